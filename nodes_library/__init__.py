@@ -1,0 +1,1 @@
+"""The node, router, model and tool kinds that ship with StateGraph Studio."""

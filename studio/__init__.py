@@ -1,0 +1,1 @@
+"""StateGraph Studio: a desktop editor and debugger for LangGraph agents."""

@@ -1,0 +1,1 @@
+"""The graph being edited: its records, undoable edits and the project file."""

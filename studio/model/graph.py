@@ -1,0 +1,129 @@
+"""One graph: its records, indexed by a networkx MultiDiGraph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import networkx as nx
+
+from studio.model.records import (
+    TERMINALS,
+    Edge,
+    Node,
+    Note,
+    Point,
+    Record,
+    Resource,
+    Router,
+    StateKey,
+)
+
+R = TypeVar("R", bound=Record)
+
+
+def _in_order(records: Iterable[R]) -> list[R]:
+    return sorted(records, key=lambda record: record.id)
+
+
+class Graph:
+    """Read it freely; change it only through `Project`, so that every change can be undone."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.nx: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+        """Node names and the two terminals; one arc per edge source, keyed by the edge's id."""
+        self.nx.add_nodes_from(TERMINALS)
+        self.positions: dict[str, Point] = {}
+        self.options: dict[str, Any] = {}
+        """Plain top-level values of the graph's table, such as `name` and `code`."""
+        self._records: dict[int, Record] = {}
+        self._nodes: dict[str, Node] = {}
+        self._routers: dict[str, dict[int, Router]] = {}
+        self._tables: dict[type[Record], dict[int, Any]] = {
+            table: {} for table in (Node, Edge, Router, StateKey, Note, Resource)
+        }
+
+    def get(self, record_id: int) -> Record | None:
+        return self._records.get(record_id)
+
+    def all(self, table: type[R]) -> list[R]:
+        return _in_order(self._tables[table].values())
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self.all(Node)
+
+    @property
+    def edges(self) -> list[Edge]:
+        return self.all(Edge)
+
+    @property
+    def routers(self) -> list[Router]:
+        return self.all(Router)
+
+    @property
+    def state(self) -> dict[str, StateKey]:
+        return {key.name: key for key in self.all(StateKey)}
+
+    def node(self, name: str) -> Node | None:
+        return self._nodes.get(name)
+
+    def has(self, name: str) -> bool:
+        """Whether an edge can end at `name`."""
+        return name in self._nodes or name in TERMINALS
+
+    def edges_from(self, name: str) -> list[Edge]:
+        return self._edges(self.nx.out_edges(name, keys=True)) if name in self.nx else []
+
+    def edges_to(self, name: str) -> list[Edge]:
+        return self._edges(self.nx.in_edges(name, keys=True)) if name in self.nx else []
+
+    def edges_at(self, name: str) -> list[Edge]:
+        edges = (*self.edges_from(name), *self.edges_to(name))
+        return _in_order({edge.id: edge for edge in edges}.values())
+
+    def routers_from(self, name: str) -> list[Router]:
+        return _in_order(self._routers.get(name, {}).values())
+
+    def routes(self, router: Router) -> list[Edge]:
+        return [edge for edge in self.edges_from(router.source) if edge.router == router.id]
+
+    def store(self, record_id: int, record: Record | None) -> None:
+        """Replace, add or remove one record. For `Project` only."""
+        if old := self._records.pop(record_id, None):
+            del self._tables[type(old)][record_id]
+            self._unindex(old)
+        if record:
+            self._records[record_id] = self._tables[type(record)][record_id] = record
+            self._index(record)
+
+    def _edges(self, arcs: Iterable[tuple[str, str, Any]]) -> list[Edge]:
+        return [self._tables[Edge][key] for key in sorted({key for _, _, key in arcs})]
+
+    def _index(self, record: Record) -> None:
+        if isinstance(record, Node):
+            self._nodes[record.name] = record
+            self.nx.add_node(record.name)
+        elif isinstance(record, Edge):
+            for source in record.sources:
+                self.nx.add_edge(source, record.target, key=record.id)
+        elif isinstance(record, Router):
+            self._routers.setdefault(record.source, {})[record.id] = record
+
+    def _unindex(self, record: Record) -> None:
+        if isinstance(record, Node):
+            del self._nodes[record.name]
+            self._prune([record.name])
+        elif isinstance(record, Edge):
+            for source in set(record.sources):
+                self.nx.remove_edge(source, record.target, key=record.id)
+            self._prune([*record.sources, record.target])
+        elif isinstance(record, Router):
+            del self._routers[record.source][record.id]
+
+    def _prune(self, names: Iterable[str]) -> None:
+        # Within an edit a node and its edges go one by one; the name leaves with the last.
+        for name in names:
+            if name in self.nx and not self.has(name) and not self.nx.degree(name):
+                self.nx.remove_node(name)

@@ -1,0 +1,39 @@
+"""What a node may be called."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable
+
+from studio.model.records import TERMINALS
+
+_RESERVED = {
+    *TERMINALS,
+    "*",
+    "checkpoint_id",
+    "checkpoint_map",
+    "checkpoint_ns",
+    "configurable",
+    "langsmith:hidden",
+}
+
+
+def name_problem(name: str) -> str | None:
+    """Why `name` cannot name a node, or `None` if it can."""
+    if not name.strip():
+        return "A node needs a name."
+    if name in _RESERVED or re.fullmatch(r"__\w+__|__pregel_\w+", name):
+        return f"“{name}” is reserved. Choose another name."
+    if found := re.search(r"[/:|]", name):
+        return f"A node's name cannot hold “{found[0]}”."
+    return None
+
+
+def unique_name(wanted: str, taken: Callable[[str], bool], separator: str = " ") -> str:
+    """`wanted`, or the first free one of `wanted 2`, `wanted 3` and so on."""
+    if not taken(wanted):
+        return wanted
+    stem = re.sub(rf"{re.escape(separator)}\d+$", "", wanted)
+    names = (f"{stem}{separator}{number}" for number in itertools.count(2))
+    return next(name for name in names if not taken(name))

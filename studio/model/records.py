@@ -1,0 +1,109 @@
+"""The immutable parts of a graph. An edit replaces a record and keeps its `id`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+START = "START"
+END = "END"
+TERMINALS = (START, END)
+
+Settings = Mapping[str, Any]
+"""Values that TOML can hold. Never changed in place."""
+
+Point = tuple[float, float]
+"""The centre of a node on the canvas."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a part stands in hand-written Python. Lines count from 1."""
+
+    file: str
+    line: int
+    end_line: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    id: int = 0
+    """Unique in the project and rising, so it also gives the order. Not saved."""
+    settings: Settings = field(default_factory=dict)
+    span: Span | None = None
+    locked: str = ""
+    """Why this part cannot be edited; empty when it can."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node(Record):
+    name: str
+    kind: str
+    unknown_targets: bool = False
+    """The node jumps to places that cannot be known without running it."""
+
+    @property
+    def subgraph(self) -> str | None:
+        """The name of the project's graph that this node runs, if it runs one."""
+        name = self.settings.get("graph")
+        return name if isinstance(name, str) and name else None
+
+
+class EdgeKind(StrEnum):
+    NORMAL = "normal"
+    JOIN = "join"
+    CONDITIONAL = "conditional"
+    GOTO = "goto"
+    SEND = "send"
+
+
+@dataclass(frozen=True, slots=True)
+class Edge(Record):
+    sources: tuple[str, ...]
+    """One name, or several for a join."""
+    target: str
+    kind: EdgeKind = EdgeKind.NORMAL
+    label: str = ""
+    router: int | None = None
+    """The id of the router that this edge is a route of."""
+
+
+@dataclass(frozen=True, slots=True)
+class Router(Record):
+    """Chooses among its routes after `source` has run."""
+
+    source: str
+    kind: str
+    unknown_targets: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class StateKey(Record):
+    name: str
+    type: str = "str"
+    """A Python annotation."""
+    reducer: str = ""
+    """Empty to replace; else `add`, `add_messages` or a function in the shared code."""
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Record):
+    """Text on the canvas. As a group, it is a titled frame that carries the nodes on it."""
+
+    text: str
+    box: tuple[float, float, float, float]
+    """Left, top, width and height."""
+    group: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Resource(Record):
+    """Something that nodes share by name, such as a model profile or a tool."""
+
+    section: str
+    """Its table in the project file: `models` or `tools`."""
+    name: str
+    kind: str

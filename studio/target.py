@@ -1,0 +1,122 @@
+"""What the user named: a project, a Python file with a graph in it, or a `langgraph.json`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+PROJECT_FILE = "graph.toml"
+CONFIG_FILE = "langgraph.json"
+
+
+class TargetError(Exception):
+    """The target cannot be opened. The message names the file and the remedy."""
+
+
+class AmbiguousTargetError(TargetError):
+    def __init__(self, message: str, choices: list[str]) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
+@dataclass(frozen=True)
+class Target:
+    file: Path
+    """The `graph.toml` or the Python file."""
+    folder: Path
+    """Where the code runs, and where its runs are kept."""
+    entry: str = ""
+    """The graph's name in the file, or an expression that makes it. Empty for the only one."""
+    import_paths: tuple[Path, ...] = ()
+    env_file: Path | None = None
+    env: dict[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def is_project(self) -> bool:
+        return self.file.suffix == ".toml"
+
+    @property
+    def data_folder(self) -> Path:
+        chosen = os.environ.get("SGSTUDIO_DATA")
+        return Path(chosen).resolve() if chosen else self.folder / ".sgstudio"
+
+
+def find_target(text: str | Path, graph: str | None = None) -> Target:
+    """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
+    named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
+    path = Path(named[1] if named else text).expanduser().resolve()
+    if path.is_dir():
+        found = [path / name for name in (PROJECT_FILE, CONFIG_FILE) if (path / name).is_file()]
+        if not found:
+            raise TargetError(
+                f"{text} holds neither {PROJECT_FILE} nor {CONFIG_FILE}. "
+                "Name a Python file, as in agent.py:graph."
+            )
+        path = found[0]
+    if not path.is_file():
+        raise TargetError(f"There is no file or folder {named[1] if named else text}.")
+    if path.suffix == ".toml":
+        return Target(path, path.parent)
+    if path.suffix == ".json":
+        return _from_config(path, graph)
+    if path.suffix == ".py":
+        return Target(path, _project_folder(path), named[2].strip() if named else graph or "")
+    raise TargetError(f"{path.name} is not a {PROJECT_FILE}, a {CONFIG_FILE} or a Python file.")
+
+
+def package_root(file: Path) -> Path:
+    """The folder from which `file` is imported by its dotted name."""
+    return next(folder for folder in file.parents if not (folder / "__init__.py").is_file())
+
+
+def _project_folder(file: Path) -> Path:
+    root = package_root(file)
+    return root.parent if root.name == "src" else root
+
+
+def _from_config(path: Path, name: str | None) -> Target:
+    try:
+        config = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise TargetError(f"{path.name} cannot be read: {error}.") from None
+    graphs = config.get("graphs") if isinstance(config, dict) else None
+    if not isinstance(graphs, dict) or not graphs:
+        raise TargetError(
+            f'{path.name} lists no graphs. Add "graphs": {{"name": "./file.py:graph"}}.'
+        )
+    if name is None and len(graphs) == 1:
+        (name,) = graphs
+    if name not in graphs:
+        problem = "has several graphs" if name is None else f"has no graph called “{name}”"
+        message = f"{path.name} {problem}. Choose one with --graph: {', '.join(graphs)}."
+        raise AmbiguousTargetError(message, list(graphs))
+    spec = graphs[name].get("path") if isinstance(graphs[name], dict) else graphs[name]
+    if not isinstance(spec, str) or ":" not in spec:
+        raise TargetError(f'In {path.name}, graph “{name}” must look like "./file.py:graph".')
+    module, _, entry = spec.rpartition(":")
+    roots = _import_paths(path.parent, config.get("dependencies"))
+    stem = module.replace(".", "/")
+    names = [module.replace("\\", "/"), f"{stem}.py", f"{stem}/__init__.py"]
+    file = next((root / n for root in roots for n in names if (root / n).is_file()), None)
+    if file is None:
+        raise TargetError(f"{path.name} names {module}, which is not in {path.parent}.")
+    env = config.get("env")
+    return Target(
+        file.resolve(),
+        path.parent,
+        entry,
+        roots,
+        env_file=path.parent / env if isinstance(env, str) else None,
+        env={key: str(value) for key, value in env.items()} if isinstance(env, dict) else {},
+    )
+
+
+def _import_paths(folder: Path, dependencies: Any) -> tuple[Path, ...]:
+    listed = dependencies if isinstance(dependencies, list) else []
+    local = [folder, *(folder / item for item in listed if str(item).startswith("."))]
+    paths = (path.resolve() for root in local for path in (root, root / "src") if path.is_dir())
+    return tuple(dict.fromkeys(paths))
