@@ -1,0 +1,1 @@
+"""The client of the runner, shared by the window and the command line."""

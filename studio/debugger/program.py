@@ -1,0 +1,83 @@
+"""Everything that a runner needs to load one graph."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from studio.debugger.keys import Secret, environment
+from studio.target import Target, package_root
+
+_ENVIRONMENTS = (".venv", "venv")
+_INTERPRETERS = ("bin/python", "Scripts/python.exe")
+
+
+@dataclass(frozen=True)
+class Program:
+    """`Program(target)` is enough for hand-written Python, which runs as it is on disk."""
+
+    target: Target
+    source: str | None = None
+    """The compiled code of a drawn project."""
+    module_name: str = ""
+    secrets: Sequence[Secret] = ()
+    imports: Sequence[str] = ()
+    """Installed modules that the code needs, for a spare runner to import ahead."""
+    text: str = ""
+    """The document as it would be saved, kept with each run. The file's own text by default."""
+
+    @property
+    def file(self) -> Path:
+        """The name that tracebacks give this code."""
+        if self.source is None:
+            return self.target.file
+        return self.target.folder / f"{self.module_name}.py"
+
+    @property
+    def module(self) -> str:
+        if self.source is not None:
+            return self.module_name
+        parts = self.file.with_suffix("").relative_to(self._root).parts
+        return ".".join(part for part in parts if part != "__init__")
+
+    @property
+    def import_paths(self) -> list[str]:
+        paths = (self._root, *self.target.import_paths, self.target.folder, self.file.parent)
+        return list(dict.fromkeys(map(str, paths)))
+
+    @cached_property
+    def version_text(self) -> str:
+        return self.text or self.source or self.file.read_text("utf-8", errors="replace")
+
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(self.version_text.encode(errors="replace")).hexdigest()[:16]
+
+    def env(self) -> dict[str, str]:
+        return environment(self.target, self.secrets)
+
+    @property
+    def _root(self) -> Path:
+        """Where the module is imported from: above its package, with or without `__init__.py`."""
+        root = self.target.folder if self.source is not None else package_root(self.file)
+        above = [path for path in self.target.import_paths if root.is_relative_to(path)]
+        nearest = max(above, key=lambda path: len(path.parts), default=root)
+        return nearest if all(p.isidentifier() for p in root.relative_to(nearest).parts) else root
+
+
+def find_python(target: Target) -> str:
+    """The project's own interpreter if it has one, else the editor's."""
+    for folder in (target.folder, *target.folder.parents):
+        for python in (folder / env / name for env in _ENVIRONMENTS for name in _INTERPRETERS):
+            if os.access(python, os.X_OK):
+                return str(python)
+        if target.is_project or (folder / ".git").exists() or (folder / "pyproject.toml").exists():
+            break
+        if folder.parent in (Path.home(), Path(folder.anchor)):
+            break
+    return sys.executable

@@ -1,0 +1,93 @@
+"""The run database. LangGraph's SQLite saver adds its `checkpoints` and `writes` tables."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from pathlib import Path
+
+FORMAT = 1
+RUNS_FILE = "runs.sqlite"
+STORE_FILE = "store.sqlite"
+BUSY_SECONDS = 30
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS threads (
+    id TEXT PRIMARY KEY, graph TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,
+    created REAL NOT NULL, updated REAL NOT NULL
+);
+CREATE TABLE IF NOT EXISTS events (
+    thread TEXT NOT NULL, number INTEGER NOT NULL, data BLOB NOT NULL,
+    PRIMARY KEY (thread, number)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS blobs (
+    thread TEXT NOT NULL, hash BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (thread, hash)
+);
+CREATE TABLE IF NOT EXISTS versions (hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
+
+
+class StorageError(Exception):
+    """Runs cannot be read or saved. The message names the cause and the remedy."""
+
+
+def connect(file: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(file, timeout=BUSY_SECONDS, check_same_thread=False)
+    try:
+        (found,) = connection.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            raise StorageError(
+                f"{file} has format {found}, and this release reads format {FORMAT}. "
+                "Upgrade StateGraph Studio."
+            )
+        # With the write-ahead log, a commit survives the death of the process without a sync.
+        connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")
+        if not found:
+            connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            use_log(connection)
+            connection.executescript(_SCHEMA)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def use_log(connection: sqlite3.Connection) -> None:
+    """Turn on the write-ahead log. SQLite does not wait for a lock here, so this does."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: int = -1) -> bytes:
+    """A stored value's bytes, or only the first `size` of them."""
+    query = "SELECT rowid FROM blobs WHERE thread = ? AND hash = ?"
+    row = connection.execute(query, (thread, digest)).fetchone()
+    if row is None:
+        raise sqlite3.DatabaseError("a stored value is missing")
+    with connection.blobopen("blobs", "data", row[0], readonly=True) as blob:
+        return blob.read(size)
+
+
+def explain(file: Path, error: Exception) -> StorageError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        advice = "The disk is full or failing. Free some space and resume; saved steps are intact."
+    elif code == sqlite3.SQLITE_BUSY:
+        advice = "Another program is holding it. Close that program and try again."
+    elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or isinstance(error, OSError):
+        advice = "Make its folder writable, or set SGSTUDIO_DATA to another folder."
+    else:
+        advice = "It is damaged. Move it away to start afresh; the project is not affected."
+    return StorageError(f"The run database {file} cannot be used ({error}). {advice}")

@@ -1,0 +1,194 @@
+"""What happens in a run. Every view of a thread is a fold of these, live or from disk."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from typing import Any, Literal
+
+from .paths import NodePath
+from .wire import Message
+
+Packed = bytes
+"""A value in the form of `packing`: small, or a reference to stored content."""
+
+RunStatus = Literal["done", "paused", "waiting", "error"]
+PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped"]
+TaskStatus = Literal["done", "cached", "failed", "waiting", "stopped"]
+
+
+class Frame(Message):
+    """One line of the user's own code in a traceback."""
+
+    file: str
+    line: int
+    function: str
+    text: str
+
+
+class Failure(Message):
+    message: str
+    path: NodePath = ()
+    frames: list[Frame] = field(default_factory=list)
+    """Outermost first."""
+
+
+class Question(Message):
+    """A pending `interrupt()`."""
+
+    id: str
+    path: NodePath
+    value: Any
+    schema: dict[str, Any] | None = None
+
+
+class Event(Message):
+    @property
+    def stored(self) -> bool:
+        return True
+
+
+class LiveEvent(Event):
+    """Matters only while the run is going."""
+
+    @property
+    def stored(self) -> bool:
+        return False
+
+
+class RunStarted(Event):
+    branch: str
+    kind: Literal["input", "resume", "fork"]
+    time: float
+    version: str
+    """The hash of the graph's source."""
+    given: list[str]
+    """The names of context and config values. The values never reach the disk."""
+    origin: str = ""
+    """For a new branch, the step that it leaves from."""
+    cut: int = -1
+    """For a new branch, the number of the last event that it shares with the origin's."""
+
+
+class StepSaved(Event):
+    """A checkpoint is on disk."""
+
+    id: str
+    checkpoint: str
+    """LangGraph's id. A fork keeps its origin's, because task ids derive from it."""
+    parent: str
+    namespace: str
+    owner: str
+    """The task that runs this subgraph; empty at the top."""
+    number: int
+    source: str
+    """`input`, `loop` or `fork`."""
+    time: float
+    ran: list[str]
+    next: list[str]
+    changes: dict[str, Packed | None]
+    writers: dict[str, list[str]]
+    lossy: dict[str, str]
+    """Keys whose value a checkpoint cannot hold whole, with the reason."""
+    input: Packed | None = None
+
+
+class TaskStarted(Event):
+    id: str
+    namespace: str
+    path: NodePath
+    time: float
+
+
+class TaskEnded(Event):
+    id: str
+    status: TaskStatus
+    seconds: float
+    """Without the time spent paused."""
+    writes: dict[str, Packed]
+    routes: list[tuple[str, str]]
+    """Label and target of each route, goto and Send taken."""
+    error: Failure | None = None
+    questions: list[Question] = field(default_factory=list)
+
+
+class Retried(Event):
+    task: str
+    attempt: int
+    message: str
+
+
+class Printed(Event):
+    task: str
+    text: str
+    stderr: bool = False
+    kept: bool = True
+    """False once a run has printed more than is stored."""
+
+    @property
+    def stored(self) -> bool:
+        return self.kept
+
+
+class Notice(Event):
+    """A mistake or a loss that LangGraph lets through in silence."""
+
+    code: str
+    path: NodePath
+    message: str
+
+
+class RunEnded(Event):
+    status: RunStatus
+    reason: PauseReason = ""
+    error: Failure | None = None
+    time: float = 0
+    unfinished: dict[str, str] = field(default_factory=dict)
+    """By task, the text of a model reply that was cut short."""
+
+
+class Tokens(LiveEvent):
+    task: str
+    text: str
+    done: bool = False
+    """The reply is whole."""
+
+
+class Held(Message):
+    """A task that waits for the user to let it go."""
+
+    id: str
+    path: NodePath
+    nested: bool
+    """It can be stepped into."""
+
+
+class Paused(LiveEvent):
+    reason: PauseReason
+    detail: str
+    tasks: list[Held]
+    """In the order that Step takes them."""
+    busy: bool
+    """Tasks that started before the pause are still running."""
+
+
+class InputAsked(LiveEvent):
+    """A node called `input()`."""
+
+    task: str
+    prompt: str
+    secret: bool
+
+
+class Watching(LiveEvent):
+    """A file of the user's was read as code or at import. If it changes, the runner is stale."""
+
+    file: str
+    digest: str
+
+
+class Progress(LiveEvent):
+    """How far a long request has come."""
+
+    done: int
+    total: int
+    text: str = ""

@@ -1,0 +1,25 @@
+"""A node's place among nested graphs."""
+
+from __future__ import annotations
+
+import re
+
+NodePath = tuple[str, ...]
+"""The subgraph nodes that lead to a node, then its own name."""
+
+START = "START"
+END = "END"
+
+
+def path_of(namespace: str) -> NodePath:
+    """The nodes in a LangGraph namespace such as `outer:ID|1|inner:ID`."""
+    parts = namespace.split("|") if namespace else []
+    return tuple(part.partition(":")[0] for part in parts if not part.isdigit())
+
+
+def path_text(path: NodePath) -> str:
+    return "/".join(name.replace("/", "\\/") for name in path)
+
+
+def parse_path(text: str) -> NodePath:
+    return tuple(name.replace("\\/", "/") for name in re.split(r"(?<!\\)/", text))

@@ -1,0 +1,193 @@
+"""What the editor asks of a runner. `Request[T]` is answered with a `T` or a `Refusal`."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from typing import Any, Generic, Literal, TypeVar
+
+from .events import Failure, Packed, RunEnded
+from .graphs import GraphInfo
+from .paths import NodePath
+from .wire import Message
+
+T = TypeVar("T")
+
+Pace = Literal["continue", "pause", "step", "into", "out"]
+"""How far a run goes. `pause` stops before the next task."""
+
+
+class Request(Message, Generic[T]):
+    pass
+
+
+class Call(Message):
+    id: int
+    request: Request[Any]
+
+
+class Return(Message):
+    id: int
+    result: Any
+
+
+class Misfit(Message):
+    """Something that a stored run needs and the graph no longer has."""
+
+    name: str
+    """The key under which `Fork.repairs` takes one of `choices`, or "" to go on without it."""
+    message: str
+    choices: list[str]
+    suggestion: str
+
+
+class Refusal(Message):
+    """A request was not carried out, and nothing changed."""
+
+    failure: Failure
+    code: Literal["request", "load", "misfit", "storage"] = "request"
+    misfits: list[Misfit] = field(default_factory=list)
+
+
+class Refused(Exception):
+    def __init__(self, refusal: Refusal | str) -> None:
+        self.refusal = Refusal(Failure(refusal)) if isinstance(refusal, str) else refusal
+        super().__init__(self.refusal.failure.message)
+
+
+class Preload(Request[None]):
+    """Import installed libraries ahead of need. Comes before any of the user's code."""
+
+    modules: list[str]
+
+
+class Configure(Request[None]):
+    """Enter the project. Runs none of its code."""
+
+    folder: str
+    import_paths: list[str]
+    env: dict[str, str]
+    data_folder: str
+
+
+class Load(Request[GraphInfo]):
+    file: str
+    module: str
+    source: str | None
+    """Generated code to run in place of reading `file`."""
+    entry: str
+    config: dict[str, Any]
+    """For a factory that takes a config."""
+
+
+class Breakpoint(Message):
+    kind: Literal["before", "after", "condition", "change", "error"]
+    path: NodePath = ()
+    """The node, for `before` and `after`."""
+    condition: str = ""
+    """A Python expression over `state`; optional on `before` and `after`."""
+    key: str = ""
+    """The state key, for `change`."""
+    enabled: bool = True
+
+
+class Head(Message):
+    """The latest step of one namespace."""
+
+    namespace: str
+    checkpoint: str
+    step: str
+    owner: str
+    state: dict[str, Packed]
+    next: list[str]
+    lossy: dict[str, str]
+    live: bool
+    """It has tasks that have yet to finish."""
+
+
+class Position(Message):
+    """Where in a thread a run begins."""
+
+    thread: str
+    lineage: list[str]
+    """The branch, then those it descends from."""
+    heads: list[Head]
+    events: int
+    """How many events the thread has."""
+
+
+class StateEdit(Message):
+    path: tuple[str | int, ...]
+    """A state key, then optionally indexes and field names inside its value."""
+    value: Any = None
+    delete: bool = False
+
+
+class Fork(Message):
+    branch: str
+    origin: str
+    cut: int
+    namespace: str
+    kept: list[str]
+    """The tasks whose results and answers carry over."""
+    edits: list[StateEdit]
+    repairs: dict[str, str]
+
+
+class Options(Message):
+    context: dict[str, Any] | None = None
+    config: dict[str, Any] | None = None
+    """The `configurable` values."""
+    max_steps: int = 100
+
+
+class Start(Request[RunEnded]):
+    """Run until the graph ends, fails, asks or is drained."""
+
+    kind: Literal["input", "resume", "fork"]
+    position: Position
+    version: str
+    options: Options
+    pace: Pace
+    breakpoints: list[Breakpoint]
+    until: NodePath | None = None
+    input: Any = None
+    answers: dict[str, Any] = field(default_factory=dict)
+    fork: Fork | None = None
+
+
+class Go(Request[None]):
+    pace: Pace
+    task: str = ""
+    """Which of the held tasks steps; the first by default."""
+    until: NodePath | None = None
+
+
+class Drain(Request[None]):
+    """Let running tasks finish, start no more, and end the run."""
+
+
+class SetBreakpoints(Request[None]):
+    breakpoints: list[Breakpoint]
+
+
+class Typed(Request[None]):
+    """The reply to `input()`; `None` is end of file."""
+
+    text: str | None
+
+
+class Trial(Message):
+    writes: dict[str, Any]
+    routes: list[tuple[str, str]]
+    seconds: float
+    error: Failure | None
+    questions: list[Any]
+
+
+class TryNode(Request[Trial]):
+    """Run one node on a step's state, saving nothing."""
+
+    position: Position
+    namespace: str
+    node: str
+    options: Options
