@@ -47,6 +47,10 @@ class Graph:
     def get(self, record_id: int) -> Record | None:
         return self._records.get(record_id)
 
+    def records(self) -> dict[int, Record]:
+        """A copy of all records by id, in no order."""
+        return dict(self._records)
+
     def all(self, table: type[R]) -> list[R]:
         return _in_order(self._tables[table].values())
 

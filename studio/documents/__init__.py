@@ -1,0 +1,34 @@
+"""What the window and the command line open: a drawn project or hand-written Python."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from studio.documents.document import ChangedOnDiskError, Document, DocumentError
+from studio.documents.starters import Example, copy_example, examples, new_project
+
+if TYPE_CHECKING:
+    from studio.model.kinds import Kinds
+    from studio.target import Target
+
+__all__ = [
+    "ChangedOnDiskError",
+    "Document",
+    "DocumentError",
+    "Example",
+    "copy_example",
+    "examples",
+    "new_project",
+    "open_document",
+]
+
+
+def open_document(target: Target, kinds: Kinds) -> Document:
+    """Read a target without running any of it. Raises `TargetError` if it cannot be read."""
+    if target.is_project:
+        from studio.documents.drawn import DrawnDocument
+
+        return DrawnDocument(target, kinds)
+    from studio.documents.written import WrittenDocument
+
+    return WrittenDocument(target, kinds)

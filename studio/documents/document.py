@@ -1,0 +1,183 @@
+"""The interface that drawn projects and hand-written programs share, and how both are saved."""
+
+from __future__ import annotations
+
+import difflib
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from studio.documents import recovery
+from studio.documents.files import read_if_present, write_atomically
+from studio.target import Target, TargetError
+
+if TYPE_CHECKING:
+    from studio.checks import Problem
+    from studio.debugger.program import Program
+    from studio.model.kinds import Kinds
+    from studio.model.project import Project
+
+Contents = Mapping[Path, bytes]
+
+
+class DocumentError(TargetError):
+    """A document cannot be read or written. The message names the file and the remedy."""
+
+
+class ChangedOnDiskError(DocumentError):
+    """Saving would overwrite what another program wrote."""
+
+
+class Snapshot(Protocol):
+    """A document at one moment. Cheap to take and compare, and safe to use on any thread."""
+
+    def contents(self) -> Contents: ...
+
+
+class Document(ABC):
+    """`project` is the same object for the document's whole life: a reload is an edit of it."""
+
+    project: Project
+    is_drawn: bool
+    """False for hand-written Python."""
+
+    def __init__(self, target: Target, kinds: Kinds) -> None:
+        self.target = target
+        self.kinds = kinds
+        self._on_disk: dict[Path, bytes | None] = {}
+        self._saved: Snapshot | None = None
+        self._writing = threading.RLock()
+        self._taken = self._written = 0
+
+    @property
+    def title(self) -> str:
+        return self.project.name or self.target.folder.name
+
+    @property
+    def modified(self) -> bool:
+        return self._snapshot() != self._saved
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that the picture was read from, for the window to watch."""
+        return list(self._on_disk)
+
+    @abstractmethod
+    def problems(self) -> list[Problem]: ...
+
+    @abstractmethod
+    def python(self) -> str:
+        """The code that runs, unsaved edits included."""
+
+    @abstractmethod
+    def program(self) -> Program:
+        """What a run needs, unsaved edits included."""
+
+    @abstractmethod
+    def _snapshot(self) -> Snapshot: ...
+
+    @abstractmethod
+    def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
+        """Bring the project to what the files hold, `unsaved` first. Returns what was read."""
+
+    def save(self, overwrite: bool = False) -> None:
+        self.prepare_save(overwrite)()
+
+    def prepare_save(self, overwrite: bool = False) -> Callable[[], None]:
+        """Take a snapshot now. The returned function writes it, and may run on any thread."""
+        snapshot = self._snapshot()
+        turn = self._take_turn()
+
+        def write() -> None:
+            with self._writing:
+                if turn > self._written:
+                    self._write(snapshot.contents(), overwrite)
+                    self._saved, self._written = snapshot, turn
+                    recovery.discard(self.target)
+
+        return write
+
+    def diff(self) -> str:
+        """What saving would change, as a unified diff."""
+        lines: list[str] = []
+        for file, data in self._snapshot().contents().items():
+            old, new = (_lines(text) for text in (self._on_disk.get(file) or b"", data))
+            lines += difflib.unified_diff(old, new, file.name, file.name, lineterm="")
+        return "".join(f"{line}\n" for line in lines)
+
+    def changed_on_disk(self) -> bool:
+        """Whether another program has changed a file since it was last read or saved."""
+        if not self._writing.acquire(blocking=False):
+            return False  # our own save is under way, and it makes the same check
+        try:
+            return any(read_if_present(file) != data for file, data in self._on_disk.items())
+        finally:
+            self._writing.release()
+
+    def reload(self) -> None:
+        """Take what is on disk, as one undo step. On `DocumentError` the picture stays."""
+        with self._writing:
+            self._on_disk = self._load("Reload", {})
+            self._saved, self._written = self._snapshot(), self._take_turn()
+
+    def prepare_recovery(self) -> Callable[[], None]:
+        """Like `prepare_save`, for the copy of unsaved edits that outlives a crash."""
+        snapshot = self._snapshot()
+        turn = self._take_turn()
+
+        def write() -> None:
+            with self._writing:
+                if turn < self._written:
+                    return
+                if snapshot == self._saved:
+                    recovery.discard(self.target)
+                else:
+                    recovery.keep(self.target, self._changed(snapshot.contents()))
+
+        return write
+
+    def recovery_time(self) -> float | None:
+        """When edits that were never saved were last copied; `None` if there are none."""
+        copy = recovery.find(self.target)
+        return copy.time if copy and self._changed(copy.contents) else None
+
+    def recover(self) -> None:
+        """Bring those edits back as one undo step. The saved files stay as they are."""
+        if copy := recovery.find(self.target):
+            for file in self._load("Recover", copy.contents):
+                self._on_disk.setdefault(file, read_if_present(file))
+
+    def discard_recovery(self) -> None:
+        with self._writing:
+            self._written = self._take_turn()
+            recovery.discard(self.target)
+
+    def _take_turn(self) -> int:
+        # Writes may reach their threads out of order; an older one must not undo a newer.
+        self._taken += 1
+        return self._taken
+
+    def _changed(self, contents: Contents) -> Contents:
+        return {file: data for file, data in contents.items() if data != self._on_disk.get(file)}
+
+    def _write(self, contents: Contents, overwrite: bool) -> None:
+        current = {file: read_if_present(file) for file in contents}
+        for file, data in contents.items():
+            if not overwrite and current[file] not in (None, data, self._on_disk.get(file)):
+                raise ChangedOnDiskError(f"{file} was changed by another program.")
+        for file, data in contents.items():
+            try:
+                if data != current[file]:
+                    write_atomically(file, data)
+            except OSError as error:
+                raise DocumentError(
+                    f"{file} was not saved: {error.strerror}. "
+                    "The file is unchanged and your edits are still open."
+                ) from None
+            self._on_disk = {**self._on_disk, file: data}
+
+
+def _lines(data: bytes) -> list[str]:
+    return data.decode(errors="replace").splitlines()

@@ -1,0 +1,47 @@
+"""Copies of unsaved edits. They live in the user's own folder, never beside the project."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from studio.documents.files import write_atomically
+from studio.target import Target
+
+
+@dataclass(frozen=True)
+class Copy:
+    time: float
+    contents: Mapping[Path, bytes]
+
+
+def keep(target: Target, contents: Mapping[Path, bytes]) -> None:
+    file = _file(target)
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    encoded = {str(path): base64.b64encode(data).decode() for path, data in contents.items()}
+    write_atomically(file, json.dumps(encoded).encode())
+
+
+def find(target: Target) -> Copy | None:
+    file = _file(target)
+    try:
+        encoded = json.loads(file.read_bytes())
+        contents = {Path(path): base64.b64decode(data) for path, data in encoded.items()}
+        return Copy(file.stat().st_mtime, contents)
+    except (OSError, ValueError):
+        return None
+
+
+def discard(target: Target) -> None:
+    _file(target).unlink(missing_ok=True)
+
+
+def _file(target: Target) -> Path:
+    from platformdirs import user_state_path
+
+    key = hashlib.sha256(ascii((str(target.file), target.entry)).encode()).hexdigest()[:24]
+    return user_state_path("sgstudio", appauthor=False) / "recovery" / f"{key}.json"

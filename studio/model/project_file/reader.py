@@ -1,0 +1,203 @@
+"""Reads `graph.toml` into a project. Whatever it does not know, it keeps."""
+
+from __future__ import annotations
+
+import difflib
+import math
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from studio.model.graph import Graph
+from studio.model.names import name_problem
+from studio.model.project import ROOT, Project
+from studio.model.project_file.errors import ProjectFileError
+from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, StateKey
+
+FORMAT = 1
+MAX_BYTES = 16_000_000
+MAX_NODES = 10_000
+MAX_NESTING = 32
+MAX_COORDINATE = 10_000_000
+RESOURCE_SECTIONS = ("models", "tools")
+
+T = TypeVar("T")
+_REQUIRED: Any = object()
+_TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
+
+
+def read_project(file: Path) -> Project:
+    return parse_project(read_text(file), str(file))
+
+
+def read_text(file: Path) -> str:
+    """The file's text, with its byte-order mark and line ends as they are."""
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise ProjectFileError(
+                f"{file} is larger than {MAX_BYTES // 1_000_000} MB. Move data to files beside it."
+            )
+        return file.read_bytes().decode()
+    except OSError as error:
+        raise ProjectFileError(f"{file} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ProjectFileError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def parse_project(text: str, file: str = "graph.toml") -> Project:
+    try:
+        top = _Table(tomllib.loads(text.removeprefix("\ufeff")), file)
+    except RecursionError:
+        raise ProjectFileError(f"{file} nests values more than {MAX_NESTING} deep.") from None
+    except ValueError as error:
+        raise ProjectFileError(f"{file} is not valid TOML: {error}. Correct it there.") from None
+    _check_format(top)
+    _check_nesting(top)
+    project = Project()
+    for section in RESOURCE_SECTIONS:
+        for name, table in top.named(section):
+            kind = table.take("kind", str)
+            project.put(project.root, Resource(section, name, kind, settings=table.rest))
+    tables = [(ROOT, top), *top.named("graphs")]
+    if sum(len(table.peek("nodes", dict, {})) for _, table in tables) > MAX_NODES:
+        top.fail(f"it has more than {MAX_NODES:,} nodes. Split it into several projects")
+    for name, table in tables:
+        if table is not top:
+            if name == ROOT:
+                table.fail("a subgraph needs a name")
+            project.set_graph(name, Graph(name))
+        _read_graph(project, project.graphs[name], table)
+    return project
+
+
+class _Table:
+    """A table from which known keys are taken. What is left are its settings."""
+
+    def __init__(self, values: dict[str, Any], file: str, place: str = "") -> None:
+        self.rest = values
+        self._file = file
+        self._place = place
+
+    def fail(self, problem: str) -> NoReturn:
+        place = f", in {self._place}" if self._place else ""
+        raise ProjectFileError(f"{self._file}{place}: {problem}.")
+
+    def peek(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
+        value = self.rest.get(key, default)
+        if value is _REQUIRED:
+            close = difflib.get_close_matches(key, [name.lower() for name in self.rest], 1)
+            typed = next((name for name in self.rest if name.lower() in close), None)
+            self.fail(f"`{key}` is missing. " + (f"Is `{typed}` a typo" if typed else "Add it"))
+        if not isinstance(value, kind):
+            self.fail(f"`{key}` must be {_TYPE_NAMES[kind]}")
+        return value
+
+    def take(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
+        value = self.peek(key, kind, default)
+        self.rest.pop(key, None)
+        return value
+
+    def named(self, key: str) -> Iterator[tuple[str, _Table]]:
+        for name, values in self.take(key, dict, {}).items():
+            yield name, self.child(values, f"{key}.{name}")
+
+    def listed(self, key: str) -> Iterator[_Table]:
+        if isinstance(self.rest.get(key), dict):
+            self.fail(f"`{key}` must be a list. Write each as [[{key}]], with two brackets")
+        for number, values in enumerate(self.take(key, list, []), 1):
+            yield self.child(values, f"{key} number {number}")
+
+    def child(self, values: Any, place: str) -> _Table:
+        table = _Table(values, self._file, f"{self._place}, {place}" if self._place else place)
+        if not isinstance(values, dict):
+            table.fail("this must be a table, as in { key = value }")
+        return table
+
+    def numbers(self, key: str, shape: str) -> tuple[Any, ...]:
+        values = self.take(key, list)
+        if len(values) != shape.count(",") + 1 or not all(map(_is_coordinate, values)):
+            self.fail(f"`{key}` must be {shape}, in numbers within ±{MAX_COORDINATE:,}")
+        return tuple(values)
+
+
+def _is_coordinate(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= MAX_COORDINATE and math.isfinite(value)
+
+
+def _check_format(top: _Table) -> None:
+    number = top.rest.pop("format", None)
+    if type(number) is not int or number < 1:
+        top.fail(f"a project file starts with the line `format = {FORMAT}`. Add or correct it")
+    if number > FORMAT:
+        top.fail(
+            f"it has format {number}, and this version reads format {FORMAT}. "
+            "Install a newer StateGraph Studio to open it"
+        )
+
+
+def _check_nesting(top: _Table) -> None:
+    level: list[Any] = [top.rest]
+    for _ in range(MAX_NESTING):
+        members = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [value for values in members for value in values if isinstance(value, dict | list)]
+    if level:
+        top.fail(f"it nests values more than {MAX_NESTING} deep")
+
+
+def _read_graph(project: Project, graph: Graph, table: _Table) -> None:
+    for name, key in table.named("state"):
+        annotation = key.take("type", str)
+        reducer, description = key.take("reducer", str, ""), key.take("description", str, "")
+        project.put(graph, StateKey(name, annotation, reducer, description, settings=key.rest))
+    for name, node in table.named("nodes"):
+        if problem := name_problem(name):
+            node.fail(problem.removesuffix("."))
+        project.put(graph, Node(name, node.take("kind", str), settings=node.rest))
+    for edge in table.listed("edges"):
+        project.put(graph, _edge(edge))
+    for entry in table.listed("routers"):
+        routes = list(entry.listed("routes"))
+        source, kind = entry.take("from", str), entry.take("kind", str)
+        router = project.put(graph, Router(source, kind, settings=entry.rest))
+        for route in routes:
+            project.put(graph, _route(route, router))
+    for note in table.listed("notes"):
+        box = note.numbers("box", "[left, top, width, height]")
+        text, group = note.take("text", str, ""), note.take("group", bool, False)
+        project.put(graph, Note(text, box, group, settings=note.rest))
+    layout = table.child(table.take("layout", dict, {}), "layout")
+    for name in list(layout.rest):
+        point = layout.numbers(name, "[x, y]")
+        if graph.has(name):
+            project.place(graph, name, point)
+    table.peek("name", str, "")
+    table.peek("code", str, "")
+    graph.options.update(table.rest)
+
+
+def _edge(table: _Table) -> Edge:
+    if isinstance(table.rest.get("from"), list):
+        sources = table.take("from", list)
+        if not sources or not all(isinstance(source, str) for source in sources):
+            table.fail('`from` must name nodes, as in ["a", "b"]')
+    else:
+        sources = [table.take("from", str)]
+    sources = list(dict.fromkeys(sources))
+    kinds = [EdgeKind.JOIN] if len(sources) > 1 else [EdgeKind.NORMAL, EdgeKind.GOTO, EdgeKind.SEND]
+    kind = _edge_kind(table, *kinds)
+    target, label = table.take("to", str), table.take("label", str, "")
+    return Edge(tuple(sources), target, kind, label, settings=table.rest)
+
+
+def _route(table: _Table, router: Router) -> Edge:
+    kind = _edge_kind(table, EdgeKind.CONDITIONAL, EdgeKind.SEND)
+    target, label = table.take("to", str), table.take("label", str, "")
+    return Edge((router.source,), target, kind, label, router.id, settings=table.rest)
+
+
+def _edge_kind(table: _Table, *allowed: EdgeKind) -> EdgeKind:
+    kind = table.take("kind", str, allowed[0].value)
+    if kind not in allowed:
+        table.fail(f"`kind` cannot be “{kind}” here. Use {' or '.join(allowed)}, or leave it out")
+    return EdgeKind(kind)
