@@ -1,0 +1,120 @@
+"""Commands that need no document."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio.ui import recent
+from studio.ui.commands import Command
+from studio.ui.dialogs.base import choose_path
+from studio.ui.i18n import LANGUAGES, tr
+from studio.ui.preferences import recall, remember
+from studio.ui.theme import theme
+
+if TYPE_CHECKING:
+    from studio.ui.window import Window
+
+
+def app_commands(window: Window) -> list[Command]:
+    def act(function: object) -> partial[object]:
+        assert callable(function)
+        return partial(function, window)
+
+    return [
+        Command("new", tr("New project…"), act(_new), "file/open", "Ctrl+N", "plus"),
+        Command("open", tr("Open…"), act(_open), "file/open", "Ctrl+O", "folder-open"),
+        Command("open-folder", tr("Open folder…"), act(_open_folder), "file/open", "Ctrl+Shift+O"),
+        Command(
+            "close",
+            tr("Close project"),
+            window.close_document,
+            "file/close",
+            "Ctrl+W",
+            enabled=lambda: window.editor is not None,
+        ),
+        Command("quit", tr("Quit"), window.quit, "file/close", "Ctrl+Q"),
+        *_appearance(window),
+        Command(
+            "commands",
+            tr("All commands…"),
+            act(_palette),
+            "help",
+            "Ctrl+K Ctrl+Shift+P",
+            "command",
+        ),
+        Command("guide", tr("Mouse and keyboard"), act(_guide), "help", "F1", "keyboard"),
+    ]
+
+
+def _appearance(window: Window) -> list[Command]:
+    themes = {"system": tr("System theme"), "light": tr("Light theme"), "dark": tr("Dark theme")}
+    languages = {"": tr("System language"), **LANGUAGES}
+    return [
+        *(
+            Command(
+                f"theme.{mode}",
+                text,
+                partial(_set_theme, mode),
+                "view/theme",
+                checked=partial(_chosen, "theme", "system", mode),
+            )
+            for mode, text in themes.items()
+        ),
+        *(
+            Command(
+                f"language.{code}",
+                text,
+                partial(window.change_language, code),
+                "view/language",
+                checked=partial(_chosen, "language", "", code),
+            )
+            for code, text in languages.items()
+        ),
+    ]
+
+
+def _chosen(preference: str, default: str, value: str) -> bool:
+    return bool(recall(preference, default) == value)
+
+
+def _set_theme(mode: str) -> None:
+    remember("theme", mode)
+    theme.apply(mode)
+
+
+async def _new(window: Window) -> None:
+    from studio.ui.dialogs.new_project import create_project
+
+    if target := await create_project(window):
+        await window.open(target)
+
+
+async def _open(window: Window) -> None:
+    filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py)"
+    if path := await choose_path(window, tr("Open"), _nearby(window), filters):
+        await window.open(path)
+
+
+async def _open_folder(window: Window) -> None:
+    if path := await choose_path(window, tr("Open folder"), _nearby(window)):
+        await window.open(path)
+
+
+def _nearby(window: Window) -> Path:
+    if window.editor:
+        return window.editor.workspace.document.target.folder.parent
+    return recent.projects_folder() if recent.projects_folder().is_dir() else Path.cwd()
+
+
+def _palette(window: Window) -> None:
+    from studio.ui.dialogs.picker import pick_command
+
+    pick_command(window.page)
+
+
+def _guide(window: Window) -> None:
+    from studio.ui.dialogs.guide import Guide
+
+    Guide(window.page).open()

@@ -1,0 +1,1 @@
+"""The graph as a picture that can be edited."""

@@ -1,0 +1,81 @@
+"""The frame of every dialog, and simple questions."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+
+from studio.ui.i18n import tr
+from studio.ui.theme import XL, M
+from studio.ui.widgets import button, column, label, row
+
+
+async def answered(dialog: QDialog) -> bool:
+    """Show a dialog until it is accepted or rejected. `exec` would stall other coroutines."""
+    done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+    dialog.finished.connect(lambda code: done.done() or done.set_result(code))
+    dialog.open()
+    try:
+        return await done == QDialog.DialogCode.Accepted
+    finally:
+        dialog.hide()
+        dialog.deleteLater()
+
+
+class Dialog(QDialog):
+    """A title, `body`, and a row of `buttons`. It is deleted soon after it is answered."""
+
+    def __init__(self, parent: QWidget, title: str, text: str = "", width: int = 460) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.body = column(label(title, "title", wrap=True), spacing=M)
+        if text:
+            self.body.addWidget(label(text, "muted", wrap=True))
+        self.buttons = row(None)
+        self.setLayout(column(self.body, self.buttons, spacing=XL - 4, margin=XL - 4))
+
+    def add_buttons(self, accept: str, cancel: bool = True) -> QPushButton:
+        if cancel:
+            self.buttons.addWidget(button(tr("Cancel"), self.reject))
+        primary = button(accept, self.accept, "primary")
+        self.buttons.addWidget(primary)
+        primary.setDefault(True)
+        return primary
+
+
+async def ask(parent: QWidget, title: str, text: str, choices: Mapping[str, str]) -> str | None:
+    """The key of the chosen button, or `None` for Cancel. The last choice is the default."""
+    dialog = Dialog(parent, title, text)
+    *others, chosen = choices
+
+    def choose(key: str) -> None:
+        nonlocal chosen
+        chosen = key
+        dialog.accept()
+
+    for key in others:
+        dialog.buttons.addWidget(button(choices[key], partial(choose, key)))
+    dialog.add_buttons(choices[chosen]).setFocus()
+    return chosen if await answered(dialog) else None
+
+
+async def choose_path(
+    parent: QWidget, title: str, start: Path, filters: str = "", save: bool = False
+) -> Path | None:
+    """A file that matches `filters`, or a folder when there are none."""
+    dialog = QFileDialog(parent, title, str(start.parent if save else start), filters)
+    if save:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+        dialog.selectFile(start.name)
+    else:
+        modes = QFileDialog.FileMode
+        dialog.setFileMode(modes.ExistingFile if filters else modes.Directory)
+    chosen: list[str] = []
+    dialog.fileSelected.connect(chosen.append)
+    return Path(chosen[0]) if await answered(dialog) and chosen else None

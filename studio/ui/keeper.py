@@ -1,0 +1,159 @@
+"""Keeps work safe: saving, the recovery copy, and files changed by other programs."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from studio.documents import ChangedOnDiskError
+from studio.target import TargetError
+from studio.ui.dialogs.base import ask
+from studio.ui.i18n import tr
+from studio.ui.shell import Shell
+
+_STATUS_MS = 60
+_RECOVERY_MS = 1500
+_SETTLE_MS = 120
+
+
+class Keeper(QObject):
+    status_changed = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._workspace = shell, shell.workspace
+        self._document = shell.workspace.document
+        self.unsaved = self._document.modified
+        self._discarding = False
+        self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
+        self._status.timeout.connect(self._update_status)
+        self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
+        self.autosave.timeout.connect(lambda: shell.spawn(self._keep_copy()))
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._look_at_disk)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(lambda: self._settle.start())
+        self._watcher.directoryChanged.connect(lambda: self._settle.start())
+        self._watch()
+        self._workspace.changed.connect(self._edited)
+        shell.close_hooks.append(self._close)
+        self._offer_recovery()
+
+    async def save(self, overwrite: bool = False) -> bool:
+        self._workspace.flush()
+        self._workspace.project.seal()
+        try:
+            await asyncio.to_thread(self._document.prepare_save(overwrite))
+        except ChangedOnDiskError:
+            self._offer_choice()
+            return False
+        except TargetError as error:
+            self._shell.notify(str(error), "error", key="disk")
+            return False
+        self._shell.notices.dismiss("disk")
+        self._update_status()
+        self._workspace.saved.emit()
+        return True
+
+    async def may_close(self) -> bool:
+        self._workspace.flush()
+        self._discarding = False
+        if not self._document.modified:
+            return True
+        answer = await ask(
+            self._shell,
+            tr("Save your changes to {title}?", title=self._document.title),
+            tr("They are lost if you close without saving."),
+            {"discard": tr("Don’t save"), "save": tr("Save")},
+        )
+        self._discarding = answer == "discard"
+        return self._discarding or (answer == "save" and await self.save())
+
+    def _edited(self) -> None:
+        self._discarding = False
+        self._status.start()
+        if not self.autosave.isActive():  # steady typing must not put the copy off for ever
+            self.autosave.start()
+
+    def _update_status(self) -> None:
+        self.unsaved = self._document.modified
+        self.status_changed.emit()
+
+    async def _keep_copy(self) -> None:
+        try:
+            await asyncio.to_thread(self._document.prepare_recovery())
+        except (OSError, TargetError) as error:
+            text = tr("No recovery copy could be kept: {error}", error=error)
+            self._shell.notify(text, "warning", key="recovery")
+
+    def _offer_recovery(self) -> None:
+        when = None if self.unsaved else self._document.recovery_time()
+        if when is not None:
+            self._shell.notify(
+                tr(
+                    "Edits from {time} were never saved.",
+                    time=time.strftime("%Y-%m-%d %H:%M", time.localtime(when)),
+                ),
+                "warning",
+                [(tr("Restore them"), self._recover), (tr("Discard"), self._discard)],
+                key="recovery",
+            )
+
+    async def _recover(self) -> None:
+        self._document.recover()
+
+    def _discard(self) -> None:
+        self._document.discard_recovery()
+
+    def _watch(self) -> None:
+        # An atomic save replaces the file, which ends its watch; the folder's goes on.
+        paths = {
+            str(path)
+            for file in self._document.files
+            for path in (file, file.parent)
+            if path.exists()
+        }
+        if missing := paths - {*self._watcher.files(), *self._watcher.directories()}:
+            self._watcher.addPaths(list(missing))
+
+    def _look_at_disk(self) -> None:
+        self._watch()
+        if self._document.changed_on_disk():
+            self._workspace.flush()
+            if self._document.modified:
+                self._offer_choice()
+            else:
+                self._reload()
+
+    def _offer_choice(self) -> None:
+        self._shell.notify(
+            tr(
+                "{file} was changed by another program, and you have unsaved edits.",
+                file=self._document.target.file.name,
+            ),
+            "warning",
+            [(tr("Load theirs"), self._reload), (tr("Save mine"), lambda: self.save(True))],
+            key="disk",
+        )
+
+    def _reload(self) -> None:
+        try:
+            self._document.reload()
+        except TargetError as error:
+            text = tr("{error} The canvas shows the last good version.", error=error)
+            self._shell.notify(text, "error", key="disk")
+        else:
+            self._shell.notices.dismiss("disk")
+            self._watch()
+            self._update_status()
+
+    async def _close(self) -> None:
+        self._watcher.blockSignals(True)
+        self._settle.stop()
+        if self._discarding:
+            self._discard()
+        elif self.autosave.isActive():
+            await self._keep_copy()
+        self.autosave.stop()

@@ -1,0 +1,91 @@
+"""What a run looks like on the canvas. None of it is stored on the model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+NodePath = tuple[str, ...]
+"""The subgraph nodes that lead to a node, then its name. `START` and `END` are names too."""
+
+
+class NodeState(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    NEXT = "next"
+    PAUSED = "paused"
+    WAITING = "waiting"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class NodeMark:
+    state: NodeState | None = None
+    count: int = 0
+    """How often it has run."""
+    seconds: float | None = None
+    message: str = ""
+    """Why it failed, shown under the node."""
+    warning: str = ""
+    heat: float = 0.0
+    """From 0 to 1; tints the card."""
+    note: str = ""
+    """A word more for the badge, such as “cached”."""
+
+
+class Hop(NamedTuple):
+    """A move along an edge of the graph at `path`. For a join, any of its sources will do."""
+
+    path: NodePath
+    source: str
+    target: str
+    label: str | None = None
+    """Tells apart several routes between the same two nodes."""
+
+
+class Dot(StrEnum):
+    """How a breakpoint is drawn."""
+
+    PLAIN = "plain"
+    CONDITIONAL = "conditional"
+    DISABLED = "disabled"
+
+
+class RunOverlay(QObject):
+    changed = Signal()
+    breakpoint_clicked = Signal(object)
+    """With the `NodePath` whose dot, or the place for one, was clicked."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.nodes: Mapping[NodePath, NodeMark] = {}
+        self.taken: frozenset[Hop] = frozenset()
+        self.latest: frozenset[Hop] = frozenset()
+        self.breakpoints: Mapping[NodePath, Dot] = {}
+
+    def show(
+        self,
+        nodes: Mapping[NodePath, NodeMark],
+        taken: Iterable[Hop] = (),
+        latest: Iterable[Hop] = (),
+    ) -> None:
+        """Replace the whole picture. The canvas repaints only what differs."""
+        self.nodes, self.taken, self.latest = dict(nodes), frozenset(taken), frozenset(latest)
+        self.changed.emit()
+
+    def clear(self) -> None:
+        self.show({})
+
+    def set_breakpoints(self, breakpoints: Mapping[NodePath, Dot]) -> None:
+        self.breakpoints = dict(breakpoints)
+        self.changed.emit()
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(1, round(seconds * 1000))} ms"
+    return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"

@@ -1,0 +1,1 @@
+"""The tabs around the canvas."""

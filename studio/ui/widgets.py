@@ -1,0 +1,185 @@
+"""Small parts that every panel is made of. A `role` picks a look from the stylesheet."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from studio.ui.theme import XL, S, color, draw_glyph, icon, tint
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QBoxLayout)
+Part = QWidget | QLayout | None
+"""`None` is a stretch."""
+
+
+def styled(widget: W, value: object, name: str = "role") -> W:
+    """Set a property that the stylesheet looks at, at any time."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+    return widget
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and in which the user's text stays text."""
+    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def caption(text: str) -> str:
+    """Text for a button, tab or menu, where `&` would otherwise mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = styled(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role)
+    result.setText(text)
+    if wrap:
+        result.setMinimumWidth(1)  # one long word must not widen its panel
+    return result
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, role: str = "", glyph: str = ""
+) -> QPushButton:
+    """With the role `icon`, `text` is only its tooltip and accessible name."""
+    result = styled(QPushButton(autoDefault=False), role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setCursor(Qt.CursorShape.PointingHandCursor)
+    result.setAccessibleName(text)
+    if role == "icon":
+        result.setToolTip(tip(text))
+    else:
+        result.setText(f" {caption(text)}" if glyph else caption(text))
+    if glyph:
+        tokens = {"primary": "on_accent", "icon": "muted", "link": "accent", "danger": "danger"}
+        result.setIcon(icon(glyph, tokens.get(role, "text")))
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+def row(*parts: Part, spacing: int = S, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = S, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin)
+
+
+def _filled(layout: B, parts: tuple[Part, ...], spacing: int, margin: int) -> B:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    result = styled(QFrame(), role)
+    result.setLayout(layout)
+    return result
+
+
+def scrolling(content: QWidget | None = None) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if content:
+        area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    """Remove everything from a layout. Safe from a signal of one of its widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def draw_tile(painter: QPainter, glyph: str, box: QRectF, token: str) -> None:
+    """An icon on a rounded patch of its own colour."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(token, 0.16))
+    painter.drawRoundedRect(box, box.width() / 4.5, box.width() / 4.5)
+    inset = box.width() * 0.2
+    draw_glyph(painter, glyph, box.adjusted(inset, inset, -inset, -inset), color(token))
+
+
+class Glyph(QWidget):
+    """An icon on its own, or as a tile."""
+
+    def __init__(self, name: str, token: str = "muted", size: int = 16, tile: bool = False) -> None:
+        super().__init__()
+        self._name, self._token, self._tile = name, token, tile
+        self.setFixedSize(QSize(size, size))
+
+    def set(self, name: str, token: str) -> None:
+        self._name, self._token = name, token
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._tile:
+                draw_tile(painter, self._name, QRectF(self.rect()), self._token)
+            else:
+                draw_glyph(painter, self._name, QRectF(self.rect()), color(self._token))
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, with an ellipsis, when space is short."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        styled(self, role).setText(text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class EmptyState(QWidget):
+    """What a panel shows while it has nothing else: what to do next."""
+
+    def __init__(self, glyph: str, text: str, action: QWidget | None = None) -> None:
+        super().__init__()
+        self.label = label(text, "muted", wrap=True)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(None, row(None, Glyph(glyph, "faint", 28), None), self.label)
+        if action:
+            layout.addLayout(row(None, action, None))
+        layout.addStretch(1)
+        layout.setContentsMargins(XL, S, XL, S)
+        self.setLayout(layout)

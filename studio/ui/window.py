@@ -1,0 +1,170 @@
+"""The main window, which shows the welcome screen or one document."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import signal
+import sys
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QPixmapCache
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from studio.documents import Document, open_document
+from studio.model.kinds import Kinds, load_kinds
+from studio.target import AmbiguousTargetError, Target, TargetError, find_target
+from studio.ui import recent
+from studio.ui.app_commands import app_commands
+from studio.ui.editor import Editor
+from studio.ui.i18n import set_language, tr
+from studio.ui.page import Page
+from studio.ui.preferences import recall, remember
+from studio.ui.theme import icon, theme
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PRODUCT = "StateGraph Studio"
+
+
+class Window(QMainWindow):
+    page: Page
+
+    def __init__(self) -> None:
+        theme.apply(recall("theme", "system"))
+        set_language(recall("language", ""))
+        super().__init__()
+        self.closed = asyncio.Event()
+        self.setWindowIcon(icon("tree-structure-fill", "accent"))
+        self._menus = QTimer(self, singleShot=True, interval=0)
+        self._menus.timeout.connect(lambda: self.page.commands.fill_menu_bar(self.menuBar()))
+        if not self.restoreGeometry(recall("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+        self._show(Page())
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return load_kinds()
+
+    @property
+    def editor(self) -> Editor | None:
+        return self.page if isinstance(self.page, Editor) else None
+
+    async def start(self, target: Target | None) -> None:
+        """Show the first page. If the target cannot be opened, the welcome screen says why."""
+        try:
+            document = target and await self._read(lambda: target)
+        except TargetError as error:
+            await self._switch(None)
+            self.page.notify(str(error), "error")
+        else:
+            await self._switch(document)
+        self.show()
+
+    async def open(self, target: Target | Path | str) -> None:
+        if not await self._may_leave():
+            return
+        try:
+            document = await self._read(
+                lambda: target if isinstance(target, Target) else find_target(target), target
+            )
+        except TargetError as error:
+            self.page.notify(str(error), "error")
+        else:
+            if document:
+                await self._switch(document)
+
+    async def close_document(self) -> None:
+        if await self._may_leave():
+            await self._switch(None)
+
+    async def change_language(self, language: str) -> None:
+        remember("language", language)
+        set_language(language)
+        if self.editor:
+            self.editor.workspace.flush()
+        await self._switch(self.editor.workspace.document if self.editor else None)
+
+    async def quit(self) -> None:
+        if await self._may_leave():
+            remember("geometry", self.saveGeometry())
+            self.hide()
+            await self.page.shut_down()
+            self.closed.set()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.closed.is_set())
+        if not self.closed.is_set():
+            self.page.spawn(self.quit())
+
+    async def _may_leave(self) -> bool:
+        return self.editor is None or await self.editor.keeper.may_close()
+
+    async def _read(
+        self, find: Callable[[], Target], named: Target | Path | str | None = None
+    ) -> Document | None:
+        try:
+            return open_document(find(), self.kinds)
+        except AmbiguousTargetError as error:
+            from studio.ui.dialogs.picker import pick_graph
+
+            if not self.isVisible():
+                await self._switch(None)
+                self.show()
+            chosen = await pick_graph(self, error.choices)
+            place = named if isinstance(named, Path | str) else find().file
+            return open_document(find_target(place, chosen), self.kinds) if chosen else None
+
+    async def _switch(self, document: Document | None) -> None:
+        await self.page.shut_down()
+        if document:
+            recent.add(document)
+            self._show(Editor(document))
+        else:
+            from studio.ui.welcome import Welcome
+
+            self._show(Welcome(self))
+
+    def _show(self, page: Page) -> None:
+        self.page = page
+        page.commands.add(*app_commands(self))
+        page.commands.added.connect(self._menus.start)
+        self._menus.start()
+        self.setCentralWidget(page)
+        self.setWindowTitle(PRODUCT)
+        if isinstance(page, Editor):
+            page.keeper.status_changed.connect(partial(self._entitle, page))
+            self._entitle(page)
+        page.setFocus()
+
+    def _entitle(self, editor: Editor) -> None:
+        title = editor.workspace.document.title
+        if editor.keeper.unsaved:
+            title = tr("{title} (unsaved)", title=title)
+        self.setWindowTitle(f"{title} – {PRODUCT}")
+
+
+def run(target: Target | None) -> None:
+    import qasync
+
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName(PRODUCT)
+    # Quitting with the last window would stop the loop before the runners are ended.
+    app.setQuitOnLastWindowClosed(False)
+    QPixmapCache.setCacheLimit(128 * 1024)
+    # Each call from Qt into Python waits this long for a busy background thread.
+    sys.setswitchinterval(0.0005)
+    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+        runner.run(_live(target))
+
+
+async def _live(target: Target | None) -> None:
+    window = Window()
+    await window.start(target)
+    gc.freeze()  # what was imported stays, so a collection need not visit it in mid-gesture
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    await window.closed.wait()

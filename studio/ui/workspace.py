@@ -1,0 +1,157 @@
+"""An open document, with what is shown and selected in it. Panels meet here, not in each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from studio.model.graph import Graph, R
+from studio.model.project import Change, EditError, Project
+from studio.model.records import TERMINALS, Node
+from studio.ui.overlay import NodePath, RunOverlay
+
+if TYPE_CHECKING:
+    from studio.checks import Problem
+    from studio.documents import Document
+
+Key = int | str
+"""A part of the graph: a record's id, or `START` or `END`."""
+
+
+class Workspace(QObject):
+    changed = Signal(object)
+    """With the list of `Change`s of an edit, undo, redo or reload."""
+    node_renamed = Signal(str, str, str)
+    """The name of the graph in `project.graphs`, the old name and the new. Also on undo."""
+    path_changed = Signal()
+    selection_changed = Signal()
+    problems_changed = Signal()
+    saved = Signal()
+    refused = Signal(str)
+    """Why an edit was not made."""
+    reveal_requested = Signal()
+    """The selection should be scrolled into view."""
+    field_requested = Signal(str, int)
+    """The inspector should focus this field of the selection, at this line if it is not 0."""
+    line_requested = Signal(int)
+    """The Python tab should show this line."""
+    highlight_requested = Signal(str)
+    """The canvas should show who reads and writes this state key; nobody if it is empty."""
+    sample_changed = Signal()
+    flush_requested = Signal()
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.kinds = document.kinds
+        self.project: Project = document.project
+        self.overlay = RunOverlay(self)
+        self.path: NodePath = ()
+        """The subgraph nodes that lead to the graph on the canvas."""
+        self.graph: Graph = self.project.root
+        self.selection: tuple[Key, ...] = ()
+        self.problems: list[Problem] = []
+        self.sample: dict[str, Any] = {}
+        """A real state, as plain values, on which prompts are previewed."""
+        self.project.listeners.append(self._follow)
+
+    def close(self) -> None:
+        self.project.listeners.remove(self._follow)
+
+    def flush(self) -> None:
+        """Put text that is still being typed into the model, before saving or running it."""
+        self.flush_requested.emit()
+
+    @contextmanager
+    def editing(self, label: str = "Edit") -> Iterator[None]:
+        """One undo step. If it is refused, the user is told why and nothing changes."""
+        try:
+            with self.project.edit(label):
+                yield
+        except EditError as error:
+            self.refused.emit(str(error))
+
+    def open_path(self, path: Sequence[str]) -> None:
+        """Show the graph at `path`, or the nearest one above it that exists."""
+        path = tuple(path)
+        while (graph := self.project.graph_at(path)) is None:
+            path = path[:-1]
+        if path != self.path or graph is not self.graph:
+            self.select([])
+            self.path, self.graph = path, graph
+            self.path_changed.emit()
+
+    def select(self, keys: Iterable[Key]) -> None:
+        selection = tuple(key for key in dict.fromkeys(keys) if self._exists(key))
+        if selection != self.selection:
+            self.flush()
+            self.project.seal()
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def selected(self, table: type[R]) -> list[R]:
+        records = (self.graph.get(key) for key in self.selection if isinstance(key, int))
+        return [record for record in records if isinstance(record, table)]
+
+    def selected_names(self) -> list[str]:
+        """The selected nodes and terminals, in the order of their selection."""
+        return [name for key in self.selection if (name := self.name_of(key)) is not None]
+
+    def selected_paths(self) -> list[NodePath]:
+        return [(*self.path, node.name) for node in self.selected(Node)]
+
+    def key_of(self, name: str) -> Key:
+        node = self.graph.node(name)
+        return node.id if node else name
+
+    def name_of(self, key: Key) -> str | None:
+        if isinstance(key, str):
+            return key
+        record = self.graph.get(key)
+        return record.name if isinstance(record, Node) else None
+
+    def reveal(self, path: NodePath, field: str = "", line: int = 0) -> None:
+        """Select a node and bring it into view; with `field`, open that in the inspector."""
+        self.open_path(path[:-1])
+        self.select([self.key_of(path[-1])])
+        self.reveal_requested.emit()
+        if field:
+            self.field_requested.emit(field, line)
+
+    def path_to(self, graph_name: str) -> NodePath | None:
+        """A path to one of the project's graphs; the current one if it leads there."""
+        if graph_name == self.graph.name:
+            return self.path
+        queue: list[tuple[NodePath, Graph]] = [((), self.project.root)]
+        seen = {self.project.root.name}
+        for path, graph in queue:
+            if graph.name == graph_name:
+                return path
+            for node in graph.nodes:
+                if node.subgraph in self.project.graphs and node.subgraph not in seen:
+                    seen.add(node.subgraph)
+                    queue.append(((*path, node.name), self.project.graphs[node.subgraph]))
+        return None
+
+    def set_sample(self, values: dict[str, Any]) -> None:
+        self.sample = values
+        self.sample_changed.emit()
+
+    def _exists(self, key: Key) -> bool:
+        return key in TERMINALS if isinstance(key, str) else self.graph.get(key) is not None
+
+    def _follow(self, changes: Sequence[Change]) -> None:
+        self.open_path(self.path)
+        # Panels hear of the edit before they hear that its victims have left the selection.
+        selection = self.selection
+        self.selection = tuple(filter(self._exists, selection))
+        for change in changes:
+            old, new = change.old, change.new
+            if isinstance(old, Node) and isinstance(new, Node) and old.name != new.name:
+                self.node_renamed.emit(change.graph, old.name, new.name)
+        self.changed.emit(changes)
+        if self.selection != selection:
+            self.selection_changed.emit()
