@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from studio.debugger.program import Program
     from studio.model.kinds import Kinds
     from studio.model.project import Project
+    from studio.protocol.graphs import GraphInfo
 
 Contents = Mapping[Path, bytes]
 
@@ -81,6 +82,10 @@ class Document(ABC):
     @abstractmethod
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
         """Bring the project to what the files hold, `unsaved` first. Returns what was read."""
+
+    @abstractmethod
+    def reveal(self, info: GraphInfo) -> None:
+        """Add, read-only, what the really loaded graph has and the picture lacks."""
 
     def save(self, overwrite: bool = False) -> None:
         self.prepare_save(overwrite)()

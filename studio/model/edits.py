@@ -77,7 +77,9 @@ def connect(project: Project, graph: Graph, edge: Edge) -> Edge:
     """Add an edge, or replace the one with its id. A route names its router in `router`."""
     if edge.id:
         _editable(graph, edge)
-    if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
+    if edge.router and edge.kind is not EdgeKind.SEND:
+        edge = replace(edge, kind=EdgeKind.CONDITIONAL)
+    elif edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
         sources = tuple(dict.fromkeys(edge.sources))
         kind = EdgeKind.JOIN if len(sources) > 1 else EdgeKind.NORMAL
         edge = replace(edge, sources=sources, kind=kind)
@@ -161,6 +163,10 @@ def _check_edge(graph: Graph, edge: Edge) -> None:
         raise EditError("Nothing comes after END.")
     if edge.target == START:
         raise EditError("Nothing leads to START.")
+    if len(edge.sources) != 1 and edge.kind is not EdgeKind.JOIN:
+        raise EditError("Only a join can start at several nodes.")
+    if edge.kind is EdgeKind.CONDITIONAL and not edge.router:
+        raise EditError("A route needs a router.")
     if edge.kind is EdgeKind.JOIN and START in edge.sources:
         raise EditError("A join waits for nodes, and START is not one.")
     if edge.router:

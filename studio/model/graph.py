@@ -117,7 +117,8 @@ class Graph:
 
     def _unindex(self, record: Record) -> None:
         if isinstance(record, Node):
-            del self._nodes[record.name]
+            if self._nodes.get(record.name) is record:
+                del self._nodes[record.name]
             self._prune([record.name])
         elif isinstance(record, Edge):
             for source in set(record.sources):

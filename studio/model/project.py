@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from studio.model.graph import Graph, R
-from studio.model.records import Point, Record, Resource
+from studio.model.records import Node, Point, Record, Resource
 
 ROOT = ""
 """The name of the top-level graph."""
@@ -46,9 +46,15 @@ class Edit:
 Listener = Callable[[Sequence[Change]], None]
 
 
+def revealed_name(graph: Graph, node: Node) -> str:
+    return f"{graph.name}/{node.id}"
+
+
 class Project:
     def __init__(self) -> None:
         self.graphs: dict[str, Graph] = {ROOT: Graph(ROOT)}
+        self.revealed: dict[str, Graph] = {}
+        """Read-only graphs inside nodes, which only a run could show. Never saved or compiled."""
         self.listeners: list[Listener] = []
         """Told after each edit, undo and redo."""
         self.guards: list[Listener] = []
@@ -78,11 +84,21 @@ class Project:
         """The graph inside the subgraph nodes of `path`; the root for an empty path."""
         graph = self.root
         for name in path:
-            node = graph.node(name)
-            if node is None or node.subgraph is None or node.subgraph not in self.graphs:
+            if (inner := self.inner(graph, name)) is None:
                 return None
-            graph = self.graphs[node.subgraph]
+            graph = inner
         return graph
+
+    def inner(self, graph: Graph, name: str) -> Graph | None:
+        """The graph inside a node, whether it was drawn, read from code or revealed by a run."""
+        node = graph.node(name)
+        if node and node.subgraph:
+            return self.graphs.get(node.subgraph)
+        return node and self.revealed.get(revealed_name(graph, node))
+
+    def named(self, name: str) -> Graph:
+        """The graph that a `Change` names."""
+        return self.revealed.get(name) or self.graphs[name]
 
     @contextmanager
     def edit(self, label: str, merge: Hashable = None) -> Iterator[None]:
@@ -96,6 +112,7 @@ class Project:
         try:
             yield
             if outermost and changes:
+                self._refuse_locked(changes)
                 for guard in self.guards:
                     guard(changes)
         except BaseException:
@@ -107,6 +124,18 @@ class Project:
                 self._open = None
         if outermost and changes:
             self._remember(Edit(label, list(changes), merge))
+            self._tell(changes)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Make changes that are not the user's: listeners are told, and nothing can be undone."""
+        changes: list[Change] = []
+        outer, self._open = self._open, changes
+        try:
+            yield
+        finally:
+            self._open = outer
+        if changes:
             self._tell(changes)
 
     def put(self, graph: Graph, record: R) -> R:
@@ -143,6 +172,11 @@ class Project:
         if self.done:
             self.done[-1].merge = None
 
+    def _refuse_locked(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            if change.part != "position" and change.graph in self.revealed:
+                raise EditError("Only a run shows this graph, so it cannot be edited.")
+
     def _change(self, change: Change) -> None:
         # Outside an edit, a reader is building the project: there is nothing to undo or tell.
         if change.old != change.new:
@@ -152,11 +186,11 @@ class Project:
 
     def _apply(self, change: Change) -> None:
         if change.part == "record":
-            self.graphs[change.graph].store(change.key, change.new)
+            self.named(change.graph).store(change.key, change.new)
         elif change.part == "graph":
             _assign(self.graphs, change.graph, change.new)
         else:
-            graph = self.graphs[change.graph]
+            graph = self.named(change.graph)
             table = graph.positions if change.part == "position" else graph.options
             _assign(table, change.key, change.new)
 
@@ -181,6 +215,6 @@ class Project:
 
 def _assign(table: dict[str, Any], key: str, value: Any) -> None:
     if value is None:
-        del table[key]
+        table.pop(key, None)
     else:
         table[key] = value

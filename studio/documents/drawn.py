@@ -1,0 +1,104 @@
+"""A project that is kept in `graph.toml`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio.documents.document import Contents, Document, DocumentError
+from studio.documents.layout import place_missing
+from studio.model.adopt import adopt
+from studio.model.project import Project
+from studio.model.project_file import ProjectFileError, parse_project, read_text
+from studio.model.project_file.tables import ProjectSnapshot, snapshot
+from studio.target import Target
+
+if TYPE_CHECKING:
+    from studio.checks import Problem
+    from studio.compiler import Module
+    from studio.debugger.program import Program
+    from studio.model.kinds import Kinds
+    from studio.protocol.graphs import GraphInfo
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    graphs: ProjectSnapshot
+    file: Path = field(compare=False)
+    opened: tuple[str, ProjectSnapshot] = field(compare=False)
+
+    def contents(self) -> Contents:
+        from studio.model.project_file.writer import Original, project_text
+
+        try:
+            text = project_text(self.graphs, Original(*self.opened))
+        except ProjectFileError as error:
+            raise DocumentError(f"The project was not saved. {error}") from None
+        return {self.file: text.encode(errors="replace")}
+
+
+class DrawnDocument(Document):
+    is_drawn = True
+
+    def __init__(self, target: Target, kinds: Kinds) -> None:
+        super().__init__(target, kinds)
+        text, self.project = self._read(None)
+        place_missing(self.project)
+        self._opened = text, snapshot(self.project)
+        self._on_disk = {target.file: text.encode()}
+        self._saved = self._snapshot()
+
+    def problems(self) -> list[Problem]:
+        from studio.checks import check_project
+
+        return check_project(self.project, self.kinds)
+
+    def module(self) -> Module:
+        """Raises `CompileError`, as `python` and `program` do."""
+        from studio.compiler import compile_project
+
+        return compile_project(self.project, self.kinds)
+
+    def python(self) -> str:
+        return self.module().source
+
+    def program(self) -> Program:
+        from studio.debugger.program import Program
+        from studio.model.project_file.writer import project_text
+
+        module = self.module()
+        text = project_text(snapshot(self.project))
+        return Program(
+            self.target, module.source, module.name, module.secrets, module.imports, text
+        )
+
+    def reveal(self, info: GraphInfo) -> None:
+        from studio.documents.revealed import reveal_insides
+
+        with self.project.aside():
+            reveal_insides(self.project, self.project.root, info, complete=False)
+            place_missing(self.project, self.project.revealed.values())
+
+    def _snapshot(self) -> _Snapshot:
+        return _Snapshot(snapshot(self.project), self.target.file, self._opened)
+
+    def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
+        text, fresh = self._read(unsaved.get(self.target.file))
+        for name in fresh.graphs.keys() & self.project.graphs.keys():
+            graph = fresh.graphs[name]
+            known = self.project.graphs[name].positions
+            graph.positions = {n: at for n, at in known.items() if graph.has(n)} | graph.positions
+        place_missing(fresh)
+        with self.project.edit(label):
+            adopt(self.project, fresh)
+        if not unsaved:
+            self._opened = text, snapshot(self.project)
+        return {self.target.file: text.encode()}
+
+    def _read(self, unsaved: bytes | None) -> tuple[str, Project]:
+        try:
+            text = read_text(self.target.file) if unsaved is None else unsaved.decode()
+            return text, parse_project(text, str(self.target.file))
+        except ProjectFileError as error:
+            raise DocumentError(str(error)) from None

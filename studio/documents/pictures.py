@@ -1,0 +1,58 @@
+"""One graph as JSON and as Mermaid."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from studio.model.graph import Graph
+from studio.model.records import TERMINALS, EdgeKind
+
+_ARROWS = {EdgeKind.NORMAL: "-->", EdgeKind.JOIN: "==>"}
+
+
+def as_json(graph: Graph) -> dict[str, Any]:
+    return {
+        "nodes": [node.name for node in graph.nodes],
+        "edges": [
+            {
+                "from": source,
+                "to": edge.target,
+                "kind": edge.kind.value,
+                "label": edge.label or None,
+            }
+            for edge in graph.edges
+            for source in edge.sources
+        ],
+        "unknown_targets": unknown_targets(graph),
+    }
+
+
+def unknown_targets(graph: Graph) -> list[str]:
+    """The nodes after which a run may go where no edge shows."""
+    names = [node.name for node in graph.nodes if node.unknown_targets]
+    names += [router.source for router in graph.routers if router.unknown_targets]
+    return list(dict.fromkeys(names))
+
+
+def as_mermaid(graph: Graph) -> str:
+    names = dict.fromkeys([TERMINALS[0], *(node.name for node in graph.nodes), *graph.nx])
+    ids = {name: f"n{index}" for index, name in enumerate(names)}
+    lines = []
+    for name in names:
+        node = graph.node(name)
+        shape = "([{}])" if name in TERMINALS else "[[{}]]" if node and node.subgraph else "[{}]"
+        lines.append(ids[name] + shape.format(_quoted(name)))
+    for edge in graph.edges:
+        label = f"|{_quoted(edge.label)}|" if edge.label else ""
+        arrow = _ARROWS.get(edge.kind, "-.->") + label
+        lines += [f"{ids[source]} {arrow} {ids[edge.target]}" for source in edge.sources]
+    for name in unknown_targets(graph):
+        if name in ids:
+            lines.append(f'{ids[name]} -.-> {ids[name]}_unknown{{{{"targets unknown"}}}}')
+    return "flowchart TD\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def _quoted(text: str) -> str:
+    """Mermaid reads HTML, Markdown and entities in labels, so their marks become codes."""
+    return '"' + re.sub(r'["#&<>`*|\\$%\x00-\x1f]', lambda mark: f"#{ord(mark[0])};", text) + '"'

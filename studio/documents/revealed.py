@@ -1,0 +1,86 @@
+"""Adds to a picture what only the really loaded graph can show."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+from studio.model.adopt import adopt_graph
+from studio.model.graph import Graph
+from studio.model.project import Project, revealed_name
+from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, Span, StateKey
+from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
+
+REVEALED = "Only a run shows this part, so it cannot be edited here."
+SOURCE_KIND = "source"
+
+
+def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bool) -> None:
+    """Give each node that holds a graph its picture. `complete` also fills in known graphs."""
+    if complete:
+        _complete(project, graph, info)
+    for real in info.nodes:
+        node = graph.node(real.name)
+        if node is None or real.graph is None:
+            continue
+        if not node.subgraph:
+            name = revealed_name(graph, node)
+            _replace(project, project.revealed.setdefault(name, Graph(name)), real.graph)
+        if inner := project.inner(graph, node.name):
+            reveal_insides(project, inner, real.graph, complete)
+
+
+def is_revealed(record: Record) -> bool:
+    return record.locked == REVEALED
+
+
+def _replace(project: Project, graph: Graph, info: GraphInfo) -> None:
+    fresh = Project()
+    _complete(fresh, fresh.root, info)
+    fresh.root.positions = {n: at for n, at in graph.positions.items() if fresh.root.has(n)}
+    adopt_graph(project, graph, fresh.root, ordered=False)
+
+
+def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
+    for key in info.keys:
+        if key.name not in graph.state:
+            project.put(graph, StateKey(key.name, key.type, key.reducer, locked=REVEALED))
+    for real in info.nodes:
+        if graph.node(real.name) is None:
+            project.put(graph, _node(real))
+    drawn = Counter(_arc(edge) for edge in graph.edges)
+    for edge in info.edges:
+        if drawn[_arc(edge)]:
+            drawn[_arc(edge)] -= 1
+        else:
+            project.put(graph, _edge(project, graph, edge))
+    unknown = {node.name for node in info.nodes if node.unknown_targets}
+    unknown |= {START} if info.unknown_entry else set()
+    for source in unknown:
+        if not graph.routers_from(source):
+            project.put(graph, Router(source, SOURCE_KIND, True, locked=REVEALED))
+    for router in graph.routers:
+        if router.unknown_targets and router.source not in unknown and graph.routes(router):
+            project.put(graph, replace(router, unknown_targets=False))
+
+
+def _arc(edge: Edge | EdgeInfo) -> tuple[frozenset[str], str, bool]:
+    # A builder cannot tell a Send from a route or a goto; the code can.
+    return frozenset(edge.sources), edge.target, edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN)
+
+
+def _node(real: NodeInfo) -> Node:
+    span = Span(real.file, real.line, real.line) if real.file else None
+    return Node(real.name, SOURCE_KIND, span=span, locked=REVEALED)
+
+
+def _edge(project: Project, graph: Graph, real: EdgeInfo) -> Edge:
+    edge = Edge(tuple(real.sources), real.target, EdgeKind(real.kind), real.label, locked=REVEALED)
+    if edge.kind is not EdgeKind.CONDITIONAL:
+        return edge
+    routers = graph.routers_from(edge.sources[0])
+    named = [router for router in routers if router.settings.get("action") == real.router]
+    if found := named or [router for router in routers if router.unknown_targets]:
+        return replace(edge, router=found[0].id)
+    router = Router(edge.sources[0], SOURCE_KIND, settings={"action": real.router}, locked=REVEALED)
+    return replace(edge, router=project.put(graph, router).id)

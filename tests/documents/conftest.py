@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import pytest
+
+from studio.documents import open_document
+from studio.target import find_target
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+@pytest.fixture
+def open_sample(tmp_path):
+    def open_sample(name="review-loop", change=lambda data: data):
+        (tmp_path / "graph.toml").write_bytes(change((SAMPLES / f"{name}.toml").read_bytes()))
+        return open_document(find_target(tmp_path), None)
+
+    return open_sample
