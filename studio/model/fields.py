@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from studio.model.records import Settings
 
@@ -50,6 +50,17 @@ class Field:
     shown_if: tuple[str, tuple[Any, ...]] | None = None
     """Another field's key, and the values of it for which this field applies."""
     advanced: bool = False
+    minimum: float | None = None
+    access: Literal["read", "write", "both"] = "read"
+    """What the part does with the key that a `STATE_KEY` field names."""
+    key_type: str = ""
+    """The annotation that such a key gets when it is added to the state for this field."""
 
     def value(self, settings: Settings) -> Any:
         return settings.get(self.key, self.default)
+
+
+def shown(fields: tuple[Field, ...], settings: Settings) -> list[Field]:
+    """The fields that apply, given the other settings."""
+    values = {field.key: field.value(settings) for field in fields}
+    return [f for f in fields if not f.shown_if or values.get(f.shown_if[0]) in f.shown_if[1]]

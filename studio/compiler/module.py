@@ -1,0 +1,58 @@
+"""Generated Python, with the way back from its lines to the drawing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from studio.model.kinds import Problem, Secret
+
+MODULE_NAME = "drawn_graph"
+"""Stored runs find the user's classes by it, so it never changes."""
+
+
+class CompileError(Exception):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__("\n".join(problem.message for problem in problems))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Origin:
+    graph: str
+    node: str | None = None
+    """`None` in the shared code, the state, a model or a tool."""
+    field: str = ""
+    """Set where the line is the user's own text."""
+    line: int = 0
+    """The line within that field, from 1."""
+    record: int = 0
+    """The id of the node, router, route, key, model or tool that the line comes from."""
+
+
+@dataclass(frozen=True)
+class Module:
+    source: str
+    name: str = MODULE_NAME
+    secrets: tuple[Secret, ...] = ()
+    imports: tuple[str, ...] = ()
+    """The libraries' modules that generated code imports; never one that only user code names."""
+    packages: tuple[str, ...] = ()
+    """What to install beside LangGraph."""
+    reaches: tuple[str, ...] = ()
+    """The hosts that a run contacts and the commands that it starts, as far as forms say."""
+    origins: tuple[Origin | None, ...] = field(default=(), repr=False)
+    """One for each line."""
+
+    def locate(self, line: int) -> Origin | None:
+        """Where a line of `source`, counted from 1, comes from."""
+        return self.origins[line - 1] if 0 < line <= len(self.origins) else None
+
+    def lines_of(self, graph: str, node: str) -> list[int]:
+        """The lines of a node and its routers, rising, without their imports."""
+        lines = self.source.split("\n")
+        return [
+            number
+            for number, origin in enumerate(self.origins, 1)
+            if origin and (origin.graph, origin.node) == (graph, node)
+            if not lines[number - 1].startswith(("import ", "from "))
+        ]

@@ -1,0 +1,54 @@
+"""The interface between the editor and kinds of nodes, routers, models and tools.
+
+A package of kinds imports this module and nothing else of the product.
+"""
+
+from studio.model.fields import Control, Field
+from studio.model.kinds.base import (
+    Action,
+    Kind,
+    NodeKind,
+    ResourceKind,
+    Route,
+    RouterKind,
+    Secret,
+    Usage,
+)
+from studio.model.kinds.code import Code, docstring, identifier, literal
+from studio.model.kinds.functions import FunctionFacts, function_facts
+from studio.model.kinds.part import Part
+from studio.model.kinds.problems import Fix, Problem
+from studio.model.kinds.prompts import Variable, prompt_pieces, render_prompt
+from studio.model.kinds.registry import Kinds, load_kinds
+from studio.model.records import END, START, EdgeKind, Settings
+
+__all__ = [
+    "END",
+    "START",
+    "Action",
+    "Code",
+    "Control",
+    "EdgeKind",
+    "Field",
+    "Fix",
+    "FunctionFacts",
+    "Kind",
+    "Kinds",
+    "NodeKind",
+    "Part",
+    "Problem",
+    "ResourceKind",
+    "Route",
+    "RouterKind",
+    "Secret",
+    "Settings",
+    "Usage",
+    "Variable",
+    "docstring",
+    "function_facts",
+    "identifier",
+    "literal",
+    "load_kinds",
+    "prompt_pieces",
+    "render_prompt",
+]

@@ -1,0 +1,209 @@
+"""Edits that know about kinds. Each is one undo step, and leaves its part ready to work."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from studio.model import edits
+from studio.model.fields import Control, Field
+from studio.model.graph import Graph, R
+from studio.model.kinds.base import NodeKind, Route, RouterKind
+from studio.model.kinds.common import MESSAGES, ON_ERROR
+from studio.model.kinds.part import Part, is_error_route
+from studio.model.kinds.registry import Kinds
+from studio.model.names import unique_name
+from studio.model.project import EditError, Project
+from studio.model.records import (
+    END,
+    START,
+    Edge,
+    EdgeKind,
+    Node,
+    Point,
+    Resource,
+    Router,
+    Settings,
+    StateKey,
+)
+
+
+def add_node_of_kind(
+    project: Project, kinds: Kinds, graph: Graph, kind: str, at: Point | None = None, name: str = ""
+) -> Node:
+    """Add a node with the state keys, model and subgraph that it needs."""
+    name = unique_name(name or kinds.nodes[kind].title.lower(), graph.has)
+    with project.edit("Add node"):
+        return _start(project, kinds, graph, edits.add_node(project, graph, Node(name, kind), at))
+
+
+def start_router(
+    project: Project, kinds: Kinds, graph: Graph, source: str, kind: str, target: str = ""
+) -> Router:
+    """Add a router with its default routes. Its first route leads to `target`, or else to END."""
+    with project.edit("Add router"):
+        router = edits.add_router(project, graph, Router(source, kind))
+        router = _start(project, kinds, graph, router)
+        add_route(project, kinds, graph, router, target or END)
+        for route in _unused_routes(Part(project, kinds, graph, router)):
+            if route.target:
+                _add_route(project, kinds, graph, router, route, route.target)
+        return router
+
+
+def add_route(project: Project, kinds: Kinds, graph: Graph, router: Router, target: str) -> Edge:
+    """Add the next route that the router expects, or one named after its target."""
+    part = Part(project, kinds, graph, router)
+    labels = {route.label for route in part.routes}
+    named = Route(unique_name("done" if target == END else target, labels.__contains__))
+    with project.edit("Add route"):
+        route = next(iter(_unused_routes(part)), named)
+        return _add_route(project, kinds, graph, router, route, target)
+
+
+def connect_nodes(project: Project, kinds: Kinds, graph: Graph, source: str, target: str) -> Edge:
+    """The edge that a drag between two nodes means: a route, a goto or a normal edge."""
+    node = graph.node(source)
+    kind = kinds.nodes.get(node.kind) if node else None
+    routers = [router for router in graph.routers_from(source) if kinds.of(router)]
+    with project.edit("Connect"):
+        if routers:
+            return add_route(project, kinds, graph, routers[0], target)
+        if kind and kind.router:
+            router = edits.add_router(project, graph, Router(source, kind.router))
+            return add_route(project, kinds, graph, _start(project, kinds, graph, router), target)
+        sort = EdgeKind.GOTO if kind and kind.always_jumps else EdgeKind.NORMAL
+        return edits.connect(project, graph, Edge((source,), target, sort))
+
+
+def add_resource(
+    project: Project,
+    kinds: Kinds,
+    section: str,
+    kind: str,
+    name: str = "",
+    settings: Settings | None = None,
+) -> Resource:
+    """Add a model profile or a tool, with the given settings or its kind's first ones."""
+    name = unique_name(name or kind, project.resources(section).__contains__, "_")
+    with project.edit("Add model" if section == "models" else "Add tool"):
+        resource = project.put(project.root, Resource(section, name, kind, settings=settings or {}))
+        return resource if settings else _start(project, kinds, project.root, resource)
+
+
+def add_key(project: Project, graph: Graph, name: str, annotation: str = "str") -> StateKey:
+    """Add a state key. A list of messages gets its reducer."""
+    if not name.strip() or name in graph.state:
+        raise EditError(f"There is already a key called “{name}”." if name else "Name the key.")
+    reducer = "add_messages" if annotation == MESSAGES else ""
+    with project.edit("Add key"):
+        return project.put(graph, StateKey(name, annotation, reducer))
+
+
+def form_fields(part: Part) -> tuple[Field, ...]:
+    """The inspector's form for a record. Save its changes with `set_fields`."""
+    if not isinstance(part.record, Node) or not isinstance(part.kind, NodeKind):
+        return part.fields
+    route = error_route(part.graph, part.name)
+    names = [node.name for node in part.graph.nodes if node.name != part.name]
+    field = Field(
+        ON_ERROR,
+        "On error go to",
+        Control.CHOICE,
+        route.target if route else "",
+        help="Where the run goes when the node has failed and has no retries left.",
+        choices=(("", "Stop the run"), *((name, name) for name in (*names, END))),
+        advanced=True,
+    )
+    return (*part.fields, field)
+
+
+def set_fields(part: Part, changed: Settings, merge: Hashable = None) -> None:
+    """Change settings from a form; `None` removes one. Adds keys that newly shown fields need."""
+    project, graph, settings = part.project, part.graph, dict(changed)
+    with project.edit("Edit", merge):
+        if ON_ERROR in settings and isinstance(part.record, Node):
+            set_error_route(project, graph, part.name, settings.pop(ON_ERROR) or "")
+        before = {field for _, field in part.live(project).entries}
+        after = part.other(edits.configure(project, graph, part.record, settings))
+        _add_keys(after, skip=before)
+
+
+def error_route(graph: Graph, name: str) -> Edge | None:
+    return next(filter(is_error_route, graph.edges_from(name)), None)
+
+
+def set_error_route(project: Project, graph: Graph, name: str, target: str) -> None:
+    """Send a node's failures to `target`; with an empty one, let them stop the run."""
+    route = error_route(graph, name)
+    fresh = Edge((name,), target, EdgeKind.GOTO, "on error", settings={ON_ERROR: True})
+    if target:
+        edits.connect(project, graph, replace(route, target=target) if route else fresh)
+    elif route:
+        edits.remove(project, graph, [route])
+
+
+def _start(project: Project, kinds: Kinds, graph: Graph, record: R) -> R:
+    part = Part(project, kinds, graph, record)
+    supplied = {
+        field.key: _supply(part, field)
+        for _, field in part.entries
+        if field.required and field.control in (Control.MODEL, Control.GRAPH)
+    }
+    record = edits.configure(project, graph, record, supplied)
+    if part.kind:
+        record = edits.configure(project, graph, record, part.kind.starter(part.other(record)))
+    _add_keys(part.other(record), skip=set())
+    return record
+
+
+def _supply(part: Part, field: Field) -> str:
+    project = part.project
+    if field.control is Control.GRAPH:
+        inner = Graph(unique_name(part.name, project.graphs.__contains__))
+        project.set_graph(inner.name, inner)
+        project.place(inner, START, (0, 0))
+        project.place(inner, END, (0, 300))
+        project.put(inner, Edge((START,), END))
+        for key in part.graph.state.values():
+            if key.reducer != "add":  # a shared list that appends would come back doubled
+                context = {k: v for k, v in key.settings.items() if k in ("context", "default")}
+                project.put(inner, replace(key, id=0, settings=context, span=None, locked=""))
+        return inner.name
+    if models := project.resources("models"):
+        return next(iter(models))
+    scripted = next(kind for kind in part.kinds.resources["models"].values() if kind.scripted)
+    return add_resource(project, part.kinds, "models", scripted.id, "main").name
+
+
+def _add_keys(part: Part, skip: set[Field]) -> None:
+    for holder, field in part.entries:
+        if field.control is Control.STATE_KEY and field.key_type and field not in skip:
+            name = holder[field.key]
+            if name and name not in part.graph.state:
+                add_key(part.project, part.graph, name, field.key_type)
+
+
+def _unused_routes(router: Part) -> list[Route]:
+    if not isinstance(router.kind, RouterKind):
+        return []
+    routes = router.routes
+    return [
+        wanted
+        for wanted in router.kind.routes(router)
+        if not any(
+            route.label == wanted.label or (wanted.settings and route.settings == wanted.settings)
+            for route in routes
+        )
+    ]
+
+
+def _add_route(
+    project: Project, kinds: Kinds, graph: Graph, router: Router, route: Route, target: str
+) -> Edge:
+    kind = kinds.routers.get(router.kind)
+    sort = kind.route_kind if kind else EdgeKind.CONDITIONAL
+    edge = Edge((router.source,), target, sort, route.label, router.id, settings=route.settings)
+    edge = edits.connect(project, graph, edge)
+    _add_keys(Part(project, kinds, graph, edge), skip=set())
+    return edge

@@ -1,0 +1,209 @@
+"""A record seen through its kind: its form, its values and what it touches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from studio.model import edits
+from studio.model.fields import Control, Field, shown
+from studio.model.graph import Graph
+from studio.model.kinds.base import Kind, NodeKind, RouterKind, Usage
+from studio.model.kinds.common import ERROR_ROUTE_FIELDS, KEY_FIELDS, NODE_OPTIONS, ON_ERROR
+from studio.model.kinds.functions import expression_reads, function_facts
+from studio.model.kinds.problems import Fix, Problem, Severity
+from studio.model.kinds.prompts import prompt_keys
+from studio.model.kinds.registry import Kinds
+from studio.model.project import EditError, Project
+from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
+
+
+def fits(field: Field, value: Any) -> bool:
+    """Whether `value` is of the sort that the field holds."""
+    if field.control in (Control.INTEGER, Control.NUMBER):
+        sorts = (int,) if field.control is Control.INTEGER else (int, float)
+        return type(value) in sorts and (field.minimum is None or value >= field.minimum)
+    if field.control in (Control.TOOLS, Control.ROWS):
+        sort = str if field.control is Control.TOOLS else Mapping
+        return isinstance(value, list | tuple) and all(isinstance(item, sort) for item in value)
+    if field.control is Control.CHOICE:
+        return any(value == choice for choice, _ in field.choices)
+    return isinstance(value, bool if field.control is Control.FLAG else str)
+
+
+@dataclass(frozen=True)
+class Part:
+    project: Project
+    kinds: Kinds
+    graph: Graph
+    record: Record
+    row: tuple[Field, Settings] | None = None
+    """For one row of a table, the table's field and the row's values."""
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.kinds.of(self.record)
+
+    @property
+    def name(self) -> str:
+        """Its name; for a router or an edge, the name of the node that it starts at."""
+        record = self.record
+        if isinstance(record, Edge):
+            return record.sources[0]
+        return record.source if isinstance(record, Router) else str(getattr(record, "name", ""))
+
+    @property
+    def settings(self) -> Settings:
+        return self.row[1] if self.row else self.record.settings
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        record, kind = self.record, self.kind
+        if self.row:
+            return self.row[0].columns
+        if isinstance(record, Edge):
+            return self._edge_fields(record)
+        if isinstance(record, StateKey):
+            return KEY_FIELDS
+        options = NODE_OPTIONS if isinstance(record, Node) else ()
+        return (*kind.fields, *options) if kind else ()
+
+    def __getitem__(self, key: str) -> Any:
+        """A setting, or its field's default if it is absent or of the wrong sort."""
+        field = next(field for field in self.fields if field.key == key)
+        value = self.settings.get(key)
+        if value is not None and fits(field, value):
+            return value
+        empty = field.default is None and fits(field, "")
+        return "" if empty else field.default
+
+    def rows(self, key: str) -> list[Part]:
+        field = next(field for field in self.fields if field.key == key)
+        return [replace(self, row=(field, row)) for row in self[key] or ()]
+
+    @cached_property
+    def entries(self) -> list[tuple[Part, Field]]:
+        """Every field that applies, with the part or row that holds its value."""
+        entries: list[tuple[Part, Field]] = []
+        for field in shown(self.fields, self.settings):
+            entries.append((self, field))
+            if field.control is Control.ROWS:
+                entries += (entry for row in self.rows(field.key) for entry in row.entries)
+        return entries
+
+    def other(self, record: Record) -> Part:
+        graph = self.project.root if isinstance(record, Resource) else self.graph
+        return Part(self.project, self.kinds, graph, record)
+
+    def resource(self, section: str, name: str) -> Part | None:
+        found = self.project.resources(section).get(name)
+        return self.other(found) if found else None
+
+    def resources(self) -> Iterator[Part]:
+        """The models and tools that its fields name."""
+        for holder, field in self.entries:
+            if field.control in (Control.MODEL, Control.TOOLS):
+                value = holder[field.key] or ()
+                section, names = ("models", [value]) if isinstance(value, str) else ("tools", value)
+                yield from filter(None, (self.resource(section, name) for name in names))
+
+    @property
+    def routes(self) -> list[Part]:
+        """A router's routes, or a node's goto edges other than its error route."""
+        if isinstance(self.record, Router):
+            return [self.other(edge) for edge in self.graph.routes(self.record)]
+        edges = self.graph.edges_from(self.name)
+        return [self.other(e) for e in edges if e.kind is EdgeKind.GOTO and not is_error_route(e)]
+
+    @property
+    def target(self) -> str:
+        return self.record.target if isinstance(self.record, Edge) else ""
+
+    @property
+    def label(self) -> str:
+        """What a router returns to take this route."""
+        return self.record.label or self.target if isinstance(self.record, Edge) else ""
+
+    def summary(self) -> str:
+        if self.kind:
+            return self.kind.summary(self)
+        writes = sorted(self.usage().writes)
+        return f"writes {', '.join(writes)}" if writes else ""
+
+    def usage(self) -> Usage:
+        """The state keys that it reads and writes. A router's include its routes'."""
+        usage = self.kind.usage(self) if self.kind else Usage()
+        if not self.kind and isinstance(code := self.settings.get("code"), str):
+            usage = _code_usage(code)
+        for holder, field in self.entries:
+            usage |= _field_usage(field, holder[field.key])
+        for route in self.routes if isinstance(self.record, Router | Node) else ():
+            usage |= route.usage()
+        return usage
+
+    def has_effect(self) -> bool:
+        """Whether running it again would change something outside, as a POST does."""
+        return bool(self.kind and self.kind.has_effect(self))
+
+    def problem(
+        self,
+        code: str,
+        message: str,
+        *,
+        severity: Severity = "error",
+        field: str = "",
+        line: int = 0,
+        fix: Fix | None = None,
+    ) -> Problem:
+        record = self.record
+        node = self.name if isinstance(record, Node | Router | Edge) else None
+        field = self.row[0].key if self.row else field
+        return Problem(
+            code, severity, message, self.graph.name, node, record.id, field, line, record.span, fix
+        )
+
+    def live(self, project: Project) -> Part:
+        """This part as it now stands in `project`."""
+        graph = project.graphs.get(self.graph.name)
+        record = graph.get(self.record.id) if graph else None
+        if graph is None or record is None:
+            raise EditError("That part is no longer in the graph.")
+        return Part(project, self.kinds, graph, record)
+
+    def configure(self, **changed: Any) -> None:
+        edits.configure(self.project, self.graph, self.record, changed)
+
+    def fix(self, label: str, **changed: Any) -> Fix:
+        """A fix that changes settings of this part."""
+        return Fix(label, lambda project: self.live(project).configure(**changed))
+
+    def _edge_fields(self, edge: Edge) -> tuple[Field, ...]:
+        if is_error_route(edge):
+            return ERROR_ROUTE_FIELDS
+        owner = self.graph.get(edge.router) if edge.router else self.graph.node(self.name)
+        kind = self.kinds.of(owner) if owner else None
+        if isinstance(kind, NodeKind) and edge.kind is EdgeKind.GOTO:
+            return kind.jump_fields or ()
+        return kind.route_fields if isinstance(kind, RouterKind) else ()
+
+
+def is_error_route(edge: Edge) -> bool:
+    return edge.kind is EdgeKind.GOTO and edge.settings.get(ON_ERROR) is True
+
+
+def _code_usage(code: str) -> Usage:
+    facts = function_facts(code)
+    return Usage(frozenset(facts.reads), frozenset(facts.writes))
+
+
+def _field_usage(field: Field, value: Any) -> Usage:
+    if value and field.control is Control.STATE_KEY:
+        reads = [value] if field.access != "write" else []
+        return Usage(frozenset(reads), frozenset([value] if field.access != "read" else []))
+    if value and field.control is Control.PROMPT:
+        return Usage(frozenset(prompt_keys(value)))
+    if value and field.control is Control.EXPRESSION:
+        return Usage(frozenset(expression_reads(value)))
+    return _code_usage(value) if value and field.control is Control.CODE else Usage()

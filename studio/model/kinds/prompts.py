@@ -1,0 +1,76 @@
+"""Text with `{key}` or `{key.field}` in it. Other braces are text, and `{{key}}` gives `{key}`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+_PATH = r"[^\W\d]\w*(?:\.\w+)*"
+_VARIABLE = re.compile(rf"\{{(\{{{_PATH}\}})\}}|\{{({_PATH})\}}")
+
+
+class Variable(NamedTuple):
+    key: str
+    path: tuple[str, ...] = ()
+
+
+def prompt_pieces(text: str) -> list[str | Variable]:
+    pieces: list[str | Variable] = []
+    position = 0
+    for found in _VARIABLE.finditer(text):
+        key, *path = (found[2] or "").split(".")
+        pieces += [text[position : found.start()], found[1] or Variable(key, tuple(path))]
+        position = found.end()
+    return [piece for piece in (*pieces, text[position:]) if piece]
+
+
+def prompt_keys(text: str) -> list[str]:
+    return list(dict.fromkeys(p.key for p in prompt_pieces(text) if isinstance(p, Variable)))
+
+
+def rename_variable(text: str, old: str, new: str) -> str:
+    def renamed(found: re.Match[str]) -> str:
+        key, dot, path = (found[2] or "").partition(".")
+        return f"{{{new}{dot}{path}}}" if key == old else found[0]
+
+    return _VARIABLE.sub(renamed, text)
+
+
+def render_prompt(text: str, values: Mapping[str, Any]) -> str:
+    """The prompt as a model would get it, for a preview on a run's state."""
+    return "".join(
+        piece if isinstance(piece, str) else as_text(pick(values.get(piece.key), *piece.path))
+        for piece in prompt_pieces(text)
+    )
+
+
+# The compiler copies these two into generated code, so they use nothing else of this module.
+def pick(value: Any, *path: str) -> Any:
+    """A field, key or position inside a value; `None` if it is not there."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list | tuple) and step.isdigit():
+            value = value[int(step)] if int(step) < len(value) else None
+        elif isinstance(value, list | tuple) and step == "last":
+            value = value[-1] if value else None
+        else:
+            value = getattr(value, step, None)
+    return value
+
+
+def as_text(value: Any) -> str:
+    """A state value as it reads in a prompt."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, list | tuple):
+        return "\n".join(map(as_text, value))
+    if hasattr(value, "model_dump"):
+        value = value.model_dump()
+    if not isinstance(value, dict):
+        return str(value)
+    if "content" in value and value.get("type") in ("human", "ai", "system", "tool"):
+        return f"{value['type']}: {as_text(value['content'])}"
+    return json.dumps(value, ensure_ascii=False, default=str)
