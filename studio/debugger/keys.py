@@ -39,6 +39,14 @@ def missing(secrets: Sequence[Secret], env: dict[str, str]) -> list[Secret]:
     return [s for s in secrets if s.required and not (env.get(s.name) or os.environ.get(s.name))]
 
 
+def how_to_add(target: Target, secret: Secret) -> str:
+    host = f" for {secret.host}" if secret.host else ""
+    return (
+        f"The key {secret.name}{host} is not set. Set it in the environment, "
+        f"or add the line {secret.name}=… to {target.env_file or target.folder / '.env'}."
+    )
+
+
 def key_source(
     target: Target, name: str, host: str
 ) -> Literal["environment", ".env", "keyring", ""]:

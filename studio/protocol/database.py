@@ -24,7 +24,9 @@ CREATE TABLE IF NOT EXISTS events (
 CREATE TABLE IF NOT EXISTS blobs (
     thread TEXT NOT NULL, hash BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (thread, hash)
 );
-CREATE TABLE IF NOT EXISTS versions (hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS versions (
+    hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL
+);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """

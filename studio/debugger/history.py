@@ -1,0 +1,188 @@
+"""A target's stored threads. Reading them needs no runner and executes nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from studio.debugger.thread import Thread
+from studio.protocol import database, wire
+from studio.protocol.requests import Refused
+from studio.target import Target
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
+
+
+@dataclass(frozen=True)
+class ThreadInfo:
+    id: str
+    name: str
+    status: str
+    """How its last run ended: `done`, `paused`, `waiting` or `error`."""
+    created: float
+    updated: float
+
+
+class History:
+    def __init__(self, target: Target) -> None:
+        self.folder = target.data_folder
+        self.file = self.folder / database.RUNS_FILE
+        inside = target.file.is_relative_to(target.folder)
+        self.graph = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+
+    @contextlib.contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, from any thread, whose failure names its cause."""
+        try:
+            with self._lock:
+                if self._connection is None:
+                    self.make_folder()
+                    self._connection = database.connect(self.file)
+                with self._connection:
+                    yield self._connection
+        except (sqlite3.Error, OSError) as error:
+            raise database.explain(self.file, error) from None
+
+    def make_folder(self) -> None:
+        if not (ignore := self.folder / ".gitignore").exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            ignore.write_text("*\n")
+
+    def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
+        """Newest first. `search` looks in names, ids and, with its exact case, stored values."""
+        if not self.file.exists():
+            return []
+        query = """
+            SELECT id, name, status, created, updated FROM threads
+            WHERE graph = :graph AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
+                instr(lower(name || ' ' || id), lower(:text))
+                OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
+                OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
+            ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
+        """
+        given = {"graph": self.graph, "text": search, "bytes": search.encode(errors="replace")}
+        with self.database() as db:
+            rows = db.execute(query, {**given, "limit": limit, "offset": offset})
+            return [ThreadInfo(*row) for row in rows]
+
+    def blank(self, thread_id: str) -> Thread:
+        return Thread(thread_id, "", functools.partial(self._read, thread_id))
+
+    def find(self, thread_id: str) -> Thread | None:
+        thread = self.blank(thread_id)
+        self.catch_up(thread)
+        return thread if thread.events else None
+
+    def load(self, thread_id: str) -> Thread:
+        if thread := self.find(thread_id):
+            return thread
+        known = ", ".join(info.id for info in self.threads(limit=5))
+        latest = f"The latest are: {known}." if known else "Nothing has been run yet."
+        raise Refused(f"There is no thread “{thread_id}” in {self.folder}. {latest}")
+
+    def catch_up(self, thread: Thread) -> None:
+        """Fold in the events that are on disk and that the thread has not seen."""
+        if not self.file.exists():
+            return
+        with self.database() as db:
+            row = db.execute(
+                "SELECT graph, name FROM threads WHERE id = ?", (thread.id,)
+            ).fetchone()
+            query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
+            rows = db.execute(query, (thread.id, len(thread.events))).fetchall()
+        if thread.events and row is None:
+            raise Refused("This thread has been deleted. Start a new one.")
+        if rows and row and row[0] != self.graph:
+            raise Refused(f"The thread “{thread.id}” belongs to {row[0]}. Choose another id.")
+        thread.name = row[1] if row else thread.name
+        try:
+            for (data,) in rows:
+                thread.apply(wire.decode(data))
+        except _DAMAGE as error:
+            cause = sqlite3.DatabaseError(f"an event of thread {thread.id}: {error!r}")
+            raise database.explain(self.file, cause) from None
+
+    def open_run(self, thread: Thread, name: str, version: str, text: str) -> None:
+        """Make the thread's row, and keep the version of the graph that is about to run."""
+        now = time.time()
+        with self.database() as db:
+            if not thread.events:
+                thread.name = thread.name or name
+                row = (thread.id, self.graph, thread.name, "paused", now, now)
+                db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?)", (version, now, text))
+
+    def close_run(self, thread: Thread, status: str) -> None:
+        """Store the events that the runner did not."""
+        with self.database() as db:
+            query = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
+            (count,) = db.execute(query, (thread.id,)).fetchone()
+            rest = enumerate(thread.events[count:], count)
+            db.executemany(database.ADD_EVENT, ((thread.id, n, wire.encode(e)) for n, e in rest))
+            query = "UPDATE threads SET status = ?, updated = ? WHERE id = ?"
+            db.execute(query, (status, time.time(), thread.id))
+
+    def rename(self, thread_id: str, name: str) -> None:
+        with self.database() as db:
+            db.execute("UPDATE threads SET name = ? WHERE id = ?", (name, thread_id))
+
+    def delete(self, thread_id: str) -> None:
+        """Delete a thread with all its branches, and give its space back."""
+        with contextlib.closing(self.claim(thread_id)), self.database() as db:
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+            for table in tables & {"checkpoints", "writes"}:
+                # A branch's id is the thread's, a tilde and twelve hexadecimal digits.
+                where = "thread_id > ?1 || '~' AND thread_id < ?1 || '~g'"
+                where += " AND length(thread_id) = length(?1) + 13"
+                db.execute(f"DELETE FROM {table} WHERE {where}", (thread_id,))
+            for table, column in (("events", "thread"), ("blobs", "thread"), ("threads", "id")):
+                db.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread_id,))
+            db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def claim(self, thread_id: str) -> Claim:
+        """Keep other windows and commands from running this thread. A dead process holds none."""
+        from filelock import FileLock, Timeout
+
+        name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
+        lock = FileLock(self.folder / "locks" / name, thread_local=False)
+        try:
+            self.make_folder()
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise Refused(
+                f"The thread “{thread_id}” is running in another window or command. "
+                "Stop it there, or use another thread."
+            ) from None
+        except OSError as error:
+            raise database.explain(self.file, error) from None
+        return Claim(lock)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
+
+    def _read(self, thread_id: str, digest: bytes, size: int) -> bytes:
+        with self.database() as db:
+            return database.read_blob(db, thread_id, digest, size)
+
+
+@dataclass
+class Claim:
+    lock: BaseFileLock
+
+    def close(self) -> None:
+        self.lock.release()

@@ -1,0 +1,73 @@
+"""What the user asked for, checked against the thread and made into a `Start`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from studio.debugger import positions
+from studio.debugger.moment import Moment
+from studio.debugger.steps import Branch, Step
+from studio.debugger.thread import Thread
+from studio.protocol.events import Failure
+from studio.protocol.paths import NodePath
+from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused, Start, StateEdit
+
+
+@dataclass(frozen=True)
+class Intent:
+    kind: Literal["input", "resume", "fork"]
+    pace: Pace
+    until: NodePath | None = None
+    input: Any = None
+    answers: Mapping[str, Any] = field(default_factory=dict)
+    step: Step | None = None
+    edits: Sequence[StateEdit] = ()
+    repairs: Mapping[str, str] | None = None
+    redo_finished: bool = False
+    """At the end of a branch, also run again the parallel tasks that have finished."""
+
+    def plan(
+        self, thread: Thread, branch: Branch | None, options: Options, points: list[Breakpoint]
+    ) -> Start:
+        moment = self._moment(branch)
+        if self.kind != "input":
+            if moment is None or moment.root is None:
+                raise Refused("Nothing was saved on this thread. Run it again.")
+            _check_options(self.step.run.given if self.step else _given(moment), options)
+            self._check_answers(moment)
+        start = Start(
+            self.kind, positions.position_of(thread, moment), "", options, self.pace, points
+        )
+        start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
+        # New input would drop the pending tasks of the branch that it is given to.
+        leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
+        if moment and (step := self.step or (moment.step if leaves else None)):
+            start.fork = positions.fork_of(thread, step, moment, self.edits, self.repairs or {})
+        return start
+
+    def _moment(self, branch: Branch | None) -> Moment | None:
+        if self.step is None:
+            return Moment.at(branch) if branch else None
+        at_end = self.step is self.step.branch.head and not self.redo_finished
+        return Moment.at(self.step.branch) if at_end else Moment.of(self.step)
+
+    def _check_answers(self, moment: Moment) -> None:
+        pending = [question.id for question in moment.questions]
+        for question in self.answers.keys() - pending:
+            listed = f"These are: {', '.join(pending)}." if pending else "None is."
+            raise Refused(f"No question with the id “{question}” is waiting. {listed}")
+
+
+def _given(moment: Moment) -> list[str]:
+    return moment.branch.run.given if moment.branch.run else []
+
+
+def _check_options(given: list[str], options: Options) -> None:
+    """They are never stored, and going on without them would change the result in silence."""
+    for kind, values in (("context", options.context), ("config", options.config)):
+        names = [name.partition(".")[2] for name in given if name.startswith(f"{kind}.")]
+        if names and values is None:
+            message = f"This run had the {kind} values {', '.join(names)}, which are never stored."
+            raise Refused(Refusal(Failure(f"{message} Give its {kind} again."), "options"))

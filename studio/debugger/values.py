@@ -1,0 +1,166 @@
+"""Stored values as plain data, read only as far as they are looked at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from studio.protocol import packing
+from studio.protocol.packing import CHUNK, HASH_SIZE
+
+Read = Callable[[bytes, int], bytes]
+"""A blob's first so many bytes; all of them for -1."""
+
+LARGE = 1 << 18
+"""Bytes from which one text or object is shown as an `Excerpt`."""
+_EXCERPT = 2000
+_TEXT32 = 0xDB
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Stands for a value too large to show."""
+
+    text: str
+    size: int
+
+    def __str__(self) -> str:
+        return f"{self.text}… ({self.size / 1e6:,.1f} MB in all)"
+
+
+@dataclass(frozen=True)
+class _Ref:
+    digest: bytes
+    size: int
+
+
+@dataclass(frozen=True)
+class _Chunks:
+    is_dict: bool
+    length: int
+    chunks: list[Any]
+
+
+class Value:
+    """Two values are equal if their content is, which is known without reading it."""
+
+    def __init__(self, node: Any, read: Read) -> None:
+        self._node, self._read = node, read
+
+    @classmethod
+    def of(cls, packed: bytes, read: Read) -> Value:
+        return cls(packing.unpack(packed, _lazily), read)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Value) and repr(self._node) == repr(other._node)
+
+    def __hash__(self) -> int:
+        return hash(repr(self._node))
+
+    @property
+    def kind(self) -> type:
+        """`list`, `dict`, `Excerpt`, or the type of a single value. Objects count as dicts."""
+        top = self._top
+        return (dict if top.is_dict else list) if isinstance(top, _Chunks) else type(top)
+
+    @property
+    def length(self) -> int:
+        """How many items a list or dict has."""
+        top = self._top
+        return (
+            top.length if isinstance(top, _Chunks) else len(top) if self.kind in (list, dict) else 0
+        )
+
+    def items(self, start: int = 0, stop: int | None = None) -> list[tuple[Any, Value]]:
+        """Some of a list's indexes or a dict's keys, with their values."""
+        top, stop = self._top, self.length if stop is None else min(stop, self.length)
+        if isinstance(top, _Chunks):
+            chunks = top.chunks[start // CHUNK : -(-stop // CHUNK)]
+            nodes = [node for chunk in chunks for node in self._open(chunk)]
+            nodes = nodes[start % CHUNK :][: max(stop - start, 0)]
+            pairs = map(self._open, nodes) if top.is_dict else enumerate(nodes, start)
+        else:
+            whole = top.items() if isinstance(top, dict) else enumerate(top if self.length else ())
+            pairs = list(whole)[start:stop]  # type: ignore[assignment]
+        return [(key, Value(node, self._read)) for key, node in pairs]
+
+    def shared_start(self, other: Value) -> int:
+        """How many leading items two lists have in common."""
+        mine, theirs, at = self._top, other._top, 0
+        if isinstance(mine, _Chunks) and isinstance(theirs, _Chunks):
+            for a, b in zip(mine.chunks[:-1], theirs.chunks[:-1], strict=False):
+                if repr(a) != repr(b):
+                    break
+                at += CHUNK
+        while True:
+            pairs = list(zip(self.items(at, at + CHUNK), other.items(at, at + CHUNK), strict=False))
+            same = next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
+            at += same
+            if same < CHUNK:
+                return at
+
+    def plain(self) -> Any:
+        """All of it, however large."""
+        return self._expand(self._node)
+
+    def preview(self, items: int = 50, depth: int = 6) -> Any:
+        """Plain data of bounded size. What is left out becomes a text that says so."""
+        if self.kind not in (list, dict):
+            return str(self._top) if self.kind is Excerpt else self._top
+        if depth == 0 and self.length:
+            return f"… {self.length:,} items"
+        inner = max(items // 2, 20)
+        shown = [(key, item.preview(inner, depth - 1)) for key, item in self.items(0, items)]
+        if self.length > items:
+            shown.append(("…", f"… {self.length - items:,} more"))
+        return packing.as_dict(shown) if self.kind is dict else [item for _, item in shown]
+
+    @cached_property
+    def _top(self) -> Any:
+        node = self._node
+        if isinstance(node, _Ref) and node.size > LARGE:
+            start = self._read(node.digest, _EXCERPT)
+            if start[0] == _TEXT32:
+                return Excerpt(start[5:].decode(errors="ignore"), node.size)
+        top = self._open(node)
+        if isinstance(top, str | bytes) and len(top) > LARGE:
+            return Excerpt(str(top[:_EXCERPT]), len(top))
+        return top
+
+    def _open(self, node: Any) -> Any:
+        while isinstance(node, _Ref):
+            node = packing.unpack(self._read(node.digest, -1), _lazily)
+        return node
+
+    def _expand(self, node: Any) -> Any:
+        node = self._open(node)
+        if isinstance(node, _Chunks):
+            items = [item for chunk in node.chunks for item in self._expand(chunk)]
+            return packing.as_dict(items) if node.is_dict else items
+        if isinstance(node, dict):
+            return {key: self._expand(item) for key, item in node.items()}
+        return list(map(self._expand, node)) if isinstance(node, list) else node
+
+
+def _lazily(code: int, payload: bytes) -> Any:
+    if code == packing.REF:
+        return _Ref(payload[:HASH_SIZE], int.from_bytes(payload[HASH_SIZE:]))
+    if code in (packing.LIST, packing.DICT):
+        return _Chunks(code == packing.DICT, *packing.unpack(payload, _lazily))
+    return packing.plain_object(code, payload)
+
+
+def is_message(value: Any) -> bool:
+    """Whether plain data is a chat message."""
+    kinds = ("human", "ai", "system", "tool", "chat", "function", "AIMessageChunk")
+    return isinstance(value, dict) and "content" in value and value.get("type") in kinds
+
+
+def message_text(message: dict[str, Any]) -> str:
+    content = message["content"]
+    if not isinstance(content, list):
+        return str(content)
+    blocks = (block.get("text", "") if isinstance(block, dict) else block for block in content)
+    return "".join(map(str, blocks))

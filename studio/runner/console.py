@@ -1,0 +1,128 @@
+"""The terminal that user code thinks it has: printing becomes events, `input()` a question."""
+
+from __future__ import annotations
+
+import builtins
+import getpass
+import io
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from ..protocol.events import Failure, Frame, InputAsked, Printed
+from .failures import is_users
+from .journal import Journal
+from .process import Pipe
+from .secrecy import redact
+from .tasks import Task, current
+
+_STORED_BYTES = 1 << 20
+"""How much of one run's output is kept with its thread."""
+_LONGEST_LINE = 1 << 16
+
+
+class Console:
+    def __init__(self, pipe: Pipe) -> None:
+        self.pipe = pipe
+        self.on_import: Callable[[Failure], None] | None = None
+        """Ends the load. Set while the user's module is being imported."""
+        self._journal: Journal | None = None
+        self._printed = 0
+        self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._asking = threading.Lock()
+        # Kept here too: a program that wraps `sys.stdout.buffer` drops the only other reference.
+        self._streams = [
+            io.TextIOWrapper(_Sink(self, fd), "utf-8", "backslashreplace", "\n", write_through=True)
+            for fd in (1, 2)
+        ]
+
+    def install(self) -> None:
+        sys.stdout, sys.stderr = self._streams
+        builtins.input = lambda prompt="": self._ask(str(prompt), secret=False)
+        getpass.getpass = lambda prompt="Password: ", stream=None: self._ask(prompt, secret=True)
+
+    def follow(self, journal: Journal | None) -> None:
+        self._journal, self._printed = journal, 0
+
+    def typed(self, text: str | None) -> None:
+        self._typed.put(text)
+
+    def write(self, data: bytes, stderr: bool) -> None:
+        task = current.get()
+        if task and not stderr:  # whole lines, so that parallel nodes do not mix theirs
+            data, task.line = task.line + data, b""
+            if len(data) < _LONGEST_LINE:
+                lines, end, task.line = data.rpartition(b"\n")
+                data = lines + end
+        self._emit(task, data, stderr)
+
+    def end_line(self, task: Task) -> None:
+        if sys.stdout is not self._streams[0] and not getattr(sys.stdout, "closed", True):
+            sys.stdout.flush()
+        data, task.line = task.line, b""
+        self._emit(task, data, stderr=False)
+
+    def _emit(self, task: Task | None, data: bytes, stderr: bool) -> None:
+        if not data:
+            return
+        self._printed += len(data)
+        journal = self._journal
+        kept = journal is not None and self._printed <= _STORED_BYTES
+        event = Printed(
+            task.id if task else "", redact(data.decode(errors="replace")), stderr, kept
+        )
+        (journal.add if journal else self.pipe.send)(event)
+
+    def _ask(self, prompt: str, secret: bool) -> str:
+        if self.on_import:
+            # Raising would not do: chat loops in tutorials catch everything and carry on.
+            self.on_import(_asked_on_import("getpass()" if secret else "input()"))
+        task = current.get()
+        if task:
+            self.end_line(task)
+        with self._asking:
+            self.pipe.send(InputAsked(task.id if task else "", prompt, secret))
+            text = self._typed.get()
+        if text is None:
+            raise EOFError("nothing was typed")
+        return text
+
+
+def _asked_on_import(call: str) -> Failure:
+    frames = [
+        Frame(entry.filename, entry.lineno or 0, entry.name, entry.line or "")
+        for entry in traceback.extract_stack()
+        if is_users(entry.filename)
+    ]
+    remedy = (
+        "Set the variable that it asks for in .env."
+        if call == "getpass()"
+        else 'Put that part under `if __name__ == "__main__":`.'
+    )
+    return Failure(f"The program calls {call} while it is being imported. {remedy}", (), frames)
+
+
+class _Sink(io.BufferedIOBase):
+    name = "<console>"
+
+    def __init__(self, console: Console, fd: int) -> None:
+        self._console, self._fd = console, fd
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._fd
+
+    def write(self, data: Any) -> int:
+        if self._console.pipe.forked:
+            return os.write(self._fd, data)
+        self._console.write(bytes(data), stderr=self._fd == 2)
+        return len(data)
+
+    def close(self) -> None:
+        """Stay open, whatever wrapper of ours a program closes."""

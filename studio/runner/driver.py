@@ -1,0 +1,108 @@
+"""Carries out a `Start`: from the stored position to the run's end."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+import time
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphDrained
+from langgraph.types import Command
+
+from ..protocol import database
+from ..protocol.events import Failure, RunEnded
+from ..protocol.requests import Options, Refused, Start
+from . import forks, internals, keytypes, secrecy
+from .loader import Graph
+from .mistakes import hint
+from .run import Run
+from .tokens import TokenStream
+
+if TYPE_CHECKING:
+    from .host import Host
+
+_OURS = {"thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"}
+
+
+async def drive(start: Start, host: Host) -> RunEnded:
+    graph = host.require_graph()
+    given = _input(start, graph)
+    context = context_for(graph, start.options)
+    config = config_for(start.position.thread, start.options)
+    saver = host.saver(start.position)
+    forks.begin(start, graph, saver)
+    run = Run(start, saver, host.console, vars(host.module))
+    host.console.follow(saver.journal)
+    host.started(run)
+    config["configurable"][internals.OBSERVER] = run
+    config["callbacks"] = [TokenStream(host.send)]
+    # Recompiling the builder would lose the graph's name, static interrupts and config.
+    graph = graph.copy({"checkpointer": saver, "store": graph.store or host.store})
+    error = None
+    try:
+        # With the default durability, a step may be saved wrongly or not at all.
+        async for _ in graph.astream(
+            given, config, context=context, stream_mode=[], durability="sync"
+        ):
+            pass
+    except GraphDrained:
+        pass
+    except Exception as raised:
+        error = raised
+    finally:
+        drained = run.gate.drained
+        run.gate.drain()
+        host.run = None
+        host.console.follow(None)
+        with contextlib.suppress(sqlite3.Error):  # it is in `journal.broken`
+            run.recorder.flush()
+        saver.journal.close()
+    if broken := saver.journal.broken:
+        failed = Failure(str(database.explain(host.data_folder / database.RUNS_FILE, broken)))
+        return RunEnded("error", error=failed, time=time.time())
+    return _outcome(run, error, drained)
+
+
+def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
+    now = time.time()
+    if error:
+        rejected = internals.is_rejected_answer(error)
+        return RunEnded("waiting" if rejected else "error", error=run.blame(error), time=now)
+    if run.done:
+        return RunEnded("done", time=now)
+    if drained:
+        return RunEnded("paused", run.gate.reason or "stopped", time=now)
+    if run.recorder.questions:
+        return RunEnded("waiting", time=now)
+    return RunEnded("paused", "static", time=now)
+
+
+def _input(start: Start, graph: Graph) -> Any:
+    if start.kind == "input":
+        return keytypes.check_input(graph, start.input)
+    # By id always: LangGraph takes a bare None or {} for no answer at all.
+    return Command(resume=start.answers) if start.answers else None
+
+
+def config_for(thread: str, options: Options) -> RunnableConfig:
+    values = options.config or {}
+    secrecy.remember(values)
+    secrecy.remember(options.context)
+    if taken := [name for name in values if name in _OURS or name.startswith("__")]:
+        raise Refused(f"The config value “{taken[0]}” is set by the debugger. Leave it out.")
+    return {"configurable": {**values, "thread_id": thread}}
+
+
+def context_for(graph: Graph, options: Options) -> Any:
+    schema, given = graph.context_schema, options.context
+    if schema is None:
+        return given or None
+    types = keytypes.hints(schema)
+    if unknown := [name for name in given or () if name not in types]:
+        raise Refused(f"The context has no “{unknown[0]}”.{hint(unknown[0], types)}")
+    required = keytypes.form_schema(schema, types)["required"]
+    if missing := [name for name in required if name not in (given or ())]:
+        raise Refused(f"The graph needs a context value for: {', '.join(missing)}.")
+    return {name: keytypes.as_type(name, types[name], v) for name, v in (given or {}).items()}

@@ -1,0 +1,88 @@
+"""What a runner holds between requests: the project, its module and its graph."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import sqlite3
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+from langgraph.store.base import BaseStore
+
+from ..protocol import database
+from ..protocol.requests import Configure, Position, Refused
+from . import secrecy
+from .console import Console
+from .journal import Journal
+from .loader import Graph
+from .process import Pipe
+from .run import Run
+from .saver import Saver
+from .sources import Sources
+from .store import FileStore
+
+
+class Host:
+    folder: Path
+    data_folder: Path
+    sources: Sources
+    module: ModuleType
+
+    def __init__(self, pipe: Pipe) -> None:
+        self.send = pipe.send
+        self.console = Console(pipe)
+        self.graph: Graph | None = None
+        self.exits = contextlib.AsyncExitStack()
+        """Leaves the context that a factory made its graph in."""
+        self.run: Run | None = None
+        self._lock = threading.Lock()
+        self._early: list[Callable[[Run], None]] = []
+        """Commands that overtook the start of their run."""
+
+    def configure(self, request: Configure) -> None:
+        self.folder, self.data_folder = Path(request.folder), Path(request.data_folder)
+        os.chdir(self.folder)
+        os.environ.update(request.env)
+        secrecy.remember(os.environ)
+        sys.path[:0] = request.import_paths
+        self.sources = Sources(self.folder, self.send)
+        self.sources.install()
+        self.console.install()
+
+    def expect_run(self) -> None:
+        self._early.clear()
+
+    def started(self, run: Run) -> None:
+        with self._lock:
+            self.run = run
+            for command in self._early:
+                command(run)
+
+    def command(self, command: Callable[[Run], None]) -> None:
+        with self._lock:
+            if run := self.run:
+                command(run)
+            else:
+                self._early.append(command)
+
+    def require_graph(self) -> Graph:
+        if self.graph is None:
+            raise Refused("No graph is loaded.")
+        return self.graph
+
+    def saver(self, position: Position) -> Saver:
+        journal = Journal(self._connection, self.console.pipe, position.thread, position.events)
+        return Saver(journal, position)
+
+    @functools.cached_property
+    def store(self) -> BaseStore:
+        return FileStore(self.data_folder / database.STORE_FILE)
+
+    @functools.cached_property
+    def _connection(self) -> sqlite3.Connection:
+        return database.connect(self.data_folder / database.RUNS_FILE)

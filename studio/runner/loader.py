@@ -1,0 +1,119 @@
+"""Imports the user's module and makes a graph of whatever its entry is."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import inspect
+import linecache
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
+from ..protocol.requests import Load, Refused
+from .mistakes import hint
+
+Graph = Pregel[Any, Any, Any, Any]
+
+
+def import_module(load: Load) -> ModuleType:
+    sys.argv = [load.file]
+    parts = load.module.split(".")
+    if load.source is None and all(map(str.isidentifier, parts)) and parts[0] not in sys.modules:
+        return importlib.import_module(load.module)
+    if load.source is None:  # a name such as `01-basics.py` or `code.py`
+        name = f"user_{load.module.replace('.', '_')}"
+        source: str | bytes = Path(load.file).read_bytes()
+    else:
+        name, source = load.module, load.source
+        linecache.cache[load.file] = (len(source), None, source.splitlines(True), load.file)
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = load.file
+    exec(compile(source, load.file, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def find_entry(module: ModuleType, entry: str) -> Any:
+    names, file = vars(module), Path(str(module.__file__)).name
+    if entry and (entry in names or not entry.isidentifier()):
+        return eval(compile(entry, "<entry>", "eval"), names)
+    graphs = _top_graphs(names)
+    if not entry and len(graphs) == 1:
+        return names[graphs[0]]
+    if entry:
+        raise Refused(f"{file} defines no “{entry}”.{hint(entry, names)}")
+    if graphs:
+        raise Refused(
+            f"{file} has several graphs. Name one, as in {file}:{graphs[0]}: {', '.join(graphs)}."
+        )
+    factories = [name for name, value in names.items() if _builds_graph(value, module)]
+    if len(factories) == 1:
+        return names[factories[0]]
+    raise Refused(
+        f"No graph was found in {file}. Name it or the function that makes it, "
+        f"as in {file}:{factories[0] if factories else 'make_graph'}."
+    )
+
+
+def _top_graphs(names: dict[str, Any]) -> list[str]:
+    """Compiled graphs that are no part of another; failing those, builders."""
+    compiled = {id(v): name for name, v in names.items() if isinstance(v, Pregel)}
+    inner = {id(sub) for name in compiled.values() for _, sub in names[name].get_subgraphs()}
+    top = [name for key, name in compiled.items() if key not in inner]
+    return top or [name for name, value in names.items() if isinstance(value, StateGraph)]
+
+
+def _builds_graph(value: Any, module: ModuleType) -> bool:
+    if not inspect.isfunction(value) or value.__module__ != module.__name__:
+        return False
+    makers = {"StateGraph", "create_agent", "create_react_agent"}
+    return bool(makers.intersection(inspect.unwrap(value).__code__.co_names))
+
+
+def is_factory(entry: Any) -> bool:
+    return callable(entry) and not isinstance(entry, Pregel | StateGraph)
+
+
+def factory_arguments(factory: Any, config: dict[str, Any], store: Any) -> dict[str, Any]:
+    """What we can give a factory. Its checkpointer is replaced in any case."""
+    arguments: dict[str, Any] = {}
+    for name, parameter in inspect.signature(factory).parameters.items():
+        needed = parameter.default is parameter.empty and parameter.kind not in (
+            parameter.VAR_POSITIONAL,
+            parameter.VAR_KEYWORD,
+        )
+        if "RunnableConfig" in str(parameter.annotation) or (
+            name == "config" and parameter.annotation is parameter.empty and needed
+        ):
+            arguments[name] = {"configurable": dict(config)}
+        elif needed and name in ("checkpointer", "store"):
+            arguments[name] = store if name == "store" else None
+        elif needed:
+            called = getattr(factory, "__name__", "make_graph")
+            raise Refused(
+                f"{called} needs the argument “{name}”. "
+                f"Give the call as the entry, as in file.py:{called}({name}=…)."
+            )
+    return arguments
+
+
+async def resolve(made: Any, exits: contextlib.AsyncExitStack) -> Graph:
+    """Await, enter and compile what a factory made, until it is a graph."""
+    if inspect.isawaitable(made):
+        made = await made
+    if isinstance(made, contextlib.AbstractAsyncContextManager):
+        made = await exits.enter_async_context(made)
+    elif isinstance(made, contextlib.AbstractContextManager):
+        made = exits.enter_context(made)
+    if isinstance(made, StateGraph):
+        made = made.compile()
+    if not isinstance(made, Pregel):
+        raise Refused(
+            f"The entry is a {type(made).__name__}, not a graph. "
+            "Name a compiled graph, a StateGraph, or a function that returns one."
+        )
+    return made

@@ -1,0 +1,181 @@
+"""LangGraph's SQLite saver, seen through one branch of a thread.
+
+Each branch is a thread of the saver's tables and holds only its own rows. What it shares with
+the branch that it left is read from there, so old branches are never written to.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import sqlite3
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from typing import Any, Protocol, Self, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import (
+    BaseCheckpointSaver,
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+)
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from ..protocol.requests import Position
+from .internals import ERROR, OBSERVER
+from .journal import Journal
+from .serde import Serde
+
+
+class Recorder(Protocol):
+    """Adds its events to the transaction that saves what they tell of."""
+
+    def saving_step(
+        self, note: Any, checkpoint: Checkpoint, new_versions: ChannelVersions
+    ) -> contextlib.AbstractContextManager[Checkpoint]: ...
+
+    def saving_writes(self, task_id: str) -> contextlib.AbstractContextManager[None]: ...
+
+
+class Saver(SqliteSaver):
+    serde: Serde
+    recorder: Recorder
+
+    def __init__(self, journal: Journal, position: Position) -> None:
+        super().__init__(journal.connection, serde=Serde(journal))
+        self.journal = journal
+        self.lineage = position.lineage
+        self.latest = {head.namespace: head.checkpoint for head in position.heads}
+        self.setup()
+
+    @contextlib.contextmanager
+    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
+        with self.journal.lock, contextlib.closing(self.conn.cursor()) as cursor:
+            yield cursor
+
+    def read(self, namespace: str, checkpoint_id: str | None = None) -> CheckpointTuple | None:
+        if not (checkpoint_id := checkpoint_id or self.latest.get(namespace)):
+            return None
+        for branch in self.lineage:
+            if found := super().get_tuple(_address(branch, namespace, checkpoint_id)):
+                return found
+        raise sqlite3.DatabaseError("a checkpoint is missing")
+
+    def write(self, saved: CheckpointTuple, kept: Collection[str]) -> None:
+        """Put a checkpoint of an older branch into this one, with the writes of some tasks."""
+        source = saved.config["configurable"]
+        namespace, checkpoint_id = source["checkpoint_ns"], source["checkpoint_id"]
+        parent = (
+            saved.parent_config["configurable"]["checkpoint_id"] if saved.parent_config else None
+        )
+        address = _address(self.lineage[0], namespace, parent)
+        super().put(address, saved.checkpoint, saved.metadata, {})
+        with self.cursor() as cursor:
+            cursor.execute(
+                "SELECT * FROM writes WHERE thread_id = ? AND checkpoint_ns = ?"
+                " AND checkpoint_id = ? AND channel != ?",
+                (source["thread_id"], namespace, checkpoint_id, ERROR),
+            )
+            rows = [(self.lineage[0], *row[1:]) for row in cursor.fetchall() if row[3] in kept]
+            if rows:
+                marks = ", ".join("?" * len(rows[0]))
+                cursor.executemany(f"INSERT INTO writes VALUES ({marks})", rows)
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        given = config["configurable"]
+        found = self.read(given.get("checkpoint_ns", ""), given.get("checkpoint_id"))
+        if found is None:
+            return None
+        return found._replace(
+            config=self._outward(found.config),
+            parent_config=found.parent_config and self._outward(found.parent_config),
+        )
+
+    def put(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        clean: Any = dict(metadata)
+        address = self._inward(config)
+        with self.recorder.saving_step(
+            clean.pop(OBSERVER, None), checkpoint, new_versions
+        ) as packed:
+            saved = super().put(address, packed, clean, new_versions)
+        self.latest[address["configurable"]["checkpoint_ns"]] = checkpoint["id"]
+        return self._outward(saved)
+
+    def put_writes(
+        self,
+        config: RunnableConfig,
+        writes: Sequence[tuple[str, Any]],
+        task_id: str,
+        task_path: str = "",
+    ) -> None:
+        with self.recorder.saving_writes(task_id):
+            super().put_writes(self._inward(config), writes, task_id, task_path)
+
+    def list(
+        self,
+        config: RunnableConfig | None,
+        *,
+        filter: dict[str, Any] | None = None,
+        before: RunnableConfig | None = None,
+        limit: int | None = None,
+    ) -> Iterator[CheckpointTuple]:
+        bound = before["configurable"]["checkpoint_id"] if before else "~"
+        wanted = (
+            saved
+            for saved in self._ancestry(config or _address("", "", None))
+            if saved.checkpoint["id"] < bound and (filter or {}).items() <= saved.metadata.items()
+        )
+        return itertools.islice(wanted, limit)
+
+    def get_delta_channel_history(self, *, config: RunnableConfig, channels: Sequence[str]) -> Any:
+        # The SQLite saver's own query would not look into older branches.
+        return BaseCheckpointSaver.get_delta_channel_history(self, config=config, channels=channels)
+
+    def with_allowlist(self, extra_allowlist: Collection[tuple[str, ...]]) -> Self:
+        return self
+
+    # A local commit takes less time than a hop to another thread.
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return self.get_tuple(config)
+
+    async def aput(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        return self.put(*args, **kwargs)
+
+    async def aput_writes(
+        self,
+        config: RunnableConfig,
+        writes: Sequence[tuple[str, Any]],
+        task_id: str,
+        task_path: str = "",
+    ) -> None:
+        self.put_writes(config, writes, task_id, task_path)
+
+    async def alist(self, *args: Any, **kwargs: Any) -> AsyncIterator[CheckpointTuple]:
+        for saved in self.list(*args, **kwargs):
+            yield saved
+
+    def _ancestry(self, config: RunnableConfig | None) -> Iterator[CheckpointTuple]:
+        while config and (saved := self.get_tuple(config)):
+            yield saved
+            config = saved.parent_config
+
+    def _inward(self, config: RunnableConfig) -> RunnableConfig:
+        # Only the address goes on: the stock saver would store every config value as metadata.
+        given = config["configurable"]
+        return _address(self.lineage[0], given.get("checkpoint_ns", ""), given.get("checkpoint_id"))
+
+    def _outward(self, config: RunnableConfig) -> RunnableConfig:
+        return {"configurable": {**config["configurable"], "thread_id": self.journal.thread}}
+
+
+def _address(thread: str, namespace: str, checkpoint_id: str | None) -> RunnableConfig:
+    address = {"thread_id": thread, "checkpoint_ns": namespace, "checkpoint_id": checkpoint_id}
+    return cast(RunnableConfig, {"configurable": address})

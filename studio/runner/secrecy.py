@@ -1,0 +1,34 @@
+"""Keeps the values of keys and passwords out of messages, output and the run database."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+HIDDEN = "[hidden]"
+_SECRET_NAME = re.compile(r"key|token|secret|passw|credential|authorization", re.IGNORECASE)
+_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+_SHORTEST = 8
+"""Shorter values, such as the dummy key of a local server, would hide ordinary words."""
+
+_secrets: list[str] = []
+
+
+def remember(values: Mapping[str, Any] | None, secret: bool = False) -> None:
+    """Note the secrets among environment variables, context or config values."""
+    for name, value in (values or {}).items():
+        named = secret or bool(_SECRET_NAME.search(str(name)))
+        if isinstance(value, Mapping):
+            remember(value, named)
+        elif isinstance(value, str):
+            for found in [value] if named else _URL_PASSWORD.findall(value):
+                if len(found) >= _SHORTEST and found not in _secrets:
+                    _secrets.append(found)
+    _secrets.sort(key=len, reverse=True)
+
+
+def redact(text: str) -> str:
+    for secret in _secrets:
+        text = text.replace(secret, HIDDEN)
+    return text

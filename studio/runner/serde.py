@@ -1,0 +1,146 @@
+"""The saver's serializer: LangGraph's encoding, with each large part stored once."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import ormsgpack
+import xxhash
+from langchain_core.messages import BaseMessage
+
+from ..protocol import packing
+from ..protocol.packing import CHUNK
+from . import internals
+from .classes import Classes, lose
+from .journal import Journal
+from .secrecy import redact
+
+_INLINE = 256
+"""Bytes up to which a value stays in its parent."""
+_SPLIT = 8192
+"""Bytes from which a list or dict inside a chunk is split in turn."""
+_DEPTH = 6
+_HEADER = struct.Struct(">BH")
+_ARRAY, _MAP = 0xDC, 0xDE
+
+
+@dataclass(frozen=True, slots=True)
+class Packed:
+    """A value that is packed already."""
+
+    data: bytes
+
+
+class Serde:
+    def __init__(self, journal: Journal) -> None:
+        self.classes = Classes()
+        self.loss = ""
+        """Why the value packed last will not come back as it is, if so."""
+        self._journal = journal
+        self._read_object = internals.object_reader(self.classes)
+        self._dump: Callable[[Any], bytes]
+        self._stored: set[bytes] = set()
+        # Keyed by content, not identity, so that a change made in place is never missed.
+        self._chunks: dict[bytes, bytes] = {}
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        return packing.TYPE, self.pack(obj)
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        return self.unpack(data[1])
+
+    def pack(self, value: Any) -> bytes:
+        with self._journal.lock, internals.converting(self._convert) as self._dump:
+            self.loss = ""
+            return self._pack(value, 0)
+
+    def unpack(self, data: bytes) -> Any:
+        with self._journal.lock:
+            return packing.assemble(data, self._journal.fetch, self._read_object)
+
+    def _pack(self, value: Any, depth: int) -> bytes:
+        kind = type(value)
+        if kind is Packed:
+            data: bytes = value.data
+            return data
+        if depth < _DEPTH and kind is list and value:
+            return self._chunked(packing.LIST, value, depth)
+        if depth < _DEPTH and kind is dict and value:
+            if len(value) > CHUNK and not any(type(item) is Packed for item in value.values()):
+                return self._chunked(packing.DICT, list(map(list, value.items())), depth)
+            parts = [self._leaf(key) + self._pack(item, depth + 1) for key, item in value.items()]
+            return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
+        return self._store(self._leaf(value))
+
+    def _chunked(self, code: int, items: list[Any], depth: int) -> bytes:
+        chunks = [self._chunk(items[at : at + CHUNK], depth) for at in range(0, len(items), CHUNK)]
+        if len(chunks) == 1:
+            return chunks[0]
+        header = b"\x92" + ormsgpack.packb(len(items)) + struct.pack(">BI", 0xDD, len(chunks))
+        return self._store(ormsgpack.packb(ormsgpack.Ext(code, header + b"".join(chunks))))
+
+    def _chunk(self, items: list[Any], depth: int) -> bytes:
+        try:
+            whole = _message_contents(items) or self._dump(items)
+        except TypeError:
+            return self._split(items, depth)
+        if len(whole) <= _INLINE and not isinstance(items[0], BaseMessage):
+            return whole
+        fingerprint = xxhash.xxh3_128_digest(whole)
+        if fingerprint not in self._chunks:
+            self._chunks[fingerprint] = self._split(items, depth)
+        return self._chunks[fingerprint]
+
+    def _split(self, items: list[Any], depth: int) -> bytes:
+        parts = []
+        for item in items:
+            data = self._leaf(item)
+            large = len(data) > _SPLIT and type(item) in (list, dict)
+            parts.append(self._pack(item, depth + 1) if large else self._store(data))
+        return self._store(_HEADER.pack(_ARRAY, len(parts)) + b"".join(parts))
+
+    def _leaf(self, value: Any) -> bytes:
+        try:
+            return self._dump(value)
+        except TypeError:
+            return self._dump(self._lose(value))
+
+    def _store(self, data: bytes) -> bytes:
+        if len(data) <= _INLINE:
+            return data
+        digest = xxhash.xxh3_128_digest(data)
+        if digest not in self._stored:
+            self._stored.add(digest)
+            self._journal.keep(digest, data)
+        return ormsgpack.packb(ormsgpack.Ext(packing.REF, digest + len(data).to_bytes(8)))
+
+    def _convert(self, value: Any) -> Any:
+        if type(value) is tuple:
+            self.loss = self.loss or "a tuple comes back as a list"
+            return list(value)
+        if isinstance(value, BaseException):
+            return redact(repr(value))
+        if hasattr(value, "get_secret_value"):
+            return self._lose(value)
+        try:
+            return internals.stock_object(value)
+        except (TypeError, ValueError, RecursionError):
+            return self._lose(value)
+
+    def _lose(self, value: Any) -> ormsgpack.Ext:
+        self.loss = f"a {type(value).__name__} is not stored, and is None after a restart"
+        return lose(value)
+
+
+def _message_contents(items: list[Any]) -> bytes | None:
+    """Bytes that differ whenever these messages do, ten times cheaper than their real encoding."""
+    if not isinstance(items[0], BaseMessage):
+        return None
+    try:
+        contents = [(id(type(m)), m.__dict__, m.__pydantic_extra__) for m in items]
+        return ormsgpack.packb(contents, option=internals.PACK_OPTIONS)
+    except (AttributeError, TypeError):
+        return None

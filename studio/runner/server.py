@@ -1,0 +1,170 @@
+"""Hands each request to its handler, on the thread where it belongs."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import gc
+import importlib
+import inspect
+import sqlite3
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import Any
+
+from langgraph.types import RetryPolicy
+
+from ..protocol import database, requests
+from ..protocol.events import Failure
+from ..protocol.graphs import GraphInfo
+from ..protocol.requests import Call, Refusal, Refused, Return
+from . import internals, loader, services
+from .clock import clock
+from .describe import describe
+from .driver import drive
+from .failures import failure
+from .host import Host
+from .process import Pipe, die
+from .run import Run
+from .trial import try_node
+
+
+class Server:
+    def __init__(self, pipe: Pipe, to_main: Callable[[Callable[[], None]], None]) -> None:
+        self._host = Host(pipe)
+        self._to_main = to_main
+        self._loop = asyncio.new_event_loop()
+        self._loop.time = clock.now  # type: ignore[method-assign]
+        self._setup = asyncio.Lock()
+        self._factory: tuple[Any, dict[str, Any]] | None = None
+        internals.install(self._retrying)
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def receive(self, call: Call) -> None:
+        """Called on the pipe's thread, which stays free however a node blocks the event loop."""
+        request, host = call.request, self._host
+        if isinstance(request, requests.Typed):
+            host.console.typed(request.text)
+        elif command := _command(request):
+            host.command(command)
+            self._loop.call_soon_threadsafe(int)  # its timers may have thawed
+        else:
+            if isinstance(request, requests.Start):
+                host.expect_run()
+            asyncio.run_coroutine_threadsafe(self._answer(call), self._loop)
+
+    def _serve(self) -> None:
+        while True:
+            # A node's `sys.exit()` leaves the loop, and then fails that node's task.
+            with contextlib.suppress(SystemExit, KeyboardInterrupt):
+                self._loop.run_forever()
+
+    def _retrying(self, policy: RetryPolicy, error: Exception) -> None:
+        if run := self._host.run:
+            run.retrying(policy, error)
+
+    async def _answer(self, call: Call) -> None:
+        try:
+            self._host.send(Return(call.id, await self._handle(call)))
+        except BaseException as error:
+            self._host.send(Return(call.id, self._refusal(call.request, error)))
+
+    def _refusal(self, request: requests.Request[Any], error: BaseException) -> Refusal:
+        loading = isinstance(request, requests.Load)
+        if isinstance(error, Refused):
+            return Refusal(error.refusal.failure, "load") if loading else error.refusal
+        if isinstance(error, sqlite3.Error) and not loading:
+            error = database.explain(self._host.data_folder / database.RUNS_FILE, error)
+        if isinstance(error, database.StorageError):
+            return Refusal(Failure(str(error)), "storage")
+        return Refusal(failure(error), "load" if loading else "request")
+
+    async def _handle(self, call: Call) -> Any:
+        request, host = call.request, self._host
+        async with self._setup:  # later requests wait for the setup that was sent before them
+            if isinstance(request, requests.Preload):
+                return await self._on_main(functools.partial(_preload, request.modules))
+            if isinstance(request, requests.Configure):
+                return await self._on_main(functools.partial(host.configure, request))
+            if isinstance(request, requests.Load):
+                return await self._load(request, call.id)
+        if isinstance(request, requests.Start):
+            return await drive(request, host)
+        if isinstance(request, requests.TryNode):
+            return await try_node(request, host)
+        module, _, name = services.HANDLERS[type(request)].partition(":")
+        handler = getattr(importlib.import_module(f".{module}", services.__name__), name)
+        if inspect.iscoroutinefunction(handler):
+            return await handler(request, host)
+        return await asyncio.to_thread(handler, request, host)
+
+    async def _load(self, load: requests.Load, call_id: int) -> GraphInfo:
+        host = self._host
+
+        def end_load(reason: Failure) -> None:
+            host.send(Return(call_id, Refusal(reason, "load")))
+            die()
+
+        def make() -> Any:
+            host.console.on_import, host.sources.importing = end_load, True
+            try:
+                return self._make(load)
+            finally:
+                host.console.on_import, host.sources.importing = None, False
+
+        if (made := await self._on_main(make)) is not host.graph or made is None:
+            await host.exits.aclose()
+            host.graph = await loader.resolve(made, host.exits)
+        return describe(host.require_graph())
+
+    def _make(self, load: requests.Load) -> Any:
+        """The entry's value. A factory is called again only if its arguments changed."""
+        host = self._host
+        if self._factory is None:
+            host.module = loader.import_module(load)
+            entry = loader.find_entry(host.module, load.entry)
+        else:
+            entry = self._factory[0]
+        factory = loader.is_factory(entry)
+        arguments = loader.factory_arguments(entry, load.config, host.store) if factory else {}
+        if self._factory and self._factory[1] == arguments:
+            return host.graph
+        self._factory = entry, arguments
+        return entry(**arguments) if factory else entry
+
+    def _on_main(self, function: Callable[[], Any]) -> Awaitable[Any]:
+        future: Future[Any] = Future()
+
+        def job() -> None:
+            try:
+                future.set_result(function())
+            except (SystemExit, KeyboardInterrupt) as stop:
+                error = RuntimeError(f"the program raised {stop!r} while it was being imported")
+                future.set_exception(error.with_traceback(stop.__traceback__))
+            except BaseException as error:
+                future.set_exception(error)
+
+        self._to_main(job)
+        return asyncio.wrap_future(future)
+
+
+def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:
+    """What a request does to the run in progress. These get no reply."""
+    if isinstance(request, requests.Go):
+        return lambda run: run.go(request)
+    if isinstance(request, requests.Drain):
+        return lambda run: run.gate.drain()
+    if isinstance(request, requests.SetBreakpoints):
+        return lambda run: run.breakpoints.set(request.breakpoints)
+    return None
+
+
+def _preload(modules: list[str]) -> None:
+    gc.disable()
+    for name in modules:
+        with contextlib.suppress(Exception):  # the user's own import will report it
+            importlib.import_module(name)
+    gc.freeze()
+    gc.enable()

@@ -1,0 +1,63 @@
+"""A node's execution as the debugger follows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from langgraph.types import Interrupt, PregelExecutableTask
+
+from ..protocol.paths import END, START, NodePath
+from .internals import Loop
+
+_TERMINALS = {"__start__": START, "__end__": END}
+
+
+def shown(name: str) -> str:
+    return _TERMINALS.get(name, name)
+
+
+@dataclass(eq=False)
+class Task:
+    raw: PregelExecutableTask
+    loop: Loop
+    path: NodePath
+    parent: Task | None
+    entered: bool = False
+    """It began in an earlier run, and stopped at a question or inside a subgraph."""
+    hidden: bool = False
+    """It is plumbing, such as START, and never waits."""
+    asked: list[Interrupt] = field(default_factory=list)
+    permit: Future[None] | None = None
+    started: float | None = None
+    seconds: float = 0
+    attempt: int = 1
+    result: Any = None
+    error: BaseException | None = None
+    routes: list[tuple[str, str]] = field(default_factory=list)
+    has_children: bool = False
+    held_inside: int = 0
+    """How many tasks inside it wait at the gate."""
+    line: bytes = b""
+    """What it has printed since its last line end."""
+
+    @property
+    def id(self) -> str:
+        return self.raw.id
+
+    @property
+    def cached(self) -> bool:
+        """LangGraph gave it its result without running it."""
+        return self.started is None and bool(self.raw.writes)
+
+    def ancestors(self) -> Iterator[Task]:
+        task = self.parent
+        while task:
+            yield task
+            task = task.parent
+
+
+current: ContextVar[Task | None] = ContextVar("task", default=None)

@@ -1,0 +1,71 @@
+"""Runs one node alone on a step's state, and saves nothing."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from langgraph.checkpoint.base import empty_checkpoint
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import ParentCommand
+
+from ..protocol import packing
+from ..protocol.paths import path_of
+from ..protocol.requests import Refused, Trial, TryNode
+from . import internals, keytypes
+from .driver import config_for, context_for
+from .failures import failure
+from .forks import graph_at
+from .store import ScratchStore
+
+if TYPE_CHECKING:
+    from .host import Host
+
+
+async def try_node(request: TryNode, host: Host) -> Trial:
+    root, name = host.require_graph(), request.node
+    graph = graph_at(root, request.namespace)
+    if graph is None or internals.BRANCH + name not in graph.channels:
+        raise Refused(f"“{name}” is not a node that can be run alone here.")
+    saver = host.saver(request.position)
+    head = next(head for head in request.position.heads if head.namespace == request.namespace)
+    stored = saver.read(request.namespace)
+    sends = stored.checkpoint["channel_values"].get(internals.TASKS, []) if stored else []
+    values = {key: saver.serde.unpack(data) for key, data in head.state.items()}
+    if sent := [send for send in sends if send.node == name]:
+        values[internals.TASKS] = sent[:1]
+    else:
+        values[internals.BRANCH + name] = internals.trigger(graph, name)
+
+    scratch = InMemorySaver(serde=saver.serde)  # its large values are never committed
+    config = config_for(request.position.thread, request.options)
+    versions: Any = dict.fromkeys(values, scratch.get_next_version(None, None))
+    checkpoint = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
+    address = {"configurable": {**config["configurable"], "checkpoint_ns": ""}}
+    scratch.put(address, checkpoint, {"step": 0, "source": "loop"}, versions)  # type: ignore[arg-type]
+    store = ScratchStore(graph.store or root.store or host.store)
+    alone = graph.copy({"checkpointer": scratch, "store": store, "cache": None})
+
+    def plain(value: Any) -> Any:
+        return packing.assemble(saver.serde.pack(value), saver.journal.fetch, packing.plain_object)
+
+    trial, began = Trial({}, [], 0, None, []), time.perf_counter()
+    context = context_for(root, request.options)
+    try:
+        await alone.ainvoke(None, config, context=context, interrupt_after="*", durability="sync")
+    except ParentCommand as jump:
+        trial.writes = plain(jump.args[0].update) or {}
+    except Exception as error:
+        trial.error = failure(error, (*path_of(request.namespace), name))
+    trial.seconds = time.perf_counter() - began
+    start = scratch.get_tuple(
+        {"configurable": {**address["configurable"], "checkpoint_id": checkpoint["id"]}}
+    )
+    for _, channel, value in (start and start.pending_writes) or ():
+        if channel in keytypes.state_keys(graph):
+            trial.writes[channel] = plain(value)
+        elif channel == internals.INTERRUPT:
+            trial.questions += [plain(item.value) for item in value]
+        elif target := internals.target_of(channel, value):
+            trial.routes.append(("", target))
+    return trial
