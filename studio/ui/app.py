@@ -29,7 +29,7 @@ _X11_PACKAGES = {
 }
 
 
-def main(target: Target | None) -> int:
+def main(target: Target | str | None) -> int:
     """Run the window until it is closed. Returns the exit status."""
     if problem := missing_libraries() or _missing_display():
         print(problem, file=sys.stderr)

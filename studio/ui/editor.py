@@ -6,7 +6,15 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from studio.documents import Document
+from studio.ui import bars
+from studio.ui.canvas.panel import CanvasPanel
+from studio.ui.document_commands import document_commands
+from studio.ui.inspector.panel import Inspector
 from studio.ui.keeper import Keeper
+from studio.ui.panels.keys import KeysPanel
+from studio.ui.panels.palette import Palette
+from studio.ui.panels.problems import ProblemsPanel
+from studio.ui.panels.python import PythonPanel
 from studio.ui.shell import Shell
 
 
@@ -14,5 +22,18 @@ class Editor(Shell):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.keeper = Keeper(self)
+        self.commands.add(*document_commands(self))
+        self.canvas = CanvasPanel(self).canvas
+        self.node_palette = Palette(self, self.canvas)
+        self.python = PythonPanel(self)
+        self.inspector = Inspector(self, self.canvas.operations)
+        self.keys = KeysPanel(self)
+        self.problems = ProblemsPanel(self)
+        bars.fill(self, self.keeper)
         if find_spec("studio.ui.debug"):
             import_module("studio.ui.debug").install(self)
+        for failure in document.kinds.failures:
+            self.notify(failure, "error")
+
+    def take_focus(self) -> None:
+        self.canvas.setFocus()

@@ -27,10 +27,11 @@ class Keeper(QObject):
         self._document = shell.workspace.document
         self.unsaved = self._document.modified
         self._discarding = False
+        self._copying = asyncio.Lock()
         self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
         self._status.timeout.connect(self._update_status)
         self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
-        self.autosave.timeout.connect(lambda: shell.spawn(self._keep_copy()))
+        self.autosave.timeout.connect(self._copy_soon)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._look_at_disk)
         self._watcher = QFileSystemWatcher(self)
@@ -40,6 +41,11 @@ class Keeper(QObject):
         self._workspace.changed.connect(self._edited)
         shell.close_hooks.append(self._close)
         self._offer_recovery()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether some edit has yet to reach the recovery copy."""
+        return self.autosave.isActive() or self._copying.locked()
 
     async def save(self, overwrite: bool = False) -> bool:
         self._workspace.flush()
@@ -81,9 +87,16 @@ class Keeper(QObject):
         self.unsaved = self._document.modified
         self.status_changed.emit()
 
+    def _copy_soon(self) -> None:
+        if self._copying.locked():
+            self.autosave.start()
+        else:
+            self._shell.spawn(self._keep_copy())
+
     async def _keep_copy(self) -> None:
         try:
-            await asyncio.to_thread(self._document.prepare_recovery())
+            async with self._copying:
+                await asyncio.to_thread(self._document.prepare_recovery())
         except (OSError, TargetError) as error:
             text = tr("No recovery copy could be kept: {error}", error=error)
             self._shell.notify(text, "warning", key="recovery")

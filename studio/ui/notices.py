@@ -52,7 +52,9 @@ class Notices(QWidget):
     def texts(self) -> list[str]:
         return [text for text, _ in self._shown.values()]
 
-    def post(self, text: str, level: Level, choices: Sequence[Choice], key: str) -> None:
+    def post(
+        self, text: str, level: Level, choices: Sequence[Choice], key: str, fleeting: bool
+    ) -> None:
         key = key or text
         self.dismiss(key)
         buttons = [button(name, partial(self._chosen, key, act)) for name, act in choices]
@@ -61,7 +63,7 @@ class Notices(QWidget):
         self._shown[key] = text, notice
         self._column.addWidget(notice)
         notice.show()
-        if level != "error" and not choices:
+        if fleeting:
             timer = QTimer(notice, singleShot=True, interval=_LINGER_MS + 40 * len(text))
             timer.timeout.connect(partial(self.dismiss, key))
             timer.start()

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from studio.ui.commands import Commands
 from studio.ui.notices import Choice, Level, Notices
@@ -27,15 +27,23 @@ class Page(QFrame):
         """Awaited, last first, before the page goes away."""
         self._tasks: set[asyncio.Task[Any]] = set()
 
+    def take_focus(self) -> None:
+        self.setFocus()
+
     def notify(
-        self, text: str, level: Level = "info", choices: Sequence[Choice] = (), key: str = ""
+        self,
+        text: str,
+        level: Level = "info",
+        choices: Sequence[Choice] = (),
+        key: str = "",
+        fleeting: bool = False,
     ) -> None:
-        """Show a message. Errors and messages with choices stay until they are dismissed.
+        """Show a message. Errors and messages with choices stay until dismissed, unless `fleeting`.
 
         A message replaces the earlier one with its `key`. A choice may return a coroutine.
         """
         buttons = [(name, partial(self.call, act)) for name, act in choices]
-        self.notices.post(text, level, buttons, key)
+        self.notices.post(text, level, buttons, key, fleeting or (level != "error" and not choices))
 
     def call(self, act: Callable[[], object]) -> None:
         result = act()
@@ -67,3 +75,13 @@ class Page(QFrame):
             if not type(error).__module__.startswith("studio."):
                 log.error("A background task failed", exc_info=error)
             self.notify(str(error) or type(error).__name__, "error")
+
+
+def page_of(widget: QWidget) -> Page:
+    """The page that a widget, or a dialog opened over it, belongs to."""
+    top = widget
+    while not isinstance(top, Page) and (parent := top.parentWidget()):
+        top = parent
+    page = top if isinstance(top, Page) else getattr(top, "page", None)
+    assert isinstance(page, Page)
+    return page

@@ -32,6 +32,7 @@ class Region(QWidget):
         self.bar.setAccessibleName(name)
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bar.currentChanged.connect(self._switch)
+        self.setFocusProxy(self.bar)
         self._stack = QStackedWidget()
         self._strip = row(self.bar, None)
         self._strip.setContentsMargins(S, 0, S, 0)
@@ -74,6 +75,7 @@ class Region(QWidget):
     def _switch(self, index: int) -> None:
         current = self._tabs[index]
         self._stack.setCurrentWidget(current.widget)
+        self.setFocusProxy(current.widget.focusProxy() or self.bar)
         for tab in self._tabs:
             if tab.tools:
                 tab.tools.setVisible(tab is current)

@@ -19,6 +19,7 @@ from studio.ui.widgets import column, frame, row
 from studio.ui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from studio.debugger import Session
     from studio.documents import Document
 
 
@@ -26,6 +27,8 @@ class Shell(Page):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.workspace = Workspace(document, self)
+        self.session: Session | None = None
+        """Set by the debugger. Whatever needs LangChain is asked of it."""
         self.top_left, self.top_middle, self.top_right = row(), row(spacing=XS), row()
         self.status_left, self.status_right = row(), row(spacing=M)
         self.left = QWidget()
@@ -51,6 +54,14 @@ class Shell(Page):
         for part in (self.left, self.right, self.bottom):
             part.show()
 
+    def focus_next_region(self) -> None:
+        parts = [
+            part for part in (self.middle, self.right, self.bottom, self.left) if part.isVisible()
+        ]
+        focused = self.window().focusWidget()
+        here = next((i for i, part in enumerate(parts) if part.isAncestorOf(focused)), -1)
+        parts[(here + 1) % len(parts)].setFocus(Qt.FocusReason.TabFocusReason)
+
     def _top_bar(self) -> QWidget:
         # Equal stretch on both sides keeps the run controls in the middle.
         layout = row(row(self.top_left, None), self.top_middle, row(None, self.top_right))
@@ -71,7 +82,7 @@ class Shell(Page):
     def _add_tab_command(self, region: Region, tab_id: str, title: str) -> None:
         def show() -> None:
             region.show_tab(tab_id)
-            region.widget(tab_id).setFocus()
+            region.setFocus()
 
         self.commands.add(Command(f"show.{tab_id}", title, show, "view/tabs"))
 
@@ -79,10 +90,18 @@ class Shell(Page):
         self.reset_layout()
         self._columns.restoreState(recall("columns", QByteArray()))
         self._rows.restoreState(recall("rows", QByteArray()))
+        for name, part in self._sides().items():
+            if recall(f"{name}-hidden", False):
+                part.hide()
+
+    def _sides(self) -> dict[str, QWidget]:
+        return {"left": self.left, "right": self.right, "bottom": self.bottom}
 
     async def _close(self) -> None:
         remember("columns", self._columns.saveState())
         remember("rows", self._rows.saveState())
+        for name, part in self._sides().items():
+            remember(f"{name}-hidden", part.isHidden())
         self.workspace.close()
 
 

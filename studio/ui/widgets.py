@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -69,7 +69,13 @@ def button(
     else:
         result.setText(f" {caption(text)}" if glyph else caption(text))
     if glyph:
-        tokens = {"primary": "on_accent", "icon": "muted", "link": "accent", "danger": "danger"}
+        tokens = {
+            "primary": "on_accent",
+            "icon": "muted",
+            "link": "accent",
+            "small": "accent",
+            "danger": "danger",
+        }
         result.setIcon(icon(glyph, tokens.get(role, "text")))
     if clicked:
         result.clicked.connect(lambda: clicked())
@@ -120,6 +126,16 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             clear(inner)
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, face: QFont, colour: QColor, centred: bool = False
+) -> None:
+    painter.setFont(face)
+    painter.setPen(colour)
+    shown = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    align = Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignVCenter
+    painter.drawText(box, align | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
 
 
 def draw_tile(painter: QPainter, glyph: str, box: QRectF, token: str) -> None:

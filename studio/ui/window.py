@@ -6,9 +6,9 @@ import asyncio
 import gc
 import signal
 import sys
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QPixmapCache
@@ -24,9 +24,6 @@ from studio.ui.i18n import set_language, tr
 from studio.ui.page import Page
 from studio.ui.preferences import recall, remember
 from studio.ui.theme import icon, theme
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 PRODUCT = "StateGraph Studio"
 
@@ -54,10 +51,10 @@ class Window(QMainWindow):
     def editor(self) -> Editor | None:
         return self.page if isinstance(self.page, Editor) else None
 
-    async def start(self, target: Target | None) -> None:
+    async def start(self, target: Target | str | None) -> None:
         """Show the first page. If the target cannot be opened, the welcome screen says why."""
         try:
-            document = target and await self._read(lambda: target)
+            document = await self._read(target) if target else None
         except TargetError as error:
             await self._switch(None)
             self.page.notify(str(error), "error")
@@ -69,9 +66,7 @@ class Window(QMainWindow):
         if not await self._may_leave():
             return
         try:
-            document = await self._read(
-                lambda: target if isinstance(target, Target) else find_target(target), target
-            )
+            document = await self._read(target)
         except TargetError as error:
             self.page.notify(str(error), "error")
         else:
@@ -104,20 +99,20 @@ class Window(QMainWindow):
     async def _may_leave(self) -> bool:
         return self.editor is None or await self.editor.keeper.may_close()
 
-    async def _read(
-        self, find: Callable[[], Target], named: Target | Path | str | None = None
-    ) -> Document | None:
+    async def _read(self, named: Target | Path | str) -> Document | None:
+        """`None` if it holds several graphs and the user chose none."""
         try:
-            return open_document(find(), self.kinds)
+            target = named if isinstance(named, Target) else find_target(named)
+            return open_document(target, self.kinds)
         except AmbiguousTargetError as error:
             from studio.ui.dialogs.picker import pick_graph
 
-            if not self.isVisible():
-                await self._switch(None)
-                self.show()
-            chosen = await pick_graph(self, error.choices)
-            place = named if isinstance(named, Path | str) else find().file
-            return open_document(find_target(place, chosen), self.kinds) if chosen else None
+            self.show()
+            if not (chosen := await pick_graph(self, error.choices)):
+                return None
+            if isinstance(named, Target):
+                return await self._read(replace(named, entry=chosen))
+            return await self._read(find_target(named, chosen))
 
     async def _switch(self, document: Document | None) -> None:
         await self.page.shut_down()
@@ -139,7 +134,7 @@ class Window(QMainWindow):
         if isinstance(page, Editor):
             page.keeper.status_changed.connect(partial(self._entitle, page))
             self._entitle(page)
-        page.setFocus()
+        page.take_focus()
 
     def _entitle(self, editor: Editor) -> None:
         title = editor.workspace.document.title
@@ -148,7 +143,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{title} – {PRODUCT}")
 
 
-def run(target: Target | None) -> None:
+def run(target: Target | str | None) -> None:
     import qasync
 
     app = QApplication(sys.argv[:1])
@@ -162,7 +157,7 @@ def run(target: Target | None) -> None:
         runner.run(_live(target))
 
 
-async def _live(target: Target | None) -> None:
+async def _live(target: Target | str | None) -> None:
     window = Window()
     await window.start(target)
     gc.freeze()  # what was imported stays, so a collection need not visit it in mid-gesture

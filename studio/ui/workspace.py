@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from studio.model.graph import Graph, R
+from studio.model.kinds import Part, Problem, RouterKind
 from studio.model.project import Change, EditError, Project
-from studio.model.records import TERMINALS, Node
+from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.overlay import NodePath, RunOverlay
 
 if TYPE_CHECKING:
-    from studio.checks import Problem
     from studio.documents import Document
 
 Key = int | str
@@ -34,13 +34,15 @@ class Workspace(QObject):
     """Why an edit was not made."""
     reveal_requested = Signal()
     """The selection should be scrolled into view."""
-    field_requested = Signal(str, int)
-    """The inspector should focus this field of the selection, at this line if it is not 0."""
+    record_requested = Signal(object, str, int)
+    """A record, or `None`, should be opened for editing: at this field and line, if given."""
     line_requested = Signal(int)
     """The Python tab should show this line."""
     highlight_requested = Signal(str)
     """The canvas should show who reads and writes this state key; nobody if it is empty."""
     sample_changed = Signal()
+    keys_changed = Signal()
+    """An API key was saved, which the checks should know."""
     flush_requested = Signal()
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
@@ -56,6 +58,8 @@ class Workspace(QObject):
         self.problems: list[Problem] = []
         self.sample: dict[str, Any] = {}
         """A real state, as plain values, on which prompts are previewed."""
+        self.drafts: dict[object, str] = {}
+        """Typed text that the document has refused so far, kept until it is put right."""
         self.project.listeners.append(self._follow)
 
     def close(self) -> None:
@@ -66,10 +70,10 @@ class Workspace(QObject):
         self.flush_requested.emit()
 
     @contextmanager
-    def editing(self, label: str = "Edit") -> Iterator[None]:
+    def editing(self, label: str = "Edit", merge: Hashable = None) -> Iterator[None]:
         """One undo step. If it is refused, the user is told why and nothing changes."""
         try:
-            with self.project.edit(label):
+            with self.project.edit(label, merge):
                 yield
         except EditError as error:
             self.refused.emit(str(error))
@@ -119,7 +123,7 @@ class Workspace(QObject):
         self.select([self.key_of(path[-1])])
         self.reveal_requested.emit()
         if field:
-            self.field_requested.emit(field, line)
+            self.record_requested.emit(self.graph.node(path[-1]), field, line)
 
     def path_to(self, graph_name: str) -> NodePath | None:
         """A path to one of the project's graphs; the current one if it leads there."""
@@ -131,10 +135,34 @@ class Workspace(QObject):
             if graph.name == graph_name:
                 return path
             for node in graph.nodes:
-                if node.subgraph in self.project.graphs and node.subgraph not in seen:
-                    seen.add(node.subgraph)
-                    queue.append(((*path, node.name), self.project.graphs[node.subgraph]))
+                if (inner := self.project.inner(graph, node.name)) and inner.name not in seen:
+                    seen.add(inner.name)
+                    queue.append(((*path, node.name), inner))
         return None
+
+    def go_to(self, graph_name: str, record_id: int, field: str = "", line: int = 0) -> None:
+        """Show any record where it is edited. For 0, the project's own settings and code."""
+        self.open_path(self.path_to(graph_name) or ())
+        record = self.graph.get(record_id) or self.project.root.get(record_id)
+        if isinstance(record, Router):
+            self.select([self.key_of(record.source)])
+        else:
+            self.select([record_id] if isinstance(record, Node | Edge) else [])
+        self.reveal_requested.emit()
+        self.record_requested.emit(record, field, line)
+
+    def part(self, record: Record, graph: Graph | None = None) -> Part:
+        graph = self.project.root if isinstance(record, Resource) else graph or self.graph
+        return Part(self.project, self.kinds, graph, record)
+
+    def router_kinds(self) -> list[RouterKind]:
+        """Those that can follow any node, which leaves out the ones that belong to a node kind."""
+        owned = {kind.router for kind in self.kinds.nodes.values()}
+        return [kind for kind in self.kinds.routers.values() if kind.id not in owned]
+
+    def problems_at(self, name: str) -> list[Problem]:
+        """Those of a node of the graph shown, and of what leaves it."""
+        return [p for p in self.problems if (p.graph, p.node) == (self.graph.name, name)]
 
     def set_sample(self, values: dict[str, Any]) -> None:
         self.sample = values

@@ -1,0 +1,125 @@
+"""Lining nodes up, by hand or automatically."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+
+from studio.documents import layout
+from studio.model import edits
+from studio.model.records import Note, Point
+from studio.ui.canvas.canvas import Canvas
+from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.parts import CARD
+from studio.ui.commands import Command
+from studio.ui.i18n import tr
+from studio.ui.shell import Shell
+
+
+def commands(shell: Shell, canvas: Canvas) -> list[Command]:
+    def at_least(count: int) -> bool:
+        return len(canvas.workspace.selected_names()) >= count
+
+    command = partial(Command, menu="graph/arrange", scope=canvas, context="node")
+    two, three = partial(at_least, 2), partial(at_least, 3)
+    return [
+        Command(
+            "layout",
+            tr("Lay out automatically"),
+            partial(_lay_out, shell, canvas),
+            "graph/arrange",
+            "Ctrl+L",
+            "tree-structure",
+            context="canvas",
+        ),
+        command(
+            "column",
+            tr("Align in a column"),
+            partial(_align, canvas, 0),
+            keys="V",
+            icon="align-center-horizontal",
+            enabled=two,
+        ),
+        command(
+            "row",
+            tr("Align in a row"),
+            partial(_align, canvas, 1),
+            keys="H",
+            icon="align-center-vertical",
+            enabled=two,
+        ),
+        command(
+            "space-down",
+            tr("Space evenly down"),
+            partial(_space, canvas, 1),
+            keys="Shift+V",
+            enabled=three,
+        ),
+        command(
+            "space-across",
+            tr("Space evenly across"),
+            partial(_space, canvas, 0),
+            keys="Shift+H",
+            enabled=three,
+        ),
+    ]
+
+
+def _selected_points(canvas: Canvas) -> dict[str, Point]:
+    return {name: canvas.scene.cards[name].box.centre for name in canvas.workspace.selected_names()}
+
+
+def _set(canvas: Canvas, axis: int, values: dict[str, float]) -> None:
+    points = {
+        name: (point[0], round(values[name])) if axis else (round(values[name]), point[1])
+        for name, point in _selected_points(canvas).items()
+    }
+    with canvas.workspace.editing("Align"):
+        edits.move(canvas.workspace.project, canvas.workspace.graph, points)
+
+
+def _align(canvas: Canvas, axis: int) -> None:
+    """On the node that was selected first."""
+    points = _selected_points(canvas)
+    _set(canvas, axis, dict.fromkeys(points, next(iter(points.values()))[axis]))
+
+
+def _space(canvas: Canvas, axis: int) -> None:
+    ordered = sorted((point[axis], name) for name, point in _selected_points(canvas).items())
+    first, step = ordered[0][0], (ordered[-1][0] - ordered[0][0]) / (len(ordered) - 1)
+    _set(canvas, axis, {name: first + index * step for index, (_, name) in enumerate(ordered)})
+
+
+async def _lay_out(shell: Shell, canvas: Canvas) -> None:
+    workspace, graph = canvas.workspace, canvas.workspace.graph
+    shape = layout.shape_of(graph)
+    if shape.is_big:
+        shell.notify(tr("Laying out {count} nodes…", count=len(graph.nodes)), key="layout")
+    points = await asyncio.to_thread(layout.arrange, shape)
+    shell.notices.dismiss("layout")
+    if graph is workspace.graph:
+        points = {name: point for name, point in points.items() if graph.has(name)}
+        with workspace.editing("Lay out"):
+            _carry_notes(canvas, points)
+            edits.move(workspace.project, graph, points)
+        canvas.fit()
+
+
+def _carry_notes(canvas: Canvas, points: dict[str, Point]) -> None:
+    """A group follows its nodes, and a note that the graph would cover goes beside it."""
+    scene, workspace = canvas.scene, canvas.workspace
+    boxes = {name: Box.at(point, *CARD) for name, point in points.items()}
+    whole = Box.around(boxes.values())
+    top = whole.top
+    for note in workspace.graph.all(Note):
+        box = scene.notes[note.id]
+        members = [name for name in boxes if box.holds(scene.cards[name].box.centre)]
+        if note.group and members:
+            box = Box.around(boxes[name] for name in members).grown(24)
+            box = box._replace(top=box.top - 20)
+        elif any(box.meets(other.grown(20)) for other in boxes.values()):
+            box = box.moved(whole.left - 80 - box.right, top - box.top)
+            top = box.bottom + 20
+        edits.update(
+            workspace.project, workspace.graph, note, box=(box.left, box.top, box.width, box.height)
+        )

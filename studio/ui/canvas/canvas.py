@@ -1,0 +1,332 @@
+"""The canvas: turns the pointer into gestures."""
+
+from __future__ import annotations
+
+import math
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+)
+from PySide6.QtWidgets import QToolTip
+
+from studio.model.kinds import Kind
+from studio.model.records import END, Edge, Note, Point
+from studio.ui import looks
+from studio.ui.canvas import gestures
+from studio.ui.canvas.card_art import dot_spot
+from studio.ui.canvas.decor import HANDLE_RADIUS
+from studio.ui.canvas.display import Display
+from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.gestures import Gesture
+from studio.ui.canvas.inline import edit_in_place
+from studio.ui.canvas.operations import Operations
+from studio.ui.canvas.parts import Card, Wire
+from studio.ui.dialogs.picker import Picker
+from studio.ui.i18n import tr
+from studio.ui.shell import Shell
+from studio.ui.widgets import tip
+
+_EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_ROW = 130
+
+
+class Canvas(Display):
+    menu_requested = Signal(str, QPoint)
+    """Which context menu, and where on the screen."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.workspace)
+        self.operations = Operations(shell, self)
+        self.pointer: Point | None = None
+        """Where the pointer last was on the canvas, if it is still there or in its menu."""
+        self._gesture: Gesture | None = None
+        self._held_at = QPointF()
+        self._space = False
+        self._creep = QTimer(self, interval=16)
+        self._creep.timeout.connect(self._creep_along)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.workspace.changed.connect(self._interrupt)
+        self.workspace.path_changed.connect(self._end_gesture)
+
+    def spot(self) -> Point:
+        """Where something new goes: under the pointer, or else in the middle."""
+        return self.pointer or self.area().centre
+
+    def place_after(self, name: str) -> Point:
+        box = self.scene.cards[name].box
+        return self.scene.free_place((box.x, box.y + _ROW), ignored=END)
+
+    def search(
+        self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None
+    ) -> None:
+        """Offer the kinds of node, to add one at `at`, after `source` or on an edge."""
+        place = gestures.snapped(at or self.place_after(source))
+
+        def add(kind: Kind) -> None:
+            self.operations.add(kind, place, source, route, onto)
+
+        corner = self.to_view(place).toPoint() - QPoint(190, 24)
+        Picker(
+            self,
+            tr("Add a node"),
+            looks.kind_entries(self.workspace.kinds.nodes.values(), add),
+            corner,
+        )
+
+    def carried(self) -> tuple[set[Card], list[int]]:
+        """The cards and notes that move with the selection."""
+        scene = self.scene
+        cards = {card for key in self.workspace.selection if (card := scene.card_of(key))}
+        notes = {note.id for note in self.workspace.selected(Note)}
+        for frame in (scene.notes[note.id] for note in self.workspace.selected(Note) if note.group):
+            cards.update(card for card in scene.grid.meeting(frame) if frame.holds(card.box.centre))
+            notes.update(k for k, box in scene.notes.items() if Box.around((frame, box)) == frame)
+        return cards, list(notes)
+
+    def wire_under(self, box: Box) -> Wire | None:
+        return self.scene.wire_at(box.centre, box.height * 0.6)
+
+    def aim_at(self, target: Card | Wire | None) -> None:
+        if target is not self.decor.target:
+            self.refresh(*self.reach_of(self.decor.target, target))
+            self.decor.target = target
+
+    def carry(self, kind: Kind, at: QPointF) -> None:
+        """Show where a kind that is dragged in from the palette would land."""
+        if not self.rect().contains(at.toPoint()):
+            self._end_gesture()
+            return
+        self._gesture = self._gesture or gestures.Place(self, kind)
+        self._gesture.drag(self.to_scene(at))
+
+    def let_go(self) -> None:
+        if gesture := self._end_gesture():
+            gesture.finish()
+            self.setFocus()
+
+    def open(self, key: int | str) -> None:
+        """Go into a subgraph; edit anything else where it is best edited."""
+        card, workspace = self.scene.card_of(key), self.workspace
+        if card and workspace.project.inner(workspace.graph, card.name):
+            workspace.open_path((*workspace.path, card.name))
+        elif key in self.scene.notes:
+            edit_in_place(self, key)
+        else:
+            record = workspace.graph.get(key) if isinstance(key, int) else None
+            workspace.record_requested.emit(record, "*", 0)
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self._gesture and self._gesture.dragged:
+            self._gesture.paint(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._end_gesture()
+            return
+        at = self.to_scene(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and not self._space:
+            self._gesture = self._grab(at) or self._pick(at, bool(event.modifiers() & _EXTEND))
+        else:
+            self._gesture = gestures.Pan(self, at)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._held_at = event.position()
+        self.pointer = at = self.to_scene(event.position())
+        if self._gesture is None:
+            self._hover(at)
+            return
+        self._gesture.drag(at)
+        outside = not self.rect().contains(event.position().toPoint())
+        if outside and not isinstance(self._gesture, gestures.Pan) and not self._creep.isActive():
+            self._creep.start()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if gesture := self._end_gesture():
+            gesture.finish()
+            if event.button() == Qt.MouseButton.RightButton and not gesture.dragged:
+                self._open_menu(gesture.start)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        at = self.to_scene(event.position())
+        if event.button() != Qt.MouseButton.LeftButton or self._dot_at(at) or self._handle_at(at):
+            self.mousePressEvent(event)
+            return
+        key, card = self._key_at(at), self.scene.card_at(at)
+        on_title = card and at[1] < card.box.y and not self.artist.look(card).opens
+        if key is None:
+            self.search(at)
+        elif on_title or self.scene.label_at(at):
+            edit_in_place(self, key)
+        elif self.scene.wires.get(key) if isinstance(key, int) else False:
+            self.search(at, onto=self.workspace.selected(Edge)[0])
+        else:
+            self.open(key)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # The right button also pans, so its menu waits for the release.
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            box = next(map(self.scene.box_of, self.workspace.selection), None) or self.area()
+            self._request_menu(box.centre)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._space = True
+            self.setCursor(Qt.CursorShape.OpenHandCursor)
+        elif event.key() == Qt.Key.Key_Escape:
+            if self._end_gesture():
+                return
+            if not self.workspace.selection:
+                self.workspace.open_path(self.workspace.path[:-1])
+            self.workspace.select([])
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space = False
+            self.unsetCursor()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space = False
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._set_hover(None)
+        if not self.hasFocus() or not self.rect().contains(self.mapFromGlobal(self.cursor().pos())):
+            self.pointer = None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(
+                event.globalPos(), tip(self._help(self.to_scene(QPointF(event.pos())))), self
+            )
+            return True
+        return super().event(event)
+
+    def _help(self, at: Point) -> str:
+        if handle := self._handle_at(at):
+            if handle[1] == "edge":
+                return tr("Drag to the node that comes next, or click to add one.")
+            return tr("Drag to a node that comes next only on a condition.")
+        if self._dot_at(at):
+            return tr("Click to pause a run before this node.")
+        key = self._key_at(at)
+        return "" if key is None or key in self.scene.notes else self.describe(key)
+
+    def _near(self, point: Point, at: Point, radius: float) -> bool:
+        return math.dist(point, at) <= radius + 2 / self.zoom
+
+    def _handle_at(self, at: Point) -> tuple[Card, str] | None:
+        if card := self.scene.card_at(at, HANDLE_RADIUS + 4):
+            for purpose, point in self.decor.handles(card, self.scene.graph).items():
+                if self._near(point, at, HANDLE_RADIUS) and self.zoom > 0.25:
+                    return card, purpose
+        return None
+
+    def _dot_at(self, at: Point) -> Card | None:
+        card = self.scene.card_at(at, 10)
+        return card if card and card.node and self._near(dot_spot(card.box), at, 7) else None
+
+    def _end_at(self, at: Point) -> tuple[Wire, bool] | None:
+        for wire in self.artist.grabbable_wires():
+            for by_head in (True, False):
+                if self._near(wire.line[-1 if by_head else 0], at, 9):
+                    return wire, by_head
+        return None
+
+    def _key_at(self, at: Point) -> int | str | None:
+        if card := self.scene.card_at(at):
+            return card.key
+        wire, note = self.scene.wire_at(at, 7 / self.zoom), self.scene.note_at(at)
+        return wire.edge.id if wire else note.id if note else None
+
+    def _grab(self, at: Point) -> Gesture | None:
+        """The gesture of one of the small grips, which lie above everything else."""
+        if end := self._end_at(at):
+            return gestures.Reconnect(self, at, *end)
+        if handle := self._handle_at(at):
+            return gestures.Connect(self, at, handle[0], route=handle[1] == "route")
+        if card := self._dot_at(at):
+            self.workspace.overlay.breakpoint_clicked.emit((*self.workspace.path, card.name))
+            return Gesture(self, at)
+        for note in self.workspace.selected(Note):
+            if self._near(self.scene.notes[note.id].grown(-8)[2:], at, 12):
+                return gestures.Resize(self, at, note)
+        return None
+
+    def _pick(self, at: Point, extend: bool) -> Gesture | None:
+        key, selection = self._key_at(at), self.workspace.selection
+        if key is None:
+            return gestures.BoxSelect(self, at, extend)
+        if extend and key in selection:
+            self.workspace.select(other for other in selection if other != key)
+            return None
+        if key not in selection:
+            self.workspace.select([*selection, key] if extend else [key])
+        return None if key in self.scene.wires else gestures.Move(self, at, key, alone=not extend)
+
+    def _hover(self, at: Point) -> None:
+        if not self._end_at(at):
+            wire = self.scene.wire_at(at, 7 / self.zoom)
+            card = self.scene.card_at(at, 0 if wire else HANDLE_RADIUS + 4)
+            kept = self.decor.hover if self._handle_at(at) else None
+            self._set_hover(kept or card or wire)
+        grip = self._end_at(at) or self._handle_at(at) or self._dot_at(at)
+        if not self._space:
+            self.setCursor(
+                Qt.CursorShape.PointingHandCursor if grip else Qt.CursorShape.ArrowCursor
+            )
+
+    def _set_hover(self, part: Card | Wire | None) -> None:
+        if part is not self.decor.hover:
+            self.refresh(*self.reach_of(self.decor.hover, part))
+            self.decor.hover = part
+
+    def _open_menu(self, at: Point) -> None:
+        key = self._key_at(at)
+        if key not in self.workspace.selection:
+            self.workspace.select([] if key is None else [key])
+        self.pointer = at
+        self._request_menu(at)
+
+    def _request_menu(self, at: Point) -> None:
+        workspace = self.workspace
+        contexts = {
+            "node": workspace.selected_names(),
+            "edge": workspace.selected(Edge),
+            "note": workspace.selected(Note),
+        }
+        context = next((name for name, parts in contexts.items() if parts), "canvas")
+        self.menu_requested.emit(context, self.mapToGlobal(self.to_view(at).toPoint()))
+
+    def _interrupt(self) -> None:
+        # An undo or a reload in mid-drag may have taken away what is held.
+        if not isinstance(self._gesture, gestures.Pan):
+            self._end_gesture()
+
+    def _end_gesture(self) -> Gesture | None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            self._creep.stop()
+            gesture.clean_up()
+            self.decor.target = None
+            self.unsetCursor()
+            self.update()
+        return gesture
+
+    def _creep_along(self) -> None:
+        """Scroll while something is held beyond the canvas's edge."""
+        x, y = self._held_at.toTuple()
+        dx, dy = max(0, -x) + min(0, self.width() - x), max(0, -y) + min(0, self.height() - y)
+        if self._gesture and (dx or dy):
+            self.pan(*(round(max(-24, min(24, step / 3))) for step in (dx, dy)))
+            self._gesture.drag(self.to_scene(self._held_at))
+        else:
+            self._creep.stop()

@@ -1,0 +1,121 @@
+"""A viewport that shows a workspace: its graph, selection, problems and run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+
+from studio.model.project import Change
+from studio.model.records import Edge, Note, Point
+from studio.ui import looks
+from studio.ui.canvas.artist import BADGE_REACH, Artist
+from studio.ui.canvas.decor import Decor
+from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.parts import Card, Wire
+from studio.ui.canvas.scene import Scene
+from studio.ui.canvas.viewport import Viewport
+from studio.ui.i18n import tr
+from studio.ui.overlay import NodePath, NodeState
+from studio.ui.workspace import Workspace
+
+_STOPPED = (NodeState.PAUSED, NodeState.WAITING, NodeState.FAILED)
+
+
+class Display(Viewport):
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.decor = Decor(editable=True)
+        super().__init__(self._artist())
+        self.setAccessibleName(tr("Graph canvas"))
+        self._path = workspace.path
+        self._views: dict[NodePath, tuple[Point, float]] = {}
+        workspace.changed.connect(self._follow)
+        workspace.path_changed.connect(self._show_graph)
+        workspace.selection_changed.connect(self._show_selection)
+        workspace.problems_changed.connect(self._show_problems)
+        workspace.overlay.changed.connect(self._show_run)
+        workspace.highlight_requested.connect(self._show_usage)
+        workspace.reveal_requested.connect(self.reveal_selection)
+
+    def reveal_selection(self) -> None:
+        if boxes := [box for key in self.workspace.selection if (box := self.scene.box_of(key))]:
+            self.bring_into_view(Box.around(boxes))
+
+    def reach_of(self, *parts: Card | Wire | None) -> list[Box]:
+        """Where parts and their decorations are drawn."""
+        wires = self.scene.wiring.wires.boxes
+        cards = [part.box.grown(BADGE_REACH) for part in parts if isinstance(part, Card)]
+        return cards + [wires[part] for part in parts if isinstance(part, Wire) and part in wires]
+
+    def describe(self, key: int | str) -> str:
+        """A part in words, for tooltips and screen readers."""
+        if card := self.scene.card_of(key):
+            look, mark = self.artist.look(card), self.decor.marks.get(card.name)
+            problems = self.workspace.problems_at(card.name)
+            lines = [look.title, look.summary, *(problem.message for problem in problems)]
+            lines += [mark.message, mark.warning] if mark else []
+            return "\n".join(filter(None, (*lines, card.node and card.node.locked)))
+        record = self.workspace.graph.get(int(key))
+        if isinstance(record, Edge):
+            return "\n".join(filter(None, (looks.edge_title(record), record.label, record.locked)))
+        return record.text if isinstance(record, Note) else ""
+
+    def _artist(self) -> Artist:
+        workspace = self.workspace
+        return Artist(Scene(workspace.graph), self.decor, workspace.project, workspace.kinds)
+
+    def _show_graph(self) -> None:
+        if not self.fitted:
+            self._views[self._path] = self.area().centre, self.zoom
+        self._path, self.decor.hover, self.artist = self.workspace.path, None, self._artist()
+        if view := self._views.pop(self._path, None):
+            self.look_at(*view)
+        else:
+            self.fit()
+        self._show_problems()
+        self._show_run()
+
+    def _follow(self, changes: Sequence[Change]) -> None:
+        self.scene.follow(changes)
+        self.decor.hover = None
+        self.update()
+
+    def _show_selection(self) -> None:
+        selection = self.workspace.selection
+        self.decor.selection = frozenset(selection)
+        self.update()
+        many = tr("{count} selected", count=len(selection))
+        self.setAccessibleDescription(self.describe(selection[0]) if len(selection) == 1 else many)
+        QAccessible.updateAccessibility(
+            QAccessibleAnnouncementEvent(self, self.accessibleDescription())
+        )
+
+    def _show_problems(self) -> None:
+        here = (p for p in self.workspace.problems if p.node and p.graph == self.scene.graph.name)
+        worst_last = sorted(here, key=lambda problem: problem.severity == "error")
+        self.decor.problems = {str(p.node): str(p.severity) for p in worst_last}
+        self.update()
+
+    def _show_run(self) -> None:
+        decor = self.decor
+        marks, dots, taken, latest = decor.marks, decor.dots, decor.taken, decor.latest
+        decor.show_run(self.workspace.overlay, self.workspace.path)
+        changed = (marks.items() ^ decor.marks.items()) | (dots.items() ^ decor.dots.items())
+        names = {name for name, _ in changed}
+        names.update(step[1] for step in (taken ^ decor.taken) | (latest ^ decor.latest))
+        cards = [self.scene.cards[name] for name in names if name in self.scene.cards]
+        wires = (wire for card in cards for wire in card.wires if wire.target is card)
+        self.refresh(*self.reach_of(*cards, *wires))
+        for card in cards:
+            mark, before = decor.marks.get(card.name), marks.get(card.name)
+            stopped = (
+                mark and mark.state in _STOPPED and not (before and before.state is mark.state)
+            )
+            if stopped and not self.area().meets(card.box):
+                self.bring_into_view(card.box)
+                break
+
+    def _show_usage(self, key: str) -> None:
+        self.decor.usage = looks.usage(self.workspace, key) if key else None
+        self.update()

@@ -1,0 +1,56 @@
+"""What stands on the canvas for each node and edge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QPainterPath, QPolygonF
+
+from studio.model.records import Edge, Node, Point
+from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.routing import Plan
+
+if TYPE_CHECKING:
+    from studio.ui.looks import Look
+
+CARD = (220, 60)
+TERMINAL = (88, 32)
+
+
+@dataclass(slots=True, eq=False)
+class Card:
+    key: int | str
+    name: str
+    node: Node | None
+    """`None` for START and END."""
+    box: Box
+    wires: list[Wire] = field(default_factory=list)
+    look: Look | None = None
+    """Filled in when it is first drawn."""
+
+
+@dataclass(slots=True, eq=False)
+class Wire:
+    """An edge, or one arm of a join."""
+
+    edge: Edge
+    source: Card
+    target: Card
+    plan: Plan | None = None
+    """`None` until it has been routed for where its cards now stand."""
+    offsets: list[float] = field(default_factory=lambda: [0, 0])
+    """Of its two ports, from the middle of their sides."""
+    line: list[Point] = field(default_factory=list)
+    path: QPainterPath | None = None
+    head: QPolygonF | None = None
+    label: Box | None = None
+
+    @property
+    def is_join(self) -> bool:
+        return len(self.edge.sources) > 1
+
+    @property
+    def order(self) -> tuple[float, int, str]:
+        """Short edges are routed first, so that longer ones go around them."""
+        return abs(self.source.box.top - self.target.box.top), self.edge.id, self.source.name

@@ -1,0 +1,113 @@
+"""A search box over a list, for adding and finding nodes and for running commands."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from studio.ui.commands import menu_titles
+from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.i18n import tr
+from studio.ui.lists import Entry, EntryList, SearchBox, matching
+from studio.ui.page import Page
+from studio.ui.theme import XS, M, S
+from studio.ui.widgets import column, label, styled
+
+_ROWS = 10
+_LISTED = 200
+
+
+class Picker(QFrame):
+    """Floats inside the window. As a popup it would shut out some input methods."""
+
+    def __init__(
+        self, over: QWidget, prompt: str, entries: list[Entry], at: QPoint | None = None
+    ) -> None:
+        super().__init__(over.window())
+        self._entries, self._back = entries, QApplication.focusWidget()
+        self.results = EntryList(tr("Results"))
+        self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.results.itemClicked.connect(self._choose)
+        self.search = SearchBox(prompt, self.results)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose)
+        self.search.installEventFilter(self)
+        self._nothing = label(tr("Nothing matches."), "muted")
+        self._nothing.setContentsMargins(S, S, S, S)
+        styled(self, "floating").setLayout(
+            column(self.search, self.results, self._nothing, spacing=XS, margin=S)
+        )
+        self.setFocusProxy(self.search)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFixedWidth(380 if at else 480)
+        self._filter()
+        room = over.window().rect().adjusted(M, M, -M - self.width(), -M - self.height())
+        wanted = over.mapTo(over.window(), at or QPoint((over.width() - self.width()) // 2, 56))
+        self.move(max(M, min(wanted.x(), room.right())), max(M, min(wanted.y(), room.bottom())))
+        self.show()
+        self.search.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self._leave()
+            return True
+        # A window that loses the focus, to an input method say, keeps its focus widget.
+        if event.type() == QEvent.Type.FocusOut and self.window().focusWidget() is not self.search:
+            self.hide()
+            self.deleteLater()
+        return False
+
+    def _filter(self) -> None:
+        found = matching(self._entries, self.search.text())[:_LISTED]
+        self.results.fill(found)
+        self.results.to_first()
+        self.results.setFixedHeight(
+            min(len(found), _ROWS) * self.results.sizeHintForRow(0) if found else 0
+        )
+        self._nothing.setVisible(not found)
+        self.adjustSize()
+
+    def _choose(self) -> None:
+        entry = self.results.current()
+        if entry and entry.choose:
+            self._leave()
+            entry.choose()
+
+    def _leave(self) -> None:
+        if self._back:
+            self._back.setFocus()
+        self.hide()
+        self.deleteLater()
+
+
+def pick_command(page: Page) -> None:
+    commands, menus = page.commands, menu_titles()
+    commands.refresh()
+    entries = [
+        Entry(
+            command.text,
+            partial(commands.run, command.id),
+            command.icon,
+            detail=commands.keys(command.id),
+            value=f"{menus.get(command.menu.partition('/')[0], '')} {command.id}",
+        )
+        for command in commands.table.values()
+        if commands[command.id].isEnabled() and command.id != "commands"
+    ]
+    Picker(page, tr("Type a command"), entries)
+
+
+async def pick_graph(parent: QWidget, names: list[str]) -> str | None:
+    dialog = Dialog(parent, tr("Which graph?"), tr("There are several here. Choose one to open."))
+    graphs = EntryList(tr("Graphs"))
+    graphs.fill([Entry(name, dialog.accept, "tree-structure", "accent") for name in names])
+    graphs.to_first()
+    graphs.itemDoubleClicked.connect(dialog.accept)
+    dialog.body.addWidget(graphs)
+    dialog.add_buttons(tr("Open"))
+    return names[graphs.currentRow()] if await answered(dialog) else None

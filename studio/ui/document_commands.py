@@ -1,0 +1,150 @@
+"""Commands about the open document as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from studio.ui import exporting
+from studio.ui.commands import Command
+from studio.ui.i18n import tr
+
+if TYPE_CHECKING:
+    from studio.ui.editor import Editor
+
+
+def document_commands(editor: Editor) -> list[Command]:
+    workspace = editor.workspace
+    project, document = workspace.project, workspace.document
+    folder = QUrl.fromLocalFile(document.target.folder)
+
+    def travel(step: Callable[[], None]) -> None:
+        workspace.flush()
+        workspace.drafts.clear()
+        step()
+
+    def drawn() -> bool:
+        return document.is_drawn
+
+    def toggle(command_id: str, text: str, keys: str, part: QWidget) -> Command:
+        def flip() -> None:
+            part.setVisible(part.isHidden())
+
+        return Command(
+            command_id, text, flip, "view/regions", keys, checked=lambda: not part.isHidden()
+        )
+
+    return [
+        Command("save", tr("Save"), editor.keeper.save, "file/save", "Ctrl+S", "floppy-disk"),
+        Command(
+            "diff",
+            tr("Review changes…"),
+            partial(_review, editor),
+            "file/save",
+            "Ctrl+Shift+S",
+            "git-diff",
+        ),
+        Command(
+            "folder", tr("Show the folder"), partial(QDesktopServices.openUrl, folder), "file/save"
+        ),
+        Command(
+            "export",
+            tr("Export Python file…"),
+            partial(exporting.python, editor, False),
+            "file/export",
+            "Ctrl+E",
+            "code",
+            drawn,
+        ),
+        Command(
+            "export-folder",
+            tr("Export Python project…"),
+            partial(exporting.python, editor, True),
+            "file/export",
+            "",
+            "package",
+            drawn,
+        ),
+        Command(
+            "export-png",
+            tr("Export PNG…"),
+            partial(exporting.picture, editor, "png"),
+            "file/export",
+            icon="image",
+        ),
+        Command(
+            "export-svg",
+            tr("Export SVG…"),
+            partial(exporting.picture, editor, "svg"),
+            "file/export",
+            icon="image",
+        ),
+        Command(
+            "export-mermaid",
+            tr("Export Mermaid…"),
+            partial(exporting.mermaid, editor),
+            "file/export",
+            icon="flow-arrow",
+        ),
+        Command(
+            "undo",
+            tr("Undo"),
+            partial(travel, project.undo),
+            "edit/undo",
+            "Ctrl+Z",
+            "arrow-arc-left",
+            lambda: bool(project.done),
+        ),
+        Command(
+            "redo",
+            tr("Redo"),
+            partial(travel, project.redo),
+            "edit/undo",
+            "Ctrl+Shift+Z Ctrl+Y",
+            "arrow-arc-right",
+            lambda: bool(project.undone),
+        ),
+        Command(
+            "model",
+            tr("Choose a model…"),
+            partial(_choose_model, editor),
+            "graph/project",
+            "",
+            "lightning",
+            drawn,
+        ),
+        Command("add-key", tr("Add a state key"), lambda: editor.keys.add_key(), "graph/project"),
+        Command(
+            "shared-code",
+            tr("Edit the shared code"),
+            lambda: workspace.go_to(workspace.graph.name, 0, "code"),
+            "graph/project",
+            enabled=drawn,
+        ),
+        toggle("left", tr("Node palette"), "Ctrl+B", editor.left),
+        toggle("right", tr("Side panels"), "Ctrl+Shift+B", editor.right),
+        toggle("bottom", tr("Bottom panels"), "Ctrl+J", editor.bottom),
+        Command("reset-layout", tr("Reset the panels"), editor.reset_layout, "view/regions"),
+        Command(
+            "focus", tr("Go to the next region"), editor.focus_next_region, "view/regions", "F6"
+        ),
+    ]
+
+
+async def _review(editor: Editor) -> None:
+    from studio.ui.dialogs.code import review_changes
+
+    editor.workspace.flush()
+    if await review_changes(editor, editor.workspace.document.diff()):
+        await editor.keeper.save()
+
+
+async def _choose_model(editor: Editor) -> None:
+    from studio.ui.dialogs.model import choose_model
+
+    await choose_model(editor)

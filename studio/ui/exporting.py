@@ -1,0 +1,75 @@
+"""Export: Python, pictures and Mermaid."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from studio.model.kinds import identifier
+from studio.ui.dialogs.base import choose_path
+from studio.ui.i18n import tr
+from studio.ui.shell import Shell
+
+
+async def python(shell: Shell, as_folder: bool) -> None:
+    from studio.compiler.export import export_project
+
+    workspace, document = shell.workspace, shell.workspace.document
+    workspace.flush()
+    await asyncio.to_thread(document.prepare_python())  # say what is wrong before asking where
+    if as_folder:
+        parent = await choose_path(
+            shell, tr("Export into a new folder in"), document.target.folder.parent
+        )
+        path = parent and parent / f"{_stem(shell)}_export"
+    else:
+        path = await _ask(shell, "py", "Python")
+    if path:
+        with _writing(shell, path):
+            export_project(workspace.project, workspace.kinds, document.target.folder, path)
+
+
+async def picture(shell: Shell, suffix: str) -> None:
+    from studio.ui.picture import save_picture
+
+    workspace = shell.workspace
+    if path := await _ask(shell, suffix, suffix.upper()):
+        with _writing(shell, path):
+            save_picture(workspace.project, workspace.kinds, workspace.graph, suffix, path)
+
+
+async def mermaid(shell: Shell) -> None:
+    from studio.documents.pictures import as_mermaid
+
+    if path := await _ask(shell, "mmd", "Mermaid"):
+        with _writing(shell, path):
+            path.write_text(as_mermaid(shell.workspace.graph), encoding="utf-8")
+
+
+def _stem(shell: Shell) -> str:
+    return identifier(shell.workspace.document.title, "graph")
+
+
+async def _ask(shell: Shell, suffix: str, sort: str) -> Path | None:
+    start = shell.workspace.document.target.folder / f"{_stem(shell)}.{suffix}"
+    return await choose_path(shell, tr("Export"), start, f"{sort} (*.{suffix})", save=True)
+
+
+@contextmanager
+def _writing(shell: Shell, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        shell.notify(tr("{file} cannot be written: {error}", file=path, error=reason), "error")
+    else:
+        folder = QUrl.fromLocalFile(path.parent)
+        show = (tr("Show the folder"), lambda: QDesktopServices.openUrl(folder))
+        shell.notify(
+            tr("Exported to {file}", file=path), "success", [show], "export", fleeting=True
+        )

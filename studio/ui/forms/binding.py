@@ -1,0 +1,56 @@
+"""Where a form reads and writes its values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from studio.model.fields import Field
+from studio.model.graph import Graph
+from studio.model.kinds import Part, editing
+from studio.model.records import Record, Settings
+from studio.ui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Binding:
+    workspace: Workspace
+    graph: Graph
+    fields: Callable[[], Sequence[Field]]
+    read: Callable[[], Settings]
+    write: Callable[[Settings, Hashable], object]
+    """Takes the changed values, `None` for a default, and a merge key. May raise `EditError`."""
+    record: int | None = None
+    """The id under which its problems are reported."""
+    locked: bool = False
+    roomy: bool = False
+    """Code takes all the height that there is."""
+
+
+def bind_record(
+    workspace: Workspace, record: Record, fields: Sequence[Field] | None = None
+) -> Binding:
+    """A record's settings, with its kind's fields unless others are given."""
+    graph = workspace.part(record).graph
+
+    def part() -> Part:
+        return workspace.part(graph.get(record.id) or record, graph)
+
+    return Binding(
+        workspace,
+        graph,
+        lambda: editing.form_fields(part()) if fields is None else fields,
+        lambda: part().settings,
+        lambda changed, merge: editing.set_fields(part(), changed, merge),
+        record.id,
+        bool(record.locked),
+    )
+
+
+def bind_options(workspace: Workspace, graph: Graph, fields: Sequence[Field]) -> Binding:
+    def write(changed: Settings, merge: Hashable) -> None:
+        with workspace.project.edit("Edit", merge):
+            for key, value in changed.items():
+                workspace.project.set_option(graph, key, value)
+
+    return Binding(workspace, graph, lambda: fields, lambda: graph.options, write, 0)

@@ -1,0 +1,359 @@
+"""One control for each sort of single value."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from studio.model.fields import Control, Field
+from studio.model.kinds import Problem, editing, render_prompt
+from studio.model.project import EditError
+from studio.ui.code.completion import Surroundings
+from studio.ui.code.editor import CodeEditor
+from studio.ui.dialogs.base import choose_path
+from studio.ui.forms.binding import Binding
+from studio.ui.forms.inputs import Choice, Option, SharedUndo
+from studio.ui.i18n import tr
+from studio.ui.page import page_of
+from studio.ui.problem_views import fix_button
+from studio.ui.theme import XS
+from studio.ui.widgets import button, caption, clear, column, label, row, tip
+
+_TYPING_MS = 250
+
+
+class FieldControl(QWidget):
+    """A field's label, input and problems."""
+
+    def __init__(self, binding: Binding, field: Field) -> None:
+        super().__init__()
+        self.binding, self.field, self.workspace = binding, field, binding.workspace
+        self.name = tr(field.label)
+        self.heading = row(label(self.name, "field"), None, spacing=XS)
+        self._notes = column(spacing=XS)
+        self._problems: list[Problem] = []
+        self._refusal = ""
+        self._shown: object = ("", [])
+        self.input = self.build()
+        self.input.setAccessibleName(self.input.accessibleName() or self.name)
+        self.input.setAccessibleDescription(tr(field.help))
+        self.setToolTip(tip(tr(field.help)))
+        self.setFocusProxy(self.input)
+        layout = column(self.input, self._notes, spacing=XS)
+        if field.control is not Control.FLAG:
+            layout.insertLayout(0, self.heading)
+        self.setLayout(layout)
+
+    @property
+    def value(self) -> Any:
+        return self.field.value(self.binding.read())
+
+    def build(self) -> QWidget:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Show the value that the model has."""
+        raise NotImplementedError
+
+    def go_to(self, line: int) -> None:
+        self.setFocus()
+
+    def commit(self, value: Any, typing: bool = False) -> bool:
+        usual = value == self.field.default or (self.field.default is None and value in ("", []))
+        try:
+            self.binding.write(
+                {self.field.key: None if usual else value}, id(self) if typing else None
+            )
+        except EditError as error:
+            self.refuse(str(error))
+            return False
+        self.refuse("")
+        return True
+
+    def choose(self, value: Any) -> None:
+        self.workspace.flush()
+        self.commit(value)
+        self.refresh()
+
+    def refuse(self, reason: str) -> None:
+        self._refusal = reason
+        self.show_problems(self._problems)
+
+    def show_problems(self, problems: list[Problem]) -> None:
+        self._problems = problems
+        if self._shown == (self._refusal, problems):
+            return
+        self._shown = self._refusal, problems
+        clear(self._notes)
+        if self._refusal:
+            self._notes.addWidget(label(self._refusal, "bad", wrap=True))
+        for problem in problems:
+            role = "bad" if problem.severity == "error" else "caution"
+            self._notes.addWidget(label(problem.message, role, wrap=True))
+            if problem.fix:
+                self._notes.addLayout(row(fix_button(self.workspace, problem.fix), None))
+
+
+class _Typed(FieldControl):
+    """Text reaches the model after a pause in typing, and before anything else happens."""
+
+    def __init__(self, binding: Binding, field: Field) -> None:
+        self._pause = QTimer(singleShot=True, interval=_TYPING_MS)
+        super().__init__(binding, field)
+        self._pause.setParent(self)
+        self._pause.timeout.connect(self._send)
+        self.workspace.flush_requested.connect(self.flush)
+        self._draft = (binding.record, field.key) if binding.record is not None else id(self)
+        if self._draft in self.workspace.drafts:
+            self.set_text(self.workspace.drafts[self._draft])
+            self._pause.start()
+
+    def text(self) -> str:
+        raise NotImplementedError
+
+    def set_text(self, text: str) -> None:
+        raise NotImplementedError
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def typed(self) -> None:
+        self._pause.start()
+
+    def flush(self) -> None:
+        if self._pause.isActive():
+            self._send()
+
+    def refresh(self) -> None:
+        if self._pause.isActive() or self._draft in self.workspace.drafts:
+            return
+        text = "" if self.value is None else str(self.value)
+        if text != self.text() and not self._means(self.value):
+            self.set_text(text)
+
+    def _means(self, value: Any) -> bool:
+        try:
+            parsed = self.parse(self.text())
+        except EditError:
+            return False
+        return bool(
+            parsed == value or (parsed is None and self.hasFocus() and value == self.field.default)
+        )
+
+    def _send(self) -> None:
+        self._pause.stop()
+        self.workspace.drafts[self._draft] = self.text()
+        try:
+            if self.commit(self.parse(self.text()), typing=True):
+                del self.workspace.drafts[self._draft]
+        except EditError as error:
+            del self.workspace.drafts[self._draft]
+            self.refuse(str(error))
+
+
+class LineControl(_Typed):
+    def build(self) -> QWidget:
+        self.line = QLineEdit(
+            placeholderText=tr(self.field.placeholder), readOnly=self.binding.locked
+        )
+        self.line.setMaxLength(2**30)
+        self.line.textEdited.connect(self.typed)
+        self.line.editingFinished.connect(self.flush)
+        SharedUndo(self.line)
+        return self.line
+
+    def text(self) -> str:
+        return self.line.text()
+
+    def set_text(self, text: str) -> None:
+        self.line.setText(text)
+        self.line.setCursorPosition(0)
+
+
+class NumberControl(LineControl):
+    def parse(self, text: str) -> Any:
+        if not text.strip():
+            return None
+        whole = self.field.control is Control.INTEGER
+        try:
+            number = int(text) if whole or text.strip().isdecimal() else float(text)
+        except ValueError:
+            number = math.nan
+        if isinstance(number, float) and not math.isfinite(number):
+            raise EditError(
+                tr("Type a whole number.") if whole else tr("Type a number, such as 0.5.")
+            )
+        if self.field.minimum is not None and number < self.field.minimum:
+            raise EditError(tr("The least is {number}.", number=self.field.minimum))
+        return number
+
+
+class PathControl(LineControl):
+    def build(self) -> QWidget:
+        for text, filters in ((tr("File…"), "*"), (tr("Folder…"), "")):
+            pick = button(text, lambda f=filters: page_of(self).spawn(self._browse(f)), "small")  # type: ignore[misc]
+            self.heading.addWidget(pick)
+        return super().build()
+
+    async def _browse(self, filters: str) -> None:
+        folder = self.workspace.document.target.folder
+        if path := await choose_path(self.window(), self.name, folder, filters):
+            inside = path.is_relative_to(folder)
+            self.choose(Path(path.relative_to(folder) if inside else path).as_posix())
+
+
+class TextControl(_Typed):
+    def build(self) -> QWidget:
+        control, binding = self.field.control, self.binding
+        language, lines = {
+            Control.CODE: ("python", (6, 22)),
+            Control.EXPRESSION: ("python", (1, 6)),
+            Control.PROMPT: ("prompt", (1 if binding.record is None else 2, 12)),
+            Control.LONG_TEXT: ("text", (2, 10)),
+        }[control]
+        project = self.workspace.project
+        shared = (lambda: project.code) if binding.record != 0 else str
+        around = Surroundings(
+            lambda: binding.graph.state, shared, self.workspace.document.target.folder
+        )
+        self.editor = CodeEditor(
+            language, None if binding.roomy else lines, None if language == "text" else around
+        )
+        self.editor.setPlaceholderText(tr(self.field.placeholder))
+        self.editor.setReadOnly(binding.locked)
+        self.editor.edited.connect(self.typed)
+        self.editor.left.connect(self.flush)
+        SharedUndo(self.editor)
+        if control is Control.CODE and not binding.roomy:
+            self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
+        return self.editor
+
+    def text(self) -> str:
+        return self.editor.text()
+
+    def set_text(self, text: str) -> None:
+        self.editor.set_text(text)
+
+    def go_to(self, line: int) -> None:
+        super().go_to(line)
+        if line:
+            self.editor.go_to(line)
+
+    def show_problems(self, problems: list[Problem]) -> None:
+        super().show_problems(problems)
+        self.editor.mark_error(next((p.line for p in problems if p.severity == "error"), 0))
+
+    def _expand(self) -> None:
+        from studio.ui.dialogs.code import CodeDialog
+
+        self.flush()
+        CodeDialog(self.window(), self.binding, self.field).open()
+
+
+class PromptControl(TextControl):
+    def build(self) -> QWidget:
+        self._preview = label("", "preview", wrap=True)
+        self._preview.hide()
+        self._toggle = button(tr("Preview"), self._show_preview, "small")
+        self._toggle.setCheckable(True)
+        self._toggle.setToolTip(tip(tr("The text with the values of the last run filled in.")))
+        self.heading.addWidget(self._toggle)
+        self.workspace.sample_changed.connect(self._show_preview)
+        return super().build()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        if self._preview.parent() is None and (layout := self.layout()):
+            layout.addWidget(self._preview)
+        sample, text = self.workspace.sample, str(self.value or "")
+        self._toggle.setVisible("{" in text)
+        self._preview.setVisible("{" in text and self._toggle.isChecked())
+        if self._toggle.isChecked():
+            empty = tr("Run the graph once to see this filled in with real values.")
+            self._preview.setText(render_prompt(text, sample)[:2000] if sample else empty)
+
+
+class FlagControl(FieldControl):
+    def build(self) -> QWidget:
+        self._box = QCheckBox(caption(self.name), enabled=not self.binding.locked)
+        self._box.clicked.connect(self.choose)
+        return self._box
+
+    def refresh(self) -> None:
+        self._box.setChecked(self.value is True)
+
+
+class ChoiceControl(FieldControl):
+    editable = False
+
+    def options(self) -> list[Option]:
+        # Where the text is the value itself it is a name, such as a node's, and is not translated.
+        return [(value, text if text == value else tr(text)) for value, text in self.field.choices]
+
+    def build(self) -> QWidget:
+        self.choice = Choice(self.name, self.options, self.editable)
+        self.choice.setEnabled(not self.binding.locked)
+        self.choice.chosen.connect(self.choose)
+        self.workspace.flush_requested.connect(self.choice.finish_typing)
+        return self.choice
+
+    def refresh(self) -> None:
+        self.choice.set_value("" if self.value is None else self.value)
+
+
+class KeyControl(ChoiceControl):
+    """A state key. Typing a new name adds that key."""
+
+    editable = True
+
+    def options(self) -> list[Option]:
+        return [(name, name) for name in self.binding.graph.state]
+
+    def build(self) -> QWidget:
+        widget = super().build()
+        if line := self.choice.lineEdit():
+            line.setPlaceholderText(tr(self.field.placeholder) or tr("Choose or type a key"))
+        return widget
+
+    def choose(self, value: Any) -> None:
+        graph = self.binding.graph
+        with self.workspace.editing():
+            if value.isidentifier() and value not in graph.state and self.field.access != "read":
+                editing.add_key(self.workspace.project, graph, value, self.field.key_type or "str")
+            self.commit(value)
+        self.refresh()
+
+
+class GraphControl(ChoiceControl):
+    def options(self) -> list[Option]:
+        names = self.workspace.project.graphs.keys() - {"", self.binding.graph.name}
+        return [(name, name) for name in sorted(names)]
+
+
+class ModelControl(ChoiceControl):
+    def options(self) -> list[Option]:
+        models = self.workspace.project.resources("models")
+        listed = [
+            (name, f"{name}: {self.workspace.part(m).summary()}") for name, m in models.items()
+        ]
+        return listed if self.field.required else [("", tr("None")), *listed]
+
+    def build(self) -> QWidget:
+        self._edit = button(tr("Edit"), self._open, "small")
+        self.heading.addWidget(self._edit)
+        return super().build()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._edit.setVisible(bool(self.value))
+
+    def _open(self) -> None:
+        model = self.workspace.project.resources("models").get(str(self.value))
+        self.workspace.record_requested.emit(model, "", 0)

@@ -1,0 +1,171 @@
+"""A form that follows the model. Its controls live on through edits, and so does their focus."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from studio.model.fields import Control, Field, shown
+from studio.model.records import Record, Settings
+from studio.ui.forms import controls
+from studio.ui.forms.binding import Binding, bind_record
+from studio.ui.forms.controls import FieldControl
+from studio.ui.forms.tools import ToolsControl
+from studio.ui.i18n import tr
+from studio.ui.looks import SOURCE_KIND
+from studio.ui.theme import XS, M, S, icon
+from studio.ui.widgets import button, column, frame, label, row
+from studio.ui.workspace import Workspace
+
+
+class Form(QWidget):
+    def __init__(self, binding: Binding, spacing: int = M) -> None:
+        super().__init__()
+        self.binding = binding
+        self.controls: dict[str, FieldControl] = {}
+        self._usual, self._advanced = column(spacing=spacing), column(spacing=spacing)
+        self._more = button(tr("More settings"), self.refresh, "disclosure")
+        self._more.setCheckable(True)
+        self.setLayout(column(self._usual, self._more, self._advanced, spacing=spacing))
+        values = binding.read()
+        self._more.setChecked(any(f.advanced and f.key in values for f in binding.fields()))
+        binding.workspace.changed.connect(self.refresh)
+        binding.workspace.problems_changed.connect(self._show_problems)
+        self.refresh()
+
+    def refresh(self) -> None:
+        fields = shown(tuple(self.binding.fields()), self.binding.read())
+        expanded = self._more.isChecked()
+        self._more.setVisible(any(field.advanced for field in fields))
+        self._more.setIcon(icon("caret-down" if expanded else "caret-right", "muted"))
+        wanted = {field.key: field for field in fields if expanded or not field.advanced}
+        for key, control in list(self.controls.items()):
+            if key not in wanted or wanted[key].control is not control.field.control:
+                _discard(self.controls.pop(key))
+        for advanced, layout in ((False, self._usual), (True, self._advanced)):
+            for place, field in enumerate(f for f in wanted.values() if f.advanced == advanced):
+                if field.key not in self.controls:
+                    self.controls[field.key] = _CONTROLS[field.control](self.binding, field)
+                    layout.insertWidget(place, self.controls[field.key])
+                self.controls[field.key].field = field
+                self.controls[field.key].refresh()
+        if not fields or self.parent():
+            self.setVisible(bool(fields))
+        self._show_problems()
+
+    def go_to(self, key: str, line: int) -> FieldControl | None:
+        """Focus a field; for `*`, the first."""
+        if any(field.key == key and field.advanced for field in self.binding.fields()):
+            self._more.setChecked(True)
+            self.refresh()
+        control = next(iter(self.controls.values()), None) if key == "*" else self.controls.get(key)
+        if control:
+            control.go_to(line)
+        return control
+
+    def _show_problems(self) -> None:
+        own = [p for p in self.binding.workspace.problems if p.record == self.binding.record]
+        for key, control in self.controls.items():
+            control.show_problems([problem for problem in own if problem.field == key])
+
+
+def record_form(workspace: Workspace, record: Record) -> Form:
+    """The form of a node or a router. Of hand-written ones, that is the function."""
+    if getattr(record, "kind", "") != SOURCE_KIND:
+        return Form(bind_record(workspace, record))
+    fields = [Field("code", "Code", Control.CODE)] if "code" in record.settings else []
+    return Form(bind_record(workspace, record, fields))
+
+
+class RowsControl(FieldControl):
+    """A list of small forms."""
+
+    def build(self) -> QWidget:
+        self._list = column(spacing=S)
+        self._cards: list[QWidget] = []
+        add = button(tr("Add"), self._add, "link", "plus")
+        add.setAccessibleName(tr("Add to {name}", name=self.name))
+        add.setEnabled(not self.binding.locked)
+        return frame(column(self._list, row(add, None), spacing=XS))
+
+    def refresh(self) -> None:
+        while len(self._cards) > len(self._rows()):
+            _discard(self._cards.pop())
+        for index in range(len(self._cards), len(self._rows())):
+            self._cards.append(self._card(index))
+            self._list.addWidget(self._cards[-1])
+
+    def _rows(self) -> list[Settings]:
+        rows = self.value if isinstance(self.value, list | tuple) else ()
+        return [values for values in rows if isinstance(values, Mapping)]
+
+    def _card(self, index: int) -> QWidget:
+        binding = replace(
+            self.binding,
+            fields=lambda: self.field.columns,
+            read=lambda: next(iter(self._rows()[index:]), {}),
+            write=partial(self._write, index),
+            record=None,
+        )
+        heading: QBoxLayout = row(label(str(index + 1), "heading"), None, spacing=0)
+        if index:
+            heading.addWidget(
+                button(tr("Move up"), partial(self._raise, index), "icon", "arrow-up")
+            )
+        heading.addWidget(button(tr("Remove"), partial(self._remove, index), "icon", "x"))
+        layout = column(heading, Form(binding, S), spacing=0)
+        layout.setContentsMargins(10, 2, 10, 10)
+        return frame(layout, "box")
+
+    def _write(self, index: int, changed: Settings, merge: Hashable) -> None:
+        rows = self._rows()
+        if index < len(rows):
+            rows[index] = {k: v for k, v in {**rows[index], **changed}.items() if v is not None}
+            self.binding.write({self.field.key: rows}, merge)
+
+    def _add(self) -> None:
+        self.workspace.flush()
+        self.choose([*self._rows(), {}])
+        if self._cards and (form := self._cards[-1].findChild(Form)):
+            form.go_to("*", 0)
+
+    def _remove(self, index: int) -> None:
+        self.workspace.flush()
+        self.choose([values for place, values in enumerate(self._rows()) if place != index])
+
+    def _raise(self, index: int) -> None:
+        self.workspace.flush()
+        rows: list[Any] = self._rows()
+        rows.insert(index - 1, rows.pop(index))
+        self.choose(rows)
+
+
+def _discard(widget: QWidget) -> None:
+    parent = widget.parentWidget()
+    for layout in parent.findChildren(QBoxLayout) if parent else ():
+        layout.removeWidget(widget)
+    widget.hide()
+    widget.deleteLater()
+
+
+_CONTROLS: dict[Control, type[FieldControl]] = {
+    Control.TEXT: controls.LineControl,
+    Control.LONG_TEXT: controls.TextControl,
+    Control.PROMPT: controls.PromptControl,
+    Control.CODE: controls.TextControl,
+    Control.EXPRESSION: controls.TextControl,
+    Control.INTEGER: controls.NumberControl,
+    Control.NUMBER: controls.NumberControl,
+    Control.FLAG: controls.FlagControl,
+    Control.CHOICE: controls.ChoiceControl,
+    Control.PATH: controls.PathControl,
+    Control.STATE_KEY: controls.KeyControl,
+    Control.MODEL: controls.ModelControl,
+    Control.TOOLS: ToolsControl,
+    Control.GRAPH: controls.GraphControl,
+    Control.ROWS: RowsControl,
+}

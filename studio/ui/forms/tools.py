@@ -1,0 +1,83 @@
+"""Choosing among the project's tools, and adding to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from studio.model.kinds import ResourceKind, editing
+from studio.model.records import Resource
+from studio.ui import looks
+from studio.ui.dialogs.picker import Picker
+from studio.ui.forms.controls import FieldControl
+from studio.ui.i18n import tr
+from studio.ui.widgets import ElidedLabel, button, caption, clear, column, frame, label, row
+from studio.ui.workspace import Workspace
+
+
+def pick_resource(
+    over: QWidget, workspace: Workspace, section: str, then: Callable[[Resource], object] = id
+) -> None:
+    """Ask which kind of model or tool to add, add one, and open it."""
+
+    def add(kind: ResourceKind) -> None:
+        added = None
+        with workspace.editing("Add"):
+            added = editing.add_resource(workspace.project, workspace.kinds, section, kind.id)
+            then(added)
+        if added and workspace.project.root.get(added.id):
+            workspace.record_requested.emit(added, "", 0)
+
+    entries = looks.kind_entries(workspace.kinds.resources[section].values(), add, headed=False)
+    Picker(over.window(), tr("Add a tool") if section == "tools" else tr("Add a model"), entries)
+
+
+class ToolsControl(FieldControl):
+    def build(self) -> QWidget:
+        self._list = column(spacing=2)
+        self._boxes: dict[str, QCheckBox] = {}
+        self._names: list[str] | None = None
+        if not self.binding.locked:
+            add = partial(
+                pick_resource,
+                self,
+                self.workspace,
+                "tools",
+                lambda tool: self._set(tool.name, True),
+            )
+            self.heading.addWidget(button(tr("Add a tool"), add, "small"))
+        return frame(self._list)
+
+    def refresh(self) -> None:
+        tools, chosen = self.workspace.project.resources("tools"), self._chosen()
+        names = list(dict.fromkeys([*tools, *chosen]))
+        if names != self._names:
+            self._names, self._boxes = names, {}
+            clear(self._list)
+            for name in names:
+                self._add_line(name, tools.get(name))
+            if not names:
+                self._list.addWidget(label(tr("The project has no tools yet."), "hint"))
+        for name, box in self._boxes.items():
+            box.setChecked(name in chosen)
+
+    def _chosen(self) -> list[str]:
+        return [str(name) for name in self.value] if isinstance(self.value, list | tuple) else []
+
+    def _add_line(self, name: str, tool: Resource | None) -> None:
+        box = self._boxes[name] = QCheckBox(caption(name[:28]), enabled=not self.binding.locked)
+        box.setAccessibleName(name)
+        box.clicked.connect(lambda checked: self._set(name, checked))
+        line = row(box, None)
+        if tool:
+            line.addWidget(
+                ElidedLabel(looks.record_kind_look(self.workspace.kinds, tool).title, "hint")
+            )
+            edit = partial(self.workspace.record_requested.emit, tool, "", 0)
+            line.addWidget(button(tr("Edit {name}", name=name), edit, "icon", "pencil-simple"))
+        self._list.addLayout(line)
+
+    def _set(self, name: str, chosen: bool) -> None:
+        self.choose([other for other in self._chosen() if other != name] + [name] * chosen)

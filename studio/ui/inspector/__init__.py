@@ -1,0 +1,1 @@
+"""The Inspector tab: a page for whatever is selected."""

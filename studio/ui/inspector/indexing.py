@@ -1,0 +1,2 @@
+def index_section(shell, node):
+    return []

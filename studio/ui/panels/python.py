@@ -1,0 +1,101 @@
+"""The Python tab: the code that runs, kept up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from studio.compiler.module import CompileError, Module
+from studio.model.records import Edge, Node
+from studio.ui.background import Refresher
+from studio.ui.code.editor import CodeEditor
+from studio.ui.i18n import tr
+from studio.ui.notices import banner
+from studio.ui.shell import Shell
+from studio.ui.theme import S
+from studio.ui.widgets import button, clear, column, frame, label, row, styled
+
+
+class PythonPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, self._workspace = shell, shell.workspace
+        self._module: Module | None = None
+        self._line = 0
+        self._banner = column()
+        self.view = styled(CodeEditor(), "page")
+        self.view.setReadOnly(True)
+        self.view.setAccessibleName(tr("Python code"))
+        self.view.double_clicked.connect(self._edit_line)
+        self.setLayout(column(self._banner, self.view, spacing=0))
+        self.setFocusProxy(self.view)
+        copy = button(
+            tr("Copy all"),
+            lambda: QApplication.clipboard().setText(self.view.text()),
+            "flat",
+            "copy",
+        )
+        tools = frame(row(label(tr("Double-click a line to edit it"), "hint"), copy))
+        shell.middle.add_tab("python", tr("Python"), self, 20, tools)
+        self.compiler = Refresher(shell, self._prepare, self._show, self.isVisible)
+        self.compiler.request()
+        self._workspace.selection_changed.connect(self._mark_selection)
+        self._workspace.line_requested.connect(self._show_line)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.compiler.catch_up()
+        self._mark_selection()
+
+    def _prepare(self) -> Callable[[], Module | CompileError]:
+        work = self._workspace.document.prepare_python()
+
+        def attempt() -> Module | CompileError:
+            try:
+                return work()
+            except CompileError as error:
+                return error
+
+        return attempt
+
+    def _show(self, result: Module | CompileError) -> None:
+        clear(self._banner)
+        failed = isinstance(result, CompileError)
+        self._banner.setContentsMargins(*[S if failed else 0] * 4)
+        if isinstance(result, CompileError):
+            text = tr(
+                "The code is brought up to date once this is put right: {problem}",
+                problem=result.problems[0].message,
+            )
+            show = button(tr("Problems"), lambda: self._shell.bottom.show_tab("problems"))
+            self._banner.addWidget(banner(text, "warning", show))
+            return
+        first, self._module = self._module is None, result
+        self.view.set_text(result.source)
+        self._mark_selection(scroll=first)
+        if self._line:
+            self._show_line(self._line)
+
+    def _mark_selection(self, scroll: bool = True) -> None:
+        if self._module is None or not self.isVisible():
+            return
+        workspace = self._workspace
+        names = [node.name for node in workspace.selected(Node)] or [
+            e.sources[0] for e in workspace.selected(Edge)
+        ]
+        lines = self._module.lines_of(workspace.graph.name, names[0]) if names else []
+        self.view.mark_lines(lines)
+        if lines and scroll:
+            self.view.go_to(lines[0])
+
+    def _show_line(self, line: int) -> None:
+        self._shell.middle.show_tab("python")
+        self._line = 0 if self.compiler.is_current else line
+        self.view.mark_lines([line])
+        self.view.go_to(line)
+
+    def _edit_line(self, line: int) -> None:
+        if origin := self._module and self._module.locate(line):
+            self._workspace.go_to(origin.graph, origin.record, origin.field or "*", origin.line)
+            self._shell.middle.show_tab("python")

@@ -1,0 +1,71 @@
+"""A graph as a PNG or SVG file. It needs no display."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtGui import QGuiApplication, QImage, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from studio.model.graph import Graph
+from studio.model.kinds import Kinds
+from studio.model.project import Project
+from studio.ui.canvas.artist import Artist
+from studio.ui.canvas.decor import Decor
+from studio.ui.canvas.scene import Scene
+from studio.ui.theme import color, theme
+
+_MARGIN = 32
+_MOST_PIXELS = 40e6
+_LONGEST_SIDE = 30_000
+
+
+def render_picture(project: Project, kinds: Kinds, format: str, path: Path) -> None:
+    """Write the top-level graph as `png` or `svg`, from a program that has no window."""
+    if QGuiApplication.instance() is None:
+        QGuiApplication(["sgstudio", "-platform", "offscreen"])
+        theme.dark = False
+    save_picture(project, kinds, project.root, format, path)
+
+
+def save_picture(project: Project, kinds: Kinds, graph: Graph, format: str, path: Path) -> None:
+    artist = Artist(Scene(graph), Decor(), project, kinds)
+    artist.scene.route(None)
+    box = artist.scene.full_bounds().grown(_MARGIN)
+    data = QBuffer()
+    data.open(QBuffer.OpenModeFlag.WriteOnly)
+    if format == "svg":
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(data)
+        drawing.setSize(size := QSize(math.ceil(box.width), math.ceil(box.height)))
+        drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
+        drawing.setTitle(project.name)
+        drawing.setDescription("")
+        paint_whole(drawing, size, artist)
+    else:
+        scale = min(
+            2,
+            math.sqrt(_MOST_PIXELS / box.width / box.height),
+            _LONGEST_SIDE / max(box.width, box.height),
+        )
+        image = QImage(
+            math.ceil(box.width * scale), math.ceil(box.height * scale), QImage.Format.Format_RGB32
+        )
+        paint_whole(image, image.size(), artist)
+        image.save(data, "PNG")  # type: ignore[call-overload]
+    Path(path).write_bytes(data.data().data())
+
+
+def paint_whole(
+    device: QPaintDevice, size: QSize, artist: Artist, largest: float = math.inf
+) -> None:
+    """Fill a device with all of a scene, magnified no more than `largest` times."""
+    box = artist.scene.full_bounds().grown(_MARGIN)
+    scale = min(size.width() / box.width, size.height() / box.height, largest)
+    with QPainter(device) as painter:
+        painter.fillRect(0, 0, size.width(), size.height(), color("canvas"))
+        painter.translate(size.width() / 2 - box.x * scale, size.height() / 2 - box.y * scale)
+        painter.scale(scale, scale)
+        artist.paint(painter, box)

@@ -1,0 +1,32 @@
+"""Problems and their fixes, as the inspector and the Problems panel show them."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from studio.model.kinds import Fix, Problem
+from studio.ui.theme import XS, S
+from studio.ui.widgets import button, column, frame, label, row
+from studio.ui.workspace import Workspace
+
+
+def apply_fix(workspace: Workspace, fix: Fix) -> None:
+    workspace.flush()
+    with workspace.editing(fix.label):
+        fix.apply(workspace.project)
+
+
+def fix_button(workspace: Workspace, fix: Fix) -> QPushButton:
+    text = fix.label if len(fix.label) < 40 else f"{fix.label[:38]}…"
+    result = button(text, partial(apply_fix, workspace, fix), "small", "magic-wand")
+    result.setAccessibleName(fix.label)
+    return result
+
+
+def problem_card(workspace: Workspace, problem: Problem) -> QWidget:
+    layout = column(label(problem.message, wrap=True), spacing=XS, margin=S)
+    if problem.fix:
+        layout.addLayout(row(fix_button(workspace, problem.fix), None))
+    return frame(layout, problem.severity)

@@ -1,0 +1,157 @@
+"""The first screen: start a project, open one, or try an example."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QPushButton, QWidget
+
+from studio.documents import Example, copy_example, examples
+from studio.documents.layout import place_missing
+from studio.model.kinds import Kinds
+from studio.model.project_file import read_project
+from studio.model.records import Note
+from studio.target import PROJECT_FILE
+from studio.ui import recent
+from studio.ui.canvas.artist import Artist
+from studio.ui.canvas.decor import Decor
+from studio.ui.canvas.scene import Scene
+from studio.ui.i18n import tr
+from studio.ui.inspector.pieces import item
+from studio.ui.looks import Look
+from studio.ui.notices import Notices
+from studio.ui.page import Page
+from studio.ui.picture import paint_whole
+from studio.ui.theme import XL, XS, L, M, S, theme
+from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, scrolling, tip
+
+if TYPE_CHECKING:
+    from studio.ui.window import Window
+
+_TILE_WIDTH = 220
+
+
+class Welcome(Page):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._window = window
+        self._tiles = [self._tile(example) for example in examples()]
+        self._grid = QGridLayout(spacing=L)
+        self._columns = 0
+        gallery = column(
+            column(
+                label(tr("Examples"), "title"),
+                label(tr("Each runs with no API key, and opens as a copy of your own."), "muted"),
+                spacing=XS,
+            ),
+            self._grid,
+            None,
+            spacing=L,
+            margin=XL + S,
+        )
+        self._gallery = frame(column(scrolling(frame(gallery))), "page")
+        side = frame(self._side(), "side-bar")
+        side.setFixedWidth(320)
+        self.setLayout(row(side, self._gallery, spacing=0))
+        self.notices = Notices(self._gallery)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        columns = max(1, min(5, (self.width() - 320 - 2 * XL) // (_TILE_WIDTH + L)))
+        if columns != self._columns:
+            self._columns = columns
+            for index, tile in enumerate(self._tiles):
+                self._grid.addWidget(tile, *divmod(index, columns))
+            for index in range(5):
+                self._grid.setColumnStretch(index, index < columns)
+
+    def _side(self) -> QLayout:
+        run = self.commands.run
+        layout = column(
+            Glyph("tree-structure", "accent", 48, tile=True),
+            label("StateGraph Studio", "hero"),
+            label(
+                tr("Draw a LangGraph agent, watch it run, rewind it, and keep the Python."),
+                "muted",
+                wrap=True,
+            ),
+            spacing=M,
+            margin=XL + S,
+        )
+        layout.addSpacing(S)
+        layout.addWidget(button(tr("New project…"), partial(run, "new"), "primary", "plus"))
+        layout.addWidget(
+            button(tr("Open a project or Python file…"), partial(run, "open"), "", "folder-open")
+        )
+        layout.addSpacing(S)
+        if entries := recent.listed()[:6]:
+            layout.addWidget(label(tr("Recent").upper(), "heading"))
+            layout.addLayout(column(*map(self._recent_item, entries), spacing=6))
+        layout.addStretch(1)
+        return layout
+
+    def _recent_item(self, entry: recent.Recent) -> QWidget:
+        file = Path(entry.file)
+        drawn = file.name == PROJECT_FILE
+        place = Path(*(file.parent if drawn else file).parts[-2:])
+        look = Look(
+            entry.title,
+            str(place),
+            *(("tree-structure", "accent") if drawn else ("code", "success")),
+        )
+        result = item(look, lambda: self.spawn(self._window.open(entry.target)))
+        result.setToolTip(tip(entry.target))
+        return result
+
+    def _tile(self, example: Example) -> QPushButton:
+        tile = button("", lambda: self.spawn(self._open(example)), "tile")
+        tile.setAccessibleName(tr(example.title))
+        tile.setToolTip(tip(tr(example.description)))
+        about = label(tr(example.description), "hint", wrap=True)
+        about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        about.setFixedHeight(3 * about.fontMetrics().lineSpacing())
+        words = column(ElidedLabel(tr(example.title), "strong"), about, spacing=XS, margin=M)
+        tile.setLayout(column(_Thumbnail(example, self._window.kinds), words, spacing=0, margin=1))
+        tile.setStyleSheet("QPushButton { min-height: 250px }")
+        return tile
+
+    async def _open(self, example: Example) -> None:
+        await self._window.open(copy_example(example, recent.projects_folder()))
+
+
+class _Thumbnail(QWidget):
+    """Drawn just after it first comes into view, so that the window need not wait for it."""
+
+    def __init__(self, example: Example, kinds: Kinds) -> None:
+        super().__init__()
+        self._example, self._kinds = example, kinds
+        self._made: object = None
+        self._picture = QPixmap()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._made != (wanted := (self.size(), theme.dark)):
+            self._made = wanted
+            QTimer.singleShot(0, self, self._draw)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self._picture)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0, 0, 0, 10), 9, 9)
+
+    def _draw(self) -> None:
+        project = read_project(self._example.folder / PROJECT_FILE)
+        place_missing(project)
+        for note in project.root.all(Note):
+            project.drop(project.root, note)
+        self._picture = QPixmap(self.size() * self.devicePixelRatioF())
+        self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+        paint_whole(
+            self._picture,
+            self.size(),
+            Artist(Scene(project.root), Decor(), project, self._kinds),
+            0.5,
+        )
+        self.update()

@@ -1,0 +1,134 @@
+"""The real editor's canvas beside NodeGraphQt's.
+
+    xvfb-run -s "-screen 0 2560x1440x24" python tests/benchmarks/canvas.py --peer PYTHON
+
+PYTHON is an interpreter with NodeGraphQt: see canvas_peer.py. Every measurement has a process of
+its own. `load` adds the nodes to an open editor, as the peer's does; `open` also reads the file
+and builds the editor.
+"""
+
+import argparse
+import asyncio
+import gc
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from canvas_harness import HEIGHT, WIDTH, measure, settle
+from canvas_peer import PRESETS
+
+HERE = Path(__file__).parent
+CODE = 'def step(state):\n    return {{"count": state["count"] + {}}}\n'
+
+
+class Studio:
+    def __init__(self, loop, folder):
+        from studio.ui.window import Window
+
+        (folder / "graph.toml").write_text('format = 1\n[state]\ncount = { type = "int" }\n')
+        self.loop, self.folder, self.window = loop, folder, Window()
+        loop.run_until_complete(self.window.start(str(folder)))
+        gc.freeze()  # as the program does
+        self.editor = self.window.editor
+        self.surface, self.workspace = self.editor.canvas, self.editor.workspace
+        for _ in range(3):
+            self.rest()
+            missing = WIDTH - self.surface.width(), HEIGHT - self.surface.height()
+            self.window.resize(self.window.width() + missing[0], self.window.height() + missing[1])
+
+    def load(self, workload):
+        from studio.model.records import Edge, Node
+
+        project, graph = self.workspace.project, self.workspace.graph
+        with project.edit("Load"):
+            for index, position in enumerate(workload.positions):
+                project.put(
+                    graph, Node(f"node_{index}", "python", settings={"code": CODE.format(index)})
+                )
+                project.place(graph, f"node_{index}", position)
+            for source, target in workload.edges:
+                project.put(graph, Edge((f"node_{source}",), f"node_{target}"))
+            project.place(graph, "START", (0, -130))
+            project.place(graph, "END", (0, workload.positions[-1][1] + 130))
+
+    def rest(self):
+        """Let the checks and the recovery copy finish, as they do between a user's actions."""
+
+        async def idle():
+            await asyncio.sleep(0.3)
+            keeper, checker = self.editor.keeper, self.editor.problems.checker
+            while keeper.is_busy or not checker.is_current or not self.surface.is_finished:
+                await asyncio.sleep(0.05)
+            await asyncio.sleep(0.1)
+
+        self.loop.run_until_complete(idle())
+
+    def look_at(self, centre, zoom):
+        self.surface.look_at(centre, zoom)
+
+    def pan(self, dx, dy):
+        self.surface.pan(-dx, -dy)
+
+    def select(self, indices):
+        self.workspace.select(self.workspace.key_of(f"node_{index}") for index in indices)
+
+    def centre(self, index):
+        return self.surface.to_view(self.surface.scene.cards[f"node_{index}"].box.centre)
+
+    def time_opening(self):
+        self.workspace.document.save()
+        self.loop.run_until_complete(self.window.close_document())
+        start = time.perf_counter()
+        self.loop.run_until_complete(self.window.open(self.folder))
+        settle()
+        return {"median": (time.perf_counter() - start) * 1000}
+
+
+def measure_studio(count):
+    import qasync
+    from PySide6.QtWidgets import QApplication
+
+    sys.setswitchinterval(0.0005)  # as the program does
+    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, XDG_DATA_HOME=home)
+        asyncio.set_event_loop(loop)
+        studio = Studio(loop, Path(home))
+        result = measure(studio, count) | {"open": studio.time_opening()}
+        loop.run_until_complete(studio.window.quit())
+    return result
+
+
+def run(*command):
+    return json.loads(
+        subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout
+    )
+
+
+def compare(count, peer):
+    ours = run(sys.executable, __file__, "--alone", count)
+    theirs = [run(peer, HERE / "canvas_peer.py", count, preset) for preset in PRESETS if peer]
+    print(
+        f"\n| {count} nodes | Studio, ms | worst frame | NodeGraphQt's best | ratio |\n|---|---|---|---|---|"
+    )
+    for name, figures in ours.items():
+        best = min((run[name.replace("open", "load")]["median"] for run in theirs), default=0)
+        worst = f"{figures['max']:.1f}" if "max" in figures else ""
+        print(
+            f"| {name} | {figures['median']:.1f} | {worst} | {best:.1f} | {best / figures['median']:.1f}x |"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", metavar="PYTHON")
+    parser.add_argument("--nodes", type=int, nargs="+", default=[10, 100, 1000, 5000])
+    parser.add_argument("--alone", type=int, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.alone:
+        print(json.dumps(measure_studio(arguments.alone)))
+    for count in () if arguments.alone else arguments.nodes:
+        compare(count, arguments.peer)
