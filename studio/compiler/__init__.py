@@ -1,5 +1,6 @@
 """The model as Python source: what runs, what the code view shows and what is exported."""
 
+from studio.compiler.assembly import compile_part, compile_project
 from studio.compiler.module import CompileError, Module, Origin
 
-__all__ = ["CompileError", "Module", "Origin"]
+__all__ = ["CompileError", "Module", "Origin", "compile_part", "compile_project"]

@@ -15,6 +15,7 @@ from studio.model.kinds.base import (
     Usage,
 )
 from studio.model.kinds.code import Code, docstring, identifier, literal
+from studio.model.kinds.common import MESSAGES, holds_messages, passed_keys
 from studio.model.kinds.functions import FunctionFacts, function_facts
 from studio.model.kinds.part import Part
 from studio.model.kinds.problems import Fix, Problem
@@ -24,6 +25,7 @@ from studio.model.records import END, START, EdgeKind, Settings
 
 __all__ = [
     "END",
+    "MESSAGES",
     "START",
     "Action",
     "Code",
@@ -46,9 +48,11 @@ __all__ = [
     "Variable",
     "docstring",
     "function_facts",
+    "holds_messages",
     "identifier",
     "literal",
     "load_kinds",
+    "passed_keys",
     "prompt_pieces",
     "render_prompt",
 ]

@@ -54,6 +54,8 @@ class Route:
     settings: Settings = field(default_factory=dict)
     target: str = ""
     """Where it leads at first; empty to wait until the user draws it."""
+    kind: EdgeKind | None = None
+    """If it differs from the router's other routes."""
 
 
 class Kind(ABC):
@@ -82,6 +84,10 @@ class Kind(ABC):
         """State keys beyond those that the fields name."""
         return Usage()
 
+    def routes(self, part: Part) -> Iterable[Route]:
+        """The routes that it expects. Each edge that the user draws becomes the next one."""
+        return ()
+
     def secrets(self, part: Part) -> Iterable[Secret]:
         return ()
 
@@ -91,6 +97,10 @@ class Kind(ABC):
 
     def reaches(self, part: Part) -> Iterable[str]:
         """The hosts that it contacts and the commands that it starts."""
+        return ()
+
+    def files(self, part: Part) -> Iterable[str]:
+        """Paths in the project that an export may need, beyond those in `PATH` fields."""
         return ()
 
     def has_effect(self, part: Part) -> bool:
@@ -117,9 +127,9 @@ class RouterKind(Kind):
     route_fields: ClassVar[tuple[Field, ...]] = ()
     route_kind: ClassVar[EdgeKind] = EdgeKind.CONDITIONAL
 
-    def routes(self, part: Part) -> Iterable[Route]:
-        """The routes that it expects. Each edge that the user draws becomes the next one."""
-        return ()
+    def route_key(self, part: Part, route: Part, code: Code) -> str:
+        """The expression that its function returns to take `route`."""
+        return code.target(route.label)
 
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:

@@ -34,10 +34,16 @@ class Code(Protocol):
         """Add the user's code from a field, and return its last top-level function."""
 
     def expression(self, part: Part, field: str) -> str:
-        """The user's expression from a field."""
+        """The user's expression from a field. It sees `state`, so keep other locals away."""
+
+    def shared(self, name: str) -> str:
+        """A name that the project's shared code defines."""
 
     def read(self, key: str, default: str = "None") -> str:
         """An expression for a state or context value, where `state` is in scope."""
+
+    def annotation(self, key: str) -> str:
+        """The type of a state key."""
 
     def prompt(self, text: str, through: str = "") -> str:
         """An expression for text with `{key}` in it. `through` formats each value, as `f({})`."""

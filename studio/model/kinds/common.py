@@ -1,6 +1,10 @@
 """Fields that do not depend on a kind."""
 
+import re
+
 from studio.model.fields import Control, Field
+from studio.model.graph import Graph
+from studio.model.records import StateKey
 
 ON_ERROR = "on_error"
 """The setting that makes a goto edge a node's error route."""
@@ -109,3 +113,15 @@ KEY_TYPES = (
     "Any",
 )
 MESSAGES = "list[AnyMessage]"
+
+
+def holds_messages(key: StateKey | None) -> bool:
+    """Whether a key is a conversation."""
+    listed = r"(list|List|Sequence)\[(\w+\.)*(Any|Base|Human|AI)Message\b"
+    return bool(key and (key.reducer.endswith("add_messages") or re.match(listed, key.type)))
+
+
+def passed_keys(graph: Graph, side: str) -> set[str]:
+    """The keys that a graph takes as `input` or gives as `output`."""
+    keys = [key for key in graph.state.values() if key.settings.get("context") is not True]
+    return {key.name for key in [key for key in keys if key.settings.get(side) is True] or keys}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
-from studio.model.kinds.base import NodeKind, Route, RouterKind
+from studio.model.kinds.base import NodeKind, Route
 from studio.model.kinds.common import MESSAGES, ON_ERROR
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
@@ -72,8 +72,11 @@ def connect_nodes(project: Project, kinds: Kinds, graph: Graph, source: str, tar
         if kind and kind.router:
             router = edits.add_router(project, graph, Router(source, kind.router))
             return add_route(project, kinds, graph, _start(project, kinds, graph, router), target)
-        sort = EdgeKind.GOTO if kind and kind.always_jumps else EdgeKind.NORMAL
-        return edits.connect(project, graph, Edge((source,), target, sort))
+        if node and kind and kind.always_jumps:
+            route = next(iter(_unused_routes(Part(project, kinds, graph, node))), Route(""))
+            jump = Edge((source,), target, EdgeKind.GOTO, route.label, settings=route.settings)
+            return edits.connect(project, graph, jump)
+        return edits.connect(project, graph, Edge((source,), target))
 
 
 def add_resource(
@@ -185,7 +188,7 @@ def _add_keys(part: Part, skip: set[Field]) -> None:
 
 
 def _unused_routes(router: Part) -> list[Route]:
-    if not isinstance(router.kind, RouterKind):
+    if not router.kind:
         return []
     routes = router.routes
     return [
@@ -202,7 +205,7 @@ def _add_route(
     project: Project, kinds: Kinds, graph: Graph, router: Router, route: Route, target: str
 ) -> Edge:
     kind = kinds.routers.get(router.kind)
-    sort = kind.route_kind if kind else EdgeKind.CONDITIONAL
+    sort = route.kind or (kind.route_kind if kind else EdgeKind.CONDITIONAL)
     edge = Edge((router.source,), target, sort, route.label, router.id, settings=route.settings)
     edge = edits.connect(project, graph, edge)
     _add_keys(Part(project, kinds, graph, edge), skip=set())

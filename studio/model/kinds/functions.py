@@ -18,7 +18,7 @@ class FunctionFacts:
 
     name: str = ""
     is_async: bool = False
-    decorated: bool = False
+    decorators: tuple[str, ...] = ()
     doc: str = ""
     parameters: tuple[str, ...] = ()
     reads: dict[str, int] = field(default_factory=dict)
@@ -38,8 +38,9 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
-def last_function(tree: ast.Module | None) -> Function | None:
-    return next((s for s in reversed(tree.body if tree else []) if isinstance(s, Function)), None)
+def last_function(tree: ast.Module | None, name: str = "") -> Function | None:
+    functions = (s for s in reversed(tree.body if tree else []) if isinstance(s, Function))
+    return next((function for function in functions if name in ("", function.name)), None)
 
 
 def parameters(function: Function) -> tuple[str, ...]:
@@ -57,8 +58,11 @@ def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
 
 def called(node: ast.AST | None) -> str:
     """The last name of what a call calls; empty if `node` is no call."""
-    target = node.func if isinstance(node, ast.Call) else None
-    return str(getattr(target, "id", "") or getattr(target, "attr", ""))
+    return _last_name(node.func) if isinstance(node, ast.Call) else ""
+
+
+def _last_name(node: ast.AST) -> str:
+    return str(getattr(node, "id", "") or getattr(node, "attr", ""))
 
 
 def text_of(node: ast.AST | None) -> str | None:
@@ -104,9 +108,9 @@ def expression_reads(source: str) -> dict[str, int]:
 
 
 @lru_cache(maxsize=8192)
-def function_facts(source: str) -> FunctionFacts:
-    """Facts about the last top-level function of `source`; empty ones if it has none."""
-    function = last_function(parse(source))
+def function_facts(source: str, name: str = "") -> FunctionFacts:
+    """Facts about the last top-level function, or the one called `name`; empty ones if none."""
+    function = last_function(parse(source), name)
     if function is None:
         return FunctionFacts()
     names, values = parameters(function), returned(function)
@@ -115,12 +119,12 @@ def function_facts(source: str) -> FunctionFacts:
     return FunctionFacts(
         function.name,
         isinstance(function, ast.AsyncFunctionDef),
-        bool(function.decorator_list),
+        tuple(called(d) or _last_name(d) for d in function.decorator_list),
         ast.get_docstring(function) or "",
         names,
         reads=_reads(function, names[0]) if names else {},
         writes={k: key.lineno for u in updates for key in u.keys if key and (k := text_of(key))},
-        returns={name: value.lineno for value in values if (name := _destination(value))},
+        returns={to: value.lineno for value in values if (to := _destination(value))},
         jumps={name: line for name, line in jumps if name},
         computes_jumps=any(name is None for name, _ in jumps),
     )

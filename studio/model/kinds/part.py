@@ -49,14 +49,16 @@ class Part:
     @property
     def name(self) -> str:
         """Its name; for a router or an edge, the name of the node that it starts at."""
-        record = self.record
-        if isinstance(record, Edge):
-            return record.sources[0]
-        return record.source if isinstance(record, Router) else str(getattr(record, "name", ""))
+        return node_of(self.record) or str(getattr(self.record, "name", ""))
 
     @property
     def settings(self) -> Settings:
         return self.row[1] if self.row else self.record.settings
+
+    @cached_property
+    def keys(self) -> dict[str, StateKey]:
+        """Its graph's state and context keys."""
+        return self.graph.state
 
     @cached_property
     def fields(self) -> tuple[Field, ...]:
@@ -157,8 +159,7 @@ class Part:
         line: int = 0,
         fix: Fix | None = None,
     ) -> Problem:
-        record = self.record
-        node = self.name if isinstance(record, Node | Router | Edge) else None
+        record, node = self.record, node_of(self.record)
         field = self.row[0].key if self.row else field
         return Problem(
             code, severity, message, self.graph.name, node, record.id, field, line, record.span, fix
@@ -179,6 +180,13 @@ class Part:
         """A fix that changes settings of this part."""
         return Fix(label, lambda project: self.live(project).configure(**changed))
 
+    def route_fix(self, text: str, label: str, target: str, **settings: Any) -> Fix:
+        """A fix that gives this router a route, or this node a goto."""
+        router = self.record.id if isinstance(self.record, Router) else None
+        sort = EdgeKind.CONDITIONAL if router else EdgeKind.GOTO
+        edge = Edge((self.name,), target, sort, label, router, settings=settings)
+        return Fix(text, lambda project: edits.connect(project, self.live(project).graph, edge))
+
     def _edge_fields(self, edge: Edge) -> tuple[Field, ...]:
         if is_error_route(edge):
             return ERROR_ROUTE_FIELDS
@@ -187,6 +195,15 @@ class Part:
         if isinstance(kind, NodeKind) and edge.kind is EdgeKind.GOTO:
             return kind.jump_fields or ()
         return kind.route_fields if isinstance(kind, RouterKind) else ()
+
+
+def node_of(record: Record) -> str | None:
+    """The node that a record is, or starts at."""
+    if isinstance(record, Edge):
+        return record.sources[0]
+    if isinstance(record, Router):
+        return record.source
+    return record.name if isinstance(record, Node) else None
 
 
 def is_error_route(edge: Edge) -> bool:

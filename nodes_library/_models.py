@@ -1,0 +1,147 @@
+"""What the kinds that call a model have in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from nodes_library._writing import imported
+from studio.model.kinds import (
+    MESSAGES,
+    Code,
+    Control,
+    Field,
+    Part,
+    Problem,
+    ResourceKind,
+    holds_messages,
+)
+
+MODEL = Field("model", "Model", Control.MODEL, required=True)
+SYSTEM = Field(
+    "system", "Instructions", Control.PROMPT, help="The system message. {key} is a state value."
+)
+PROMPT = Field(
+    "prompt",
+    "Prompt",
+    Control.PROMPT,
+    help="Sent as the user's message, after the conversation. It is not saved in the state.",
+)
+HISTORY = Field(
+    "history",
+    "Conversation",
+    Control.STATE_KEY,
+    help="The list of messages to send.",
+    key_type=MESSAGES,
+)
+HISTORY_TOKENS = Field(
+    "history_tokens",
+    "Trim conversation to (tokens)",
+    Control.INTEGER,
+    0,
+    help="Send only the latest turns that fit, by an estimate. 0 sends them all.",
+    minimum=0,
+    advanced=True,
+)
+FALLBACK = Field(
+    "fallback", "Fallback model", Control.MODEL, help="Asked when the first fails.", advanced=True
+)
+OUTPUT = Field(
+    "output",
+    "Reply goes to",
+    Control.STATE_KEY,
+    "messages",
+    help="A list of messages gets the message, and any other key gets its text.",
+    required=True,
+    access="write",
+    key_type=MESSAGES,
+)
+
+_TRIM = '''\
+from langchain_core.messages import AnyMessage, trim_messages
+
+def latest(messages: list[AnyMessage], tokens: int) -> list[AnyMessage]:
+    """The latest whole turns that fit, and the current one even if it does not."""
+    kept = trim_messages(messages, max_tokens=tokens, token_counter="approximate", start_on="human")
+    turns = [place for place, message in enumerate(messages) if message.type == "human"]
+    return kept or messages[turns[-1] if turns else 0 :]
+'''
+
+
+def is_scripted(profile: Part | None) -> bool:
+    return bool(profile and isinstance(profile.kind, ResourceKind) and profile.kind.scripted)
+
+
+def model_title(part: Part) -> str:
+    profile = part.resource("models", part["model"])
+    title = profile.summary() if profile else "no model"
+    return "scripted" if is_scripted(profile) else title
+
+
+def history_key(part: Part) -> str:
+    """The conversation that a node sends. With no prompt, it is the one that it replies to."""
+    if part["history"] or part["prompt"]:
+        return str(part["history"])
+    key = str(part.settings.get("output", "messages"))
+    return key if holds_messages(part.keys.get(key)) else ""
+
+
+def conversation(part: Part, code: Code) -> str:
+    """An expression for the messages to send."""
+    items = []
+    if part["system"]:
+        system = imported(code, "langchain_core.messages", "SystemMessage")
+        items.append(f"{system}({code.prompt(part['system'])})")
+    if key := history_key(part):
+        history = code.read(key, "[]")
+        if part["history_tokens"]:
+            history = f"{code.helper(_TRIM, 'latest')}({history}, {part['history_tokens']})"
+        items.append(f"*{history}")
+    if part["prompt"]:
+        human = imported(code, "langchain_core.messages", "HumanMessage")
+        items.append(f"{human}({code.prompt(part['prompt'])})")
+    return items[0][1:] if len(items) == 1 and key else f"[{', '.join(items)}]"
+
+
+def conversation_problems(part: Part) -> Iterator[Problem]:
+    key = history_key(part)
+    if key and not holds_messages(part.keys.get(key)):
+        message = (
+            f"“{key}” is not a list of messages. Put {{{key}}} in the prompt of “{part.name}”."
+        )
+        yield part.problem("wrong-key-type", message, field="history")
+    elif not key and not part["prompt"] and not part["system"]:
+        message = f"“{part.name}” has nothing to send. Write a prompt, or choose a conversation."
+        yield part.problem("missing-setting", message, field="prompt")
+
+
+def models(part: Part, code: Code, bind: str = "", schema: str = "") -> str:
+    """The part's model and its fallback, each with tools or an output schema bound."""
+
+    def bound(name: str) -> str:
+        model, profile = code.resource("models", name).expression, part.resource("models", name)
+        if schema:
+            by_tool = profile and profile.settings.get("structured") == "function_calling"
+            method = ', method="function_calling"' if by_tool else ""
+            return f"{model}.with_structured_output({schema}{method})"
+        return f"{model}.bind_tools({bind})" if bind else model
+
+    first = bound(part["model"])
+    return f"{first}.with_fallbacks([{bound(part['fallback'])}])" if part["fallback"] else first
+
+
+def script_reply(part: Part, reply: dict[str, Any]) -> None:
+    """Give a new part's scripted model a structured reply, so that the part runs at once."""
+    profile = part.resource("models", part["model"])
+    row = {"text": json.dumps(reply, ensure_ascii=False)}
+    if profile and is_scripted(profile) and row not in profile["replies"]:
+        profile.configure(replies=[*profile["replies"], row])
+
+
+def answered(answer: str = "answer") -> list[str]:
+    """Lines that refuse the `None` which stands for a model's failure to fill in a schema."""
+    return [
+        f"if {answer} is None:",
+        '    raise ValueError("The model did not answer in the form that was asked for.")',
+    ]

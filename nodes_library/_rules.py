@@ -1,0 +1,103 @@
+"""A condition made of a key, an operator and a value, or written in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nodes_library._writing import base_type, typed
+from studio.model.kinds import Code, Control, Field, Part, Problem, holds_messages, literal
+
+_COMPARED = ("==", "!=", ">", ">=", "<", "<=")
+_SEARCHED = ("contains", "lacks")
+_OPERATORS = (
+    ("==", "is"),
+    ("!=", "is not"),
+    (">", "is more than"),
+    (">=", "is at least"),
+    ("<", "is less than"),
+    ("<=", "is at most"),
+    ("contains", "contains"),
+    ("lacks", "does not contain"),
+    ("true", "is true or not empty"),
+    ("false", "is false or empty"),
+)
+
+RULE_FIELDS = (
+    Field("key", "Key", Control.STATE_KEY),
+    Field("operator", "Operator", Control.CHOICE, "==", choices=_OPERATORS),
+    Field(
+        "value",
+        "Value",
+        help="Text is searched whatever its case. A list is compared by its length.",
+        shown_if=("operator", (*_COMPARED, *_SEARCHED)),
+    ),
+    Field(
+        "when",
+        "Python condition",
+        Control.EXPRESSION,
+        help="An expression over state. With a key above, both must hold.",
+        placeholder='len(state["draft"]) < 100',
+    ),
+)
+
+
+def has_rule(part: Part) -> bool:
+    return bool(part["key"] or part["when"].strip())
+
+
+def rule_text(part: Part) -> str:
+    if not part["key"]:
+        return " ".join(part["when"].split())
+    operator = part["operator"]
+    value = part["value"] if operator in (*_COMPARED, *_SEARCHED) else ""
+    return f"{part['key']} {dict(_OPERATORS)[operator]} {value}".strip()
+
+
+def condition(part: Part, code: Code) -> str:
+    written = code.expression(part, "when") if part["when"].strip() else ""
+    if not part["key"]:
+        return written
+    return f"{_built(part, code)} and ({written})" if written else _built(part, code)
+
+
+def rule_problems(part: Part) -> Iterator[Problem]:
+    if part["key"] in part.keys and part["operator"] in _COMPARED and _value(part) is None:
+        wanted = "true or false" if base_type(part, part["key"]) == "bool" else "a number"
+        message = (
+            f"A rule of “{part.name}” compares “{part['key']}” with “{part['value']}”. "
+            f"Give {wanted}."
+        )
+        yield part.problem("bad-rule", message, field="value")
+
+
+def _value(part: Part) -> str | float | bool | None:
+    sort = base_type(part, part["key"])
+    ordered = part["operator"] not in ("==", "!=")
+    if sort in ("list", "dict") or (ordered and sort not in ("str", "bool")):
+        sort = "float"
+    if sort == "any":
+        options = (typed(part["value"], each) for each in ("float", "bool", "str"))
+        return next(option for option in options if option is not None)
+    return typed(part["value"], sort)
+
+
+def _built(part: Part, code: Code) -> str:
+    key, operator = part["key"], part["operator"]
+    sort, read = base_type(part, key), code.read(key)
+    if operator in ("true", "false"):
+        return read if operator == "true" else f"not {read}"
+    if operator in _SEARCHED:
+        inside = "in" if operator == "contains" else "not in"
+        if sort in ("list", "dict", "set") and not holds_messages(part.keys[key]):
+            return f"{literal(part['value'])} {inside} map(str, {read} or [])"
+        text = f'str({read} or "")'
+        if holds_messages(part.keys[key]):
+            text = f'"".join(message.text for message in {code.read(key, "[]")}[-1:])'
+        return f"{literal(part['value'].casefold())} {inside} {text}.casefold()"
+    value = _value(part)
+    if sort in ("list", "dict"):
+        return f"len({read} or []) {operator} {literal(value)}"
+    if isinstance(value, bool) and operator in ("==", "!="):
+        return read if value == (operator == "==") else f"not {read}"
+    empty = '""' if isinstance(value, str) else "0"
+    return f"({read} or {empty}) {operator} {literal(value)}"

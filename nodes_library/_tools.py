@@ -1,0 +1,86 @@
+"""What the kinds of tool, and the nodes that use them, have in common."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from nodes_library._writing import imported
+from studio.model.kinds import (
+    Code,
+    Control,
+    Field,
+    Part,
+    Problem,
+    ResourceKind,
+    identifier,
+    literal,
+)
+
+TOOLS = Field("tools", "Tools", Control.TOOLS, ())
+DESCRIPTION = Field(
+    "description", "Description", Control.LONG_TEXT, help="Tells the model when to use the tool."
+)
+APPROVAL = Field(
+    "approval",
+    "Needs approval",
+    Control.FLAG,
+    False,
+    help="A person approves, edits or refuses each call before it runs.",
+)
+
+
+class ToolKind(ResourceKind):
+    section = "tools"
+    category = "Tools"
+    icon = "wrench"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        return name_problems(part)
+
+    def as_tool(self, part: Part, code: Code, function: str, *options: str) -> str:
+        """Make a function into a tool that has the part's name and description."""
+        name = code.name(f"{identifier(part.name, 'tool')}_tool")
+        if part["description"]:
+            options = (f"description={literal(part['description'])}", *options)
+        tool = imported(code, "langchain_core.tools", "tool")
+        code.add(f"{name} = {tool}({', '.join([literal(part.name), *options])})({function})")
+        return name
+
+
+def name_problems(part: Part) -> Iterator[Problem]:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", part.name):
+        message = (
+            f"Models cannot call a tool named “{part.name}”. "
+            "Rename it with up to 64 of the letters A to Z, digits, _ and -."
+        )
+        yield part.problem("bad-name", message)
+
+
+@dataclass(frozen=True)
+class ToolList:
+    expression: str
+    is_async: bool
+    is_awaited: bool
+    """The list exists only once a server has been asked, so only inside an async node."""
+
+
+def tool_list(part: Part, code: Code, names: Iterable[str], *more: str) -> ToolList:
+    """A tool's action is the tool or, when it `is_function`, an async function listing some."""
+    actions = [code.resource("tools", name) for name in dict.fromkeys(names)]
+    items = [f"*await {a.expression}()" if a.is_function else a.expression for a in actions]
+    return ToolList(
+        f"[{', '.join([*items, *more])}]",
+        any(action.is_async for action in actions),
+        any(action.is_function for action in actions),
+    )
+
+
+def needing_approval(part: Part) -> list[str]:
+    tools = (part.resource("tools", name) for name in part["tools"])
+    return [tool.name for tool in tools if tool and tool.settings.get("approval") is True]
+
+
+def tools_have_effect(part: Part) -> bool:
+    return any(resource.has_effect() for resource in part.resources())

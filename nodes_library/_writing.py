@@ -1,0 +1,93 @@
+"""Small pieces of code that several kinds write."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib import resources
+
+from studio.model.kinds import Action, Code, Part, identifier, literal
+
+
+@cache
+def _helper_source(file: str) -> str:
+    return resources.files(__package__).joinpath("helpers", f"{file}.py").read_text("utf-8")
+
+
+def helper(code: Code, file: str, name: str) -> str:
+    """Copy `helpers/FILE.py` and its own helpers into the module, and return a name in it."""
+    source = _helper_source(file)
+    for line, other, needed in re.findall(r"(?m)^(from \.(\w+) import (\w+)\n)", source):
+        source = re.sub(rf"\b{needed}\b", helper(code, other, needed), source.replace(line, ""))
+    return code.helper(source, name)
+
+
+def imported(code: Code, module: str, name: str = "") -> str:
+    return code.helper(
+        f"from {module} import {name}" if name else f"import {module}", name or module
+    )
+
+
+def function(
+    part: Part,
+    code: Code,
+    body: Iterable[str],
+    *,
+    returns: str = "dict",
+    prefix: str = "",
+    is_async: bool = False,
+) -> Action:
+    """Write a function of the state, named after the part's node."""
+    name = code.name(prefix + identifier(part.name))
+    head = f"{'async ' if is_async else ''}def {name}(state: {code.state}) -> {returns}:"
+    code.add("\n".join([head, *(f"    {line}" for line in body)]))
+    return Action(name, is_async)
+
+
+def router(part: Part, code: Code, body: Iterable[str], returns: str = "str") -> Action:
+    return function(part, code, body, returns=returns, prefix="route_")
+
+
+def invoke(runnable: str, argument: str, is_async: bool) -> str:
+    return f"await {runnable}.ainvoke({argument})" if is_async else f"{runnable}.invoke({argument})"
+
+
+def update(values: dict[str, str]) -> str:
+    return "{" + ", ".join(f"{literal(key)}: {value}" for key, value in values.items()) + "}"
+
+
+def secret(code: Code, variable: str) -> str:
+    return f"{imported(code, 'os')}.environ[{literal(variable)}]"
+
+
+def choices(text: str) -> list[str]:
+    """The items of a list as people type it."""
+    items = (item.strip() for item in text.replace("，", ",").replace("\n", ",").split(","))
+    return list(dict.fromkeys(filter(None, items)))
+
+
+def base_type(part: Part, key: str) -> str:
+    """`list` for `list[str]`, and `int` for `int | None` or `Optional[int]`."""
+    annotation = part.keys[key].type.strip().removeprefix("Optional[") if key in part.keys else ""
+    return annotation.split("|")[0].split("[")[0].strip(" ]").lower()
+
+
+def typed(text: str, sort: str) -> str | float | bool | None:
+    """What text in a form means for a key of that base type; `None` if it cannot be one."""
+    if sort == "bool":
+        return {"true": True, "yes": True, "false": False, "no": False}.get(text.strip().lower())
+    if sort not in ("int", "float"):
+        return text
+    try:
+        return int(text)
+    except ValueError:
+        try:
+            return number if math.isfinite(number := float(text)) else None
+        except ValueError:
+            return None
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,74 @@
+"""Asks a person, and waits."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nodes_library._writing import base_type, choices, function, imported, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Settings,
+    holds_messages,
+    literal,
+)
+
+_JSON_TYPES = {
+    "str": "string",
+    "int": "integer",
+    "float": "number",
+    "bool": "boolean",
+    "list": "array",
+    "dict": "object",
+}
+
+
+def answer_schema(part: Part, key: str) -> dict[str, Any]:
+    """A JSON schema from which the form for a value of `key` is built."""
+    sort = "str" if holds_messages(part.keys[key]) else base_type(part, key)
+    return {"type": _JSON_TYPES[sort]} if sort in _JSON_TYPES else {}
+
+
+class Ask(NodeKind):
+    id = "ask"
+    title = "Ask a person"
+    category = "People"
+    icon = "chat-circle-dots"
+    description = "Pauses the run with a question, and saves the answer."
+    fields = (
+        Field("question", "Question", Control.PROMPT, required=True),
+        Field(
+            "output",
+            "Answer goes to",
+            Control.STATE_KEY,
+            "answer",
+            help="Its type decides the form. A list of messages gets the answer as the user's.",
+            required=True,
+            access="write",
+            key_type="str",
+        ),
+        Field("choices", "One of", help="Leave empty for any answer.", placeholder="red, green"),
+    )
+
+    def starter(self, part: Part) -> Settings:
+        return {"question": "What should happen next?"}
+
+    def summary(self, part: Part) -> str:
+        return f"asks for {part['output']}"
+
+    def write(self, part: Part, code: Code) -> Action:
+        key, options = part["output"], choices(part["choices"])
+        schema = {"type": "string", "enum": options} if options else answer_schema(part, key)
+        form = f", response_schema={literal(schema)}" if schema else ""
+        interrupt = imported(code, "langgraph.types", "interrupt")
+        ask = f"{interrupt}({code.prompt(part['question'])}{form})"
+        body, value = [f"answer = {ask}"], "answer"
+        if options:
+            body = ["answer = None", f"while answer not in {literal(options)}:", f"    {body[0]}"]
+        if holds_messages(part.keys[key]):
+            value = f"[{imported(code, 'langchain_core.messages', 'HumanMessage')}(str(answer))]"
+        return function(part, code, [*body, f"return {update({key: value})}"])

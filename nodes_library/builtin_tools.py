@@ -1,0 +1,52 @@
+"""Tools that need no setting up, or only a file."""
+
+from __future__ import annotations
+
+from nodes_library._tools import APPROVAL, DESCRIPTION, ToolKind
+from nodes_library._writing import helper
+from studio.model.kinds import Code, Control, Field, Part, Settings
+
+
+class Calculator(ToolKind):
+    id = "calculator"
+    title = "Calculator"
+    icon = "calculator"
+    description = "Works out arithmetic. It runs no code."
+    fields = (DESCRIPTION, APPROVAL)
+
+    def write(self, part: Part, code: Code) -> str:
+        return self.as_tool(part, code, helper(code, "calculator", "calculate"))
+
+
+class Time(ToolKind):
+    id = "time"
+    title = "Time"
+    icon = "clock"
+    description = "Tells the date and time, in any time zone."
+    fields = (DESCRIPTION, APPROVAL)
+
+    def write(self, part: Part, code: Code) -> str:
+        return self.as_tool(part, code, helper(code, "clock", "current_time"))
+
+
+class Sqlite(ToolKind):
+    id = "sqlite"
+    title = "SQLite query"
+    icon = "database"
+    description = "Lets the model read a database. It cannot change it."
+    fields = (
+        Field("file", "Database", Control.PATH, required=True),
+        Field("rows", "Most rows", Control.INTEGER, 50, minimum=1, advanced=True),
+        DESCRIPTION,
+        APPROVAL,
+    )
+
+    def starter(self, part: Part) -> Settings:
+        return {"file": "data.db"}
+
+    def summary(self, part: Part) -> str:
+        return f"reads {part['file']}"
+
+    def write(self, part: Part, code: Code) -> str:
+        reader = helper(code, "sqlite_reader", "sqlite_reader")
+        return self.as_tool(part, code, f"{reader}({code.path(part['file'])}, {part['rows']})")

@@ -1,0 +1,119 @@
+"""Prompt, model and parser as LCEL, or any Runnable of the user's."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nodes_library import _models as shared
+from nodes_library._writing import base_type, function, imported, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Settings,
+    holds_messages,
+    identifier,
+    literal,
+    prompt_pieces,
+)
+
+_BUILT = ("source", ("form",))
+_OWN = ("source", ("runnable",))
+_PARSERS = {
+    "text": "StrOutputParser",
+    "json": "JsonOutputParser",
+    "list": "CommaSeparatedListOutputParser",
+}
+
+
+class Chain(NodeKind):
+    id = "chain"
+    title = "Chain"
+    category = "Models"
+    icon = "link"
+    description = "A prompt, a model and a parser in a row, or a Runnable of your own."
+    fields = (
+        Field(
+            "source",
+            "Made of",
+            Control.CHOICE,
+            "form",
+            choices=(("form", "Prompt, model and parser"), ("runnable", "My own Runnable")),
+        ),
+        replace(shared.MODEL, shown_if=_BUILT),
+        replace(shared.SYSTEM, shown_if=_BUILT),
+        Field("prompt", "Prompt", Control.PROMPT, required=True, shown_if=_BUILT),
+        Field(
+            "parser",
+            "Read the reply as",
+            Control.CHOICE,
+            "text",
+            choices=(("text", "Text"), ("json", "JSON"), ("list", "A list with commas")),
+            shown_if=_BUILT,
+        ),
+        Field(
+            "runnable",
+            "Runnable",
+            Control.EXPRESSION,
+            help="An expression, usually a name from the shared code.",
+            required=True,
+            shown_if=_OWN,
+        ),
+        Field("input", "Its input", Control.EXPRESSION, "state", required=True, shown_if=_OWN),
+        Field(
+            "output",
+            "Result goes to",
+            Control.STATE_KEY,
+            "result",
+            required=True,
+            access="write",
+            key_type="str",
+        ),
+        replace(shared.FALLBACK, shown_if=_BUILT),
+    )
+
+    def starter(self, part: Part) -> Settings:
+        key = next(iter(part.keys), "")
+        subject = f"\n\n{{{key}}}" if key.isidentifier() else ""
+        return {"prompt": f"Sum this up in one sentence.{subject}"}
+
+    def summary(self, part: Part) -> str:
+        made = shared.model_title(part) if part["source"] == "form" else part["runnable"]
+        return f"{made} → {part['output']}"
+
+    def write(self, part: Part, code: Code) -> Action:
+        chain = code.name(f"{identifier(part.name)}_chain")
+        if part["source"] == "runnable":
+            code.add(f"{chain} = {code.expression(part, 'runnable')}")
+            result = f"{chain}.invoke({code.expression(part, 'input')})"
+            return function(part, code, [f"return {update({part['output']: result})}"])
+        values: dict[str, str] = {}
+        roles = (("system", part["system"]), ("human", part["prompt"]))
+        messages = [f'("{role}", {_template(text, code, values)})' for role, text in roles if text]
+        template = imported(code, "langchain_core.prompts", "ChatPromptTemplate")
+        parser = imported(code, "langchain_core.output_parsers", _PARSERS[part["parser"]])
+        steps = [f"{template}([{', '.join(messages)}])", shared.models(part, code), f"{parser}()"]
+        code.add(f"{chain} = (\n    " + "\n    | ".join(steps) + "\n)")
+        result = "str(result)" if part["parser"] == "text" else "result"
+        if holds_messages(part.keys[part["output"]]):
+            result = f"[{imported(code, 'langchain_core.messages', 'AIMessage')}(str(result))]"
+        elif part["parser"] == "text" and base_type(part, part["output"]) == "list":
+            result = f"[{result}]"
+        body = [f"result = {chain}.invoke({update(values)})"]
+        return function(part, code, [*body, f"return {update({part['output']: result})}"])
+
+
+def _template(text: str, code: Code, values: dict[str, str]) -> str:
+    """`text` in LangChain's own syntax, noting in `values` what each variable stands for."""
+    written = ""
+    for piece in prompt_pieces(text):
+        if isinstance(piece, str):
+            written += piece.replace("{", "{{").replace("}", "}}")
+        else:
+            name = "__".join([piece.key, *piece.path])
+            values[name] = code.prompt(f"{{{'.'.join([piece.key, *piece.path])}}}")
+            written += f"{{{name}}}"
+    return literal(written)

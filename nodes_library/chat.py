@@ -1,0 +1,79 @@
+"""One call to a chat model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nodes_library import _models as shared
+from nodes_library._tools import TOOLS, tool_list
+from nodes_library._writing import base_type, count, function, invoke, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Settings,
+    Usage,
+    holds_messages,
+)
+
+
+class Chat(NodeKind):
+    id = "chat"
+    title = "Chat model"
+    category = "Models"
+    icon = "sparkle"
+    description = "Asks a model once. It answers, or calls tools for a Tools node to run."
+    fields: ClassVar[tuple[Field, ...]] = (
+        shared.MODEL,
+        shared.SYSTEM,
+        shared.HISTORY,
+        shared.PROMPT,
+        TOOLS,
+        shared.OUTPUT,
+        shared.HISTORY_TOKENS,
+        shared.FALLBACK,
+    )
+
+    def starter(self, part: Part) -> Settings:
+        return {"history": "messages"}
+
+    def summary(self, part: Part) -> str:
+        tools = f", {count(len(part['tools']), 'tool')}" if part["tools"] else ""
+        return shared.model_title(part) + tools
+
+    def usage(self, part: Part) -> Usage:
+        return Usage(frozenset(filter(None, [shared.history_key(part)])))
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        yield from shared.conversation_problems(part)
+        if part["tools"] and not holds_messages(part.keys[part["output"]]):
+            message = (
+                f"“{part.name}” has tools, but its calls would be lost in “{part['output']}”. "
+                "Send the reply to a list of messages, or use an Agent."
+            )
+            yield part.problem("wrong-key-type", message, field="output")
+
+    def write(self, part: Part, code: Code) -> Action:
+        tools = tool_list(part, code, part["tools"])
+        body, bound = [], tools.expression if part["tools"] else ""
+        if bound and (tools.is_awaited or part["fallback"]):
+            body, bound = [f"tools = {bound}"], "tools"
+        model = shared.models(part, code, bound)
+        body += [
+            f"messages = {shared.conversation(part, code)}",
+            f"reply = {invoke(model, 'messages', tools.is_awaited)}",
+            f"return {update({part['output']: reply_value(part, 'reply')})}",
+        ]
+        return function(part, code, body, is_async=tools.is_awaited)
+
+
+def reply_value(part: Part, message: str) -> str:
+    """A message as the output key holds it."""
+    if holds_messages(part.keys[part["output"]]):
+        return f"[{message}]"
+    text = f"str({message}.text)"
+    return f"[{text}]" if base_type(part, part["output"]) == "list" else text

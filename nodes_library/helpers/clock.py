@@ -1,0 +1,14 @@
+"""The time."""
+
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+
+def current_time(timezone: str = "") -> str:
+    """The date and time now, in a time zone such as Europe/Paris, or else the local one."""
+    try:
+        zone = ZoneInfo(timezone) if timezone else None
+    except (KeyError, ValueError, OSError):
+        return f"Error: there is no time zone called {timezone}."
+    now = datetime.now(UTC).astimezone(zone)
+    return f"{now:%A} {now.isoformat(timespec='seconds')}"

@@ -1,0 +1,61 @@
+"""A folder of documents, read as passages."""
+
+import re
+import textwrap
+from pathlib import Path
+from typing import Any
+
+
+class Folder:
+    """The text, Markdown and PDF files under a path."""
+
+    def __init__(self, path: Path, size: int) -> None:
+        self.path, self.size = path, size
+
+    def files(self) -> dict[str, tuple[int, int]]:
+        """Each file's name, with a mark that changes when the file does."""
+        if not self.path.is_dir():
+            raise FileNotFoundError(f"There is no folder {self.path}. Make it, and add documents.")
+        found = {}
+        for file in sorted(self.path.rglob("*")):
+            name = file.relative_to(self.path).as_posix()
+            readable = file.suffix.lower() in (".txt", ".md", ".markdown", ".rst", ".pdf")
+            if readable and "/." not in f"/{name}" and file.is_file():
+                found[name] = (file.stat().st_mtime_ns, file.stat().st_size)
+        return found
+
+    def passages(self, name: str) -> list[dict[str, Any]]:
+        file = self.path / name
+        if file.suffix.lower() != ".pdf":
+            try:
+                text = file.read_text(encoding="utf-8-sig")
+            except UnicodeDecodeError:
+                raise ValueError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+            return [{"source": name, "text": passage} for passage in self.split(text)]
+        try:
+            import pypdf
+        except ImportError:
+            raise ImportError(f"Reading {name} needs the package pypdf. Install it.") from None
+        try:
+            pages = [page.extract_text() for page in pypdf.PdfReader(file).pages]
+        except pypdf.errors.PyPdfError as error:
+            raise ValueError(f"{name} cannot be read as a PDF: {error}. Remove it.") from None
+        return [
+            {"source": name, "page": number, "text": passage}
+            for number, page in enumerate(pages, 1)
+            for passage in self.split(page)
+        ]
+
+    def split(self, text: str) -> list[str]:
+        """Paragraphs joined up to the size. A heading starts a new passage."""
+        passages: list[str] = []
+        for paragraph in filter(None, map(str.strip, re.split(r"\n\s*\n", text))):
+            fits = len(paragraph) <= self.size
+            for piece in [paragraph] if fits else textwrap.wrap(paragraph, self.size):
+                last = passages[-1] if passages else ""
+                heading = last.startswith("#") and "\n" not in last
+                if heading or (last and piece[0] != "#" and len(last) + len(piece) < self.size):
+                    passages[-1] += f"\n\n{piece}"
+                else:
+                    passages.append(piece)
+        return passages

@@ -1,0 +1,46 @@
+"""HTTP requests."""
+
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+
+def in_url(value: object) -> str:
+    """A value as one piece of an address, whatever it holds."""
+    text = quote(str(value), safe="")
+    return text.replace(".", "%2E") if text in (".", "..") else text
+
+
+def send_request(
+    method: str, url: str, query: dict[str, Any] | None = None, **options: Any
+) -> httpx.Response:
+    """Errors name only the host, since an address or a header may hold something private."""
+    address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
+    try:
+        # A redirect would carry a key in a header to another host.
+        response = httpx.request(
+            method, address, follow_redirects="headers" not in options, **options
+        )
+    except httpx.LocalProtocolError:
+        raise ValueError(
+            f"A header for {address.host} holds a line break or ends in a space."
+        ) from None
+    except httpx.TimeoutException:
+        raise TimeoutError(f"{address.host} did not answer in time.") from None
+    except httpx.TransportError as error:
+        raise ConnectionError(f"The request to {address.host} failed: {error}") from None
+    if not response.is_success:
+        status = f"{response.status_code} {response.reason_phrase}"
+        message = f"{address.host} answered {status}: {response.text[:300]}"
+        raise httpx.HTTPStatusError(message, request=response.request, response=response)
+    return response
+
+
+def response_text(method: str, url: str, **options: Any) -> str:
+    """What a model is told of a request: the start of the body, or the server's refusal."""
+    try:
+        text = send_request(method, url, **options).text
+    except httpx.HTTPStatusError as error:
+        return f"Error: {error}"
+    return text if len(text) <= 20_000 else f"{text[:20_000]}\n[The rest is left out.]"

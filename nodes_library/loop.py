@@ -1,0 +1,67 @@
+"""Goes round again while a rule holds, up to a limit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
+from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems, rule_text
+from nodes_library._writing import count, function, imported, update
+from studio.model.kinds import Action, Code, Control, Field, NodeKind, Part, Problem, Route
+
+
+class Loop(NodeKind):
+    id = "loop"
+    title = "Loop"
+    icon = "repeat"
+    description = "Ends a round: goes back while its rule holds, up to a limit."
+    fields = (
+        Field("limit", "Most rounds", Control.INTEGER, 3, minimum=1),
+        *RULE_FIELDS,
+        Field(
+            "counter",
+            "Count rounds in",
+            Control.STATE_KEY,
+            "rounds",
+            help="It goes back to 0 when the loop ends, so the next run gets all its rounds.",
+            required=True,
+            access="both",
+            key_type="int",
+        ),
+    )
+    jump_fields = (
+        outcome_field(again="Going round again", done="Done", gave_up="The limit is reached"),
+    )
+    always_jumps = True
+
+    def routes(self, part: Part) -> Iterable[Route]:
+        names = ("again", "done", "gave_up")
+        return [Route(name.replace("_", " "), {"outcome": name}) for name in names]
+
+    def summary(self, part: Part) -> str:
+        rounds = count(part["limit"], "round")
+        return f"≤ {rounds} while {rule_text(part)}" if has_rule(part) else rounds
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        yield from rule_problems(part)
+        yield from outcome_problems(part, ("again", "done"), ("gave_up",))
+        if part.keys[part["counter"]].reducer:
+            message = f"“{part.name}” cannot count in a key that has a reducer. Choose another."
+            yield part.problem("wrong-key-type", message, field="counter")
+
+    def write(self, part: Part, code: Code) -> Action:
+        command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
+
+        def jump(outcome: str, rounds: str = "0") -> str:
+            target = code.target(routes.get(outcome, routes["done"]).target)
+            return f"return {command}(goto={target}, update={update({part['counter']: rounds})})"
+
+        rounds = f"({code.read(part['counter'])} or 0) + 1"
+        again = [f"if {rounds} < {part['limit']}:", f"    {jump('again', rounds)}", jump("gave_up")]
+        if has_rule(part):
+            again = [
+                f"if {condition(part, code)}:",
+                *(f"    {line}" for line in again),
+                jump("done"),
+            ]
+        return function(part, code, again, returns=command)

@@ -1,0 +1,85 @@
+"""A router that runs a node once for each item of a list, in parallel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from nodes_library._writing import base_type, imported, router, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    EdgeKind,
+    Field,
+    Part,
+    Problem,
+    Route,
+    RouterKind,
+    Settings,
+    holds_messages,
+    literal,
+)
+
+
+class MapOverList(RouterKind):
+    id = "map"
+    title = "Map over list"
+    category = "Logic"
+    icon = "git-fork"
+    description = "Runs the next node once for each item. Collect results in a key that adds."
+    fields = (
+        Field("list", "List", Control.STATE_KEY, "items", required=True, key_type="list[str]"),
+        Field(
+            "item",
+            "Each gets its item in",
+            Control.STATE_KEY,
+            "item",
+            required=True,
+            key_type="str",
+        ),
+    )
+    route_kind = EdgeKind.SEND
+
+    def starter(self, part: Part) -> Settings:
+        keys = (key for key in part.keys.values() if not holds_messages(key) and not key.reducer)
+        return {"list": next((k.name for k in keys if base_type(part, k.name) == "list"), None)}
+
+    def routes(self, part: Part) -> Iterable[Route]:
+        kinds = {getattr(route.record, "kind", None) for route in part.routes}
+        if EdgeKind.SEND not in kinds:
+            yield Route("each")
+        if EdgeKind.CONDITIONAL not in kinds:
+            yield Route("none", kind=EdgeKind.CONDITIONAL)
+
+    def summary(self, part: Part) -> str:
+        return f"each {part['item']} in {part['list']}"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        if base_type(part, part["list"]) in ("str", "int", "float", "bool"):
+            message = f"“{part['list']}” is not a list. Choose one for the map after “{part.name}”."
+            yield part.problem("wrong-key-type", message, field="list")
+        sends, _ = _split(part)
+        if not sends or any(not part.graph.node(route.target) for route in sends):
+            message = f"The map after “{part.name}” needs a node to run for each item. Draw to one."
+            yield part.problem("missing-route", message)
+
+    def write(self, part: Part, code: Code) -> Action:
+        sends, empty = _split(part)
+        send, items = imported(code, "langgraph.types", "Send"), code.read(part["list"], "[]")
+        changed = update({part["item"]: "item"})
+        given = f"{{**state, {changed[1:]}"
+        if part.graph.options.get("state_class") == "pydantic":
+            given = f"state.model_copy(update={changed})"
+        lists = (f"[{send}({literal(r.target)}, {given}) for item in {items}]" for r in sends)
+        body = [f"return {' + '.join(lists)}"]
+        if empty:
+            labels = ", ".join(code.target(route.label) for route in empty)
+            body[:0] = [f"if not {items}:", f"    return [{labels}]"]
+        return router(part, code, body, returns="list")
+
+
+def _split(part: Part) -> tuple[list[Part], list[Part]]:
+    """The routes taken for each item, and those taken when there is none."""
+    routes = part.routes
+    sends = [route for route in routes if getattr(route.record, "kind", None) is EdgeKind.SEND]
+    return sends, [route for route in routes if route not in sends]

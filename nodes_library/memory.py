@@ -1,0 +1,97 @@
+"""Saves and finds what is known about a user, across threads."""
+
+from __future__ import annotations
+
+from nodes_library._writing import base_type, function, helper, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Settings,
+    holds_messages,
+)
+
+_SEARCH = ("action", ("search",))
+
+
+class Memory(NodeKind):
+    id = "memory"
+    title = "Memory"
+    category = "Tools and data"
+    icon = "brain"
+    description = "Saves a fact about a user, or finds those that bear on a question."
+    fields = (
+        Field(
+            "action",
+            "Action",
+            Control.CHOICE,
+            "search",
+            choices=(("search", "Search"), ("save", "Save")),
+        ),
+        Field(
+            "user",
+            "Whose memory",
+            Control.PROMPT,
+            "everyone",
+            help="Each name has memories of its own.",
+            placeholder="{user_id}",
+            required=True,
+        ),
+        Field(
+            "text",
+            "Text",
+            Control.PROMPT,
+            help="What to save or to search for. Empty text saves nothing, and finds the newest.",
+        ),
+        Field("limit", "Most results", Control.INTEGER, 5, minimum=1, shown_if=_SEARCH),
+        Field(
+            "output",
+            "Results go to",
+            Control.STATE_KEY,
+            "memories",
+            required=True,
+            shown_if=_SEARCH,
+            access="write",
+            key_type="list[str]",
+        ),
+    )
+
+    def starter(self, part: Part) -> Settings:
+        settings = {"user": "{user_id}"} if "user_id" in part.keys else {}
+        return {**settings, "text": latest_text(part)}
+
+    def summary(self, part: Part) -> str:
+        return f"{'saves for' if part['action'] == 'save' else 'recalls for'} {part['user']}"
+
+    def has_effect(self, part: Part) -> bool:
+        return bool(part["action"] == "save")
+
+    def write(self, part: Part, code: Code) -> Action:
+        user, text = code.prompt(part["user"]), code.prompt(part["text"])
+        if part["action"] == "save":
+            save = helper(code, "memory", "save_memory")
+            return function(part, code, [f"{save}({user}, {text})", "return {}"])
+        memories, index = (
+            helper(code, "memory", "memories_of"),
+            helper(code, "keywords", "KeywordIndex"),
+        )
+        found = f"list(dict.fromkeys(related + known))[:{part['limit']}]"
+        if base_type(part, part["output"]) == "str":
+            found = f'"\\n".join({found})'
+        body = [
+            f"known = {memories}({user})",
+            f"best = {index}(known).search({text}, {part['limit']})",
+            "related = [known[place] for place, _ in best]",
+            f"return {update({part['output']: found})}",
+        ]
+        return function(part, code, body)
+
+
+def latest_text(part: Part) -> str:
+    """A prompt for what the user has most likely just said."""
+    keys = [key for key in part.keys.values() if key.name.isidentifier()]
+    chats = (f"{{{key.name}.last.content}}" for key in keys if holds_messages(key))
+    return next(chats, "") or next((f"{{{key.name}}}" for key in keys if key.type == "str"), "")

@@ -1,0 +1,85 @@
+"""A model that says what the user listed, for work with no key."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from nodes_library._writing import helper
+from studio.model.kinds import (
+    Code,
+    Control,
+    Field,
+    Part,
+    Problem,
+    ResourceKind,
+    Settings,
+    identifier,
+    literal,
+)
+
+_COLUMNS = (
+    Field("when", "When the prompt has", placeholder="order {id}"),
+    Field("text", "Reply", Control.LONG_TEXT),
+    Field("tool", "Or call the tool"),
+    Field("arguments", "With (JSON)", placeholder='{"order_id": "{id}"}'),
+)
+
+
+class Scripted(ResourceKind):
+    id = "scripted"
+    section = "models"
+    title = "Scripted"
+    category = "Models"
+    icon = "scroll"
+    description = "Not a real model: it gives the replies that you list, with no key or network."
+    scripted = True
+    fields = (
+        Field(
+            "replies",
+            "Replies",
+            Control.ROWS,
+            (),
+            help="Tool calls and the reply after them make one turn, chosen by its first row's "
+            "“when”; turns without one are used in order. {input} is the user's last message, "
+            "{result} the last tool result, and any other {name} what it matched in a “when”.",
+            required=True,
+            columns=_COLUMNS,
+        ),
+        Field("delay", "Seconds per word", Control.NUMBER, 0, minimum=0, advanced=True),
+    )
+
+    def starter(self, part: Part) -> Settings:
+        return {"replies": [{"text": "This is a scripted reply. You said: {input}"}], "delay": 0.03}
+
+    def summary(self, part: Part) -> str:
+        return "scripted"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        for number, row in enumerate(part.rows("replies"), 1):
+            if _arguments(row) is None:
+                message = (
+                    f"The arguments of reply {number} of the model “{part.name}” are not a JSON "
+                    'object. Write them like {"city": "Oslo"}.'
+                )
+                yield row.problem("bad-setting", message)
+
+    def write(self, part: Part, code: Code) -> str:
+        model = helper(code, "scripted", "ScriptedModel")
+        name, lines = code.name(f"{identifier(part.name, 'model')}_model"), []
+        for row in part.rows("replies"):
+            reply = {key: row[key] for key in ("when", "text", "tool") if row[key]}
+            reply.update({"arguments": _arguments(row)} if row["tool"] else {})
+            lines.append(f"        {literal(reply)},\n")
+        delay = f"    delay={literal(part['delay'])},\n" if part["delay"] else ""
+        code.add(f"{name} = {model}(\n    replies=[\n{''.join(lines)}    ],\n{delay})")
+        return name
+
+
+def _arguments(row: Part) -> dict[str, Any] | None:
+    try:
+        value = json.loads(row["arguments"].strip() or "{}")
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None

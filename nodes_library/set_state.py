@@ -1,0 +1,92 @@
+"""Gives keys new values, without code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nodes_library._writing import base_type, function, imported, typed, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Settings,
+    holds_messages,
+    literal,
+)
+
+_COLUMNS = (
+    Field("key", "Key", Control.STATE_KEY, required=True, access="write", key_type="str"),
+    Field("value", "Value", Control.PROMPT),
+    Field("expression", "Or in Python", Control.EXPRESSION, placeholder='state["count"] + 1'),
+)
+VALUES = Field(
+    "values",
+    "Values",
+    Control.ROWS,
+    (),
+    help="A value goes through its key's reducer. Text for a conversation is the AI's message.",
+    columns=_COLUMNS,
+)
+
+
+class SetState(NodeKind):
+    id = "set_state"
+    title = "Set state"
+    icon = "pencil-simple"
+    description = "Sets keys to text, numbers or expressions."
+    fields: ClassVar[tuple[Field, ...]] = (VALUES,)
+
+    def starter(self, part: Part) -> Settings:
+        return {"values": [{"key": "status", "value": "ready"}]}
+
+    def summary(self, part: Part) -> str:
+        return f"sets {', '.join(row['key'] for row in part.rows('values')) or 'nothing'}"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        for row in part.rows("values"):
+            sort = base_type(part, row["key"])
+            fits = sort not in ("dict", "set") and typed(row["value"], sort) is not None
+            if not (fits or row["expression"].strip() or _copied(row)):
+                message = (
+                    f"“{row['value']}” is not a value for “{row['key']}”, whose type is {sort}. "
+                    f"Correct it in “{part.name}”, or write it in Python."
+                )
+                yield row.problem("bad-value", message)
+
+    def write(self, part: Part, code: Code) -> Action:
+        return function(part, code, [f"return {values(part, code)}"])
+
+
+def values(part: Part, code: Code) -> str:
+    return update({row["key"]: _value(row, code) for row in part.rows("values")})
+
+
+def _copied(row: Part) -> str:
+    """The key whose value is taken whole, when the text is only `{key}` and the types agree."""
+    text = row["value"].strip()
+    name = text[1:-1] if text[:1] + text[-1:] == "{}" else ""
+    sort = base_type(row, row["key"])
+    return (
+        name if name in row.keys and sort != "str" and sort in ("any", base_type(row, name)) else ""
+    )
+
+
+def _value(row: Part, code: Code) -> str:
+    if row["expression"].strip():
+        return code.expression(row, "expression")
+    if name := _copied(row):
+        return code.read(name)
+    sort = base_type(row, row["key"])
+    if sort in ("int", "float", "bool"):
+        return literal(typed(row["value"], sort))
+    text = code.prompt(row["value"])
+    if holds_messages(row.keys[row["key"]]):
+        text = f"{imported(code, 'langchain_core.messages', 'AIMessage')}({text})"
+    elif sort != "list":
+        return text
+    return f"[{text}]" if row["value"] else "[]"

@@ -1,0 +1,101 @@
+"""A model's answer as typed values in the state."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Iterable
+
+from nodes_library import _models as shared
+from nodes_library._writing import base_type, choices, function, imported, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Settings,
+    Usage,
+    identifier,
+    literal,
+)
+
+_COLUMNS = (
+    Field("key", "Key", Control.STATE_KEY, required=True, access="write", key_type="str"),
+    Field("description", "What to put in it"),
+    Field("choices", "One of", placeholder="low, medium, high"),
+)
+
+
+class Structured(NodeKind):
+    id = "structured"
+    title = "Structured output"
+    category = "Models"
+    icon = "brackets-curly"
+    description = "Has a model fill in state keys, and checks each against its type."
+    fields = (
+        shared.MODEL,
+        shared.SYSTEM,
+        shared.HISTORY,
+        shared.PROMPT,
+        Field(
+            "fields",
+            "Fields",
+            Control.ROWS,
+            (),
+            help="Each has the type of its state key.",
+            required=True,
+            columns=_COLUMNS,
+        ),
+        shared.HISTORY_TOKENS,
+        shared.FALLBACK,
+    )
+
+    def starter(self, part: Part) -> Settings:
+        shared.script_reply(part, {"topic": "a scripted topic"})
+        field = {"key": "topic", "description": "What the conversation is about"}
+        return {"history": "messages", "fields": [field]}
+
+    def summary(self, part: Part) -> str:
+        return f"{shared.model_title(part)}: {', '.join(row['key'] for row in part.rows('fields'))}"
+
+    def usage(self, part: Part) -> Usage:
+        return Usage(frozenset(filter(None, [shared.history_key(part)])))
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        yield from shared.conversation_problems(part)
+        for row in part.rows("fields"):
+            key = row["key"]
+            if not key.isidentifier() or keyword.iskeyword(key) or key.startswith("_"):
+                yield row.problem("bad-name", f"A field cannot be called “{key}”. Rename the key.")
+            if row["choices"] and base_type(part, key) not in ("str", "list"):
+                message = f"“{key}” has choices in “{part.name}”, so it must be text. Clear them."
+                yield row.problem("wrong-key-type", message)
+
+    def write(self, part: Part, code: Code) -> Action:
+        title = identifier(part.name).title().replace("_", "")
+        # Providers accept only ASCII in a schema's name.
+        schema = code.name(f"{title if title.isascii() else ''}Answer")
+        rows = {row["key"]: row for row in part.rows("fields")}
+        lines = [f"    {key}: {self._annotation(row, code)}" for key, row in rows.items()]
+        base = imported(code, "pydantic", "BaseModel")
+        code.add("\n".join([f"class {schema}({base}):", *lines]))
+        body = [
+            f"messages = {shared.conversation(part, code)}",
+            f"answer = {shared.models(part, code, schema=schema)}.invoke(messages)",
+            *shared.answered(),
+            f"return {update({key: f'answer.{key}' for key in rows})}",
+        ]
+        return function(part, code, body)
+
+    def _annotation(self, row: Part, code: Code) -> str:
+        annotation = code.annotation(row["key"])
+        if options := choices(row["choices"]):
+            annotation = f"{imported(code, 'typing', 'Literal')}{literal(options)}"
+            if base_type(row, row["key"]) == "list":
+                annotation = f"list[{annotation}]"
+        if description := row["description"] or row.keys[row["key"]].description:
+            field = f"{imported(code, 'pydantic', 'Field')}(description={literal(description)})"
+            return f"{imported(code, 'typing', 'Annotated')}[{annotation}, {field}]"
+        return annotation

@@ -1,0 +1,87 @@
+"""Runs another of the project's graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from nodes_library._writing import count, function, invoke, update
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Usage,
+    literal,
+    passed_keys,
+)
+
+_INNER = Field("inner", "Its key", required=True)
+
+
+class Subgraph(NodeKind):
+    id = "subgraph"
+    title = "Subgraph"
+    icon = "stack"
+    description = "A graph inside a node. Keys of the same name pass in and out."
+    fields = (
+        Field("graph", "Graph", Control.GRAPH, required=True),
+        Field(
+            "inputs",
+            "Pass in",
+            Control.ROWS,
+            (),
+            help="With rows here or below, only the keys listed pass.",
+            columns=(Field("key", "This key", Control.STATE_KEY, required=True), _INNER),
+        ),
+        Field(
+            "outputs",
+            "Take back",
+            Control.ROWS,
+            (),
+            columns=(
+                _INNER,
+                Field("key", "Into this key", Control.STATE_KEY, required=True, access="write"),
+            ),
+        ),
+    )
+
+    def summary(self, part: Part) -> str:
+        inner = part.project.graphs.get(part["graph"])
+        return f"{part['graph']}, {count(len(inner.nodes), 'node')}" if inner else "no graph"
+
+    def usage(self, part: Part) -> Usage:
+        inner = part.project.graphs.get(part["graph"])
+        if not inner or part["inputs"] or part["outputs"]:
+            return Usage()
+        sides = (passed_keys(inner, side) & part.keys.keys() for side in ("input", "output"))
+        return Usage(*map(frozenset, sides))
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        inner = part.project.graphs[part["graph"]]
+        for side in ("input", "output"):
+            for row in part.rows(f"{side}s"):
+                if row["inner"] not in passed_keys(inner, side):
+                    message = (
+                        f"The graph “{inner.name}” has no {side} called “{row['inner']}”. "
+                        f"Correct it in “{part.name}”."
+                    )
+                    yield row.problem("unknown-key", message)
+
+    def write(self, part: Part, code: Code) -> Action:
+        inner = code.subgraph(part["graph"])
+        if not part["inputs"] and not part["outputs"]:
+            return inner
+        given = update({row["inner"]: code.read(row["key"]) for row in part.rows("inputs")})
+        taken = {row["key"]: f"result.get({literal(row['inner'])})" for row in part.rows("outputs")}
+        # A key that is not set must stay so: `None` would break the reducer on the other side.
+        are_set = "{{key: value for key, value in {}.items() if value is not None}}".format
+        body = [
+            f"given = {given}",
+            f"result = {invoke(inner.expression, are_set('given'), inner.is_async)} or {{}}",
+            f"taken = {update(taken)}",
+            f"return {are_set('taken')}",
+        ]
+        return function(part, code, body, is_async=inner.is_async)

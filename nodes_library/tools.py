@@ -1,0 +1,98 @@
+"""Runs the tool calls in the last message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from nodes_library._tools import TOOLS, needing_approval, tool_list, tools_have_effect
+from nodes_library._writing import function, helper, imported, invoke
+from studio.model.kinds import (
+    MESSAGES,
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Settings,
+    holds_messages,
+    literal,
+)
+
+
+class Tools(NodeKind):
+    id = "tools"
+    title = "Tools"
+    category = "Tools and data"
+    icon = "wrench"
+    description = "Runs the tools that a chat model has just called."
+    fields = (
+        replace(TOOLS, help="Leave empty to run those of the chat models that lead here."),
+        Field(
+            "messages",
+            "Conversation",
+            Control.STATE_KEY,
+            "messages",
+            required=True,
+            access="both",
+            key_type=MESSAGES,
+        ),
+        Field(
+            "report_errors",
+            "Tell the model when a tool fails",
+            Control.FLAG,
+            False,
+            help="Otherwise an exception in a tool fails this node.",
+        ),
+    )
+
+    def summary(self, part: Part) -> str:
+        return ", ".join(_completed(part)["tools"]) or "no tools yet"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        if not holds_messages(part.keys[part["messages"]]):
+            message = (
+                f"“{part['messages']}” is not a list of messages. Choose one for “{part.name}”."
+            )
+            yield part.problem("wrong-key-type", message, field="messages")
+
+    def has_effect(self, part: Part) -> bool:
+        return tools_have_effect(_completed(part))
+
+    def write(self, part: Part, code: Code) -> Action:
+        part = _completed(part)
+        tools = tool_list(part, code, part["tools"])
+        options = [tools.expression]
+        if part["messages"] != "messages":
+            options.append(f"messages_key={literal(part['messages'])}")
+        if part["report_errors"]:
+            options.append("handle_tool_errors=True")
+        body = []
+        if names := needing_approval(part):
+            gate = helper(code, "tool_approval", "ToolApproval")
+            calls = f"{code.read(part['messages'], '[]')}[-1].tool_calls"
+            body = [f"approval = {gate}({tool_list(part, code, names).expression}, {calls})"]
+            wrap = (
+                "awrap_tool_call=approval.arun" if tools.is_async else "wrap_tool_call=approval.run"
+            )
+            options.append(wrap)
+        node = f"{imported(code, 'langgraph.prebuilt', 'ToolNode')}({', '.join(options)})"
+        if not body and not tools.is_awaited:
+            return Action(node, tools.is_async, is_function=False)
+        body += [f"node = {node}", f"return {invoke('node', 'state', tools.is_async)}"]
+        return function(part, code, body, is_async=tools.is_async)
+
+
+def _completed(part: Part) -> Part:
+    """The node with its tools listed, if it takes them from the models before it."""
+    if part["tools"]:
+        return part
+    sources = (name for edge in part.graph.edges_to(part.name) for name in edge.sources)
+    before = (part.other(node) for name in sources if (node := part.graph.node(name)))
+    names = [
+        name for each in before if each.kind and each.kind.id == "chat" for name in each["tools"]
+    ]
+    settings: Settings = {**part.settings, "tools": list(dict.fromkeys(names))}
+    return part.other(replace(part.record, settings=settings))

@@ -1,0 +1,84 @@
+"""A whole module: the shared code, the states, the graphs and the way to run it."""
+
+from __future__ import annotations
+
+import re
+
+from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
+from studio.compiler.builder import write_graph
+from studio.compiler.linker import Chunk, Tier
+from studio.compiler.module import CompileError, Module, Origin
+from studio.compiler.scan import scan
+from studio.compiler.state import write_context, write_state
+from studio.compiler.writer import Unit, helper_source
+from studio.model.graph import Graph
+from studio.model.kinds import Action, Kinds, Part, Problem, docstring
+from studio.model.project import ROOT, Project
+
+
+def compile_project(project: Project, kinds: Kinds) -> Module:
+    """Raises `CompileError` if the project has a problem that leaves no right code to write."""
+    _refuse(list(blockers(project, kinds)))
+    unit = _begin(project, kinds, used_graphs(project))
+    write_graph(unit, project.root)
+    code = unit.code(project.root)
+    main = code.helper(helper_source("terminal"), "run_in_terminal")
+    code.add(f'if __name__ == "__main__":\n    {main}(graph)')
+    return _finish(unit, project.name)
+
+
+def compile_part(part: Part, name: str = "part") -> Module:
+    """A node, router, model or tool by itself, in a module whose last line calls it `name`."""
+    project = part.project
+    parts = [part, *part.resources()]
+    _refuse([*shared_problems(project), *(p for each in parts for p in part_problems(each))])
+    graphs = used_graphs(project)
+    unit = _begin(project, part.kinds, graphs if part.graph in graphs else [*graphs, part.graph])
+    action: Action = unit.write(part)
+    result = unit.linker.name(name)
+    unit.code(part.graph).add(f"{result} = {action.expression}")
+    return _finish(unit, "")
+
+
+def _refuse(problems: list[Problem]) -> None:
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        raise CompileError(errors)
+
+
+def _begin(project: Project, kinds: Kinds, graphs: list[Graph]) -> Unit:
+    unit = Unit(project, kinds, write_graph)
+    lines = re.split(r"\r\n?|\n", project.code)
+    split = _states_place(project.code, graphs) if project.code else 0
+    before, after = "\n".join(lines[:split]), "\n".join(lines[split:])
+    unit.linker.add(Chunk(before, Tier.SHARED, Origin(ROOT, None, "code", 1)))
+    write_context(unit, graphs)
+    for graph in graphs:
+        unit.once["schemas", graph.name] = write_state(unit, graph)
+    unit.linker.add(Chunk(after, Tier.SHARED, Origin(ROOT, None, "code", split + 1)))
+    return unit
+
+
+def _states_place(shared: str, graphs: list[Graph]) -> int:
+    """The line of the shared code after which the states go: its end, unless it uses them."""
+    names = scan(shared)
+    if not names.free & {"State", "Context"}:
+        return len(shared)
+    keys = [key for graph in graphs for key in graph.state.values()]
+    texts = (f"{key.type} {key.reducer} {key.settings.get('default', '')}" for key in keys)
+    words = (word for text in texts for word in re.findall(r"\w+", text))
+    return max((names.ends.get(word, 0) for word in words), default=0)
+
+
+def _finish(unit: Unit, title: str) -> Module:
+    offered = {"State": unit.states[ROOT], "Context": unit.context}
+    lines = unit.linker.link({name: stand_in for name, stand_in in offered.items() if stand_in})
+    if title.strip():
+        lines[:0] = [(docstring(title.strip()), None), ("", None)]
+    return Module(
+        "".join(f"{text}\n" for text, _ in lines),
+        secrets=tuple(unit.secrets),
+        imports=tuple(sorted(unit.linker.libraries)),
+        packages=tuple(unit.packages),
+        reaches=tuple(unit.reaches),
+        origins=tuple(origin for _, origin in lines),
+    )

@@ -1,0 +1,154 @@
+"""Problems that leave no right code to write."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from studio.compiler.forms import called, form_problems
+from studio.compiler.scan import expression_error, syntax_error
+from studio.compiler.state import is_attribute
+from studio.compiler.writer import is_context, is_pydantic
+from studio.model import edits
+from studio.model.graph import Graph
+from studio.model.kinds import END, START, EdgeKind, Fix, Kinds, NodeKind, Part, Problem
+from studio.model.names import name_problem
+from studio.model.project import Project
+from studio.model.records import Edge, Node, Resource, Router, StateKey
+
+
+def used_graphs(project: Project, start: Graph | None = None) -> list[Graph]:
+    """The root, or `start`, and every graph that runs inside it."""
+    found = [start or project.root]
+    for graph in found:
+        names = dict.fromkeys(node.subgraph for node in graph.nodes)
+        inner = (project.graphs[name] for name in names if name and name in project.graphs)
+        found += [each for each in inner if each not in found]
+    return found
+
+
+def blockers(project: Project, kinds: Kinds) -> Iterator[Problem]:
+    """The errors among these stop compiling. Unused graphs, models and tools have no say."""
+    yield from shared_problems(project)
+    resources: dict[int, Part] = {}
+    for graph in used_graphs(project):
+        yield from entry_problems(graph)
+        for record in (*graph.all(StateKey), *graph.nodes, *graph.routers, *graph.edges):
+            part = Part(project, kinds, graph, record)
+            yield from part_problems(part)
+            resources.update({each.record.id: each for each in part.resources()})
+    for part in resources.values():
+        yield from part_problems(part)
+
+
+def shared_problems(project: Project) -> Iterator[Problem]:
+    if error := syntax_error(project.code):
+        line = error.lineno or 1
+        message = f"Line {line} of the shared code has a syntax error: {error.msg}."
+        yield Problem("syntax-error", "error", message, field="code", line=line)
+
+
+def entry_problems(graph: Graph) -> Iterator[Problem]:
+    if graph.edges_from(START) or graph.routers_from(START):
+        return
+    first = next((n.name for n in graph.nodes if not graph.edges_to(n.name)), None)
+    first = first or next((node.name for node in graph.nodes), None)
+    name = graph.name
+
+    def connect(project: Project) -> None:
+        edits.connect(project, project.graphs[name], Edge((START,), first or END))
+
+    where = f"the graph “{name}”" if name else "the graph"
+    message = f"Nothing starts {where}. Draw an edge from START to its first node."
+    fix = Fix(f"Start at “{first}”", connect) if first else None
+    yield Problem("no-entry", "error", message, name, fix=fix)
+
+
+def part_problems(part: Part) -> Iterator[Problem]:
+    record = part.record
+    if isinstance(record, Node | Router | Resource) and part.kind is None:
+        message = (
+            f"The kind “{record.kind}” of {called(part)} is not installed. "
+            "Install the package that has it, or choose another kind."
+        )
+        yield part.problem("unknown-kind", message)
+        return
+    problems = list(form_problems(part))
+    yield from problems
+    if isinstance(record, StateKey):
+        yield from _key_problems(part, record)
+    elif isinstance(record, Edge):
+        yield from _edge_problems(part, record)
+    elif isinstance(record, Router):
+        yield from _router_problems(part)
+    elif isinstance(record, Node):
+        yield from _node_problems(part, record)
+    if part.kind and not problems:
+        yield from part.kind.problems(part)
+
+
+def removal(part: Part, label: str) -> Fix:
+    def remove(project: Project) -> None:
+        live = part.live(project)
+        edits.remove(project, live.graph, [live.record])
+
+    return Fix(label, remove)
+
+
+def _key_problems(part: Part, key: StateKey) -> Iterator[Problem]:
+    for field, text in (("type", key.type), ("reducer", key.reducer or "add")):
+        if not text.strip() or expression_error(text):
+            message = f"The {field} of the key “{key.name}” is not Python: “{text}”. Correct it."
+            yield part.problem("syntax-error", message, field=field)
+    needs_attribute = is_context(key) or is_pydantic(part.graph)
+    if needs_attribute and (not is_attribute(key.name) or key.name.startswith("_")):
+        message = f"A class cannot have a field called “{key.name}”. Rename the key."
+        yield part.problem("bad-name", message)
+
+
+def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
+    if problem := name_problem(node.name):
+        yield part.problem("bad-name", problem)
+    inner = part.project.graphs.get(node.subgraph) if node.subgraph else None
+    if inner and part.graph in used_graphs(part.project, inner):
+        message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
+        yield part.problem("recursive-graph", message, field="graph")
+    if isinstance(part.kind, NodeKind) and part.kind.jump_fields is None:
+        for jump in part.routes:
+            message = (
+                f"“{node.name}” cannot jump, so its goto to “{jump.target}” would never be taken. "
+                "Use a normal edge or a router."
+            )
+            yield jump.problem("cannot-jump", message, fix=removal(jump, "Remove the edge"))
+
+
+def _edge_problems(part: Part, edge: Edge) -> Iterator[Problem]:
+    wrong = [name for name in (*edge.sources, edge.target) if not part.graph.has(name)]
+    start = ", ".join(edge.sources)
+    fix = removal(part, "Remove the edge")
+    if wrong:
+        message = (
+            f"The edge from “{start}” to “{edge.target}” names “{wrong[0]}”, which is not a node. "
+            "Correct the name, or remove the edge."
+        )
+        yield part.problem("unknown-node", message, fix=fix)
+    elif (
+        END in edge.sources
+        or edge.target == START
+        or (START in edge.sources and edge.kind in (EdgeKind.JOIN, EdgeKind.GOTO))
+    ):
+        message = f"An edge of this kind cannot go from “{start}” to “{edge.target}”. Remove it."
+        yield part.problem("bad-edge", message, fix=fix)
+
+
+def _router_problems(part: Part) -> Iterator[Problem]:
+    routes = part.routes
+    if not routes:
+        message = f"The router of “{part.name}” has no routes. Draw one, or remove the router."
+        yield part.problem("no-routes", message, fix=removal(part, "Remove the router"))
+    for label, count in Counter(route.label for route in routes).items():
+        if count > 1:
+            message = (
+                f"{count} routes of “{part.name}” are called “{label}”. Give each its own label."
+            )
+            yield part.problem("duplicate-label", message)

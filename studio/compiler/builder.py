@@ -1,0 +1,122 @@
+"""One graph as calls to a `StateGraph`."""
+
+from __future__ import annotations
+
+from studio.compiler.module import Origin
+from studio.compiler.writer import Unit, Writer, helper_source, origin_of
+from studio.model.graph import Graph
+from studio.model.kinds import START, Action, EdgeKind, Part, RouterKind, identifier, literal
+from studio.model.kinds.editing import error_route
+from studio.model.project import ROOT
+from studio.model.records import Edge
+
+
+def write_graph(unit: Unit, graph: Graph) -> Action:
+    code = unit.code(graph)
+    builder, compiled = "builder", "graph"
+    if graph.name != ROOT:
+        stem = identifier(graph.name, "sub")
+        builder, compiled = code.name(f"{stem}_builder"), code.name(f"{stem}_graph")
+    calls: list[tuple[str, Origin]] = []
+    is_async = False
+    nodes = [Part(unit.project, unit.kinds, graph, node) for node in graph.nodes]
+    for part in nodes:
+        action = unit.write(part)
+        is_async |= action.is_async
+        calls.append((_add_node(unit, part, action), origin_of(graph, part.record)))
+    for edge in graph.edges:
+        if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
+            calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
+    for router in graph.routers:
+        part = Part(unit.project, unit.kinds, graph, router)
+        action = unit.write(part)
+        is_async |= action.is_async
+        calls.append((_add_routes(code, part, action), origin_of(graph, router)))
+    cache = ""
+    if any(part["cache"] for part in nodes):
+        store = code.helper("from langgraph.cache.memory import InMemoryCache", "InMemoryCache")
+        cache = f"cache={store}()"
+    head = [
+        "from langgraph.graph import StateGraph",
+        f"{builder} = StateGraph({unit.once['schemas', graph.name]})",
+    ]
+    lines = [*head, *(f"{builder}.{call}" for call, _ in calls)]
+    origins = {len(head) + number: origin for number, (_, origin) in enumerate(calls)}
+    code.add("\n".join([*lines, "", f"{compiled} = {builder}.compile({cache})"]), origins)
+    return Action(compiled, is_async, is_function=False)
+
+
+def _add_node(unit: Unit, part: Part, action: Action) -> str:
+    code = unit.code(part.graph, part.record)
+    expression, options = action.expression, []
+    if part["defer"]:
+        options.append("defer=True")
+    if part["retries"]:
+        policy = code.helper("from langgraph.types import RetryPolicy", "RetryPolicy")
+        options.append(
+            f"retry_policy={policy}(max_attempts={part['retries'] + 1}, retry_on=Exception)"
+        )
+    if part["cache"]:
+        policy = code.helper("from langgraph.types import CachePolicy", "CachePolicy")
+        options.append(f"cache_policy={policy}(ttl={part['cache']})")
+    if part["timeout"] and action.is_async:
+        options.append(f"timeout={literal(part['timeout'])}")
+    elif part["timeout"]:
+        limited = code.helper(helper_source("timeout"), "with_timeout")
+        function = expression if action.is_function else _as_function(code, part, expression)
+        expression = f"{limited}({function}, {literal(part['timeout'])})"
+    jumps = part.routes
+    if route := error_route(part.graph, part.name):
+        jumps = [*jumps, part.other(route)]
+        options.append(f"error_handler={_error_handler(code, jumps[-1])}")
+    if jumps:
+        targets = {jump.target: jump.label for jump in reversed(jumps)}
+        if all(target == label for target, label in targets.items()):
+            listed = "".join(f"{code.target(target)}, " for target in reversed(targets))
+            options.append(f"destinations=({listed.rstrip()})")
+        else:
+            pairs = (f"{code.target(t)}: {literal(targets[t])}" for t in reversed(targets))
+            options.append(f"destinations={{{', '.join(pairs)}}}")
+    return f"add_node({', '.join([literal(part.name), expression, *options])})"
+
+
+def _as_function(code: Writer, part: Part, runnable: str) -> str:
+    name = code.name(identifier(part.name))
+    code.add(f"def {name}(state: {code.state}):\n    return {runnable}.invoke(state)")
+    return name
+
+
+def _error_handler(code: Writer, route: Part) -> str:
+    name = code.name(f"{identifier(route.name)}_failed")
+    update = ""
+    if key := route["error_key"]:
+        text = 'f"{type(error.error).__name__}: {error.error}"'
+        update = f", update={{{literal(key)}: {text}}}"
+    code.add(
+        "from langgraph.errors import NodeError\n"
+        "from langgraph.types import Command\n"
+        f"def {name}(state: {code.state}, error: NodeError) -> Command:\n"
+        f"    return Command(goto={code.target(route.target)}{update})"
+    )
+    return name
+
+
+def _source(code: Writer, name: str) -> str:
+    if name == START:
+        return code.helper("from langgraph.graph import START", "START")
+    return literal(name)
+
+
+def _add_edge(code: Writer, edge: Edge) -> str:
+    # LangGraph names a join by its sources in order, so a stored run needs that order to be fixed.
+    sources = ", ".join(_source(code, name) for name in sorted(edge.sources))
+    start = f"[{sources}]" if len(edge.sources) > 1 else sources
+    return f"add_edge({start}, {code.target(edge.target)})"
+
+
+def _add_routes(code: Writer, part: Part, action: Action) -> str:
+    kind = part.kind
+    assert isinstance(kind, RouterKind)
+    pairs = (f"{kind.route_key(part, r, code)}: {code.target(r.target)}" for r in part.routes)
+    arguments = f"{_source(code, part.name)}, {action.expression}, {{{', '.join(pairs)}}}"
+    return f"add_conditional_edges({arguments})"

@@ -1,0 +1,112 @@
+"""The generated module as a file of its own."""
+
+from __future__ import annotations
+
+import ast
+import shutil
+import subprocess
+from pathlib import Path
+
+from studio.compiler.assembly import compile_project
+from studio.compiler.blockers import used_graphs
+from studio.model.kinds import Control, Kinds, Part
+from studio.model.project import Project
+
+EXPORTED_FILE = "graph.py"
+
+
+class ExportError(Exception):
+    """Nothing, or not everything, was written. The message is for the user."""
+
+
+def export_source(project: Project, kinds: Kinds) -> str:
+    """The source that runs, with its imports sorted and its layout formatted."""
+    source = compile_project(project, kinds).source
+    source = _ruff(["check", "--select=I", "--fix-only"], source)
+    return _ruff(["format"], source)
+
+
+def export_project(project: Project, kinds: Kinds, folder: Path, destination: Path) -> Path:
+    """Write the module to `FILE.py` or into a folder, beside the files of `folder` that it needs.
+
+    Returns the module's path. A needed file that is already there and differs is not replaced.
+    """
+    source = export_source(project, kinds)
+    file = destination if destination.suffix == ".py" else destination / EXPORTED_FILE
+    needed = needed_files(project, kinds, folder)
+    if file.resolve() in (path.resolve() for path in needed):
+        raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
+    copies = {file.parent / path.relative_to(folder): path for path in needed}
+    try:
+        for copy, original in copies.items():
+            if copy.exists() and copy.read_bytes() != original.read_bytes():
+                raise ExportError(
+                    f"{copy} differs from the project's {original.name}. "
+                    "Remove it, or export to another folder."
+                )
+        for copy in (file, *copies):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(source, encoding="utf-8", newline="\n")
+        for copy in (copy for copy in copies if not copy.exists()):
+            shutil.copy(copies[copy], copy)
+    except OSError as error:
+        raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
+    return file
+
+
+def needed_files(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
+    """The project's modules that its code imports and the data that its forms name."""
+    named: list[Path] = []
+    for graph in used_graphs(project):
+        for record in (*graph.nodes, *graph.routers):
+            owner = Part(project, kinds, graph, record)
+            for part in (owner, *owner.resources()):
+                paths = [h[f.key] for h, f in part.entries if f.control is Control.PATH]
+                paths += part.kind.files(part) if part.kind else ()
+                named += (folder / path.replace("\\", "/") for path in paths if path)
+    files = {file: None for path in named for file in _files(folder, path)}
+    sources = [compile_project(project, kinds).source.encode()]
+    sources += (file.read_bytes() for file in files if file.suffix == ".py")
+    for source in sources:
+        for module in _imported(source):
+            for path in (folder / f"{module}.py", folder / module):
+                new = [file for file in _files(folder, path) if file not in files]
+                if any(file.suffix == ".py" for file in new):
+                    files.update(dict.fromkeys(new))
+                    sources += (file.read_bytes() for file in new if file.suffix == ".py")
+    return list(files)
+
+
+def _files(folder: Path, path: Path) -> list[Path]:
+    """The files at `path`, if it is inside the project, without hidden ones such as `.env`."""
+    if not path.is_relative_to(folder) or ".." in path.relative_to(folder).parts:
+        return []
+    return [
+        file
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+        if file.is_file()
+        if not any(p.startswith(".") or p == "__pycache__" for p in file.relative_to(folder).parts)
+    ]
+
+
+def _imported(source: bytes) -> set[str]:
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return set()
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [n.module or "" for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]
+    return {name.partition(".")[0] for name in names}
+
+
+def _ruff(arguments: list[str], source: str) -> str:
+    from ruff import find_ruff_bin  # type: ignore[import-untyped]
+
+    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet", "-"]
+    # Away from any project, whose folders ruff would take for first-party packages.
+    done = subprocess.run(
+        command, input=source.encode(), capture_output=True, cwd=Path(__file__).parent, check=False
+    )
+    if done.returncode:
+        raise ExportError(f"ruff could not format the code: {done.stderr.decode().strip()}")
+    return done.stdout.decode()

@@ -1,0 +1,61 @@
+"""Copied into generated code, where it is the `__main__` block's work."""
+
+import argparse
+import asyncio
+import json
+import uuid
+from pathlib import Path
+from typing import Any
+
+from langgraph.types import Command
+
+
+def run_in_terminal(compiled: Any) -> None:
+    """Run the graph once, asking its questions here. Threads are kept beside this file."""
+    from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+    from langgraph.store.sqlite import SqliteStore
+
+    def parsed(text: str) -> Any:
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
+
+    def shown(value: Any) -> str:
+        return json.dumps(
+            value, ensure_ascii=False, indent=2, default=lambda v: getattr(v, "content", str(v))
+        )
+
+    def answer(question: Any) -> Any:
+        typed = input(
+            f"{question.value if isinstance(question.value, str) else shown(question.value)}\n> "
+        )
+        wants_text = (question.response_schema or {}).get("type") == "string"
+        return typed if wants_text else parsed(typed)
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("input", nargs="?", default="{}", help="a JSON object, or a chat message")
+    parser.add_argument("--thread", default=uuid.uuid4().hex[:8], help="a thread to go on with")
+    parser.add_argument("--context", type=json.loads, help="a JSON object")
+    options = parser.parse_args()
+    given = parsed(options.input)
+    if not isinstance(given, dict):
+        if "messages" not in compiled.channels:
+            parser.error("the input must be a JSON object")
+        given = {"messages": [{"role": "user", "content": options.input}]}
+    config = {"configurable": {"thread_id": options.thread}}
+    database = str(Path(__file__).with_suffix(".sqlite"))
+
+    async def run(step: Any) -> Any:
+        async with AsyncSqliteSaver.from_conn_string(database) as saver:
+            with SqliteStore.from_conn_string(database) as store:
+                saved = compiled.copy({"checkpointer": saver, "store": store})
+                while True:
+                    result = await saved.ainvoke(
+                        step, config, context=options.context, durability="sync", version="v2"
+                    )
+                    if not result.interrupts:
+                        return result.value
+                    step = Command(resume={asked.id: answer(asked) for asked in result.interrupts})
+
+    print(shown(dict(asyncio.run(run(given)) or {})))

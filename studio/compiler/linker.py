@@ -1,0 +1,224 @@
+"""Joins the user's code and generated code into one module in which no two names collide.
+
+Until all code is known, generated code holds stand-ins for the names that it shares. The shared
+code then keeps its names, a node's code yields to it, and generated names yield to both.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import keyword
+import re
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import lru_cache
+
+from studio.compiler.imports import KNOWN, Line, import_block, is_standard
+from studio.compiler.module import Origin
+from studio.compiler.scan import Import, scan
+from studio.model.names import unique_name
+
+# Random, so that no text of the user's can be taken for a stand-in.
+_PREFIX = f"n{uuid.uuid4().hex[:12]}"
+_STAND_IN = re.compile(rf"{_PREFIX}_\d+_")
+_EXPOSED = ("builder", "graph")
+_BUILTINS = frozenset(dir(builtins))
+
+
+class Tier(IntEnum):
+    SHARED = 0
+    USER = 1
+    GENERATED = 2
+
+
+@dataclass(eq=False)
+class Chunk:
+    text: str
+    tier: Tier
+    origin: Origin | None = None
+    line_origins: Mapping[int, Origin] = field(default_factory=dict)
+    """Origins of single lines, counted from 0, where they differ from `origin`."""
+    renames: dict[str, str] = field(default_factory=dict)
+    stand_ins: dict[str, str] = field(default_factory=dict)
+
+    def origin_of(self, line: int) -> Origin | None:
+        origin = self.line_origins.get(line, self.origin)
+        return replace(origin, line=origin.line + line) if origin and origin.field else origin
+
+
+class Linker:
+    def __init__(self) -> None:
+        self.chunks: list[Chunk] = []
+        self.libraries: set[str] = set()
+        self._count = 0
+        self._wanted: dict[str, str] = {}
+        self._defined: dict[str, tuple[Chunk, str]] = {}
+        self._expressions: dict[str, Chunk] = {}
+        self._owners: dict[str, object] = {name: name for name in _EXPOSED}
+        self._final: dict[str, str] = {}
+
+    def add(self, chunk: Chunk) -> Chunk:
+        self.chunks.append(chunk)
+        return chunk
+
+    def name(self, wanted: str) -> str:
+        self._wanted[stand_in := self._stand_in()] = wanted
+        return stand_in
+
+    def defined(self, chunk: Chunk, name: str) -> str:
+        """A stand-in for a name that `chunk` defines, whatever it comes to be called."""
+        if name not in chunk.stand_ins:
+            chunk.stand_ins[name] = self._stand_in()
+            self._defined[chunk.stand_ins[name]] = chunk, name
+        return chunk.stand_ins[name]
+
+    def expression(self, chunk: Chunk) -> str:
+        """A stand-in for an expression of the user's, whose text is wrapped in brackets."""
+        self._expressions[stand_in := self._stand_in()] = chunk
+        return stand_in
+
+    def link(self, offered: Mapping[str, str]) -> list[Line]:
+        """The module's lines. `offered` are generated names that the user's code may use."""
+        imports = self._settle(offered)
+        keep = any("sys.path" in c.text for c in self.chunks if c.tier is not Tier.GENERATED)
+        body: list[Line] = []
+        for chunk in self.chunks:
+            # A changed search path must come before the imports that rely on it.
+            hoist = chunk.tier is not Tier.USER or not keep
+            if lines := list(self._lines(chunk, imports, hoist)):
+                body += [("", None), ("", None), *lines]
+        return [*import_block(imports), *body]
+
+    def _stand_in(self) -> str:
+        self._count += 1
+        return f"{_PREFIX}_{self._count}_"
+
+    def _settle(self, offered: Mapping[str, str]) -> dict[Import, Origin | None]:
+        chunks = [*self.chunks, *self._expressions.values()]
+        users = [chunk for chunk in chunks if chunk.tier is not Tier.GENERATED]
+        hidden: dict[str, set[str]] = defaultdict(set)  # by a local, where a stand-in is used
+        for chunk in chunks:
+            if chunk.tier is Tier.GENERATED:
+                names = scan(chunk.text)
+                self._owners.update(dict.fromkeys(names.free & _BUILTINS, "builtin"))
+                for stand_in in _STAND_IN.findall(chunk.text):
+                    hidden[stand_in] |= names.inner
+        avoid = {self._defined[s] for s in self._defined if self._defined[s][1] in hidden[s]}
+        self._settle_shared(users)
+        imports = self._offer(users, offered)
+        for chunk in sorted(self.chunks, key=lambda chunk: chunk.tier):
+            if chunk.tier is not Tier.SHARED:
+                self._settle_own(chunk, avoid)
+        for stand_in, (chunk, name) in self._defined.items():
+            self._final[stand_in] = chunk.renames.get(name, name)
+        for stand_in, wanted in self._wanted.items():
+            if stand_in not in self._final:
+                self._final[stand_in] = self._claim(wanted, hidden[stand_in])
+        return imports
+
+    def _settle_shared(self, users: list[Chunk]) -> None:
+        shared = [chunk for chunk in users if chunk.tier is Tier.SHARED]
+        bound = {name: meaning for c in shared for name, meaning in scan(c.text).bound.items()}
+        clashes = [name for name in bound if name in self._owners]
+        self._owners.update(
+            {n: meaning or "shared" for n, meaning in bound.items() if n not in clashes}
+        )
+        for name in clashes:
+            inner = {local for chunk in users for local in scan(chunk.text).inner}
+            new = self._claim(name, inner)
+            for chunk in users:
+                if chunk.tier is Tier.SHARED or name in scan(chunk.text).free:
+                    chunk.renames[name] = new
+
+    def _offer(self, users: list[Chunk], offered: Mapping[str, str]) -> dict[Import, Origin | None]:
+        imports: dict[Import, Origin | None] = {}
+        for chunk in users:
+            for name in scan(chunk.text).free - self._owners.keys() - chunk.renames.keys():
+                if name in KNOWN:
+                    imports[KNOWN[name]] = None
+                    self._owners[name] = KNOWN[name].meaning
+                elif name in offered:
+                    self._owners[name] = self._final[offered[name]] = name
+                elif name in _BUILTINS:
+                    self._owners[name] = "builtin"
+        return imports
+
+    def _settle_own(self, chunk: Chunk, avoid: set[tuple[Chunk, str]]) -> None:
+        names = scan(chunk.text)
+        for name, meaning in names.bound.items():
+            if _STAND_IN.fullmatch(name) or (chunk.tier is Tier.GENERATED and name in _EXPOSED):
+                continue
+            owner = meaning or chunk
+            if (chunk, name) in avoid or self._owners.setdefault(name, owner) != owner:
+                used = names.inner | names.free | names.bound.keys()
+                chunk.renames[name] = self._claim(name, used)
+
+    def _claim(self, wanted: str, avoid: frozenset[str] | set[str]) -> str:
+        def taken(name: str) -> bool:
+            reserved = name in _BUILTINS or keyword.iskeyword(name)
+            return reserved or name in self._owners or name in avoid
+
+        name = unique_name(wanted, taken, "_")
+        self._owners[name] = "generated"
+        return name
+
+    def _text(self, chunk: Chunk) -> str:
+        renames = tuple((old, self._final.get(new, new)) for old, new in chunk.renames.items())
+        return _renamed(chunk.text, renames) if renames else chunk.text
+
+    def _lines(self, chunk: Chunk, imports: dict[Import, Origin | None], hoist: bool) -> list[Line]:
+        text = self._text(chunk)
+        moved: set[int] = set()
+        for item, lines in scan(text).leading if hoist else ():
+            generated = chunk.tier is Tier.GENERATED
+            imports[item] = imports.get(item) or (None if generated else chunk.origin_of(lines[0]))
+            moved.update(lines)
+            if generated and not is_standard(item.module):
+                self.libraries.add(item.module)
+        text = _STAND_IN.sub(lambda found: self._final.get(found[0], found[0]), text)
+        kept = [(line, n) for n, line in enumerate(text.split("\n")) if n not in moved]
+        filled = [place for place, (line, _) in enumerate(kept) if line.strip()]
+        kept = kept[filled[0] : filled[-1] + 1] if filled else []
+        return [out for line, n in kept for out in self._expand(line, chunk.origin_of(n))]
+
+    def _expand(self, line: str, origin: Origin | None) -> Iterator[Line]:
+        """Put the user's expressions into a line, which may make several of it."""
+        found = _STAND_IN.search(line)
+        if not found:
+            yield line, origin
+            return
+        chunk = self._expressions[found[0]]
+        *whole, last = (line[: found.start()] + _bare(self._text(chunk))).split("\n")
+        yield from ((text, chunk.origin_of(n)) for n, text in enumerate(whole))
+        yield from self._expand(last + line[found.end() :], chunk.origin_of(0) or origin)
+
+
+@lru_cache(maxsize=4096)
+def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
+    rest = {}
+    for old, new in renames:
+        word = rf"\b{re.escape(old)}\b"
+        definition = rf"^((?:async )?def |class ){word}"
+        if len(re.findall(word, text)) == 1 and re.search(definition, text, re.MULTILINE):
+            text = re.sub(word, new, text)  # nothing refers to it, so there is no scope to analyse
+        else:
+            rest[old] = new
+    if not rest:
+        return text
+    from studio.compiler.scopes import rename_globals
+
+    return rename_globals(text, rest)
+
+
+@lru_cache(maxsize=4096)
+def _bare(wrapped: str) -> str:
+    """An expression without its brackets, where that cannot change its meaning."""
+    text = wrapped[1:-2]
+    if "\n" in text or "#" in text:
+        return wrapped
+    loose = (ast.Tuple, ast.NamedExpr, ast.Lambda, ast.GeneratorExp, ast.IfExp)
+    return f"({text})" if isinstance(ast.parse(wrapped, mode="eval").body, loose) else text

@@ -1,0 +1,111 @@
+"""The names that a piece of Python defines and uses."""
+
+from __future__ import annotations
+
+import ast
+import symtable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+
+@dataclass(frozen=True)
+class Import:
+    module: str
+    name: str = ""
+    """Empty for `import module`."""
+    alias: str = ""
+
+    @property
+    def bound(self) -> str:
+        return self.alias or self.name or self.module.partition(".")[0]
+
+    @property
+    def meaning(self) -> str:
+        """Equal for imports that bind the same object."""
+        if self.name:
+            return f"{self.module}.{self.name}"
+        return self.module if self.alias else self.bound
+
+
+@dataclass(frozen=True)
+class Scan:
+    bound: dict[str, str]
+    """Top-level names. An import's has its meaning, and any other has ""."""
+    free: frozenset[str]
+    """Global names that it uses and does not define."""
+    inner: frozenset[str]
+    """Names that are local to its functions and classes."""
+    leading: tuple[tuple[Import, range], ...]
+    """The imports before any other statement, with their lines counted from 0."""
+    ends: dict[str, int]
+    """For each top-level name, the last line of the last statement that may bind it."""
+
+
+@lru_cache(maxsize=8192)
+def syntax_error(source: str) -> SyntaxError | None:
+    """Why `source` is not Python. Compiling runs none of it."""
+    try:
+        compile(source, "<code>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error) or "it is nested too deeply")
+    return None
+
+
+def expression_error(source: str) -> SyntaxError | None:
+    # With both kinds of bracket, text that closes one of them itself cannot pass.
+    return syntax_error(f"({source}\n)") or syntax_error(f"[{source}\n]")
+
+
+@lru_cache(maxsize=8192)
+def scan(source: str) -> Scan:
+    tree, table = ast.parse(source), symtable.symtable(source, "<code>", "exec")
+    top = table.get_symbols()
+    bound = {s.get_name(): "" for s in top if s.is_assigned() or s.is_imported()}
+    only_imported = {s.get_name() for s in top if not s.is_assigned()}
+    for statement in tree.body:
+        bound.update({i.bound: i.meaning for i in _imports(statement) if i.bound in only_imported})
+    below = [symbol for child in _tables(table) for symbol in child.get_symbols()]
+    used = {s.get_name() for s in top} | {s.get_name() for s in below if s.is_global()}
+    inner = {s.get_name() for s in below if s.is_local() and not s.is_global()}
+    ends = {name: s.end_lineno or 0 for s in tree.body for name in _binds(s)}
+    return Scan(bound, frozenset(used - bound.keys()), frozenset(inner), _leading(tree), ends)
+
+
+def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
+    for child in table.get_children():
+        yield child
+        yield from _tables(child)
+
+
+def _imports(statement: ast.AST) -> list[Import]:
+    if isinstance(statement, ast.Import):
+        return [Import(alias.name, "", alias.asname or "") for alias in statement.names]
+    if isinstance(statement, ast.ImportFrom):
+        module = "." * statement.level + (statement.module or "")
+        return [Import(module, alias.name, alias.asname or "") for alias in statement.names]
+    return []
+
+
+def _binds(statement: ast.stmt) -> Iterator[str]:
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        yield statement.name
+        return
+    for node in ast.walk(statement):
+        yield from (item.bound for item in _imports(node))
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+
+
+def _leading(tree: ast.Module) -> tuple[tuple[Import, range], ...]:
+    body = tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
+    count = next((n for n, statement in enumerate(body) if not _imports(statement)), len(body))
+    while 0 < count < len(body) and body[count - 1].end_lineno == body[count].lineno:
+        count -= 1  # it shares its line with a statement that stays
+    return tuple(
+        (item, range(statement.lineno - 1, statement.end_lineno or 0))
+        for statement in body[:count]
+        for item in _imports(statement)
+    )

@@ -1,0 +1,234 @@
+"""What kinds write into: the `Code` of one part, and what all parts of a module share."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from studio.compiler.linker import Chunk, Linker, Tier
+from studio.compiler.module import Origin
+from studio.compiler.scan import scan
+from studio.model.graph import Graph
+from studio.model.kinds import (
+    END,
+    Action,
+    Kinds,
+    Part,
+    ResourceKind,
+    Secret,
+    Variable,
+    function_facts,
+    literal,
+    prompt_pieces,
+    prompts,
+)
+from studio.model.kinds.part import node_of
+from studio.model.project import ROOT, Project
+from studio.model.records import Record, StateKey
+
+_CONTEXT = """\
+from langgraph.runtime import get_runtime
+
+def {function}() -> {schema}:
+    return get_runtime({schema}).context or {schema}()
+"""
+
+
+@cache
+def helper_source(name: str) -> str:
+    return resources.files(__package__).joinpath("helpers", f"{name}.py").read_text("utf-8")
+
+
+@cache
+def _copied(function: Callable[..., Any]) -> str:
+    source = inspect.getsource(function)
+    return ("import json\n" if "json." in source else "") + f"from typing import Any\n\n{source}"
+
+
+def is_context(key: StateKey) -> bool:
+    return key.settings.get("context") is True
+
+
+def is_pydantic(graph: Graph) -> bool:
+    return graph.options.get("state_class") == "pydantic"
+
+
+def origin_of(graph: Graph, record: Record, field: str = "") -> Origin:
+    return Origin(graph.name, node_of(record), field, 1 if field else 0, record.id)
+
+
+class Unit:
+    """One module under way."""
+
+    def __init__(
+        self, project: Project, kinds: Kinds, write_graph: Callable[[Unit, Graph], Action]
+    ) -> None:
+        self.project, self.kinds, self.write_graph = project, kinds, write_graph
+        self.linker = Linker()
+        self.keys = {name: graph.state for name, graph in project.graphs.items()}
+        self.states: dict[str, str] = {}
+        self.context = ""
+        self.once: dict[object, Any] = {}
+        self.secrets: dict[Secret, None] = {}
+        self.packages: dict[str, None] = {}
+        self.reaches: dict[str, None] = {}
+
+    def code(self, graph: Graph, record: Record | None = None) -> Writer:
+        return Writer(self, graph, origin_of(graph, record) if record else Origin(graph.name))
+
+    def write(self, part: Part) -> Action:
+        kind: Any = part.kind
+        self.secrets.update(dict.fromkeys(kind.secrets(part)))
+        self.packages.update(dict.fromkeys(kind.packages(part).values()))
+        self.reaches.update(dict.fromkeys(kind.reaches(part)))
+        action = kind.write(part, self.code(part.graph, part.record))
+        if isinstance(action, Action):
+            return action
+        return Action(action, is_function=not isinstance(kind, ResourceKind))
+
+
+class Writer:
+    """The `Code` that a kind is given."""
+
+    def __init__(self, unit: Unit, graph: Graph, origin: Origin) -> None:
+        self.unit, self.graph, self.origin = unit, graph, origin
+        self.keys = unit.keys[graph.name]
+        self.linker = unit.linker
+
+    @property
+    def state(self) -> str:
+        return self.unit.states.get(self.graph.name, "dict")
+
+    def name(self, wanted: str) -> str:
+        return self.linker.name(wanted)
+
+    def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
+        self.linker.add(Chunk(source, Tier.GENERATED, self.origin, line_origins or {}))
+
+    def helper(self, source: str, name: str) -> str:
+        if source not in self.unit.once:
+            text = re.sub(r'\A""".*?"""\n', "", source, flags=re.DOTALL)
+            self.unit.once[source] = self.linker.add(Chunk(text, Tier.GENERATED))
+        return self.linker.defined(self.unit.once[source], name)
+
+    def function(self, part: Part, field: str) -> Action:
+        text = re.sub(r"\r\n?", "\n", part[field])
+        chunk = self.linker.add(self._users(text, origin_of(part.graph, part.record, field)))
+        facts = function_facts(text)
+        return Action(self.linker.defined(chunk, facts.name), facts.is_async)
+
+    def expression(self, part: Part, field: str) -> str:
+        origin = origin_of(part.graph, part.record, part.row[0].key if part.row else field)
+        return self.embed(part[field], origin)
+
+    def shared(self, name: str) -> str:
+        return self.embed(name, None)
+
+    def embed(self, text: str, origin: Origin | None) -> str:
+        text = re.sub(r"\r\n?", "\n", text.strip())
+        return self.linker.expression(self._users(f"({text}\n)", origin))
+
+    def annotation(self, key: str) -> str:
+        record = self.keys[key]
+        return self.embed(record.type, origin_of(self.graph, record, "type"))
+
+    def read(self, key: str, default: str = "None") -> str:
+        record = self.keys[key]
+        if is_context(record):
+            return f"{self._context()}().{key}"
+        if is_pydantic(self.graph):
+            return f"state.{key}"
+        if record.reducer and record.type.startswith("list"):
+            return f"state[{literal(key)}]"  # a reducer starts it as an empty list
+        return f"state.get({literal(key)}{'' if default == 'None' else f', {default}'})"
+
+    def prompt(self, text: str, through: str = "") -> str:
+        pieces = prompt_pieces(text)
+        if len(pieces) == 1 and isinstance(pieces[0], Variable):
+            return self._value(pieces[0], through)
+        lines: list[list[str | Variable]] = [[]]
+        for piece in pieces:
+            for part in re.findall(r".*\n+|.+", piece) if isinstance(piece, str) else [piece]:
+                lines[-1].append(part)
+                if isinstance(part, str) and part.endswith("\n"):
+                    lines.append([])
+        written = [self._line(line, through) for line in lines if line] or ['""']
+        if len(written) == 1:
+            return written[0]
+        return "(\n" + "".join(f"        {line}\n" for line in written) + "    )"
+
+    def resource(self, section: str, name: str) -> Action:
+        unit = self.unit
+        if (section, name) not in unit.once:
+            record = unit.project.resources(section)[name]
+            part = Part(unit.project, unit.kinds, unit.project.root, record)
+            unit.once[section, name] = unit.write(part)
+        action: Action = unit.once[section, name]
+        return action
+
+    def subgraph(self, name: str) -> Action:
+        unit = self.unit
+        if ("graphs", name) not in unit.once:
+            unit.once["graphs", name] = unit.write_graph(unit, unit.project.graphs[name])
+        action: Action = unit.once["graphs", name]
+        return action
+
+    def target(self, name: str) -> str:
+        if name == END:
+            return self.helper("from langgraph.graph import END", "END")
+        return literal(name)
+
+    def path(self, relative: str) -> str:
+        here = self.helper("from pathlib import Path\n\nHERE = Path(__file__).parent", "HERE")
+        portable = relative.replace("\\", "/")
+        return here if portable in ("", ".") else f"{here} / {literal(portable)}"
+
+    def _users(self, text: str, origin: Origin | None) -> Chunk:
+        chunk = Chunk(text, Tier.USER, origin)
+        shared = scan(self.unit.project.code).bound
+        # LangGraph takes a node's input from its annotation, so `State` must be its own graph's.
+        if self.graph.name != ROOT and "State" in scan(text).free and "State" not in shared:
+            chunk.renames["State"] = self.state
+        return chunk
+
+    def _context(self) -> str:
+        unit = self.unit
+        if "context" not in unit.once:
+            unit.once["context"] = function = self.name("context")
+            source = _CONTEXT.format(function=function, schema=unit.context)
+            self.linker.add(Chunk(source, Tier.GENERATED))
+        return str(unit.once["context"])
+
+    def _value(self, variable: Variable, through: str) -> str:
+        key = self.keys[variable.key]
+        plain = key.type == "str" and not variable.path
+        if plain and not is_context(key):
+            value = self.read(variable.key, '""')
+        else:
+            value = self.read(variable.key)
+            if variable.path:
+                pick = self.helper(_copied(prompts.pick), "pick")
+                value = f"{pick}({value}, {', '.join(map(literal, variable.path))})"
+            value = f"{self.helper(_copied(prompts.as_text), 'as_text')}({value})"
+        return through.format(value) if through else value
+
+    def _line(self, pieces: list[str | Variable], through: str) -> str:
+        if all(isinstance(piece, str) for piece in pieces):
+            return literal("".join(map(str, pieces)))
+        # Python 3.11 allows neither the outer quote nor a backslash inside an f-string's braces.
+        parts = (
+            _escaped(p)
+            if isinstance(p, str)
+            else f"{{{self._value(p, through)}}}".replace('"', "'")
+            for p in pieces
+        )
+        return f'f"{"".join(parts)}"'
+
+
+def _escaped(text: str) -> str:
+    special = {'"': '\\"', "'": "'", "{": "{{", "}": "}}"}
+    return "".join(special.get(letter) or repr(letter)[1:-1] for letter in text)

@@ -1,0 +1,69 @@
+"""Projects from text, compiled and run in this process."""
+
+import asyncio
+import itertools
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from studio.compiler import compile_project
+from studio.model.kinds import load_kinds
+from studio.model.project_file import parse_project
+
+kinds = cache(load_kinds)
+MESSAGES = 'messages = { type = "list[AnyMessage]", reducer = "add_messages" }'
+
+
+def project_of(text, *path):
+    """A project from the text after `format`, with normal edges along `path`."""
+    pairs = itertools.pairwise(path)
+    edges = "".join(f'\n[[edges]]\nfrom = "{a}"\nto = "{b}"\n' for a, b in pairs)
+    return parse_project(f"format = 1\n{text}\n{edges}")
+
+
+def load(source, folder=None):
+    module = sys.modules["drawn_graph"] = ModuleType("drawn_graph")
+    module.__file__ = str((folder or Path.cwd()) / "graph.py")
+    exec(compile(source, "<generated>", "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def graph_of(project, folder=None):
+    return load(compile_project(project, kinds()).source, folder).graph
+
+
+class Thread:
+    """A graph with a checkpointer and a store, on one thread."""
+
+    def __init__(self, graph, store=None, context=None, streamed=False):
+        from langgraph.checkpoint.memory import InMemorySaver
+        from langgraph.store.memory import InMemoryStore
+
+        self.graph = graph.copy(
+            {"checkpointer": InMemorySaver(), "store": store or InMemoryStore()}
+        )
+        self.options = {"config": {"configurable": {"thread_id": "1"}}, "context": context}
+        self.streamed, self.questions, self.tokens = streamed, (), []
+
+    def run(self, given):
+        if self.streamed:
+            asyncio.run(self._stream(given))
+        else:
+            self.graph.invoke(given, **self.options)
+        snapshot = self.graph.get_state(self.options["config"])
+        self.questions = snapshot.interrupts
+        return snapshot.values
+
+    def say(self, text):
+        return self.run({"messages": [("user", text)]})
+
+    def answer(self, value):
+        from langgraph.types import Command
+
+        return self.run(Command(resume={self.questions[0].id: value}))
+
+    async def _stream(self, given):
+        async for message, _ in self.graph.astream(given, stream_mode="messages", **self.options):
+            if message.type == "AIMessageChunk" and message.text:
+                self.tokens.append(message.text)
