@@ -131,7 +131,11 @@ def document_commands(editor: Editor) -> list[Command]:
         toggle("bottom", tr("Bottom panels"), "Ctrl+J", editor.bottom),
         Command("reset-layout", tr("Reset the panels"), editor.reset_layout, "view/regions"),
         Command(
-            "focus", tr("Go to the next region"), editor.focus_next_region, "view/regions", "F6"
+            "focus",
+            tr("Go to the next region"),
+            editor.focus_next_region,
+            "view/regions",
+            "Ctrl+F6",
         ),
     ]
 

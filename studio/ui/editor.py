@@ -30,7 +30,7 @@ class Editor(Shell):
         self.keys = KeysPanel(self)
         self.problems = ProblemsPanel(self)
         bars.fill(self, self.keeper)
-        if find_spec("studio.ui.debug"):
+        if find_spec("studio.ui.debug") and hasattr(import_module("studio.ui.debug"), "install"):
             import_module("studio.ui.debug").install(self)
         for failure in document.kinds.failures:
             self.notify(failure, "error")

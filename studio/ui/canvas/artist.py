@@ -55,6 +55,7 @@ class Artist:
         wires = self.scene.wiring.wires.meeting(area.grown(2))
         self._paint_wires(painter, wires)
         cards = sorted(self.scene.grid.meeting(area.grown(BADGE_REACH)), key=stacking)
+        cards.sort(key=lambda card: card.key in self.decor.selection)
         if seconds is None:
             for card in cards:
                 card_art.draw_card(painter, card.box.rect, *self._face(card))
@@ -73,7 +74,9 @@ class Artist:
                 [QLineF((a[0] + a[2]) / 2, a[3], (b[0] + b[2]) / 2, b[1]) for a, b in ends],
                 [box.rect for box in scene.grid.boxes.values()],
             )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(scene.cards) <= _MANY)
+        painter.setRenderHint(
+            QPainter.RenderHint.Antialiasing, not lines and len(scene.cards) < 2000
+        )
         if lines:
             painter.setPen(QPen(mix("canvas", "edge", 0.55), 0))
             painter.drawLines(self._outline[1])
@@ -103,10 +106,11 @@ class Artist:
         deadline, sharp = time.perf_counter() + seconds, True
         painter.resetTransform()
         for card in cards:
-            face = self._face(card)
+            in_time = time.perf_counter() < deadline
+            face = self._face(card) if in_time or card.look else None
             wanted = (face, zoom, ratio, theme.dark)
             made, picture = self._pictures.get(card, (None, None))
-            if made != wanted and time.perf_counter() < deadline:
+            if face and made != wanted and in_time:
                 made, picture = self._pictures[card] = wanted, _picture(card, face, zoom, ratio)
             x, y = (card.box[0] - HALO) * zoom + dx, (card.box[1] - HALO) * zoom + dy
             if picture and made == wanted:
@@ -147,7 +151,7 @@ class Artist:
             painter.setBrush(ink)
             for wire in styles[token, solid]:
                 if wire.path is not None and wire.head is not None:
-                    painter.drawConvexPolygon(wire.head)
+                    painter.drawPath(wire.head)
 
     def _paint_labels(self, painter: QPainter, wires: list[Wire]) -> None:
         for wire in wires:

@@ -318,7 +318,7 @@ class Canvas(Display):
             gesture.clean_up()
             self.decor.target = None
             self.unsetCursor()
-            self.update()
+            self.redraw()
         return gesture
 
     def _creep_along(self) -> None:

@@ -79,12 +79,12 @@ class Display(Viewport):
     def _follow(self, changes: Sequence[Change]) -> None:
         self.scene.follow(changes)
         self.decor.hover = None
-        self.update()
+        self.redraw()
 
     def _show_selection(self) -> None:
         selection = self.workspace.selection
         self.decor.selection = frozenset(selection)
-        self.update()
+        self.redraw()
         many = tr("{count} selected", count=len(selection))
         self.setAccessibleDescription(self.describe(selection[0]) if len(selection) == 1 else many)
         QAccessible.updateAccessibility(
@@ -95,7 +95,7 @@ class Display(Viewport):
         here = (p for p in self.workspace.problems if p.node and p.graph == self.scene.graph.name)
         worst_last = sorted(here, key=lambda problem: problem.severity == "error")
         self.decor.problems = {str(p.node): str(p.severity) for p in worst_last}
-        self.update()
+        self.redraw()
 
     def _show_run(self) -> None:
         decor = self.decor
@@ -118,4 +118,4 @@ class Display(Viewport):
 
     def _show_usage(self, key: str) -> None:
         self.decor.usage = looks.usage(self.workspace, key) if key else None
-        self.update()
+        self.redraw()

@@ -84,19 +84,21 @@ class Grid(Generic[T]):
 
     def __init__(self) -> None:
         self.boxes: dict[T, Box] = {}
+        self._spans: dict[T, tuple[int, int, int, int]] = {}
         self._cells: dict[tuple[int, int] | None, set[T]] = {}
 
     def put(self, item: T, box: Box) -> None:
-        old, span = self.boxes.get(item), _span(box)
-        if old is None or _span(old) != span:
+        span = _span(box)
+        if self._spans.get(item) != span:
             self.drop(item)
+            self._spans[item] = span
             for cell in _cells(*span) or [None]:
                 self._cells.setdefault(cell, set()).add(item)
         self.boxes[item] = box
 
     def drop(self, item: T) -> None:
-        if box := self.boxes.pop(item, None):
-            for cell in _cells(*_span(box)) or [None]:
+        if self.boxes.pop(item, None):
+            for cell in _cells(*self._spans.pop(item)) or [None]:
                 self._cells[cell].discard(item)
 
     def meeting(self, box: Box) -> list[T]:

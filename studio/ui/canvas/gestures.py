@@ -95,7 +95,7 @@ class BoxSelect(Gesture):
 
     def preview(self) -> None:
         self.canvas.decor.selection = frozenset(self._keys())
-        self.canvas.update()
+        self.canvas.redraw()
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(QPen(color("accent"), 0))
@@ -127,7 +127,7 @@ class Move(Gesture):
         dx, dy = offset[0] - self._offset[0], offset[1] - self._offset[1]
         before = self._reach()
         self._offset = offset
-        self.canvas.rough = len(self._cards) > _FEW
+        self.canvas.rough = True
         self.scene.shift(self._cards, dx, dy)
         for key in self._notes:
             self.scene.notes[key] = self.scene.notes[key].moved(dx, dy)
@@ -234,7 +234,7 @@ class Resize(Gesture):
     def preview(self) -> None:
         (x, y), (width, height) = self._note.box[:2], self._size()
         self.scene.notes[self._note.id] = Box(x, y, x + width, y + height)
-        self.canvas.update()
+        self.canvas.redraw()
 
     def clean_up(self) -> None:
         self.scene.settle(())

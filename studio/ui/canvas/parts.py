@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QPainterPath, QPolygonF
+from PySide6.QtGui import QPainterPath
 
 from studio.model.records import Edge, Node, Point
 from studio.ui.canvas.geometry import Box
@@ -43,7 +43,7 @@ class Wire:
     """Of its two ports, from the middle of their sides."""
     line: list[Point] = field(default_factory=list)
     path: QPainterPath | None = None
-    head: QPolygonF | None = None
+    head: QPainterPath | None = None
     label: Box | None = None
 
     @property

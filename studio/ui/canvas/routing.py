@@ -69,6 +69,13 @@ def plan(request: Request, cards: Obstacles, lanes: Obstacles) -> Plan:
     return _detour(request, cards, lanes)
 
 
+def sketch(request: Request) -> Plan:
+    """A plan that heeds nothing else, for an edge that is on the move."""
+    a, b = request.source, request.target
+    around = Plan(Side.RIGHT, Side.RIGHT, max(a.right, b.right) + 36)
+    return Plan(Side.BOTTOM, Side.TOP) if request.from_above else next(_curves(request), around)
+
+
 def wish(route: Plan, leaving: bool, own: Box, other: Box) -> float:
     """How far from the middle of its side an edge would like to leave or arrive."""
     side, far = (route.out, route.into) if leaving else (route.into, route.out)

@@ -13,7 +13,7 @@ from studio.ui.canvas.parts import CARD, TERMINAL, Card, Wire
 from studio.ui.canvas.wiring import Wiring
 
 GROUP_TITLE = 32
-_SMALL = 40
+_SMALL = 32
 """Up to this many wires, all are routed afresh after each change, always to the same picture."""
 
 

@@ -7,14 +7,16 @@ from __future__ import annotations
 
 import math
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QInputDevice,
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QPen,
-    QPolygonF,
+    QPixmap,
+    QPolygon,
+    QRegion,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -43,17 +45,17 @@ class Viewport(QWidget):
         self.artist = artist
         self.zoom = 1.0
         self.rough = False
-        """Many cards are on the move, so their wires get quick routes for now."""
+        """Cards are on the move, so their wires get quick routes for now."""
         self.fitted = True
         """Until the user moves the view, it keeps the whole graph in sight."""
         self._x = self._y = 0
-        self._dots: tuple[object, QPolygonF] = (None, QPolygonF())
+        self._frame, self._stale = QPixmap(), QRegion()
         self._unfinished = QTimer(self, singleShot=True, interval=12)
-        self._unfinished.timeout.connect(self.update)
+        self._unfinished.timeout.connect(self.redraw)
         self._idle = QTimer(self, singleShot=True, interval=40)
         self._idle.timeout.connect(self._work_ahead)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        theme.changed.connect(self.update)
+        theme.changed.connect(self.redraw)
 
     @property
     def scene(self) -> Scene:
@@ -87,7 +89,13 @@ class Viewport(QWidget):
 
     def pan(self, dx: int, dy: int) -> None:
         self._x, self._y, self.fitted = self._x + dx, self._y + dy, False
-        self.scroll(dx, dy)
+        # Qt scrolls no widget that another overlaps, as the minimap does; so the frame is our own.
+        across, down = dx * self._frame.devicePixelRatio(), dy * self._frame.devicePixelRatio()
+        whole = QRegion(self.rect())
+        kept = (whole - self._stale).translated(dx, dy)
+        self._frame.scroll(int(across), int(down), self._frame.rect())
+        self._stale = whole - kept if across.is_integer() and down.is_integer() else whole
+        self.update()
         self.moved.emit()
 
     def fit(self) -> None:
@@ -108,35 +116,33 @@ class Viewport(QWidget):
         elif dx or dy:
             self.pan(dx, dy)
 
+    def redraw(self) -> None:
+        self._stale = QRegion(self.rect())
+        self.update()
+
     def refresh(self, *boxes: Box) -> None:
-        """Route what has come loose, and repaint only that and `boxes`."""
+        """Route what has come loose, and redraw only that and `boxes`."""
         self._route()
-        if damage := [*self._take_damage(), *boxes]:
-            self.update(self.rect_of(Box.around(damage).grown(3)) & self.rect())
+        rect = self._damaged(*boxes)
+        self._stale += rect
+        self.update(rect)
 
     def paint_over(self, painter: QPainter) -> None:
         """For a subclass to draw on top, in the scene's coordinates."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        region = event.region()
-        rects = list(region) if region.rectCount() <= 3 else [event.rect()]
-        self._route()
-        if damage := self._take_damage():
-            changed = self.rect_of(Box.around(damage)) & self.rect()
-            if not changed.isEmpty() and not any(rect.contains(changed) for rect in rects):
-                self._unfinished.start()
+        ratio = self.devicePixelRatioF()
+        if (self._frame.size(), self._frame.devicePixelRatio()) != (self.size() * ratio, ratio):
+            self._frame = QPixmap(self.size() * ratio)
+            self._frame.setDevicePixelRatio(ratio)
+            self._stale = QRegion(self.rect())
+        if not self._stale.isEmpty() and not event.rect().contains(drawn := self._render()):
+            self.update(drawn)
         with QPainter(self) as painter:
-            for rect in rects:
-                painter.resetTransform()
-                painter.setClipRect(rect)
-                painter.fillRect(rect, color("canvas"))
-                self._paint_dots(painter)
-                painter.setTransform(QTransform(self.zoom, 0, 0, self.zoom, self._x, self._y))
-                seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS
-                if not self.artist.paint(painter, self.area(rect), seconds):
-                    self._unfinished.start()
-                self.paint_over(painter)
-        self._idle.start()
+            painter.drawPixmap(0, 0, self._frame)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self._transform())
+            self.paint_over(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.fitted:
@@ -172,17 +178,42 @@ class Viewport(QWidget):
             round(at.x() - point[0] * self.zoom),
             round(at.y() - point[1] * self.zoom),
         )
-        self.update()
+        self.redraw()
         self.moved.emit()
+
+    def _transform(self) -> QTransform:
+        return QTransform(self.zoom, 0, 0, self.zoom, self._x, self._y)
+
+    def _render(self) -> QRect:
+        """Bring the stale part of the frame up to date, and return where that was."""
+        self._route()
+        self._stale += self._damaged()
+        stale, self._stale = self._stale, QRegion()
+        seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS
+        with QPainter(self._frame) as painter:
+            for rect in stale if stale.rectCount() <= 3 else [stale.boundingRect()]:
+                painter.resetTransform()
+                painter.setClipRect(rect)
+                painter.fillRect(rect, color("canvas"))
+                self._paint_dots(painter, rect)
+                painter.setTransform(self._transform())
+                if not self.artist.paint(painter, self.area(rect), seconds):
+                    self._unfinished.start()
+        self._idle.start()
+        return stale.boundingRect()
 
     def _route(self) -> None:
         far = self.artist.is_far(self.zoom)
         if not far and not self.scene.route(self.area(), _ROUTING_SECONDS, self.rough):
             self._unfinished.start()
 
-    def _take_damage(self) -> list[Box]:
-        damage, self.scene.wiring.damage = self.scene.wiring.damage, []
-        return damage
+    def _damaged(self, *boxes: Box) -> QRect:
+        """What covers `boxes`, and the wires that have changed since the last call."""
+        damage, self.scene.wiring.damage = [*self.scene.wiring.damage, *boxes], []
+        shown = self.area().grown(4)
+        if damage := [box for box in damage if box.meets(shown)]:
+            return self.rect_of(Box.around(damage).grown(3)).adjusted(-1, -1, 1, 1) & self.rect()
+        return QRect()
 
     def _work_ahead(self) -> None:
         """Route the wires just out of view, so that a pan finds them ready."""
@@ -193,15 +224,19 @@ class Viewport(QWidget):
                 self._idle.start()
             self.refresh()
 
-    def _paint_dots(self, painter: QPainter) -> None:
+    def _paint_dots(self, painter: QPainter, rect: QRect) -> None:
         if self.zoom < 0.4:
             return
         pitch = _DOT_PITCH * self.zoom * (2 if self.zoom < 0.8 else 1)
-        if self._dots[0] != (pitch, self.size()):
-            columns, rows = (range(int(side / pitch) + 2) for side in self.size().toTuple())
-            dots = [QPointF(column * pitch, row * pitch) for column in columns for row in rows]
-            self._dots = (pitch, self.size()), QPolygonF(dots)
+
+        def stops(start: int, length: int, origin: int) -> list[int]:
+            first = math.floor((start - origin) / pitch)
+            return [
+                origin + round(n * pitch) for n in range(first, first + int(length / pitch) + 3)
+            ]
+
+        line = QPolygon([QPoint(x, 0) for x in stops(rect.x(), rect.width(), self._x)])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QPen(color("grid"), 1))
-        painter.translate(self._x % pitch - pitch + 0.01, self._y % pitch - pitch + 0.01)
-        painter.drawPoints(self._dots[1])
+        for y in stops(rect.y(), rect.height(), self._y):
+            painter.drawPoints(line.translated(0, y))

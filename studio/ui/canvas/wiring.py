@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFontMetricsF, QPainterPath, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QPainterPath
 
 from studio.model.records import EdgeKind, Point
 from studio.ui.canvas import routing
@@ -67,15 +67,12 @@ class Wiring:
         self.wires.drop(wire)
 
     def translate(self, wire: Wire, dx: float, dy: float) -> None:
-        """Carry a wire along with both of its cards."""
+        """Carry a wire's picture along with both of its cards. Loosen it when they are put down."""
         if not (wire.plan and wire.path and wire.head):
             self.loosen(wire)
             return
         wire.path.translate(dx, dy)
         wire.head.translate(dx, dy)
-        wire.line = [(x + dx, y + dy) for x, y in wire.line]
-        if wire.plan.lane is not None:
-            wire.plan = wire.plan._replace(lane=wire.plan.lane + dx)
         self.wires.put(wire, self.wires.boxes[wire].moved(dx, dy))
         if wire.label:
             wire.label = wire.label.moved(dx, dy)
@@ -87,7 +84,8 @@ class Wiring:
         A rough shape heeds neither other cards nor other wires.
         """
         loose = sorted((wire for wire in wires if wire.plan is None), key=lambda wire: wire.order)
-        deadline = time.perf_counter() + seconds / 2  # the other half goes to ports and labels
+        # Half of the time is left for ports and labels.
+        deadline = time.perf_counter() + seconds / 2
         planned = []
         for wire in loose:
             self._plan(wire, rough)
@@ -122,13 +120,13 @@ class Wiring:
         )
 
         def cards(area: Box) -> list[Box]:
-            near = [] if rough else self._cards.meeting(area)
+            near = self._cards.meeting(area)
             return [card.box for card in near if card is not source and card is not target]
 
         def lanes(area: Box) -> list[Box]:
-            return [] if rough else [self._lanes.boxes[w] for w in self._lanes.meeting(area)]
+            return [self._lanes.boxes[w] for w in self._lanes.meeting(area)]
 
-        wire.plan = routing.plan(request, cards, lanes)
+        wire.plan = routing.sketch(request) if rough else routing.plan(request, cards, lanes)
         if rough:
             wire.offsets = [_wish(wire, 0), 0 if wire.is_join else _wish(wire, 1)]
         elif (lane := wire.plan.lane) is not None:
@@ -153,13 +151,9 @@ class Wiring:
         wire.path = _curve(plan, start, end) if plan.lane is None else _rounded(line)
         neck = (tip[0] + dx * _HEAD, tip[1] + dy * _HEAD)
         wire.path.lineTo(*neck)
-        wire.head = QPolygonF(
-            [
-                QPointF(*tip),
-                QPointF(neck[0] + dx + dy * 4.5, neck[1] + dy + dx * 4.5),
-                QPointF(neck[0] + dx - dy * 4.5, neck[1] + dy - dx * 4.5),
-            ]
-        )
+        wire.head = QPainterPath(QPointF(*tip))
+        for wing in (4.5, -4.5):
+            wire.head.lineTo(neck[0] + dx + dy * wing, neck[1] + dy + dx * wing)
         wire.line = [*line, tip]
         wire.label = None
         self.labels.drop(wire)

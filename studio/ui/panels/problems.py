@@ -57,7 +57,7 @@ class ProblemsPanel(QStackedWidget):
                 tr("Go to the next problem"),
                 self._next,
                 "edit/select",
-                "F8",
+                "F4",
                 enabled=lambda: bool(self._workspace.problems),
             )
         )
@@ -95,7 +95,7 @@ class ProblemsPanel(QStackedWidget):
                 *(_Line(self._workspace, p) for p in problems[:_LISTED]), spacing=0, margin=S
             )
             if len(problems) > _LISTED:
-                layout.addWidget(label(tr("There are more. F8 goes through all of them."), "hint"))
+                layout.addWidget(label(tr("There are more. F4 goes through all of them."), "hint"))
             layout.addStretch(1)
             self._area.setWidget(frame(layout))
 
