@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from studio.debugger.thread import Thread
+from studio.debugger.versions import Version
 from studio.protocol import database, wire
 from studio.protocol.requests import Refused
 from studio.target import Target
@@ -114,7 +115,7 @@ class History:
             cause = sqlite3.DatabaseError(f"an event of thread {thread.id}: {error!r}")
             raise database.explain(self.file, cause) from None
 
-    def open_run(self, thread: Thread, name: str, version: str, text: str) -> None:
+    def open_run(self, thread: Thread, name: str, version: Version) -> None:
         """Make the thread's row, and keep the version of the graph that is about to run."""
         now = time.time()
         with self.database() as db:
@@ -122,7 +123,15 @@ class History:
                 thread.name = thread.name or name
                 row = (thread.id, self.graph, thread.name, "paused", now, now)
                 db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
-            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?)", (version, now, text))
+            stored = (version.hash, now, version.text, wire.encode(version.shape))
+            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?)", stored)
+
+    def version(self, digest: str) -> Version | None:
+        with self.database() as db:
+            row = db.execute(
+                "SELECT text, shape FROM versions WHERE hash = ?", (digest,)
+            ).fetchone()
+        return Version(digest, row[0], wire.decode(row[1])) if row else None
 
     def close_run(self, thread: Thread, status: str) -> None:
         """Store the events that the runner did not."""

@@ -30,6 +30,7 @@ class LiveRun:
         self._history = history
         self._tell = tell
         self._first_event = len(thread.events)
+        self._moves = 0
         self._at_rest = asyncio.Event()
         self._task: asyncio.Task[None]
 
@@ -43,6 +44,7 @@ class LiveRun:
             await self._task
 
     def go(self, request: Go) -> None:
+        self._moves += 1
         if request.pace != "pause":
             self.paused = None
             self._at_rest.clear()
@@ -69,7 +71,7 @@ class LiveRun:
     def receive(self, events: list[Event]) -> None:
         for event in events:
             self.thread.apply(event)
-            if isinstance(event, Paused):
+            if isinstance(event, Paused) and event.moves == self._moves:
                 self.paused = event
                 self._at_rest.set()
             elif isinstance(event, InputAsked):

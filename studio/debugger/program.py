@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import sys
 from collections.abc import Sequence
@@ -53,10 +52,6 @@ class Program:
     @cached_property
     def version_text(self) -> str:
         return self.text or self.source or self.file.read_text("utf-8", errors="replace")
-
-    @property
-    def version(self) -> str:
-        return hashlib.sha256(self.version_text.encode(errors="replace")).hexdigest()[:16]
 
     def env(self) -> dict[str, str]:
         return environment(self.target, self.secrets)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from studio.debugger import keys
 from studio.debugger.program import Program, find_python
 from studio.debugger.runner import Runner, RunnerGoneError
+from studio.debugger.versions import Version
 from studio.protocol.events import Event, Failure, Watching
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Configure, Load, Preload, Refusal, Refused, Request
@@ -33,6 +34,7 @@ class Lease:
     env: dict[str, str]
     info: GraphInfo | None = None
     config: dict[str, Any] | None = None
+    version: Version = field(init=False)
     watched: dict[str, str] = field(default_factory=dict)
     on_events: Callable[[list[Event]], None] = lambda events: None
 
@@ -57,6 +59,7 @@ class Lease:
             )
             try:
                 self.info, self.config = await self.call(load), dict(config)
+                self.version = Version.of(program.version_text, self.info, self.watched.values())
             except BaseException:
                 self.runner.kill()  # half of the user's code has run in it
                 raise

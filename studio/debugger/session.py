@@ -19,6 +19,7 @@ from studio.debugger.runner import Runner
 from studio.debugger.runners import Lease, Runners
 from studio.debugger.steps import Branch, Step
 from studio.debugger.thread import Thread
+from studio.debugger.versions import suggest_repairs
 from studio.protocol.events import Event, InputAsked, Paused, Progress, RunEnded, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import NodePath
@@ -133,9 +134,15 @@ class Session:
         assert self.info
         return self.info
 
-    async def run(self, input: Any, pace: Pace = "continue", until: NodePath | None = None) -> None:
+    async def run(
+        self,
+        input: Any,
+        pace: Pace = "continue",
+        until: NodePath | None = None,
+        repairs: Mapping[str, str] | None = None,
+    ) -> None:
         """Give the thread new input. A run that had not finished stays as a branch of its own."""
-        await self._start(Intent("input", pace, until, input=input))
+        await self._start(Intent("input", pace, until, input=input, repairs=repairs))
 
     async def go(
         self,
@@ -295,9 +302,8 @@ class Session:
             start = intent.plan(thread, self.branch, self.options, self.breakpoints)
             lease = await self._load()
             program = self.program or lease.program
-            start.version = program.version
-            name = thread_name(intent.input)
-            self.history.open_run(thread, name, program.version, program.version_text)
+            start.version = lease.version.hash
+            self.history.open_run(thread, thread_name(intent.input), lease.version)
             live = self._live = LiveRun(lease.runner, thread, self.history, self._folded)
             lease.on_events = live.receive
             live.start(start, held.pop_all().close)
@@ -305,7 +311,10 @@ class Session:
         try:
             await live.at_rest()
         except Refused as refused:
-            if refused.refusal.code != "misfit" or refused.refusal.misfits or start.fork:
+            if misfits := refused.refusal.misfits:
+                made = thread.steps[start.position.heads[0].step].run.version
+                suggest_repairs(misfits, self.history.version(made))
+            if refused.refusal.code != "misfit" or misfits or start.fork:
                 raise
             await self._start(replace(intent, repairs={}))
         finally:

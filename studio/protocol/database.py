@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS blobs (
     thread TEXT NOT NULL, hash BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (thread, hash)
 );
 CREATE TABLE IF NOT EXISTS versions (
-    hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL
+    hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL, shape BLOB NOT NULL
 );
 PRAGMA user_version = {FORMAT};
 COMMIT;

@@ -169,6 +169,8 @@ class Paused(LiveEvent):
     """In the order that Step takes them."""
     busy: bool
     """Tasks that started before the pause are still running."""
+    moves: int
+    """How many moves the run has had. An older pause has crossed a move on the pipe."""
 
 
 class InputAsked(LiveEvent):

@@ -37,7 +37,7 @@ class Misfit(Message):
     """The key under which `Fork.repairs` takes one of `choices`, or "" to go on without it."""
     message: str
     choices: list[str]
-    suggestion: str
+    suggestion: str = ""
 
 
 class Refusal(Message):

@@ -10,6 +10,7 @@ import types
 from pathlib import Path
 
 ALIAS = "_sgstudio"
+PACKAGES = '"langgraph>=1.2,<1.4" langgraph-checkpoint-sqlite'
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -18,4 +19,8 @@ if __name__ == "__main__":
     sys.path = [entry for entry in sys.path if Path(entry).resolve() != here]
     package = sys.modules[ALIAS] = types.ModuleType(ALIAS)
     package.__path__ = [str(here.parent)]
-    importlib.import_module(f"{ALIAS}.runner.process").main()
+    try:
+        importlib.import_module(f"{ALIAS}.runner.process").main()
+    except ImportError as error:
+        install = f'uv pip install --python "{sys.executable}" {PACKAGES}'
+        sys.exit(f"{sys.executable} cannot run graphs ({error}). Install with: {install}")

@@ -20,7 +20,8 @@ _MAX_DEPTH = 32
 
 def subgraph(graph: Graph, name: str) -> Graph | None:
     node = graph.nodes.get(name)
-    return next((sub for sub in node.subgraphs if isinstance(sub, Pregel)), None) if node else None
+    found = (node.bound, *node.subgraphs) if node else ()
+    return next((inner for inner in found if isinstance(inner, Pregel)), None)
 
 
 def describe(graph: Graph, depth: int = 0) -> GraphInfo:

@@ -5,8 +5,7 @@ LangGraph would drop what it no longer knows and report the run as done.
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
@@ -37,7 +36,6 @@ class Fit:
         self._graph, self._path, self._repairs = graph, path, repairs
         self._saved = saved
         self._values = saved.checkpoint["channel_values"]
-        self._seen = saved.checkpoint["versions_seen"]
 
     @property
     def changed(self) -> bool:
@@ -61,14 +59,14 @@ class Fit:
                 self.rerun.add(task)
         if self.rerun:
             message = "A node that finished in this step wrote to something that no longer exists."
-            self._choose("finished", "nodes", message, ["run it again"], lambda _: True)
+            self._choose("finished", "nodes", message, ["run it again"])
 
     def _pending_node(self, name: str) -> None:
         message = (
             f"“{path_text((*self._path, name))}” was to run next, but there is no such node now."
         )
         nodes = [n for n in self._graph.nodes if not n.startswith("__")]
-        choice = self._choose("node", name, message, nodes, lambda node: node not in self._seen)
+        choice = self._choose("node", name, message, nodes)
         if choice is None:
             return
         self.nodes[name] = choice
@@ -99,9 +97,7 @@ class Fit:
             f"The join {_join_text(channel)} had heard from {', '.join(sorted(arrived))}, "
             "but there is no such join now."
         )
-        choice = (
-            same[0] if same else self._choose("join", _join_text(channel), message, joins, bool)
-        )
+        choice = same[0] if same else self._choose("join", _join_text(channel), message, joins)
         if choice:
             heard = self._sources(joins[choice]) - missing
             after_finish = isinstance(self._graph.channels[joins[choice]].checkpoint(), tuple)  # type: ignore[union-attr]
@@ -114,7 +110,7 @@ class Fit:
     def _state_key(self, key: str) -> None:
         message = f"The state key “{key}” has a value here, but the graph has no such key now."
         free = [k for k in keytypes.state_keys(self._graph) if k not in self._values]
-        if (choice := self._choose("key", key, message, free, bool)) is not None:
+        if (choice := self._choose("key", key, message, free)) is not None:
             self._move(key, choice, self._values[key])
 
     def _sources(self, channel: str) -> set[str]:
@@ -126,18 +122,10 @@ class Fit:
         if new:
             self._values[new] = value
 
-    def _choose(
-        self,
-        kind: str,
-        old: str,
-        message: str,
-        choices: Iterable[str],
-        likely: Callable[[str], bool],
-    ) -> str | None:
+    def _choose(self, kind: str, old: str, message: str, choices: Iterable[str]) -> str | None:
         name, choices = f"{kind}:{path_text((*self._path, old))}", list(choices)
         if name not in self._repairs:
-            best = difflib.get_close_matches(old, list(filter(likely, choices)), n=1, cutoff=0)
-            self.misfits.append(Misfit(name, message, choices, best[0] if best else ""))
+            self.misfits.append(Misfit(name, message, choices))
             return None
         if self._repairs[name] not in (*choices, ""):
             raise Refused(f"The repair for {name} must be one of: {', '.join(choices)}.")

@@ -40,6 +40,7 @@ class Gate:
         self._detail = ""
         self._draining = False
         self._news = False
+        self._moves = 0
         self._upcoming: dict[str, Task] = {}
         self._held: dict[str, Task] = {}
         self._running: set[Task] = set()
@@ -90,22 +91,10 @@ class Gate:
             self._awaited.clear()
             self._settle()
 
-    def go(self, pace: Pace, task_id: str = "") -> None:
+    def go(self, pace: Pace, task_id: str) -> None:
         with self._lock:
-            waiting = self._waiting()
-            chosen = self._upcoming.get(task_id) or next(iter(waiting), None)
-            if pace == "pause" or (pace != "continue" and chosen is None):
-                self.halt("step")
-                return
-            self._free = _always if chosen is None else _rule(pace, chosen)
-            self.reason, self._detail = ("" if self._free is _always else "step"), ""
-            self._awaited = set(filter(self._free, (*waiting, *self._running)))
-            self._news = True
-            clock.thaw()
-            for task in [task for task in self._held.values() if self._free(task)]:
-                self._admit(task)
-            if chosen and chosen.id in self._upcoming and self._held:
-                self._be_patient()
+            self._moves += 1
+            self._move(pace, task_id)
 
     def drain(self) -> None:
         with self._lock:
@@ -118,6 +107,22 @@ class Gate:
                 self.drained = True
                 if task.permit and task.permit.set_running_or_notify_cancel():
                     task.permit.set_exception(GraphInterrupt())
+
+    def _move(self, pace: Pace, task_id: str = "") -> None:
+        waiting = self._waiting()
+        chosen = self._upcoming.get(task_id) or next(iter(waiting), None)
+        if pace == "pause" or (pace != "continue" and chosen is None):
+            self.halt("step")
+            return
+        self._free = _always if chosen is None else _rule(pace, chosen)
+        self.reason, self._detail = ("" if self._free is _always else "step"), ""
+        self._awaited = set(filter(self._free, (*waiting, *self._running)))
+        self._news = True
+        clock.thaw()
+        for task in [task for task in self._held.values() if self._free(task)]:
+            self._admit(task)
+        if chosen and chosen.id in self._upcoming and self._held:
+            self._be_patient()
 
     def _passes(self, task: Task) -> bool:
         return task.hidden or task.entered or self._free(task)
@@ -155,15 +160,15 @@ class Gate:
         if pace := self._first_move:
             self._first_move = None
             if self.reason == "step":
-                self.go(pace)
+                self._move(pace)
                 return
         busy = any(not task.held_inside for task in self._running)
         if not busy:
             clock.freeze()
         if self._news:
             self._news = False
-            tasks = [Held(t.id, t.path, bool(t.raw.subgraphs)) for t in self._waiting()]
-            self._announce(Paused(self.reason, self._detail, tasks, busy))
+            tasks = [Held(t.id, t.path, t.nested) for t in self._waiting()]
+            self._announce(Paused(self.reason, self._detail, tasks, busy, self._moves))
 
     def _be_patient(self) -> None:
         if self._timer:
@@ -179,7 +184,7 @@ class Gate:
             queued = {t for t in self._awaited if t.id in self._upcoming and not t.cached}
             self._awaited -= queued | {task for task in self._awaited if task.entered}
             if any(not task.entered for task in queued):
-                self.go("step", next(iter(self._held)))
+                self._move("step", next(iter(self._held)))
             self._settle()
 
 

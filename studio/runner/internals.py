@@ -24,7 +24,7 @@ from langgraph.checkpoint.serde.jsonplus import _create_msgpack_ext_hook, _msgpa
 from langgraph.graph._branch import BranchSpec
 from langgraph.pregel import _retry, _runner
 from langgraph.pregel._algo import prepare_next_tasks
-from langgraph.pregel._loop import PregelLoop
+from langgraph.pregel._loop import PregelLoop, SyncPregelLoop
 from langgraph.pregel._messages import StreamMessagesHandler
 from langgraph.pregel._retry import _should_retry_on, arun_with_retry, run_with_retry
 from langgraph.types import Interrupt, PregelExecutableTask, RetryPolicy, Send
@@ -82,12 +82,19 @@ class Loop:
         )
         return [task.name for task in tasks.values()]
 
-    async def wait(self, permit: Future[None]) -> None:
+    @property
+    def saving(self) -> Any:
+        """The future of a checkpoint that is not on disk yet. LangGraph does not wait for the
+        one that holds the input, so its tasks could be reported, or change it, before it is."""
+        future = getattr(self._loop, "_put_checkpoint_fut", None)
+        return None if future is None or future.done() else future
+
+    async def wait(self, future: Future[Any]) -> None:
         """Wait without taking up one of the `max_concurrency` slots."""
         slots = getattr(getattr(self._loop.submit, "__self__", None), "semaphore", None)
         if slots:
             slots.release()
-        await asyncio.wrap_future(permit)
+        await asyncio.wrap_future(future)
         if slots:
             await slots.acquire()
 
@@ -167,6 +174,11 @@ def _observer(config: Mapping[str, Any]) -> Observer | None:
 def _view(loop: Any) -> Loop:
     if not hasattr(loop, OBSERVER):
         setattr(loop, OBSERVER, Loop(loop))
+        if loop.checkpointer is None:
+            # Under the durability that we ask for, LangGraph waits for a save that never began.
+            sync = isinstance(loop, SyncPregelLoop)
+            loop._put_checkpoint_fut = Future() if sync else asyncio.Future()
+            loop._put_checkpoint_fut.set_result(None)
     view: Loop = getattr(loop, OBSERVER)
     return view
 
@@ -184,8 +196,8 @@ async def _arun(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
     if (observer := _observer(task.config)) is None:
         return await arun_with_retry(task, *args, **options)
     with observer.arrive(task) as execution:
-        if execution.permit:
-            await execution.loop.wait(execution.permit)
+        for future in filter(None, (execution.loop.saving, execution.permit)):
+            await execution.loop.wait(future)
         observer.begin(execution)
         if task.config[CONF].get(CONFIG_KEY_RESUMING):
             options = _fresh(execution, options)
@@ -197,8 +209,8 @@ def _run(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
     if (observer := _observer(task.config)) is None:
         return run_with_retry(task, *args, **options)
     with observer.arrive(task) as execution:
-        if execution.permit:
-            execution.permit.result()
+        for future in filter(None, (execution.loop.saving, execution.permit)):
+            future.result()
         observer.begin(execution)
         if task.config[CONF].get(CONFIG_KEY_RESUMING):
             options = _fresh(execution, options)

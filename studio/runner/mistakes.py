@@ -26,7 +26,7 @@ def fields_of(state: Any) -> dict[str, Any]:
 
 def of_task(task: Task, before: dict[str, Any]) -> Iterator[Notice]:
     loop = task.loop
-    if internals.is_call(task.raw) or "__start__" not in loop.nodes or "__root__" in loop.keys:
+    if task.hidden or internals.is_call(task.raw) or "__root__" in loop.keys:
         return
     written = set()
     for channel, value in task.raw.writes:

@@ -16,8 +16,6 @@ from typing import NoReturn
 from ..protocol import wire
 from ..protocol.requests import Call
 
-_PACKAGES = "langgraph langgraph-checkpoint-sqlite"
-
 
 class Pipe:
     """The protocol's own descriptors. Nothing that user code prints or reads can reach them."""
@@ -73,11 +71,8 @@ def main() -> None:
     faulthandler.enable()
     gc.disable()  # importing makes many objects and no garbage
     pipe = Pipe()
-    try:
-        from .server import Server
-    except ImportError as error:
-        install = f"uv pip install --python {sys.executable} --upgrade {_PACKAGES}"
-        sys.exit(f"{sys.executable} cannot run graphs ({error}). Install with: {install}")
+    from .server import Server
+
     gc.freeze()
     gc.enable()
 

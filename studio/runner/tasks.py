@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..protocol.paths import END, START, NodePath
@@ -47,6 +48,11 @@ class Task:
     @property
     def id(self) -> str:
         return self.raw.id
+
+    @property
+    def nested(self) -> bool:
+        node = self.loop.nodes.get(self.raw.name)
+        return bool(self.raw.subgraphs) or (node is not None and isinstance(node.bound, Pregel))
 
     @property
     def cached(self) -> bool:

@@ -1,0 +1,94 @@
+"""The table of commands, and how a user's mistake becomes a sentence and an exit status."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from studio.cli import graphs, runs, threads
+from studio.cli.arguments import GraphName
+from studio.protocol.database import StorageError
+from studio.protocol.requests import Refused
+from studio.target import TargetError, find_target
+
+WRONG_CALL = 2
+INTERRUPTED = 130
+
+
+def open_editor(
+    target: Annotated[str | None, typer.Argument(help="What to open.")] = None,
+    graph: GraphName = None,
+) -> int:
+    """Open the editor. The word `open` may be left out."""
+    from studio.ui import app
+
+    return app.main(find_target(target, graph) if target and graph else target)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("stategraph-studio"))
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Draw, run, step and rewind LangGraph agents.
+
+    TARGET is a project folder, a graph.toml, file.py:name or a langgraph.json.
+    """
+
+
+COMMANDS: dict[str, Callable[..., int | None]] = {
+    "open": open_editor,
+    "check": graphs.check,
+    "graph": graphs.graph,
+    "export": graphs.export,
+    "run": runs.run,
+    "resume": runs.resume,
+    "fork": runs.fork,
+    "try": runs.try_node,
+    "history": threads.history,
+    "state": threads.state,
+    "compare": threads.compare,
+    "threads": threads.threads,
+}
+
+
+def invoke(arguments: list[str]) -> int:
+    app = typer.Typer(add_completion=False, callback=_options, rich_markup_mode=None)
+    first = arguments[0]
+    opens = first not in COMMANDS and not first.startswith("-")
+    for name, command in COMMANDS.items():
+        app.command(name)(command)
+    try:
+        if opens and not Path(first).exists() and first.isalpha():
+            close = difflib.get_close_matches(first, COMMANDS, n=1)
+            hint = f" Did you mean “{close[0]}”?" if close else " See sgstudio --help."
+            raise Refused(f"“{first}” is neither a command nor a folder.{hint}")
+        status = app(["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False)
+    except typer.TyperException as error:
+        return _fail(error.format_message(), arguments)
+    except (Refused, TargetError, StorageError) as error:
+        return _fail(str(error), arguments)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    return status or 0
+
+
+def _fail(message: str, arguments: list[str]) -> int:
+    if "--json" in arguments:
+        print(json.dumps({"error": {"message": message}}, ensure_ascii=False))
+    print(f"Error: {message}", file=sys.stderr)
+    return WRONG_CALL

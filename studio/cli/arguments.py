@@ -1,0 +1,130 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from studio.protocol.paths import parse_path
+from studio.protocol.requests import Breakpoint, Options, Pace, Refused
+
+TargetText = Annotated[
+    str,
+    Argument(
+        metavar="TARGET", help="A project folder, graph.toml, file.py:name or langgraph.json."
+    ),
+]
+GraphName = Annotated[
+    str | None, Option("--graph", metavar="NAME", help="Which of several graphs to use.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+ThreadId = Annotated[str, Option("--thread", metavar="ID", help="The thread.")]
+At = Annotated[
+    str | None, Option("--at", metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
+]
+
+
+def json_option(name: str, help: str) -> Any:
+    return Option(name, metavar="JSON", help=f"{help} @FILE reads it from a file.")
+
+
+def parse_json(option: str, text: str) -> Any:
+    try:
+        return json.loads(Path(text[1:]).read_bytes() if text.startswith("@") else text)
+    except OSError as error:
+        raise Refused(f"{option} {text} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        advice = "Text goes in double quotes, and in a shell the whole value in single quotes."
+        raise Refused(f"{option} is not valid JSON: {error}. {advice}") from None
+
+
+def parse_object(option: str, text: str | None) -> dict[str, Any] | None:
+    value = None if text is None else parse_json(option, text)
+    if text is not None and not isinstance(value, dict):
+        raise Refused(f'{option} must be a JSON object, such as {{"key": "value"}}.')
+    return value
+
+
+def _many(name: str, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
+
+
+@dataclasses.dataclass
+class RunArguments:
+    """The options of every command that runs a graph."""
+
+    graph: GraphName = None
+    context: Annotated[str | None, json_option("--context", "The run's context.")] = None
+    config: Annotated[str | None, json_option("--config", "The configurable values.")] = None
+    max_steps: Annotated[int, Option(min=1, help="Pause after this many supersteps.")] = 100
+    before: Annotated[list[str] | None, _many("--break", "NODE", "Pause before a node.")] = None
+    after: Annotated[list[str] | None, _many("--break-after", "NODE", "Pause after a node.")] = None
+    conditions: Annotated[
+        list[str] | None, _many("--break-if", "PYTHON", "Pause when this turns true of `state`.")
+    ] = None
+    keys: Annotated[
+        list[str] | None, _many("--break-on-change", "KEY", "Pause when a key changes.")
+    ] = None
+    break_on_error: Annotated[
+        bool, Option("--break-on-error", help="Pause at an error that the graph handles.")
+    ] = False
+    step: Annotated[bool, Option("--step", help="Run one task, then pause.")] = False
+    into: Annotated[bool, Option("--into", help="As --step, pausing inside a subgraph.")] = False
+    out: Annotated[bool, Option("--out", help="Finish the current subgraph, then pause.")] = False
+    task: Annotated[
+        str | None, Option(metavar="NODE", help="Step this one of several parallel tasks.")
+    ] = None
+    python: Annotated[
+        str | None, Option(metavar="PATH", help="The interpreter that runs the graph.")
+    ] = None
+    as_json: AsJson = False
+
+    @property
+    def pace(self) -> Pace:
+        if self.into or self.out:
+            return "into" if self.into else "out"
+        return "step" if self.step or self.task else "continue"
+
+    def options(self) -> Options:
+        context = parse_object("--context", self.context)
+        return Options(context, parse_object("--config", self.config), self.max_steps)
+
+    def breakpoints(self) -> list[Breakpoint]:
+        return [
+            *(Breakpoint("before", parse_path(node)) for node in self.before or ()),
+            *(Breakpoint("after", parse_path(node)) for node in self.after or ()),
+            *(Breakpoint("condition", condition=text) for text in self.conditions or ()),
+            *(Breakpoint("change", key=key) for key in self.keys or ()),
+            *([Breakpoint("error")] if self.break_on_error else []),
+        ]
+
+
+def runs_graph(command: Callable[..., int]) -> Callable[..., int]:
+    """Spread a command's `how: RunArguments` into options."""
+    shared = inspect.get_annotations(RunArguments, eval_str=True)
+    own = inspect.signature(command, eval_str=True).parameters
+    parameters = [parameter for name, parameter in own.items() if name != "how"] + [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=getattr(RunArguments, name),
+            annotation=annotation,
+        )
+        for name, annotation in shared.items()
+    ]
+
+    @functools.wraps(command)
+    def spread(**given: Any) -> int:
+        how = RunArguments(**{name: given.pop(name) for name in shared})
+        return command(how=how, **given)
+
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return spread

@@ -1,0 +1,132 @@
+"""Takes a command through a `Session` to its result."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import getpass
+import json
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+
+from studio.cli.arguments import RunArguments
+from studio.cli.graphs import open_target, problem_node
+from studio.cli.report import Report
+from studio.debugger.breakpoints import condition_problem
+from studio.debugger.program import Program
+from studio.debugger.runner import Runner
+from studio.debugger.session import Session
+from studio.protocol.events import Event, Failure, InputAsked
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.paths import parse_path, path_text
+from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused
+from studio.target import Target
+
+
+class Driver:
+    def __init__(self, target: Target, how: RunArguments, options: Options, runner: Runner) -> None:
+        self._target, self._how = target, how
+        self.session = Session(target, self._program, python=runner.python, spare=runner)
+        self.session.options, self.session.breakpoints = options, how.breakpoints()
+        self.report = Report(self.session, how.as_json)
+        self.session.listeners += [self.report.events, self._answer_input]
+
+    def run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
+        return asyncio.run(self._run(act))
+
+    async def follow(self, begin: Callable[[Pace], Awaitable[None]]) -> int:
+        """Run until the graph is at rest, let go of it there, and report."""
+        session, how = self.session, self._how
+        if session.breakpoints:
+            _check_breakpoints(session.breakpoints, await session.load())
+        await begin("pause" if how.task else how.pace)
+        if how.task and session.paused:
+            held = {path_text(task.path): task.id for task in reversed(session.paused.tasks)}
+            if how.task not in held:
+                await session.release()
+                raise Refused(f"“{how.task}” is not next. These are: {', '.join(held)}.")
+            await session.go(how.pace, task=held[how.task])
+        detail = session.paused.detail if session.paused else ""
+        await session.release()
+        return self.report.result(detail)
+
+    def only_question(self) -> str:
+        questions = moment.questions if (moment := self.session.moment) else []
+        if not questions:
+            raise Refused("No question is waiting on this thread. Resume it without --answer.")
+        if len(questions) > 1:
+            listed = ", ".join(f"{q.id} ({path_text(q.path)})" for q in questions)
+            raise Refused(f"Several questions are waiting. Name one with --interrupt: {listed}.")
+        return questions[0].id
+
+    async def _run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
+        try:
+            return await act(self)
+        except Refused as refused:
+            if refused.refusal.code == "load":
+                return self.report.not_started(refused.refusal.failure)
+            raise Refused(_with_remedy(refused.refusal)) from None
+        except asyncio.CancelledError:
+            await self.session.stop()
+            if self.session.thread.events:
+                self.report.result("")
+            raise
+        finally:
+            await self.session.close()
+
+    @functools.cache  # noqa: B019 (one driver in a process)
+    def _program(self) -> Program:
+        if not self._target.is_project:
+            return Program(self._target)
+        from studio.compiler import CompileError
+
+        document = open_target(self._target)
+        try:
+            program = document.program()
+        except CompileError as error:
+            node = problem_node(error.problems[0])
+            failure = Failure(str(error), parse_path(node) if node else ())
+            raise Refused(Refusal(failure, "load")) from None
+        self.report.locate = document.module().locate  # type: ignore[attr-defined]
+        return program
+
+    def _answer_input(self, events: list[Event]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def ask(question: InputAsked) -> None:
+            print(question.prompt, end="", file=sys.stderr, flush=True)
+            hidden = question.secret and sys.stdin.isatty()
+            line = getpass.getpass("") + "\n" if hidden else sys.stdin.readline()
+            loop.call_soon_threadsafe(self.session.type, line.rstrip("\r\n") if line else None)
+
+        for event in events:
+            if isinstance(event, InputAsked):
+                threading.Thread(target=ask, args=[event], daemon=True).start()
+
+
+def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
+    for point in points:
+        if problem := point.condition and condition_problem(point.condition):
+            raise Refused(f"--break-if {point.condition}: {problem}")
+        graph = info.graph_at(point.path[:-1]) if point.path else None
+        names = [node.name for node in graph.nodes] if graph else []
+        # Tasks, and subgraphs that a node builds as it runs, are not known beforehand.
+        outer_known = not point.path or any(node.name == point.path[0] for node in info.nodes)
+        if (graph and point.path[-1] not in names) or not outer_known:
+            listed = ", ".join(names or [node.name for node in info.nodes])
+            raise Refused(f"There is no node “{path_text(point.path)}”. The nodes are: {listed}.")
+
+
+def _with_remedy(refusal: Refusal) -> str:
+    message = refusal.failure.message
+    if refusal.code == "options":
+        return f"{message} Use --context and --config; '{{}}' goes on without."
+    if not refusal.misfits:
+        return message
+    repair = json.dumps({m.name: m.suggestion for m in refusal.misfits}, ensure_ascii=False)
+    choices = "; ".join(f"{m.name}: {', '.join(m.choices)}" for m in refusal.misfits if m.choices)
+    return (
+        f"{message} To go on as a new branch, add --repair '{repair}'. "
+        f'"" goes on without it{f", and the other choices are: {choices}" if choices else ""}.'
+    )

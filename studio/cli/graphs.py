@@ -1,0 +1,144 @@
+"""Commands that read a graph and run none of it."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Option
+
+from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.protocol.requests import Refused
+from studio.target import Target, find_target
+
+if TYPE_CHECKING:
+    from studio.checks import Problem
+    from studio.documents import Document
+
+
+def open_target(target: Target) -> Document:
+    from studio.documents import open_document
+    from studio.model.kinds import load_kinds
+
+    return open_document(target, load_kinds())
+
+
+def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) -> int:
+    """List problems. Exit 1 if one is an error."""
+    document = open_target(find_target(target, graph))
+    problems = document.problems()
+    if as_json:
+        print(json.dumps([_problem_data(problem) for problem in problems], ensure_ascii=False))
+    else:
+        for problem in problems:
+            print(problem_text(problem, document.target.file))
+        errors = sum(problem.severity == "error" for problem in problems)
+        counts = f"{errors} error{'s' * (errors != 1)}, {len(problems) - errors} warning"
+        print(f"{counts}{'s' * (len(problems) - errors != 1)}." if problems else "No problems.")
+    return int(any(problem.severity == "error" for problem in problems))
+
+
+def problem_node(problem: Problem) -> str | None:
+    return "/".join(filter(None, (problem.graph, problem.node))) if problem.node else None
+
+
+def problem_text(problem: Problem, file: Path) -> str:
+    place = f"{_near(Path(problem.span.file))}:{problem.span.line}" if problem.span else _near(file)
+    node = f" {problem_node(problem)}:" if problem.node else ""
+    return f"{place}: {problem.severity} [{problem.code}]{node} {problem.message}"
+
+
+def _problem_data(problem: Problem) -> dict[str, Any]:
+    return {
+        "code": problem.code,
+        "severity": problem.severity,
+        "node": problem_node(problem),
+        "message": problem.message,
+        "file": problem.span.file if problem.span else None,
+        "line": problem.span.line if problem.span else problem.line or None,
+    }
+
+
+def _near(file: Path) -> Path:
+    return file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+
+
+def graph(
+    target: TargetText,
+    format: Annotated[Literal["json", "mermaid", "svg", "png"] | None, Option()] = None,
+    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE")] = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> int:
+    """Print or draw the graph. The format follows the file's ending, and is Mermaid by default."""
+    from studio.documents import pictures
+
+    ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
+    chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
+    document = open_target(find_target(target, graph))
+    root = document.project.root
+    try:
+        if chosen in ("svg", "png"):
+            _draw(document, chosen, output)
+            return 0
+        as_data = chosen == "json"
+        text = (
+            json.dumps(pictures.as_json(root), ensure_ascii=False)
+            if as_data
+            else pictures.as_mermaid(root)
+        )
+        if output:
+            output.write_text(f"{text.rstrip()}\n", "utf-8")
+        else:
+            print(text.rstrip())
+    except OSError as error:
+        raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
+    return 0
+
+
+def _draw(document: Document, format: Any, output: Path | None) -> None:
+    import tempfile
+
+    from studio.ui.app import missing_libraries
+
+    if output is None and format == "png":
+        raise Refused("A PNG needs a file. Add -o FILE.png.")
+    if missing := missing_libraries(display=False):
+        raise Refused(missing)
+    from studio.ui.picture import render_picture
+
+    with tempfile.TemporaryDirectory() as scratch:
+        file = output or Path(scratch, "graph.svg")
+        render_picture(document.project, document.kinds, format, file)
+        if output is None:
+            print(file.read_text("utf-8"))
+
+
+def export(
+    target: TargetText,
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE.py|FOLDER")],
+    as_json: AsJson = False,
+) -> int:
+    """Write the project as plain Python that exposes `builder` and `graph`."""
+    import sys
+
+    from studio.compiler import CompileError
+    from studio.compiler.export import export_project
+
+    found = find_target(target)
+    if not found.is_project:
+        raise Refused(f"{found.file.name} is plain Python already. Only drawn projects export.")
+    document = open_target(found)
+    try:
+        written = export_project(document.project, document.kinds, found.folder, output)
+    except CompileError as error:
+        for problem in error.problems:
+            print(problem_text(problem, found.file), file=sys.stderr)
+        if as_json:
+            print(json.dumps({"error": {"message": str(error)}}, ensure_ascii=False))
+        return 1
+    except OSError as error:
+        raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
+    print(json.dumps({"path": str(written)}) if as_json else f"Wrote {written}.")
+    return 0

@@ -1,0 +1,179 @@
+"""A run as the terminal shows it: line by line for people, or as one JSON value."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from studio.cli.text import brief, seconds, state_lines
+from studio.debugger.session import Session
+from studio.protocol import events as e
+from studio.protocol.packing import to_json
+from studio.protocol.paths import START, path_text
+from studio.protocol.requests import Trial
+
+if TYPE_CHECKING:
+    from studio.compiler import Origin
+
+_GLYPHS = {"done": "✓", "cached": "✓", "failed": "✗", "waiting": "?"}
+_PAUSES = {
+    "step": "Paused after a step",
+    "breakpoint": "Paused at a breakpoint",
+    "static": "Paused by the graph's own interrupt",
+    "limit": "Paused at the step limit",
+    "stopped": "Stopped",
+}
+
+
+class Report:
+    def __init__(self, session: Session, as_json: bool) -> None:
+        self.locate: Callable[[int], Origin | None] = lambda line: None
+        self._session = session
+        self._as_json = as_json
+        self._notices: list[e.Notice] = []
+        self._mid_line = False
+
+    def events(self, events: list[e.Event]) -> None:
+        for event in events:
+            if isinstance(event, e.Printed):
+                to_error = event.stderr or self._as_json
+                print(event.text, end="", file=sys.stderr if to_error else sys.stdout)
+            elif isinstance(event, e.Notice):
+                self._notices.append(event)
+                where = f" in {path_text(event.path)}" if event.path else ""
+                print(f"Warning{where}: {event.message}", file=sys.stderr)
+            elif not self._as_json:
+                self._progress(event)
+        sys.stdout.flush()
+
+    def result(self, detail: str) -> int:
+        ended = self._session.ended
+        assert ended
+        if self._as_json:
+            print(to_json(self._data(ended)))
+        else:
+            self._summary(ended, detail)
+        return int(ended.error is not None)
+
+    def not_started(self, failure: e.Failure) -> int:
+        """The code did not compile or load, so nothing was saved."""
+        if self._as_json:
+            blank: dict[str, Any] = {"thread": None, "checkpoint": None, "values": {}}
+            blank |= {"next": [], "interrupts": []}
+            print(to_json({"status": "error", **blank, "error": self._failure_data(failure)}))
+        else:
+            self._failure(failure)
+        return 1
+
+    def trial(self, trial: Trial) -> int:
+        routes = [target for _, target in trial.routes]
+        if self._as_json:
+            error = self._failure_data(trial.error) if trial.error else None
+            data = {"writes": trial.writes, "next": routes, "interrupts": trial.questions}
+            print(to_json({**data, "error": error}))
+        elif trial.error:
+            self._failure(trial.error)
+        else:
+            lines = [f"{key} = {brief(value)}" for key, value in trial.writes.items()]
+            lines += [f"It asks: {brief(question)}" for question in trial.questions]
+            print(
+                "\n".join([*lines, f"Next: {', '.join(routes) or 'nothing'}. Nothing was saved."])
+            )
+        return int(trial.error is not None)
+
+    def _data(self, ended: e.RunEnded) -> dict[str, Any]:
+        session, moment = self._session, self._session.moment
+        assert moment and session.info
+        values = session.thread.plain(moment.root)
+        data = {
+            "status": ended.status,
+            "thread": session.thread.id,
+            "checkpoint": moment.step.id if moment.step else None,
+            "values": values,
+            "next": list(map(path_text, moment.next)),
+            "interrupts": [_question_data(question) for question in moment.questions],
+            "error": self._failure_data(ended.error) if ended.error else None,
+            "warnings": [
+                {"code": n.code, "node": path_text(n.path) or None, "message": n.message}
+                for n in self._notices
+            ],
+        }
+        if ended.status == "paused":
+            data["reason"] = ended.reason
+        outputs = session.info.output_keys
+        if len(outputs) < len(session.info.keys):
+            data["output"] = {key: values[key] for key in outputs if key in values}
+        return data
+
+    def _progress(self, event: e.Event) -> None:
+        tasks = self._session.thread.tasks
+        if isinstance(event, e.Tokens) and event.text:
+            print(event.text, end="")
+            self._mid_line = True
+        elif isinstance(event, e.Retried):
+            self._line(
+                f"↻ {path_text(tasks[event.task].path)}  attempt {event.attempt}: {event.message}"
+            )
+        elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
+            path = tasks[event.id].path
+            if path[-1] != START:
+                took = "cached" if event.status == "cached" else seconds(event.seconds)
+                routes = "".join(f"  → {label}" for label, _ in event.routes if label)
+                self._line(f"{_GLYPHS[event.status]} {path_text(path)}  {took}{routes}")
+
+    def _line(self, text: str) -> None:
+        print(f"\n{text}" if self._mid_line else text)
+        self._mid_line = False
+
+    def _summary(self, ended: e.RunEnded, detail: str) -> None:
+        thread, moment = self._session.thread, self._session.moment
+        assert moment
+        self._line("")
+        for line in state_lines(thread, moment.root):
+            print(line)
+        again = f"sgstudio resume {shlex.quote(_target_text())} --thread {shlex.quote(thread.id)}"
+        print()
+        if ended.error:
+            self._failure(ended.error)
+        for question in moment.questions:
+            which = f" --interrupt {question.id}" if len(moment.questions) > 1 else ""
+            print(f"{path_text(question.path)} asks: {brief(question.value, 2000)}")
+            print(f"  Answer with: {again}{which} --answer JSON")
+        if ended.status == "done":
+            print(f"Done. Thread {thread.id}.")
+        elif ended.status == "paused":
+            upcoming = ", ".join(map(path_text, moment.next))
+            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming}.\n  Go on with: {again}")
+        elif ended.status == "error":
+            print(f"  After a fix, go on with: {again}")
+
+    def _failure(self, failure: e.Failure) -> None:
+        sys.stdout.flush()
+        where = f" in {path_text(failure.path)}" if failure.path else ""
+        print(f"Error{where}: {failure.message}", file=sys.stderr)
+        for frame in failure.frames:
+            print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
+
+    def _failure_data(self, failure: e.Failure) -> dict[str, Any]:
+        places = [self._place(frame) for frame in failure.frames]
+        node = path_text(failure.path) or None
+        return {"node": node, "message": failure.message, "frames": places}
+
+    def _place(self, frame: e.Frame) -> str:
+        program = self._session.program
+        if not (program and program.source is not None and frame.file == str(program.file)):
+            return f"{frame.file}:{frame.line}"
+        origin = self.locate(frame.line)
+        owner = f"node {origin.node}" if origin and origin.node else "shared code"
+        return f"{owner}, line {origin.line}" if origin and origin.line else "generated code"
+
+
+def _question_data(question: e.Question) -> dict[str, Any]:
+    node = path_text(question.path)
+    return {"id": question.id, "value": question.value, "node": node, "schema": question.schema}
+
+
+def _target_text() -> str:
+    return next((word for word in sys.argv[2:3] if not word.startswith("-")), "TARGET")

@@ -1,0 +1,159 @@
+"""Commands that run a graph."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from studio.cli.arguments import (
+    At,
+    RunArguments,
+    TargetText,
+    ThreadId,
+    json_option,
+    parse_json,
+    parse_object,
+    runs_graph,
+)
+from studio.protocol.paths import parse_path
+from studio.protocol.requests import Refused, StateEdit
+from studio.target import find_target
+
+if TYPE_CHECKING:
+    from studio.cli.driving import Driver
+
+Repairs = Annotated[
+    str | None, json_option("--repair", "How to fit the run to a graph that was edited since.")
+]
+
+
+def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]]) -> int:
+    from studio.debugger.program import find_python
+    from studio.debugger.runner import Runner
+
+    found, options = find_target(target, how.graph), how.options()
+    python = shutil.which(how.python) if how.python else find_python(found)
+    if python is None:
+        raise Refused(f"--python {how.python} is not a program that can be run.")
+    # It imports LangGraph while this process reads and compiles the project.
+    runner = Runner(os.path.abspath(python))  # noqa: PTH100 (resolving would leave the venv)
+    try:
+        from studio.cli.driving import Driver
+
+        return Driver(found, how, options, runner).run(act)
+    finally:
+        runner.kill(children=False)
+
+
+@runs_graph
+def run(
+    target: TargetText,
+    how: RunArguments,
+    input: Annotated[str | None, json_option("--input", "The input.")] = None,
+    thread: Annotated[
+        str | None, Option(metavar="ID", help="A thread to start or to carry on.")
+    ] = None,
+) -> int:
+    """Run the graph on an input."""
+    given = None if input is None else parse_json("--input", input)
+
+    async def act(driver: Driver) -> int:
+        await driver.session.open_thread(thread, create=True)
+        return await driver.follow(lambda pace: driver.session.run(given, pace))
+
+    return drive(target, how, act)
+
+
+@runs_graph
+def resume(
+    target: TargetText,
+    how: RunArguments,
+    thread: ThreadId,
+    answer: Annotated[str | None, json_option("--answer", "The answer to a question.")] = None,
+    interrupt: Annotated[
+        str | None, Option(metavar="ID", help="Which of several questions is answered.")
+    ] = None,
+    branch: Annotated[
+        int | None, Option(min=1, metavar="N", help="The branch; the newest by default.")
+    ] = None,
+    repair: Repairs = None,
+) -> int:
+    """Carry on a thread that is paused, waiting or failed."""
+    if interrupt and answer is None:
+        raise Refused("--interrupt needs --answer.")
+    value = None if answer is None else parse_json("--answer", answer)
+    repairs = parse_object("--repair", repair)
+
+    async def act(driver: Driver) -> int:
+        session = driver.session
+        await session.open_thread(thread)
+        if branch:
+            if branch > len(session.thread.branches):
+                raise Refused(f"The thread has {len(session.thread.branches)} branches.")
+            await session.switch_branch(session.thread.branches[branch - 1])
+        answers = {} if answer is None else {interrupt or driver.only_question(): value}
+        return await driver.follow(lambda pace: session.go(pace, answers=answers, repairs=repairs))
+
+    return drive(target, how, act)
+
+
+@runs_graph
+def fork(
+    target: TargetText,
+    how: RunArguments,
+    thread: ThreadId,
+    at: Annotated[str, Option(metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")],
+    values: Annotated[str | None, json_option("--set", "Exact new values of keys.")] = None,
+    edit: Annotated[
+        list[str] | None,
+        json_option(
+            "--edit", 'A change inside a value: {"path": [...], "value" or "delete": ...}.'
+        ),
+    ] = None,
+    repair: Repairs = None,
+) -> int:
+    """Branch off at a checkpoint and run on."""
+    edits = [StateEdit((key,), new) for key, new in (parse_object("--set", values) or {}).items()]
+    edits += [_edit(parse_object("--edit", text) or {}) for text in edit or ()]
+    repairs = parse_object("--repair", repair)
+
+    async def act(driver: Driver) -> int:
+        from studio.cli.threads import find_step
+
+        session = driver.session
+        await session.open_thread(thread)
+        step = find_step(session.thread, at)
+        return await driver.follow(lambda pace: session.fork(step, edits, pace, repairs))
+
+    return drive(target, how, act)
+
+
+def _edit(given: dict[str, Any]) -> StateEdit:
+    path = given.get("path")
+    if not (isinstance(path, list) and path and ("value" in given or given.get("delete"))):
+        raise Refused('--edit looks like {"path": ["messages", 0, "content"], "value": "new"}.')
+    return StateEdit(tuple(path), given.get("value"), bool(given.get("delete")))
+
+
+@runs_graph
+def try_node(
+    target: TargetText,
+    node: Annotated[str, Argument(metavar="NODE", help="A node of the checkpoint's graph.")],
+    how: RunArguments,
+    thread: ThreadId,
+    at: At = None,
+) -> int:
+    """Run one node alone on a checkpoint's state, saving nothing."""
+
+    async def act(driver: Driver) -> int:
+        from studio.cli.threads import find_step
+
+        await driver.session.open_thread(thread)
+        step = find_step(driver.session.thread, at)
+        return driver.report.trial(await driver.session.try_node(step, parse_path(node)[-1]))
+
+    return drive(target, how, act)

@@ -1,0 +1,39 @@
+"""Values as short lines for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from studio.debugger.steps import Step
+from studio.debugger.thread import Thread
+from studio.debugger.values import is_message, message_text
+from studio.protocol.packing import to_json
+
+_MESSAGES = 20
+
+
+def brief(value: Any, width: int = 400) -> str:
+    text = to_json(value)
+    return text if len(text) <= width else f"{text[:width]}…"
+
+
+def seconds(duration: float) -> str:
+    return f"{duration:.1f} s" if duration >= 1 else f"{max(duration * 1000, 1):.0f} ms"
+
+
+def state_lines(thread: Thread, step: Step | None) -> Iterator[str]:
+    for key, value in thread.values(step.state if step else {}).items():
+        name = "output" if key == "__end__" else key
+        earlier = max(value.length - _MESSAGES, 0)
+        last = [item.preview() for _, item in value.items(earlier)] if value.kind is list else []
+        if not (last and all(map(is_message, last))):
+            yield f"{name} = {brief(value.preview())}"
+            continue
+        yield f"{name}:" + (f" ({earlier} earlier ones are left out)" if earlier else "")
+        for message in last:
+            calls = (
+                f"{call['name']}({brief(call['args'])})" for call in message.get("tool_calls", ())
+            )
+            said = " ".join(filter(None, [message_text(message), *calls]))
+            yield f"  {message['type']}: " + said.replace("\n", "\n    ")

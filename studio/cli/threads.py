@@ -1,0 +1,177 @@
+"""Commands that read and manage stored threads. They start no runner."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
+from studio.protocol.paths import path_text
+from studio.protocol.requests import Refused
+from studio.target import find_target
+
+if TYPE_CHECKING:
+    from studio.debugger.history import History
+    from studio.debugger.steps import Step
+    from studio.debugger.thread import Thread
+
+_SHORT_ID = 8
+
+
+@contextlib.contextmanager
+def stored(target: str, graph: str | None) -> Iterator[History]:
+    from studio.debugger.history import History
+
+    with contextlib.closing(History(find_target(target, graph))) as history:
+        yield history
+
+
+def find_step(thread: Thread, wanted: str | None) -> Step:
+    """The step with this id, or whose id ends so. With none, where the newest branch stands."""
+    from studio.debugger.moment import Moment
+
+    if wanted is None and (step := Moment.at(thread.branches[-1]).step):
+        return step
+    found = [step for key, step in thread.steps.items() if wanted and key.endswith(wanted)]
+    if len(found) != 1:
+        problem = "several checkpoints" if found else "no checkpoint"
+        raise Refused(f"The thread {thread.id} has {problem} “{wanted}”. See sgstudio history.")
+    return found[0]
+
+
+def history(
+    target: TargetText, thread: ThreadId, graph: GraphName = None, as_json: AsJson = False
+) -> None:
+    """List a thread's checkpoints, oldest first, in all branches and subgraphs."""
+    with stored(target, graph) as runs:
+        steps = list(runs.load(thread).steps.values())
+    if as_json:
+        print(json.dumps(list(map(_step_data, steps)), ensure_ascii=False))
+        return
+    branch = None
+    for step in steps:
+        if step.branch is not branch:
+            branch, origin = step.branch, step.branch.origin
+            print(
+                f"Branch {branch.number}" + (f", from {origin.id[-_SHORT_ID:]}" if origin else "")
+            )
+        did = ", ".join(dict.fromkeys(step.saved.ran)) or step.saved.source
+        changed = f"  changed {', '.join(step.saved.changes)}" if step.saved.changes else ""
+        upcoming = ", ".join(dict.fromkeys(map(path_text, step.next))) or "END"
+        print(f"  {step.id[-_SHORT_ID:]}  {'  ' * len(step.path)}{did} → {upcoming}{changed}")
+
+
+def _step_data(step: Step) -> dict[str, Any]:
+    saved = step.saved
+    return {
+        "id": saved.id,
+        "parent": saved.parent or None,
+        "namespace": path_text(step.path),
+        "next": list(map(path_text, step.next)),
+        "branch": step.branch.number,
+        "source": saved.source,
+        "ran": saved.ran,
+        "changed": {key: saved.writers.get(key, []) for key in saved.changes},
+        "time": saved.time,
+    }
+
+
+def state(
+    target: TargetText,
+    thread: ThreadId,
+    at: At = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the state at a checkpoint; by default the top graph's latest."""
+    from studio.cli.text import state_lines
+    from studio.debugger.moment import Moment
+    from studio.protocol.packing import to_json
+
+    with stored(target, graph) as runs:
+        found = runs.load(thread)
+        now = Moment.at(found.branches[-1])
+        step = find_step(found, at) if at else now.root
+        upcoming = list(map(path_text, step.next if at and step else now.next))
+        if as_json:
+            print(to_json({"values": found.plain(step), "next": upcoming}))
+        else:
+            print(*state_lines(found, step), f"Next: {', '.join(upcoming) or 'END'}", sep="\n")
+
+
+def compare(
+    target: TargetText,
+    left: Annotated[str, Argument(metavar="CHECKPOINT")],
+    right: Annotated[str, Argument(metavar="OTHER")],
+    thread: ThreadId,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how two checkpoints differ, and where they diverge."""
+    from studio.cli.text import brief
+    from studio.debugger import compare as comparing
+    from studio.protocol.packing import to_json
+
+    with stored(target, graph) as runs:
+        found = runs.load(thread)
+        result = comparing.compare(found, find_step(found, left), find_step(found, right))
+        differences = {
+            item.key: [
+                side and (side.plain() if as_json else side.preview())
+                for side in (item.left, item.right)
+            ]
+            for item in result.differences
+        }
+    shared = result.shared.id if result.shared else None
+    if as_json:
+        print(to_json({"diverge_at": shared, "differences": differences, "same": result.same}))
+        return
+    print(f"They diverge after {(shared or '')[-_SHORT_ID:]}.")
+    for key, (old, new) in differences.items():
+        print(f"{key}\n  - {brief(old)}\n  + {brief(new)}")
+
+
+def threads(
+    target: TargetText,
+    search: Annotated[str, Option(metavar="TEXT", help="In names, ids and values.")] = "",
+    limit: Annotated[int, Option(min=1, help="How many to list.")] = 50,
+    thread: Annotated[str | None, Option(metavar="ID", help="The thread to act on.")] = None,
+    name: Annotated[str | None, Option(help="Give the thread this name.")] = None,
+    export: Annotated[
+        Path | None, Option(metavar="FILE", help="Write it for LangGraph's own SQLite saver.")
+    ] = None,
+    delete: Annotated[bool, Option("--delete", help="Delete it and free its space.")] = False,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List threads, or name, export or delete one."""
+    from studio.debugger.stock import export_thread
+
+    if (name is not None or export is not None or delete) != (thread is not None):
+        raise Refused("--thread goes with --name, --export or --delete, and they with it.")
+    with stored(target, graph) as runs:
+        if thread is not None:
+            found = runs.load(thread)
+            if name is not None:
+                runs.rename(thread, name)
+            written = export_thread(runs, found, export) if export else []
+            if delete:
+                runs.delete(thread)
+            said = f"Wrote {', '.join(written)} to {export}." if export else "Done."
+            print(json.dumps({"thread": thread, "exported": written}) if as_json else said)
+            return
+        listed = runs.threads(search, limit)
+    if as_json:
+        print(json.dumps([vars(info) for info in listed], ensure_ascii=False))
+        return
+    for info in listed:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.updated))
+        print(f"{info.id}  {when}  {info.status:7}  {info.name}")
+    if not listed:
+        print("No threads.")

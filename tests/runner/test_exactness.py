@@ -1,0 +1,90 @@
+"""A stepped or forked run equals plain LangGraph's."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from tests.programs import random_graphs as generator
+from tests.programs.shapes import SHAPES, make
+from tests.runner.plain import always, at_random, facts, finish, plain_run
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, shape):
+    # LangGraph itself fails on this one with the durability that the others need.
+    durability = "async" if shape == "subgraph_without_checkpoints" else "sync"
+    expected = plain_run(make({"configurable": {"shape": shape}}), durability)
+    assert bool(expected["error"]) == (shape in ("runaway_loop", "node_timeout", "write_conflict"))
+    for pace in ("continue", "step", "into"):
+        shapes.fresh(shape=shape, again=pace).run({}, "continue" if pace == "continue" else "pause")
+        finish(shapes, None if pace == "continue" else always(pace))
+        assert facts(shapes) == expected, pace
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_graphs_stepped_at_random_give_langgraphs_result(random_graphs, seed):
+    expected = plain_run(generator.make({"configurable": {"seed": seed}}))
+    assert expected["error"] is None
+    random_graphs.fresh(seed=seed).run({}, "pause")
+    finish(random_graphs, at_random(random.Random(seed)))
+    assert facts(random_graphs) == expected
+
+
+@pytest.mark.parametrize("seed", range(100, 115))
+def test_a_run_that_is_let_go_after_every_step_gives_the_same_result(random_graphs, seed):
+    expected = plain_run(generator.make({"configurable": {"seed": seed, "questions": False}}))
+    debugger = random_graphs.fresh(seed=seed, questions=False)
+    debugger.run({}, "into")
+    while debugger.status != "done":
+        debugger.release()
+        debugger.open_thread(debugger.thread.id)
+        debugger.go("into")
+    assert facts(debugger) == expected
+
+
+def bodies_finished(branch, since):
+    tasks = (item for item in branch.items if hasattr(item, "ended"))
+    return Counter(t.path for t in tasks if t.status == "done" and t.end_index > since)
+
+
+@pytest.mark.parametrize("seed", range(200, 225))
+def test_a_fork_at_any_checkpoint_reaches_the_result_and_reruns_only_what_came_after(
+    random_graphs, seed
+):
+    debugger = random_graphs.fresh(seed=seed)
+    debugger.run({})
+    finish(debugger)
+    result, first = debugger.values, debugger.branch
+    for step in list(first.steps):
+        debugger.fork(step)
+        finish(debugger)
+        assert debugger.values == result, step.saved
+        assert bodies_finished(debugger.branch, 0) == bodies_finished(first, step.index)
+
+
+@pytest.mark.parametrize("seed", range(300, 308))
+def test_forks_of_forks_reach_the_result(random_graphs, seed):
+    debugger, rng = random_graphs.fresh(seed=seed), random.Random(seed)
+    debugger.run({})
+    finish(debugger)
+    result = debugger.values
+    for _ in range(12):
+        debugger.fork(rng.choice(list(debugger.thread.steps.values())), pace="into")
+        debugger.release()
+        debugger.fork(rng.choice(debugger.branch.steps))
+        finish(debugger)
+        assert debugger.values == result
+
+
+@pytest.mark.parametrize(
+    "shape", ["delta_channel", "subgraph_with_history", "functional", "command_to_parent", "goto"]
+)
+def test_special_shapes_fork_at_every_checkpoint(shapes, shape):
+    shapes.fresh(shape=shape).run({})
+    finish(shapes)
+    result = shapes.values
+    for step in list(shapes.branch.steps):
+        shapes.fork(step)
+        finish(shapes)
+        assert shapes.values == result, step.saved
