@@ -1,0 +1,205 @@
+"""Two steps side by side, and the history of one key."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import zip_longest
+
+from PySide6.QtCore import QStringListModel
+from PySide6.QtWidgets import QComboBox, QListView, QWidget
+
+from studio.debugger.compare import Difference, compare, key_history
+from studio.debugger.steps import Step
+from studio.debugger.thread import Thread
+from studio.debugger.values import Value
+from studio.protocol.packing import to_json
+from studio.ui.debug.feed import Feed
+from studio.ui.debug.messages import message_card
+from studio.ui.debug.outline import Outline
+from studio.ui.debug.rows import Block, Caption, Card, KeyRow, Pair, Row
+from studio.ui.debug.shapes import as_message, brief, clipped, count_text
+from studio.ui.debug.view import RunView
+from studio.ui.debug.words import branch_name, is_input, step_name, step_title
+from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.i18n import tr
+from studio.ui.theme import M
+from studio.ui.widgets import label, row
+
+_PAGE = 40
+
+
+async def show_comparison(view: RunView, step: Step, other: Step | None) -> None:
+    await answered(CompareDialog(view, other or _counterpart(view.session.thread, step), step))
+
+
+async def show_key_history(view: RunView, step: Step, key: str) -> None:
+    await answered(HistoryDialog(view, step, key))
+
+
+class _FeedDialog(Dialog):
+    def __init__(self, view: RunView, title: str, text: str, width: int) -> None:
+        super().__init__(view.shell, title, text, min(width, view.shell.width() - 40))
+        self.view, self.feed, self.count = view, Feed(title, margin=0), _PAGE
+        self.feed.setMinimumHeight(max(min(view.shell.height() - 300, 480), 160))
+        self.body.addWidget(self.feed, 1)
+        self.add_buttons(tr("Close"), cancel=False)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def more(self, rest: int) -> Iterator[Row]:
+        def show() -> None:
+            self.count *= 2
+            self.refresh()
+
+        if rest > 0:
+            yield Caption(tr("Show more ({n})", n=f"{rest:,}"), click=show)
+
+
+class HistoryDialog(_FeedDialog):
+    def __init__(self, view: RunView, step: Step, key: str) -> None:
+        text = tr("Each change on the way to this step, newest first. Click one to go there.")
+        super().__init__(view, tr("History of {key}", key=key), text, 560)
+        self._key, self._steps = key, key_history(step, key)
+        self.refresh()
+
+    def refresh(self) -> None:
+        rows = [self._change(step) for step in self._steps[: self.count]]
+        nothing = [] if rows else [Caption(tr("Nothing has written it yet."))]
+        self.feed.show_rows([*rows, *self.more(len(self._steps) - self.count), *nothing])
+
+    def _change(self, step: Step) -> Row:
+        new, old = (self.view.value_at(at, self._key) for at in (step, step.parent))
+        blocks = [Block(brief(new), True)]
+        if new is not None and new.kind is list:
+            same = new.shared_start(old) if old is not None and old.kind is list else 0
+            added = new.items(same, same + 3)
+            blocks = [Block(f"[{index}] {_line(item)}", True) for index, item in added]
+        note = count_text(new) if new is not None and new.kind is list else ""
+        writers = ", ".join(step.saved.writers.get(self._key, ()))
+        title = step_title(step)
+        if len(step.saved.ran) > 1 and writers:
+            title = tr("{step} (by {nodes})", step=title, nodes=writers)
+        return Card(title, "accent", blocks, note, click=partial(self._go, step))
+
+    def _go(self, step: Step) -> None:
+        self.view.select(step)
+        self.accept()
+
+
+class CompareDialog(_FeedDialog):
+    def __init__(self, view: RunView, left: Step, right: Step) -> None:
+        super().__init__(view, tr("Compare"), "", 920)
+        thread = view.session.thread
+        self.sides = [
+            _Side(thread, step, name, self.refresh)
+            for step, name in ((left, tr("Left")), (right, tr("Right")))
+        ]
+        self._outline = Outline(self.refresh)
+        self.summary = label("", "muted", wrap=True)
+        self.body.insertWidget(1, self.summary)
+        self.body.insertLayout(2, row(*self.sides, spacing=M))
+        self.refresh()
+
+    def refresh(self) -> None:
+        left, right = (side.step for side in self.sides)
+        found = compare(self.view.session.thread, left, right)
+        rows: list[Row] = []
+        if found.shared and found.left and found.right:
+            summary = tr("They diverge after {step}.", step=step_title(found.shared))
+        else:
+            summary = tr("One is on the way to the other.")
+        self.summary.setText(tr("These are the same step.") if left is right else summary)
+        if found.left or found.right:
+            ways = [
+                Card(tr("Path since then"), "muted", [Block(_way(steps))])
+                for steps in (found.left, found.right)
+            ]
+            rows.append(Pair(*ways))
+        rows.append(Caption(tr("DIFFERENT") if found.differences else tr("THE STATES ARE EQUAL")))
+        for difference in found.differences:
+            rows += self._rows(difference)
+        if found.same:
+            rows.append(Caption(tr("THE SAME: {keys}", keys=", ".join(found.same))))
+        self.feed.show_rows(rows)
+
+    def _rows(self, difference: Difference) -> Iterator[Row]:
+        key, left, right = difference.key, difference.left, difference.right
+        if left is None or right is None or left.kind is not list or right.kind is not list:
+            sides = (self._outline.rows((key,), one, changed=True) for one in (left, right))
+            for a, b in zip_longest(*sides):
+                yield Pair(a, b, click=(a.click if a else None) or (b.click if b else None))
+            return
+        yield Pair(*(KeyRow(key, count_text(one), changed=True) for one in (left, right)))
+        if same := left.shared_start(right):
+            yield Caption(tr("The first {n} are the same", n=f"{same:,}"))
+        tails = (
+            [_item(index, item) for index, item in one.items(same, same + self.count)]
+            for one in (left, right)
+        )
+        yield from (Pair(a, b) for a, b in zip_longest(*tails))
+        yield from self.more(max(left.length, right.length) - same - self.count)
+
+
+class _Side(QWidget):
+    """Chooses a branch and a step on the way to its end."""
+
+    def __init__(self, thread: Thread, step: Step, name: str, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._branches = [branch for branch in thread.branches if branch.steps]
+        self._steps: list[Step] = []
+        self.branches, self.steps, self._titles = QComboBox(), QComboBox(), QStringListModel()
+        self.branches.addItems([branch_name(branch) for branch in self._branches])
+        self.steps.setView(QListView(uniformItemSizes=True))
+        self.steps.setModel(self._titles)
+        for box, title in ((self.branches, tr("branch")), (self.steps, tr("step"))):
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
+            box.setAccessibleName(f"{name} {title}")
+        self.branches.setCurrentIndex(self._branches.index(step.branch))
+        self._list_steps(step)
+        self.branches.activated.connect(lambda: self._list_steps(None))
+        for box in (self.branches, self.steps):
+            box.activated.connect(lambda: changed())
+        layout = row(self.branches, self.steps)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self.steps.currentIndex()]
+
+    def _list_steps(self, chosen: Step | None) -> None:
+        way = self._branches[self.branches.currentIndex()].path_to()
+        self._steps = [s for s in way if s.saved.source != "input" or s in (chosen, way[-1])]
+        self._titles.setStringList([step_title(step) for step in self._steps])
+        self.steps.setCurrentIndex(self._steps.index(chosen) if chosen else len(self._steps) - 1)
+
+
+def _counterpart(thread: Thread, step: Step) -> Step:
+    """The end of the nearest other branch, or else the step before."""
+    others = [branch for branch in thread.branches if branch is not step.branch and branch.steps]
+    if not others or step is not step.branch.head:
+        return step.parent or step
+    return (step.branch.origin.branch if step.branch.origin else others[-1]).steps[-1]
+
+
+def _way(steps: list[Step]) -> str:
+    names = [step_name(s) for s in steps[:31] if not (is_input(s) and not s.saved.ran)]
+    return " → ".join([*names[:30], *(["…"] if len(steps) > 30 else [])]) or tr("nothing")
+
+
+def _item(index: int, item: Value) -> Row:
+    if message := as_message(item):
+        return message_card(message)
+    return Card(f"[{index}]", "muted", [Block(_line(item), True)])
+
+
+def _line(item: Value) -> str:
+    if message := as_message(item):
+        card = message_card(message, 160)
+        return f"{card.title}: {card.text}"
+    return clipped(to_json(item.preview(8, 2)), 300)

@@ -1,0 +1,123 @@
+"""Exact edits of a step's state. Each makes a new branch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from studio.debugger.steps import Step
+from studio.debugger.values import Value
+from studio.protocol.packing import to_json
+from studio.protocol.requests import Pace, StateEdit
+from studio.ui.debug.fields import UNSET, AnyField, FormError
+from studio.ui.debug.forms import FormDialog, titled
+from studio.ui.debug.outline import Path
+from studio.ui.debug.runs import Runs
+from studio.ui.debug.shapes import TooLargeError, holds_messages, whole
+from studio.ui.debug.words import step_title
+from studio.ui.dialogs.base import answered
+from studio.ui.i18n import tr
+from studio.ui.widgets import label
+
+
+class EditDialog(FormDialog):
+    def __init__(self, runs: Runs, step: Step, title: str) -> None:
+        text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
+        super().__init__(runs.view.shell, title, text)
+        self._runs, self._step = runs, step
+        self.edits: list[Callable[[], StateEdit | None]] = []
+        self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
+        self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
+        self._run.setFocus()
+
+    def add_field(self, path: Path, value: Value | None, title: str = "", note: str = "") -> None:
+        title, hint = title or path_title(path), tr("not set")
+        try:
+            old = UNSET if value is None else whole(value)
+        except TooLargeError:
+            old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
+        field = AnyField(title, hint if old is UNSET else "", text=note in ("str", "str | None"))
+        field.set_value(old)
+        shown = field.editor.text(), field.mode.currentIndex()
+        field.submitted.connect(self._run.click)
+
+        def edit() -> StateEdit | None:
+            if (field.editor.text(), field.mode.currentIndex()) == shown:
+                return None
+            try:
+                new = field.value()
+            except FormError as error:
+                field.setFocus()
+                raise FormError(f"{title}: {error}") from None
+            if new is UNSET:
+                return None if old is UNSET else StateEdit(path, delete=True)
+            return None if _same(old, new) else StateEdit(path, new)
+
+        self.add(titled(title, field, note))
+        if not self.edits:
+            field.setFocus()
+            field.editor.selectAll()
+        self.edits.append(edit)
+
+    def add(self, widget: QWidget) -> None:
+        self.form.addWidget(widget)
+
+    async def _fork(self, pace: Pace) -> bool:
+        edits = [edit for make in self.edits if (edit := make())]
+        began = await self._runs.fork(self._step, edits, pace)
+        return began or self._runs.view.obstacle is not None
+
+
+async def edit_state(runs: Runs, step: Step) -> None:
+    dialog, types = EditDialog(runs, step, tr("Edit the state")), _types(runs, step)
+    chats = []
+    for key in {**types, **step.state}:
+        value = runs.view.value_at(step, key)
+        if value is not None and holds_messages(value):
+            chats.append(key)
+        else:
+            dialog.add_field((key,), value, note=types.get(key, ""))
+    if chats:
+        text = tr("To change a message, point at it in the State panel and press its pencil.")
+        dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
+    await answered(dialog)
+
+
+async def edit_value(runs: Runs, step: Step, path: Path, value: Value | None) -> None:
+    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
+    note = _types(runs, step).get(str(path[0]), "") if len(path) == 1 else ""
+    dialog.add_field(path, value, note=note)
+    await answered(dialog)
+
+
+async def edit_message(runs: Runs, step: Step, path: Path, value: Value | None) -> None:
+    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
+    parts = dict(value.items()) if value else {}
+    dialog.add_field((*path, "content"), parts["content"], tr("Content"))
+    for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
+        given = dict(call.items())
+        if "args" in given and "name" in given:
+            title = tr("Arguments of {tool}", tool=given["name"].preview())
+            dialog.add_field((*path, "tool_calls", index, "args"), given["args"], title)
+    await answered(dialog)
+
+
+async def delete_part(runs: Runs, step: Step, path: Path) -> None:
+    dialog = EditDialog(runs, step, tr("Delete {name}?", name=path_title(path)))
+    dialog.edits.append(lambda: StateEdit(path, delete=True))
+    await answered(dialog)
+
+
+def path_title(path: Path) -> str:
+    return str(path[0]) + "".join(f"[{to_json(part)}]" for part in path[1:])
+
+
+def _types(runs: Runs, step: Step) -> dict[str, str]:
+    graph = runs.view.workspace.project.graph_at(step.path)
+    return {name: key.type for name, key in graph.state.items()} if graph else {}
+
+
+def _same(old: Any, new: Any) -> bool:
+    return old is not UNSET and to_json(old) == to_json(new)  # 1 is not True

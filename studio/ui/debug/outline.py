@@ -1,0 +1,136 @@
+"""Stored values as rows, unfolded as far as the user has asked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from studio.debugger.values import Excerpt, Value
+from studio.ui.debug.messages import LONG, SHORT, message_card
+from studio.ui.debug.rows import Action, Block, Caption, Card, KeyRow, Row
+from studio.ui.debug.shapes import as_message, brief, clipped, count_text, holds_messages
+from studio.ui.i18n import tr
+
+Path = tuple[str | int, ...]
+"""A state key, then indexes and field names."""
+
+_PAGE = 30
+_INLINE = 22
+"""The longest text that stands on its key's line."""
+
+
+class Outline:
+    def __init__(
+        self,
+        refresh: Callable[[], None],
+        actions: Callable[[Path, Value | None, bool], Sequence[Action]] = lambda *_: (),
+        text_limit: int = SHORT,
+    ) -> None:
+        """`actions` is given a part's path, its value, and whether it is a message."""
+        self._refresh, self._actions, self._text_limit = refresh, actions, text_limit
+        self._opened: dict[Path, bool] = {}
+        self._pages: dict[Path, int] = {}
+        self._card = lru_cache(512)(_card)
+        self.holds_messages = lru_cache(64)(holds_messages)
+
+    def rows(
+        self, path: Path, value: Value | None, old: Value | None = None, changed: bool = False
+    ) -> list[Row]:
+        name = f"[{path[-1]}]" if isinstance(path[-1], int) else str(path[-1])
+        head = KeyRow(name, changed=changed, depth=len(path) - 1, id=path, key=str(path[0]))
+        head.actions = self._actions(path, value, False)
+        if value is None or value.kind not in (list, dict) or not value.length:
+            self._fill_single(head, path, value, old)
+            return [head]
+        chat = len(path) == 1 and self.holds_messages(value)
+        head.opened = self._opened.get(path, chat or (changed and len(path) == 1))
+        head.click = partial(self._toggle, path, head.opened)
+        head.value = count_text(value) if head.opened else brief(value)
+        if changed and old is not None and not (head.opened and old.length == value.length):
+            head.old = f"{old.length:,}" if head.opened and old.kind is value.kind else brief(old)
+        if not head.opened:
+            return [head]
+        before = old if old is not None and old.kind is value.kind else None
+        inside = self.messages if chat else self._items
+        return [head, *inside(path, value, before, changed)]
+
+    def messages(
+        self, path: Path, value: Value, old: Value | None = None, changed: bool = False
+    ) -> Iterator[Row]:
+        start = max(value.length - self._pages.get(path, 1) * _PAGE, 0)
+        if start:
+            title = tr("Show earlier messages ({n})", n=f"{start:,}")
+            yield Caption(title, click=partial(self._more, path))
+        earlier = {item for _, item in old.items(start, value.length + _PAGE)} if old else set()
+        for index, item in value.items(start):
+            at = (*path, index)
+            opened = self._opened.get(at, False)
+            if (card := self._card(item, LONG if opened else self._text_limit)) is None:
+                yield from self.rows(at, item)
+                continue
+            new = changed and item not in earlier
+            cut = opened or any(len(block.text) > self._text_limit for block in card.blocks)
+            yield replace(
+                card,
+                id=at,
+                key=str(path[0]),
+                note=tr("new") if new else "",
+                edge="success" if new else "",
+                actions=self._actions(at, item, True),
+                click=partial(self._toggle, at, opened) if cut else None,
+            )
+
+    def _items(self, path: Path, value: Value, old: Value | None, changed: bool) -> Iterator[Row]:
+        count = self._pages.get(path, 1) * _PAGE
+        # What was added to a long list is at its end.
+        grew = changed and old is not None and value.kind is list and value.length > old.length
+        start = max(value.length - count, 0) if grew else 0
+        if start:
+            title = tr("Show earlier items ({n})", n=f"{start:,}")
+            yield Caption(title, click=partial(self._more, path))
+        before = dict(old.items(start, start + count + _PAGE)) if changed and old else {}
+        for key, item in value.items(start, start + count):
+            was = before.get(key)
+            yield from self.rows(
+                (*path, key), item, was, changed and old is not None and was != item
+            )
+        if (rest := value.length - start - count) > 0:
+            title = tr("Show more ({n})", n=f"{rest:,}")
+            yield Caption(title, click=partial(self._more, path))
+
+    def _fill_single(self, row: KeyRow, path: Path, value: Value | None, old: Value | None) -> None:
+        replaced = row.changed and old is not None
+        sides = [(old, "danger"), (value, "success")] if replaced else [(value, "text")]
+        if all(len(brief(side)) <= _INLINE for side, _ in sides):
+            row.value, row.old = brief(value), brief(old) if len(sides) > 1 else None
+            return
+        opened = self._opened.get(path, False)
+        limit = LONG if opened else SHORT // 2
+        texts = [_text(side) for side, _ in sides]
+        row.blocks = [
+            Block(clipped(text, limit), side is None or side.kind not in (str, Excerpt), token)
+            for text, (side, token) in zip(texts, sides, strict=True)
+        ]
+        if value is not None and value.kind is Excerpt:
+            row.value = texts[-1].rpartition("… ")[2].strip("()")
+        if opened or any(len(text) > limit for text in texts):
+            row.opened, row.click = opened, partial(self._toggle, path, opened)
+
+    def _toggle(self, path: Path, opened: bool) -> None:
+        self._opened[path] = not opened
+        self._pages.pop(path, None)
+        self._refresh()
+
+    def _more(self, path: Path) -> None:
+        self._pages[path] = self._pages.get(path, 1) * 2
+        self._refresh()
+
+
+def _text(value: Value | None) -> str:
+    return value.preview() if value and value.kind in (str, Excerpt) else brief(value)
+
+
+def _card(value: Value, limit: int) -> Card | None:
+    message = as_message(value)
+    return message_card(message, limit) if message else None

@@ -1,0 +1,159 @@
+"""What a run needs beside its input: context, config, a limit, an interpreter and an entry."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from studio.debugger.breakpoints import condition_problem
+from studio.debugger.keys import Secret, save_key
+from studio.debugger.program import find_python
+from studio.debugger.session import Session
+from studio.protocol.requests import Options
+from studio.ui.debug.consent import setting_key
+from studio.ui.debug.fields import UNSET, FormError, JsonField, Schema, SecretField
+from studio.ui.debug.forms import FormDialog, SchemaForm, titled
+from studio.ui.debug.runs import Runs
+from studio.ui.dialogs.base import answered, choose_path
+from studio.ui.i18n import tr
+from studio.ui.preferences import remember
+from studio.ui.theme import M
+from studio.ui.widgets import button, column, frame, label, row, styled
+
+if TYPE_CHECKING:
+    from studio.ui.window import Window
+
+
+class OptionsForm(QWidget):
+    submitted = Signal()
+
+    def __init__(self, session: Session, context_schema: Schema | None) -> None:
+        super().__init__()
+        self._session, options = session, session.options
+        unsaved = tr("never written to disk")
+        self._context: SchemaForm | JsonField
+        self._config = JsonField(tr("Config values"), '{"user_id": "ada"}')
+        self._limit = QSpinBox(minimum=1, maximum=10**9, value=options.max_steps)
+        self._limit.setAccessibleName(tr("Step limit"))
+        more = column(
+            titled(tr("Config values"), self._config, unsaved),
+            titled(tr("Step limit"), self._limit, tr("a run pauses after this many steps")),
+            spacing=M,
+        )
+        self.more = frame(more)
+        layout = column(self.more, spacing=M)
+        if context_schema:
+            self._context = SchemaForm(context_schema, tr("Context"))
+            heading = label(f"{tr('Context').upper()}  ·  {unsaved}", "heading")
+            layout.insertLayout(0, column(heading, self._context))
+        else:
+            self._context = JsonField(tr("Context"), '{"user_id": "ada"}')
+            more.insertWidget(0, titled(tr("Context"), self._context, unsaved))
+        for form, values in ((self._context, options.context), (self._config, options.config)):
+            form.set_value(values or UNSET)
+            form.submitted.connect(self.submitted)
+        self.setLayout(layout)
+
+    def toggle(self) -> None:
+        self.more.setVisible(self.more.isHidden())
+
+    def apply(self) -> None:
+        context = _named(tr("Context"), self._context)
+        config = _named(tr("Config values"), self._config)
+        self._session.options = Options(context, config, self._limit.value())
+
+
+def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
+    try:
+        value = form.value()
+        if not isinstance(value, dict) and value is not UNSET:
+            raise FormError(tr("Give a JSON object, as in {example}.", example='{"name": "value"}'))
+    except FormError as error:
+        raise FormError(f"{title}: {error}") from None
+    return {} if value is UNSET else value
+
+
+async def edit_settings(runs: Runs, reason: str = "") -> bool:
+    view, session, target = runs.view, runs.session, runs.view.document.target
+    dialog = FormDialog(view.shell, tr("Run settings"), reason)
+    options = OptionsForm(session, session.info.context_schema if session.info else None)
+    python = _line(tr("Python interpreter"), session.runners.python or "", find_python(target))
+    entry = _line(tr("Entry"), target.entry, 'make_graph(model="small")')
+    chosen_entry = target.entry
+
+    async def browse() -> None:
+        if path := await choose_path(dialog, tr("Python interpreter"), target.folder, "*"):
+            python.setText(str(path))
+
+    async def apply() -> bool:
+        nonlocal chosen_entry
+        chosen_entry, chosen_python = (
+            entry.text().strip(),
+            _interpreter(python.text(), target.folder),
+        )
+        if chosen_entry and (problem := condition_problem(chosen_entry)):
+            raise FormError(problem)
+        options.apply()
+        session.runners.python = chosen_python or None
+        remember(setting_key(target, "python"), chosen_python)
+        if session.paused:
+            await session.release()  # the next move then starts with these settings
+        return True
+
+    if not view.document.is_drawn:
+        about = tr("A name in the file, or a Python expression that makes the graph.")
+        dialog.form.addWidget(titled(tr("Entry"), entry, help_text=about))
+    picker = frame(row(python, button(tr("Browse…"), lambda: view.shell.spawn(browse()))))
+    dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
+    dialog.form.addWidget(options)
+    options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
+    accepted = await answered(dialog)
+    if accepted and chosen_entry != target.entry:
+        await cast("Window", view.shell.window()).open(replace(target, entry=chosen_entry))
+        return False
+    return accepted
+
+
+def _line(name: str, text: str, hint: str) -> QLineEdit:
+    line = styled(QLineEdit(text, placeholderText=hint), "mono")
+    line.setAccessibleName(name)
+    return line
+
+
+def _interpreter(text: str, folder: Path) -> str:
+    if not (text := text.strip()):
+        return ""
+    # Not resolved: a virtual environment's Python is a link to another.
+    path = folder / Path(text).expanduser()
+    found = str(path) if path.is_file() and os.access(path, os.X_OK) else shutil.which(text)
+    if found is None:
+        raise FormError(tr("There is no program at {path}.", path=text))
+    return found
+
+
+async def add_key(runs: Runs, secret: Secret) -> None:
+    dialog = FormDialog(
+        runs.view.shell,
+        tr("Add the key {name}", name=secret.name),
+        tr("It is kept in your keyring or, without one, in the project’s git-ignored .env file."),
+    )
+    field = SecretField(secret.name)
+
+    async def save() -> bool:
+        if (key := field.value()) is UNSET:
+            raise FormError(tr("Paste the key."))
+        save_key(runs.view.document.target, secret.name, secret.host, key.strip())
+        return True
+
+    dialog.form.addWidget(titled(secret.name, field, secret.host))
+    dialog.offer(tr("Save"), save)
+    field.setFocus()
+    if await answered(dialog):
+        runs.view.report(None)
+        await runs.proceed()

@@ -1,0 +1,84 @@
+"""Runs one node alone on the shown step's state, and shows what it would write."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from studio.debugger.steps import Step
+from studio.debugger.values import is_message
+from studio.protocol.paths import NodePath
+from studio.protocol.requests import Trial
+from studio.ui.debug.failures import frame_links
+from studio.ui.debug.feed import Feed
+from studio.ui.debug.fields import as_json, choice_text
+from studio.ui.debug.messages import LONG, message_card
+from studio.ui.debug.rows import Block, Caption, Card, Row
+from studio.ui.debug.runs import Runs
+from studio.ui.debug.shapes import clipped
+from studio.ui.debug.view import RunView
+from studio.ui.debug.words import place, step_title
+from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.i18n import tr
+from studio.ui.notices import banner
+from studio.ui.overlay import duration
+
+
+def state_for(view: RunView, path: NodePath) -> Step | None:
+    """The shown step, or the one around it that belongs to the node's graph."""
+    heads = view.moment.heads.values() if view.moment else ()
+    return next((step for step in (view.step, *heads) if step and step.path == path[:-1]), None)
+
+
+async def run_alone(runs: Runs, path: NodePath) -> None:
+    view, shell = runs.view, runs.view.shell
+    if (step := state_for(view, path)) is None:
+        shell.notify(tr("Pick a step of this node’s graph on the timeline first."), key="run")
+        return
+    work = shell.spawn(runs.attempt(lambda: runs.session.try_node(step, path[-1])))
+    text = tr("Running {node} alone…", node=place(path))
+    shell.notify(text, choices=[(tr("Stop"), work.cancel)], key="alone")
+    try:
+        trial = await work
+    finally:
+        shell.notices.dismiss("alone")
+    if trial:
+        await answered(TrialDialog(view, path, step, trial))
+
+
+class TrialDialog(Dialog):
+    def __init__(self, view: RunView, path: NodePath, step: Step, trial: Trial) -> None:
+        text = tr(
+            "It took {time} on the state of “{step}”. Nothing was saved.",
+            time=duration(trial.seconds),
+            step=step_title(step),
+        )
+        super().__init__(view.shell, tr("{node}, run alone", node=place(path)), text, 560)
+        self.feed = Feed(tr("Result"), margin=0)
+        if trial.error:
+            self.body.addWidget(banner(trial.error.message, "error"))
+            for link in frame_links(view, trial.error):
+                link.clicked.connect(self.accept)
+                self.body.addWidget(link)
+        else:
+            rows = _rows(trial)
+            self.feed.show_rows(rows)
+            self.feed.setFixedHeight(min(sum(row.height(500) + 4 for row in rows) + 12, 380))
+            self.body.addWidget(self.feed)
+        self.add_buttons(tr("Close"), cancel=False)
+
+
+def _rows(trial: Trial) -> list[Row]:
+    rows: list[Row] = [Caption(tr("WRITES") if trial.writes else tr("IT WRITES NOTHING"))]
+    for key, value in trial.writes.items():
+        items = value if isinstance(value, list) else [value]
+        if items and all(map(is_message, items)):
+            rows += [replace(message_card(item, LONG), note=key) for item in items[-20:]]
+        else:
+            rows.append(Card(key, "text", [Block(clipped(as_json(value), LONG), True)]))
+    rows += [
+        Card(tr("It asks"), "purple", [Block(clipped(choice_text(question), LONG))])
+        for question in trial.questions
+    ]
+    if targets := [target for _, target in trial.routes]:
+        rows.append(Card(tr("Then goes to"), "success", [Block(", ".join(targets))]))
+    return rows
