@@ -39,6 +39,18 @@ class Dialog(QDialog):
         self.buttons = row(None)
         self.setLayout(column(self.body, self.buttons, spacing=XL - 4, margin=XL - 4))
 
+    def setVisible(self, visible: bool) -> None:
+        if visible and not self.isVisible():
+            self.ensurePolished()
+            self.resize(max(self.minimumWidth(), self.minimumSizeHint().width()), self.height())
+            self.fit_height()
+        super().setVisible(visible)
+
+    def fit_height(self) -> None:
+        # Qt's own hint wraps text at a width of its choosing, which leaves gaps.
+        height = self.heightForWidth(self.width())
+        self.resize(self.width(), height if height > 0 else self.sizeHint().height())
+
     def add_buttons(self, accept: str, cancel: bool = True) -> QPushButton:
         if cancel:
             self.buttons.addWidget(button(tr("Cancel"), self.reject))
