@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from studio.documents.document import ChangedOnDiskError, Document, DocumentError
+from studio.documents.locating import locate
 from studio.documents.starters import Example, copy_example, examples, new_project
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ __all__ = [
     "Example",
     "copy_example",
     "examples",
+    "locate",
     "new_project",
     "open_document",
 ]

@@ -14,9 +14,9 @@ from studio.documents.files import read_if_present, write_atomically
 from studio.target import Target, TargetError
 
 if TYPE_CHECKING:
-    from studio.checks import Problem
+    from studio.compiler.module import Module
     from studio.debugger.program import Program
-    from studio.model.kinds import Kinds
+    from studio.model.kinds import Kinds, Problem
     from studio.model.project import Project
     from studio.protocol.graphs import GraphInfo
 
@@ -65,12 +65,23 @@ class Document(ABC):
         """The files that the picture was read from, for the window to watch."""
         return list(self._on_disk)
 
-    @abstractmethod
-    def problems(self) -> list[Problem]: ...
+    def problems(self) -> list[Problem]:
+        return self.prepare_problems()()
+
+    def module(self) -> Module:
+        """The code that runs, unsaved edits included. May raise `CompileError`."""
+        return self.prepare_python()()
+
+    def python(self) -> str:
+        return self.module().source
 
     @abstractmethod
-    def python(self) -> str:
-        """The code that runs, unsaved edits included."""
+    def prepare_problems(self) -> Callable[[], list[Problem]]:
+        """Take a snapshot now. The returned function checks it, and may run on any thread."""
+
+    @abstractmethod
+    def prepare_python(self) -> Callable[[], Module]:
+        """The same for `module`."""
 
     @abstractmethod
     def program(self) -> Program:

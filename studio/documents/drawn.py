@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio.documents.document import Contents, Document, DocumentError
 from studio.documents.layout import place_missing
-from studio.model.adopt import adopt
+from studio.model.adopt import adopt, copy_of
 from studio.model.project import Project
 from studio.model.project_file import ProjectFileError, parse_project, read_text
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
 from studio.target import Target
 
 if TYPE_CHECKING:
-    from studio.checks import Problem
     from studio.compiler import Module
     from studio.debugger.program import Program
-    from studio.model.kinds import Kinds
+    from studio.model.kinds import Kinds, Problem, Secret
     from studio.protocol.graphs import GraphInfo
 
 
@@ -49,19 +49,27 @@ class DrawnDocument(Document):
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
 
-    def problems(self) -> list[Problem]:
-        from studio.checks import check_project
+    def prepare_problems(self) -> Callable[[], list[Problem]]:
+        make_copy = copy_of(self.project)
 
-        return check_project(self.project, self.kinds)
+        def check() -> list[Problem]:
+            from studio.checks import Surroundings, check_project
 
-    def module(self) -> Module:
-        """Raises `CompileError`, as `python` and `program` do."""
-        from studio.compiler import compile_project
+            return check_project(
+                make_copy(), self.kinds, Surroundings(self.target.folder, self._has_key)
+            )
 
-        return compile_project(self.project, self.kinds)
+        return check
 
-    def python(self) -> str:
-        return self.module().source
+    def prepare_python(self) -> Callable[[], Module]:
+        make_copy = copy_of(self.project)
+
+        def compile_copy() -> Module:
+            from studio.compiler import compile_project
+
+            return compile_project(make_copy(), self.kinds)
+
+        return compile_copy
 
     def program(self) -> Program:
         from studio.debugger.program import Program
@@ -79,6 +87,11 @@ class DrawnDocument(Document):
         with self.project.aside():
             reveal_insides(self.project, self.project.root, info, complete=False)
             place_missing(self.project, self.project.revealed.values())
+
+    def _has_key(self, secret: Secret) -> bool:
+        from studio.debugger.keys import key_source
+
+        return bool(key_source(self.target, secret.name, secret.host))
 
     def _snapshot(self) -> _Snapshot:
         return _Snapshot(snapshot(self.project), self.target.file, self._opened)

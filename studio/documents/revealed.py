@@ -10,9 +10,7 @@ from studio.model.graph import Graph
 from studio.model.project import Project, revealed_name
 from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, Span, StateKey
 from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
-
-REVEALED = "Only a run shows this part, so it cannot be edited here."
-SOURCE_KIND = "source"
+from studio.source.drawing import REVEALED, SOURCE
 
 
 def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bool) -> None:
@@ -48,6 +46,10 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     for real in info.nodes:
         if graph.node(real.name) is None:
             project.put(graph, _node(real))
+    for node in graph.nodes:
+        absent = all(real.name != node.name for real in info.nodes)
+        if node.locked and absent and not graph.edges_at(node.name):
+            project.drop(graph, node)
     drawn = Counter(_arc(edge) for edge in graph.edges)
     for edge in info.edges:
         if drawn[_arc(edge)]:
@@ -58,7 +60,7 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     unknown |= {START} if info.unknown_entry else set()
     for source in unknown:
         if not graph.routers_from(source):
-            project.put(graph, Router(source, SOURCE_KIND, True, locked=REVEALED))
+            project.put(graph, Router(source, SOURCE, True, locked=REVEALED))
     for router in graph.routers:
         if router.unknown_targets and router.source not in unknown and graph.routes(router):
             project.put(graph, replace(router, unknown_targets=False))
@@ -71,7 +73,7 @@ def _arc(edge: Edge | EdgeInfo) -> tuple[frozenset[str], str, bool]:
 
 def _node(real: NodeInfo) -> Node:
     span = Span(real.file, real.line, real.line) if real.file else None
-    return Node(real.name, SOURCE_KIND, span=span, locked=REVEALED)
+    return Node(real.name, SOURCE, span=span, locked=REVEALED)
 
 
 def _edge(project: Project, graph: Graph, real: EdgeInfo) -> Edge:
@@ -82,5 +84,5 @@ def _edge(project: Project, graph: Graph, real: EdgeInfo) -> Edge:
     named = [router for router in routers if router.settings.get("action") == real.router]
     if found := named or [router for router in routers if router.unknown_targets]:
         return replace(edge, router=found[0].id)
-    router = Router(edge.sources[0], SOURCE_KIND, settings={"action": real.router}, locked=REVEALED)
+    router = Router(edge.sources[0], SOURCE, settings={"action": real.router}, locked=REVEALED)
     return replace(edge, router=project.put(graph, router).id)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable
 from dataclasses import replace
 
 from studio.model.graph import Graph
 from studio.model.project import Project
+from studio.model.project_file.tables import snapshot
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
 
 
@@ -19,6 +20,24 @@ def adopt(project: Project, fresh: Project, ordered: bool = True) -> None:
         adopt_graph(project, project.graphs[name], graph, ordered)
     for name in project.graphs.keys() - fresh.graphs.keys():
         project.set_graph(name, None)
+
+
+def copy_of(project: Project) -> Callable[[], Project]:
+    """Note the project's records now. The returned function builds the copy, on any thread."""
+    graphs = snapshot(project)
+
+    def build() -> Project:
+        copy = Project(
+            first_id=1 + max((key for g in graphs.values() for key in g.records), default=0)
+        )
+        for name, saved in graphs.items():
+            graph = copy.graphs[name] = Graph(name)
+            graph.positions, graph.options = dict(saved.positions), dict(saved.options)
+            for record_id, record in sorted(saved.records.items()):
+                graph.store(record_id, record)
+        return copy
+
+    return build
 
 
 def adopt_graph(project: Project, graph: Graph, fresh: Graph, ordered: bool) -> None:
@@ -44,7 +63,7 @@ def _match(graph: Graph, fresh: Graph, ordered: bool) -> dict[int, int]:
     for record_id, record in sorted(graph.records().items()):
         candidates[_identity(record, {})].append(record_id)
     ids: dict[int, int] = {}
-    highest: dict[Hashable, float] = defaultdict(float)
+    highest: dict[object, float] = defaultdict(float)
     for record in _routers_first(fresh):
         router = record.router if isinstance(record, Edge) else None
         found = candidates[_identity(record, {router: ids.get(router, -1)} if router else {})]
@@ -61,7 +80,7 @@ def _routers_first(graph: Graph) -> list[Record]:
     return sorted(records, key=lambda record: (isinstance(record, Edge), record.id))
 
 
-def _identity(record: Record, routers: dict[int, int]) -> Hashable:
+def _identity(record: Record, routers: dict[int, int]) -> object:
     match record:
         case Node() | StateKey():
             return type(record), record.name

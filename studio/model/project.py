@@ -51,7 +51,7 @@ def revealed_name(graph: Graph, node: Node) -> str:
 
 
 class Project:
-    def __init__(self) -> None:
+    def __init__(self, first_id: int = 1) -> None:
         self.graphs: dict[str, Graph] = {ROOT: Graph(ROOT)}
         self.revealed: dict[str, Graph] = {}
         """Read-only graphs inside nodes, which only a run could show. Never saved or compiled."""
@@ -61,7 +61,7 @@ class Project:
         """Asked before an edit is kept. One refuses by raising `EditError`."""
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
-        self._ids = itertools.count(1)
+        self._ids = itertools.count(first_id)
         self._open: list[Change] | None = None
 
     @property
@@ -94,7 +94,7 @@ class Project:
         node = graph.node(name)
         if node and node.subgraph:
             return self.graphs.get(node.subgraph)
-        return node and self.revealed.get(revealed_name(graph, node))
+        return self.revealed.get(revealed_name(graph, node)) if node else None
 
     def named(self, name: str) -> Graph:
         """The graph that a `Change` names."""

@@ -116,12 +116,12 @@ class _Table:
 
     def numbers(self, key: str, shape: str) -> tuple[Any, ...]:
         values = self.take(key, list)
-        if len(values) != shape.count(",") + 1 or not all(map(_is_coordinate, values)):
+        if len(values) != shape.count(",") + 1 or not all(map(is_coordinate, values)):
             self.fail(f"`{key}` must be {shape}, in numbers within ±{MAX_COORDINATE:,}")
         return tuple(values)
 
 
-def _is_coordinate(value: Any) -> bool:
+def is_coordinate(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= MAX_COORDINATE and math.isfinite(value)
 
 

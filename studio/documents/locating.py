@@ -1,0 +1,69 @@
+"""Finds the graphs in a folder that has neither a project file nor a `langgraph.json`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from studio.documents.files import read_if_present
+from studio.target import (
+    CONFIG_FILE,
+    PROJECT_FILE,
+    AmbiguousTargetError,
+    Target,
+    TargetError,
+    find_target,
+)
+
+MAX_FILES = 20_000
+_SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
+
+
+def locate(text: str | Path, graph: str | None = None) -> Target:
+    """Like `find_target`. The choices of an `AmbiguousTargetError` are values for `graph`."""
+    folder = Path(text).expanduser()
+    if not folder.is_dir() or any(
+        (folder / name).is_file() for name in (PROJECT_FILE, CONFIG_FILE)
+    ):
+        return find_target(text, graph)
+    if graph and (folder / graph.partition(":")[0]).is_file():
+        return find_target(folder / graph)
+    found = list(_graphs_in(folder))
+    matching = [choice for choice in found if not graph or choice.endswith(f":{graph}")]
+    if len(matching) == 1:
+        return find_target(folder / matching[0])
+    if not found:
+        raise TargetError(
+            f"{text} holds no {PROJECT_FILE}, no {CONFIG_FILE} and no Python file with a graph. "
+            "Name a file and a graph, as in agent.py:graph."
+        )
+    problem = "has several graphs" if matching else f"has no graph called “{graph}”"
+    message = f"{text} {problem}. Choose one with --graph: {', '.join(found)}."
+    raise AmbiguousTargetError(message, found)
+
+
+def _graphs_in(folder: Path) -> Iterator[str]:
+    from studio.source.discovery import GRAPH_WORDS
+    from studio.source.reading import graphs_in
+    from studio.source.text import SourceError
+
+    for file in _python_files(folder):
+        data = read_if_present(file) or b""
+        if b"lang" in data and any(word.encode() in data for word in GRAPH_WORDS):
+            try:
+                main, _ = graphs_in(find_target(file))
+            except SourceError:
+                main = [""]  # offered all the same: opening it says what is wrong
+            name = file.relative_to(folder).as_posix()
+            yield from (f"{name}:{entry}" if entry else name for entry in main)
+
+
+def _python_files(folder: Path) -> list[Path]:
+    files, seen = [], 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(x for x in folders if x not in _SKIPPED and not x.startswith("."))
+        files += [Path(parent, name) for name in sorted(names) if name.endswith(".py")]
+        if (seen := seen + len(names) + 1) > MAX_FILES:
+            raise TargetError(f"{folder} holds over {MAX_FILES:,} files. Name a folder inside it.")
+    return files

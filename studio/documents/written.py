@@ -1,0 +1,205 @@
+"""A hand-written Python program. The code is the document; the picture follows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio.compiler.module import Module, Origin
+from studio.documents import sidecar
+from studio.documents.document import Contents, Document, DocumentError
+from studio.documents.files import read_if_present
+from studio.documents.layout import place_missing
+from studio.documents.revealed import is_revealed, reveal_insides
+from studio.model.adopt import adopt, copy_of
+from studio.model.project import Change, Project
+from studio.source.reading import Reading, Texts, only_entry, read_program
+from studio.source.text import SourceError
+from studio.target import Target
+
+if TYPE_CHECKING:
+    from studio.debugger.program import Program
+    from studio.model.kinds import Kinds, Problem
+    from studio.protocol.graphs import GraphInfo
+
+_TEXTS = "texts"
+"""The option that holds the files' bytes. As part of the model, they are undone with it."""
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    texts: Texts
+    layout: sidecar.Layout
+    contents: Callable[[], Contents] = field(compare=False)
+
+
+class WrittenDocument(Document):
+    is_drawn = False
+
+    def __init__(self, target: Target, kinds: Kinds) -> None:
+        try:
+            target = replace(target, entry=target.entry or only_entry(target))
+        except SourceError as error:
+            raise DocumentError(str(error)) from None
+        super().__init__(target, kinds)
+        self.project = Project()
+        self._sidecar = sidecar.sidecar_of(target.file)
+        self._adopting = False
+        self._reading = self._read({})
+        self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
+        self._show(self._reading, sidecar.read_layout(self._on_disk[self._sidecar], target.entry))
+        self._saved = self._snapshot()
+        self.project.guards.append(self._patch)
+        self._revealed_for: Texts | None = None
+        self.project.listeners.append(self._forget_revealed)
+
+    @property
+    def title(self) -> str:
+        return f"{self.target.file.name}:{self.target.entry}"
+
+    @property
+    def modified(self) -> bool:
+        assert isinstance(self._saved, _Snapshot)
+        return bool(self._changed(self._texts)) or self._layout() != self._saved.layout
+
+    @property
+    def reading(self) -> Reading:
+        """The program as it now stands, which an undo may have changed."""
+        if self._reading.texts != self._texts:
+            self._reading = self._read(self._texts)
+        return self._reading
+
+    def prepare_problems(self) -> Callable[[], list[Problem]]:
+        from studio.source.checking import check_program
+
+        reading, make_copy = self.reading, copy_of(self.project)
+        return lambda: check_program(reading, make_copy(), self.kinds)
+
+    def prepare_python(self) -> Callable[[], Module]:
+        reading = self.reading
+        return lambda: _listing(reading)
+
+    def program(self) -> Program:
+        from studio.debugger.program import Program
+
+        name, entry = self.target.file.name, self.target.entry
+        if "(...)" in entry:
+            raise DocumentError(
+                f"{entry} needs arguments. Open the graph with them written in place of the dots, "
+                f"as in {name}:{entry.replace('(...)', '(name=…)')}."
+            )
+        if not self.reading.found.returned:
+            raise DocumentError(
+                f"In {name}, “{entry}” builds the graph but does not give it back. "
+                "Return the graph from a function, or keep it in a variable of the module."
+            )
+        modules = self.reading.reader.modules
+        unsaved = {str(p): modules[p].file.text for p in self._changed(self._texts) if p in modules}
+        if unsaved:
+            raise DocumentError("Hand-written code runs from its files. Save it first.")
+        return Program(self.target)
+
+    def reveal(self, info: GraphInfo) -> None:
+        was_saved = not self.modified
+        with self.project.aside():
+            self._show(self.reading, self._layout(), info)
+            reveal_insides(self.project, self.project.root, info, complete=False)
+            place_missing(self.project, self.project.revealed.values())
+            self._revealed_for = self._texts
+            self._saved = self._snapshot() if was_saved else self._saved
+
+    @property
+    def _texts(self) -> Texts:
+        texts: Texts = self.project.root.options[_TEXTS]
+        return texts
+
+    def _layout(self) -> sidecar.Layout:
+        return sidecar.layout_of(self.project)
+
+    def _snapshot(self) -> _Snapshot:
+        texts, layout = self._texts, self._layout()
+
+        def contents() -> Contents:
+            files = dict(self._changed(texts))
+            if not isinstance(self._saved, _Snapshot) or layout != self._saved.layout:
+                old = self._on_disk[self._sidecar]
+                files[self._sidecar] = sidecar.written_layout(old, self.target.entry, layout)
+            return files
+
+        return _Snapshot(texts, layout, contents)
+
+    def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
+        reading = self._read({p: data for p, data in unsaved.items() if p != self._sidecar})
+        for path, message in reading.reader.unreadable.items():
+            if path not in self._reading.reader.unreadable:
+                raise DocumentError(message)
+        data = unsaved.get(self._sidecar) or read_if_present(self._sidecar)
+        layout = self._layout()
+        if data != self._on_disk[self._sidecar]:
+            layout |= sidecar.read_layout(data, self.target.entry)
+        self._adopting = True
+        try:
+            with self.project.edit(label):
+                self._show(reading, layout)
+        finally:
+            self._adopting = False
+        # An undo may bring back a file that the program no longer imports.
+        earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.texts}
+        return {**earlier, **reading.texts, self._sidecar: data}
+
+    def _read(self, texts: Texts) -> Reading:
+        try:
+            return read_program(self.target, texts)
+        except SourceError as error:
+            raise DocumentError(str(error)) from None
+
+    def _patch(self, changes: Sequence[Change]) -> None:
+        if self._adopting or all(change.part == "position" for change in changes):
+            return
+        from studio.source.patches.editing import patch_program
+
+        reading = patch_program(self.reading, self.project, self.kinds, list(changes))
+        self._on_disk = {
+            p: read_if_present(p) for p in reading.texts.keys() - self._on_disk
+        } | self._on_disk
+        self._show(reading, self._layout())
+
+    def _forget_revealed(self, changes: Sequence[Change]) -> None:
+        """What a run revealed holds for the code that ran, and an undo may have changed that."""
+        records = (x for graph in self.project.graphs.values() for x in graph.records().values())
+        if self._revealed_for not in (None, self._texts) and any(map(is_revealed, records)):
+            with self.project.aside():
+                self._show(self.reading, self._layout())
+
+    def _show(
+        self, reading: Reading, layout: sidecar.Layout, info: GraphInfo | None = None
+    ) -> None:
+        fresh = copy_of(reading.project)()
+        if info:
+            reveal_insides(fresh, fresh.root, info, complete=True)
+        sidecar.apply_layout(fresh, layout)
+        fresh.root.options[_TEXTS] = reading.texts
+        place_missing(fresh)
+        adopt(self.project, fresh, ordered=False)
+        self._reading = reading
+
+
+def _listing(reading: Reading) -> Module:
+    """The main file, with the node that each line belongs to."""
+    file = reading.file
+    origins: list[Origin | None] = [None] * len(file.lines)
+    for name, drawing in reading.drawings.items():
+        routers = [(x.source, drawing.routers.get(x.id)) for x in drawing.graph.routers]
+        for node, code in (*routers, *drawing.nodes.items()):
+            if code is None:
+                continue
+            function = code.outcomes.function
+            for place, setting in ((code.call.place, ""), (function and function.place, "code")):
+                if place and place.file is file:
+                    span = place.span
+                    for line, number in enumerate(range(span.line - 1, span.end_line), 1):
+                        origins[number] = Origin(name, node, setting, line if setting else 0)
+    source = "".join(line.decode().rstrip("\r\n") + "\n" for line in file.lines)
+    return Module(source, file.path.stem, origins=tuple(origins))

@@ -1,0 +1,89 @@
+"""One builder as a graph of the model, with the code behind each part."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from studio.model.graph import Graph
+from studio.model.records import END, START, TERMINALS, Edge, Router
+from studio.source.outcomes import Outcomes
+from studio.source.state import Schema
+from studio.source.values import Builder, BuilderCall, Const, Item, Value, known
+
+SOURCE = "source"
+"""The kind of every hand-written node and router."""
+
+REVEALED = "Only a run shows this part, so it cannot be edited here."
+
+_TERMINALS = {"__start__": START, "__end__": END}
+
+
+def model_name(name: str) -> str:
+    """A node that the program really calls END gets quotes, to tell it from the terminal."""
+    return f"“{name}”" if name in TERMINALS else _TERMINALS.get(name, name)
+
+
+def name_in(value: Value | Item | None) -> str | None:
+    value = known(value.value if isinstance(value, Item) else value) if value else None
+    is_text = isinstance(value, Const) and isinstance(value.value, str)
+    return model_name(value.value) if isinstance(value, Const) and is_text else None
+
+
+@dataclass
+class NodeCode:
+    call: BuilderCall
+    name: Item | None
+    """`None` when the node is named after its function."""
+    action: Item
+    outcomes: Outcomes
+    destinations: Item | None = None
+
+
+@dataclass
+class RouterCode:
+    call: BuilderCall
+    path: Item
+    path_map: Item | None
+    outcomes: Outcomes
+
+
+@dataclass
+class EdgeCode:
+    call: BuilderCall
+    """For a goto, the call that adds its source."""
+    sources: list[Item] = field(default_factory=list)
+    target: Item | None = None
+    """An argument, or an entry of a path map or a hint. `None` if only the function names it."""
+
+
+@dataclass
+class Drawing:
+    graph: Graph
+    builder: Builder
+    calls: list[BuilderCall]
+    schema: Schema = field(default_factory=Schema)
+    nodes: dict[str, NodeCode] = field(default_factory=dict)
+    routers: dict[int, RouterCode] = field(default_factory=dict)
+    edges: dict[int, EdgeCode] = field(default_factory=dict)
+    mentions: dict[str, list[Const]] = field(default_factory=lambda: defaultdict(list))
+    """The strings in builder calls that name each node."""
+    pauses: list[Item] = field(default_factory=list)
+    """The names in `interrupt_before` and `interrupt_after`."""
+    gaps: dict[BuilderCall, str] = field(default_factory=dict)
+    """The calls that cannot be drawn, each with the reason."""
+    inner: dict[str, Drawing] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[NodeCode | RouterCode]:
+        return [*self.nodes.values(), *self.routers.values()]
+
+    @property
+    def whole(self) -> bool:
+        """Whether every node and edge is known, and so is the absence of any other."""
+        parts = [*self.graph.nodes, *self.graph.routers]
+        return not self.gaps and not any(getattr(x, "unknown_targets", False) for x in parts)
+
+    def router_of(self, edge: Edge) -> Router | None:
+        router = self.graph.get(edge.router) if edge.router else None
+        return router if isinstance(router, Router) else None

@@ -1,0 +1,315 @@
+"""The value of an expression, as far as it can be known."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+
+from studio.source import objects, operators
+from studio.source.externals import WIRING_METHODS
+from studio.source.scope import Scope
+from studio.source.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    Class,
+    Collection,
+    Const,
+    Doubt,
+    External,
+    Function,
+    Instance,
+    Item,
+    Lazy,
+    Made,
+    Value,
+    either,
+    exact_items,
+    known,
+    plain,
+    ready,
+    truth,
+)
+
+_DISPLAYS: dict[type[ast.AST], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+
+
+def evaluate(scope: Scope, node: ast.expr) -> Value:
+    reader = scope.reader
+    reader.step()
+    match node:
+        case ast.Constant():
+            return Const(node.value, scope.place(node))
+        case ast.Name():
+            return scope.lookup(node.id)
+        case ast.Attribute():
+            return _attribute(scope, node)
+        case ast.Call():
+            return evaluate_call(scope, node)
+        case ast.List() | ast.Tuple() | ast.Set():
+            return _sequence(scope, node)
+        case ast.Dict():
+            return _dictionary(scope, node)
+        case ast.Subscript():
+            return _subscript(scope, node)
+        case ast.JoinedStr():
+            parts = [_formatted(scope, part) for part in node.values]
+            return _soon(scope, parts, lambda: _joined(scope, node, parts))
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
+            a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
+            return _soon(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
+        case ast.UnaryOp(ast.Not(), operand):
+            return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
+        case ast.UnaryOp(ast.USub(), operand):
+            return operators.computed(lambda x: -x, [evaluate(scope, operand)], scope.place(node))
+        case ast.BoolOp():
+            return _and_or(scope, node)
+        case ast.IfExp():
+            if (holds := decide(scope, node.test)) is not None:
+                return evaluate(scope, node.body if holds else node.orelse)
+            return either(_perhaps(scope, side, node.test) for side in (node.body, node.orelse))
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
+            kind = dict if isinstance(node, ast.DictComp) else list
+            made = Collection(kind, [], born=reader.context.doubts)
+            _comprehend(scope.child(), node, node.generators, made)
+            return made
+        case ast.Lambda():
+            return make_function(scope, node)
+        case ast.Await():
+            return evaluate(scope, node.value)
+        case ast.NamedExpr():
+            scope.bind(node.target.id, value := evaluate(scope, node.value))
+            return value
+        case ast.Yield(ast.expr() as yielded):
+            scope.results.append(evaluate(scope, yielded))
+    return UNKNOWN
+
+
+def decide(scope: Scope, test: ast.expr) -> bool | None:
+    """Whether a condition holds, or `None` if only a run can tell."""
+    if scope.reader.context.running:
+        # By the time a node runs, anything but its own variables may have changed.
+        for node in ast.walk(test):
+            if isinstance(node, ast.NamedExpr):
+                evaluate(scope, node)
+        for node in ast.walk(test):
+            holder = scope.holder(node.id) if isinstance(node, ast.Name) else scope
+            shared = holder is None or (holder.parent is None and holder is not scope)
+            if shared or isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+                return None
+    return truth(evaluate(scope, test))
+
+
+def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
+    text = " ".join(scope.place(test).text.split())
+    return Doubt(f"it depends on `{text if len(text) <= 60 else text[:59] + '…'}`")
+
+
+def item(scope: Scope, node: ast.expr) -> Item:
+    return Item(evaluate(scope, node), scope.place(node))
+
+
+def make_function(
+    scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+) -> Function:
+    listed = [*node.args.posonlyargs, *node.args.args]
+    pairs = [
+        *zip(reversed(listed), reversed(node.args.defaults), strict=False),
+        *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
+    ]
+    return Function(node, scope, {a.arg: evaluate(scope, value) for a, value in pairs if value})
+
+
+def assign(scope: Scope, target: ast.expr, given: Item) -> dict[str, Item]:
+    """Returns the plain names that were bound."""
+    match target:
+        case ast.Name():
+            scope.bind(target.id, given.value)
+            return {target.id: given}
+        case ast.Tuple(parts) | ast.List(parts):
+            items = exact_items(given.value) or []
+            if len(items) != len(parts) or any(isinstance(part, ast.Starred) for part in parts):
+                items = [Item(UNKNOWN)] * len(parts)
+            bound = [assign(scope, *pair) for pair in zip(parts, items, strict=True)]
+            return {name: value for names in bound for name, value in names.items()}
+        case ast.Starred():
+            return assign(scope, target.value, given)
+        case ast.Attribute():
+            owner = known(evaluate(scope, target.value))
+            objects.set_attribute(scope.reader, owner, target.attr, given.value)
+        case ast.Subscript():
+            if isinstance(owner := known(evaluate(scope, target.value)), Collection):
+                if owner.kind is dict:
+                    sure = not scope.reader.doubt_since(owner.born)
+                    operators.add(owner, replace(given, key=item(scope, target.slice)), sure)
+                else:
+                    operators.forget(owner)
+    return {}
+
+
+def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Value:
+    """A call into another file is put off, unless it may touch a builder."""
+    reader, place = scope.reader, scope.place(node)
+    owner = None
+    if isinstance(node.func, ast.Attribute) and not _is_super(node.func.value):
+        owner = ready(evaluate(scope, node.func.value))
+        if node.func.attr in WIRING_METHODS or (node.func.attr == "compile" and not node.args):
+            owner = known(owner)
+    callee = ready(_attribute(scope, node.func, owner) if owner else evaluate(scope, node.func))
+    given = _arguments(scope, node)
+    values = [ready(item.value) for item in given.all()]
+    put_off = isinstance(callee, Lazy) or (
+        reader.context.running and isinstance(callee, Function | Class)
+    )
+    changeable = (Builder, Collection) if for_effect else Builder
+    if not put_off or any(isinstance(value, changeable) for value in values):
+        return objects.call(reader, callee, given, place)
+    result = reader.later(lambda: objects.call(reader, callee, given, place))
+    for value in (owner, *values) if for_effect else ():
+        if isinstance(value, Lazy):
+            value.effects.append(result)
+    return result
+
+
+def _soon(scope: Scope, needs: list[Value], compute: Callable[[], Value]) -> Value:
+    waits = any(isinstance(ready(value), Lazy) for value in needs)
+    return scope.reader.later(compute) if waits else compute()
+
+
+def _is_super(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "super"
+
+
+def _attribute(scope: Scope, node: ast.expr, owner: Value | None = None) -> Value:
+    assert isinstance(node, ast.Attribute)
+    place = scope.place(node)
+    if _is_super(node.value):
+        classes = (at.node for at in place.statements() if isinstance(at.node, ast.ClassDef))
+        this, inside = scope.find("self"), next(classes, None)
+        if isinstance(this, Instance) and inside:
+            return objects.inherited(this, inside, node.attr)
+        return UNKNOWN
+    value = owner or evaluate(scope, node.value)
+    return _soon(scope, [value], lambda: objects.attribute(scope.reader, value, node.attr, place))
+
+
+def _arguments(scope: Scope, node: ast.Call) -> Arguments:
+    given = Arguments()
+    for argument in node.args:
+        if isinstance(argument, ast.Starred):
+            items = exact_items(evaluate(scope, argument.value))
+            given.open |= items is None
+        else:
+            items = [item(scope, argument)]
+        given.listed += items if items and not given.open else []
+    for keyword in node.keywords:
+        value = item(scope, keyword.value)
+        if keyword.arg:
+            given.named[keyword.arg] = value
+        elif isinstance(more := known(value.value), Collection):
+            given.named |= {str(plain(x.key.value)): x for x in more.items if x.key}
+            given.open |= bool(more.maybe)
+        else:
+            given.open = True
+    return given
+
+
+def _sequence(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Collection:
+    made = Collection(_DISPLAYS[type(node)], [], [], scope.place(node), scope.reader.context.doubts)
+    for element in node.elts:
+        if isinstance(element, ast.Starred):
+            operators.extend(made, evaluate(scope, element.value))
+        else:
+            made.items.append(item(scope, element))
+    return made
+
+
+def _dictionary(scope: Scope, node: ast.Dict) -> Collection:
+    made = Collection(dict, [], [], scope.place(node), scope.reader.context.doubts)
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key is None:
+            operators.extend(made, evaluate(scope, value))
+        else:
+            operators.add(made, replace(item(scope, value), key=item(scope, key)))
+    return made
+
+
+def _subscript(scope: Scope, node: ast.Subscript) -> Value:
+    place, owner = scope.place(node), evaluate(scope, node.value)
+    if isinstance(node.slice, ast.Slice):
+        ends = (node.slice.lower, node.slice.upper, node.slice.step)
+        bounds = [plain(evaluate(scope, end)) if end else None for end in ends]
+        items = exact_items(owner)
+        if items is None or bounds[2] == 0 or not all(isinstance(x, int | None) for x in bounds):
+            return UNKNOWN
+        return Collection(list, items[slice(*bounds)])
+    key = item(scope, node.slice)
+    objects.note_lookup(scope.reader, ready(key.value), place)
+
+    def pick() -> Value:
+        match value := known(owner):
+            case Collection():
+                return operators.item_of(value, key.value)
+            case External():
+                several = isinstance(key.value, Collection) and key.value.kind is tuple
+                return Made(
+                    value, Arguments(exact_items(key.value) or [] if several else [key]), place
+                )
+        return UNKNOWN
+
+    return _soon(scope, [owner], pick)
+
+
+def _formatted(scope: Scope, part: ast.expr) -> Value:
+    if not isinstance(part, ast.FormattedValue):
+        return evaluate(scope, part)
+    return (
+        evaluate(scope, part.value) if part.conversion == -1 and not part.format_spec else UNKNOWN
+    )
+
+
+def _joined(scope: Scope, node: ast.JoinedStr, parts: list[Value]) -> Value:
+    return operators.computed(lambda *x: "".join(map(str, x)), parts, scope.place(node))
+
+
+def _and_or(scope: Scope, node: ast.BoolOp) -> Value:
+    stops_at = isinstance(node.op, ast.Or)
+    possible: list[Value] = []
+    for operand in node.values:
+        value = _perhaps(scope, operand, node.values[0]) if possible else evaluate(scope, operand)
+        holds = (
+            None if scope.reader.context.running and not isinstance(value, Const) else truth(value)
+        )
+        if holds in (None, stops_at) or operand is node.values[-1]:
+            possible.append(value)
+        if holds is stops_at:
+            break
+    return either(possible)
+
+
+def _perhaps(scope: Scope, node: ast.expr, test: ast.expr) -> Value:
+    with scope.reader.within(doubts=(*scope.reader.context.doubts, doubt_about(scope, test))):
+        return evaluate(scope, node)
+
+
+def _comprehend(
+    scope: Scope, node: Comprehension, loops: list[ast.comprehension], made: Collection
+) -> None:
+    reader = scope.reader
+    if not loops:
+        value = evaluate(scope, node.value if isinstance(node, ast.DictComp) else node.elt)
+        key = Item(evaluate(scope, node.key)) if isinstance(node, ast.DictComp) else None
+        operators.add(made, Item(value, key=key), not reader.doubt_since(made.born))
+        return
+    loop = loops[0]
+    items = exact_items(evaluate(scope, loop.iter))
+    for each in [Item(UNKNOWN)] if items is None else items:
+        assign(scope, loop.target, each)
+        tests = {test: decide(scope, test) for test in loop.ifs}
+        if False not in tests.values():
+            unsure = [loop.iter] * (items is None) + [t for t in tests if tests[t] is None]
+            doubts = tuple(doubt_about(scope, test) for test in unsure)
+            with reader.within(doubts=reader.context.doubts + doubts):
+                _comprehend(scope, node, loops[1:], made)

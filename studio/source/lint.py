@@ -1,0 +1,162 @@
+"""Problems that only hand-written code can have."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from studio.model.kinds import Problem
+from studio.model.kinds.problems import Severity
+from studio.source.drawing import Drawing, RouterCode, name_in
+from studio.source.reading import Reading
+from studio.source.text import Place, SourceFile
+from studio.source.values import Collection, Const, known, plain
+
+_CREATE_AGENT = "`create_agent` from langchain.agents"
+_REMOVED = {
+    "langgraph.graph.Graph": "`StateGraph`",
+    "langgraph.graph.graph": "`StateGraph` and `CompiledStateGraph` from langgraph.graph.state",
+    "langgraph.prebuilt.ToolExecutor": "`ToolNode` from langgraph.prebuilt",
+    "langgraph.prebuilt.ToolInvocation": "`ToolNode` from langgraph.prebuilt",
+    "langgraph.prebuilt.tool_executor": "`ToolNode` from langgraph.prebuilt",
+    "langgraph.prebuilt.create_agent_executor": _CREATE_AGENT,
+    "langgraph.checkpoint.MemorySaver": "`InMemorySaver` from langgraph.checkpoint.memory",
+    "langgraph.checkpoint.aiosqlite": "`AsyncSqliteSaver` from langgraph.checkpoint.sqlite.aio",
+    "langchain.agents.AgentExecutor": _CREATE_AGENT,
+    "langchain.agents.initialize_agent": _CREATE_AGENT,
+    "langchain.agents.create_react_agent": _CREATE_AGENT,
+    "langchain.agents.create_tool_calling_agent": _CREATE_AGENT,
+    "langchain.agents.create_openai_tools_agent": _CREATE_AGENT,
+    "langchain.agents.create_openai_functions_agent": _CREATE_AGENT,
+    "langchain.chains": "langchain_classic.chains, from the package langchain-classic",
+    "langchain.memory": "a checkpointer, or langchain_classic.memory",
+    "langchain.prompts": "langchain_core.prompts",
+    "langchain.schema": "langchain_core.messages and langchain_core.documents",
+    "langchain.text_splitter": "langchain_text_splitters",
+    "langchain_core.pydantic_v1": "pydantic",
+}
+_DEPRECATED = {
+    "langgraph.graph.MessageGraph": "`StateGraph(MessagesState)`",
+    "langgraph.prebuilt.create_react_agent": _CREATE_AGENT,
+    "langgraph.errors.NodeInterrupt": "`interrupt` from langgraph.types",
+    "langgraph.constants.Send": "`Send` from langgraph.types",
+}
+_OLD_KEYWORDS = {
+    "input": "input_schema",
+    "output": "output_schema",
+    "config_schema": "context_schema",
+    "retry": "retry_policy",
+}
+
+
+def lint(reading: Reading) -> list[Problem]:
+    problems = [
+        Problem("unreadable-file", "error", message)
+        for message in reading.reader.unreadable.values()
+    ]
+    for module in reading.reader.modules.values():
+        problems += _old_imports(module.file)
+    for drawing in reading.drawings.values():
+        problems += (*_gaps(drawing), *_repeats(drawing), *_old_keywords(drawing))
+        problems += (*unmapped_returns(drawing), *_missing_targets(drawing))
+    if not reading.drawings:
+        message = (
+            f"“{reading.target.entry}” has no builder that can be read. Run it to see its graph."
+        )
+        problems.append(Problem("needs-run", "warning", message))
+    return problems
+
+
+def unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
+    """LangGraph answers these with a bare KeyError, and only when the route is taken."""
+    for router in drawing.graph.routers:
+        code = drawing.routers.get(router.id)
+        if code and not router.unknown_targets and (keys := _keys(code)):
+            returned = {x.value: x for x in code.outcomes.names(send=False) if x.value not in keys}
+            for value, name in returned.items():
+                message = (
+                    f"The router after “{router.source}” can return {value!r}, which is not one of "
+                    "its routes. Add that route, or change what it returns."
+                )
+                yield _at(
+                    drawing,
+                    name.origin or code.call.place,
+                    "unmapped-route",
+                    message,
+                    router.source,
+                )
+
+
+def _keys(code: RouterCode) -> list[object]:
+    table = known(code.path_map.value) if code.path_map else None
+    items = table.items if isinstance(table, Collection) else code.outcomes.hint
+    return [plain((item.key or item).value) for item in items]
+
+
+def _missing_targets(drawing: Drawing) -> Iterator[Problem]:
+    jumps: list[tuple[str, Const, Place]] = []
+    for name, node in drawing.nodes.items():
+        jumps += [(name, x.name, node.call.place) for x in node.outcomes.returned if not x.parent]
+    for router in drawing.graph.routers:
+        if code := drawing.routers.get(router.id):
+            names = [x.name for x in code.outcomes.returned if x.send or not _keys(code)]
+            jumps += [(router.source, name, code.call.place) for name in names]
+    for source, target, place in jumps if not drawing.gaps else ():
+        if (name := name_in(target) or str(target.value)) not in drawing.graph.nx:
+            message = (
+                f"“{source}” can go to “{name}”, which is not a node, and the run would end there. "
+                "Add the node, or correct the name."
+            )
+            yield _at(drawing, target.origin or place, "missing-target", message, source)
+
+
+def _gaps(drawing: Drawing) -> Iterator[Problem]:
+    for place, reason in {call.place: reason for call, reason in drawing.gaps.items()}.items():
+        message = f"This statement is locked, because {reason}. Run the graph to see what it adds."
+        yield _at(drawing, place, "dynamic-statement", message)
+
+
+def _repeats(drawing: Drawing) -> Iterator[Problem]:
+    for call in drawing.calls:
+        name = name_in(call.arguments.get(0, "node")) if call.method == "add_node" else None
+        first = drawing.nodes.get(name or "")
+        if first and first.call is not call and not call.doubt and not first.call.doubt:
+            message = f"There is already a node called “{name}”. Rename or remove one."
+            yield _at(drawing, call.place, "repeated-node", message, name)
+    late = drawing.builder.calls[len(drawing.calls) :]
+    if late and all(call.method not in ("", "compile") and not call.doubt for call in late):
+        message = "This comes after `compile`, so it has no effect. Move it before that call."
+        yield _at(drawing, late[0].place, "after-compile", message)
+
+
+def _old_keywords(drawing: Drawing) -> Iterator[Problem]:
+    for call in drawing.calls:
+        for old in call.arguments.named.keys() & _OLD_KEYWORDS:
+            message = f"`{old}=` is deprecated. Write `{_OLD_KEYWORDS[old]}=`."
+            yield _at(drawing, call.place, "deprecated-api", message)
+
+
+def _old_imports(file: SourceFile) -> Iterator[Problem]:
+    for node in file.tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{'.' * node.level}{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            paths = [f"{prefix}{alias.name}." for alias in node.names]
+            span = Place(file, node).span
+            for old, new in (_REMOVED | _DEPRECATED).items():
+                if not any(path.startswith(f"{old}.") for path in paths):
+                    continue
+                if old in _REMOVED:
+                    yield Problem(
+                        "removed-api", "error", f"`{old}` was removed. Use {new}.", span=span
+                    )
+                else:
+                    message = f"`{old}` is deprecated. Use {new}."
+                    yield Problem("deprecated-api", "warning", message, span=span)
+
+
+def _at(
+    drawing: Drawing, place: Place, code: str, message: str, node: str | None = None
+) -> Problem:
+    # Which returns a function can reach is beyond the reader, so those are only warnings.
+    severity: Severity = "error" if code == "repeated-node" else "warning"
+    return Problem(code, severity, message, drawing.graph.name, node, span=place.span)

@@ -1,0 +1,67 @@
+"""Lets this interpreter's `ast` read files that were written for a newer Python."""
+
+from __future__ import annotations
+
+import io
+import re
+
+import libcst as cst
+from libcst.metadata import MetadataWrapper, PositionProvider
+
+_NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
+
+
+def without_newer_syntax(text: str) -> str:
+    """The text with newer forms masked, byte for byte, so that every position still holds."""
+    try:
+        positions = MetadataWrapper(cst.parse_module(text), True).resolve(PositionProvider)
+    except (cst.ParserSyntaxError, cst.CSTValidationError):
+        return text
+    starts = [0]
+    for line in io.StringIO(text, newline=""):
+        starts.append(starts[-1] + len(line))
+    ranges = sorted(
+        (
+            starts[at.start.line - 1] + at.start.column,
+            starts[at.end.line - 1] + at.end.column,
+            id(n),
+            n,
+        )
+        for n, at in positions.items()
+        if isinstance(n, _NEWER) or _is_bare_tuple_handler(n)
+    )
+    pieces, done = [], 0
+    for start, end, _, node in ranges:
+        if start >= done:
+            old, new = _masked(node, text[start:end])
+            pieces += [text[done:start], new]
+            done = start + len(old)
+    return "".join(pieces) + text[done:]
+
+
+def _is_bare_tuple_handler(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.ExceptHandler) and isinstance(node.type, cst.Tuple)
+
+
+def _masked(node: cst.CSTNode, text: str) -> tuple[str, str]:
+    """The start of `text` that is replaced, and what replaces it."""
+    if isinstance(node, cst.TypeAlias):
+        head = text[: text.index("=")]
+        return head, _padded(node.name.value, head)
+    if isinstance(node, cst.ExceptHandler):
+        head = text[: text.index(":")]
+        return head, head.replace(",", "|") if "(" not in head else head
+    if isinstance(node, cst.TypeParameters):
+        return text, _padded("", text)
+    try:
+        compile(text, "", "eval")
+    except SyntaxError:
+        # An f-string with nothing but a name in it: text that cannot be known.
+        return text, _padded('f"{_}"', text)
+    return text, text
+
+
+def _padded(start: str, text: str) -> str:
+    """`start`, then blanks up to the size and the lines of `text`."""
+    first, *rest = (len(line.encode()) for line in re.split(r"\r?\n", text))
+    return "\\\n".join([start.ljust(first), *(" " * size for size in rest)])

@@ -1,0 +1,156 @@
+"""Operators, and the methods of strings and collections, on values that are known."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from studio.source.scope import MAX_ITEMS, Reader
+from studio.source.text import Place
+from studio.source.values import (
+    UNKNOWN,
+    Arguments,
+    Collection,
+    Const,
+    Either,
+    External,
+    Item,
+    Lazy,
+    Made,
+    Value,
+    either,
+    exact_items,
+    known,
+    plain,
+)
+
+_OPERATORS: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.eq,
+    ast.IsNot: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_STRING_METHODS = {
+    *("lower", "upper", "title", "capitalize", "strip", "lstrip", "rstrip", "replace"),
+    *("removeprefix", "removesuffix", "startswith", "endswith"),
+}
+_HARMLESS = {"index", "count", "union", "difference", "intersection"}
+_SOMETHING = Item(UNKNOWN)
+
+
+def computed(function: Callable[..., Any], values: list[Value], place: Place) -> Value:
+    operands = [plain(value) for value in values]
+    if any(x is UNKNOWN or (isinstance(x, str) and len(x) > MAX_ITEMS) for x in operands):
+        return UNKNOWN
+    try:
+        return Const(function(*operands), place)
+    except (TypeError, ValueError):
+        return UNKNOWN
+
+
+def combine(reader: Reader, op: ast.AST, left: Value, right: Value, place: Place) -> Value:
+    left, right = known(left), known(right)
+    if isinstance(op, ast.In | ast.NotIn):
+        members = [plain(item.value) for item in _or_unknown(exact_items(right))]
+        if UNKNOWN in (plain(left), *members):
+            return UNKNOWN
+        return Const((plain(left) in members) == isinstance(op, ast.In))
+    if isinstance(op, ast.Is | ast.IsNot) and plain(right) is None and not isinstance(left, Const):
+        vague = left is UNKNOWN or isinstance(left, Either | External | Made | Lazy)
+        return UNKNOWN if vague else Const(isinstance(op, ast.IsNot))
+    collections = [side for side in (left, right) if isinstance(side, Collection)]
+    if collections and isinstance(op, ast.Add | ast.BitOr):
+        joined = Collection(collections[0].kind, [], born=reader.context.doubts)
+        for side in (left, right):
+            extend(joined, side)
+        return joined
+    if isinstance(op, ast.BitOr):
+        return Made(External("Union"), Arguments([Item(left), Item(right)]), place)
+    function = _OPERATORS.get(type(op))
+    return computed(function, [left, right], place) if function else UNKNOWN
+
+
+def add(collection: Collection, item: Item, sure: bool = True) -> None:
+    key = plain(item.key.value) if item.key else None
+    if item.key and (old := collection.find(key)) and key is not UNKNOWN:
+        index = collection.items.index(old)
+        value = item.value if sure else either([old.value, item.value])
+        collection.items[index] = replace(item, value=value)
+    elif len(collection.items) + len(collection.maybe) >= MAX_ITEMS:
+        collection.maybe = [_SOMETHING]
+    else:
+        (collection.items if sure and key is not UNKNOWN else collection.maybe).append(item)
+
+
+def extend(collection: Collection, more: Value, sure: bool = True) -> None:
+    more = known(more)
+    if not isinstance(more, Collection) or (collection.kind is dict and more.kind is not dict):
+        collection.maybe.append(_SOMETHING)
+        return
+    for items, certain in ((list(more.items), sure), (list(more.maybe), False)):
+        for item in items:
+            add(collection, item if collection.kind is dict else item.key or item, certain)
+
+
+def forget(collection: Collection) -> None:
+    """Something changed it in a way that is not followed."""
+    collection.items, collection.maybe = [], [*collection.items, *collection.maybe, _SOMETHING]
+
+
+def item_of(owner: Collection, key: Value, default: Value | None = None) -> Value:
+    index = plain(key)
+    defaults = [default] if default else []
+    if index is UNKNOWN or owner.maybe:
+        return either([*(item.value for item in (*owner.items, *owner.maybe)), *defaults])
+    if owner.kind is dict:
+        return found.value if (found := owner.find(index)) else default or UNKNOWN
+    inside = isinstance(index, int) and -len(owner.items) <= index < len(owner.items)
+    return owner.items[index].value if inside else UNKNOWN
+
+
+def string_method(owner: Const, name: str, arguments: Arguments, place: Place) -> Value:
+    if not isinstance(owner.value, str) or name not in _STRING_METHODS or arguments.named:
+        return UNKNOWN
+    return computed(getattr(owner.value, name), [item.value for item in arguments.listed], place)
+
+
+def collection_method(reader: Reader, owner: Collection, name: str, given: Arguments) -> Value:
+    sure = not reader.doubt_since(owner.born)
+    first = given.get(0) or _SOMETHING
+    match name:
+        case "append" | "add":
+            add(owner, first, sure)
+        case "extend" | "update" if not given.named:
+            extend(owner, first.value, sure)
+        case "get":
+            return item_of(owner, first.value, (given.get(1) or Item(Const(None))).value)
+        case "copy":
+            return replace(
+                owner, items=[*owner.items], maybe=[*owner.maybe], born=reader.context.doubts
+            )
+        case "keys" | "values" | "items":
+            items, maybe = ([_view(x, name) for x in part] for part in (owner.items, owner.maybe))
+            return Collection(list, items, maybe, owner.place)
+        case _ if name not in _HARMLESS:
+            forget(owner)
+    return UNKNOWN
+
+
+def _view(item: Item, name: str) -> Item:
+    key, value = item.key or _SOMETHING, replace(item, key=None)
+    if name == "items":
+        return Item(Collection(tuple, [key, value]), item.place)
+    return key if name == "keys" else value
+
+
+def _or_unknown(items: list[Item] | None) -> list[Item]:
+    return [_SOMETHING] if items is None else items

@@ -1,0 +1,146 @@
+"""Where a router or a node can send the run: what it declares, and what it returns."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from studio.source.expressions import evaluate
+from studio.source.objects import as_function
+from studio.source.scope import Context
+from studio.source.text import Place
+from studio.source.values import (
+    UNKNOWN,
+    Arguments,
+    Collection,
+    Const,
+    Doubt,
+    Function,
+    Item,
+    Made,
+    Value,
+    is_external,
+    known,
+    made_by,
+    options,
+    plain,
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: Const
+    send: bool = False
+    parent: bool = False
+    """It names a node of the graph around this one."""
+
+
+@dataclass
+class Outcomes:
+    function: Function | None = None
+    hint: list[Item] = field(default_factory=list)
+    """The names in its `Literal` return annotation."""
+    returned: list[Outcome] = field(default_factory=list)
+    unknown: bool = False
+    """It may return something else."""
+    unknown_sends: bool = False
+
+    def names(self, send: bool) -> list[Const]:
+        return [x.name for x in self.returned if x.send == send and not x.parent]
+
+
+def router_outcomes(router: Value) -> Outcomes:
+    if is_external(known(router), "tools_condition"):
+        return Outcomes(returned=[Outcome(Const("tools")), Outcome(Const("__end__"))])
+    if (function := as_function(router)) is None:
+        return Outcomes(unknown=True)
+    found = Outcomes(function, _literals(_annotation(function)))
+    _add_targets(found, _result(function), parent=False)
+    return found
+
+
+def node_outcomes(action: Value) -> Outcomes:
+    if (function := as_function(action)) is None:
+        return Outcomes()
+    commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
+    hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
+    found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
+    for result in _flattened(_result(function)):
+        if command := made_by(result, "Command"):
+            if goto := command.arguments.get(None, "goto"):
+                graph = command.arguments.get(None, "graph")
+                _add_targets(found, goto.value, bool(graph and plain(graph.value) is not None))
+            found.unknown |= command.arguments.open
+        elif result is UNKNOWN and commands:
+            found.unknown = True
+    return found
+
+
+def _result(function: Function) -> Value:
+    reader = function.scope.reader
+    with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
+        return reader.invoke(function, Arguments(open=True))
+
+
+def _flattened(value: Value, depth: int = 0) -> Iterator[Value]:
+    for option in options(value):
+        if isinstance(option, Collection) and option.kind is not dict and not depth:
+            for item in (*option.items, *option.maybe):
+                yield from _flattened(item.value, depth + 1)
+        else:
+            yield option
+
+
+def _add_targets(found: Outcomes, value: Value, parent: bool) -> None:
+    for result in _flattened(value):
+        send = made_by(result, "Send")
+        for name in options(send.arguments.value(0, "node")) if send else [result]:
+            if not isinstance(name, Const):
+                found.unknown = True
+                found.unknown_sends |= bool(send)
+            elif name.value is not None:
+                found.returned.append(Outcome(name, bool(send), parent))
+
+
+def _annotation(function: Function) -> Value:
+    node = None if isinstance(function.node, ast.Lambda) else function.node.returns
+    if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
+        return evaluate(function.scope, node) if node else UNKNOWN
+    return _quoted_annotation(function, function.scope.place(node))
+
+
+def _quoted_annotation(function: Function, place: Place) -> Value:
+    """Read it where it stands inside its quotes, so that a rename can reach it."""
+    text = place.text[1:-1]
+    try:
+        inner = ast.parse(text, mode="eval").body
+    except SyntaxError:
+        return UNKNOWN
+    if "\n" in text or "\\" in text:
+        return UNKNOWN
+    for node in ast.walk(inner):
+        if isinstance(node, ast.expr):
+            node.lineno = node.end_lineno = place.line
+            node.col_offset += place.node.col_offset + 1
+            node.end_col_offset = (node.end_col_offset or 0) + place.node.col_offset + 1
+            place.file.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
+    return evaluate(function.scope, inner)
+
+
+def _alternatives(annotation: Value) -> Iterator[Value]:
+    if union := made_by(annotation, "Union", "Optional"):
+        for item in union.arguments.listed:
+            yield from _alternatives(item.value)
+    else:
+        yield known(annotation)
+
+
+def _is_command(annotation: Value) -> bool:
+    return is_external(annotation, "Command") or bool(made_by(annotation, "Command"))
+
+
+def _literals(annotation: Value) -> list[Item]:
+    literal = made_by(annotation, "Literal")
+    items = [replace(x, value=known(x.value)) for x in literal.arguments.listed] if literal else []
+    return items if all(isinstance(plain(item.value), str) for item in items) else []

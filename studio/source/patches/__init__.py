@@ -1,0 +1,1 @@
+"""Edits of the model as small changes to the statements concerned."""

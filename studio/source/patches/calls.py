@@ -1,0 +1,265 @@
+"""Adds and removes builder calls, whether they stand alone, in a chain, a loop or a helper."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from studio.source.drawing import Drawing, name_in
+from studio.source.externals import WIRING_METHODS
+from studio.source.patches.splices import (
+    Patch,
+    Splice,
+    after,
+    refusal,
+    remove_element,
+    remove_statement,
+    swap,
+    swap_lines,
+)
+from studio.source.patches.style import Style, quoted
+from studio.source.reading import Reading
+from studio.source.text import Place
+from studio.source.values import UNKNOWN, Anchor, BuilderCall, Item, Step, plain
+
+_NODE_METHODS = ("add_node", "add_sequence")
+
+
+def spot_for(drawing: Drawing, is_node: bool) -> Anchor | BuilderCall:
+    """The statement or the link of a chain that a new call follows."""
+    sure = [x for x in drawing.calls if not x.doubt and x.method not in ("", "compile")]
+    nodes = [call for call in sure if call.method in _NODE_METHODS]
+    last = (nodes or sure[:1])[-1] if is_node else sure[-1]
+    if _is_link(last.place) and _is_single(drawing, last):
+        return last
+    runs = Counter(anchor.place for anchor in drawing.builder.anchors)
+    order = {call: index for index, call in enumerate(drawing.calls)}
+    for anchor in drawing.builder.anchors:
+        in_loop = any(isinstance(x.node, ast.For) for x in list(anchor.place.statements())[1:])
+        if order.get(anchor.last, -1) >= order[last] and runs[anchor.place] == 1 and not in_loop:
+            return anchor
+    if _is_single(drawing, last):
+        return last
+    raise refusal("There is no place after this call where another could be added.", [last.place])
+
+
+def add_call(
+    reading: Reading, drawing: Drawing, is_node: bool, spell: Callable[[Style], str]
+) -> Patch:
+    """`spell` gives the call without its receiver, as in `add_edge("a", "b")`."""
+    spot = spot_for(drawing, is_node)
+    place = spot.place
+    style = Style(reading, drawing, place.file)
+    text = spell(style)
+    if isinstance(spot, Anchor):
+        text = text.replace("\n", f"\n{place.indent}")
+        return [after(place, f"{place.indent}{spot.name}.{text}\n"), *style.imports]
+    gap = _gap_in_chain(place)
+    rest = place.file.between(place.end, place.file.starts[place.end_line])
+    if "\\" not in gap and "\n" in gap and re.fullmatch(r"\s*(#.*)?\s*", rest):
+        text = text.replace("\n", gap)
+        return [after(place, f"{gap[1:]}.{text}\n"), *style.imports]
+    return [Splice(place, place.end, place.end, f"{gap}.{text}"), *style.imports]
+
+
+def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: set[str]) -> Patch:
+    """Remove a call, or take a step towards that. `going` are the nodes being deleted."""
+    if call.method == "add_sequence":
+        return single_out(reading, drawing, call) or _expand_sequence(reading, drawing, call)
+    place, trail = call.place, list(call.trail)
+    shared = not _is_single(drawing, call)
+    while trail and (shared or trail[-1].item):
+        step = trail.pop()
+        if step.item:
+            return _leave_out_pass(step, going) or _unroll(reading, drawing, step)
+        place, shared = step.place, len(_passes(drawing, step.place)) > 1
+    if place is call.place:
+        return [_unlink(place)]
+    if not isinstance(place.parent, ast.Expr):
+        raise refusal("This call does more than add that part. Change it in the code.", [place])
+    return [remove_statement(place.at(place.parent))]
+
+
+def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
+    """Nothing if the call's arguments are its own; else a step towards that."""
+    if call.trail and call.trail[-1].item:
+        return _unroll(reading, drawing, call.trail[-1])
+    if not _is_single(drawing, call):
+        raise refusal("This call also adds other parts. Change it in the code.", [call.place])
+    return []
+
+
+def _is_single(drawing: Drawing, call: BuilderCall) -> bool:
+    return sum(other.place.node is call.place.node for other in drawing.calls) == 1
+
+
+def _passes(drawing: Drawing, place: Place) -> list[Step]:
+    steps = (step for call in drawing.calls for step in call.trail if step.place == place)
+    return list({id(step): step for step in steps}.values())
+
+
+def _receiver(place: Place) -> Place | None:
+    node = place.node
+    return place.at(node.func.value) if isinstance(node.func, ast.Attribute) else None
+
+
+def _is_link(place: Place) -> bool:
+    receiver = _receiver(place)
+    chained = receiver is not None and isinstance(receiver.node, ast.Call)
+    return chained or isinstance(place.parent, ast.Attribute)
+
+
+def _gap_in_chain(link: Place) -> str:
+    """What stands between this chain's links: nothing, or a line break and an indent."""
+    following = (
+        link.at(link.file.parents[link.parent]) if isinstance(link.parent, ast.Attribute) else None
+    )
+    for each in filter(None, (link, following)):
+        if receiver := _receiver(each):
+            text = each.file.between(receiver.end, each.end)
+            if found := re.match(r"(?:[ \t]*(?:#.*)?\r?\n)+([ \t]*)\.", text):
+                return f"\n{found[1]}"
+            if found := re.match(r"([ \t]*\\)\r?\n([ \t]*)\.", text):
+                return f"{found[1]}\n{found[2]}"
+    return ""
+
+
+def _unlink(place: Place) -> Splice:
+    receiver, parent = _receiver(place), place.parent
+    if receiver is None:
+        raise refusal("This call cannot be removed here. Change it in the code.", [place])
+    rebinds = isinstance(parent, ast.Assign) and ast.unparse(parent.targets[0]) == receiver.text
+    if rebinds or (isinstance(parent, ast.Expr) and not isinstance(receiver.node, ast.Call)):
+        return remove_statement(place.at(parent))
+    file, line = place.file, place.span.line
+    rest = file.between(place.end, file.starts[place.end_line])
+    if (
+        line > receiver.end_line
+        and re.fullmatch(r"\s*(#.*)?\s*", rest)
+        and "\\" not in _gap_in_chain(place)
+    ):
+        return Splice(
+            place,
+            file.starts[line - 1],
+            file.starts[place.end_line],
+            claim=(receiver.end, place.end + 1),
+        )
+    return Splice(place, receiver.end, place.end, claim=(receiver.end, place.end + 1))
+
+
+def _leave_out_pass(step: Step, going: set[str]) -> Patch:
+    """Take the pass's item out of its list, if nothing but the wiring reads that list."""
+    loop, element = step.place.node, step.item.place if step.item else None
+    assert isinstance(loop, ast.For | ast.AsyncFor | ast.While)
+    if not element or not isinstance(element.parent, ast.List | ast.Tuple | ast.Set | ast.Dict):
+        return []
+    holder = element.parent
+    owner = element.file.parents[holder]
+    if holder in ast.walk(getattr(loop, "iter", loop)):
+        uses: list[ast.AST] = [loop]
+    elif element.file is step.place.file and isinstance(owner, ast.Assign | ast.AnnAssign):
+        name = ast.unparse(owner.targets[0] if isinstance(owner, ast.Assign) else owner.target)
+        uses = list(_users(element, name, owner))
+    else:
+        return []
+    names_node = any(name_in(item) in going for item in step.names.values())
+    if all(map(_only_wires, uses)) and (len(uses) == 1 or names_node):
+        return remove_element(element)
+    return []
+
+
+def _users(near: Place, name: str, definition: ast.AST) -> Iterator[ast.AST]:
+    """The statements that read a variable, within the function or module that defines it."""
+    holders = (
+        x.node
+        for x in near.statements()
+        if isinstance(x.node, ast.FunctionDef | ast.AsyncFunctionDef)
+    )
+    region = next(holders, near.file.tree) if name.isidentifier() else near.file.tree
+    last = name.rpartition(".")[2]
+    for node in ast.walk(region):
+        if last in (getattr(node, "id", None), getattr(node, "attr", None)):
+            statement = next(near.at(node).statements()).node
+            if statement is not definition:
+                yield statement
+
+
+def _only_wires(node: ast.AST) -> bool:
+    if isinstance(node, ast.For):
+        return not node.orelse and all(map(_only_wires, node.body))
+    call = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(call, ast.Call) and getattr(call.func, "attr", "") in WIRING_METHODS
+
+
+def _unroll(reading: Reading, drawing: Drawing, step: Step) -> Patch:
+    """Write a loop out, pass by pass, so that one of its calls can change alone."""
+    loop, file = step.place, step.place.file
+    problem = refusal("This loop also adds other parts. Change it in the code.", [loop])
+    if (
+        not isinstance(loop.node, ast.For)
+        or loop.node.orelse
+        or loop.line == loop.node.body[0].lineno
+    ):
+        raise problem
+    if not all(isinstance(x, ast.Expr) or _only_wires(x) for x in loop.node.body):
+        raise problem
+    style = Style(reading, drawing, file)
+    inner = loop.at(loop.node.body[0]).indent
+    start, end = file.starts[loop.at(loop.node.iter).end_line], file.starts[loop.end_line]
+    names = [
+        loop.at(x) for body in loop.node.body for x in ast.walk(body) if isinstance(x, ast.Name)
+    ]
+    text = ""
+    for each in _passes(drawing, loop):
+        pieces, done = [], start
+        for name in sorted((x for x in names if x.text in each.names), key=lambda x: x.start):
+            spelled = _spelled(style, each.names[name.text], name)
+            if spelled is None:
+                raise problem
+            pieces += [file.between(done, name.start), spelled]
+            done = name.end
+        body = "".join(pieces) + file.between(done, end)
+        text += re.sub(rf"(?m)^{inner}", loop.indent, body).rstrip("\r\n") + "\n"
+    return [swap_lines(loop, text), *style.imports]
+
+
+def _spelled(style: Style, item: Item, use: Place) -> str | None:
+    if isinstance(use.parent, ast.FormattedValue):
+        value = plain(item.value)
+        if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"[\w -]*", value)):
+            whole = use.at(use.file.parents[use.parent])
+            return (
+                quoted(value, "'" if whole.text.endswith('"') else '"')
+                if isinstance(value, str)
+                else str(value)
+            )
+        return None
+    if item.place and item.place.file is style.file and item.place.line == item.place.end_line:
+        return item.place.text
+    if (name := name_in(item)) is not None:
+        return style.node(name)
+    return None if plain(item.value) is UNKNOWN else repr(plain(item.value))
+
+
+def _expand_sequence(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
+    place, receiver = call.place, _receiver(call.place)
+    style = Style(reading, drawing, place.file)
+    members = [
+        (name, code.action.place) for name, code in drawing.nodes.items() if code.call is call
+    ]
+    if (
+        not receiver
+        or call in drawing.gaps
+        or any(not at or at.file is not place.file for _, at in members)
+    ):
+        raise refusal("This sequence cannot be split up here. Change it in the code.", [place])
+    names = [style.node(name) for name, _ in members]
+    calls = [f"add_node({style.node(name)}, {at.text})" for name, at in members if at]
+    calls += [f"add_edge({a}, {b})" for a, b in itertools.pairwise(names)]
+    if isinstance(place.parent, ast.Expr) and not _is_link(place):
+        return [swap(place, f"\n{place.indent}".join(f"{receiver.text}.{x}" for x in calls))]
+    gap = _gap_in_chain(place)
+    return [Splice(place, receiver.end, place.end, "".join(f"{gap}.{x}" for x in calls))]

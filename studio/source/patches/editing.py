@@ -1,0 +1,205 @@
+"""Carries one edit of the model into the code.
+
+Each round patches what differs and reads the program again, so the picture always comes from
+the code, and a patch with any other effect than the wanted one is refused.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from studio.model.kinds import Kinds
+from studio.model.project import Change, EditError, Project
+from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
+from studio.source.code import indented
+from studio.source.drawing import Drawing, name_in
+from studio.source.lint import unmapped_returns
+from studio.source.patches import keys
+from studio.source.patches.calls import remove_call
+from studio.source.patches.new_parts import add_part
+from studio.source.patches.renaming import rename
+from studio.source.patches.splices import Patch, apply, refusal, remove_element, swap_lines
+from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
+from studio.source.reading import Reading, read_program
+from studio.source.text import Place, SourceError, parse
+
+_MAX_ROUNDS = 200
+_OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"
+
+Pair = tuple[Record | None, Record | None]
+
+
+def patch_program(
+    reading: Reading, project: Project, kinds: Kinds, changes: Sequence[Change]
+) -> Reading:
+    """`project` is edited already. Returns the patched program, or raises `EditError`."""
+    edited = _net_changes(changes)
+    if not edited:
+        return reading
+    editor = _Editor(reading, project, kinds)
+    created = {change.graph for change in changes if change.part == "graph"}
+    pairs = [pair for graph in edited.values() for pair in graph]
+    adds_code = any(isinstance(new, Node | Router) and old is None for old, new in pairs)
+    if not adds_code and any(isinstance(old or new, Resource) for old, new in pairs):
+        raise EditError("A hand-written program sets up its models and tools in its own code.")
+    for name in edited.keys() - created:
+        if name not in reading.drawings:
+            raise EditError("This graph has no builder in the code that could be edited.")
+        editor.rewire(name, edited[name])
+    editor.check_nodes()
+    for name in edited.keys() - created:
+        for old, new in edited[name]:
+            if isinstance(old, Node | Router) and new and old.settings != new.settings:
+                editor.change_code(name, old, new)
+    return editor.reading
+
+
+def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
+    ends: dict[tuple[str, int], Pair] = {}
+    for change in changes:
+        if change.part == "option":
+            raise EditError("A hand-written graph keeps its name and shared code in its files.")
+        if change.part == "record" and not isinstance(change.old or change.new, Note):
+            key = change.graph, change.key
+            ends[key] = (ends[key][0] if key in ends else change.old, change.new)
+    edited = defaultdict(list)
+    for (graph, _), (old, new) in ends.items():
+        if old != new:
+            edited[graph].append((old, new))
+    return edited
+
+
+class _Editor:
+    def __init__(self, reading: Reading, project: Project, kinds: Kinds) -> None:
+        self.reading = reading
+        self._project = project
+        self._kinds = kinds
+        self._known = set(reading.drawings)
+        self._touched: list[Place] = []
+
+    def rewire(self, name: str, pairs: list[Pair]) -> None:
+        graph = self._project.graphs[name]
+        nodes = [(old, new) for old, new in pairs if isinstance(old or new, Node)]
+        names = {
+            old.name: new.name
+            for old, new in nodes
+            if isinstance(old, Node) and isinstance(new, Node) and old.name != new.name
+        }
+        for old_name, new_name in names.items():
+            self._rename(name, old_name, new_name)
+        for old, new in pairs:
+            if isinstance(old or new, StateKey):
+                self._change_key(name, old, new)
+        wish = Wish.of(graph, [(_renamed(old, names), new) for old, new in pairs])
+        self._settle(name, partial(router_patches, wish=wish))
+        for old, new in sorted(pairs, key=lambda pair: isinstance(pair[1], Router)):
+            if isinstance(new, Node | Router) and old is None:
+                self._add(name, new)
+            elif isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
+                raise EditError("A hand-written part cannot change its kind. Add a new one.")
+        self._settle(name, partial(edge_patches, wish=wish))
+        self._settle(name, partial(_node_removals, going=wish.going))
+        self._settle(name, partial(edge_patches, wish=wish))
+
+    def check_nodes(self) -> None:
+        for name in self._project.graphs.keys() & self.reading.drawings.keys() & self._known:
+            wanted, found = self._project.graphs[name], self.reading.drawings[name].graph
+            for one, other in ((wanted, found), (found, wanted)):
+                if any(not node.locked and not other.has(node.name) for node in one.nodes):
+                    raise refusal(_OTHER_EFFECT, self._touched)
+        if self._project.root.name not in self.reading.drawings:
+            raise refusal(_OTHER_EFFECT, self._touched)
+
+    def change_code(self, name: str, old: Node | Router, new: Record) -> None:
+        drawing, code = self.reading.drawings[name], new.settings.get("code")
+        if {**old.settings, "code": code} != new.settings or not isinstance(code, str):
+            raise EditError(
+                "Only this part's function can be edited here. The rest is in the code."
+            )
+        if isinstance(new, Node):
+            function = drawing.nodes[new.name].outcomes.function
+        else:
+            assert isinstance(new, Router)
+            function = drawing.routers[match_routers(drawing, [new])[new.id].id].outcomes.function
+        if function is None or "code" not in old.settings:
+            raise EditError("This part has no function of its own in the project's files.")
+        try:
+            defined = {getattr(node, "name", "") for node in parse(code).body}
+        except (SyntaxError, ValueError) as error:
+            line = getattr(error, "lineno", 1)
+            raise EditError(f"Line {line}: {getattr(error, 'msg', error)}.") from None
+        if function.name not in defined:
+            raise EditError(f"The program calls this function “{function.name}”. Keep that name.")
+        self._apply([[swap_lines(function.place, indented(code, function.place.indent))]])
+        if name not in self.reading.drawings:
+            raise refusal(_OTHER_EFFECT, [function.place])
+
+    def _rename(self, name: str, old: str, new: str) -> None:
+        mistakes = len(list(unmapped_returns(self.reading.drawings[name])))
+
+        def patches(reading: Reading, drawing: Drawing) -> Iterator[Patch]:
+            if old in drawing.nodes:
+                yield rename(reading, drawing, old, new)
+
+        self._settle(name, patches)
+        drawing = self.reading.drawings[name]
+        if new not in drawing.nodes or len(list(unmapped_returns(drawing))) > mistakes:
+            raise refusal(_OTHER_EFFECT, self._touched)
+
+    def _change_key(self, name: str, old: Record | None, new: Record | None) -> None:
+        reading, drawing = self.reading, self.reading.drawings[name]
+        if isinstance(old, StateKey) and isinstance(new, StateKey):
+            self._apply([keys.change_key(reading, drawing, old, new)])
+        elif isinstance(old, StateKey):
+            self._apply([keys.remove_key(drawing, old.name)])
+        elif isinstance(new, StateKey) and new.name not in drawing.schema.keys:
+            self._apply([keys.add_key(reading, drawing, new)])
+
+    def _add(self, name: str, part: Node | Router) -> None:
+        drawing = self.reading.drawings[name]
+        if isinstance(part, Node) and part.name in drawing.nodes:
+            raise EditError(f"Delete “{part.name}” first, then add the new node.")
+        self._apply([add_part(self.reading, drawing, self._project, self._kinds, part)])
+
+    def _settle(self, name: str, patches: Callable[[Reading, Drawing], Iterable[Patch]]) -> None:
+        seen = []
+        for _ in range(_MAX_ROUNDS):
+            if name not in self.reading.drawings or self.reading.texts in seen:
+                break
+            seen.append(self.reading.texts)
+            if not (found := list(patches(self.reading, self.reading.drawings[name]))):
+                return
+            self._apply(found)
+        raise refusal(_OTHER_EFFECT, self._touched)
+
+    def _apply(self, patches: list[Patch]) -> None:
+        places = [splice.about for patch in patches for splice in patch]
+        self._touched += places
+        if outside := [place for place in places if place.file.path not in self.reading.texts]:
+            raise refusal("That name is given in the entry, not in a file.", outside)
+        texts = {**self.reading.texts, **apply(patches)}
+        try:
+            reading = read_program(self.reading.target, texts)
+        except SourceError:
+            reading = None
+        if reading is None or reading.reader.unreadable.keys() - self.reading.reader.unreadable:
+            raise refusal("These lines cannot be patched. Make the change in the code:", places)
+        self.reading = reading
+
+
+def _node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterator[Patch]:
+    for item in drawing.pauses:
+        if item.place and name_in(item) in going:
+            yield remove_element(item.place)
+    for name in sorted(going & drawing.nodes.keys()):
+        yield remove_call(reading, drawing, drawing.nodes[name].call, going)
+
+
+def _renamed(record: Record | None, names: dict[str, str]) -> Record | None:
+    if not isinstance(record, Edge):
+        return record
+    sources = tuple(names.get(source, source) for source in record.sources)
+    return replace(record, sources=sources, target=names.get(record.target, record.target))

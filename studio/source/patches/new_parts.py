@@ -1,0 +1,240 @@
+"""Writes a new node or router: the compiler writes it, and its code is lifted into the file."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from studio.compiler import CompileError, compile_project
+from studio.model.kinds import Kinds
+from studio.model.names import unique_name
+from studio.model.project import EditError, Project
+from studio.model.records import START, Edge, EdgeKind, Node, Resource, Router
+from studio.source.drawing import SOURCE, Drawing, name_in
+from studio.source.patches.calls import add_call, spot_for
+from studio.source.patches.splices import Patch, before
+from studio.source.patches.style import Style
+from studio.source.reading import Reading
+from studio.source.text import Place
+from studio.source.values import BuilderCall, Class, External, is_external, known, ready
+
+_STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
+
+
+def add_part(
+    reading: Reading, drawing: Drawing, project: Project, kinds: Kinds, part: Node | Router
+) -> Patch:
+    is_node = isinstance(part, Node)
+    if part.kind == SOURCE and (twin := _twin(drawing, part)):
+        return add_call(reading, drawing, is_node, lambda style: _copy(style, project, part, twin))
+    try:
+        source = compile_project(_alone(drawing, project, part), kinds).source
+    except CompileError as error:
+        raise EditError(str(error)) from None
+    spot = spot_for(drawing, is_node).place
+    # The definitions go above the function or the run of statements that builds the graph.
+    first = drawing.builder.place if drawing.builder.place.file is spot.file else spot
+    top = min((list(place.statements())[-1] for place in (first, spot)), key=lambda x: x.line)
+    style = Style(reading, drawing, spot.file)
+    definitions, call = _Lifter(style, top, part).lift(source)
+    patch = [before(top, f"{definitions}\n\n\n")] if definitions else []
+    return [*style.imports, *patch, *add_call(reading, drawing, is_node, lambda _: call)]
+
+
+def _twin(drawing: Drawing, part: Node | Router) -> str:
+    """The expression behind the part that this one is a copy of, if it has a plain name."""
+    action = str(part.settings.get("action", ""))
+    others = drawing.graph.nodes if isinstance(part, Node) else drawing.graph.routers
+    same = any(other.settings == part.settings for other in others)
+    calls = [code.call for code in drawing.parts if action and action in code.call.place.text]
+    return action if same and calls and all(_is_direct(call, drawing) for call in calls) else ""
+
+
+def _is_direct(call: BuilderCall, drawing: Drawing) -> bool:
+    return call.trail == drawing.calls[0].trail
+
+
+def _copy(style: Style, project: Project, part: Node | Router, action: str) -> str:
+    if isinstance(part, Node):
+        return f"add_node({style.literal(part.name)}, {action})"
+    routes = project.graphs[style.drawing.graph.name].routes(part)
+    pairs = (f"{style.key(x.label or x.target)}: {style.node(x.target)}" for x in routes)
+    return f"add_conditional_edges({style.node(part.source)}, {action}, {{{', '.join(pairs)}}})"
+
+
+def _alone(drawing: Drawing, project: Project, part: Node | Router) -> Project:
+    """A project of just this part, with stand-ins for the nodes that it leads to."""
+    graph, alone = project.graphs[drawing.graph.name], Project(first_id=1 << 40)
+    root = alone.root
+    alone.graphs |= {name: inner for name, inner in project.graphs.items() if name != root.name}
+    schema = drawing.calls[0].arguments.value(0, "state_schema")
+    lineage = schema.lineage() if isinstance(schema, Class) else [schema]
+    if not any(is_external(x, "TypedDict", "MessagesState", "AgentState") for x in lineage):
+        root.options["state_class"] = "pydantic" if isinstance(schema, Class) else "typeddict"
+    for key in graph.state.values():
+        reducer = key.reducer if key.reducer in ("", "add_messages") else "add"
+        alone.put(root, replace(key, type=_plain_type(key.type), reducer=reducer))
+    if isinstance(part, Node):
+        name, edges = part.name, [x for x in graph.edges_from(part.name) if x.kind is EdgeKind.GOTO]
+    else:
+        name, edges = part.source, graph.routes(part)
+    if part.kind == SOURCE:
+        if "code" not in part.settings:
+            raise EditError(f"“{name}” has no function of its own that could be copied here.")
+        part = replace(part, kind="python", settings={"code": part.settings["code"]})
+    for record in (*project.root.all(Resource), part, *edges):
+        alone.put(root, record)
+    for missing in dict.fromkeys([name, *(edge.target for edge in edges)]):
+        if not root.has(missing):
+            node = graph.node(missing)
+            own = node and node.kind != SOURCE and missing == name
+            alone.put(root, node if node and own else Node(missing, "python", settings=_STAND_IN))
+    if name != START:
+        alone.put(root, Edge((START,), name))
+    return alone
+
+
+def _plain_type(annotation: str) -> str:
+    """The compiler picks its code by these spellings, and knows none of the user's own types."""
+    if "Message" in annotation:
+        return "list[AnyMessage]"
+    head = annotation.partition("[")[0].lower().replace("sequence", "list")
+    return head if head in ("str", "int", "float", "bool", "list", "dict") else "Any"
+
+
+class _Lifter:
+    def __init__(self, style: Style, top: Place, part: Node | Router) -> None:
+        self._style = style
+        self._top = top
+        self._part = part
+
+    def lift(self, source: str) -> tuple[str, str]:
+        """The definitions and the call. The imports are left with the style."""
+        tree = ast.parse(source)
+        if names := self._renames(tree):
+            from studio.compiler.scopes import rename_globals
+
+            source = rename_globals(source, names)
+            tree = ast.parse(source)
+        call = self._call(tree)
+        needed = _needed(tree, call, self._state_name())
+        lines, definitions = source.split("\n"), []
+        for statement, used in needed.items():
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                for alias in (x for x in statement.names if _bound_by(x) in used):
+                    module, name = getattr(statement, "module", None), alias.name
+                    self._style.need(module or name, name if module else "", alias.asname or "")
+            elif not any(map(self._style.has, used)):
+                start = min(
+                    x.lineno for x in (statement, *getattr(statement, "decorator_list", ()))
+                )
+                text = "\n".join(lines[start - 1 : statement.end_lineno])
+                definitions.append((text, hasattr(statement, "body") or "\n" in text))
+        text = "".join(f"\n\n\n{x}\n\n\n" if apart else f"{x}\n" for x, apart in definitions)
+        spelled = ast.get_source_segment(source, call) or ""
+        return re.sub(r"\n{4,}", "\n\n\n", text).strip("\n"), spelled.partition(".")[2]
+
+    def _call(self, tree: ast.Module) -> ast.Call:
+        part = self._part
+        start = (
+            "builder.add_conditional_edges(" if isinstance(part, Router) else "builder.add_node("
+        )
+        calls = (x.value for x in tree.body if isinstance(x, ast.Expr))
+        return next(
+            call
+            for call in calls
+            if isinstance(call, ast.Call) and ast.unparse(call).startswith(start)
+            if isinstance(part, Router) or ast.literal_eval(call.args[0]) == part.name
+        )
+
+    def _state_name(self) -> str:
+        """The user's state class if it is known at this point of the file; else no class."""
+        given = self._style.drawing.calls[0].arguments.get(0, "state_schema")
+        schema = known(given.value) if given else None
+        here = isinstance(schema, Class) and schema.scope.file is self._top.file
+        if isinstance(schema, Class) and here and schema.node.lineno >= self._top.line:
+            return "dict"
+        names = self._style.module.names
+        return next((name for name, value in names.items() if ready(value) is schema), "dict")
+
+    def _renames(self, tree: ast.Module) -> dict[str, str]:
+        """New names for whatever the file already uses for something else."""
+        file, call = self._style.file, self._call(tree)
+        needed = _needed(tree, call, "State")
+        own = {node.id for node in ast.walk(call.args[1]) if isinstance(node, ast.Name)}
+        present = {
+            ast.dump(statement) for statement in file.tree.body if statement.lineno < self._top.line
+        }
+        taken = {
+            *self._style.module.names,
+            *_names(file.tree, ast.Load),
+            *_names(file.tree, ast.Store),
+        }
+        spoken_for = taken | set(_names(tree, ast.Load))
+        names = {"State": self._state_name()}
+        for statement, used in needed.items():
+            reads = set(_names(statement, ast.Load))
+            for name in sorted(used & taken):
+                if isinstance(statement, ast.Import | ast.ImportFrom):
+                    same = self._same_import(statement, name)
+                else:
+                    same = (
+                        ast.dump(statement) in present
+                        and name not in own
+                        and not reads & names.keys()
+                    )
+                if not same:
+                    names[name] = unique_name(
+                        name, {*spoken_for, *names.values()}.__contains__, "_"
+                    )
+        return {old: new for old, new in names.items() if old != new}
+
+    def _same_import(self, statement: ast.Import | ast.ImportFrom, name: str) -> bool:
+        value = self._style.module.find(name)
+        if value is None:
+            return True  # only functions use the name, and they have their own
+        alias = next(alias for alias in statement.names if _bound_by(alias) == name)
+        if isinstance(value, External):
+            path = (
+                f"{statement.module}.{alias.name}"
+                if isinstance(statement, ast.ImportFrom)
+                else alias.name
+            )
+            return path.split(".")[0] == value.path.split(".")[0] and path.endswith(value.name)
+        return name_in(value) == name
+
+
+def _needed(tree: ast.Module, call: ast.Call, state: str) -> dict[ast.stmt, set[str]]:
+    """The statements that the call's arguments rely on, in order, each with the names it gives."""
+    wanted = {name for x in (*call.args, *call.keywords) for name in _names(x, ast.Load)} - {state}
+    found: dict[ast.stmt, set[str]] = {}
+    size = -1
+    while size != len(wanted):
+        size = len(wanted)
+        for statement in tree.body:
+            if used := set(_gives(statement)) & wanted:
+                found[statement] = used
+                wanted |= set(_names(statement, ast.Load)) - {state}
+    return {statement: found[statement] for statement in tree.body if statement in found}
+
+
+def _gives(statement: ast.stmt) -> Iterator[str]:
+    match statement:
+        case ast.Import() | ast.ImportFrom():
+            yield from map(_bound_by, statement.names)
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            yield statement.name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            yield name  # a call such as `inner_builder.add_node(...)` completes it
+        case _:
+            yield from _names(statement, ast.Store)
+
+
+def _bound_by(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def _names(tree: ast.AST, use: type[ast.expr_context]) -> Iterator[str]:
+    return (x.id for x in ast.walk(tree) if isinstance(x, ast.Name) and isinstance(x.ctx, use))

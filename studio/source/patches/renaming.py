@@ -1,0 +1,106 @@
+"""Renames a node wherever the program names it, or says which lines prevent that."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from studio.source.drawing import Drawing, name_in
+from studio.source.outcomes import Outcomes
+from studio.source.patches.calls import single_out
+from studio.source.patches.routes import Routes, is_shared
+from studio.source.patches.splices import Patch, Splice, refusal, swap
+from studio.source.patches.style import Style, quoted, real_name
+from studio.source.reading import Reading
+from studio.source.text import Place
+from studio.source.values import Collection, Const, known
+
+
+def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
+    """The rename, or a step that has to come before it."""
+    code = drawing.nodes[old]
+    unnamed = code.name is None and code.call.method == "add_node"
+    if unnamed and (first := single_out(reading, drawing, code.call)):
+        return first
+    names = list(drawing.mentions.get(old, []))
+    blockers = [call.place for call, reason in drawing.gaps.items() if reason != call.doubt]
+    everyone = [part.outcomes for part in drawing.parts]
+    for router in drawing.graph.routers:
+        if router.id not in drawing.routers:
+            continue
+        routes = Routes(reading, drawing, router)
+        outcomes, given = routes.outcomes, routes.code.path_map
+        table = known(given.value) if given else None
+        leads_there = old in routes.entries().values()
+        spelled = _spelled(outcomes, old, send=True)
+        if not (isinstance(table, Collection) and table.kind is dict):
+            spelled += _spelled(outcomes, old, send=False)
+            doubtful = outcomes.unknown or not all(name.origin for name in spelled)
+            by_key = leads_there and not _spelled(outcomes, old, send=True)
+            foreign = doubtful or is_shared(reading, outcomes, everyone)
+            if by_key and foreign and not router.unknown_targets:
+                return routes.write_map(routes.entries(), as_dict=True)
+        if router.unknown_targets or (outcomes.unknown_sends and leads_there):
+            blockers.append(_place(outcomes, routes.code.call.place))
+        names += spelled
+    for name, node in drawing.nodes.items():
+        outcomes = node.outcomes
+        spelled = _spelled(outcomes, old, send=True) + _spelled(outcomes, old, send=False)
+        targets = {edge.target for edge in drawing.graph.edges_from(name) if edge.kind != "normal"}
+        computed = outcomes.unknown and (old in targets or not (outcomes.hint or node.destinations))
+        if computed or (spelled and is_shared(reading, outcomes, everyone)):
+            blockers.append(_place(outcomes, node.call.place))
+        names += spelled
+    for child in (x for inner in drawing.inner.values() for x in inner.nodes.values()):
+        names += [x.name for x in child.outcomes.returned if x.parent and name_in(x.name) == old]
+    origins = list(dict.fromkeys(name.origin for name in names if name.origin))
+    blockers += [code.call.place for name in names if not name.origin]
+    blockers += [place for origin in origins for place in reading.reader.lookups.get(origin, [])]
+    blockers += [place for place in _stray_jumps(reading, old) if place not in origins]
+    if blockers:
+        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
+        raise refusal(problem, blockers)
+    patch = [swap(origin, quoted(new, origin.text)) for origin in origins]
+    return patch + ([] if code.name else _name_it(reading, drawing, old, new))
+
+
+def _spelled(outcomes: Outcomes, name: str, send: bool) -> list[Const]:
+    hinted = [] if send else [item.value for item in outcomes.hint]
+    values = (*outcomes.names(send), *hinted)
+    return [value for value in values if isinstance(value, Const) and name_in(value) == name]
+
+
+def _place(outcomes: Outcomes, otherwise: Place) -> Place:
+    return outcomes.function.place if outcomes.function else otherwise
+
+
+def _name_it(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
+    """A node that was named after its function gets a name of its own."""
+    code = drawing.nodes[old]
+    action = code.action.place
+    if action is None or isinstance(action.parent, ast.keyword):
+        raise refusal("Give this node a name in the code first.", [code.call.place])
+    name = Style(reading, drawing, action.file).literal(new)
+    if code.call.method == "add_sequence":
+        return [swap(action, f"({name}, {action.text})")]
+    return [Splice(action, action.start, action.start, f"{name}, ")]
+
+
+def _stray_jumps(reading: Reading, name: str) -> Iterator[Place]:
+    """Jumps to the name that no node's own function makes, such as those of a handoff tool."""
+    accounted = {
+        outcome.name.origin
+        for drawing in reading.drawings.values()
+        for code in drawing.parts
+        for outcome in code.outcomes.returned
+    }
+    for file in (module.file for module in reading.reader.modules.values()):
+        if name not in file.text or ("goto" not in file.text and "Send(" not in file.text):
+            continue
+        for node in ast.walk(file.tree):
+            match node:
+                case ast.Call(ast.Name("Send"), [ast.Constant() as to, *_]) | ast.keyword(
+                    "goto", ast.Constant() as to
+                ):
+                    if to.value == real_name(name) and Place(file, to) not in accounted:
+                        yield Place(file, to)

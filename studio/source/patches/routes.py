@@ -1,0 +1,273 @@
+"""Changes to a router's routes and to a node's gotos."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+
+from studio.model.records import Edge, EdgeKind, Router
+from studio.source.drawing import Drawing, model_name, name_in
+from studio.source.outcomes import Outcomes
+from studio.source.patches.calls import remove_call, single_out
+from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
+from studio.source.patches.style import Style, quoted, real_name
+from studio.source.reading import Reading
+from studio.source.text import Place
+from studio.source.values import Collection, Const, Item, known, plain
+
+
+def is_shared(reading: Reading, outcomes: Outcomes, within: list[Outcomes]) -> bool:
+    """Whether anything but `within` uses the function, so that its code is not ours to change."""
+    function = outcomes.function
+    if function is None:
+        return True
+    uses = sum(x.function is not None and x.function.node is function.node for x in within)
+    if isinstance(function.node, ast.Lambda) or (
+        function.scope.parent and not function.scope.is_class
+    ):
+        everyone = (
+            code.outcomes.function
+            for drawing in reading.drawings.values()
+            for code in drawing.parts
+        )
+        return sum(x is not None and x.node is function.node for x in everyone) > uses
+    files = {
+        function.scope.file,
+        *(c.place.file for d in reading.drawings.values() for c in d.calls),
+    }
+    return sum(file.references[function.name] for file in files) > uses
+
+
+def respell(reading: Reading, drawing: Drawing, place: Place, name: str) -> Patch:
+    """Make the expression at `place` stand for another node."""
+    style = Style(reading, drawing, place.file)
+    text = style.node(name) if drawing.graph.has(name) else style.literal(name)
+    if text[0] in "'\"" and isinstance(place.node, ast.Constant):
+        text = quoted(real_name(name), place.text)
+    return [swap(place, text), *style.imports]
+
+
+@dataclass
+class Routes:
+    """Each method gives the next patch towards its change. Some take two."""
+
+    reading: Reading
+    drawing: Drawing
+    router: Router
+
+    def __post_init__(self) -> None:
+        self.code = self.drawing.routers[self.router.id]
+        self.outcomes = self.code.outcomes
+        self.table = self._own_table()
+
+    def add(self, route: Edge) -> Patch:
+        if route.kind is EdgeKind.SEND:
+            raise self._in_function("A Send is made by the routing function. Add it there.")
+        key, entries = route.label or route.target, self.entries()
+        if any(_label(taken) == key for taken in entries):
+            raise self._in_function(f"This router already has a route called “{key}”.")
+        plain_name = key == route.target
+        if self.table and (isinstance(self.table.node, ast.Dict) or plain_name):
+            style = Style(self.reading, self.drawing, self.table.file)
+            text = style.node(route.target)
+            if isinstance(self.table.node, ast.Dict):
+                text = f"{text if plain_name else style.literal(key)}: {text}"
+            return [*add_element(self.table, text), *style.imports]
+        if plain_name and self._hint_is_ours():
+            return add_to_hint(self.reading, self.drawing, self.outcomes, route.target)
+        return self.write_map({**entries, real_name(key): route.target})
+
+    def remove(self, route: Edge) -> Patch:
+        if route.kind is EdgeKind.SEND:
+            raise self._in_function("The routing function makes this Send. Remove it there first.")
+        entry = self.drawing.edges[route.id].target
+        if (
+            entry
+            and entry.place
+            and (self.table or (self._hint_is_ours() and len(self.outcomes.hint) > 1))
+        ):
+            return remove_element(entry.place)
+        gone = self._key(route)
+        return self.write_map({key: to for key, to in self.entries().items() if key != gone})
+
+    def rewire(self, route: Edge, target: str) -> Patch:
+        entry, key = self.drawing.edges[route.id].target, self._key(route)
+        is_send = route.kind is EdgeKind.SEND
+        if entry and entry.key and entry.place and self.table and not is_send:
+            return respell(self.reading, self.drawing, entry.place, target)
+        places = self._returns(route.target if is_send else key, is_send)
+        direct = not (entry and entry.key) and real_name(target) not in self.entries()
+        if places is not None and (direct or is_send) and (self.table or not self.code.path_map):
+            places += [entry.place] if entry and entry.place and self.table else []
+            return [x for at in places for x in respell(self.reading, self.drawing, at, target)]
+        if is_send:
+            raise self._in_function("The routing function makes this Send. Change it there.")
+        return self.write_map({**self.entries(), key: target})
+
+    def relabel(self, route: Edge, label: str) -> Patch:
+        entry, key = self.drawing.edges[route.id].target, self._key(route)
+        if any(_label(taken) == label for taken in self.entries() if taken != key):
+            raise self._in_function(f"This router already has a route called “{label}”.")
+        returned = any(name.value == key for name in self.outcomes.names(send=False))
+        places = self._returns(key, send=False) if returned or self.outcomes.unknown else []
+        if places is None or route.kind is EdgeKind.SEND:
+            raise self._in_function(
+                "A label is what the routing function returns. Change it there."
+            )
+        if not (entry and entry.key and entry.key.place and self.table):
+            return self.write_map(self.entries(), as_dict=True)
+        return [swap(at, quoted(label, at.text)) for at in (*places, entry.key.place)]
+
+    def entries(self) -> dict[object, str]:
+        """What the function returns for each route, and where that leads."""
+        return {self._key(route): route.target for route in self.drawing.graph.routes(self.router)}
+
+    def write_map(self, entries: dict[object, str], as_dict: bool = False) -> Patch:
+        """Give this router a path map of its own, and leave its function as it is."""
+        if self.router.unknown_targets:
+            raise self._in_function(
+                "This router's targets are not all known. "
+                "Give it a path map or a Literal return type first."
+            )
+        if first := single_out(self.reading, self.drawing, self.code.call):
+            return first
+        call = self.code.call.place
+        style = Style(self.reading, self.drawing, call.file)
+        if as_dict or any(key != real_name(target) for key, target in entries.items()):
+            keys = (
+                style.node("END") if key == "__end__" else style.literal(key) for key in entries
+            )
+            pairs = (
+                f"{key}: {style.node(to)}" for key, to in zip(keys, entries.values(), strict=True)
+            )
+            text = f"{{{', '.join(pairs)}}}"
+        else:
+            text = f"[{', '.join(map(style.node, entries.values()))}]"
+        index = 2 if self.code.call.method == "add_conditional_edges" else 1
+        if (old := self.code.call.arguments.get(index, "path_map")) and old.place:
+            return [swap(old.place, text), *style.imports]
+        keyword = "path_map=" if self.code.call.arguments.named else ""
+        return [*add_element(call, keyword + text), *style.imports]
+
+    def _key(self, route: Edge) -> object:
+        entry = self.drawing.edges[route.id].target
+        return plain(entry.key.value) if entry and entry.key else real_name(route.target)
+
+    def _own_table(self) -> Place | None:
+        """The path map, if it is written out in one place and serves this router alone."""
+        given = self.code.path_map
+        table = known(given.value) if given else None
+        if not given or not isinstance(table, Collection) or not table.place or not given.place:
+            return None
+        others = (known(x.path_map.value) for x in self.drawing.routers.values() if x.path_map)
+        users = sum(isinstance(x, Collection) and x.place == table.place for x in others)
+        name = given.place.text.rpartition(".")[2]
+        private = given.place == table.place or (
+            given.place.file is table.place.file and table.place.file.references[name] == 1
+        )
+        written = all(x.place and x.place.parent is table.place.node for x in table.items)
+        return table.place if users == 1 and private and written else None
+
+    def _hint_is_ours(self) -> bool:
+        return not self.code.path_map and hint_is_ours(self.reading, self.outcomes)
+
+    def _returns(self, key: object, send: bool) -> list[Place] | None:
+        """Where the function spells `key`; `None` unless all such places are its own."""
+        if self.outcomes.unknown:
+            return None
+        names = [x for x in self.outcomes.names(send) if x.value == key]
+        hinted = [item for item in self.outcomes.hint if plain(item.value) == key]
+        return own_places(self.reading, self.outcomes, names, hinted)
+
+    def _in_function(self, problem: str) -> Exception:
+        function = self.outcomes.function
+        return refusal(problem, [function.place if function else self.code.call.place])
+
+
+def own_places(
+    reading: Reading, outcomes: Outcomes, names: list[Const], hinted: list[Item]
+) -> list[Place] | None:
+    function = outcomes.function
+    places = [*(name.origin for name in names), *(item.place for item in hinted)]
+    if function is None or is_shared(reading, outcomes, [outcomes]):
+        return None
+    inside = [place for place in places if place and function.place.holds(place)]
+    return list(dict.fromkeys(inside)) if len(inside) == len(places) else None
+
+
+def hint_is_ours(reading: Reading, outcomes: Outcomes) -> bool:
+    return bool(outcomes.hint and own_places(reading, outcomes, [], outcomes.hint))
+
+
+def add_to_hint(reading: Reading, drawing: Drawing, outcomes: Outcomes, target: str) -> Patch:
+    last = outcomes.hint[-1].place
+    assert last is not None
+    # Type checkers want literals here, not constants.
+    like = next((x.place.text for x in outcomes.hint if x.place and x.place.text[0] in "'\""), "")
+    text = quoted(real_name(target), like)
+    if isinstance(last.parent, ast.Tuple):
+        return add_element(last.at(last.parent), text)
+    return [swap(last, f"{last.text}, {text}")]
+
+
+def add_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
+    code = drawing.nodes[edge.sources[0]]
+    if edge.settings.get("on_error") or edge.kind is EdgeKind.SEND:
+        raise refusal("Add this jump in the code.", [code.call.place])
+    if not code.destinations and hint_is_ours(reading, code.outcomes):
+        return add_to_hint(reading, drawing, code.outcomes, edge.target)
+    return _declare(reading, drawing, edge.sources[0], [*_jumps(drawing, edge), edge.target])
+
+
+def remove_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
+    code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
+    returned = [x.name for x in code.outcomes.returned if name_in(x.name) == edge.target]
+    if returned or entry is None:
+        places = [name.origin for name in returned if name.origin] or [code.call.place]
+        raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
+    hinted = not code.destinations and len(code.outcomes.hint) > 1
+    if entry.place and hinted and hint_is_ours(reading, code.outcomes):
+        return remove_element(entry.place)
+    rest = [target for target in _jumps(drawing, edge) if target != edge.target]
+    return _declare(reading, drawing, edge.sources[0], rest)
+
+
+def rewire_jump(reading: Reading, drawing: Drawing, edge: Edge, target: str) -> Patch:
+    code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
+    names = [x.name for x in code.outcomes.returned if name_in(x.name) == edge.target]
+    hinted = [item for item in code.outcomes.hint if name_in(item) == edge.target]
+    places = own_places(reading, code.outcomes, names, hinted)
+    if not places or code.outcomes.unknown:
+        return remove_jump(reading, drawing, edge)
+    places += [entry.place] if code.destinations and entry and entry.place else []
+    return [splice for at in places for splice in respell(reading, drawing, at, target)]
+
+
+def _jumps(drawing: Drawing, edge: Edge) -> list[str]:
+    edges = drawing.graph.edges_from(edge.sources[0])
+    jumps = (x for x in edges if not x.router and x.kind in (EdgeKind.GOTO, EdgeKind.SEND))
+    return [x.target for x in jumps if not x.settings.get("on_error")]
+
+
+def _declare(reading: Reading, drawing: Drawing, name: str, targets: list[str]) -> Patch:
+    """Write `destinations=`, which LangGraph prefers to the function's hint."""
+    code = drawing.nodes[name]
+    if code.call.method == "add_sequence":
+        return remove_call(reading, drawing, code.call, set())
+    if first := single_out(reading, drawing, code.call):
+        return first
+    style = Style(reading, drawing, code.call.place.file)
+    labels = {x.target: x.label for x in drawing.graph.edges_from(name) if x.kind is EdgeKind.GOTO}
+    table = known(code.destinations.value) if code.destinations else None
+    if isinstance(table, Collection) and table.kind is dict:
+        pairs = (f"{style.node(x)}: {style.literal(labels.get(x) or x)}" for x in targets)
+        text = f"{{{', '.join(pairs)}}}"
+    else:
+        text = f"({', '.join(map(style.node, targets))}{',' if len(targets) == 1 else ''})"
+    if code.destinations and code.destinations.place:
+        return [swap(code.destinations.place, text), *style.imports]
+    return [*add_element(code.call.place, f"destinations={text}"), *style.imports]
+
+
+def _label(key: object) -> str:
+    return model_name(key) if key == "__end__" and isinstance(key, str) else str(key)

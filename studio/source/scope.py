@@ -1,0 +1,137 @@
+"""The state of one reading: where names are looked up, and how sure the reader is."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from studio.source.text import Place, SourceFile
+from studio.source.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    BuilderCall,
+    Doubts,
+    External,
+    Function,
+    Lazy,
+    Step,
+    Value,
+    either,
+)
+
+MAX_STEPS = 400_000
+MAX_ITEMS = 10_000
+
+
+class TooMuchError(Exception):
+    """Following the program would take too long."""
+
+
+@dataclass(frozen=True)
+class Context:
+    doubts: Doubts = ()
+    trail: tuple[Step, ...] = ()
+    running: bool = False
+    """Reading a node or a router, which runs long after the graph was built."""
+
+
+class Reader(ABC):
+    """Follows a program as Python would, with `UNKNOWN` for all that only a run can tell."""
+
+    def __init__(self) -> None:
+        self.context = Context()
+        self.builders: list[Builder] = []
+        self.log: list[tuple[Builder, BuilderCall]] = []
+        self.lookups: dict[Place, list[Place]] = defaultdict(list)
+        """For a string's origin, the places where the string picks an item or an attribute."""
+        self._steps = 0
+
+    @abstractmethod
+    def invoke(self, function: Function, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def imported(self, file: SourceFile, level: int, module: str, name: str = "") -> Value: ...
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooMuchError
+
+    @contextmanager
+    def within(self, context: Context | None = None, **changes: Any) -> Iterator[None]:
+        outer = self.context
+        self.context = replace(context or outer, **changes)
+        try:
+            yield
+        finally:
+            self.context = outer
+
+    def later(self, compute: Callable[[], Value]) -> Lazy:
+        context = self.context
+
+        def in_context() -> Value:
+            with self.within(context):
+                return compute()
+
+        return Lazy(in_context)
+
+    def doubt_since(self, born: Doubts) -> str:
+        """Why the present statement may not run, given that something `born` then exists."""
+        return next((doubt.reason for doubt in self.context.doubts if doubt not in born), "")
+
+
+@dataclass(eq=False)
+class Scope:
+    reader: Reader
+    file: SourceFile
+    parent: Scope | None = None
+    names: dict[str, Value] = field(default_factory=dict)
+    results: list[Value] = field(default_factory=list)
+    """What the function has returned or yielded so far."""
+    outer_names: set[str] = field(default_factory=set)
+    """Declared `global` or `nonlocal`."""
+    stars: list[Callable[[str], Value | None]] = field(default_factory=list)
+    is_class: bool = False
+
+    def place(self, node: ast.AST) -> Place:
+        return Place(self.file, node)
+
+    def child(self, is_class: bool = False) -> Scope:
+        return Scope(self.reader, self.file, self, is_class=is_class)
+
+    def holder(self, name: str) -> Scope | None:
+        scope: Scope | None = self
+        while scope and (name not in scope.names or (scope.is_class and scope is not self)):
+            scope = scope.parent
+        return scope
+
+    def find(self, name: str) -> Value | None:
+        if holder := self.holder(name):
+            return holder.names[name]
+        if self.parent:
+            return self.parent.find(name)
+        stars, self.stars = self.stars, []  # two modules may import * from each other
+        try:
+            return next((value for star in reversed(stars) if (value := star(name))), None)
+        finally:
+            self.stars = stars
+
+    def lookup(self, name: str) -> Value:
+        value = self.find(name) or External(name)
+        if self.reader.context.running and name in self.file.rebound:
+            return either([value, UNKNOWN])
+        return value
+
+    def bind(self, name: str, value: Value) -> None:
+        outer = self.parent.holder(name) if self.parent and name in self.outer_names else None
+        if outer is None:
+            self.names[name] = value
+        elif not self.reader.context.running:
+            sure = not self.reader.context.doubts
+            outer.names[name] = value if sure else either([outer.names[name], value])

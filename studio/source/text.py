@@ -1,0 +1,151 @@
+"""A Python file as text and syntax, and places in it."""
+
+from __future__ import annotations
+
+import ast
+import io
+import itertools
+import re
+import tokenize
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from studio.model.records import Span
+
+MAX_BYTES = 4_000_000
+
+
+class SourceError(Exception):
+    """A file cannot be read. The message names the file, the line and the cause."""
+
+
+class SourceFile:
+    """Offsets count bytes of `utf8`, as `ast` does. Line ends are kept as they are."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        if len(data) > MAX_BYTES:
+            raise SourceError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it up.")
+        try:
+            self.encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+            self.text = data.decode(self.encoding)
+            self.tree = parse(self.text)
+        except SyntaxError as error:
+            line = f", line {error.lineno}" if error.lineno else ""
+            raise SourceError(f"{path}{line}: {error.msg}. Correct it there.") from None
+        except UnicodeDecodeError:
+            raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SourceError(f"{path} cannot be read as Python: {error}.") from None
+        self.utf8 = self.text.encode()
+        self.lines = self.utf8.splitlines(keepends=True)
+        self.starts = [0, *itertools.accumulate(map(len, self.lines))]
+
+    @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def references(self) -> Counter[str]:
+        """How often each name or attribute is read."""
+        read = (x for x in self.parents if isinstance(getattr(x, "ctx", None), ast.Load))
+        return Counter(getattr(node, "id", None) or getattr(node, "attr", "") for node in read)
+
+    @cached_property
+    def rebound(self) -> set[str]:
+        """The shared names that functions assign, and the `.attributes` set more than once."""
+        declared = re.findall(r"^[ \t]+(?:global|nonlocal) ([\w, ]+)", self.text, re.MULTILINE)
+        stored = Counter(re.findall(r"\bself(\.\w+) *(?::[^=\n]+)?[-+|]?=(?!=)", self.text))
+        names = {name.strip() for line in declared for name in line.split(",")}
+        return names | {name for name, count in stored.items() if count > 1}
+
+    @cached_property
+    def newline(self) -> str:
+        return "\r\n" if self.lines and self.lines[0].endswith(b"\r\n") else "\n"
+
+    def between(self, start: int, end: int) -> str:
+        return self.utf8[start:end].decode()
+
+
+@lru_cache(maxsize=256)
+def source_file(path: Path, data: bytes) -> SourceFile:
+    """An edit reads the program again; the files that it left alone need no second parse."""
+    return SourceFile(path, data)
+
+
+def parse(text: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(text)
+        except SyntaxError:
+            from studio.source.newer_syntax import without_newer_syntax
+
+            return ast.parse(without_newer_syntax(text))
+
+
+@dataclass(frozen=True)
+class Place:
+    file: SourceFile
+    node: Any
+    """An expression, a statement or another node of `ast` that has a position."""
+
+    @property
+    def line(self) -> int:
+        decorators = getattr(self.node, "decorator_list", None)
+        return int((decorators[0] if decorators else self.node).lineno)
+
+    @property
+    def end_line(self) -> int:
+        return int(self.node.end_lineno)
+
+    @property
+    def start(self) -> int:
+        return self.file.starts[self.line - 1] + int(self.node.col_offset)
+
+    @property
+    def end(self) -> int:
+        return self.file.starts[self.end_line - 1] + int(self.node.end_col_offset)
+
+    @property
+    def text(self) -> str:
+        return self.file.between(self.start, self.end)
+
+    @property
+    def indent(self) -> str:
+        line = self.file.lines[self.line - 1]
+        return line[: len(line) - len(line.lstrip(b" \t"))].decode()
+
+    @property
+    def span(self) -> Span:
+        # A link in a chain of calls stands where its method is named, not where the chain begins.
+        line = self.node.func.end_lineno if isinstance(self.node, ast.Call) else None
+        return Span(str(self.file.path), line or self.line, self.end_line)
+
+    @property
+    def where(self) -> str:
+        return f"{self.file.path.name}:{self.span.line}"
+
+    @property
+    def parent(self) -> ast.AST:
+        return self.file.parents[self.node]
+
+    def holds(self, other: Place) -> bool:
+        return other.file is self.file and self.start <= other.start and other.end <= self.end
+
+    def at(self, node: ast.AST) -> Place:
+        return Place(self.file, node)
+
+    def statements(self) -> Iterator[Place]:
+        """The statements that hold this place, from the nearest outwards."""
+        node: ast.AST | None = self.node
+        while node is not None:
+            if isinstance(node, ast.stmt):
+                yield self.at(node)
+            node = self.file.parents.get(node)

@@ -1,0 +1,289 @@
+"""What the reader knows about a value without running the program."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from studio.source.text import Place
+
+if TYPE_CHECKING:
+    from studio.source.scope import Scope
+
+
+class Value:
+    pass
+
+
+UNKNOWN = Value()
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """A reason why the code being read may not run."""
+
+    reason: str
+    until: type[ast.stmt] | None = None
+    """The early exit that caused it, which tells how far it reaches."""
+
+
+Doubts = tuple[Doubt, ...]
+
+
+@dataclass(eq=False)
+class Const(Value):
+    value: Any
+    origin: Place | None = None
+    """The expression that spells it. A rename rewrites this."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A value as an argument or in a collection, with where it is written there."""
+
+    value: Value
+    place: Place | None = None
+    key: Item | None = None
+
+
+@dataclass(eq=False)
+class Collection(Value):
+    kind: type
+    items: list[Item]
+    maybe: list[Item] = field(default_factory=list)
+    """What else it may hold. The collection is known exactly when this is empty."""
+    place: Place | None = None
+    born: Doubts = ()
+
+    def find(self, key: Any) -> Item | None:
+        keyed = (item for item in reversed(self.items) if item.key)
+        return next((item for item in keyed if item.key and plain(item.key.value) == key), None)
+
+
+@dataclass(eq=False)
+class Either(Value):
+    options: list[Value]
+
+
+@dataclass(eq=False)
+class Function(Value):
+    node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value]
+    given: tuple[Item, ...] = ()
+    """Arguments already bound: `self`, or those of a `partial`."""
+    given_by_name: dict[str, Item] = field(default_factory=dict)
+    binds: str = "instance"
+
+    @property
+    def name(self) -> str:
+        return "<lambda>" if isinstance(self.node, ast.Lambda) else self.node.name
+
+    @property
+    def place(self) -> Place:
+        return self.scope.place(self.node)
+
+
+@dataclass(eq=False)
+class Class(Value):
+    node: ast.ClassDef
+    scope: Scope
+    """Holds its members."""
+    bases: list[Value]
+
+    def lineage(self) -> list[Value]:
+        found: list[Value] = [self]
+        for base in map(known, self.bases):
+            found += base.lineage() if isinstance(base, Class) and base is not self else [base]
+        return found
+
+
+@dataclass(eq=False)
+class Instance(Value):
+    of: Class
+    born: Doubts
+    attributes: dict[str, Value] = field(default_factory=dict)
+    open: bool = False
+    """Code that cannot be read may have set its attributes."""
+
+
+@dataclass(eq=False)
+class Module(Value):
+    scope: Scope
+
+
+@dataclass(eq=False)
+class External(Value):
+    """A name from an installed package, or a built-in."""
+
+    path: str
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
+
+
+@dataclass(eq=False)
+class Made(Value):
+    """The result of calling or subscripting something external, such as `Send(...)`."""
+
+    by: External
+    arguments: Arguments
+    place: Place
+
+
+@dataclass(eq=False)
+class Method(Value):
+    owner: Value
+    name: str
+
+
+@dataclass(eq=False)
+class Lazy(Value):
+    """Worked out only if the picture needs it, so most of a program is never opened."""
+
+    compute: Callable[[], Value] | None
+    value: Value = UNKNOWN
+    effects: list[Lazy] = field(default_factory=list)
+    """Calls that were given this value, and may have changed it."""
+
+
+@dataclass
+class Arguments:
+    listed: list[Item] = field(default_factory=list)
+    named: dict[str, Item] = field(default_factory=dict)
+    open: bool = False
+    """There may be more, from a `*` or `**` that cannot be read."""
+
+    def get(self, index: int | None, *names: str) -> Item | None:
+        if index is not None and index < len(self.listed):
+            return self.listed[index]
+        return next((self.named[name] for name in names if name in self.named), None)
+
+    def value(self, index: int | None, *names: str) -> Value:
+        item = self.get(index, *names)
+        return known(item.value) if item else UNKNOWN
+
+    def all(self) -> list[Item]:
+        return [*self.listed, *self.named.values()]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call or one pass of a loop, on the way to a builder call."""
+
+    place: Place
+    item: Item | None = None
+    names: dict[str, Item] = field(default_factory=dict, hash=False)
+    """What the loop's variables hold in this pass."""
+
+
+@dataclass(eq=False)
+class BuilderCall:
+    method: str
+    arguments: Arguments
+    place: Place
+    trail: tuple[Step, ...]
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A statement after which the builder can be called by `name`."""
+
+    place: Place
+    name: str
+    last: BuilderCall
+
+
+@dataclass(eq=False)
+class Builder(Value):
+    born: Doubts
+    calls: list[BuilderCall] = field(default_factory=list)
+    """The first one makes it."""
+    anchors: list[Anchor] = field(default_factory=list)
+
+    @property
+    def place(self) -> Place:
+        return self.calls[0].place
+
+
+@dataclass(eq=False)
+class Compiled(Value):
+    builder: Builder
+    calls: int
+    """How many of the builder's calls came before. Later ones do not reach this graph."""
+
+
+def known(value: Value) -> Value:
+    """The value itself, once whatever was put off has been worked out."""
+    while isinstance(value, Lazy):
+        if compute := value.compute:
+            value.compute = None
+            value.value = known(compute())
+            for effect in value.effects:
+                known(effect)
+        value = value.value
+    return value
+
+
+def ready(value: Value) -> Value:
+    """Like `known`, but works nothing out."""
+    return value.value if isinstance(value, Lazy) and value.compute is None else value
+
+
+def options(value: Value) -> list[Value]:
+    """Everything that the value may be."""
+    found: dict[Value, None] = {}
+    waiting = [value]
+    while waiting:
+        if (value := known(waiting.pop())) not in found:
+            found[value] = None
+            waiting += reversed(value.options) if isinstance(value, Either) else []
+    return [option for option in found if not isinstance(option, Either)]
+
+
+def either(values: Iterable[Value]) -> Value:
+    distinct = list(dict.fromkeys(values))
+    return distinct[0] if len(distinct) == 1 else Either(distinct) if distinct else UNKNOWN
+
+
+def plain(value: Value) -> Any:
+    """The Python value of a constant, else `UNKNOWN`."""
+    value = known(value)
+    return value.value if isinstance(value, Const) else UNKNOWN
+
+
+def is_external(value: Value, *names: str) -> bool:
+    return isinstance(value, External) and value.name in names
+
+
+def made_by(value: Value, *names: str) -> Made | None:
+    value = known(value)
+    return value if isinstance(value, Made) and value.by.name in names else None
+
+
+def exact_items(value: Value) -> list[Item] | None:
+    """What a loop over the value gives, if that is known."""
+    value = known(value)
+    if isinstance(value, Collection) and not value.maybe:
+        return [item.key or item for item in value.items]
+    if isinstance(value, Class) and is_enum(value):
+        members = value.scope.names.values()
+        return [Item(member) for member in members if isinstance(member, Const)]
+    return None
+
+
+def is_enum(value: Class) -> bool:
+    return any(is_external(base, "Enum", "StrEnum", "IntEnum") for base in value.lineage())
+
+
+def truth(value: Value) -> bool | None:
+    value = known(value)
+    if isinstance(value, Const):
+        return bool(value.value)
+    if isinstance(value, Collection):
+        return True if value.items else None if value.maybe else False
+    return True if isinstance(value, Function | Class | Builder | Compiled) else None

@@ -1,0 +1,111 @@
+"""Random edits to a program of each shape, checked against the builder that LangGraph makes."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from studio.model import edits
+from studio.model.kinds import editing
+from studio.model.project import EditError
+from studio.model.records import Edge, EdgeKind
+from tests.support.written import assert_same_graph, kinds, load, open_program
+
+NAMES = ["a", "it's", "two words", "审核", 'say "hi"', "graph", "write", "back\\slash"]
+SHAPES = ["module_level.py", "chained.py", "in_a_class.py", "jumping.py", "desk"]
+
+
+def windows(data):
+    return data and b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n").rstrip()
+
+
+def terse(data):
+    return data if b"'" in data else data.replace(b'"', b"'").replace(b"    ", b"\t")
+
+
+def edit_at_random(project, graph, dice):
+    def pick(items):
+        if not items:
+            raise EditError("Nothing to pick.")
+        return dice.choice(list(items))
+
+    def node():
+        return pick(graph.nodes).name
+
+    def target():
+        return pick([*(x.name for x in graph.nodes), "END"])
+
+    match action := dice.choice(ACTIONS):
+        case "add node":
+            editing.add_node_of_kind(project, kinds(), graph, "python", name=pick(NAMES))
+        case "rename":
+            edits.rename_node(project, graph, pick(graph.nodes), pick(NAMES))
+        case "remove node":
+            edits.remove(project, graph, [pick(graph.nodes)])
+        case "add edge":
+            edits.connect(project, graph, Edge((pick([node(), "START"]),), target()))
+        case "add join":
+            edits.connect(project, graph, Edge((node(), node()), target()))
+        case "add goto":
+            edits.connect(project, graph, Edge((node(),), target(), EdgeKind.GOTO))
+        case "remove edge":
+            edits.remove(project, graph, [pick(graph.edges)])
+        case "rewire":
+            edits.connect(project, graph, replace(pick(graph.edges), target=target()))
+        case "add router":
+            editing.start_router(project, kinds(), graph, node(), "python", target())
+        case "add route":
+            editing.add_route(project, kinds(), graph, pick(graph.routers), target())
+        case "relabel":
+            route = pick([edge for edge in graph.edges if edge.router])
+            edits.update(project, graph, route, label=pick(NAMES))
+        case "add key":
+            editing.add_key(project, graph, f"key_{dice.randrange(99)}", pick(["int", "list[Any]"]))
+    return action
+
+
+ACTIONS = [
+    *("add node", "rename", "remove node", "add edge", "add join", "add goto"),
+    *("remove edge", "rewire", "add router", "add route", "relabel", "add key"),
+]
+
+
+def outline(graph):
+    edges = Counter((frozenset(edge.sources), edge.target) for edge in graph.edges)
+    return {node.name for node in graph.nodes}, edges
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_patched_program_builds_what_the_canvas_shows(tmp_path, shape, seed):
+    dice = random.Random(f"{shape} {seed}")
+    document = open_program(tmp_path, shape, [bytes, windows, terse][seed % 3])
+    project = document.project
+    original = {file: file.read_bytes() for file in document.files if file.suffix == ".py"}
+    made = 0
+    for _ in range(14):
+        graph = project.graphs[dice.choice(sorted(project.graphs))]
+        before = outline(graph), document.diff()
+        try:
+            with project.edit("Random"):
+                action = edit_at_random(project, graph, dice)
+                nodes, edges = outline(graph)
+                if not graph.edges_from("START"):
+                    raise EditError("LangGraph would not compile it.")
+        except EditError:
+            assert (outline(graph), document.diff()) == before
+            continue
+        made += 1
+        # A function may already return the name that a node has just been given.
+        unasked = outline(graph)[1] - edges
+        assert (outline(graph)[0], edges - outline(graph)[1]) == (nodes, Counter())
+        assert not unasked or action in ("add node", "rename")
+        document.save()
+        assert_same_graph(document, project.root, load(document).builder)
+    assert made >= 5
+
+    while project.done:
+        project.undo()
+    document.save()
+    assert {file: file.read_bytes() for file in original} == original
