@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from studio.documents import Document
-from studio.ui import bars
+from studio.ui import bars, debug
 from studio.ui.canvas.panel import CanvasPanel
 from studio.ui.document_commands import document_commands
 from studio.ui.inspector.panel import Inspector
@@ -30,8 +27,7 @@ class Editor(Shell):
         self.keys = KeysPanel(self)
         self.problems = ProblemsPanel(self)
         bars.fill(self, self.keeper)
-        if find_spec("studio.ui.debug") and hasattr(import_module("studio.ui.debug"), "install"):
-            import_module("studio.ui.debug").install(self)
+        self.debugger = debug.install(self)
         for failure in document.kinds.failures:
             self.notify(failure, "error")
 

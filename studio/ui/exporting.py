@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
 from studio.ui.dialogs.base import choose_path
 from studio.ui.i18n import tr
@@ -30,8 +31,9 @@ async def python(shell: Shell, as_folder: bool) -> None:
     else:
         path = await _ask(shell, "py", "Python")
     if path:
+        copy, folder = copy_of(workspace.project), document.target.folder
         with _writing(shell, path):
-            export_project(workspace.project, workspace.kinds, document.target.folder, path)
+            await asyncio.to_thread(lambda: export_project(copy(), workspace.kinds, folder, path))
 
 
 async def picture(shell: Shell, suffix: str) -> None:

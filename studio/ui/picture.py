@@ -43,7 +43,7 @@ def save_picture(project: Project, kinds: Kinds, graph: Graph, format: str, path
         drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
         drawing.setTitle(project.name)
         drawing.setDescription("")
-        paint_whole(drawing, size, artist)
+        _paint_whole(drawing, size, artist)
     else:
         scale = min(
             2,
@@ -53,19 +53,15 @@ def save_picture(project: Project, kinds: Kinds, graph: Graph, format: str, path
         image = QImage(
             math.ceil(box.width * scale), math.ceil(box.height * scale), QImage.Format.Format_RGB32
         )
-        paint_whole(image, image.size(), artist)
+        _paint_whole(image, image.size(), artist)
         image.save(data, "PNG")  # type: ignore[call-overload]
     Path(path).write_bytes(data.data().data())
 
 
-def paint_whole(
-    device: QPaintDevice, size: QSize, artist: Artist, largest: float = math.inf
-) -> None:
-    """Fill a device with all of a scene, magnified no more than `largest` times."""
+def _paint_whole(device: QPaintDevice, size: QSize, artist: Artist) -> None:
     box = artist.scene.full_bounds().grown(_MARGIN)
-    scale = min(size.width() / box.width, size.height() / box.height, largest)
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), color("canvas"))
-        painter.translate(size.width() / 2 - box.x * scale, size.height() / 2 - box.y * scale)
-        painter.scale(scale, scale)
+        painter.scale(size.width() / box.width, size.width() / box.width)
+        painter.translate(-box.left, -box.top)
         artist.paint(painter, box)

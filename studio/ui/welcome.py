@@ -7,26 +7,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QPushButton, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
 from studio.documents import Example, copy_example, examples
 from studio.documents.layout import place_missing
 from studio.model.kinds import Kinds
 from studio.model.project_file import read_project
-from studio.model.records import Note
 from studio.target import PROJECT_FILE
 from studio.ui import recent
 from studio.ui.canvas.artist import Artist
 from studio.ui.canvas.decor import Decor
+from studio.ui.canvas.geometry import Box
 from studio.ui.canvas.scene import Scene
+from studio.ui.debug.consent import trust
 from studio.ui.i18n import tr
 from studio.ui.inspector.pieces import item
 from studio.ui.looks import Look
 from studio.ui.notices import Notices
 from studio.ui.page import Page
-from studio.ui.picture import paint_whole
-from studio.ui.theme import XL, XS, L, M, S, theme
+from studio.ui.theme import XL, XS, L, M, S, color, draw_glyph, mix
 from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, scrolling, tip
 
 if TYPE_CHECKING:
@@ -119,39 +119,58 @@ class Welcome(Page):
         return tile
 
     async def _open(self, example: Example) -> None:
-        await self._window.open(copy_example(example, recent.projects_folder()))
+        target = copy_example(example, recent.projects_folder())
+        trust(target)
+        await self._window.open(target)
 
 
 class _Thumbnail(QWidget):
-    """Drawn just after it first comes into view, so that the window need not wait for it."""
+    """Read just after it first comes into view, so that the window need not wait for it."""
 
     def __init__(self, example: Example, kinds: Kinds) -> None:
         super().__init__()
         self._example, self._kinds = example, kinds
-        self._made: object = None
-        self._picture = QPixmap()
+        self._artist: Artist | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._made != (wanted := (self.size(), theme.dark)):
-            self._made = wanted
-            QTimer.singleShot(0, self, self._draw)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self._picture)
+            painter.setBrush(color("canvas"))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0, 0, 0, 10), 9, 9)
+            if self._artist:
+                self._sketch(painter, self._artist)
+            else:
+                QTimer.singleShot(0, self, self._load)
 
-    def _draw(self) -> None:
+    def _load(self) -> None:
         project = read_project(self._example.folder / PROJECT_FILE)
         place_missing(project)
-        for note in project.root.all(Note):
-            project.drop(project.root, note)
-        self._picture = QPixmap(self.size() * self.devicePixelRatioF())
-        self._picture.setDevicePixelRatio(self.devicePixelRatioF())
-        paint_whole(
-            self._picture,
-            self.size(),
-            Artist(Scene(project.root), Decor(), project, self._kinds),
-            0.5,
-        )
+        self._artist = Artist(Scene(project.root), Decor(), project, self._kinds)
+        self._artist.scene.route(None)
         self.update()
+
+    def _sketch(self, painter: QPainter, artist: Artist) -> None:
+        """Shapes and colours only, since no text could be read at this size."""
+        scene = artist.scene
+        box = Box.around([*scene.grid.boxes.values(), *scene.wiring.wires.boxes.values()])
+        scale = min((self.width() - XL) / box.width, (self.height() - XL) / box.height, 0.4)
+        painter.translate(self.width() / 2 - box.x * scale, self.height() / 2 - box.y * scale)
+        painter.scale(scale, scale)
+        for wire in scene.wiring.wires.boxes:
+            if wire.path:
+                painter.strokePath(wire.path, QPen(color("edge"), 1 / scale))
+        for card in scene.cards.values():
+            look = artist.look(card)
+            token = look.token or "edge"
+            painter.setPen(QPen(mix("canvas", token, 0.8), 1 / scale))
+            painter.setBrush(mix("canvas", token, 0.22))
+            painter.drawRoundedRect(card.box.rect, 16, 16)
+            if look.glyph:
+                draw_glyph(
+                    painter,
+                    f"{look.glyph}-bold",
+                    Box.at(card.box.centre, 44, 44).rect,
+                    color(token),
+                )

@@ -14,9 +14,9 @@ from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QPixmapCache
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from studio.documents import Document, open_document
+from studio.documents import Document, locate, open_document
 from studio.model.kinds import Kinds, load_kinds
-from studio.target import AmbiguousTargetError, Target, TargetError, find_target
+from studio.target import AmbiguousTargetError, Target, TargetError
 from studio.ui import recent
 from studio.ui.app_commands import app_commands
 from studio.ui.editor import Editor
@@ -102,7 +102,7 @@ class Window(QMainWindow):
     async def _read(self, named: Target | Path | str) -> Document | None:
         """`None` if it holds several graphs and the user chose none."""
         try:
-            target = named if isinstance(named, Target) else find_target(named)
+            target = named if isinstance(named, Target) else locate(named)
             return open_document(target, self.kinds)
         except AmbiguousTargetError as error:
             from studio.ui.dialogs.picker import pick_graph
@@ -112,7 +112,7 @@ class Window(QMainWindow):
                 return None
             if isinstance(named, Target):
                 return await self._read(replace(named, entry=chosen))
-            return await self._read(find_target(named, chosen))
+            return await self._read(locate(named, chosen))
 
     async def _switch(self, document: Document | None) -> None:
         await self.page.shut_down()

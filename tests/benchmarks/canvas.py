@@ -111,15 +111,13 @@ def run(*command):
 def compare(count, peer):
     ours = run(sys.executable, __file__, "--alone", count)
     theirs = [run(peer, HERE / "canvas_peer.py", count, preset) for preset in PRESETS if peer]
-    print(
-        f"\n| {count} nodes | Studio, ms | worst frame | NodeGraphQt's best | ratio |\n|---|---|---|---|---|"
-    )
+    print(f"\n| {count} nodes | Studio, ms | worst frame | NodeGraphQt's best | ratio |")
+    print("|---" * 5 + "|")
     for name, figures in ours.items():
         best = min((run[name.replace("open", "load")]["median"] for run in theirs), default=0)
         worst = f"{figures['max']:.1f}" if "max" in figures else ""
-        print(
-            f"| {name} | {figures['median']:.1f} | {worst} | {best:.1f} | {best / figures['median']:.1f}x |"
-        )
+        median = figures["median"]
+        print(f"| {name} | {median:.1f} | {worst} | {best:.1f} | {best / median:.1f}x |")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,13 @@ import asyncio
 import pytest
 import qasync
 
+from tests.support.canvas import Pointer
 from tests.support.window import Driver
+
+
+@pytest.fixture(autouse=True)
+def no_spare_runner(monkeypatch):
+    monkeypatch.setattr("studio.ui.debug.WARM_MS", 10**8, raising=False)
 
 
 @pytest.fixture
@@ -21,3 +27,8 @@ def ui(loop, qtbot, tmp_path):
     driver = Driver(loop, tmp_path)
     yield driver
     driver.finish()
+
+
+@pytest.fixture
+def mouse(ui):
+    return Pointer(ui)

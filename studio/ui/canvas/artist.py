@@ -18,7 +18,7 @@ from studio.ui.canvas.decor import Decor
 from studio.ui.canvas.geometry import Box
 from studio.ui.canvas.parts import Card, Wire
 from studio.ui.canvas.scene import GROUP_TITLE, Scene, stacking
-from studio.ui.canvas.wiring import label_text
+from studio.ui.canvas.wiring import grips, label_text
 from studio.ui.looks import Look, look_of
 from studio.ui.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.widgets import draw_text
@@ -174,7 +174,7 @@ class Artist:
         for wire in self.grabbable_wires():
             painter.setPen(QPen(color("accent"), 1.5))
             painter.setBrush(color("canvas"))
-            for end in (wire.line[0], wire.line[-1]):
+            for end in grips(wire):
                 painter.drawEllipse(QPointF(*end), 4, 4)
 
     def grabbable_wires(self) -> list[Wire]:

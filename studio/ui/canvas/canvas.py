@@ -27,6 +27,7 @@ from studio.ui.canvas.gestures import Gesture
 from studio.ui.canvas.inline import edit_in_place
 from studio.ui.canvas.operations import Operations
 from studio.ui.canvas.parts import Card, Wire
+from studio.ui.canvas.wiring import grips
 from studio.ui.dialogs.picker import Picker
 from studio.ui.i18n import tr
 from studio.ui.shell import Shell
@@ -131,6 +132,7 @@ class Canvas(Display):
         if self._gesture:
             self._end_gesture()
             return
+        self.workspace.flush()
         at = self.to_scene(event.position())
         if event.button() == Qt.MouseButton.LeftButton and not self._space:
             self._gesture = self._grab(at) or self._pick(at, bool(event.modifiers() & _EXTEND))
@@ -237,7 +239,7 @@ class Canvas(Display):
     def _end_at(self, at: Point) -> tuple[Wire, bool] | None:
         for wire in self.artist.grabbable_wires():
             for by_head in (True, False):
-                if self._near(wire.line[-1 if by_head else 0], at, 9):
+                if self._near(grips(wire)[by_head], at, 9):
                     return wire, by_head
         return None
 
@@ -249,10 +251,10 @@ class Canvas(Display):
 
     def _grab(self, at: Point) -> Gesture | None:
         """The gesture of one of the small grips, which lie above everything else."""
-        if end := self._end_at(at):
-            return gestures.Reconnect(self, at, *end)
         if handle := self._handle_at(at):
             return gestures.Connect(self, at, handle[0], route=handle[1] == "route")
+        if end := self._end_at(at):
+            return gestures.Reconnect(self, at, *end)
         if card := self._dot_at(at):
             self.workspace.overlay.breakpoint_clicked.emit((*self.workspace.path, card.name))
             return Gesture(self, at)
@@ -273,7 +275,7 @@ class Canvas(Display):
         return None if key in self.scene.wires else gestures.Move(self, at, key, alone=not extend)
 
     def _hover(self, at: Point) -> None:
-        if not self._end_at(at):
+        if self._handle_at(at) or not self._end_at(at):
             wire = self.scene.wire_at(at, 7 / self.zoom)
             card = self.scene.card_at(at, 0 if wire else HANDLE_RADIUS + 4)
             kept = self.decor.hover if self._handle_at(at) else None

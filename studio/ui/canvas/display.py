@@ -78,7 +78,8 @@ class Display(Viewport):
 
     def _follow(self, changes: Sequence[Change]) -> None:
         self.scene.follow(changes)
-        self.decor.hover = None
+        if self.decor.hover not in self.scene.grid.boxes:
+            self.decor.hover = None
         self.redraw()
 
     def _show_selection(self) -> None:

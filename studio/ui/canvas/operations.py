@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from studio.ui.canvas.display import Display
 
 _ROW = 130
+_DEFAULT_ROUTE = "otherwise"
 
 
 class Operations:
@@ -180,6 +181,12 @@ class Operations:
                 project, kinds, graph, source, kind.id, next(iter(targets), "")
             )
             first, *ready = graph.routes(router)
+            if target not in ("", END) and first.label == _DEFAULT_ROUTE:
+                # What was drawn is the way with a condition; the old way is what is left.
+                usual = targets.pop() if targets[1:] else END
+                edits.connect(project, graph, replace(first, target=usual))
+                drawn = editing.add_route(project, kinds, graph, router, target)
+                edits.reorder_routes(project, graph, [drawn, replace(first, target=usual)])
             for other in targets[1:]:
                 if ready:
                     edits.connect(project, graph, replace(ready.pop(), target=other))

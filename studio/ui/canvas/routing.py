@@ -84,7 +84,7 @@ def wish(route: Plan, leaving: bool, own: Box, other: Box) -> float:
         limit = own.width * 0.22 if far.dy or route.lane is not None else own.width * 0.1
         # The small remainder keeps edges that all want the limit in their order.
         return max(-limit, min(limit, toward / 2)) + toward * 1e-4
-    downwards = other.y - own.y or (1 if leaving else -1)
+    downwards = other.y - own.y if own != other else 1 if leaving else -1
     if route.lane is None:
         return math.copysign(0.5, downwards) + downwards * 1e-5
     return math.copysign(1 / (1 + abs(route.lane - own.x)), downwards)
@@ -159,7 +159,7 @@ def _curves(request: Request) -> Iterator[Plan]:
         if past_target:
             yield Plan(Side.TOP, faced)
     between = apart - (a.width + b.width) / 2
-    if between >= 24 + 2 * request.room and not (request.looped and b.x < a.x):
+    if between >= 24 + 2 * request.room and not (request.looped and b.x < a.x and between < 120):
         yield Plan(facing, faced)
 
 

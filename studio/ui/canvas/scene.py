@@ -97,7 +97,8 @@ class Scene:
         for card in cards:
             card.box = card.box.moved(dx, dy)
             self.grid.put(card, card.box)
-        if self.is_small:
+        # Wires do not dodge a card that has none, since it may be dropped on one of them.
+        if self.is_small and any(card.wires for card in cards):
             self._loosen(list(self.wiring.wires.boxes))
             return
         for wire in {wire for card in cards for wire in card.wires}:

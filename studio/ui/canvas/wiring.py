@@ -265,6 +265,13 @@ def along(line: list[Point], share: float) -> Point:
     return _toward(line[index + 1], line[index], reached[index] - goal)
 
 
+def grips(wire: Wire) -> tuple[Point, Point]:
+    """Where its tail and its head are held. The tail's grip keeps clear of a card's handle."""
+    assert wire.plan
+    x, y = wire.line[0]
+    return (x + wire.plan.out.dx * 13, y + wire.plan.out.dy * 13), wire.line[-1]
+
+
 def _label_places(wire: Wire, width: float) -> Iterator[Point]:
     """On the wire from its middle outwards, then beside it."""
     spots = []

@@ -12,6 +12,7 @@ from studio.documents import new_project
 from studio.model.names import unique_name
 from studio.target import Target, TargetError
 from studio.ui import recent
+from studio.ui.debug.consent import trust
 from studio.ui.dialogs.base import Dialog, answered, choose_path
 from studio.ui.i18n import tr
 from studio.ui.page import page_of
@@ -50,6 +51,7 @@ class _NewProject(Dialog):
         except TargetError as error:
             styled(self._outcome, "bad").setText(str(error))
         else:
+            trust(self.target)
             remember("projects", str(self.target.folder.parent))
             super().accept()
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import Part, editing
+from studio.model.project import EditError
 from studio.model.records import Record, Settings
 from studio.ui.workspace import Workspace
 
@@ -36,15 +37,28 @@ def bind_record(
     def part() -> Part:
         return workspace.part(graph.get(record.id) or record, graph)
 
+    def write(changed: Settings, merge: Hashable) -> None:
+        known = _leaks(part())
+        with workspace.project.edit("Edit", merge):
+            editing.set_fields(part(), changed, merge)
+            if new := _leaks(part()) - known:
+                raise EditError(min(new))
+
     return Binding(
         workspace,
         graph,
         lambda: editing.form_fields(part()) if fields is None else fields,
         lambda: part().settings,
-        lambda changed, merge: editing.set_fields(part(), changed, merge),
+        write,
         record.id,
         bool(record.locked),
     )
+
+
+def _leaks(part: Part) -> set[str]:
+    """A key that is typed into a form must never reach the project file."""
+    problems = part.kind.problems(part) if part.kind else ()
+    return {problem.message for problem in problems if problem.code == "secret-in-project"}
 
 
 def bind_options(workspace: Workspace, graph: Graph, fields: Sequence[Field]) -> Binding:

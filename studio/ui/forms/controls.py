@@ -21,7 +21,7 @@ from studio.ui.i18n import tr
 from studio.ui.page import page_of
 from studio.ui.problem_views import fix_button
 from studio.ui.theme import XS
-from studio.ui.widgets import button, caption, clear, column, label, row, tip
+from studio.ui.widgets import Glyph, button, caption, clear, column, label, row, tip
 
 _TYPING_MS = 250
 
@@ -34,6 +34,8 @@ class FieldControl(QWidget):
         self.binding, self.field, self.workspace = binding, field, binding.workspace
         self.name = tr(field.label)
         self.heading = row(label(self.name, "field"), None, spacing=XS)
+        if field.help:
+            self.heading.insertWidget(1, Glyph("question", "faint", 13))
         self._notes = column(spacing=XS)
         self._problems: list[Problem] = []
         self._refusal = ""
@@ -223,7 +225,7 @@ class TextControl(_Typed):
         self.editor = CodeEditor(
             language, None if binding.roomy else lines, None if language == "text" else around
         )
-        self.editor.setPlaceholderText(tr(self.field.placeholder))
+        self.editor.setPlaceholderText(tr(self.field.placeholder or self.field.help))
         self.editor.setReadOnly(binding.locked)
         self.editor.edited.connect(self.typed)
         self.editor.left.connect(self.flush)

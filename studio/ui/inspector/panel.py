@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from studio.model.records import Edge, Node, Note, Record, Resource, StateKey
 from studio.ui.canvas.operations import Operations
@@ -89,7 +89,8 @@ class Inspector(QWidget):
         if isinstance(record, Edge):
             shape += [record.sources, record.target, record.router]
         if self.isVisible() and shape != self._shown:
-            workspace.flush()
+            if self.isAncestorOf(QApplication.focusWidget()):
+                workspace.flush()
             self._shown = shape
             # The old page may be the one whose button was clicked, so it cannot go at once.
             if old := self._area.takeWidget():

@@ -62,9 +62,7 @@ class ProblemsPanel(QStackedWidget):
             )
         )
         self._visited = -1
-        self.checker = Refresher(
-            shell, getattr(self._workspace.document, "prepare_problems", lambda: list), self._found
-        )
+        self.checker = Refresher(shell, self._workspace.document.prepare_problems, self._found)
         self._workspace.keys_changed.connect(self.checker.request)
         self.checker.request()
 

@@ -1,0 +1,121 @@
+"""Every editing task without a pointer."""
+
+from collections import Counter
+
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+)
+
+from studio.model.records import Edge
+from tests.support.canvas import arcs, project
+
+CHAIN = project(
+    {"a": (0, 130), "b": (0, 260), "c": (0, 390)},
+    [("START", "a"), ("a", "b"), ("b", "c"), ("c", "END")],
+)
+
+
+def test_a_loop_is_built_by_keys_alone(ui):
+    ui.open(project({}))
+    ui.press("Down", "A")
+    ui.type("python\n")
+    ui.press("F2")
+    ui.type("work\n")
+    ui.press("C")
+    ui.type("end\n")
+    ui.press("R")
+    ui.type("work\nrules\n")
+    graph = ui.workspace.graph
+    assert arcs(graph) == ["START>work", "work>END:otherwise", "work>work:work"]
+    ui.press("F2")
+    ui.type("again\n")
+    ui.press("E", "Del")
+    assert arcs(graph) == ["START>work", "work>work:again"]
+
+
+def test_arrows_select_and_nudge(ui, mouse):
+    ui.open(CHAIN)
+    ui.press("Down", "Down", "Down", "Shift+Right", "Shift+Right")
+    assert mouse.selected() == ["b"] and ui.workspace.graph.positions["b"] == (20, 260)
+    assert "writes seen" in ui.editor.canvas.accessibleDescription()
+    ui.press("Ctrl+Z")
+    assert ui.workspace.graph.positions["b"] == (0, 260)
+
+
+def test_an_edge_is_reconnected_in_the_inspector(ui):
+    ui.open(CHAIN)
+    ui.press("Down", "Down", "E")
+    ui.find("To", QComboBox).setFocus()
+    ui.press("Down")
+    assert ui.workspace.selected(Edge)[0].target == "c"
+
+
+def test_find_selects_and_scrolls(ui, mouse):
+    ui.open(project({"a": (0, 130), "far away": (4000, 3000)}))
+    ui.press("Ctrl+1", "Ctrl+F")
+    ui.type("away\n")
+    assert mouse.selected() == ["far away"] and ui.editor.canvas.area().holds((4000, 3000))
+
+
+def test_align_and_space(ui):
+    ui.open(project({"a": (10, 100), "b": (70, 180), "c": (-50, 400)}))
+    for name in "abc":
+        ui.press("S")
+        ui.type(f"{name}\n")
+    ui.press("V", "Shift+V")
+    assert [ui.workspace.graph.positions[name] for name in "abc"] == [
+        (10, 100),
+        (10, 250),
+        (10, 400),
+    ]
+
+
+def test_automatic_layout_from_the_command_palette_is_one_undo_step(ui):
+    ui.open(project({"a": (300, 400), "b": (0, 100)}, [("START", "a"), ("a", "b"), ("b", "END")]))
+    positions = ui.workspace.graph.positions
+    before = dict(positions)
+    ui.press("Ctrl+K")
+    ui.type("lay out\n")
+    ui.until(lambda: positions["a"][1] < positions["b"][1])
+    ui.press("Ctrl+Z")
+    assert positions == before
+
+
+def test_a_subgraph_is_made_entered_and_left(ui, mouse):
+    ui.open(CHAIN)
+    mouse.drag((-200, 90), (200, 300))
+    ui.press("Ctrl+Shift+G")
+    assert arcs(ui.workspace.graph) == ["START>subgraph", "c>END", "subgraph>c"]
+    ui.press("Return")
+    assert ui.workspace.path == ("subgraph",)
+    assert arcs(ui.workspace.graph) == ["START>a", "a>b", "b>END"]
+    ui.click("Top level")
+    assert ui.workspace.path == ()
+    mouse.double_click("subgraph")
+    assert ui.workspace.path == ("subgraph",)
+    ui.press("Ctrl+Z")
+    assert ui.workspace.path == () and len(ui.editor.canvas.scene.cards) == 5
+
+
+def test_no_two_commands_share_a_key(ui):
+    table = ui.open(CHAIN).commands.table
+    used = Counter(keys for command in table.values() for keys in command.keys.split())
+    assert [keys for keys, count in used.items() if count > 1] == []
+
+
+def test_every_control_has_an_accessible_name(ui):
+    ui.open(CHAIN)
+    for kind in ui.workspace.kinds.nodes.values():
+        ui.editor.canvas.operations.add(kind, (400, 0))
+        ui.find("Node name")
+        sorts = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QAbstractItemView)
+        controls = [w for sort in sorts for w in ui.editor.findChildren(sort) if w.isVisible()]
+        inner = (QComboBox, QLineEdit)
+        assert [
+            w for w in controls if not w.accessibleName() and not isinstance(w.parent(), inner)
+        ] == []
+        ui.settle()
