@@ -46,6 +46,7 @@ class Approval(NodeKind):
         Field("comment", "Comment goes to", Control.STATE_KEY, access="write", key_type="str"),
     )
     router = "approved"
+    asks = True
 
     def starter(self, part: Part) -> Settings:
         return {"question": "Go ahead?"}

@@ -39,6 +39,7 @@ class Ask(NodeKind):
     category = "People"
     icon = "chat-circle-dots"
     description = "Pauses the run with a question, and saves the answer."
+    asks = True
     fields = (
         Field("question", "Question", Control.PROMPT, required=True),
         Field(

@@ -47,6 +47,7 @@ class Subgraph(NodeKind):
             ),
         ),
     )
+    jump_fields = ()
 
     def summary(self, part: Part) -> str:
         inner = part.project.graphs.get(part["graph"])

@@ -1,11 +1,54 @@
-"""Problems found before a run."""
+"""Problems found before a run. To add a check, write a function and list it in `_GRAPH_RULES`."""
 
-from studio.compiler.blockers import blockers
+from __future__ import annotations
+
+from studio.checks import flow, functions, names, state, surroundings, wiring
+from studio.checks.subject import Subject, Surroundings, is_hand_written
+from studio.compiler.blockers import blockers, used_graphs
 from studio.model.kinds import Fix, Kinds, Problem
 from studio.model.project import Project
 
-__all__ = ["Fix", "Problem", "check_project"]
+__all__ = ["Fix", "Problem", "Surroundings", "check_project"]
+
+_GRAPH_RULES = (
+    flow.no_entry,
+    flow.unreachable,
+    flow.endless_cycles,
+    flow.stuck_joins,
+    flow.repeated_runs,
+    flow.parallel_writes,
+    state.messages_without_reducer,
+    state.doubled_by_subgraph,
+    functions.unknown_keys,
+    functions.mutations,
+    functions.doubled_items,
+    functions.swallowed_interrupts,
+    names.state_access,
+    names.signatures,
+    names.undefined_names,
+    names.misspelt_settings,
+    wiring.unmapped_returns,
+    wiring.undrawn_jumps,
+    wiring.competing_edges,
+    wiring.tools_not_run,
+    wiring.unknown_scripted_tools,
+    surroundings.missing_keys,
+    surroundings.missing_packages,
+    surroundings.missing_files,
+)
 
 
-def check_project(project: Project, kinds: Kinds) -> list[Problem]:
-    return list(blockers(project, kinds))
+def check_project(
+    project: Project, kinds: Kinds, surroundings: Surroundings | None = None
+) -> list[Problem]:
+    """Errors first. Runs none of the project's code.
+
+    Without `surroundings`, nothing is said of keys, packages and files.
+    """
+    written = is_hand_written(project)
+    problems = [Problem("broken-kinds", "warning", failure) for failure in kinds.failures]
+    problems += () if written else blockers(project, kinds)
+    for graph in project.graphs.values() if written else used_graphs(project):
+        subject = Subject(project, kinds, graph, written, surroundings)
+        problems += (problem for rule in _GRAPH_RULES for problem in rule(subject))
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

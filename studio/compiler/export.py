@@ -22,7 +22,7 @@ class ExportError(Exception):
 def export_source(project: Project, kinds: Kinds) -> str:
     """The source that runs, with its imports sorted and its layout formatted."""
     source = compile_project(project, kinds).source
-    source = _ruff(["check", "--select=I", "--fix-only"], source)
+    source = _ruff(["check", "--select=I,UP034", "--fix-only"], source)
     return _ruff(["format"], source)
 
 

@@ -115,6 +115,8 @@ class NodeKind(Kind):
     """The fields of its goto edges; `None` if it cannot have any."""
     always_jumps: ClassVar[bool] = False
     """Whether an edge drawn from it is a goto."""
+    asks: ClassVar[bool] = False
+    """Whether it waits for a person."""
 
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:

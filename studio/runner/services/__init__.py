@@ -1,3 +1,12 @@
 """Requests that are not runs. Each handler is imported on first use."""
 
-HANDLERS: dict[type, str] = {}
+from ...protocol import services
+
+HANDLERS: dict[type, str] = {
+    services.ReachModel: "parts:reach_model",
+    services.IndexFolder: "parts:index_folder",
+    services.ListTools: "parts:list_tools",
+    services.ListMemories: "memories:list_memories",
+    services.PutMemory: "memories:put_memory",
+    services.DeleteMemory: "memories:delete_memory",
+}

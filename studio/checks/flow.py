@@ -1,0 +1,190 @@
+"""Mistakes in the shape of a graph."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import networkx as nx
+
+from studio.checks.steps import Steps, explore, takes_one
+from studio.checks.subject import Subject, code_of
+from studio.compiler.blockers import entry_problems
+from studio.model import edits
+from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
+from studio.model.kinds.part import is_error_route
+from studio.model.project import Project
+from studio.model.records import Edge, Node
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [f"“{name}”" for name in sorted(names)]
+    quoted[4:] = [f"{len(quoted) - 4} more"] if len(quoted) > 5 else quoted[4:]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+
+
+def no_entry(subject: Subject) -> Iterator[Problem]:
+    if subject.is_hand_written and subject.nodes and not subject.open_ended:
+        span = next(iter(subject.nodes.values())).record.span
+        yield from (replace(problem, span=span) for problem in entry_problems(subject.graph))
+
+
+def unreachable(subject: Subject) -> Iterator[Problem]:
+    if len(subject.reachable) == 1 or subject.open_ended & subject.reachable:
+        return
+    for name, part in subject.nodes.items():
+        if name not in subject.reachable:
+            message = f"“{name}” never runs, as no path leads to it. Connect it, or remove it."
+            yield part.problem("unreachable", message, severity="warning")
+
+
+def endless_cycles(subject: Subject) -> Iterator[Problem]:
+    graph = subject.graph
+    always = nx.DiGraph(
+        (edge.sources[0], edge.target) for edge in graph.edges if edge.kind is EdgeKind.NORMAL
+    )
+    closed = [
+        names
+        for names in _cycles(graph.nx)
+        if all(set(graph.nx[name]) <= names and _goes_on(subject, name) for name in names)
+    ]
+    plain = [names for names in _cycles(always) if not any(names <= each for each in closed)]
+    for names in (*closed, *plain):
+        parts = [part for name, part in subject.nodes.items() if name in names]
+        if parts and names <= subject.reachable and not any(map(_may_stop, parts)):
+            message = (
+                f"The cycle through {listed(names)} has no way out. "
+                "Make one of its edges a router's route, with another that leaves it."
+            )
+            yield parts[0].problem("endless-cycle", message, severity="warning")
+
+
+def stuck_joins(subject: Subject) -> Iterator[Problem]:
+    joins = [edge for edge in subject.graph.edges if edge.kind is EdgeKind.JOIN]
+    if not joins or subject.open_ended:
+        return
+    steps = explore(subject, generous=True)
+    for join in joins if steps.complete else ():
+        if join.id not in steps.fired and steps.ran.issuperset(join.sources):
+            message = (
+                f"“{join.target}” waits for {listed(join.sources)}, but no run takes them all, "
+                "so it never runs. Use a separate edge from each."
+            )
+            part = subject.part(join)
+            problem = part.problem(
+                "stuck-join", message, severity="warning", fix=_split(part, join)
+            )
+            yield replace(problem, node=join.target)
+
+
+def repeated_runs(subject: Subject) -> Iterator[Problem]:
+    graph = subject.graph
+    merges = {
+        name: sources
+        for name, part in subject.nodes.items()
+        if not part.settings.get("defer")
+        if len(sources := {e.sources[0] for e in graph.edges_to(name) if _is_plain(e)}) > 1
+    }
+    together = _steps(subject).together if merges else set()
+    plain = nx.DiGraph((e.sources[0], e.target) for e in graph.edges if _is_plain(e))
+    for name in merges:
+        beside = {other for names in together if name in names for other in names} - {name}
+        late = beside and (beside & nx.ancestors(plain, name)) - nx.descendants(plain, name)
+        if late:
+            message = (
+                f"“{name}” runs twice, because the branch through {listed(late)} is longer than "
+                "another that leads to it. Join the edges, or have it wait for all branches."
+            )
+            part = subject.nodes[name]
+            fix = None if subject.is_hand_written else part.fix("Wait for all branches", defer=True)
+            yield part.problem("runs-twice", message, severity="warning", fix=fix)
+
+
+def parallel_writes(subject: Subject) -> Iterator[Problem]:
+    plain = {name for name, key in subject.keys.items() if not key.reducer}
+    together = sorted(map(sorted, _steps(subject).together))
+    sent = {edge.target for edge in subject.graph.edges if edge.kind is EdgeKind.SEND}
+    concerned = {name for names in together for name in names} | sent
+    writes = {n: p.usage().writes & plain for n, p in subject.nodes.items() if n in concerned}
+    clashes: dict[str, tuple[list[str], str]] = {}
+    for names in together:
+        for key in {key for name in names for key in writes[name]}:
+            if len(writers := [name for name in names if key in writes[name]]) > 1:
+                clashes.setdefault(key, (writers, f"{listed(writers)} write"))
+    for name in sorted(sent & writes.keys()):
+        if not subject.is_hand_written or _sent_in_bulk(subject, name):
+            clashes.update({key: ([name], f"The copies of “{name}” write") for key in writes[name]})
+    for key, (writers, who) in sorted(clashes.items()):
+        message = (
+            f"{who} “{key}” in the same step, and it has no reducer, so the run fails. "
+            "Make it a list that adds, or write to separate keys."
+        )
+        record = subject.keys[key]
+        fix = set_reducer(subject.part(record), "add") if record.type.startswith("list") else None
+        yield subject.nodes[writers[0]].problem(
+            "parallel-write", message, severity="warning", fix=fix
+        )
+
+
+def set_reducer(key: Part, reducer: str) -> Fix:
+    def change(project: Project) -> None:
+        live = key.live(project)
+        edits.update(project, live.graph, live.record, reducer=reducer)
+
+    return Fix(f"Give “{key.name}” the reducer {reducer}", change)
+
+
+def _steps(subject: Subject) -> Steps:
+    if "steps" not in subject.memo:
+        subject.memo["steps"] = explore(subject, generous=False)
+    steps: Steps = subject.memo["steps"]
+    return steps
+
+
+def _sent_in_bulk(subject: Subject, name: str) -> bool:
+    senders = {edge.sources[0] for edge in subject.graph.edges_to(name)}
+    parts = (part for part in (*subject.routers, *subject.nodes.values()) if part.name in senders)
+    return any(re.search(r"\bfor\b", code_of(part)) for part in parts)
+
+
+def _is_plain(edge: Edge) -> bool:
+    return edge.kind is EdgeKind.NORMAL
+
+
+def _cycles(graph: nx.DiGraph[str]) -> list[set[str]]:
+    parts = nx.strongly_connected_components(graph)
+    return [names for names in parts if len(names) > 1 or graph.has_edge(*[*names] * 2)]
+
+
+def _goes_on(subject: Subject, name: str) -> bool:
+    """Whether something always runs after a node."""
+    edges = subject.graph.edges_from(name)
+    if name in subject.open_ended or name == START or name not in subject.nodes:
+        return False
+    kind = subject.nodes[name].kind
+    routers = [subject.part(router) for router in subject.graph.routers_from(name)]
+    chooses = any(map(takes_one, routers)) and not any(e.kind is EdgeKind.SEND for e in edges)
+    return (
+        any(map(_is_plain, edges)) or chooses or (isinstance(kind, NodeKind) and kind.always_jumps)
+    )
+
+
+def _may_stop(part: Part) -> bool:
+    """Whether a person, an error route or a jump to the parent can end a cycle at this node."""
+    inner = part.record.subgraph if isinstance(part.record, Node) else None
+    asks = isinstance(part.kind, NodeKind) and part.kind.asks
+    coded = re.search(r"\b(interrupt|input)\(|\bPARENT\b", code_of(part))
+    fails = any(map(is_error_route, part.graph.edges_from(part.name)))
+    return bool(inner or asks or coded or fails or part.settings.get("parent"))
+
+
+def _split(part: Part, join: Edge) -> Fix:
+    def change(project: Project) -> None:
+        live = part.live(project)
+        edits.remove(project, live.graph, [live.record])
+        drawn = {e.sources[0] for e in live.graph.edges_to(join.target) if _is_plain(e)}
+        for source in (source for source in join.sources if source not in drawn):
+            edits.connect(project, live.graph, Edge((source,), join.target))
+
+    return Fix("Use separate edges", change)

@@ -1,0 +1,162 @@
+"""Names in a drawn project that stand for nothing."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from studio.checks.functions import node_functions
+from studio.checks.subject import Subject, code_of
+from studio.compiler.forms import called, closest, new_key_fix, suggestion
+from studio.compiler.imports import KNOWN
+from studio.compiler.scan import expression_error, scan, syntax_error
+from studio.compiler.writer import is_context, is_pydantic
+from studio.model.kinds import Control, Part, Problem, function_facts
+from studio.model.kinds.functions import expression_reads, key_named, parse
+from studio.model.kinds.problems import Severity
+from studio.model.records import StateKey
+
+_GIVEN = {*dir(builtins), *KNOWN, "State", "Context", "__file__", "__annotations__"}
+
+
+def state_access(subject: Subject) -> Iterator[Problem]:
+    """Code that reads a key which is not there, or reads it in the other state class's way."""
+    if subject.is_hand_written:
+        return
+    for part in subject.drawn:
+        for holder, field in part.entries:
+            if field.control is Control.EXPRESSION and (text := holder[field.key]):
+                for key, line in expression_reads(text).items():
+                    yield from _read_problems(subject, holder, field.key, key, line)
+                yield from _style_problems(subject, holder, field.key, f"({text}\n)", "state")
+    # A Send from code may give a node any keys, as may an input class of its own.
+    sends = [p for p in (*subject.nodes.values(), *subject.routers) if "Send" in code_of(p)]
+    sent = {route.target for part in sends for route in part.routes}
+    sent |= {name for _, name, _ in subject.undrawn}
+    sent |= {
+        part.name
+        for part, function, _ in node_functions(subject)
+        if (hint := function.args.args[0].annotation if function.args.args else None)
+        if ast.unparse(hint) not in ("State", "dict")
+    }
+    for part in (*subject.nodes.values(), *subject.routers):
+        facts = function_facts(code_of(part))
+        if facts.parameters and not facts.decorators and part.name not in sent:
+            for key, line in facts.reads.items():
+                yield from _read_problems(subject, part, "code", key, line)
+            if facts.reads:
+                yield from _style_problems(
+                    subject, part, "code", code_of(part), facts.parameters[0]
+                )
+
+
+def signatures(subject: Subject) -> Iterator[Problem]:
+    for part in () if subject.is_hand_written else (*subject.nodes.values(), *subject.routers):
+        facts = function_facts(code_of(part))
+        if facts.name and not facts.decorators and f"def {facts.name}()" in code_of(part):
+            message = f"`{facts.name}` in {called(part)} is given the state. Add a parameter."
+            yield part.problem("no-parameter", message, field="code")
+
+
+def undefined_names(subject: Subject) -> Iterator[Problem]:
+    shared = subject.project.code
+    if subject.is_hand_written or syntax_error(shared) or "import *" in shared:
+        return
+    known = {*_GIVEN, *scan(shared).bound, *_declared_global(shared)}
+    for name, line in _undefined(shared, known) if subject.has_shared_code else ():
+        message = f"The shared code uses “{name}”, which is not defined. Define or import it."
+        yield Problem("undefined-name", "warning", message, field="code", line=line)
+    for key in subject.keys.values():
+        yield from _key_names(subject.part(key), key, known)
+    for part in subject.drawn:
+        for holder, field in part.entries:
+            if field.control not in (Control.CODE, Control.EXPRESSION) or not holder[field.key]:
+                continue
+            text = holder[field.key]
+            is_code = field.control is Control.CODE
+            for name, line in _undefined(text if is_code else f"({text}\n)", known):
+                if is_code or name != "state":
+                    message = (
+                        f"“{name}” is not defined in {called(part)} or in the shared code. "
+                        f"Define or import it.{suggestion(name, scan(shared).bound)}"
+                    )
+                    yield holder.problem(
+                        "undefined-name", message, severity="warning", field=field.key, line=line
+                    )
+
+
+def misspelt_settings(subject: Subject) -> Iterator[Problem]:
+    """A setting that nothing reads is kept, since another tool may have put it there."""
+    for part in subject.drawn:
+        known = [field.key for field in part.fields]
+        for name in part.settings:
+            if name not in known and (meant := closest(name, set(known) - set(part.settings))):
+                message = f"“{name}” is not a setting of {called(part)}. Did you mean “{meant}”?"
+                changed = {name: None, meant: part.settings[name]}
+                fix = part.fix(f"Change it to “{meant}”", **changed)
+                yield part.problem("unknown-setting", message, severity="warning", fix=fix)
+
+
+def _read_problems(
+    subject: Subject, part: Part, field: str, key: str, line: int
+) -> Iterator[Problem]:
+    record = subject.keys.get(key)
+    if record is None:
+        message = (
+            f"“{key}” is read in {called(part)}, and is not a state key. "
+            f"Add the key, or correct it.{suggestion(key, subject.keys)}"
+        )
+        fix = new_key_fix(part, key)
+        severity: Severity = "warning" if field == "code" else "error"
+        yield part.problem(
+            "unknown-key", message, severity=severity, field=field, line=line, fix=fix
+        )
+    elif is_context(record):
+        message = (
+            f"“{key}” is context, so {called(part)} will not find it in the state. "
+            f"In a function that takes `runtime`, read runtime.context.{key}."
+        )
+        yield part.problem("state-access", message, severity="warning", field=field, line=line)
+
+
+def _style_problems(
+    subject: Subject, part: Part, field: str, text: str, state: str
+) -> Iterator[Problem]:
+    wants_attribute = is_pydantic(subject.graph)
+    if not re.search(rf"{state}(\[|\.get\()" if wants_attribute else rf"{state}\.(?!get\()", text):
+        return
+    for node in ast.walk(parse(text) or ast.Pass()):
+        key = key_named(node, state)
+        if key in subject.keys and isinstance(node, ast.Attribute) != wants_attribute:
+            right = f"{state}.{key}" if wants_attribute else f'{state}["{key}"]'
+            sort = "pydantic model" if wants_attribute else "TypedDict"
+            message = f"The state is a {sort}, so in {called(part)} write {right}."
+            line = getattr(node, "lineno", 0)
+            yield part.problem("state-access", message, severity="warning", field=field, line=line)
+
+
+def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
+    reducer = "" if key.reducer == "add" else key.reducer
+    for field, text in (("type", key.type), ("reducer", reducer), ("default", part["default"])):
+        for name, _ in () if expression_error(text) else _undefined(f"({text}\n)", known):
+            message = (
+                f"The {field} of the key “{key.name}” names “{name}”, which is not defined. "
+                f"Define or import it in the shared code.{suggestion(name, known)}"
+            )
+            yield part.problem("undefined-name", message, field=field)
+
+
+def _declared_global(text: str) -> set[str]:
+    return {
+        name for names in re.findall(r"\bglobal (.+)", text) for name in re.findall(r"\w+", names)
+    }
+
+
+def _undefined(text: str, known: set[str]) -> list[tuple[str, int]]:
+    if syntax_error(text) or "import *" in text or not (names := scan(text).free - known):
+        return []
+    names -= _declared_global(text)
+    uses = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name))
+    return sorted({use.id: use.lineno for use in uses if use.id in names}.items())

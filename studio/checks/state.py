@@ -1,0 +1,73 @@
+"""Mistakes in the state's keys."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from studio.checks.flow import set_reducer
+from studio.checks.functions import node_functions, updates
+from studio.checks.subject import Subject
+from studio.model import edits
+from studio.model.graph import Graph
+from studio.model.kinds import Fix, Part, Problem, holds_messages, passed_keys
+from studio.model.project import Project
+
+
+def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
+    for key in subject.keys.values():
+        is_chat = holds_messages(key) or (key.name == "messages" and key.type == "list")
+        if key.reducer or not is_chat or not _replaces(subject, key.name):
+            continue
+        message = (
+            f"“{key.name}” has no reducer, so each new message replaces the whole conversation. "
+            "Give it add_messages."
+        )
+        part = subject.part(key)
+        fix = set_reducer(part, "add_messages")
+        yield part.problem("no-reducer", message, severity="warning", field="reducer", fix=fix)
+
+
+def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
+    adding = {name for name, key in subject.keys.items() if key.reducer == "add"}
+    for node in subject.graph.nodes if adding else ():
+        inner = subject.project.graphs.get(node.subgraph) if node.subgraph else None
+        if inner is None or node.settings.get("inputs") or node.settings.get("outputs"):
+            continue
+        for key in sorted(adding & passed_keys(inner, "input") & passed_keys(inner, "output")):
+            if inner.state[key].reducer != "add" and key in _used(subject, inner, "writes"):
+                continue  # it is replaced inside, so only what is new comes back
+            message = (
+                f"“{node.name}” is given “{key}” and returns it whole, so the items that were "
+                "already there are added again. Leave it out of the subgraph's inputs."
+            )
+            part = subject.nodes[node.name]
+            fix = None if subject.is_hand_written else _not_an_input(subject, part, inner, key)
+            yield part.problem("doubled-items", message, severity="warning", fix=fix)
+
+
+def _replaces(subject: Subject, key: str) -> bool:
+    """Whether a node writes only new messages. Code may well keep the old ones by itself."""
+    if not subject.is_hand_written:
+        return True
+    values = (updates(function).get(key) for _, function, _ in node_functions(subject))
+    lists = (value for value in values if isinstance(value, ast.List) and value.elts)
+    return any(not any(isinstance(item, ast.Starred) for item in v.elts) for v in lists)
+
+
+def _used(subject: Subject, graph: Graph, how: str) -> set[str]:
+    parts = (Part(subject.project, subject.kinds, graph, r) for r in (*graph.nodes, *graph.routers))
+    return {key for part in parts for key in getattr(part.usage(), how)}
+
+
+def _not_an_input(subject: Subject, part: Part, inner: Graph, key: str) -> Fix | None:
+    others = passed_keys(inner, "input") - {key}
+    if not others or key in _used(subject, inner, "reads"):
+        return None
+
+    def change(project: Project) -> None:
+        graph = project.graphs[inner.name]
+        for name, record in graph.state.items():
+            edits.configure(project, graph, record, {"input": name in others or None})
+
+    return Fix(f"Do not pass “{key}” into “{part.name}”", change)

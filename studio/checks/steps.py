@@ -1,0 +1,108 @@
+"""Plays a graph's supersteps with no state, taking every route in turn."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from studio.checks.subject import Subject, code_of
+from studio.model.kinds import END, START, EdgeKind, Part
+from studio.model.kinds.functions import called, last_function, parse, returned
+from studio.model.kinds.part import is_error_route
+
+_MOST_MOVES = 20_000
+Names = frozenset[str]
+
+
+class _Moment(NamedTuple):
+    running: Names
+    deferred: Names
+    arrived: frozenset[tuple[int, str]]
+    """The joins that are waiting, each with a source that has run."""
+
+
+@dataclass
+class Steps:
+    together: set[Names] = field(default_factory=set)
+    """Sets of nodes that run in one superstep."""
+    ran: set[str] = field(default_factory=set)
+    fired: set[int] = field(default_factory=set)
+    """The ids of joins that complete on some path."""
+    complete: bool = True
+    """False if there were too many paths to play them all."""
+
+
+def explore(subject: Subject, generous: bool) -> Steps:
+    """With `generous`, code that might take several routes at once is also taken to."""
+    graph, steps = subject.graph, Steps()
+    options = {name: _options(subject, name, generous) for name in (START, *subject.nodes)}
+    joins = [edge for edge in graph.edges if edge.kind is EdgeKind.JOIN]
+    waits = frozenset(name for name, part in subject.nodes.items() if part.settings.get("defer"))
+    first = _Moment(frozenset([START]), frozenset(), frozenset())
+    seen, queue, moves = {first}, deque([first]), 0
+    while queue:
+        running, deferred, arrived = queue.popleft()
+        steps.ran |= running
+        steps.together |= {running} if len(running) > 1 else set()
+        arrived |= {
+            (join.id, name) for join in joins for name in running.intersection(join.sources)
+        }
+        done = [join for join in joins if all((join.id, s) in arrived for s in join.sources)]
+        steps.fired |= {join.id for join in done}
+        arrived -= {(join.id, name) for join in done for name in join.sources}
+        for taken in itertools.product(
+            *(each for name in sorted(running) for each in options[name])
+        ):
+            if (moves := moves + 1) > _MOST_MOVES:
+                steps.complete = False
+                return steps
+            due = frozenset(join.target for join in done).union(deferred, *taken)
+            due = frozenset(name for name in due if name in options)
+            now = due - waits or due
+            if now and (moment := _Moment(now, due - now, arrived)) not in seen:
+                seen.add(moment)
+                queue.append(moment)
+    return steps
+
+
+def _options(subject: Subject, name: str, generous: bool) -> list[list[Names]]:
+    """For each independent decision after a node, the sets of nodes that it can start."""
+    graph = subject.graph
+    edges = graph.edges_from(name)
+    decisions = [[frozenset(edge.target for edge in edges if edge.kind is EdgeKind.NORMAL)]]
+    repeated = any(edge.kind is EdgeKind.SEND for edge in graph.edges_to(name))
+    groups = [(subject.part(r), graph.routes(r)) for r in graph.routers_from(name)]
+    if jumps := [e for e in edges if not e.router and e.kind in (EdgeKind.GOTO, EdgeKind.SEND)]:
+        groups.append((subject.nodes.get(name) or subject.part(jumps[0]), jumps))
+    for part, routes in groups:
+        choices = [frozenset([route.target]) for route in routes if not is_error_route(route)]
+        if part.kind and not code_of(part):
+            sends = frozenset(route.target for route in routes if route.kind is EdgeKind.SEND)
+            choices = [*(c for c in choices if not c & sends), *([sends] if sends else [])]
+        if generous and (repeated or not takes_one(part)):
+            choices.append(frozenset(route.target for route in routes))
+        decisions.append(choices or [frozenset([END])])
+    if errors := [frozenset([edge.target]) for edge in edges if is_error_route(edge)]:
+        # After a failure none of the node's other edges is taken.
+        return [[*(frozenset[str]().union(*t) for t in itertools.product(*decisions)), *errors]]
+    return decisions
+
+
+def takes_one(part: Part) -> bool:
+    """Whether a router or a node is known to choose a single route each time."""
+    if not (code := code_of(part)):
+        return part.kind is not None and not part.settings.get("graph")
+    function = last_function(parse(code))
+    values = returned(function) if function else []
+    targets = [
+        next((k.value for k in value.keywords if k.arg == "goto"), value)
+        if isinstance(value, ast.Call) and called(value) == "Command"
+        else value
+        for value in values
+    ]
+    return bool(targets) and all(
+        isinstance(target, ast.Constant) or getattr(target, "id", "") == END for target in targets
+    )

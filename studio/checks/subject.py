@@ -1,0 +1,138 @@
+"""The graph that a rule looks at, and what several rules need to know of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from studio.model.graph import Graph
+from studio.model.kinds import START, Control, Fix, Kinds, Part, Problem, Secret, function_facts
+from studio.model.kinds.problems import Severity
+from studio.model.project import ROOT, Project
+from studio.model.records import Node, Record, Span, StateKey
+
+SOURCE = "source"
+"""The kind of a node or router that was read from hand-written Python."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    folder: Path
+    has_key: Callable[[Secret], bool] = lambda secret: True
+
+
+def is_hand_written(project: Project) -> bool:
+    root = project.root
+    records: list[Record] = [*root.nodes, *root.routers, *root.edges, *root.all(StateKey)]
+    return any(record.span or getattr(record, "kind", "") == SOURCE for record in records)
+
+
+def code_of(part: Part) -> str:
+    """The function that a node or router is, if it is one."""
+    is_code = part.kind is None or any(f.control is Control.CODE for f in part.kind.fields)
+    code = part.settings.get("code") if is_code else None
+    return code if isinstance(code, str) else ""
+
+
+def at_line(
+    part: Part,
+    code: str,
+    message: str,
+    line: int,
+    severity: Severity = "warning",
+    fix: Fix | None = None,
+) -> Problem:
+    """A problem on a line of a part's code."""
+    problem = part.problem(code, message, severity=severity, field="code", line=line, fix=fix)
+    if span := problem.span:
+        line = min(span.line + line - 1, span.end_line)
+        return replace(problem, span=Span(span.file, line, line))
+    return problem
+
+
+@dataclass
+class Subject:
+    project: Project
+    kinds: Kinds
+    graph: Graph
+    is_hand_written: bool
+    surroundings: Surroundings | None
+    memo: dict[str, Any] = field(default_factory=dict)
+    """Work that rules share."""
+
+    def part(self, record: Record) -> Part:
+        return Part(self.project, self.kinds, self.graph, record)
+
+    @cached_property
+    def keys(self) -> dict[str, StateKey]:
+        return self.graph.state
+
+    @cached_property
+    def knows_state(self) -> bool:
+        """Whether `keys` is all that the state has."""
+        partial = self.graph.options.get("partial_state") or not self.keys
+        return not (self.is_hand_written and partial)
+
+    @cached_property
+    def nodes(self) -> dict[str, Part]:
+        return {node.name: self.part(node) for node in self.graph.nodes}
+
+    @cached_property
+    def routers(self) -> list[Part]:
+        return [self.part(router) for router in self.graph.routers]
+
+    @cached_property
+    def drawn(self) -> list[Part]:
+        """Every part that has a form: nodes, routers, routes, and the models and tools in use."""
+        if self.is_hand_written:
+            return []
+        parts = [*self.nodes.values(), *self.routers]
+        used = {each.record.id: each for part in parts for each in part.resources()}
+        edges = [self.part(edge) for edge in self.graph.edges if edge.settings]
+        return [*parts, *edges, *used.values()]
+
+    @property
+    def has_shared_code(self) -> bool:
+        """Whether the shared code is this subject's to check."""
+        return self.graph.name == ROOT and not self.is_hand_written
+
+    @cached_property
+    def undrawn(self) -> list[tuple[Part, str, int]]:
+        """Jumps in drawn code that no edge shows: the part, its target and the line."""
+        found = []
+        for part in () if self.is_hand_written else (*self.nodes.values(), *self.routers):
+            if jumps := function_facts(code_of(part)).jumps:
+                drawn = {route.target for route in part.routes}
+                found += [(part, name, line) for name, line in jumps.items() if name not in drawn]
+        return found
+
+    @cached_property
+    def open_ended(self) -> set[str]:
+        """The nodes after which a run may go where no edge shows."""
+        names = set()
+        for part in (*self.nodes.values(), *self.routers):
+            computes = function_facts(code_of(part)).computes_jumps and not self.is_hand_written
+            unknown = getattr(part.record, "unknown_targets", False) or self._escapes(part)
+            if unknown or (computes and not part.routes) or (part.record.locked and not part.kind):
+                names.add(part.name)
+        return names | {part.name for part, _, _ in self.undrawn}
+
+    @cached_property
+    def reachable(self) -> set[str]:
+        return {START, *nx.descendants(self.graph.nx, START)}
+
+    def _escapes(self, part: Part) -> bool:
+        """Whether something inside a subgraph node jumps to this graph, with no edge drawn."""
+        name = part.record.subgraph if isinstance(part.record, Node) else None
+        if name is None or (inner := self.project.graphs.get(name)) is None:
+            return False
+        settings = [node.settings for node in inner.nodes]
+        drawn = {route.target for route in part.routes}
+        named = {str(each["parent"]) for each in settings if each.get("parent")}
+        coded = any("PARENT" in str(each.get("code", "")) for each in settings)
+        return bool(named - drawn) or (coded and not drawn)

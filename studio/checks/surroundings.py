@@ -1,0 +1,86 @@
+"""Keys, packages and files that a drawn project needs and this machine lacks."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from pathlib import Path
+
+from studio.checks.subject import Subject, code_of
+from studio.compiler.forms import called
+from studio.compiler.scan import scan, syntax_error
+from studio.model.kinds import Control, Problem
+
+
+def missing_keys(subject: Subject) -> Iterator[Problem]:
+    if subject.surroundings is None:
+        return
+    for part in subject.drawn:
+        for secret in part.kind.secrets(part) if part.kind else ():
+            is_name = secret.name.isidentifier()  # or it is a pasted key, which must not be shown
+            if secret.required and is_name and not subject.surroundings.has_key(secret):
+                message = (
+                    f"{secret.name} is not set, and {called(part)} needs it for {secret.host}. "
+                    "Set it in the environment or in .env, or save it in the keyring."
+                )
+                yield part.problem("missing-key", message, severity="warning")
+
+
+def missing_packages(subject: Subject) -> Iterator[Problem]:
+    if subject.surroundings is None:
+        return
+    folder = subject.surroundings.folder
+
+    @lru_cache
+    def lacks(module: str) -> bool:
+        return not _is_installed(module, folder)
+
+    for module in filter(lacks, _imports(subject.project.code) if subject.has_shared_code else ()):
+        message = f"The shared code imports {module}, which is not installed. Install its package."
+        yield Problem("missing-package", "warning", message, field="code")
+    for part in subject.drawn:
+        needed = part.kind.packages(part) if part.kind else {}
+        for module in filter(lacks, [*needed, *_imports(code_of(part))]):
+            remedy = f'pip install "{needed[module]}"' if module in needed else "its package"
+            message = (
+                f"{module} is not installed, and {called(part)} needs it. Get it with {remedy}."
+            )
+            yield part.problem("missing-package", message, severity="warning")
+
+
+def missing_files(subject: Subject) -> Iterator[Problem]:
+    if subject.surroundings is None:
+        return
+    for part in subject.drawn:
+        for holder, field in part.entries:
+            name = holder[field.key] if field.control is Control.PATH else ""
+            path = subject.surroundings.folder / name.replace("\\", "/") if name else None
+            if path and not os.path.exists(path):  # noqa: PTH110 - it never raises
+                message = (
+                    f"There is no “{name}”, which {called(part)} reads. Add it, or correct it."
+                )
+                yield holder.problem("missing-file", message, severity="warning", field=field.key)
+
+
+def _imports(code: str) -> list[str]:
+    leading = (
+        scan(code).leading if code and not syntax_error(code) and "sys.path" not in code else ()
+    )
+    return [name for item, _ in leading if (name := item.module.partition(".")[0])]
+
+
+def _is_installed(module: str, folder: Path) -> bool:
+    """Finding a top-level module runs none of it."""
+    if module in sys.stdlib_module_names or PathFinder.find_spec(module, [str(folder)]):
+        return True
+    own = [
+        str(path)
+        for environment in (".venv", "venv")
+        for pattern in ("lib/python*/site-packages", "Lib/site-packages")
+        for path in (folder / environment).glob(pattern)
+    ]
+    return bool(PathFinder.find_spec(module, own) if own else find_spec(module))

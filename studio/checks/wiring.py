@@ -1,0 +1,135 @@
+"""Edges that do not agree with what a drawn node does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import networkx as nx
+
+from studio.checks.flow import listed
+from studio.checks.subject import Subject, at_line, code_of
+from studio.compiler.blockers import removal
+from studio.compiler.forms import called, suggestion
+from studio.model import edits
+from studio.model.kinds import END, EdgeKind, Fix, Part, Problem, function_facts
+from studio.model.kinds.editing import add_node_of_kind
+from studio.model.project import Project
+from studio.model.records import Edge, Resource, Router
+
+
+def unmapped_returns(subject: Subject) -> Iterator[Problem]:
+    for part in () if subject.is_hand_written else subject.routers:
+        labels = [route.label for route in part.routes]
+        for label, line in function_facts(code_of(part)).returns.items():
+            if label not in labels:
+                message = (
+                    f"The router of “{part.name}” can return “{label}”, and no route has that "
+                    f"label. Add the route, or correct it.{suggestion(label, labels)}"
+                )
+                target = label if subject.graph.has(label) else END
+                fix = part.route_fix(f"Add the route “{label}” to {target}", label, target)
+                yield at_line(part, "unmapped-route", message, line, "error", fix)
+
+
+def undrawn_jumps(subject: Subject) -> Iterator[Problem]:
+    for part, target, line in subject.undrawn:
+        if not subject.graph.has(target):
+            message = (
+                f"“{part.name}” jumps to “{target}”, which is not a node, so the run would end "
+                f"there. Add the node, or correct it.{suggestion(target, subject.nodes)}"
+            )
+            yield at_line(part, "missing-target", message, line, "error")
+        elif target != END:
+            message = f"“{part.name}” jumps to “{target}”, and no edge shows it. Draw one."
+            fix = part.route_fix("Draw the edge", "", target)
+            yield at_line(part, "undrawn-jump", message, line, fix=fix)
+
+
+def competing_edges(subject: Subject) -> Iterator[Problem]:
+    """A normal edge is taken whatever a router or a jump chooses."""
+    for edge in subject.graph.edges:
+        if edge.kind is not EdgeKind.NORMAL or edge.target == END:
+            continue
+        name = edge.sources[0]
+        others = [e for e in subject.graph.edges_from(name) if e.kind is not EdgeKind.NORMAL]
+        node = subject.nodes.get(name)
+        jumps = others and node and node.kind and not code_of(node) and node.routes
+        if jumps or any(e.kind is EdgeKind.CONDITIONAL and e.target == edge.target for e in others):
+            message = (
+                f"“{edge.target}” runs after “{name}” whichever route is chosen, because a normal "
+                "edge leads there too. Remove that edge."
+            )
+            part = subject.part(edge)
+            fix = removal(part, "Remove the normal edge")
+            yield part.problem("always-taken", message, severity="warning", fix=fix)
+
+
+def tools_not_run(subject: Subject) -> Iterator[Problem]:
+    for name, part in subject.nodes.items():
+        if not part.kind or part.kind.id != "chat" or not part["tools"]:
+            continue
+        after = [
+            subject.nodes[n] for n in nx.descendants(subject.graph.nx, name) & subject.nodes.keys()
+        ]
+        if any("tool" in code_of(each).lower() or not each.kind for each in after):
+            continue  # the user's own code may run them
+        runners = [each for each in after if each.kind and each.kind.id == "tools"]
+        direct = [each for each in runners if each.name in subject.graph.nx[name]]
+        if not runners:
+            message = (
+                f"“{name}” has tools, and nothing runs the calls that it makes. "
+                "Add a Tools node behind a Tool calls router, or use an Agent."
+            )
+            yield part.problem("tools-not-run", message, severity="warning", fix=_tool_loop(part))
+        elif all(each["tools"] for each in direct):
+            offered = {tool for each in runners for tool in each["tools"]}
+            if lacking := [tool for tool in part["tools"] if tool not in offered]:
+                runner = (direct or runners)[0]
+                message = (
+                    f"“{name}” can call {listed(lacking)}, which “{runner.name}” lacks. Add it."
+                )
+                fix = runner.fix("Add the tools", tools=[*runner["tools"], *lacking])
+                yield runner.problem(
+                    "tools-not-run", message, severity="warning", field="tools", fix=fix
+                )
+
+
+def unknown_scripted_tools(subject: Subject) -> Iterator[Problem]:
+    tools = subject.project.resources("tools")
+    if any(tool.kind == "mcp" for tool in tools.values()):
+        return  # only its server knows their names
+    for part in subject.drawn:
+        if isinstance(part.record, Resource) and part.kind and part.kind.id == "scripted":
+            for name in (row["tool"] for row in part.rows("replies")):
+                if name and name not in tools and not name.startswith("transfer_to_"):
+                    message = (
+                        f"A reply of {called(part)} calls “{name}”, which is not a tool, so it is "
+                        f"skipped. Add the tool, or correct it.{suggestion(name, tools)}"
+                    )
+                    yield part.problem("unknown-tool", message, severity="warning", field="replies")
+
+
+def _tool_loop(part: Part) -> Fix | None:
+    name = part.name
+    edges = part.graph.edges_from(name)
+    if len(edges) > 1 or any(edge.kind is not EdgeKind.NORMAL for edge in edges):
+        return None
+
+    def change(project: Project) -> None:
+        live = part.live(project)
+        graph, key = live.graph, {"messages": live.settings.get("output")}
+        onward = graph.edges_from(name)
+        edits.remove(project, graph, onward)
+        x, y = graph.positions.get(name, (0, 0))
+        tools = add_node_of_kind(project, part.kinds, graph, "tools", (x + 320, y + 110))
+        edits.configure(project, graph, tools, key)
+        router = edits.add_router(project, graph, Router(name, "tool_calls"))
+        edits.configure(project, graph, router, key)
+        routes = (("tool calls", tools.name), ("answered", onward[0].target if onward else END))
+        for label, target in routes:
+            settings = {"outcome": label.replace(" ", "_")}
+            route = Edge((name,), target, EdgeKind.CONDITIONAL, label, router.id, settings=settings)
+            edits.connect(project, graph, route)
+        edits.connect(project, graph, Edge((tools.name,), name))
+
+    return Fix("Add a Tools node", change)

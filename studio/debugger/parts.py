@@ -1,0 +1,65 @@
+"""Trying one part of a drawn project, which need not be saved, used or even compile as a whole.
+
+Each function starts a runner of its own, and raises `Refused` with a message for the user.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from studio.compiler import CompileError, compile_part
+from studio.debugger import keys
+from studio.debugger.program import Program
+from studio.debugger.session import Session
+from studio.model.kinds import Part
+from studio.protocol.events import Progress
+from studio.protocol.requests import Refused, Request
+from studio.protocol.services import (
+    Indexed,
+    IndexFolder,
+    ListTools,
+    ModelReached,
+    PartCode,
+    ReachModel,
+    ToolInfo,
+)
+from studio.target import Target
+
+T = TypeVar("T")
+OnProgress = Callable[[Progress], None] | None
+
+
+async def reach_model(target: Target, profile: Part, key: str = "") -> ModelReached:
+    """Ask a model for one word. `key` is one that was just typed and is not saved yet."""
+    return await _ask(target, profile, ReachModel, key=key)
+
+
+async def index_folder(target: Target, node: Part, progress: OnProgress = None) -> Indexed:
+    return await _ask(target, node, IndexFolder, progress)
+
+
+async def list_tools(target: Target, tool: Part) -> list[ToolInfo]:
+    return await _ask(target, tool, ListTools)
+
+
+async def _ask(
+    target: Target,
+    part: Part,
+    request: Callable[[PartCode], Request[T]],
+    progress: OnProgress = None,
+    key: str = "",
+) -> T:
+    try:
+        module = compile_part(part)
+    except CompileError as error:
+        raise Refused(str(error)) from None
+    typed = {secret.name: key for secret in module.secrets if key}
+    if missing := keys.missing(module.secrets, keys.environment(target, module.secrets) | typed):
+        raise Refused(f"{missing[0].name} is not set. Give the key for {missing[0].host}.")
+    program = Program(target, module.source, module.name, [] if typed else module.secrets)
+    session = Session(target, lambda: program, spare=False)
+    try:
+        return await session.ask(request(PartCode(module.source, typed)), progress=progress)
+    finally:
+        await session.close()

@@ -1,0 +1,53 @@
+"""Trying one model, tool or index, through the very code that a run would use."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import sys
+import time
+from types import ModuleType
+
+from ...protocol.events import Progress
+from ...protocol.requests import Refused
+from ...protocol.services import (
+    Indexed,
+    IndexFolder,
+    ListTools,
+    ModelReached,
+    PartCode,
+    ReachModel,
+    ToolInfo,
+)
+from .. import secrecy
+from ..host import Host
+
+
+def reach_model(request: ReachModel, host: Host) -> ModelReached:
+    model = _load(request.code, host).part
+    started = time.monotonic()
+    reply = model.invoke("Reply with the one word OK.")
+    return ModelReached(secrecy.redact(str(reply.text)), time.monotonic() - started)
+
+
+def index_folder(request: IndexFolder, host: Host) -> Indexed:
+    values = reversed(vars(_load(request.code, host)).values())
+    index = next((v for v in values if hasattr(v, "refresh") and hasattr(v, "folder")), None)
+    if index is None:
+        raise Refused("This node has no folder to index.")
+    return Indexed(**index.refresh(lambda *progress: host.send(Progress(*progress))))
+
+
+async def list_tools(request: ListTools, host: Host) -> list[ToolInfo]:
+    part = _load(request.code, host).part
+    tools = await part() if inspect.iscoroutinefunction(part) else [part]
+    return [ToolInfo(tool.name, tool.description, tool.args) for tool in tools]
+
+
+def _load(code: PartCode, host: Host) -> ModuleType:
+    os.environ.update(code.env)
+    secrecy.remember(code.env, secret=True)
+    module = sys.modules["drawn_part"] = ModuleType("drawn_part")
+    module.__file__ = str(host.folder / "drawn_part.py")
+    exec(compile(code.source, module.__file__, "exec", dont_inherit=True), vars(module))
+    return module
