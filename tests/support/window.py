@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
@@ -51,9 +51,16 @@ class Driver:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.window = None
+        asyncio._set_running_loop(None)
 
     def run(self, coroutine):
-        return self.loop.run_until_complete(coroutine)
+        # QTest's events run due tasks too. As in the program, the loop counts as running then,
+        # which it would not after `run_until_complete`.
+        asyncio._set_running_loop(self.loop)
+        task, waiting = self.loop.create_task(coroutine), QEventLoop()
+        task.add_done_callback(lambda _: waiting.quit())
+        waiting.exec()
+        return task.result()
 
     def settle(self):
         self.run(asyncio.sleep(0.001))

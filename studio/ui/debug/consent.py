@@ -65,10 +65,9 @@ async def agreed(view: RunView) -> bool:
 
 def _facts(view: RunView) -> list[tuple[str, str, str]]:
     from studio.debugger.keys import read_env_file
-    from studio.documents.drawn import DrawnDocument
 
-    document, program = view.document, view.program()
-    if isinstance(document, DrawnDocument):
+    document, program = view.document, view.document.program()
+    if document.is_drawn:
         reaches = "\n".join(document.module().reaches) or tr("None in its forms")
     else:
         reaches = tr("Whatever its code chooses. Loading it runs {file}.", file=program.file.name)

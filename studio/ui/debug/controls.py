@@ -37,6 +37,10 @@ class Controls(QObject):
         ):
             shell.top_middle.addWidget(commands.button(f"run.{name}", text=text))
         shell.top_middle.addWidget(commands.button("run.new", "icon"))
+        self._load = commands.button("run.load", text=tr("Load"))
+        about = tr("This picture was read from the code. Import the file to see the real graph.")
+        self._load.setToolTip(tip(about))
+        shell.top_right.insertWidget(0, self._load)
         self._dot, self.status = Glyph("circle-fill", "faint", 10), ElidedLabel("", "muted")
         self._latest = button(
             tr("Back to the latest step"), partial(runs.view.select, None), "link"
@@ -240,10 +244,12 @@ class Controls(QObject):
         self._dot.set("circle-fill", token)
         self.status.setText(status.partition("\n")[0][:160])
         self._latest.setVisible(view.selected is not None)
+        self._load.setVisible(not view.document.is_drawn and self._session.info is None)
         text = self._primary_text()
         # Asking every command again takes longer than the rest of a frame.
         shown = (
             text,
+            view.busy,
             self._session.phase,
             view.step is None,
             self._is_inside(),
@@ -257,8 +263,10 @@ class Controls(QObject):
             self.primary.setText(f" {caption(text)}")
             self.primary.setAccessibleName(text)
             self.primary.setToolTip(tip(f"{text} ({keys})"))
-            self.primary.setIcon(icon("pause-fill" if view.busy else "play-fill", "on_accent"))
-            self.primary.setEnabled(self._session.phase != "loading")
+            self.primary.setIcon(
+                icon("pause-fill" if self._is_running() else "play-fill", "on_accent")
+            )
+            self.primary.setEnabled(self._is_running() or not view.busy)
 
     def _primary_text(self) -> str:
         view = self._view

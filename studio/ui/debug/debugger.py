@@ -17,6 +17,7 @@ from studio.ui.debug.chat import ChatPanel
 from studio.ui.debug.console import ConsolePanel
 from studio.ui.debug.controls import Controls
 from studio.ui.debug.highlight import Highlighter
+from studio.ui.debug.memory import MemoryPanel
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.state_panel import StatePanel
 from studio.ui.debug.threads import ThreadPicker
@@ -38,13 +39,15 @@ class Debugger(QObject):
         runs = self.runs = Runs(view)
         self.breakpoints = Breakpoints(view)
         self.controls = Controls(runs, self.breakpoints, Highlighter(view))
+        self.threads = ThreadPicker(runs)
+        shell.top_right.insertWidget(shell.top_right.count() - 1, self.threads)
         self.state, self.chat = StatePanel(runs), ChatPanel(runs)
         self.timeline, self.console = TimelinePanel(runs), ConsolePanel(view)
+        self.memory = MemoryPanel(view)
         listed = BreakpointsPanel(self.breakpoints)
-        self.threads = ThreadPicker(runs)
-        shell.top_right.insertWidget(0, self.threads)
         shell.right.add_tab("state", tr("State"), self.state, 5)
         shell.right.add_tab("chat", tr("Chat"), self.chat, 20)
+        shell.right.add_tab("memory", tr("Memory"), self.memory, 30)
         shell.bottom.add_tab("timeline", tr("Timeline"), self.timeline, 10, self.timeline.tools)
         shell.bottom.add_tab("console", tr("Console"), self.console, 30, self.console.tools)
         shell.bottom.add_tab("breakpoints", tr("Breakpoints"), listed, 40, listed.tools)

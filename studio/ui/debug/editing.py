@@ -16,7 +16,7 @@ from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.debug.outline import Path
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.shapes import TooLargeError, holds_messages, whole
-from studio.ui.debug.words import step_title
+from studio.ui.debug.words import listed, step_title
 from studio.ui.dialogs.base import answered
 from studio.ui.i18n import tr
 from studio.ui.widgets import label
@@ -25,6 +25,8 @@ from studio.ui.widgets import label
 class EditDialog(FormDialog):
     def __init__(self, runs: Runs, step: Step, title: str) -> None:
         text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
+        if pending := listed(step.saved.next):
+            text += " " + tr("Its routes are chosen already, so {nodes} runs next.", nodes=pending)
         super().__init__(runs.view.shell, title, text)
         self._runs, self._step = runs, step
         self.edits: list[Callable[[], StateEdit | None]] = []

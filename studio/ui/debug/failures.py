@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from studio.compiler.module import CompileError, Module, Origin
 from studio.debugger import keys
-from studio.documents.drawn import DrawnDocument
 from studio.protocol.events import Failure, Frame
 from studio.protocol.requests import Refused
 from studio.target import TargetError
@@ -128,14 +127,14 @@ def _link(
 
 def _module(view: RunView) -> Module | None:
     with contextlib.suppress(CompileError):
-        if isinstance(view.document, DrawnDocument):
+        if view.document.is_drawn:
             return view.document.module()
     return None
 
 
 def _missing_key(view: RunView) -> keys.Secret | None:
     with contextlib.suppress(CompileError, TargetError):
-        program = view.program()
+        program = view.document.program()
         return next(iter(keys.missing(program.secrets, program.env())), None)
     return None
 

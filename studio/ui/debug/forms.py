@@ -24,7 +24,7 @@ from studio.ui.dialogs.base import Dialog
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
 from studio.ui.page import Page
-from studio.ui.theme import XS, M
+from studio.ui.theme import XL, XS, M
 from studio.ui.widgets import ElidedLabel, button, clear, column, label, row, styled
 
 
@@ -105,15 +105,15 @@ class Fitting(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
 
-    def fit(self) -> None:
+    def fit(self, width: int = 0) -> None:
         content = self._content
-        height = content.heightForWidth(self.viewport().width())
+        height = content.heightForWidth(width or self.viewport().width())
         self.setFixedHeight(
             min(height if height > 0 else content.sizeHint().height(), self._limit())
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show):
+        if self.isVisible() and event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             self.fit()
         return super().eventFilter(watched, event)
 
@@ -128,7 +128,8 @@ class FormDialog(Dialog):
         self.form = column(spacing=M)
         content = QWidget()
         content.setLayout(self.form)
-        self.body.addWidget(Fitting(content, lambda: max(page.height() - 280, 200)))
+        self._area = Fitting(content, lambda: max(page.height() - 280, 200))
+        self.body.addWidget(self._area)
         self._error = column()
         self.body.addLayout(self._error)
         self.error = ""
@@ -156,11 +157,14 @@ class FormDialog(Dialog):
         if text:
             self._error.addWidget(banner(text, "error"))
 
+    def fit_height(self) -> None:
+        self._area.fit(self.width() - 2 * (XL - 4))
+        super().fit_height()
+
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() == QEvent.Type.LayoutRequest:
-            height = self.heightForWidth(self.width())
-            self.setFixedHeight(height if height > 0 else self.sizeHint().height())
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.fit_height()
         return handled
 
     async def _submit(self, work: Callable[[], Awaitable[bool]]) -> None:

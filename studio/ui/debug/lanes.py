@@ -47,7 +47,9 @@ class Lanes:
 
     @property
     def width(self) -> int:
-        return max((lane.end for lane in self.lanes.values()), default=0)
+        """In columns, with one for what comes next on a branch that has not finished."""
+        lanes = (lane for lane in self.lanes.values() if lane.steps)
+        return max((lane.end + bool(lane.steps[-1].saved.next) for lane in lanes), default=0)
 
     def catch_up(self) -> None:
         """Takes time by what is new."""

@@ -64,7 +64,9 @@ class Runs:
             await ask_input(self, info, pace, until)
 
     async def load(self) -> GraphInfo | None:
-        return await self.attempt(self.session.load)
+        info = await self.attempt(self.session.load)
+        self.view.refresh()
+        return info
 
     async def attempt(self, work: Callable[[], Awaitable[T]]) -> T | None:
         """Do something that runs the project's code. What prevents it is shown in place."""
@@ -162,8 +164,7 @@ class Runs:
         from studio.ui.debug.fork_questions import choose_repairs
 
         repairs: dict[str, str] = {}
-        while await self.attempt(self._enter_shown_branch):
-            self.view.hold()
+        while await self.attempt(self._enter_shown_branch) and not self.view.busy:
             obstacle = await self._until_begun(command(repairs or None))
             if obstacle is None:
                 return True
@@ -175,7 +176,7 @@ class Runs:
             elif refusal and refusal.code == "options":
                 from studio.ui.debug.settings import edit_settings
 
-                if not await edit_settings(self, str(obstacle)):
+                if not (await self.load() and await edit_settings(self, str(obstacle))):
                     break
             elif refusal and refusal.code == "request" and from_form:
                 raise obstacle
@@ -193,27 +194,39 @@ class Runs:
         return True
 
     async def _until_begun(self, work: Awaitable[None]) -> Exception | None:
+        view, session, before = self.view, self.session, self.session.live
         outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
 
+        def settle(obstacle: Exception | None) -> None:
+            if not outcome.done():
+                view.starting = False
+                outcome.set_result(obstacle)
+            elif obstacle:
+                self._report(obstacle)
+
         def listen(events: list[Event]) -> None:
-            if not outcome.done() and any(isinstance(event, RunStarted) for event in events):
-                outcome.set_result(None)
+            moved = before is not None and before is session.live and not before.paused
+            if moved or any(isinstance(event, RunStarted) for event in events):
+                settle(None)
 
         async def follow() -> None:
             try:
                 await work
             except OBSTACLES as obstacle:
-                (self._report if outcome.done() else outcome.set_result)(obstacle)
+                settle(obstacle)
             finally:
-                if not outcome.done():
-                    outcome.set_result(None)
+                settle(None)
 
-        self.session.listeners.append(listen)
-        self.view.shell.spawn(follow())
+        view.starting = True
+        view.hold()
+        session.listeners.insert(0, listen)
+        view.shell.spawn(follow())
         try:
-            return await outcome
+            if obstacle := await outcome:
+                view.refresh()
+            return obstacle
         finally:
-            self.session.listeners.remove(listen)
+            session.listeners.remove(listen)
 
     def _report(self, obstacle: Exception) -> None:
         stopped = isinstance(obstacle, Refused) and str(obstacle) == "Stopped."

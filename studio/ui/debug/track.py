@@ -23,7 +23,7 @@ from studio.ui.debug.words import branch_name, step_title
 from studio.ui.i18n import tr
 from studio.ui.widgets import tip
 
-_NARROWEST, _WIDEST = 84, 120
+_NARROWEST, _WIDEST = 96, 120
 _PAGE = 10
 
 
@@ -49,7 +49,7 @@ class Track(QAbstractScrollArea):
 
     @property
     def grid(self) -> Grid:
-        room = (self.width() - GUTTER - 24) // (self.lanes.width + 1)
+        room = (self.width() - GUTTER - 12) // max(self.lanes.width, 1)
         pitch = max(_NARROWEST, min(room, _WIDEST))
         return Grid(pitch, self.horizontalScrollBar().value(), self.verticalScrollBar().value())
 
@@ -153,7 +153,7 @@ class Track(QAbstractScrollArea):
 
     def _set_ranges(self) -> None:
         size = self.viewport().size()
-        width = GUTTER + (self.lanes.width + 1) * self.grid.pitch
+        width = GUTTER + self.lanes.width * self.grid.pitch
         for bar, needed, room in (
             (self.horizontalScrollBar(), width, size.width()),
             (self.verticalScrollBar(), TOP + len(self.lanes.lanes) * LANE, size.height()),

@@ -12,10 +12,10 @@ from studio.debugger.steps import Step
 from studio.ui.debug.lanes import Lane, Lanes
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import branch_name, listed, standing, step_name
-from studio.ui.theme import L, S, color, font, mix, tint
+from studio.ui.theme import XS, L, color, font, mix, tint
 from studio.ui.widgets import draw_text
 
-GUTTER, LANE, TOP = 112, 50, 6
+GUTTER, LANE, TOP = 104, 50, 8
 _DOT = 33
 """How far below the top of its lane a step stands."""
 
@@ -150,7 +150,7 @@ class TrackArt:
         self._draw_label(at, step_name(step), ink, 600 if current else 400)
 
     def _draw_label(self, at: QPointF, text: str, token: str, weight: int = 400) -> None:
-        width = self._grid.pitch - S
+        width = self._grid.pitch - XS
         box = QRectF(at.x() - width / 2, at.y() - 29, width, 16)
         draw_text(self._painter, box, text, font(11, weight), color(token), centred=True)
 

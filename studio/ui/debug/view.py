@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -18,8 +17,6 @@ from studio.protocol.events import Event, Failure, InputAsked, Notice, Paused, R
 from studio.ui.debug.notice_index import NoticeIndex
 
 if TYPE_CHECKING:
-    from studio.debugger.program import Program
-    from studio.model.project import Change
     from studio.ui.shell import Shell
 
 _FRAME_MS = 30
@@ -38,7 +35,7 @@ class RunView(QObject):
         super().__init__(shell)
         self.shell, self.workspace = shell, shell.workspace
         self.document = shell.workspace.document
-        self.session = Session(self.document.target, self.program)
+        self.session = Session(self.document.target, self.document.program)
         self.selected: Step | None = None
         """The step that the user went to; `None` follows the run."""
         self.moment: Moment | None = None
@@ -46,15 +43,15 @@ class RunView(QObject):
         """Why the last command could not begin."""
         self.stopped = False
         """The user pressed Stop, so Run starts afresh."""
+        self.starting = False
+        """A command is on its way, so a second click must not send another."""
         self.value = lru_cache(64)(self._value)
-        self._program: Program | None = None
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()
         self._stale = False
         self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
         self._frame.timeout.connect(self._frame_over)
         self.session.listeners.append(self._hear)
-        self.workspace.changed.connect(self._edited)
         shell.close_hooks.append(self._close)
 
     @property
@@ -72,7 +69,7 @@ class RunView(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.session.phase in ("loading", "running")
+        return self.starting or self.session.phase in ("loading", "running")
 
     @property
     def failure(self) -> Failure | None:
@@ -86,12 +83,6 @@ class RunView(QObject):
 
     def value_at(self, step: Step | None, key: str) -> Value | None:
         return self.value(step.state[key]) if step and key in step.state else None
-
-    def program(self) -> Program:
-        # Every step asks for it, and compiling takes longer than a step.
-        if self._program is None or not self.document.is_drawn:
-            self._program = self.document.program()
-        return self._program
 
     def select(self, step: Step | None) -> None:
         branch = self.session.branch
@@ -153,11 +144,6 @@ class RunView(QObject):
     def _frame_over(self) -> None:
         if self._stale:
             self.refresh()
-
-    def _edited(self, changes: Sequence[Change]) -> None:
-        revealed = self.workspace.project.revealed
-        if any(change.part != "position" and change.graph not in revealed for change in changes):
-            self._program = None
 
     async def _close(self) -> None:
         self.session.listeners.remove(self._hear)

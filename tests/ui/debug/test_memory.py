@@ -1,0 +1,49 @@
+PROGRAM = """
+    class State(TypedDict, total=False):
+        known: list
+
+    def recall(state, runtime):
+        runtime.store.put(("people", "ada"), "drink", {"text": "tea"})
+        return {"known": sorted(item.value["text"] for item in runtime.store.search(("people",)))}
+
+    builder = StateGraph(State)
+    builder.add_node(recall)
+    builder.add_edge(START, "recall")
+    graph = builder.compile()
+"""
+
+
+def test_the_store_is_browsed_and_edited(ui, run):
+    run.open_python(PROGRAM)
+    run.start()
+    ui.editor.right.show_tab("memory")
+    feed = run.parts.memory.feed
+
+    def shown(*texts):
+        ui.until(lambda: sorted(card.text for card in run.cards(feed)) == sorted(texts))
+
+    shown("tea")
+    ui.click("Add a memory")
+    dialog = ui.dialog()
+    for name, text in (
+        ("Namespace", "people/ada"),
+        ("Key", "drink"),
+        ("Value", '{"text": "jam"}\n'),
+    ):
+        ui.fill(name, text, dialog)
+    assert ui.until(lambda: dialog.error) == "That key is taken in this namespace."
+    run.submit("Save", Key="food")
+    shown("jam", "tea")
+
+    run.act((("people", "ada"), "food"), "Edit…", feed)
+    run.submit("Save", Value='{"text": "honey"}')
+    shown("honey", "tea")
+    run.act((("people", "ada"), "drink"), "Delete…", feed)
+    run.submit("Delete")
+    shown("honey")
+
+    run.press("Ctrl+Shift+F5")
+    assert run.values == {"known": ["honey", "tea"]}
+    shown("honey", "tea")
+    ui.fill("Search memories", "hon")
+    shown("honey")
