@@ -84,6 +84,10 @@ class RunArguments:
     python: Annotated[
         str | None, Option(metavar="PATH", help="The interpreter that runs the graph.")
     ] = None
+    debugpy: Annotated[
+        int | None,
+        Option(min=1, max=65535, metavar="PORT", help="Wait for an IDE to attach on loopback."),
+    ] = None
     as_json: AsJson = False
 
     @property

@@ -29,6 +29,7 @@ class Driver:
         self._target, self._how = target, how
         self.session = Session(target, self._program, python=runner.python, spare=runner)
         self.session.options, self.session.breakpoints = options, how.breakpoints()
+        self.session.runners.ide_port = how.debugpy
         self.report = Report(self.session, how.as_json)
         self.session.listeners += [self.report.events, self._answer_input]
 

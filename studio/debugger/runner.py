@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Mapping
 from io import BufferedIOBase
 from pathlib import Path
@@ -25,6 +26,8 @@ T = TypeVar("T")
 
 _BOOT = Path(__file__).parent.parent / "runner" / "boot.py"
 _LAST_WORDS = 2000
+_BURST = 16
+_BREATH = 0.004
 
 
 class RunnerGoneError(Exception):
@@ -43,6 +46,7 @@ class Runner:
         self._calls: dict[int, asyncio.Future[Any]] = {}
         self._inbox: collections.deque[wire.Message | None] = collections.deque()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._burst = 0
         self._woken = False
         self._gone = False
         self._last_words = ""
@@ -76,6 +80,7 @@ class Runner:
         """Send a request without waiting for its answer."""
         call = Call(next(self._ids), request)
         try:
+            self._burst = 0
             self._outbox.put(wire.frame(wire.encode(call)))
         except TypeError as error:
             raise Refused(f"That value cannot be stored: {error}.") from None
@@ -121,12 +126,16 @@ class Runner:
                 pipe.flush()
 
     def _read_messages(self) -> None:
-        frames = wire.Frames()
+        frames, last = wire.Frames(), 0.0
         with cast(BufferedIOBase, self._process.stdout) as pipe:
             try:
                 while data := pipe.read1(1 << 20):
                     self._inbox.extend(map(wire.decode, frames.feed(data)))
                     self._wake()
+                    self._burst = self._burst + 1 if time.monotonic() - last < 2 * _BREATH else 0
+                    last = time.monotonic()
+                    if self._burst > _BURST and len(data) < 4096:
+                        time.sleep(_BREATH)  # waking for each message would slow both processes
             except wire.WireError as error:
                 self._last_words = f"It sent something that is not a message ({error})."
                 self._process.kill()

@@ -16,7 +16,7 @@ from studio.debugger.runner import Runner, RunnerGoneError
 from studio.debugger.versions import Version
 from studio.protocol.events import Event, Failure, Watching
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Configure, Load, Preload, Refusal, Refused, Request
+from studio.protocol.requests import AwaitIde, Configure, Load, Preload, Refusal, Refused, Request
 
 T = TypeVar("T")
 
@@ -32,6 +32,7 @@ class Lease:
     runner: Runner
     program: Program
     env: dict[str, str]
+    ide_port: int | None = None
     info: GraphInfo | None = None
     config: dict[str, Any] | None = None
     version: Version = field(init=False)
@@ -58,6 +59,8 @@ class Lease:
                 str(program.file), program.module, program.source, program.target.entry, config
             )
             try:
+                if self.ide_port and self.info is None:
+                    await self.call(AwaitIde(self.ide_port))
                 self.info, self.config = await self.call(load), dict(config)
                 self.version = Version.of(program.version_text, self.info, self.watched.values())
             except BaseException:
@@ -84,6 +87,8 @@ class Runners:
     def __init__(self, python: str | None = None, spare: Runner | None = None) -> None:
         self.python = python
         """The interpreter that the user chose; `None` finds the project's own."""
+        self.ide_port: int | None = None
+        """Where each new runner waits for an IDE before it loads the code."""
         self.current: Lease | None = None
         self._spare = spare
         self._preloaded: set[str] = set()
@@ -111,8 +116,9 @@ class Runners:
 
     def is_fresh(self, program: Program) -> bool:
         lease = self.current
+        wanted = self._python_for(program), self.ide_port
         return bool(
-            lease and lease.runner.python == self._python_for(program) and lease.is_fresh(program)
+            lease and (lease.runner.python, lease.ide_port) == wanted and lease.is_fresh(program)
         )
 
     def new_lease(self, program: Program) -> Lease:
@@ -124,7 +130,7 @@ class Runners:
             self._spare, self._preloaded = None, set()
         else:
             runner = Runner(python, early)
-        lease = Lease(runner, program, env)
+        lease = Lease(runner, program, env, self.ide_port)
         runner.on_events = lease.receive
         runner.send(
             Configure(str(target.folder), program.import_paths, env, str(target.data_folder))

@@ -69,6 +69,12 @@ class Configure(Request[None]):
     data_folder: str
 
 
+class AwaitIde(Request[None]):
+    """Listen for debugpy on loopback, and wait until an IDE has attached."""
+
+    port: int
+
+
 class Load(Request[GraphInfo]):
     file: str
     module: str

@@ -17,6 +17,7 @@ from concurrent.futures import Future
 from typing import Any, Protocol
 
 import ormsgpack
+from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF, CONFIG_KEY_RESUMING, ERROR, INTERRUPT, TASKS
 from langgraph.channels import BaseChannel, UntrackedValue
 from langgraph.checkpoint.serde import jsonplus
@@ -49,6 +50,7 @@ class Loop:
         self.saves = loop.checkpointer is not None and loop.durability != "exit"
         self.channels = loop.specs
         self.nodes = loop.nodes
+        self._plain: dict[str, bool] = {}
         keys = loop.stream_keys
         self.keys = [keys] if isinstance(keys, str) else list(keys)
         self.untracked = [k for k in self.keys if isinstance(loop.specs[k], UntrackedValue)]
@@ -89,6 +91,18 @@ class Loop:
         future = getattr(self._loop, "_put_checkpoint_fut", None)
         return None if future is None or future.done() else future
 
+    def is_lone_sync(self, task: PregelExecutableTask) -> bool:
+        """It is plain functions throughout, and nothing else runs that could cancel it."""
+        if self.namespace or len(self._loop.tasks) > 1 or task.timeout:
+            return False
+        if task.name not in self._plain:
+            node = self.nodes.get(task.name)
+            writers = [getattr(writer, "func", None) for writer in task.writers]
+            routers = [getattr(getattr(write, "__self__", None), "path", None) for write in writers]
+            parts = [node and node.bound, *filter(None, routers)]
+            self._plain[task.name] = all(map(_is_plain_function, parts)) and not task.subgraphs
+        return self._plain[task.name]
+
     async def wait(self, future: Future[Any]) -> None:
         """Wait without taking up one of the `max_concurrency` slots."""
         slots = getattr(getattr(self._loop.submit, "__self__", None), "semaphore", None)
@@ -114,6 +128,10 @@ class Observer(Protocol):
     def arrive(self, task: PregelExecutableTask) -> contextlib.AbstractContextManager[Any]: ...
     def begin(self, execution: Any) -> None: ...
     def routed(self, task_id: str, label: str, target: str) -> None: ...
+
+
+def _is_plain_function(runnable: Any) -> bool:
+    return getattr(getattr(runnable, "afunc", None), "func", None) is run_in_executor
 
 
 def scope(task: PregelExecutableTask) -> str:
@@ -201,7 +219,12 @@ async def _arun(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
         observer.begin(execution)
         if task.config[CONF].get(CONFIG_KEY_RESUMING):
             options = _fresh(execution, options)
-        execution.result = await arun_with_retry(task, *args, **options)  # type: ignore[func-returns-value]
+        if execution.loop.is_lone_sync(task):
+            # One trip to a thread, where LangGraph would make one for the node and each router.
+            options.pop("stream", None)
+            execution.result = await run_in_executor(None, run_with_retry, task, *args, **options)
+        else:
+            execution.result = await arun_with_retry(task, *args, **options)  # type: ignore[func-returns-value]
         return execution.result
 
 

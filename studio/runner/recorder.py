@@ -56,6 +56,7 @@ class Recorder:
         self._states = {head.namespace: head.state for head in heads}
         self._ended, self._saved = ended, saved
         self._unsaved: dict[str, Task] = {}
+        self._deferred: dict[Loop, list[Callable[[], None]]] = {}
         self._noticed: set[tuple[str, NodePath, str]] = set()
         saver.recorder = self
 
@@ -82,23 +83,26 @@ class Recorder:
         ):
             self._unsaved[task.id] = task
         else:
-            self._report([task])
+            with self._reporting([task]):
+                pass
+
+    def expect_step(self, loop: Loop) -> None:
+        """A checkpoint is queued, so writes that are still to come can share its commit."""
+        self._deferred.setdefault(loop, [])
 
     def flush(self) -> None:
-        self._report([self._unsaved.pop(task_id) for task_id in list(self._unsaved)])
+        with self._saving(None):
+            pass
 
-    @contextlib.contextmanager
-    def saving_writes(self, task_id: str) -> Iterator[None]:
-        task = None
-        try:
-            with self.journal.transaction():
-                task = self._unsaved.pop(task_id, None)
-                yield
-                if task:
-                    self.journal.add(self._task_ended(task))
-        finally:
-            if task:
-                self._ended(task)
+    def save_writes(self, task_id: str, write: Callable[[], None]) -> None:
+        with self.journal.lock:
+            task = self._unsaved.get(task_id)
+            if task and task.loop in self._deferred:
+                self._deferred[task.loop].append(write)
+                return
+            tasks = [self._unsaved.pop(task_id)] if task else []
+        with self._reporting(tasks):
+            write()
 
     @contextlib.contextmanager
     def saving_step(
@@ -108,12 +112,7 @@ class Recorder:
             with self.journal.transaction():
                 yield checkpoint
             return
-        with self.journal.lock:
-            # A sync subgraph saves writes and checkpoints on several threads, in any order.
-            late = [task.id for task in list(self._unsaved.values()) if task.loop is note.loop]
-            tasks = [self._unsaved.pop(task_id) for task_id in late]
-        self._report(tasks)
-        with self.journal.transaction():
+        with self._saving(note.loop):
             state, lossy = self._pack_state(note)
             channels = {
                 key: Packed(state[key]) if key in state and value is note.values[key] else value
@@ -166,12 +165,27 @@ class Recorder:
             input=self.serde.pack(given) if note.source == "input" else None,
         )
 
-    def _report(self, tasks: list[Task]) -> None:
+    @contextlib.contextmanager
+    def _saving(self, loop: Loop | None) -> Iterator[None]:
+        """A transaction that begins with all that one loop, or every loop, has left to save."""
+        with self.journal.lock:
+            # A sync subgraph saves writes and checkpoints on several threads, in any order.
+            late = [t.id for t in list(self._unsaved.values()) if loop in (None, t.loop)]
+            tasks = [self._unsaved.pop(task_id) for task_id in late]
+            loops = [loop] if loop else list(self._deferred)
+            writes = [write for each in loops for write in self._deferred.pop(each, ())]
+        with self._reporting(tasks):
+            for write in writes:
+                write()
+            yield
+
+    @contextlib.contextmanager
+    def _reporting(self, tasks: list[Task]) -> Iterator[None]:
         try:
-            if tasks:
-                with self.journal.transaction():
-                    for task in tasks:
-                        self.journal.add(self._task_ended(task))
+            with self.journal.transaction():
+                for task in tasks:
+                    self.journal.add(self._task_ended(task))
+                yield
         finally:
             for task in tasks:
                 self._ended(task)

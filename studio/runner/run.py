@@ -105,6 +105,8 @@ class Run:
         metadata[internals.OBSERVER] = note
         if not loop.saves:
             self._saved(note, list(writers))
+        elif finished:
+            self.recorder.expect_step(loop)
 
     @contextlib.contextmanager
     def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:

@@ -7,9 +7,10 @@ the branch that it left is read from there, so old branches are never written to
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import sqlite3
-from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from typing import Any, Protocol, Self, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -35,7 +36,7 @@ class Recorder(Protocol):
         self, note: Any, checkpoint: Checkpoint, new_versions: ChannelVersions
     ) -> contextlib.AbstractContextManager[Checkpoint]: ...
 
-    def saving_writes(self, task_id: str) -> contextlib.AbstractContextManager[None]: ...
+    def save_writes(self, task_id: str, write: Callable[[], None]) -> None: ...
 
 
 class Saver(SqliteSaver):
@@ -115,8 +116,10 @@ class Saver(SqliteSaver):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        with self.recorder.saving_writes(task_id):
-            super().put_writes(self._inward(config), writes, task_id, task_path)
+        write = functools.partial(
+            super().put_writes, self._inward(config), writes, task_id, task_path
+        )
+        self.recorder.save_writes(task_id, write)
 
     def list(
         self,

@@ -10,6 +10,7 @@ from typing import Any
 import ormsgpack
 import xxhash
 from langchain_core.messages import BaseMessage
+from pydantic import BaseModel
 
 from ..protocol import packing
 from ..protocol.packing import CHUNK
@@ -25,6 +26,8 @@ _SPLIT = 8192
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
 _ARRAY, _MAP = 0xDC, 0xDE
+# The slots themselves: pydantic's attribute lookup would be most of a long chat's cost.
+_FIELDS, _EXTRA_FIELDS = (vars(BaseModel)[s].__get__ for s in ("__dict__", "__pydantic_extra__"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +143,8 @@ def _message_contents(items: list[Any]) -> bytes | None:
     if not isinstance(items[0], BaseMessage):
         return None
     try:
-        contents = [(id(type(m)), m.__dict__, m.__pydantic_extra__) for m in items]
+        contents = [list(map(read, items)) for read in (_FIELDS, _EXTRA_FIELDS)]
+        contents.append(list(map(id, map(type, items))))
         return ormsgpack.packb(contents, option=internals.PACK_OPTIONS)
     except (AttributeError, TypeError):
         return None

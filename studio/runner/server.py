@@ -20,7 +20,7 @@ from ..protocol import database, requests
 from ..protocol.events import Failure
 from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Call, Refusal, Refused, Return
-from . import internals, loader, services
+from . import ide, internals, loader, services
 from .clock import clock
 from .describe import describe
 from .driver import drive
@@ -88,6 +88,8 @@ class Server:
                 return await self._on_main(functools.partial(_preload, request.modules))
             if isinstance(request, requests.Configure):
                 return await self._on_main(functools.partial(host.configure, request))
+            if isinstance(request, requests.AwaitIde):
+                return await self._on_main(functools.partial(ide.wait, request.port, host.send))
             if isinstance(request, requests.Load):
                 return await self._load(request, call.id)
         if isinstance(request, requests.Start):

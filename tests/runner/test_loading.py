@@ -311,5 +311,5 @@ def test_pause_holds_a_running_loop(debug):
 def test_the_editor_side_never_imports_langgraph():
     import subprocess
 
-    code = "import sys, studio.cli.driving; sys.exit('langgraph' in sys.modules or 'PySide6' in sys.modules)"
+    code = "import sys, studio.cli.driving; assert not {'langgraph', 'PySide6'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -283,8 +283,7 @@ def test_a_router_that_fails_leaves_its_node_to_run_again(debug, tmp_path):
 
 def test_an_answer_that_does_not_fit_its_schema_leaves_the_question_open(debug):
     debugger = debug("""
-        import inspect
-        typed = {"response_schema": int} if "response_schema" in inspect.signature(interrupt).parameters else {}
+        typed = {"response_schema": int} if interrupt.__kwdefaults__ else {}
         def ask(state): return {"n": interrupt("How many?", **typed)}
         graph = chain(ask).compile()
     """)

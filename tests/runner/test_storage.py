@@ -207,7 +207,7 @@ def test_damaged_or_newer_run_data_gets_a_clear_message(debug):
     with pytest.raises(StorageError, match="It is damaged"):
         history.load(thread)
     change("PRAGMA user_version = 2")
-    with pytest.raises(StorageError, match="format 2.*Upgrade"):
+    with pytest.raises(StorageError, match=r"format 2.*Upgrade"):
         history.threads()
     history.file.write_bytes(b"not a database" * 100)
     with pytest.raises(StorageError, match="It is damaged"):
