@@ -118,9 +118,11 @@ class Document(ABC):
     def diff(self) -> str:
         """What saving would change, as a unified diff."""
         lines: list[str] = []
-        for file, data in self._snapshot().contents().items():
+        for file, data in self._reviewed().items():
             old, new = (_lines(text) for text in (self._on_disk.get(file) or b"", data))
-            lines += difflib.unified_diff(old, new, file.name, file.name, lineterm="")
+            inside = file.is_relative_to(self.target.folder)
+            name = (file.relative_to(self.target.folder) if inside else file).as_posix()
+            lines += difflib.unified_diff(old, new, name, name, lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
     def changed_on_disk(self) -> bool:
@@ -169,6 +171,9 @@ class Document(ABC):
         with self._writing:
             self._written = self._take_turn()
             recovery.discard(self.target)
+
+    def _reviewed(self) -> Contents:
+        return self._snapshot().contents()
 
     def _take_turn(self) -> int:
         # Writes may reach their threads out of order; an older one must not undo a newer.

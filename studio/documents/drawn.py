@@ -48,6 +48,7 @@ class DrawnDocument(Document):
         self._opened = text, snapshot(self.project)
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
+        self._program: tuple[object, Program] | None = None
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -75,11 +76,13 @@ class DrawnDocument(Document):
         from studio.debugger.program import Program
         from studio.model.project_file.writer import project_text
 
-        module = self.module()
-        text = project_text(snapshot(self.project))
-        return Program(
-            self.target, module.source, module.name, module.secrets, module.imports, text
-        )
+        graphs = snapshot(self.project)
+        meaning = {name: (graph.records, graph.options) for name, graph in graphs.items()}
+        if self._program is None or self._program[0] != meaning:
+            code, text = self.module(), project_text(graphs)
+            program = Program(self.target, code.source, code.name, code.secrets, code.imports, text)
+            self._program = meaning, program
+        return self._program[1]
 
     def reveal(self, info: GraphInfo) -> None:
         from studio.documents.revealed import reveal_insides

@@ -115,6 +115,9 @@ class WrittenDocument(Document):
         texts: Texts = self.project.root.options[_TEXTS]
         return texts
 
+    def _reviewed(self) -> Contents:
+        return self._changed(self._texts)
+
     def _layout(self) -> sidecar.Layout:
         return sidecar.layout_of(self.project)
 
@@ -160,7 +163,7 @@ class WrittenDocument(Document):
             return
         from studio.source.patches.editing import patch_program
 
-        reading = patch_program(self.reading, self.project, self.kinds, list(changes))
+        reading = patch_program(self.reading, self.project, self.kinds, changes)
         self._on_disk = {
             p: read_if_present(p) for p in reading.texts.keys() - self._on_disk
         } | self._on_disk

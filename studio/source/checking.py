@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from studio.checks import check_project
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
 from studio.source.lint import lint
 from studio.source.reading import Reading
 
+_NEED_ALL_EDGES = ("no-entry", "unreachable", "endless-cycle", "stuck-join", "runs-twice")
+
 
 def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Problem]:
-    return [*lint(reading), *check_project(project, kinds)]
+    problems = lint(reading)
+    if not reading.drawings and not project.root.nodes:
+        entry = reading.target.entry
+        message = f"“{entry}” has no builder that can be read. Run it to see its graph."
+        problems.append(Problem("needs-run", "warning", message))
+    for problem in check_project(project, kinds):
+        drawing = reading.drawings.get(problem.graph)
+        if drawing and not (drawing.gaps and problem.code in _NEED_ALL_EDGES):
+            problems.append(replace(problem, span=problem.span or drawing.builder.place.span))
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

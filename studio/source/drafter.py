@@ -11,14 +11,12 @@ from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, Span
 from studio.source.code import function_text
 from studio.source.discovery import as_graph
-from studio.source.drawing import SOURCE, Drawing, EdgeCode, NodeCode, RouterCode, name_in
-from studio.source.expressions import evaluate
+from studio.source.drawing import PATH_MAP, SOURCE, Drawing, EdgeCode, NodeCode, RouterCode, name_in
 from studio.source.outcomes import Outcomes, node_outcomes, router_outcomes
-from studio.source.state import read_schema
+from studio.source.state import read_state
 from studio.source.values import (
     UNKNOWN,
     BuilderCall,
-    Class,
     Collection,
     Compiled,
     Const,
@@ -50,7 +48,7 @@ class Drafter:
         calls = self._drawing.calls
         for call in calls:
             self._draw_nodes(call)
-        self._draw_state(calls[0])
+        self._draw_state()
         for call in calls:
             self._draw_edges(call)
         for name, code in self._drawing.nodes.items():
@@ -97,23 +95,18 @@ class Drafter:
         if compiled := as_graph(action.value):
             inner = self._drawing.inner[name] = self._draw_inner(compiled)
             settings = {**settings, "graph": inner.graph.name}
+        if plain(call.arguments.value(None, "defer")) is True:
+            settings = {**settings, "defer": True}
         locked = self._lock(call) if call.doubt else ""
         self._project.put(
             self._graph, Node(name, SOURCE, settings=settings, span=span, locked=locked)
         )
         return name
 
-    def _draw_state(self, creation: BuilderCall) -> None:
-        schema = self._drawing.schema = read_schema(creation.arguments.value(0, "state_schema"))
-        ends = ("input", "input_schema", "output", "output_schema")
-        others = [
-            known(item.value) for name, item in creation.arguments.named.items() if name in ends
-        ]
-        others += [_input_class(code.outcomes.function) for code in self._drawing.nodes.values()]
-        for other in dict.fromkeys(other for other in others if isinstance(other, Class)):
-            more = read_schema(other)
-            schema.places |= {k: at for k, at in more.places.items() if k not in schema.keys}
-            schema.keys |= {k: key for k, key in more.keys.items() if k not in schema.keys}
+    def _draw_state(self) -> None:
+        functions = [code.outcomes.function for code in self._drawing.nodes.values()]
+        schema = self._drawing.schema = read_state(self._drawing.calls[0].arguments, functions)
+        self._graph.options["partial_state"] = not schema.complete or self._open_nodes
         for key in schema.keys.values():
             self._project.put(self._graph, key)
 
@@ -127,7 +120,8 @@ class Drafter:
             case "set_finish_point":
                 self._plain(call, get(0, "key"), _END)
             case "add_conditional_edges":
-                self._router(call, get(0, "source"), get(1, "path"), get(2, "path_map"))
+                source, path = get(0, "source", "start_key"), get(1, "path", "condition")
+                self._router(call, source, path, get(2, *PATH_MAP))
             case "set_conditional_entry_point":
                 self._router(call, _START, get(0, "path"), get(1, "path_map"))
             case "compile":
@@ -282,11 +276,3 @@ def _described(action: Item, outcomes: Outcomes, call: BuilderCall) -> tuple[Set
     if function is None or isinstance(function.node, ast.Lambda):
         return {"action": text}, call.place.span
     return {"action": text, "code": function_text(function.place)}, function.place.span
-
-
-def _input_class(function: Function | None) -> Value:
-    """LangGraph adds the keys of a node's own input class to the state."""
-    parameters = function.node.args.args[len(function.given) :] if function else []
-    if function and parameters and parameters[0].annotation:
-        return known(evaluate(function.scope, parameters[0].annotation))
-    return UNKNOWN

@@ -16,6 +16,8 @@ SOURCE = "source"
 
 REVEALED = "Only a run shows this part, so it cannot be edited here."
 
+PATH_MAP = ("path_map", "conditional_edge_mapping")
+
 _TERMINALS = {"__start__": START, "__end__": END}
 
 

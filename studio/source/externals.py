@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from studio.source.operators import computed, extend, item_of
+from studio.source.operators import computed, extend, forget, item_of
 from studio.source.scope import MAX_ITEMS, Reader
 from studio.source.text import Place
 from studio.source.values import (
@@ -63,6 +63,8 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
             return replace(
                 function, given=listed, given_by_name=function.given_by_name | given.named
             )
+        case "shuffle" if isinstance(shuffled := given.value(0), Collection):
+            forget(shuffled)
         case "choice" if isinstance(choices := given.value(0), Collection):
             return item_of(choices, UNKNOWN)
     note_escapes(reader, given, place)

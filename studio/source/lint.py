@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
-from studio.model.kinds import Problem
+from studio.compiler.forms import suggestion
+from studio.model.kinds import START, EdgeKind, Problem
 from studio.model.kinds.problems import Severity
 from studio.source.drawing import Drawing, RouterCode, name_in
 from studio.source.reading import Reading
@@ -41,11 +43,14 @@ _DEPRECATED = {
     "langgraph.errors.NodeInterrupt": "`interrupt` from langgraph.types",
     "langgraph.constants.Send": "`Send` from langgraph.types",
 }
+_ERRORS = ("repeated-node", "missing-node", "missing-target", "unmapped-route")
 _OLD_KEYWORDS = {
     "input": "input_schema",
     "output": "output_schema",
     "config_schema": "context_schema",
     "retry": "retry_policy",
+    "condition": "path",
+    "conditional_edge_mapping": "path_map",
 }
 
 
@@ -58,13 +63,21 @@ def lint(reading: Reading) -> list[Problem]:
         problems += _old_imports(module.file)
     for drawing in reading.drawings.values():
         problems += (*_gaps(drawing), *_repeats(drawing), *_old_keywords(drawing))
-        problems += (*unmapped_returns(drawing), *_missing_targets(drawing))
-    if not reading.drawings:
-        message = (
-            f"“{reading.target.entry}” has no builder that can be read. Run it to see its graph."
-        )
-        problems.append(Problem("needs-run", "warning", message))
+        wrong_names = (*unmapped_returns(drawing), *_missing_targets(drawing))
+        problems += (_softened(reading, drawing, problem) for problem in wrong_names)
+        problems += (*_missing_nodes(drawing), *_unused_routes(drawing))
     return problems
+
+
+def _softened(reading: Reading, drawing: Drawing, problem: Problem) -> Problem:
+    """A function that serves several places may never return that name at this one."""
+    routers = (drawing.routers.get(x.id) for x in drawing.graph.routers_from(problem.node or ""))
+    parts = filter(None, [drawing.nodes.get(problem.node or ""), *routers])
+    choosing = [
+        part.outcomes for part in parts if part.outcomes.returned and part.outcomes.function
+    ]
+    shared = any(reading.is_shared(outcomes, [outcomes]) for outcomes in choosing)
+    return replace(problem, severity="warning") if shared else problem
 
 
 def unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
@@ -75,8 +88,8 @@ def unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
             returned = {x.value: x for x in code.outcomes.names(send=False) if x.value not in keys}
             for value, name in returned.items():
                 message = (
-                    f"The router after “{router.source}” can return {value!r}, which is not one of "
-                    "its routes. Add that route, or change what it returns."
+                    f"The router after “{router.source}” can return {value!r}, which is not one "
+                    "of its routes. Add that route, or change what it returns."
                 )
                 yield _at(
                     drawing,
@@ -110,6 +123,37 @@ def _missing_targets(drawing: Drawing) -> Iterator[Problem]:
             yield _at(drawing, target.origin or place, "missing-target", message, source)
 
 
+def _missing_nodes(drawing: Drawing) -> Iterator[Problem]:
+    graph = drawing.graph
+    ends = [
+        (name, drawing.edges[x.id].call) for x in graph.edges for name in (*x.sources, x.target)
+    ]
+    ends += [(name_in(x) or START, call) for call in drawing.calls[-1:] for x in drawing.pauses]
+    for name, call in ends:
+        if not graph.has(name):
+            hint = suggestion(name, [node.name for node in graph.nodes])
+            message = f"There is no node called “{name}”. Add it, or correct the name.{hint}"
+            yield _at(drawing, call.place, "missing-node", message)
+
+
+def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
+    for router in drawing.graph.routers:
+        code = drawing.routers.get(router.id)
+        if not code or code.outcomes.unknown or not code.outcomes.returned:
+            continue
+        returned = [outcome.name.value for outcome in code.outcomes.returned]
+        for route in drawing.graph.routes(router):
+            entry = drawing.edges[route.id].target
+            key = plain((entry.key or entry).value) if entry else None
+            if entry and key not in returned and route.kind is not EdgeKind.SEND:
+                message = (
+                    f"The router after “{router.source}” never returns {key!r}, so its route to "
+                    f"“{route.target}” is never taken. Return it, or remove the route."
+                )
+                place = entry.place or code.call.place
+                yield _at(drawing, place, "unused-route", message, router.source)
+
+
 def _gaps(drawing: Drawing) -> Iterator[Problem]:
     for place, reason in {call.place: reason for call, reason in drawing.gaps.items()}.items():
         message = f"This statement is locked, because {reason}. Run the graph to see what it adds."
@@ -132,7 +176,7 @@ def _repeats(drawing: Drawing) -> Iterator[Problem]:
 def _old_keywords(drawing: Drawing) -> Iterator[Problem]:
     for call in drawing.calls:
         for old in call.arguments.named.keys() & _OLD_KEYWORDS:
-            message = f"`{old}=` is deprecated. Write `{_OLD_KEYWORDS[old]}=`."
+            message = f"`{old}=` is out of date. Write `{_OLD_KEYWORDS[old]}=`."
             yield _at(drawing, call.place, "deprecated-api", message)
 
 
@@ -157,6 +201,5 @@ def _old_imports(file: SourceFile) -> Iterator[Problem]:
 def _at(
     drawing: Drawing, place: Place, code: str, message: str, node: str | None = None
 ) -> Problem:
-    # Which returns a function can reach is beyond the reader, so those are only warnings.
-    severity: Severity = "error" if code == "repeated-node" else "warning"
+    severity: Severity = "error" if code in _ERRORS else "warning"
     return Problem(code, severity, message, drawing.graph.name, node, span=place.span)

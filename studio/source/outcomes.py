@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from studio.source.expressions import evaluate
 from studio.source.objects import as_function
-from studio.source.scope import Context
-from studio.source.text import Place
+from studio.source.scope import Context, Scope
+from studio.source.text import Place, SourceFile
 from studio.source.values import (
     UNKNOWN,
     Arguments,
@@ -52,7 +53,8 @@ class Outcomes:
 
 def router_outcomes(router: Value) -> Outcomes:
     if is_external(known(router), "tools_condition"):
-        return Outcomes(returned=[Outcome(Const("tools")), Outcome(Const("__end__"))])
+        names = [Const("tools"), Const("__end__")]
+        return Outcomes(hint=list(map(Item, names)), returned=list(map(Outcome, names)))
     if (function := as_function(router)) is None:
         return Outcomes(unknown=True)
     found = Outcomes(function, _literals(_annotation(function)))
@@ -112,13 +114,18 @@ def _annotation(function: Function) -> Value:
 
 def _quoted_annotation(function: Function, place: Place) -> Value:
     """Read it where it stands inside its quotes, so that a rename can reach it."""
-    text = place.text[1:-1]
+    text = place.node.value
     try:
         inner = ast.parse(text, mode="eval").body
-    except SyntaxError:
+    except (SyntaxError, ValueError):
         return UNKNOWN
-    if "\n" in text or "\\" in text:
-        return UNKNOWN
+    if text != place.text[1:-1] or "\n" in text:
+        # With escapes in it the positions are lost, so it is read as a file that no edit reaches.
+        apart = SourceFile(Path("annotation"), f"({text})".encode())
+        (statement,) = apart.tree.body
+        assert isinstance(statement, ast.Expr)
+        return evaluate(Scope(function.scope.reader, apart, function.scope), statement.value)
+    place.file.parents[inner] = place.node
     for node in ast.walk(inner):
         if isinstance(node, ast.expr):
             node.lineno = node.end_lineno = place.line

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ from studio.source.discovery import MAIN, Found, discover, resolve
 from studio.source.drafter import Drafter
 from studio.source.drawing import Drawing
 from studio.source.interpreter import Interpreter
+from studio.source.outcomes import Outcomes
 from studio.source.scope import TooMuchError
 from studio.source.text import SourceError, SourceFile
 from studio.source.values import BuilderCall, Compiled, plain
@@ -40,6 +41,21 @@ class Reading:
     @property
     def file(self) -> SourceFile:
         return self.reader.modules[self.target.file].file
+
+    def is_shared(self, outcomes: Outcomes, within: list[Outcomes]) -> bool:
+        """Whether the function behind `outcomes` is used by anything but `within`."""
+        if (function := outcomes.function) is None:
+            return True
+
+        def uses(users: Iterable[Outcomes]) -> int:
+            return sum(x.function is not None and x.function.node is function.node for x in users)
+
+        drawings = self.drawings.values()
+        is_inner = function.scope.parent and not function.scope.is_class
+        if is_inner or isinstance(function.node, ast.Lambda):
+            return uses(code.outcomes for each in drawings for code in each.parts) > uses(within)
+        files = {function.scope.file, *(call.place.file for x in drawings for call in x.calls)}
+        return sum(file.references[function.name] for file in files) > uses(within)
 
 
 def graphs_in(target: Target) -> tuple[list[str], list[str]]:

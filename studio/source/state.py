@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from studio.model.records import StateKey
+from studio.source.expressions import evaluate
 from studio.source.text import Place
 from studio.source.values import (
+    UNKNOWN,
+    Arguments,
     Class,
     Collection,
+    Function,
     Value,
     is_external,
     known,
@@ -31,7 +35,30 @@ class Schema:
     complete: bool = True
 
 
-def read_schema(value: Value) -> Schema:
+def read_state(creation: Arguments, nodes: list[Function | None]) -> Schema:
+    """LangGraph joins the keys of the state, the input, the output and each node's own input."""
+    schema = _read_class(creation.value(0, "state_schema"))
+    sides = {side: creation.value(None, side, f"{side}_schema") for side in ("input", "output")}
+    for other in dict.fromkeys([*sides.values(), *map(_input_class, nodes)]):
+        if other is not UNKNOWN:
+            more = _read_class(other)
+            schema.places |= {k: at for k, at in more.places.items() if k not in schema.keys}
+            schema.keys |= {k: key for k, key in more.keys.items() if k not in schema.keys}
+    for side, value in sides.items():
+        for name in _read_class(value).keys:
+            key = schema.keys[name]
+            schema.keys[name] = replace(key, settings={**key.settings, side: True})
+    return schema
+
+
+def _input_class(function: Function | None) -> Value:
+    parameters = function.node.args.args[len(function.given) :] if function else []
+    if function and parameters and parameters[0].annotation:
+        return known(evaluate(function.scope, parameters[0].annotation))
+    return UNKNOWN
+
+
+def _read_class(value: Value) -> Schema:
     schema, value = Schema(), known(value)
     for base in reversed(value.lineage() if isinstance(value, Class) else [value]):
         if isinstance(base, Class):

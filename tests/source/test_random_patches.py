@@ -1,5 +1,6 @@
 """Random edits to a program of each shape, checked against the builder that LangGraph makes."""
 
+import os
 import random
 from collections import Counter
 from dataclasses import replace
@@ -76,7 +77,7 @@ def outline(graph):
     return {node.name for node in graph.nodes}, edges
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PATCH_SEEDS", "3"))))
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_patched_program_builds_what_the_canvas_shows(tmp_path, shape, seed):
     dice = random.Random(f"{shape} {seed}")

@@ -19,7 +19,7 @@ from studio.source.drawing import Drawing, name_in
 from studio.source.lint import unmapped_returns
 from studio.source.patches import keys
 from studio.source.patches.calls import remove_call
-from studio.source.patches.new_parts import add_part
+from studio.source.patches.new_parts import add_part, give_routes
 from studio.source.patches.renaming import rename
 from studio.source.patches.splices import Patch, apply, refusal, remove_element, swap_lines
 from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
@@ -36,6 +36,7 @@ def patch_program(
     reading: Reading, project: Project, kinds: Kinds, changes: Sequence[Change]
 ) -> Reading:
     """`project` is edited already. Returns the patched program, or raises `EditError`."""
+    give_routes(project, kinds, list(changes))
     edited = _net_changes(changes)
     if not edited:
         return reading
@@ -100,7 +101,6 @@ class _Editor:
                 self._add(name, new)
             elif isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
                 raise EditError("A hand-written part cannot change its kind. Add a new one.")
-        self._settle(name, partial(edge_patches, wish=wish))
         self._settle(name, partial(_node_removals, going=wish.going))
         self._settle(name, partial(edge_patches, wish=wish))
 
@@ -179,7 +179,7 @@ class _Editor:
         places = [splice.about for patch in patches for splice in patch]
         self._touched += places
         if outside := [place for place in places if place.file.path not in self.reading.texts]:
-            raise refusal("That name is given in the entry, not in a file.", outside)
+            raise refusal("That name is spelled where it cannot be patched.", outside)
         texts = {**self.reading.texts, **apply(patches)}
         try:
             reading = read_program(self.reading.target, texts)

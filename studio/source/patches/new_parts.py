@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from studio.compiler import CompileError, compile_project
-from studio.model.kinds import Kinds
+from studio.model.kinds import Kinds, Part
+from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
-from studio.model.project import EditError, Project
-from studio.model.records import START, Edge, EdgeKind, Node, Resource, Router
+from studio.model.project import Change, EditError, Project
+from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
 from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.patches.calls import add_call, spot_for
 from studio.source.patches.splices import Patch, before
@@ -21,6 +22,22 @@ from studio.source.text import Place
 from studio.source.values import BuilderCall, Class, External, is_external, known, ready
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
+
+
+def give_routes(project: Project, kinds: Kinds, changes: Sequence[Change]) -> None:
+    """A node's code is written once, so one that chooses a way gets its first routes now."""
+    for change in changes:
+        node, graph = change.new, project.graphs.get(change.graph)
+        if change.old or not isinstance(node, Node) or not graph or graph.edges_from(node.name):
+            continue
+        kind = kinds.nodes.get(node.kind)
+        if (
+            kind
+            and graph.get(node.id)
+            and (kind.router or kind.routes(Part(project, kinds, graph, node)))
+        ):
+            for target in (END if kind.router else node.name, END):
+                connect_nodes(project, kinds, graph, node.name, target)
 
 
 def add_part(

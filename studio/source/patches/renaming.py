@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from studio.source.drawing import Drawing, name_in
 from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import single_out
-from studio.source.patches.routes import Routes, is_shared
+from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
 from studio.source.patches.style import Style, quoted, real_name
 from studio.source.reading import Reading
@@ -37,7 +37,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
             spelled += _spelled(outcomes, old, send=False)
             doubtful = outcomes.unknown or not all(name.origin for name in spelled)
             by_key = leads_there and not _spelled(outcomes, old, send=True)
-            foreign = doubtful or is_shared(reading, outcomes, everyone)
+            foreign = doubtful or reading.is_shared(outcomes, everyone)
             if by_key and foreign and not router.unknown_targets:
                 return routes.write_map(routes.entries(), as_dict=True)
         if router.unknown_targets or (outcomes.unknown_sends and leads_there):
@@ -48,7 +48,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         spelled = _spelled(outcomes, old, send=True) + _spelled(outcomes, old, send=False)
         targets = {edge.target for edge in drawing.graph.edges_from(name) if edge.kind != "normal"}
         computed = outcomes.unknown and (old in targets or not (outcomes.hint or node.destinations))
-        if computed or (spelled and is_shared(reading, outcomes, everyone)):
+        if computed or (spelled and reading.is_shared(outcomes, everyone)):
             blockers.append(_place(outcomes, node.call.place))
         names += spelled
     for child in (x for inner in drawing.inner.values() for x in inner.nodes.values()):

@@ -6,7 +6,7 @@ import ast
 from dataclasses import dataclass
 
 from studio.model.records import Edge, EdgeKind, Router
-from studio.source.drawing import Drawing, model_name, name_in
+from studio.source.drawing import PATH_MAP, Drawing, model_name, name_in
 from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import remove_call, single_out
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
@@ -15,27 +15,8 @@ from studio.source.reading import Reading
 from studio.source.text import Place
 from studio.source.values import Collection, Const, Item, known, plain
 
-
-def is_shared(reading: Reading, outcomes: Outcomes, within: list[Outcomes]) -> bool:
-    """Whether anything but `within` uses the function, so that its code is not ours to change."""
-    function = outcomes.function
-    if function is None:
-        return True
-    uses = sum(x.function is not None and x.function.node is function.node for x in within)
-    if isinstance(function.node, ast.Lambda) or (
-        function.scope.parent and not function.scope.is_class
-    ):
-        everyone = (
-            code.outcomes.function
-            for drawing in reading.drawings.values()
-            for code in drawing.parts
-        )
-        return sum(x is not None and x.node is function.node for x in everyone) > uses
-    files = {
-        function.scope.file,
-        *(c.place.file for d in reading.drawings.values() for c in d.calls),
-    }
-    return sum(file.references[function.name] for file in files) > uses
+_ONE_LINE = 50
+"""The longest path map that is written on the line of its call."""
 
 
 def respell(reading: Reading, drawing: Drawing, place: Place, name: str) -> Patch:
@@ -78,7 +59,7 @@ class Routes:
         return self.write_map({**entries, real_name(key): route.target})
 
     def remove(self, route: Edge) -> Patch:
-        if route.kind is EdgeKind.SEND:
+        if route.kind is EdgeKind.SEND and self.drawing.graph.has(route.target):
             raise self._in_function("The routing function makes this Send. Remove it there first.")
         entry = self.drawing.edges[route.id].target
         if (
@@ -134,17 +115,19 @@ class Routes:
         call = self.code.call.place
         style = Style(self.reading, self.drawing, call.file)
         if as_dict or any(key != real_name(target) for key, target in entries.items()):
-            keys = (
-                style.node("END") if key == "__end__" else style.literal(key) for key in entries
-            )
-            pairs = (
-                f"{key}: {style.node(to)}" for key, to in zip(keys, entries.values(), strict=True)
-            )
-            text = f"{{{', '.join(pairs)}}}"
+            keys = (style.node("END") if x == "__end__" else style.literal(x) for x in entries)
+            targets = map(style.node, entries.values())
+            brackets, items = "{}", [f"{x}: {to}" for x, to in zip(keys, targets, strict=True)]
         else:
-            text = f"[{', '.join(map(style.node, entries.values()))}]"
+            brackets, items = "[]", list(map(style.node, entries.values()))
+        text = ", ".join(items).join(brackets)
+        if len(text) > _ONE_LINE:
+            indent = (self.code.path.place or call).indent
+            step = "\t" if "\t" in indent else "    "
+            lines = "".join(f"\n{indent}{step}{item}," for item in items)
+            text = f"{lines}\n{indent}".join(brackets)
         index = 2 if self.code.call.method == "add_conditional_edges" else 1
-        if (old := self.code.call.arguments.get(index, "path_map")) and old.place:
+        if (old := self.code.call.arguments.get(index, *PATH_MAP)) and old.place:
             return [swap(old.place, text), *style.imports]
         keyword = "path_map=" if self.code.call.arguments.named else ""
         return [*add_element(call, keyword + text), *style.imports]
@@ -189,7 +172,7 @@ def own_places(
 ) -> list[Place] | None:
     function = outcomes.function
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
-    if function is None or is_shared(reading, outcomes, [outcomes]):
+    if function is None or reading.is_shared(outcomes, [outcomes]):
         return None
     inside = [place for place in places if place and function.place.holds(place)]
     return list(dict.fromkeys(inside)) if len(inside) == len(places) else None
@@ -222,7 +205,7 @@ def add_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
 def remove_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
     returned = [x.name for x in code.outcomes.returned if name_in(x.name) == edge.target]
-    if returned or entry is None:
+    if (returned and drawing.graph.has(edge.target)) or entry is None:
         places = [name.origin for name in returned if name.origin] or [code.call.place]
         raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
     hinted = not code.destinations and len(code.outcomes.hint) > 1

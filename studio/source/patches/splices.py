@@ -45,6 +45,16 @@ def refusal(problem: str, places: Iterable[Place]) -> EditError:
     return EditError("\n".join([problem, *shown[:8]]))
 
 
+def _escaped(splice: Splice) -> str:
+    """Text that goes into a quoted annotation must not end its quotes."""
+    parents, node = splice.file.parents, splice.about.node
+    while (node := parents.get(node)) and not isinstance(node, ast.stmt):
+        if isinstance(node, ast.Constant):
+            quote = splice.about.at(node).text[0]
+            return splice.text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
+    return splice.text
+
+
 def apply(patches: Iterable[Patch]) -> dict[Path, bytes]:
     """The changed files. A patch that collides with an earlier one waits for another round."""
     taken: list[Splice] = []
@@ -53,7 +63,7 @@ def apply(patches: Iterable[Patch]) -> dict[Path, bytes]:
             taken += patch
     by_file: dict[SourceFile, dict[tuple[int, int, str], None]] = defaultdict(dict)
     for splice in taken:
-        by_file[splice.file][splice.start, splice.end, splice.text] = None
+        by_file[splice.file][splice.start, splice.end, _escaped(splice)] = None
     return {file.path: _spliced(file, list(splices)) for file, splices in by_file.items()}
 
 

@@ -72,7 +72,7 @@ def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Pat
         for old, new in _differences(now, wanted, wish):
             if plain:
                 yield _plain_patch(reading, drawing, wish, old, new)
-            elif new or (old and old.sources[0] not in wish.going):
+            else:
                 yield _jump_patch(reading, drawing, old, new)
     in_code = match_routers(drawing, wish.routers)
     for router in wish.routers:
@@ -83,8 +83,6 @@ def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Pat
             raise refusal("That change would also remove a router.", [drawing.builder.place])
         found = in_code[router.id]
         for old, new in _differences(drawing.graph.routes(found), wanted, wish)[:1]:
-            if old and not new and old.target in wish.going and found.unknown_targets:
-                continue  # only the function names it, so it goes with the node
             yield _route_patch(choices.Routes(reading, drawing, found), old, new)
 
 

@@ -1,0 +1,105 @@
+"""How long documents take to open, patch, save and lay out.
+
+python -m tests.benchmarks.documents_speed
+"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from studio.documents import locate, open_document
+from studio.documents.layout import arrange, shape_of
+from studio.model import edits
+from studio.model.kinds import editing, load_kinds
+from studio.model.records import Edge
+from studio.source.text import source_file
+
+FUNCTION = '''
+def step_{n}(state: State):
+    """One step of the work."""
+    notes = [note.strip() for note in state["notes"] if note]
+    if len(notes) > {n}:
+        summary = ", ".join(sorted(notes)[:3])
+    else:
+        summary = f"step {n} of {{len(notes)}}"
+    for note in notes:
+        if note.startswith("#"):
+            print(note.upper(), len(note))
+    try:
+        count = int(state["draft"])
+    except ValueError:
+        count = 0
+    return {{"draft": summary * count, "notes": [summary]}}
+
+'''
+
+
+def module(nodes=100):
+    head = "from typing import TypedDict\nfrom langgraph.graph import END, START, StateGraph\n"
+    head += "\n\nclass State(TypedDict):\n    draft: str\n    notes: list[str]\n\n"
+    calls = ["builder = StateGraph(State)", 'builder.add_edge(START, "n0")']
+    calls += [f'builder.add_node("n{n}", step_{n})' for n in range(nodes)]
+    calls += [f'builder.add_edge("n{n}", "n{n + 1}")' for n in range(nodes - 1)]
+    functions = "".join(FUNCTION.format(n=n) for n in range(nodes))
+    return head + functions + "\n".join([*calls, "graph = builder.compile()\n"])
+
+
+def project(nodes=1000):
+    code = "code = '''\ndef step(state):\n    return {}\n'''\n"
+    text = "".join(f'\n[nodes.n{n}]\nkind = "python"\n{code}' for n in range(nodes))
+    arcs = [("START", "n0"), *((f"n{(n - 1) // 3}", f"n{n}") for n in range(1, nodes))]
+    return (
+        "format = 1\n" + text + "".join(f'\n[[edges]]\nfrom = "{a}"\nto = "{b}"\n' for a, b in arcs)
+    )
+
+
+def report(label, action, after=lambda: None):
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        action()
+        times.append((time.perf_counter() - start) * 1000)
+        after()
+    print(f"{label:<28} first {times[0]:7.1f} ms, median {statistics.median(times):7.1f} ms")
+
+
+def written(folder, kinds):
+    file = folder / "agent.py"
+    file.write_text(module())
+    print(f"A module of {len(module().splitlines()):,} lines and 100 nodes")
+    report("open", lambda: open_document(locate(file), kinds), source_file.cache_clear)
+    model = open_document(locate(file), kinds).project
+    graph = model.root
+
+    def undo():
+        model.undo()
+        source_file.cache_clear()
+
+    code = "def step_5(state):\n    return {}\n"
+    for label, edit in {
+        "add an edge": lambda: edits.connect(model, graph, Edge(("n5",), "n50")),
+        "rename a node": lambda: edits.rename_node(model, graph, graph.node("n5"), "five"),
+        "delete a node": lambda: edits.remove(model, graph, [graph.node("n5")]),
+        "edit a function": lambda: edits.configure(model, graph, graph.node("n5"), {"code": code}),
+        "add a chat node": lambda: editing.add_node_of_kind(model, kinds, graph, "chat"),
+    }.items():
+        report(label, edit, undo)
+
+
+def drawn(folder, kinds):
+    (folder / "graph.toml").write_text(project())
+    print("A project of 1,000 nodes")
+    report("open", lambda: open_document(locate(folder), kinds))
+    document = open_document(locate(folder), kinds)
+    graph = document.project.root
+    edits.rename_node(document.project, graph, graph.node("n5"), "five")
+    report("snapshot for a save", document.prepare_save)
+    report("save", document.save)
+    report("automatic layout", lambda: arrange(shape_of(graph)))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        written(Path(name), load_kinds())
+        drawn(Path(name), load_kinds())
