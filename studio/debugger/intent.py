@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from studio.debugger import positions
 from studio.debugger.moment import Moment
 from studio.debugger.steps import Branch, Step
 from studio.debugger.thread import Thread
+from studio.protocol.calls import RecordingBegan
 from studio.protocol.events import Failure
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused, Start, StateEdit
@@ -37,10 +38,13 @@ class Intent:
                 raise Refused("Nothing was saved on this thread. Run it again.")
             _check_options(self.step.run.given if self.step else _given(moment), options)
             self._check_answers(moment)
+        if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
+            options = replace(options, record=True)  # half a recording could not be replayed
         start = Start(
             self.kind, positions.position_of(thread, moment), "", options, self.pace, points
         )
         start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
+        start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
         if moment and (step := self.step or (moment.step if leaves else None)):

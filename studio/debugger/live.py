@@ -7,6 +7,7 @@ import contextlib
 import time
 from collections.abc import Callable
 
+from studio.debugger.budget import Budget
 from studio.debugger.history import History
 from studio.debugger.runner import Runner, RunnerGoneError
 from studio.debugger.thread import Thread
@@ -31,10 +32,13 @@ class LiveRun:
         self._tell = tell
         self._first_event = len(thread.events)
         self._moves = 0
+        self._budget: Budget | None = None
         self._at_rest = asyncio.Event()
         self._task: asyncio.Task[None]
 
     def start(self, start: Start, release: Callable[[], None]) -> None:
+        if start.options.has_budget and not start.replay:
+            self._budget = Budget(start.options, self.thread, self.runner)
         self._task = asyncio.ensure_future(self._follow(start, release))
 
     async def at_rest(self) -> None:
@@ -76,6 +80,8 @@ class LiveRun:
                 self._at_rest.set()
             elif isinstance(event, InputAsked):
                 self.prompt = event
+        if self._budget:
+            self._budget.receive(events)
         self._tell(events)
 
     async def _follow(self, start: Start, release: Callable[[], None]) -> None:

@@ -5,15 +5,20 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from studio.debugger.keys import Secret, environment
 from studio.target import Target, package_root
 
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
+
+
+class HasKeys(Protocol):
+    keys: set[str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Program:
     """Installed modules that the code needs, for a spare runner to import ahead."""
     text: str = ""
     """The document as it would be saved, kept with each run. The file's own text by default."""
+    stand_ins: frozenset[str] | None = None
+    """In a replay, the keys that get a made-up value if they are not set."""
 
     @property
     def file(self) -> Path:
@@ -54,7 +61,17 @@ class Program:
         return self.text or self.source or self.file.read_text("utf-8", errors="replace")
 
     def env(self) -> dict[str, str]:
-        return environment(self.target, self.secrets)
+        env = environment(self.target, self.secrets)
+        if self.stand_ins is not None:
+            names = {*self.stand_ins, *(secret.name for secret in self.secrets)}
+            unset = (name for name in names if not (env.get(name) or os.environ.get(name)))
+            # The flag gives a replay a runner of its own, with no connection left open in it.
+            env |= dict.fromkeys(unset, "no-key-in-a-replay") | {"SGSTUDIO_REPLAY": "1"}
+        return env
+
+    def replaying(self, recording: HasKeys | None) -> Program:
+        """The same code, needing no keys if there is a recording to run it on."""
+        return replace(self, stand_ins=frozenset(recording.keys)) if recording else self
 
     @property
     def _root(self) -> Path:

@@ -73,7 +73,7 @@ class Session:
         self.info: GraphInfo | None = None
         self.program: Program | None = None
         """The code that was loaded last, which tracebacks refer to."""
-        self._latest_program = program
+        self._program = program
         self._keeps_spare = spare is True
         self._live: LiveRun | None = None
         self._loading = False
@@ -264,6 +264,9 @@ class Session:
             else:
                 lease.runner.kill()
             self._refill(program)
+
+    def _latest_program(self) -> Program:
+        return self._program().replaying(self.thread.replaying)
 
     def _program_for_keys(self) -> Program:
         try:

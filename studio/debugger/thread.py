@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from studio.debugger.moment import FINISHED, Moment
 from studio.debugger.steps import Branch, Step, TaskRun
 from studio.debugger.values import Read, Value
 from studio.protocol import events as e
+from studio.protocol import packing
+
+if TYPE_CHECKING:
+    from studio.debugger.recording import Recording
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -29,6 +33,8 @@ class Thread:
         """The latest run of each task."""
         self.lasting: set[str] = set()
         """Namespaces of subgraphs that keep their own history from call to call."""
+        self.replaying: Recording | None = None
+        """While this is set, its runs make no calls and take their results from here."""
         self._read = read
         self._branch = Branch("", 0)
         self._heads: dict[str, Step] = {}
@@ -51,6 +57,10 @@ class Thread:
 
     def value(self, packed: bytes) -> Value:
         return Value.of(packed, self._read)
+
+    def stock(self, packed: bytes) -> bytes:
+        """A value with no references, which another thread's runner can read."""
+        return packing.as_stock(packed, lambda digest: self._read(digest, -1))
 
     def values(self, state: Mapping[str, bytes]) -> dict[str, Value]:
         return {key: self.value(packed) for key, packed in state.items()}

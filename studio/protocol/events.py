@@ -12,7 +12,7 @@ Packed = bytes
 """A value in the form of `packing`: small, or a reference to stored content."""
 
 RunStatus = Literal["done", "paused", "waiting", "error"]
-PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped"]
+PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped", "diverged"]
 TaskStatus = Literal["done", "cached", "failed", "waiting", "stopped"]
 
 

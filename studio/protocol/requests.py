@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
-from .events import Failure, Packed, RunEnded
+from .calls import OverBudget, Replay
+from .events import Event, Failure, Packed, RunEnded
 from .graphs import GraphInfo
 from .paths import NodePath
 from .wire import Message
@@ -144,6 +145,14 @@ class Options(Message):
     config: dict[str, Any] | None = None
     """The `configurable` values."""
     max_steps: int = 100
+    record: bool = False
+    max_tokens: int = 0
+    """The run's budget, like `max_cost` in US dollars. 0 is none."""
+    max_cost: float = 0
+
+    @property
+    def has_budget(self) -> bool:
+        return bool(self.max_tokens or self.max_cost)
 
 
 class Start(Request[RunEnded]):
@@ -159,6 +168,9 @@ class Start(Request[RunEnded]):
     input: Any = None
     answers: dict[str, Any] = field(default_factory=dict)
     fork: Fork | None = None
+    replay: Replay | None = None
+    unattended: bool = False
+    """One of many at once. Its events are only stored, and it ends where it would pause."""
 
 
 class Go(Request[None]):
@@ -176,6 +188,13 @@ class SetBreakpoints(Request[None]):
     breakpoints: list[Breakpoint]
 
 
+class Priced(Request[None]):
+    """Lets a model call of a run with a budget end."""
+
+    call: str
+    over: OverBudget | None
+
+
 class Typed(Request[None]):
     """The reply to `input()`; `None` is end of file."""
 
@@ -188,6 +207,8 @@ class Trial(Message):
     seconds: float
     error: Failure | None
     questions: list[Any]
+    calls: list[Event] = field(default_factory=list)
+    """Its trace, with no references in the values."""
 
 
 class TryNode(Request[Trial]):

@@ -18,7 +18,7 @@ from .failures import is_users
 from .journal import Journal
 from .process import Pipe
 from .secrecy import redact
-from .tasks import Task, current
+from .tasks import Task, current, current_run
 
 _STORED_BYTES = 1 << 20
 """How much of one run's output is kept with its thread."""
@@ -70,7 +70,7 @@ class Console:
         if not data:
             return
         self._printed += len(data)
-        journal = self._journal
+        journal = run.journal if (run := current_run.get()) else self._journal
         kept = journal is not None and self._printed <= _STORED_BYTES
         event = Printed(
             task.id if task else "", redact(data.decode(errors="replace")), stderr, kept
@@ -81,6 +81,8 @@ class Console:
         if self.on_import:
             # Raising would not do: chat loops in tutorials catch everything and carry on.
             self.on_import(_asked_on_import("getpass()" if secret else "input()"))
+        if (run := current_run.get()) and run.unattended:
+            raise EOFError("a case has nobody to type for it")
         task = current.get()
         if task:
             self.end_line(task)

@@ -15,10 +15,11 @@ from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Refused, Start
 from . import forks, internals, keytypes, secrecy
+from .following import following, store_for, tracer_for
 from .loader import Graph
 from .mistakes import hint
+from .replay import ReplayRun
 from .run import Run
-from .tokens import TokenStream
 
 if TYPE_CHECKING:
     from .host import Host
@@ -31,22 +32,23 @@ async def drive(start: Start, host: Host) -> RunEnded:
     given = _input(start, graph)
     context = context_for(graph, start.options)
     config = config_for(start.position.thread, start.options)
-    saver = host.saver(start.position)
+    saver = host.saver(start.position, quiet=start.unattended)
     forks.begin(start, graph, saver)
-    run = Run(start, saver, host.console, vars(host.module))
-    host.console.follow(saver.journal)
-    host.started(run)
+    run = (ReplayRun if start.replay else Run)(start, saver, host.console, vars(host.module))
+    tracer = tracer_for(start, run, saver, host.send)
     config["configurable"][internals.OBSERVER] = run
-    config["callbacks"] = [TokenStream(host.send)]
+    config["callbacks"] = [tracer]
     # Recompiling the builder would lose the graph's name, static interrupts and config.
-    graph = graph.copy({"checkpointer": saver, "store": graph.store or host.store})
+    store = graph.store or store_for(start, host.store)
+    graph = graph.copy({"checkpointer": saver, "store": store})
     error = None
     try:
-        # With the default durability, a step may be saved wrongly or not at all.
-        async for _ in graph.astream(
-            given, config, context=context, stream_mode=[], durability="sync"
-        ):
-            pass
+        with host.running(run, not start.unattended), following(tracer, run):
+            # With the default durability, a step may be saved wrongly or not at all.
+            async for _ in graph.astream(
+                given, config, context=context, stream_mode=[], durability="sync"
+            ):
+                pass
     except GraphDrained:
         pass
     except Exception as raised:
@@ -54,8 +56,6 @@ async def drive(start: Start, host: Host) -> RunEnded:
     finally:
         drained = run.gate.drained
         run.gate.drain()
-        host.run = None
-        host.console.follow(None)
         with contextlib.suppress(sqlite3.Error):  # it is in `journal.broken`
             run.recorder.flush()
         saver.journal.close()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import functools
 import os
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
 
@@ -25,6 +27,7 @@ from .run import Run
 from .saver import Saver
 from .sources import Sources
 from .store import FileStore
+from .tasks import current_run
 
 
 class Host:
@@ -40,6 +43,7 @@ class Host:
         self.exits = contextlib.AsyncExitStack()
         """Leaves the context that a factory made its graph in."""
         self.run: Run | None = None
+        self._crowded = False
         self._lock = threading.Lock()
         self._early: list[Callable[[Run], None]] = []
         """Commands that overtook the start of their run."""
@@ -57,7 +61,7 @@ class Host:
     def expect_run(self) -> None:
         self._early.clear()
 
-    def started(self, run: Run) -> None:
+    def _started(self, run: Run) -> None:
         with self._lock:
             self.run = run
             for command in self._early:
@@ -75,9 +79,28 @@ class Host:
             raise Refused("No graph is loaded.")
         return self.graph
 
-    def saver(self, position: Position) -> Saver:
-        journal = Journal(self._connection, self.console.pipe, position.thread, position.events)
-        return Saver(journal, position)
+    def saver(self, position: Position, quiet: bool = False) -> Saver:
+        pipe = None if quiet else self.console.pipe
+        return Saver(Journal(self._connection, pipe, position.thread, position.events), position)
+
+    @contextlib.contextmanager
+    def running(self, run: Run, attended: bool) -> Iterator[None]:
+        """Only the one attended run takes commands. Any number of others run beside it."""
+        token = current_run.set(run)
+        self.console.follow(run.journal if attended else None)
+        if attended:
+            self._started(run)
+        elif not self._crowded:
+            # Sync nodes wait for their models on these threads, and there are only a few.
+            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(512))
+            self._crowded = True
+        try:
+            yield
+        finally:
+            current_run.reset(token)
+            if attended:
+                self.run = None
+                self.console.follow(None)
 
     @functools.cached_property
     def store(self) -> BaseStore:

@@ -39,6 +39,8 @@ JOIN = "join:"
 HANDLER = "__error_handler__"
 DEFAULT_HANDLER = "__default_error_handler__"
 PACK_OPTIONS: int = _option
+GENERATE = ("_generate_with_cache", "_agenerate_with_cache")
+"""The methods of a chat model through which each whole reply passes."""
 
 
 class Loop:
@@ -159,6 +161,25 @@ def target_of(channel: str, value: Any) -> str | None:
 def trigger(graph: Any, node: str) -> Any:
     """The value in a node's branch channel that makes it run next."""
     return (None, True) if node and graph.builder.nodes[node].defer else None
+
+
+def tool_arguments(tool: Any, given: Any) -> Any:
+    """A tool's input without the state, store and runtime that LangGraph injects."""
+    return tool._filter_injected_args(given) if isinstance(given, dict) else given
+
+
+def with_body(tool: Any, body: Callable[[], Any]) -> Any:
+    """A copy of a tool that calls `body` in place of its own function."""
+
+    def run(*args: Any, **kwargs: Any) -> Any:
+        return body()
+
+    async def arun(*args: Any, **kwargs: Any) -> Any:
+        return body()
+
+    copy = tool.model_copy(update={"response_format": "content"})
+    vars(copy).update(_run=run, _arun=arun)
+    return copy
 
 
 def join_ends(channel: BaseChannel[Any, Any, Any]) -> set[str]:

@@ -17,17 +17,30 @@ class Journal:
     stored with the next commit; if that never comes, the editor stores them.
     """
 
-    def __init__(self, connection: sqlite3.Connection, pipe: Pipe, thread: str, count: int) -> None:
+    lock = threading.RLock()
+    """One for all journals, as concurrent runs share the connection."""
+
+    def __init__(
+        self, connection: sqlite3.Connection, pipe: Pipe | None, thread: str, count: int
+    ) -> None:
         self.connection = connection
         self.thread = thread
-        self.lock = threading.RLock()
         self.broken: sqlite3.Error | None = None
-        self._pipe = pipe
+        self._write = pipe.write if pipe else lambda frames: None
         self._count = count
         self._closed = False
         self._events: list[tuple[str, int, bytes]] = []
         self._blobs: dict[bytes, bytes] = {}
         self._unsent: list[bytes] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return not (self._closed or self.broken)
+
+    @property
+    def is_ahead(self) -> bool:
+        """It holds values that are not on disk yet."""
+        return bool(self._blobs)
 
     def add(self, event: Event) -> None:
         data = wire.encode(event)
@@ -38,7 +51,7 @@ class Journal:
                 self._events.append((self.thread, self._count, data))
                 self._count += 1
             if self._unsent is None:
-                self._pipe.write(wire.frame(data))
+                self._write(wire.frame(data))
             else:
                 self._unsent.append(wire.frame(data))
 
@@ -61,7 +74,7 @@ class Journal:
             try:
                 yield
                 self._commit()
-                self._pipe.write(b"".join(self._unsent))
+                self._write(b"".join(self._unsent))
             except BaseException as error:
                 self._count -= len(self._events) - before
                 del self._events[before:]

@@ -31,11 +31,12 @@ class Run:
 
     def __init__(self, start: Start, saver: Saver, console: Console, names: dict[str, Any]) -> None:
         self.journal = saver.journal
-        self.gate = Gate(start.pace, console.pipe.send)
+        self.gate = Gate(start.pace, self._give_up if start.unattended else console.pipe.send)
         self.breakpoints = Breakpoints(start.breakpoints, names)
         self.breakpoints.until = start.until
         self.recorder = Recorder(saver, start.position.heads, self._ended, self._saved)
         self.done = False
+        self.unattended = start.unattended
         self._start = start
         self._console = console
         self._entered = {head.owner for head in start.position.heads}
@@ -145,6 +146,9 @@ class Run:
             task.attempt += 1
             task.routes.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
+
+    def _give_up(self, paused: object) -> None:
+        self.gate.drain()
 
     def _announce(self, task: Task) -> None:
         self.journal.add(TaskStarted(task.id, task.loop.namespace, task.path, time.time()))

@@ -42,13 +42,17 @@ class Recorder(Protocol):
 class Saver(SqliteSaver):
     serde: Serde
     recorder: Recorder
+    _has_tables = False
 
     def __init__(self, journal: Journal, position: Position) -> None:
         super().__init__(journal.connection, serde=Serde(journal))
         self.journal = journal
         self.lineage = position.lineage
         self.latest = {head.namespace: head.checkpoint for head in position.heads}
-        self.setup()
+        with journal.lock:
+            self.is_setup = Saver._has_tables
+            self.setup()
+            Saver._has_tables = True
 
     @contextlib.contextmanager
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:

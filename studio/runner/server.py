@@ -20,14 +20,16 @@ from ..protocol import database, requests
 from ..protocol.events import Failure
 from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Call, Refusal, Refused, Return
-from . import ide, internals, loader, services
+from . import ide, internals, loader, outside, services
 from .clock import clock
 from .describe import describe
 from .driver import drive
 from .failures import failure
+from .following import priced
 from .host import Host
 from .process import Pipe, die
 from .run import Run
+from .tasks import current_run
 from .trial import try_node
 
 
@@ -62,7 +64,7 @@ class Server:
                 self._loop.run_forever()
 
     def _retrying(self, policy: RetryPolicy, error: Exception) -> None:
-        if run := self._host.run:
+        if run := current_run.get() or self._host.run:
             run.retrying(policy, error)
 
     async def _answer(self, call: Call) -> None:
@@ -96,7 +98,7 @@ class Server:
             return await drive(request, host)
         if isinstance(request, requests.TryNode):
             return await try_node(request, host)
-        module, _, name = services.HANDLERS[type(request)].partition(":")
+        module, _, name = (services.HANDLERS | outside.HANDLERS)[type(request)].partition(":")
         handler = getattr(importlib.import_module(f".{module}", services.__name__), name)
         if inspect.iscoroutinefunction(handler):
             return await handler(request, host)
@@ -160,6 +162,8 @@ def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:
         return lambda run: run.gate.drain()
     if isinstance(request, requests.SetBreakpoints):
         return lambda run: run.breakpoints.set(request.breakpoints)
+    if isinstance(request, requests.Priced):
+        return lambda run: priced(run, request)
     return None
 
 

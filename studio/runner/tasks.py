@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..protocol.paths import END, START, NodePath
 from .internals import Loop
+
+if TYPE_CHECKING:
+    from .run import Run
 
 _TERMINALS = {"__start__": START, "__end__": END}
 
@@ -67,3 +70,4 @@ class Task:
 
 
 current: ContextVar[Task | None] = ContextVar("task", default=None)
+current_run: ContextVar[Run | None] = ContextVar("run", default=None)

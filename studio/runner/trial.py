@@ -15,8 +15,10 @@ from ..protocol.requests import Refused, Trial, TryNode
 from . import internals, keytypes
 from .driver import config_for, context_for
 from .failures import failure
+from .following import following
 from .forks import graph_at
 from .store import ScratchStore
+from .tracer import Tracer
 
 if TYPE_CHECKING:
     from .host import Host
@@ -49,10 +51,18 @@ async def try_node(request: TryNode, host: Host) -> Trial:
     def plain(value: Any) -> Any:
         return packing.assemble(saver.serde.pack(value), saver.journal.fetch, packing.plain_object)
 
+    def stock(value: Any) -> bytes:
+        return packing.as_stock(saver.serde.pack(value), saver.journal.fetch)
+
     trial, began = Trial({}, [], 0, None, []), time.perf_counter()
     context = context_for(root, request.options)
+    tracer = Tracer(lambda make: trial.calls.append(make(stock)))
+    config["callbacks"] = [tracer]
     try:
-        await alone.ainvoke(None, config, context=context, interrupt_after="*", durability="sync")
+        with following(tracer):
+            await alone.ainvoke(
+                None, config, context=context, interrupt_after="*", durability="sync"
+            )
     except ParentCommand as jump:
         trial.writes = plain(jump.args[0].update) or {}
     except Exception as error:

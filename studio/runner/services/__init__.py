@@ -1,6 +1,6 @@
 """Requests that are not runs. Each handler is imported on first use."""
 
-from ...protocol import services
+from ...protocol import evals, services
 
 HANDLERS: dict[type, str] = {
     services.ReachModel: "parts:reach_model",
@@ -9,4 +9,6 @@ HANDLERS: dict[type, str] = {
     services.ListMemories: "memories:list_memories",
     services.PutMemory: "memories:put_memory",
     services.DeleteMemory: "memories:delete_memory",
+    evals.CheckState: "scoring:check_state",
+    evals.Judge: "scoring:judge",
 }

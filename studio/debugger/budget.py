@@ -1,0 +1,79 @@
+"""Tells a runner, after each model call, whether its run has spent its budget."""
+
+from __future__ import annotations
+
+import asyncio
+
+from studio.debugger import prices
+from studio.debugger.runner import Runner
+from studio.debugger.thread import Thread
+from studio.debugger.trace import Lineage
+from studio.protocol.calls import CallEnded, CallStarted, OverBudget
+from studio.protocol.events import Event, RunStarted
+from studio.protocol.requests import Options, Priced
+
+
+class Budget:
+    """It counts from the last input, and afresh after each pause that it caused."""
+
+    def __init__(self, options: Options, thread: Thread, runner: Runner) -> None:
+        self._options, self._thread, self._runner = options, thread, runner
+        self._events: Lineage | None = None
+        self._started: dict[str, CallStarted] = {}
+        self._spent: list[tuple[CallStarted, CallEnded]] = []
+        self._unknown: set[str] = set()
+        self._costs: dict[str, float | None] = {}
+        self._judging: set[asyncio.Task[None]] = set()
+
+    def receive(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, RunStarted):
+                branch = next(b for b in self._thread.branches if b.id == event.branch)
+                self._events = Lineage(self._thread, branch)
+        for _, event in self._events or ():
+            self._fold(event)
+        for event in events:
+            if isinstance(event, CallEnded) and event.id in self._started:
+                task = asyncio.ensure_future(self._judge(event.id))
+                self._judging.add(task)
+                task.add_done_callback(self._judging.discard)
+
+    def _fold(self, event: Event) -> None:
+        if isinstance(event, CallStarted) and event.kind == "model":
+            self._started[event.id] = event
+        elif isinstance(event, CallEnded) and event.id in self._started:
+            if event.output is not None and not event.replayed:
+                self._spent.append((self._started[event.id], event))
+        elif isinstance(event, OverBudget) and event.unknown:
+            self._unknown.add(event.unknown)
+        elif isinstance(event, OverBudget) or getattr(event, "kind", "") == "input":
+            self._spent.clear()
+
+    async def _judge(self, call: str) -> None:
+        over = None
+        try:
+            if self._options.max_cost:
+                await asyncio.to_thread(prices.warm)
+            if over := self._over():
+                self._fold(over)
+        finally:
+            self._runner.send(Priced(call, over))
+
+    def _over(self) -> OverBudget | None:
+        max_tokens, max_cost = self._options.max_tokens, self._options.max_cost
+        tokens, cost = 0, 0.0
+        for started, ended in self._spent:
+            if max_cost and ended.id not in self._costs:
+                self._costs[ended.id] = prices.cost_of(started, ended)
+            price, name = self._costs.get(ended.id, 0), started.name
+            if (ended.usage is None or price is None) and name not in self._unknown:
+                lacks = "has no known price" if ended.usage else "reports no token counts"
+                return OverBudget(f"Paused: {name} {lacks}, so the budget cannot count it", name)
+            tokens += ended.usage.input + ended.usage.output if ended.usage else 0
+            cost += price or 0
+        if max_tokens and tokens >= max_tokens:
+            return OverBudget(f"Paused at {tokens:,} tokens, with a budget of {max_tokens:,}")
+        if max_cost and cost >= max_cost:
+            spent, allowed = prices.dollars(cost), prices.dollars(max_cost)
+            return OverBudget(f"Paused at {spent}, with a budget of {allowed}")
+        return None

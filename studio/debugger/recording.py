@@ -1,0 +1,120 @@
+"""What a branch recorded: its calls, and the inputs and answers that it was given."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from studio.debugger.moment import Moment
+from studio.debugger.script import Answer, Turn
+from studio.debugger.steps import NOW, Branch, Step
+from studio.debugger.thread import Thread
+from studio.debugger.trace import Lineage
+from studio.debugger.values import is_message
+from studio.protocol import events as e
+from studio.protocol.calls import Exchange, Given, Recorded, RecordingBegan, Replay, likeness
+from studio.protocol.paths import NodePath, path_text
+
+
+@dataclass(frozen=True)
+class RecordedCall:
+    path: NodePath
+    event: Recorded
+
+
+class Recording:
+    def __init__(self, thread: Thread, branch: Branch, index: int = NOW) -> None:
+        self.thread, self.branch = thread, branch
+        self.calls: list[RecordedCall] = []
+        self.turns: list[Turn] = []
+        self.keys: set[str] = set()
+        self.is_recorded = False
+        self.edit: Step | None = None
+        """The last step at which the state was edited by hand."""
+        self.turns_after_edit: list[Turn] = []
+        self._paths: dict[str, NodePath] = {}
+        self._own: dict[str, list[RecordedCall]] = {}
+        self._questions: dict[str, e.Question] = {}
+        self._static = False
+        for _, event in Lineage(thread, branch, index):
+            self._fold(event)
+
+    def rest(self, thread: Thread, moment: Moment | None) -> Replay:
+        """What is left for a replay that has come as far as `moment`."""
+        played = Recording(thread, moment.branch, moment.index).settled() if moment else []
+        used, left = Counter(call.event.digest for call in played), []
+        for exchange in self._exchanges:
+            used[exchange.digest] -= 1
+            if used[exchange.digest] < 0:
+                left.append(exchange)
+        return Replay(left, self._message_ids)
+
+    def settled(self) -> list[RecordedCall]:
+        """Its calls, without those of tasks that will start again when the run goes on."""
+        again = {id(call) for calls in self._own.values() for call in calls}
+        return [call for call in self.calls if id(call) not in again]
+
+    @cached_property
+    def state(self) -> Any:
+        return self.thread.plain(Moment.at(self.branch).root)
+
+    @cached_property
+    def _exchanges(self) -> list[Exchange]:
+        stock = self.thread.stock
+        return [
+            Exchange(
+                number, call.path, call.event.kind, call.event.digest, stock(call.event.outcome)
+            )
+            for number, call in enumerate(self.calls)
+        ]
+
+    @cached_property
+    def _message_ids(self) -> list[tuple[str, str]]:
+        values = self.state.values() if isinstance(self.state, dict) else [self.state]
+        messages = (item for value in values if isinstance(value, list) for item in value)
+        return [(likeness(m), m["id"]) for m in messages if is_message(m) and m.get("id")]
+
+    def _fold(self, event: e.Event) -> None:
+        if isinstance(event, RecordingBegan):
+            self.is_recorded = True
+            self.keys.update(event.keys)
+        elif isinstance(event, Recorded):
+            call = RecordedCall(self._paths.get(event.task, ()), event)
+            self.calls.append(call)
+            if event.task:
+                self._own.setdefault(event.task, []).append(call)
+        elif isinstance(event, e.TaskStarted):
+            self._paths[event.id] = event.path
+            if event.id in self._own:  # it failed or was stopped, and only its last try counts
+                dropped = set(map(id, self._own.pop(event.id)))
+                self.calls = [call for call in self.calls if id(call) not in dropped]
+        elif isinstance(event, e.TaskEnded):
+            self._questions.update((question.id, question) for question in event.questions)
+            if event.status not in ("failed", "stopped"):
+                self._own.pop(event.id, None)
+        elif isinstance(event, Given):
+            self._given(event)
+        elif isinstance(event, e.RunEnded):
+            self._static = event.reason == "static"
+        elif isinstance(event, e.RunStarted):
+            for turn in self._current() if self._static and event.kind != "input" else ():
+                turn.resumes += 1
+            self._static = False
+        elif isinstance(event, e.StepSaved) and event.source == "fork":
+            step = self.thread.steps[event.id]
+            if event.changes or (step.parent and event.input != step.parent.saved.input):
+                self.edit, self.turns_after_edit = step, [Turn(None, resumes=0)]
+
+    def _given(self, event: Given) -> None:
+        value = self.thread.value(event.value).plain()
+        if not event.question:
+            self.turns.append(Turn(value, resumes=0))
+            self.turns_after_edit.append(Turn(value, resumes=0))
+        elif question := self._questions.get(event.question):
+            for turn in self._current():
+                turn.answers.append(Answer(value, path_text(question.path), question.value))
+
+    def _current(self) -> list[Turn]:
+        return self.turns[-1:] + self.turns_after_edit[-1:]

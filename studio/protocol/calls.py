@@ -1,0 +1,116 @@
+"""What a node asks of models, tools and servers, and the recording of what they answered."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from typing import Any, Literal
+
+from .events import Event, Packed
+from .paths import NodePath
+from .wire import Message
+
+CallKind = Literal["model", "tool", "retrieval", "http"]
+ExchangeKind = Literal["model", "tool", "http", "memory"]
+
+
+class Usage(Message):
+    input: int
+    output: int
+    cache_read: int = 0
+    """The part of `input` that the provider had cached."""
+    cache_write: int = 0
+
+
+class CallStarted(Event):
+    id: str
+    task: str
+    parent: str
+    """The call that made this one; empty if the task did."""
+    kind: CallKind
+    name: str
+    time: float
+    input: Packed
+    """Messages, a tool's arguments, a query, or an HTTP request without its headers."""
+    settings: Packed | None = None
+    """What else a model was given, such as its temperature and tools."""
+    provider: str = ""
+    address: str = ""
+    """A model's base URL, where its client names one."""
+
+
+class CallEnded(Event):
+    id: str
+    seconds: float
+    """Without the time spent paused."""
+    output: Packed | None
+    error: str = ""
+    usage: Usage | None = None
+    model: str = ""
+    """The name under which the model answered."""
+    first_token: float | None = None
+    replayed: bool = False
+
+
+class Given(Event):
+    """The input of a run or the answer to a question, as it was typed."""
+
+    value: Packed
+    question: str = ""
+    """The question's id; empty for an input."""
+
+
+class OverBudget(Event):
+    message: str
+    unknown: str = ""
+    """A model whose tokens or cost cannot be counted. Empty if the budget is spent."""
+
+
+class RecordingBegan(Event):
+    keys: list[str]
+    """The names of the keys that were set, for which a replay has stand-ins."""
+    replay: bool
+
+
+class Recorded(Event):
+    task: str
+    kind: ExchangeKind
+    name: str
+    digest: str
+    request: Packed
+    outcome: Packed
+
+
+class Diverged(Event):
+    """A replay met a call that its recording does not have."""
+
+    path: NodePath
+    kind: ExchangeKind | Literal["connection"]
+    name: str
+    request: Packed
+    expected: int = -1
+    """The number of the recorded call that stood in its place, if one did."""
+    why: str = ""
+    """Set if the call was recorded, but cannot be replayed."""
+
+
+class Exchange(Message):
+    """A recorded call, as a runner needs it."""
+
+    number: int
+    path: NodePath
+    kind: ExchangeKind
+    digest: str
+    outcome: bytes
+    """In LangGraph's own encoding, with no references."""
+
+
+class Replay(Message):
+    exchanges: list[Exchange]
+    """Those that have not been used yet."""
+    message_ids: list[tuple[str, str]] = field(default_factory=list)
+    """The `likeness` and id of each message in the recorded state."""
+
+
+def likeness(message: dict[str, Any]) -> str:
+    """What a message has in common with its replay."""
+    return repr([message["type"], message["content"], message.get("tool_call_id")])

@@ -1,0 +1,141 @@
+"""A run on recorded replies: it stops where it differs, and reaches nothing outside."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import socket
+import types
+import uuid
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any
+
+import langsmith
+from langchain_core.messages import BaseMessage
+from langgraph.errors import GraphInterrupt
+from langgraph.graph import message as reducers
+from langgraph.types import PregelExecutableTask
+
+from ..protocol.calls import likeness
+from ..protocol.requests import Start
+from . import internals
+from .internals import Loop
+from .run import Run
+from .tape import Halted
+from .tasks import Task, current
+from .tracer import Tracing
+
+_replays: set[ReplayRun] = set()
+_random_ids: set[str] = set()
+_pairing: ContextVar[bool] = ContextVar("pairing", default=False)
+
+
+class ReplayRun(Run):
+    def __init__(self, start: Start, *rest: Any) -> None:
+        super().__init__(start, *rest)
+        assert start.replay
+        self._halted: set[Task | None] = set()
+        self._ids: defaultdict[str, deque[str]] = defaultdict(deque)
+        for like, message_id in start.replay.message_ids:
+            self._ids[like].append(message_id)
+
+    def halt(self) -> None:
+        self._halted.add(current.get())
+        self.gate.reason, self.gate.drained = "diverged", True
+        self.gate.drain()
+
+    @contextlib.contextmanager
+    def sealed(self) -> Iterator[None]:
+        """While it lasts, this process opens no connection."""
+        _install()
+        _replays.add(self)
+        try:
+            with langsmith.tracing_context(enabled=False):
+                yield
+        finally:
+            _replays.discard(self)
+
+    @contextlib.contextmanager
+    def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:
+        with super().arrive(raw) as task:
+            try:
+                yield task
+            except BaseException as error:
+                if not isinstance(error, Halted) and not self._halted & {task, None}:
+                    raise
+                self._halted.add(task)
+            # Even if the node caught everything, what it wrote rests on a call that never was.
+            if self._halted & {task, None}:
+                answers = [write for write in raw.writes if write[0] == internals.RESUME]
+                raw.writes.clear()
+                raw.writes.extend(answers)
+                raise GraphInterrupt
+
+    def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None:
+        for value in loop.values().values():
+            if isinstance(value, list) and value and isinstance(value[-1], BaseMessage):
+                self._restore_ids([item for item in value if isinstance(item, BaseMessage)])
+        super().checkpointing(loop, metadata)
+
+    def _restore_ids(self, messages: list[BaseMessage]) -> None:
+        """Give messages the ids that they had, in place of the random ones that they just got."""
+        taken = {message.id for message in messages}
+        for message in messages:
+            if message.id in _random_ids or str(message.id).startswith("lc_run-"):
+                _random_ids.discard(message.id)
+                recorded = self._ids.get(likeness(vars(message)), deque())
+                while recorded and message.id not in recorded:
+                    if (old := recorded.popleft()) not in taken:
+                        message.id = old
+                        break
+
+
+def _noted_uuid() -> uuid.UUID:
+    made = uuid.uuid4()
+    if _replays:
+        _random_ids.add(str(made))
+    return made
+
+
+def _refuse(address: Any) -> None:
+    if not _replays or _pairing.get():
+        return
+    place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
+    if (tracer := Tracing.find()) and tracer.tape:
+        tracer.tape.block(place)
+    raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
+
+
+@functools.cache
+def _install() -> None:
+    def guard(owner: Any, name: str, address: Callable[..., Any]) -> None:
+        stock = getattr(owner, name)
+
+        def guarded(*args: Any, **options: Any) -> Any:
+            if _replays:
+                _refuse(address(*args, **options))
+            return stock(*args, **options)
+
+        setattr(owner, name, guarded)
+
+    def socketpair(*args: Any, stock: Any = socket.socketpair, **options: Any) -> Any:
+        token = _pairing.set(True)  # on Windows, a new event loop connects to itself
+        try:
+            return stock(*args, **options)
+        finally:
+            _pairing.reset(token)
+
+    def lookup(loop: Any, host: Any, port: Any, *args: Any, **options: Any) -> Any:
+        return (host.decode() if isinstance(host, bytes) else host), port
+
+    for name in ("connect", "connect_ex", "sendto"):
+        guard(socket.socket, name, lambda *args: args[-1])
+    guard(socket.socket, "sendall", lambda opened, *args: opened.getpeername())
+    guard(socket, "getaddrinfo", functools.partial(lookup, None))
+    # An event loop looks names up on a thread that knows nothing of the task.
+    guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
+    socket.socketpair = socketpair
+    vars(reducers)["uuid"] = types.SimpleNamespace(**{**vars(uuid), "uuid4": _noted_uuid})
