@@ -76,8 +76,9 @@ class Commands(QObject):
     def run(self, command_id: str) -> None:
         result = self.table[command_id].run()
         if isinstance(result, Coroutine):
-            self._spawn(result)
-        self.refresh()
+            self._spawn(result)  # it has done nothing yet
+        else:
+            self.refresh()
 
     def refresh(self) -> None:
         """Ask every command again whether it is enabled and checked."""

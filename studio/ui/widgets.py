@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -26,6 +27,8 @@ W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QBoxLayout)
 Part = QWidget | QLayout | None
 """`None` is a stretch."""
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+_CENTRED = _LEFT | Qt.AlignmentFlag.AlignHCenter
 
 
 def styled(widget: W, value: object, name: str = "role") -> W:
@@ -82,6 +85,14 @@ def button(
     return result
 
 
+def check_box(text: str, clicked: Callable[[bool], object], enabled: bool = True) -> QCheckBox:
+    box = QCheckBox(caption(text if len(text) < 40 else f"{text[:38]}…"))
+    box.setAccessibleName(text)
+    box.setEnabled(enabled)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
 def row(*parts: Part, spacing: int = S, margin: int = 0) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing, margin)
 
@@ -134,8 +145,7 @@ def draw_text(
     painter.setFont(face)
     painter.setPen(colour)
     shown = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    align = Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignVCenter
-    painter.drawText(box, align | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
+    painter.drawText(box, _CENTRED if centred else _LEFT, shown)
 
 
 def draw_tile(painter: QPainter, glyph: str, box: QRectF, token: str) -> None:
@@ -179,11 +189,12 @@ class ElidedLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
         text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
         )
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+            painter.drawText(room, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
 class EmptyState(QWidget):
