@@ -199,6 +199,13 @@ class Controls(QObject):
                 icon="sliders-horizontal",
             ),
             Command(
+                "run.ide",
+                tr("Wait for an IDE…"),
+                partial(settings.toggle_ide, runs),
+                "run/setup",
+                checked=lambda: bool(self._session.runners.ide_port),
+            ),
+            Command(
                 "run.follow",
                 tr("Follow the run into subgraphs"),
                 highlighter.toggle_following,
@@ -236,6 +243,8 @@ class Controls(QObject):
         token, status = standing(view, view.branch)
         if self._session.phase == "loading":
             token, status = "accent", tr("Loading the graph…")
+            if port := self._session.runners.ide_port:
+                status = tr("Waiting for an IDE to attach to 127.0.0.1:{port}", port=port)
         elif view.obstacle:
             token, status = "danger", tr("The run could not start")
         elif view.selected and view.in_past:

@@ -15,14 +15,13 @@ from studio.debugger.breakpoints import condition_problem
 from studio.debugger.keys import Secret, save_key
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
-from studio.protocol.requests import Options
 from studio.ui.debug.consent import setting_key
 from studio.ui.debug.fields import UNSET, FormError, JsonField, Schema, SecretField
 from studio.ui.debug.forms import FormDialog, SchemaForm, titled
 from studio.ui.debug.runs import Runs
-from studio.ui.dialogs.base import answered, choose_path
+from studio.ui.dialogs.base import Dialog, answered, choose_path
 from studio.ui.i18n import tr
-from studio.ui.preferences import remember
+from studio.ui.preferences import recall, remember
 from studio.ui.theme import M
 from studio.ui.widgets import button, column, frame, label, row, styled
 
@@ -66,7 +65,8 @@ class OptionsForm(QWidget):
     def apply(self) -> None:
         context = _named(tr("Context"), self._context)
         config = _named(tr("Config values"), self._config)
-        self._session.options = Options(context, config, self._limit.value())
+        session, limit = self._session, self._limit.value()
+        session.options = replace(session.options, context=context, config=config, max_steps=limit)
 
 
 def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
@@ -135,6 +135,26 @@ def _interpreter(text: str, folder: Path) -> str:
     if found is None:
         raise FormError(tr("There is no program at {path}.", path=text))
     return found
+
+
+async def toggle_ide(runs: Runs) -> None:
+    runners, shell = runs.session.runners, runs.view.shell
+    text = tr(
+        "To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this "
+        "port on 127.0.0.1. Each run of changed code waits until it has."
+    )
+    if runners.ide_port:
+        runners.ide_port = None
+    else:
+        dialog = Dialog(shell, tr("Wait for an IDE"), text)
+        port = QSpinBox(minimum=1, maximum=65535, value=recall("ide-port", 5678))
+        port.setAccessibleName(tr("Port"))
+        dialog.body.addWidget(titled(tr("Port"), port))
+        dialog.add_buttons(tr("Turn on"))
+        if await answered(dialog):
+            runners.ide_port = port.value()
+            remember("ide-port", runners.ide_port)
+    shell.commands.refresh()
 
 
 async def add_key(runs: Runs, secret: Secret) -> None:

@@ -52,17 +52,19 @@ class TrackArt:
         seen = [lane for lane in lanes.lanes.values() if lane.row in self._rows]
         for lane in seen:
             self._draw_bands(lane)
+            self._draw_line(lane, lit.get(lane, 0))
         for lane in sorted(lanes.lanes.values(), key=lambda lane: lane in way):
             self._draw_fork(lane, lit.get(lane, 0) > lane.start)
         for lane in seen:
-            self._draw_line(lane, lit.get(lane, 0))
             for at in self._visible(lane):
                 self._draw_step(
                     lane, at, at < lit.get(lane, 0), at == column, at < way.get(lane, 0)
                 )
         painter.fillRect(QRect(0, 0, GUTTER, self._area.height()), color("panel"))
         for lane in seen:
-            box = QRectF(L, self._grid.point(0, lane.row).y() - 10, GUTTER - L - 2, 20)
+            first, pitch = self._grid.point(lane.start, lane.row), self._grid.pitch
+            right = max(GUTTER - 2, min(first.x() - pitch / 2, GUTTER + pitch) - XS)
+            box = QRectF(L, first.y() - 10, right - L, 20)
             face, ink = (font(12, 600), "text") if lane is chosen else (font(12), "muted")
             draw_text(painter, box, branch_name(lane.branch), face, color(ink))
 

@@ -19,7 +19,9 @@ from studio.ui.debug.notice_index import NoticeIndex
 if TYPE_CHECKING:
     from studio.ui.shell import Shell
 
-_FRAME_MS = 30
+_FRAME_MS, _FLOOD_FRAME_MS = 30, 80
+_FLOOD = 20
+"""From this many events in a frame nobody can follow them, and painting would slow the run."""
 
 
 class RunView(QObject):
@@ -48,8 +50,8 @@ class RunView(QObject):
         self.value = lru_cache(64)(self._value)
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()
-        self._stale = False
-        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._unseen = 0
+        self._frame = QTimer(self, singleShot=True)
         self._frame.timeout.connect(self._frame_over)
         self.session.listeners.append(self._hear)
         shell.close_hooks.append(self._close)
@@ -102,11 +104,12 @@ class RunView(QObject):
 
     def hold(self) -> None:
         """Skip one frame, so that a quick step is painted once, with its result."""
-        self._frame.start()
+        self._frame.start(_FRAME_MS)
 
     def refresh(self) -> None:
-        session, self._stale = self.session, False
-        self._frame.start()
+        session = self.session
+        self._frame.start(_FLOOD_FRAME_MS if self._unseen > _FLOOD else _FRAME_MS)
+        self._unseen = 0
         if session.thread is not self._thread:
             self._thread, self.selected, self.stopped = session.thread, None, False
             self.value.cache_clear()
@@ -134,7 +137,7 @@ class RunView(QObject):
                 asks |= isinstance(event, InputAsked) or (
                     isinstance(event, RunEnded) and event.status in ("waiting", "error")
                 )
-        self._stale = True
+        self._unseen += len(events) or 1
         self.heard.emit(events)
         if at_rest or not self._frame.isActive() or self.session.thread is not self._thread:
             self.refresh()
@@ -142,7 +145,7 @@ class RunView(QObject):
             self.attention_needed.emit()
 
     def _frame_over(self) -> None:
-        if self._stale:
+        if self._unseen:
             self.refresh()
 
     async def _close(self) -> None:
