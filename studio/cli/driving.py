@@ -25,9 +25,16 @@ from studio.target import Target
 
 
 class Driver:
-    def __init__(self, target: Target, how: RunArguments, options: Options, runner: Runner) -> None:
+    def __init__(
+        self,
+        target: Target,
+        how: RunArguments,
+        options: Options,
+        runner: Runner,
+        session: Session | None = None,
+    ) -> None:
         self._target, self._how = target, how
-        self.session = Session(target, self._program, python=runner.python, spare=runner)
+        self.session = session or Session(target, self._program, python=runner.python, spare=runner)
         self.session.options, self.session.breakpoints = options, how.breakpoints()
         self.session.runners.ide_port = how.debugpy
         self.report = Report(self.session, how.as_json)
@@ -89,7 +96,7 @@ class Driver:
             node = problem_node(error.problems[0])
             failure = Failure(str(error), parse_path(node) if node else ())
             raise Refused(Refusal(failure, "load")) from None
-        self.report.locate = document.module().locate  # type: ignore[attr-defined]
+        self.report.locate = document.module().locate
         return program
 
     def _answer_input(self, events: list[Event]) -> None:

@@ -24,7 +24,7 @@ NOW = sys.maxsize
 """An event number later than any."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Step:
     """A checkpoint."""
 
@@ -53,7 +53,7 @@ class Step:
         return [(*self.path, name) for name in self.saved.next]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class TaskRun:
     """One execution of a node or a `@task`."""
 
@@ -86,7 +86,7 @@ class TaskRun:
         return "".join(self.speaking) if self.ended and not self.reply_is_whole else ""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Branch:
     id: str
     number: int

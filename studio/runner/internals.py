@@ -213,6 +213,8 @@ def _observer(config: Mapping[str, Any]) -> Observer | None:
 def _view(loop: Any) -> Loop:
     if not hasattr(loop, OBSERVER):
         setattr(loop, OBSERVER, Loop(loop))
+        if loop.is_nested and not loop.config[CONF].get("checkpoint_id"):
+            loop.is_replaying = False  # else 1.2 runs a subgraph's finished tasks again
         if loop.checkpointer is None:
             # Under the durability that we ask for, LangGraph waits for a save that never began.
             sync = isinstance(loop, SyncPregelLoop)

@@ -24,7 +24,7 @@ def shown(name: str) -> str:
     return _TERMINALS.get(name, name)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Task:
     raw: PregelExecutableTask
     loop: Loop
