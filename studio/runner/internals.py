@@ -265,9 +265,11 @@ def _run(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
 
 
 def _tick(loop: PregelLoop, stock: Callable[[PregelLoop], bool] = PregelLoop.tick) -> bool:
+    if (observer := _observer(loop.config)) is None:
+        return stock(loop)
+    view = _view(loop)
     more = stock(loop)
-    if observer := _observer(loop.config):
-        observer.superstep(_view(loop), more)
+    observer.superstep(view, more)
     return more
 
 
