@@ -6,7 +6,6 @@ someone else's run data.
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import json
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from studio.model.syntax import parse_expression
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Breakpoint
 from studio.target import Target
@@ -46,7 +46,7 @@ def renamed(points: Sequence[Breakpoint], old: NodePath, new: NodePath) -> list[
 
 def condition_problem(condition: str) -> str | None:
     try:
-        ast.parse(condition.strip(), mode="eval")
+        parse_expression(condition.strip())
     except (SyntaxError, ValueError) as error:
         return f"That is not a Python expression: {getattr(error, 'msg', error)}."
     return None

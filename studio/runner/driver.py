@@ -40,7 +40,8 @@ async def drive(start: Start, host: Host) -> RunEnded:
     config["callbacks"] = [tracer]
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     store = graph.store or store_for(start, host.store)
-    graph = graph.copy({"checkpointer": saver, "store": store})
+    config = internals.merge_configs(graph.config, config)  # LangGraph 1.2 would replace, not merge
+    graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
     error = None
     try:
         with host.running(run, not start.unattended), following(tracer, run):
@@ -58,11 +59,14 @@ async def drive(start: Start, host: Host) -> RunEnded:
         run.gate.drain()
         with contextlib.suppress(sqlite3.Error):  # it is in `journal.broken`
             run.recorder.flush()
+        ended = _outcome(run, error, drained)
+        if start.unattended:
+            saver.journal.add(ended)
         saver.journal.close()
     if broken := saver.journal.broken:
         failed = Failure(str(database.explain(host.data_folder / database.RUNS_FILE, broken)))
         return RunEnded("error", error=failed, time=time.time())
-    return _outcome(run, error, drained)
+    return ended
 
 
 def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:

@@ -18,6 +18,7 @@ from typing import Any, Protocol
 
 import ormsgpack
 from langchain_core.runnables.config import run_in_executor
+from langgraph._internal._config import merge_configs
 from langgraph._internal._constants import CONF, CONFIG_KEY_RESUMING, ERROR, INTERRUPT, TASKS
 from langgraph.channels import BaseChannel, UntrackedValue
 from langgraph.checkpoint.serde import jsonplus
@@ -30,7 +31,7 @@ from langgraph.pregel._messages import StreamMessagesHandler
 from langgraph.pregel._retry import _should_retry_on, arun_with_retry, run_with_retry
 from langgraph.types import Interrupt, PregelExecutableTask, RetryPolicy, Send
 
-__all__ = ["ERROR", "INTERRUPT", "TASKS", "StreamMessagesHandler"]
+__all__ = ["ERROR", "INTERRUPT", "TASKS", "StreamMessagesHandler", "merge_configs"]
 
 OBSERVER = "__sgstudio"
 RESUME = "__resume__"
