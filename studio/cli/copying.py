@@ -1,0 +1,48 @@
+"""The command that copies a thread out of a LangGraph database."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from typing import Annotated
+
+from typer import Argument
+
+from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
+from studio.debugger.outside.target import outside_target
+from studio.protocol.requests import Refused
+from studio.target import find_target
+
+
+def copy(
+    database: Annotated[
+        str, Argument(metavar="DATABASE", help="A LangGraph SQLite file or a postgresql:// URL.")
+    ],
+    target: TargetText,
+    thread: ThreadId,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Copy a thread out of a database, to step and fork it against TARGET's code."""
+    import asyncio
+
+    from studio.cli.graphs import open_target
+    from studio.compiler import CompileError
+    from studio.debugger.history import History
+    from studio.debugger.outside.copying import copy_thread
+    from studio.debugger.outside.source import Source
+    from studio.debugger.program import Program
+
+    if not (origin := outside_target(database)):
+        raise Refused("DATABASE must be a SQLite file or a postgresql:// URL.")
+    found = find_target(target, graph)
+    try:
+        program = open_target(found).program() if found.is_project else Program(found)
+    except CompileError as error:
+        raise Refused(f"Put the project right first. {error}") from None
+    with (
+        contextlib.closing(Source(origin.address)) as source,
+        contextlib.closing(History(found)) as history,
+    ):
+        made = asyncio.run(copy_thread(source, thread, history, program))
+    print(json.dumps({"thread": made}) if as_json else f"Copied as thread {made} of {target}.")

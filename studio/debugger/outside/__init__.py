@@ -1,0 +1,1 @@
+"""Threads outside a project: in a LangGraph database, or on a LangGraph server."""

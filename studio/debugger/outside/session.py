@@ -1,0 +1,220 @@
+"""A `Session` whose threads are on a LangGraph server, or read-only in a database."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import sqlite3
+import time
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from studio.debugger.history import History, ThreadInfo
+from studio.debugger.intent import Intent
+from studio.debugger.naming import thread_name
+from studio.debugger.outside import limits
+from studio.debugger.outside.live import ServerRun
+from studio.debugger.outside.shapes import shape_seen
+from studio.debugger.outside.source import OutsideThread, Source
+from studio.debugger.outside.target import OutsideTarget
+from studio.debugger.program import Program
+from studio.debugger.session import Session
+from studio.debugger.steps import Branch, Step
+from studio.debugger.thread import Thread
+from studio.protocol import outside
+from studio.protocol.events import Event, Progress
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Breakpoint, Refused, Request, Start, Trial
+
+T = TypeVar("T")
+
+_RECENT = 8
+_GRACE = 5
+"""Seconds that Stop waits for the server, before it only stops listening."""
+
+
+class Elsewhere(History):
+    """Keeps nothing: the source does."""
+
+    def __init__(self, target: OutsideTarget) -> None:
+        super().__init__(target)
+        self.address = target.address
+        self.recent: list[ThreadInfo] = []
+
+    @contextlib.contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        raise Refused(limits.ELSEWHERE)
+        yield
+
+    def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
+        return self.recent[offset : offset + limit]
+
+    def blank(self, thread_id: str) -> Thread:
+        return OutsideThread(thread_id, self.address)
+
+    def close_run(self, thread: Thread, status: str) -> None:
+        now = time.time()
+        others = [info for info in self.recent if info.id != thread.id]
+        self.recent = [ThreadInfo(thread.id, thread.name, status, now, now), *others][:_RECENT]
+
+
+class OutsideSession(Session):
+    history: Elsewhere
+
+    def __init__(self, target: OutsideTarget, source: Source | None = None) -> None:
+        super().__init__(target, lambda: Program(target, ""), spare=False)
+        self.source = source or Source(target.address)
+        self.history = Elsewhere(target)
+        self.thread = self.history.blank(str(uuid.uuid4()))
+        self.lost = False
+        """The connection broke during a run, so what is shown may be behind. `refresh` mends it."""
+        self._watching: asyncio.Task[None] | None = None
+
+    @property
+    def is_server(self) -> bool:
+        return self.source.address.kind == "server"
+
+    @property
+    def _is_watching(self) -> bool:
+        return isinstance(self.live, ServerRun) and not self.live.is_ours
+
+    def warm(self) -> None:
+        pass
+
+    async def list_recent(self) -> None:
+        self.history.recent = (await self.source.threads(limit=_RECENT)).threads
+
+    async def open_thread(self, thread_id: str | None = None, create: bool = False) -> None:
+        if thread_id is None:
+            thread = self.history.blank(str(uuid.uuid4()))
+        elif create:
+            thread = await self.source.find(thread_id) or self.history.blank(thread_id)
+        else:
+            thread = await self.source.load(thread_id)
+        await self._let_go()
+        self.thread, self.lost = thread, False
+        self.branch = _newest(thread)
+        if not self.is_server and thread.events:
+            self.info = shape_seen(thread, self.info)
+        if isinstance(thread, OutsideThread) and thread.was_running:
+            waiting = outside.AwaitServer(self.source.address, thread.id)
+            self._watching = asyncio.ensure_future(self._catch_up(self._begin(waiting)))
+        self._tell([])
+
+    async def refresh(self) -> None:
+        """Read the thread again, and wait with it if it is running."""
+        await self.open_thread(self.thread.id, create=True)
+
+    async def load(self) -> GraphInfo:
+        if not self.is_server:
+            raise Refused(limits.READ_ONLY)
+        await self.source.choose_graph()
+        info = await self.source.call(outside.DrawGraph(self.source.address))
+        if info != self.info:
+            self.info = info
+            self._tell([])
+        return self.info
+
+    def pause(self) -> None:
+        raise Refused(limits.PAUSE)
+
+    async def release(self) -> None:
+        """Nothing is held between commands."""
+
+    async def stop(self) -> None:
+        if not isinstance(live := self.live, ServerRun):
+            return
+        with contextlib.suppress(Refused, TimeoutError):
+            async with asyncio.timeout(_GRACE):
+                await self.source.call(outside.CancelOnServer(self.source.address, self.thread.id))
+        if not await live.ends_within(_GRACE):
+            await live.stop()
+
+    def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
+        self.breakpoints = list(breakpoints)
+
+    async def try_node(self, step: Step, node: str) -> Trial:
+        raise Refused(limits.ALONE if self.is_server else limits.READ_ONLY)
+
+    async def ask(
+        self,
+        request: Request[T],
+        load: bool = False,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> T:
+        raise Refused(limits.LOCAL)
+
+    async def close(self) -> None:
+        await self._let_go()
+        self.source.close()
+
+    async def _let_go(self) -> None:
+        """Stop our own run, as a local one would be. Another's is only no longer watched."""
+        if self._watching and self._watching is not asyncio.current_task():
+            self._watching.cancel()
+        if self._is_watching and self.live:
+            await self.live.stop()
+        await self.stop()
+
+    async def _catch_up(self, watch: ServerRun) -> None:
+        await watch.at_rest()
+        try:
+            if not self.lost:
+                await self.refresh()
+        except Refused:
+            self.lost = True
+            self._tell([outside.ConnectionLost()])
+
+    async def _start(self, intent: Intent) -> None:
+        info = self.info if self.is_server and self.info else await self.load()
+        behind = self.lost or self._is_watching
+        if self.lost:
+            await self.refresh()
+        while self._watching and not self._watching.done():
+            await asyncio.wait([self._watching])
+        if behind and intent.kind != "input":
+            return  # it was meant for a thread that has moved on since
+        await self._leave_pause()
+        _check_input(intent, info)
+        start = self._plan(intent)
+        self.thread.name = self.thread.name or thread_name(intent.input)
+        live = self._begin(outside.RunOnServer(self.source.address, start))
+        self._tell([])
+        await live.at_rest()
+
+    def _plan(self, intent: Intent) -> Start:
+        # A server goes on from its newest checkpoint only; any other branch needs a fork.
+        older = self.branch is not _newest(self.thread) and intent.kind != "fork"
+        if older and (moment := self.moment):
+            intent = replace(intent, step=moment.root)
+        start = intent.plan(self.thread, self.branch, self.options, self.breakpoints)
+        if intent.kind == "input" and not older:
+            start.fork = None
+        if start.fork and intent.step:
+            start.fork.origin, start.fork.cut = intent.step.id, intent.step.index
+        limits.check(start, bool(intent.step and intent.step.path))
+        return start
+
+    def _begin(self, request: outside.RunOnServer | outside.AwaitServer) -> ServerRun:
+        live = self._live = ServerRun(self.source.runner, self.thread, self.history, self._folded)
+        self.source.on_events = live.receive
+        live.follow(request)
+        return live
+
+    def _folded(self, events: list[Event]) -> None:
+        self.lost |= any(isinstance(event, outside.ConnectionLost) for event in events)
+        super()._folded(events)
+
+
+def _newest(thread: Thread) -> Branch | None:
+    last = next(reversed(thread.steps.values()), None)
+    return last.branch if last else next(reversed(thread.branches), None)
+
+
+def _check_input(intent: Intent, info: GraphInfo) -> None:
+    known = info.input_schema.get("properties")
+    if known and isinstance(intent.input, dict):
+        for key in intent.input.keys() - known.keys():
+            raise Refused(f"The input has no key “{key}”. The keys are: {', '.join(known)}.")

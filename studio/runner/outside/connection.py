@@ -1,0 +1,69 @@
+"""A client of a LangGraph server, whose failures are sentences."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import ssl
+from collections.abc import AsyncIterator
+from typing import Any
+
+import httpx
+from langgraph_sdk.client import LangGraphClient
+
+from ...protocol.addresses import Address
+from ...protocol.requests import Refused
+
+KEY_NAME = "LANGGRAPH_API_KEY"
+_SILENCE = httpx.Timeout(60, connect=5)
+"""A server that streams sends a heartbeat every few seconds."""
+
+
+@functools.cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+@contextlib.asynccontextmanager
+async def connected(address: Address) -> AsyncIterator[Any]:
+    """The SDK's own `get_client` would send the user's LangSmith key to any host."""
+
+    async def no_rejoining(request: httpx.Request) -> None:
+        # Event ids repeat, so a stream that the SDK picks up again may have lost some.
+        if request.method == "GET" and request.url.path.endswith("/stream"):
+            raise Refused(f"The connection to {address.title} was lost.")
+
+    if (address.key or address.password) and not address.is_private:
+        raise Refused(f"A key or password is not sent to {address.title} unencrypted. Use https.")
+    if not (address.key.isascii() and address.key.isprintable()):
+        raise Refused("The API key holds characters that no key has. Paste it again.")
+    url = httpx.URL(address.place)
+    async with httpx.AsyncClient(
+        base_url=url.copy_with(userinfo=b""),
+        auth=(url.username, address.password) if address.password else None,
+        headers={"x-api-key": address.key} if address.key else None,
+        timeout=_SILENCE,
+        transport=httpx.AsyncHTTPTransport(verify=_certificates()),
+        event_hooks={"request": [no_rejoining]},
+    ) as http:
+        try:
+            yield LangGraphClient(http)
+        except httpx.HTTPStatusError as error:
+            raise _refusal(address, error) from None
+        except httpx.TransportError as error:
+            cause = str(error) or type(error).__name__
+            raise Refused(f"{address.place} does not answer ({cause}).") from None
+        except (ValueError, LookupError, TypeError) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise Refused(f"{address.place} is not a LangGraph server ({cause}).") from None
+
+
+def _refusal(address: Address, error: httpx.HTTPStatusError) -> Refused:
+    status, said = error.response.status_code, str(error).partition("\n")[0][:400]
+    if status in (401, 403):
+        return Refused(f"{address.title} refused access ({status}). Give its key in {KEY_NAME}.")
+    if status in (502, 503, 504):
+        return Refused(f"{address.place} does not answer ({status}).")
+    if status in (404, 405, 501) and error.request.url.path.endswith("/assistants/search"):
+        return Refused(f"{address.place} is not a LangGraph server: it answered {status}.")
+    return Refused(f"{address.title} answered {status}: {said}")

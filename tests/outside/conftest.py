@@ -1,0 +1,1 @@
+from tests.support.outside import postgres, server  # noqa: F401

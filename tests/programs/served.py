@@ -1,0 +1,43 @@
+"""Graphs for a LangGraph server, which loads each by its name here."""
+
+import asyncio
+import os
+
+from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+from langgraph.graph import END, START, MessagesState, StateGraph
+from shapes import SHAPES, graph
+
+
+def compiled(name):
+    built = SHAPES[name]()
+    return built.compile() if isinstance(built, StateGraph) else built
+
+
+async def talk(state):
+    model = GenericFakeChatModel(messages=iter([f"You said {state['messages'][-1].content}"]))
+    return {"messages": [await model.ainvoke(state["messages"])]}
+
+
+async def wait(state):
+    """Until the file that `value` names is there."""
+    while not await asyncio.to_thread(os.path.exists, state["value"]):
+        await asyncio.sleep(0.02)
+    return {"log": ["wait"]}
+
+
+async def spin(state):
+    await asyncio.sleep(0.02)
+    return {"n": state["n"] + 1}
+
+
+chat = (
+    StateGraph(MessagesState)
+    .add_node(talk)
+    .add_edge(START, "talk")
+    .add_conditional_edges("talk", lambda state: "enough", {"more": "talk", "enough": END})
+    .compile()
+)
+divides = graph("a>b b>c", b=lambda state: {"value": 6 / state["n"]}).compile()
+waits = graph("a>wait wait>z", wait=wait).compile()
+spins = graph("spin>spin", spin=spin).compile()
+globals().update({name: compiled(name) for name in SHAPES})
