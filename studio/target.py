@@ -11,6 +11,8 @@ from typing import Any
 
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
+RUN_SUFFIX = ".sgrun"
+NO_CODE = "A saved run holds no code, so it can only be looked at. Open its project to run it."
 
 
 class TargetError(Exception):
@@ -40,6 +42,10 @@ class Target:
         return self.file.suffix == ".toml"
 
     @property
+    def is_shared_run(self) -> bool:
+        return self.file.suffix == RUN_SUFFIX
+
+    @property
     def data_folder(self) -> Path:
         chosen = os.environ.get("SGSTUDIO_DATA")
         return Path(chosen).resolve() if chosen else self.folder / ".sgstudio"
@@ -47,6 +53,8 @@ class Target:
 
 def find_target(text: str | Path, graph: str | None = None) -> Target:
     """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
+    if "://" in str(text):  # and a URL may hold a password, so it is not repeated
+        raise TargetError("This needs a project or a Python file, not a URL.")
     named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
     path = Path(named[1] if named else text).expanduser().resolve()
     if path.is_dir():
@@ -59,7 +67,7 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         path = found[0]
     if not path.is_file():
         raise TargetError(f"There is no file or folder {named[1] if named else text}.")
-    if path.suffix == ".toml":
+    if path.suffix in (".toml", RUN_SUFFIX):
         return Target(path, path.parent)
     if path.suffix == ".json":
         return _from_config(path, graph)

@@ -11,8 +11,10 @@ from typing import Annotated
 
 import typer
 
-from studio.cli import graphs, runs, threads
+from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.debugger.outside.target import outside_target
+from studio.protocol.addresses import without_passwords
 from studio.protocol.database import StorageError
 from studio.protocol.requests import Refused
 from studio.target import TargetError, find_target
@@ -28,6 +30,8 @@ def open_editor(
     """Open the editor. The word `open` may be left out."""
     from studio.ui import app
 
+    if target and (outside := outside_target(target, graph)):
+        return app.main(outside)
     return app.main(find_target(target, graph) if target and graph else target)
 
 
@@ -46,7 +50,8 @@ def _options(
 ) -> None:
     """Draw, run, step and rewind LangGraph agents.
 
-    TARGET is a project folder, a graph.toml, file.py:name or a langgraph.json.
+    TARGET is a project folder, a graph.toml, file.py:name or a langgraph.json. To run or read
+    threads it may be a LangGraph server's URL, and to read them a SQLite file or postgresql:// URL.
     """
 
 
@@ -59,10 +64,18 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "resume": runs.resume,
     "fork": runs.fork,
     "try": runs.try_node,
+    "replay": tracing.replay,
+    "test": cases.test,
+    "cases": cases.cases,
+    "trace": tracing.trace,
+    "playground": tracing.playground,
+    "share": tracing.share,
+    "versions": versions.versions,
     "history": threads.history,
     "state": threads.state,
     "compare": threads.compare,
     "threads": threads.threads,
+    "copy": copying.copy,
 }
 
 
@@ -79,7 +92,7 @@ def invoke(arguments: list[str]) -> int:
             raise Refused(f"“{first}” is neither a command nor a folder.{hint}")
         status = app(["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False)
     except typer.TyperException as error:
-        return _fail(error.format_message(), arguments)
+        return _fail(without_passwords(error.format_message(), arguments), arguments)
     except (Refused, TargetError, StorageError) as error:
         return _fail(str(error), arguments)
     except (KeyboardInterrupt, typer.Abort):

@@ -81,6 +81,13 @@ class RunArguments:
     task: Annotated[
         str | None, Option(metavar="NODE", help="Step this one of several parallel tasks.")
     ] = None
+    record: Annotated[bool, Option("--record", help="Keep the replies, for a replay.")] = False
+    max_tokens: Annotated[
+        int | None, Option(min=1, metavar="N", help="Pause after this many tokens.")
+    ] = None
+    max_cost: Annotated[
+        float | None, Option(min=1e-9, metavar="USD", help="Pause after this cost.")
+    ] = None
     python: Annotated[
         str | None, Option(metavar="PATH", help="The interpreter that runs the graph.")
     ] = None
@@ -98,7 +105,8 @@ class RunArguments:
 
     def options(self) -> Options:
         context = parse_object("--context", self.context)
-        return Options(context, parse_object("--config", self.config), self.max_steps)
+        config, tokens, cost = parse_object("--config", self.config), self.max_tokens, self.max_cost
+        return Options(context, config, self.max_steps, self.record, tokens or 0, cost or 0)
 
     def breakpoints(self) -> list[Breakpoint]:
         return [

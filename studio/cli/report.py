@@ -24,12 +24,16 @@ _PAUSES = {
     "static": "Paused by the graph's own interrupt",
     "limit": "Paused at the step limit",
     "stopped": "Stopped",
+    "diverged": "The replay stopped at that difference, and resuming it makes real calls",
 }
 
 
 class Report:
     def __init__(self, session: Session, as_json: bool) -> None:
         self.locate: Callable[[int], Origin | None] = lambda line: None
+        self.target_words = [_target_text()]
+        self.more: dict[str, Any] = {}
+        """What a command adds to its JSON."""
         self._session = session
         self._as_json = as_json
         self._notices: list[e.Notice] = []
@@ -52,10 +56,14 @@ class Report:
         ended = self._session.ended
         assert ended
         if self._as_json:
-            print(to_json(self._data(ended)))
+            print(to_json(self._data(ended) | ({"detail": detail} if detail else {}) | self.more))
         else:
             self._summary(ended, detail)
         return int(ended.error is not None)
+
+    def say(self, *lines: str) -> None:
+        if not self._as_json:
+            self._line("\n".join(lines))
 
     def not_started(self, failure: e.Failure) -> int:
         """The code did not compile or load, so nothing was saved."""
@@ -133,7 +141,7 @@ class Report:
         self._line("")
         for line in state_lines(thread, moment.root):
             print(line)
-        again = f"sgstudio resume {shlex.quote(_target_text())} --thread {shlex.quote(thread.id)}"
+        again = f"sgstudio resume {shlex.join(self.target_words)} --thread {shlex.quote(thread.id)}"
         print()
         if ended.error:
             self._failure(ended.error)

@@ -19,6 +19,7 @@ from studio.cli.arguments import (
     parse_object,
     runs_graph,
 )
+from studio.debugger.outside.target import outside_target
 from studio.protocol.paths import parse_path
 from studio.protocol.requests import Refused, StateEdit
 from studio.target import find_target
@@ -35,6 +36,10 @@ def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]
     from studio.debugger.program import find_python
     from studio.debugger.runner import Runner
 
+    if outside := outside_target(target, how.graph):
+        from studio.cli import attached
+
+        return attached.drive(outside, how, act)
     found, options = find_target(target, how.graph), how.options()
     python = shutil.which(how.python) if how.python else find_python(found)
     if python is None:
@@ -81,6 +86,7 @@ def resume(
         int | None, Option(min=1, metavar="N", help="The branch; the newest by default.")
     ] = None,
     repair: Repairs = None,
+    live: Annotated[bool, Option("--live", help="Leave a paused replay's recording.")] = False,
 ) -> int:
     """Carry on a thread that is paused, waiting or failed."""
     if interrupt and answer is None:
@@ -95,6 +101,10 @@ def resume(
             if branch > len(session.thread.branches):
                 raise Refused(f"The thread has {len(session.thread.branches)} branches.")
             await session.switch_branch(session.thread.branches[branch - 1])
+        if not live:
+            from studio.debugger.replay import stay_in_replay
+
+            stay_in_replay(session)
         answers = {} if answer is None else {interrupt or driver.only_question(): value}
         return await driver.follow(lambda pace: session.go(pace, answers=answers, repairs=repairs))
 

@@ -8,19 +8,22 @@ import hashlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from studio.debugger.run_file import as_database
 from studio.debugger.thread import Thread
 from studio.debugger.versions import Version
 from studio.protocol import database, wire
 from studio.protocol.requests import Refused
-from studio.target import Target
+from studio.target import NO_CODE, Target
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+CASE_THREADS = "test:"
+"""How the ids of the threads that cases make begin. Only a search lists them."""
 _DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
 
 
@@ -37,7 +40,8 @@ class ThreadInfo:
 class History:
     def __init__(self, target: Target) -> None:
         self.folder = target.data_folder
-        self.file = self.folder / database.RUNS_FILE
+        self._shared = target.is_shared_run
+        self.file = target.file if self._shared else self.folder / database.RUNS_FILE
         inside = target.file.is_relative_to(target.folder)
         self.graph = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
         self._connection: sqlite3.Connection | None = None
@@ -48,6 +52,8 @@ class History:
         """One transaction, from any thread, whose failure names its cause."""
         try:
             with self._lock:
+                if self._connection is None and self._shared:
+                    self._connection = as_database(self.file, self.graph)
                 if self._connection is None:
                     self.make_folder()
                     self._connection = database.connect(self.file)
@@ -67,13 +73,15 @@ class History:
             return []
         query = """
             SELECT id, name, status, created, updated FROM threads
-            WHERE graph = :graph AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
+            WHERE graph = :graph AND (:text != '' OR instr(id, :cases) != 1)
+            AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
                 instr(lower(name || ' ' || id), lower(:text))
                 OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
                 OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
             ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
         """
         given = {"graph": self.graph, "text": search, "bytes": search.encode(errors="replace")}
+        given["cases"] = "\0" if self._shared else CASE_THREADS
         with self.database() as db:
             rows = db.execute(query, {**given, "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
@@ -123,15 +131,34 @@ class History:
                 thread.name = thread.name or name
                 row = (thread.id, self.graph, thread.name, "paused", now, now)
                 db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
-            stored = (version.hash, now, version.text, wire.encode(version.shape))
-            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?)", stored)
+        self.keep_version(version)
+
+    def keep_version(self, version: Version) -> None:
+        packed = wire.encode(version.shape), wire.encode(version.files)
+        row = (version.hash, self.graph, "", time.time(), version.text, *packed)
+        with self.database() as db:
+            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def open_threads(self, names: Iterable[tuple[str, str]]) -> None:
+        """Make the rows of many threads, by id and name, whose runner stores all their events."""
+        now = time.time()
+        rows = ((thread, self.graph, name, "paused", now, now) for thread, name in names)
+        with self.database() as db:
+            db.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def close_threads(self, statuses: Mapping[str, str]) -> None:
+        with self.database() as db:
+            db.executemany("UPDATE threads SET status = ?2 WHERE id = ?1", statuses.items())
+            unused = "NOT EXISTS (SELECT 1 FROM events WHERE thread = ?1)"
+            query = f"DELETE FROM threads WHERE id = ?1 AND {unused}"
+            db.executemany(query, ((thread,) for thread in statuses))
 
     def version(self, digest: str) -> Version | None:
         with self.database() as db:
             row = db.execute(
-                "SELECT text, shape FROM versions WHERE hash = ?", (digest,)
+                "SELECT text, shape, files FROM versions WHERE hash = ?", (digest,)
             ).fetchone()
-        return Version(digest, row[0], wire.decode(row[1])) if row else None
+        return Version(digest, row[0], *map(wire.decode, row[1:])) if row else None
 
     def close_run(self, thread: Thread, status: str) -> None:
         """Store the events that the runner did not."""
@@ -149,6 +176,8 @@ class History:
 
     def delete(self, thread_id: str) -> None:
         """Delete a thread with all its branches, and give its space back."""
+        if self._shared:
+            raise Refused("This thread is the file that is open. Delete the file instead.")
         with contextlib.closing(self.claim(thread_id)), self.database() as db:
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
             for table in tables & {"checkpoints", "writes"}:
@@ -160,10 +189,23 @@ class History:
                 db.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread_id,))
             db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def delete_all(self, prefix: str, exact: bool = False) -> None:
+        """Delete the threads of cases whose ids begin so, or with `exact` the one with this id."""
+        columns = {"checkpoints": "thread_id", "writes": "thread_id", "threads": "id"}
+        columns |= {"events": "thread", "blobs": "thread"}
+        with self.database() as db:
+            for (table,) in db.execute("SELECT name FROM sqlite_master").fetchall():
+                if column := columns.get(table):
+                    where = f"{column} = ?1 OR {column} BETWEEN ?2 AND ?2 || '~~'"
+                    db.execute(f"DELETE FROM {table} WHERE {where}", (prefix, prefix + "~" * exact))
+            db.executescript("PRAGMA incremental_vacuum")
+
     def claim(self, thread_id: str) -> Claim:
         """Keep other windows and commands from running this thread. A dead process holds none."""
         from filelock import FileLock, Timeout
 
+        if self._shared:
+            raise Refused(NO_CODE)
         name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
         lock = FileLock(self.folder / "locks" / name, thread_local=False)
         try:

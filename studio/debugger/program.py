@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -34,6 +34,8 @@ class Program:
     """Installed modules that the code needs, for a spare runner to import ahead."""
     text: str = ""
     """The document as it would be saved, kept with each run. The file's own text by default."""
+    unsaved: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By absolute path, texts that are imported in place of Python files."""
     stand_ins: frozenset[str] | None = None
     """In a replay, the keys that get a made-up value if they are not set."""
 
@@ -58,20 +60,35 @@ class Program:
 
     @cached_property
     def version_text(self) -> str:
-        return self.text or self.source or self.file.read_text("utf-8", errors="replace")
+        return self.text or self.source or self._read(self.file)
+
+    def modules(self, imported: Iterable[str]) -> dict[str, str]:
+        """The texts of the user's other Python files among these, by their path in the folder."""
+        folder, files = self.target.folder, sorted(map(Path, imported))
+        return {
+            file.relative_to(folder).as_posix(): self._read(file)
+            for file in files
+            if file.suffix == ".py" and file != self.file and file.is_relative_to(folder)
+        }
+
+    def _read(self, file: Path) -> str:
+        unsaved = self.unsaved.get(str(file))
+        return file.read_bytes().decode(errors="replace") if unsaved is None else unsaved
 
     def env(self) -> dict[str, str]:
         env = environment(self.target, self.secrets)
         if self.stand_ins is not None:
-            names = {*self.stand_ins, *(secret.name for secret in self.secrets)}
-            unset = (name for name in names if not (env.get(name) or os.environ.get(name)))
+            unset = (name for name in self.stand_ins if not (env.get(name) or os.environ.get(name)))
             # The flag gives a replay a runner of its own, with no connection left open in it.
             env |= dict.fromkeys(unset, "no-key-in-a-replay") | {"SGSTUDIO_REPLAY": "1"}
         return env
 
     def replaying(self, recording: HasKeys | None) -> Program:
         """The same code, needing no keys if there is a recording to run it on."""
-        return replace(self, stand_ins=frozenset(recording.keys)) if recording else self
+        if recording is None:
+            return self
+        names = frozenset({*recording.keys, *(secret.name for secret in self.secrets)})
+        return replace(self, stand_ins=names)
 
     @property
     def _root(self) -> Path:

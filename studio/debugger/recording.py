@@ -27,6 +27,7 @@ class RecordedCall:
 class Recording:
     def __init__(self, thread: Thread, branch: Branch, index: int = NOW) -> None:
         self.thread, self.branch = thread, branch
+        self.source = f"{thread.id}#{branch.number}"
         self.calls: list[RecordedCall] = []
         self.turns: list[Turn] = []
         self.keys: set[str] = set()
@@ -49,7 +50,7 @@ class Recording:
             used[exchange.digest] -= 1
             if used[exchange.digest] < 0:
                 left.append(exchange)
-        return Replay(left, self._message_ids)
+        return Replay(self.source, left, self._message_ids)
 
     def settled(self) -> list[RecordedCall]:
         """Its calls, without those of tasks that will start again when the run goes on."""

@@ -6,16 +6,20 @@ import difflib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from studio.debugger.history import History
 from studio.debugger.recording import Recording
+from studio.debugger.run_file import read_run
 from studio.debugger.script import Script
 from studio.debugger.session import Session
 from studio.debugger.thread import Thread
-from studio.protocol.calls import Diverged
+from studio.protocol.calls import Diverged, RecordingBegan
 from studio.protocol.events import RunStarted
 from studio.protocol.paths import NodePath, path_text
 from studio.protocol.requests import Pace, Refused
+from studio.target import RUN_SUFFIX, Target
 
 _SHOWN = 160
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -70,6 +74,8 @@ class Replayer:
     async def start(self, pace: Pace = "continue") -> None:
         """In a new thread. A state that was edited by hand is replayed from there, as a branch."""
         session, edit = self.session, self.recording.edit
+        if edit and self.recording.source.endswith(RUN_SUFFIX):
+            raise Refused("The state was edited in this run, so only its own thread replays it.")
         await session.open_thread(self.recording.thread.id if edit else None)
         thread = self.thread = session.thread
         thread.name = thread.name or f"Replay: {self.recording.thread.name}".strip(": ")
@@ -86,6 +92,8 @@ class Replayer:
         session = self.session
         while session.thread is self.thread and not session.live:
             if (intent := self._script.next(session.moment, session.ended)) is None:
+                if session.ended and session.ended.status == "done":
+                    session.thread.replaying = None  # what it is given from now on is new
                 return
             if intent.kind == "input":
                 await session.run(intent.input)
@@ -112,6 +120,32 @@ class Replayer:
     def unused(self) -> int:
         left = self.recording.rest(self.session.thread, self.session.moment).exchanges
         return sum(exchange.kind != "memory" for exchange in left)
+
+
+def recording_in(file: Path) -> Recording:
+    """The recording in a run that was saved as a file."""
+    run = read_run(file)
+    thread = History(Target(file, file.parent)).load(run.thread)
+    recording = Recording(thread, thread.branches[min(run.branch, len(thread.branches)) - 1])
+    if not recording.is_recorded:
+        raise Refused(f"The run in {file} was not recorded.")
+    recording.source = str(file.resolve())
+    return recording
+
+
+def stay_in_replay(session: Session) -> Recording | None:
+    """A replay that was paused and opened again goes on as one, unless it found a difference."""
+    thread, branch, ended = session.thread, session.branch, session.ended
+    if branch is None or (ended and (ended.status == "done" or ended.reason == "diverged")):
+        return None
+    began = next((e for e in reversed(thread.events) if isinstance(e, RecordingBegan)), None)
+    if began and began.replay.endswith(RUN_SUFFIX):
+        thread.replaying = recording_in(Path(began.replay))
+    elif began and began.replay:
+        name, _, number = began.replay.rpartition("#")
+        recorded = session.history.load(name)
+        thread.replaying = Recording(recorded, recorded.branches[int(number) - 1])
+    return thread.replaying
 
 
 def divergence(thread: Thread, recording: Recording) -> Divergence | None:

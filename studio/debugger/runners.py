@@ -43,6 +43,7 @@ class Lease:
         """Its code, keys and files are still the user's latest."""
         mine = self.program
         same = (mine.source, mine.target) == (program.source, program.target)
+        same &= mine.unsaved == program.unsaved
         return (
             self.runner.alive
             and (same or self.info is None)
@@ -58,11 +59,17 @@ class Lease:
             load = Load(
                 str(program.file), program.module, program.source, program.target.entry, config
             )
+            load.unsaved = dict(program.unsaved)
             try:
                 if self.ide_port and self.info is None:
                     await self.call(AwaitIde(self.ide_port))
                 self.info, self.config = await self.call(load), dict(config)
-                self.version = Version.of(program.version_text, self.info, self.watched.values())
+                self.version = Version.of(
+                    program.version_text,
+                    self.info,
+                    self.watched.values(),
+                    program.modules([*self.watched, *program.unsaved]),
+                )
             except BaseException:
                 self.runner.kill()  # half of the user's code has run in it
                 raise

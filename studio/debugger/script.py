@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,7 +34,7 @@ class Turn:
 class Script:
     def __init__(self, turns: Sequence[Turn], begun: bool = False) -> None:
         """With `begun`, the first turn's input has been given already."""
-        self._turns = [Turn(turn.input, list(turn.answers), turn.resumes) for turn in turns]
+        self._turns = copy.deepcopy(list(turns))  # turns that share their answers go on sharing
         self._turn = self._turns.pop(0) if begun else Turn(None)
 
     def next(self, moment: Moment | None, ended: RunEnded | None) -> Intent | None:

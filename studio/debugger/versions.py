@@ -19,11 +19,15 @@ class Version:
     text: str
     """The project file, or the Python file that holds the graph."""
     shape: GraphInfo
+    files: dict[str, str]
+    """The user's other modules, by their path in the target's folder."""
 
     @classmethod
-    def of(cls, text: str, shape: GraphInfo, other_files: Iterable[str]) -> Version:
-        digest = hashlib.sha256(wire.encode([text, shape, sorted(other_files)]))
-        return cls(digest.hexdigest()[:16], text, shape)
+    def of(
+        cls, text: str, shape: GraphInfo, digests: Iterable[str], files: dict[str, str]
+    ) -> Version:
+        digest = hashlib.sha256(wire.encode([text, shape, sorted(digests), files]))
+        return cls(digest.hexdigest()[:16], text, shape, files)
 
 
 def suggest_repairs(misfits: list[Misfit], old: Version | None) -> None:

@@ -27,6 +27,10 @@ __all__ = [
 
 def open_document(target: Target, kinds: Kinds) -> Document:
     """Read a target without running any of it. Raises `TargetError` if it cannot be read."""
+    if target.is_shared_run:
+        from studio.documents.shared_run import SharedRunDocument
+
+        return SharedRunDocument(target, kinds)
     if target.is_project:
         from studio.documents.drawn import DrawnDocument
 

@@ -140,6 +140,15 @@ class Document(ABC):
             self._on_disk = self._load("Reload", {})
             self._saved, self._written = self._snapshot(), self._take_turn()
 
+    def texts(self) -> Contents:
+        """The files that make the graph, with unsaved edits."""
+        return {}
+
+    def replace_texts(self, label: str, texts: Contents) -> None:
+        """Give files new contents as one undo step. The saved files stay as they are."""
+        for file in self._load(label, {**self.texts(), **texts}):
+            self._on_disk.setdefault(file, read_if_present(file))
+
     def prepare_recovery(self) -> Callable[[], None]:
         """Like `prepare_save`, for the copy of unsaved edits that outlives a crash."""
         snapshot = self._snapshot()
@@ -188,16 +197,14 @@ class Document(ABC):
         for file, data in contents.items():
             if not overwrite and current[file] not in (None, data, self._on_disk.get(file)):
                 raise ChangedOnDiskError(f"{file} was changed by another program.")
-        for file, data in contents.items():
-            try:
-                if data != current[file]:
-                    write_atomically(file, data)
-            except OSError as error:
-                raise DocumentError(
-                    f"{file} was not saved: {error.strerror}. "
-                    "The file is unchanged and your edits are still open."
-                ) from None
-            self._on_disk = {**self._on_disk, file: data}
+        try:
+            write_atomically({x: data for x, data in contents.items() if data != current[x]})
+        except OSError as error:
+            raise DocumentError(
+                f"{self.target.file} was not saved: {error.strerror}. "
+                "The file is unchanged and your edits are still open."
+            ) from None
+        self._on_disk = {**self._on_disk, **contents}
 
 
 def _lines(data: bytes) -> list[str]:

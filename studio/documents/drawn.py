@@ -84,6 +84,11 @@ class DrawnDocument(Document):
             self._program = meaning, program
         return self._program[1]
 
+    def texts(self) -> Contents:
+        from studio.model.project_file.writer import project_text
+
+        return {self.target.file: project_text(snapshot(self.project)).encode(errors="replace")}
+
     def reveal(self, info: GraphInfo) -> None:
         from studio.documents.revealed import reveal_insides
 

@@ -12,7 +12,7 @@ from studio.documents import sidecar
 from studio.documents.document import Contents, Document, DocumentError
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
-from studio.documents.revealed import is_revealed, reveal_insides
+from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.project import Change, Project
 from studio.source.reading import Reading, Texts, only_entry, read_program
@@ -53,6 +53,7 @@ class WrittenDocument(Document):
         self._saved = self._snapshot()
         self.project.guards.append(self._patch)
         self._revealed_for: Texts | None = None
+        self._differing: list[Problem] = []
         self.project.listeners.append(self._forget_revealed)
 
     @property
@@ -75,7 +76,8 @@ class WrittenDocument(Document):
         from studio.source.checking import check_program
 
         reading, make_copy = self.reading, copy_of(self.project)
-        return lambda: check_program(reading, make_copy(), self.kinds)
+        differing = self._differing if self._revealed_for == self._texts else []
+        return lambda: [*check_program(reading, make_copy(), self.kinds), *differing]
 
     def prepare_python(self) -> Callable[[], Module]:
         reading = self.reading
@@ -96,10 +98,14 @@ class WrittenDocument(Document):
                 "Return the graph from a function, or keep it in a variable of the module."
             )
         modules = self.reading.reader.modules
-        unsaved = {str(p): modules[p].file.text for p in self._changed(self._texts) if p in modules}
-        if unsaved:
-            raise DocumentError("Hand-written code runs from its files. Save it first.")
-        return Program(self.target)
+        unsaved = {
+            str(path): modules[path].file.text if path in modules else data.decode(errors="replace")
+            for path, data in self._changed(self._texts).items()
+        }
+        return Program(self.target, unsaved=unsaved)
+
+    def texts(self) -> Contents:
+        return self._texts
 
     def reveal(self, info: GraphInfo) -> None:
         was_saved = not self.modified
@@ -108,6 +114,7 @@ class WrittenDocument(Document):
             reveal_insides(self.project, self.project.root, info, complete=False)
             place_missing(self.project, self.project.revealed.values())
             self._revealed_for = self._texts
+            self._differing = list(disagreements(self.project, self.project.root, info))
             self._saved = self._snapshot() if was_saved else self._saved
 
     @property
@@ -183,6 +190,12 @@ class WrittenDocument(Document):
         if info:
             reveal_insides(fresh, fresh.root, info, complete=True)
         sidecar.apply_layout(fresh, layout)
+        for name, graph in fresh.graphs.items():
+            drawing = reading.drawings.get(name)
+            if info and not drawing and not any(map(graph.node, graph.positions)):
+                graph.positions.clear()  # all of it is new, so it is laid out as a whole
+            elif drawing and not drawing.gaps:  # otherwise a run may reveal the others
+                graph.positions = {x: at for x, at in graph.positions.items() if graph.has(x)}
         fresh.root.options[_TEXTS] = reading.texts
         place_missing(fresh)
         adopt(self.project, fresh, ordered=False)

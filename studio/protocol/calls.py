@@ -68,7 +68,8 @@ class OverBudget(Event):
 class RecordingBegan(Event):
     keys: list[str]
     """The names of the keys that were set, for which a replay has stand-ins."""
-    replay: bool
+    replay: str
+    """In a replay, the `source` of its recording."""
 
 
 class Recorded(Event):
@@ -105,6 +106,8 @@ class Exchange(Message):
 
 
 class Replay(Message):
+    source: str
+    """A saved run's path, or a thread's id, `#` and the number of a branch."""
     exchanges: list[Exchange]
     """Those that have not been used yet."""
     message_ids: list[tuple[str, str]] = field(default_factory=list)

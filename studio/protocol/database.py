@@ -25,7 +25,8 @@ CREATE TABLE IF NOT EXISTS blobs (
     thread TEXT NOT NULL, hash BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (thread, hash)
 );
 CREATE TABLE IF NOT EXISTS versions (
-    hash TEXT PRIMARY KEY, created REAL NOT NULL, text TEXT NOT NULL, shape BLOB NOT NULL
+    hash TEXT NOT NULL, graph TEXT NOT NULL, name TEXT NOT NULL, created REAL NOT NULL,
+    text TEXT NOT NULL, shape BLOB NOT NULL, files BLOB NOT NULL, PRIMARY KEY (hash, graph)
 );
 PRAGMA user_version = {FORMAT};
 COMMIT;

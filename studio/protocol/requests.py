@@ -84,6 +84,8 @@ class Load(Request[GraphInfo]):
     entry: str
     config: dict[str, Any]
     """For a factory that takes a config."""
+    unsaved: dict[str, str] = field(default_factory=dict)
+    """By path, texts to import in place of files."""
 
 
 class Breakpoint(Message):
@@ -218,3 +220,5 @@ class TryNode(Request[Trial]):
     namespace: str
     node: str
     options: Options
+    replies: int = 0
+    """If not 0, the node is stopped once models have given this many replies."""

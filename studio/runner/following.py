@@ -49,7 +49,7 @@ def tracer_for(start: Start, run: Run, saver: Saver, send: Callable[[Tokens], No
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.tape = Tape(emit, saver.serde, start.replay, halt)
         keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
-        journal.add(RecordingBegan(keys, start.replay is not None))
+        journal.add(RecordingBegan(keys, start.replay.source if start.replay else ""))
     given = {"": start.input} if start.kind == "input" else start.answers
     for question, value in given.items():
         emit(functools.partial(_given, question, value))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib
 import inspect
-import linecache
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +15,7 @@ from langgraph.pregel import Pregel
 
 from ..protocol.requests import Load, Refused
 from .mistakes import hint
+from .sources import compiled
 
 Graph = Pregel[Any, Any, Any, Any]
 
@@ -27,13 +27,16 @@ def import_module(load: Load) -> ModuleType:
         return importlib.import_module(load.module)
     if load.source is None:  # a name such as `01-basics.py` or `code.py`
         name = f"user_{load.module.replace('.', '_')}"
-        source: str | bytes = Path(load.file).read_bytes()
+        text = load.unsaved.get(load.file)
     else:
-        name, source = load.module, load.source
-        linecache.cache[load.file] = (len(source), None, source.splitlines(True), load.file)
+        name, text = load.module, load.source
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = load.file
-    exec(compile(source, load.file, "exec", dont_inherit=True), vars(module))
+    if text is None:
+        code = compile(Path(load.file).read_bytes(), load.file, "exec", dont_inherit=True)
+    else:
+        code = compiled(text, load.file)
+    exec(code, vars(module))
     return module
 
 
@@ -61,9 +64,9 @@ def find_entry(module: ModuleType, entry: str) -> Any:
 
 def _top_graphs(names: dict[str, Any]) -> list[str]:
     """Compiled graphs that are no part of another; failing those, builders."""
-    compiled = {id(v): name for name, v in names.items() if isinstance(v, Pregel)}
-    inner = {id(sub) for name in compiled.values() for _, sub in names[name].get_subgraphs()}
-    top = [name for key, name in compiled.items() if key not in inner]
+    made = {id(v): name for name, v in names.items() if isinstance(v, Pregel)}
+    inner = {id(sub) for name in made.values() for _, sub in names[name].get_subgraphs()}
+    top = [name for key, name in made.items() if key not in inner]
     return top or [name for name, value in names.items() if isinstance(value, StateGraph)]
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import functools
+import re
 import socket
-import types
-import uuid
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
@@ -16,7 +15,6 @@ from typing import Any
 import langsmith
 from langchain_core.messages import BaseMessage
 from langgraph.errors import GraphInterrupt
-from langgraph.graph import message as reducers
 from langgraph.types import PregelExecutableTask
 
 from ..protocol.calls import likeness
@@ -29,7 +27,7 @@ from .tasks import Task, current
 from .tracer import Tracing
 
 _replays: set[ReplayRun] = set()
-_random_ids: set[str] = set()
+_RANDOM = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _pairing: ContextVar[bool] = ContextVar("pairing", default=False)
 
 
@@ -38,7 +36,8 @@ class ReplayRun(Run):
         super().__init__(start, *rest)
         assert start.replay
         self._halted: set[Task | None] = set()
-        self._ids: defaultdict[str, deque[str]] = defaultdict(deque)
+        self._ids: defaultdict[str, list[str]] = defaultdict(list)
+        self._settled: set[str | None] = {old for _, old in start.replay.message_ids}
         for like, message_id in start.replay.message_ids:
             self._ids[like].append(message_id)
 
@@ -75,29 +74,28 @@ class ReplayRun(Run):
                 raise GraphInterrupt
 
     def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None:
-        for value in loop.values().values():
-            if isinstance(value, list) and value and isinstance(value[-1], BaseMessage):
-                self._restore_ids([item for item in value if isinstance(item, BaseMessage)])
+        values = list(loop.values().values())
+        for value in filter(_is_conversation, values):
+            self._restore_ids([item for item in value if isinstance(item, BaseMessage)], values)
         super().checkpointing(loop, metadata)
 
-    def _restore_ids(self, messages: list[BaseMessage]) -> None:
+    def _restore_ids(self, messages: list[BaseMessage], state: list[Any]) -> None:
         """Give messages the ids that they had, in place of the random ones that they just got."""
         taken = {message.id for message in messages}
         for message in messages:
-            if message.id in _random_ids or str(message.id).startswith("lc_run-"):
-                _random_ids.discard(message.id)
-                recorded = self._ids.get(likeness(vars(message)), deque())
-                while recorded and message.id not in recorded:
-                    if (old := recorded.popleft()) not in taken:
-                        message.id = old
-                        break
+            if message.id in self._settled or not _RANDOM.search(message.id or ""):
+                continue
+            recorded = self._ids.get(likeness(vars(message)), [])
+            free = next((old for old in recorded if old not in taken), None)
+            rest = (repr(value) for value in state if not _is_conversation(value))
+            if free and not any(str(message.id) in text for text in rest):
+                taken.add(free)
+                message.id = free
+            self._settled.add(message.id)
 
 
-def _noted_uuid() -> uuid.UUID:
-    made = uuid.uuid4()
-    if _replays:
-        _random_ids.add(str(made))
-    return made
+def _is_conversation(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[-1], BaseMessage)
 
 
 def _refuse(address: Any) -> None:
@@ -138,4 +136,3 @@ def _install() -> None:
     # An event loop looks names up on a thread that knows nothing of the task.
     guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
     socket.socketpair = socketpair
-    vars(reducers)["uuid"] = types.SimpleNamespace(**{**vars(uuid), "uuid4": _noted_uuid})

@@ -127,6 +127,7 @@ class Server:
         """The entry's value. A factory is called again only if its arguments changed."""
         host = self._host
         if self._factory is None:
+            host.sources.unsaved.update(load.unsaved)
             host.module = loader.import_module(load)
             entry = loader.find_entry(host.module, load.entry)
         else:

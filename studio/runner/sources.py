@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import importlib.machinery as machinery
+import linecache
 import os
 import sys
 import threading
@@ -18,21 +19,31 @@ from .failures import is_users
 _LARGEST_WATCHED = 1 << 20
 
 
+def compiled(text: str, file: str) -> CodeType:
+    """Code that is not on disk, with its lines at hand for tracebacks."""
+    text = text.removeprefix("\ufeff")
+    linecache.cache[file] = (len(text), None, text.splitlines(True), file)
+    return compile(text, file, "exec", dont_inherit=True)
+
+
 class Sources:
     def __init__(self, folder: Path, send: Callable[[Watching], None]) -> None:
         self.importing = False
         """Files that are read now, such as prompts, count as code."""
+        self.unsaved: dict[str, str] = {}
         self._folder = folder
         self._send = send
         self._seen: set[str] = set()
         self._thread = threading.get_ident()
 
     def install(self) -> None:
-        watch = self.watch
+        watch, unsaved = self.watch, self.unsaved
 
         class Loader(machinery.SourceFileLoader):
             # Cached bytecode is matched by size and whole seconds, so a quick edit can be missed.
             def get_code(self, fullname: str) -> CodeType:
+                if (text := unsaved.get(os.path.realpath(self.path))) is not None:
+                    return compiled(text, self.path)
                 data = self.get_data(self.path)
                 watch(self.path, data)
                 return self.source_to_code(data, self.path)

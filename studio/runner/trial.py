@@ -18,10 +18,25 @@ from .failures import failure
 from .following import following
 from .forks import graph_at
 from .store import ScratchStore
-from .tracer import Tracer
+from .tape import Halted
+from .tracer import Emit, Tracer
 
 if TYPE_CHECKING:
     from .host import Host
+
+
+class _Until(Tracer):
+    """Stops the node after some replies, so that it acts on none of them."""
+
+    def __init__(self, emit: Emit, replies: int) -> None:
+        super().__init__(emit)
+        self._left = replies
+
+    def on_llm_end(self, *args: Any, **details: Any) -> None:
+        super().on_llm_end(*args, **details)
+        self._left -= 1
+        if not self._left:
+            raise Halted
 
 
 async def try_node(request: TryNode, host: Host) -> Trial:
@@ -56,13 +71,15 @@ async def try_node(request: TryNode, host: Host) -> Trial:
 
     trial, began = Trial({}, [], 0, None, []), time.perf_counter()
     context = context_for(root, request.options)
-    tracer = Tracer(lambda make: trial.calls.append(make(stock)))
+    tracer = _Until(lambda make: trial.calls.append(make(stock)), request.replies)
     config["callbacks"] = [tracer]
     try:
         with following(tracer):
             await alone.ainvoke(
                 None, config, context=context, interrupt_after="*", durability="sync"
             )
+    except Halted:
+        pass
     except ParentCommand as jump:
         trial.writes = plain(jump.args[0].update) or {}
     except Exception as error:

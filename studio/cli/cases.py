@@ -1,0 +1,229 @@
+"""Commands that keep cases and run them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, json_option
+from studio.cli.graphs import open_target
+from studio.cli.runs import drive
+from studio.cli.threads import stored
+from studio.cli.tracing import BranchNumber, find_branch
+from studio.protocol.events import Failure
+from studio.protocol.requests import Refusal, Refused
+from studio.target import find_target
+
+if TYPE_CHECKING:
+    from studio.cli.driving import Driver
+    from studio.debugger.history import History
+    from studio.evals.cases import Case
+    from studio.evals.keeping import SavedCases
+    from studio.evals.results import Evaluation, Result
+
+_GLYPHS = {"passed": "✓", "failed": "✗", "error": "!"}
+_Names = list[str] | None
+
+
+def test(
+    target: TargetText,
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[CASES]", help="CSV or JSON Lines. The saved cases by default."),
+    ] = None,
+    only: Annotated[
+        _Names, Option("--case", metavar="NAME", help="Only this one. Repeatable.")
+    ] = None,
+    concurrency: Annotated[int, Option(min=1, max=256, help="How many run at once.")] = 8,
+    repeat: Annotated[int, Option(min=1, max=1000, help="Run each case this often.")] = 1,
+    timeout: Annotated[float, Option(min=0.01, help="Seconds for one case.")] = 300,
+    version: Annotated[
+        _Names, Option(metavar="NAME", help="A version, or “current”. Repeat it to compare.")
+    ] = None,
+    model: Annotated[
+        _Names, Option(metavar="NAME", help="Use this model, live. Repeat it to compare.")
+    ] = None,
+    live: Annotated[bool, Option("--live", help="Leave the recordings aside.")] = False,
+    record: Annotated[
+        bool,
+        Option("--record", help="Run live, and keep a new recording of each case that passes."),
+    ] = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    table: Annotated[
+        Path | None, Option("--csv", metavar="FILE", help="Write the results.")
+    ] = None,
+    context: Annotated[str | None, json_option("--context", "For cases that have none.")] = None,
+    config: Annotated[str | None, json_option("--config", "For cases that have none.")] = None,
+    max_steps: Annotated[int, Option(min=1, help="A case fails after this many supersteps.")] = 100,
+    python: Annotated[str | None, Option(metavar="PATH", help="The interpreter.")] = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> int:
+    """Run cases. Exit 1 if one fails."""
+
+    async def act(driver: Driver) -> int:
+        from studio.compiler import CompileError
+        from studio.evals.keeping import SavedCases
+        from studio.evals.running import Evaluator, Plan
+
+        session, document = driver.session, open_target(driver.session.target)
+        saved = SavedCases(document, session.history, file)
+        chosen = _chosen(saved, saved.read(file), only or [])
+        plans = [
+            Plan(each, other, concurrency, repeat, timeout, live, record)
+            for each in version or ["current"]
+            for other in model or [""]
+        ]
+        if record and (len(plans) > 1 or saved.file.suffix != ".jsonl"):
+            raise Refused("--record needs one version and model, and cases in a .jsonl file.")
+        if file and file.resolve() in [path.resolve() for path in (junit, table) if path]:
+            raise Refused(f"The results would overwrite the cases in {file}. Name another file.")
+        evaluations: list[Evaluation] = []
+        try:
+            for plan in plans:
+                evaluator = Evaluator(document, session, chosen, plan, _quiet if as_json else _show)
+                evaluations.append(evaluator.evaluation)
+                await evaluator.run()
+        except CompileError as error:
+            raise Refused(Refusal(Failure(str(error)), "load")) from None
+        finally:
+            if any(evaluation.version for evaluation in evaluations):
+                _report(evaluations, junit, table, as_json)
+        if record:
+            _keep_recordings(saved, chosen, evaluations[0], session.history)
+        return int(any(r.status != "passed" for each in evaluations for r in each.results))
+
+    how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
+    return drive(target, how, act)
+
+
+def _chosen(saved: SavedCases, found: list[Case], names: list[str]) -> list[Case]:
+    if not found:
+        raise Refused(
+            f"There are no cases in {saved.file}. "
+            "Add one with sgstudio cases TARGET --from-thread ID, or with --import FILE."
+        )
+    for name in set(names) - {case.name for case in found}:
+        raise Refused(f"There is no case “{name}”. See sgstudio cases.")
+    return [case for case in found if not names or case.name in names]
+
+
+def _quiet(result: Result) -> None:
+    pass
+
+
+def _show(result: Result) -> None:
+    from studio.cli.text import seconds
+
+    again = f" [{result.attempt}]" * (result.attempt > 1)
+    took = "" if result.seconds is None else f"  {seconds(result.seconds)}"
+    print(f"{_GLYPHS[result.status]} {result.case}{again}{took}{'  replayed' * result.replayed}")
+    if result.message:
+        print("    " + f"{result.message}\nThread {result.thread}".replace("\n", "\n    "))
+    sys.stdout.flush()
+
+
+def _report(
+    evaluations: list[Evaluation], junit: Path | None, table: Path | None, as_json: bool
+) -> None:
+    from studio.evals import exports
+    from studio.evals.cases import write_file
+    from studio.protocol.packing import to_json
+
+    for file, export in ((junit, exports.as_junit), (table, exports.as_csv)):
+        if file:
+            write_file(file, export(evaluations))
+    if as_json:
+        passed = all(r.status == "passed" for each in evaluations for r in each.results)
+        runs = [each.as_data() for each in evaluations]
+        print(to_json({"status": "passed" if passed else "failed", "evaluations": runs}))
+    else:
+        print("", *_summary_lines(evaluations), sep="\n")
+
+
+def _summary_lines(evaluations: list[Evaluation]) -> Iterator[str]:
+    from studio.cli.text import seconds
+    from studio.debugger.prices import dollars
+
+    width = max(len(each.label) for each in evaluations)
+    for each in evaluations:
+        total = each.summary()
+        filled = round(20 * (total.score or 0))
+        figures = [
+            f"{total.passed} of {total.judged} passed"
+            + f", {total.cancelled} cancelled" * bool(total.cancelled),
+            f"median {seconds(total.seconds)}" if total.seconds is not None else "",
+            f"{total.tokens:,} tokens" if total.tokens else "",
+            "cost unknown" if total.cost is None else dollars(total.cost) * bool(total.tokens),
+        ]
+        bar = "█" * filled + "░" * (20 - filled)
+        yield f"{each.label:{width}}  {bar}  {', '.join(filter(None, figures))}"
+    cases = [each.by_case() for each in evaluations]
+    for name in cases[0] if len(cases) > 1 else ():
+        totals = [own[name].summary() for own in cases]
+        if len({total.score for total in totals}) > 1:
+            sides = zip(evaluations, totals, strict=True)
+            yield f"  {name}: " + ", ".join(f"{e.label} {t.passed}/{t.judged}" for e, t in sides)
+
+
+def _keep_recordings(
+    saved: SavedCases, chosen: list[Case], evaluation: Evaluation, history: History
+) -> None:
+    threads = {r.case: r.thread for r in evaluation.results if r.status == "passed"}
+    changed: dict[str, Case | None] = {}
+    for case in chosen:
+        if case.name in threads:
+            thread = history.load(threads[case.name])
+            changed[case.name] = saved.with_recording(case, thread, thread.branches[-1])
+    saved.change(changed)
+
+
+def cases(
+    target: TargetText,
+    file: Annotated[
+        Path | None,
+        Option("--import", metavar="FILE", help="Add those of a CSV or JSON Lines file."),
+    ] = None,
+    thread: Annotated[
+        str | None, Option("--from-thread", metavar="ID", help="Save a run as a test.")
+    ] = None,
+    branch: BranchNumber = None,
+    name: Annotated[str | None, Option(help="The name of that test.")] = None,
+    remove: Annotated[str | None, Option(metavar="NAME", help="Remove a case.")] = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the saved cases, or add or remove some."""
+    from dataclasses import replace
+
+    from studio.debugger.recording import Recording
+    from studio.evals.keeping import SavedCases, case_of
+    from studio.protocol.packing import to_json
+
+    with stored(target, graph) as history:
+        saved = SavedCases(open_target(find_target(target, graph)), history)
+        if file:
+            shown = saved.add(saved.read(file))
+        elif thread:
+            run = find_branch(history, thread, branch)
+            recorded = Recording(*run).is_recorded
+            case = case_of(*run, recorded)
+            shown = [saved.add_run(replace(case, name=name or case.name), *run, recorded)]
+        elif remove:
+            shown = _chosen(saved, saved.read(), [remove])
+            saved.change({remove: None})
+        else:
+            shown = saved.read()
+    if as_json:
+        print(to_json([case.as_data(saved.file.parent) for case in shown]))
+        return
+    for case in shown:
+        print(case.name + "  (recorded)" * bool(case.recording))
+        for expected in case.expect:
+            print(f"  {expected.label}")
+    done = " removed" if remove else " added" if file or thread else ""
+    print(f"{len(shown)} case{'s' * (len(shown) != 1)}{done}: {saved.file}")

@@ -1,0 +1,130 @@
+"""A trace as lines for people, and as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from studio.cli.text import brief, seconds
+from studio.debugger.trace import Span, Totals, Trace
+from studio.debugger.values import is_message, message_text
+from studio.protocol.packing import to_json
+from studio.protocol.paths import path_text
+
+if TYPE_CHECKING:
+    from studio.evals.playground import Attempt
+
+_BAR = 24
+
+
+def waterfall(trace: Trace) -> Iterator[str]:
+    numbers = {call: number for number, call in enumerate(trace.calls, 1)}
+
+    def lines(span: Span, run: Span, depth: int) -> Iterator[str]:
+        name = f"{numbers[span]}. {span.kind} {span.name}" if span in numbers else span.name
+        name = "  " * depth + (f"Run {name}" if span is run else name)
+        scale = _BAR / (run.seconds or 1)
+        left = min(int(span.start * scale), _BAR - 1)
+        bar = " " * left + "█" * max(1, min(round(span.seconds * scale), _BAR - left))
+        said = span.error.partition("\n")[0] or ("" if span.status == "done" else span.status)
+        said = said or ("replayed" if span.ended and span.ended.replayed else "")
+        figures = _figures(span.seconds, span.totals())
+        yield f"{name[:38]:38} {bar:{_BAR}} {figures}  {said}".rstrip()
+        for child in span.children:
+            yield from lines(child, run, depth + 1)
+
+    yield f"{'':{39 + _BAR}} {'Time':>8} {'Tokens':>9} {'Cost':>10}"
+    for run in trace.runs:
+        yield from lines(run, run, 0)
+    yield "\nBy node"
+    for path, node in trace.by_node(trace.runs).items():
+        name = f"  {path_text(path)} ×{node.count}"
+        yield f"{name:{39 + _BAR}} {_figures(node.seconds, Totals.of(node.calls))}".rstrip()
+
+
+def _figures(duration: float, totals: Totals) -> str:
+    return f"{seconds(duration):>8} {totals.tokens_text():>9} {totals.cost_text():>10}"
+
+
+def trace_data(trace: Trace) -> dict[str, Any]:
+    nodes = [
+        {"node": path_text(path), "count": node.count, "seconds": node.seconds}
+        | _totals_data(Totals.of(node.calls))
+        for path, node in trace.by_node(trace.runs).items()
+    ]
+    runs = [span_data(trace, run) for run in trace.runs]
+    totals = _totals_data(Totals.of(trace.calls))
+    return {"thread": trace.thread.id, "runs": runs, "nodes": nodes, **totals}
+
+
+def span_data(trace: Trace, span: Span) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "kind": span.kind,
+        "name": span.name,
+        "node": path_text(span.path) or None,
+    }
+    data |= {"status": span.status, "start": span.start, "seconds": span.seconds}
+    data |= {"error": span.error or None, **_totals_data(span.totals())}
+    if started := span.started:
+        ended = span.ended
+        parts = {
+            "input": started.input,
+            "settings": started.settings,
+            "output": ended and ended.output,
+        }
+        data |= {
+            key: packed and trace.thread.value(packed).plain() for key, packed in parts.items()
+        }
+        data |= {"call": trace.calls.index(span) + 1, "replayed": bool(ended and ended.replayed)}
+    return {**data, "children": [span_data(trace, child) for child in span.children]}
+
+
+def _totals_data(totals: Totals) -> dict[str, Any]:
+    counted = totals.tokens is not None
+    return {
+        "tokens": totals.tokens,
+        "input_tokens": totals.input if counted else None,
+        "output_tokens": totals.output if counted else None,
+        "cost": totals.cost,
+    }
+
+
+def call_lines(call: dict[str, Any]) -> Iterator[str]:
+    yield f"{call['kind']} {call['name']} in {call['node']}, {seconds(call['seconds'])}"
+    for title, key in (("Sent", "input"), ("Settings", "settings"), ("Received", "output")):
+        if call[key] is not None:
+            yield f"\n{title}"
+            yield from _value_lines(call[key])
+    if call["error"]:
+        yield f"\nError: {call['error']}"
+
+
+def attempt_data(attempt: Attempt) -> dict[str, Any]:
+    span = attempt.span
+    data = {"model": span.name, "input": attempt.sent, "output": attempt.reply}
+    return {
+        **data,
+        "seconds": span.seconds,
+        "error": span.error or None,
+        **_totals_data(span.totals()),
+    }
+
+
+def attempt_lines(title: str, attempt: Attempt) -> Iterator[str]:
+    span, totals = attempt.span, attempt.span.totals()
+    figures = (
+        f"tokens {totals.tokens_text()}, cost {totals.cost_text()}" if totals.calls else "failed"
+    )
+    yield f"{title.capitalize()}: {span.name}, {seconds(span.seconds)}, {figures}"
+    yield from _value_lines(span.error or attempt.reply)
+
+
+def _value_lines(value: Any) -> Iterator[str]:
+    items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
+    for item in items:
+        if is_message(item):
+            calls = (f"{c['name']}({brief(c['args'], 10**6)})" for c in item.get("tool_calls", ()))
+            text = f"{item['type']}: " + " ".join(filter(None, [message_text(item), *calls]))
+        else:
+            text = item if isinstance(item, str) else to_json(item, 2)
+        yield "  " + text.rstrip().replace("\n", "\n    ")

@@ -1,0 +1,217 @@
+"""Commands that look into a run's calls, replay them and try them again."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, runs_graph
+from studio.cli.graphs import open_target
+from studio.cli.runs import drive
+from studio.cli.threads import stored
+from studio.protocol.paths import path_text
+from studio.protocol.requests import Pace, Refused
+from studio.target import RUN_SUFFIX, find_target
+
+if TYPE_CHECKING:
+    from studio.cli.driving import Driver
+    from studio.debugger.history import History
+    from studio.debugger.replay import Replayer
+    from studio.debugger.steps import Branch
+    from studio.debugger.thread import Thread
+    from studio.debugger.trace import Span, Trace
+
+AnyThread = Annotated[
+    str | None, Option("--thread", metavar="ID", help="The thread; the latest by default.")
+]
+BranchNumber = Annotated[
+    int | None, Option("--branch", min=1, metavar="N", help="The branch; the newest by default.")
+]
+CallNumber = Annotated[
+    int | None, Option("--call", min=1, metavar="N", help="A call, by its number in the trace.")
+]
+
+
+def find_branch(
+    history: History, thread_id: str | None, number: int | None
+) -> tuple[Thread, Branch]:
+    if thread_id is None and not (latest := history.threads(limit=1)):
+        raise Refused("Nothing has been run yet.")
+    thread = history.load(latest[0].id if thread_id is None else thread_id)
+    if number and number > len(thread.branches):
+        raise Refused(f"The thread has {len(thread.branches)} branches.")
+    return thread, thread.branches[(number or 0) - 1]
+
+
+def _find_call(found: Trace, number: int | None) -> Span:
+    if number is None and (models := [call for call in found.calls if call.kind == "model"]):
+        return models[-1]
+    if number is None or number > len(found.calls):
+        raise Refused(
+            f"There is no such call. The trace has {len(found.calls)}: see sgstudio trace."
+        )
+    return found.calls[number - 1]
+
+
+def trace(
+    target: TargetText,
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    call: CallNumber = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a thread's nodes and calls with their time, tokens and cost, or one call in full."""
+    from studio.cli import trace_text
+    from studio.debugger.trace import Trace
+    from studio.protocol.packing import to_json
+
+    with stored(target, graph) as history:
+        found = Trace(*find_branch(history, thread, branch))
+        for run in found.runs:
+            found.lay_out(run)
+        if call:
+            data = trace_text.span_data(found, _find_call(found, call))
+            print(to_json(data) if as_json else "\n".join(trace_text.call_lines(data)))
+        elif as_json:
+            print(to_json(trace_text.trace_data(found)))
+        else:
+            print("\n".join(trace_text.waterfall(found)))
+
+
+@runs_graph
+def replay(
+    target: TargetText,
+    how: RunArguments,
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    file: Annotated[
+        Path | None, Option("--from", metavar="FILE.sgrun", help="A saved run, not a thread.")
+    ] = None,
+    live: Annotated[bool, Option("--live", help="Go on live from the first difference.")] = False,
+) -> int:
+    """Run the current graph on a run's recorded replies. Exit 1 if a call differs."""
+
+    async def act(driver: Driver) -> int:
+        from studio.debugger.recording import Recording
+        from studio.debugger.replay import Replayer, recording_in
+
+        history = driver.session.history
+        recording = recording_in(file) if file else Recording(*find_branch(history, thread, branch))
+        replayer = Replayer(driver.session, recording)
+
+        async def begin(pace: Pace) -> None:
+            await replayer.start(pace)
+            driver.report.more = _replay_data(replayer)
+            if (differs := replayer.divergence()) is not None:
+                driver.report.say(*differs.lines())
+                if live:
+                    driver.report.say("Going on live.")
+                    await replayer.go_live()
+                else:
+                    driver.report.more["error"] = {
+                        "node": path_text(differs.path),
+                        "message": differs.message,
+                    }
+            elif not driver.session.live:
+                driver.report.say(_verdict(driver.report.more["replay"]))
+
+        return await driver.follow(begin) or int("error" in driver.report.more)
+
+    return drive(target, how, act)
+
+
+def _replay_data(replayer: Replayer) -> dict[str, Any]:
+    keys, differs = replayer.differing_keys(), replayer.divergence()
+    summary = {"of": replayer.recording.thread.id, "identical": not keys, "differing_keys": keys}
+    divergence = differs and {
+        "node": path_text(differs.path),
+        "message": differs.message,
+        "changes": [vars(change) for change in differs.changes],
+    }
+    return {"replay": {**summary, "unused_calls": replayer.unused()}, "divergence": divergence}
+
+
+def _verdict(replayed: dict[str, Any]) -> str:
+    keys, unused = ", ".join(replayed["differing_keys"]), replayed["unused_calls"]
+    state = (
+        f"differs from the recorded one in: {keys}" if keys else "is identical to the recorded one"
+    )
+    return f"Replayed. The state {state}." + f" Recorded calls not made: {unused}." * bool(unused)
+
+
+def share(
+    target: TargetText,
+    output: Annotated[Path, Option("-o", "--output", metavar=f"FILE{RUN_SUFFIX}")],
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    graph: GraphName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a thread as one file that opens without the code or keys."""
+    from studio.evals.keeping import save_run
+    from studio.protocol.packing import to_json
+
+    file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
+    with stored(target, graph) as history:
+        document = open_target(find_target(target, graph))
+        save_run(document, history, *find_branch(history, thread, branch), file)
+    print(
+        to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"
+    )
+
+
+@runs_graph
+def playground(
+    target: TargetText,
+    how: RunArguments,
+    thread: AnyThread = None,
+    branch: BranchNumber = None,
+    call: CallNumber = None,
+    prompt: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=TEXT", help="A prompt's new text. NAME=@FILE reads it. Repeatable."),
+    ] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="Another model.")] = None,
+    apply: Annotated[bool, Option("--apply", help="Save the change. Nothing is tried.")] = False,
+) -> int:
+    """Try a model call again with another prompt or model. With neither, list its prompts."""
+    texts = dict(map(_prompt, prompt or ()))
+
+    async def act(driver: Driver) -> int:
+        from studio.cli.trace_text import attempt_data, attempt_lines
+        from studio.debugger.trace import Trace
+        from studio.evals.playground import Playground
+        from studio.protocol.packing import to_json
+
+        session, document = driver.session, open_target(driver.session.target)
+        found = Trace(*find_branch(session.history, thread, branch))
+        ground = Playground(document, session, found, _find_call(found, call))
+        data: dict[str, Any] = {"prompts": ground.prompts, "model": ground.model}
+        if apply:
+            ground.apply(texts, model)
+            document.save()
+            data["applied"], lines = True, ["Applied and saved."]
+        elif texts or model:
+            sides = {"recorded": ground.original, "new": await ground.attempt(texts, model)}
+            data |= {name: attempt_data(side) for name, side in sides.items()}
+            lines = [line for name, side in sides.items() for line in attempt_lines(name, side)]
+        else:
+            lines = [f"{name} = {to_json(text)}" for name, text in ground.prompts.items()]
+            lines.append(f"model = {ground.model or 'not spelt out in the code'}")
+        print(to_json(data) if how.as_json else "\n".join(lines))
+        return int(bool(data.get("new", {}).get("error")))
+
+    return drive(target, how, act)
+
+
+def _prompt(given: str) -> tuple[str, str]:
+    name, equals, text = given.partition("=")
+    if not equals:
+        raise Refused("--prompt looks like NAME=TEXT. Without it, the command lists the names.")
+    try:
+        return name, Path(text[1:]).read_text("utf-8-sig") if text.startswith("@") else text
+    except (OSError, UnicodeDecodeError) as error:
+        raise Refused(f"{text[1:]} cannot be read as UTF-8 text: {error}.") from None

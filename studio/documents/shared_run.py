@@ -1,0 +1,49 @@
+"""The picture of a run that was saved as one file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from studio.debugger.program import Program
+from studio.debugger.run_file import read_run
+from studio.documents.document import Document, DocumentError
+from studio.documents.outside import OutsideDocument
+from studio.model.project import Change, EditError, Project
+from studio.model.project_file.reader import is_coordinate
+from studio.protocol.requests import Refused
+from studio.target import NO_CODE, Target
+
+if TYPE_CHECKING:
+    from studio.model.kinds import Kinds
+
+
+class SharedRunDocument(OutsideDocument):
+    def __init__(self, target: Target, kinds: Kinds) -> None:
+        Document.__init__(self, target, kinds)
+        self.project = Project()
+        self.project.guards.append(_only_moves)
+        self._saved = self._snapshot()
+        try:
+            run = read_run(target.file)
+            self.reveal(run.shape)
+            self.branch_number = int(run.branch)
+            root = self.project.root
+            if all(all(map(is_coordinate, run.positions.get(n, [None]))) for n in root.positions):
+                root.positions = {name: run.positions[name] for name in root.positions}
+        except Refused as refused:
+            raise DocumentError(str(refused)) from None
+        except (AttributeError, TypeError, ValueError, LookupError):
+            raise DocumentError(f"{target.file} is damaged. Ask for it again.") from None
+
+    @property
+    def title(self) -> str:
+        return self.target.file.name
+
+    def program(self) -> Program:
+        raise DocumentError(NO_CODE)
+
+
+def _only_moves(changes: Sequence[Change]) -> None:
+    if any(change.part != "position" for change in changes):
+        raise EditError(NO_CODE)

@@ -1,0 +1,54 @@
+"""The runners in which cases run, many at once."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import AsyncIterator
+from typing import Any
+
+from studio.debugger.program import Program
+from studio.debugger.runners import Lease, Runners
+
+
+class Bench:
+    """One runner for each program and config, started when it is first needed."""
+
+    def __init__(self, runners: Runners) -> None:
+        self._runners = runners
+        self._leases: dict[tuple[int, str], Lease] = {}
+        self._all: list[Lease] = []
+        self._users: Counter[int] = Counter()
+        self._loading = asyncio.Lock()
+
+    @contextlib.asynccontextmanager
+    async def lease(self, program: Program, config: dict[str, Any] | None) -> AsyncIterator[Lease]:
+        key = id(program), repr(config) if self._is_factory(program, config) else ""
+        async with self._loading:
+            if (lease := self._leases.get(key)) is None or not lease.runner.alive:
+                self._all.append(lease := self._runners.new_lease(program))
+                await lease.load(program, config or {})
+                self._leases[key] = lease
+        self._users[id(lease)] += 1
+        try:
+            yield lease
+        finally:
+            self._users[id(lease)] -= 1
+            if not self._users[id(lease)] and not any(
+                lease is kept for kept in self._leases.values()
+            ):
+                lease.runner.kill()
+
+    def retire(self, lease: Lease) -> None:
+        """Something hangs in it. It is ended once its other cases are done."""
+        self._leases = {key: kept for key, kept in self._leases.items() if kept is not lease}
+
+    def close(self) -> None:
+        for lease in self._all:
+            lease.runner.kill()
+
+    def _is_factory(self, program: Program, config: dict[str, Any] | None) -> bool:
+        """Whether the graph itself may depend on the config."""
+        entry = program.target.entry
+        return bool(config) and program.source is None and f"def {entry}(" in program.version_text

@@ -1,0 +1,159 @@
+"""A case, and the JSON Lines file beside a graph that holds its cases."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from studio.debugger.script import Answer, Turn
+from studio.documents.files import write_atomically
+from studio.model.kinds.functions import parse
+from studio.protocol.requests import Refused
+from studio.target import Target
+
+KINDS = ("exact", "contains", "pattern", "path", "tool", "python", "judge", "status")
+_STATUSES = ("done", "waiting", "paused", "error")
+
+
+class CaseError(Exception):
+    """A case is not well formed. Whoever reads it adds where it stands."""
+
+
+@dataclass(frozen=True)
+class Expectation:
+    kind: str
+    value: Any
+    key: str = ""
+    """The state key that is looked at, or a dotted path into it. By default, the output."""
+    negated: bool = False
+    arguments: Mapping[str, Any] | None = None
+    """For `tool`: some of the arguments of the call."""
+    model: str = ""
+    """For `judge`."""
+
+    def __post_init__(self) -> None:
+        kind, value = self.kind, self.value
+        if kind == "path":
+            if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
+                raise CaseError('a path is a list of nodes, as in ["agent", "...", "refund"]')
+        elif kind not in ("exact", "contains") and not (isinstance(value, str) and value.strip()):
+            raise CaseError(f"“{kind}” takes a text")
+        if kind == "contains" and value == "":
+            raise CaseError("every output contains the empty text, so that would test nothing")
+        if kind == "status" and value not in _STATUSES:
+            raise CaseError(f"a status is one of {', '.join(_STATUSES)}, not “{value}”")
+        if kind == "python" and parse(value) is None:
+            raise CaseError(f"“{value[:60]}” is not valid Python")
+        if kind == "pattern":
+            try:
+                re.compile(value)
+            except re.error as error:
+                raise CaseError(f"“{value}” is not a regular expression: {error}") from None
+
+    @property
+    def label(self) -> str:
+        value = " → ".join(self.value) if self.kind == "path" else self.value
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = " ".join(text.split())
+        where = f" ({self.key})" if self.key else ""
+        return f"{'not ' * self.negated}{self.kind}{where}: {text[:80]}{'…' * (len(text) > 80)}"
+
+    def as_data(self) -> dict[str, Any]:
+        more = {"key": self.key, "not": self.negated, "arguments": self.arguments}
+        more["model"] = self.model
+        return {self.kind: self.value, **{name: value for name, value in more.items() if value}}
+
+    @classmethod
+    def of(cls, data: Any) -> Expectation:
+        types = {"key": str, "not": bool, "arguments": dict, "model": str}
+        if not isinstance(data, dict):
+            raise CaseError('an expectation looks like {"contains": "text"}')
+        data = {str(name).lower(): value for name, value in data.items()}
+        refuse_unknown(data, [*KINDS, *types], "part of an expectation")
+        if len(kinds := [name for name in data if name in KINDS]) != 1:
+            raise CaseError(f"an expectation has exactly one of {', '.join(KINDS)}")
+        for name, kind in types.items():
+            if not isinstance(data.get(name, kind()), kind):
+                raise CaseError(f"“{name}” of an expectation must be a {kind.__name__}")
+        key, negated = data.get("key", ""), data.get("not", False)
+        return cls(
+            kinds[0], data[kinds[0]], key, negated, data.get("arguments"), data.get("model", "")
+        )
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    input: Any
+    """The graph's input. A text is a chat message, or the value of its one text key."""
+    then: Sequence[Any] = ()
+    """Further inputs on the same thread."""
+    answers: Sequence[Answer] = ()
+    expect: Sequence[Expectation] = ()
+    recording: Path | None = None
+    context: dict[str, Any] | None = field(default=None, repr=False)
+    config: dict[str, Any] | None = field(default=None, repr=False)
+    notes: str = ""
+
+    def turns(self) -> list[Turn]:
+        answers = list(self.answers)
+        return [Turn(given, answers) for given in (self.input, *self.then)]
+
+    def as_data(self, folder: Path) -> dict[str, Any]:
+        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        data["answers"] = list(map(answer_data, self.answers))
+        data["expect"] = [expectation.as_data() for expectation in self.expect]
+        if self.recording:
+            inside = self.recording.is_relative_to(folder)
+            data["recording"] = (
+                self.recording.relative_to(folder) if inside else self.recording
+            ).as_posix()
+        return {name: value for name, value in data.items() if value or name == "input"}
+
+
+def answer_of(data: Any) -> Answer:
+    if isinstance(data, dict) and {"node", "answer"} <= data.keys() <= {
+        "node",
+        "answer",
+        "question",
+    }:
+        return Answer(data["answer"], str(data["node"]), data.get("question"))
+    return Answer(data)
+
+
+def answer_data(answer: Answer) -> Any:
+    if not answer.node:
+        return answer.value
+    asked = {} if answer.question is None else {"question": answer.question}
+    return {"node": answer.node, **asked, "answer": answer.value}
+
+
+def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"Did you mean “{close[0]}”?" if close else f"They are: {', '.join(known)}."
+            raise CaseError(f"“{name}” is not a {what}. {hint}")
+
+
+def cases_file(target: Target) -> Path:
+    name = "cases.jsonl" if target.is_project else f"{target.file.stem}.cases.jsonl"
+    return target.file.with_name(name)
+
+
+def write_cases(file: Path, cases: Sequence[Case]) -> None:
+    lines = (json.dumps(case.as_data(file.parent), ensure_ascii=False) + "\n" for case in cases)
+    write_file(file, "".join(lines).encode(errors="backslashreplace"))
+
+
+def write_file(file: Path, data: bytes) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, data)
+    except OSError as error:
+        raise Refused(f"{file} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,139 @@
+"""Reads cases from JSON Lines, and from CSV as people and spreadsheets save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from studio.evals.cases import Case, CaseError
+from studio.evals.columns import Columns
+from studio.model.names import unique_name
+from studio.protocol.requests import Refused
+
+LARGEST = 64 << 20
+_DELIMITERS = ",;\t|"
+_TITLE_LINES = 30
+
+Keys = Mapping[str, str]
+"""The graph's state keys, with their annotations."""
+
+
+def read_cases(file: Path, keys: Keys) -> list[Case]:
+    try:
+        if file.stat().st_size > LARGEST:
+            raise Refused(f"{file} is over {LARGEST >> 20} MB. Split it.")
+        text = file.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise Refused(f"{file} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise Refused(f"{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.")
+    reader = _Reader(Columns(keys, file.resolve().parent))
+    is_json = file.suffix.lower() in (".jsonl", ".ndjson", ".json")
+    try:
+        return named(list(reader.json_cases(text) if is_json else reader.csv_cases(text)))
+    except (CaseError, csv.Error) as error:
+        where = f", line {reader.line}" if reader.line else ""
+        raise Refused(
+            f"{file.name}{where}: {str(error).rstrip('.')}" + "." * (str(error)[-1] != "?")
+        ) from None
+
+
+def named(cases: list[Case]) -> list[Case]:
+    """With a name for each, and none twice."""
+    taken: set[str] = set()
+    result = []
+    for number, case in enumerate(cases, 1):
+        name = case.name or f"case {number}"
+        name = unique_name(f"{name} ({number})", taken.__contains__) if name in taken else name
+        taken.add(name)
+        result.append(replace(case, name=name))
+    return result
+
+
+class _Reader:
+    def __init__(self, columns: Columns) -> None:
+        self.line = 0
+        self._columns = columns
+
+    def json_cases(self, text: str) -> Iterator[Case]:
+        """One value after another, so an indented file and a JSON array are read too."""
+        decoder = json.JSONDecoder(object_pairs_hook=_without_twins)
+        at, counted, self.line = 0, 0, 1
+        while found := re.compile(r"[^\s,\[\]]").search(text, at):
+            self.line += text.count("\n", counted, found.start())
+            counted = found.start()
+            try:
+                data, at = decoder.raw_decode(text, counted)
+            except json.JSONDecodeError as error:
+                raise CaseError(
+                    f"this is not valid JSON: {error.msg}, column {error.colno}"
+                ) from None
+            except RecursionError:
+                raise CaseError("this is nested too deeply") from None
+            if not isinstance(data, dict):
+                raise CaseError('a case is a JSON object, such as {"input": "Hello"}')
+            yield self._columns.case(list(data.items()), as_text=False)
+
+    def csv_cases(self, text: str) -> Iterator[Case]:
+        csv.field_size_limit(LARGEST)
+        delimiter, skipped = self._header(text)
+        self._columns.decimal_comma = delimiter == ";"
+        rows = _rows(text, delimiter, strict=True)
+        header = [cell.strip() for cell in next(itertools.islice(rows, skipped, None))]
+        self.line = rows.line_num
+        self._columns.check([name for name in header if name])
+        while True:
+            self.line = rows.line_num + 1
+            if (row := next(rows, None)) is None:
+                return
+            cells = [cell.strip() for cell in row]
+            if not any(cells) or cells == header:
+                continue
+            pairs = list(itertools.zip_longest(header, cells, fillvalue=""))
+            if stray := next((cell for name, cell in pairs if cell and not name), None):
+                raise CaseError(
+                    f"“{stray[:40]}” stands in a column with no heading. Give the column one, "
+                    f"or put a text that holds “{delimiter}” in double quotes"
+                )
+            if len(cells) < len([name for name in header if name]):
+                raise CaseError(
+                    f"“{cells[0][:40]}” has {len(cells)} of the header's {len(header)} cells. "
+                    f"Remove the line if it is no case, or end it with a “{delimiter}” for each"
+                )
+            yield self._columns.case([pair for pair in pairs if all(pair)], as_text=True)
+
+    def _header(self, text: str) -> tuple[str, int]:
+        """The delimiter, and how many rows stand above the first that names an input."""
+        candidates = []
+        for delimiter in _DELIMITERS:
+            for number, row in enumerate(itertools.islice(_rows(text, delimiter), _TITLE_LINES)):
+                roles = [self._columns.role(cell) for cell in row]
+                if any(role and role[0] == "input" for role in roles):
+                    candidates.append((-sum(map(bool, roles)), number, delimiter))
+                    break
+        if not candidates:
+            inputs = ", ".join(["input", *self._columns.keys])
+            raise CaseError(f"no row is a header. One column's heading must be one of: {inputs}")
+        _, number, delimiter = min(candidates, key=lambda candidate: candidate[:2])
+        return delimiter, number
+
+
+def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline=None)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(data := dict(pairs)) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise CaseError(f"“{max(names, key=names.count)}” stands twice in one object")
+    return data

@@ -1,0 +1,149 @@
+"""What a finished run did, and whether that is what was expected."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cached_property
+from typing import Any
+
+from studio.debugger.moment import Moment
+from studio.debugger.steps import Branch
+from studio.debugger.thread import Thread
+from studio.debugger.trace import Trace
+from studio.debugger.values import is_message, message_text
+from studio.evals.cases import Expectation
+from studio.protocol.evals import Score
+from studio.protocol.packing import to_json
+from studio.protocol.paths import START
+from studio.protocol.requests import Refused
+
+ANY = "..."
+"""In a path, any number of nodes."""
+
+
+class Outcome:
+    def __init__(self, thread: Thread, branch: Branch) -> None:
+        self.thread, self.branch = thread, branch
+        self.moment = Moment.at(branch)
+        self.trace = Trace(thread, branch)
+
+    @cached_property
+    def state(self) -> Any:
+        return self.thread.plain(self.moment.root)
+
+    @cached_property
+    def path(self) -> list[str]:
+        """The top graph's nodes in the order that they finished; parallel ones by name."""
+        steps = (step for step in self.branch.path_to() if not step.saved.namespace)
+        return [name for step in steps for name in sorted(step.saved.ran) if name != START]
+
+    @cached_property
+    def tools(self) -> list[tuple[str, Any]]:
+        calls = (call for call in self.trace.calls if call.kind == "tool")
+        return [(c.name, self.thread.value(c.started.input).plain()) for c in calls if c.started]
+
+    @cached_property
+    def output_key(self) -> str | None:
+        """The conversation if the model had the last word in it, else the key written last."""
+        if not isinstance(self.state, dict) or not (root := self.moment.root):
+            return ""
+        if root.state.keys() & {"__root__", "__end__"}:
+            return ""
+        said: Any = self.state.get("messages")
+        if _is_conversation(said) and said[-1]["type"] != "human":
+            return "messages"
+        steps = (s for s in reversed(self.branch.path_to()) if not s.saved.namespace)
+        written = next(
+            (s.saved.writers for s in steps if s.saved.writers and START not in s.saved.ran), {}
+        )
+        return next(iter(written)) if len(written) == 1 else None
+
+    def value(self, key: str = "") -> Any:
+        """Of a conversation, the text of its last message."""
+        if not key and self.output_key is None:
+            keys = ", ".join(self.state)
+            raise Refused(f"The output is not in one key. Say which key is meant: {keys}.")
+        value, path = self.state, key or self.output_key or ""
+        whole = isinstance(value, dict) and path in value
+        for step in [path] if whole else path.split(".") if path else ():
+            if isinstance(value, dict) and step in value:
+                value = value[step]
+            elif (
+                isinstance(value, list)
+                and re.fullmatch(r"-?\d+", step)
+                and -len(value) <= int(step) < len(value)
+            ):
+                value = value[int(step)]
+            else:
+                raise Refused(f"The state has no “{path}”.")
+        value = value[-1] if _is_conversation(value) else value
+        return message_text(value) if is_message(value) else value
+
+    def text(self, key: str = "") -> str:
+        """With no one output, the whole state."""
+        value = self.state if not key and self.output_key is None else self.value(key)
+        return value if isinstance(value, str) else to_json(value)
+
+    def check(self, expected: Expectation) -> Score:
+        """For the kinds that need no runner."""
+        kind, wanted = expected.kind, expected.value
+        if kind == "path":
+            return Score(_follows(self.path, wanted), f"The path was {' → '.join(self.path)}.")
+        if kind == "status":
+            status = self.branch.ended.status if self.branch.ended else "paused"
+            return Score(status == wanted, f"It ended as {status}.")
+        if kind == "tool":
+            some = (expected.arguments or {}).items()
+            calls = [given for name, given in self.tools if name == wanted]
+            hit = any(
+                not some or (isinstance(g, dict) and all(_same(g.get(k), v) for k, v in some))
+                for g in calls
+            )
+            called = ", ".join(f"{name}({to_json(given)})" for name, given in self.tools)
+            return Score(hit, f"It called {called[:300] or 'no tool'}.")
+        value = self.value(expected.key)
+        text = self.text(expected.key)
+        if kind == "exact":
+            passed = _same(value, wanted)
+        elif kind == "pattern":
+            passed = bool(re.search(wanted, text))
+        elif isinstance(wanted, str):
+            passed = wanted.casefold() in text.casefold()
+        else:
+            passed = (
+                any(_same(item, wanted) for item in value)
+                if isinstance(value, list)
+                else to_json(wanted) in text
+            )
+        return Score(passed, f"It was {to_json(value)[:300]}")
+
+
+def _is_conversation(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and is_message(value[-1])
+
+
+def _same(actual: Any, wanted: Any) -> bool:
+    if isinstance(wanted, str) and isinstance(actual, str):
+        return actual.strip() == wanted.strip()
+    if isinstance(wanted, str):  # a table's cell is text, whatever it stands for
+        try:
+            wanted = json.loads(wanted.lower() if isinstance(actual, bool) else wanted)
+        except ValueError:
+            return False
+    if isinstance(actual, str) and type(wanted) in (int, float):
+        return actual.strip() == to_json(wanted)
+    return (
+        isinstance(actual, bool) == isinstance(wanted, bool)
+        and json.loads(to_json(actual)) == wanted
+    )
+
+
+def _follows(path: list[str], wanted: list[str]) -> bool:
+    reached = {0}
+    for name in wanted:
+        if name in (ANY, "…", "*"):
+            reached = set(range(min(reached, default=len(path) + 1), len(path) + 1))
+        elif name not in ("START", "END"):
+            reached = {at + 1 for at in reached if path[at : at + 1] == [name]}
+    return len(path) in reached

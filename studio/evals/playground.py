@@ -1,0 +1,118 @@
+"""Tries one model call again with another prompt or model, on the state that it had."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from studio.debugger import positions
+from studio.debugger.moment import Moment
+from studio.debugger.session import Session
+from studio.debugger.trace import Span, Trace
+from studio.debugger.values import is_message, message_text
+from studio.documents import Document
+from studio.evals import prompts
+from studio.evals.versions import CURRENT, Versions
+from studio.protocol import packing
+from studio.protocol.calls import CallEnded, CallStarted
+from studio.protocol.requests import Refused, Trial, TryNode
+
+
+@dataclass(frozen=True)
+class Attempt:
+    span: Span
+    sent: Any
+    reply: Any
+
+
+class Playground:
+    def __init__(self, document: Document, session: Session, trace: Trace, span: Span) -> None:
+        task = trace.task_of(span)
+        if not (span.kind == "model" and span.started and task and task.step):
+            raise Refused("Only a model call of a node with a saved state can be tried again.")
+        self._document, self._session, self._thread = document, session, trace.thread
+        self._versions = Versions(document, session.history)
+        self._step, self._node = task.step, task.path[-1]
+        own = [c for c in trace.calls if c.kind == "model" and c.task_index == span.task_index]
+        self._number = own.index(span) + 1
+        output = span.ended.output if span.ended else None
+        sent, reply = (p and trace.thread.value(p).plain() for p in (span.started.input, output))
+        self.original = Attempt(span, sent, reply)
+        slots = prompts.slots_of(document, self._versions.modules()).values()
+        own_slots = [slot for slot in slots if self._feeds(slot, span)]
+        self.prompts = {slot.name: slot.text for slot in own_slots if not slot.is_model}
+        """The texts that went into the call, by name."""
+        self._models = [slot for slot in own_slots if slot.is_model]
+
+    @property
+    def model(self) -> str | None:
+        """`None` if the code does not spell out the model's name."""
+        return self._models[0].text if self._models else None
+
+    @property
+    def models(self) -> list[str]:
+        return list(self._document.project.resources("models")) or [self.model or ""]
+
+    async def attempt(self, texts: Mapping[str, str], model: str | None = None) -> Attempt:
+        """Run the node up to the end of this call, and no further. Nothing is saved."""
+        variant, session = self._versions.open(CURRENT), self._session
+        self._fill(variant, texts, model)
+        program = variant.program()
+        position = positions.position_of(self._thread, Moment.of(self._step))
+        request = TryNode(position, self._step.saved.namespace, self._node, session.options)
+        request.replies = self._number
+        lease = session.runners.new_lease(program)
+        try:
+            await lease.load(program, session.options.config or {})
+            return _attempt(await lease.call(request))
+        finally:
+            lease.runner.kill()
+
+    def apply(self, texts: Mapping[str, str], model: str | None = None) -> None:
+        self._fill(self._document, texts, model)
+
+    def _fill(self, document: Document, texts: Mapping[str, str], model: str | None) -> None:
+        if unknown := texts.keys() - self.prompts.keys():
+            listed = ", ".join(self.prompts) or "none"
+            raise Refused(f"This call has no prompt “{min(unknown)}”. Its prompts are: {listed}.")
+        if model and not self._models:
+            raise Refused("The code does not spell out this model's name, so it cannot be changed.")
+        models = {slot.name: model for slot in self._models if model}
+        prompts.fill(document, {**texts, **models}, "Apply prompt", self._versions.modules())
+
+    def _feeds(self, slot: prompts.Slot, span: Span) -> bool:
+        if isinstance(slot, prompts.Setting):
+            project = self._document.project
+            places = ((project.graph_at(span.path[:n]), name) for n, name in enumerate(span.path))
+            return any(g and (g.name, name) == (slot.graph, slot.node) for g, name in places)
+        assert isinstance(slot, prompts.Literal)
+        if slot.is_model:
+            return span.name in (
+                slot.text,
+                slot.text.partition(":")[2],
+                slot.text.partition("/")[2],
+            )
+        sent = self.original.sent if isinstance(self.original.sent, list) else [self.original.sent]
+        said = " ".join(
+            " ".join(message_text(m) if is_message(m) else str(m) for m in sent).split()
+        )
+        parts = [" ".join(part.split()) for part in slot.fixed_parts]
+        return bool(parts) and all(part in said for part in parts)
+
+
+def _attempt(trial: Trial) -> Attempt:
+    begun = {e.id: e for e in trial.calls if isinstance(e, CallStarted) and e.kind == "model"}
+    ended = next(
+        (e for e in reversed(trial.calls) if isinstance(e, CallEnded) and e.id in begun), None
+    )
+    if ended is None:
+        raise Refused(trial.error.message if trial.error else "The node called no model this time.")
+    started = begun[ended.id]
+    span = Span("model", started.name, started.time, 0, started=started, ended=ended)
+    span.seconds, span.error = ended.seconds, ended.error
+    span.status = "failed" if ended.error else "done"
+    sent, reply = (
+        p and packing.unpack(p, packing.plain_object) for p in (started.input, ended.output)
+    )
+    return Attempt(span, sent, reply)

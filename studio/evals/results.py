@@ -1,0 +1,122 @@
+"""The results of running cases, and where the latest are kept."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import statistics
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from studio.debugger.history import CASE_THREADS, History
+from studio.evals.cases import write_file
+
+KEPT = 20
+"""How many evaluations of a graph are kept, with their threads."""
+
+Status = Literal["pending", "passed", "failed", "error", "cancelled"]
+
+
+@dataclass
+class Check:
+    label: str
+    passed: bool
+    detail: str
+
+
+@dataclass
+class Result:
+    case: str
+    attempt: int
+    thread: str
+    status: Status = "pending"
+    """`failed` is an expectation that was not met, and `error` a run that could not be judged."""
+    message: str = ""
+    output: str = ""
+    seconds: float | None = None
+    tokens: int | None = None
+    cost: float | None = None
+    replayed: bool = False
+    checks: list[Check] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Summary:
+    passed: int
+    judged: int
+    cancelled: int
+    seconds: float | None
+    """The median."""
+    tokens: int | None
+    cost: float | None
+
+    @property
+    def score(self) -> float | None:
+        return self.passed / self.judged if self.judged else None
+
+
+@dataclass
+class Evaluation:
+    id: str
+    label: str
+    """The version and model that were tried."""
+    time: float
+    version: str = ""
+    results: list[Result] = field(default_factory=list)
+
+    def summary(self) -> Summary:
+        judged = [r for r in self.results if r.status not in ("pending", "cancelled")]
+        timed = [result for result in judged if result.seconds is not None]
+        return Summary(
+            passed=sum(result.status == "passed" for result in judged),
+            judged=len(judged),
+            cancelled=sum(result.status == "cancelled" for result in self.results),
+            seconds=statistics.median(r.seconds or 0 for r in timed) if timed else None,
+            tokens=_total([result.tokens for result in timed]),
+            cost=_total([result.cost for result in timed]),
+        )
+
+    def by_case(self) -> dict[str, Evaluation]:
+        cases: dict[str, Evaluation] = {}
+        for result in self.results:
+            own = cases.setdefault(result.case, Evaluation(self.id, self.label, self.time))
+            own.results.append(result)
+        return cases
+
+    def as_data(self) -> dict[str, Any]:
+        summary = self.summary()
+        return {**asdict(self), "summary": {**asdict(summary), "score": summary.score}}
+
+
+def _total(values: list[Any]) -> Any:
+    return None if None in values or not values else sum(values)
+
+
+class Evaluations:
+    """The stored evaluations of one graph."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._folder = (
+            history.folder / "evaluations" / history.graph.replace("/", "~").replace(":", "~")
+        )
+
+    def ids(self) -> list[str]:
+        """Newest first."""
+        return sorted((file.stem for file in self._folder.glob("*.json")), reverse=True)
+
+    def read(self, evaluation_id: str) -> Evaluation | None:
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            data = json.loads((self._folder / f"{evaluation_id}.json").read_bytes())
+            results = [
+                Result(**{**result, "checks": [Check(**check) for check in result["checks"]]})
+                for result in data["results"]
+            ]
+            return Evaluation(**{**data, "results": results})
+        return None
+
+    def keep(self, evaluation: Evaluation) -> None:
+        write_file(self._folder / f"{evaluation.id}.json", json.dumps(asdict(evaluation)).encode())
+        for old in self.ids()[KEPT:]:
+            self._history.delete_all(f"{CASE_THREADS}{old}:")
+            (self._folder / f"{old}.json").unlink(missing_ok=True)

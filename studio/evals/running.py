@@ -1,0 +1,235 @@
+"""Runs cases against one version of a graph, several at a time."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from studio.debugger.history import CASE_THREADS, History
+from studio.debugger.moment import Moment
+from studio.debugger.program import Program
+from studio.debugger.recording import Recording
+from studio.debugger.replay import divergence, recording_in
+from studio.debugger.runner import RunnerGoneError
+from studio.debugger.runners import Lease
+from studio.debugger.script import Script
+from studio.debugger.session import Session
+from studio.debugger.thread import Thread
+from studio.documents import Document
+from studio.evals import prompts
+from studio.evals.bench import Bench
+from studio.evals.cases import Case
+from studio.evals.outcome import Outcome
+from studio.evals.results import Evaluation, Evaluations, Result
+from studio.evals.scoring import Scorer
+from studio.evals.versions import CURRENT, Versions
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Refused
+
+Job = tuple[Case, Result]
+
+
+@dataclass(frozen=True)
+class Plan:
+    version: str = CURRENT
+    model: str = ""
+    """Takes the place of every model of the graph."""
+    concurrency: int = 8
+    repeat: int = 1
+    timeout: float = 300
+    """Seconds for one case."""
+    live: bool = False
+    """Make real calls, also for cases that have a recording."""
+    record: bool = False
+
+
+class Evaluator:
+    def __init__(
+        self,
+        document: Document,
+        session: Session,
+        cases: Sequence[Case],
+        plan: Plan,
+        on_result: Callable[[Result], None] = lambda result: None,
+    ) -> None:
+        self._plan, self._on_result = plan, on_result
+        self._history: History = session.history
+        self._options = replace(session.options, record=plan.record, max_tokens=0, max_cost=0)
+        self._program, label = _variant(document, self._history, plan)
+        self._bench = Bench(session.runners)
+        self._scorer = Scorer(document, self._bench, plan.concurrency)
+        now = time.time()
+        self.evaluation = Evaluation(f"{int(now * 1000):011x}{uuid.uuid4().hex[:3]}", label, now)
+        self._jobs: list[Job] = [
+            (case, Result(case.name, n + 1, f"{CASE_THREADS}{self.evaluation.id}:{at}.{n + 1}"))
+            for at, case in enumerate(cases, 1)
+            for n in range(plan.repeat)
+        ]
+        self.evaluation.results = [result for _, result in self._jobs]
+        self._recordings: dict[Path, Recording | Refused] = {}
+        self._keyless = self._program
+        self._ended: dict[str, str] = {}
+        self._work: asyncio.Future[None] | None = None
+        self._cancelled = False
+
+    async def run(self) -> Evaluation:
+        """Raises `Refused` if the graph does not load. Whatever else goes wrong is one case's."""
+        self._history.open_threads([(result.thread, case.name) for case, result in self._jobs])
+        self._work = asyncio.ensure_future(self._run_all())
+        try:
+            await self._work
+        except asyncio.CancelledError:
+            if not self._cancelled:
+                raise
+        finally:
+            self._bench.close()
+            for result in self.evaluation.results:
+                result.status = "cancelled" if result.status == "pending" else result.status
+            self._history.close_threads(
+                {r.thread: self._ended.get(r.thread, "paused") for _, r in self._jobs}
+            )
+            if self.evaluation.version:
+                Evaluations(self._history).keep(self.evaluation)
+        return self.evaluation
+
+    def cancel(self) -> None:
+        """Stop at once. The results so far are kept."""
+        self._cancelled = True
+        if self._work:
+            self._work.cancel()
+
+    async def _run_all(self) -> None:
+        await self._read_recordings()
+        jobs = iter(self._jobs)
+        struck: list[Job] = []
+        try:
+            async with asyncio.TaskGroup() as scoring:
+                async with asyncio.TaskGroup() as workers:
+                    for _ in range(min(self._plan.concurrency, len(self._jobs))):
+                        workers.create_task(self._work_on(jobs, scoring, struck))
+                # A runner died. Each of its cases runs alone, so that only the cause fails.
+                await self._work_on(iter(struck), scoring, None)
+        except ExceptionGroup as group:
+            error: BaseException = group
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            raise error from None
+
+    async def _read_recordings(self) -> None:
+        live = self._plan.live or self._plan.record or self._plan.model
+        keys: set[str] = set()
+        for case, _ in () if live else self._jobs:
+            if case.recording and case.recording not in self._recordings:
+                try:
+                    found = self._recordings[case.recording] = recording_in(case.recording)
+                    keys |= found.keys
+                except Refused as refused:
+                    self._recordings[case.recording] = refused
+                await asyncio.sleep(0)
+        keys.update(secret.name for secret in self._program.secrets)
+        self._keyless = replace(self._program, stand_ins=frozenset(keys))
+
+    async def _work_on(
+        self, jobs: Iterator[Job], scoring: asyncio.TaskGroup, struck: list[Job] | None
+    ) -> None:
+        for case, result in jobs:
+            recording = self._recordings.get(case.recording) if case.recording else None
+            program = self._keyless if recording else self._program
+            async with self._bench.lease(program, case.config or self._options.config) as lease:
+                if not self.evaluation.version:
+                    self._history.keep_version(lease.version)
+                    self.evaluation.version = lease.version.hash
+                try:
+                    if isinstance(recording, Refused):
+                        raise recording
+                    async with asyncio.timeout(self._plan.timeout):
+                        thread = await self._play(case, result, lease, recording)
+                except RunnerGoneError as gone:
+                    if struck is None:
+                        self._fail(result, str(gone))
+                    else:
+                        struck.append((case, result))
+                except TimeoutError:
+                    self._bench.retire(lease)
+                    self._fail(result, f"It had not finished after {self._plan.timeout:g} seconds.")
+                except Refused as refused:
+                    self._fail(result, str(refused))
+                else:
+                    scoring.create_task(self._score(case, result, thread, program))
+
+    async def _play(
+        self, case: Case, result: Result, lease: Lease, recording: Recording | None
+    ) -> Thread:
+        assert lease.info
+        history, given = self._history, self._options
+        options = replace(
+            given, context=case.context or given.context, config=case.config or given.config
+        )
+        thread, began = history.blank(result.thread), time.perf_counter()
+        if result.seconds is not None:  # its runner died
+            history.delete_all(result.thread, exact=True)
+            history.open_threads([(result.thread, case.name)])
+        thread.replaying, result.replayed, result.seconds = recording, bool(recording), 0
+        script, branch, ended = Script(case.turns()), None, None
+        while intent := script.next(Moment.at(branch) if branch else None, ended):
+            intent = replace(intent, input=_as_input(intent.input, lease.info))
+            start = intent.plan(thread, branch, options, [])
+            start.version, start.unattended = lease.version.hash, True
+            ended = await lease.runner.call(start)
+            history.catch_up(thread)
+            branch = thread.branches[-1]
+            branch.ended, self._ended[thread.id] = ended, ended.status
+        result.seconds = time.perf_counter() - began
+        return thread
+
+    async def _score(self, case: Case, result: Result, thread: Thread, program: Program) -> None:
+        differs = divergence(thread, thread.replaying) if thread.replaying else None
+        if differs:
+            result.status, result.message = "failed", "\n".join(differs.lines())
+        else:
+            await self._scorer.score(case, Outcome(thread, thread.branches[-1]), program, result)
+        self._on_result(result)
+
+    def _fail(self, result: Result, message: str) -> None:
+        result.status, result.message, result.seconds = "error", message, None
+        self._on_result(result)
+
+
+def _variant(document: Document, history: History, plan: Plan) -> tuple[Program, str]:
+    versions = Versions(document, history)
+    label = CURRENT if plan.version == CURRENT else versions.find(plan.version).title
+    if plan.version != CURRENT or plan.model:
+        document = versions.open(plan.version)
+    if plan.model:
+        modules = versions.modules()
+        slots = [
+            name for name, slot in prompts.slots_of(document, modules).items() if slot.is_model
+        ]
+        if not slots:
+            raise Refused("This graph names no model that could be replaced.")
+        prompts.fill(document, dict.fromkeys(slots, plan.model), "", modules)
+        label = plan.model if plan.version == CURRENT else f"{label}, {plan.model}"
+    return document.program(), label
+
+
+def _as_input(given: Any, info: GraphInfo) -> Any:
+    """A bare text as the graph takes it."""
+    keys = info.input_schema.get("properties")
+    if not (isinstance(given, str) and keys):
+        return given
+    chats = [key for key, schema in keys.items() if schema.get("format") == "messages"]
+    if len(chats) == 1:
+        return {chats[0]: [{"role": "user", "content": given}]}
+    texts = [key for key, schema in keys.items() if schema.get("type") == "string"]
+    with contextlib.suppress(ValueError):
+        (key,) = ["input"] if "input" in texts else texts
+        return {key: given}
+    raise Refused(
+        f"Say which key the input is for, as in input.KEY. The keys are: {', '.join(keys)}."
+    )

@@ -1,0 +1,114 @@
+"""Fills in a result from its run and its case's expectations."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+from functools import cache
+
+from studio.compiler import CompileError, compile_part
+from studio.debugger import positions, prices
+from studio.debugger.program import Program
+from studio.debugger.trace import Totals
+from studio.documents import Document
+from studio.evals.bench import Bench
+from studio.evals.cases import Case, Expectation
+from studio.evals.outcome import Outcome
+from studio.evals.results import Check, Result
+from studio.model.kinds import Part
+from studio.protocol.evals import CheckState, Judge, Score
+from studio.protocol.packing import to_json
+from studio.protocol.paths import path_text
+from studio.protocol.requests import Refused
+
+_OUTPUT = 4000
+
+
+class Scorer:
+    def __init__(self, judges: Document, bench: Bench, concurrency: int) -> None:
+        """Judges come from one document, so that all versions are measured alike."""
+        self._document, self._bench = judges, bench
+        self._slots = asyncio.Semaphore(concurrency)
+        self._judge = cache(self._find_judge)
+        self._prices: asyncio.Future[None] | None = None
+
+    async def score(self, case: Case, outcome: Outcome, program: Program, result: Result) -> None:
+        await self._measure(outcome, result)
+        ended = outcome.branch.ended
+        if ended and ended.status != "done" and all(e.kind != "status" for e in case.expect):
+            result.status, result.message = "error", _why_unfinished(outcome)
+            return
+        broken = False
+        for expected in case.expect:
+            try:
+                score = await self._check(expected, case, outcome, program)
+                check = Check(expected.label, score.passed != expected.negated, score.detail)
+            except Refused as refused:
+                check, broken = Check(expected.label, False, str(refused)), True
+            result.checks.append(check)
+        missed = [check for check in result.checks if not check.passed]
+        result.message = "\n".join(f"Expected {c.label}. {c.detail}" for c in missed)
+        result.status = "error" if broken else "failed" if missed else "passed"
+
+    async def _measure(self, outcome: Outcome, result: Result) -> None:
+        if any(call.usage for call in outcome.trace.calls):
+            self._prices = self._prices or asyncio.ensure_future(asyncio.to_thread(prices.warm))
+            await asyncio.shield(self._prices)
+        totals = Totals.of(outcome.trace.calls)
+        result.tokens, result.cost = totals.tokens, totals.cost
+        result.output = outcome.text()[:_OUTPUT]
+
+    async def _check(
+        self, expected: Expectation, case: Case, outcome: Outcome, program: Program
+    ) -> Score:
+        if expected.kind == "python":
+            position = positions.position_of(outcome.thread, outcome.moment)
+            request: CheckState | Judge = CheckState(position, expected.value)
+        elif expected.kind == "judge":
+            program, source = self._judge(expected.model)
+            given = case.input if isinstance(case.input, str) else to_json(case.input)
+            request = Judge(source, expected.value, given, outcome.text(expected.key))
+        else:
+            return outcome.check(expected)
+        async with self._slots, self._bench.lease(program, case.config) as lease:
+            try:
+                return await asyncio.wait_for(lease.call(request), 300)
+            except TimeoutError:
+                self._bench.retire(lease)
+                raise Refused("It gave no answer in five minutes.") from None
+
+    def _find_judge(self, model: str) -> tuple[Program, str]:
+        document = self._document
+        if not document.is_drawn:
+            maker = f"import langchain.chat_models as chat\npart = chat.init_chat_model({model!r})"
+            named = f"part = {model}" if model.isidentifier() else maker
+            return document.program(), named if model else ""
+        project = document.project
+        profiles = project.resources("models")
+        if (
+            profile := profiles.get(
+                model or ("judge" if "judge" in profiles else next(iter(profiles), ""))
+            )
+        ) is None:
+            listed = ", ".join(profiles) or "none"
+            raise Refused(f"There is no model “{model or 'judge'}”. The models are: {listed}.")
+        try:
+            module = compile_part(Part(project, document.kinds, project.root, profile))
+            program = document.program()
+        except CompileError as error:
+            raise Refused(str(error)) from None
+        # It needs its own key, and none of the graph's.
+        others = frozenset(s.name for s in program.secrets) - {s.name for s in module.secrets}
+        return replace(program, secrets=module.secrets, stand_ins=others), module.source
+
+
+def _why_unfinished(outcome: Outcome) -> str:
+    ended = outcome.branch.ended
+    assert ended
+    if ended.error:
+        where = f"In {path_text(ended.error.path)}: " if ended.error.path else ""
+        return where + ended.error.message
+    for question in outcome.moment.questions:
+        asked = to_json(question.value)[:300]
+        return f"{path_text(question.path)} asks {asked}, and the case has no answer for it."
+    return "It reached the step limit." if ended.reason == "limit" else "It stopped before its end."

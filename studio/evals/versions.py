@@ -1,0 +1,214 @@
+"""Names, compares and restores the versions of a graph."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from studio.debugger.history import History
+from studio.debugger.versions import Version
+from studio.documents import Document, open_document
+from studio.documents.files import read_if_present
+from studio.evals import prompts
+from studio.model.graph import Graph
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Refused
+
+CURRENT = "current"
+"""Names the document as it stands."""
+_UNLOADED = GraphInfo("", [], [], [], {}, [], None)
+
+
+@dataclass(frozen=True)
+class VersionInfo:
+    hash: str
+    name: str
+    created: float
+
+    @property
+    def title(self) -> str:
+        return self.name or self.hash[:8]
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    """`prompt`, `node`, `edge`, `key`, `model`, `tool` or `code`."""
+    name: str
+    old: str | None
+    new: str | None
+
+    @property
+    def verb(self) -> str:
+        return "added" if self.old is None else "removed" if self.new is None else "changed"
+
+    def diff(self) -> list[str]:
+        sides = ((text or "").splitlines() for text in (self.old, self.new))
+        return list(difflib.unified_diff(next(sides), next(sides), lineterm="", n=2))[2:]
+
+
+class Versions:
+    def __init__(self, document: Document, history: History) -> None:
+        self._document, self._history = document, history
+
+    def listed(self) -> list[VersionInfo]:
+        """Newest first."""
+        if not self._history.file.exists():
+            return []
+        query = "SELECT hash, name, created FROM versions WHERE graph = ? ORDER BY created DESC"
+        with self._history.database() as db:
+            return [VersionInfo(*row) for row in db.execute(query, (self._history.graph,))]
+
+    def find(self, wanted: str) -> VersionInfo:
+        """By its name, or by the start of its hash."""
+        known = self.listed()
+        found = [info for info in known if wanted and info.name == wanted]
+        found = found or [info for info in known if wanted and info.hash.startswith(wanted)]
+        if len(found) != 1:
+            problem = "are several versions" if found else "is no version"
+            latest = ", ".join(info.title for info in known[:5]) or "none"
+            raise Refused(f"There {problem} “{wanted}”. The latest are: {latest}.")
+        return found[0]
+
+    def name(self, wanted: str, name: str) -> VersionInfo:
+        name = " ".join(name.split())
+        digest = self._keep_current() if wanted == CURRENT else self.find(wanted).hash
+        if name == CURRENT or any(
+            name and i.name == name and i.hash != digest for i in self.listed()
+        ):
+            raise Refused(f"The name “{name}” is taken. Choose another.")
+        with self._history.database() as db:
+            query = "UPDATE versions SET name = ? WHERE hash = ? AND graph = ?"
+            db.execute(query, (name, digest, self._history.graph))
+        return self.find(digest)
+
+    def open(self, wanted: str) -> Document:
+        """A document of its own, to look at, change or run. It is never saved."""
+        original = self._document
+        copy = open_document(original.target, original.kinds)
+        copy.replace_texts("", original.texts() if wanted == CURRENT else self._texts(wanted))
+        return copy
+
+    def modules(self) -> dict[Path, bytes]:
+        """The user's modules that the latest run imported, as they are on disk now."""
+        latest = next(iter(self.listed()), None)
+        files = self._texts(latest.hash) if latest and not self._document.is_drawn else {}
+        return {file: data for file in files if (data := read_if_present(file)) is not None}
+
+    def changes(self, old: str, new: str = CURRENT) -> list[Change]:
+        before, after = (self._parts(wanted) for wanted in (old, new))
+        changes = [
+            Change(*key, before.get(key), after.get(key))
+            for key in {**before, **after}
+            if before.get(key) != after.get(key)
+        ]
+        order = ["prompt", "node", "edge", "key", "model", "tool", "code"]
+        return sorted(changes, key=lambda change: order.index(change.kind))
+
+    def restore(self, wanted: str, prompt: str | None = None) -> None:
+        """One undo step. What stood there before is kept as a version, so nothing is lost."""
+        document, title = self._document, self.find(wanted).title
+        if prompt is None:
+            texts = self._texts(wanted)
+            self._keep_current()
+            document.replace_texts(f"Restore {title}", texts)
+            return
+        slots = prompts.slots_of(self.open(wanted), self._texts(wanted))
+        if prompt not in slots:
+            listed = ", ".join(name for name, slot in slots.items() if not slot.is_model) or "none"
+            raise Refused(f"{title} has no prompt “{prompt}”. Its prompts are: {listed}.")
+        self._keep_current()
+        prompts.fill(document, {prompt: slots[prompt].text}, f"Restore {prompt}", self.modules())
+
+    def _texts(self, wanted: str) -> dict[Path, bytes]:
+        document = self._document
+        if wanted == CURRENT:
+            return {**self.modules(), **document.texts()}
+        version = self._history.version(self.find(wanted).hash)
+        assert version
+        texts = {document.target.file: version.text.encode()}
+        folder = document.target.folder
+        for name, text in () if document.is_drawn else version.files.items():
+            # The database may have come from elsewhere, and must not name files outside.
+            if (file := (folder / name).resolve()).is_relative_to(folder) and file.suffix == ".py":
+                texts.setdefault(file, text.encode())
+        return texts
+
+    def _keep_current(self) -> str:
+        texts, target = self._texts(CURRENT), self._document.target
+        for info in self.listed()[:20]:
+            if self._texts(info.hash) == texts:
+                return info.hash
+        text = texts.pop(target.file).decode(errors="replace")
+        files = {
+            file.relative_to(target.folder).as_posix(): data.decode(errors="replace")
+            for file, data in texts.items()
+            if file.is_relative_to(target.folder)
+        }
+        version = Version.of(text, _UNLOADED, files.values(), files)
+        self._history.keep_version(version)
+        return version.hash
+
+    def _parts(self, wanted: str) -> dict[tuple[str, str], str]:
+        document, texts = self.open(wanted), self._texts(wanted)
+        slots = [s for s in prompts.slots_of(document, texts).values() if s.text]
+        parts = {("prompt", slot.name): slot.text for slot in slots if not slot.is_model}
+        shown = {
+            (s.record, s.key) for s in slots if isinstance(s, prompts.Setting) and not s.is_model
+        }
+        for graph in document.project.graphs.values():
+            parts.update(_graph_parts(graph, shown))
+        for section in ("model", "tool"):
+            for name, item in document.project.resources(f"{section}s").items():
+                parts[section, name] = _settings({"kind": item.kind, **item.settings})
+        if document.is_drawn:
+            return parts | {("code", "shared code"): document.project.code}
+        for file, data in texts.items():
+            inside = file.is_relative_to(folder := document.target.folder)
+            name = (file.relative_to(folder) if inside else file).as_posix()
+            parts["code", name] = data.decode("utf-8-sig", errors="replace")
+        return parts
+
+
+def _graph_parts(
+    graph: Graph, prompt_settings: set[tuple[int, str]]
+) -> Iterator[tuple[tuple[str, str], str]]:
+    inside = f"{graph.name}/" if graph.name else ""
+
+    def described(record: Any) -> str:
+        own = {k: v for k, v in record.settings.items() if (record.id, k) not in prompt_settings}
+        return _settings({"kind": str(record.kind), **own})
+
+    for node in graph.nodes:
+        yield ("node", inside + node.name), described(node)
+    for router in graph.routers:
+        yield ("edge", f"router of {inside}{router.source}"), described(router)
+        routes = "\n".join(edge.label or edge.target for edge in graph.routes(router))
+        if router.kind == "rules":  # the first that is true wins
+            yield ("edge", f"order of the routes of {inside}{router.source}"), routes
+    for edge in graph.edges:
+        label = f" ({edge.label})" if edge.label else ""
+        yield (
+            ("edge", f"{inside}{' + '.join(edge.sources)} → {edge.target}{label}"),
+            described(edge),
+        )
+    for name, key in graph.state.items():
+        about = {"type": key.type, "reducer": key.reducer, **key.settings}
+        yield ("key", inside + name), _settings(about)
+
+
+def _settings(settings: Mapping[str, Any]) -> str:
+    def shown(value: Any) -> str:
+        if isinstance(value, str):
+            return f"\n{value.rstrip()}" if "\n" in value else f" {value}"
+        rows = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+        lines = [
+            json.dumps(v, ensure_ascii=False, default=str) for v in (value if rows else [value])
+        ]
+        return ("\n" if rows else " ") + "\n".join(lines)
+
+    return "\n".join(f"{key}:{shown(value)}" for key, value in settings.items() if value != "")
