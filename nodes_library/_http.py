@@ -21,6 +21,22 @@ SECONDS = Field(
 )
 
 
+_PRIVATE = re.compile(
+    r"(^|[-_])(authorization|(api)?key|token|secret|password|cookie)$", re.IGNORECASE
+)
+_SCHEMES = ("bearer", "basic", "token", "bot")
+"""What may stand before a key in a header."""
+
+
+def query_field(value: Control) -> Field:
+    columns = (
+        Field("name", "Name", required=True),
+        Field("value", "Value", value),
+        Field("key_env", "Or the variable", placeholder="MY_API_KEY"),
+    )
+    return Field("query", "Query", Control.ROWS, (), columns=columns, advanced=True)
+
+
 def headers_field(value: Control) -> Field:
     columns = (
         Field("name", "Name", required=True, placeholder="Authorization"),
@@ -46,21 +62,33 @@ def host_of(url: str) -> str:
     return parts.netloc.rpartition("@")[2] if parts.scheme in ("http", "https") else ""
 
 
+def holds_secret(text: str) -> bool:
+    """Whether an address or a command has a password, or a key as a named value."""
+    pairs = re.findall(r"(?:[?&]|--)([\w-]+)[= ]([^&\s{][^&\s]*)", text)
+    named = any(_PRIVATE.search(name) and len(value) >= 8 for name, value in pairs)
+    return named or bool(re.search(r"://[^/\s]*:[^/\s]+@", text))
+
+
 def url_problems(part: Part, field: str) -> Iterator[Problem]:
-    url = part[field].strip()
-    if not host_of(url):
-        message = f"The address in “{part.name}” must start with http:// or https:// and a host."
-        yield part.problem("bad-url", message, field=field)
-    elif re.match(r"\w+://[^/]*:[^/]*@", url):
+    if holds_secret(part[field]):
         message = (
-            f"The address in “{part.name}” holds a password, which would be saved and exported. "
-            "Send it in a header, from an environment variable."
+            f"The address in “{part.name}” holds a key or a password, which would be saved and "
+            "exported. Put it in .env, and name its variable in a header or the query."
         )
         yield part.problem("secret-in-project", message, field=field)
+    elif not host_of(part[field]):
+        message = f"The address in “{part.name}” must start with http:// or https:// and a host."
+        yield part.problem("bad-url", message, field=field)
+
+
+def is_variable(text: str) -> bool:
+    """Whether `text` names an environment variable, and is not a key pasted in its place."""
+    random = len(text) >= 20 and text != text.upper() and any(map(str.isdigit, text))
+    return text.isidentifier() and text.isascii() and not random
 
 
 def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
-    if part[field] and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", part[field]):
+    if part[field] and not is_variable(part[field]):
         message = (
             f"“{part.name}” needs the name of an environment variable, such as MY_API_KEY, "
             "and not the key itself."
@@ -68,35 +96,40 @@ def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
         yield part.problem("secret-in-project", message, field=field)
 
 
-def header_problems(part: Part, url_field: str = "url") -> Iterator[Problem]:
+def header_problems(part: Part) -> Iterator[Problem]:
+    """Mistakes in the rows of the headers and the query."""
     for row in part.rows("headers"):
-        yield from variable_problems(row)
-        name, value = row["name"].strip(), row["value"].strip()
-        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name := row["name"].strip(), re.ASCII):
             message = f"“{name}” cannot name a header of “{part.name}”. Use letters, digits and -."
             yield row.problem("bad-setting", message)
-        is_private = re.search(r"authorization|api-?key|token|secret|cookie", name, re.IGNORECASE)
-        if is_private and value and not row["key_env"] and "{" not in value:
+    for row in _rows(part):
+        yield from variable_problems(row)
+        name, value = row["name"].strip(), row["value"].strip().lower()
+        is_prefix = value.endswith("=") and row["key_env"]
+        is_literal = "{" not in value and not any(scheme.startswith(value) for scheme in _SCHEMES)
+        if _PRIVATE.search(name) and is_literal and not is_prefix:
             message = (
-                f"The header “{name}” of “{part.name}” would be saved and exported with its value. "
+                f"“{name}” in “{part.name}” would be saved and exported with its value. "
                 "Put the secret in .env and name its variable."
             )
             yield row.problem("secret-in-project", message)
-        host = host_of(part[url_field])
-        if row["key_env"] and (not host or "{" in host):
+        if row["key_env"] and "{" in (host_of(part["url"]) or part["url"]):
             message = (
-                f"“{part.name}” would send {row['key_env']} to a host that the run chooses. "
+                f"“{part.name}” would send a key to a host that the run chooses. "
                 "Write the host out in the address, followed by /."
             )
-            yield part.problem("secret-to-any-host", message, field=url_field)
+            yield part.problem("secret-to-any-host", message, field="url")
 
 
 def header_secrets(part: Part) -> list[Secret]:
-    host = host_of(part["url"])
-    return [Secret(row["key_env"], host) for row in part.rows("headers") if row["key_env"]]
+    return [Secret(row["key_env"], host_of(part["url"])) for row in _rows(part) if row["key_env"]]
 
 
-def headers(part: Part, code: Code, text: Callable[[str], str] = literal) -> str:
+def pairs(
+    part: Part, field: str, code: Code, text: Callable[[str], str] = literal
+) -> dict[str, str]:
+    """The names in the headers or the query, with an expression for each value."""
+
     def value(row: Part) -> str:
         given = row["value"].strip()
         if not row["key_env"]:
@@ -104,5 +137,8 @@ def headers(part: Part, code: Code, text: Callable[[str], str] = literal) -> str
         key = secret(code, row["key_env"])
         return f"{text(given if given.endswith('=') else given + ' ')} + {key}" if given else key
 
-    pairs = (f"{literal(row['name'].strip())}: {value(row)}" for row in part.rows("headers"))
-    return f"{{{', '.join(pairs)}}}"
+    return {row["name"].strip(): value(row) for row in part.rows(field)}
+
+
+def _rows(part: Part) -> list[Part]:
+    return [row for f in part.fields if f.key in ("headers", "query") for row in part.rows(f.key)]

@@ -45,14 +45,6 @@ def has_rule(part: Part) -> bool:
     return bool(part["key"] or part["when"].strip())
 
 
-def rule_text(part: Part) -> str:
-    if not part["key"]:
-        return " ".join(part["when"].split())
-    operator = part["operator"]
-    value = part["value"] if operator in (*_COMPARED, *_SEARCHED) else ""
-    return f"{part['key']} {dict(_OPERATORS)[operator]} {value}".strip()
-
-
 def condition(part: Part, code: Code) -> str:
     written = code.expression(part, "when") if part["when"].strip() else ""
     if not part["key"]:

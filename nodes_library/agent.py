@@ -89,8 +89,8 @@ class Agent(Chat):
 
     def _middleware(self, part: Part, code: Code, is_async: bool) -> Iterable[str]:
         module = "langchain.agents.middleware"
-        limit = imported(code, module, "ModelCallLimitMiddleware")
-        yield f'{limit}(run_limit={part["max_calls"]}, exit_behavior="error")'
+
+        yield f"{helper(code, 'call_limit', 'CallLimit')}({part['max_calls']})"
         if part["fallback"]:
             fallback = code.resource("models", part["fallback"]).expression
             yield f"{imported(code, module, 'ModelFallbackMiddleware')}({fallback})"
@@ -103,9 +103,9 @@ class Agent(Chat):
     def _handoffs(self, part: Part, code: Code) -> Iterable[str]:
         names: set[str] = set()
         for number, jump in enumerate(part.routes, 1):
-            stem = re.sub(r"[^a-z0-9]+", "_", jump.target.lower()).strip("_")[:48]
+            stem = re.sub(r"[^a-z0-9]+", "_", jump.label.lower()).strip("_")[:48]
             name = f"transfer_to_{stem if stem and stem not in names else number}"
             names.add(stem)
-            description = jump["description"] or f"Hand the conversation to {jump.target}."
+            description = jump["description"] or f"Hand the conversation to {jump.label}."
             arguments = f"{literal(name)}, {code.target(jump.target)}, {literal(description)}"
             yield f"{helper(code, 'handoff', 'handoff_tool')}({arguments})"

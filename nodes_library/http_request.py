@@ -57,6 +57,7 @@ class HttpRequest(NodeKind):
             access="write",
             key_type="str",
         ),
+        shared.query_field(Control.PROMPT),
         shared.SECONDS,
     )
 
@@ -86,8 +87,9 @@ class HttpRequest(NodeKind):
         url = part["url"].strip()
         escape = "" if _whole(url) else f"{helper(code, 'web', 'in_url')}({{}})"
         arguments = [literal(part["method"]), code.prompt(url, escape)]
-        if part["headers"]:
-            arguments.append(f"headers={shared.headers(part, code, code.prompt)}")
+        for field in ("headers", "query"):
+            if pairs := shared.pairs(part, field, code, code.prompt):
+                arguments.append(f"{field}={update(pairs)}")
         if part["body"] and part["method"] != "GET":
             body = {row["name"]: _json(row["value"], code) for row in part.rows("body")}
             arguments.append(f"json={update(body)}")

@@ -54,6 +54,7 @@ class HttpTool(ToolKind):
             columns=_COLUMNS,
         ),
         shared.headers_field(Control.TEXT),
+        shared.query_field(Control.TEXT),
         shared.SECONDS,
         APPROVAL,
     )
@@ -91,10 +92,14 @@ class HttpTool(ToolKind):
         escape = helper(code, "web", "in_url")
         url = (literal(p) if isinstance(p, str) else f"{escape}({values[p.key]})" for p in pieces)
         arguments = [literal(part["method"]), " + ".join(url)]
-        if rest := {name: value for name, value in values.items() if name not in in_url}:
-            arguments.append(f"{'query' if part['method'] == 'GET' else 'json'}={update(rest)}")
-        if part["headers"]:
-            arguments.append(f"headers={shared.headers(part, code)}")
+        rest = {name: value for name, value in values.items() if name not in in_url}
+        is_get = part["method"] == "GET"
+        options = {
+            "query": {**(rest if is_get else {}), **shared.pairs(part, "query", code)},
+            "json": {} if is_get else rest,
+            "headers": shared.pairs(part, "headers", code),
+        }
+        arguments += (f"{name}={update(pairs)}" for name, pairs in options.items() if pairs)
         arguments.append(f"timeout={literal(part['request_timeout'])}")
         name = code.name(identifier(part.name, "tool"))
         lines = [f"def {name}(**values: object) -> str:"]

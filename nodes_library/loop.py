@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
-from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems, rule_text
+from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems
 from nodes_library._writing import count, function, imported, update
 from studio.model.kinds import Action, Code, Control, Field, NodeKind, Part, Problem, Route
 
@@ -40,7 +40,7 @@ class Loop(NodeKind):
 
     def summary(self, part: Part) -> str:
         rounds = count(part["limit"], "round")
-        return f"≤ {rounds} while {rule_text(part)}" if has_rule(part) else rounds
+        return f"up to {rounds}, by {part['key'] or 'a rule'}" if has_rule(part) else rounds
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from rule_problems(part)

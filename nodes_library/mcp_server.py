@@ -71,10 +71,16 @@ class McpServer(ToolKind):
         if part["transport"] == "http":
             yield from shared.url_problems(part, "url")
             yield from shared.header_problems(part)
+        elif shared.holds_secret(part["command"]):
+            message = (
+                f"The command of “{part.name}” holds a key or a password, which would be saved "
+                "and exported. Put it in .env, and pass its variable on."
+            )
+            yield part.problem("secret-in-project", message, field="command")
         elif not _words(part):
             message = f"The command of “{part.name}” has a quote that is not closed. Close it."
             yield part.problem("bad-setting", message, field="command")
-        elif not all(name.isidentifier() for name in choices(part["variables"])):
+        elif not all(map(shared.is_variable, choices(part["variables"]))):
             message = f"“{part.name}” passes variables on by name. Put their values in .env."
             yield part.problem("secret-in-project", message, field="variables")
 
@@ -111,7 +117,8 @@ class McpServer(ToolKind):
     def _transport(self, part: Part, code: Code) -> str:
         module = "fastmcp.client.transports"
         if part["transport"] == "http":
-            arguments = f"{literal(part['url'].strip())}, headers={shared.headers(part, code)}"
+            headers = update(shared.pairs(part, "headers", code))
+            arguments = f"{literal(part['url'].strip())}, headers={headers}"
             return f"{imported(code, module, 'StreamableHttpTransport')}({arguments})"
         program, *words = _words(part)
         is_python = program in ("python", "python3")

@@ -58,7 +58,8 @@ class ScriptedModel(BaseChatModel):
     ) -> dict[str, Any]:
         turns: list[list[dict[str, Any]]] = []
         for reply in self.replies:
-            if not turns or "tool" not in turns[-1][-1] or "when" in reply:
+            last = turns[-1][-1].get("tool", "") if turns else ""
+            if not last or last.startswith("transfer_to_") or "when" in reply:
                 turns.append([])
             turns[-1].append(reply)
         objects = [self._as_object(turn[-1].get("text", "")) for turn in turns]
@@ -69,9 +70,10 @@ class ScriptedModel(BaseChatModel):
         ]
         turns = fitting if fitting or keys else turns
         asked = [m.text for m in messages if m.type == "human"]
-        prompt = "\n".join([*(m.text for m in messages if m.type == "system"), *asked[-1:]])
+        prompt = [*asked[-1:], *(m.text for m in messages if m.type == "system")]
         usual = [turn for turn in turns if "when" not in turn[0]]
-        chosen = [t for t in turns if "when" in t[0] and self._match(t[0]["when"], prompt)]
+        special = [turn for turn in turns if "when" in turn[0]]
+        chosen = [t for text in prompt for t in special if self._match(t[0]["when"], text)]
         called: Counter[str] = Counter()
         for message in messages:
             if isinstance(message, AIMessage):
@@ -83,7 +85,7 @@ class ScriptedModel(BaseChatModel):
                 if "tool" not in reply or (reply["tool"] in tools and called[reply["tool"]] < 0):
                     return reply
         wanted = f"a JSON reply with {keys}" if keys else "a reply"
-        raise ValueError(f"The scripted model has nothing to say to {prompt!r}. Add {wanted}.")
+        raise ValueError(f"The scripted model has nothing to say to {prompt[:1]}. Add {wanted}.")
 
     def _values(self, messages: list[BaseMessage]) -> dict[str, str]:
         values: dict[str, str] = {}
@@ -102,7 +104,7 @@ class ScriptedModel(BaseChatModel):
         pattern = re.escape(pieces[0])
         for name, rest, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             pattern += f"(?P<{name}>" + (".+)" if rest else r"[\w-]+)") + re.escape(after)
-        return re.search(pattern, text, re.IGNORECASE)
+        return re.search(rf"(?<![a-z]){pattern}(?![a-z])", text, re.IGNORECASE)
 
     @classmethod
     def _fill(cls, value: Any, values: dict[str, str]) -> Any:

@@ -17,22 +17,21 @@ def send_request(
 ) -> httpx.Response:
     """Errors name only the host, since an address or a header may hold something private."""
     address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
+    host = address.netloc.decode()
     try:
         # A redirect would carry a key in a header to another host.
         response = httpx.request(
             method, address, follow_redirects="headers" not in options, **options
         )
     except httpx.LocalProtocolError:
-        raise ValueError(
-            f"A header for {address.host} holds a line break or ends in a space."
-        ) from None
+        raise ValueError(f"A header for {host} holds a line break or ends in a space.") from None
     except httpx.TimeoutException:
-        raise TimeoutError(f"{address.host} did not answer in time.") from None
+        raise TimeoutError(f"{host} did not answer in time.") from None
     except httpx.TransportError as error:
-        raise ConnectionError(f"The request to {address.host} failed: {error}") from None
+        raise ConnectionError(f"The request to {host} failed: {error}") from None
     if not response.is_success:
         status = f"{response.status_code} {response.reason_phrase}"
-        message = f"{address.host} answered {status}: {response.text[:300]}"
+        message = f"{host} answered {status}: {response.text[:300]}"
         raise httpx.HTTPStatusError(message, request=response.request, response=response)
     return response
 

@@ -17,6 +17,7 @@ from studio.model.kinds import Control, Part, Problem, function_facts
 from studio.model.kinds.functions import expression_reads, key_named, parse
 from studio.model.kinds.problems import Severity
 from studio.model.records import StateKey
+from studio.model.syntax import parse_module
 
 _GIVEN = {*dir(builtins), *KNOWN, "State", "Context", "__file__", "__annotations__"}
 
@@ -158,5 +159,5 @@ def _undefined(text: str, known: set[str]) -> list[tuple[str, int]]:
     if syntax_error(text) or "import *" in text or not (names := scan(text).free - known):
         return []
     names -= _declared_global(text)
-    uses = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name))
+    uses = (node for node in ast.walk(parse_module(text)) if isinstance(node, ast.Name))
     return sorted({use.id: use.lineno for use in uses if use.id in names}.items())

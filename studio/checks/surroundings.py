@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from studio.checks.subject import Subject, code_of
+from studio.compiler.blockers import part_problems
 from studio.compiler.forms import called
 from studio.compiler.scan import scan, syntax_error
 from studio.model.kinds import Control, Problem
@@ -20,9 +21,12 @@ def missing_keys(subject: Subject) -> Iterator[Problem]:
     if subject.surroundings is None:
         return
     for part in subject.drawn:
-        for secret in part.kind.secrets(part) if part.kind else ():
-            is_name = secret.name.isidentifier()  # or it is a pasted key, which must not be shown
-            if secret.required and is_name and not subject.surroundings.has_key(secret):
+        secrets = list(part.kind.secrets(part)) if part.kind else []
+        # A key pasted in place of its variable's name has a problem of its own, and is not shown.
+        if secrets and any(each.code == "secret-in-project" for each in part_problems(part)):
+            continue
+        for secret in secrets:
+            if secret.required and not subject.surroundings.has_key(secret):
                 message = (
                     f"{secret.name} is not set, and {called(part)} needs it for {secret.host}. "
                     "Set it in the environment or in .env, or save it in the keyring."

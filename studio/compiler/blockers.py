@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from studio.compiler.forms import called, form_problems
 from studio.compiler.scan import expression_error, syntax_error
 from studio.compiler.state import is_attribute
-from studio.compiler.writer import is_context, is_pydantic
+from studio.compiler.writer import is_context, is_pydantic, kind_failure
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import END, START, EdgeKind, Fix, Kinds, NodeKind, Part, Problem
@@ -84,7 +84,10 @@ def part_problems(part: Part) -> Iterator[Problem]:
     elif isinstance(record, Node):
         yield from _node_problems(part, record)
     if part.kind and not problems:
-        yield from part.kind.problems(part)
+        try:
+            yield from part.kind.problems(part)
+        except Exception as error:  # a fault in someone else's kind must not hide other problems
+            yield kind_failure(part, error)
 
 
 def removal(part: Part, label: str) -> Fix:

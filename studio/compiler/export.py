@@ -11,6 +11,7 @@ from studio.compiler.assembly import compile_project
 from studio.compiler.blockers import used_graphs
 from studio.model.kinds import Control, Kinds, Part
 from studio.model.project import Project
+from studio.model.syntax import parse_module
 
 EXPORTED_FILE = "graph.py"
 
@@ -91,7 +92,7 @@ def _files(folder: Path, path: Path) -> list[Path]:
 
 def _imported(source: bytes) -> set[str]:
     try:
-        nodes = list(ast.walk(ast.parse(source)))
+        nodes = list(ast.walk(parse_module(source)))
     except (SyntaxError, ValueError):
         return set()
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]

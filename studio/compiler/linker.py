@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import itertools
 import keyword
 import re
 import uuid
@@ -20,7 +21,7 @@ from functools import lru_cache
 from studio.compiler.imports import KNOWN, Line, import_block, is_standard
 from studio.compiler.module import Origin
 from studio.compiler.scan import Import, scan
-from studio.model.names import unique_name
+from studio.model.syntax import parse_expression
 
 # Random, so that no text of the user's can be taken for a stand-in.
 _PREFIX = f"n{uuid.uuid4().hex[:12]}"
@@ -60,6 +61,7 @@ class Linker:
         self._expressions: dict[str, Chunk] = {}
         self._owners: dict[str, object] = {name: name for name in _EXPOSED}
         self._final: dict[str, str] = {}
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(2))
 
     def add(self, chunk: Chunk) -> Chunk:
         self.chunks.append(chunk)
@@ -162,7 +164,9 @@ class Linker:
             reserved = name in _BUILTINS or keyword.iskeyword(name)
             return reserved or name in self._owners or name in avoid
 
-        name = unique_name(wanted, taken, "_")
+        # Counting on from the last number keeps a thousand nodes that all say `def node` quick.
+        numbered = (f"{wanted}_{number}" for number in self._numbers[wanted])
+        name = next(name for name in itertools.chain([wanted], numbered) if not taken(name))
         self._owners[name] = "generated"
         return name
 
@@ -173,7 +177,9 @@ class Linker:
     def _lines(self, chunk: Chunk, imports: dict[Import, Origin | None], hoist: bool) -> list[Line]:
         text = self._text(chunk)
         moved: set[int] = set()
-        for item, lines in scan(text).leading if hoist else ():
+        for item, lines in scan(text).leading:
+            if not hoist and item.module != "__future__":
+                break
             generated = chunk.tier is Tier.GENERATED
             imports[item] = imports.get(item) or (None if generated else chunk.origin_of(lines[0]))
             moved.update(lines)
@@ -221,4 +227,4 @@ def _bare(wrapped: str) -> str:
     if "\n" in text or "#" in text:
         return wrapped
     loose = (ast.Tuple, ast.NamedExpr, ast.Lambda, ast.GeneratorExp, ast.IfExp)
-    return f"({text})" if isinstance(ast.parse(wrapped, mode="eval").body, loose) else text
+    return f"({text})" if isinstance(parse_expression(wrapped), loose) else text

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from studio.model.syntax import parse_module
+
 
 @dataclass(frozen=True)
 class Import:
@@ -61,7 +63,7 @@ def expression_error(source: str) -> SyntaxError | None:
 
 @lru_cache(maxsize=8192)
 def scan(source: str) -> Scan:
-    tree, table = ast.parse(source), symtable.symtable(source, "<code>", "exec")
+    tree, table = parse_module(source), symtable.symtable(source, "<code>", "exec")
     top = table.get_symbols()
     bound = {s.get_name(): "" for s in top if s.is_assigned() or s.is_imported()}
     only_imported = {s.get_name() for s in top if not s.is_assigned()}

@@ -10,7 +10,7 @@ from importlib import resources
 from typing import Any
 
 from studio.compiler.linker import Chunk, Linker, Tier
-from studio.compiler.module import Origin
+from studio.compiler.module import CompileError, Origin
 from studio.compiler.scan import scan
 from studio.model.graph import Graph
 from studio.model.kinds import (
@@ -18,6 +18,7 @@ from studio.model.kinds import (
     Action,
     Kinds,
     Part,
+    Problem,
     ResourceKind,
     Secret,
     Variable,
@@ -61,6 +62,14 @@ def origin_of(graph: Graph, record: Record, field: str = "") -> Origin:
     return Origin(graph.name, node_of(record), field, 1 if field else 0, record.id)
 
 
+def kind_failure(part: Part, error: Exception) -> Problem:
+    message = (
+        f"The kind of “{part.name}” failed with {type(error).__name__}: {error}. "
+        "Tell the maker of its package, or choose another kind."
+    )
+    return part.problem("broken-kinds", message)
+
+
 class Unit:
     """One module under way."""
 
@@ -85,7 +94,12 @@ class Unit:
         self.secrets.update(dict.fromkeys(kind.secrets(part)))
         self.packages.update(dict.fromkeys(kind.packages(part).values()))
         self.reaches.update(dict.fromkeys(kind.reaches(part)))
-        action = kind.write(part, self.code(part.graph, part.record))
+        try:
+            action = kind.write(part, self.code(part.graph, part.record))
+        except CompileError:
+            raise
+        except Exception as error:
+            raise CompileError([kind_failure(part, error)]) from error
         if isinstance(action, Action):
             return action
         return Action(action, is_function=not isinstance(kind, ResourceKind))
@@ -107,6 +121,7 @@ class Writer:
         return self.linker.name(wanted)
 
     def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
+        scan(source)  # so that a syntax error is laid at the door of the kind that wrote it
         self.linker.add(Chunk(source, Tier.GENERATED, self.origin, line_origins or {}))
 
     def helper(self, source: str, name: str) -> str:

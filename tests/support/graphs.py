@@ -1,8 +1,10 @@
 """Projects from text, compiled and run in this process."""
 
 import asyncio
+import contextlib
 import itertools
 import sys
+import weakref
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -33,6 +35,23 @@ def graph_of(project, folder=None):
     return load(compile_project(project, kinds()).source, folder).graph
 
 
+@contextlib.contextmanager
+def debugger_of(folder):
+    """A real session on the project in `folder`."""
+    from studio.debugger.session import Session
+    from studio.documents import open_document
+    from tests.support.debugger import Debugger
+
+    debugger = Debugger(folder)
+    target = debugger.session.target
+    debugger.session = Session(target, open_document(target, kinds()).program, spare=False)
+    debugger.session.listeners.append(debugger.events.extend)
+    try:
+        yield debugger
+    finally:
+        debugger.shut()
+
+
 class Thread:
     """A graph with a checkpointer and a store, on one thread."""
 
@@ -44,11 +63,13 @@ class Thread:
             {"checkpointer": InMemorySaver(), "store": store or InMemoryStore()}
         )
         self.options = {"config": {"configurable": {"thread_id": "1"}}, "context": context}
+        self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        weakref.finalize(self, self._loop.close)
         self.streamed, self.questions, self.tokens = streamed, (), []
 
     def run(self, given):
         if self.streamed:
-            asyncio.run(self._stream(given))
+            self._loop.run(self._stream(given))
         else:
             self.graph.invoke(given, **self.options)
         snapshot = self.graph.get_state(self.options["config"])

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from studio.model.syntax import parse_module
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
@@ -33,7 +35,7 @@ class FunctionFacts:
 def parse(source: str) -> ast.Module | None:
     """The tree of a piece of code, which may be indented as a method is."""
     try:
-        return ast.parse(source if source[:1] not in " \t" else textwrap.dedent(source))
+        return parse_module(source if source[:1] not in " \t" else textwrap.dedent(source))
     except (SyntaxError, ValueError, RecursionError):
         return None
 

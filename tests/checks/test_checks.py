@@ -1,0 +1,307 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from studio.checks import Surroundings, check_project
+from studio.model import edits
+from studio.model.records import Edge, Node
+from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, project_of
+
+STATE = f"""[state]
+{MESSAGES}
+n = {{ type = "int" }}
+items = {{ type = "list[int]" }}
+log = {{ type = "list[str]", reducer = "add" }}
+"""
+SCRIPTED = (
+    '[models.m]\nkind = "scripted"\nreplies = [{ text = "hi" }]\n[tools.time]\nkind = "time"\n'
+)
+
+
+def py(name, body="return {}", more=""):
+    code = f"def f(state):\n    {body}"
+    return f'[nodes.{name}]\nkind = "python"\ncode = {json.dumps(code)}\n{more}\n'
+
+
+def edge(source, target, more=""):
+    return f'[[edges]]\nfrom = {json.dumps(source)}\nto = "{target}"\n{more}\n'
+
+
+def either(source, first, second):
+    rule = f'{{ label = "1", key = "n", value = "1", to = "{first}" }}'
+    routes = f'[{rule}, {{ label = "2", to = "{second}" }}]'
+    return f'[[routers]]\nfrom = "{source}"\nkind = "rules"\nroutes = {routes}\n'
+
+
+def coded(source, body, *targets):
+    routes = ", ".join(f'{{ to = "{target}" }}' for target in targets)
+    code = json.dumps(f"def r(state):\n    {body}")
+    return f'[[routers]]\nfrom = "{source}"\nkind = "python"\ncode = {code}\nroutes = [{routes}]\n'
+
+
+def node(kind, more=""):
+    return f'[nodes.a]\nkind = "{kind}"\n{more}\n'
+
+
+def inner(key_options=""):
+    return node("subgraph", 'graph = "g"') + (
+        f'[graphs.g.state]\nn = {{ type = "int"{key_options} }}\n'
+        'log = { type = "list[str]", reducer = "add" }\n'
+        '[graphs.g.nodes.x]\nkind = "set_state"\nvalues = [{ key = "log", value = "inner" }]\n'
+        '[[graphs.g.edges]]\nfrom = "START"\nto = "x"\n'
+    )
+
+
+def made(text, state=STATE):
+    return project_of(state + text, "START", "a")
+
+
+BCD = py("a") + py("b") + py("c") + py("d")
+UNEVEN = edge("a", "b") + edge("a", "d") + edge("b", "c") + edge("c", "d")
+ASKING = "try:\n        interrupt('?')\n    except {}:\n        {}"
+MAP = '[[routers]]\nfrom = "a"\nkind = "map"\nitem = "n"\nroutes = [{ kind = "send", to = "b" }]\n'
+HEADER = 'url = "{}"\nheaders = [{{ name = "Authorization", {} }}]'
+
+# The code, the node that it shows on, whether it has a fix, and the project.
+MISTAKES = [
+    ("unreachable", "b", False, py("a") + py("b")),
+    (
+        "endless-cycle",
+        "a",
+        False,
+        py("a") + py("b") + edge("a", "b") + edge("b", "a") + edge("b", "END"),
+    ),
+    ("endless-cycle", "a", False, py("a") + py("b") + either("a", "a", "b") + edge("b", "a")),
+    ("stuck-join", "d", True, BCD + either("a", "b", "c") + edge(["b", "c"], "d")),
+    (
+        "stuck-join",
+        "d",
+        True,
+        BCD + coded("a", "return 'b' if state else 'c'", "b", "c") + edge(["b", "c"], "d"),
+    ),
+    ("runs-twice", "d", True, BCD + UNEVEN),
+    (
+        "parallel-write",
+        "a",
+        True,
+        py("a", "return {'items': []}") + py("b", "return {'items': []}") + edge("START", "b"),
+    ),
+    ("parallel-write", "b", False, py("a") + py("b", "return {'n': 1}") + MAP),
+    ("dropped-key", "a", True, py("a", "return {'item': 1}")),
+    ("dropped-key", "a", True, py("a", "return Command(update={'x': []})")),
+    ("mutated-state", "a", False, py("a", "state['items'].append(1)")),
+    ("mutated-state", "a", False, py("a", "state['n'] += 1\n    return {}")),
+    ("doubled-items", "a", False, py("a", "return state")),
+    ("doubled-items", "a", False, py("a", "return {**state, 'n': 1}")),
+    ("doubled-items", "a", False, py("a", "return {'log': state['log'] + ['x']}")),
+    ("doubled-items", "a", True, inner()),
+    ("swallowed-interrupt", "a", False, py("a", ASKING.format("Exception", "pass"))),
+    ("missing-target", "a", False, py("a", "return Command(goto='nowhere')")),
+    ("missing-target", "a", False, py("a") + coded("a", "return [Send('nowhere', {})]", "END")),
+    ("undrawn-jump", "a", True, py("a", "return Command(goto='b')") + py("b")),
+    ("unmapped-route", "a", True, py("a") + coded("a", "return 'b'", "END")),
+    ("always-taken", "a", True, py("a") + py("b") + either("a", "b", "END") + edge("a", "b")),
+    (
+        "tools-not-run",
+        "a",
+        True,
+        SCRIPTED + node("chat", 'model = "m"\ntools = ["time"]') + edge("a", "END"),
+    ),
+    ("unknown-key", "a", True, SCRIPTED + node("chat", 'model = "m"\nprompt = "{topic}"')),
+    (
+        "unknown-key",
+        "a",
+        True,
+        py("a") + either("a", "END", "END").replace('key = "n"', 'key = "m"'),
+    ),
+    (
+        "unknown-key",
+        "a",
+        True,
+        py("a") + either("a", "END", "END").replace('key = "n"', "when = 'state[\"m\"]'"),
+    ),
+    ("unknown-key", "a", True, py("a", "return {'n': state['m']}")),
+    ("state-access", "a", False, py("a", "return {'n': state.n}")),
+    ("undefined-name", "a", False, py("a", "return {'n': math.pi}")),
+    ("no-parameter", "a", False, node("python", "code = 'def f(): pass'")),
+    ("no-function", "a", False, node("python", "code = 'x = 1'")),
+    (
+        "syntax-error",
+        "a",
+        False,
+        py("a") + either("a", "END", "END").replace('key = "n"', "when = '1) or (2'"),
+    ),
+    ("unknown-model", "a", False, node("chat", 'model = "m"')),
+    ("unknown-tool", "a", False, node("tools", 'tools = ["x"]')),
+    ("unknown-graph", "a", False, node("subgraph", 'graph = "g"')),
+    ("unknown-kind", "a", False, node("martian")),
+    ("unknown-node", "a", True, py("a") + edge("a", "gone")),
+    ("unknown-setting", "a", True, py("a", more="retires = 2")),
+    ("bad-setting", "a", True, py("a", more='retries = "two"')),
+    ("missing-setting", "a", False, node("ask", 'output = "n"')),
+    (
+        "missing-route",
+        "a",
+        True,
+        py("a") + '[[routers]]\nfrom = "a"\nkind = "tool_calls"\n'
+        'routes = [{ label = "answered", to = "END" }]',
+    ),
+    ("dead-route", "a", False, py("a") + either("a", "END", "END").replace('key = "n",', "")),
+    ("duplicate-label", "a", False, py("a") + either("a", "END", "a").replace('"2"', '"1"')),
+    (
+        "bad-rule",
+        "a",
+        False,
+        py("a") + either("a", "END", "END").replace('value = "1"', 'value = "1,5"'),
+    ),
+    ("bad-value", "a", False, node("set_state", 'values = [{ key = "n", value = "many" }]')),
+    ("cannot-jump", "a", True, node("set_state") + edge("a", "END", 'kind = "goto"')),
+    ("secret-in-project", "a", False, node("http", 'url = "http://localhost/?api_key=marker-12"')),
+    ("bad-url", "a", False, node("http", 'url = "localhost:8000"')),
+    (
+        "secret-in-project",
+        "a",
+        False,
+        node("http", HEADER.format("http://localhost/", 'value = "Bearer marker"')),
+    ),
+    (
+        "secret-in-project",
+        "a",
+        False,
+        node("http", HEADER.format("http://localhost/", 'key_env = "sk-marker"')),
+    ),
+    ("secret-in-project", "a", False, node("http", 'url = "http://me:marker@localhost/"')),
+    (
+        "secret-to-any-host",
+        "a",
+        False,
+        node("http", HEADER.format("http://localhost{n}", 'key_env = "K"')),
+    ),
+]
+
+CORRECT = [
+    BCD + edge("a", "b") + edge("a", "c") + edge("b", "d") + edge("c", "d"),
+    BCD + either("a", "b", "d") + edge("b", "c") + edge("c", "d"),
+    BCD + edge("a", "b") + edge("a", "c") + edge(["b", "c"], "d") + either("d", "a", "END"),
+    BCD + coded("a", "return ['b', 'c']", "b", "c") + edge(["b", "c"], "d"),
+    BCD + either("a", "b", "c") + edge("b", "a") + edge("c", "END") + edge(["b", "c"], "d"),
+    py("a") + py("b", "return {'n': 1}") + py("c", "return {'n': 2}") + either("a", "b", "c"),
+    py("a") + py("b", "return {'log': ['x']}") + MAP,
+    py("a", "return {'n': interrupt('?')}") + py("b") + edge("a", "b") + edge("b", "a"),
+    py("a", "return Command(goto='a') if state else {}") + edge("a", "a", 'kind = "goto"'),
+    py("a", "return Command(goto=state['log'][0])") + py("b"),
+    py("a", "return {'n': 1}")
+    + py("b", "return {'n': 2}")
+    + py("c", "return {'n': 3}")
+    + edge("a", "b")
+    + edge("a", "c", 'kind = "goto"\non_error = true'),
+    py("a", "return {**state, 'log': ['x']}"),
+    py("a", "state['items'].append(1)\n    return {'items': state['items']}"),
+    py("a", "state = dict(state)\n    state['n'] = 1"),
+    py("a", "def g():\n        return {'x': 1}\n    return {'n': len(g()) + len(state.keys())}"),
+    py("a", ASKING.format("ValueError", "pass")),
+    py("a", ASKING.format("Exception", "raise")),
+    py("a")
+    + py("b", "return {'log': [state['own']]}")
+    + coded("a", "return [Send('b', {'own': 1})]", "b"),
+    inner(", input = true"),
+]
+
+
+@pytest.mark.parametrize(
+    ("code", "where", "fixable", "text"), MISTAKES, ids=[m[0] for m in MISTAKES]
+)
+def test_a_mistake_is_found_and_its_fix_works(code, where, fixable, text):
+    project = made(text)
+    (problem,) = check_project(made(text), kinds())
+    assert (problem.code, problem.node, bool(problem.fix)) == (code, where, fixable)
+    assert "marker" not in problem.message
+    if fixable:
+        problem.fix.apply(project)
+        assert check_project(project, kinds()) == []
+        assert len(project.done) == 1
+
+
+@pytest.mark.parametrize("text", CORRECT, ids=range(len(CORRECT)))
+def test_a_correct_graph_gets_no_warning(text):
+    assert check_project(made(text), kinds()) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "project"),
+    [
+        ("no-entry", project_of(STATE + py("a"))),
+        ("no-reducer", made(py("a"), '[state]\nchat = { type = "list[AnyMessage]" }\n')),
+    ],
+)
+def test_fixes_of_the_whole_graph(code, project):
+    (problem,) = check_project(project, kinds())
+    assert problem.code == code
+    problem.fix.apply(project)
+    assert check_project(project, kinds()) == []
+
+
+def test_a_list_shared_with_a_subgraph_doubles_until_it_is_fixed():
+    project = made(inner())
+    assert graph_of(project).invoke({"log": ["old"]})["log"] == ["old", "old", "inner"]
+    check_project(project, kinds())[0].fix.apply(project)
+    assert graph_of(project).invoke({"log": ["old"]})["log"] == ["old", "inner"]
+
+
+def test_missing_keys_packages_and_files_without_running_anything(tmp_path):
+    (tmp_path / "mine.py").write_text("raise SystemExit")
+    project = made(
+        '[models.m]\nkind = "provider"\nprovider = "martian"\nmodel = "x"\nkey_env = "MARS_KEY"\n'
+        '[tools.db]\nkind = "sqlite"\nfile = "shop.db"\n'
+        + node("agent", 'model = "m"\ntools = ["db"]')
+        + '[nodes.b]\nkind = "python"\ncode = "import mine, json, not_here.at_all\\ndef b(s): 0"\n'
+        + edge("a", "b")
+    )
+    problems = check_project(project, kinds(), Surroundings(tmp_path, lambda secret: False))
+    assert sorted(
+        (p.code, re.search(r"MARS_KEY|not_here|langchain_martian|shop.db", p.message)[0])
+        for p in problems
+    ) == [
+        ("missing-file", "shop.db"),
+        ("missing-key", "MARS_KEY"),
+        ("missing-package", "langchain_martian"),
+        ("missing-package", "not_here"),
+    ]
+
+
+@settings(max_examples=80)
+@given(
+    st.sets(
+        st.tuples(st.integers(0, 5), st.integers(1, 5)).filter(lambda pair: pair[0] < pair[1]),
+        min_size=1,
+    )
+)
+def test_runs_twice_is_said_exactly_when_langgraph_runs_a_node_twice(pairs):
+    project = project_of(STATE)
+    graph, names = project.root, ["START", *"abcde"]
+    for number in sorted({number for pair in pairs for number in pair} - {0}):
+        values = [{"key": "log", "value": names[number]}]
+        edits.add_node(
+            project, graph, Node(names[number], "set_state", settings={"values": values})
+        )
+    for source, target in {*pairs, (0, min(target for _, target in pairs))}:
+        edits.connect(project, graph, Edge((names[source],), names[target]))
+    log = Thread(graph_of(project)).run({})["log"]
+    warned = {p.node for p in check_project(project, kinds()) if p.code == "runs-twice"}
+    twice = {name for name in log if log.count(name) > 1}
+    assert warned <= twice and bool(warned) == bool(twice)
+
+
+def test_every_code_is_in_the_manual():
+    root = Path(__file__).parents[2]
+    folders = ("studio/checks", "studio/compiler", "nodes_library")
+    sources = "".join(
+        f.read_text("utf-8") for folder in folders for f in (root / folder).glob("*.py")
+    )
+    codes = set(re.findall(r'(?:roblem\(|at_line\(\s*part,)\s*"([a-z-]+)"', sources))
+    manual = (root / "docs/checks.md").read_text("utf-8")
+    assert len(codes) > 30 and [code for code in codes if f"`{code}`" not in manual] == []

@@ -1,0 +1,190 @@
+import json
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pytest
+
+from studio.compiler import compile_part
+from studio.model.kinds import Part
+from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, load, project_of
+from tests.support.model_server import ModelServer, Reply
+
+AWKWARD = 'a/b?c=d&e#f {x} "q"\n中'
+
+
+def tool_of(settings, folder=None, head=""):
+    project = project_of(f"{head}\n[tools.it]\n{settings}")
+    part = Part(project, kinds(), project.root, project.resources("tools")["it"])
+    return load(compile_part(part).source, folder).part
+
+
+@pytest.mark.parametrize(
+    ("expression", "result"),
+    [
+        (" (2 + 3) × 4^2", "80"),
+        ("0.1 + 0.2", "0.3"),
+        ("max(sqrt(16), -pi) // 3", "1"),
+        ("1 / 0", "Error: division by zero."),
+        ("9 ** 9 ** 9", "Error: the result is too large."),
+        ("round(1, -10 ** 9)", "Error: that is too many digits."),
+        ("'a' * 3", "Error: 'a' is not arithmetic."),
+        ("open('file')", "Error: open('file') is not arithmetic."),
+        ("1" * 2000, "Error: the expression is longer than 1000 characters."),
+    ],
+)
+def test_calculator(expression, result):
+    assert tool_of('kind = "calculator"').invoke({"expression": expression}) == result
+
+
+def test_time():
+    clock = tool_of('kind = "time"')
+    assert clock.invoke({"timezone": "Asia/Shanghai"}).endswith("+08:00")
+    assert clock.invoke({"timezone": "Nowhere"}).startswith("Error")
+
+
+def test_python_tools_take_their_name_from_the_project():
+    decorated = 'code = """\n@tool\ndef other(a: int):\n    "Doubles."\n    return a * 2"""'
+    assert tool_of(f'kind = "python"\n{decorated}').name == "it"
+    shared = tool_of('kind = "python"', head='code = "def it(a: int): return -a\\ndef z(): 0"')
+    assert shared.invoke({"a": 1}) == -1
+
+
+def test_sqlite_only_reads(tmp_path):
+    file = tmp_path / "a #b?.db"
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("CREATE TABLE t(name)")
+        database.executemany("INSERT INTO t VALUES (?)", [["O'Hara"], ["b"], ["c"]])
+    before = file.read_bytes()
+    query = tool_of(f'kind = "sqlite"\nfile = "{file.name}"\nrows = 2', tmp_path)
+    found = query.invoke({"sql": "SELECT * FROM t WHERE name = ?", "parameters": ["O'Hara"]})
+    assert json.loads(found) == {"columns": ["name"], "rows": [["O'Hara"]], "more": False}
+    assert json.loads(query.invoke({"sql": "SELECT * FROM t"}))["more"]
+    other = tmp_path / "copy.db"
+    for sql in (
+        "DELETE FROM t",
+        "SELECT 1; DROP TABLE t",
+        f"VACUUM INTO '{other}'",
+        f"ATTACH '{other}' AS o",
+    ):
+        assert query.invoke({"sql": sql}).startswith("Error")
+    assert file.read_bytes() == before and not other.exists()
+
+
+def http_node(server, settings, state='out = { type = "dict" }'):
+    keys = f'id = {{ type = "str" }}\nn = {{ type = "int" }}\n{state}'
+    text = f'[state]\n{keys}\n[nodes.a]\nkind = "http"\n'
+    return project_of(text + settings.replace("URL", server.url), "START", "a")
+
+
+def test_values_cannot_alter_a_request(monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "marker")
+    with ModelServer('{"ok": true}') as server:
+        project = http_node(
+            server,
+            """method = "POST"
+            url = "URL/orders/{id}?note={id}"
+            headers = [{ name = "Authorization", value = "Bearer", key_env = "SHOP_KEY" }]
+            body = [{ name = "count", value = "{n}" }, { name = "why", value = '"{id}"' }]
+            query = [{ name = "api_key", key_env = "SHOP_KEY" }]
+            output = "out"
+            """,
+        )
+        assert graph_of(project).invoke({"id": AWKWARD, "n": 2})["out"] == {"ok": True}
+        graph_of(project).invoke({"id": "..", "n": 2})
+    request, dots = server.requests
+    address = urlsplit(request.path)
+    assert [unquote(piece) for piece in address.path.split("/")] == ["", "v1", "orders", AWKWARD]
+    assert parse_qs(address.query) == {"note": [AWKWARD], "api_key": ["marker"]}
+    assert request.body == {"count": 2, "why": f'"{AWKWARD}"'}
+    assert request.headers["authorization"] == "Bearer marker"
+    assert dots.path.startswith("/v1/orders/")
+    assert Part(project, kinds(), project.root, project.root.node("a")).has_effect()
+
+
+def test_a_request_that_fails_says_why():
+    with ModelServer(Reply("Gone", status=404), Reply(hang=True)) as server:
+        header = 'headers = [{ name = "X-Note", value = "{id}" }]'
+        graph = graph_of(http_node(server, f'url = "URL/x"\nrequest_timeout = 0.2\n{header}'))
+        with pytest.raises(Exception, match=r"answered 404 Not Found.*Gone"):
+            graph.invoke({"id": "a"})
+        with pytest.raises(TimeoutError, match=server.host):
+            graph.invoke({"id": "a"})
+        with pytest.raises(ValueError, match="line break"):
+            graph.invoke({"id": "a\r\nX-Other: b"})
+    assert len(server.requests) == 2
+
+
+def test_the_http_tool_fills_in_the_address_and_the_query():
+    with ModelServer("found", Reply(status=500)) as server:
+        tool = tool_of(
+            f'kind = "http"\ndescription = "Find."\nurl = "{server.url}/items/{{id}}?v=1"\n'
+            'parameters = [{ name = "max count", type = "number" }]'
+        )
+        assert tool.invoke({"id": "a/b", "max count": 2}) == "found"
+        assert tool.invoke({"id": "a", "max count": 2}).startswith(
+            f"Error: {server.host} answered 500"
+        )
+        assert tool.invoke({"id": "a"}) == "Error: give ['max count']."
+    assert server.requests[0].path == "/v1/items/a%2Fb?v=1&max+count=2"
+
+
+@pytest.mark.parametrize("provider", ["tavily", "brave", "searxng"])
+def test_web_search(provider, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_API_KEY", "marker")
+    results = [{"title": "Tea", "url": "u", "content": "Leaf", "description": "Leaf"}] * 3
+    with ModelServer(json.dumps({"results": results, "web": {"results": results}})) as server:
+        search = tool_of(
+            f'kind = "web_search"\nprovider = "{provider}"\nurl = "{server.url}"\nresults = 1'
+        )
+        assert search.invoke({"query": AWKWARD}) == "Tea\nu\nLeaf"
+    (request,) = server.requests
+    assert (
+        request.body["query"] if request.body else parse_qs(urlsplit(request.path).query)["q"][0]
+    ) == AWKWARD
+    assert ("marker" in str(request.headers)) == (provider != "searxng")
+
+
+def test_an_mcp_server_over_http():
+    pytest.importorskip("fastmcp")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    project = project_of(
+        f"""[state]
+        {MESSAGES}
+        [models.main]
+        kind = "scripted"
+        replies = [{{ tool = "in_stock", arguments = '{{"item": "cups"}}' }}]
+        [tools.shop]
+        kind = "mcp"
+        transport = "http"
+        url = "http://127.0.0.1:{port}/mcp"
+        [nodes.chat]
+        kind = "chat"
+        model = "main"
+        tools = ["shop"]
+        [nodes.tools]
+        kind = "tools"
+        """,
+        *("START", "chat", "tools"),
+    )
+    script = f"from stock_server import server; server.run('http', port={port}, show_banner=False)"
+    folder = Path(__file__).parents[2] / "projects" / "mcp-tools"
+    with subprocess.Popen(
+        [sys.executable, "-B", "-c", script], cwd=folder, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            while server.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            messages = Thread(graph_of(project), streamed=True).say("Cups?")["messages"]
+            assert messages[-1].text == "40"
+        finally:
+            server.kill()
