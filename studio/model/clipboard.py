@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from typing import Any
 
 from studio.model import edits
 from studio.model.graph import Graph
+from studio.model.kinds import Kinds, Part
 from studio.model.names import unique_name
 from studio.model.project import EditError, Project
 from studio.model.records import (
@@ -25,12 +26,13 @@ from studio.model.records import (
     Router,
     StateKey,
 )
+from studio.model.syntax import parse_module
 
 Data = dict[str, Any]
 _TABLES = {table.__name__: table for table in (Node, Router, Edge, Note, StateKey, Resource)}
 
 
-def copy(project: Project, graph: Graph, chosen: Iterable[Node | Note]) -> str:
+def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | Note]) -> str:
     """The nodes and notes, the edges among them, and the routes that leave them."""
     records: list[Record] = sorted(chosen, key=lambda record: record.id)
     names = [record.name for record in records if isinstance(record, Node)]
@@ -41,13 +43,18 @@ def copy(project: Project, graph: Graph, chosen: Iterable[Node | Note]) -> str:
         for edge in graph.edges
         if inside.issuperset(edge.sources) and (edge.target in inside or edge.router)
     ]
-    graphs = {inner.name: _whole(inner) for inner in _subgraphs(project, records)}
-    data = {"records": [_plain(record) for record in records], "graphs": graphs}
-    resources = _mentioned(project.root.all(Resource), data)
-    keys = _mentioned(graph.all(StateKey), data)
-    data["records"] = [*keys, *data["records"]]
-    data |= {
-        "resources": resources,
+    inners = _subgraphs(project, records)
+    parts = [Part(project, kinds, graph, record) for record in records]
+    keys = {key for part in parts for key in (*part.usage().reads, *part.usage().writes)}
+    keys |= _words([record.settings for record in records])  # code may name a key in any way
+    keys.update(key for inner in inners for key in inner.state)
+    parts += (Part(project, kinds, g, record) for g in inners for record in (*g.nodes, *g.routers))
+    resources = {used.record.id: used.record for part in parts for used in part.resources()}
+    state = [key for key in graph.all(StateKey) if key.name in keys]
+    data: Data = {
+        "records": [_plain(record) for record in (*state, *records)],
+        "graphs": {inner.name: _whole(inner) for inner in inners},
+        "resources": [_plain(resource) for resource in resources.values()],
         "positions": {name: graph.positions.get(name, (0, 0)) for name in names},
     }
     data["code"] = _needed_code(project.code, _words(data))
@@ -163,16 +170,10 @@ def _words(value: Any) -> set[str]:
     return {word for text in _texts(value) for word in (text, *re.findall(r"\w+", text))}
 
 
-def _mentioned(records: Collection[StateKey] | Collection[Resource], data: Data) -> list[Data]:
-    # Kinds use `messages` and the default model without naming them.
-    words = _words(data) | {"messages", "default"}
-    return [_plain(record) for record in records if record.name in words]
-
-
 def _statements(code: str) -> list[tuple[set[str], str]]:
     """Each top-level statement, with the names that it defines."""
     try:
-        body = ast.parse(code).body
+        body = parse_module(code).body
     except (SyntaxError, ValueError):
         return []
     lines, found = code.split("\n"), []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from studio.ui import looks
 from studio.ui.i18n import tr
 from studio.ui.keeper import Keeper
 from studio.ui.shell import Shell
@@ -47,8 +48,8 @@ def _export_button(shell: Shell) -> QPushButton:
 
 
 def _show_models(workspace: Workspace, status: QPushButton) -> None:
-    parts = [workspace.part(model) for model in workspace.project.resources("models").values()]
-    scripted = [part for part in parts if getattr(part.kind, "scripted", False)]
+    parts = looks.models_in_use(workspace)
+    scripted = list(filter(looks.is_scripted, parts))
     names = [tr("Scripted model")] * bool(scripted)
     names += dict.fromkeys(part.summary() or part.name for part in parts if part not in scripted)
     status.setText(f" {caption(', '.join(names)[:60])}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from studio.documents import Document
 from studio.ui import bars, debug
 from studio.ui.canvas.panel import CanvasPanel
+from studio.ui.debug import consent
 from studio.ui.document_commands import document_commands
 from studio.ui.inspector.panel import Inspector
 from studio.ui.keeper import Keeper
@@ -30,6 +31,9 @@ class Editor(Shell):
         self.debugger = debug.install(self)
         for failure in document.kinds.failures:
             self.notify(failure, "error")
+
+    async def may_run(self) -> bool:
+        return await consent.agreed(self.debugger.view)
 
     def take_focus(self) -> None:
         self.canvas.setFocus()

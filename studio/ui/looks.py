@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from studio.model.graph import Graph
-from studio.model.kinds import Kind, Kinds, Part
+from studio.model.kinds import Control, Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
 from studio.model.records import Edge, Record
 from studio.ui.i18n import tr
@@ -80,12 +80,28 @@ def kind_entries(
     categories: dict[str, list[Entry]] = {}
     for kind in kinds:
         look = kind_look(kind)
-        detail = "" if headed else look.summary
         entry = Entry(
-            look.title, partial(choose, kind), look.glyph, look.token, detail, look.summary, kind
+            look.title, partial(choose, kind), look.glyph, look.token, "", look.summary, kind
         )
         categories.setdefault(kind.category, [Entry(tr(kind.category))] * headed).append(entry)
     return [entry for entries in categories.values() for entry in entries]
+
+
+def is_scripted(model: Part) -> bool:
+    return isinstance(model.kind, ResourceKind) and model.kind.scripted
+
+
+def models_in_use(workspace: Workspace) -> list[Part]:
+    project, kinds = workspace.project, workspace.kinds
+    every = (*kinds.nodes.values(), *kinds.routers.values())
+    keys = {field.key for kind in every for field in kind.fields if field.control is Control.MODEL}
+    named = [
+        record.settings[key]
+        for graph in project.graphs.values()
+        for record in (*graph.nodes, *graph.routers)
+        for key in keys & record.settings.keys()
+    ]
+    return [workspace.part(m) for name, m in project.resources("models").items() if name in named]
 
 
 def usage(workspace: Workspace, key: str) -> dict[str, str]:

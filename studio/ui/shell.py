@@ -48,6 +48,10 @@ class Shell(Page):
             signal.connect(self.commands.refresh)
         self.close_hooks.append(self._close)
 
+    async def may_run(self) -> bool:
+        """Whether the user agrees to this document's code being run."""
+        raise NotImplementedError
+
     def reset_layout(self) -> None:
         self._columns.setSizes([208, 790, 368])
         self._rows.setSizes([470, 180])

@@ -40,7 +40,8 @@ class Welcome(Page):
         super().__init__()
         self._window = window
         self._tiles = [self._tile(example) for example in examples()]
-        self._grid = QGridLayout(spacing=L)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(L)
         self._columns = 0
         gallery = column(
             column(

@@ -6,6 +6,7 @@ import asyncio
 import gc
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -158,6 +159,8 @@ def run(target: Target | str | None) -> None:
 
 
 async def _live(target: Target | str | None) -> None:
+    # qasync's own pool starts ten threads at once.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
     window = Window()
     await window.start(target)
     gc.freeze()  # what was imported stays, so a collection need not visit it in mid-gesture

@@ -45,11 +45,14 @@ class Workspace(QObject):
     """An API key was saved, which the checks should know."""
     flush_requested = Signal()
 
-    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+    def __init__(
+        self, document: Document, parent: QObject | None = None, draft: Project | None = None
+    ) -> None:
+        """With a `draft`, that is edited in place of the document's project."""
         super().__init__(parent)
         self.document = document
         self.kinds = document.kinds
-        self.project: Project = document.project
+        self.project = draft or document.project
         self.overlay = RunOverlay(self)
         self.path: NodePath = ()
         """The subgraph nodes that lead to the graph on the canvas."""
@@ -88,9 +91,10 @@ class Workspace(QObject):
             self.path, self.graph = path, graph
             self.path_changed.emit()
 
-    def select(self, keys: Iterable[Key]) -> None:
+    def select(self, keys: Iterable[Key], again: bool = False) -> None:
+        """With `again`, panels hear of it even if nothing has changed."""
         selection = tuple(key for key in dict.fromkeys(keys) if self._exists(key))
-        if selection != self.selection:
+        if again or selection != self.selection:
             self.flush()
             self.project.seal()
             self.selection = selection
@@ -158,7 +162,9 @@ class Workspace(QObject):
     def router_kinds(self) -> list[RouterKind]:
         """Those that can follow any node, which leaves out the ones that belong to a node kind."""
         owned = {kind.router for kind in self.kinds.nodes.values()}
-        return [kind for kind in self.kinds.routers.values() if kind.id not in owned]
+        free = [kind for kind in self.kinds.routers.values() if kind.id not in owned]
+        # In hand-written Python a router is code from the start, and has no form to fill in later.
+        return [kind for kind in free if self.document.is_drawn or not kind.route_fields]
 
     def problems_at(self, name: str) -> list[Problem]:
         """Those of a node of the graph shown, and of what leaves it."""

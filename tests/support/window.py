@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
-from studio.target import find_target
 from studio.ui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -33,7 +32,7 @@ class Driver:
         self.finish()
         self.window = Window()
         self.window.resize(1366, 768)
-        self.run(self.window.start(target and find_target(target)))
+        self.run(self.window.start(target and str(target)))
         self.activate(self.window)
         return self.editor
 
@@ -127,6 +126,7 @@ class Driver:
             for w in self.until(lambda: self.find_all(name, within=within), timeout=10)
             if w.focusPolicy() != Qt.FocusPolicy.NoFocus
         )
+        self.activate(field.window())
         field.setFocus()
         self.press("Ctrl+A", "Backspace")
         self.type(text)

@@ -23,7 +23,7 @@ from studio.ui.looks import Look, look_of
 from studio.ui.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.widgets import draw_text
 
-BADGE_REACH = 70
+BADGE_REACH = 100
 """How far from a card its badges and its error message may be drawn."""
 _SOLID = (EdgeKind.NORMAL, EdgeKind.JOIN)
 _MANY = 150

@@ -74,7 +74,7 @@ class Canvas(Display):
         def add(kind: Kind) -> None:
             self.operations.add(kind, place, source, route, onto)
 
-        corner = self.to_view(place).toPoint() - QPoint(190, 24)
+        corner = self.to_view(place).toPoint() - QPoint(170, 40)
         Picker(
             self,
             tr("Add a node"),
@@ -220,7 +220,10 @@ class Canvas(Display):
         if self._dot_at(at):
             return tr("Click to pause a run before this node.")
         key = self._key_at(at)
-        return "" if key is None or key in self.scene.notes else self.describe(key)
+        text = "" if key is None or key in self.scene.notes else self.describe(key)
+        # Only what the canvas does not already show in full.
+        lines = text.split("\n")
+        return text if len(lines) > 2 or max(map(len, lines)) > 26 or self.zoom < 0.5 else ""
 
     def _near(self, point: Point, at: Point, radius: float) -> bool:
         return math.dist(point, at) <= radius + 2 / self.zoom

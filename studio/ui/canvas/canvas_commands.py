@@ -151,7 +151,9 @@ def _building(canvas: Canvas) -> list[Command]:
         return len(workspace.selection) == 1 and workspace.selected_names() not in ([], [END])
 
     def can_extract() -> bool:
-        return bool(workspace.selected(Node)) and operations.subgraph_kind is not None
+        return bool(
+            workspace.selected(Node) and operations.subgraph_kind and workspace.document.is_drawn
+        )
 
     command = partial(Command, scope=canvas)
     return [
@@ -306,7 +308,8 @@ def _copyable(canvas: Canvas) -> list[Node | Note]:
 
 
 def _copied(canvas: Canvas) -> str:
-    return clipboard.copy(canvas.workspace.project, canvas.workspace.graph, _copyable(canvas))
+    workspace = canvas.workspace
+    return clipboard.copy(workspace.project, workspace.kinds, workspace.graph, _copyable(canvas))
 
 
 def _copy(canvas: Canvas) -> None:

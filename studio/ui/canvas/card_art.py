@@ -72,18 +72,14 @@ def draw_pill(painter: QPainter, box: QRectF, text: str, token: str, glyph: str 
 
 def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
     box, mark = card.box, decor.marks.get(card.name)
-    right = box.right - 10
-    badges = []
     if decor.usage is not None and card.name in decor.usage:
-        badges.append((decor.usage[card.name], "accent", ""))
+        _draw_badge(painter, (box.right - 10, box.top), decor.usage[card.name], "accent")
     elif mark and mark.state and card.node:
-        badges.append((mark_text(mark), STATE_TOKENS[mark.state], _STATE_GLYPHS[mark.state]))
+        token, glyph = STATE_TOKENS[mark.state], _STATE_GLYPHS[mark.state]
+        _draw_badge(painter, (box.right - 10, box.top), mark_text(mark), token, glyph)
     if card.look and card.look.unknown_targets:
-        badges.append((tr("targets unknown"), "edge", "question-bold"))
-    for text, token, glyph in badges:
-        width = QFontMetricsF(font(11, 500)).horizontalAdvance(text) + (28 if glyph else 16)
-        draw_pill(painter, QRectF(right - width, box.top - 10, width, 19), text, token, glyph)
-        right -= width + 4
+        corner = box.x + 140, box.bottom
+        _draw_badge(painter, corner, tr("targets unknown"), "edge", "question-bold")
     severity = decor.problems.get(card.name) or (mark and mark.warning and "warning")
     if severity:
         _draw_problem(painter, problem_spot(box), severity)
@@ -124,6 +120,11 @@ def draw_handle(painter: QPainter, at: Point, purpose: str, active: bool) -> Non
     ink = color("on_accent" if solid else "accent" if active else "muted")
     glyph = "plus-bold" if purpose == "edge" else "git-branch-bold"
     draw_glyph(painter, glyph, Box.at(at, 11, 11).rect, ink)
+
+
+def _draw_badge(painter: QPainter, right: Point, text: str, token: str, glyph: str = "") -> None:
+    width = QFontMetricsF(font(11, 500)).horizontalAdvance(text) + (28 if glyph else 16)
+    draw_pill(painter, QRectF(right[0] - width, right[1] - 10, width, 19), text, token, glyph)
 
 
 def _draw_problem(painter: QPainter, at: Point, severity: str) -> None:

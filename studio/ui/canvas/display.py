@@ -39,7 +39,12 @@ class Display(Viewport):
         workspace.reveal_requested.connect(self.reveal_selection)
 
     def reveal_selection(self) -> None:
-        if boxes := [box for key in self.workspace.selection if (box := self.scene.box_of(key))]:
+        whole = self.scene.full_bounds()
+        roomy = min(self.width() / whole.width, self.height() / whole.height) > 0.66
+        if self.fitted and roomy:
+            if Box.around((whole, self.area())) != self.area():
+                self.fit()
+        elif boxes := [box for key in self.workspace.selection if (box := self.scene.box_of(key))]:
             self.bring_into_view(Box.around(boxes))
 
     def reach_of(self, *parts: Card | Wire | None) -> list[Box]:
@@ -55,7 +60,7 @@ class Display(Viewport):
             problems = self.workspace.problems_at(card.name)
             lines = [look.title, look.summary, *(problem.message for problem in problems)]
             lines += [mark.message, mark.warning] if mark else []
-            return "\n".join(filter(None, (*lines, card.node and card.node.locked)))
+            return "\n".join(filter(None, (*lines, card.node.locked if card.node else "")))
         record = self.workspace.graph.get(int(key))
         if isinstance(record, Edge):
             return "\n".join(filter(None, (looks.edge_title(record), record.label, record.locked)))

@@ -118,7 +118,7 @@ def _span(box: Box) -> tuple[int, int, int, int]:
     return int(box[0] // _CELL), int(box[1] // _CELL), int(box[2] // _CELL), int(box[3] // _CELL)
 
 
-def _cells(left: int, top: int, right: int, bottom: int) -> Iterable[tuple[int, int]] | None:
+def _cells(left: int, top: int, right: int, bottom: int) -> Iterable[tuple[int, int] | None] | None:
     """`None` for a box so big that filing it square by square costs more than it saves."""
     if (right - left + 1) * (bottom - top + 1) > _MOST_CELLS:
         return None

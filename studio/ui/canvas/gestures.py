@@ -151,7 +151,7 @@ class Move(Gesture):
             names = [card.name for card in self._cards]
             self.canvas.operations.move(names, self._notes, self._offset, onto=onto)
         elif self._alone:
-            self.canvas.workspace.select([self._held])
+            self.canvas.workspace.select([self._held], again=True)
 
     def _reach(self) -> list[Box]:
         boxes = [

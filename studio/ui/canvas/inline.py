@@ -31,7 +31,7 @@ def edit_in_place(canvas: Canvas, key: int | str) -> None:
     if record.locked:
         canvas.workspace.refused.emit(record.locked)
         return
-    if not canvas.area().holds(box.centre):
+    if not isinstance(record, Edge) or not canvas.area().holds(box.centre):
         canvas.bring_into_view(box)
     place = canvas.rect_of(box)
     line = QRect(0, 0, max(160, min(320, place.width() - 16)), 30)

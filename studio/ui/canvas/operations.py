@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QPoint
 
 from studio.model import edits, rewiring, subgraphs
 from studio.model.graph import Graph
@@ -51,20 +53,37 @@ class Operations:
             else:
                 self._workspace.refused.emit(tr("Drop a router on the node that it comes after."))
             return
-        node = None
-        with self._editing("Add node"):
-            node = editing.add_node_of_kind(self._project, self._kinds, self._graph, kind.id, at)
+        place = partial(self._place, at, source, route, onto)
+        graph, project = self._graph, self._project
+        if self._workspace.document.is_drawn or all(f.control is Control.CODE for f in kind.fields):
+            try:
+                place(lambda: editing.add_node_of_kind(project, self._kinds, graph, kind.id, at))
+            except EditError as error:
+                self._workspace.refused.emit(str(error))
+        elif kind is self.subgraph_kind:
+            self._workspace.refused.emit(tr("In hand-written Python, write the subgraph as code."))
+        else:
+            from studio.ui.dialogs.library_node import LibraryNodeDialog
+
+            LibraryNodeDialog(
+                self._shell, kind, lambda form: place(partial(form.write, project, graph.name, at))
+            ).open()
+
+    def _place(
+        self, at: Point, source: str, route: bool, onto: Edge | None, make: Callable[[], Node]
+    ) -> None:
+        asks = route and self._needs_router(source)
+        with self._project.edit("Add node"):
+            name = make().name
             if onto:
-                self._insert(node.name, onto)
+                self._insert(name, onto)
             elif source:
                 self._keep_end_below(at)
-                if not (route and self._needs_router(source)):
-                    self._connect(source, node.name)
-        if node and self._graph.get(node.id):
-            self._workspace.select([node.id])
-            self._workspace.reveal_requested.emit()
-            if route and self._needs_router(source):
-                self.link(source, node.name, route)
+                if not asks:
+                    self._connect(source, name)
+        self._workspace.reveal((*self._workspace.path, name))
+        if asks:
+            self._ask_router(source, name)
 
     def link(self, source: str, target: str, route: bool) -> None:
         if route and self._needs_router(source):
@@ -150,7 +169,24 @@ class Operations:
             self._workspace.select([node.id])
 
     def _connect(self, source: str, target: str) -> Edge:
+        for router in self._graph.routers_from(source):
+            if router.kind == looks.SOURCE_KIND:
+                return editing.add_route(self._project, self._kinds, self._graph, router, target)
+        if spare := self._spare_route(source):
+            return edits.connect(self._project, self._graph, replace(spare, target=target))
         return editing.connect_nodes(self._project, self._kinds, self._graph, source, target)
+
+    def _spare_route(self, source: str) -> Edge | None:
+        """Once a router has every route that it can have, one that still just ends the run."""
+        for router in self._graph.routers_from(source):
+            part, routes = self._workspace.part(router), self._graph.routes(router)
+            expected = list(part.kind.routes(part)) if isinstance(part.kind, RouterKind) else []
+            if len(expected) == len(routes):
+                unset = [
+                    route.settings for route in expected if route.target == END and route.settings
+                ]
+                return next((r for r in routes if r.target == END and r.settings in unset), None)
+        return None
 
     def _plain_edges(self, source: str) -> list[Edge]:
         return [edge for edge in self._graph.edges_from(source) if edge.kind is EdgeKind.NORMAL]
@@ -164,8 +200,14 @@ class Operations:
 
     def _ask_router(self, source: str, target: str) -> None:
         start = partial(self._start_router, source, target)
-        entries = looks.kind_entries(self._workspace.router_kinds(), start, headed=False)
-        Picker(self._view, tr("What decides where “{node}” leads?", node=source), entries)
+        kinds = self._workspace.router_kinds()
+        if len(kinds) == 1:
+            start(kinds[0])
+            return
+        entries = looks.kind_entries(kinds, start, headed=False)
+        question = tr("What decides where “{node}” leads?", node=source)
+        below = self._view.rect_of(self._view.scene.cards[source].box).bottomLeft()
+        Picker(self._view, question, entries, below + QPoint(-60, 16))
 
     def _start_router(self, source: str, target: str, kind: RouterKind) -> None:
         """The edges that leave `source` become routes, or they would be taken as well."""

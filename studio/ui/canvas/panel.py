@@ -32,7 +32,7 @@ class CanvasPanel(QWidget):
         self.minimap.setVisible(recall("minimap", True))
         self._hint = label("", "muted", wrap=True)
         self._hint.setParent(self)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._crumbs = row(spacing=0)
         self._zoom = button("100%", partial(shell.commands.run, "actual-size"), "flat")
@@ -62,8 +62,7 @@ class CanvasPanel(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         size = self.minimap.size()
         self.minimap.move(self.width() - size.width() - M, self.height() - size.height() - M)
-        side = size.width() + 2 * M
-        self._hint.setGeometry(side, self.height() - 60 - S, self.width() - 2 * side, 60)
+        self._show_hint()
 
     def _toggle_minimap(self) -> None:
         self.minimap.setVisible(self.minimap.isHidden())
@@ -97,5 +96,12 @@ class CanvasPanel(QWidget):
             )
         elif not cards[START].wires and len(cards) < 6:
             text = tr("Drag from the + under a node to the one that comes next.")
+        middle = len(cards) <= 2
+        left, top = (
+            ((self.width() - 260) // 2, self.height() // 2 - 40)
+            if middle
+            else (M, self.height() - 80)
+        )
+        self._hint.setGeometry(left, top, 260, 80)
         self._hint.setText(text)
         self._hint.setVisible(bool(text))

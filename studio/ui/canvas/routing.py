@@ -153,7 +153,9 @@ def _curves(request: Request) -> Iterator[Plan]:
             yield Plan(Side.BOTTOM, faced)
         if sideways:
             yield Plan(Side.BOTTOM, Side.TOP)
-    elif a.top - b.bottom >= 16:
+    elif b.top - a.y >= 24 and past_source:
+        yield Plan(facing, Side.TOP)
+    elif a.y - b.bottom >= 24:
         if past_source:
             yield Plan(facing, Side.BOTTOM)
         if past_target:
@@ -196,8 +198,9 @@ def _detours(request: Request, area: Box, others: list[Box], taken: list[Box]) -
     beside += [(box.left, box.right) for box in taken if box.top < bottom and top < box.bottom]
     if a != b and abs(a.y - b.y) < (a.height + b.height) / 2:
         middle = (a.x + b.x) / 2
-        yield Plan(Side.TOP, Side.TOP, middle)
-        if not request.from_above:
+        if not (request.looped and a.x < b.x) or request.from_above:
+            yield Plan(Side.TOP, Side.TOP, middle)
+        if not (request.looped and a.x > b.x) and not request.from_above:
             yield Plan(Side.BOTTOM, Side.BOTTOM, middle)
     if b.top - a.bottom > 2 * _STUB and not request.twin:
         for x in (a.x, b.x):

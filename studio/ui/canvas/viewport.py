@@ -6,6 +6,8 @@ It is a plain widget, not a QGraphicsView, so that nothing is made for parts tha
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -191,7 +193,9 @@ class Viewport(QWidget):
         stale, self._stale = self._stale, QRegion()
         seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS
         with QPainter(self._frame) as painter:
-            for rect in stale if stale.rectCount() <= 3 else [stale.boundingRect()]:
+            for rect in cast(
+                "Iterable[QRect]", stale if stale.rectCount() <= 3 else [stale.boundingRect()]
+            ):
                 painter.resetTransform()
                 painter.setClipRect(rect)
                 painter.fillRect(rect, color("canvas"))

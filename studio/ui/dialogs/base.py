@@ -17,7 +17,7 @@ from studio.ui.widgets import button, column, label, row
 async def answered(dialog: QDialog) -> bool:
     """Show a dialog until it is accepted or rejected. `exec` would stall other coroutines."""
     done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    dialog.finished.connect(lambda code: done.done() or done.set_result(code))
+    dialog.finished.connect(lambda code: None if done.done() else done.set_result(code))
     dialog.open()
     try:
         return await done == QDialog.DialogCode.Accepted

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 from studio.ui.dialogs.base import Dialog
 from studio.ui.i18n import tr
 from studio.ui.page import Page
-from studio.ui.theme import XL, L
+from studio.ui.theme import XL, L, S
 from studio.ui.widgets import column, frame, label, row, scrolling
 
 
@@ -43,7 +43,9 @@ class Guide(Dialog):
 
 
 def _table(lines: list[tuple[str, str]], wrap: bool) -> QGridLayout:
-    grid = QGridLayout(horizontalSpacing=L, verticalSpacing=8)
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(L)
+    grid.setVerticalSpacing(S)
     grid.setContentsMargins(0, 0, L, 0)
     grid.setColumnStretch(1, 1)
     for index, (what, how) in enumerate(lines):

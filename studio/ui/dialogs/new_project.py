@@ -30,8 +30,10 @@ class _NewProject(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("New project"), width=520)
         self.target: Target | None = None
-        self._name = QLineEdit(tr("My agent"), accessibleName=tr("Name"))
-        self._place = QLineEdit(str(recent.projects_folder()), accessibleName=tr("Location"))
+        self._name = QLineEdit(tr("My agent"))
+        self._name.setAccessibleName(tr("Name"))
+        self._place = QLineEdit(str(recent.projects_folder()))
+        self._place.setAccessibleName(tr("Location"))
         self._outcome = label(wrap=True)
         browse = button(tr("Browse…"), lambda: page_of(self).spawn(self._browse()))
         self.body.addLayout(column(label(tr("Name"), "field"), self._name, spacing=XS))

@@ -14,7 +14,7 @@ from studio.ui.i18n import tr
 from studio.ui.lists import Entry, EntryList, SearchBox, matching
 from studio.ui.page import Page
 from studio.ui.theme import XS, M, S
-from studio.ui.widgets import column, label, styled
+from studio.ui.widgets import ElidedLabel, column, label, styled
 
 _ROWS = 10
 _LISTED = 200
@@ -31,21 +31,27 @@ class Picker(QFrame):
         self.results = EntryList(tr("Results"))
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.itemClicked.connect(self._choose)
-        self.search = SearchBox(prompt, self.results)
+        self.search = SearchBox(tr("Type to search"), self.results)
+        self.search.setAccessibleName(prompt)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._choose)
         self.search.installEventFilter(self)
-        self._nothing = label(tr("Nothing matches."), "muted")
-        self._nothing.setContentsMargins(S, S, S, S)
+        self.results.setMouseTracking(True)
+        self.results.itemEntered.connect(self.results.setCurrentItem)
+        self.results.currentRowChanged.connect(self._explain)
+        title, self._help = ElidedLabel(prompt, "strong"), label(role="hint", wrap=True)
+        for text in (title, self._help):
+            text.setContentsMargins(XS, XS, XS, XS)
+        self._help.setFixedHeight(2 * self._help.fontMetrics().lineSpacing() + 2 * XS)
         styled(self, "floating").setLayout(
-            column(self.search, self.results, self._nothing, spacing=XS, margin=S)
+            column(title, self.search, self.results, self._help, spacing=XS, margin=S)
         )
         self.setFocusProxy(self.search)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFixedWidth(380 if at else 480)
+        self.setFixedWidth(340 if at else 480)
         self._filter()
         room = over.window().rect().adjusted(M, M, -M - self.width(), -M - self.height())
-        wanted = over.mapTo(over.window(), at or QPoint((over.width() - self.width()) // 2, 56))
+        wanted = over.mapTo(over.window(), at or QPoint((over.width() - self.width()) // 2, 90))
         self.move(max(M, min(wanted.x(), room.right())), max(M, min(wanted.y(), room.bottom())))
         self.show()
         self.search.setFocus()
@@ -69,8 +75,13 @@ class Picker(QFrame):
         self.results.setFixedHeight(
             min(len(found), _ROWS) * self.results.sizeHintForRow(0) if found else 0
         )
-        self._nothing.setVisible(not found)
-        self.adjustSize()
+        self._explain()
+        self._help.setVisible(not found or any(entry.help for entry in found))
+        self.setFixedHeight(self.sizeHint().height())
+
+    def _explain(self) -> None:
+        entry = self.results.current()
+        self._help.setText(entry.help if entry else tr("Nothing matches."))
 
     def _choose(self) -> None:
         entry = self.results.current()
@@ -99,7 +110,7 @@ def pick_command(page: Page) -> None:
         for command in commands.table.values()
         if commands[command.id].isEnabled() and command.id != "commands"
     ]
-    Picker(page, tr("Type a command"), entries)
+    Picker(page, tr("All commands"), entries)
 
 
 async def pick_graph(parent: QWidget, names: list[str]) -> str | None:

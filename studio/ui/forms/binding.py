@@ -38,11 +38,10 @@ def bind_record(
         return workspace.part(graph.get(record.id) or record, graph)
 
     def write(changed: Settings, merge: Hashable) -> None:
-        known = _leaks(part())
+        before = part()
         with workspace.project.edit("Edit", merge):
             editing.set_fields(part(), changed, merge)
-            if new := _leaks(part()) - known:
-                raise EditError(min(new))
+            refuse_leaks(before, part())
 
     return Binding(
         workspace,
@@ -55,8 +54,13 @@ def bind_record(
     )
 
 
-def _leaks(part: Part) -> set[str]:
+def refuse_leaks(before: Part, after: Part) -> None:
     """A key that is typed into a form must never reach the project file."""
+    if new := _leaks(after) - _leaks(before):
+        raise EditError(min(new))
+
+
+def _leaks(part: Part) -> set[str]:
     problems = part.kind.problems(part) if part.kind else ()
     return {problem.message for problem in problems if problem.code == "secret-in-project"}
 

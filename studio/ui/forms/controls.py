@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, editing, render_prompt
@@ -21,7 +21,7 @@ from studio.ui.i18n import tr
 from studio.ui.page import page_of
 from studio.ui.problem_views import fix_button
 from studio.ui.theme import XS
-from studio.ui.widgets import Glyph, button, caption, clear, column, label, row, tip
+from studio.ui.widgets import Glyph, button, check_box, clear, column, label, row, tip
 
 _TYPING_MS = 250
 
@@ -65,7 +65,7 @@ class FieldControl(QWidget):
         self.setFocus()
 
     def commit(self, value: Any, typing: bool = False) -> bool:
-        usual = value == self.field.default or (self.field.default is None and value in ("", []))
+        usual = value == self.field.default or (value in ("", []) and not self.field.default)
         try:
             self.binding.write(
                 {self.field.key: None if usual else value}, id(self) if typing else None
@@ -107,6 +107,8 @@ class _Typed(FieldControl):
         self._pause = QTimer(singleShot=True, interval=_TYPING_MS)
         super().__init__(binding, field)
         self._pause.setParent(self)
+        self._kept: list[Any] = []
+        """What the model made of the text that was last sent."""
         self._pause.timeout.connect(self._send)
         self.workspace.flush_requested.connect(self.flush)
         self._draft = (binding.record, field.key) if binding.record is not None else id(self)
@@ -133,6 +135,10 @@ class _Typed(FieldControl):
     def refresh(self) -> None:
         if self._pause.isActive() or self._draft in self.workspace.drafts:
             return
+        # The document may tidy what it is given, which must not happen under the cursor.
+        if self.hasFocus() and self._kept == [self.value]:
+            return
+        self._kept = []
         text = "" if self.value is None else str(self.value)
         if text != self.text() and not self._means(self.value):
             self.set_text(text)
@@ -151,6 +157,7 @@ class _Typed(FieldControl):
         self.workspace.drafts[self._draft] = self.text()
         try:
             if self.commit(self.parse(self.text()), typing=True):
+                self._kept = [self.value]
                 del self.workspace.drafts[self._draft]
         except EditError as error:
             del self.workspace.drafts[self._draft]
@@ -284,8 +291,7 @@ class PromptControl(TextControl):
 
 class FlagControl(FieldControl):
     def build(self) -> QWidget:
-        self._box = QCheckBox(caption(self.name), enabled=not self.binding.locked)
-        self._box.clicked.connect(self.choose)
+        self._box = check_box(self.name, self.choose, not self.binding.locked)
         return self._box
 
     def refresh(self) -> None:

@@ -23,7 +23,8 @@ from studio.ui.workspace import Workspace
 
 
 class Form(QWidget):
-    def __init__(self, binding: Binding, spacing: int = M) -> None:
+    def __init__(self, binding: Binding, spacing: int = M, expanded: bool = True) -> None:
+        """If `expanded`, it starts with the advanced fields shown when one of them is set."""
         super().__init__()
         self.binding = binding
         self.controls: dict[str, FieldControl] = {}
@@ -32,7 +33,9 @@ class Form(QWidget):
         self._more.setCheckable(True)
         self.setLayout(column(self._usual, self._more, self._advanced, spacing=spacing))
         values = binding.read()
-        self._more.setChecked(any(f.advanced and f.key in values for f in binding.fields()))
+        self._more.setChecked(
+            expanded and any(f.advanced and f.key in values for f in binding.fields())
+        )
         binding.workspace.changed.connect(self.refresh)
         binding.workspace.problems_changed.connect(self._show_problems)
         self.refresh()
@@ -69,6 +72,12 @@ class Form(QWidget):
 
     def _show_problems(self) -> None:
         own = [p for p in self.binding.workspace.problems if p.record == self.binding.record]
+        hidden = {
+            field.key for field in self.binding.fields() if field.advanced
+        } - self.controls.keys()
+        if not self._more.isChecked() and any(problem.field in hidden for problem in own):
+            self._more.setChecked(True)
+            self.refresh()
         for key, control in self.controls.items():
             control.show_problems([problem for problem in own if problem.field == key])
 

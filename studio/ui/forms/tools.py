@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.model.kinds import ResourceKind, editing
@@ -13,7 +14,7 @@ from studio.ui import looks
 from studio.ui.dialogs.picker import Picker
 from studio.ui.forms.controls import FieldControl
 from studio.ui.i18n import tr
-from studio.ui.widgets import ElidedLabel, button, caption, clear, column, frame, label, row
+from studio.ui.widgets import ElidedLabel, button, check_box, clear, column, frame, label, row
 from studio.ui.workspace import Workspace
 
 
@@ -31,7 +32,8 @@ def pick_resource(
             workspace.record_requested.emit(added, "", 0)
 
     entries = looks.kind_entries(workspace.kinds.resources[section].values(), add, headed=False)
-    Picker(over.window(), tr("Add a tool") if section == "tools" else tr("Add a model"), entries)
+    title = tr("Add a tool") if section == "tools" else tr("Add a model")
+    Picker(over, title, entries, QPoint(over.width() - 340, 24))
 
 
 class ToolsControl(FieldControl):
@@ -67,9 +69,7 @@ class ToolsControl(FieldControl):
         return [str(name) for name in self.value] if isinstance(self.value, list | tuple) else []
 
     def _add_line(self, name: str, tool: Resource | None) -> None:
-        box = self._boxes[name] = QCheckBox(caption(name[:28]), enabled=not self.binding.locked)
-        box.setAccessibleName(name)
-        box.clicked.connect(lambda checked: self._set(name, checked))
+        box = self._boxes[name] = check_box(name, partial(self._set, name), not self.binding.locked)
         line = row(box, None)
         if tool:
             line.addWidget(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.model import edits, rewiring
 from studio.model.fields import Control, Field
+from studio.model.kinds import Problem
 from studio.model.records import END, START, Edge, EdgeKind, Record, Router, Settings
 from studio.ui import looks
 from studio.ui.canvas.operations import Operations
@@ -17,10 +18,18 @@ from studio.ui.forms.binding import bind_record
 from studio.ui.forms.form import Form, record_form
 from studio.ui.forms.inputs import Choice, Option
 from studio.ui.i18n import tr
-from studio.ui.inspector.pieces import Live, header, labelled, origin, problem_list, section
+from studio.ui.inspector.pieces import (
+    Live,
+    header,
+    labelled,
+    origin,
+    problem_list,
+    section,
+    unplaced,
+)
 from studio.ui.looks import Look
 from studio.ui.shell import Shell
-from studio.ui.widgets import ElidedLabel, Glyph, Part, button, caption, column, frame, label, row
+from studio.ui.widgets import ElidedLabel, Glyph, Part, button, check_box, column, frame, label, row
 
 _LISTED = 12
 
@@ -50,7 +59,7 @@ class Flow:
         title = ElidedLabel(looks.edge_title(edge))
         yield header(_edge_look(edge), title, self._commands.button("delete", "icon"))
         yield from origin(edge)
-        yield problem_list(self._workspace, lambda: {edge.id, edge.router or edge.id})
+        yield problem_list(self._workspace, partial(self._problems, edge))
         yield self._edge_form(edge)
         target = self._end_choice(tr("To"), START, edge.target, edge)
         target.chosen.connect(lambda name: self._operations.retarget(self._now(edge), name))
@@ -70,7 +79,7 @@ class Flow:
                     tr("Take it always"), partial(self._make_normal, edge), "link", "arrow-down"
                 )
                 yield row(always, None)
-            yield section(tr("After {node}", node=router.source[:24]))
+            yield section(tr("All routes"))
             yield Live(
                 self._workspace,
                 lambda: [(e.id, e.label, e.target) for e in self._graph.routes(router)],
@@ -81,6 +90,16 @@ class Flow:
     def _now(self, edge: Edge) -> Edge:
         current = self._graph.get(edge.id)
         return current if isinstance(current, Edge) else edge
+
+    def _problems(self, edge: Edge) -> list[Problem]:
+        """Its own, and those of the router and the routes that it stands with."""
+        siblings = {
+            e.id
+            for e in self._graph.edges_from(edge.sources[0])
+            if e.router and e.router == edge.router
+        }
+        others = [p for p in self._workspace.problems if p.record in siblings - {edge.id}]
+        return unplaced(self._workspace, edge.id, edge.router or edge.id) + others
 
     def _after(self, name: str) -> Iterator[Part]:
         edges = self._graph.edges_from(name)
@@ -185,11 +204,8 @@ class Flow:
             yield column(*boxes, spacing=2)
 
     def _source_box(self, edge: Edge, name: str) -> QCheckBox:
-        box = QCheckBox(
-            caption(name[:36]), checked=name in edge.sources, enabled=edge.sources != (name,)
-        )
-        box.setAccessibleName(name)
-        box.clicked.connect(lambda: self._toggle_source(edge, name))
+        box = check_box(name, lambda _: self._toggle_source(edge, name), edge.sources != (name,))
+        box.setChecked(name in edge.sources)
         return box
 
     def _toggle_source(self, edge: Edge, name: str) -> None:

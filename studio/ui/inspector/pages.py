@@ -8,7 +8,7 @@ from functools import partial
 
 from studio.model import edits
 from studio.model.fields import Control, Field
-from studio.model.kinds import renaming
+from studio.model.kinds import Problem, renaming
 from studio.model.records import END, Node, Note, Record, Resource, Settings
 from studio.ui import looks
 from studio.ui.canvas.operations import Operations
@@ -17,8 +17,8 @@ from studio.ui.forms.form import Form, record_form
 from studio.ui.forms.tools import pick_resource
 from studio.ui.i18n import tr
 from studio.ui.inspector import pieces
+from studio.ui.inspector.errands import errands
 from studio.ui.inspector.flow import Flow
-from studio.ui.inspector.indexing import index_section
 from studio.ui.inspector.pieces import Live, header, section
 from studio.ui.looks import Look
 from studio.ui.shell import Shell
@@ -65,10 +65,11 @@ def node_page(shell: Shell, operations: Operations, node: Node) -> Iterator[Part
         yield label(look.summary, "hint", wrap=True)
     yield from pieces.origin(node)
 
-    def ids() -> set[int]:
-        return {problem.record for problem in workspace.problems_at(current())}
+    def problems() -> list[Problem]:
+        formed = {node.id, *(router.id for router in graph.routers_from(current()))}
+        return [p for p in workspace.problems_at(current()) if not (p.field and p.record in formed)]
 
-    yield pieces.problem_list(workspace, ids)
+    yield pieces.problem_list(workspace, problems)
     if workspace.project.inner(graph, node.name):
         yield button(
             tr("Open the graph inside"),
@@ -78,7 +79,7 @@ def node_page(shell: Shell, operations: Operations, node: Node) -> Iterator[Part
         )
     yield record_form(workspace, node)
     yield from _unknown_settings(workspace, node)
-    yield from index_section(shell, node)
+    yield from errands(shell, node)
     yield Live(workspace, current, lambda: [Flow(shell, operations).after(current())])
 
 
@@ -130,7 +131,9 @@ def project_page(shell: Shell) -> Iterator[Part]:
     yield header(
         look, ElidedLabel(tr("Project") if document.is_drawn else document.target.file.name)
     )
-    yield pieces.problem_list(workspace, lambda: {0})
+    yield pieces.problem_list(
+        workspace, lambda: pieces.unplaced(workspace, 0) if root.nodes else []
+    )
     if not document.is_drawn:
         text = tr(
             "This graph was read from Python, without running it. "
@@ -144,7 +147,9 @@ def project_page(shell: Shell) -> Iterator[Part]:
         ("models", tr("Models"), tr("Add a model")),
         ("tools", tr("Tools"), tr("Add a tool")),
     ):
-        yield section(title, button(add, partial(pick_resource, shell, workspace, part), "small"))
+        adder = button(add, role="small")
+        adder.clicked.connect(lambda _=False, b=adder, p=part: pick_resource(b, workspace, p))
+        yield section(title, adder)
         yield Live(
             workspace,
             partial(_resource_looks, workspace, part),
@@ -180,7 +185,7 @@ def resource_page(shell: Shell, resource: Resource) -> Iterator[Part]:
     if resource.section == "models":
         from studio.ui.dialogs.model import choose_model
 
-        scripted = getattr(workspace.kinds.of(resource), "scripted", False)
+        scripted = looks.is_scripted(workspace.part(resource))
         text = tr("Switch to a real model…") if scripted else tr("Key and connection…")
         yield button(
             text,
@@ -188,9 +193,10 @@ def resource_page(shell: Shell, resource: Resource) -> Iterator[Part]:
             "",
             "lightning",
         )
-    yield pieces.problem_list(workspace, lambda: {resource.id})
+    yield pieces.problem_list(workspace, partial(pieces.unplaced, workspace, resource.id))
     yield record_form(workspace, resource)
     yield from _unknown_settings(workspace, resource)
+    yield from errands(shell, resource)
 
 
 def _resource_looks(workspace: Workspace, part: str) -> list[tuple[int, Look]]:

@@ -89,7 +89,7 @@ class Inspector(QWidget):
         if isinstance(record, Edge):
             shape += [record.sources, record.target, record.router]
         if self.isVisible() and shape != self._shown:
-            if self.isAncestorOf(QApplication.focusWidget()):
+            if self.isAncestorOf(QApplication.focusWidget() or self.window()):
                 workspace.flush()
             self._shown = shape
             # The old page may be the one whose button was clicked, so it cannot go at once.

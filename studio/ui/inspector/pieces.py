@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
 
+from studio.model.kinds import Problem
 from studio.model.records import Record
 from studio.ui.forms.inputs import NameEdit
 from studio.ui.i18n import tr
@@ -71,7 +72,6 @@ def name_edit(
 
 def header(look: Look, title: QWidget, *tools: QWidget) -> QLayout:
     kind = ElidedLabel(look.title, "hint")
-    kind.setIndent(0)
     kind.setContentsMargins(6 if isinstance(title, NameEdit) else 0, 0, 0, 0)
     names = column(styled(title, "title"), kind, spacing=0)
     layout = row(Glyph(look.glyph, look.token, 36, tile=True), names, *tools)
@@ -105,18 +105,18 @@ def item(look: Look, clicked: Callable[[], object]) -> QPushButton:
     return result
 
 
-def problem_list(workspace: Workspace, ids: Callable[[], set[int]]) -> Live:
-    """The problems of some records, except those that a form shows at their field."""
+def unplaced(workspace: Workspace, *ids: int) -> list[Problem]:
+    """The problems of these records, except those that a form shows at their field."""
+    return [
+        problem for problem in workspace.problems if problem.record in ids and not problem.field
+    ]
 
-    def problems() -> list[object]:
-        wanted = ids()
-        return [p for p in workspace.problems if p.record in wanted and not p.field]
 
-    def build() -> Iterable[Part]:
-        wanted = problems()
-        return [problem_card(workspace, p) for p in workspace.problems if p in wanted]
+def problem_list(workspace: Workspace, problems: Callable[[], list[Problem]]) -> Live:
+    def listed() -> list[Problem]:
+        return problems()[:5]
 
-    return Live(workspace, problems, build)
+    return Live(workspace, listed, lambda: [problem_card(workspace, p) for p in listed()])
 
 
 def origin(record: Record) -> list[Part]:

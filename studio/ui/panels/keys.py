@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
@@ -102,7 +102,9 @@ class KeysPanel(QWidget):
 
 class _Summary(QPushButton):
     def __init__(self, card: _KeyCard) -> None:
-        super().__init__(checkable=True)
+        super().__init__()
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._card = card
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -121,14 +123,15 @@ class _KeyCard(QFrame):
         self._project, self._graph = shell.workspace.project, shell.workspace.graph
         self._name, self._type = ElidedLabel(role="mono"), ElidedLabel(role="hint")
         self._summary = styled(_Summary(self), "item")
-        self._summary.setFocusPolicy(button("").focusPolicy())
         line = row(self._name, None, self._type)
         line.setContentsMargins(10, 0, 10, 0)
         self._summary.setLayout(line)
         self._summary.clicked.connect(self.expand)
         self._details = column()
         self._choices: dict[str, Choice] = {}
-        problems = pieces.problem_list(self._workspace, lambda: {key.id})
+        problems = pieces.problem_list(
+            self._workspace, lambda: [p for p in self._workspace.problems if p.record == key.id]
+        )
         styled(self, "card").setLayout(column(self._summary, self._details, problems, spacing=0))
         self._workspace.changed.connect(self._refresh)
         self._refresh()

@@ -1,2 +1,0 @@
-def index_section(shell, node):
-    return []

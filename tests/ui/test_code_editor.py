@@ -1,0 +1,67 @@
+import pytest
+
+from studio.ui.theme import color
+from tests.support.canvas import project
+
+
+@pytest.fixture
+def code(ui, mouse):
+    ui.open(project({"a": (0, 130)}))
+    mouse.click("a")
+    return ui.fill("Code", "")
+
+
+def test_indentation_follows_the_code(ui, code):
+    ui.type("def a(state):\nif state:\nreturn 1\nx = 2\n")
+    ui.press("Backspace")
+    ui.type("y")
+    assert code.text() == "def a(state):\n    if state:\n        return 1\n    x = 2\ny"
+
+
+def test_lines_are_indented_and_commented_together(ui, code):
+    ui.type("a\nb")
+    ui.press("Ctrl+A", "Tab", "Ctrl+/")
+    assert code.text() == "    # a\n    # b"
+    ui.press("Ctrl+/", "Backtab")
+    assert code.text() == "a\nb"
+    ui.press("Escape")
+    assert not code.hasFocus()
+
+
+def test_state_keys_and_python_names_are_completed(ui, code):
+    ui.type('state["c')
+    ui.until(code.completion.popup.isVisible)
+    ui.press("Tab")
+    ui.type('] + "a".upp')
+    ui.press("Ctrl+Space")
+    ui.until(code.completion.popup.isVisible)
+    ui.press("Return")
+    assert code.text() == 'state["count"] + "a".upper'
+
+
+def test_a_string_keeps_its_colour_across_lines(code):
+    code.set_text('x = """\ndef 😀\n""" if y else z')
+
+    def colours(line):
+        formats = code.document().findBlockByNumber(line).layout().formats()
+        return [(part.start, part.format.foreground().color()) for part in formats]
+
+    assert colours(1) == [(0, color("success"))]
+    assert (4, color("purple")) in colours(2)
+
+
+def test_unusual_characters_survive_an_edit_elsewhere(ui, code):
+    code.set_text("a = '\u00a0😀'\nb = 1")
+    code.set_text("a = '\u00a0😀'\nb = 2")
+    ui.press("Ctrl+End")
+    ui.type("3")
+    ui.workspace.flush()
+    assert ui.workspace.graph.node("a").settings["code"] == "a = '\u00a0😀'\nb = 23"
+
+
+def test_the_expanded_editor_edits_the_same_code(ui, code):
+    ui.click("Expand")
+    dialog = ui.dialog()
+    ui.fill("Code", "x = 1", dialog)
+    ui.click("Done", dialog)
+    assert code.text() == ui.workspace.graph.node("a").settings["code"] == "x = 1"
