@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from studio.documents import recovery
-from studio.documents.files import read_if_present, write_atomically
+from studio.documents.files import read_if_present, write_together
 from studio.target import Target, TargetError
 
 if TYPE_CHECKING:
@@ -198,7 +198,7 @@ class Document(ABC):
             if not overwrite and current[file] not in (None, data, self._on_disk.get(file)):
                 raise ChangedOnDiskError(f"{file} was changed by another program.")
         try:
-            write_atomically({x: data for x, data in contents.items() if data != current[x]})
+            write_together({x: data for x, data in contents.items() if data != current[x]})
         except OSError as error:
             raise DocumentError(
                 f"{self.target.file} was not saved: {error.strerror}. "

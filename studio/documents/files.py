@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 
 def write_atomically(file: Path, data: bytes) -> None:
-    file = file.resolve()  # a symbolic link stays a link
-    draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
+    write_together({file: data})
+
+
+def write_together(contents: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are written, so a full disk changes none of them."""
+    drafts: dict[Path, Path] = {}
     try:
-        with draft.open("xb") as stream:
-            if file.exists():
-                shutil.copymode(file, draft)
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+        for named, data in contents.items():
+            file = named.resolve()  # a symbolic link stays a link
+            if file.exists() and not os.access(file, os.W_OK):
+                raise PermissionError(errno.EACCES, f"{file.name} is read-only")
+            drafts[file] = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
+            with drafts[file].open("xb") as stream:
+                if file.exists():
+                    shutil.copymode(file, drafts[file])
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+        for file, draft in drafts.items():
+            draft.replace(file)
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
 
 
 def read_if_present(file: Path) -> bytes | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import hashlib
 import json
 from collections.abc import Mapping
@@ -37,7 +38,8 @@ def find(target: Target) -> Copy | None:
 
 
 def discard(target: Target) -> None:
-    _file(target).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        _file(target).unlink()
 
 
 def _file(target: Target) -> Path:

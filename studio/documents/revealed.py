@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from studio.model.adopt import adopt_graph
 from studio.model.graph import Graph
+from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
 from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, Span, StateKey
 from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
@@ -26,6 +28,26 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
             _replace(project, project.revealed.setdefault(name, Graph(name)), real.graph)
         if inner := project.inner(graph, node.name):
             reveal_insides(project, inner, real.graph, complete)
+
+
+def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[Problem]:
+    """The nodes and plain edges that were read from the code, and that the run did not build."""
+    built = {_arc(edge) for edge in info.edges}
+    real = {node.name: node for node in info.nodes}
+    absent: list[tuple[Record, str]] = [
+        (node, f"“{node.name}”") for node in graph.nodes if node.name not in real
+    ]
+    for edge in graph.edges:
+        if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN) and _arc(edge) not in built:
+            absent.append((edge, f"the edge from “{edge.sources[0]}” to “{edge.target}”"))
+    for record, what in absent:
+        message = f"The graph that ran lacks {what}. Check the entry and its arguments."
+        yield Problem(
+            "not-in-run", "warning", message, graph.name, record=record.id, span=record.span
+        )
+    for name, node in real.items():
+        if node.graph and (inner := project.inner(graph, name)):
+            yield from disagreements(project, inner, node.graph)
 
 
 def is_revealed(record: Record) -> bool:

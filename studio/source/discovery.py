@@ -29,7 +29,6 @@ from studio.source.values import (
     known,
     made_by,
     options,
-    plain,
     ready,
 )
 
@@ -84,7 +83,7 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> Found:
     outer = [builder for builder in built if builder not in inner]
     if len({builder.place for builder in outer}) == 1:
         return Found(entry, as_graph(outer[0]), returned=False)
-    return Found(entry, returned=not outer and any(plain(x) is UNKNOWN for x in possible))
+    return Found(entry, returned=not outer)
 
 
 def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Found]]:
@@ -106,8 +105,8 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Foun
         x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
     ]
     tiers = (
-        [x for x in whole if x in variables and x.graph],
-        [x for x in whole if x.graph],
+        [x for x in whole if x in variables and len(x.calls) > 1],
+        [x for x in whole if len(x.calls) > 1],
         [x for x in whole if x in variables],
         whole,
     )

@@ -59,7 +59,7 @@ def lint(reading: Reading) -> list[Problem]:
         Problem("unreadable-file", "error", message)
         for message in reading.reader.unreadable.values()
     ]
-    for module in reading.reader.modules.values():
+    for module in list(reading.reader.modules.values()):
         problems += _old_imports(module.file)
     for drawing in reading.drawings.values():
         problems += (*_gaps(drawing), *_repeats(drawing), *_old_keywords(drawing))

@@ -8,6 +8,8 @@ import re
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from studio.model.syntax import parse_expression
+
 _NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
 
 
@@ -54,7 +56,7 @@ def _masked(node: cst.CSTNode, text: str) -> tuple[str, str]:
     if isinstance(node, cst.TypeParameters):
         return text, _padded("", text)
     try:
-        compile(text, "", "eval")
+        parse_expression(text)
     except SyntaxError:
         # An f-string with nothing but a name in it: text that cannot be known.
         return text, _padded('f"{_}"', text)

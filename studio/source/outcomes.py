@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from studio.model.syntax import parse_expression
 from studio.source.expressions import evaluate
 from studio.source.objects import as_function
 from studio.source.scope import Context, Scope
@@ -58,7 +59,7 @@ def router_outcomes(router: Value) -> Outcomes:
     if (function := as_function(router)) is None:
         return Outcomes(unknown=True)
     found = Outcomes(function, _literals(_annotation(function)))
-    _add_targets(found, _result(function), parent=False)
+    _add_targets(found, result_of(function), parent=False)
     return found
 
 
@@ -68,7 +69,7 @@ def node_outcomes(action: Value) -> Outcomes:
     commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
     hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
-    for result in _flattened(_result(function)):
+    for result in _flattened(result_of(function)) if _may_jump(function.node) else ():
         if command := made_by(result, "Command"):
             if goto := command.arguments.get(None, "goto"):
                 graph = command.arguments.get(None, "graph")
@@ -79,7 +80,16 @@ def node_outcomes(action: Value) -> Outcomes:
     return found
 
 
-def _result(function: Function) -> Value:
+def _may_jump(node: ast.AST) -> bool:
+    """Most nodes plainly return a dict, and then there is no need to follow them."""
+    if isinstance(node, ast.Return | ast.Lambda):
+        value = node.value if isinstance(node, ast.Return) else node.body
+        return not isinstance(value, ast.Dict | ast.Constant | None)
+    blocks = ("body", "orelse", "finalbody", "handlers", "cases")
+    return any(_may_jump(inner) for name in blocks for inner in getattr(node, name, ()))
+
+
+def result_of(function: Function) -> Value:
     reader = function.scope.reader
     with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
         return reader.invoke(function, Arguments(open=True))
@@ -116,7 +126,7 @@ def _quoted_annotation(function: Function, place: Place) -> Value:
     """Read it where it stands inside its quotes, so that a rename can reach it."""
     text = place.node.value
     try:
-        inner = ast.parse(text, mode="eval").body
+        inner = parse_expression(text)
     except (SyntaxError, ValueError):
         return UNKNOWN
     if text != place.text[1:-1] or "\n" in text:
@@ -125,13 +135,12 @@ def _quoted_annotation(function: Function, place: Place) -> Value:
         (statement,) = apart.tree.body
         assert isinstance(statement, ast.Expr)
         return evaluate(Scope(function.scope.reader, apart, function.scope), statement.value)
-    place.file.parents[inner] = place.node
+    place.file.index.attach(inner, place.node)
     for node in ast.walk(inner):
         if isinstance(node, ast.expr):
             node.lineno = node.end_lineno = place.line
             node.col_offset += place.node.col_offset + 1
             node.end_col_offset = (node.end_col_offset or 0) + place.node.col_offset + 1
-            place.file.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
     return evaluate(function.scope, inner)
 
 

@@ -55,7 +55,7 @@ class Reading:
         if is_inner or isinstance(function.node, ast.Lambda):
             return uses(code.outcomes for each in drawings for code in each.parts) > uses(within)
         files = {function.scope.file, *(call.place.file for x in drawings for call in x.calls)}
-        return sum(file.references[function.name] for file in files) > uses(within)
+        return sum(file.index.reads(function.name) for file in files) > uses(within)
 
 
 def graphs_in(target: Target) -> tuple[list[str], list[str]]:

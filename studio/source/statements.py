@@ -94,7 +94,9 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
             return type(node)
         case ast.If():
             if (holds := decide(scope, node.test)) is not None:
-                return follow(scope, node.body if holds else node.orelse)
+                # A guard such as `if not API_KEY: raise` must not hide the graph.
+                guard = not node.orelse and isinstance(node.body[-1], ast.Raise)
+                return follow(scope, node.body if holds and not guard else node.orelse)
             return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test))
         case ast.Match():
             return _match(scope, node)

@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from studio.model.records import Span
+from studio.model.syntax import parse_module
+from studio.source.index import Index
 
 MAX_BYTES = 4_000_000
 
@@ -48,14 +50,8 @@ class SourceFile:
         self.starts = [0, *itertools.accumulate(map(len, self.lines))]
 
     @cached_property
-    def parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
-
-    @cached_property
-    def references(self) -> Counter[str]:
-        """How often each name or attribute is read."""
-        read = (x for x in self.parents if isinstance(getattr(x, "ctx", None), ast.Load))
-        return Counter(getattr(node, "id", None) or getattr(node, "attr", "") for node in read)
+    def index(self) -> Index:
+        return Index(self.tree, self.lines)
 
     @cached_property
     def rebound(self) -> set[str]:
@@ -83,11 +79,11 @@ def parse(text: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return ast.parse(text)
+            return parse_module(text)
         except SyntaxError:
             from studio.source.newer_syntax import without_newer_syntax
 
-            return ast.parse(without_newer_syntax(text))
+            return parse_module(without_newer_syntax(text))
 
 
 @dataclass(frozen=True)
@@ -134,7 +130,7 @@ class Place:
 
     @property
     def parent(self) -> ast.AST:
-        return self.file.parents[self.node]
+        return self.file.index.parent(self.node)
 
     def holds(self, other: Place) -> bool:
         return other.file is self.file and self.start <= other.start and other.end <= self.end
@@ -144,8 +140,10 @@ class Place:
 
     def statements(self) -> Iterator[Place]:
         """The statements that hold this place, from the nearest outwards."""
-        node: ast.AST | None = self.node
-        while node is not None:
-            if isinstance(node, ast.stmt):
-                yield self.at(node)
-            node = self.file.parents.get(node)
+        return (place for place in self.outwards() if isinstance(place.node, ast.stmt))
+
+    def outwards(self) -> Iterator[Place]:
+        place = self
+        while not isinstance(place.node, ast.Module):
+            yield place
+            place = place.at(place.parent)

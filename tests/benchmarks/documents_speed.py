@@ -35,7 +35,7 @@ def step_{n}(state: State):
 '''
 
 
-def module(nodes=100):
+def module(nodes=106):
     head = "from typing import TypedDict\nfrom langgraph.graph import END, START, StateGraph\n"
     head += "\n\nclass State(TypedDict):\n    draft: str\n    notes: list[str]\n\n"
     calls = ["builder = StateGraph(State)", 'builder.add_edge(START, "n0")']
@@ -67,14 +67,15 @@ def report(label, action, after=lambda: None):
 def written(folder, kinds):
     file = folder / "agent.py"
     file.write_text(module())
-    print(f"A module of {len(module().splitlines()):,} lines and 100 nodes")
+    print(f"A module of {len(module().splitlines()):,} lines and 106 nodes")
     report("open", lambda: open_document(locate(file), kinds), source_file.cache_clear)
-    model = open_document(locate(file), kinds).project
-    graph = model.root
+    document = open_document(locate(file), kinds)
+    model, graph = document.project, document.project.root
 
     def undo():
         model.undo()
         source_file.cache_clear()
+        assert document.reading.drawings  # as the checks do after every change
 
     code = "def step_5(state):\n    return {}\n"
     for label, edit in {

@@ -91,3 +91,15 @@ def test_a_drawn_agent_opens_and_is_never_saved(tmp_path):
     assert not document.modified
     with pytest.raises(EditError, match="Only a run shows"):
         edits.connect(project, inside, Edge(("START",), "END"))
+
+
+def test_a_picture_that_the_run_contradicts_is_reported(tmp_path):
+    text = """
+        b = StateGraph(MessagesState).add_node("a", lambda state: {})
+        b.add_edge(START, "a").add_edge("a", END)
+        b.edges.discard(("a", END))
+        """
+    document = open_text(tmp_path, text)
+    reveal(document)
+    (problem,) = document.problems()
+    assert (problem.code, problem.span.line) == ("not-in-run", 4)

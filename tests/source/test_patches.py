@@ -1,3 +1,5 @@
+import errno
+import os
 from dataclasses import replace
 
 import pytest
@@ -293,3 +295,20 @@ def test_unsaved_patches_are_offered_back(canvas):
     assert document.recovery_time()
     document.recover()
     assert document.diff() == page.document.diff()
+
+
+def test_a_full_disk_changes_none_of_the_files(canvas, monkeypatch):
+    page = canvas("desk")
+    page.rename("reply", "thank")
+    assert page.document.diff().count("+++") == 2
+    room = iter([True])
+
+    def one_file_fits(_):
+        if not next(room, False):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", one_file_fits)
+    with pytest.raises(DocumentError, match="No space left"):
+        page.document.save()
+    assert not page.document.changed_on_disk()
+    assert page.document.diff().count("+++") == 2

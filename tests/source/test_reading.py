@@ -136,6 +136,7 @@ def test_what_depends_on_the_run_is_never_drawn(tmp_path, text):
         'for x, y in {"a": "b", "b": "c"}.items(): b.add_edge(start_key=x, end_key=y)',
         'for pair in [("a", "b"), ("b", "c")]: b.add_edge(*pair)',
         'if not input(): raise SystemExit\nb.add_edge("a", "b").add_edge("b", "c")',
+        'KEY = ""\nif not KEY: raise SystemExit\nb.add_edge("a", "b").add_edge("b", "c")',
         'if False: b.add_edge("a", "c")\nb.add_edge("A".lower(), "b"); b.add_edge("b", "c")',
         'type Name = str\ndef same[T](x: T) -> T:\n    print(f"{x["k"]}é")\n    return x\n'
         'b.add_edge("a", "b"); b.add_edge(same("b"), "c")',
@@ -188,7 +189,7 @@ def test_a_folder_offers_its_graphs():
         ("x = (", None, r"agent.py, line 2: '\(' was never closed"),
         ("x = 1", None, "No graph was found"),
         (START, "grahp", "defines no “grahp”. Its graphs are: b"),
-        (START + "c = StateGraph(dict)", None, "several graphs.*b, c"),
+        (START + "c = StateGraph(dict).add_node(step)", None, "several graphs.*b, c"),
         ("N = list(range(999))\n[[0 for a in N] for b in N]", None, "too long"),
     ],
 )

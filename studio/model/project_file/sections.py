@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _STRING = r"""(?s:"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"\\])*"|'[^']*'"""
+_BARE = re.compile(r"\[*([\w.-]+)(?: = |\]+)")
 _TOKEN = re.compile(rf"{_STRING}|#.*|[\[\]{{}}=\n]")
 
 
@@ -32,6 +33,8 @@ class Line:
 
     @property
     def path(self) -> tuple[str, ...]:
+        if bare := _BARE.fullmatch(self.key or self.value):
+            return tuple(bare[1].split("."))
         path: list[str] = []
         value = tomllib.loads(f"{self.key}0" if self.key else self.value)
         while value and isinstance(value, dict):

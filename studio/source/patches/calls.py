@@ -114,9 +114,8 @@ def _is_link(place: Place) -> bool:
 
 def _gap_in_chain(link: Place) -> str:
     """What stands between this chain's links: nothing, or a line break and an indent."""
-    following = (
-        link.at(link.file.parents[link.parent]) if isinstance(link.parent, ast.Attribute) else None
-    )
+    above = link.at(link.parent)
+    following = link.at(above.parent) if isinstance(above.node, ast.Attribute) else None
     for each in filter(None, (link, following)):
         if receiver := _receiver(each):
             text = each.file.between(receiver.end, each.end)
@@ -157,7 +156,7 @@ def _leave_out_pass(step: Step, going: set[str]) -> Patch:
     if not element or not isinstance(element.parent, ast.List | ast.Tuple | ast.Set | ast.Dict):
         return []
     holder = element.parent
-    owner = element.file.parents[holder]
+    owner = element.at(holder).parent
     if holder in ast.walk(getattr(loop, "iter", loop)):
         uses: list[ast.AST] = [loop]
     elif element.file is step.place.file and isinstance(owner, ast.Assign | ast.AnnAssign):
@@ -178,13 +177,11 @@ def _users(near: Place, name: str, definition: ast.AST) -> Iterator[ast.AST]:
         for x in near.statements()
         if isinstance(x.node, ast.FunctionDef | ast.AsyncFunctionDef)
     )
-    region = next(holders, near.file.tree) if name.isidentifier() else near.file.tree
-    last = name.rpartition(".")[2]
-    for node in ast.walk(region):
-        if last in (getattr(node, "id", None), getattr(node, "attr", None)):
-            statement = next(near.at(node).statements()).node
-            if statement is not definition:
-                yield statement
+    region = next(holders, None) if name.isidentifier() else None
+    for node in near.file.index.named(name.rpartition(".")[2]):
+        statement = next(near.at(node).statements())
+        if statement.node is not definition and (not region or near.at(region).holds(statement)):
+            yield statement.node
 
 
 def _only_wires(node: ast.AST) -> bool:
@@ -230,7 +227,7 @@ def _spelled(style: Style, item: Item, use: Place) -> str | None:
     if isinstance(use.parent, ast.FormattedValue):
         value = plain(item.value)
         if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"[\w -]*", value)):
-            whole = use.at(use.file.parents[use.parent])
+            whole = use.at(use.at(use.parent).parent)
             return (
                 quoted(value, "'" if whole.text.endswith('"') else '"')
                 if isinstance(value, str)

@@ -9,6 +9,7 @@ import re
 
 from studio.model.project import EditError
 from studio.model.records import StateKey
+from studio.model.syntax import parse_expression
 from studio.source.drawing import Drawing
 from studio.source.patches.splices import (
     Patch,
@@ -91,8 +92,7 @@ def _rename(reading: Reading, annotation: Place, old: str, new: str) -> Splice:
     users = [
         Place(module.file, node)
         for module in reading.reader.modules.values()
-        if old in module.file.text
-        for node in ast.walk(module.file.tree)
+        for node in module.file.index.near(old)
         if isinstance(node, ast.Constant | ast.Attribute | ast.keyword) and node is not name.node
         if old in (getattr(node, field, None) for field in ("value", "attr", "arg"))
     ]
@@ -131,7 +131,7 @@ def _annotation(style: Style, key: StateKey) -> str:
 
 def _with_imports(style: Style, text: str) -> str:
     try:
-        tree = ast.parse(text, mode="eval")
+        tree = parse_expression(text)
     except (SyntaxError, ValueError):
         raise EditError(f"“{text}” is not a Python type.") from None
     own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}

@@ -13,6 +13,7 @@ from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
 from studio.model.project import Change, EditError, Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
+from studio.model.syntax import parse_module
 from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.patches.calls import add_call, spot_for
 from studio.source.patches.splices import Patch, before
@@ -129,12 +130,12 @@ class _Lifter:
 
     def lift(self, source: str) -> tuple[str, str]:
         """The definitions and the call. The imports are left with the style."""
-        tree = ast.parse(source)
+        tree = parse_module(source)
         if names := self._renames(tree):
             from studio.compiler.scopes import rename_globals
 
             source = rename_globals(source, names)
-            tree = ast.parse(source)
+            tree = parse_module(source)
         call = self._call(tree)
         needed = _needed(tree, call, self._state_name())
         lines, definitions = source.split("\n"), []
@@ -178,35 +179,34 @@ class _Lifter:
 
     def _renames(self, tree: ast.Module) -> dict[str, str]:
         """New names for whatever the file already uses for something else."""
-        file, call = self._style.file, self._call(tree)
+        call = self._call(tree)
         needed = _needed(tree, call, "State")
         own = {node.id for node in ast.walk(call.args[1]) if isinstance(node, ast.Name)}
-        present = {
-            ast.dump(statement) for statement in file.tree.body if statement.lineno < self._top.line
-        }
-        taken = {
-            *self._style.module.names,
-            *_names(file.tree, ast.Load),
-            *_names(file.tree, ast.Store),
-        }
-        spoken_for = taken | set(_names(tree, ast.Load))
+        lifted = set(_names(tree, ast.Load))
         names = {"State": self._state_name()}
+
+        def is_spoken_for(name: str) -> bool:
+            return name in lifted or name in names.values() or self._is_taken(name)
+
         for statement, used in needed.items():
-            reads = set(_names(statement, ast.Load))
-            for name in sorted(used & taken):
+            for name in sorted(filter(self._is_taken, used)):
                 if isinstance(statement, ast.Import | ast.ImportFrom):
                     same = self._same_import(statement, name)
                 else:
-                    same = (
-                        ast.dump(statement) in present
-                        and name not in own
-                        and not reads & names.keys()
-                    )
+                    changed = names.keys() & set(_names(statement, ast.Load))
+                    same = name not in own and not changed and self._is_written(statement, name)
                 if not same:
-                    names[name] = unique_name(
-                        name, {*spoken_for, *names.values()}.__contains__, "_"
-                    )
+                    names[name] = unique_name(name, is_spoken_for, "_")
         return {old: new for old, new in names.items() if old != new}
+
+    def _is_taken(self, name: str) -> bool:
+        uses = self._style.file.index.named(name)
+        return self._style.has(name) or any(isinstance(node, ast.Name) for node in uses)
+
+    def _is_written(self, statement: ast.stmt, name: str) -> bool:
+        """Whether an earlier node has brought this very definition already."""
+        above = (x for x in self._style.file.tree.body if x.lineno < self._top.line)
+        return any(name in _gives(x) and ast.dump(x) == ast.dump(statement) for x in above)
 
     def _same_import(self, statement: ast.Import | ast.ImportFrom, name: str) -> bool:
         value = self._style.module.find(name)

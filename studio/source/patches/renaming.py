@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from studio.source.drawing import Drawing, name_in
-from studio.source.outcomes import Outcomes
+from studio.source.outcomes import Outcomes, result_of
 from studio.source.patches.calls import single_out
 from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
@@ -53,6 +53,9 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         names += spelled
     for child in (x for inner in drawing.inner.values() for x in inner.nodes.values()):
         names += [x.name for x in child.outcomes.returned if x.parent and name_in(x.name) == old]
+    if any(name.origin and not isinstance(name.origin.parent, ast.Call) for name in names):
+        for function in filter(None, (outcomes.function for outcomes in everyone)):
+            result_of(function)  # notes where a constant that holds the name picks an item
     origins = list(dict.fromkeys(name.origin for name in names if name.origin))
     blockers += [code.call.place for name in names if not name.origin]
     blockers += [place for origin in origins for place in reading.reader.lookups.get(origin, [])]
@@ -97,7 +100,7 @@ def _stray_jumps(reading: Reading, name: str) -> Iterator[Place]:
     for file in (module.file for module in reading.reader.modules.values()):
         if name not in file.text or ("goto" not in file.text and "Send(" not in file.text):
             continue
-        for node in ast.walk(file.tree):
+        for node in file.index.near(real_name(name)):
             match node:
                 case ast.Call(ast.Name("Send"), [ast.Constant() as to, *_]) | ast.keyword(
                     "goto", ast.Constant() as to

@@ -146,7 +146,7 @@ class Routes:
         users = sum(isinstance(x, Collection) and x.place == table.place for x in others)
         name = given.place.text.rpartition(".")[2]
         private = given.place == table.place or (
-            given.place.file is table.place.file and table.place.file.references[name] == 1
+            given.place.file is table.place.file and table.place.file.index.reads(name) == 1
         )
         written = all(x.place and x.place.parent is table.place.node for x in table.items)
         return table.place if users == 1 and private and written else None

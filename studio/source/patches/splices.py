@@ -47,10 +47,11 @@ def refusal(problem: str, places: Iterable[Place]) -> EditError:
 
 def _escaped(splice: Splice) -> str:
     """Text that goes into a quoted annotation must not end its quotes."""
-    parents, node = splice.file.parents, splice.about.node
-    while (node := parents.get(node)) and not isinstance(node, ast.stmt):
-        if isinstance(node, ast.Constant):
-            quote = splice.about.at(node).text[0]
+    if isinstance(splice.about.node, ast.stmt):
+        return splice.text
+    for place in list(splice.about.outwards())[1:]:
+        if isinstance(place.node, ast.Constant):
+            quote = place.text[0]
             return splice.text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
     return splice.text
 

@@ -1,0 +1,54 @@
+"""Look-ups in a syntax tree that walk only the top-level statements concerned."""
+
+from __future__ import annotations
+
+import ast
+import bisect
+import re
+from collections.abc import Iterator
+
+
+class Index:
+    def __init__(self, tree: ast.Module, lines: list[bytes]) -> None:
+        self._tree = tree
+        self._lines = lines
+        self._ends = [statement.end_lineno or 0 for statement in tree.body]
+        self._parents: dict[ast.AST, ast.AST] = dict.fromkeys(tree.body, tree)
+
+    def parent(self, node: ast.AST) -> ast.AST:
+        """The module is its own parent."""
+        if node not in self._parents and hasattr(node, "lineno"):
+            self.attach(self._statement_at(node.lineno), self._tree)
+        return self._parents.get(node, self._tree)
+
+    def attach(self, node: ast.AST, parent: ast.AST) -> None:
+        self._parents.setdefault(node, parent)
+        for each in ast.walk(node):
+            self._parents.update(dict.fromkeys(ast.iter_child_nodes(each), each))
+
+    def near(self, word: str) -> Iterator[ast.AST]:
+        """Every node of the statements in whose text `word` occurs."""
+        pattern = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(word.encode()))
+        numbers = (n for n, line in enumerate(self._lines, 1) if pattern.search(line))
+        for statement in dict.fromkeys(map(self._statement_at, numbers)):
+            yield from ast.walk(statement)
+
+    def named(self, name: str) -> list[ast.Name | ast.Attribute]:
+        return [
+            node
+            for node in self.near(name)
+            if isinstance(node, ast.Name | ast.Attribute)
+            if name == (node.id if isinstance(node, ast.Name) else node.attr)
+        ]
+
+    def reads(self, name: str) -> int:
+        return sum(isinstance(node.ctx, ast.Load) for node in self.named(name))
+
+    def _statement_at(self, line: int) -> ast.AST:
+        index = bisect.bisect_left(self._ends, line)
+        if index == len(self._ends) or self._shares_line(index, line):
+            return self._tree  # past the last statement, or several share the line
+        return self._tree.body[index]
+
+    def _shares_line(self, index: int, line: int) -> bool:
+        return any(following.lineno == line for following in self._tree.body[index + 1 : index + 2])
