@@ -24,7 +24,7 @@ from studio.model.kinds import (
 class Classify(RouterKind):
     id = "classify"
     title = "Model's choice"
-    icon = "signpost"
+    icon = "traffic-sign"
     description = "A model reads the text and picks a route by its label and description."
     fields = (
         shared.MODEL,

@@ -29,7 +29,7 @@ _HTTP = ("transport", ("http",))
 class McpServer(ToolKind):
     id = "mcp"
     title = "MCP server"
-    icon = "plugs-connected"
+    icon = "share-network"
     description = "All the tools of an MCP server, started as a command or reached over HTTP."
     fields = (
         Field(

@@ -31,7 +31,7 @@ class OtherProvider(ResourceKind):
     section = "models"
     title = "Another provider"
     category = "Models"
-    icon = "plugs"
+    icon = "cloud"
     description = "Anthropic, Google, Mistral and others, each through its LangChain package."
     fields = (
         Field("provider", "Provider", required=True, placeholder="anthropic"),

@@ -32,7 +32,7 @@ class Scripted(ResourceKind):
     section = "models"
     title = "Scripted"
     category = "Models"
-    icon = "scroll"
+    icon = "article"
     description = "Not a real model: it gives the replies that you list, with no key or network."
     scripted = True
     fields = (

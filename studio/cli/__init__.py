@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from pathlib import Path
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if arguments:
+    if arguments and not _only_opens(arguments):
         from studio.cli.app import invoke
 
         sys.exit(invoke(arguments))
     from studio.ui import app
 
-    sys.exit(app.main(None))
+    sys.exit(app.main(arguments[0] if arguments else None))
+
+
+def _only_opens(arguments: list[str]) -> bool:
+    """Whether they name a project or program and cannot be a command, whose parser loads slowly."""
+    path = Path(arguments[0])
+    plain = len(arguments) == 1 and not arguments[0].isalpha() and not arguments[0].startswith("-")
+    return plain and os.path.exists(path) and path.suffix in ("", ".toml", ".py")  # noqa: PTH110

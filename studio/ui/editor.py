@@ -28,9 +28,12 @@ class Editor(Shell):
         self.keys = KeysPanel(self)
         self.problems = ProblemsPanel(self)
         bars.fill(self, self.keeper)
-        self.debugger = debug.install(self)
         for failure in document.kinds.failures:
             self.notify(failure, "error")
+
+    def complete(self) -> None:
+        """Add what is about running. At start-up the graph is shown first, as this takes a while."""
+        self.debugger = debug.install(self)
 
     async def may_run(self) -> bool:
         return await consent.agreed(self.debugger.view)

@@ -60,7 +60,7 @@ class Window(QMainWindow):
             await self._switch(None)
             self.page.notify(str(error), "error")
         else:
-            await self._switch(document)
+            await self._switch(document, early=True)
         self.show()
 
     async def open(self, target: Target | Path | str) -> None:
@@ -115,11 +115,15 @@ class Window(QMainWindow):
                 return await self._read(replace(named, entry=chosen))
             return await self._read(locate(named, chosen))
 
-    async def _switch(self, document: Document | None) -> None:
+    async def _switch(self, document: Document | None, early: bool = False) -> None:
         await self.page.shut_down()
         if document:
             recent.add(document)
-            self._show(Editor(document))
+            self._show(editor := Editor(document))
+            if early:
+                self.show()
+                await editor.canvas.first_frame()
+            editor.complete()
         else:
             from studio.ui.welcome import Welcome
 

@@ -39,14 +39,14 @@ def test_state_keys_and_python_names_are_completed(ui, code):
     assert code.text() == 'state["count"] + "a".upper'
 
 
-def test_a_string_keeps_its_colour_across_lines(code):
+def test_a_string_keeps_its_colour_across_lines(ui, code):
     code.set_text('x = """\ndef 😀\n""" if y else z')
 
     def colours(line):
         formats = code.document().findBlockByNumber(line).layout().formats()
         return [(part.start, part.format.foreground().color()) for part in formats]
 
-    assert colours(1) == [(0, color("success"))]
+    assert ui.until(lambda: colours(1)) == [(0, color("success"))]
     assert (4, color("purple")) in colours(2)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QSyntaxHighlighter, QTextDocument
 
 from studio.ui.theme import color, theme
@@ -32,6 +33,7 @@ _OPEN_QUOTES = ("", '"""', "'''")
 _STRING = re.compile(r'''#.*|("""|\'\'\')(?:\\.|.)*?(\1|$)|"(?:\\.|[^"])*"|'(?:\\.|[^'])*\'''')
 _VARIABLE = re.compile(r"\{[^\W\d][\w.]*\}")
 _LONGEST_LINE = 2000
+_LEXER_DELAY_MS = 250
 
 
 def utf16_length(text: str) -> int:
@@ -45,10 +47,18 @@ class Highlighter(QSyntaxHighlighter):
         self._language = language
         self._lines = range(0)
         theme.changed.connect(self.recolour)
+        # Loading the first lexer would hold up the window's first frame.
+        self._ready = _lexer.cache_info().currsize > 0 or language in ("text", "prompt")
+        if not self._ready:
+            QTimer.singleShot(_LEXER_DELAY_MS, self, self._begin)
+
+    def _begin(self) -> None:
+        self._ready = True
+        self.recolour()
 
     def show_lines(self, lines: range) -> None:
         known, self._lines = self._lines, lines
-        for number in lines:
+        for number in lines if self._ready else ():
             if number not in known:
                 self.rehighlightBlock(self.document().findBlockByNumber(number))
 
@@ -60,7 +70,7 @@ class Highlighter(QSyntaxHighlighter):
         opening = _OPEN_QUOTES[max(0, self.previousBlockState())]
         if self._language == "python":
             self.setCurrentBlockState(_OPEN_QUOTES.index(_left_open(opening + text)))
-        if self.currentBlock().blockNumber() in self._lines:
+        if self._ready and self.currentBlock().blockNumber() in self._lines:
             for start, part, token in self._spans(opening + text[:_LONGEST_LINE]):
                 skipped = max(0, len(opening) - start)
                 before = text[: max(0, start - len(opening))]
