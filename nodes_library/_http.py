@@ -121,6 +121,18 @@ def header_problems(part: Part) -> Iterator[Problem]:
             yield part.problem("secret-to-any-host", message, field="url")
 
 
+def openai_secrets(part: Part) -> list[Secret]:
+    """The key for an OpenAI-compatible server. Only OpenAI's own gets one that is not named."""
+    host = host_of(part["base_url"])
+    variable = part["key_env"] or ("OPENAI_API_KEY" if host == "api.openai.com" else "")
+    return [Secret(variable, host)] if variable else []
+
+
+def openai_key(part: Part, code: Code) -> str:
+    # With no key given, the client would send OPENAI_API_KEY to whatever server this is.
+    return next((secret(code, each.name) for each in openai_secrets(part)), '"none"')
+
+
 def header_secrets(part: Part) -> list[Secret]:
     return [Secret(row["key_env"], host_of(part["url"])) for row in _rows(part) if row["key_env"]]
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from nodes_library._writing import base_type, choices, function, imported, update
+from nodes_library._writing import base_type, choices, function, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -12,6 +13,7 @@ from studio.model.kinds import (
     Field,
     NodeKind,
     Part,
+    Problem,
     Settings,
     holds_messages,
     literal,
@@ -61,9 +63,18 @@ class Ask(NodeKind):
     def summary(self, part: Part) -> str:
         return f"asks for {part['output']}"
 
+    def problems(self, part: Part) -> Iterable[Problem]:
+        sort = base_type(part, part["output"])
+        is_many = sort in ("list", "dict") and not holds_messages(part.keys[part["output"]])
+        if part["choices"] and (is_many or None in _options(part)):
+            message = (
+                f"A choice in “{part.name}” is not a {sort}, as “{part['output']}” is. Correct it."
+            )
+            yield part.problem("bad-value", message, field="choices")
+
     def write(self, part: Part, code: Code) -> Action:
-        key, options = part["output"], choices(part["choices"])
-        schema = {"type": "string", "enum": options} if options else answer_schema(part, key)
+        key, options = part["output"], _options(part)
+        schema = {**answer_schema(part, key), **({"enum": options} if options else {})}
         form = f", response_schema={literal(schema)}" if schema else ""
         interrupt = imported(code, "langgraph.types", "interrupt")
         ask = f"{interrupt}({code.prompt(part['question'])}{form})"
@@ -73,3 +84,7 @@ class Ask(NodeKind):
         if holds_messages(part.keys[key]):
             value = f"[{imported(code, 'langchain_core.messages', 'HumanMessage')}(str(answer))]"
         return function(part, code, [*body, f"return {update({key: value})}"])
+
+
+def _options(part: Part) -> list[object]:
+    return [typed(text, base_type(part, part["output"])) for text in choices(part["choices"])]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems
@@ -17,7 +18,8 @@ class Loop(NodeKind):
     description = "Ends a round: goes back while its rule holds, up to a limit."
     fields = (
         Field("limit", "Most rounds", Control.INTEGER, 3, minimum=1),
-        *RULE_FIELDS,
+        replace(RULE_FIELDS[0], label="Repeat while", help="With no rule, it runs every round."),
+        *RULE_FIELDS[1:],
         Field(
             "counter",
             "Count rounds in",

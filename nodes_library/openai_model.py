@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
-from nodes_library._http import host_of, url_problems, variable_problems
-from nodes_library._writing import helper, imported, secret
+from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
+from nodes_library._writing import helper, imported
 from studio.model.kinds import (
     Code,
     Control,
@@ -117,9 +117,7 @@ class OpenAiCompatible(ResourceKind):
         yield from variable_problems(part)
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        host = host_of(part["base_url"])
-        if variable := part["key_env"] or ("OPENAI_API_KEY" if host == "api.openai.com" else ""):
-            yield Secret(variable, host)
+        return openai_secrets(part)
 
     def reaches(self, part: Part) -> Iterable[str]:
         return [host_of(part["base_url"])]
@@ -128,13 +126,11 @@ class OpenAiCompatible(ResourceKind):
         return {"langchain_openai": "langchain-openai"}
 
     def write(self, part: Part, code: Code) -> str:
-        # With no key given, the client would send OPENAI_API_KEY to whatever server this is.
-        key = next((secret(code, each.name) for each in self.secrets(part)), '"none"')
         whole = helper(code, "whole_replies", "WholeReplies")
         arguments = [
             f"model={literal(part['model'].strip())}",
             f"base_url={literal(part['base_url'].strip())}",
-            f"api_key={key}",
+            f"api_key={openai_key(part, code)}",
             *tuning(part),
             "stream_usage=True",
             "use_responses_api=False",

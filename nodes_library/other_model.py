@@ -83,5 +83,7 @@ class OtherProvider(ResourceKind):
             arguments.append(f"api_key={secret(code, part['key_env'])}")
         if part["base_url"]:
             arguments.append(f"base_url={literal(part['base_url'].strip())}")
+        if part["base_url"] and not part["key_env"]:
+            arguments.append('api_key="none"')  # or the provider's own key would go there
         maker = imported(code, "langchain.chat_models", "init_chat_model")
         return write_model(part, code, maker, [*arguments, *tuning(part)])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from nodes_library._http import host_of, url_problems, variable_problems
-from nodes_library._writing import base_type, function, helper, imported, secret, update
+from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
+from nodes_library._writing import base_type, function, helper, imported, update
 from nodes_library.memory import latest_text
 from studio.model.kinds import (
     Action,
@@ -113,8 +113,7 @@ class Retrieve(NodeKind):
             yield part.problem("wrong-key-type", message, field="output")
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        if part["search"] == "server" and part["key_env"]:
-            yield Secret(part["key_env"], host_of(part["base_url"]))
+        return openai_secrets(part) if part["search"] == "server" else ()
 
     def reaches(self, part: Part) -> Iterable[str]:
         if part["search"] == "server":
@@ -148,7 +147,7 @@ class Retrieve(NodeKind):
         arguments = (
             f"model={literal(part['server_model'])}",
             f"base_url={literal(part['base_url'].strip())}",
-            f"api_key={secret(code, part['key_env']) if part['key_env'] else literal('none')}",
+            f"api_key={openai_key(part, code)}",
             "timeout=60",
             "chunk_size=10",  # the most that some providers take at once
             "check_embedding_ctx_length=False",  # or it sends tokens that only OpenAI can read

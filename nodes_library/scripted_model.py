@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -58,6 +59,12 @@ class Scripted(ResourceKind):
 
     def problems(self, part: Part) -> Iterable[Problem]:
         for number, row in enumerate(part.rows("replies"), 1):
+            names = re.findall(r"\{([A-Za-z]\w*)(?:\.\.\.)?\}", row["when"])
+            if len(names) != len(set(names)):
+                message = (
+                    f"Reply {number} of the model “{part.name}” matches one name twice. Rename one."
+                )
+                yield row.problem("bad-setting", message)
             if _arguments(row) is None:
                 message = (
                     f"The arguments of reply {number} of the model “{part.name}” are not a JSON "

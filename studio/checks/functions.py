@@ -53,7 +53,7 @@ def updates(function: Function) -> dict[str, ast.expr]:
 def unknown_keys(subject: Subject) -> Iterator[Problem]:
     for part, function, _ in node_functions(subject) if subject.knows_state else ():
         for key, line in function_facts(code_of(part)).writes.items():
-            if key not in subject.keys and key != "__interrupt__":
+            if key not in subject.keys and not _is_routed_on(subject, part.name, key):
                 message = (
                     f"“{part.name}” returns “{key}”, which is not a state key, so the value is "
                     f"dropped. Add the key, or correct it.{suggestion(key, subject.keys)}"
@@ -106,6 +106,13 @@ def swallowed_interrupts(subject: Subject) -> Iterator[Problem]:
                     "the question is never asked. Move the call out of the `try`."
                 )
                 yield at_line(part, "swallowed-interrupt", message, catcher.lineno)
+
+
+def _is_routed_on(subject: Subject, name: str, key: str) -> bool:
+    """A hand-written router is shown all that its node returned, state key or not."""
+    routers = subject.graph.routers_from(name) if subject.is_hand_written else ()
+    texts = (str(r.settings.get("code") or r.settings.get("action", "")) for r in routers)
+    return any(f'"{key}"' in text or f"'{key}'" in text for text in texts)
 
 
 def _type_of(value: ast.expr) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from studio.checks.flow import set_reducer
 from studio.checks.functions import node_functions, updates
-from studio.checks.subject import Subject
+from studio.checks.subject import Subject, code_of
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.kinds import Fix, Part, Problem, holds_messages, passed_keys
+from studio.model.kinds import EdgeKind, Fix, Part, Problem, holds_messages, passed_keys
 from studio.model.project import Project
 
 
@@ -34,6 +34,8 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
         inner = subject.project.graphs.get(node.subgraph) if node.subgraph else None
         if inner is None or node.settings.get("inputs") or node.settings.get("outputs"):
             continue
+        if _gets_own_input(subject, node.name):
+            continue
         for key in sorted(adding & passed_keys(inner, "input") & passed_keys(inner, "output")):
             if inner.state[key].reducer != "add" and key in _used(subject, inner, "writes"):
                 continue  # it is replaced inside, so only what is new comes back
@@ -50,9 +52,22 @@ def _replaces(subject: Subject, key: str) -> bool:
     """Whether a node writes only new messages. Code may well keep the old ones by itself."""
     if not subject.is_hand_written:
         return True
-    values = (updates(function).get(key) for _, function, _ in node_functions(subject))
-    lists = (value for value in values if isinstance(value, ast.List) and value.elts)
-    return any(not any(isinstance(item, ast.Starred) for item in v.elts) for v in lists)
+    values = [
+        u[key] for _, function, _ in node_functions(subject) if key in (u := updates(function))
+    ]
+    return bool(values) and all(
+        isinstance(value, ast.List) and not any(isinstance(x, ast.Starred) for x in value.elts)
+        for value in values
+    )
+
+
+def _gets_own_input(subject: Subject, name: str) -> bool:
+    """Whether the user's code may Send to a node, with an input other than the state."""
+    edges = subject.graph.edges_to(name)
+    sources = {edge.sources[0] for edge in edges if edge.kind is not EdgeKind.NORMAL}
+    senders = [p for p in (*subject.nodes.values(), *subject.routers) if p.name in sources]
+    is_sent = subject.is_hand_written and any(edge.kind is EdgeKind.SEND for edge in edges)
+    return is_sent or not edges or any("Send(" in code_of(part) for part in senders)
 
 
 def _used(subject: Subject, graph: Graph, how: str) -> set[str]:

@@ -116,6 +116,10 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if inner and part.graph in used_graphs(part.project, inner):
         message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
         yield part.problem("recursive-graph", message, field="graph")
+    if part["cache"] and (reason := _uncacheable(part)):
+        message = f"“{node.name}” {reason}, so a cached result would be wrong. Turn its cache off."
+        fix = part.fix("Turn the cache off", cache=None)
+        yield part.problem("cannot-cache", message, field="cache", fix=fix)
     if isinstance(part.kind, NodeKind) and part.kind.jump_fields is None:
         for jump in part.routes:
             message = (
@@ -123,6 +127,26 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
                 "Use a normal edge or a router."
             )
             yield jump.problem("cannot-jump", message, fix=removal(jump, "Remove the edge"))
+
+
+def _uncacheable(part: Part) -> str:
+    """LangGraph's cache goes by the state alone, and would give one user's result to another."""
+    inner = (
+        part.project.graphs.get(str(part.settings.get("graph")))
+        if part.settings.get("graph")
+        else None
+    )
+    graphs = used_graphs(part.project, inner) if inner else []
+    inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
+    for each in (part, *inside):
+        code = str(each.settings.get("code", ""))
+        approves = any(tool.settings.get("approval") for tool in each.resources())
+        if (isinstance(each.kind, NodeKind) and each.kind.asks) or approves or "interrupt(" in code:
+            return "asks a person"
+        reads = (each.keys[name] for name in each.usage().reads if name in each.keys)
+        if any(map(is_context, reads)) or ".context" in code:
+            return "reads the run's context"
+    return ""
 
 
 def _edge_problems(part: Part, edge: Edge) -> Iterator[Problem]:

@@ -22,8 +22,13 @@ class ExportError(Exception):
 
 def export_source(project: Project, kinds: Kinds) -> str:
     """The source that runs, with its imports sorted and its layout formatted."""
-    source = compile_project(project, kinds).source
-    source = _ruff(["check", "--select=I,UP034", "--fix-only"], source)
+    return formatted(compile_project(project, kinds).source)
+
+
+def formatted(source: str, package: str = "") -> str:
+    """`package` is the one that the code lies in, whose imports go last."""
+    own = ["--config", f'lint.isort.known-first-party = ["{package}"]'] if package else []
+    source = _ruff(["check", "--select=I,UP034", "--fix-only", *own], source)
     return _ruff(["format"], source)
 
 
@@ -55,8 +60,7 @@ def export_project(project: Project, kinds: Kinds, folder: Path, destination: Pa
     return file
 
 
-def needed_files(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
-    """The project's modules that its code imports and the data that its forms name."""
+def form_paths(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
     named: list[Path] = []
     for graph in used_graphs(project):
         for record in (*graph.nodes, *graph.routers):
@@ -65,20 +69,26 @@ def needed_files(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
                 paths = [h[f.key] for h, f in part.entries if f.control is Control.PATH]
                 paths += part.kind.files(part) if part.kind else ()
                 named += (folder / path.replace("\\", "/") for path in paths if path)
-    files = {file: None for path in named for file in _files(folder, path)}
+    return named
+
+
+def needed_files(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
+    """The project's modules that its code imports and the data that its forms name."""
+    named = form_paths(project, kinds, folder)
+    files = {file: None for path in named for file in files_at(folder, path)}
     sources = [compile_project(project, kinds).source.encode()]
     sources += (file.read_bytes() for file in files if file.suffix == ".py")
     for source in sources:
         for module in _imported(source):
             for path in (folder / f"{module}.py", folder / module):
-                new = [file for file in _files(folder, path) if file not in files]
+                new = [file for file in files_at(folder, path) if file not in files]
                 if any(file.suffix == ".py" for file in new):
                     files.update(dict.fromkeys(new))
                     sources += (file.read_bytes() for file in new if file.suffix == ".py")
     return list(files)
 
 
-def _files(folder: Path, path: Path) -> list[Path]:
+def files_at(folder: Path, path: Path) -> list[Path]:
     """The files at `path`, if it is inside the project, without hidden ones such as `.env`."""
     if not path.is_relative_to(folder) or ".." in path.relative_to(folder).parts:
         return []

@@ -161,6 +161,14 @@ MISTAKES = [
     ("bad-value", "a", False, node("set_state", 'values = [{ key = "n", value = "many" }]')),
     ("cannot-jump", "a", True, node("set_state") + edge("a", "END", 'kind = "goto"')),
     ("secret-in-project", "a", False, node("http", 'url = "http://localhost/?api_key=marker-12"')),
+    ("cannot-cache", "a", True, py("a", "return {'n': interrupt('?')}", "cache = 9")),
+    (
+        "cannot-cache",
+        "a",
+        True,
+        'who = { type = "str", context = true }\n'
+        + node("set_state", 'cache = 9\nvalues = [{ key = "log", value = "{who}" }]'),
+    ),
     ("bad-url", "a", False, node("http", 'url = "localhost:8000"')),
     (
         "secret-in-project",

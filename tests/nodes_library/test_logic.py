@@ -13,6 +13,8 @@ HIT = '[nodes.hit]\nkind = "set_state"\nvalues = [{ key = "hit", value = "yes" }
         ("int", ">", " 9", 10, 9),
         ("int | None", "<=", "0", None, 1),
         ("float", "==", "0.5", 0.5, 5),
+        ("int", "<", 3, 2, 3),
+        ("bool", "==", True, True, False),
         ("str", "==", "10", "10", "010"),
         ("str", "!=", "", "a", None),
         ("str", "contains", 'Re"fund', 'a RE"FUND', None),
@@ -95,6 +97,12 @@ def test_an_answer_keeps_its_type(answer):
     assert (given, type(given)) == (answer, type(answer))
 
 
+def test_choices_have_the_type_of_their_key():
+    thread = asking('kind = "ask"\nchoices = "1, 2"', 'answer = { type = "int" }')
+    assert thread.questions[0].response_schema == {"type": "integer", "enum": [1, 2]}
+    assert thread.answer(2) == {"answer": 2}
+
+
 def test_an_answer_outside_the_choices_is_asked_again():
     thread = asking('kind = "ask"\nchoices = "red, green"\noutput = "messages"', MESSAGES)
     assert thread.questions[0].response_schema["enum"] == ["red", "green"]
@@ -141,6 +149,18 @@ def test_one_subgraph_serves_two_nodes_through_mapped_keys(streamed):
     text = SUBGRAPH.replace("ASYNC ", "async " if streamed else "") + nodes
     thread = Thread(graph_of(project_of(text, "START", "a", "b")), streamed=streamed)
     assert thread.run({"a": "x", "log": ["old"]})["log"] == ["old", "X", "NOTHING"]
+
+
+def test_a_node_inside_a_subgraph_is_cached():
+    text = SUBGRAPH.replace("ASYNC ", "").replace(
+        'state.get("text", "nothing").upper()', "uuid.uuid4().hex"
+    )
+    text = (
+        text.replace("code = '", "cache = 60\ncode = '")
+        + '[nodes.a]\nkind = "subgraph"\ngraph = "inner"'
+    )
+    graph = graph_of(project_of(f'code = "import uuid"\n{text}', "START", "a"))
+    assert graph.invoke({}) == graph.invoke({})
 
 
 def test_a_handoff_leaves_its_subgraph():

@@ -184,3 +184,16 @@ def test_debugger_tells_the_story(name, tmp_path):
             values["said"] = values["messages"][-1]["content"] if "messages" in values else ""
             assert {key: values.get(key) for key in expected} == expected
         assert debugger.status == "done"
+
+
+def test_the_debugger_steps_into_an_agent_inside_a_subgraph(tmp_path):
+    with debugger_of(copied("supervisor", tmp_path)) as debugger:
+        debugger.run({"task": "teapots"}, "pause")
+        stops = []
+        while debugger.paused:
+            stops += debugger.held
+            debugger.go("into")
+    inside = [
+        stop.rpartition("/")[2] for stop in stops if stop.startswith("research team/analyst/")
+    ]
+    assert inside == ["model", "tools", "model"]

@@ -30,6 +30,8 @@ def fits(field: Field, value: Any) -> bool:
         return isinstance(value, list | tuple) and all(isinstance(item, sort) for item in value)
     if field.control is Control.CHOICE:
         return any(value == choice for choice, _ in field.choices)
+    if field.key == "value" and isinstance(value, int | float):
+        return True  # a rule's or a key's value, typed into the file with no quotes
     return isinstance(value, bool if field.control is Control.FLAG else str)
 
 
@@ -77,7 +79,8 @@ class Part:
         field = next(field for field in self.fields if field.key == key)
         value = self.settings.get(key)
         if value is not None and fits(field, value):
-            return value
+            is_text = field.control in (Control.TEXT, Control.PROMPT)
+            return str(value).lower() if is_text and not isinstance(value, str) else value
         empty = field.default is None and fits(field, "")
         return "" if empty else field.default
 

@@ -71,6 +71,8 @@ def as_text(value: Any) -> str:
         value = value.model_dump()
     if not isinstance(value, dict):
         return str(value)
+    if value.get("type") == "text" and "text" in value:
+        return str(value["text"])
     if "content" in value and value.get("type") in ("human", "ai", "system", "tool"):
         return f"{value['type']}: {as_text(value['content'])}"
     return json.dumps(value, ensure_ascii=False, default=str)

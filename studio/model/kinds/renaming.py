@@ -49,7 +49,7 @@ def rename_key(project: Project, kinds: Kinds, graph: Graph, old: str, new: str)
         raise EditError(f"There is already a key called “{new}”.")
 
     def rewrite(field: Field, value: Any) -> Any:
-        if field.control is Control.PROMPT:
+        if field.control is Control.PROMPT and isinstance(value, str):
             return rename_variable(value, old, new)
         if field.control is Control.EXPRESSION:
             return _rename_in_expression(value, old, new)

@@ -178,13 +178,13 @@ def test_the_code_of_every_kind_together_passes_ruff():
         editing.add_resource(project, kinds(), "tools", kind, "", None)
     for name, tool in project.resources("tools").items():
         edits.configure(project, project.root, tool, {"approval": name == "time"})
-    options = {"tools": list(project.resources("tools")), "timeout": 5, "cache": 5, "retries": 1}
+    options = {"tools": list(project.resources("tools")), "timeout": 5, "retries": 1}
     options |= {"history_tokens": 99, "fallback": "openai", "on_error": "END", "search": "local"}
     for kind in kinds().resources["models"]:
         editing.add_resource(project, kinds(), "models", kind)
     for kind in kinds().nodes:
         node = editing.add_node_of_kind(project, kinds(), project.root, kind)
-        editing.set_fields(part_of(project, node), options)
+        editing.set_fields(part_of(project, node), {**options, "cache": 5 * (kind == "chain")})
         connect(project, "START", node.name)
         for target in ("chat model", "END") if kind in ("loop", "approval") else ():
             connect(project, node.name, target)

@@ -1,0 +1,59 @@
+"""Keeps secrets and run data out of a package."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from studio.compiler.export import ExportError
+from studio.model.kinds import Secret
+
+_SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
+_SECRET_FILE = re.compile(
+    r"(credentials?|secrets?|token|client_secret.*)\.(json|toml|ya?ml|txt|ini)|.*\.(env|key|p12|pfx)",
+    re.IGNORECASE,
+)
+_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
+_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+_SHORTEST = 8
+
+
+def env_values(folder: Path) -> dict[str, str]:
+    from dotenv import dotenv_values
+
+    try:
+        values = dotenv_values(folder / ".env", encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ExportError(f"{folder / '.env'} is not UTF-8 text. Save it as UTF-8.") from None
+    return {name: value or "" for name, value in values.items()}
+
+
+def why_private(name: str, data: bytes) -> str:
+    """Why a file of the project's stays behind; empty if it may go."""
+    if data.startswith(b"SQLite format 3\0") and b"parent_checkpoint_id" in data:
+        return "it holds the checkpoints of runs"
+    if name.endswith(".py"):
+        return ""
+    if _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or _PRIVATE_KEY.search(data):
+        return "it looks like a secret"
+    return ""
+
+
+def refuse_secrets(
+    files: Mapping[str, bytes], secrets: Iterable[Secret], env: Mapping[str, str]
+) -> None:
+    known = [(secret.name, os.environ.get(secret.name, "")) for secret in secrets]
+    for name, value in env.items():
+        found = [value] if _SECRET_NAME.search(name) else _URL_PASSWORD.findall(value)
+        known += [(name, part) for part in found]
+    for file, data in files.items():
+        for name, value in known:
+            if len(value) >= _SHORTEST and value.encode(errors="replace") in data:
+                raise ExportError(
+                    f"{file} would hold the value of {name}. Take it out of the project, "
+                    f'and read it with os.environ["{name}"]. Nothing was written.'
+                )
+        if _PRIVATE_KEY.search(data):
+            raise ExportError(f"{file} would hold a private key. Take it out of the project.")

@@ -1,0 +1,184 @@
+"""The files around a package's code."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import tomlkit
+
+from studio.model.kinds import Secret
+
+_IGNORED = ".env .venv/ __pycache__/ *.egg-info/ build/ dist/ .langgraph_api/"
+
+
+@dataclass(frozen=True)
+class Facts:
+    name: str
+    title: str
+    description: str
+    requirements: list[str]
+    unknown: list[str]
+    """Imported modules whose distribution is not known."""
+    extras: dict[str, list[str]]
+    secrets: Sequence[Secret]
+    variables: list[str]
+    """Other environment variables that the project sets or reads."""
+    nodes: list[str]
+    example: object
+    is_offline: bool
+
+
+def files(facts: Facts) -> dict[str, str]:
+    name = facts.name
+    config = {"dependencies": ["."], "graphs": {name: f"./{name}/graph.py:graph"}, "env": ".env"}
+    ignored = "".join(f"{line}\n" for line in (*_IGNORED.split(), f"{name}/graph.sqlite*"))
+    return {
+        "pyproject.toml": _pyproject(facts),
+        "langgraph.json": json.dumps(config, indent=2) + "\n",
+        ".env.example": _env(facts),
+        ".gitignore": ignored,
+        ".dockerignore": ignored,
+        "README.md": _readme(facts),
+        "tests/test_smoke.py": _smoke_test(facts),
+    }
+
+
+def _pyproject(facts: Facts) -> str:
+    dependencies = tomlkit.array().multiline(True)
+    dependencies.extend(facts.requirements)
+    for name in facts.unknown:
+        dependencies.add_line(comment=f"Add the package that provides {name}.")
+    project = {
+        "name": facts.name.replace("_", "-"),
+        "version": "0.1.0",
+        "description": facts.description or facts.title,
+        "readme": "README.md",
+        "requires-python": ">=3.11",
+        "dependencies": dependencies,
+        "optional-dependencies": {**facts.extras, "test": ["pytest>=8"]},
+    }
+    setuptools = {
+        "packages": [facts.name],
+        "include-package-data": False,
+        "package-data": {facts.name: ["**/*"]},
+        "exclude-package-data": {facts.name: ["graph.sqlite*", "**/__pycache__/*"]},
+    }
+    build = {"requires": ["setuptools>=77"], "build-backend": "setuptools.build_meta"}
+    tool = {"setuptools": setuptools, "pytest": {"ini_options": {"pythonpath": ["."]}}}
+    return tomlkit.dumps({"build-system": build, "project": project, "tool": tool})
+
+
+def _env(facts: Facts) -> str:
+    lines = ["# Copy this file to .env and fill it in. Never commit the copy."]
+    keys = {secret.name: secret for secret in facts.secrets}
+    for name, secret in keys.items():
+        about = " ".join(f"Sent to {secret.host}.".split()) if secret.host else "A key."
+        lines += ["", f"# {about}", f"{name}=" if secret.required else f"# {name}="]
+    if others := [name for name in facts.variables if name not in keys]:
+        lines += ["", "# Other settings of the project.", *(f"# {name}=" for name in others)]
+    if facts.extras:
+        lines += [
+            "",
+            "# The HTTP server: a postgresql:// URL or a SQLite file, and its bearer token.",
+            "# THREADS_DATABASE=",
+            "# SERVER_TOKEN=",
+        ]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _readme(facts: Facts) -> str:
+    name, example = facts.name, json.dumps(facts.example or {}, ensure_ascii=False)
+    about = f"{facts.description}\n\n" if facts.description else ""
+    text = f"""\
+# {facts.title}
+
+{about}A LangGraph agent. `{name}.graph` exposes `builder` and the compiled `graph`.
+
+## Run
+
+With [uv](https://docs.astral.sh/uv/):
+
+```sh
+cp .env.example .env    # then fill it in
+uv run --env-file .env python -m {name}.graph {shlex.quote(example)}
+uv run --extra test pytest
+```
+
+Or `pip install -e ".[test]"`, and set the variables of `.env.example` yourself.
+
+## Serve with LangGraph's server
+
+```sh
+uv run --with "langgraph-cli[inmem]" langgraph dev      # on this machine
+uvx --from langgraph-cli langgraph build -t {name.replace("_", "-")}    # an image to deploy
+```
+"""
+    if not facts.extras:
+        return text
+    body = shlex.quote(f'{{"input": {example}}}')
+    return f"""{text}
+## Serve with the small HTTP server
+
+```sh
+uv run --extra server --env-file .env python -m {name}.server
+curl http://127.0.0.1:8000/threads/first/invoke --json {body}
+```
+
+| Request | Body | Gives |
+|---|---|---|
+| `POST /threads/ID/invoke` | `input`, `context` | `status`, `values`, `next` and `interrupts` |
+| `POST /threads/ID/stream` | the same | events `token` and `update`, then `end` or `error` |
+| `POST /threads/ID/resume` | `answer` or `answers` by id, `context` | as `invoke` |
+| `GET /threads/ID` | | as `invoke` |
+| `GET /threads/ID/history?limit=&before=` | | checkpoints, newest first |
+
+With no answer, `resume` retries what failed. With `?stream=true` it sends events.
+
+Threads are kept in `~/.{name}/threads.sqlite`. For several processes or machines, add
+`--extra postgres` and set `THREADS_DATABASE` to a `postgresql://` URL.
+
+It listens on loopback. Any other `--host` needs `SERVER_TOKEN`, which clients send as
+`Authorization: Bearer TOKEN`, and a proxy in front for TLS.
+"""
+
+
+def _smoke_test(facts: Facts) -> str:
+    keys = sorted({secret.name for secret in facts.secrets})
+    stand_ins = f"""
+for name in {keys!r}:
+    os.environ.setdefault(name, "not-a-key")
+"""
+    loads = """
+
+def test_the_graph_has_its_nodes():
+    assert set(NODES) <= set(graph.nodes)
+"""
+    if facts.example is None or not facts.is_offline:
+        head = f"import os\n{stand_ins}\n" if keys else ""
+        late = "  # noqa: E402" if keys else ""
+        about = '"""It calls no model and no service."""'
+        return f"{about}\n\n{head}from {facts.name}.graph import graph{late}\n{loads}"
+    return f'''\
+"""Loads the graph and runs the example input, keeping nothing."""
+
+import asyncio
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.store.memory import InMemoryStore
+
+from {facts.name}.graph import builder, graph
+
+EXAMPLE = {facts.example!r}
+{loads}
+
+def test_the_example_runs_to_its_end_or_to_a_question():
+    compiled = builder.compile(checkpointer=InMemorySaver(), store=InMemoryStore())
+    config = {{"configurable": {{"thread_id": "smoke"}}, "recursion_limit": 100}}
+    asyncio.run(compiled.ainvoke(EXAMPLE, config, context={{}}, durability="sync"))
+    state = compiled.get_state(config)
+    assert state.values
+    assert state.interrupts or not state.next
+'''

@@ -1,0 +1,125 @@
+"""Puts a package on disk, and never over a change that was made by hand without being told to."""
+
+from __future__ import annotations
+
+import difflib
+import hashlib
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from studio.compiler.export import ExportError
+from studio.compiler.package.contents import Package
+
+RECORD = ".sgstudio-export.json"
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A file that was edited, or put there, by hand, and that the export would now change."""
+
+    path: str
+    theirs: bytes
+    ours: bytes
+
+    @property
+    def diff(self) -> str:
+        try:
+            old, new = (data.decode().splitlines() for data in (self.theirs, self.ours))
+        except UnicodeDecodeError:
+            sizes = f"{len(self.theirs):,} bytes on disk, {len(self.ours):,} in the export"
+            return f"{self.path} is not text: {sizes}.\n"
+        names = f"{self.path} (on disk)", f"{self.path} (new export)"
+        return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, *names, lineterm=""))
+
+
+class Export:
+    """Looks at the folder, and changes nothing until `write`."""
+
+    def __init__(self, package: Package, destination: Path) -> None:
+        self.package, self.destination = package, destination
+        self._exported: dict[str, str] = _record(destination).get("files", {})
+        self._found = {path: self._read(path) for path in {**self._exported, **package.files}}
+        self.conflicts = [
+            Conflict(path, found, data)
+            for path, data in package.files.items()
+            if (found := self._found[path]) is not None and self._is_edited(path)
+            # An edit stays without a question as long as the export's own version is the same.
+            if _digest(data) not in (_digest(found), self._exported.get(path))
+        ]
+
+    @property
+    def module(self) -> Path:
+        return self.destination / self.package.name / "graph.py"
+
+    def write(self, overwrite: Collection[str] = ()) -> list[str]:
+        """Write all but the edited files not named in `overwrite`. Returns those that were kept."""
+        for path, found in self._found.items():
+            if self._read(path) != found:
+                raise ExportError(f"{self.destination / path} has just changed. Export again.")
+        kept = [
+            path
+            for path, found in self._found.items()
+            if found is not None and self._is_edited(path) and path not in overwrite
+            if path not in self.package.files or _digest(found) != _digest(self.package.files[path])
+        ]
+        files = {path: _digest(data) for path, data in self.package.files.items()}
+        for conflict in self.conflicts:
+            if conflict.path in kept:  # it still lacks this version, so the next export asks again
+                files[conflict.path] = self._exported.get(conflict.path, "")
+        record = {"server": self.package.has_server, "files": dict(sorted(files.items()))}
+        try:
+            for path in self._found.keys() - kept:
+                self._put(path, self.package.files.get(path))
+            self._put(RECORD, (json.dumps(record, indent=2) + "\n").encode())
+        except OSError as error:
+            raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        return kept
+
+    def _is_edited(self, path: str) -> bool:
+        return _digest(self._found[path] or b"") != self._exported.get(path)
+
+    def _read(self, path: str) -> bytes | None:
+        file = self.destination / path
+        if not file.resolve().is_relative_to(self.destination.resolve()):
+            raise ExportError(f"{file} leads out of {self.destination}. Export to another folder.")
+        try:
+            return file.read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise ExportError(f"{file} cannot be written: {error.strerror}.") from None
+
+    def _put(self, path: str, data: bytes | None) -> None:
+        file = self.destination / path
+        if data is None:
+            file.unlink(missing_ok=True)
+            for folder in (self.destination / part for part in Path(path).parents[:-1]):
+                if folder.is_dir() and not any(folder.iterdir()):
+                    folder.rmdir()
+        elif data != self._found.get(path):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft = file.with_name(f".{file.name}.new")
+            draft.write_bytes(data)
+            draft.replace(file)
+
+
+def had_server(destination: Path) -> bool:
+    """Whether the last export to this folder had the HTTP server."""
+    return bool(_record(destination).get("server"))
+
+
+def _record(destination: Path) -> dict[str, Any]:
+    """Without one, every file that is there counts as the user's."""
+    try:
+        record = json.loads((destination / RECORD).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) and isinstance(record.get("files"), dict) else {}
+
+
+def _digest(data: bytes) -> str:
+    # Git may change line ends on checkout, which is no edit.
+    return hashlib.sha256(data if b"\0" in data else data.replace(b"\r\n", b"\n")).hexdigest()[:32]
