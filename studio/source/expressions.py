@@ -26,6 +26,7 @@ from studio.source.values import (
     Value,
     either,
     exact_items,
+    is_external,
     known,
     plain,
     ready,
@@ -246,7 +247,8 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Value:
             return UNKNOWN
         return Collection(list, items[slice(*bounds)])
     key = item(scope, node.slice)
-    objects.note_lookup(scope.reader, ready(key.value), place)
+    if not is_external(ready(owner), "Literal"):
+        objects.note_lookup(scope.reader, ready(key.value), place)
 
     def pick() -> Value:
         match value := known(owner):

@@ -61,7 +61,7 @@ def report(label, action, after=lambda: None):
         action()
         times.append((time.perf_counter() - start) * 1000)
         after()
-    print(f"{label:<28} first {times[0]:7.1f} ms, median {statistics.median(times):7.1f} ms")
+    print(f"{label:<22} first {times[0]:6.1f} ms, median {statistics.median(times):6.1f} ms")
 
 
 def written(folder, kinds):

@@ -33,7 +33,7 @@ class Wish:
     def of(cls, graph: Graph, changed: list[tuple[Record | None, Record | None]]) -> Wish:
         return cls(
             [edge for edge in graph.edges if edge.locked != REVEALED],
-            [router for router in graph.routers if router.locked != REVEALED],
+            [router for router in graph.routers if router.span or not router.locked],
             {old.id: old for old, _ in changed if isinstance(old, Edge)},
             {old.name for old, new in changed if isinstance(old, Node) and new is None},
         )
@@ -78,8 +78,6 @@ def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Pat
     for router in wish.routers:
         wanted = [edge for edge in wish.edges if edge.router == router.id]
         if router.id not in in_code:
-            if router.locked and not wanted:
-                continue
             raise refusal("That change would also remove a router.", [drawing.builder.place])
         found = in_code[router.id]
         for old, new in _differences(drawing.graph.routes(found), wanted, wish)[:1]:
