@@ -32,7 +32,7 @@ class Editor(Shell):
             self.notify(failure, "error")
 
     def complete(self) -> None:
-        """Add what is about running. At start-up the graph is shown first, as this takes a while."""
+        """Add what is about running. At start-up, the graph is shown before this is loaded."""
         self.debugger = debug.install(self)
 
     async def may_run(self) -> bool:

@@ -33,13 +33,14 @@ if TYPE_CHECKING:
     from studio.ui.window import Window
 
 _TILE_WIDTH = 220
+_FIRST = ("order-desk", "tool-agent", "chatbot")
 
 
 class Welcome(Page):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window = window
-        self._tiles = [self._tile(example) for example in examples()]
+        self._tiles = [self._tile(example) for example in sorted(examples(), key=_rank)]
         self._grid = QGridLayout()
         self._grid.setSpacing(L)
         self._columns = 0
@@ -123,6 +124,11 @@ class Welcome(Page):
         target = copy_example(example, recent.projects_folder())
         trust(target)
         await self._window.open(target)
+
+
+def _rank(example: Example) -> int:
+    """The best ones to begin with come first."""
+    return (*_FIRST, example.folder.name).index(example.folder.name)
 
 
 class _Thumbnail(QWidget):

@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QPixmapCache
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from studio.documents import Document, locate, open_document
@@ -37,6 +38,7 @@ class Window(QMainWindow):
         set_language(recall("language", ""))
         super().__init__()
         self.closed = asyncio.Event()
+        self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
         self._menus = QTimer(self, singleShot=True, interval=0)
         self._menus.timeout.connect(lambda: self.page.commands.fill_menu_bar(self.menuBar()))
@@ -91,6 +93,20 @@ class Window(QMainWindow):
             self.hide()
             await self.page.shut_down()
             self.closed.set()
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """Qt swallows what a slot raises, so a click would seem to have done nothing."""
+        sys.__excepthook__(kind, error, trace)
+        text = tr("Something went wrong inside the editor: {error}", error=repr(error))
+        QTimer.singleShot(0, self, lambda: self.page.notify(text, "error", key="fault"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.page.spawn(self.open(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.closed.is_set())
@@ -151,11 +167,11 @@ class Window(QMainWindow):
 def run(target: Target | str | None) -> None:
     import qasync
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice it inside Qt's loop
     app = QApplication(sys.argv[:1])
     app.setApplicationName(PRODUCT)
     # Quitting with the last window would stop the loop before the runners are ended.
     app.setQuitOnLastWindowClosed(False)
-    QPixmapCache.setCacheLimit(128 * 1024)
     # Each call from Qt into Python waits this long for a busy background thread.
     sys.setswitchinterval(0.0005)
     with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
@@ -168,5 +184,5 @@ async def _live(target: Target | str | None) -> None:
     window = Window()
     await window.start(target)
     gc.freeze()  # what was imported stays, so a collection need not visit it in mid-gesture
-    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    sys.excepthook = window.report_fault
     await window.closed.wait()

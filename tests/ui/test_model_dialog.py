@@ -63,6 +63,7 @@ def test_going_back_to_the_scripted_model_restores_its_replies(ui, dialog):
 
 def test_a_key_typed_in_the_wrong_field_is_refused(ui, dialog):
     ui.fill("Address", "http://127.0.0.1:9/v1", dialog)
+    ui.click("More settings", dialog)
     ui.fill("Key's variable", KEY, dialog)
     ui.until(lambda: said(dialog, "not the key itself"))
     ui.click("Use this model", dialog)

@@ -189,7 +189,7 @@ class Artist:
         box, selected = self.scene.notes[note.id], note.id in self.decor.selection
         token = "accent" if note.group else "warning"
         painter.setPen(QPen(color("accent") if selected else mix("canvas", token, 0.3), 1))
-        painter.setBrush(tint(token, 0.05) if note.group else mix("canvas", token, 0.09))
+        painter.setBrush(tint(token, 0.05) if note.group else color("paper"))
         painter.drawRoundedRect(box.rect, 10, 10)
         if note.group:
             title = QRectF(box.left + 14, box.top + 2, box.width - 28, GROUP_TITLE)

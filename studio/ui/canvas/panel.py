@@ -29,7 +29,7 @@ class CanvasPanel(QWidget):
         self.setFocusProxy(self.canvas)
         # These are the canvas's siblings, not its children, so that it can scroll beneath them.
         self.minimap = Minimap(self.canvas, self)
-        self.minimap.setVisible(recall("minimap", True))
+        self._wants_minimap = recall("minimap", True)
         self._hint = label("", "muted", wrap=True)
         self._hint.setParent(self)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -46,7 +46,7 @@ class CanvasPanel(QWidget):
                 self._toggle_minimap,
                 "view/zoom",
                 "Ctrl+M",
-                checked=lambda: not self.minimap.isHidden(),
+                checked=lambda: self._wants_minimap,
             )
         )
         zoom_out, zoom_in = (shell.commands.button(f"zoom-{way}", "icon") for way in ("out", "in"))
@@ -54,19 +54,27 @@ class CanvasPanel(QWidget):
         shell.middle.add_tab("graph", tr("Graph"), self, 10, tools)
         self.canvas.menu_requested.connect(self._show_menu)
         self.canvas.moved.connect(self._show_zoom)
+        self.canvas.moved.connect(self._place_minimap)
         self._workspace.path_changed.connect(self._show_path)
         self._workspace.changed.connect(self._show_hint)
         self._workspace.reveal_requested.connect(partial(shell.middle.show_tab, "graph"))
         self._show_hint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        size = self.minimap.size()
-        self.minimap.move(self.width() - size.width() - M, self.height() - size.height() - M)
+        self._place_minimap()
         self._show_hint()
 
     def _toggle_minimap(self) -> None:
-        self.minimap.setVisible(self.minimap.isHidden())
-        remember("minimap", not self.minimap.isHidden())
+        self._wants_minimap = not self._wants_minimap
+        remember("minimap", self._wants_minimap)
+        self._place_minimap()
+
+    def _place_minimap(self) -> None:
+        canvas, minimap = self.canvas, self.minimap
+        minimap.move(self.width() - minimap.width() - M, self.height() - minimap.height() - M)
+        # With the whole graph in view it tells nothing, so then it gives way to a node.
+        covers = canvas.fitted and canvas.scene.grid.meeting(canvas.area(minimap.geometry()))
+        minimap.setVisible(self._wants_minimap and not covers)
 
     def _show_menu(self, context: str, at: QPoint) -> None:
         self._shell.commands.context_menu(context, self).popup(at)

@@ -83,7 +83,8 @@ def wish(route: Plan, leaving: bool, own: Box, other: Box) -> float:
         toward = (other.x if route.lane is None else route.lane) - own.x
         limit = own.width * 0.22 if far.dy or route.lane is not None else own.width * 0.1
         # The small remainder keeps edges that all want the limit in their order.
-        return max(-limit, min(limit, toward / 2)) + toward * 1e-4
+        slope = toward / (1 + abs(other.y - own.y))
+        return max(-limit, min(limit, toward / 2)) + math.atan(slope) / 10
     downwards = other.y - own.y if own != other else 1 if leaving else -1
     if route.lane is None:
         return math.copysign(0.5, downwards) + downwards * 1e-5
@@ -142,7 +143,8 @@ def _curves(request: Request) -> Iterator[Plan]:
     facing, faced = (Side.RIGHT, Side.LEFT) if b.x > a.x else (Side.LEFT, Side.RIGHT)
     apart = abs(b.x - a.x)
     past_source, past_target = apart > a.width / 2 + 50, apart > b.width / 2 + 50
-    gap = b.top - a.bottom
+    gap, between = b.top - a.bottom, apart - (a.width + b.width) / 2
+    level = between >= 24 + 2 * request.room
     if gap >= 16:
         sideways = past_source and (request.looped or apart - 100 > 4 * gap)
         if not sideways:
@@ -153,15 +155,14 @@ def _curves(request: Request) -> Iterator[Plan]:
             yield Plan(Side.BOTTOM, faced)
         if sideways:
             yield Plan(Side.BOTTOM, Side.TOP)
-    elif b.top - a.y >= 24 and past_source:
+    elif b.top - a.y >= (45 if level else 24) and past_source:
         yield Plan(facing, Side.TOP)
     elif a.y - b.bottom >= 24:
         if past_source:
             yield Plan(facing, Side.BOTTOM)
         if past_target:
             yield Plan(Side.TOP, faced)
-    between = apart - (a.width + b.width) / 2
-    if between >= 24 + 2 * request.room and not (request.looped and b.x < a.x and between < 120):
+    if level and not (request.looped and b.x < a.x and between < 120):
         yield Plan(facing, faced)
 
 

@@ -113,6 +113,7 @@ class Viewport(QWidget):
         room = self.rect().adjusted(_FIT_MARGIN, _FIT_MARGIN, -_FIT_MARGIN, -_FIT_MARGIN)
         self.look_at(box.centre, min(1, room.width() / box.width, room.height() / box.height))
         self.fitted = True
+        self.moved.emit()
 
     def bring_into_view(self, box: Box) -> None:
         if self.artist.is_far(self.zoom):

@@ -43,6 +43,7 @@ async def agreed(view: RunView) -> bool:
     document = view.document
     if is_trusted(document.target):
         return True
+    listed = _facts(view)
     dialog = Dialog(
         view.shell,
         tr("Run “{title}”?", title=document.title),
@@ -53,7 +54,7 @@ async def agreed(view: RunView) -> bool:
         width=520,
     )
     facts = column(spacing=M, margin=M)
-    for glyph, title, text in _facts(view):
+    for glyph, title, text in listed:
         words = column(label(title, "field"), label(text, wrap=True), spacing=XS // 2)
         facts.addLayout(row(Glyph(glyph, "muted", 28, tile=True), words, spacing=M))
     dialog.body.addWidget(frame(facts, "box"))
@@ -84,7 +85,7 @@ def _facts(view: RunView) -> list[tuple[str, str, str]]:
     python = interpreter(view)
     return [
         ("globe", tr("Hosts and commands"), reaches),
-        ("key", tr("Keys"), "\n".join(keys) or tr("None named. Code can read your environment.")),
+        ("key", tr("API keys"), "\n".join(keys) or tr("None named. Code can read your environment.")),
         ("terminal", tr("Python"), tr("The editor’s own") if python == sys.executable else python),
         ("broadcast", tr("Tracing"), tracing),
     ]

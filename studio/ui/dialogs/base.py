@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
 from studio.ui.i18n import tr
@@ -40,7 +41,11 @@ class Dialog(QDialog):
         self.setLayout(column(self.body, self.buttons, spacing=XL - 4, margin=XL - 4))
 
     def setVisible(self, visible: bool) -> None:
-        if visible and not self.isVisible():
+        if (
+            visible
+            and not self.isVisible()
+            and not self.testAttribute(Qt.WidgetAttribute.WA_Resized)
+        ):
             self.ensurePolished()
             self.resize(max(self.minimumWidth(), self.minimumSizeHint().width()), self.height())
             self.fit_height()

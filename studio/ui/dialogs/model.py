@@ -168,7 +168,12 @@ class _ModelDialog(Dialog):
         self._offer = offer
         self._key.clear()
         clear(self._form)
-        fields = () if offer.kind.scripted else offer.kind.fields
+        # Where a preset names the key's variable, only the key itself is asked for.
+        named = {secret.name for secret in offer.kind.secrets(self._part())}
+        fields = [
+            replace(field, advanced=True) if str(offer.settings.get(field.key)) in named else field
+            for field in (() if offer.kind.scripted else offer.kind.fields)
+        ]
         self._form.addWidget(label(tr(offer.kind.description), "muted", wrap=True))
         binding = Binding(
             self._workspace,

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from shiboken6 import isValid
 
 from studio.ui.commands import menu_titles
 from studio.ui.dialogs.base import Dialog, answered
@@ -90,7 +91,7 @@ class Picker(QFrame):
             entry.choose()
 
     def _leave(self) -> None:
-        if self._back:
+        if self._back and isValid(self._back):
             self._back.setFocus()
         self.hide()
         self.deleteLater()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from studio.model import edits, rewiring
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
+from studio.model.kinds.part import is_error_route
 from studio.model.records import END, START, Edge, EdgeKind, Record, Router, Settings
 from studio.ui import looks
 from studio.ui.canvas.operations import Operations
@@ -73,12 +74,10 @@ class Flow:
             yield row(labelled(tr("From"), source), labelled(tr("To"), target))
         if not edge.locked and edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             yield from self._plain_options(edge)
-        elif isinstance(router, Router):
-            if not edge.locked:
-                always = button(
-                    tr("Take it always"), partial(self._make_normal, edge), "link", "arrow-down"
-                )
-                yield row(always, None)
+        elif not edge.locked and not is_error_route(edge):
+            always = partial(self._make_normal, edge)
+            yield row(button(tr("Take it always"), always, "link", "arrow-down"), None)
+        if isinstance(router, Router):
             yield section(tr("All routes"))
             yield Live(
                 self._workspace,
@@ -189,6 +188,12 @@ class Flow:
             yield row(
                 button(tr("Take it only on a condition…"), convert, "link", "git-branch"), None
             )
+            node = self._graph.node(edge.sources[0])
+            kind = self._workspace.kinds.nodes.get(node.kind) if node else None
+            if kind and kind.jump_fields is not None:
+                jump = partial(self._operations.update, edge, kind=EdgeKind.GOTO)
+                text = tr("Take it when the node jumps there")
+                yield row(button(text, jump, "link", "arrow-bend-down-right"), None)
         plain = (e for e in self._graph.edges_to(edge.target) if e.kind is EdgeKind.NORMAL)
         sources = dict.fromkeys(
             [*edge.sources, *(e.sources[0] for e in plain if START not in e.sources)]

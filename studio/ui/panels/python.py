@@ -88,6 +88,7 @@ class PythonPanel(QWidget):
         self.view.mark_lines(lines)
         if lines and scroll:
             self.view.go_to(lines[0])
+            self.view.verticalScrollBar().setValue(lines[0] - 3)
 
     def _show_line(self, line: int) -> None:
         self._shell.middle.show_tab("python")

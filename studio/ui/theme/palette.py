@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from studio.ui.theme.tokens import DARK, LIGHT
 
+# Left to itself, Qt may draw Chinese with a Japanese font's shapes.
+_CHINESE = ("PingFang SC", "Microsoft YaHei UI", "Noto Sans CJK SC")
 _ROLES = {
     "Window": "panel",
     "WindowText": "text",
@@ -102,21 +104,25 @@ def mix(base: str, other: str, share: float) -> QColor:
 def font(size: int = 13, weight: int = 400) -> QFont:
     """The interface font. It is shared, so copy it before changing it."""
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    return _font(["Inter", system.family()], size, weight)
+    return _font(["Inter"], system.family(), size, weight)
 
 
 @cache
 def mono_font(size: int = 12) -> QFont:
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    result = _font(["JetBrains Mono", "Cascadia Mono", "Menlo", system.family()], size, 400)
+    result = _font(["JetBrains Mono", "Cascadia Mono", "Menlo"], system.family(), size, 400)
     result.setFeature(QFont.Tag("calt"), 0)  # `!=` should look as it is typed
     return result
 
 
-def _font(families: list[str], size: int, weight: int) -> QFont:
+def _font(wanted: list[str], system: str, size: int, weight: int) -> QFont:
     result = QFont()
     result.setFamilies(
-        [name for name in families[:-1] if QFontDatabase.hasFamily(name)] + families[-1:]
+        [
+            *filter(QFontDatabase.hasFamily, wanted),
+            system,
+            *filter(QFontDatabase.hasFamily, _CHINESE),
+        ]
     )
     result.setPixelSize(size)
     result.setWeight(QFont.Weight(weight))

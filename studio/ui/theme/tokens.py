@@ -27,6 +27,7 @@ DARK = {
     "danger": "#f4687a",
     "purple": "#b490ff",
     "teal": "#38c8d8",
+    "paper": "#27241c",
 }
 
 LIGHT = {
@@ -52,4 +53,5 @@ LIGHT = {
     "danger": "#d42f48",
     "purple": "#7c45e0",
     "teal": "#08859a",
+    "paper": "#fff9e3",
 }

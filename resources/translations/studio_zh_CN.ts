@@ -1,0 +1,3387 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>studio</name>
+    <message>
+        <source># Imports and helpers for all nodes</source>
+        <translation># 所有节点共用的导入和辅助函数</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Graph</source>
+        <translation>图(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>&amp;Run</source>
+        <translation>运行(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>1 field</source>
+        <translation>1 个字段</translation>
+    </message>
+    <message>
+        <source>1 item</source>
+        <translation>1 项</translation>
+    </message>
+    <message>
+        <source>1 key changed</source>
+        <translation>1 个键有变化</translation>
+    </message>
+    <message>
+        <source>1 problem</source>
+        <translation>1 个问题</translation>
+    </message>
+    <message>
+        <source>A Python expression. Used by context keys and by a pydantic state.</source>
+        <translation>Python 表达式。用于上下文键和 pydantic 状态。</translation>
+    </message>
+    <message>
+        <source>A command</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>A conversation that remembers its thread, trimmed to fit the model.</source>
+        <translation>能记住本线程内容的对话，并按模型的容量裁剪。</translation>
+    </message>
+    <message>
+        <source>A fastembed model, downloaded on first use. For Chinese: BAAI/bge-small-zh-v1.5.</source>
+        <translation>fastembed 模型，首次使用时下载。中文可用 BAAI/bge-small-zh-v1.5。</translation>
+    </message>
+    <message>
+        <source>A graph inside a node. Keys of the same name pass in and out.</source>
+        <translation>节点内的一张图。同名的键会传入和传出。</translation>
+    </message>
+    <message>
+        <source>A list of messages gets the message, and any other key gets its text.</source>
+        <translation>消息列表得到整条消息，其他键得到消息的文本。</translation>
+    </message>
+    <message>
+        <source>A list with commas</source>
+        <translation>逗号分隔的列表</translation>
+    </message>
+    <message>
+        <source>A model decides which team works next. Each team is a subgraph.</source>
+        <translation>由模型决定接下来哪个团队工作。每个团队是一张子图。</translation>
+    </message>
+    <message>
+        <source>A model reads the text and picks a route by its label and description.</source>
+        <translation>模型阅读文本，按标签和描述选择一条路由。</translation>
+    </message>
+    <message>
+        <source>A model that calls a calculator, a clock and a Python function until it can answer.</source>
+        <translation>模型反复调用计算器、时钟和 Python 函数，直到能够回答。</translation>
+    </message>
+    <message>
+        <source>A name in the file, or a Python expression that makes the graph.</source>
+        <translation>文件中的名称，或生成该图的 Python 表达式。</translation>
+    </message>
+    <message>
+        <source>A new node…</source>
+        <translation>新节点…</translation>
+    </message>
+    <message>
+        <source>A new value</source>
+        <translation>新值</translation>
+    </message>
+    <message>
+        <source>A person approves, edits or refuses each call before it runs.</source>
+        <translation>每次调用前由人工批准、修改或拒绝。</translation>
+    </message>
+    <message>
+        <source>A person approves, edits or sends back a draft before it is published.</source>
+        <translation>草稿发布前由人工批准、修改或退回。</translation>
+    </message>
+    <message>
+        <source>A prompt, a model and a parser in a row, or a Runnable of your own.</source>
+        <translation>依次执行提示词、模型和解析器，或使用你自己的 Runnable。</translation>
+    </message>
+    <message>
+        <source>A reply is cut there. With 0, one that the server cuts is an error.</source>
+        <translation>回复到此长度即截断。为 0 时，被服务器截断的回复算作错误。</translation>
+    </message>
+    <message>
+        <source>A reviewer sends the draft back until it is good, for at most three rounds.</source>
+        <translation>审稿人不断退回草稿直到合格，最多三轮。</translation>
+    </message>
+    <message>
+        <source>A text key gets the body as it came, and any other gets it read as JSON.</source>
+        <translation>文本键得到原始正文，其他键得到按 JSON 解析的结果。</translation>
+    </message>
+    <message>
+        <source>A tool call</source>
+        <translation>工具调用</translation>
+    </message>
+    <message>
+        <source>A value goes through its key&apos;s reducer. Text for a conversation is the AI&apos;s message.</source>
+        <translation>值会经过该键的归并函数。写入对话的文本成为 AI 的消息。</translation>
+    </message>
+    <message>
+        <source>A value that is only {key} keeps its type.</source>
+        <translation>仅为 {key} 的值会保留其类型。</translation>
+    </message>
+    <message>
+        <source>AI</source>
+        <translation>AI</translation>
+    </message>
+    <message>
+        <source>AI, tool call</source>
+        <translation>AI，工具调用</translation>
+    </message>
+    <message>
+        <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>Action</source>
+        <translation>操作</translation>
+    </message>
+    <message>
+        <source>Actual size</source>
+        <translation>实际大小</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>Add a conditional route to…</source>
+        <translation>添加条件路由到…</translation>
+    </message>
+    <message>
+        <source>Add a key</source>
+        <translation>添加键</translation>
+    </message>
+    <message>
+        <source>Add a memory</source>
+        <translation>添加记忆</translation>
+    </message>
+    <message>
+        <source>Add a model</source>
+        <translation>添加模型</translation>
+    </message>
+    <message>
+        <source>Add a node</source>
+        <translation>添加节点</translation>
+    </message>
+    <message>
+        <source>Add a node to the selection…</source>
+        <translation>将节点加入选择…</translation>
+    </message>
+    <message>
+        <source>Add a node…</source>
+        <translation>添加节点…</translation>
+    </message>
+    <message>
+        <source>Add a note</source>
+        <translation>添加便签</translation>
+    </message>
+    <message>
+        <source>Add a state key</source>
+        <translation>添加状态键</translation>
+    </message>
+    <message>
+        <source>Add a tool</source>
+        <translation>添加工具</translation>
+    </message>
+    <message>
+        <source>Add the key {name}</source>
+        <translation>添加密钥 {name}</translation>
+    </message>
+    <message>
+        <source>Add the key…</source>
+        <translation>添加密钥…</translation>
+    </message>
+    <message>
+        <source>Add to {name}</source>
+        <translation>添加到{name}</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>After a node</source>
+        <translation>节点之后</translation>
+    </message>
+    <message>
+        <source>After a timeout, a rate limit or a server&apos;s error.</source>
+        <translation>在超时、限流或服务器出错之后。</translation>
+    </message>
+    <message>
+        <source>After {node}</source>
+        <translation>{node} 之后</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Agents that hand off</source>
+        <translation>相互交接的智能体</translation>
+    </message>
+    <message>
+        <source>Align in a column</source>
+        <translation>对齐成一列</translation>
+    </message>
+    <message>
+        <source>Align in a row</source>
+        <translation>对齐成一行</translation>
+    </message>
+    <message>
+        <source>All commands</source>
+        <translation>所有命令</translation>
+    </message>
+    <message>
+        <source>All commands…</source>
+        <translation>所有命令…</translation>
+    </message>
+    <message>
+        <source>All its branches and steps are deleted for good.</source>
+        <translation>它的所有分支和步骤都将永久删除。</translation>
+    </message>
+    <message>
+        <source>All nodes</source>
+        <translation>所有节点</translation>
+    </message>
+    <message>
+        <source>All routes</source>
+        <translation>所有路由</translation>
+    </message>
+    <message>
+        <source>All the tools of an MCP server, started as a command or reached over HTTP.</source>
+        <translation>MCP 服务器的全部工具，可通过命令启动或经 HTTP 连接。</translation>
+    </message>
+    <message>
+        <source>Always taken</source>
+        <translation>总是经过</translation>
+    </message>
+    <message>
+        <source>An agent uses the tools of an MCP server, and a person approves the one that changes things.</source>
+        <translation>智能体使用 MCP 服务器的工具，会修改数据的工具需人工批准。</translation>
+    </message>
+    <message>
+        <source>An expression over state. With a key above, both must hold.</source>
+        <translation>关于 state 的表达式。若上方选了键，则两者须同时成立。</translation>
+    </message>
+    <message>
+        <source>An expression, usually a name from the shared code.</source>
+        <translation>表达式，通常是共享代码中的名称。</translation>
+    </message>
+    <message>
+        <source>Another provider</source>
+        <translation>其他提供商</translation>
+    </message>
+    <message>
+        <source>Another server</source>
+        <translation>其他服务器</translation>
+    </message>
+    <message>
+        <source>Answer</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Answer goes to</source>
+        <translation>回答写入</translation>
+    </message>
+    <message>
+        <source>Answers from repair manuals, and hands what they do not cover to a technician.</source>
+        <translation>依据维修手册作答，手册未涵盖的问题转交技术员。</translation>
+    </message>
+    <message>
+        <source>Anthropic, Google, Mistral and others, each through its LangChain package.</source>
+        <translation>Anthropic、Google、Mistral 等，各自通过其 LangChain 包接入。</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Approval</source>
+        <translation>审批</translation>
+    </message>
+    <message>
+        <source>Approved</source>
+        <translation>已批准</translation>
+    </message>
+    <message>
+        <source>Approved or refused</source>
+        <translation>批准或拒绝</translation>
+    </message>
+    <message>
+        <source>Arguments of {tool}</source>
+        <translation>{tool} 的参数</translation>
+    </message>
+    <message>
+        <source>Article approval</source>
+        <translation>文章审批</translation>
+    </message>
+    <message>
+        <source>As JSON</source>
+        <translation>以 JSON 编辑</translation>
+    </message>
+    <message>
+        <source>As a form</source>
+        <translation>以表单编辑</translation>
+    </message>
+    <message>
+        <source>As its label says</source>
+        <translation>依照其标签</translation>
+    </message>
+    <message>
+        <source>Ask a person</source>
+        <translation>询问用户</translation>
+    </message>
+    <message>
+        <source>Asked when the first fails.</source>
+        <translation>第一个模型失败时使用。</translation>
+    </message>
+    <message>
+        <source>Asking the model…</source>
+        <translation>正在询问模型…</translation>
+    </message>
+    <message>
+        <source>Asks a model once. It answers, or calls tools for a Tools node to run.</source>
+        <translation>调用一次模型。模型作答，或发起工具调用交给“工具”节点执行。</translation>
+    </message>
+    <message>
+        <source>Assistant with long-term memory</source>
+        <translation>有长期记忆的助手</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>后退</translation>
+    </message>
+    <message>
+        <source>Back to the latest step</source>
+        <translation>回到最新一步</translation>
+    </message>
+    <message>
+        <source>Before a node</source>
+        <translation>节点之前</translation>
+    </message>
+    <message>
+        <source>Before the run goes on</source>
+        <translation>继续运行之前</translation>
+    </message>
+    <message>
+        <source>Before {nodes}</source>
+        <translation>{nodes} 之前</translation>
+    </message>
+    <message>
+        <source>Before {node}</source>
+        <translation>{node} 之前</translation>
+    </message>
+    <message>
+        <source>Both edges from “{node}” are taken, side by side.</source>
+        <translation>从“{node}”出发的两条边会同时执行。</translation>
+    </message>
+    <message>
+        <source>Bottom panels</source>
+        <translation>底部面板</translation>
+    </message>
+    <message>
+        <source>Brave</source>
+        <translation>Brave</translation>
+    </message>
+    <message>
+        <source>Breakpoint</source>
+        <translation>断点</translation>
+    </message>
+    <message>
+        <source>Breakpoints</source>
+        <translation>断点</translation>
+    </message>
+    <message>
+        <source>Breakpoint…</source>
+        <translation>断点…</translation>
+    </message>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Cache (s)</source>
+        <translation>缓存（秒）</translation>
+    </message>
+    <message>
+        <source>Calculator</source>
+        <translation>计算器</translation>
+    </message>
+    <message>
+        <source>Calls a web API with values that the model gives.</source>
+        <translation>用模型给出的值调用 Web API。</translation>
+    </message>
+    <message>
+        <source>Calls a web API. A status of 400 or more fails the node.</source>
+        <translation>调用 Web API。状态码为 400 及以上时节点失败。</translation>
+    </message>
+    <message>
+        <source>Calls its tools until it has an answer. A goto edge lets it hand over.</source>
+        <translation>反复调用工具直到得出答案。可通过跳转边交接给其他节点。</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Carries the nodes on it</source>
+        <translation>带着其上的节点一起移动</translation>
+    </message>
+    <message>
+        <source>Chain</source>
+        <translation>链</translation>
+    </message>
+    <message>
+        <source>Changed: {keys}</source>
+        <translation>有变化：{keys}</translation>
+    </message>
+    <message>
+        <source>Changes to be saved</source>
+        <translation>将要保存的更改</translation>
+    </message>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Chat model</source>
+        <translation>对话模型</translation>
+    </message>
+    <message>
+        <source>Chatbot with memory</source>
+        <translation>有记忆的聊天机器人</translation>
+    </message>
+    <message>
+        <source>Checkpoints</source>
+        <translation>检查点</translation>
+    </message>
+    <message>
+        <source>Checks its answer against the sources, and searches again in other words if it falls short.</source>
+        <translation>对照来源检查自己的回答，不合格就换个说法重新检索。</translation>
+    </message>
+    <message>
+        <source>Choose a model</source>
+        <translation>选择模型</translation>
+    </message>
+    <message>
+        <source>Choose a model…</source>
+        <translation>选择模型…</translation>
+    </message>
+    <message>
+        <source>Choose a provider…</source>
+        <translation>选择提供商…</translation>
+    </message>
+    <message>
+        <source>Choose one instead</source>
+        <translation>改为只走一条</translation>
+    </message>
+    <message>
+        <source>Choose or type a key</source>
+        <translation>选择或输入键名</translation>
+    </message>
+    <message>
+        <source>Clear</source>
+        <translation>清空</translation>
+    </message>
+    <message>
+        <source>Click the + under START to add the first node, or drag one in from the left.</source>
+        <translation>点击 START 下方的 + 添加第一个节点，或从左侧拖入。</translation>
+    </message>
+    <message>
+        <source>Click to pause a run before this node.</source>
+        <translation>点击后，运行将在此节点之前暂停。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Close project</source>
+        <translation>关闭项目</translation>
+    </message>
+    <message>
+        <source>Code</source>
+        <translation>代码</translation>
+    </message>
+    <message>
+        <source>Code reads a TypedDict as state[&quot;key&quot;] and a pydantic model as state.key.</source>
+        <translation>代码中，TypedDict 用 state[&quot;key&quot;] 读取，pydantic 模型用 state.key 读取。</translation>
+    </message>
+    <message>
+        <source>Command</source>
+        <translation>命令</translation>
+    </message>
+    <message>
+        <source>Comment goes to</source>
+        <translation>意见写入</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>Compare…</source>
+        <translation>比较…</translation>
+    </message>
+    <message>
+        <source>Condition</source>
+        <translation>条件</translation>
+    </message>
+    <message>
+        <source>Config values</source>
+        <translation>配置值</translation>
+    </message>
+    <message>
+        <source>Connect to…</source>
+        <translation>连接到…</translation>
+    </message>
+    <message>
+        <source>Console</source>
+        <translation>控制台</translation>
+    </message>
+    <message>
+        <source>Content</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Context</source>
+        <translation>上下文</translation>
+    </message>
+    <message>
+        <source>Continue</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Conversation</source>
+        <translation>对话记录</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Copy all</source>
+        <translation>全部复制</translation>
+    </message>
+    <message>
+        <source>Copy what is shown</source>
+        <translation>复制显示的内容</translation>
+    </message>
+    <message>
+        <source>Count rounds in</source>
+        <translation>轮数记入</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translation>创建</translation>
+    </message>
+    <message>
+        <source>Cut</source>
+        <translation>剪切</translation>
+    </message>
+    <message>
+        <source>Cut short. Continue picks it up.</source>
+        <translation>运行中断。点“继续”可接着运行。</translation>
+    </message>
+    <message>
+        <source>DIFFERENT</source>
+        <translation>不同之处</translation>
+    </message>
+    <message>
+        <source>Dark theme</source>
+        <translation>深色主题</translation>
+    </message>
+    <message>
+        <source>Database</source>
+        <translation>数据库</translation>
+    </message>
+    <message>
+        <source>Decision goes to</source>
+        <translation>决定写入</translation>
+    </message>
+    <message>
+        <source>Default</source>
+        <translation>默认值</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Delete the key</source>
+        <translation>删除此键</translation>
+    </message>
+    <message>
+        <source>Delete thread…</source>
+        <translation>删除线程…</translation>
+    </message>
+    <message>
+        <source>Delete {name}?</source>
+        <translation>删除 {name}？</translation>
+    </message>
+    <message>
+        <source>Delete “{name}”?</source>
+        <translation>删除“{name}”？</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>Description</source>
+        <translation>描述</translation>
+    </message>
+    <message>
+        <source>Discard</source>
+        <translation>放弃</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭提示</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>Don’t save</source>
+        <translation>不保存</translation>
+    </message>
+    <message>
+        <source>Double-click a line to edit it</source>
+        <translation>双击某一行即可编辑</translation>
+    </message>
+    <message>
+        <source>Double-click a name or a label</source>
+        <translation>双击名称或标签</translation>
+    </message>
+    <message>
+        <source>Drag a box, or Shift+click</source>
+        <translation>拖出选框，或按住 Shift 点击</translation>
+    </message>
+    <message>
+        <source>Drag either of its ends</source>
+        <translation>拖动它的任意一端</translation>
+    </message>
+    <message>
+        <source>Drag from the + under a node</source>
+        <translation>从节点下方的 + 拖出</translation>
+    </message>
+    <message>
+        <source>Drag from the + under a node to the one that comes next.</source>
+        <translation>从节点下方的 + 拖到下一个节点。</translation>
+    </message>
+    <message>
+        <source>Drag from the branch sign beside the +</source>
+        <translation>从 + 旁边的分支图标拖出</translation>
+    </message>
+    <message>
+        <source>Drag from the palette, or double-click the canvas</source>
+        <translation>从节点面板拖入，或双击画布</translation>
+    </message>
+    <message>
+        <source>Drag one to move them all</source>
+        <translation>拖动其中一个即可一起移动</translation>
+    </message>
+    <message>
+        <source>Drag to a node that comes next only on a condition.</source>
+        <translation>拖到仅在满足条件时才执行的节点。</translation>
+    </message>
+    <message>
+        <source>Drag to the node that comes next, or click to add one.</source>
+        <translation>拖到下一个节点，或点击以添加节点。</translation>
+    </message>
+    <message>
+        <source>Drag with the right or middle button, or with Space; or two fingers</source>
+        <translation>用右键、中键或按住空格拖动；或双指滑动</translation>
+    </message>
+    <message>
+        <source>Draw a LangGraph agent, watch it run, rewind it, and keep the Python.</source>
+        <translation>绘制 LangGraph 智能体，观察运行，回溯调试，并带走 Python 代码。</translation>
+    </message>
+    <message>
+        <source>Draw a conditional route</source>
+        <translation>绘制条件路由</translation>
+    </message>
+    <message>
+        <source>Draw an edge</source>
+        <translation>绘制边</translation>
+    </message>
+    <message>
+        <source>Drop a router on the node that it comes after.</source>
+        <translation>请把路由器拖到它前面的那个节点上。</translation>
+    </message>
+    <message>
+        <source>Drop an edge on another edge</source>
+        <translation>把一条边拖到另一条边上</translation>
+    </message>
+    <message>
+        <source>Drop it on an edge</source>
+        <translation>把它拖到一条边上</translation>
+    </message>
+    <message>
+        <source>Duplicate</source>
+        <translation>创建副本</translation>
+    </message>
+    <message>
+        <source>Each change on the way to this step, newest first. Click one to go there.</source>
+        <translation>到这一步为止的每次变化，最新的在前。点击即可跳转。</translation>
+    </message>
+    <message>
+        <source>Each gets its item in</source>
+        <translation>每一项写入</translation>
+    </message>
+    <message>
+        <source>Each has its source, text and score, and the page of a PDF.</source>
+        <translation>每条结果含来源、文本和得分，PDF 还含页码。</translation>
+    </message>
+    <message>
+        <source>Each has the type of its state key.</source>
+        <translation>各字段的类型与其状态键相同。</translation>
+    </message>
+    <message>
+        <source>Each name has memories of its own.</source>
+        <translation>每个名称有各自的记忆。</translation>
+    </message>
+    <message>
+        <source>Each runs with no API key, and opens as a copy of your own.</source>
+        <translation>每个示例无需 API 密钥即可运行，打开的是属于你的副本。</translation>
+    </message>
+    <message>
+        <source>Each {key} is escaped. An address that is only {key} is used as it is.</source>
+        <translation>每个 {key} 都会转义。若地址仅为 {key}，则原样使用。</translation>
+    </message>
+    <message>
+        <source>Each {name} is a parameter that the model fills in.</source>
+        <translation>每个 {name} 是由模型填写的参数。</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Edit a memory</source>
+        <translation>编辑记忆</translation>
+    </message>
+    <message>
+        <source>Edit the shared code</source>
+        <translation>编辑共享代码</translation>
+    </message>
+    <message>
+        <source>Edit the state</source>
+        <translation>编辑状态</translation>
+    </message>
+    <message>
+        <source>Edit the state…</source>
+        <translation>编辑状态…</translation>
+    </message>
+    <message>
+        <source>Edit this message…</source>
+        <translation>编辑此消息…</translation>
+    </message>
+    <message>
+        <source>Edit this value…</source>
+        <translation>编辑此值…</translation>
+    </message>
+    <message>
+        <source>Edit {name}</source>
+        <translation>编辑 {name}</translation>
+    </message>
+    <message>
+        <source>Edits from {time} were never saved.</source>
+        <translation>{time} 的编辑尚未保存。</translation>
+    </message>
+    <message>
+        <source>Edit…</source>
+        <translation>编辑…</translation>
+    </message>
+    <message>
+        <source>Embedding model</source>
+        <translation>嵌入模型</translation>
+    </message>
+    <message>
+        <source>End of input</source>
+        <translation>结束输入</translation>
+    </message>
+    <message>
+        <source>End of {graph}</source>
+        <translation>{graph} 结束</translation>
+    </message>
+    <message>
+        <source>Ends a round: goes back while its rule holds, up to a limit.</source>
+        <translation>结束一轮：规则成立时返回重做，直到达到上限。</translation>
+    </message>
+    <message>
+        <source>Entry</source>
+        <translation>入口</translation>
+    </message>
+    <message>
+        <source>Every model of the project</source>
+        <translation>项目中的所有模型</translation>
+    </message>
+    <message>
+        <source>Every step of a run appears here. Pick one to go back to it.</source>
+        <translation>运行的每一步都会显示在这里。选择一步即可回到那时。</translation>
+    </message>
+    <message>
+        <source>Every thread forgets it, for good.</source>
+        <translation>所有线程都将永久忘记它。</translation>
+    </message>
+    <message>
+        <source>Examples</source>
+        <translation>示例</translation>
+    </message>
+    <message>
+        <source>Expand</source>
+        <translation>展开</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Export Mermaid…</source>
+        <translation>导出 Mermaid…</translation>
+    </message>
+    <message>
+        <source>Export PNG…</source>
+        <translation>导出 PNG…</translation>
+    </message>
+    <message>
+        <source>Export Python file…</source>
+        <translation>导出 Python 文件…</translation>
+    </message>
+    <message>
+        <source>Export Python project…</source>
+        <translation>导出 Python 项目…</translation>
+    </message>
+    <message>
+        <source>Export SVG…</source>
+        <translation>导出 SVG…</translation>
+    </message>
+    <message>
+        <source>Export for LangGraph’s SqliteSaver</source>
+        <translation>导出供 LangGraph 的 SqliteSaver 使用</translation>
+    </message>
+    <message>
+        <source>Export into a new folder in</source>
+        <translation>选择在哪里新建导出文件夹</translation>
+    </message>
+    <message>
+        <source>Export thread…</source>
+        <translation>导出线程…</translation>
+    </message>
+    <message>
+        <source>Exported to {file}</source>
+        <translation>已导出到 {file}</translation>
+    </message>
+    <message>
+        <source>Fail an attempt that takes longer. 0 sets no limit.</source>
+        <translation>单次尝试超过此时长即失败。0 表示不限制。</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Failed in {node}</source>
+        <translation>在 {node} 失败</translation>
+    </message>
+    <message>
+        <source>Fallback model</source>
+        <translation>备用模型</translation>
+    </message>
+    <message>
+        <source>Fields</source>
+        <translation>字段</translation>
+    </message>
+    <message>
+        <source>Files: {files}, of which new or changed: {changed}. Passages: {passages}.</source>
+        <translation>文件 {files} 个，其中新增或有变化的 {changed} 个。段落 {passages} 个。</translation>
+    </message>
+    <message>
+        <source>File…</source>
+        <translation>文件…</translation>
+    </message>
+    <message>
+        <source>Fill in “{field}”.</source>
+        <translation>请填写“{field}”。</translation>
+    </message>
+    <message>
+        <source>Final state</source>
+        <translation>最终状态</translation>
+    </message>
+    <message>
+        <source>Find a node</source>
+        <translation>查找节点</translation>
+    </message>
+    <message>
+        <source>Find a node…</source>
+        <translation>查找节点…</translation>
+    </message>
+    <message>
+        <source>Finished</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Fit the graph</source>
+        <translation>显示整张图</translation>
+    </message>
+    <message>
+        <source>Fix this before running</source>
+        <translation>运行前请先修正</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>Folder…</source>
+        <translation>文件夹…</translation>
+    </message>
+    <message>
+        <source>Follow the run into subgraphs</source>
+        <translation>跟随运行进入子图</translation>
+    </message>
+    <message>
+        <source>Follows the decision of an Approval node.</source>
+        <translation>按“审批”节点的决定选择路由。</translation>
+    </message>
+    <message>
+        <source>For this long, reuse the result when the node gets the same input. 0 turns it off.</source>
+        <translation>在此时长内，输入相同则复用结果。0 表示关闭。</translation>
+    </message>
+    <message>
+        <source>Fork and pause</source>
+        <translation>分叉并暂停</translation>
+    </message>
+    <message>
+        <source>Fork and run</source>
+        <translation>分叉并运行</translation>
+    </message>
+    <message>
+        <source>Fork anyway</source>
+        <translation>仍然分叉</translation>
+    </message>
+    <message>
+        <source>Fork here</source>
+        <translation>在此分叉</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>起点</translation>
+    </message>
+    <message>
+        <source>From the project’s .env: {names}</source>
+        <translation>来自项目的 .env：{names}</translation>
+    </message>
+    <message>
+        <source>From {node} to…</source>
+        <translation>从 {node} 连到…</translation>
+    </message>
+    <message>
+        <source>Give a JSON object, as in {example}.</source>
+        <translation>请输入 JSON 对象，例如 {example}。</translation>
+    </message>
+    <message>
+        <source>Give a namespace and a key.</source>
+        <translation>请填写命名空间和键。</translation>
+    </message>
+    <message>
+        <source>Give an answer.</source>
+        <translation>请给出回答。</translation>
+    </message>
+    <message>
+        <source>Given with each run and never changed or saved, such as a user&apos;s id.</source>
+        <translation>每次运行时提供，不会被修改或保存，例如用户 ID。</translation>
+    </message>
+    <message>
+        <source>Go on without it</source>
+        <translation>不用它，继续</translation>
+    </message>
+    <message>
+        <source>Go to the next problem</source>
+        <translation>转到下一个问题</translation>
+    </message>
+    <message>
+        <source>Go to the next region</source>
+        <translation>转到下一个区域</translation>
+    </message>
+    <message>
+        <source>Going round again</source>
+        <translation>再来一轮</translation>
+    </message>
+    <message>
+        <source>Graph</source>
+        <translation>图</translation>
+    </message>
+    <message>
+        <source>Graph canvas</source>
+        <translation>图画布</translation>
+    </message>
+    <message>
+        <source>Graphs</source>
+        <translation>图</translation>
+    </message>
+    <message>
+        <source>Group</source>
+        <translation>分组</translation>
+    </message>
+    <message>
+        <source>HTTP</source>
+        <translation>HTTP</translation>
+    </message>
+    <message>
+        <source>HTTP request</source>
+        <translation>HTTP 请求</translation>
+    </message>
+    <message>
+        <source>Hand over when</source>
+        <translation>交接条件</translation>
+    </message>
+    <message>
+        <source>Handoff</source>
+        <translation>交接</translation>
+    </message>
+    <message>
+        <source>Has a model fill in state keys, and checks each against its type.</source>
+        <translation>让模型填写状态键，并逐个检查类型。</translation>
+    </message>
+    <message>
+        <source>Has no effect on a run</source>
+        <translation>不影响运行</translation>
+    </message>
+    <message>
+        <source>Headers</source>
+        <translation>请求头</translation>
+    </message>
+    <message>
+        <source>Height</source>
+        <translation>高度</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>History of {key}</source>
+        <translation>{key} 的历史</translation>
+    </message>
+    <message>
+        <source>Hold Alt</source>
+        <translation>按住 Alt</translation>
+    </message>
+    <message>
+        <source>Hosts and commands</source>
+        <translation>主机和命令</translation>
+    </message>
+    <message>
+        <source>How many more times to try when the node fails, waiting longer each time.</source>
+        <translation>节点失败后再试几次，每次等待更久。</translation>
+    </message>
+    <message>
+        <source>Human</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>IT WRITES NOTHING</source>
+        <translation>没有写入任何内容</translation>
+    </message>
+    <message>
+        <source>If any key is marked, a run returns only the marked keys.</source>
+        <translation>若有键被勾选，运行只返回勾选的键。</translation>
+    </message>
+    <message>
+        <source>If any key is marked, a run takes only the marked keys.</source>
+        <translation>若有键被勾选，运行只接收勾选的键。</translation>
+    </message>
+    <message>
+        <source>Imports, helpers, classes and reducers that every node can use.</source>
+        <translation>所有节点都能使用的导入、辅助函数、类和归并函数。</translation>
+    </message>
+    <message>
+        <source>In hand-written Python, write the subgraph as code.</source>
+        <translation>在手写的 Python 中，请用代码编写子图。</translation>
+    </message>
+    <message>
+        <source>In use now</source>
+        <translation>当前使用</translation>
+    </message>
+    <message>
+        <source>Index now</source>
+        <translation>立即建立索引</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Input as JSON</source>
+        <translation>以 JSON 输入</translation>
+    </message>
+    <message>
+        <source>Insert a node</source>
+        <translation>插入节点</translation>
+    </message>
+    <message>
+        <source>Inspector</source>
+        <translation>属性</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>指令</translation>
+    </message>
+    <message>
+        <source>Into</source>
+        <translation>步入</translation>
+    </message>
+    <message>
+        <source>Into this key</source>
+        <translation>写入此键</translation>
+    </message>
+    <message>
+        <source>It answered</source>
+        <translation>模型已回答</translation>
+    </message>
+    <message>
+        <source>It answered in {time}: {reply}</source>
+        <translation>模型在 {time} 内作答：{reply}</translation>
+    </message>
+    <message>
+        <source>It asks</source>
+        <translation>它的提问</translation>
+    </message>
+    <message>
+        <source>It called a tool</source>
+        <translation>模型调用了工具</translation>
+    </message>
+    <message>
+        <source>It goes back to 0 when the loop ends, so the next run gets all its rounds.</source>
+        <translation>循环结束时归零，因此下次运行仍有完整的轮数。</translation>
+    </message>
+    <message>
+        <source>It goes in {folder}</source>
+        <translation>将保存在 {folder}</translation>
+    </message>
+    <message>
+        <source>It is kept in your keyring or, without one, in the project’s git-ignored .env file.</source>
+        <translation>密钥保存在系统密钥环中；没有密钥环时，保存在项目中被 git 忽略的 .env 文件里。</translation>
+    </message>
+    <message>
+        <source>It is sent only to {host}, and never saved in the project file.</source>
+        <translation>密钥只发送给 {host}，绝不会存入项目文件。</translation>
+    </message>
+    <message>
+        <source>It is written into your file as Python, which you then edit as code.</source>
+        <translation>它会以 Python 代码写入你的文件，之后按代码编辑。</translation>
+    </message>
+    <message>
+        <source>It needs a value.</source>
+        <translation>需要一个值。</translation>
+    </message>
+    <message>
+        <source>It offers no tools.</source>
+        <translation>它没有提供任何工具。</translation>
+    </message>
+    <message>
+        <source>It took {time} on the state of “{step}”. Nothing was saved.</source>
+        <translation>在“{step}”的状态上运行，用时 {time}。未保存任何内容。</translation>
+    </message>
+    <message>
+        <source>It was not made here. Its Python runs with your rights: it can read and change your files and use the network. You are asked only once.</source>
+        <translation>它不是在这里创建的。其 Python 代码以你的权限运行，可以读写你的文件并访问网络。此问题只询问一次。</translation>
+    </message>
+    <message>
+        <source>Its input</source>
+        <translation>它的输入</translation>
+    </message>
+    <message>
+        <source>Its key</source>
+        <translation>它的键</translation>
+    </message>
+    <message>
+        <source>Its replies are written in advance. Click to switch to a real model.</source>
+        <translation>它的回复是预先写好的。点击可切换到真实模型。</translation>
+    </message>
+    <message>
+        <source>Its routes are chosen already, so {nodes} runs next.</source>
+        <translation>路由已经选定，因此接下来运行 {nodes}。</translation>
+    </message>
+    <message>
+        <source>Its settings are kept as they are:</source>
+        <translation>其设置会原样保留：</translation>
+    </message>
+    <message>
+        <source>Its type decides the form. A list of messages gets the answer as the user&apos;s.</source>
+        <translation>键的类型决定表单形式。写入消息列表时，回答成为用户的消息。</translation>
+    </message>
+    <message>
+        <source>JSON</source>
+        <translation>JSON</translation>
+    </message>
+    <message>
+        <source>JSON body</source>
+        <translation>JSON 正文</translation>
+    </message>
+    <message>
+        <source>JSON schema</source>
+        <translation>JSON Schema</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Key and connection…</source>
+        <translation>密钥和连接…</translation>
+    </message>
+    <message>
+        <source>Key name</source>
+        <translation>键名</translation>
+    </message>
+    <message>
+        <source>Key&apos;s variable</source>
+        <translation>密钥的环境变量</translation>
+    </message>
+    <message>
+        <source>Keys</source>
+        <translation>状态键</translation>
+    </message>
+    <message>
+        <source>Keywords</source>
+        <translation>关键词</translation>
+    </message>
+    <message>
+        <source>Label</source>
+        <translation>标签</translation>
+    </message>
+    <message>
+        <source>Lay out automatically</source>
+        <translation>自动布局</translation>
+    </message>
+    <message>
+        <source>Laying out {count} nodes…</source>
+        <translation>正在为 {count} 个节点布局…</translation>
+    </message>
+    <message>
+        <source>Least similarity</source>
+        <translation>最低相似度</translation>
+    </message>
+    <message>
+        <source>Leave empty for TAVILY_API_KEY or BRAVE_API_KEY.</source>
+        <translation>留空则使用 TAVILY_API_KEY 或 BRAVE_API_KEY。</translation>
+    </message>
+    <message>
+        <source>Leave empty for all.</source>
+        <translation>留空表示全部。</translation>
+    </message>
+    <message>
+        <source>Leave empty for any answer.</source>
+        <translation>留空则接受任意回答。</translation>
+    </message>
+    <message>
+        <source>Leave empty for the provider&apos;s usual one.</source>
+        <translation>留空则使用提供商的默认值。</translation>
+    </message>
+    <message>
+        <source>Leave empty to run those of the chat models that lead here.</source>
+        <translation>留空则执行连到此处的对话模型的工具。</translation>
+    </message>
+    <message>
+        <source>Leave empty to use the function of this name in the shared code.</source>
+        <translation>留空则使用共享代码中的同名函数。</translation>
+    </message>
+    <message>
+        <source>Leave out passages whose cosine similarity is lower.</source>
+        <translation>舍弃余弦相似度低于此值的段落。</translation>
+    </message>
+    <message>
+        <source>Leave the subgraph</source>
+        <translation>离开子图</translation>
+    </message>
+    <message>
+        <source>Leaves this subgraph for that node when no edge drawn from here applies.</source>
+        <translation>若从这里出发的边都不适用，则离开此子图，跳到该节点。</translation>
+    </message>
+    <message>
+        <source>Left</source>
+        <translation>左侧</translation>
+    </message>
+    <message>
+        <source>Lets the model read a database. It cannot change it.</source>
+        <translation>让模型读取数据库，但不能修改。</translation>
+    </message>
+    <message>
+        <source>Light theme</source>
+        <translation>浅色主题</translation>
+    </message>
+    <message>
+        <source>Lines of your code that still name “{key}”: {count}</source>
+        <translation>你的代码中仍有 {count} 行提到“{key}”</translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation>列表</translation>
+    </message>
+    <message>
+        <source>List its tools</source>
+        <translation>列出其工具</translation>
+    </message>
+    <message>
+        <source>Load</source>
+        <translation>加载</translation>
+    </message>
+    <message>
+        <source>Load the graph</source>
+        <translation>加载图</translation>
+    </message>
+    <message>
+        <source>Load theirs</source>
+        <translation>载入磁盘版本</translation>
+    </message>
+    <message>
+        <source>Loading the graph…</source>
+        <translation>正在加载图…</translation>
+    </message>
+    <message>
+        <source>Location</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>Logic</source>
+        <translation>逻辑</translation>
+    </message>
+    <message>
+        <source>Longest reply (tokens)</source>
+        <translation>最长回复（token）</translation>
+    </message>
+    <message>
+        <source>Looking back at {step}</source>
+        <translation>正在回看 {step}</translation>
+    </message>
+    <message>
+        <source>Loop</source>
+        <translation>循环</translation>
+    </message>
+    <message>
+        <source>MCP server</source>
+        <translation>MCP 服务器</translation>
+    </message>
+    <message>
+        <source>MCP tools</source>
+        <translation>MCP 工具</translation>
+    </message>
+    <message>
+        <source>Made of</source>
+        <translation>组成</translation>
+    </message>
+    <message>
+        <source>Make a subgraph</source>
+        <translation>创建子图</translation>
+    </message>
+    <message>
+        <source>Map and reduce</source>
+        <translation>映射与归并</translation>
+    </message>
+    <message>
+        <source>Map over list</source>
+        <translation>遍历列表</translation>
+    </message>
+    <message>
+        <source>Meaning, with a model on this machine</source>
+        <translation>语义，使用本机模型</translation>
+    </message>
+    <message>
+        <source>Meaning, with an OpenAI-compatible server</source>
+        <translation>语义，使用 OpenAI 兼容服务器</translation>
+    </message>
+    <message>
+        <source>Memories</source>
+        <translation>记忆</translation>
+    </message>
+    <message>
+        <source>Memory</source>
+        <translation>记忆</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Method</source>
+        <translation>方法</translation>
+    </message>
+    <message>
+        <source>Minimap</source>
+        <translation>小地图</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Model&apos;s choice</source>
+        <translation>模型选择</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>More settings</source>
+        <translation>更多设置</translation>
+    </message>
+    <message>
+        <source>Most model calls</source>
+        <translation>模型调用上限</translation>
+    </message>
+    <message>
+        <source>Most results</source>
+        <translation>结果数上限</translation>
+    </message>
+    <message>
+        <source>Most rounds</source>
+        <translation>轮数上限</translation>
+    </message>
+    <message>
+        <source>Most rows</source>
+        <translation>行数上限</translation>
+    </message>
+    <message>
+        <source>Mouse and keyboard</source>
+        <translation>鼠标和键盘</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
+    </message>
+    <message>
+        <source>Move left</source>
+        <translation>左移</translation>
+    </message>
+    <message>
+        <source>Move right</source>
+        <translation>右移</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Move without snapping</source>
+        <translation>移动时不吸附</translation>
+    </message>
+    <message>
+        <source>My agent</source>
+        <translation>我的智能体</translation>
+    </message>
+    <message>
+        <source>My own Runnable</source>
+        <translation>我自己的 Runnable</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Namespace</source>
+        <translation>命名空间</translation>
+    </message>
+    <message>
+        <source>Needs approval</source>
+        <translation>需要批准</translation>
+    </message>
+    <message>
+        <source>Never type a key here: name the environment variable that holds it.</source>
+        <translation>切勿在此输入密钥：请填写保存密钥的环境变量名。</translation>
+    </message>
+    <message>
+        <source>New project</source>
+        <translation>新建项目</translation>
+    </message>
+    <message>
+        <source>New project…</source>
+        <translation>新建项目…</translation>
+    </message>
+    <message>
+        <source>New run…</source>
+        <translation>新的运行…</translation>
+    </message>
+    <message>
+        <source>New thread</source>
+        <translation>新线程</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>否</translation>
+    </message>
+    <message>
+        <source>No problems. The graph is checked as you edit.</source>
+        <translation>没有问题。编辑时会自动检查。</translation>
+    </message>
+    <message>
+        <source>No recovery copy could be kept: {error}</source>
+        <translation>无法保存恢复副本：{error}</translation>
+    </message>
+    <message>
+        <source>Node</source>
+        <translation>节点</translation>
+    </message>
+    <message>
+        <source>Node in the parent graph</source>
+        <translation>父图中的节点</translation>
+    </message>
+    <message>
+        <source>Node name</source>
+        <translation>节点名称</translation>
+    </message>
+    <message>
+        <source>Node palette</source>
+        <translation>节点面板</translation>
+    </message>
+    <message>
+        <source>None</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>None in its forms</source>
+        <translation>表单中没有</translation>
+    </message>
+    <message>
+        <source>None named. Code can read your environment.</source>
+        <translation>未指定。代码可以读取你的环境变量。</translation>
+    </message>
+    <message>
+        <source>None yet.</source>
+        <translation>暂无。</translation>
+    </message>
+    <message>
+        <source>Not a real model: it gives the replies that you list, with no key or network.</source>
+        <translation>不是真实模型：按你列出的内容回复，无需密钥和网络。</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>便签</translation>
+    </message>
+    <message>
+        <source>Nothing has written it yet.</source>
+        <translation>还没有节点写入过它。</translation>
+    </message>
+    <message>
+        <source>Nothing matches.</source>
+        <translation>没有匹配项。</translation>
+    </message>
+    <message>
+        <source>Nothing ran before this step.</source>
+        <translation>此步之前没有运行任何内容。</translation>
+    </message>
+    <message>
+        <source>Number</source>
+        <translation>数字</translation>
+    </message>
+    <message>
+        <source>Off</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>On a condition…</source>
+        <translation>按条件连接…</translation>
+    </message>
+    <message>
+        <source>On any error</source>
+        <translation>任何错误发生时</translation>
+    </message>
+    <message>
+        <source>On error go to</source>
+        <translation>出错时转到</translation>
+    </message>
+    <message>
+        <source>On: prompts and state are sent to {host}</source>
+        <translation>已开启：提示词和状态会发送到 {host}</translation>
+    </message>
+    <message>
+        <source>One follows from the other.</source>
+        <translation>其中一个是另一个的后续。</translation>
+    </message>
+    <message>
+        <source>One of</source>
+        <translation>可选值</translation>
+    </message>
+    <message>
+        <source>One route when the model called a tool, and another when it answered.</source>
+        <translation>模型调用工具时走一条路由，直接作答时走另一条。</translation>
+    </message>
+    <message>
+        <source>Only if it is not the provider&apos;s own.</source>
+        <translation>仅当不使用提供商自己的地址时填写。</translation>
+    </message>
+    <message>
+        <source>Only these tools</source>
+        <translation>仅限这些工具</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Open a project or Python file…</source>
+        <translation>打开项目或 Python 文件…</translation>
+    </message>
+    <message>
+        <source>Open folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message>
+        <source>Open folder…</source>
+        <translation>打开文件夹…</translation>
+    </message>
+    <message>
+        <source>Open the graph inside</source>
+        <translation>打开其中的图</translation>
+    </message>
+    <message>
+        <source>OpenAI, or any server that speaks its API.</source>
+        <translation>OpenAI，或任何兼容其 API 的服务器。</translation>
+    </message>
+    <message>
+        <source>OpenAI-compatible</source>
+        <translation>OpenAI 兼容</translation>
+    </message>
+    <message>
+        <source>Open…</source>
+        <translation>打开…</translation>
+    </message>
+    <message>
+        <source>Operator</source>
+        <translation>运算符</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
+    </message>
+    <message>
+        <source>Or call the tool</source>
+        <translation>或调用工具</translation>
+    </message>
+    <message>
+        <source>Or in Python</source>
+        <translation>或使用 Python</translation>
+    </message>
+    <message>
+        <source>Or its folder</source>
+        <translation>或其所在文件夹</translation>
+    </message>
+    <message>
+        <source>Or the variable</source>
+        <translation>或环境变量</translation>
+    </message>
+    <message>
+        <source>Order desk</source>
+        <translation>订单服务台</translation>
+    </message>
+    <message>
+        <source>Otherwise an exception in a tool fails this node.</source>
+        <translation>否则工具抛出异常会使此节点失败。</translation>
+    </message>
+    <message>
+        <source>Out</source>
+        <translation>步出</translation>
+    </message>
+    <message>
+        <source>Output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>Pan</source>
+        <translation>平移</translation>
+    </message>
+    <message>
+        <source>Parameters</source>
+        <translation>参数</translation>
+    </message>
+    <message>
+        <source>Pass in</source>
+        <translation>传入</translation>
+    </message>
+    <message>
+        <source>Passage size (letters)</source>
+        <translation>段落长度（字符）</translation>
+    </message>
+    <message>
+        <source>Paste</source>
+        <translation>粘贴</translation>
+    </message>
+    <message>
+        <source>Paste the key</source>
+        <translation>粘贴密钥</translation>
+    </message>
+    <message>
+        <source>Paste the key.</source>
+        <translation>请粘贴密钥。</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>Paused by the graph’s own interrupt</source>
+        <translation>因图自身的中断而暂停</translation>
+    </message>
+    <message>
+        <source>Pauses the run with a question, and saves the answer.</source>
+        <translation>暂停运行并提问，然后保存回答。</translation>
+    </message>
+    <message>
+        <source>Pauses until a person approves, edits or refuses.</source>
+        <translation>暂停，直到有人批准、修改或拒绝。</translation>
+    </message>
+    <message>
+        <source>People</source>
+        <translation>人工</translation>
+    </message>
+    <message>
+        <source>Pick a step of this node’s graph on the timeline first.</source>
+        <translation>请先在时间线上选择此节点所在图的某一步。</translation>
+    </message>
+    <message>
+        <source>Port</source>
+        <translation>端口</translation>
+    </message>
+    <message>
+        <source>Press Run. The state appears here, step by step, as it changes.</source>
+        <translation>点击“运行”。状态的每一步变化都会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Project</source>
+        <translation>项目</translation>
+    </message>
+    <message>
+        <source>Project name</source>
+        <translation>项目名称</translation>
+    </message>
+    <message>
+        <source>Projects and programs</source>
+        <translation>项目和程序</translation>
+    </message>
+    <message>
+        <source>Prompt</source>
+        <translation>提示词</translation>
+    </message>
+    <message>
+        <source>Prompt, model and parser</source>
+        <translation>提示词、模型和解析器</translation>
+    </message>
+    <message>
+        <source>Provider</source>
+        <translation>提供商</translation>
+    </message>
+    <message>
+        <source>Providers</source>
+        <translation>提供商</translation>
+    </message>
+    <message>
+        <source>Put before the list of routes.</source>
+        <translation>放在路由列表之前。</translation>
+    </message>
+    <message>
+        <source>Pydantic model</source>
+        <translation>Pydantic 模型</translation>
+    </message>
+    <message>
+        <source>Python</source>
+        <translation>Python</translation>
+    </message>
+    <message>
+        <source>Python code</source>
+        <translation>Python 代码</translation>
+    </message>
+    <message>
+        <source>Python condition</source>
+        <translation>Python 条件</translation>
+    </message>
+    <message>
+        <source>Python function</source>
+        <translation>Python 函数</translation>
+    </message>
+    <message>
+        <source>Python interpreter</source>
+        <translation>Python 解释器</translation>
+    </message>
+    <message>
+        <source>Query</source>
+        <translation>查询</translation>
+    </message>
+    <message>
+        <source>Question</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+    <message>
+        <source>Reached by</source>
+        <translation>连接方式</translation>
+    </message>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+    <message>
+        <source>Read the reply as</source>
+        <translation>回复解析为</translation>
+    </message>
+    <message>
+        <source>Reading the store needs the project’s own Python.</source>
+        <translation>读取存储需要使用项目自己的 Python。</translation>
+    </message>
+    <message>
+        <source>Ready</source>
+        <translation>就绪</translation>
+    </message>
+    <message>
+        <source>Recent</source>
+        <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Reconnect an edge</source>
+        <translation>重新连接边</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
+    </message>
+    <message>
+        <source>Refused</source>
+        <translation>已拒绝</translation>
+    </message>
+    <message>
+        <source>Remembers facts about each user across threads and restarts.</source>
+        <translation>跨线程、跨重启记住每位用户的信息。</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Remove all</source>
+        <translation>全部移除</translation>
+    </message>
+    <message>
+        <source>Remove the router</source>
+        <translation>移除路由器</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>Rename thread</source>
+        <translation>重命名线程</translation>
+    </message>
+    <message>
+        <source>Rename thread…</source>
+        <translation>重命名线程…</translation>
+    </message>
+    <message>
+        <source>Repair and run</source>
+        <translation>修复并运行</translation>
+    </message>
+    <message>
+        <source>Repair knowledge base</source>
+        <translation>维修知识库</translation>
+    </message>
+    <message>
+        <source>Repeat while</source>
+        <translation>重复条件</translation>
+    </message>
+    <message>
+        <source>Replay the run</source>
+        <translation>回放运行</translation>
+    </message>
+    <message>
+        <source>Replies</source>
+        <translation>回复</translation>
+    </message>
+    <message>
+        <source>Reply</source>
+        <translation>回复</translation>
+    </message>
+    <message>
+        <source>Reply goes to</source>
+        <translation>回复写入</translation>
+    </message>
+    <message>
+        <source>Request timeout (s)</source>
+        <translation>请求超时（秒）</translation>
+    </message>
+    <message>
+        <source>Research, write and review</source>
+        <translation>调研、写作与审稿</translation>
+    </message>
+    <message>
+        <source>Reset the panels</source>
+        <translation>重置面板</translation>
+    </message>
+    <message>
+        <source>Response goes to</source>
+        <translation>响应写入</translation>
+    </message>
+    <message>
+        <source>Restore them</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Result goes to</source>
+        <translation>结果写入</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Results go to</source>
+        <translation>结果写入</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>恢复运行</translation>
+    </message>
+    <message>
+        <source>Retried after: {error}</source>
+        <translation>出错后已重试：{error}</translation>
+    </message>
+    <message>
+        <source>Retries</source>
+        <translation>重试次数</translation>
+    </message>
+    <message>
+        <source>Retrieval that grades itself</source>
+        <translation>自我评分的检索</translation>
+    </message>
+    <message>
+        <source>Retrieve</source>
+        <translation>检索</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Review changes…</source>
+        <translation>查看更改…</translation>
+    </message>
+    <message>
+        <source>Right</source>
+        <translation>右侧</translation>
+    </message>
+    <message>
+        <source>Routers</source>
+        <translation>路由器</translation>
+    </message>
+    <message>
+        <source>Rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>Run again with the same input</source>
+        <translation>用相同的输入再次运行</translation>
+    </message>
+    <message>
+        <source>Run in the project&apos;s folder, with no shell. “python” is the project&apos;s own.</source>
+        <translation>在项目文件夹中运行，不经过 shell。“python”指项目自己的解释器。</translation>
+    </message>
+    <message>
+        <source>Run it again</source>
+        <translation>重新运行它</translation>
+    </message>
+    <message>
+        <source>Run on</source>
+        <translation>继续运行</translation>
+    </message>
+    <message>
+        <source>Run once, when nothing else is left to run.</source>
+        <translation>等其他节点都运行完后，只运行一次。</translation>
+    </message>
+    <message>
+        <source>Run or continue</source>
+        <translation>运行或继续</translation>
+    </message>
+    <message>
+        <source>Run settings</source>
+        <translation>运行设置</translation>
+    </message>
+    <message>
+        <source>Run settings…</source>
+        <translation>运行设置…</translation>
+    </message>
+    <message>
+        <source>Run the graph once to see this filled in with real values.</source>
+        <translation>先运行一次，即可看到填入真实值后的效果。</translation>
+    </message>
+    <message>
+        <source>Run this node alone</source>
+        <translation>单独运行此节点</translation>
+    </message>
+    <message>
+        <source>Run to here</source>
+        <translation>运行到此处</translation>
+    </message>
+    <message>
+        <source>Run {title}</source>
+        <translation>运行 {title}</translation>
+    </message>
+    <message>
+        <source>Run “{title}”?</source>
+        <translation>运行“{title}”？</translation>
+    </message>
+    <message>
+        <source>Runnable</source>
+        <translation>Runnable</translation>
+    </message>
+    <message>
+        <source>Running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>Running {nodes}</source>
+        <translation>正在运行 {nodes}</translation>
+    </message>
+    <message>
+        <source>Running {node} alone…</source>
+        <translation>正在单独运行 {node}…</translation>
+    </message>
+    <message>
+        <source>Runs the next node once for each item. Collect results in a key that adds.</source>
+        <translation>对每一项运行一次下一个节点。请用可累加的键收集结果。</translation>
+    </message>
+    <message>
+        <source>Runs the tools that a chat model has just called.</source>
+        <translation>执行对话模型刚刚调用的工具。</translation>
+    </message>
+    <message>
+        <source>SINCE THIS STEP</source>
+        <translation>此步之后</translation>
+    </message>
+    <message>
+        <source>SQLite query</source>
+        <translation>SQLite 查询</translation>
+    </message>
+    <message>
+        <source>Sales and support pass the conversation to each other, and the last to speak takes the next turn.</source>
+        <translation>销售与客服相互交接对话，下一轮由最后发言的一方接手。</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Save mine</source>
+        <translation>保存我的版本</translation>
+    </message>
+    <message>
+        <source>Save the error in</source>
+        <translation>错误写入</translation>
+    </message>
+    <message>
+        <source>Save your changes to {title}?</source>
+        <translation>保存对 {title} 的更改吗？</translation>
+    </message>
+    <message>
+        <source>Saved</source>
+        <translation>已保存</translation>
+    </message>
+    <message>
+        <source>Saves a fact about a user, or finds those that bear on a question.</source>
+        <translation>保存关于用户的一条信息，或查找与问题相关的信息。</translation>
+    </message>
+    <message>
+        <source>Say how the run should go on. It does so on a new branch, and the old one stays.</source>
+        <translation>请选择如何继续运行。运行将在新分支上进行，原分支保留。</translation>
+    </message>
+    <message>
+        <source>Scripted</source>
+        <translation>脚本模型</translation>
+    </message>
+    <message>
+        <source>Scripted model</source>
+        <translation>脚本模型</translation>
+    </message>
+    <message>
+        <source>Scrubber</source>
+        <translation>进度条</translation>
+    </message>
+    <message>
+        <source>SearXNG</source>
+        <translation>SearXNG</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Search by</source>
+        <translation>检索方式</translation>
+    </message>
+    <message>
+        <source>Search for</source>
+        <translation>检索内容</translation>
+    </message>
+    <message>
+        <source>Search memories</source>
+        <translation>搜索记忆</translation>
+    </message>
+    <message>
+        <source>Search names and stored values</source>
+        <translation>搜索名称和已存储的值</translation>
+    </message>
+    <message>
+        <source>Search nodes</source>
+        <translation>搜索节点</translation>
+    </message>
+    <message>
+        <source>Search threads…</source>
+        <translation>搜索线程…</translation>
+    </message>
+    <message>
+        <source>Searches a folder of text, Markdown and PDF files, and names its sources.</source>
+        <translation>检索文件夹中的文本、Markdown 和 PDF 文件，并注明来源。</translation>
+    </message>
+    <message>
+        <source>Searches through Tavily, Brave or your own SearXNG.</source>
+        <translation>通过 Tavily、Brave 或你自己的 SearXNG 搜索。</translation>
+    </message>
+    <message>
+        <source>Seconds per word</source>
+        <translation>每个词的秒数</translation>
+    </message>
+    <message>
+        <source>Select a node and press F9, or add a condition to pause on.</source>
+        <translation>选择节点后按 F9，或添加一个暂停条件。</translation>
+    </message>
+    <message>
+        <source>Select a node or an edge to edit it</source>
+        <translation>选择节点或边即可编辑</translation>
+    </message>
+    <message>
+        <source>Select above</source>
+        <translation>选择上方</translation>
+    </message>
+    <message>
+        <source>Select all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Select below</source>
+        <translation>选择下方</translation>
+    </message>
+    <message>
+        <source>Select several</source>
+        <translation>选择多个</translation>
+    </message>
+    <message>
+        <source>Select the next edge</source>
+        <translation>选择下一条边</translation>
+    </message>
+    <message>
+        <source>Select to the left</source>
+        <translation>选择左侧</translation>
+    </message>
+    <message>
+        <source>Select to the right</source>
+        <translation>选择右侧</translation>
+    </message>
+    <message>
+        <source>Send</source>
+        <translation>发送</translation>
+    </message>
+    <message>
+        <source>Send only the latest turns that fit, by an estimate. 0 sends them all.</source>
+        <translation>按估算只发送放得下的最近几轮。0 表示全部发送。</translation>
+    </message>
+    <message>
+        <source>Sent as the user&apos;s message, after the conversation. It is not saved in the state.</source>
+        <translation>作为用户消息接在对话之后发送，不会存入状态。</translation>
+    </message>
+    <message>
+        <source>Set</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>Set state</source>
+        <translation>设置状态</translation>
+    </message>
+    <message>
+        <source>Sets keys and jumps to another node, here or in the parent graph.</source>
+        <translation>设置键并跳转到本图或父图中的另一个节点。</translation>
+    </message>
+    <message>
+        <source>Sets keys to text, numbers or expressions.</source>
+        <translation>把键设为文本、数字或表达式。</translation>
+    </message>
+    <message>
+        <source>Shared code</source>
+        <translation>共享代码</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>显示</translation>
+    </message>
+    <message>
+        <source>Show earlier items ({n})</source>
+        <translation>显示更早的项（{n}）</translation>
+    </message>
+    <message>
+        <source>Show earlier messages ({n})</source>
+        <translation>显示更早的消息（{n}）</translation>
+    </message>
+    <message>
+        <source>Show more ({n})</source>
+        <translation>显示更多（{n}）</translation>
+    </message>
+    <message>
+        <source>Show the folder</source>
+        <translation>打开所在文件夹</translation>
+    </message>
+    <message>
+        <source>Show the node</source>
+        <translation>显示该节点</translation>
+    </message>
+    <message>
+        <source>Show the output of</source>
+        <translation>显示输出来源</translation>
+    </message>
+    <message>
+        <source>Side panels</source>
+        <translation>侧边面板</translation>
+    </message>
+    <message>
+        <source>Space evenly across</source>
+        <translation>水平均匀分布</translation>
+    </message>
+    <message>
+        <source>Space evenly down</source>
+        <translation>垂直均匀分布</translation>
+    </message>
+    <message>
+        <source>Splits a text, works on every piece in parallel, and combines the results.</source>
+        <translation>拆分文本，并行处理每一段，再合并结果。</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>State class</source>
+        <translation>状态类</translation>
+    </message>
+    <message>
+        <source>State keys</source>
+        <translation>状态键</translation>
+    </message>
+    <message>
+        <source>Stay on this thread and keep its state</source>
+        <translation>留在此线程并保留其状态</translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation>单步</translation>
+    </message>
+    <message>
+        <source>Step back</source>
+        <translation>后退一步</translation>
+    </message>
+    <message>
+        <source>Step into</source>
+        <translation>步入</translation>
+    </message>
+    <message>
+        <source>Step into {node}</source>
+        <translation>步入 {node}</translation>
+    </message>
+    <message>
+        <source>Step limit</source>
+        <translation>步数上限</translation>
+    </message>
+    <message>
+        <source>Step out</source>
+        <translation>步出</translation>
+    </message>
+    <message>
+        <source>Step through</source>
+        <translation>单步运行</translation>
+    </message>
+    <message>
+        <source>Step {node}</source>
+        <translation>单步执行 {node}</translation>
+    </message>
+    <message>
+        <source>Step {n}</source>
+        <translation>第 {n} 步</translation>
+    </message>
+    <message>
+        <source>Step {n} in {graph}</source>
+        <translation>{graph} 的第 {n} 步</translation>
+    </message>
+    <message>
+        <source>Steps that only this one has</source>
+        <translation>仅此分支才有的步骤</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Stop the run</source>
+        <translation>停止运行</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Stopped. The finished steps are saved.</source>
+        <translation>已停止。已完成的步骤均已保存。</translation>
+    </message>
+    <message>
+        <source>Structured output</source>
+        <translation>结构化输出</translation>
+    </message>
+    <message>
+        <source>Structured output by</source>
+        <translation>结构化输出方式</translation>
+    </message>
+    <message>
+        <source>Subgraph</source>
+        <translation>子图</translation>
+    </message>
+    <message>
+        <source>Summary, translation and keywords</source>
+        <translation>摘要、翻译和关键词</translation>
+    </message>
+    <message>
+        <source>Supervisor and workers</source>
+        <translation>主管与团队</translation>
+    </message>
+    <message>
+        <source>Switch to a real model…</source>
+        <translation>切换到真实模型…</translation>
+    </message>
+    <message>
+        <source>System</source>
+        <translation>系统</translation>
+    </message>
+    <message>
+        <source>System language</source>
+        <translation>跟随系统语言</translation>
+    </message>
+    <message>
+        <source>System theme</source>
+        <translation>跟随系统主题</translation>
+    </message>
+    <message>
+        <source>THE SAME: {keys}</source>
+        <translation>相同：{keys}</translation>
+    </message>
+    <message>
+        <source>THE STATES ARE EQUAL</source>
+        <translation>两个状态相同</translation>
+    </message>
+    <message>
+        <source>Take back</source>
+        <translation>取回</translation>
+    </message>
+    <message>
+        <source>Take it always</source>
+        <translation>改为总是经过</translation>
+    </message>
+    <message>
+        <source>Take it only on a condition…</source>
+        <translation>改为按条件经过…</translation>
+    </message>
+    <message>
+        <source>Take when</source>
+        <translation>经过条件</translation>
+    </message>
+    <message>
+        <source>Taken from the cache.</source>
+        <translation>取自缓存。</translation>
+    </message>
+    <message>
+        <source>Taken on a condition</source>
+        <translation>满足条件时经过</translation>
+    </message>
+    <message>
+        <source>Taken once for each item</source>
+        <translation>每一项经过一次</translation>
+    </message>
+    <message>
+        <source>Taken when the node jumps there</source>
+        <translation>节点跳转到那里时经过</translation>
+    </message>
+    <message>
+        <source>Takes the first route whose rule holds, or else the one that has no rule.</source>
+        <translation>走第一条规则成立的路由，否则走没有规则的那条。</translation>
+    </message>
+    <message>
+        <source>Talk to the graph. Each message runs it once, on the same thread.</source>
+        <translation>与图对话。每条消息都在同一线程上运行一次。</translation>
+    </message>
+    <message>
+        <source>Tavily</source>
+        <translation>Tavily</translation>
+    </message>
+    <message>
+        <source>Tell the model when a tool fails</source>
+        <translation>工具失败时告知模型</translation>
+    </message>
+    <message>
+        <source>Tells the date and time, in any time zone.</source>
+        <translation>给出任意时区的日期和时间。</translation>
+    </message>
+    <message>
+        <source>Tells the model when to use the tool.</source>
+        <translation>告诉模型何时使用此工具。</translation>
+    </message>
+    <message>
+        <source>Temperature</source>
+        <translation>温度</translation>
+    </message>
+    <message>
+        <source>Test the connection</source>
+        <translation>测试连接</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Text is searched whatever its case. A list is compared by its length.</source>
+        <translation>文本搜索不区分大小写。列表按长度比较。</translation>
+    </message>
+    <message>
+        <source>Text to judge</source>
+        <translation>待判断的文本</translation>
+    </message>
+    <message>
+        <source>That answer does not fit</source>
+        <translation>该回答不符合要求</translation>
+    </message>
+    <message>
+        <source>That key is taken in this namespace.</source>
+        <translation>此命名空间中已有该键。</translation>
+    </message>
+    <message>
+        <source>The code is brought up to date once this is put right: {problem}</source>
+        <translation>修正以下问题后代码才会更新：{problem}</translation>
+    </message>
+    <message>
+        <source>The editor’s own</source>
+        <translation>编辑器自带的</translation>
+    </message>
+    <message>
+        <source>The environment variable that holds the key. Leave empty if the server needs none.</source>
+        <translation>保存密钥的环境变量。服务器不需要密钥时请留空。</translation>
+    </message>
+    <message>
+        <source>The first {n} are the same</source>
+        <translation>前 {n} 项相同</translation>
+    </message>
+    <message>
+        <source>The graph has changed since this run</source>
+        <translation>此次运行之后图已更改</translation>
+    </message>
+    <message>
+        <source>The graph has no nodes yet.</source>
+        <translation>图中还没有节点。</translation>
+    </message>
+    <message>
+        <source>The key comes from the environment.</source>
+        <translation>密钥来自环境变量。</translation>
+    </message>
+    <message>
+        <source>The key is kept in the project’s .env file, which git ignores.</source>
+        <translation>密钥保存在项目的 .env 文件中，git 会忽略该文件。</translation>
+    </message>
+    <message>
+        <source>The key is kept in the system’s keyring.</source>
+        <translation>密钥保存在系统密钥环中。</translation>
+    </message>
+    <message>
+        <source>The last top-level function is the node.</source>
+        <translation>最后一个顶层函数就是该节点。</translation>
+    </message>
+    <message>
+        <source>The least is {number}.</source>
+        <translation>最小值为 {number}。</translation>
+    </message>
+    <message>
+        <source>The limit is reached</source>
+        <translation>达到上限</translation>
+    </message>
+    <message>
+        <source>The list of messages to send.</source>
+        <translation>要发送的消息列表。</translation>
+    </message>
+    <message>
+        <source>The node fails if the agent has no answer by then.</source>
+        <translation>智能体到此仍无答案，节点即失败。</translation>
+    </message>
+    <message>
+        <source>The person may edit</source>
+        <translation>允许人工修改</translation>
+    </message>
+    <message>
+        <source>The project has no tools yet.</source>
+        <translation>项目中还没有工具。</translation>
+    </message>
+    <message>
+        <source>The run could not start</source>
+        <translation>运行无法启动</translation>
+    </message>
+    <message>
+        <source>The run failed</source>
+        <translation>运行失败</translation>
+    </message>
+    <message>
+        <source>The run is waiting for an answer.</source>
+        <translation>运行正在等待回答。</translation>
+    </message>
+    <message>
+        <source>The server sees no other key of yours.</source>
+        <translation>服务器看不到你的其他密钥。</translation>
+    </message>
+    <message>
+        <source>The state has no keys yet.</source>
+        <translation>状态中还没有键。</translation>
+    </message>
+    <message>
+        <source>The state is what nodes pass along. Point at a key to see who reads and writes it.</source>
+        <translation>状态是节点之间传递的数据。指向某个键，即可看到哪些节点读写它。</translation>
+    </message>
+    <message>
+        <source>The system message. {key} is a state value.</source>
+        <translation>系统消息。{key} 表示状态中的值。</translation>
+    </message>
+    <message>
+        <source>The text with the values of the last run filled in.</source>
+        <translation>填入上次运行的值之后的文本。</translation>
+    </message>
+    <message>
+        <source>The value must be a JSON object.</source>
+        <translation>值必须是 JSON 对象。</translation>
+    </message>
+    <message>
+        <source>Then</source>
+        <translation>接下来</translation>
+    </message>
+    <message>
+        <source>Then goes to</source>
+        <translation>之后转到</translation>
+    </message>
+    <message>
+        <source>Then the variable</source>
+        <translation>后接环境变量</translation>
+    </message>
+    <message>
+        <source>There are more. F4 goes through all of them.</source>
+        <translation>还有更多。按 F4 可逐个查看。</translation>
+    </message>
+    <message>
+        <source>There are none.</source>
+        <translation>没有更改。</translation>
+    </message>
+    <message>
+        <source>There are several here. Choose one to open.</source>
+        <translation>这里有多张图，请选择要打开的一张。</translation>
+    </message>
+    <message>
+        <source>There is no file {file} now.</source>
+        <translation>文件 {file} 已不存在。</translation>
+    </message>
+    <message>
+        <source>There is no program at {path}.</source>
+        <translation>{path} 处没有程序。</translation>
+    </message>
+    <message>
+        <source>These are the same step.</source>
+        <translation>这是同一步。</translation>
+    </message>
+    <message>
+        <source>These nodes have already acted outside the graph after this step. A fork does not undo that, and they act again if the new branch reaches them.</source>
+        <translation>这些节点在此步之后已对图以外产生了影响。分叉不会撤销这些影响；若新分支再次到达它们，它们会再执行一次。</translation>
+    </message>
+    <message>
+        <source>They are lost if you close without saving.</source>
+        <translation>不保存就关闭，更改将会丢失。</translation>
+    </message>
+    <message>
+        <source>They diverge after {step}.</source>
+        <translation>它们在 {step} 之后分开。</translation>
+    </message>
+    <message>
+        <source>This graph takes no input.</source>
+        <translation>此图不需要输入。</translation>
+    </message>
+    <message>
+        <source>This graph was read from Python, without running it. Each edit changes only the statements concerned.</source>
+        <translation>此图从 Python 代码读取，未运行代码。每次编辑只改动相关的语句。</translation>
+    </message>
+    <message>
+        <source>This graph’s input has no list of messages. Press Run instead.</source>
+        <translation>此图的输入中没有消息列表。请改用“运行”。</translation>
+    </message>
+    <message>
+        <source>This is not JSON ({error}). Examples: {example}</source>
+        <translation>这不是 JSON（{error}）。示例：{example}</translation>
+    </message>
+    <message>
+        <source>This key</source>
+        <translation>此键</translation>
+    </message>
+    <message>
+        <source>This may happen twice</source>
+        <translation>这可能会执行两次</translation>
+    </message>
+    <message>
+        <source>This picture was read from the code. Import the file to see the real graph.</source>
+        <translation>此图是从代码中读出的。导入文件即可看到真实的图。</translation>
+    </message>
+    <message>
+        <source>This run</source>
+        <translation>本次运行</translation>
+    </message>
+    <message>
+        <source>Those not in the address go in the query of a GET, or else in a JSON body.</source>
+        <translation>未出现在地址中的参数，GET 时放入查询串，否则放入 JSON 正文。</translation>
+    </message>
+    <message>
+        <source>Thread</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Thread: {name}</source>
+        <translation>线程：{name}</translation>
+    </message>
+    <message>
+        <source>Threads</source>
+        <translation>线程</translation>
+    </message>
+    <message>
+        <source>Three model calls run at the same time, and a join waits for them all.</source>
+        <translation>三次模型调用同时进行，汇合点等待它们全部完成。</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Timeline</source>
+        <translation>时间线</translation>
+    </message>
+    <message>
+        <source>Timeout (s)</source>
+        <translation>超时（秒）</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>终点</translation>
+    </message>
+    <message>
+        <source>To change a message, point at it in the State panel and press its pencil.</source>
+        <translation>要修改消息，请在“状态”面板中指向它并点击铅笔图标。</translation>
+    </message>
+    <message>
+        <source>To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this port on 127.0.0.1. Each run of changed code waits until it has.</source>
+        <translation>要逐行调试节点的代码，请把 IDE 的 Python 调试器（debugpy）附加到 127.0.0.1 的此端口。代码更改后的每次运行都会等待附加。</translation>
+    </message>
+    <message>
+        <source>Toggle breakpoint</source>
+        <translation>切换断点</translation>
+    </message>
+    <message>
+        <source>Too large to show. Type a value to replace it.</source>
+        <translation>太大，无法显示。输入新值即可替换。</translation>
+    </message>
+    <message>
+        <source>Tool</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Tool agent</source>
+        <translation>工具智能体</translation>
+    </message>
+    <message>
+        <source>Tool calls</source>
+        <translation>工具调用</translation>
+    </message>
+    <message>
+        <source>Tool calls and the reply after them make one turn, chosen by its first row&apos;s “when”; turns without one are used in order. {input} is the user&apos;s last message, {result} the last tool result, and any other {name} what it matched in a “when”.</source>
+        <translation>工具调用及其后的回复构成一轮，由首行的匹配条件选中；没有条件的轮次按顺序使用。{input} 是用户的最后一条消息，{result} 是最后一个工具结果，其他 {name} 是它在匹配条件中匹配到的内容。</translation>
+    </message>
+    <message>
+        <source>Tool, failed</source>
+        <translation>工具，失败</translation>
+    </message>
+    <message>
+        <source>Tools</source>
+        <translation>工具</translation>
+    </message>
+    <message>
+        <source>Tools and data</source>
+        <translation>工具和数据</translation>
+    </message>
+    <message>
+        <source>Top level</source>
+        <translation>顶层</translation>
+    </message>
+    <message>
+        <source>Tracing</source>
+        <translation>追踪</translation>
+    </message>
+    <message>
+        <source>Tracks a parcel with tools, and asks a person before it refunds a late one.</source>
+        <translation>用工具查询包裹，延误退款前先请人工批准。</translation>
+    </message>
+    <message>
+        <source>Trim conversation to (tokens)</source>
+        <translation>对话裁剪至（token）</translation>
+    </message>
+    <message>
+        <source>True or false</source>
+        <translation>是或否</translation>
+    </message>
+    <message>
+        <source>Trust and run</source>
+        <translation>信任并运行</translation>
+    </message>
+    <message>
+        <source>Try earlier</source>
+        <translation>提前尝试</translation>
+    </message>
+    <message>
+        <source>Try {n} follows: {error}</source>
+        <translation>即将进行第 {n} 次尝试：{error}</translation>
+    </message>
+    <message>
+        <source>Turn on</source>
+        <translation>启用</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Type a number, such as 0.5.</source>
+        <translation>请输入数字，例如 0.5。</translation>
+    </message>
+    <message>
+        <source>Type a whole number.</source>
+        <translation>请输入整数。</translation>
+    </message>
+    <message>
+        <source>Type of {name}</source>
+        <translation>{name} 的类型</translation>
+    </message>
+    <message>
+        <source>Type to search</source>
+        <translation>输入以搜索</translation>
+    </message>
+    <message>
+        <source>Typed input</source>
+        <translation>键入的内容</translation>
+    </message>
+    <message>
+        <source>TypedDict</source>
+        <translation>TypedDict</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Unsaved changes</source>
+        <translation>有未保存的更改</translation>
+    </message>
+    <message>
+        <source>Use it for</source>
+        <translation>应用于</translation>
+    </message>
+    <message>
+        <source>Use this model</source>
+        <translation>使用此模型</translation>
+    </message>
+    <message>
+        <source>Use {name} instead</source>
+        <translation>改用 {name}</translation>
+    </message>
+    <message>
+        <source>Used instead of the docstring.</source>
+        <translation>用来代替文档字符串。</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Variables to pass on</source>
+        <translation>要传递的环境变量</translation>
+    </message>
+    <message>
+        <source>Views</source>
+        <translation>视图</translation>
+    </message>
+    <message>
+        <source>WHAT MADE THIS STEP</source>
+        <translation>此步的来源</translation>
+    </message>
+    <message>
+        <source>WRITES</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>Wait for all of</source>
+        <translation>等待以下全部</translation>
+    </message>
+    <message>
+        <source>Wait for all other branches</source>
+        <translation>等待所有其他分支</translation>
+    </message>
+    <message>
+        <source>Wait for an IDE</source>
+        <translation>等待 IDE</translation>
+    </message>
+    <message>
+        <source>Wait for an IDE…</source>
+        <translation>等待 IDE…</translation>
+    </message>
+    <message>
+        <source>Wait for several nodes</source>
+        <translation>等待多个节点</translation>
+    </message>
+    <message>
+        <source>Waiting for an IDE to attach to 127.0.0.1:{port}</source>
+        <translation>正在等待 IDE 附加到 127.0.0.1:{port}</translation>
+    </message>
+    <message>
+        <source>Waiting for an answer</source>
+        <translation>等待回答</translation>
+    </message>
+    <message>
+        <source>Waiting for you to type</source>
+        <translation>等待你输入</translation>
+    </message>
+    <message>
+        <source>Waits for all of its sources</source>
+        <translation>等待所有起点完成</translation>
+    </message>
+    <message>
+        <source>Web search</source>
+        <translation>网页搜索</translation>
+    </message>
+    <message>
+        <source>What decides where “{node}” leads?</source>
+        <translation>“{node}”之后的去向由什么决定？</translation>
+    </message>
+    <message>
+        <source>What it does</source>
+        <translation>它的用途</translation>
+    </message>
+    <message>
+        <source>What nodes save to the store appears here. It outlasts threads and restarts.</source>
+        <translation>节点存入存储的内容会显示在这里，跨线程、跨重启保留。</translation>
+    </message>
+    <message>
+        <source>What the person says</source>
+        <translation>用户说的话</translation>
+    </message>
+    <message>
+        <source>What to put in it</source>
+        <translation>要填入的内容</translation>
+    </message>
+    <message>
+        <source>What to save or to search for. Empty text saves nothing, and finds the newest.</source>
+        <translation>要保存或查找的内容。文本为空时不保存，查找时返回最新的。</translation>
+    </message>
+    <message>
+        <source>What your nodes print appears here.</source>
+        <translation>节点打印的内容会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Whatever its code chooses. Loading it runs {file}.</source>
+        <translation>由其代码决定。加载时会运行 {file}。</translation>
+    </message>
+    <message>
+        <source>Wheel, or pinch</source>
+        <translation>滚轮或双指捏合</translation>
+    </message>
+    <message>
+        <source>When a condition becomes true</source>
+        <translation>条件成立时</translation>
+    </message>
+    <message>
+        <source>When a key changes</source>
+        <translation>键变化时</translation>
+    </message>
+    <message>
+        <source>When the prompt has</source>
+        <translation>提示词包含</translation>
+    </message>
+    <message>
+        <source>When this becomes true:</source>
+        <translation>当以下条件成立时：</translation>
+    </message>
+    <message>
+        <source>When {key} changes</source>
+        <translation>{key} 变化时</translation>
+    </message>
+    <message>
+        <source>Where a run begins</source>
+        <translation>运行的起点</translation>
+    </message>
+    <message>
+        <source>Where a run finishes</source>
+        <translation>运行的终点</translation>
+    </message>
+    <message>
+        <source>Where that model&apos;s ONNX files already are, so that nothing is downloaded.</source>
+        <translation>该模型的 ONNX 文件所在位置，这样就无需下载。</translation>
+    </message>
+    <message>
+        <source>Where the run goes when the node has failed and has no retries left.</source>
+        <translation>节点失败且重试用尽后，运行转到哪里。</translation>
+    </message>
+    <message>
+        <source>Where this router leads cannot be known without running it.</source>
+        <translation>不运行就无法知道此路由器的去向。</translation>
+    </message>
+    <message>
+        <source>Which goes next?</source>
+        <translation>接下来运行哪个？</translation>
+    </message>
+    <message>
+        <source>Which graph?</source>
+        <translation>打开哪张图？</translation>
+    </message>
+    <message>
+        <source>Whose memory</source>
+        <translation>谁的记忆</translation>
+    </message>
+    <message>
+        <source>Width</source>
+        <translation>宽度</translation>
+    </message>
+    <message>
+        <source>With (JSON)</source>
+        <translation>参数（JSON）</translation>
+    </message>
+    <message>
+        <source>With no rule, it runs every round.</source>
+        <translation>没有规则时，每一轮都会运行。</translation>
+    </message>
+    <message>
+        <source>With rows here or below, only the keys listed pass.</source>
+        <translation>此处或下方有条目时，只传递列出的键。</translation>
+    </message>
+    <message>
+        <source>Works out arithmetic. It runs no code.</source>
+        <translation>进行算术运算，不执行代码。</translation>
+    </message>
+    <message>
+        <source>Write a message, then press Enter</source>
+        <translation>输入消息后按 Enter</translation>
+    </message>
+    <message>
+        <source>Wrote {file}. Its thread ids: {ids}.</source>
+        <translation>已写入 {file}。其中的线程 ID：{ids}。</translation>
+    </message>
+    <message>
+        <source>Yes</source>
+        <translation>是</translation>
+    </message>
+    <message>
+        <source>Your own function returns a route&apos;s label, a list of labels, or Sends.</source>
+        <translation>由你自己的函数返回路由标签、标签列表或 Send。</translation>
+    </message>
+    <message>
+        <source>Your own function. It gets the state and returns the keys to change.</source>
+        <translation>你自己的函数。它接收状态，返回要修改的键。</translation>
+    </message>
+    <message>
+        <source>Your own function. The model sees its docstring and its typed parameters.</source>
+        <translation>你自己的函数。模型能看到它的文档字符串和带类型的参数。</translation>
+    </message>
+    <message>
+        <source>Zoom</source>
+        <translation>缩放</translation>
+    </message>
+    <message>
+        <source>Zoom in</source>
+        <translation>放大</translation>
+    </message>
+    <message>
+        <source>Zoom out</source>
+        <translation>缩小</translation>
+    </message>
+    <message>
+        <source>a JSON object</source>
+        <translation>JSON 对象</translation>
+    </message>
+    <message>
+        <source>a run pauses after this many steps</source>
+        <translation>运行到这么多步后暂停</translation>
+    </message>
+    <message>
+        <source>and {n} more</source>
+        <translation>另有 {n} 项</translation>
+    </message>
+    <message>
+        <source>branch</source>
+        <translation>分支</translation>
+    </message>
+    <message>
+        <source>branch {n}</source>
+        <translation>分支 {n}</translation>
+    </message>
+    <message>
+        <source>by {nodes}</source>
+        <translation>由 {nodes} 写入</translation>
+    </message>
+    <message>
+        <source>cached</source>
+        <translation>已缓存</translation>
+    </message>
+    <message>
+        <source>changed in place</source>
+        <translation>被原地修改</translation>
+    </message>
+    <message>
+        <source>does not contain</source>
+        <translation>不包含</translation>
+    </message>
+    <message>
+        <source>done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>edited by you</source>
+        <translation>由你编辑</translation>
+    </message>
+    <message>
+        <source>edited {keys}</source>
+        <translation>编辑了 {keys}</translation>
+    </message>
+    <message>
+        <source>failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>first run</source>
+        <translation>首次运行</translation>
+    </message>
+    <message>
+        <source>for each</source>
+        <translation>逐项</translation>
+    </message>
+    <message>
+        <source>fork</source>
+        <translation>分叉</translation>
+    </message>
+    <message>
+        <source>found by itself if empty</source>
+        <translation>留空则自动查找</translation>
+    </message>
+    <message>
+        <source>from the cache</source>
+        <translation>来自缓存</translation>
+    </message>
+    <message>
+        <source>go to</source>
+        <translation>跳转</translation>
+    </message>
+    <message>
+        <source>input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>is</source>
+        <translation>等于</translation>
+    </message>
+    <message>
+        <source>is added to the old one (add)</source>
+        <translation>累加到旧值（add）</translation>
+    </message>
+    <message>
+        <source>is appended as messages (add_messages)</source>
+        <translation>作为消息追加（add_messages）</translation>
+    </message>
+    <message>
+        <source>is at least</source>
+        <translation>不小于</translation>
+    </message>
+    <message>
+        <source>is at most</source>
+        <translation>不大于</translation>
+    </message>
+    <message>
+        <source>is false or empty</source>
+        <translation>为假或为空</translation>
+    </message>
+    <message>
+        <source>is less than</source>
+        <translation>小于</translation>
+    </message>
+    <message>
+        <source>is merged by {function}</source>
+        <translation>由 {function} 合并</translation>
+    </message>
+    <message>
+        <source>is more than</source>
+        <translation>大于</translation>
+    </message>
+    <message>
+        <source>is not</source>
+        <translation>不等于</translation>
+    </message>
+    <message>
+        <source>is true or not empty</source>
+        <translation>为真或非空</translation>
+    </message>
+    <message>
+        <source>never written to disk</source>
+        <translation>不会写入磁盘</translation>
+    </message>
+    <message>
+        <source>new</source>
+        <translation>新增</translation>
+    </message>
+    <message>
+        <source>next</source>
+        <translation>下一个</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>not set</source>
+        <translation>未设置</translation>
+    </message>
+    <message>
+        <source>nothing changed</source>
+        <translation>没有变化</translation>
+    </message>
+    <message>
+        <source>outside nodes</source>
+        <translation>节点之外</translation>
+    </message>
+    <message>
+        <source>paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>reads</source>
+        <translation>读取</translation>
+    </message>
+    <message>
+        <source>reads and writes</source>
+        <translation>读写</translation>
+    </message>
+    <message>
+        <source>replaces the old one</source>
+        <translation>替换旧值</translation>
+    </message>
+    <message>
+        <source>required</source>
+        <translation>必填</translation>
+    </message>
+    <message>
+        <source>running</source>
+        <translation>运行中</translation>
+    </message>
+    <message>
+        <source>state edited</source>
+        <translation>状态已编辑</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>步</translation>
+    </message>
+    <message>
+        <source>stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>targets unknown</source>
+        <translation>去向未知</translation>
+    </message>
+    <message>
+        <source>try {n}</source>
+        <translation>第 {n} 次尝试</translation>
+    </message>
+    <message>
+        <source>unfinished</source>
+        <translation>未完成</translation>
+    </message>
+    <message>
+        <source>wait for all</source>
+        <translation>等待全部</translation>
+    </message>
+    <message>
+        <source>waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>writes</source>
+        <translation>写入</translation>
+    </message>
+    <message>
+        <source>writing…</source>
+        <translation>正在输出…</translation>
+    </message>
+    <message>
+        <source>{count} problems</source>
+        <translation>{count} 个问题</translation>
+    </message>
+    <message>
+        <source>{count} selected</source>
+        <translation>已选择 {count} 项</translation>
+    </message>
+    <message>
+        <source>{error} The canvas shows the last good version.</source>
+        <translation>{error} 画布显示的是最后一个正常的版本。</translation>
+    </message>
+    <message>
+        <source>{file} cannot be written: {error}</source>
+        <translation>无法写入 {file}：{error}</translation>
+    </message>
+    <message>
+        <source>{file} was changed by another program, and you have unsaved edits.</source>
+        <translation>{file} 已被其他程序修改，而你还有未保存的编辑。</translation>
+    </message>
+    <message>
+        <source>{file}, line {line}</source>
+        <translation>{file}，第 {line} 行</translation>
+    </message>
+    <message>
+        <source>{name}, line {n}</source>
+        <translation>{name}，第 {n} 行</translation>
+    </message>
+    <message>
+        <source>{node} asks</source>
+        <translation>{node} 提问</translation>
+    </message>
+    <message>
+        <source>{node} calls input()</source>
+        <translation>{node} 调用了 input()</translation>
+    </message>
+    <message>
+        <source>{node} failed</source>
+        <translation>{node} 失败</translation>
+    </message>
+    <message>
+        <source>{node}, run alone</source>
+        <translation>{node}，单独运行</translation>
+    </message>
+    <message>
+        <source>{n} fields</source>
+        <translation>{n} 个字段</translation>
+    </message>
+    <message>
+        <source>{n} items</source>
+        <translation>{n} 项</translation>
+    </message>
+    <message>
+        <source>{n} keys changed</source>
+        <translation>{n} 个键有变化</translation>
+    </message>
+    <message>
+        <source>{n} shown</source>
+        <translation>已显示 {n} 项</translation>
+    </message>
+    <message>
+        <source>{step} (by {nodes})</source>
+        <translation>{step}（由 {nodes} 写入）</translation>
+    </message>
+    <message>
+        <source>{step}. The change starts a new branch; this one stays.</source>
+        <translation>{step}。此更改会开启新分支，当前分支保留。</translation>
+    </message>
+    <message>
+        <source>{title} (unsaved)</source>
+        <translation>{title}（未保存）</translation>
+    </message>
+    <message>
+        <source>{where}, if</source>
+        <translation>{where}，条件为</translation>
+    </message>
+    <message>
+        <source>“{kind}” is not installed</source>
+        <translation>未安装“{kind}”</translation>
+    </message>
+    <message>
+        <source>“{node}” already has a router.</source>
+        <translation>“{node}”已有路由器。</translation>
+    </message>
+    <message>
+        <source>“{node}” runs once, when every ticked node has finished.</source>
+        <translation>所有勾选的节点都完成后，“{node}”运行一次。</translation>
+    </message>
+    <message>
+        <source>“{text}” is not a number such as 2.5.</source>
+        <translation>“{text}”不是数字（如 2.5）。</translation>
+    </message>
+    <message>
+        <source>“{text}” is not a whole number.</source>
+        <translation>“{text}”不是整数。</translation>
+    </message>
+</context>
+</TS>
