@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -90,9 +91,10 @@ def test(
                 await evaluator.run()
         except CompileError as error:
             raise Refused(Refusal(Failure(str(error)), "load")) from None
-        finally:
-            if any(evaluation.version for evaluation in evaluations):
-                _report(evaluations, junit, table, as_json)
+        except asyncio.CancelledError:
+            _report(evaluations, junit, table, as_json)
+            raise
+        _report(evaluations, junit, table, as_json)
         if record:
             _keep_recordings(saved, chosen, evaluations[0], session.history)
         return int(any(r.status != "passed" for each in evaluations for r in each.results))

@@ -112,14 +112,13 @@ class _Reader:
             yield self._columns.case([pair for pair in pairs if all(pair)], as_text=True)
 
     def _header(self, text: str) -> tuple[str, int]:
-        """The delimiter, and how many rows stand above the first that names an input."""
+        """The delimiter, and how many rows stand above the one that looks most like a header."""
         candidates = []
         for delimiter in _DELIMITERS:
             for number, row in enumerate(itertools.islice(_rows(text, delimiter), _TITLE_LINES)):
                 roles = [self._columns.role(cell) for cell in row]
                 if any(role and role[0] == "input" for role in roles):
                     candidates.append((-sum(map(bool, roles)), number, delimiter))
-                    break
         if not candidates:
             inputs = ", ".join(["input", *self._columns.keys])
             raise CaseError(f"no row is a header. One column's heading must be one of: {inputs}")

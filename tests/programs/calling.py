@@ -1,0 +1,163 @@
+"""Graphs that call models, tools and servers. `make` picks one by its config."""
+
+import asyncio
+import os
+import socket
+import threading
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+import httpx2
+import requests
+from langchain.agents import create_agent
+from langchain_core.documents import Document
+from langchain_core.language_models import GenericFakeChatModel
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.runtime import Runtime
+from langgraph.types import RetryPolicy, interrupt
+
+MARK = "marker"
+HERE = Path(__file__).parent
+
+
+class State(MessagesState, total=False):
+    value: Any
+
+
+def knob(name, default=""):
+    """What a test changes between a recording and its replay."""
+    file = HERE / f"{name}.knob"
+    return file.read_text() if file.exists() else default
+
+
+def did(what):
+    with (HERE / "effects").open("a") as effects:
+        effects.write(f"{what}\n")
+
+
+@tool
+def add(a: int, b: int) -> int:
+    """Add two numbers."""
+    did("add")
+    if a < 0:
+        raise ValueError("no negative numbers")
+    return a + b
+
+
+@tool
+def pay(amount: int) -> str:
+    """Pay, if a person agrees."""
+    did("pay")
+    return "paid" if interrupt(f"Pay {amount}?") else "refused"
+
+
+class Shelf(BaseRetriever):
+    def _get_relevant_documents(self, query):
+        return [Document(f"About {query}")]
+
+
+def chain(*nodes, **options):
+    builder, last = StateGraph(State), START
+    for node in nodes:
+        builder.add_node(node.__name__, node, **options).add_edge(last, node.__name__)
+        last = node.__name__
+    return builder
+
+
+def make(config: RunnableConfig):
+    given = config["configurable"]
+    url = given["url"]
+    key = os.environ.get("SHOP_API_KEY", "none")
+    name = given.get("model", "gpt-4o-mini")
+    model = ChatOpenAI(model=name, base_url=url, api_key=key, stream_usage=True, max_retries=0)
+
+    def prompt(state):
+        return [("system", knob("prompt", "Be brief.")), *state["messages"]]
+
+    def ask(state):
+        return {"messages": [model.invoke(prompt(state))]}
+
+    async def ask_async(state):
+        return {"messages": [await model.ainvoke(prompt(state))]}
+
+    def stubborn(state):
+        try:
+            return ask(state)
+        except:  # noqa: E722
+            return {"value": "swallowed"}
+
+    def local(state):
+        did("local")
+        fake = GenericFakeChatModel(messages=iter([f"At {time.time()}"]))
+        return {"messages": [fake.invoke(prompt(state))]}
+
+    def late(state):
+        return {"value": knob("late", "old")}
+
+    def approve(state):
+        return {"value": interrupt("Go on?")}
+
+    def look_up(state):
+        return {"value": Shelf().invoke("tea")[0].page_content}
+
+    def fetch(state):
+        sent = {"headers": {"X-Api-Key": f"header-{MARK}-1"}, "json": {"say": knob("body", "hi")}}
+        address = f"{url}/echo?api_key=query-{MARK}-2&page=1"
+        replies = [client.post(address, **sent).text for client in (httpx, httpx2, requests)]
+        thread = threading.Thread(target=lambda: replies.append(httpx.get(f"{url}/side").text))
+        thread.start()
+        thread.join()
+        return {"value": [reply[:5] for reply in replies]}
+
+    def refused(state):
+        try:
+            httpx.get(f"{url}/gone")
+        except httpx.ConnectError as error:
+            return {"value": str(error)}
+        return {"value": "reached"}
+
+    def dial(state):
+        if knob("dial"):
+            socket.create_connection(("127.0.0.1", urlsplit(url).port)).close()
+        return {}
+
+    async def dial_async(state):
+        if knob("dial"):
+            await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+        return {}
+
+    def fallible(state):
+        try:
+            return {"value": add.invoke({"a": -1, "b": 1})}
+        except ValueError as error:
+            return {"value": repr(error)}
+
+    def remember(state, runtime: Runtime):
+        known = [item.value["n"] for item in runtime.store.search(("notes",))]
+        runtime.store.put(("notes",), str(len(known)), {"n": len(known)})
+        return {"value": [known, bool(runtime.store.get(("notes",), "0"))]}
+
+    graphs = {
+        "agent": lambda: create_agent(model, [add, pay], system_prompt="Use the tools."),
+        "ask": lambda: chain(ask, late),
+        "ask_async": lambda: chain(ask_async, late),
+        "stubborn": lambda: chain(stubborn, late, retry_policy=RetryPolicy()),
+        "local": lambda: chain(local),
+        "approve": lambda: chain(ask, approve, ask_async),
+        "look_up": lambda: chain(look_up),
+        "fetch": lambda: chain(fetch),
+        "refused": lambda: chain(refused),
+        "dial": lambda: chain(dial),
+        "dial_async": lambda: chain(dial_async),
+        "fallible": lambda: chain(fallible),
+        "remember": lambda: chain(remember),
+        "loop": lambda: chain(ask).add_edge("ask", "ask"),
+    }
+    return graphs[given["graph"]]()
