@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +17,9 @@ Read = Callable[[bytes, int], bytes]
 LARGE = 1 << 18
 """Bytes from which one text or object is shown as an `Excerpt`."""
 _EXCERPT = 2000
-_TEXT32 = 0xDB
+_HUGE = 1 << 23
+"""Bytes from which an object, which can only be read whole, is not opened."""
+_TEXT32, _BYTES32, _EXT32 = 0xDB, 0xC6, 0xC9
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,10 @@ class Value:
             start = self._read(node.digest, _EXCERPT)
             if start[0] == _TEXT32:
                 return Excerpt(start[5:].decode(errors="ignore"), node.size)
+            is_object = start[0] == _EXT32 and start[5] not in (packing.LIST, packing.DICT)
+            if node.size > _HUGE and (is_object or start[0] == _BYTES32):
+                words = re.findall(r"[^\x00-\x1f\ufffd]{2,}", start[5:].decode(errors="replace"))
+                return Excerpt(" ".join(words), node.size)
         top = self._open(node)
         if isinstance(top, str | bytes) and len(top) > LARGE:
             return Excerpt(str(top[:_EXCERPT]), len(top))

@@ -23,7 +23,7 @@ class ChatPanel(Panel):
     def __init__(self, runs: Runs) -> None:
         super().__init__(runs.view)
         self._runs = runs
-        self._outline = Outline(self.refresh, text_limit=LONG // 3)
+        self._outline = Outline(self.follow, text_limit=LONG // 3)
         self._sending = False
         self.feed = Feed(tr("Conversation"))
         self.feed.sticks = True

@@ -9,14 +9,14 @@ from itertools import zip_longest
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
-from studio.debugger.compare import Difference, compare, key_history
+from studio.debugger.compare import compare, key_history
 from studio.debugger.steps import Step
 from studio.debugger.thread import Thread
 from studio.debugger.values import Value
 from studio.protocol.packing import to_json
 from studio.ui.debug.feed import Feed
 from studio.ui.debug.messages import message_card
-from studio.ui.debug.outline import Outline
+from studio.ui.debug.outline import Outline, Path, path_title
 from studio.ui.debug.rows import Block, Caption, Card, KeyRow, Pair, Row
 from studio.ui.debug.shapes import as_message, brief, clipped, count_text
 from studio.ui.debug.view import RunView
@@ -107,31 +107,43 @@ class CompareDialog(_FeedDialog):
         found = compare(self.view.session.thread, left, right)
         rows: list[Row] = []
         if found.shared and found.left and found.right:
-            summary = tr("They diverge after {step}.", step=step_title(found.shared))
+            self.summary.setText(tr("They diverge after {step}.", step=step_title(found.shared)))
         else:
-            summary = tr("One is on the way to the other.")
-        self.summary.setText(tr("These are the same step.") if left is right else summary)
+            same = tr("These are the same step.")
+            self.summary.setText(same if left is right else tr("One follows from the other."))
         if found.left or found.right:
             ways = [
-                Card(tr("Path since then"), "muted", [Block(_way(steps))])
+                Card(tr("Steps that only this one has"), "muted", [Block(_way(steps))])
                 for steps in (found.left, found.right)
             ]
             rows.append(Pair(*ways))
         rows.append(Caption(tr("DIFFERENT") if found.differences else tr("THE STATES ARE EQUAL")))
         for difference in found.differences:
-            rows += self._rows(difference)
+            rows += self._rows((difference.key,), difference.left, difference.right)
         if found.same:
             rows.append(Caption(tr("THE SAME: {keys}", keys=", ".join(found.same))))
         self.feed.show_rows(rows)
 
-    def _rows(self, difference: Difference) -> Iterator[Row]:
-        key, left, right = difference.key, difference.left, difference.right
-        if left is None or right is None or left.kind is not list or right.kind is not list:
-            sides = (self._outline.rows((key,), one, changed=True) for one in (left, right))
+    def _rows(self, path: Path, left: Value | None, right: Value | None) -> Iterator[Row]:
+        name = path_title(path)
+        if (
+            left is None
+            or right is None
+            or left.kind not in (list, dict)
+            or left.kind != right.kind
+        ):
+            sides = (self._outline.rows((name,), one, changed=True) for one in (left, right))
             for a, b in zip_longest(*sides):
                 yield Pair(a, b, click=(a.click if a else None) or (b.click if b else None))
             return
-        yield Pair(*(KeyRow(key, count_text(one), changed=True) for one in (left, right)))
+        if left.kind is dict:
+            mine, theirs = dict(left.items()), dict(right.items())
+            keys = [key for key in {**mine, **theirs} if mine.get(key) != theirs.get(key)]
+            for key in keys[: self.count]:
+                yield from self._rows((*path, key), mine.get(key), theirs.get(key))
+            yield from self.more(len(keys) - self.count)
+            return
+        yield Pair(*(KeyRow(name, count_text(one), changed=True) for one in (left, right)))
         if same := left.shared_start(right):
             yield Caption(tr("The first {n} are the same", n=f"{same:,}"))
         tails = (
@@ -189,7 +201,7 @@ def _counterpart(thread: Thread, step: Step) -> Step:
 
 def _way(steps: list[Step]) -> str:
     names = [step_name(s) for s in steps[:31] if not (is_input(s) and not s.saved.ran)]
-    return " → ".join([*names[:30], *(["…"] if len(steps) > 30 else [])]) or tr("nothing")
+    return " → ".join([*names[:30], *(["…"] if len(steps) > 30 else [])]) or tr("none")
 
 
 def _item(index: int, item: Value) -> Row:

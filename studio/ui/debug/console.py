@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
@@ -69,8 +68,9 @@ class ConsolePanel(Panel):
     def _unseen(self) -> int:
         return 0 if self.isVisible() else min(self._count, 999)
 
-    def _hear(self, events: Iterable[Event]) -> None:
-        for entry in filter(None, map(self._entry, events)):
+    def _hear(self, events: list[Event]) -> None:
+        latest = islice(filter(None, map(self._entry, reversed(events))), _LINES)
+        for entry in reversed(list(latest)):
             self._entries.append(entry._replace(text=entry.text[-_AT_ONCE:]))
             self._unwritten += 1
             self._count += 1

@@ -64,6 +64,8 @@ class Debugger(QObject):
         try:
             if latest := session.history.threads(limit=1):
                 await session.open_thread(latest[0].id)
+            if self.runs.can_continue:
+                self.view.come_forward()
         except (StorageError, Refused) as error:
             self.view.shell.notify(str(error), "error")
 

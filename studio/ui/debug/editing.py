@@ -13,7 +13,7 @@ from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace, StateEdit
 from studio.ui.debug.fields import UNSET, AnyField, FormError
 from studio.ui.debug.forms import FormDialog, titled
-from studio.ui.debug.outline import Path
+from studio.ui.debug.outline import Path, path_title
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.shapes import TooLargeError, holds_messages, whole
 from studio.ui.debug.words import listed, step_title
@@ -110,10 +110,6 @@ async def delete_part(runs: Runs, step: Step, path: Path) -> None:
     dialog = EditDialog(runs, step, tr("Delete {name}?", name=path_title(path)))
     dialog.edits.append(lambda: StateEdit(path, delete=True))
     await answered(dialog)
-
-
-def path_title(path: Path) -> str:
-    return str(path[0]) + "".join(f"[{to_json(part)}]" for part in path[1:])
 
 
 def _types(runs: Runs, step: Step) -> dict[str, str]:

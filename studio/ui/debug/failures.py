@@ -150,8 +150,10 @@ def _open_line(view: RunView, item: Frame, origin: Origin | None) -> None:
         workspace.go_to(origin.graph, origin.record, origin.field, origin.line)
     elif origin or Path(item.file) == view.document.target.file:
         workspace.line_requested.emit(item.line)
-    else:
+    elif Path(item.file).is_file():
         view.shell.spawn(_show_file(view, item))
+    else:
+        view.shell.notify(tr("There is no file {file} now.", file=item.file), "warning")
 
 
 async def _show_file(view: RunView, item: Frame) -> None:

@@ -21,12 +21,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu, QToolTip
 
-from studio.ui.debug.rows import Action, Row
+from studio.ui.debug.rows import BUTTON, Action, Row
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, color, draw_glyph, icon
 from studio.ui.widgets import caption, tip
 
-_BUTTON = 24
 _BAR = 10
 """Room for the scroll bar, which is always left so that text does not wrap anew."""
 
@@ -41,7 +40,7 @@ class Feed(QAbstractScrollArea):
         """It stays at its end when rows are added, unless the user has scrolled away."""
         self._tops, self._margin = [0], margin
         self._hot = self._current = -1
-        self._pointer = QPointF()
+        self._pointer, self._key = QPointF(), ""
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -68,11 +67,9 @@ class Feed(QAbstractScrollArea):
 
     def buttons_of(self, index: int) -> list[tuple[Action, QRectF]]:
         box, actions = self.box_of(index), self.rows[index].actions
-        left = box.right() - XS - _BUTTON * len(actions)
-        top = box.top() + min(3, (box.height() - _BUTTON) / 2)
-        return [
-            (a, QRectF(left + n * _BUTTON, top, _BUTTON, _BUTTON)) for n, a in enumerate(actions)
-        ]
+        left = box.right() - XS - BUTTON * len(actions)
+        top = box.top() + min(3, (box.height() - BUTTON) / 2)
+        return [(a, QRectF(left + n * BUTTON, top, BUTTON, BUTTON)) for n, a in enumerate(actions)]
 
     def reveal(self, index: int) -> None:
         bar = self.verticalScrollBar()
@@ -124,7 +121,7 @@ class Feed(QAbstractScrollArea):
             self.reveal(self._current)
             self.viewport().update()
             row = self.rows[self._current]
-            said = f"{row.key} {row.text[:300]}"
+            said = f"{getattr(row, 'name', '')} {row.text[:300]}"
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
         elif row and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             if act := (row.click or (row.actions[0].run if row.actions else None)):
@@ -169,9 +166,12 @@ class Feed(QAbstractScrollArea):
         return next((action for action, box in self.buttons_of(index) if box.contains(at)), None)
 
     def _hover(self, index: int) -> None:
-        if index != self._hot:
-            self._hot = index
-            self.key_hovered.emit(self.rows[index].key if index >= 0 else "")
+        # Only on the name: the canvas would flicker while values are being read.
+        on_name = index >= 0 and self._pointer.x() < self._width / 3
+        self._hot, key = index, self.rows[index].key if on_name else ""
+        if key != self._key:
+            self._key = key
+            self.key_hovered.emit(key)
         self.viewport().update()
 
     def _explain(self, at: QPoint, on_screen: QPoint) -> None:

@@ -48,7 +48,7 @@ class SchemaForm(QWidget):
         super().__init__()
         root, schema = schema, resolved(schema, schema)
         self._required = set(schema.get("required", ()))
-        self._defaults: dict[str, Any] = {}
+        self.defaults: dict[str, Any] = {}
         self._single = None if "properties" in schema else field_for(name, schema, root)
         self.fields: dict[str, Field] = {}
         layout = column(*filter(None, [self._single]), spacing=M)
@@ -59,7 +59,7 @@ class SchemaForm(QWidget):
             about = str(part.get("description", ""))
             layout.addWidget(titled(key, field, ", ".join(filter(None, note)), about))
             if part.get("default") is not None:
-                self._defaults[key] = part["default"]
+                self.defaults[key] = part["default"]
                 field.set_value(part["default"])
         fields = [self._single] if self._single else list(self.fields.values())
         for field in fields:
@@ -92,7 +92,7 @@ class SchemaForm(QWidget):
             self._single.set_value(value)
         elif isinstance(value, dict):
             for key, field in self.fields.items():
-                field.set_value(value.get(key, self._defaults.get(key, UNSET)))
+                field.set_value(value.get(key, self.defaults.get(key, UNSET)))
 
 
 class Fitting(QScrollArea):
@@ -128,8 +128,8 @@ class FormDialog(Dialog):
         self.form = column(spacing=M)
         content = QWidget()
         content.setLayout(self.form)
-        self._area = Fitting(content, lambda: max(page.height() - 280, 200))
-        self.body.addWidget(self._area)
+        self.area = Fitting(content, lambda: max(page.height() - 280, 200))
+        self.body.addWidget(self.area)
         self._error = column()
         self.body.addLayout(self._error)
         self.error = ""
@@ -158,7 +158,7 @@ class FormDialog(Dialog):
             self._error.addWidget(banner(text, "error"))
 
     def fit_height(self) -> None:
-        self._area.fit(self.width() - 2 * (XL - 4))
+        self.area.fit(self.width() - 2 * (XL - 4))
         super().fit_height()
 
     def event(self, event: QEvent) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
 from studio.protocol.graphs import GraphInfo
@@ -43,7 +44,7 @@ class InputDialog(FormDialog):
         self._same_thread.setVisible(bool(view.session.thread.events))
         self._switch = button(tr("As JSON"), self._switch_form, "link")
         self.buttons.insertWidget(0, self._switch)
-        self.buttons.insertWidget(1, button(tr("Options"), self._options.toggle, "link"))
+        self.buttons.insertWidget(1, button(tr("Options"), self._toggle_options, "link"))
         if until is None:
             primary = self.offer(tr("Step through"), lambda: self._start("pause"))
         if pace == "continue":
@@ -61,6 +62,11 @@ class InputDialog(FormDialog):
         began = await runs.run(given, pace, self._until, fresh=not self._same_thread.isChecked())
         runs.view.come_forward()
         return began or runs.view.obstacle is not None
+
+    def _toggle_options(self) -> None:
+        more = self._options.more
+        more.setVisible(more.isHidden())
+        QTimer.singleShot(50, self, lambda: self.area.ensureWidgetVisible(more))  # once laid out
 
     def _switch_form(self) -> None:
         to_json = self._json.isHidden()

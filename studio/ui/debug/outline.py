@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from studio.debugger.values import Excerpt, Value
+from studio.protocol.packing import to_json
 from studio.ui.debug.messages import LONG, SHORT, message_card
 from studio.ui.debug.rows import Action, Block, Caption, Card, KeyRow, Row
 from studio.ui.debug.shapes import as_message, brief, clipped, count_text, holds_messages
@@ -38,7 +39,8 @@ class Outline:
         self, path: Path, value: Value | None, old: Value | None = None, changed: bool = False
     ) -> list[Row]:
         name = f"[{path[-1]}]" if isinstance(path[-1], int) else str(path[-1])
-        head = KeyRow(name, changed=changed, depth=len(path) - 1, id=path, key=str(path[0]))
+        head = KeyRow(name, changed=changed, depth=len(path) - 1, id=path)
+        head.key = "" if head.depth else name
         head.actions = self._actions(path, value, False)
         if value is None or value.kind not in (list, dict) or not value.length:
             self._fill_single(head, path, value, old)
@@ -74,7 +76,6 @@ class Outline:
             yield replace(
                 card,
                 id=at,
-                key=str(path[0]),
                 note=tr("new") if new else "",
                 edge="success" if new else "",
                 actions=self._actions(at, item, True),
@@ -125,6 +126,10 @@ class Outline:
     def _more(self, path: Path) -> None:
         self._pages[path] = self._pages.get(path, 1) * 2
         self._refresh()
+
+
+def path_title(path: Path) -> str:
+    return str(path[0]) + "".join(f"[{to_json(part)}]" for part in path[1:])
 
 
 def _text(value: Value | None) -> str:

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, Q
 from studio.ui.theme import XS, M, S, color, draw_glyph, font, mix, mono_font
 from studio.ui.widgets import draw_text
 
-LINE = 30
+LINE, BUTTON = 30, 24
 _INDENT = 14
 
 
@@ -134,6 +134,7 @@ class KeyRow(Row):
             caret = QRectF(left - 11, line.center().y() - 4.5, 9, 9)
             glyph = "caret-down-fill" if self.opened else "caret-right-fill"
             draw_glyph(painter, glyph, caret, color("muted"))
+        line.setRight(line.right() - hot * BUTTON * len(self.actions))
         name = QRectF(left, line.top(), line.width() * 0.6, height)
         draw_text(painter, name, self.name, mono_font(), color("muted" if self.depth else "text"))
         line.setLeft(left + min(_width(self.name, mono_font()), name.width()) + S)

@@ -174,9 +174,9 @@ class Runs:
                     break
                 repairs |= chosen
             elif refusal and refusal.code == "options":
-                from studio.ui.debug.settings import edit_settings
+                from studio.ui.debug.settings import ask_options
 
-                if not (await self.load() and await edit_settings(self, str(obstacle))):
+                if not (await self.load() and await ask_options(self, str(obstacle))):
                     break
             elif refusal and refusal.code == "request" and from_form:
                 raise obstacle

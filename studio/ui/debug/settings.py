@@ -59,14 +59,18 @@ class OptionsForm(QWidget):
             form.submitted.connect(self.submitted)
         self.setLayout(layout)
 
-    def toggle(self) -> None:
-        self.more.setVisible(self.more.isHidden())
-
-    def apply(self) -> None:
+    def apply(self, with_defaults: bool = False) -> None:
+        """What is left out is not asked for again when the run is resumed after a restart."""
         context = _named(tr("Context"), self._context)
+        if isinstance(self._context, SchemaForm) and not with_defaults:
+            context = dict(
+                item for item in context.items() if item not in self._context.defaults.items()
+            )
         config = _named(tr("Config values"), self._config)
         session, limit = self._session, self._limit.value()
-        session.options = replace(session.options, context=context, config=config, max_steps=limit)
+        session.options = replace(
+            session.options, context=context or None, config=config or None, max_steps=limit
+        )
 
 
 def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
@@ -79,9 +83,24 @@ def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
     return {} if value is UNSET else value
 
 
-async def edit_settings(runs: Runs, reason: str = "") -> bool:
+async def ask_options(runs: Runs, reason: str) -> bool:
+    """Ask for the context or config that a stored run had."""
+    session = runs.session
+    dialog = FormDialog(runs.view.shell, tr("Before the run goes on"), reason)
+    options = OptionsForm(session, session.info.context_schema if session.info else None)
+
+    async def apply() -> bool:
+        options.apply(with_defaults=True)
+        return True
+
+    dialog.form.addWidget(options)
+    options.submitted.connect(dialog.offer(tr("Continue"), apply).click)
+    return await answered(dialog)
+
+
+async def edit_settings(runs: Runs) -> None:
     view, session, target = runs.view, runs.session, runs.view.document.target
-    dialog = FormDialog(view.shell, tr("Run settings"), reason)
+    dialog = FormDialog(view.shell, tr("Run settings"))
     options = OptionsForm(session, session.info.context_schema if session.info else None)
     python = _line(tr("Python interpreter"), session.runners.python or "", find_python(target))
     entry = _line(tr("Entry"), target.entry, 'make_graph(model="small")')
@@ -113,11 +132,8 @@ async def edit_settings(runs: Runs, reason: str = "") -> bool:
     dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
     dialog.form.addWidget(options)
     options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
-    accepted = await answered(dialog)
-    if accepted and chosen_entry != target.entry:
+    if await answered(dialog) and chosen_entry != target.entry:
         await cast("Window", view.shell.window()).open(replace(target, entry=chosen_entry))
-        return False
-    return accepted
 
 
 def _line(name: str, text: str, hint: str) -> QLineEdit:

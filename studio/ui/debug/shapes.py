@@ -46,8 +46,11 @@ def brief(value: Value | None) -> str:
     if value.kind not in (list, dict):
         single = value.preview()
         return clipped(to_json(single[:200] if isinstance(single, str | bytes) else single), 200)
-    if value.length <= 6 and len(text := to_json(_cut(value.preview(6, 1)))) <= _BRIEF:
-        return text
+    items = [item for _, item in value.items(0, 6)]
+    if value.length == len(items) and not any(item.length for item in items):
+        text = to_json(_cut(value.preview()))
+        if len(text) <= _BRIEF:
+            return text
     return count_text(value)
 
 

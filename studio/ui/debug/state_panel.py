@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any
 
 from PySide6.QtCore import QTimer
 
 from studio.debugger.steps import Step, TaskRun
 from studio.debugger.values import Value
+from studio.protocol.database import StorageError
 from studio.protocol.paths import START
 from studio.ui.debug import editing
 from studio.ui.debug.attention import Attention
@@ -17,7 +20,7 @@ from studio.ui.debug.messages import SHORT, reply_cards
 from studio.ui.debug.outline import Outline, Path
 from studio.ui.debug.rows import Action, Block, Caption, Card, KeyRow, Row
 from studio.ui.debug.runs import Runs
-from studio.ui.debug.shapes import brief, clipped
+from studio.ui.debug.shapes import TooLargeError, brief, clipped, whole
 from studio.ui.debug.view import Panel
 from studio.ui.debug.words import listed, place, step_number
 from studio.ui.i18n import tr
@@ -37,7 +40,7 @@ class StatePanel(Panel):
         self.feed = Feed(tr("State"))
         self.feed.key_hovered.connect(view.workspace.highlight_requested)
         self.attention = Attention(runs, self)
-        self._outline = Outline(self.refresh, self._actions)
+        self._outline = Outline(self.follow, self._actions)
         edit = view.shell.commands.button("run.edit", "", tr("Edit"))
         head = row(column(self.title, self.subtitle, spacing=2), edit)
         head.setStretch(0, 1)
@@ -50,6 +53,7 @@ class StatePanel(Panel):
         layout.setStretch(2, 1)
         layout.setStretch(3, 1)
         self.setLayout(layout)
+        self._sample = lru_cache(64)(_sample)
         self._sampling = QTimer(self, singleShot=True, interval=_SAMPLE_MS)
         self._sampling.timeout.connect(self._share_sample)
         view.changed.connect(self._sampling.start)
@@ -162,9 +166,16 @@ class StatePanel(Panel):
         """Give the inspector's prompt preview a real state."""
         view = self.view
         if (step := view.step) and not view.busy:
-            view.workspace.set_sample(
-                {k: view.value(v).preview(20, 4) for k, v in step.state.items()}
-            )
+            with contextlib.suppress(StorageError):  # the panel itself says so
+                values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
+                view.workspace.set_sample(values)
+
+
+def _sample(value: Value) -> Any:
+    try:
+        return whole(value)
+    except TooLargeError:
+        return value.preview(10, 2)
 
 
 def _writer(step: Step, key: str) -> str:

@@ -11,8 +11,8 @@ from studio.ui.debug.runs import Runs
 from studio.ui.debug.track import Track
 from studio.ui.debug.view import Panel
 from studio.ui.i18n import tr
-from studio.ui.theme import XS, icon
-from studio.ui.widgets import EmptyState, button, column, frame, row
+from studio.ui.theme import XS, L, S, icon
+from studio.ui.widgets import EmptyState, button, column, frame, label, row
 
 _PLAY_MS = 450
 _LONGEST_PLAY_MS = 20_000
@@ -27,16 +27,19 @@ class TimelinePanel(Panel):
         self._empty = EmptyState(
             "git-branch", tr("Every step of a run appears here. Pick one to go back to it.")
         )
-        self.setLayout(column(self.track, self._empty, spacing=0))
         self.setFocusProxy(self.track)
         self._player = QTimer(self)
         self._player.timeout.connect(self._advance)
-        self.track.scrubbed.connect(self._stop_playing)
+        self.track.scrubbed.connect(self._take_over)
         self._play = button(tr("Replay the run"), self._toggle_playing, "icon", "play-fill")
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName(tr("Scrubber"))
-        self.scrubber.setMinimumWidth(60)
-        self.scrubber.setMaximumWidth(140)
+        self._place = label("", "hint")
+        self._place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        bar = row(self._play, self.scrubber, self._place)
+        bar.setContentsMargins(S, 0, L, 2)
+        self._bar = frame(bar)
+        self.setLayout(column(self.track, self._bar, self._empty, spacing=0))
         self.scrubber.actionTriggered.connect(self._scrub)
         commands.add(
             Command(
@@ -51,7 +54,7 @@ class TimelinePanel(Panel):
         )
         fork = commands.button("run.fork")
         compare = commands.button("run.compare", text=tr("Compare"))
-        self.tools = frame(row(self._play, self.scrubber, fork, compare, spacing=XS))
+        self.tools = frame(row(fork, compare, spacing=XS))
 
     def refresh(self) -> None:
         track = self.track
@@ -59,13 +62,19 @@ class TimelinePanel(Panel):
         length = track.lane.end if track.lane else 0
         track.setVisible(length > 0)
         self._empty.setVisible(not length)
-        for control in (self._play, self.scrubber):
-            control.setVisible(length > 1)
+        self._bar.setVisible(length > 1)
+        self._place.setText(f"{track.column + 1} / {length}")
+        self._place.setFixedWidth(16 * len(str(length)) + 14)  # the slider must not move
         self.scrubber.setRange(0, max(length - 1, 0))
         self.scrubber.setValue(track.column)
 
-    def _scrub(self) -> None:
+    def _take_over(self) -> None:
         self._stop_playing()
+        if self.view.shell.right.current == "inspector" and not self.view.workspace.selection:
+            self.view.come_forward()
+
+    def _scrub(self) -> None:
+        self._take_over()
         self.track.go_to(self.scrubber.sliderPosition())
 
     def _toggle_playing(self) -> None:

@@ -13,6 +13,7 @@ from studio.debugger.moment import Moment
 from studio.debugger.session import Session
 from studio.debugger.steps import Branch, Step
 from studio.debugger.values import Value
+from studio.protocol.database import StorageError
 from studio.protocol.events import Event, Failure, InputAsked, Notice, Paused, RunEnded, RunStarted
 from studio.ui.debug.notice_index import NoticeIndex
 
@@ -151,6 +152,7 @@ class RunView(QObject):
     async def _close(self) -> None:
         self.session.listeners.remove(self._hear)
         self._frame.stop()
+        self.selected = self.moment = None  # nothing is read from the database once it is closed
         await self.session.close()
 
 
@@ -160,14 +162,17 @@ class Panel(QWidget):
     def __init__(self, view: RunView) -> None:
         super().__init__()
         self.view = view
-        view.changed.connect(self._follow)
+        view.changed.connect(self.follow)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        self.follow()
 
-    def _follow(self) -> None:
-        if self.isVisible():
-            self.refresh()
+    def follow(self) -> None:
+        try:
+            if self.isVisible():
+                self.refresh()
+        except StorageError as error:  # values are read only as they are shown
+            self.view.shell.notify(str(error), "error", key="storage")
