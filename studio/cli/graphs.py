@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.debugger.outside.target import OutsideTarget, outside_target
 from studio.protocol.requests import Refused
 from studio.target import Target, find_target
 
@@ -76,7 +77,8 @@ def graph(
 
     ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
-    document = open_target(find_target(target, graph))
+    outside = outside_target(target, graph)
+    document = _served(outside) if outside else open_target(find_target(target, graph))
     root = document.project.root
     try:
         if chosen in ("svg", "png"):
@@ -95,6 +97,19 @@ def graph(
     except OSError as error:
         raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
     return 0
+
+
+def _served(target: OutsideTarget) -> Document:
+    from contextlib import closing
+
+    from studio.debugger.outside.browsing import Browsed
+    from studio.documents.outside import OutsideDocument
+    from studio.model.kinds import load_kinds
+
+    with closing(Browsed(target)) as server:
+        document = OutsideDocument(target, load_kinds())
+        document.reveal(server.drawing())
+    return document
 
 
 def _draw(document: Document, format: Any, output: Path | None) -> None:
@@ -118,19 +133,33 @@ def _draw(document: Document, format: Any, output: Path | None) -> None:
 def export(
     target: TargetText,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE.py|FOLDER")],
+    server: Annotated[
+        bool | None, Option(help="Add a small HTTP server to the package. As last time by default.")
+    ] = None,
+    edited: Annotated[
+        Literal["keep", "overwrite"] | None,
+        Option(help="What to do with a package's files that were edited by hand. Asks by default."),
+    ] = None,
     as_json: AsJson = False,
 ) -> int:
-    """Write the project as plain Python that exposes `builder` and `graph`."""
+    """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
     import sys
 
     from studio.compiler import CompileError
-    from studio.compiler.export import export_project
+    from studio.compiler.export import ExportError, export_project
 
     found = find_target(target)
     if not found.is_project:
         raise Refused(f"{found.file.name} is plain Python already. Only drawn projects export.")
     document = open_target(found)
     try:
+        if output.suffix != ".py":
+            from studio.cli.packaging import export_package
+
+            export_package(document, output, server, edited, as_json)
+            return 0
+        if server or edited:
+            raise Refused("--server and --edited are for a package. Give -o a folder.")
         written = export_project(document.project, document.kinds, found.folder, output)
     except CompileError as error:
         for problem in error.problems:
@@ -138,6 +167,8 @@ def export(
         if as_json:
             print(json.dumps({"error": {"message": str(error)}}, ensure_ascii=False))
         return 1
+    except ExportError as error:
+        raise Refused(str(error)) from None
     except OSError as error:
         raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
     print(json.dumps({"path": str(written)}) if as_json else f"Wrote {written}.")

@@ -5,7 +5,7 @@ import os
 
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langgraph.graph import END, START, MessagesState, StateGraph
-from shapes import SHAPES, graph
+from shapes import SHAPES, ask, graph
 
 
 def compiled(name):
@@ -38,6 +38,7 @@ chat = (
     .compile()
 )
 divides = graph("a>b b>c", b=lambda state: {"value": 6 / state["n"]}).compile()
+asks_at_join = graph("a>b a>c b+c>d", d=ask("sure?")).compile()
 waits = graph("a>wait wait>z", wait=wait).compile()
 spins = graph("spin>spin", spin=spin).compile()
 globals().update({name: compiled(name) for name in SHAPES})

@@ -87,7 +87,7 @@ class Following:
             given = await self._fork(client, chosen["graph_id"], graph)
         elif start.answers:
             given["command"] = {"resume": start.answers}
-        if given or (stream.heads[""].jobs and start.pace != "pause"):
+        if given or start.pace != "pause":
             await self._follow(client, chosen["assistant_id"], {**given, "config": config})
         self._begin()
         return await self._ending(client)
@@ -118,6 +118,7 @@ class Following:
             copy["values"] |= shown
         saved = saved_of(copy, time.time(), stream.packer)
         saved.parent, saved.metadata["source"] = origin, "fork"
+        saved.jobs = list(stream.heads[""].jobs)
         self._begin()
         stream.heads = {"": saved}
         stream.teller.step(saved)

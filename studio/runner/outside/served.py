@@ -15,8 +15,9 @@ from ...protocol.requests import Refused
 from .checkpoints import INPUT
 from .connection import connected
 from .drawing import Json, assistant, drawing, routes_of
+from .joins import restore_joins
 from .packer import Packer, opening
-from .telling import Job, Saved, Story, settle, status_of
+from .telling import Job, Saved, Story, find_originals, settle, status_of
 
 _PAGE = 200
 _STATUSES = {"idle": "done", "busy": "running", "error": "error", "interrupted": "paused"}
@@ -76,8 +77,11 @@ async def fetch_thread(request: FetchThread) -> Fetched | None:
             raise Refused(f"The thread “{request.thread}” belongs to the graph “{owner}”.")
         packer = Packer()
         checkpoints = await _history(client, request.thread, "", packer)
-        settle(checkpoints)
-        _add_routes(checkpoints, await drawing(client, request.address))
+        graph = await drawing(client, request.address)
+    find_originals(checkpoints)
+    restore_joins(checkpoints, graph, thread)
+    settle(checkpoints)
+    _add_routes(checkpoints, graph)
     story = Story(checkpoints, lambda: uuid.uuid4().hex)
     running = thread["status"] == "busy"
     if running:

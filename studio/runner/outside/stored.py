@@ -11,7 +11,7 @@ from ...protocol.requests import Refused
 from .checkpoints import delta_keys, saved_of
 from .databases import Row, Tables, reading
 from .packer import Packer, opening
-from .telling import Saved, Story, settle
+from .telling import Saved, Story, find_originals, settle
 
 
 def list_threads(request: ListThreads) -> Listing:
@@ -49,6 +49,7 @@ def fetch_thread(request: FetchThread) -> Fetched | None:
 
 def story_of(rows: list[Row], packer: Packer, thread: str) -> Story:
     checkpoints = [saved_of(row, packer) for row in rows]
+    find_originals(checkpoints)
     settle(checkpoints)
     story = Story(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
     if not story.events:

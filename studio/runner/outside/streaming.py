@@ -30,6 +30,7 @@ class Stream:
         self._graph, self._send = graph, send
         self._owners: dict[str, str] = {}
         """The latest task of each node, by its path as a lasting subgraph's namespace."""
+        self._open: dict[str, tuple[str, Job]] = {}
         self._held: list[tuple[str, Job]] = []
         """Ended tasks whose route, or whose real error, the server has yet to tell."""
         for head in heads:
@@ -64,8 +65,9 @@ class Stream:
         self._held = []
 
     def _checkpoint(self, saved: Saved) -> None:
-        if saved.id in self.teller.known:
-            return  # a run begins by repeating where it stands
+        if known := self.teller.known.get(saved.id):
+            known.jobs = saved.jobs  # a run begins by repeating where it stands
+            return
         namespace, before = saved.namespace, self.teller.known.get(saved.parent)
         if before and saved.source == "loop" and before.names == ["START"]:
             start = Job(before.jobs[0].id or f"{before.id}:start", INPUT, "done")
@@ -85,13 +87,17 @@ class Stream:
 
     def _started(self, namespace: str, task: Json, time: float) -> None:
         self._owners["|".join((*path_of(namespace), task["name"]))] = task["id"]
-        self.teller.started(self._kept_as(namespace), Job(task["id"], task["name"]), time)
+        job = Job(task["id"], task["name"], "done")
+        self._open[job.id] = namespace, job
+        self.teller.started(self._kept_as(namespace), job, time)
 
     def _ended(self, namespace: str, job: Job) -> None:
+        self._open.pop(job.id, None)
+        for space, silent in list(self._open.values()) if job.status == "done" else ():
+            if f":{job.id}" in space and silent.id in self._open:
+                self._ended(space, silent)  # a jump to the parent graph reports no result
         inner = [space for space, _ in self._held if f":{job.id}" in space]
         namespace = self._kept_as(namespace)
-        if job.error.startswith("ParentCommand"):
-            job.status = "done"
         if head := self.heads.get(namespace):
             twins = (n for n, due in enumerate(head.jobs) if due.name == job.name)
             if (

@@ -142,7 +142,6 @@ class Story:
         self._numbers: dict[str, int] = {}
         self._heads: dict[str, Saved] = {}
         self._branch = ""
-        self._children: defaultdict[str, list[Saved]] = defaultdict(list)
         self._inside: defaultdict[str, dict[str, list[Saved]]] = defaultdict(dict)
         ordered = sorted(checkpoints, key=lambda saved: saved.id)
         for saved in ordered:
@@ -154,9 +153,6 @@ class Story:
         self._end_run()
 
     def _top(self, saved: Saved) -> None:
-        self._children[saved.parent].append(saved)
-        if saved.source == "fork":
-            saved.parent = self._original(saved)
         parent = self._teller.known.get(saved.parent)
         branch = self.branch_of.get(saved.parent, "")
         if parent is None or saved.source in _EDITS or self._heads[branch] is not parent:
@@ -165,14 +161,6 @@ class Story:
             self._begin_run(branch, "input" if saved.source == "input" else "resume", saved, None)
         self._heads[self._branch], self._numbers[saved.id] = saved, len(self.events)
         self._tell(saved, "")
-
-    def _original(self, copy: Saved) -> str:
-        """A replay hangs its copy under the original; `__copy__` puts it beside the original."""
-        step = copy.metadata.get("step", 0) - 1
-        beside = [s for s in self._children[copy.parent] if s.metadata.get("step") == step]
-        alike = [s for s in beside if s.names == copy.names]
-        closest = max(alike, key=lambda s: len(s.state.items() & copy.state.items()), default=None)
-        return closest.id if closest else copy.parent
 
     def _begin_run(
         self,
@@ -226,6 +214,23 @@ class Story:
 def lasting_node(namespace: str) -> str:
     """A subgraph that keeps its own history has no task ids in its namespace."""
     return "" if ":" in namespace else namespace.rpartition("|")[2]
+
+
+def find_originals(checkpoints: list[Saved]) -> None:
+    """A replay hangs its copy under the original, but `__copy__` puts it beside the original."""
+    children: defaultdict[tuple[str, str], list[Saved]] = defaultdict(list)
+    for saved in sorted(checkpoints, key=lambda saved: saved.id):
+        siblings = children[saved.namespace, saved.parent]
+        if saved.source == "fork":
+            step = saved.metadata.get("step", 0) - 1
+            alike = [
+                s for s in siblings if (s.metadata.get("step"), s.names) == (step, saved.names)
+            ]
+            if alike:
+                saved.parent = max(
+                    alike, key=lambda s: len(s.state.items() & saved.state.items())
+                ).id
+        siblings.append(saved)
 
 
 def settle(checkpoints: list[Saved]) -> None:

@@ -1,0 +1,42 @@
+"""The export of a package, with its questions about files that were edited by hand."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+
+from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.documents import Document
+from studio.protocol.requests import Refused
+
+
+def export_package(
+    document: Document, folder: Path, server: bool | None, edited: str | None, as_json: bool
+) -> None:
+    wanted = had_server(folder) if server is None else server
+    package = build_package(document.project, document.kinds, document.target.folder, wanted)
+    export = Export(package, folder)
+    chosen = [conflict.path for conflict in export.conflicts if _overwrites(conflict, edited)]
+    if export.conflicts and edited is None and not sys.stdin.isatty():
+        names = ", ".join(conflict.path for conflict in export.conflicts)
+        raise Refused(
+            f"Nothing was written, as this would overwrite changes made by hand to {names}. "
+            "Add --edited keep or --edited overwrite."
+        )
+    kept = export.write(chosen)
+    if as_json:
+        result = {"path": str(export.module), "package": package.name, "kept": kept}
+        print(json.dumps({**result, "notes": package.notes}, ensure_ascii=False))
+        return
+    print(f"Wrote the package {package.name} to {folder}.", *package.notes, sep="\n")
+    if kept:
+        print(f"Kept as you edited them: {', '.join(kept)}.")
+
+
+def _overwrites(conflict: Conflict, edited: str | None) -> bool:
+    print(conflict.diff, file=sys.stderr)
+    if edited is not None or not sys.stdin.isatty():
+        return edited == "overwrite"
+    print(f"Overwrite your {conflict.path}? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

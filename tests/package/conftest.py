@@ -1,0 +1,1 @@
+from tests.support.outside import postgres  # noqa: F401
