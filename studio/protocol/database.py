@@ -50,6 +50,7 @@ def connect(file: Path) -> sqlite3.Connection:
             )
         # With the write-ahead log, a commit survives the death of the process without a sync.
         connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")  # each one waits for the disk
         if not found:
             connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
             use_log(connection)

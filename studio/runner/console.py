@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextvars
 import getpass
 import io
 import os
@@ -23,6 +24,9 @@ from .tasks import Task, current, current_run
 _STORED_BYTES = 1 << 20
 """How much of one run's output is kept with its thread."""
 _LONGEST_LINE = 1 << 16
+_FLOOD = 200
+"""Lines after which a task's output is sent in batches."""
+_BATCH, _BATCH_SECONDS = 1 << 13, 0.03
 
 
 class Console:
@@ -33,6 +37,7 @@ class Console:
         self._journal: Journal | None = None
         self._printed = 0
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._lines = threading.RLock()
         self._asking = threading.Lock()
         # Kept here too: a program that wraps `sys.stdout.buffer` drops the only other reference.
         self._streams = [
@@ -53,18 +58,41 @@ class Console:
 
     def write(self, data: bytes, stderr: bool) -> None:
         task = current.get()
-        if task and not stderr:  # whole lines, so that parallel nodes do not mix theirs
-            data, task.line = task.line + data, b""
-            if len(data) < _LONGEST_LINE:
-                lines, end, task.line = data.rpartition(b"\n")
-                data = lines + end
-        self._emit(task, data, stderr)
+        if task is None or stderr:
+            self._emit(task, data, stderr)
+            return
+        with self._lines:
+            task.output += data
+            if task.emitted < _FLOOD or len(task.output) >= _BATCH:
+                self._emit_lines(task)
+            elif not task.flush_due:
+                self._flush_soon(task)
 
     def end_line(self, task: Task) -> None:
         if sys.stdout is not self._streams[0] and not getattr(sys.stdout, "closed", True):
             sys.stdout.flush()
-        data, task.line = task.line, b""
-        self._emit(task, data, stderr=False)
+        if task.output:
+            self._emit_lines(task, partial=True)
+
+    def _flush_soon(self, task: Task) -> None:
+        def flush() -> None:
+            task.flush_due = False
+            self._emit_lines(task)
+
+        task.flush_due = True
+        timer = threading.Timer(_BATCH_SECONDS, contextvars.copy_context().run, [flush])
+        timer.daemon = True
+        timer.start()
+
+    def _emit_lines(self, task: Task, partial: bool = False) -> None:
+        """Whole lines, so that parallel nodes do not mix theirs."""
+        with self._lines:
+            output = task.output
+            end = len(output) if partial or len(output) > _LONGEST_LINE else output.rfind(b"\n") + 1
+            if end:
+                task.emitted += 1
+                self._emit(task, bytes(output[:end]), stderr=False)
+                del output[:end]
 
     def _emit(self, task: Task | None, data: bytes, stderr: bool) -> None:
         if not data:

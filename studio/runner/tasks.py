@@ -45,8 +45,10 @@ class Task:
     has_children: bool = False
     held_inside: int = 0
     """How many tasks inside it wait at the gate."""
-    line: bytes = b""
-    """What it has printed since its last line end."""
+    output: bytearray = field(default_factory=bytearray)
+    """What it has printed and the console has yet to send."""
+    emitted: int = 0
+    flush_due: bool = False
 
     @property
     def id(self) -> str:

@@ -313,3 +313,17 @@ def test_the_editor_side_never_imports_langgraph():
 
     code = "import sys, studio.cli.driving; assert not {'langgraph', 'PySide6'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_flood_of_lines_arrives_whole_in_batches_while_the_node_still_runs(debug):
+    debugger = debug("""
+        def flood(state):
+            for n in range(20_000): print(n)
+            time.sleep(120)
+        graph = chain(flood).compile()
+    """)
+    debugger.begin(debugger.session.run({}))
+    debugger.until(lambda: debugger.printed.endswith("19999\n"))
+    assert debugger.printed.split() == list(map(str, range(20_000)))
+    assert len(debugger.events) < 2000
+    debugger.stop()
