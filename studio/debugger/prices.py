@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from datetime import UTC, datetime
 from typing import Any
 
@@ -56,4 +57,4 @@ def warm() -> None:
 def dollars(cost: float) -> str:
     if cost >= 0.1 or not cost:
         return f"${cost:,.2f}"
-    return f"${cost:.4f}" if cost >= 0.0001 else f"${cost:.6f}"
+    return f"${cost:.{1 - math.floor(math.log10(cost))}f}"

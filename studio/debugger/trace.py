@@ -161,10 +161,10 @@ class Trace:
         found = next((item for item in items if item.index == span.task_index), None)
         return found if isinstance(found, TaskRun) else None
 
-    def by_node(self, runs: Iterable[Span]) -> dict[NodePath, NodeTotals]:
+    def by_node(self, runs: Iterable[Span], index: int = NOW) -> dict[NodePath, NodeTotals]:
         """A subgraph's node counts the calls inside it too."""
         nodes: dict[NodePath, NodeTotals] = {}
-        for span in (span for run in runs for span in run.walk()):
+        for span in (span for run in runs for span in run.walk() if span.index <= index):
             if span.kind == "node":
                 node = nodes.setdefault(span.path, NodeTotals())
                 node.count += span.status in ("done", "cached")

@@ -27,7 +27,6 @@ class SharedRunDocument(OutsideDocument):
         try:
             run = read_run(target.file)
             self.reveal(run.shape)
-            self.branch_number = int(run.branch)
             root = self.project.root
             if all(all(map(is_coordinate, run.positions.get(n, [None]))) for n in root.positions):
                 root.positions = {name: run.positions[name] for name in root.positions}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -87,4 +88,6 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
                 expect.append(Expectation("exact", json.loads(to_json(outcome.value(key))), key))
     first, *rest = (json.loads(to_json(turn.input)) for turn in recording.turns)
     answers = [answer for turn in recording.turns for answer in turn.answers]
+    nodes = Counter(answer.node for answer in answers)
+    answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
     return Case(thread.name.removeprefix("Replay: ") or thread.id, first, rest, answers, expect)

@@ -15,7 +15,7 @@ from studio.debugger.history import CASE_THREADS, History
 from studio.debugger.moment import Moment
 from studio.debugger.program import Program
 from studio.debugger.recording import Recording
-from studio.debugger.replay import divergence, recording_in
+from studio.debugger.replay import recording_in
 from studio.debugger.runner import RunnerGoneError
 from studio.debugger.runners import Lease
 from studio.debugger.script import Script
@@ -189,11 +189,7 @@ class Evaluator:
         return thread
 
     async def _score(self, case: Case, result: Result, thread: Thread, program: Program) -> None:
-        differs = divergence(thread, thread.replaying) if thread.replaying else None
-        if differs:
-            result.status, result.message = "failed", "\n".join(differs.lines())
-        else:
-            await self._scorer.score(case, Outcome(thread, thread.branches[-1]), program, result)
+        await self._scorer.score(case, Outcome(thread, thread.branches[-1]), program, result)
         self._on_result(result)
 
     def _fail(self, result: Result, message: str) -> None:

@@ -9,6 +9,7 @@ from functools import cache
 from studio.compiler import CompileError, compile_part
 from studio.debugger import positions, prices
 from studio.debugger.program import Program
+from studio.debugger.replay import divergence
 from studio.debugger.trace import Totals
 from studio.documents import Document
 from studio.evals.bench import Bench
@@ -34,6 +35,11 @@ class Scorer:
 
     async def score(self, case: Case, outcome: Outcome, program: Program, result: Result) -> None:
         await self._measure(outcome, result)
+        if (recording := outcome.thread.replaying) and (
+            differs := divergence(outcome.thread, recording)
+        ):
+            result.status, result.message = "failed", "\n".join(differs.lines())
+            return
         ended = outcome.branch.ended
         if ended and ended.status != "done" and all(e.kind != "status" for e in case.expect):
             result.status, result.message = "error", _why_unfinished(outcome)

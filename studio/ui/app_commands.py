@@ -92,7 +92,7 @@ async def _new(window: Window) -> None:
 
 
 async def _open(window: Window) -> None:
-    filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py)"
+    filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py *.sgrun)"
     if path := await choose_path(window, tr("Open"), _nearby(window), filters):
         await window.open(path)
 

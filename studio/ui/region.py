@@ -63,6 +63,10 @@ class Region(QWidget):
         self.bar.setCurrentIndex(self._index(tab_id))
         self.show()
 
+    def hide_tabs(self, tab_ids: list[str]) -> None:
+        for tab_id in tab_ids:
+            self.bar.setTabVisible(self._index(tab_id), False)
+
     def set_count(self, tab_id: str, count: int) -> None:
         """Show a number after a tab's title, or none for 0."""
         index = self._index(tab_id)

@@ -36,7 +36,8 @@ def read(tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "name;input;contains\nlate;Where, please, is A123?;five days\nkanji;注文;届く",
-        "sep=\t\nname\tinput\tcontains\nlate\tWhere, please, is A123?\tfive days\nkanji\t注文\t届く",
+        "sep=\t\nname\tinput\tcontains\n"
+        "late\tWhere, please, is A123?\tfive days\nkanji\t注文\t届く",
         "Cases for the input, May\n,,\n\n" + CLEAN + ",,\n\n",
         "Input\n" + CLEAN,
         CLEAN.replace("name,input,contains", " Name , INPUT ,Contains"),

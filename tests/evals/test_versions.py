@@ -140,7 +140,8 @@ def test_a_saved_run_is_read_without_the_code(graph, tmp_path_factory):
 @given(st.text(st.sampled_from("ab \"'\\\n\r\t\0{}é名"), max_size=12))
 def test_any_text_written_into_code_stays_that_text(tmp_path_factory, text):
     file = tmp_path_factory.mktemp("code") / "agent.py"
-    source = 'from langgraph.graph import StateGraph\r\né = 1; SYSTEM = ("one "\r\n "two")\r\ngraph = StateGraph(dict)\r\n'
+    source = "from langgraph.graph import StateGraph\r\n"
+    source += 'é = 1; SYSTEM = ("one "\r\n "two")\r\ngraph = StateGraph(dict)\r\n'
     file.write_bytes(source.encode("utf-8-sig"))
     document = open_document(find_target(f"{file}:graph"), load_kinds())
     prompts.fill(document, {"agent.py:SYSTEM": text}, "Edit")

@@ -54,7 +54,8 @@ class Debugger(QObject):
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=warm_ms)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        self._warming.start()
+        if not view.document.target.is_shared_run:
+            self._warming.start()
         shell.close_hooks.append(self._close)
         shell.spawn(self._reopen())
 

@@ -80,9 +80,10 @@ class Highlighter(QObject):
         if (failure := view.failure) and failure.path:
             node = picture.nodes.setdefault(failure.path, NodeRun())
             node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
-        marks = {}
+        marks, heat = {}, view.heat()
         for path, node in picture.nodes.items():
             state = _STATES[node.status]
+            warmth, amount = heat.get(path, (0, ""))
             if path[-1] == START and state is not NodeState.FAILED:
                 state = NodeState.DONE
             marks[path] = NodeMark(
@@ -91,7 +92,8 @@ class Highlighter(QObject):
                 node.seconds if node.status == "done" else None,
                 node.error.message if node.error else "",
                 warnings.get(path, ""),
-                note=_note(node),
+                warmth,
+                amount or _note(node),
             )
         return marks
 

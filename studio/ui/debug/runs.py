@@ -87,7 +87,7 @@ class Runs:
         if fresh and self.session.thread.events:
             await self.session.open_thread()
         self._stepping = pace != "continue"
-        return await self._start(lambda fixes: self.session.run(given, pace, until, fixes), True)
+        return await self.start(lambda fixes: self.session.run(given, pace, until, fixes), True)
 
     async def run_again(self) -> None:
         await self.attempt(lambda: self.run(self.last_input[0], fresh=True))
@@ -96,13 +96,13 @@ class Runs:
         self, pace: Pace = "continue", task: str = "", until: NodePath | None = None
     ) -> bool:
         self._stepping = pace != "continue"
-        return await self._start(
+        return await self.start(
             lambda fixes: self.session.go(pace, task=task, until=until, repairs=fixes)
         )
 
     async def answer(self, question: str, value: Any) -> bool:
         pace: Pace = "pause" if self._stepping else "continue"
-        return await self._start(
+        return await self.start(
             lambda fixes: self.session.go(pace, answers={question: value}, repairs=fixes)
         )
 
@@ -113,7 +113,7 @@ class Runs:
         from studio.ui.debug.fork_questions import may_repeat
 
         self._stepping = pace != "continue"
-        return await may_repeat(self.view, step) and await self._start(
+        return await may_repeat(self.view, step) and await self.start(
             lambda fixes: self.session.fork(step, edits, pace, fixes), bool(edits)
         )
 
@@ -128,7 +128,7 @@ class Runs:
             view.select(step)
         elif await may_repeat(view, step):
             self._stepping = True
-            await self._start(
+            await self.start(
                 lambda fixes: (
                     self.session.fork(step, (), "pause", fixes)
                     if fixes
@@ -158,7 +158,7 @@ class Runs:
         self._trusted = self._trusted or await consent.agreed(view)
         return self._trusted
 
-    async def _start(
+    async def start(
         self, command: Callable[[Repairs], Awaitable[None]], from_form: bool = False
     ) -> bool:
         from studio.ui.debug.fork_questions import choose_repairs

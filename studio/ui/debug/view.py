@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from studio.debugger.steps import Branch, Step
 from studio.debugger.values import Value
 from studio.protocol.database import StorageError
 from studio.protocol.events import Event, Failure, InputAsked, Notice, Paused, RunEnded, RunStarted
+from studio.protocol.paths import NodePath
 from studio.ui.debug.notice_index import NoticeIndex
 
 if TYPE_CHECKING:
@@ -48,6 +50,8 @@ class RunView(QObject):
         """The user pressed Stop, so Run starts afresh."""
         self.starting = False
         """A command is on its way, so a second click must not send another."""
+        self.heat: Callable[[], Mapping[NodePath, tuple[float, str]]] = dict
+        """How hot each node is, from 0 to 1, with a word for its badge."""
         self.value = lru_cache(64)(self._value)
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()

@@ -1,0 +1,69 @@
+"""Saves a run as one file, and shows such a file with nothing that could run."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLayout
+
+from studio.target import RUN_SUFFIX
+from studio.ui.commands import Command
+from studio.ui.debug.runs import OBSTACLES
+from studio.ui.debug.view import RunView
+from studio.ui.dialogs.base import choose_path
+from studio.ui.i18n import tr
+from studio.ui.widgets import label
+
+
+def add_command(view: RunView) -> None:
+    async def save() -> None:
+        from studio.evals.keeping import save_run
+
+        session, branch, title = view.session, view.branch, tr("Save the run as a file")
+        start = view.document.target.folder / f"run{RUN_SUFFIX}"
+        file = await choose_path(view.shell, title, start, f"{tr('Runs')} (*{RUN_SUFFIX})", True)
+        try:
+            if file and branch:
+                file = file if file.suffix == RUN_SUFFIX else file.with_name(file.name + RUN_SUFFIX)
+                save_run(view.document, session.history, session.thread, branch, file)
+                said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
+                view.shell.notify(said, "success")
+        except OBSTACLES as error:
+            view.shell.notify(str(error), "error")
+
+    def can_save() -> bool:
+        return view.branch is not None and not view.busy
+
+    text = tr("Save the run as a file…")
+    view.shell.commands.add(Command("run.share", text, save, "run/keep", "", "share", can_save))
+
+
+def only_look(view: RunView) -> None:
+    shell, commands = view.shell, view.shell.commands
+    for name, command in commands.table.items():
+        runs_code = name.startswith("run.") and name != "run.compare"
+        if runs_code or command.menu == "file/export":
+            commands.table[name] = replace(command, enabled=lambda: False)
+    commands.refresh()
+    _hide(shell.top_middle)
+    had_palette = not shell.left.isHidden()
+
+    async def leave() -> None:
+        shell.left.setVisible(had_palette)  # the layout is remembered for the next document
+
+    shell.left.hide()
+    shell.close_hooks.insert(0, leave)
+    shell.top_middle.addWidget(label(tr("A saved run, without its code"), "muted"))
+    for region, tabs in (
+        (shell.middle, ["python"]),
+        (shell.right, ["inspector", "keys", "memory"]),
+        (shell.bottom, ["breakpoints", "problems"]),
+    ):
+        region.hide_tabs(tabs)
+    shell.right.show_tab("state")
+
+
+def _hide(layout: QLayout) -> None:
+    for index in range(layout.count()):
+        if (item := layout.itemAt(index)) and (widget := item.widget()):
+            widget.hide()
