@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
+from studio.debugger.outside.target import outside_target
 from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused
 from studio.target import find_target
@@ -28,7 +29,13 @@ _SHORT_ID = 8
 def stored(target: str, graph: str | None) -> Iterator[History]:
     from studio.debugger.history import History
 
-    with contextlib.closing(History(find_target(target, graph))) as history:
+    if outside := outside_target(target, graph):
+        from studio.debugger.outside.browsing import Browsed
+
+        history: History = Browsed(outside)
+    else:
+        history = History(find_target(target, graph))
+    with contextlib.closing(history):
         yield history
 
 
@@ -141,6 +148,7 @@ def threads(
     target: TargetText,
     search: Annotated[str, Option(metavar="TEXT", help="In names, ids and values.")] = "",
     limit: Annotated[int, Option(min=1, help="How many to list.")] = 50,
+    page: Annotated[int, Option(min=1, help="Which page of that many.")] = 1,
     thread: Annotated[str | None, Option(metavar="ID", help="The thread to act on.")] = None,
     name: Annotated[str | None, Option(help="Give the thread this name.")] = None,
     export: Annotated[
@@ -166,7 +174,7 @@ def threads(
             said = f"Wrote {', '.join(written)} to {export}." if export else "Done."
             print(json.dumps({"thread": thread, "exported": written}) if as_json else said)
             return
-        listed = runs.threads(search, limit)
+        listed = runs.threads(search, limit, limit * (page - 1))
     if as_json:
         print(json.dumps([vars(info) for info in listed], ensure_ascii=False))
         return

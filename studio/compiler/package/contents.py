@@ -14,6 +14,7 @@ from studio.compiler import export
 from studio.compiler.assembly import compile_project
 from studio.compiler.export import ExportError
 from studio.compiler.imports import is_standard
+from studio.compiler.module import Module
 from studio.compiler.package import privacy, rehoming, texts
 from studio.compiler.package.requirements import Installed
 from studio.model.kinds import Kinds, identifier
@@ -54,20 +55,16 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     package = Package(_name(project, folder, installed, own), server)
     for taken in own & {"graph", "__init__", *["server"] * server}:
         raise ExportError(f"The package needs the name {taken}.py itself. Rename the project's.")
-    imports = rehoming.imported(tree)
-    _add_own(package, files, _reached(imports, trees), own, folder)
+    _add_own(package, files, _reached(rehoming.imported(tree), trees), own, folder)
     source = rehoming.rehome(module.source, package.name, own, folder, 0)
     package.add(f"{package.name}/graph.py", export.formatted(source, package.name))
     package.add(f"{package.name}/__init__.py", "")
 
-    imports = imports.union(*map(rehoming.imported, trees.values()))
-    outer = {name for name in imports if not is_standard(name) and name.split(".")[0] not in own}
-    providers = {name: installed.provider(name) for name in outer}
-    unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
-    for name in unknown:
-        package.notes.append(f"Add the package that provides “{name}” to pyproject.toml.")
-    needed = {*filter(None, providers.values()), *module.packages}
-    needed.update("pypdf" for name in files if name.lower().endswith(".pdf"))
+    needed, unknown = _needs(module, trees, files, own, installed)
+    package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
+    for path in dict.fromkeys(export.form_paths(project, kinds, folder)):
+        if path.exists() and not path.resolve().is_relative_to(folder.resolve()):
+            package.notes.append(f"{path.resolve()} is outside the project, so it is not included.")
 
     env = privacy.env_values(folder)
     facts = texts.Facts(
@@ -91,6 +88,27 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
         package.add(f"{package.name}/server.py", export.formatted(text, package.name))
     privacy.refuse_secrets(package.files, module.secrets, env)
     return package
+
+
+def _needs(
+    module: Module,
+    trees: dict[str, ast.Module],
+    files: dict[str, bytes],
+    own: set[str],
+    installed: Installed,
+) -> tuple[set[str], list[str]]:
+    """The distributions that the code uses, and the imported modules that none provides."""
+    imports = rehoming.imported(parse_module(module.source))
+    lines = zip(module.source.split("\n"), module.origins, strict=False)
+    typed = "".join(line for line, origin in lines if origin and origin.field)
+    if "pypdf" not in typed and not any(name.lower().endswith(".pdf") for name in files):
+        # The folder reader imports it only on meeting a PDF.
+        imports = {name for name in imports if not name.startswith("pypdf")}
+    imports = imports.union(*map(rehoming.imported, trees.values()))
+    outer = {name for name in imports if not is_standard(name) and name.split(".")[0] not in own}
+    providers = {name: installed.provider(name) for name in outer}
+    unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
+    return {*filter(None, providers.values()), *module.packages}, unknown
 
 
 def _own_files(

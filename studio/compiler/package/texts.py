@@ -151,7 +151,8 @@ def _smoke_test(facts: Facts) -> str:
 for name in {keys!r}:
     os.environ.setdefault(name, "not-a-key")
 """
-    loads = """
+    loads = f"""NODES = {facts.nodes!r}
+
 
 def test_the_graph_has_its_nodes():
     assert set(NODES) <= set(graph.nodes)
@@ -160,7 +161,7 @@ def test_the_graph_has_its_nodes():
         head = f"import os\n{stand_ins}\n" if keys else ""
         late = "  # noqa: E402" if keys else ""
         about = '"""It calls no model and no service."""'
-        return f"{about}\n\n{head}from {facts.name}.graph import graph{late}\n{loads}"
+        return f"{about}\n\n{head}from {facts.name}.graph import graph{late}\n\n{loads}"
     return f'''\
 """Loads the graph and runs the example input, keeping nothing."""
 

@@ -85,7 +85,7 @@ class Threads:
                     for node, update in part["data"].items():
                         if not node.startswith("__"):
                             yield {"event": "update", "node": node, "update": update}
-            yield {"event": "end", **described(await self.state(thread))}
+            yield {"event": "end", **described(await self.state(thread), may_have_failed=False)}
         except Exception as error:
             log.exception("The run on thread %r failed", thread)
             # Its text may quote a key or a query, so only the log has it.
@@ -197,12 +197,13 @@ def config_of(thread: str, **more: str) -> Any:
     return {"configurable": {"thread_id": thread, **more}}
 
 
-def described(state: StateSnapshot) -> Json:
+def described(state: StateSnapshot, may_have_failed: bool = True) -> Json:
+    """A task keeps its error and its question even after it has got past them."""
     unfinished = [task for task in state.tasks if task.result is None or task.name in state.next]
     asked = [question for task in unfinished for question in task.interrupts]
-    failed = any(task.error for task in unfinished)
+    failed = may_have_failed and any(task.error for task in unfinished)
     return {
-        "status": "waiting" if asked else "error" if failed else "paused" if state.next else "done",
+        "status": "error" if failed else "waiting" if asked else "paused" if state.next else "done",
         "checkpoint": state.config["configurable"]["checkpoint_id"],
         "values": state.values,
         "next": state.next,
