@@ -93,7 +93,8 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Foun
     factories = [x for x in factories if x.prebuilt or len(x.calls) > 1 or x.compiled]
     factories.sort(key=_merit, reverse=True)
     found = list(variables)
-    for factory in factories:
+    named = {x.entry for x in variables}  # an `@entrypoint` is both a function and a graph
+    for factory in (x for x in factories if x.entry not in named):
         places = {call.place for call in factory.calls if call.method != "compile"}
         if not places or not any(places <= {call.place for call in x.calls} for x in found):
             found.append(factory)
