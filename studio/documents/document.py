@@ -16,6 +16,7 @@ from studio.target import Target, TargetError
 if TYPE_CHECKING:
     from studio.compiler.module import Module
     from studio.debugger.program import Program
+    from studio.debugger.session import Session
     from studio.model.kinds import Kinds, Problem
     from studio.model.project import Project
     from studio.protocol.graphs import GraphInfo
@@ -86,6 +87,12 @@ class Document(ABC):
     @abstractmethod
     def program(self) -> Program:
         """What a run needs, unsaved edits included."""
+
+    def session(self) -> Session:
+        """A new one, through which the window runs this document."""
+        from studio.debugger.session import Session
+
+        return Session(self.target, self.program)
 
     @abstractmethod
     def _snapshot(self) -> Snapshot: ...

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.documents_speed
 """
 
+import os
 import statistics
 import tempfile
 import time
@@ -54,14 +55,20 @@ def project(nodes=1000):
     )
 
 
+def processor_time():
+    children = os.times()
+    return time.process_time() + children.children_user + children.children_system
+
+
 def report(label, action, after=lambda: None):
     times = []
     for _ in range(5):
-        start = time.perf_counter()
+        start = time.perf_counter(), processor_time()
         action()
-        times.append((time.perf_counter() - start) * 1000)
+        times.append((time.perf_counter() - start[0], processor_time() - start[1]))
         after()
-    print(f"{label:<22} first {times[0]:6.1f} ms, median {statistics.median(times):6.1f} ms")
+    wall, processor = (statistics.median(column) * 1000 for column in zip(*times, strict=True))
+    print(f"{label:<22} {wall:6.1f} ms, of which on a processor {processor:6.1f} ms")
 
 
 def written(folder, kinds):

@@ -230,3 +230,21 @@ def test_a_problem_has_its_line(tmp_path, text, code, words):
     (problem,) = [problem for problem in document.problems() if problem.code == code]
     assert words in problem.message
     assert (problem.span.file, problem.span.line) == (str(document.target.file), 7)
+
+
+def test_a_config_file_may_name_a_context_manager_in_a_dotted_module(tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app" / "main.py").write_text(
+        "from contextlib import asynccontextmanager\n"
+        "import langgraph.graph as lg\n"
+        "@asynccontextmanager\n"
+        "async def serve(config):\n"
+        "    builder = lg.StateGraph(dict, input=dict, config_schema=dict)\n"
+        "    builder.add_node('a', print).add_edge(lg.START, 'a')\n"
+        "    if config['configurable'].get('loop'):\n"
+        "        builder.add_edge('a', 'a')\n"
+        "    yield builder.compile()\n"
+    )
+    (tmp_path / "langgraph.json").write_text('{"graphs": {"g": {"path": "app.main:serve"}}}')
+    graph = open_document(locate(tmp_path), kinds()).project.root
+    assert (arrows(graph), as_json(graph)["unknown_targets"]) == ({"START > a"}, ["a"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import sys
 from dataclasses import dataclass, field
 
 from studio.model.records import END, START, TERMINALS
@@ -31,13 +32,22 @@ def quoted(text: str, like: str) -> str:
     return quote + body.replace(quote, f"\\{quote}") + quote
 
 
+def _module_of(node: ast.stmt) -> str | None:
+    if isinstance(node, ast.ImportFrom):
+        return "." * node.level + (node.module or "")
+    return node.names[0].name if isinstance(node, ast.Import) else None
+
+
+def _is_standard(module: str | None) -> bool:
+    return (module or "").partition(".")[0] in sys.stdlib_module_names
+
+
 @dataclass
 class Style:
     reading: Reading
     drawing: Drawing
     file: SourceFile
-    imports: Patch = field(default_factory=list)
-    """What the text spelled so far needs. Add it to the patch."""
+    _needed: dict[tuple[str, bool], set[str]] = field(default_factory=dict)
 
     @property
     def module(self) -> Scope:
@@ -69,31 +79,33 @@ class Style:
 
     def need(self, module: str, name: str = "", alias: str = "") -> None:
         """Have `import module` or `from module import name` in the file."""
-        if self.has(alias or name or module):
-            return
-        spelled = (name or module) + (f" as {alias}" if alias else "")
-        body = self.file.tree.body
-        leading = [node for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
-        limit = next((x.lineno for x in body if hasattr(x, "decorator_list")), len(self.file.lines))
-        limit = min(
-            limit, *(c.place.line for c in self.drawing.calls if c.place.file is self.file), limit
-        )
-        leading = [node for node in leading if node.lineno <= limit]
-        same = [
-            node
-            for node in leading
-            if isinstance(node, ast.ImportFrom) and (node.module, node.level) == (module, 0)
-            if node.names[0].name != "*"
-        ]
-        line = f"from {module} import {spelled}\n" if name else f"import {spelled}\n"
-        if name and same:
-            self.imports += add_element(Place(self.file, same[0]), spelled)
-        elif leading:
-            self.imports.append(after(Place(self.file, leading[-1]), line))
-        elif ast.get_docstring(self.file.tree) is not None:
-            self.imports.append(after(Place(self.file, body[0]), f"\n{line}"))
-        else:
-            self.imports.append(before(Place(self.file, body[0]), f"{line}\n"))
+        if not self.has(alias or name or module):
+            spelled = (name or module) + (f" as {alias}" if alias else "")
+            self._needed.setdefault((module, bool(name)), set()).add(spelled)
+
+    @property
+    def imports(self) -> Patch:
+        """What the text spelled so far needs. Add it to the patch."""
+        needed = sorted(self._needed.items(), key=lambda item: item[0][::-1])
+        return [x for key, names in needed for x in self._import(*key, ", ".join(sorted(names)))]
+
+    def _import(self, module: str, is_from: bool, names: str) -> Patch:
+        body = [Place(self.file, node) for node in self.file.tree.body]
+        code = [place for place in body if hasattr(place.node, "decorator_list")]
+        code += [call.place for call in self.drawing.calls if call.place.file is self.file]
+        limit = min((place.line for place in code), default=len(self.file.lines))
+        leading = [x for x in body if x.line <= limit and _module_of(x.node) is not None]
+        for place in leading:
+            is_same = is_from and place.text.startswith(f"from {module} import ")
+            if is_same and "*" not in place.text:
+                return add_element(place, names)
+        line = f"from {module} import {names}\n" if is_from else f"import {names}\n"
+        alike = [x for x in leading if _is_standard(_module_of(x.node)) == _is_standard(module)]
+        if leading:
+            return [after((alike or leading)[-1], line)]
+        if ast.get_docstring(self.file.tree) is not None:
+            return [after(body[0], f"\n{line}")]
+        return [before(body[0], f"{line}\n")]
 
     def _terminal(self, name: str) -> str:
         if name_in(self.module.find(name)) == name:
