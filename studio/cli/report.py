@@ -127,7 +127,8 @@ class Report:
         elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
             path = tasks[event.id].path
             if path[-1] != START:
-                took = "cached" if event.status == "cached" else seconds(event.seconds)
+                timed = seconds(event.seconds) if event.seconds else ""  # a server gives no times
+                took = "cached" if event.status == "cached" else timed
                 routes = "".join(f"  → {label}" for label, _ in event.routes if label)
                 self._line(f"{_GLYPHS[event.status]} {path_text(path)}  {took}{routes}")
 

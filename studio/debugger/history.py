@@ -103,6 +103,8 @@ class History:
 
     def catch_up(self, thread: Thread) -> None:
         """Fold in the events that are on disk and that the thread has not seen."""
+        if thread.elsewhere:
+            raise Refused(thread.elsewhere)
         if not self.file.exists():
             return
         with self.database() as db:

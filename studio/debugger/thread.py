@@ -21,6 +21,9 @@ _WHOLE_STATE = ("__root__", "__end__")
 
 
 class Thread:
+    elsewhere = ""
+    """For a thread that is not among a project's own, why it cannot run there."""
+
     def __init__(self, thread_id: str, name: str, read: Read) -> None:
         self.id = thread_id
         self.name = name

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from studio.compiler.module import Module
 from studio.debugger.outside.limits import LOCAL
+from studio.debugger.outside.target import OutsideTarget
 from studio.debugger.program import Program
 from studio.documents.document import Contents, Document
 from studio.documents.layout import place_missing
@@ -16,9 +17,11 @@ from studio.documents.revealed import reveal_insides
 from studio.model.project import Change, EditError, Project
 
 if TYPE_CHECKING:
-    from studio.debugger.outside.target import OutsideTarget
+    from studio.debugger.outside.source import Source
+    from studio.debugger.session import Session
     from studio.model.kinds import Kinds, Problem
     from studio.protocol.graphs import GraphInfo
+    from studio.target import Target
 
 
 @dataclass(frozen=True)
@@ -32,16 +35,11 @@ class OutsideDocument(Document):
 
     is_drawn = False
 
-    def __init__(self, target: OutsideTarget, kinds: Kinds) -> None:
+    def __init__(self, target: Target, kinds: Kinds) -> None:
         super().__init__(target, kinds)
-        self.address = target.address
         self.project = Project()
         self.project.guards.append(_only_moves)
         self._saved = _Nothing()
-
-    @property
-    def title(self) -> str:
-        return self.address.graph or self.address.title
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         return list
@@ -68,6 +66,23 @@ class OutsideDocument(Document):
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
         return {}
+
+
+class SourceDocument(OutsideDocument):
+    target: OutsideTarget
+
+    def __init__(self, source: Source, kinds: Kinds) -> None:
+        super().__init__(OutsideTarget.at(source.address), kinds)
+        self.source = source
+
+    @property
+    def title(self) -> str:
+        return self.source.address.graph or self.source.address.title
+
+    def session(self) -> Session:
+        from studio.debugger.outside.session import OutsideSession
+
+        return OutsideSession(self.target, self.source)
 
 
 def _only_moves(changes: Sequence[Change]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .addresses import Address
-from .events import Event, LiveEvent, RunEnded
+from .events import Event, Failure, LiveEvent, RunEnded
 from .graphs import GraphInfo
 from .requests import Request, Start
 from .wire import Message
@@ -93,5 +93,5 @@ class Contents(LiveEvent):
     blobs: Blobs
 
 
-class ConnectionLost(LiveEvent):
-    """The events so far may not be all that has happened."""
+class Disconnected(Failure):
+    """Ends a run that we lost sight of. The events so far may not be all that has happened."""

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio.ui import recent
+from studio.ui import production, recent
 from studio.ui.commands import Command
 from studio.ui.dialogs.base import choose_path
 from studio.ui.i18n import LANGUAGES, tr
@@ -26,6 +26,7 @@ def app_commands(window: Window) -> list[Command]:
         Command("new", tr("New project…"), act(_new), "file/open", "Ctrl+N", "plus"),
         Command("open", tr("Open…"), act(_open), "file/open", "Ctrl+O", "folder-open"),
         Command("open-folder", tr("Open folder…"), act(_open_folder), "file/open", "Ctrl+Shift+O"),
+        *production.commands(window),
         Command(
             "close",
             tr("Close project"),

@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QWidget
+from shiboken6 import isValid
 
 from studio.ui.i18n import tr
 from studio.ui.theme import icon
@@ -49,10 +50,13 @@ def menu_titles() -> dict[str, str]:
 
 class Commands(QObject):
     added = Signal()
+    blocked_changed = Signal()
 
     def __init__(self, page: QWidget, spawn: Callable[[Coroutine[Any, Any, Any]], object]) -> None:
         super().__init__(page)
         self.table: dict[str, Command] = {}
+        self.blocked: dict[str, str] = {}
+        """Commands that cannot work on what is open, each with the reason."""
         self._actions: dict[str, QAction] = {}
         self._page, self._spawn = page, spawn
 
@@ -85,6 +89,15 @@ class Commands(QObject):
         for command in self.table.values():
             self._refresh(command)
 
+    def block(self, reasons: dict[str, str]) -> None:
+        if reasons != self.blocked:
+            before, self.blocked = self.blocked, reasons
+            for command_id in (before.keys() | reasons.keys()) & self.table.keys():
+                self[command_id].setEnabled(True)
+                self[command_id].setToolTip(tip(reasons.get(command_id, "")))
+            self.refresh()
+            self.blocked_changed.emit()
+
     def keys(self, command_id: str) -> str:
         return self[command_id].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -94,7 +107,14 @@ class Commands(QObject):
         result = button(text or command.text, action.trigger, role, command.icon)
         result.setObjectName(command_id)
         keys = self.keys(command_id)
-        result.setToolTip(tip(f"{command.text} ({keys})" if keys else command.text))
+        usual = f"{command.text} ({keys})" if keys else command.text
+
+        def explain() -> None:
+            if isValid(result):
+                result.setToolTip(tip(self.blocked.get(command_id, usual)))
+
+        explain()
+        self.blocked_changed.connect(explain)
         result.setEnabled(action.isEnabled())
         action.enabledChanged.connect(result.setEnabled)
         return result
@@ -116,6 +136,7 @@ class Commands(QObject):
         return menu
 
     def _fill(self, menu: QMenu, commands: list[Command]) -> None:
+        menu.setToolTipsVisible(True)
         for group in _grouped(commands):
             if not menu.isEmpty():
                 menu.addSeparator()
@@ -125,7 +146,9 @@ class Commands(QObject):
         self.run(command_id)
 
     def _refresh(self, command: Command) -> None:
-        if command.enabled:
+        if command.id in self.blocked:
+            self[command.id].setEnabled(False)
+        elif command.enabled:
             self[command.id].setEnabled(command.enabled())
         if command.checked:
             self[command.id].setChecked(command.checked())

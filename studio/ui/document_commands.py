@@ -63,7 +63,7 @@ def document_commands(editor: Editor) -> list[Command]:
         ),
         Command(
             "export-folder",
-            tr("Export Python project…"),
+            tr("Export as a package…"),
             partial(exporting.python, editor, True),
             "file/export",
             "",

@@ -34,9 +34,11 @@ class Editor(Shell):
     def complete(self) -> None:
         """Add what is about running. At start-up, the graph is shown before this is loaded."""
         from studio.ui.evals import Evals
+        from studio.ui.production.production import Production
 
         self.debugger = debug.install(self)
         self.evals = Evals(self.debugger.runs)
+        self.production = Production(self)
 
     async def may_run(self) -> bool:
         return await consent.agreed(self.debugger.view)

@@ -24,13 +24,10 @@ async def python(shell: Shell, as_folder: bool) -> None:
     workspace.flush()
     await asyncio.to_thread(document.prepare_python())  # say what is wrong before asking where
     if as_folder:
-        parent = await choose_path(
-            shell, tr("Export into a new folder in"), document.target.folder.parent
-        )
-        path = parent and parent / f"{_stem(shell)}_export"
-    else:
-        path = await _ask(shell, "py", "Python")
-    if path:
+        from studio.ui.production.packaging import export_package
+
+        await export_package(shell)
+    elif path := await _ask(shell, "py", "Python"):
         copy, folder = copy_of(workspace.project), document.target.folder
         with _writing(shell, path):
             await asyncio.to_thread(lambda: export_project(copy(), workspace.kinds, folder, path))

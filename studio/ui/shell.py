@@ -58,6 +58,10 @@ class Shell(Page):
         for part in (self.left, self.right, self.bottom):
             part.show()
 
+    def resize_left(self, width: int) -> None:
+        left, middle, right = self._columns.sizes()
+        self._columns.setSizes([width, middle + left - width, right])
+
     def focus_next_region(self) -> None:
         parts = [
             part for part in (self.middle, self.right, self.bottom, self.left) if part.isVisible()

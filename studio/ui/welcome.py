@@ -88,6 +88,7 @@ class Welcome(Page):
         layout.addWidget(
             button(tr("Open a project or Python file…"), partial(run, "open"), "", "folder-open")
         )
+        layout.addWidget(button(tr("Attach to a server…"), partial(run, "attach"), "", "cloud"))
         layout.addSpacing(S)
         if entries := recent.listed()[:6]:
             layout.addWidget(label(tr("Recent").upper(), "heading"))

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from studio.documents import Document, locate, open_document
 from studio.model.kinds import Kinds, load_kinds
 from studio.target import AmbiguousTargetError, Target, TargetError
-from studio.ui import recent
+from studio.ui import production, recent
 from studio.ui.app_commands import app_commands
 from studio.ui.editor import Editor
 from studio.ui.i18n import set_language, tr
@@ -65,11 +65,11 @@ class Window(QMainWindow):
             await self._switch(document, early=True)
         self.show()
 
-    async def open(self, target: Target | Path | str) -> None:
+    async def open(self, target: Document | Target | Path | str) -> None:
         if not await self._may_leave():
             return
         try:
-            document = await self._read(target)
+            document = target if isinstance(target, Document) else await self._read(target)
         except TargetError as error:
             self.page.notify(str(error), "error")
         else:
@@ -118,6 +118,10 @@ class Window(QMainWindow):
 
     async def _read(self, named: Target | Path | str) -> Document | None:
         """`None` if it holds several graphs and the user chose none."""
+        if production.is_outside(named):
+            from studio.ui.production.connecting import read_outside
+
+            return await read_outside(self, named)
         try:
             target = named if isinstance(named, Target) else locate(named)
             return open_document(target, self.kinds)
@@ -134,7 +138,8 @@ class Window(QMainWindow):
     async def _switch(self, document: Document | None, early: bool = False) -> None:
         await self.page.shut_down()
         if document:
-            recent.add(document)
+            if not production.is_outside(document.target):
+                recent.add(document)
             self._show(editor := Editor(document))
             if early:
                 self.show()

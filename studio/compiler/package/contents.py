@@ -62,9 +62,9 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
 
     needed, unknown = _needs(module, trees, files, own, installed)
     package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
-    for path in dict.fromkeys(export.form_paths(project, kinds, folder)):
-        if path.exists() and not path.resolve().is_relative_to(folder.resolve()):
-            package.notes.append(f"{path.resolve()} is outside the project, so it is not included.")
+    for data in dict.fromkeys(path.resolve() for path in export.form_paths(project, kinds, folder)):
+        if data.exists() and not data.is_relative_to(folder.resolve()):
+            package.notes.append(f"{data} is outside the project, so it is not included.")
 
     env = privacy.env_values(folder)
     facts = texts.Facts(

@@ -7,8 +7,8 @@ import time
 
 from studio.debugger.live import LiveRun
 from studio.debugger.runner import RunnerGoneError
-from studio.protocol.events import Failure, RunEnded
-from studio.protocol.outside import AwaitServer, ConnectionLost, RunOnServer
+from studio.protocol.events import RunEnded
+from studio.protocol.outside import AwaitServer, Disconnected, RunOnServer
 from studio.protocol.requests import Refused
 
 
@@ -36,7 +36,6 @@ class ServerRun(LiveRun):
                 raise Refused("Stopped." if self.runner.killed else str(error)) from None
             if self.runner.killed and not self.is_ours:
                 return RunEnded("paused", time=time.time())
-            self._tell([ConnectionLost()])
             cause = "The server did not answer." if self.runner.killed else error
-            failure = Failure(f"{cause} The run may be going on there.")
+            failure = Disconnected(f"{cause} The run may be going on there.")
             return RunEnded("error", error=failure, time=time.time())

@@ -24,7 +24,7 @@ from studio.debugger.session import Session
 from studio.debugger.steps import Branch, Step
 from studio.debugger.thread import Thread
 from studio.protocol import outside
-from studio.protocol.events import Event, Progress
+from studio.protocol.events import Progress, RunEnded
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Refused, Request, Start, Trial
 
@@ -68,13 +68,17 @@ class OutsideSession(Session):
         self.source = source or Source(target.address)
         self.history = Elsewhere(target)
         self.thread = self.history.blank(str(uuid.uuid4()))
-        self.lost = False
-        """The connection broke during a run, so what is shown may be behind. `refresh` mends it."""
         self._watching: asyncio.Task[None] | None = None
 
     @property
     def is_server(self) -> bool:
         return self.source.address.kind == "server"
+
+    @property
+    def lost(self) -> bool:
+        """The connection broke during a run, so what is shown may be behind until `refresh`."""
+        ends = (branch.ended for branch in self.thread.branches)
+        return any(end and isinstance(end.error, outside.Disconnected) for end in ends)
 
     @property
     def _is_watching(self) -> bool:
@@ -94,8 +98,8 @@ class OutsideSession(Session):
         else:
             thread = await self.source.load(thread_id)
         await self._let_go()
-        self.thread, self.lost = thread, False
-        self.branch = _newest(thread)
+        self.thread = thread
+        self.branch = newest_branch(thread)
         if not self.is_server and thread.events:
             self.info = shape_seen(thread, self.info)
         if isinstance(thread, OutsideThread) and thread.was_running:
@@ -163,9 +167,9 @@ class OutsideSession(Session):
         try:
             if not self.lost:
                 await self.refresh()
-        except Refused:
-            self.lost = True
-            self._tell([outside.ConnectionLost()])
+        except Refused as refused:
+            watch.thread.apply(ended := RunEnded("error", error=outside.Disconnected(str(refused))))
+            self._tell([ended])
 
     async def _start(self, intent: Intent) -> None:
         info = self.info if self.is_server and self.info else await self.load()
@@ -186,7 +190,7 @@ class OutsideSession(Session):
 
     def _plan(self, intent: Intent) -> Start:
         # A server goes on from its newest checkpoint only; any other branch needs a fork.
-        older = self.branch is not _newest(self.thread) and intent.kind != "fork"
+        older = self.branch is not newest_branch(self.thread) and intent.kind != "fork"
         if older and (moment := self.moment):
             intent = replace(intent, step=moment.root)
         start = intent.plan(self.thread, self.branch, self.options, self.breakpoints)
@@ -203,12 +207,8 @@ class OutsideSession(Session):
         live.follow(request)
         return live
 
-    def _folded(self, events: list[Event]) -> None:
-        self.lost |= any(isinstance(event, outside.ConnectionLost) for event in events)
-        super()._folded(events)
 
-
-def _newest(thread: Thread) -> Branch | None:
+def newest_branch(thread: Thread) -> Branch | None:
     last = next(reversed(thread.steps.values()), None)
     return last.branch if last else next(reversed(thread.branches), None)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from studio.debugger.history import ThreadInfo
 from studio.debugger.naming import thread_name
+from studio.debugger.outside.limits import READ_ONLY
 from studio.debugger.runner import Runner, RunnerGoneError
 from studio.debugger.thread import Thread
 from studio.protocol import outside
@@ -22,6 +23,8 @@ T = TypeVar("T")
 
 class OutsideThread(Thread):
     """Held in memory only. Nothing of it reaches the disk unless it is copied."""
+
+    elsewhere = READ_ONLY
 
     def __init__(self, thread_id: str, address: Address) -> None:
         super().__init__(thread_id, "", self._blob)

@@ -49,6 +49,7 @@ class Controls(QObject):
             shell.status_left.insertWidget(index, part)
         self._shown: tuple[object, ...] = ()
         runs.view.changed.connect(self._refresh)
+        commands.blocked_changed.connect(self._refresh)
         self._refresh()
 
     def _stepping(self) -> list[Command]:
@@ -253,7 +254,8 @@ class Controls(QObject):
         self._dot.set("circle-fill", token)
         self.status.setText(status.partition("\n")[0][:160])
         self._latest.setVisible(view.selected is not None)
-        self._load.setVisible(not view.document.is_drawn and self._session.info is None)
+        unloaded = self._session.info is None and "run.load" not in commands.blocked
+        self._load.setVisible(not view.document.is_drawn and unloaded)
         text = self._primary_text()
         # Asking every command again takes longer than the rest of a frame.
         shown = (
@@ -264,6 +266,7 @@ class Controls(QObject):
             self._is_inside(),
             self._can_stop(),
             bool(self._session.thread.events),
+            reason := commands.blocked.get("run.pause" if view.busy else "run.go"),
         )
         if shown != self._shown:
             self._shown = shown
@@ -271,11 +274,11 @@ class Controls(QObject):
             keys = commands.keys("run.pause" if view.busy else "run.go")
             self.primary.setText(f" {caption(text)}")
             self.primary.setAccessibleName(text)
-            self.primary.setToolTip(tip(f"{text} ({keys})"))
+            self.primary.setToolTip(tip(reason or f"{text} ({keys})"))
             self.primary.setIcon(
                 icon("pause-fill" if self._is_running() else "play-fill", "on_accent")
             )
-            self.primary.setEnabled(self._is_running() or not view.busy)
+            self.primary.setEnabled(not reason and (self._is_running() or not view.busy))
 
     def _primary_text(self) -> str:
         view = self._view

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from studio.compiler.module import CompileError
 from studio.debugger.program import Program
+from studio.documents.outside import OutsideDocument
 from studio.protocol.database import StorageError
 from studio.protocol.requests import Refused
 from studio.ui.debug import consent
@@ -54,7 +55,7 @@ class Debugger(QObject):
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=warm_ms)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        if not view.document.target.is_shared_run:
+        if not isinstance(view.document, OutsideDocument):
             self._warming.start()
         shell.close_hooks.append(self._close)
         shell.spawn(self._reopen())

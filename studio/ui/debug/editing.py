@@ -30,7 +30,10 @@ class EditDialog(FormDialog):
         super().__init__(runs.view.shell, title, text)
         self._runs, self._step = runs, step
         self.edits: list[Callable[[], StateEdit | None]] = []
-        self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
+        pause = self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
+        if reason := runs.view.shell.commands.blocked.get("run.edit-and-pause"):
+            pause.setEnabled(False)
+            pause.setToolTip(reason)
         self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
         self._run.setFocus()
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 from studio.compiler.module import CompileError, Module, Origin
 from studio.debugger import keys
 from studio.protocol.events import Failure, Frame
+from studio.protocol.outside import Disconnected
 from studio.protocol.requests import Refused
 from studio.target import TargetError
 from studio.ui.code.editor import CodeEditor
@@ -34,6 +35,11 @@ def failure_card(runs: Runs, failure: Failure) -> QWidget:
     view = runs.view
     if view.branch and view.branch.ended and view.branch.ended.status == "waiting":
         return frame(_layout(tr("That answer does not fit"), failure.message), "error")
+    if isinstance(failure, Disconnected):
+        layout = _layout(tr("The run is out of sight"), failure.message)
+        again = button(tr("Reconnect"), partial(view.shell.commands.run, "outside.refresh"))
+        layout.addLayout(row(None, again))
+        return frame(layout, "warning")
     title = tr("{node} failed", node=place(failure.path)) if failure.path else tr("The run failed")
     layout = _layout(title, failure.message, *frame_links(view, failure))
     buttons = row(None)

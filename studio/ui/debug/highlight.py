@@ -56,21 +56,26 @@ class Highlighter(QObject):
         else:
             self._go(self._resting_place(moment))
         picture = picture_of(moment)
-        taken = {self._hop(*hop) for hop in picture.hops}
-        latest = {
-            self._hop(task.path, target, label)
-            for task in picture.latest
-            for label, target in (task.ended.routes if task.ended else ())
-        }
-        recent = {task.path for task in picture.latest}
-        for path, node in picture.nodes.items():
-            for hop in self._unreported(path) if node.count else ():
-                if hop.target == END or (*hop.path, hop.target) in picture.nodes:
-                    taken.add(hop)
-                    latest.update([hop] if path in recent else [])
+        taken, latest = self._edges(picture)
         marks = self._marks(moment, picture)
         marks |= {(*hop.path, END): NodeMark(NodeState.DONE) for hop in taken if hop.target == END}
         overlay.show(marks, taken, latest)
+
+    def _edges(self, picture: Picture) -> tuple[set[Hop], set[Hop]]:
+        """Those taken so far, and those that led to this moment."""
+        taken = {self._hop(*hop) for hop in picture.hops}
+        recent = [(task.path, task.ended.routes) for task in picture.latest if task.ended]
+        latest = {self._hop(path, to, label) for path, routes in recent for label, to in routes}
+        # A node that jumped elsewhere did not end the run, although it has an edge to END.
+        went_on = {hop[0] for hop in picture.hops} - {path for path, went in recent if not went}
+        paths = {path for path, _ in recent}
+        for path, node in picture.nodes.items():
+            for hop in self._unreported(path) if node.count else ():
+                ends = hop.target == END and path not in went_on
+                if ends or (*hop.path, hop.target) in picture.nodes:
+                    taken.add(hop)
+                    latest.update([hop] if path in paths else [])
+        return taken, latest
 
     def _marks(self, moment: Moment, picture: Picture) -> dict[NodePath, NodeMark]:
         view, warnings = self._view, dict[NodePath, str]()
@@ -89,7 +94,7 @@ class Highlighter(QObject):
             marks[path] = NodeMark(
                 NodeState.PAUSED if paused and state is NodeState.NEXT else state,
                 node.count,
-                node.seconds if node.status == "done" else None,
+                node.seconds if node.status == "done" and node.seconds else None,
                 node.error.message if node.error else "",
                 warnings.get(path, ""),
                 warmth,

@@ -127,7 +127,7 @@ class StatePanel(Panel):
         if printed := "".join(event.text[-SHORT:] for event in task.printed[-8:]).rstrip():
             blocks.append(Block(printed[-SHORT:], True, "muted"))
         note = {
-            "done": duration(ended.seconds) if ended else "",
+            "done": duration(ended.seconds) if ended and ended.seconds else "",
             "cached": tr("from the cache"),
             "running": tr("running"),
             "waiting": tr("waiting"),

@@ -126,8 +126,8 @@ class ThreadPicker(QPushButton):
             self._view.report(error)
             recent = []
         for info in recent:
-            text = f"{caption(info.name or info.id)}\t{_when(info.updated)}"
-            action = menu.addAction(icon(*_look(info)), text)
+            text = f"{caption(info.name or info.id)}\t{when(info.updated)}"
+            action = menu.addAction(icon(*look(info)), text)
             action.setFont(font(13, 600 if info.id == self._session.thread.id else 400))
             action.triggered.connect(
                 lambda _=False, chosen=info.id: shell.spawn(self._runs.open_thread(chosen))
@@ -200,8 +200,8 @@ class _SearchDialog(Dialog):
                     Entry(
                         one.name or one.id,
                         self.accept,
-                        *_look(one),
-                        _when(one.updated),
+                        *look(one),
+                        when(one.updated),
                         value=one.id,
                     )
                     for one in found
@@ -212,10 +212,10 @@ class _SearchDialog(Dialog):
             self._count.setText(tr("{n} shown", n=len(found)) if found else tr("Nothing matches."))
 
 
-def _look(info: ThreadInfo) -> tuple[str, str]:
+def look(info: ThreadInfo) -> tuple[str, str]:
     return _LOOKS.get(info.status, _LOOKS["paused"])
 
 
-def _when(seconds: float) -> str:
+def when(seconds: float) -> str:
     then = time.localtime(seconds)
     return time.strftime("%H:%M" if then[:3] == time.localtime()[:3] else "%Y-%m-%d", then)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from studio.debugger.moment import Moment
-from studio.debugger.session import Session
 from studio.debugger.steps import Branch, Step
 from studio.debugger.values import Value
 from studio.protocol.database import StorageError
@@ -40,7 +39,7 @@ class RunView(QObject):
         super().__init__(shell)
         self.shell, self.workspace = shell, shell.workspace
         self.document = shell.workspace.document
-        self.session = Session(self.document.target, self.document.program)
+        self.session = self.document.session()
         self.selected: Step | None = None
         """The step that the user went to; `None` follows the run."""
         self.moment: Moment | None = None

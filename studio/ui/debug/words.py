@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from studio.debugger.naming import edited_keys
 from studio.debugger.steps import Branch, Step
+from studio.protocol.outside import Disconnected
 from studio.protocol.paths import START, NodePath
 from studio.ui.debug.view import RunView
 from studio.ui.i18n import tr
@@ -71,6 +72,8 @@ def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
         return "success", tr("Finished")
     if ended.status == "waiting":
         return "purple", tr("Waiting for an answer")
+    if isinstance(ended.error, Disconnected):
+        return "warning", tr("Connection lost")
     if ended.status == "error":
         path = ended.error.path if ended.error else ()
         return "danger", tr("Failed in {node}", node=place(path)) if path else tr("Failed")

@@ -1,0 +1,34 @@
+"""The way to production and back: the package export, databases and servers."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio.target import Target
+from studio.ui.commands import Command
+from studio.ui.i18n import tr
+
+if TYPE_CHECKING:
+    from studio.ui.window import Window
+
+
+def commands(window: Window) -> list[Command]:
+    async def ask(is_server: bool) -> None:
+        from studio.ui.production.connecting import ask_address
+
+        await ask_address(window, is_server)
+
+    return [
+        Command(
+            "database", tr("Open a database…"), lambda: ask(False), "file/open", "", "database"
+        ),
+        Command("attach", tr("Attach to a server…"), lambda: ask(True), "file/open", "", "cloud"),
+    ]
+
+
+def is_outside(named: Target | Path | str) -> bool:
+    """Whether it names a database or a server. Asked at every start, so it imports nothing."""
+    if isinstance(named, Target):
+        return hasattr(named, "address")
+    return "://" in str(named) or str(named).lower().endswith((".sqlite", ".sqlite3", ".db"))
