@@ -26,7 +26,7 @@ class ChatPanel(Panel):
         self._outline = Outline(self.follow, text_limit=LONG // 3)
         self._sending = False
         self.feed = Feed(tr("Conversation"))
-        self.feed.sticks = True
+        self.feed.sticks = self.feed.rests_low = True
         self.attention = Attention(runs, self)
         self._empty = EmptyState(
             "chats-circle", tr("Talk to the graph. Each message runs it once, on the same thread.")
@@ -57,10 +57,12 @@ class ChatPanel(Panel):
         self.feed.setVisible(bool(rows))
         self._empty.setVisible(not rows)
         asked = bool(view.session.prompt or (view.moment and view.moment.questions))
-        had_focus = self.attention.isAncestorOf(self.window().focusWidget())
-        self._bar.setVisible(not asked or view.in_past)
+        asked, focused = asked and not view.in_past, self.window().focusWidget()
+        if asked and focused is self.composer:
+            self.feed.setFocus()  # else the next key would land on whatever follows it
+        self._bar.setVisible(not asked)
         self.attention.refresh()
-        if had_focus and not asked:
+        if not asked and focused and self.attention.isAncestorOf(focused):
             self.composer.setFocus()
         self._send.setEnabled(not view.busy)
 

@@ -85,7 +85,11 @@ def _facts(view: RunView) -> list[tuple[str, str, str]]:
     python = interpreter(view)
     return [
         ("globe", tr("Hosts and commands"), reaches),
-        ("key", tr("API keys"), "\n".join(keys) or tr("None named. Code can read your environment.")),
+        (
+            "key",
+            tr("API keys"),
+            "\n".join(keys) or tr("None named. Code can read your environment."),
+        ),
         ("terminal", tr("Python"), tr("The editor’s own") if python == sys.executable else python),
         ("broadcast", tr("Tracing"), tracing),
     ]

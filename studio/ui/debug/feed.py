@@ -38,6 +38,8 @@ class Feed(QAbstractScrollArea):
         self.rows: Sequence[Row] = ()
         self.sticks = False
         """It stays at its end when rows are added, unless the user has scrolled away."""
+        self.rests_low = False
+        """Rows that do not fill it stand at its foot."""
         self._tops, self._margin = [0], margin
         self._hot = self._current = -1
         self._pointer, self._key = QPointF(), ""
@@ -53,6 +55,8 @@ class Feed(QAbstractScrollArea):
         at_end, width = bar.value() >= bar.maximum() - XS, self._width
         self.rows, self._current = rows, min(self._current, len(rows) - 1)
         self._tops = list(accumulate((row.height(width) + XS for row in rows), initial=XS))
+        if self.rests_low and (spare := height - XS - self._tops[-1]) > 0:
+            self._tops = [top + spare for top in self._tops]
         bar.setRange(0, max(self._tops[-1] + XS - height, 0))
         bar.setPageStep(height)
         if self.sticks and at_end:

@@ -184,9 +184,14 @@ class AnyField(Field):
         return parse_json(text) if self.mode.currentIndex() else text
 
     def set_value(self, value: Any) -> None:
+        is_text = isinstance(value, str)
+        self.editor.set_text(value if is_text else as_json(value))
+        if value is not UNSET and self.editor.text() != (value if is_text else as_json(value)):
+            # An editor turns other line ends into its own, but leaves their escapes alone.
+            self.editor.set_text(json.dumps(value))
+            is_text = False
         if value is not UNSET:
-            self.mode.setCurrentIndex(0 if isinstance(value, str) else 1)
-        self.editor.set_text(value if isinstance(value, str) else as_json(value))
+            self.mode.setCurrentIndex(0 if is_text else 1)
 
 
 def choice_text(choice: Any) -> str:

@@ -16,6 +16,7 @@ from studio.ui.debug.fields import (
     AnyField,
     Field,
     FormError,
+    MessageField,
     Schema,
     field_for,
     resolved,
@@ -57,7 +58,14 @@ class SchemaForm(QWidget):
             field = self.fields[key] = field_for(key, part, root)
             note = [(notes or {}).get(key, ""), tr("required") if key in self._required else ""]
             about = str(part.get("description", ""))
-            layout.addWidget(titled(key, field, ", ".join(filter(None, note)), about))
+            title = str(part.get("title", key))
+            if (
+                title.casefold() == key.replace("_", " ").casefold()
+                or "enum" in part
+                or "properties" in part
+            ):
+                title = key  # pydantic made that one up, or it is the name of a class
+            layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about))
             if part.get("default") is not None:
                 self.defaults[key] = part["default"]
                 field.set_value(part["default"])
@@ -86,6 +94,19 @@ class SchemaForm(QWidget):
             if value is not UNSET:
                 values[key] = value
         return values
+
+    def can_hold(self, value: Any) -> bool:
+        """False for an empty text or several messages, which its controls would change."""
+        parts = value.items() if isinstance(value, dict) and not self._single else ()
+        return not any(
+            part == ""
+            or (
+                isinstance(self.fields.get(key), MessageField)
+                and isinstance(part, list)
+                and len(part) > 1
+            )
+            for key, part in parts
+        )
 
     def set_value(self, value: Any) -> None:
         if self._single:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Pace
-from studio.ui.debug.fields import UNSET, FormError, JsonField
+from studio.ui.debug.fields import UNSET, FormError, JsonField, parse_json
 from studio.ui.debug.forms import FormDialog, SchemaForm
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.settings import OptionsForm
@@ -31,7 +32,8 @@ class InputDialog(FormDialog):
         self._runs, self._until = runs, until
         types = {key.name: key.type for key in info.keys}
         self.inputs = SchemaForm(info.input_schema, tr("Input"), types)
-        self.inputs.set_value(_last_input(runs))
+        given = _last_input(runs)
+        self.inputs.set_value(given)
         self._json = JsonField(tr("Input as JSON"), lines=(6, 18))
         self._options = OptionsForm(view.session, info.context_schema)
         self._same_thread = QCheckBox(tr("Stay on this thread and keep its state"))
@@ -52,6 +54,9 @@ class InputDialog(FormDialog):
         for form in (self.inputs, self._json, self._options):
             form.submitted.connect(primary.click)
         self.inputs.setFocus()
+        if not self.inputs.can_hold(given):
+            self._switch_form()
+            self._json.set_value(given)
 
     async def _start(self, pace: Pace) -> bool:
         given = (self._json if self.inputs.isHidden() else self.inputs).value()
@@ -86,7 +91,7 @@ class InputDialog(FormDialog):
 
 
 def _last_input(runs: Runs) -> Any:
-    """From this sitting, else from the thread that is open, so that no copy of it is kept."""
+    """No copy is kept on disk: after a restart it is the open thread's, else the example."""
     if runs.last_input:
         return runs.last_input[0]
     thread = runs.session.thread
@@ -96,4 +101,6 @@ def _last_input(runs: Runs) -> Any:
                 return whole(thread.value(step.saved.input))
             except TooLargeError:
                 break
+    with contextlib.suppress(FormError):
+        return parse_json(str(runs.view.workspace.project.root.options.get("example_input", "")))
     return UNSET

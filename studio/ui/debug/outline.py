@@ -39,6 +39,8 @@ class Outline:
         self, path: Path, value: Value | None, old: Value | None = None, changed: bool = False
     ) -> list[Row]:
         name = f"[{path[-1]}]" if isinstance(path[-1], int) else str(path[-1])
+        if len(path) == 1:  # LangGraph's names for a state that has no keys
+            name = {"__end__": tr("result"), "__root__": tr("state")}.get(name, name)
         head = KeyRow(name, changed=changed, depth=len(path) - 1, id=path)
         head.key = "" if head.depth else name
         head.actions = self._actions(path, value, False)

@@ -3,10 +3,12 @@
 import sqlite3
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from studio.ui.debug.fields import UNSET, FormError
+from studio.ui.debug.fields import UNSET, AnyField, FormError
 from studio.ui.debug.forms import SchemaForm
 from tests.support.model_server import ModelServer, Reply
 
@@ -22,7 +24,8 @@ QUESTIONS = """
     def right(state):
         parts = {"size": {"type": "integer"}, "note": {"type": "string", "default": "none"}}
         schema = {"type": "object", "properties": parts, "required": ["size"]}
-        return {"right": interrupt({"question": "<b>Size?</b>", "unit": "cm"}, response_schema=schema)}
+        question = {"question": "<b>Size?</b>", "unit": "cm"}
+        return {"right": interrupt(question, response_schema=schema)}
 
     def join(state):
         return {"joined": [input("Your name? ")]}
@@ -133,10 +136,14 @@ def test_the_input_form_has_the_input_fields_and_stores_no_context_or_config(ui,
     run.pick("input")
     ui.press("F5")
     assert "never stored" in run.texts(ui.dialog())
-    run.submit("Apply", **secrets)
+    run.submit("Continue", **secrets)
     ui.until(lambda: len(run.lanes()) == 2 and run.status == "Finished")
     ui.press("F5")
     assert ui.dialog().inputs.value() == {"topic": "ab", "count": 2}
+    ui.click("As JSON")
+    run.submit("Run", **{"Input as JSON": '{"topic": "", "count": 1}'})
+    ui.press("F5")
+    assert ui.find("Input as JSON").text() == '{"topic": "", "count": 1}'
     ui.finish()
     for file in tmp_path.parent.rglob("*"):
         if file.is_file() and (tmp_path in file.parents or file.suffix == ".ini"):
@@ -250,3 +257,15 @@ def test_a_form_names_what_is_not_json(qtbot):
     form.focusProxy().editor.set_text("[1,")
     with pytest.raises(FormError, match="not JSON"):
         form.value()
+
+
+SINGLE = st.none() | st.booleans() | st.integers() | st.floats(-1e30, 1e30) | st.text()
+
+
+@given(st.recursive(SINGLE, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)))
+@example("one\r\ntwo")
+@example(["a\u2029b"])
+def test_a_value_comes_out_of_its_editor_exactly_as_it_went_in(qapp, value):
+    field = AnyField("Value")
+    field.set_value(value)
+    assert repr(field.value()) == repr(value)

@@ -67,6 +67,7 @@ REMOTE = """
 """
 FLAKY = """
     from pathlib import Path
+    from langchain_core.messages import AIMessage
     from langgraph.cache.memory import InMemoryCache
     from langgraph.types import CachePolicy, RetryPolicy
 
@@ -76,6 +77,7 @@ FLAKY = """
     class State(TypedDict, total=False):
         n: int
         big: str
+        said: Any
         many: list
 
     def flaky(state):
@@ -87,7 +89,7 @@ FLAKY = """
 
     def grow(state):
         many = [{"role": "user", "content": f"message {n}"} for n in range(5000)]
-        return {"big": "x" * 50_000_000, "many": many}
+        return {"big": "x" * 50_000_000, "said": AIMessage("y" * 9_000_000), "many": many}
 
     def make(size=1):
         builder = StateGraph(State)
@@ -236,6 +238,7 @@ def test_hand_written_code_loads_only_when_asked_and_shows_what_its_nodes_did(ui
     run.start()
     assert "typo" in run.mark("flaky").warning
     assert run.keys()["big",].value == "50.0 MB in all"
+    assert run.keys()["said",].value == "9.0 MB in all"
     assert [card.text for card in run.cards()][:30] == [f"message {n}" for n in range(4970, 5000)]
     assert max(len(row.text) for row in run.parts.state.feed.rows) < 1000
     run.pick("flaky")
@@ -245,3 +248,27 @@ def test_hand_written_code_loads_only_when_asked_and_shows_what_its_nodes_did(ui
     run.submit("Step through")
     ui.editor.bottom.show_tab("console")
     assert "Taken from the cache." in run.parts.console.text.toPlainText()
+
+
+def test_a_file_that_cannot_be_loaded_says_where_and_runs_once_it_is_saved_right(ui, run):
+    program = FLAKY.replace('Path("imported").touch()', "name = input()")
+    run.open_python(program)
+    run.press("F5")
+    assert "while it is being imported" in run.texts()
+    line = run.file.read_text().split("\n").index("name = input()") + 1
+    ui.click(f"agent.py, line {line}")
+    view = ui.editor.python.view
+    ui.until(lambda: view.textCursor().block().text() == "name = input()")
+
+    run.file.write_text(run.file.read_text().replace("input()", "''"))
+    run.start()
+    assert (run.status, run.values) == ("Finished", {"n": 1})
+
+
+def test_a_damaged_value_is_reported(ui, run):
+    run.open_toml(CHAIN.replace('"int"', '"list"').replace('state["n"] + 1', "[0] * 500"))
+    run.start()
+    with run.session.history.database() as database:
+        database.execute("DELETE FROM blobs")
+    run.open(ui.folder)
+    assert "It is damaged" in ui.until(lambda: ui.editor.notices.texts)[0]

@@ -114,8 +114,8 @@ def test_the_order_desk_is_approved_and_then_refused_on_another_branch(ui, run):
         lambda: replies.extend(c.text for c in run.cards() if c.edge == "accent")
     )
     ui.press("F5")
-    ui.dialog()
-    ui.type("Where is my order A123?\n")
+    assert ui.dialog().inputs.value()["messages"][0]["content"] == "Where is my order A123?"
+    ui.press("Return")
     ui.until(lambda: run.status == "Waiting for an answer")
     whole = run.values["messages"][-1]["content"]
     assert any(whole.startswith(reply) and reply != whole for reply in replies)

@@ -189,3 +189,65 @@ def test_floods_of_steps_and_printed_lines_are_painted_in_few_frames(ui, run):
     history.setFocus()
     ui.press("Down", "Down", "Return")
     assert run.values["n"] == 999
+
+
+def test_pause_holds_a_loop_and_an_error_breakpoint_holds_a_failure(ui, run):
+    run.open_toml(COUNTER.replace('print("tick", state["n"])', 'assert state["n"] >= 0'))
+    ui.press("F5")
+    dialog = ui.dialog()
+    ui.click("Options", dialog)
+    for name, text in (("Step limit", "999999"), ("n", "0"), ("limit", "999999\n")):
+        ui.fill(name, text, dialog)
+    ui.until(lambda: run.values.get("n"))
+    run.click("Pause")
+    held = run.values["n"]
+    assert run.marks()["tick"] == "paused"
+    run.click("Step")
+    assert run.values["n"] == held + 1
+
+    ui.press("Shift+F9")
+    choose(ui, "Pause", "On any error")
+    run.submit("Set")
+    run.start(n="-1")
+    assert run.marks()["tick"] == "failed"
+
+
+def test_the_tasks_of_an_entrypoint_are_stepped(ui, run):
+    run.open_python("""
+        from langgraph.func import entrypoint, task
+
+        @task
+        def double(n): return n * 2
+
+        @entrypoint()
+        def flow(n: int):
+            first = double(n).result()
+            return [first, interrupt("More?"), double(first).result()]
+    """)
+    run.start("Step through", Input="3")
+    assert run.marks()["flow"] in ("paused", "running")
+    run.press("F10")
+    ui.fill("Answer", "yes")
+    run.press("Return", "F5")
+    assert (run.status, run.values) == ("Finished", [6, "yes", 12])
+    assert "result" in [row.name for row in run.keys().values()]
+
+
+def test_a_node_that_jumps_does_not_light_its_edge_to_the_end(run):
+    run.open_python("""
+        from typing import Literal
+        from langgraph.types import Command
+
+        def sales(state) -> Command[Literal["support"]]: return Command(goto="support")
+        def support(state): return {}
+
+        builder = StateGraph(MessagesState)
+        builder.add_node(sales)
+        builder.add_node(support)
+        builder.add_edge(START, "sales")
+        builder.add_edge("sales", END)
+        builder.add_edge("support", END)
+        graph = builder.compile()
+    """)
+    run.start()
+    assert run.taken() == {("START", "sales"), ("sales", "support"), ("support", "END")}
