@@ -25,7 +25,10 @@ def document_commands(editor: Editor) -> list[Command]:
 
     def travel(step: Callable[[], None]) -> None:
         workspace.flush()
-        workspace.drafts.clear()
+        if workspace.drafts:  # the latest thing typed, and so the first to be undone
+            workspace.drafts.clear()
+            workspace.changed.emit([])
+            return
         step()
 
     def drawn() -> bool:
@@ -98,7 +101,7 @@ def document_commands(editor: Editor) -> list[Command]:
             "edit/undo",
             "Ctrl+Z",
             "arrow-arc-left",
-            lambda: bool(project.done),
+            lambda: bool(project.done or workspace.drafts),
         ),
         Command(
             "redo",

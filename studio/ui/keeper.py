@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import time
+from functools import partial
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from studio.documents import ChangedOnDiskError
+from studio.documents import ChangedOnDiskError, recovery
+from studio.documents.document import Contents
 from studio.target import TargetError
 from studio.ui.dialogs.base import ask
 from studio.ui.i18n import tr
@@ -61,11 +63,21 @@ class Keeper(QObject):
         self._shell.notices.dismiss("disk")
         self._update_status()
         self._workspace.saved.emit()
+        if self._workspace.drafts:
+            self._shell.notify(tr("Saved, without the text that a field refused."), "warning")
         return True
 
     async def may_close(self) -> bool:
         self._workspace.flush()
         self._discarding = False
+        if self._workspace.drafts and not await ask(
+            self._shell,
+            tr("Close without the text that was refused?"),
+            tr("A field holds text that could not be applied, and so cannot be saved:")
+            + f"\n\n{next(iter(self._workspace.drafts.values()))[:300]}",
+            {"close": tr("Close")},
+        ):
+            return False
         if not self._document.modified:
             return True
         answer = await ask(
@@ -99,23 +111,27 @@ class Keeper(QObject):
                 await asyncio.to_thread(self._document.prepare_recovery())
         except (OSError, TargetError) as error:
             text = tr("No recovery copy could be kept: {error}", error=error)
-            self._shell.notify(text, "warning", key="recovery")
+            self._shell.notify(text, "warning", key="copy")
 
     def _offer_recovery(self) -> None:
         when = None if self.unsaved else self._document.recovery_time()
-        if when is not None:
+        if when is not None and (copy := recovery.find(self._document.target)):
             self._shell.notify(
                 tr(
                     "Edits from {time} were never saved.",
                     time=time.strftime("%Y-%m-%d %H:%M", time.localtime(when)),
                 ),
                 "warning",
-                [(tr("Restore them"), self._recover), (tr("Discard"), self._discard)],
+                [
+                    (tr("Restore them"), partial(self._recover, copy.contents)),
+                    (tr("Discard"), self._discard),
+                ],
                 key="recovery",
             )
 
-    async def _recover(self) -> None:
-        self._document.recover()
+    async def _recover(self, contents: Contents) -> None:
+        # Read when they were offered, since an edit made meanwhile replaces the copy on disk.
+        self._document.replace_texts("Recover", contents)
 
     def _discard(self) -> None:
         self._document.discard_recovery()

@@ -21,6 +21,7 @@ from studio.model.kinds import Kinds, load_kinds
 from studio.target import AmbiguousTargetError, Target, TargetError
 from studio.ui import production, recent
 from studio.ui.app_commands import app_commands
+from studio.ui.collector import collect_here
 from studio.ui.editor import Editor
 from studio.ui.i18n import set_language, tr
 from studio.ui.page import Page
@@ -37,6 +38,7 @@ class Window(QMainWindow):
         theme.apply(recall("theme", "system"))
         set_language(recall("language", ""))
         super().__init__()
+        collect_here(self)
         self.closed = asyncio.Event()
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
@@ -188,6 +190,6 @@ async def _live(target: Target | str | None) -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
     window = Window()
     await window.start(target)
-    gc.freeze()  # what was imported stays, so a collection need not visit it in mid-gesture
+    gc.freeze()  # what was imported stays, so collections need not visit it
     sys.excepthook = window.report_fault
     await window.closed.wait()

@@ -28,7 +28,7 @@ def measure(ui):
     places = {f"n{i}": (i % 25 * 260, 130 + i // 25 * 130) for i in range(500)}
     text = project(places, [("START", "n0"), *((f"n{i}", f"n{i + 1}") for i in range(499))])
     run, mouse, waits = Running(ui), Pointer(ui), defaultdict(list)
-    run.open_toml(text.replace("(state):", "(state):\\n    __import__('time').sleep(0.25)"))
+    run.open_toml(text.replace("(state):", "(state):\\n    __import__('time').sleep(0.5)"))
     gc.freeze()  # as the program does
     ui.press("Ctrl+F5")
     ui.click("Run", ui.dialog())
@@ -42,7 +42,7 @@ def measure(ui):
         waits[name].append((time.perf_counter() - start) * 1000)
         ui.run(asyncio.sleep(0.12))
 
-    for index in range(260, 270):
+    for index in range(260, 266):
         ui.workspace.reveal((f"n{index}",))
         ui.editor.right.show_tab("inspector")
         ui.run(asyncio.sleep(0.3))

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import qasync
@@ -12,11 +14,20 @@ def no_spare_runner(monkeypatch):
     monkeypatch.setattr("studio.ui.debug.WARM_MS", 10**8, raising=False)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def usual_garbage_collection():
+    """A window takes collection over. Clear its remains away here, and not on some later thread."""
+    yield
+    gc.collect()
+    gc.enable()
+
+
 @pytest.fixture
 def loop(qapp):
     qapp.setQuitOnLastWindowClosed(False)
     with qasync.QEventLoop(qapp) as loop:
         asyncio.set_event_loop(loop)
+        loop.set_default_executor(ThreadPoolExecutor())
         yield loop
     asyncio.set_event_loop(None)
 

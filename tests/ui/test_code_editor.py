@@ -8,7 +8,9 @@ from tests.support.canvas import project
 def code(ui, mouse):
     ui.open(project({"a": (0, 130)}))
     mouse.click("a")
-    return ui.fill("Code", "")
+    field = ui.fill("Code", "")
+    ui.workspace.flush()
+    return field
 
 
 def test_indentation_follows_the_code(ui, code):

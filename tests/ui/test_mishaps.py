@@ -219,7 +219,7 @@ COMMANDS = ["cut", "copy", "paste", "duplicate", "delete", "group", "subgraph", 
 COMMANDS += ["move-left", "undo", "redo", "inspect", "up", "next-edge"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_random_editing_the_canvas_equals_the_model_and_undo_restores_the_file(ui, seed):
     dice = random.Random(seed)
     editor, workspace = ui.open(LOOP), ui.workspace

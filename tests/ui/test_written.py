@@ -68,6 +68,9 @@ def test_broken_code_is_kept_as_a_draft_until_it_is_put_right(ui, mouse, file):
     mouse.click("second")
     field = ui.find("Code")
     assert field.text().endswith("return {") and not ui.workspace.document.modified
+    ui.window.close()
+    ui.click("Cancel", ui.dialog())
+    ui.activate(ui.window)
     field.setFocus()
     ui.press("Ctrl+End")
     ui.type("}")

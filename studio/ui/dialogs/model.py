@@ -67,7 +67,9 @@ class _ModelDialog(Dialog):
         self._form, self._outcome = column(), column()
         offers = EntryList(tr("Providers"))
         offers.setFixedWidth(190)
-        offers.fill([Entry(offer.title, id, offer.kind.icon, "accent") for offer in self._offers])
+        offers.fill(
+            [Entry(offer.title, self.accept, offer.kind.icon, "accent") for offer in self._offers]
+        )
         offers.currentRowChanged.connect(lambda index: self._show(self._offers[index]))
         details = scrolling(frame(column(self._form, self._key_box, None, spacing=M)))
         details.setFixedHeight(330)

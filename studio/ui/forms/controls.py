@@ -107,11 +107,12 @@ class _Typed(FieldControl):
         self._pause = QTimer(singleShot=True, interval=_TYPING_MS)
         super().__init__(binding, field)
         self._pause.setParent(self)
+        self._sending = False
         self._kept: list[Any] = []
         """What the model made of the text that was last sent."""
         self._pause.timeout.connect(self._send)
         self.workspace.flush_requested.connect(self.flush)
-        self._draft = (binding.record, field.key) if binding.record is not None else id(self)
+        self._draft = binding.record, field.key
         if self._draft in self.workspace.drafts:
             self.set_text(self.workspace.drafts[self._draft])
             self._pause.start()
@@ -133,7 +134,7 @@ class _Typed(FieldControl):
             self._send()
 
     def refresh(self) -> None:
-        if self._pause.isActive() or self._draft in self.workspace.drafts:
+        if self._pause.isActive() or self._sending or self._draft in self.workspace.drafts:
             return
         # The document may tidy what it is given, which must not happen under the cursor.
         if self.hasFocus() and self._kept == [self.value]:
@@ -142,6 +143,7 @@ class _Typed(FieldControl):
         text = "" if self.value is None else str(self.value)
         if text != self.text() and not self._means(self.value):
             self.set_text(text)
+            self.refuse("")
 
     def _means(self, value: Any) -> bool:
         try:
@@ -154,14 +156,20 @@ class _Typed(FieldControl):
 
     def _send(self) -> None:
         self._pause.stop()
-        self.workspace.drafts[self._draft] = self.text()
+        self.workspace.drafts.pop(self._draft, None)
         try:
-            if self.commit(self.parse(self.text()), typing=True):
-                self._kept = [self.value]
-                del self.workspace.drafts[self._draft]
+            value = self.parse(self.text())
         except EditError as error:
-            del self.workspace.drafts[self._draft]
             self.refuse(str(error))
+            return
+        self._sending = True
+        kept = self.commit(value, typing=True)
+        self._sending = False
+        if kept:
+            self._kept = [self.value]
+        elif self.binding.record is not None:
+            self.workspace.drafts[self._draft] = self.text()
+            self._kept = []
 
 
 class LineControl(_Typed):

@@ -41,7 +41,7 @@ class Form(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        fields = shown(tuple(self.binding.fields()), self.binding.read())
+        fields = self._fields = shown(tuple(self.binding.fields()), self.binding.read())
         expanded = self._more.isChecked()
         self._more.setVisible(any(field.advanced for field in fields))
         self._more.setIcon(icon("caret-down" if expanded else "caret-right", "muted"))
@@ -62,7 +62,7 @@ class Form(QWidget):
 
     def go_to(self, key: str, line: int) -> FieldControl | None:
         """Focus a field; for `*`, the first."""
-        if any(field.key == key and field.advanced for field in self.binding.fields()):
+        if any(field.key == key and field.advanced for field in self._fields):
             self._more.setChecked(True)
             self.refresh()
         control = next(iter(self.controls.values()), None) if key == "*" else self.controls.get(key)
@@ -72,9 +72,7 @@ class Form(QWidget):
 
     def _show_problems(self) -> None:
         own = [p for p in self.binding.workspace.problems if p.record == self.binding.record]
-        hidden = {
-            field.key for field in self.binding.fields() if field.advanced
-        } - self.controls.keys()
+        hidden = {field.key for field in self._fields if field.advanced} - self.controls.keys()
         if not self._more.isChecked() and any(problem.field in hidden for problem in own):
             self._more.setChecked(True)
             self.refresh()

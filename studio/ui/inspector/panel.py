@@ -15,6 +15,7 @@ from studio.ui.forms.inputs import Choice
 from studio.ui.i18n import tr
 from studio.ui.inspector import pages
 from studio.ui.inspector.flow import Flow
+from studio.ui.looks import SOURCE_KIND
 from studio.ui.shell import Shell
 from studio.ui.theme import L, M
 from studio.ui.widgets import Part, column, frame, scrolling
@@ -80,11 +81,12 @@ class Inspector(QWidget):
         workspace, record = self._workspace, self._subject()
         shape: list[object] = [workspace.graph, workspace.selection]
         if record:
+            kind = getattr(record, "kind", "")
             shape += [
                 record.id,
                 record.locked,
-                getattr(record, "kind", ""),
-                "code" in record.settings,
+                kind,
+                kind == SOURCE_KIND and "code" in record.settings,
             ]
         if isinstance(record, Edge):
             shape += [record.sources, record.target, record.router]

@@ -1,0 +1,61 @@
+"""Cut, copy, paste and duplicate."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from studio.model import clipboard, edits
+from studio.model.records import Node, Note, Point
+from studio.ui.canvas.canvas import Canvas
+from studio.ui.canvas.geometry import Box
+
+_MIME = "application/x-sgstudio-parts"
+
+
+def copyable(canvas: Canvas) -> list[Node | Note]:
+    workspace = canvas.workspace
+    if not (notes := workspace.selected(Note)):
+        return [*workspace.selected(Node)]
+    cards, carried = canvas.carried()
+    notes = [note for note in workspace.graph.all(Note) if note.id in carried]
+    return [*(card.node for card in cards if card.node), *notes]
+
+
+def _copied(canvas: Canvas) -> str:
+    workspace = canvas.workspace
+    return clipboard.copy(workspace.project, workspace.kinds, workspace.graph, copyable(canvas))
+
+
+def copy(canvas: Canvas) -> None:
+    data = QMimeData()
+    data.setData(_MIME, _copied(canvas).encode())
+    QApplication.clipboard().setMimeData(data)
+
+
+def cut(canvas: Canvas) -> None:
+    copy(canvas)
+    with canvas.workspace.editing("Cut"):
+        edits.remove(canvas.workspace.project, canvas.workspace.graph, copyable(canvas))
+
+
+def paste(canvas: Canvas) -> None:
+    data = QApplication.clipboard().mimeData()
+    text = bytes(data.data(_MIME).data()).decode(errors="replace") if data else ""
+    _put(canvas, text, canvas.spot())
+
+
+def duplicate(canvas: Canvas) -> None:
+    box = Box.around(box for part in copyable(canvas) if (box := canvas.scene.box_of(part.id)))
+    _put(canvas, _copied(canvas), (box.x + box.width + 40, box.y))
+
+
+def _put(canvas: Canvas, text: str, at: Point) -> None:
+    workspace = canvas.workspace
+    added: list[Node | Note] = []
+    with workspace.editing("Paste"):
+        added = clipboard.paste(
+            workspace.project, workspace.graph, text, canvas.scene.free_place(at, (40, 40))
+        )
+    workspace.select(part.id for part in added)
+    canvas.reveal_selection()
