@@ -39,11 +39,11 @@ class Target:
 
     @property
     def is_project(self) -> bool:
-        return self.file.suffix == ".toml"
+        return self.file.suffix.lower() == ".toml"
 
     @property
     def is_shared_run(self) -> bool:
-        return self.file.suffix == RUN_SUFFIX
+        return self.file.suffix.lower() == RUN_SUFFIX
 
     @property
     def data_folder(self) -> Path:
@@ -53,7 +53,7 @@ class Target:
 
 def find_target(text: str | Path, graph: str | None = None) -> Target:
     """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
-    if "://" in str(text):  # and a URL may hold a password, so it is not repeated
+    if is_url(text):  # and a URL may hold a password, so it is not repeated
         raise TargetError("This needs a project or a Python file, not a URL.")
     named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
     path = Path(named[1] if named else text).expanduser().resolve()
@@ -67,13 +67,17 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         path = found[0]
     if not path.is_file():
         raise TargetError(f"There is no file or folder {named[1] if named else text}.")
-    if path.suffix in (".toml", RUN_SUFFIX):
+    if path.suffix.lower() in (".toml", RUN_SUFFIX):
         return Target(path, path.parent)
-    if path.suffix == ".json":
+    if path.suffix.lower() == ".json":
         return _from_config(path, graph)
-    if path.suffix == ".py":
+    if path.suffix.lower() == ".py":
         return Target(path, _project_folder(path), named[2].strip() if named else graph or "")
     raise TargetError(f"{path.name} is not a {PROJECT_FILE}, a {CONFIG_FILE} or a Python file.")
+
+
+def is_url(text: str | Path) -> bool:
+    return bool(re.match(r"\s*[\w+]+://", str(text)))
 
 
 def package_root(file: Path) -> Path:

@@ -48,8 +48,8 @@ def address_of(text: str | Path, graph: str | None = None) -> Address | None:
     """`None` if the text is neither a URL nor a SQLite file."""
     text = str(text).strip()
     scheme, is_url, rest = text.partition("://")
-    if not is_url:
-        if re.search(r"\b(password|dbname) *=", text):
+    if not (is_url and re.fullmatch(r"[\w+]+", scheme)):
+        if re.match(r"(host|hostaddr|port|user|password|dbname|service) *=", text):
             raise Refused("Write the database as a URL: postgresql://USER@HOST:PORT/NAME.")
         return Address("sqlite", _full(text)) if _is_sqlite(Path(text).expanduser()) else None
     scheme = scheme.lower().partition("+")[0]  # SQLAlchemy's URLs name a driver there
@@ -95,9 +95,9 @@ def _full(path: str) -> str:
 
 
 def _is_sqlite(file: Path) -> bool:
-    if file.suffix.lower() in _SQLITE_ENDINGS:
-        return True
     try:
+        if file.suffix.lower() in _SQLITE_ENDINGS:
+            return not file.is_dir()
         if not file.is_file():
             return False
         with file.open("rb") as data:

@@ -51,4 +51,6 @@ def test_only_loopback_and_https_count_as_private():
 
 
 def test_a_project_is_not_an_address(tmp_path):
-    assert address_of(tmp_path) is address_of("agent.py:graph") is None
+    (tmp_path / "shop.db").mkdir()
+    for text in (tmp_path / "shop.db", "a.py:graph", 'a.py:make("http://b", password="c")'):
+        assert address_of(text) is None

@@ -23,7 +23,7 @@ from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused, StateEdit
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger
-from tests.support.outside import COMPARED, PASSWORD, PROGRAMS, free_port, outline
+from tests.support.outside import COMPARED, PASSWORD, PROGRAMS, free_port, multiply, outline
 
 SHAPES_FILE = PROGRAMS / "shapes.py"
 spec = importlib.util.spec_from_file_location("outside_shapes", SHAPES_FILE)
@@ -348,3 +348,12 @@ def test_a_deployed_projects_own_classes_come_back_as_themselves(tmp_path, file,
     assert sgstudio("copy", file, tmp_path, "--thread", "t", "--json").json == {"thread": "t"}
     result = sgstudio("resume", tmp_path, "--thread", "t", "--json").json
     assert (result["status"], result["values"]["total"], result["warnings"]) == ("done", 15, [])
+
+
+def test_ten_thousand_threads_are_listed_a_page_at_a_time(file):
+    with SqliteSaver.from_conn_string(str(file)) as saver:
+        invoke(compiled("goto", saver), {}, config("t"))
+        with saver.conn:
+            multiply(saver.conn.execute, ["checkpoints", "writes"], "t", 9_999)
+    last = sgstudio("threads", file, "--limit", 3, "--page", 3333, "--json").json
+    assert [one["id"] for one in last] == ["customer-9997", "customer-9998", "customer-9999"]

@@ -232,3 +232,13 @@ def outline(thread):
 
 def filled(values):
     return {key: value for key, value in values.items() if value != []}
+
+
+def multiply(query, tables, thread, count):
+    """Give a LangGraph database `count` copies of a thread, named customer-1 and so on."""
+    numbers = f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
+    for table in tables:
+        columns = [column[0] for column in query(f"SELECT * FROM {table} LIMIT 0").description]
+        rest = ", ".join(columns[1:])
+        copies = f"SELECT 'customer-' || i, {rest} FROM {table}, n WHERE thread_id = '{thread}'"
+        query(f"{numbers} INSERT INTO {table} {copies}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio.target import Target
+from studio.target import Target, is_url
 from studio.ui.commands import Command
 from studio.ui.i18n import tr
 
@@ -31,4 +31,5 @@ def is_outside(named: Target | Path | str) -> bool:
     """Whether it names a database or a server. Asked at every start, so it imports nothing."""
     if isinstance(named, Target):
         return hasattr(named, "address")
-    return "://" in str(named) or str(named).lower().endswith((".sqlite", ".sqlite3", ".db"))
+    is_database = str(named).lower().endswith((".sqlite", ".sqlite3", ".db"))
+    return is_url(named) or (is_database and not Path(named).is_dir())

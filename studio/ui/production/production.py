@@ -15,14 +15,15 @@ from studio.debugger.outside.copying import copy_thread
 from studio.debugger.outside.session import OutsideSession, newest_branch
 from studio.debugger.outside.source import OutsideThread, Source
 from studio.documents import locate, open_document
-from studio.protocol.events import Event, RunEnded
+from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui import recent
 from studio.ui.commands import Command
+from studio.ui.debug.attention import Attention
 from studio.ui.dialogs.base import choose_path
 from studio.ui.i18n import tr
 from studio.ui.production import blocking
 from studio.ui.production.thread_list import ThreadList
-from studio.ui.widgets import button
+from studio.ui.widgets import button, tip
 
 if TYPE_CHECKING:
     from studio.ui.editor import Editor
@@ -123,7 +124,11 @@ class Production(QObject):
 
     def _heard(self, events: list[Event]) -> None:
         lost = self._outside and self._outside.lost
-        if self.threads and not lost and any(isinstance(event, RunEnded) for event in events):
+        if (
+            self.threads
+            and not lost
+            and any(isinstance(event, RunStarted | RunEnded) for event in events)
+        ):
             self.threads.read()
 
     def _listed(self, threads: list[ThreadInfo]) -> None:
@@ -173,7 +178,11 @@ class Production(QObject):
             reasons |= blocking.on_server(view)
         elif isinstance(view.session.thread, OutsideThread):
             reasons |= blocking.in_database(view)
-        self._editor.commands.block(reasons)
+        if reasons != self._editor.commands.blocked:
+            self._editor.commands.block(reasons)
+            for cards in self._editor.findChildren(Attention):
+                cards.setEnabled("run.go" not in reasons)
+                cards.setToolTip(tip(reasons.get("run.go", "")))
 
     async def _copy_thread(self) -> None:
         editor, source, thread = self._editor, self.source, self._view.session.thread

@@ -7,8 +7,9 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from studio.debugger.history import ThreadInfo
 from studio.debugger.outside.source import Source
@@ -18,9 +19,22 @@ from studio.ui.i18n import tr
 from studio.ui.lists import Entry, EntryList, SearchBox
 from studio.ui.notices import banner
 from studio.ui.page import Page
-from studio.ui.widgets import ElidedLabel, Glyph, button, clear, column, label, row, tip
+from studio.ui.theme import S, color, font
+from studio.ui.widgets import (
+    ElidedLabel,
+    Glyph,
+    button,
+    clear,
+    column,
+    draw_text,
+    draw_tile,
+    label,
+    row,
+    tip,
+)
 
 PAGE = 50
+_Index = QModelIndex | QPersistentModelIndex
 Act = Callable[[], Coroutine[Any, Any, None]]
 
 
@@ -46,6 +60,7 @@ class ThreadList(QWidget):
         head.setStretch(1, 1)
         head.addWidget(button(shut, partial(page.call, close), "icon", "x"))
         self.entries = EntryList(tr("Threads"))
+        self.entries.setItemDelegate(_TwoLines(self.entries))
         self.entries.currentRowChanged.connect(self._moved)
         self.search = SearchBox(
             tr("A thread’s id") if is_server else tr("Search ids"), self.entries
@@ -113,6 +128,29 @@ class ThreadList(QWidget):
 def _entry(info: ThreadInfo) -> Entry:
     looks = {"running": ("play-circle", "accent"), "": ("question", "muted")}
     glyph, token = looks.get(info.status) or look(info)
-    detail = when(info.updated) if info.updated else ""
-    about = "\n".join(filter(None, (info.name, info.id, detail)))
+    parts = [when(info.updated) if info.updated else "", info.id if info.name else ""]
+    detail, about = " · ".join(filter(None, parts)), f"{info.name}\n{info.id}".strip()
     return Entry(info.name or info.id, lambda: None, glyph, token, detail, about, info.id)
+
+
+class _TwoLines(QStyledItemDelegate):
+    """Many threads begin with the same words, so the time and the id always show."""
+
+    def __init__(self, view: EntryList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        return QSize(100, 44)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        entry, box = self._view.entries[index.row()], QRectF(option.rect)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        selected = option.state & QStyle.StateFlag.State_Selected
+        if selected or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(color("selection" if selected else "hover"))
+            painter.drawRoundedRect(box, 6, 6)
+        draw_tile(painter, entry.glyph, QRectF(box.left() + 5, box.top() + 10, 24, 24), entry.token)
+        draw_text(painter, box.adjusted(38, 4, -S, -22), entry.title, font(), color("text"))
+        draw_text(painter, box.adjusted(38, 22, -S, -5), entry.detail, font(11), color("muted"))
