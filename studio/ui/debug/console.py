@@ -19,9 +19,9 @@ from studio.ui.theme import XS, S, color, mono_font, theme
 from studio.ui.widgets import EmptyState, button, column, frame, row, styled
 
 _LINES = 5000
-_AT_ONCE = 40_000
+_AT_ONCE = 20_000
 """Characters written in one go. Of a flood, only the end is written until it is over."""
-_BLOCKS_AT_ONCE = 150
+_BLOCKS_AT_ONCE = 100
 _PAUSE_MS = 100
 
 
@@ -71,7 +71,7 @@ class ConsolePanel(Panel):
     def _hear(self, events: list[Event]) -> None:
         latest = islice(filter(None, map(self._entry, reversed(events))), _LINES)
         for entry in reversed(list(latest)):
-            self._entries.append(entry._replace(text=entry.text[-_AT_ONCE:]))
+            self._entries.append(entry._replace(text=entry.text[-10 * _AT_ONCE :]))
             self._unwritten += 1
             self._count += 1
             if entry.node and entry.node not in self._nodes:
@@ -136,13 +136,14 @@ class ConsolePanel(Panel):
     def _tail(self, entries: list[Entry]) -> list[Entry]:
         groups = groupby(entries, key=lambda entry: (entry.node, entry.token))
         joined = [Entry(*key, "".join(entry.text for entry in group)) for key, group in groups]
-        scale = 1 if self.view.busy else 5
-        kept, room = [], _AT_ONCE * scale
+        scale = 1 if self.view.busy else 10
+        kept, room, lines = [], _AT_ONCE * scale, _LINES * scale // 10
         for entry in reversed(joined[-_BLOCKS_AT_ONCE * scale :]):
-            if room > 0:
-                kept.append(entry._replace(text=entry.text[-room:]))
-                room -= len(entry.text)
-        self._skipped |= self.view.busy and (room < 0 or len(kept) < len(joined))
+            if room > 0 and lines > 0:
+                tail = entry.text[-room:].split("\n")[-lines - 1 :]
+                kept.append(entry._replace(text="\n".join(tail)))
+                room, lines = room - len(entry.text), lines - entry.text.count("\n")
+        self._skipped |= self.view.busy and (min(room, lines) < 0 or len(kept) < len(joined))
         return kept[::-1]
 
     def _append(self, entries: list[Entry]) -> None:
