@@ -136,7 +136,8 @@ class Retrieve(NodeKind):
         else:
             arguments = f"{folder}, {self._embeddings(part, code)}, {literal(part['min_score'])}"
             code.add(f"{name} = {helper(code, 'vector_search', 'VectorSearch')}({arguments})")
-        found = f"{name}.search({code.prompt(part['query'])}, {part['limit']})"
+        retriever = f"{helper(code, 'passages', 'Passages')}(index={name}, limit={part['limit']})"
+        found = f"{retriever}.find({code.prompt(part['query'])})"
         return function(part, code, [f"return {update({part['output']: found})}"])
 
     def _embeddings(self, part: Part, code: Code) -> str:

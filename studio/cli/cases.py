@@ -15,9 +15,9 @@ from studio.cli.graphs import open_target
 from studio.cli.runs import drive
 from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
+from studio.documents import locate
 from studio.protocol.events import Failure
 from studio.protocol.requests import Refusal, Refused
-from studio.target import find_target
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
@@ -67,6 +67,10 @@ def test(
     """Run cases. Exit 1 if one fails."""
 
     async def act(driver: Driver) -> int:
+        from studio.debugger.program import Program
+
+        # The runner imports the model's library while this process reads the cases.
+        driver.session.runners.warm(Program(driver.session.target), trusted=True)
         from studio.compiler import CompileError
         from studio.evals.keeping import SavedCases
         from studio.evals.running import Evaluator, Plan
@@ -207,7 +211,7 @@ def cases(
     from studio.protocol.packing import to_json
 
     with stored(target, graph) as history:
-        saved = SavedCases(open_target(find_target(target, graph)), history)
+        saved = SavedCases(open_target(locate(target, graph)), history)
         if file:
             shown = saved.add(saved.read(file))
         elif thread:

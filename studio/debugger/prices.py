@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from studio.protocol.calls import CallEnded, CallStarted
+
+if TYPE_CHECKING:
+    from genai_prices.types import PriceCalculation
 
 _MAKERS = ("openai", "anthropic", "google", "x-ai")
 _OPEN_WEIGHTS = ("-oss", "gemma", "llama")
@@ -18,33 +22,43 @@ def cost_of(started: CallStarted, ended: CallEnded) -> float | None:
     """In US dollars; `None` if it is not known. The first call takes about a second."""
     if ended.usage is None:
         return None
-    import genai_prices
+    found = _listed((ended.model, started.name), started.provider, started.address)
+    if found is None:
+        return None
+    from genai_prices import Usage
 
-    usage = genai_prices.Usage(
+    usage = Usage(
         input_tokens=ended.usage.input,
         output_tokens=ended.usage.output,
         cache_read_tokens=ended.usage.cache_read,
         cache_write_tokens=ended.usage.cache_write,
     )
     when = datetime.fromtimestamp(started.time, UTC)
+    try:
+        price = found.model.calc_price(usage, found.provider, genai_request_timestamp=when)
+    except ValueError:  # the counts contradict each other
+        return None
+    return float(price.total_price)
 
-    def price(**where: Any) -> Any:
-        for name in filter(None, (ended.model, started.name)):
+
+@functools.lru_cache(256)
+def _listed(names: tuple[str, ...], provider: str, address: str) -> PriceCalculation | None:
+    from genai_prices import Usage, calc_price
+
+    def find(**where: Any) -> PriceCalculation | None:
+        for name in filter(None, names):
             with contextlib.suppress(LookupError, ValueError):
-                return genai_prices.calc_price(usage, name, genai_request_timestamp=when, **where)
+                return calc_price(Usage(input_tokens=1, output_tokens=1), name, **where)
         return None
 
-    if not started.address:
-        provider = _PROVIDERS.get(started.provider, started.provider)
-        found = price(provider_id=provider) if provider else None
-    elif (found := price(provider_api_url=started.address)) is None:
-        # Behind an unknown address, only a model that nobody else can serve has a known price.
-        found = price()
-        if found and (
-            found.provider.id not in _MAKERS or any(w in found.model.id for w in _OPEN_WEIGHTS)
-        ):
-            return None
-    return float(found.total_price) if found else None
+    if not address:
+        return find(provider_id=_PROVIDERS.get(provider, provider)) if provider else None
+    if found := find(provider_api_url=address):
+        return found
+    # Behind an unknown address, only a model that nobody else can serve has a known price.
+    if (found := find()) and found.provider.id in _MAKERS:
+        return None if any(word in found.model.id for word in _OPEN_WEIGHTS) else found
+    return None
 
 
 def warm() -> None:

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections import Counter
+import os
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 from typing import Any
 
 from studio.debugger.program import Program
 from studio.debugger.runners import Lease, Runners
+
+_WORKERS = 16
+"""How many cases at once keep one process busy, if a model takes 100 ms."""
+_PROCESSES = 4
 
 
 class Bench:
@@ -17,15 +22,18 @@ class Bench:
 
     def __init__(self, runners: Runners) -> None:
         self._runners = runners
-        self._leases: dict[tuple[int, str], Lease] = {}
+        self._leases: dict[tuple[int, str, int], Lease] = {}
         self._all: list[Lease] = []
         self._users: Counter[int] = Counter()
-        self._loading = asyncio.Lock()
+        self._loading: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @contextlib.asynccontextmanager
-    async def lease(self, program: Program, config: dict[str, Any] | None) -> AsyncIterator[Lease]:
-        key = id(program), repr(config) if self._is_factory(program, config) else ""
-        async with self._loading:
+    async def lease(
+        self, program: Program, config: dict[str, Any] | None, worker: int = 0
+    ) -> AsyncIterator[Lease]:
+        lane = worker // _WORKERS % min(os.cpu_count() or 1, _PROCESSES)
+        key = id(program), repr(config) if self._is_factory(program, config) else "", lane
+        async with self._loading[key]:
             if (lease := self._leases.get(key)) is None or not lease.runner.alive:
                 self._all.append(lease := self._runners.new_lease(program))
                 await lease.load(program, config or {})

@@ -17,11 +17,10 @@ _ALSO = {
     "expected": "exact",
     "expected_output": "exact",
     "regex": "pattern",
-    "note": "notes",
-    "comment": "notes",
-    "comments": "notes",
+    **dict.fromkeys(["note", "comment", "comments", "remark", "remarks", "description"], "notes"),
 }
 _WITH_KEY = ("input", "exact", "contains", "pattern", "judge")
+_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum(me)?|gesamt|合计|总计", re.IGNORECASE)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Role = tuple[str, str]
@@ -37,7 +36,7 @@ class Columns:
     def role(self, heading: str) -> Role | None:
         first, dot, key = heading.strip().partition(".")
         word = _plain(first)
-        word = _ALSO.get(word, word)
+        word = word if self._key(heading) and word in _ALSO else _ALSO.get(word, word)
         if dot:
             return (word, self._key(key) or key.strip()) if word in _WITH_KEY else None
         if word in (*_PARTS, *KINDS):
@@ -65,12 +64,15 @@ class Columns:
         for heading, value in cells:
             part, key = self.role(heading) or ("", "")
             if part == "input" and key:
-                inputs[key] = self._typed(key, value) if as_text else value
+                spelt = isinstance(value, str) and self.keys.get(key) in ("int", "float", "bool")
+                inputs[key] = self._typed(key, value) if as_text or spelt else value
             elif part in KINDS and value is not None:
                 expect.append(Expectation(part, self._expected(part, key, value, as_text), key))
             elif part and (value is not None or part == "input"):
                 parts[part] = _part(part, value) if as_text else value
         expect += map(Expectation.of, _listed(parts.get("expect", [])))
+        if as_text and not expect and _TOTAL.fullmatch(cells[0][1] if cells else ""):
+            raise CaseError(f"“{cells[0][1]}” looks like a sum, not a case. Remove the row")
         for name in ("context", "config"):
             if not isinstance(parts.get(name, {}), dict):
                 raise CaseError(f"“{name}” must be a JSON object")
@@ -136,7 +138,7 @@ class Columns:
                 f"“{text}” in “{key}” could be a fraction or thousands. "
                 "Write thousands with no separator, or a fraction with a fourth decimal"
             )
-        plain = text.replace(",", ".").replace("−", "-")
+        plain = re.sub(r"(?<=\d)\s(?=\d{3})", "", text).replace(",", ".").replace("−", "-")
         if re.fullmatch(r"[-+]?\d+", plain):
             return int(plain)
         if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", plain):

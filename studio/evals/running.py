@@ -111,8 +111,8 @@ class Evaluator:
         try:
             async with asyncio.TaskGroup() as scoring:
                 async with asyncio.TaskGroup() as workers:
-                    for _ in range(min(self._plan.concurrency, len(self._jobs))):
-                        workers.create_task(self._work_on(jobs, scoring, struck))
+                    for worker in range(min(self._plan.concurrency, len(self._jobs))):
+                        workers.create_task(self._work_on(jobs, scoring, struck, worker))
                 # A runner died. Each of its cases runs alone, so that only the cause fails.
                 await self._work_on(iter(struck), scoring, None)
         except ExceptionGroup as group:
@@ -136,12 +136,18 @@ class Evaluator:
         self._keyless = replace(self._program, stand_ins=frozenset(keys))
 
     async def _work_on(
-        self, jobs: Iterator[Job], scoring: asyncio.TaskGroup, struck: list[Job] | None
+        self,
+        jobs: Iterator[Job],
+        scoring: asyncio.TaskGroup,
+        struck: list[Job] | None,
+        worker: int = 0,
     ) -> None:
         for case, result in jobs:
             recording = self._recordings.get(case.recording) if case.recording else None
             program = self._keyless if recording else self._program
-            async with self._bench.lease(program, case.config or self._options.config) as lease:
+            async with self._bench.lease(
+                program, case.config or self._options.config, worker
+            ) as lease:
                 if not self.evaluation.version:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash

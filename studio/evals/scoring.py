@@ -6,7 +6,6 @@ import asyncio
 from dataclasses import replace
 from functools import cache
 
-from studio.compiler import CompileError, compile_part
 from studio.debugger import positions, prices
 from studio.debugger.program import Program
 from studio.debugger.replay import divergence
@@ -89,6 +88,8 @@ class Scorer:
             maker = f"import langchain.chat_models as chat\npart = chat.init_chat_model({model!r})"
             named = f"part = {model}" if model.isidentifier() else maker
             return document.program(), named if model else ""
+        from studio.compiler import CompileError, compile_part
+
         project = document.project
         profiles = project.resources("models")
         if (

@@ -27,6 +27,7 @@ class Journal:
         self.thread = thread
         self.broken: sqlite3.Error | None = None
         self._write = pipe.write if pipe else lambda frames: None
+        self._heard = pipe is not None
         self._count = count
         self._closed = False
         self._events: list[tuple[str, int, bytes]] = []
@@ -39,8 +40,8 @@ class Journal:
 
     @property
     def is_ahead(self) -> bool:
-        """It holds values that are not on disk yet."""
-        return bool(self._blobs)
+        """It holds values that are not on disk yet, and the editor is listening."""
+        return self._heard and bool(self._blobs)
 
     def add(self, event: Event) -> None:
         data = wire.encode(event)

@@ -68,6 +68,7 @@ def test_cells_take_the_types_of_their_keys(read):
         ("input,exact\nHello, world,x", "line 2: “x” stands in a column with no heading"),
         ("input,exact\na,b\nTotal: 1", "line 3: “Total: 1” has 1 of the header's 2 cells"),
         ("input,exact\n,b", "line 2: this case has no input"),
+        ("name,days,exact\na,1,x\nTotal,1,", "line 3: “Total” looks like a sum"),
         ("input,Input\na,b", "two headings give “input”"),
         ('input,exact\n"a,b\nc,d', "line 2: unexpected end of data"),
         ("price;exact\n1.234;b", "“1.234” in “price” could be a fraction or thousands"),

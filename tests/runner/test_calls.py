@@ -2,7 +2,9 @@
 
 import os
 import socket
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
@@ -267,3 +269,37 @@ def test_a_thread_that_was_not_recorded_is_refused(calling):
         calling.run("ask", server, record=False)
     with pytest.raises(Refused, match="was not recorded"):
         calling.replay()
+
+
+def test_langsmith_is_told_only_if_the_user_turns_it_on(tmp_path, monkeypatch):
+    for name in ("LANGSMITH_TRACING", "LANGCHAIN_TRACING_V2"):
+        monkeypatch.delenv(name)
+    uploads = []
+
+    class Smith(BaseHTTPRequestHandler):
+        def do_GET(self):
+            uploads.append(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            self.send_response(200)
+            self.send_header("Content-Length", "2")
+            self.end_headers()
+            self.wfile.write(b"{}")
+
+        do_POST = do_PATCH = do_GET
+
+    calling = Calling(tmp_path, os.environ.get("SGSTUDIO_TEST_PYTHON"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Smith) as smith, ModelServer() as server:
+        threading.Thread(target=smith.serve_forever, args=[0.01], daemon=True).start()
+        settings = f"LANGSMITH_ENDPOINT=http://127.0.0.1:{smith.server_port}\n"
+        settings += "LANGSMITH_API_KEY=smith-key\n"
+        try:
+            (tmp_path / ".env").write_text(settings)
+            calling.run("ask", server)
+            assert uploads == []
+            (tmp_path / ".env").write_text(f"{settings}LANGSMITH_TRACING=true\n")
+            live = calling.run("ask", server)
+            live.until(lambda: any(uploads))
+            assert [call.kind for call in calling.trace().calls] == ["model"]
+            assert (calling.replay().unused(), calling.again.values) == (0, live.values)
+        finally:
+            calling.shut()
+            smith.shutdown()

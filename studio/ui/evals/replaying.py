@@ -62,7 +62,9 @@ class Replaying(QObject):
                 "run/replay",
                 checked=lambda: session.options.record,
             ),
-            Command("run.budget", tr("Budget…"), self._edit_budget, "run/setup", icon="coins"),
+            Command(
+                "run.budget", tr("Budget…"), self._edit_budget, "run/setup", icon="currency-dollar"
+            ),
         )
 
     async def replay(self) -> None:

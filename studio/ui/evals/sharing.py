@@ -52,7 +52,7 @@ def only_look(view: RunView) -> None:
         shell.left.setVisible(had_palette)  # the layout is remembered for the next document
 
     shell.left.hide()
-    shell.close_hooks.insert(0, leave)
+    shell.close_hooks.append(leave)
     shell.top_middle.addWidget(label(tr("A saved run, without its code"), "muted"))
     for region, tabs in (
         (shell.middle, ["python"]),
