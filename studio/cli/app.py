@@ -14,10 +14,11 @@ import typer
 from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
 from studio.cli.arguments import GraphName
 from studio.debugger.outside.target import outside_target
+from studio.documents import locate
 from studio.protocol.addresses import without_passwords
 from studio.protocol.database import StorageError
 from studio.protocol.requests import Refused
-from studio.target import TargetError, find_target
+from studio.target import TargetError
 
 WRONG_CALL = 2
 INTERRUPTED = 130
@@ -32,7 +33,7 @@ def open_editor(
 
     if target and (outside := outside_target(target, graph)):
         return app.main(outside)
-    return app.main(find_target(target, graph) if target and graph else target)
+    return app.main(locate(target, graph) if target and graph else target)
 
 
 def _version(wanted: bool) -> None:

@@ -10,8 +10,8 @@ from typer import Argument
 
 from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
 from studio.debugger.outside.target import outside_target
+from studio.documents import locate
 from studio.protocol.requests import Refused
-from studio.target import find_target
 
 
 def copy(
@@ -35,7 +35,7 @@ def copy(
 
     if not (origin := outside_target(database)):
         raise Refused("DATABASE must be a SQLite file or a postgresql:// URL.")
-    found = find_target(target, graph)
+    found = locate(target, graph)
     try:
         program = open_target(found).program() if found.is_project else Program(found)
     except CompileError as error:

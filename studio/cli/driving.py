@@ -60,7 +60,8 @@ class Driver:
         return self.report.result(detail)
 
     def only_question(self) -> str:
-        questions = moment.questions if (moment := self.session.moment) else []
+        moment = self.session.moment
+        questions = (moment.questions or list(moment.answered.values())) if moment else []
         if not questions:
             raise Refused("No question is waiting on this thread. Resume it without --answer.")
         if len(questions) > 1:

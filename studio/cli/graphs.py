@@ -10,8 +10,9 @@ from typer import Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
 from studio.debugger.outside.target import OutsideTarget, outside_target
+from studio.documents import locate
 from studio.protocol.requests import Refused
-from studio.target import Target, find_target
+from studio.target import Target
 
 if TYPE_CHECKING:
     from studio.checks import Problem
@@ -27,7 +28,7 @@ def open_target(target: Target) -> Document:
 
 def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) -> int:
     """List problems. Exit 1 if one is an error."""
-    document = open_target(find_target(target, graph))
+    document = open_target(locate(target, graph))
     problems = document.problems()
     if as_json:
         print(json.dumps([_problem_data(problem) for problem in problems], ensure_ascii=False))
@@ -78,7 +79,7 @@ def graph(
     ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
     outside = outside_target(target, graph)
-    document = _served(outside) if outside else open_target(find_target(target, graph))
+    document = _served(outside) if outside else open_target(locate(target, graph))
     root = document.project.root
     try:
         if chosen in ("svg", "png"):
@@ -148,7 +149,7 @@ def export(
     from studio.compiler import CompileError
     from studio.compiler.export import ExportError, export_project
 
-    found = find_target(target)
+    found = locate(target)
     if not found.is_project:
         raise Refused(f"{found.file.name} is plain Python already. Only drawn projects export.")
     document = open_target(found)

@@ -20,9 +20,9 @@ from studio.cli.arguments import (
     runs_graph,
 )
 from studio.debugger.outside.target import outside_target
+from studio.documents import locate
 from studio.protocol.paths import parse_path
 from studio.protocol.requests import Refused, StateEdit
-from studio.target import find_target
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
@@ -40,7 +40,7 @@ def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]
         from studio.cli import attached
 
         return attached.drive(outside, how, act)
-    found, options = find_target(target, how.graph), how.options()
+    found, options = locate(target, how.graph), how.options()
     python = shutil.which(how.python) if how.python else find_python(found)
     if python is None:
         raise Refused(f"--python {how.python} is not a program that can be run.")

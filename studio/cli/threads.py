@@ -13,9 +13,9 @@ from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
 from studio.debugger.outside.target import outside_target
+from studio.documents import locate
 from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused
-from studio.target import find_target
 
 if TYPE_CHECKING:
     from studio.debugger.history import History
@@ -34,7 +34,7 @@ def stored(target: str, graph: str | None) -> Iterator[History]:
 
         history: History = Browsed(outside)
     else:
-        history = History(find_target(target, graph))
+        history = History(locate(target, graph))
     with contextlib.closing(history):
         yield history
 

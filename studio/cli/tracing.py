@@ -11,9 +11,10 @@ from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, ru
 from studio.cli.graphs import open_target
 from studio.cli.runs import drive
 from studio.cli.threads import stored
+from studio.documents import locate
 from studio.protocol.paths import path_text
 from studio.protocol.requests import Pace, Refused
-from studio.target import RUN_SUFFIX, find_target
+from studio.target import RUN_SUFFIX
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
@@ -156,7 +157,7 @@ def share(
 
     file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
     with stored(target, graph) as history:
-        document = open_target(find_target(target, graph))
+        document = open_target(locate(target, graph))
         save_run(document, history, *find_branch(history, thread, branch), file)
     print(
         to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from studio.cli.arguments import AsJson, GraphName, TargetText
 from studio.cli.graphs import open_target
 from studio.cli.threads import stored
+from studio.documents import locate
 from studio.protocol.requests import Refused
-from studio.target import find_target
 
 
 def versions(
@@ -35,7 +35,7 @@ def versions(
     if (restore and version is None) or (prompt and not restore):
         raise Refused("--restore needs a VERSION, and --prompt needs --restore.")
     with stored(target, graph) as history:
-        document = open_target(find_target(target, graph))
+        document = open_target(locate(target, graph))
         known = Versions(document, history)
         data: object
         if name is not None:

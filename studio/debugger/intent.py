@@ -44,6 +44,8 @@ class Intent:
             self.kind, positions.position_of(thread, moment), "", options, self.pace, points
         )
         start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
+        answered = moment.answered if moment else {}
+        start.answers_kept = {t: q.earlier for t, q in answered.items() if q.id in self.answers}
         start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
@@ -54,11 +56,14 @@ class Intent:
     def _moment(self, branch: Branch | None) -> Moment | None:
         if self.step is None:
             return Moment.at(branch) if branch else None
-        at_end = self.step is self.step.branch.head and not self.redo_finished
-        return Moment.at(self.step.branch) if at_end else Moment.of(self.step)
+        # A step that is still open may be one that the current branch shares with an older one.
+        for candidate in () if self.redo_finished else filter(None, (branch, self.step.branch)):
+            if (now := Moment.at(candidate)).is_in_progress(self.step):
+                return now
+        return Moment.of(self.step)
 
     def _check_answers(self, moment: Moment) -> None:
-        pending = [question.id for question in moment.questions]
+        pending = [question.id for question in (*moment.questions, *moment.answered.values())]
         for question in self.answers.keys() - pending:
             listed = f"These are: {', '.join(pending)}." if pending else "None is."
             raise Refused(f"No question with the id “{question}” is waiting. {listed}")

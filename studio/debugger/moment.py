@@ -102,6 +102,18 @@ class Moment:
         }
         return sorted(asked.values(), key=lambda question: question.path)
 
+    @property
+    def answered(self) -> dict[str, Question]:
+        """By task, the last question of each that then failed, perhaps because of the answer."""
+        failed = (task for task in self.tasks.values() if self.status[task.id] == "failed")
+        return {task.id: task.answered[-1] for task in failed if task.answered}
+
+    def is_in_progress(self, step: Step) -> bool:
+        """The run stands at this step: its superstep is open, and no subgraph of it is."""
+        live, outer = self.live, step.saved.namespace
+        inside = (s for s in live if s is not step and s.saved.namespace.startswith(outer))
+        return step in live and not any(inside)
+
 
 def _outer(namespace: str) -> str:
     parts = namespace.split("|")

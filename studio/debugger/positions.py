@@ -27,7 +27,8 @@ def position_of(thread: Thread, moment: Moment | None) -> Position:
         _head(step, step in live, namespace in moment.heads) for namespace, step in steps.items()
     ]
     lineage = [branch.id for branch, _ in moment.branch.lineage()]
-    return Position(thread.id, lineage, heads, len(thread.events))
+    entered = [task.id for task in moment.tasks.values() if task.ended and task.ended.inside]
+    return Position(thread.id, lineage, heads, len(thread.events), entered)
 
 
 def step_before(moment: Moment) -> Step | None:

@@ -19,7 +19,7 @@ from studio.debugger.runner import Runner
 from studio.debugger.runners import Lease, Runners
 from studio.debugger.steps import Branch, Step
 from studio.debugger.thread import Thread
-from studio.debugger.versions import suggest_repairs
+from studio.debugger.versions import mark_described, suggest_repairs
 from studio.protocol.events import Event, InputAsked, Paused, Progress, RunEnded, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import NodePath
@@ -212,6 +212,7 @@ class Session:
     async def try_node(self, step: Step, node: str) -> Trial:
         """Run one node of a step's graph on that step's state. Nothing is saved."""
         position = positions.position_of(self.thread, Moment.of(step))
+        mark_described(position, self.thread, self.history.version)
         return await self.ask(
             TryNode(position, step.saved.namespace, node, self.options), load=True
         )
@@ -303,6 +304,7 @@ class Session:
             self.history.catch_up(thread)
             self.branch = self.branch or next(reversed(thread.branches), None)
             start = intent.plan(thread, self.branch, self.options, self.breakpoints)
+            mark_described(start.position, thread, self.history.version)
             lease = await self._load()
             program = self.program or lease.program
             start.version = lease.version.hash

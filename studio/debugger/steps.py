@@ -12,6 +12,7 @@ from studio.protocol.events import (
     Failure,
     Packed,
     Printed,
+    Question,
     Retried,
     RunEnded,
     RunStarted,
@@ -71,6 +72,8 @@ class TaskRun:
     speaking: list[str] = field(default_factory=list)
     """The tokens of a model reply in progress. Once the task has ended, it was cut short."""
     reply_is_whole: bool = False
+    answered: list[Question] = field(default_factory=list)
+    """What it had asked before this run of it."""
 
     @property
     def status(self) -> str:

@@ -42,6 +42,7 @@ class Thread:
         self._branch = Branch("", 0)
         self._heads: dict[str, Step] = {}
         self._finished: dict[str, list[TaskRun]] = {}
+        self._resumed: dict[str, TaskRun] = {}
         self._running: dict[str, TaskRun] = {}
         self._folds: dict[type, Callable[[Any, int], None]] = {
             e.RunStarted: self._run_started,
@@ -103,6 +104,7 @@ class Thread:
         branch.run, branch.ended = event, None
         moment = Moment.at(branch)
         self._branch, self._heads, self._finished = branch, dict(moment.heads), {}
+        self._resumed = dict(moment.tasks)
         for task in moment.finished_tasks:
             self._finished.setdefault(task.namespace, []).append(task)
 
@@ -129,6 +131,8 @@ class Thread:
     def _task_started(self, event: e.TaskStarted, index: int) -> None:
         step = self._heads.get(event.namespace)
         task = TaskRun(event.id, event.namespace, event.path, event.time, index, step)
+        if before := self._resumed.pop(event.id, None):
+            task.answered = (before.ended and before.ended.questions) or before.answered
         self.tasks[event.id] = self._running[event.id] = task
         self._branch.items.append(task)
         self._branch.last_index = index

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from studio.debugger.thread import Thread
 from studio.protocol import wire
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import parse_path
-from studio.protocol.requests import Misfit
+from studio.protocol.requests import Misfit, Position
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,20 @@ class Version:
     ) -> Version:
         digest = hashlib.sha256(wire.encode([text, shape, sorted(digests), files]))
         return cls(digest.hexdigest()[:16], text, shape, files)
+
+
+def mark_described(
+    position: Position, thread: Thread, find: Callable[[str], Version | None]
+) -> None:
+    """A node may have called another subgraph than the one that was found by looking at it."""
+    find = functools.cache(find)
+    for head in position.heads:
+        step = thread.steps[head.step]
+        if step.path and (version := find(step.run.version)):
+            graph = version.shape.graph_at(step.path)
+            nodes = {"START", *(node.name for node in graph.nodes)} if graph else set()
+            keys = {key.name for key in graph.keys} if graph else set()
+            head.described = nodes >= {*head.next, *step.saved.ran} and keys >= head.state.keys()
 
 
 def suggest_repairs(misfits: list[Misfit], old: Version | None) -> None:

@@ -39,6 +39,8 @@ class Question(Message):
     path: NodePath
     value: Any
     schema: dict[str, Any] | None = None
+    earlier: int = 0
+    """How many questions its task has had answered before it."""
 
 
 class Event(Message):
@@ -109,6 +111,8 @@ class TaskEnded(Event):
     """Label and target of each route, goto and Send taken."""
     error: Failure | None = None
     questions: list[Question] = field(default_factory=list)
+    inside: bool = False
+    """It was stopped at a task inside it."""
 
 
 class Retried(Event):

@@ -29,6 +29,9 @@ HASH_SIZE = 16
 LOST = ("sgstudio", "Lost")
 """The class under which a value that cannot be stored leaves its token and description."""
 
+BIG_INT = ("sgstudio", "BigInt")
+"""The class under which an integer past 64 bits is stored, in hexadecimal."""
+
 _DELTA_SNAPSHOT, _NUMPY = 7, 6
 
 Fetch = Callable[[bytes], bytes]
@@ -98,6 +101,7 @@ def _path(parts: list[str]) -> str:
 
 
 _SHOWN: dict[tuple[str, str], Callable[[Any], Any]] = {
+    BIG_INT: lambda digits: int(digits, 16) if len(digits) < 3000 else digits,
     ("uuid", "UUID"): lambda digits: str(uuid.UUID(digits)),
     ("datetime", "date"): lambda parts: datetime.date(*parts).isoformat(),
     ("datetime", "timedelta"): lambda parts: str(datetime.timedelta(*parts)),

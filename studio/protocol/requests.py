@@ -111,6 +111,8 @@ class Head(Message):
     lossy: dict[str, str]
     live: bool
     """It has tasks that have yet to finish."""
+    described: bool = True
+    """Its graph is the one that `GraphInfo` shows there. A node may call any graph it likes."""
 
 
 class Position(Message):
@@ -122,6 +124,8 @@ class Position(Message):
     heads: list[Head]
     events: int
     """How many events the thread has."""
+    entered: list[str] = field(default_factory=list)
+    """Tasks that were stopped at a task inside them."""
 
 
 class StateEdit(Message):
@@ -173,6 +177,8 @@ class Start(Request[RunEnded]):
     replay: Replay | None = None
     unattended: bool = False
     """One of many at once. Its events are only stored, and it ends where it would pause."""
+    answers_kept: dict[str, int] = field(default_factory=dict)
+    """For a task that failed and is answered anew, how many of its answers still stand."""
 
 
 class Go(Request[None]):

@@ -39,6 +39,12 @@ class Breakpoints:
                 hits.append(self._became_true(namespace, point.condition, state))
         return next(filter(None, hits), "")
 
+    def resumed(self, namespace: str, state: State) -> None:
+        """A condition that holds where a run resumes has not just become true."""
+        for point in self._points:
+            if point.kind == "condition":
+                self._became_true(namespace, point.condition, state)
+
     @property
     def on_error(self) -> bool:
         return any(point.kind == "error" for point in self._points)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import dataclasses
 import enum
+import functools
 import importlib
 import sys
 import types
@@ -14,7 +15,8 @@ from typing import Any
 
 import ormsgpack
 
-from ..protocol.packing import LOST
+from ..protocol.packing import BIG_INT, LOST
+from .failures import is_users
 
 _PROCESS = uuid.uuid4().hex[:12]
 _lost: dict[str, Any] = {}
@@ -31,7 +33,8 @@ def _revive(token: str, description: str) -> Any:
     return _lost.get(token)
 
 
-setattr(sys.modules.setdefault(LOST[0], types.ModuleType(LOST[0])), LOST[1], _revive)
+_ours = sys.modules[LOST[0]] = types.ModuleType(LOST[0])
+vars(_ours).update({LOST[1]: _revive, BIG_INT[1]: functools.partial(int, base=16)})
 
 
 class Classes:
@@ -44,7 +47,7 @@ class Classes:
         self.refused: set[str] = set()
 
     def __contains__(self, key: object) -> bool:
-        if key == LOST:
+        if key in (LOST, BIG_INT):
             return True
         module, name = map(str, key) if isinstance(key, tuple) else ("", "")
         allowed = _holds_data(vars(_module(module)).get(name))
@@ -57,7 +60,9 @@ def _module(name: str) -> types.ModuleType:
     if name in sys.modules:
         return sys.modules[name]
     parts = name.split(".")
-    if all(map(str.isidentifier, parts)) and Path(*parts).with_suffix(".py").is_file():
+    places = (Path(root, *parts) for root in filter(is_users, sys.path))
+    files = (file for place in places for file in (place.with_suffix(".py"), place / "__init__.py"))
+    if all(map(str.isidentifier, parts)) and any(map(Path.is_file, files)):
         return importlib.import_module(name)  # a node imports it only when it runs
     return types.ModuleType(name)
 

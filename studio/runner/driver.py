@@ -57,6 +57,7 @@ async def drive(start: Start, host: Host) -> RunEnded:
     finally:
         drained = run.gate.drained
         run.gate.drain()
+        await run.recorder.settle()
         with contextlib.suppress(sqlite3.Error):  # it is in `journal.broken`
             run.recorder.flush()
         ended = _outcome(run, error, drained)
@@ -71,6 +72,8 @@ async def drive(start: Start, host: Host) -> RunEnded:
 
 def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     now = time.time()
+    if run.misfit:
+        return RunEnded("error", error=run.misfit, time=now)
     if error:
         rejected = internals.is_rejected_answer(error)
         return RunEnded("waiting" if rejected else "error", error=run.blame(error), time=now)
@@ -109,4 +112,7 @@ def context_for(graph: Graph, options: Options) -> Any:
     required = keytypes.form_schema(schema, types)["required"]
     if missing := [name for name in required if name not in (given or ())]:
         raise Refused(f"The graph needs a context value for: {', '.join(missing)}.")
-    return {name: keytypes.as_type(name, types[name], v) for name, v in (given or {}).items()}
+    return {
+        name: v if v is None else keytypes.as_type(name, types[name], v)
+        for name, v in (given or {}).items()
+    }

@@ -132,6 +132,12 @@ class Fit:
         return self._repairs[name]
 
 
+def lacks(loop: internals.Loop, head: Head) -> str | None:
+    """A pending node or a state key that a subgraph, now that it is running, does not have."""
+    nodes = (name for name in head.next if name not in loop.nodes and name != "START")
+    return next(nodes, None) or next((key for key in head.state if key not in loop.channels), None)
+
+
 def _arrived(value: Any) -> set[str]:
     return set(value[0] if isinstance(value, list | tuple) else value)
 

@@ -18,9 +18,9 @@ from .loader import Graph
 from .saver import Saver
 
 
-def graph_at(graph: Graph, namespace: str) -> Graph | None:
-    found: Graph | None = graph
-    for name in path_of(namespace):
+def graph_at(graph: Graph, head: Head) -> Graph | None:
+    found: Graph | None = graph if head.described else None
+    for name in path_of(head.namespace):
         found = found and subgraph(found, name)
     return found
 
@@ -54,7 +54,7 @@ def begin(start: Start, graph: Graph, saver: Saver) -> None:
 def _fits(start: Start, graph: Graph, saved: dict[str, CheckpointTuple]) -> dict[str, Fit]:
     fits = {}
     for head in start.position.heads:
-        inner = graph_at(graph, head.namespace)
+        inner = graph_at(graph, head)
         if inner and (head.live or not head.namespace):
             repairs = start.fork.repairs if start.fork else {}
             found = saved[head.namespace]
@@ -83,7 +83,7 @@ def _copy(
         renamed = (fit.nodes.get(name, name) for name in head.next)
         head.next = [*filter(None, renamed), *fit.ready]
     if chosen:
-        inner = graph_at(graph, head.namespace)
+        inner = graph_at(graph, head)
         for edit in fork.edits:
             touched.add(_edit(edit, inner, saved, {**head.state, **changes}, changes, saver))
     versions = checkpoint["channel_versions"]

@@ -14,7 +14,8 @@ from langgraph.errors import GraphInterrupt
 from ..protocol.events import Held, Paused, PauseReason
 from ..protocol.requests import Pace
 from .clock import clock
-from .tasks import Task
+from .internals import is_call
+from .tasks import Task, Unwind
 
 _PATIENCE = 0.5
 """Seconds to wait for a task that may be queued behind held ones in a full thread pool."""
@@ -63,8 +64,7 @@ class Gate:
         """Let the task pass, or give it a permit to wait on."""
         with self._lock:
             if self._draining and not task.hidden:
-                self.drained = True
-                raise GraphInterrupt
+                raise self._turn_away(task)
             if self._passes(task):
                 self._admit(task)
                 return
@@ -104,9 +104,15 @@ class Gate:
                 self._timer.cancel()
             for task in list(self._held.values()):
                 self._set_held(task, False)
-                self.drained = True
                 if task.permit and task.permit.set_running_or_notify_cancel():
-                    task.permit.set_exception(GraphInterrupt())
+                    task.permit.set_exception(self._turn_away(task))
+
+    def _turn_away(self, task: Task) -> BaseException:
+        self.drained = True
+        for ancestor in task.ancestors():
+            ancestor.cut_short = True
+        # A bare interrupt records nothing, and lets the task's siblings finish.
+        return Unwind() if is_call(task.raw) else GraphInterrupt()
 
     def _move(self, pace: Pace, task_id: str = "") -> None:
         waiting = self._waiting()
@@ -125,7 +131,8 @@ class Gate:
             self._be_patient()
 
     def _passes(self, task: Task) -> bool:
-        return task.hidden or task.entered or self._free(task)
+        # A step includes the node's error handler, which a checkpoint would give only text.
+        return task.hidden or task.entered or self._free(task.handles or task)
 
     def _admit(self, task: Task) -> None:
         self._set_held(task, False)

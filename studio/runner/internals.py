@@ -12,7 +12,7 @@ import asyncio
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any, Protocol
 
@@ -53,7 +53,9 @@ class Loop:
         self.saves = loop.checkpointer is not None and loop.durability != "exit"
         self.channels = loop.specs
         self.nodes = loop.nodes
-        self._plain: dict[str, bool] = {}
+        self.sync_nodes: dict[str, bool] = {}
+        self.failed = False
+        """One of its tasks raised, so LangGraph cancels the others."""
         keys = loop.stream_keys
         self.keys = [keys] if isinstance(keys, str) else list(keys)
         self.untracked = [k for k in self.keys if isinstance(loop.specs[k], UntrackedValue)]
@@ -94,17 +96,28 @@ class Loop:
         future = getattr(self._loop, "_put_checkpoint_fut", None)
         return None if future is None or future.done() else future
 
-    def is_lone_sync(self, task: PregelExecutableTask) -> bool:
-        """It is plain functions throughout, and nothing else runs that could cancel it."""
-        if self.namespace or len(self._loop.tasks) > 1 or task.timeout:
+    @property
+    def is_alone(self) -> bool:
+        """Its superstep has a single task."""
+        return len(self._loop.tasks) == 1
+
+    def is_sync(self, task: PregelExecutableTask) -> bool:
+        """The node and its routers are all plain functions."""
+        if task.timeout or is_call(task):
             return False
-        if task.name not in self._plain:
-            node = self.nodes.get(task.name)
+        if task.name not in self.sync_nodes:
             writers = [getattr(writer, "func", None) for writer in task.writers]
             routers = [getattr(getattr(write, "__self__", None), "path", None) for write in writers]
-            parts = [node and node.bound, *filter(None, routers)]
-            self._plain[task.name] = all(map(_is_plain_function, parts)) and not task.subgraphs
-        return self._plain[task.name]
+            parts = [self.nodes[task.name].bound, *filter(None, routers)]
+            self.sync_nodes[task.name] = all(map(_is_plain_function, parts))
+        return self.sync_nodes[task.name]
+
+    def forget_answers(self, kept: Mapping[str, int]) -> None:
+        """Keep only so many of the answers that some tasks were given."""
+        writes = self._loop.checkpoint_pending_writes
+        for at, (task, channel, value) in enumerate(writes):
+            if channel == RESUME and task in kept:
+                writes[at] = (task, channel, value[: kept[task]])
 
     async def wait(self, future: Future[Any]) -> None:
         """Wait without taking up one of the `max_concurrency` slots."""
@@ -130,7 +143,10 @@ class Observer(Protocol):
     def superstep(self, loop: Loop, more: bool) -> None: ...
     def arrive(self, task: PregelExecutableTask) -> contextlib.AbstractContextManager[Any]: ...
     def begin(self, execution: Any) -> None: ...
+    def perform(self, execution: Any, in_loop: Any, in_thread: Any) -> Awaitable[Any]: ...
     def routed(self, task_id: str, label: str, target: str) -> None: ...
+    def entering(self, loop: Loop) -> None: ...
+    def leaving(self, loop: Loop, error: BaseException | None) -> None: ...
 
 
 def _is_plain_function(runnable: Any) -> bool:
@@ -199,6 +215,7 @@ def install(retrying: Callable[[RetryPolicy, Exception], None]) -> None:
         (_retry, "_should_retry_on", should_retry_on),
         (PregelLoop, "tick", _tick),
         (PregelLoop, "_put_checkpoint", _put_checkpoint),
+        (PregelLoop, "_suppress_interrupt", _leave),
         (BranchSpec, "_finish", _finish),
         (jsonplus, "_msgpack_default", _default),
     ]
@@ -211,7 +228,7 @@ def _observer(config: Mapping[str, Any]) -> Observer | None:
     return observer
 
 
-def _view(loop: Any) -> Loop:
+def _view(loop: Any, observer: Observer) -> Loop:
     if not hasattr(loop, OBSERVER):
         setattr(loop, OBSERVER, Loop(loop))
         if loop.is_nested and not loop.config[CONF].get("checkpoint_id"):
@@ -221,6 +238,7 @@ def _view(loop: Any) -> Loop:
             sync = isinstance(loop, SyncPregelLoop)
             loop._put_checkpoint_fut = Future() if sync else asyncio.Future()
             loop._put_checkpoint_fut.set_result(None)
+        observer.entering(getattr(loop, OBSERVER))
     view: Loop = getattr(loop, OBSERVER)
     return view
 
@@ -243,12 +261,10 @@ async def _arun(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
         observer.begin(execution)
         if task.config[CONF].get(CONFIG_KEY_RESUMING):
             options = _fresh(execution, options)
-        if execution.loop.is_lone_sync(task):
-            # One trip to a thread, where LangGraph would make one for the node and each router.
-            options.pop("stream", None)
-            execution.result = await run_in_executor(None, run_with_retry, task, *args, **options)
-        else:
-            execution.result = await arun_with_retry(task, *args, **options)  # type: ignore[func-returns-value]
+        in_loop = functools.partial(arun_with_retry, task, *args, **options)
+        options.pop("stream", None)
+        in_thread = functools.partial(run_with_retry, task, *args, **options)
+        execution.result = await observer.perform(execution, in_loop, in_thread)
         return execution.result
 
 
@@ -268,7 +284,7 @@ def _run(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
 def _tick(loop: PregelLoop, stock: Callable[[PregelLoop], bool] = PregelLoop.tick) -> bool:
     if (observer := _observer(loop.config)) is None:
         return stock(loop)
-    view = _view(loop)
+    view = _view(loop, observer)
     more = stock(loop)
     observer.superstep(view, more)
     return more
@@ -278,8 +294,21 @@ def _put_checkpoint(
     loop: PregelLoop, metadata: Any, stock: Callable[..., None] = PregelLoop._put_checkpoint
 ) -> None:
     if observer := _observer(loop.config):
-        observer.checkpointing(_view(loop), metadata)
+        observer.checkpointing(_view(loop, observer), metadata)
     stock(loop, metadata)
+
+
+def _leave(
+    loop: PregelLoop,
+    kind: Any,
+    error: BaseException | None,
+    traceback: Any,
+    stock: Callable[..., Any] = PregelLoop._suppress_interrupt,
+) -> Any:
+    suppressed = stock(loop, kind, error, traceback)
+    if observer := _observer(loop.config):
+        observer.leaving(_view(loop, observer), error)
+    return suppressed
 
 
 def _finish(
@@ -323,6 +352,7 @@ def converting(convert: Callable[[Any], Any]) -> Iterator[Callable[[Any], bytes]
     _packing.convert = convert
     try:
         options = PACK_OPTIONS | ormsgpack.OPT_PASSTHROUGH_TUPLE
+        options |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS | ormsgpack.OPT_PASSTHROUGH_BIG_INT
         yield functools.partial(ormsgpack.packb, default=convert, option=options)
     finally:
         _packing.convert = None

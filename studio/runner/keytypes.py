@@ -6,9 +6,10 @@ import contextlib
 import dataclasses
 import json
 import re
+import functools
 import typing
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from langchain_core.messages import BaseMessage, convert_to_messages, messages_from_dict
@@ -20,6 +21,7 @@ from .loader import Graph
 from .mistakes import hint
 
 
+@functools.lru_cache(256)
 def hints(schema: Any) -> dict[str, Any]:
     if isinstance(schema, type) and issubclass(schema, BaseModel):
         return {name: field.annotation for name, field in schema.model_fields.items()}
@@ -52,7 +54,11 @@ def type_text(annotation: Any) -> str:
 
 
 def holds_messages(annotation: Any) -> bool:
-    return bool(typing.get_args(annotation)) and "langchain_core.messages" in repr(annotation)
+    """It is a list of messages, and no more than that."""
+    if typing.get_origin(annotation) not in (list, Sequence) or not typing.get_args(annotation):
+        return False
+    item = typing.get_args(annotation)[0]
+    return typing.get_origin(item) not in (list, dict) and "langchain_core.messages" in repr(item)
 
 
 def reducer_name(graph: Graph, key: str) -> str:
@@ -64,8 +70,7 @@ def reducer_name(graph: Graph, key: str) -> str:
 
 
 def is_chat(graph: Graph, key: str, annotation: Any) -> bool:
-    listed = holds_messages(annotation) and typing.get_origin(annotation) is not typing.Union
-    return listed or reducer_name(graph, key) == "add_messages"
+    return holds_messages(annotation) or reducer_name(graph, key) == "add_messages"
 
 
 def json_schema(annotation: Any) -> dict[str, Any]:
@@ -131,12 +136,15 @@ def check_input(graph: Graph, given: Any) -> Any:
         return {} if given is None else given
     if not isinstance(given, dict | None):
         raise Refused(f"The input must be a JSON object with keys among: {', '.join(keys)}.")
-    types, checked = key_types(graph), {}
+    types = key_types(graph)
+    checked: dict[str, Any] = {}
     for key, value in (given or {}).items():
         if key not in keys:
             known = f" The input keys are: {', '.join(keys) or 'none'}."
             raise Refused(f"The graph takes no input “{key}”.{hint(key, keys)}{known}")
-        if is_chat(graph, key, types[key]):
+        if value is None and not reducer_name(graph, key):
+            checked[key] = None  # the usual way to say "not yet", whatever the annotation
+        elif is_chat(graph, key, types[key]):
             checked[key] = as_messages(key, value if isinstance(value, list) else [value])
         elif reducer_name(graph, key) in ("", "add"):
             checked[key] = as_type(key, types[key], value)
@@ -168,11 +176,14 @@ def _as_message(item: Any) -> BaseMessage:
 def as_type(name: str, annotation: Any, value: Any) -> Any:
     """JSON data as the annotated type. Nothing is converted loosely: "5" is not a number."""
     adapter = _adapter(annotation)
-    if adapter is None or value is None:
+    if adapter is None:
         return value
     try:
         typed = adapter.validate_json(json.dumps(value), strict=True)
     except ValidationError as error:
+        # Nothing enforces a TypedDict's fields at run time, and programs rely on that.
+        if all(item["type"] == "missing" for item in error.errors()) and _is_data(annotation):
+            return value
         raise mismatch(name, annotation, error) from None
     # Validation drops the keys that a TypedDict does not declare.
     return value if _is_plain(typed) else typed
@@ -202,6 +213,16 @@ def _adapter(annotation: Any) -> TypeAdapter[Any] | None:
         return None if annotation is Any else TypeAdapter(annotation)
     except Exception:  # pydantic knows nothing of this class
         return None
+
+
+def _is_data(annotation: Any, depth: int = 0) -> bool:
+    """Its values need no class to be built."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return False
+    is_typed_dict = hasattr(annotation, "__required_keys__")
+    parts = hints(annotation).values() if is_typed_dict else typing.get_args(annotation)
+    inner = (_is_data(part, depth + 1) for part in parts if depth < 8)
+    return not dataclasses.is_dataclass(annotation) and all(inner)
 
 
 def _is_plain(value: Any) -> bool:

@@ -54,6 +54,11 @@ def mutated(graph: NodePath, ran: list[str], key: str) -> Notice:
     return Notice("mutated-state", (*graph, *ran[:1]), message)
 
 
+def handler_resumed(path: NodePath) -> Notice:
+    message = "A checkpoint holds an error only as text, so that is what this handler gets."
+    return Notice("value-not-restored", path, message)
+
+
 def jumps_to_end(result: Any) -> list[tuple[str, str]]:
     """A goto to END leaves no write, so it is read from what the node returned."""
     return [("", END) for command in _commands(result) if command.goto in ("__end__", ["__end__"])]

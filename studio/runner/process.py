@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import faulthandler
+import functools
 import gc
 import os
 import queue
+import select
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import NoReturn
+from concurrent.futures import Executor, Future
+from typing import Any, NoReturn
 
 from ..protocol import wire
 from ..protocol.requests import Call
+
+_PID = os.getpid()
 
 
 class Pipe:
@@ -23,7 +28,6 @@ class Pipe:
     def __init__(self) -> None:
         self._in, self._out = os.dup(0), os.dup(1)
         self._lock = threading.Lock()
-        self._pid = os.getpid()
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
@@ -46,7 +50,7 @@ class Pipe:
     @property
     def forked(self) -> bool:
         """This is a child that user code forked, which must stay off the pipe."""
-        return os.getpid() != self._pid
+        return os.getpid() != _PID
 
     def listen(self, receive: Callable[[bytes], None]) -> NoReturn:
         frames = wire.Frames()
@@ -58,16 +62,57 @@ class Pipe:
             die()
 
 
+class MainThread(Executor):
+    """Where the user's modules are imported and lone sync nodes run, as in a script."""
+
+    def __init__(self) -> None:
+        self.busy = False
+        self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        self.busy = True
+        future: Future[Any] = Future()
+        self._jobs.put((future, functools.partial(fn, *args, **kwargs)))
+        return future
+
+    def serve(self) -> NoReturn:
+        while True:
+            future, job = self._jobs.get()
+            if not future.set_running_or_notify_cancel():
+                self.busy = False
+                continue
+            try:
+                outcome = functools.partial(future.set_result, job())
+            except BaseException as error:
+                outcome = functools.partial(future.set_exception, error)
+            self.busy = False
+            outcome()
+
+
+main_thread = MainThread()
+
+
 def die() -> NoReturn:
     """End this process and all that it started. The editor is gone, or the load must end now."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], check=False)
-    elif os.getpgrp() == os.getpid():
+    elif os.getpgrp() == _PID:
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
 
+def _watch_editor() -> None:
+    """End the group when the editor dies, even if a node holds the interpreter's lock for ever."""
+    if sys.platform == "linux" and os.fork() == 0:
+        os.closerange(1, 3)
+        hangup = select.poll()
+        hangup.register(0, 0)
+        hangup.poll()
+        die()
+
+
 def main() -> None:
+    _watch_editor()
     faulthandler.enable()
     gc.disable()  # importing makes many objects and no garbage
     pipe = Pipe()
@@ -76,9 +121,7 @@ def main() -> None:
     gc.freeze()
     gc.enable()
 
-    # User modules are imported on the main thread and outside any event loop, as in a script.
-    jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-    server = Server(pipe, jobs.put)
+    server = Server(pipe)
 
     def receive(frame: bytes) -> None:
         call = wire.decode(frame)
@@ -86,5 +129,4 @@ def main() -> None:
             server.receive(call)
 
     threading.Thread(target=pipe.listen, args=[receive], daemon=True).start()
-    while True:
-        jobs.get()()
+    main_thread.serve()

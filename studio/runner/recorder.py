@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import time
-from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +22,7 @@ from .failures import failure
 from .internals import Loop
 from .saver import Saver
 from .serde import Packed
-from .tasks import Task, shown
+from .tasks import Task, Unwind, shown
 
 UNTRACKED = "an untracked value is not stored"
 
@@ -89,6 +89,12 @@ class Recorder:
     def expect_step(self, loop: Loop) -> None:
         """A checkpoint is queued, so writes that are still to come can share its commit."""
         self._deferred.setdefault(loop, [])
+
+    async def settle(self) -> None:
+        """Give LangGraph its turn to save a task that outlived a failed sibling."""
+        for _ in range(10):
+            if self._unsaved:
+                await asyncio.sleep(0)
 
     def flush(self) -> None:
         with self._saving(None):
@@ -211,13 +217,18 @@ class Recorder:
         )
         # A question bubbles up through the subgraphs; it belongs to the first task to report it.
         asked = [self._question(item, task) for item in interrupts if item.id not in self.questions]
-        return TaskEnded(task.id, status, task.seconds, writes, routes, error, asked)
+        return TaskEnded(
+            task.id, status, task.seconds, writes, routes, error, asked, task.cut_short
+        )
 
     def _question(self, interrupt: Interrupt, task: Task) -> Question:
         packed = self.serde.pack(interrupt.value)
         value = packing.assemble(packed, self.journal.fetch, packing.plain_object)
         schema = getattr(interrupt, "response_schema", None)
-        question = self.questions[interrupt.id] = Question(interrupt.id, task.path, value, schema)
+        answers = [value for channel, value in task.raw.writes if channel == internals.RESUME]
+        earlier = len(answers[-1]) if answers else 0
+        question = Question(interrupt.id, task.path, value, schema, earlier)
+        self.questions[interrupt.id] = question
         return question
 
 
@@ -227,6 +238,6 @@ def _status(task: Task) -> tuple[TaskStatus, list[Interrupt]]:
         return "cached" if task.cached else "done", []
     if isinstance(error, GraphInterrupt) and error.args[0]:
         return "waiting", list(error.args[0])
-    if isinstance(error, GraphBubbleUp | CancelledError):
+    if isinstance(error, GraphBubbleUp | asyncio.CancelledError | Unwind):
         return "stopped", []
     return ("waiting", task.asked) if internals.is_rejected_answer(error) else ("failed", [])

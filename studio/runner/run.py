@@ -5,16 +5,16 @@ from __future__ import annotations
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from typing import Any
 
-from langgraph.errors import GraphBubbleUp
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
 from ..protocol.events import Failure, Retried, TaskStarted
 from ..protocol.paths import NodePath, path_of, path_text
 from ..protocol.requests import Go, Start
-from . import internals, mistakes
+from . import dispatch, fit, internals, mistakes
 from .breakpoints import Breakpoints
 from .clock import clock
 from .console import Console
@@ -23,7 +23,9 @@ from .gate import Gate
 from .internals import Loop
 from .recorder import Recorder, StepNote
 from .saver import Saver
-from .tasks import Task, current, shown
+from .tasks import Task, Unwind, current, shown
+
+_HANDLERS = (internals.HANDLER, internals.DEFAULT_HANDLER)
 
 
 class Run:
@@ -31,15 +33,20 @@ class Run:
 
     def __init__(self, start: Start, saver: Saver, console: Console, names: dict[str, Any]) -> None:
         self.journal = saver.journal
-        self.gate = Gate(start.pace, self._give_up if start.unattended else console.pipe.send)
+        # The task that takes an answer is the step.
+        pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
+        self.gate = Gate(pace, self._give_up if start.unattended else console.pipe.send)
         self.breakpoints = Breakpoints(start.breakpoints, names)
         self.breakpoints.until = start.until
         self.recorder = Recorder(saver, start.position.heads, self._ended, self._saved)
         self.done = False
+        self.misfit: Failure | None = None
+        """Found only once a subgraph that a node makes as it runs was resumed."""
         self.unattended = start.unattended
         self._start = start
         self._console = console
-        self._entered = {head.owner for head in start.position.heads}
+        self._heads = {head.namespace: head for head in start.position.heads}
+        self._entered = {*(head.owner for head in start.position.heads), *start.position.entered}
         self._tasks: dict[str, Task] = {}
         self._scopes: dict[str, Task] = {}
         self._begun: set[str] = set()
@@ -59,6 +66,25 @@ class Run:
             error, next((path for raised, path in self._failures if raised is error), ())
         )
 
+    def entering(self, loop: Loop) -> None:
+        loop.forget_answers(self._start.answers_kept)
+        head, owner = self._heads.pop(loop.namespace, None), current.get()
+        if owner and head and head.live and (gone := fit.lacks(loop, head)):
+            self.misfit = Failure(
+                f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
+                f"Fork before “{path_text(owner.path)}” to run it again on the new code.",
+                owner.path,
+            )
+            self.gate.drain()
+            for task in (owner, *owner.ancestors()):
+                task.cut_short = True
+            raise Unwind
+
+    def leaving(self, loop: Loop, error: BaseException | None) -> None:
+        owner = current.get()
+        if owner and owner.cut_short and isinstance(error, GraphInterrupt) and not error.args[0]:
+            raise Unwind
+
     def superstep(self, loop: Loop, more: bool) -> None:
         if not more:
             self.done = loop.done and not loop.namespace
@@ -70,12 +96,16 @@ class Run:
         asked = loop.asked() if resumes else {}
         if resumes:
             self.recorder.resumed(loop)
+            self.breakpoints.resumed(loop.namespace, loop.values)
         owner, graph = current.get(), path_of(loop.namespace)
         tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
         for task in tasks:
             task.asked = asked.get(task.id, [])
             task.entered = task.id in asked or task.id in self._entered
+            if task.raw.name.startswith(_HANDLERS):
+                self.recorder.notice(mistakes.handler_resumed(task.path))
         at_start = resumes and (owner is None or owner.entered)
+        self._check_limit(loop)
         self._check_before(loop, tasks, leaving_pause=at_start and self._start.kind == "resume")
         self.gate.expect(tasks)
 
@@ -116,15 +146,22 @@ class Run:
         try:
             self.gate.arrive(task)
             yield task
+            if task.cut_short:
+                raise Unwind
             for notice in mistakes.of_task(task, before):
                 self.recorder.notice(notice)
         except (SystemExit, KeyboardInterrupt) as stop:
             error = RuntimeError(f"the node raised {stop!r}, which would end the program")
             raise self._failed(task, error.with_traceback(stop.__traceback__)) from None
         except BaseException as error:
+            stopped = isinstance(error, Unwind) or (task.cut_short and not _asks(error))
+            if stopped and not internals.is_call(raw):
+                raise self._failed(task, GraphInterrupt()) from None
             self._failed(task, error)
             raise
         finally:
+            if task.parent and internals.is_call(raw):
+                task.parent.calls -= 1
             self._console.end_line(task)
             current.reset(token)
             if task.started is None:
@@ -136,6 +173,9 @@ class Run:
     def begin(self, task: Task) -> None:
         task.started = clock.now()
         self._announce(task)
+
+    def perform(self, task: Task, in_loop: Any, in_thread: Any) -> Awaitable[Any]:
+        return dispatch.perform(task, in_loop, in_thread, attended=not self.unattended)
 
     def routed(self, task_id: str, label: str, target: str) -> None:
         if task := self._tasks.get(task_id):
@@ -168,22 +208,29 @@ class Run:
         """A `@task` call or an error handler, which LangGraph adds to a running superstep."""
         caller = self._scopes[internals.scope(raw).rpartition("|")[0]]
         if not internals.is_call(raw):
-            return self._task(raw, caller.loop, caller.path[:-1], caller.parent)
+            task = self._task(raw, caller.loop, caller.path[:-1], caller.parent)
+            task.handles = caller
+            return task
         task = self._task(raw, caller.loop, caller.path, caller)
         task.asked = caller.loop.asked().get(task.id, [])
         task.entered = bool(task.asked) or task.id in self._entered
         # The first calls of a resumed entrypoint are where the run was paused.
         leaving = self._start.kind == "resume" and not self._start.answers and not self._any_ended
+        if not caller.calls:  # calls that overlap count as one step, like a superstep's tasks
+            self._check_limit(caller.loop)
+            self._supersteps[caller.loop.namespace] += 1
+        caller.calls += 1
         self._check_before(caller.loop, [task], leaving_pause=leaving)
         return task
 
     def _check_before(self, loop: Loop, tasks: list[Task], leaving_pause: bool) -> None:
         paths = {task.path for task in tasks if not task.entered}
-        limit = self._start.options.max_steps
         if not leaving_pause and (hit := self.breakpoints.before(paths, loop.values)):
             self.breakpoints.until = None
             self.gate.halt("breakpoint", hit)
-        elif self._supersteps[loop.namespace] >= limit:
+
+    def _check_limit(self, loop: Loop) -> None:
+        if self._supersteps[loop.namespace] >= (limit := self._start.options.max_steps):
             self.gate.halt("limit", f"Paused after {limit} steps, in case this is a runaway loop")
 
     def _saved(self, note: StepNote, changed: list[str]) -> None:
@@ -202,14 +249,18 @@ class Run:
 
     def _failed(self, task: Task, error: BaseException) -> BaseException:
         task.error = error
-        if isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
+        node = task.loop.nodes.get(task.raw.name)
+        fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+        if not (fails and node and node.error_handler_node) and not isinstance(
+            error, ParentCommand
+        ):
+            # The node's own writes would make it look finished although its router is not.
+            answers = [write for write in task.raw.writes if write[0] == internals.RESUME]
+            task.raw.writes.clear()
+            task.raw.writes.extend(answers)
+            task.loop.failed |= fails
+        if fails:
             self._failures.append((error, task.path))
-            node = task.loop.nodes.get(task.raw.name)
-            if not (node and node.error_handler_node):
-                # The node's own writes would make it look finished although its router failed.
-                answers = [write for write in task.raw.writes if write[0] == internals.RESUME]
-                task.raw.writes.clear()
-                task.raw.writes.extend(answers)
             if self.breakpoints.on_error:
                 self.gate.halt(
                     "breakpoint", f"{path_text(task.path)} raised {type(error).__name__}"
@@ -217,6 +268,9 @@ class Run:
         return error
 
 
+def _asks(error: BaseException) -> bool:
+    return isinstance(error, GraphInterrupt) and bool(error.args[0])
+
+
 def _is_helper(raw: PregelExecutableTask) -> bool:
-    handlers = (internals.HANDLER, internals.DEFAULT_HANDLER)
-    return internals.is_call(raw) or raw.name.startswith(handlers)
+    return internals.is_call(raw) or raw.name.startswith(_HANDLERS)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 HIDDEN = "[hidden]"
-_SECRET_NAME = re.compile(r"key|token|secret|passw|credential|authorization", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|cookie|auth(?!or)|authoriz")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8
 """Shorter values, such as the dummy key of a local server, would hide ordinary words."""
@@ -15,14 +15,17 @@ _SHORTEST = 8
 _secrets: list[str] = []
 
 
-def remember(values: Mapping[str, Any] | None, secret: bool = False) -> None:
+def remember(values: Mapping[Any, Any] | None, secret: bool = False) -> None:
     """Note the secrets among environment variables, context or config values."""
     for name, value in (values or {}).items():
         named = secret or bool(_SECRET_NAME.search(str(name)))
         if isinstance(value, Mapping):
             remember(value, named)
+        elif isinstance(value, list):
+            remember(dict(enumerate(value)), named)
         elif isinstance(value, str):
-            for found in [value] if named else _URL_PASSWORD.findall(value):
+            bare = value.removeprefix("Bearer ").removeprefix("Basic ")
+            for found in [bare] if named else _URL_PASSWORD.findall(value):
                 if len(found) >= _SHORTEST and found not in _secrets:
                     _secrets.append(found)
     _secrets.sort(key=len, reverse=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -124,6 +125,12 @@ class Serde:
         if type(value) is tuple:
             self.loss = self.loss or "a tuple comes back as a list"
             return list(value)
+        if type(value) is int:
+            return ormsgpack.Ext(0, ormsgpack.packb([*packing.BIG_INT, hex(value)]))
+        if (base := _builtin_base(value)) is not None:
+            if base in (dict, list):
+                self.loss = f"a {type(value).__name__} comes back as a {base.__name__}"
+            return "".join(value) if base is str else base(value)
         if isinstance(value, BaseException):
             return redact(repr(value))
         if hasattr(value, "get_secret_value"):
@@ -136,6 +143,12 @@ class Serde:
     def _lose(self, value: Any) -> ormsgpack.Ext:
         self.loss = f"a {type(value).__name__} is not stored, and is None after a restart"
         return lose(value)
+
+
+def _builtin_base(value: Any) -> type | None:
+    """The built-in type as which LangGraph stores an instance of a subclass."""
+    bases = () if isinstance(value, enum.Enum) else (dict, list, str, int)
+    return next((base for base in bases if isinstance(value, base)), None)
 
 
 def _message_contents(items: list[Any]) -> bytes | None:

@@ -11,7 +11,6 @@ import inspect
 import sqlite3
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from typing import Any
 
 from langgraph.types import RetryPolicy
@@ -27,16 +26,15 @@ from .driver import drive
 from .failures import failure
 from .following import priced
 from .host import Host
-from .process import Pipe, die
+from .process import Pipe, die, main_thread
 from .run import Run
 from .tasks import current_run
 from .trial import try_node
 
 
 class Server:
-    def __init__(self, pipe: Pipe, to_main: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(self, pipe: Pipe) -> None:
         self._host = Host(pipe)
-        self._to_main = to_main
         self._loop = asyncio.new_event_loop()
         self._loop.time = clock.now  # type: ignore[method-assign]
         self._setup = asyncio.Lock()
@@ -117,6 +115,7 @@ class Server:
                 return self._make(load)
             finally:
                 host.console.on_import, host.sources.importing = None, False
+                host.sources.watch_modules()
 
         if (made := await self._on_main(make)) is not host.graph or made is None:
             await host.exits.aclose()
@@ -140,19 +139,14 @@ class Server:
         return entry(**arguments) if factory else entry
 
     def _on_main(self, function: Callable[[], Any]) -> Awaitable[Any]:
-        future: Future[Any] = Future()
-
-        def job() -> None:
+        def job() -> Any:
             try:
-                future.set_result(function())
-            except (SystemExit, KeyboardInterrupt) as stop:
+                return function()
+            except (SystemExit, KeyboardInterrupt, StopIteration) as stop:
                 error = RuntimeError(f"the program raised {stop!r} while it was being imported")
-                future.set_exception(error.with_traceback(stop.__traceback__))
-            except BaseException as error:
-                future.set_exception(error)
+                raise error.with_traceback(stop.__traceback__) from None
 
-        self._to_main(job)
-        return asyncio.wrap_future(future)
+        return self._loop.run_in_executor(main_thread, job)
 
 
 def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:

@@ -68,6 +68,14 @@ class Sources:
             self._seen.add(file)
             self._send(Watching(file, hashlib.sha256(data).hexdigest()))
 
+    def watch_modules(self) -> None:
+        """Also those that another finder loaded, as in an editable install."""
+        for module in list(sys.modules.values()):
+            file = getattr(module, "__dict__", {}).get("__file__", "")
+            new = isinstance(file, str) and file.endswith(".py") and file not in self._seen
+            if new and is_users(file) and Path(file).is_file():
+                self.watch(file, Path(file).read_bytes())
+
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if not self.importing or event != "open" or threading.get_ident() != self._thread:
             return

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 _TERMINALS = {"__start__": START, "__end__": END}
 
 
+class Unwind(BaseException):
+    """Carries the end of a run up through the user's frames, past their `except Exception`."""
+
+
 def shown(name: str) -> str:
     return _TERMINALS.get(name, name)
 
@@ -43,6 +47,12 @@ class Task:
     error: BaseException | None = None
     routes: list[tuple[str, str]] = field(default_factory=list)
     has_children: bool = False
+    cut_short: bool = False
+    """A task inside it was turned away, so whatever it returns is not its result."""
+    handles: Task | None = None
+    """The failed task whose error handler this is."""
+    calls: int = 0
+    """How many of its `@task` calls are under way."""
     held_inside: int = 0
     """How many tasks inside it wait at the gate."""
     output: bytearray = field(default_factory=bytearray)

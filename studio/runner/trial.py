@@ -41,11 +41,11 @@ class _Until(Tracer):
 
 async def try_node(request: TryNode, host: Host) -> Trial:
     root, name = host.require_graph(), request.node
-    graph = graph_at(root, request.namespace)
+    head = next(head for head in request.position.heads if head.namespace == request.namespace)
+    graph = graph_at(root, head)
     if graph is None or internals.BRANCH + name not in graph.channels:
         raise Refused(f"“{name}” is not a node that can be run alone here.")
     saver = host.saver(request.position)
-    head = next(head for head in request.position.heads if head.namespace == request.namespace)
     stored = saver.read(request.namespace)
     sends = stored.checkpoint["channel_values"].get(internals.TASKS, []) if stored else []
     values = {key: saver.serde.unpack(data) for key, data in head.state.items()}

@@ -16,6 +16,7 @@ import pytest
 from studio.debugger.history import History
 from studio.target import find_target
 from tests.support.cli import sgstudio
+from tests.support.debugger import write_program
 
 KILLS = int(os.environ.get("SGSTUDIO_TEST_KILLS", "8"))
 KILLS_A_RUN = 4
@@ -82,3 +83,19 @@ def test_commands_started_together_on_a_new_project_all_finish(tmp_path):
     ]
     assert [client.wait() for client in clients] == [0] * 3
     assert [t["status"] for t in sgstudio("threads", file, "--json").json] == ["done"] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the runner itself has to notice")
+def test_a_runner_that_never_yields_the_interpreter_dies_with_its_command(tmp_path):
+    body = """
+        import re
+        def stuck(state):
+            print(os.getpid())
+            re.match("(a+)+$", "a" * 64 + "b")
+        graph = chain(stuck).compile()
+    """
+    command = [sys.executable, "-m", "studio.cli", "run", write_program(tmp_path, body)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
+        runner = int(client.stdout.readline())
+        client.kill()
+    wait_for(lambda: is_gone(runner))

@@ -55,6 +55,8 @@ class Stream:
         elif kind == "debug" and data["type"] == "task":
             self._started(namespace, data["payload"], seconds(data["timestamp"]))
         elif kind == "debug" and data["type"] == "task_result":
+            if data["payload"]["id"] not in self._open:  # an error handler reports no start
+                self._started(namespace, data["payload"], seconds(data["timestamp"]))
             self._ended(namespace, job_of(data["payload"], self.packer))
 
     def finish(self, errors: dict[str, str]) -> None:
@@ -77,6 +79,9 @@ class Stream:
             self._held.append((namespace, start))
         elif before and saved.source == "loop":
             self.supersteps += not namespace
+            for space, silent in list(self._open.values()):
+                if self._kept_as(space) == namespace and silent.id in self._open:
+                    self._ended(space, silent)  # a cache hit reports no result
         self._release(namespace, saved.names)
         if saved.source == "input" and not namespace:
             saved.input = self.input
