@@ -23,6 +23,8 @@ class Attached(Debugger):
 
     def __init__(self, url):
         self.loop, self.url = asyncio.new_event_loop(), url
+        self.faults = []
+        self.loop.set_exception_handler(lambda loop, fault: self.faults.append(fault))
         self.source = Source(outside_target(url).address)
 
     def to(self, graph, *breakpoints, url=None):
@@ -46,6 +48,7 @@ def attached(server):
     attached = Attached(server.url)
     yield attached
     attached.shut()
+    assert attached.faults == []
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +77,11 @@ def test_a_run_looks_like_a_local_one_live_and_later(name, attached, local):
     assert without_routes(attached.thread) == without_routes(local.thread)
     if name != "subgraph_in_sync_function":  # a server's history does not lead to those
         assert without_routes(attached.stored()) == without_routes(local.thread)
+
+
+def test_a_cached_node_ends_although_the_server_does_not_say_so(attached):
+    attached.to("cache_hit").run({})
+    assert {task.status for task in attached.thread.tasks.values()} == {"done"}
 
 
 def test_a_question_behind_a_join_is_found_again(attached):
@@ -207,6 +215,12 @@ def test_stop_cancels_the_run_and_it_can_be_resumed(attached, tmp_path):
     assert attached.values["log"] == ["a", "wait", "z"]
 
 
+def test_a_history_of_several_pages_is_read_whole(attached):
+    attached.to("counts").session.options = Options(max_steps=1000)
+    attached.run({"n": 0})
+    assert [step.saved.number for step in attached.stored().steps.values()] == list(range(-1, 211))
+
+
 def test_a_runaway_loop_is_stopped(attached):
     attached.to("spins").session.options = Options(max_steps=5)
     attached.run({"n": 0})
@@ -259,7 +273,7 @@ def test_the_command_line(server):
     newest = sgstudio("threads", *where, "--limit", 1, "--json").json
     assert [(t["id"], t["name"], t["status"]) for t in newest] == [(thread, "Hi", "waiting")]
     assert sgstudio("graph", *where, "--json").json["nodes"] == ["a", "b"]
-    assert "Choose one with --graph: chat, " in sgstudio("run", server.url).err
+    assert "Choose one with --graph: asks_at_join, " in sgstudio("run", server.url).err
 
 
 def test_an_absent_server_is_named():

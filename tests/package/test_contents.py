@@ -168,6 +168,8 @@ def test_secrets_and_run_data_stay_behind(shop):
     refused = shop.export()
     assert "notes.txt would hold the value of SHOP_TOKEN" in refused.err
     assert "abcdefgh1234" not in refused.err and shop.files() == before
+    shop.code('def speak(state):\n    return {"said": "sk-proj-0123456789abcdefgh"}')
+    assert "graph.py would hold a key" in shop.export().err
 
 
 def test_an_edit_by_hand_is_shown_and_never_overwritten_unasked(shop, monkeypatch):

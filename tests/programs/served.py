@@ -5,7 +5,7 @@ import os
 
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langgraph.graph import END, START, MessagesState, StateGraph
-from shapes import SHAPES, ask, graph
+from shapes import SHAPES, ask, count, graph
 
 
 def compiled(name):
@@ -39,6 +39,9 @@ chat = (
 )
 divides = graph("a>b b>c", b=lambda state: {"value": 6 / state["n"]}).compile()
 asks_at_join = graph("a>b a>c b+c>d", d=ask("sure?")).compile()
+counts = (
+    graph("a", a=count).add_conditional_edges("a", lambda s: "a" if s["n"] < 210 else END).compile()
+)
 waits = graph("a>wait wait>z", wait=wait).compile()
 spins = graph("spin>spin", spin=spin).compile()
 globals().update({name: compiled(name) for name in SHAPES})

@@ -155,7 +155,17 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     for name in ("shapes.py", "served.py"):
         shutil.copy(PROGRAMS / name, folder)
-    names = [*COMPARED, "write_conflict", "chat", "divides", "asks_at_join", "waits", "spins"]
+    names = [
+        *COMPARED,
+        "write_conflict",
+        "chat",
+        "divides",
+        "cache_hit",
+        "counts",
+        "asks_at_join",
+        "waits",
+        "spins",
+    ]
     config = {"dependencies": ["."], "graphs": {name: f"served:{name}" for name in names}}
     (folder / "langgraph.json").write_text(json.dumps(config))
     with langgraph_dev(folder) as process:

@@ -16,6 +16,7 @@ _SECRET_FILE = re.compile(
     re.IGNORECASE,
 )
 _PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
+_API_KEY = re.compile(rb"\b(sk-|lsv2_|tvly-|gh[po]_|xox[bp]-|AIza|AKIA)(?=[\w-]*\d)[\w-]{16,}")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8
 
@@ -55,5 +56,8 @@ def refuse_secrets(
                     f"{file} would hold the value of {name}. Take it out of the project, "
                     f'and read it with os.environ["{name}"]. Nothing was written.'
                 )
-        if _PRIVATE_KEY.search(data):
-            raise ExportError(f"{file} would hold a private key. Take it out of the project.")
+        if _PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
+            raise ExportError(
+                f"{file} would hold a key that is written in the project's code. "
+                "Move it to .env, and read it from os.environ. Nothing was written."
+            )
