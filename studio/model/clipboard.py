@@ -67,7 +67,7 @@ def paste(project: Project, graph: Graph, text: str, at: Point) -> list[Node | N
         data = json.loads(text)
         with project.edit("Paste"):
             return _paste(project, graph, data, at)
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise EditError("The clipboard holds nothing that can be pasted here.") from None
 
 

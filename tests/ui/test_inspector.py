@@ -59,6 +59,14 @@ def test_a_wrong_number_is_refused_at_its_field(ui):
     assert "retries" not in settings()
 
 
+def test_a_key_that_does_not_exist_is_kept_and_reported(ui):
+    ui.open(ONE)
+    settings = add(ui, "tools")
+    ui.fill("Conversation", "no such key\n")
+    assert settings()["messages"] == "no such key"
+    ui.until(lambda: any("no such key" in text for text in texts(ui.editor.inspector)))
+
+
 def test_rows_are_added_reordered_and_removed(ui):
     ui.open(ONE)
     settings = add(ui, "http")

@@ -206,7 +206,8 @@ class Operations:
             return
         entries = looks.kind_entries(kinds, start, headed=False)
         question = tr("What decides where “{node}” leads?", node=source)
-        below = self._view.rect_of(self._view.scene.cards[source].box).bottomLeft()
+        card = self._view.scene.cards.get(source)
+        below = self._view.rect_of(card.box).bottomLeft() if card else QPoint()
         Picker(self._view, question, entries, below + QPoint(-60, 16))
 
     def _start_router(self, source: str, target: str, kind: RouterKind) -> None:

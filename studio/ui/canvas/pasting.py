@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from studio.model import clipboard, edits
 from studio.model.records import Node, Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.geometry import Box
-
-_MIME = "application/x-sgstudio-parts"
 
 
 def copyable(canvas: Canvas) -> list[Node | Note]:
@@ -28,9 +25,7 @@ def _copied(canvas: Canvas) -> str:
 
 
 def copy(canvas: Canvas) -> None:
-    data = QMimeData()
-    data.setData(_MIME, _copied(canvas).encode())
-    QApplication.clipboard().setMimeData(data)
+    QApplication.clipboard().setText(_copied(canvas))
 
 
 def cut(canvas: Canvas) -> None:
@@ -40,9 +35,7 @@ def cut(canvas: Canvas) -> None:
 
 
 def paste(canvas: Canvas) -> None:
-    data = QApplication.clipboard().mimeData()
-    text = bytes(data.data(_MIME).data()).decode(errors="replace") if data else ""
-    _put(canvas, text, canvas.spot())
+    _put(canvas, QApplication.clipboard().text(), canvas.spot())
 
 
 def duplicate(canvas: Canvas) -> None:

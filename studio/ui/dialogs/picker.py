@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from shiboken6 import isValid
 
@@ -36,7 +36,6 @@ class Picker(QFrame):
         self.search.setAccessibleName(prompt)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._choose)
-        self.search.installEventFilter(self)
         self.results.setMouseTracking(True)
         self.results.itemEntered.connect(self.results.setCurrentItem)
         self.results.currentRowChanged.connect(self._explain)
@@ -56,8 +55,17 @@ class Picker(QFrame):
         self.move(max(M, min(wanted.x(), room.right())), max(M, min(wanted.y(), room.bottom())))
         self.show()
         self.search.setFocus()
+        self.search.installEventFilter(self)
+        self.window().windowHandle().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is not self.search:
+            # A click on a button elsewhere takes no focus, yet it means "not this".
+            if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+                outside = not self.geometry().contains(event.position().toPoint())
+                if outside and self.isVisible():
+                    self._leave()
+            return False
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             event.accept()
             if event.type() == QEvent.Type.KeyPress:

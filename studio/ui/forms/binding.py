@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from studio.model.fields import Field
@@ -61,8 +62,13 @@ def refuse_leaks(before: Part, after: Part) -> None:
 
 
 def _leaks(part: Part) -> set[str]:
-    problems = part.kind.problems(part) if part.kind else ()
-    return {problem.message for problem in problems if problem.code == "secret-in-project"}
+    found = set()
+    # A kind may expect a whole form, and this one is still being filled in.
+    with suppress(LookupError):
+        for problem in part.kind.problems(part) if part.kind else ():
+            if problem.code == "secret-in-project":
+                found.add(problem.message)
+    return found
 
 
 def bind_options(workspace: Workspace, graph: Graph, fields: Sequence[Field]) -> Binding:
