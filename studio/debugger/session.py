@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -77,6 +78,7 @@ class Session:
         self._keeps_spare = spare is True
         self._live: LiveRun | None = None
         self._loading = False
+        self._turn = object()
 
     @property
     def live(self) -> LiveRun | None:
@@ -111,11 +113,14 @@ class Session:
 
     async def open_thread(self, thread_id: str | None = None, create: bool = False) -> None:
         """Go to a stored thread's newest branch, or with no id to a new thread."""
+        turn = self._turn = object()
         if thread_id is None or create:
             thread_id = thread_id or _new_id()
             thread = self.history.find(thread_id) or self.history.blank(thread_id)
         else:
-            thread = self.history.load(thread_id)
+            thread = await asyncio.to_thread(self.history.load, thread_id)
+            if self._turn is not turn:
+                return  # the user went on to something else meanwhile
         thread.abandon({})
         await self.stop()
         self.thread, self.branch = thread, thread.branches[-1] if thread.branches else None
@@ -298,7 +303,7 @@ class Session:
 
     async def _start(self, intent: Intent) -> None:
         await self._leave_pause()
-        thread = self.thread
+        thread, self._turn = self.thread, object()
         with contextlib.ExitStack() as held:
             held.callback(self.history.claim(thread.id).close)
             self.history.catch_up(thread)

@@ -53,6 +53,7 @@ class Loop:
         self.saves = loop.checkpointer is not None and loop.durability != "exit"
         self.channels = loop.specs
         self.nodes = loop.nodes
+        self.counts_steps = bool(loop.managed)
         self.sync_nodes: dict[str, bool] = {}
         self.failed = False
         """One of its tasks raised, so LangGraph cancels the others."""

@@ -59,6 +59,11 @@ def handler_resumed(path: NodePath) -> Notice:
     return Notice("value-not-restored", path, message)
 
 
+def budget_reset(path: NodePath) -> Notice:
+    message = "RemainingSteps and IsLastStep count afresh from here, as in any LangGraph resume."
+    return Notice("value-not-restored", path, message)
+
+
 def jumps_to_end(result: Any) -> list[tuple[str, str]]:
     """A goto to END leaves no write, so it is read from what the node returned."""
     return [("", END) for command in _commands(result) if command.goto in ("__end__", ["__end__"])]

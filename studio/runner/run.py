@@ -97,6 +97,8 @@ class Run:
         if resumes:
             self.recorder.resumed(loop)
             self.breakpoints.resumed(loop.namespace, loop.values)
+            if loop.counts_steps and not self._start.answers:
+                self.recorder.notice(mistakes.budget_reset(path_of(loop.namespace)))
         owner, graph = current.get(), path_of(loop.namespace)
         tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
         for task in tasks:
