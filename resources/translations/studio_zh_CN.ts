@@ -60,8 +60,16 @@
         <translation>能记住本线程内容的对话，并按模型的容量裁剪。</translation>
     </message>
     <message>
+        <source>A database is only read. Copy the thread into a project to run it.</source>
+        <translation>数据库只能读取。请把线程复制到项目中再运行。</translation>
+    </message>
+    <message>
         <source>A fastembed model, downloaded on first use. For Chinese: BAAI/bge-small-zh-v1.5.</source>
         <translation>fastembed 模型，首次使用时下载。中文可用 BAAI/bge-small-zh-v1.5。</translation>
+    </message>
+    <message>
+        <source>A field holds text that could not be applied, and so cannot be saved:</source>
+        <translation>某个字段中的文本未能应用，因此无法保存：</translation>
     </message>
     <message>
         <source>A graph inside a node. Keys of the same name pass in and out.</source>
@@ -78,6 +86,10 @@
     <message>
         <source>A model decides which team works next. Each team is a subgraph.</source>
         <translation>由模型决定接下来哪个团队工作。每个团队是一张子图。</translation>
+    </message>
+    <message>
+        <source>A model judges</source>
+        <translation>由模型评判</translation>
     </message>
     <message>
         <source>A model reads the text and picks a route by its label and description.</source>
@@ -112,6 +124,10 @@
         <translation>依次执行提示词、模型和解析器，或使用你自己的 Runnable。</translation>
     </message>
     <message>
+        <source>A regular expression</source>
+        <translation>正则表达式</translation>
+    </message>
+    <message>
         <source>A reply is cut there. With 0, one that the server cuts is an error.</source>
         <translation>回复到此长度即截断。为 0 时，被服务器截断的回复算作错误。</translation>
     </message>
@@ -120,8 +136,56 @@
         <translation>审稿人不断退回草稿直到合格，最多三轮。</translation>
     </message>
     <message>
+        <source>A run is in progress. Pause or stop it first.</source>
+        <translation>有运行正在进行。请先暂停或停止。</translation>
+    </message>
+    <message>
+        <source>A run that has spent this much pauses before its next node.</source>
+        <translation>运行的花费达到此数后，会在下一个节点之前暂停。</translation>
+    </message>
+    <message>
+        <source>A saved run, without its code</source>
+        <translation>已保存的运行，不含代码</translation>
+    </message>
+    <message>
+        <source>A server applies an exact edit only as it runs on.</source>
+        <translation>服务器只有在继续运行时才会应用精确编辑。</translation>
+    </message>
+    <message>
+        <source>A server cannot hold a run in progress. Stop it, or set a breakpoint.</source>
+        <translation>服务器无法暂停进行中的运行。请停止它，或设置断点。</translation>
+    </message>
+    <message>
+        <source>A server cannot run one node alone without saving it.</source>
+        <translation>服务器无法在不保存的情况下单独运行节点。</translation>
+    </message>
+    <message>
+        <source>A server does not break on conditions, changes or errors.</source>
+        <translation>服务器不支持按条件、变化或错误中断。</translation>
+    </message>
+    <message>
+        <source>A server does not pause or fork inside a subgraph.</source>
+        <translation>服务器不支持在子图内暂停或分叉。</translation>
+    </message>
+    <message>
+        <source>A server’s threads are not managed from here.</source>
+        <translation>服务器上的线程不能在这里管理。</translation>
+    </message>
+    <message>
         <source>A text key gets the body as it came, and any other gets it read as JSON.</source>
         <translation>文本键得到原始正文，其他键得到按 JSON 解析的结果。</translation>
+    </message>
+    <message>
+        <source>A text, in any letter case</source>
+        <translation>文本，不区分大小写</translation>
+    </message>
+    <message>
+        <source>A text, or JSON</source>
+        <translation>文本或 JSON</translation>
+    </message>
+    <message>
+        <source>A thread’s id</source>
+        <translation>线程 ID</translation>
     </message>
     <message>
         <source>A tool call</source>
@@ -145,6 +209,10 @@
     </message>
     <message>
         <source>API key</source>
+        <translation>API 密钥</translation>
+    </message>
+    <message>
+        <source>API keys</source>
         <translation>API 密钥</translation>
     </message>
     <message>
@@ -192,12 +260,20 @@
         <translation>添加便签</translation>
     </message>
     <message>
+        <source>Add a small HTTP server</source>
+        <translation>附带一个小型 HTTP 服务器</translation>
+    </message>
+    <message>
         <source>Add a state key</source>
         <translation>添加状态键</translation>
     </message>
     <message>
         <source>Add a tool</source>
         <translation>添加工具</translation>
+    </message>
+    <message>
+        <source>Add an expectation</source>
+        <translation>添加预期</translation>
     </message>
     <message>
         <source>Add the key {name}</source>
@@ -256,6 +332,10 @@
         <translation>所有命令…</translation>
     </message>
     <message>
+        <source>All files</source>
+        <translation>所有文件</translation>
+    </message>
+    <message>
         <source>All its branches and steps are deleted for good.</source>
         <translation>它的所有分支和步骤都将永久删除。</translation>
     </message>
@@ -304,6 +384,10 @@
         <translation>回答写入</translation>
     </message>
     <message>
+        <source>Answers</source>
+        <translation>回答</translation>
+    </message>
+    <message>
         <source>Answers from repair manuals, and hands what they do not cover to a technician.</source>
         <translation>依据维修手册作答，手册未涵盖的问题转交技术员。</translation>
     </message>
@@ -312,8 +396,16 @@
         <translation>Anthropic、Google、Mistral 等，各自通过其 LangChain 包接入。</translation>
     </message>
     <message>
+        <source>Applied. Undo takes it back.</source>
+        <translation>已应用。可以撤销。</translation>
+    </message>
+    <message>
         <source>Apply</source>
         <translation>应用</translation>
+    </message>
+    <message>
+        <source>Apply to the node</source>
+        <translation>应用到节点</translation>
     </message>
     <message>
         <source>Approval</source>
@@ -344,6 +436,10 @@
         <translation>以表单编辑</translation>
     </message>
     <message>
+        <source>As it is now</source>
+        <translation>当前版本</translation>
+    </message>
+    <message>
         <source>As its label says</source>
         <translation>依照其标签</translation>
     </message>
@@ -366,6 +462,22 @@
     <message>
         <source>Assistant with long-term memory</source>
         <translation>有长期记忆的助手</translation>
+    </message>
+    <message>
+        <source>At once</source>
+        <translation>并发数</translation>
+    </message>
+    <message>
+        <source>Attach</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>Attach to a server</source>
+        <translation>连接到服务器</translation>
+    </message>
+    <message>
+        <source>Attach to a server…</source>
+        <translation>连接到服务器…</translation>
     </message>
     <message>
         <source>Back</source>
@@ -396,6 +508,10 @@
         <translation>从“{node}”出发的两条边会同时执行。</translation>
     </message>
     <message>
+        <source>Both sides run every case with real calls. Open a result to see its thread.</source>
+        <translation>两边都会用真实调用运行每个用例。打开结果即可查看其线程。</translation>
+    </message>
+    <message>
         <source>Bottom panels</source>
         <translation>底部面板</translation>
     </message>
@@ -416,8 +532,24 @@
         <translation>断点…</translation>
     </message>
     <message>
+        <source>Browse the threads in a LangGraph SQLite file or PostgreSQL database. It is only read, and nothing in it is run.</source>
+        <translation>浏览 LangGraph 的 SQLite 文件或 PostgreSQL 数据库中的线程。只读取，不运行其中任何内容。</translation>
+    </message>
+    <message>
         <source>Browse…</source>
         <translation>浏览…</translation>
+    </message>
+    <message>
+        <source>Budget</source>
+        <translation>预算</translation>
+    </message>
+    <message>
+        <source>Budget…</source>
+        <translation>预算…</translation>
+    </message>
+    <message>
+        <source>By the provider’s list price. A replay costs nothing.</source>
+        <translation>按提供商的标价计算。重放不产生费用。</translation>
     </message>
     <message>
         <source>Cache (s)</source>
@@ -440,24 +572,60 @@
         <translation>反复调用工具直到得出答案。可通过跳转边交接给其他节点。</translation>
     </message>
     <message>
+        <source>Calls the tool</source>
+        <translation>调用工具</translation>
+    </message>
+    <message>
         <source>Cancel</source>
         <translation>取消</translation>
+    </message>
+    <message>
+        <source>Cancelled</source>
+        <translation>已取消</translation>
     </message>
     <message>
         <source>Carries the nodes on it</source>
         <translation>带着其上的节点一起移动</translation>
     </message>
     <message>
+        <source>Case</source>
+        <translation>用例</translation>
+    </message>
+    <message>
+        <source>Cases</source>
+        <translation>用例</translation>
+    </message>
+    <message>
+        <source>Cases imported: {n}.</source>
+        <translation>已导入 {n} 个用例。</translation>
+    </message>
+    <message>
         <source>Chain</source>
         <translation>链</translation>
+    </message>
+    <message>
+        <source>Change the prompt or the model, and press Try.</source>
+        <translation>修改提示词或模型，然后点击“试一试”。</translation>
     </message>
     <message>
         <source>Changed: {keys}</source>
         <translation>有变化：{keys}</translation>
     </message>
     <message>
+        <source>Changes</source>
+        <translation>更改</translation>
+    </message>
+    <message>
         <source>Changes to be saved</source>
         <translation>将要保存的更改</translation>
+    </message>
+    <message>
+        <source>Changes up to</source>
+        <translation>更改截至</translation>
+    </message>
+    <message>
+        <source>Chart</source>
+        <translation>图表</translation>
     </message>
     <message>
         <source>Chat</source>
@@ -478,6 +646,10 @@
     <message>
         <source>Checks its answer against the sources, and searches again in other words if it falls short.</source>
         <translation>对照来源检查自己的回答，不合格就换个说法重新检索。</translation>
+    </message>
+    <message>
+        <source>Choose a folder.</source>
+        <translation>请选择文件夹。</translation>
     </message>
     <message>
         <source>Choose a model</source>
@@ -520,6 +692,14 @@
         <translation>关闭项目</translation>
     </message>
     <message>
+        <source>Close the database</source>
+        <translation>关闭数据库</translation>
+    </message>
+    <message>
+        <source>Close without the text that was refused?</source>
+        <translation>放弃被拒绝的文本并关闭？</translation>
+    </message>
+    <message>
         <source>Code</source>
         <translation>代码</translation>
     </message>
@@ -540,6 +720,10 @@
         <translation>比较</translation>
     </message>
     <message>
+        <source>Compare with</source>
+        <translation>比较对象</translation>
+    </message>
+    <message>
         <source>Compare…</source>
         <translation>比较…</translation>
     </message>
@@ -556,8 +740,20 @@
         <translation>连接到…</translation>
     </message>
     <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>Connection lost</source>
+        <translation>连接已断开</translation>
+    </message>
+    <message>
         <source>Console</source>
         <translation>控制台</translation>
+    </message>
+    <message>
+        <source>Contains</source>
+        <translation>包含</translation>
     </message>
     <message>
         <source>Content</source>
@@ -576,6 +772,10 @@
         <translation>对话记录</translation>
     </message>
     <message>
+        <source>Copied. Steps and forks now run this project’s code.</source>
+        <translation>已复制。单步和分叉现在会运行此项目的代码。</translation>
+    </message>
+    <message>
         <source>Copy</source>
         <translation>复制</translation>
     </message>
@@ -584,8 +784,32 @@
         <translation>全部复制</translation>
     </message>
     <message>
+        <source>Copy as JSON</source>
+        <translation>复制为 JSON</translation>
+    </message>
+    <message>
+        <source>Copy into a project…</source>
+        <translation>复制到项目…</translation>
+    </message>
+    <message>
+        <source>Copy into the project in</source>
+        <translation>复制到此位置的项目</translation>
+    </message>
+    <message>
+        <source>Copy into this project</source>
+        <translation>复制到此项目</translation>
+    </message>
+    <message>
         <source>Copy what is shown</source>
         <translation>复制显示的内容</translation>
+    </message>
+    <message>
+        <source>Cost</source>
+        <translation>费用</translation>
+    </message>
+    <message>
+        <source>Cost in US dollars</source>
+        <translation>费用（美元）</translation>
     </message>
     <message>
         <source>Count rounds in</source>
@@ -650,6 +874,26 @@
     <message>
         <source>Description</source>
         <translation>描述</translation>
+    </message>
+    <message>
+        <source>Detach</source>
+        <translation>断开</translation>
+    </message>
+    <message>
+        <source>Details of the case</source>
+        <translation>用例详情</translation>
+    </message>
+    <message>
+        <source>Details of the trace</source>
+        <translation>追踪详情</translation>
+    </message>
+    <message>
+        <source>Difference</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
     </message>
     <message>
         <source>Discard</source>
@@ -764,6 +1008,10 @@
         <translation>每个名称有各自的记忆。</translation>
     </message>
     <message>
+        <source>Each run keeps the version that made it. Name one to find it again.</source>
+        <translation>每次运行都会保留产生它的版本。命名后便于查找。</translation>
+    </message>
+    <message>
         <source>Each runs with no API key, and opens as a copy of your own.</source>
         <translation>每个示例无需 API 密钥即可运行，打开的是属于你的副本。</translation>
     </message>
@@ -776,12 +1024,20 @@
         <translation>每个 {name} 是由模型填写的参数。</translation>
     </message>
     <message>
+        <source>Edge</source>
+        <translation>边</translation>
+    </message>
+    <message>
         <source>Edit</source>
         <translation>编辑</translation>
     </message>
     <message>
         <source>Edit a memory</source>
         <translation>编辑记忆</translation>
+    </message>
+    <message>
+        <source>Edit the case</source>
+        <translation>编辑用例</translation>
     </message>
     <message>
         <source>Edit the shared code</source>
@@ -832,8 +1088,16 @@
         <translation>结束一轮：规则成立时返回重做，直到达到上限。</translation>
     </message>
     <message>
+        <source>Ends as</source>
+        <translation>结束状态</translation>
+    </message>
+    <message>
         <source>Entry</source>
         <translation>入口</translation>
+    </message>
+    <message>
+        <source>Error</source>
+        <translation>错误</translation>
     </message>
     <message>
         <source>Every model of the project</source>
@@ -856,6 +1120,14 @@
         <translation>展开</translation>
     </message>
     <message>
+        <source>Expectations</source>
+        <translation>预期</translation>
+    </message>
+    <message>
+        <source>Expected</source>
+        <translation>预期</translation>
+    </message>
+    <message>
         <source>Export</source>
         <translation>导出</translation>
     </message>
@@ -872,20 +1144,24 @@
         <translation>导出 Python 文件…</translation>
     </message>
     <message>
-        <source>Export Python project…</source>
-        <translation>导出 Python 项目…</translation>
-    </message>
-    <message>
         <source>Export SVG…</source>
         <translation>导出 SVG…</translation>
+    </message>
+    <message>
+        <source>Export as a package</source>
+        <translation>导出为包</translation>
+    </message>
+    <message>
+        <source>Export as a package…</source>
+        <translation>导出为包…</translation>
     </message>
     <message>
         <source>Export for LangGraph’s SqliteSaver</source>
         <translation>导出供 LangGraph 的 SqliteSaver 使用</translation>
     </message>
     <message>
-        <source>Export into a new folder in</source>
-        <translation>选择在哪里新建导出文件夹</translation>
+        <source>Export the results</source>
+        <translation>导出结果</translation>
     </message>
     <message>
         <source>Export thread…</source>
@@ -894,6 +1170,10 @@
     <message>
         <source>Exported to {file}</source>
         <translation>已导出到 {file}</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
     </message>
     <message>
         <source>Fail an attempt that takes longer. 0 sets no limit.</source>
@@ -912,8 +1192,16 @@
         <translation>备用模型</translation>
     </message>
     <message>
+        <source>FastAPI, with invoke, stream, resume and history, on SQLite or PostgreSQL.</source>
+        <translation>基于 FastAPI，提供 invoke、stream、resume 和 history，使用 SQLite 或 PostgreSQL。</translation>
+    </message>
+    <message>
         <source>Fields</source>
         <translation>字段</translation>
+    </message>
+    <message>
+        <source>File or URL</source>
+        <translation>文件或 URL</translation>
     </message>
     <message>
         <source>Files: {files}, of which new or changed: {changed}. Passages: {passages}.</source>
@@ -1004,6 +1292,14 @@
         <translation>请输入 JSON 对象，例如 {example}。</translation>
     </message>
     <message>
+        <source>Give a SQLite file, or a URL such as {url}.</source>
+        <translation>请提供 SQLite 文件，或形如 {url} 的 URL。</translation>
+    </message>
+    <message>
+        <source>Give a URL such as {url}.</source>
+        <translation>请提供形如 {url} 的 URL。</translation>
+    </message>
+    <message>
         <source>Give a namespace and a key.</source>
         <translation>请填写命名空间和键。</translation>
     </message>
@@ -1012,8 +1308,16 @@
         <translation>请给出回答。</translation>
     </message>
     <message>
+        <source>Give the case an input.</source>
+        <translation>请为用例提供输入。</translation>
+    </message>
+    <message>
         <source>Given with each run and never changed or saved, such as a user&apos;s id.</source>
         <translation>每次运行时提供，不会被修改或保存，例如用户 ID。</translation>
+    </message>
+    <message>
+        <source>Go on live</source>
+        <translation>改用真实调用继续</translation>
     </message>
     <message>
         <source>Go on without it</source>
@@ -1076,6 +1380,22 @@
         <translation>请求头</translation>
     </message>
     <message>
+        <source>Heat map</source>
+        <translation>热力图</translation>
+    </message>
+    <message>
+        <source>Heat map of cost</source>
+        <translation>费用热力图</translation>
+    </message>
+    <message>
+        <source>Heat map of time</source>
+        <translation>耗时热力图</translation>
+    </message>
+    <message>
+        <source>Heat map of tokens</source>
+        <translation>token 热力图</translation>
+    </message>
+    <message>
         <source>Height</source>
         <translation>高度</translation>
     </message>
@@ -1104,6 +1424,10 @@
         <translation>用户</translation>
     </message>
     <message>
+        <source>IN THE RUN</source>
+        <translation>运行时</translation>
+    </message>
+    <message>
         <source>IT WRITES NOTHING</source>
         <translation>没有写入任何内容</translation>
     </message>
@@ -1116,8 +1440,20 @@
         <translation>若有键被勾选，运行只接收勾选的键。</translation>
     </message>
     <message>
+        <source>If one is needed. It is not stored.</source>
+        <translation>需要时填写。不会被保存。</translation>
+    </message>
+    <message>
+        <source>Import cases</source>
+        <translation>导入用例</translation>
+    </message>
+    <message>
         <source>Imports, helpers, classes and reducers that every node can use.</source>
         <translation>所有节点都能使用的导入、辅助函数、类和归并函数。</translation>
+    </message>
+    <message>
+        <source>Import…</source>
+        <translation>导入…</translation>
     </message>
     <message>
         <source>In hand-written Python, write the subgraph as code.</source>
@@ -1160,6 +1496,10 @@
         <translation>写入此键</translation>
     </message>
     <message>
+        <source>Is exactly</source>
+        <translation>完全等于</translation>
+    </message>
+    <message>
         <source>It answered</source>
         <translation>模型已回答</translation>
     </message>
@@ -1192,6 +1532,10 @@
         <translation>密钥只发送给 {host}，绝不会存入项目文件。</translation>
     </message>
     <message>
+        <source>It is taken out of {file}.</source>
+        <translation>它将从 {file} 中移除。</translation>
+    </message>
+    <message>
         <source>It is written into your file as Python, which you then edit as code.</source>
         <translation>它会以 Python 代码写入你的文件，之后按代码编辑。</translation>
     </message>
@@ -1218,6 +1562,10 @@
     <message>
         <source>Its key</source>
         <translation>它的键</translation>
+    </message>
+    <message>
+        <source>Its name</source>
+        <translation>它的名称</translation>
     </message>
     <message>
         <source>Its replies are written in advance. Click to switch to a real model.</source>
@@ -1248,6 +1596,18 @@
         <translation>JSON Schema</translation>
     </message>
     <message>
+        <source>Keep mine</source>
+        <translation>保留我的</translation>
+    </message>
+    <message>
+        <source>Kept</source>
+        <translation>已保留</translation>
+    </message>
+    <message>
+        <source>Kept as you edited them: {files}</source>
+        <translation>已保留你编辑过的文件：{files}</translation>
+    </message>
+    <message>
         <source>Key</source>
         <translation>键</translation>
     </message>
@@ -1272,8 +1632,16 @@
         <translation>关键词</translation>
     </message>
     <message>
+        <source>Kind</source>
+        <translation>类型</translation>
+    </message>
+    <message>
         <source>Label</source>
         <translation>标签</translation>
+    </message>
+    <message>
+        <source>LangGraph server</source>
+        <translation>LangGraph 服务器</translation>
     </message>
     <message>
         <source>Lay out automatically</source>
@@ -1348,6 +1716,10 @@
         <translation>列出其工具</translation>
     </message>
     <message>
+        <source>Live</source>
+        <translation>真实调用</translation>
+    </message>
+    <message>
         <source>Load</source>
         <translation>加载</translation>
     </message>
@@ -1400,6 +1772,10 @@
         <translation>创建子图</translation>
     </message>
     <message>
+        <source>Make real calls, also for cases that have a recording.</source>
+        <translation>即使用例有录制，也进行真实调用。</translation>
+    </message>
+    <message>
         <source>Map and reduce</source>
         <translation>映射与归并</translation>
     </message>
@@ -1408,12 +1784,20 @@
         <translation>遍历列表</translation>
     </message>
     <message>
+        <source>Matches</source>
+        <translation>匹配</translation>
+    </message>
+    <message>
         <source>Meaning, with a model on this machine</source>
         <translation>语义，使用本机模型</translation>
     </message>
     <message>
         <source>Meaning, with an OpenAI-compatible server</source>
         <translation>语义，使用 OpenAI 兼容服务器</translation>
+    </message>
+    <message>
+        <source>Median latency</source>
+        <translation>延迟中位数</translation>
     </message>
     <message>
         <source>Memories</source>
@@ -1438,6 +1822,10 @@
     <message>
         <source>Model</source>
         <translation>模型</translation>
+    </message>
+    <message>
+        <source>Model {side}</source>
+        <translation>模型 {side}</translation>
     </message>
     <message>
         <source>Model&apos;s choice</source>
@@ -1500,8 +1888,20 @@
         <translation>我自己的 Runnable</translation>
     </message>
     <message>
+        <source>NOW</source>
+        <translation>现在</translation>
+    </message>
+    <message>
         <source>Name</source>
         <translation>名称</translation>
+    </message>
+    <message>
+        <source>Name the version</source>
+        <translation>为版本命名</translation>
+    </message>
+    <message>
+        <source>Name this version…</source>
+        <translation>为此版本命名…</translation>
     </message>
     <message>
         <source>Namespace</source>
@@ -1514,6 +1914,10 @@
     <message>
         <source>Never type a key here: name the environment variable that holds it.</source>
         <translation>切勿在此输入密钥：请填写保存密钥的环境变量名。</translation>
+    </message>
+    <message>
+        <source>New case</source>
+        <translation>新建用例</translation>
     </message>
     <message>
         <source>New project</source>
@@ -1532,8 +1936,24 @@
         <translation>新线程</translation>
     </message>
     <message>
+        <source>Newer threads</source>
+        <translation>较新的线程</translation>
+    </message>
+    <message>
         <source>No</source>
         <translation>否</translation>
+    </message>
+    <message>
+        <source>No changes.</source>
+        <translation>没有更改。</translation>
+    </message>
+    <message>
+        <source>No heat map</source>
+        <translation>不显示热力图</translation>
+    </message>
+    <message>
+        <source>No limit</source>
+        <translation>不限制</translation>
     </message>
     <message>
         <source>No problems. The graph is checked as you edit.</source>
@@ -1542,6 +1962,18 @@
     <message>
         <source>No recovery copy could be kept: {error}</source>
         <translation>无法保存恢复副本：{error}</translation>
+    </message>
+    <message>
+        <source>No reply</source>
+        <translation>没有回复</translation>
+    </message>
+    <message>
+        <source>No text in the code went into this call.</source>
+        <translation>这次调用没有用到代码中的文本。</translation>
+    </message>
+    <message>
+        <source>No threads</source>
+        <translation>没有线程</translation>
     </message>
     <message>
         <source>Node</source>
@@ -1580,6 +2012,10 @@
         <translation>不是真实模型：按你列出的内容回复，无需密钥和网络。</translation>
     </message>
     <message>
+        <source>Not run</source>
+        <translation>未运行</translation>
+    </message>
+    <message>
         <source>Note</source>
         <translation>便签</translation>
     </message>
@@ -1596,12 +2032,20 @@
         <translation>此步之前没有运行任何内容。</translation>
     </message>
     <message>
+        <source>Now</source>
+        <translation>现在</translation>
+    </message>
+    <message>
         <source>Number</source>
         <translation>数字</translation>
     </message>
     <message>
         <source>Off</source>
         <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Older threads</source>
+        <translation>较早的线程</translation>
     </message>
     <message>
         <source>On a condition…</source>
@@ -1644,6 +2088,14 @@
         <translation>打开</translation>
     </message>
     <message>
+        <source>Open a database</source>
+        <translation>打开数据库</translation>
+    </message>
+    <message>
+        <source>Open a database…</source>
+        <translation>打开数据库…</translation>
+    </message>
+    <message>
         <source>Open a project or Python file…</source>
         <translation>打开项目或 Python 文件…</translation>
     </message>
@@ -1654,6 +2106,10 @@
     <message>
         <source>Open folder…</source>
         <translation>打开文件夹…</translation>
+    </message>
+    <message>
+        <source>Open on the timeline</source>
+        <translation>在时间线上打开</translation>
     </message>
     <message>
         <source>Open the graph inside</source>
@@ -1712,6 +2168,14 @@
         <translation>输出</translation>
     </message>
     <message>
+        <source>Overwrite</source>
+        <translation>覆盖</translation>
+    </message>
+    <message>
+        <source>Overwriting it removes the red lines and adds the green.</source>
+        <translation>覆盖会删除红色的行，并加入绿色的行。</translation>
+    </message>
+    <message>
         <source>Pan</source>
         <translation>平移</translation>
     </message>
@@ -1726,6 +2190,14 @@
     <message>
         <source>Passage size (letters)</source>
         <translation>段落长度（字符）</translation>
+    </message>
+    <message>
+        <source>Passed</source>
+        <translation>通过</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
     </message>
     <message>
         <source>Paste</source>
@@ -1768,6 +2240,18 @@
         <translation>请先在时间线上选择此节点所在图的某一步。</translation>
     </message>
     <message>
+        <source>Plain LangGraph with its dependencies, your files, a smoke test and langgraph.json for LangGraph’s server. Keys and runs stay here.</source>
+        <translation>纯 LangGraph 代码及其依赖、你的文件、冒烟测试，以及供 LangGraph 服务器使用的 langgraph.json。密钥和运行记录不会导出。</translation>
+    </message>
+    <message>
+        <source>Playground</source>
+        <translation>试验台</translation>
+    </message>
+    <message>
+        <source>Playground: {node}</source>
+        <translation>试验台：{node}</translation>
+    </message>
+    <message>
         <source>Port</source>
         <translation>端口</translation>
     </message>
@@ -1782,6 +2266,10 @@
     <message>
         <source>Problems</source>
         <translation>问题</translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
     </message>
     <message>
         <source>Project</source>
@@ -1864,24 +2352,52 @@
         <translation>回复解析为</translation>
     </message>
     <message>
+        <source>Read-only</source>
+        <translation>只读</translation>
+    </message>
+    <message>
         <source>Reading the store needs the project’s own Python.</source>
         <translation>读取存储需要使用项目自己的 Python。</translation>
+    </message>
+    <message>
+        <source>Reading…</source>
+        <translation>正在读取…</translation>
     </message>
     <message>
         <source>Ready</source>
         <translation>就绪</translation>
     </message>
     <message>
+        <source>Received</source>
+        <translation>接收</translation>
+    </message>
+    <message>
         <source>Recent</source>
         <translation>最近打开</translation>
+    </message>
+    <message>
+        <source>Reconnect</source>
+        <translation>重新连接</translation>
     </message>
     <message>
         <source>Reconnect an edge</source>
         <translation>重新连接边</translation>
     </message>
     <message>
+        <source>Record replies</source>
+        <translation>录制回复</translation>
+    </message>
+    <message>
+        <source>Recorded</source>
+        <translation>已录制</translation>
+    </message>
+    <message>
         <source>Redo</source>
         <translation>重做</translation>
+    </message>
+    <message>
+        <source>Refresh</source>
+        <translation>刷新</translation>
     </message>
     <message>
         <source>Refused</source>
@@ -1900,8 +2416,16 @@
         <translation>全部移除</translation>
     </message>
     <message>
+        <source>Remove the case</source>
+        <translation>移除用例</translation>
+    </message>
+    <message>
         <source>Remove the router</source>
         <translation>移除路由器</translation>
+    </message>
+    <message>
+        <source>Remove “{name}”?</source>
+        <translation>移除“{name}”？</translation>
     </message>
     <message>
         <source>Rename</source>
@@ -1916,6 +2440,10 @@
         <translation>重命名线程…</translation>
     </message>
     <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
         <source>Repair and run</source>
         <translation>修复并运行</translation>
     </message>
@@ -1924,12 +2452,36 @@
         <translation>维修知识库</translation>
     </message>
     <message>
+        <source>Repeat</source>
+        <translation>重复</translation>
+    </message>
+    <message>
         <source>Repeat while</source>
         <translation>重复条件</translation>
     </message>
     <message>
+        <source>Replay</source>
+        <translation>重放</translation>
+    </message>
+    <message>
+        <source>Replay on the recorded replies</source>
+        <translation>用录制的回复重放</translation>
+    </message>
+    <message>
         <source>Replay the run</source>
         <translation>回放运行</translation>
+    </message>
+    <message>
+        <source>Replay: no real calls</source>
+        <translation>重放：没有真实调用</translation>
+    </message>
+    <message>
+        <source>Replayed with no real call. The state differs in: {keys}.</source>
+        <translation>已重放，没有真实调用。状态中不同的键：{keys}。</translation>
+    </message>
+    <message>
+        <source>Replayed with no real call. The state is identical.</source>
+        <translation>已重放，没有真实调用。状态完全相同。</translation>
     </message>
     <message>
         <source>Replies</source>
@@ -1960,8 +2512,20 @@
         <translation>响应写入</translation>
     </message>
     <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
         <source>Restore them</source>
         <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Restore this prompt</source>
+        <translation>恢复此提示词</translation>
+    </message>
+    <message>
+        <source>Restored {name}. Undo takes it back.</source>
+        <translation>已恢复 {name}。可以撤销。</translation>
     </message>
     <message>
         <source>Result</source>
@@ -2028,6 +2592,14 @@
         <translation>用相同的输入再次运行</translation>
     </message>
     <message>
+        <source>Run all</source>
+        <translation>全部运行</translation>
+    </message>
+    <message>
+        <source>Run both</source>
+        <translation>两边都运行</translation>
+    </message>
+    <message>
         <source>Run in the project&apos;s folder, with no shell. “python” is the project&apos;s own.</source>
         <translation>在项目文件夹中运行，不经过 shell。“python”指项目自己的解释器。</translation>
     </message>
@@ -2038,6 +2610,10 @@
     <message>
         <source>Run on</source>
         <translation>继续运行</translation>
+    </message>
+    <message>
+        <source>Run on the recorded replies, with no real calls</source>
+        <translation>用录制的回复运行，不进行真实调用</translation>
     </message>
     <message>
         <source>Run once, when nothing else is left to run.</source>
@@ -2056,8 +2632,20 @@
         <translation>运行设置…</translation>
     </message>
     <message>
+        <source>Run the cases</source>
+        <translation>运行用例</translation>
+    </message>
+    <message>
         <source>Run the graph once to see this filled in with real values.</source>
         <translation>先运行一次，即可看到填入真实值后的效果。</translation>
+    </message>
+    <message>
+        <source>Run the graph to see its model and tool calls, with time, tokens and cost.</source>
+        <translation>运行图之后，即可看到模型和工具调用及其耗时、token 和费用。</translation>
+    </message>
+    <message>
+        <source>Run this case</source>
+        <translation>运行此用例</translation>
     </message>
     <message>
         <source>Run this node alone</source>
@@ -2068,12 +2656,20 @@
         <translation>运行到此处</translation>
     </message>
     <message>
+        <source>Run {n}</source>
+        <translation>第 {n} 次运行</translation>
+    </message>
+    <message>
         <source>Run {title}</source>
         <translation>运行 {title}</translation>
     </message>
     <message>
         <source>Run “{title}”?</source>
         <translation>运行“{title}”？</translation>
+    </message>
+    <message>
+        <source>Run, break, answer and fork on a LangGraph server. Its threads stay there.</source>
+        <translation>在 LangGraph 服务器上运行、中断、回答和分叉。线程保留在服务器上。</translation>
     </message>
     <message>
         <source>Runnable</source>
@@ -2092,12 +2688,20 @@
         <translation>正在单独运行 {node}…</translation>
     </message>
     <message>
+        <source>Runs</source>
+        <translation>运行次数</translation>
+    </message>
+    <message>
         <source>Runs the next node once for each item. Collect results in a key that adds.</source>
         <translation>对每一项运行一次下一个节点。请用可累加的键收集结果。</translation>
     </message>
     <message>
         <source>Runs the tools that a chat model has just called.</source>
         <translation>执行对话模型刚刚调用的工具。</translation>
+    </message>
+    <message>
+        <source>SENT</source>
+        <translation>发送</translation>
     </message>
     <message>
         <source>SINCE THIS STEP</source>
@@ -2116,12 +2720,32 @@
         <translation>保存</translation>
     </message>
     <message>
+        <source>Save a run as a test, add a case, or import a table of inputs and expectations.</source>
+        <translation>把一次运行保存为测试、添加用例，或导入包含输入和预期的表格。</translation>
+    </message>
+    <message>
+        <source>Save as test</source>
+        <translation>保存为测试</translation>
+    </message>
+    <message>
+        <source>Save as test…</source>
+        <translation>保存为测试…</translation>
+    </message>
+    <message>
         <source>Save mine</source>
         <translation>保存我的版本</translation>
     </message>
     <message>
         <source>Save the error in</source>
         <translation>错误写入</translation>
+    </message>
+    <message>
+        <source>Save the run as a file</source>
+        <translation>将运行保存为文件</translation>
+    </message>
+    <message>
+        <source>Save the run as a file…</source>
+        <translation>将运行保存为文件…</translation>
     </message>
     <message>
         <source>Save your changes to {title}?</source>
@@ -2132,12 +2756,28 @@
         <translation>已保存</translation>
     </message>
     <message>
+        <source>Saved in {file}.</source>
+        <translation>已保存到 {file}。</translation>
+    </message>
+    <message>
+        <source>Saved {file}. It opens without the code or keys.</source>
+        <translation>已保存 {file}。无需代码或密钥即可打开。</translation>
+    </message>
+    <message>
+        <source>Saved, without the text that a field refused.</source>
+        <translation>已保存，但不含被字段拒绝的文本。</translation>
+    </message>
+    <message>
         <source>Saves a fact about a user, or finds those that bear on a question.</source>
         <translation>保存关于用户的一条信息，或查找与问题相关的信息。</translation>
     </message>
     <message>
         <source>Say how the run should go on. It does so on a new branch, and the old one stays.</source>
         <translation>请选择如何继续运行。运行将在新分支上进行，原分支保留。</translation>
+    </message>
+    <message>
+        <source>Score</source>
+        <translation>得分</translation>
     </message>
     <message>
         <source>Scripted</source>
@@ -2166,6 +2806,10 @@
     <message>
         <source>Search for</source>
         <translation>检索内容</translation>
+    </message>
+    <message>
+        <source>Search ids</source>
+        <translation>搜索 ID</translation>
     </message>
     <message>
         <source>Search memories</source>
@@ -2240,6 +2884,10 @@
         <translation>按估算只发送放得下的最近几轮。0 表示全部发送。</translation>
     </message>
     <message>
+        <source>Sent</source>
+        <translation>发送</translation>
+    </message>
+    <message>
         <source>Sent as the user&apos;s message, after the conversation. It is not saved in the state.</source>
         <translation>作为用户消息接在对话之后发送，不会存入状态。</translation>
     </message>
@@ -2260,6 +2908,10 @@
         <translation>把键设为文本、数字或表达式。</translation>
     </message>
     <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
         <source>Shared code</source>
         <translation>共享代码</translation>
     </message>
@@ -2276,8 +2928,16 @@
         <translation>显示更早的消息（{n}）</translation>
     </message>
     <message>
+        <source>Show earlier ones ({n})</source>
+        <translation>显示更早的（{n}）</translation>
+    </message>
+    <message>
         <source>Show more ({n})</source>
         <translation>显示更多（{n}）</translation>
+    </message>
+    <message>
+        <source>Show the difference</source>
+        <translation>显示差异</translation>
     </message>
     <message>
         <source>Show the folder</source>
@@ -2294,6 +2954,10 @@
     <message>
         <source>Side panels</source>
         <translation>侧边面板</translation>
+    </message>
+    <message>
+        <source>Something went wrong inside the editor: {error}</source>
+        <translation>编辑器内部出错：{error}</translation>
     </message>
     <message>
         <source>Space evenly across</source>
@@ -2444,6 +3108,10 @@
         <translation>改为按条件经过…</translation>
     </message>
     <message>
+        <source>Take it when the node jumps there</source>
+        <translation>改为节点跳转时经过</translation>
+    </message>
+    <message>
         <source>Take when</source>
         <translation>经过条件</translation>
     </message>
@@ -2466,6 +3134,10 @@
     <message>
         <source>Takes the first route whose rule holds, or else the one that has no rule.</source>
         <translation>走第一条规则成立的路由，否则走没有规则的那条。</translation>
+    </message>
+    <message>
+        <source>Takes the path</source>
+        <translation>经过路径</translation>
     </message>
     <message>
         <source>Talk to the graph. Each message runs it once, on the same thread.</source>
@@ -2514,6 +3186,10 @@
     <message>
         <source>That key is taken in this namespace.</source>
         <translation>此命名空间中已有该键。</translation>
+    </message>
+    <message>
+        <source>That needs the graph’s code, which is not open here.</source>
+        <translation>这需要图的代码，而这里没有打开代码。</translation>
     </message>
     <message>
         <source>The code is brought up to date once this is put right: {problem}</source>
@@ -2572,6 +3248,10 @@
         <translation>智能体到此仍无答案，节点即失败。</translation>
     </message>
     <message>
+        <source>The node runs on the state that it had, up to this call. Nothing is saved.</source>
+        <translation>节点在它当时的状态上运行，到这次调用为止。不保存任何内容。</translation>
+    </message>
+    <message>
         <source>The person may edit</source>
         <translation>允许人工修改</translation>
     </message>
@@ -2580,12 +3260,20 @@
         <translation>项目中还没有工具。</translation>
     </message>
     <message>
+        <source>The replay stopped.</source>
+        <translation>重放已停止。</translation>
+    </message>
+    <message>
         <source>The run could not start</source>
         <translation>运行无法启动</translation>
     </message>
     <message>
         <source>The run failed</source>
         <translation>运行失败</translation>
+    </message>
+    <message>
+        <source>The run is out of sight</source>
+        <translation>已看不到这次运行</translation>
     </message>
     <message>
         <source>The run is waiting for an answer.</source>
@@ -2692,8 +3380,16 @@
         <translation>此图是从代码中读出的。导入文件即可看到真实的图。</translation>
     </message>
     <message>
+        <source>This replay’s recording is gone, so going on makes real calls.</source>
+        <translation>此次重放的录制已不存在，继续运行将进行真实调用。</translation>
+    </message>
+    <message>
         <source>This run</source>
         <translation>本次运行</translation>
+    </message>
+    <message>
+        <source>This run was not recorded. Turn on Run &gt; Record replies, and run it again.</source>
+        <translation>这次运行没有录制。请开启“运行 &gt; 录制回复”后重新运行。</translation>
     </message>
     <message>
         <source>Those not in the address go in the query of a GET, or else in a JSON body.</source>
@@ -2744,6 +3440,10 @@
         <translation>切换断点</translation>
     </message>
     <message>
+        <source>Tokens</source>
+        <translation>Token</translation>
+    </message>
+    <message>
         <source>Too large to show. Type a value to replace it.</source>
         <translation>太大，无法显示。输入新值即可替换。</translation>
     </message>
@@ -2780,6 +3480,10 @@
         <translation>顶层</translation>
     </message>
     <message>
+        <source>Trace</source>
+        <translation>追踪</translation>
+    </message>
+    <message>
         <source>Tracing</source>
         <translation>追踪</translation>
     </message>
@@ -2798,6 +3502,10 @@
     <message>
         <source>Trust and run</source>
         <translation>信任并运行</translation>
+    </message>
+    <message>
+        <source>Try</source>
+        <translation>试一试</translation>
     </message>
     <message>
         <source>Try earlier</source>
@@ -2840,6 +3548,10 @@
         <translation>TypedDict</translation>
     </message>
     <message>
+        <source>URL</source>
+        <translation>URL</translation>
+    </message>
+    <message>
         <source>Undo</source>
         <translation>撤销</translation>
     </message>
@@ -2876,6 +3588,18 @@
         <translation>要传递的环境变量</translation>
     </message>
     <message>
+        <source>Version</source>
+        <translation>版本</translation>
+    </message>
+    <message>
+        <source>Version {side}</source>
+        <translation>版本 {side}</translation>
+    </message>
+    <message>
+        <source>Versions</source>
+        <translation>版本</translation>
+    </message>
+    <message>
         <source>Views</source>
         <translation>视图</translation>
     </message>
@@ -2908,6 +3632,10 @@
         <translation>等待多个节点</translation>
     </message>
     <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
         <source>Waiting for an IDE to attach to 127.0.0.1:{port}</source>
         <translation>正在等待 IDE 附加到 127.0.0.1:{port}</translation>
     </message>
@@ -2924,6 +3652,10 @@
         <translation>等待所有起点完成</translation>
     </message>
     <message>
+        <source>Waterfall</source>
+        <translation>瀑布图</translation>
+    </message>
+    <message>
         <source>Web search</source>
         <translation>网页搜索</translation>
     </message>
@@ -2934,6 +3666,10 @@
     <message>
         <source>What it does</source>
         <translation>它的用途</translation>
+    </message>
+    <message>
+        <source>What must be true of the output</source>
+        <translation>输出必须满足的条件</translation>
     </message>
     <message>
         <source>What nodes save to the store appears here. It outlasts threads and restarts.</source>
@@ -2950,6 +3686,10 @@
     <message>
         <source>What to save or to search for. Empty text saves nothing, and finds the newest.</source>
         <translation>要保存或查找的内容。文本为空时不保存，查找时返回最新的。</translation>
+    </message>
+    <message>
+        <source>What went wrong</source>
+        <translation>出错原因</translation>
     </message>
     <message>
         <source>What your nodes print appears here.</source>
@@ -2994,6 +3734,10 @@
     <message>
         <source>Where that model&apos;s ONNX files already are, so that nothing is downloaded.</source>
         <translation>该模型的 ONNX 文件所在位置，这样就无需下载。</translation>
+    </message>
+    <message>
+        <source>Where the replay differs</source>
+        <translation>重放的不同之处</translation>
     </message>
     <message>
         <source>Where the run goes when the node has failed and has no retries left.</source>
@@ -3044,6 +3788,10 @@
         <translation>已写入 {file}。其中的线程 ID：{ids}。</translation>
     </message>
     <message>
+        <source>Wrote {key}</source>
+        <translation>写入了 {key}</translation>
+    </message>
+    <message>
         <source>Yes</source>
         <translation>是</translation>
     </message>
@@ -3076,8 +3824,16 @@
         <translation>JSON 对象</translation>
     </message>
     <message>
+        <source>a message, or a JSON object</source>
+        <translation>一条消息，或 JSON 对象</translation>
+    </message>
+    <message>
         <source>a run pauses after this many steps</source>
         <translation>运行到这么多步后暂停</translation>
+    </message>
+    <message>
+        <source>added</source>
+        <translation>新增</translation>
     </message>
     <message>
         <source>and {n} more</source>
@@ -3100,8 +3856,16 @@
         <translation>已缓存</translation>
     </message>
     <message>
+        <source>changed</source>
+        <translation>已更改</translation>
+    </message>
+    <message>
         <source>changed in place</source>
         <translation>被原地修改</translation>
+    </message>
+    <message>
+        <source>cost unknown</source>
+        <translation>费用未知</translation>
     </message>
     <message>
         <source>does not contain</source>
@@ -3126,6 +3890,10 @@
     <message>
         <source>first run</source>
         <translation>首次运行</translation>
+    </message>
+    <message>
+        <source>first token {time}</source>
+        <translation>首个 token {time}</translation>
     </message>
     <message>
         <source>for each</source>
@@ -3196,6 +3964,14 @@
         <translation>为真或非空</translation>
     </message>
     <message>
+        <source>its own model</source>
+        <translation>它自己的模型</translation>
+    </message>
+    <message>
+        <source>median {time}</source>
+        <translation>中位数 {time}</translation>
+    </message>
+    <message>
         <source>never written to disk</source>
         <translation>不会写入磁盘</translation>
     </message>
@@ -3212,12 +3988,20 @@
         <translation>无</translation>
     </message>
     <message>
+        <source>not</source>
+        <translation>不</translation>
+    </message>
+    <message>
         <source>not set</source>
         <translation>未设置</translation>
     </message>
     <message>
         <source>nothing changed</source>
         <translation>没有变化</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>现在</translation>
     </message>
     <message>
         <source>outside nodes</source>
@@ -3236,16 +4020,32 @@
         <translation>读写</translation>
     </message>
     <message>
+        <source>removed</source>
+        <translation>已移除</translation>
+    </message>
+    <message>
         <source>replaces the old one</source>
         <translation>替换旧值</translation>
+    </message>
+    <message>
+        <source>replayed</source>
+        <translation>已重放</translation>
     </message>
     <message>
         <source>required</source>
         <translation>必填</translation>
     </message>
     <message>
+        <source>result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
         <source>running</source>
         <translation>运行中</translation>
+    </message>
+    <message>
+        <source>state</source>
+        <translation>状态</translation>
     </message>
     <message>
         <source>state edited</source>
@@ -3264,12 +4064,28 @@
         <translation>去向未知</translation>
     </message>
     <message>
+        <source>the output</source>
+        <translation>输出</translation>
+    </message>
+    <message>
+        <source>to its questions, in order, as JSON</source>
+        <translation>按顺序回答它的提问，JSON 格式</translation>
+    </message>
+    <message>
+        <source>tokens not reported</source>
+        <translation>未报告 token 数</translation>
+    </message>
+    <message>
         <source>try {n}</source>
         <translation>第 {n} 次尝试</translation>
     </message>
     <message>
         <source>unfinished</source>
         <translation>未完成</translation>
+    </message>
+    <message>
+        <source>unknown</source>
+        <translation>未知</translation>
     </message>
     <message>
         <source>wait for all</source>
@@ -3308,8 +4124,16 @@
         <translation>{file} 已被其他程序修改，而你还有未保存的编辑。</translation>
     </message>
     <message>
+        <source>{file} was edited by hand</source>
+        <translation>{file} 已被手动编辑</translation>
+    </message>
+    <message>
         <source>{file}, line {line}</source>
         <translation>{file}，第 {line} 行</translation>
+    </message>
+    <message>
+        <source>{first}–{last} of {total}</source>
+        <translation>第 {first}–{last} 个，共 {total} 个</translation>
     </message>
     <message>
         <source>{name}, line {n}</source>
@@ -3332,6 +4156,10 @@
         <translation>{node}，单独运行</translation>
     </message>
     <message>
+        <source>{n} cancelled</source>
+        <translation>{n} 个已取消</translation>
+    </message>
+    <message>
         <source>{n} fields</source>
         <translation>{n} 个字段</translation>
     </message>
@@ -3344,8 +4172,24 @@
         <translation>{n} 个键有变化</translation>
     </message>
     <message>
+        <source>{n} of {all}</source>
+        <translation>{n} / {all}</translation>
+    </message>
+    <message>
+        <source>{n} of {all} passed</source>
+        <translation>{all} 个中有 {n} 个通过</translation>
+    </message>
+    <message>
         <source>{n} shown</source>
         <translation>已显示 {n} 项</translation>
+    </message>
+    <message>
+        <source>{n} tokens</source>
+        <translation>{n} 个 token</translation>
+    </message>
+    <message>
+        <source>{sent} sent, {received} received</source>
+        <translation>发送 {sent}，接收 {received}</translation>
     </message>
     <message>
         <source>{step} (by {nodes})</source>
@@ -3358,6 +4202,10 @@
     <message>
         <source>{title} (unsaved)</source>
         <translation>{title}（未保存）</translation>
+    </message>
+    <message>
+        <source>{version} (this run)</source>
+        <translation>{version}（本次运行）</translation>
     </message>
     <message>
         <source>{where}, if</source>

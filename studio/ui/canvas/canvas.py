@@ -7,6 +7,7 @@ import math
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QEnterEvent,
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
@@ -198,6 +199,10 @@ class Canvas(Display):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._space = False
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.decor.usage is not None:  # its key's row may have gone without a word
+            self.workspace.highlight_requested.emit("")
 
     def leaveEvent(self, event: QEvent) -> None:
         self._set_hover(None)

@@ -74,6 +74,7 @@ class Display(Viewport):
         if not self.fitted:
             self._views[self._path] = self.area().centre, self.zoom
         self._path, self.decor.hover, self.artist = self.workspace.path, None, self._artist()
+        self.decor.usage = None
         if view := self._views.pop(self._path, None):
             self.look_at(*view)
         else:

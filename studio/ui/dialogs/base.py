@@ -8,11 +8,20 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QToolButton, QWidget
 
 from studio.ui.i18n import tr
-from studio.ui.theme import XL, M
+from studio.ui.theme import XL, M, icon
 from studio.ui.widgets import button, column, label, row
+
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list",
+}
 
 
 async def answered(dialog: QDialog) -> bool:
@@ -93,6 +102,10 @@ async def choose_path(
     else:
         modes = QFileDialog.FileMode
         dialog.setFileMode(modes.ExistingFile if filters else modes.Directory)
+    # Where the system has no file dialog, Qt's own has black arrows, whatever the theme.
+    for tool in dialog.findChildren(QToolButton):
+        if glyph := _FILE_DIALOG_ICONS.get(tool.objectName()):
+            tool.setIcon(icon(glyph))
     chosen: list[str] = []
     dialog.fileSelected.connect(chosen.append)
     return Path(chosen[0]) if await answered(dialog) and chosen else None

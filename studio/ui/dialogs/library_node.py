@@ -55,6 +55,7 @@ class LibraryNodeDialog(Dialog):
         page.setContentsMargins(0, 0, S, 0)
         area = scrolling(frame(page))
         area.setFixedHeight(min(440, shell.height() - 240))
+        draft.record_requested.connect(lambda: area.verticalScrollBar().setValue(shared.y()))
         self.body.addWidget(area)
         self.body.addWidget(self._refusal)
         self.add_buttons(tr("Add"))
