@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib.util
+import random
 import shutil
 import sqlite3
 import sys
@@ -21,14 +22,12 @@ from studio.debugger.program import Program
 from studio.protocol.addresses import address_of
 from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused, StateEdit
+from tests.programs import random_graphs, shapes
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger
 from tests.support.outside import COMPARED, PASSWORD, PROGRAMS, free_port, multiply, outline
 
 SHAPES_FILE = PROGRAMS / "shapes.py"
-spec = importlib.util.spec_from_file_location("outside_shapes", SHAPES_FILE)
-shapes = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(shapes)
 
 
 def compiled(name, saver):
@@ -357,3 +356,29 @@ def test_ten_thousand_threads_are_listed_a_page_at_a_time(file):
             multiply(saver.conn.execute, ["checkpoints", "writes"], "t", 9_999)
     last = sgstudio("threads", file, "--limit", 3, "--page", 3333, "--json").json
     assert [one["id"] for one in last] == ["customer-9997", "customer-9998", "customer-9999"]
+
+
+@pytest.fixture(scope="module")
+def local_random(tmp_path_factory):
+    file = shutil.copy(PROGRAMS / "random_graphs.py", tmp_path_factory.mktemp("random"))
+    debugger = Debugger(f"{file}:make")
+    yield debugger
+    debugger.shut()
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_random_graphs_thread_looks_local_and_its_copy_ends_alike(
+    seed, file, reader, local_random
+):
+    graph = random_graphs.build(random.Random(seed), "n", 0, questions=True, sync=True)
+    with SqliteSaver.from_conn_string(str(file)) as saver:
+        invoke(graph.copy({"checkpointer": saver}), {}, config("t"))
+    local_random.fresh(seed=seed, sync=True).run({})
+    seen, expected = outline(reader.at(file).load("t")), outline(local_random.thread)
+    for found in (seen, expected):
+        found["steps"].sort(key=repr)  # parallel subgraphs interleave
+        found["questions"].sort()
+    assert seen == expected
+    result = finish(local_random)
+    reader.copy("t", local_random)
+    assert finish(local_random) == result

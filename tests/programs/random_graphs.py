@@ -25,7 +25,8 @@ class State(Given, Result):
 
 def make(config: RunnableConfig):
     given = config["configurable"]
-    return build(random.Random(given["seed"]), "n", 0, given.get("questions", True))
+    questions, sync = given.get("questions", True), given.get("sync", False)
+    return build(random.Random(given["seed"]), "n", 0, questions, sync)
 
 
 def worker(name, is_async, asks, goto):

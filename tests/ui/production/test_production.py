@@ -111,7 +111,7 @@ def test_a_databases_thread_is_seen_copied_and_carried_on(ui, run, project, data
     assert ui.find("Search nodes") and database.read_bytes() == before
 
 
-def test_a_database_opens_without_a_project(ui, run, database):
+def test_a_database_opens_without_a_project(ui, run, project, database):
     ui.start()
     ui.run(ui.window.open(str(database)))
     ui.until(lambda: run.session.thread.events)
@@ -119,6 +119,12 @@ def test_a_database_opens_without_a_project(ui, run, database):
     assert nodes == {"agent", "tools", "check delivery", "approve refund"}
     assert run.marks()["tools"] == "done"
     assert sorted(path.name for path in database.parent.glob("production*")) == [database.name]
+    ui.click("Copy into a project…")
+    chooser = ui.dialog()
+    chooser.fileSelected.emit(str(project))
+    chooser.done(chooser.DialogCode.Accepted)
+    ui.until(lambda: ui.workspace.document.is_drawn and run.session.thread.id == "customer-1")
+    assert run.status == "Waiting for an answer"
 
 
 def test_a_pasted_password_is_neither_shown_nor_kept(ui, run, postgres, tmp_path_factory):

@@ -6,6 +6,7 @@ THREADS_DATABASE is a postgresql:// URL or a SQLite file. SERVER_TOKEN is the be
 import argparse
 import asyncio
 import contextlib
+import importlib.util
 import ipaddress
 import json
 import logging
@@ -158,6 +159,8 @@ def uses_postgres() -> bool:
     place = os.environ.get("THREADS_DATABASE", "")
     if "://" in place and not place.startswith(("postgresql://", "postgres://")):
         sys.exit("THREADS_DATABASE must be a postgresql:// URL or the path of a SQLite file.")
+    if "://" in place and not importlib.util.find_spec("psycopg_pool"):
+        sys.exit('PostgreSQL needs this package\'s extra: pip install ".[server,postgres]"')
     return "://" in place
 
 
