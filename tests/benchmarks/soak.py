@@ -58,7 +58,8 @@ async def soak(bench):
             samples.append({"minutes": round(minutes), "rounds": number + 1, **held(bench)})
             print(json.dumps(samples[-1]), file=sys.stderr)
         if minutes >= MINUTES:
-            return {"first": samples[1], "last": samples[-1]}
+            break
+    return {"first": samples[1], "last": samples[-1]}
 
 
 if __name__ == "__main__":
