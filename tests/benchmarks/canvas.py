@@ -27,11 +27,12 @@ CODE = 'def step(state):\n    return {{"count": state["count"] + {}}}\n'
 
 class Studio:
     def __init__(self, loop, folder):
-        from studio.ui.window import Window
+        from tests.support.window import Driver
 
         (folder / "graph.toml").write_text('format = 1\n[state]\ncount = { type = "int" }\n')
-        self.loop, self.folder, self.window = loop, folder, Window()
-        loop.run_until_complete(self.window.start(str(folder)))
+        self.ui, self.folder = Driver(loop, folder), folder
+        self.ui.start(folder)
+        self.window = self.ui.window
         gc.freeze()  # as the program does
         self.editor = self.window.editor
         self.surface, self.workspace = self.editor.canvas, self.editor.workspace
@@ -65,7 +66,7 @@ class Studio:
                 await asyncio.sleep(0.05)
             await asyncio.sleep(0.1)
 
-        self.loop.run_until_complete(idle())
+        self.ui.run(idle())
 
     def look_at(self, centre, zoom):
         self.surface.look_at(centre, zoom)
@@ -81,9 +82,9 @@ class Studio:
 
     def time_opening(self):
         self.workspace.document.save()
-        self.loop.run_until_complete(self.window.close_document())
+        self.ui.run(self.window.close_document())
         start = time.perf_counter()
-        self.loop.run_until_complete(self.window.open(self.folder))
+        self.ui.run(self.window.open(self.folder))
         settle()
         return {"median": (time.perf_counter() - start) * 1000}
 
@@ -92,13 +93,14 @@ def measure_studio(count):
     import qasync
     from PySide6.QtWidgets import QApplication
 
+    sys.path.append(str(HERE.parents[1]))
     sys.setswitchinterval(0.0005)  # as the program does
     with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, XDG_DATA_HOME=home)
         asyncio.set_event_loop(loop)
         studio = Studio(loop, Path(home))
         result = measure(studio, count) | {"open": studio.time_opening()}
-        loop.run_until_complete(studio.window.quit())
+        studio.ui.finish()
     return result
 
 

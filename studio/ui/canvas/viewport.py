@@ -34,7 +34,7 @@ from studio.ui.theme import color, theme
 
 MIN_ZOOM, MAX_ZOOM = 0.02, 3.0
 _DOT_PITCH = 24
-_ROUTING_SECONDS = 0.003
+_ROUTING_SECONDS = 0.0025
 _DRAWING_SECONDS = 0.003
 _FIT_MARGIN = 24
 
@@ -46,7 +46,7 @@ class Viewport(QWidget):
     def __init__(self, artist: Artist) -> None:
         super().__init__()
         self.artist = artist
-        self.zoom = 1.0
+        self.zoom = self._drawn_zoom = 1.0
         self.rough = False
         """Cards are on the move, so their wires get quick routes for now."""
         self.fitted = True
@@ -200,7 +200,9 @@ class Viewport(QWidget):
         self._route()
         self._stale += self._damaged()
         stale, self._stale = self._stale, QRegion()
-        seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS
+        # In mid-zoom a sharp card would be outdated by the next frame.
+        zooming, self._drawn_zoom = self._drawn_zoom != self.zoom, self.zoom
+        seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS / (6 if zooming else 1)
         with QPainter(self._frame) as painter:
             for rect in cast(
                 "Iterable[QRect]", stale if stale.rectCount() <= 3 else [stale.boundingRect()]
