@@ -29,11 +29,12 @@ from studio.model.records import (
 from studio.model.syntax import parse_module
 
 Data = dict[str, Any]
+_PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)
 _TABLES = {table.__name__: table for table in (Node, Router, Edge, Note, StateKey, Resource)}
 
 
 def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | Note]) -> str:
-    """The nodes and notes, the edges among them, and the routes that leave them."""
+    """The nodes and notes, the edges among them, and the routes and gotos that leave them."""
     records: list[Record] = sorted(chosen, key=lambda record: record.id)
     names = [record.name for record in records if isinstance(record, Node)]
     inside = set(names)
@@ -41,7 +42,7 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
     records += [
         edge
         for edge in graph.edges
-        if inside.issuperset(edge.sources) and (edge.target in inside or edge.router)
+        if inside.issuperset(edge.sources) and (edge.target in inside or edge.kind not in _PLAIN)
     ]
     inners = _subgraphs(project, records)
     parts = [Part(project, kinds, graph, record) for record in records]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from studio.model.graph import Graph, R
-from studio.model.kinds import Part, Problem, RouterKind
+from studio.model.kinds import Control, Part, Problem, RouterKind
 from studio.model.project import Change, EditError, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.overlay import NodePath, RunOverlay
@@ -164,7 +164,7 @@ class Workspace(QObject):
         owned = {kind.router for kind in self.kinds.nodes.values()}
         free = [kind for kind in self.kinds.routers.values() if kind.id not in owned]
         # In hand-written Python a router is code from the start, and has no form to fill in later.
-        return [kind for kind in free if self.document.is_drawn or not kind.route_fields]
+        return [kind for kind in free if self.document.is_drawn or _is_code(kind)]
 
     def problems_at(self, name: str) -> list[Problem]:
         """Those of a node of the graph shown, and of what leaves it."""
@@ -189,3 +189,7 @@ class Workspace(QObject):
         self.changed.emit(changes)
         if self.selection != selection:
             self.selection_changed.emit()
+
+
+def _is_code(kind: RouterKind) -> bool:
+    return any(field.control is Control.CODE for field in kind.fields)

@@ -199,6 +199,7 @@ def _detours(request: Request, area: Box, others: list[Box], taken: list[Box]) -
     beside += [(box.left, box.right) for box in taken if box.top < bottom and top < box.bottom]
     if a != b and abs(a.y - b.y) < (a.height + b.height) / 2:
         middle = (a.x + b.x) / 2
+        beside.append((min(a.x, b.x), max(a.x, b.x)))  # a lane there would be the direct way again
         if not (request.looped and a.x < b.x) or request.from_above:
             yield Plan(Side.TOP, Side.TOP, middle)
         if not (request.looped and a.x > b.x) and not request.from_above:
