@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from studio.debugger.program import Program
 from studio.debugger.run_file import read_run
-from studio.documents.document import Document, DocumentError
+from studio.documents.document import DocumentError
 from studio.documents.outside import OutsideDocument
-from studio.model.project import Change, EditError, Project
+from studio.model.project import Change, EditError
 from studio.model.project_file.reader import is_coordinate
 from studio.protocol.requests import Refused
 from studio.target import NO_CODE, Target
@@ -20,10 +20,8 @@ if TYPE_CHECKING:
 
 class SharedRunDocument(OutsideDocument):
     def __init__(self, target: Target, kinds: Kinds) -> None:
-        Document.__init__(self, target, kinds)
-        self.project = Project()
-        self.project.guards.append(_only_moves)
-        self._saved = self._snapshot()
+        super().__init__(target, kinds)
+        self.project.guards.insert(0, _only_moves)
         try:
             run = read_run(target.file)
             self.reveal(run.shape)

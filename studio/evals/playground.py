@@ -9,14 +9,17 @@ from typing import Any
 from studio.debugger import positions
 from studio.debugger.moment import Moment
 from studio.debugger.session import Session
+from studio.debugger.thread import Thread
 from studio.debugger.trace import Span, Trace
 from studio.debugger.values import is_message, message_text
 from studio.documents import Document
 from studio.evals import prompts
 from studio.evals.versions import CURRENT, Versions
+from studio.model.project import Project
 from studio.protocol import packing
-from studio.protocol.calls import CallEnded, CallStarted
-from studio.protocol.requests import Refused, Trial, TryNode
+from studio.protocol.calls import CallEnded, CallStarted, likeness
+from studio.protocol.paths import NodePath
+from studio.protocol.requests import Options, Refused, Trial, TryNode
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,11 @@ class Attempt:
 
 class Playground:
     def __init__(self, document: Document, session: Session, trace: Trace, span: Span) -> None:
-        task = trace.task_of(span)
-        if not (span.kind == "model" and span.started and task and task.step):
-            raise Refused("Only a model call of a node with a saved state can be tried again.")
-        self._document, self._session, self._thread = document, session, trace.thread
+        if not (span.kind == "model" and span.started):
+            raise Refused("Only a model call can be tried again.")
+        self._document, self._session = document, session
         self._versions = Versions(document, session.history)
-        self._step, self._node = task.step, task.path[-1]
-        own = [c for c in trace.calls if c.kind == "model" and c.task_index == span.task_index]
-        self._number = own.index(span) + 1
+        self._request = _request(document.project, trace, span, session.options)
         output = span.ended.output if span.ended else None
         sent, reply = (p and trace.thread.value(p).plain() for p in (span.started.input, output))
         self.original = Attempt(span, sent, reply)
@@ -59,13 +59,10 @@ class Playground:
         variant, session = self._versions.open(CURRENT), self._session
         self._fill(variant, texts, model)
         program = variant.program()
-        position = positions.position_of(self._thread, Moment.of(self._step))
-        request = TryNode(position, self._step.saved.namespace, self._node, session.options)
-        request.replies = self._number
         lease = session.runners.new_lease(program)
         try:
             await lease.load(program, session.options.config or {})
-            return _attempt(await lease.call(request))
+            return _attempt(await lease.call(self._request))
         finally:
             lease.runner.kill()
 
@@ -99,6 +96,52 @@ class Playground:
         )
         parts = [" ".join(part.split()) for part in slot.fixed_parts]
         return bool(parts) and all(part in said for part in parts)
+
+
+def _request(project: Project, trace: Trace, call: Span, options: Options) -> TryNode:
+    """An agent gets its prompt from the node around it. So that node runs as far as the agent's
+    first call, which is then given what the agent had said and done since."""
+    thread, node, first = trace.thread, _node_of(call), call
+    outer = node
+    while len(outer.path) > 1 and not _is_pictured(project, outer.path[:-1]):
+        outer = _node_of(outer)
+    sequel = None
+    if outer is not node:
+        first = next(each for each in _model_calls(trace, outer) if each.path == call.path)
+        start, whole = (_sent(thread, each) for each in (first, call))
+        if call.started and whole[: len(start)] == start:
+            node, sequel = outer, (thread.stock(call.started.input), len(start))
+    if (task := trace.task_of(node)) is None or task.step is None:
+        raise Refused("The state that this call had was not saved, so it cannot be tried again.")
+    position = positions.position_of(thread, Moment.of(task.step))
+    calls = _model_calls(trace, node) if sequel else [s for s in node.walk() if s.kind == "model"]
+    replies = calls.index(first if sequel else call) + 1
+    return TryNode(position, task.step.saved.namespace, node.name, options, replies, sequel)
+
+
+def _node_of(span: Span) -> Span:
+    while span.parent and (span := span.parent).kind != "node":
+        pass
+    return span
+
+
+def _is_pictured(project: Project, path: NodePath) -> bool:
+    graph = project.graph_at(path)
+    return graph is not None and graph.name not in project.revealed
+
+
+def _model_calls(trace: Trace, node: Span) -> list[Span]:
+    """Of every start of one task, which starts again after each question."""
+    events = trace.thread.events
+    spans = (span for run in trace.runs for span in run.walk() if span.kind == "node")
+    task = getattr(events[node.index], "id", None)
+    starts = (span for span in spans if getattr(events[span.index], "id", None) == task)
+    return [span for start in starts for span in start.walk() if span.kind == "model"]
+
+
+def _sent(thread: Thread, call: Span) -> list[Any]:
+    sent = thread.value(call.started.input).plain() if call.started else []
+    return [likeness(each) if is_message(each) else each for each in sent]
 
 
 def _attempt(trial: Trial) -> Attempt:

@@ -82,6 +82,8 @@ class Evaluator:
         """Raises `Refused` if the graph does not load. Whatever else goes wrong is one case's."""
         self._history.open_threads([(result.thread, case.name) for case, result in self._jobs])
         self._work = asyncio.ensure_future(self._run_all())
+        if self._cancelled:
+            self._work.cancel()
         try:
             await self._work
         except asyncio.CancelledError:

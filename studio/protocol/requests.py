@@ -228,3 +228,5 @@ class TryNode(Request[Trial]):
     options: Options
     replies: int = 0
     """If not 0, the node is stopped once models have given this many replies."""
+    sequel: tuple[bytes, int] | None = None
+    """A conversation, whose messages from this index on are added to that last call's."""

@@ -97,13 +97,15 @@ def tap_tools(module: ModuleType) -> None:
 
 @dataclass
 class _Generation:
+    messages: list[Any]
     result: ChatResult | None = None
 
 
 @contextlib.contextmanager
 def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[_Generation]:
     """A model that speaks HTTP is left to the transport. Any other is recorded here."""
-    call = _Generation()
+    tracer = Tracing.find()
+    call = _Generation(messages + tracer.sequel if tracer and tracer.sequel else messages)
     if (tape := _tape()) is None:
         yield call
         return
@@ -140,14 +142,14 @@ def _as_result(outcome: Outcome) -> ChatResult:
 def tap_models(module: ModuleType) -> None:
     generate, agenerate = (getattr(module.BaseChatModel, name) for name in internals.GENERATE)
 
-    def tapped(model: Any, messages: Any, **options: Any) -> Any:
+    def tapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
         with _model_call(model, messages, options) as call:
-            call.result = call.result or generate(model, messages, **options)
+            call.result = call.result or generate(model, call.messages, *args, **options)
         return call.result
 
-    async def atapped(model: Any, messages: Any, **options: Any) -> Any:
+    async def atapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
         with _model_call(model, messages, options) as call:
-            call.result = call.result or await agenerate(model, messages, **options)
+            call.result = call.result or await agenerate(model, call.messages, *args, **options)
         return call.result
 
     for name, wrapper in zip(internals.GENERATE, (tapped, atapped), strict=True):

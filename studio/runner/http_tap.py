@@ -72,7 +72,7 @@ class _Visit:
         if self._ended:
             return
         body = decode(b"".join(self._chunks))
-        note_body(body[:_TRACED].decode(errors="ignore"))
+        note_body(_parsed(body[:_TRACED].decode(errors="ignore")))
         headers = [[k, v] for k, v in response.headers.items() if not _DROPPED.search(k.lower())]
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:
@@ -107,10 +107,10 @@ def _body(data: bytes | None, headers: Mapping[str, str]) -> Any:
     if not data:
         return None
     text = data[:LARGEST].decode(errors="backslashreplace")
-    note_body(text)
     if boundary := re.search(r"boundary=(\S+)", headers.get("content-type", "")):
         return text.replace(boundary[1], "boundary")  # it is random
-    return _parsed(text)
+    note_body(body := _parsed(text))
+    return body
 
 
 def _parsed(text: str) -> Any:

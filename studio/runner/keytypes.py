@@ -21,12 +21,14 @@ from .loader import Graph
 from .mistakes import hint
 
 
-@functools.lru_cache(256)
+_type_hints = functools.lru_cache(256)(typing.get_type_hints)
+
+
 def hints(schema: Any) -> dict[str, Any]:
     if isinstance(schema, type) and issubclass(schema, BaseModel):
         return {name: field.annotation for name, field in schema.model_fields.items()}
     try:
-        return typing.get_type_hints(schema)
+        return _type_hints(schema)
     except (NameError, TypeError):
         return {}
 

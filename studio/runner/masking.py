@@ -14,14 +14,12 @@ import ormsgpack
 from . import secrecy
 
 CREDENTIAL = re.compile(
-    r"auth(orization)?$|api[-_]?key|subscription-key|secret|passw|cookie|signature|token$",
+    r"auth(orization)?$|api[-_]?key|subscription-key|secret|passw|cookie|signature"
+    r"|(?<!page)(?<!page_)(?<!next)(?<!next_)token$",
     re.IGNORECASE,
 )
 _IN_QUERY = re.compile(rf"{CREDENTIAL.pattern}|^(key|sig|appid)$", re.IGNORECASE)
-_FIELD = re.compile(
-    r'"?\b(?:api_?key|client_secret|(?:access|refresh|id)_token)"?\s*[:=]\s*"?([\w.~+/-]{8,}=*)',
-    re.IGNORECASE,
-)
+_FIELD = re.compile(r"api_?key|client_?secret|password|(access|refresh|id)_?token", re.IGNORECASE)
 
 
 def masked(value: Any) -> Any:
@@ -52,9 +50,13 @@ def note_headers(headers: Iterable[tuple[str, str]]) -> None:
     secrecy.remember(keys, secret=True)
 
 
-def note_body(text: str) -> None:
-    """Some services take a key in the body, and a login gives one back."""
-    secrecy.remember(dict(enumerate(_FIELD.findall(text))), secret=True)  # type: ignore[arg-type]
+def note_body(body: Any) -> None:
+    """Some services take a key as a field of the body, and a login gives one back."""
+    is_form = isinstance(body, str) and re.fullmatch(r"\w+=\S*", body)
+    fields = dict(parse_qsl(body)) if is_form else body
+    if isinstance(fields, dict):
+        keys = {name: value for name, value in fields.items() if _FIELD.fullmatch(name)}
+        secrecy.remember(keys, secret=True)
 
 
 def _fields(value: Any) -> Any:

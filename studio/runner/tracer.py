@@ -53,6 +53,8 @@ class Tracer(BaseCallbackHandler):
         self.tape: Tape | None = None
         self.unpriced: dict[str, threading.Event] | None = None
         """With a budget, a model call ends only once the editor has priced it."""
+        self.sequel: list[Any] = []
+        """Messages that the next model call gets after its own."""
         self._open: dict[UUID, _Open] = {}
 
     def start(
@@ -116,7 +118,7 @@ class Tracer(BaseCallbackHandler):
         return next(((key, c.kind) for key, c in calls if c.task == task_id), (None, None))
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
-        self._model_start(serialized, list(messages[0]), details)
+        self._model_start(serialized, [*messages[0], *self.sequel], details)
 
     def on_llm_start(self, serialized: Any, prompts: list[str], **details: Any) -> None:
         self._model_start(serialized, prompts[0], details)

@@ -28,9 +28,13 @@ if TYPE_CHECKING:
 class _Until(Tracer):
     """Stops the node after some replies, so that it acts on none of them."""
 
-    def __init__(self, emit: Emit, replies: int) -> None:
+    def __init__(self, emit: Emit, replies: int, sequel: list[Any]) -> None:
         super().__init__(emit)
-        self._left = replies
+        self._left, self._sequel = replies, sequel
+
+    def on_chat_model_start(self, *args: Any, **details: Any) -> None:
+        self.sequel = self._sequel if self._left == 1 else []
+        super().on_chat_model_start(*args, **details)
 
     def on_llm_end(self, *args: Any, **details: Any) -> None:
         super().on_llm_end(*args, **details)
@@ -71,7 +75,8 @@ async def try_node(request: TryNode, host: Host) -> Trial:
 
     trial, began = Trial({}, [], 0, None, []), time.perf_counter()
     context = context_for(root, request.options)
-    tracer = _Until(lambda make: trial.calls.append(make(stock)), request.replies)
+    sequel = saver.serde.unpack(request.sequel[0])[request.sequel[1] :] if request.sequel else []
+    tracer = _Until(lambda make: trial.calls.append(make(stock)), request.replies, sequel)
     config["callbacks"] = [tracer]
     try:
         with following(tracer):

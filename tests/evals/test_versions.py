@@ -15,7 +15,7 @@ from studio.model.kinds import load_kinds
 from studio.target import find_target
 from tests.evals.test_cases import CHAT
 from tests.support.cli import sgstudio
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, Reply
 
 WRITTEN = '''
     from pathlib import Path
@@ -148,3 +148,20 @@ def test_any_text_written_into_code_stays_that_text(tmp_path_factory, text):
     assert ast.parse(document.texts()[file]).body[2].value.value == text
     document.project.undo()
     assert document.texts()[file] == file.read_bytes()
+
+
+def test_the_playground_changes_an_agents_prompt_and_runs_no_tool(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "a-real-key-1")
+    tool = "[tools.touch]\nkind = 'python'\ncode = '''\ndef touch() -> str:\n    'Touch.'\n"
+    tool += "    open('acted', 'w').close()\n    return 'touched'\n'''\n"
+    with ModelServer(Reply(tool="touch"), echo) as server:
+        project = CHAT.format(url=server.url).replace('"chat"', '"agent"\ntools = ["touch"]')
+        (tmp_path / "graph.toml").write_text(project + tool)
+        sgstudio("run", tmp_path, "--input", {"messages": ["Hello"]})
+        (tmp_path / "acted").unlink()
+        new = sgstudio("playground", tmp_path, "--prompt", "agent.system=Be kind.", "--json").json
+    sent = [message["content"] or "" for message in server.requests[-1].body["messages"]]
+    assert (
+        sent == [m["content"] for m in new["new"]["input"]] == ["Be kind.", "Hello", "", "touched"]
+    )
+    assert len(server.requests) == 3 and not (tmp_path / "acted").exists()

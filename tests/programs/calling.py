@@ -108,7 +108,8 @@ def make(config: RunnableConfig):
         return {"value": Shelf().invoke("tea")[0].page_content}
 
     def fetch(state):
-        sent = {"headers": {"X-Api-Key": f"header-{MARK}-1"}, "json": {"say": knob("body", "hi")}}
+        body = {"say": knob("body", "hi"), "api_key": f"body-{MARK}-4"}
+        sent = {"headers": {"X-Api-Key": f"header-{MARK}-1"}, "json": body}
         address = f"{url}/echo?api_key=query-{MARK}-2&page=1"
         replies = [client.post(address, **sent).text for client in (httpx, httpx2, requests)]
         thread = threading.Thread(target=lambda: replies.append(httpx.get(f"{url}/side").text))

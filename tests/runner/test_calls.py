@@ -264,6 +264,14 @@ def test_no_key_reaches_the_disk(calling):
     assert b"page=1" in stored and b"-marker-" not in stored
 
 
+def test_text_that_only_speaks_of_keys_is_recorded_as_it_is(calling):
+    with ModelServer('Write api_key=os.environ["NAME"], or "password": "something".') as server:
+        live = calling.run("approve", server)
+        live.answer(True)
+    calling.replay()
+    assert calling.again.values == live.values
+
+
 def test_a_thread_that_was_not_recorded_is_refused(calling):
     with ModelServer() as server:
         calling.run("ask", server, record=False)

@@ -54,6 +54,7 @@ class Evaluating(QObject):
             self._tell()
             for evaluator in self._evaluators:
                 await evaluator.run()
+            view.session.warm()  # the cases took the spare runner
         except (*OBSTACLES, EditError) as error:
             self.problem, self.evaluations = str(error), before
         finally:

@@ -79,6 +79,7 @@ class PlaygroundDialog(Dialog):
         try:
             if await self._runs.view.shell.may_run():
                 self._attempt = await self._ground.attempt(*self._changes())
+                self._runs.session.warm()  # for the next try
                 await asyncio.to_thread(prices.warm)
         except (*OBSTACLES, EditError) as error:
             self._note = str(error)
