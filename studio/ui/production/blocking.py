@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from studio.debugger.positions import step_before
 from studio.ui.debug.view import RunView
 from studio.ui.i18n import tr
 
@@ -24,6 +25,8 @@ def in_database(view: RunView) -> dict[str, str]:
 def on_server(view: RunView) -> dict[str, str]:
     inside = ["run.into", "run.out"]
     inside += ["run.fork", "run.edit"] if view.step and view.step.path else []
+    earlier = step_before(view.moment) if view.moment and not view.in_past else None
+    inside += ["run.back"] if earlier and earlier.path else []
     inside += ["run.break", "run.until"] if view.workspace.path else []
     return {
         **dict.fromkeys(inside, tr("A server does not pause or fork inside a subgraph.")),

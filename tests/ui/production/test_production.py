@@ -167,6 +167,7 @@ def test_a_server_is_drawn_run_broken_answered_and_forked(ui, run, server):
     assert run.marks()["sub"] == "paused"
     run.press("F5")
     assert run.status == "Waiting for an answer"
+    assert "inside a subgraph" in reason(ui, "Back")
     ui.fill("Answer", "yes")
     run.press("Ctrl+Return")
     ui.until(lambda: run.status == "Finished")
