@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import io
 import sys
 from pathlib import Path
 
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would take only Latin text
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments and not _only_opens(arguments):
         from studio.cli.app import invoke
 

@@ -71,4 +71,4 @@ def warm() -> None:
 def dollars(cost: float) -> str:
     if cost >= 0.1 or not cost:
         return f"${cost:,.2f}"
-    return f"${cost:.{1 - math.floor(math.log10(cost))}f}"
+    return f"${max(cost, 1e-6):.{min(1 - math.floor(math.log10(cost)), 6)}f}"

@@ -35,6 +35,7 @@ class Bench:
         key = id(program), repr(config) if self._is_factory(program, config) else "", lane
         async with self._loading[key]:
             if (lease := self._leases.get(key)) is None or not lease.runner.alive:
+                self._make_room()
                 self._all.append(lease := self._runners.new_lease(program))
                 await lease.load(program, config or {})
                 self._leases[key] = lease
@@ -54,6 +55,13 @@ class Bench:
 
     def close(self) -> None:
         for lease in self._all:
+            lease.runner.kill()
+
+    def _make_room(self) -> None:
+        """A factory needs a runner for each config, and cases may have thousands of those."""
+        idle = [lease for lease in self._leases.values() if not self._users[id(lease)]]
+        for lease in idle[: max(len(idle) - 2 * _PROCESSES, 0)]:
+            self.retire(lease)
             lease.runner.kill()
 
     def _is_factory(self, program: Program, config: dict[str, Any] | None) -> bool:

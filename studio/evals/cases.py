@@ -12,7 +12,7 @@ from typing import Any
 
 from studio.debugger.script import Answer, Turn
 from studio.documents.files import write_atomically
-from studio.model.kinds.functions import parse
+from studio.model.kinds.trees import parse
 from studio.protocol.requests import Refused
 from studio.target import Target
 

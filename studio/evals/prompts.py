@@ -14,7 +14,7 @@ from studio.documents import Document
 from studio.model import edits
 from studio.model.fields import Control
 from studio.model.graph import Graph
-from studio.model.kinds.functions import parse
+from studio.model.kinds.trees import parse
 from studio.model.names import unique_name
 from studio.model.records import Node, Resource, Router
 from studio.protocol.requests import Refused

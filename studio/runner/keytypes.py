@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
 import json
 import re
-import functools
 import typing
 import uuid
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,6 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ..protocol.requests import Refused
 from .loader import Graph
 from .mistakes import hint
-
 
 _type_hints = functools.lru_cache(256)(typing.get_type_hints)
 

@@ -129,19 +129,21 @@ async def _cases(folder, concurrency):
         for _ in range(3):
             plain, printed = await whole(sys.executable, "-c", ABATCH, CASES, concurrency)
             ours, _ = await whole(*command, "--concurrency", concurrency, "--json")
-            rounds.append((ours / plain, ours, plain, float(printed)))
-    ratio, ours, plain, inside = sorted(rounds)[1]
+            start, _ = await whole(*command, "--case", "case 1")
+            rounds.append((ours, plain, ours - start + 0.1, float(printed)))
+    ours, plain, ours_started, plain_started = map(statistics.median, zip(*rounds, strict=True))
     return {
         "sgstudio test s": round(ours, 2),
         "abatch script s": round(plain, 2),
-        "abatch call s": round(inside, 2),
-        "ratio to the script": round(ratio, 2),
-        "ratio to the call": round(ours / inside, 2),
+        "ratio": round(ours / plain, 2),
+        "without start-up s": round(ours_started, 2),
+        "abatch call s": round(plain_started, 2),
+        "ratio without start-up": round(ours_started / plain_started, 2),
     }
 
 
 def cases(concurrency=8):
-    """Whole processes, from their start to their end. The median of three rounds."""
+    """Whole processes, and both without their start-up. Medians of three rounds."""
     with tempfile.TemporaryDirectory() as folder:
         return asyncio.run(_cases(Path(folder), int(concurrency)))
 

@@ -54,7 +54,7 @@ class CasesPanel(QWidget):
         about = tr(
             "Save a run as a test, add a case, or import a table of inputs and expectations."
         )
-        self._empty, self._problem = EmptyState("check-square-offset", about), column(margin=0)
+        self._empty, self._problem = EmptyState("test-tube", about), column(margin=0)
         layout = column(self._bar(), self.evaluating.progress, self._problem, spacing=0)
         layout.addWidget(self._split, 1)
         layout.addWidget(self._empty, 1)
@@ -93,7 +93,7 @@ class CasesPanel(QWidget):
                 save,
                 "run/keep",
                 "",
-                "check-square-offset",
+                "test-tube",
                 has_run,
             ),
             Command("run.cases", tr("Run the cases"), run, "run/keep", "Ctrl+Shift+R"),

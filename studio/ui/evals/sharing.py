@@ -14,6 +14,8 @@ from studio.ui.dialogs.base import choose_path
 from studio.ui.i18n import tr
 from studio.ui.widgets import label
 
+_LOOKING = ("run.compare", "run.follow")
+
 
 def add_command(view: RunView) -> None:
     async def save() -> None:
@@ -41,7 +43,7 @@ def add_command(view: RunView) -> None:
 def only_look(view: RunView) -> None:
     shell, commands = view.shell, view.shell.commands
     for name, command in commands.table.items():
-        runs_code = name.startswith("run.") and name != "run.compare"
+        runs_code = name.startswith(("run.", "thread.")) and name not in _LOOKING
         if runs_code or command.menu == "file/export":
             commands.table[name] = replace(command, enabled=lambda: False)
     commands.refresh()

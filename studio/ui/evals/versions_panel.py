@@ -55,7 +55,7 @@ class VersionsPanel(QWidget):
         self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
         self._split.addWidget(self.table)
         self._split.addWidget(self.feed)
-        self._split.setSizes([290, 560])
+        self._split.setSizes([330, 520])
         about = tr("Each run keeps the version that made it. Name one to find it again.")
         self._empty = EmptyState("clock-counter-clockwise", about)
         layout = column(frame(bar, "tab-strip"), spacing=0)

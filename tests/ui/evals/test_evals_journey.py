@@ -60,7 +60,7 @@ def prompt(ui):
 def test_trace_playground_replay_and_versions(run, server):
     ui, evals = run.ui, run.ui.editor.evals
     ui.until(evals.tracking.cost.isVisible)
-    assert (evals.tracking.tokens.text(), evals.tracking.cost.text()) == ("6 tokens", "$0.0000023")
+    assert (evals.tracking.tokens.text(), evals.tracking.cost.text()) == ("6 tokens", "$0.000002")
     run.command("heat.tokens")
     assert (run.mark("agent").heat, run.mark("agent").note) == (1, "6 tokens")
     run.press("Ctrl+R")
