@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 from nodes_library._writing import secret
-from studio.model.kinds import Code, Control, Field, Part, Problem, Secret, literal
+from studio.model.kinds import Code, Control, Field, Part, Problem, Secret, literal, names_secret
 
 METHOD = Field(
     "method",
@@ -21,9 +21,8 @@ SECONDS = Field(
 )
 
 
-_PRIVATE = re.compile(
-    r"(^|[-_])(authorization|(api)?key|token|secret|password|cookie)$", re.IGNORECASE
-)
+VARIABLE = Field("key_env", "Or the variable", placeholder="MY_API_KEY")
+
 _SCHEMES = ("bearer", "basic", "token", "bot")
 """What may stand before a key in a header."""
 
@@ -32,7 +31,7 @@ def query_field(value: Control) -> Field:
     columns = (
         Field("name", "Name", required=True),
         Field("value", "Value", value),
-        Field("key_env", "Or the variable", placeholder="MY_API_KEY"),
+        VARIABLE,
     )
     return Field("query", "Query", Control.ROWS, (), columns=columns, advanced=True)
 
@@ -65,8 +64,8 @@ def host_of(url: str) -> str:
 def holds_secret(text: str) -> bool:
     """Whether an address or a command has a password, or a key as a named value."""
     pairs = re.findall(r"(?:[?&]|--)([\w-]+)[= ]([^&\s{][^&\s]*)", text)
-    named = any(_PRIVATE.search(name) and len(value) >= 8 for name, value in pairs)
-    return named or bool(re.search(r"://[^/\s]*:[^/\s]+@", text))
+    named = any(names_secret(name) and len(value) >= 8 for name, value in pairs)
+    return named or bool(re.search(r"://([^/\s]*:[^/\s]+|[^/\s]{20,})@", text))
 
 
 def url_problems(part: Part, field: str) -> Iterator[Problem]:
@@ -97,7 +96,7 @@ def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
 
 
 def header_problems(part: Part) -> Iterator[Problem]:
-    """Mistakes in the rows of the headers and the query."""
+    """Mistakes in the rows of the headers, the query and the body."""
     for row in part.rows("headers"):
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name := row["name"].strip(), re.ASCII):
             message = f"“{name}” cannot name a header of “{part.name}”. Use letters, digits and -."
@@ -107,7 +106,8 @@ def header_problems(part: Part) -> Iterator[Problem]:
         name, value = row["name"].strip(), row["value"].strip().lower()
         is_prefix = value.endswith("=") and row["key_env"]
         is_literal = "{" not in value and not any(scheme.startswith(value) for scheme in _SCHEMES)
-        if _PRIVATE.search(name) and is_literal and not is_prefix:
+        is_header = row.row and row.row[0].key == "headers"
+        if names_secret(name, None if is_header else value) and is_literal and not is_prefix:
             message = (
                 f"“{name}” in “{part.name}” would be saved and exported with its value. "
                 "Put the secret in .env and name its variable."
@@ -133,6 +133,12 @@ def openai_key(part: Part, code: Code) -> str:
     return next((secret(code, each.name) for each in openai_secrets(part)), '"none"')
 
 
+def request_options(part: Part, code: Code) -> list[str]:
+    """The last arguments of `send_request`."""
+    clean = [f"clean={code.without_keys()}"] if header_secrets(part) else []
+    return [*clean, f"timeout={literal(part['request_timeout'])}"]
+
+
 def header_secrets(part: Part) -> list[Secret]:
     return [Secret(row["key_env"], host_of(part["url"])) for row in _rows(part) if row["key_env"]]
 
@@ -140,7 +146,7 @@ def header_secrets(part: Part) -> list[Secret]:
 def pairs(
     part: Part, field: str, code: Code, text: Callable[[str], str] = literal
 ) -> dict[str, str]:
-    """The names in the headers or the query, with an expression for each value."""
+    """The names in the headers, the query or the body, with an expression for each value."""
 
     def value(row: Part) -> str:
         given = row["value"].strip()
@@ -153,4 +159,5 @@ def pairs(
 
 
 def _rows(part: Part) -> list[Part]:
-    return [row for f in part.fields if f.key in ("headers", "query") for row in part.rows(f.key)]
+    tables = {field.key for _, field in part.entries} & {"headers", "query", "body"}
+    return [row for f in part.fields if f.key in tables for row in part.rows(f.key)]

@@ -56,6 +56,7 @@ OUTPUT = Field(
     required=True,
     access="write",
     key_type=MESSAGES,
+    gives=("str", "list", "messages"),
 )
 
 _TRIM = '''\
@@ -67,6 +68,12 @@ def latest(messages: list[AnyMessage], tokens: int) -> list[AnyMessage]:
     turns = [place for place, message in enumerate(messages) if message.type == "human"]
     return kept or messages[turns[-1] if turns else 0 :]
 '''
+_QUIET = """\
+import warnings
+
+# The OpenAI client says this of every streamed structured reply, and nothing is wrong.
+warnings.filterwarnings("ignore", r"Pydantic serializer warnings:\\s.*field_name='parsed'")
+"""
 
 
 def is_scripted(profile: Part | None) -> bool:
@@ -124,6 +131,8 @@ def models(part: Part, code: Code, bind: str = "", schema: str = "") -> str:
         if schema:
             by_tool = profile and profile.settings.get("structured") == "function_calling"
             method = ', method="function_calling"' if by_tool else ""
+            if not by_tool and not is_scripted(profile):
+                code.helper(_QUIET, "warnings")
             return f"{model}.with_structured_output({schema}{method})"
         return f"{model}.bind_tools({bind})" if bind else model
 

@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nodes_library._writing import base_type, typed
-from studio.model.kinds import Code, Control, Field, Part, Problem, holds_messages, literal
+from nodes_library._writing import typed
+from studio.model.kinds import (
+    Code,
+    Control,
+    Field,
+    Part,
+    Problem,
+    base_type,
+    holds_messages,
+    literal,
+)
 
 _COMPARED = ("==", "!=", ">", ">=", "<", "<=")
 _SEARCHED = ("contains", "lacks")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from nodes_library._writing import imported
+from nodes_library._writing import QUESTIONS, imported
 from studio.model.kinds import (
     Code,
     Control,
@@ -38,6 +38,9 @@ class ToolKind(ResourceKind):
 
     def problems(self, part: Part) -> Iterable[Problem]:
         return name_problems(part)
+
+    def packages(self, part: Part) -> Mapping[str, str]:
+        return QUESTIONS if part["approval"] else {}
 
     def as_tool(self, part: Part, code: Code, function: str, *options: str) -> str:
         """Make a function into a tool that has the part's name and description."""

@@ -10,6 +10,9 @@ from importlib import resources
 
 from studio.model.kinds import Action, Code, Part, identifier, literal
 
+QUESTIONS = {"langgraph": "langgraph>=1.3.2,<2"}
+"""What code that asks a person needs, for the `response_schema` of `interrupt`."""
+
 
 @cache
 def _helper_source(file: str) -> str:
@@ -66,12 +69,6 @@ def choices(text: str) -> list[str]:
     """The items of a list as people type it."""
     items = (item.strip() for item in text.replace("，", ",").replace("\n", ",").split(","))
     return list(dict.fromkeys(filter(None, items)))
-
-
-def base_type(part: Part, key: str) -> str:
-    """`list` for `list[str]`, and `int` for `int | None` or `Optional[int]`."""
-    annotation = part.keys[key].type.strip().removeprefix("Optional[") if key in part.keys else ""
-    return annotation.split("|")[0].split("[")[0].strip(" ]").lower()
 
 
 def typed(text: str, sort: str) -> str | float | bool | None:

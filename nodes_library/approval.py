@@ -6,14 +6,13 @@ from collections.abc import Iterable
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._writing import function, helper, router, update
-from nodes_library.ask import answer_schema
+from nodes_library.ask import Question, answer_schema
 from studio.model.kinds import (
     END,
     Action,
     Code,
     Control,
     Field,
-    NodeKind,
     Part,
     Problem,
     Route,
@@ -25,10 +24,9 @@ from studio.model.kinds import (
 )
 
 
-class Approval(NodeKind):
+class Approval(Question):
     id = "approval"
     title = "Approval"
-    category = "People"
     icon = "user-circle"
     description = "Pauses until a person approves, edits or refuses."
     fields = (
@@ -41,12 +39,19 @@ class Approval(NodeKind):
             required=True,
             access="write",
             key_type="bool",
+            gives=("bool",),
         ),
         Field("edit", "The person may edit", Control.STATE_KEY, access="both"),
-        Field("comment", "Comment goes to", Control.STATE_KEY, access="write", key_type="str"),
+        Field(
+            "comment",
+            "Comment goes to",
+            Control.STATE_KEY,
+            access="write",
+            key_type="str",
+            gives=("str",),
+        ),
     )
     router = "approved"
-    asks = True
 
     def starter(self, part: Part) -> Settings:
         return {"question": "Go ahead?"}
@@ -68,7 +73,8 @@ class Approval(NodeKind):
         if key := part["edit"]:
             schema = {"title": key, **answer_schema(part, key)}
             written = {name: literal(value) for name, value in schema.items()}
-            extras.append(f"value={update({**written, 'default': code.read(key)})}")
+            current = code.read(key, '""' if schema.get("type") == "string" else "None")
+            extras.append(f"value={update({**written, 'default': current})}")
             values[key] = 'answer["value"]'
         if part["comment"]:
             extras.append('comment={"type": "string", "default": ""}')

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nodes_library._writing import base_type, choices, function, imported, typed, update
+from nodes_library._writing import QUESTIONS, choices, function, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    base_type,
     holds_messages,
     literal,
 )
@@ -35,13 +36,19 @@ def answer_schema(part: Part, key: str) -> dict[str, Any]:
     return {"type": _JSON_TYPES[sort]} if sort in _JSON_TYPES else {}
 
 
-class Ask(NodeKind):
+class Question(NodeKind):
+    category = "People"
+    asks = True
+
+    def packages(self, part: Part) -> Mapping[str, str]:
+        return QUESTIONS
+
+
+class Ask(Question):
     id = "ask"
     title = "Ask a person"
-    category = "People"
     icon = "chat-circle-dots"
     description = "Pauses the run with a question, and saves the answer."
-    asks = True
     fields = (
         Field("question", "Question", Control.PROMPT, required=True),
         Field(

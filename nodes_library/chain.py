@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nodes_library import _models as shared
-from nodes_library._writing import base_type, function, imported, update
+from nodes_library._writing import function, imported, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -14,6 +14,7 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Settings,
+    base_type,
     holds_messages,
     identifier,
     literal,

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from nodes_library import _models as shared
 from nodes_library._tools import TOOLS, tool_list
-from nodes_library._writing import base_type, count, function, invoke, update
+from nodes_library._writing import count, function, invoke, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -17,6 +17,7 @@ from studio.model.kinds import (
     Problem,
     Settings,
     Usage,
+    base_type,
     holds_messages,
 )
 

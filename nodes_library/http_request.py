@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from nodes_library import _http as shared
-from nodes_library._writing import base_type, function, helper, update
+from nodes_library._writing import function, helper, imported, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -18,6 +18,7 @@ from studio.model.kinds import (
     Secret,
     Settings,
     Variable,
+    base_type,
     literal,
     prompt_pieces,
 )
@@ -28,7 +29,7 @@ class HttpRequest(NodeKind):
     title = "HTTP request"
     category = "Tools and data"
     icon = "globe"
-    description = "Calls a web API. A status of 400 or more fails the node."
+    description = "Calls a web API. Any status but 2xx fails the node."
     fields = (
         shared.METHOD,
         Field(
@@ -46,7 +47,11 @@ class HttpRequest(NodeKind):
             Control.ROWS,
             (),
             help="A value that is only {key} keeps its type.",
-            columns=(Field("name", "Name", required=True), Field("value", "Value", Control.PROMPT)),
+            columns=(
+                Field("name", "Name", required=True),
+                Field("value", "Value", Control.PROMPT),
+                shared.VARIABLE,
+            ),
             shown_if=("method", ("POST", "PUT", "PATCH", "DELETE")),
         ),
         Field(
@@ -91,14 +96,15 @@ class HttpRequest(NodeKind):
             if pairs := shared.pairs(part, field, code, code.prompt):
                 arguments.append(f"{field}={update(pairs)}")
         if part["body"] and part["method"] != "GET":
-            body = {row["name"]: _json(row["value"], code) for row in part.rows("body")}
+            body = shared.pairs(part, "body", code, lambda text: _json(text, code))
             arguments.append(f"json={update(body)}")
-        arguments.append(f"timeout={literal(part['request_timeout'])}")
+        arguments += shared.request_options(part, code)
         call = f"{helper(code, 'web', 'send_request')}({', '.join(arguments)})"
         if not (key := part["output"]):
             return function(part, code, [call, "return {}"])
-        value = "response.text" if base_type(part, key) == "str" else "response.json()"
-        return function(part, code, [f"response = {call}", f"return {update({key: value})}"])
+        is_text = base_type(part, key) == "str"
+        value = "text" if is_text else f"{imported(code, 'json')}.loads(text)"
+        return function(part, code, [f"text = {call}", f"return {update({key: value})}"])
 
 
 def _whole(text: str) -> Variable | None:

@@ -100,7 +100,7 @@ class HttpTool(ToolKind):
             "headers": shared.pairs(part, "headers", code),
         }
         arguments += (f"{name}={update(pairs)}" for name, pairs in options.items() if pairs)
-        arguments.append(f"timeout={literal(part['request_timeout'])}")
+        arguments += shared.request_options(part, code)
         name = code.name(identifier(part.name, "tool"))
         lines = [f"def {name}(**values: object) -> str:"]
         if values:  # nothing validates a call against a plain JSON schema

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+
+import networkx as nx
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems
 from nodes_library._writing import count, function, imported, update
-from studio.model.kinds import Action, Code, Control, Field, NodeKind, Part, Problem, Route
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Problem,
+    Route,
+    Settings,
+)
 
 
 class Loop(NodeKind):
@@ -29,12 +42,16 @@ class Loop(NodeKind):
             required=True,
             access="both",
             key_type="int",
+            gives=("int", "float"),
         ),
     )
     jump_fields = (
         outcome_field(again="Going round again", done="Done", gave_up="The limit is reached"),
     )
     always_jumps = True
+
+    def starter(self, part: Part) -> Settings:
+        return {"counter": _free_counter(part)} if "rounds" in part.keys else {}
 
     def routes(self, part: Part) -> Iterable[Route]:
         names = ("again", "done", "gave_up")
@@ -50,6 +67,12 @@ class Loop(NodeKind):
         if part.keys[part["counter"]].reducer:
             message = f"“{part.name}” cannot count in a key that has a reducer. Choose another."
             yield part.problem("wrong-key-type", message, field="counter")
+        for other in _sharing_counter(part):
+            message = (
+                f"“{part.name}” runs within the rounds of “{other}” and resets their count in "
+                f"“{part['counter']}”, so they never end. Give each loop a key of its own."
+            )
+            yield part.problem("shared-counter", message, field="counter")
 
     def write(self, part: Part, code: Code) -> Action:
         command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
@@ -67,3 +90,20 @@ class Loop(NodeKind):
                 jump("done"),
             ]
         return function(part, code, again, returns=command)
+
+
+def _free_counter(part: Part) -> str:
+    names = (f"rounds_{number}" for number in itertools.count(2))
+    return next(name for name in names if name not in part.keys)
+
+
+def _sharing_counter(part: Part) -> Iterator[str]:
+    """The loops with the same counter whose way round leads through this one."""
+    graph = part.graph
+    for other in (part.other(node) for node in graph.nodes if node.kind == Loop.id):
+        again = outcomes(other).get("again")
+        if again and other.name != part.name and other["counter"] == part["counter"]:
+            rest = nx.restricted_view(graph.nx, [other.name], [])
+            is_before = again.target in rest and nx.has_path(rest, again.target, part.name)
+            if is_before and nx.has_path(graph.nx, part.name, other.name):
+                yield other.name

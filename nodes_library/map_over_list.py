@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._writing import base_type, imported, router, update
+from nodes_library._writing import imported, router, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -16,7 +16,9 @@ from studio.model.kinds import (
     Route,
     RouterKind,
     Settings,
+    base_type,
     holds_messages,
+    is_pydantic,
     literal,
 )
 
@@ -68,7 +70,7 @@ class MapOverList(RouterKind):
         send, items = imported(code, "langgraph.types", "Send"), code.read(part["list"], "[]")
         changed = update({part["item"]: "item"})
         given = f"{{**state, {changed[1:]}"
-        if part.graph.options.get("state_class") == "pydantic":
+        if is_pydantic(part.graph):
             given = f"state.model_copy(update={changed})"
         lists = (f"[{send}({literal(r.target)}, {given}) for item in {items}]" for r in sends)
         body = [f"return {' + '.join(lists)}"]

@@ -24,6 +24,12 @@ from studio.model.kinds import (
 
 _STDIO = ("transport", ("stdio",))
 _HTTP = ("transport", ("http",))
+_ADAPTER = """\
+from langchain_core._api import suppress_langchain_beta_warning
+
+with suppress_langchain_beta_warning():
+    from langchain.mcp import MCPAdapter
+"""
 
 
 class McpServer(ToolKind):
@@ -93,7 +99,7 @@ class McpServer(ToolKind):
         return [shared.host_of(part["url"]) if part["transport"] == "http" else part["command"]]
 
     def packages(self, part: Part) -> Mapping[str, str]:
-        return {"fastmcp": "langchain[mcp]"}
+        return {**super().packages(part), "fastmcp": "langchain[mcp]"}
 
     def files(self, part: Part) -> Iterable[str]:
         return _words(part) if part["transport"] == "stdio" else ()
@@ -107,7 +113,7 @@ class McpServer(ToolKind):
         seconds = literal(part["request_timeout"])
         arguments = f"{self._transport(part, code)}, timeout={seconds}, init_timeout={seconds}"
         client = f"{imported(code, 'fastmcp', 'Client')}({arguments})"
-        code.add(f"{server} = {imported(code, 'langchain.mcp', 'MCPAdapter')}({client})")
+        code.add(f"{server} = {code.helper(_ADAPTER, 'MCPAdapter')}({client})")
         tools = f"await {server}.list_tools()"
         if only := choices(part["only"]):
             tools = f"[tool for tool in {tools} if tool.name in {literal(only)}]"

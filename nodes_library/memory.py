@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nodes_library._writing import base_type, function, helper, update
+from nodes_library._writing import function, helper, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -11,6 +11,7 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Settings,
+    base_type,
     holds_messages,
 )
 
@@ -56,6 +57,7 @@ class Memory(NodeKind):
             shown_if=_SEARCH,
             access="write",
             key_type="list[str]",
+            gives=("list", "str"),
         ),
     )
 

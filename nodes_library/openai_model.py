@@ -57,8 +57,14 @@ def tuning(part: Part) -> list[str]:
     return [*arguments, *([f"max_tokens={part['max_tokens']}"] if part["max_tokens"] else [])]
 
 
+def guard(part: Part, code: Code, *options: str) -> str:
+    """The argument that makes a reply which was cut short an error."""
+    options += ("may_be_cut=True",) if part["max_tokens"] else ()
+    return f"callbacks=[{helper(code, 'whole_replies', 'WholeReplies')}({', '.join(options)})]"
+
+
 def write_model(part: Part, code: Code, maker: str, arguments: list[str]) -> str:
-    name = code.name(f"{identifier(part.name, 'model')}_model")
+    name = code.name(identifier(f"{part.name} model"))
     code.add(f"{name} = {maker}(\n" + "".join(f"    {item},\n" for item in arguments) + ")")
     return name
 
@@ -126,7 +132,6 @@ class OpenAiCompatible(ResourceKind):
         return {"langchain_openai": "langchain-openai"}
 
     def write(self, part: Part, code: Code) -> str:
-        whole = helper(code, "whole_replies", "WholeReplies")
         arguments = [
             f"model={literal(part['model'].strip())}",
             f"base_url={literal(part['base_url'].strip())}",
@@ -134,6 +139,6 @@ class OpenAiCompatible(ResourceKind):
             *tuning(part),
             "stream_usage=True",
             "use_responses_api=False",
-            f"callbacks=[{whole}({'may_be_cut=True' if part['max_tokens'] else ''})]",
+            guard(part, code),
         ]
         return write_model(part, code, imported(code, "langchain_openai", "ChatOpenAI"), arguments)

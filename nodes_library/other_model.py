@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from nodes_library._http import host_of, url_problems, variable_problems
 from nodes_library._writing import imported, secret
-from nodes_library.openai_model import KEY, TUNING, tuning, write_model
+from nodes_library.openai_model import KEY, TUNING, guard, tuning, write_model
 from studio.model.kinds import Code, Field, Part, Problem, ResourceKind, Secret, Settings, literal
 
 _HOSTS = {
@@ -24,6 +24,17 @@ _MODULES = {
     "google_anthropic_vertex": "google_vertexai",
     "nvidia": "nvidia_ai_endpoints",
 }
+_GIVE_REASON = (
+    "anthropic",
+    "azure_openai",
+    "deepseek",
+    "google_genai",
+    "groq",
+    "mistralai",
+    "ollama",
+    "openai",
+)
+"""Every whole reply of theirs says why it ended, so one that does not has broken off."""
 
 
 class OtherProvider(ResourceKind):
@@ -64,26 +75,36 @@ class OtherProvider(ResourceKind):
         yield from variable_problems(part)
 
     def reaches(self, part: Part) -> Iterable[str]:
-        return [host_of(part["base_url"]) or _HOSTS.get(part["provider"], part["provider"])]
+        return [host_of(part["base_url"]) or _HOSTS.get(_provider(part), part["provider"])]
 
     def secrets(self, part: Part) -> Iterable[Secret]:
         return [Secret(part["key_env"], host) for host in self.reaches(part) if part["key_env"]]
 
     def packages(self, part: Part) -> Mapping[str, str]:
-        provider = part["provider"].strip().replace("-", "_")
+        provider = _provider(part)
         module = f"langchain_{_MODULES.get(provider, provider)}"
         return {"langchain": "langchain", module: module.replace("_", "-")}
 
     def write(self, part: Part, code: Code) -> str:
-        arguments = [
-            literal(part["model"].strip()),
-            f"model_provider={literal(part['provider'].strip())}",
-        ]
+        provider = _provider(part)
+        arguments = [literal(part["model"].strip()), f"model_provider={literal(provider)}"]
         if part["key_env"]:
             arguments.append(f"api_key={secret(code, part['key_env'])}")
         if part["base_url"]:
             arguments.append(f"base_url={literal(part['base_url'].strip())}")
         if part["base_url"] and not part["key_env"]:
             arguments.append('api_key="none"')  # or the provider's own key would go there
+        if provider in ("openai", "azure_openai"):
+            arguments += ["stream_usage=True", "use_responses_api=False"]
+        if provider == "ollama":  # it has names of its own for these, and ignores the usual ones
+            arguments.append(f"client_kwargs={literal({'timeout': part['timeout']})}")
+            arguments += [f"num_predict={part['max_tokens']}"] if part["max_tokens"] else []
+        unsure = [] if provider in _GIVE_REASON else ["gives_reason=False"]
         maker = imported(code, "langchain.chat_models", "init_chat_model")
-        return write_model(part, code, maker, [*arguments, *tuning(part)])
+        return write_model(
+            part, code, maker, [*arguments, *tuning(part), guard(part, code, *unsure)]
+        )
+
+
+def _provider(part: Part) -> str:
+    return str(part["provider"].strip().replace("-", "_").lower())

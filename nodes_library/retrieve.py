@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
-from nodes_library._writing import base_type, function, helper, imported, update
+from nodes_library._writing import function, helper, imported, update
 from nodes_library.memory import latest_text
 from studio.model.kinds import (
     Action,
@@ -17,6 +17,7 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Settings,
+    base_type,
     identifier,
     literal,
 )
@@ -43,6 +44,7 @@ class Retrieve(NodeKind):
             required=True,
             access="write",
             key_type="list[dict]",
+            gives=("list",),
         ),
         Field("limit", "Most results", Control.INTEGER, 4, minimum=1),
         Field(

@@ -74,7 +74,7 @@ class Scripted(ResourceKind):
 
     def write(self, part: Part, code: Code) -> str:
         model = helper(code, "scripted", "ScriptedModel")
-        name, lines = code.name(f"{identifier(part.name, 'model')}_model"), []
+        name, lines = code.name(identifier(f"{part.name} model")), []
         for row in part.rows("replies"):
             reply = {key: row[key] for key in ("when", "text", "tool") if row[key]}
             reply.update({"arguments": _arguments(row)} if row["tool"] else {})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nodes_library._writing import base_type, function, imported, typed, update
+from nodes_library._writing import function, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    base_type,
     holds_messages,
     literal,
 )

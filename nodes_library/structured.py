@@ -6,7 +6,7 @@ import keyword
 from collections.abc import Iterable
 
 from nodes_library import _models as shared
-from nodes_library._writing import base_type, choices, function, imported, update
+from nodes_library._writing import choices, function, imported, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -17,6 +17,7 @@ from studio.model.kinds import (
     Problem,
     Settings,
     Usage,
+    base_type,
     identifier,
     literal,
 )

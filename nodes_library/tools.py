@@ -21,6 +21,11 @@ from studio.model.kinds import (
     literal,
 )
 
+_REPORT = """\
+def tool_failed(error: Exception) -> str:
+    return {without_keys}(f"Error: {{error!r}}")
+"""
+
 
 class Tools(NodeKind):
     id = "tools"
@@ -68,7 +73,8 @@ class Tools(NodeKind):
         if part["messages"] != "messages":
             options.append(f"messages_key={literal(part['messages'])}")
         if part["report_errors"]:
-            options.append("handle_tool_errors=True")
+            report = _REPORT.format(without_keys=code.without_keys())
+            options.append(f"handle_tool_errors={code.helper(report, 'tool_failed')}")
         body = []
         if names := needing_approval(part):
             gate = helper(code, "tool_approval", "ToolApproval")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from nodes_library._http import host_of, url_problems, variable_problems
 from nodes_library._tools import APPROVAL, DESCRIPTION, ToolKind
-from nodes_library._writing import helper, secret
+from nodes_library._writing import helper, imported, secret
 from studio.model.kinds import Code, Control, Field, Part, Problem, Secret, identifier, literal
 
 _PROVIDERS = {
@@ -77,12 +77,14 @@ class WebSearch(ToolKind):
                 "content",
             ),
         }[part["provider"]]
+        if key:
+            request += f", clean={code.without_keys()}"
         name = code.name(identifier(part.name, "tool"))
         code.add(
             f"def {name}(query: str) -> str:\n"
             '    """Search the web. Gives the title, address and an extract of each result."""\n'
-            f"    response = {helper(code, 'web', 'send_request')}({request}, timeout=30)\n"
-            f"    results = response.json().{found}[:{limit}]\n"
+            f"    text = {helper(code, 'web', 'send_request')}({request}, timeout=30)\n"
+            f"    results = {imported(code, 'json')}.loads(text).{found}[:{limit}]\n"
             f'    parts = ("title", "url", "{text}")\n'
             '    found = ["\\n".join(r.get(part) or "" for part in parts) for r in results]\n'
             '    return "\\n\\n".join(found) or "Nothing was found."'

@@ -1,5 +1,6 @@
 """HTTP requests."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -13,9 +14,13 @@ def in_url(value: object) -> str:
 
 
 def send_request(
-    method: str, url: str, query: dict[str, Any] | None = None, **options: Any
-) -> httpx.Response:
-    """Errors name only the host, since an address or a header may hold something private."""
+    method: str,
+    url: str,
+    query: dict[str, Any] | None = None,
+    clean: Callable[[str], str] = str,
+    **options: Any,
+) -> str:
+    """The response's body. Errors name only the host, as the rest may hold something private."""
     address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
     host = address.netloc.decode()
     try:
@@ -29,17 +34,18 @@ def send_request(
         raise TimeoutError(f"{host} did not answer in time.") from None
     except httpx.TransportError as error:
         raise ConnectionError(f"The request to {host} failed: {error}") from None
+    text = clean(response.text)
     if not response.is_success:
         status = f"{response.status_code} {response.reason_phrase}"
-        message = f"{host} answered {status}: {response.text[:300]}"
+        message = f"{host} answered {status}: {text[:300]}"
         raise httpx.HTTPStatusError(message, request=response.request, response=response)
-    return response
+    return text
 
 
 def response_text(method: str, url: str, **options: Any) -> str:
     """What a model is told of a request: the start of the body, or the server's refusal."""
     try:
-        text = send_request(method, url, **options).text
+        text = send_request(method, url, **options)
     except httpx.HTTPStatusError as error:
         return f"Error: {error}"
     return text if len(text) <= 20_000 else f"{text[:20_000]}\n[The rest is left out.]"

@@ -1,4 +1,4 @@
-"""The OpenAI client takes a stream that just stops for a finished reply."""
+"""Clients take a stream that just stops for a finished reply."""
 
 from typing import Any
 
@@ -12,15 +12,19 @@ class WholeReplies(BaseCallbackHandler):
     raise_error = True
     run_inline = True
 
-    def __init__(self, may_be_cut: bool = False) -> None:
-        self.may_be_cut = may_be_cut
+    def __init__(self, may_be_cut: bool = False, gives_reason: bool = True) -> None:
+        self.may_be_cut, self.gives_reason = may_be_cut, gives_reason
 
     def on_llm_end(self, response: LLMResult, **details: Any) -> None:
         reply = response.generations[0][0]
-        reason = (reply.generation_info or {}).get("finish_reason")
-        if not reason:
+        message = getattr(reply, "message", None)
+        facts = {**getattr(message, "response_metadata", {}), **(reply.generation_info or {})}
+        names = ("finish_reason", "stop_reason", "done_reason", "stopReason")
+        reason = next((str(facts[name]).lower() for name in names if facts.get(name)), "")
+        if self.gives_reason and not reason:
             raise ConnectionError("The model's reply broke off before its end. Try again.")
-        if reason == "content_filter" or (reason == "length" and not self.may_be_cut):
+        is_long = reason in ("length", "max_tokens", "model_length")
+        if reason in ("content_filter", "safety", "error") or (is_long and not self.may_be_cut):
             raise ValueError(f"The server cut the model's reply short. Its reason: {reason}.")
-        if getattr(getattr(reply, "message", None), "invalid_tool_calls", None):
+        if getattr(message, "invalid_tool_calls", None):
             raise ValueError("The model called a tool with arguments that are not JSON. Try again.")

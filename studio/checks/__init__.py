@@ -6,6 +6,7 @@ from studio.checks import flow, functions, names, state, surroundings, wiring
 from studio.checks.subject import Subject, Surroundings, is_hand_written
 from studio.compiler.blockers import blockers, used_graphs
 from studio.model.kinds import Fix, Kinds, Problem
+from studio.model.kinds.part import Parts
 from studio.model.project import Project
 
 __all__ = ["Fix", "Problem", "Surroundings", "check_project"]
@@ -18,8 +19,10 @@ _GRAPH_RULES = (
     flow.repeated_runs,
     flow.parallel_writes,
     state.messages_without_reducer,
+    state.unused_defaults,
     state.doubled_by_subgraph,
     functions.unknown_keys,
+    functions.bad_returns,
     functions.mutations,
     functions.doubled_items,
     functions.swallowed_interrupts,
@@ -31,6 +34,7 @@ _GRAPH_RULES = (
     wiring.undrawn_jumps,
     wiring.competing_edges,
     wiring.tools_not_run,
+    wiring.unseen_results,
     wiring.unknown_scripted_tools,
     surroundings.missing_keys,
     surroundings.missing_packages,
@@ -45,10 +49,10 @@ def check_project(
 
     Without `surroundings`, nothing is said of keys, packages and files.
     """
-    written = is_hand_written(project)
+    written, parts = is_hand_written(project), Parts(project, kinds)
     problems = [Problem("broken-kinds", "warning", failure) for failure in kinds.failures]
-    problems += () if written else blockers(project, kinds)
+    problems += () if written else blockers(parts)
     for graph in project.graphs.values() if written else used_graphs(project):
-        subject = Subject(project, kinds, graph, written, surroundings)
+        subject = Subject(project, kinds, graph, written, surroundings, parts)
         problems += (problem for rule in _GRAPH_RULES for problem in rule(subject))
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import networkx as nx
 
-from studio.checks.steps import Steps, explore, takes_one
+from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
+from studio.compiler.keys import change_key
 from studio.model import edits
 from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
 from studio.model.kinds.part import is_error_route
@@ -41,15 +42,16 @@ def unreachable(subject: Subject) -> Iterator[Problem]:
 
 def endless_cycles(subject: Subject) -> Iterator[Problem]:
     graph = subject.graph
-    always = nx.DiGraph(
-        (edge.sources[0], edge.target) for edge in graph.edges if edge.kind is EdgeKind.NORMAL
-    )
+    if not (cycles := _cycles(graph.nx)):
+        return
     closed = [
         names
-        for names in _cycles(graph.nx)
+        for names in cycles
         if all(set(graph.nx[name]) <= names and _goes_on(subject, name) for name in names)
     ]
-    plain = [names for names in _cycles(always) if not any(names <= each for each in closed)]
+    plain = [
+        names for names in _cycles(subject.always) if not any(names <= each for each in closed)
+    ]
     for names in (*closed, *plain):
         parts = [part for name, part in subject.nodes.items() if name in names]
         if parts and names <= subject.reachable and not any(map(_may_stop, parts)):
@@ -79,15 +81,13 @@ def stuck_joins(subject: Subject) -> Iterator[Problem]:
 
 
 def repeated_runs(subject: Subject) -> Iterator[Problem]:
-    graph = subject.graph
-    merges = {
-        name: sources
+    plain = subject.always
+    merges = [
+        name
         for name, part in subject.nodes.items()
-        if not part.settings.get("defer")
-        if len(sources := {e.sources[0] for e in graph.edges_to(name) if _is_plain(e)}) > 1
-    }
-    together = _steps(subject).together if merges else set()
-    plain = nx.DiGraph((e.sources[0], e.target) for e in graph.edges if _is_plain(e))
+        if name in plain and len(plain.pred[name]) > 1 and not part.settings.get("defer")
+    ]
+    together = _together(subject) if merges else set()
     for name in merges:
         beside = {other for names in together if name in names for other in names} - {name}
         late = beside and (beside & nx.ancestors(plain, name)) - nx.descendants(plain, name)
@@ -103,7 +103,7 @@ def repeated_runs(subject: Subject) -> Iterator[Problem]:
 
 def parallel_writes(subject: Subject) -> Iterator[Problem]:
     plain = {name for name, key in subject.keys.items() if not key.reducer}
-    together = sorted(map(sorted, _steps(subject).together))
+    together = sorted(map(sorted, _together(subject)))
     sent = {edge.target for edge in subject.graph.edges if edge.kind is EdgeKind.SEND}
     concerned = {name for names in together for name in names} | sent
     writes = {n: p.usage().writes & plain for n, p in subject.nodes.items() if n in concerned}
@@ -128,18 +128,20 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
 
 
 def set_reducer(key: Part, reducer: str) -> Fix:
-    def change(project: Project) -> None:
-        live = key.live(project)
-        edits.update(project, live.graph, live.record, reducer=reducer)
-
-    return Fix(f"Give “{key.name}” the reducer {reducer}", change)
+    return change_key(key, f"Give “{key.name}” the reducer {reducer}", reducer=reducer)
 
 
-def _steps(subject: Subject) -> Steps:
-    if "steps" not in subject.memo:
-        subject.memo["steps"] = explore(subject, generous=False)
-    steps: Steps = subject.memo["steps"]
-    return steps
+def _together(subject: Subject) -> set[frozenset[str]]:
+    if subject.together is None:
+        subject.together = explore(subject, generous=False).together if _forks(subject) else set()
+    return subject.together
+
+
+def _forks(subject: Subject) -> bool:
+    """Whether anything can start two nodes at once. The routes of one router count as one."""
+    edges = subject.graph.edges
+    ways = {(name, edge.router or -edge.id) for edge in edges for name in edge.sources}
+    return len(ways) > len(dict(ways)) or any(edge.kind is EdgeKind.SEND for edge in edges)
 
 
 def _sent_in_bulk(subject: Subject, name: str) -> bool:

@@ -9,71 +9,57 @@ from functools import lru_cache
 from studio.checks.subject import Subject, at_line, code_of
 from studio.compiler.forms import new_key_fix, suggestion
 from studio.model.kinds import Part, Problem, function_facts
-from studio.model.kinds.functions import (
-    Function,
-    called,
-    key_named,
-    last_function,
-    own_nodes,
-    parameters,
-    parse,
-    returned,
-    text_of,
-    update_of,
-)
+from studio.model.kinds.bodies import Body
+from studio.model.kinds.common import adds
+from studio.model.kinds.trees import called, last_function, last_name, parameters, parse, text_of
 
-_MUTATORS = {"append", "extend", "insert", "pop", "remove", "clear", "update", "sort", "add"}
 _TYPES = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.JoinedStr: "str"}
+_CATCH_INTERRUPT = {"Exception", "BaseException", "GraphInterrupt", "GraphBubbleUp"}
 
 
 @lru_cache(maxsize=4096)
-def _function(code: str) -> Function | None:
-    return last_function(parse(code))
+def _body(code: str) -> Body | None:
+    function = last_function(parse(code))
+    is_plain = function and parameters(function) and not function.decorator_list
+    return Body(function) if function and is_plain else None
 
 
-def node_functions(subject: Subject) -> Iterator[tuple[Part, Function, str]]:
-    """Each node that is a plain function, with the name that it gives the state."""
-    for part in subject.nodes.values():
-        function = _function(code_of(part))
-        if function and parameters(function) and not function.decorator_list:
-            yield part, function, parameters(function)[0]
-
-
-def updates(function: Function) -> dict[str, ast.expr]:
-    """The keys that a function returns in so many words, with their values."""
-    return {
-        name: value
-        for update in map(update_of, returned(function))
-        if isinstance(update, ast.Dict)
-        for key, value in zip(update.keys, update.values, strict=True)
-        if (name := text_of(key))
-    }
+def node_functions(subject: Subject) -> Iterator[tuple[Part, Body]]:
+    """Each node that is a plain function."""
+    return ((part, body) for part in subject.nodes.values() if (body := _body(code_of(part))))
 
 
 def unknown_keys(subject: Subject) -> Iterator[Problem]:
-    for part, function, _ in node_functions(subject) if subject.knows_state else ():
+    for part, body in node_functions(subject) if subject.knows_state else ():
         for key, line in function_facts(code_of(part)).writes.items():
             if key not in subject.keys and not _is_routed_on(subject, part.name, key):
                 message = (
                     f"“{part.name}” returns “{key}”, which is not a state key, so the value is "
                     f"dropped. Add the key, or correct it.{suggestion(key, subject.keys)}"
                 )
-                fix = new_key_fix(part, key, _type_of(updates(function)[key]))
+                fix = new_key_fix(part, key, _type_of(body.written[key]))
                 yield at_line(part, "dropped-key", message, line, fix=fix)
 
 
-def mutations(subject: Subject) -> Iterator[Problem]:
-    for part, function, state in node_functions(subject):
-        changes = list(_changes(function, state))
-        if not changes or _rebinds(function, state):
-            continue
-        results = [update_of(value) for value in returned(function)]
-        plain = all(_is_spelt_out(result) for result in results)
-        for key, line, in_place in changes:
-            doubles = in_place and key in subject.keys and subject.keys[key].reducer == "add"
-            if doubles or (
-                plain and key not in updates(function) and (in_place or key in subject.keys)
+def bad_returns(subject: Subject) -> Iterator[Problem]:
+    for part, body in () if subject.is_hand_written else node_functions(subject):
+        for line, update in body.updates:
+            if isinstance(update, ast.JoinedStr) or (
+                isinstance(update, ast.Constant) and update.value is not None
             ):
+                message = (
+                    f"“{part.name}” returns a bare value, and a node returns a dict of the keys "
+                    "to change. To choose the next node, use a router."
+                )
+                yield at_line(part, "bad-return", message, line)
+
+
+def mutations(subject: Subject) -> Iterator[Problem]:
+    for part, body in node_functions(subject):
+        for key, line, in_place in body.changes:
+            plain = all(_is_spelt_out(update) for _, update in body.updates)
+            doubles = in_place and key in subject.keys and adds(subject.keys[key])
+            if doubles or (plain and key not in body.written and (in_place or key in subject.keys)):
                 message = (
                     f"“{part.name}” changes “{key}” in place, which reducers and saved runs do not "
                     f"see. Return {{{key!r}: …}} instead."
@@ -82,30 +68,27 @@ def mutations(subject: Subject) -> Iterator[Problem]:
 
 
 def doubled_items(subject: Subject) -> Iterator[Problem]:
-    adding = {name for name, key in subject.keys.items() if key.reducer == "add"}
-    for part, function, state in node_functions(subject) if adding else ():
-        replaced = {key for key, _, in_place in _changes(function, state) if not in_place}
-        for value in () if _rebinds(function, state) else returned(function):
-            for key in sorted(_repeated(update_of(value), state, adding) - replaced):
+    adding = {name for name, key in subject.keys.items() if adds(key)}
+    for part, body in node_functions(subject) if adding else ():
+        for line, update in body.updates:
+            for key in sorted(body.repeated(update, adding)):
                 message = (
                     f"“{part.name}” returns what “{key}” already holds, and its reducer adds that "
                     "again. Return only what is new."
                 )
-                yield at_line(part, "doubled-items", message, value.lineno)
+                yield at_line(part, "doubled-items", message, line)
 
 
 def swallowed_interrupts(subject: Subject) -> Iterator[Problem]:
     for part in subject.nodes.values():
         tree = parse(code) if "interrupt" in (code := code_of(part)) else None
-        for block in (n for n in ast.walk(tree) if isinstance(n, ast.Try)) if tree else ():
-            asks = any(called(node) == "interrupt" for s in block.body for node in ast.walk(s))
-            catcher = next(filter(_catches_interrupt, block.handlers), None)
-            if asks and catcher and not any(map(_raises_again, ast.walk(catcher))):
+        for block in ast.walk(tree) if tree else ():
+            if isinstance(block, ast.Try | ast.With) and (line := _swallows(block)):
                 message = (
-                    f"This `except` in “{part.name}” also catches the pause of interrupt(), so "
-                    "the question is never asked. Move the call out of the `try`."
+                    f"This line of “{part.name}” also catches the pause of interrupt(), so "
+                    "the question is never asked. Move the call out of the block."
                 )
-                yield at_line(part, "swallowed-interrupt", message, catcher.lineno)
+                yield at_line(part, "swallowed-interrupt", message, line)
 
 
 def _is_routed_on(subject: Subject, name: str, key: str) -> bool:
@@ -127,49 +110,19 @@ def _is_spelt_out(result: ast.expr | None) -> bool:
     return result is None or isinstance(result, ast.Constant)
 
 
-def _rebinds(function: Function, state: str) -> bool:
-    names = (node for node in own_nodes(function) if isinstance(node, ast.Name))
-    return any(name.id == state and isinstance(name.ctx, ast.Store) for name in names)
+def _swallows(block: ast.Try | ast.With) -> int:
+    """The line that keeps the pause of an interrupt() in `block` from LangGraph, or 0."""
+    if not any(called(node) == "interrupt" for s in block.body for node in ast.walk(s)):
+        return 0
+    if isinstance(block, ast.With):
+        managers = (item.context_expr for item in block.items)
+        return next((m.lineno for m in managers if called(m) == "suppress" and _is_wide(m)), 0)
+    catcher = next((h for h in block.handlers if h.type is None or _is_wide(h.type)), None)
+    return catcher.lineno if catcher and not any(map(_raises_again, ast.walk(catcher))) else 0
 
 
-def _changes(function: Function, state: str) -> Iterator[tuple[str, int, bool]]:
-    """Each key that is changed, the line, and whether its value is altered rather than replaced."""
-    for node in own_nodes(function):
-        key, in_place = None, True
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            key = key_named(node.func.value, state) if node.func.attr in _MUTATORS else None
-        elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            key, in_place = key_named(node, state), False
-            if key is None and isinstance(node, ast.Subscript):
-                key, in_place = key_named(node.value, state), True
-        if key and isinstance(node, ast.expr):
-            yield key, node.lineno, in_place
-
-
-def _repeated(update: ast.expr | None, state: str, adding: set[str]) -> set[str]:
-    """The adding keys whose old items are in an update."""
-    if isinstance(update, ast.Name):
-        return adding if update.id == state else set()
-    if not isinstance(update, ast.Dict):
-        return set()
-    found: set[str] = set()
-    for key, value in zip(update.keys, update.values, strict=True):
-        if key is None:
-            found = found | adding if _repeated(value, state, adding) else set()
-        elif (name := text_of(key)) in adding:
-            starred = [
-                item.value for item in getattr(value, "elts", ()) if isinstance(item, ast.Starred)
-            ]
-            is_sum = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add)
-            pieces = [value, *starred, *([getattr(value, "left", value)] if is_sum else [])]
-            found = found - {name} | {name for p in pieces if name and key_named(p, state) == name}
-    return found
-
-
-def _catches_interrupt(handler: ast.ExceptHandler) -> bool:
-    names = {getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(handler.type or handler)}
-    wide = {"Exception", "BaseException", "GraphInterrupt", "GraphBubbleUp"}
-    return handler.type is None or bool(names & wide)
+def _is_wide(caught: ast.expr) -> bool:
+    return any(last_name(node) in _CATCH_INTERRUPT for node in ast.walk(caught))
 
 
 def _raises_again(node: ast.AST) -> bool:

@@ -12,10 +12,11 @@ from studio.checks.subject import Subject, code_of
 from studio.compiler.forms import called, closest, new_key_fix, suggestion
 from studio.compiler.imports import KNOWN
 from studio.compiler.scan import expression_error, scan, syntax_error
-from studio.compiler.writer import is_context, is_pydantic
 from studio.model.kinds import Control, Part, Problem, function_facts
-from studio.model.kinds.functions import expression_reads, key_named, parse
+from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.functions import expression_reads
 from studio.model.kinds.problems import Severity
+from studio.model.kinds.trees import key_named, parse
 from studio.model.records import StateKey
 from studio.model.syntax import parse_module
 
@@ -38,9 +39,8 @@ def state_access(subject: Subject) -> Iterator[Problem]:
     sent |= {name for _, name, _ in subject.undrawn}
     sent |= {
         part.name
-        for part, function, _ in node_functions(subject)
-        if (hint := function.args.args[0].annotation if function.args.args else None)
-        if ast.unparse(hint) not in ("State", "dict")
+        for part, body in node_functions(subject)
+        if body.input_type not in ("", "State", "dict")
     }
     for part in (*subject.nodes.values(), *subject.routers):
         facts = function_facts(code_of(part))
@@ -91,7 +91,7 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
 def misspelt_settings(subject: Subject) -> Iterator[Problem]:
     """A setting that nothing reads is kept, since another tool may have put it there."""
     for part in subject.drawn:
-        known = [field.key for field in part.fields]
+        known = part.by_key
         for name in part.settings:
             if name not in known and (meant := closest(name, set(known) - set(part.settings))):
                 message = f"“{name}” is not a setting of {called(part)}. Did you mean “{meant}”?"

@@ -6,11 +6,12 @@ import ast
 from collections.abc import Iterator
 
 from studio.checks.flow import set_reducer
-from studio.checks.functions import node_functions, updates
+from studio.checks.functions import node_functions
 from studio.checks.subject import Subject, code_of
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import EdgeKind, Fix, Part, Problem, holds_messages, passed_keys
+from studio.model.kinds.common import adds, is_context, is_pydantic
 from studio.model.project import Project
 
 
@@ -28,8 +29,21 @@ def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
         yield part.problem("no-reducer", message, severity="warning", field="reducer", fix=fix)
 
 
+def unused_defaults(subject: Subject) -> Iterator[Problem]:
+    for key in () if subject.is_hand_written else subject.keys.values():
+        part, default = subject.part(key), key.settings.get("default")
+        is_used = is_context(key) or (is_pydantic(subject.graph) and not key.reducer)
+        if not is_used and default not in (None, "", "[]", "{}", "0", '""', "None"):
+            sort = "a key with a reducer starts empty" if key.reducer else "a TypedDict has none"
+            message = f"The default of “{key.name}” is never used: {sort}. Set it in a first node."
+            fix = part.fix("Remove the default", default=None)
+            yield part.problem(
+                "unused-default", message, severity="warning", field="default", fix=fix
+            )
+
+
 def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
-    adding = {name for name, key in subject.keys.items() if key.reducer == "add"}
+    adding = {name for name, key in subject.keys.items() if adds(key)}
     for node in subject.graph.nodes if adding else ():
         inner = subject.project.graphs.get(node.subgraph) if node.subgraph else None
         if inner is None or node.settings.get("inputs") or node.settings.get("outputs"):
@@ -37,7 +51,7 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
         if _gets_own_input(subject, node.name):
             continue
         for key in sorted(adding & passed_keys(inner, "input") & passed_keys(inner, "output")):
-            if inner.state[key].reducer != "add" and key in _used(subject, inner, "writes"):
+            if not adds(inner.state[key]) and key in _used(subject, inner, "writes"):
                 continue  # it is replaced inside, so only what is new comes back
             message = (
                 f"“{node.name}” is given “{key}” and returns it whole, so the items that were "
@@ -52,9 +66,7 @@ def _replaces(subject: Subject, key: str) -> bool:
     """Whether a node writes only new messages. Code may well keep the old ones by itself."""
     if not subject.is_hand_written:
         return True
-    values = [
-        u[key] for _, function, _ in node_functions(subject) if key in (u := updates(function))
-    ]
+    values = [body.written[key] for _, body in node_functions(subject) if key in body.written]
     return bool(values) and all(
         isinstance(value, ast.List) and not any(isinstance(x, ast.Starred) for x in value.elts)
         for value in values
@@ -71,7 +83,7 @@ def _gets_own_input(subject: Subject, name: str) -> bool:
 
 
 def _used(subject: Subject, graph: Graph, how: str) -> set[str]:
-    parts = (Part(subject.project, subject.kinds, graph, r) for r in (*graph.nodes, *graph.routers))
+    parts = (subject.parts.of(graph, r) for r in (*graph.nodes, *graph.routers))
     return {key for part in parts for key in getattr(part.usage(), how)}
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from studio.checks.subject import Subject, code_of
 from studio.model.kinds import END, START, EdgeKind, Part
-from studio.model.kinds.functions import called, last_function, parse, returned
 from studio.model.kinds.part import is_error_route
+from studio.model.kinds.trees import called, last_function, parse, returned
 
 _MOST_MOVES = 20_000
 Names = frozenset[str]

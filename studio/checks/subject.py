@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import networkx as nx
 
 from studio.model.graph import Graph
-from studio.model.kinds import START, Control, Fix, Kinds, Part, Problem, Secret, function_facts
+from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, function_facts
+from studio.model.kinds.part import Parts
 from studio.model.kinds.problems import Severity
 from studio.model.project import ROOT, Project
-from studio.model.records import Node, Record, Span, StateKey
+from studio.model.records import EdgeKind, Node, Record, Span, StateKey
 
 SOURCE = "source"
 """The kind of a node or router that was read from hand-written Python."""
@@ -34,9 +34,8 @@ def is_hand_written(project: Project) -> bool:
 
 def code_of(part: Part) -> str:
     """The function that a node or router is, if it is one."""
-    is_code = part.kind is None or any(f.control is Control.CODE for f in part.kind.fields)
-    code = part.settings.get("code") if is_code else None
-    return code if isinstance(code, str) else ""
+    code = part.settings.get("code")
+    return code if isinstance(code, str) and (part.kind is None or "code" in part.by_key) else ""
 
 
 def at_line(
@@ -62,11 +61,12 @@ class Subject:
     graph: Graph
     is_hand_written: bool
     surroundings: Surroundings | None
-    memo: dict[str, Any] = field(default_factory=dict)
-    """Work that rules share."""
+    parts: Parts
+    together: set[frozenset[str]] | None = None
+    """The sets of nodes that run in one superstep, once a rule has worked them out."""
 
     def part(self, record: Record) -> Part:
-        return Part(self.project, self.kinds, self.graph, record)
+        return self.parts.of(self.graph, record)
 
     @cached_property
     def keys(self) -> dict[str, StateKey]:
@@ -121,6 +121,12 @@ class Subject:
             if unknown or (computes and not part.routes) or (part.record.locked and not part.kind):
                 names.add(part.name)
         return names | {part.name for part, _, _ in self.undrawn}
+
+    @cached_property
+    def always(self) -> nx.DiGraph[str]:
+        """The normal edges."""
+        edges = (edge for edge in self.graph.edges if edge.kind is EdgeKind.NORMAL)
+        return nx.DiGraph((edge.sources[0], edge.target) for edge in edges)
 
     @cached_property
     def reachable(self) -> set[str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.machinery import PathFinder
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -43,6 +45,10 @@ def missing_packages(subject: Subject) -> Iterator[Problem]:
     def lacks(module: str) -> bool:
         return not _is_installed(module, folder)
 
+    @lru_cache
+    def older(requirement: str) -> str:
+        return _older_version(requirement, folder)
+
     for module in filter(lacks, _imports(subject.project.code) if subject.has_shared_code else ()):
         message = f"The shared code imports {module}, which is not installed. Install its package."
         yield Problem("missing-package", "warning", message, field="code")
@@ -54,6 +60,13 @@ def missing_packages(subject: Subject) -> Iterator[Problem]:
                 f"{module} is not installed, and {called(part)} needs it. Get it with {remedy}."
             )
             yield part.problem("missing-package", message, severity="warning")
+        for requirement in needed.values():
+            if version := older(requirement):
+                message = (
+                    f"The project's environment has version {version}, and {called(part)} needs "
+                    f'{requirement}. Get it with pip install "{requirement}".'
+                )
+                yield part.problem("missing-package", message, severity="warning")
 
 
 def missing_files(subject: Subject) -> Iterator[Problem]:
@@ -81,10 +94,26 @@ def _is_installed(module: str, folder: Path) -> bool:
     """Finding a top-level module runs none of it."""
     if module in sys.stdlib_module_names or PathFinder.find_spec(module, [str(folder)]):
         return True
-    own = [
+    own = _own_packages(folder)
+    return bool(PathFinder.find_spec(module, own) if own else find_spec(module))
+
+
+def _older_version(requirement: str, folder: Path) -> str:
+    """The version in the project's own environment, if it is below the requirement's `>=`."""
+
+    def numbers(version: str) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", version)]
+
+    if not (bound := re.match(r"([\w.-]+)>=([\d.]+)", requirement)):
+        return ""
+    versions = (each.version for each in distributions(name=bound[1], path=_own_packages(folder)))
+    return next((each for each in versions if numbers(each) < numbers(bound[2])), "")
+
+
+def _own_packages(folder: Path) -> list[str]:
+    return [
         str(path)
         for environment in (".venv", "venv")
         for pattern in ("lib/python*/site-packages", "Lib/site-packages")
         for path in (folder / environment).glob(pattern)
     ]
-    return bool(PathFinder.find_spec(module, own) if own else find_spec(module))

@@ -94,6 +94,22 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
                 )
 
 
+def unseen_results(subject: Subject) -> Iterator[Problem]:
+    for name, part in subject.nodes.items():
+        if not part.kind or part.kind.id != "chat" or not part["tools"]:
+            continue
+        is_blind = part["prompt"] and not part["history"]
+        if is_blind and any(name in subject.graph.nx[after] for after in subject.graph.nx[name]):
+            message = (
+                f"“{name}” is sent only its prompt, so it never sees what its tools answer and "
+                "calls them again. Choose its conversation."
+            )
+            fix = part.fix("Send it the conversation", history=part["output"])
+            yield part.problem(
+                "unseen-results", message, severity="warning", field="history", fix=fix
+            )
+
+
 def unknown_scripted_tools(subject: Subject) -> Iterator[Problem]:
     tools = subject.project.resources("tools")
     if any(tool.kind == "mcp" for tool in tools.values()):

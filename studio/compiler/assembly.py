@@ -13,13 +13,15 @@ from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
 from studio.model.graph import Graph
 from studio.model.kinds import Action, Kinds, Part, Problem, docstring
+from studio.model.kinds.part import Parts
 from studio.model.project import ROOT, Project
 
 
 def compile_project(project: Project, kinds: Kinds) -> Module:
     """Raises `CompileError` if the project has a problem that leaves no right code to write."""
-    _refuse(list(blockers(project, kinds)))
-    unit = _begin(project, kinds, used_graphs(project))
+    parts = Parts(project, kinds)
+    _refuse(list(blockers(parts)))
+    unit = _begin(parts, used_graphs(project))
     write_graph(unit, project.root)
     code = unit.code(project.root)
     main = code.helper(helper_source("terminal"), "run_in_terminal")
@@ -33,7 +35,8 @@ def compile_part(part: Part, name: str = "part") -> Module:
     parts = [part, *part.resources()]
     _refuse([*shared_problems(project), *(p for each in parts for p in part_problems(each))])
     graphs = used_graphs(project)
-    unit = _begin(project, part.kinds, graphs if part.graph in graphs else [*graphs, part.graph])
+    graphs += [] if part.graph in graphs else [part.graph]
+    unit = _begin(Parts(project, part.kinds), graphs)
     action: Action = unit.write(part)
     result = unit.linker.name(name)
     unit.code(part.graph).add(f"{result} = {action.expression}")
@@ -45,8 +48,8 @@ def _refuse(problems: list[Problem]) -> None:
         raise CompileError(errors)
 
 
-def _begin(project: Project, kinds: Kinds, graphs: list[Graph]) -> Unit:
-    unit = Unit(project, kinds, write_graph)
+def _begin(parts: Parts, graphs: list[Graph]) -> Unit:
+    project, unit = parts.project, Unit(parts, write_graph)
     lines = re.split(r"\r\n?|\n", project.code)
     split = _states_place(project.code, graphs) if project.code else 0
     before, after = "\n".join(lines[:split]), "\n".join(lines[split:])
@@ -70,6 +73,7 @@ def _states_place(shared: str, graphs: list[Graph]) -> int:
 
 
 def _finish(unit: Unit, title: str) -> Module:
+    unit.list_key_variables()
     offered = {"State": unit.states[ROOT], "Context": unit.context}
     lines = unit.linker.link({name: stand_in for name, stand_in in offered.items() if stand_in})
     if title.strip():

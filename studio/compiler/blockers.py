@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from studio.compiler.forms import called, form_problems
-from studio.compiler.scan import expression_error, syntax_error
-from studio.compiler.state import is_attribute
-from studio.compiler.writer import is_context, is_pydantic, kind_failure
+from studio.compiler.keys import key_problems
+from studio.compiler.scan import syntax_error
+from studio.compiler.writer import kind_failure
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.kinds import END, START, EdgeKind, Fix, Kinds, NodeKind, Part, Problem
+from studio.model.kinds import END, START, EdgeKind, Fix, NodeKind, Part, Problem
+from studio.model.kinds.common import is_context
+from studio.model.kinds.part import Parts
 from studio.model.names import name_problem
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router, StateKey
@@ -27,14 +29,15 @@ def used_graphs(project: Project, start: Graph | None = None) -> list[Graph]:
     return found
 
 
-def blockers(project: Project, kinds: Kinds) -> Iterator[Problem]:
+def blockers(parts: Parts) -> Iterator[Problem]:
     """The errors among these stop compiling. Unused graphs, models and tools have no say."""
+    project = parts.project
     yield from shared_problems(project)
     resources: dict[int, Part] = {}
     for graph in used_graphs(project):
         yield from entry_problems(graph)
         for record in (*graph.all(StateKey), *graph.nodes, *graph.routers, *graph.edges):
-            part = Part(project, kinds, graph, record)
+            part = parts.of(graph, record)
             yield from part_problems(part)
             resources.update({each.record.id: each for each in part.resources()})
     for part in resources.values():
@@ -76,7 +79,7 @@ def part_problems(part: Part) -> Iterator[Problem]:
     problems = list(form_problems(part))
     yield from problems
     if isinstance(record, StateKey):
-        yield from _key_problems(part, record)
+        yield from key_problems(part, record)
     elif isinstance(record, Edge):
         yield from _edge_problems(part, record)
     elif isinstance(record, Router):
@@ -98,17 +101,6 @@ def removal(part: Part, label: str) -> Fix:
     return Fix(label, remove)
 
 
-def _key_problems(part: Part, key: StateKey) -> Iterator[Problem]:
-    for field, text in (("type", key.type), ("reducer", key.reducer or "add")):
-        if not text.strip() or expression_error(text):
-            message = f"The {field} of the key “{key.name}” is not Python: “{text}”. Correct it."
-            yield part.problem("syntax-error", message, field=field)
-    needs_attribute = is_context(key) or is_pydantic(part.graph)
-    if needs_attribute and (not is_attribute(key.name) or key.name.startswith("_")):
-        message = f"A class cannot have a field called “{key.name}”. Rename the key."
-        yield part.problem("bad-name", message)
-
-
 def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if problem := name_problem(node.name):
         yield part.problem("bad-name", problem)
@@ -116,7 +108,7 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if inner and part.graph in used_graphs(part.project, inner):
         message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
         yield part.problem("recursive-graph", message, field="graph")
-    if part["cache"] and (reason := _uncacheable(part)):
+    if part["cache"] and (reason := _uncacheable(part, inner)):
         message = f"“{node.name}” {reason}, so a cached result would be wrong. Turn its cache off."
         fix = part.fix("Turn the cache off", cache=None)
         yield part.problem("cannot-cache", message, field="cache", fix=fix)
@@ -129,13 +121,8 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
             yield jump.problem("cannot-jump", message, fix=removal(jump, "Remove the edge"))
 
 
-def _uncacheable(part: Part) -> str:
+def _uncacheable(part: Part, inner: Graph | None) -> str:
     """LangGraph's cache goes by the state alone, and would give one user's result to another."""
-    inner = (
-        part.project.graphs.get(str(part.settings.get("graph")))
-        if part.settings.get("graph")
-        else None
-    )
     graphs = used_graphs(part.project, inner) if inner else []
     inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
     for each in (part, *inside):

@@ -5,7 +5,16 @@ from __future__ import annotations
 from studio.compiler.module import Origin
 from studio.compiler.writer import Unit, Writer, helper_source, origin_of
 from studio.model.graph import Graph
-from studio.model.kinds import START, Action, EdgeKind, Part, RouterKind, identifier, literal
+from studio.model.kinds import (
+    START,
+    Action,
+    EdgeKind,
+    Part,
+    RouterKind,
+    base_type,
+    identifier,
+    literal,
+)
 from studio.model.kinds.editing import error_route
 from studio.model.project import ROOT
 from studio.model.records import Edge
@@ -19,7 +28,7 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
         builder, compiled = code.name(f"{stem}_builder"), code.name(f"{stem}_graph")
     calls: list[tuple[str, Origin]] = []
     is_async = False
-    nodes = [Part(unit.project, unit.kinds, graph, node) for node in graph.nodes]
+    nodes = [unit.parts.of(graph, node) for node in graph.nodes]
     for part in nodes:
         action = unit.write(part)
         is_async |= action.is_async
@@ -28,7 +37,7 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
     for router in graph.routers:
-        part = Part(unit.project, unit.kinds, graph, router)
+        part = unit.parts.of(graph, router)
         action = unit.write(part)
         is_async |= action.is_async
         calls.append((_add_routes(code, part, action), origin_of(graph, router)))
@@ -90,7 +99,9 @@ def _error_handler(code: Writer, route: Part) -> str:
     name = code.name(f"{identifier(route.name)}_failed")
     update = ""
     if key := route["error_key"]:
-        text = 'f"{type(error.error).__name__}: {error.error}"'
+        text = code.without_keys() + '(f"{type(error.error).__name__}: {error.error}")'
+        if base_type(route, key) == "list":
+            text = f"[{text}]"
         update = f", update={{{literal(key)}: {text}}}"
     code.add(
         "from langgraph.errors import NodeError\n"

@@ -13,8 +13,6 @@ from studio.model.kinds import Control, Kinds, Part
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 
-EXPORTED_FILE = "graph.py"
-
 
 class ExportError(Exception):
     """Nothing, or not everything, was written. The message is for the user."""
@@ -32,13 +30,12 @@ def formatted(source: str, package: str = "") -> str:
     return _ruff(["format"], source)
 
 
-def export_project(project: Project, kinds: Kinds, folder: Path, destination: Path) -> Path:
-    """Write the module to `FILE.py` or into a folder, beside the files of `folder` that it needs.
+def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> Path:
+    """Write the module to `file`, beside the files of `folder` that it needs.
 
     Returns the module's path. A needed file that is already there and differs is not replaced.
     """
     source = export_source(project, kinds)
-    file = destination if destination.suffix == ".py" else destination / EXPORTED_FILE
     needed = needed_files(project, kinds, folder)
     if file.resolve() in (path.resolve() for path in needed):
         raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")

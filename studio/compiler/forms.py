@@ -6,8 +6,18 @@ import difflib
 from collections.abc import Iterable, Iterator
 
 from studio.compiler.scan import expression_error, syntax_error
-from studio.compiler.writer import is_context
-from studio.model.kinds import Control, Field, Fix, Part, Problem, function_facts
+from studio.model.kinds import (
+    Control,
+    Field,
+    Fix,
+    Part,
+    Problem,
+    base_type,
+    function_facts,
+    holds_messages,
+    names_secret,
+)
+from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key
 from studio.model.kinds.part import fits
 from studio.model.kinds.prompts import prompt_keys
@@ -19,6 +29,14 @@ _SORTS = {
     Control.FLAG: "true or false",
     Control.TOOLS: "a list of names",
     Control.ROWS: "a list of tables",
+}
+_GIVEN = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "list": "a list",
+    "dict": "a dict",
 }
 
 
@@ -50,6 +68,14 @@ def new_key_fix(part: Part, name: str, annotation: str = "str") -> Fix:
 
 
 def form_problems(part: Part) -> Iterator[Problem]:
+    for name in sorted(part.settings.keys() - part.by_key.keys()):
+        if names_secret(name, str(part.settings[name])):
+            message = (
+                f"“{name}” in {called(part)} is saved with the project, and nothing reads it. "
+                "Put the secret in .env, and name its variable in key_env."
+            )
+            fix = part.fix(f"Remove “{name}”", **{name: None})
+            yield part.problem("secret-in-project", message, fix=fix)
     for holder, field in part.entries:
         given = holder.settings.get(field.key)
         if given is not None and not fits(field, given):
@@ -119,3 +145,17 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
     elif field.access != "read" and is_context(state[name]):
         message = f"“{name}” is context, which {called(part)} cannot change. Choose a state key."
         yield part.problem("context-written", message, field=field.key)
+    elif field.gives and not _can_hold(part, name, field.gives):
+        message = (
+            f"“{field.label}” in {called(part)} names “{name}”, whose type {state[name].type} "
+            f"cannot hold {_GIVEN[field.gives[0]]}. Change the type, or choose another key."
+        )
+        yield part.problem("wrong-key-type", message, field=field.key)
+
+
+def _can_hold(part: Part, name: str, sorts: tuple[str, ...]) -> bool:
+    """A type of the user's own, or a reducer of theirs, may take anything."""
+    key, sort = part.keys[name], base_type(part, name)
+    if holds_messages(key):
+        return "messages" in sorts
+    return sort in sorts or sort not in _GIVEN or bool(key.reducer and not adds(key))

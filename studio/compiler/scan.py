@@ -63,7 +63,9 @@ def expression_error(source: str) -> SyntaxError | None:
 
 @lru_cache(maxsize=8192)
 def scan(source: str) -> Scan:
-    tree, table = parse_module(source), symtable.symtable(source, "<code>", "exec")
+    # With postponed annotations the table would leave out the names in them.
+    evaluated = source.replace("from __future__ import", "from future import")
+    tree, table = parse_module(source), symtable.symtable(evaluated, "<code>", "exec")
     top = table.get_symbols()
     bound = {s.get_name(): "" for s in top if s.is_assigned() or s.is_imported()}
     only_imported = {s.get_name() for s in top if not s.is_assigned()}

@@ -6,9 +6,10 @@ import keyword
 import re
 import unicodedata
 
-from studio.compiler.writer import Unit, Writer, is_context, is_pydantic, origin_of
+from studio.compiler.writer import Unit, Writer, origin_of
 from studio.model.graph import Graph
 from studio.model.kinds import identifier, literal
+from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.project import ROOT
 from studio.model.records import StateKey
 

@@ -16,7 +16,6 @@ from studio.model.graph import Graph
 from studio.model.kinds import (
     END,
     Action,
-    Kinds,
     Part,
     Problem,
     ResourceKind,
@@ -27,9 +26,10 @@ from studio.model.kinds import (
     prompt_pieces,
     prompts,
 )
-from studio.model.kinds.part import node_of
-from studio.model.project import ROOT, Project
-from studio.model.records import Record, StateKey
+from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.part import Parts, node_of
+from studio.model.project import ROOT
+from studio.model.records import Record
 
 _CONTEXT = """\
 from langgraph.runtime import get_runtime
@@ -50,14 +50,6 @@ def _copied(function: Callable[..., Any]) -> str:
     return ("import json\n" if "json." in source else "") + f"from typing import Any\n\n{source}"
 
 
-def is_context(key: StateKey) -> bool:
-    return key.settings.get("context") is True
-
-
-def is_pydantic(graph: Graph) -> bool:
-    return graph.options.get("state_class") == "pydantic"
-
-
 def origin_of(graph: Graph, record: Record, field: str = "") -> Origin:
     return Origin(graph.name, node_of(record), field, 1 if field else 0, record.id)
 
@@ -73,12 +65,10 @@ def kind_failure(part: Part, error: Exception) -> Problem:
 class Unit:
     """One module under way."""
 
-    def __init__(
-        self, project: Project, kinds: Kinds, write_graph: Callable[[Unit, Graph], Action]
-    ) -> None:
-        self.project, self.kinds, self.write_graph = project, kinds, write_graph
+    def __init__(self, parts: Parts, write_graph: Callable[[Unit, Graph], Action]) -> None:
+        self.parts, self.project, self.write_graph = parts, parts.project, write_graph
         self.linker = Linker()
-        self.keys = {name: graph.state for name, graph in project.graphs.items()}
+        self.keys = {name: graph.state for name, graph in self.project.graphs.items()}
         self.states: dict[str, str] = {}
         self.context = ""
         self.once: dict[object, Any] = {}
@@ -103,6 +93,12 @@ class Unit:
         if isinstance(action, Action):
             return action
         return Action(action, is_function=not isinstance(kind, ResourceKind))
+
+    def list_key_variables(self) -> None:
+        """They are known only when every part has been written."""
+        if chunk := self.once.get(helper_source("hiding")):
+            names = literal(sorted({secret.name for secret in self.secrets}))
+            chunk.text = chunk.text.replace("= []", f"= {names}", 1)
 
 
 class Writer:
@@ -157,14 +153,16 @@ class Writer:
             return f"{self._context()}().{key}"
         if is_pydantic(self.graph):
             return f"state.{key}"
-        if record.reducer and record.type.startswith("list"):
+        if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", record.type):
             return f"state[{literal(key)}]"  # a reducer starts it as an empty list
-        return f"state.get({literal(key)}{'' if default == 'None' else f', {default}'})"
+        value = f"state.get({literal(key)})"
+        return value if default == "None" else f"({value} or {default})"
 
     def prompt(self, text: str, through: str = "") -> str:
         pieces = prompt_pieces(text)
         if len(pieces) == 1 and isinstance(pieces[0], Variable):
-            return self._value(pieces[0], through)
+            value = self._value(pieces[0], through)
+            return f"({value})" if value.endswith('""') else value
         lines: list[list[str | Variable]] = [[]]
         for piece in pieces:
             for part in re.findall(r".*\n+|.+", piece) if isinstance(piece, str) else [piece]:
@@ -180,8 +178,7 @@ class Writer:
         unit = self.unit
         if (section, name) not in unit.once:
             record = unit.project.resources(section)[name]
-            part = Part(unit.project, unit.kinds, unit.project.root, record)
-            unit.once[section, name] = unit.write(part)
+            unit.once[section, name] = unit.write(unit.parts.of(unit.project.root, record))
         action: Action = unit.once[section, name]
         return action
 
@@ -191,6 +188,9 @@ class Writer:
             unit.once["graphs", name] = unit.write_graph(unit, unit.project.graphs[name])
         action: Action = unit.once["graphs", name]
         return action
+
+    def without_keys(self) -> str:
+        return self.helper(helper_source("hiding"), "without_keys")
 
     def target(self, name: str) -> str:
         if name == END:
@@ -222,7 +222,8 @@ class Writer:
         key = self.keys[variable.key]
         plain = key.type == "str" and not variable.path
         if plain and not is_context(key):
-            value = self.read(variable.key, '""')
+            # Nothing stops a node from clearing a TypedDict's text with None.
+            value = self.read(variable.key) + ("" if is_pydantic(self.graph) else ' or ""')
         else:
             value = self.read(variable.key)
             if variable.path:

@@ -45,9 +45,19 @@ def rename_node(project: Project, graph: Graph, node: Node, name: str) -> Node:
             project.put(graph, replace(edge, sources=sources, target=renamed(edge.target)))
         for router in graph.routers_from(old):
             project.put(graph, replace(router, source=name))
+        for inner in _only_inside(project, graph):
+            for handoff in (each for each in inner.nodes if each.settings.get("parent") == old):
+                configure(project, inner, handoff, {"parent": name})
         project.place(graph, name, graph.positions.get(old))
         project.place(graph, old, None)
         return node
+
+
+def _only_inside(project: Project, graph: Graph) -> list[Graph]:
+    """The subgraphs that `graph` runs and no other graph does."""
+    own = {node.subgraph for node in graph.nodes}
+    shared = {n.subgraph for g in project.graphs.values() if g is not graph for n in g.nodes}
+    return [inner for name, inner in project.graphs.items() if name in own - shared]
 
 
 def move(

@@ -55,6 +55,8 @@ class Field:
     """What the part does with the key that a `STATE_KEY` field names."""
     key_type: str = ""
     """The annotation that such a key gets when it is added to the state for this field."""
+    gives: tuple[str, ...] = ()
+    """The base types, and `messages`, that such a key may have; empty for any."""
 
     def value(self, settings: Settings) -> Any:
         return settings.get(self.key, self.default)

@@ -78,10 +78,10 @@ class Graph:
         return name in self._nodes or name in TERMINALS
 
     def edges_from(self, name: str) -> list[Edge]:
-        return self._edges(self.nx.out_edges(name, keys=True)) if name in self.nx else []
+        return self._edges(self.nx.succ[name].values()) if name in self.nx else []
 
     def edges_to(self, name: str) -> list[Edge]:
-        return self._edges(self.nx.in_edges(name, keys=True)) if name in self.nx else []
+        return self._edges(self.nx.pred[name].values()) if name in self.nx else []
 
     def edges_at(self, name: str) -> list[Edge]:
         edges = (*self.edges_from(name), *self.edges_to(name))
@@ -102,8 +102,9 @@ class Graph:
             self._records[record_id] = self._tables[type(record)][record_id] = record
             self._index(record)
 
-    def _edges(self, arcs: Iterable[tuple[str, str, Any]]) -> list[Edge]:
-        return [self._tables[Edge][key] for key in sorted({key for _, _, key in arcs})]
+    def _edges(self, arcs: Iterable[Iterable[Any]]) -> list[Edge]:
+        """`arcs` holds the ids of the edges to each neighbour."""
+        return [self._tables[Edge][key] for key in sorted({key for ids in arcs for key in ids})]
 
     def _index(self, record: Record) -> None:
         if isinstance(record, Node):

@@ -9,8 +9,6 @@ from collections.abc import Callable
 from studio.model.records import TERMINALS
 
 _RESERVED = {
-    *TERMINALS,
-    "*",
     "checkpoint_id",
     "checkpoint_map",
     "checkpoint_ns",
@@ -19,11 +17,16 @@ _RESERVED = {
 }
 
 
+def is_reserved(name: str) -> bool:
+    """Whether LangGraph refuses it as the name of a node or a state key."""
+    return name in _RESERVED or bool(re.fullmatch(r"__\w+__|__pregel_\w+", name))
+
+
 def name_problem(name: str) -> str | None:
     """Why `name` cannot name a node, or `None` if it can."""
     if not name.strip():
         return "A node needs a name."
-    if name in _RESERVED or re.fullmatch(r"__\w+__|__pregel_\w+", name):
+    if name in (*TERMINALS, "*") or is_reserved(name):
         return f"“{name}” is reserved. Choose another name."
     if found := re.search(r"[/:|]", name):
         return f"A node's name cannot hold “{found[0]}”."

@@ -66,8 +66,86 @@ ASKING = "try:\n        interrupt('?')\n    except {}:\n        {}"
 MAP = '[[routers]]\nfrom = "a"\nkind = "map"\nitem = "n"\nroutes = [{ kind = "send", to = "b" }]\n'
 HEADER = 'url = "{}"\nheaders = [{{ name = "Authorization", {} }}]'
 
+LOOPS = "".join(
+    f'[nodes.{name}]\nkind = "loop"\nlimit = 2\ncounter = "n"\n'
+    + edge(name, again, 'kind = "goto"\nlabel = "again"')
+    + edge(name, done, 'kind = "goto"\nlabel = "done"')
+    for name, again, done in (("b", "a", "c"), ("c", "{}", "END"))
+) + edge("a", "b")
+TOOL_LOOP = (
+    '[nodes.t]\nkind = "tools"\n[[routers]]\nfrom = "a"\nkind = "tool_calls"\n'
+    'routes = [{ label = "tool calls", to = "t" }, { label = "answered", to = "END" }]\n'
+) + edge("t", "a")
+POST = 'method = "POST"\nurl = "http://localhost/"\nbody = [{{ name = "{}", value = "marker" }}]'
+IN_FUNCTIONS = {
+    "dropped-key": ["return dict(x=1)", "r = {'x': 1}; return r", "r = {}; r['x'] = 1; return r"],
+    "mutated-state": [
+        "old = state['items']; old.append(1)",
+        "state.update(n=1)",
+        "del state['items'][0]",
+        "state['items'][0]['a']['b'] = 1",
+        "state['items'].reverse()",
+    ],
+    "doubled-items": [
+        "state['log'] += ['x']; return state",
+        "return dict(state, n=1)",
+        "return state | {'n': 1}",
+        "new = state.copy(); new['n'] = 1; return new",
+        "log = ['x'] + state['log'] + ['y']; return {'log': log}",
+    ],
+    "swallowed-interrupt": ["import contextlib; with contextlib.suppress(Exception): interrupt(1)"],
+    "missing-target": ["return Command(goto=Send(node='x', arg={}))"],
+    "bad-return": ["return 'done'"],
+}
+RIGHT_FUNCTIONS = [
+    "new = list(state['items']); new.append(1); return {'n': len(new)}",
+    "new = state['items'][1:]; new.append(1); return {'n': len(new)}",
+    "r = {'x': 1}; r.pop('x'); return r",
+    "r = {'x': 1}; r = {}; return r",
+    "state['log'] = ['new']; return state",
+    "new = dict(state); del new['log']; return new",
+]
+
+
+def lines(body):
+    return py("a", body.replace("; ", "\n    "))
+
+
 # The code, the node that it shows on, whether it has a fix, and the project.
 MISTAKES = [
+    *((c, "a", c == "dropped-key", lines(b)) for c, bodies in IN_FUNCTIONS.items() for b in bodies),
+    (
+        "doubled-items",
+        "a",
+        False,
+        'x = { type = "list", reducer = "operator.add" }\n' + py("a", "return {'x': state['x']}"),
+    ),
+    ("shared-counter", "b", False, py("a") + LOOPS.format("a")),
+    (
+        "unseen-results",
+        "a",
+        True,
+        SCRIPTED + node("chat", 'model = "m"\ntools = ["time"]\nprompt = "Go"') + TOOL_LOOP,
+    ),
+    (
+        "wrong-key-type",
+        "a",
+        False,
+        SCRIPTED + node("chat", 'model = "m"\nprompt = "?"\noutput = "n"'),
+    ),
+    ("wrong-key-type", "a", False, node("approval", 'question = "?"\noutput = "log"')),
+    ("reducer-in-type", None, True, 'x = { type = "Annotated[list, add_messages]" }\n' + py("a")),
+    ("unused-default", None, True, 'x = { type = "int", default = "3" }\n' + py("a")),
+    ("bad-name", None, False, 'configurable = { type = "str" }\n' + py("a")),
+    ("bad-name", None, False, 'list = { type = "list[str]", context = true }\n' + py("a")),
+    (
+        "secret-in-project",
+        None,
+        True,
+        SCRIPTED + 'api_key = "marker"\n' + node("agent", 'model = "m"\ntools = ["time"]'),
+    ),
+    ("secret-in-project", "a", False, node("http", POST.format("apiKey"))),
+    ("secret-in-project", "a", False, node("http", f'url = "http://{"marker" * 4}@localhost/"')),
     ("unreachable", "b", False, py("a") + py("b")),
     (
         "endless-cycle",
@@ -192,6 +270,10 @@ MISTAKES = [
 ]
 
 CORRECT = [
+    *map(lines, RIGHT_FUNCTIONS),
+    py("a") + py("d") + LOOPS.format("d") + edge("d", "c"),
+    node("http", POST.format("sort_key")),
+    "x = { type = \"Annotated[int, 'a count']\" }\n" + py("a"),
     BCD + edge("a", "b") + edge("a", "c") + edge("b", "d") + edge("c", "d"),
     BCD + either("a", "b", "d") + edge("b", "c") + edge("c", "d"),
     BCD + edge("a", "b") + edge("a", "c") + edge(["b", "c"], "d") + either("d", "a", "END"),
@@ -279,6 +361,16 @@ def test_missing_keys_packages_and_files_without_running_anything(tmp_path):
         ("missing-package", "langchain_martian"),
         ("missing-package", "not_here"),
     ]
+
+
+@pytest.mark.parametrize(("version", "codes"), [("1.2.0", ["missing-package"]), ("1.3.10", [])])
+def test_a_question_needs_a_newer_langgraph_in_the_projects_environment(version, codes, tmp_path):
+    site = tmp_path / ".venv/lib/python3.11/site-packages"
+    for folder in ("langgraph", f"langgraph-{version}.dist-info"):
+        (site / folder).mkdir(parents=True)
+    (site / folder / "METADATA").write_text(f"Name: langgraph\nVersion: {version}\n")
+    project = made(node("ask", 'question = "?"\noutput = "n"'))
+    assert [p.code for p in check_project(project, kinds(), Surroundings(tmp_path))] == codes
 
 
 @settings(max_examples=80)

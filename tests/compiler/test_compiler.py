@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import traceback
+import typing
 from pathlib import Path
 
 import pytest
@@ -227,7 +228,7 @@ def test_export_takes_the_modules_it_imports_and_no_secret(tmp_path):
     for unused in ("unused.py", ".env", "shop/.env"):
         (folder / unused).write_text("KEY = 'marker'")
     project = chain("import prices\ndef a(s): return {'log': [prices.RATE]}")
-    export_project(project, kinds(), folder, out)
+    export_project(project, kinds(), folder, out / "graph.py")
     assert sorted(p.name for p in out.rglob("*") if p.is_file()) == [
         "graph.py",
         "prices.py",
@@ -235,7 +236,7 @@ def test_export_takes_the_modules_it_imports_and_no_secret(tmp_path):
     ]
     (out / "prices.py").write_text("edited = True")
     with pytest.raises(ExportError, match=r"prices\.py differs"):
-        export_project(project, kinds(), folder, out)
+        export_project(project, kinds(), folder, out / "graph.py")
     with pytest.raises(ExportError, match="project's own"):
         export_project(project, kinds(), folder, folder / "prices.py")
 
@@ -307,3 +308,54 @@ def test_a_question_is_no_error_and_passes_through_a_timeout():
     thread = Thread(graph_of(options_project(code, "timeout = 30\nretries = 2", ERROR_ROUTE)))
     thread.run({})
     assert thread.answer(0) == {"log": [0]}
+
+
+def test_the_terminal_checks_its_input_and_answers_and_gives_the_default_context(tmp_path):
+    project = project_of(
+        """[state]
+        sure = { type = "bool" }
+        name = { type = "str" }
+        user = { type = "str", context = true, default = "'guest'" }
+        [nodes.ask]
+        kind = "ask"
+        question = "Sure?"
+        output = "sure"
+        [nodes.b]
+        kind = "python"
+        code = "def b(state, runtime): return {'name': runtime.context.user}"
+        """,
+        *("START", "ask", "b"),
+    )
+    command = [sys.executable, export_project(project, kinds(), tmp_path, tmp_path / "agent.py")]
+    done = subprocess.run(command, input="maybe\nNo", capture_output=True, text=True)
+    assert json.loads(done.stdout.split("\n> ")[2]) == {"sure": False, "name": "guest"}
+    done = subprocess.run([*command, '{"nmae": 1}'], input="", capture_output=True, text=True)
+    assert done.returncode == 2 and "would ignore ['nmae']" in done.stderr
+
+
+def test_postponed_annotations_get_their_imports():
+    code = "from __future__ import annotations\ndef a(s: State, runtime: Runtime) -> Any: ..."
+    hints = typing.get_type_hints(load(compile_project(chain(code), kinds()).source).a)
+    assert [hint.__name__ for hint in hints.values()] == ["State", "Runtime", "Any"]
+
+
+@pytest.mark.parametrize("given", [{}, {"a": None}])
+def test_unset_and_cleared_keys_read_as_nothing(given):
+    project = project_of(
+        """[state]
+        a = { type = "str" }
+        b = { type = "str" }
+        c = { type = "list[str] | None", reducer = "add" }
+        [nodes.n]
+        kind = "set_state"
+        values = [{ key = "a", value = "{a}" }, { key = "b", value = "<{a}{c}>" }]
+        """,
+        *("START", "n"),
+    )
+    assert graph_of(project).invoke(given) == {"a": "", "b": "<>"}
+
+
+def test_an_error_is_added_to_a_list():
+    route = '[[edges]]\nfrom = "a"\nto = "b"\nkind = "goto"\non_error = true\nerror_key = "log"'
+    project = options_project("def a(s): raise ValueError('no')", "", route)
+    assert graph_of(project).invoke({})["log"] == ["ValueError: no", "b"]

@@ -285,3 +285,27 @@ def test_the_scripted_model_is_labelled_and_has_no_counter():
         assert [reply.text for reply in replies] == ["First turn.", "Later: b", "Later: c"]
         assert replies[0].response_metadata["model_name"] == "scripted"
         assert chat.tokens[:2] == ["First", " turn."]
+
+
+@pytest.mark.parametrize(
+    ("reply", "error"),
+    [
+        (Reply("Half of it", cut_after=1), ConnectionError),
+        (Reply("A", finish="length"), ValueError),
+    ],
+)
+def test_another_providers_reply_must_be_whole_too(reply, error):
+    with ModelServer("Whole.", reply) as server:
+        node = 'kind = "chat"\nmodel = "b"\n[models.b]\nkind = "provider"\nprovider = "openai"'
+        text = f'[state]\n{MESSAGES}\n[nodes.a]\n{node}\nmodel = "m"\nbase_url = "{server.url}"'
+        chat = Thread(graph_of(project_of(text, "START", "a")), streamed=True)
+        assert chat.say("hi")["messages"][-1].text == "Whole."
+        with pytest.raises(error):
+            chat.say("again")
+
+
+def test_a_streamed_structured_reply_raises_no_warning(recwarn):
+    with ModelServer('{"n": 2}') as server:
+        node = 'kind = "structured"\nprompt = "Count."\nfields = [{ key = "n" }]'
+        assert thread(server, node, state='n = { type = "int" }').run({})["n"] == 2
+    assert [str(each.message) for each in recwarn if each.category is UserWarning] == []

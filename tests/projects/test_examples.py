@@ -147,7 +147,9 @@ def test_is_explained_laid_out_and_free_of_problems(name):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_export_tells_the_story(name, tmp_path):
     folder = copied(name, tmp_path)
-    file = export_project(read_project(folder / "graph.toml"), kinds(), folder, tmp_path / "out")
+    file = export_project(
+        read_project(folder / "graph.toml"), kinds(), folder, tmp_path / "out/a.py"
+    )
     shutil.rmtree(folder)
     source = file.read_text("utf-8")
     assert "studio" not in source.lower() and "nodes_library" not in source

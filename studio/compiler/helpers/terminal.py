@@ -27,22 +27,33 @@ def run_in_terminal(compiled: Any) -> None:
         )
 
     def answer(question: Any) -> Any:
-        typed = input(
-            f"{question.value if isinstance(question.value, str) else shown(question.value)}\n> "
-        )
-        wants_text = (question.response_schema or {}).get("type") == "string"
-        return typed if wants_text else parsed(typed)
+        text = question.value if isinstance(question.value, str) else shown(question.value)
+        schema = getattr(question, "response_schema", None) or {}
+        options = f" {schema['enum']}" if "enum" in schema else ""
+        wanted = schema.get("type")
+        sorts = {"boolean": "bool", "integer": "int", "number": "int float", "array": "list"}
+        while True:
+            typed = input(f"{text}{options}\n> ")
+            value = typed if wanted == "string" else parsed(typed)
+            if wanted == "boolean":
+                words = {"yes": True, "y": True, "no": False, "n": False}
+                value = words.get(typed.strip().lower(), parsed(typed.lower()))
+            if wanted not in sorts or type(value).__name__ in sorts[wanted].split():
+                return value
+            print(f"The answer must be of type {wanted}.")
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", nargs="?", default="{}", help="a JSON object, or a chat message")
     parser.add_argument("--thread", default=uuid.uuid4().hex[:8], help="a thread to go on with")
-    parser.add_argument("--context", type=json.loads, help="a JSON object")
+    parser.add_argument("--context", type=json.loads, default={}, help="a JSON object")
     options = parser.parse_args()
-    given = parsed(options.input)
+    given, keys = parsed(options.input), compiled.builder.schemas[compiled.builder.input_schema]
     if not isinstance(given, dict):
-        if "messages" not in compiled.channels:
+        if "messages" not in keys or options.input.startswith("{"):
             parser.error("the input must be a JSON object")
         given = {"messages": [{"role": "user", "content": options.input}]}
+    if unknown := sorted(given.keys() - keys.keys()):
+        parser.error(f"the graph takes {list(keys)}, and would ignore {unknown}")
     config = {"configurable": {"thread_id": options.thread}}
     database = str(Path(__file__).with_suffix(".sqlite"))
 

@@ -15,9 +15,15 @@ from studio.model.kinds.base import (
     Usage,
 )
 from studio.model.kinds.code import Code, docstring, identifier, literal
-from studio.model.kinds.common import MESSAGES, holds_messages, passed_keys
+from studio.model.kinds.common import (
+    MESSAGES,
+    holds_messages,
+    is_pydantic,
+    names_secret,
+    passed_keys,
+)
 from studio.model.kinds.functions import FunctionFacts, function_facts
-from studio.model.kinds.part import Part
+from studio.model.kinds.part import Part, base_type
 from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.kinds.registry import Kinds, load_kinds
@@ -46,12 +52,15 @@ __all__ = [
     "Settings",
     "Usage",
     "Variable",
+    "base_type",
     "docstring",
     "function_facts",
     "holds_messages",
     "identifier",
+    "is_pydantic",
     "literal",
     "load_kinds",
+    "names_secret",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",

@@ -92,7 +92,7 @@ class Kind(ABC):
         return ()
 
     def packages(self, part: Part) -> Mapping[str, str]:
-        """Modules that the code needs and LangGraph does not bring, with the package of each."""
+        """Modules that the code needs beyond LangGraph 1.2, with the requirement of each."""
         return {}
 
     def reaches(self, part: Part) -> Iterable[str]:

@@ -54,6 +54,9 @@ class Code(Protocol):
     def subgraph(self, name: str) -> Action:
         """One of the project's graphs, compiled."""
 
+    def without_keys(self) -> str:
+        """A function that takes keys out of text, for whatever a server or an error says."""
+
     def target(self, name: str) -> str:
         """A node's name as a literal, or `END`."""
 

@@ -9,7 +9,7 @@ from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind, Route
-from studio.model.kinds.common import MESSAGES, ON_ERROR
+from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
 from studio.model.names import unique_name
@@ -169,7 +169,7 @@ def _supply(part: Part, field: Field) -> str:
         project.place(inner, END, (0, 300))
         project.put(inner, Edge((START,), END))
         for key in part.graph.state.values():
-            if key.reducer != "add":  # a shared list that appends would come back doubled
+            if not adds(key):  # a shared list that appends would come back doubled
                 context = {k: v for k, v in key.settings.items() if k in ("context", "default")}
                 project.put(inner, replace(key, id=0, settings=context, span=None, locked=""))
         return inner.name

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import ast
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from studio.model.syntax import parse_module
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+from studio.model.kinds.bodies import Body
+from studio.model.kinds.trees import (
+    Function,
+    called,
+    key_named,
+    last_function,
+    last_name,
+    options,
+    own_nodes,
+    parameters,
+    parse,
+    returned,
+    text_of,
+)
 
 
 @dataclass(frozen=True)
@@ -32,77 +41,6 @@ class FunctionFacts:
     computes_jumps: bool = False
 
 
-def parse(source: str) -> ast.Module | None:
-    """The tree of a piece of code, which may be indented as a method is."""
-    try:
-        return parse_module(source if source[:1] not in " \t" else textwrap.dedent(source))
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-
-
-def last_function(tree: ast.Module | None, name: str = "") -> Function | None:
-    functions = (s for s in reversed(tree.body if tree else []) if isinstance(s, Function))
-    return next((function for function in functions if name in ("", function.name)), None)
-
-
-def parameters(function: Function) -> tuple[str, ...]:
-    names = (argument.arg for argument in (*function.args.posonlyargs, *function.args.args))
-    return tuple(name for name in names if name not in ("self", "cls"))
-
-
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """Everything in a function but what its inner functions and classes hold."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, _SCOPES):
-            yield child
-            yield from own_nodes(child)
-
-
-def called(node: ast.AST | None) -> str:
-    """The last name of what a call calls; empty if `node` is no call."""
-    return _last_name(node.func) if isinstance(node, ast.Call) else ""
-
-
-def _last_name(node: ast.AST) -> str:
-    return str(getattr(node, "id", "") or getattr(node, "attr", ""))
-
-
-def text_of(node: ast.AST | None) -> str | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
-
-
-def key_named(node: ast.AST, state: str) -> str | None:
-    """The key in `state["key"]`, `state.get("key")` or `state.key`."""
-
-    def is_state(value: ast.AST) -> bool:
-        return isinstance(value, ast.Name) and value.id == state
-
-    if isinstance(node, ast.Subscript) and is_state(node.value):
-        return text_of(node.slice)
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
-        return (
-            text_of(node.args[0]) if called(node) == "get" and is_state(node.func.value) else None
-        )
-    if isinstance(node, ast.Attribute) and is_state(node.value):
-        is_method = hasattr(dict, node.attr) or node.attr.startswith(("model_", "_"))
-        return None if is_method else node.attr
-    return None
-
-
-def returned(function: Function) -> list[ast.expr]:
-    """Each value that a function may return, with conditional expressions taken apart."""
-    values = (node.value for node in own_nodes(function) if isinstance(node, ast.Return))
-    return [option for value in values if value for option in _options(value)]
-
-
-def update_of(value: ast.expr) -> ast.expr | None:
-    """The state update in a returned value, unless it is meant for the parent graph."""
-    if not isinstance(value, ast.Call) or called(value) != "Command":
-        return value
-    keywords = {keyword.arg: keyword.value for keyword in value.keywords}
-    return None if "graph" in keywords else keywords.get("update")
-
-
 @lru_cache(maxsize=8192)
 def expression_reads(source: str) -> dict[str, int]:
     tree = parse(f"({source}\n)")
@@ -116,12 +54,12 @@ def function_facts(source: str, name: str = "") -> FunctionFacts:
     if function is None:
         return FunctionFacts()
     names, values = parameters(function), returned(function)
-    updates = [update for value in values if isinstance(update := update_of(value), ast.Dict)]
+    updates = [update for _, update in Body(function).updates if isinstance(update, ast.Dict)]
     jumps = [(_destination(node), node.lineno) for node in _jumps(function)]
     return FunctionFacts(
         function.name,
         isinstance(function, ast.AsyncFunctionDef),
-        tuple(called(d) or _last_name(d) for d in function.decorator_list),
+        tuple(called(d) or last_name(d) for d in function.decorator_list),
         ast.get_docstring(function) or "",
         names,
         reads=_reads(function, names[0]) if names else {},
@@ -137,12 +75,6 @@ def _reads(tree: ast.AST, state: str) -> dict[str, int]:
     return {key: node.lineno for key, node in found if key and isinstance(node, ast.expr)}
 
 
-def _options(value: ast.expr) -> list[ast.expr]:
-    if isinstance(value, ast.IfExp):
-        return [*_options(value.body), *_options(value.orelse)]
-    return [value]
-
-
 def _destination(value: ast.expr) -> str | None:
     is_end = getattr(value, "id", "") == "END" or text_of(value) == "__end__"
     return "END" if is_end else text_of(value)
@@ -153,8 +85,9 @@ def _jumps(function: Function) -> Iterator[ast.expr]:
     keywords = [{k.arg: k.value for k in c.keywords} for c in calls if called(c) == "Command"]
     if any("graph" in given for given in keywords):
         calls = []  # its Sends may be the parent's
-    yield from (call.args[0] for call in calls if called(call) == "Send" and call.args)
+    for send in (call for call in calls if called(call) == "Send"):
+        yield from send.args[:1] or (each.value for each in send.keywords if each.arg == "node")
     for given in keywords:
-        for goto in _options(given["goto"]) if "goto" in given and "graph" not in given else ():
+        for goto in options(given["goto"]) if "goto" in given and "graph" not in given else ():
             items = [goto.elt] if isinstance(goto, ast.ListComp) else getattr(goto, "elts", [goto])
             yield from (item for item in items if called(item) != "Send")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 from studio.model import edits
@@ -19,9 +20,17 @@ from studio.model.kinds.registry import Kinds
 from studio.model.project import EditError, Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
 
+_NOT_TEXT = frozenset(
+    [Control.INTEGER, Control.NUMBER, Control.FLAG, Control.CHOICE, Control.TOOLS, Control.ROWS]
+)
+_NAMING = (Control.MODEL, Control.TOOLS)
+
 
 def fits(field: Field, value: Any) -> bool:
     """Whether `value` is of the sort that the field holds."""
+    if field.control not in _NOT_TEXT:
+        # A rule's or a key's value may be typed into the file with no quotes.
+        return isinstance(value, str) or (field.key == "value" and isinstance(value, int | float))
     if field.control in (Control.INTEGER, Control.NUMBER):
         sorts = (int,) if field.control is Control.INTEGER else (int, float)
         return type(value) in sorts and (field.minimum is None or value >= field.minimum)
@@ -30,9 +39,7 @@ def fits(field: Field, value: Any) -> bool:
         return isinstance(value, list | tuple) and all(isinstance(item, sort) for item in value)
     if field.control is Control.CHOICE:
         return any(value == choice for choice, _ in field.choices)
-    if field.key == "value" and isinstance(value, int | float):
-        return True  # a rule's or a key's value, typed into the file with no quotes
-    return isinstance(value, bool if field.control is Control.FLAG else str)
+    return isinstance(value, bool)
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Part:
     row: tuple[Field, Settings] | None = None
     """For one row of a table, the table's field and the row's values."""
 
-    @property
+    @cached_property
     def kind(self) -> Kind | None:
         return self.kinds.of(self.record)
 
@@ -74,19 +81,22 @@ class Part:
         options = NODE_OPTIONS if isinstance(record, Node) else ()
         return (*kind.fields, *options) if kind else ()
 
+    @cached_property
+    def by_key(self) -> dict[str, Field]:
+        return {field.key: field for field in self.fields}
+
     def __getitem__(self, key: str) -> Any:
         """A setting, or its field's default if it is absent or of the wrong sort."""
-        field = next(field for field in self.fields if field.key == key)
-        value = self.settings.get(key)
+        field, value = self.by_key[key], self.settings.get(key)
         if value is not None and fits(field, value):
-            is_text = field.control in (Control.TEXT, Control.PROMPT)
-            return str(value).lower() if is_text and not isinstance(value, str) else value
+            is_unquoted = not isinstance(value, str) and field.control not in _NOT_TEXT
+            return str(value).lower() if is_unquoted else value
         empty = field.default is None and fits(field, "")
         return "" if empty else field.default
 
     def rows(self, key: str) -> list[Part]:
-        field = next(field for field in self.fields if field.key == key)
-        return [replace(self, row=(field, row)) for row in self[key] or ()]
+        whole = self.project, self.kinds, self.graph, self.record
+        return [Part(*whole, (self.by_key[key], row)) for row in self[key] or ()]
 
     @cached_property
     def entries(self) -> list[tuple[Part, Field]]:
@@ -109,7 +119,7 @@ class Part:
     def resources(self) -> Iterator[Part]:
         """The models and tools that its fields name."""
         for holder, field in self.entries:
-            if field.control in (Control.MODEL, Control.TOOLS):
+            if field.control in _NAMING:
                 value = holder[field.key] or ()
                 section, names = ("models", [value]) if isinstance(value, str) else ("tools", value)
                 yield from filter(None, (self.resource(section, name) for name in names))
@@ -200,6 +210,20 @@ class Part:
         return kind.route_fields if isinstance(kind, RouterKind) else ()
 
 
+class Parts:
+    """One `Part` for each record of an unchanging project, so that each form is read once."""
+
+    def __init__(self, project: Project, kinds: Kinds) -> None:
+        self.project, self.kinds = project, kinds
+        self._made: dict[tuple[str, int], Part] = {}
+
+    def of(self, graph: Graph, record: Record) -> Part:
+        key = graph.name, record.id
+        if key not in self._made:
+            self._made[key] = Part(self.project, self.kinds, graph, record)
+        return self._made[key]
+
+
 def node_of(record: Record) -> str | None:
     """The node that a record is, or starts at."""
     if isinstance(record, Edge):
@@ -207,6 +231,22 @@ def node_of(record: Record) -> str | None:
     if isinstance(record, Router):
         return record.source
     return record.name if isinstance(record, Node) else None
+
+
+def base_type(part: Part, key: str) -> str:
+    """`list` for `list[str]`, `int` for `int | None` or `Literal[1, 2]`; empty for no such key."""
+    return _base_type(part.keys[key].type) if key in part.keys else ""
+
+
+@lru_cache(maxsize=1024)
+def _base_type(annotation: str) -> str:
+    bare = re.sub(
+        r"^((Optional|NotRequired|Required|Annotated)\[|None *\| *)+", "", annotation.strip()
+    )
+    if re.match(r"Literal\[\s*-?\d", bare):
+        return "int"
+    name = re.split(r"[|\[\],]", bare)[0].strip().lower()
+    return {"sequence": "list", "mapping": "dict"}.get(name, name)
 
 
 def is_error_route(edge: Edge) -> bool:

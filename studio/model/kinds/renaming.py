@@ -12,10 +12,10 @@ from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
 from studio.model.kinds.code import literal
-from studio.model.kinds.functions import key_named, parse
 from studio.model.kinds.part import Part, fits
 from studio.model.kinds.prompts import rename_variable
 from studio.model.kinds.registry import Kinds
+from studio.model.kinds.trees import key_named, parse
 from studio.model.project import ROOT, EditError, Project
 from studio.model.records import Resource, Settings
 
