@@ -17,9 +17,10 @@ def no_spare_runner(monkeypatch):
 @pytest.fixture(autouse=True, scope="module")
 def usual_garbage_collection():
     """A window takes collection over. Clear its remains away here, and not on some later thread."""
+    thresholds = gc.get_threshold()
     yield
     gc.collect()
-    gc.enable()
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

@@ -1,3 +1,7 @@
+import asyncio
+import gc
+import threading
+
 import pytest
 
 from studio.ui.theme import color
@@ -39,6 +43,20 @@ def test_state_keys_and_python_names_are_completed(ui, code):
     ui.until(code.completion.popup.isVisible)
     ui.press("Return")
     assert code.text() == 'state["count"] + "a".upper'
+
+
+def test_garbage_is_collected_on_the_windows_thread_only(ui, code):
+    def allocate():
+        gc.enable()  # as jedi does
+        return [[] for _ in range(10_000)]
+
+    threads = set()
+    gc.callbacks.append(lambda *_: threads.add(threading.current_thread()))
+    try:
+        kept = ui.run(asyncio.to_thread(allocate))
+        assert kept and ui.until(lambda: threads) == {threading.main_thread()}
+    finally:
+        gc.callbacks.pop()
 
 
 def test_a_string_keeps_its_colour_across_lines(ui, code):
