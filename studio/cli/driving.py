@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 import getpass
 import json
 import sys
@@ -34,6 +33,7 @@ class Driver:
         session: Session | None = None,
     ) -> None:
         self._target, self._how = target, how
+        self._loaded: Program | None = None
         self.session = session or Session(target, self._program, python=runner.python, spare=runner)
         self.session.options, self.session.breakpoints = options, how.breakpoints()
         self.session.runners.ide_port = how.debugpy
@@ -71,7 +71,7 @@ class Driver:
 
     async def _run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
         try:
-            return await act(self)
+            return await self._act(act)
         except Refused as refused:
             if refused.refusal.code == "load":
                 return self.report.not_started(refused.refusal.failure)
@@ -84,8 +84,21 @@ class Driver:
         finally:
             await self.session.close()
 
-    @functools.cache  # noqa: B019 (one driver in a process)
+    async def _act(self, act: Callable[[Driver], Awaitable[int]]) -> int:
+        try:
+            return await act(self)
+        except Refused as refused:
+            if refused.refusal.code != "load" or not str(refused).startswith("No graph was found"):
+                raise
+        # Importing shows only variables and plain functions. The reader also looks into classes.
+        self._loaded = open_target(self._target).program()
+        return await act(self)
+
     def _program(self) -> Program:
+        self._loaded = self._loaded or self._first_program()
+        return self._loaded
+
+    def _first_program(self) -> Program:
         if not self._target.is_project:
             return Program(self._target)
         from studio.compiler import CompileError

@@ -153,12 +153,20 @@ def _run_as_script(module: Scope) -> Value:
 
 def _variables(module: Scope) -> Iterator[str]:
     """Names that the file itself binds to a graph."""
+    assigned = set(_assigned(module.file.tree))
     for name, value in list(module.names.items()):
-        assigned = re.search(rf"(?m)^\s*(?:async )?(?:def )?{name}\b *[:=(]", module.file.text)
-        if not assigned or isinstance(ready(value), Const | Function | Class):
+        if name not in assigned or isinstance(ready(value), Const | Function | Class):
             continue
         if as_graph(value) or any(made_by(option, *PREBUILT) for option in options(value)):
             yield name
+
+
+def _assigned(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, Definition | ast.Name):
+        yield node.id if isinstance(node, ast.Name) else node.name
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr) or isinstance(getattr(child, "ctx", None), ast.Store):
+            yield from _assigned(child)
 
 
 def _distinct(found: list[Found]) -> list[Found]:

@@ -68,12 +68,12 @@ class Drafter:
         elif call.method == "add_sequence":
             self._sequence(call)
         elif not call.method:
-            self._gap(call, call.doubt, nodes=True)
+            self._gap(call, vague=True, nodes=True)
 
     def _sequence(self, call: BuilderCall) -> None:
         items = exact_items(call.arguments.value(0, "nodes"))
         if items is None:
-            self._gap(call, _COMPUTED, nodes=True)
+            self._gap(call, vague=True, nodes=True)
         previous = None
         for item in items or []:
             pair = exact_items(item.value) or []
@@ -85,7 +85,7 @@ class Drafter:
     def _node(self, call: BuilderCall, named: Item | None, action: Item) -> str | None:
         name = self._mention(named) if named else name_in(Const(_own_name(action.value)))
         if name is None or call.doubt:
-            self._gap(call, call.doubt or _COMPUTED, nodes=name is None)
+            self._gap(call, vague=name is None and not call.doubt, nodes=name is None)
         if name is None or name in self._drawing.nodes or name in (START, END):
             return name
         outcomes = node_outcomes(action.value)
@@ -135,7 +135,7 @@ class Drafter:
         sources, target = [self._mention(item) for item in starts], self._mention(end)
         names = tuple(dict.fromkeys(name for name in sources if name is not None))
         if call.doubt or target is None or None in sources or not names:
-            self._gap(call, call.doubt or _COMPUTED)
+            self._gap(call, vague=target is None or None in sources or not names)
             self._unsure.update(names)
         else:
             kind = EdgeKind.JOIN if len(names) > 1 else EdgeKind.NORMAL
@@ -147,8 +147,9 @@ class Drafter:
         source, table = self._mention(start), known(path_map.value) if path_map else Const(None)
         entries = [*table.items, *table.maybe] if isinstance(table, Collection) else []
         targets = [self._mention(entry) for entry in entries]
+        exact = isinstance(table, Collection) and not table.maybe and None not in targets
         if call.doubt or source is None or start is None or path is None:
-            self._gap(call, call.doubt or _COMPUTED)
+            self._gap(call, vague=source is None or not exact)
             self._unsure.update(filter(None, [source]))
             return
         outcomes = router_outcomes(path.value)
@@ -158,9 +159,8 @@ class Drafter:
             if isinstance(table, Collection)
             else plain(table) is not None
         )
-        exact = isinstance(table, Collection) and not table.maybe and None not in targets
         if mapped and not exact:
-            self._gap(call, "its path map is worked out when the program runs")
+            self._gap(call, vague=True, reason="its path map is worked out when the program runs")
         unknown = not exact if mapped else outcomes.unknown and not outcomes.hint
         settings, span = _described(path, outcomes, call)
         locked = self._lock(call) if call in self._drawing.gaps else ""
@@ -245,8 +245,11 @@ class Drafter:
             self._drawing.mentions[name].append(value)
         return name
 
-    def _gap(self, call: BuilderCall, reason: str, nodes: bool = False) -> None:
-        self._drawing.gaps[call] = reason
+    def _gap(
+        self, call: BuilderCall, vague: bool, nodes: bool = False, reason: str = _COMPUTED
+    ) -> None:
+        self._drawing.gaps[call] = call.doubt or reason
+        self._drawing.vague += [call] * vague
         self._open_nodes |= nodes
 
     def _lock(self, call: BuilderCall) -> str:

@@ -74,6 +74,8 @@ class Drawing:
     """The names in `interrupt_before` and `interrupt_after`."""
     gaps: dict[BuilderCall, str] = field(default_factory=dict)
     """The calls that cannot be drawn, each with the reason."""
+    vague: list[BuilderCall] = field(default_factory=list)
+    """The gaps that may name any node."""
     inner: dict[str, Drawing] = field(default_factory=dict)
 
     @property

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from studio.source import objects, operators
-from studio.source.externals import WIRING_METHODS
+from studio.source.externals import TERMINAL_VALUES, WIRING_METHODS
 from studio.source.scope import Scope
 from studio.source.values import (
     UNKNOWN,
@@ -17,6 +18,7 @@ from studio.source.values import (
     Collection,
     Const,
     Doubt,
+    Either,
     External,
     Function,
     Instance,
@@ -28,12 +30,15 @@ from studio.source.values import (
     exact_items,
     is_external,
     known,
+    options,
     plain,
+    printed,
     ready,
     truth,
 )
 
 _DISPLAYS: dict[type[ast.AST], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
@@ -41,6 +46,8 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
     reader = scope.reader
     reader.step()
     match node:
+        case ast.Constant(str(text)) if _SURROGATE.search(text):
+            return UNKNOWN  # it could be neither shown nor saved
         case ast.Constant():
             return Const(node.value, scope.place(node))
         case ast.Name():
@@ -60,6 +67,8 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
             return _soon(scope, parts, lambda: _joined(scope, node, parts))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
+            if isinstance(node, ast.Compare):
+                _note_comparison(scope, node, a, b)
             return _soon(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
         case ast.UnaryOp(ast.Not(), operand):
             return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
@@ -70,7 +79,7 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
         case ast.IfExp():
             if (holds := decide(scope, node.test)) is not None:
                 return evaluate(scope, node.body if holds else node.orelse)
-            return either(_perhaps(scope, side, node.test) for side in (node.body, node.orelse))
+            return either(_side(scope, node, holds) for holds in (True, False))
         case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
             kind = dict if isinstance(node, ast.DictComp) else list
             made = Collection(kind, [], born=reader.context.doubts)
@@ -90,17 +99,36 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
 
 def decide(scope: Scope, test: ast.expr) -> bool | None:
     """Whether a condition holds, or `None` if only a run can tell."""
-    if scope.reader.context.running:
-        # By the time a node runs, anything but its own variables may have changed.
-        for node in ast.walk(test):
-            if isinstance(node, ast.NamedExpr):
-                evaluate(scope, node)
-        for node in ast.walk(test):
-            holder = scope.holder(node.id) if isinstance(node, ast.Name) else scope
-            shared = holder is None or (holder.parent is None and holder is not scope)
-            if shared or isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-                return None
-    return truth(evaluate(scope, test))
+    if not scope.reader.context.running:
+        return truth(evaluate(scope, test))
+    if isinstance(test, ast.BoolOp):
+        stops_at = isinstance(test.op, ast.Or)
+        parts = [decide(scope, part) for part in test.values]
+        return stops_at if stops_at in parts else None if None in parts else not stops_at
+    # By the time a node runs, anything but its own variables may have changed.
+    if all(_is_own(scope, node) for node in ast.walk(test)):
+        return truth(evaluate(scope, test))
+    for node in ast.walk(test):
+        if isinstance(node, ast.NamedExpr | ast.Compare):
+            evaluate(scope, node)
+    return None
+
+
+def _is_own(scope: Scope, node: ast.AST) -> bool:
+    if isinstance(node, ast.Name):
+        holder = scope.holder(node.id)
+        return holder is not None and (holder.parent is not None or holder is scope)
+    return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
+
+
+def _note_comparison(scope: Scope, node: ast.Compare, left: Value, right: Value) -> None:
+    """Comparing a node's name with a terminal, or with `None`, holds under any name."""
+    constants = [x for x in map(ready, (left, right)) if isinstance(x, Const)]
+    if not any(x.value in (None, *TERMINAL_VALUES.values()) for x in constants):
+        members = ready(right)
+        items = members.items if isinstance(members, Collection) else []
+        compared = [left, right, *((each.key or each).value for each in items)]
+        scope.reader.lookups.append((either(compared), scope.place(node)))
 
 
 def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
@@ -248,7 +276,7 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Value:
         return Collection(list, items[slice(*bounds)])
     key = item(scope, node.slice)
     if not is_external(ready(owner), "Literal"):
-        objects.note_lookup(scope.reader, ready(key.value), place)
+        scope.reader.lookups.append((key.value, place))
 
     def pick() -> Value:
         match value := known(owner):
@@ -273,7 +301,8 @@ def _formatted(scope: Scope, part: ast.expr) -> Value:
 
 
 def _joined(scope: Scope, node: ast.JoinedStr, parts: list[Value]) -> Value:
-    return operators.computed(lambda *x: "".join(map(str, x)), parts, scope.place(node))
+    texts = list(map(printed, parts))
+    return operators.computed(lambda *x: "".join(map(str, x)), texts, scope.place(node))
 
 
 def _and_or(scope: Scope, node: ast.BoolOp) -> Value:
@@ -294,6 +323,36 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> Value:
 def _perhaps(scope: Scope, node: ast.expr, test: ast.expr) -> Value:
     with scope.reader.within(doubts=(*scope.reader.context.doubts, doubt_about(scope, test))):
         return evaluate(scope, node)
+
+
+def _side(scope: Scope, node: ast.IfExp, holds: bool) -> Value:
+    before = dict(scope.names)
+    narrowed = narrow(scope, node.test, holds)
+    value = _perhaps(scope, node.body if holds else node.orelse, node.test)
+    scope.names.update({name: before[name] for name in narrowed})
+    return value
+
+
+def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
+    """Keep of each variable that a condition compares only the values that give this result."""
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return narrow(scope, operand, not holds)
+        case ast.BoolOp(op, parts) if isinstance(op, ast.And) == holds:
+            return [name for part in parts for name in narrow(scope, part, holds)]
+        case ast.Compare(ast.Name(name), [op], [right]) if scope.reader.context.running:
+            value = ready(scope.names.get(name, UNKNOWN))
+            fixed = type(right) in _DISPLAYS or isinstance(op, ast.Eq | ast.NotEq)
+            if fixed and isinstance(value, Either | Lazy):
+                reader, other, place = scope.reader, evaluate(scope, right), scope.place(test)
+
+                def fits(option: Value) -> bool:
+                    result = operators.combine(reader, op, option, other, place)
+                    return truth(result) in (None, holds)
+
+                scope.names[name] = reader.later(lambda: either(filter(fits, options(value))))
+                return [name]
+    return []
 
 
 def _comprehend(

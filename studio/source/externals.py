@@ -21,10 +21,11 @@ from studio.source.values import (
     Instance,
     Item,
     Made,
+    Method,
     Value,
     exact_items,
-    known,
     plain,
+    printed,
     ready,
 )
 
@@ -49,6 +50,8 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         builder = Builder(reader.context.doubts)
         reader.builders.append(builder)
         return call_builder(reader, builder, callee.name, given, place)
+    if callee.path in ("map", "filter"):
+        note_escapes(reader, given, place)
     if "." not in callee.path or callee.path == "itertools.pairwise":
         return _built_in(reader, callee.name, given, place)
     match callee.name:
@@ -92,7 +95,9 @@ def call_builder(
 def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
     """A builder that is handed to code we cannot read may gain anything there."""
     for item in given.all():
-        if isinstance(builder := ready(item.value), Builder) and not reader.context.running:
+        value = ready(item.value)
+        builder = value.owner if isinstance(value, Method) else value
+        if isinstance(builder, Builder) and not reader.context.running:
             doubt = "the builder is handed to code that cannot be read"
             builder.calls.append(BuilderCall("", Arguments(), place, reader.context.trail, doubt))
 
@@ -114,9 +119,8 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Valu
         made.items += [replace(x, key=Item(Const(key))) for key, x in given.named.items()]
         return UNKNOWN if given.open else made
     if name == "str" and len(values) == 1:
-        return (
-            known(values[0]) if isinstance(plain(values[0]), str) else computed(str, values, place)
-        )
+        value = printed(values[0])
+        return value if isinstance(plain(value), str) else computed(str, [value], place)
     if name == "setattr" and isinstance(owner := given.value(0), Instance):
         owner.open = True
     if name == "range" and isinstance(numbers := plain(computed(range, values, place)), range):

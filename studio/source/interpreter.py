@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from studio.source.expressions import evaluate
 from studio.source.externals import external
 from studio.source.scope import Context, Reader, Scope
 from studio.source.statements import follow
-from studio.source.text import SourceError, SourceFile, source_file
+from studio.source.text import SourceError, SourceFile, check_size, source_file
 from studio.source.values import (
     UNKNOWN,
     Arguments,
@@ -49,6 +50,7 @@ class Interpreter(Reader):
         if path not in self.modules:
             try:
                 if path not in self.given:
+                    check_size(path, path.stat().st_size)
                     self.from_disk[path] = path.read_bytes()
             except OSError as error:
                 raise SourceError(f"{path} cannot be read: {error.strerror}.") from None
@@ -72,6 +74,11 @@ class Interpreter(Reader):
         return UNKNOWN if level else external(".".join(filter(None, (module, name))))
 
     def invoke(self, function: Function, arguments: Arguments) -> Value:
+        if function.wrapper and self.context.running:
+            bound = replace(
+                function.wrapper, given=function.given, given_by_name=function.given_by_name
+            )
+            return self.invoke(bound, arguments)
         scope = function.scope.child()
         scope.names = _parameters(function, arguments)
         if isinstance(function.node, ast.Lambda):

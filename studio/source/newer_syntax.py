@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import re
+import tokenize
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from studio.model.syntax import parse_expression
 
+MAX_LENGTH = 200_000
+_MAX_DEPTH = 1_000
 _NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
 
 
 def without_newer_syntax(text: str) -> str:
     """The text with newer forms masked, byte for byte, so that every position still holds."""
+    if len(text) > MAX_LENGTH or _depth(text) > _MAX_DEPTH:
+        return text
     try:
         positions = MetadataWrapper(cst.parse_module(text), True).resolve(PositionProvider)
     except (cst.ParserSyntaxError, cst.CSTValidationError):
@@ -39,6 +45,22 @@ def without_newer_syntax(text: str) -> str:
             pieces += [text[done:start], new]
             done = start + len(old)
     return "".join(pieces) + text[done:]
+
+
+def _depth(text: str) -> int:
+    """A bound on the depth of the syntax. libcst overflows the stack, which ends the process."""
+    runs, deepest = [0], 0
+    with contextlib.suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(text, newline=None).readline):
+            if token.string in ("(", "[", "{"):
+                runs.append(runs[-1])
+            elif token.string in (")", "]", "}") and len(runs) > 1:
+                runs.pop()
+            elif token.string == "," or token.type == tokenize.NEWLINE:
+                runs[-1] = runs[-2] if len(runs) > 1 else 0
+            runs[-1] += token.type not in (tokenize.STRING, tokenize.COMMENT, tokenize.NL)
+            deepest = max(deepest, runs[-1])
+    return deepest + text.count("elif")
 
 
 def _is_bare_tuple_handler(node: cst.CSTNode) -> bool:

@@ -65,7 +65,7 @@ def attribute(reader: Reader, owner: Value, name: str, place: Place) -> Value:
         case Function() if name == "__name__":
             return Const(owner.name, place)
         case Const() if name == "value":
-            return owner  # an enum's members are read as their values
+            return replace(owner, is_member=False)  # members are read as their values
         case Compiled() if name == "builder":
             return owner.builder
         case Builder() | Compiled() | Collection() | Const() | Made():
@@ -97,23 +97,21 @@ def call(reader: Reader, callee: Value, given: Arguments, place: Place) -> Value
         case Instance() if method := _member(callee.of, "__call__", callee):
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := plain(given.value(1)), str):
-            note_lookup(reader, given.value(1), place)
+            reader.lookups.append((given.value(1), place))
             return attribute(reader, given.value(0), name, place)
         case External():
             return call_external(reader, callee, given, place)
         case Made() if callee.by.name == "StateGraph":
             return call_external(reader, callee.by, given, place)
         case Made() if wraps := made_by(callee, "wraps"):
-            return wraps.arguments.value(0)
+            inner, outer = wraps.arguments.value(0), given.value(0)
+            if isinstance(inner, Function) and isinstance(outer, Function):
+                return replace(inner, wrapper=outer)
+            return inner
         case Method():
             return _call_method(reader, callee, given, place)
     note_escapes(reader, given, place)
     return UNKNOWN
-
-
-def note_lookup(reader: Reader, key: Value, place: Place) -> None:
-    if isinstance(key, Const) and key.origin:
-        reader.lookups[key.origin].append(place)
 
 
 def as_function(value: Value) -> Function | None:
@@ -152,7 +150,7 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
             return method.owner
         case Collection() as collection:
             if method.name == "get":
-                note_lookup(reader, given.value(0), place)
+                reader.lookups.append((given.value(0), place))
             return collection_method(reader, collection, method.name, given)
         case Const() as text:
             return string_method(text, method.name, given, place)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from studio.source.scope import MAX_ITEMS, Reader
+from studio.source.scope import MAX_ITEMS, MAX_KEYS, Reader
 from studio.source.text import Place
 from studio.source.values import (
     UNKNOWN,
@@ -85,7 +85,7 @@ def add(collection: Collection, item: Item, sure: bool = True) -> None:
         index = collection.items.index(old)
         value = item.value if sure else either([old.value, item.value])
         collection.items[index] = replace(item, value=value)
-    elif len(collection.items) + len(collection.maybe) >= MAX_ITEMS:
+    elif len(collection.items) + len(collection.maybe) >= (MAX_KEYS if item.key else MAX_ITEMS):
         collection.maybe = [_SOMETHING]
     else:
         (collection.items if sure and key is not UNKNOWN else collection.maybe).append(item)

@@ -29,6 +29,9 @@ from studio.source.values import (
     plain,
 )
 
+_INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
+"""The parameters that LangGraph fills in by name. The others keep their defaults."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -69,7 +72,8 @@ def node_outcomes(action: Value) -> Outcomes:
     commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
     hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
-    for result in _flattened(result_of(function)) if _may_jump(function.node) else ():
+    may_jump = function.wrapper or _may_jump(function.node)
+    for result in _flattened(result_of(function)) if may_jump else ():
         if command := made_by(result, "Command"):
             if goto := command.arguments.get(None, "goto"):
                 graph = command.arguments.get(None, "graph")
@@ -92,7 +96,8 @@ def _may_jump(node: ast.AST) -> bool:
 def result_of(function: Function) -> Value:
     reader = function.scope.reader
     with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
-        return reader.invoke(function, Arguments(open=True))
+        injected = dict.fromkeys(_INJECTED, Item(UNKNOWN))
+        return reader.invoke(function, Arguments([Item(UNKNOWN)], injected))
 
 
 def _flattened(value: Value, depth: int = 0) -> Iterator[Value]:
@@ -112,7 +117,16 @@ def _add_targets(found: Outcomes, value: Value, parent: bool) -> None:
                 found.unknown = True
                 found.unknown_sends |= bool(send)
             elif name.value is not None:
-                found.returned.append(Outcome(name, bool(send), parent))
+                found.returned.append(Outcome(_as_returned(name), bool(send), parent))
+
+
+def _as_returned(name: Const) -> Const:
+    """An expression that a function works out may give other names too, so it spells none."""
+    if name.origin is None or isinstance(name.origin.node, ast.Constant):
+        return name
+    functions = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    inside = any(isinstance(place.node, functions) for place in name.origin.outwards())
+    return replace(name, origin=None) if inside else name
 
 
 def _annotation(function: Function) -> Value:

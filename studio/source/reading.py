@@ -15,10 +15,11 @@ from studio.source.discovery import MAIN, Found, discover, resolve
 from studio.source.drafter import Drafter
 from studio.source.drawing import Drawing
 from studio.source.interpreter import Interpreter
+from studio.source.objects import as_function
 from studio.source.outcomes import Outcomes
 from studio.source.scope import TooMuchError
 from studio.source.text import SourceError, SourceFile
-from studio.source.values import BuilderCall, Compiled, plain
+from studio.source.values import BuilderCall, Compiled, Item, plain
 from studio.target import AmbiguousTargetError, Target
 
 Texts = Mapping[Path, bytes]
@@ -60,8 +61,7 @@ class Reading:
 
 def graphs_in(target: Target) -> tuple[list[str], list[str]]:
     """Entries for the file's main graphs, and for its other ones."""
-    with _limits(target):
-        reader = Interpreter(target, {})
+    with _reader(target, {}) as reader:
         main, others = discover(reader, reader.module(target.file))
         return [found.entry for found in main], [found.entry for found in others]
 
@@ -82,8 +82,7 @@ def only_entry(target: Target) -> str:
 
 def read_program(target: Target, texts: Texts) -> Reading:
     """`target` has an entry. `texts` stand in for files on disk."""
-    with _limits(target):
-        reader = Interpreter(target, texts)
+    with _reader(target, texts) as reader:
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:
@@ -117,7 +116,11 @@ def _draw(reading: Reading, compiled: Compiled) -> Drawing:
 
 
 def _signature(calls: list[BuilderCall]) -> list[object]:
-    return [(call.place, [plain(item.value) for item in call.arguments.all()]) for call in calls]
+    def identity(item: Item) -> object:
+        function = as_function(item.value)
+        return function.node if function else plain(item.value)
+
+    return [(call.place, list(map(identity, call.arguments.all()))) for call in calls]
 
 
 def _title(compiled: Compiled) -> str:
@@ -132,9 +135,11 @@ def _title(compiled: Compiled) -> str:
 
 
 @contextmanager
-def _limits(target: Target) -> Iterator[None]:
+def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
+    reader = Interpreter(target, texts)
     try:
-        yield
+        with reader.limited():
+            yield reader
     except (TooMuchError, RecursionError):
         raise SourceError(
             f"{target.file} is too long or too deeply nested to follow without running it. "

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ast
+import math
+import time
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,6 +17,7 @@ from studio.source.values import (
     Arguments,
     Builder,
     BuilderCall,
+    Const,
     Doubts,
     External,
     Function,
@@ -23,10 +25,15 @@ from studio.source.values import (
     Step,
     Value,
     either,
+    options,
+    ready,
 )
 
 MAX_STEPS = 400_000
+MAX_SECONDS = 5
+MAX_BUILDER_CALLS = 20_000
 MAX_ITEMS = 10_000
+MAX_KEYS = 1_000
 
 
 class TooMuchError(Exception):
@@ -48,9 +55,10 @@ class Reader(ABC):
         self.context = Context()
         self.builders: list[Builder] = []
         self.log: list[tuple[Builder, BuilderCall]] = []
-        self.lookups: dict[Place, list[Place]] = defaultdict(list)
-        """For a string's origin, the places where the string picks an item or an attribute."""
+        self.lookups: list[tuple[Value, Place]] = []
+        """Where a value picks an item or an attribute, or is compared with another."""
         self._steps = 0
+        self._deadline = math.inf
 
     @abstractmethod
     def invoke(self, function: Function, arguments: Arguments) -> Value: ...
@@ -60,8 +68,19 @@ class Reader(ABC):
 
     def step(self) -> None:
         self._steps += 1
-        if self._steps > MAX_STEPS:
+        # One step may copy a long list, so counting alone does not bound the time.
+        late = self._steps % 64 == 0 and time.thread_time() > self._deadline
+        if late or self._steps > MAX_STEPS or len(self.log) > MAX_BUILDER_CALLS:
             raise TooMuchError
+
+    @contextmanager
+    def limited(self) -> Iterator[None]:
+        """Start a piece of work, which may take `MAX_STEPS` and `MAX_SECONDS` of processor time."""
+        self._steps, self._deadline = 0, time.thread_time() + MAX_SECONDS
+        try:
+            yield
+        finally:
+            self._steps, self._deadline = 0, math.inf
 
     @contextmanager
     def within(self, context: Context | None = None, **changes: Any) -> Iterator[None]:
@@ -80,6 +99,14 @@ class Reader(ABC):
                 return compute()
 
         return Lazy(in_context)
+
+    def relying_on(self, origins: Container[Place | None]) -> list[Place]:
+        """The places that would act differently if these strings were spelled otherwise."""
+        return [
+            place
+            for value, place in self.lookups
+            if any(isinstance(x, Const) and x.origin in origins for x in options(value, ready))
+        ]
 
     def doubt_since(self, born: Doubts) -> str:
         """Why the present statement may not run, given that something `born` then exists."""

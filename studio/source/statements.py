@@ -16,6 +16,7 @@ from studio.source.expressions import (
     evaluate_call,
     item,
     make_function,
+    narrow,
 )
 from studio.source.externals import external
 from studio.source.scope import Reader, Scope
@@ -39,6 +40,7 @@ from studio.source.values import (
     Value,
     either,
     exact_items,
+    is_external,
     known,
     ready,
 )
@@ -57,6 +59,7 @@ _BINDINGS = {
 def follow(scope: Scope, block: Sequence[ast.stmt]) -> Exit:
     log = scope.reader.log
     for statement in block:
+        scope.reader.step()
         before = len(log)
         if leaves := _statement(scope, statement):
             return leaves
@@ -82,9 +85,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
         case ast.FunctionDef() | ast.AsyncFunctionDef():
             scope.bind(node.name, _decorated(scope, node))
         case ast.ClassDef():
-            made = Class(node, scope.child(is_class=True), [evaluate(scope, x) for x in node.bases])
-            follow(made.scope, node.body)
-            scope.bind(node.name, made)
+            scope.bind(node.name, _class(scope, node))
         case ast.Import() | ast.ImportFrom():
             _import(scope, node)
         case ast.Return():
@@ -93,11 +94,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
         case ast.Raise() | ast.Break() | ast.Continue():
             return type(node)
         case ast.If():
-            if (holds := decide(scope, node.test)) is not None:
-                # A guard such as `if not API_KEY: raise` must not hide the graph.
-                guard = not node.orelse and isinstance(node.body[-1], ast.Raise)
-                return follow(scope, node.body if holds and not guard else node.orelse)
-            return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test))
+            return _if(scope, node)
         case ast.Match():
             return _match(scope, node)
         case ast.For() | ast.AsyncFor() | ast.While():
@@ -117,6 +114,29 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
                 if isinstance(collection := known(evaluate(scope, owner)), Collection):
                     operators.forget(collection)
     return None
+
+
+def _class(scope: Scope, node: ast.ClassDef) -> Class:
+    made = Class(node, scope.child(is_class=True), [evaluate(scope, x) for x in node.bases])
+    follow(made.scope, node.body)
+    if any(is_external(ready(base), "Enum") for base in made.bases):
+        for name, value in made.scope.names.items():
+            if isinstance(value, Const):
+                made.scope.names[name] = replace(value, is_member=True)
+    return made
+
+
+def _if(scope: Scope, node: ast.If) -> Exit:
+    if (holds := decide(scope, node.test)) is not None:
+        # A guard such as `if not API_KEY: raise` must not hide the graph.
+        guard = not node.orelse and _only_raises(node.body)
+        return follow(scope, node.body if holds and not guard else node.orelse)
+
+    def way(block: Sequence[ast.stmt]) -> Exit:
+        narrow(scope, node.test, block is node.body)
+        return follow(scope, block)
+
+    return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test), way)
 
 
 def _augment(scope: Scope, node: ast.AugAssign) -> None:
@@ -177,12 +197,19 @@ def _starred(module: Value, name: str) -> Value | None:
     return module.scope.find(name) if isinstance(module, Module) else None
 
 
-def _any_block(scope: Scope, blocks: Sequence[Sequence[ast.stmt]], doubt: Doubt) -> Exit:
+def _only_raises(block: Sequence[ast.stmt]) -> bool:
+    return bool(block) and isinstance(block[-1], ast.Raise)
+
+
+def _any_block(
+    scope: Scope,
+    blocks: Sequence[Sequence[ast.stmt]],
+    doubt: Doubt,
+    way: Callable[[Sequence[ast.stmt]], Exit] | None = None,
+) -> Exit:
     # A way that only raises builds no graph, so it casts no doubt on the others.
-    going_on = [block for block in blocks if not block or not isinstance(block[-1], ast.Raise)]
-    if len(going_on) == 1:
-        return follow(scope, going_on[0])
-    return _any_way(scope, [partial(follow, scope, block) for block in going_on], doubt)
+    ways = [partial(way or partial(follow, scope), x) for x in blocks if not _only_raises(x)]
+    return ways[0]() if len(ways) == 1 else _any_way(scope, ways, doubt)
 
 
 def _any_way(scope: Scope, ways: Sequence[Callable[[], Exit]], doubt: Doubt) -> Exit:
@@ -217,6 +244,7 @@ def _match(scope: Scope, node: ast.Match) -> Exit:
     last = node.cases[-1]
     whole = isinstance(last.pattern, ast.MatchAs) and not last.pattern.pattern and not last.guard
     blocks = [case.body for case in node.cases] + ([] if whole else [[]])
+    scope.reader.lookups.append((evaluate(scope, node.subject), scope.place(node.subject)))
     return _any_block(scope, blocks, doubt_about(scope, node.subject))
 
 

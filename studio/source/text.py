@@ -19,11 +19,16 @@ from studio.model.records import Span
 from studio.model.syntax import parse_module
 from studio.source.index import Index
 
-MAX_BYTES = 4_000_000
+MAX_BYTES = 2_000_000
 
 
 class SourceError(Exception):
     """A file cannot be read. The message names the file, the line and the cause."""
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise SourceError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it up.")
 
 
 class SourceFile:
@@ -32,18 +37,20 @@ class SourceFile:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         self.data = data
-        if len(data) > MAX_BYTES:
-            raise SourceError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it up.")
+        check_size(path, len(data))
         try:
             self.encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
             self.text = data.decode(self.encoding)
             self.tree = parse(self.text)
         except SyntaxError as error:
             line = f", line {error.lineno}" if error.lineno else ""
-            raise SourceError(f"{path}{line}: {error.msg}. Correct it there.") from None
+            cause = error.msg if error.msg.endswith("?") else f"{error.msg}."
+            raise SourceError(f"{path}{line}: {cause} Correct it there.") from None
         except UnicodeDecodeError:
             raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-        except (ValueError, RecursionError, MemoryError) as error:
+        except (RecursionError, MemoryError):
+            raise SourceError(f"{path} is too long or too deeply nested to be read.") from None
+        except (ValueError, LookupError) as error:
             raise SourceError(f"{path} cannot be read as Python: {error}.") from None
         self.utf8 = self.text.encode()
         self.lines = self.utf8.splitlines(keepends=True)

@@ -37,6 +37,8 @@ class Const(Value):
     value: Any
     origin: Place | None = None
     """The expression that spells it. A rename rewrites this."""
+    is_member: bool = False
+    """Of an enum that does not print as its value."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Function(Value):
     """Arguments already bound: `self`, or those of a `partial`."""
     given_by_name: dict[str, Item] = field(default_factory=dict)
     binds: str = "instance"
+    wrapper: Function | None = None
+    """What a decorator runs in its place, under its name and its hint."""
 
     @property
     def name(self) -> str:
@@ -94,10 +98,13 @@ class Class(Value):
     bases: list[Value]
 
     def lineage(self) -> list[Value]:
-        found: list[Value] = [self]
-        for base in map(known, self.bases):
-            found += base.lineage() if isinstance(base, Class) and base is not self else [base]
-        return found
+        found: dict[Value, None] = {}
+        waiting: list[Value] = [self]
+        while waiting:
+            if (each := known(waiting.pop())) not in found:
+                found[each] = None
+                waiting += reversed(each.bases) if isinstance(each, Class) else []
+        return list(found)
 
 
 @dataclass(eq=False)
@@ -234,12 +241,12 @@ def ready(value: Value) -> Value:
     return value.value if isinstance(value, Lazy) and value.compute is None else value
 
 
-def options(value: Value) -> list[Value]:
+def options(value: Value, settle: Callable[[Value], Value] = known) -> list[Value]:
     """Everything that the value may be."""
     found: dict[Value, None] = {}
     waiting = [value]
     while waiting:
-        if (value := known(waiting.pop())) not in found:
+        if (value := settle(waiting.pop())) not in found:
             found[value] = None
             waiting += reversed(value.options) if isinstance(value, Either) else []
     return [option for option in found if not isinstance(option, Either)]
@@ -254,6 +261,12 @@ def plain(value: Value) -> Any:
     """The Python value of a constant, else `UNKNOWN`."""
     value = known(value)
     return value.value if isinstance(value, Const) else UNKNOWN
+
+
+def printed(value: Value) -> Value:
+    """The value for `str` and f-strings."""
+    value = known(value)
+    return UNKNOWN if isinstance(value, Const) and value.is_member else value
 
 
 def is_external(value: Value, *names: str) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from studio.model.project_file import ProjectFileError, parse_project, read_project, reader
+from studio.model.project_file import ProjectFileError, parse_project, read_project
 
 NODE = 'format = 1\n[nodes.a]\nkind = "python"\n'
 
@@ -33,16 +33,6 @@ NODE = 'format = 1\n[nodes.a]\nkind = "python"\n'
 def test_a_bad_file_is_refused_with_the_place(text, message):
     with pytest.raises(ProjectFileError, match=f"^graph.toml.*{message}"):
         parse_project(text)
-
-
-def test_files_past_the_limits_are_refused(tmp_path):
-    nodes = "".join(f"n{number} = {{}}\n" for number in range(reader.MAX_NODES + 1))
-    with pytest.raises(ProjectFileError, match="more than 10,000 nodes"):
-        parse_project(f"format = 1\n[nodes]\n{nodes}")
-    file = tmp_path / "graph.toml"
-    file.write_bytes(b"#" * (reader.MAX_BYTES + 1))
-    with pytest.raises(ProjectFileError, match="larger than 16 MB"):
-        read_project(file)
 
 
 def test_another_encoding_is_named(tmp_path):

@@ -3,17 +3,12 @@
 import os
 import random
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 
-from studio.model import edits
-from studio.model.kinds import editing
 from studio.model.project import EditError
-from studio.model.records import Edge, EdgeKind
-from tests.support.written import assert_same_graph, kinds, load, open_program
+from tests.support.written import assert_same_graph, edit_at_random, load, open_program
 
-NAMES = ["a", "it's", "two words", "审核", 'say "hi"', "graph", "write", "back\\slash"]
 SHAPES = ["module_level.py", "chained.py", "in_a_class.py", "jumping.py", "desk"]
 
 
@@ -23,53 +18,6 @@ def windows(data):
 
 def terse(data):
     return data if b"'" in data else data.replace(b'"', b"'").replace(b"    ", b"\t")
-
-
-def edit_at_random(project, graph, dice):
-    def pick(items):
-        if not items:
-            raise EditError("Nothing to pick.")
-        return dice.choice(list(items))
-
-    def node():
-        return pick(graph.nodes).name
-
-    def target():
-        return pick([*(x.name for x in graph.nodes), "END"])
-
-    match action := dice.choice(ACTIONS):
-        case "add node":
-            editing.add_node_of_kind(project, kinds(), graph, "python", name=pick(NAMES))
-        case "rename":
-            edits.rename_node(project, graph, pick(graph.nodes), pick(NAMES))
-        case "remove node":
-            edits.remove(project, graph, [pick(graph.nodes)])
-        case "add edge":
-            edits.connect(project, graph, Edge((pick([node(), "START"]),), target()))
-        case "add join":
-            edits.connect(project, graph, Edge((node(), node()), target()))
-        case "add goto":
-            edits.connect(project, graph, Edge((node(),), target(), EdgeKind.GOTO))
-        case "remove edge":
-            edits.remove(project, graph, [pick(graph.edges)])
-        case "rewire":
-            edits.connect(project, graph, replace(pick(graph.edges), target=target()))
-        case "add router":
-            editing.start_router(project, kinds(), graph, node(), "python", target())
-        case "add route":
-            editing.add_route(project, kinds(), graph, pick(graph.routers), target())
-        case "relabel":
-            route = pick([edge for edge in graph.edges if edge.router])
-            edits.update(project, graph, route, label=pick(NAMES))
-        case "add key":
-            editing.add_key(project, graph, f"key_{dice.randrange(99)}", pick(["int", "list[Any]"]))
-    return action
-
-
-ACTIONS = [
-    *("add node", "rename", "remove node", "add edge", "add join", "add goto"),
-    *("remove edge", "rewire", "add router", "add route", "relabel", "add key"),
-]
 
 
 def outline(graph):

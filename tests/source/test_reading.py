@@ -107,6 +107,7 @@ b.add_conditional_edges("a", route)
     [
         'if os.getenv("X"):\n    b.add_edge("a", "b")',
         'b.add_edge("a", os.getenv("X", "b"))',
+        'b.add_edge("a", "\\ud800")',
         'b.add_edge("a", "b" if os.getenv("X") else "c")',
         'for name in os.listdir():\n    b.add_edge("a", name)',
         'while os.getenv("X"):\n    b.add_edge("a", "b")',

@@ -4,16 +4,25 @@ import importlib
 import shutil
 import sys
 import textwrap
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from unittest import mock
 
 from studio.documents import locate, open_document
-from studio.model.kinds import load_kinds
+from studio.model import edits
+from studio.model.kinds import editing, load_kinds
+from studio.model.project import EditError
+from studio.model.records import Edge, EdgeKind
 
 PROGRAMS = Path(__file__).parents[1] / "source" / "programs"
 kinds = cache(load_kinds)
 _TERMINALS = {"__start__": "START", "__end__": "END"}
+NAMES = ["a", "it's", "two words", "审核", 'say "hi"', "graph", "write", "back\\slash"]
+ACTIONS = [
+    *("add node", "rename", "remove node", "add edge", "add join", "add goto"),
+    *("remove edge", "rewire", "add router", "add route", "relabel", "add key"),
+]
 
 
 def open_program(folder, name, change=bytes):
@@ -87,3 +96,44 @@ def assert_same_graph(document, graph, builder):
             inner = document.project.graphs[node.subgraph]
             assert_same_graph(document, inner, spec.runnable.builder)
     assert set(graph.state) == {*builder.channels, *builder.managed}
+
+
+def edit_at_random(project, graph, dice):
+    def pick(items):
+        if not items:
+            raise EditError("Nothing to pick.")
+        return dice.choice(list(items))
+
+    def node():
+        return pick(graph.nodes).name
+
+    def target():
+        return pick([*(x.name for x in graph.nodes), "END"])
+
+    match action := dice.choice(ACTIONS):
+        case "add node":
+            editing.add_node_of_kind(project, kinds(), graph, "python", name=pick(NAMES))
+        case "rename":
+            edits.rename_node(project, graph, pick(graph.nodes), pick(NAMES))
+        case "remove node":
+            edits.remove(project, graph, [pick(graph.nodes)])
+        case "add edge":
+            edits.connect(project, graph, Edge((pick([node(), "START"]),), target()))
+        case "add join":
+            edits.connect(project, graph, Edge((node(), node()), target()))
+        case "add goto":
+            edits.connect(project, graph, Edge((node(),), target(), EdgeKind.GOTO))
+        case "remove edge":
+            edits.remove(project, graph, [pick(graph.edges)])
+        case "rewire":
+            edits.connect(project, graph, replace(pick(graph.edges), target=target()))
+        case "add router":
+            editing.start_router(project, kinds(), graph, node(), "python", target())
+        case "add route":
+            editing.add_route(project, kinds(), graph, pick(graph.routers), target())
+        case "relabel":
+            route = pick([edge for edge in graph.edges if edge.router])
+            edits.update(project, graph, route, label=pick(NAMES))
+        case "add key":
+            editing.add_key(project, graph, f"key_{dice.randrange(99)}", pick(["int", "list[Any]"]))
+    return action

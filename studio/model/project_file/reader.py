@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import difflib
-import math
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
+
+import networkx as nx
 
 from studio.model.graph import Graph
 from studio.model.names import name_problem
@@ -18,12 +20,17 @@ from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, S
 FORMAT = 1
 MAX_BYTES = 16_000_000
 MAX_NODES = 10_000
+MAX_EDGES = 50_000
+MAX_SUBGRAPHS = 1_000
+MAX_SUBGRAPH_DEPTH = 100
 MAX_NESTING = 32
 MAX_COORDINATE = 10_000_000
 RESOURCE_SECTIONS = ("models", "tools")
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
+_ENDLESS_KEY = re.compile(r"(?:\.[\w-]+){1000}")
+"""tomllib's time and memory grow with the square of a dotted key's length."""
 _TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
 
 
@@ -46,10 +53,13 @@ def read_text(file: Path) -> str:
 
 
 def parse_project(text: str, file: str = "graph.toml") -> Project:
+    too_deep = ProjectFileError(f"{file} nests values more than {MAX_NESTING} deep.")
+    if _ENDLESS_KEY.search(text):
+        raise too_deep
     try:
         top = _Table(tomllib.loads(text.removeprefix("\ufeff")), file)
     except RecursionError:
-        raise ProjectFileError(f"{file} nests values more than {MAX_NESTING} deep.") from None
+        raise too_deep from None
     except ValueError as error:
         raise ProjectFileError(f"{file} is not valid TOML: {error}. Correct it there.") from None
     _check_format(top)
@@ -60,14 +70,14 @@ def parse_project(text: str, file: str = "graph.toml") -> Project:
             kind = table.take("kind", str)
             project.put(project.root, Resource(section, name, kind, settings=table.rest))
     tables = [(ROOT, top), *top.named("graphs")]
-    if sum(len(table.peek("nodes", dict, {})) for _, table in tables) > MAX_NODES:
-        top.fail(f"it has more than {MAX_NODES:,} nodes. Split it into several projects")
+    _check_counts(top, [table for _, table in tables])
     for name, table in tables:
         if table is not top:
             if name == ROOT:
                 table.fail("a subgraph needs a name")
             project.set_graph(name, Graph(name))
         _read_graph(project, project.graphs[name], table)
+    _check_subgraph_depth(top, project)
     return project
 
 
@@ -122,7 +132,7 @@ class _Table:
 
 
 def is_coordinate(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= MAX_COORDINATE and math.isfinite(value)
+    return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 
 def _check_format(top: _Table) -> None:
@@ -143,6 +153,36 @@ def _check_nesting(top: _Table) -> None:
         level = [value for values in members for value in values if isinstance(value, dict | list)]
     if level:
         top.fail(f"it nests values more than {MAX_NESTING} deep")
+
+
+def _check_counts(top: _Table, graphs: list[_Table]) -> None:
+    for parts, count, limit in (
+        ("nodes", sum(len(graph.peek("nodes", dict, {})) for graph in graphs), MAX_NODES),
+        ("edges", sum(_count_edges(graph.rest) for graph in graphs), MAX_EDGES),
+        ("subgraphs", len(graphs) - 1, MAX_SUBGRAPHS),
+    ):
+        if count > limit:
+            top.fail(f"it has more than {limit:,} {parts}. Split it into several projects")
+
+
+def _check_subgraph_depth(top: _Table, project: Project) -> None:
+    if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
+        return
+    uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
+    # A graph that holds itself is left for the checks.
+    nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
+    if nx.dag_longest_path_length(nesting) > MAX_SUBGRAPH_DEPTH:
+        top.fail(f"it nests subgraphs more than {MAX_SUBGRAPH_DEPTH} deep")
+
+
+def _count_edges(graph: dict[str, Any]) -> int:
+    """What has the wrong shape is left for the reading, which names the place."""
+
+    def listed(table: Any, key: str) -> list[Any]:
+        return table[key] if isinstance(table, dict) and isinstance(table.get(key), list) else []
+
+    routes = sum(len(listed(router, "routes")) for router in listed(graph, "routers"))
+    return len(listed(graph, "edges")) + routes
 
 
 def _read_graph(project: Project, graph: Graph, table: _Table) -> None:

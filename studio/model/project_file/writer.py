@@ -58,6 +58,10 @@ class _Rewrite:
     def __init__(self, text: str, old: list[Table], wanted: list[Table]) -> None:
         self._sections, self._end = split(text)
         self._wanted = {table.id: table for table in wanted}
+        self._implied = {table.path for table in old} & {
+            table.path[:length] for table in wanted for length in range(len(table.path))
+        }
+        """The tables that need no header of their own, as `[graphs.a.state]` implies one."""
         self._owners = list(_owners(self._sections, old))
         self._moved: dict[tuple[Hashable, Hashable], str] = defaultdict(str)
         """Comments of the sub-tables that are now written inline."""
@@ -92,7 +96,8 @@ class _Rewrite:
             after = last.get(table.id, after)
             if table.id not in headed:
                 text = self._table(Section(_header(table)), replace(table, values={}), table)
-                if table.id not in last or text != _header(table).text:
+                implied = table.id in last or table.path in self._implied
+                if not implied or text != _header(table).text:
                     pieces[after] += text
         return "".join(pieces) + self._end
 

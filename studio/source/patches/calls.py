@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from studio.source.discovery import Definition
 from studio.source.drawing import Drawing, name_in
 from studio.source.externals import WIRING_METHODS
 from studio.source.patches.splices import (
@@ -28,20 +29,22 @@ from studio.source.values import UNKNOWN, Anchor, BuilderCall, Item, Step, plain
 _NODE_METHODS = ("add_node", "add_sequence")
 
 
-def spot_for(drawing: Drawing, is_node: bool) -> Anchor | BuilderCall:
+def spot_for(reading: Reading, drawing: Drawing, is_node: bool) -> Anchor | BuilderCall:
     """The statement or the link of a chain that a new call follows."""
     sure = [x for x in drawing.calls if not x.doubt and x.method not in ("", "compile")]
     nodes = [call for call in sure if call.method in _NODE_METHODS]
     last = (nodes or sure[:1])[-1] if is_node else sure[-1]
-    if _is_link(last.place) and _is_single(drawing, last):
+    if _is_link(last.place) and is_single(reading, drawing, last):
         return last
     runs = Counter(anchor.place for anchor in drawing.builder.anchors)
     order = {call: index for index, call in enumerate(drawing.calls)}
     for anchor in drawing.builder.anchors:
         in_loop = any(isinstance(x.node, ast.For) for x in list(anchor.place.statements())[1:])
-        if order.get(anchor.last, -1) >= order[last] and runs[anchor.place] == 1 and not in_loop:
+        once = runs[anchor.place] == 1 and not in_loop
+        late = order.get(anchor.last, -1) >= order[last]
+        if once and late and not serves_other_graphs(reading, drawing, anchor.place):
             return anchor
-    if _is_single(drawing, last):
+    if is_single(reading, drawing, last):
         return last
     raise refusal("There is no place after this call where another could be added.", [last.place])
 
@@ -50,7 +53,7 @@ def add_call(
     reading: Reading, drawing: Drawing, is_node: bool, spell: Callable[[Style], str]
 ) -> Patch:
     """`spell` gives the call without its receiver, as in `add_edge("a", "b")`."""
-    spot = spot_for(drawing, is_node)
+    spot = spot_for(reading, drawing, is_node)
     place = spot.place
     style = Style(reading, drawing, place.file)
     text = spell(style)
@@ -70,12 +73,16 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
     if call.method == "add_sequence":
         return single_out(reading, drawing, call) or _expand_sequence(reading, drawing, call)
     place, trail = call.place, list(call.trail)
-    shared = not _is_single(drawing, call)
+    shared = not is_single(reading, drawing, call)
     while trail and (shared or trail[-1].item):
         step = trail.pop()
-        if step.item:
-            return _leave_out_pass(step, going) or _unroll(reading, drawing, step)
-        place, shared = step.place, len(_passes(drawing, step.place)) > 1
+        foreign = serves_other_graphs(reading, drawing, step.place)
+        if not step.item:
+            place, shared = step.place, foreign or len(_passes(drawing, step.place)) > 1
+        elif not foreign and (without := _leave_out_pass(step, going)):
+            return without
+        elif not foreign and _runs_once(drawing, step):
+            return _unroll(reading, drawing, step)
     if place is call.place:
         return [_unlink(place)]
     if not isinstance(place.parent, ast.Expr):
@@ -85,15 +92,44 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
 
 def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
     """Nothing if the call's arguments are its own; else a step towards that."""
-    if call.trail and call.trail[-1].item:
-        return _unroll(reading, drawing, call.trail[-1])
-    if not _is_single(drawing, call):
+    for step in itertools.takewhile(lambda step: step.item, reversed(call.trail)):
+        if _runs_once(drawing, step) and not serves_other_graphs(reading, drawing, step.place):
+            return _unroll(reading, drawing, step)
+    if not is_single(reading, drawing, call):
         raise refusal("This call also adds other parts. Change it in the code.", [call.place])
     return []
 
 
-def _is_single(drawing: Drawing, call: BuilderCall) -> bool:
-    return sum(other.place.node is call.place.node for other in drawing.calls) == 1
+def is_single(reading: Reading, drawing: Drawing, call: BuilderCall) -> bool:
+    once = sum(other.place.node is call.place.node for other in drawing.calls) == 1
+    return once and not serves_other_graphs(reading, drawing, call.place)
+
+
+def serves_other_graphs(reading: Reading, drawing: Drawing, place: Place) -> bool:
+    """Whether the place is in a helper that takes a builder, and is also called from elsewhere."""
+    functions = (x for x in place.statements() if isinstance(x.node, Definition))
+    helper = next(functions, None)
+    if helper is None or helper.holds(drawing.builder.place):
+        return False
+    if not {argument.arg for argument in helper.node.args.args} - {"self"}:
+        return False
+    name = helper.node.name
+    steps = {step.place for call in drawing.calls for step in call.trail if not step.item}
+    calls = {x for x in steps if ast.unparse(getattr(x.node, "func", x.node)).endswith(name)}
+    if any(step.place in calls for step in drawing.calls[0].trail):
+        return False  # the builder is made inside it
+    return sum(file.index.reads(name) for file in {x.file for x in calls}) > len(calls)
+
+
+def _runs_once(drawing: Drawing, loop: Step) -> bool:
+    """Not so a loop in another loop, or in a helper that is called twice."""
+    ways = {
+        tuple(map(id, call.trail[:depth]))
+        for call in drawing.calls
+        for depth, step in enumerate(call.trail)
+        if step.place == loop.place
+    }
+    return len(ways) == 1
 
 
 def _passes(drawing: Drawing, place: Place) -> list[Step]:
@@ -103,7 +139,8 @@ def _passes(drawing: Drawing, place: Place) -> list[Step]:
 
 def _receiver(place: Place) -> Place | None:
     node = place.node
-    return place.at(node.func.value) if isinstance(node.func, ast.Attribute) else None
+    is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+    return place.at(node.func.value) if is_method else None
 
 
 def _is_link(place: Place) -> bool:
@@ -128,6 +165,8 @@ def _gap_in_chain(link: Place) -> str:
 
 def _unlink(place: Place) -> Splice:
     receiver, parent = _receiver(place), place.parent
+    if receiver is None and isinstance(parent, ast.Expr):
+        return remove_statement(place.at(parent))
     if receiver is None:
         raise refusal("This call cannot be removed here. Change it in the code.", [place])
     rebinds = isinstance(parent, ast.Assign) and ast.unparse(parent.targets[0]) == receiver.text

@@ -25,6 +25,7 @@ from studio.source.patches.splices import Patch, apply, refusal, remove_element,
 from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
 from studio.source.reading import Reading, read_program
 from studio.source.text import Place, SourceError, parse
+from studio.source.values import BuilderCall, Collection, options
 
 _MAX_ROUNDS = 200
 _OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"
@@ -191,11 +192,21 @@ class _Editor:
 
 
 def _node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterator[Patch]:
+    wiring = (call for call in drawing.gaps if call.method != "add_node")
+    if naming := [call.place for call in wiring if going & _names_in(call)]:
+        raise refusal("A locked statement names this node. Change that in the code first:", naming)
     for item in drawing.pauses:
         if item.place and name_in(item) in going:
             yield remove_element(item.place)
     for name in sorted(going & drawing.nodes.keys()):
         yield remove_call(reading, drawing, drawing.nodes[name].call, going)
+
+
+def _names_in(call: BuilderCall) -> set[str | None]:
+    values = [value for item in call.arguments.all() for value in options(item.value)]
+    tables = [value for value in values if isinstance(value, Collection)]
+    values += [item.value for table in tables for item in (*table.items, *table.maybe)]
+    return set(map(name_in, values))
 
 
 def _renamed(record: Record | None, names: dict[str, str]) -> Record | None:

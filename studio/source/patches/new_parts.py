@@ -51,7 +51,7 @@ def add_part(
         source = compile_project(_alone(drawing, project, part), kinds).source
     except CompileError as error:
         raise EditError(str(error)) from None
-    spot = spot_for(drawing, is_node).place
+    spot = spot_for(reading, drawing, is_node).place
     # The definitions go above the function or the run of statements that builds the graph.
     first = drawing.builder.place if drawing.builder.place.file is spot.file else spot
     top = min((list(place.statements())[-1] for place in (first, spot)), key=lambda x: x.line)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from studio.source.drawing import Drawing, name_in
 from studio.source.outcomes import Outcomes, result_of
-from studio.source.patches.calls import single_out
+from studio.source.patches.calls import serves_other_graphs, single_out
 from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
 from studio.source.patches.style import Style, quoted, real_name
@@ -23,7 +23,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     if unnamed and (first := single_out(reading, drawing, code.call)):
         return first
     names = list(drawing.mentions.get(old, []))
-    blockers = [call.place for call, reason in drawing.gaps.items() if reason != call.doubt]
+    blockers = [call.place for call in drawing.vague]
     everyone = [part.outcomes for part in drawing.parts]
     for router in drawing.graph.routers:
         if router.id not in drawing.routers:
@@ -36,6 +36,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         if not (isinstance(table, Collection) and table.kind is dict):
             spelled += _spelled(outcomes, old, send=False)
             doubtful = outcomes.unknown or not all(name.origin for name in spelled)
+            doubtful |= bool(reading.reader.relying_on({name.origin for name in spelled}))
             by_key = leads_there and not _spelled(outcomes, old, send=True)
             foreign = doubtful or reading.is_shared(outcomes, everyone)
             if by_key and foreign and not router.unknown_targets:
@@ -58,7 +59,8 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
             result_of(function)  # notes where a constant that holds the name picks an item
     origins = list(dict.fromkeys(name.origin for name in names if name.origin))
     blockers += [code.call.place for name in names if not name.origin]
-    blockers += [place for origin in origins for place in reading.reader.lookups.get(origin, [])]
+    blockers += reading.reader.relying_on(set(origins))
+    blockers += [place for place in origins if serves_other_graphs(reading, drawing, place)]
     blockers += [place for place in _stray_jumps(reading, old) if place not in origins]
     if blockers:
         problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"

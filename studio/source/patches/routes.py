@@ -174,6 +174,8 @@ def own_places(
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
     if function is None or reading.is_shared(outcomes, [outcomes]):
         return None
+    if reading.reader.relying_on({name.origin for name in names}):
+        return None
     inside = [place for place in places if place and function.place.holds(place)]
     return list(dict.fromkeys(inside)) if len(inside) == len(places) else None
 

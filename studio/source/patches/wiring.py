@@ -9,7 +9,7 @@ from studio.model.graph import Graph
 from studio.model.records import END, START, Edge, EdgeKind, Node, Record, Router
 from studio.source.drawing import REVEALED, Drawing
 from studio.source.patches import routes as choices
-from studio.source.patches.calls import add_call, remove_call
+from studio.source.patches.calls import add_call, is_single, remove_call
 from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.style import Style
 from studio.source.reading import Reading
@@ -63,6 +63,8 @@ def router_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[P
 
 
 def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Patch]:
+    if any(x.kind is EdgeKind.SEND and x.target == END and x.id in wish.was for x in wish.edges):
+        raise refusal("A Send goes to a node, and END is not one.", [])
     edges = [edge for edge in drawing.graph.edges if not edge.router]
     for plain in (True, False):
         now, wanted = (
@@ -154,7 +156,7 @@ def _plain_patch(
             (code.target, old.target, new.target),
         ]
         changed = [(item.place, name) for item, was, name in ends if was != name]
-        alone = sum(other.place == call.place for other in drawing.calls) == 1
+        alone = is_single(reading, drawing, call)
         if alone and all(place and place.parent is call.place.node for place, _ in changed):
             spelled = (choices.respell(reading, drawing, at, name) for at, name in changed if at)
             return [splice for patch in spelled for splice in patch]
