@@ -169,6 +169,14 @@ def test_a_saved_run_is_a_test_that_needs_no_server_and_no_key(tmp_path, monkeyp
     project.write_text(project.read_text().replace("Be brief.", "Be kind."))
     failed = sgstudio("test", project)
     assert failed.status == 1 and "differs in message 1 (system)" in failed.out
+    assert sgstudio("replay", project, "--from", tmp_path / case["recording"]).status == 1
+    monkeypatch.setenv("SHOP_KEY", "a-real-key-1")
+    with ModelServer("Hi there.") as server:
+        project.write_text(CHAT.format(url=server.url))
+        assert sgstudio("test", project, "--record").status == 0
+    assert sgstudio("test", project).status == 0
+    sgstudio("cases", project, "--remove", "hi")
+    assert "There are no cases" in sgstudio("test", project).err
 
 
 def test_models_are_compared_and_judged_by_the_same_judge(tmp_path, monkeypatch):
