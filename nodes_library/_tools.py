@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from nodes_library._writing import QUESTIONS, imported
 from studio.model.kinds import (
+    MESSAGES,
     Code,
     Control,
     Field,
@@ -19,6 +20,9 @@ from studio.model.kinds import (
 )
 
 TOOLS = Field("tools", "Tools", Control.TOOLS, ())
+CONVERSATION = Field(
+    "messages", "Conversation", Control.STATE_KEY, "messages", required=True, key_type=MESSAGES
+)
 DESCRIPTION = Field(
     "description", "Description", Control.LONG_TEXT, help="Tells the model when to use the tool."
 )

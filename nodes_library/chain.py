@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library import _models as shared
@@ -13,6 +14,7 @@ from studio.model.kinds import (
     Field,
     NodeKind,
     Part,
+    Problem,
     Settings,
     base_type,
     holds_messages,
@@ -84,6 +86,16 @@ class Chain(NodeKind):
     def summary(self, part: Part) -> str:
         made = shared.model_title(part) if part["source"] == "form" else part["runnable"]
         return f"{made} → {part['output']}"
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        key, parser = part["output"], part["parser"]
+        unfit = ("int", "float", "bool", "dict", *(["str"] if parser == "list" else []))
+        if part["source"] == "form" and parser != "json" and base_type(part, key) in unfit:
+            message = (
+                f"“{part.name}” reads its reply as {parser}, which “{key}” cannot hold. "
+                "Change the key's type, or how the reply is read."
+            )
+            yield part.problem("wrong-key-type", message, field="output")
 
     def write(self, part: Part, code: Code) -> Action:
         chain = code.name(f"{identifier(part.name)}_chain")

@@ -29,7 +29,7 @@ class HttpRequest(NodeKind):
     title = "HTTP request"
     category = "Tools and data"
     icon = "globe"
-    description = "Calls a web API. Any status but 2xx fails the node."
+    description = "Calls a web API. A status of 400 or more fails the node."
     fields = (
         shared.METHOD,
         Field(

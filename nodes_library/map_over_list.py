@@ -60,6 +60,9 @@ class MapOverList(RouterKind):
         if base_type(part, part["list"]) in ("str", "int", "float", "bool"):
             message = f"“{part['list']}” is not a list. Choose one for the map after “{part.name}”."
             yield part.problem("wrong-key-type", message, field="list")
+        if part.keys[part["item"]].settings.get("context"):
+            message = f"“{part['item']}” is context, so it cannot take an item. Choose a state key."
+            yield part.problem("context-written", message, field="item")
         sends, _ = _split(part)
         if not sends or any(not part.graph.node(route.target) for route in sends):
             message = f"The map after “{part.name}” needs a node to run for each item. Draw to one."

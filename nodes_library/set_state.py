@@ -33,6 +33,8 @@ VALUES = Field(
     help="A value goes through its key's reducer. Text for a conversation is the AI's message.",
     columns=_COLUMNS,
 )
+_EMPTY = {"list": "[]", "dict": "{}", "int": "0", "float": "0.0"}
+"""What an unset key is copied as, since a reducer cannot add `None`."""
 
 
 class SetState(NodeKind):
@@ -51,7 +53,9 @@ class SetState(NodeKind):
     def problems(self, part: Part) -> Iterable[Problem]:
         for row in part.rows("values"):
             sort = base_type(part, row["key"])
-            fits = sort not in ("dict", "set") and typed(row["value"], sort) is not None
+            value = typed(row["value"], sort)
+            is_fraction = sort == "int" and isinstance(value, float) and not value.is_integer()
+            fits = sort not in ("dict", "set") and value is not None and not is_fraction
             if not (fits or row["expression"].strip() or _copied(row)):
                 message = (
                     f"“{row['value']}” is not a value for “{row['key']}”, whose type is {sort}. "
@@ -80,9 +84,9 @@ def _copied(row: Part) -> str:
 def _value(row: Part, code: Code) -> str:
     if row["expression"].strip():
         return code.expression(row, "expression")
-    if name := _copied(row):
-        return code.read(name)
     sort = base_type(row, row["key"])
+    if name := _copied(row):
+        return code.read(name, _EMPTY.get(sort, "None"))
     if sort in ("int", "float", "bool"):
         return literal(typed(row["value"], sort))
     text = code.prompt(row["value"])
@@ -90,4 +94,4 @@ def _value(row: Part, code: Code) -> str:
         text = f"{imported(code, 'langchain_core.messages', 'AIMessage')}({text})"
     elif sort != "list":
         return text
-    return f"[{text}]" if row["value"] else "[]"
+    return f"[{text}]" if row["value"].strip() not in ("", "[]") else "[]"

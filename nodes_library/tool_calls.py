@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
+from nodes_library._tools import CONVERSATION
 from nodes_library._writing import router
 from studio.model.kinds import (
     END,
-    MESSAGES,
     Action,
     Code,
-    Control,
-    Field,
     Part,
     Problem,
     Route,
@@ -26,16 +24,7 @@ class ToolCalls(RouterKind):
     title = "Tool calls"
     icon = "wrench"
     description = "One route when the model called a tool, and another when it answered."
-    fields = (
-        Field(
-            "messages",
-            "Conversation",
-            Control.STATE_KEY,
-            "messages",
-            required=True,
-            key_type=MESSAGES,
-        ),
-    )
+    fields = (CONVERSATION,)
     route_fields = (outcome_field(tool_calls="It called a tool", answered="It answered"),)
 
     def starter(self, part: Part) -> Settings:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nodes_library._tools import TOOLS, needing_approval, tool_list, tools_have_effect
+from nodes_library._tools import CONVERSATION, TOOLS, needing_approval, tool_list, tools_have_effect
 from nodes_library._writing import function, helper, imported, invoke
 from studio.model.kinds import (
-    MESSAGES,
     Action,
     Code,
     Control,
@@ -35,15 +34,7 @@ class Tools(NodeKind):
     description = "Runs the tools that a chat model has just called."
     fields = (
         replace(TOOLS, help="Leave empty to run those of the chat models that lead here."),
-        Field(
-            "messages",
-            "Conversation",
-            Control.STATE_KEY,
-            "messages",
-            required=True,
-            access="both",
-            key_type=MESSAGES,
-        ),
+        replace(CONVERSATION, access="both"),
         Field(
             "report_errors",
             "Tell the model when a tool fails",

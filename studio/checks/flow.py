@@ -14,6 +14,7 @@ from studio.compiler.blockers import entry_problems
 from studio.compiler.keys import change_key
 from studio.model import edits
 from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
+from studio.model.kinds.editing import error_route
 from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
 from studio.model.records import Edge, Node
@@ -106,7 +107,7 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
     together = sorted(map(sorted, _together(subject)))
     sent = {edge.target for edge in subject.graph.edges if edge.kind is EdgeKind.SEND}
     concerned = {name for names in together for name in names} | sent
-    writes = {n: p.usage().writes & plain for n, p in subject.nodes.items() if n in concerned}
+    writes = {name: _writes(subject, name) & plain for name in concerned & subject.nodes.keys()}
     clashes: dict[str, tuple[list[str], str]] = {}
     for names in together:
         for key in {key for name in names for key in writes[name]}:
@@ -142,6 +143,12 @@ def _forks(subject: Subject) -> bool:
     edges = subject.graph.edges
     ways = {(name, edge.router or -edge.id) for edge in edges for name in edge.sources}
     return len(ways) > len(dict(ways)) or any(edge.kind is EdgeKind.SEND for edge in edges)
+
+
+def _writes(subject: Subject, name: str) -> frozenset[str]:
+    route = error_route(subject.graph, name)
+    saved = subject.part(route).usage().writes if route else frozenset()
+    return subject.nodes[name].usage().writes | saved
 
 
 def _sent_in_bulk(subject: Subject, name: str) -> bool:

@@ -18,7 +18,7 @@ _CATCH_INTERRUPT = {"Exception", "BaseException", "GraphInterrupt", "GraphBubble
 
 
 @lru_cache(maxsize=4096)
-def _body(code: str) -> Body | None:
+def body_of(code: str) -> Body | None:
     function = last_function(parse(code))
     is_plain = function and parameters(function) and not function.decorator_list
     return Body(function) if function and is_plain else None
@@ -26,7 +26,7 @@ def _body(code: str) -> Body | None:
 
 def node_functions(subject: Subject) -> Iterator[tuple[Part, Body]]:
     """Each node that is a plain function."""
-    return ((part, body) for part in subject.nodes.values() if (body := _body(code_of(part))))
+    return ((part, body) for part in subject.nodes.values() if (body := body_of(code_of(part))))
 
 
 def unknown_keys(subject: Subject) -> Iterator[Problem]:
@@ -72,11 +72,14 @@ def doubled_items(subject: Subject) -> Iterator[Problem]:
     for part, body in node_functions(subject) if adding else ():
         for line, update in body.updates:
             for key in sorted(body.repeated(update, adding)):
-                message = (
-                    f"“{part.name}” returns what “{key}” already holds, and its reducer adds that "
-                    "again. Return only what is new."
-                )
-                yield at_line(part, "doubled-items", message, line)
+                yield at_line(part, "doubled-items", doubling(part, key), line)
+
+
+def doubling(part: Part, key: str) -> str:
+    return (
+        f"“{part.name}” returns what “{key}” already holds, and its reducer adds that again. "
+        "Return only what is new."
+    )
 
 
 def swallowed_interrupts(subject: Subject) -> Iterator[Problem]:

@@ -61,6 +61,20 @@ def signatures(subject: Subject) -> Iterator[Problem]:
             yield part.problem("no-parameter", message, field="code")
 
 
+def helpers_last(subject: Subject) -> Iterator[Problem]:
+    for part in () if subject.is_hand_written else (*subject.nodes.values(), *subject.routers):
+        facts = function_facts(code := code_of(part))
+        if not facts.name or facts.parameters[:1] == ("state",):
+            continue
+        is_called = len(re.findall(rf"\b{facts.name}\(", code)) > 1
+        if is_called and re.search(r"(?m)^(async )?def \w+\(state\b", code):
+            message = (
+                f"`{facts.name}` is the last function in {called(part)}, so it is the one that "
+                "gets the state. Move it above the function that calls it."
+            )
+            yield part.problem("helper-last", message, severity="warning", field="code")
+
+
 def undefined_names(subject: Subject) -> Iterator[Problem]:
     shared = subject.project.code
     if subject.is_hand_written or syntax_error(shared) or "import *" in shared:

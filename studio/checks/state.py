@@ -6,13 +6,15 @@ import ast
 from collections.abc import Iterator
 
 from studio.checks.flow import set_reducer
-from studio.checks.functions import node_functions
+from studio.checks.functions import body_of, doubling, node_functions
 from studio.checks.subject import Subject, code_of
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import EdgeKind, Fix, Part, Problem, holds_messages, passed_keys
 from studio.model.kinds.common import adds, is_context, is_pydantic
 from studio.model.project import Project
+
+_SETTERS = ("set_state", "handoff")
 
 
 def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
@@ -46,20 +48,42 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
     adding = {name for name, key in subject.keys.items() if adds(key)}
     for node in subject.graph.nodes if adding else ():
         inner = subject.project.graphs.get(node.subgraph) if node.subgraph else None
-        if inner is None or node.settings.get("inputs") or node.settings.get("outputs"):
+        if inner is None or _gets_own_input(subject, node.name):
             continue
-        if _gets_own_input(subject, node.name):
-            continue
-        for key in sorted(adding & passed_keys(inner, "input") & passed_keys(inner, "output")):
-            if not adds(inner.state[key]) and key in _used(subject, inner, "writes"):
+        part = subject.nodes[node.name]
+        for key, name in sorted(_passed(part, inner, "input") & _passed(part, inner, "output")):
+            if key not in adding or name not in inner.state:
+                continue
+            if not adds(inner.state[name]) and name in _used(subject, inner, "writes"):
                 continue  # it is replaced inside, so only what is new comes back
             message = (
                 f"“{node.name}” is given “{key}” and returns it whole, so the items that were "
                 "already there are added again. Leave it out of the subgraph's inputs."
             )
-            part = subject.nodes[node.name]
-            fix = None if subject.is_hand_written else _not_an_input(subject, part, inner, key)
+            can_fix = not subject.is_hand_written and not _lists_keys(part)
+            fix = _not_an_input(subject, part, inner, key) if can_fix else None
             yield part.problem("doubled-items", message, severity="warning", fix=fix)
+
+
+def doubled_by_expression(subject: Subject) -> Iterator[Problem]:
+    adding = {name for name, key in subject.keys.items() if adds(key)}
+    for part in subject.nodes.values() if adding else ():
+        for row in part.rows("values") if part.kind and part.kind.id in _SETTERS else ():
+            key = row["key"]
+            body = body_of(f"def f(state): return {{{key!r}: ({row['expression']}\n)}}")
+            if body and any(body.repeated(update, adding) for _, update in body.updates):
+                yield row.problem("doubled-items", doubling(part, key), severity="warning")
+
+
+def _lists_keys(part: Part) -> bool:
+    return bool(part.kind and part.kind.id == "subgraph" and (part["inputs"] or part["outputs"]))
+
+
+def _passed(part: Part, inner: Graph, side: str) -> set[tuple[str, str]]:
+    """The keys that go into or come out of a subgraph, each by its outer and its inner name."""
+    if _lists_keys(part):
+        return {(row["key"], row["inner"]) for row in part.rows(f"{side}s")}
+    return {(name, name) for name in passed_keys(inner, side)}
 
 
 def _replaces(subject: Subject, key: str) -> bool:

@@ -110,6 +110,29 @@ def unseen_results(subject: Subject) -> Iterator[Problem]:
             )
 
 
+def lost_items(subject: Subject) -> Iterator[Problem]:
+    """A map's item is in the state of the node that it is sent to, and of nothing after that."""
+    maps = [part for part in subject.routers if part.kind and part.kind.id == "map"]
+    for part in maps:
+        item = part["item"]
+        if any(item in node.usage().writes for node in subject.nodes.values()):
+            continue
+        sent = {r.target for each in maps if each["item"] == item for r in each.routes}
+        after = {name for each in sent for name in nx.descendants(subject.graph.nx, each)}
+        nodes = [node for name, node in subject.nodes.items() if name in after - sent]
+        for reader in (*nodes, *(r for r in subject.routers if r.name in after | sent)):
+            if (
+                reader not in maps
+                and not reader.settings.get("graph")
+                and item in reader.usage().reads
+            ):
+                message = (
+                    f"“{item}” is read in {called(reader)}, but only the node that the map after "
+                    f"“{part.name}” leads to gets the item. Put an item's steps in a subgraph."
+                )
+                yield reader.problem("lost-item", message, severity="warning")
+
+
 def unknown_scripted_tools(subject: Subject) -> Iterator[Problem]:
     tools = subject.project.resources("tools")
     if any(tool.kind == "mcp" for tool in tools.values()):

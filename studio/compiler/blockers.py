@@ -13,7 +13,7 @@ from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import END, START, EdgeKind, Fix, NodeKind, Part, Problem
 from studio.model.kinds.common import is_context
-from studio.model.kinds.part import Parts
+from studio.model.kinds.part import Parts, is_error_route
 from studio.model.names import name_problem
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router, StateKey
@@ -112,7 +112,12 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
         message = f"“{node.name}” {reason}, so a cached result would be wrong. Turn its cache off."
         fix = part.fix("Turn the cache off", cache=None)
         yield part.problem("cannot-cache", message, field="cache", fix=fix)
-    if isinstance(part.kind, NodeKind) and part.kind.jump_fields is None:
+    jumps = [edge for edge in part.graph.edges_from(node.name) if edge.kind is EdgeKind.GOTO]
+    for extra in map(part.other, [edge for edge in jumps if is_error_route(edge)][1:]):
+        message = f"“{node.name}” has an error route already, so this one is never taken."
+        fix = removal(extra, "Remove the edge")
+        yield extra.problem("dead-route", f"{message} Remove it.", severity="warning", fix=fix)
+    if jumps and isinstance(part.kind, NodeKind) and part.kind.jump_fields is None:
         for jump in part.routes:
             message = (
                 f"“{node.name}” cannot jump, so its goto to “{jump.target}” would never be taken. "

@@ -77,6 +77,8 @@ TOOL_LOOP = (
     'routes = [{ label = "tool calls", to = "t" }, { label = "answered", to = "END" }]\n'
 ) + edge("t", "a")
 POST = 'method = "POST"\nurl = "http://localhost/"\nbody = [{{ name = "{}", value = "marker" }}]'
+FAILS = 'kind = "goto"\non_error = true'
+LOG = '[{ key = "log", inner = "log" }]'
 IN_FUNCTIONS = {
     "dropped-key": ["return dict(x=1)", "r = {'x': 1}; return r", "r = {}; r['x'] = 1; return r"],
     "mutated-state": [
@@ -113,6 +115,50 @@ def lines(body):
 
 # The code, the node that it shows on, whether it has a fix, and the project.
 MISTAKES = [
+    (
+        "lost-item",
+        "c",
+        False,
+        py("a") + py("b") + py("c", "print(state['n'])") + MAP + edge("b", "c"),
+    ),
+    ("lost-item", "b", False, py("a") + py("b") + MAP + either("b", "END", "END")),
+    (
+        "parallel-write",
+        "b",
+        False,
+        'x = { type = "str" }\n'
+        + py("a")
+        + py("b")
+        + MAP
+        + edge("b", "END", f'{FAILS}\nerror_key = "x"'),
+    ),
+    ("dead-route", "a", True, py("a") + edge("a", "END", FAILS) + edge("a", "a", FAILS)),
+    (
+        "context-written",
+        "a",
+        False,
+        'x = { type = "int", context = true }\n' + py("a") + py("b") + MAP.replace('"n"', '"x"'),
+    ),
+    (
+        "doubled-items",
+        "a",
+        False,
+        inner().replace('graph = "g"', f'graph = "g"\ninputs = {LOG}\noutputs = {LOG}'),
+    ),
+    (
+        "doubled-items",
+        "a",
+        False,
+        node("set_state", "values = [{ key = 'log', expression = 'state[\"log\"] + [1]' }]"),
+    ),
+    ("helper-last", "a", False, py("a", "return {'n': g(1)}\ndef g(x): return x * 2")),
+    ("bad-value", "a", False, node("set_state", 'values = [{ key = "n", value = "1.5" }]')),
+    (
+        "wrong-key-type",
+        "a",
+        False,
+        SCRIPTED + node("chain", 'model = "m"\nprompt = "?"\noutput = "n"'),
+    ),
     *((c, "a", c == "dropped-key", lines(b)) for c, bodies in IN_FUNCTIONS.items() for b in bodies),
     (
         "doubled-items",
@@ -270,6 +316,7 @@ MISTAKES = [
 ]
 
 CORRECT = [
+    py("a") + py("b", "print(state['n'])") + py("c") + MAP + edge("b", "c"),
     *map(lines, RIGHT_FUNCTIONS),
     py("a") + py("d") + LOOPS.format("d") + edge("d", "c"),
     node("http", POST.format("sort_key")),

@@ -203,3 +203,17 @@ def test_a_map_over_a_pydantic_state():
         routes = [{ kind = "send", to = "double" }]"""
     )
     assert graph_of(project).invoke({"items": [1, 2, 3]})["out"] == [2, 4, 6]
+
+
+def test_an_unset_list_is_copied_as_empty_and_brackets_clear_one():
+    project = project_of(
+        """[state]
+        old = { type = "list[str]" }
+        all = { type = "list[str]", reducer = "add" }
+        [nodes.a]
+        kind = "set_state"
+        values = [{ key = "all", value = "{old}" }, { key = "old", value = "[]" }]
+        """,
+        *("START", "a"),
+    )
+    assert graph_of(project).invoke({"all": ["x"]}) == {"old": [], "all": ["x"]}

@@ -169,6 +169,13 @@ def test_export_tells_the_story(name, tmp_path):
     assert not thread.questions
 
 
+def test_the_mcp_example_loads_without_a_warning(tmp_path):
+    folder = copied("mcp-tools", tmp_path)
+    file = export_project(read_project(folder / "graph.toml"), kinds(), folder, folder / "a.py")
+    done = subprocess.run([sys.executable, file, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_debugger_tells_the_story(name, tmp_path):
     with debugger_of(copied(name, tmp_path)) as debugger:

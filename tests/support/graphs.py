@@ -63,13 +63,13 @@ class Thread:
             {"checkpointer": InMemorySaver(), "store": store or InMemoryStore()}
         )
         self.options = {"config": {"configurable": {"thread_id": "1"}}, "context": context}
-        self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._loop = asyncio.new_event_loop()
         weakref.finalize(self, self._loop.close)
         self.streamed, self.questions, self.tokens = streamed, (), []
 
     def run(self, given):
         if self.streamed:
-            self._loop.run(self._stream(given))
+            self._loop.run_until_complete(self._stream(given))
         else:
             self.graph.invoke(given, **self.options)
         snapshot = self.graph.get_state(self.options["config"])
