@@ -78,7 +78,7 @@ def alone(module):
     return lambda: subprocess.run(ours(module), check=True)
 
 
-OTHERS = "launch responsiveness evals shapes documents_speed compile_and_check outside"
+OTHERS = "launch responsiveness evals shapes commands documents_speed compile_and_check outside"
 PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS.split()}}
 
 if __name__ == "__main__":
