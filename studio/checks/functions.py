@@ -59,7 +59,7 @@ def mutations(subject: Subject) -> Iterator[Problem]:
         for key, line, in_place in body.changes:
             plain = all(_is_spelt_out(update) for _, update in body.updates)
             doubles = in_place and key in subject.keys and adds(subject.keys[key])
-            if doubles or (plain and key not in body.written and (in_place or key in subject.keys)):
+            if doubles or (plain and not body.returns(key) and (in_place or key in subject.keys)):
                 message = (
                     f"“{part.name}” changes “{key}” in place, which reducers and saved runs do not "
                     f"see. Return {{{key!r}: …}} instead."

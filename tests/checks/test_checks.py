@@ -100,6 +100,7 @@ IN_FUNCTIONS = {
     "bad-return": ["return 'done'"],
 }
 RIGHT_FUNCTIONS = [
+    "one = state['n']; one.text = 'x'; return {'items': [one]}",
     "new = list(state['items']); new.append(1); return {'n': len(new)}",
     "new = state['items'][1:]; new.append(1); return {'n': len(new)}",
     "r = {'x': 1}; r.pop('x'); return r",

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from studio.checks import Surroundings, check_project
 from studio.compiler.export import export_project
 from studio.model.project_file import read_project
 from studio.model.records import Note
-from tests.support.graphs import Thread, debugger_of, kinds, load
+from tests.support.graphs import Thread, debugger_of, graph_of, kinds, load
 
 PROJECTS = Path(__file__).parents[2] / "projects"
 EXAMPLES = sorted(file.parent.name for file in PROJECTS.glob("*/graph.toml"))
@@ -167,6 +168,21 @@ def test_export_tells_the_story(name, tmp_path):
         values = {**values, "said": values["messages"][-1].text if "messages" in values else ""}
         assert {key: values.get(key) for key in expected} == expected
     assert not thread.questions
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_no_input_ends_in_an_error(name, tmp_path):
+    folder = copied(name, tmp_path)
+    project = read_project(folder / "graph.toml")
+    graph, example = graph_of(project, folder), json.loads(project.root.options["example_input"])
+    documents = " ".join(file.read_text("utf-8") for file in folder.glob("*/*.md"))
+    for text in ("", "hello", '你好 {x} "y"', *sorted(set(re.findall(r"\w{5,}", documents)))):
+        values = {key: [("user", text)] if key == "messages" else text for key in example}
+        thread = Thread(graph, streamed=name == "mcp-tools")
+        assert thread.run(values)
+        while thread.questions:
+            is_text = thread.questions[0].response_schema["type"] == "string"
+            thread.answer("Anything." if is_text else True)
 
 
 def test_the_mcp_example_loads_without_a_warning(tmp_path):

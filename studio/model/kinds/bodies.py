@@ -75,6 +75,11 @@ class Body:
         """What it changes in the state that it was given."""
         return [] if self.rebinds_state else [c for node in self.nodes for c in self._changes(node)]
 
+    def returns(self, key: str) -> bool:
+        """Whether it returns a key, or that key's value as another's."""
+        values = (each for v in self.written.values() for each in getattr(v, "elts", [v]))
+        return key in self.written or any(self._inside(value) == key for value in values)
+
     def repeated(self, update: ast.expr | None, keys: set[str]) -> set[str]:
         """Those of `keys` whose old items are in an update."""
         found: set[str] = set()
