@@ -177,12 +177,6 @@ class Document(ABC):
         copy = recovery.find(self.target)
         return copy.time if copy and self._changed(copy.contents) else None
 
-    def recover(self) -> None:
-        """Bring those edits back as one undo step. The saved files stay as they are."""
-        if copy := recovery.find(self.target):
-            for file in self._load("Recover", copy.contents):
-                self._on_disk.setdefault(file, read_if_present(file))
-
     def discard_recovery(self) -> None:
         with self._writing:
             self._written = self._take_turn()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 
 from studio.source.text import Place, parse
@@ -20,6 +21,15 @@ def indented(code: str, indent: str) -> str:
     """The way back. Raises `SyntaxError`."""
     lines = code.rstrip("\n").split("\n")
     return "\n".join(_shifted(lines, parse(code), 1, lambda x: x and indent + x)) + "\n"
+
+
+def with_tabs(code: str) -> str:
+    """Code that is indented by four spaces, for a file that uses tabs."""
+
+    def tabbed(line: str) -> str:
+        return re.sub(r"^(?:    )+", lambda spaces: "\t" * (len(spaces[0]) // 4), line)
+
+    return "\n".join(_shifted(code.split("\n"), parse(code), 1, tabbed))
 
 
 def _shifted(lines: list[str], tree: ast.AST, first: int, shift: Callable[[str], str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from studio.model.graph import Graph
-from studio.model.records import END, START, TERMINALS, Edge, Router
+from studio.model.records import END, START, TERMINALS
 from studio.source.outcomes import Outcomes
 from studio.source.state import Schema
 from studio.source.values import Builder, BuilderCall, Const, Item, Value, known
@@ -81,13 +81,3 @@ class Drawing:
     @property
     def parts(self) -> list[NodeCode | RouterCode]:
         return [*self.nodes.values(), *self.routers.values()]
-
-    @property
-    def whole(self) -> bool:
-        """Whether every node and edge is known, and so is the absence of any other."""
-        parts = [*self.graph.nodes, *self.graph.routers]
-        return not self.gaps and not any(getattr(x, "unknown_targets", False) for x in parts)
-
-    def router_of(self, edge: Edge) -> Router | None:
-        router = self.graph.get(edge.router) if edge.router else None
-        return router if isinstance(router, Router) else None

@@ -123,6 +123,8 @@ class Scope:
     """What the function has returned or yielded so far."""
     outer_names: set[str] = field(default_factory=set)
     """Declared `global` or `nonlocal`."""
+    history: list[tuple[str, Value]] = field(default_factory=list)
+    """Every binding so far, since an exception may come after any of them."""
     stars: list[Callable[[str], Value | None]] = field(default_factory=list)
     is_class: bool = False
 
@@ -159,6 +161,7 @@ class Scope:
         outer = self.parent.holder(name) if self.parent and name in self.outer_names else None
         if outer is None:
             self.names[name] = value
+            self.history.append((name, value))
         elif not self.reader.context.running:
             sure = not self.reader.context.doubts
             outer.names[name] = value if sure else either([outer.names[name], value])

@@ -253,7 +253,17 @@ def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
     needed = any("langgraph" in ast.unparse(x) for x in imports) or len(imports) == len(node.body)
     handlers = [] if needed else [handler.body for handler in node.handlers]
     doubt = Doubt(f"it stands in a `try` at {scope.place(node).where} that may be cut short")
-    leaves = _any_block(scope, [node.body + node.orelse, *handlers], doubt)
+    body, bound = node.body + node.orelse, list[tuple[str, Value]]()
+
+    def way(block: Sequence[ast.stmt]) -> Exit:
+        for name, value in bound:
+            scope.names[name] = either([scope.names.get(name, value), value])
+        start = len(scope.history)
+        leaves = follow(scope, block)
+        bound.extend(scope.history[start:] if block is body else ())
+        return leaves
+
+    leaves = _any_block(scope, [body, *handlers], doubt, way)
     return follow(scope, node.finalbody) or leaves
 
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from studio.documents import open_document
+from studio.documents.pictures import unknown_targets
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.project import EditError
@@ -66,6 +67,10 @@ def literal_edges(file):
     return found
 
 
+def is_whole(drawing):
+    return not drawing.gaps and not unknown_targets(drawing.graph)
+
+
 def accepted(project, change):
     try:
         change()
@@ -80,7 +85,7 @@ def survey(target, kinds, list_edges):
     project, graph, reading = document.project, document.project.root, document.reading
     files = {str(path): module.file for path, module in reading.reader.modules.items()}
     counts = Counter(graphs=1, edges=len(graph.edges))
-    counts["whole"] = bool(reading.drawings) and all(x.whole for x in reading.drawings.values())
+    counts["whole"] = bool(reading.drawings) and all(map(is_whole, reading.drawings.values()))
     literal = {name: literal_edges(files[name]) for name in {x.span.file for x in graph.edges}}
     for edge in graph.edges:
         spelled = literal[edge.span.file]

@@ -12,6 +12,7 @@ from studio.documents import (
     examples,
     new_project,
     open_document,
+    recovery,
 )
 from studio.model import edits
 from studio.model.project_file import parse_project
@@ -160,7 +161,7 @@ def test_unsaved_edits_are_offered_back(open_sample):
 
     document = open_document(crashed.target, None)
     assert document.recovery_time()
-    document.recover()
+    document.replace_texts("Recover", recovery.find(document.target).contents)
     assert meaning(document.project) == meaning(crashed.project)
     assert document.modified
     assert document.target.file.read_bytes() == original

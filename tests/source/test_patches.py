@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from studio.documents import DocumentError, open_document
+from studio.documents import DocumentError, open_document, recovery
 from studio.model import edits
 from studio.model.kinds import editing
 from studio.model.project import EditError
@@ -60,6 +60,13 @@ def test_a_new_edge_follows_the_files_style(canvas):
     page.document.save()
     data = page.document.target.file.read_bytes()
     assert data.count(b"\n") == data.count(b"\r\n")
+
+
+def test_new_code_is_indented_with_the_files_tabs(canvas):
+    page = canvas("in_a_class.py", lambda data: data.replace(b"    ", b"\t"))
+    code = 'def new(state):\n    if state:\n        return {"topic": """\n    kept"""}\n'
+    edits.add_node(page.project, page.graph, Node("new", "python", settings={"code": code}))
+    assert '\tif state:\n\t\treturn {"topic": """\n    kept"""}' in page.document.python()
 
 
 def test_a_rename_follows_into_maps_hints_returns_and_interrupts(canvas):
@@ -293,7 +300,7 @@ def test_unsaved_patches_are_offered_back(canvas):
     page.document.prepare_recovery()()
     document = open_document(page.document.target, kinds())
     assert document.recovery_time()
-    document.recover()
+    document.replace_texts("Recover", recovery.find(document.target).contents)
     assert document.diff() == page.document.diff()
 
 

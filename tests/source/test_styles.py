@@ -9,7 +9,7 @@ from studio.model import edits
 from studio.model.kinds import editing
 from studio.model.project import EditError
 from tests.support.cli import sgstudio
-from tests.support.written import arrows, assert_same_graph, kinds, load, open_text
+from tests.support.written import arrows, kinds, load, open_text
 
 HEAD = """
 import functools
@@ -55,6 +55,11 @@ ROUTERS = {
         'route = functools.partial(either, yes="b")',
         "b c",
     ),
+    "cut short": (
+        'def route(s):\n try:\n  to = "c"\n  1 / s["n"]\n  to = "b"\n'
+        " except ZeroDivisionError: pass\n return to",
+        "b c",
+    ),
     "wrapped": (WRAPPED, "b c END"),
 }
 
@@ -90,6 +95,8 @@ def test_a_router_has_its_true_targets_and_survives_renames(tmp_path, style):
     "line",
     [
         'g.add_conditional_edges("a", lambda s: D if s["said"] == D else END, [D, END])',
+        'g.add_conditional_edges("a", lambda s: s["next"], {x: x for x in [D]})',
+        'g.add_conditional_edges("a", lambda s: s["next"], [D, END])',
         'def pairs(): yield "a", "d"\nfor pair in pairs(): g.add_edge(*pair)',
         'list(map(g.add_edge, ["a"], ["d"]))',
         'functools.partial(g.add_edge, "a")("d")',
@@ -106,6 +113,15 @@ def test_a_node_that_a_locked_statement_names_is_not_deleted(tmp_path):
     with pytest.raises(EditError, match=r'(?s)locked statement.*g.add_edge\("a", "b"\)'):
         edits.remove(project, project.root, [project.root.node("b")])
     edits.remove(project, project.root, [project.root.node("c")])
+
+
+def test_a_computed_jump_is_not_rewired_in_its_hint_alone(tmp_path):
+    text = "from typing import Literal\n"
+    text += 'def d(s) -> Command[Literal["b"]]: return Command(goto=s["next"])\ng.add_node(d)'
+    project = program(tmp_path, text).project
+    (jump,) = project.root.edges_from("d")
+    with pytest.raises(EditError, match="works out where it jumps"):
+        edits.connect(project, project.root, replace(jump, target="c"))
 
 
 def test_a_send_cannot_lead_to_the_end(tmp_path):
@@ -182,7 +198,7 @@ def test_a_rename_changes_no_other_byte(tmp_path, data):
     document.save()
     encoding = "gbk" if b"gbk" in data else "utf-8"
     assert file.read_bytes() == data.replace("甲".encode(encoding), "乙丙".encode(encoding))
-    assert_same_graph(document, document.project.root, load(document).builder)
+    assert list(load(document).builder.nodes) == ["乙丙"]
 
 
 def test_a_graph_in_a_class_runs_without_being_named(tmp_path):

@@ -14,6 +14,7 @@ from studio.model.names import unique_name
 from studio.model.project import Change, EditError, Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
 from studio.model.syntax import parse_module
+from studio.source.code import with_tabs
 from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.patches.calls import add_call, spot_for
 from studio.source.patches.splices import Patch, before
@@ -57,6 +58,9 @@ def add_part(
     top = min((list(place.statements())[-1] for place in (first, spot)), key=lambda x: x.line)
     style = Style(reading, drawing, spot.file)
     definitions, call = _Lifter(style, top, part).lift(source)
+    uses_tabs = any(line.startswith(b"\t") for line in spot.file.lines)
+    if uses_tabs and not re.search(r"(?m)^(?:    )* {1,3}\S", definitions):
+        definitions = with_tabs(definitions)
     patch = [before(top, f"{definitions}\n\n\n")] if definitions else []
     return [*style.imports, *patch, *add_call(reading, drawing, is_node, lambda _: call)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from studio.source.drawing import Drawing, name_in
+from studio.source.drawing import Drawing, NodeCode, name_in
 from studio.source.outcomes import Outcomes, result_of
 from studio.source.patches.calls import serves_other_graphs, single_out
 from studio.source.patches.routes import Routes
@@ -22,8 +22,10 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     unnamed = code.name is None and code.call.method == "add_node"
     if unnamed and (first := single_out(reading, drawing, code.call)):
         return first
+    problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
     names = list(drawing.mentions.get(old, []))
     blockers = [call.place for call in drawing.vague]
+    constant = _constant_of(code)
     everyone = [part.outcomes for part in drawing.parts]
     for router in drawing.graph.routers:
         if router.id not in drawing.routers:
@@ -32,11 +34,14 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         outcomes, given = routes.outcomes, routes.code.path_map
         table = known(given.value) if given else None
         leads_there = old in routes.entries().values()
+        if constant and outcomes.unknown and real_name(old) in routes.entries():
+            # What it returns, such as a model's answer, may or may not follow the constant.
+            raise refusal(problem, [_place(outcomes, routes.code.call.place), constant])
         spelled = _spelled(outcomes, old, send=True)
         if not (isinstance(table, Collection) and table.kind is dict):
             spelled += _spelled(outcomes, old, send=False)
             doubtful = outcomes.unknown or not all(name.origin for name in spelled)
-            doubtful |= bool(reading.reader.relying_on({name.origin for name in spelled}))
+            doubtful |= bool(reading.reader.relying_on([name.origin for name in spelled]))
             by_key = leads_there and not _spelled(outcomes, old, send=True)
             foreign = doubtful or reading.is_shared(outcomes, everyone)
             if by_key and foreign and not router.unknown_targets:
@@ -59,14 +64,22 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
             result_of(function)  # notes where a constant that holds the name picks an item
     origins = list(dict.fromkeys(name.origin for name in names if name.origin))
     blockers += [code.call.place for name in names if not name.origin]
-    blockers += reading.reader.relying_on(set(origins))
+    blockers += reading.reader.relying_on(origins)
     blockers += [place for place in origins if serves_other_graphs(reading, drawing, place)]
     blockers += [place for place in _stray_jumps(reading, old) if place not in origins]
     if blockers:
-        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
         raise refusal(problem, blockers)
     patch = [swap(origin, quoted(new, origin.text)) for origin in origins]
     return patch + ([] if code.name else _name_it(reading, drawing, old, new))
+
+
+def _constant_of(code: NodeCode) -> Place | None:
+    """Where the node's name is kept in a variable, through which any code may use it."""
+    name = known(code.name.value) if code.name else None
+    if not isinstance(name, Const) or name.origin is None:
+        return None
+    around = (x.node for x in name.origin.outwards() if isinstance(x.node, ast.stmt | ast.Call))
+    return name.origin if isinstance(next(around, None), ast.Assign | ast.AnnAssign) else None
 
 
 def _spelled(outcomes: Outcomes, name: str, send: bool) -> list[Const]:

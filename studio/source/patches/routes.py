@@ -174,7 +174,7 @@ def own_places(
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
     if function is None or reading.is_shared(outcomes, [outcomes]):
         return None
-    if reading.reader.relying_on({name.origin for name in names}):
+    if reading.reader.relying_on([name.origin for name in names]):
         return None
     inside = [place for place in places if place and function.place.holds(place)]
     return list(dict.fromkeys(inside)) if len(inside) == len(places) else None
@@ -210,6 +210,9 @@ def remove_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     if (returned and drawing.graph.has(edge.target)) or entry is None:
         places = [name.origin for name in returned if name.origin] or [code.call.place]
         raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
+    if code.outcomes.unknown and drawing.graph.has(edge.target):
+        problem = "The function works out where it jumps. Change it and its hint in the code."
+        raise refusal(problem, [entry.place or code.call.place])
     hinted = not code.destinations and len(code.outcomes.hint) > 1
     if entry.place and hinted and hint_is_ours(reading, code.outcomes):
         return remove_element(entry.place)
