@@ -48,6 +48,7 @@ class Lease:
             self.runner.alive
             and (same or self.info is None)
             and self.env == program.env()
+            and _key_names(mine) == _key_names(program)
             and all(_digest(Path(file)) == digest for file, digest in self.watched.items())
         )
 
@@ -139,9 +140,8 @@ class Runners:
             runner = Runner(python, early)
         lease = Lease(runner, program, env, self.ide_port)
         runner.on_events = lease.receive
-        runner.send(
-            Configure(str(target.folder), program.import_paths, env, str(target.data_folder))
-        )
+        folder, data = str(target.folder), str(target.data_folder)
+        runner.send(Configure(folder, program.import_paths, env, data, _key_names(program)))
         return lease
 
     def drop_current(self) -> None:
@@ -160,6 +160,10 @@ class Runners:
 
     def _python_for(self, program: Program) -> str:
         return self.python or find_python(program.target)
+
+
+def _key_names(program: Program) -> list[str]:
+    return sorted({secret.name for secret in program.secrets})
 
 
 def _digest(file: Path) -> str:

@@ -68,6 +68,8 @@ class Configure(Request[None]):
     import_paths: list[str]
     env: dict[str, str]
     data_folder: str
+    secrets: list[str]
+    """The variables that the project declares to be keys, whatever they are called."""
 
 
 class AwaitIde(Request[None]):

@@ -53,6 +53,7 @@ class Host:
         os.chdir(self.folder)
         os.environ.update(request.env)
         secrecy.remember(os.environ)
+        secrecy.remember({name: os.environ.get(name) for name in request.secrets}, secret=True)
         sys.path[:0] = request.import_paths
         self.sources = Sources(self.folder, self.send)
         self.sources.install()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import quote, quote_plus
 
 HIDDEN = "[hidden]"
 _SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|cookie|auth(?!or)|authoriz")
@@ -27,7 +28,7 @@ def remember(values: Mapping[Any, Any] | None, secret: bool = False) -> None:
             bare = value.removeprefix("Bearer ").removeprefix("Basic ")
             for found in [bare] if named else _URL_PASSWORD.findall(value):
                 if len(found) >= _SHORTEST and found not in _secrets:
-                    _secrets.append(found)
+                    _secrets.extend({found, quote(found), quote(found, safe=""), quote_plus(found)})
     _secrets.sort(key=len, reverse=True)
 
 

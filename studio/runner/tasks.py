@@ -12,7 +12,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..protocol.paths import END, START, NodePath
-from .internals import Loop
+from .internals import HANDLER, Loop
 
 if TYPE_CHECKING:
     from .run import Run
@@ -25,6 +25,8 @@ class Unwind(BaseException):
 
 
 def shown(name: str) -> str:
+    if name.startswith(HANDLER):
+        return f"{name.removeprefix(HANDLER)} (on error)"
     return _TERMINALS.get(name, name)
 
 

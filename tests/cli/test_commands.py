@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
+from tests.support.model_server import ModelServer, Reply
 
 NOTES = [note for n in (1, 2, 3) for note in (f"{3 * n} letters", f"{n} words", "reviewed")]
 SHOP = """
@@ -132,3 +133,18 @@ def test_a_wrong_call_gets_a_sentence_and_status_2(tmp_path, arguments, message)
     file = write_program(tmp_path, "graph = chain('a').compile()")
     result = sgstudio(*(file if word == "{}" else word for word in arguments), "--json")
     assert result.status == 2 and message in result.json["error"]["message"]
+
+
+def test_a_declared_key_that_a_server_echoes_is_not_stored_in_any_spelling(tmp_path):
+    (tmp_path / ".env").write_text("SHOP=marker+key/123")
+    with ModelServer(Reply("bad marker+key/123 in ?k=marker%2Bkey%2F123", status=401)) as server:
+        (tmp_path / "graph.toml").write_text(f"""
+            format = 1
+            state.messages = {{ type = "list[AnyMessage]", reducer = "add_messages" }}
+            models.m = {{ kind="openai", model="m", base_url="{server.url}", key_env="SHOP" }}
+            nodes.chat = {{ kind = "chat", model = "m", prompt = "Hi" }}
+            edges = [{{ from = "START", to = "chat" }}]
+        """)
+        result = sgstudio("run", tmp_path, "--record")
+    assert "bad [hidden] in ?k=[hidden]" in result.err
+    assert not [file for file in tmp_path.glob(".sgstudio/*.*") if b"marker" in file.read_bytes()]

@@ -63,7 +63,7 @@ def test_step_back_pauses_before_what_ran_last_and_keeps_the_old_branch(shapes):
         ("send_loop", Breakpoint("condition", condition="state['n'] >= 1"), [["work"] * 2]),
         ("send_loop", Breakpoint("change", key="n"), [["work"] * 2] * 2),
         ("send_loop", Breakpoint("before", ("a",), enabled=False), []),
-        ("error_handler", Breakpoint("error"), [["__error_handler__b"]]),
+        ("error_handler", Breakpoint("error"), [["b (on error)"]]),
     ],
 )
 def test_breakpoints(shapes, shape, point, stops):
