@@ -88,7 +88,7 @@ class Driver:
         try:
             return await act(self)
         except Refused as refused:
-            if refused.refusal.code != "load" or not str(refused).startswith("No graph was found"):
+            if refused.refusal.code != "entry" or self._target.entry or self._target.is_project:
                 raise
         # Importing shows only variables and plain functions. The reader also looks into classes.
         self._loaded = open_target(self._target).program()

@@ -45,7 +45,7 @@ class Refusal(Message):
     """A request was not carried out, and nothing changed."""
 
     failure: Failure
-    code: Literal["request", "load", "misfit", "options", "storage"] = "request"
+    code: Literal["request", "entry", "load", "misfit", "options", "storage"] = "request"
     misfits: list[Misfit] = field(default_factory=list)
 
 

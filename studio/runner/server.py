@@ -74,7 +74,7 @@ class Server:
     def _refusal(self, request: requests.Request[Any], error: BaseException) -> Refusal:
         loading = isinstance(request, requests.Load)
         if isinstance(error, Refused):
-            return Refusal(error.refusal.failure, "load") if loading else error.refusal
+            return Refusal(error.refusal.failure, "entry") if loading else error.refusal
         if isinstance(error, sqlite3.Error) and not loading:
             error = database.explain(self._host.data_folder / database.RUNS_FILE, error)
         if isinstance(error, database.StorageError):

@@ -122,6 +122,7 @@ def test_a_misfit_gives_the_repair_to_paste(tmp_path):
         (["run", "{}", "--input", "{n: 1}"], "--input is not valid JSON"),
         (["run", "{}", "--input", "@absent"], "cannot be read"),
         (["run", "{}", "--input", '{"m": 1}'], "takes no input “m”"),
+        (["run", "{}", "--graph", "grpah"], "Did you mean “graph”"),
         (["run", "{}", "--break", "z"], "no node “z”"),
         (["run", "{}", "--python", "no-such-python"], "not a program"),
         (["resume", "{}", "--thread", "t"], "no thread “t”"),
