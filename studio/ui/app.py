@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import re
 import sys
@@ -34,6 +35,7 @@ def main(target: Target | str | None) -> int:
     if problem := missing_libraries() or _missing_display():
         print(problem, file=sys.stderr)
         return 2
+    gc.disable()  # importing makes no garbage, and the window then collects for itself
     from studio.ui.window import run
 
     run(target)

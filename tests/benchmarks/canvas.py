@@ -4,7 +4,8 @@
 
 PYTHON is an interpreter with NodeGraphQt: see canvas_peer.py. Every measurement has a process of
 its own. `load` adds the nodes to an open editor, as the peer's does; `open` also reads the file
-and builds the editor.
+and builds the editor. On a busy machine, set CPU_TIME=1 to count only the time that the window's
+thread was running.
 """
 
 import argparse
@@ -15,10 +16,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from canvas_harness import HEIGHT, WIDTH, measure, settle
+from canvas_harness import HEIGHT, WIDTH, clock, measure, settle
 from canvas_peer import PRESETS
 
 HERE = Path(__file__).parent
@@ -83,10 +83,10 @@ class Studio:
     def time_opening(self):
         self.workspace.document.save()
         self.ui.run(self.window.close_document())
-        start = time.perf_counter()
+        start = clock()
         self.ui.run(self.window.open(self.folder))
         settle()
-        return {"median": (time.perf_counter() - start) * 1000}
+        return {"median": (clock() - start) * 1000}
 
 
 def measure_studio(count):

@@ -4,6 +4,7 @@ A step is the action plus the event processing that paints it. Drags are real mo
 """
 
 import math
+import os
 import random
 import statistics
 import time
@@ -18,6 +19,7 @@ WIDTH, HEIGHT = 1600, 900
 PITCH_X, PITCH_Y = 260, 130
 GROUP_ZOOM = 0.55  # ten by ten nodes fit the view, with their text still drawn
 MIN_STEPS, MAX_STEPS, SECONDS = 3, 40, 1.0
+clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,12 @@ def time_steps(step, paints):
     step(0)
     settle()
     samples = []
-    deadline = time.perf_counter() + SECONDS
-    while len(samples) < MAX_STEPS and (len(samples) < MIN_STEPS or time.perf_counter() < deadline):
-        seen, start = paints.count, time.perf_counter()
+    deadline = clock() + SECONDS
+    while len(samples) < MAX_STEPS and (len(samples) < MIN_STEPS or clock() < deadline):
+        seen, start = paints.count, clock()
         step(len(samples) + 1)
         settle()
-        samples.append((time.perf_counter() - start) * 1000)
+        samples.append((clock() - start) * 1000)
         assert paints.count > seen, "a step painted nothing"
     return {"median": statistics.median(samples), "max": max(samples)}
 
@@ -111,11 +113,11 @@ def measure(canvas, count):
     canvas.surface.installEventFilter(paints)
     canvas.rest()
 
-    start = time.perf_counter()
+    start = clock()
     canvas.load(workload)
     canvas.look_at(middle, 1.0)
     settle()
-    result = {"load": {"median": (time.perf_counter() - start) * 1000}}
+    result = {"load": {"median": (clock() - start) * 1000}}
     canvas.rest()
     result["pan"] = time_steps(lambda i: canvas.pan(*((12, 5) if i < 20 else (-12, -5))), paints)
     canvas.look_at(middle, 1.0)
