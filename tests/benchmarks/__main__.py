@@ -38,7 +38,7 @@ def figures(command):
 
 def runs():
     sections = ["cold", "step", "loop", "history", "reload"]
-    server = figures([peer("server"), HERE / "peer_server.py", *sections])
+    server = figures([peer("server"), "-m", "tests.benchmarks.peer_server", *sections])
     window = figures(ours("window_runs"))
     bare = figures(ours("runs", "cold", "history", "chat"))
 

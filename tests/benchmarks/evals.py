@@ -13,7 +13,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from tests.benchmarks.peer_server import GRAPH_SOURCE
+from tests.benchmarks.loop_graph import GRAPH_SOURCE
 from tests.benchmarks.runs import project, run_loop, timed
 
 ROUNDS = 7

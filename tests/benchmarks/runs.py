@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from studio.protocol.requests import Options, StateEdit
-from tests.benchmarks.peer_server import GRAPH_SOURCE
+from tests.benchmarks.loop_graph import GRAPH_SOURCE
 from tests.support.debugger import Debugger
 
 CHAT_SOURCE = """\

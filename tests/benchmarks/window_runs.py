@@ -1,6 +1,6 @@
 """Times runs with the window open, from the click to the painted result. Prints JSON.
 
-    python tests/benchmarks/window_runs.py [step] [loop] [fork] [edit] [scrub]
+    python -m tests.benchmarks.window_runs [step] [loop] [fork] [edit] [scrub]
 
 Without a display it paints off screen, which leaves out only the copy to the X server.
 """
@@ -14,34 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-GRAPH = """\
-from typing import TypedDict
-
-from langgraph.graph import END, START, StateGraph
-
-REVISION = 0
-
-
-class State(TypedDict, total=False):
-    n: int
-    limit: int
-    revision: int
-
-
-def tick(state: State) -> State:
-    return {"n": state["n"] + 1, "revision": REVISION}
-
-
-def route(state: State) -> str:
-    return "tick" if state["n"] < state["limit"] else END
-
-
-builder = StateGraph(State)
-builder.add_node(tick)
-builder.add_edge(START, "tick")
-builder.add_conditional_edges("tick", route, ["tick", END])
-graph = builder.compile()
-"""
+from tests.benchmarks.loop_graph import GRAPH_SOURCE as GRAPH
 
 
 def summary(seconds):
@@ -201,6 +174,7 @@ def main():
 
         file = Path(folder, "graph.py")
         file.write_text(GRAPH)
+        sys.setswitchinterval(0.0005)  # as the program does
         app = QApplication([])
         names = sys.argv[1:] or ["step", "loop", "fork", "edit", "scrub"]
         with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
