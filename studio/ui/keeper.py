@@ -30,6 +30,7 @@ class Keeper(QObject):
         self.unsaved = self._document.modified
         self._discarding = False
         self._copying = asyncio.Lock()
+        self._copy: asyncio.Task[None] | None = None
         self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
         self._status.timeout.connect(self._update_status)
         self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
@@ -47,7 +48,7 @@ class Keeper(QObject):
     @property
     def is_busy(self) -> bool:
         """Whether some edit has yet to reach the recovery copy."""
-        return self.autosave.isActive() or self._copying.locked()
+        return self.autosave.isActive() or not (self._copy is None or self._copy.done())
 
     async def save(self, overwrite: bool = False) -> bool:
         self._workspace.flush()
@@ -103,7 +104,7 @@ class Keeper(QObject):
         if self._copying.locked():
             self.autosave.start()
         else:
-            self._shell.spawn(self._keep_copy())
+            self._copy = self._shell.spawn(self._keep_copy())
 
     async def _keep_copy(self) -> None:
         try:
