@@ -5,6 +5,7 @@ import sqlite3
 import sys
 
 import ormsgpack
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -195,7 +196,9 @@ def test_a_full_disk_is_named_and_the_run_resumes_once_there_is_room(debug):
 def test_damaged_or_newer_run_data_gets_a_clear_message(debug):
     debugger = debug("graph = chain('a').compile()")
     debugger.run({})
+    runner = debugger.runners.current.runner
     debugger.close()
+    debugger.until(lambda: not psutil.pid_exists(runner.pid))
     history, thread = debugger.history, debugger.thread.id
 
     def change(sql):

@@ -232,7 +232,7 @@ def outline(thread):
         "tasks": sorted(
             (task.path, task.status, sorted(to for _, to in task.ended.routes if to != "END"))
             for task in thread.tasks.values()
-            if not task.path[-1].startswith("__error")
+            if not task.path[-1].endswith("(on error)")
         ),
         "status": branch.ended.status,
         "next": moment.next,
