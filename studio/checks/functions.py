@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from studio.checks.subject import Subject, at_line, code_of
-from studio.compiler.forms import new_key_fix, suggestion
+from studio.compiler.forms import new_key_fix, suggestion, type_of
 from studio.model.kinds import Part, Problem, function_facts
 from studio.model.kinds.bodies import Body
 from studio.model.kinds.common import adds
 from studio.model.kinds.trees import called, last_function, last_name, parameters, parse, text_of
 
-_TYPES = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.JoinedStr: "str"}
 _CATCH_INTERRUPT = {"Exception", "BaseException", "GraphInterrupt", "GraphBubbleUp"}
 
 
@@ -37,7 +36,7 @@ def unknown_keys(subject: Subject) -> Iterator[Problem]:
                     f"“{part.name}” returns “{key}”, which is not a state key, so the value is "
                     f"dropped. Add the key, or correct it.{suggestion(key, subject.keys)}"
                 )
-                fix = new_key_fix(part, key, _type_of(body.written[key]))
+                fix = new_key_fix(part, key, type_of(body.written[key]))
                 yield at_line(part, "dropped-key", message, line, fix=fix)
 
 
@@ -99,12 +98,6 @@ def _is_routed_on(subject: Subject, name: str, key: str) -> bool:
     routers = subject.graph.routers_from(name) if subject.is_hand_written else ()
     texts = (str(r.settings.get("code") or r.settings.get("action", "")) for r in routers)
     return any(f'"{key}"' in text or f"'{key}'" in text for text in texts)
-
-
-def _type_of(value: ast.expr) -> str:
-    if isinstance(value, ast.Constant) and value.value is not None:
-        return type(value.value).__name__
-    return next((name for sort, name in _TYPES.items() if isinstance(value, sort)), "Any")
 
 
 def _is_spelt_out(result: ast.expr | None) -> bool:

@@ -453,3 +453,11 @@ def test_every_code_is_in_the_manual():
     codes = set(re.findall(r'(?:roblem\(|at_line\(\s*part,)\s*"([a-z-]+)"', sources))
     manual = (root / "docs/checks.md").read_text("utf-8")
     assert len(codes) > 30 and [code for code in codes if f"`{code}`" not in manual] == []
+
+
+@pytest.mark.parametrize(("body", "wanted"), [("return {'m': 5}", "int"), ("return {}", "Any")])
+def test_a_key_added_for_a_rule_fits_what_is_written_to_it(body, wanted):
+    project = made(py("a", body) + either("a", "END", "END").replace('key = "n"', 'key = "m"'))
+    problem = next(p for p in check_project(project, kinds()) if p.code == "unknown-key")
+    problem.fix.apply(project)
+    assert project.root.state["m"].type == wanted
