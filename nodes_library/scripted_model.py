@@ -23,7 +23,7 @@ from studio.model.kinds import (
 _COLUMNS = (
     Field("when", "When the prompt has", placeholder="order {id}"),
     Field("text", "Reply", Control.LONG_TEXT),
-    Field("tool", "Or call the tool"),
+    Field("tool", "Or call the tool", Control.TOOL),
     Field("arguments", "With (JSON)", placeholder='{"order_id": "{id}"}'),
 )
 

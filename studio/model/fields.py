@@ -26,6 +26,8 @@ class Control(StrEnum):
     STATE_KEY = "state_key"
     MODEL = "model"
     """The name of a model profile."""
+    TOOL = "tool"
+    """The name of one tool: the project's, or any that a server offers."""
     TOOLS = "tools"
     """A list of tool names."""
     GRAPH = "graph"

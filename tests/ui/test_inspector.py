@@ -207,3 +207,24 @@ def test_a_folder_is_indexed_from_its_node(ui):
     ui.click("Index now")
     ui.click("Trust and run", ui.dialog())
     ui.until(lambda: any(text.startswith("Files: 1,") for text in texts(ui.editor.inspector)))
+
+
+def test_a_tool_is_named_after_its_function_and_offered_to_a_script(ui):
+    ui.open(ONE)
+    settings = add(ui, "chat")
+    ui.click("Add a tool")
+    ui.type("python\n")
+    field = ui.fill("Code", "def find(order: str): pass")
+    ui.until(lambda: settings()["tools"] == ["find"])
+    assert field.hasFocus() and ui.find("Name").text() == "find"
+    ui.fill("Name", "chosen\n")
+    ui.fill("Code", "def other(order: str): pass")
+    ui.click("Back", ui.editor.inspector)
+    assert settings()["tools"] == ["chosen"]
+
+    ui.click("Edit", ui.editor.inspector)
+    ui.find("Or call the tool", QComboBox).setFocus()
+    ui.press("Down")
+    assert (
+        ui.workspace.project.resources("models")["main"].settings["replies"][0]["tool"] == "chosen"
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 
@@ -10,8 +11,10 @@ from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind, Route
 from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
+from studio.model.kinds.functions import function_facts
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
+from studio.model.kinds.renaming import rename_resource
 from studio.model.names import unique_name
 from studio.model.project import EditError, Project
 from studio.model.records import (
@@ -130,6 +133,19 @@ def set_fields(part: Part, changed: Settings, merge: Hashable = None) -> None:
         before = {field for _, field in part.live(project).entries}
         after = part.other(edits.configure(project, graph, part.record, settings))
         _add_keys(after, skip=before)
+        if "code" in settings:
+            _name_after_function(part, after)
+
+
+def _name_after_function(before: Part, after: Part) -> None:
+    """A model calls a tool by its name, which follows its function's unless it was chosen."""
+    tool, project = after.record, after.project
+    if not isinstance(tool, Resource) or tool.section != "tools":
+        return
+    old, new = (function_facts(str(p.settings.get("code", ""))).name for p in (before, after))
+    follows = tool.name == old or re.fullmatch(rf"{re.escape(tool.kind)}(_\d+)?", tool.name)
+    if follows and new and new not in project.resources("tools"):
+        rename_resource(project, after.kinds, tool, new)
 
 
 def error_route(graph: Graph, name: str) -> Edge | None:

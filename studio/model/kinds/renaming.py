@@ -74,7 +74,7 @@ def rename_resource(project: Project, kinds: Kinds, resource: Resource, name: st
             return name if field.control is Control.MODEL and value == old else value
         if field.control is Control.TOOLS:
             return [name if item == old else item for item in value]
-        return name if field.key == "tool" and value == old else value  # a scripted reply's call
+        return name if field.control is Control.TOOL and value == old else value
 
     with project.edit("Rename"):
         edits.update(project, project.root, resource, name=name)

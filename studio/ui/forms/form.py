@@ -14,7 +14,7 @@ from studio.model.records import Record, Settings
 from studio.ui.forms import controls
 from studio.ui.forms.binding import Binding, bind_record
 from studio.ui.forms.controls import FieldControl
-from studio.ui.forms.tools import ToolsControl
+from studio.ui.forms.tools import ToolControl, ToolsControl
 from studio.ui.i18n import tr
 from studio.ui.looks import SOURCE_KIND
 from studio.ui.theme import XS, M, S, icon
@@ -172,6 +172,7 @@ _CONTROLS: dict[Control, type[FieldControl]] = {
     Control.PATH: controls.PathControl,
     Control.STATE_KEY: controls.KeyControl,
     Control.MODEL: controls.ModelControl,
+    Control.TOOL: ToolControl,
     Control.TOOLS: ToolsControl,
     Control.GRAPH: controls.GraphControl,
     Control.ROWS: RowsControl,

@@ -12,7 +12,8 @@ from studio.model.kinds import ResourceKind, editing
 from studio.model.records import Resource
 from studio.ui import looks
 from studio.ui.dialogs.picker import Picker
-from studio.ui.forms.controls import FieldControl
+from studio.ui.forms.controls import ChoiceControl, FieldControl
+from studio.ui.forms.inputs import Option
 from studio.ui.i18n import tr
 from studio.ui.widgets import ElidedLabel, button, check_box, clear, column, frame, label, row
 from studio.ui.workspace import Workspace
@@ -34,6 +35,13 @@ def pick_resource(
     entries = looks.kind_entries(workspace.kinds.resources[section].values(), add, headed=False)
     title = tr("Add a tool") if section == "tools" else tr("Add a model")
     Picker(over, title, entries, QPoint(over.width() - 340, 24))
+
+
+class ToolControl(ChoiceControl):
+    editable = True
+
+    def options(self) -> list[Option]:
+        return [(name, name) for name in ("", *self.workspace.project.resources("tools"))]
 
 
 class ToolsControl(FieldControl):
