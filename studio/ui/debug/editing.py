@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +13,7 @@ from studio.debugger.steps import Step
 from studio.debugger.values import Value
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace, StateEdit
-from studio.ui.debug.fields import UNSET, AnyField, FormError
+from studio.ui.debug.fields import UNSET, AnyField, ChoiceField, FormError
 from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.debug.outline import Path, path_title
 from studio.ui.debug.runs import Runs
@@ -43,6 +45,10 @@ class EditDialog(FormDialog):
             old = UNSET if value is None else whole(value)
         except TooLargeError:
             old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
+        choices = _choices(note)
+        if choices and (value is None or any(_same(old, choice) for choice in choices)):
+            self._add_choice(path, old, ChoiceField(title, choices), title, note)
+            return
         field = AnyField(title, hint if old is UNSET else "", text=note in ("str", "str | None"))
         field.set_value(old)
         shown = field.editor.text(), field.mode.currentIndex()
@@ -56,9 +62,7 @@ class EditDialog(FormDialog):
             except FormError as error:
                 field.setFocus()
                 raise FormError(f"{title}: {error}") from None
-            if new is UNSET:
-                return None if old is UNSET else StateEdit(path, delete=True)
-            return None if _same(old, new) else StateEdit(path, new)
+            return _change(path, old, new)
 
         self.add(titled(title, field, note))
         if not self.edits:
@@ -68,6 +72,13 @@ class EditDialog(FormDialog):
 
     def add(self, widget: QWidget) -> None:
         self.form.addWidget(widget)
+
+    def _add_choice(self, path: Path, old: Any, field: ChoiceField, title: str, note: str) -> None:
+        field.set_value(old)
+        self.add(titled(title, field, note))
+        if not self.edits:
+            field.setFocus()
+        self.edits.append(lambda: _change(path, old, field.value()))
 
     async def _fork(self, pace: Pace) -> bool:
         edits = [edit for make in self.edits if (edit := make())]
@@ -118,6 +129,22 @@ async def delete_part(runs: Runs, step: Step, path: Path) -> None:
 def _types(runs: Runs, step: Step) -> dict[str, str]:
     graph = runs.view.workspace.project.graph_at(step.path)
     return {name: key.type for name, key in graph.state.items()} if graph else {}
+
+
+def _choices(annotation: str) -> list[Any]:
+    """Every value of a `bool` or a `Literal`, optional or not. Other types give none."""
+    plain = annotation.removesuffix(" | None")
+    choices: list[Any] = [True, False] if plain == "bool" else []
+    if plain.startswith("Literal["):
+        with contextlib.suppress(ValueError, SyntaxError):  # it names constants
+            choices = list(ast.literal_eval(plain.removeprefix("Literal")))
+    return [*choices, None] if choices and plain != annotation else choices
+
+
+def _change(path: Path, old: Any, new: Any) -> StateEdit | None:
+    if new is UNSET:
+        return None if old is UNSET else StateEdit(path, delete=True)
+    return None if _same(old, new) else StateEdit(path, new)
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from studio.compiler.module import CompileError
 from studio.debugger.moment import Moment
 from studio.debugger.steps import Branch, Step
 from studio.debugger.values import Value
@@ -58,6 +59,7 @@ class RunView(QObject):
         self._frame = QTimer(self, singleShot=True)
         self._frame.timeout.connect(self._frame_over)
         self.session.listeners.append(self._hear)
+        self.workspace.problems_changed.connect(self._drop_mended)
         shell.close_hooks.append(self._close)
 
     @property
@@ -127,6 +129,11 @@ class RunView(QObject):
         else:
             self.moment = Moment.at(self.branch) if self.branch else None
         self.changed.emit()
+
+    def _drop_mended(self) -> None:
+        errors = (problem for problem in self.workspace.problems if problem.severity == "error")
+        if isinstance(self.obstacle, CompileError) and not any(errors):
+            self.report(None)
 
     def _value(self, packed: bytes) -> Value:
         return self.session.thread.value(packed)

@@ -216,7 +216,8 @@ class TracePanel(Panel):
                 totals = self._tracking.totals(node.calls)
                 counted = [totals.tokens_text(""), totals.cost_text("")]
                 amounts = "  ".join(filter(None, [took(node.seconds), *counted]))
-                yield KeyRow(f"{place(path)} ×{node.count}", amounts, depth=0)
+                times = f" ×{node.count}" if node.count > 1 else ""
+                yield KeyRow(place(path) + times, amounts, depth=0)
         elif (task := trace.task_of(span)) and task.ended:
             for key, packed in task.ended.writes.items():
                 yield from stored_rows(

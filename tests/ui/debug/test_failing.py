@@ -4,6 +4,7 @@ import sys
 
 from PySide6.QtWidgets import QComboBox
 
+from tests.support.canvas import project
 from tests.support.model_server import ModelServer
 
 CHAIN = """
@@ -272,3 +273,14 @@ def test_a_damaged_value_is_reported(ui, run):
         database.execute("DELETE FROM blobs")
     run.open(ui.folder)
     assert "It is damaged" in ui.until(lambda: ui.editor.notices.texts)[0]
+
+
+def test_a_refusal_to_run_goes_once_its_problems_are_mended(ui, run):
+    run.open_toml(project({"a": (0, 130)}, [("START", "a")]))
+    run.select("a")
+    ui.fill("Code", "def a(state): return (")
+    run.press("F5")
+    assert run.status == "The run could not start"
+    ui.editor.right.show_tab("inspector")
+    ui.fill("Code", "def a(state): pass")
+    ui.until(lambda: run.status == "Ready")
