@@ -28,8 +28,16 @@
         <translation>运行(&amp;R)</translation>
     </message>
     <message>
+        <source>&amp;Thread</source>
+        <translation>线程(&amp;T)</translation>
+    </message>
+    <message>
         <source>&amp;View</source>
         <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Window</source>
+        <translation>窗口(&amp;W)</translation>
     </message>
     <message>
         <source>1 field</source>
@@ -522,6 +530,14 @@
     <message>
         <source>Breakpoint</source>
         <translation>断点</translation>
+    </message>
+    <message>
+        <source>Breakpoint after {node}</source>
+        <translation>断点：{node} 之后</translation>
+    </message>
+    <message>
+        <source>Breakpoint before {node}</source>
+        <translation>断点：{node} 之前</translation>
     </message>
     <message>
         <source>Breakpoints</source>
@@ -3148,6 +3164,10 @@
         <translation>Tavily</translation>
     </message>
     <message>
+        <source>Te&amp;st</source>
+        <translation>测试(&amp;S)</translation>
+    </message>
+    <message>
         <source>Tell the model when a tool fails</source>
         <translation>工具失败时告知模型</translation>
     </message>
@@ -3388,8 +3408,8 @@
         <translation>本次运行</translation>
     </message>
     <message>
-        <source>This run was not recorded. Turn on Run &gt; Record replies, and run it again.</source>
-        <translation>这次运行没有录制。请开启“运行 &gt; 录制回复”后重新运行。</translation>
+        <source>This run was not recorded. Turn on Test &gt; Record replies, and run it again.</source>
+        <translation>这次运行没有录制。请开启“测试 &gt; 录制回复”后重新运行。</translation>
     </message>
     <message>
         <source>Those not in the address go in the query of a GET, or else in a JSON body.</source>

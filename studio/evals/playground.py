@@ -43,6 +43,8 @@ class Playground:
         own_slots = [slot for slot in slots if self._feeds(slot, span)]
         self.prompts = {slot.name: slot.text for slot in own_slots if not slot.is_model}
         """The texts that went into the call, by name."""
+        self.labels = {s.name: s.label for s in own_slots if isinstance(s, prompts.Setting)}
+        """What the inspector calls those that are fields of a form."""
         self._models = [slot for slot in own_slots if slot.is_model]
 
     @property

@@ -39,6 +39,7 @@ class Setting(Slot):
     node: str
     record: int
     key: str
+    label: str
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,9 @@ def _settings(document: Document, graph: Graph) -> Iterator[Setting]:
             is_model = field.control is Control.MODEL and field.required
             if is_model or field.control is Control.PROMPT:
                 text, name = str(field.value(record.settings) or ""), f"{owner}.{field.key}"
-                yield Setting(name, text, is_model, graph.name, node, record.id, field.key)
+                yield Setting(
+                    name, text, is_model, graph.name, node, record.id, field.key, field.label
+                )
 
 
 def _configure(document: Document, slot: Setting, text: str) -> None:

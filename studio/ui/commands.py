@@ -43,7 +43,10 @@ def menu_titles() -> dict[str, str]:
         "edit": tr("&Edit"),
         "graph": tr("&Graph"),
         "run": tr("&Run"),
+        "thread": tr("&Thread"),
+        "test": tr("Te&st"),
         "view": tr("&View"),
+        "window": tr("&Window"),
         "help": tr("&Help"),
     }
 

@@ -39,7 +39,7 @@ def document_commands(editor: Editor) -> list[Command]:
             part.setVisible(part.isHidden())
 
         return Command(
-            command_id, text, flip, "view/regions", keys, checked=lambda: not part.isHidden()
+            command_id, text, flip, "window/regions", keys, checked=lambda: not part.isHidden()
         )
 
     return [
@@ -132,12 +132,12 @@ def document_commands(editor: Editor) -> list[Command]:
         toggle("left", tr("Node palette"), "Ctrl+B", editor.left),
         toggle("right", tr("Side panels"), "Ctrl+Shift+B", editor.right),
         toggle("bottom", tr("Bottom panels"), "Ctrl+J", editor.bottom),
-        Command("reset-layout", tr("Reset the panels"), editor.reset_layout, "view/regions"),
+        Command("reset-layout", tr("Reset the panels"), editor.reset_layout, "window/regions"),
         Command(
             "focus",
             tr("Go to the next region"),
             editor.focus_next_region,
-            "view/regions",
+            "window/regions",
             "Ctrl+F6",
         ),
     ]

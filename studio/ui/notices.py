@@ -39,9 +39,9 @@ def banner(text: str, level: Level, *controls: QWidget) -> QFrame:
 
 
 class Notices(QWidget):
-    def __init__(self, over: QWidget, top: int = M) -> None:
+    def __init__(self, over: QWidget) -> None:
         super().__init__(over)
-        self._over, self._top = over, top
+        self._over, self._top = over, M
         self._column = column(spacing=XS)
         self._shown: dict[str, tuple[str, QFrame]] = {}
         self.setLayout(self._column)
@@ -76,6 +76,10 @@ class Notices(QWidget):
             notice.hide()
             notice.deleteLater()
             self._place()
+
+    def keep_below(self, top: int) -> None:
+        self._top = top
+        self._place()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -35,7 +35,8 @@ class Shell(Page):
         self.middle = Region(tr("Views"))
         self.right = Region(tr("Side panels"))
         self.bottom = Region(tr("Bottom panels"))
-        self.notices = Notices(self.middle, top=48)
+        self.notices = Notices(self.middle)
+        self.middle.current_changed.connect(self._clear_tools)
         self._rows = _splitter(Qt.Orientation.Vertical, 0, self.middle, self.bottom)
         self._columns = _splitter(Qt.Orientation.Horizontal, 1, self.left, self._rows, self.right)
         self.setLayout(column(self._top_bar(), self._columns, self._status_bar(), spacing=0))
@@ -70,6 +71,10 @@ class Shell(Page):
         here = next((i for i, part in enumerate(parts) if part.isAncestorOf(focused)), -1)
         parts[(here + 1) % len(parts)].setFocus(Qt.FocusReason.TabFocusReason)
 
+    def _clear_tools(self, tab_id: str) -> None:
+        """Notices stay below the tabs, and below the buttons of a view that has its own."""
+        self.notices.keep_below(48 if tab_id in ("graph", "python") else 88)
+
     def _top_bar(self) -> QWidget:
         # Equal stretch on both sides keeps the run controls in the middle.
         layout = row(row(self.top_left, None), self.top_middle, row(None, self.top_right))
@@ -92,7 +97,7 @@ class Shell(Page):
             region.show_tab(tab_id)
             region.setFocus()
 
-        self.commands.add(Command(f"show.{tab_id}", title, show, "view/tabs"))
+        self.commands.add(Command(f"show.{tab_id}", title, show, "window/tabs"))
 
     def _restore(self) -> None:
         self.reset_layout()

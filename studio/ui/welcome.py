@@ -27,7 +27,7 @@ from studio.ui.looks import Look
 from studio.ui.notices import Notices
 from studio.ui.page import Page
 from studio.ui.theme import XL, XS, L, M, S, color, draw_glyph, mix
-from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, scrolling, tip
+from studio.ui.widgets import Glyph, button, column, frame, label, row, scrolling, tip
 
 if TYPE_CHECKING:
     from studio.ui.window import Window
@@ -116,7 +116,7 @@ class Welcome(Page):
         about = label(tr(example.description), "hint", wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
         about.setFixedHeight(3 * about.fontMetrics().lineSpacing())
-        words = column(ElidedLabel(tr(example.title), "strong"), about, spacing=XS, margin=M)
+        words = column(label(tr(example.title), "strong", wrap=True), about, spacing=XS, margin=M)
         tile.setLayout(column(_Thumbnail(example, self._window.kinds), words, spacing=0, margin=1))
         tile.setStyleSheet("QPushButton { min-height: 250px }")
         return tile

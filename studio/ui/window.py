@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -29,6 +29,7 @@ from studio.ui.preferences import recall, remember
 from studio.ui.theme import icon, theme
 
 PRODUCT = "StateGraph Studio"
+_FIRST_SIZE = QSize(1600, 960)
 
 
 class Window(QMainWindow):
@@ -45,7 +46,7 @@ class Window(QMainWindow):
         self._menus = QTimer(self, singleShot=True, interval=0)
         self._menus.timeout.connect(lambda: self.page.commands.fill_menu_bar(self.menuBar()))
         if not self.restoreGeometry(recall("geometry", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
         self._show(Page())
 
     @cached_property
@@ -189,6 +190,9 @@ async def _live(target: Target | str | None) -> None:
     # qasync's own pool starts ten threads at once.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
     window = Window()
+    if window.height() >= window.screen().availableSize().height():
+        # Its title bar would push the status bar off the screen.
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     await window.start(target)
     gc.freeze()  # what was imported stays, so collections need not visit it
     sys.excepthook = window.report_fault

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from studio.documents import examples
 from studio.model.kinds import load_kinds
@@ -91,3 +91,10 @@ def test_every_kind_has_its_icon(qapp):
     kinds = load_kinds()
     tables = (kinds.nodes, kinds.routers, *kinds.resources.values())
     assert [k.icon for table in tables for k in table.values() if not has_glyph(k.icon)] == []
+
+
+def test_every_menu_fits_a_small_screen(ui):
+    ui.open(ODD)
+    ui.settle()
+    for menu in ui.window.menuBar().findChildren(QMenu):
+        assert sum(menu.actionGeometry(action).height() for action in menu.actions()) < 680

@@ -106,6 +106,10 @@ async def choose_path(
     for tool in dialog.findChildren(QToolButton):
         if glyph := _FILE_DIALOG_ICONS.get(tool.objectName()):
             tool.setIcon(icon(glyph))
+    # Qt's own catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Type"))
+    dialog.resize(820, 480)
     chosen: list[str] = []
     dialog.fileSelected.connect(chosen.append)
     return Path(chosen[0]) if await answered(dialog) and chosen else None

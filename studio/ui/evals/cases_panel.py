@@ -91,12 +91,12 @@ class CasesPanel(QWidget):
                 "run.save_test",
                 tr("Save as test…"),
                 save,
-                "run/keep",
+                "test/cases",
                 "",
                 "test-tube",
                 has_run,
             ),
-            Command("run.cases", tr("Run the cases"), run, "run/keep", "Ctrl+Shift+R"),
+            Command("run.cases", tr("Run the cases"), run, "test/cases", "Ctrl+Shift+R"),
         ]
 
     def _bar(self) -> QWidget:

@@ -45,7 +45,8 @@ class PlaygroundDialog(Dialog):
         self.model.setCurrentText(ground.model or span.name)
         form = column(titled(tr("Model"), self.model), spacing=M)
         for name, editor in self.editors.items():
-            form.addWidget(titled(name, editor))
+            called = ground.labels.get(name)
+            form.addWidget(titled(tr(called), editor, name) if called else titled(name, editor))
         if not self.editors:
             form.addWidget(label(tr("No text in the code went into this call."), "hint", wrap=True))
         form.addStretch(1)

@@ -43,7 +43,7 @@ class Replaying(QObject):
                 "run.replay",
                 tr("Replay on the recorded replies"),
                 self.replay,
-                "run/replay",
+                "test/replay",
                 "Ctrl+R",
                 "rewind",
                 enabled=lambda: view.branch is not None and not view.busy,
@@ -52,14 +52,14 @@ class Replaying(QObject):
                 "run.live",
                 tr("Go on live"),
                 self.go_live,
-                "run/replay",
+                "test/replay",
                 enabled=lambda: session.thread.replaying is not None and not view.busy,
             ),
             Command(
                 "run.record",
                 tr("Record replies"),
                 self._toggle_recording,
-                "run/replay",
+                "test/replay",
                 checked=lambda: session.options.record,
             ),
             Command(
@@ -73,7 +73,7 @@ class Replaying(QObject):
         # A replay that stopped short has only part of the recording.
         recording = session.thread.replaying or Recording(session.thread, view.branch)
         if not recording.is_recorded:
-            said = tr("This run was not recorded. Turn on Run > Record replies, and run it again.")
+            said = tr("This run was not recorded. Turn on Test > Record replies, and run it again.")
             view.shell.notify(said, "warning", key=_NOTICE)
             return
         replayer = self._replayer = Replayer(session, recording)

@@ -37,7 +37,7 @@ def add_command(view: RunView) -> None:
         return view.branch is not None and not view.busy
 
     text = tr("Save the run as a file…")
-    view.shell.commands.add(Command("run.share", text, save, "run/keep", "", "share", can_save))
+    view.shell.commands.add(Command("run.share", text, save, "thread/share", "", "share", can_save))
 
 
 def only_look(view: RunView) -> None:

@@ -108,7 +108,7 @@ class Production(QObject):
         editor.bottom.hide_tabs(["problems", "console", "trace"])
         editor.bottom.hide_tabs([] if session.is_server else ["breakpoints"])
         editor.right.show_tab("state")
-        commands.add(Command("outside.refresh", tr("Refresh"), self.refresh, "run/thread"))
+        commands.add(Command("outside.refresh", tr("Refresh"), self.refresh, "thread/threads"))
         commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
         self._view.changed.connect(self._block)
         self._view.heard.connect(self._heard)
