@@ -10,6 +10,8 @@ FORMAT = 1
 RUNS_FILE = "runs.sqlite"
 STORE_FILE = "store.sqlite"
 BUSY_SECONDS = 30
+MAX_VALUE = 256_000_000
+"""Bytes in one text or object. A list or dict may hold any number of them."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -37,6 +39,10 @@ ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
 
 class StorageError(Exception):
     """Runs cannot be read or saved. The message names the cause and the remedy."""
+
+
+class TooLargeError(sqlite3.DataError):
+    """A value is past `MAX_VALUE`. Like a full disk, it ends the run and loses no saved step."""
 
 
 def connect(file: Path) -> sqlite3.Connection:
@@ -85,6 +91,11 @@ def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: 
 
 
 def explain(file: Path, error: Exception) -> StorageError:
+    if isinstance(error, TooLargeError):
+        return StorageError(
+            f"A value of {error.args[0] / 1e6:,.0f} MB cannot be saved: the limit is "
+            f"{MAX_VALUE / 1e6:,.0f} MB. Keep it in a file, and its path in the state."
+        )
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         advice = "The disk is full or failing. Free some space and resume; saved steps are intact."

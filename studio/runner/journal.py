@@ -57,6 +57,8 @@ class Journal:
                 self._unsent.append(wire.frame(data))
 
     def keep(self, digest: bytes, data: bytes) -> None:
+        if len(data) > database.MAX_VALUE:
+            raise database.TooLargeError(len(data))
         self._blobs[digest] = data
 
     def fetch(self, digest: bytes) -> bytes:

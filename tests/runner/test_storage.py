@@ -124,6 +124,22 @@ def test_a_huge_value_is_neither_sent_nor_read_whole(debug):
     assert text.kind is Excerpt and text.preview().endswith("é… (50.0 MB in all)")
 
 
+def test_a_value_past_the_limit_is_refused_within_bounded_memory_and_time(debug):
+    pytest.importorskip("resource")
+    debugger = debug("""
+        import resource
+        def big(state):
+            resource.setrlimit(resource.RLIMIT_DATA, (2_000_000_000, -1))
+            resource.setrlimit(resource.RLIMIT_CPU, (30, -1))
+            return {"value": "x" * state["n"]}
+        graph = chain("a", big).compile()
+    """)
+    debugger.run({"n": 300_000_000})
+    assert "300 MB cannot be saved: the limit is 256 MB" in debugger.ended.error.message
+    debugger.fork(debugger.moment.step, [StateEdit(("n",), 1)])
+    assert debugger.values == {"n": 1, "log": ["a"], "value": "x"}
+
+
 def test_the_stock_saver_reads_and_resumes_an_exported_thread(shapes, tmp_path):
     shapes.fresh(shape="question_in_subgraph").run({"value": ["long" * 100] * 50})
     finish(shapes)

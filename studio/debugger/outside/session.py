@@ -87,9 +87,6 @@ class OutsideSession(Session):
     def warm(self) -> None:
         pass
 
-    async def list_recent(self) -> None:
-        self.history.recent = (await self.source.threads(limit=_RECENT)).threads
-
     async def open_thread(self, thread_id: str | None = None, create: bool = False) -> None:
         if thread_id is None:
             thread = self.history.blank(str(uuid.uuid4()))
