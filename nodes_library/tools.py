@@ -33,7 +33,7 @@ class Tools(NodeKind):
     icon = "wrench"
     description = "Runs the tools that a chat model has just called."
     fields = (
-        replace(TOOLS, help="Leave empty to run those of the chat models that lead here."),
+        replace(TOOLS, placeholder="Leave empty to run those of the chat models that lead here."),
         replace(CONVERSATION, access="both"),
         Field(
             "report_errors",

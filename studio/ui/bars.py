@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from studio.ui import looks
 from studio.ui.i18n import tr
 from studio.ui.keeper import Keeper
 from studio.ui.shell import Shell
 from studio.ui.theme import S
-from studio.ui.widgets import ElidedLabel, Glyph, button, caption, label, row, styled, tip
+from studio.ui.widgets import ElidedLabel, Glyph, Menu, button, caption, label, row, styled, tip
 from studio.ui.workspace import Workspace
 
 
@@ -40,7 +40,7 @@ def fill(shell: Shell, keeper: Keeper) -> None:
 
 def _export_button(shell: Shell) -> QPushButton:
     export = button(tr("Export"), glyph="export")
-    menu = QMenu(export)
+    menu = Menu(export)
     table = shell.commands.table
     menu.addActions([shell.commands[name] for name in table if table[name].menu == "file/export"])
     export.setMenu(menu)

@@ -15,7 +15,7 @@ from shiboken6 import isValid
 
 from studio.ui.i18n import tr
 from studio.ui.theme import icon
-from studio.ui.widgets import button, caption, tip
+from studio.ui.widgets import Menu, button, caption, tip
 
 
 @dataclass(frozen=True)
@@ -128,11 +128,12 @@ class Commands(QObject):
         bar.clear()
         for key, title in menu_titles().items():
             if listed := [c for c in self.table.values() if c.menu.partition("/")[0] == key]:
-                self._fill(bar.addMenu(title), listed)
+                bar.addMenu(menu := Menu(title, bar))
+                self._fill(menu, listed)
 
     def context_menu(self, context: str, parent: QWidget) -> QMenu:
         self.refresh()
-        menu = QMenu(parent)
+        menu = Menu(parent)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         listed = (c for c in self.table.values() if context in c.context.split())
         self._fill(menu, [command for command in listed if self[command.id].isEnabled()])

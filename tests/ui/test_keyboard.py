@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
@@ -12,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from studio.model.records import Edge
 from tests.support.canvas import arcs, project
+from tests.support.window import LEFT
 
 CHAIN = project(
     {"a": (0, 130), "b": (0, 260), "c": (0, 390)},
@@ -119,3 +123,15 @@ def test_every_control_has_an_accessible_name(ui):
             w for w in controls if not w.accessibleName() and not isinstance(w.parent(), inner)
         ] == []
         ui.settle()
+
+
+def test_an_open_menu_keeps_its_keys_from_the_canvas(ui, mouse):
+    ui.open(CHAIN)
+    mouse.click("b")
+    bar = ui.window.menuBar()
+    QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(bar.actions()[0]).center())
+    menu = ui.until(QApplication.activePopupWidget)
+    QTest.keyClick(ui.window.windowHandle(), Qt.Key.Key_Delete)
+    assert ui.workspace.graph.node("b")
+    menu.close()
+    ui.until(ui.editor.canvas.hasFocus)

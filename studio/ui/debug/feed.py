@@ -19,12 +19,12 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
 from studio.ui.debug.rows import BUTTON, Action, Row
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, color, draw_glyph, icon
-from studio.ui.widgets import caption, tip
+from studio.ui.widgets import Menu, caption, tip
 
 _BAR = 10
 """Room for the scroll bar, which is always left so that text does not wrap anew."""
@@ -140,7 +140,7 @@ class Feed(QAbstractScrollArea):
         index = self._current if by_key else self._index_at(QPointF(event.pos()))
         if index < 0:
             return
-        row, menu = self.rows[index], QMenu(self)
+        row, menu = self.rows[index], Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         copy = Action(
             "copy", tr("Copy what is shown"), lambda: QApplication.clipboard().setText(row.text)

@@ -7,7 +7,7 @@ import time
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit, QPushButton
 from shiboken6 import isValid
 
 from studio.debugger.history import ThreadInfo
@@ -18,7 +18,7 @@ from studio.ui.dialogs.base import Dialog, answered, ask, choose_path
 from studio.ui.i18n import tr
 from studio.ui.lists import Entry, EntryList, SearchBox
 from studio.ui.theme import M, color, draw_glyph, font, icon
-from studio.ui.widgets import caption, draw_text, label, styled
+from studio.ui.widgets import Menu, caption, draw_text, label, styled
 
 _RECENT = 8
 _LOOKS = {
@@ -37,7 +37,7 @@ class ThreadPicker(QPushButton):
         styled(self, "picker").setFixedWidth(210)
         self.setAccessibleName(tr("Thread"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMenu(menu := QMenu(self))
+        self.setMenu(menu := Menu(self))
         menu.aboutToShow.connect(self._fill_menu)
         self._add_commands()
         self._view.changed.connect(self._retitle)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from studio.debugger.trace import Span, Totals, Trace
 from studio.ui.debug.feed import Feed
@@ -21,7 +21,7 @@ from studio.ui.evals.table import Cell, Column, Table
 from studio.ui.evals.tracking import Tracking, figures, heat_titles, took
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, S, color, tint
-from studio.ui.widgets import ElidedLabel, EmptyState, button, column, frame, row
+from studio.ui.widgets import ElidedLabel, EmptyState, Menu, button, column, frame, row
 
 _LOOKS = {
     "run": ("caret-down-fill", "muted"),
@@ -74,7 +74,7 @@ class TracePanel(Panel):
         self.view.thread_opened.connect(self._folded.clear)
         commands = self.view.shell.commands
         heat = button(tr("Heat map"), role="flat", glyph="fire")
-        heat.setMenu(menu := QMenu(heat))
+        heat.setMenu(menu := Menu(heat))
         menu.addActions([commands[f"heat.{kind or 'off'}"] for kind in heat_titles()])
         tools = row(heat, spacing=XS)
         if has_code:

@@ -58,7 +58,8 @@ class ToolsControl(FieldControl):
                 lambda tool: self._set(tool.name, True),
             )
             self.heading.addWidget(button(tr("Add a tool"), add, "small"))
-        return frame(self._list)
+        self._if_none = label(tr(self.field.placeholder), "hint", wrap=True)
+        return frame(column(self._list, self._if_none, spacing=2))
 
     def refresh(self) -> None:
         tools, chosen = self.workspace.project.resources("tools"), self._chosen()
@@ -72,6 +73,7 @@ class ToolsControl(FieldControl):
                 self._list.addWidget(label(tr("The project has no tools yet."), "hint"))
         for name, box in self._boxes.items():
             box.setChecked(name in chosen)
+        self._if_none.setVisible(bool(self.field.placeholder) and not chosen)
 
     def _chosen(self) -> list[str]:
         return [str(name) for name in self.value] if isinstance(self.value, list | tuple) else []
