@@ -73,6 +73,12 @@ class Loop(NodeKind):
                 f"“{part['counter']}”, so they never end. Give each loop a key of its own."
             )
             yield part.problem("shared-counter", message, field="counter")
+        if leaver := _leaves_counting(part):
+            message = (
+                f"“{leaver}” can leave the loop with its count still in “{part['counter']}”, so "
+                "the thread's next run gets fewer rounds. Set that key to 0 before the loop."
+            )
+            yield part.problem("stale-counter", message, severity="warning", field="counter")
 
     def write(self, part: Part, code: Code) -> Action:
         command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
@@ -107,3 +113,24 @@ def _sharing_counter(part: Part) -> Iterator[str]:
             is_before = again.target in rest and nx.has_path(rest, again.target, part.name)
             if is_before and nx.has_path(graph.nx, part.name, other.name):
                 yield other.name
+
+
+def _leaves_counting(part: Part) -> str | None:
+    """A node of the loop with a route to the run's end on which nothing resets the counter."""
+    graph, again = part.graph, outcomes(part).get("again")
+    others = (part.other(node) for node in graph.nodes)
+    setters = {other.name for other in others if part["counter"] in other.usage().writes}
+    rest = nx.restricted_view(graph.nx, {part.name, *setters}, [])
+    feeders = set(graph.nx.predecessors(part.name))
+
+    def onward(name: str) -> set[str]:
+        return {name, *nx.descendants(rest, name)} if name in rest else set()
+
+    if again is None or not onward("START") & feeders:
+        return None
+    body = {name for name in onward(again.target) if onward(name) & feeders}
+    for edge in (edge for name in sorted(body) for edge in graph.edges_from(name)):
+        leaves = edge.kind in ("conditional", "goto") and edge.target not in body
+        if leaves and any(not graph.nx[name] for name in onward(edge.target)):
+            return edge.sources[0]
+    return None
