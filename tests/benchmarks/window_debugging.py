@@ -1,0 +1,291 @@
+"""Times the debugger's panels in the real window, at a usual size and at ten times that.
+
+    python -m tests.benchmarks.window_debugging [PART ...]
+
+A part is a name in `SHAPES` or `OTHERS`. Every feature is tried on every shape. With no part
+named, the table gives each feature on the shape that stalls the window longest.
+"""
+
+import asyncio
+import gc
+import os
+import shutil
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import qasync
+from PySide6.QtWidgets import QApplication
+
+from studio.protocol.requests import StateEdit
+from tests.benchmarks.stalls import Stopwatch
+from tests.support.running import Running
+from tests.support.window import Driver
+
+SHAPES = {
+    "chain": ("A chain of {} nodes", 100, 1000),
+    "fan_out": ("A fan-out of {}", 100, 1000),
+    "sends": ("{} Sends", 100, 1000),
+    "nested": ("Subgraphs {} deep", 3, 30),
+    "loop": ("A loop of {} steps", 1000, 10_000),
+    "chat": ("A chat of {} messages", 200, 2000),
+    "huge_value": ("A text of {} MB", 5, 50),
+    "long_list": ("A list of {} items", 10_000, 100_000),
+    "printed_lines": ("{} printed lines", 10_000, 100_000),
+    "tokens": ("{} tokens", 2000, 20_000),
+}
+NODES = """format = 1\nname = "Nodes"\n[state]\nn = {{ type = "int" }}\n{}"""
+NODE = """[nodes.n{0}]\nkind = "python"\ncode = 'def work(state): return {{"n": {1}}}'\n"""
+EDGE = """[[edges]]\nfrom = "{}"\nto = "{}"\n"""
+
+
+class Bench(Running):
+    def __init__(self, ui):
+        super().__init__(ui)
+        self.watch, self._input = Stopwatch(ui), None
+
+    def timing(self, feature):
+        return self.watch.timing(feature, *self._input, aftermath=0.3 if feature == "Run" else 0.05)
+
+    def begin(self, shape, size):
+        """A new thread of this shape, in a window of its own if another target is open."""
+        file = self.ui.folder / "window_graphs.py"
+        if not (self.ui.window and self.view.document.target.file == file):
+            self.open(f"{file}:make")
+        config = {"shape": shape, "size": size}
+        self.session.options = replace(self.session.options, config=config, max_steps=10**6)
+        self.ui.run(self.parts.runs.open_thread())
+        self.ui.run(self.parts.runs.load())
+        self.ui.run(asyncio.sleep(0.2))
+        self.show("graph", "state", "timeline")
+
+    def open(self, target):
+        super().open(target)
+        self.ui.until(lambda: hasattr(self.ui.editor, "evals"))
+        gc.freeze()  # as the program does
+
+    def show(self, *tabs):
+        for tab in tabs:
+            self.command(f"show.{tab}")
+
+    def wait(self, condition):
+        self.ui.until(condition, timeout=90)
+
+    def do(self, work):
+        view = self.view
+        assert self.ui.run(work), view.obstacle
+        self.wait(lambda: not view.busy)
+
+    def notice(self, words):
+        self.wait(lambda: any(words in text for text in self.ui.editor.notices.texts))
+
+    def choose(self, file):
+        """Fill in the file dialog. What is returned submits it."""
+        dialog = self.ui.dialog()
+        dialog.setDirectory(str(file.parent))
+        self.ui.focused().setText(file.name)
+        return dialog.accept
+
+    def in_dialog(self, feature, act):
+        with self.timing(feature):
+            act()
+            dialog = self.ui.dialog()
+        dialog.reject()
+        self.ui.settle()
+
+    def shape(self, name):
+        title, *sizes = SHAPES[name]
+        files = {size: self.ui.folder / f"{name}-{size}.sgrun" for size in sizes}
+        for size, file in files.items():
+            self._input = title, size
+            self.begin(name, size)
+            self.show("console" if name == "printed_lines" else "timeline")
+            with self.timing("Run"):
+                self.do(self.parts.runs.run({"messages": []} if name == "chat" else {}))
+            assert self.status == "Finished", self.status
+            self.look()
+            self.command("run.share")
+            save = self.choose(file)
+            with self.timing("Save a shared run"):
+                save()
+                self.notice(file.name)
+            with self.timing("Open a thread"):
+                self.ui.run(self.parts.runs.open_thread(self.session.thread.id))
+            first = self.view.branch.head
+            self.travel()
+            if name in ("chat", "sends", "loop", "long_list", "huge_value"):
+                self.view.select(first)
+                self.show("trace")
+                with self.timing("Replay, with the trace in view"):
+                    self.command("run.replay")
+                    self.notice("Replayed")
+        for size, file in files.items() if name in ("chat", "loop", "huge_value") else ():
+            self._input = title, size
+            self.ui.run(self.ui.window.close_document())
+            with self.timing("Open a shared run"):
+                self.ui.run(self.ui.window.open(file))
+                self.wait(lambda: self.view.step)
+
+    def look(self):
+        for feature, tab in (("Trace", "trace"), ("Console", "console"), ("Chat panel", "chat")):
+            with self.timing(feature):
+                self.show(tab)
+        self.show("state", "timeline")
+        with self.timing("Heat map"):
+            self.command("heat.time")
+        self.command("heat.off")
+        if keys := [key for key in ("messages", "log", "value", "n") if (key,) in self.keys()]:
+            self.in_dialog("Key history", lambda: self.act((keys[0],), "History"))
+        self.in_dialog("Compare checkpoints", lambda: self.command("run.compare"))
+
+    def travel(self):
+        steps = self.session.branch.steps
+        step = steps[len(steps) // 2]
+        with self.timing("Go to a checkpoint"):
+            self.view.select(step)
+        with self.timing("Fork"):
+            self.do(self.parts.runs.fork(step, pace="pause"))
+        with self.timing("Step"):
+            self.do(self.parts.runs.resume("step"))
+        self.in_dialog("Compare branches", lambda: self.command("run.compare"))
+        self.ui.run(self.session.release())
+
+    def branches(self):
+        self.begin("loop", 10)
+        self.do(self.parts.runs.run({}))
+        for size in (30, 300):
+            self._input = "{} branches", size
+            while len(self.session.thread.branches) < size:
+                self.ui.run(self.session.fork(self.session.branch.head.parent))
+            step = self.session.branch.head.parent
+            with self.timing("Fork"):
+                self.do(self.parts.runs.fork(step, [StateEdit(("n",), 1)]))
+            self.look()
+            with self.timing("Open a thread"):
+                self.ui.run(self.parts.runs.open_thread(self.session.thread.id))
+
+    def memories(self):
+        for size in (500, 5000):
+            self._input = "{} memories", size
+            self.begin("memories", size)
+            self.do(self.parts.runs.run({}))
+            feed, rest = self.parts.memory.feed, f"({size - 100:,})"
+            with self.timing("Memory panel"):
+                self.show("memory")
+                self.wait(lambda: feed.rows and rest in feed.rows[-1].text)  # noqa: B023
+
+    def threads(self):
+        self.begin("loop", 10)
+        self.do(self.parts.runs.run({}))
+        history, copy = self.session.history, "SELECT ?, number, data FROM events WHERE thread = ?"
+        for size in (1000, 10_000):
+            self._input = "{} threads", size
+            names = [f"copy {size} {n}" for n in range(size - len(history.threads(limit=size)))]
+            history.open_threads(zip(names, names, strict=True))
+            with history.database() as db:
+                rows = ((name, self.session.thread.id) for name in names)
+                db.executemany(f"INSERT INTO events {copy}", rows)
+            with self.timing("Recent threads"):
+                self.parts.threads.menu().popup(self.ui.window.pos())
+            self.parts.threads.menu().hide()
+            with self.timing("Search threads"):
+                self.command("thread.find")
+                dialog = self.ui.dialog()
+                self.wait(dialog.results.count)
+                self.ui.type("absent")
+                self.wait(lambda: not dialog.results.count())  # noqa: B023
+            dialog.reject()
+
+    def project(self, name, nodes, value=0):
+        path = ["START", *(f"n{n}" for n in range(nodes)), "END"]
+        parts = [*(NODE.format(n, value) for n in range(nodes)), *map(EDGE.format, path, path[1:])]
+        (folder := self.ui.folder / name).mkdir(exist_ok=True)
+        (folder / "graph.toml").write_text(NODES.format("".join(parts)))
+        self.open(folder)
+        return folder
+
+    def cases(self):
+        for size in (10, 10_000):
+            self._input = "{} cases", size
+            folder = self.project(f"cases-{size}", 1)
+            panel, ui = self.ui.editor.evals.cases, self.ui
+            rows = (f"case {n},{n},{n % 2}\n" for n in range(size))
+            (folder / "more.csv").write_text("name,n,exact.n\n" + "".join(rows))
+            self.show("cases")
+            ui.click("Import…")
+            submit = self.choose(folder / "more.csv")
+            with self.timing("Import cases"):
+                submit()
+                self.notice("imported")
+            with self.timing("Run cases"):
+                ui.click("Run all")
+                self.evaluate(panel.evaluating, size)
+            ui.click("Export…", panel)
+            submit = self.choose(folder / "results.csv")
+            with self.timing("Export results"):
+                submit()
+                self.wait((folder / "results.csv").exists)
+            with self.timing("Compare cases"):
+                ui.click("Compare…", panel)
+                ui.click("Run both", dialog := ui.dialog())
+                self.evaluate(dialog.evaluating, 2 * size)
+            dialog.reject()
+            self.open(folder)
+            with self.timing("Show saved cases"):
+                self.show("cases")
+                self.wait(lambda: " passed" in ui.editor.evals.cases.summary.text())  # noqa: B023
+
+    def evaluate(self, evaluating, runs, most=1000):
+        """Cancelled after so many results, or the benchmark would take minutes."""
+        self.wait(lambda: evaluating.progress.value() >= min(runs, most))
+        evaluating.cancel()
+        self.wait(lambda: not evaluating.running)
+
+    def versions(self):
+        for size in (50, 500):
+            self._input = "{} changed nodes", size
+            self.project(f"versions-{size}", size)
+            self.show("versions")
+            self.ui.click("Name this version…")
+            self.submit("Save", Name="old")
+            self.project(f"versions-{size}", size, value=1)
+            feed = self.ui.editor.evals.versions.feed
+            with self.timing("Compare versions"):
+                self.show("versions")
+                self.wait(lambda: len(feed.rows) >= 50)  # noqa: B023
+
+
+OTHERS = ("branches", "memories", "threads", "cases", "versions")
+
+
+def measure(ui, parts):
+    for name in ("shapes.py", "window_graphs.py"):
+        shutil.copy(Path(__file__).with_name(name), ui.folder)
+    bench, began = Bench(ui), time.perf_counter()
+    try:
+        for part in parts or [*SHAPES, *OTHERS]:
+            bench.shape(part) if part in SHAPES else getattr(bench, part)()
+    finally:
+        features = {feature for feature, _ in bench.watch.samples}
+        print(*bench.watch.table(features if parts else {"Run"}), sep="\n")
+        print(f"\nIt took {time.perf_counter() - began:.0f} s.")
+        ui.finish()
+
+
+def main():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    sys.setswitchinterval(0.0005)  # as the program does
+    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, LANGSMITH_TRACING="false")
+        asyncio.set_event_loop(loop)
+        loop.set_default_executor(ThreadPoolExecutor())
+        measure(Driver(loop, Path(home)), sys.argv[1:])
+
+
+if __name__ == "__main__":
+    main()
