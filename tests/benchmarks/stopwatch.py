@@ -1,0 +1,59 @@
+"""The real window, set up as the program does it, and how long it takes and stalls.
+
+On a busy machine, set CPU_TIME=1 to count a stall only while the window's thread was running.
+"""
+
+import asyncio
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import qasync
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from tests.support.window import Driver
+
+clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
+
+
+@contextlib.contextmanager
+def program():
+    sys.setswitchinterval(0.0005)
+    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
+        folders = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), home)
+        os.environ.update(folders, LANGSMITH_TRACING="false")
+        asyncio.set_event_loop(loop)
+        loop.set_default_executor(ThreadPoolExecutor())
+        ui = Driver(loop, Path(home))
+        try:
+            yield ui
+        finally:
+            ui.finish()
+
+
+class Stopwatch:
+    """Inside it, `longest` follows the longest time for which no event could be handled."""
+
+    def __enter__(self):
+        self.longest, self._start, self._beat = 0, time.perf_counter(), clock()
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        return self
+
+    def stop(self):
+        """The result is there. What follows from it still counts for `longest`."""
+        self.ms = (time.perf_counter() - self._start) * 1000
+
+    def __exit__(self, *error):
+        self._timer.stop()
+        self._tick()
+
+    def _tick(self):
+        before, self._beat = self._beat, clock()
+        self.longest = max(self.longest, (self._beat - before) * 1000)

@@ -1,0 +1,140 @@
+"""Each editing feature through the window: its time, and the longest stall that it causes.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_editing [SHAPE:NODES ...]
+
+A stall includes the checks, the recovery copy and the painting that follow the action.
+"""
+
+import asyncio
+import gc
+import json
+import sys
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.stopwatch import Stopwatch, program
+from tests.support.canvas import Pointer
+
+CODE = 'def step(state):\n    seen = state["k{key}"]\n    return {{"k{key}": [len(seen), {n}]}}\n'
+SHAPES = {
+    "chain": lambda count: [(n, n + 1) for n in range(count - 1)],
+    "tree": lambda count: [((n - 1) // 4, n) for n in range(1, count)],
+    "fan": lambda count: [arc for n in range(1, count - 1) for arc in ((0, n), (n, count - 1))],
+}
+
+
+def project(shape, count):
+    """With a state key for every ten nodes, and no positions."""
+    keys = max(1, count // 10)
+    lines = ["format = 1\n[state]"]
+    lines += (f'k{key} = {{ type = "list[int]", reducer = "add" }}' for key in range(keys))
+    for n in range(count):
+        code = json.dumps(CODE.format(key=n % keys, n=n))
+        lines.append(f'[nodes."step {n}"]\nkind = "python"\ncode = {code}')
+    arcs = [("START", "step 0"), *((f"step {a}", f"step {b}") for a, b in SHAPES[shape](count))]
+    return "\n".join([*lines, *(f'[[edges]]\nfrom = "{a}"\nto = "{b}"' for a, b in arcs), ""])
+
+
+class Session:
+    def __init__(self, ui, shape, count):
+        self.ui, self.mouse, self.count, self.figures = ui, Pointer(ui), count, {}
+        self.file = ui.folder / f"{shape}-{count}" / "graph.toml"
+        self.file.parent.mkdir()
+        self.file.write_text(project(shape, count))
+
+    def timed(self, name, act, done=lambda: True):
+        with Stopwatch() as watch:
+            act()
+            self.ui.until(done, timeout=40)
+            QApplication.processEvents()
+            watch.stop()
+            self.rest()
+        self.figures[name] = watch.ms, watch.longest
+
+    def rest(self):
+        editor = self.ui.editor
+        self.ui.run(asyncio.sleep(0.1))
+        self.ui.until(lambda: editor.problems.checker.is_current, timeout=40)
+        self.ui.until(lambda: not editor.keeper.is_busy, timeout=40)
+
+    def keys(self, name, *keys, done=lambda: True):
+        self.ui.editor.canvas.setFocus()
+        self.timed(name, lambda: self.ui.press(*keys), done)
+
+    def export(self, name, command, suffix):
+        ui, file = self.ui, self.file.with_name(f"exported.{suffix}")
+        ui.editor.commands.run(command)
+        dialog = ui.dialog()
+        ui.focused().setText(file.name)
+        self.timed(name, dialog.accept, lambda: str(file) in str(ui.editor.notices.texts))
+
+    def measure(self):
+        ui, count = self.ui, self.count
+        self.timed("Open", lambda: ui.run(ui.window.open(self.file)))
+        editor, workspace, canvas = ui.editor, ui.workspace, ui.editor.canvas
+        graph, project, document = workspace.graph, workspace.project, workspace.document
+        editor.keeper.autosave.setInterval(300)
+        self.keys("Lay out", "Ctrl+L", done=lambda: "Lay" not in str(editor.notices.texts))
+        self.keys("Find a node", "Ctrl+F")
+        ui.type("step 0")
+        self.timed("Go to it", lambda: ui.press("Return"))
+        at = canvas.to_scene(
+            canvas.to_view(canvas.scene.cards["step 0"].box.centre) + QPointF(9, 40)
+        )
+        self.timed("Drag it", lambda: self.mouse.drag("step 0", at))
+        self.timed("Rename it", lambda: (ui.press("F2"), ui.type("first\n")))
+        ui.find("Code").setFocus()
+        self.timed(
+            "Type, until checked",
+            lambda: ui.type("#\n"),
+            lambda: "#" in str(graph.node("first")) and editor.problems.checker.is_current,
+        )
+        self.keys("Select all", "Ctrl+A")
+        self.keys("Move all", "Shift+Right")
+        self.keys("Copy all", "Ctrl+C")
+        self.keys("Paste", "Ctrl+V", done=lambda: len(canvas.scene.cards) > 2 * count)
+        self.keys("Undo that", "Ctrl+Z", done=lambda: len(canvas.scene.cards) < 2 * count)
+        ui.press("Ctrl+A")
+        self.keys("Delete all", "Del", done=lambda: not graph.nodes)
+        self.keys("Undo that too", "Ctrl+Z", done=lambda: graph.node("first"))
+        self.keys("Fit", "Ctrl+0")
+        self.timed("Show the keys", lambda: editor.right.show_tab("keys"))
+        self.timed("Point at a key", lambda: workspace.highlight_requested.emit("k0"))
+        workspace.highlight_requested.emit("")
+        self.timed("Add a key", editor.keys.add_key)
+        self.timed("Rename it too", lambda: ui.type("total\n"), lambda: "total" in graph.state)
+        editor.right.show_tab("inspector")
+        self.timed(
+            "Show the Python",
+            lambda: editor.middle.show_tab("python"),
+            lambda: editor.python.view.blockCount() > count,
+        )
+        editor.middle.show_tab("graph")
+        self.timed("Review changes", lambda: (ui.press("Ctrl+Shift+S"), ui.dialog()))
+        ui.dialog().reject()
+        ui.activate(ui.window)
+        self.keys("Save", "Ctrl+S", done=lambda: not editor.keeper.unsaved)
+        text = self.file.read_text().replace("[len(seen), 1]", "[7]")
+        edits = len(project.done)
+        self.timed("Reload", lambda: self.file.write_text(text), lambda: len(project.done) > edits)
+        self.export("Export Python", "export", "py")
+        self.export("Export SVG", "export-svg", "svg")
+        self.export("Export PNG", "export-png", "png")
+        assert not document.modified
+        ui.run(ui.window.close_document())
+        return self.figures
+
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or ["tree:100", *(f"{shape}:1000" for shape in SHAPES)]
+    with program() as ui:
+        ui.start()
+        gc.freeze()  # as the program does
+        Session(ui, "chain", 10).measure()  # what loads on first use is no part of a size
+        columns = [Session(ui, s, int(n)).measure() for s, n in (x.split(":") for x in wanted)]
+    print(
+        "| Time (longest stall), ms |", " | ".join(wanted), "|\n" + "|---" * (len(wanted) + 1) + "|"
+    )
+    for name in columns[0]:
+        print(f"| {name} |", *("{:,.0f} ({:,.0f}) |".format(*column[name]) for column in columns))
