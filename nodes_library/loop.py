@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-
-import networkx as nx
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems
@@ -19,6 +17,7 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Problem,
+    Rounds,
     Route,
     Settings,
 )
@@ -67,18 +66,10 @@ class Loop(NodeKind):
         if part.keys[part["counter"]].reducer:
             message = f"“{part.name}” cannot count in a key that has a reducer. Choose another."
             yield part.problem("wrong-key-type", message, field="counter")
-        for other in _sharing_counter(part):
-            message = (
-                f"“{part.name}” runs within the rounds of “{other}” and resets their count in "
-                f"“{part['counter']}”, so they never end. Give each loop a key of its own."
-            )
-            yield part.problem("shared-counter", message, field="counter")
-        if leaver := _leaves_counting(part):
-            message = (
-                f"“{leaver}” can leave the loop with its count still in “{part['counter']}”, so "
-                "the thread's next run gets fewer rounds. Set that key to 0 before the loop."
-            )
-            yield part.problem("stale-counter", message, severity="warning", field="counter")
+
+    def rounds(self, part: Part) -> Rounds | None:
+        again = outcomes(part).get("again")
+        return Rounds(part["counter"], again.target) if again else None
 
     def write(self, part: Part, code: Code) -> Action:
         command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
@@ -101,36 +92,3 @@ class Loop(NodeKind):
 def _free_counter(part: Part) -> str:
     names = (f"rounds_{number}" for number in itertools.count(2))
     return next(name for name in names if name not in part.keys)
-
-
-def _sharing_counter(part: Part) -> Iterator[str]:
-    """The loops with the same counter whose way round leads through this one."""
-    graph = part.graph
-    for other in (part.other(node) for node in graph.nodes if node.kind == Loop.id):
-        again = outcomes(other).get("again")
-        if again and other.name != part.name and other["counter"] == part["counter"]:
-            rest = nx.restricted_view(graph.nx, [other.name], [])
-            is_before = again.target in rest and nx.has_path(rest, again.target, part.name)
-            if is_before and nx.has_path(graph.nx, part.name, other.name):
-                yield other.name
-
-
-def _leaves_counting(part: Part) -> str | None:
-    """A node of the loop with a route to the run's end on which nothing resets the counter."""
-    graph, again = part.graph, outcomes(part).get("again")
-    others = (part.other(node) for node in graph.nodes)
-    setters = {other.name for other in others if part["counter"] in other.usage().writes}
-    rest = nx.restricted_view(graph.nx, {part.name, *setters}, [])
-    feeders = set(graph.nx.predecessors(part.name))
-
-    def onward(name: str) -> set[str]:
-        return {name, *nx.descendants(rest, name)} if name in rest else set()
-
-    if again is None or not onward("START") & feeders:
-        return None
-    body = {name for name in onward(again.target) if onward(name) & feeders}
-    for edge in (edge for name in sorted(body) for edge in graph.edges_from(name)):
-        leaves = edge.kind in ("conditional", "goto") and edge.target not in body
-        if leaves and any(not graph.nx[name] for name in onward(edge.target)):
-            return edge.sources[0]
-    return None

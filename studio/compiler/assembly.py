@@ -7,6 +7,7 @@ import re
 from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
 from studio.compiler.builder import write_graph
 from studio.compiler.linker import Chunk, Tier
+from studio.compiler.loops import loops_of
 from studio.compiler.module import CompileError, Module, Origin
 from studio.compiler.scan import scan
 from studio.compiler.state import write_context, write_state
@@ -54,6 +55,7 @@ def _begin(parts: Parts, graphs: list[Graph]) -> Unit:
     split = _states_place(project.code, graphs) if project.code else 0
     before, after = "\n".join(lines[:split]), "\n".join(lines[split:])
     unit.linker.add(Chunk(before, Tier.SHARED, Origin(ROOT, None, "code", 1)))
+    unit.loops = {graph.name: loops_of(parts, graph) for graph in graphs}
     write_context(unit, graphs)
     for graph in graphs:
         unit.once["schemas", graph.name] = write_state(unit, graph)

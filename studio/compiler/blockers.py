@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from studio.compiler.forms import called, form_problems
 from studio.compiler.keys import key_problems
+from studio.compiler.loops import loops_of, shared_counters
 from studio.compiler.scan import syntax_error
 from studio.compiler.writer import kind_failure
 from studio.model import edits
@@ -36,6 +37,7 @@ def blockers(parts: Parts) -> Iterator[Problem]:
     resources: dict[int, Part] = {}
     for graph in used_graphs(project):
         yield from entry_problems(graph)
+        yield from shared_counters(graph, loops_of(parts, graph))
         for record in (*graph.all(StateKey), *graph.nodes, *graph.routers, *graph.edges):
             part = parts.of(graph, record)
             yield from part_problems(part)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from studio.compiler.loops import resets
 from studio.compiler.module import Origin
+from studio.compiler.state import is_attribute
 from studio.compiler.writer import Unit, Writer, helper_source, origin_of
 from studio.model.graph import Graph
 from studio.model.kinds import (
@@ -36,6 +38,10 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
+    # Before the routers, which then see the new counts.
+    for name, counters in resets(graph, unit.loops[graph.name]).items():
+        call = f"add_conditional_edges({_source(code, name)}, {_reset(code, counters)}, [])"
+        calls.append((call, Origin(graph.name)))
     for router in graph.routers:
         part = unit.parts.of(graph, router)
         action = unit.write(part)
@@ -110,6 +116,25 @@ def _error_handler(code: Writer, route: Part) -> str:
         f"    return Command(goto={code.target(route.target)}{update})"
     )
     return name
+
+
+def _reset(code: Writer, counters: list[str]) -> str:
+    """An edge's function, since LangGraph runs nothing else as a part of START."""
+    key = "reset", code.graph.name, *counters
+    if key not in code.unit.once:
+        stem = identifier(counters[0]) if len(counters) == 1 else "counts"
+        code.unit.once[key] = name = code.name(f"reset_{stem}")
+        zeros = ", ".join(
+            f"{each}=0" if is_attribute(each) else f"**{literal({each: 0})}" for each in counters
+        )
+        code.add(
+            "from langgraph.pregel import NodeBuilder\n"
+            f"def {name}(state: {code.state}) -> list:\n"
+            '    """Give a loop all its rounds, however it was last left. Takes no route."""\n'
+            f"    NodeBuilder().write_to({zeros}).build().node.invoke(state)\n"
+            "    return []"
+        )
+    return str(code.unit.once[key])
 
 
 def _source(code: Writer, name: str) -> str:

@@ -14,6 +14,11 @@ from studio.model.project import ROOT
 from studio.model.records import StateKey
 
 _EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False", "list": "[]", "dict": "{}"}
+_LATEST = '''\
+def latest(old: int, new: int) -> int:
+    """A loop's count may be given and reset in one step."""
+    return new
+'''
 
 
 def is_attribute(name: str) -> bool:
@@ -49,10 +54,20 @@ def write_state(unit: Unit, graph: Graph) -> str:
     if unit.context:
         arguments.append(f"context_schema={unit.context}")
     for side in ("input", "output"):
-        if marked := [key for key in keys if key.settings.get(side) is True]:
+        marked = [key for key in keys if key.settings.get(side) is True]
+        if kept := _own_counters(unit, graph) if side == "output" else set():
+            marked = [key for key in marked or keys if key.name not in kept]
+        if marked or kept:
             name = _write_class(code, code.name(f"{prefix}{side.title()}State"), marked)
             arguments.append(f"{side}_schema={name}")
     return ", ".join(arguments)
+
+
+def _own_counters(unit: Unit, graph: Graph) -> set[str]:
+    """A subgraph's counts that would overwrite those of a loop around it."""
+    own = unit.counters(graph.name) if graph.name != ROOT else set()
+    others = (name for name in unit.loops if name != graph.name)
+    return own and own & {key for name in others for key in unit.counters(name)}
 
 
 def _write_class(code: Writer, name: str, keys: list[StateKey]) -> str:
@@ -75,9 +90,11 @@ def _write_class(code: Writer, name: str, keys: list[StateKey]) -> str:
 
 def _annotated(code: Writer, key: StateKey, annotation: str = "") -> str:
     annotation = annotation or code.annotation(key.name)
-    if not key.reducer:
+    if not key.reducer and key.name not in code.unit.counters(code.graph.name):
         return annotation
-    if key.reducer == "add":
+    if not key.reducer:
+        reducer = code.helper(_LATEST, "latest")
+    elif key.reducer == "add":
         reducer = code.helper("import operator", "operator") + ".add"
     else:
         reducer = code.embed(key.reducer, origin_of(code.graph, key, "reducer"))

@@ -10,6 +10,7 @@ from importlib import resources
 from typing import Any
 
 from studio.compiler.linker import Chunk, Linker, Tier
+from studio.compiler.loops import Loop
 from studio.compiler.module import CompileError, Origin
 from studio.compiler.scan import scan
 from studio.model.graph import Graph
@@ -69,6 +70,7 @@ class Unit:
         self.parts, self.project, self.write_graph = parts, parts.project, write_graph
         self.linker = Linker()
         self.keys = {name: graph.state for name, graph in self.project.graphs.items()}
+        self.loops: dict[str, list[Loop]] = {}
         self.states: dict[str, str] = {}
         self.context = ""
         self.once: dict[object, Any] = {}
@@ -93,6 +95,9 @@ class Unit:
         if isinstance(action, Action):
             return action
         return Action(action, is_function=not isinstance(kind, ResourceKind))
+
+    def counters(self, graph: str) -> set[str]:
+        return {loop.counter for loop in self.loops[graph]}
 
     def list_key_variables(self) -> None:
         """They are known only when every part has been written."""

@@ -77,7 +77,7 @@ EARLY_EXIT = (
     + edge("b", "a", 'kind = "goto"\nlabel = "again"')
     + edge("b", "END", 'kind = "goto"\nlabel = "done"')
     + '[[routers]]\nfrom = "a"\nkind = "rules"\nroutes = ['
-    + '{{ label = "stop", when = "len(state) > 2", to = "{}" }}, {{ label = "on", to = "b" }}]\n'
+    + '{ label = "stop", when = "len(state) > 2", to = "END" }, { label = "on", to = "b" }]\n'
 )
 TOOL_LOOP = (
     '[nodes.t]\nkind = "tools"\n[[routers]]\nfrom = "a"\nkind = "tool_calls"\n'
@@ -175,7 +175,6 @@ MISTAKES = [
         'x = { type = "list", reducer = "operator.add" }\n' + py("a", "return {'x': state['x']}"),
     ),
     ("shared-counter", "b", False, py("a") + LOOPS.format("a")),
-    ("stale-counter", "b", False, py("a") + EARLY_EXIT.format("END")),
     (
         "unseen-results",
         "a",
@@ -325,7 +324,7 @@ MISTAKES = [
 ]
 
 CORRECT = [
-    py("a") + py("z", "return {'n': 0}") + EARLY_EXIT.format("z"),
+    py("a") + EARLY_EXIT,
     py("a") + py("b", "print(state['n'])") + py("c") + MAP + edge("b", "c"),
     *map(lines, RIGHT_FUNCTIONS),
     py("a") + py("d") + LOOPS.format("d") + edge("d", "c"),

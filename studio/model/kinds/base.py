@@ -58,6 +58,16 @@ class Route:
     """If it differs from the router's other routes."""
 
 
+@dataclass(frozen=True)
+class Rounds:
+    """How a node counts the rounds of a loop."""
+
+    counter: str
+    """The state key."""
+    again: str
+    """The node that begins another round."""
+
+
 class Kind(ABC):
     id: ClassVar[str]
     """The value of `kind` in the project file."""
@@ -117,6 +127,10 @@ class NodeKind(Kind):
     """Whether an edge drawn from it is a goto."""
     asks: ClassVar[bool] = False
     """Whether it waits for a person."""
+
+    def rounds(self, part: Part) -> Rounds | None:
+        """For a node that ends the rounds of a loop. The compiler resets its count on entry."""
+        return None
 
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:

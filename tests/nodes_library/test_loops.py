@@ -1,0 +1,137 @@
+"""A loop gets all its rounds, and no more, however it was last left."""
+
+import json
+
+import pytest
+
+from tests.support.graphs import Thread, debugger_of, graph_of, project_of
+
+STATE = """[{0}state]
+log = {{ type = "list[str]" }}
+plan = {{ type = "str" }}
+rounds = {{ type = "int" }}
+turns = {{ type = "int" }}
+"""
+# Each letter of the plan says what one visit does: go on, leave, fail or ask.
+WORK = """
+def work(state):
+    plan, log = state.get("plan", ""), [*state.get("log", []), f"w{state['rounds']}"]
+    assert plan[:1] != "f"
+    if plan[:1] == "a":
+        interrupt("?")
+    return Command(update={"plan": plan[1:], "log": log}, goto={"l": %r}.get(plan[:1], %r))
+"""
+
+
+def jump(source, target, label="", graph=""):
+    text = f'[[{graph}edges]]\nfrom = "{source}"\nto = "{target}"\n'
+    return text + (f'kind = "goto"\nlabel = "{label}"\n' if label else "")
+
+
+def work(leave, on="loop", graph=""):
+    code = json.dumps((WORK % (leave, on)).replace("'END'", "END"))
+    node = f'[{graph}nodes.work]\nkind = "python"\ncode = {code}\n'
+    return node + jump("work", leave, "leave", graph) + jump("work", on, "on", graph)
+
+
+def loop(name, again, done, counter="rounds", limit=3, graph=""):
+    node = f'[{graph}nodes.{name}]\nkind = "loop"\nlimit = {limit}\ncounter = "{counter}"\n'
+    return node + jump(name, again, "again", graph) + jump(name, done, "done", graph)
+
+
+def idle(name, to):
+    return f'[nodes.{name}]\nkind = "set_state"\n' + jump(name, to)
+
+
+def thread_of(text, first="work", **options):
+    return Thread(graph_of(project_of(STATE.format("") + text, "START", first)), **options)
+
+
+def log(thread, plan, **more):
+    return " ".join(thread.run({"plan": plan, "log": [], **more})["log"])
+
+
+PLAIN = work("END") + loop("loop", "work", "END")
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_after_another_route_an_error_or_new_input(streamed):
+    thread = thread_of(PLAIN, streamed=streamed)
+    assert log(thread, "gl") == "w0 w1"
+    assert log(thread, "") == "w0 w1 w2"
+    with pytest.raises(AssertionError):
+        log(thread, "ggf")
+    assert log(thread, "ga") == "w0" and thread.questions
+    assert log(thread, "", rounds=2) == "w0 w1 w2"
+
+
+def test_an_answer_goes_on_with_the_count():
+    thread = thread_of(PLAIN)
+    log(thread, "ga")
+    assert thread.answer("yes")["log"] == ["w0", "w1", "w2"]
+
+
+def test_an_inner_loop_that_was_left_early_starts_afresh():
+    loops = loop("loop", "work", "outer") + loop("outer", "work", "END", "turns", 2)
+    assert log(thread_of(work("outer") + loops), "gl") == "w0 w1 w0 w1 w2"
+
+
+def test_an_inner_loop_whose_test_comes_first():
+    loops = loop("loop", "work", "outer") + loop("outer", "loop", "END", "turns", 2)
+    assert log(thread_of(work("outer") + loops, "loop"), "gl") == "w1 w2 w1 w2"
+
+
+def test_a_cycle_around_a_loop_gives_it_all_its_rounds():
+    routes = '[{ when = "len(state[\'log\']) > 4", to = "END" }, { to = "work" }]'
+    ask = '[nodes.ask]\nkind = "set_state"\n[[routers]]\nfrom = "ask"\nkind = "rules"\n'
+    around = f"{idle('thank', 'ask')}{idle('sorry', 'ask')}{ask}routes = {routes}\n"
+    thread = thread_of(work("thank") + loop("loop", "work", "sorry") + around)
+    assert log(thread, "gl") == "w0 w1 w0 w1 w2"
+
+
+@pytest.mark.parametrize(
+    ("text", "plan", "wanted"),
+    [
+        (work("tools") + idle("tools", "work") + loop("loop", "work", "END"), "gl", "w0 w1 w1 w2"),
+        (
+            work("other") + loop("loop", "work", "END") + loop("other", "work", "END", "turns"),
+            "glgl",
+            "w0 w1 w1 w2 w2",
+        ),
+    ],
+)
+def test_a_detour_within_a_round_keeps_the_count(text, plan, wanted):
+    assert log(thread_of(text), plan) == wanted
+
+
+def test_a_subgraph_counts_for_itself():
+    inner = "graphs.g."
+    text = (
+        '[nodes.sub]\nkind = "subgraph"\ngraph = "g"\n'
+        + jump("sub", "outer")
+        + loop("outer", "sub", "END", limit=2)
+        + STATE.format(inner)
+        + jump("START", "work", graph=inner)
+        + work("END", graph=inner)
+        + loop("loop", "work", "END", graph=inner)
+    )
+    assert log(thread_of(text, "sub"), "gl") == "w0 w1 w0 w1 w2"
+
+
+def test_a_pydantic_state_and_a_counter_that_is_no_python_name():
+    text = loop("loop", "loop", "END", "{}", 2) + jump("START", "loop")
+    for head, key in (('state_class = "pydantic"', "n"), ("", "my count")):
+        project = project_of(f'{head}\n[state]\n"{key}" = {{ type = "int" }}\n{text.format(key)}')
+        steps = graph_of(project).stream({key: 7})
+        assert [step["loop"][key] for step in steps] == [1, 0]
+
+
+def test_the_debugger_shows_no_step_for_the_reset(tmp_path):
+    text = f"format = 1\n{STATE.format('')}{PLAIN}{jump('START', 'work')}"
+    (tmp_path / "graph.toml").write_text(text)
+    with debugger_of(tmp_path) as debugger:
+        debugger.run({"plan": "gl"})
+        debugger.run({"log": []})
+        assert debugger.values["log"] == ["w0", "w1", "w2"]
+        nodes = {"/".join(path) for step in debugger.branch.steps for path in step.next}
+        assert nodes == {"START", "work", "loop"} and not debugger.notices
