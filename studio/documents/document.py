@@ -88,6 +88,9 @@ class Document(ABC):
     def program(self) -> Program:
         """What a run needs, unsaved edits included."""
 
+    async def compile_ahead(self) -> None:  # noqa: B027
+        """Do the slow part of `program` on another thread, if it has one."""
+
     def session(self) -> Session:
         """A new one, through which the window runs this document."""
         from studio.debugger.session import Session
@@ -124,13 +127,22 @@ class Document(ABC):
 
     def diff(self) -> str:
         """What saving would change, as a unified diff."""
-        lines: list[str] = []
-        for file, data in self._reviewed().items():
-            old, new = (_lines(text) for text in (self._on_disk.get(file) or b"", data))
-            inside = file.is_relative_to(self.target.folder)
-            name = (file.relative_to(self.target.folder) if inside else file).as_posix()
-            lines += difflib.unified_diff(old, new, name, name, lineterm="")
-        return "".join(f"{line}\n" for line in lines)
+        return self.prepare_diff()()
+
+    def prepare_diff(self) -> Callable[[], str]:
+        reviewed, on_disk, folder = self._reviewed(), dict(self._on_disk), self.target.folder
+
+        def compare() -> str:
+            lines: list[str] = []
+            for file, data in reviewed().items():
+                old, new = (_lines(text) for text in (on_disk.get(file) or b"", data))
+                name = (
+                    file.relative_to(folder) if file.is_relative_to(folder) else file
+                ).as_posix()
+                lines += difflib.unified_diff(old, new, name, name, lineterm="")
+            return "".join(f"{line}\n" for line in lines)
+
+        return compare
 
     def changed_on_disk(self) -> bool:
         """Whether another program has changed a file since it was last read or saved."""
@@ -182,8 +194,8 @@ class Document(ABC):
             self._written = self._take_turn()
             recovery.discard(self.target)
 
-    def _reviewed(self) -> Contents:
-        return self._snapshot().contents()
+    def _reviewed(self) -> Callable[[], Contents]:
+        return self._snapshot().contents
 
     def _take_turn(self) -> int:
         # Writes may reach their threads out of order; an older one must not undo a newer.

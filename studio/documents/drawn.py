@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from studio.compiler.module import CompileError
+from studio.documents.build import Build
 from studio.documents.document import Contents, Document, DocumentError
 from studio.documents.layout import place_missing
 from studio.model.adopt import adopt, copy_of
@@ -48,7 +52,7 @@ class DrawnDocument(Document):
         self._opened = text, snapshot(self.project)
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
-        self._program: tuple[object, Program] | None = None
+        self._latest: Build | None = None
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -63,26 +67,20 @@ class DrawnDocument(Document):
         return check
 
     def prepare_python(self) -> Callable[[], Module]:
-        make_copy = copy_of(self.project)
-
-        def compile_copy() -> Module:
-            from studio.compiler import compile_project
-
-            return compile_project(make_copy(), self.kinds)
-
-        return compile_copy
+        return self._build().module
 
     def program(self) -> Program:
-        from studio.debugger.program import Program
-        from studio.model.project_file.writer import project_text
+        return self._build().program()
 
-        graphs = snapshot(self.project)
-        meaning = {name: (graph.records, graph.options) for name, graph in graphs.items()}
-        if self._program is None or self._program[0] != meaning:
-            code, text = self.module(), project_text(graphs)
-            program = Program(self.target, code.source, code.name, code.secrets, code.imports, text)
-            self._program = meaning, program
-        return self._program[1]
+    async def compile_ahead(self) -> None:
+        if not (build := self._build()).is_ready:
+            with contextlib.suppress(CompileError):  # `program` says it again, where it is shown
+                await asyncio.to_thread(build.program)
+
+    def _build(self) -> Build:
+        if self._latest is None or not self._latest.is_of(self.project):
+            self._latest = Build(self.target, self.project, self.kinds)
+        return self._latest
 
     def texts(self) -> Contents:
         from studio.model.project_file.writer import project_text

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from subprocess import PIPE
 from typing import NamedTuple
-
-import networkx as nx
 
 from studio.model.graph import Graph
 from studio.model.project import Project
@@ -45,25 +45,24 @@ def shape_of(graph: Graph) -> Shape:
     return Shape([START, *(node.name for node in graph.nodes), END], arcs)
 
 
-def arrange(shape: Shape, patience: float = 20) -> dict[str, Point]:
-    """A position for every name. It may be called on any thread.
+async def arrange(shape: Shape, patience: float = 20) -> dict[str, Point]:
+    """A position for every name.
 
     Graphviz holds the interpreter while it works, so a big graph goes to another process. After
     `patience` seconds, plain rows are the answer.
     """
     if not shape.is_big:
-        return _with_graphviz(shape)
+        return await asyncio.to_thread(_with_graphviz, shape)
+    command = [sys.executable, "-P", "-m", __name__]
+    child = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps(shape).encode(),
-            capture_output=True,
-            check=True,
-            timeout=patience,
-        )
-    except subprocess.SubprocessError:
-        return _in_rows(shape)
-    return {name: (x, y) for name, (x, y) in json.loads(done.stdout).items()}
+        answer, _ = await asyncio.to_thread(child.communicate, json.dumps(shape).encode(), patience)
+        return {name: (x, y) for name, (x, y) in json.loads(answer).items()}
+    except (subprocess.TimeoutExpired, ValueError):
+        return await asyncio.to_thread(_in_rows, shape)
+    finally:
+        child.kill()  # also when the user cancels
+        child.wait()
 
 
 def place_missing(project: Project, graphs: Iterable[Graph] | None = None) -> None:
@@ -120,6 +119,8 @@ def _filler(label: str) -> str:
 
 def _rows(shape: Shape) -> dict[str, int]:
     """How far down each name stands: the longest way to it, leaving out the ways back."""
+    import networkx as nx
+
     flow: nx.DiGraph[str] = nx.DiGraph()
     flow.add_nodes_from(shape.names)
     flow.add_edges_from(arc[:2] for arc in shape.arcs)

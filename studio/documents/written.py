@@ -122,8 +122,8 @@ class WrittenDocument(Document):
         texts: Texts = self.project.root.options[_TEXTS]
         return texts
 
-    def _reviewed(self) -> Contents:
-        return self._changed(self._texts)
+    def _reviewed(self) -> Callable[[], Contents]:
+        return dict(self._changed(self._texts)).copy
 
     def _layout(self) -> sidecar.Layout:
         return sidecar.layout_of(self.project)

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from studio.model.graph import Graph
 from studio.model.project import Project
-from studio.model.project_file.tables import snapshot
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
 
 
@@ -22,18 +21,19 @@ def adopt(project: Project, fresh: Project, ordered: bool = True) -> None:
         project.set_graph(name, None)
 
 
-def copy_of(project: Project) -> Callable[[], Project]:
-    """Note the project's records now. The returned function builds the copy, on any thread."""
-    graphs = snapshot(project)
+def copy_of(project: Project, *more: Graph) -> Callable[[], Project]:
+    """Note the project's graphs, and any `more`, now. The copy is built on any thread."""
+    noted = [
+        (graph.name, graph.records(), dict(graph.positions), dict(graph.options))
+        for graph in (*project.graphs.values(), *more)
+    ]
 
     def build() -> Project:
-        copy = Project(
-            first_id=1 + max((key for g in graphs.values() for key in g.records), default=0)
-        )
-        for name, saved in graphs.items():
+        copy = Project(first_id=1 + max(max(records, default=0) for _, records, _, _ in noted))
+        for name, records, positions, options in noted:
             graph = copy.graphs[name] = Graph(name)
-            graph.positions, graph.options = dict(saved.positions), dict(saved.options)
-            for record_id, record in sorted(saved.records.items()):
+            graph.positions, graph.options = dict(positions), dict(options)
+            for record_id, record in sorted(records.items()):
                 graph.store(record_id, record)
         return copy
 

@@ -12,7 +12,7 @@ from typing import Any
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds, Part
-from studio.model.names import unique_name
+from studio.model.names import namer, unique_name
 from studio.model.project import EditError, Project
 from studio.model.records import (
     END,
@@ -46,7 +46,7 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
     ]
     inners = _subgraphs(project, records)
     parts = [Part(project, kinds, graph, record) for record in records]
-    keys = {key for part in parts for key in (*part.usage().reads, *part.usage().writes)}
+    keys = {key for used in map(Part.usage, parts) for key in (*used.reads, *used.writes)}
     keys |= _words([record.settings for record in records])  # code may name a key in any way
     keys.update(key for inner in inners for key in inner.state)
     parts += (Part(project, kinds, g, record) for g in inners for record in (*g.nodes, *g.routers))
@@ -100,12 +100,13 @@ def _add(
     added: list[Node | Note] = []
     names: dict[str, str] = {}
     routers: dict[int | None, Router] = {}
+    free_name, keys = namer(graph.has), graph.state
     for old in map(_record, data["records"]):
         new = replace(old, id=0)
-        if isinstance(old, StateKey) and old.name not in graph.state:
+        if isinstance(old, StateKey) and old.name not in keys:
             project.put(graph, new)
         elif isinstance(old, Node):
-            names[old.name] = unique_name(old.name, graph.has)
+            names[old.name] = free_name(old.name)
             inner = {"graph": graphs[old.subgraph]} if old.subgraph in graphs else {}
             new = replace(new, name=names[old.name], settings={**old.settings, **inner})
             added.append(edits.add_node(project, graph, new))

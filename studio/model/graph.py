@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from studio.model.records import (
     TERMINALS,
@@ -19,6 +17,9 @@ from studio.model.records import (
     StateKey,
 )
 
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
 R = TypeVar("R", bound=Record)
 
 
@@ -31,9 +32,7 @@ class Graph:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.nx: nx.MultiDiGraph[str] = nx.MultiDiGraph()
-        """Node names and the two terminals; one arc per edge source, keyed by the edge's id."""
-        self.nx.add_nodes_from(TERMINALS)
+        self._nx: MultiDiGraph[str] | None = None
         self.positions: dict[str, Point] = {}
         self.options: dict[str, Any] = {}
         """Plain top-level values of the graph's table, such as `name` and `code`."""
@@ -43,6 +42,22 @@ class Graph:
         self._tables: dict[type[Record], dict[int, Any]] = {
             table: {} for table in (Node, Edge, Router, StateKey, Note, Resource)
         }
+
+    @property
+    def nx(self) -> MultiDiGraph[str]:
+        """Node names and the two terminals; one arc per edge source, keyed by the edge's id.
+
+        It is built on first use, so that the window is drawn before networkx is imported.
+        """
+        if self._nx is None:
+            from networkx import MultiDiGraph
+
+            arcs: MultiDiGraph[str] = MultiDiGraph()
+            arcs.add_nodes_from(TERMINALS)
+            for record in self._records.values():
+                _link(arcs, record)
+            self._nx = arcs
+        return self._nx
 
     def get(self, record_id: int) -> Record | None:
         return self._records.get(record_id)
@@ -84,8 +99,8 @@ class Graph:
         return self._edges(self.nx.pred[name].values()) if name in self.nx else []
 
     def edges_at(self, name: str) -> list[Edge]:
-        edges = (*self.edges_from(name), *self.edges_to(name))
-        return _in_order({edge.id: edge for edge in edges}.values())
+        sides = (self.nx.succ[name], self.nx.pred[name]) if name in self.nx else ()
+        return self._edges(ids for side in sides for ids in side.values())
 
     def routers_from(self, name: str) -> list[Router]:
         return _in_order(self._routers.get(name, {}).values())
@@ -109,27 +124,34 @@ class Graph:
     def _index(self, record: Record) -> None:
         if isinstance(record, Node):
             self._nodes[record.name] = record
-            self.nx.add_node(record.name)
-        elif isinstance(record, Edge):
-            for source in record.sources:
-                self.nx.add_edge(source, record.target, key=record.id)
         elif isinstance(record, Router):
             self._routers.setdefault(record.source, {})[record.id] = record
+        if self._nx is not None:
+            _link(self._nx, record)
 
     def _unindex(self, record: Record) -> None:
-        if isinstance(record, Node):
-            if self._nodes.get(record.name) is record:
-                del self._nodes[record.name]
-            self._prune([record.name])
-        elif isinstance(record, Edge):
-            for source in set(record.sources):
-                self.nx.remove_edge(source, record.target, key=record.id)
-            self._prune([*record.sources, record.target])
+        if isinstance(record, Node) and self._nodes.get(record.name) is record:
+            del self._nodes[record.name]
         elif isinstance(record, Router):
             del self._routers[record.source][record.id]
+        if self._nx is not None:
+            self._unlink(self._nx, record)
 
-    def _prune(self, names: Iterable[str]) -> None:
+    def _unlink(self, arcs: MultiDiGraph[str], record: Record) -> None:
+        names = {record.name} if isinstance(record, Node) else set()
+        if isinstance(record, Edge):
+            names = {*record.sources, record.target}
+            for source in set(record.sources):
+                arcs.remove_edge(source, record.target, key=record.id)
         # Within an edit a node and its edges go one by one; the name leaves with the last.
         for name in names:
-            if name in self.nx and not self.has(name) and not self.nx.degree(name):
-                self.nx.remove_node(name)
+            if not self.has(name) and name in arcs and not (arcs.succ[name] or arcs.pred[name]):
+                arcs.remove_node(name)
+
+
+def _link(arcs: MultiDiGraph[str], record: Record) -> None:
+    if isinstance(record, Node):
+        arcs.add_node(record.name)
+    elif isinstance(record, Edge):
+        for source in record.sources:
+            arcs.add_edge(source, record.target, key=record.id)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 from studio.model.records import TERMINALS
 
@@ -35,8 +36,18 @@ def name_problem(name: str) -> str | None:
 
 def unique_name(wanted: str, taken: Callable[[str], bool], separator: str = " ") -> str:
     """`wanted`, or the first free one of `wanted 2`, `wanted 3` and so on."""
-    if not taken(wanted):
-        return wanted
-    stem = re.sub(rf"{re.escape(separator)}\d+$", "", wanted)
-    names = (f"{stem}{separator}{number}" for number in itertools.count(2))
-    return next(name for name in names if not taken(name))
+    return namer(taken, separator)(wanted)
+
+
+def namer(taken: Callable[[str], bool], separator: str = " ") -> Callable[[str], str]:
+    """`unique_name` for many names, each of which is then taken. It tries no number twice."""
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(2))
+
+    def name_for(wanted: str) -> str:
+        if not taken(wanted):
+            return wanted
+        stem = re.sub(rf"{re.escape(separator)}\d+$", "", wanted)
+        names = (f"{stem}{separator}{number}" for number in numbers[stem])
+        return next(name for name in names if not taken(name))
+
+    return name_for

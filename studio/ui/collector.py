@@ -7,23 +7,31 @@ background thread crashes the program.
 from __future__ import annotations
 
 import gc
+import sys
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 _EVERY_MS = 500
+_OLDEST = 2
 _THRESHOLDS = gc.get_threshold()
 
 
-def collect_here(owner: QObject) -> None:
-    gc.set_threshold(0)  # `gc.disable` would not last: jedi's parser enables collection again
-    timer = QTimer(owner, interval=_EVERY_MS)
-    timer.timeout.connect(_collect)
-    timer.start()
+class Collector(QTimer):
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner, interval=_EVERY_MS)
+        gc.set_threshold(0)  # `gc.disable` would not last: jedi's parser enables collection again
+        self._blocks = 0
+        self.timeout.connect(self._collect)
+        self.start()
 
-
-def _collect() -> None:
-    counts = zip(gc.get_count(), _THRESHOLDS, strict=True)
-    due = [generation for generation, (count, limit) in enumerate(counts) if count > limit]
-    if due and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:  # not in mid-drag
-        gc.collect(due[-1])
+    def _collect(self) -> None:
+        counts = zip(gc.get_count(), _THRESHOLDS, strict=True)
+        due = [generation for generation, (count, limit) in enumerate(counts) if count > limit]
+        # As in Python's own rule, a full collection waits until the heap has grown by a quarter.
+        if _OLDEST in due and sys.getallocatedblocks() < self._blocks * 1.25:
+            due.pop()
+        if due and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:  # not in mid-drag
+            gc.collect(due[-1])
+            if due[-1] == _OLDEST:
+                self._blocks = sys.getallocatedblocks()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -147,7 +148,8 @@ async def _review(editor: Editor) -> None:
     from studio.ui.dialogs.code import review_changes
 
     editor.workspace.flush()
-    if await review_changes(editor, editor.workspace.document.diff()):
+    compare = asyncio.to_thread(editor.workspace.document.prepare_diff())
+    if await review_changes(editor, await editor.working(tr("Comparing…"), compare)):
         await editor.keeper.save()
 
 

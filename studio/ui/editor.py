@@ -41,6 +41,7 @@ class Editor(Shell):
         self.production = Production(self)
 
     async def may_run(self) -> bool:
+        await self.compile_ahead()
         return await consent.agreed(self.debugger.view)
 
     def take_focus(self) -> None:

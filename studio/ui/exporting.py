@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from studio.documents.files import write_atomically
 from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
 from studio.ui.dialogs.base import choose_path
@@ -22,7 +23,8 @@ async def python(shell: Shell, as_folder: bool) -> None:
 
     workspace, document = shell.workspace, shell.workspace.document
     workspace.flush()
-    await asyncio.to_thread(document.prepare_python())  # say what is wrong before asking where
+    # Say what is wrong before asking where.
+    await shell.working(tr("Compiling…"), asyncio.to_thread(document.prepare_python()))
     if as_folder:
         from studio.ui.production.packaging import export_package
 
@@ -34,12 +36,19 @@ async def python(shell: Shell, as_folder: bool) -> None:
 
 
 async def picture(shell: Shell, suffix: str) -> None:
-    from studio.ui.picture import save_picture
+    from studio.ui.picture import picture_of
 
     workspace = shell.workspace
     if path := await _ask(shell, suffix, suffix.upper()):
+        make_copy, name = copy_of(workspace.project, workspace.graph), workspace.graph.name
+
+        def draw() -> bytes:
+            project = make_copy()
+            return picture_of(project, workspace.kinds, project.named(name), suffix)
+
+        data = await shell.working(tr("Exporting…"), asyncio.to_thread(draw))
         with _writing(shell, path):
-            save_picture(workspace.project, workspace.kinds, workspace.graph, suffix, path)
+            write_atomically(path, data)
 
 
 async def mermaid(shell: Shell) -> None:
@@ -47,7 +56,7 @@ async def mermaid(shell: Shell) -> None:
 
     if path := await _ask(shell, "mmd", "Mermaid"):
         with _writing(shell, path):
-            path.write_text(as_mermaid(shell.workspace.graph), encoding="utf-8")
+            write_atomically(path, as_mermaid(shell.workspace.graph).encode())
 
 
 def _stem(shell: Shell) -> str:

@@ -28,7 +28,7 @@ class Keeper(QObject):
         self._shell, self._workspace = shell, shell.workspace
         self._document = shell.workspace.document
         self.unsaved = self._document.modified
-        self._discarding = False
+        self._discarding = self._asked = False
         self._copying = asyncio.Lock()
         self._copy: asyncio.Task[None] | None = None
         self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
@@ -70,7 +70,7 @@ class Keeper(QObject):
 
     async def may_close(self) -> bool:
         self._workspace.flush()
-        self._discarding = False
+        self._discarding, self._asked = False, True
         if self._workspace.drafts and not await ask(
             self._shell,
             tr("Close without the text that was refused?"),
@@ -90,8 +90,13 @@ class Keeper(QObject):
         self._discarding = answer == "discard"
         return self._discarding or (answer == "save" and await self.save())
 
+    def edited_since_asked(self) -> bool:
+        """The user can go on working while another document is read."""
+        self._workspace.flush()
+        return not self._asked
+
     def _edited(self) -> None:
-        self._discarding = False
+        self._discarding = self._asked = False
         self._status.start()
         if not self.autosave.isActive():  # steady typing must not put the copy off for ever
             self.autosave.start()

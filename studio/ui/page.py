@@ -11,10 +11,12 @@ from typing import Any, TypeVar
 from PySide6.QtWidgets import QFrame, QWidget
 
 from studio.ui.commands import Commands
+from studio.ui.i18n import tr
 from studio.ui.notices import Choice, Level, Notices
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+_PATIENCE = 0.25
 
 
 class Page(QFrame):
@@ -44,6 +46,19 @@ class Page(QFrame):
         """
         buttons = [(name, partial(self.call, act)) for name, act in choices]
         self.notices.post(text, level, buttons, key, fleeting or (level != "error" and not choices))
+
+    async def working(self, text: str, work: Awaitable[T]) -> T:
+        """Wait for `work`. If it takes a while, show `text` with a button that cancels the task."""
+        task = asyncio.current_task()
+        assert task is not None
+        key = f"working {id(task)}"
+        show = partial(self.notify, text, "info", [(tr("Cancel"), task.cancel)], key)
+        timer = asyncio.get_running_loop().call_later(_PATIENCE, show)
+        try:
+            return await work
+        finally:
+            timer.cancel()
+            self.notices.dismiss(key)
 
     def call(self, act: Callable[[], object]) -> None:
         result = act()

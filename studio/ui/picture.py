@@ -27,10 +27,11 @@ def render_picture(project: Project, kinds: Kinds, format: str, path: Path) -> N
     if QGuiApplication.instance() is None:
         QGuiApplication(["sgstudio", "-platform", "offscreen"])
         theme.dark = False
-    save_picture(project, kinds, project.root, format, path)
+    path.write_bytes(picture_of(project, kinds, project.root, format))
 
 
-def save_picture(project: Project, kinds: Kinds, graph: Graph, format: str, path: Path) -> None:
+def picture_of(project: Project, kinds: Kinds, graph: Graph, format: str) -> bytes:
+    """It may be called on any thread."""
     artist = Artist(Scene(graph), Decor(), project, kinds)
     artist.scene.route(None)
     box = artist.scene.full_bounds().grown(_MARGIN)
@@ -55,7 +56,7 @@ def save_picture(project: Project, kinds: Kinds, graph: Graph, format: str, path
         )
         _paint_whole(image, image.size(), artist)
         image.save(data, "PNG")  # type: ignore[call-overload]
-    Path(path).write_bytes(data.data().data())
+    return bytes(data.data().data())
 
 
 def _paint_whole(device: QPaintDevice, size: QSize, artist: Artist) -> None:

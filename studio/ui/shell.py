@@ -53,6 +53,11 @@ class Shell(Page):
         """Whether the user agrees to this document's code being run."""
         raise NotImplementedError
 
+    async def compile_ahead(self) -> None:
+        """Before a run, so that the window does not stand still while a big project compiles."""
+        self.workspace.flush()
+        await self.working(tr("Compiling…"), self.workspace.document.compile_ahead())
+
     def reset_layout(self) -> None:
         self._columns.setSizes([208, 790, 368])
         self._rows.setSizes([470, 180])

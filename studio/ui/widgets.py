@@ -140,6 +140,15 @@ def clear(layout: QLayout) -> None:
             clear(inner)
 
 
+def discard(widget: QWidget) -> None:
+    """Take a widget out of its layout for good. Safe from one of its own signals."""
+    if (parent := widget.parentWidget()) and (layout := parent.layout()):
+        for inner in (layout, *layout.findChildren(QLayout)):
+            inner.removeWidget(widget)
+    widget.hide()
+    widget.deleteLater()
+
+
 def draw_text(
     painter: QPainter, box: QRectF, text: str, face: QFont, colour: QColor, centred: bool = False
 ) -> None:

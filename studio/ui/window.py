@@ -21,7 +21,7 @@ from studio.model.kinds import Kinds, load_kinds
 from studio.target import AmbiguousTargetError, Target, TargetError
 from studio.ui import production, recent
 from studio.ui.app_commands import app_commands
-from studio.ui.collector import collect_here
+from studio.ui.collector import Collector
 from studio.ui.editor import Editor
 from studio.ui.i18n import set_language, tr
 from studio.ui.page import Page
@@ -39,7 +39,7 @@ class Window(QMainWindow):
         theme.apply(recall("theme", "system"))
         set_language(recall("language", ""))
         super().__init__()
-        collect_here(self)
+        Collector(self)
         self.closed = asyncio.Event()
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
@@ -75,9 +75,11 @@ class Window(QMainWindow):
             document = target if isinstance(target, Document) else await self._read(target)
         except TargetError as error:
             self.page.notify(str(error), "error")
-        else:
-            if document:
-                await self._switch(document)
+            return
+        if document and self.editor and self.editor.keeper.edited_since_asked():
+            await self.open(target)
+        elif document:
+            await self._switch(document)
 
     async def close_document(self) -> None:
         if await self._may_leave():
@@ -125,9 +127,14 @@ class Window(QMainWindow):
             from studio.ui.production.connecting import read_outside
 
             return await read_outside(self, named)
+
+        def read() -> Document:
+            return open_document(named if isinstance(named, Target) else locate(named), self.kinds)
+
         try:
-            target = named if isinstance(named, Target) else locate(named)
-            return open_document(target, self.kinds)
+            reading = asyncio.to_thread(read)
+            starting = type(self.page) is Page
+            return await (reading if starting else self.page.working(tr("Opening…"), reading))
         except AmbiguousTargetError as error:
             from studio.ui.dialogs.picker import pick_graph
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
@@ -104,9 +105,13 @@ class Workspace(QObject):
         records = (self.graph.get(key) for key in self.selection if isinstance(key, int))
         return [record for record in records if isinstance(record, table)]
 
-    def selected_names(self) -> list[str]:
+    def has_selected(self, *tables: type[Record]) -> bool:
+        records = (self.graph.get(key) for key in self.selection if isinstance(key, int))
+        return any(isinstance(record, tables) for record in records)
+
+    def selected_names(self, most: int | None = None) -> list[str]:
         """The selected nodes and terminals, in the order of their selection."""
-        return [name for key in self.selection if (name := self.name_of(key)) is not None]
+        return list(islice(filter(None, map(self.name_of, self.selection)), most))
 
     def selected_paths(self) -> list[NodePath]:
         return [(*self.path, node.name) for node in self.selected(Node)]

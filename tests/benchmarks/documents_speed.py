@@ -3,6 +3,7 @@
 python -m tests.benchmarks.documents_speed
 """
 
+import asyncio
 import os
 import statistics
 import tempfile
@@ -104,7 +105,7 @@ def drawn(folder, kinds):
     edits.rename_node(document.project, graph, graph.node("n5"), "five")
     report("snapshot for a save", document.prepare_save)
     report("save", document.save)
-    report("automatic layout", lambda: arrange(shape_of(graph)))
+    report("automatic layout", lambda: asyncio.run(arrange(shape_of(graph))))
 
 
 if __name__ == "__main__":

@@ -75,7 +75,9 @@ class Session:
         editor, workspace, canvas = ui.editor, ui.workspace, ui.editor.canvas
         graph, project, document = workspace.graph, workspace.project, workspace.document
         editor.keeper.autosave.setInterval(300)
-        self.keys("Lay out", "Ctrl+L", done=lambda: "Lay" not in str(editor.notices.texts))
+        self.keys("Select all", "Ctrl+A")
+        self.keys("Move all", "Shift+Right")
+        self.keys("Lay out", "Ctrl+L", done=lambda: project.done[-1].label == "Lay out")
         self.keys("Find a node", "Ctrl+F")
         ui.type("step 0")
         self.timed("Go to it", lambda: ui.press("Return"))
@@ -90,8 +92,8 @@ class Session:
             lambda: ui.type("#\n"),
             lambda: "#" in str(graph.node("first")) and editor.problems.checker.is_current,
         )
-        self.keys("Select all", "Ctrl+A")
-        self.keys("Move all", "Shift+Right")
+        editor.canvas.setFocus()
+        ui.press("Ctrl+A")
         self.keys("Copy all", "Ctrl+C")
         self.keys("Paste", "Ctrl+V", done=lambda: len(canvas.scene.cards) > 2 * count)
         self.keys("Undo that", "Ctrl+Z", done=lambda: len(canvas.scene.cards) < 2 * count)

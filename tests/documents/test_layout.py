@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 
 import pytest
@@ -33,7 +34,7 @@ def test_only_missing_positions_are_placed(open_sample):
 def test_a_big_graph_is_arranged_with_or_without_patience(patience):
     names = ["START", *(f'<{number}>"\\N' for number in range(300)), "END"]
     arcs = [(names[index // 3], name, "<b>") for index, name in enumerate(names) if index]
-    points = arrange(Shape(names, arcs), patience)
+    points = asyncio.run(arrange(Shape(names, arcs), patience))
     assert set(points) == set(names)
     assert_apart(points)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from functools import partial
 
 from studio.documents import layout
@@ -18,7 +17,7 @@ from studio.ui.shell import Shell
 
 def commands(shell: Shell, canvas: Canvas) -> list[Command]:
     def at_least(count: int) -> bool:
-        return len(canvas.workspace.selected_names()) >= count
+        return len(canvas.workspace.selected_names(count)) == count
 
     command = partial(Command, menu="graph/arrange", scope=canvas, context="node")
     two, three = partial(at_least, 2), partial(at_least, 3)
@@ -92,11 +91,10 @@ def _space(canvas: Canvas, axis: int) -> None:
 
 async def _lay_out(shell: Shell, canvas: Canvas) -> None:
     workspace, graph = canvas.workspace, canvas.workspace.graph
-    shape = layout.shape_of(graph)
-    if shape.is_big:
-        shell.notify(tr("Laying out {count} nodes…", count=len(graph.nodes)), key="layout")
-    points = await asyncio.to_thread(layout.arrange, shape)
-    shell.notices.dismiss("layout")
+    points = await shell.working(
+        tr("Laying out {count} nodes…", count=len(graph.nodes)),
+        layout.arrange(layout.shape_of(graph)),
+    )
     if graph is workspace.graph:
         points = {name: point for name, point in points.items() if graph.has(name)}
         with workspace.editing("Lay out"):

@@ -132,26 +132,26 @@ class Artist:
             self._pictures = {card: self._pictures[card] for card in kept}
 
     def _paint_wires(self, painter: QPainter, wires: list[Wire]) -> None:
-        styles: dict[tuple[str, bool], list[Wire]] = {}
+        styles: dict[tuple[str, bool, bool], list[Wire]] = {}
         for wire in wires:
-            style = self.decor.wire_token(wire), wire.edge.kind in _SOLID
-            styles.setdefault(style, []).append(wire)
-        for token, solid in sorted(styles, key=lambda style: (style[0] != "edge", style)):
-            ink = color(token)
-            pen = QPen(ink, 1.4 if token == "edge" else 2)
+            if wire.path is not None:
+                style = self.decor.wire_token(wire), wire.edge.kind in _SOLID, wire.at_hub
+                styles.setdefault(style, []).append(wire)
+        for style in sorted(styles, key=lambda style: (style[0] != "edge", style)):
+            token, solid, at_hub = style
+            # Qt draws a hairline many times faster, and a hub's wires would merge into a blot.
+            pen = QPen(color(token), 0 if at_hub else 1.4 if token == "edge" else 2)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             if not solid:
                 pen.setDashPattern([3.6, 2.4])
             painter.setPen(pen)
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            for wire in styles[token, solid]:
-                if wire.path is not None:
-                    painter.drawPath(wire.path)
+            for path in filter(None, (wire.path for wire in styles[style])):
+                painter.drawPath(path)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ink)
-            for wire in styles[token, solid]:
-                if wire.path is not None and wire.head is not None:
-                    painter.drawPath(wire.head)
+            painter.setBrush(pen.color())
+            for head in filter(None, (wire.head for wire in styles[style])):
+                painter.drawPath(head)
 
     def _paint_labels(self, painter: QPainter, wires: list[Wire]) -> None:
         for wire in wires:

@@ -32,11 +32,8 @@ def _editing(canvas: Canvas) -> list[Command]:
     workspace = canvas.workspace
     anything = "node edge note"
 
-    def copyable() -> bool:
-        return bool(pasting.copyable(canvas))
-
-    def removable() -> bool:
-        return bool(workspace.selected(Record))
+    copyable = partial(workspace.has_selected, Node, Note)
+    removable = partial(workspace.has_selected, Record)
 
     def renamable() -> bool:
         return len(workspace.selection) == 1 and any(
@@ -144,7 +141,9 @@ def _building(canvas: Canvas) -> list[Command]:
 
     def can_extract() -> bool:
         return bool(
-            workspace.selected(Node) and operations.subgraph_kind and workspace.document.is_drawn
+            workspace.has_selected(Node)
+            and operations.subgraph_kind
+            and workspace.document.is_drawn
         )
 
     command = partial(Command, scope=canvas)
@@ -204,7 +203,7 @@ def _building(canvas: Canvas) -> list[Command]:
             "graph/organise",
             "Ctrl+G",
             "bounding-box",
-            lambda: bool(workspace.selected_names()),
+            lambda: bool(workspace.selected_names(1)),
             context="node",
         ),
         command(

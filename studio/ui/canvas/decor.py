@@ -67,7 +67,7 @@ class Decor:
         if not self.editable or card.name == END:
             return {}
         active = card is self.hover or self.selection == {card.key}
-        if not active and card in [wire.source for wire in card.wires]:
+        if not active and any(wire.source is card for wire in card.wires):
             return {}
         x, y = card.box.x, card.box.bottom
         if graph.routers_from(card.name):

@@ -12,8 +12,8 @@ from PySide6.QtCore import QRectF
 from studio.model.records import Point
 
 T = TypeVar("T", bound=Hashable)
+_Span = tuple[range, range]
 _CELL = 400
-_MOST_CELLS = 400
 
 
 class Box(NamedTuple):
@@ -80,31 +80,41 @@ class Box(NamedTuple):
 
 
 class Grid(Generic[T]):
-    """Things with a box, filed under the squares that the box covers."""
+    """Things with a box, filed under the squares that it covers: big things under big squares."""
 
     def __init__(self) -> None:
         self.boxes: dict[T, Box] = {}
-        self._spans: dict[T, tuple[int, int, int, int]] = {}
-        self._cells: dict[tuple[int, int] | None, set[T]] = {}
+        self._filed: dict[T, tuple[int, _Span]] = {}
+        self._squares: dict[int, dict[tuple[int, int], set[T]]] = {}
+        """By their size, and then by their column and row."""
 
     def put(self, item: T, box: Box) -> None:
-        span = _span(box)
-        if self._spans.get(item) != span:
+        size, extent = _CELL, max(box[2] - box[0], box[3] - box[1])
+        while extent > 2 * size:
+            size *= 4
+        span = _span(box, size)
+        if self._filed.get(item) != (size, span):
             self.drop(item)
-            self._spans[item] = span
-            for cell in _cells(*span) or [None]:
-                self._cells.setdefault(cell, set()).add(item)
+            self._filed[item] = size, span
+            squares = self._squares.setdefault(size, {})
+            for square in product(*span):
+                squares.setdefault(square, set()).add(item)
         self.boxes[item] = box
 
     def drop(self, item: T) -> None:
         if self.boxes.pop(item, None):
-            for cell in _cells(*self._spans.pop(item)) or [None]:
-                self._cells[cell].discard(item)
+            size, span = self._filed.pop(item)
+            for square in product(*span):
+                self._squares[size][square].discard(item)
 
     def meeting(self, box: Box) -> list[T]:
-        found: Iterable[T] = self.boxes
-        if cells := _cells(*_span(box)):
-            found = set().union(*(self._cells.get(cell, ()) for cell in (None, *cells)))
+        found: set[T] = set()
+        for size, squares in self._squares.items():
+            columns, rows = _span(box, size)
+            if len(columns) * len(rows) > len(squares):
+                found.update(*squares.values())
+            else:
+                found.update(*filter(None, map(squares.get, product(columns, rows))))
         left, top, right, bottom = box
         boxes = self.boxes
         return [
@@ -114,15 +124,12 @@ class Grid(Generic[T]):
         ]
 
 
-def _span(box: Box) -> tuple[int, int, int, int]:
-    return int(box[0] // _CELL), int(box[1] // _CELL), int(box[2] // _CELL), int(box[3] // _CELL)
-
-
-def _cells(left: int, top: int, right: int, bottom: int) -> Iterable[tuple[int, int] | None] | None:
-    """`None` for a box so big that filing it square by square costs more than it saves."""
-    if (right - left + 1) * (bottom - top + 1) > _MOST_CELLS:
-        return None
-    return product(range(left, right + 1), range(top, bottom + 1))
+def _span(box: Box, size: int) -> _Span:
+    left, top, right, bottom = box
+    return (
+        range(int(left // size), int(right // size) + 1),
+        range(int(top // size), int(bottom // size) + 1),
+    )
 
 
 def distance_to(line: Sequence[Point], point: Point) -> float:

@@ -25,9 +25,15 @@ class Card:
     node: Node | None
     """`None` for START and END."""
     box: Box
-    wires: list[Wire] = field(default_factory=list)
+    wires: dict[Wire, None] = field(default_factory=dict)
+    """A set that keeps its order."""
     look: Look | None = None
     """Filled in when it is first drawn."""
+
+    @property
+    def is_hub(self) -> bool:
+        """It has so many wires that careful routes would be slow, and no clearer."""
+        return len(self.wires) > 48
 
 
 @dataclass(slots=True, eq=False)
@@ -45,12 +51,13 @@ class Wire:
     path: QPainterPath | None = None
     head: QPainterPath | None = None
     label: Box | None = None
+    order: tuple[float, int, str] = (0, 0, "")
+    """Short edges are routed first, so that longer ones go around them."""
 
     @property
     def is_join(self) -> bool:
         return len(self.edge.sources) > 1
 
     @property
-    def order(self) -> tuple[float, int, str]:
-        """Short edges are routed first, so that longer ones go around them."""
-        return abs(self.source.box.top - self.target.box.top), self.edge.id, self.source.name
+    def at_hub(self) -> bool:
+        return self.source.is_hub or self.target.is_hub

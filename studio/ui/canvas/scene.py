@@ -15,6 +15,7 @@ from studio.ui.canvas.wiring import Wiring
 GROUP_TITLE = 32
 _SMALL = 32
 """Up to this many wires, all are routed afresh after each change, always to the same picture."""
+_FEW_PLACES = 40
 
 
 class Scene:
@@ -81,15 +82,15 @@ class Scene:
                     edges.add(record.id)
                 elif isinstance(record, Router):
                     names.add(record.source)
-        moved = [name for name in names if self._sync_card(name, edges)]
+        places = [box for name in names for box in self._sync_card(name, edges)]
         for edge_id in edges:
             self._sync_edge(edge_id)
         for card in self.cards.values():
             card.look = None  # a summary may mention a model, a tool or a subgraph
-        if self._read_notes() or moved or edges:
+        if self._read_notes() or places or edges:
             self.version += 1
-        if self.is_small and (moved or edges):
-            self._loosen(list(self.wiring.wires.boxes))
+        if places or edges:
+            self._reroute(places)
 
     def shift(self, cards: Collection[Card], dx: float, dy: float) -> None:
         """Show cards somewhere else, while they are dragged. `settle` puts them back."""
@@ -109,13 +110,10 @@ class Scene:
 
     def settle(self, cards: Iterable[Card]) -> None:
         """After a drag: put cards where the model has them, and route around them with care."""
-        for card in cards:
-            if self.cards.get(card.name) is card:
-                self._move(card, self._box(card.name))
+        held = [card for card in cards if self.cards.get(card.name) is card]
+        self._reroute([box for card in held for box in self._move(card, self._box(card.name))])
         self._read_notes()
         self.version += 1
-        if self.is_small:
-            self._loosen(list(self.wiring.wires.boxes))
 
     def route(self, area: Box | None, seconds: float = math.inf, rough: bool = False) -> bool:
         if area is None or self.is_small:
@@ -164,30 +162,32 @@ class Scene:
         self.grid.put(card, card.box)
         return card
 
-    def _sync_card(self, name: str, edges: set[int]) -> bool:
-        """Returns whether it came, went or moved, and notes the edges that this affects."""
+    def _sync_card(self, name: str, edges: set[int]) -> list[Box]:
+        """Returns the places where it came, went or moved, and notes the edges affected."""
         card, node = self.cards.get(name), self.graph.node(name)
         if card and self.graph.has(name):
             card.node, card.key = node, node.id if node else name
-            moved = card.box != self._box(name)
-            if moved:
-                self._move(card, self._box(name))
-            return moved
+            return [] if card.box == (box := self._box(name)) else self._move(card, box)
         if card:
             edges.update(wire.edge.id for wire in card.wires)
             self.grid.drop(self.cards.pop(name))
         elif node:
             card = self._add_card(node.id, name, node)
             edges.update(edge.id for edge in self.graph.edges_at(name))
-        if card:
-            self._loosen(self.wiring.wires.meeting(card.box.grown(40)))
-        return card is not None
+        return [card.box.grown(40)] if card else []
 
-    def _move(self, card: Card, box: Box) -> None:
-        passing = [w for place in {card.box, box} for w in self.wiring.wires.meeting(place)]
-        card.box = box
+    def _move(self, card: Card, box: Box) -> list[Box]:
+        before, card.box = card.box, box
         self.grid.put(card, box)
-        self._loosen([*card.wires, *(wire for wire in passing if wire.plan)])
+        self._loosen(card.wires)
+        return [before, box]
+
+    def _reroute(self, places: Sequence[Box]) -> None:
+        """Loosen the wires that pass places where a card has come or gone."""
+        wires = self.wiring.wires
+        every = self.is_small or len(places) > _FEW_PLACES
+        passing = wires.boxes if every else {wire for box in places for wire in wires.meeting(box)}
+        self._loosen([wire for wire in passing if wire.plan])
 
     def _loosen(self, wires: Iterable[Wire]) -> None:
         for wire in wires:
@@ -197,7 +197,7 @@ class Scene:
         for wire in self.wires.pop(edge_id, ()):
             self.wiring.remove(wire)
             for card in {wire.source, wire.target}:
-                card.wires.remove(wire)
+                del card.wires[wire]
         if isinstance(edge := self.graph.get(edge_id), Edge):
             self._add_wires(edge)
 
@@ -207,9 +207,7 @@ class Scene:
         for name in edge.sources:
             if target and (source := self.cards.get(name)):
                 wires.append(wire := Wire(edge, source, target))
-                source.wires.append(wire)
-                if target is not source:
-                    target.wires.append(wire)
+                source.wires[wire] = target.wires[wire] = None
                 self.wiring.loosen(wire)
 
     def _read_notes(self) -> bool:

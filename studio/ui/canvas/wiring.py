@@ -7,6 +7,7 @@ import time
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from operator import attrgetter
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetricsF, QPainterPath
@@ -25,6 +26,7 @@ _HEAD = 8
 _JUNCTION = 26
 """How far above its target the arms of a join meet."""
 _RADIUS = 22
+_ORDER = attrgetter("order")
 
 
 def label_text(wire: Wire) -> str:
@@ -51,19 +53,16 @@ class Wiring:
 
     def loosen(self, wire: Wire) -> None:
         """Have a wire routed again before it is next drawn."""
-        if wire.path:
-            self.damage.append(self.wires.boxes[wire])
-            self.labels.drop(wire)
-            self._lanes.drop(wire)
-        wire.plan = wire.path = wire.label = None
+        self._erase(wire)
         a, b = wire.source.box, wire.target.box
+        wire.order = abs(a[1] - b[1]), wire.edge.id, wire.source.name
         self.wires.put(
             wire,
             Box(min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]) + 40, max(a[3], b[3])),
         )
 
     def remove(self, wire: Wire) -> None:
-        self.loosen(wire)
+        self._erase(wire)
         self.wires.drop(wire)
 
     def translate(self, wire: Wire, dx: float, dy: float) -> None:
@@ -83,25 +82,33 @@ class Wiring:
 
         A rough shape heeds neither other cards nor other wires.
         """
-        loose = sorted((wire for wire in wires if wire.plan is None), key=lambda wire: wire.order)
-        # Half of the time is left for ports and labels.
-        deadline = time.perf_counter() + seconds / 2
+        loose = sorted((wire for wire in wires if wire.plan is None), key=_ORDER)
+        # Half of the time is left for ports and labels. Thousands at once get a little more.
+        deadline = time.perf_counter() + max(seconds / 2, len(loose) * 3e-6)
         planned = []
         for wire in loose:
-            self._plan(wire, rough)
+            self._plan(wire, rough or wire.at_hub)
             planned.append(wire)
             if time.perf_counter() > deadline:
                 break
         moved = dict.fromkeys(planned)
         if not rough:
             for card in {card for wire in planned for card in (wire.source, wire.target)}:
-                moved.update(dict.fromkeys(_spread_ports(card)))
-        shaped = sorted(moved, key=lambda wire: wire.order)
+                if not card.is_hub:
+                    moved.update(dict.fromkeys(_spread_ports(card)))
+        shaped = sorted(moved, key=_ORDER)
         for wire in shaped:
             self._shape(wire)
         for wire in shaped:
-            self._place_label(wire, rough)
+            self._place_label(wire, rough or wire.at_hub)
         return len(planned) == len(loose)
+
+    def _erase(self, wire: Wire) -> None:
+        if wire.path:
+            self.damage.append(self.wires.boxes[wire])
+            self.labels.drop(wire)
+            self._lanes.drop(wire)
+        wire.plan = wire.path = wire.label = None
 
     def _plan(self, wire: Wire, rough: bool) -> None:
         source, target = wire.source, wire.target

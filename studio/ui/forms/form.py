@@ -18,7 +18,7 @@ from studio.ui.forms.tools import ToolControl, ToolsControl
 from studio.ui.i18n import tr
 from studio.ui.looks import SOURCE_KIND
 from studio.ui.theme import XS, M, S, icon
-from studio.ui.widgets import button, column, frame, label, row
+from studio.ui.widgets import button, column, discard, frame, label, row
 from studio.ui.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ class Form(QWidget):
         wanted = {field.key: field for field in fields if expanded or not field.advanced}
         for key, control in list(self.controls.items()):
             if key not in wanted or wanted[key].control is not control.field.control:
-                _discard(self.controls.pop(key))
+                discard(self.controls.pop(key))
         for advanced, layout in ((False, self._usual), (True, self._advanced)):
             for place, field in enumerate(f for f in wanted.values() if f.advanced == advanced):
                 if field.key not in self.controls:
@@ -101,7 +101,7 @@ class RowsControl(FieldControl):
 
     def refresh(self) -> None:
         while len(self._cards) > len(self._rows()):
-            _discard(self._cards.pop())
+            discard(self._cards.pop())
         for index in range(len(self._cards), len(self._rows())):
             self._cards.append(self._card(index))
             self._list.addWidget(self._cards[-1])
@@ -149,14 +149,6 @@ class RowsControl(FieldControl):
         rows: list[Any] = self._rows()
         rows.insert(index - 1, rows.pop(index))
         self.choose(rows)
-
-
-def _discard(widget: QWidget) -> None:
-    parent = widget.parentWidget()
-    for layout in parent.findChildren(QBoxLayout) if parent else ():
-        layout.removeWidget(widget)
-    widget.hide()
-    widget.deleteLater()
 
 
 _CONTROLS: dict[Control, type[FieldControl]] = {

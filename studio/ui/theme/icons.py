@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QByteArray, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QRawFont
 
 from studio.ui.theme.palette import color
@@ -16,13 +16,13 @@ _EM = 256
 
 
 @cache
-def _phosphor() -> tuple[QRawFont, dict[str, str]]:
+def _phosphor() -> tuple[QByteArray, dict[str, str]]:
     # Only the font is wanted from qtawesome, which takes 200 ms to import.
     spec = find_spec("qtawesome")
     assert spec is not None and spec.origin is not None
     folder = Path(spec.origin).parent / "fonts"
     codes = json.loads(next(folder.glob("phosphor-charmap-*.json")).read_bytes())
-    return QRawFont(str(next(folder.glob("phosphor-*.ttf"))), _EM), codes
+    return QByteArray(next(folder.glob("phosphor-*.ttf")).read_bytes()), codes
 
 
 def has_glyph(name: str) -> bool:
@@ -31,7 +31,8 @@ def has_glyph(name: str) -> bool:
 
 @cache
 def _outline(name: str) -> QPainterPath:
-    face, codes = _phosphor()
+    data, codes = _phosphor()
+    face = QRawFont(data, _EM)  # one serves only the thread that made it
     (glyph,) = face.glyphIndexesForString(chr(int(codes.get(name, codes["cube"]), 16)))
     path = face.pathForGlyph(glyph).translated(0, (_EM + face.ascent() - face.descent()) / 2)
     path.setFillRule(Qt.FillRule.WindingFill)

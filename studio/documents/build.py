@@ -1,0 +1,58 @@
+"""A drawn project's code, compiled once for the Python tab, the runner and whoever else asks."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING
+
+from studio.model.adopt import copy_of
+from studio.model.project import Project
+from studio.model.project_file.tables import ProjectSnapshot, snapshot
+
+if TYPE_CHECKING:
+    from studio.compiler import Module
+    from studio.debugger.program import Program
+    from studio.model.kinds import Kinds
+    from studio.target import Target
+
+
+class Build:
+    """Of the project as it is now. `module` and `program` may be called on any thread."""
+
+    def __init__(self, target: Target, project: Project, kinds: Kinds) -> None:
+        self._target, self._kinds = target, kinds
+        self._graphs, self._copy = snapshot(project), copy_of(project)
+        self._module: Module | None = None
+        self._program: Program | None = None
+        self._lock = threading.RLock()
+
+    @property
+    def is_ready(self) -> bool:
+        return self._program is not None
+
+    def is_of(self, project: Project) -> bool:
+        return _meaning(self._graphs) == _meaning(snapshot(project))
+
+    def module(self) -> Module:
+        from studio.compiler import compile_project
+
+        with self._lock:
+            self._module = self._module or compile_project(self._copy(), self._kinds)
+            return self._module
+
+    def program(self) -> Program:
+        from studio.debugger.program import Program
+        from studio.model.project_file.writer import project_text
+
+        with self._lock:
+            if self._program is None:
+                code, text = self.module(), project_text(self._graphs)
+                self._program = Program(
+                    self._target, code.source, code.name, code.secrets, code.imports, text
+                )
+            return self._program
+
+
+def _meaning(graphs: ProjectSnapshot) -> object:
+    """All but the positions."""
+    return {name: (graph.records, graph.options) for name, graph in graphs.items()}
