@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import networkx as nx
 
+from studio.checks.paths import Paths, without_ways_back
 from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
@@ -50,17 +52,17 @@ def endless_cycles(subject: Subject) -> Iterator[Problem]:
         for names in cycles
         if all(set(graph.nx[name]) <= names and _goes_on(subject, name) for name in names)
     ]
-    plain = [
-        names for names in _cycles(subject.always) if not any(names <= each for each in closed)
-    ]
+    inside = set[str]().union(*closed)
+    plain = [names for names in _cycles(subject.always) if not names <= inside]
     for names in (*closed, *plain):
-        parts = [part for name, part in subject.nodes.items() if name in names]
+        parts = [subject.nodes[name] for name in names & subject.nodes.keys()]
         if parts and names <= subject.reachable and not any(map(_may_stop, parts)):
             message = (
                 f"The cycle through {listed(names)} has no way out. "
                 "Make one of its edges a router's route, with another that leaves it."
             )
-            yield parts[0].problem("endless-cycle", message, severity="warning")
+            first = min(parts, key=lambda part: part.record.id)
+            yield first.problem("endless-cycle", message, severity="warning")
 
 
 def stuck_joins(subject: Subject) -> Iterator[Problem]:
@@ -82,24 +84,14 @@ def stuck_joins(subject: Subject) -> Iterator[Problem]:
 
 
 def repeated_runs(subject: Subject) -> Iterator[Problem]:
-    plain = subject.always
-    merges = [
-        name
-        for name, part in subject.nodes.items()
-        if name in plain and len(plain.pred[name]) > 1 and not part.settings.get("defer")
-    ]
-    together = _together(subject) if merges else set()
-    for name in merges:
-        beside = {other for names in together if name in names for other in names} - {name}
-        late = beside and (beside & nx.ancestors(plain, name)) - nx.descendants(plain, name)
-        if late:
-            message = (
-                f"“{name}” runs twice, because the branch through {listed(late)} is longer than "
-                "another that leads to it. Join the edges, or have it wait for all branches."
-            )
-            part = subject.nodes[name]
-            fix = None if subject.is_hand_written else part.fix("Wait for all branches", defer=True)
-            yield part.problem("runs-twice", message, severity="warning", fix=fix)
+    for name, late in _late_branches(subject).items():
+        message = (
+            f"“{name}” runs twice, because the branch through {listed(late)} is longer than "
+            "another that leads to it. Join the edges, or have it wait for all branches."
+        )
+        part = subject.nodes[name]
+        fix = None if subject.is_hand_written else part.fix("Wait for all branches", defer=True)
+        yield part.problem("runs-twice", message, severity="warning", fix=fix)
 
 
 def parallel_writes(subject: Subject) -> Iterator[Problem]:
@@ -110,9 +102,13 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
     writes = {name: _writes(subject, name) & plain for name in concerned & subject.nodes.keys()}
     clashes: dict[str, tuple[list[str], str]] = {}
     for names in together:
-        for key in {key for name in names for key in writes[name]}:
-            if len(writers := [name for name in names if key in writes[name]]) > 1:
-                clashes.setdefault(key, (writers, f"{listed(writers)} write"))
+        by_key: dict[str, list[str]] = defaultdict(list)
+        for name in names:
+            for key in writes[name]:
+                by_key[key].append(name)
+        for key, writers in by_key.items():
+            if len(writers) > 1 and key not in clashes:
+                clashes[key] = writers, f"{listed(writers)} write"
     for name in sorted(sent & writes.keys()):
         if not subject.is_hand_written or _sent_in_bulk(subject, name):
             clashes.update({key: ([name], f"The copies of “{name}” write") for key in writes[name]})
@@ -130,6 +126,30 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
 
 def set_reducer(key: Part, reducer: str) -> Fix:
     return change_key(key, f"Give “{key.name}” the reducer {reducer}", reducer=reducer)
+
+
+def _late_branches(subject: Subject) -> dict[str, set[str]]:
+    """For each node where branches meet, those that run beside it and then lead to it."""
+    graph, late = subject.graph, defaultdict[str, set[str]](set)
+    edges = [edge for edge in graph.edges if not is_error_route(edge)]
+    entries = {(edge.target, edge.sources) for edge in edges if edge.kind is not EdgeKind.SEND}
+    merges = {
+        name
+        for name, count in Counter(name for name, _ in entries).items()
+        if count > 1 and name in subject.nodes and not subject.nodes[name].settings.get("defer")
+    }
+    steps = [names for names in _together(subject) if names & merges] if merges else []
+    if not steps:
+        return {}
+    arcs = nx.DiGraph((source, edge.target) for edge in edges for source in edge.sources)
+    paths = Paths(without_ways_back(arcs, START))
+    for names in steps:
+        meeting = paths.group(names & merges)
+        for other in names:
+            for name in paths.names(paths.after(other) & meeting):
+                if name != other and not paths.after(name) & paths.group([other]):
+                    late[name].add(other)
+    return {name: late[name] for name in subject.nodes if name in late}
 
 
 def _together(subject: Subject) -> set[frozenset[str]]:
@@ -153,7 +173,7 @@ def _writes(subject: Subject, name: str) -> frozenset[str]:
 
 def _sent_in_bulk(subject: Subject, name: str) -> bool:
     senders = {edge.sources[0] for edge in subject.graph.edges_to(name)}
-    parts = (part for part in (*subject.routers, *subject.nodes.values()) if part.name in senders)
+    parts = (part for sender in senders for part in subject.parts_at(sender))
     return any(re.search(r"\bfor\b", code_of(part)) for part in parts)
 
 

@@ -7,58 +7,50 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from studio.checks.subject import Subject, at_line, code_of
-from studio.compiler.forms import new_key_fix, suggestion, type_of
+from studio.compiler.forms import new_key_fix, suggestion
 from studio.model.kinds import Part, Problem, function_facts
-from studio.model.kinds.bodies import Body
+from studio.model.kinds.bodies import Effects
 from studio.model.kinds.common import adds
-from studio.model.kinds.trees import called, last_function, last_name, parameters, parse, text_of
+from studio.model.kinds.functions import REMEMBERED
+from studio.model.kinds.trees import called, last_name, nodes_in, parse
 
 _CATCH_INTERRUPT = {"Exception", "BaseException", "GraphInterrupt", "GraphBubbleUp"}
 
 
-@lru_cache(maxsize=4096)
-def body_of(code: str) -> Body | None:
-    function = last_function(parse(code))
-    is_plain = function and parameters(function) and not function.decorator_list
-    return Body(function) if function and is_plain else None
-
-
-def node_functions(subject: Subject) -> Iterator[tuple[Part, Body]]:
+def node_functions(subject: Subject) -> Iterator[tuple[Part, Effects]]:
     """Each node that is a plain function."""
-    return ((part, body) for part in subject.nodes.values() if (body := body_of(code_of(part))))
+    found = ((part, function_facts(code_of(part)).effects) for part in subject.nodes.values())
+    return ((part, effects) for part, effects in found if effects)
 
 
 def unknown_keys(subject: Subject) -> Iterator[Problem]:
-    for part, body in node_functions(subject) if subject.knows_state else ():
+    for part, effects in node_functions(subject) if subject.knows_state else ():
         for key, line in function_facts(code_of(part)).writes.items():
             if key not in subject.keys and not _is_routed_on(subject, part.name, key):
                 message = (
                     f"“{part.name}” returns “{key}”, which is not a state key, so the value is "
                     f"dropped. Add the key, or correct it.{suggestion(key, subject.keys)}"
                 )
-                fix = new_key_fix(part, key, type_of(body.written[key]))
+                fix = new_key_fix(part, key, effects.types[key])
                 yield at_line(part, "dropped-key", message, line, fix=fix)
 
 
 def bad_returns(subject: Subject) -> Iterator[Problem]:
-    for part, body in () if subject.is_hand_written else node_functions(subject):
-        for line, update in body.updates:
-            if isinstance(update, ast.JoinedStr) or (
-                isinstance(update, ast.Constant) and update.value is not None
-            ):
-                message = (
-                    f"“{part.name}” returns a bare value, and a node returns a dict of the keys "
-                    "to change. To choose the next node, use a router."
-                )
-                yield at_line(part, "bad-return", message, line)
+    for part, effects in () if subject.is_hand_written else node_functions(subject):
+        for line in effects.bare_returns:
+            message = (
+                f"“{part.name}” returns a bare value, and a node returns a dict of the keys "
+                "to change. To choose the next node, use a router."
+            )
+            yield at_line(part, "bad-return", message, line)
 
 
 def mutations(subject: Subject) -> Iterator[Problem]:
-    for part, body in node_functions(subject):
-        for key, line, in_place in body.changes:
-            plain = all(_is_spelt_out(update) for _, update in body.updates)
+    for part, effects in node_functions(subject):
+        for key, line, in_place in effects.changes:
             doubles = in_place and key in subject.keys and adds(subject.keys[key])
-            if doubles or (plain and not body.returns(key) and (in_place or key in subject.keys)):
+            is_lost = effects.is_spelt_out and key not in effects.returned
+            if doubles or (is_lost and (in_place or key in subject.keys)):
                 message = (
                     f"“{part.name}” changes “{key}” in place, which reducers and saved runs do not "
                     f"see. Return {{{key!r}: …}} instead."
@@ -68,10 +60,10 @@ def mutations(subject: Subject) -> Iterator[Problem]:
 
 def doubled_items(subject: Subject) -> Iterator[Problem]:
     adding = {name for name, key in subject.keys.items() if adds(key)}
-    for part, body in node_functions(subject) if adding else ():
-        for line, update in body.updates:
-            for key in sorted(body.repeated(update, adding)):
-                yield at_line(part, "doubled-items", doubling(part, key), line)
+    for part, effects in node_functions(subject) if adding else ():
+        for repeat in effects.repeats:
+            for key in repeat.among(adding):
+                yield at_line(part, "doubled-items", doubling(part, key), repeat.line)
 
 
 def doubling(part: Part, key: str) -> str:
@@ -83,14 +75,12 @@ def doubling(part: Part, key: str) -> str:
 
 def swallowed_interrupts(subject: Subject) -> Iterator[Problem]:
     for part in subject.nodes.values():
-        tree = parse(code) if "interrupt" in (code := code_of(part)) else None
-        for block in ast.walk(tree) if tree else ():
-            if isinstance(block, ast.Try | ast.With) and (line := _swallows(block)):
-                message = (
-                    f"This line of “{part.name}” also catches the pause of interrupt(), so "
-                    "the question is never asked. Move the call out of the block."
-                )
-                yield at_line(part, "swallowed-interrupt", message, line)
+        for line in _swallowing_lines(code_of(part)):
+            message = (
+                f"This line of “{part.name}” also catches the pause of interrupt(), so "
+                "the question is never asked. Move the call out of the block."
+            )
+            yield at_line(part, "swallowed-interrupt", message, line)
 
 
 def _is_routed_on(subject: Subject, name: str, key: str) -> bool:
@@ -100,10 +90,11 @@ def _is_routed_on(subject: Subject, name: str, key: str) -> bool:
     return any(f'"{key}"' in text or f"'{key}'" in text for text in texts)
 
 
-def _is_spelt_out(result: ast.expr | None) -> bool:
-    if isinstance(result, ast.Dict):
-        return all(map(text_of, result.keys))
-    return result is None or isinstance(result, ast.Constant)
+@lru_cache(maxsize=REMEMBERED)
+def _swallowing_lines(code: str) -> list[int]:
+    tree = parse(code) if "interrupt" in code else None
+    blocks = (n for n in (nodes_in(tree) if tree else ()) if isinstance(n, ast.Try | ast.With))
+    return list(filter(None, map(_swallows, blocks)))
 
 
 def _swallows(block: ast.Try | ast.With) -> int:

@@ -39,8 +39,8 @@ def state_access(subject: Subject) -> Iterator[Problem]:
     sent |= {name for _, name, _ in subject.undrawn}
     sent |= {
         part.name
-        for part, body in node_functions(subject)
-        if body.input_type not in ("", "State", "dict")
+        for part, effects in node_functions(subject)
+        if effects.input_type not in ("", "State", "dict")
     }
     for part in (*subject.nodes.values(), *subject.routers):
         facts = function_facts(code_of(part))

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator
 
 from studio.checks.flow import set_reducer
-from studio.checks.functions import body_of, doubling, node_functions
+from studio.checks.functions import doubling, node_functions
 from studio.checks.subject import Subject, code_of
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.kinds import EdgeKind, Fix, Part, Problem, holds_messages, passed_keys
+from studio.model.kinds import (
+    EdgeKind,
+    Fix,
+    Part,
+    Problem,
+    function_facts,
+    holds_messages,
+    passed_keys,
+)
 from studio.model.kinds.common import adds, is_context, is_pydantic
 from studio.model.project import Project
 
@@ -70,8 +77,9 @@ def doubled_by_expression(subject: Subject) -> Iterator[Problem]:
     for part in subject.nodes.values() if adding else ():
         for row in part.rows("values") if part.kind and part.kind.id in _SETTERS else ():
             key = row["key"]
-            body = body_of(f"def f(state): return {{{key!r}: ({row['expression']}\n)}}")
-            if body and any(body.repeated(update, adding) for _, update in body.updates):
+            code = f"def f(state): return {{{key!r}: ({row['expression']}\n)}}"
+            effects = function_facts(code).effects if key in adding else None
+            if effects and effects.repeats:
                 yield row.problem("doubled-items", doubling(part, key), severity="warning")
 
 
@@ -90,18 +98,15 @@ def _replaces(subject: Subject, key: str) -> bool:
     """Whether a node writes only new messages. Code may well keep the old ones by itself."""
     if not subject.is_hand_written:
         return True
-    values = [body.written[key] for _, body in node_functions(subject) if key in body.written]
-    return bool(values) and all(
-        isinstance(value, ast.List) and not any(isinstance(x, ast.Starred) for x in value.elts)
-        for value in values
-    )
+    writers = [effects for _, effects in node_functions(subject) if key in effects.types]
+    return bool(writers) and all(key in effects.new_lists for effects in writers)
 
 
 def _gets_own_input(subject: Subject, name: str) -> bool:
     """Whether the user's code may Send to a node, with an input other than the state."""
     edges = subject.graph.edges_to(name)
     sources = {edge.sources[0] for edge in edges if edge.kind is not EdgeKind.NORMAL}
-    senders = [p for p in (*subject.nodes.values(), *subject.routers) if p.name in sources]
+    senders = (part for source in sources for part in subject.parts_at(source))
     is_sent = subject.is_hand_written and any(edge.kind is EdgeKind.SEND for edge in edges)
     return is_sent or not edges or any("Send(" in code_of(part) for part in senders)
 

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 import itertools
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from studio.checks.subject import Subject, code_of
-from studio.model.kinds import END, START, EdgeKind, Part
+from studio.model.kinds import END, START, EdgeKind, Part, function_facts
 from studio.model.kinds.part import is_error_route
-from studio.model.kinds.trees import called, last_function, parse, returned
+from studio.model.records import Edge
 
-_MOST_MOVES = 20_000
+_MOST_WORK = 100_000
+"""Nodes started, over all moves, so that a wide graph takes no longer than a narrow one."""
 Names = frozenset[str]
 
 
@@ -39,24 +39,26 @@ def explore(subject: Subject, generous: bool) -> Steps:
     """With `generous`, code that might take several routes at once is also taken to."""
     graph, steps = subject.graph, Steps()
     options = {name: _options(subject, name, generous) for name in (START, *subject.nodes)}
-    joins = [edge for edge in graph.edges if edge.kind is EdgeKind.JOIN]
+    joins: dict[str, list[Edge]] = defaultdict(list)
+    for join in (edge for edge in graph.edges if edge.kind is EdgeKind.JOIN):
+        for source in join.sources:
+            joins[source].append(join)
     waits = frozenset(name for name, part in subject.nodes.items() if part.settings.get("defer"))
     first = _Moment(frozenset([START]), frozenset(), frozenset())
-    seen, queue, moves = {first}, deque([first]), 0
+    seen, queue, work = {first}, deque([first]), 0
     while queue:
         running, deferred, arrived = queue.popleft()
         steps.ran |= running
         steps.together |= {running} if len(running) > 1 else set()
-        arrived |= {
-            (join.id, name) for join in joins for name in running.intersection(join.sources)
-        }
-        done = [join for join in joins if all((join.id, s) in arrived for s in join.sources)]
+        reached = {join.id: join for name in running for join in joins[name]}
+        arrived |= {(join.id, name) for name in running for join in joins[name]}
+        done = [j for j in reached.values() if all((j.id, s) in arrived for s in j.sources)]
         steps.fired |= {join.id for join in done}
         arrived -= {(join.id, name) for join in done for name in join.sources}
         for taken in itertools.product(
             *(each for name in sorted(running) for each in options[name])
         ):
-            if (moves := moves + 1) > _MOST_MOVES:
+            if (work := work + len(running)) > _MOST_WORK:
                 steps.complete = False
                 return steps
             due = frozenset(join.target for join in done).union(deferred, *taken)
@@ -95,14 +97,4 @@ def takes_one(part: Part) -> bool:
     """Whether a router or a node is known to choose a single route each time."""
     if not (code := code_of(part)):
         return part.kind is not None and not part.settings.get("graph")
-    function = last_function(parse(code))
-    values = returned(function) if function else []
-    targets = [
-        next((k.value for k in value.keywords if k.arg == "goto"), value)
-        if isinstance(value, ast.Call) and called(value) == "Command"
-        else value
-        for value in values
-    ]
-    return bool(targets) and all(
-        isinstance(target, ast.Constant) or getattr(target, "id", "") == END for target in targets
-    )
+    return function_facts(code).takes_one

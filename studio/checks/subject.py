@@ -9,6 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 
+from studio.checks.paths import Paths
 from studio.model.graph import Graph
 from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, function_facts
 from studio.model.kinds.part import Parts
@@ -67,6 +68,11 @@ class Subject:
 
     def part(self, record: Record) -> Part:
         return self.parts.of(self.graph, record)
+
+    def parts_at(self, name: str) -> list[Part]:
+        """A node, if there is one of that name, and its routers."""
+        records = (self.graph.node(name), *self.graph.routers_from(name))
+        return [self.part(record) for record in records if record]
 
     @cached_property
     def keys(self) -> dict[str, StateKey]:
@@ -127,6 +133,10 @@ class Subject:
         """The normal edges."""
         edges = (edge for edge in self.graph.edges if edge.kind is EdgeKind.NORMAL)
         return nx.DiGraph((edge.sources[0], edge.target) for edge in edges)
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.graph.nx)
 
     @cached_property
     def reachable(self) -> set[str]:

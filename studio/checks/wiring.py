@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-import networkx as nx
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from studio.checks.flow import listed
 from studio.checks.subject import Subject, at_line, code_of
@@ -13,8 +13,9 @@ from studio.compiler.forms import called, suggestion
 from studio.model import edits
 from studio.model.kinds import END, EdgeKind, Fix, Part, Problem, function_facts
 from studio.model.kinds.editing import add_node_of_kind
+from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
-from studio.model.records import Edge, Resource, Router
+from studio.model.records import Edge, Node, Resource, Router
 
 
 def unmapped_returns(subject: Subject) -> Iterator[Problem]:
@@ -47,14 +48,13 @@ def undrawn_jumps(subject: Subject) -> Iterator[Problem]:
 
 def competing_edges(subject: Subject) -> Iterator[Problem]:
     """A normal edge is taken whatever a router or a jump chooses."""
-    for edge in subject.graph.edges:
-        if edge.kind is not EdgeKind.NORMAL or edge.target == END:
-            continue
+    edges = subject.graph.edges
+    routed = {(e.sources[0], e.target) for e in edges if e.kind is EdgeKind.CONDITIONAL}
+    jumping = {e.sources[0] for e in edges if e.kind is EdgeKind.GOTO and not is_error_route(e)}
+    for edge in (e for e in edges if e.kind is EdgeKind.NORMAL and e.target != END):
         name = edge.sources[0]
-        others = [e for e in subject.graph.edges_from(name) if e.kind is not EdgeKind.NORMAL]
-        node = subject.nodes.get(name)
-        jumps = others and node and node.kind and not code_of(node) and node.routes
-        if jumps or any(e.kind is EdgeKind.CONDITIONAL and e.target == edge.target for e in others):
+        node = subject.nodes.get(name) if name in jumping else None
+        if (node and node.kind and not code_of(node)) or (name, edge.target) in routed:
             message = (
                 f"“{edge.target}” runs after “{name}” whichever route is chosen, because a normal "
                 "edge leads there too. Remove that edge."
@@ -65,26 +65,26 @@ def competing_edges(subject: Subject) -> Iterator[Problem]:
 
 
 def tools_not_run(subject: Subject) -> Iterator[Problem]:
-    for name, part in subject.nodes.items():
-        if not part.kind or part.kind.id != "chat" or not part["tools"]:
-            continue
-        after = [
-            subject.nodes[n] for n in nx.descendants(subject.graph.nx, name) & subject.nodes.keys()
-        ]
-        if any("tool" in code_of(each).lower() or not each.kind for each in after):
+    if not (callers := _callers(subject)):
+        return
+    paths, nodes = subject.paths, subject.nodes
+    coded = paths.group(n for n, p in nodes.items() if "tool" in code_of(p).lower() or not p.kind)
+    running = paths.group(n for n, p in nodes.items() if p.kind and p.kind.id == "tools")
+    for part in callers:
+        name, after = part.name, paths.after(part.name)
+        if after & coded:
             continue  # the user's own code may run them
-        runners = [each for each in after if each.kind and each.kind.id == "tools"]
-        direct = [each for each in runners if each.name in subject.graph.nx[name]]
-        if not runners:
+        direct = [nodes[n] for n in paths.names(running & paths.group(subject.graph.nx[name]))]
+        if not after & running:
             message = (
                 f"“{name}” has tools, and nothing runs the calls that it makes. "
                 "Add a Tools node behind a Tool calls router, or use an Agent."
             )
             yield part.problem("tools-not-run", message, severity="warning", fix=_tool_loop(part))
         elif all(each["tools"] for each in direct):
-            offered = {tool for each in runners for tool in each["tools"]}
-            if lacking := [tool for tool in part["tools"] if tool not in offered]:
-                runner = (direct or runners)[0]
+            later = (nodes[each] for each in paths.names(after & running))
+            if lacking := _lacking(part["tools"], itertools.chain(direct, later)):
+                runner = direct[0] if direct else nodes[next(paths.names(after & running))]
                 message = (
                     f"“{name}” can call {listed(lacking)}, which “{runner.name}” lacks. Add it."
                 )
@@ -95,10 +95,8 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
 
 
 def unseen_results(subject: Subject) -> Iterator[Problem]:
-    for name, part in subject.nodes.items():
-        if not part.kind or part.kind.id != "chat" or not part["tools"]:
-            continue
-        is_blind = part["prompt"] and not part["history"]
+    for part in _callers(subject):
+        name, is_blind = part.name, part["prompt"] and not part["history"]
         if is_blind and any(name in subject.graph.nx[after] for after in subject.graph.nx[name]):
             message = (
                 f"“{name}” is sent only its prompt, so it never sees what its tools answer and "
@@ -112,23 +110,29 @@ def unseen_results(subject: Subject) -> Iterator[Problem]:
 
 def lost_items(subject: Subject) -> Iterator[Problem]:
     """A map's item is in the state of the node that it is sent to, and of nothing after that."""
-    maps = [part for part in subject.routers if part.kind and part.kind.id == "map"]
-    for part in maps:
-        item = part["item"]
-        if any(item in node.usage().writes for node in subject.nodes.values()):
-            continue
-        sent = {r.target for each in maps if each["item"] == item for r in each.routes}
-        after = {name for each in sent for name in nx.descendants(subject.graph.nx, each)}
-        nodes = [node for name, node in subject.nodes.items() if name in after - sent]
-        for reader in (*nodes, *(r for r in subject.routers if r.name in after | sent)):
-            if (
-                reader not in maps
-                and not reader.settings.get("graph")
-                and item in reader.usage().reads
-            ):
+    maps: dict[str, list[Part]] = defaultdict(list)
+    others = list(subject.nodes.values())
+    for router in subject.routers:
+        is_map = router.kind and router.kind.id == "map"
+        (maps[router["item"]] if is_map else others).append(router)
+    usages = [(part, part.usage()) for part in others if maps]
+    written = {
+        key for part, usage in usages if isinstance(part.record, Node) for key in usage.writes
+    }
+    sent = {item: {r.target: m for m in each for r in m.routes} for item, each in maps.items()}
+    for reader, usage in usages:
+        name, is_router = reader.name, isinstance(reader.record, Router)
+        for item in sorted((sent.keys() & usage.reads) - written):
+            if reader.settings.get("graph") or (name in sent[item] and not is_router):
+                continue
+            here = subject.paths.group([name])
+            before = (
+                m for n, m in sent[item].items() if n == name or subject.paths.after(n) & here
+            )
+            if source := next(before, None):
                 message = (
                     f"“{item}” is read in {called(reader)}, but only the node that the map after "
-                    f"“{part.name}” leads to gets the item. Put an item's steps in a subgraph."
+                    f"“{source.name}” leads to gets the item. Put an item's steps in a subgraph."
                 )
                 yield reader.problem("lost-item", message, severity="warning")
 
@@ -146,6 +150,18 @@ def unknown_scripted_tools(subject: Subject) -> Iterator[Problem]:
                         f"skipped. Add the tool, or correct it.{suggestion(name, tools)}"
                     )
                     yield part.problem("unknown-tool", message, severity="warning", field="replies")
+
+
+def _callers(subject: Subject) -> list[Part]:
+    """The chat models that have tools."""
+    return [p for p in subject.nodes.values() if p.kind and p.kind.id == "chat" and p["tools"]]
+
+
+def _lacking(tools: list[str], runners: Iterable[Part]) -> list[str]:
+    for runner in runners:
+        if not (tools := [tool for tool in tools if tool not in runner["tools"]]):
+            break
+    return tools
 
 
 def _tool_loop(part: Part) -> Fix | None:

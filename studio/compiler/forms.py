@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import difflib
 from collections.abc import Iterable, Iterator
 
@@ -18,16 +17,13 @@ from studio.model.kinds import (
     holds_messages,
     names_secret,
 )
-from studio.model.kinds.bodies import Body
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key
 from studio.model.kinds.part import fits
 from studio.model.kinds.prompts import prompt_keys
-from studio.model.kinds.trees import last_function, parse
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router
 
-_TYPES = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.JoinedStr: "str"}
 _SORTS = {
     Control.INTEGER: "a whole number",
     Control.NUMBER: "a number",
@@ -65,20 +61,14 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean “{close}”?" if (close := closest(name, known)) else ""
 
 
-def type_of(value: ast.expr) -> str:
-    if isinstance(value, ast.Constant) and value.value is not None:
-        return type(value.value).__name__
-    return next((name for sort, name in _TYPES.items() if isinstance(value, sort)), "Any")
-
-
 def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
     """With no annotation, the key gets the type of what a node's code writes to it."""
 
     def add(project: Project) -> None:
         graph = part.live(project).graph
         codes = (str(node.settings.get("code", "")) for node in graph.nodes)
-        bodies = map(Body, filter(None, (last_function(parse(code)) for code in codes)))
-        written = (type_of(body.written[name]) for body in bodies if name in body.written)
+        found = filter(None, (function_facts(code).effects for code in codes))
+        written = (effects.types[name] for effects in found if name in effects.types)
         # A rule would compare a `str` as text, and fail on a number.
         otherwise = "Any" if isinstance(part.record, Edge) else "str"
         add_key(project, graph, name, annotation or next(written, otherwise))

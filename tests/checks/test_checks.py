@@ -62,6 +62,8 @@ def made(text, state=STATE):
 
 BCD = py("a") + py("b") + py("c") + py("d")
 UNEVEN = edge("a", "b") + edge("a", "d") + edge("b", "c") + edge("c", "d")
+FORK = edge("a", "b") + edge("a", "d")
+SHORT_CUT = either("a", "d", "END")
 ASKING = "try:\n        interrupt('?')\n    except {}:\n        {}"
 MAP = '[[routers]]\nfrom = "a"\nkind = "map"\nitem = "n"\nroutes = [{ kind = "send", to = "b" }]\n'
 HEADER = 'url = "{}"\nheaders = [{{ name = "Authorization", {} }}]'
@@ -216,6 +218,10 @@ MISTAKES = [
         BCD + coded("a", "return 'b' if state else 'c'", "b", "c") + edge(["b", "c"], "d"),
     ),
     ("runs-twice", "d", True, BCD + UNEVEN),
+    ("runs-twice", "d", True, BCD + UNEVEN + either("d", "a", "END")),
+    ("runs-twice", "d", True, BCD + FORK + edge("b", "c") + either("c", "d", "END")),
+    ("runs-twice", "d", True, BCD + edge("a", "b") + edge("b", "c") + edge("c", "d") + SHORT_CUT),
+    ("runs-twice", "d", True, BCD + FORK + edge("a", "c") + edge(["b", "c"], "d")),
     (
         "parallel-write",
         "a",
@@ -331,6 +337,8 @@ CORRECT = [
     node("http", POST.format("sort_key")),
     "x = { type = \"Annotated[int, 'a count']\" }\n" + py("a"),
     BCD + edge("a", "b") + edge("a", "c") + edge("b", "d") + edge("c", "d"),
+    BCD + edge("a", "b") + edge("a", "c") + either("b", "b", "END") + either("c", "d", "c"),
+    BCD + FORK + edge("b", "c") + edge("c", "d", FAILS),
     BCD + either("a", "b", "d") + edge("b", "c") + edge("c", "d"),
     BCD + edge("a", "b") + edge("a", "c") + edge(["b", "c"], "d") + either("d", "a", "END"),
     BCD + coded("a", "return ['b', 'c']", "b", "c") + edge(["b", "c"], "d"),

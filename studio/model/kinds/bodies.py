@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from studio.model.kinds.trees import (
+    SCOPES,
     Function,
     called,
     key_named,
-    own_nodes,
+    nodes_in,
+    options,
     parameters,
-    returned,
     text_of,
+    type_of,
 )
 
 _MUTATORS = {
@@ -33,73 +34,120 @@ class Change(NamedTuple):
     """Whether the value is altered rather than replaced."""
 
 
+class Repeat(NamedTuple):
+    """An update that holds what the state held already."""
+
+    line: int
+    is_whole: bool
+    """Whether it has the whole state, apart from `keys`; otherwise it has just those."""
+    keys: frozenset[str]
+
+    def among(self, names: Collection[str]) -> list[str]:
+        return sorted(set(names) - self.keys if self.is_whole else self.keys.intersection(names))
+
+
+class Effects(NamedTuple):
+    """Plain values, so that remembering them keeps no syntax tree alive."""
+
+    input_type: str
+    types: dict[str, str]
+    """Of the keys that it returns in so many words."""
+    new_lists: frozenset[str]
+    """The keys for which it returns a list of only new items."""
+    returned: frozenset[str]
+    """The keys that it returns, or whose value it returns as another's."""
+    is_spelt_out: bool
+    """Whether every key that it returns can be read."""
+    bare_returns: tuple[int, ...]
+    changes: tuple[Change, ...]
+    """What it changes in the state that it was given."""
+    repeats: tuple[Repeat, ...]
+
+
 class Body:
     def __init__(self, function: Function) -> None:
         self.function = function
         self.state = next(iter(parameters(function)), "")
-        self.nodes = list(own_nodes(function))
-        names = (node for node in self.nodes if isinstance(node, ast.Name))
-        stores = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
-        self.rebinds_state = self.state in stores
+        self.nodes = nodes_in(function, SCOPES)
+        self.returned: list[ast.expr] = []
+        """Each value that it may return, with conditional expressions taken apart."""
+        self._changing: list[ast.AST] = []
+        """The calls, items and attributes that change their owner."""
+        self._assignments: list[tuple[ast.expr, ast.expr]] = []
+        self._opaque: set[str] = set()
+        """Dicts that lose keys, or get keys that cannot be read."""
+        stores = Counter(self._sort_nodes())
+        self._rebinds_state = self.state in stores
         stores.update(parameters(function))
-        self._assigned = {
-            target.id: value
-            for target, value in self._assignments()
-            if isinstance(target, ast.Name) and stores[target.id] == 1
-        }
-
-    @cached_property
-    def input_type(self) -> str:
-        hints = (each.annotation for each in self.function.args.args if each.arg == self.state)
-        return next((ast.unparse(hint) for hint in hints if hint), "")
-
-    @cached_property
-    def updates(self) -> list[tuple[int, ast.expr | None]]:
+        self._assigned: dict[str, ast.expr] = {}
+        self._items: dict[str, list[tuple[ast.expr, ast.expr]]] = defaultdict(list)
+        for target, value in self._assignments:
+            if isinstance(target, ast.Name) and stores[target.id] == 1:
+                self._assigned[target.id] = value
+            elif isinstance(target, ast.Subscript | ast.Attribute):
+                self._items[getattr(target.value, "id", "")].append((target, value))
+        found = [(value.lineno, _update_of(value)) for value in self.returned]
+        self.updates = [(line, update and self._as_dict(update)) for line, update in found]
         """Each update that it may return, with its line; as one dict, where that can be read."""
-        found = [(value.lineno, _update_of(value)) for value in returned(self.function)]
-        return [(line, update and self._as_dict(update)) for line, update in found]
 
-    @cached_property
-    def written(self) -> dict[str, ast.expr]:
-        """The keys that it returns in so many words, with their values."""
-        return {
+    def effects(self) -> Effects:
+        dicts = [(line, each) for line, each in self.updates if isinstance(each, ast.Dict)]
+        written = {
             name: value
-            for _, update in self.updates
-            if isinstance(update, ast.Dict)
+            for _, update in dicts
             for key, value in zip(update.keys, update.values, strict=True)
             if (name := text_of(key))
         }
+        items = (each for value in written.values() for each in getattr(value, "elts", [value]))
+        hints = (each.annotation for each in self.function.args.args if each.arg == self.state)
+        is_own = not self._rebinds_state
+        repeats = (self._repeat(*each) for each in dicts if is_own)
+        return Effects(
+            next((ast.unparse(hint) for hint in hints if hint), ""),
+            {name: type_of(value) for name, value in written.items()},
+            frozenset(name for name, value in written.items() if _is_new_list(value)),
+            frozenset([*written, *filter(None, map(self._inside, items))]),
+            all(_is_spelt_out(update) for _, update in self.updates),
+            tuple(line for line, update in self.updates if _is_bare(update)),
+            tuple(change for node in self._changing if is_own for change in self._changes(node)),
+            tuple(repeat for repeat in repeats if repeat.is_whole or repeat.keys),
+        )
 
-    @cached_property
-    def changes(self) -> list[Change]:
-        """What it changes in the state that it was given."""
-        return [] if self.rebinds_state else [c for node in self.nodes for c in self._changes(node)]
+    def _sort_nodes(self) -> Iterator[str]:
+        """File each node under what it does, in one pass, and give the names that are stored."""
+        for node in self.nodes:
+            match node:
+                case ast.Name(name, ctx):
+                    if isinstance(ctx, ast.Store):
+                        yield name
+                case ast.Call(ast.Attribute(_, method)) if method in _MUTATORS:
+                    self._changing.append(node)
+                case ast.Subscript(owner, key, ctx) if not isinstance(ctx, ast.Load):
+                    self._changing.append(node)
+                    if isinstance(ctx, ast.Del) or not text_of(key):
+                        self._opaque.add(getattr(owner, "id", ""))
+                case ast.Attribute(owner, method, ctx):
+                    if method in _MUTATORS:
+                        self._opaque.add(getattr(owner, "id", ""))
+                    if not isinstance(ctx, ast.Load):
+                        self._changing.append(node)
+                case ast.Return(value) if value:
+                    self.returned += options(value)
+                case ast.Assign(targets, value):
+                    self._assignments += ((target, value) for target in targets)
+                case ast.AnnAssign(target, _, value) if value:
+                    self._assignments.append((target, value))
+                case ast.AugAssign(target, operator, value):
+                    self._assignments.append((target, ast.BinOp(target, operator, value)))
 
-    def returns(self, key: str) -> bool:
-        """Whether it returns a key, or that key's value as another's."""
-        values = (each for v in self.written.values() for each in getattr(v, "elts", [v]))
-        return key in self.written or any(self._inside(value) == key for value in values)
-
-    def repeated(self, update: ast.expr | None, keys: set[str]) -> set[str]:
-        """Those of `keys` whose old items are in an update."""
-        found: set[str] = set()
-        if self.rebinds_state or not isinstance(update, ast.Dict):
-            return found
+    def _repeat(self, line: int, update: ast.Dict) -> Repeat:
+        is_whole, keys = False, set[str]()
         for key, value in zip(update.keys, update.values, strict=True):
             if key is None:
-                found = set(keys) if getattr(value, "id", "") == self.state else set()
-            elif (name := text_of(key)) and name in keys:
-                found = found | {name} if self._holds(value, name) else found - {name}
-        return found
-
-    def _assignments(self) -> Iterator[tuple[ast.expr, ast.expr]]:
-        for node in self.nodes:
-            if isinstance(node, ast.Assign):
-                yield from ((target, node.value) for target in node.targets)
-            elif isinstance(node, ast.AnnAssign) and node.value:
-                yield node.target, node.value
-            elif isinstance(node, ast.AugAssign):
-                yield node.target, ast.BinOp(node.target, node.op, node.value)
+                is_whole, keys = getattr(value, "id", "") == self.state, set()
+            elif name := text_of(key):
+                (keys.discard if self._holds(value, name) == is_whole else keys.add)(name)
+        return Repeat(line, is_whole, frozenset(keys))
 
     def _value(self, node: ast.expr) -> ast.expr | None:
         """What a name was given. Only an earlier line counts, so following names always ends."""
@@ -123,28 +171,14 @@ class Body:
                 return [*(e for base in bases for e in self._entries(base)), *_keywords(keywords)]
             case ast.Call(ast.Attribute(base, "copy"), [], []):
                 return self._entries(base)
-            case ast.Name(name) if self._is_plainly_used(name):
+            case ast.Name(name) if name not in self._opaque:
                 if value := self._value(node):
                     return [*self._entries(value), *self._stored(node)]
                 return [(None, node), *(self._stored(node) if name == self.state else ())]
         return [(None, node)]
 
-    def _is_plainly_used(self, name: str) -> bool:
-        """Whether nothing takes keys out of a dict, or puts in keys that cannot be read."""
-        for node in self.nodes:
-            match node:
-                case ast.Attribute(ast.Name(owner), method) if owner == name:
-                    if method in _MUTATORS:
-                        return False
-                case ast.Subscript(ast.Name(owner), key, ctx) if owner == name:
-                    if isinstance(ctx, ast.Del) or (
-                        isinstance(ctx, ast.Store) and not text_of(key)
-                    ):
-                        return False
-        return True
-
     def _stored(self, name: ast.Name) -> Iterator[_Entry]:
-        for target, value in self._assignments():
+        for target, value in self._items[name.id]:
             if (key := key_named(target, name.id)) and target.lineno < name.lineno:
                 yield ast.copy_location(ast.Constant(key), target), value
 
@@ -167,12 +201,10 @@ class Body:
                 ]
                 keys = filter(None, (text_of(key) for key, _ in entries))
                 yield from (Change(key, node.lineno, False) for key in keys)
-            case ast.Call(ast.Attribute(owner, method)) if method in _MUTATORS:
+            case ast.Call(ast.Attribute(owner)):
                 if key := self._inside(owner):
                     yield Change(key, node.lineno, True)
-            case ast.Subscript(owner, _, ctx) | ast.Attribute(owner, _, ctx):
-                if isinstance(ctx, ast.Load):
-                    return
+            case ast.Subscript(owner) | ast.Attribute(owner):
                 if key := key_named(node, self.state):
                     yield Change(key, node.lineno, False)
                 elif key := self._inside(owner):
@@ -201,3 +233,18 @@ def _update_of(value: ast.expr) -> ast.expr | None:
         return value
     keywords = {keyword.arg: keyword.value for keyword in value.keywords}
     return None if "graph" in keywords else keywords.get("update")
+
+
+def _is_new_list(value: ast.expr) -> bool:
+    return isinstance(value, ast.List) and not any(isinstance(x, ast.Starred) for x in value.elts)
+
+
+def _is_spelt_out(update: ast.expr | None) -> bool:
+    if isinstance(update, ast.Dict):
+        return all(map(text_of, update.keys))
+    return update is None or isinstance(update, ast.Constant)
+
+
+def _is_bare(update: ast.expr | None) -> bool:
+    is_value = isinstance(update, ast.Constant) and update.value is not None
+    return is_value or isinstance(update, ast.JoinedStr)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import textwrap
-from collections.abc import Iterator
+from typing import Any
 
 from studio.model.syntax import parse_module
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_TYPES = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.JoinedStr: "str"}
 
 
 def parse(source: str) -> ast.Module | None:
@@ -20,9 +21,8 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
-def last_function(tree: ast.Module | None, name: str = "") -> Function | None:
-    functions = (s for s in reversed(tree.body if tree else []) if isinstance(s, Function))
-    return next((function for function in functions if name in ("", function.name)), None)
+def last_function(tree: ast.Module | None) -> Function | None:
+    return next((s for s in reversed(tree.body if tree else []) if isinstance(s, Function)), None)
 
 
 def parameters(function: Function) -> tuple[str, ...]:
@@ -30,12 +30,20 @@ def parameters(function: Function) -> tuple[str, ...]:
     return tuple(name for name in names if name not in ("self", "cls"))
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """Everything in a function but what its inner functions and classes hold."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, _SCOPES):
-            yield child
-            yield from own_nodes(child)
+def nodes_in(tree: ast.AST, skip: tuple[type, ...] = ()) -> list[ast.AST]:
+    """Everything below `tree`, in the order of the text. Several times faster than `ast.walk`."""
+    found: list[ast.AST] = []
+    waiting: list[Any] = [tree]
+    skip = (*skip, ast.expr_context)
+    while waiting:
+        node = waiting.pop()
+        if type(node) is list:
+            waiting += reversed(node)
+        elif isinstance(node, ast.AST) and (node is tree or not isinstance(node, skip)):
+            found.append(node)
+            for name in reversed(node._fields):
+                waiting.append(getattr(node, name, None))
+    return found[1:]
 
 
 def called(node: ast.AST | None) -> str:
@@ -53,26 +61,20 @@ def text_of(node: ast.AST | None) -> str | None:
 
 def key_named(node: ast.AST, state: str) -> str | None:
     """The key in `state["key"]`, `state.get("key")` or `state.key`."""
-
-    def is_state(value: ast.AST) -> bool:
-        return isinstance(value, ast.Name) and value.id == state
-
-    if isinstance(node, ast.Subscript) and is_state(node.value):
-        return text_of(node.slice)
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
-        return (
-            text_of(node.args[0]) if called(node) == "get" and is_state(node.func.value) else None
-        )
-    if isinstance(node, ast.Attribute) and is_state(node.value):
-        is_method = hasattr(dict, node.attr) or node.attr.startswith(("model_", "_"))
-        return None if is_method else node.attr
+    match node:
+        case ast.Subscript(ast.Name(owner), key) if owner == state:
+            return text_of(key)
+        case ast.Call(ast.Attribute(ast.Name(owner), "get"), [key, *_]) if owner == state:
+            return text_of(key)
+        case ast.Attribute(ast.Name(owner), name) if owner == state:
+            return None if hasattr(dict, name) or name.startswith(("model_", "_")) else name
     return None
 
 
-def returned(function: Function) -> list[ast.expr]:
-    """Each value that a function may return, with conditional expressions taken apart."""
-    values = (node.value for node in own_nodes(function) if isinstance(node, ast.Return))
-    return [option for value in values if value for option in options(value)]
+def type_of(value: ast.expr) -> str:
+    if isinstance(value, ast.Constant) and value.value is not None:
+        return type(value.value).__name__
+    return _TYPES.get(type(value), "Any")
 
 
 def options(value: ast.expr) -> list[ast.expr]:

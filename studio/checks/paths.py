@@ -1,0 +1,47 @@
+"""What leads where in a graph, for many questions at the cost of one pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import networkx as nx
+
+
+class Paths:
+    """Sets of nodes are the bits of a number, so that thousands of them stay quick."""
+
+    def __init__(self, graph: nx.DiGraph[str]) -> None:
+        self._names = list(graph)
+        self._bits = {name: 1 << place for place, name in enumerate(self._names)}
+        self._after: dict[str, int] = {}
+        # Each cycle comes after all that it leads to.
+        for names in nx.strongly_connected_components(graph):
+            after = 0
+            for target in (target for name in names for target in graph.successors(name)):
+                after |= self._bits[target] | self._after.get(target, 0)
+            self._after.update(dict.fromkeys(names, after))
+
+    def group(self, names: Iterable[str]) -> int:
+        return sum(self._bits.get(name, 0) for name in set(names))
+
+    def after(self, name: str) -> int:
+        """The nodes that one or more edges lead to."""
+        return self._after.get(name, 0)
+
+    def names(self, group: int) -> Iterator[str]:
+        while group:
+            yield self._names[(group & -group).bit_length() - 1]
+            group &= group - 1
+
+
+def without_ways_back(graph: nx.DiGraph[str], start: str) -> nx.DiGraph[str]:
+    """Without the edges to a node that every path to their source has passed already."""
+    tree = nx.DiGraph((a, b) for b, a in nx.immediate_dominators(graph, start).items() if a != b)
+    tree.add_node(start)
+    first = {name: place for place, name in enumerate(nx.dfs_preorder_nodes(tree, start))}
+    last = {name: place for place, name in enumerate(nx.dfs_postorder_nodes(tree, start))}
+    return nx.DiGraph(
+        (a, b)
+        for a, b in graph.edges()
+        if a in first and not (first[b] <= first[a] and last[a] <= last[b])
+    )
