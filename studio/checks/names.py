@@ -16,7 +16,7 @@ from studio.model.kinds import Control, Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.functions import expression_reads
 from studio.model.kinds.problems import Severity
-from studio.model.kinds.trees import key_named, parse
+from studio.model.kinds.trees import key_named, parse, unquoted
 from studio.model.records import StateKey
 from studio.model.syntax import parse_module
 
@@ -28,11 +28,11 @@ def state_access(subject: Subject) -> Iterator[Problem]:
     if subject.is_hand_written:
         return
     for part in subject.drawn:
-        for holder, field in part.entries:
-            if field.control is Control.EXPRESSION and (text := holder[field.key]):
-                for key, line in expression_reads(text).items():
-                    yield from _read_problems(subject, holder, field.key, key, line)
-                yield from _style_problems(subject, holder, field.key, f"({text}\n)", "state")
+        for holder, field in part.filled(Control.EXPRESSION):
+            text = holder[field.key]
+            for key, line in expression_reads(text).items():
+                yield from _read_problems(subject, holder, field.key, key, line)
+            yield from _style_problems(subject, holder, field.key, f"({text}\n)", "state")
     # A Send from code may give a node any keys, as may an input class of its own.
     sends = [p for p in (*subject.nodes.values(), *subject.routers) if "Send" in code_of(p)]
     sent = {route.target for part in sends for route in part.routes}
@@ -86,9 +86,7 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
     for key in subject.keys.values():
         yield from _key_names(subject.part(key), key, known)
     for part in subject.drawn:
-        for holder, field in part.entries:
-            if field.control not in (Control.CODE, Control.EXPRESSION) or not holder[field.key]:
-                continue
+        for holder, field in part.filled(Control.CODE, Control.EXPRESSION):
             text = holder[field.key]
             is_code = field.control is Control.CODE
             for name, line in _undefined(text if is_code else f"({text}\n)", known):
@@ -154,7 +152,8 @@ def _style_problems(
 
 def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
     reducer = "" if key.reducer == "add" else key.reducer
-    for field, text in (("type", key.type), ("reducer", reducer), ("default", part["default"])):
+    texts = {"type": unquoted(key.type), "reducer": reducer, "default": part["default"]}
+    for field, text in texts.items():
         for name, _ in () if expression_error(text) else _undefined(f"({text}\n)", known):
             message = (
                 f"The {field} of the key “{key.name}” names “{name}”, which is not defined. "

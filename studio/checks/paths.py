@@ -14,8 +14,9 @@ class Paths:
         self._names = list(graph)
         self._bits = {name: 1 << place for place, name in enumerate(self._names)}
         self._after: dict[str, int] = {}
-        # Each cycle comes after all that it leads to.
-        for names in nx.strongly_connected_components(graph):
+        cycles = nx.condensation(graph)
+        for cycle in reversed(list(nx.topological_sort(cycles))):
+            names = cycles.nodes[cycle]["members"]
             after = 0
             for target in (target for name in names for target in graph.successors(name)):
                 after |= self._bits[target] | self._after.get(target, 0)

@@ -73,10 +73,10 @@ def missing_files(subject: Subject) -> Iterator[Problem]:
     if subject.surroundings is None:
         return
     for part in subject.drawn:
-        for holder, field in part.entries:
-            name = holder[field.key] if field.control is Control.PATH else ""
-            path = subject.surroundings.folder / name.replace("\\", "/") if name else None
-            if path and not os.path.exists(path):  # noqa: PTH110 - it never raises
+        for holder, field in part.filled(Control.PATH):
+            name = holder[field.key]
+            path = subject.surroundings.folder / name.replace("\\", "/")
+            if not os.path.exists(path):  # noqa: PTH110 - it never raises
                 message = (
                     f"There is no “{name}”, which {called(part)} reads. Add it, or correct it."
                 )

@@ -15,7 +15,7 @@ from studio.model.kinds import END, EdgeKind, Fix, Part, Problem, function_facts
 from studio.model.kinds.editing import add_node_of_kind
 from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
-from studio.model.records import Edge, Node, Resource, Router
+from studio.model.records import Edge, Resource, Router
 
 
 def unmapped_returns(subject: Subject) -> Iterator[Problem]:
@@ -116,19 +116,15 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
         is_map = router.kind and router.kind.id == "map"
         (maps[router["item"]] if is_map else others).append(router)
     usages = [(part, part.usage()) for part in others if maps]
-    written = {
-        key for part, usage in usages if isinstance(part.record, Node) for key in usage.writes
-    }
+    written = {key for _, usage in usages for key in usage.writes}
     sent = {item: {r.target: m for m in each for r in m.routes} for item, each in maps.items()}
     for reader, usage in usages:
         name, is_router = reader.name, isinstance(reader.record, Router)
         for item in sorted((sent.keys() & usage.reads) - written):
             if reader.settings.get("graph") or (name in sent[item] and not is_router):
                 continue
-            here = subject.paths.group([name])
-            before = (
-                m for n, m in sent[item].items() if n == name or subject.paths.after(n) & here
-            )
+            paths, here = subject.paths, subject.paths.group([name])
+            before = (m for n, m in sent[item].items() if n == name or paths.after(n) & here)
             if source := next(before, None):
                 message = (
                     f"“{item}” is read in {called(reader)}, but only the node that the map after "

@@ -7,9 +7,8 @@ import re
 from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
 from studio.compiler.builder import write_graph
 from studio.compiler.linker import Chunk, Tier
-from studio.compiler.loops import loops_of
 from studio.compiler.module import CompileError, Module, Origin
-from studio.compiler.scan import scan
+from studio.compiler.scan import binding_ends, scan
 from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
 from studio.model.graph import Graph
@@ -50,12 +49,11 @@ def _refuse(problems: list[Problem]) -> None:
 
 
 def _begin(parts: Parts, graphs: list[Graph]) -> Unit:
-    project, unit = parts.project, Unit(parts, write_graph)
+    project, unit = parts.project, Unit(parts, graphs, write_graph)
     lines = re.split(r"\r\n?|\n", project.code)
     split = _states_place(project.code, graphs) if project.code else 0
     before, after = "\n".join(lines[:split]), "\n".join(lines[split:])
     unit.linker.add(Chunk(before, Tier.SHARED, Origin(ROOT, None, "code", 1)))
-    unit.loops = {graph.name: loops_of(parts, graph) for graph in graphs}
     write_context(unit, graphs)
     for graph in graphs:
         unit.once["schemas", graph.name] = write_state(unit, graph)
@@ -65,13 +63,13 @@ def _begin(parts: Parts, graphs: list[Graph]) -> Unit:
 
 def _states_place(shared: str, graphs: list[Graph]) -> int:
     """The line of the shared code after which the states go: its end, unless it uses them."""
-    names = scan(shared)
-    if not names.free & {"State", "Context"}:
+    if not scan(shared).free & {"State", "Context"}:
         return len(shared)
     keys = [key for graph in graphs for key in graph.state.values()]
     texts = (f"{key.type} {key.reducer} {key.settings.get('default', '')}" for key in keys)
     words = (word for text in texts for word in re.findall(r"\w+", text))
-    return max((names.ends.get(word, 0) for word in words), default=0)
+    ends = binding_ends(shared)
+    return max((ends.get(word, 0) for word in words), default=0)
 
 
 def _finish(unit: Unit, title: str) -> Module:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+import networkx as nx
+
 from studio.compiler.forms import called, form_problems
-from studio.compiler.keys import key_problems
+from studio.compiler.keys import hidden_types, key_problems
 from studio.compiler.loops import loops_of, shared_counters
 from studio.compiler.scan import syntax_error
 from studio.compiler.writer import kind_failure
@@ -23,10 +25,12 @@ from studio.model.records import Edge, Node, Resource, Router, StateKey
 def used_graphs(project: Project, start: Graph | None = None) -> list[Graph]:
     """The root, or `start`, and every graph that runs inside it."""
     found = [start or project.root]
+    seen = {found[0].name}
     for graph in found:
-        names = dict.fromkeys(node.subgraph for node in graph.nodes)
-        inner = (project.graphs[name] for name in names if name and name in project.graphs)
-        found += [each for each in inner if each not in found]
+        for name in (node.subgraph for node in graph.nodes):
+            if name and name in project.graphs and name not in seen:
+                seen.add(name)
+                found.append(project.graphs[name])
     return found
 
 
@@ -35,8 +39,11 @@ def blockers(parts: Parts) -> Iterator[Problem]:
     project = parts.project
     yield from shared_problems(project)
     resources: dict[int, Part] = {}
-    for graph in used_graphs(project):
+    graphs = used_graphs(project)
+    yield from _recursive_graphs(parts, graphs)
+    for graph in graphs:
         yield from entry_problems(graph)
+        yield from hidden_types(parts, graph)
         yield from shared_counters(graph, loops_of(parts, graph))
         for record in (*graph.all(StateKey), *graph.nodes, *graph.routers, *graph.edges):
             part = parts.of(graph, record)
@@ -103,14 +110,20 @@ def removal(part: Part, label: str) -> Fix:
     return Fix(label, remove)
 
 
+def _recursive_graphs(parts: Parts, graphs: list[Graph]) -> Iterator[Problem]:
+    runners = [(graph, node) for graph in graphs for node in graph.nodes if node.subgraph]
+    holds = nx.DiGraph((graph.name, node.subgraph) for graph, node in runners)
+    cycle_of = {name: names for names in nx.strongly_connected_components(holds) for name in names}
+    for graph, node in runners:
+        if node.subgraph in cycle_of[graph.name]:
+            message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
+            yield parts.of(graph, node).problem("recursive-graph", message, field="graph")
+
+
 def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if problem := name_problem(node.name):
         yield part.problem("bad-name", problem)
-    inner = part.project.graphs.get(node.subgraph) if node.subgraph else None
-    if inner and part.graph in used_graphs(part.project, inner):
-        message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
-        yield part.problem("recursive-graph", message, field="graph")
-    if part["cache"] and (reason := _uncacheable(part, inner)):
+    if part["cache"] and (reason := _uncacheable(part, node)):
         message = f"“{node.name}” {reason}, so a cached result would be wrong. Turn its cache off."
         fix = part.fix("Turn the cache off", cache=None)
         yield part.problem("cannot-cache", message, field="cache", fix=fix)
@@ -128,8 +141,9 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
             yield jump.problem("cannot-jump", message, fix=removal(jump, "Remove the edge"))
 
 
-def _uncacheable(part: Part, inner: Graph | None) -> str:
+def _uncacheable(part: Part, node: Node) -> str:
     """LangGraph's cache goes by the state alone, and would give one user's result to another."""
+    inner = part.project.graphs.get(node.subgraph) if node.subgraph else None
     graphs = used_graphs(part.project, inner) if inner else []
     inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
     for each in (part, *inside):

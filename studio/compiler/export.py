@@ -63,7 +63,7 @@ def form_paths(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
         for record in (*graph.nodes, *graph.routers):
             owner = Part(project, kinds, graph, record)
             for part in (owner, *owner.resources()):
-                paths = [h[f.key] for h, f in part.entries if f.control is Control.PATH]
+                paths = [h[f.key] for h, f in part.filled(Control.PATH)]
                 paths += part.kind.files(part) if part.kind else ()
                 named += (folder / path.replace("\\", "/") for path in paths if path)
     return named

@@ -87,6 +87,8 @@ def form_problems(part: Part) -> Iterator[Problem]:
             yield part.problem("secret-in-project", message, fix=fix)
     for holder, field in part.entries:
         given = holder.settings.get(field.key)
+        if given is None and not field.default and not field.required:
+            continue
         if given is not None and not fits(field, given):
             yield _wrong_sort(holder, field)
         elif (value := holder[field.key]) and (not isinstance(value, str) or value.strip()):

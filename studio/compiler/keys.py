@@ -6,11 +6,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from studio.compiler.scan import expression_error
+from studio.compiler.scan import expression_error, scan
 from studio.compiler.state import is_attribute
 from studio.model import edits
+from studio.model.graph import Graph
 from studio.model.kinds import Fix, Part, Problem
 from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.part import Parts
+from studio.model.kinds.trees import unquoted
 from studio.model.names import is_reserved
 from studio.model.project import Project
 from studio.model.records import StateKey
@@ -30,6 +33,18 @@ def key_problems(part: Part, key: StateKey) -> Iterator[Problem]:
     yield from _reducer_in_type(part, key)
 
 
+def hidden_types(parts: Parts, graph: Graph) -> Iterator[Problem]:
+    """A field's default is bound in its class before its annotation, and later ones, are read."""
+    users: dict[tuple[bool, str], str] = {}
+    for key in reversed(graph.state.values()):
+        if (in_context := is_context(key)) or is_pydantic(graph):
+            used = _names(unquoted(key.type)) | _names(key.reducer)
+            users.update({(in_context, name): key.name for name in used})
+            if user := users.get((in_context, key.name)):
+                message = f"A field called “{key.name}” hides that name from the type of “{user}”"
+                yield parts.of(graph, key).problem("bad-name", f"{message}. Rename the key.")
+
+
 def change_key(key: Part, label: str, **changed: str) -> Fix:
     def change(project: Project) -> None:
         live = key.live(project)
@@ -46,24 +61,16 @@ def _unusable_name(part: Part, key: StateKey) -> str:
         return ""
     if not is_attribute(name) or name.startswith("_") or _PYDANTIC_OWN.fullmatch(name):
         return f"A class cannot have a field called “{name}”"
-    # A field's default is bound in the class before its own annotation, and later ones, are read.
-    fields = [each for each in part.keys.values() if is_context(each) == is_context(key)]
-    for later in fields[fields.index(key) :]:
-        if _uses(later.type, name) or _uses(later.reducer, name):
-            return f"A field called “{name}” hides that name from the type of “{later.name}”"
     return ""
 
 
-def _uses(text: str, name: str) -> bool:
-    if name not in text or expression_error(text):
-        return False
-    nodes = ast.walk(parse_expression(f"({text}\n)"))
-    return any(isinstance(node, ast.Name) and node.id == name for node in nodes)
+def _names(text: str) -> frozenset[str]:
+    return frozenset() if expression_error(text) else scan(f"({text}\n)").free
 
 
 def _reducer_in_type(part: Part, key: StateKey) -> Iterator[Problem]:
     """Forms and checks go by the reducer, and would take such a key for one that is replaced."""
-    match parse_expression(f"({key.type}\n)"):
+    match "Annotated" in key.type and parse_expression(f"({unquoted(key.type)}\n)"):
         case ast.Subscript(ast.Name("Annotated"), ast.Tuple([inner, last])) if isinstance(
             last, ast.Name | ast.Attribute | ast.Lambda
         ):

@@ -10,22 +10,26 @@ import ast
 import builtins
 import itertools
 import keyword
+import os
 import re
-import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 
 from studio.compiler.imports import KNOWN, Line, import_block, is_standard
 from studio.compiler.module import Origin
-from studio.compiler.scan import Import, scan
-from studio.model.syntax import parse_expression
+from studio.compiler.scan import Import, Scan, scan
+from studio.model.kinds.functions import REMEMBERED
+from studio.model.kinds.trees import nodes_in
+from studio.model.syntax import parse_expression, parse_module
 
 # Random, so that no text of the user's can be taken for a stand-in.
-_PREFIX = f"n{uuid.uuid4().hex[:12]}"
+_PREFIX = f"n{os.urandom(6).hex()}"
 _STAND_IN = re.compile(rf"{_PREFIX}_\d+_")
+_WORD = re.compile(r"[0-9A-Z_a-z\x80-\U0010ffff]+")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _EXPOSED = ("builder", "graph")
 _BUILTINS = frozenset(dir(builtins))
 
@@ -46,9 +50,22 @@ class Chunk:
     renames: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def names(self) -> Scan:
+        return scan_generated(self.text) if self.tier is Tier.GENERATED else scan(self.text)
+
     def origin_of(self, line: int) -> Origin | None:
         origin = self.line_origins.get(line, self.origin)
-        return replace(origin, line=origin.line + line) if origin and origin.field else origin
+        if origin and origin.field and line:
+            return Origin(
+                origin.graph, origin.node, origin.field, origin.line + line, origin.record
+            )
+        return origin
+
+
+def scan_generated(text: str) -> Scan:
+    """With all stand-ins alike, most parts of a kind have one text, whatever is edited."""
+    return scan(_STAND_IN.sub(f"{_PREFIX}_0_", text))
 
 
 class Linker:
@@ -105,7 +122,7 @@ class Linker:
         hidden: dict[str, set[str]] = defaultdict(set)  # by a local, where a stand-in is used
         for chunk in chunks:
             if chunk.tier is Tier.GENERATED:
-                names = scan(chunk.text)
+                names = chunk.names
                 self._owners.update(dict.fromkeys(names.free & _BUILTINS, "builtin"))
                 for stand_in in _STAND_IN.findall(chunk.text):
                     hidden[stand_in] |= names.inner
@@ -124,22 +141,22 @@ class Linker:
 
     def _settle_shared(self, users: list[Chunk]) -> None:
         shared = [chunk for chunk in users if chunk.tier is Tier.SHARED]
-        bound = {name: meaning for c in shared for name, meaning in scan(c.text).bound.items()}
+        bound = {name: meaning for c in shared for name, meaning in c.names.bound.items()}
         clashes = [name for name in bound if name in self._owners]
         self._owners.update(
             {n: meaning or "shared" for n, meaning in bound.items() if n not in clashes}
         )
         for name in clashes:
-            inner = {local for chunk in users for local in scan(chunk.text).inner}
+            inner = {local for chunk in users for local in chunk.names.inner}
             new = self._claim(name, inner)
             for chunk in users:
-                if chunk.tier is Tier.SHARED or name in scan(chunk.text).free:
+                if chunk.tier is Tier.SHARED or name in chunk.names.free:
                     chunk.renames[name] = new
 
     def _offer(self, users: list[Chunk], offered: Mapping[str, str]) -> dict[Import, Origin | None]:
         imports: dict[Import, Origin | None] = {}
         for chunk in users:
-            for name in scan(chunk.text).free - self._owners.keys() - chunk.renames.keys():
+            for name in chunk.names.free - self._owners.keys() - chunk.renames.keys():
                 if name in KNOWN:
                     imports[KNOWN[name]] = None
                     self._owners[name] = KNOWN[name].meaning
@@ -150,7 +167,7 @@ class Linker:
         return imports
 
     def _settle_own(self, chunk: Chunk, avoid: set[tuple[Chunk, str]]) -> None:
-        names = scan(chunk.text)
+        names = chunk.names
         for name, meaning in names.bound.items():
             if _STAND_IN.fullmatch(name) or (chunk.tier is Tier.GENERATED and name in _EXPOSED):
                 continue
@@ -177,7 +194,8 @@ class Linker:
     def _lines(self, chunk: Chunk, imports: dict[Import, Origin | None], hoist: bool) -> list[Line]:
         text = self._text(chunk)
         moved: set[int] = set()
-        for item, lines in scan(text).leading:
+        names = chunk.names
+        for item, lines in (scan(text) if names.leading and chunk.renames else names).leading:
             if not hoist and item.module != "__future__":
                 break
             generated = chunk.tier is Tier.GENERATED
@@ -193,26 +211,26 @@ class Linker:
 
     def _expand(self, line: str, origin: Origin | None) -> Iterator[Line]:
         """Put the user's expressions into a line, which may make several of it."""
-        found = _STAND_IN.search(line)
-        if not found:
-            yield line, origin
-            return
-        chunk = self._expressions[found[0]]
-        *whole, last = (line[: found.start()] + _bare(self._text(chunk))).split("\n")
-        yield from ((text, chunk.origin_of(n)) for n, text in enumerate(whole))
-        yield from self._expand(last + line[found.end() :], chunk.origin_of(0) or origin)
+        done, position = "", 0
+        for found in _STAND_IN.finditer(line):
+            chunk, before = self._expressions[found[0]], line[position : found.start()]
+            *whole, done = (done + before + _bare(self._text(chunk))).split("\n")
+            yield from ((text, chunk.origin_of(n)) for n, text in enumerate(whole))
+            position, origin = found.end(), chunk.origin_of(0) or origin
+        yield done + line[position:], origin
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=REMEMBERED)
 def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
-    rest = {}
-    for old, new in renames:
-        word = rf"\b{re.escape(old)}\b"
-        definition = rf"^((?:async )?def |class ){word}"
-        if len(re.findall(word, text)) == 1 and re.search(definition, text, re.MULTILINE):
-            text = re.sub(word, new, text)  # nothing refers to it, so there is no scope to analyse
-        else:
-            rest[old] = new
+    """Where every mention of a name is the global, as it mostly is, scopes need no analysis."""
+    nodes, inner = nodes_in(parse_module(text)), scan(text).inner
+    mentions = Counter(
+        n.name if isinstance(n, _DEFINITIONS) else getattr(n, "id", "") for n in nodes
+    )
+    words = Counter(_WORD.findall(text))
+    plain = {old: new for old, new in renames if old not in inner and words[old] == mentions[old]}
+    rest = {old: new for old, new in renames if old not in plain}
+    text = _WORD.sub(lambda word: plain.get(word[0], word[0]), text)
     if not rest:
         return text
     from studio.compiler.scopes import rename_globals
@@ -220,7 +238,7 @@ def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
     return rename_globals(text, rest)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=REMEMBERED)
 def _bare(wrapped: str) -> str:
     """An expression without its brackets, where that cannot change its meaning."""
     text = wrapped[1:-2]

@@ -74,19 +74,18 @@ def _ways_back(graph: Graph, loop: Loop, cycle: set[str], agains: set[tuple[str,
     """
     name, onward = loop.part.name, _inside(graph.nx.successors, cycle)
     ends = set(onward(name)) - {loop.again}
-    if not ends or loop.again not in cycle:
+    ahead = _reach(onward, [loop.again], [name]) if ends and loop.again in cycle else set()
+    arcs = [(a, b) for a in ahead for b in onward(a) if (a, b) not in agains]
+    in_round = _round(nx.DiGraph(arcs), loop.again, name)
+    if not in_round or ahead <= in_round:
         return set()
-    arcs = [(a, b) for a in cycle - {name} for b in onward(a) if (a, b) not in agains]
-    in_round = _round(nx.DiGraph([*arcs, (name, name)]), loop.again, name)
-    outside = _reach(onward, ends, in_round) & _reach(onward, [loop.again], [name])
-    return {each for each in outside if in_round.intersection(onward(each))} if in_round else set()
+    return {each for each in _reach(onward, ends, in_round) & ahead if in_round & {*onward(each)}}
 
 
 def _round(graph: nx.DiGraph[str], first: str, last: str) -> set[str]:
     """The nodes on the way from `first` to `last`, without those that only lead back along it."""
-    graph.add_node(first)
-    before, passed = nx.immediate_dominators(graph, first), [last]
-    if last != first and last not in before:
+    before, passed = nx.immediate_dominators(graph, first) if first in graph else {}, [last]
+    if last not in before:
         return set()
     while passed[-1] != first:
         passed.append(before[passed[-1]])

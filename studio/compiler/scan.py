@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import ast
+import re
 import symtable
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from studio.model.kinds.functions import REMEMBERED
+from studio.model.kinds.trees import nodes_in, unquoted_tree
 from studio.model.syntax import parse_module
+
+_QUOTED_TYPE = re.compile(r"""(?:\w ?:|->) *(?:[\w.]+ *[\[|][\w.,|\[\] ]*)?["']""")
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,9 @@ class Scan:
     """Names that are local to its functions and classes."""
     leading: tuple[tuple[Import, range], ...]
     """The imports before any other statement, with their lines counted from 0."""
-    ends: dict[str, int]
-    """For each top-level name, the last line of the last statement that may bind it."""
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def syntax_error(source: str) -> SyntaxError | None:
     """Why `source` is not Python. Compiling runs none of it."""
     try:
@@ -61,21 +64,36 @@ def expression_error(source: str) -> SyntaxError | None:
     return syntax_error(f"({source}\n)") or syntax_error(f"[{source}\n]")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=REMEMBERED)
 def scan(source: str) -> Scan:
     # With postponed annotations the table would leave out the names in them.
     evaluated = source.replace("from __future__ import", "from future import")
-    tree, table = parse_module(source), symtable.symtable(evaluated, "<code>", "exec")
+    table = symtable.symtable(evaluated, "<code>", "exec")
     top = table.get_symbols()
     bound = {s.get_name(): "" for s in top if s.is_assigned() or s.is_imported()}
-    only_imported = {s.get_name() for s in top if not s.is_assigned()}
-    for statement in tree.body:
-        bound.update({i.bound: i.meaning for i in _imports(statement) if i.bound in only_imported})
     below = [symbol for child in _tables(table) for symbol in child.get_symbols()]
     used = {s.get_name() for s in top} | {s.get_name() for s in below if s.is_global()}
     inner = {s.get_name() for s in below if s.is_local() and not s.is_global()}
-    ends = {name: s.end_lineno or 0 for s in tree.body for name in _binds(s)}
-    return Scan(bound, frozenset(used - bound.keys()), frozenset(inner), _leading(tree), ends)
+    # Most code has neither, and is not parsed a second time.
+    quotes = bool(_QUOTED_TYPE.search(source))
+    tree = parse_module(source if quotes or "import" in source else "")
+    only_imported = {s.get_name() for s in top if not s.is_assigned()}
+    for statement in tree.body:
+        bound.update({i.bound: i.meaning for i in _imports(statement) if i.bound in only_imported})
+    used |= _annotated_names(tree) - inner if quotes else set()
+    return Scan(bound, frozenset(used - bound.keys()), frozenset(inner), _leading(tree))
+
+
+def binding_ends(source: str) -> dict[str, int]:
+    """For each top-level name, the last line of the last statement that may bind it."""
+    return {name: s.end_lineno or 0 for s in parse_module(source).body for name in _binds(s)}
+
+
+def _annotated_names(tree: ast.Module) -> set[str]:
+    """With those in quotes, which LangGraph and pydantic look up in the module."""
+    hints = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in nodes_in(tree))
+    types = ast.Tuple([unquoted_tree(hint) for hint in hints if hint])
+    return {node.id for node in nodes_in(types) if isinstance(node, ast.Name)}
 
 
 def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

@@ -10,6 +10,7 @@ from studio.compiler.writer import Unit, Writer, origin_of
 from studio.model.graph import Graph
 from studio.model.kinds import identifier, literal
 from studio.model.kinds.common import is_context, is_pydantic
+from studio.model.kinds.trees import unquoted
 from studio.model.project import ROOT
 from studio.model.records import StateKey
 
@@ -65,9 +66,9 @@ def write_state(unit: Unit, graph: Graph) -> str:
 
 def _own_counters(unit: Unit, graph: Graph) -> set[str]:
     """A subgraph's counts that would overwrite those of a loop around it."""
-    own = unit.counters(graph.name) if graph.name != ROOT else set()
-    others = (name for name in unit.loops if name != graph.name)
-    return own and own & {key for name in others for key in unit.counters(name)}
+    own = unit.counters[graph.name] if graph.name != ROOT else set()
+    others = (keys for name, keys in unit.counters.items() if name != graph.name and own)
+    return {key for keys in others for key in keys & own}
 
 
 def _write_class(code: Writer, name: str, keys: list[StateKey]) -> str:
@@ -90,7 +91,7 @@ def _write_class(code: Writer, name: str, keys: list[StateKey]) -> str:
 
 def _annotated(code: Writer, key: StateKey, annotation: str = "") -> str:
     annotation = annotation or code.annotation(key.name)
-    if not key.reducer and key.name not in code.unit.counters(code.graph.name):
+    if not key.reducer and key.name not in code.unit.counters[code.graph.name]:
         return annotation
     if not key.reducer:
         reducer = code.helper(_LATEST, "latest")
@@ -111,13 +112,14 @@ def _model_field(code: Writer, key: StateKey) -> str:
 
 def _default_text(key: StateKey) -> str:
     given = str(key.settings.get("default", "")).strip()
-    return given or ("None" if "|" in key.type else _EMPTY.get(key.type.split("[")[0], "None"))
+    sort = unquoted(key.type)
+    return given or ("None" if "|" in sort else _EMPTY.get(sort.split("[")[0], "None"))
 
 
 def _defaulted(code: Writer, key: StateKey) -> tuple[str, str]:
     annotation, default = code.annotation(key.name), _default_text(key)
     if default == "None" and not re.search(r"\b(None|Optional)\b|^Any$", key.type):
-        annotation = code.embed(f"{key.type} | None", origin_of(code.graph, key, "type"))
+        annotation = code.embed(f"{unquoted(key.type)} | None", origin_of(code.graph, key, "type"))
     return annotation, code.embed(default, origin_of(code.graph, key, "default"))
 
 

@@ -9,8 +9,8 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from studio.compiler.linker import Chunk, Linker, Tier
-from studio.compiler.loops import Loop
+from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
+from studio.compiler.loops import loops_of
 from studio.compiler.module import CompileError, Origin
 from studio.compiler.scan import scan
 from studio.model.graph import Graph
@@ -29,6 +29,7 @@ from studio.model.kinds import (
 )
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.part import Parts, node_of
+from studio.model.kinds.trees import unquoted
 from studio.model.project import ROOT
 from studio.model.records import Record
 
@@ -66,11 +67,13 @@ def kind_failure(part: Part, error: Exception) -> Problem:
 class Unit:
     """One module under way."""
 
-    def __init__(self, parts: Parts, write_graph: Callable[[Unit, Graph], Action]) -> None:
+    def __init__(
+        self, parts: Parts, graphs: list[Graph], write_graph: Callable[[Unit, Graph], Action]
+    ) -> None:
         self.parts, self.project, self.write_graph = parts, parts.project, write_graph
         self.linker = Linker()
-        self.keys = {name: graph.state for name, graph in self.project.graphs.items()}
-        self.loops: dict[str, list[Loop]] = {}
+        self.loops = {graph.name: loops_of(parts, graph) for graph in graphs}
+        self.counters = {name: {x.counter for x in each} for name, each in self.loops.items()}
         self.states: dict[str, str] = {}
         self.context = ""
         self.once: dict[object, Any] = {}
@@ -96,9 +99,6 @@ class Unit:
             return action
         return Action(action, is_function=not isinstance(kind, ResourceKind))
 
-    def counters(self, graph: str) -> set[str]:
-        return {loop.counter for loop in self.loops[graph]}
-
     def list_key_variables(self) -> None:
         """They are known only when every part has been written."""
         if chunk := self.once.get(helper_source("hiding")):
@@ -111,7 +111,7 @@ class Writer:
 
     def __init__(self, unit: Unit, graph: Graph, origin: Origin) -> None:
         self.unit, self.graph, self.origin = unit, graph, origin
-        self.keys = unit.keys[graph.name]
+        self.keys = graph.state
         self.linker = unit.linker
 
     @property
@@ -122,7 +122,7 @@ class Writer:
         return self.linker.name(wanted)
 
     def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
-        scan(source)  # so that a syntax error is laid at the door of the kind that wrote it
+        scan_generated(source)  # a syntax error is then laid at the door of the kind that wrote it
         self.linker.add(Chunk(source, Tier.GENERATED, self.origin, line_origins or {}))
 
     def helper(self, source: str, name: str) -> str:
@@ -150,7 +150,7 @@ class Writer:
 
     def annotation(self, key: str) -> str:
         record = self.keys[key]
-        return self.embed(record.type, origin_of(self.graph, record, "type"))
+        return self.embed(unquoted(record.type), origin_of(self.graph, record, "type"))
 
     def read(self, key: str, default: str = "None") -> str:
         record = self.keys[key]
@@ -158,7 +158,7 @@ class Writer:
             return f"{self._context()}().{key}"
         if is_pydantic(self.graph):
             return f"state.{key}"
-        if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", record.type):
+        if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", unquoted(record.type)):
             return f"state[{literal(key)}]"  # a reducer starts it as an empty list
         value = f"state.get({literal(key)})"
         return value if default == "None" else f"({value} or {default})"

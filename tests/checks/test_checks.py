@@ -191,6 +191,16 @@ MISTAKES = [
     ),
     ("wrong-key-type", "a", False, node("approval", 'question = "?"\noutput = "log"')),
     ("reducer-in-type", None, True, 'x = { type = "Annotated[list, add_messages]" }\n' + py("a")),
+    ("undefined-name", None, False, "x = { type = \"list['Order']\" }\n" + py("a")),
+    (
+        "recursive-graph",
+        "x",
+        False,
+        inner()
+        .replace('"set_state"', '"subgraph"\ngraph = "g"')
+        .replace(', reducer = "add"', "")
+        .replace("log =", "own ="),
+    ),
     ("unused-default", None, True, 'x = { type = "int", default = "3" }\n' + py("a")),
     ("bad-name", None, False, 'configurable = { type = "str" }\n' + py("a")),
     ("bad-name", None, False, 'list = { type = "list[str]", context = true }\n' + py("a")),

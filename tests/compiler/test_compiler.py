@@ -359,3 +359,33 @@ def test_an_error_is_added_to_a_list():
     route = '[[edges]]\nfrom = "a"\nto = "b"\nkind = "goto"\non_error = true\nerror_key = "log"'
     project = options_project("def a(s): raise ValueError('no')", "", route)
     assert graph_of(project).invoke({})["log"] == ["ValueError: no", "b"]
+
+
+@pytest.mark.parametrize("state_class", ["typeddict", "pydantic"])
+@pytest.mark.parametrize(
+    ("annotation", "wanted"),
+    [
+        ("'Literal[1]'", typing.Literal[1]),
+        ("list['Literal[1]']", list[typing.Literal[1]]),
+        ("dict[str, 'Any'] | None", dict[str, typing.Any] | None),
+        ("'Literal[\"Document\"]' | None", typing.Literal["Document"] | None),
+    ],
+)
+def test_a_quoted_type_gets_its_import(annotation, wanted, state_class):
+    key = f"k = {{ type = {json.dumps(annotation)}, default = '1' }}"
+    project = chain(state=f'state_class = "{state_class}"\n[state]\n{key}')
+    assert (
+        typing.get_type_hints(load(compile_project(project, kinds()).source).State)["k"] == wanted
+    )
+
+
+def test_quoted_annotations_in_code_get_their_imports():
+    code = "def a(s: 'State', runtime: 'Runtime') -> list['Document']: ..."
+    hints = typing.get_type_hints(load(compile_project(chain(code), kinds()).source).a)
+    assert [hint.__name__ for hint in hints.values()] == ["State", "Runtime", "list"]
+
+
+def test_a_renamed_function_keeps_texts_and_attributes_of_its_name():
+    code = "def pop(x): return x\ndef a(s): return {{'log': [pop({}), {}]}}"
+    codes = code.format(1, "'pop'"), code.format(2, "[3].pop()"), code.format(4, "f'{pop(5)}'")
+    assert log_of(*codes, code.format(6, "'pop'")) == [1, "pop", 2, 3, 4, "5", 6, "pop"]

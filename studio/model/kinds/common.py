@@ -4,6 +4,7 @@ import re
 
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
+from studio.model.kinds.trees import unquoted
 from studio.model.records import StateKey
 
 ON_ERROR = "on_error"
@@ -119,7 +120,9 @@ MESSAGES = "list[AnyMessage]"
 def holds_messages(key: StateKey | None) -> bool:
     """Whether a key is a conversation."""
     listed = r"(list|List|Sequence)\[(\w+\.)*(Any|Base|Human|AI)Message\b"
-    return bool(key and (key.reducer.endswith("add_messages") or re.match(listed, key.type)))
+    if key is None:
+        return False
+    return key.reducer.endswith("add_messages") or bool(re.match(listed, unquoted(key.type)))
 
 
 def adds(key: StateKey) -> bool:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from studio.model import edits
@@ -17,13 +16,14 @@ from studio.model.kinds.functions import expression_reads, function_facts
 from studio.model.kinds.problems import Fix, Problem, Severity
 from studio.model.kinds.prompts import prompt_keys
 from studio.model.kinds.registry import Kinds
+from studio.model.kinds.trees import unquoted
 from studio.model.project import EditError, Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
 
 _NOT_TEXT = frozenset(
     [Control.INTEGER, Control.NUMBER, Control.FLAG, Control.CHOICE, Control.TOOLS, Control.ROWS]
 )
-_NAMING = (Control.MODEL, Control.TOOLS)
+_USING = (Control.STATE_KEY, Control.PROMPT, Control.EXPRESSION, Control.CODE)
 
 
 def fits(field: Field, value: Any) -> bool:
@@ -42,74 +42,92 @@ def fits(field: Field, value: Any) -> bool:
     return isinstance(value, bool)
 
 
-@dataclass(frozen=True)
+class _Form:
+    """What follows from a tuple of fields alone."""
+
+    def __init__(self, own: tuple[Field, ...], common: tuple[Field, ...]) -> None:
+        self.sources, self.fields = (own, common), own + common
+        self.by_key = {field.key: field for field in self.fields}
+        self.is_fixed = not any(field.shown_if for field in self.fields)
+        self.defaults = {
+            field.key: "" if field.default is None and fits(field, "") else field.default
+            for field in self.fields
+        }
+
+
+_FORMS: dict[tuple[int, int], _Form] = {}
+"""By the identity of their sources, which they keep alive. Hashing fields is slow."""
+
+
+def _form(own: tuple[Field, ...], common: tuple[Field, ...] = ()) -> _Form:
+    key = id(own), id(common)
+    return _FORMS.get(key) or _FORMS.setdefault(key, _Form(own, common))
+
+
 class Part:
-    project: Project
-    kinds: Kinds
-    graph: Graph
-    record: Record
-    row: tuple[Field, Settings] | None = None
-    """For one row of a table, the table's field and the row's values."""
+    """Its values are read once, so make a new one, as `live` does, after an edit."""
 
-    @cached_property
-    def kind(self) -> Kind | None:
-        return self.kinds.of(self.record)
+    def __init__(
+        self,
+        project: Project,
+        kinds: Kinds,
+        graph: Graph,
+        record: Record,
+        row: tuple[Field, Settings] | None = None,
+        parts: Parts | None = None,
+    ) -> None:
+        self.project, self.kinds, self.graph, self.record = project, kinds, graph, record
+        self.row = row
+        """For one row of a table, the table's field and the row's values."""
+        self.kind: Kind | None = kinds.of(record)
+        self.name: str = node_of(record) or getattr(record, "name", "")
+        """For a router or an edge, the name of the node that it starts at."""
+        self.settings: Settings = row[1] if row else record.settings
+        self._parts, self._form = parts, self._find_form()
+        self.fields, self.by_key = self._form.fields, self._form.by_key
+        self._values = {
+            key: str(value).lower() if _is_unquoted(field, value) else value
+            for key, value in self.settings.items()
+            if (field := self.by_key.get(key)) and fits(field, value)
+        }
+        self._rows: dict[str, list[Part]] = {}
+        self._entries: list[tuple[Part, Field]] | None = None
 
     @property
-    def name(self) -> str:
-        """Its name; for a router or an edge, the name of the node that it starts at."""
-        return node_of(self.record) or str(getattr(self.record, "name", ""))
-
-    @property
-    def settings(self) -> Settings:
-        return self.row[1] if self.row else self.record.settings
-
-    @cached_property
     def keys(self) -> dict[str, StateKey]:
         """Its graph's state and context keys."""
         return self.graph.state
 
-    @cached_property
-    def fields(self) -> tuple[Field, ...]:
-        record, kind = self.record, self.kind
-        if self.row:
-            return self.row[0].columns
-        if isinstance(record, Edge):
-            return self._edge_fields(record)
-        if isinstance(record, StateKey):
-            return KEY_FIELDS
-        options = NODE_OPTIONS if isinstance(record, Node) else ()
-        return (*kind.fields, *options) if kind else ()
-
-    @cached_property
-    def by_key(self) -> dict[str, Field]:
-        return {field.key: field for field in self.fields}
-
     def __getitem__(self, key: str) -> Any:
         """A setting, or its field's default if it is absent or of the wrong sort."""
-        field, value = self.by_key[key], self.settings.get(key)
-        if value is not None and fits(field, value):
-            is_unquoted = not isinstance(value, str) and field.control not in _NOT_TEXT
-            return str(value).lower() if is_unquoted else value
-        empty = field.default is None and fits(field, "")
-        return "" if empty else field.default
+        return self._values[key] if key in self._values else self._form.defaults[key]
 
     def rows(self, key: str) -> list[Part]:
-        whole = self.project, self.kinds, self.graph, self.record
-        return [Part(*whole, (self.by_key[key], row)) for row in self[key] or ()]
+        if key not in self._rows:
+            whole, field = (self.project, self.kinds, self.graph, self.record), self.by_key[key]
+            self._rows[key] = [Part(*whole, (field, row), self._parts) for row in self[key] or ()]
+        return self._rows[key]
 
-    @cached_property
+    @property
     def entries(self) -> list[tuple[Part, Field]]:
         """Every field that applies, with the part or row that holds its value."""
-        entries: list[tuple[Part, Field]] = []
-        for field in shown(self.fields, self.settings):
-            entries.append((self, field))
-            if field.control is Control.ROWS:
-                entries += (entry for row in self.rows(field.key) for entry in row.entries)
-        return entries
+        if self._entries is None:
+            entries: list[tuple[Part, Field]] = []
+            for field in self.fields if self._form.is_fixed else shown(self.fields, self.settings):
+                entries.append((self, field))
+                if field.columns:
+                    entries += (entry for row in self.rows(field.key) for entry in row.entries)
+            self._entries = entries
+        return self._entries
+
+    def filled(self, *controls: Control) -> list[tuple[Part, Field]]:
+        """The entries that have one of these controls and a value."""
+        return [(h, f) for h, f in self.entries if f.control in controls and h[f.key]]
 
     def other(self, record: Record) -> Part:
         graph = self.project.root if isinstance(record, Resource) else self.graph
+        if self._parts and graph.get(record.id) is record:
+            return self._parts.of(graph, record)
         return Part(self.project, self.kinds, graph, record)
 
     def resource(self, section: str, name: str) -> Part | None:
@@ -118,11 +136,10 @@ class Part:
 
     def resources(self) -> Iterator[Part]:
         """The models and tools that its fields name."""
-        for holder, field in self.entries:
-            if field.control in _NAMING:
-                value = holder[field.key] or ()
-                section, names = ("models", [value]) if isinstance(value, str) else ("tools", value)
-                yield from filter(None, (self.resource(section, name) for name in names))
+        for holder, field in self.filled(Control.MODEL, Control.TOOLS):
+            value = holder[field.key]
+            section, names = ("models", [value]) if isinstance(value, str) else ("tools", value)
+            yield from filter(None, (self.resource(section, name) for name in names))
 
     @property
     def routes(self) -> list[Part]:
@@ -152,7 +169,7 @@ class Part:
         usage = self.kind.usage(self) if self.kind else Usage()
         if not self.kind and isinstance(code := self.settings.get("code"), str):
             usage = _code_usage(code)
-        for holder, field in self.entries:
+        for holder, field in self.filled(*_USING):
             usage |= _field_usage(field, holder[field.key])
         for route in self.routes if isinstance(self.record, Router | Node) else ():
             usage |= route.usage()
@@ -200,7 +217,18 @@ class Part:
         edge = Edge((self.name,), target, sort, label, router, settings=settings)
         return Fix(text, lambda project: edits.connect(project, self.live(project).graph, edge))
 
+    def _find_form(self) -> _Form:
+        if self.row:
+            return _form(self.row[0].columns)
+        if isinstance(self.record, Edge):
+            return _form(self._edge_fields(self.record))
+        if self.kind:
+            return _form(self.kind.fields, NODE_OPTIONS if isinstance(self.record, Node) else ())
+        return _form(KEY_FIELDS if isinstance(self.record, StateKey) else ())
+
     def _edge_fields(self, edge: Edge) -> tuple[Field, ...]:
+        if edge.kind is not EdgeKind.GOTO and not edge.router:
+            return ()
         if is_error_route(edge):
             return ERROR_ROUTE_FIELDS
         owner = self.graph.get(edge.router) if edge.router else self.graph.node(self.name)
@@ -220,7 +248,7 @@ class Parts:
     def of(self, graph: Graph, record: Record) -> Part:
         key = graph.name, record.id
         if key not in self._made:
-            self._made[key] = Part(self.project, self.kinds, graph, record)
+            self._made[key] = Part(self.project, self.kinds, graph, record, parts=self)
         return self._made[key]
 
 
@@ -241,7 +269,7 @@ def base_type(part: Part, key: str) -> str:
 @lru_cache(maxsize=1024)
 def _base_type(annotation: str) -> str:
     bare = re.sub(
-        r"^((Optional|NotRequired|Required|Annotated)\[|None *\| *)+", "", annotation.strip()
+        r"^((Optional|NotRequired|Required|Annotated)\[|None *\| *)+", "", unquoted(annotation)
     )
     if re.match(r"Literal\[\s*-?\d", bare):
         return "int"
@@ -253,17 +281,21 @@ def is_error_route(edge: Edge) -> bool:
     return edge.kind is EdgeKind.GOTO and edge.settings.get(ON_ERROR) is True
 
 
+def _is_unquoted(field: Field, value: Any) -> bool:
+    return not isinstance(value, str) and field.control not in _NOT_TEXT
+
+
 def _code_usage(code: str) -> Usage:
     facts = function_facts(code)
     return Usage(frozenset(facts.reads), frozenset(facts.writes))
 
 
 def _field_usage(field: Field, value: Any) -> Usage:
-    if value and field.control is Control.STATE_KEY:
+    if field.control is Control.STATE_KEY:
         reads = [value] if field.access != "write" else []
         return Usage(frozenset(reads), frozenset([value] if field.access != "read" else []))
-    if value and field.control is Control.PROMPT:
+    if field.control is Control.PROMPT:
         return Usage(frozenset(prompt_keys(value)))
-    if value and field.control is Control.EXPRESSION:
+    if field.control is Control.EXPRESSION:
         return Usage(frozenset(expression_reads(value)))
-    return _code_usage(value) if value and field.control is Control.CODE else Usage()
+    return _code_usage(value)

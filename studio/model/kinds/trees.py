@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import textwrap
+from functools import lru_cache
 from typing import Any
 
 from studio.model.syntax import parse_module
@@ -69,6 +70,35 @@ def key_named(node: ast.AST, state: str) -> str | None:
         case ast.Attribute(ast.Name(owner), name) if owner == state:
             return None if hasattr(dict, name) or name.startswith(("model_", "_")) else name
     return None
+
+
+@lru_cache(maxsize=1024)
+def unquoted(annotation: str) -> str:
+    """A type with its forward references spelt out, as `list[Order]` for `list["Order"]`."""
+    tree = parse(f"({annotation}\n)") if "'" in annotation or '"' in annotation else None
+    match tree:
+        case ast.Module([ast.Expr(value)]):
+            before, after = ast.unparse(value), ast.unparse(unquoted_tree(value))
+            annotation = annotation if before == after else after
+    return annotation.strip()
+
+
+def unquoted_tree(node: ast.expr) -> ast.expr:
+    """Changes `node`. The texts of a `Literal` and the remarks of an `Annotated` are no types."""
+    match node:
+        case ast.Constant(str(text)):
+            match parse(f"({text}\n)"):
+                case ast.Module([ast.Expr(value)]):
+                    return unquoted_tree(value)
+        case ast.Subscript(owner, ast.Tuple(items)) if last_name(owner) == "Annotated":
+            items[:1] = map(unquoted_tree, items[:1])
+        case ast.Subscript(owner, inner) if last_name(owner) != "Literal":
+            node.slice = unquoted_tree(inner)
+        case ast.Tuple(items) | ast.List(items):
+            items[:] = map(unquoted_tree, items)
+        case ast.BinOp(left, _, right):
+            node.left, node.right = unquoted_tree(left), unquoted_tree(right)
+    return node
 
 
 def type_of(value: ast.expr) -> str:
