@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -75,7 +75,7 @@ class Subject:
         return [self.part(record) for record in records if record]
 
     @cached_property
-    def keys(self) -> dict[str, StateKey]:
+    def keys(self) -> Mapping[str, StateKey]:
         return self.graph.state
 
     @cached_property

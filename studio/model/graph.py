@@ -1,8 +1,8 @@
-"""One graph: its records, indexed by a networkx MultiDiGraph."""
+"""One graph: its records, found by id or name, and as a networkx MultiDiGraph."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from studio.model.records import (
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Record)
 
 
-def _in_order(records: Iterable[R]) -> list[R]:
-    return sorted(records, key=lambda record: record.id)
+def _in_order(records: Mapping[int, R]) -> list[R]:
+    return [records[key] for key in sorted(records)]
 
 
 class Graph:
@@ -32,30 +32,35 @@ class Graph:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._nx: MultiDiGraph[str] | None = None
         self.positions: dict[str, Point] = {}
         self.options: dict[str, Any] = {}
         """Plain top-level values of the graph's table, such as `name` and `code`."""
         self._records: dict[int, Record] = {}
-        self._nodes: dict[str, Node] = {}
-        self._routers: dict[str, dict[int, Router]] = {}
         self._tables: dict[type[Record], dict[int, Any]] = {
             table: {} for table in (Node, Edge, Router, StateKey, Note, Resource)
         }
+        self._nodes: dict[str, Node] = {}
+        self._routers: dict[str, dict[int, Router]] = {}
+        self._leaving: dict[str, dict[int, Edge]] = {}
+        self._arriving: dict[str, dict[int, Edge]] = {}
+        self._nx: MultiDiGraph[str] | None = None
+        self._state: dict[str, StateKey] | None = None
+        self._resources: dict[str, dict[str, Resource]] = {}
 
     @property
     def nx(self) -> MultiDiGraph[str]:
         """Node names and the two terminals; one arc per edge source, keyed by the edge's id.
 
-        It is built on first use, so that the window is drawn before networkx is imported.
+        It is built when asked for, since importing networkx would be a quarter of the launch.
         """
         if self._nx is None:
             from networkx import MultiDiGraph
 
             arcs: MultiDiGraph[str] = MultiDiGraph()
-            arcs.add_nodes_from(TERMINALS)
-            for record in self._records.values():
-                _link(arcs, record)
+            arcs.add_nodes_from((*TERMINALS, *(node.name for node in self.nodes)))
+            for edge in self.edges:
+                for source in edge.sources:
+                    arcs.add_edge(source, edge.target, key=edge.id)
             self._nx = arcs
         return self._nx
 
@@ -67,7 +72,7 @@ class Graph:
         return dict(self._records)
 
     def all(self, table: type[R]) -> list[R]:
-        return _in_order(self._tables[table].values())
+        return _in_order(self._tables[table])
 
     @property
     def nodes(self) -> list[Node]:
@@ -82,8 +87,16 @@ class Graph:
         return self.all(Router)
 
     @property
-    def state(self) -> dict[str, StateKey]:
-        return {key.name: key for key in self.all(StateKey)}
+    def state(self) -> Mapping[str, StateKey]:
+        if self._state is None:
+            self._state = {key.name: key for key in self.all(StateKey)}
+        return self._state
+
+    def resources(self, section: str) -> Mapping[str, Resource]:
+        if section not in self._resources:
+            listed = self.all(Resource)
+            self._resources[section] = {x.name: x for x in listed if x.section == section}
+        return self._resources[section]
 
     def node(self, name: str) -> Node | None:
         return self._nodes.get(name)
@@ -93,65 +106,43 @@ class Graph:
         return name in self._nodes or name in TERMINALS
 
     def edges_from(self, name: str) -> list[Edge]:
-        return self._edges(self.nx.succ[name].values()) if name in self.nx else []
+        return _in_order(self._leaving.get(name, {}))
 
     def edges_to(self, name: str) -> list[Edge]:
-        return self._edges(self.nx.pred[name].values()) if name in self.nx else []
+        return _in_order(self._arriving.get(name, {}))
 
     def edges_at(self, name: str) -> list[Edge]:
-        sides = (self.nx.succ[name], self.nx.pred[name]) if name in self.nx else ()
-        return self._edges(ids for side in sides for ids in side.values())
+        return _in_order(self._leaving.get(name, {}) | self._arriving.get(name, {}))
 
     def routers_from(self, name: str) -> list[Router]:
-        return _in_order(self._routers.get(name, {}).values())
+        return _in_order(self._routers.get(name, {}))
 
     def routes(self, router: Router) -> list[Edge]:
         return [edge for edge in self.edges_from(router.source) if edge.router == router.id]
 
     def store(self, record_id: int, record: Record | None) -> None:
         """Replace, add or remove one record. For `Project` only."""
-        if old := self._records.pop(record_id, None):
-            del self._tables[type(old)][record_id]
-            self._unindex(old)
+        if old := self._records.get(record_id):
+            for index in self._indexes(old):
+                del index[record_id]
+            if isinstance(old, Node) and self._nodes.get(old.name) is old:
+                del self._nodes[old.name]
         if record:
-            self._records[record_id] = self._tables[type(record)][record_id] = record
-            self._index(record)
+            for index in self._indexes(record):
+                index[record_id] = record
+            if isinstance(record, Node):
+                self._nodes[record.name] = record
+        self._nx = None
+        if isinstance(old or record, StateKey | Resource):
+            self._state, self._resources = None, {}
 
-    def _edges(self, arcs: Iterable[Iterable[Any]]) -> list[Edge]:
-        """`arcs` holds the ids of the edges to each neighbour."""
-        return [self._tables[Edge][key] for key in sorted({key for ids in arcs for key in ids})]
-
-    def _index(self, record: Record) -> None:
-        if isinstance(record, Node):
-            self._nodes[record.name] = record
-        elif isinstance(record, Router):
-            self._routers.setdefault(record.source, {})[record.id] = record
-        if self._nx is not None:
-            _link(self._nx, record)
-
-    def _unindex(self, record: Record) -> None:
-        if isinstance(record, Node) and self._nodes.get(record.name) is record:
-            del self._nodes[record.name]
-        elif isinstance(record, Router):
-            del self._routers[record.source][record.id]
-        if self._nx is not None:
-            self._unlink(self._nx, record)
-
-    def _unlink(self, arcs: MultiDiGraph[str], record: Record) -> None:
-        names = {record.name} if isinstance(record, Node) else set()
-        if isinstance(record, Edge):
-            names = {*record.sources, record.target}
+    def _indexes(self, record: Record) -> Iterator[dict[int, Any]]:
+        """Every place where a record is filed under its id."""
+        yield self._records
+        yield self._tables[type(record)]
+        if isinstance(record, Router):
+            yield self._routers.setdefault(record.source, {})
+        elif isinstance(record, Edge):
+            yield self._arriving.setdefault(record.target, {})
             for source in set(record.sources):
-                arcs.remove_edge(source, record.target, key=record.id)
-        # Within an edit a node and its edges go one by one; the name leaves with the last.
-        for name in names:
-            if not self.has(name) and name in arcs and not (arcs.succ[name] or arcs.pred[name]):
-                arcs.remove_node(name)
-
-
-def _link(arcs: MultiDiGraph[str], record: Record) -> None:
-    if isinstance(record, Node):
-        arcs.add_node(record.name)
-    elif isinstance(record, Edge):
-        for source in record.sources:
-            arcs.add_edge(source, record.target, key=record.id)
+                yield self._leaving.setdefault(source, {})

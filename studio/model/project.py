@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -77,8 +77,8 @@ class Project:
         """The Python that all nodes share."""
         return str(self.root.options.get("code", ""))
 
-    def resources(self, section: str) -> dict[str, Resource]:
-        return {item.name: item for item in self.root.all(Resource) if item.section == section}
+    def resources(self, section: str) -> Mapping[str, Resource]:
+        return self.root.resources(section)
 
     def graph_at(self, path: Sequence[str]) -> Graph | None:
         """The graph inside the subgraph nodes of `path`; the root for an empty path."""

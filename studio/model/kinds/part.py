@@ -94,7 +94,7 @@ class Part:
         self._entries: list[tuple[Part, Field]] | None = None
 
     @property
-    def keys(self) -> dict[str, StateKey]:
+    def keys(self) -> Mapping[str, StateKey]:
         """Its graph's state and context keys."""
         return self.graph.state
 

@@ -57,7 +57,7 @@ class _Summary(QPushButton):
 class KeyCard(QFrame):
     def __init__(self, shell: Shell, key: StateKey) -> None:
         super().__init__()
-        self._shell, self._workspace, self._key = shell, shell.workspace, key
+        self._shell, self._workspace, self.key = shell, shell.workspace, key
         self._project, self._graph = shell.workspace.project, shell.workspace.graph
         self._name, self._type = ElidedLabel(role="mono"), ElidedLabel(role="hint")
         self._summary = styled(_Summary(self), "item")
@@ -89,7 +89,7 @@ class KeyCard(QFrame):
         edit.selectAll()
 
     def highlight(self, on: bool) -> None:
-        self._workspace.highlight_requested.emit(self._key.name if on else "")
+        self._workspace.highlight_requested.emit(self.key.name if on else "")
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.highlight(True)
@@ -98,9 +98,9 @@ class KeyCard(QFrame):
         self.highlight(False)
 
     def _now(self) -> StateKey:
-        if isinstance(current := self._graph.get(self._key.id), StateKey):
-            self._key = current
-        return self._key
+        if isinstance(current := self._graph.get(self.key.id), StateKey):
+            self.key = current
+        return self.key
 
     def _refresh(self) -> None:
         key = self._now()
@@ -111,7 +111,7 @@ class KeyCard(QFrame):
             choice.set_value(getattr(key, attribute))
 
     def _editors(self) -> Iterator[Part]:
-        key = self._key
+        key = self.key
         yield from pieces.origin(key)
         name = pieces.name_edit(
             self._workspace, tr("Key name"), lambda: self._now().name, self._rename
@@ -147,12 +147,12 @@ class KeyCard(QFrame):
         ]
 
     def _form(self) -> Form:
-        binding = bind_record(self._workspace, self._key)
+        binding = bind_record(self._workspace, self.key)
 
         def write(changed: Settings, merge: Hashable) -> None:
             if DESCRIPTION.key in changed:
                 text = changed[DESCRIPTION.key] or ""
-                edits.update(self._project, self._graph, self._key, merge, description=text)
+                edits.update(self._project, self._graph, self.key, merge, description=text)
             else:
                 binding.write(changed, merge)
 
@@ -169,11 +169,11 @@ class KeyCard(QFrame):
 
     def _set(self, attribute: str, value: str) -> None:
         changed = {attribute: value}
-        if value == common.MESSAGES and not self._key.reducer:
+        if value == common.MESSAGES and not self.key.reducer:
             changed["reducer"] = "add_messages"
         if value or attribute == "reducer":
             with self._workspace.editing():
-                edits.update(self._project, self._graph, self._key, None, **changed)
+                edits.update(self._project, self._graph, self.key, None, **changed)
         self._refresh()
 
     def _rename(self, name: str) -> None:
@@ -198,7 +198,7 @@ class KeyCard(QFrame):
     def _remove(self) -> None:
         self.highlight(False)
         with self._workspace.editing("Delete"):
-            edits.remove(self._project, self._graph, [self._key])
+            edits.remove(self._project, self._graph, [self.key])
 
 
 def _functions(code: str) -> list[str]:
