@@ -36,7 +36,7 @@ def key_problems(part: Part, key: StateKey) -> Iterator[Problem]:
 def hidden_types(parts: Parts, graph: Graph) -> Iterator[Problem]:
     """A field's default is bound in its class before its annotation, and later ones, are read."""
     users: dict[tuple[bool, str], str] = {}
-    for key in reversed(graph.state.values()):
+    for key in reversed([*graph.state.values()]):
         if (in_context := is_context(key)) or is_pydantic(graph):
             used = _names(unquoted(key.type)) | _names(key.reducer)
             users.update({(in_context, name): key.name for name in used})
