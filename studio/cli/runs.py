@@ -51,7 +51,7 @@ def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]
 
         return Driver(found, how, options, runner).run(act)
     finally:
-        runner.kill(children=False)
+        runner.kill()
 
 
 @runs_graph

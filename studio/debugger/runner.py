@@ -97,27 +97,25 @@ class Runner:
             raise Refused(result)
         return cast(T, result)
 
-    def kill(self, children: bool = True) -> None:
-        """End the process, with its group and, unless told otherwise, all else that it started."""
-        if not self.alive:
+    def kill(self) -> None:
+        """End the process, with all that it started."""
+        if self.alive:
+            self.killed = True
+            self._end()
+
+    def _end(self) -> None:
+        if sys.platform == "linux":
+            self._process.terminate()  # it is the runner's keeper, which does the rest
             return
-        self.killed = True
-        if children or sys.platform == "win32":
-            import psutil
+        import psutil
 
-            with contextlib.suppress(psutil.Error):
-                runner = psutil.Process(self.pid)
-                runner.suspend()  # so that it starts nothing while we look
-                for child in runner.children(recursive=True):
-                    with contextlib.suppress(psutil.Error):
-                        child.kill()
+        with contextlib.suppress(psutil.Error):
+            runner = psutil.Process(self.pid)
+            runner.suspend()  # so that it starts nothing while we look
+            for child in runner.children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
         self._process.kill()
-        self._kill_group()
-
-    def _kill_group(self) -> None:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
 
     def _write(self) -> None:
         with contextlib.suppress(OSError), cast(BufferedIOBase, self._process.stdin) as pipe:
@@ -138,7 +136,7 @@ class Runner:
                         time.sleep(_BREATH)  # waking for each message would slow both processes
             except wire.WireError as error:
                 self._last_words = f"It sent something that is not a message ({error})."
-                self._process.kill()
+                self._end()
 
     def _read_output(self) -> None:
         """What child processes and C libraries print, and why the interpreter died."""
@@ -151,7 +149,9 @@ class Runner:
 
     def _wait(self) -> None:
         self._process.wait()
-        self._kill_group()
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
         for reader in self._readers:
             reader.join(0.3)  # a child that left the group may hold the pipe open
         self._outbox.put(None)

@@ -155,7 +155,7 @@ class Runners:
 
     def _drop_spare(self) -> None:
         if self._spare:
-            self._spare.kill(children=False)
+            self._spare.kill()
         self._spare, self._preloaded = None, set()
 
     def _python_for(self, program: Program) -> str:

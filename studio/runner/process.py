@@ -7,7 +7,6 @@ import functools
 import gc
 import os
 import queue
-import select
 import signal
 import subprocess
 import sys
@@ -19,15 +18,13 @@ from typing import Any, NoReturn
 from ..protocol import wire
 from ..protocol.requests import Call
 
-_PID = os.getpid()
-
 
 class Pipe:
     """The protocol's own descriptors. Nothing that user code prints or reads can reach them."""
 
     def __init__(self) -> None:
         self._in, self._out = os.dup(0), os.dup(1)
-        self._lock = threading.Lock()
+        self._lock, self._pid = threading.Lock(), os.getpid()
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
@@ -50,7 +47,7 @@ class Pipe:
     @property
     def forked(self) -> bool:
         """This is a child that user code forked, which must stay off the pipe."""
-        return os.getpid() != _PID
+        return os.getpid() != self._pid
 
     def listen(self, receive: Callable[[bytes], None]) -> NoReturn:
         frames = wire.Frames()
@@ -96,23 +93,16 @@ def die() -> NoReturn:
     """End this process and all that it started. The editor is gone, or the load must end now."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], check=False)
-    elif os.getpgrp() == _PID:
+    elif os.getpgrp() == os.getpid():  # else a keeper leads the group, and sees to it
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
 
-def _watch_editor() -> None:
-    """End the group when the editor dies, even if a node holds the interpreter's lock for ever."""
-    if sys.platform == "linux" and os.fork() == 0:
-        os.closerange(1, 3)
-        hangup = select.poll()
-        hangup.register(0, 0)
-        hangup.poll()
-        die()
-
-
 def main() -> None:
-    _watch_editor()
+    if sys.platform == "linux":
+        from .keeper import keep
+
+        keep()
     faulthandler.enable()
     gc.disable()  # importing makes many objects and no garbage
     pipe = Pipe()

@@ -85,17 +85,19 @@ def test_commands_started_together_on_a_new_project_all_finish(tmp_path):
     assert [t["status"] for t in sgstudio("threads", file, "--json").json] == ["done"] * 3
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the runner itself has to notice")
-def test_a_runner_that_never_yields_the_interpreter_dies_with_its_command(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the runner has no keeper")
+@pytest.mark.parametrize("victim", ["command", "runner"])
+def test_nothing_outlives_a_kill_not_even_a_daemon_or_a_node_that_never_yields(tmp_path, victim):
     body = """
-        import re
+        import re, subprocess
         def stuck(state):
-            print(os.getpid())
+            shell = ["sh", "-c", "sleep 120 > /dev/null & echo $!"]
+            print(os.getpid(), int(subprocess.check_output(shell, start_new_session=True)))
             re.match("(a+)+$", "a" * 64 + "b")
         graph = chain(stuck).compile()
     """
     command = [sys.executable, "-m", "studio.cli", "run", write_program(tmp_path, body)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
-        runner = int(client.stdout.readline())
-        client.kill()
-    wait_for(lambda: is_gone(runner))
+        runner, daemon = map(int, client.stdout.readline().split())
+        psutil.Process(runner if victim == "runner" else client.pid).kill()
+    wait_for(lambda: is_gone(runner) and is_gone(daemon))

@@ -106,4 +106,4 @@ class Source:
 
     def close(self) -> None:
         if self._runner:
-            self._runner.kill(children=False)
+            self._runner.kill()
