@@ -191,15 +191,15 @@ class History:
                 db.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread_id,))
             db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def delete_all(self, prefix: str, exact: bool = False) -> None:
-        """Delete the threads of cases whose ids begin so, or with `exact` the one with this id."""
+    def delete_all(self, prefix: str) -> None:
+        """Delete the threads of cases whose ids begin so."""
         columns = {"checkpoints": "thread_id", "writes": "thread_id", "threads": "id"}
         columns |= {"events": "thread", "blobs": "thread"}
         with self.database() as db:
             for (table,) in db.execute("SELECT name FROM sqlite_master").fetchall():
                 if column := columns.get(table):
-                    where = f"{column} = ?1 OR {column} BETWEEN ?2 AND ?2 || '~~'"
-                    db.execute(f"DELETE FROM {table} WHERE {where}", (prefix, prefix + "~" * exact))
+                    where = f"{column} BETWEEN ?1 AND ?1 || '~~'"
+                    db.execute(f"DELETE FROM {table} WHERE {where}", (prefix,))
             db.executescript("PRAGMA incremental_vacuum")
 
     def claim(self, thread_id: str) -> Claim:

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from studio.debugger.history import CASE_THREADS, History
-from studio.debugger.moment import Moment
 from studio.debugger.program import Program
 from studio.debugger.recording import Recording
 from studio.debugger.replay import recording_in
 from studio.debugger.runner import RunnerGoneError
-from studio.debugger.runners import Lease
-from studio.debugger.script import Script
 from studio.debugger.session import Session
 from studio.debugger.thread import Thread
 from studio.documents import Document
@@ -26,10 +21,10 @@ from studio.evals import prompts
 from studio.evals.bench import Bench
 from studio.evals.cases import Case
 from studio.evals.outcome import Outcome
+from studio.evals.playing import Play
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
-from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Refused
 
 Job = tuple[Case, Result]
@@ -75,6 +70,7 @@ class Evaluator:
         self._recordings: dict[Path, Recording | Refused] = {}
         self._keyless = self._program
         self._ended: dict[str, str] = {}
+        self._struck: dict[str, Play] = {}
         self._work: asyncio.Future[None] | None = None
         self._cancelled = False
 
@@ -115,7 +111,7 @@ class Evaluator:
                 async with asyncio.TaskGroup() as workers:
                     for worker in range(min(self._plan.concurrency, len(self._jobs))):
                         workers.create_task(self._work_on(jobs, scoring, struck, worker))
-                # A runner died. Each of its cases runs alone, so that only the cause fails.
+                # A runner died. Each of its cases goes on alone, so that only the cause fails.
                 await self._work_on(iter(struck), scoring, None)
         except ExceptionGroup as group:
             error: BaseException = group
@@ -147,61 +143,42 @@ class Evaluator:
         for case, result in jobs:
             recording = self._recordings.get(case.recording) if case.recording else None
             program = self._keyless if recording else self._program
-            async with self._bench.lease(
-                program, case.config or self._options.config, worker
-            ) as lease:
+            play = self._struck.pop(result.thread, None) or Play(
+                case, self._history.blank(result.thread), self._history, self._options
+            )
+            async with self._bench.lease(program, play.options.config, worker) as lease:
                 if not self.evaluation.version:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash
                 try:
                     if isinstance(recording, Refused):
                         raise recording
+                    play.thread.replaying, result.replayed = recording, bool(recording)
                     async with asyncio.timeout(self._plan.timeout):
-                        thread = await self._play(case, result, lease, recording)
+                        await play.finish(lease)
                 except RunnerGoneError as gone:
-                    if struck is None:
+                    if struck is None or min(self._plan.concurrency, len(self._jobs)) == 1:
                         self._fail(result, str(gone))
                     else:
                         struck.append((case, result))
+                        self._struck[result.thread] = play
                 except TimeoutError:
                     self._bench.retire(lease)
                     self._fail(result, f"It had not finished after {self._plan.timeout:g} seconds.")
                 except Refused as refused:
                     self._fail(result, str(refused))
                 else:
-                    scoring.create_task(self._score(case, result, thread, program))
-
-    async def _play(
-        self, case: Case, result: Result, lease: Lease, recording: Recording | None
-    ) -> Thread:
-        assert lease.info
-        history, given = self._history, self._options
-        options = replace(
-            given, context=case.context or given.context, config=case.config or given.config
-        )
-        thread, began = history.blank(result.thread), time.perf_counter()
-        if result.seconds is not None:  # its runner died
-            history.delete_all(result.thread, exact=True)
-            history.open_threads([(result.thread, case.name)])
-        thread.replaying, result.replayed, result.seconds = recording, bool(recording), 0
-        script, branch, ended = Script(case.turns()), None, None
-        while intent := script.next(Moment.at(branch) if branch else None, ended):
-            intent = replace(intent, input=_as_input(intent.input, lease.info))
-            start = intent.plan(thread, branch, options, [])
-            start.version, start.unattended = lease.version.hash, True
-            ended = await lease.runner.call(start)
-            history.catch_up(thread)
-            branch = thread.branches[-1]
-            branch.ended, self._ended[thread.id] = ended, ended.status
-        result.seconds = time.perf_counter() - began
-        return thread
+                    result.seconds = play.seconds
+                    scoring.create_task(self._score(case, result, play.thread, program))
 
     async def _score(self, case: Case, result: Result, thread: Thread, program: Program) -> None:
-        await self._scorer.score(case, Outcome(thread, thread.branches[-1]), program, result)
+        branch = thread.branches[-1]
+        self._ended[thread.id] = branch.ended.status if branch.ended else "paused"
+        await self._scorer.score(case, Outcome(thread, branch), program, result)
         self._on_result(result)
 
     def _fail(self, result: Result, message: str) -> None:
-        result.status, result.message, result.seconds = "error", message, None
+        result.status, result.message = "error", message
         self._on_result(result)
 
 
@@ -220,20 +197,3 @@ def _variant(document: Document, history: History, plan: Plan) -> tuple[Program,
         prompts.fill(document, dict.fromkeys(slots, plan.model), "", modules)
         label = plan.model if plan.version == CURRENT else f"{label}, {plan.model}"
     return document.program(), label
-
-
-def _as_input(given: Any, info: GraphInfo) -> Any:
-    """A bare text as the graph takes it."""
-    keys = info.input_schema.get("properties")
-    if not (isinstance(given, str) and keys):
-        return given
-    chats = [key for key, schema in keys.items() if schema.get("format") == "messages"]
-    if len(chats) == 1:
-        return {chats[0]: [{"role": "user", "content": given}]}
-    texts = [key for key, schema in keys.items() if schema.get("type") == "string"]
-    with contextlib.suppress(ValueError):
-        (key,) = ["input"] if "input" in texts else texts
-        return {key: given}
-    raise Refused(
-        f"Say which key the input is for, as in input.KEY. The keys are: {', '.join(keys)}."
-    )

@@ -123,6 +123,27 @@ def test_one_case_that_goes_wrong_does_not_stop_the_rest(tmp_path):
         assert words in said[name]
 
 
+def test_after_a_crash_no_finished_node_runs_again(tmp_path):
+    body = """
+        import threading
+        meeting = threading.Barrier(3)
+        def pay(state):
+            with open("payments", "a") as file: file.write(str(state["n"]))
+        def ask(state): return {"value": interrupt("Sure?")}
+        def meet(state):
+            if not os.path.exists("crashed"):
+                meeting.wait(60)
+                open("crashed", "w").close()
+                os._exit(3)
+            if not state["n"]: os._exit(3)
+        graph = chain(pay, ask, meet).compile()
+    """
+    cases = [{"n": n, "answers": [n], "exact.value": n} for n in range(3)]
+    _, found = run_cases(write_program(tmp_path, body), tmp_path, cases)
+    assert [result["status"] for result in found.values()] == ["error", "passed", "passed"]
+    assert sorted((tmp_path / "payments").read_text()) == ["0", "1", "2"]
+
+
 def test_a_case_that_hangs_times_out(tmp_path):
     cases = [{"name": str(n), "n": n} for n in (3, 8)]
     _, found = run_cases(write_program(tmp_path, ROUGH), tmp_path, cases, "--timeout", 2)

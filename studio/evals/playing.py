@@ -1,0 +1,77 @@
+"""Takes one case through its inputs and answers."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from dataclasses import replace
+from typing import Any
+
+from studio.debugger.history import History
+from studio.debugger.intent import Intent
+from studio.debugger.moment import Moment
+from studio.debugger.runners import Lease
+from studio.debugger.script import Script
+from studio.debugger.thread import Thread
+from studio.evals.cases import Case
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Options, Refused
+
+
+class Play:
+    """If its runner dies, it goes on in another from its last checkpoint."""
+
+    def __init__(self, case: Case, thread: Thread, history: History, options: Options) -> None:
+        self.thread = thread
+        self.options = replace(
+            options, context=case.context or options.context, config=case.config or options.config
+        )
+        self.seconds = 0.0
+        self._history = history
+        self._script = Script(case.turns())
+        self._intent = self._script.next(None, None)
+
+    async def finish(self, lease: Lease) -> None:
+        assert lease.info
+        thread, began = self.thread, time.perf_counter()
+        self._recover()
+        try:
+            while self._intent:
+                intent = replace(self._intent, input=_as_input(self._intent.input, lease.info))
+                start = intent.plan(thread, next(reversed(thread.branches), None), self.options, [])
+                start.version, start.unattended = lease.version.hash, True
+                ended = await lease.runner.call(start)
+                self._history.catch_up(thread)
+                branch = thread.branches[-1]
+                branch.ended = ended
+                self._intent = self._script.next(Moment.at(branch), ended)
+        finally:
+            self.seconds += time.perf_counter() - began
+
+    def _recover(self) -> None:
+        """Read what a runner that died had saved. Only what it never took is given again."""
+        if not (self.seconds and self._intent):
+            return
+        thread = self.thread
+        events, steps = len(thread.events), len(thread.steps)
+        self._history.catch_up(thread)
+        is_input = self._intent.kind == "input"
+        if len(thread.steps) > steps if is_input else len(thread.events) > events:
+            self._intent = Intent("resume", "continue")
+
+
+def _as_input(given: Any, info: GraphInfo) -> Any:
+    """A bare text as the graph takes it."""
+    keys = info.input_schema.get("properties")
+    if not (isinstance(given, str) and keys):
+        return given
+    chats = [key for key, schema in keys.items() if schema.get("format") == "messages"]
+    if len(chats) == 1:
+        return {chats[0]: [{"role": "user", "content": given}]}
+    texts = [key for key, schema in keys.items() if schema.get("type") == "string"]
+    with contextlib.suppress(ValueError):
+        (key,) = ["input"] if "input" in texts else texts
+        return {key: given}
+    raise Refused(
+        f"Say which key the input is for, as in input.KEY. The keys are: {', '.join(keys)}."
+    )
