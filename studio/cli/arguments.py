@@ -73,7 +73,7 @@ class RunArguments:
         list[str] | None, _many("--break-on-change", "KEY", "Pause when a key changes.")
     ] = None
     break_on_error: Annotated[
-        bool, Option("--break-on-error", help="Pause at an error that the graph handles.")
+        bool, Option("--break-on-error", help="Pause at an error that is retried or handled.")
     ] = False
     step: Annotated[bool, Option("--step", help="Run one task, then pause.")] = False
     into: Annotated[bool, Option("--into", help="As --step, pausing inside a subgraph.")] = False

@@ -13,7 +13,16 @@ from studio.debugger.thread import Thread
 from studio.protocol.calls import RecordingBegan
 from studio.protocol.events import Failure
 from studio.protocol.paths import NodePath
-from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused, Start, StateEdit
+from studio.protocol.requests import (
+    Asker,
+    Breakpoint,
+    Options,
+    Pace,
+    Refusal,
+    Refused,
+    Start,
+    StateEdit,
+)
 
 
 @dataclass(frozen=True)
@@ -37,15 +46,13 @@ class Intent:
             if moment is None or moment.root is None:
                 raise Refused("Nothing was saved on this thread. Run it again.")
             _check_options(self.step.run.given if self.step else _given(moment), options)
-            self._check_answers(moment)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # half a recording could not be replayed
         start = Start(
             self.kind, positions.position_of(thread, moment), "", options, self.pace, points
         )
         start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
-        answered = moment.answered if moment else {}
-        start.answers_kept = {t: q.earlier for t, q in answered.items() if q.id in self.answers}
+        start.askers = self._askers(moment) if moment else {}
         start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
@@ -62,11 +69,16 @@ class Intent:
                 return now
         return Moment.of(self.step)
 
-    def _check_answers(self, moment: Moment) -> None:
-        pending = [question.id for question in (*moment.questions, *moment.answered.values())]
-        for question in self.answers.keys() - pending:
-            listed = f"These are: {', '.join(pending)}." if pending else "None is."
+    def _askers(self, moment: Moment) -> dict[str, Asker]:
+        askers = {
+            question.id: Asker(moment.tasks[task].namespace, task, question.earlier)
+            for task, question in moment.answered.items()
+        }
+        askers |= {q.id: Asker(task.namespace, task.id, None) for task, q in moment.waiting}
+        for question in self.answers.keys() - askers.keys():
+            listed = f"These are: {', '.join(askers)}." if askers else "None is."
             raise Refused(f"No question with the id “{question}” is waiting. {listed}")
+        return {question: askers[question] for question in self.answers}
 
 
 def _given(moment: Moment) -> list[str]:

@@ -10,6 +10,7 @@ from studio.protocol.events import Question
 from studio.protocol.paths import NodePath
 
 FINISHED = ("done", "cached")
+_CUT_SHORT = ("failed", "stopped")
 
 
 @dataclass
@@ -93,20 +94,26 @@ class Moment:
         return sorted(path for _, path in (pending - covered).elements())
 
     @property
-    def questions(self) -> list[Question]:
-        asked = {
-            question.id: question
+    def waiting(self) -> list[tuple[TaskRun, Question]]:
+        """The questions that have no answer yet, each with the task that put it."""
+        return [
+            (task, question)
             for task in self.tasks.values()
             if task.ended and self.status[task.id] == "waiting"
             for question in task.ended.questions
-        }
+            if self.branch.latest(("answer", question.id), self.index) < task.end_index
+        ]
+
+    @property
+    def questions(self) -> list[Question]:
+        asked = {question.id: question for _, question in self.waiting}
         return sorted(asked.values(), key=lambda question: question.path)
 
     @property
     def answered(self) -> dict[str, Question]:
-        """By task, the last question of each that then failed, perhaps because of the answer."""
-        failed = (task for task in self.tasks.values() if self.status[task.id] == "failed")
-        return {task.id: task.answered[-1] for task in failed if task.answered}
+        """By task, the last question of each that then failed or was stopped."""
+        cut = (task for task in self.tasks.values() if self.status[task.id] in _CUT_SHORT)
+        return {task.id: task.answered[-1] for task in cut if task.answered}
 
     def is_in_progress(self, step: Step) -> bool:
         """The run stands at this step: its superstep is open, and no subgraph of it is."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from studio.debugger.moment import FINISHED, Moment
 from studio.debugger.steps import Step, TaskRun, upto
-from studio.debugger.thread import Thread
+from studio.debugger.thread import RENEWAL, Thread
 from studio.protocol.paths import START
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
@@ -23,8 +23,10 @@ def position_of(thread: Thread, moment: Moment | None) -> Position:
     for namespace in thread.lasting - steps.keys():
         if (index := moment.branch.latest(("step", namespace), moment.index)) >= 0:
             steps[namespace] = thread.steps[thread.events[index].id]  # type: ignore[attr-defined]
+    renewal = moment.branch.latest(RENEWAL, moment.index)
     heads = [
-        _head(step, step in live, namespace in moment.heads) for namespace, step in steps.items()
+        _head(step, step in live, namespace in moment.heads, renewal)
+        for namespace, step in steps.items()
     ]
     lineage = [branch.id for branch, _ in moment.branch.lineage()]
     entered = [task.id for task in moment.tasks.values() if task.ended and task.ended.inside]
@@ -64,7 +66,7 @@ def fork_of(
     )
 
 
-def _head(step: Step, live: bool, current: bool) -> Head:
+def _head(step: Step, live: bool, current: bool, renewal: int) -> Head:
     saved = step.saved
     return Head(
         namespace=saved.namespace,
@@ -75,4 +77,11 @@ def _head(step: Step, live: bool, current: bool) -> Head:
         next=saved.next,
         lossy=saved.lossy,
         live=live,
+        counts_from=_counts_from(step, renewal),
     )
+
+
+def _counts_from(step: Step, renewal: int) -> int:
+    while step.index > renewal and step.saved.source != "input" and step.parent:
+        step = step.parent
+    return step.saved.number + (step.index <= renewal)

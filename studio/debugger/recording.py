@@ -38,6 +38,7 @@ class Recording:
         self._paths: dict[str, NodePath] = {}
         self._own: dict[str, list[RecordedCall]] = {}
         self._questions: dict[str, e.Question] = {}
+        self._answers: dict[tuple[str, int], Answer] = {}
         self._static = False
         for _, event in Lineage(thread, branch, index):
             self._fold(event)
@@ -114,8 +115,11 @@ class Recording:
             self.turns.append(Turn(value, resumes=0))
             self.turns_after_edit.append(Turn(value, resumes=0))
         elif question := self._questions.get(event.question):
+            answer = Answer(value, path_text(question.path), question.value)
+            replaced = self._answers.get((question.id, question.earlier))
+            self._answers[question.id, question.earlier] = answer
             for turn in self._current():
-                turn.answers.append(Answer(value, path_text(question.path), question.value))
+                turn.answers = [*(kept for kept in turn.answers if kept is not replaced), answer]
 
     def _current(self) -> list[Turn]:
         return self.turns[-1:] + self.turns_after_edit[-1:]

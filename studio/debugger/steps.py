@@ -64,7 +64,7 @@ class TaskRun:
     time: float
     index: int
     step: Step | None
-    """The step that it started from; `None` in a subgraph that keeps no checkpoints."""
+    """The step that it started from; `None` if a server did not show it."""
     ended: TaskEnded | None = None
     end_index: int = NOW
     printed: list[Printed] = field(default_factory=list)

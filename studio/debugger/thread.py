@@ -10,12 +10,15 @@ from studio.debugger.steps import Branch, Step, TaskRun
 from studio.debugger.values import Read, Value
 from studio.protocol import events as e
 from studio.protocol import packing
+from studio.protocol.calls import Given
 
 if TYPE_CHECKING:
     from studio.debugger.recording import Recording
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
+RENEWAL = "renewal"
+"""The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
 
 _WHOLE_STATE = ("__root__", "__end__")
 
@@ -49,6 +52,7 @@ class Thread:
             e.StepSaved: self._step_saved,
             e.TaskStarted: self._task_started,
             e.TaskEnded: self._task_ended,
+            Given: self._given,
             e.Printed: self._printed,
             e.Retried: self._retried,
             e.Tokens: self._tokens,
@@ -149,6 +153,13 @@ class Thread:
             totals.append(totals[-1] + event.seconds)
             for label, target in event.routes:
                 branch.marks["hop", task.path, target, label].append(index)
+        elif event.status == "waiting":
+            branch.marks[RENEWAL].append(index)
+
+    def _given(self, event: Given, index: int) -> None:
+        if event.question:
+            self._branch.marks["answer", event.question].append(index)
+            self._branch.last_index = index
 
     def _printed(self, event: e.Printed, index: int) -> None:
         if event.kept and (task := self.tasks.get(event.task)):
@@ -169,3 +180,5 @@ class Thread:
     def _run_ended(self, event: e.RunEnded, index: int) -> None:
         self.abandon(event.unfinished, event.error)
         self._branch.ended = event
+        if event.reason == "static" or (event.status, event.reason) == ("error", "limit"):
+            self._branch.marks[RENEWAL].append(self._branch.last_index)

@@ -113,6 +113,8 @@ class Head(Message):
     lossy: dict[str, str]
     live: bool
     """It has tasks that have yet to finish."""
+    counts_from: int
+    """The number of the step from which its graph's recursion limit is counted."""
     described: bool = True
     """Its graph is the one that `GraphInfo` shows there. A node may call any graph it likes."""
 
@@ -163,6 +165,13 @@ class Options(Message):
         return bool(self.max_tokens or self.max_cost)
 
 
+class Asker(Message):
+    namespace: str
+    task: str
+    kept: int | None
+    """If it is answered anew, how many of its earlier answers still stand."""
+
+
 class Start(Request[RunEnded]):
     """Run until the graph ends, fails, asks or is drained."""
 
@@ -179,8 +188,8 @@ class Start(Request[RunEnded]):
     replay: Replay | None = None
     unattended: bool = False
     """One of many at once. Its events are only stored, and it ends where it would pause."""
-    answers_kept: dict[str, int] = field(default_factory=dict)
-    """For a task that failed and is answered anew, how many of its answers still stand."""
+    askers: dict[str, Asker] = field(default_factory=dict)
+    """Who put each question that `answers` has."""
 
 
 class Go(Request[None]):

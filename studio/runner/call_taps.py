@@ -59,8 +59,7 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
 
 def _answers() -> list[Any]:
     """The answers that the running task has taken so far."""
-    writes = task.raw.writes if (task := current.get()) else ()
-    return list(next((v for channel, v in reversed(writes) if channel == internals.RESUME), ()))
+    return internals.answers_taken(task.raw) if (task := current.get()) else []
 
 
 def _replay_tool(tape: Tape, asked: Asked, call_id: str | None) -> Any:

@@ -8,14 +8,13 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.errors import GraphDrained
-from langgraph.types import Command
+from langgraph.errors import GraphDrained, GraphRecursionError
 
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Refused, Start
 from . import forks, internals, keytypes, secrecy
-from .following import following, store_for, tracer_for
+from .following import Brake, following, store_for, tracer_for
 from .loader import Graph
 from .mistakes import hint
 from .replay import ReplayRun
@@ -29,7 +28,7 @@ _OURS = {"thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"}
 
 async def drive(start: Start, host: Host) -> RunEnded:
     graph = host.require_graph()
-    given = _input(start, graph)
+    given = keytypes.check_input(graph, start.input) if start.kind == "input" else None
     context = context_for(graph, start.options)
     config = config_for(start.position.thread, start.options)
     saver = host.saver(start.position, quiet=start.unattended)
@@ -37,7 +36,7 @@ async def drive(start: Start, host: Host) -> RunEnded:
     run = (ReplayRun if start.replay else Run)(start, saver, host.console, vars(host.module))
     tracer = tracer_for(start, run, saver, host.send)
     config["configurable"][internals.OBSERVER] = run
-    config["callbacks"] = [tracer]
+    config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, Brake(run)]
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     store = graph.store or store_for(start, host.store)
     config = internals.merge_configs(graph.config, config)  # LangGraph 1.2 would replace, not merge
@@ -74,6 +73,8 @@ def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     now = time.time()
     if run.misfit:
         return RunEnded("error", error=run.misfit, time=now)
+    if isinstance(error, GraphRecursionError):
+        return RunEnded("error", "limit", run.blame(error), now)
     if error:
         rejected = internals.is_rejected_answer(error)
         return RunEnded("waiting" if rejected else "error", error=run.blame(error), time=now)
@@ -84,13 +85,6 @@ def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     if run.recorder.questions:
         return RunEnded("waiting", time=now)
     return RunEnded("paused", "static", time=now)
-
-
-def _input(start: Start, graph: Graph) -> Any:
-    if start.kind == "input":
-        return keytypes.check_input(graph, start.input)
-    # By id always: LangGraph takes a bare None or {} for no answer at all.
-    return Command(resume=start.answers) if start.answers else None
 
 
 def config_for(thread: str, options: Options) -> RunnableConfig:

@@ -15,6 +15,7 @@ from ..protocol.paths import NodePath, path_text
 from ..protocol.requests import Head, Misfit, Refused
 from . import internals, keytypes
 from .internals import BRANCH, JOIN, TASKS
+from .internals.loop import Loop
 from .loader import Graph
 
 
@@ -132,7 +133,7 @@ class Fit:
         return self._repairs[name]
 
 
-def lacks(loop: internals.Loop, head: Head) -> str | None:
+def lacks(loop: Loop, head: Head) -> str | None:
     """A pending node or a state key that a subgraph, now that it is running, does not have."""
     nodes = (name for name in head.next if name not in loop.nodes and name != "START")
     return next(nodes, None) or next((key for key in head.state if key not in loop.channels), None)

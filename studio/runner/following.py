@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import functools
 import importlib.abc
@@ -11,14 +12,14 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
+from langchain_core.callbacks import AsyncCallbackHandler
 from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
 
-from ..protocol.calls import Given, RecordingBegan
+from ..protocol.calls import RecordingBegan
 from ..protocol.events import Event, Tokens
 from ..protocol.requests import Priced, Start
 from . import call_taps, http_tap
-from .masking import masked
 from .replay import ReplayRun
 from .run import Run
 from .saver import Saver
@@ -50,15 +51,31 @@ def tracer_for(start: Start, run: Run, saver: Saver, send: Callable[[Tokens], No
         tracer.tape = Tape(emit, saver.serde, start.replay, halt)
         keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else ""))
-    given = {"": start.input} if start.kind == "input" else start.answers
-    for question, value in given.items():
-        emit(functools.partial(_given, question, value))
     return tracer
+
+
+class Brake(AsyncCallbackHandler):
+    """Holds a node at its next model call while the budget is spent.
+
+    It is asynchronous so that the event loop stays free. LangChain waits for it in sync calls too.
+    """
+
+    ignore_chain = True
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    async def on_llm_start(self, *args: Any, **details: Any) -> None:
+        if permit := self._run.spending():
+            await asyncio.wrap_future(permit)
+
+    on_chat_model_start = on_llm_start
 
 
 def priced(run: Run, verdict: Priced) -> None:
     if verdict.over:
         run.journal.add(verdict.over)
+        run.over_budget |= not verdict.over.unknown
         run.gate.halt("limit", verdict.over.message)
     if (tracer := Tracing.attended) and (
         waiting := (tracer.unpriced or {}).pop(verdict.call, None)
@@ -87,10 +104,6 @@ def following(tracer: Tracer, run: Run | None = None) -> Iterator[None]:
     finally:
         Tracing.attended = None if attended else Tracing.attended
         Tracing.here.reset(token)
-
-
-def _given(question: str, value: Any, pack: Pack) -> Event:
-    return Given(pack(masked(value)), question)
 
 
 def _emit(saver: Saver, make: Callable[[Pack], Event]) -> None:

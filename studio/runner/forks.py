@@ -8,6 +8,7 @@ from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
 
+from ..protocol.calls import Given
 from ..protocol.events import Failure, Notice, RunStarted, StepSaved
 from ..protocol.paths import path_of
 from ..protocol.requests import Fork, Head, Refusal, Refused, Start, StateEdit
@@ -15,6 +16,7 @@ from . import edits
 from .describe import subgraph
 from .fit import Fit
 from .loader import Graph
+from .masking import masked
 from .saver import Saver
 
 
@@ -47,8 +49,18 @@ def begin(start: Start, graph: Graph, saver: Saver) -> None:
             # The step that the user chose comes last, so that it is the branch's newest.
             for head in sorted(heads, key=lambda head: head.namespace == fork.namespace):
                 _copy(fork, head, saved[head.namespace], fits.get(head.namespace), graph, saver)
+        _keep_given(start, saver)
         for notice in _losses(heads, saver):
             saver.journal.add(notice)
+
+
+def _keep_given(start: Start, saver: Saver) -> None:
+    """LangGraph would save an answer only when its task ends, which a kill or a pause prevents."""
+    given = {"": start.input} if start.kind == "input" else start.answers
+    for question, value in given.items():
+        saver.journal.add(Given(saver.serde.pack(masked(value)), question))
+    for question, asker in start.askers.items():
+        saver.answer(asker, start.answers[question])
 
 
 def _fits(start: Start, graph: Graph, saved: dict[str, CheckpointTuple]) -> dict[str, Fit]:

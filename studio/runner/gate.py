@@ -74,6 +74,21 @@ class Gate:
             self._set_held(task, True)
             self._settle()
 
+    def hold(self, task: Task) -> Future[None] | None:
+        """Hold a task that is running, unless the run has gone on. Returns its permit."""
+        with self._lock:
+            if self._draining:
+                raise self._turn_away(task)
+            if self._free(task):
+                return None
+            if task.id not in self._held:  # calls that it makes at once share a permit
+                self._running.discard(task)
+                self._awaited.discard(task)
+                self._upcoming[task.id], self._news, task.permit = task, True, Future()
+                self._set_held(task, True)
+                self._settle()
+            return task.permit
+
     def leave(self, task: Task) -> None:
         with self._lock:
             self._set_held(task, False)
@@ -111,8 +126,9 @@ class Gate:
         self.drained = True
         for ancestor in task.ancestors():
             ancestor.cut_short = True
+        task.cut_short = task.started is not None
         # A bare interrupt records nothing, and lets the task's siblings finish.
-        return Unwind() if is_call(task.raw) else GraphInterrupt()
+        return Unwind() if is_call(task.raw) or task.cut_short else GraphInterrupt()
 
     def _move(self, pace: Pace, task_id: str = "") -> None:
         waiting = self._waiting()

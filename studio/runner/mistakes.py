@@ -59,9 +59,12 @@ def handler_resumed(path: NodePath) -> Notice:
     return Notice("value-not-restored", path, message)
 
 
-def budget_reset(path: NodePath) -> Notice:
-    message = "RemainingSteps and IsLastStep count afresh from here, as in any LangGraph resume."
-    return Notice("value-not-restored", path, message)
+def asked_without_checkpoints(path: NodePath) -> Notice:
+    message = (
+        "It asks a question, but is compiled with checkpointer=False. Outside the debugger, "
+        "the answer would run it again from its start. Leave that argument out."
+    )
+    return Notice("stateless-question", path, message)
 
 
 def jumps_to_end(result: Any) -> list[tuple[str, str]]:

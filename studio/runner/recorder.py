@@ -19,7 +19,7 @@ from ..protocol.paths import NodePath, path_of
 from ..protocol.requests import Head
 from . import internals, mistakes
 from .failures import failure
-from .internals import Loop
+from .internals.loop import Loop
 from .saver import Saver
 from .serde import Packed
 from .tasks import Task, Unwind, shown
@@ -76,11 +76,7 @@ class Recorder:
     def finish(self, task: Task) -> None:
         """Report a task once its result is on disk, which LangGraph sees to in a moment."""
         asks = isinstance(task.error, GraphInterrupt) and bool(task.error.args[0])
-        if (
-            task.loop.saves
-            and not task.cached
-            and (asks or not isinstance(task.error, GraphBubbleUp))
-        ):
+        if not task.cached and (asks or not isinstance(task.error, GraphBubbleUp)):
             self._unsaved[task.id] = task
         else:
             with self._reporting([task]):
@@ -225,8 +221,7 @@ class Recorder:
         packed = self.serde.pack(interrupt.value)
         value = packing.assemble(packed, self.journal.fetch, packing.plain_object)
         schema = getattr(interrupt, "response_schema", None)
-        answers = [value for channel, value in task.raw.writes if channel == internals.RESUME]
-        earlier = len(answers[-1]) if answers else 0
+        earlier = len(internals.answers_taken(task.raw))
         question = Question(interrupt.id, task.path, value, schema, earlier)
         self.questions[interrupt.id] = question
         return question

@@ -19,8 +19,7 @@ from langgraph.types import PregelExecutableTask
 
 from ..protocol.calls import likeness
 from ..protocol.requests import Start
-from . import internals
-from .internals import Loop
+from .internals.loop import Loop
 from .run import Run
 from .tape import Halted
 from .tasks import Task, current
@@ -68,9 +67,6 @@ class ReplayRun(Run):
                 self._halted.add(task)
             # Even if the node caught everything, what it wrote rests on a call that never was.
             if self._halted & {task, None}:
-                answers = [write for write in raw.writes if write[0] == internals.RESUME]
-                raw.writes.clear()
-                raw.writes.extend(answers)
                 raise GraphInterrupt
 
     def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None:

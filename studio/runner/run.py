@@ -6,6 +6,7 @@ import contextlib
 import time
 from collections import Counter
 from collections.abc import Awaitable, Iterator
+from concurrent.futures import Future
 from typing import Any
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
@@ -20,7 +21,7 @@ from .clock import clock
 from .console import Console
 from .failures import failure
 from .gate import Gate
-from .internals import Loop
+from .internals.loop import Loop
 from .recorder import Recorder, StepNote
 from .saver import Saver
 from .tasks import Task, Unwind, current, shown
@@ -29,9 +30,10 @@ _HANDLERS = (internals.HANDLER, internals.DEFAULT_HANDLER)
 
 
 class Run:
-    """The `internals.Observer` of a run."""
+    """The `hooks.Observer` of a run."""
 
     def __init__(self, start: Start, saver: Saver, console: Console, names: dict[str, Any]) -> None:
+        self.saver = saver
         self.journal = saver.journal
         # The task that takes an answer is the step.
         pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
@@ -40,6 +42,7 @@ class Run:
         self.breakpoints.until = start.until
         self.recorder = Recorder(saver, start.position.heads, self._ended, self._saved)
         self.done = False
+        self.over_budget = False
         self.misfit: Failure | None = None
         """Found only once a subgraph that a node makes as it runs was resumed."""
         self.unattended = start.unattended
@@ -57,6 +60,7 @@ class Run:
 
     def go(self, request: Go) -> None:
         self._supersteps.clear()
+        self.over_budget &= request.pace == "pause"
         self.breakpoints.until = request.until
         self.gate.go(request.pace, request.task)
 
@@ -67,8 +71,9 @@ class Run:
         )
 
     def entering(self, loop: Loop) -> None:
-        loop.forget_answers(self._start.answers_kept)
         head, owner = self._heads.pop(loop.namespace, None), current.get()
+        if head:
+            loop.counts_from = head.counts_from
         if owner and head and head.live and (gone := fit.lacks(loop, head)):
             self.misfit = Failure(
                 f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
@@ -82,6 +87,8 @@ class Run:
 
     def leaving(self, loop: Loop, error: BaseException | None) -> None:
         owner = current.get()
+        if loop.stateless and error and _asks(error):
+            self.recorder.notice(mistakes.asked_without_checkpoints(path_of(loop.namespace)))
         if owner and owner.cut_short and isinstance(error, GraphInterrupt) and not error.args[0]:
             raise Unwind
 
@@ -97,8 +104,6 @@ class Run:
         if resumes:
             self.recorder.resumed(loop)
             self.breakpoints.resumed(loop.namespace, loop.values)
-            if loop.counts_steps and not self._start.answers:
-                self.recorder.notice(mistakes.budget_reset(path_of(loop.namespace)))
         owner, graph = current.get(), path_of(loop.namespace)
         tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
         for task in tasks:
@@ -136,9 +141,7 @@ class Run:
             metadata=metadata,
         )
         metadata[internals.OBSERVER] = note
-        if not loop.saves:
-            self._saved(note, list(writers))
-        elif finished:
+        if finished:
             self.recorder.expect_step(loop)
 
     @contextlib.contextmanager
@@ -188,6 +191,16 @@ class Run:
             task.attempt += 1
             task.routes.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
+            # A task that was let go of at this pause counts its attempts afresh, and passes.
+            task.must_wait = task.id not in self._entered and self._break_on(task, error)
+
+    def attempting(self, task: Task) -> Future[None] | None:
+        waits, task.must_wait = task.must_wait, False
+        return self.gate.hold(task) if waits else None
+
+    def spending(self) -> Future[None] | None:
+        """What a model call has to wait for."""
+        return self.gate.hold(task) if self.over_budget and (task := current.get()) else None
 
     def _give_up(self, paused: object) -> None:
         self.gate.drain()
@@ -257,17 +270,20 @@ class Run:
             error, ParentCommand
         ):
             # The node's own writes would make it look finished although its router is not.
-            answers = [write for write in task.raw.writes if write[0] == internals.RESUME]
+            taken = internals.answers_taken(task.raw)
             task.raw.writes.clear()
-            task.raw.writes.extend(answers)
+            if internals.is_rejected_answer(error) or (taken and _asks(error)):
+                task.raw.writes.append((internals.RESUME, taken))
             task.loop.failed |= fails
         if fails:
             self._failures.append((error, task.path))
-            if self.breakpoints.on_error:
-                self.gate.halt(
-                    "breakpoint", f"{path_text(task.path)} raised {type(error).__name__}"
-                )
+            self._break_on(task, error)
         return error
+
+    def _break_on(self, task: Task, error: BaseException) -> bool:
+        if self.breakpoints.on_error:
+            self.gate.halt("breakpoint", f"{path_text(task.path)} raised {type(error).__name__}")
+        return self.breakpoints.on_error
 
 
 def _asks(error: BaseException) -> bool:

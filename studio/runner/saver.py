@@ -23,8 +23,8 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from ..protocol.requests import Position
-from .internals import ERROR, OBSERVER
+from ..protocol.requests import Asker, Position
+from .internals import ERROR, OBSERVER, RESUME
 from .journal import Journal
 from .serde import Serde
 
@@ -86,6 +86,18 @@ class Saver(SqliteSaver):
             if rows:
                 marks = ", ".join("?" * len(rows[0]))
                 cursor.executemany(f"INSERT INTO writes VALUES ({marks})", rows)
+
+    def answer(self, asker: Asker, value: Any) -> None:
+        """Add an answer to those from which a task's `interrupt()` calls return."""
+        address = self.lineage[0], asker.namespace, self.latest[asker.namespace]
+        with self.cursor() as cursor:
+            row = cursor.execute(
+                "SELECT value FROM writes WHERE thread_id = ? AND checkpoint_ns = ?"
+                " AND checkpoint_id = ? AND task_id = ? AND channel = ?",
+                (*address, asker.task, RESUME),
+            ).fetchone()
+        earlier = self.serde.unpack(row[0])[: asker.kept] if row else []
+        super().put_writes(_address(*address), [(RESUME, [*earlier, value])], asker.task)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         given = config["configurable"]

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 
 from ..protocol import packing
 from ..protocol.packing import CHUNK
-from . import internals
 from .classes import Classes, lose
+from .internals import encoding
 from .journal import Journal
 from .secrecy import redact
 
@@ -44,7 +44,7 @@ class Serde:
         self.loss = ""
         """Why the value packed last will not come back as it is, if so."""
         self._journal = journal
-        self._read_object = internals.object_reader(self.classes)
+        self._read_object = encoding.object_reader(self.classes)
         self._dump: Callable[[Any], bytes]
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
@@ -57,7 +57,7 @@ class Serde:
         return self.unpack(data[1])
 
     def pack(self, value: Any) -> bytes:
-        with self._journal.lock, internals.converting(self._convert) as self._dump:
+        with self._journal.lock, encoding.converting(self._convert) as self._dump:
             self.loss = ""
             return self._pack(value, 0)
 
@@ -136,7 +136,7 @@ class Serde:
         if hasattr(value, "get_secret_value"):
             return self._lose(value)
         try:
-            return internals.stock_object(value)
+            return encoding.stock_object(value)
         except (TypeError, ValueError, RecursionError):
             return self._lose(value)
 
@@ -158,6 +158,6 @@ def _message_contents(items: list[Any]) -> bytes | None:
     try:
         contents = [list(map(read, items)) for read in (_FIELDS, _EXTRA_FIELDS)]
         contents.append(list(map(id, map(type, items))))
-        return ormsgpack.packb(contents, option=internals.PACK_OPTIONS)
+        return ormsgpack.packb(contents, option=encoding.PACK_OPTIONS)
     except (AttributeError, TypeError):
         return None

@@ -19,13 +19,14 @@ from ..protocol import database, requests
 from ..protocol.events import Failure
 from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Call, Refusal, Refused, Return
-from . import ide, internals, loader, outside, services
+from . import ide, loader, outside, services
 from .clock import clock
 from .describe import describe
 from .driver import drive
 from .failures import failure
 from .following import priced
 from .host import Host
+from .internals import hooks
 from .process import Pipe, die, main_thread
 from .run import Run
 from .tasks import current_run
@@ -39,7 +40,7 @@ class Server:
         self._loop.time = clock.now  # type: ignore[method-assign]
         self._setup = asyncio.Lock()
         self._factory: tuple[Any, dict[str, Any]] | None = None
-        internals.install(self._retrying)
+        hooks.install(self._retrying)
         threading.Thread(target=self._serve, daemon=True).start()
 
     def receive(self, call: Call) -> None:
@@ -115,7 +116,6 @@ class Server:
                 return self._make(load)
             finally:
                 host.console.on_import, host.sources.importing = None, False
-                host.sources.watch_modules()
 
         if (made := await self._on_main(make)) is not host.graph or made is None:
             await host.exits.aclose()

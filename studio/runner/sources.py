@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import importlib.machinery as machinery
 import linecache
 import os
 import sys
 import threading
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -37,44 +37,25 @@ class Sources:
         self._thread = threading.get_ident()
 
     def install(self) -> None:
-        watch, unsaved = self.watch, self.unsaved
+        stock = SourceFileLoader.get_code
 
-        class Loader(machinery.SourceFileLoader):
+        def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
             # Cached bytecode is matched by size and whole seconds, so a quick edit can be missed.
-            def get_code(self, fullname: str) -> CodeType:
-                if (text := unsaved.get(os.path.realpath(self.path))) is not None:
-                    return compiled(text, self.path)
-                data = self.get_data(self.path)
-                watch(self.path, data)
-                return self.source_to_code(data, self.path)
+            if not is_users(file := loader.path):
+                return stock(loader, fullname)
+            if (text := self.unsaved.get(os.path.realpath(file))) is not None:
+                return compiled(text, file)
+            self.watch(file, data := loader.get_data(file))
+            return loader.source_to_code(data, file)
 
-        finder = machinery.FileFinder.path_hook(
-            (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
-            (Loader, machinery.SOURCE_SUFFIXES),
-        )
-
-        def hook(path: str) -> Any:
-            if not is_users(path):
-                raise ImportError
-            return finder(path)
-
-        sys.path_hooks.insert(0, hook)
-        for path in list(filter(is_users, sys.path_importer_cache)):
-            del sys.path_importer_cache[path]
+        # Every finder ends at this loader, that of an editable install too.
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
         sys.addaudithook(self._audit)
 
     def watch(self, file: str, data: bytes) -> None:
         if file not in self._seen:
             self._seen.add(file)
             self._send(Watching(file, hashlib.sha256(data).hexdigest()))
-
-    def watch_modules(self) -> None:
-        """Also those that another finder loaded, as in an editable install."""
-        for module in list(sys.modules.values()):
-            file = getattr(module, "__dict__", {}).get("__file__", "")
-            new = isinstance(file, str) and file.endswith(".py") and file not in self._seen
-            if new and is_users(file) and Path(file).is_file():
-                self.watch(file, Path(file).read_bytes())
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if not self.importing or event != "open" or threading.get_ident() != self._thread:

@@ -12,7 +12,8 @@ from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..protocol.paths import END, START, NodePath
-from .internals import HANDLER, Loop
+from .internals import HANDLER
+from .internals.loop import Loop
 
 if TYPE_CHECKING:
     from .run import Run
@@ -45,12 +46,14 @@ class Task:
     started: float | None = None
     seconds: float = 0
     attempt: int = 1
+    must_wait: bool = False
+    """A breakpoint holds it before its next attempt."""
     result: Any = None
     error: BaseException | None = None
     routes: list[tuple[str, str]] = field(default_factory=list)
     has_children: bool = False
     cut_short: bool = False
-    """A task inside it was turned away, so whatever it returns is not its result."""
+    """It, or a task inside it, was turned away, so what it returns is not its result."""
     handles: Task | None = None
     """The failed task whose error handler this is."""
     calls: int = 0

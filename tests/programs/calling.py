@@ -87,6 +87,14 @@ def make(config: RunnableConfig):
     async def ask_async(state):
         return {"messages": [await model.ainvoke(prompt(state))]}
 
+    def ask_often(state):
+        return {"messages": [model.invoke(prompt(state)) for _ in range(4)]}
+
+    async def stream_often(state):
+        for _ in range(4):
+            async for _ in model.astream(prompt(state)):
+                pass
+
     def stubborn(state):
         try:
             return ask(state)
@@ -103,6 +111,9 @@ def make(config: RunnableConfig):
 
     def approve(state):
         return {"value": interrupt("Go on?")}
+
+    def divide(state):
+        return {"value": 10 / interrupt("By what?")}
 
     def look_up(state):
         return {"value": Shelf().invoke("tea")[0].page_content}
@@ -150,8 +161,11 @@ def make(config: RunnableConfig):
         "ask": lambda: chain(ask, late),
         "ask_async": lambda: chain(ask_async, late),
         "stubborn": lambda: chain(stubborn, late, retry_policy=RetryPolicy()),
+        "ask_often": lambda: chain(ask_often),
+        "stream_often": lambda: chain(stream_often),
         "local": lambda: chain(local),
         "approve": lambda: chain(ask, approve, ask_async),
+        "divide": lambda: chain(divide),
         "look_up": lambda: chain(look_up),
         "fetch": lambda: chain(fetch),
         "refused": lambda: chain(refused),

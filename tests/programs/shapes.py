@@ -138,12 +138,26 @@ def send_loop():
     return graph("a", a=count, work=None).add_edge("work", "a").add_conditional_edges("a", again)
 
 
+class Budget(State):
+    remaining: RemainingSteps
+
+
+def log_remaining(state):
+    return {"log": [state["remaining"]]}
+
+
+@shape
+def steps_around_a_question():
+    inner = graph("x>y y>q q>w", Budget, q=ask("inner"), **dict.fromkeys("xyw", log_remaining))
+    outer = graph(
+        "a>sub sub>b b>c", Budget, sub=inner.compile(), **dict.fromkeys("abc", log_remaining)
+    )
+    return outer.compile().with_config(recursion_limit=9)
+
+
 @shape
 def remaining_steps():
-    class Budget(State):
-        remaining: RemainingSteps
-
-    builder = graph("a", Budget, a=lambda state: {"log": [state["remaining"]]})
+    builder = graph("a", Budget, a=log_remaining)
     builder.add_conditional_edges("a", lambda state: "a" if state["remaining"] > 2 else END)
     return builder.compile().with_config(recursion_limit=6)
 
@@ -190,7 +204,7 @@ def one_at_a_time():
 
 
 @shape
-def retry():
+def retry(wrap=lambda flaky: flaky):
     failures = iter([ConnectionError("down")] * 2)
 
     def flaky(state):
@@ -198,7 +212,18 @@ def retry():
             raise error
 
     policy = RetryPolicy(initial_interval=0, jitter=False)
-    return graph("a>b", a=(flaky, {"retry_policy": policy}))
+    return graph("a>b", a=(wrap(flaky), {"retry_policy": policy}))
+
+
+@shape
+def async_retry():
+    def wrap(flaky):
+        async def run(state):
+            return node("a", flaky)(state)
+
+        return run
+
+    return retry(wrap)
 
 
 @shape

@@ -111,6 +111,17 @@ def test_a_budget_pauses_before_the_next_node_and_counts_afresh(calling, budget)
         live.release()
 
 
+@pytest.mark.parametrize("graph", ["ask_often", "stream_often"])
+def test_a_budget_holds_a_node_before_its_next_model_call(calling, graph):
+    with ModelServer() as server:
+        live = calling.run(graph, server, max_tokens=10)
+        assert (live.paused.reason, live.held, len(server.requests)) == ("limit", [graph], 3)
+        live.go()
+        assert (live.status, len(server.requests)) == ("done", 4)
+        calling.run(graph, server, max_tokens=10).release()
+        assert (live.ended.reason, live.next, len(server.requests)) == ("limit", [graph], 7)
+
+
 def test_a_cost_budget_says_once_that_it_cannot_count_a_model(calling):
     with ModelServer() as server:
         live = calling.run("loop", server, "my-own", max_cost=1, max_steps=3)
@@ -150,6 +161,16 @@ def test_inputs_and_answers_are_given_again_also_inside_a_tool(calling):
     assert calling.again.values == live.values
     assert [m["content"] for m in live.values["messages"]][2:] == ["paid", "Paid.", "Hello", "Bye."]
     assert calling.effects == ["pay", "pay"]
+
+
+def test_an_answer_that_was_replaced_is_not_given_again(calling):
+    with ModelServer("first", "second") as server:
+        live = calling.run("divide", server)
+        live.answer(0)
+        (question,) = live.moment.answered.values()
+        live.go(answers={question.id: 5})
+    calling.replay()
+    assert calling.again.values == live.values and live.values["value"] == 2
 
 
 def test_a_changed_late_node_runs_for_free(calling):

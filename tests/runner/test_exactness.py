@@ -7,19 +7,46 @@ import pytest
 
 from tests.programs import random_graphs as generator
 from tests.programs.shapes import SHAPES, make
-from tests.runner.plain import always, at_random, facts, finish, plain_run
+from tests.runner.plain import always, at_random, facts, finish, plain_run, reply
+
+
+def expected_of(shape):
+    graph = make({"configurable": {"shape": shape}})
+    if shape != "subgraph_without_checkpoints":
+        return plain_run(graph)
+    # LangGraph itself fails on it with the durability that the others need. We save its steps too.
+    return plain_run(graph, "async") | {"checkpoints": 9}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, shape):
-    # LangGraph itself fails on this one with the durability that the others need.
-    durability = "async" if shape == "subgraph_without_checkpoints" else "sync"
-    expected = plain_run(make({"configurable": {"shape": shape}}), durability)
+    expected = expected_of(shape)
     assert bool(expected["error"]) == (shape in ("runaway_loop", "node_timeout", "write_conflict"))
     for pace in ("continue", "step", "into"):
         shapes.fresh(shape=shape, again=pace).run({}, "continue" if pace == "continue" else "pause")
         finish(shapes, None if pace == "continue" else always(pace))
         assert facts(shapes) == expected, pace
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "remaining_steps",
+        "steps_around_a_question",
+        "runaway_loop",
+        "subgraph_without_checkpoints",
+    ],
+)
+def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes, shape):
+    expected = expected_of(shape)
+    shapes.fresh(shape=shape).run({}, "into")
+    for _ in range(40):
+        shapes.release()
+        shapes.open_thread(shapes.thread.id)
+        if shapes.status in ("done", "error"):
+            break
+        shapes.go("into", answers={each.id: reply(each) for each in shapes.moment.questions})
+    assert facts(shapes) == expected
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -78,7 +105,16 @@ def test_forks_of_forks_reach_the_result(random_graphs, seed):
 
 
 @pytest.mark.parametrize(
-    "shape", ["delta_channel", "subgraph_with_history", "functional", "command_to_parent", "goto"]
+    "shape",
+    [
+        "delta_channel",
+        "subgraph_with_history",
+        "functional",
+        "command_to_parent",
+        "goto",
+        "remaining_steps",
+        "subgraph_without_checkpoints",
+    ],
 )
 def test_special_shapes_fork_at_every_checkpoint(shapes, shape):
     shapes.fresh(shape=shape).run({})

@@ -150,12 +150,6 @@ def test_values_that_a_checkpoint_cannot_hold_are_reported(shapes):
         ]
 
 
-def test_a_step_budget_that_starts_afresh_is_reported(shapes):
-    shapes.fresh(shape="remaining_steps").run({})
-    shapes.fork(shapes.before("a"))
-    assert ["RemainingSteps" in text for *_, text in shapes.notices] == [True]
-
-
 def test_a_fork_runs_the_new_code_and_leaves_the_old_branch(debug, tmp_path):
     debugger = debug("""
         def third(state): return {"value": "old"}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import py_compile
 import sqlite3
 import sys
 
@@ -214,6 +215,29 @@ def test_the_projects_own_interpreter_is_used_and_what_it_lacks_is_named(tmp_pat
             debugger.load()
     finally:
         debugger.shut()
+
+
+def test_an_edit_to_an_editable_install_is_used_however_quick(debug, tmp_path_factory):
+    helper = tmp_path_factory.mktemp("elsewhere") / "helper.py"
+    helper.write_text("N = 1")
+    stamp = helper.stat()
+    py_compile.compile(helper)
+    debugger = debug(f"""
+        from importlib.util import spec_from_file_location
+        class Finder:  # as setuptools writes one
+            def find_spec(name, path=None, target=None):
+                return spec_from_file_location(name, {str(helper)!r}) if name == "helper" else None
+        sys.meta_path.append(Finder)
+        def use(state):
+            import helper
+            return {{"n": helper.N}}
+        graph = chain(use).compile()
+    """)
+    debugger.run({})
+    helper.write_text("N = 2")
+    os.utime(helper, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    debugger.run({})
+    assert debugger.values["n"] == 2
 
 
 def test_the_next_run_uses_every_saved_file_however_quick_the_edit(debug, tmp_path):

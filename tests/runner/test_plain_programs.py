@@ -132,6 +132,83 @@ def test_an_answer_outlives_a_failure_and_can_be_replaced(debug):
     assert debugger.values["value"] == ["Ada", 2]
 
 
+@pytest.mark.parametrize("place", ["outer", "before", "after"])
+def test_an_answer_outlives_a_kill_wherever_it_strikes(debug, tmp_path, place):
+    debugger = debug("""
+        def strike(place):
+            if os.path.exists(place):
+                os.remove(place)
+                os._exit(9)
+        def ask(state):
+            name = interrupt("name")
+            strike("before")
+            town = interrupt("town")
+            strike("after")
+            return {"value": [name, town]}
+        inner = chain(ask).compile()
+        def outer(state):
+            strike("outer")
+            return inner.invoke({})
+        graph = chain(outer).compile()
+    """)
+    debugger.run({})
+    debugger.answer("Ada")
+    (tmp_path / place).touch()
+    debugger.answer("London")
+    debugger.open_thread(debugger.thread.id)
+    assert (debugger.status, debugger.moment.questions) == ("error", [])
+    debugger.go()
+    assert debugger.values["value"] == ["Ada", "London"]
+
+
+def test_an_answer_outlives_a_pause_inside_its_node(debug):
+    debugger = debug("""
+        inner = chain("x", "y").compile()
+        def ask(state): return {"value": interrupt("name"), **inner.invoke({})}
+        graph = chain(ask).compile()
+    """)
+    debugger.run({})
+    debugger.answer("Ada", pace="into")
+    assert debugger.held == ["ask/x"]
+    debugger.release()
+    debugger.go()
+    assert debugger.values == {"value": "Ada", "log": ["x", "y"]}
+
+
+def test_a_retry_starts_a_stateless_subgraph_over_as_langgraph_does(debug):
+    debugger = debug("""
+        failures = [ConnectionError()]
+        def first(state): print("first")
+        def flaky(state):
+            if failures: raise failures.pop()
+        inner = chain(first, flaky).compile(checkpointer=False)
+        policy = RetryPolicy(initial_interval=0, jitter=False)
+        builder = StateGraph(State).add_node("sub", inner, retry_policy=policy)
+        graph = builder.add_edge(START, "sub").compile()
+    """)
+    debugger.run({})
+    assert (debugger.status, debugger.printed.split()) == ("done", ["first", "first"])
+
+
+def test_a_question_in_a_stateless_subgraph_is_reported_and_can_be_answered(debug):
+    debugger = debug("""
+        def ask(state): return {"value": interrupt("name")}
+        graph = chain(chain(ask).compile(checkpointer=False, name="sub")).compile()
+    """)
+    debugger.run({})
+    assert [notice[:2] for notice in debugger.notices] == [("stateless-question", "sub")]
+    debugger.answer("Ada")
+    assert debugger.values["value"] == "Ada"
+
+
+def test_a_run_past_its_recursion_limit_resumes_with_a_new_one(shapes):
+    shapes.fresh(shape="runaway_loop").run({})
+    shapes.go("step")
+    shapes.release()
+    shapes.go()
+    assert "GraphRecursionError" in shapes.ended.error.message and shapes.values["n"] == 12
+
+
 def test_what_comes_back_changed_is_reported_and_the_rest_comes_back_whole(debug, tmp_path):
     (tmp_path / "later.py").write_text("import enum\nclass Colour(str, enum.Enum): RED = 'red'")
     debugger = debug("""

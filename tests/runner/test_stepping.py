@@ -64,6 +64,8 @@ def test_step_back_pauses_before_what_ran_last_and_keeps_the_old_branch(shapes):
         ("send_loop", Breakpoint("change", key="n"), [["work"] * 2] * 2),
         ("send_loop", Breakpoint("before", ("a",), enabled=False), []),
         ("error_handler", Breakpoint("error"), [["b (on error)"]]),
+        ("retry", Breakpoint("error"), [["a"]] * 2),
+        ("async_retry", Breakpoint("error"), [["a"]] * 2),
     ],
 )
 def test_breakpoints(shapes, shape, point, stops):
@@ -72,6 +74,16 @@ def test_breakpoints(shapes, shape, point, stops):
         assert (shapes.paused.reason, shapes.held) == ("breakpoint", held)
         shapes.go()
     assert shapes.status == "done"
+
+
+@pytest.mark.parametrize("shape", ["retry", "async_retry"])
+def test_a_run_that_is_let_go_before_a_retry_resumes_past_it(shapes, shape):
+    shapes.fresh(Breakpoint("error"), shape=shape, again=True).run({})
+    assert (shapes.paused.detail, shapes.printed) == ("a raised ConnectionError", "a\n")
+    shapes.release()
+    assert (shapes.ended.reason, shapes.next) == ("breakpoint", ["a"])
+    shapes.go()
+    assert (shapes.status, shapes.printed.split()) == ("done", ["a", "a", "a", "b"])
 
 
 def test_a_broken_condition_pauses_and_says_why(shapes):
@@ -133,7 +145,7 @@ def test_new_input_leaves_a_waiting_run_resumable(shapes):
 
 
 def test_retries_and_cache_hits_are_visible(shapes):
-    shapes.fresh(shape="retry").run({})
+    shapes.fresh(shape="retry", again="seen").run({})
     (flaky,) = (task for task in shapes.thread.tasks.values() if task.path == ("a",))
     assert [(r.attempt, r.message) for r in flaky.retries] == [
         (2, "ConnectionError: down"),
@@ -292,6 +304,8 @@ def test_an_answer_that_does_not_fit_its_schema_leaves_the_question_open(debug):
         pytest.skip("this LangGraph has no answer schemas")
     debugger.answer("many")
     assert debugger.status == "waiting" and "valid integer" in debugger.ended.error.message
+    debugger.go()
+    assert (debugger.status, debugger.ended.error) == ("waiting", None)
     debugger.answer(3)
     assert debugger.values["n"] == 3
 
