@@ -125,7 +125,7 @@ def _runs(found: Found, variable: str) -> bool:
 
 def _evaluate_entry(module: Scope, entry: str) -> Value:
     try:
-        file = SourceFile(Path("entry"), entry.replace("(...)", "()").encode())
+        file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
         (statement,) = file.tree.body
     except (SourceError, ValueError):
         statement = ast.Pass()
@@ -153,7 +153,7 @@ def _run_as_script(module: Scope) -> Value:
 
 def _variables(module: Scope) -> Iterator[str]:
     """Names that the file itself binds to a graph."""
-    assigned = set(_assigned(module.file.tree))
+    assigned = {*_assigned(module.file.tree), *module.file.rebound}
     for name, value in list(module.names.items()):
         if name not in assigned or isinstance(ready(value), Const | Function | Class):
             continue
@@ -164,6 +164,7 @@ def _variables(module: Scope) -> Iterator[str]:
 def _assigned(node: ast.AST) -> Iterator[str]:
     if isinstance(node, Definition | ast.Name):
         yield node.id if isinstance(node, ast.Name) else node.name
+        return
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.expr) or isinstance(getattr(child, "ctx", None), ast.Store):
             yield from _assigned(child)

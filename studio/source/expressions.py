@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from studio.source import objects, operators
+from studio.source.budget import spend, spend_on
 from studio.source.externals import TERMINAL_VALUES, WIRING_METHODS
 from studio.source.scope import Scope
+from studio.source.text import Place
 from studio.source.values import (
     UNKNOWN,
     Arguments,
@@ -38,20 +40,21 @@ from studio.source.values import (
 )
 
 _DISPLAYS: dict[type[ast.AST], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+_COMPREHENSIONS: dict[type[ast.AST], type] = {ast.DictComp: dict, ast.SetComp: set}
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
 def evaluate(scope: Scope, node: ast.expr) -> Value:
     reader = scope.reader
-    reader.step()
+    spend()
     match node:
         case ast.Constant(str(text)) if _SURROGATE.search(text):
             return UNKNOWN  # it could be neither shown nor saved
         case ast.Constant():
             return Const(node.value, scope.place(node))
         case ast.Name():
-            return scope.lookup(node.id)
+            return _taken(scope.lookup(node.id))
         case ast.Attribute():
             return _attribute(scope, node)
         case ast.Call():
@@ -81,10 +84,7 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
                 return evaluate(scope, node.body if holds else node.orelse)
             return either(_side(scope, node, holds) for holds in (True, False))
         case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
-            kind = dict if isinstance(node, ast.DictComp) else list
-            made = Collection(kind, [], born=reader.context.doubts)
-            _comprehend(scope.child(), node, node.generators, made)
-            return made
+            return _comprehension(scope, node)
         case ast.Lambda():
             return make_function(scope, node)
         case ast.Await():
@@ -97,6 +97,15 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
     return UNKNOWN
 
 
+def _taken(value: Value) -> Value:
+    """Whoever reads an iterator first may use it up."""
+    if isinstance(value, Collection) and value.once:
+        taken = replace(value)
+        operators.forget(value)
+        return taken
+    return value
+
+
 def decide(scope: Scope, test: ast.expr) -> bool | None:
     """Whether a condition holds, or `None` if only a run can tell."""
     if not scope.reader.context.running:
@@ -106,9 +115,10 @@ def decide(scope: Scope, test: ast.expr) -> bool | None:
         parts = [decide(scope, part) for part in test.values]
         return stops_at if stops_at in parts else None if None in parts else not stops_at
     # By the time a node runs, anything but its own variables may have changed.
-    if all(_is_own(scope, node) for node in ast.walk(test)):
+    spend(len(nodes := list(ast.walk(test))) / 2)
+    if all(_is_own(scope, node) for node in nodes):
         return truth(evaluate(scope, test))
-    for node in ast.walk(test):
+    for node in nodes:
         if isinstance(node, ast.NamedExpr | ast.Compare):
             evaluate(scope, node)
     return None
@@ -193,13 +203,21 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Val
         reader.context.running and isinstance(callee, Function | Class)
     )
     changeable = (Builder, Collection) if for_effect else Builder
-    if not put_off or any(isinstance(value, changeable) for value in values):
+    at_risk = (isinstance(x, changeable) or _is_shared_list(x, place) for x in values)
+    if not put_off or any(at_risk):
         return objects.call(reader, callee, given, place)
     result = reader.later(lambda: objects.call(reader, callee, given, place))
     for value in (owner, *values) if for_effect else ():
         if isinstance(value, Lazy):
             value.effects.append(result)
     return result
+
+
+def _is_shared_list(value: Value, call: Place) -> bool:
+    """A list of names that outlives the call, which may change it."""
+    if not isinstance(value, Collection) or (value.place and call.holds(value.place)):
+        return False
+    return value.kind is list and any(isinstance(x.value, Const) for x in value.items[:1])
 
 
 def _soon(scope: Scope, needs: list[Value], compute: Callable[[], Value]) -> Value:
@@ -250,6 +268,8 @@ def _sequence(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Collection:
     for element in node.elts:
         if isinstance(element, ast.Starred):
             operators.extend(made, evaluate(scope, element.value))
+        elif made.kind is set:
+            operators.add(made, item(scope, element))
         else:
             made.items.append(item(scope, element))
     return made
@@ -326,6 +346,7 @@ def _perhaps(scope: Scope, node: ast.expr, test: ast.expr) -> Value:
 
 
 def _side(scope: Scope, node: ast.IfExp, holds: bool) -> Value:
+    spend_on(scope.names)
     before = dict(scope.names)
     narrowed = narrow(scope, node.test, holds)
     value = _perhaps(scope, node.body if holds else node.orelse, node.test)
@@ -355,6 +376,15 @@ def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
     return []
 
 
+def _comprehension(scope: Scope, node: Comprehension) -> Collection:
+    reader, lazy = scope.reader, isinstance(node, ast.GeneratorExp)
+    doubts = reader.context.doubts + (objects.deferred(scope.place(node)),) * lazy
+    made = Collection(_COMPREHENSIONS.get(type(node), list), [], born=doubts, once=lazy)
+    with reader.within(doubts=doubts):
+        _comprehend(scope.child(), node, node.generators, made)
+    return made
+
+
 def _comprehend(
     scope: Scope, node: Comprehension, loops: list[ast.comprehension], made: Collection
 ) -> None:
@@ -365,8 +395,11 @@ def _comprehend(
         operators.add(made, Item(value, key=key), not reader.doubt_since(made.born))
         return
     loop = loops[0]
-    items = exact_items(evaluate(scope, loop.iter))
+    source = known(evaluate(scope, loop.iter))
+    items = exact_items(source, any_order=True)
+    made.shuffled |= isinstance(source, Collection) and source.shuffled
     for each in [Item(UNKNOWN)] if items is None else items:
+        spend()
         assign(scope, loop.target, each)
         tests = {test: decide(scope, test) for test in loop.ifs}
         if False not in tests.values():

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from studio.source.operators import computed, extend, forget, item_of
+from studio.source.budget import spend, spend_on
+from studio.source.operators import add, computed, extend, forget, item_of
 from studio.source.scope import MAX_ITEMS, Reader
 from studio.source.text import Place
 from studio.source.values import (
@@ -35,6 +36,7 @@ WIRING_METHODS = {
     *("set_entry_point", "set_finish_point", "set_conditional_entry_point"),
 }
 _BUILDERS = ("StateGraph", "MessageGraph", "Graph")
+_REORDERING = ("random.shuffle", "numpy.random.shuffle", "heapq.heap", "bisect.insort")
 _COLLECTIONS: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
 
 
@@ -42,7 +44,7 @@ def external(path: str) -> Value:
     value = External(path)
     if path.startswith("langgraph.") and value.name in TERMINAL_VALUES:
         return Const(TERMINAL_VALUES[value.name])
-    return Const(True) if path == "typing.TYPE_CHECKING" else value
+    return value
 
 
 def call_external(reader: Reader, callee: External, given: Arguments, place: Place) -> Value:
@@ -54,6 +56,8 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         note_escapes(reader, given, place)
     if "." not in callee.path or callee.path == "itertools.pairwise":
         return _built_in(reader, callee.name, given, place)
+    if callee.path.startswith(_REORDERING) and isinstance(changed := given.value(0), Collection):
+        forget(changed)
     match callee.name:
         case "cast" if len(given.listed) == 2:
             return given.listed[1].value
@@ -66,8 +70,6 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
             return replace(
                 function, given=listed, given_by_name=function.given_by_name | given.named
             )
-        case "shuffle" if isinstance(shuffled := given.value(0), Collection):
-            forget(shuffled)
         case "choice" if isinstance(choices := given.value(0), Collection):
             return item_of(choices, UNKNOWN)
     note_escapes(reader, given, place)
@@ -85,6 +87,7 @@ def call_builder(
         {name: _frozen(item) for name, item in given.named.items()},
         given.open,
     )
+    spend(3)
     call = BuilderCall(method, frozen, place, reader.context.trail, doubt)
     if not reader.context.running or not doubt:
         builder.calls.append(call)
@@ -106,6 +109,7 @@ def _frozen(item: Item) -> Item:
     """LangGraph copies a path map, so what is added to it afterwards does not count."""
     value = ready(item.value)
     if isinstance(value, Collection):
+        spend_on(value.items)
         return replace(item, value=replace(value, items=[*value.items], maybe=[*value.maybe]))
     return item
 
@@ -116,7 +120,8 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Valu
         made = Collection(_COLLECTIONS[name], [], born=reader.context.doubts)
         for value in values:
             extend(made, value)
-        made.items += [replace(x, key=Item(Const(key))) for key, x in given.named.items()]
+        for key, each in given.named.items():
+            add(made, replace(each, key=Item(Const(key))))
         return UNKNOWN if given.open else made
     if name == "str" and len(values) == 1:
         value = printed(values[0])
@@ -125,6 +130,7 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Valu
         owner.open = True
     if name == "range" and isinstance(numbers := plain(computed(range, values, place)), range):
         if len(numbers[: MAX_ITEMS + 1]) <= MAX_ITEMS:
+            spend(len(numbers) / 2)
             return Collection(list, [Item(Const(number)) for number in numbers])
     elif name in ("len", "reversed", "sorted", "zip", "enumerate", "pairwise") and values:
         return _over_sequences(name, values, given)
@@ -132,17 +138,19 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Valu
 
 
 def _over_sequences(name: str, values: list[Value], given: Arguments) -> Value:
-    columns = [exact_items(value) for value in (values if name == "zip" else values[:1])]
+    any_order = name in ("len", "sorted")
+    columns = [exact_items(value, any_order) for value in (values if name == "zip" else values[:1])]
     lists = [items for items in columns if items is not None]
     if len(lists) != len(columns):
         return UNKNOWN
     items = lists[0]
+    spend(0 if name == "len" else len(items))
     start = plain(given.value(1, "start")) if given.get(1, "start") else 0
     match name:
         case "len":
             return Const(len(items))
         case "reversed":
-            return Collection(list, items[::-1])
+            return Collection(list, items[::-1], once=True)
         case "sorted" if not given.named and all(isinstance(plain(x.value), str) for x in items):
             return Collection(list, sorted(items, key=lambda item: plain(item.value)))
         case "enumerate" if isinstance(start, int):
@@ -152,4 +160,4 @@ def _over_sequences(name: str, values: list[Value], given: Arguments) -> Value:
         case "sorted" | "enumerate":
             return UNKNOWN
     rows = itertools.islice(zip(*lists, strict=False), MAX_ITEMS)
-    return Collection(list, [Item(Collection(tuple, list(row))) for row in rows])
+    return Collection(list, [Item(Collection(tuple, list(row))) for row in rows], once=True)

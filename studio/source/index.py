@@ -7,6 +7,16 @@ import bisect
 import re
 from collections.abc import Iterator
 
+FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a function, without the insides of the functions and classes in it."""
+    for child in ast.iter_child_nodes(function):
+        yield child
+        if not isinstance(child, FUNCTIONS | ast.ClassDef):
+            yield from own_nodes(child)
+
 
 class Index:
     def __init__(self, tree: ast.Module, lines: list[bytes]) -> None:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from studio.source.budget import allow_for, spend
 from studio.source.expressions import evaluate
 from studio.source.externals import external
 from studio.source.scope import Context, Reader, Scope
@@ -54,7 +55,9 @@ class Interpreter(Reader):
                     self.from_disk[path] = path.read_bytes()
             except OSError as error:
                 raise SourceError(f"{path} cannot be read: {error.strerror}.") from None
-            scope = self.modules[path] = Scope(self, source_file(path, self.texts[path]))
+            data = self.given[path] if path in self.given else self.from_disk[path]
+            scope = self.modules[path] = Scope(self, source_file(path, data))
+            allow_for(data)
             scope.names["__name__"] = Const(path.stem)
             with self.within(Context()):
                 follow(scope, scope.file.tree.body)
@@ -67,6 +70,7 @@ class Interpreter(Reader):
         else:
             roots = [] if parts[0] in _INSTALLED else self._roots
         for root in roots:
+            spend(10)
             inner = _module_file(root.joinpath(*parts, name)) if name else None
             path = _module_file(root.joinpath(*parts))
             if path or inner:
@@ -79,6 +83,7 @@ class Interpreter(Reader):
                 function.wrapper, given=function.given, given_by_name=function.given_by_name
             )
             return self.invoke(bound, arguments)
+        spend(5)
         scope = function.scope.child()
         scope.names = _parameters(function, arguments)
         if isinstance(function.node, ast.Lambda):

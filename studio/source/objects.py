@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 from dataclasses import replace
 
 from studio.source.externals import (
@@ -12,6 +13,7 @@ from studio.source.externals import (
     external,
     note_escapes,
 )
+from studio.source.index import own_nodes
 from studio.source.operators import collection_method, string_method
 from studio.source.scope import Reader
 from studio.source.text import Place
@@ -45,6 +47,7 @@ from studio.source.values import (
 
 MAX_CALL_DEPTH = 16
 _PLAIN_BASES = ("object", "ABC", "NamedTuple")
+_RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
 
 
@@ -91,7 +94,7 @@ def call(reader: Reader, callee: Value, given: Arguments, place: Place) -> Value
             trail = reader.context.trail
             if len(trail) < MAX_CALL_DEPTH and all(step.place != place for step in trail):
                 with reader.within(trail=(*trail, Step(place))):
-                    return reader.invoke(callee, given)
+                    return _call_function(reader, callee, given, place)
         case Class():
             return _construct(reader, callee, given, place)
         case Instance() if method := _member(callee.of, "__call__", callee):
@@ -124,10 +127,37 @@ def as_function(value: Value) -> Function | None:
 
 def inherited(owner: Instance, after: ast.ClassDef, name: str) -> Value:
     """`super().name` inside the class `after`."""
-    here = (x for x in owner.of.lineage() if isinstance(x, Class) and x.node is after)
-    bases = [known(base) for found in here for base in found.bases]
-    members = (_member(base, name, owner) for base in bases if isinstance(base, Class))
+    classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
+    later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
+    members = (_member(base, name, owner) for base in later if name in base.scope.names)
     return next(filter(None, members), UNKNOWN)
+
+
+def deferred(place: Place) -> Doubt:
+    return Doubt(f"the code at {place.where} runs only when something asks for its result")
+
+
+def _call_function(reader: Reader, function: Function, given: Arguments, place: Place) -> Value:
+    generates = _is_generator(function)
+    if not generates and not (isinstance(function.node, ast.AsyncFunctionDef) and _idle(place)):
+        return reader.invoke(function, given)
+    with reader.within(doubts=(*reader.context.doubts, deferred(place))):
+        result = reader.invoke(function, given)
+    return Collection(list, [], [Item(result)], once=True) if generates else result
+
+
+def _is_generator(function: Function) -> bool:
+    """A decorated one is taken for a context manager, which gives what it yields."""
+    if getattr(function.node, "decorator_list", None) or "yield" not in function.place.text:
+        return False
+    return any(isinstance(x, ast.Yield | ast.YieldFrom) for x in own_nodes(function.node))
+
+
+def _idle(call: Place) -> bool:
+    """Whether the coroutine that a call makes is not awaited on the spot."""
+    user = call.parent
+    runs = isinstance(user, ast.Call) and ast.unparse(user.func).endswith(_RUNNERS)
+    return not runs and not any(isinstance(x, ast.Await) for x in (call.node, user))
 
 
 def _call_any(reader: Reader, callee: Either, given: Arguments, place: Place) -> Value:

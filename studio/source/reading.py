@@ -11,13 +11,13 @@ from pathlib import Path
 from studio.model.graph import Graph
 from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
+from studio.source.budget import TooMuchError, limited
 from studio.source.discovery import MAIN, Found, discover, resolve
 from studio.source.drafter import Drafter
 from studio.source.drawing import Drawing
 from studio.source.interpreter import Interpreter
 from studio.source.objects import as_function
 from studio.source.outcomes import Outcomes
-from studio.source.scope import TooMuchError
 from studio.source.text import SourceError, SourceFile
 from studio.source.values import BuilderCall, Compiled, Item, plain
 from studio.target import AmbiguousTargetError, Target
@@ -138,7 +138,7 @@ def _title(compiled: Compiled) -> str:
 def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
     reader = Interpreter(target, texts)
     try:
-        with reader.limited():
+        with limited():
             yield reader
     except (TooMuchError, RecursionError):
         raise SourceError(

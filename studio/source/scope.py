@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import ast
-import math
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from studio.source.budget import spend_on
 from studio.source.text import Place, SourceFile
 from studio.source.values import (
     UNKNOWN,
@@ -29,19 +28,12 @@ from studio.source.values import (
     ready,
 )
 
-MAX_STEPS = 400_000
-MAX_SECONDS = 5
-MAX_BUILDER_CALLS = 20_000
 MAX_ITEMS = 10_000
 MAX_KEYS = 1_000
+MAX_TEXT = 1_000
 
 
-class TooMuchError(Exception):
-    """Following the program would take too long."""
-
-
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     doubts: Doubts = ()
     trail: tuple[Step, ...] = ()
     running: bool = False
@@ -57,8 +49,6 @@ class Reader(ABC):
         self.log: list[tuple[Builder, BuilderCall]] = []
         self.lookups: list[tuple[Value, Place]] = []
         """Where a value picks an item or an attribute, or is compared with another."""
-        self._steps = 0
-        self._deadline = math.inf
 
     @abstractmethod
     def invoke(self, function: Function, arguments: Arguments) -> Value: ...
@@ -66,26 +56,10 @@ class Reader(ABC):
     @abstractmethod
     def imported(self, file: SourceFile, level: int, module: str, name: str = "") -> Value: ...
 
-    def step(self) -> None:
-        self._steps += 1
-        # One step may copy a long list, so counting alone does not bound the time.
-        late = self._steps % 64 == 0 and time.thread_time() > self._deadline
-        if late or self._steps > MAX_STEPS or len(self.log) > MAX_BUILDER_CALLS:
-            raise TooMuchError
-
-    @contextmanager
-    def limited(self) -> Iterator[None]:
-        """Start a piece of work, which may take `MAX_STEPS` and `MAX_SECONDS` of processor time."""
-        self._steps, self._deadline = 0, time.thread_time() + MAX_SECONDS
-        try:
-            yield
-        finally:
-            self._steps, self._deadline = 0, math.inf
-
     @contextmanager
     def within(self, context: Context | None = None, **changes: Any) -> Iterator[None]:
         outer = self.context
-        self.context = replace(context or outer, **changes)
+        self.context = (context or outer)._replace(**changes)
         try:
             yield
         finally:
@@ -110,6 +84,7 @@ class Reader(ABC):
 
     def doubt_since(self, born: Doubts) -> str:
         """Why the present statement may not run, given that something `born` then exists."""
+        spend_on(self.context.doubts)
         return next((doubt.reason for doubt in self.context.doubts if doubt not in born), "")
 
 

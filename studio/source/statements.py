@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from studio.source import objects, operators
+from studio.source import operators
+from studio.source.budget import spend, spend_on
+from studio.source.definitions import bind_imports, decorated
 from studio.source.expressions import (
     assign,
     decide,
@@ -15,27 +17,20 @@ from studio.source.expressions import (
     evaluate,
     evaluate_call,
     item,
-    make_function,
     narrow,
 )
-from studio.source.externals import external
 from studio.source.scope import Reader, Scope
 from studio.source.values import (
     UNKNOWN,
     Anchor,
-    Arguments,
     Builder,
     Class,
     Collection,
     Const,
     Doubt,
-    External,
-    Function,
     Instance,
     Item,
-    Lazy,
     Made,
-    Module,
     Step,
     Value,
     either,
@@ -48,18 +43,11 @@ from studio.source.values import (
 Exit = type[ast.stmt] | None
 """How a block surely ends early: `ast.Return`, `Raise`, `Break` or `Continue`."""
 
-_BINDINGS = {
-    "staticmethod": "static",
-    "classmethod": "class",
-    "property": "property",
-    "cached_property": "property",
-}
-
 
 def follow(scope: Scope, block: Sequence[ast.stmt]) -> Exit:
     log = scope.reader.log
     for statement in block:
-        scope.reader.step()
+        spend()
         before = len(log)
         if leaves := _statement(scope, statement):
             return leaves
@@ -83,11 +71,11 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
         case ast.AugAssign():
             _augment(scope, node)
         case ast.FunctionDef() | ast.AsyncFunctionDef():
-            scope.bind(node.name, _decorated(scope, node))
+            scope.bind(node.name, decorated(scope, node))
         case ast.ClassDef():
             scope.bind(node.name, _class(scope, node))
         case ast.Import() | ast.ImportFrom():
-            _import(scope, node)
+            bind_imports(scope, node)
         case ast.Return():
             scope.results.append(evaluate(scope, node.value) if node.value else Const(None))
             return ast.Return
@@ -102,11 +90,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
         case ast.Try() | ast.TryStar():
             return _try(scope, node)
         case ast.With() | ast.AsyncWith():
-            for entry in node.items:
-                value = item(scope, entry.context_expr)
-                if entry.optional_vars:
-                    assign(scope, entry.optional_vars, value)
-            return follow(scope, node.body)
+            return _with(scope, node)
         case ast.Global() | ast.Nonlocal():
             scope.outer_names.update(node.names)
         case ast.Delete():
@@ -117,6 +101,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
 
 
 def _class(scope: Scope, node: ast.ClassDef) -> Class:
+    spend(3)
     made = Class(node, scope.child(is_class=True), [evaluate(scope, x) for x in node.bases])
     follow(made.scope, node.body)
     if any(is_external(ready(base), "Enum") for base in made.bases):
@@ -139,6 +124,18 @@ def _if(scope: Scope, node: ast.If) -> Exit:
     return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test), way)
 
 
+def _with(scope: Scope, node: ast.With | ast.AsyncWith) -> Exit:
+    suppresses = False
+    for entry in node.items:
+        manager = item(scope, entry.context_expr)
+        suppresses |= isinstance(made := ready(manager.value), Made) and made.by.name == "suppress"
+        if entry.optional_vars:
+            assign(scope, entry.optional_vars, manager)
+    if suppresses:
+        return _cut_short(scope, node, node.body, [[]])
+    return follow(scope, node.body)
+
+
 def _augment(scope: Scope, node: ast.AugAssign) -> None:
     reader = scope.reader
     old, more = known(evaluate(scope, node.target)), evaluate(scope, node.value)
@@ -152,49 +149,6 @@ def _augment(scope: Scope, node: ast.AugAssign) -> None:
         assign(
             scope, node.target, Item(replace(new, origin=None) if isinstance(new, Const) else new)
         )
-
-
-def _decorated(scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef) -> Value:
-    value: Value = make_function(scope, node)
-    for expression in reversed(node.decorator_list):
-        decorator = ready(evaluate(scope, expression))
-        apply = partial(_decorate, scope, expression, decorator, value)
-        value = scope.reader.later(apply) if isinstance(decorator, Lazy) else apply()
-    return value
-
-
-def _decorate(scope: Scope, node: ast.expr, decorator: Value, value: Value) -> Value:
-    decorator, place = known(decorator), scope.place(node)
-    by = decorator.by if isinstance(decorator, Made) else decorator
-    if isinstance(by, External) and by.name != "wraps":
-        if by.name == "entrypoint":
-            return Made(by, Arguments([Item(value)]), place)
-        if by.name in _BINDINGS and isinstance(function := known(value), Function):
-            return replace(function, binds=_BINDINGS[by.name])
-        return value  # tracing, caching, retries and the like
-    result = known(objects.call(scope.reader, decorator, Arguments([Item(value)]), place))
-    return result if isinstance(result, Function) else value
-
-
-def _import(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:
-    imported = partial(scope.reader.imported, scope.file)
-    for alias in node.names:
-        if isinstance(node, ast.Import):
-            top = alias.name.partition(".")[0]
-            scope.bind(alias.asname or top, imported(0, alias.name if alias.asname else top))
-        elif alias.name == "*":
-            scope.stars.append(partial(_starred, imported(node.level, node.module or "")))
-        else:
-            scope.bind(
-                alias.asname or alias.name, imported(node.level, node.module or "", alias.name)
-            )
-
-
-def _starred(module: Value, name: str) -> Value | None:
-    module = known(module)
-    if isinstance(module, External) and module.path.startswith("langgraph.graph"):
-        return external(f"{module.path}.{name}") if name in ("StateGraph", "START", "END") else None
-    return module.scope.find(name) if isinstance(module, Module) else None
 
 
 def _only_raises(block: Sequence[ast.stmt]) -> bool:
@@ -218,6 +172,8 @@ def _any_way(scope: Scope, ways: Sequence[Callable[[], Exit]], doubt: Doubt) -> 
     exits, results = [], []
     lasting: list[Doubt] = []
     for way in ways:
+        spend(3)
+        spend_on(names)
         scope.names = dict(names)
         with reader.within(doubts=(*outer, Doubt(doubt.reason))):
             exits.append(leaves := way())
@@ -230,7 +186,7 @@ def _any_way(scope: Scope, ways: Sequence[Callable[[], Exit]], doubt: Doubt) -> 
     changed = {key for result in results for key, x in result.items() if names.get(key) is not x}
     for key in changed:
         names[key] = either(result[key] for result in results if key in result)
-    reader.context = replace(reader.context, doubts=(*outer, *lasting))
+    reader.context = reader.context._replace(doubts=(*outer, *lasting))
     if None in exits:
         return None
     return next((x for x in (ast.Continue, ast.Break, ast.Return) if x in exits), ast.Raise)
@@ -252,8 +208,16 @@ def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
     imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
     needed = any("langgraph" in ast.unparse(x) for x in imports) or len(imports) == len(node.body)
     handlers = [] if needed else [handler.body for handler in node.handlers]
-    doubt = Doubt(f"it stands in a `try` at {scope.place(node).where} that may be cut short")
-    body, bound = node.body + node.orelse, list[tuple[str, Value]]()
+    leaves = _cut_short(scope, node, node.body + node.orelse, handlers)
+    return follow(scope, node.finalbody) or leaves
+
+
+def _cut_short(
+    scope: Scope, node: ast.stmt, body: list[ast.stmt], handlers: list[list[ast.stmt]]
+) -> Exit:
+    """An exception may end `body` anywhere, and lead to one of the handlers."""
+    doubt = Doubt(f"it stands in a block at {scope.place(node).where} that may be cut short")
+    bound: list[tuple[str, Value]] = []
 
     def way(block: Sequence[ast.stmt]) -> Exit:
         for name, value in bound:
@@ -263,17 +227,18 @@ def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
         bound.extend(scope.history[start:] if block is body else ())
         return leaves
 
-    leaves = _any_block(scope, [body, *handlers], doubt, way)
-    return follow(scope, node.finalbody) or leaves
+    return _any_block(scope, [body, *handlers], doubt, way)
 
 
 def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
     reader = scope.reader
     over = node.test if isinstance(node, ast.While) else node.iter
-    items = None if isinstance(node, ast.While) else exact_items(evaluate(scope, over))
+    source = UNKNOWN if isinstance(node, ast.While) else evaluate(scope, over)
+    items = exact_items(source, any_order=all(isinstance(x, ast.Expr) for x in node.body))
     leaves: Exit = None
     if items is None:
         for name in ast.walk(node):
+            spend(0.5)
             if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                 scope.bind(name.id, either([scope.names.get(name.id, UNKNOWN), UNKNOWN]))
         once = partial(_one_pass, scope, node, Item(UNKNOWN))
@@ -281,6 +246,10 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
     for each in items or []:
         if (leaves := _one_pass(scope, node, each)) not in (None, ast.Continue):
             break
+        if isinstance(left := known(source), Collection) and len(left.items) != len(items or []):
+            changed = Doubt(f"the loop at {scope.place(node).where} changes its list", ast.Break)
+            reader.context = reader.context._replace(doubts=(*reader.context.doubts, changed))
+            source = UNKNOWN
     if leaves in (None, ast.Continue):
         leaves = follow(scope, node.orelse)
     elif leaves is ast.Break:
@@ -290,19 +259,21 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
 
 
 def _one_pass(scope: Scope, node: ast.For | ast.AsyncFor | ast.While, each: Item) -> Exit:
+    spend(2)
     reader, trail = scope.reader, scope.reader.context.trail
     names = {} if isinstance(node, ast.While) else assign(scope, node.target, each)
-    reader.context = replace(reader.context, trail=(*trail, Step(scope.place(node), each, names)))
+    reader.context = reader.context._replace(trail=(*trail, Step(scope.place(node), each, names)))
     leaves = follow(scope, node.body)
-    reader.context = replace(reader.context, trail=trail)
+    reader.context = reader.context._replace(trail=trail)
     _settle(reader, ast.Continue)
     return leaves
 
 
 def _settle(reader: Reader, *exits: Exit) -> None:
     """Past the end of a loop, an early exit from it casts no more doubt."""
+    spend_on(reader.context.doubts)
     doubts = tuple(doubt for doubt in reader.context.doubts if doubt.until not in exits)
-    reader.context = replace(reader.context, doubts=doubts)
+    reader.context = reader.context._replace(doubts=doubts)
 
 
 def _note_anchors(scope: Scope, node: ast.stmt, since: int) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from studio.source.budget import spend, spend_on
 from studio.source.text import Place
 
 if TYPE_CHECKING:
@@ -58,8 +59,13 @@ class Collection(Value):
     """What else it may hold. The collection is known exactly when this is empty."""
     place: Place | None = None
     born: Doubts = ()
+    shuffled: bool = False
+    """It is a set, or comes from one, so its order differs from run to run."""
+    once: bool = False
+    """It is an iterator, which is empty after its first use."""
 
     def find(self, key: Any) -> Item | None:
+        spend_on(self.items)
         keyed = (item for item in reversed(self.items) if item.key)
         return next((item for item in keyed if item.key and plain(item.key.value) == key), None)
 
@@ -96,15 +102,17 @@ class Class(Value):
     scope: Scope
     """Holds its members."""
     bases: list[Value]
+    _lineage: list[Value] = field(default_factory=list)
 
     def lineage(self) -> list[Value]:
-        found: dict[Value, None] = {}
-        waiting: list[Value] = [self]
-        while waiting:
-            if (each := known(waiting.pop())) not in found:
-                found[each] = None
-                waiting += reversed(each.bases) if isinstance(each, Class) else []
-        return list(found)
+        """The class and its bases, each after all that derive from it."""
+        if not self._lineage:
+            bases = map(known, self.bases)
+            lines = (base.lineage() if isinstance(base, Class) else [base] for base in bases)
+            found = [self, *(each for line in lines for each in line)]
+            self._lineage = list(dict.fromkeys(reversed(found)))[::-1]
+        spend_on(self._lineage)
+        return self._lineage
 
 
 @dataclass(eq=False)
@@ -246,6 +254,7 @@ def options(value: Value, settle: Callable[[Value], Value] = known) -> list[Valu
     found: dict[Value, None] = {}
     waiting = [value]
     while waiting:
+        spend(0.25)
         if (value := settle(waiting.pop())) not in found:
             found[value] = None
             waiting += reversed(value.options) if isinstance(value, Either) else []
@@ -278,10 +287,11 @@ def made_by(value: Value, *names: str) -> Made | None:
     return value if isinstance(value, Made) and value.by.name in names else None
 
 
-def exact_items(value: Value) -> list[Item] | None:
+def exact_items(value: Value, any_order: bool = False) -> list[Item] | None:
     """What a loop over the value gives, if that is known."""
     value = known(value)
-    if isinstance(value, Collection) and not value.maybe:
+    if isinstance(value, Collection) and not value.maybe and (any_order or not value.shuffled):
+        spend_on(value.items)
         return [item.key or item for item in value.items]
     if isinstance(value, Class) and is_enum(value):
         members = value.scope.names.values()
@@ -297,6 +307,6 @@ def truth(value: Value) -> bool | None:
     value = known(value)
     if isinstance(value, Const):
         return bool(value.value)
-    if isinstance(value, Collection):
+    if isinstance(value, Collection) and not value.once:
         return True if value.items else None if value.maybe else False
     return True if isinstance(value, Function | Class | Builder | Compiled) else None

@@ -14,9 +14,7 @@ CAPPED = """
 import json, resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000, 500_000_000))
 resource.setrlimit(resource.RLIMIT_CPU, (40, 40))
-from studio.source import scope
 from tests.support.cli import sgstudio
-scope.MAX_SECONDS = 1
 results = {name: sgstudio("check", name) for name in sys.argv[1:]}
 print(json.dumps({name: [result.status, result.err] for name, result in results.items()}))
 """

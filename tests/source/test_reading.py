@@ -121,10 +121,24 @@ b.add_conditional_edges("a", route)
         'os.getenv("X") and b.add_edge("a", "b")',
         'class S(BaseSettings):\n    on: bool = True\nif S().on:\n    b.add_edge("a", "b")',
         'b.add_conditional_edges("a", step, load_map())',
+        'unused = (b.add_edge("a", x) for x in ["b"])',
+        'def wire():\n    b.add_edge("a", "b")\n    yield\nwire()',
+        'def names(): yield ["b"]\nfor x in names(): b.add_edge("a", x)',
+        'async def wire(): b.add_edge("a", "b")\nwire()',
+        'once = reversed(["b"])\nlist(once)\nfor x in once: b.add_edge("a", x)',
+        'b.add_edge("a", list({"b", "c"})[0])',
+        'for x in {"b", "c"}:\n    b.add_edge("a", x)\n    break',
+        'to = ["b"]\nheapq.heappop(to)\nfor x in to: b.add_edge("a", x)',
+        'to = [0, 1]\nfor x in to:\n    to.pop()\n    if x: b.add_edge("a", "b")',
+        'with contextlib.suppress(OSError):\n    open("x")\n    b.add_edge("a", "b")',
+        'if typing.TYPE_CHECKING: b.add_edge("a", "b")',
+        'class N(enum.Enum): B = "b"\nif N.B == "b": b.add_edge("a", "b")',
+        'x, y = 1000, 999 + 1\nif x is y: b.add_edge("a", "b")',
     ],
 )
 def test_what_depends_on_the_run_is_never_drawn(tmp_path, text):
-    head = "import os, random\nfrom pydantic_settings import BaseSettings\n"
+    head = "import contextlib, enum, heapq, os, random, typing\n"
+    head += "from pydantic_settings import BaseSettings\n"
     assert read(tmp_path, f'{head}{text}\nb.add_edge("c", END)') == ({"c > END"}, ["a"])
 
 
@@ -139,6 +153,14 @@ def test_what_depends_on_the_run_is_never_drawn(tmp_path, text):
         'if not input(): raise SystemExit\nb.add_edge("a", "b").add_edge("b", "c")',
         'KEY = ""\nif not KEY: raise SystemExit\nb.add_edge("a", "b").add_edge("b", "c")',
         'if False: b.add_edge("a", "c")\nb.add_edge("A".lower(), "b"); b.add_edge("b", "c")',
+        'if 1 is True or 0 is False: b.add_edge("a", "c")\nb.add_edge("a", "b").add_edge("b", "c")',
+        'for x in {"a", "a"}: b.add_edge(x, "b")\n'
+        'for x in sorted({"d", "c"})[:1]: b.add_edge("b", x)',
+        'for pair in (x for x in [("a", "b"), ("b", "c")]): b.add_edge(*pair)',
+        "import asyncio\nasync def link(x, y): b.add_edge(x, y)\n"
+        'async def wire(): await link("a", "b")\nasyncio.run(wire()); asyncio.run(link("b", "c"))',
+        'class A: to = "a"\nclass B(A): pass\nclass C(A): to = "c"\nclass D(B, C): pass\n'
+        'b.add_edge("a", "b").add_edge("b", D.to)',
         'type Name = str\ndef same[T](x: T) -> T:\n    print(f"{x["k"]}é")\n    return x\n'
         'b.add_edge("a", "b"); b.add_edge(same("b"), "c")',
     ],

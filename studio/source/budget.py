@@ -1,0 +1,48 @@
+"""Bounds the work of following a program. Steps are counted, so every machine refuses alike."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
+
+MAX_STEPS = 100_000
+BYTES_PER_STEP = 3
+"""A longer program gets more steps, so only loops and calls can use them up."""
+_ITEMS_PER_STEP = 8
+
+
+class TooMuchError(Exception):
+    """Following the program would take too long."""
+
+
+class _Budget(threading.local):
+    left = math.inf
+
+
+_budget = _Budget()
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    outer, _budget.left = _budget.left, MAX_STEPS
+    try:
+        yield
+    finally:
+        _budget.left = outer
+
+
+def allow_for(source: bytes) -> None:
+    _budget.left += len(source) // BYTES_PER_STEP
+
+
+def spend(steps: float = 1) -> None:
+    _budget.left -= steps
+    if _budget.left < 0:
+        raise TooMuchError
+
+
+def spend_on(items: Sized) -> None:
+    """Copying or searching a collection."""
+    spend(len(items) / _ITEMS_PER_STEP)
