@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from studio.documents.files import read_if_present
@@ -17,7 +17,6 @@ from studio.target import (
 )
 
 MAX_FILES = 20_000
-_SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
 
 
 def locate(text: str | Path, graph: str | None = None) -> Target:
@@ -60,10 +59,9 @@ def _graphs_in(folder: Path) -> Iterator[str]:
 
 
 def _python_files(folder: Path) -> list[Path]:
-    files, seen = [], 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(x for x in folders if x not in _SKIPPED and not x.startswith("."))
-        files += [Path(parent, name) for name in sorted(names) if name.endswith(".py")]
-        if (seen := seen + len(names) + 1) > MAX_FILES:
-            raise TargetError(f"{folder} holds over {MAX_FILES:,} files. Name a folder inside it.")
-    return files
+    from studio.source.files import walk
+
+    names = list(islice(walk(folder), MAX_FILES + 1))
+    if len(names) > MAX_FILES:
+        raise TargetError(f"{folder} holds over {MAX_FILES:,} files. Name a folder inside it.")
+    return [Path(name) for name in names if name.endswith(".py")]

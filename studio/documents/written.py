@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -47,6 +48,10 @@ class WrittenDocument(Document):
         self.project = Project()
         self._sidecar = sidecar.sidecar_of(target.file)
         self._adopting = False
+        self._joined: dict[Path, bytes] = {}
+        """The files that only a patch led to, as they were before. An undo brings them back."""
+        self._recent: deque[Reading] = deque(maxlen=4)
+        """So that the usual undo and redo need no reading."""
         self._reading = self._read({})
         self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
         self._show(self._reading, sidecar.read_layout(self._on_disk[self._sidecar], target.entry))
@@ -69,7 +74,8 @@ class WrittenDocument(Document):
     def reading(self) -> Reading:
         """The program as it now stands, which an undo may have changed."""
         if self._reading.texts != self._texts:
-            self._reading = self._read(self._texts)
+            recent = (each for each in self._recent if each.texts == self._texts)
+            self._keep(next(recent, None) or self._read(self._texts))
         return self._reading
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
@@ -120,7 +126,7 @@ class WrittenDocument(Document):
     @property
     def _texts(self) -> Texts:
         texts: Texts = self.project.root.options[_TEXTS]
-        return texts
+        return {**self._joined, **texts}
 
     def _reviewed(self) -> Callable[[], Contents]:
         return dict(self._changed(self._texts)).copy
@@ -141,7 +147,8 @@ class WrittenDocument(Document):
         return _Snapshot(texts, layout, contents)
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
-        reading = self._read({p: data for p, data in unsaved.items() if p != self._sidecar})
+        joined = {path: read_if_present(path) or b"" for path in self._joined}
+        reading = self._read(joined | {p: x for p, x in unsaved.items() if p != self._sidecar})
         for path, message in reading.reader.unreadable.items():
             if path not in self._reading.reader.unreadable:
                 raise DocumentError(message)
@@ -171,9 +178,9 @@ class WrittenDocument(Document):
         from studio.source.patches.editing import patch_program
 
         reading = patch_program(self.reading, self.project, self.kinds, changes)
-        self._on_disk = {
-            p: read_if_present(p) for p in reading.texts.keys() - self._on_disk
-        } | self._on_disk
+        new = {path: read_if_present(path) for path in reading.texts.keys() - self._on_disk}
+        self._on_disk = new | self._on_disk
+        self._joined |= {x: self._on_disk[x] or b"" for x in reading.texts.keys() - self._texts}
         self._show(reading, self._layout())
 
     def _forget_revealed(self, changes: Sequence[Change]) -> None:
@@ -199,7 +206,11 @@ class WrittenDocument(Document):
         fresh.root.options[_TEXTS] = reading.texts
         place_missing(fresh)
         adopt(self.project, fresh, ordered=False)
+        self._keep(reading)
+
+    def _keep(self, reading: Reading) -> None:
         self._reading = reading
+        self._recent.append(reading)
 
 
 def _listing(reading: Reading) -> Module:

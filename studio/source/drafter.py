@@ -9,6 +9,7 @@ from dataclasses import replace
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, Span
+from studio.source.budget import spend
 from studio.source.code import function_text
 from studio.source.discovery import as_graph
 from studio.source.drawing import PATH_MAP, SOURCE, Drawing, EdgeCode, NodeCode, RouterCode, name_in
@@ -26,6 +27,7 @@ from studio.source.values import (
     exact_items,
     known,
     made_by,
+    options,
     plain,
 )
 
@@ -43,6 +45,7 @@ class Drafter:
         self._draw_inner = draw
         self._unsure: set[str] = set()
         self._open_nodes = False
+        self._plain_edges: set[tuple[tuple[str, ...], str]] = set()
 
     def draw(self) -> None:
         calls = self._drawing.calls
@@ -126,16 +129,22 @@ class Drafter:
                 self._router(call, _START, get(0, "path"), get(1, "path_map"))
             case "compile":
                 for name in ("interrupt_before", "interrupt_after"):
-                    for item in exact_items(call.arguments.value(None, name)) or []:
-                        self._mention(item)
-                        self._drawing.pauses.append(item)
+                    if given := get(None, name):
+                        self._pauses(call, given)
+
+    def _pauses(self, call: BuilderCall, given: Item) -> None:
+        for option in options(given.value):
+            items = [*option.items, *option.maybe] if isinstance(option, Collection) else []
+            self._drawing.pauses += items
+            if not (self._mention_all(items) and isinstance(option, Collection | Const)):
+                self._drawing.vague.append(call)
 
     def _plain(self, call: BuilderCall, start: Item | None, end: Item | None) -> None:
         starts = (exact_items(start.value) or [start]) if start else []
         sources, target = [self._mention(item) for item in starts], self._mention(end)
         names = tuple(dict.fromkeys(name for name in sources if name is not None))
         if call.doubt or target is None or None in sources or not names:
-            self._gap(call, vague=target is None or None in sources or not names)
+            self._gap(call, vague=not (starts and end and self._mention_all([*starts, end])))
             self._unsure.update(names)
         else:
             kind = EdgeKind.JOIN if len(names) > 1 else EdgeKind.NORMAL
@@ -190,15 +199,17 @@ class Drafter:
         inner = self._drawing.inner.get(name)
         for child in inner.nodes.values() if inner else ():
             inferred += [x.name for x in child.outcomes.returned if x.parent]
+            self._unsure.update([name] * child.outcomes.unknown_in_parent)
         jump, call = Edge((name,), "", EdgeKind.GOTO), EdgeCode(code.call)
         self._choices(jump, call, declared, inferred, outcomes.names(send=True))
         if handler := code.call.arguments.get(None, "error_handler"):
-            on_error = node_outcomes(handler.value).names(send=False)
+            code.on_error = node_outcomes(handler.value)
+            on_error = code.on_error.names(send=False)
             for target in on_error:
                 self._mention(Item(target))
             failed = replace(jump, label="on error", settings={"on_error": True})
             self._choices(failed, call, [], on_error, [])
-        if outcomes.unknown and not declared:
+        if (outcomes.unknown and not declared) or code.on_error.unknown:
             self._unsure.add(name)
 
     def _choices(
@@ -210,17 +221,15 @@ class Drafter:
         sends: list[Const],
     ) -> None:
         sent = {name_in(name) for name in sends}
-        drawn: set[tuple[str, str]] = set()
-        for item in [*declared, *map(Item, inferred), *map(Item, sends)]:
-            target, is_declared = name_in(item), any(item is x for x in declared)
+        drawn: dict[str, set[str]] = {}
+        for index, item in enumerate([*declared, *map(Item, inferred), *map(Item, sends)]):
+            target, is_declared = name_in(item), index < len(declared)
             key = plain(item.key.value) if item.key else ""
             label = edge.label or {"__end__": END}.get(key, str(key))
-            if target is None or (target, label) in drawn:
-                continue
-            if not is_declared and any(target == other for other, _ in drawn):
+            if target is None or (target in drawn and (label in drawn[target] or not is_declared)):
                 continue
             if is_declared or self._graph.has(target):
-                drawn.add((target, label))
+                drawn.setdefault(target, set()).add(label)
                 kind = EdgeKind.SEND if target in sent else edge.kind
                 choice = replace(edge, target=target, kind=kind, label=label)
                 self._edge(choice, replace(code, target=item if is_declared else None))
@@ -229,9 +238,10 @@ class Drafter:
 
     def _edge(self, edge: Edge, code: EdgeCode) -> None:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
-            twins = self._graph.edges_to(edge.target)
-            if any((x.sources, x.kind) == (edge.sources, edge.kind) for x in twins):
+            if (edge.sources, edge.target) in self._plain_edges:
                 return
+            self._plain_edges.add((edge.sources, edge.target))
+        spend(8)
         for name in (*edge.sources, edge.target):
             if self._open_nodes and not self._graph.has(name):
                 reason = "This node is added by code that can only be followed by running it."
@@ -244,6 +254,11 @@ class Drafter:
         if item and name is not None and isinstance(value := known(item.value), Const):
             self._drawing.mentions[name].append(value)
         return name
+
+    def _mention_all(self, items: list[Item]) -> bool:
+        """Whether each is one of a few known names."""
+        names = [self._mention(Item(x)) for item in items for x in options(item.value)]
+        return None not in names
 
     def _gap(
         self, call: BuilderCall, vague: bool, nodes: bool = False, reason: str = _COMPUTED

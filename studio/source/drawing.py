@@ -40,6 +40,7 @@ class NodeCode:
     action: Item
     outcomes: Outcomes
     destinations: Item | None = None
+    on_error: Outcomes = field(default_factory=Outcomes)
 
 
 @dataclass
@@ -75,7 +76,7 @@ class Drawing:
     gaps: dict[BuilderCall, str] = field(default_factory=dict)
     """The calls that cannot be drawn, each with the reason."""
     vague: list[BuilderCall] = field(default_factory=list)
-    """The gaps that may name any node."""
+    """The calls that may name any node."""
     inner: dict[str, Drawing] = field(default_factory=dict)
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from studio.source import objects, operators
 from studio.source.budget import spend, spend_on
-from studio.source.externals import TERMINAL_VALUES, WIRING_METHODS
+from studio.source.externals import WIRING_METHODS
 from studio.source.scope import Scope
 from studio.source.text import Place
 from studio.source.values import (
@@ -30,7 +30,6 @@ from studio.source.values import (
     Value,
     either,
     exact_items,
-    is_external,
     known,
     options,
     plain,
@@ -70,8 +69,6 @@ def evaluate(scope: Scope, node: ast.expr) -> Value:
             return _soon(scope, parts, lambda: _joined(scope, node, parts))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
-            if isinstance(node, ast.Compare):
-                _note_comparison(scope, node, a, b)
             return _soon(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
         case ast.UnaryOp(ast.Not(), operand):
             return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
@@ -119,7 +116,7 @@ def decide(scope: Scope, test: ast.expr) -> bool | None:
     if all(_is_own(scope, node) for node in nodes):
         return truth(evaluate(scope, test))
     for node in nodes:
-        if isinstance(node, ast.NamedExpr | ast.Compare):
+        if isinstance(node, ast.NamedExpr):
             evaluate(scope, node)
     return None
 
@@ -129,16 +126,6 @@ def _is_own(scope: Scope, node: ast.AST) -> bool:
         holder = scope.holder(node.id)
         return holder is not None and (holder.parent is not None or holder is scope)
     return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
-
-
-def _note_comparison(scope: Scope, node: ast.Compare, left: Value, right: Value) -> None:
-    """Comparing a node's name with a terminal, or with `None`, holds under any name."""
-    constants = [x for x in map(ready, (left, right)) if isinstance(x, Const)]
-    if not any(x.value in (None, *TERMINAL_VALUES.values()) for x in constants):
-        members = ready(right)
-        items = members.items if isinstance(members, Collection) else []
-        compared = [left, right, *((each.key or each).value for each in items)]
-        scope.reader.lookups.append((either(compared), scope.place(node)))
 
 
 def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
@@ -295,8 +282,6 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Value:
             return UNKNOWN
         return Collection(list, items[slice(*bounds)])
     key = item(scope, node.slice)
-    if not is_external(ready(owner), "Literal"):
-        scope.reader.lookups.append((key.value, place))
 
     def pick() -> Value:
         match value := known(owner):
@@ -381,7 +366,9 @@ def _comprehension(scope: Scope, node: Comprehension) -> Collection:
     doubts = reader.context.doubts + (objects.deferred(scope.place(node)),) * lazy
     made = Collection(_COMPREHENSIONS.get(type(node), list), [], born=doubts, once=lazy)
     with reader.within(doubts=doubts):
-        _comprehend(scope.child(), node, node.generators, made)
+        _comprehend(
+            scope.child(None if scope.is_class else scope.node), node, node.generators, made
+        )
     return made
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import itertools
 from dataclasses import replace
 
@@ -54,7 +55,7 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         return call_builder(reader, builder, callee.name, given, place)
     if callee.path in ("map", "filter"):
         note_escapes(reader, given, place)
-    if "." not in callee.path or callee.path == "itertools.pairwise":
+    if hasattr(builtins, callee.path) or callee.path == "itertools.pairwise":
         return _built_in(reader, callee.name, given, place)
     if callee.path.startswith(_REORDERING) and isinstance(changed := given.value(0), Collection):
         forget(changed)

@@ -19,9 +19,11 @@ def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
 
 
 class Index:
-    def __init__(self, tree: ast.Module, lines: list[bytes]) -> None:
+    def __init__(self, tree: ast.Module, text: bytes, starts: list[int]) -> None:
         self._tree = tree
-        self._lines = lines
+        self._text = text
+        self._starts = starts
+        self._locals: dict[ast.AST, set[str]] = {}
         self._ends = [statement.end_lineno or 0 for statement in tree.body]
         self._parents: dict[ast.AST, ast.AST] = dict.fromkeys(tree.body, tree)
 
@@ -36,10 +38,12 @@ class Index:
         for each in ast.walk(node):
             self._parents.update(dict.fromkeys(ast.iter_child_nodes(each), each))
 
-    def near(self, word: str) -> Iterator[ast.AST]:
-        """Every node of the statements in whose text `word` occurs."""
-        pattern = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(word.encode()))
-        numbers = (n for n, line in enumerate(self._lines, 1) if pattern.search(line))
+    def near(self, *words: str) -> Iterator[ast.AST]:
+        """Every node of the statements in whose text one of the words occurs."""
+        # A pattern that starts with the word is searched for many times faster.
+        patterns = (rb"%s(?!\w)(?<!\w%s)" % ((re.escape(x.encode()),) * 2) for x in words)
+        found = (match for pattern in patterns for match in re.finditer(pattern, self._text))
+        numbers = (bisect.bisect_right(self._starts, match.start()) for match in found)
         for statement in dict.fromkeys(map(self._statement_at, numbers)):
             yield from ast.walk(statement)
 
@@ -53,6 +57,19 @@ class Index:
 
     def reads(self, name: str) -> int:
         return sum(isinstance(node.ctx, ast.Load) for node in self.named(name))
+
+    def locals(self, function: ast.AST) -> set[str]:
+        """The names that a function has for itself: parameters, and those that it assigns."""
+        if function not in self._locals:
+            own, outer = set(), set()
+            for node in own_nodes(function):
+                match node:
+                    case ast.Global(names) | ast.Nonlocal(names):
+                        outer.update(names)
+                    case ast.arg(name) | ast.Name(name, ast.Store()):
+                        own.add(name)
+            self._locals[function] = own - outer
+        return self._locals[function]
 
     def _statement_at(self, line: int) -> ast.AST:
         index = bisect.bisect_left(self._ends, line)

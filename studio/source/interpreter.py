@@ -84,8 +84,7 @@ class Interpreter(Reader):
             )
             return self.invoke(bound, arguments)
         spend(5)
-        scope = function.scope.child()
-        scope.names = _parameters(function, arguments)
+        scope = entered(function, arguments)
         if isinstance(function.node, ast.Lambda):
             return evaluate(scope, function.node.body)
         with self.within():
@@ -126,6 +125,14 @@ def _import_roots(target: Target) -> Iterator[Path]:
         yield from (folder, folder / "src")
         if (folder / ".git").exists():
             break
+
+
+def entered(function: Function, arguments: Arguments) -> Scope:
+    """The function's scope at the start of a call."""
+    scope = function.scope.child(function.node)
+    for name, value in _parameters(function, arguments).items():
+        scope.bind(name, value)
+    return scope
 
 
 def _parameters(function: Function, given: Arguments) -> dict[str, Value]:

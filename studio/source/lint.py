@@ -63,10 +63,16 @@ def lint(reading: Reading) -> list[Problem]:
         problems += _old_imports(module.file)
     for drawing in reading.drawings.values():
         problems += (*_gaps(drawing), *_repeats(drawing), *_old_keywords(drawing))
-        wrong_names = (*unmapped_returns(drawing), *_missing_targets(drawing))
-        problems += (_softened(reading, drawing, problem) for problem in wrong_names)
+        choices = (*_unmapped_returns(drawing), *_missing_targets(drawing))
+        problems += (_softened(reading, drawing, problem) for problem in choices)
         problems += (*_missing_nodes(drawing), *_unused_routes(drawing))
     return problems
+
+
+def wrong_names(reading: Reading) -> list[Problem]:
+    """What an edit must not add to."""
+    checks = (_unmapped_returns, _missing_targets, _missing_nodes)
+    return [x for drawing in reading.drawings.values() for check in checks for x in check(drawing)]
 
 
 def _softened(reading: Reading, drawing: Drawing, problem: Problem) -> Problem:
@@ -80,7 +86,7 @@ def _softened(reading: Reading, drawing: Drawing, problem: Problem) -> Problem:
     return replace(problem, severity="warning") if shared else problem
 
 
-def unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
+def _unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
     """LangGraph answers these with a bare KeyError, and only when the route is taken."""
     for router in drawing.graph.routers:
         code = drawing.routers.get(router.id)

@@ -6,20 +6,39 @@ import contextlib
 import io
 import re
 import tokenize
+from functools import lru_cache
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from studio.model.syntax import parse_expression
+from studio.model.syntax import parse_expression, parse_module
 
 MAX_LENGTH = 200_000
 _MAX_DEPTH = 1_000
+_DEFINITION = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?=def |async def |class |@|\w+ = )")
 _NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
 
 
 def without_newer_syntax(text: str) -> str:
     """The text with newer forms masked, byte for byte, so that every position still holds."""
-    if len(text) > MAX_LENGTH or _depth(text) > _MAX_DEPTH:
+    if len(text) > MAX_LENGTH:
+        return text
+    # libcst is slow, so it gets only the definitions that need it, unless a cut fell in a string.
+    parts = [_part(part) for part in _DEFINITION.split(text)]
+    return _whole(text) if None in parts else "".join(filter(None, parts))
+
+
+@lru_cache(maxsize=1024)
+def _part(text: str) -> str | None:
+    for attempt in (str, _whole):
+        with contextlib.suppress(SyntaxError):
+            parse_module(masked := attempt(text))
+            return masked
+    return None
+
+
+def _whole(text: str) -> str:
+    if _depth(text) > _MAX_DEPTH:
         return text
     try:
         positions = MetadataWrapper(cst.parse_module(text), True).resolve(PositionProvider)

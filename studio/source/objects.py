@@ -77,6 +77,7 @@ def attribute(reader: Reader, owner: Value, name: str, place: Place) -> Value:
 
 
 def set_attribute(reader: Reader, owner: Value, name: str, value: Value) -> None:
+    reader.bindings.append((None, name, value))
     if isinstance(owner, Instance):
         old = owner.attributes.get(name) or _member(owner.of, name, owner)
         doubtful = old is not None and reader.doubt_since(owner.born)
@@ -100,7 +101,6 @@ def call(reader: Reader, callee: Value, given: Arguments, place: Place) -> Value
         case Instance() if method := _member(callee.of, "__call__", callee):
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := plain(given.value(1)), str):
-            reader.lookups.append((given.value(1), place))
             return attribute(reader, given.value(0), name, place)
         case External():
             return call_external(reader, callee, given, place)
@@ -138,6 +138,7 @@ def deferred(place: Place) -> Doubt:
 
 
 def _call_function(reader: Reader, function: Function, given: Arguments, place: Place) -> Value:
+    reader.followed.add(place.node)
     generates = _is_generator(function)
     if not generates and not (isinstance(function.node, ast.AsyncFunctionDef) and _idle(place)):
         return reader.invoke(function, given)
@@ -179,11 +180,10 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
         case Compiled() | Made() if method.name in _SAME_GRAPH:
             return method.owner
         case Collection() as collection:
-            if method.name == "get":
-                reader.lookups.append((given.value(0), place))
             return collection_method(reader, collection, method.name, given)
         case Const() as text:
             return string_method(text, method.name, given, place)
+    note_escapes(reader, given, place)
     return UNKNOWN
 
 

@@ -29,6 +29,8 @@ from studio.source.values import (
     plain,
 )
 
+_NO_JUMP = ast.Dict | ast.Constant | None
+_BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 _INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
 """The parameters that LangGraph fills in by name. The others keep their defaults."""
 
@@ -50,6 +52,7 @@ class Outcomes:
     unknown: bool = False
     """It may return something else."""
     unknown_sends: bool = False
+    unknown_in_parent: bool = False
 
     def names(self, send: bool) -> list[Const]:
         return [x.name for x in self.returned if x.send == send and not x.parent]
@@ -62,7 +65,7 @@ def router_outcomes(router: Value) -> Outcomes:
     if (function := as_function(router)) is None:
         return Outcomes(unknown=True)
     found = Outcomes(function, _literals(_annotation(function)))
-    _add_targets(found, result_of(function), parent=False)
+    _add_targets(found, _result_of(function), parent=False)
     return found
 
 
@@ -73,7 +76,7 @@ def node_outcomes(action: Value) -> Outcomes:
     hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
     may_jump = function.wrapper or _may_jump(function.node)
-    for result in _flattened(result_of(function)) if may_jump else ():
+    for result in _flattened(_result_of(function)) if may_jump else ():
         if command := made_by(result, "Command"):
             if goto := command.arguments.get(None, "goto"):
                 graph = command.arguments.get(None, "graph")
@@ -86,14 +89,18 @@ def node_outcomes(action: Value) -> Outcomes:
 
 def _may_jump(node: ast.AST) -> bool:
     """Most nodes plainly return a dict, and then there is no need to follow them."""
-    if isinstance(node, ast.Return | ast.Lambda):
-        value = node.value if isinstance(node, ast.Return) else node.body
-        return not isinstance(value, ast.Dict | ast.Constant | None)
-    blocks = ("body", "orelse", "finalbody", "handlers", "cases")
-    return any(_may_jump(inner) for name in blocks for inner in getattr(node, name, ()))
+    if isinstance(node, ast.Lambda):
+        return not isinstance(node.body, _NO_JUMP)
+    waiting = [node]
+    for each in waiting:
+        if isinstance(each, ast.Return) and not isinstance(each.value, _NO_JUMP):
+            return True
+        for name in _BLOCKS.intersection(each._fields):
+            waiting += getattr(each, name)
+    return False
 
 
-def result_of(function: Function) -> Value:
+def _result_of(function: Function) -> Value:
     reader = function.scope.reader
     with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
         injected = dict.fromkeys(_INJECTED, Item(UNKNOWN))
@@ -115,6 +122,7 @@ def _add_targets(found: Outcomes, value: Value, parent: bool) -> None:
         for name in options(send.arguments.value(0, "node")) if send else [result]:
             if not isinstance(name, Const):
                 found.unknown = True
+                found.unknown_in_parent |= parent
                 found.unknown_sends |= bool(send)
             elif name.value is not None:
                 found.returned.append(Outcome(_as_returned(name), bool(send), parent))

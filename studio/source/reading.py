@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from studio.model.graph import Graph
@@ -15,10 +16,11 @@ from studio.source.budget import TooMuchError, limited
 from studio.source.discovery import MAIN, Found, discover, resolve
 from studio.source.drafter import Drafter
 from studio.source.drawing import Drawing
+from studio.source.files import Neighbourhood
 from studio.source.interpreter import Interpreter
 from studio.source.objects import as_function
 from studio.source.outcomes import Outcomes
-from studio.source.text import SourceError, SourceFile
+from studio.source.text import Place, SourceError, SourceFile
 from studio.source.values import BuilderCall, Compiled, Item, plain
 from studio.target import AmbiguousTargetError, Target
 
@@ -34,6 +36,13 @@ class Reading:
     project: Project = field(default_factory=Project)
     drawings: dict[str, Drawing] = field(default_factory=dict)
     """By the name of the graph. Empty when only a run can show the graph."""
+    added: frozenset[tuple[str, str]] = frozenset()
+    """Graph and name of the nodes that edits have just added. No older code can rely on them."""
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        files = {path: module.file for path, module in self.reader.modules.items()}
+        return Neighbourhood(self.target.folder, files, self.texts)
 
     @property
     def texts(self) -> Texts:
@@ -42,6 +51,11 @@ class Reading:
     @property
     def file(self) -> SourceFile:
         return self.reader.modules[self.target.file].file
+
+    def accounts_for(self, drawing: Drawing, call: Place) -> bool:
+        """Whether a builder call is in the picture, or went to another builder."""
+        others = (x for builder, x in self.reader.log if builder is not drawing.builder)
+        return any(x.place == call for x in (*drawing.calls, *others))
 
     def is_shared(self, outcomes: Outcomes, within: list[Outcomes]) -> bool:
         """Whether the function behind `outcomes` is used by anything but `within`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,7 +16,6 @@ from studio.source.values import (
     Arguments,
     Builder,
     BuilderCall,
-    Const,
     Doubts,
     External,
     Function,
@@ -24,8 +23,6 @@ from studio.source.values import (
     Step,
     Value,
     either,
-    options,
-    ready,
 )
 
 MAX_ITEMS = 10_000
@@ -47,8 +44,10 @@ class Reader(ABC):
         self.context = Context()
         self.builders: list[Builder] = []
         self.log: list[tuple[Builder, BuilderCall]] = []
-        self.lookups: list[tuple[Value, Place]] = []
-        """Where a value picks an item or an attribute, or is compared with another."""
+        self.bindings: list[tuple[Scope | None, str, Value]] = []
+        """Every value that a variable was given. An instance's attribute has no scope."""
+        self.followed: set[ast.AST] = set()
+        """The calls whose arguments were followed into the user's code."""
 
     @abstractmethod
     def invoke(self, function: Function, arguments: Arguments) -> Value: ...
@@ -74,14 +73,6 @@ class Reader(ABC):
 
         return Lazy(in_context)
 
-    def relying_on(self, origins: Container[Place | None]) -> list[Place]:
-        """The places that would act differently if these strings were spelled otherwise."""
-        return [
-            place
-            for value, place in self.lookups
-            if any(isinstance(x, Const) and x.origin in origins for x in options(value, ready))
-        ]
-
     def doubt_since(self, born: Doubts) -> str:
         """Why the present statement may not run, given that something `born` then exists."""
         spend_on(self.context.doubts)
@@ -101,13 +92,22 @@ class Scope:
     history: list[tuple[str, Value]] = field(default_factory=list)
     """Every binding so far, since an exception may come after any of them."""
     stars: list[Callable[[str], Value | None]] = field(default_factory=list)
-    is_class: bool = False
+    node: ast.AST | None = None
+    """The function or the class. A comprehension has that of the scope around it."""
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.node, ast.ClassDef)
+
+    @property
+    def region(self) -> Place:
+        return self.place(self.node or self.file.tree)
 
     def place(self, node: ast.AST) -> Place:
         return Place(self.file, node)
 
-    def child(self, is_class: bool = False) -> Scope:
-        return Scope(self.reader, self.file, self, is_class=is_class)
+    def child(self, node: ast.AST | None) -> Scope:
+        return Scope(self.reader, self.file, self, node=node)
 
     def holder(self, name: str) -> Scope | None:
         scope: Scope | None = self
@@ -134,6 +134,7 @@ class Scope:
 
     def bind(self, name: str, value: Value) -> None:
         outer = self.parent.holder(name) if self.parent and name in self.outer_names else None
+        self.reader.bindings.append((outer or self, name, value))
         if outer is None:
             self.names[name] = value
             self.history.append((name, value))

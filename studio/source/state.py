@@ -30,8 +30,9 @@ _WRAPPERS = ("NotRequired", "Required", "ReadOnly")
 @dataclass
 class Schema:
     keys: dict[str, StateKey] = field(default_factory=dict)
-    places: dict[str, Place] = field(default_factory=dict)
-    """Each key's annotation."""
+    places: dict[str, list[Place]] = field(default_factory=dict)
+    """Each key's annotation, in every class that declares it."""
+    classes: list[ast.ClassDef] = field(default_factory=list)
     complete: bool = True
 
 
@@ -42,7 +43,9 @@ def read_state(creation: Arguments, nodes: list[Function | None]) -> Schema:
     for other in dict.fromkeys([*sides.values(), *map(_input_class, nodes)]):
         if other is not UNKNOWN:
             more = _read_class(other)
-            schema.places |= {k: at for k, at in more.places.items() if k not in schema.keys}
+            schema.classes += more.classes
+            for name, places in more.places.items():
+                schema.places[name] = list(dict.fromkeys([*schema.places.get(name, ()), *places]))
             schema.keys |= {k: key for k, key in more.keys.items() if k not in schema.keys}
     for side, value in sides.items():
         for name in _read_class(value).keys:
@@ -62,6 +65,7 @@ def _read_class(value: Value) -> Schema:
     schema, value = Schema(), known(value)
     for base in reversed(value.lineage() if isinstance(value, Class) else [value]):
         if isinstance(base, Class):
+            schema.classes.append(base.node)
             for statement in base.node.body:
                 if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
                     _add(schema, statement.target.id, base.scope.place(statement.annotation))
@@ -100,7 +104,7 @@ def _add(schema: Schema, name: str, place: Place) -> None:
     annotation, reducer = split_annotation(place)
     function = _one_line(reducer).removeprefix("operator.") if reducer else ""
     schema.keys[name] = StateKey(name, _one_line(annotation), function, span=place.span)
-    schema.places[name] = place
+    schema.places.setdefault(name, []).append(place)
 
 
 def _one_line(place: Place) -> str:

@@ -102,7 +102,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
 
 def _class(scope: Scope, node: ast.ClassDef) -> Class:
     spend(3)
-    made = Class(node, scope.child(is_class=True), [evaluate(scope, x) for x in node.bases])
+    made = Class(node, scope.child(node), [evaluate(scope, x) for x in node.bases])
     follow(made.scope, node.body)
     if any(is_external(ready(base), "Enum") for base in made.bases):
         for name, value in made.scope.names.items():
@@ -200,7 +200,7 @@ def _match(scope: Scope, node: ast.Match) -> Exit:
     last = node.cases[-1]
     whole = isinstance(last.pattern, ast.MatchAs) and not last.pattern.pattern and not last.guard
     blocks = [case.body for case in node.cases] + ([] if whole else [[]])
-    scope.reader.lookups.append((evaluate(scope, node.subject), scope.place(node.subject)))
+    evaluate(scope, node.subject)
     return _any_block(scope, blocks, doubt_about(scope, node.subject))
 
 

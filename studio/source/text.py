@@ -9,9 +9,9 @@ import re
 import tokenize
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +58,7 @@ class SourceFile:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.tree, self.lines)
+        return Index(self.tree, self.utf8, self.starts)
 
     @cached_property
     def rebound(self) -> set[str]:
@@ -76,10 +76,15 @@ class SourceFile:
         return self.utf8[start:end].decode()
 
 
-@lru_cache(maxsize=256)
 def source_file(path: Path, data: bytes) -> SourceFile:
     """An edit reads the program again; the files that it left alone need no second parse."""
-    return SourceFile(path, data)
+    return _versions(path)(data)
+
+
+@lru_cache(maxsize=256)
+def _versions(path: Path) -> Callable[[bytes], SourceFile]:
+    # A tree is many times the size of its text, so each file keeps only its latest ones.
+    return lru_cache(maxsize=2)(partial(SourceFile, path))
 
 
 def parse(text: str) -> ast.Module:

@@ -15,7 +15,7 @@ from studio.documents.layout import arrange, shape_of
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.records import Edge
-from studio.source.text import source_file
+from studio.source.text import _versions
 
 FUNCTION = '''
 def step_{n}(state: State):
@@ -76,13 +76,13 @@ def written(folder, kinds):
     file = folder / "agent.py"
     file.write_text(module())
     print(f"A module of {len(module().splitlines()):,} lines and 106 nodes")
-    report("open", lambda: open_document(locate(file), kinds), source_file.cache_clear)
+    report("open", lambda: open_document(locate(file), kinds), _versions.cache_clear)
     document = open_document(locate(file), kinds)
     model, graph = document.project, document.project.root
 
     def undo():
         model.undo()
-        source_file.cache_clear()
+        _versions.cache_clear()
         assert document.reading.drawings  # as the checks do after every change
 
     code = "def step_5(state):\n    return {}\n"

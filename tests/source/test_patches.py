@@ -250,13 +250,6 @@ def test_an_approval_comes_with_both_routes(canvas):
     assert routes == {"approved": "publish", "refused": "END"}
 
 
-def test_a_jump_to_a_deleted_node_is_reported(canvas):
-    page = canvas("jumping.py")
-    page.remove(page.graph.node("split"))
-    errors = [problem for problem in page.document.problems() if problem.severity == "error"]
-    assert [(problem.code, problem.node) for problem in errors] == [("missing-target", "triage")]
-
-
 def test_positions_and_notes_live_beside_the_code(canvas):
     page = canvas("module_level.py")
     original = page.document.target.file.read_bytes()

@@ -96,7 +96,6 @@ def test_a_router_has_its_true_targets_and_survives_renames(tmp_path, style):
     [
         'g.add_conditional_edges("a", lambda s: D if s["said"] == D else END, [D, END])',
         'g.add_conditional_edges("a", lambda s: s["next"], {x: x for x in [D]})',
-        'g.add_conditional_edges("a", lambda s: s["next"], [D, END])',
         'def pairs(): yield "a", "d"\nfor pair in pairs(): g.add_edge(*pair)',
         'list(map(g.add_edge, ["a"], ["d"]))',
         'functools.partial(g.add_edge, "a")("d")',
@@ -110,7 +109,7 @@ def test_a_rename_that_could_break_the_program_is_refused(tmp_path, line):
 
 def test_a_node_that_a_locked_statement_names_is_not_deleted(tmp_path):
     project = program(tmp_path, 'if input():\n    g.add_edge("a", "b")').project
-    with pytest.raises(EditError, match=r'(?s)locked statement.*g.add_edge\("a", "b"\)'):
+    with pytest.raises(EditError, match=r'(?s)may name a node.*g.add_edge\("a", "b"\)'):
         edits.remove(project, project.root, [project.root.node("b")])
     edits.remove(project, project.root, [project.root.node("c")])
 
@@ -120,7 +119,7 @@ def test_a_computed_jump_is_not_rewired_in_its_hint_alone(tmp_path):
     text += 'def d(s) -> Command[Literal["b"]]: return Command(goto=s["next"])\ng.add_node(d)'
     project = program(tmp_path, text).project
     (jump,) = project.root.edges_from("d")
-    with pytest.raises(EditError, match="works out where it jumps"):
+    with pytest.raises(EditError, match="works out where it goes"):
         edits.connect(project, project.root, replace(jump, target="c"))
 
 

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-import networkx as nx
-
 from studio.model.graph import Graph
 from studio.model.names import name_problem
 from studio.model.project import ROOT, Project
@@ -168,6 +166,8 @@ def _check_counts(top: _Table, graphs: list[_Table]) -> None:
 def _check_subgraph_depth(top: _Table, project: Project) -> None:
     if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
         return
+    import networkx as nx
+
     uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
     # A graph that holds itself is left for the checks.
     nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))

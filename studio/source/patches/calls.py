@@ -6,25 +6,23 @@ import ast
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from studio.source.discovery import Definition
-from studio.source.drawing import Drawing, name_in
-from studio.source.externals import WIRING_METHODS
+from studio.source.drawing import Drawing
+from studio.source.patches import loops
 from studio.source.patches.splices import (
     Patch,
     Splice,
     after,
     refusal,
-    remove_element,
     remove_statement,
     swap,
-    swap_lines,
 )
-from studio.source.patches.style import Style, quoted
+from studio.source.patches.style import Style
 from studio.source.reading import Reading
 from studio.source.text import Place
-from studio.source.values import UNKNOWN, Anchor, BuilderCall, Item, Step, plain
+from studio.source.values import Anchor, BuilderCall
 
 _NODE_METHODS = ("add_node", "add_sequence")
 
@@ -78,11 +76,11 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
         step = trail.pop()
         foreign = serves_other_graphs(reading, drawing, step.place)
         if not step.item:
-            place, shared = step.place, foreign or len(_passes(drawing, step.place)) > 1
-        elif not foreign and (without := _leave_out_pass(step, going)):
+            place, shared = step.place, foreign or len(loops.passes(drawing, step.place)) > 1
+        elif not foreign and (without := loops.leave_out_pass(reading, step, going)):
             return without
-        elif not foreign and _runs_once(drawing, step):
-            return _unroll(reading, drawing, step)
+        elif not foreign and loops.runs_once(drawing, step):
+            return loops.unroll(reading, drawing, step)
     if place is call.place:
         return [_unlink(place)]
     if not isinstance(place.parent, ast.Expr):
@@ -93,8 +91,8 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
 def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
     """Nothing if the call's arguments are its own; else a step towards that."""
     for step in itertools.takewhile(lambda step: step.item, reversed(call.trail)):
-        if _runs_once(drawing, step) and not serves_other_graphs(reading, drawing, step.place):
-            return _unroll(reading, drawing, step)
+        if loops.runs_once(drawing, step) and not serves_other_graphs(reading, drawing, step.place):
+            return loops.unroll(reading, drawing, step)
     if not is_single(reading, drawing, call):
         raise refusal("This call also adds other parts. Change it in the code.", [call.place])
     return []
@@ -119,22 +117,6 @@ def serves_other_graphs(reading: Reading, drawing: Drawing, place: Place) -> boo
     if any(step.place in calls for step in drawing.calls[0].trail):
         return False  # the builder is made inside it
     return sum(file.index.reads(name) for file in {x.file for x in calls}) > len(calls)
-
-
-def _runs_once(drawing: Drawing, loop: Step) -> bool:
-    """Not so a loop in another loop, or in a helper that is called twice."""
-    ways = {
-        tuple(map(id, call.trail[:depth]))
-        for call in drawing.calls
-        for depth, step in enumerate(call.trail)
-        if step.place == loop.place
-    }
-    return len(ways) == 1
-
-
-def _passes(drawing: Drawing, place: Place) -> list[Step]:
-    steps = (step for call in drawing.calls for step in call.trail if step.place == place)
-    return list({id(step): step for step in steps}.values())
 
 
 def _receiver(place: Place) -> Place | None:
@@ -186,98 +168,6 @@ def _unlink(place: Place) -> Splice:
             claim=(receiver.end, place.end + 1),
         )
     return Splice(place, receiver.end, place.end, claim=(receiver.end, place.end + 1))
-
-
-def _leave_out_pass(step: Step, going: set[str]) -> Patch:
-    """Take the pass's item out of its list, if nothing but the wiring reads that list."""
-    loop, element = step.place.node, step.item.place if step.item else None
-    assert isinstance(loop, ast.For | ast.AsyncFor | ast.While)
-    if not element or not isinstance(element.parent, ast.List | ast.Tuple | ast.Set | ast.Dict):
-        return []
-    holder = element.parent
-    owner = element.at(holder).parent
-    if holder in ast.walk(getattr(loop, "iter", loop)):
-        uses: list[ast.AST] = [loop]
-    elif element.file is step.place.file and isinstance(owner, ast.Assign | ast.AnnAssign):
-        name = ast.unparse(owner.targets[0] if isinstance(owner, ast.Assign) else owner.target)
-        uses = list(_users(element, name, owner))
-    else:
-        return []
-    names_node = any(name_in(item) in going for item in step.names.values())
-    if all(map(_only_wires, uses)) and (len(uses) == 1 or names_node):
-        return remove_element(element)
-    return []
-
-
-def _users(near: Place, name: str, definition: ast.AST) -> Iterator[ast.AST]:
-    """The statements that read a variable, within the function or module that defines it."""
-    holders = (
-        x.node
-        for x in near.statements()
-        if isinstance(x.node, ast.FunctionDef | ast.AsyncFunctionDef)
-    )
-    region = next(holders, None) if name.isidentifier() else None
-    for node in near.file.index.named(name.rpartition(".")[2]):
-        statement = next(near.at(node).statements())
-        if statement.node is not definition and (not region or near.at(region).holds(statement)):
-            yield statement.node
-
-
-def _only_wires(node: ast.AST) -> bool:
-    if isinstance(node, ast.For):
-        return not node.orelse and all(map(_only_wires, node.body))
-    call = node.value if isinstance(node, ast.Expr) else None
-    return isinstance(call, ast.Call) and getattr(call.func, "attr", "") in WIRING_METHODS
-
-
-def _unroll(reading: Reading, drawing: Drawing, step: Step) -> Patch:
-    """Write a loop out, pass by pass, so that one of its calls can change alone."""
-    loop, file = step.place, step.place.file
-    problem = refusal("This loop also adds other parts. Change it in the code.", [loop])
-    if (
-        not isinstance(loop.node, ast.For)
-        or loop.node.orelse
-        or loop.line == loop.node.body[0].lineno
-    ):
-        raise problem
-    if not all(isinstance(x, ast.Expr) or _only_wires(x) for x in loop.node.body):
-        raise problem
-    style = Style(reading, drawing, file)
-    inner = loop.at(loop.node.body[0]).indent
-    start, end = file.starts[loop.at(loop.node.iter).end_line], file.starts[loop.end_line]
-    names = [
-        loop.at(x) for body in loop.node.body for x in ast.walk(body) if isinstance(x, ast.Name)
-    ]
-    text = ""
-    for each in _passes(drawing, loop):
-        pieces, done = [], start
-        for name in sorted((x for x in names if x.text in each.names), key=lambda x: x.start):
-            spelled = _spelled(style, each.names[name.text], name)
-            if spelled is None:
-                raise problem
-            pieces += [file.between(done, name.start), spelled]
-            done = name.end
-        body = "".join(pieces) + file.between(done, end)
-        text += re.sub(rf"(?m)^{inner}", loop.indent, body).rstrip("\r\n") + "\n"
-    return [swap_lines(loop, text), *style.imports]
-
-
-def _spelled(style: Style, item: Item, use: Place) -> str | None:
-    if isinstance(use.parent, ast.FormattedValue):
-        value = plain(item.value)
-        if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"[\w -]*", value)):
-            whole = use.at(use.at(use.parent).parent)
-            return (
-                quoted(value, "'" if whole.text.endswith('"') else '"')
-                if isinstance(value, str)
-                else str(value)
-            )
-        return None
-    if item.place and item.place.file is style.file and item.place.line == item.place.end_line:
-        return item.place.text
-    if (name := name_in(item)) is not None:
-        return style.node(name)
-    return None if plain(item.value) is UNKNOWN else repr(plain(item.value))
 
 
 def _expand_sequence(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:

@@ -6,7 +6,7 @@ the code, and a patch with any other effect than the wanted one is refused.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,18 +14,18 @@ from functools import partial
 from studio.model.kinds import Kinds
 from studio.model.project import Change, EditError, Project
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
+from studio.source.budget import TooMuchError, limited
 from studio.source.code import indented
-from studio.source.drawing import Drawing, name_in
-from studio.source.lint import unmapped_returns
+from studio.source.drawing import Drawing
+from studio.source.lint import wrong_names
 from studio.source.patches import keys
-from studio.source.patches.calls import remove_call
 from studio.source.patches.new_parts import add_part, give_routes
+from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
-from studio.source.patches.splices import Patch, apply, refusal, remove_element, swap_lines
+from studio.source.patches.splices import Patch, apply, refusal, swap_lines
 from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
 from studio.source.reading import Reading, read_program
 from studio.source.text import Place, SourceError, parse
-from studio.source.values import BuilderCall, Collection, options
 
 _MAX_ROUNDS = 200
 _OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"
@@ -41,17 +41,28 @@ def patch_program(
     edited = _net_changes(changes)
     if not edited:
         return reading
-    editor = _Editor(reading, project, kinds)
+    try:
+        with limited():
+            return _carry_out(_Editor(reading, project, kinds), changes, edited)
+    except (TooMuchError, RecursionError):
+        raise EditError("The code is too involved to follow. Make the change there.") from None
+
+
+def _carry_out(
+    editor: _Editor, changes: Sequence[Change], edited: dict[str, list[Pair]]
+) -> Reading:
     created = {change.graph for change in changes if change.part == "graph"}
     pairs = [pair for graph in edited.values() for pair in graph]
     adds_code = any(isinstance(new, Node | Router) and old is None for old, new in pairs)
     if not adds_code and any(isinstance(old or new, Resource) for old, new in pairs):
         raise EditError("A hand-written program sets up its models and tools in its own code.")
     for name in edited.keys() - created:
-        if name not in reading.drawings:
+        if name not in editor.reading.drawings:
             raise EditError("This graph has no builder in the code that could be edited.")
         editor.rewire(name, edited[name])
     editor.check_nodes()
+    if not adds_code:
+        editor.check_names()
     for name in edited.keys() - created:
         for old, new in edited[name]:
             if isinstance(old, Node | Router) and new and old.settings != new.settings:
@@ -76,10 +87,10 @@ def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
 
 class _Editor:
     def __init__(self, reading: Reading, project: Project, kinds: Kinds) -> None:
-        self.reading = reading
+        self.reading = replace(reading)  # the files around it are looked at afresh
+        self._before = reading
         self._project = project
         self._kinds = kinds
-        self._known = set(reading.drawings)
         self._touched: list[Place] = []
 
     def rewire(self, name: str, pairs: list[Pair]) -> None:
@@ -96,23 +107,35 @@ class _Editor:
             if isinstance(old or new, StateKey):
                 self._change_key(name, old, new)
         wish = Wish.of(graph, [(_renamed(old, names), new) for old, new in pairs])
+        if wish.going:
+            check_unnamed(self.reading, self.reading.drawings[name], wish.going)
         self._settle(name, partial(router_patches, wish=wish))
         for old, new in sorted(pairs, key=lambda pair: isinstance(pair[1], Router)):
             if isinstance(new, Node | Router) and old is None:
                 self._add(name, new)
             elif isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
                 raise EditError("A hand-written part cannot change its kind. Add a new one.")
-        self._settle(name, partial(_node_removals, going=wish.going))
+        self._settle(name, partial(node_removals, going=wish.going))
         self._settle(name, partial(edge_patches, wish=wish))
 
     def check_nodes(self) -> None:
-        for name in self._project.graphs.keys() & self.reading.drawings.keys() & self._known:
-            wanted, found = self._project.graphs[name], self.reading.drawings[name].graph
+        before, now = self._before.drawings, self.reading.drawings
+        for name in self._project.graphs.keys() & now.keys() & before.keys():
+            wanted, found = self._project.graphs[name], now[name].graph
             for one, other in ((wanted, found), (found, wanted)):
                 if any(not node.locked and not other.has(node.name) for node in one.nodes):
                     raise refusal(_OTHER_EFFECT, self._touched)
-        if self._project.root.name not in self.reading.drawings:
+            if _unseen(before[name], now[name]) != _unseen(now[name], before[name]):
+                raise refusal(_OTHER_EFFECT, self._touched)
+        if self._project.root.name not in now:
             raise refusal(_OTHER_EFFECT, self._touched)
+
+    def check_names(self) -> None:
+        known = Counter((x.graph, x.code) for x in wrong_names(self._before))
+        for problem in wrong_names(self.reading):
+            known[problem.graph, problem.code] -= 1
+            if known[problem.graph, problem.code] < 0:
+                raise refusal(f"That would break the program. {problem.message}", self._touched)
 
     def change_code(self, name: str, old: Node | Router, new: Record) -> None:
         drawing, code = self.reading.drawings[name], new.settings.get("code")
@@ -135,27 +158,32 @@ class _Editor:
         if function.name not in defined:
             raise EditError(f"The program calls this function “{function.name}”. Keep that name.")
         self._apply([[swap_lines(function.place, indented(code, function.place.indent))]])
+        if (name, getattr(new, "name", "")) not in self.reading.added:
+            self.reading.added = frozenset()
         if name not in self.reading.drawings:
             raise refusal(_OTHER_EFFECT, [function.place])
 
     def _rename(self, name: str, old: str, new: str) -> None:
-        mistakes = len(list(unmapped_returns(self.reading.drawings[name])))
-
         def patches(reading: Reading, drawing: Drawing) -> Iterator[Patch]:
             if old in drawing.nodes:
                 yield rename(reading, drawing, old, new)
 
         self._settle(name, patches)
-        drawing = self.reading.drawings[name]
-        if new not in drawing.nodes or len(list(unmapped_returns(drawing))) > mistakes:
+        if new not in self.reading.drawings[name].nodes:
             raise refusal(_OTHER_EFFECT, self._touched)
+        if (name, old) in self.reading.added:
+            self.reading.added ^= {(name, old), (name, new)}
 
     def _change_key(self, name: str, old: Record | None, new: Record | None) -> None:
         reading, drawing = self.reading, self.reading.drawings[name]
         if isinstance(old, StateKey) and isinstance(new, StateKey):
-            self._apply([keys.change_key(reading, drawing, old, new)])
+            for step in (replace(new, name=old.name), new):
+                if step != old:
+                    reading, drawing = self.reading, self.reading.drawings[name]
+                    self._apply([keys.change_key(reading, drawing, old, step)])
+                    old = step
         elif isinstance(old, StateKey):
-            self._apply([keys.remove_key(drawing, old.name)])
+            self._settle(name, partial(keys.remove_key, name=old.name))
         elif isinstance(new, StateKey) and new.name not in drawing.schema.keys:
             self._apply([keys.add_key(reading, drawing, new)])
 
@@ -164,6 +192,8 @@ class _Editor:
         if isinstance(part, Node) and part.name in drawing.nodes:
             raise EditError(f"Delete “{part.name}” first, then add the new node.")
         self._apply([add_part(self.reading, drawing, self._project, self._kinds, part)])
+        if isinstance(part, Node):
+            self.reading.added |= {(name, part.name)}
 
     def _settle(self, name: str, patches: Callable[[Reading, Drawing], Iterable[Patch]]) -> None:
         seen = []
@@ -188,25 +218,15 @@ class _Editor:
             reading = None
         if reading is None or reading.reader.unreadable.keys() - self.reading.reader.unreadable:
             raise refusal("These lines cannot be patched. Make the change in the code:", places)
+        reading.added = self.reading.added
         self.reading = reading
 
 
-def _node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterator[Patch]:
-    wiring = (call for call in drawing.gaps if call.method != "add_node")
-    if naming := [call.place for call in wiring if going & _names_in(call)]:
-        raise refusal("A locked statement names this node. Change that in the code first:", naming)
-    for item in drawing.pauses:
-        if item.place and name_in(item) in going:
-            yield remove_element(item.place)
-    for name in sorted(going & drawing.nodes.keys()):
-        yield remove_call(reading, drawing, drawing.nodes[name].call, going)
-
-
-def _names_in(call: BuilderCall) -> set[str | None]:
-    values = [value for item in call.arguments.all() for value in options(item.value)]
-    tables = [value for value in values if isinstance(value, Collection)]
-    values += [item.value for table in tables for item in (*table.items, *table.maybe)]
-    return set(map(name_in, values))
+def _unseen(drawing: Drawing, other: Drawing) -> object:
+    """What no edit may change, though the edges do not show it: locked statements, functions."""
+    kept = (code for name, code in drawing.nodes.items() if name in other.nodes)
+    functions = [code.outcomes.function and code.outcomes.function.name for code in kept]
+    return len(drawing.gaps), Counter(functions)
 
 
 def _renamed(record: Record | None, names: dict[str, str]) -> Record | None:

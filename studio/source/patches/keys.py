@@ -6,11 +6,13 @@ import ast
 import builtins
 import keyword
 import re
+from collections.abc import Iterator
 
 from studio.model.project import EditError
 from studio.model.records import StateKey
 from studio.model.syntax import parse_expression
 from studio.source.drawing import Drawing
+from studio.source.patches.key_uses import key_uses, sharing
 from studio.source.patches.splices import (
     Patch,
     Splice,
@@ -25,7 +27,7 @@ from studio.source.patches.splices import (
 from studio.source.patches.style import Style, quoted
 from studio.source.reading import Reading
 from studio.source.state import split_annotation
-from studio.source.text import Place
+from studio.source.text import Place, SourceFile
 from studio.source.values import Class, Collection, is_external, made_by
 
 _HOMES = {
@@ -62,43 +64,74 @@ def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
 
 
 def change_key(reading: Reading, drawing: Drawing, old: StateKey, new: StateKey) -> Patch:
+    """Changes the type and the reducer if they differ, and else the name."""
     if (new.description, new.settings) != (old.description, old.settings):
         raise EditError("A hand-written key has a name, a type and a reducer, and nothing else.")
-    place = drawing.schema.places[old.name]
-    style, patch = Style(reading, drawing, place.file), []
-    if new.reducer != old.reducer:
-        patch.append(swap(place, _annotation(style, new)))
-    elif new.type != old.type:
-        patch.append(swap(split_annotation(place)[0], _with_imports(style, new.type)))
-    if new.name != old.name:
-        patch.append(_rename(reading, place, old.name, new.name))
-    return [*patch, *style.imports]
+    if (new.type, new.reducer) == (old.type, old.reducer):
+        return _rename(reading, drawing, old.name, new.name)
+    patch: Patch = []
+    styles: dict[SourceFile, Style] = {}
+    for place in drawing.schema.places[old.name]:
+        style = styles.setdefault(place.file, Style(reading, drawing, place.file))
+        patch += _retype(style, place, old, new)
+    return patch + [splice for style in styles.values() for splice in style.imports]
 
 
-def remove_key(drawing: Drawing, name: str) -> Patch:
-    place = drawing.schema.places[name]
-    if isinstance(place.parent, ast.AnnAssign):
-        return [remove_statement(place.at(place.parent))]
-    return remove_element(place)
+def remove_key(reading: Reading, drawing: Drawing, name: str) -> Iterator[Patch]:
+    if name not in drawing.schema.places:
+        return
+    uses = key_uses(reading, drawing, name)
+    if uses.sure or uses.doubtful:
+        problem = f"“{name}” cannot be deleted, because these lines may use it:"
+        raise refusal(problem, [*uses.sure, *uses.doubtful])
+    for place in drawing.schema.places[name]:
+        is_field = isinstance(place.parent, ast.AnnAssign)
+        yield [remove_statement(place.at(place.parent))] if is_field else remove_element(place)
 
 
-def _rename(reading: Reading, annotation: Place, old: str, new: str) -> Splice:
+def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
+    """Wrappers such as `NotRequired`, and whatever else is in an `Annotated`, stay."""
+    annotation, reducer = split_annotation(place)
+    text = _with_imports(style, new.type) if new.type != old.type else annotation.text
+    if new.reducer == old.reducer or not (reducer or new.reducer):
+        return [swap(annotation, text)]
+    holder = annotation.at(annotation.parent)
+    if not isinstance(holder.node, ast.Tuple):
+        style.need("typing", "Annotated")
+        return [swap(annotation, f"Annotated[{text}, {_reducer(style, new)}]")]
+    if reducer and not new.reducer and len(holder.node.elts) == 2:
+        return [swap(holder.at(holder.parent), text)]
+    if reducer and not new.reducer:
+        return [swap(annotation, text), *remove_element(reducer)]
+    function = _reducer(style, new)
+    change = [swap(reducer, function)] if reducer else add_element(holder, function)
+    return [swap(annotation, text), *change]
+
+
+def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
+    if any(new in each.schema.keys for each in sharing(reading, drawing, old)):
+        raise EditError(f"There is already a key called “{new}”.")
+    uses = key_uses(reading, drawing, old)
+    if uses.doubtful:
+        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
+        raise refusal(problem, uses.doubtful)
+    return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
+
+
+def _name_of(annotation: Place) -> Place:
     holder = annotation.parent
     if isinstance(holder, ast.Dict):
-        name = annotation.at(holder.keys[holder.values.index(annotation.node)] or holder)
-    else:
-        name = annotation.at(holder.target if isinstance(holder, ast.AnnAssign) else holder)
-        _check_name(new)
-    users = [
-        Place(module.file, node)
-        for module in reading.reader.modules.values()
-        for node in module.file.index.near(old)
-        if isinstance(node, ast.Constant | ast.Attribute | ast.keyword) and node is not name.node
-        if old in (getattr(node, field, None) for field in ("value", "attr", "arg"))
-    ]
-    if users:
-        raise refusal(f"“{old}” cannot be renamed here, because these lines may use it:", users)
-    return swap(name, quoted(new, name.text) if isinstance(holder, ast.Dict) else new)
+        return annotation.at(holder.keys[holder.values.index(annotation.node)] or holder)
+    return annotation.at(holder.target if isinstance(holder, ast.AnnAssign) else holder)
+
+
+def _respelled(place: Place, old: str, new: str) -> Splice:
+    if not isinstance(place.node, ast.Name | ast.Attribute | ast.keyword):
+        return swap(place, quoted(new, place.text))
+    _check_name(new)
+    size = len(old.encode())
+    start = place.start if isinstance(place.node, ast.keyword) else place.end - size
+    return Splice(place, start, start + size, new)
 
 
 def _extend(style: Style, argument: Place, key: StateKey) -> Patch:
@@ -122,11 +155,15 @@ def _extend(style: Style, argument: Place, key: StateKey) -> Patch:
 
 
 def _annotation(style: Style, key: StateKey) -> str:
-    reducer = key.reducer
-    if reducer == "add" and not style.has("add"):
+    text = f"Annotated[{key.type}, {_reducer(style, key)}]" if key.reducer else key.type
+    return _with_imports(style, text)
+
+
+def _reducer(style: Style, key: StateKey) -> str:
+    if key.reducer == "add" and not style.has("add"):
         style.need("operator")
-        reducer = "operator.add"
-    return _with_imports(style, f"Annotated[{key.type}, {reducer}]" if reducer else key.type)
+        return "operator.add"
+    return _with_imports(style, key.reducer)
 
 
 def _with_imports(style: Style, text: str) -> str:

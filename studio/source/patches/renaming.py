@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 
-from studio.source.drawing import Drawing, NodeCode, name_in
-from studio.source.outcomes import Outcomes, result_of
+from studio.source.drawing import Drawing, name_in
+from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import serves_other_graphs, single_out
+from studio.source.patches.mentions import (
+    computed_targets,
+    leads_to_node,
+    loose_strings,
+    picks_from_a_run,
+    place_of,
+)
+from studio.source.patches.name_flow import other_uses
 from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
-from studio.source.patches.style import Style, quoted, real_name
+from studio.source.patches.style import Style, quoted
 from studio.source.reading import Reading
-from studio.source.text import Place
 from studio.source.values import Collection, Const, known
 
 
@@ -22,10 +28,10 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     unnamed = code.name is None and code.call.method == "add_node"
     if unnamed and (first := single_out(reading, drawing, code.call)):
         return first
-    problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
     names = list(drawing.mentions.get(old, []))
-    blockers = [call.place for call in drawing.vague]
-    constant = _constant_of(code)
+    wired = {name.origin for name in names}
+    is_new = (drawing.graph.name, old) in reading.added
+    blockers = [] if is_new else list(computed_targets(drawing))
     everyone = [part.outcomes for part in drawing.parts]
     for router in drawing.graph.routers:
         if router.id not in drawing.routers:
@@ -34,62 +40,61 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         outcomes, given = routes.outcomes, routes.code.path_map
         table = known(given.value) if given else None
         leads_there = old in routes.entries().values()
-        if constant and outcomes.unknown and real_name(old) in routes.entries():
-            # What it returns, such as a model's answer, may or may not follow the constant.
-            raise refusal(problem, [_place(outcomes, routes.code.call.place), constant])
         spelled = _spelled(outcomes, old, send=True)
-        if not (isinstance(table, Collection) and table.kind is dict):
+        if isinstance(table, Collection) and table.kind is dict:
+            keys = (known(item.key.value) for item in table.items if item.key)
+            if outcomes.unknown and any(isinstance(x, Const) and x.origin in wired for x in keys):
+                # What it returns, such as a model's answer, would not follow the key.
+                blockers.append(place_of(outcomes, routes.code.call.place))
+        else:
+            by_key = leads_there and not spelled and not router.unknown_targets
             spelled += _spelled(outcomes, old, send=False)
-            doubtful = outcomes.unknown or not all(name.origin for name in spelled)
-            doubtful |= bool(reading.reader.relying_on([name.origin for name in spelled]))
-            by_key = leads_there and not _spelled(outcomes, old, send=True)
-            foreign = doubtful or reading.is_shared(outcomes, everyone)
-            if by_key and foreign and not router.unknown_targets:
+            if by_key and not _can_follow(reading, outcomes, spelled, everyone):
                 return routes.write_map(routes.entries(), as_dict=True)
-        if router.unknown_targets or (outcomes.unknown_sends and leads_there):
-            blockers.append(_place(outcomes, routes.code.call.place))
+        if outcomes.unknown_sends and leads_there:
+            blockers.append(place_of(outcomes, routes.code.call.place))
         names += spelled
     for name, node in drawing.nodes.items():
         outcomes = node.outcomes
         spelled = _spelled(outcomes, old, send=True) + _spelled(outcomes, old, send=False)
-        targets = {edge.target for edge in drawing.graph.edges_from(name) if edge.kind != "normal"}
-        computed = outcomes.unknown and (old in targets or not (outcomes.hint or node.destinations))
+        jumps = (x for x in drawing.graph.edges_from(name) if x.kind != "normal" and not x.router)
+        computed = outcomes.unknown and any(edge.target == old for edge in jumps)
         if computed or (spelled and reading.is_shared(outcomes, everyone)):
-            blockers.append(_place(outcomes, node.call.place))
+            blockers.append(place_of(outcomes, node.call.place))
         names += spelled
     for child in (x for inner in drawing.inner.values() for x in inner.nodes.values()):
         names += [x.name for x in child.outcomes.returned if x.parent and name_in(x.name) == old]
-    if any(name.origin and not isinstance(name.origin.parent, ast.Call) for name in names):
-        for function in filter(None, (outcomes.function for outcomes in everyone)):
-            result_of(function)  # notes where a constant that holds the name picks an item
     origins = list(dict.fromkeys(name.origin for name in names if name.origin))
     blockers += [code.call.place for name in names if not name.origin]
-    blockers += reading.reader.relying_on(origins)
+    blockers += other_uses(reading, origins)
     blockers += [place for place in origins if serves_other_graphs(reading, drawing, place)]
-    blockers += [place for place in _stray_jumps(reading, old) if place not in origins]
+    blockers += [
+        place
+        for place in loose_strings(reading, {old})
+        if place not in origins
+        if leads_to_node(reading, drawing, place) or picks_from_a_run(drawing, place)
+    ]
     if blockers:
+        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
         raise refusal(problem, blockers)
     patch = [swap(origin, quoted(new, origin.text)) for origin in origins]
     return patch + ([] if code.name else _name_it(reading, drawing, old, new))
 
 
-def _constant_of(code: NodeCode) -> Place | None:
-    """Where the node's name is kept in a variable, through which any code may use it."""
-    name = known(code.name.value) if code.name else None
-    if not isinstance(name, Const) or name.origin is None:
-        return None
-    around = (x.node for x in name.origin.outwards() if isinstance(x.node, ast.stmt | ast.Call))
-    return name.origin if isinstance(next(around, None), ast.Assign | ast.AnnAssign) else None
+def _can_follow(
+    reading: Reading, outcomes: Outcomes, spelled: list[Const], everyone: list[Outcomes]
+) -> bool:
+    """Whether a router can be made to return the new name."""
+    origins = [name.origin for name in spelled if name.origin]
+    if outcomes.unknown or len(origins) < len(spelled) or reading.is_shared(outcomes, everyone):
+        return False
+    return not other_uses(reading, origins)
 
 
 def _spelled(outcomes: Outcomes, name: str, send: bool) -> list[Const]:
     hinted = [] if send else [item.value for item in outcomes.hint]
     values = (*outcomes.names(send), *hinted)
     return [value for value in values if isinstance(value, Const) and name_in(value) == name]
-
-
-def _place(outcomes: Outcomes, otherwise: Place) -> Place:
-    return outcomes.function.place if outcomes.function else otherwise
 
 
 def _name_it(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
@@ -102,23 +107,3 @@ def _name_it(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     if code.call.method == "add_sequence":
         return [swap(action, f"({name}, {action.text})")]
     return [Splice(action, action.start, action.start, f"{name}, ")]
-
-
-def _stray_jumps(reading: Reading, name: str) -> Iterator[Place]:
-    """Jumps to the name that no node's own function makes, such as those of a handoff tool."""
-    accounted = {
-        outcome.name.origin
-        for drawing in reading.drawings.values()
-        for code in drawing.parts
-        for outcome in code.outcomes.returned
-    }
-    for file in (module.file for module in reading.reader.modules.values()):
-        if name not in file.text or ("goto" not in file.text and "Send(" not in file.text):
-            continue
-        for node in file.index.near(real_name(name)):
-            match node:
-                case ast.Call(ast.Name("Send"), [ast.Constant() as to, *_]) | ast.keyword(
-                    "goto", ast.Constant() as to
-                ):
-                    if to.value == real_name(name) and Place(file, to) not in accounted:
-                        yield Place(file, to)

@@ -9,6 +9,8 @@ from studio.model.records import Edge, EdgeKind, Router
 from studio.source.drawing import PATH_MAP, Drawing, model_name, name_in
 from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import remove_call, single_out
+from studio.source.patches.name_flow import other_uses
+from studio.source.patches.results import stop_choosing
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
 from studio.source.patches.style import Style, quoted, real_name
 from studio.source.reading import Reading
@@ -59,8 +61,8 @@ class Routes:
         return self.write_map({**entries, real_name(key): route.target})
 
     def remove(self, route: Edge) -> Patch:
-        if route.kind is EdgeKind.SEND and self.drawing.graph.has(route.target):
-            raise self._in_function("The routing function makes this Send. Remove it there first.")
+        if self.drawing.graph.has(route.target) and (first := self.release(route)):
+            return first
         entry = self.drawing.edges[route.id].target
         if (
             entry
@@ -70,6 +72,12 @@ class Routes:
             return remove_element(entry.place)
         gone = self._key(route)
         return self.write_map({key: to for key, to in self.entries().items() if key != gone})
+
+    def release(self, route: Edge) -> Patch:
+        """The next patch that keeps the function from taking the route, if it still does."""
+        key = real_name(route.target) if route.kind is EdgeKind.SEND else self._key(route)
+        remedy = "Lead that route elsewhere, or change the code:"
+        return stop_choosing(self.reading, self.outcomes, key, self.code.call.place, remedy)
 
     def rewire(self, route: Edge, target: str) -> Patch:
         entry, key = self.drawing.edges[route.id].target, self._key(route)
@@ -174,7 +182,7 @@ def own_places(
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
     if function is None or reading.is_shared(outcomes, [outcomes]):
         return None
-    if reading.reader.relying_on([name.origin for name in names]):
+    if other_uses(reading, (name.origin for name in names if name.origin)):
         return None
     inside = [place for place in places if place and function.place.holds(place)]
     return list(dict.fromkeys(inside)) if len(inside) == len(places) else None
@@ -204,18 +212,34 @@ def add_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     return _declare(reading, drawing, edge.sources[0], [*_jumps(drawing, edge), edge.target])
 
 
+def release(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
+    """The next patch that keeps a function from taking the edge, if one still does."""
+    if isinstance(router := drawing.graph.get(edge.router or 0), Router):
+        return Routes(reading, drawing, router).release(edge)
+    if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
+        return []
+    code, inner = drawing.nodes[edge.sources[0]], drawing.inner.get(edge.sources[0])
+    others = [x for child in inner.nodes.values() for x in child.outcomes.returned] if inner else []
+    others = (
+        code.on_error.returned if edge.settings.get("on_error") else [x for x in others if x.parent]
+    )
+    if names := [x.name for x in others if name_in(x.name) == edge.target]:
+        places = [name.origin or code.call.place for name in names]
+        raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
+    return stop_choosing(
+        reading, code.outcomes, real_name(edge.target), code.call.place, "Change it there first:"
+    )
+
+
 def remove_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
-    returned = [x.name for x in code.outcomes.returned if name_in(x.name) == edge.target]
-    if (returned and drawing.graph.has(edge.target)) or entry is None:
-        places = [name.origin for name in returned if name.origin] or [code.call.place]
-        raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
-    if code.outcomes.unknown and drawing.graph.has(edge.target):
-        problem = "The function works out where it jumps. Change it and its hint in the code."
-        raise refusal(problem, [entry.place or code.call.place])
-    hinted = not code.destinations and len(code.outcomes.hint) > 1
-    if entry.place and hinted and hint_is_ours(reading, code.outcomes):
-        return remove_element(entry.place)
+    if drawing.graph.has(edge.target) and (first := release(reading, drawing, edge)):
+        return first
+    if entry and entry.place and not code.destinations and hint_is_ours(reading, code.outcomes):
+        if len(code.outcomes.hint) > 1:
+            return remove_element(entry.place)
+        _, command = [x for x in entry.place.outwards() if isinstance(x.node, ast.Subscript)][:2]
+        return [swap(command, command.at(command.node.value).text)]
     rest = [target for target in _jumps(drawing, edge) if target != edge.target]
     return _declare(reading, drawing, edge.sources[0], rest)
 
@@ -226,6 +250,9 @@ def rewire_jump(reading: Reading, drawing: Drawing, edge: Edge, target: str) -> 
     hinted = [item for item in code.outcomes.hint if name_in(item) == edge.target]
     places = own_places(reading, code.outcomes, names, hinted)
     if not places or code.outcomes.unknown:
+        if names:  # taking the goto out would not lead it to the new target
+            where = [name.origin or code.call.place for name in names]
+            raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", where)
         return remove_jump(reading, drawing, edge)
     places += [entry.place] if code.destinations and entry and entry.place else []
     return [splice for at in places for splice in respell(reading, drawing, at, target)]

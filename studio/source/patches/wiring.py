@@ -135,6 +135,8 @@ def _jump_patch(reading: Reading, drawing: Drawing, old: Edge | None, new: Edge 
         raise refusal("Change this jump in the code.", [drawing.builder.place])
     if old and new and old.sources == new.sources:
         return choices.rewire_jump(reading, drawing, old, new.target)
+    if old and new and choices.release(reading, drawing, old):
+        raise refusal("Move this jump in the code.", [drawing.nodes[old.sources[0]].call.place])
     if old:
         return choices.remove_jump(reading, drawing, old)
     return choices.add_jump(reading, drawing, edge)

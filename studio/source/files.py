@@ -1,0 +1,67 @@
+"""The Python files in a folder, and those among them that belong with a program."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from studio.source.text import MAX_BYTES, SourceError, SourceFile, source_file
+
+MAX_NEIGHBOURS = 5_000
+_SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
+_IMPORT = re.compile(r"^[ \t]*(?:from [\w. ]+)?import (?:\([^)]*\)|.*)", re.MULTILINE)
+
+
+def walk(folder: Path) -> Iterator[str]:
+    """The paths of all files and folders, but for hidden ones, tests and installed packages."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(x for x in folders if x not in _SKIPPED and not x.startswith("."))
+        yield from (f"{parent}{os.sep}{name}" for name in ("", *sorted(names)))
+
+
+class Neighbourhood:
+    """The files that were read, the files that they import, and the files that import them."""
+
+    def __init__(
+        self, folder: Path, read: Mapping[Path, SourceFile], texts: Mapping[Path, bytes]
+    ) -> None:
+        """`texts` stand in for files on disk."""
+        self._read = read
+        self._others = {path: data for path, data in texts.items() if path not in read}
+        for name in islice(walk(folder), MAX_NEIGHBOURS):
+            if name.endswith(".py") and (path := Path(name)) not in texts:
+                with suppress(OSError), path.open("rb") as stream:
+                    self._others[path] = stream.read(MAX_BYTES + 1)
+
+    def matching(self, *patterns: str) -> Iterator[SourceFile]:
+        """Those whose text has every pattern. Parsing the rest would take too long."""
+
+        def matches(text: str) -> bool:
+            return all(re.search(pattern, text) for pattern in patterns)
+
+        yield from (file for file in self._read.values() if matches(file.text))
+        for path, data in self._others.items():
+            if matches(text := data.decode(errors="replace")) and self._belongs(path, text):
+                with suppress(SourceError):
+                    yield source_file(path, data)
+
+    def _belongs(self, path: Path, text: str) -> bool:
+        read = map(_module_name, self._read)
+        return _module_name(path) in self._imports or not _imported(text).isdisjoint(read)
+
+    @cached_property
+    def _imports(self) -> set[str]:
+        return {word for file in self._read.values() for word in _imported(file.text)}
+
+
+def _module_name(path: Path) -> str:
+    return path.parent.name if path.stem == "__init__" else path.stem
+
+
+def _imported(text: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))

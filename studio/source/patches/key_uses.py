@@ -1,0 +1,160 @@
+"""Where a program declares and uses a state key, and the lines on which that cannot be told."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studio.source.discovery import PREBUILT, as_graph
+from studio.source.drawing import Drawing, NodeCode
+from studio.source.expressions import evaluate
+from studio.source.patches.key_flow import KeyFlow
+from studio.source.patches.variables import (
+    Variable,
+    callee_name,
+    function_around,
+    occurrences,
+    reads,
+    variable_at,
+)
+from studio.source.reading import Reading
+from studio.source.text import Place, SourceFile
+from studio.source.values import Class, is_external, known, made_by
+
+_RUNS = ("invoke", "ainvoke", "stream", "astream")
+
+
+@dataclass
+class KeyUses:
+    declared: list[Place]
+    """The annotations."""
+    sure: list[Place]
+    doubtful: list[Place]
+
+
+def sharing(reading: Reading, drawing: Drawing, key: str) -> list[Drawing]:
+    """The graphs in which this is one and the same key: by its class, or as parent and child."""
+    having = [each for each in reading.drawings.values() if key in each.schema.keys]
+    found = [drawing]
+    for one in found:
+        for other in having:
+            nested = any(x is b for a, b in ((one, other), (other, one)) for x in a.inner.values())
+            same = set(one.schema.places.get(key, ())) & set(other.schema.places.get(key, ()))
+            if (nested or same) and not any(other is each for each in found):
+                found.append(other)
+    return found
+
+
+def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
+    drawings = sharing(reading, drawing, key)
+    declared = list(dict.fromkeys(x for each in drawings for x in each.schema.places.get(key, ())))
+    classes = {node for each in drawings for node in each.schema.classes}
+    flow = KeyFlow(key, classes)
+    doubtful = [x.builder.place for x in drawings if x.schema.keys[key].locked]
+    for each in drawings:
+        doubtful += _follow_parts(flow, each, key)
+    word = re.escape(key)
+    files = list(reading.neighbourhood.matching(rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
+    runs = [run for file in files for run in _runs(reading, drawings, file)]
+    flow.runs = {call.node for call in runs}
+    for call in runs:
+        flow.run(call, reading.reader.module(call.file.path))
+    spelled = [place for file in files for place in _spellings(file, key, drawings)]
+    names = {x.at(name) for x in declared for name in getattr(x.parent, "keys", ())}
+    alone = not _serves_other_builders(reading, drawings, classes)
+    doubtful += [
+        place
+        for place in spelled
+        if place not in flow.uses and place not in names
+        if not (alone and function_around(place) in flow.entered)
+    ]
+    doubtful += _used_elsewhere(reading, flow, drawings)
+    if flow.uses or doubtful or any(f"{{{key}" in file.text for file in files):
+        doubtful += flow.lost
+    return KeyUses(declared, list(flow.uses), doubtful)
+
+
+def _follow_parts(flow: KeyFlow, drawing: Drawing, key: str) -> Iterator[Place]:
+    """Yields the library's parts that know the key by its name."""
+    subgraphs = {id(drawing.nodes[name]) for name in drawing.inner}
+    for code in (code for code in drawing.parts if id(code) not in subgraphs):
+        value = known((code.action if isinstance(code, NodeCode) else code.path).value)
+        if function := code.outcomes.function:
+            flow.part(function, isinstance(code, NodeCode))
+        elif made_by(value, "ToolNode", *PREBUILT) or is_external(value, "tools_condition"):
+            yield from [code.call.place] * (key == "messages")
+        else:
+            flow.lost[code.call.place] = None
+
+
+def _runs(reading: Reading, drawings: list[Drawing], file: SourceFile) -> Iterator[Place]:
+    """The calls such as `graph.invoke(...)` that surely run one of these graphs."""
+    for node in (x for word in _RUNS for x in file.index.named(word)):
+        call = Place(file, file.index.parent(node))
+        if not isinstance(node, ast.Attribute) or callee_name(call.node) not in _RUNS:
+            continue
+        graph = _given_to(call.at(node.value))
+        found = as_graph(evaluate(reading.reader.module(file.path), graph)) if graph else None
+        if found and any(found.builder.place == each.builder.place for each in drawings):
+            yield call
+
+
+def _given_to(place: Place) -> ast.expr | None:
+    """What a variable of a function, or of a script's main block, is set to."""
+    variable = variable_at(place) if isinstance(place.node, ast.Name) else None
+    if variable is None or variable.region is None:
+        return None
+    everywhere = occurrences(variable.name, variable.region)
+    stores = [x.parent for x in everywhere if isinstance(x.node.ctx, ast.Store)]
+    is_global = isinstance(variable.region.node, ast.Module)
+    if is_global and all(place.at(x).parent is variable.region.node for x in stores):
+        return place.node if len(stores) < 2 else None
+    return stores[0].value if len(stores) == 1 and isinstance(stores[0], ast.Assign) else None
+
+
+def _spellings(file: SourceFile, key: str, drawings: list[Drawing]) -> Iterator[Place]:
+    """Whatever could be the key, were it used on a state."""
+    classes = {node.name for each in drawings for node in each.schema.classes}
+    has_attributes = not all(_is_dict(each) for each in drawings)
+    wired = {x.origin for each in drawings for x in each.mentions.get(key, ())}
+    for node in file.index.near(key):
+        match node:
+            case ast.Constant(text) if text == key and Place(file, node) not in wired:
+                yield Place(file, node)
+            case ast.Attribute(_, name) if name == key and has_attributes:
+                yield Place(file, node)
+            case ast.Call(_, _, keywords) if callee_name(node) in (*classes, "dict", "update"):
+                yield from (Place(file, x) for x in keywords if x.arg == key)
+
+
+def _is_dict(drawing: Drawing) -> bool:
+    schema = drawing.calls[0].arguments.value(0, "state_schema")
+    bases = schema.lineage() if isinstance(schema, Class) else []
+    return not bases or any(is_external(x, "TypedDict", "MessagesState") for x in bases)
+
+
+def _serves_other_builders(
+    reading: Reading, drawings: list[Drawing], classes: set[ast.ClassDef]
+) -> bool:
+    """A node may then run such a graph itself, and spell the key for it."""
+    ours = {each.builder.place for each in drawings}
+    others = (x.calls[0] for x in reading.reader.builders if x.place not in ours)
+    schemas = (call.arguments.value(0, "state_schema") for call in others)
+    bases = (base for schema in schemas if isinstance(schema, Class) for base in schema.lineage())
+    return any(isinstance(base, Class) and base.node in classes for base in bases)
+
+
+def _used_elsewhere(reading: Reading, flow: KeyFlow, drawings: list[Drawing]) -> Iterator[Place]:
+    """Other uses of a function that spells the key, which may give it something else."""
+    parts = [code.outcomes for each in drawings for code in each.parts]
+    by_place = {x.function.place: x for x in parts if x.function}
+    for function in dict.fromkeys(map(function_around, flow.uses)):
+        if function is None or function not in flow.entered:
+            continue
+        if function in by_place and not flow.entered[function]:
+            yield from [function] * reading.is_shared(by_place[function], parts)
+        elif function.parent is function.file.tree and function not in by_place:
+            variable = Variable(function.node.name, function.at(function.parent))
+            yield from (x for x in reads(reading, variable) if x.node not in flow.entered[function])

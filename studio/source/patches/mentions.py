@@ -1,0 +1,95 @@
+"""The lines that may name a node, though the picture shows no edge for them."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Container, Iterator
+
+from studio.source.drawing import Drawing
+from studio.source.externals import WIRING_METHODS
+from studio.source.outcomes import Outcomes
+from studio.source.patches.name_flow import NAMING_KEYWORDS
+from studio.source.patches.style import real_name
+from studio.source.patches.variables import callee_name, function_around
+from studio.source.reading import Reading
+from studio.source.text import Place
+
+_WATCHES_A_RUN = re.compile(r"\.a?(stream|get_state)|langgraph_node|\.(nodes|next)\b")
+_NAMES_NODES = "|".join([*WIRING_METHODS, *NAMING_KEYWORDS, "Send", _WATCHES_A_RUN.pattern])
+_CONTAINERS = ast.List | ast.Tuple | ast.Set | ast.Dict | ast.IfExp | ast.BoolOp | ast.Attribute
+
+
+def computed_targets(drawing: Drawing, leaving: Container[str] = ()) -> Iterator[Place]:
+    """The code that works out a node's name with no list of choices, so it may be any."""
+    yield from (call.place for call in drawing.vague)
+    for router in drawing.graph.routers:
+        if (code := drawing.routers.get(router.id)) and router.unknown_targets:
+            yield place_of(code.outcomes, code.call.place)
+    for name, node in drawing.nodes.items():
+        if name in leaving:
+            continue
+        if node.outcomes.unknown and not (node.outcomes.hint or node.destinations):
+            yield place_of(node.outcomes, node.call.place)
+        if node.on_error.unknown:
+            yield place_of(node.on_error, node.call.place)
+        for child in drawing.inner[name].nodes.values() if name in drawing.inner else ():
+            if child.outcomes.unknown_in_parent:
+                yield place_of(child.outcomes, child.call.place)
+
+
+def place_of(outcomes: Outcomes, otherwise: Place) -> Place:
+    return outcomes.function.place if outcomes.function else otherwise
+
+
+def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
+    """The strings that spell one of the names, and that the reader did not find on its way."""
+    drawings, texts = reading.drawings.values(), sorted(map(real_name, names))
+    read = {x.origin for each in drawings for name in names for x in each.mentions.get(name, ())}
+    read |= {x.name.origin for each in drawings for p in each.parts for x in p.outcomes.returned}
+    spelled = rf"(?:{'|'.join(map(re.escape, texts))})['\"]"
+    places = (
+        Place(file, node)
+        for file in reading.neighbourhood.matching(spelled, _NAMES_NODES)
+        if file.path in reading.reader.modules or "StateGraph(" not in file.text
+        for node in file.index.near(*texts)
+        if isinstance(node, ast.Constant) and node.value in texts
+    )
+    return [place for place in places if place not in read]
+
+
+def leads_to_node(reading: Reading, drawing: Drawing, place: Place) -> bool:
+    """A jump that no node makes itself, a pause, or a builder call of another variant."""
+    argument = _outermost(place)
+    holder = argument.parent
+    call = argument.at(argument.at(holder).parent if isinstance(holder, ast.keyword) else holder)
+    if reading.accounts_for(drawing, call):
+        return False
+    if callee_name(call.node) in WIRING_METHODS:
+        return not _builds_another(drawing, call)
+    is_send = callee_name(holder) == "Send" and argument.node in call.node.args[:1]
+    return is_send or getattr(holder, "arg", None) in NAMING_KEYWORDS
+
+
+def picks_from_a_run(drawing: Drawing, place: Place) -> bool:
+    """Code that reads a run's events or its next step knows nodes by their names."""
+    match _outermost(place).parent:
+        case ast.Compare() as comparison:
+            picks = not re.search(
+                r"role|type", ast.unparse(comparison).replace(place.node.value, "")
+            )
+        case other:
+            picks = isinstance(other, ast.Subscript | ast.MatchValue) or callee_name(other) == "get"
+    region = function_around(place) or list(place.statements())[-1]
+    functions = (code.outcomes.function for code in drawing.parts)
+    is_part = any(function and function.node is region.node for function in functions)
+    return picks and not is_part and bool(_WATCHES_A_RUN.search(region.text))
+
+
+def _outermost(place: Place) -> Place:
+    return next(x for x in place.outwards() if not isinstance(x.parent, _CONTAINERS))
+
+
+def _builds_another(drawing: Drawing, call: Place) -> bool:
+    top = list(call.statements())[-1]
+    return "Graph(" in top.text and not top.holds(drawing.builder.place)

@@ -1,0 +1,51 @@
+"""Deletes nodes, once nothing in the program can still lead to them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from studio.source.drawing import Drawing, name_in
+from studio.source.patches.calls import remove_call
+from studio.source.patches.mentions import computed_targets, leads_to_node, loose_strings
+from studio.source.patches.name_flow import constant_reads
+from studio.source.patches.routes import release
+from studio.source.patches.splices import Patch, refusal, remove_element
+from studio.source.reading import Reading
+from studio.source.values import BuilderCall, Collection, options
+
+_PROBLEM = "These lines may name a node that would be gone. Change them in the code first:"
+
+
+def check_unnamed(reading: Reading, drawing: Drawing, going: set[str]) -> None:
+    """Call it before any patch, while the reader still knows the code that is to go."""
+    places = [call.place for call in drawing.gaps if going & _names_in(call)]
+    origins = (x.origin for name in going for x in drawing.mentions.get(name, ()) if x.origin)
+    functions = [x.outcomes.function.place for x in drawing.parts if x.outcomes.function]
+    loose = [x for x in constant_reads(reading, origins) if not any(f.holds(x) for f in functions)]
+    loose += loose_strings(reading, going)
+    if places := places + [place for place in loose if leads_to_node(reading, drawing, place)]:
+        raise refusal(_PROBLEM, places)
+
+
+def node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterator[Patch]:
+    present = sorted(going & drawing.nodes.keys())
+    is_old = any((drawing.graph.name, name) not in reading.added for name in present)
+    if is_old and (computed := list(computed_targets(drawing, going))):
+        raise refusal(_PROBLEM, computed)
+    edges = (edge for name in present for edge in drawing.graph.edges_to(name))
+    releases = [release(reading, drawing, x) for x in edges if going.isdisjoint(x.sources)]
+    if any(releases):
+        yield from filter(None, releases)
+        return
+    for item in drawing.pauses:
+        if item.place and name_in(item) in going:
+            yield remove_element(item.place)
+    for name in present:
+        yield remove_call(reading, drawing, drawing.nodes[name].call, going)
+
+
+def _names_in(call: BuilderCall) -> set[str | None]:
+    values = [value for item in call.arguments.all() for value in options(item.value)]
+    tables = [value for value in values if isinstance(value, Collection)]
+    items = (item for table in tables for item in (*table.items, *table.maybe))
+    return set(map(name_in, [*values, *(x for item in items for x in options(item.value))]))

@@ -1,0 +1,112 @@
+"""Takes a choice out of a function: a goto, a Send or a route that it returns."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from studio.source.expressions import evaluate
+from studio.source.index import own_nodes
+from studio.source.outcomes import Outcomes
+from studio.source.patches.mentions import place_of
+from studio.source.patches.splices import Patch, refusal, remove_element, remove_statement, swap
+from studio.source.patches.variables import callee_name, is_report, occurrences, variable_at
+from studio.source.reading import Reading
+from studio.source.text import Place
+from studio.source.values import Function, plain
+
+_SEQUENCES = ast.List | ast.Tuple
+
+
+def stop_choosing(
+    reading: Reading, outcomes: Outcomes, key: object, call: Place, remedy: str
+) -> Patch:
+    """The next patch after which the function goes nowhere in place of `key`; none if it does."""
+    if outcomes.unknown:
+        problem = f"The function works out where it goes, and may choose “{key}”. {remedy}"
+        raise refusal(problem, [place_of(outcomes, call)])
+    names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]
+    if not names:
+        return []
+    if (function := outcomes.function) and not reading.is_shared(outcomes, [outcomes]):
+        for place in _choices(function):
+            if _target(function, place) == key:
+                return _without(place)
+    places = [place_of(outcomes, call), *(name.origin for name in names if name.origin)]
+    raise refusal(
+        f"The function chooses “{key}”, and cannot be changed from here. {remedy}", places
+    )
+
+
+def _choices(function: Function) -> Iterator[Place]:
+    """The expressions whose value is where the run goes next, and serves for nothing else."""
+    top = function.place
+    if isinstance(function.node, ast.Lambda):
+        results = [function.node.body]
+    else:
+        results = [x.value for x in own_nodes(top.node) if isinstance(x, ast.Return) and x.value]
+    leaves = [leaf for result in results for leaf in _leaves(top.at(result))]
+    for leaf in leaves:
+        if isinstance(leaf.node, ast.Name) and variable_at(leaf) == (leaf.node.id, top):
+            yield from _assigned(leaf, top, leaves)
+        else:
+            yield leaf
+
+
+def _leaves(place: Place, listed: bool = False) -> Iterator[Place]:
+    match place.node:
+        case ast.IfExp(_, yes, no) if not listed:
+            parts = [yes, no]
+        case ast.BinOp(left, ast.Add(), right) if isinstance(left, ast.List | ast.ListComp):
+            parts = [left, right]
+        case ast.List(items) | ast.Tuple(items):
+            yield from (leaf for item in items for leaf in _leaves(place.at(item), listed=True))
+            return
+        case ast.Call(_, _, keywords) if callee_name(place.node) == "Command":
+            own = all(keyword.arg != "graph" for keyword in keywords)
+            parts = [keyword.value for keyword in keywords if keyword.arg == "goto" and own]
+        case _:
+            yield place
+            return
+    yield from (leaf for part in parts for leaf in _leaves(place.at(part)))
+
+
+def _assigned(variable: Place, function: Place, leaves: list[Place]) -> list[Place]:
+    """What a local variable is given, if it is only ever passed on as the choice."""
+    found: list[Place] = []
+    for use in occurrences(variable.node.id, function):
+        outer = use.at(use.parent)
+        match outer.node, outer.parent:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value), _ if (
+                target is use.node
+            ):
+                found += _leaves(use.at(value))
+            case ast.Attribute(_, "append"), ast.Call(_, [item]):
+                found.append(use.at(item))
+            case _ if (use not in leaves or isinstance(outer.node, _SEQUENCES)) and not is_report(
+                use
+            ):
+                return []
+    return found
+
+
+def _target(function: Function, place: Place) -> object:
+    node = place.node.elt if isinstance(place.node, ast.ListComp) else place.node
+    if isinstance(node, ast.Call) and callee_name(node) == "Send":
+        named = (keyword.value for keyword in node.keywords if keyword.arg == "node")
+        node = next(iter(node.args), None) or next(named, node)
+    first = next((x for x in ast.walk(node) if isinstance(x, ast.Name)), None)
+    is_local = first and variable_at(place.at(first)) == (first.id, function.place)
+    is_fixed = isinstance(node, ast.Constant | ast.Name | ast.Attribute) and not is_local
+    return plain(evaluate(function.scope, node)) if is_fixed else NotImplemented
+
+
+def _without(place: Place) -> Patch:
+    parent = place.at(place.parent)
+    if isinstance(parent.node, _SEQUENCES):
+        return remove_element(place)
+    if isinstance(parent.node, ast.keyword):
+        return remove_element(parent)
+    if isinstance(parent.node, ast.Call):
+        return [remove_statement(next(place.statements()))]
+    return [swap(place, "[]")]  # LangGraph's way to say “no next node”

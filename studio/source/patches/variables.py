@@ -1,0 +1,109 @@
+"""Which variable a name in the text stands for, and where else that variable is read."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studio.source.index import FUNCTIONS
+from studio.source.reading import Reading
+from studio.source.text import Place, SourceFile
+
+_REPORTS = re.compile(
+    r"(^|\.)p?print$|log\w*(\(.*\))?\.(debug|info|warning|error|exception)$", re.I
+)
+
+
+class Variable(NamedTuple):
+    name: str
+    region: Place | None = None
+    """Its function or module. An attribute has none."""
+
+
+def variable_at(place: Place) -> Variable | None:
+    """The variable that a name or an attribute is, or that a subscript is a part of."""
+    match place.node:
+        case ast.Subscript(owner):
+            return variable_at(place.at(owner))
+        case ast.Attribute(_, name):
+            return Variable(name)
+        case ast.Name(name, context):
+            for outer in place.outwards():
+                if isinstance(outer.node, ast.ClassDef) and isinstance(context, ast.Store):
+                    return Variable(name)
+                if (
+                    isinstance(outer.node, FUNCTIONS)
+                    and name in place.file.index.locals(outer.node)
+                    and not _is_default(place, outer)
+                ):
+                    return Variable(name, outer)
+            return Variable(name, place.at(place.file.tree))
+    return None
+
+
+def occurrences(name: str, region: Place) -> list[Place]:
+    """Where a variable of a function or a module is read or set, in its own file."""
+    is_module = isinstance(region.node, ast.Module)
+    nodes = region.file.index.near(name) if is_module else ast.walk(region.node)
+    places = (region.at(node) for node in nodes if isinstance(node, ast.Name) and node.id == name)
+    return sorted((x for x in places if variable_at(x) == (name, region)), key=lambda x: x.start)
+
+
+def reads(reading: Reading, variable: Variable) -> list[Place]:
+    name, region = variable
+    found = occurrences(name, region) if region else []
+    if region is None or isinstance(region.node, ast.Module):
+        # Another file reaches it as an attribute, or by an import.
+        reached = rf"\.{name}\b" + (rf"|import (\*|(\([^)]*|.*)\b{name}\b)" if region else "")
+        for file in reading.neighbourhood.matching(name, reached):
+            if region is None:
+                found += (Place(file, x) for x in file.index.named(name) if _is_member(file, x))
+            elif file is not region.file:
+                found += _imported_as(file, name)
+    return [place for place in found if isinstance(place.node.ctx, ast.Load)]
+
+
+def function_around(place: Place) -> Place | None:
+    outer = list(place.outwards())[1:]
+    return next((each for each in outer if isinstance(each.node, FUNCTIONS)), None)
+
+
+def callee_name(call: ast.AST) -> str:
+    """The last word of what is called, or nothing if this is no call."""
+    function = call.func if isinstance(call, ast.Call) else None
+    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
+
+
+def is_report(place: Place) -> bool:
+    """Whether it is only shown to people: printed, logged or raised."""
+    match next(place.statements()).node:
+        case ast.Expr(ast.Call(function)):
+            return bool(_REPORTS.search(ast.unparse(function)))
+        case statement:
+            return isinstance(statement, ast.Raise)
+
+
+def _is_default(place: Place, function: Place) -> bool:
+    """A parameter's default is worked out in the scope around the function."""
+    return any(outer.node is function.node.args for outer in place.outwards())
+
+
+def _is_member(file: SourceFile, node: ast.expr) -> bool:
+    """An attribute, or a bare name in the body of a class."""
+    holders = (x.node for x in Place(file, node).outwards())
+    holder = next((x for x in holders if isinstance(x, FUNCTIONS | ast.ClassDef)), None)
+    return isinstance(node, ast.Attribute) or isinstance(holder, ast.ClassDef)
+
+
+def _imported_as(file: SourceFile, name: str) -> Iterator[Place]:
+    """Where a file uses another module's variable."""
+    module = Place(file, file.tree)
+    aliases = [node for node in file.index.near("import") if isinstance(node, ast.alias)]
+    for local in {alias.asname or name for alias in aliases if alias.name in (name, "*")}:
+        yield from occurrences(local, module)
+    modules = {(alias.asname or alias.name).partition(".")[0] for alias in aliases}
+    for node in file.index.named(name):
+        if isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in modules:
+            yield module.at(node)
