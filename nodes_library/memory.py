@@ -76,19 +76,11 @@ class Memory(NodeKind):
         if part["action"] == "save":
             save = helper(code, "memory", "save_memory")
             return function(part, code, [f"{save}({user}, {text})", "return {}"])
-        memories, index = (
-            helper(code, "memory", "memories_of"),
-            helper(code, "keywords", "KeywordIndex"),
-        )
-        found = f"list(dict.fromkeys(related + known))[:{part['limit']}]"
+        known = f"known = {helper(code, 'memory', 'memories_of')}({user})"
+        found = f"{helper(code, 'recall', 'most_relevant')}(known, {text}, {part['limit']})"
         if base_type(part, part["output"]) == "str":
             found = f'"\\n".join({found})'
-        body = [
-            f"known = {memories}({user})",
-            f"best = {index}(known).search({text}, {part['limit']})",
-            "related = [known[place] for place, _ in best]",
-            f"return {update({part['output']: found})}",
-        ]
+        body = [known, f"return {update({part['output']: found})}"]
         return function(part, code, body)
 
 

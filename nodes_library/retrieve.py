@@ -152,7 +152,8 @@ class Retrieve(NodeKind):
             f"base_url={literal(part['base_url'].strip())}",
             f"api_key={openai_key(part, code)}",
             "timeout=60",
-            "chunk_size=10",  # the most that some providers take at once
+            # Ten is the most that some providers take at once.
+            f"chunk_size={100 if host_of(part['base_url']) == 'api.openai.com' else 10}",
             "check_embedding_ctx_length=False",  # or it sends tokens that only OpenAI can read
         )
         return f"{imported(code, 'langchain_openai', 'OpenAIEmbeddings')}({', '.join(arguments)})"

@@ -1,5 +1,6 @@
 """A folder of documents, read as passages."""
 
+import os
 import re
 import textwrap
 from pathlib import Path
@@ -9,19 +10,24 @@ from typing import Any
 class Folder:
     """The text, Markdown and PDF files under a path."""
 
+    READABLE = (".txt", ".md", ".markdown", ".rst", ".pdf")
+
     def __init__(self, path: Path, size: int) -> None:
         self.path, self.size = path, size
 
-    def files(self) -> dict[str, tuple[int, int]]:
+    def files(self) -> dict[str, str]:
         """Each file's name, with a mark that changes when the file does."""
         if not self.path.is_dir():
             raise FileNotFoundError(f"There is no folder {self.path}. Make it, and add documents.")
-        found = {}
-        for file in sorted(self.path.rglob("*")):
-            name = file.relative_to(self.path).as_posix()
-            readable = file.suffix.lower() in (".txt", ".md", ".markdown", ".rst", ".pdf")
-            if readable and "/." not in f"/{name}" and file.is_file():
-                found[name] = (file.stat().st_mtime_ns, file.stat().st_size)
+        found, folders = {}, [(str(self.path), "")]
+        for folder, prefix in folders:
+            with os.scandir(folder) as entries:
+                for entry in (each for each in entries if not each.name.startswith(".")):
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append((entry.path, f"{prefix}{entry.name}/"))
+                    elif entry.name.lower().endswith(self.READABLE) and entry.is_file():
+                        about = entry.stat()
+                        found[prefix + entry.name] = f"{about.st_mtime_ns} {about.st_size}"
         return found
 
     def passages(self, name: str) -> list[dict[str, Any]]:

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections.abc import Sequence
 
 
 class KeywordIndex:
@@ -14,14 +13,13 @@ class KeywordIndex:
         r"|to|was|what|when|where|which|who|why|will|with|you|your"
     )
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.database = sqlite3.connect(":memory:", check_same_thread=False)
-        self.database.execute("CREATE VIRTUAL TABLE texts USING fts5(words, tokenize=porter)")
-        rows = ((place, " ".join(self.words(text))) for place, text in enumerate(texts))
-        self.database.executemany("INSERT INTO texts(rowid, words) VALUES (?, ?)", rows)
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        database.execute("CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(w, tokenize=porter)")
 
-    def __del__(self) -> None:
-        self.database.close()
+    def add(self, place: int, text: str) -> None:
+        row = place, " ".join(self.words(text))
+        self.database.execute("INSERT INTO texts(rowid, w) VALUES (?, ?)", row)
 
     def words(self, text: str, singles: bool = True) -> list[str]:
         """Chinese and Japanese have no spaces, so their words are taken to be pairs of letters."""

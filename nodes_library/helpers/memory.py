@@ -29,6 +29,8 @@ def memories_of(user: str) -> list[str]:
     """Newest first."""
     store, namespace = memory_of(user)
     # A search goes by prefix, and would give Ann what is Anna's.
-    found = [item for item in store.search(namespace, limit=100_000) if item.namespace == namespace]
+    found = [
+        item for item in store.search(namespace, limit=2**31 - 1) if item.namespace == namespace
+    ]
     found.sort(key=lambda item: item.value.get("saved", item.updated_at.timestamp()), reverse=True)
     return [str(item.value.get("text", item.value)) for item in found]

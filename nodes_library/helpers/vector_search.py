@@ -1,78 +1,45 @@
 """Retrieval by meaning."""
 
-import hashlib
-import json
-import threading
-import uuid
-from collections.abc import Callable
 from typing import Any
 
+import numpy
 from langchain_core.vectorstores import InMemoryVectorStore
 
 from .folder import Folder
+from .folder_index import FolderIndex
 
 
-class VectorSearch:
-    """Finds a folder's passages by meaning. Vectors are kept in its `.index`, a file for each."""
+class VectorSearch(FolderIndex):
+    """Finds a folder's passages by meaning. Only a passage whose text is new is embedded."""
 
     def __init__(self, folder: Folder, embeddings: Any, least_score: float) -> None:
-        self.folder, self.least_score, self.lock = folder, least_score, threading.RLock()
-        self.store = InMemoryVectorStore(embeddings)
-        self.loaded: dict[str, tuple[object, list[str]]] = {}
         server = getattr(embeddings, "openai_api_base", "")
-        self.index = (
-            folder.path
-            / ".index"
-            / self.digest(f"{server} {embeddings.model} {folder.size}".encode())
-        )
+        super().__init__(folder, f"{server} {embeddings.model}")
+        self.store, self.least_score = InMemoryVectorStore(embeddings), least_score
 
-    @staticmethod
-    def digest(data: bytes) -> str:
-        return hashlib.sha256(data).hexdigest()[:24]
+    def save(self, marks: dict[str, str], passages: list[dict[str, Any]]) -> None:
+        old = "SELECT text, vector FROM passages WHERE source = ?"
+        vectors = dict(row for name in marks for row in self.database.execute(old, [name]))
+        if new := list(dict.fromkeys(p["text"] for p in passages if p["text"] not in vectors)):
+            made = numpy.array(self.store.embeddings.embed_documents(new), numpy.float32)
+            vectors.update(zip(new, map(bytes, made), strict=True))
+        super().save(marks, [{**each, "vector": vectors[each["text"]]} for each in passages])
 
-    def refresh(self, progress: Callable[[int, int, str], None] | None = None) -> dict[str, int]:
-        """Embed the files that are new or changed, and forget those that are gone."""
-        with self.lock:
-            files, changed = self.folder.files(), 0
-            self.index.mkdir(parents=True, exist_ok=True)
-            (self.index.parent / ".gitignore").write_text("*\n")
-            for name in [
-                name for name, (mark, _) in self.loaded.items() if files.get(name) != mark
-            ]:
-                self.store.delete(self.loaded.pop(name)[1])
-            new = [name for name in files if name not in self.loaded]
-            for done, name in enumerate(new):
-                if progress:
-                    progress(done, len(new), name)
-                changed += self.load(name, files[name])
-            kept = {self.digest(name.encode()) for name in files}
-            for saved in self.index.glob("*.json"):
-                if saved.stem not in kept:
-                    saved.unlink(missing_ok=True)
-            return {"files": len(files), "changed": changed, "passages": len(self.store.store)}
-
-    def load(self, name: str, mark: object) -> bool:
-        """Bring one file into the store, and tell whether it had to be embedded."""
-        saved = self.index / f"{self.digest(name.encode())}.json"
-        content = self.digest((self.folder.path / name).read_bytes())
-        stored = json.loads(saved.read_bytes()) if saved.is_file() else {}
-        if stale := stored.get("content") != content:
-            passages = self.folder.passages(name)
-            ids = self.store.add_texts([p["text"] for p in passages], passages) if passages else []
-            stored = {"content": content, "entries": {key: self.store.store[key] for key in ids}}
-            partial = saved.with_suffix(f".{uuid.uuid4().hex}")
-            partial.write_text(json.dumps(stored))
-            partial.replace(saved)
-        self.store.store.update(stored["entries"])
-        self.loaded[name] = (mark, list(stored["entries"]))
-        return bool(stale)
+    def load(self) -> None:
+        """Bring the store up to date with the database, which other processes write to too."""
+        loaded = self.store.store
+        saved = {str(place) for (place,) in self.database.execute("SELECT id FROM passages")}
+        self.store.delete(list(loaded.keys() - saved))
+        first = min(map(int, saved - loaded.keys()), default=None)
+        new = self.database.execute("SELECT id, vector FROM passages WHERE id >= ?", [first])
+        for place, data in new:
+            vector = numpy.frombuffer(data, numpy.float32)
+            loaded[str(place)] = {"id": str(place), "vector": vector, "text": "", "metadata": {}}
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
         with self.lock:
             self.refresh()
+            self.load()
             found = self.store.similarity_search_with_score(query, limit) if query.strip() else []
-        return [
-            {**doc.metadata, "score": round(score, 3)}
-            for doc, score in found
-            if score >= self.least_score
-        ]
+            best = [(int(document.id or 0), score) for document, score in found]
+            return self.results([each for each in best if each[1] >= self.least_score])

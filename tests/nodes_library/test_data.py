@@ -1,5 +1,7 @@
 """Retrieval and long-term memory."""
 
+import os
+
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
@@ -91,7 +93,32 @@ def test_only_what_changed_is_embedded_again_after_a_restart(documents):
         assert search("defrost")[0]["source"] == "fridge.txt"
         assert search("steep") == []
     assert [r.body["input"] for r in server.requests] == [["Defrost it."], ["defrost"], ["steep"]]
-    assert len(list(documents.glob(".index/*/*"))) == 3
+
+
+def test_files_are_embedded_together_and_a_passage_only_once(documents):
+    pytest.importorskip("numpy")
+    with ModelServer() as server:
+        settings = f'search = "server"\nbase_url = "{server.url}"'
+        search, other = (retriever(documents.parent, settings) for _ in range(2))
+        search("tea"), other("tea")
+        with (documents / "tea.MD").open("a") as file:
+            file.write("\n# Milk\n\nPour it last.")
+        assert [each("pour milk")[0]["text"] for each in (other, search)] == [
+            "# Milk\n\nPour it last."
+        ] * 2
+    assert [len(r.body["input"]) for r in server.requests] == [3, 1, 1, 1, 1, 1]
+
+
+def test_a_restart_reads_only_what_changed_and_a_damaged_index_is_named(documents):
+    retriever(documents.parent)("tea")
+    tea, before = documents / "tea.MD", (documents / "tea.MD").stat()
+    tea.write_bytes(b"\xff" * before.st_size)  # it would be refused if it were read
+    os.utime(tea, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert retriever(documents.parent)("steep")[0]["source"] == "tea.MD"
+    (index,) = documents.glob(".index/*.sqlite")
+    index.write_bytes(b"damaged" * 100)
+    with pytest.raises(OSError, match=f"{index.name}.*Delete it"):
+        retriever(documents.parent)("tea")
 
 
 def test_memories_belong_to_one_user_and_outlive_a_restart(tmp_path):
