@@ -120,6 +120,10 @@
         <translation>新值</translation>
     </message>
     <message>
+        <source>A node that finished in this step wrote to something that no longer exists.</source>
+        <translation>在这一步完成的某个节点，写入的对象已不存在。</translation>
+    </message>
+    <message>
         <source>A person approves, edits or refuses each call before it runs.</source>
         <translation>每次调用前由人工批准、修改或拒绝。</translation>
     </message>
@@ -190,6 +194,10 @@
     <message>
         <source>A text, or JSON</source>
         <translation>文本或 JSON</translation>
+    </message>
+    <message>
+        <source>A thread that a node started</source>
+        <translation>节点启动的一个线程</translation>
     </message>
     <message>
         <source>A thread’s id</source>
@@ -1316,6 +1324,10 @@
         <translation>从 {node} 连到…</translation>
     </message>
     <message>
+        <source>Further inputs</source>
+        <translation>后续输入</translation>
+    </message>
+    <message>
         <source>Give a JSON object, as in {example}.</source>
         <translation>请输入 JSON 对象，例如 {example}。</translation>
     </message>
@@ -1344,6 +1356,10 @@
         <translation>每次运行时提供，不会被修改或保存，例如用户 ID。</translation>
     </message>
     <message>
+        <source>Go</source>
+        <translation>转到</translation>
+    </message>
+    <message>
         <source>Go on live</source>
         <translation>改用真实调用继续</translation>
     </message>
@@ -1352,12 +1368,20 @@
         <translation>不用它，继续</translation>
     </message>
     <message>
+        <source>Go to</source>
+        <translation>转到</translation>
+    </message>
+    <message>
         <source>Go to the next problem</source>
         <translation>转到下一个问题</translation>
     </message>
     <message>
         <source>Go to the next region</source>
         <translation>转到下一个区域</translation>
+    </message>
+    <message>
+        <source>Go to…</source>
+        <translation>转到…</translation>
     </message>
     <message>
         <source>Going round again</source>
@@ -2048,6 +2072,10 @@
         <translation>便签</translation>
     </message>
     <message>
+        <source>Notes</source>
+        <translation>备注</translation>
+    </message>
+    <message>
         <source>Nothing has written it yet.</source>
         <translation>还没有节点写入过它。</translation>
     </message>
@@ -2152,6 +2180,10 @@
         <translation>OpenAI 兼容</translation>
     </message>
     <message>
+        <source>Opening the thread…</source>
+        <translation>正在打开线程…</translation>
+    </message>
+    <message>
         <source>Opening…</source>
         <translation>正在打开…</translation>
     </message>
@@ -2252,8 +2284,28 @@
         <translation>已暂停</translation>
     </message>
     <message>
+        <source>Paused after {n} steps, in case this is a runaway loop</source>
+        <translation>已在 {n} 步后暂停，以防循环失控</translation>
+    </message>
+    <message>
+        <source>Paused at {cost}, with a budget of {budget}</source>
+        <translation>已在花费 {cost} 时暂停，预算为 {budget}</translation>
+    </message>
+    <message>
+        <source>Paused at {n} tokens, with a budget of {budget}</source>
+        <translation>已在 {n} 个 token 时暂停，预算为 {budget}</translation>
+    </message>
+    <message>
         <source>Paused by the graph’s own interrupt</source>
         <translation>因图自身的中断而暂停</translation>
+    </message>
+    <message>
+        <source>Paused: {model} has no known price, so the budget cannot count it</source>
+        <translation>已暂停：{model} 的价格未知，无法计入预算</translation>
+    </message>
+    <message>
+        <source>Paused: {model} reports no token counts, so the budget cannot count it</source>
+        <translation>已暂停：{model} 不报告 token 数，无法计入预算</translation>
     </message>
     <message>
         <source>Pauses the run with a question, and saves the answer.</source>
@@ -2286,6 +2338,10 @@
     <message>
         <source>Port</source>
         <translation>端口</translation>
+    </message>
+    <message>
+        <source>Position, from 0 to {last}</source>
+        <translation>位置，从 0 到 {last}</translation>
     </message>
     <message>
         <source>Press Run. The state appears here, step by step, as it changes.</source>
@@ -2376,6 +2432,10 @@
         <translation>连接方式</translation>
     </message>
     <message>
+        <source>Reached {node}</source>
+        <translation>已到达 {node}</translation>
+    </message>
+    <message>
         <source>Read again</source>
         <translation>重新读取</translation>
     </message>
@@ -2388,8 +2448,20 @@
         <translation>只读</translation>
     </message>
     <message>
+        <source>Reading the cases…</source>
+        <translation>正在读取用例…</translation>
+    </message>
+    <message>
+        <source>Reading the run…</source>
+        <translation>正在读取运行…</translation>
+    </message>
+    <message>
         <source>Reading the store needs the project’s own Python.</source>
         <translation>读取存储需要使用项目自己的 Python。</translation>
+    </message>
+    <message>
+        <source>Reading {file}…</source>
+        <translation>正在读取 {file}…</translation>
     </message>
     <message>
         <source>Reading…</source>
@@ -2952,16 +3024,12 @@
         <translation>显示</translation>
     </message>
     <message>
-        <source>Show earlier items ({n})</source>
-        <translation>显示更早的项（{n}）</translation>
-    </message>
-    <message>
-        <source>Show earlier messages ({n})</source>
-        <translation>显示更早的消息（{n}）</translation>
-    </message>
-    <message>
-        <source>Show earlier ones ({n})</source>
+        <source>Show earlier ({n})</source>
         <translation>显示更早的（{n}）</translation>
+    </message>
+    <message>
+        <source>Use “{name}” instead</source>
+        <translation>改用“{name}”</translation>
     </message>
     <message>
         <source>Show more ({n})</source>
@@ -3232,6 +3300,10 @@
         <translation>修正以下问题后代码才会更新：{problem}</translation>
     </message>
     <message>
+        <source>The condition {condition} failed: {error}</source>
+        <translation>条件 {condition} 出错：{error}</translation>
+    </message>
+    <message>
         <source>The editor’s own</source>
         <translation>编辑器自带的</translation>
     </message>
@@ -3250,6 +3322,10 @@
     <message>
         <source>The graph has no nodes yet.</source>
         <translation>图中还没有节点。</translation>
+    </message>
+    <message>
+        <source>The join {join} had heard from {nodes}, but there is no such join now.</source>
+        <translation>汇合 {join} 已收到 {nodes} 的结果，但现在没有这个汇合。</translation>
     </message>
     <message>
         <source>The key comes from the environment.</source>
@@ -3326,6 +3402,10 @@
     <message>
         <source>The state is what nodes pass along. Point at a key to see who reads and writes it.</source>
         <translation>状态是节点之间传递的数据。指向某个键，即可看到哪些节点读写它。</translation>
+    </message>
+    <message>
+        <source>The state key “{key}” has a value here, but the graph has no such key now.</source>
+        <translation>状态键“{key}”在此处有值，但图中现在没有这个键。</translation>
     </message>
     <message>
         <source>The system message. {key} is a state value.</source>
@@ -3604,10 +3684,6 @@
         <translation>使用此模型</translation>
     </message>
     <message>
-        <source>Use {name} instead</source>
-        <translation>改用 {name}</translation>
-    </message>
-    <message>
         <source>Used instead of the docstring.</source>
         <translation>用来代替文档字符串。</translation>
     </message>
@@ -3820,6 +3896,10 @@
         <translation>输入消息后按 Enter</translation>
     </message>
     <message>
+        <source>Writing {file}…</source>
+        <translation>正在写入 {file}…</translation>
+    </message>
+    <message>
         <source>Wrote {file}. Its thread ids: {ids}.</source>
         <translation>已写入 {file}。其中的线程 ID：{ids}。</translation>
     </message>
@@ -3860,8 +3940,20 @@
         <translation>JSON 对象</translation>
     </message>
     <message>
+        <source>a call to the model {model}</source>
+        <translation>对模型 {model} 的调用</translation>
+    </message>
+    <message>
+        <source>a call to the tool {tool}</source>
+        <translation>对工具 {tool} 的调用</translation>
+    </message>
+    <message>
         <source>a message, or a JSON object</source>
         <translation>一条消息，或 JSON 对象</translation>
+    </message>
+    <message>
+        <source>a request ({name})</source>
+        <translation>请求（{name}）</translation>
     </message>
     <message>
         <source>a run pauses after this many steps</source>
@@ -4008,6 +4100,14 @@
         <translation>中位数 {time}</translation>
     </message>
     <message>
+        <source>message {n} ({role})</source>
+        <translation>第 {n} 条消息（{role}）</translation>
+    </message>
+    <message>
+        <source>message {n} ({role}), {places}</source>
+        <translation>第 {n} 条消息（{role}）、{places}</translation>
+    </message>
+    <message>
         <source>never written to disk</source>
         <translation>不会写入磁盘</translation>
     </message>
@@ -4038,6 +4138,10 @@
     <message>
         <source>now</source>
         <translation>现在</translation>
+    </message>
+    <message>
+        <source>on the same thread, in order, as JSON</source>
+        <translation>在同一线程上，按顺序，JSON 格式</translation>
     </message>
     <message>
         <source>outside nodes</source>
@@ -4078,6 +4182,10 @@
     <message>
         <source>running</source>
         <translation>运行中</translation>
+    </message>
+    <message>
+        <source>saved with the case</source>
+        <translation>随用例保存</translation>
     </message>
     <message>
         <source>state</source>
@@ -4140,6 +4248,10 @@
         <translation>正在输出…</translation>
     </message>
     <message>
+        <source>{condition} is true</source>
+        <translation>{condition} 为真</translation>
+    </message>
+    <message>
         <source>{count} problems</source>
         <translation>{count} 个问题</translation>
     </message>
@@ -4172,6 +4284,10 @@
         <translation>第 {first}–{last} 个，共 {total} 个</translation>
     </message>
     <message>
+        <source>{key} changed</source>
+        <translation>{key} 已改变</translation>
+    </message>
+    <message>
         <source>{name}, line {n}</source>
         <translation>{name}，第 {n} 行</translation>
     </message>
@@ -4186,6 +4302,10 @@
     <message>
         <source>{node} failed</source>
         <translation>{node} 失败</translation>
+    </message>
+    <message>
+        <source>{node} raised {error}</source>
+        <translation>{node} 抛出了 {error}</translation>
     </message>
     <message>
         <source>{node}, run alone</source>
@@ -4248,6 +4368,22 @@
         <translation>{where}，条件为</translation>
     </message>
     <message>
+        <source>{who} made {call} that differs in {places}.</source>
+        <translation>{who}发起的{call}与录制不同：{places}。</translation>
+    </message>
+    <message>
+        <source>{who} made {call}, where the recording has {other}.</source>
+        <translation>{who}发起了{call}，而录制中是{other}。</translation>
+    </message>
+    <message>
+        <source>{who} made {call}, which the recording does not have.</source>
+        <translation>{who}发起了{call}，但录制中没有它。</translation>
+    </message>
+    <message>
+        <source>{who} tried to connect to {host}. A replay makes only recorded calls.</source>
+        <translation>{who}试图连接 {host}。重放只进行已录制的调用。</translation>
+    </message>
+    <message>
         <source>“{kind}” is not installed</source>
         <translation>未安装“{kind}”</translation>
     </message>
@@ -4258,6 +4394,10 @@
     <message>
         <source>“{node}” runs once, when every ticked node has finished.</source>
         <translation>所有勾选的节点都完成后，“{node}”运行一次。</translation>
+    </message>
+    <message>
+        <source>“{node}” was to run next, but there is no such node now.</source>
+        <translation>接下来本应运行“{node}”，但现在没有这个节点。</translation>
     </message>
     <message>
         <source>“{text}” is not a number such as 2.5.</source>

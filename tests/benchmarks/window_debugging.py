@@ -7,23 +7,21 @@ named, the table gives each feature on the shape that stalls the window longest.
 """
 
 import asyncio
+import contextlib
 import gc
-import os
 import shutil
 import sys
-import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-import qasync
 from PySide6.QtWidgets import QApplication
 
 from studio.protocol.requests import StateEdit
-from tests.benchmarks.stalls import Stopwatch
+from studio.ui.debug.paging import PAGE
+from studio.ui.debug.rows import Caption
+from tests.benchmarks.stopwatch import Stopwatch, program
 from tests.support.running import Running
-from tests.support.window import Driver
 
 SHAPES = {
     "chain": ("A chain of {} nodes", 100, 1000),
@@ -32,11 +30,15 @@ SHAPES = {
     "nested": ("Subgraphs {} deep", 3, 30),
     "loop": ("A loop of {} steps", 1000, 10_000),
     "chat": ("A chat of {} messages", 200, 2000),
+    "long_messages": ("Messages of {} sentences", 30, 300),
+    "many_keys": ("{} state keys", 30, 300),
+    "table": ("{} lists of 100 objects", 30, 300),
     "huge_value": ("A text of {} MB", 5, 50),
     "long_list": ("A list of {} items", 10_000, 100_000),
     "printed_lines": ("{} printed lines", 10_000, 100_000),
     "tokens": ("{} tokens", 2000, 20_000),
 }
+CHATS = ("chat", "long_messages")
 NODES = """format = 1\nname = "Nodes"\n[state]\nn = {{ type = "int" }}\n{}"""
 NODE = """[nodes.n{0}]\nkind = "python"\ncode = 'def work(state): return {{"n": {1}}}'\n"""
 EDGE = """[[edges]]\nfrom = "{}"\nto = "{}"\n"""
@@ -45,10 +47,19 @@ EDGE = """[[edges]]\nfrom = "{}"\nto = "{}"\n"""
 class Bench(Running):
     def __init__(self, ui):
         super().__init__(ui)
-        self.watch, self._input = Stopwatch(ui), None
+        self.watches = defaultdict(dict)
+        """By feature and input, then by size."""
+        self._input = None
 
+    @contextlib.contextmanager
     def timing(self, feature):
-        return self.watch.timing(feature, *self._input, aftermath=0.3 if feature == "Run" else 0.05)
+        with Stopwatch() as watch:
+            yield
+            QApplication.processEvents()  # paints the result
+            watch.stop()
+            self.ui.run(asyncio.sleep(0.3 if feature == "Run" else 0.03))  # for what was put off
+        title, size = self._input
+        self.watches[feature, title][size] = watch
 
     def begin(self, shape, size):
         """A new thread of this shape, in a window of its own if another target is open."""
@@ -93,6 +104,8 @@ class Bench(Running):
         with self.timing(feature):
             act()
             dialog = self.ui.dialog()
+        if feed := getattr(dialog, "feed", None):
+            self.page(feed)
         dialog.reject()
         self.ui.settle()
 
@@ -104,9 +117,11 @@ class Bench(Running):
             self.begin(name, size)
             self.show("console" if name == "printed_lines" else "timeline")
             with self.timing("Run"):
-                self.do(self.parts.runs.run({"messages": []} if name == "chat" else {}))
+                self.do(self.parts.runs.run({"messages": []} if name in CHATS else {}))
             assert self.status == "Finished", self.status
             self.look()
+            self.in_dialog("Edit the state", lambda: self.command("run.edit"))
+            self.in_dialog("Save as test", lambda: self.command("run.save_test"))
             self.command("run.share")
             save = self.choose(file)
             with self.timing("Save a shared run"):
@@ -133,13 +148,35 @@ class Bench(Running):
         for feature, tab in (("Trace", "trace"), ("Console", "console"), ("Chat panel", "chat")):
             with self.timing(feature):
                 self.show(tab)
-        self.show("state", "timeline")
+        self.page(self.parts.chat.feed)
+        self.show("state", "trace")
+        self.page(self.parts.state.feed)
+        table = self.ui.editor.evals.trace.table
+        with self.timing("Trace of a node"):
+            table.selectRow(len(table.rows) - 1)
+        self.show("timeline")
         with self.timing("Heat map"):
             self.command("heat.time")
         self.command("heat.off")
         if keys := [key for key in ("messages", "log", "value", "n") if (key,) in self.keys()]:
             self.in_dialog("Key history", lambda: self.act((keys[0],), "History"))
         self.in_dialog("Compare checkpoints", lambda: self.command("run.compare"))
+
+    def page(self, feed):
+        with self.timing("Show more, eight times"):
+            for _ in range(8):
+                if links := [row for row in feed.rows if isinstance(row, Caption) and row.click]:
+                    links[0].click()
+                    self.ui.run(asyncio.sleep(0.003))
+
+    def questions(self):
+        for size in (100, 1000):
+            self._input = "{} questions at once", size
+            self.begin("questions", size)
+            with self.timing("Run"):
+                self.do(self.parts.runs.run({}))
+            with self.timing("Answer"):
+                self.do(self.parts.runs.answer(self.view.moment.questions[0].id, "yes"))
 
     def travel(self):
         steps = self.session.branch.steps
@@ -172,7 +209,7 @@ class Bench(Running):
             self._input = "{} memories", size
             self.begin("memories", size)
             self.do(self.parts.runs.run({}))
-            feed, rest = self.parts.memory.feed, f"({size - 100:,})"
+            feed, rest = self.parts.memory.feed, f"({size - PAGE:,})"
             with self.timing("Memory panel"):
                 self.show("memory")
                 self.wait(lambda: feed.rows and rest in feed.rows[-1].text)  # noqa: B023
@@ -255,37 +292,35 @@ class Bench(Running):
             feed = self.ui.editor.evals.versions.feed
             with self.timing("Compare versions"):
                 self.show("versions")
-                self.wait(lambda: len(feed.rows) >= 50)  # noqa: B023
+                self.wait(lambda: len(feed.rows) >= PAGE)  # noqa: B023
 
 
-OTHERS = ("branches", "memories", "threads", "cases", "versions")
+OTHERS = ("questions", "branches", "memories", "threads", "cases", "versions")
 
 
-def measure(ui, parts):
-    for name in ("shapes.py", "window_graphs.py"):
-        shutil.copy(Path(__file__).with_name(name), ui.folder)
-    bench, began = Bench(ui), time.perf_counter()
-    try:
+def table(watches, in_full):
+    def longest(row):
+        return max(watch.longest for watch in watches[row].values())
+
+    yield "| Feature | Input | Usual, ms | Large, ms | Longest stall, ms |\n|---|---|---|---|---|"
+    for feature in dict.fromkeys(feature for feature, _ in watches):
+        rows = [row for row in watches if row[0] == feature]
+        for row in rows if in_full or feature == "Run" else [max(rows, key=longest)]:
+            sizes = " and ".join(f"{size:,}" for size in watches[row])
+            times = [watch.ms for watch in watches[row].values()]
+            figures = " | ".join(f"{ms:,.0f}" for ms in (times[0], times[-1], longest(row)))
+            yield f"| {feature} | {row[1].format(sizes)} | {figures} |"
+
+
+def main(parts):
+    with program() as ui:
+        for name in ("shapes.py", "window_graphs.py"):
+            shutil.copy(Path(__file__).with_name(name), ui.folder)
+        bench = Bench(ui)
         for part in parts or [*SHAPES, *OTHERS]:
             bench.shape(part) if part in SHAPES else getattr(bench, part)()
-    finally:
-        features = {feature for feature, _ in bench.watch.samples}
-        print(*bench.watch.table(features if parts else {"Run"}), sep="\n")
-        print(f"\nIt took {time.perf_counter() - began:.0f} s.")
-        ui.finish()
-
-
-def main():
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    sys.setswitchinterval(0.0005)  # as the program does
-    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
-        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, LANGSMITH_TRACING="false")
-        asyncio.set_event_loop(loop)
-        loop.set_default_executor(ThreadPoolExecutor())
-        measure(Driver(loop, Path(home)), sys.argv[1:])
+        print(*table(bench.watches, in_full=bool(parts)), sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -5,6 +5,8 @@ from langchain_core.language_models import FakeListChatModel
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Send, interrupt
+from typing_extensions import TypedDict
 
 
 def chat(size):
@@ -19,6 +21,30 @@ def chat(size):
     return builder.add_conditional_edges(
         "talk", lambda state: "talk" if len(state["messages"]) < size else END
     )
+
+
+def long_messages(size):
+    said = [
+        ("ai", f"{n} " + "Your parcel left the depot this morning. " * size) for n in range(200)
+    ]
+    builder = StateGraph(MessagesState).add_node("talk", lambda _: {"messages": said})
+    return builder.add_edge(START, "talk")
+
+
+def many_keys(size):
+    keys = {f"key_{n}": str for n in range(size)}
+    nodes = [(word, lambda _, word=word: dict.fromkeys(keys, word * 20)) for word in ("a ", "b ")]
+    return StateGraph(TypedDict("Keys", keys)).add_sequence(nodes).add_edge(START, "a ")
+
+
+def table(size):
+    rows = {str(n): [{"id": m, "tags": ["a", "b"]} for m in range(100)] for n in range(size)}
+    return shapes.single(lambda _: {"value": rows})
+
+
+def questions(size):
+    builder = StateGraph(shapes.State).add_node("ask", lambda n: {"log": [interrupt(f"Pay {n}?")]})
+    return builder.add_conditional_edges(START, lambda _: [Send("ask", n) for n in range(size)])
 
 
 def memories(size):

@@ -53,7 +53,7 @@ class Running:
             trust(find_target(target))
         self.ui.start(target)
         self.spare_nothing()
-        self.ui.settle()
+        self.ui.until(self.parts.reopening.done)
 
     def spare_nothing(self):
         self.session._keeps_spare = False  # each spare costs a second of processor time

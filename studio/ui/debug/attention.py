@@ -10,15 +10,17 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 from studio.protocol.events import Held
 from studio.protocol.requests import Pace
 from studio.ui.debug import failures, questions
-from studio.ui.debug.forms import Fitting
 from studio.ui.debug.runs import Runs
+from studio.ui.debug.sentences import translated
 from studio.ui.debug.words import place
+from studio.ui.dialogs.form import Fitting
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import ElidedLabel, button, column, frame, label, row
 
 _MOST = 20
+_MOST_QUESTIONS = 8
 
 
 class Attention(Fitting):
@@ -58,12 +60,15 @@ class Attention(Fitting):
             return
         if (failure := view.failure) and not obstacle:
             yield id(failure), partial(failures.failure_card, runs, failure)
-        for question in view.moment.questions[:_MOST]:
+        asked = view.moment.questions
+        for question in asked[:_MOST_QUESTIONS]:
             key = (view.moment.branch.id, question.id, repr(question.value))
             yield key, partial(questions.QuestionCard, runs, question)
+        if (rest := len(asked) - _MOST_QUESTIONS) > 0:
+            yield rest, partial(label, tr("and {n} more", n=f"{rest:,}"), "hint")
         if (paused := session.paused) and not view.selected:
             if paused.reason == "limit":
-                yield paused.detail, partial(banner, paused.detail, "warning")
+                yield paused.detail, partial(banner, translated(paused.detail), "warning")
             if len(paused.tasks) > 1:
                 yield tuple(task.id for task in paused.tasks), partial(self._tasks, paused.tasks)
         elif view.stopped and view.moment.live and not view.moment.questions:

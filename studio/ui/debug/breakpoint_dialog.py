@@ -11,11 +11,10 @@ from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Breakpoint
-from studio.ui.debug.fields import FormError
-from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import place
 from studio.ui.dialogs.base import answered
+from studio.ui.dialogs.form import FormDialog, FormError, titled
 from studio.ui.i18n import tr
 from studio.ui.widgets import styled
 

@@ -23,7 +23,8 @@ class ChatPanel(Panel):
     def __init__(self, runs: Runs) -> None:
         super().__init__(runs.view)
         self._runs = runs
-        self._outline = Outline(self.follow, text_limit=LONG // 3)
+        self._outline = Outline(self, self.follow, text_limit=LONG // 3)
+        self.view.thread_opened.connect(self._outline.pager.clear)
         self._sending = False
         self.feed = Feed(tr("Conversation"))
         self.feed.sticks = self.feed.rests_low = True
@@ -92,6 +93,7 @@ class ChatPanel(Panel):
                 raise Refused(tr("This graph’s input has no list of messages. Press Run instead."))
             if await self._runs.run({keys[0]: [{"role": "user", "content": text}]}):
                 self.composer.set_text(self.composer.text().removeprefix(text))
+                self._outline.pager.clear()
                 bar = self.feed.verticalScrollBar()
                 bar.setValue(bar.maximum())
         except Refused as refused:

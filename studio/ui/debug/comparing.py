@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import QStringListModel
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
 from studio.debugger.compare import compare, key_history
@@ -17,6 +17,7 @@ from studio.protocol.packing import to_json
 from studio.ui.debug.feed import Feed
 from studio.ui.debug.messages import message_card
 from studio.ui.debug.outline import Outline, Path, path_title
+from studio.ui.debug.paging import Pager
 from studio.ui.debug.rows import Block, Caption, Card, KeyRow, Pair, Row
 from studio.ui.debug.shapes import as_message, brief, clipped, count_text
 from studio.ui.debug.view import RunView
@@ -26,7 +27,7 @@ from studio.ui.i18n import tr
 from studio.ui.theme import M
 from studio.ui.widgets import label, row
 
-_PAGE = 40
+_Index = QModelIndex | QPersistentModelIndex
 
 
 async def show_comparison(view: RunView, step: Step, other: Step | None) -> None:
@@ -40,7 +41,7 @@ async def show_key_history(view: RunView, step: Step, key: str) -> None:
 class _FeedDialog(Dialog):
     def __init__(self, view: RunView, title: str, text: str, width: int) -> None:
         super().__init__(view.shell, title, text, min(width, view.shell.width() - 40))
-        self.view, self.feed, self.count = view, Feed(title, margin=0), _PAGE
+        self.view, self.feed, self.pager = view, Feed(title, margin=0), Pager(self, self.refresh)
         self.feed.setMinimumHeight(max(min(view.shell.height() - 300, 480), 160))
         self.body.addWidget(self.feed, 1)
         self.add_buttons(tr("Close"), cancel=False)
@@ -48,26 +49,23 @@ class _FeedDialog(Dialog):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def more(self, rest: int) -> Iterator[Row]:
-        def show() -> None:
-            self.count *= 2
-            self.refresh()
-
-        if rest > 0:
-            yield Caption(tr("Show more ({n})", n=f"{rest:,}"), click=show)
-
 
 class HistoryDialog(_FeedDialog):
     def __init__(self, view: RunView, step: Step, key: str) -> None:
         text = tr("Each change on the way to this step, newest first. Click one to go there.")
         super().__init__(view, tr("History of {key}", key=key), text, 560)
         self._key, self._steps = key, key_history(step, key)
+        if len(self._steps) > 1 and is_input(first := self._steps[-1]) and not first.saved.ran:
+            self._steps.pop()  # the empty value that a reducer starts from
         self.refresh()
+        self.feed.fit(520, self.feed.minimumHeight())
 
     def refresh(self) -> None:
-        rows = [self._change(step) for step in self._steps[: self.count]]
-        nothing = [] if rows else [Caption(tr("Nothing has written it yet."))]
-        self.feed.show_rows([*rows, *self.more(len(self._steps) - self.count), *nothing])
+        def changes(shown: range) -> Iterator[Row]:
+            return (self._change(self._steps[at]) for at in shown)
+
+        rows = list(self.pager.rows(self._key, len(self._steps), changes))
+        self.feed.show_rows(rows or [Caption(tr("Nothing has written it yet."))])
 
     def _change(self, step: Step) -> Row:
         new, old = (self.view.value_at(at, self._key) for at in (step, step.parent))
@@ -76,12 +74,14 @@ class HistoryDialog(_FeedDialog):
             same = new.shared_start(old) if old is not None and old.kind is list else 0
             added = new.items(same, same + 3)
             blocks = [Block(f"[{index}] {_line(item)}", True) for index, item in added]
+            if (rest := new.length - same - len(added)) > 0:
+                blocks.append(Block(tr("and {n} more", n=f"{rest:,}"), token="muted"))
         note = count_text(new) if new is not None and new.kind is list else ""
         writers = ", ".join(step.saved.writers.get(self._key, ()))
         title = step_title(step)
         if len(step.saved.ran) > 1 and writers:
             title = tr("{step} (by {nodes})", step=title, nodes=writers)
-        return Card(title, "accent", blocks, note, click=partial(self._go, step))
+        return Card(title, "accent", blocks, note, id=step, click=partial(self._go, step))
 
     def _go(self, step: Step) -> None:
         self.view.select(step)
@@ -96,7 +96,7 @@ class CompareDialog(_FeedDialog):
             _Side(thread, step, name, self.refresh)
             for step, name in ((left, tr("Left")), (right, tr("Right")))
         ]
-        self._outline = Outline(self.refresh)
+        self._outline = Outline(self, self.refresh)
         self.summary = label("", "muted", wrap=True)
         self.body.insertWidget(1, self.summary)
         self.body.insertLayout(2, row(*self.sides, spacing=M))
@@ -134,24 +134,44 @@ class CompareDialog(_FeedDialog):
         ):
             sides = (self._outline.rows((name,), one, changed=True) for one in (left, right))
             for a, b in zip_longest(*sides):
-                yield Pair(a, b, click=(a.click if a else None) or (b.click if b else None))
+                click = (a.click if a else None) or (b.click if b else None)
+                yield Pair(a, b, id=(a or b).id, click=click)
             return
         if left.kind is dict:
             mine, theirs = dict(left.items()), dict(right.items())
             keys = [key for key in {**mine, **theirs} if mine.get(key) != theirs.get(key)]
-            for key in keys[: self.count]:
-                yield from self._rows((*path, key), mine.get(key), theirs.get(key))
-            yield from self.more(len(keys) - self.count)
+
+            def fields(shown: range) -> Iterator[Row]:
+                for key in keys[shown.start : shown.stop]:
+                    yield from self._rows((*path, key), mine.get(key), theirs.get(key))
+
+            yield from self.pager.rows(path, len(keys), fields)
             return
         yield Pair(*(KeyRow(name, count_text(one), changed=True) for one in (left, right)))
         if same := left.shared_start(right):
             yield Caption(tr("The first {n} are the same", n=f"{same:,}"))
-        tails = (
-            [_item(index, item) for index, item in one.items(same, same + self.count)]
-            for one in (left, right)
-        )
-        yield from (Pair(a, b) for a, b in zip_longest(*tails))
-        yield from self.more(max(left.length, right.length) - same - self.count)
+
+        def items(shown: range) -> Iterator[Row]:
+            start, stop = same + shown.start, same + shown.stop
+            tails = ([_item(*item) for item in one.items(start, stop)] for one in (left, right))
+            for index, (a, b) in enumerate(zip_longest(*tails), start):
+                yield Pair(a, b, id=(*path, index))
+
+        yield from self.pager.rows(path, max(left.length, right.length) - same, items)
+
+
+class _Steps(QAbstractListModel):
+    """Words only the steps that are looked at."""
+
+    def __init__(self, steps: list[Step], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._steps = steps
+
+    def rowCount(self, parent: _Index | None = None) -> int:
+        return len(self._steps)
+
+    def data(self, index: _Index, role: int = 0) -> str | None:
+        return step_title(self._steps[index.row()]) if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class _Side(QWidget):
@@ -161,10 +181,9 @@ class _Side(QWidget):
         super().__init__()
         self._branches = [branch for branch in thread.branches if branch.steps]
         self._steps: list[Step] = []
-        self.branches, self.steps, self._titles = QComboBox(), QComboBox(), QStringListModel()
+        self.branches, self.steps = QComboBox(), QComboBox()
         self.branches.addItems([branch_name(branch) for branch in self._branches])
         self.steps.setView(QListView(uniformItemSizes=True))
-        self.steps.setModel(self._titles)
         for box, title in ((self.branches, tr("branch")), (self.steps, tr("step"))):
             box.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -187,7 +206,7 @@ class _Side(QWidget):
     def _list_steps(self, chosen: Step | None) -> None:
         way = self._branches[self.branches.currentIndex()].path_to()
         self._steps = [s for s in way if s.saved.source != "input" or s in (chosen, way[-1])]
-        self._titles.setStringList([step_title(step) for step in self._steps])
+        self.steps.setModel(_Steps(self._steps, self.steps))
         self.steps.setCurrentIndex(self._steps.index(chosen) if chosen else len(self._steps) - 1)
 
 

@@ -58,14 +58,15 @@ class Debugger(QObject):
         if not isinstance(view.document, OutsideDocument):
             self._warming.start()
         shell.close_hooks.append(self._close)
-        shell.spawn(self._reopen())
+        self.reopening = shell.spawn(self._reopen())
 
     async def _reopen(self) -> None:
         """Go back to the thread that was used last."""
         session = self.view.session
         try:
-            if latest := session.history.threads(limit=1):
-                await session.open_thread(latest[0].id)
+            latest = await asyncio.to_thread(session.history.threads, limit=1)
+            if latest and session.phase == "idle" and not session.thread.events:
+                await self.runs.open_thread(latest[0].id)
             if self.runs.can_continue:
                 self.view.come_forward()
         except (StorageError, Refused) as error:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -13,13 +14,13 @@ from studio.debugger.steps import Step
 from studio.debugger.values import Value
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace, StateEdit
-from studio.ui.debug.fields import UNSET, AnyField, ChoiceField, FormError
-from studio.ui.debug.forms import FormDialog, titled
+from studio.ui.debug.fields import UNSET, AnyField, ChoiceField
 from studio.ui.debug.outline import Path, path_title
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.shapes import TooLargeError, holds_messages, whole
 from studio.ui.debug.words import listed, step_title
 from studio.ui.dialogs.base import answered
+from studio.ui.dialogs.form import FormDialog, FormError, Unfolding, titled
 from studio.ui.i18n import tr
 from studio.ui.widgets import label
 
@@ -32,6 +33,7 @@ class EditDialog(FormDialog):
         super().__init__(runs.view.shell, title, text)
         self._runs, self._step = runs, step
         self.edits: list[Callable[[], StateEdit | None]] = []
+        self._first: QWidget | None = None
         pause = self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
         if reason := runs.view.shell.commands.blocked.get("run.edit-and-pause"):
             pause.setEnabled(False)
@@ -39,7 +41,8 @@ class EditDialog(FormDialog):
         self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
         self._run.setFocus()
 
-    def add_field(self, path: Path, value: Value | None, title: str = "", note: str = "") -> None:
+    def field(self, path: Path, value: Value | None, title: str = "", note: str = "") -> QWidget:
+        """A control for the form, whose change becomes one of the edits."""
         title, hint = title or path_title(path), tr("not set")
         try:
             old = UNSET if value is None else whole(value)
@@ -47,8 +50,10 @@ class EditDialog(FormDialog):
             old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
         choices = _choices(note)
         if choices and (value is None or any(_same(old, choice) for choice in choices)):
-            self._add_choice(path, old, ChoiceField(title, choices), title, note)
-            return
+            choice = ChoiceField(title, choices)
+            choice.set_value(old)
+            self._watch(choice, lambda: _change(path, old, choice.value()))
+            return titled(title, choice, note)
         field = AnyField(title, hint if old is UNSET else "", text=note in ("str", "str | None"))
         field.set_value(old)
         shown = field.editor.text(), field.mode.currentIndex()
@@ -64,21 +69,19 @@ class EditDialog(FormDialog):
                 raise FormError(f"{title}: {error}") from None
             return _change(path, old, new)
 
-        self.add(titled(title, field, note))
         if not self.edits:
-            field.setFocus()
             field.editor.selectAll()
-        self.edits.append(edit)
+        self._watch(field, edit)
+        return titled(title, field, note)
 
     def add(self, widget: QWidget) -> None:
         self.form.addWidget(widget)
+        if self._first:
+            self._first.setFocus()
 
-    def _add_choice(self, path: Path, old: Any, field: ChoiceField, title: str, note: str) -> None:
-        field.set_value(old)
-        self.add(titled(title, field, note))
-        if not self.edits:
-            field.setFocus()
-        self.edits.append(lambda: _change(path, old, field.value()))
+    def _watch(self, field: QWidget, edit: Callable[[], StateEdit | None]) -> None:
+        self._first = self._first or field
+        self.edits.append(edit)
 
     async def _fork(self, pace: Pace) -> bool:
         edits = [edit for make in self.edits if (edit := make())]
@@ -88,13 +91,15 @@ class EditDialog(FormDialog):
 
 async def edit_state(runs: Runs, step: Step) -> None:
     dialog, types = EditDialog(runs, step, tr("Edit the state")), _types(runs, step)
-    chats = []
+    chats, fields = [], []
     for key in {**types, **step.state}:
         value = runs.view.value_at(step, key)
         if value is not None and holds_messages(value):
             chats.append(key)
         else:
-            dialog.add_field((key,), value, note=types.get(key, ""))
+            fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
+    if fields:
+        dialog.add(Unfolding(fields))
     if chats:
         text = tr("To change a message, point at it in the State panel and press its pencil.")
         dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
@@ -104,19 +109,19 @@ async def edit_state(runs: Runs, step: Step) -> None:
 async def edit_value(runs: Runs, step: Step, path: Path, value: Value | None) -> None:
     dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
     note = _types(runs, step).get(str(path[0]), "") if len(path) == 1 else ""
-    dialog.add_field(path, value, note=note)
+    dialog.add(dialog.field(path, value, note=note))
     await answered(dialog)
 
 
 async def edit_message(runs: Runs, step: Step, path: Path, value: Value | None) -> None:
     dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
     parts = dict(value.items()) if value else {}
-    dialog.add_field((*path, "content"), parts["content"], tr("Content"))
+    dialog.add(dialog.field((*path, "content"), parts["content"], tr("Content")))
     for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
         given = dict(call.items())
         if "args" in given and "name" in given:
             title = tr("Arguments of {tool}", tool=given["name"].preview())
-            dialog.add_field((*path, "tool_calls", index, "args"), given["args"], title)
+            dialog.add(dialog.field((*path, "tool_calls", index, "args"), given["args"], title))
     await answered(dialog)
 
 

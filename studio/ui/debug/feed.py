@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -18,10 +18,11 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
-from studio.ui.debug.rows import BUTTON, Action, Row
+from studio.ui.debug.rows import BUTTON, Action, Caption, Row
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, color, draw_glyph, icon
 from studio.ui.widgets import Menu, caption, tip
@@ -43,6 +44,8 @@ class Feed(QAbstractScrollArea):
         self._tops, self._margin = [0], margin
         self._hot = self._current = -1
         self._pointer, self._key = QPointF(), ""
+        self._anchors: dict[Hashable, float] = {}
+        """Where the rows in view stood as a link was clicked, so that what it adds moves none."""
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -51,17 +54,19 @@ class Feed(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(24)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        bar, height = self.verticalScrollBar(), self.viewport().height()
-        at_end, width = bar.value() >= bar.maximum() - XS, self._width
         self.rows, self._current = rows, min(self._current, len(rows) - 1)
-        self._tops = list(accumulate((row.height(width) + XS for row in rows), initial=XS))
-        if self.rests_low and (spare := height - XS - self._tops[-1]) > 0:
-            self._tops = [top + spare for top in self._tops]
-        bar.setRange(0, max(self._tops[-1] + XS - height, 0))
-        bar.setPageStep(height)
-        if self.sticks and at_end:
-            bar.setValue(bar.maximum())
-        self.viewport().update()
+        if self.isVisible():  # until then it has no true width, and wrapping text is slow
+            self._lay_out()
+
+    def fit(self, width: int, most: int) -> None:
+        """In a dialog: be as tall as the rows are at about this width, up to a limit."""
+        needed = sum(row.height(width - 2 * M - _BAR) + XS for row in self.rows) + 2 * XS
+        self.setMinimumHeight(min(needed, most))
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            super().sizeHint().width(), self.minimumHeight() or super().sizeHint().height()
+        )
 
     def box_of(self, index: int) -> QRectF:
         top, bottom = self._tops[index : index + 2]
@@ -84,10 +89,8 @@ class Feed(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), color("panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            first = bisect_right(self._tops, self.verticalScrollBar().value()) - 1
-            for index in range(max(first, 0), len(self.rows)):
-                if (box := self.box_of(index)).top() > self.viewport().height():
-                    break
+            for index in self._in_view():
+                box = self.box_of(index)
                 self.rows[index].paint(painter, box, index == self._hot)
                 if index == self._hot and self.rows[index].actions:
                     self._paint_buttons(painter, index)
@@ -99,6 +102,9 @@ class Feed(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_rows(self.rows)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
         self._hover(self._index_at(event.position()))
@@ -107,15 +113,15 @@ class Feed(QAbstractScrollArea):
         index = self._index_at(event.position())
         if index >= 0 and event.button() == Qt.MouseButton.LeftButton:
             action = self._action_at(index, event.position())
-            if act := (action.run if action else self.rows[index].click):
-                act()
+            if action:
+                action.run()
+            else:
+                self._click(self.rows[index])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())
         if index >= 0 and not self._action_at(index, event.position()):
-            row = self.rows[index]
-            if act := (row.click or (row.actions[0].run if row.actions else None)):
-                act()
+            self._activate(self.rows[index])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.rows[self._current] if self._current >= 0 else None
@@ -128,8 +134,7 @@ class Feed(QAbstractScrollArea):
             said = f"{getattr(row, 'name', '')} {row.text[:300]}"
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
         elif row and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            if act := (row.click or (row.actions[0].run if row.actions else None)):
-                act()
+            self._activate(row)
         elif row and event.matches(QKeySequence.StandardKey.Copy):
             QApplication.clipboard().setText(row.text)
         else:
@@ -161,6 +166,40 @@ class Feed(QAbstractScrollArea):
     @property
     def _width(self) -> int:
         return self.width() - self._margin - max(self._margin, _BAR)
+
+    def _lay_out(self) -> None:
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        at_end, width = bar.value() >= bar.maximum() - XS, self._width
+        self._tops = list(accumulate((row.height(width) + XS for row in self.rows), initial=XS))
+        if self.rests_low and (spare := height - XS - self._tops[-1]) > 0:
+            self._tops = [top + spare for top in self._tops]
+        bar.setRange(0, max(self._tops[-1] + XS - height, 0))
+        bar.setPageStep(height)
+        anchors, self._anchors = self._anchors, {}
+        kept = next((n for n, row in enumerate(self.rows) if row.id in anchors), None)
+        if kept is not None:
+            bar.setValue(round(self._tops[kept] - anchors[self.rows[kept].id]))
+        elif self.sticks and at_end:
+            bar.setValue(bar.maximum())
+        self.viewport().update()
+
+    def _in_view(self) -> range:
+        top = self.verticalScrollBar().value()
+        first, stop = (bisect_right(self._tops, y) for y in (top, top + self.viewport().height()))
+        return range(max(first - 1, 0), min(stop, len(self.rows)))
+
+    def _activate(self, row: Row) -> None:
+        if row.click:
+            self._click(row)
+        elif row.actions:
+            row.actions[0].run()
+
+    def _click(self, row: Row) -> None:
+        if row.click and isinstance(row, Caption):
+            named = (n for n in self._in_view() if self.rows[n].id is not None)
+            self._anchors = {self.rows[n].id: self.box_of(n).top() for n in named}
+        if row.click:
+            row.click()
 
     def _index_at(self, at: QPointF) -> int:
         index = bisect_right(self._tops, at.y() + self.verticalScrollBar().value()) - 1

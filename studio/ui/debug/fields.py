@@ -13,16 +13,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from studio.debugger.values import message_text
 from studio.protocol.packing import to_json
 from studio.ui.code.editor import CodeEditor
+from studio.ui.dialogs.form import FormError
 from studio.ui.i18n import tr
 from studio.ui.widgets import row
 
 Schema = Mapping[str, Any]
 UNSET: Any = object()
 """The value of a control that was left empty."""
-
-
-class FormError(Exception):
-    """What was typed cannot be used. The message is for the user."""
 
 
 def parse_json(text: str) -> Any:
@@ -34,6 +31,14 @@ def parse_json(text: str) -> Any:
             "This is not JSON ({error}). Examples: {example}", error=error, example=example
         )
         raise FormError(message) from None
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    if value is UNSET:
+        return {}
+    if not isinstance(value, dict):
+        raise FormError(tr("Give a JSON object, as in {example}.", example='{"name": "value"}'))
+    return value
 
 
 def as_json(value: Any) -> str:

@@ -12,9 +12,11 @@ from studio.debugger.thread import Thread
 from studio.model.kinds import Part
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Misfit
+from studio.ui.debug.sentences import translated
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import place
 from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.dialogs.form import FormDialog
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
 from studio.ui.theme import XS
@@ -59,25 +61,24 @@ async def may_repeat(view: RunView, step: Step) -> bool:
 
 
 async def choose_repairs(view: RunView, misfits: Sequence[Misfit]) -> dict[str, str] | None:
-    dialog = Dialog(
-        view.shell.window(),
+    dialog = FormDialog(
+        view.shell,
         tr("The graph has changed since this run"),
         tr("Say how the run should go on. It does so on a new branch, and the old one stays."),
-        width=520,
     )
     chosen = {misfit.name: misfit.suggestion for misfit in misfits}
     for misfit in misfits:
         box = QComboBox()
-        box.setAccessibleName(misfit.message)
+        box.setAccessibleName(message := translated(misfit.message))
         for choice in misfit.choices:
             rerun = misfit.name.startswith("finished:")
-            text = tr("Run it again") if rerun else tr("Use {name} instead", name=choice)
+            text = tr("Run it again") if rerun else tr("Use “{name}” instead", name=choice)
             box.addItem(text, choice)
         box.addItem(tr("Go on without it"), "")
         box.setCurrentIndex(box.findData(misfit.suggestion))
         box.currentIndexChanged.connect(
             lambda _, box=box, name=misfit.name: chosen.update({name: box.currentData()})
         )
-        dialog.body.addLayout(column(label(misfit.message, wrap=True), box, spacing=XS))
+        dialog.form.addLayout(column(label(message, wrap=True), box, spacing=XS))
     dialog.add_buttons(tr("Repair and run"))
     return chosen if await answered(dialog) else None

@@ -34,6 +34,7 @@ class Highlighter(QObject):
         self.follows: bool = recall("follow", True)
         self._view, self._workspace = view, view.workspace
         self._hop, self._unreported = cache(self._find_hop), cache(self._find_unreported)
+        self._drawn = cache(self._find_drawn)
         self._place: NodePath = ()
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
@@ -103,10 +104,12 @@ class Highlighter(QObject):
         return marks
 
     def _find_hop(self, source: NodePath, target: str, label: str) -> Hop:
-        graph = self._workspace.project.graph_at(source[:-1])
-        edges = graph.edges_from(source[-1]) if graph else []
-        drawn = any((edge.target, edge.label) == (target, label) for edge in edges)
+        drawn = (target, label) in self._drawn(source)
         return Hop(source[:-1], source[-1], target, label if drawn else None)
+
+    def _find_drawn(self, source: NodePath) -> set[tuple[str, str]]:
+        graph = self._workspace.project.graph_at(source[:-1])
+        return {(e.target, e.label) for e in graph.edges_from(source[-1])} if graph else set()
 
     def _find_unreported(self, source: NodePath) -> list[Hop]:
         """Joins and plain edges to END, which a run takes without a word."""
@@ -118,8 +121,8 @@ class Highlighter(QObject):
         ]
 
     def _forget_edges(self) -> None:
-        self._hop.cache_clear()
-        self._unreported.cache_clear()
+        for known in (self._hop, self._drawn, self._unreported):
+            known.cache_clear()
 
     def _resting_place(self, moment: Moment) -> NodePath:
         view = self._view

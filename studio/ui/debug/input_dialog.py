@@ -5,18 +5,18 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Pace
-from studio.ui.debug.fields import UNSET, FormError, JsonField, parse_json
-from studio.ui.debug.forms import FormDialog, SchemaForm
+from studio.ui.debug.fields import UNSET, JsonField, parse_json
+from studio.ui.debug.forms import SchemaForm
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.settings import OptionsForm
 from studio.ui.debug.shapes import TooLargeError, whole
 from studio.ui.dialogs.base import answered
+from studio.ui.dialogs.form import FormDialog, FormError
 from studio.ui.i18n import tr
 from studio.ui.widgets import button, label
 
@@ -46,7 +46,8 @@ class InputDialog(FormDialog):
         self._same_thread.setVisible(bool(view.session.thread.events))
         self._switch = button(tr("As JSON"), self._switch_form, "link")
         self.buttons.insertWidget(0, self._switch)
-        self.buttons.insertWidget(1, button(tr("Options"), self._toggle_options, "link"))
+        options = button(tr("Options"), lambda: self.toggle(self._options.more), "link")
+        self.buttons.insertWidget(1, options)
         if until is None:
             primary = self.offer(tr("Step through"), lambda: self._start("pause"))
         if pace == "continue":
@@ -67,11 +68,6 @@ class InputDialog(FormDialog):
         began = await runs.run(given, pace, self._until, fresh=not self._same_thread.isChecked())
         runs.view.come_forward()
         return began or runs.view.obstacle is not None
-
-    def _toggle_options(self) -> None:
-        more = self._options.more
-        more.setVisible(more.isHidden())
-        QTimer.singleShot(50, self, lambda: self.area.ensureWidgetVisible(more))  # once laid out
 
     def _switch_form(self) -> None:
         to_json = self._json.isHidden()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -18,27 +19,28 @@ from studio.protocol.requests import Refused, Request
 from studio.protocol.services import DeleteMemory, ListMemories, MemoryItem, MemoryPage, PutMemory
 from studio.ui.debug import consent
 from studio.ui.debug.feed import Feed
-from studio.ui.debug.fields import FormError, JsonField, choice_text
-from studio.ui.debug.forms import FormDialog, titled
+from studio.ui.debug.fields import JsonField, choice_text
 from studio.ui.debug.messages import SHORT
+from studio.ui.debug.paging import Pager
 from studio.ui.debug.rows import Action, Block, Caption, Card, Row
 from studio.ui.debug.shapes import clipped
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import place
 from studio.ui.dialogs.base import answered, ask
+from studio.ui.dialogs.form import FormDialog, FormError, titled
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import EmptyState, button, column, row
 
 T = TypeVar("T")
-_PAGE = 100
 
 
 class MemoryPanel(QWidget):
     def __init__(self, view: RunView) -> None:
         super().__init__()
         self._view, self._spawn = view, view.shell.spawn
-        self._limit, self._reading, self._stale = _PAGE, False, False
+        self._reading = self._stale = False
+        self._pager = Pager(self, self.reload)
         self.feed = Feed(tr("Memories"))
         self._search = QLineEdit(placeholderText=tr("Search memories"), clearButtonEnabled=True)
         self._search.setAccessibleName(tr("Search memories"))
@@ -76,7 +78,15 @@ class MemoryPanel(QWidget):
             while self._stale:
                 self._stale = False
                 text = self._search.text().strip()
-                self._show(await self._ask(ListMemories(text=text, limit=self._limit)))
+                shown = self._pager.shown(text, sys.maxsize)
+                page = await self._ask(
+                    ListMemories(text=text, limit=len(shown), offset=shown.start)
+                )
+                if shown.start and not page.items:  # they have been deleted
+                    self._pager.forget(text)
+                    self._stale = True
+                else:
+                    self._show(page, text)
         except Refused as refused:
             self._show(MemoryPage([], 0, []))
             self._empty.label.setText(str(refused))
@@ -90,13 +100,13 @@ class MemoryPanel(QWidget):
             raise Refused(tr("Reading the store needs the project’s own Python."))
         return await view.session.ask(request)
 
-    def _show(self, page: MemoryPage) -> None:
-        rows: list[Row] = []
-        for namespace in dict.fromkeys(item.namespace for item in page.items):
-            rows.append(Caption(place(namespace)))
-            rows += [self._card(item) for item in page.items if item.namespace == namespace]
-        if (rest := page.total - len(page.items)) > 0:
-            rows.append(Caption(tr("Show more ({n})", n=f"{rest:,}"), click=self._more))
+    def _show(self, page: MemoryPage, search: str = "") -> None:
+        def cards(shown: range) -> Iterator[Row]:
+            for namespace in dict.fromkeys(item.namespace for item in page.items):
+                yield Caption(place(namespace))
+                yield from (self._card(item) for item in page.items if item.namespace == namespace)
+
+        rows = list(self._pager.rows(search, page.total, cards))
         self.feed.show_rows(rows)
         self.feed.setVisible(bool(rows))
         self._empty.setVisible(not rows)
@@ -122,10 +132,6 @@ class MemoryPanel(QWidget):
             actions=actions,
             hint=item.key,
         )
-
-    def _more(self) -> None:
-        self._limit *= 2
-        self.reload()
 
     async def _edit(self, item: MemoryItem | None) -> None:
         dialog = FormDialog(self._view.shell, tr("Edit a memory") if item else tr("Add a memory"))

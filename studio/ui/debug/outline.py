@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from PySide6.QtWidgets import QWidget
+
 from studio.debugger.values import Excerpt, Value
 from studio.protocol.packing import to_json
 from studio.ui.debug.messages import LONG, SHORT, message_card
-from studio.ui.debug.rows import Action, Block, Caption, Card, KeyRow, Row
+from studio.ui.debug.paging import PAGE, Pager
+from studio.ui.debug.rows import Action, Block, Card, KeyRow, Row
 from studio.ui.debug.shapes import as_message, brief, clipped, count_text, holds_messages
 from studio.ui.i18n import tr
 
 Path = tuple[str | int, ...]
 """A state key, then indexes and field names."""
 
-_PAGE = 30
 _INLINE = 22
 """The longest text that stands on its key's line."""
 
@@ -24,6 +26,7 @@ _INLINE = 22
 class Outline:
     def __init__(
         self,
+        owner: QWidget,
         refresh: Callable[[], None],
         actions: Callable[[Path, Value | None, bool], Sequence[Action]] = lambda *_: (),
         text_limit: int = SHORT,
@@ -31,7 +34,7 @@ class Outline:
         """`actions` is given a part's path, its value, and whether it is a message."""
         self._refresh, self._actions, self._text_limit = refresh, actions, text_limit
         self._opened: dict[Path, bool] = {}
-        self._pages: dict[Path, int] = {}
+        self.pager = Pager(owner, refresh)
         self._card = lru_cache(512)(_card)
         self.holds_messages = lru_cache(64)(holds_messages)
 
@@ -62,12 +65,14 @@ class Outline:
     def messages(
         self, path: Path, value: Value, old: Value | None = None, changed: bool = False
     ) -> Iterator[Row]:
-        start = max(value.length - self._pages.get(path, 1) * _PAGE, 0)
-        if start:
-            title = tr("Show earlier messages ({n})", n=f"{start:,}")
-            yield Caption(title, click=partial(self._more, path))
-        earlier = {item for _, item in old.items(start, value.length + _PAGE)} if old else set()
-        for index, item in value.items(start):
+        cards = partial(self._cards, path, value, old, changed)
+        return self.pager.rows(path, value.length, cards, from_end=True)
+
+    def _cards(
+        self, path: Path, value: Value, old: Value | None, changed: bool, shown: range
+    ) -> Iterator[Row]:
+        earlier = set(_near(old, shown).values()) if changed else set()
+        for index, item in value.items(shown.start, shown.stop):
             at = (*path, index)
             opened = self._opened.get(at, False)
             if (card := self._card(item, LONG if opened else self._text_limit)) is None:
@@ -85,22 +90,16 @@ class Outline:
             )
 
     def _items(self, path: Path, value: Value, old: Value | None, changed: bool) -> Iterator[Row]:
-        count = self._pages.get(path, 1) * _PAGE
+        def parts(shown: range) -> Iterator[Row]:
+            before = _near(old, shown) if changed else {}
+            for key, item in value.items(shown.start, shown.stop):
+                was = before.get(key)
+                differs = changed and old is not None and was != item
+                yield from self.rows((*path, key), item, was, differs)
+
         # What was added to a long list is at its end.
         grew = changed and old is not None and value.kind is list and value.length > old.length
-        start = max(value.length - count, 0) if grew else 0
-        if start:
-            title = tr("Show earlier items ({n})", n=f"{start:,}")
-            yield Caption(title, click=partial(self._more, path))
-        before = dict(old.items(start, start + count + _PAGE)) if changed and old else {}
-        for key, item in value.items(start, start + count):
-            was = before.get(key)
-            yield from self.rows(
-                (*path, key), item, was, changed and old is not None and was != item
-            )
-        if (rest := value.length - start - count) > 0:
-            title = tr("Show more ({n})", n=f"{rest:,}")
-            yield Caption(title, click=partial(self._more, path))
+        return self.pager.rows(path, value.length, parts, from_end=grew)
 
     def _fill_single(self, row: KeyRow, path: Path, value: Value | None, old: Value | None) -> None:
         replaced = row.changed and old is not None
@@ -122,16 +121,17 @@ class Outline:
 
     def _toggle(self, path: Path, opened: bool) -> None:
         self._opened[path] = not opened
-        self._pages.pop(path, None)
-        self._refresh()
-
-    def _more(self, path: Path) -> None:
-        self._pages[path] = self._pages.get(path, 1) * 2
+        self.pager.forget(path)
         self._refresh()
 
 
 def path_title(path: Path) -> str:
     return str(path[0]) + "".join(f"[{to_json(part)}]" for part in path[1:])
+
+
+def _near(old: Value | None, shown: range) -> dict[str | int, Value]:
+    """The items that may stand in a stretch now, since some before them were removed."""
+    return dict(old.items(shown.start, shown.stop + PAGE)) if old else {}
 
 
 def _text(value: Value | None) -> str:

@@ -10,19 +10,12 @@ from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
 from studio.protocol.events import InputAsked, Question
 from studio.protocol.packing import to_json
-from studio.ui.debug.fields import (
-    UNSET,
-    FormError,
-    SecretField,
-    TextField,
-    choice_text,
-    choices_of,
-    resolved,
-)
+from studio.ui.debug.fields import UNSET, SecretField, TextField, choice_text, choices_of, resolved
 from studio.ui.debug.forms import SchemaForm
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.shapes import clipped
 from studio.ui.debug.words import place
+from studio.ui.dialogs.form import FormError
 from studio.ui.i18n import tr
 from studio.ui.theme import M
 from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled

@@ -143,7 +143,9 @@ class Runs:
 
     async def open_thread(self, thread_id: str | None = None) -> None:
         self.view.obstacle = None
-        await self.session.open_thread(thread_id)
+        await self.view.shell.working(
+            tr("Opening the thread…"), self.session.open_thread(thread_id)
+        )
 
     def _only_questions_remain(self) -> bool:
         moment = self.view.moment

@@ -16,10 +16,11 @@ from studio.debugger.keys import Secret, save_key
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
 from studio.ui.debug.consent import setting_key
-from studio.ui.debug.fields import UNSET, FormError, JsonField, Schema, SecretField
-from studio.ui.debug.forms import FormDialog, SchemaForm, titled
+from studio.ui.debug.fields import UNSET, JsonField, Schema, SecretField, as_object
+from studio.ui.debug.forms import SchemaForm
 from studio.ui.debug.runs import Runs
 from studio.ui.dialogs.base import Dialog, answered, choose_path
+from studio.ui.dialogs.form import FormDialog, FormError, titled
 from studio.ui.i18n import tr
 from studio.ui.preferences import recall, remember
 from studio.ui.theme import M
@@ -75,12 +76,9 @@ class OptionsForm(QWidget):
 
 def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
     try:
-        value = form.value()
-        if not isinstance(value, dict) and value is not UNSET:
-            raise FormError(tr("Give a JSON object, as in {example}.", example='{"name": "value"}'))
+        return as_object(form.value())
     except FormError as error:
         raise FormError(f"{title}: {error}") from None
-    return {} if value is UNSET else value
 
 
 async def ask_options(runs: Runs, reason: str) -> bool:

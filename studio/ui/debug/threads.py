@@ -168,9 +168,10 @@ class ThreadPicker(QPushButton):
         start = self._view.document.target.folder / f"thread-{thread.id}.sqlite"
         title = tr("Export for LangGraph’s SqliteSaver")
         if file := await choose_path(shell, title, start, "SQLite (*.sqlite *.db)", save=True):
+            shell.notify(tr("Writing {file}…", file=file.name), key="export")
             names = await asyncio.to_thread(export_thread, self._session.history, thread, file)
             text = tr("Wrote {file}. Its thread ids: {ids}.", file=file.name, ids=", ".join(names))
-            shell.notify(text, "success")
+            shell.notify(text, "success", key="export")
 
 
 class _SearchDialog(Dialog):

@@ -34,14 +34,8 @@ async def run_alone(runs: Runs, path: NodePath) -> None:
     if (step := state_for(view, path)) is None:
         shell.notify(tr("Pick a step of this node’s graph on the timeline first."), key="run")
         return
-    work = shell.spawn(runs.attempt(lambda: runs.session.try_node(step, path[-1])))
-    text = tr("Running {node} alone…", node=place(path))
-    shell.notify(text, choices=[(tr("Stop"), work.cancel)], key="alone")
-    try:
-        trial = await work
-    finally:
-        shell.notices.dismiss("alone")
-    if trial:
+    work = runs.attempt(lambda: runs.session.try_node(step, path[-1]))
+    if trial := await shell.working(tr("Running {node} alone…", node=place(path)), work):
         await answered(TrialDialog(view, path, step, trial))
 
 
@@ -60,9 +54,8 @@ class TrialDialog(Dialog):
                 link.clicked.connect(self.accept)
                 self.body.addWidget(link)
         else:
-            rows = _rows(trial)
-            self.feed.show_rows(rows)
-            self.feed.setFixedHeight(min(sum(row.height(500) + 4 for row in rows) + 12, 380))
+            self.feed.show_rows(_rows(trial))
+            self.feed.fit(520, 380)
             self.body.addWidget(self.feed)
         self.add_buttons(tr("Close"), cancel=False)
 

@@ -9,6 +9,7 @@ from studio.debugger.naming import edited_keys
 from studio.debugger.steps import Branch, Step
 from studio.protocol.outside import Disconnected
 from studio.protocol.paths import START, NodePath
+from studio.ui.debug.sentences import translated
 from studio.ui.debug.view import RunView
 from studio.ui.i18n import tr
 
@@ -63,7 +64,7 @@ def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
         if session.prompt:
             return "purple", tr("Waiting for you to type")
         if paused := session.paused:
-            return "warning", _translated(paused.detail) or tr("Paused")
+            return "warning", translated(paused.detail) or tr("Paused")
         return "accent", tr("Running")
     ended = branch.ended
     if ended is None:
@@ -82,14 +83,3 @@ def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
     if ended.reason == "static":
         return "warning", tr("Paused by the graph’s own interrupt")
     return "warning", tr("Paused")
-
-
-def _translated(detail: str) -> str:
-    """The runner knows no language but English."""
-    for start, text in (
-        ("Breakpoint before ", tr("Breakpoint before {node}")),
-        ("Breakpoint after ", tr("Breakpoint after {node}")),
-    ):
-        if detail.startswith(start):
-            return text.format(node=detail.removeprefix(start))
-    return detail

@@ -64,6 +64,10 @@ class Dialog(QDialog):
         # Qt's own hint wraps text at a width of its choosing, which leaves gaps.
         height = self.heightForWidth(self.width())
         self.resize(self.width(), height if height > 0 else self.sizeHint().height())
+        # It grows downwards, which could take its buttons off a low screen.
+        below = self.geometry().bottom() - self.screen().availableGeometry().bottom()
+        if self.isVisible() and below > 0:
+            self.move(self.x(), max(self.y() - below, 0))
 
     def add_buttons(self, accept: str, cancel: bool = True) -> QPushButton:
         if cancel:

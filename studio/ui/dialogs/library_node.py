@@ -14,18 +14,17 @@ from studio.model.kinds import Kind, editing
 from studio.model.project import EditError, Project
 from studio.model.records import Node, Point, Resource, Settings, StateKey
 from studio.ui import looks
-from studio.ui.dialogs.base import Dialog
+from studio.ui.dialogs.form import FormDialog
 from studio.ui.forms.form import record_form
 from studio.ui.forms.inputs import Choice
 from studio.ui.i18n import tr
 from studio.ui.inspector import pieces
 from studio.ui.shell import Shell
-from studio.ui.theme import M, S
-from studio.ui.widgets import Part, column, frame, label, scrolling, styled
+from studio.ui.widgets import Part
 from studio.ui.workspace import Workspace
 
 
-class LibraryNodeDialog(Dialog):
+class LibraryNodeDialog(FormDialog):
     """The form edits a copy of the project, so that nothing is written until it is whole."""
 
     def __init__(
@@ -38,26 +37,15 @@ class LibraryNodeDialog(Dialog):
         self._draft = draft = Workspace(real.document, self, copy_of(real.project)())
         draft.open_path(real.path)
         self._node = editing.add_node_of_kind(draft.project, draft.kinds, draft.graph, kind.id)
-        self._refusal = styled(label(wrap=True), "bad")
-        self._refusal.hide()
-        draft.refused.connect(self._refuse)
+        draft.refused.connect(self.complain)
         name = pieces.name_edit(draft, tr("Node name"), lambda: self._now().name, self._rename)
         shared = pieces.Live(
             draft, lambda: [(r.id, r.kind) for r in self._resources()], self._resource_forms
         )
-        page = column(
-            pieces.labelled(tr("Name"), name),
-            record_form(draft, self._node),
-            shared,
-            None,
-            spacing=M,
-        )
-        page.setContentsMargins(0, 0, S, 0)
-        area = scrolling(frame(page))
-        area.setFixedHeight(min(440, shell.height() - 240))
-        draft.record_requested.connect(lambda: area.verticalScrollBar().setValue(shared.y()))
-        self.body.addWidget(area)
-        self.body.addWidget(self._refusal)
+        self.form.addLayout(pieces.labelled(tr("Name"), name))
+        self.form.addWidget(record_form(draft, self._node))
+        self.form.addWidget(shared)
+        draft.record_requested.connect(lambda: self.area.verticalScrollBar().setValue(shared.y()))
         self.add_buttons(tr("Add"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -76,13 +64,9 @@ class LibraryNodeDialog(Dialog):
         try:
             self._add(self)
         except EditError as error:
-            self._refuse(str(error))
+            self.complain(str(error))
         else:
             super().accept()
-
-    def _refuse(self, reason: str) -> None:
-        self._refusal.setText(reason)
-        self._refusal.show()
 
     def _now(self) -> Node:
         node = self._draft.graph.get(self._node.id)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,11 +10,10 @@ from PySide6.QtWidgets import QApplication
 from studio.debugger.values import Value, is_message
 from studio.protocol.packing import to_json
 from studio.ui.debug.messages import LONG, message_card
+from studio.ui.debug.outline import Outline
 from studio.ui.debug.rows import Action, Block, Caption, Card, Row
-from studio.ui.debug.shapes import clipped
+from studio.ui.debug.shapes import TooLargeError, as_message, clipped, whole
 from studio.ui.i18n import tr
-
-_MESSAGES = 30
 
 
 def value_rows(value: Any) -> list[Row]:
@@ -32,15 +30,16 @@ def text_card(title: str, token: str, value: Any) -> Card:
     return Card(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
 
 
-def stored_rows(title: str, value: Value, limit: int, more: Callable[[], object]) -> list[Row]:
-    """Of a long conversation, only the latest `limit` pages are read."""
+def stored_rows(title: str, value: Value, outline: Outline) -> list[Row]:
+    """A conversation, or a value too large for one card, is read as far as it is unfolded."""
     copy = Action("copy", tr("Copy as JSON"), partial(_copy, value))
-    rows: list[Row] = [Caption(title.upper(), actions=[copy])]
-    if value.kind is not list or not value.length:
-        return rows + value_rows(value.preview(200))
-    if earlier := max(value.length - _MESSAGES * limit, 0):
-        rows.append(Caption(tr("Show earlier ones ({n})", n=f"{earlier:,}"), click=more))
-    return rows + value_rows([item.preview(200) for _, item in value.items(earlier)])
+    heading = Caption(title.upper(), actions=[copy])
+    if outline.holds_messages(value):
+        return [heading, *outline.messages((title,), value)]
+    try:
+        return [heading, *value_rows(as_message(value) or whole(value))]
+    except TooLargeError:
+        return [heading, *outline.rows((title,), value)]
 
 
 def _copy(value: Value) -> None:

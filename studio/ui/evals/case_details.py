@@ -51,6 +51,7 @@ def _rows(case: Case, result: Result | None) -> Iterator[Row]:
             yield Card(f"✗  {check.label}", "danger", [Block(check.detail)])
     output = text_card(tr("Output"), "accent", result.output) if result and result.output else None
     yield Pair(text_card(tr("Input"), "purple", case.input), output)
+    yield from (Pair(text_card(tr("Then"), "purple", given), None) for given in case.then[:20])
     if result is None:
         yield from (Card(expected.label, "muted") for expected in case.expect)
     else:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -27,6 +29,9 @@ from studio.ui.notices import banner
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import ElidedLabel, EmptyState, button, clear, column, frame, label, row
 
+T = TypeVar("T")
+Save = Callable[[Case, bool], object]
+
 
 class CasesPanel(QWidget):
     def __init__(self, runs: Runs) -> None:
@@ -38,6 +43,7 @@ class CasesPanel(QWidget):
         self._cases: list[Case] = []
         self._results: dict[str, Evaluation] = {}
         self._unreadable = ""
+        self._file_in_use = asyncio.Lock()
         self.table = Table(tr("Cases"), self._columns())
         self.table.chosen.connect(self._show_details)
         self.table.opened.connect(lambda: self._do(self._open if self._result() else self._edit))
@@ -62,22 +68,35 @@ class CasesPanel(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.table)
         self._shell.commands.add(*self._commands())
+        self._show_results()
+        self._empty.hide()  # until the file has been read
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.evaluating.evaluations and (ids := (kept := self._kept()).ids()):
-            self.evaluating.evaluations = list(filter(None, [kept.read(ids[0])]))
-        self.reload()
+        self._do(self._restore)
 
-    def reload(self) -> None:
+    async def reload(self) -> None:
         try:
-            self._cases, self._unreadable = self.saved.read(), ""
+            reading = self._with_file(self.saved.read)
+            self._cases = await self._shell.working(tr("Reading the cases…"), reading)
+            self._unreadable = ""
         except OBSTACLES as error:
             self._cases, self._unreadable = [], str(error)
         self.table.show_rows(self._cases, lambda case: case.name)
         self._show_results()
 
-    def _kept(self) -> Evaluations:
-        return Evaluations(self._runs.session.history)
+    async def _with_file(self, work: Callable[[], T]) -> T:
+        """On another thread, and one at a time: each change reads the file and writes it anew."""
+        async with self._file_in_use:
+            return await asyncio.to_thread(work)
+
+    async def _restore(self) -> None:
+        """Show the cases, with the results of the last time that they ran."""
+        await self.reload()
+        kept, evaluating = Evaluations(self._runs.session.history), self.evaluating
+        if not evaluating.evaluations and (ids := kept.ids()):
+            last = await asyncio.to_thread(kept.read, ids[0])
+            if last and not evaluating.evaluations:
+                evaluating.show([last])
 
     def _commands(self) -> list[Command]:
         view = self._view
@@ -160,8 +179,8 @@ class CasesPanel(QWidget):
 
     def _show_results(self) -> None:
         running, latest = self.evaluating.running, self.evaluating.evaluations
-        for each in latest:
-            self._results |= each.by_case()
+        for each in self.evaluating.by_case:
+            self._results |= each
         self.summary.setText(summary_text(latest[0].summary()) if latest else "")
         self._run.setVisible(not running)
         self._cancel.setVisible(running)
@@ -197,7 +216,7 @@ class CasesPanel(QWidget):
 
     async def _run_all(self) -> None:
         self._shell.middle.show_tab("cases")
-        self.reload()
+        await self.reload()
         await self._evaluate(self._cases)
 
     async def _run_one(self) -> None:
@@ -220,13 +239,14 @@ class CasesPanel(QWidget):
             self._shell.bottom.show_tab("timeline")
             self._view.come_forward()
 
-    async def _edit_with(
-        self, title: str, case: Case, save: Callable[[Case, bool], object], recorded: bool
-    ) -> bool:
+    async def _edit_with(self, title: str, case: Case, save: Save, recorded: bool) -> bool:
         from studio.ui.evals.case_dialog import edit_case
 
-        done = await edit_case(self._view, title, case, save, recorded)
-        self.reload()
+        async def write(new: Case, keeps: bool) -> None:
+            await self._with_file(partial(save, new, keeps))
+
+        if done := await edit_case(self._view, title, case, write, recorded):
+            await self.reload()
         return done
 
     async def _add(self) -> None:
@@ -237,24 +257,28 @@ class CasesPanel(QWidget):
     async def _edit(self) -> None:
         def save(new: Case, recorded: bool) -> None:
             self.saved.change({case.name: new if recorded else replace(new, recording=None)})
-            for each in self.evaluating.evaluations:
-                each.results = [result for result in each.results if result.case != case.name]
-            self._results.pop(case.name, None)
 
-        if case := self.table.current:
-            await self._edit_with(tr("Edit the case"), case, save, bool(case.recording))
+        case, place = self.table.current, self.table.currentIndex().row()
+        if case and await self._edit_with(tr("Edit the case"), case, save, bool(case.recording)):
+            self.table.selectRow(place)  # it may have another name now
+            self._results.pop(case.name, None)
+            for each in (latest := self.evaluating.evaluations):
+                each.results = [result for result in each.results if result.case != case.name]
+            self.evaluating.show(latest)
 
     async def _save_run(self) -> None:
         thread, branch = self._runs.session.thread, self._view.branch
         assert branch
-        recorded = Recording(thread, branch).is_recorded
+
+        def read() -> tuple[Case, bool]:
+            recorded = Recording(thread, branch).is_recorded
+            return case_of(thread, branch, recorded), recorded
 
         def save(case: Case, keeps: bool) -> None:
             self.saved.add_run(case, thread, branch, keeps)
 
-        if await self._edit_with(
-            tr("Save as test"), case_of(thread, branch, recorded), save, recorded
-        ):
+        made, recorded = await self._shell.working(tr("Reading the run…"), asyncio.to_thread(read))
+        if await self._edit_with(tr("Save as test"), made, save, recorded):
             self._shell.notify(
                 tr("Saved in {file}.", file=self.saved.file.name), "success", key="cases"
             )
@@ -268,12 +292,14 @@ class CasesPanel(QWidget):
             tr("It is taken out of {file}.", file=self.saved.file.name),
             {"yes": tr("Remove")},
         ):
-            self.saved.change({case.name: None})
-            self.reload()
+            await self._with_file(partial(self.saved.change, {case.name: None}))
+            await self.reload()
 
     async def _import(self) -> None:
         filters = f"{tr('Cases')} (*.csv *.tsv *.txt *.jsonl *.ndjson *.json)"
         if file := await choose_path(self, tr("Import cases"), self.saved.file.parent, filters):
-            added = self.saved.add(self.saved.read(file))
-            self.reload()
+            reading = asyncio.to_thread(self.saved.read, file)
+            found = await self._shell.working(tr("Reading {file}…", file=file.name), reading)
+            added = await self._with_file(partial(self.saved.add, found))
+            await self.reload()
             self._shell.notify(tr("Cases imported: {n}.", n=len(added)), "success", key="cases")

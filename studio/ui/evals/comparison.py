@@ -91,7 +91,6 @@ class ComparisonDialog(Dialog):
         super().__init__(shell, tr("Compare"), about, min(900, shell.width() - 80))
         self.thread_id = ""
         self._runs, self._cases, self._amounts = runs, cases, (at_once, repeat)
-        self._by_case: list[dict[str, Evaluation]] = []
         self._work: asyncio.Task[None] | None = None
         self.evaluating = Evaluating(runs, self)
         self.evaluating.changed.connect(self._show)
@@ -146,7 +145,8 @@ class ComparisonDialog(Dialog):
         return columns
 
     def _own(self, side: int, case: Case) -> Evaluation | None:
-        return self._by_case[side].get(case.name) if self._by_case else None
+        sides = self.evaluating.by_case
+        return sides[side].get(case.name) if sides else None
 
     def _start(self) -> None:
         plans = [
@@ -157,7 +157,6 @@ class ComparisonDialog(Dialog):
 
     def _show(self) -> None:
         running, found = self.evaluating.running, self.evaluating.evaluations
-        self._by_case = [each.by_case() for each in found]
         self.chart.show_totals([each.summary() for each in found])
         self._run.setVisible(not running)
         self._cancel.setVisible(running)
@@ -169,7 +168,8 @@ class ComparisonDialog(Dialog):
 
     def _agree(self, case: Case) -> bool:
         """Cases that fare differently come first."""
-        return len({own[case.name].summary().score for own in self._by_case}) < 2
+        sides = (own[case.name].results for own in self.evaluating.by_case)
+        return len({sum(result.status == "passed" for result in side) for side in sides}) < 2
 
     def _open(self) -> None:
         side = int(self.table.currentIndex().column() > 3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,8 @@ class Evaluating(QObject):
     def __init__(self, runs: Runs, parent: QWidget) -> None:
         super().__init__(parent)
         self.evaluations: list[Evaluation] = []
+        self.by_case: list[dict[str, Evaluation]] = []
+        """The same results, for each evaluation by the name of the case."""
         self.running = False
         self.problem = ""
         """Why the cases could not run."""
@@ -50,15 +53,19 @@ class Evaluating(QObject):
                 Evaluator(view.document, view.session, cases, plan, lambda result: self._later())
                 for plan in plans
             ]
-            self.evaluations = [each.evaluation for each in self._evaluators]
-            self._tell()
+            self.show([each.evaluation for each in self._evaluators])
             for evaluator in self._evaluators:
                 await evaluator.run()
             view.session.warm()  # the cases took the spare runner
         except (*OBSTACLES, EditError) as error:
-            self.problem, self.evaluations = str(error), before
+            self.problem = str(error)
+            self.show(before)
         finally:
             self.running = False
+        self._tell()
+
+    def show(self, evaluations: list[Evaluation]) -> None:
+        self.evaluations, self.by_case = evaluations, [each.by_case() for each in evaluations]
         self._tell()
 
     def cancel(self) -> None:
@@ -73,7 +80,7 @@ class Evaluating(QObject):
         if file := await choose_path(parent, tr("Export the results"), start, filters, save=True):
             export = exports.as_junit if file.suffix.lower() == ".xml" else exports.as_csv
             try:
-                write_file(file, export(self.evaluations))
+                await asyncio.to_thread(lambda: write_file(file, export(self.evaluations)))
             except OBSTACLES as error:
                 self.problem = str(error)
                 self._tell()

@@ -13,11 +13,11 @@ from studio.evals.playground import Attempt, Playground
 from studio.model.project import EditError
 from studio.ui.code.editor import CodeEditor
 from studio.ui.debug.feed import Feed
-from studio.ui.debug.forms import titled
 from studio.ui.debug.rows import Caption, Pair, Row
 from studio.ui.debug.runs import OBSTACLES, Runs
 from studio.ui.debug.words import place
 from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.dialogs.form import titled
 from studio.ui.evals.call_rows import text_card, value_rows
 from studio.ui.evals.tracking import figures, took
 from studio.ui.i18n import tr

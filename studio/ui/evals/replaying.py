@@ -13,10 +13,11 @@ from studio.debugger.replay import Divergence, Replayer, divergence, stay_in_rep
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.commands import Command
 from studio.ui.debug.feed import Feed
-from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.debug.rows import Caption, Pair, Row
 from studio.ui.debug.runs import OBSTACLES, Runs
+from studio.ui.debug.sentences import translated
 from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.dialogs.form import FormDialog, titled
 from studio.ui.evals.call_rows import text_card
 from studio.ui.i18n import tr
 from studio.ui.preferences import remember
@@ -135,7 +136,7 @@ class Replaying(QObject):
             choices = [(tr("Show the difference"), lambda: self._show(differs))] * bool(
                 differs.changes
             )
-            said = f"{tr('The replay stopped.')} {differs.message}"
+            said = f"{tr('The replay stopped.')} {translated(differs.message)}"
             shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
         elif replayer and ended and ended.status == "done":
             self._replayer = None
@@ -146,16 +147,17 @@ class Replaying(QObject):
             shell.notify(said, "info" if keys else "success", key=_NOTICE)
 
     async def _show(self, differs: Divergence) -> None:
-        dialog = Dialog(self._view.shell, tr("Where the replay differs"), differs.message, 820)
+        title = tr("Where the replay differs")
+        dialog = Dialog(self._view.shell, title, translated(differs.message), 820)
         rows: list[Row] = []
         for change in differs.changes[:50]:
             long = max(len(change.recorded), len(change.now)) > 1500
             old, new = change.excerpts() if long else (change.recorded, change.now)
             sides = text_card(tr("Recorded"), "danger", old), text_card(tr("Now"), "success", new)
-            rows += [Caption(change.place.upper()), Pair(*sides)]
+            rows += [Caption(translated(change.place).upper()), Pair(*sides)]
         feed = Feed(tr("Differences"), 0)
-        feed.setMinimumHeight(260)
         feed.show_rows(rows)
+        feed.fit(780, self._view.shell.height() - 300)
         dialog.body.addWidget(feed, 1)
         dialog.buttons.addWidget(button(tr("Close"), dialog.reject, "primary"))
         dialog.buttons.insertWidget(1, button(tr("Go on live"), dialog.accept))

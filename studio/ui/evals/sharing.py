@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLayout
@@ -27,11 +28,13 @@ def add_command(view: RunView) -> None:
         try:
             if file and branch:
                 file = file if file.suffix == RUN_SUFFIX else file.with_name(file.name + RUN_SUFFIX)
-                save_run(view.document, session.history, session.thread, branch, file)
+                view.shell.notify(tr("Writing {file}…", file=file.name), key="share")
+                run = session.history, session.thread, branch
+                await asyncio.to_thread(save_run, view.document, *run, file)
                 said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
-                view.shell.notify(said, "success")
+                view.shell.notify(said, "success", key="share")
         except OBSTACLES as error:
-            view.shell.notify(str(error), "error")
+            view.shell.notify(str(error), "error", key="share")
 
     def can_save() -> bool:
         return view.branch is not None and not view.busy

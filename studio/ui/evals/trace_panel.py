@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QSplitter
 
 from studio.debugger.trace import Span, Totals, Trace
 from studio.ui.debug.feed import Feed
+from studio.ui.debug.messages import LONG
+from studio.ui.debug.outline import Outline
 from studio.ui.debug.rows import Caption, KeyRow, Row
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.view import Panel
@@ -47,7 +49,9 @@ class TracePanel(Panel):
         super().__init__(runs.view)
         self._runs, self._tracking, self._has_code = runs, tracking, has_code
         self._folded: dict[Span, bool] = {}
-        self._pages = 1
+        self._outline = self._new_outline()
+        self._listed: object = None
+        """What the rows were made from."""
         self._heights: tuple[int, int] | None = None
         """The bottom region's, before and after it grew for this tab."""
         self._live = QTimer(self, singleShot=True, interval=_LIVE_MS)
@@ -90,6 +94,14 @@ class TracePanel(Panel):
         trace = self._tracking.trace
         self._split.setVisible(bool(trace and trace.runs))
         self._empty.setVisible(not (trace and trace.runs))
+        moment = self.view.moment
+        run = trace.run_at(moment.index) if trace and moment else None
+        listed = trace, run, len(self.view.session.thread.events), self._tracking.priced
+        if listed != self._listed or self.view.busy:  # not as the user scrubs through one run
+            self._listed = listed
+            self._list(trace)
+
+    def _list(self, trace: Trace | None) -> None:
         bar = self.table.verticalScrollBar()
         follows = self.view.busy and bar.value() == bar.maximum()
         self.table.show_rows(list(self._lines(trace)) if trace else [], lambda line: line.span)
@@ -162,16 +174,15 @@ class TracePanel(Panel):
 
     def _fold(self, run: Span) -> None:
         self._folded[run] = not self._is_folded(run)
-        self.refresh()
+        self._list(self._tracking.trace)
 
     def _choose(self) -> None:
-        self._pages = 1
+        self._outline = self._new_outline()
         self._show_details()
         self.feed.verticalScrollBar().setValue(0)
 
-    def _more(self) -> None:
-        self._pages *= 4
-        self._show_details()
+    def _new_outline(self) -> Outline:
+        return Outline(self, self._show_details, text_limit=LONG // 3)
 
     def _open(self) -> None:
         from studio.ui.evals.playground import show_playground
@@ -209,7 +220,7 @@ class TracePanel(Panel):
             parts = [(tr("Received"), ended.output if ended else None), (tr("Sent"), started.input)]
             for title, packed in (*parts, (tr("Settings"), started.settings)):
                 if packed:
-                    yield from stored_rows(title, value(packed), self._pages, self._more)
+                    yield from stored_rows(title, value(packed), self._outline)
         elif span.kind == "run":
             nodes = sorted(trace.by_node([span]).items(), key=lambda item: -item[1].seconds)
             for path, node in nodes[:200]:
@@ -220,9 +231,7 @@ class TracePanel(Panel):
                 yield KeyRow(place(path) + times, amounts, depth=0)
         elif (task := trace.task_of(span)) and task.ended:
             for key, packed in task.ended.writes.items():
-                yield from stored_rows(
-                    tr("Wrote {key}", key=key), value(packed), self._pages, self._more
-                )
+                yield from stored_rows(tr("Wrote {key}", key=key), value(packed), self._outline)
 
 
 def _title(span: Span) -> str:

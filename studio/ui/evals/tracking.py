@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+from functools import lru_cache
 
 from PySide6.QtCore import QObject
 
 from studio.debugger import prices
-from studio.debugger.steps import Branch
 from studio.debugger.trace import Span, Totals, Trace
 from studio.protocol.paths import NodePath
 from studio.ui.commands import Command
@@ -40,8 +40,8 @@ class Tracking(QObject):
         super().__init__(view)
         self.heat = ""
         self._view = view
-        self._traces: dict[Branch, Trace] = {}
-        self._priced = self._pricing = False
+        self._trace = lru_cache(4)(lambda branch: Trace(view.session.thread, branch))
+        self.priced = self._pricing = False
         self._counted: object = None
         self.tokens, self.cost = label(role="muted"), label(role="muted")
         status = view.shell.status_right
@@ -49,24 +49,22 @@ class Tracking(QObject):
             status.insertWidget(status.count() - 1, part)
             part.hide()
         view.heat = self._heat
-        view.thread_opened.connect(self._traces.clear)
+        view.thread_opened.connect(self._trace.cache_clear)
         view.changed.connect(self._show_totals)
         for kind, title in heat_titles().items():
             view.shell.commands.add(self._heat_command(kind, title))
 
     @property
     def trace(self) -> Trace | None:
-        view = self._view
-        if (branch := view.branch) is None:
+        if (branch := self._view.branch) is None:
             return None
-        if branch not in self._traces:
-            self._traces[branch] = Trace(view.session.thread, branch)
-        self._traces[branch].update()
-        return self._traces[branch]
+        trace = self._trace(branch)
+        trace.update()
+        return trace
 
     def totals(self, spans: list[Span]) -> Totals:
         """Empty until the price table, which takes a second to read, is at hand."""
-        if self._priced or not any(span.usage for span in spans):
+        if self.priced or not any(span.usage for span in spans):
             return Totals.of(spans)
         if not self._pricing:
             self._pricing = True
@@ -79,7 +77,7 @@ class Tracking(QObject):
 
     async def _read_prices(self) -> None:
         await asyncio.to_thread(prices.warm)
-        self._priced, self._counted = True, None
+        self.priced, self._counted = True, None
         self._view.refresh()
 
     def _heat_command(self, kind: str, title: str) -> Command:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QWidget
 
@@ -14,18 +14,18 @@ from studio.evals.versions import CURRENT, Change, VersionInfo, Versions
 from studio.model.project import EditError
 from studio.protocol.events import Event, RunStarted
 from studio.ui.debug.feed import Feed
-from studio.ui.debug.forms import FormDialog
+from studio.ui.debug.paging import Pager
 from studio.ui.debug.rows import Block, Caption, Card, Row
 from studio.ui.debug.runs import OBSTACLES
 from studio.ui.debug.view import RunView
 from studio.ui.dialogs.base import answered
+from studio.ui.dialogs.form import FormDialog
 from studio.ui.evals.table import Cell, Column, Table
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import EmptyState, button, column, frame, label, row
 
 _LINES = 120
-_CHANGES = 300
 
 
 class VersionsPanel(QWidget):
@@ -33,6 +33,9 @@ class VersionsPanel(QWidget):
         super().__init__()
         self._view, self._versions = view, Versions(view.document, view.session.history)
         self._work: asyncio.Task[None] | None = None
+        self._changes: list[tuple[Change, list[str]]] = []
+        """Each with its lines."""
+        self._pager = Pager(self, self._show_changes)
         columns = [Column(tr("Version"), self._title), Column(tr("Kept"), _when, 128, True)]
         self.table, self.feed = Table(tr("Versions"), columns), Feed(tr("Changes"))
         self.table.chosen.connect(self._compare)
@@ -112,20 +115,27 @@ class VersionsPanel(QWidget):
             self._work.cancel()
         if info := self.table.current:
             self._view.workspace.flush()
-            self._work = self._view.shell.spawn(self._show_changes(info, self.other.currentData()))
+            self._work = self._view.shell.spawn(self._find_changes(info, self.other.currentData()))
 
-    async def _show_changes(self, info: VersionInfo, other: str) -> None:
+    async def _find_changes(self, info: VersionInfo, other: str) -> None:
+        def find() -> list[tuple[Change, list[str]]]:
+            return [(change, _lines(change)) for change in self._versions.changes(info.hash, other)]
+
         try:
-            changes = await asyncio.to_thread(self._versions.changes, info.hash, other)
+            self._changes = await asyncio.to_thread(find)
         except OBSTACLES as error:
             self.feed.show_rows([Card(tr("Error"), "danger", [Block(str(error))])])
-            return
-        rows = [each for change in changes[:_CHANGES] for each in self._rows(change)]
-        if len(changes) > _CHANGES:
-            rows.append(Caption(tr("and {n} more", n=len(changes) - _CHANGES)))
+        else:
+            self._show_changes()
+
+    def _show_changes(self) -> None:
+        def cards(shown: range) -> Iterator[Row]:
+            return (card for at in shown for card in self._rows(*self._changes[at]))
+
+        rows = list(self._pager.rows(self.table.current, len(self._changes), cards))
         self.feed.show_rows(rows or [Caption(tr("No changes."))])
 
-    def _rows(self, change: Change) -> Iterator[Row]:
+    def _rows(self, change: Change, lines: list[str]) -> Iterator[Row]:
         verb, token = {
             "added": (tr("added"), "success"),
             "removed": (tr("removed"), "danger"),
@@ -133,14 +143,12 @@ class VersionsPanel(QWidget):
         }[change.verb]
         kinds = {"prompt": tr("Prompt"), "node": tr("Node"), "edge": tr("Edge"), "key": tr("Key")}
         kinds |= {"model": tr("Model"), "tool": tr("Tool"), "code": tr("Code")}
-        detailed = change.verb == "changed" or change.kind == "prompt"
-        lines = [line for line in change.diff() if not line.startswith("@@")] if detailed else []
         inks = {"+": "success", "-": "danger"}
         blocks = [
             Block(f"{x[0]} {x[1:2000]}", True, inks.get(x[0], "muted")) for x in lines[:_LINES]
         ]
         blocks += [Block("…", True, "muted")] * (len(lines) > _LINES)
-        yield Card(f"{kinds[change.kind]}  {change.name}", token, blocks, verb)
+        yield Card(f"{kinds[change.kind]}  {change.name}", token, blocks, verb, id=change)
         if change.kind == "prompt" and change.old is not None:
             yield Caption(tr("Restore this prompt"), click=partial(self._restore, change.name))
 
@@ -177,6 +185,10 @@ class VersionsPanel(QWidget):
         self.reload()
 
 
+def _lines(change: Change) -> list[str]:
+    detailed = change.verb == "changed" or change.kind == "prompt"
+    return [line for line in change.diff() if not line.startswith("@@")] if detailed else []
+
+
 def _when(info: VersionInfo) -> Cell:
-    moment = QDateTime.fromSecsSinceEpoch(int(info.created))
-    return Cell(QLocale().toString(moment, QLocale.FormatType.ShortFormat), "muted")
+    return Cell(time.strftime("%Y-%m-%d %H:%M", time.localtime(info.created)), "muted")

@@ -16,8 +16,8 @@ from studio.protocol.outside import DrawGraph
 from studio.protocol.requests import Refused
 from studio.target import AmbiguousTargetError, Target, TargetError
 from studio.ui.debug.consent import trust
-from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.dialogs.base import answered, choose_path
+from studio.ui.dialogs.form import FormDialog, titled
 from studio.ui.dialogs.picker import pick_graph
 from studio.ui.i18n import tr
 from studio.ui.preferences import recall, remember

@@ -16,8 +16,8 @@ from studio.model.adopt import copy_of
 from studio.protocol.requests import Refused
 from studio.ui.code.editor import CodeEditor
 from studio.ui.debug.consent import setting_key
-from studio.ui.debug.forms import FormDialog, titled
 from studio.ui.dialogs.base import Dialog, answered, choose_path
+from studio.ui.dialogs.form import FormDialog, titled
 from studio.ui.i18n import tr
 from studio.ui.preferences import recall, remember
 from studio.ui.shell import Shell

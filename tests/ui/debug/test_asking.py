@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from studio.ui.debug.fields import UNSET, AnyField, FormError
+from studio.ui.debug.fields import UNSET, AnyField
 from studio.ui.debug.forms import SchemaForm
+from studio.ui.dialogs.form import FormError
 from tests.support.model_server import ModelServer, Reply
 
 QUESTIONS = """

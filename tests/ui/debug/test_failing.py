@@ -173,7 +173,7 @@ def test_a_renamed_pending_node_is_repaired_and_branches_are_compared(ui, run):
     ui.click("Edit")
     ui.fill("n", "6\n", ui.dialog())
     repair = ui.until(lambda: ui.find_all("Repair and run"))[0]
-    assert repair.window().findChild(QComboBox).currentText() == "Use divide instead"
+    assert repair.window().findChild(QComboBox).currentText() == "Use “divide” instead"
     ui.click(repair)
     ui.until(lambda: run.status == "Finished")
     assert run.lanes() == [["input", "first", "second"], ["state edited", "divide"]]

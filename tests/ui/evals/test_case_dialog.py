@@ -1,0 +1,45 @@
+import json
+
+from tests.ui.evals.test_evals_journey import click_row
+
+CASE = {
+    "name": "whole",
+    "input": "two\r\nlines\u00a0",
+    "then": ["more", {"n": 2}],
+    "answers": [{"node": "ask", "answer": True}],
+    "expect": [
+        {"tool": "find", "arguments": {"id": 1}},
+        {"exact": ["x" * 30_000]},
+        *({"contains": f"word {n}"} for n in range(10)),
+    ],
+    "context": {"user": "ada"},
+    "config": {"tier": 2},
+    "notes": "From a complaint",
+}
+
+
+def test_editing_a_case_changes_only_what_was_typed(ui, run):
+    file = ui.folder / "cases.jsonl"
+    file.write_text(json.dumps(CASE))
+    run.open_toml('format = 1\nname = "Empty"')
+    run.command("show.cases")
+    table = ui.editor.evals.cases.table
+
+    def edit(name, **fields):
+        ui.until(lambda: table.rows and table.rows[0].name == json.loads(file.read_bytes())["name"])
+        click_row(ui, table, 0)
+        ui.click("Edit the case")
+        run.submit("Save", Name=name, **fields)
+        return json.loads(file.read_bytes())
+
+    assert edit("renamed") == CASE | {"name": "renamed"}
+    typed = {"Further inputs": '["bye"]', "Context": '{"user": "bo"}', "Config values": ""}
+    wanted = CASE | {"name": "again", "then": ["bye"], "context": {"user": "bo"}}
+    del wanted["config"]
+    assert edit("again", **typed) == wanted
+
+    ui.click("Edit the case")
+    dialog = ui.dialog()
+    ui.fill("Context", "[1]", dialog)
+    ui.click("Save", dialog)
+    assert ui.until(lambda: dialog.error).startswith("Context: Give a JSON object")
