@@ -8,17 +8,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from studio.debugger.keys import Secret, environment
 from studio.target import Target, package_root
 
+if TYPE_CHECKING:
+    from studio.debugger.recording import Recording
+
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
-
-
-class HasKeys(Protocol):
-    keys: set[str]
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class Program:
     """By absolute path, texts that are imported in place of Python files."""
     stand_ins: frozenset[str] | None = None
     """In a replay, the keys that get a made-up value if they are not set."""
+    recorded: dict[str, bytes] | None = field(default=None, hash=False)
+    """In a replay, what came of the calls that it made while it was loaded."""
 
     @property
     def file(self) -> Path:
@@ -83,12 +84,11 @@ class Program:
             env |= dict.fromkeys(unset, "no-key-in-a-replay") | {"SGSTUDIO_REPLAY": "1"}
         return env
 
-    def replaying(self, recording: HasKeys | None) -> Program:
-        """The same code, needing no keys if there is a recording to run it on."""
-        if recording is None:
-            return self
-        names = frozenset({*recording.keys, *(secret.name for secret in self.secrets)})
-        return replace(self, stand_ins=names)
+    def replaying(self, *recordings: Recording) -> Program:
+        """The same code, to run on these recordings with no keys and no connections."""
+        names = {secret.name for secret in self.secrets}.union(*(each.keys for each in recordings))
+        calls = {digest: data for each in recordings for digest, data in each.imported.items()}
+        return replace(self, stand_ins=frozenset(names), recorded=calls)
 
     @property
     def _root(self) -> Path:

@@ -14,7 +14,15 @@ from studio.debugger.thread import Thread
 from studio.debugger.trace import Lineage
 from studio.debugger.values import is_message
 from studio.protocol import events as e
-from studio.protocol.calls import Exchange, Given, Recorded, RecordingBegan, Replay, likeness
+from studio.protocol.calls import (
+    IMPORT,
+    Exchange,
+    Given,
+    Recorded,
+    RecordingBegan,
+    Replay,
+    likeness,
+)
 from studio.protocol.paths import NodePath, path_text
 
 
@@ -32,6 +40,7 @@ class Recording:
         self.turns: list[Turn] = []
         self.keys: set[str] = set()
         self.is_recorded = False
+        self._imported: dict[str, bytes] = {}
         self.edit: Step | None = None
         """The last step at which the state was edited by hand."""
         self.turns_after_edit: list[Turn] = []
@@ -59,6 +68,11 @@ class Recording:
         return [call for call in self.calls if id(call) not in again]
 
     @cached_property
+    def imported(self) -> dict[str, bytes]:
+        """By digest, what came of the calls that the program made while it was loaded."""
+        return {digest: self.thread.stock(packed) for digest, packed in self._imported.items()}
+
+    @cached_property
     def state(self) -> Any:
         return self.thread.plain(Moment.at(self.branch).root)
 
@@ -82,6 +96,8 @@ class Recording:
         if isinstance(event, RecordingBegan):
             self.is_recorded = True
             self.keys.update(event.keys)
+        elif isinstance(event, Recorded) and event.task == IMPORT:
+            self._imported[event.digest] = event.outcome
         elif isinstance(event, Recorded):
             call = RecordedCall(self._paths.get(event.task, ()), event)
             self.calls.append(call)

@@ -43,7 +43,7 @@ class Lease:
         """Its code, keys and files are still the user's latest."""
         mine = self.program
         same = (mine.source, mine.target) == (program.source, program.target)
-        same &= mine.unsaved == program.unsaved
+        same &= (mine.unsaved, mine.recorded) == (program.unsaved, program.recorded)
         return (
             self.runner.alive
             and (same or self.info is None)
@@ -60,7 +60,7 @@ class Lease:
             load = Load(
                 str(program.file), program.module, program.source, program.target.entry, config
             )
-            load.unsaved = dict(program.unsaved)
+            load.unsaved, load.recorded = dict(program.unsaved), program.recorded
             try:
                 if self.ide_port and self.info is None:
                     await self.call(AwaitIde(self.ide_port))

@@ -272,7 +272,8 @@ class Session:
             self._refill(program)
 
     def _latest_program(self) -> Program:
-        return self._program().replaying(self.thread.replaying)
+        program, recording = self._program(), self.thread.replaying
+        return program.replaying(recording) if recording else program
 
     def _program_for_keys(self) -> Program:
         try:

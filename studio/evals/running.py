@@ -121,17 +121,15 @@ class Evaluator:
 
     async def _read_recordings(self) -> None:
         live = self._plan.live or self._plan.record or self._plan.model
-        keys: set[str] = set()
         for case, _ in () if live else self._jobs:
             if case.recording and case.recording not in self._recordings:
                 try:
-                    found = self._recordings[case.recording] = recording_in(case.recording)
-                    keys |= found.keys
+                    self._recordings[case.recording] = recording_in(case.recording)
                 except Refused as refused:
                     self._recordings[case.recording] = refused
                 await asyncio.sleep(0)
-        keys.update(secret.name for secret in self._program.secrets)
-        self._keyless = replace(self._program, stand_ins=frozenset(keys))
+        found = (each for each in self._recordings.values() if isinstance(each, Recording))
+        self._keyless = self._program.replaying(*found)
 
     async def _work_on(
         self,

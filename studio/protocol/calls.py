@@ -12,6 +12,9 @@ from .wire import Message
 CallKind = Literal["model", "tool", "retrieval", "http"]
 ExchangeKind = Literal["model", "tool", "http", "memory"]
 
+IMPORT = "import"
+"""Stands for the task of a call that the program made while it was loaded."""
+
 
 class Usage(Message):
     input: int

@@ -11,8 +11,8 @@ from langgraph.pregel import Pregel
 from ..protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
 from ..protocol.paths import END, START
 from . import keytypes
+from .entries import Graph
 from .failures import is_users
-from .loader import Graph
 from .tasks import shown
 
 _MAX_DEPTH = 32

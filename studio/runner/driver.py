@@ -14,8 +14,8 @@ from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Refused, Start
 from . import forks, internals, keytypes, secrecy
+from .entries import Graph
 from .following import Brake, following, store_for, tracer_for
-from .loader import Graph
 from .mistakes import hint
 from .replay import ReplayRun
 from .run import Run
@@ -34,7 +34,7 @@ async def drive(start: Start, host: Host) -> RunEnded:
     saver = host.saver(start.position, quiet=start.unattended)
     forks.begin(start, graph, saver)
     run = (ReplayRun if start.replay else Run)(start, saver, host.console, vars(host.module))
-    tracer = tracer_for(start, run, saver, host.send)
+    tracer = tracer_for(start, run, host.send, host.imported)
     config["configurable"][internals.OBSERVER] = run
     config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, Brake(run)]
     # Recompiling the builder would lose the graph's name, static interrupts and config.
@@ -43,7 +43,7 @@ async def drive(start: Start, host: Host) -> RunEnded:
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
     error = None
     try:
-        with host.running(run, not start.unattended), following(tracer, run):
+        with host.running(run, not start.unattended), following(tracer, not start.unattended):
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"

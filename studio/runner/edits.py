@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..protocol.requests import Refused, StateEdit
 from . import keytypes
-from .loader import Graph
+from .entries import Graph
 from .mistakes import hint
 
 INPUT = "__start__"

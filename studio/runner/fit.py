@@ -14,9 +14,9 @@ from langgraph.types import Send
 from ..protocol.paths import NodePath, path_text
 from ..protocol.requests import Head, Misfit, Refused
 from . import internals, keytypes
+from .entries import Graph
 from .internals import BRANCH, JOIN, TASKS
 from .internals.loop import Loop
-from .loader import Graph
 
 
 class Fit:

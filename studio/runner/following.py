@@ -20,9 +20,11 @@ from ..protocol.calls import RecordingBegan
 from ..protocol.events import Event, Tokens
 from ..protocol.requests import Priced, Start
 from . import call_taps, http_tap
+from .import_tape import ImportTape
 from .replay import ReplayRun
 from .run import Run
 from .saver import Saver
+from .seal import sealed
 from .store import ScratchStore
 from .tape import Tape
 from .tracer import Pack, StreamingTracer, Tracer, Tracing
@@ -36,8 +38,10 @@ _TAPS: dict[str, Callable[[ModuleType], None]] = {
 }
 
 
-def tracer_for(start: Start, run: Run, saver: Saver, send: Callable[[Tokens], None]) -> Tracer:
-    options, journal = start.options, saver.journal
+def tracer_for(
+    start: Start, run: Run, send: Callable[[Tokens], None], imported: ImportTape
+) -> Tracer:
+    options, saver, journal = start.options, run.saver, run.journal
     emit = functools.partial(_emit, saver)
     taped = options.record or start.replay is not None
     if not start.unattended:
@@ -51,6 +55,7 @@ def tracer_for(start: Start, run: Run, saver: Saver, send: Callable[[Tokens], No
         tracer.tape = Tape(emit, saver.serde, start.replay, halt)
         keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else ""))
+        imported.copy_to(tracer.tape)
     return tracer
 
 
@@ -93,13 +98,12 @@ def store_for(start: Start, store: BaseStore) -> BaseStore:
 
 
 @contextlib.contextmanager
-def following(tracer: Tracer, run: Run | None = None) -> Iterator[None]:
-    attended = not (run and run.unattended)
+def following(tracer: Tracer, attended: bool = True) -> Iterator[None]:
     _install_taps()
     token = Tracing.here.set(tracer)
     Tracing.attended = tracer if attended else Tracing.attended
     try:
-        with run.sealed() if isinstance(run, ReplayRun) else contextlib.nullcontext():
+        with sealed() if tracer.tape and tracer.tape.replaying else contextlib.nullcontext():
             yield
     finally:
         Tracing.attended = None if attended else Tracing.attended

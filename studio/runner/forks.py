@@ -14,8 +14,8 @@ from ..protocol.paths import path_of
 from ..protocol.requests import Fork, Head, Refusal, Refused, Start, StateEdit
 from . import edits
 from .describe import subgraph
+from .entries import Graph
 from .fit import Fit
-from .loader import Graph
 from .masking import masked
 from .saver import Saver
 

@@ -20,8 +20,9 @@ from ..protocol import database
 from ..protocol.requests import Configure, Position, Refused
 from . import secrecy
 from .console import Console
+from .entries import Graph
+from .import_tape import ImportTape
 from .journal import Journal
-from .loader import Graph
 from .process import Pipe
 from .run import Run
 from .saver import Saver
@@ -35,6 +36,7 @@ class Host:
     data_folder: Path
     sources: Sources
     module: ModuleType
+    imported: ImportTape
 
     def __init__(self, pipe: Pipe) -> None:
         self.send = pipe.send

@@ -17,7 +17,7 @@ from langgraph.channels import BinaryOperatorAggregate, LastValue
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ..protocol.requests import Refused
-from .loader import Graph
+from .entries import Graph
 from .mistakes import hint
 
 _type_hints = functools.lru_cache(256)(typing.get_type_hints)

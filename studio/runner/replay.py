@@ -1,18 +1,13 @@
-"""A run on recorded replies: it stops where it differs, and reaches nothing outside."""
+"""A run on recorded replies, which stops where it differs."""
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
-import functools
 import re
-import socket
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from collections.abc import Iterator
 from typing import Any
 
-import langsmith
 from langchain_core.messages import BaseMessage
 from langgraph.errors import GraphInterrupt
 from langgraph.types import PregelExecutableTask
@@ -23,11 +18,8 @@ from .internals.loop import Loop
 from .run import Run
 from .tape import Halted
 from .tasks import Task, current
-from .tracer import Tracing
 
-_replays: set[ReplayRun] = set()
 _RANDOM = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_pairing: ContextVar[bool] = ContextVar("pairing", default=False)
 
 
 class ReplayRun(Run):
@@ -44,17 +36,6 @@ class ReplayRun(Run):
         self._halted.add(current.get())
         self.gate.reason, self.gate.drained = "diverged", True
         self.gate.drain()
-
-    @contextlib.contextmanager
-    def sealed(self) -> Iterator[None]:
-        """While it lasts, this process opens no connection."""
-        _install()
-        _replays.add(self)
-        try:
-            with langsmith.tracing_context(enabled=False):
-                yield
-        finally:
-            _replays.discard(self)
 
     @contextlib.contextmanager
     def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:
@@ -92,43 +73,3 @@ class ReplayRun(Run):
 
 def _is_conversation(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[-1], BaseMessage)
-
-
-def _refuse(address: Any) -> None:
-    if not _replays or _pairing.get():
-        return
-    place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
-    if (tracer := Tracing.find()) and tracer.tape:
-        tracer.tape.block(place)
-    raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
-
-
-@functools.cache
-def _install() -> None:
-    def guard(owner: Any, name: str, address: Callable[..., Any]) -> None:
-        stock = getattr(owner, name)
-
-        def guarded(*args: Any, **options: Any) -> Any:
-            if _replays:
-                _refuse(address(*args, **options))
-            return stock(*args, **options)
-
-        setattr(owner, name, guarded)
-
-    def socketpair(*args: Any, stock: Any = socket.socketpair, **options: Any) -> Any:
-        token = _pairing.set(True)  # on Windows, a new event loop connects to itself
-        try:
-            return stock(*args, **options)
-        finally:
-            _pairing.reset(token)
-
-    def lookup(loop: Any, host: Any, port: Any, *args: Any, **options: Any) -> Any:
-        return (host.decode() if isinstance(host, bytes) else host), port
-
-    for name in ("connect", "connect_ex", "sendto"):
-        guard(socket.socket, name, lambda *args: args[-1])
-    guard(socket.socket, "sendall", lambda opened, *args: opened.getpeername())
-    guard(socket, "getaddrinfo", functools.partial(lookup, None))
-    # An event loop looks names up on a thread that knows nothing of the task.
-    guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
-    socket.socketpair = socketpair

@@ -10,25 +10,25 @@ import importlib
 import inspect
 import sqlite3
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from langgraph.types import RetryPolicy
 
 from ..protocol import database, requests
 from ..protocol.events import Failure
-from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Call, Refusal, Refused, Return
-from . import ide, loader, outside, services
+from . import ide, outside, services
 from .clock import clock
-from .describe import describe
 from .driver import drive
 from .failures import failure
 from .following import priced
 from .host import Host
 from .internals import hooks
-from .process import Pipe, die, main_thread
+from .loading import Loading, on_main
+from .process import Pipe
 from .run import Run
+from .tape import Halted
 from .tasks import current_run
 from .trial import try_node
 
@@ -39,7 +39,7 @@ class Server:
         self._loop = asyncio.new_event_loop()
         self._loop.time = clock.now  # type: ignore[method-assign]
         self._setup = asyncio.Lock()
-        self._factory: tuple[Any, dict[str, Any]] | None = None
+        self._loading = Loading(self._host)
         hooks.install(self._retrying)
         threading.Thread(target=self._serve, daemon=True).start()
 
@@ -80,19 +80,21 @@ class Server:
             error = database.explain(self._host.data_folder / database.RUNS_FILE, error)
         if isinstance(error, database.StorageError):
             return Refusal(Failure(str(error)), "storage")
+        if isinstance(error, Halted):
+            return Refusal(Failure(str(error), (), failure(error).frames), "load")
         return Refusal(failure(error), "load" if loading else "request")
 
     async def _handle(self, call: Call) -> Any:
         request, host = call.request, self._host
         async with self._setup:  # later requests wait for the setup that was sent before them
             if isinstance(request, requests.Preload):
-                return await self._on_main(functools.partial(_preload, request.modules))
+                return await on_main(functools.partial(_preload, request.modules))
             if isinstance(request, requests.Configure):
-                return await self._on_main(functools.partial(host.configure, request))
+                return await on_main(functools.partial(host.configure, request))
             if isinstance(request, requests.AwaitIde):
-                return await self._on_main(functools.partial(ide.wait, request.port, host.send))
+                return await on_main(functools.partial(ide.wait, request.port, host.send))
             if isinstance(request, requests.Load):
-                return await self._load(request, call.id)
+                return await self._loading.load(request, call.id)
         if isinstance(request, requests.Start):
             return await drive(request, host)
         if isinstance(request, requests.TryNode):
@@ -102,51 +104,6 @@ class Server:
         if inspect.iscoroutinefunction(handler):
             return await handler(request, host)
         return await asyncio.to_thread(handler, request, host)
-
-    async def _load(self, load: requests.Load, call_id: int) -> GraphInfo:
-        host = self._host
-
-        def end_load(reason: Failure) -> None:
-            host.send(Return(call_id, Refusal(reason, "load")))
-            die()
-
-        def make() -> Any:
-            host.console.on_import, host.sources.importing = end_load, True
-            try:
-                return self._make(load)
-            finally:
-                host.console.on_import, host.sources.importing = None, False
-
-        if (made := await self._on_main(make)) is not host.graph or made is None:
-            await host.exits.aclose()
-            host.graph = await loader.resolve(made, host.exits)
-        return describe(host.require_graph())
-
-    def _make(self, load: requests.Load) -> Any:
-        """The entry's value. A factory is called again only if its arguments changed."""
-        host = self._host
-        if self._factory is None:
-            host.sources.unsaved.update(load.unsaved)
-            host.module = loader.import_module(load)
-            entry = loader.find_entry(host.module, load.entry)
-        else:
-            entry = self._factory[0]
-        factory = loader.is_factory(entry)
-        arguments = loader.factory_arguments(entry, load.config, host.store) if factory else {}
-        if self._factory and self._factory[1] == arguments:
-            return host.graph
-        self._factory = entry, arguments
-        return entry(**arguments) if factory else entry
-
-    def _on_main(self, function: Callable[[], Any]) -> Awaitable[Any]:
-        def job() -> Any:
-            try:
-                return function()
-            except (SystemExit, KeyboardInterrupt, StopIteration) as stop:
-                error = RuntimeError(f"the program raised {stop!r} while it was being imported")
-                raise error.with_traceback(stop.__traceback__) from None
-
-        return self._loop.run_in_executor(main_thread, job)
 
 
 def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:

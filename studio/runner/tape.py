@@ -72,12 +72,12 @@ class Tape:
         finally:
             _kept.reset(token)
 
-    def keep(self, asked: Asked, outcome: Outcome) -> None:
+    def keep(self, asked: Asked, outcome: Outcome, owner: str = "") -> None:
         def recorded(pack: Pack) -> Event:
             packed, loss = pack(masked(outcome)), self._serde.loss
             if loss and "tuple" not in loss:
                 packed = pack({"lost": f"Its result was not recorded: {loss.partition(',')[0]}."})
-            task_id = task.id if (task := current.get()) else ""
+            task_id = task.id if (task := current.get()) else owner
             request = pack(asked.request)
             return Recorded(task_id, asked.kind, asked.name, asked.digest, request, packed)
 
@@ -94,7 +94,10 @@ class Tape:
             found = next((each for each in same if each.path == path), same[0])
             same.remove(found)
             del self._left[found.number]
-        outcome: Outcome = self._serde.unpack(found.outcome)
+        return self._play(asked, found.outcome)
+
+    def _play(self, asked: Asked, data: bytes) -> Outcome:
+        outcome: Outcome = self._serde.unpack(data)
         if "lost" in outcome:
             self.diverge(asked, outcome["lost"])
         self.keep(asked, outcome)

@@ -6,6 +6,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -14,6 +15,8 @@ from studio.debugger.trace import Totals
 from studio.protocol.events import Tokens
 from studio.protocol.requests import Refused, StateEdit
 from tests.support.calling import HELLO, Calling
+from tests.support.cli import sgstudio
+from tests.support.debugger import write_program
 from tests.support.model_server import ModelServer, Reply
 
 KEY = "env-marker-3"
@@ -234,6 +237,30 @@ def test_any_other_connection_is_blocked(calling, graph):
         with pytest.raises(BlockingIOError):
             listener.accept()
     assert f"“{graph}” tried to connect to 127.0.0.1:{port}" in differs.message
+
+
+def test_calls_made_on_import_are_replayed_and_others_are_refused(tmp_path):
+    with ModelServer("Loaded.") as server:
+        body = f"""
+            from langchain_openai import ChatOpenAI
+            model = ChatOpenAI(model="m", base_url="{server.url}", api_key="none")
+            GREETING = model.invoke("Hello").content
+            def greet(state): return {{"value": GREETING}}
+            graph = chain(greet).compile()
+        """
+        file = write_program(tmp_path, body)
+        sgstudio("run", file, "--record", "--thread", "t")
+        replayed = sgstudio("replay", file, "--thread", "t", "--json").json
+        assert replayed["values"]["value"] == "Loaded." and not replayed["replay"]["unused_calls"]
+        address = ("127.0.0.1", urlsplit(server.url).port)
+        for call, said in [
+            ('model.invoke("Bye")', "The recording does not have it"),
+            (f"__import__('socket').create_connection({address})", "tried to connect"),
+        ]:
+            write_program(tmp_path, body.replace('model.invoke("Hello")', call))
+            refused = sgstudio("replay", file, "--thread", "t")
+            assert refused.status == 1 and said in refused.err and call in refused.err
+        assert len(server.requests) == 1
 
 
 def test_a_changed_request_and_a_failed_one(calling):

@@ -1,0 +1,52 @@
+"""Records and replays the calls that a program makes while it is loaded, before any run."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import NoReturn
+
+from ..protocol.calls import IMPORT, Replay
+from .http_tap import LARGEST
+from .journal import Journal
+from .serde import Serde
+from .tape import Asked, Halted, Outcome, Tape
+
+
+class ImportTape(Tape):
+    """One load serves many runs, so it keeps its calls in memory, and uses none up."""
+
+    def __init__(self, recorded: dict[str, bytes] | None) -> None:
+        serde = Serde(Journal(sqlite3.connect(":memory:"), None, "", 0))
+        replay = None if recorded is None else Replay("", [])
+        super().__init__(lambda make: None, serde, replay, lambda: None)
+        self._recorded = recorded or {}
+        self._calls: dict[str, tuple[Asked, Outcome]] = {}
+        self._size = 0
+
+    def copy_to(self, tape: Tape) -> None:
+        for asked, outcome in list(self._calls.values()):
+            tape.keep(asked, outcome, IMPORT)
+
+    def keep(self, asked: Asked, outcome: Outcome, owner: str = "") -> None:
+        self._size += len(outcome.get("body", b""))
+        if self._size > LARGEST:
+            lost = f"Replies past the first {LARGEST >> 20} MB of an import are not recorded."
+            asked, outcome = Asked(asked.kind, asked.name, None, asked.digest), {"lost": lost}
+        self._calls[asked.digest] = asked, outcome
+        super().keep(asked, outcome)
+
+    def find(self, asked: Asked) -> Outcome | None:
+        data = self._recorded.get(asked.digest)
+        return None if data is None else self._play(asked, data)
+
+    def diverge(self, asked: Asked, why: str = "") -> NoReturn:
+        raise Halted(
+            f"While it was loaded, the program made a call ({asked.name}). "
+            f"{why or 'The recording does not have it.'} Record the run again."
+        )
+
+    def block(self, address: str) -> NoReturn:
+        raise Halted(
+            f"While it was loaded, the program tried to connect to {address}. "
+            "A replay makes only recorded calls."
+        )

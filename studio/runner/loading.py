@@ -1,0 +1,79 @@
+"""Carries out a `Load`: the user's code runs here for the first time."""
+
+from __future__ import annotations
+
+import asyncio
+import contextvars
+import functools
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from ..protocol.events import Failure
+from ..protocol.graphs import GraphInfo
+from ..protocol.requests import Load, Refusal, Return
+from . import entries
+from .describe import describe
+from .following import following
+from .host import Host
+from .import_tape import ImportTape
+from .process import die, main_thread
+from .tracer import Tracer
+
+
+class Loading:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._factory: tuple[Any, dict[str, Any]] | None = None
+
+    async def load(self, load: Load, call_id: int) -> GraphInfo:
+        host, tracer = self._host, Tracer(lambda make: None)
+        if self._factory is None:
+            host.imported = ImportTape(load.recorded)
+        tracer.tape = host.imported
+        with following(tracer):
+            made = await on_main(functools.partial(self._import, load, call_id))
+            if made is not host.graph or made is None:
+                await host.exits.aclose()
+                host.graph = await entries.resolve(made, host.exits)
+        return describe(host.require_graph())
+
+    def _import(self, load: Load, call_id: int) -> Any:
+        host = self._host
+
+        def end_load(reason: Failure) -> None:
+            host.send(Return(call_id, Refusal(reason, "load")))
+            die()
+
+        host.console.on_import, host.sources.importing = end_load, True
+        try:
+            return self._make(load)
+        finally:
+            host.console.on_import, host.sources.importing = None, False
+
+    def _make(self, load: Load) -> Any:
+        """The entry's value. A factory is called again only if its arguments changed."""
+        host = self._host
+        if self._factory is None:
+            host.sources.unsaved.update(load.unsaved)
+            host.module = entries.import_module(load)
+            entry = entries.find_entry(host.module, load.entry)
+        else:
+            entry = self._factory[0]
+        factory = entries.is_factory(entry)
+        arguments = entries.factory_arguments(entry, load.config, host.store) if factory else {}
+        if self._factory and self._factory[1] == arguments:
+            return host.graph
+        self._factory = entry, arguments
+        return entry(**arguments) if factory else entry
+
+
+def on_main(function: Callable[[], Any]) -> Awaitable[Any]:
+    def job() -> Any:
+        try:
+            return function()
+        except (SystemExit, KeyboardInterrupt, StopIteration) as stop:
+            error = RuntimeError(f"the program raised {stop!r} while it was being imported")
+            raise error.with_traceback(stop.__traceback__) from None
+
+    context = contextvars.copy_context()
+    return asyncio.get_running_loop().run_in_executor(main_thread, context.run, job)
