@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from studio.ui.theme.tokens import DARK, LIGHT
@@ -104,23 +104,23 @@ def mix(base: str, other: str, share: float) -> QColor:
 def font(size: int = 13, weight: int = 400) -> QFont:
     """The interface font. It is shared, so copy it before changing it."""
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    return _font(["Inter"], system.family(), size, weight)
+    return _font(["Inter"], system, size, weight)
 
 
 @cache
 def mono_font(size: int = 12) -> QFont:
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    result = _font(["JetBrains Mono", "Cascadia Mono", "Menlo"], system.family(), size, 400)
+    result = _font(["JetBrains Mono", "Cascadia Mono", "Menlo"], system, size, 400)
     result.setFeature(QFont.Tag("calt"), 0)  # `!=` should look as it is typed
     return result
 
 
-def _font(wanted: list[str], system: str, size: int, weight: int) -> QFont:
+def _font(wanted: list[str], system: QFont, size: int, weight: int) -> QFont:
     result = QFont()
     result.setFamilies(
         [
             *filter(QFontDatabase.hasFamily, wanted),
-            system,
+            QFontInfo(system).family(),  # an alias such as "monospace" would lose to the next
             *filter(QFontDatabase.hasFamily, _CHINESE),
         ]
     )
