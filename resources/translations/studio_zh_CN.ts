@@ -3496,6 +3496,10 @@
         <translation>此图是从代码中读出的。导入文件即可看到真实的图。</translation>
     </message>
     <message>
+        <source>This project defines these differently, and the pasted nodes use its own: {names}</source>
+        <translation>以下名称在本项目中的定义不同，粘贴的节点将使用本项目的定义：{names}</translation>
+    </message>
+    <message>
         <source>This replay’s recording is gone, so going on makes real calls.</source>
         <translation>此次重放的录制已不存在，继续运行将进行真实调用。</translation>
     </message>

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -153,6 +153,9 @@ class Document(ABC):
         finally:
             self._writing.release()
 
+    def read_ahead(self) -> None:  # noqa: B027
+        """Do the slow part of the next `reload`, if it has one. It may run on any thread."""
+
     def reload(self) -> None:
         """Take what is on disk, as one undo step. On `DocumentError` the picture stays."""
         with self._writing:
@@ -168,7 +171,7 @@ class Document(ABC):
         for file in self._load(label, {**self.texts(), **texts}):
             self._on_disk.setdefault(file, read_if_present(file))
 
-    def prepare_recovery(self) -> Callable[[], None]:
+    def prepare_recovery(self, drafts: Sequence[recovery.Draft] = ()) -> Callable[[], None]:
         """Like `prepare_save`, for the copy of unsaved edits that outlives a crash."""
         snapshot = self._snapshot()
         turn = self._take_turn()
@@ -177,17 +180,17 @@ class Document(ABC):
             with self._writing:
                 if turn < self._written:
                     return
-                if snapshot == self._saved:
+                if snapshot == self._saved and not drafts:
                     recovery.discard(self.target)
                 else:
-                    recovery.keep(self.target, self._changed(snapshot.contents()))
+                    recovery.keep(self.target, self._changed(snapshot.contents()), drafts)
 
         return write
 
     def recovery_time(self) -> float | None:
         """When edits that were never saved were last copied; `None` if there are none."""
         copy = recovery.find(self.target)
-        return copy.time if copy and self._changed(copy.contents) else None
+        return copy.time if copy and (copy.drafts or self._changed(copy.contents)) else None
 
     def discard_recovery(self) -> None:
         with self._writing:

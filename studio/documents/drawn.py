@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,9 +14,11 @@ from studio.documents.build import Build
 from studio.documents.document import Contents, Document, DocumentError
 from studio.documents.layout import place_missing
 from studio.model.adopt import adopt, copy_of
-from studio.model.project import Project
+from studio.model.project import Change, EditError, Project
 from studio.model.project_file import ProjectFileError, parse_project, read_text
+from studio.model.project_file.reader import MAX_NODES
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
+from studio.model.records import Node
 from studio.target import Target
 
 if TYPE_CHECKING:
@@ -47,12 +49,14 @@ class DrawnDocument(Document):
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
         super().__init__(target, kinds)
+        self._ahead: dict[str, Project] = {}
         text, self.project = self._read(None)
         place_missing(self.project)
         self._opened = text, snapshot(self.project)
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
         self._latest: Build | None = None
+        self.project.guards.append(self._refuse_too_many)
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -94,6 +98,16 @@ class DrawnDocument(Document):
             reveal_insides(self.project, self.project.root, info, complete=False)
             place_missing(self.project, self.project.revealed.values())
 
+    def read_ahead(self) -> None:
+        with contextlib.suppress(DocumentError):  # `reload` says it again
+            self._ahead = dict([self._read(None)])
+
+    def _refuse_too_many(self, changes: Sequence[Change]) -> None:
+        """A project past the limit could be neither saved nor copied for recovery."""
+        added = any(isinstance(change.new, Node) and not change.old for change in changes)
+        if added and sum(len(graph.nodes) for graph in self.project.graphs.values()) > MAX_NODES:
+            raise EditError(f"A project holds at most {MAX_NODES:,} nodes. Split it into several.")
+
     def _has_key(self, secret: Secret) -> bool:
         from studio.debugger.keys import key_source
 
@@ -118,6 +132,6 @@ class DrawnDocument(Document):
     def _read(self, unsaved: bytes | None) -> tuple[str, Project]:
         try:
             text = read_text(self.target.file) if unsaved is None else unsaved.decode()
-            return text, parse_project(text, str(self.target.file))
+            return text, self._ahead.pop(text, None) or parse_project(text, str(self.target.file))
         except ProjectFileError as error:
             raise DocumentError(str(error)) from None

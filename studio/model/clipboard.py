@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ast
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
@@ -26,7 +24,7 @@ from studio.model.records import (
     Router,
     StateKey,
 )
-from studio.model.syntax import parse_module
+from studio.model.shared_code import add_code, defined_otherwise, needed_code, words_in
 
 Data = dict[str, Any]
 _PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)
@@ -47,7 +45,7 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
     inners = _subgraphs(project, records)
     parts = [Part(project, kinds, graph, record) for record in records]
     keys = {key for used in map(Part.usage, parts) for key in (*used.reads, *used.writes)}
-    keys |= _words([record.settings for record in records])  # code may name a key in any way
+    keys |= words_in([record.settings for record in records])  # code may name a key in any way
     keys.update(key for inner in inners for key in inner.state)
     parts += (Part(project, kinds, g, record) for g in inners for record in (*g.nodes, *g.routers))
     resources = {used.record.id: used.record for part in parts for used in part.resources()}
@@ -58,7 +56,7 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
         "resources": [_plain(resource) for resource in resources.values()],
         "positions": {name: graph.positions.get(name, (0, 0)) for name in names},
     }
-    data["code"] = _needed_code(project.code, _words(data))
+    data["code"] = needed_code(project.code, words_in(data))
     return json.dumps(data, default=str, ensure_ascii=False)
 
 
@@ -72,8 +70,24 @@ def paste(project: Project, graph: Graph, text: str, at: Point) -> list[Node | N
         raise EditError("The clipboard holds nothing that can be pasted here.") from None
 
 
+def clashes(project: Project, graph: Graph, text: str) -> list[str]:
+    """After a paste: the keys, models, tools and definitions that mean something else here."""
+    data = json.loads(text)
+    keys = (_record(plain) for plain in data["records"] if plain["table"] == StateKey.__name__)
+    names = [
+        key.name
+        for key in keys
+        if (own := graph.state.get(key.name)) and (own.type, own.reducer) != (key.type, key.reducer)
+    ]
+    for given in map(_record, data["resources"]):
+        there = project.resources(given.section).get(given.name)
+        if there and (there.kind, there.settings) != (given.kind, given.settings):
+            names.append(given.name)
+    return [*names, *defined_otherwise(project, data["code"])]
+
+
 def _paste(project: Project, graph: Graph, data: Data, at: Point) -> list[Node | Note]:
-    _add_code(project, data["code"])
+    add_code(project, data["code"])
     for resource in map(_record, data["resources"]):
         if resource.name not in project.resources(resource.section):
             project.put(project.root, replace(resource, id=0))
@@ -102,32 +116,32 @@ def _add(
     routers: dict[int | None, Router] = {}
     free_name, keys = namer(graph.has), graph.state
     for old in map(_record, data["records"]):
-        new = replace(old, id=0)
         if isinstance(old, StateKey) and old.name not in keys:
-            project.put(graph, new)
+            project.put(graph, replace(old, id=0))
         elif isinstance(old, Node):
             names[old.name] = free_name(old.name)
             inner = {"graph": graphs[old.subgraph]} if old.subgraph in graphs else {}
-            new = replace(new, name=names[old.name], settings={**old.settings, **inner})
-            added.append(edits.add_node(project, graph, new))
+            node = replace(old, id=0, name=names[old.name], settings={**old.settings, **inner})
+            added.append(edits.add_node(project, graph, node))
         elif isinstance(old, Note):
             x, y, width, height = old.box
             box = (x + shift[0], y + shift[1], width, height)
-            added.append(project.put(graph, replace(new, box=box)))
+            added.append(project.put(graph, replace(old, id=0, box=box)))
         elif isinstance(old, Router):
             source = names.get(old.source, old.source)
-            routers[old.id] = project.put(graph, replace(new, source=source))
+            routers[old.id] = project.put(graph, replace(old, id=0, source=source))
         elif isinstance(old, Edge):
             target = names.get(old.target, old.target)
             # A route whose target stayed behind keeps its rule, and ends the run for now.
-            new = replace(
-                new,
+            edge = replace(
+                old,
+                id=0,
                 sources=tuple(names.get(source, source) for source in old.sources),
                 target=target if graph.has(target) else END,
                 kind=EdgeKind(old.kind),
                 router=routers[old.router].id if old.router else None,
             )
-            project.put(graph, new)
+            project.put(graph, edge)
     for name, (x, y) in data["positions"].items():
         project.place(graph, names.get(name, name), (x + shift[0], y + shift[1]))
     return added
@@ -158,53 +172,3 @@ def _subgraphs(project: Project, records: Iterable[Record]) -> list[Graph]:
             found[name] = project.graphs[name]
             queue += found[name].nodes
     return list(found.values())
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-
-
-def _words(value: Any) -> set[str]:
-    return {word for text in _texts(value) for word in (text, *re.findall(r"\w+", text))}
-
-
-def _statements(code: str) -> list[tuple[set[str], str]]:
-    """Each top-level statement, with the names that it defines."""
-    try:
-        body = parse_module(code).body
-    except (SyntaxError, ValueError):
-        return []
-    lines, found = code.split("\n"), []
-    for statement in body:
-        first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
-        found.append((_defined(statement), "\n".join(lines[first - 1 : statement.end_lineno])))
-    return found
-
-
-def _defined(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return {statement.name}
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-    names = (part for part in ast.walk(statement) if isinstance(part, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
-
-
-def _needed_code(code: str, words: set[str]) -> list[str]:
-    statements, needed = _statements(code), set[str]()
-    while more := {text for names, text in statements if names & words} - needed:
-        needed |= more
-        words = words | _words(list(more))
-    return [text for _, text in statements if text in needed]
-
-
-def _add_code(project: Project, wanted: list[str]) -> None:
-    have = {name for names, _ in _statements(project.code) for name in names}
-    new = [text for names, text in _statements("\n".join(wanted)) if not names <= have]
-    if new := [text for text in new if text not in project.code]:
-        parts = [project.code.rstrip("\n"), *new]
-        project.set_option(project.root, "code", "\n\n\n".join(filter(None, parts)) + "\n")

@@ -26,8 +26,8 @@ def document_commands(editor: Editor) -> list[Command]:
 
     def travel(step: Callable[[], None]) -> None:
         workspace.flush()
-        if workspace.drafts:  # the latest thing typed, and so the first to be undone
-            workspace.drafts.clear()
+        if workspace.drafts.texts:  # the latest thing typed, and so the first to be undone
+            workspace.drafts.drop(*workspace.drafts.texts)
             workspace.changed.emit([])
             return
         step()
@@ -102,7 +102,7 @@ def document_commands(editor: Editor) -> list[Command]:
             "edit/undo",
             "Ctrl+Z",
             "arrow-arc-left",
-            lambda: bool(project.done or workspace.drafts),
+            lambda: bool(project.done or workspace.drafts.texts),
         ),
         Command(
             "redo",

@@ -9,7 +9,6 @@ from functools import partial
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from studio.documents import ChangedOnDiskError, recovery
-from studio.documents.document import Contents
 from studio.target import TargetError
 from studio.ui.dialogs.base import ask
 from studio.ui.i18n import tr
@@ -26,7 +25,7 @@ class Keeper(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._workspace = shell, shell.workspace
-        self._document = shell.workspace.document
+        self._document, self._drafts = shell.workspace.document, shell.workspace.drafts
         self.unsaved = self._document.modified
         self._discarding = self._asked = False
         self._copying = asyncio.Lock()
@@ -36,12 +35,13 @@ class Keeper(QObject):
         self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
         self.autosave.timeout.connect(self._copy_soon)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self._look_at_disk)
+        self._settle.timeout.connect(lambda: shell.spawn(self._look_at_disk()))
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._watch()
         self._workspace.changed.connect(self._edited)
+        self._drafts.changed.connect(self._edited)
         shell.close_hooks.append(self._close)
         self._offer_recovery()
 
@@ -64,22 +64,24 @@ class Keeper(QObject):
         self._shell.notices.dismiss("disk")
         self._update_status()
         self._workspace.saved.emit()
-        if self._workspace.drafts:
+        if self._drafts.texts:
+            self._copy_soon()
             self._shell.notify(tr("Saved, without the text that a field refused."), "warning")
         return True
 
     async def may_close(self) -> bool:
         self._workspace.flush()
         self._discarding, self._asked = False, True
-        if self._workspace.drafts and not await ask(
+        if self._drafts.texts and not await ask(
             self._shell,
             tr("Close without the text that was refused?"),
             tr("A field holds text that could not be applied, and so cannot be saved:")
-            + f"\n\n{next(iter(self._workspace.drafts.values()))[:300]}",
+            + f"\n\n{next(iter(self._drafts.texts.values()))[:300]}",
             {"close": tr("Close")},
         ):
             return False
         if not self._document.modified:
+            self._discarding = bool(self._drafts.texts)
             return True
         answer = await ask(
             self._shell,
@@ -87,8 +89,9 @@ class Keeper(QObject):
             tr("They are lost if you close without saving."),
             {"discard": tr("Don’t save"), "save": tr("Save")},
         )
-        self._discarding = answer == "discard"
-        return self._discarding or (answer == "save" and await self.save())
+        leaving = answer == "discard" or (answer == "save" and await self.save())
+        self._discarding = leaving and self._asked
+        return leaving
 
     def edited_since_asked(self) -> bool:
         """The user can go on working while another document is read."""
@@ -114,7 +117,9 @@ class Keeper(QObject):
     async def _keep_copy(self) -> None:
         try:
             async with self._copying:
-                await asyncio.to_thread(self._document.prepare_recovery())
+                # What a drawn project's form refuses may be a secret.
+                drafts = [] if self._document.is_drawn else list(self._drafts.by_name())
+                await asyncio.to_thread(self._document.prepare_recovery(drafts))
         except (OSError, TargetError) as error:
             text = tr("No recovery copy could be kept: {error}", error=error)
             self._shell.notify(text, "warning", key="copy")
@@ -129,15 +134,17 @@ class Keeper(QObject):
                 ),
                 "warning",
                 [
-                    (tr("Restore them"), partial(self._recover, copy.contents)),
+                    (tr("Restore them"), partial(self._recover, copy)),
                     (tr("Discard"), self._discard),
                 ],
                 key="recovery",
             )
 
-    async def _recover(self, contents: Contents) -> None:
+    async def _recover(self, copy: recovery.Copy) -> None:
         # Read when they were offered, since an edit made meanwhile replaces the copy on disk.
-        self._document.replace_texts("Recover", contents)
+        self._document.replace_texts("Recover", copy.contents)
+        for place in self._drafts.restore(copy.drafts)[:1]:
+            self._workspace.go_to(*place)
 
     def _discard(self) -> None:
         self._document.discard_recovery()
@@ -153,8 +160,10 @@ class Keeper(QObject):
         if missing := paths - {*self._watcher.files(), *self._watcher.directories()}:
             self._watcher.addPaths(list(missing))
 
-    def _look_at_disk(self) -> None:
+    async def _look_at_disk(self) -> None:
         self._watch()
+        if self._document.changed_on_disk():
+            await asyncio.to_thread(self._document.read_ahead)
         if self._document.changed_on_disk():
             self._workspace.flush()
             if self._document.modified:

@@ -13,6 +13,7 @@ from studio.model.graph import Graph, R
 from studio.model.kinds import Control, Part, Problem, RouterKind
 from studio.model.project import Change, EditError, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
+from studio.ui.drafts import Drafts
 from studio.ui.overlay import NodePath, RunOverlay
 
 if TYPE_CHECKING:
@@ -62,8 +63,7 @@ class Workspace(QObject):
         self.problems: list[Problem] = []
         self.sample: dict[str, Any] = {}
         """A real state, as plain values, on which prompts are previewed."""
-        self.drafts: dict[object, str] = {}
-        """Typed text that the document has refused so far, kept until it is put right."""
+        self.drafts = Drafts(self.project, self)
         self.project.listeners.append(self._follow)
 
     def close(self) -> None:

@@ -17,6 +17,7 @@ def test_an_example_pasted_into_an_empty_project_brings_what_it_needs(example):
     text = clipboard.copy(source, load_kinds(), source.root, source.root.nodes)
     clipboard.paste(empty, empty.root, text, (0, 0))
     edits.connect(empty, empty.root, Edge((START,), source.root.edges_from(START)[0].target))
+    assert clipboard.clashes(empty, empty.root, text) == []
     assert compile_project(empty, kinds).source
     assert empty.resources("tools").keys() == source.resources("tools").keys()
     assert empty.graphs.keys() == source.graphs.keys()
@@ -37,6 +38,9 @@ def test_only_the_shared_code_that_is_needed_comes_along_and_only_once():
             (0, 0),
         )
     assert other.code.split("\n\n\n") == ["BASE = 10", "import math", shared[shared.index("@") :]]
+    text = clipboard.copy(source, load_kinds(), source.root, source.root.nodes)
+    assert clipboard.clashes(other, other.root, text) == ["BASE"]
+    assert clipboard.clashes(source, source.root, text) == []
 
 
 @pytest.mark.parametrize("text", ["", "hello", "[]", '{"code": []}'])

@@ -118,3 +118,10 @@ def test_a_grid_finds_exactly_what_meets_a_box(moves, area):
         placed[item] = box
         grid.put(item, box) if box else grid.drop(item)
     assert set(grid.meeting(area)) == {i for i, box in placed.items() if box and box.meets(area)}
+
+
+def test_a_paste_that_could_not_be_saved_is_refused(ui, monkeypatch):
+    monkeypatch.setattr("studio.documents.drawn.MAX_NODES", 5)
+    ui.open(fan(3))
+    ui.press("Ctrl+A", "Ctrl+D")
+    assert len(ui.workspace.graph.nodes) == 3 and "at most 5 nodes" in ui.editor.notices.texts[0]

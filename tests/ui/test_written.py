@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from studio.ui.code.editor import CodeEditor
 from tests.support.canvas import arcs
 
 PROGRAM = """\
@@ -126,3 +127,19 @@ def test_a_locked_part_says_why_and_stays(ui, mouse, file):
     ui.until(lambda: reason in [label.text() for label in ui.editor.inspector.findChildren(QLabel)])
     ui.press("Del")
     assert ui.workspace.graph.node("x") and ui.editor.notices.texts == [reason]
+
+
+def test_code_that_does_not_parse_yet_outlives_a_crash(ui, mouse, file):
+    broken = "def first(state):\n    return {'draft': ("
+    ui.start(file)
+    mouse.click("first")
+    ui.find("Code", CodeEditor).setPlainText(broken)
+    ui.press("Ctrl+S")
+    ui.until(lambda: ui.workspace.drafts.texts and not ui.editor.keeper.is_busy)
+    ui.start(file)
+    ui.click("Restore them")
+    assert ui.find("Code", CodeEditor).text() == broken and file.read_text() == PROGRAM
+    ui.window.close()
+    ui.click("Close", ui.dialog())
+    ui.until(ui.window.closed.is_set)
+    assert ui.start(file).notices.texts == []

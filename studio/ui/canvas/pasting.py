@@ -8,6 +8,8 @@ from studio.model import clipboard, edits
 from studio.model.records import Node, Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.geometry import Box
+from studio.ui.i18n import tr
+from studio.ui.page import page_of
 
 
 def copyable(canvas: Canvas) -> list[Node | Note]:
@@ -35,7 +37,15 @@ def cut(canvas: Canvas) -> None:
 
 
 def paste(canvas: Canvas) -> None:
-    _put(canvas, QApplication.clipboard().text(), canvas.spot())
+    workspace, text = canvas.workspace, QApplication.clipboard().text()
+    if _put(canvas, text, canvas.spot()) and (
+        names := clipboard.clashes(workspace.project, workspace.graph, text)
+    ):
+        message = tr(
+            "This project defines these differently, and the pasted nodes use its own: {names}",
+            names=", ".join(names),
+        )
+        page_of(canvas).notify(message, "warning", key="paste")
 
 
 def duplicate(canvas: Canvas) -> None:
@@ -43,7 +53,7 @@ def duplicate(canvas: Canvas) -> None:
     _put(canvas, _copied(canvas), (box.x + box.width + 40, box.y))
 
 
-def _put(canvas: Canvas, text: str, at: Point) -> None:
+def _put(canvas: Canvas, text: str, at: Point) -> bool:
     workspace = canvas.workspace
     added: list[Node | Note] = []
     with workspace.editing("Paste"):
@@ -52,3 +62,4 @@ def _put(canvas: Canvas, text: str, at: Point) -> None:
         )
     workspace.select(part.id for part in added)
     canvas.reveal_selection()
+    return bool(workspace.selection)

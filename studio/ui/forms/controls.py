@@ -113,8 +113,10 @@ class _Typed(FieldControl):
         self._pause.timeout.connect(self._send)
         self.workspace.flush_requested.connect(self.flush)
         self._draft = binding.record, field.key
-        if self._draft in self.workspace.drafts:
-            self.set_text(self.workspace.drafts[self._draft])
+        self._drafts = self.workspace.drafts
+        self._drafts.changed.connect(self._show_draft)
+        if self._draft in self._drafts.texts:
+            self._show_draft()
             self._pause.start()
 
     def text(self) -> str:
@@ -134,7 +136,7 @@ class _Typed(FieldControl):
             self._send()
 
     def refresh(self) -> None:
-        if self._pause.isActive() or self._sending or self._draft in self.workspace.drafts:
+        if self._pause.isActive() or self._sending or self._draft in self._drafts.texts:
             return
         # The document may tidy what it is given, which must not happen under the cursor.
         if self.hasFocus() and self._kept == [self.value]:
@@ -144,6 +146,11 @@ class _Typed(FieldControl):
         if text != self.text() and not self._means(self.value):
             self.set_text(text)
             self.refuse("")
+
+    def _show_draft(self) -> None:
+        text = self._drafts.texts.get(self._draft)
+        if text is not None and text != self.text() and not self._pause.isActive():
+            self.set_text(text)
 
     def _means(self, value: Any) -> bool:
         try:
@@ -156,7 +163,7 @@ class _Typed(FieldControl):
 
     def _send(self) -> None:
         self._pause.stop()
-        self.workspace.drafts.pop(self._draft, None)
+        self._drafts.drop(self._draft)
         try:
             value = self.parse(self.text())
         except EditError as error:
@@ -168,7 +175,7 @@ class _Typed(FieldControl):
         if kept:
             self._kept = [self.value]
         elif self.binding.record is not None:
-            self.workspace.drafts[self._draft] = self.text()
+            self._drafts.put(self._draft, self.text())
             self._kept = []
 
 
