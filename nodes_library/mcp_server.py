@@ -28,7 +28,7 @@ _ADAPTER = """\
 from langchain_core._api import suppress_langchain_beta_warning
 
 with suppress_langchain_beta_warning():
-    from langchain.mcp import MCPAdapter
+    from langchain.mcp import MCPAdapter  # noqa: F401, RUF100
 """
 
 

@@ -11,7 +11,7 @@ from studio.checks.functions import node_functions
 from studio.checks.subject import Subject, code_of
 from studio.compiler.forms import called, closest, new_key_fix, suggestion
 from studio.compiler.imports import KNOWN
-from studio.compiler.scan import expression_error, scan, syntax_error
+from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
 from studio.model.kinds import Control, Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.functions import expression_reads
@@ -79,7 +79,7 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
     shared = subject.project.code
     if subject.is_hand_written or syntax_error(shared) or "import *" in shared:
         return
-    known = {*_GIVEN, *scan(shared).bound, *_declared_global(shared)}
+    known = {*_GIVEN, *scan(shared).bound, *declared_global(shared)}
     for name, line in _undefined(shared, known) if subject.has_shared_code else ():
         message = f"The shared code uses “{name}”, which is not defined. Define or import it."
         yield Problem("undefined-name", "warning", message, field="code", line=line)
@@ -162,15 +162,9 @@ def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
             yield part.problem("undefined-name", message, field=field)
 
 
-def _declared_global(text: str) -> set[str]:
-    return {
-        name for names in re.findall(r"\bglobal (.+)", text) for name in re.findall(r"\w+", names)
-    }
-
-
 def _undefined(text: str, known: set[str]) -> list[tuple[str, int]]:
     if syntax_error(text) or "import *" in text or not (names := scan(text).free - known):
         return []
-    names -= _declared_global(text)
+    names -= declared_global(text)
     uses = (node for node in ast.walk(parse_module(text)) if isinstance(node, ast.Name))
     return sorted({use.id: use.lineno for use in uses if use.id in names}.items())

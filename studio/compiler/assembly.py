@@ -7,7 +7,7 @@ import re
 from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
 from studio.compiler.builder import write_graph
 from studio.compiler.linker import Chunk, Tier
-from studio.compiler.module import CompileError, Module, Origin
+from studio.compiler.module import CompileError, Module, Origin, Section
 from studio.compiler.scan import binding_ends, scan
 from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
@@ -25,7 +25,7 @@ def compile_project(project: Project, kinds: Kinds) -> Module:
     write_graph(unit, project.root)
     code = unit.code(project.root)
     main = code.helper(helper_source("terminal"), "run_in_terminal")
-    code.add(f'if __name__ == "__main__":\n    {main}(graph)')
+    code.add(f'if __name__ == "__main__":\n    {main}(graph, __file__)')
     return _finish(unit, project.name)
 
 
@@ -53,11 +53,13 @@ def _begin(parts: Parts, graphs: list[Graph]) -> Unit:
     lines = re.split(r"\r\n?|\n", project.code)
     split = _states_place(project.code, graphs) if project.code else 0
     before, after = "\n".join(lines[:split]), "\n".join(lines[split:])
-    unit.linker.add(Chunk(before, Tier.SHARED, Origin(ROOT, None, "code", 1)))
+    unit.linker.add(Chunk(before, Tier.SHARED, Section.SHARED, Origin(ROOT, None, "code", 1)))
     write_context(unit, graphs)
     for graph in graphs:
         unit.once["schemas", graph.name] = write_state(unit, graph)
-    unit.linker.add(Chunk(after, Tier.SHARED, Origin(ROOT, None, "code", split + 1)))
+    unit.linker.add(
+        Chunk(after, Tier.SHARED, Section.SHARED, Origin(ROOT, None, "code", split + 1))
+    )
     return unit
 
 
@@ -75,9 +77,15 @@ def _states_place(shared: str, graphs: list[Graph]) -> int:
 def _finish(unit: Unit, title: str) -> Module:
     unit.list_key_variables()
     offered = {"State": unit.states[ROOT], "Context": unit.context}
-    lines = unit.linker.link({name: stand_in for name, stand_in in offered.items() if stand_in})
+    lines, body = unit.linker.link(
+        {name: stand_in for name, stand_in in offered.items() if stand_in}
+    )
     if title.strip():
         lines[:0] = [(docstring(title.strip()), None), ("", None)]
+    pieces = []
+    for section, piece in body:
+        lines += [("", None), ("", None), *piece]
+        pieces.append((section, range(len(lines) - len(piece), len(lines))))
     return Module(
         "".join(f"{text}\n" for text, _ in lines),
         secrets=tuple(unit.secrets),
@@ -85,4 +93,5 @@ def _finish(unit: Unit, title: str) -> Module:
         packages=tuple(unit.packages),
         reaches=tuple(unit.reaches),
         origins=tuple(origin for _, origin in lines),
+        pieces=tuple(pieces),
     )

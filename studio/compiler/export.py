@@ -5,11 +5,15 @@ from __future__ import annotations
 import ast
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from studio.compiler.assembly import compile_project
 from studio.compiler.blockers import used_graphs
-from studio.model.kinds import Control, Kinds, Part
+from studio.model.kinds import Control, Kinds
+from studio.model.kinds.part import Parts
+from studio.model.kinds.trees import nodes_in
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 
@@ -20,14 +24,21 @@ class ExportError(Exception):
 
 def export_source(project: Project, kinds: Kinds) -> str:
     """The source that runs, with its imports sorted and its layout formatted."""
-    return formatted(compile_project(project, kinds).source)
+    return formatted({"graph.py": compile_project(project, kinds).source})["graph.py"]
 
 
-def formatted(source: str, package: str = "") -> str:
-    """`package` is the one that the code lies in, whose imports go last."""
+def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
+    """By file name. `package` is the one that the code lies in, whose imports go last."""
     own = ["--config", f'lint.isort.known-first-party = ["{package}"]'] if package else []
-    source = _ruff(["check", "--select=I,UP034", "--fix-only", *own], source)
-    return _ruff(["format"], source)
+    with tempfile.TemporaryDirectory() as folder:
+        # Numbered, since ruff would take a module of the same name for a first-party one.
+        files = {name: Path(folder, f"{number}.py") for number, name in enumerate(sources)}
+        for name, file in files.items():
+            file.write_bytes(sources[name].encode())
+        names = [file.name for file in files.values()]
+        _ruff(["check", "--select=I,UP034", "--fix-only", *own, *names], folder)
+        _ruff(["format", *names], folder)
+        return {name: file.read_bytes().decode() for name, file in files.items()}
 
 
 def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> Path:
@@ -36,7 +47,7 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     Returns the module's path. A needed file that is already there and differs is not replaced.
     """
     source = export_source(project, kinds)
-    needed = needed_files(project, kinds, folder)
+    needed = needed_files(folder, form_paths(project, kinds, folder), source)
     if file.resolve() in (path.resolve() for path in needed):
         raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
     copies = {file.parent / path.relative_to(folder): path for path in needed}
@@ -59,21 +70,21 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
 
 def form_paths(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
     named: list[Path] = []
+    parts = Parts(project, kinds)
     for graph in used_graphs(project):
         for record in (*graph.nodes, *graph.routers):
-            owner = Part(project, kinds, graph, record)
+            owner = parts.of(graph, record)
             for part in (owner, *owner.resources()):
                 paths = [h[f.key] for h, f in part.filled(Control.PATH)]
                 paths += part.kind.files(part) if part.kind else ()
                 named += (folder / path.replace("\\", "/") for path in paths if path)
-    return named
+    return list(dict.fromkeys(named))
 
 
-def needed_files(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
-    """The project's modules that its code imports and the data that its forms name."""
-    named = form_paths(project, kinds, folder)
+def needed_files(folder: Path, named: list[Path], code: str) -> list[Path]:
+    """The files at the paths that forms name, and the project's modules that `code` imports."""
     files = {file: None for path in named for file in files_at(folder, path)}
-    sources = [compile_project(project, kinds).source.encode()]
+    sources = [code.encode()]
     sources += (file.read_bytes() for file in files if file.suffix == ".py")
     for source in sources:
         for module in _imported(source):
@@ -99,7 +110,7 @@ def files_at(folder: Path, path: Path) -> list[Path]:
 
 def _imported(source: bytes) -> set[str]:
     try:
-        nodes = list(ast.walk(parse_module(source)))
+        nodes = nodes_in(parse_module(source), skip=(ast.expr,))
     except (SyntaxError, ValueError):
         return set()
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
@@ -107,14 +118,10 @@ def _imported(source: bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
-def _ruff(arguments: list[str], source: str) -> str:
+def _ruff(arguments: list[str], folder: str) -> None:
     from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
-    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet", "-"]
-    # Away from any project, whose folders ruff would take for first-party packages.
-    done = subprocess.run(
-        command, input=source.encode(), capture_output=True, cwd=Path(__file__).parent, check=False
-    )
+    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet"]
+    done = subprocess.run(command, capture_output=True, cwd=folder, check=False)
     if done.returncode:
         raise ExportError(f"ruff could not format the code: {done.stderr.decode().strip()}")
-    return done.stdout.decode()

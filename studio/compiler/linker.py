@@ -19,7 +19,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from studio.compiler.imports import KNOWN, Line, import_block, is_standard
-from studio.compiler.module import Origin
+from studio.compiler.module import Origin, Section
 from studio.compiler.scan import Import, Scan, scan
 from studio.model.kinds.functions import REMEMBERED
 from studio.model.kinds.trees import nodes_in
@@ -44,6 +44,7 @@ class Tier(IntEnum):
 class Chunk:
     text: str
     tier: Tier
+    section: Section
     origin: Origin | None = None
     line_origins: Mapping[int, Origin] = field(default_factory=dict)
     """Origins of single lines, counted from 0, where they differ from `origin`."""
@@ -100,17 +101,19 @@ class Linker:
         self._expressions[stand_in := self._stand_in()] = chunk
         return stand_in
 
-    def link(self, offered: Mapping[str, str]) -> list[Line]:
-        """The module's lines. `offered` are generated names that the user's code may use."""
+    def link(
+        self, offered: Mapping[str, str]
+    ) -> tuple[list[Line], list[tuple[Section, list[Line]]]]:
+        """The imports and the pieces. The user's code may use the generated names in `offered`."""
         imports = self._settle(offered)
         keep = any("sys.path" in c.text for c in self.chunks if c.tier is not Tier.GENERATED)
-        body: list[Line] = []
+        pieces = []
         for chunk in self.chunks:
             # A changed search path must come before the imports that rely on it.
             hoist = chunk.tier is not Tier.USER or not keep
-            if lines := list(self._lines(chunk, imports, hoist)):
-                body += [("", None), ("", None), *lines]
-        return [*import_block(imports), *body]
+            if lines := self._lines(chunk, imports, hoist):
+                pieces.append((chunk.section, lines))
+        return import_block(imports), pieces
 
     def _stand_in(self) -> str:
         self._count += 1

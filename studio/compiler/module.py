@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from studio.model.kinds import Problem, Secret
 
@@ -14,6 +15,18 @@ class CompileError(Exception):
     def __init__(self, problems: list[Problem]) -> None:
         super().__init__("\n".join(problem.message for problem in problems))
         self.problems = problems
+
+
+class Section(IntEnum):
+    """What a piece of the source is for. A package has a module for each."""
+
+    SUPPORT = 0
+    SHARED = 1
+    STATE = 2
+    MODELS = 3
+    TOOLS = 4
+    NODES = 5
+    GRAPH = 6
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,8 @@ class Module:
     """The hosts that a run contacts and the commands that it starts, as far as forms say."""
     origins: tuple[Origin | None, ...] = field(default=(), repr=False)
     """One for each line."""
+    pieces: tuple[tuple[Section, range], ...] = field(default=(), repr=False)
+    """All that follows the imports, by lines counted from 0."""
 
     def locate(self, line: int) -> Origin | None:
         """Where a line of `source`, counted from 1, comes from."""

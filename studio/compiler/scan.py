@@ -84,6 +84,11 @@ def scan(source: str) -> Scan:
     return Scan(bound, frozenset(used - bound.keys()), frozenset(inner), _leading(tree))
 
 
+def declared_global(source: str) -> set[str]:
+    statements = re.findall(r"\bglobal (.+)", source)
+    return {name for names in statements for name in re.findall(r"\w+", names)}
+
+
 def binding_ends(source: str) -> dict[str, int]:
     """For each top-level name, the last line of the last statement that may bind it."""
     return {name: s.end_lineno or 0 for s in parse_module(source).body for name in _binds(s)}

@@ -36,18 +36,18 @@ def write_context(unit: Unit, graphs: list[Graph]) -> None:
     unit.context = unit.linker.name("Context")
     lines = ["from dataclasses import dataclass", "@dataclass", f"class {unit.context}:"]
     for graph, key in found.values():
-        code = unit.code(graph)
+        code = unit.state_code(graph)
         annotation, default = _defaulted(code, key)
         if not re.fullmatch(r"[\w.\-]+|(['\"]).*\1", _default_text(key)):
             field = code.helper("from dataclasses import field", "field")
             default = f"{field}(default_factory=lambda: {default})"
         lines.append(f"    {key.name}: {annotation} = {default}{_comment(key)}")
-    unit.code(graphs[0]).add("\n".join(lines))
+    unit.state_code(graphs[0]).add("\n".join(lines))
 
 
 def write_state(unit: Unit, graph: Graph) -> str:
     """Write a graph's classes, and return the arguments of its `StateGraph`."""
-    code = unit.code(graph)
+    code = unit.state_code(graph)
     prefix = "" if graph.name == ROOT else identifier(graph.name, "sub").title().replace("_", "")
     keys = [key for key in code.keys.values() if not is_context(key)]
     unit.states[graph.name] = code.name(f"{prefix}State")

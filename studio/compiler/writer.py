@@ -11,7 +11,7 @@ from typing import Any
 
 from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
 from studio.compiler.loops import loops_of
-from studio.compiler.module import CompileError, Origin
+from studio.compiler.module import CompileError, Origin, Section
 from studio.compiler.scan import scan
 from studio.model.graph import Graph
 from studio.model.kinds import (
@@ -31,7 +31,7 @@ from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.part import Parts, node_of
 from studio.model.kinds.trees import unquoted
 from studio.model.project import ROOT
-from studio.model.records import Record
+from studio.model.records import Record, Resource
 
 _CONTEXT = """\
 from langgraph.runtime import get_runtime
@@ -82,7 +82,13 @@ class Unit:
         self.reaches: dict[str, None] = {}
 
     def code(self, graph: Graph, record: Record | None = None) -> Writer:
-        return Writer(self, graph, origin_of(graph, record) if record else Origin(graph.name))
+        if record is None:
+            return Writer(self, graph, Section.GRAPH, Origin(graph.name))
+        section = Section[record.section.upper()] if isinstance(record, Resource) else Section.NODES
+        return Writer(self, graph, section, origin_of(graph, record))
+
+    def state_code(self, graph: Graph) -> Writer:
+        return Writer(self, graph, Section.STATE, Origin(graph.name))
 
     def write(self, part: Part) -> Action:
         kind: Any = part.kind
@@ -109,8 +115,8 @@ class Unit:
 class Writer:
     """The `Code` that a kind is given."""
 
-    def __init__(self, unit: Unit, graph: Graph, origin: Origin) -> None:
-        self.unit, self.graph, self.origin = unit, graph, origin
+    def __init__(self, unit: Unit, graph: Graph, section: Section, origin: Origin) -> None:
+        self.unit, self.graph, self.section, self.origin = unit, graph, section, origin
         self.keys = graph.state
         self.linker = unit.linker
 
@@ -123,12 +129,14 @@ class Writer:
 
     def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
         scan_generated(source)  # a syntax error is then laid at the door of the kind that wrote it
-        self.linker.add(Chunk(source, Tier.GENERATED, self.origin, line_origins or {}))
+        self.linker.add(
+            Chunk(source, Tier.GENERATED, self.section, self.origin, line_origins or {})
+        )
 
     def helper(self, source: str, name: str) -> str:
         if source not in self.unit.once:
             text = re.sub(r'\A""".*?"""\n', "", source, flags=re.DOTALL)
-            self.unit.once[source] = self.linker.add(Chunk(text, Tier.GENERATED))
+            self.unit.once[source] = self.linker.add(Chunk(text, Tier.GENERATED, Section.SUPPORT))
         return self.linker.defined(self.unit.once[source], name)
 
     def function(self, part: Part, field: str) -> Action:
@@ -208,7 +216,7 @@ class Writer:
         return here if portable in ("", ".") else f"{here} / {literal(portable)}"
 
     def _users(self, text: str, origin: Origin | None) -> Chunk:
-        chunk = Chunk(text, Tier.USER, origin)
+        chunk = Chunk(text, Tier.USER, self.section, origin)
         shared = scan(self.unit.project.code).bound
         # LangGraph takes a node's input from its annotation, so `State` must be its own graph's.
         if self.graph.name != ROOT and "State" in scan(text).free and "State" not in shared:
@@ -220,7 +228,7 @@ class Writer:
         if "context" not in unit.once:
             unit.once["context"] = function = self.name("context")
             source = _CONTEXT.format(function=function, schema=unit.context)
-            self.linker.add(Chunk(source, Tier.GENERATED))
+            self.linker.add(Chunk(source, Tier.GENERATED, Section.STATE))
         return str(unit.once["context"])
 
     def _value(self, variable: Variable, through: str) -> str:

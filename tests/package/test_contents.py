@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from studio.compiler.package.rehoming import rehome
+from studio.compiler.package.rehoming import Source
 from studio.documents import examples
 from tests.support.cli import sgstudio
 
@@ -46,6 +46,14 @@ class Shop:
 
     def export(self, *options):
         return sgstudio("export", self.folder, "-o", self.out, *options)
+
+    def said(self):
+        """What the package gives, with the project gone and from another folder."""
+        self.folder.rename(self.folder.with_name("gone"))
+        script = "import sys; sys.path[:0] = ['out']; from tea_shop.graph import graph as g"
+        command = [sys.executable, "-c", f"{script}; print(g.invoke({{}})['said'])"]
+        done = subprocess.run(command, cwd=self.out.parent, capture_output=True, text=True)
+        return done.stdout.strip() or done.stderr
 
     def files(self):
         found = (file for file in self.out.rglob("*") if file.is_file())
@@ -83,13 +91,72 @@ def test_the_users_modules_and_data_work_from_any_folder(shop, tmp_path):
         *(".dockerignore", ".env.example", ".gitignore", ".sgstudio-export.json", "README.md"),
         *("langgraph.json", "pyproject.toml", "tea_shop/__init__.py", "tea_shop/data/greeting.txt"),
         *("tea_shop/data/word.txt", "tea_shop/graph.py", "tea_shop/lib/words.py"),
-        *("tea_shop/price.txt", "tea_shop/prices.py", "tests/test_smoke.py"),
+        *("tea_shop/nodes.py", "tea_shop/paths.py", "tea_shop/price.txt", "tea_shop/prices.py"),
+        *("tea_shop/state.py", "tea_shop/support.py", "tests/test_smoke.py"),
     ]
-    shop.folder.rename(tmp_path / "gone")
-    script = "import sys; sys.path[:0] = ['out']; from tea_shop.graph import graph as g"
-    command = [sys.executable, "-c", f"{script}; print(g.invoke({{}})['said'])"]
-    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert said.stdout.strip() == debugged["said"] == "hello tea tea 12", said.stderr
+    assert shop.said() == debugged["said"] == "hello tea tea 12"
+
+
+COMPUTED = """
+import glob, json, os, sqlite3
+from pathlib import Path
+from places import DATA
+LANGUAGE = "en"
+def read(name):
+    with open(name) as file:
+        return file.read()
+def speak(state):
+    shown = f"{DATA}/{LANGUAGE}.txt"
+    found = [
+        shown,
+        open(shown).read(),
+        open(file="prompt_" + LANGUAGE + ".md").read(),
+        f"{open('note.txt').read()}",
+        read(os.path.join("more", "a.txt")),
+        read("texts/%s.txt" % LANGUAGE),
+        (Path(__file__).parent / "near" / f"{LANGUAGE}.txt").read_text(),
+        *(read(name) for name in glob.glob("*.csv")),
+        json.load(open("conf/{}.json".format(LANGUAGE))),
+        str(os.path.exists(f"{DATA}/fr.txt")),
+        str(sqlite3.connect(":mem" + "ory:").execute("SELECT 1").fetchone()[0]),
+    ]
+    return {"said": " ".join(found)}
+"""
+
+
+def test_computed_paths_work_from_any_folder(shop):
+    shop.code(COMPUTED)
+    files = "data/en.txt prompt_en.md note.txt more/a.txt texts/en.txt near/en.txt t.csv"
+    for number, name in enumerate([*files.split(), "private/diary.txt", "todo.md"]):
+        shop.put(name, str(number))
+    shop.put("places.py", "import os\nDATA, OTHER = os.getenv('NO_SUCH', 'data'), 'private'")
+    shop.put("conf/en.json", '"7"')
+    debugged = sgstudio("run", shop.folder, "--input", {}, "--json").json["values"]
+    shop.export()
+    assert shop.said() == debugged["said"] == "data/en.txt 0 1 2 3 4 5 6 7 False 1"
+    assert not [name for name in shop.files() if "diary" in name or "todo" in name]
+
+
+@pytest.mark.parametrize(
+    ("shared", "code", "said"),
+    [
+        ("count = 0\ndef now(): return count", "global count; count += 1; said = now()", "1"),
+        ("def size(state: State): return len(State.__annotations__)", "said = size(state)", "1"),
+        ("def far(): return globals()['speak'].__name__", "said = far()", "speak"),
+        ("from math import *\npi = 3", "said = floor(e) + pi", "5"),
+        ("import os\nos.environ['TEA'] = 'set'", "import os; said = os.environ['TEA']", "set"),
+        ("import tools, state", "said = tools.A", "own"),
+        ("class Order: pass", "said = Order.__module__", "tea_shop.shared"),
+    ],
+)
+def test_the_modules_do_what_the_one_module_did(shop, shared, code, said):
+    shop.code(f"def speak(state):\n    {code}\n    return {{'said': said}}")
+    project = shop.folder / "graph.toml"
+    project.write_text(f"code = {json.dumps(shared)}\n{project.read_text()}")
+    shop.put("tools.py", "A = 'own'")
+    shop.put("state.py", "")
+    shop.export()
+    assert shop.said() == said
 
 
 @pytest.mark.parametrize(
@@ -99,16 +166,17 @@ def test_the_users_modules_and_data_work_from_any_folder(shop, tmp_path):
         ("x = 'é'; from own.a import b", "x = 'é'; from pkg.own.a import b"),
         ("import own.a as b\nimport owner", "import pkg.own.a as b\nimport owner"),
         ("print('a.txt'); open('new.txt', 'w')", "print('a.txt'); open('new.txt', 'w')"),
+        ("cache.exists(key); api.read_order(n)", "cache.exists(key); api.read_order(n)"),
         (
-            "from fastapi import Path\nopen('a.txt')",
-            "import pathlib\nfrom fastapi import Path\n"
-            "open(str(pathlib.Path(__file__).parent / 'a.txt'))",
+            "'Doc.'\nlocated = open('a.txt')",
+            "'Doc.'\nfrom pkg.paths import located as located_2\n"
+            "located = open(located_2('a.txt'))",
         ),
     ],
 )
 def test_only_imports_and_opened_paths_are_changed(before, after, tmp_path):
     (tmp_path / "a.txt").touch()
-    assert rehome(before, "pkg", {"own"}, tmp_path, 0) == after
+    assert Source(before, tmp_path).rehomed("pkg", {"own"}, "paths") == after
 
 
 def test_dependencies_are_those_that_the_code_uses(shop, tmp_path):
@@ -169,12 +237,12 @@ def test_secrets_and_run_data_stay_behind(shop):
     assert "notes.txt would hold the value of SHOP_TOKEN" in refused.err
     assert "abcdefgh1234" not in refused.err and shop.files() == before
     shop.code('def speak(state):\n    return {"said": "sk-proj-0123456789abcdefgh"}')
-    assert "graph.py would hold a key" in shop.export().err
+    assert "nodes.py would hold a key" in shop.export().err
 
 
 def test_an_edit_by_hand_is_shown_and_never_overwritten_unasked(shop, monkeypatch):
     shop.export()
-    graph, readme = shop.out / "tea_shop" / "graph.py", shop.out / "README.md"
+    graph, readme = shop.out / "tea_shop" / "nodes.py", shop.out / "README.md"
     readme.write_text("Mine.\n")
     assert shop.export("--json").json["kept"] == ["README.md"]  # the export's own is the same
     graph.write_text(graph.read_text() + "MINE = 1\n")
@@ -191,7 +259,7 @@ def test_an_edit_by_hand_is_shown_and_never_overwritten_unasked(shop, monkeypatc
             return True
 
     monkeypatch.setattr("sys.stdin", Terminal("\ny\n"))
-    assert "Overwrite your tea_shop/graph.py?" in shop.export().err
+    assert "Overwrite your tea_shop/nodes.py?" in shop.export().err
     assert "MINE" in graph.read_text()
     shop.export()
     assert "MINE" not in graph.read_text() and "bye" in graph.read_text()
@@ -226,9 +294,26 @@ def test_a_record_cannot_make_the_export_touch_other_folders(shop):
     assert "leads out of" in shop.export().err
 
 
-def test_the_package_opens_here_again(tmp_path):
-    sgstudio("export", EXAMPLES["order-desk"], "-o", tmp_path, "--server")
-    drawn = sgstudio("graph", EXAMPLES["order-desk"], "--json").json
-    assert sorted(sgstudio("graph", tmp_path, "--json").json["nodes"]) == sorted(drawn["nodes"])
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_package_opens_here_again(name, tmp_path):
+    sgstudio("export", EXAMPLES[name], "-o", tmp_path, "--server")
+    drawn, opened = (sgstudio("graph", each, "--json").json for each in (EXAMPLES[name], tmp_path))
+    assert sorted(opened["nodes"]) == sorted(drawn["nodes"]) and not opened["unknown_targets"]
+    assert len(opened["edges"]) == len(drawn["edges"])
     ruff = [Path(sys.executable).with_name("ruff"), "check", "--isolated", "--select=F,I", "."]
-    assert subprocess.run(ruff, cwd=tmp_path, capture_output=True).returncode == 0
+    done = subprocess.run(ruff, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_classes_in_a_packages_threads_come_back_in_the_debugger(shop, tmp_path):
+    shop.code(
+        "from dataclasses import dataclass\n@dataclass\nclass Order:\n    count: int\n"
+        "def speak(state):\n"
+        "    return {'said': state['said'].count if state else Order(3)}"
+    )
+    shop.export()
+    command = [sys.executable, "-m", "tea_shop.graph", "--thread", "t"]
+    subprocess.run(command, cwd=shop.out, capture_output=True, check=True)
+    sgstudio("copy", shop.out / "tea_shop" / "graph.sqlite", shop.folder, "--thread", "t")
+    again = sgstudio("run", shop.folder, "--thread", "t", "--input", {}, "--json").json
+    assert again["values"] == {"said": 3}

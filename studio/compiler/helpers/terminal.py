@@ -10,8 +10,8 @@ from typing import Any
 from langgraph.types import Command
 
 
-def run_in_terminal(compiled: Any) -> None:
-    """Run the graph once, asking its questions here. Threads are kept beside this file."""
+def run_in_terminal(compiled: Any, file: str) -> None:
+    """Run the graph once, asking its questions here. Threads are kept beside `file`."""
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
     from langgraph.store.sqlite import SqliteStore
 
@@ -42,7 +42,7 @@ def run_in_terminal(compiled: Any) -> None:
                 return value
             print(f"The answer must be of type {wanted}.")
 
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description="Runs the graph once, asking its questions here.")
     parser.add_argument("input", nargs="?", default="{}", help="a JSON object, or a chat message")
     parser.add_argument("--thread", default=uuid.uuid4().hex[:8], help="a thread to go on with")
     parser.add_argument("--context", type=json.loads, default={}, help="a JSON object")
@@ -55,7 +55,7 @@ def run_in_terminal(compiled: Any) -> None:
     if unknown := sorted(given.keys() - keys.keys()):
         parser.error(f"the graph takes {list(keys)}, and would ignore {unknown}")
     config = {"configurable": {"thread_id": options.thread}}
-    database = str(Path(__file__).with_suffix(".sqlite"))
+    database = str(Path(file).with_suffix(".sqlite"))
 
     async def run(step: Any) -> Any:
         async with AsyncSqliteSaver.from_conn_string(database) as saver:

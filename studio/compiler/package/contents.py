@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import re
 import unicodedata
@@ -14,16 +13,22 @@ from studio.compiler import export
 from studio.compiler.assembly import compile_project
 from studio.compiler.export import ExportError
 from studio.compiler.imports import is_standard
-from studio.compiler.module import Module
-from studio.compiler.package import privacy, rehoming, texts
+from studio.compiler.module import Module, Section
+from studio.compiler.package import privacy, splitting, texts
+from studio.compiler.package.data import Names, named_files
+from studio.compiler.package.rehoming import Source, decoded
 from studio.compiler.package.requirements import Installed
 from studio.model.kinds import Kinds, identifier
+from studio.model.names import unique_name
 from studio.model.project import Project
-from studio.model.syntax import parse_module
 
 _SERVER = ["fastapi>=0.120,<1", "uvicorn>=0.30,<1"]
 _POSTGRES = ["langgraph-checkpoint-postgres>=3,<4", "psycopg[binary,pool]>=3.2,<4"]
 _FOLDERS = ("tests", "test", "build", "dist")
+_INIT = """\
+# First, since it may set up what the other modules need.
+from {} import {}  # noqa: F401
+"""
 
 
 @dataclass
@@ -34,9 +39,6 @@ class Package:
     """By path from the package's top folder, with forward slashes."""
     notes: list[str] = field(default_factory=list)
     """What its owner has yet to see to."""
-
-    def add(self, path: str, text: str) -> None:
-        self.files[path] = text.encode()
 
 
 def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = False) -> Package:
@@ -49,62 +51,77 @@ def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = F
 
 def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Package:
     module, installed = compile_project(project, kinds), Installed(folder)
-    tree = parse_module(module.source)
-    files, trees = _own_files(export.needed_files(project, kinds, folder), tree, folder)
-    own = {name.partition("/")[0].removesuffix(".py") for name in trees}
-    package = Package(_name(project, folder, installed, own), server)
-    for taken in own & {"graph", "__init__", *["server"] * server}:
+    title, named = " ".join(project.name.split()), export.form_paths(project, kinds, folder)
+    needed = export.needed_files(folder, named, module.source)
+    tops = {_top(path.relative_to(folder).as_posix()) for path in needed if path.suffix == ".py"}
+    package = Package(_name(project, folder, installed, tops), server)
+    names = splitting.module_names(tops)
+    sections = splitting.split(module, title or package.name, package.name, names)
+    ours = {names[each]: Source(text, folder) for each, text in sections.items()}
+    users = [ours[names[each]] for each in sections if each is not Section.SUPPORT]
+    files, theirs = _own_files(needed, users, folder)
+    own = set(map(_top, theirs))
+    for taken in own & {*ours, "__init__", *["server"] * server}:
         raise ExportError(f"The package needs the name {taken}.py itself. Rename the project's.")
-    _add_own(package, files, _reached(rehoming.imported(tree), trees), own, folder)
-    source = rehoming.rehome(module.source, package.name, own, folder, 0)
-    package.add(f"{package.name}/graph.py", export.formatted(source, package.name))
-    package.add(f"{package.name}/__init__.py", "")
+    paths = unique_name("paths", own.__contains__, "_") if files.keys() - theirs.keys() else ""
+    _add_own(package, files, _reached(users, theirs), own, paths)
+    code = {
+        f"{name}.py": source.rehomed(package.name, own, paths if source in users else "")
+        for name, source in ours.items()
+    }
+    written = (*map(str.encode, code.values()), *package.files.values())
+    if any(f"{package.name}.{paths} import located".encode() in data for data in written):
+        code[f"{paths}.py"] = _template("paths.py")
+    code["__init__.py"] = (
+        _INIT.format(package.name, names[Section.SHARED]) if Section.SHARED in sections else ""
+    )
+    if server:
+        code["server.py"] = _template("server.py").replace("your_package", package.name)
 
-    needed, unknown = _needs(module, trees, files, own, installed)
+    sources = [*ours.values(), *theirs.values()]
+    wanted, unknown = _needs(
+        module, sources, [*users, *theirs.values()], files, {*own, package.name}, installed
+    )
     package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
-    for data in dict.fromkeys(path.resolve() for path in export.form_paths(project, kinds, folder)):
+    for data in dict.fromkeys(path.resolve() for path in named):
         if data.exists() and not data.is_relative_to(folder.resolve()):
             package.notes.append(f"{data} is outside the project, so it is not included.")
 
     env = privacy.env_values(folder)
     facts = texts.Facts(
         name=package.name,
-        title=" ".join((project.name or package.name).split()),
+        title=title or package.name,
         description=" ".join(str(project.root.options.get("description", "")).split()),
-        requirements=installed.requirements(needed),
+        requirements=installed.requirements(wanted),
         unknown=unknown,
         extras={"server": _SERVER, "postgres": _POSTGRES} if server else {},
         secrets=module.secrets,
-        variables=sorted(env.keys() | _variables([tree, *trees.values()])),
+        variables=sorted(env.keys() | _variables(sources)),
         nodes=[node.name for node in project.root.nodes],
         example=_example(project),
         is_offline=not module.secrets and not any(map(_is_host, module.reaches)),
     )
-    for path, text in texts.files(facts).items():
-        package.add(path, export.formatted(text, package.name) if path.endswith(".py") else text)
-    if server:
-        template = resources.files(__package__) / "templates" / "server.py"
-        text = template.read_text("utf-8").replace("your_package", package.name)
-        package.add(f"{package.name}/server.py", export.formatted(text, package.name))
+    made = {f"{package.name}/{name}": text for name, text in code.items()} | texts.files(facts)
+    python = {path: text for path, text in made.items() if path.endswith(".py")}
+    made |= export.formatted(python, package.name)
+    package.files |= {path: text.encode() for path, text in made.items()}
     privacy.refuse_secrets(package.files, module.secrets, env)
     return package
 
 
 def _needs(
     module: Module,
-    trees: dict[str, ast.Module],
+    sources: list[Source],
+    users: list[Source],
     files: dict[str, bytes],
     own: set[str],
     installed: Installed,
 ) -> tuple[set[str], list[str]]:
     """The distributions that the code uses, and the imported modules that none provides."""
-    imports = rehoming.imported(parse_module(module.source))
-    lines = zip(module.source.split("\n"), module.origins, strict=False)
-    typed = "".join(line for line, origin in lines if origin and origin.field)
-    if "pypdf" not in typed and not any(name.lower().endswith(".pdf") for name in files):
-        # The folder reader imports it only on meeting a PDF.
-        imports = {name for name in imports if not name.startswith("pypdf")}
-    imports = imports.union(*map(rehoming.imported, trees.values()))
+    imports = {name for source in sources for name in source.imported}
+    if not any(name.lower().endswith(".pdf") for name in files):
+        # The ready-made folder reader imports it only on meeting a PDF.
+        imports = imports - {"pypdf"} | {name for source in users for name in source.imported}
     outer = {name for name in imports if not is_standard(name) and name.split(".")[0] not in own}
     providers = {name: installed.provider(name) for name in outer}
     unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
@@ -112,52 +129,63 @@ def _needs(
 
 
 def _own_files(
-    needed: list[Path], graph: ast.Module, folder: Path
-) -> tuple[dict[str, bytes], dict[str, ast.Module]]:
-    """With the files that the code names in its texts, and the trees of those that are Python."""
+    needed: list[Path], users: list[Source], folder: Path
+) -> tuple[dict[str, bytes], dict[str, Source]]:
+    """With the files that the code names, and those of them that are Python."""
     files: dict[str, bytes] = {}
-    trees: dict[str, ast.Module] = {}
-    queue = [*needed, *rehoming.named_paths(graph, folder, folder)]
-    for path in queue:
-        for file in export.files_at(folder, path):
+    sources: dict[str, Source] = {}
+    names, queue, unread = Names(), needed, [(source, folder) for source in users]
+    while queue or unread:
+        for file in (
+            file for path in dict.fromkeys(queue) for file in export.files_at(folder, path)
+        ):
             name = file.relative_to(folder).as_posix()
             if name in files or name == "graph.toml":
                 continue
             files[name] = file.read_bytes()
             if file.suffix == ".py":
                 try:
-                    trees[name] = parse_module(files[name])
+                    sources[name] = Source(decoded(files[name])[0], folder)
                 except (SyntaxError, ValueError) as error:
                     raise ExportError(f"{file} is not valid Python: {error}.") from None
-                queue += rehoming.named_paths(trees[name], folder, file.parent)
-    return files, trees
+                unread.append((sources[name], file.parent))
+        for source, _ in unread:  # all first, since a path's start may be set in another module
+            names.learn(source.nodes)
+        queue = [p for each, at in unread for p in named_files(each.nodes, names, [folder, at])]
+        unread = []
+    return files, sources
 
 
-def _reached(imports: set[str], trees: dict[str, ast.Module]) -> set[str]:
+def _reached(users: list[Source], sources: dict[str, Source]) -> dict[str, Source]:
     """The modules that the graph imports. Others are scripts, which find their own neighbours."""
-    tops = [name.partition(".")[0] for name in imports]
-    reached: set[str] = set()
+    tops = [name.partition(".")[0] for source in users for name in source.imported]
+    reached: dict[str, Source] = {}
     for top in tops:
-        for name in trees.keys() - reached:
+        for name in sources.keys() - reached.keys():
             if name == f"{top}.py" or name.startswith(f"{top}/"):
-                reached.add(name)
-                tops += (found.partition(".")[0] for found in rehoming.imported(trees[name]))
+                reached[name] = sources[name]
+                tops += (found.partition(".")[0] for found in sources[name].imported)
     return reached
 
 
 def _add_own(
-    package: Package, files: dict[str, bytes], modules: set[str], own: set[str], folder: Path
+    package: Package, files: dict[str, bytes], modules: dict[str, Source], own: set[str], paths: str
 ) -> None:
     for name, data in files.items():
         if why := privacy.why_private(name, data):
             package.notes.append(f"{name} is left out, as {why}.")
             continue
         if name in modules:
-            source, encoding = rehoming.decoded(data)
-            data = rehoming.rehome(source, package.name, own, folder, name.count("/")).encode(
-                encoding
-            )
+            data = modules[name].rehomed(package.name, own, paths).encode(decoded(data)[1])
         package.files[f"{package.name}/{name}"] = data
+
+
+def _top(name: str) -> str:
+    return name.partition("/")[0].removesuffix(".py")
+
+
+def _template(name: str) -> str:
+    return resources.files(__package__).joinpath("templates", name).read_text("utf-8")
 
 
 def _name(project: Project, folder: Path, installed: Installed, own: set[str]) -> str:
@@ -170,9 +198,9 @@ def _name(project: Project, folder: Path, installed: Installed, own: set[str]) -
     )
 
 
-def _variables(trees: list[ast.Module]) -> set[str]:
-    reading = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\()'(\w+)'""")
-    return {name for tree in trees for name in reading.findall(ast.unparse(tree))}
+def _variables(sources: list[Source]) -> set[str]:
+    reading = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\()\s*["'](\w+)["']""")
+    return {name for source in sources for name in reading.findall(source.text)}
 
 
 def _example(project: Project) -> object:
