@@ -197,12 +197,13 @@ class Viewport(QWidget):
 
     def _render(self) -> QRect:
         """Bring the stale part of the frame up to date, and return where that was."""
-        self._route()
+        # In mid-zoom the whole view is drawn, and detail would be outdated by the next frame.
+        zooming, self._drawn_zoom = self._drawn_zoom != self.zoom, self.zoom
+        haste = 6 if zooming else 1
+        self._route(_ROUTING_SECONDS / haste)
         self._stale += self._damaged()
         stale, self._stale = self._stale, QRegion()
-        # In mid-zoom a sharp card would be outdated by the next frame.
-        zooming, self._drawn_zoom = self._drawn_zoom != self.zoom, self.zoom
-        seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS / (6 if zooming else 1)
+        seconds = math.inf if self.scene.is_small else _DRAWING_SECONDS / haste
         with QPainter(self._frame) as painter:
             for rect in cast(
                 "Iterable[QRect]", stale if stale.rectCount() <= 3 else [stale.boundingRect()]
@@ -217,9 +218,9 @@ class Viewport(QWidget):
         self._idle.start()
         return stale.boundingRect()
 
-    def _route(self) -> None:
+    def _route(self, seconds: float = _ROUTING_SECONDS) -> None:
         far = self.artist.is_far(self.zoom)
-        if not far and not self.scene.route(self.area(), _ROUTING_SECONDS, self.rough):
+        if not far and not self.scene.route(self.area(), seconds, self.rough):
             self._unfinished.start()
 
     def _damaged(self, *boxes: Box) -> QRect:

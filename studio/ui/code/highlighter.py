@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QSyntaxHighlighter, QTextDocument
+from shiboken6 import isValid
 
 from studio.ui.theme import color, theme
 
@@ -33,7 +35,8 @@ _OPEN_QUOTES = ("", '"""', "'''")
 _STRING = re.compile(r'''#.*|("""|\'\'\')(?:\\.|.)*?(\1|$)|"(?:\\.|[^"])*"|'(?:\\.|[^'])*\'''')
 _VARIABLE = re.compile(r"\{[^\W\d][\w.]*\}")
 _LONGEST_LINE = 2000
-_LEXER_DELAY_MS = 250
+_LEXER_DELAY_MS = 100
+_lexers: dict[str, Any] = {}
 
 
 def utf16_length(text: str) -> int:
@@ -47,10 +50,14 @@ class Highlighter(QSyntaxHighlighter):
         self._language = language
         self._lines = range(0)
         theme.changed.connect(self.recolour)
-        # Loading the first lexer would hold up the window's first frame.
-        self._ready = _lexer.cache_info().currsize > 0 or language in ("text", "prompt")
+        self._ready = language in _lexers or language in ("text", "prompt")
         if not self._ready:
-            QTimer.singleShot(_LEXER_DELAY_MS, self, self._begin)
+            QTimer.singleShot(_LEXER_DELAY_MS, self, self._load)
+
+    def _load(self) -> None:
+        """A lexer takes several frames' time to load."""
+        loading = asyncio.get_event_loop().run_in_executor(None, _load_lexer, self._language)
+        loading.add_done_callback(lambda _: self._begin() if isValid(self) else None)
 
     def _begin(self) -> None:
         self._ready = True
@@ -80,7 +87,7 @@ class Highlighter(QSyntaxHighlighter):
         if self._language == "prompt":
             yield from ((found.start(), found[0], "accent") for found in _VARIABLE.finditer(line))
         elif self._language != "text":
-            for start, kind, part in _lexer(self._language).get_tokens_unprocessed(line + "\n"):
+            for start, kind, part in _lexers[self._language].get_tokens_unprocessed(line + "\n"):
                 if token := _token(str(kind)):
                     yield start, part, token
 
@@ -92,11 +99,10 @@ def _left_open(line: str) -> str:
     return next((found[1] for found in _STRING.finditer(line) if found[1] and not found[2]), "")
 
 
-@cache
-def _lexer(language: str) -> Any:
+def _load_lexer(language: str) -> None:
     from pygments.lexers import get_lexer_by_name
 
-    return get_lexer_by_name(language)
+    _lexers[language] = get_lexer_by_name(language)
 
 
 @cache
