@@ -18,14 +18,16 @@ if TYPE_CHECKING:
 
 
 def app_commands(window: Window) -> list[Command]:
-    def act(function: object) -> partial[object]:
-        assert callable(function)
-        return partial(function, window)
-
     return [
-        Command("new", tr("New project…"), act(_new), "file/open", "Ctrl+N", "plus"),
-        Command("open", tr("Open…"), act(_open), "file/open", "Ctrl+O", "folder-open"),
-        Command("open-folder", tr("Open folder…"), act(_open_folder), "file/open", "Ctrl+Shift+O"),
+        Command("new", tr("New project…"), partial(_new, window), "file/open", "Ctrl+N", "plus"),
+        Command("open", tr("Open…"), partial(_open, window), "file/open", "Ctrl+O", "folder-open"),
+        Command(
+            "open-folder",
+            tr("Open folder…"),
+            partial(_open_folder, window),
+            "file/open",
+            "Ctrl+Shift+O",
+        ),
         *production.commands(window),
         Command(
             "close",
@@ -40,12 +42,14 @@ def app_commands(window: Window) -> list[Command]:
         Command(
             "commands",
             tr("All commands…"),
-            act(_palette),
+            partial(_palette, window),
             "help",
             "Ctrl+K Ctrl+Shift+P",
             "command",
         ),
-        Command("guide", tr("Mouse and keyboard"), act(_guide), "help", "F1", "keyboard"),
+        Command(
+            "guide", tr("Mouse and keyboard"), partial(_guide, window), "help", "F1", "keyboard"
+        ),
     ]
 
 

@@ -88,9 +88,12 @@ class Window(QMainWindow):
     async def change_language(self, language: str) -> None:
         remember("language", language)
         set_language(language)
-        if self.editor:
-            self.editor.workspace.flush()
-        await self._switch(self.editor.workspace.document if self.editor else None)
+        old = self.editor.workspace if self.editor else None
+        if old:
+            old.flush()
+        await self._switch(old.document if old else None)
+        if old and self.editor:
+            self.editor.workspace.drafts.texts = old.drafts.texts
 
     async def quit(self) -> None:
         if await self._may_leave():

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -20,15 +18,14 @@ from studio.model.kinds import Kind
 from studio.model.records import END, Edge, Note, Point
 from studio.ui import looks
 from studio.ui.canvas import gestures
-from studio.ui.canvas.card_art import dot_spot
 from studio.ui.canvas.decor import HANDLE_RADIUS
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.geometry import Box
 from studio.ui.canvas.gestures import Gesture
+from studio.ui.canvas.hits import Hits
 from studio.ui.canvas.inline import edit_in_place
 from studio.ui.canvas.operations import Operations
 from studio.ui.canvas.parts import Card, Wire
-from studio.ui.canvas.wiring import grips
 from studio.ui.dialogs.picker import Picker
 from studio.ui.i18n import tr
 from studio.ui.shell import Shell
@@ -45,6 +42,7 @@ class Canvas(Display):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.workspace)
         self.operations = Operations(shell, self)
+        self._hits = Hits(self)
         self.pointer: Point | None = None
         """Where the pointer last was on the canvas, if it is still there or in its menu."""
         self._gesture: Gesture | None = None
@@ -159,10 +157,14 @@ class Canvas(Display):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         at = self.to_scene(event.position())
-        if event.button() != Qt.MouseButton.LeftButton or self._dot_at(at) or self._handle_at(at):
+        if (
+            event.button() != Qt.MouseButton.LeftButton
+            or self._hits.dot_at(at)
+            or self._hits.handle_at(at)
+        ):
             self.mousePressEvent(event)
             return
-        key, card = self._key_at(at), self.scene.card_at(at)
+        key, card = self._hits.key_at(at), self.scene.card_at(at)
         on_title = card and at[1] < card.box.y and not self.artist.look(card).opens
         if key is None:
             self.search(at)
@@ -212,67 +214,27 @@ class Canvas(Display):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             QToolTip.showText(
-                event.globalPos(), tip(self._help(self.to_scene(QPointF(event.pos())))), self
+                event.globalPos(), tip(self._hits.help(self.to_scene(QPointF(event.pos())))), self
             )
             return True
         return super().event(event)
 
-    def _help(self, at: Point) -> str:
-        if handle := self._handle_at(at):
-            if handle[1] == "edge":
-                return tr("Drag to the node that comes next, or click to add one.")
-            return tr("Drag to a node that comes next only on a condition.")
-        if self._dot_at(at):
-            return tr("Click to pause a run before this node.")
-        key = self._key_at(at)
-        text = "" if key is None or key in self.scene.notes else self.describe(key)
-        # Only what the canvas does not already show in full.
-        lines = text.split("\n")
-        return text if len(lines) > 2 or max(map(len, lines)) > 26 or self.zoom < 0.5 else ""
-
-    def _near(self, point: Point, at: Point, radius: float) -> bool:
-        return math.dist(point, at) <= radius + 2 / self.zoom
-
-    def _handle_at(self, at: Point) -> tuple[Card, str] | None:
-        if card := self.scene.card_at(at, HANDLE_RADIUS + 4):
-            for purpose, point in self.decor.handles(card, self.scene.graph).items():
-                if self._near(point, at, HANDLE_RADIUS) and self.zoom > 0.25:
-                    return card, purpose
-        return None
-
-    def _dot_at(self, at: Point) -> Card | None:
-        card = self.scene.card_at(at, 10)
-        return card if card and card.node and self._near(dot_spot(card.box), at, 7) else None
-
-    def _end_at(self, at: Point) -> tuple[Wire, bool] | None:
-        for wire in self.artist.grabbable_wires():
-            for by_head in (True, False):
-                if self._near(grips(wire)[by_head], at, 9):
-                    return wire, by_head
-        return None
-
-    def _key_at(self, at: Point) -> int | str | None:
-        if card := self.scene.card_at(at):
-            return card.key
-        wire, note = self.scene.wire_at(at, 7 / self.zoom), self.scene.note_at(at)
-        return wire.edge.id if wire else note.id if note else None
-
     def _grab(self, at: Point) -> Gesture | None:
         """The gesture of one of the small grips, which lie above everything else."""
-        if handle := self._handle_at(at):
+        if handle := self._hits.handle_at(at):
             return gestures.Connect(self, at, handle[0], route=handle[1] == "route")
-        if end := self._end_at(at):
+        if end := self._hits.end_at(at):
             return gestures.Reconnect(self, at, *end)
-        if card := self._dot_at(at):
+        if card := self._hits.dot_at(at):
             self.workspace.overlay.breakpoint_clicked.emit((*self.workspace.path, card.name))
             return Gesture(self, at)
         for note in self.workspace.selected(Note):
-            if self._near(self.scene.notes[note.id].grown(-8)[2:], at, 12):
+            if self._hits.near(self.scene.notes[note.id].grown(-8)[2:], at, 12):
                 return gestures.Resize(self, at, note)
         return None
 
     def _pick(self, at: Point, extend: bool) -> Gesture | None:
-        key, selection = self._key_at(at), self.workspace.selection
+        key, selection = self._hits.key_at(at), self.workspace.selection
         if key is None:
             return gestures.BoxSelect(self, at, extend)
         if extend and key in selection:
@@ -283,12 +245,12 @@ class Canvas(Display):
         return None if key in self.scene.wires else gestures.Move(self, at, key, alone=not extend)
 
     def _hover(self, at: Point) -> None:
-        if self._handle_at(at) or not self._end_at(at):
+        if self._hits.handle_at(at) or not self._hits.end_at(at):
             wire = self.scene.wire_at(at, 7 / self.zoom)
             card = self.scene.card_at(at, 0 if wire else HANDLE_RADIUS + 4)
-            kept = self.decor.hover if self._handle_at(at) else None
+            kept = self.decor.hover if self._hits.handle_at(at) else None
             self._set_hover(kept or card or wire)
-        grip = self._end_at(at) or self._handle_at(at) or self._dot_at(at)
+        grip = self._hits.end_at(at) or self._hits.handle_at(at) or self._hits.dot_at(at)
         if not self._space:
             self.setCursor(
                 Qt.CursorShape.PointingHandCursor if grip else Qt.CursorShape.ArrowCursor
@@ -300,7 +262,7 @@ class Canvas(Display):
             self.decor.hover = part
 
     def _open_menu(self, at: Point) -> None:
-        key = self._key_at(at)
+        key = self._hits.key_at(at)
         if key not in self.workspace.selection:
             self.workspace.select([] if key is None else [key])
         self.pointer = at

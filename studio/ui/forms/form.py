@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from studio.model.fields import Control, Field, shown
 from studio.model.records import Record, Settings
-from studio.ui.forms import controls
+from studio.ui.forms import choices, typed
 from studio.ui.forms.binding import Binding, bind_record
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.tools import ToolControl, ToolsControl
@@ -152,20 +152,20 @@ class RowsControl(FieldControl):
 
 
 _CONTROLS: dict[Control, type[FieldControl]] = {
-    Control.TEXT: controls.LineControl,
-    Control.LONG_TEXT: controls.TextControl,
-    Control.PROMPT: controls.PromptControl,
-    Control.CODE: controls.TextControl,
-    Control.EXPRESSION: controls.TextControl,
-    Control.INTEGER: controls.NumberControl,
-    Control.NUMBER: controls.NumberControl,
-    Control.FLAG: controls.FlagControl,
-    Control.CHOICE: controls.ChoiceControl,
-    Control.PATH: controls.PathControl,
-    Control.STATE_KEY: controls.KeyControl,
-    Control.MODEL: controls.ModelControl,
+    Control.TEXT: typed.LineControl,
+    Control.LONG_TEXT: typed.TextControl,
+    Control.PROMPT: typed.PromptControl,
+    Control.CODE: typed.TextControl,
+    Control.EXPRESSION: typed.TextControl,
+    Control.INTEGER: typed.NumberControl,
+    Control.NUMBER: typed.NumberControl,
+    Control.FLAG: choices.FlagControl,
+    Control.CHOICE: choices.ChoiceControl,
+    Control.PATH: typed.PathControl,
+    Control.STATE_KEY: choices.KeyControl,
+    Control.MODEL: choices.ModelControl,
     Control.TOOL: ToolControl,
     Control.TOOLS: ToolsControl,
-    Control.GRAPH: controls.GraphControl,
+    Control.GRAPH: choices.GraphControl,
     Control.ROWS: RowsControl,
 }

@@ -1,0 +1,91 @@
+"""Controls for choosing: a flag, one of a list, a state key, a subgraph or a model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from studio.model.kinds import editing
+from studio.ui.forms.controls import FieldControl
+from studio.ui.forms.inputs import Choice, Option
+from studio.ui.i18n import tr
+from studio.ui.widgets import button, check_box
+
+
+class FlagControl(FieldControl):
+    def build(self) -> QWidget:
+        self._box = check_box(self.name, self.choose, not self.binding.locked)
+        return self._box
+
+    def refresh(self) -> None:
+        self._box.setChecked(self.value is True)
+
+
+class ChoiceControl(FieldControl):
+    editable = False
+
+    def options(self) -> list[Option]:
+        # Where the text is the value itself it is a name, such as a node's, and is not translated.
+        return [(value, text if text == value else tr(text)) for value, text in self.field.choices]
+
+    def build(self) -> QWidget:
+        self.choice = Choice(self.name, self.options, self.editable)
+        self.choice.setEnabled(not self.binding.locked)
+        self.choice.chosen.connect(self.choose)
+        self.workspace.flush_requested.connect(self.choice.finish_typing)
+        return self.choice
+
+    def refresh(self) -> None:
+        self.choice.set_value("" if self.value is None else self.value)
+
+
+class KeyControl(ChoiceControl):
+    """A state key. Typing a new name adds that key."""
+
+    editable = True
+
+    def options(self) -> list[Option]:
+        return [(name, name) for name in self.binding.graph.state]
+
+    def build(self) -> QWidget:
+        widget = super().build()
+        if line := self.choice.lineEdit():
+            line.setPlaceholderText(tr(self.field.placeholder) or tr("Choose or type a key"))
+        return widget
+
+    def choose(self, value: Any) -> None:
+        graph = self.binding.graph
+        with self.workspace.editing():
+            if value.isidentifier() and value not in graph.state and self.field.access != "read":
+                editing.add_key(self.workspace.project, graph, value, self.field.key_type or "str")
+            self.commit(value)
+        self.refresh()
+
+
+class GraphControl(ChoiceControl):
+    def options(self) -> list[Option]:
+        names = self.workspace.project.graphs.keys() - {"", self.binding.graph.name}
+        return [(name, name) for name in sorted(names)]
+
+
+class ModelControl(ChoiceControl):
+    def options(self) -> list[Option]:
+        models = self.workspace.project.resources("models")
+        listed = [
+            (name, f"{name}: {self.workspace.part(m).summary()}") for name, m in models.items()
+        ]
+        return listed if self.field.required else [("", tr("None")), *listed]
+
+    def build(self) -> QWidget:
+        self._edit = button(tr("Edit"), self._open, "small")
+        self.heading.addWidget(self._edit)
+        return super().build()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._edit.setVisible(bool(self.value))
+
+    def _open(self) -> None:
+        model = self.workspace.project.resources("models").get(str(self.value))
+        self.workspace.record_requested.emit(model, "", 0)
