@@ -71,15 +71,18 @@ def runs():
 
 
 def canvas():
-    subprocess.run([sys.executable, HERE / "canvas.py", "--peer", peer("canvas")], check=True)
+    subprocess.run(ours("canvas", "--peer", peer("canvas")), check=True)
 
 
 def alone(module):
     return lambda: subprocess.run(ours(module), check=True)
 
 
-OTHERS = "launch responsiveness evals shapes commands documents_speed compile_and_check outside"
-PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS.split()}}
+OTHERS = (
+    *("launch", "responsiveness", "window_editing", "window_patching", "window_debugging"),
+    *("commands", "shapes", "evals", "outside"),
+)
+PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS}}
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

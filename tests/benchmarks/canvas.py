@@ -1,6 +1,6 @@
 """The real editor's canvas beside NodeGraphQt's.
 
-    xvfb-run -s "-screen 0 2560x1440x24" python tests/benchmarks/canvas.py --peer PYTHON
+    xvfb-run -s "-screen 0 2560x1440x24" python -m tests.benchmarks.canvas --peer PYTHON
 
 PYTHON is an interpreter with NodeGraphQt: see canvas_peer.py. Every measurement has a process of
 its own. `load` adds the nodes to an open editor, as the peer's does; `open` also reads the file
@@ -12,26 +12,22 @@ import argparse
 import asyncio
 import gc
 import json
-import os
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from canvas_harness import HEIGHT, WIDTH, clock, measure, settle
-from canvas_peer import PRESETS
+from studio.model.records import Edge, Node
+from tests.benchmarks.canvas_harness import HEIGHT, WIDTH, clock, measure, settle
+from tests.benchmarks.canvas_peer import PRESETS
+from tests.benchmarks.stopwatch import program
 
-HERE = Path(__file__).parent
 CODE = 'def step(state):\n    return {{"count": state["count"] + {}}}\n'
 
 
 class Studio:
-    def __init__(self, loop, folder):
-        from tests.support.window import Driver
-
-        (folder / "graph.toml").write_text('format = 1\n[state]\ncount = { type = "int" }\n')
-        self.ui, self.folder = Driver(loop, folder), folder
-        self.ui.start(folder)
+    def __init__(self, ui):
+        self.ui, self.folder = ui, ui.folder
+        (ui.folder / "graph.toml").write_text('format = 1\n[state]\ncount = { type = "int" }\n')
+        ui.start(ui.folder)
         self.window = self.ui.window
         gc.freeze()  # as the program does
         self.editor = self.window.editor
@@ -42,8 +38,6 @@ class Studio:
             self.window.resize(self.window.width() + missing[0], self.window.height() + missing[1])
 
     def load(self, workload):
-        from studio.model.records import Edge, Node
-
         project, graph = self.workspace.project, self.workspace.graph
         with project.edit("Load"):
             for index, position in enumerate(workload.positions):
@@ -90,18 +84,9 @@ class Studio:
 
 
 def measure_studio(count):
-    import qasync
-    from PySide6.QtWidgets import QApplication
-
-    sys.path.append(str(HERE.parents[1]))
-    sys.setswitchinterval(0.0005)  # as the program does
-    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
-        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, XDG_DATA_HOME=home)
-        asyncio.set_event_loop(loop)
-        studio = Studio(loop, Path(home))
-        result = measure(studio, count) | {"open": studio.time_opening()}
-        studio.ui.finish()
-    return result
+    with program() as ui:
+        studio = Studio(ui)
+        return measure(studio, count) | {"open": studio.time_opening()}
 
 
 def run(*command):
@@ -111,8 +96,10 @@ def run(*command):
 
 
 def compare(count, peer):
-    ours = run(sys.executable, __file__, "--alone", count)
-    theirs = [run(peer, HERE / "canvas_peer.py", count, preset) for preset in PRESETS if peer]
+    ours = run(sys.executable, "-m", __spec__.name, "--alone", count)
+    theirs = [
+        run(peer, "-m", "tests.benchmarks.canvas_peer", count, preset) for preset in PRESETS if peer
+    ]
     print(f"\n| {count} nodes | Studio, ms | worst frame | NodeGraphQt's best | ratio |")
     print("|---" * 5 + "|")
     for name, figures in ours.items():

@@ -7,11 +7,12 @@ No preset is fastest at everything, so each figure is compared with the best of 
 import json
 import sys
 
-from canvas_harness import HEIGHT, WIDTH, measure, settle
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsView
+
+from tests.benchmarks.canvas_harness import HEIGHT, WIDTH, measure, settle
 
 PRESETS = ("default", "tuned", "live-edges", "uncached")
 

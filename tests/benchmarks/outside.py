@@ -1,21 +1,18 @@
 """Times the window on a database of 10,000 threads: `python -m tests.benchmarks.outside [URL]`.
 
-URL is an empty PostgreSQL database to fill; without one, a SQLite file is used. Prints JSON.
+URL is an empty PostgreSQL database to fill; without one, a SQLite file is used.
 """
 
 import asyncio
-import contextlib
-import json
-import os
+import gc
 import statistics
 import sys
-import tempfile
-import time
-from pathlib import Path
+from functools import partial
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 
+from tests.benchmarks.stopwatch import Stopwatch, program
 from tests.support.outside import multiply
 
 THREADS, LONG = 10_000, 500
@@ -40,85 +37,45 @@ def fill(saver, tables):
     saver.conn.commit()
 
 
-class Stalls:
-    """The longest time for which the window's event loop could not run."""
-
-    def __init__(self):
-        self.longest = 0
-
-    async def watch(self):
-        while True:
-            before = time.perf_counter()
-            await asyncio.sleep(0.002)
-            self.longest = max(self.longest, time.perf_counter() - before)
-
-    async def time(self, act, is_done):
-        self.longest, start = 0, time.perf_counter()
+def timed(ui, act, is_done):
+    with Stopwatch() as watch:
         act()
-        while not is_done():
-            await asyncio.sleep(0.002)
-        took = time.perf_counter() - start
-        await asyncio.sleep(0.1)  # what is painted afterwards counts too
-        return {"ms": round(took * 1000), "longest_stall_ms": round(self.longest * 1000)}
+        ui.until(is_done)
+        watch.stop()
+        ui.run(asyncio.sleep(0.1))  # what is painted afterwards counts too
+    return round(watch.ms), round(watch.longest)
 
 
-async def measure(place):
-    from studio.ui.window import Window
-
-    window, stalls = Window(), Stalls()
-    start = time.perf_counter()
-    await window.start(place)
-    threads, session = window.editor.production.threads, window.editor.session
-    while not session.thread.events:
-        await asyncio.sleep(0.005)
-    result = {
-        "open_ms": round((time.perf_counter() - start) * 1000),
-        "listed": threads.count.text(),
-    }
-    await asyncio.sleep(0.5)
-    watching = asyncio.ensure_future(stalls.watch())
+def measure(ui, place):
+    editor = ui.start(place)
+    threads, session = editor.production.threads, editor.session
+    ui.until(lambda: session.thread.events)
+    ui.run(asyncio.sleep(0.5))
     pages = [
-        await stalls.time(
-            lambda at=at: threads.read(at), lambda at=at: f"{at + 1:,}–" in threads.count.text()
-        )
+        timed(ui, partial(threads.read, at), lambda at=at: f"{at + 1:,}–" in threads.count.text())
         for at in range(950, THREADS, 1000)
     ]
-    result["page"] = {
-        "median_ms": statistics.median(page["ms"] for page in pages),
-        "longest_stall_ms": max(page["longest_stall_ms"] for page in pages),
-    }
-    result[f"thread_of_{LONG}_steps"] = await stalls.time(
-        lambda: threads.chosen.emit("long"), lambda: session.thread.id == "long"
-    )
-    watching.cancel()
-    await window.page.shut_down()
-    return result
+    times, stalls = zip(*pages, strict=True)
+    print(f"A page of threads: {statistics.median(times):.0f} ms, longest stall {max(stalls)} ms")
+    ms, stall = timed(ui, lambda: threads.chosen.emit("long"), lambda: session.thread.id == "long")
+    print(f"A thread of {LONG} steps: {ms} ms, longest stall {stall} ms")
 
 
 def main():
-    import qasync
-    from PySide6.QtWidgets import QApplication
-
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as opened:
-        os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
-        place = sys.argv[1] if sys.argv[1:] else str(Path(folder, "threads.sqlite"))
+    with program() as ui:
+        place = sys.argv[1] if sys.argv[1:] else str(ui.folder / "threads.sqlite")
         if sys.argv[1:]:
             from langgraph.checkpoint.postgres import PostgresSaver
 
-            saver = opened.enter_context(PostgresSaver.from_conn_string(place))
-            saver.setup()
-            fill(saver, ["checkpoints", "checkpoint_blobs", "checkpoint_writes"])
-            saver.conn.execute("VACUUM ANALYZE")
+            with PostgresSaver.from_conn_string(place) as saver:
+                saver.setup()
+                fill(saver, ["checkpoints", "checkpoint_blobs", "checkpoint_writes"])
+                saver.conn.execute("VACUUM ANALYZE")
         else:
-            fill(
-                opened.enter_context(SqliteSaver.from_conn_string(place)), ["checkpoints", "writes"]
-            )
-        opened.close()
-        app = QApplication([])
-        sys.setswitchinterval(0.0005)
-        with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
-            result = runner.run(measure(place))
-    print(json.dumps({**result, "load_average": round(os.getloadavg()[0], 1)}, ensure_ascii=False))
+            with SqliteSaver.from_conn_string(place) as saver:
+                fill(saver, ["checkpoints", "writes"])
+        gc.freeze()  # the program never holds LangGraph
+        measure(ui, place)
 
 
 if __name__ == "__main__":

@@ -8,20 +8,15 @@ includes whatever the run, the checks and the recovery copy did meanwhile.
 
 import asyncio
 import gc
-import os
 import statistics
-import sys
-import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 
-import qasync
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.stopwatch import program
 from tests.support.canvas import Pointer, project
 from tests.support.running import Running
-from tests.support.window import Driver
 
 
 def measure(ui):
@@ -62,9 +57,5 @@ def measure(ui):
 
 
 if __name__ == "__main__":
-    sys.setswitchinterval(0.0005)  # as the program does
-    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
-        os.environ.update(XDG_CONFIG_HOME=home, XDG_STATE_HOME=home, LANGSMITH_TRACING="false")
-        asyncio.set_event_loop(loop)
-        measure(ui := Driver(loop, Path(home)))
-        ui.finish()
+    with program() as ui:
+        measure(ui)

@@ -16,6 +16,7 @@ import qasync
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from tests.support.canvas import Pointer
 from tests.support.window import Driver
 
 clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
@@ -57,3 +58,36 @@ class Stopwatch:
     def _tick(self):
         before, self._beat = self._beat, clock()
         self.longest = max(self.longest, (self._beat - before) * 1000)
+
+
+class Timing:
+    """Times actions in the editor. A stall includes the checks, copies and painting that follow."""
+
+    def __init__(self, ui):
+        self.ui, self.mouse, self.figures = ui, Pointer(ui), {}
+
+    def timed(self, name, act, done=lambda: True):
+        with Stopwatch() as watch:
+            act()
+            self.ui.until(done, timeout=40)
+            QApplication.processEvents()
+            watch.stop()
+            self.rest()
+        self.figures[name] = watch.ms, watch.longest
+
+    def rest(self):
+        editor = self.ui.editor
+        self.ui.run(asyncio.sleep(0.1))
+        self.ui.until(lambda: editor.problems.checker.is_current, timeout=40)
+        self.ui.until(lambda: not editor.keeper.is_busy, timeout=40)
+
+    def keys(self, name, *keys, done=lambda: True):
+        self.ui.editor.canvas.setFocus()
+        self.timed(name, lambda: self.ui.press(*keys), done)
+
+
+def print_table(titles, columns):
+    print("| Time (longest stall), ms |", *(f"{title} |" for title in titles))
+    print("|---" * (len(titles) + 1) + "|")
+    for name in columns[0]:
+        print(f"| {name} |", *("{:,.0f} ({:,.0f}) |".format(*column[name]) for column in columns))

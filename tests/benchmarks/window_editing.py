@@ -1,20 +1,15 @@
 """Each editing feature through the window: its time, and the longest stall that it causes.
 
-    xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_editing [SHAPE:NODES ...]
-
-A stall includes the checks, the recovery copy and the painting that follow the action.
+xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_editing [SHAPE:NODES ...]
 """
 
-import asyncio
 import gc
 import json
 import sys
 
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.stopwatch import Stopwatch, program
-from tests.support.canvas import Pointer
+from tests.benchmarks.stopwatch import Timing, print_table, program
 
 CODE = 'def step(state):\n    seen = state["k{key}"]\n    return {{"k{key}": [len(seen), {n}]}}\n'
 SHAPES = {
@@ -36,31 +31,12 @@ def project(shape, count):
     return "\n".join([*lines, *(f'[[edges]]\nfrom = "{a}"\nto = "{b}"' for a, b in arcs), ""])
 
 
-class Session:
+class Editing(Timing):
     def __init__(self, ui, shape, count):
-        self.ui, self.mouse, self.count, self.figures = ui, Pointer(ui), count, {}
-        self.file = ui.folder / f"{shape}-{count}" / "graph.toml"
+        super().__init__(ui)
+        self.count, self.file = count, ui.folder / f"{shape}-{count}" / "graph.toml"
         self.file.parent.mkdir()
         self.file.write_text(project(shape, count))
-
-    def timed(self, name, act, done=lambda: True):
-        with Stopwatch() as watch:
-            act()
-            self.ui.until(done, timeout=40)
-            QApplication.processEvents()
-            watch.stop()
-            self.rest()
-        self.figures[name] = watch.ms, watch.longest
-
-    def rest(self):
-        editor = self.ui.editor
-        self.ui.run(asyncio.sleep(0.1))
-        self.ui.until(lambda: editor.problems.checker.is_current, timeout=40)
-        self.ui.until(lambda: not editor.keeper.is_busy, timeout=40)
-
-    def keys(self, name, *keys, done=lambda: True):
-        self.ui.editor.canvas.setFocus()
-        self.timed(name, lambda: self.ui.press(*keys), done)
 
     def export(self, name, command, suffix):
         ui, file = self.ui, self.file.with_name(f"exported.{suffix}")
@@ -133,10 +109,6 @@ if __name__ == "__main__":
     with program() as ui:
         ui.start()
         gc.freeze()  # as the program does
-        Session(ui, "chain", 10).measure()  # what loads on first use is no part of a size
-        columns = [Session(ui, s, int(n)).measure() for s, n in (x.split(":") for x in wanted)]
-    print(
-        "| Time (longest stall), ms |", " | ".join(wanted), "|\n" + "|---" * (len(wanted) + 1) + "|"
-    )
-    for name in columns[0]:
-        print(f"| {name} |", *("{:,.0f} ({:,.0f}) |".format(*column[name]) for column in columns))
+        Editing(ui, "chain", 10).measure()  # what loads on first use is no part of a size
+        columns = [Editing(ui, s, int(n)).measure() for s, n in (x.split(":") for x in wanted)]
+    print_table(wanted, columns)
