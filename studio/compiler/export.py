@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import shutil
 import subprocess
 import tempfile
@@ -10,12 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from studio.compiler.assembly import compile_project
-from studio.compiler.blockers import used_graphs
-from studio.model.kinds import Control, Kinds
-from studio.model.kinds.part import Parts
-from studio.model.kinds.trees import nodes_in
+from studio.compiler.files import form_paths, needed_files, why_private
+from studio.model.kinds import Kinds
 from studio.model.project import Project
-from studio.model.syntax import parse_module
 
 
 class ExportError(Exception):
@@ -46,76 +42,30 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
 
     Returns the module's path. A needed file that is already there and differs is not replaced.
     """
-    source = export_source(project, kinds)
-    needed = needed_files(folder, form_paths(project, kinds, folder), source)
-    if file.resolve() in (path.resolve() for path in needed):
-        raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
-    copies = {file.parent / path.relative_to(folder): path for path in needed}
+    module = compile_project(project, kinds)
+    source = formatted({"graph.py": module.source})["graph.py"]
     try:
-        for copy, original in copies.items():
-            if copy.exists() and copy.read_bytes() != original.read_bytes():
+        needed = needed_files(module, form_paths(project, kinds, folder), folder)
+    except OSError as error:
+        raise ExportError(f"{error.filename} cannot be read: {error.strerror}.") from None
+    if file.resolve() in ((folder / name).resolve() for name in needed if name.endswith(".py")):
+        raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
+    copies = {file.parent / n: data for n, data in needed.items() if not why_private(n, data)}
+    try:
+        for copy, data in copies.items():
+            if copy.exists() and copy.read_bytes() != data:
                 raise ExportError(
-                    f"{copy} differs from the project's {original.name}. "
+                    f"{copy} differs from the project's {copy.name}. "
                     "Remove it, or export to another folder."
                 )
         for copy in (file, *copies):
             copy.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(source, encoding="utf-8", newline="\n")
         for copy in (copy for copy in copies if not copy.exists()):
-            shutil.copy(copies[copy], copy)
+            shutil.copy(folder / copy.relative_to(file.parent), copy)
     except OSError as error:
         raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
     return file
-
-
-def form_paths(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
-    named: list[Path] = []
-    parts = Parts(project, kinds)
-    for graph in used_graphs(project):
-        for record in (*graph.nodes, *graph.routers):
-            owner = parts.of(graph, record)
-            for part in (owner, *owner.resources()):
-                paths = [h[f.key] for h, f in part.filled(Control.PATH)]
-                paths += part.kind.files(part) if part.kind else ()
-                named += (folder / path.replace("\\", "/") for path in paths if path)
-    return list(dict.fromkeys(named))
-
-
-def needed_files(folder: Path, named: list[Path], code: str) -> list[Path]:
-    """The files at the paths that forms name, and the project's modules that `code` imports."""
-    files = {file: None for path in named for file in files_at(folder, path)}
-    sources = [code.encode()]
-    sources += (file.read_bytes() for file in files if file.suffix == ".py")
-    for source in sources:
-        for module in _imported(source):
-            for path in (folder / f"{module}.py", folder / module):
-                new = [file for file in files_at(folder, path) if file not in files]
-                if any(file.suffix == ".py" for file in new):
-                    files.update(dict.fromkeys(new))
-                    sources += (file.read_bytes() for file in new if file.suffix == ".py")
-    return list(files)
-
-
-def files_at(folder: Path, path: Path) -> list[Path]:
-    """The files at `path`, if it is inside the project, without hidden ones such as `.env`."""
-    if not path.is_relative_to(folder) or ".." in path.relative_to(folder).parts:
-        return []
-    return [
-        file
-        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file.is_file()
-        if not any(p.startswith(".") or p == "__pycache__" for p in file.relative_to(folder).parts)
-    ]
-
-
-def _imported(source: bytes) -> set[str]:
-    try:
-        nodes = nodes_in(parse_module(source), skip=(ast.expr,))
-    except (SyntaxError, ValueError):
-        return set()
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [n.module or "" for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]
-    return {name.partition(".")[0] for name in names}
 
 
 def _ruff(arguments: list[str], folder: str) -> None:

@@ -223,13 +223,15 @@ def test_a_syntax_error_names_its_node_and_line():
 def test_export_takes_the_modules_it_imports_and_no_secret(tmp_path):
     folder, out = tmp_path / "project", tmp_path / "out"
     (folder / "shop").mkdir(parents=True)
-    (folder / "prices.py").write_text("from shop.tax import RATE")
+    (folder / "data").mkdir()
+    (folder / "prices.py").write_text("from shop.tax import RATE\nlambda x: open(f'data/{x}')")
     (folder / "shop/tax.py").write_text("RATE = 3")
-    for unused in ("unused.py", ".env", "shop/.env"):
+    for unused in ("unused.py", ".env", "shop/.env", "data/token.json", "data/en.txt"):
         (folder / unused).write_text("KEY = 'marker'")
     project = chain("import prices\ndef a(s): return {'log': [prices.RATE]}")
     export_project(project, kinds(), folder, out / "graph.py")
     assert sorted(p.name for p in out.rglob("*") if p.is_file()) == [
+        "en.txt",
         "graph.py",
         "prices.py",
         "tax.py",

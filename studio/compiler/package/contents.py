@@ -9,13 +9,12 @@ from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 
-from studio.compiler import export
 from studio.compiler.assembly import compile_project
-from studio.compiler.export import ExportError
+from studio.compiler.export import ExportError, formatted
+from studio.compiler.files import form_paths, needed_files, why_private
 from studio.compiler.imports import is_standard
 from studio.compiler.module import Module, Section
 from studio.compiler.package import privacy, splitting, texts
-from studio.compiler.package.data import Names, named_files
 from studio.compiler.package.rehoming import Source, decoded
 from studio.compiler.package.requirements import Installed
 from studio.model.kinds import Kinds, identifier
@@ -51,32 +50,18 @@ def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = F
 
 def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Package:
     module, installed = compile_project(project, kinds), Installed(folder)
-    title, named = " ".join(project.name.split()), export.form_paths(project, kinds, folder)
-    needed = export.needed_files(folder, named, module.source)
-    tops = {_top(path.relative_to(folder).as_posix()) for path in needed if path.suffix == ".py"}
-    package = Package(_name(project, folder, installed, tops), server)
-    names = splitting.module_names(tops)
-    sections = splitting.split(module, title or package.name, package.name, names)
-    ours = {names[each]: Source(text, folder) for each, text in sections.items()}
-    users = [ours[names[each]] for each in sections if each is not Section.SUPPORT]
-    files, theirs = _own_files(needed, users, folder)
-    own = set(map(_top, theirs))
-    for taken in own & {*ours, "__init__", *["server"] * server}:
-        raise ExportError(f"The package needs the name {taken}.py itself. Rename the project's.")
-    paths = unique_name("paths", own.__contains__, "_") if files.keys() - theirs.keys() else ""
+    named = form_paths(project, kinds, folder)
+    files = needed_files(module, named, folder)
+    theirs = {name: _source(folder, name, files[name]) for name in files if name.endswith(".py")}
+    own = {name.partition("/")[0].removesuffix(".py") for name in theirs}
+    package = Package(_name(project, folder, installed, own), server)
+    title = " ".join(project.name.split()) or package.name
+    sections = splitting.split(module, title, package.name, splitting.module_names(own))
+    ours = {section: Source(text, folder) for section, text in sections.items()}
+    users = [source for section, source in ours.items() if section is not Section.SUPPORT]
+    paths = unique_name("paths", own.__contains__, "_") if len(files) > len(theirs) else ""
     _add_own(package, files, _reached(users, theirs), own, paths)
-    code = {
-        f"{name}.py": source.rehomed(package.name, own, paths if source in users else "")
-        for name, source in ours.items()
-    }
-    written = (*map(str.encode, code.values()), *package.files.values())
-    if any(f"{package.name}.{paths} import located".encode() in data for data in written):
-        code[f"{paths}.py"] = _template("paths.py")
-    code["__init__.py"] = (
-        _INIT.format(package.name, names[Section.SHARED]) if Section.SHARED in sections else ""
-    )
-    if server:
-        code["server.py"] = _template("server.py").replace("your_package", package.name)
+    code = _code(package, ours, own, paths)
 
     sources = [*ours.values(), *theirs.values()]
     wanted, unknown = _needs(
@@ -90,7 +75,7 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     env = privacy.env_values(folder)
     facts = texts.Facts(
         name=package.name,
-        title=title or package.name,
+        title=title,
         description=" ".join(str(project.root.options.get("description", "")).split()),
         requirements=installed.requirements(wanted),
         unknown=unknown,
@@ -101,9 +86,9 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
         example=_example(project),
         is_offline=not module.secrets and not any(map(_is_host, module.reaches)),
     )
-    made = {f"{package.name}/{name}": text for name, text in code.items()} | texts.files(facts)
+    made = code | texts.files(facts)
     python = {path: text for path, text in made.items() if path.endswith(".py")}
-    made |= export.formatted(python, package.name)
+    made |= formatted(python, package.name)
     package.files |= {path: text.encode() for path, text in made.items()}
     privacy.refuse_secrets(package.files, module.secrets, env)
     return package
@@ -128,32 +113,31 @@ def _needs(
     return {*filter(None, providers.values()), *module.packages}, unknown
 
 
-def _own_files(
-    needed: list[Path], users: list[Source], folder: Path
-) -> tuple[dict[str, bytes], dict[str, Source]]:
-    """With the files that the code names, and those of them that are Python."""
-    files: dict[str, bytes] = {}
-    sources: dict[str, Source] = {}
-    names, queue, unread = Names(), needed, [(source, folder) for source in users]
-    while queue or unread:
-        for file in (
-            file for path in dict.fromkeys(queue) for file in export.files_at(folder, path)
-        ):
-            name = file.relative_to(folder).as_posix()
-            if name in files or name == "graph.toml":
-                continue
-            files[name] = file.read_bytes()
-            if file.suffix == ".py":
-                try:
-                    sources[name] = Source(decoded(files[name])[0], folder)
-                except (SyntaxError, ValueError) as error:
-                    raise ExportError(f"{file} is not valid Python: {error}.") from None
-                unread.append((sources[name], file.parent))
-        for source, _ in unread:  # all first, since a path's start may be set in another module
-            names.learn(source.nodes)
-        queue = [p for each, at in unread for p in named_files(each.nodes, names, [folder, at])]
-        unread = []
-    return files, sources
+def _source(folder: Path, name: str, data: bytes) -> Source:
+    try:
+        return Source(decoded(data)[0], folder)
+    except (SyntaxError, ValueError) as error:
+        raise ExportError(f"{folder / name} is not valid Python: {error}.") from None
+
+
+def _code(
+    package: Package, ours: dict[Section, Source], own: set[str], paths: str
+) -> dict[str, str]:
+    """The package's own modules, by path."""
+    name, names = package.name, splitting.module_names(own)
+    code = {
+        names[section]: source.rehomed(name, own, "" if section is Section.SUPPORT else paths)
+        for section, source in ours.items()
+    }
+    written = (*map(str.encode, code.values()), *package.files.values())
+    if any(f"{name}.{paths} import located".encode() in data for data in written):
+        code[paths] = _template("paths.py")
+    code["__init__"] = _INIT.format(name, names[Section.SHARED]) if Section.SHARED in ours else ""
+    if package.has_server:
+        code["server"] = _template("server.py").replace("your_package", name)
+    for taken in own & code.keys():
+        raise ExportError(f"The package needs the name {taken}.py itself. Rename the project's.")
+    return {f"{name}/{module}.py": text for module, text in code.items()}
 
 
 def _reached(users: list[Source], sources: dict[str, Source]) -> dict[str, Source]:
@@ -172,16 +156,12 @@ def _add_own(
     package: Package, files: dict[str, bytes], modules: dict[str, Source], own: set[str], paths: str
 ) -> None:
     for name, data in files.items():
-        if why := privacy.why_private(name, data):
+        if why := why_private(name, data):
             package.notes.append(f"{name} is left out, as {why}.")
             continue
         if name in modules:
             data = modules[name].rehomed(package.name, own, paths).encode(decoded(data)[1])
         package.files[f"{package.name}/{name}"] = data
-
-
-def _top(name: str) -> str:
-    return name.partition("/")[0].removesuffix(".py")
 
 
 def _template(name: str) -> str:

@@ -8,14 +8,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from studio.compiler.export import ExportError
+from studio.compiler.files import PRIVATE_KEY
 from studio.model.kinds import Secret
 
 _SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
-_SECRET_FILE = re.compile(
-    r"(credentials?|secrets?|token|client_secret.*)\.(json|toml|ya?ml|txt|ini)|.*\.(env|key|p12|pfx)",
-    re.IGNORECASE,
-)
-_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
 _API_KEY = re.compile(rb"\b(sk-|lsv2_|tvly-|gh[po]_|xox[bp]-|AIza|AKIA)(?=[\w-]*\d)[\w-]{16,}")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8
@@ -29,17 +25,6 @@ def env_values(folder: Path) -> dict[str, str]:
     except UnicodeDecodeError:
         raise ExportError(f"{folder / '.env'} is not UTF-8 text. Save it as UTF-8.") from None
     return {name: value or "" for name, value in values.items()}
-
-
-def why_private(name: str, data: bytes) -> str:
-    """Why a file of the project's stays behind; empty if it may go."""
-    if data.startswith(b"SQLite format 3\0") and b"parent_checkpoint_id" in data:
-        return "it holds the checkpoints of runs"
-    if name.endswith(".py"):
-        return ""
-    if _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or _PRIVATE_KEY.search(data):
-        return "it looks like a secret"
-    return ""
 
 
 def refuse_secrets(
@@ -56,7 +41,7 @@ def refuse_secrets(
                     f"{file} would hold the value of {name}. Take it out of the project, "
                     f'and read it with os.environ["{name}"]. Nothing was written.'
                 )
-        if _PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
+        if PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
             raise ExportError(
                 f"{file} would hold a key that is written in the project's code. "
                 "Move it to .env, and read it from os.environ. Nothing was written."

@@ -8,10 +8,10 @@ import itertools
 import re
 import tokenize
 from collections.abc import Collection, Iterator
-from functools import cached_property
 from pathlib import Path
 
-from studio.compiler.package.data import relative_paths
+from studio.compiler.files import imported
+from studio.compiler.paths import relative_paths
 from studio.model.kinds.trees import nodes_in
 from studio.model.names import unique_name
 from studio.model.syntax import parse_expression, parse_module
@@ -26,24 +26,14 @@ class Source:
 
     def __init__(self, text: str, folder: Path) -> None:
         self.text, self._tree = text, parse_module(text)
-        self.nodes, self._lines = nodes_in(self._tree), text.encode().splitlines(keepends=True)
+        self._nodes, self._lines = nodes_in(self._tree), text.encode().splitlines(keepends=True)
         self._folder = folder
-
-    @cached_property
-    def imported(self) -> set[str]:
-        """Dotted names; `from a import b` gives `a.b`, as `b` may be a module."""
-        names: set[str] = set()
-        for node in self.nodes:
-            if isinstance(node, ast.Import):
-                names.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                names.update(f"{node.module}.{alias.name}" for alias in node.names)
-        return names
+        self.imported = imported(self._nodes)
 
     def rehomed(self, package: str, own: Collection[str], paths: str = "") -> str:
         """Imports the modules in `own` from `package`, and finds data by its module `paths`."""
-        patches = list(_imports(self.nodes, package, own))
-        relative = relative_paths(self.nodes, self._folder) if paths else ()
+        patches = list(_imports(self._nodes, package, own))
+        relative = relative_paths(self._nodes, self._folder) if paths else ()
         if opened := list(filter(self._is_placed, relative)):
             name = unique_name("located", set(re.findall(r"\w+", self.text)).__contains__, "_")
             for start, end in map(_span, opened):
