@@ -73,8 +73,8 @@ class Bench(Running):
         self.ui.run(asyncio.sleep(0.2))
         self.show("graph", "state", "timeline")
 
-    def open(self, target):
-        super().open(target)
+    def open(self, target, trusted=True):
+        super().open(target, trusted)
         self.ui.until(lambda: hasattr(self.ui.editor, "evals"))
         gc.freeze()  # as the program does
 
@@ -115,13 +115,14 @@ class Bench(Running):
         for size, file in files.items():
             self._input = title, size
             self.begin(name, size)
-            self.show("console" if name == "printed_lines" else "timeline")
+            self.show({"printed_lines": "console", "chat": "chat"}.get(name, "timeline"))
             with self.timing("Run"):
                 self.do(self.parts.runs.run({"messages": []} if name in CHATS else {}))
             assert self.status == "Finished", self.status
             self.look()
             self.in_dialog("Edit the state", lambda: self.command("run.edit"))
-            self.in_dialog("Save as test", lambda: self.command("run.save_test"))
+            if name != "printed_lines":
+                self.in_dialog("Save as test", lambda: self.command("run.save_test"))
             self.command("run.share")
             save = self.choose(file)
             with self.timing("Save a shared run"):
@@ -163,10 +164,14 @@ class Bench(Running):
         self.in_dialog("Compare checkpoints", lambda: self.command("run.compare"))
 
     def page(self, feed):
-        with self.timing("Show more, eight times"):
-            for _ in range(8):
-                if links := [row for row in feed.rows if isinstance(row, Caption) and row.click]:
-                    links[0].click()
+        def links():
+            return [row for row in feed.rows if isinstance(row, Caption) and row.click]
+
+        if links():
+            with self.timing("Show more, eight times"):
+                for _ in range(8):
+                    for link in links()[:1]:
+                        link.click()
                     self.ui.run(asyncio.sleep(0.003))
 
     def questions(self):

@@ -16,6 +16,7 @@ from studio.protocol.paths import NodePath
 from studio.protocol.requests import Breakpoint
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import place
+from studio.ui.dialogs.form import Unfolding
 from studio.ui.i18n import tr
 from studio.ui.overlay import Dot
 from studio.ui.theme import XS, L, S
@@ -54,13 +55,13 @@ class Breakpoints(QObject):
 
     def put(self, old: Breakpoint | None, new: Breakpoint | None) -> None:
         """Add, change or remove one."""
-        points = [new if point == old else point for point in self.points] + [None if old else new]
-        self.set([point for n, point in enumerate(points) if point and point not in points[:n]])
+        points = [new if p == old else p for p in self.points if p == old or p != new]
+        self.set([point for point in (*points, None if old else new) if point])
 
     def toggle(self, paths: Sequence[NodePath]) -> None:
-        paths = [tuple(path) for path in paths]
-        others = [point for point in self.points if point.path not in paths]
-        added = [Breakpoint("before", path) for path in paths] if others == self.points else []
+        chosen = dict.fromkeys(map(tuple, paths))
+        others = [point for point in self.points if point.path not in chosen]
+        added = [Breakpoint("before", path) for path in chosen] if others == self.points else []
         self.set([*others, *added])
 
     async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
@@ -119,8 +120,7 @@ class BreakpointsPanel(QWidget):
     def _fill(self) -> None:
         points = self._points.points
         clear(self._rows)
-        for point in points:
-            self._rows.addWidget(self._row(point))
+        self._rows.addWidget(Unfolding([partial(self._row, p) for p in points], 0, at_once=24))
         self._list.setVisible(bool(points))
         self._empty.setVisible(not points)
         self._clear.setEnabled(bool(points))

@@ -21,7 +21,7 @@ from studio.ui.debug.paging import Pager
 from studio.ui.debug.rows import Block, Caption, Card, KeyRow, Pair, Row
 from studio.ui.debug.shapes import as_message, brief, clipped, count_text
 from studio.ui.debug.view import RunView
-from studio.ui.debug.words import branch_name, is_input, step_name, step_title
+from studio.ui.debug.words import branch_name, is_input, listed, step_name, step_title
 from studio.ui.dialogs.base import Dialog, answered
 from studio.ui.i18n import tr
 from studio.ui.theme import M
@@ -77,7 +77,7 @@ class HistoryDialog(_FeedDialog):
             if (rest := new.length - same - len(added)) > 0:
                 blocks.append(Block(tr("and {n} more", n=f"{rest:,}"), token="muted"))
         note = count_text(new) if new is not None and new.kind is list else ""
-        writers = ", ".join(step.saved.writers.get(self._key, ()))
+        writers = listed(step.saved.writers.get(self._key, ()))
         title = step_title(step)
         if len(step.saved.ran) > 1 and writers:
             title = tr("{step} (by {nodes})", step=title, nodes=writers)

@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from studio.target import Target
-from studio.ui.dialogs.base import Dialog, answered
+from studio.ui.dialogs.base import answered
 from studio.ui.i18n import tr
 from studio.ui.preferences import recall, remember
 from studio.ui.theme import XS, M
@@ -40,24 +40,25 @@ def interpreter(view: RunView) -> str:
 
 
 async def agreed(view: RunView) -> bool:
+    from studio.ui.dialogs.form import FormDialog
+
     document = view.document
     if is_trusted(document.target):
         return True
     listed = _facts(view)
-    dialog = Dialog(
+    dialog = FormDialog(
         view.shell,
         tr("Run “{title}”?", title=document.title),
         tr(
             "It was not made here. Its Python runs with your rights: it can read and change your "
             "files and use the network. You are asked only once."
         ),
-        width=520,
     )
     facts = column(spacing=M, margin=M)
     for glyph, title, text in listed:
         words = column(label(title, "field"), label(text, wrap=True), spacing=XS // 2)
         facts.addLayout(row(Glyph(glyph, "muted", 28, tile=True), words, spacing=M))
-    dialog.body.addWidget(frame(facts, "box"))
+    dialog.form.addWidget(frame(facts, "box"))
     dialog.add_buttons(tr("Trust and run")).setFocus()
     if yes := await answered(dialog):
         trust(document.target)

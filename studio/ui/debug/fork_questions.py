@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox
@@ -25,16 +24,13 @@ from studio.ui.widgets import column, label
 
 def ran_after(thread: Thread, step: Step) -> set[NodePath]:
     """The nodes that finished after a step, on any branch that passes through it."""
-    found = set()
-    for branch in thread.branches:
-        parts = list(branch.lineage())
-        if any(part is step.branch and last >= step.index for part, last in parts):
-            for part, last in parts:
-                for path in list(part.seconds):
-                    ends = part.marks["node", path]
-                    if bisect_right(ends, step.index) < bisect_right(ends, last):
-                        found.add(path)
-    return found
+    return {
+        path
+        for branch in thread.branches
+        if any(part is step.branch and last >= step.index for part, last in branch.lineage())
+        for path in branch.seconds
+        if branch.marks["node", path][-1] > step.index
+    }
 
 
 async def may_repeat(view: RunView, step: Step) -> bool:

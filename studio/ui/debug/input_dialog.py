@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Pace
-from studio.ui.debug.fields import UNSET, JsonField, parse_json
+from studio.ui.debug.fields import UNSET, Composer, JsonField, parse_json
 from studio.ui.debug.forms import SchemaForm
 from studio.ui.debug.runs import Runs
 from studio.ui.debug.settings import OptionsForm
@@ -58,6 +58,8 @@ class InputDialog(FormDialog):
         if not self.inputs.can_hold(given):
             self._switch_form()
             self._json.set_value(given)
+        elif isinstance(first := self.focusWidget(), Composer):
+            first.selectAll()  # what is typed replaces the last input
 
     async def _start(self, pace: Pace) -> bool:
         given = (self._json if self.inputs.isHidden() else self.inputs).value()

@@ -15,6 +15,7 @@ from studio.ui.i18n import tr
 
 SHORT, LONG = 600, 12_000
 """How many characters of a text are shown before and after it is clicked."""
+_MOST_REPLIES = 12
 
 
 def message_card(message: dict[str, Any], limit: int = SHORT) -> Card:
@@ -58,4 +59,6 @@ def reply_cards(view: RunView) -> list[Row]:
             blocks = [Block(text if len(text) <= limit else f"…{text[-limit:]}")]
             note, edge = (tr("unfinished"), "warning") if task.ended else (tr("writing…"), "accent")
             cards.append(Card(f"{tr('AI')} · {place(task.path)}", "accent", blocks, note, edge))
-    return cards[:12]
+        if len(cards) == _MOST_REPLIES:
+            break
+    return cards

@@ -155,7 +155,7 @@ class Runs:
 
     async def _may_run(self) -> bool:
         view = self.view
-        view.workspace.flush()
+        await view.shell.compile_ahead()
         view.obstacle = None
         self._trusted = self._trusted or await consent.agreed(view)
         return self._trusted

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shutil
 from dataclasses import replace
@@ -182,7 +183,8 @@ async def add_key(runs: Runs, secret: Secret) -> None:
     async def save() -> bool:
         if (key := field.value()) is UNSET:
             raise FormError(tr("Paste the key."))
-        save_key(runs.view.document.target, secret.name, secret.host, key.strip())
+        target = runs.view.document.target
+        await asyncio.to_thread(save_key, target, secret.name, secret.host, key.strip())
         return True
 
     dialog.form.addWidget(titled(secret.name, field, secret.host))

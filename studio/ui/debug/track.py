@@ -19,7 +19,7 @@ from studio.debugger.steps import Step
 from studio.ui.debug.lanes import Lane, Lanes
 from studio.ui.debug.track_art import GUTTER, LANE, TOP, Grid, TrackArt
 from studio.ui.debug.view import RunView
-from studio.ui.debug.words import branch_name, step_title
+from studio.ui.debug.words import branch_name, listed, step_title
 from studio.ui.i18n import tr
 from studio.ui.widgets import tip
 
@@ -138,7 +138,7 @@ class Track(QAbstractScrollArea):
             lane, column = self._under(QPointF(event.pos()))
             lines = [step_title(lane.at(column)), branch_name(lane.branch)] if lane else []
             if lane and (changed := lane.at(column).saved.changes):
-                lines.append(tr("Changed: {keys}", keys=", ".join(changed)))
+                lines.append(tr("Changed: {keys}", keys=listed(changed)))
             QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self)
             return True
         return super().viewportEvent(event)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from studio.debugger.naming import edited_keys
 from studio.debugger.steps import Branch, Step
@@ -13,6 +14,8 @@ from studio.ui.debug.sentences import translated
 from studio.ui.debug.view import RunView
 from studio.ui.i18n import tr
 
+_LISTED = 12
+
 
 def place(path: NodePath) -> str:
     return " / ".join(path)
@@ -20,7 +23,8 @@ def place(path: NodePath) -> str:
 
 def listed(names: Iterable[str]) -> str:
     counts = Counter(names)
-    return ", ".join(name if n == 1 else f"{name} ×{n}" for name, n in counts.items())
+    first = (name if n == 1 else f"{name} ×{n}" for name, n in islice(counts.items(), _LISTED))
+    return ", ".join(first) + ", …" * (len(counts) > _LISTED)
 
 
 def is_input(step: Step) -> bool:

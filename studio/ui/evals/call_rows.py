@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+import asyncio
 from typing import Any
 
 from PySide6.QtWidgets import QApplication
@@ -14,6 +14,7 @@ from studio.ui.debug.outline import Outline
 from studio.ui.debug.rows import Action, Block, Caption, Card, Row
 from studio.ui.debug.shapes import TooLargeError, as_message, clipped, whole
 from studio.ui.i18n import tr
+from studio.ui.page import Page
 
 
 def value_rows(value: Any) -> list[Row]:
@@ -30,9 +31,9 @@ def text_card(title: str, token: str, value: Any) -> Card:
     return Card(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
 
 
-def stored_rows(title: str, value: Value, outline: Outline) -> list[Row]:
+def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:
     """A conversation, or a value too large for one card, is read as far as it is unfolded."""
-    copy = Action("copy", tr("Copy as JSON"), partial(_copy, value))
+    copy = Action("copy", tr("Copy as JSON"), lambda: page.spawn(_copy(value)))
     heading = Caption(title.upper(), actions=[copy])
     if outline.holds_messages(value):
         return [heading, *outline.messages((title,), value)]
@@ -42,5 +43,5 @@ def stored_rows(title: str, value: Value, outline: Outline) -> list[Row]:
         return [heading, *outline.rows((title,), value)]
 
 
-def _copy(value: Value) -> None:
-    QApplication.clipboard().setText(to_json(value.plain(), 2))
+async def _copy(value: Value) -> None:
+    QApplication.clipboard().setText(await asyncio.to_thread(lambda: to_json(value.plain(), 2)))

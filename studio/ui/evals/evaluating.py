@@ -44,7 +44,7 @@ class Evaluating(QObject):
         from studio.evals.running import Evaluator
 
         view = self._runs.view
-        view.workspace.flush()
+        await view.shell.compile_ahead()
         if self.running or not await view.shell.may_run():
             return
         self.running, self.problem, before = True, "", self.evaluations

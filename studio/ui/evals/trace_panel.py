@@ -50,6 +50,8 @@ class TracePanel(Panel):
         self._runs, self._tracking, self._has_code = runs, tracking, has_code
         self._folded: dict[Span, bool] = {}
         self._outline = self._new_outline()
+        self._run: Span | None = None
+        """The one that holds the shown step."""
         self._listed: object = None
         """What the rows were made from."""
         self._heights: tuple[int, int] | None = None
@@ -95,8 +97,8 @@ class TracePanel(Panel):
         self._split.setVisible(bool(trace and trace.runs))
         self._empty.setVisible(not (trace and trace.runs))
         moment = self.view.moment
-        run = trace.run_at(moment.index) if trace and moment else None
-        listed = trace, run, len(self.view.session.thread.events), self._tracking.priced
+        self._run = trace.run_at(moment.index) if trace and moment else None
+        listed = trace, self._run, len(self.view.session.thread.events), self._tracking.priced
         if listed != self._listed or self.view.busy:  # not as the user scrubs through one run
             self._listed = listed
             self._list(trace)
@@ -154,8 +156,7 @@ class TracePanel(Panel):
         )
 
     def _is_folded(self, run: Span) -> bool:
-        trace, moment = self._tracking.trace, self.view.moment
-        return self._folded.get(run, not (trace and moment and trace.run_at(moment.index) is run))
+        return self._folded.get(run, run is not self._run)
 
     def _lines(self, trace: Trace) -> Iterator[_Line]:
         def inside(span: Span, run: Span, depth: int) -> Iterator[_Line]:
@@ -198,16 +199,18 @@ class TracePanel(Panel):
             self._fold(line.span)
 
     def _show_details(self) -> None:
-        trace, moment = self._tracking.trace, self.view.moment
-        shown = trace.run_at(moment.index) if trace and moment else None
-        span = line.span if (line := self.table.current) else shown
+        trace, line = self._tracking.trace, self.table.current
+        span = line.span if line else self._run
         self._try.setVisible(bool(span and span.kind == "model" and self._has_code))
         if trace and span:
             self._title.setText(_title(span))
             self.feed.show_rows(list(self._details(trace, span)))
 
     def _details(self, trace: Trace, span: Span) -> Iterator[Row]:
-        ended, value = span.ended, trace.thread.value
+        def stored(title: str, packed: bytes) -> list[Row]:
+            return stored_rows(self.view.shell, title, trace.thread.value(packed), self._outline)
+
+        ended = span.ended
         about = [took(span.seconds), figures(self._tracking.totals(list(span.walk())))]
         if ended and ended.replayed:
             about.append(tr("replayed"))
@@ -220,7 +223,7 @@ class TracePanel(Panel):
             parts = [(tr("Received"), ended.output if ended else None), (tr("Sent"), started.input)]
             for title, packed in (*parts, (tr("Settings"), started.settings)):
                 if packed:
-                    yield from stored_rows(title, value(packed), self._outline)
+                    yield from stored(title, packed)
         elif span.kind == "run":
             nodes = sorted(trace.by_node([span]).items(), key=lambda item: -item[1].seconds)
             for path, node in nodes[:200]:
@@ -231,7 +234,7 @@ class TracePanel(Panel):
                 yield KeyRow(place(path) + times, amounts, depth=0)
         elif (task := trace.task_of(span)) and task.ended:
             for key, packed in task.ended.writes.items():
-                yield from stored_rows(tr("Wrote {key}", key=key), value(packed), self._outline)
+                yield from stored(tr("Wrote {key}", key=key), packed)
 
 
 def _title(span: Span) -> str:

@@ -190,12 +190,13 @@ class Production(QObject):
         if self._outside:
             title = tr("Copy into the project in")
             if folder := await choose_path(editor, title, recent.projects_folder()):
-                document = open_document(locate(folder), editor.workspace.kinds)
+                kinds = editor.workspace.kinds
+                document = await asyncio.to_thread(lambda: open_document(locate(folder), kinds))
                 with contextlib.closing(History(document.target)) as history:
                     await copy_thread(source, thread.id, history, document.program())
                 await cast("Window", editor.window()).open(document)
             return
-        editor.workspace.flush()
+        await editor.compile_ahead()
         program = self._view.document.program()
         made = await copy_thread(source, thread.id, self._view.session.history, program)
         await editor.debugger.runs.open_thread(made)
