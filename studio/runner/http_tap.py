@@ -79,9 +79,27 @@ class _Visit:
             outcome["lost"] = f"Its reply is over {LARGEST >> 20} MB, and was not recorded."
         self._end(outcome, error)
 
-    def unread(self, response: Any) -> None:
-        lost = "A reply that requests streams is not recorded. httpx streams are."
-        self._end({"status": response.status_code, "body": b"", "lost": lost}, None)
+    def copy_stream(self, response: Any) -> None:
+        """Follow a reply of requests through the method that all its ways of reading call."""
+        stream, close = response.raw.stream, response.raw.close
+
+        def copied(*args: Any, **options: Any) -> Iterator[bytes]:
+            try:
+                yield from map(self.add, stream(*args, **options))
+            except Exception as error:
+                self.finish(response, bytes, error)
+                raise
+            finally:
+                self.finish(response, bytes)
+
+        def closing() -> None:
+            if not (self._chunks or self._ended):
+                lost = "Its reply was not read, or only through `raw`, and so was not recorded."
+                self._end({"status": response.status_code, "body": b"", "lost": lost}, None)
+            self.finish(response, bytes)
+            close()
+
+        response.raw.stream, response.raw.close = copied, closing
 
     def _end(self, outcome: Outcome, error: BaseException | None) -> None:
         self._ended = True
@@ -240,7 +258,7 @@ def tap_requests(adapters: ModuleType) -> None:
             response = send(adapter, request, stream, *args, **options)
             visit.add(b"" if stream else response.content)
         if stream:
-            visit.unread(response)
+            visit.copy_stream(response)
         else:
             visit.finish(response, bytes)
         return response

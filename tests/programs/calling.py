@@ -128,6 +128,13 @@ def make(config: RunnableConfig):
         thread.join()
         return {"value": [reply[:5] for reply in replies]}
 
+    def fetch_lines(state):
+        body = {"model": "m", "messages": [{"role": "user", "content": "Hi"}], "stream": True}
+        with requests.post(f"{url}/chat/completions", json=body, stream=True) as reply:
+            first = next(reply.iter_lines(chunk_size=1)).decode()
+        whole = requests.post(f"{url}/chat/completions", json=body, stream=True)
+        return {"value": [first, *map(bytes.decode, whole.iter_lines())]}
+
     def refused(state):
         try:
             httpx.get(f"{url}/gone")
@@ -168,6 +175,7 @@ def make(config: RunnableConfig):
         "divide": lambda: chain(divide),
         "look_up": lambda: chain(look_up),
         "fetch": lambda: chain(fetch),
+        "fetch_lines": lambda: chain(fetch_lines),
         "refused": lambda: chain(refused),
         "dial": lambda: chain(dial),
         "dial_async": lambda: chain(dial_async),

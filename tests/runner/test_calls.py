@@ -134,7 +134,9 @@ def test_a_cost_budget_says_once_that_it_cannot_count_a_model(calling):
         live.release()
 
 
-@pytest.mark.parametrize("graph", ["agent", "ask", "ask_async", "local", "fetch", "fallible"])
+@pytest.mark.parametrize(
+    "graph", ["agent", "ask", "ask_async", "local", "fetch", "fetch_lines", "fallible"]
+)
 def test_a_replay_reaches_the_same_state_with_the_server_gone(calling, graph):
     with ModelServer(*[ADD] * (graph == "agent"), "It is three.") as server:
         live = calling.run(graph, server)
