@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import builtins
-import contextvars
+import codecs
+import functools
 import getpass
 import io
 import os
@@ -15,18 +16,16 @@ from collections.abc import Callable
 from typing import Any
 
 from ..protocol.events import Failure, Frame, InputAsked, Printed
+from .batches import Batches
 from .failures import is_users
 from .journal import Journal
 from .process import Pipe
 from .secrecy import redact
 from .tasks import Task, current, current_run
 
-_STORED_BYTES = 1 << 20
-"""How much of one run's output is kept with its thread."""
+_STORED = 1 << 20
+"""How many characters of one run's output are kept with its thread."""
 _LONGEST_LINE = 1 << 16
-_FLOOD = 200
-"""Lines after which a task's output is sent in batches."""
-_BATCH, _BATCH_SECONDS = 1 << 13, 0.03
 
 
 class Console:
@@ -37,13 +36,10 @@ class Console:
         self._journal: Journal | None = None
         self._printed = 0
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._lines = threading.RLock()
         self._asking = threading.Lock()
+        self._opening = threading.Lock()
         # Kept here too: a program that wraps `sys.stdout.buffer` drops the only other reference.
-        self._streams = [
-            io.TextIOWrapper(_Sink(self, fd), "utf-8", "backslashreplace", "\n", write_through=True)
-            for fd in (1, 2)
-        ]
+        self._streams = [_Stream(self, fd) for fd in (1, 2)]
 
     def install(self) -> None:
         sys.stdout, sys.stderr = self._streams
@@ -56,53 +52,33 @@ class Console:
     def typed(self, text: str | None) -> None:
         self._typed.put(text)
 
-    def write(self, data: bytes, stderr: bool) -> None:
+    def write(self, text: str, fd: int) -> None:
         task = current.get()
-        if task is None or stderr:
-            self._emit(task, data, stderr)
-            return
-        with self._lines:
-            task.output += data
-            if task.emitted < _FLOOD or len(task.output) >= _BATCH:
-                self._emit_lines(task)
-            elif not task.flush_due:
-                self._flush_soon(task)
+        if self.pipe.forked:
+            os.write(fd, text.encode(errors="backslashreplace"))
+        elif task is None or fd == 2:
+            self._emit(task, text, stderr=fd == 2)
+        else:
+            (task.output or self._open(task)).add(text)
 
     def end_line(self, task: Task) -> None:
         if sys.stdout is not self._streams[0] and not getattr(sys.stdout, "closed", True):
             sys.stdout.flush()
         if task.output:
-            self._emit_lines(task, partial=True)
+            task.output.end_line()
 
-    def _flush_soon(self, task: Task) -> None:
-        def flush() -> None:
-            task.flush_due = False
-            self._emit_lines(task)
+    def _open(self, task: Task) -> Lines:
+        with self._opening:
+            task.output = task.output or Lines(functools.partial(self._emit, task))
+        return task.output
 
-        task.flush_due = True
-        timer = threading.Timer(_BATCH_SECONDS, contextvars.copy_context().run, [flush])
-        timer.daemon = True
-        timer.start()
-
-    def _emit_lines(self, task: Task, partial: bool = False) -> None:
-        """Whole lines, so that parallel nodes do not mix theirs."""
-        with self._lines:
-            output = task.output
-            end = len(output) if partial or len(output) > _LONGEST_LINE else output.rfind(b"\n") + 1
-            if end:
-                task.emitted += 1
-                self._emit(task, bytes(output[:end]), stderr=False)
-                del output[:end]
-
-    def _emit(self, task: Task | None, data: bytes, stderr: bool) -> None:
-        if not data:
+    def _emit(self, task: Task | None, text: str, stderr: bool = False) -> None:
+        if not text:
             return
-        self._printed += len(data)
+        self._printed += len(text)
         journal = run.journal if (run := current_run.get()) else self._journal
-        kept = journal is not None and self._printed <= _STORED_BYTES
-        event = Printed(
-            task.id if task else "", redact(data.decode(errors="replace")), stderr, kept
-        )
+        kept = journal is not None and self._printed <= _STORED
+        event = Printed(task.id if task else "", redact(text), stderr, kept)
         (journal.add if journal else self.pipe.send)(event)
 
     def _ask(self, prompt: str, secret: bool) -> str:
@@ -136,11 +112,44 @@ def _asked_on_import(call: str) -> Failure:
     return Failure(f"The program calls {call} while it is being imported. {remedy}", (), frames)
 
 
+class Lines(Batches):
+    """Sends whole lines, so that parallel nodes do not mix theirs."""
+
+    def __init__(self, send: Callable[[str], None]) -> None:
+        super().__init__(self._cut)
+        self._send_lines, self._rest = send, ""
+
+    def end_line(self) -> None:
+        with self._lock:
+            self.flush()
+            rest, self._rest = self._rest, ""
+            self._send_lines(rest)
+
+    def _cut(self, text: str) -> None:
+        text = self._rest + text
+        end = len(text) if len(text) - text.rfind("\n") > _LONGEST_LINE else text.rfind("\n") + 1
+        self._rest = text[end:]
+        self._send_lines(text[:end])
+
+
+class _Stream(io.TextIOWrapper):
+    def __init__(self, console: Console, fd: int) -> None:
+        super().__init__(_Sink(console, fd), "utf-8", "backslashreplace", "\n", write_through=True)
+        self._console, self._fd = console, fd
+
+    def write(self, text: str) -> int:
+        if type(text) is not str:
+            return super().write(text)
+        self._console.write(text, self._fd)
+        return len(text)
+
+
 class _Sink(io.BufferedIOBase):
     name = "<console>"
 
     def __init__(self, console: Console, fd: int) -> None:
         self._console, self._fd = console, fd
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
     def writable(self) -> bool:
         return True
@@ -149,9 +158,7 @@ class _Sink(io.BufferedIOBase):
         return self._fd
 
     def write(self, data: Any) -> int:
-        if self._console.pipe.forked:
-            return os.write(self._fd, data)
-        self._console.write(bytes(data), stderr=self._fd == 2)
+        self._console.write(self._decode(bytes(data)), self._fd)
         return len(data)
 
     def close(self) -> None:

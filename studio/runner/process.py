@@ -24,7 +24,11 @@ class Pipe:
 
     def __init__(self) -> None:
         self._in, self._out = os.dup(0), os.dup(1)
-        self._lock, self._pid = threading.Lock(), os.getpid()
+        self._lock = threading.Lock()
+        self.forked = False
+        """This is a child that user code forked, which must stay off the pipe."""
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=lambda: setattr(self, "forked", True))
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
@@ -43,11 +47,6 @@ class Pipe:
                     view = view[os.write(self._out, view) :]
             except OSError:
                 die()
-
-    @property
-    def forked(self) -> bool:
-        """This is a child that user code forked, which must stay off the pipe."""
-        return os.getpid() != self._pid
 
     def listen(self, receive: Callable[[bytes], None]) -> NoReturn:
         frames = wire.Frames()

@@ -16,6 +16,7 @@ from .internals import HANDLER
 from .internals.loop import Loop
 
 if TYPE_CHECKING:
+    from .console import Lines
     from .run import Run
 
 _TERMINALS = {"__start__": START, "__end__": END}
@@ -60,10 +61,7 @@ class Task:
     """How many of its `@task` calls are under way."""
     held_inside: int = 0
     """How many tasks inside it wait at the gate."""
-    output: bytearray = field(default_factory=bytearray)
-    """What it has printed and the console has yet to send."""
-    emitted: int = 0
-    flush_due: bool = False
+    output: Lines | None = None
 
     @property
     def id(self) -> str:

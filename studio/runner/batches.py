@@ -1,0 +1,48 @@
+"""Passes pieces of text on at once, unless they come in a flood."""
+
+from __future__ import annotations
+
+import contextvars
+import threading
+import time
+from collections.abc import Callable
+
+_SECONDS = 0.03
+_FLOOD = 100
+"""Pieces in that time, after which the next ones are joined."""
+_SHORT = 1000
+
+
+class Batches:
+    def __init__(self, send: Callable[[str], None]) -> None:
+        self._send = send
+        self._pieces: list[str] = []
+        self._lock = threading.RLock()
+        self._since, self._count = 0.0, 0
+        self._flush_due = False
+
+    def add(self, text: str) -> None:
+        self._pieces.append(text)
+        if self._flush_due and len(text) < _SHORT:
+            return
+        self.flush()
+        if (now := time.monotonic()) - self._since > _SECONDS:
+            self._since, self._count = now, 0
+        self._count += 1
+        if self._count > _FLOOD and not self._flush_due:
+            self._flush_due = True
+            timer = threading.Timer(_SECONDS, contextvars.copy_context().run, [self._flush_late])
+            timer.daemon = True
+            timer.start()
+
+    def flush(self) -> None:
+        with self._lock:
+            count = len(self._pieces)  # `add` takes no lock
+            text = "".join(self._pieces[:count])
+            del self._pieces[:count]
+            if text:
+                self._send(text)
+
+    def _flush_late(self) -> None:
+        self._flush_due = False
+        self.flush()
