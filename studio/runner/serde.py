@@ -24,6 +24,7 @@ _INLINE = 256
 """Bytes up to which a value stays in its parent."""
 _SPLIT = 8192
 """Bytes from which a list or dict inside a chunk is split in turn."""
+_HUGE, _TEXTS = 1 << 18, 4
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
 _ARRAY, _MAP = 0xDC, 0xDE
@@ -49,6 +50,7 @@ class Serde:
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
         self._chunks: dict[bytes, bytes] = {}
+        self._texts: dict[int, tuple[str | bytes, bytes]] = {}
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         return packing.TYPE, self.pack(obj)
@@ -77,7 +79,17 @@ class Serde:
                 return self._chunked(packing.DICT, list(map(list, value.items())), depth)
             parts = [self._leaf(key) + self._pack(item, depth + 1) for key, item in value.items()]
             return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
+        if kind in (str, bytes) and len(value) > _HUGE:
+            return self._huge(value)
         return self._store(self._leaf(value))
+
+    def _huge(self, value: str | bytes) -> bytes:
+        """These cannot change in place, so the latest few are recognised without being read."""
+        known = self._texts.pop(id(value), None) or (value, self._store(self._leaf(value)))
+        self._texts[id(value)] = known
+        if len(self._texts) > _TEXTS:
+            del self._texts[next(iter(self._texts))]
+        return known[1]
 
     def _chunked(self, code: int, items: list[Any], depth: int) -> bytes:
         chunks = [self._chunk(items[at : at + CHUNK], depth) for at in range(0, len(items), CHUNK)]
@@ -91,20 +103,22 @@ class Serde:
             whole = _message_contents(items) or self._dump(items)
         except TypeError:
             return self._split(items, depth)
-        if len(whole) <= _INLINE and not isinstance(items[0], BaseMessage):
+        # A full chunk would be written again with every item that its list gains.
+        inline = _INLINE if len(items) < CHUNK else 0
+        if len(whole) <= inline and not isinstance(items[0], BaseMessage):
             return whole
         fingerprint = xxhash.xxh3_128_digest(whole)
         if fingerprint not in self._chunks:
-            self._chunks[fingerprint] = self._split(items, depth)
+            self._chunks[fingerprint] = self._split(items, depth, inline)
         return self._chunks[fingerprint]
 
-    def _split(self, items: list[Any], depth: int) -> bytes:
+    def _split(self, items: list[Any], depth: int, inline: int = _INLINE) -> bytes:
         parts = []
         for item in items:
             data = self._leaf(item)
             large = len(data) > _SPLIT and type(item) in (list, dict)
             parts.append(self._pack(item, depth + 1) if large else self._store(data))
-        return self._store(_HEADER.pack(_ARRAY, len(parts)) + b"".join(parts))
+        return self._store(_HEADER.pack(_ARRAY, len(parts)) + b"".join(parts), inline)
 
     def _leaf(self, value: Any) -> bytes:
         try:
@@ -112,8 +126,8 @@ class Serde:
         except TypeError:
             return self._dump(self._lose(value))
 
-    def _store(self, data: bytes) -> bytes:
-        if len(data) <= _INLINE:
+    def _store(self, data: bytes, inline: int = _INLINE) -> bytes:
+        if len(data) <= inline:
             return data
         digest = xxhash.xxh3_128_digest(data)
         if digest not in self._stored:

@@ -47,6 +47,25 @@ values = st.recursive(
 )
 
 
+def test_a_long_chain_takes_no_more_room_for_each_step_than_a_short_one(debug):
+    debugger = debug(
+        """
+        def make(config):
+            return chain(*map(str, range(config["configurable"]["nodes"]))).compile()
+    """,
+        "make",
+    )
+    sizes = []
+    for nodes in (100, 400):
+        debugger.fresh(nodes=nodes).options.max_steps = 1000
+        debugger.run({})
+        assert debugger.values["log"] == list(map(str, range(nodes)))
+        with debugger.history.database() as db:
+            query = "SELECT sum(length(data)) FROM blobs WHERE thread = ?"
+            sizes.append(db.execute(query, (debugger.thread.id,)).fetchone()[0] / nodes)
+    assert sizes[1] < 1.5 * sizes[0]
+
+
 @given(values, st.integers(0, 80), st.integers(0, 80))
 @settings(max_examples=150)
 def test_any_value_comes_back_in_the_runner_the_editor_and_the_stock_saver(value, start, stop):

@@ -182,8 +182,10 @@ def _put_checkpoint(
     loop: PregelLoop, metadata: Any, stock: Callable[..., None] = PregelLoop._put_checkpoint
 ) -> None:
     if observer := _observer(loop.config):
-        _view(loop).counts_from = None  # it took new input, if it has not ticked yet
-        observer.checkpointing(_view(loop), metadata)
+        view = _view(loop)
+        view.counts_from = None  # it took new input, if it has not ticked yet
+        view.drop_spent_versions()
+        observer.checkpointing(view, metadata)
     stock(loop, metadata)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF
-from langgraph.channels import UntrackedValue
+from langgraph.channels import EphemeralValue, UntrackedValue
 from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import INTERRUPT, is_call
+from . import BRANCH, INTERRUPT, is_call
 
 
 class Loop:
@@ -92,6 +92,21 @@ class Loop:
         loop, first, self.counts_from = self._loop, self.counts_from, None
         if first is not None and (stop := first + loop.config["recursion_limit"] + 1) >= loop.step:
             loop.stop = stop
+
+    def drop_spent_versions(self) -> None:
+        """LangGraph keeps versions for every node that ever ran, and copies them at each step.
+
+        An empty trigger starts nothing, and gets a higher version than any when it is written.
+        """
+        checkpoint, channels = self._loop.checkpoint, self._loop.channels
+        versions, seen = checkpoint["channel_versions"], checkpoint["versions_seen"]
+        newest = max(versions.values(), default=None)
+        for name in [name for name in versions if name.startswith(BRANCH)]:
+            trigger, node = channels.get(name), name.removeprefix(BRANCH)
+            is_empty = isinstance(trigger, EphemeralValue) and not trigger.is_available()
+            if is_empty and versions[name] != newest and seen.get(node, {}).keys() <= {name}:
+                del versions[name]
+                seen.pop(node, None)
 
     async def wait(self, future: Future[Any]) -> None:
         """Wait without taking up one of the `max_concurrency` slots."""
