@@ -51,10 +51,8 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     if any(part["cache"] for part in nodes):
         store = code.helper("from langgraph.cache.memory import InMemoryCache", "InMemoryCache")
         cache = f"cache={store}()"
-    head = [
-        "from langgraph.graph import StateGraph",
-        f"{builder} = StateGraph({unit.once['schemas', graph.name]})",
-    ]
+    state_graph = code.helper("from langgraph.graph import StateGraph", "StateGraph")
+    head = [f"{builder} = {state_graph}({unit.once['schemas', graph.name]})"]
     lines = [*head, *(f"{builder}.{call}" for call, _ in calls)]
     origins = {len(head) + number: origin for number, (_, origin) in enumerate(calls)}
     code.add("\n".join([*lines, "", f"{compiled} = {builder}.compile({cache})"]), origins)

@@ -18,11 +18,6 @@ class ExportError(Exception):
     """Nothing, or not everything, was written. The message is for the user."""
 
 
-def export_source(project: Project, kinds: Kinds) -> str:
-    """The source that runs, with its imports sorted and its layout formatted."""
-    return formatted({"graph.py": compile_project(project, kinds).source})["graph.py"]
-
-
 def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
     """By file name. `package` is the one that the code lies in, whose imports go last."""
     own = ["--config", f'lint.isort.known-first-party = ["{package}"]'] if package else []

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from studio.compiler import CompileError, compile_project
-from studio.compiler.export import ExportError, export_project, export_source
+from studio.compiler.export import ExportError, export_project
 from studio.model import edits
 from studio.model.kinds import render_prompt
 from studio.model.names import name_problem
 from studio.model.project_file import read_project
 from studio.model.records import Edge, EdgeKind, Node, Router
-from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, load, project_of
+from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kinds, load, project_of
 
 REVIEW_LOOP = Path(__file__).parent / "review-loop.toml"
 LOG = '[state]\nlog = { type = "list", reducer = "add" }\n'

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from studio.compiler import compile_project
+from studio.compiler.export import formatted
 from studio.model.kinds import load_kinds
 from studio.model.project_file import parse_project
 
@@ -29,6 +30,10 @@ def load(source, folder=None):
     module.__file__ = str((folder or Path.cwd()) / "graph.py")
     exec(compile(source, "<generated>", "exec", dont_inherit=True), vars(module))
     return module
+
+
+def export_source(project, kinds):
+    return formatted({"graph.py": compile_project(project, kinds).source})["graph.py"]
 
 
 def graph_of(project, folder=None):

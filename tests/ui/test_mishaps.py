@@ -11,10 +11,10 @@ import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
-from studio.compiler.export import export_source
 from studio.model.project_file import read_project
 from studio.ui.canvas.scene import Scene
 from tests.support.canvas import arcs, project
+from tests.support.graphs import export_source
 from tests.support.model_server import ModelServer, Reply
 from tests.support.random_edits import meaning
 from tests.support.running import Running

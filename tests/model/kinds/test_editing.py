@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 
 from studio.checks import check_project
 from studio.compiler import CompileError, compile_project
-from studio.compiler.export import export_source
 from studio.model import edits
 from studio.model.kinds import Control, Kinds, NodeKind, Part, editing
 from studio.model.kinds.renaming import rename_key, rename_resource
 from studio.model.project import EditError
 from studio.model.project_file import parse_project
 from studio.model.records import Edge
-from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, project_of
+from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kinds, project_of
 from tests.support.model_server import ModelServer
 
 
