@@ -91,6 +91,7 @@ class Drafter:
             self._gap(call, vague=name is None and not call.doubt, nodes=name is None)
         if name is None or name in self._drawing.nodes or name in (START, END):
             return name
+        spend(8)
         outcomes = node_outcomes(action.value)
         destinations = call.arguments.get(None, "destinations")
         self._drawing.nodes[name] = NodeCode(call, named, action, outcomes, destinations)

@@ -1,4 +1,4 @@
-"""Look-ups in a syntax tree that walk only the top-level statements concerned."""
+"""Look-ups in a syntax tree that walk only the statements concerned."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 import bisect
 import re
 from collections.abc import Iterator
+from typing import Any
 
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -24,13 +25,12 @@ class Index:
         self._text = text
         self._starts = starts
         self._locals: dict[ast.AST, set[str]] = {}
-        self._ends = [statement.end_lineno or 0 for statement in tree.body]
-        self._parents: dict[ast.AST, ast.AST] = dict.fromkeys(tree.body, tree)
+        self._parents: dict[ast.AST, ast.AST] = {}
 
     def parent(self, node: ast.AST) -> ast.AST:
         """The module is its own parent."""
         if node not in self._parents and hasattr(node, "lineno"):
-            self.attach(self._statement_at(node.lineno), self._tree)
+            self._walk([node.lineno])
         return self._parents.get(node, self._tree)
 
     def attach(self, node: ast.AST, parent: ast.AST) -> None:
@@ -38,14 +38,12 @@ class Index:
         for each in ast.walk(node):
             self._parents.update(dict.fromkeys(ast.iter_child_nodes(each), each))
 
-    def near(self, *words: str) -> Iterator[ast.AST]:
-        """Every node of the statements in whose text one of the words occurs."""
+    def near(self, *words: str) -> list[ast.AST]:
+        """Every node of the statements on whose lines one of the words occurs."""
         # A pattern that starts with the word is searched for many times faster.
         patterns = (rb"%s(?!\w)(?<!\w%s)" % ((re.escape(x.encode()),) * 2) for x in words)
         found = (match for pattern in patterns for match in re.finditer(pattern, self._text))
-        numbers = (bisect.bisect_right(self._starts, match.start()) for match in found)
-        for statement in dict.fromkeys(map(self._statement_at, numbers)):
-            yield from ast.walk(statement)
+        return self._walk(sorted({bisect.bisect(self._starts, x.start()) for x in found}))
 
     def named(self, name: str) -> list[ast.Name | ast.Attribute]:
         return [
@@ -71,11 +69,30 @@ class Index:
             self._locals[function] = own - outer
         return self._locals[function]
 
-    def _statement_at(self, line: int) -> ast.AST:
-        index = bisect.bisect_left(self._ends, line)
-        if index == len(self._ends) or self._shares_line(index, line):
-            return self._tree  # past the last statement, or several share the line
-        return self._tree.body[index]
+    def _walk(self, lines: list[int]) -> list[ast.AST]:
+        """The nodes of the statements that touch these lines. It notes their parents."""
+        found: list[ast.AST] = [self._tree]
+        for node in found:
+            for _, value in ast.iter_fields(node):
+                children = value if isinstance(value, list) else [value]
+                if children and isinstance(children[0], ast.stmt):
+                    children = _touching(children, lines)
+                for child in children:
+                    if isinstance(child, ast.AST):
+                        self._parents[child] = node
+                        found.append(child)
+        return found
 
-    def _shares_line(self, index: int, line: int) -> bool:
-        return any(following.lineno == line for following in self._tree.body[index + 1 : index + 2])
+
+def first_line(node: Any) -> int:
+    decorators = getattr(node, "decorator_list", None)
+    return int((decorators[0] if decorators else node).lineno)
+
+
+def _touching(block: list[Any], lines: list[int]) -> list[ast.stmt]:
+    start = bisect.bisect_left(lines, first_line(block[0]))
+    found: dict[ast.stmt, None] = {}
+    for line in lines[start : bisect.bisect(lines, block[-1].end_lineno)]:
+        first = bisect.bisect_left(block, line, key=lambda statement: statement.end_lineno)
+        found |= dict.fromkeys(block[first : bisect.bisect(block, line, key=first_line)])
+    return list(found)

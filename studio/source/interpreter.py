@@ -42,6 +42,7 @@ class Interpreter(Reader):
         self.modules: dict[Path, Scope] = {}
         self.given = texts
         self._roots = list(dict.fromkeys(_import_roots(target)))
+        self._homes: dict[str, list[Path]] = {}
 
     @property
     def texts(self) -> dict[Path, bytes]:
@@ -68,7 +69,7 @@ class Interpreter(Reader):
         if level:
             roots = list(file.path.parents)[level - 1 : level]
         else:
-            roots = [] if parts[0] in _INSTALLED else self._roots
+            roots = [] if parts[0] in _INSTALLED else self._roots_with(parts[0])
         for root in roots:
             spend(10)
             inner = _module_file(root.joinpath(*parts, name)) if name else None
@@ -91,6 +92,12 @@ class Interpreter(Reader):
             if follow(scope, function.node.body) is None and not scope.results:
                 return Const(None)
             return either(scope.results)
+
+    def _roots_with(self, top: str) -> list[Path]:
+        if top not in self._homes:
+            names = (top, f"{top}.py")
+            self._homes[top] = [x for x in self._roots if any((x / n).exists() for n in names)]
+        return self._homes[top]
 
     def _member(self, path: Path | None, name: str, inner: Path | None, by: SourceFile) -> Value:
         # `from . import nodes` inside a package means the module, whatever the name is bound to.

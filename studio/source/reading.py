@@ -66,9 +66,12 @@ class Reading:
             return sum(x.function is not None and x.function.node is function.node for x in users)
 
         drawings = self.drawings.values()
-        is_inner = function.scope.parent and not function.scope.is_class
+        is_inner = function.scope.node and not function.scope.is_class
         if is_inner or isinstance(function.node, ast.Lambda):
-            return uses(code.outcomes for each in drawings for code in each.parts) > uses(within)
+            named = map(function.place.at, function.scope.file.index.named(function.name))
+            nearby = sum(map(function.scope.region.holds, named)) if is_inner else 0
+            drawn = uses(code.outcomes for each in drawings for code in each.parts)
+            return max(nearby, drawn) > uses(within)
         files = {function.scope.file, *(call.place.file for x in drawings for call in x.calls)}
         return sum(file.index.reads(function.name) for file in files) > uses(within)
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from studio.model.records import Span
 from studio.model.syntax import parse_module
-from studio.source.index import Index
+from studio.source.index import Index, first_line
 
 MAX_BYTES = 2_000_000
 
@@ -106,8 +106,7 @@ class Place:
 
     @property
     def line(self) -> int:
-        decorators = getattr(self.node, "decorator_list", None)
-        return int((decorators[0] if decorators else self.node).lineno)
+        return first_line(self.node)
 
     @property
     def end_line(self) -> int:

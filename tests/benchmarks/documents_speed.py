@@ -82,7 +82,6 @@ def written(folder, kinds):
 
     def undo():
         model.undo()
-        _versions.cache_clear()
         assert document.reading.drawings  # as the checks do after every change
 
     code = "def step_5(state):\n    return {}\n"

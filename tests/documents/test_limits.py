@@ -13,7 +13,7 @@ pytest.importorskip("resource", reason="This system has no caps on a process.")
 CAPPED = """
 import json, resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000, 500_000_000))
-resource.setrlimit(resource.RLIMIT_CPU, (40, 40))
+resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 from tests.support.cli import sgstudio
 results = {name: sgstudio("check", name) for name in sys.argv[1:]}
 print(json.dumps({name: [result.status, result.err] for name, result in results.items()}))
@@ -37,6 +37,13 @@ CASES = {
         NODE + repeated('[graphs.#.nodes.a]\nkind = "subgraph"\ngraph = "#+"\n', 100),
         "subgraphs more than 100 deep",
     ),
+    "spaced.toml": (NODE + repeated("[ nodes . n# ]\n", 10_000), "more than 10,000 nodes"),
+    "many.toml": (
+        NODE + repeated('[nodes.n#]\nkind = "python"\n', 400_000),
+        "more than 10,000 nodes",
+    ),
+    "values.toml": (NODE + "x = [" + "1," * 6_000_000 + "]", "more than 500,000 lines and values"),
+    "quoted.toml": (NODE + '"x" . ' * 100_000 + "y = 1", "more than 32 deep"),
     "lists.toml": (NODE + "x = " + "[" * 100_000, "more than 32 deep"),
     "dotted.toml": (NODE + "x." * 100_000 + "y = 1", "more than 32 deep"),
     "huge.py": (HUGE, "larger than 2 MB"),
@@ -46,6 +53,14 @@ CASES = {
     ),
     "idle.py": (GRAPH + "R = range(9999)\nfor i in R:\n for j in R: pass", TOO_MUCH),
     "copies.py": (GRAPH + "R = range(9999)\nfor i in R: x = R + R", TOO_MUCH),
+    "texts.py": (
+        GRAPH + f"s = '{'a' * 999}'\nfor i in range(9999): t = s.replace('a', s)",
+        TOO_MUCH,
+    ),
+    "routes.py": (
+        GRAPH + "N = [f'{i}' for i in range(300)]\nfor n in N: g.add_conditional_edges(n, max, N)",
+        TOO_MUCH,
+    ),
     "nested.py": (
         GRAPH + "for i in range(900): g = StateGraph(dict).add_node(f'{i}', g.compile())",
         TOO_MUCH,

@@ -197,6 +197,17 @@ def test_a_constant_that_only_names_a_node_is_renamed(tmp_path, text):
     assert [set(run) for run in updates(document)] == before
 
 
+def test_a_router_that_another_file_uses_is_left_alone(tmp_path):
+    (tmp_path / "routers.py").write_text(text := 'def route(s): return "b"\n')
+    (tmp_path / "other.py").write_text(
+        "from routers import route\nh.add_conditional_edges(0, route)"
+    )
+    document = program(tmp_path, 'from routers import route\ng.add_conditional_edges("a", route)')
+    rename(document, "b", "z")
+    assert [set(run) for run in updates(document)] == [{"a", "z"}] * 2
+    assert (tmp_path / "routers.py").read_text() == text
+
+
 def test_a_file_that_imports_the_program_counts(tmp_path):
     (tmp_path / "other.py").write_text('C = "c"\nopen(C)')
     document = program(tmp_path, CONSTANT)

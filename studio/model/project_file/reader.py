@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,23 +11,17 @@ from typing import Any, NoReturn, TypeVar
 from studio.model.graph import Graph
 from studio.model.names import name_problem
 from studio.model.project import ROOT, Project
+from studio.model.project_file import limits
 from studio.model.project_file.errors import ProjectFileError
+from studio.model.project_file.limits import MAX_BYTES
 from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, StateKey
 
 FORMAT = 1
-MAX_BYTES = 16_000_000
-MAX_NODES = 10_000
-MAX_EDGES = 50_000
-MAX_SUBGRAPHS = 1_000
-MAX_SUBGRAPH_DEPTH = 100
-MAX_NESTING = 32
 MAX_COORDINATE = 10_000_000
 RESOURCE_SECTIONS = ("models", "tools")
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
-_ENDLESS_KEY = re.compile(r"(?:\.[\w-]+){1000}")
-"""tomllib's time and memory grow with the square of a dotted key's length."""
 _TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
 
 
@@ -51,31 +44,31 @@ def read_text(file: Path) -> str:
 
 
 def parse_project(text: str, file: str = "graph.toml") -> Project:
-    too_deep = ProjectFileError(f"{file} nests values more than {MAX_NESTING} deep.")
-    if _ENDLESS_KEY.search(text):
-        raise too_deep
+    def refuse(excess: str) -> None:
+        if excess:
+            raise ProjectFileError(f"{file}: {excess}.") from None
+
+    refuse(limits.excess_in_text(text))
     try:
         top = _Table(tomllib.loads(text.removeprefix("\ufeff")), file)
     except RecursionError:
-        raise too_deep from None
+        refuse(limits.TOO_DEEP)
     except ValueError as error:
         raise ProjectFileError(f"{file} is not valid TOML: {error}. Correct it there.") from None
     _check_format(top)
-    _check_nesting(top)
+    refuse(limits.excess_in_tables(top.rest))
     project = Project()
     for section in RESOURCE_SECTIONS:
         for name, table in top.named(section):
             kind = table.take("kind", str)
             project.put(project.root, Resource(section, name, kind, settings=table.rest))
-    tables = [(ROOT, top), *top.named("graphs")]
-    _check_counts(top, [table for _, table in tables])
-    for name, table in tables:
+    for name, table in [(ROOT, top), *top.named("graphs")]:
         if table is not top:
             if name == ROOT:
                 table.fail("a subgraph needs a name")
             project.set_graph(name, Graph(name))
         _read_graph(project, project.graphs[name], table)
-    _check_subgraph_depth(top, project)
+    refuse(limits.excess_in_subgraphs(project))
     return project
 
 
@@ -142,47 +135,6 @@ def _check_format(top: _Table) -> None:
             f"it has format {number}, and this version reads format {FORMAT}. "
             "Install a newer StateGraph Studio to open it"
         )
-
-
-def _check_nesting(top: _Table) -> None:
-    level: list[Any] = [top.rest]
-    for _ in range(MAX_NESTING):
-        members = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [value for values in members for value in values if isinstance(value, dict | list)]
-    if level:
-        top.fail(f"it nests values more than {MAX_NESTING} deep")
-
-
-def _check_counts(top: _Table, graphs: list[_Table]) -> None:
-    for parts, count, limit in (
-        ("nodes", sum(len(graph.peek("nodes", dict, {})) for graph in graphs), MAX_NODES),
-        ("edges", sum(_count_edges(graph.rest) for graph in graphs), MAX_EDGES),
-        ("subgraphs", len(graphs) - 1, MAX_SUBGRAPHS),
-    ):
-        if count > limit:
-            top.fail(f"it has more than {limit:,} {parts}. Split it into several projects")
-
-
-def _check_subgraph_depth(top: _Table, project: Project) -> None:
-    if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
-        return
-    import networkx as nx
-
-    uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
-    # A graph that holds itself is left for the checks.
-    nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
-    if nx.dag_longest_path_length(nesting) > MAX_SUBGRAPH_DEPTH:
-        top.fail(f"it nests subgraphs more than {MAX_SUBGRAPH_DEPTH} deep")
-
-
-def _count_edges(graph: dict[str, Any]) -> int:
-    """What has the wrong shape is left for the reading, which names the place."""
-
-    def listed(table: Any, key: str) -> list[Any]:
-        return table[key] if isinstance(table, dict) and isinstance(table.get(key), list) else []
-
-    routes = sum(len(listed(router, "routes")) for router in listed(graph, "routers"))
-    return len(listed(graph, "edges")) + routes
 
 
 def _read_graph(project: Project, graph: Graph, table: _Table) -> None:

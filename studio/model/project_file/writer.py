@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from studio.model.project_file.errors import ProjectFileError
-from studio.model.project_file.reader import MAX_BYTES, parse_project
+from studio.model.project_file.limits import MAX_BYTES
+from studio.model.project_file.reader import parse_project
 from studio.model.project_file.sections import Line, Section, comments, split
 from studio.model.project_file.tables import ProjectSnapshot, Table, tables
 from studio.model.project_file.values import fingerprint, key_text, patched_list, value_text
@@ -110,6 +111,8 @@ class _Rewrite:
         return fingerprint(old.values.get(key)) == fingerprint(new.values.get(key))
 
     def _table(self, section: Section, old: Table, new: Table) -> str:
+        if isinstance(old.id, int) and _meaning([old]) == _meaning([new]):
+            return section.text  # a record that is as it was
         header = section.header
         if new.path != old.path:
             header = replace(header, value=_header(new).value)

@@ -20,6 +20,7 @@ from studio.source.patches.splices import (
     swap,
 )
 from studio.source.patches.style import Style
+from studio.source.patches.variables import used_outside
 from studio.source.reading import Reading
 from studio.source.text import Place
 from studio.source.values import Anchor, BuilderCall
@@ -116,7 +117,8 @@ def serves_other_graphs(reading: Reading, drawing: Drawing, place: Place) -> boo
     calls = {x for x in steps if ast.unparse(getattr(x.node, "func", x.node)).endswith(name)}
     if any(step.place in calls for step in drawing.calls[0].trail):
         return False  # the builder is made inside it
-    return sum(file.index.reads(name) for file in {x.file for x in calls}) > len(calls)
+    named = sum(file.index.reads(name) for file in {x.file for x in calls})
+    return named > len(calls) or used_outside(reading, helper)
 
 
 def _receiver(place: Place) -> Place | None:

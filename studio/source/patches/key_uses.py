@@ -15,6 +15,7 @@ from studio.source.patches.variables import (
     Variable,
     callee_name,
     function_around,
+    is_shared,
     occurrences,
     reads,
     variable_at,
@@ -154,7 +155,7 @@ def _used_elsewhere(reading: Reading, flow: KeyFlow, drawings: list[Drawing]) ->
         if function is None or function not in flow.entered:
             continue
         if function in by_place and not flow.entered[function]:
-            yield from [function] * reading.is_shared(by_place[function], parts)
+            yield from [function] * is_shared(reading, by_place[function], parts)
         elif function.parent is function.file.tree and function not in by_place:
             variable = Variable(function.node.name, function.at(function.parent))
             yield from (x for x in reads(reading, variable) if x.node not in flow.entered[function])

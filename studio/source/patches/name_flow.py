@@ -11,6 +11,7 @@ from studio.source.patches.variables import (
     callee_name,
     function_around,
     is_report,
+    is_shared,
     reads,
     variable_at,
 )
@@ -187,7 +188,7 @@ class _Flow:
             if (found := outcomes.function)
             if function.node in (found.node, found.wrapper and found.wrapper.node)
         ]
-        if routers and not self._reading.is_shared(routers[0], routers):
+        if routers and not is_shared(self._reading, routers[0], routers):
             return
         region = place.at(place.file.tree) if function.parent is place.file.tree else None
         is_named = hasattr(function.node, "name")

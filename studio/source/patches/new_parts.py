@@ -16,6 +16,7 @@ from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Rou
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
 from studio.source.drawing import SOURCE, Drawing, name_in
+from studio.source.index import first_line
 from studio.source.patches.calls import add_call, spot_for
 from studio.source.patches.splices import Patch, before
 from studio.source.patches.style import Style
@@ -149,10 +150,7 @@ class _Lifter:
                     module, name = getattr(statement, "module", None), alias.name
                     self._style.need(module or name, name if module else "", alias.asname or "")
             elif not any(map(self._style.has, used)):
-                start = min(
-                    x.lineno for x in (statement, *getattr(statement, "decorator_list", ()))
-                )
-                text = "\n".join(lines[start - 1 : statement.end_lineno])
+                text = "\n".join(lines[first_line(statement) - 1 : statement.end_lineno])
                 definitions.append((text, hasattr(statement, "body") or "\n" in text))
         text = "".join(f"\n\n\n{x}\n\n\n" if apart else f"{x}\n" for x, apart in definitions)
         spelled = ast.get_source_segment(source, call) or ""

@@ -18,6 +18,7 @@ from studio.source.patches.name_flow import other_uses
 from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
 from studio.source.patches.style import Style, quoted
+from studio.source.patches.variables import is_shared
 from studio.source.reading import Reading
 from studio.source.values import Collection, Const, known
 
@@ -59,7 +60,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         spelled = _spelled(outcomes, old, send=True) + _spelled(outcomes, old, send=False)
         jumps = (x for x in drawing.graph.edges_from(name) if x.kind != "normal" and not x.router)
         computed = outcomes.unknown and any(edge.target == old for edge in jumps)
-        if computed or (spelled and reading.is_shared(outcomes, everyone)):
+        if computed or (spelled and is_shared(reading, outcomes, everyone)):
             blockers.append(place_of(outcomes, node.call.place))
         names += spelled
     for child in (x for inner in drawing.inner.values() for x in inner.nodes.values()):
@@ -86,7 +87,7 @@ def _can_follow(
 ) -> bool:
     """Whether a router can be made to return the new name."""
     origins = [name.origin for name in spelled if name.origin]
-    if outcomes.unknown or len(origins) < len(spelled) or reading.is_shared(outcomes, everyone):
+    if outcomes.unknown or len(origins) < len(spelled) or is_shared(reading, outcomes, everyone):
         return False
     return not other_uses(reading, origins)
 

@@ -10,7 +10,13 @@ from studio.source.index import own_nodes
 from studio.source.outcomes import Outcomes
 from studio.source.patches.mentions import place_of
 from studio.source.patches.splices import Patch, refusal, remove_element, remove_statement, swap
-from studio.source.patches.variables import callee_name, is_report, occurrences, variable_at
+from studio.source.patches.variables import (
+    callee_name,
+    is_report,
+    is_shared,
+    occurrences,
+    variable_at,
+)
 from studio.source.reading import Reading
 from studio.source.text import Place
 from studio.source.values import Function, plain
@@ -28,7 +34,7 @@ def stop_choosing(
     names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]
     if not names:
         return []
-    if (function := outcomes.function) and not reading.is_shared(outcomes, [outcomes]):
+    if (function := outcomes.function) and not is_shared(reading, outcomes, [outcomes]):
         for place in _choices(function):
             if _target(function, place) == key:
                 return _without(place)

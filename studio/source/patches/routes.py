@@ -13,6 +13,7 @@ from studio.source.patches.name_flow import other_uses
 from studio.source.patches.results import stop_choosing
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
 from studio.source.patches.style import Style, quoted, real_name
+from studio.source.patches.variables import is_shared, reads, variable_at
 from studio.source.reading import Reading
 from studio.source.text import Place
 from studio.source.values import Collection, Const, Item, known, plain
@@ -152,9 +153,11 @@ class Routes:
             return None
         others = (known(x.path_map.value) for x in self.drawing.routers.values() if x.path_map)
         users = sum(isinstance(x, Collection) and x.place == table.place for x in others)
-        name = given.place.text.rpartition(".")[2]
+        variable = variable_at(given.place)
         private = given.place == table.place or (
-            given.place.file is table.place.file and table.place.file.index.reads(name) == 1
+            variable is not None
+            and given.place.file is table.place.file
+            and len(reads(self.reading, variable)) == 1
         )
         written = all(x.place and x.place.parent is table.place.node for x in table.items)
         return table.place if users == 1 and private and written else None
@@ -180,7 +183,7 @@ def own_places(
 ) -> list[Place] | None:
     function = outcomes.function
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
-    if function is None or reading.is_shared(outcomes, [outcomes]):
+    if function is None or is_shared(reading, outcomes, [outcomes]):
         return None
     if other_uses(reading, (name.origin for name in names if name.origin)):
         return None

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from studio.source.index import FUNCTIONS
+from studio.source.outcomes import Outcomes
 from studio.source.reading import Reading
 from studio.source.text import Place, SourceFile
 
@@ -63,6 +64,26 @@ def reads(reading: Reading, variable: Variable) -> list[Place]:
             elif file is not region.file:
                 found += _imported_as(file, name)
     return [place for place in found if isinstance(place.node.ctx, ast.Load)]
+
+
+def is_shared(reading: Reading, outcomes: Outcomes, within: list[Outcomes]) -> bool:
+    """Like `Reading.is_shared`, but it also looks into the files around the program."""
+    function = outcomes.function
+    return (
+        not function or reading.is_shared(outcomes, within) or used_outside(reading, function.place)
+    )
+
+
+def used_outside(reading: Reading, function: Place) -> bool:
+    """Whether a file that neither defines the function nor builds the graph uses it."""
+    if isinstance(function.node, ast.Lambda) or function_around(function):
+        return False
+    is_method = isinstance(function.parent, ast.ClassDef)
+    variable = Variable(function.node.name, None if is_method else function.at(function.file.tree))
+    own = {function.file, *(x.place.file for each in reading.drawings.values() for x in each.calls)}
+    # Many classes have a method of that name, so only a file that knows this class counts.
+    owner = getattr(function.parent, "name", "")
+    return any(x.file not in own and owner in x.file.text for x in reads(reading, variable))
 
 
 def function_around(place: Place) -> Place | None:

@@ -1,0 +1,76 @@
+"""How much a project file may hold. Each function says what is too much, or nothing."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from studio.model.project import Project
+
+MAX_BYTES = 16_000_000
+MAX_VALUES = 500_000
+MAX_NODES = 10_000
+MAX_EDGES = 50_000
+MAX_SUBGRAPHS = 1_000
+MAX_SUBGRAPH_DEPTH = 100
+MAX_NESTING = 32
+TOO_DEEP = f"it nests values more than {MAX_NESTING} deep"
+
+# A text that never ends takes the rest, so that nothing is searched twice.
+_TEXT_OR_COMMENT = re.compile(
+    r""""(?:""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}|(?:[^"\\\n]++|\\.)*+"?)"""
+    r"""|'(?:''(?:[^']++|'(?!''))*+'{0,5}|[^'\n]*+'?)|#.*"""
+)
+_LONG_KEY = re.compile(rf"\.(?:[\w \t-]++\.){{{MAX_NESTING}}}")
+_HEADERS = (r"nodes\.[\w-]+\]|= *\{ *kind ", r"edges\]\]", r"\[graphs\.[\w-]+\]")
+
+
+def excess_in_text(text: str) -> str:
+    """What shows without parsing, which takes a second for every two megabytes."""
+    bare = _TEXT_OR_COMMENT.sub("_", text, MAX_VALUES + 1)
+    if counts := _too_many(*(len(re.findall(header, bare)) for header in _HEADERS)):
+        return counts
+    if sum(map(bare.count, "\n,.{'\"#")) > MAX_VALUES:
+        return f"it has more than {MAX_VALUES:,} lines and values. Move data to files beside it"
+    return TOO_DEEP if _LONG_KEY.search(bare) else ""
+
+
+def excess_in_tables(top: dict[str, Any]) -> str:
+    """What has the wrong shape is left for the reading, which names the place."""
+    level: list[Any] = [top]
+    for _ in range(MAX_NESTING):
+        members = (item.values() if type(item) is dict else item for item in level)
+        level = [value for values in members for value in values if type(value) in (dict, list)]
+    graphs = [top, *_member(top, "graphs", dict).values()]
+    routers = (router for graph in graphs for router in _member(graph, "routers", list))
+    nodes = sum(len(_member(graph, "nodes", dict)) for graph in graphs)
+    edges = sum(len(_member(graph, "edges", list)) for graph in graphs)
+    routes = sum(len(_member(router, "routes", list)) for router in routers)
+    return TOO_DEEP if level else _too_many(nodes, edges + routes, len(graphs) - 1)
+
+
+def excess_in_subgraphs(project: Project) -> str:
+    if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
+        return ""
+    import networkx as nx
+
+    uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
+    # A graph that holds itself is left for the checks.
+    nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
+    too_deep = nx.dag_longest_path_length(nesting) > MAX_SUBGRAPH_DEPTH
+    return f"it nests subgraphs more than {MAX_SUBGRAPH_DEPTH} deep" if too_deep else ""
+
+
+def _too_many(nodes: int, edges: int, subgraphs: int) -> str:
+    for parts, count, limit in (
+        ("nodes", nodes, MAX_NODES),
+        ("edges", edges, MAX_EDGES),
+        ("subgraphs", subgraphs, MAX_SUBGRAPHS),
+    ):
+        if count > limit:
+            return f"it has more than {limit:,} {parts}. Split it into several projects"
+    return ""
+
+
+def _member(table: Any, key: str, kind: type) -> Any:
+    return table[key] if isinstance(table, dict) and isinstance(table.get(key), kind) else kind()
