@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from studio.model.graph import Graph
 from studio.model.records import END, START, TERMINALS
@@ -78,6 +79,11 @@ class Drawing:
     vague: list[BuilderCall] = field(default_factory=list)
     """The calls that may name any node."""
     inner: dict[str, Drawing] = field(default_factory=dict)
+
+    @cached_property
+    def call_counts(self) -> Counter[object]:
+        """How often each call in the text was made."""
+        return Counter(call.place.node for call in self.calls)
 
     @property
     def parts(self) -> list[NodeCode | RouterCode]:

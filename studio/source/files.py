@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -32,21 +32,26 @@ class Neighbourhood:
     ) -> None:
         """`texts` stand in for files on disk."""
         self._read = read
-        self._others = {path: data for path, data in texts.items() if path not in read}
+        others = {path: data for path, data in texts.items() if path not in read}
         for name in islice(walk(folder), MAX_NEIGHBOURS):
             if name.endswith(".py") and (path := Path(name)) not in texts:
                 with suppress(OSError), path.open("rb") as stream:
-                    self._others[path] = stream.read(MAX_BYTES + 1)
+                    others[path] = stream.read(MAX_BYTES + 1)
+        self._others = {
+            path: (data, data.decode(errors="replace")) for path, data in others.items()
+        }
 
-    def matching(self, *patterns: str) -> Iterator[SourceFile]:
-        """Those whose text has every pattern. Parsing the rest would take too long."""
+    def having(
+        self, word: str, pattern: str, but: Container[SourceFile] = ()
+    ) -> Iterator[SourceFile]:
+        """Those whose text has the word and the pattern. Parsing the rest would take too long."""
 
         def matches(text: str) -> bool:
-            return all(re.search(pattern, text) for pattern in patterns)
+            return word in text and bool(re.search(pattern, text))
 
-        yield from (file for file in self._read.values() if matches(file.text))
-        for path, data in self._others.items():
-            if matches(text := data.decode(errors="replace")) and self._belongs(path, text):
+        yield from (file for file in self._read.values() if file not in but and matches(file.text))
+        for path, (data, text) in self._others.items():
+            if matches(text) and self._belongs(path, text):
                 with suppress(SourceError):
                     yield source_file(path, data)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import bisect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -30,7 +30,7 @@ class Index:
     def parent(self, node: ast.AST) -> ast.AST:
         """The module is its own parent."""
         if node not in self._parents and hasattr(node, "lineno"):
-            self._walk([node.lineno])
+            self._walk(self._tree, [node.lineno])
         return self._parents.get(node, self._tree)
 
     def attach(self, node: ast.AST, parent: ast.AST) -> None:
@@ -38,12 +38,19 @@ class Index:
         for each in ast.walk(node):
             self._parents.update(dict.fromkeys(ast.iter_child_nodes(each), each))
 
-    def near(self, *words: str) -> list[ast.AST]:
+    def near(self, *words: str, within: Any = None) -> list[ast.AST]:
         """Every node of the statements on whose lines one of the words occurs."""
         # A pattern that starts with the word is searched for many times faster.
         patterns = (rb"%s(?!\w)(?<!\w%s)" % ((re.escape(x.encode()),) * 2) for x in words)
-        found = (match for pattern in patterns for match in re.finditer(pattern, self._text))
-        return self._walk(sorted({bisect.bisect(self._starts, x.start()) for x in found}))
+        lines = (
+            (first_line(within) - 1, within.end_lineno) if hasattr(within, "lineno") else (0, -1)
+        )
+        start, end = (self._starts[line] for line in lines)
+        found = (
+            x for pattern in patterns for x in re.compile(pattern).finditer(self._text, start, end)
+        )
+        numbers = sorted({bisect.bisect(self._starts, match.start()) for match in found})
+        return self._walk(within or self._tree, numbers) if numbers else []
 
     def named(self, name: str) -> list[ast.Name | ast.Attribute]:
         return [
@@ -56,25 +63,27 @@ class Index:
     def reads(self, name: str) -> int:
         return sum(isinstance(node.ctx, ast.Load) for node in self.named(name))
 
-    def locals(self, function: ast.AST) -> set[str]:
-        """The names that a function has for itself: parameters, and those that it assigns."""
+    def is_local(self, function: Any, name: str) -> bool:
+        """Whether it is a parameter of the function, or assigned there and not `global`."""
+        if any(parameter.arg == name for parameter in function.args.args):
+            return True
         if function not in self._locals:
             own, outer = set(), set()
             for node in own_nodes(function):
                 match node:
                     case ast.Global(names) | ast.Nonlocal(names):
                         outer.update(names)
-                    case ast.arg(name) | ast.Name(name, ast.Store()):
-                        own.add(name)
+                    case ast.arg(bound) | ast.Name(bound, ast.Store()):
+                        own.add(bound)
             self._locals[function] = own - outer
-        return self._locals[function]
+        return name in self._locals[function]
 
-    def _walk(self, lines: list[int]) -> list[ast.AST]:
+    def _walk(self, top: ast.AST, lines: list[int]) -> list[ast.AST]:
         """The nodes of the statements that touch these lines. It notes their parents."""
-        found: list[ast.AST] = [self._tree]
+        found: list[ast.AST] = [top]
         for node in found:
-            for _, value in ast.iter_fields(node):
-                children = value if isinstance(value, list) else [value]
+            for name in node._fields:
+                children = value if type(value := getattr(node, name, None)) is list else (value,)
                 if children and isinstance(children[0], ast.stmt):
                     children = _touching(children, lines)
                 for child in children:
@@ -89,7 +98,7 @@ def first_line(node: Any) -> int:
     return int((decorators[0] if decorators else node).lineno)
 
 
-def _touching(block: list[Any], lines: list[int]) -> list[ast.stmt]:
+def _touching(block: Sequence[Any], lines: list[int]) -> list[ast.stmt]:
     start = bisect.bisect_left(lines, first_line(block[0]))
     found: dict[ast.stmt, None] = {}
     for line in lines[start : bisect.bisect(lines, block[-1].end_lineno)]:

@@ -52,10 +52,14 @@ class Reading:
     def file(self) -> SourceFile:
         return self.reader.modules[self.target.file].file
 
+    @cached_property
+    def wiring_files(self) -> set[SourceFile]:
+        return {call.place.file for drawing in self.drawings.values() for call in drawing.calls}
+
     def accounts_for(self, drawing: Drawing, call: Place) -> bool:
         """Whether a builder call is in the picture, or went to another builder."""
         others = (x for builder, x in self.reader.log if builder is not drawing.builder)
-        return any(x.place == call for x in (*drawing.calls, *others))
+        return call.node in drawing.call_counts or any(x.place == call for x in others)
 
     def is_shared(self, outcomes: Outcomes, within: list[Outcomes]) -> bool:
         """Whether the function behind `outcomes` is used by anything but `within`."""
@@ -72,7 +76,7 @@ class Reading:
             nearby = sum(map(function.scope.region.holds, named)) if is_inner else 0
             drawn = uses(code.outcomes for each in drawings for code in each.parts)
             return max(nearby, drawn) > uses(within)
-        files = {function.scope.file, *(call.place.file for x in drawings for call in x.calls)}
+        files = {function.scope.file, *self.wiring_files}
         return sum(file.index.reads(function.name) for file in files) > uses(within)
 
 

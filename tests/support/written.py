@@ -22,6 +22,7 @@ NAMES = ["a", "it's", "two words", "审核", 'say "hi"', "graph", "write", "back
 ACTIONS = [
     *("add node", "rename", "remove node", "add edge", "add join", "add goto"),
     *("remove edge", "rewire", "add router", "add route", "relabel", "add key"),
+    *("rename key", "remove key"),
 ]
 
 
@@ -136,4 +137,8 @@ def edit_at_random(project, graph, dice):
             edits.update(project, graph, route, label=pick(NAMES))
         case "add key":
             editing.add_key(project, graph, f"key_{dice.randrange(99)}", pick(["int", "list[Any]"]))
+        case "rename key":
+            edits.update(project, graph, pick(graph.state.values()), name=f"k{dice.randrange(999)}")
+        case "remove key":
+            edits.remove(project, graph, [pick(graph.state.values())])
     return action

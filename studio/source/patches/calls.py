@@ -100,7 +100,7 @@ def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
 
 
 def is_single(reading: Reading, drawing: Drawing, call: BuilderCall) -> bool:
-    once = sum(other.place.node is call.place.node for other in drawing.calls) == 1
+    once = drawing.call_counts[call.place.node] == 1
     return once and not serves_other_graphs(reading, drawing, call.place)
 
 

@@ -195,7 +195,8 @@ class KeyFlow:
         scope = entered(function, Arguments())
         if function.place not in self.entered:
             self.entered[function.place] = set()
-            for node in ast.walk(function.node):
+            words = (word for word in ("Send", "Command") if word in function.place.text)
+            for node in function.scope.file.index.near(*words, within=function.node):
                 if callee_name(node) in ("Send", "Command"):
                     self.made(function.place.at(node), scope)
         return scope

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -57,7 +58,7 @@ def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
     for each in drawings:
         doubtful += _follow_parts(flow, each, key)
     word = re.escape(key)
-    files = list(reading.neighbourhood.matching(rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
+    files = list(reading.neighbourhood.having(key, rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
     runs = [run for file in files for run in _runs(reading, drawings, file)]
     flow.runs = {call.node for call in runs}
     for call in runs:
@@ -149,13 +150,14 @@ def _serves_other_builders(
 
 def _used_elsewhere(reading: Reading, flow: KeyFlow, drawings: list[Drawing]) -> Iterator[Place]:
     """Other uses of a function that spells the key, which may give it something else."""
-    parts = [code.outcomes for each in drawings for code in each.parts]
-    by_place = {x.function.place: x for x in parts if x.function}
+    by_place = defaultdict(list)
+    for outcomes in (code.outcomes for each in drawings for code in each.parts):
+        by_place[outcomes.function and outcomes.function.place].append(outcomes)
     for function in dict.fromkeys(map(function_around, flow.uses)):
         if function is None or function not in flow.entered:
             continue
         if function in by_place and not flow.entered[function]:
-            yield from [function] * is_shared(reading, by_place[function], parts)
+            yield from [function] * is_shared(reading, by_place[function][0], by_place[function])
         elif function.parent is function.file.tree and function not in by_place:
             variable = Variable(function.node.name, function.at(function.parent))
             yield from (x for x in reads(reading, variable) if x.node not in flow.entered[function])

@@ -44,13 +44,14 @@ def place_of(outcomes: Outcomes, otherwise: Place) -> Place:
 
 def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
     """The strings that spell one of the names, and that the reader did not find on its way."""
-    drawings, texts = reading.drawings.values(), sorted(map(real_name, names))
+    drawings, texts = reading.drawings.values(), set(map(real_name, names))
     read = {x.origin for each in drawings for name in names for x in each.mentions.get(name, ())}
     read |= {x.name.origin for each in drawings for p in each.parts for x in p.outcomes.returned}
-    spelled = rf"(?:{'|'.join(map(re.escape, texts))})['\"]"
+    quoted = (f"{text}{quote}" for text in texts for quote in "'\"")
+    files = (file for each in quoted for file in reading.neighbourhood.having(each, _NAMES_NODES))
     places = (
         Place(file, node)
-        for file in reading.neighbourhood.matching(spelled, _NAMES_NODES)
+        for file in dict.fromkeys(files)
         if file.path in reading.reader.modules or "StateGraph(" not in file.text
         for node in file.index.near(*texts)
         if isinstance(node, ast.Constant) and node.value in texts

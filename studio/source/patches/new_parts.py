@@ -6,6 +6,8 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from studio.compiler import CompileError, compile_project
 from studio.model.kinds import Kinds, Part
@@ -18,10 +20,11 @@ from studio.source.code import with_tabs
 from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.index import first_line
 from studio.source.patches.calls import add_call, spot_for
-from studio.source.patches.splices import Patch, before
+from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style
+from studio.source.patches.variables import occurrences
 from studio.source.reading import Reading
-from studio.source.text import Place
+from studio.source.text import Place, SourceFile
 from studio.source.values import BuilderCall, Class, External, is_external, known, ready
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
@@ -137,9 +140,9 @@ class _Lifter:
         """The definitions and the call. The imports are left with the style."""
         tree = parse_module(source)
         if names := self._renames(tree):
-            from studio.compiler.scopes import rename_globals
-
-            source = rename_globals(source, names)
+            source = _renamed(
+                source, [self._call(tree), *_needed(tree, self._call(tree), "State")], names
+            )
             tree = parse_module(source)
         call = self._call(tree)
         needed = _needed(tree, call, self._state_name())
@@ -223,6 +226,21 @@ class _Lifter:
             )
             return path.split(".")[0] == value.path.split(".")[0] and path.endswith(value.name)
         return name_in(value) == name
+
+
+def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
+    """Just the lines of `kept`, with these names changed."""
+    lines = source.split("\n")
+    numbers = {n for node in kept for n in range(first_line(node) - 1, node.end_lineno)}
+    source = "".join(f"{lines[number]}\n" for number in sorted(numbers))
+    if names.keys() != {"State"} or re.search("['\"]State", source):
+        from studio.compiler.scopes import rename_globals
+
+        return rename_globals(source, names)
+    # The usual case. Nothing here defines the name, so it does without libcst, which is slow.
+    file = SourceFile(Path("part"), source.encode())
+    uses = occurrences("State", Place(file, file.tree))
+    return apply([[swap(x, names["State"]) for x in uses]]).get(file.path, file.data).decode()
 
 
 def _needed(tree: ast.Module, call: ast.Call, state: str) -> dict[ast.stmt, set[str]]:

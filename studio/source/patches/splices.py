@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -27,10 +28,9 @@ class Splice:
     def file(self) -> SourceFile:
         return self.about.file
 
-    def collides(self, other: Splice) -> bool:
-        start, end = self.claim or (self.start, self.end)
-        other_start, other_end = other.claim or (other.start, other.end)
-        return self.file is other.file and start < other_end and other_start < end
+    @property
+    def extent(self) -> tuple[int, int]:
+        return self.claim or (self.start, self.end)
 
 
 Patch = list[Splice]
@@ -58,14 +58,25 @@ def _escaped(splice: Splice) -> str:
 
 def apply(patches: Iterable[Patch]) -> dict[Path, bytes]:
     """The changed files. A patch that collides with an earlier one waits for another round."""
-    taken: list[Splice] = []
-    for patch in patches:
-        if not any(new.collides(old) for new in patch for old in taken):
-            taken += patch
     by_file: dict[SourceFile, dict[tuple[int, int, str], None]] = defaultdict(dict)
-    for splice in taken:
-        by_file[splice.file][splice.start, splice.end, _escaped(splice)] = None
+    taken: dict[SourceFile, list[tuple[int, int]]] = defaultdict(list)
+    for patch in patches:
+        if not any(taken[x.file][_overlap(x.extent, taken[x.file])] for x in patch):
+            for splice in patch:
+                by_file[splice.file][splice.start, splice.end, _escaped(splice)] = None
+                ranges = taken[splice.file]
+                own = _overlap(splice.extent, ranges)
+                starts, ends = zip(splice.extent, *ranges[own], strict=True)
+                ranges[own] = [(min(starts), max(ends))]
     return {file.path: _spliced(file, list(splices)) for file, splices in by_file.items()}
+
+
+def _overlap(extent: tuple[int, int], taken: list[tuple[int, int]]) -> slice:
+    """The part of `taken`, which is in order and has no overlaps, that `extent` runs into."""
+    first = bisect.bisect(taken, extent[0], key=lambda other: other[1])
+    return slice(
+        first, max(first, bisect.bisect_left(taken, extent[1], key=lambda other: other[0]))
+    )
 
 
 def _spliced(file: SourceFile, splices: list[tuple[int, int, str]]) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from studio.source.index import FUNCTIONS
@@ -36,7 +36,7 @@ def variable_at(place: Place) -> Variable | None:
                     return Variable(name)
                 if (
                     isinstance(outer.node, FUNCTIONS)
-                    and name in place.file.index.locals(outer.node)
+                    and place.file.index.is_local(outer.node, name)
                     and not _is_default(place, outer)
                 ):
                     return Variable(name, outer)
@@ -46,23 +46,23 @@ def variable_at(place: Place) -> Variable | None:
 
 def occurrences(name: str, region: Place) -> list[Place]:
     """Where a variable of a function or a module is read or set, in its own file."""
-    is_module = isinstance(region.node, ast.Module)
-    nodes = region.file.index.near(name) if is_module else ast.walk(region.node)
+    nodes = region.file.index.near(name, within=region.node)
     places = (region.at(node) for node in nodes if isinstance(node, ast.Name) and node.id == name)
     return sorted((x for x in places if variable_at(x) == (name, region)), key=lambda x: x.start)
 
 
-def reads(reading: Reading, variable: Variable) -> list[Place]:
+def reads(reading: Reading, variable: Variable, but: Collection[SourceFile] = ()) -> list[Place]:
+    """In the program's files and those around it, `but` these."""
     name, region = variable
-    found = occurrences(name, region) if region else []
-    if region is None or isinstance(region.node, ast.Module):
-        # Another file reaches it as an attribute, or by an import.
-        reached = rf"\.{name}\b" + (rf"|import (\*|(\([^)]*|.*)\b{name}\b)" if region else "")
-        for file in reading.neighbourhood.matching(name, reached):
-            if region is None:
-                found += (Place(file, x) for x in file.index.named(name) if _is_member(file, x))
-            elif file is not region.file:
-                found += _imported_as(file, name)
+    files, dotted = reading.neighbourhood, rf"\.{name}\b"
+    found = occurrences(name, region) if region and region.file not in but else []
+    if region is None:
+        for file in files.having(name, dotted, but):
+            found += (Place(file, x) for x in file.index.named(name) if _is_member(file, x))
+    elif isinstance(region.node, ast.Module):
+        imported = rf"{dotted}|import (\*|(\([^)]*|.*)\b{name}\b)"
+        for file in files.having(name, imported, {*but, region.file}):
+            found += _imported_as(file, name)
     return [place for place in found if isinstance(place.node.ctx, ast.Load)]
 
 
@@ -80,10 +80,10 @@ def used_outside(reading: Reading, function: Place) -> bool:
         return False
     is_method = isinstance(function.parent, ast.ClassDef)
     variable = Variable(function.node.name, None if is_method else function.at(function.file.tree))
-    own = {function.file, *(x.place.file for each in reading.drawings.values() for x in each.calls)}
+    own = {function.file, *reading.wiring_files}
     # Many classes have a method of that name, so only a file that knows this class counts.
     owner = getattr(function.parent, "name", "")
-    return any(x.file not in own and owner in x.file.text for x in reads(reading, variable))
+    return any(owner in place.file.text for place in reads(reading, variable, own))
 
 
 def function_around(place: Place) -> Place | None:
