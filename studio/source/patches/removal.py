@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from studio.model.records import EdgeKind
 from studio.source.drawing import Drawing, name_in
 from studio.source.patches.calls import is_single, remove_call
 from studio.source.patches.mentions import computed_targets, leads_to_node, loose_strings
@@ -44,7 +45,7 @@ def node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterat
         yield remove_call(reading, drawing, drawing.nodes[name].call, going)
     # An edge that has a call to itself goes in the same round, which saves a reading.
     edges = (edge for name in present for edge in drawing.graph.edges_at(name))
-    for call in dict.fromkeys(drawing.edges[edge.id].call for edge in edges):
+    for call in dict.fromkeys(drawing.edges[x.id].call for x in edges if x.kind is EdgeKind.NORMAL):
         in_loop = any(step.item for step in call.trail)
         if call.method == "add_edge" and not in_loop and is_single(reading, drawing, call):
             yield remove_call(reading, drawing, call, going)
