@@ -16,7 +16,7 @@ from studio.documents.layout import place_missing
 from studio.model.adopt import adopt, copy_of
 from studio.model.project import Change, EditError, Project
 from studio.model.project_file import ProjectFileError, parse_project, read_text
-from studio.model.project_file.reader import MAX_NODES
+from studio.model.project_file.limits import MAX_NODES
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
 from studio.model.records import Node
 from studio.target import Target
