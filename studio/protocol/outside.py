@@ -7,7 +7,7 @@ from typing import Any
 from .addresses import Address
 from .events import Event, Failure, LiveEvent, RunEnded
 from .graphs import GraphInfo
-from .requests import Request, Start
+from .requests import Head, Request, Start
 from .wire import Message
 
 Blobs = dict[bytes, bytes]
@@ -76,10 +76,12 @@ class RunOnServer(Request[RunEnded]):
 
 
 class AwaitServer(Request[RunEnded]):
-    """Wait until the thread has no run in progress, whoever began it."""
+    """Wait until the thread has no run in progress, whoever began it, and tell its steps."""
 
     address: Address
     thread: str
+    heads: list[Head]
+    """Where the thread stood when it was read."""
 
 
 class CancelOnServer(Request[None]):

@@ -244,6 +244,36 @@ def test_a_dropped_connection_is_reported_and_recovered_from(attached, wire, tmp
     assert attached.values["log"] == ["a", "wait", "z"]
 
 
+def test_a_run_in_progress_is_followed_live(attached, wire, tmp_path):
+    given = {"value": str(tmp_path / "go")}
+    attached.to("waits_twice", url=wire.url).begin(attached.session.run(given))
+    attached.until(lambda: attached.is_running("wait"))
+    wire.cut()
+    attached.until(lambda: attached.phase == "idle")
+    wire.mend()
+    attached.refresh()
+    attached.until(lambda: b"stream?" in wire.heard and attached.is_running("wait"))
+    (tmp_path / "go").touch()
+    attached.until(lambda: attached.values["log"] == ["wait", "Back again"])
+    attached.until(lambda: attached.is_running("again"))
+    (tmp_path / "go2").touch()
+    attached.until(lambda: attached.ended and attached.status == "done")
+
+
+def test_steps_made_while_a_run_is_joined_are_not_left_out(attached, wire):
+    attached.to("spins", url=wire.url).begin(attached.session.run({"n": 0}))
+    attached.until(lambda: attached.is_running("spin"))
+    wire.cut()
+    attached.until(lambda: attached.phase == "idle")
+    wire.mend()
+    attached.refresh()
+    read = len(attached.branch.steps)
+    attached.until(lambda: len(attached.branch.steps) > read + 15)
+    counts = [attached.thread.plain(step)["n"] for step in attached.branch.steps[1:]]
+    attached.stop()
+    assert counts == list(range(len(counts)))
+
+
 def test_leaving_a_run_of_anothers_does_not_cancel_it(attached, wire, tmp_path):
     attached.to("waits", url=wire.url).begin(attached.session.run({"value": str(tmp_path / "go")}))
     attached.until(lambda: attached.is_running("wait"))

@@ -25,6 +25,15 @@ async def wait(state):
     return {"log": ["wait"]}
 
 
+async def wait_again(state):
+    return await wait({"value": state["value"] + "2"})
+
+
+async def speak(state):
+    reply = await GenericFakeChatModel(messages=iter(["Back again"])).ainvoke("Hi")
+    return {"log": [reply.content]}
+
+
 async def spin(state):
     await asyncio.sleep(0.02)
     return {"n": state["n"] + 1}
@@ -43,5 +52,11 @@ counts = (
     graph("a", a=count).add_conditional_edges("a", lambda s: "a" if s["n"] < 210 else END).compile()
 )
 waits = graph("a>wait wait>z", wait=wait).compile()
+waits_twice = graph(
+    "wait>speak speak>again",
+    wait=wait,
+    speak=speak,
+    again=graph("inner", inner=wait_again).compile(),
+).compile()
 spins = graph("spin>spin", spin=spin).compile()
 globals().update({name: compiled(name) for name in SHAPES})

@@ -164,6 +164,7 @@ def server(tmp_path_factory):
         "counts",
         "asks_at_join",
         "waits",
+        "waits_twice",
         "spins",
     ]
     config = {"dependencies": ["."], "graphs": {name: f"served:{name}" for name in names}}

@@ -19,6 +19,7 @@ from studio.debugger.outside.live import ServerRun
 from studio.debugger.outside.shapes import shape_seen
 from studio.debugger.outside.source import OutsideThread, Source
 from studio.debugger.outside.target import OutsideTarget
+from studio.debugger.positions import position_of
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.debugger.steps import Branch, Step
@@ -100,7 +101,8 @@ class OutsideSession(Session):
         if not self.is_server and thread.events:
             self.info = shape_seen(thread, self.info)
         if isinstance(thread, OutsideThread) and thread.was_running:
-            waiting = outside.AwaitServer(self.source.address, thread.id)
+            heads = position_of(thread, self.moment).heads
+            waiting = outside.AwaitServer(self.source.address, thread.id, heads)
             self._watching = asyncio.ensure_future(self._catch_up(self._begin(waiting)))
         self._tell([])
 

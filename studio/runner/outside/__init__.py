@@ -9,6 +9,6 @@ HANDLERS: dict[type, str] = {
     outside.ListGraphs: ".outside.drawing:list_graphs",
     outside.DrawGraph: ".outside.drawing:draw_graph",
     outside.RunOnServer: ".outside.following:run",
-    outside.AwaitServer: ".outside.following:wait",
+    outside.AwaitServer: ".outside.rejoining:wait",
     outside.CancelOnServer: ".outside.following:cancel",
 }

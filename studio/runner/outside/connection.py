@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import ssl
 from collections.abc import AsyncIterator
 from typing import Any
@@ -25,12 +26,16 @@ def _certificates() -> ssl.SSLContext:
 
 
 @contextlib.asynccontextmanager
-async def connected(address: Address) -> AsyncIterator[Any]:
-    """The SDK's own `get_client` would send the user's LangSmith key to any host."""
+async def connected(address: Address, joins: int = 0) -> AsyncIterator[Any]:
+    """The SDK's own `get_client` would send the user's LangSmith key to any host.
+
+    `joins` is how many streams of runs in progress the caller will ask for.
+    """
+    asked = itertools.count(1)
 
     async def no_rejoining(request: httpx.Request) -> None:
         # Event ids repeat, so a stream that the SDK picks up again may have lost some.
-        if request.method == "GET" and request.url.path.endswith("/stream"):
+        if request.method == "GET" and request.url.path.endswith("/stream") and next(asked) > joins:
             raise Refused(f"The connection to {address.title} was lost.")
 
     if (address.key or address.password) and not address.is_private:

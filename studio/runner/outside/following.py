@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import time
 from typing import Any
@@ -12,7 +11,7 @@ from langgraph_sdk.errors import NotFoundError
 
 from ...protocol.events import Failure, PauseReason, RunEnded, RunStarted
 from ...protocol.graphs import GraphInfo
-from ...protocol.outside import AwaitServer, CancelOnServer, RunOnServer
+from ...protocol.outside import CancelOnServer, RunOnServer
 from ...protocol.requests import Refused
 from ..driver import config_for
 from ..host import Host
@@ -22,7 +21,6 @@ from .served import saved_of
 from .streaming import Stream
 from .updating import edited_values, exact_update
 
-_POLL = 0.3
 _followed: dict[str, Following] = {}
 
 
@@ -35,13 +33,6 @@ async def run(request: RunOnServer, host: Host) -> RunEnded:
         del _followed[request.start.position.thread]
 
 
-async def wait(request: AwaitServer, host: Host) -> RunEnded:
-    async with connected(request.address) as client:
-        while await _runs_in_progress(client, request.thread):
-            await asyncio.sleep(_POLL)
-    return RunEnded("paused", time=time.time())
-
-
 async def cancel(request: CancelOnServer, host: Host) -> None:
     if following := _followed.get(request.thread):
         following.halted = following.halted or "stopped"
@@ -49,14 +40,14 @@ async def cancel(request: CancelOnServer, host: Host) -> None:
         await _cancel(client, request.thread)
 
 
-async def _runs_in_progress(client: Any, thread: str) -> list[str]:
+async def runs_in_progress(client: Any, thread: str) -> list[str]:
     found = [await client.runs.list(thread, status=status) for status in ("pending", "running")]
     return [entry["run_id"] for entries in found for entry in entries]
 
 
 async def _cancel(client: Any, thread: str) -> None:
     with contextlib.suppress(NotFoundError):  # it has ended meanwhile, or is yet to be made
-        for run_id in await _runs_in_progress(client, thread):
+        for run_id in await runs_in_progress(client, thread):
             await client.runs.cancel(thread, run_id)
 
 

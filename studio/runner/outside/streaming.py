@@ -31,6 +31,7 @@ class Stream:
         self._owners: dict[str, str] = {}
         """The latest task of each node, by its path as a lasting subgraph's namespace."""
         self._open: dict[str, tuple[str, Job]] = {}
+        self._begun: set[str] = set()
         self._held: list[tuple[str, Job]] = []
         """Ended tasks whose route, or whose real error, the server has yet to tell."""
         for head in heads:
@@ -58,6 +59,14 @@ class Stream:
             if data["payload"]["id"] not in self._open:  # an error handler reports no start
                 self._started(namespace, data["payload"], seconds(data["timestamp"]))
             self._ended(namespace, job_of(data["payload"], self.packer))
+
+    def missed(self, saved: Saved) -> None:
+        """A step of the top graph from before the stream was joined, with its tasks begun."""
+        is_new = saved.id not in self.teller.known
+        self._checkpoint(saved)
+        for job in saved.jobs:
+            if job.name != INPUT and job.id not in self._begun and (is_new or job.status != "done"):
+                self._started("", {"id": job.id, "name": job.name}, saved.time)
 
     def finish(self, errors: dict[str, str]) -> None:
         """`errors` are by task: the stream says no more than “An internal error occurred”."""
@@ -94,6 +103,7 @@ class Stream:
         self._owners["|".join((*path_of(namespace), task["name"]))] = task["id"]
         job = Job(task["id"], task["name"], "done")
         self._open[job.id] = namespace, job
+        self._begun.add(job.id)
         self.teller.started(self._kept_as(namespace), job, time)
 
     def _ended(self, namespace: str, job: Job) -> None:
