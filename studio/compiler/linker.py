@@ -127,7 +127,7 @@ class Linker:
             if chunk.tier is Tier.GENERATED:
                 names = chunk.names
                 self._owners.update(dict.fromkeys(names.free & _BUILTINS, "builtin"))
-                for stand_in in _STAND_IN.findall(chunk.text):
+                for stand_in in {*_STAND_IN.findall(chunk.text)}.difference(self._expressions):
                     hidden[stand_in] |= names.inner
         avoid = {self._defined[s] for s in self._defined if self._defined[s][1] in hidden[s]}
         self._settle_shared(users)

@@ -91,6 +91,7 @@ class Part:
             if (field := self.by_key.get(key)) and fits(field, value)
         }
         self._rows: dict[str, list[Part]] = {}
+        self._routes: list[Part] | None = None
         self._entries: list[tuple[Part, Field]] | None = None
 
     @property
@@ -144,10 +145,14 @@ class Part:
     @property
     def routes(self) -> list[Part]:
         """A router's routes, or a node's goto edges other than its error route."""
-        if isinstance(self.record, Router):
-            return [self.other(edge) for edge in self.graph.routes(self.record)]
-        edges = self.graph.edges_from(self.name)
-        return [self.other(e) for e in edges if e.kind is EdgeKind.GOTO and not is_error_route(e)]
+        if self._routes is None or not self._parts:
+            if isinstance(self.record, Router):
+                edges = self.graph.routes(self.record)
+            else:
+                leaving = self.graph.edges_from(self.name)
+                edges = [e for e in leaving if e.kind is EdgeKind.GOTO and not is_error_route(e)]
+            self._routes = list(map(self.other, edges))
+        return self._routes
 
     @property
     def target(self) -> str:
