@@ -1308,6 +1308,10 @@
         <translation>仍然分叉</translation>
     </message>
     <message>
+        <source>Fork before {node}, and run on.</source>
+        <translation>在 {node} 之前分叉，并继续运行。</translation>
+    </message>
+    <message>
         <source>Fork here</source>
         <translation>在此分叉</translation>
     </message>
@@ -3026,6 +3030,10 @@
     <message>
         <source>Show earlier ({n})</source>
         <translation>显示更早的（{n}）</translation>
+    </message>
+    <message>
+        <source>Start it anew</source>
+        <translation>从头运行它</translation>
     </message>
     <message>
         <source>Use “{name}” instead</source>

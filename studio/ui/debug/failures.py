@@ -12,8 +12,11 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from studio.compiler.module import CompileError, Module, Origin
 from studio.debugger import keys
+from studio.debugger.moment import Moment
+from studio.debugger.steps import Step
 from studio.protocol.events import Failure, Frame
 from studio.protocol.outside import Disconnected
+from studio.protocol.paths import NodePath
 from studio.protocol.requests import Refused
 from studio.target import TargetError
 from studio.ui.code.editor import CodeEditor
@@ -25,7 +28,7 @@ from studio.ui.debug.words import place
 from studio.ui.dialogs.base import Dialog, answered
 from studio.ui.i18n import tr
 from studio.ui.theme import XS, M, S
-from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled
+from studio.ui.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled, tip
 
 _MOST = 6
 
@@ -46,6 +49,10 @@ def failure_card(runs: Runs, failure: Failure) -> QWidget:
     if failure.path:
         reveal = partial(_open_node, view, failure)
         buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
+    if view.moment and (step := _before_subgraph(view.moment, failure.path)):
+        anew = button(tr("Start it anew"), lambda: view.shell.spawn(runs.fork(step)))
+        anew.setToolTip(tip(tr("Fork before {node}, and run on.", node=place(failure.path))))
+        buttons.addWidget(anew)
     if view.moment and view.moment.live:
         buttons.addWidget(button(tr("Retry"), lambda: view.shell.spawn(runs.resume())))
     layout.addLayout(buttons)
@@ -99,6 +106,20 @@ def frame_links(view: RunView, failure: Failure) -> Iterator[QPushButton]:
         else:
             title = tr("{name}, line {n}", name=tr("Python") if origin else file.name, n=item.line)
         yield _link(title, item.text.strip(), partial(_open_line, view, item, origin))
+
+
+def _before_subgraph(moment: Moment, path: NodePath) -> Step | None:
+    """Where to fork if a node failed with its subgraph half done, as when that has changed."""
+
+    def is_inside(at: Moment) -> bool:
+        return any(step.path == path for step in at.live)
+
+    if not (path and is_inside(moment)):
+        return None
+    step = next((step for step in moment.live if step.path == path[:-1]), None)
+    while step and is_inside(Moment.of(step)):  # a fork has brought the subgraph along
+        step = step.parent
+    return step
 
 
 def _layout(title: str, message: str, *links: QWidget) -> QVBoxLayout:

@@ -284,3 +284,28 @@ def test_a_refusal_to_run_goes_once_its_problems_are_mended(ui, run):
     ui.editor.right.show_tab("inspector")
     ui.fill("Code", "def a(state): pass")
     ui.until(lambda: run.status == "Ready")
+
+
+BUILT_AT_RUN_TIME = """
+    class State(TypedDict, total=False):
+        log: Annotated[list, operator.add]
+
+    def outer(state):
+        steps = [(name, lambda _, name=name: {"log": [name]}) for name in ("one", "two")]
+        return StateGraph(State).add_sequence(steps).add_edge(START, "one").compile().invoke({})
+
+    graph = StateGraph(State).add_node(outer).add_edge(START, "outer").compile()
+"""
+
+
+def test_a_changed_subgraph_that_is_built_at_run_time_can_be_started_anew(ui, run):
+    run.open_python(BUILT_AT_RUN_TIME)
+    run.start()
+    run.file.write_text(run.file.read_text().replace('"two"', '"second"'))
+    ui.until(lambda: b"second" in ui.workspace.document.texts()[run.file])
+    run.pick("one")
+    run.click("Run on")
+    assert "has no “two” now" in run.texts()
+
+    run.click("Start it anew")
+    assert (run.status, run.values["log"]) == ("Finished", ["one", "second"])
