@@ -63,15 +63,20 @@ def _check_boundary(
     """A subgraph is entered and left as a whole, so the choice of way must not matter."""
     if any(set(edge.sources) & inside and set(edge.sources) - inside for edge in edges):
         raise EditError("A join waits for nodes on both sides. Select all of its sources, or none.")
-    for crossing, verb in ((arriving, "entered at"), (leaving, "left for")):
+    for crossing in (arriving, leaving):
         targets = sorted({edge.target for edge in crossing})
         in_parallel = len({edge.sources for edge in crossing}) == 1 and all(
             edge.kind is EdgeKind.NORMAL for edge in crossing
         )
         if len(targets) > 1 and not in_parallel:
+            places = ", ".join(targets)
+            cause = (
+                f"The selection is entered at different places: {places}."
+                if crossing is arriving
+                else f"The selection is left for different places: {places}."
+            )
             raise EditError(
-                f"The selection is {verb} different places: {', '.join(targets)}. "
-                "A subgraph has one way in and one way out, so select more or fewer nodes."
+                f"{cause} A subgraph has one way in and one way out, so select more or fewer nodes."
             )
 
 

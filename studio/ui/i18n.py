@@ -19,6 +19,10 @@ def tr(text: str, /, **values: object) -> str:
     return translated.format(**values) if values else translated
 
 
+def is_english() -> bool:
+    return tr("Cancel") == "Cancel"
+
+
 def set_language(language: str) -> None:
     """Use one of `LANGUAGES` from now on, or the system's for an empty string."""
     app = QCoreApplication.instance()

@@ -12,6 +12,7 @@ from studio.documents import ChangedOnDiskError, recovery
 from studio.target import TargetError
 from studio.ui.dialogs.base import ask
 from studio.ui.i18n import tr
+from studio.ui.sentences import translated
 from studio.ui.shell import Shell
 
 _STATUS_MS = 60
@@ -186,7 +187,9 @@ class Keeper(QObject):
         try:
             self._document.reload()
         except TargetError as error:
-            text = tr("{error} The canvas shows the last good version.", error=error)
+            text = tr(
+                "{error} The canvas shows the last good version.", error=translated(str(error))
+            )
             self._shell.notify(text, "error", key="disk")
         else:
             self._shell.notices.dismiss("disk")

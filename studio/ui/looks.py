@@ -12,6 +12,7 @@ from studio.model.project import Project
 from studio.model.records import Edge, Record
 from studio.ui.i18n import tr
 from studio.ui.lists import Entry
+from studio.ui.sentences import translated_summary
 
 if TYPE_CHECKING:
     from studio.ui.workspace import Workspace
@@ -57,7 +58,8 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
         return Look(name, unknown_targets=unknown)
     kind = record_kind_look(kinds, node)
     opens = project.inner(graph, name) is not None
-    summary = Part(project, kinds, graph, node).summary() or str(node.settings.get("action", ""))
+    summary = Part(project, kinds, graph, node).summary()
+    summary = translated_summary(summary) or str(node.settings.get("action", ""))
     return Look(
         name,
         " ".join((summary or kind.title).split()),

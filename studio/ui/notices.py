@@ -11,6 +11,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from studio.ui.i18n import tr
+from studio.ui.sentences import translated
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import Glyph, button, column, frame, label, row
 
@@ -30,6 +31,7 @@ _LONGEST = 1200
 
 def banner(text: str, level: Level, *controls: QWidget) -> QFrame:
     """A message in its level's colour, for use inside a panel."""
+    text = translated(text)
     message = label(text if len(text) < _LONGEST else f"{text[:_LONGEST]}…", wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     layout = row(Glyph(*LEVELS[level]), message, *controls)

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from studio.model.kinds import Fix, Problem
+from studio.ui.sentences import translated
 from studio.ui.theme import XS, S
 from studio.ui.widgets import button, column, frame, label, row
 from studio.ui.workspace import Workspace
@@ -19,14 +20,15 @@ def apply_fix(workspace: Workspace, fix: Fix) -> None:
 
 
 def fix_button(workspace: Workspace, fix: Fix) -> QPushButton:
-    text = fix.label if len(fix.label) < 40 else f"{fix.label[:38]}…"
+    name = translated(fix.label)
+    text = name if len(name) < 40 else f"{name[:38]}…"
     result = button(text, partial(apply_fix, workspace, fix), "small", "magic-wand")
-    result.setAccessibleName(fix.label)
+    result.setAccessibleName(name)
     return result
 
 
 def problem_card(workspace: Workspace, problem: Problem) -> QWidget:
-    layout = column(label(problem.message, wrap=True), spacing=XS, margin=S)
+    layout = column(label(translated(problem.message), wrap=True), spacing=XS, margin=S)
     if problem.fix:
         layout.addLayout(row(fix_button(workspace, problem.fix), None))
     return frame(layout, problem.severity)

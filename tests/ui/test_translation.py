@@ -2,7 +2,10 @@ import re
 from importlib.resources import files
 from xml.etree import ElementTree
 
-from studio.ui.i18n import set_language, tr
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QLabel
+
+from studio.ui.i18n import set_language
 from tests.support.canvas import arcs, project
 
 
@@ -10,11 +13,12 @@ def test_translations_keep_their_placeholders_and_are_compiled(qapp):
     catalogue = ElementTree.parse(files("studio.resources") / "translations" / "studio_zh_CN.ts")
     set_language("zh_CN")
     try:
-        for message in catalogue.iter("message"):
+        contexts = catalogue.iter("context")
+        for context, message in ((c, m) for c in contexts for m in c.iter("message")):
             source, text = message.findtext("source"), message.findtext("translation")
             if text:
                 assert set(re.findall(r"{\w*}", source)) == set(re.findall(r"{\w*}", text))
-                assert tr(source) == text
+                assert QCoreApplication.translate(context.findtext("name"), source) == text
     finally:
         set_language("en")
 
@@ -29,3 +33,19 @@ def test_changing_the_language_keeps_the_edits_and_their_undo(ui, mouse):
     ui.fill("搜索节点", "chat\n")
     assert ui.workspace.graph.nodes[-1].kind == "chat" and ui.find("指令")
     set_language("en")
+
+
+def test_checks_cards_and_refusals_speak_the_language_and_keep_the_users_names(ui, mouse):
+    name = "It is damaged"
+    try:
+        ui.open(project({"a": (0, 130), name: (300, 130)}, [("START", "a")]))
+        ui.run(ui.window.change_language("zh_CN"))
+        ui.editor.bottom.show_tab("problems")
+        ui.find(f"“{name}”永远不会运行，因为没有路径通向它。请连接它，或将其删除。")
+        canvas = ui.editor.canvas
+        assert canvas.artist.look(canvas.scene.cards["a"]).summary == "写入 seen"
+        canvas.operations.rename(ui.workspace.graph.node("a"), name)
+        labels = ui.editor.notices.findChildren(QLabel)
+        assert [label.text() for label in labels] == [f"已有名为“{name}”的节点。"]
+    finally:
+        set_language("en")

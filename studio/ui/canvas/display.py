@@ -17,6 +17,7 @@ from studio.ui.canvas.scene import Scene
 from studio.ui.canvas.viewport import Viewport
 from studio.ui.i18n import tr
 from studio.ui.overlay import NodePath, NodeState
+from studio.ui.sentences import translated
 from studio.ui.workspace import Workspace
 
 _STOPPED = (NodeState.PAUSED, NodeState.WAITING, NodeState.FAILED)
@@ -60,10 +61,13 @@ class Display(Viewport):
             problems = self.workspace.problems_at(card.name)
             lines = [look.title, look.summary, *(problem.message for problem in problems)]
             lines += [mark.message, mark.warning] if mark else []
-            return "\n".join(filter(None, (*lines, card.node.locked if card.node else "")))
+            lines.append(card.node.locked if card.node else "")
+            return "\n".join([*lines[:1], *map(translated, filter(None, lines[1:]))])
         record = self.workspace.graph.get(int(key))
         if isinstance(record, Edge):
-            return "\n".join(filter(None, (looks.edge_title(record), record.label, record.locked)))
+            return "\n".join(
+                filter(None, (looks.edge_title(record), record.label, translated(record.locked)))
+            )
         return record.text if isinstance(record, Note) else ""
 
     def _artist(self) -> Artist:

@@ -11,11 +11,11 @@ from studio.protocol.events import Held
 from studio.protocol.requests import Pace
 from studio.ui.debug import failures, questions
 from studio.ui.debug.runs import Runs
-from studio.ui.debug.sentences import translated
 from studio.ui.debug.words import place
 from studio.ui.dialogs.form import Fitting
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
+from studio.ui.sentences import translated
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import ElidedLabel, button, column, frame, label, row
 

@@ -11,13 +11,13 @@ from studio.debugger.thread import Thread
 from studio.model.kinds import Part
 from studio.protocol.paths import NodePath
 from studio.protocol.requests import Misfit
-from studio.ui.debug.sentences import translated
 from studio.ui.debug.view import RunView
 from studio.ui.debug.words import place
 from studio.ui.dialogs.base import Dialog, answered
 from studio.ui.dialogs.form import FormDialog
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
+from studio.ui.sentences import translated
 from studio.ui.theme import XS
 from studio.ui.widgets import column, label
 

@@ -10,9 +10,9 @@ from studio.debugger.naming import edited_keys
 from studio.debugger.steps import Branch, Step
 from studio.protocol.outside import Disconnected
 from studio.protocol.paths import START, NodePath
-from studio.ui.debug.sentences import translated
 from studio.ui.debug.view import RunView
 from studio.ui.i18n import tr
+from studio.ui.sentences import translated
 
 _LISTED = 12
 

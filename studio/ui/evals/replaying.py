@@ -15,12 +15,12 @@ from studio.ui.commands import Command
 from studio.ui.debug.feed import Feed
 from studio.ui.debug.rows import Caption, Pair, Row
 from studio.ui.debug.runs import OBSTACLES, Runs
-from studio.ui.debug.sentences import translated
 from studio.ui.dialogs.base import Dialog, answered
 from studio.ui.dialogs.form import FormDialog, titled
 from studio.ui.evals.call_rows import text_card
 from studio.ui.i18n import tr
 from studio.ui.preferences import remember
+from studio.ui.sentences import translated
 from studio.ui.widgets import button, label
 
 _NOTICE = "replay"

@@ -10,6 +10,7 @@ from studio.model.kinds import editing
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Choice, Option
 from studio.ui.i18n import tr
+from studio.ui.sentences import translated_summary
 from studio.ui.widgets import button, check_box
 
 
@@ -73,7 +74,8 @@ class ModelControl(ChoiceControl):
     def options(self) -> list[Option]:
         models = self.workspace.project.resources("models")
         listed = [
-            (name, f"{name}: {self.workspace.part(m).summary()}") for name, m in models.items()
+            (name, f"{name}: {translated_summary(self.workspace.part(m).summary())}")
+            for name, m in models.items()
         ]
         return listed if self.field.required else [("", tr("None")), *listed]
 

@@ -12,6 +12,7 @@ from studio.model.project import EditError
 from studio.ui.forms.binding import Binding
 from studio.ui.i18n import tr
 from studio.ui.problem_views import fix_button
+from studio.ui.sentences import translated
 from studio.ui.theme import XS
 from studio.ui.widgets import Glyph, clear, column, label, row, tip
 
@@ -82,9 +83,9 @@ class FieldControl(QWidget):
         self._shown = self._refusal, problems
         clear(self._notes)
         if self._refusal:
-            self._notes.addWidget(label(self._refusal, "bad", wrap=True))
+            self._notes.addWidget(label(translated(self._refusal), "bad", wrap=True))
         for problem in problems:
             role = "bad" if problem.severity == "error" else "caution"
-            self._notes.addWidget(label(problem.message, role, wrap=True))
+            self._notes.addWidget(label(translated(problem.message), role, wrap=True))
             if problem.fix:
                 self._notes.addLayout(row(fix_button(self.workspace, problem.fix), None))

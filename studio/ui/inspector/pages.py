@@ -21,6 +21,7 @@ from studio.ui.inspector.errands import errands
 from studio.ui.inspector.flow import Flow
 from studio.ui.inspector.pieces import Live, header, section
 from studio.ui.looks import Look
+from studio.ui.sentences import translated_summary
 from studio.ui.shell import Shell
 from studio.ui.widgets import ElidedLabel, Part, button, label, row
 from studio.ui.workspace import Workspace
@@ -203,9 +204,8 @@ def _resource_looks(workspace: Workspace, part: str) -> list[tuple[int, Look]]:
     found = []
     for name, resource in workspace.project.resources(part).items():
         look = looks.record_kind_look(workspace.kinds, resource)
-        found.append(
-            (resource.id, look._replace(title=name, summary=workspace.part(resource).summary()))
-        )
+        summary = translated_summary(workspace.part(resource).summary())
+        found.append((resource.id, look._replace(title=name, summary=summary)))
     return found
 
 

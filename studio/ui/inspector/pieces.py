@@ -15,6 +15,7 @@ from studio.ui.forms.inputs import NameEdit
 from studio.ui.i18n import tr
 from studio.ui.looks import Look
 from studio.ui.problem_views import problem_card
+from studio.ui.sentences import translated
 from studio.ui.theme import XS, M, S
 from studio.ui.widgets import (
     ElidedLabel,
@@ -123,7 +124,9 @@ def origin(record: Record) -> list[Part]:
     """For hand-written parts: why it is locked, and where it stands."""
     parts: list[Part] = []
     if record.locked:
-        reason = row(Glyph("lock-simple"), label(record.locked, "hint", wrap=True), margin=S)
+        reason = row(
+            Glyph("lock-simple"), label(translated(record.locked), "hint", wrap=True), margin=S
+        )
         reason.setStretch(1, 1)
         parts.append(frame(reason, "card"))
     if span := record.span:

@@ -16,6 +16,7 @@ from studio.ui.commands import Command
 from studio.ui.i18n import tr
 from studio.ui.notices import LEVELS
 from studio.ui.problem_views import fix_button
+from studio.ui.sentences import translated
 from studio.ui.shell import Shell
 from studio.ui.theme import M, S, icon
 from studio.ui.widgets import (
@@ -111,14 +112,15 @@ class _Line(QFrame):
             where = f"{Path(problem.span.file).name}:{problem.span.line}"
         place = ElidedLabel(where or tr("Project"), "strong")
         place.setFixedWidth(120)
-        layout = row(Glyph(*LEVELS[problem.severity]), place, label(problem.message, wrap=True))
+        message = translated(problem.message)
+        layout = row(Glyph(*LEVELS[problem.severity]), place, label(message, wrap=True))
         layout.setStretch(2, 1)
         if problem.fix:
             layout.addWidget(fix_button(workspace, problem.fix))
         layout.addWidget(label(problem.code, "hint"))
         layout.setContentsMargins(S, 5, M, 5)
         styled(self, "line").setLayout(layout)
-        self.setAccessibleName(problem.message)
+        self.setAccessibleName(message)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

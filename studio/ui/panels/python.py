@@ -13,6 +13,7 @@ from studio.ui.background import Refresher
 from studio.ui.code.editor import CodeEditor
 from studio.ui.i18n import tr
 from studio.ui.notices import banner
+from studio.ui.sentences import translated
 from studio.ui.shell import Shell
 from studio.ui.theme import S
 from studio.ui.widgets import button, clear, column, frame, label, row, styled
@@ -66,7 +67,7 @@ class PythonPanel(QWidget):
         if isinstance(result, CompileError):
             text = tr(
                 "The code is brought up to date once this is put right: {problem}",
-                problem=result.problems[0].message,
+                problem=translated(result.problems[0].message),
             )
             show = button(tr("Problems"), lambda: self._shell.bottom.show_tab("problems"))
             self._banner.addWidget(banner(text, "warning", show))

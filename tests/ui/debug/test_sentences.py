@@ -1,8 +1,8 @@
 import pytest
 
 from studio.protocol.requests import Breakpoint
-from studio.ui.debug.sentences import translated
 from studio.ui.i18n import set_language
+from studio.ui.sentences import translated
 
 PROGRAM = """
     class State(TypedDict):
