@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
+from importlib import import_module
+
 from studio.documents import Document
 from studio.ui import bars, debug
 from studio.ui.canvas.panel import CanvasPanel
@@ -39,6 +42,9 @@ class Editor(Shell):
         self.debugger = debug.install(self)
         self.evals = Evals(self.debugger.runs)
         self.production = Production(self)
+        self.problems.checker.request()  # only now: two threads that import at once can deadlock
+        if not self.workspace.document.is_drawn:
+            self.spawn(asyncio.to_thread(_load_patcher))
 
     async def may_run(self) -> bool:
         await self.compile_ahead()
@@ -46,3 +52,9 @@ class Editor(Shell):
 
     def take_focus(self) -> None:
         self.canvas.setFocus()
+
+
+def _load_patcher() -> None:
+    """Or the first edit would wait for it."""
+    import_module("studio.source.patches.editing")
+    import_module("libcst")

@@ -68,6 +68,7 @@ class Canvas(Display):
         self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None
     ) -> None:
         """Offer the kinds of node, to add one at `at`, after `source` or on an edge."""
+        self._set_hover(None)
         place = gestures.snapped(at or self.place_after(source))
 
         def add(kind: Kind) -> None:

@@ -46,14 +46,16 @@ class Decor:
         self.latest = frozenset(hop[1:] for hop in overlay.latest if hop.path == path)
 
     def wire_token(self, wire: Wire) -> str:
-        if wire.edge.id in self.selection or wire is self.target:
+        selected = wire.edge.id in self.selection
+        # One selected edge has grips to show it, so a run may still light it up.
+        if wire is self.target or (selected and len(self.selection) > 1):
             return "accent"
         if self.latest and _among(wire, self.latest):
             mark = self.marks.get(wire.target.name)
             return STATE_TOKENS[mark.state] if mark and mark.state else "success"
         if self.taken and _among(wire, self.taken):
             return "success"
-        return "text" if wire is self.hover else "edge"
+        return "accent" if selected else "text" if wire is self.hover else "edge"
 
     def card_token(self, card: Card) -> str:
         """The colour of its border; empty for the plain one."""

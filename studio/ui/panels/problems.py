@@ -65,7 +65,6 @@ class ProblemsPanel(QStackedWidget):
         self._visited = -1
         self.checker = Refresher(shell, self._workspace.document.prepare_problems, self._found)
         self._workspace.keys_changed.connect(self.checker.request)
-        self.checker.request()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
