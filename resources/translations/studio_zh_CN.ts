@@ -2536,7 +2536,7 @@
         <translation>{0} 会包含 {1} 的值。</translation>
     </message>
     <message>
-        <source>{0} “{1}” in the same step, and it has no reducer, so the run fails.</source>
+        <source>{0} write “{1}” in the same step, and it has no reducer, so the run fails.</source>
         <translation>{0}在同一步中写入“{1}”，而它没有归并函数，因此运行会失败。</translation>
     </message>
     <message>

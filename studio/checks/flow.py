@@ -108,13 +108,13 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
                 by_key[key].append(name)
         for key, writers in by_key.items():
             if len(writers) > 1 and key not in clashes:
-                clashes[key] = writers, f"{listed(writers)} write"
+                clashes[key] = writers, listed(writers)
     for name in sorted(sent & writes.keys()):
         if not subject.is_hand_written or _sent_in_bulk(subject, name):
-            clashes.update({key: ([name], f"The copies of “{name}” write") for key in writes[name]})
+            clashes.update({key: ([name], f"The copies of “{name}”") for key in writes[name]})
     for key, (writers, who) in sorted(clashes.items()):
         message = (
-            f"{who} “{key}” in the same step, and it has no reducer, so the run fails. "
+            f"{who} write “{key}” in the same step, and it has no reducer, so the run fails. "
             "Make it a list that adds, or write to separate keys."
         )
         record = subject.keys[key]

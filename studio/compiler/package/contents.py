@@ -13,7 +13,7 @@ from studio.compiler.assembly import compile_project
 from studio.compiler.export import ExportError, formatted
 from studio.compiler.files import form_paths, needed_files, why_private
 from studio.compiler.imports import is_standard
-from studio.compiler.module import Module, Section
+from studio.compiler.module import Section
 from studio.compiler.package import privacy, splitting, texts
 from studio.compiler.package.rehoming import Source, decoded
 from studio.compiler.package.requirements import Installed
@@ -63,10 +63,10 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     _add_own(package, files, _reached(users, theirs), own, paths)
     code = _code(package, ours, own, paths)
 
-    sources = [*ours.values(), *theirs.values()]
-    wanted, unknown = _needs(
-        module, sources, [*users, *theirs.values()], files, {*own, package.name}, installed
-    )
+    sources = [*users, *theirs.values()]
+    imports = _ready_made(ours[Section.SUPPORT], files).union(*(s.imported for s in sources))
+    providers = _providers(imports, {*own, package.name}, installed)
+    unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
     package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
     for data in dict.fromkeys(path.resolve() for path in named):
         if data.exists() and not data.is_relative_to(folder.resolve()):
@@ -77,7 +77,7 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
         name=package.name,
         title=title,
         description=" ".join(str(project.root.options.get("description", "")).split()),
-        requirements=installed.requirements(wanted),
+        requirements=installed.requirements({*filter(None, providers.values()), *module.packages}),
         unknown=unknown,
         extras={"server": _SERVER, "postgres": _POSTGRES} if server else {},
         secrets=module.secrets,
@@ -94,23 +94,15 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     return package
 
 
-def _needs(
-    module: Module,
-    sources: list[Source],
-    users: list[Source],
-    files: dict[str, bytes],
-    own: set[str],
-    installed: Installed,
-) -> tuple[set[str], list[str]]:
-    """The distributions that the code uses, and the imported modules that none provides."""
-    imports = {name for source in sources for name in source.imported}
-    if not any(name.lower().endswith(".pdf") for name in files):
-        # The ready-made folder reader imports it only on meeting a PDF.
-        imports = imports - {"pypdf"} | {name for source in users for name in source.imported}
-    outer = {name for name in imports if not is_standard(name) and name.split(".")[0] not in own}
-    providers = {name: installed.provider(name) for name in outer}
-    unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
-    return {*filter(None, providers.values()), *module.packages}, unknown
+def _ready_made(support: Source, files: dict[str, bytes]) -> set[str]:
+    """What the kinds' own code imports. The folder reader needs pypdf only on meeting a PDF."""
+    has_pdf = any(name.lower().endswith(".pdf") for name in files)
+    return support.imported if has_pdf else support.imported - {"pypdf"}
+
+
+def _providers(imports: set[str], own: set[str], installed: Installed) -> dict[str, str | None]:
+    outer = (name for name in imports if not is_standard(name) and name.split(".")[0] not in own)
+    return {name: installed.provider(name) for name in outer}
 
 
 def _source(folder: Path, name: str, data: bytes) -> Source:
