@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +49,7 @@ class WrittenDocument(Document):
         self.project = Project()
         self._sidecar = sidecar.sidecar_of(target.file)
         self._adopting = False
+        self._ahead: Reading | None = None
         self._joined: dict[Path, bytes] = {}
         """The files that only a patch led to, as they were before. An undo brings them back."""
         self._recent: deque[Reading] = deque(maxlen=4)
@@ -113,6 +115,10 @@ class WrittenDocument(Document):
     def texts(self) -> Contents:
         return self._texts
 
+    def read_ahead(self) -> None:
+        with suppress(DocumentError):  # `reload` says it again
+            self._ahead = self._read_disk({})
+
     def reveal(self, info: GraphInfo) -> None:
         was_saved = not self.modified
         with self.project.aside():
@@ -147,8 +153,10 @@ class WrittenDocument(Document):
         return _Snapshot(texts, layout, contents)
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
-        joined = {path: read_if_present(path) or b"" for path in self._joined}
-        reading = self._read(joined | {p: x for p, x in unsaved.items() if p != self._sidecar})
+        ahead, self._ahead = self._ahead, None
+        if unsaved or not ahead or any(read_if_present(x) != ahead.texts[x] for x in ahead.texts):
+            ahead = self._read_disk(unsaved)
+        reading = ahead
         for path, message in reading.reader.unreadable.items():
             if path not in self._reading.reader.unreadable:
                 raise DocumentError(message)
@@ -166,6 +174,10 @@ class WrittenDocument(Document):
         earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.texts}
         return {**earlier, **reading.texts, self._sidecar: data}
 
+    def _read_disk(self, unsaved: Contents) -> Reading:
+        joined = {path: read_if_present(path) or b"" for path in self._joined}
+        return self._read(joined | {p: data for p, data in unsaved.items() if p != self._sidecar})
+
     def _read(self, texts: Texts) -> Reading:
         try:
             return read_program(self.target, texts)
@@ -180,7 +192,8 @@ class WrittenDocument(Document):
         reading = patch_program(self.reading, self.project, self.kinds, changes)
         new = {path: read_if_present(path) for path in reading.texts.keys() - self._on_disk}
         self._on_disk = new | self._on_disk
-        self._joined |= {x: self._on_disk[x] or b"" for x in reading.texts.keys() - self._texts}
+        joined = {x: self._on_disk[x] or b"" for x in reading.texts.keys() - self._texts}
+        self._joined = self._joined | joined
         self._show(reading, self._layout())
 
     def _forget_revealed(self, changes: Sequence[Change]) -> None:

@@ -6,7 +6,8 @@ import ast
 import re
 from collections.abc import Callable
 
-from studio.source.text import Place, parse
+from studio.source.parsing import parse
+from studio.source.text import Place
 
 
 def function_text(place: Place) -> str:

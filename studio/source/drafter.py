@@ -29,6 +29,7 @@ from studio.source.values import (
     made_by,
     options,
     plain,
+    truth,
 )
 
 _START, _END = Item(Const("__start__")), Item(Const("__end__"))
@@ -92,8 +93,9 @@ class Drafter:
         if name is None or name in self._drawing.nodes or name in (START, END):
             return name
         spend(8)
-        outcomes = node_outcomes(action.value)
         destinations = call.arguments.get(None, "destinations")
+        declares = destinations is not None and truth(destinations.value) is not False
+        outcomes = node_outcomes(action.value, declares and not as_graph(action.value))
         self._drawing.nodes[name] = NodeCode(call, named, action, outcomes, destinations)
         settings, span = _described(action, outcomes, call)
         if compiled := as_graph(action.value):

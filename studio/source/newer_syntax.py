@@ -12,10 +12,10 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from studio.model.syntax import parse_expression, parse_module
+from studio.source.parsing import DEFINITION
 
 MAX_LENGTH = 200_000
 _MAX_DEPTH = 1_000
-_DEFINITION = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?=def |async def |class |@|\w+ = )")
 _NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
 
 
@@ -24,7 +24,7 @@ def without_newer_syntax(text: str) -> str:
     if len(text) > MAX_LENGTH:
         return text
     # libcst is slow, so it gets only the definitions that need it, unless a cut fell in a string.
-    parts = [_part(part) for part in _DEFINITION.split(text)]
+    parts = [_part(part) for part in DEFINITION.split(text)]
     return _whole(text) if None in parts else "".join(filter(None, parts))
 
 

@@ -19,6 +19,7 @@ from studio.source.values import (
     Const,
     Doubt,
     Function,
+    Instance,
     Item,
     Made,
     Value,
@@ -30,6 +31,7 @@ from studio.source.values import (
 )
 
 _NO_JUMP = ast.Dict | ast.Constant | None
+_READABLE = Const | Collection | Instance
 _BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 _INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
 """The parameters that LangGraph fills in by name. The others keep their defaults."""
@@ -69,9 +71,10 @@ def router_outcomes(router: Value) -> Outcomes:
     return found
 
 
-def node_outcomes(action: Value) -> Outcomes:
+def node_outcomes(action: Value, jumps: bool = False) -> Outcomes:
+    """`jumps` if its node has `destinations`, so that what cannot be read may be a jump."""
     if (function := as_function(action)) is None:
-        return Outcomes()
+        return Outcomes(unknown=jumps)
     commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
     hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
@@ -82,7 +85,7 @@ def node_outcomes(action: Value) -> Outcomes:
                 graph = command.arguments.get(None, "graph")
                 _add_targets(found, goto.value, bool(graph and plain(graph.value) is not None))
             found.unknown |= command.arguments.open
-        elif result is UNKNOWN and commands:
+        elif (result is UNKNOWN and commands) or (jumps and not isinstance(result, _READABLE)):
             found.unknown = True
     return found
 

@@ -7,17 +7,16 @@ import io
 import itertools
 import re
 import tokenize
-import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from studio.model.records import Span
-from studio.model.syntax import parse_module
 from studio.source.index import Index, first_line
+from studio.source.parsing import Pieces, parse_pieces
 
 MAX_BYTES = 2_000_000
 
@@ -34,14 +33,14 @@ def check_size(path: Path, size: int) -> None:
 class SourceFile:
     """Offsets count bytes of `utf8`, as `ast` does. Line ends are kept as they are."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, earlier: SourceFile | None = None) -> None:
         self.path = path
         self.data = data
         check_size(path, len(data))
         try:
             self.encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
             self.text = data.decode(self.encoding)
-            self.tree = parse(self.text)
+            self._pieces: Pieces = parse_pieces(self.text, earlier._pieces if earlier else {})
         except SyntaxError as error:
             line = f", line {error.lineno}" if error.lineno else ""
             cause = error.msg if error.msg.endswith("?") else f"{error.msg}."
@@ -52,6 +51,7 @@ class SourceFile:
             raise SourceError(f"{path} is too long or too deeply nested to be read.") from None
         except (ValueError, LookupError) as error:
             raise SourceError(f"{path} cannot be read as Python: {error}.") from None
+        self.tree = ast.Module([x for piece in self._pieces.values() for x in piece], [])
         self.utf8 = self.text.encode()
         self.lines = self.utf8.splitlines(keepends=True)
         self.starts = [0, *itertools.accumulate(map(len, self.lines))]
@@ -77,25 +77,18 @@ class SourceFile:
 
 
 def source_file(path: Path, data: bytes) -> SourceFile:
-    """An edit reads the program again; the files that it left alone need no second parse."""
-    return _versions(path)(data)
+    """An edit reads the program again; what it left alone needs no second parse."""
+    versions = _versions(path)
+    earlier = list(versions)
+    if not (file := next((each for each in earlier if each.data == data), None)):
+        file = SourceFile(path, data, earlier[-1] if earlier else None)
+        versions.append(file)
+    return file
 
 
 @lru_cache(maxsize=256)
-def _versions(path: Path) -> Callable[[bytes], SourceFile]:
-    # A tree is many times the size of its text, so each file keeps only its latest ones.
-    return lru_cache(maxsize=2)(partial(SourceFile, path))
-
-
-def parse(text: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return parse_module(text)
-        except SyntaxError:
-            from studio.source.newer_syntax import without_newer_syntax
-
-            return parse_module(without_newer_syntax(text))
+def _versions(path: Path) -> deque[SourceFile]:
+    return deque(maxlen=2)  # a tree is many times the size of its text
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,13 @@ ANY_NAME = [
     'def tool(): return Command(goto=["b"])  # !',
     'def redo(): graph.update_state({}, {}, as_node="b")  # !',
     'def ask(): graph.invoke({}, interrupt_before=["b"])  # !',
+    'def redo(): graph.update_state({}, {}, "b")  # !',
+    'PAUSES = ["b"]  # !\ndef again(): return g.compile(interrupt_before=PAUSES)',
+    'g.nodes["b"].metadata = {}  # !',
+    'g.add_node("d", create_agent("model"), destinations=("b",))  # !',
+    'def tool_for(to): return lambda: Command(goto=to)\nTOOLS = [tool_for("b")]  # !',
+    'def route(s, deep=False):\n if deep: return "b"  # !\n return END\n'
+    'g.add_conditional_edges("a", route)',
     'DEEP = False\nif DEEP:\n g.add_edge("a", "b")  # !',
 ]
 
@@ -121,6 +128,7 @@ ANY_NAME = [
         'g.add_node("in", StateGraph(State).add_node(d).compile())',
         'def sorry(s): return Command(goto="b")  # !\ng.add_node("d", step, error_handler=sorry)',
         'def d(s):\n to = "b"  # !\n return Command(goto=to, update={"said": to})\ng.add_node(d)',
+        'g.add_conditional_edges("a", lambda s: None, {None: "b", 1: END})  # !',
         'def route(s): return "b" if s["n"] else END  # !\n'
         'g.add_conditional_edges("a", route)\ndef test(): route({})',
     ],
@@ -268,6 +276,9 @@ def test_a_key_is_renamed_wherever_the_state_goes(tmp_path, text):
         'def d(s): return {"said": "{said}".format(**s)}  # !',
         'def d(s): return {"said": chain.invoke(s)}  # !',
         'def d(s): return {"said": s[input()]}  # !',
+        'def d(s): return {"said": print("{said}".format(**s))}  # !',
+        'def d(s):\n for key in ["said"]: print(s[key])  # !',
+        'def d(s):\n match s:  # !\n  case {"said": _}: return {}',
         'KEY = "said"\ndef d(s): return {KEY: 1}  # !',
         'def d(s): return {}\ndef tool(x): return x["said"]  # !',
         'def get(x): return x["said"]\ndef d(s): return {"n": get(s)}\nget(config)  # !',

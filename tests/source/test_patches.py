@@ -278,6 +278,22 @@ def test_an_outside_edit_appears_and_a_syntax_error_keeps_the_picture(canvas):
     assert not page.document.modified and not page.document.changed_on_disk()
 
 
+def test_a_long_file_keeps_its_lines_through_patches_and_a_reload(tmp_path):
+    functions = "".join(f"def f{n}(state):\n    return {{}}\n\n\n" for n in range(400))
+    text = functions + "g = StateGraph(dict).add_node(f0).add_node(f399)\n"
+    page = Canvas(open_text(tmp_path, text))
+    page.connect("f0", "f399")
+    page.write("f0", "def f0(state):\n    pass\n    return {}\n")
+    assert page.graph.node("f399").span.line == 3 + 4 * 399
+    page.document.save()
+    file = page.document.target.file
+    file.write_text(f'"""{functions}"""\n{file.read_text()}')
+    page.document.read_ahead()
+    file.write_text(f"# newer\n{file.read_text()}")
+    page.document.reload()
+    assert page.graph.node("f399").span.line == 3 + 4 * 399 + 1602
+
+
 def test_overwriting_spares_the_files_that_were_not_edited(canvas):
     page = canvas("desk")
     page.connect("read", "END")

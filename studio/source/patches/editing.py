@@ -18,6 +18,7 @@ from studio.source.budget import TooMuchError, limited
 from studio.source.code import indented
 from studio.source.drawing import Drawing
 from studio.source.lint import wrong_names
+from studio.source.parsing import parse
 from studio.source.patches import keys
 from studio.source.patches.new_parts import add_part, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
@@ -25,7 +26,7 @@ from studio.source.patches.renaming import rename
 from studio.source.patches.splices import Patch, apply, refusal, swap_lines
 from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
 from studio.source.reading import Reading, read_program
-from studio.source.text import Place, SourceError, parse
+from studio.source.text import Place, SourceError
 
 _MAX_ROUNDS = 200
 _OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"

@@ -159,7 +159,7 @@ class KeyFlow:
 
     def _passed(self, call: Place, argument: int | str, scope: Scope) -> None:
         node, name = call.node, callee_name(call.node)
-        if not isinstance(node, ast.Call) or node in self.runs or name in _BLIND or is_report(call):
+        if not isinstance(node, ast.Call) or node in self.runs or name in _BLIND:
             return
         callee = known(evaluate(scope, node.func)) if not _has_call(node.func) else None
         if name in _BY_NAME and argument == 0 and len(node.args) > 1:
@@ -231,7 +231,7 @@ class KeyFlow:
         is_fixed = isinstance(key.node, ast.Name) and key.node.id.isupper()
         value = known(evaluate(scope, key.node)) if is_fixed else None
         if not isinstance(value, Const) or value.value == self._key:
-            self._lose(key)
+            self.lost[key] = None
 
     def _both(self, place: Place, scope: Scope) -> None:
         self.made(place, scope)
@@ -244,7 +244,7 @@ class KeyFlow:
         return is_new
 
     def _lose(self, place: Place) -> None:
-        if not is_report(place):
+        if not is_report(place) or callee_name(place.node).startswith("format"):
             self.lost[place] = None
 
 

@@ -73,7 +73,7 @@ def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
         if not (alone and function_around(place) in flow.entered)
     ]
     doubtful += _used_elsewhere(reading, flow, drawings)
-    if flow.uses or doubtful or any(f"{{{key}" in file.text for file in files):
+    if not names.issuperset(spelled) or flow.uses or any(f"{{{key}" in file.text for file in files):
         doubtful += flow.lost
     return KeyUses(declared, list(flow.uses), doubtful)
 

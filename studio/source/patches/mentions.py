@@ -8,15 +8,20 @@ from collections.abc import Container, Iterator
 
 from studio.source.drawing import Drawing
 from studio.source.externals import WIRING_METHODS
+from studio.source.index import FUNCTIONS
 from studio.source.outcomes import Outcomes
 from studio.source.patches.name_flow import NAMING_KEYWORDS
 from studio.source.patches.style import real_name
-from studio.source.patches.variables import callee_name, function_around
+from studio.source.patches.variables import callee_name, function_around, reads, variable_at
 from studio.source.reading import Reading
 from studio.source.text import Place
 
 _WATCHES_A_RUN = re.compile(r"\.a?(stream|get_state)|langgraph_node|\.(nodes|next)\b")
-_NAMES_NODES = "|".join([*WIRING_METHODS, *NAMING_KEYWORDS, "Send", _WATCHES_A_RUN.pattern])
+_NAMING_POSITIONS = {"Send": 0, "update_state": 2, "aupdate_state": 2}
+_NAMES_NODES = "|".join(
+    [*WIRING_METHODS, *NAMING_KEYWORDS, *_NAMING_POSITIONS, "handoff", _WATCHES_A_RUN.pattern]
+)
+"""A file that the reader has not read is worth a look if it has one of these."""
 _CONTAINERS = ast.List | ast.Tuple | ast.Set | ast.Dict | ast.IfExp | ast.BoolOp | ast.Attribute
 
 
@@ -48,7 +53,8 @@ def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
     read = {x.origin for each in drawings for name in names for x in each.mentions.get(name, ())}
     read |= {x.name.origin for each in drawings for p in each.parts for x in p.outcomes.returned}
     quoted = (f"{text}{quote}" for text in texts for quote in "'\"")
-    files = (file for each in quoted for file in reading.neighbourhood.having(each, _NAMES_NODES))
+    files = [module.file for module in reading.reader.modules.values()]
+    files += (file for each in quoted for file in reading.neighbourhood.having(each, _NAMES_NODES))
     places = (
         Place(file, node)
         for file in dict.fromkeys(files)
@@ -60,16 +66,49 @@ def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
 
 
 def leads_to_node(reading: Reading, drawing: Drawing, place: Place) -> bool:
-    """A jump that no node makes itself, a pause, or a builder call of another variant."""
+    """A jump that no node makes itself, a pause, or code of another variant of the graph."""
     argument = _outermost(place)
-    holder = argument.parent
-    call = argument.at(argument.at(holder).parent if isinstance(holder, ast.keyword) else holder)
-    if reading.accounts_for(drawing, call):
+    if isinstance(holder := argument.parent, ast.Assign):
+        variables = filter(None, (variable_at(place.at(target)) for target in holder.targets))
+        uses = (_outermost(use) for variable in variables for use in reads(reading, variable))
+        return any(_takes_a_node(reading, drawing, use) for use in uses)
+    return _takes_a_node(reading, drawing, argument)
+
+
+def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
+    match holder := argument.parent:
+        case ast.Subscript(ast.Attribute(_, "nodes")):
+            return True
+        case ast.Return():
+            direct = (x.outcomes.function for x in drawing.routers.values() if not x.path_map)
+            return function_around(argument) in [x.place for x in direct if x]
+        case ast.keyword():
+            call = argument.at(argument.at(holder).parent)
+        case ast.Call():
+            call = argument.at(holder)
+        case _:
+            return False
+    name = callee_name(call.node)
+    if not name or reading.accounts_for(drawing, call):
         return False
-    if callee_name(call.node) in WIRING_METHODS:
+    if name in WIRING_METHODS:
         return not _builds_another(drawing, call)
-    is_send = callee_name(holder) == "Send" and argument.node in call.node.args[:1]
-    return is_send or getattr(holder, "arg", None) in NAMING_KEYWORDS
+    if isinstance(holder, ast.keyword) and holder.arg in NAMING_KEYWORDS:
+        return True
+    if name in _NAMING_POSITIONS:
+        return argument.node in call.node.args[_NAMING_POSITIONS[name] :][:1]
+    return "handoff" in name or _jumps_to_a_parameter(reading, name)
+
+
+def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
+    """Whether a function of this name is, or makes, a tool that hands over to a node."""
+    for file in reading.neighbourhood.having(f"def {name}(", "goto"):
+        for node in file.tree.body:
+            if getattr(node, "name", "") == name and isinstance(node, FUNCTIONS):
+                targets = re.findall(r"(?:goto ?=|Send\()\W*(\w+)", Place(file, node).text)
+                if any(x.arg in targets for x in (*node.args.args, *node.args.kwonlyargs)):
+                    return True
+    return False
 
 
 def picks_from_a_run(drawing: Drawing, place: Place) -> bool:
@@ -84,6 +123,7 @@ def picks_from_a_run(drawing: Drawing, place: Place) -> bool:
     region = function_around(place) or list(place.statements())[-1]
     functions = (code.outcomes.function for code in drawing.parts)
     is_part = any(function and function.node is region.node for function in functions)
+    is_part &= "langgraph_node" not in region.text
     return picks and not is_part and bool(_WATCHES_A_RUN.search(region.text))
 
 

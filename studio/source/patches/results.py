@@ -28,7 +28,7 @@ def stop_choosing(
     reading: Reading, outcomes: Outcomes, key: object, call: Place, remedy: str
 ) -> Patch:
     """The next patch after which the function goes nowhere in place of `key`; none if it does."""
-    if outcomes.unknown:
+    if outcomes.unknown or key is None:  # falling off its end returns `None`
         problem = f"The function works out where it goes, and may choose “{key}”. {remedy}"
         raise refusal(problem, [place_of(outcomes, call)])
     names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]

@@ -1,0 +1,53 @@
+"""Python text to a syntax tree, piece by piece, so that a patch parses only what it changed."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+
+from studio.model.syntax import parse_module
+
+DEFINITION = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?=def |async def |class |@|\w+ = )")
+"""Where a top-level statement starts, unless that is inside a string."""
+_PIECE = 4_000
+
+Pieces = Mapping[tuple[int, str], list[ast.stmt]]
+"""Statements, by the number of lines above them and their text."""
+
+
+def parse(text: str) -> ast.Module:
+    try:
+        return _quietly(text)
+    except SyntaxError:
+        from studio.source.newer_syntax import without_newer_syntax
+
+        return _quietly(without_newer_syntax(text))
+
+
+def parse_pieces(text: str, known: Pieces) -> Pieces:
+    """Other threads also get their turn between pieces, which one long parse denies them."""
+    pieces, above = {}, 0
+    try:
+        for piece in _cut(text):
+            key = above, piece
+            pieces[key] = known.get(key) or _quietly("\n" * above + piece).body
+            above += len(piece.encode().splitlines())
+    except SyntaxError:  # newer syntax, a mistake, or a cut in a string
+        return {(0, text): parse(text).body}
+    return pieces
+
+
+def _quietly(text: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return parse_module(text)
+
+
+def _cut(text: str) -> Iterator[str]:
+    start = 0
+    while found := DEFINITION.search(text, start + _PIECE):
+        yield text[start : found.start()]
+        start = found.start()
+    yield text[start:]
