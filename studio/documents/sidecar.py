@@ -19,6 +19,11 @@ def sidecar_of(file: Path) -> Path:
     return file.with_suffix(".layout.json")
 
 
+def backup_of(sidecar: Path) -> Path:
+    """Where a damaged file is kept when it is replaced, since it may hold the user's notes."""
+    return sidecar.with_suffix(".damaged.json")
+
+
 def layout_of(project: Project) -> Layout:
     return {
         name: {
@@ -29,8 +34,8 @@ def layout_of(project: Project) -> Layout:
     }
 
 
-def read_layout(data: bytes | None, entry: str) -> Layout:
-    """A damaged file costs the arrangement, never the picture."""
+def read_layout(data: bytes | None, entry: str) -> Layout | None:
+    """`None` if the file is damaged, which costs the arrangement and never the picture."""
     try:
         return {
             name: {
@@ -40,10 +45,10 @@ def read_layout(data: bytes | None, entry: str) -> Layout:
                     for x in graph["notes"]
                 ],
             }
-            for name, graph in _entries(data).get(entry, {}).items()
+            for name, graph in json.loads(data or b"{}").get(entry, {}).items()
         }
-    except (AttributeError, KeyError, TypeError, ValueError):
-        return {}
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        return None
 
 
 def apply_layout(project: Project, layout: Layout) -> None:

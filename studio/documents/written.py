@@ -56,7 +56,8 @@ class WrittenDocument(Document):
         """So that the usual undo and redo need no reading."""
         self._reading = self._read({})
         self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
-        self._show(self._reading, sidecar.read_layout(self._on_disk[self._sidecar], target.entry))
+        layout = sidecar.read_layout(self._on_disk[self._sidecar], target.entry)
+        self._show(self._reading, layout or {})
         self._saved = self._snapshot()
         self.project.guards.append(self._patch)
         self._revealed_for: Texts | None = None
@@ -148,6 +149,8 @@ class WrittenDocument(Document):
             if not isinstance(self._saved, _Snapshot) or layout != self._saved.layout:
                 old = self._on_disk[self._sidecar]
                 files[self._sidecar] = sidecar.written_layout(old, self.target.entry, layout)
+                if old and sidecar.read_layout(old, self.target.entry) is None:
+                    files[sidecar.backup_of(self._sidecar)] = old
             return files
 
         return _Snapshot(texts, layout, contents)
@@ -163,7 +166,7 @@ class WrittenDocument(Document):
         data = unsaved.get(self._sidecar) or read_if_present(self._sidecar)
         layout = self._layout()
         if data != self._on_disk[self._sidecar]:
-            layout |= sidecar.read_layout(data, self.target.entry)
+            layout |= sidecar.read_layout(data, self.target.entry) or {}
         self._adopting = True
         try:
             with self.project.edit(label):
@@ -176,7 +179,7 @@ class WrittenDocument(Document):
 
     def _read_disk(self, unsaved: Contents) -> Reading:
         joined = {path: read_if_present(path) or b"" for path in self._joined}
-        return self._read(joined | {p: data for p, data in unsaved.items() if p != self._sidecar})
+        return self._read(joined | {p: data for p, data in unsaved.items() if p.suffix != ".json"})
 
     def _read(self, texts: Texts) -> Reading:
         try:

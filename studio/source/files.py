@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -42,12 +42,12 @@ class Neighbourhood:
         }
 
     def having(
-        self, word: str, pattern: str, but: Container[SourceFile] = ()
+        self, words: Collection[str], pattern: str, but: Container[SourceFile] = ()
     ) -> Iterator[SourceFile]:
-        """Those whose text has the word and the pattern. Parsing the rest would take too long."""
+        """Those whose text has one of the words, and the pattern. Only these are parsed."""
 
         def matches(text: str) -> bool:
-            return word in text and bool(re.search(pattern, text))
+            return any(word in text for word in words) and bool(re.search(pattern, text))
 
         yield from (file for file in self._read.values() if file not in but and matches(file.text))
         for path, (data, text) in self._others.items():

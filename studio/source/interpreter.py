@@ -5,21 +5,23 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from studio.source.budget import allow_for, spend
 from studio.source.expressions import evaluate
-from studio.source.externals import external
+from studio.source.externals import WIRING_METHODS, external
 from studio.source.scope import Context, Reader, Scope
 from studio.source.statements import follow
-from studio.source.text import SourceError, SourceFile, check_size, source_file
+from studio.source.text import MAX_BYTES, SourceError, SourceFile, check_size, source_file
 from studio.source.values import (
     UNKNOWN,
     Arguments,
     Collection,
     Const,
+    Doubts,
     Function,
     Item,
     Module,
@@ -48,7 +50,7 @@ class Interpreter(Reader):
     def texts(self) -> dict[Path, bytes]:
         return {**self.given, **self.from_disk}
 
-    def module(self, path: Path) -> Scope:
+    def module(self, path: Path, doubts: Doubts = ()) -> Scope:
         if path not in self.modules:
             try:
                 if path not in self.given:
@@ -60,7 +62,7 @@ class Interpreter(Reader):
             scope = self.modules[path] = Scope(self, source_file(path, data))
             allow_for(data)
             scope.names["__name__"] = Const(path.stem)
-            with self.within(Context()):
+            with self.within(Context(doubts)):
                 follow(scope, scope.file.tree.body)
         return self.modules[path]
 
@@ -75,6 +77,8 @@ class Interpreter(Reader):
             inner = _module_file(root.joinpath(*parts, name)) if name else None
             path = _module_file(root.joinpath(*parts))
             if path or inner:
+                for each in filter(self._wires_on_import, filter(None, (path, inner))):
+                    self._readable(each, self.context.doubts)
                 return self.later(partial(self._member, path, name, inner, file))
         return UNKNOWN if level else external(".".join(filter(None, (module, name))))
 
@@ -92,6 +96,15 @@ class Interpreter(Reader):
             if follow(scope, function.node.body) is None and not scope.results:
                 return Const(None)
             return either(scope.results)
+
+    def _wires_on_import(self, path: Path) -> bool:
+        """Imports are put off, except of a file that may add to another file's builder."""
+        if path in self.modules or self.context.running:
+            return False
+        with suppress(OSError), path.open("rb") as stream:
+            data = self.given.get(path) or stream.read(MAX_BYTES)
+            return any(f".{x}".encode() in data for x in WIRING_METHODS) and b"Graph(" not in data
+        return False
 
     def _roots_with(self, top: str) -> list[Path]:
         if top not in self._homes:
@@ -111,9 +124,9 @@ class Interpreter(Reader):
                     return value
         return self._readable(inner) if inner else UNKNOWN
 
-    def _readable(self, path: Path) -> Value:
+    def _readable(self, path: Path, doubts: Doubts = ()) -> Value:
         try:
-            return Module(self.module(path))
+            return Module(self.module(path, doubts))
         except SourceError as error:
             self.unreadable[path] = str(error)
             return UNKNOWN

@@ -262,6 +262,15 @@ def test_positions_and_notes_live_beside_the_code(canvas):
     assert (graph.positions["write"], graph.all(Note)[0].text) == ((500, 40), "审核")
 
 
+def test_a_damaged_layout_file_is_kept_when_it_is_replaced(tmp_path):
+    (tmp_path / "agent.layout.json").write_text(conflict := '<<<<<<< HEAD\n{"text": "My note"')
+    page = Canvas(open_text(tmp_path, 'g = StateGraph(dict).add_node("a", print)'))
+    edits.move(page.project, page.graph, {"a": (500, 40)})
+    page.document.save()
+    assert (tmp_path / "agent.layout.damaged.json").read_text() == conflict
+    assert open_document(page.document.target, kinds()).project.root.positions["a"] == (500, 40)
+
+
 def test_an_outside_edit_appears_and_a_syntax_error_keeps_the_picture(canvas):
     page = canvas("desk")
     steps = next(file for file in page.document.files if file.name == "steps.py")

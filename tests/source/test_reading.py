@@ -177,6 +177,17 @@ def test_opening_runs_nothing(tmp_path):
     assert not mark.exists()
 
 
+def test_a_module_that_is_imported_for_its_wiring_is_read(tmp_path):
+    (tmp_path / "base.py").write_text("from langgraph.graph import *\nb = StateGraph(dict)")
+    for name in ("a", "c"):
+        wiring = f"b.add_node('{name}', print).set_entry_point('{name}')"
+        (tmp_path / f"{name}.py").write_text(f"from base import b\n{wiring}")
+    text = "from base import b\nimport a\nif input():\n    import c\ngraph = b.compile()"
+    graph = open_text(tmp_path, text).project.root
+    assert arrows(graph) == {"START > a"}
+    assert graph.node("c").locked
+
+
 def test_a_child_that_jumps_opens_and_its_parent_jumps_are_drawn(tmp_path):
     document = open_text(
         tmp_path,

@@ -58,7 +58,7 @@ def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
     for each in drawings:
         doubtful += _follow_parts(flow, each, key)
     word = re.escape(key)
-    files = list(reading.neighbourhood.having(key, rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
+    files = list(reading.neighbourhood.having([key], rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
     runs = [run for file in files for run in _runs(reading, drawings, file)]
     flow.runs = {call.node for call in runs}
     for call in runs:

@@ -52,12 +52,12 @@ def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
     drawings, texts = reading.drawings.values(), set(map(real_name, names))
     read = {x.origin for each in drawings for name in names for x in each.mentions.get(name, ())}
     read |= {x.name.origin for each in drawings for p in each.parts for x in p.outcomes.returned}
-    quoted = (f"{text}{quote}" for text in texts for quote in "'\"")
+    quoted = [f"{text}{quote}" for text in texts for quote in "'\""]
     files = [module.file for module in reading.reader.modules.values()]
-    files += (file for each in quoted for file in reading.neighbourhood.having(each, _NAMES_NODES))
+    files += reading.neighbourhood.having(quoted, _NAMES_NODES, but=set(files))
     places = (
         Place(file, node)
-        for file in dict.fromkeys(files)
+        for file in files
         if file.path in reading.reader.modules or "StateGraph(" not in file.text
         for node in file.index.near(*texts)
         if isinstance(node, ast.Constant) and node.value in texts
@@ -102,7 +102,7 @@ def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
 
 def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
     """Whether a function of this name is, or makes, a tool that hands over to a node."""
-    for file in reading.neighbourhood.having(f"def {name}(", "goto"):
+    for file in reading.neighbourhood.having([f"def {name}("], "goto"):
         for node in file.tree.body:
             if getattr(node, "name", "") == name and isinstance(node, FUNCTIONS):
                 targets = re.findall(r"(?:goto ?=|Send\()\W*(\w+)", Place(file, node).text)

@@ -57,11 +57,11 @@ def reads(reading: Reading, variable: Variable, but: Collection[SourceFile] = ()
     files, dotted = reading.neighbourhood, rf"\.{name}\b"
     found = occurrences(name, region) if region and region.file not in but else []
     if region is None:
-        for file in files.having(name, dotted, but):
+        for file in files.having([name], dotted, but):
             found += (Place(file, x) for x in file.index.named(name) if _is_member(file, x))
     elif isinstance(region.node, ast.Module):
         imported = rf"{dotted}|import (\*|(\([^)]*|.*)\b{name}\b)"
-        for file in files.having(name, imported, {*but, region.file}):
+        for file in files.having([name], imported, {*but, region.file}):
             found += _imported_as(file, name)
     return [place for place in found if isinstance(place.node.ctx, ast.Load)]
 
