@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -13,8 +14,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would take only Latin text
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments and not _only_opens(arguments):
-        from studio.cli.app import invoke
+        from studio.cli.app import COMMANDS, invoke
 
+        if arguments[0] in COMMANDS.keys() - {"open"}:
+            gc.set_threshold(50_000)  # syntax trees and events are many objects, and no garbage
         sys.exit(invoke(arguments))
     from studio.ui import app
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -75,7 +76,8 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
         data |= {
             key: packed and trace.thread.value(packed).plain() for key, packed in parts.items()
         }
-        data |= {"call": trace.calls.index(span) + 1, "replayed": bool(ended and ended.replayed)}
+        number = bisect_right(trace.calls, span.index, key=lambda call: call.index)
+        data |= {"call": number, "replayed": bool(ended and ended.replayed)}
     return {**data, "children": [span_data(trace, child) for child in span.children]}
 
 

@@ -54,4 +54,4 @@ def condition_problem(condition: str) -> str | None:
 
 def _file(target: Target) -> Path:
     name = hashlib.sha256(bytes(target.file)).hexdigest()[:24]
-    return user_state_path("stategraph-studio") / "breakpoints" / f"{name}.json"
+    return user_state_path("stategraph-studio", appauthor=False) / "breakpoints" / f"{name}.json"

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from studio.debugger.moment import Moment
 from studio.debugger.script import Answer, Turn
 from studio.debugger.steps import NOW, Branch, Step
 from studio.debugger.thread import Thread
 from studio.debugger.trace import Lineage
-from studio.debugger.values import is_message
+from studio.debugger.values import Value, is_message
 from studio.protocol import events as e
 from studio.protocol.calls import (
     IMPORT,
@@ -49,12 +48,12 @@ class Recording:
         self._questions: dict[str, e.Question] = {}
         self._answers: dict[tuple[str, int], Answer] = {}
         self._static = False
-        for _, event in Lineage(thread, branch, index):
-            self._fold(event)
+        self._events = Lineage(thread, branch, index)
+        self._catch_up()
 
     def rest(self, thread: Thread, moment: Moment | None) -> Replay:
         """What is left for a replay that has come as far as `moment`."""
-        played = Recording(thread, moment.branch, moment.index).settled() if moment else []
+        played = _so_far(thread, moment).settled() if moment else []
         used, left = Counter(call.event.digest for call in played), []
         for exchange in self._exchanges:
             used[exchange.digest] -= 1
@@ -73,8 +72,8 @@ class Recording:
         return {digest: self.thread.stock(packed) for digest, packed in self._imported.items()}
 
     @cached_property
-    def state(self) -> Any:
-        return self.thread.plain(Moment.at(self.branch).root)
+    def end(self) -> Step | None:
+        return Moment.at(self.branch).root
 
     @cached_property
     def _exchanges(self) -> list[Exchange]:
@@ -88,9 +87,13 @@ class Recording:
 
     @cached_property
     def _message_ids(self) -> list[tuple[str, str]]:
-        values = self.state.values() if isinstance(self.state, dict) else [self.state]
-        messages = (item for value in values if isinstance(value, list) for item in value)
+        values = self.thread.values(self.end.state if self.end else {}).values()
+        messages = (item for value in filter(_is_conversation, values) for item in value.plain())
         return [(likeness(m), m["id"]) for m in messages if is_message(m) and m.get("id")]
+
+    def _catch_up(self) -> None:
+        for _, event in self._events:
+            self._fold(event)
 
     def _fold(self, event: e.Event) -> None:
         if isinstance(event, RecordingBegan):
@@ -135,7 +138,24 @@ class Recording:
             replaced = self._answers.get((question.id, question.earlier))
             self._answers[question.id, question.earlier] = answer
             for turn in self._current():
-                turn.answers = [*(kept for kept in turn.answers if kept is not replaced), answer]
+                if replaced:
+                    turn.answers = [kept for kept in turn.answers if kept is not replaced]
+                turn.answers.append(answer)
 
     def _current(self) -> list[Turn]:
         return self.turns[-1:] + self.turns_after_edit[-1:]
+
+
+def _so_far(thread: Thread, moment: Moment) -> Recording:
+    """It is asked for at every turn of a replay, so it is kept and brought up to date."""
+    if moment.index != NOW:
+        return Recording(thread, moment.branch, moment.index)
+    if not (thread.replayed and thread.replayed.branch is moment.branch):
+        thread.replayed = Recording(thread, moment.branch)
+    thread.replayed._catch_up()
+    return thread.replayed
+
+
+def _is_conversation(value: Value) -> bool:
+    last = value.items(value.length - 1) if value.kind is list and value.length else []
+    return any(is_message(item.plain()) for _, item in last)

@@ -14,7 +14,8 @@ from studio.debugger.recording import Recording
 from studio.debugger.run_file import read_run
 from studio.debugger.script import Script
 from studio.debugger.session import Session
-from studio.debugger.thread import Thread
+from studio.debugger.thread import WHOLE_STATE, Thread
+from studio.debugger.values import Value
 from studio.protocol.calls import Diverged, RecordingBegan
 from studio.protocol.events import RunStarted
 from studio.protocol.paths import NodePath, path_text
@@ -111,11 +112,14 @@ class Replayer:
 
     def differing_keys(self) -> list[str]:
         """The state keys that the replay left with other values than the recorded run."""
-        moment = self.session.moment
-        old, new = self.recording.state, self.session.thread.plain(moment.root if moment else None)
-        if not (isinstance(old, dict) and isinstance(new, dict)):
-            return [] if old == new else ["output"]
-        return [k for k in {**old, **new} if k not in old or k not in new or old[k] != new[k]]
+        moment, threads = self.session.moment, (self.recording.thread, self.session.thread)
+        ends = (self.recording.end, moment.root if moment else None)
+        old, new = (
+            thread.values(end.state if end else {})
+            for thread, end in zip(threads, ends, strict=True)
+        )
+        keys = [key for key in {**old, **new} if not _alike(old.get(key), new.get(key))]
+        return ["output" if key in WHOLE_STATE else key for key in keys]
 
     def unused(self) -> int:
         left = self.recording.rest(self.session.thread, self.session.moment).exchanges
@@ -175,6 +179,11 @@ def divergence(thread: Thread, recording: Recording) -> Divergence | None:
     changes = list(_changes(_flat(old), _flat(request), ""))
     places = ", ".join(change.place for change in changes[:3])
     return Divergence(found.path, f"{who} made {call} that differs in {places}.", changes)
+
+
+def _alike(old: Value | None, new: Value | None) -> bool:
+    """Values that are stored alike need not be read."""
+    return old == new or bool(old and new and old.plain() == new.plain())
 
 
 def _flat(request: dict[str, Any]) -> dict[str, Any]:

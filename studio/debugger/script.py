@@ -56,11 +56,11 @@ class Script:
         left, answers = self._turn.answers, {}
         for exact in (True, False):
             for question in sorted(questions, key=lambda q: (q.path, repr(q.value))):
+                nodes = "", path_text(question.path)
                 fitting = (
                     at
                     for at, answer in enumerate(left)
-                    if answer.node in ("", path_text(question.path))
-                    and (answer.question == question.value or not exact)
+                    if answer.node in nodes and (answer.question == question.value or not exact)
                 )
                 if question.id not in answers and (at := next(fitting, None)) is not None:
                     answers[question.id] = left.pop(at).value

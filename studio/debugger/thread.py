@@ -20,7 +20,8 @@ INPUT = "input"
 RENEWAL = "renewal"
 """The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
 
-_WHOLE_STATE = ("__root__", "__end__")
+WHOLE_STATE = ("__root__", "__end__")
+"""The keys under which a state that is one value is kept."""
 
 
 class Thread:
@@ -41,6 +42,8 @@ class Thread:
         """Namespaces of subgraphs that keep their own history from call to call."""
         self.replaying: Recording | None = None
         """While this is set, its runs make no calls and take their results from here."""
+        self.replayed: Recording | None = None
+        """How far that replay has come."""
         self._read = read
         self._branch = Branch("", 0)
         self._heads: dict[str, Step] = {}
@@ -78,7 +81,7 @@ class Thread:
         state = {
             key: value.plain() for key, value in self.values(step.state if step else {}).items()
         }
-        return next((state[key] for key in _WHOLE_STATE if key in state), state)
+        return next((state[key] for key in WHOLE_STATE if key in state), state)
 
     def apply(self, event: e.Event) -> None:
         if fold := self._folds.get(type(event)):

@@ -99,6 +99,8 @@ class Case:
     context: dict[str, Any] | None = field(default=None, repr=False)
     config: dict[str, Any] | None = field(default=None, repr=False)
     notes: str = ""
+    comments: dict[str, Any] = field(default_factory=dict)
+    """The members of its line whose names begin with #."""
 
     def turns(self) -> list[Turn]:
         answers = list(self.answers)
@@ -113,7 +115,8 @@ class Case:
             data["recording"] = (
                 self.recording.relative_to(folder) if inside else self.recording
             ).as_posix()
-        return {name: value for name, value in data.items() if value or name == "input"}
+        comments = data.pop("comments")
+        return {**{k: v for k, v in data.items() if v or k == "input"}, **comments}
 
 
 def answer_of(data: Any) -> Answer:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -32,8 +33,10 @@ class Columns:
         self.keys = keys
         self.decimal_comma = False
         self._folder = folder
+        # Every row asks the same.
+        self.role, self.check = functools.cache(self._role), functools.cache(self._check)
 
-    def role(self, heading: str) -> Role | None:
+    def _role(self, heading: str) -> Role | None:
         first, dot, key = heading.strip().partition(".")
         word = _plain(first)
         word = word if self._key(heading) and word in _ALSO else _ALSO.get(word, word)
@@ -43,7 +46,7 @@ class Columns:
             return word, ""
         return ("input", found) if (found := self._key(first)) else None
 
-    def check(self, headings: Sequence[str]) -> None:
+    def _check(self, headings: tuple[str, ...]) -> None:
         """A heading that means nothing is refused: it may be a misspelt expectation."""
         read = [heading for heading in headings if not heading.startswith("#")]
         try:
@@ -57,7 +60,7 @@ class Columns:
 
     def case(self, cells: Sequence[tuple[str, Any]], as_text: bool) -> Case:
         """With `as_text`, each cell is text that stands for a value of its column's type."""
-        self.check([heading for heading, _ in cells])
+        self.check(tuple(heading for heading, _ in cells))
         parts: dict[str, Any] = {}
         inputs: dict[str, Any] = {}
         expect: list[Expectation] = []
@@ -86,6 +89,7 @@ class Columns:
             context=parts.get("context"),
             config=parts.get("config"),
             notes=str(parts.get("notes", "")),
+            comments={} if as_text else {k: v for k, v in cells if k.startswith("#")},
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:

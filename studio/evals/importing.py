@@ -90,7 +90,7 @@ class _Reader:
         rows = _rows(text, delimiter, strict=True)
         header = [cell.strip() for cell in next(itertools.islice(rows, skipped, None))]
         self.line = rows.line_num
-        self._columns.check([name for name in header if name])
+        self._columns.check(tuple(filter(None, header)))
         while True:
             self.line = rows.line_num + 1
             if (row := next(rows, None)) is None:

@@ -83,7 +83,8 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
         steps = [
             step for step in branch.path_to() if not step.saved.namespace and step.saved.writers
         ]
-        for key in sorted(steps[-1].saved.writers) if last is None else [last]:
+        written = sorted(key for step in steps[-1:] for key in step.saved.writers)
+        for key in written if last is None else [last]:
             if not key or key in outcome.state:
                 expect.append(Expectation("exact", json.loads(to_json(outcome.value(key))), key))
     first, *rest = (json.loads(to_json(turn.input)) for turn in recording.turns)

@@ -9,7 +9,7 @@ from typing import Any
 
 from studio.debugger.moment import Moment
 from studio.debugger.steps import Branch
-from studio.debugger.thread import Thread
+from studio.debugger.thread import WHOLE_STATE, Thread
 from studio.debugger.trace import Trace
 from studio.debugger.values import is_message, message_text
 from studio.evals.cases import Expectation
@@ -48,7 +48,7 @@ class Outcome:
         """The conversation if the model had the last word in it, else the key written last."""
         if not isinstance(self.state, dict) or not (root := self.moment.root):
             return ""
-        if root.state.keys() & {"__root__", "__end__"}:
+        if root.state.keys() & WHOLE_STATE:
             return ""
         said: Any = self.state.get("messages")
         if _is_conversation(said) and said[-1]["type"] != "human":

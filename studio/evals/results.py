@@ -116,7 +116,8 @@ class Evaluations:
         return None
 
     def keep(self, evaluation: Evaluation) -> None:
-        write_file(self._folder / f"{evaluation.id}.json", json.dumps(asdict(evaluation)).encode())
+        data = json.dumps(evaluation, default=vars).encode()
+        write_file(self._folder / f"{evaluation.id}.json", data)
         for old in self.ids()[KEPT:]:
             self._history.delete_all(f"{CASE_THREADS}{old}:")
             (self._folder / f"{old}.json").unlink(missing_ok=True)

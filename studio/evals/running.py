@@ -76,7 +76,8 @@ class Evaluator:
 
     async def run(self) -> Evaluation:
         """Raises `Refused` if the graph does not load. Whatever else goes wrong is one case's."""
-        self._history.open_threads([(result.thread, case.name) for case, result in self._jobs])
+        names = [(result.thread, case.name) for case, result in self._jobs]
+        await asyncio.to_thread(self._history.open_threads, names)
         self._work = asyncio.ensure_future(self._run_all())
         if self._cancelled:
             self._work.cancel()
@@ -89,12 +90,15 @@ class Evaluator:
             self._bench.close()
             for result in self.evaluation.results:
                 result.status = "cancelled" if result.status == "pending" else result.status
-            self._history.close_threads(
-                {r.thread: self._ended.get(r.thread, "paused") for _, r in self._jobs}
-            )
-            if self.evaluation.version:
-                Evaluations(self._history).keep(self.evaluation)
+            await asyncio.to_thread(self._keep)
         return self.evaluation
+
+    def _keep(self) -> None:
+        self._history.close_threads(
+            {r.thread: self._ended.get(r.thread, "paused") for _, r in self._jobs}
+        )
+        if self.evaluation.version:
+            Evaluations(self._history).keep(self.evaluation)
 
     def cancel(self) -> None:
         """Stop at once. The results so far are kept."""

@@ -53,14 +53,16 @@ class ReplayRun(Run):
     def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None:
         values = list(loop.values().values())
         for value in filter(_is_conversation, values):
-            self._restore_ids([item for item in value if isinstance(item, BaseMessage)], values)
+            self._restore_ids(value, values)
         super().checkpointing(loop, metadata)
 
-    def _restore_ids(self, messages: list[BaseMessage], state: list[Any]) -> None:
+    def _restore_ids(self, items: list[Any], state: list[Any]) -> None:
         """Give messages the ids that they had, in place of the random ones that they just got."""
-        taken = {message.id for message in messages}
-        for message in messages:
-            if message.id in self._settled or not _RANDOM.search(message.id or ""):
+        by_id = {getattr(item, "id", None): item for item in items}
+        taken = set(by_id)
+        for message in [item for key, item in by_id.items() if key not in self._settled]:
+            if not (isinstance(message, BaseMessage) and _RANDOM.search(message.id or "")):
+                self._settled.add(getattr(message, "id", None))
                 continue
             recorded = self._ids.get(likeness(vars(message)), [])
             free = next((old for old in recorded if old not in taken), None)

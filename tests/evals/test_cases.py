@@ -200,6 +200,16 @@ def test_a_saved_run_is_a_test_that_needs_no_server_and_no_key(tmp_path, monkeyp
     assert "There are no cases" in sgstudio("test", project).err
 
 
+def test_a_run_that_wrote_nothing_is_saved_and_comments_in_the_file_stay(tmp_path):
+    body = "graph = chain(lambda state: None, schema=TypedDict('S', {'n': int})).compile()"
+    file, cases = write_program(tmp_path, body), tmp_path / "agent.cases.jsonl"
+    cases.write_text('{"input": {}, "# why": ["a", 1]}')
+    sgstudio("run", file, "--thread", "t")
+    sgstudio("cases", file, "--from-thread", "t")
+    old, new = map(json.loads, cases.read_text().splitlines())
+    assert (old["# why"], new["expect"]) == (["a", 1], [{"path": ["<lambda>"]}])
+
+
 def test_models_are_compared_and_judged_by_the_same_judge(tmp_path, monkeypatch):
     def reply(body):
         last = body["messages"][-1]["content"]
