@@ -53,6 +53,7 @@ def main():
     named = [Path(text) for text in sys.argv[1:] if text.endswith(".png")]
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder, LANGSMITH_TRACING="false")
+        os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = folder
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
         import qasync

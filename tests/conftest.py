@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.home import FOLDER_VARIABLES
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.update(
     LANGSMITH_TRACING="false",
@@ -26,7 +28,7 @@ settings.load_profile("seeded")
 def own_home(tmp_path_factory, monkeypatch):
     """Keep tests away from the developer's settings, keys and model hosts."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
+    for name in FOLDER_VARIABLES:
         monkeypatch.setenv(name, str(home / name.lower()))
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
     for name in ("OPENAI_API_KEY", "SGSTUDIO_DATA"):

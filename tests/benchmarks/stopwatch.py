@@ -17,6 +17,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.support.canvas import Pointer
+from tests.support.home import FOLDER_VARIABLES
 from tests.support.window import Driver
 
 clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
@@ -26,8 +27,7 @@ clock = time.thread_time if os.environ.get("CPU_TIME") else time.perf_counter
 def program():
     sys.setswitchinterval(0.0005)
     with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(QApplication([])) as loop:
-        folders = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), home)
-        os.environ.update(folders, LANGSMITH_TRACING="false")
+        os.environ.update(dict.fromkeys(FOLDER_VARIABLES, home), LANGSMITH_TRACING="false")
         asyncio.set_event_loop(loop)
         loop.set_default_executor(ThreadPoolExecutor())
         ui = Driver(loop, Path(home))
