@@ -36,9 +36,8 @@ class FolderIndex:
         if is_kept := os.access(self.folder.path, os.W_OK):
             self.file.parent.mkdir(exist_ok=True)
             (self.file.parent / ".gitignore").write_text("*\n")
-        database = sqlite3.connect(
-            self.file if is_kept else ":memory:", 60, check_same_thread=False
-        )
+        place = self.file if is_kept else ":memory:"
+        database = sqlite3.connect(place, timeout=60, check_same_thread=False)
         try:
             database.executescript(self.TABLES)
         except sqlite3.DatabaseError as error:
