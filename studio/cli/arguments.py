@@ -41,6 +41,8 @@ def parse_json(option: str, text: str) -> Any:
     except OSError as error:
         raise Refused(f"{option} {text} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
+        if text.startswith("@"):
+            raise Refused(f"{text[1:]}, given to {option}, is not valid JSON: {error}.") from None
         advice = "Text goes in double quotes, and in a shell the whole value in single quotes."
         raise Refused(f"{option} is not valid JSON: {error}. {advice}") from None
 

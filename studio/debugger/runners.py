@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -92,13 +93,15 @@ class Lease:
 
 
 class Runners:
-    def __init__(self, python: str | None = None, spare: Runner | None = None) -> None:
+    def __init__(self, python: str | None, spare: Runner | bool) -> None:
+        """`spare` is whether to keep a spare runner, or one started early to use once."""
+        self.keeps_spare = spare is True
         self.python = python
         """The interpreter that the user chose; `None` finds the project's own."""
         self.ide_port: int | None = None
         """Where each new runner waits for an IDE before it loads the code."""
         self.current: Lease | None = None
-        self._spare = spare
+        self._spare = spare if isinstance(spare, Runner) else None
         self._preloaded: set[str] = set()
 
     def warm(self, program: Program, trusted: bool) -> None:
@@ -114,6 +117,32 @@ class Runners:
         if wanted:
             self._spare.send(Preload(sorted(wanted)))
             self._preloaded |= wanted
+
+    def refill(self, program: Program) -> None:
+        """Called only at rest: starting an interpreter would slow a run."""
+        if self.keeps_spare:
+            self.warm(program, trusted=True)
+
+    @contextlib.contextmanager
+    def borrow(self, program: Program, idle: bool) -> Iterator[Lease]:
+        """A runner for a request that is not a run: the current one only if nothing runs in it."""
+        if idle:
+            lease, self.current = self.lease(program), None
+        else:
+            lease = self.new_lease(program)
+        try:
+            yield lease
+        except Refused:
+            raise
+        except BaseException:
+            lease.runner.kill()
+            raise
+        finally:
+            if self.current is None:
+                self.current = lease
+            else:
+                lease.runner.kill()
+            self.refill(program)
 
     def lease(self, program: Program) -> Lease:
         """The current runner if it is fresh, else a new one that takes its place."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
@@ -57,13 +57,10 @@ class Session:
         python: str | None = None,
         spare: Runner | bool = True,
     ) -> None:
-        """`program` gives the latest code, and is asked before every command.
-
-        `spare` is whether to keep a spare runner, or one started early to use once.
-        """
+        """`program` gives the latest code, and is asked before every command."""
         self.target = target
         self.history = History(target)
-        self.runners = Runners(python, spare if isinstance(spare, Runner) else None)
+        self.runners = Runners(python, spare)
         self.options = Options()
         self.breakpoints: list[Breakpoint] = []
         self.listeners: list[Callable[[list[Event]], None]] = []
@@ -75,7 +72,6 @@ class Session:
         self.program: Program | None = None
         """The code that was loaded last, which tracebacks refer to."""
         self._program = program
-        self._keeps_spare = spare is True
         self._live: LiveRun | None = None
         self._loading = False
         self._turn = object()
@@ -237,7 +233,7 @@ class Session:
             self._tell(events)
 
         program = self._latest_program() if load else self._program_for_keys()
-        with self._borrow(program) as lease:
+        with self.runners.borrow(program, self.phase == "idle") as lease:
             lease.on_events = receive
             if load:
                 await lease.load(program, self.options.config or {})
@@ -245,31 +241,10 @@ class Session:
             return await lease.call(request)
 
     async def close(self) -> None:
-        self._keeps_spare = False
+        self.runners.keeps_spare = False
         await self.stop()
         self.runners.close()
         self.history.close()
-
-    @contextlib.contextmanager
-    def _borrow(self, program: Program) -> Iterator[Lease]:
-        runners = self.runners
-        if self.phase == "idle":
-            lease, runners.current = runners.lease(program), None
-        else:
-            lease = runners.new_lease(program)
-        try:
-            yield lease
-        except Refused:
-            raise
-        except BaseException:
-            lease.runner.kill()
-            raise
-        finally:
-            if runners.current is None:
-                runners.current = lease
-            else:
-                lease.runner.kill()
-            self._refill(program)
 
     def _latest_program(self) -> Program:
         program, recording = self._program(), self.thread.replaying
@@ -295,7 +270,7 @@ class Session:
         try:
             self.info = await lease.load(program, self.options.config or {})
         except Refused:
-            self._refill(program)
+            self.runners.refill(program)
             raise
         finally:
             self._loading = False
@@ -329,12 +304,7 @@ class Session:
                 raise
             await self._start(replace(intent, repairs={}))
         finally:
-            self._refill(program)
-
-    def _refill(self, program: Program) -> None:
-        # Only at rest: starting an interpreter would slow the run.
-        if self._keeps_spare:
-            self.runners.warm(program, trusted=True)
+            self.runners.refill(program)
 
     def _folded(self, events: list[Event]) -> None:
         for event in events:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from functools import cached_property
 from typing import Any
 
@@ -109,7 +110,7 @@ class Outcome:
         elif kind == "pattern":
             passed = bool(re.search(wanted, text))
         elif isinstance(wanted, str):
-            passed = wanted.casefold() in text.casefold()
+            passed = _composed(wanted).casefold() in _composed(text).casefold()
         else:
             passed = (
                 any(_same(item, wanted) for item in value)
@@ -123,9 +124,14 @@ def _is_conversation(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and is_message(value[-1])
 
 
+def _composed(text: str) -> str:
+    """Some keyboards and files write an accent as a character of its own."""
+    return unicodedata.normalize("NFC", text)
+
+
 def _same(actual: Any, wanted: Any) -> bool:
     if isinstance(wanted, str) and isinstance(actual, str):
-        return actual.strip() == wanted.strip()
+        return _composed(actual).strip() == _composed(wanted).strip()
     if isinstance(wanted, str):  # a table's cell is text, whatever it stands for
         try:
             wanted = json.loads(wanted.lower() if isinstance(actual, bool) else wanted)

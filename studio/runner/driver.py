@@ -14,8 +14,9 @@ from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Refused, Start
 from . import forks, internals, keytypes, secrecy
+from .budget import Brake
 from .entries import Graph
-from .following import Brake, following, store_for, tracer_for
+from .following import following, store_for, tracer_for
 from .mistakes import hint
 from .replay import ReplayRun
 from .run import Run
@@ -38,7 +39,7 @@ async def drive(start: Start, host: Host) -> RunEnded:
     config["configurable"][internals.OBSERVER] = run
     config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, Brake(run)]
     # Recompiling the builder would lose the graph's name, static interrupts and config.
-    store = graph.store or store_for(start, host.store)
+    store = store_for(start, graph.store, host.store)
     config = internals.merge_configs(graph.config, config)  # LangGraph 1.2 would replace, not merge
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
     error = None

@@ -19,10 +19,10 @@ from ..protocol import database, requests
 from ..protocol.events import Failure
 from ..protocol.requests import Call, Refusal, Refused, Return
 from . import ide, outside, services
+from .budget import priced
 from .clock import clock
 from .driver import drive
 from .failures import failure
-from .following import priced
 from .host import Host
 from .internals import hooks
 from .loading import Loading, on_main

@@ -43,6 +43,7 @@ class ScratchStore(BaseStore):
 
     def __init__(self, real: BaseStore) -> None:
         self._real, self._own = real, InMemoryStore()
+        self.supports_ttl = real.supports_ttl
         self._written: set[tuple[tuple[str, ...], str]] = set()
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:

@@ -210,6 +210,12 @@ def test_a_run_that_wrote_nothing_is_saved_and_comments_in_the_file_stay(tmp_pat
     assert (old["# why"], new["expect"]) == (["a", 1], [{"path": ["<lambda>"]}])
 
 
+def test_an_accent_matches_however_it_is_written(tmp_path):
+    file = write_program(tmp_path, "graph = chain('a').compile()")
+    case = {"value": "Köln", "exact.value": "Ko\u0308ln", "contains.value": "O\u0308"}
+    assert run_cases(file, tmp_path, [case])[0] == 0
+
+
 def test_models_are_compared_and_judged_by_the_same_judge(tmp_path, monkeypatch):
     def reply(body):
         last = body["messages"][-1]["content"]

@@ -294,6 +294,23 @@ def test_a_replay_recalls_what_was_recalled_and_remembers_nothing(calling):
     assert calling.again.values == calling.live.values
 
 
+def test_a_replay_leaves_the_graphs_own_store_alone(tmp_path):
+    body = """
+        import sqlite3, uuid
+        from langgraph.store.sqlite import SqliteStore
+        own = SqliteStore(sqlite3.connect("own.db", check_same_thread=False, isolation_level=None))
+        def note(state, runtime):
+            known = len(runtime.store.search(("notes",)))
+            runtime.store.put(("notes",), uuid.uuid4().hex, {}, ttl=60)
+            return {"n": known}
+        graph = chain(note).compile(store=own)
+    """
+    file = write_program(tmp_path, body)
+    sgstudio("run", file, "--record", "--thread", "t")
+    assert sgstudio("replay", file, "--thread", "t").status == 0
+    assert sgstudio("run", file, "--json").json["values"]["n"] == 1
+
+
 def test_an_edited_branch_is_replayed_from_its_edit(calling):
     with ModelServer("first", "second") as server:
         live = calling.run("ask", server)

@@ -56,7 +56,7 @@ class Running:
         self.ui.until(self.parts.reopening.done)
 
     def spare_nothing(self):
-        self.session._keeps_spare = False  # each spare costs a second of processor time
+        self.session.runners.keeps_spare = False  # each spare costs a second of processor time
 
     def open_python(self, code, trusted=True):
         self.file = self.ui.folder / "agent.py"
