@@ -7,7 +7,7 @@ import getpass
 import json
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 
 from studio.cli.arguments import RunArguments
 from studio.cli.graphs import open_target, problem_node
@@ -131,6 +131,8 @@ def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
     for point in points:
         if problem := point.condition and condition_problem(point.condition):
             raise Refused(f"--break-if {point.condition}: {problem}")
+        if point.key and point.key not in (keys := dict.fromkeys(_keys_of(info))):
+            raise Refused(f"There is no key “{point.key}”. The keys are: {', '.join(keys)}.")
         graph = info.graph_at(point.path[:-1]) if point.path else None
         names = [node.name for node in graph.nodes] if graph else []
         # Tasks, and subgraphs that a node builds as it runs, are not known beforehand.
@@ -138,6 +140,12 @@ def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
         if (graph and point.path[-1] not in names) or not outer_known:
             listed = ", ".join(names or [node.name for node in info.nodes])
             raise Refused(f"There is no node “{path_text(point.path)}”. The nodes are: {listed}.")
+
+
+def _keys_of(graph: GraphInfo) -> Iterator[str]:
+    yield from (key.name for key in graph.keys)
+    for node in graph.nodes:
+        yield from _keys_of(node.graph) if node.graph else ()
 
 
 def _with_remedy(refusal: Refusal) -> str:

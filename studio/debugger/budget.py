@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections import deque
 
 from studio.debugger import prices
 from studio.debugger.runner import Runner
@@ -20,9 +21,9 @@ class Budget:
         self._options, self._thread, self._runner = options, thread, runner
         self._events: Lineage | None = None
         self._started: dict[str, CallStarted] = {}
-        self._spent: list[tuple[CallStarted, CallEnded]] = []
+        self._uncounted: deque[tuple[CallStarted, CallEnded]] = deque()
+        self._tokens, self._cost = 0, 0.0
         self._unknown: set[str] = set()
-        self._costs: dict[str, float | None] = {}
         self._judging: set[asyncio.Task[None]] = set()
 
     def receive(self, events: list[Event]) -> None:
@@ -43,11 +44,12 @@ class Budget:
             self._started[event.id] = event
         elif isinstance(event, CallEnded) and event.id in self._started:
             if event.output is not None and not event.replayed:
-                self._spent.append((self._started[event.id], event))
+                self._uncounted.append((self._started[event.id], event))
         elif isinstance(event, OverBudget) and event.unknown:
             self._unknown.add(event.unknown)
         elif isinstance(event, OverBudget) or getattr(event, "kind", "") == "input":
-            self._spent.clear()
+            self._uncounted.clear()
+            self._tokens, self._cost = 0, 0.0
 
     async def _judge(self, call: str) -> None:
         over = None
@@ -61,16 +63,15 @@ class Budget:
 
     def _over(self) -> OverBudget | None:
         max_tokens, max_cost = self._options.max_tokens, self._options.max_cost
-        tokens, cost = 0, 0.0
-        for started, ended in self._spent:
-            if max_cost and ended.id not in self._costs:
-                self._costs[ended.id] = prices.cost_of(started, ended)
-            price, name = self._costs.get(ended.id, 0), started.name
+        while self._uncounted:
+            started, ended = self._uncounted.popleft()
+            price, name = prices.cost_of(started, ended) if max_cost else 0, started.name
+            self._tokens += ended.usage.input + ended.usage.output if ended.usage else 0
+            self._cost += price or 0
             if (ended.usage is None or price is None) and name not in self._unknown:
                 lacks = "has no known price" if ended.usage else "reports no token counts"
                 return OverBudget(f"Paused: {name} {lacks}, so the budget cannot count it", name)
-            tokens += ended.usage.input + ended.usage.output if ended.usage else 0
-            cost += price or 0
+        tokens, cost = self._tokens, self._cost
         if max_tokens and tokens >= max_tokens:
             return OverBudget(f"Paused at {tokens:,} tokens, with a budget of {max_tokens:,}")
         if max_cost and cost >= max_cost:

@@ -61,6 +61,8 @@ class History:
                     yield self._connection
         except (sqlite3.Error, OSError) as error:
             raise database.explain(self.file, error) from None
+        except UnicodeEncodeError as error:
+            raise Refused(f"{error.object[:80]!a} is not valid text.") from None
 
     def make_folder(self) -> None:
         if not (ignore := self.folder / ".gitignore").exists():

@@ -69,6 +69,8 @@ def read_env_file(target: Target) -> dict[str, str]:
         raise TargetError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise TargetError(f"{file} cannot be read: {error.strerror}.") from None
+    if any("\0" in f"{name}{value}" for name, value in values.items()):
+        raise TargetError(f"{file} holds a NUL character. Save it as UTF-8 text.")
     return {name: value for name, value in values.items() if value is not None}
 
 

@@ -12,6 +12,7 @@ _LONGEST = 48
 def thread_name(given: Any) -> str:
     """The first words of a thread's first input."""
     text = " ".join(_first_text(given)[: _LONGEST * 4].split())
+    text = text.encode(errors="replace").decode()
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
 
 

@@ -82,8 +82,10 @@ class Runner:
         try:
             self._burst = 0
             self._outbox.put(wire.frame(wire.encode(call)))
-        except TypeError as error:
-            raise Refused(f"That value cannot be stored: {error}.") from None
+        except TypeError:
+            raise Refused(
+                "A value is nested too deeply, or holds a whole number past 64 bits."
+            ) from None
         return call.id
 
     async def call(self, request: Request[T]) -> T:

@@ -23,6 +23,12 @@ class Brake(AsyncCallbackHandler):
     def __init__(self, run: Run) -> None:
         self._run = run
 
+    @property
+    def ignore_llm(self) -> bool:
+        return not self._run.over_budget
+
+    ignore_chat_model = ignore_llm
+
     async def on_llm_start(self, *args: Any, **details: Any) -> None:
         if permit := self._run.spending():
             await asyncio.wrap_future(permit)

@@ -199,8 +199,8 @@ class Run:
         return self.gate.hold(task) if waits else None
 
     def spending(self) -> Future[None] | None:
-        """What a model call has to wait for."""
-        return self.gate.hold(task) if self.over_budget and (task := current.get()) else None
+        """What a model call has to wait for once the budget is spent."""
+        return self.gate.hold(task) if (task := current.get()) else None
 
     def _give_up(self, paused: object) -> None:
         self.gate.drain()

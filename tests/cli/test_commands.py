@@ -136,6 +136,16 @@ def test_a_wrong_call_gets_a_sentence_and_status_2(tmp_path, arguments, message)
     assert result.status == 2 and message in result.json["error"]["message"]
 
 
+def test_odd_text_and_numbers_get_a_sentence(tmp_path):
+    file = write_program(tmp_path, "graph = chain('a').compile()")
+    assert sgstudio("run", file, "--input", {"value": "\ud800"}).status == 0
+    assert "is not valid text" in sgstudio("run", file, "--thread", "\udce9").err
+    assert "past 64 bits" in sgstudio("run", file, "--input", {"n": 2**64}).err
+    assert "are: n, value, log" in sgstudio("run", file, "--break-on-change", "m").err
+    (tmp_path / ".env").write_text("A=b", "utf-16-le")
+    assert "Save it as UTF-8" in sgstudio("run", file).err
+
+
 def test_a_declared_key_that_a_server_echoes_is_not_stored_in_any_spelling(tmp_path):
     (tmp_path / ".env").write_text("SHOP=marker+key/123")
     with ModelServer(Reply("bad marker+key/123 in ?k=marker%2Bkey%2F123", status=401)) as server:
