@@ -172,7 +172,8 @@ class Gate:
 
     def _waiting(self) -> list[Task]:
         """Deepest first, so that stepping stays inside a subgraph, then by name."""
-        tasks = (t for t in self._upcoming.values() if not t.cached and not t.hidden)
+        shown = (t for t in self._upcoming.values() if not t.hidden or t.id in self._held)
+        tasks = (task for task in shown if not task.cached)
         return sorted(tasks, key=lambda task: (-len(task.path), task.path))
 
     def _settle(self) -> None:

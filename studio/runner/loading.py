@@ -17,7 +17,7 @@ from .following import following
 from .host import Host
 from .import_tape import ImportTape
 from .process import die, main_thread
-from .tracer import Tracer
+from .tracer import Tracer, Tracing
 
 
 class Loading:
@@ -31,6 +31,7 @@ class Loading:
             host.imported = ImportTape(load.recorded)
         tracer.tape = host.imported
         with following(tracer):
+            Tracing.here.set(None)  # a task that a factory starts belongs to the runs that follow
             made = await on_main(functools.partial(self._import, load, call_id))
             if made is not host.graph or made is None:
                 await host.exits.aclose()

@@ -86,6 +86,21 @@ def test_a_run_that_is_let_go_before_a_retry_resumes_past_it(shapes, shape):
     assert (shapes.status, shapes.printed.split()) == ("done", ["a", "a", "a", "b"])
 
 
+def test_an_entrypoint_that_is_held_before_a_retry_can_be_stepped(debug):
+    debugger = debug("""
+        from langgraph.func import entrypoint
+        failures = [ConnectionError()]
+        @entrypoint(retry_policy=RetryPolicy(initial_interval=0, jitter=False))
+        def graph(given):
+            if failures: raise failures.pop()
+            return "through"
+    """)
+    debugger.fresh(Breakpoint("error")).run({})
+    assert debugger.held == ["graph"]
+    debugger.go("step")
+    assert debugger.values == "through"
+
+
 def test_a_broken_condition_pauses_and_says_why(shapes):
     shapes.fresh(before("b", "state['log'] > 1"), shape="uneven_join").run({})
     assert "TypeError" in shapes.paused.detail
