@@ -18,7 +18,7 @@ class TooMuchError(Exception):
 
 
 class _Budget(threading.local):
-    left = math.inf
+    whole = left = math.inf
 
 
 _budget = _Budget()
@@ -26,15 +26,22 @@ _budget = _Budget()
 
 @contextmanager
 def limited() -> Iterator[None]:
-    outer, _budget.left = _budget.left, MAX_STEPS
+    outer = _budget.whole, _budget.left
+    _budget.whole = _budget.left = MAX_STEPS
     try:
         yield
     finally:
-        _budget.left = outer
+        _budget.whole, _budget.left = outer
 
 
 def allow_for(source: bytes) -> None:
+    _budget.whole += len(source) // BYTES_PER_STEP
     _budget.left += len(source) // BYTES_PER_STEP
+
+
+def refill() -> None:
+    """A search for graphs tries one function after another, and each may take as long."""
+    _budget.left = _budget.whole
 
 
 def spend(steps: float = 1) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from studio.source.budget import refill
 from studio.source.expressions import evaluate
 from studio.source.interpreter import Interpreter
 from studio.source.objects import as_function, call
@@ -124,6 +125,7 @@ def _runs(found: Found, variable: str) -> bool:
 
 
 def _evaluate_entry(module: Scope, entry: str) -> Value:
+    refill()
     try:
         file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
         (statement,) = file.tree.body

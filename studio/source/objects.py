@@ -233,6 +233,8 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> V
     ]
     passed = dict(zip(fields, given.listed, strict=False)) | given.named
     instance.attributes = {name: item.value for name, item in passed.items()}
+    reader.followed.add(place.node)
+    reader.bindings += ((None, name, value) for name, value in instance.attributes.items())
     instance.open |= given.open
     if finish := _member(made, "__post_init__", instance):
         call(reader, finish, Arguments(), place)

@@ -232,6 +232,12 @@ def test_what_cannot_be_opened_says_why(tmp_path, text, entry, message):
         open_text(tmp_path, text, entry)
 
 
+def test_each_function_that_is_tried_gets_steps_of_its_own(tmp_path):
+    text = "def work():\n    for i in range(9000): i\n"
+    text += "".join(f"def f{n}():\n    work()\n    return re.compile('')\n" for n in range(4))
+    assert open_text(tmp_path, f"import re\n{text}{START}").target.entry == "b"
+
+
 def test_a_graph_that_needs_arguments_is_drawn_and_says_how_to_run_it(tmp_path):
     text = """
         class Desk:

@@ -118,8 +118,10 @@ def picks_from_a_run(drawing: Drawing, place: Place) -> bool:
             picks = not re.search(
                 r"role|type", ast.unparse(comparison).replace(place.node.value, "")
             )
+        case ast.Subscript(_, _, context):
+            picks = isinstance(context, ast.Load)
         case other:
-            picks = isinstance(other, ast.Subscript | ast.MatchValue) or callee_name(other) == "get"
+            picks = isinstance(other, ast.MatchValue) or callee_name(other) == "get"
     region = function_around(place) or list(place.statements())[-1]
     functions = (code.outcomes.function for code in drawing.parts)
     is_part = any(function and function.node is region.node for function in functions)
