@@ -204,6 +204,10 @@
         <translation>节点启动的一个线程</translation>
     </message>
     <message>
+        <source>A value is nested too deeply, or holds a whole number past 64 bits.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>A value of {0} MB cannot be saved: the limit is {1} MB.</source>
         <translation>无法保存 {0} MB 的值：上限为 {1} MB。</translation>
     </message>
@@ -1204,6 +1208,10 @@
         <translation>运行该图即可看到它添加的内容。</translation>
     </message>
     <message>
+        <source>Save it as UTF-8 text.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Save it as UTF-8.</source>
         <translation>请将它保存为 UTF-8。</translation>
     </message>
@@ -1330,10 +1338,6 @@
     <message>
         <source>That part is no longer in the graph.</source>
         <translation>该部分已不在图中。</translation>
-    </message>
-    <message>
-        <source>That value cannot be stored: {0}.</source>
-        <translation>无法存储该值：{0}。</translation>
     </message>
     <message>
         <source>That would also change other parts of the graph.</source>
@@ -2348,6 +2352,10 @@
         <translation>{0} 中有多个图。</translation>
     </message>
     <message>
+        <source>{0} holds a NUL character.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>{0} holds a damaged checkpoint ({1}).</source>
         <translation>{0} 含有损坏的检查点（{1}）。</translation>
     </message>
@@ -2434,6 +2442,10 @@
     <message>
         <source>{0} is not valid TOML: {1}.</source>
         <translation>{0} 不是有效的 TOML：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is not valid text.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>{0} is older than Python 3.11.</source>

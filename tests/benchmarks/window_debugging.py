@@ -38,6 +38,8 @@ SHAPES = {
     "printed_lines": ("{} printed lines", 10_000, 100_000),
     "tokens": ("{} tokens", 2000, 20_000),
 }
+RESULTS = 1000
+"""Of cases. To wait for all would take longer than the rest of the benchmark."""
 CHATS = ("chat", "long_messages")
 NODES = """format = 1\nname = "Nodes"\n[state]\nn = {{ type = "int" }}\n{}"""
 NODE = """[nodes.n{0}]\nkind = "python"\ncode = 'def work(state): return {{"n": {1}}}'\n"""
@@ -121,8 +123,7 @@ class Bench(Running):
             assert self.status == "Finished", self.status
             self.look()
             self.in_dialog("Edit the state", lambda: self.command("run.edit"))
-            if name != "printed_lines":
-                self.in_dialog("Save as test", lambda: self.command("run.save_test"))
+            self.in_dialog("Save as test", lambda: self.command("run.save_test"))
             self.command("run.share")
             save = self.choose(file)
             with self.timing("Save a shared run"):
@@ -262,7 +263,7 @@ class Bench(Running):
             with self.timing("Import cases"):
                 submit()
                 self.notice("imported")
-            with self.timing("Run cases"):
+            with self.timing(f"Run cases, cancelled after {RESULTS:,}"):
                 ui.click("Run all")
                 self.evaluate(panel.evaluating, size)
             ui.click("Export…", panel)
@@ -270,7 +271,7 @@ class Bench(Running):
             with self.timing("Export results"):
                 submit()
                 self.wait((folder / "results.csv").exists)
-            with self.timing("Compare cases"):
+            with self.timing(f"Compare cases, cancelled after {RESULTS:,}"):
                 ui.click("Compare…", panel)
                 ui.click("Run both", dialog := ui.dialog())
                 self.evaluate(dialog.evaluating, 2 * size)
@@ -280,9 +281,8 @@ class Bench(Running):
                 self.show("cases")
                 self.wait(lambda: " passed" in ui.editor.evals.cases.summary.text())  # noqa: B023
 
-    def evaluate(self, evaluating, runs, most=1000):
-        """Cancelled after so many results, or the benchmark would take minutes."""
-        self.wait(lambda: evaluating.progress.value() >= min(runs, most))
+    def evaluate(self, evaluating, runs):
+        self.wait(lambda: evaluating.progress.value() >= min(runs, RESULTS))
         evaluating.cancel()
         self.wait(lambda: not evaluating.running)
 
