@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from studio.debugger.run_file import as_database
-from studio.debugger.thread import Thread
+from studio.debugger.thread import DAMAGE, Thread
 from studio.debugger.versions import Version
 from studio.protocol import database, wire
 from studio.protocol.requests import Refused
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 CASE_THREADS = "test:"
 """How the ids of the threads that cases make begin. Only a search lists them."""
-_DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class History:
         try:
             for (data,) in rows:
                 thread.apply(wire.decode(data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             cause = sqlite3.DatabaseError(f"an event of thread {thread.id}: {error!r}")
             raise database.explain(self.file, cause) from None
 

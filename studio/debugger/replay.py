@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from studio.debugger.history import History
 from studio.debugger.recording import Recording
-from studio.debugger.run_file import read_run
+from studio.debugger.run_file import read_thread
 from studio.debugger.script import Script
 from studio.debugger.session import Session
 from studio.debugger.thread import WHOLE_STATE, Thread
@@ -20,7 +19,7 @@ from studio.protocol.calls import Diverged, RecordingBegan
 from studio.protocol.events import RunStarted
 from studio.protocol.paths import NodePath, path_text
 from studio.protocol.requests import Pace, Refused
-from studio.target import RUN_SUFFIX, Target
+from studio.target import RUN_SUFFIX
 
 _SHOWN = 160
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -128,9 +127,7 @@ class Replayer:
 
 def recording_in(file: Path) -> Recording:
     """The recording in a run that was saved as a file."""
-    run = read_run(file)
-    thread = History(Target(file, file.parent)).load(run.thread)
-    recording = Recording(thread, thread.branches[min(run.branch, len(thread.branches)) - 1])
+    recording = Recording(*read_thread(file))
     if not recording.is_recorded:
         raise Refused(f"The run in {file} was not recorded.")
     recording.source = str(file.resolve())

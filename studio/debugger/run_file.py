@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from studio.debugger.thread import DAMAGE, Thread
 from studio.protocol import database, wire
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Refused
@@ -15,7 +16,6 @@ from studio.protocol.requests import Refused
 if TYPE_CHECKING:
     from studio.debugger.history import History
     from studio.debugger.steps import Branch
-    from studio.debugger.thread import Thread
 
 _MAGIC = b"StateGraph Studio run\n"
 _FORMAT = b"1\n"
@@ -78,6 +78,26 @@ def read_run(file: Path) -> SharedRun:
     if not (isinstance(run, SharedRun) and isinstance(run.shape, GraphInfo) and run.events):
         raise Refused(f"{file} is damaged or incomplete. Ask for it again.")
     return run
+
+
+def read_thread(file: Path) -> tuple[Thread, Branch]:
+    """With the branch that was shown. Far lighter than a database, as cases open thousands."""
+    run = read_run(file)
+    damaged = f"{file} is damaged. Record the run again."
+
+    def read(digest: bytes, size: int) -> bytes:
+        if digest not in blobs:
+            raise Refused(damaged)
+        return blobs[digest] if size < 0 else blobs[digest][:size]
+
+    thread = Thread(run.thread, run.name, read)
+    try:
+        blobs = dict(run.blobs)
+        for data in run.events:
+            thread.apply(wire.decode(data))
+        return thread, thread.branches[min(run.branch, len(thread.branches)) - 1]
+    except DAMAGE:
+        raise Refused(damaged) from None
 
 
 def as_database(file: Path, graph: str) -> sqlite3.Connection:

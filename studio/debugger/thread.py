@@ -9,7 +9,7 @@ from studio.debugger.moment import FINISHED, Moment
 from studio.debugger.steps import Branch, Step, TaskRun
 from studio.debugger.values import Read, Value
 from studio.protocol import events as e
-from studio.protocol import packing
+from studio.protocol import packing, wire
 from studio.protocol.calls import Given
 
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ INPUT = "input"
 """The mark of a step at which the top graph took input."""
 RENEWAL = "renewal"
 """The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
+
+DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
+"""What reading and applying a damaged event raises."""
 
 WHOLE_STATE = ("__root__", "__end__")
 """The keys under which a state that is one value is kept."""

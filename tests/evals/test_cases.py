@@ -4,11 +4,14 @@ import asyncio
 import csv
 import json
 import shutil
+import zlib
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from studio.debugger.run_file import read_run
 from studio.debugger.session import Session
 from studio.documents import open_document
 from studio.evals import results
@@ -17,6 +20,7 @@ from studio.evals.exports import as_csv
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import Evaluator, Plan
 from studio.model.kinds import load_kinds
+from studio.protocol import wire
 from studio.target import find_target
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
@@ -196,6 +200,11 @@ def test_a_saved_run_is_a_test_that_needs_no_server_and_no_key(tmp_path, monkeyp
         project.write_text(CHAT.format(url=server.url))
         assert sgstudio("test", project, "--record").status == 0
     assert sgstudio("test", project).status == 0
+    recording = tmp_path / case["recording"]
+    run = replace(read_run(recording), events=[b"\xc1"])
+    recording.write_bytes(b"StateGraph Studio run\n1\n" + zlib.compress(wire.encode(run)))
+    damaged = sgstudio("test", project)
+    assert damaged.status == 1 and "is damaged" in damaged.out
     sgstudio("cases", project, "--remove", "hi")
     assert "There are no cases" in sgstudio("test", project).err
 
