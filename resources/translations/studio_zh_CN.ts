@@ -1092,6 +1092,10 @@
         <translation>供其他模块使用的现成部件。</translation>
     </message>
     <message>
+        <source>Record the run again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Reducers and parallel nodes do not expect that.</source>
         <translation>归并函数和并行节点不会预料到这种情况。</translation>
     </message>

@@ -227,6 +227,8 @@ class Controls(QObject):
         return self._view.step is not None and not self._view.busy
 
     def _can_stop(self) -> bool:
+        if self._view.compiling:
+            return True
         return self._session.phase != "idle" or (
             self._runs.can_continue and not self._view.selected
         )

@@ -137,6 +137,8 @@ class Runs:
             )
 
     async def stop(self) -> None:
+        for command in self.view.compiling:
+            command.cancel()
         self.view.stopped = True
         await self.session.stop()
         self.view.refresh()
@@ -153,9 +155,20 @@ class Runs:
         pending = moment.next if moment else []
         return bool(asking) and all(any(p[: len(n)] == n for p in asking) for n in pending)
 
+    async def _compile(self) -> None:
+        view, command = self.view, asyncio.current_task()
+        assert command
+        view.compiling.add(command)
+        view.refresh_soon()
+        try:
+            await view.shell.compile_ahead()
+        finally:
+            view.compiling.discard(command)
+            view.refresh_soon()
+
     async def _may_run(self) -> bool:
         view = self.view
-        await view.shell.compile_ahead()
+        await self._compile()
         view.obstacle = None
         self._trusted = self._trusted or await consent.agreed(view)
         return self._trusted

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -50,6 +51,8 @@ class RunView(QObject):
         """The user pressed Stop, so Run starts afresh."""
         self.starting = False
         """A command is on its way, so a second click must not send another."""
+        self.compiling: set[asyncio.Task[Any]] = set()
+        """The commands that wait for the project to compile."""
         self.heat: Callable[[], Mapping[NodePath, tuple[float, str]]] = dict
         """How hot each node is, from 0 to 1, with a word for its badge."""
         self.value = lru_cache(64)(self._value)
@@ -77,7 +80,7 @@ class RunView(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.starting or self.session.phase in ("loading", "running")
+        return self.starting or bool(self.compiling) or self.session.phase in ("loading", "running")
 
     @property
     def failure(self) -> Failure | None:
@@ -111,6 +114,10 @@ class RunView(QObject):
     def hold(self) -> None:
         """Skip one frame, so that a quick step is painted once, with its result."""
         self._frame.start(_FRAME_MS)
+
+    def refresh_soon(self) -> None:
+        self._unseen += 1
+        self.hold()
 
     def refresh(self) -> None:
         session = self.session
@@ -156,7 +163,7 @@ class RunView(QObject):
             self.attention_needed.emit()
 
     def _frame_over(self) -> None:
-        if self._unseen:
+        if self._unseen and self._hear in self.session.listeners:  # not once it has closed
             self.refresh()
 
     async def _close(self) -> None:

@@ -1,5 +1,7 @@
 """Run controls, breakpoints and subgraphs."""
 
+import asyncio
+
 from PySide6.QtWidgets import QComboBox
 
 from studio.ui.overlay import Dot
@@ -251,3 +253,20 @@ def test_a_node_that_jumps_does_not_light_its_edge_to_the_end(run):
     """)
     run.start()
     assert run.taken() == {("START", "sales"), ("sales", "support"), ("support", "END")}
+
+
+def test_while_the_project_compiles_run_is_not_taken_twice_and_stop_ends_it(ui, run, monkeypatch):
+    run.open_toml('format = 1\nname = "Slow"')
+    compiles = []
+
+    async def never_done():
+        compiles.append(True)
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(ui.workspace.document, "compile_ahead", never_done)
+    ui.press("F5", "F5")
+    ui.until(ui.editor.commands["run.stop"].isEnabled)
+    assert (compiles, run.view.busy) == ([True], True)
+    ui.press("Shift+F5")
+    ui.until(run.parts.controls.primary.isEnabled)
+    assert not run.view.busy
