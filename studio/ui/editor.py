@@ -57,4 +57,4 @@ class Editor(Shell):
 def _load_patcher() -> None:
     """Or the first edit would wait for it."""
     import_module("studio.source.patches.editing")
-    import_module("libcst")
+    import_module("studio.compiler.scopes")
