@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
-from .masking import CREDENTIAL, note_body, note_headers, public_url
+from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
 from .tape import Asked, Outcome, covered, error_outcome, raise_recorded
 from .tracer import Tracer, Tracing
 
@@ -72,7 +72,7 @@ class _Visit:
         if self._ended:
             return
         body = decode(b"".join(self._chunks))
-        note_body(_parsed(body[:_TRACED].decode(errors="ignore")))
+        note_reply(_parsed(body[:_TRACED].decode(errors="ignore")), self._asked.name)
         headers = [[k, v] for k, v in response.headers.items() if not _DROPPED.search(k.lower())]
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:

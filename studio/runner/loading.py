@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 import contextvars
 import functools
+import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ..protocol.events import Failure
 from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Load, Refusal, Return
-from . import entries
+from . import entries, secrecy
 from .describe import describe
 from .following import following
 from .host import Host
@@ -36,6 +37,7 @@ class Loading:
             if made is not host.graph or made is None:
                 await host.exits.aclose()
                 host.graph = await entries.resolve(made, host.exits)
+        secrecy.remember(os.environ)  # the program may have fetched keys of its own
         return describe(host.require_graph())
 
     def _import(self, load: Load, call_id: int) -> Any:

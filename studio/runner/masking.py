@@ -19,6 +19,7 @@ CREDENTIAL = re.compile(
     re.IGNORECASE,
 )
 _IN_QUERY = re.compile(rf"{CREDENTIAL.pattern}|^(key|sig|appid)$", re.IGNORECASE)
+_VAULT = re.compile(r"[/.](secrets?|vault)[/.]|/secrets$")
 _FIELD = re.compile(r"api_?key|client_?secret|password|(access|refresh|id)_?token", re.IGNORECASE)
 
 
@@ -57,6 +58,13 @@ def note_body(body: Any) -> None:
     if isinstance(fields, dict):
         keys = {name: value for name, value in fields.items() if _FIELD.fullmatch(name)}
         secrecy.remember(keys, secret=True)
+
+
+def note_reply(body: Any, url: str) -> None:
+    """All that a store of secrets says counts as one, since any field may hold the key."""
+    note_body(body)
+    if isinstance(body, dict | list) and _VAULT.search(url):
+        secrecy.remember({"": body}, secret=True)
 
 
 def _fields(value: Any) -> Any:

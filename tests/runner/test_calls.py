@@ -1,10 +1,11 @@
 """Tracing, budgets, recording and replay, through the real model client."""
 
+import functools
 import os
 import socket
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -329,6 +330,28 @@ def test_no_key_reaches_the_disk(calling):
         assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
     stored = calling.on_disk()
     assert b"page=1" in stored and b"-marker-" not in stored
+
+
+def test_keys_that_a_program_fetches_on_import_stay_off_the_disk(tmp_path):
+    (tmp_path / "secrets").mkdir()
+    (tmp_path / "secrets" / "model").write_text('{"value": "vault-marker-1"}')
+    (tmp_path / "settings").write_text("env-marker-2")
+    files = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        body = f"""
+            import httpx
+            client = httpx.Client(base_url="http://127.0.0.1:{server.server_port}")
+            fetched = client.get("/secrets/model").json()["value"]
+            os.environ["SHOP_KEY"] = client.get("/settings").text
+            graph = chain("a").compile()
+        """
+        file = write_program(tmp_path, body)
+        sgstudio("run", file, "--record", "--thread", "t")
+        server.shutdown()
+    assert sgstudio("replay", file, "--thread", "t").status == 0
+    stored = b"".join(f.read_bytes() for f in (tmp_path / ".sgstudio").glob("runs.sqlite*"))
+    assert b"/secrets/model" in stored and b"-marker-" not in stored
 
 
 def test_text_that_only_speaks_of_keys_is_recorded_as_it_is(calling):
