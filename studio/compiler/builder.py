@@ -31,15 +31,17 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     calls: list[tuple[str, Origin]] = []
     is_async = False
     nodes = [unit.parts.of(graph, node) for node in graph.nodes]
+    zeroed = resets(graph, unit.loops[graph.name])
     for part in nodes:
         action = unit.write(part)
         is_async |= action.is_async
-        calls.append((_add_node(unit, part, action), origin_of(graph, part.record)))
+        call = _add_node(unit, part, action, zeroed.get(part.name, []))
+        calls.append((call, origin_of(graph, part.record)))
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
     # Before the routers, which then see the new counts.
-    for name, counters in resets(graph, unit.loops[graph.name]).items():
+    for name, counters in zeroed.items():
         call = f"add_conditional_edges({_source(code, name)}, {_reset(code, counters)}, [])"
         calls.append((call, Origin(graph.name)))
     for router in graph.routers:
@@ -59,7 +61,7 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     return Action(compiled, is_async, is_function=False)
 
 
-def _add_node(unit: Unit, part: Part, action: Action) -> str:
+def _add_node(unit: Unit, part: Part, action: Action, counters: list[str]) -> str:
     code = unit.code(part.graph, part.record)
     expression, options = action.expression, []
     if part["defer"]:
@@ -81,7 +83,7 @@ def _add_node(unit: Unit, part: Part, action: Action) -> str:
     jumps = part.routes
     if route := error_route(part.graph, part.name):
         jumps = [*jumps, part.other(route)]
-        options.append(f"error_handler={_error_handler(code, jumps[-1])}")
+        options.append(f"error_handler={_error_handler(code, jumps[-1], counters)}")
     if jumps:
         targets = {jump.target: jump.label for jump in reversed(jumps)}
         if all(target == label for target, label in targets.items()):
@@ -99,14 +101,17 @@ def _as_function(code: Writer, part: Part, runnable: str) -> str:
     return name
 
 
-def _error_handler(code: Writer, route: Part) -> str:
+def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
+    """It resets the counts that its node's edge would have."""
     name = code.name(f"{identifier(route.name)}_failed")
-    update = ""
+    values = dict.fromkeys(counters, "0")
     if key := route["error_key"]:
         text = code.without_keys() + '(f"{type(error.error).__name__}: {error.error}")'
         if base_type(route, key) == "list":
             text = f"[{text}]"
-        update = f", update={{{literal(key)}: {text}}}"
+        values[key] = text
+    pairs = ", ".join(f"{literal(each)}: {value}" for each, value in values.items())
+    update = f", update={{{pairs}}}" if pairs else ""
     code.add(
         "from langgraph.errors import NodeError\n"
         "from langgraph.types import Command\n"

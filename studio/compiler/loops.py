@@ -76,19 +76,29 @@ def _ways_back(graph: Graph, loop: Loop, cycle: set[str], agains: set[tuple[str,
     ends = set(onward(name)) - {loop.again}
     ahead = _reach(onward, [loop.again], [name]) if ends and loop.again in cycle else set()
     arcs = [(a, b) for a in ahead for b in onward(a) if (a, b) not in agains]
-    in_round = _round(nx.DiGraph(arcs), loop.again, name)
+    rounds = nx.DiGraph(arcs)
+    in_round = _round(rounds, loop.again, name)
+    # If the test comes first, the ways back lead to it as well, and would pass for a round.
+    rounds.remove_nodes_from(_reach(onward, ends, {name, *_passed(rounds, loop.again, name)}))
+    in_round = _round(rounds, loop.again, name) or in_round
     if not in_round or ahead <= in_round:
         return set()
     return {each for each in _reach(onward, ends, in_round) & ahead if in_round & {*onward(each)}}
 
 
-def _round(graph: nx.DiGraph[str], first: str, last: str) -> set[str]:
-    """The nodes on the way from `first` to `last`, without those that only lead back along it."""
+def _passed(graph: nx.DiGraph[str], first: str, last: str) -> list[str]:
+    """The nodes that every way from `first` to `last` passes, from the last one back."""
     before, passed = nx.immediate_dominators(graph, first) if first in graph else {}, [last]
     if last not in before:
-        return set()
+        return []
     while passed[-1] != first:
         passed.append(before[passed[-1]])
+    return passed
+
+
+def _round(graph: nx.DiGraph[str], first: str, last: str) -> set[str]:
+    """The nodes on the way from `first` to `last`, without those that only lead back along it."""
+    passed = _passed(graph, first, last)
     found = set(passed)
     always = frozenset(passed)
     for end, start in itertools.pairwise(passed):

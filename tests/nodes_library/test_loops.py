@@ -135,3 +135,20 @@ def test_the_debugger_shows_no_step_for_the_reset(tmp_path):
         assert debugger.values["log"] == ["w0", "w1", "w2"]
         nodes = {"/".join(path) for step in debugger.branch.steps for path in step.next}
         assert nodes == {"START", "work", "loop"} and not debugger.notices
+
+
+@pytest.mark.parametrize("first", ["ask", "loop"])
+@pytest.mark.parametrize("done", ["sorry", "ask"])
+def test_a_cycle_around_a_loop_whose_test_comes_first(first, done):
+    routes = '[{ when = "len(state[\'log\']) > 3", to = "END" }, { to = "loop" }]'
+    ask = '[nodes.ask]\nkind = "set_state"\n[[routers]]\nfrom = "ask"\nkind = "rules"\n'
+    around = f"{idle('thank', 'ask')}{idle('sorry', 'ask')}{ask}routes = {routes}\n"
+    thread = thread_of(work("thank") + loop("loop", "work", done, limit=4) + around, first)
+    assert log(thread, "gl") == "w1 w2 w1 w2 w3"
+
+
+def test_a_way_back_that_takes_its_error_route():
+    ask = '[nodes.ask]\nkind = "python"\ncode = "def ask(state): assert len(state[\'log\']) > 4"\n'
+    failed = jump("ask", "work", "failed") + "on_error = true\n"
+    thread = thread_of(work("ask") + loop("loop", "work", "ask") + ask + failed)
+    assert log(thread, "gl") == "w0 w1 w0 w1 w2"
