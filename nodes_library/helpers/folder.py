@@ -27,7 +27,9 @@ class Folder:
                         folders.append((entry.path, f"{prefix}{entry.name}/"))
                     elif entry.name.lower().endswith(self.READABLE) and entry.is_file():
                         about = entry.stat()
-                        found[prefix + entry.name] = f"{about.st_mtime_ns} {about.st_size}"
+                        # A copy or an archive may keep a file's time, but cannot set its ctime.
+                        mark = f"{about.st_mtime_ns} {about.st_ctime_ns} {about.st_size}"
+                        found[prefix + entry.name] = mark
         return found
 
     def passages(self, name: str) -> list[dict[str, Any]]:

@@ -4,8 +4,8 @@ import hashlib
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from .folder import Folder
@@ -25,34 +25,48 @@ class FolderIndex:
         self.folder, self.lock = folder, threading.RLock()
         name = hashlib.sha256(f"{method} {folder.size}".encode()).hexdigest()[:24]
         self.file = folder.path / ".index" / f"{name}.sqlite"
+        self.opened: int | None = None
 
     def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
         if "database" in vars(self):
             self.database.close()
 
-    @cached_property
-    def database(self) -> sqlite3.Connection:
-        """In memory if the folder cannot be written to."""
-        if is_kept := os.access(self.folder.path, os.W_OK):
-            self.file.parent.mkdir(exist_ok=True)
-            (self.file.parent / ".gitignore").write_text("*\n")
+    def identity(self) -> int:
+        """It changes if the file is deleted or replaced while it is open."""
+        return self.file.stat().st_ino if os.access(self.file, os.R_OK) else 0
+
+    def open(self) -> None:
+        """If the index cannot be written to, work on a copy of it in memory."""
+        self.close()
+        self.opened, home = None, self.file.parent
+        with suppress(OSError):
+            home.mkdir(exist_ok=True)
+            (home / ".gitignore").write_text("*\n")
+        is_kept = os.access(home, os.W_OK) and (
+            os.access(self.file, os.W_OK) or not self.file.exists()
+        )
         place = self.file if is_kept else ":memory:"
-        database = sqlite3.connect(place, timeout=60, check_same_thread=False)
+        self.database = sqlite3.connect(place, timeout=60, check_same_thread=False)
         try:
-            database.executescript(self.TABLES)
+            if not is_kept and self.identity():
+                with closing(sqlite3.connect(self.file, timeout=60)) as kept:
+                    kept.backup(self.database)
+            self.database.executescript(self.TABLES)
         except sqlite3.DatabaseError as error:
-            database.close()
+            self.close()
             raise OSError(f"The index {self.file} cannot be used: {error}. Delete it.") from None
-        return database
+        self.opened = self.identity()
 
     def refresh(self, progress: Callable[[int, int, str], None] | None = None) -> dict[str, int]:
         with self.lock:
             files = self.folder.files()
+            if self.opened != self.identity():
+                self.open()
             marks = dict(self.database.execute("SELECT source, mark FROM files"))
             changed = sorted(name for name, mark in files.items() if marks.get(name) != mark)
-            with self.database:
-                for name in marks.keys() - files.keys():
-                    self.forget(name)
             read: dict[str, str] = {}
             passages: list[dict[str, Any]] = []
             for done, name in enumerate(changed):
@@ -63,8 +77,18 @@ class FolderIndex:
                 if len(passages) >= 200 or name == changed[-1]:
                     self.save(read, passages)
                     read, passages = {}, []
+            with self.database:  # last, so that a renamed file finds its vectors
+                for name in marks.keys() - files.keys():
+                    self.forget(name)
             (count,) = self.database.execute("SELECT count(*) FROM passages").fetchone()
             return {"files": len(files), "changed": len(changed), "passages": count}
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Another process could replace a passage between finding and reading it."""
+        with self.lock, self.database:
+            self.database.execute("BEGIN")
+            yield
 
     def save(self, marks: dict[str, str], passages: list[dict[str, Any]]) -> None:
         """Files are saved whole, so that indexing goes on where it was stopped."""

@@ -1,6 +1,5 @@
 """Retrieval with no model."""
 
-from functools import cached_property
 from typing import Any
 
 from .folder import Folder
@@ -14,9 +13,9 @@ class KeywordSearch(FolderIndex):
     def __init__(self, folder: Folder) -> None:
         super().__init__(folder, "keywords")
 
-    @cached_property
-    def index(self) -> KeywordIndex:
-        return KeywordIndex(self.database)
+    def open(self) -> None:
+        super().open()
+        self.index = KeywordIndex(self.database)
 
     def keep(self, passage: dict[str, Any]) -> int:
         place = super().keep(passage)
@@ -24,12 +23,12 @@ class KeywordSearch(FolderIndex):
         return place
 
     def forget(self, name: str) -> None:
-        self.index.database.execute(
+        self.database.execute(
             "DELETE FROM texts WHERE rowid IN (SELECT id FROM passages WHERE source = ?)", [name]
         )
         super().forget(name)
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
-        with self.lock:
-            self.refresh()
+        self.refresh()
+        with self.held():
             return self.results(self.index.search(query, limit))

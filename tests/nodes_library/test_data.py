@@ -1,10 +1,14 @@
 """Retrieval and long-term memory."""
 
 import os
+import shutil
+import sqlite3
 
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
+from nodes_library.helpers.folder import Folder
+from nodes_library.helpers.keyword_search import KeywordSearch
 from tests.support.graphs import Thread, graph_of, project_of
 from tests.support.model_server import ModelServer
 
@@ -109,12 +113,96 @@ def test_files_are_embedded_together_and_a_passage_only_once(documents):
     assert [len(r.body["input"]) for r in server.requests] == [3, 1, 1, 1, 1, 1]
 
 
-def test_a_restart_reads_only_what_changed_and_a_damaged_index_is_named(documents):
+def test_a_restart_reads_only_what_changed(documents):
+    counts = [KeywordSearch(Folder(documents, 800)).refresh()["changed"] for _ in range(2)]
+    assert counts == [4, 0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps no time of a file's last change")
+def test_a_file_of_the_same_size_and_time_is_read_again(documents):
+    search, tea = retriever(documents.parent), documents / "tea.MD"
+    before, _ = tea.stat(), search("tea")
+    while tea.stat().st_ctime_ns == before.st_ctime_ns:
+        tea.write_bytes(b"Coffee".ljust(before.st_size))
+        os.utime(tea, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert search("coffee")[0]["text"] == "Coffee"
+
+
+class Letters:
+    """Embeddings that count three letters."""
+
+    model = "letters"
+
+    def __init__(self, folder=None):
+        self.folder, self.seen = folder, []
+
+    def embed_query(self, text):
+        return [1.0 + text.count(letter) for letter in "aeo"]
+
+    def embed_documents(self, texts):
+        self.seen += texts
+        return list(map(self.embed_query, texts))
+
+
+def by_meaning(documents, size=800, model=None):
+    pytest.importorskip("numpy")
+    from nodes_library.helpers.vector_search import VectorSearch
+
+    return VectorSearch(Folder(documents, size), Letters(model), 0)
+
+
+def embedded(documents, **settings):
+    search = by_meaning(documents, **settings)
+    search.refresh()
+    return len(search.store.embeddings.seen)
+
+
+def test_another_model_or_size_is_embedded_anew_and_a_renamed_file_is_not(documents):
+    assert embedded(documents) == embedded(documents, size=100) == 3
+    assert [embedded(documents, model=documents.parent / name) for name in "aba"] == [3, 3, 0]
+    (documents / "tea.MD").rename(documents / "green.md")
+    assert embedded(documents) == 0
+    found = by_meaning(documents).search("tea", 9)
+    assert sorted(each["source"] for each in found) == ["fridge.txt", "green.md", "sub/空调.txt"]
+
+
+def test_an_index_that_cannot_be_written_to_is_still_used(documents, monkeypatch):
+    embedded(documents)
+    (index,) = documents.glob(".index/*.sqlite")
+    before, access = index.read_bytes(), os.access
+    # Permissions do not hold for root.
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
+    (documents / "new.txt").write_text("New.")
+    assert (embedded(documents), index.read_bytes()) == (1, before)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="An open file cannot be deleted there")
+def test_the_index_may_be_deleted_while_it_is_in_use(documents):
+    searches = KeywordSearch(Folder(documents, 800)), by_meaning(documents)
+    for name in ("a", "o"):
+        (documents / f"{name}.txt").write_text(name * 9)
+        assert [each.search(name * 9, 1)[0]["source"] for each in searches] == [f"{name}.txt"] * 2
+        shutil.rmtree(documents / ".index")
+        (documents / f"{name}.txt").unlink()
+
+
+def test_another_process_cannot_take_away_what_was_just_found(documents, monkeypatch):
+    search, other = (KeywordSearch(Folder(documents, 800)) for _ in range(2))
+    other.refresh()
+    other.database.execute("PRAGMA busy_timeout = 0")
+
+    def results(best, read=search.results):
+        (documents / "tea.MD").write_text("Steep longer.")
+        with pytest.raises(sqlite3.OperationalError, match="locked"):
+            other.refresh()
+        return read(best)
+
+    monkeypatch.setattr(search, "results", results)
+    assert search.search("steep", 1)[0]["source"] == "tea.MD"
+
+
+def test_a_damaged_index_is_named(documents):
     retriever(documents.parent)("tea")
-    tea, before = documents / "tea.MD", (documents / "tea.MD").stat()
-    tea.write_bytes(b"\xff" * before.st_size)  # it would be refused if it were read
-    os.utime(tea, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert retriever(documents.parent)("steep")[0]["source"] == "tea.MD"
     (index,) = documents.glob(".index/*.sqlite")
     index.write_bytes(b"damaged" * 100)
     with pytest.raises(OSError, match=f"{index.name}.*Delete it"):
