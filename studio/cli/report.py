@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import subprocess
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -142,7 +143,8 @@ class Report:
         self._line("")
         for line in state_lines(thread, moment.root):
             print(line)
-        again = f"sgstudio resume {shlex.join(self.target_words)} --thread {shlex.quote(thread.id)}"
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        again = join(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
         print()
         if ended.error:
             self._failure(ended.error)

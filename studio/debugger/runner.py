@@ -28,6 +28,7 @@ _BOOT = Path(__file__).parent.parent / "runner" / "boot.py"
 _LAST_WORDS = 2000
 _BURST = 16
 _BREATH = 0.004
+_HIDDEN_AND_SUSPENDED = 0x08000004
 
 
 class RunnerGoneError(Exception):
@@ -58,12 +59,16 @@ class Runner:
                 stderr=subprocess.PIPE,
                 env={**os.environ, **(env or {})},
                 start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=_HIDDEN_AND_SUSPENDED if sys.platform == "win32" else 0,
             )
         except OSError as error:
             raise Refused(
                 f"The interpreter {python} cannot be started: {error.strerror}."
             ) from None
+        if sys.platform == "win32":
+            from studio.debugger.job import Job
+
+            self._job = Job(self.pid)
         self._readers = [_spawn(self._read_messages), _spawn(self._read_output)]
         _spawn(self._write)
         _spawn(self._wait)
@@ -106,8 +111,8 @@ class Runner:
             self._end()
 
     def _end(self) -> None:
-        if sys.platform == "linux":
-            self._process.terminate()  # it is the runner's keeper, which does the rest
+        if sys.platform in ("linux", "win32"):
+            self._process.terminate()  # its keeper or its job does the rest
             return
         import psutil
 
@@ -151,7 +156,9 @@ class Runner:
 
     def _wait(self) -> None:
         self._process.wait()
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            self._job.close()
+        else:
             with contextlib.suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
         for reader in self._readers:

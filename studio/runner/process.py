@@ -8,7 +8,6 @@ import gc
 import os
 import queue
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -90,9 +89,7 @@ main_thread = MainThread()
 
 def die() -> NoReturn:
     """End this process and all that it started. The editor is gone, or the load must end now."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], check=False)
-    elif os.getpgrp() == os.getpid():  # else a keeper leads the group, and sees to it
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():  # else a job or a keeper does
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
 

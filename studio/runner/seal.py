@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import functools
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -68,4 +69,7 @@ def _install() -> None:
     guard(socket, "getaddrinfo", functools.partial(lookup, None))
     # An event loop looks names up on a thread that knows nothing of the task.
     guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
+    if sys.platform == "win32":  # its event loop connects and sends without the socket's methods
+        guard(asyncio.IocpProactor, "connect", lambda *args: args[-1])
+        guard(asyncio.IocpProactor, "sendto", lambda *args, addr=None: addr or args[-1])
     socket.socketpair = socketpair

@@ -85,14 +85,19 @@ def test_commands_started_together_on_a_new_project_all_finish(tmp_path):
     assert [t["status"] for t in sgstudio("threads", file, "--json").json] == ["done"] * 3
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the runner has no keeper")
+@pytest.mark.skipif(sys.platform == "darwin", reason="there the runner has no keeper or job")
 @pytest.mark.parametrize("victim", ["command", "runner"])
 def test_nothing_outlives_a_kill_not_even_a_daemon_or_a_node_that_never_yields(tmp_path, victim):
     body = """
-        import re, subprocess
+        import re, subprocess, sys
+        DAEMON = (
+            "import subprocess as s, sys; "
+            "sleeper = [sys.executable, '-c', 'import time; time.sleep(120)']; "
+            "print(s.Popen(sleeper, stdout=s.DEVNULL).pid)"
+        )
         def stuck(state):
-            shell = ["sh", "-c", "sleep 120 > /dev/null & echo $!"]
-            print(os.getpid(), int(subprocess.check_output(shell, start_new_session=True)))
+            daemon = subprocess.check_output([sys.executable, "-c", DAEMON], start_new_session=True)
+            print(os.getpid(), int(daemon))
             re.match("(a+)+$", "a" * 64 + "b")
         graph = chain(stuck).compile()
     """
