@@ -56,6 +56,8 @@ PHRASES = (
 """Wording that is not a whole sentence. The first that fits is taken."""
 SUMMARIES = (
     "scripted",
+    "scripted: {key}",
+    "scripted → {key}",
     "no model",
     "no graph",
     "no tools yet",
@@ -65,9 +67,9 @@ SUMMARIES = (
     "{n} handoffs",
     "1 node",
     "{n} nodes",
+    "up to {n} rounds",
     "1 round",
     "{n} rounds",
-    "up to {n} rounds",
     "by a rule",
     "by {key}",
     "writes {key}",
