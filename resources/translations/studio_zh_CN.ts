@@ -205,7 +205,7 @@
     </message>
     <message>
         <source>A value is nested too deeply, or holds a whole number past 64 bits.</source>
-        <translation type="unfinished"></translation>
+        <translation>某个值嵌套太深，或含有超过 64 位的整数。</translation>
     </message>
     <message>
         <source>A value of {0} MB cannot be saved: the limit is {1} MB.</source>
@@ -1093,7 +1093,7 @@
     </message>
     <message>
         <source>Record the run again.</source>
-        <translation type="unfinished"></translation>
+        <translation>请重新录制该运行。</translation>
     </message>
     <message>
         <source>Reducers and parallel nodes do not expect that.</source>
@@ -1213,7 +1213,7 @@
     </message>
     <message>
         <source>Save it as UTF-8 text.</source>
-        <translation type="unfinished"></translation>
+        <translation>请将它保存为 UTF-8 文本。</translation>
     </message>
     <message>
         <source>Save it as UTF-8.</source>
@@ -2216,6 +2216,14 @@
         <translation>脚本模型</translation>
     </message>
     <message>
+        <source>scripted → {key}</source>
+        <translation>脚本模型 → {key}</translation>
+    </message>
+    <message>
+        <source>scripted: {key}</source>
+        <translation>脚本模型：{key}</translation>
+    </message>
+    <message>
         <source>sets {key}</source>
         <translation>设置 {key}</translation>
     </message>
@@ -2357,7 +2365,7 @@
     </message>
     <message>
         <source>{0} holds a NUL character.</source>
-        <translation type="unfinished"></translation>
+        <translation>{0} 含有 NUL 字符。</translation>
     </message>
     <message>
         <source>{0} holds a damaged checkpoint ({1}).</source>
@@ -2449,7 +2457,7 @@
     </message>
     <message>
         <source>{0} is not valid text.</source>
-        <translation type="unfinished"></translation>
+        <translation>{0} 不是有效的文本。</translation>
     </message>
     <message>
         <source>{0} is older than Python 3.11.</source>
