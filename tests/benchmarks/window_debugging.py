@@ -13,9 +13,10 @@ import shutil
 import sys
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from studio.protocol.requests import StateEdit
 from studio.ui.debug.paging import PAGE
@@ -299,8 +300,28 @@ class Bench(Running):
                 self.show("versions")
                 self.wait(lambda: len(feed.rows) >= PAGE)  # noqa: B023
 
+    def indexing(self):
+        for size in (1000, 10_000):
+            self._input = "{} files, by keyword", size
+            folder = self.ui.folder / f"index-{size}"
+            (folder / "notes").mkdir(parents=True)
+            for n in range(size):
+                (folder / "notes" / f"{n}.md").write_text(f"Part{n} fits model{n % 97}. " * 40)
+            node = '[nodes.find]\nkind = "retrieve"\nfolder = "notes"\nquery = "part7"\n'
+            keys = 'passages = { type = "list[dict]" }\n'
+            (folder / "graph.toml").write_text(
+                NODES.format(keys + node + EDGE.format("START", "find"))
+            )
+            self.open(folder)
+            self.ui.workspace.reveal(("find",), "folder")
+            button = self.ui.find("Index now")
+            with self.timing("Index a folder"):
+                self.ui.click(button)
+                labels = partial(self.ui.editor.inspector.findChildren, QLabel)
+                self.wait(lambda: any("Files: " in label.text() for label in labels()))  # noqa: B023
 
-OTHERS = ("questions", "branches", "memories", "threads", "cases", "versions")
+
+OTHERS = ("questions", "branches", "memories", "threads", "cases", "versions", "indexing")
 
 
 def table(watches, in_full):
