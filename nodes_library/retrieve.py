@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
 from nodes_library._writing import function, helper, imported, update
+from nodes_library.helpers.folder import Folder
 from nodes_library.memory import latest_text
 from studio.model.kinds import (
     Action,
@@ -31,6 +32,7 @@ class Retrieve(NodeKind):
     title = "Retrieve"
     category = "Tools and data"
     icon = "books"
+    suffixes = Folder.READABLE
     description = "Searches a folder of text, Markdown and PDF files, and names its sources."
     fields = (
         Field("folder", "Folder", Control.PATH, "documents", required=True),
@@ -122,6 +124,9 @@ class Retrieve(NodeKind):
             yield host_of(part["base_url"])
         elif part["search"] == "local" and not part["local_folder"]:
             yield "huggingface.co"
+
+    def files(self, part: Part) -> Iterable[str]:
+        return [part["local_folder"]] if part["search"] == "local" else ()
 
     def packages(self, part: Part) -> Mapping[str, str]:
         needs = {

@@ -147,7 +147,8 @@ def export(
     import sys
 
     from studio.compiler import CompileError
-    from studio.compiler.export import ExportError, export_project
+    from studio.compiler.export import export_project
+    from studio.compiler.module import ExportError
 
     found = locate(target)
     if not found.is_project:

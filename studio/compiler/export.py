@@ -9,13 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from studio.compiler.assembly import compile_project
-from studio.compiler.files import form_paths, needed_files, why_private
+from studio.compiler.files import Needed
+from studio.compiler.module import ExportError
+from studio.compiler.privacy import env_values, refuse_secrets
 from studio.model.kinds import Kinds
 from studio.model.project import Project
-
-
-class ExportError(Exception):
-    """Nothing, or not everything, was written. The message is for the user."""
 
 
 def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
@@ -36,31 +34,42 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     """Write the module to `file`, beside the files of `folder` that it needs.
 
     Returns the module's path. A needed file that is already there and differs is not replaced.
+    A comment at the module's top names each that stays behind.
     """
     module = compile_project(project, kinds)
     source = formatted({"graph.py": module.source})["graph.py"]
     try:
-        needed = needed_files(module, form_paths(project, kinds, folder), folder)
+        needed = Needed(project, kinds, module, folder)
     except OSError as error:
         raise ExportError(f"{error.filename} cannot be read: {error.strerror}.") from None
-    if file.resolve() in ((folder / name).resolve() for name in needed if name.endswith(".py")):
+    if file.resolve() in ((folder / name).resolve() for name in needed.files):
         raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
-    copies = {file.parent / n: data for n, data in needed.items() if not why_private(n, data)}
+    copies: dict[str, bytes] = {}
+    if file.parent.resolve() != folder.resolve():
+        copies = needed.files
+        source = "".join(f"# {' '.join(note.split())}\n" for note in needed.notes) + source
+    refuse_secrets({**copies, file.name: source.encode()}, module.secrets, env_values(folder))
     try:
-        for copy, data in copies.items():
-            if copy.exists() and copy.read_bytes() != data:
-                raise ExportError(
-                    f"{copy} differs from the project's {copy.name}. "
-                    "Remove it, or export to another folder."
-                )
-        for copy in (file, *copies):
-            copy.parent.mkdir(parents=True, exist_ok=True)
+        _copy(copies, folder, file.parent)
         file.write_text(source, encoding="utf-8", newline="\n")
-        for copy in (copy for copy in copies if not copy.exists()):
-            shutil.copy(folder / copy.relative_to(file.parent), copy)
     except OSError as error:
         raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
     return file
+
+
+def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
+    missing = [name for name in files if not (destination / name).exists()]
+    for name in sorted(files.keys() - missing):
+        if (copy := destination / name).read_bytes() != files[name]:
+            raise ExportError(
+                f"{copy} differs from the project's {copy.name}. "
+                "Remove it, or export to another folder."
+            )
+    destination.mkdir(parents=True, exist_ok=True)
+    for name in missing:
+        (destination / name).parent.mkdir(parents=True, exist_ok=True)
+        (destination / name).write_bytes(files[name])
+        shutil.copymode(folder / name, destination / name)
 
 
 def _ruff(arguments: list[str], folder: str) -> None:

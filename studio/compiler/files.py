@@ -4,75 +4,87 @@ from __future__ import annotations
 
 import ast
 import re
+import shutil
+import sqlite3
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 
 from studio.compiler.blockers import used_graphs
 from studio.compiler.module import Module, Section
 from studio.compiler.paths import Names, named_files
+from studio.compiler.privacy import why_private
 from studio.model.kinds import Control, Kinds
 from studio.model.kinds.part import Parts
-from studio.model.kinds.trees import nodes_in
+from studio.model.kinds.trees import called, nodes_in
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 
-PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
-_SECRET_FILE = re.compile(
-    r"(credentials?|secrets?|token|client_secret.*)\.(json|toml|ya?ml|txt|ini)|.*\.(env|key|p12|pfx)",
-    re.IGNORECASE,
-)
+_HERE = re.compile(r"^(\w+) = Path\w*\(__file__\)\.parent$")
+_BESIDE_A_DATABASE = re.compile(r"-(wal|shm|journal)$")
 
 
-def form_paths(project: Project, kinds: Kinds, folder: Path) -> list[Path]:
-    named: list[str] = []
-    parts = Parts(project, kinds)
-    for graph in used_graphs(project):
-        for record in (*graph.nodes, *graph.routers):
-            owner = parts.of(graph, record)
-            for part in (owner, *owner.resources()):
-                named += (holder[field.key] for holder, field in part.filled(Control.PATH))
-                named += part.kind.files(part) if part.kind else ()
-    return [folder / path.replace("\\", "/") for path in dict.fromkeys(named) if path]
+class Needed:
+    """The files that a project's forms name, and all that its code imports or opens."""
 
+    def __init__(self, project: Project, kinds: Kinds, module: Module, folder: Path) -> None:
+        self.files: dict[str, bytes] = {}
+        """By path in `folder`."""
+        self._notes: dict[str, None] = {}
+        self._folder = folder
+        self._unread = [(_own_nodes(module), folder)]
+        for path, suffixes in dict.fromkeys(_form_paths(project, kinds)):
+            named = folder / path.replace("\\", "/")
+            if named.exists() and not named.resolve().is_relative_to(folder.resolve()):
+                note = f"{named.resolve()} is outside the project, so it is not included."
+                self._notes[note] = None
+            self._take([named], suffixes)
+        self._follow_code()
 
-def needed_files(module: Module, named: list[Path], folder: Path) -> dict[str, bytes]:
-    """Those at the `named` paths, and all that the code imports or opens, by path in `folder`."""
-    files: dict[str, bytes] = {}
-    names, unread = Names(), [(nodes_in(parse_module(_without_support(module))), folder)]
+    @property
+    def notes(self) -> list[str]:
+        """What is needed and stays behind."""
+        return list(self._notes)
 
-    def take(paths: Iterable[Path]) -> None:
-        for file in (file for path in dict.fromkeys(paths) for file in _files_at(folder, path)):
-            name = file.relative_to(folder).as_posix()
-            if name not in files and name != "graph.toml":
-                files[name] = file.read_bytes()
-                if file.suffix == ".py":
-                    unread.append((_nodes(files[name]), file.parent))
+    def _follow_code(self) -> None:
+        names, folder, unread = Names(), self._folder, self._unread
+        while unread:
+            for nodes, _ in unread:  # all first, since a path's start may be set in another module
+                names.learn(nodes)
+                self._take(_modules(nodes, folder))
+            found = [p for nodes, at in unread for p in named_files(nodes, names, [folder, at])]
+            unread.clear()
+            self._take(found)
 
-    take(named)
-    while unread:
-        for nodes, _ in unread:  # all first, since a path's start may be set in another module
-            names.learn(nodes)
-            take(_modules(nodes, folder))
-        found = [path for nodes, at in unread for path in named_files(nodes, names, [folder, at])]
-        unread.clear()
-        take(found)
-    return files
+    def _take(self, paths: Iterable[Path], suffixes: tuple[str, ...] = ()) -> None:
+        for path in dict.fromkeys(paths):
+            inside = path.relative_to(self._folder) if path.is_relative_to(self._folder) else Path()
+            if path.exists() and ".." not in inside.parts and _is_hidden(inside):
+                self._leave(inside.as_posix(), "it is hidden")
+            for file in _files_at(self._folder, path):
+                if file.name.lower().endswith(suffixes or ""):
+                    self._take_file(file)
 
+    def _take_file(self, file: Path) -> None:
+        name = file.relative_to(self._folder).as_posix()
+        if name in self.files or name == "graph.toml" or _BESIDE_A_DATABASE.search(name):
+            return
+        data = _read(file)
+        if why := why_private(name, data):
+            self._leave(name, why)
+            return
+        self.files[name] = data
+        if file.suffix == ".py":
+            self._unread.append((_nodes(data), file.parent))
 
-def why_private(name: str, data: bytes) -> str:
-    """Why a file of the project's stays behind; empty if it may go."""
-    if data.startswith(b"SQLite format 3\0") and b"parent_checkpoint_id" in data:
-        return "it holds the checkpoints of runs"
-    if name.endswith(".py"):
-        return ""
-    if _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or PRIVATE_KEY.search(data):
-        return "it looks like a secret"
-    return ""
+    def _leave(self, name: str, why: str) -> None:
+        self._notes[f"{name} is left out, as {why}."] = None
 
 
 def imported(nodes: list[ast.AST]) -> set[str]:
     """Dotted names; `from a import b` gives `a.b`, as `b` may be a module."""
-    names: set[str] = set()
+    names = {name for _, name in named_modules(nodes)}
     for node in nodes:
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
@@ -81,11 +93,59 @@ def imported(nodes: list[ast.AST]) -> set[str]:
     return names
 
 
-def _without_support(module: Module) -> str:
-    lines = module.source.split("\n")
+def named_modules(nodes: list[ast.AST]) -> Iterator[tuple[ast.expr, str]]:
+    """The texts that are given to importlib, each with the module or package that it names."""
+    for call in (node for node in nodes if isinstance(node, ast.Call) and node.args):
+        is_files = called(call) == "files" and ast.unparse(call.func).endswith("resources.files")
+        if is_files or called(call) == "import_module":
+            match call.args[0]:
+                case ast.Constant(str(name)):
+                    pass
+                case ast.JoinedStr([ast.Constant(str(start)), *_]) | ast.BinOp(
+                    ast.Constant(str(start)), ast.Add()
+                ):
+                    name = start.rpartition(".")[0]
+                case _:
+                    continue
+            if name.partition(".")[0].isidentifier():
+                yield call.args[0], name
+
+
+def _form_paths(project: Project, kinds: Kinds) -> Iterator[tuple[str, tuple[str, ...]]]:
+    parts = Parts(project, kinds)
+    for graph in used_graphs(project):
+        for record in (*graph.nodes, *graph.routers):
+            owner = parts.of(graph, record)
+            for part in (owner, *owner.resources()):
+                if kind := part.kind:
+                    filled = part.filled(Control.PATH)
+                    yield from ((holder[field.key], kind.suffixes) for holder, field in filled)
+                    yield from ((path, ()) for path in kind.files(part) if path)
+
+
+def _read(file: Path) -> bytes:
+    """A SQLite database comes with what is still in its log, which is left as it is."""
+    log = file.with_name(f"{file.name}-wal")
+    if not log.is_file():
+        return file.read_bytes()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copyfile(file, Path(folder, "copy"))
+        shutil.copyfile(log, Path(folder, "copy-wal"))
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(copy)) as database:
+            database.execute("PRAGMA wal_checkpoint")
+        return copy.read_bytes()
+
+
+def _own_nodes(module: Module) -> list[ast.AST]:
+    """Without the ready-made parts, and without the paths that forms have put there."""
+    lines, here = module.source.split("\n"), []
     for span in (span for section, span in module.pieces if section is Section.SUPPORT):
+        here += _HERE.findall(lines[span.start])
         lines[span.start : span.stop] = [""] * len(span)
-    return "\n".join(lines)
+    nodes = nodes_in(parse_module("\n".join(lines)))
+    joins = (n for n in nodes if isinstance(n, ast.BinOp) and getattr(n.left, "id", "") in here)
+    written = {node for join in joins for node in (join, join.right)}
+    return [node for node in nodes if node not in written]
 
 
 def _nodes(source: bytes) -> list[ast.AST]:
@@ -110,5 +170,9 @@ def _files_at(folder: Path, path: Path) -> list[Path]:
         file
         for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
         if file.is_file()
-        if not any(p.startswith(".") or p == "__pycache__" for p in file.relative_to(folder).parts)
+        if not _is_hidden(file.relative_to(folder))
     ]
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") or part == "__pycache__" for part in path.parts)

@@ -17,6 +17,10 @@ class CompileError(Exception):
         self.problems = problems
 
 
+class ExportError(Exception):
+    """Nothing, or not everything, was written. The message is for the user."""
+
+
 class Section(IntEnum):
     """What a piece of the source is for. A package has a module for each."""
 

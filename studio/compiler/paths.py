@@ -18,9 +18,17 @@ _OPENERS = re.compile(
     r"|(path\.)?(exists|isfile|isdir|getsize|abspath|realpath)|(np|numpy|torch|joblib)\.load"
     r"|(pd|pandas|pl|polars)\.read_(?!sql)\w+|read_(csv|excel|json|parquet)"
     r"|(\w+\.)?(Path|ZipFile|loadtxt|load_workbook|\w+(Loader|Reader))"
+    r"|(shutil\.)?copy(2|file|tree)|shutil\.copy|(?i:_?(conf|cfg|ini|parser|settings)\w*)\.read"
 )
 """By the last two names of what is called."""
-_KEYWORDS = re.compile(r"file(name)?|(file_?)?path|filepath_or_buffer|database|input_dir")
+_CHANGERS = re.compile(
+    r"os\.(remove|unlink|rename|replace|mkdir|makedirs|rmdir|access|chmod|utime)"
+    r"|(path\.)?get[amc]time|path\.(relpath|samefile)|shutil\.(move|rmtree)"
+    r"|(np|numpy)\.save\w*|\w*\.to_(csv|excel|parquet)"
+)
+"""They must find the same files as the openers do, but bring none into an export."""
+_OF_TWO_PATHS = re.compile(r"rename|replace|move|copy(2|file|tree)?|relpath|samefile")
+_KEYWORDS = re.compile(r"file(name)?|(file_?)?path|filepath_or_buffer|database|input_dir|src|dst")
 _BLANK = re.compile(r"\{[^{}]*\}|%[sd]|\*")
 _SAME_PATH = ("Path", "str", "abspath", "dirname")
 _LIKE_A_PATH = re.compile(r"\w/|\.\w+$")
@@ -57,6 +65,8 @@ class Names:
                 return self._joined("", parts)
             case ast.BinOp(left, ast.Add() | ast.Div() as operator, right):
                 return self._joined("/" if isinstance(operator, ast.Div) else "", [left, right])
+            case ast.Call(ast.Attribute(start, "joinpath"), parts):
+                return self._joined("/", [start, *parts])
             case ast.Call(_, parts) if _is_joined(node) or called(node) in _SAME_PATH:
                 return self._joined("/", parts)
             case ast.List(parts) | ast.Tuple(parts) | ast.Dict(_, parts):
@@ -112,7 +122,10 @@ def named_files(nodes: list[ast.AST], names: Names, bases: Iterable[Path]) -> It
 
 def relative_paths(nodes: list[ast.AST], folder: Path) -> Iterator[ast.expr]:
     """The opened paths that may be relative ones into the project."""
-    for path in _opened(nodes):
+    # An absolute path that is joined on would replace all before it.
+    tails = {tail for node in nodes for tail in _tails(node) if called(tail) == "Path"}
+    calls = (call for call in _calls(nodes) if call not in tails)
+    for path in (path for call in calls for path in _paths_given(call)):
         if not isinstance(path, ast.Constant):
             yield from () if _is_anchored(path) else [path]
         elif text := text_of(path):
@@ -121,25 +134,46 @@ def relative_paths(nodes: list[ast.AST], folder: Path) -> Iterator[ast.expr]:
 
 
 def _opened(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    openers = (call for call in _calls(nodes) if not _CHANGERS.fullmatch(_callee(call)))
+    return (path for call in openers for path in _paths_given(call)[:1])
+
+
+def _calls(nodes: list[ast.AST]) -> Iterator[ast.Call]:
     own = {node.name for node in nodes if isinstance(node, Function)}
-    calls = (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") not in own)
-    return filter(None, map(_path_given, calls))
+    return (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") not in own)
 
 
-def _path_given(call: ast.Call) -> ast.expr | None:
+def _callee(call: ast.Call) -> str:
     owner = f"{last_name(call.func.value)}." if isinstance(call.func, ast.Attribute) else ""
-    if not _OPENERS.fullmatch(owner + called(call)):
-        return None
-    named = (each.value for each in call.keywords if _KEYWORDS.fullmatch(each.arg or ""))
-    given = call.args[0] if call.args else next(named, None)
-    return None if isinstance(given, ast.Starred | ast.GeneratorExp) else given
+    return owner + called(call)
+
+
+def _paths_given(call: ast.Call) -> list[ast.expr]:
+    name = _callee(call)
+    if name in ("path.append", "path.insert") and ast.unparse(call.func) == f"sys.{name}":
+        given = call.args[-1:]
+    elif _OPENERS.fullmatch(name) or _CHANGERS.fullmatch(name):
+        given = call.args[: 2 if _OF_TWO_PATHS.fullmatch(called(call)) else 1]
+        given += (each.value for each in call.keywords if _KEYWORDS.fullmatch(each.arg or ""))
+    else:
+        given = []
+    return [path for path in given if not isinstance(path, ast.Starred | ast.GeneratorExp)]
+
+
+def _tails(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(_, ast.Div(), tail):
+            return [tail]
+        case ast.Call(_, parts) if _is_joined(node) or called(node) == "Path":
+            return parts if called(node) == "joinpath" else parts[1:]
+    return []
 
 
 def _is_joined(node: ast.AST) -> bool:
     match node:
         case ast.BinOp(_, ast.Div()) | ast.Call(ast.Attribute(ast.Attribute(_, "path"), "join")):
             return True
-    return False
+    return called(node) == "joinpath"
 
 
 def _is_anchored(node: ast.AST) -> bool:

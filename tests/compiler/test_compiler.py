@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from studio.compiler import CompileError, compile_project
-from studio.compiler.export import ExportError, export_project
+from studio.compiler.export import export_project
+from studio.compiler.module import ExportError
 from studio.model import edits
 from studio.model.kinds import render_prompt
 from studio.model.names import name_problem

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -137,6 +138,120 @@ def test_computed_paths_work_from_any_folder(shop):
     assert not [name for name in shop.files() if "diary" in name or "todo" in name]
 
 
+CHANGING = """
+import configparser, importlib, os, shutil, sqlite3, sys
+import email.utils
+from importlib import resources
+from pathlib import Path
+sys.path.append("lib")
+import helper
+tea_shop, NAME = "mine", "a" + ".txt"
+def speak(state):
+    import shop.tax
+    Path("count.tmp").write_text("2")
+    os.replace("count.tmp", "count.txt")
+    os.makedirs("data/new")
+    shutil.copy("data/a.txt", "data/new/b.txt")
+    open("nodes" + ".py", "w").close()
+    config = configparser.ConfigParser()
+    config.read("app.ini")
+    found = [
+        open("count.txt").read(),
+        open("data/new/b.txt").read(),
+        (Path("data") / Path(NAME)).read_text(),
+        Path(__file__).parent.joinpath("prompts", NAME).read_text(),
+        config["a"]["b"],
+        importlib.import_module(f"plugins.{NAME[0]}").WORD,
+        resources.files("shop").joinpath("word").read_text(),
+        helper.WORD,
+        email.utils.quote(tea_shop),
+        str(sqlite3.connect("shop.db").execute("SELECT * FROM t").fetchone()[0]),
+    ]
+    return {"said": " ".join(found)}
+"""
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["package", "one file"])
+def test_changed_files_late_imports_and_a_database_in_use(shop, whole):
+    shop.code(CHANGING)
+    for name in ("count.txt", "a.txt", "data/a.txt", "prompts/a.txt", "shop/word"):
+        shop.put(name, name.partition("/")[0])
+    for name in ("plugins/a.py", "lib/helper.py", "shop/__init__.py", "shop/tax.py", "email/to.py"):
+        shop.put(name, f"WORD = {name.partition('/')[0]!r}")
+    shop.put("app.ini", "[a]\nb = ini")
+    shop.put("data/old.py", "print 'no module'")
+    with closing(sqlite3.connect(shop.folder / "shop.db")) as db:
+        db.executescript("PRAGMA journal_mode = wal; CREATE TABLE t AS SELECT 5")
+        if whole:
+            assert shop.export("--json").json["notes"] == []
+        else:
+            sgstudio("export", shop.folder, "-o", shop.out / "agent.py")
+    assert not [name for name in shop.files() if ".db-" in name]
+    if whole:
+        said = shop.said()
+        assert shop.files()["tea_shop/nodes.py"]
+    else:
+        command = [sys.executable, "agent.py"]
+        said = json.loads(subprocess.check_output(command, cwd=shop.out))["said"]
+    assert said == "2 data data prompts ini plugins shop lib mine 5"
+
+
+def test_code_that_runs_as_it_loads_keeps_its_imports_and_its_order(shop):
+    first = "import logging\nLOG = logging.getLogger('a')\nimport logging.handlers\n"
+    last = "@listed\ndef last(state):\n    global seen\n    seen = seen[:]"
+    other = f"{first}def other(state): pass"
+    shop.code(
+        "@listed\ndef speak(state):\n    return {'said': names()}",
+        "".join(
+            f'[nodes.{name}]\nkind = "python"\ncode = {json.dumps(code)}\n'
+            for name, code in (("last", last), ("other", other))
+        ),
+    )
+    shared = (
+        "seen = []\ndef names(): return ' '.join(seen)\n"
+        "def listed(function):\n    seen.append(function.__name__)\n    return function"
+    )
+    project = shop.folder / "graph.toml"
+    project.write_text(f"code = {json.dumps(shared)}\n{project.read_text()}")
+    shop.export()
+    assert shop.said() == "speak last"
+
+
+def test_of_a_searched_folder_only_the_documents_go(shop):
+    search = 'kind = "retrieve"\nquery = "tea"\nfolder = "my/documents"\n'
+    local = 'search = "local"\nlocal_folder = "model"\n'
+    shop.code(
+        "def speak(state):\n    return {}",
+        f'[state.passages]\ntype = "list"\n[nodes.find]\n{search}{local}',
+    )
+    for name in ("a.MD", "wages.xlsx", ".index/a.sqlite", ".index/b.txt"):
+        shop.put(f"my/documents/{name}", "tea")
+    shop.put("model/model.onnx", "weights")
+    shop.export()
+    assert sorted(name for name in shop.files() if name.count("/") > 1) == [
+        "tea_shop/model/model.onnx",
+        "tea_shop/my/documents/a.MD",
+    ]
+
+
+@pytest.mark.parametrize("name", ["", "agent.py"], ids=["package", "one file"])
+def test_no_export_takes_a_key_and_each_says_what_it_leaves(shop, name):
+    shop.code('def speak(state):\n    return {"said": open("data/" + open(".pick").read()).read()}')
+    shop.put(".pick", "a")
+    shop.put("data/config.json", '{"openai": "sk-proj-Ab3dEf6hIj9kLm2nOp5qRs8t"}')
+    shop.put("data/links.txt", "See /sk-learn-in-2024-part-one")
+    with closing(sqlite3.connect(shop.folder / "data" / "runs.db")) as db:
+        db.executescript("PRAGMA journal_mode = wal; CREATE TABLE t(parent_checkpoint_id)")
+        told = sgstudio("export", shop.folder, "-o", shop.out / name).out
+    told += shop.files().get(name, b"").decode()
+    assert all(f"{each} is left out" in told for each in (".pick", "config.json", "runs.db"))
+    assert [Path(each).name for each in shop.files() if "data/" in each] == ["links.txt"]
+    shop.put(".env", "SHOP_TOKEN=abcdefgh1234")
+    shop.put("data/more.txt", "abcdefgh1234")
+    assert "value of SHOP_TOKEN" in sgstudio("export", shop.folder, "-o", shop.out / name).err
+    assert not [each for each in shop.files() if "more" in each]
+
+
 @pytest.mark.parametrize(
     ("shared", "code", "said"),
     [
@@ -146,6 +261,7 @@ def test_computed_paths_work_from_any_folder(shop):
         ("from math import *\npi = 3", "said = floor(e) + pi", "5"),
         ("import os\nos.environ['TEA'] = 'set'", "import os; said = os.environ['TEA']", "set"),
         ("import tools, state", "said = tools.A", "own"),
+        ("class Order: pass\nimport json", "said = Order.__module__", "tea_shop.shared"),
         ("class Order: pass", "said = Order.__module__", "tea_shop.shared"),
     ],
 )

@@ -5,16 +5,20 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 
+from studio.compiler import privacy
 from studio.compiler.assembly import compile_project
-from studio.compiler.export import ExportError, formatted
-from studio.compiler.files import form_paths, needed_files, why_private
+from studio.compiler.export import formatted
+from studio.compiler.files import Needed
 from studio.compiler.imports import is_standard
-from studio.compiler.module import Section
-from studio.compiler.package import privacy, splitting, texts
+from studio.compiler.module import ExportError, Section
+from studio.compiler.package import splitting, texts
 from studio.compiler.package.rehoming import Source, decoded
 from studio.compiler.package.requirements import Installed
 from studio.model.kinds import Kinds, identifier
@@ -50,27 +54,29 @@ def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = F
 
 def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Package:
     module, installed = compile_project(project, kinds), Installed(folder)
-    named = form_paths(project, kinds, folder)
-    files = needed_files(module, named, folder)
-    theirs = {name: _source(folder, name, files[name]) for name in files if name.endswith(".py")}
-    own = {name.partition("/")[0].removesuffix(".py") for name in theirs}
-    package = Package(_name(project, folder, installed, own), server)
+    needed = Needed(project, kinds, module, folder)
+    files = needed.files
+    own = _own_modules(files, installed)
+    package = Package(_name(project, folder, installed, own), server, notes=needed.notes)
     title = " ".join(project.name.split()) or package.name
     sections = splitting.split(module, title, package.name, splitting.module_names(own))
     ours = {section: Source(text, folder) for section, text in sections.items()}
     users = [source for section, source in ours.items() if section is not Section.SUPPORT]
-    paths = unique_name("paths", own.__contains__, "_") if len(files) > len(theirs) else ""
-    _add_own(package, files, _reached(users, theirs), own, paths)
-    code = _code(package, ours, own, paths)
+    modules = _reached(users, files, own, folder)
+    data = {name: content for name, content in files.items() if name not in modules}
+    paths = unique_name("paths", own.__contains__, "_")
+    package.files = {f"{package.name}/{name}": content for name, content in data.items()}
+    for name, source in modules.items():
+        text = source.rehomed(package.name, own, paths if data else "")
+        package.files[f"{package.name}/{name}"] = text.encode(decoded(files[name])[1])
+    code = _code(package, ours, own, paths if data else "", files)
 
-    sources = [*users, *theirs.values()]
+    sources = [*users, *modules.values(), *_scripts(data, folder)]
     imports = _ready_made(ours[Section.SUPPORT], files).union(*(s.imported for s in sources))
     providers = _providers(imports, {*own, package.name}, installed)
-    unknown = sorted({name.partition(".")[0] for name, found in providers.items() if not found})
+    tops = {name.partition(".")[0] for name, found in providers.items() if not found}
+    unknown = sorted(tops - {Path(name).stem for name in files if name.endswith(".py")})
     package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
-    for data in dict.fromkeys(path.resolve() for path in named):
-        if data.exists() and not data.is_relative_to(folder.resolve()):
-            package.notes.append(f"{data} is outside the project, so it is not included.")
 
     env = privacy.env_values(folder)
     facts = texts.Facts(
@@ -105,6 +111,23 @@ def _providers(imports: set[str], own: set[str], installed: Installed) -> dict[s
     return {name: installed.provider(name) for name in outer}
 
 
+def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
+    """As in Python, a folder with no `__init__.py` yields to an installed module of its name."""
+    tops = {name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")}
+    return {
+        top
+        for top in tops
+        if f"{top}.py" in files or f"{top}/__init__.py" in files or not installed.has_module(top)
+    }
+
+
+def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[Source]:
+    """What nothing imports may be a mere document, and need not be valid."""
+    for name in (name for name in files if name.endswith(".py")):
+        with suppress(ExportError):
+            yield _source(folder, name, files[name])
+
+
 def _source(folder: Path, name: str, data: bytes) -> Source:
     try:
         return Source(decoded(data)[0], folder)
@@ -113,7 +136,7 @@ def _source(folder: Path, name: str, data: bytes) -> Source:
 
 
 def _code(
-    package: Package, ours: dict[Section, Source], own: set[str], paths: str
+    package: Package, ours: dict[Section, Source], own: set[str], paths: str, files: Iterable[str]
 ) -> dict[str, str]:
     """The package's own modules, by path."""
     name, names = package.name, splitting.module_names(own)
@@ -123,7 +146,8 @@ def _code(
     }
     written = (*map(str.encode, code.values()), *package.files.values())
     if any(f"{name}.{paths} import located".encode() in data for data in written):
-        code[paths] = _template("paths.py")
+        tops = sorted({file.partition("/")[0] for file in files})
+        code[paths] = _template("paths.py").replace("= []", f"= {tops!r}", 1)
     code["__init__"] = _INIT.format(name, names[Section.SHARED]) if Section.SHARED in ours else ""
     if package.has_server:
         code["server"] = _template("server.py").replace("your_package", name)
@@ -132,28 +156,20 @@ def _code(
     return {f"{name}/{module}.py": text for module, text in code.items()}
 
 
-def _reached(users: list[Source], sources: dict[str, Source]) -> dict[str, Source]:
+def _reached(
+    users: list[Source], files: dict[str, bytes], own: set[str], folder: Path
+) -> dict[str, Source]:
     """The modules that the graph imports. Others are scripts, which find their own neighbours."""
+    unread: dict[str, list[str]] = defaultdict(list)
+    for name in (name for name in files if name.endswith(".py")):
+        unread[name.partition("/")[0].removesuffix(".py")].append(name)
     tops = [name.partition(".")[0] for source in users for name in source.imported]
     reached: dict[str, Source] = {}
-    for top in tops:
-        for name in sources.keys() - reached.keys():
-            if name == f"{top}.py" or name.startswith(f"{top}/"):
-                reached[name] = sources[name]
-                tops += (found.partition(".")[0] for found in sources[name].imported)
+    for top in filter(own.__contains__, tops):
+        for name in unread.pop(top, ()):
+            reached[name] = _source(folder, name, files[name])
+            tops += (found.partition(".")[0] for found in reached[name].imported)
     return reached
-
-
-def _add_own(
-    package: Package, files: dict[str, bytes], modules: dict[str, Source], own: set[str], paths: str
-) -> None:
-    for name, data in files.items():
-        if why := why_private(name, data):
-            package.notes.append(f"{name} is left out, as {why}.")
-            continue
-        if name in modules:
-            data = modules[name].rehomed(package.name, own, paths).encode(decoded(data)[1])
-        package.files[f"{package.name}/{name}"] = data
 
 
 def _template(name: str) -> str:

@@ -10,7 +10,7 @@ import tokenize
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from studio.compiler.files import imported
+from studio.compiler.files import imported, named_modules
 from studio.compiler.paths import relative_paths
 from studio.model.kinds.trees import nodes_in
 from studio.model.names import unique_name
@@ -68,6 +68,10 @@ def decoded(data: bytes) -> tuple[str, str]:
 
 
 def _imports(nodes: list[ast.AST], package: str, own: Collection[str]) -> Iterator[_Patch]:
+    for text, name in named_modules(nodes):
+        if name.partition(".")[0] in own:
+            start, _ = _span(text)
+            yield start, start, f'"{package}." + '
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and not node.level:
             if (node.module or "").partition(".")[0] in own:
@@ -83,7 +87,8 @@ def _import(alias: ast.alias, package: str, own: Collection[str]) -> str:
         return f"import {ast.unparse(alias)}"
     if not dotted:
         return f"from {package} import {ast.unparse(alias)}"
-    whole = f"import {package}.{ast.unparse(alias)}"
+    # With no alias it would bind the package's name, which may be a variable's too.
+    whole = f"import {package}.{alias.name} as {alias.asname or top}"
     return whole if alias.asname else f"{whole}; from {package} import {top}"
 
 

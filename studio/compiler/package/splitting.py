@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -11,6 +13,8 @@ from studio.compiler.imports import import_block
 from studio.compiler.module import Module, Section
 from studio.compiler.scan import Import, Scan, declared_global, scan
 from studio.model.kinds import docstring
+from studio.model.kinds.trees import Function, nodes_in
+from studio.model.syntax import parse_module
 
 _ABOUT = {
     Section.SUPPORT: "Ready-made parts that the other modules use.",
@@ -45,8 +49,10 @@ def split(
     pieces = [_Piece(section, text, scan(text)) for section, text in texts]
     imports = [item for item, _ in scan("\n".join(lines[: module.pieces[0][1].start])).leading]
     definers: dict[str, list[_Piece]] = defaultdict(list)
+    at_the_top = {(item.bound, item.meaning) for item in imports}
     for piece in pieces:
-        for name in piece.names.bound:
+        # A repeated import must not draw the user's code in among the ready-made parts.
+        for name, _ in piece.names.bound.items() - at_the_top:
             definers[name].append(piece)
     _settle(pieces, definers, any(item.name == "*" for item in imports))
     used = {name for piece in pieces for name in piece.names.free}
@@ -58,7 +64,9 @@ def split(
         own = [piece for piece in pieces if piece.section is section]
         bound = {name for piece in own for name in piece.names.bound}
         free = {name for piece in own for name in piece.names.free} - bound
-        needed = [item for item in imports if item.bound in free] + (future if own else [])
+        # Code that binds an imported name again may use it before that.
+        needed = [item for item in imports if item.bound in free or item.bound in bound]
+        needed += future if own else ()
         needed += effects if section is Section.SHARED else ()
         needed += (
             Import(f"{package}.{names[definers[name][0].section]}", name)
@@ -85,9 +93,21 @@ def _settle(pieces: list[_Piece], definers: Mapping[str, list[_Piece]], has_star
     for group in groups:
         for piece, following in zip(group, group[1:] + group[:1], strict=True):
             needs[piece].append(following)
+    # What runs shared code as it loads, such as a decorator that keeps a list, keeps its order.
+    shared = {name for name, (first, *_) in definers.items() if first.section is Section.SHARED}
+    eager = [p for p in users if p.names.free & shared and _used_at_once(p.text) & shared]
+    for earlier, later in itertools.pairwise(p for p in eager if p.section > Section.STATE):
+        needs[later].append(earlier)
     waiting = list(pieces)
     for piece in waiting:
         for needed in needs[piece]:
             if needed.section > piece.section:
                 needed.section = piece.section
                 waiting.append(needed)
+
+
+def _used_at_once(source: str) -> set[str]:
+    body = parse_module(source).body
+    run = [ast.Expr(ast.Tuple(s.decorator_list)) if isinstance(s, Function) else s for s in body]
+    nodes = nodes_in(ast.Module(run, []), (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
+    return {node.id for node in nodes if isinstance(node, ast.Name)}

@@ -11,7 +11,7 @@ import tomlkit
 
 from studio.model.kinds import Secret
 
-_IGNORED = ".env .venv/ __pycache__/ *.egg-info/ build/ dist/ .langgraph_api/"
+_IGNORED = ".env .venv/ __pycache__/ *.egg-info/ build/ dist/ .langgraph_api/ **/.index/"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from studio.compiler.export import ExportError
+from studio.compiler.module import ExportError
 from studio.compiler.package.contents import Package
 
 RECORD = ".sgstudio-export.json"

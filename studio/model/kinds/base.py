@@ -73,6 +73,8 @@ class Kind(ABC):
     """The value of `kind` in the project file."""
     title: ClassVar[str]
     category: ClassVar[str] = "Logic"
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """Of the files under its `PATH` fields, an export takes only these. Empty for all."""
     icon: ClassVar[str] = "cube"
     """A Phosphor icon's name."""
     description: ClassVar[str] = ""

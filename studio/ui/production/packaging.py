@@ -10,7 +10,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from studio.compiler.export import ExportError
+from studio.compiler.module import ExportError
 from studio.compiler.package import Conflict, Export, build_package, had_server
 from studio.model.adopt import copy_of
 from studio.protocol.requests import Refused

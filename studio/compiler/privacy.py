@@ -1,4 +1,4 @@
-"""Keeps secrets and run data out of a package."""
+"""Keeps secrets and run data out of an export."""
 
 from __future__ import annotations
 
@@ -7,14 +7,36 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from studio.compiler.export import ExportError
-from studio.compiler.files import PRIVATE_KEY
+from studio.compiler.module import ExportError
 from studio.model.kinds import Secret
 
 _SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
-_API_KEY = re.compile(rb"\b(sk-|lsv2_|tvly-|gh[po]_|xox[bp]-|AIza|AKIA)(?=[\w-]*\d)[\w-]{16,}")
+_SECRET_FILE = re.compile(
+    r"(credentials?|secrets?|token|client_secret.*|.*api[_-]?keys?)\.(json|toml|ya?ml|txt|ini)"
+    r"|.*\.(env|key|p12|pfx)",
+    re.IGNORECASE,
+)
+_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
+# Words with hyphens, as in an address that ends in sk-learn-in-2024-part-one, are no key.
+_API_KEY = re.compile(
+    rb"\b(sk-(?=[\w-]*[^\W_]{16})|lsv2_|tvly-|gh[po]_|xox[bp]-|AIza|AKIA)(?=[\w-]*\d)[\w-]{16,}"
+)
+_LARGEST_SETTINGS = 100_000
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8
+
+
+def why_private(name: str, data: bytes) -> str:
+    """Why a file of the project's stays behind; empty if it may go."""
+    if data.startswith(b"SQLite format 3\0") and b"parent_checkpoint_id" in data:
+        return "it holds the checkpoints of runs"
+    if name.endswith(".py"):
+        return ""
+    # A large file is data, in which any letters may occur by chance.
+    has_key = len(data) < _LARGEST_SETTINGS and _API_KEY.search(data)
+    if has_key or _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or _PRIVATE_KEY.search(data):
+        return "it looks like a secret"
+    return ""
 
 
 def env_values(folder: Path) -> dict[str, str]:
@@ -41,7 +63,7 @@ def refuse_secrets(
                     f"{file} would hold the value of {name}. Take it out of the project, "
                     f'and read it with os.environ["{name}"]. Nothing was written.'
                 )
-        if PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
+        if _PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
             raise ExportError(
                 f"{file} would hold a key that is written in the project's code. "
                 "Move it to .env, and read it from os.environ. Nothing was written."
