@@ -119,6 +119,8 @@ class Head(Message):
     """The number of the step from which its graph's recursion limit is counted."""
     described: bool = True
     """Its graph is the one that `GraphInfo` shows there. A node may call any graph it likes."""
+    input: Packed | None = None
+    """What a subgraph was called with."""
 
 
 class Position(Message):

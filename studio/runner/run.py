@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, NoReturn
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
 from ..protocol.events import Failure, Retried, TaskStarted
 from ..protocol.paths import NodePath, path_of, path_text
-from ..protocol.requests import Go, Start
+from ..protocol.requests import Go, Head, Start
 from . import dispatch, fit, internals, mistakes
 from .breakpoints import Breakpoints
 from .clock import clock
@@ -24,6 +24,7 @@ from .gate import Gate
 from .internals.loop import Loop
 from .recorder import Recorder, StepNote
 from .saver import Saver
+from .subgraph_calls import SubgraphCalls
 from .tasks import Task, Unwind, current, shown
 
 _HANDLERS = (internals.HANDLER, internals.DEFAULT_HANDLER)
@@ -50,6 +51,10 @@ class Run:
         self._console = console
         self._heads = {head.namespace: head for head in start.position.heads}
         self._entered = {*(head.owner for head in start.position.heads), *start.position.entered}
+        self._called: defaultdict[str, list[Head]] = defaultdict(list)
+        for head in start.position.heads:
+            self._called[head.owner].append(head)
+        self._askers = {asker.task: asker for asker in start.askers.values()}
         self._tasks: dict[str, Task] = {}
         self._scopes: dict[str, Task] = {}
         self._begun: set[str] = set()
@@ -70,20 +75,42 @@ class Run:
             error, next((path for raised, path in self._failures if raised is error), ())
         )
 
+    def number_call(self, scope: str, turn: int, answers: int, given: Any) -> int:
+        if (owner := self._scopes.get(scope)) is None:  # the subgraph keeps its own history
+            return turn
+        with self.journal.lock:
+            calls = owner.subgraphs = owner.subgraphs or SubgraphCalls(
+                scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
+            )
+            number = calls.number(turn, answers, lambda: self.saver.serde.pack(given))
+        if calls.mixed_up:
+            self._refuse(
+                owner,
+                "This node calls subgraphs at once, and they began in another order than before. "
+                f"Fork before “{path_text(owner.path)}” to run it again.",
+            )
+        return number
+
     def entering(self, loop: Loop) -> None:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
         if head:
             loop.counts_from = head.counts_from
-        if owner and head and head.live and (gone := fit.lacks(loop, head)):
-            self.misfit = Failure(
-                f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
-                f"Fork before “{path_text(owner.path)}” to run it again on the new code.",
-                owner.path,
-            )
-            self.gate.drain()
-            for task in (owner, *owner.ancestors()):
-                task.cut_short = True
-            raise Unwind
+        if owner and head and head.live:
+            calls = owner.subgraphs
+            loop.was_left = owner.loop.was_left or bool(calls and calls.was_left(head))
+            if gone := fit.lacks(loop, head):
+                self._refuse(
+                    owner,
+                    f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
+                    f"Fork before “{path_text(owner.path)}” to run it again on the new code.",
+                )
+
+    def _refuse(self, owner: Task, message: str) -> NoReturn:
+        self.misfit = Failure(message, owner.path)
+        self.gate.drain()
+        for task in (owner, *owner.ancestors()):
+            task.cut_short = True
+        raise Unwind
 
     def leaving(self, loop: Loop, error: BaseException | None) -> None:
         owner = current.get()
@@ -102,6 +129,7 @@ class Run:
         self._begun.add(loop.namespace)
         asked = loop.asked() if resumes else {}
         if resumes:
+            self._entered |= loop.caught()
             self.recorder.resumed(loop)
             self.breakpoints.resumed(loop.namespace, loop.values)
         owner, graph = current.get(), path_of(loop.namespace)

@@ -14,6 +14,7 @@ from langgraph.types import Interrupt, PregelExecutableTask
 from ..protocol.paths import END, START, NodePath
 from .internals import HANDLER
 from .internals.loop import Loop
+from .subgraph_calls import SubgraphCalls
 
 if TYPE_CHECKING:
     from .console import Lines
@@ -59,6 +60,7 @@ class Task:
     """The failed task whose error handler this is."""
     calls: int = 0
     """How many of its `@task` calls are under way."""
+    subgraphs: SubgraphCalls | None = None
     held_inside: int = 0
     """How many tasks inside it wait at the gate."""
     output: Lines | None = None

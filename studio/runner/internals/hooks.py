@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from concurrent.futures import Future
 from typing import Any, Protocol
 
-from langgraph._internal._constants import CONF, CONFIG_KEY_RESUMING
+from langgraph._internal._constants import CONF, CONFIG_KEY_RESUMING, CONFIG_KEY_SCRATCHPAD
 from langgraph.graph._branch import BranchSpec
 from langgraph.pregel import _retry, _runner
 from langgraph.pregel._loop import AsyncPregelLoop, PregelLoop, SyncPregelLoop
@@ -37,6 +37,7 @@ class Execution(Protocol):
 class Observer(Protocol):
     saver: Any
 
+    def number_call(self, scope: str, turn: int, answers: int, given: Any) -> int: ...
     def entering(self, loop: Loop) -> None: ...
     def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None: ...
     def superstep(self, loop: Loop, more: bool) -> None: ...
@@ -81,6 +82,13 @@ def _open(loop: PregelLoop, stock: Callable[..., None], *args: Any, **options: A
     # Every step is saved as it ends, so that a pause or a kill repeats none.
     stateless = options["checkpointer"] is None
     options |= {"checkpointer": options["checkpointer"] or observer.saver, "durability": "sync"}
+    settings = options["config"][CONF]
+    if pad := settings.get(CONFIG_KEY_SCRATCHPAD):
+        answers, given = len(pad.resume) * stateless, args[0] if args else options["input"]
+        scope = settings.get("checkpoint_ns", "")
+        number = observer.number_call(scope, pad.subgraph_counter(), answers, given)
+        pad = dataclasses.replace(pad, subgraph_counter=lambda: number)
+        options["config"] = {**options["config"], CONF: {**settings, CONFIG_KEY_SCRATCHPAD: pad}}
     stock(loop, *args, **options)
     if loop.is_nested and not loop.config[CONF].get("checkpoint_id"):
         loop.is_replaying = False  # else 1.2 runs a subgraph's finished tasks again

@@ -13,7 +13,7 @@ from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import BRANCH, INTERRUPT, is_call
+from . import BRANCH, ERROR, INTERRUPT, is_call
 
 
 class Loop:
@@ -28,6 +28,8 @@ class Loop:
         self.nodes = loop.nodes
         self.counts_from: int | None = None
         """If it resumes, the step from which its recursion limit was being counted."""
+        self.was_left = False
+        """It resumes, though the node that called it had gone on to another call."""
         self.sync_nodes: dict[str, bool] = {}
         self.failed = False
         """One of its tasks raised, so LangGraph cancels the others."""
@@ -51,6 +53,11 @@ class Loop:
         """By task, the questions that it had put when the run last stopped."""
         writes = self._loop.checkpoint_pending_writes
         return {task: list(value) for task, channel, value in writes if channel == INTERRUPT}
+
+    def caught(self) -> set[str]:
+        """The tasks whose error the calling node had caught, or was retried for."""
+        writes = self._loop.checkpoint_pending_writes if self.was_left else ()
+        return {task for task, channel, _ in writes if channel == ERROR}
 
     def upcoming(self) -> list[str]:
         """The nodes that run after the checkpoint that is being made."""
@@ -90,8 +97,10 @@ class Loop:
     def keep_counting(self) -> None:
         """Undo the fresh recursion limit that LangGraph grants to every resume."""
         loop, first, self.counts_from = self._loop, self.counts_from, None
-        if first is not None and (stop := first + loop.config["recursion_limit"] + 1) >= loop.step:
-            loop.stop = stop
+        if first is not None:
+            stop = first + loop.config["recursion_limit"] + 1
+            if stop >= loop.step or self.was_left:
+                loop.stop = stop
 
     def drop_spent_versions(self) -> None:
         """LangGraph keeps versions for every node that ever ran, and copies them at each step.
