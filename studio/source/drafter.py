@@ -14,7 +14,7 @@ from studio.source.code import function_text
 from studio.source.discovery import as_graph
 from studio.source.drawing import PATH_MAP, SOURCE, Drawing, EdgeCode, NodeCode, RouterCode, name_in
 from studio.source.outcomes import Outcomes, node_outcomes, router_outcomes
-from studio.source.state import read_state
+from studio.source.state import input_class, read_state
 from studio.source.values import (
     UNKNOWN,
     BuilderCall,
@@ -52,9 +52,9 @@ class Drafter:
         calls = self._drawing.calls
         for call in calls:
             self._draw_nodes(call)
-        self._draw_state()
         for call in calls:
             self._draw_edges(call)
+        self._draw_state()
         for name, code in self._drawing.nodes.items():
             self._draw_jumps(name, code)
         for name in self._unsure:
@@ -110,8 +110,8 @@ class Drafter:
         return name
 
     def _draw_state(self) -> None:
-        functions = [code.outcomes.function for code in self._drawing.nodes.values()]
-        schema = self._drawing.schema = read_state(self._drawing.calls[0].arguments, functions)
+        inputs = [input_class(x.call.arguments, x.outcomes.function) for x in self._drawing.parts]
+        schema = self._drawing.schema = read_state(self._drawing.calls[0].arguments, inputs)
         self._graph.options["partial_state"] = not schema.complete or self._open_nodes
         for key in schema.keys.values():
             self._project.put(self._graph, key)

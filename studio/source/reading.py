@@ -37,7 +37,7 @@ class Reading:
     drawings: dict[str, Drawing] = field(default_factory=dict)
     """By the name of the graph. Empty when only a run can show the graph."""
     added: frozenset[tuple[str, str]] = frozenset()
-    """Graph and name of the nodes that edits have just added. No older code can rely on them."""
+    """Graph and name of the nodes and keys that edits have just added. No older code knows them."""
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:

@@ -36,11 +36,11 @@ class Schema:
     complete: bool = True
 
 
-def read_state(creation: Arguments, nodes: list[Function | None]) -> Schema:
-    """LangGraph joins the keys of the state, the input, the output and each node's own input."""
+def read_state(creation: Arguments, inputs: list[Value]) -> Schema:
+    """LangGraph joins the keys of the state, the input, the output and each part's own input."""
     schema = _read_class(creation.value(0, "state_schema"))
     sides = {side: creation.value(None, side, f"{side}_schema") for side in ("input", "output")}
-    for other in dict.fromkeys([*sides.values(), *map(_input_class, nodes)]):
+    for other in dict.fromkeys([*sides.values(), *inputs]):
         if other is not UNKNOWN:
             more = _read_class(other)
             schema.classes += more.classes
@@ -54,11 +54,16 @@ def read_state(creation: Arguments, nodes: list[Function | None]) -> Schema:
     return schema
 
 
-def _input_class(function: Function | None) -> Value:
+def input_class(call: Arguments, function: Function | None) -> Value:
+    """The class whose keys a node or a router is given."""
+    if given := call.get(None, "input_schema", "input"):
+        return known(given.value)
     parameters = function.node.args.args[len(function.given) :] if function else []
-    if function and parameters and parameters[0].annotation:
-        return known(evaluate(function.scope, parameters[0].annotation))
-    return UNKNOWN
+    if not (function and parameters and (hint := parameters[0].annotation)):
+        return UNKNOWN
+    if isinstance(hint, ast.Constant):
+        return known(function.scope.find(str(hint.value)) or UNKNOWN)
+    return known(evaluate(function.scope, hint))
 
 
 def _read_class(value: Value) -> Schema:

@@ -180,6 +180,13 @@ def test_a_constant_that_does_more_than_name_a_node_is_not_changed(tmp_path, tex
         *ANY_NAME,
         'def show():\n for event in graph.stream({}):\n  if "b" in event: print(event)  # !',
         'def waits(): return graph.get_state({}).next == ("b",)  # !',
+        'LABELS = {"b": "B"}  # !\ndef show(): return [LABELS[x] for (x,) in graph.stream({})]',
+        'SHOWN = {"b"}  # !\ndef show(): return [x in SHOWN for (x,) in graph.stream({})]',
+        'def last(x): return x == "b"  # !\ndef show(): return map(last, graph.stream({}))',
+        'def run(): yield from graph.stream({})\ndef show(): return "b" in next(run())  # !',
+        'def show(): return [x.startswith("b") for (x,) in graph.stream({})]  # !',
+        'def show(): return "b" in graph.invoke({}, stream_mode="updates")[0]  # !',
+        'def show(): return [node_type == "b" for (node_type,) in graph.stream({})]  # !',
     ],
 )
 def test_a_node_that_code_may_know_by_name_is_not_renamed(tmp_path, text):
@@ -282,11 +289,51 @@ def test_a_key_is_renamed_wherever_the_state_goes(tmp_path, text):
         'KEY = "said"\ndef d(s): return {KEY: 1}  # !',
         'def d(s): return {}\ndef tool(x): return x["said"]  # !',
         'def get(x): return x["said"]\ndef d(s): return {"n": get(s)}\nget(config)  # !',
+        'def get(x): return x["said"]\ndef via(x): return get(x)\n'
+        'def d(s): return {"n": via(s)}\nvia(config)  # !',
+        'class T:\n def get(self, x): return x["said"]\n def d(self, s):\n'
+        '  self.get(config)  # !\n  return {"n": self.get(s)}\nd = T().d',
+        'def make():\n def get(x): return x["said"]\n def d(s):\n  get(s)\n  get(config)  # !\n'
+        " return d\nd = make()",
+        'def both(x, y): return x["said"], y["said"]\ndef d(s):\n both(s, c)  # !\n both(c, s)',
+        'def d(s): return {"said": s["said"]}\ndef e(s): return d(s)\nd(c)  # !\ng.add_node(e)',
+        'def d(s): return Command(update=[("said", "x")])  # !',
+        'def d(s):\n a = b = {"said": "x"}  # !\n b["said"] += "!"\n return a',
+        'def d(s):\n c = Command(update={})\n c.update["said"] = "x"  # !\n return c',
+        'def d(s): return {"n": stored_prompt.invoke(s)}  # !',
+        "def d(s): print(render(**s))  # !",
+        'def d(s): print("%(said)s" % s)  # !',
+        'def d(s): return Command(goto=Send("a", {"said": 1, "told": 2}))  # !',
     ],
 )
 def test_a_key_that_cannot_be_followed_is_not_renamed(tmp_path, text):
     document = program(tmp_path, f"{text}\ng.add_node(d)")
     assert_refused(document, lambda: rename_key(document))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'def d(s): return {"n": s["said"]}\ng.add_node(d, input_schema=Own).add_edge("a", "d")',
+        'def d(s: "Own"): return {"n": s["said"]}\ng.add_node(d).add_edge("a", "d")',
+        'def route(s: Own): return s["said"]\ng.add_node("d", lambda s: {"n": "b"})\n'
+        'g.add_conditional_edges("a", route, {"b": "d"})',
+    ],
+)
+def test_a_key_is_renamed_in_the_class_that_a_part_takes(tmp_path, text):
+    document = program(tmp_path, f"class Own(TypedDict):\n said: str\n{text}")
+    rename_key(document)
+    document.save()
+    assert load(document).invoke({"told": "b"}) == {"n": "b", "told": "b"}
+
+
+def test_code_that_cannot_be_read_does_not_know_a_key_that_was_just_added(tmp_path):
+    document = program(tmp_path, 'g.add_node("d", lambda s: stored_prompt.invoke(s))')
+    project, root = document.project, document.project.root
+    editing.add_key(project, root, "x", "int")
+    rename_key(document, "x", "y")
+    edits.remove(project, root, [root.state["y"]])
+    assert list(root.state) == ["n", "said"]
 
 
 def test_a_key_that_code_uses_is_not_deleted(tmp_path):

@@ -229,7 +229,7 @@ def test_a_library_node_runs_in_a_hand_written_program(canvas, name):
 ROUTERS = [f"router {kind}" for kind in kinds().routers if kind != "approved"]
 
 
-@pytest.mark.parametrize("kind", [*kinds().nodes, *ROUTERS])
+@pytest.mark.parametrize("kind", [*(x for x in kinds().nodes if x != "loop"), *ROUTERS])
 def test_every_kind_drops_in(canvas, kind):
     page = canvas("module_level.py")
     if kind in ROUTERS:
@@ -239,6 +239,13 @@ def test_every_kind_drops_in(canvas, kind):
     page.document.save()
     builder = load(page.document).builder
     assert builder.branches["write"] if kind in ROUTERS else "new" in builder.nodes
+
+
+def test_a_loop_is_refused_since_nothing_would_reset_its_count(canvas):
+    page = canvas("module_level.py")
+    with pytest.raises(EditError, match="needs a drawn project"):
+        editing.add_node_of_kind(page.project, kinds(), page.graph, "loop")
+    assert not page.document.modified
 
 
 def test_an_approval_comes_with_both_routes(canvas):

@@ -20,6 +20,7 @@ from studio.source.drawing import Drawing
 from studio.source.lint import wrong_names
 from studio.source.parsing import parse
 from studio.source.patches import keys
+from studio.source.patches.key_uses import added_key
 from studio.source.patches.new_parts import add_part, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
@@ -172,8 +173,11 @@ class _Editor:
         self._settle(name, patches)
         if new not in self.reading.drawings[name].nodes:
             raise refusal(_OTHER_EFFECT, self._touched)
+        self._keep_new(name, old, new)
+
+    def _keep_new(self, name: str, old: str, new: str) -> None:
         if (name, old) in self.reading.added:
-            self.reading.added ^= {(name, old), (name, new)}
+            self.reading.added = self.reading.added - {(name, old)} | {(name, new)}
 
     def _change_key(self, name: str, old: Record | None, new: Record | None) -> None:
         reading, drawing = self.reading, self.reading.drawings[name]
@@ -182,11 +186,13 @@ class _Editor:
                 if step != old:
                     reading, drawing = self.reading, self.reading.drawings[name]
                     self._apply([keys.change_key(reading, drawing, old, step)])
+                    self._keep_new(name, added_key(old.name), added_key(step.name))
                     old = step
         elif isinstance(old, StateKey):
             self._settle(name, partial(keys.remove_key, name=old.name))
         elif isinstance(new, StateKey) and new.name not in drawing.schema.keys:
             self._apply([keys.add_key(reading, drawing, new)])
+            self.reading.added |= {(name, added_key(new.name))}
 
     def _add(self, name: str, part: Node | Router) -> None:
         drawing = self.reading.drawings[name]

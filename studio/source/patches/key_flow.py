@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 
 from studio.source.expressions import evaluate
 from studio.source.index import own_nodes
@@ -23,6 +24,8 @@ _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "re
 _BY_KEY = ("get", "pop", "setdefault")
 _BY_NAME = ("getattr", "hasattr", "setattr")
 _BLIND = ("len", "isinstance", "type", "bool", "Send", "Command")
+_SHOWING = ("dumps", "str", "repr", "pformat", "list", "sorted")
+_RESULT = "return"
 
 
 class KeyFlow:
@@ -35,8 +38,9 @@ class KeyFlow:
         """The strings, attributes and keywords that are surely the key."""
         self.lost: dict[Place, None] = {}
         """Where a state goes to, or comes from, code that cannot be followed."""
-        self.entered: dict[Place, set[ast.AST]] = {}
-        """The functions that were followed, each with the calls that led there."""
+        self.entered: dict[Place, defaultdict[str, set[Place]]] = {}
+        """The functions that were followed. For each parameter that is a state, and for the
+        result, the callees of the calls in which it was seen to be one."""
         self.runs: set[ast.AST] = set()
         """The calls that run the graph."""
         self._done: set[object] = set()
@@ -93,7 +97,7 @@ class KeyFlow:
             return
         parts: list[ast.expr] = []
         match place.node:
-            case ast.Constant():
+            case ast.Constant(value) if value != self._key:  # an update may be a list of pairs
                 pass
             case ast.Dict(keys, values):
                 for key in filter(None, keys):
@@ -124,7 +128,7 @@ class KeyFlow:
         callee = known(evaluate(scope, node.func)) if not _has_call(node.func) else None
         if isinstance(callee, Function):
             self._results(callee)
-            self.entered[callee.place].add(node.func)
+            self.entered[callee.place][_RESULT].add(call.at(node.func))
             return []
         if name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
             is_method = isinstance(node.func, ast.Attribute) and not node.args
@@ -145,7 +149,7 @@ class KeyFlow:
         if getattr(call.node, "func", None) is not place.node:
             if name == self._key:
                 self.uses[place] = None
-            elif name.startswith("__"):
+            elif name.startswith("__") or name == "update":  # that of a `Command`
                 self._lose(place)
         elif name in _BY_KEY and call.node.args:
             self._spelled(place.at(call.node.args[0]), scope)
@@ -167,26 +171,28 @@ class KeyFlow:
         elif name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
             self._both(call, scope)
         elif callee and (function := as_function(callee)) and argument != "":
-            self._enter(function, argument)
-            self.entered[function.place].add(node.func)
+            self._enter(function, argument).add(call.at(node.func))
             if function.node in self._giving:
                 self._both(call, scope)
         else:
             self._lose(call)
 
-    def _enter(self, function: Function, argument: int | str) -> None:
-        """The function is given a state as this argument."""
+    def _enter(self, function: Function, argument: int | str) -> set[Place]:
+        """The function is given a state as this argument. Returns the callees that do so."""
         scope, spec = self._scope(function), function.node.args
         listed = [x.arg for x in (*spec.posonlyargs, *spec.args)][len(function.given) :]
         names = listed[argument : argument + 1] if isinstance(argument, int) else [argument]
         if not names or names[0] not in (*listed, *(x.arg for x in spec.kwonlyargs)):
             self._lose(function.place)
-        elif self._first((names[0], function.place)):
+            return set()
+        if self._first((names[0], function.place)):
             self._occurrences(names[0], function.place, scope)
+        return self.entered[function.place][names[0]]
 
     def _results(self, function: Function) -> None:
         scope, node = self._scope(function), function.node
         self._giving.add(node)
+        self.entered[function.place].setdefault(_RESULT, set())
         returns = (x.value for x in own_nodes(node) if isinstance(x, ast.Return | ast.Yield))
         for result in [node.body] if isinstance(node, ast.Lambda) else filter(None, returns):
             self.made(function.place.at(result), scope)
@@ -194,7 +200,7 @@ class KeyFlow:
     def _scope(self, function: Function) -> Scope:
         scope = entered(function, Arguments())
         if function.place not in self.entered:
-            self.entered[function.place] = set()
+            self.entered[function.place] = defaultdict(set)
             words = (word for word in ("Send", "Command") if word in function.place.text)
             for node in function.scope.file.index.near(*words, within=function.node):
                 if callee_name(node) in ("Send", "Command"):
@@ -216,7 +222,7 @@ class KeyFlow:
             match place.node.ctx, place.parent:
                 case ast.Load(), _:
                     self.read(place, scope)
-                case _, ast.Assign(_, value) | ast.AnnAssign(_, _, value) | ast.AugAssign(
+                case _, ast.Assign([_], value) | ast.AnnAssign(_, _, value) | ast.AugAssign(
                     _, _, value
                 ):
                     if value:
@@ -244,7 +250,10 @@ class KeyFlow:
         return is_new
 
     def _lose(self, place: Place) -> None:
-        if not is_report(place) or callee_name(place.node).startswith("format"):
+        """A state that is only shown is not lost, unless code may pick keys from it on the way."""
+        is_work = isinstance(place.node, ast.Call) and not isinstance(place.parent, ast.stmt)
+        is_work &= callee_name(place.node) not in _SHOWING
+        if is_work or isinstance(place.parent, ast.BinOp) or not is_report(place):
             self.lost[place] = None
 
 

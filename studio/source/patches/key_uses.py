@@ -49,12 +49,17 @@ def sharing(reading: Reading, drawing: Drawing, key: str) -> list[Drawing]:
     return found
 
 
+def added_key(name: str) -> str:
+    """A key's name in `Reading.added`. No node's name has a colon."""
+    return f":{name}"
+
+
 def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
     drawings = sharing(reading, drawing, key)
     declared = list(dict.fromkeys(x for each in drawings for x in each.schema.places.get(key, ())))
     classes = {node for each in drawings for node in each.schema.classes}
     flow = KeyFlow(key, classes)
-    doubtful = [x.builder.place for x in drawings if x.schema.keys[key].locked]
+    doubtful = [x.builder.place for x in drawings if _is_locked(x, key)]
     for each in drawings:
         doubtful += _follow_parts(flow, each, key)
     word = re.escape(key)
@@ -73,9 +78,15 @@ def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
         if not (alone and function_around(place) in flow.entered)
     ]
     doubtful += _used_elsewhere(reading, flow, drawings)
-    if not names.issuperset(spelled) or flow.uses or any(f"{{{key}" in file.text for file in files):
+    # Code that cannot be read, such as a stored prompt, may know any key but one that is just new.
+    is_new = (drawing.graph.name, added_key(key)) in reading.added
+    if not (is_new and names.issuperset(spelled) and not flow.uses):
         doubtful += flow.lost
     return KeyUses(declared, list(flow.uses), doubtful)
+
+
+def _is_locked(drawing: Drawing, key: str) -> bool:
+    return key in drawing.schema.keys and bool(drawing.schema.keys[key].locked)
 
 
 def _follow_parts(flow: KeyFlow, drawing: Drawing, key: str) -> Iterator[Place]:
@@ -149,15 +160,39 @@ def _serves_other_builders(
 
 
 def _used_elsewhere(reading: Reading, flow: KeyFlow, drawings: list[Drawing]) -> Iterator[Place]:
-    """Other uses of a function that spells the key, which may give it something else."""
+    """Other uses of a function that depends on the key, which may give it something else."""
     by_place = defaultdict(list)
     for outcomes in (code.outcomes for each in drawings for code in each.parts):
         by_place[outcomes.function and outcomes.function.place].append(outcomes)
-    for function in dict.fromkeys(map(function_around, flow.uses)):
-        if function is None or function not in flow.entered:
-            continue
-        if function in by_place and not flow.entered[function]:
-            yield from [function] * is_shared(reading, by_place[function][0], by_place[function])
-        elif function.parent is function.file.tree and function not in by_place:
-            variable = Variable(function.node.name, function.at(function.parent))
-            yield from (x for x in reads(reading, variable) if x.node not in flow.entered[function])
+    for function in _depending(flow):
+        roles, parts = flow.entered[function].values(), by_place[function]
+        if parts and not any(roles):
+            yield from [function] * is_shared(reading, parts[0], parts)
+        elif (variable := _variable_of(function)) is None:
+            yield function
+        else:
+            others = [x for x in reads(reading, variable) if not all(x in role for role in roles)]
+            is_called = any(getattr(x.parent, "func", None) is x.node for x in others)
+            yield from others if is_called or len(others) > len(parts) else ()
+
+
+def _depending(flow: KeyFlow) -> Iterator[Place]:
+    """The followed functions that spell the key, and those that call them."""
+    places, seen = list(flow.uses), set()
+    for place in places:
+        for function in place.outwards():
+            if function in flow.entered and function not in seen:
+                seen.add(function)
+                places += (call for role in flow.entered[function].values() for call in role)
+                yield function
+
+
+def _variable_of(function: Place) -> Variable | None:
+    match function.node, function.parent:
+        case ast.Lambda(), ast.Assign([target]):
+            return variable_at(function.at(target))
+        case ast.Lambda(), _:
+            return None
+        case node, ast.ClassDef():
+            return Variable(node.name)
+    return Variable(function.node.name, function.at(function.file.tree))

@@ -115,6 +115,8 @@ def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     if uses.doubtful:
         problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
         raise refusal(problem, uses.doubtful)
+    if uses.sure and (taken := key_uses(reading, drawing, new).sure):
+        raise refusal(f"These lines already use “{new}” as a key:", taken)
     return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
 
 

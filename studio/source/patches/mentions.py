@@ -16,7 +16,8 @@ from studio.source.patches.variables import callee_name, function_around, reads,
 from studio.source.reading import Reading
 from studio.source.text import Place
 
-_WATCHES_A_RUN = re.compile(r"\.a?(stream|get_state)|langgraph_node|\.(nodes|next)\b")
+_WATCHES_A_RUN = re.compile(r"\.a?(stream|get_state)|stream_mode|langgraph_node|\.(nodes|next)\b")
+_PICKING = ("get", "startswith", "endswith")
 _NAMING_POSITIONS = {"Send": 0, "update_state": 2, "aupdate_state": 2}
 _NAMES_NODES = "|".join(
     [*WIRING_METHODS, *NAMING_KEYWORDS, *_NAMING_POSITIONS, "handoff", _WATCHES_A_RUN.pattern]
@@ -111,22 +112,45 @@ def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
     return False
 
 
-def picks_from_a_run(drawing: Drawing, place: Place) -> bool:
+def picks_from_a_run(reading: Reading, drawing: Drawing, place: Place) -> bool:
     """Code that reads a run's events or its next step knows nodes by their names."""
-    match _outermost(place).parent:
+    uses = [_outermost(place)]
+    match uses[0].parent:
+        case ast.Assign([target, *_]) | ast.AnnAssign(target):
+            variable = variable_at(place.at(target))
+            uses = list(map(_outermost, reads(reading, variable))) if variable else []
+    return any(_picks(use, place.node.value) and _watches_a_run(drawing, use) for use in uses)
+
+
+def _picks(place: Place, name: str) -> bool:
+    match place.parent:
         case ast.Compare() as comparison:
-            picks = not re.search(
-                r"role|type", ast.unparse(comparison).replace(place.node.value, "")
-            )
+            return not re.search(r"\b(role|type)\b", ast.unparse(comparison).replace(name, ""))
         case ast.Subscript(_, _, context):
-            picks = isinstance(context, ast.Load)
+            return isinstance(context, ast.Load)
         case other:
-            picks = isinstance(other, ast.MatchValue) or callee_name(other) == "get"
-    region = function_around(place) or list(place.statements())[-1]
+            return isinstance(other, ast.MatchValue) or callee_name(other) in _PICKING
+
+
+def _watches_a_run(drawing: Drawing, place: Place) -> bool:
+    """Whether the code around it does, or a function that it calls or is called by."""
+    region = _region(place)
     functions = (code.outcomes.function for code in drawing.parts)
-    is_part = any(function and function.node is region.node for function in functions)
-    is_part &= "langgraph_node" not in region.text
-    return picks and not is_part and bool(_WATCHES_A_RUN.search(region.text))
+    if any(function and function.node is region.node for function in functions):
+        return "langgraph_node" in region.text
+    called = {callee_name(node) for node in ast.walk(region.node)} - {""}
+    near = [region, *(place.at(x) for x in place.file.index.near(*called) if _defines(x, called))]
+    if name := getattr(region.node, "name", ""):
+        near += (_region(place.at(node)) for node in place.file.index.named(name))
+    return any(_WATCHES_A_RUN.search(each.text) for each in near)
+
+
+def _region(place: Place) -> Place:
+    return function_around(place) or list(place.statements())[-1]
+
+
+def _defines(node: ast.AST, names: set[str]) -> bool:
+    return isinstance(node, FUNCTIONS) and getattr(node, "name", "") in names
 
 
 def _outermost(place: Place) -> Place:

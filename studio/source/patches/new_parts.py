@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.compiler import CompileError, compile_project
-from studio.model.kinds import Kinds, Part
+from studio.model.kinds import Kinds, NodeKind, Part
 from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
 from studio.model.project import Change, EditError, Project
@@ -52,6 +52,12 @@ def add_part(
     is_node = isinstance(part, Node)
     if part.kind == SOURCE and (twin := _twin(drawing, part)):
         return add_call(reading, drawing, is_node, lambda style: _copy(style, project, part, twin))
+    kind, graph = kinds.of(part), project.graphs[drawing.graph.name]
+    if isinstance(kind, NodeKind) and kind.rounds(Part(project, kinds, graph, part)):
+        raise EditError(
+            "A Loop needs a drawn project, which resets its count for each run. Here, count in a "
+            "Python node and set the count to 0 before the first round."
+        )
     try:
         source = compile_project(_alone(drawing, project, part), kinds).source
     except CompileError as error:

@@ -73,7 +73,7 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         place
         for place in loose_strings(reading, {old})
         if place not in origins
-        if leads_to_node(reading, drawing, place) or picks_from_a_run(drawing, place)
+        if leads_to_node(reading, drawing, place) or picks_from_a_run(reading, drawing, place)
     ]
     if blockers:
         problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
