@@ -70,7 +70,8 @@ class Recorder:
         """Compare later states with this one as it was read, which may be encoded differently."""
         if known := self._states.get(loop.namespace):
             values = loop.values()
-            read = {key: self.serde.pack(values[key]) for key in known.keys() & values.keys()}
+            with self.serde.concealing(loop.stateless):
+                read = {key: self.serde.pack(values[key]) for key in known.keys() & values.keys()}
             self._states[loop.namespace] = {**known, **read}
 
     def finish(self, task: Task) -> None:
@@ -114,7 +115,7 @@ class Recorder:
             with self.journal.transaction():
                 yield checkpoint
             return
-        with self._saving(note.loop):
+        with self._saving(note.loop), self.serde.concealing(note.loop.stateless):
             state, lossy = self._pack_state(note)
             channels = {
                 key: Packed(state[key]) if key in state and value is note.values[key] else value
@@ -186,7 +187,8 @@ class Recorder:
         try:
             with self.journal.transaction():
                 for task in tasks:
-                    self.journal.add(self._task_ended(task))
+                    with self.serde.concealing(task.loop.stateless):
+                        self.journal.add(self._task_ended(task))
                 yield
         finally:
             for task in tasks:

@@ -21,7 +21,7 @@ from .clock import clock
 from .console import Console
 from .failures import failure
 from .gate import Gate
-from .internals.loop import Loop
+from .internals.loop import Call, Loop
 from .recorder import Recorder, StepNote
 from .saver import Saver
 from .subgraph_calls import SubgraphCalls
@@ -75,14 +75,14 @@ class Run:
             error, next((path for raised, path in self._failures if raised is error), ())
         )
 
-    def number_call(self, scope: str, turn: int, answers: int, given: Any) -> int:
-        if (owner := self._scopes.get(scope)) is None:  # the subgraph keeps its own history
-            return turn
-        with self.journal.lock:
+    def number_call(self, call: Call) -> int:
+        if (owner := self._scopes.get(call.scope)) is None:  # the subgraph keeps its own history
+            return call.turn
+        with self.saver.serde.concealing(call.stateless):
             calls = owner.subgraphs = owner.subgraphs or SubgraphCalls(
-                scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
+                call.scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
             )
-            number = calls.number(turn, answers, lambda: self.saver.serde.pack(given))
+            number = calls.number(call, self.saver.serde.pack)
         if calls.mixed_up:
             self._refuse(
                 owner,
@@ -93,6 +93,8 @@ class Run:
 
     def entering(self, loop: Loop) -> None:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
+        if loop.stateless:
+            self.saver.stateless.add(loop.namespace)
         if head:
             loop.counts_from = head.counts_from
         if owner and head and head.live:
@@ -120,6 +122,12 @@ class Run:
             raise Unwind
 
     def superstep(self, loop: Loop, more: bool) -> None:
+        if loop.stateless and self.saver.serde.lacks_key and (owner := current.get()):
+            self._refuse(
+                owner,
+                "The subgraph here held a key, which is never stored, and this run lacks it. "
+                f"Fork before “{path_text(owner.path)}” to run it again.",
+            )
         if not more:
             self.done = loop.done and not loop.namespace
             self._begun.discard(loop.namespace)

@@ -7,7 +7,6 @@ the branch that it left is read from there, so old branches are never written to
 from __future__ import annotations
 
 import contextlib
-import functools
 import itertools
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
@@ -49,6 +48,8 @@ class Saver(SqliteSaver):
         self.journal = journal
         self.lineage = position.lineage
         self.latest = {head.namespace: head.checkpoint for head in position.heads}
+        self.stateless: set[str] = set()
+        """Namespaces that LangGraph itself would not save, so their state may well hold keys."""
         with journal.lock:
             self.is_setup = Saver._has_tables
             self.setup()
@@ -58,6 +59,9 @@ class Saver(SqliteSaver):
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
         with self.journal.lock, contextlib.closing(self.conn.cursor()) as cursor:
             yield cursor
+
+    def within(self, namespace: str) -> contextlib.AbstractContextManager[None]:
+        return self.serde.concealing(namespace in self.stateless)
 
     def read(self, namespace: str, checkpoint_id: str | None = None) -> CheckpointTuple | None:
         if not (checkpoint_id := checkpoint_id or self.latest.get(namespace)):
@@ -101,7 +105,8 @@ class Saver(SqliteSaver):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         given = config["configurable"]
-        found = self.read(given.get("checkpoint_ns", ""), given.get("checkpoint_id"))
+        with self.within(namespace := given.get("checkpoint_ns", "")):
+            found = self.read(namespace, given.get("checkpoint_id"))
         if found is None:
             return None
         return found._replace(
@@ -118,11 +123,13 @@ class Saver(SqliteSaver):
     ) -> RunnableConfig:
         clean: Any = dict(metadata)
         address = self._inward(config)
-        with self.recorder.saving_step(
-            clean.pop(OBSERVER, None), checkpoint, new_versions
-        ) as packed:
+        note, namespace = clean.pop(OBSERVER, None), address["configurable"]["checkpoint_ns"]
+        with (
+            self.recorder.saving_step(note, checkpoint, new_versions) as packed,
+            self.within(namespace),
+        ):
             saved = super().put(address, packed, clean, new_versions)
-        self.latest[address["configurable"]["checkpoint_ns"]] = checkpoint["id"]
+        self.latest[namespace] = checkpoint["id"]
         return self._outward(saved)
 
     def put_writes(
@@ -132,9 +139,12 @@ class Saver(SqliteSaver):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        write = functools.partial(
-            super().put_writes, self._inward(config), writes, task_id, task_path
-        )
+        address, stock = self._inward(config), super().put_writes
+
+        def write() -> None:
+            with self.within(address["configurable"]["checkpoint_ns"]):
+                stock(address, writes, task_id, task_path)
+
         self.recorder.save_writes(task_id, write)
 
     def list(

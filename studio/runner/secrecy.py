@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
@@ -12,6 +13,8 @@ _SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|cookie|auth(?!
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8
 """Shorter values, such as the dummy key of a local server, would hide ordinary words."""
+
+STAND_IN = re.compile(rb"\*\[[0-9a-f]{4}\]\*")
 
 _secrets: list[str] = []
 
@@ -36,3 +39,26 @@ def redact(text: str) -> str:
     for secret in _secrets:
         text = text.replace(secret, HIDDEN)
     return text
+
+
+def conceal(data: bytes) -> bytes:
+    """Packed data with a stand-in of the same size for each key, so that it stays readable."""
+    for secret in map(_encoded, _secrets):
+        if secret in data:
+            data = data.replace(secret, _stand_in(secret))
+    return data
+
+
+def reveal(data: bytes) -> bytes:
+    """Put back those keys that this runner has too."""
+    for secret in map(_encoded, _secrets if STAND_IN.search(data) else ()):
+        data = data.replace(_stand_in(secret), secret)
+    return data
+
+
+def _encoded(secret: str) -> bytes:
+    return secret.encode(errors="replace")
+
+
+def _stand_in(secret: bytes) -> bytes:
+    return (b"[%04x]" % (zlib.crc32(secret) & 0xFFFF)).center(len(secret), b"*")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..protocol.packing import CHUNK
 from .classes import Classes, lose
 from .internals import encoding
 from .journal import Journal
-from .secrecy import redact
+from .secrecy import STAND_IN, conceal, redact, reveal
 
 _INLINE = 256
 """Bytes up to which a value stays in its parent."""
@@ -44,13 +45,16 @@ class Serde:
         self.classes = Classes()
         self.loss = ""
         """Why the value packed last will not come back as it is, if so."""
+        self.lacks_key = False
+        """A value that was read held a key that this runner does not have."""
+        self._concealing = False
         self._journal = journal
         self._read_object = encoding.object_reader(self.classes)
         self._dump: Callable[[Any], bytes]
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
-        self._chunks: dict[bytes, bytes] = {}
-        self._texts: dict[int, tuple[str | bytes, bytes]] = {}
+        self._chunks: dict[tuple[bytes, bool], bytes] = {}
+        self._texts: dict[tuple[int, bool], tuple[str | bytes, bytes]] = {}
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         return packing.TYPE, self.pack(obj)
@@ -59,13 +63,35 @@ class Serde:
         return self.unpack(data[1])
 
     def pack(self, value: Any) -> bytes:
-        with self._journal.lock, encoding.converting(self._convert) as self._dump:
+        with self._journal.lock, encoding.converting(self._convert) as dump:
+            self._dump = (lambda part: conceal(dump(part))) if self._concealing else dump
             self.loss = ""
             return self._pack(value, 0)
 
     def unpack(self, data: bytes) -> Any:
         with self._journal.lock:
-            return packing.assemble(data, self._journal.fetch, self._read_object)
+            if not self._concealing:
+                return packing.assemble(data, self._journal.fetch, self._read_object)
+            return packing.assemble(
+                self._revealed(data),
+                lambda digest: self._revealed(self._journal.fetch(digest)),
+                self._read_object,
+            )
+
+    @contextlib.contextmanager
+    def concealing(self, on: bool) -> Iterator[None]:
+        """Keys are left out of what is packed, and put back into what is unpacked."""
+        with self._journal.lock:
+            before, self._concealing = self._concealing, on
+            try:
+                yield
+            finally:
+                self._concealing = before
+
+    def _revealed(self, data: bytes) -> bytes:
+        data = reveal(data)
+        self.lacks_key |= bool(STAND_IN.search(data))
+        return data
 
     def _pack(self, value: Any, depth: int) -> bytes:
         kind = type(value)
@@ -85,8 +111,9 @@ class Serde:
 
     def _huge(self, value: str | bytes) -> bytes:
         """These cannot change in place, so the latest few are recognised without being read."""
-        known = self._texts.pop(id(value), None) or (value, self._store(self._leaf(value)))
-        self._texts[id(value)] = known
+        key = id(value), self._concealing
+        known = self._texts.pop(key, None) or (value, self._store(self._leaf(value)))
+        self._texts[key] = known
         if len(self._texts) > _TEXTS:
             del self._texts[next(iter(self._texts))]
         return known[1]
@@ -107,7 +134,7 @@ class Serde:
         inline = _INLINE if len(items) < CHUNK else 0
         if len(whole) <= inline and not isinstance(items[0], BaseMessage):
             return whole
-        fingerprint = xxhash.xxh3_128_digest(whole)
+        fingerprint = xxhash.xxh3_128_digest(whole), self._concealing
         if fingerprint not in self._chunks:
             self._chunks[fingerprint] = self._split(items, depth, inline)
         return self._chunks[fingerprint]

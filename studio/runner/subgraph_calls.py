@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from ..protocol.requests import Asker, Head
+from .internals.loop import Call
 
 _ROUND = 1_000_000
 """A subgraph without checkpoints runs again after each answer, under numbers this much higher."""
@@ -27,12 +29,11 @@ class SubgraphCalls:
         self._guessed: list[bytes | None] = []
         self._latest = max((number % _ROUND for number in self._saved), default=0)
 
-    def number(self, turn: int, answers: int, packed_input: Callable[[], bytes]) -> int:
-        """The number of a call, which LangGraph would make `turn`."""
-        first = answers * _ROUND
+    def number(self, call: Call, pack: Callable[[Any], bytes]) -> int:
+        turn, first = call.turn, call.answers * _ROUND if call.stateless else 0
         saved = {n - first: head for n, head in self._saved.items() if 0 <= n - first < _ROUND}
         if saved:
-            turn = self._match(saved, packed_input())
+            turn = self._match(saved, pack(call.input))
         elif turn in self._taken:
             turn = max(self._taken) + 1
         self._taken.add(turn)

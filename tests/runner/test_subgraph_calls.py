@@ -2,6 +2,8 @@
 
 import pytest
 
+from studio.protocol.requests import Breakpoint
+
 TENFOLD = """
     def tenfold(state): return {"n": state["n"] * 10}
     inner = chain("x", tenfold).compile(checkpointer=False)
@@ -87,3 +89,26 @@ def test_steps_across_commands_get_past_a_failure_that_the_node_catches(debug, f
             debugger.release()
             debugger.go("into")
     assert debugger.values["log"] == ["y", "z"]
+
+
+@pytest.mark.parametrize("rotated", [False, True])
+def test_keys_in_a_subgraph_without_checkpoints_are_not_stored(debug, tmp_path, rotated):
+    (tmp_path / ".env").write_text("SHOP_KEY=sk-0123456789\n")
+    debugger = debug("""
+        def sign(state): return {"log": ["Bearer " + state["value"] + " " * 300]}
+        def send(state): return {"n": (state["log"][0] + state["value"]).count("sk-")}
+        inner = chain(sign, "x", send).compile(checkpointer=False)
+        def call(state): return {"n": inner.invoke({"value": os.environ["SHOP_KEY"]})["n"]}
+        graph = chain(call).compile()
+    """)
+    debugger.fresh(Breakpoint("before", ("call", "send"))).run({})
+    debugger.release()
+    debugger.session.breakpoints = []
+    if rotated:
+        (tmp_path / ".env").write_text("SHOP_KEY=sk-9876543210\n")
+        debugger.go()
+        assert "this run lacks it" in debugger.ended.error.message
+    debugger.fork(debugger.before("call" if rotated else "call/x"))
+    assert debugger.values["n"] == 2
+    stored = b"".join(file.read_bytes() for file in tmp_path.glob(".sgstudio/runs.*"))
+    assert b"Bearer" in stored and b"sk-0" not in stored and b"sk-9" not in stored

@@ -22,7 +22,7 @@ from langgraph.pregel._retry import _should_retry_on, arun_with_retry, run_with_
 from langgraph.types import PregelExecutableTask, RetryPolicy, Send
 
 from . import OBSERVER
-from .loop import Loop
+from .loop import Call, Loop
 
 
 class Execution(Protocol):
@@ -37,7 +37,7 @@ class Execution(Protocol):
 class Observer(Protocol):
     saver: Any
 
-    def number_call(self, scope: str, turn: int, answers: int, given: Any) -> int: ...
+    def number_call(self, call: Call) -> int: ...
     def entering(self, loop: Loop) -> None: ...
     def checkpointing(self, loop: Loop, metadata: dict[str, Any]) -> None: ...
     def superstep(self, loop: Loop, more: bool) -> None: ...
@@ -84,9 +84,9 @@ def _open(loop: PregelLoop, stock: Callable[..., None], *args: Any, **options: A
     options |= {"checkpointer": options["checkpointer"] or observer.saver, "durability": "sync"}
     settings = options["config"][CONF]
     if pad := settings.get(CONFIG_KEY_SCRATCHPAD):
-        answers, given = len(pad.resume) * stateless, args[0] if args else options["input"]
-        scope = settings.get("checkpoint_ns", "")
-        number = observer.number_call(scope, pad.subgraph_counter(), answers, given)
+        scope, given = settings.get("checkpoint_ns", ""), args[0] if args else options["input"]
+        call = Call(scope, pad.subgraph_counter(), given, stateless, len(pad.resume))
+        number = observer.number_call(call)
         pad = dataclasses.replace(pad, subgraph_counter=lambda: number)
         options["config"] = {**options["config"], CONF: {**settings, CONFIG_KEY_SCRATCHPAD: pad}}
     stock(loop, *args, **options)

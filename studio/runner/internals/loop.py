@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF
@@ -14,6 +14,18 @@ from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from . import BRANCH, ERROR, INTERRUPT, is_call
+
+
+class Call(NamedTuple):
+    """A task's call of a subgraph."""
+
+    scope: str
+    turn: int
+    """How many calls the task has made before."""
+    input: Any
+    stateless: bool
+    answers: int
+    """How many answers the task has been given."""
 
 
 class Loop:
