@@ -11,6 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
+
 HERE = Path(__file__).parent
 PEERS = {
     "server": ["langgraph-cli[inmem]"],
@@ -25,7 +27,7 @@ def peer(name):
     )
     install = ["uv", "pip", "install", "-q", "--compile-bytecode", "-p", folder]
     subprocess.run([*install, *PEERS[name]], check=True)
-    return folder / "bin" / "python"
+    return folder / ("Scripts" if sys.platform == "win32" else "bin") / "python"
 
 
 def ours(module, *arguments):
@@ -87,5 +89,5 @@ PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for part in sys.argv[1:] or PARTS:
-        print(f"\n## {part} (load {os.getloadavg()[0]:.1f})\n", flush=True)
+        print(f"\n## {part} (load {psutil.getloadavg()[0]:.1f})\n", flush=True)
         PARTS[part]()

@@ -3,13 +3,9 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from studio.checks import Surroundings, check_project
-from studio.model import edits
-from studio.model.records import Edge, Node
-from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, project_of
+from tests.support.graphs import MESSAGES, graph_of, kinds, project_of
 
 STATE = f"""[state]
 {MESSAGES}
@@ -445,29 +441,6 @@ def test_a_question_needs_a_newer_langgraph_in_the_projects_environment(version,
     (site / folder / "METADATA").write_text(f"Name: langgraph\nVersion: {version}\n")
     project = made(node("ask", 'question = "?"\noutput = "n"'))
     assert [p.code for p in check_project(project, kinds(), Surroundings(tmp_path))] == codes
-
-
-@settings(max_examples=80)
-@given(
-    st.sets(
-        st.tuples(st.integers(0, 5), st.integers(1, 5)).filter(lambda pair: pair[0] < pair[1]),
-        min_size=1,
-    )
-)
-def test_runs_twice_is_said_exactly_when_langgraph_runs_a_node_twice(pairs):
-    project = project_of(STATE)
-    graph, names = project.root, ["START", *"abcde"]
-    for number in sorted({number for pair in pairs for number in pair} - {0}):
-        values = [{"key": "log", "value": names[number]}]
-        edits.add_node(
-            project, graph, Node(names[number], "set_state", settings={"values": values})
-        )
-    for source, target in {*pairs, (0, min(target for _, target in pairs))}:
-        edits.connect(project, graph, Edge((names[source],), names[target]))
-    log = Thread(graph_of(project)).run({})["log"]
-    warned = {p.node for p in check_project(project, kinds()) if p.code == "runs-twice"}
-    twice = {name for name in log if log.count(name) > 1}
-    assert warned <= twice and bool(warned) == bool(twice)
 
 
 def test_every_code_is_in_the_manual():

@@ -56,7 +56,7 @@ def test_python_tools_take_their_name_from_the_project():
 
 
 def test_sqlite_only_reads(tmp_path):
-    file = tmp_path / "a #b?.db"
+    file = tmp_path / "a #b%3F.db"
     with closing(sqlite3.connect(file)) as database, database:
         database.execute("CREATE TABLE t(name)")
         database.executemany("INSERT INTO t VALUES (?)", [["O'Hara"], ["b"], ["c"]])

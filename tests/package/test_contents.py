@@ -43,7 +43,7 @@ class Shop:
 
     def put(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(text, "utf-8")
+        (self.folder / name).write_bytes(text.encode())
 
     def export(self, *options):
         return sgstudio("export", self.folder, "-o", self.out, *options)
@@ -416,7 +416,7 @@ def test_the_package_opens_here_again(name, tmp_path):
     drawn, opened = (sgstudio("graph", each, "--json").json for each in (EXAMPLES[name], tmp_path))
     assert sorted(opened["nodes"]) == sorted(drawn["nodes"]) and not opened["unknown_targets"]
     assert len(opened["edges"]) == len(drawn["edges"])
-    ruff = [Path(sys.executable).with_name("ruff"), "check", "--isolated", "--select=F,I", "."]
+    ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F,I", "."]
     done = subprocess.run(ruff, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 
