@@ -1,3 +1,4 @@
+import ast
 import errno
 import os
 from dataclasses import replace
@@ -239,6 +240,21 @@ def test_every_kind_drops_in(canvas, kind):
     page.document.save()
     builder = load(page.document).builder
     assert builder.branches["write"] if kind in ROUTERS else "new" in builder.nodes
+
+
+def test_every_kind_drops_in_twice_in_one_edit(canvas):
+    page = canvas("module_level.py")
+    wanted = {f"{kind} {n}": kind for kind in kinds().nodes if kind != "loop" for n in (1, 2)}
+    wanted |= dict.fromkeys(["json", "interrupt", "a b", "a_b"], "python")
+    with page.project.edit("Add"):
+        for name, kind in wanted.items():
+            editing.add_node_of_kind(page.project, kinds(), page.graph, kind, name=name)
+    page.document.save()
+    assert wanted.keys() <= load(page.document).builder.nodes.keys()
+    body = ast.parse(page.document.python()).body
+    names = [x.name for x in body if hasattr(x, "name")]
+    names += [x.asname or x.name for node in body for x in getattr(node, "names", ())]
+    assert len(names) == len(set(names))
 
 
 def test_a_loop_is_refused_since_nothing_would_reset_its_count(canvas):

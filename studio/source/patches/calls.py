@@ -37,11 +37,10 @@ def spot_for(reading: Reading, drawing: Drawing, is_node: bool) -> Anchor | Buil
         return last
     runs = Counter(anchor.place for anchor in drawing.builder.anchors)
     order = {call: index for index, call in enumerate(drawing.calls)}
-    for anchor in drawing.builder.anchors:
+    for anchor in (x for x in drawing.builder.anchors if order.get(x.last, -1) >= order[last]):
         in_loop = any(isinstance(x.node, ast.For) for x in list(anchor.place.statements())[1:])
         once = runs[anchor.place] == 1 and not in_loop
-        late = order.get(anchor.last, -1) >= order[last]
-        if once and late and not serves_other_graphs(reading, drawing, anchor.place):
+        if once and not serves_other_graphs(reading, drawing, anchor.place):
             return anchor
     if is_single(reading, drawing, last):
         return last
@@ -53,18 +52,21 @@ def add_call(
 ) -> Patch:
     """`spell` gives the call without its receiver, as in `add_edge("a", "b")`."""
     spot = spot_for(reading, drawing, is_node)
+    style = Style(reading, drawing, spot.place.file)
+    return [call_after(spot, spell(style)), *style.imports]
+
+
+def call_after(spot: Anchor | BuilderCall, text: str) -> Splice:
     place = spot.place
-    style = Style(reading, drawing, place.file)
-    text = spell(style)
     if isinstance(spot, Anchor):
         text = text.replace("\n", f"\n{place.indent}")
-        return [after(place, f"{place.indent}{spot.name}.{text}\n"), *style.imports]
+        return after(place, f"{place.indent}{spot.name}.{text}\n")
     gap = _gap_in_chain(place)
     rest = place.file.between(place.end, place.file.starts[place.end_line])
     if "\\" not in gap and "\n" in gap and re.fullmatch(r"\s*(#.*)?\s*", rest):
         text = text.replace("\n", gap)
-        return [after(place, f"{gap[1:]}.{text}\n"), *style.imports]
-    return [Splice(place, place.end, place.end, f"{gap}.{text}"), *style.imports]
+        return after(place, f"{gap[1:]}.{text}\n")
+    return Splice(place, place.end, place.end, f"{gap}.{text}")
 
 
 def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: set[str]) -> Patch:

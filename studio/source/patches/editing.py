@@ -21,7 +21,7 @@ from studio.source.lint import wrong_names
 from studio.source.parsing import parse
 from studio.source.patches import keys
 from studio.source.patches.key_uses import added_key
-from studio.source.patches.new_parts import add_part, give_routes
+from studio.source.patches.new_parts import add_parts, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
 from studio.source.patches.splices import Patch, apply, refusal, swap_lines
@@ -112,11 +112,13 @@ class _Editor:
         if wish.going:
             check_unnamed(self.reading, self.reading.drawings[name], wish.going)
         self._settle(name, partial(router_patches, wish=wish))
-        for old, new in sorted(pairs, key=lambda pair: isinstance(pair[1], Router)):
-            if isinstance(new, Node | Router) and old is None:
-                self._add(name, new)
-            elif isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
+        for old, new in pairs:
+            if isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
                 raise EditError("A hand-written part cannot change its kind. Add a new one.")
+        added = [new for old, new in pairs if old is None and isinstance(new, Node | Router)]
+        for sort in (Node, Router):
+            if parts := [part for part in added if isinstance(part, sort)]:
+                self._add(name, parts)
         self._settle(name, partial(node_removals, going=wish.going))
         self._settle(name, partial(edge_patches, wish=wish))
 
@@ -194,13 +196,13 @@ class _Editor:
             self._apply([keys.add_key(reading, drawing, new)])
             self.reading.added |= {(name, added_key(new.name))}
 
-    def _add(self, name: str, part: Node | Router) -> None:
+    def _add(self, name: str, parts: Sequence[Node | Router]) -> None:
         drawing = self.reading.drawings[name]
-        if isinstance(part, Node) and part.name in drawing.nodes:
-            raise EditError(f"Delete “{part.name}” first, then add the new node.")
-        self._apply([add_part(self.reading, drawing, self._project, self._kinds, part)])
-        if isinstance(part, Node):
-            self.reading.added |= {(name, part.name)}
+        names = [part.name for part in parts if isinstance(part, Node)]
+        if taken := next((each for each in names if each in drawing.nodes), None):
+            raise EditError(f"Delete “{taken}” first, then add the new node.")
+        self._apply([add_parts(self.reading, drawing, self._project, self._kinds, parts)])
+        self.reading.added |= {(name, each) for each in names}
 
     def _settle(self, name: str, patches: Callable[[Reading, Drawing], Iterable[Patch]]) -> None:
         seen = []

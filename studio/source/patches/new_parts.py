@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
 from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.index import first_line
-from studio.source.patches.calls import add_call, spot_for
+from studio.source.patches.calls import call_after, spot_for
 from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style
 from studio.source.patches.variables import occurrences
@@ -46,12 +46,37 @@ def give_routes(project: Project, kinds: Kinds, changes: Sequence[Change]) -> No
                 connect_nodes(project, kinds, graph, node.name, target)
 
 
-def add_part(
-    reading: Reading, drawing: Drawing, project: Project, kinds: Kinds, part: Node | Router
+def add_parts(
+    reading: Reading,
+    drawing: Drawing,
+    project: Project,
+    kinds: Kinds,
+    parts: Sequence[Node | Router],
 ) -> Patch:
-    is_node = isinstance(part, Node)
-    if part.kind == SOURCE and (twin := _twin(drawing, part)):
-        return add_call(reading, drawing, is_node, lambda style: _copy(style, project, part, twin))
+    """They are all nodes or all routers."""
+    spot = spot_for(reading, drawing, isinstance(parts[0], Node))
+    file = spot.place.file
+    # The definitions go above the function or the run of statements that builds the graph.
+    first = drawing.builder.place if drawing.builder.place.file is file else spot.place
+    top = min((list(x.statements())[-1] for x in (first, spot.place)), key=lambda x: x.line)
+    style, brought = Style(reading, drawing, file), _Brought()
+    uses_tabs = any(line.startswith(b"\t") for line in file.lines)
+    above: Patch = []
+    calls: Patch = []
+    for part in parts:
+        if part.kind == SOURCE and (twin := _twin(drawing, part)):
+            calls.append(call_after(spot, _copy(style, project, part, twin)))
+            continue
+        source = _compiled(drawing, project, kinds, part)
+        definitions, call = _Lifter(style, top, part, brought).lift(source)
+        if uses_tabs and not re.search(r"(?m)^(?:    )* {1,3}\S", definitions):
+            definitions = with_tabs(definitions)
+        above += [before(top, f"{definitions}\n\n\n")] if definitions else []
+        calls.append(call_after(spot, call))
+    return [*style.imports, *above, *calls]
+
+
+def _compiled(drawing: Drawing, project: Project, kinds: Kinds, part: Node | Router) -> str:
     kind, graph = kinds.of(part), project.graphs[drawing.graph.name]
     if isinstance(kind, NodeKind) and kind.rounds(Part(project, kinds, graph, part)):
         raise EditError(
@@ -59,29 +84,19 @@ def add_part(
             "Python node and set the count to 0 before the first round."
         )
     try:
-        source = compile_project(_alone(drawing, project, part), kinds).source
+        return compile_project(_alone(drawing, project, part), kinds).source
     except CompileError as error:
         raise EditError(str(error)) from None
-    spot = spot_for(reading, drawing, is_node).place
-    # The definitions go above the function or the run of statements that builds the graph.
-    first = drawing.builder.place if drawing.builder.place.file is spot.file else spot
-    top = min((list(place.statements())[-1] for place in (first, spot)), key=lambda x: x.line)
-    style = Style(reading, drawing, spot.file)
-    definitions, call = _Lifter(style, top, part).lift(source)
-    uses_tabs = any(line.startswith(b"\t") for line in spot.file.lines)
-    if uses_tabs and not re.search(r"(?m)^(?:    )* {1,3}\S", definitions):
-        definitions = with_tabs(definitions)
-    patch = [before(top, f"{definitions}\n\n\n")] if definitions else []
-    return [*style.imports, *patch, *add_call(reading, drawing, is_node, lambda _: call)]
 
 
 def _twin(drawing: Drawing, part: Node | Router) -> str:
     """The expression behind the part that this one is a copy of, if it has a plain name."""
     action = str(part.settings.get("action", ""))
     others = drawing.graph.nodes if isinstance(part, Node) else drawing.graph.routers
-    same = any(other.settings == part.settings for other in others)
-    calls = [code.call for code in drawing.parts if action and action in code.call.place.text]
-    return action if same and calls and all(_is_direct(call, drawing) for call in calls) else ""
+    if not (action and any(other.settings == part.settings for other in others)):
+        return ""
+    calls = [code.call for code in drawing.parts if action in code.call.place.text]
+    return action if calls and all(_is_direct(call, drawing) for call in calls) else ""
 
 
 def _is_direct(call: BuilderCall, drawing: Drawing) -> bool:
@@ -136,8 +151,18 @@ def _plain_type(annotation: str) -> str:
     return head if head in ("str", "int", "float", "bool", "list", "dict") else "Any"
 
 
+@dataclass
+class _Brought:
+    """What the earlier parts of one patch add to the file, which has not been read since."""
+
+    meanings: dict[str, str] = field(default_factory=dict)
+    """For each name that they define or import."""
+    spelled: set[str] = field(default_factory=set)
+
+
 class _Lifter:
-    def __init__(self, style: Style, top: Place, part: Node | Router) -> None:
+    def __init__(self, style: Style, top: Place, part: Node | Router, brought: _Brought) -> None:
+        self._brought = brought
         self._style = style
         self._top = top
         self._part = part
@@ -153,7 +178,10 @@ class _Lifter:
         call = self._call(tree)
         needed = _needed(tree, call, self._state_name())
         lines, definitions = source.split("\n"), []
+        earlier = self._brought.meanings
+        needed = {statement: used for statement, used in needed.items() if used - earlier.keys()}
         for statement, used in needed.items():
+            self._brought.spelled.update(used, _names(statement, ast.Load))
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 for alias in (x for x in statement.names if _bound_by(x) in used):
                     module, name = getattr(statement, "module", None), alias.name
@@ -161,6 +189,9 @@ class _Lifter:
             elif not any(map(self._style.has, used)):
                 text = "\n".join(lines[first_line(statement) - 1 : statement.end_lineno])
                 definitions.append((text, hasattr(statement, "body") or "\n" in text))
+        for statement, used in needed.items():
+            new = (name for name in used if not self._style.has(name))
+            earlier |= {name: _meaning(statement, name) for name in new if name not in earlier}
         text = "".join(f"\n\n\n{x}\n\n\n" if apart else f"{x}\n" for x, apart in definitions)
         spelled = ast.get_source_segment(source, call) or ""
         return re.sub(r"\n{4,}", "\n\n\n", text).strip("\n"), spelled.partition(".")[2]
@@ -211,15 +242,20 @@ class _Lifter:
         return {old: new for old, new in names.items() if old != new}
 
     def _is_taken(self, name: str) -> bool:
-        uses = self._style.file.index.named(name)
-        return self._style.has(name) or any(isinstance(node, ast.Name) for node in uses)
+        if name in self._brought.spelled or self._style.has(name):
+            return True
+        return any(isinstance(node, ast.Name) for node in self._style.file.index.named(name))
 
     def _is_written(self, statement: ast.stmt, name: str) -> bool:
         """Whether an earlier node has brought this very definition already."""
+        if name in self._brought.meanings:
+            return self._brought.meanings[name] == _meaning(statement, name)
         above = (x for x in self._style.file.tree.body if x.lineno < self._top.line)
         return any(name in _gives(x) and ast.dump(x) == ast.dump(statement) for x in above)
 
     def _same_import(self, statement: ast.Import | ast.ImportFrom, name: str) -> bool:
+        if name in self._brought.meanings:
+            return self._is_written(statement, name)
         value = self._style.module.find(name)
         if value is None:
             return True  # only functions use the name, and they have their own
@@ -232,6 +268,13 @@ class _Lifter:
             )
             return path.split(".")[0] == value.path.split(".")[0] and path.endswith(value.name)
         return name_in(value) == name
+
+
+def _meaning(statement: ast.stmt, name: str) -> str:
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return ast.dump(statement)
+    alias = next(alias for alias in statement.names if _bound_by(alias) == name)
+    return f"{getattr(statement, 'module', '')}.{alias.name}"
 
 
 def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
