@@ -128,6 +128,12 @@ ANY_NAME = [
         'g.add_node("in", StateGraph(State).add_node(d).compile())',
         'def sorry(s): return Command(goto="b")  # !\ng.add_node("d", step, error_handler=sorry)',
         'def d(s):\n to = "b"  # !\n return Command(goto=to, update={"said": to})\ng.add_node(d)',
+        'def d(s):\n to = "b"  # !\n print("to " + to)\n return Command(goto=to)\ng.add_node(d)',
+        'def d(s):\n to = "b"  # !\n print(f"{to:>9}")\n return Command(goto=to)\ng.add_node(d)',
+        "import functools\ndef loud(f):\n @functools.wraps(f)\n def run(s):\n  to = f(s)\n"
+        '  print("to " + to)\n  return to\n return run\n'
+        '@loud\ndef route(s): return "b" if s["n"] else END  # !\n'
+        'g.add_conditional_edges("a", route)',
         'g.add_conditional_edges("a", lambda s: None, {None: "b", 1: END})  # !',
         'def route(s): return "b" if s["n"] else END  # !\n'
         'g.add_conditional_edges("a", route)\ndef test(): route({})',

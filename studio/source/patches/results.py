@@ -34,7 +34,8 @@ def stop_choosing(
     names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]
     if not names:
         return []
-    if (function := outcomes.function) and not is_shared(reading, outcomes, [outcomes]):
+    function = outcomes.function
+    if function and _passes_on(function.wrapper) and not is_shared(reading, outcomes, [outcomes]):
         for place in _choices(function):
             if _target(function, place) == key:
                 return _without(place)
@@ -42,6 +43,14 @@ def stop_choosing(
     raise refusal(
         f"The function chooses “{key}”, and cannot be changed from here. {remedy}", places
     )
+
+
+def _passes_on(wrapper: Function | None) -> bool:
+    """Whether a decorator returns the function's result without a look at it."""
+    results = (
+        [x.value for x in own_nodes(wrapper.node) if isinstance(x, ast.Return)] if wrapper else []
+    )
+    return all(isinstance(x, ast.Call | ast.Await) for x in results)
 
 
 def _choices(function: Function) -> Iterator[Place]:
@@ -89,9 +98,11 @@ def _assigned(variable: Place, function: Place, leaves: list[Place]) -> list[Pla
                 found += _leaves(use.at(value))
             case ast.Attribute(_, "append"), ast.Call(_, [item]):
                 found.append(use.at(item))
-            case _ if (use not in leaves or isinstance(outer.node, _SEQUENCES)) and not is_report(
-                use
+            case ast.Call() | ast.FormattedValue(_, _, None), ast.Expr() | ast.JoinedStr() if (
+                is_report(use)  # in a way that can show an empty list too
             ):
+                pass
+            case _ if use not in leaves or isinstance(outer.node, _SEQUENCES):
                 return []
     return found
 
