@@ -37,7 +37,7 @@ class Program:
     """By absolute path, texts that are imported in place of Python files."""
     stand_ins: frozenset[str] | None = None
     """In a replay, the keys that get a made-up value if they are not set."""
-    recorded: dict[str, bytes] | None = field(default=None, hash=False)
+    recorded: dict[str, list[bytes]] | None = field(default=None, hash=False)
     """In a replay, what came of the calls that it made while it was loaded."""
 
     @property

@@ -39,7 +39,7 @@ class Recording:
         self.turns: list[Turn] = []
         self.keys: set[str] = set()
         self.is_recorded = False
-        self._imported: dict[str, bytes] = {}
+        self._loads: list[dict[str, list[bytes]]] = [{}]
         self.edit: Step | None = None
         """The last step at which the state was edited by hand."""
         self.turns_after_edit: list[Turn] = []
@@ -67,9 +67,10 @@ class Recording:
         return [call for call in self.calls if id(call) not in again]
 
     @cached_property
-    def imported(self) -> dict[str, bytes]:
-        """By digest, what came of the calls that the program made while it was loaded."""
-        return {digest: self.thread.stock(packed) for digest, packed in self._imported.items()}
+    def imported(self) -> dict[str, list[bytes]]:
+        """By digest, what came of the calls that the program made when it was first loaded."""
+        first = {digest: calls for load in reversed(self._loads) for digest, calls in load.items()}
+        return {digest: list(map(self.thread.stock, calls)) for digest, calls in first.items()}
 
     @cached_property
     def end(self) -> Step | None:
@@ -98,9 +99,10 @@ class Recording:
     def _fold(self, event: e.Event) -> None:
         if isinstance(event, RecordingBegan):
             self.is_recorded = True
+            self._loads.append({})
             self.keys.update(event.keys)
         elif isinstance(event, Recorded) and event.task == IMPORT:
-            self._imported[event.digest] = event.outcome
+            self._loads[-1].setdefault(event.digest, []).append(event.outcome)
         elif isinstance(event, Recorded):
             call = RecordedCall(self._paths.get(event.task, ()), event)
             self.calls.append(call)

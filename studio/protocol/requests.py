@@ -88,7 +88,7 @@ class Load(Request[GraphInfo]):
     """For a factory that takes a config."""
     unsaved: dict[str, str] = field(default_factory=dict)
     """By path, texts to import in place of files."""
-    recorded: dict[str, bytes] | None = None
+    recorded: dict[str, list[bytes]] | None = None
     """In a replay, the outcomes of the calls that it may make, by digest."""
 
 

@@ -13,18 +13,18 @@ from .tape import Asked, Halted, Outcome, Tape
 
 
 class ImportTape(Tape):
-    """One load serves many runs, so it keeps its calls in memory, and uses none up."""
+    """One load serves many runs, so it keeps its calls in memory."""
 
-    def __init__(self, recorded: dict[str, bytes] | None) -> None:
+    def __init__(self, recorded: dict[str, list[bytes]] | None) -> None:
         serde = Serde(Journal(sqlite3.connect(":memory:"), None, "", 0))
         replay = None if recorded is None else Replay("", [])
         super().__init__(lambda make: None, serde, replay, lambda: None)
-        self._recorded = recorded or {}
-        self._calls: dict[str, tuple[Asked, Outcome]] = {}
+        self._recorded = {digest: list(calls) for digest, calls in (recorded or {}).items()}
+        self._calls: list[tuple[Asked, Outcome]] = []
         self._size = 0
 
     def copy_to(self, tape: Tape) -> None:
-        for asked, outcome in list(self._calls.values()):
+        for asked, outcome in list(self._calls):
             tape.keep(asked, outcome, IMPORT)
 
     def keep(self, asked: Asked, outcome: Outcome, owner: str = "") -> None:
@@ -32,12 +32,14 @@ class ImportTape(Tape):
         if self._size > LARGEST:
             lost = f"Replies past the first {LARGEST >> 20} MB of an import are not recorded."
             asked, outcome = Asked(asked.kind, asked.name, None, asked.digest), {"lost": lost}
-        self._calls[asked.digest] = asked, outcome
+        self._calls.append((asked, outcome))
         super().keep(asked, outcome)
 
     def find(self, asked: Asked) -> Outcome | None:
-        data = self._recorded.get(asked.digest)
-        return None if data is None else self._play(asked, data)
+        """Equal calls get their replies in order, and the last one from then on."""
+        if not (left := self._recorded.get(asked.digest)):
+            return None
+        return self._play(asked, left.pop(0) if len(left) > 1 else left[0])
 
     def diverge(self, asked: Asked, why: str = "") -> NoReturn:
         raise Halted(

@@ -266,6 +266,22 @@ def test_calls_made_on_import_are_replayed_and_others_are_refused(tmp_path):
         assert len(server.requests) == 1
 
 
+def test_equal_calls_on_import_get_the_first_loads_replies_in_order(tmp_path):
+    with ModelServer("one", "two", "three", "four") as server:
+        body = f"""
+            from langchain_openai import ChatOpenAI
+            model = ChatOpenAI(model="m", base_url="{server.url}", api_key="none")
+            NAMES = [model.invoke("A name?").content for _ in range(2)]
+            def name(state): return {{"log": NAMES}}
+            graph = chain(name, "end").compile()
+        """
+        file = write_program(tmp_path, body)
+        sgstudio("run", file, "--record", "--thread", "t", "--break", "end")
+        sgstudio("resume", file, "--thread", "t")
+    replayed = sgstudio("replay", file, "--thread", "t", "--json").json
+    assert replayed["values"]["log"] == ["one", "two", "end"]
+
+
 def test_a_changed_request_and_a_failed_one(calling):
     with ModelServer() as server:
         calling.run("fetch", server)
