@@ -20,6 +20,10 @@
         <translation>1 个工具</translation>
     </message>
     <message>
+        <source>A Loop needs a drawn project, which resets its count for each run.</source>
+        <translation>循环节点需要画布项目，因为只有它会在每次运行时重置计数。</translation>
+    </message>
+    <message>
         <source>A Send goes to a node, and END is not one.</source>
         <translation>Send 必须发往节点，而 END 不是节点。</translation>
     </message>
@@ -576,6 +580,10 @@
         <translation>请在“{0}”之前分叉，以便用新代码重新运行它。</translation>
     </message>
     <message>
+        <source>Fork before “{0}” to run it again.</source>
+        <translation>请在“{0}”之前分叉，以便重新运行它。</translation>
+    </message>
+    <message>
         <source>Fork here first.</source>
         <translation>请先在此处分叉。</translation>
     </message>
@@ -650,6 +658,10 @@
     <message>
         <source>Go ahead?</source>
         <translation>继续吗？</translation>
+    </message>
+    <message>
+        <source>Here, count in a Python node and set the count to 0 before the first round.</source>
+        <translation>在这里，请在 Python 节点中计数，并在第一轮之前将计数设为 0。</translation>
     </message>
     <message>
         <source>Import it first.</source>
@@ -1748,6 +1760,10 @@
         <translation>{0} 处的语句已锁定：{1}。</translation>
     </message>
     <message>
+        <source>The subgraph here held a key, which is never stored, and this run lacks it.</source>
+        <translation>这里的子图含有一个密钥，密钥从不存储，而此次运行没有它。</translation>
+    </message>
+    <message>
         <source>The thread has checkpoints of format {0}, from an old LangGraph.</source>
         <translation>该线程含有格式为 {0} 的检查点，来自旧版 LangGraph。</translation>
     </message>
@@ -1914,6 +1930,10 @@
     <message>
         <source>This needs a project or a Python file, not a URL.</source>
         <translation>这里需要项目或 Python 文件，而不是 URL。</translation>
+    </message>
+    <message>
+        <source>This node calls subgraphs at once, and they began in another order than before.</source>
+        <translation>此节点同时调用多个子图，而它们的启动顺序与之前不同。</translation>
     </message>
     <message>
         <source>This node has no folder to index.</source>
