@@ -4387,10 +4387,6 @@
         <translation>导入…</translation>
     </message>
     <message>
-        <source>In hand-written Python, write the subgraph as code.</source>
-        <translation>在手写的 Python 中，请用代码编写子图。</translation>
-    </message>
-    <message>
         <source>In use now</source>
         <translation>当前使用</translation>
     </message>

@@ -106,7 +106,7 @@ class Keeper(QObject):
             self.autosave.start()
 
     def _update_status(self) -> None:
-        self.unsaved = self._document.modified
+        self.unsaved = self._document.modified or bool(self._drafts.texts)
         self.status_changed.emit()
 
     def _copy_soon(self) -> None:

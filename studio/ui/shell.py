@@ -47,6 +47,7 @@ class Shell(Page):
         workspace.refused.connect(lambda reason: self.notify(reason, "warning", key="refused"))
         for signal in (workspace.changed, workspace.selection_changed, workspace.path_changed):
             signal.connect(self.commands.refresh)
+        workspace.drafts.changed.connect(self.commands.refresh)
         self.close_hooks.append(self._close)
 
     async def may_run(self) -> bool:

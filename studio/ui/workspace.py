@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from studio.model.graph import Graph, R
-from studio.model.kinds import Control, Part, Problem, RouterKind
+from studio.model.kinds import Control, NodeKind, Part, Problem, RouterKind
 from studio.model.project import Change, EditError, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.drafts import Drafts
@@ -163,6 +163,15 @@ class Workspace(QObject):
     def part(self, record: Record, graph: Graph | None = None) -> Part:
         graph = self.project.root if isinstance(record, Resource) else graph or self.graph
         return Part(self.project, self.kinds, graph, record)
+
+    def node_kinds(self) -> list[NodeKind]:
+        """Hand-written Python takes no subgraph and no loop, which are more than one node."""
+
+        def stands_alone(kind: NodeKind) -> bool:
+            holds_graph = any(field.control is Control.GRAPH for field in kind.fields)
+            return not holds_graph and type(kind).rounds is NodeKind.rounds
+
+        return [k for k in self.kinds.nodes.values() if self.document.is_drawn or stands_alone(k)]
 
     def router_kinds(self) -> list[RouterKind]:
         """Those that can follow any node, which leaves out the ones that belong to a node kind."""

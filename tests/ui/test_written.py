@@ -136,6 +136,7 @@ def test_code_that_does_not_parse_yet_outlives_a_crash(ui, mouse, file):
     ui.find("Code", CodeEditor).setPlainText(broken)
     ui.press("Ctrl+S")
     ui.until(lambda: ui.workspace.drafts.texts and not ui.editor.keeper.is_busy)
+    assert ui.editor.keeper.unsaved and ui.editor.commands["undo"].isEnabled()
     ui.start(file)
     ui.click("Restore them")
     assert ui.find("Code", CodeEditor).text() == broken and file.read_text() == PROGRAM
@@ -143,3 +144,8 @@ def test_code_that_does_not_parse_yet_outlives_a_crash(ui, mouse, file):
     ui.click("Close", ui.dialog())
     ui.until(ui.window.closed.is_set)
     assert ui.start(file).notices.texts == []
+
+
+def test_only_kinds_that_a_program_can_take_are_offered(ui, file):
+    offered = {entry.title for entry in ui.start(file).node_palette.entries}
+    assert offered & {"Chat model", "Loop", "Subgraph"} == {"Chat model"}

@@ -78,7 +78,7 @@ class Canvas(Display):
         Picker(
             self,
             tr("Add a node"),
-            looks.kind_entries(self.workspace.kinds.nodes.values(), add),
+            looks.kind_entries(self.workspace.node_kinds(), add),
             corner,
         )
 

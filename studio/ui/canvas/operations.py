@@ -60,8 +60,6 @@ class Operations:
                 place(lambda: editing.add_node_of_kind(project, self._kinds, graph, kind.id, at))
             except EditError as error:
                 self._workspace.refused.emit(str(error))
-        elif kind is self.subgraph_kind:
-            self._workspace.refused.emit(tr("In hand-written Python, write the subgraph as code."))
         else:
             from studio.ui.dialogs.library_node import LibraryNodeDialog
 

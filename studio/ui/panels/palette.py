@@ -25,7 +25,7 @@ class Palette(EntryList):
         self._pressed: tuple[Kind, QPointF] | None = None
         self._dragging = False
         workspace = shell.workspace
-        kinds: list[Kind] = [*workspace.kinds.nodes.values(), *workspace.router_kinds()]
+        kinds: list[Kind] = [*workspace.node_kinds(), *workspace.router_kinds()]
         self._all = looks.kind_entries(kinds, self._add)
         self.search = SearchBox(tr("Search nodes"), self)
         self.search.textChanged.connect(self._filter)
