@@ -22,7 +22,8 @@ UNTRACED = """
 import sys
 driver = sys.modules["_sgstudio.runner.driver"]
 tokens = sys.modules["_sgstudio.runner.tokens"]
-driver.tracer_for = lambda start, run, saver, send: tokens.TokenStream(send)
+tokens.TokenStream.unpriced = None
+driver.tracer_for = lambda start, run, send, imported: tokens.TokenStream(send)
 driver.following = lambda tracer, run: __import__("contextlib").nullcontext()
 """
 CALLING = """
