@@ -9,34 +9,36 @@ from __future__ import annotations
 import gc
 import sys
 import time
+from collections import deque
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-_EVERY_MS = 500
+_EVERY_MS = 250
 _IDLE_SECONDS = 0.02
-_OLDEST = 2
-_THRESHOLDS = gc.get_threshold()
+_NEW_OBJECTS = 700
 
 
 class Collector(QTimer):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner, interval=_EVERY_MS)
         gc.set_threshold(0)  # `gc.disable` would not last: jedi's parser enables collection again
-        self._blocks, self._worked = 0, 0.0
+        self._blocks = 0
+        self._worked = deque([0.0], maxlen=4)
+        """This thread's processor time at the latest turns."""
         self.timeout.connect(self._collect)
         self.start()
 
     def _collect(self) -> None:
-        counts = zip(gc.get_count(), _THRESHOLDS, strict=True)
-        due = [generation for generation, (count, limit) in enumerate(counts) if count > limit]
-        before, self._worked = self._worked, time.thread_time()
+        self._worked.append(time.thread_time())
+        if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:  # not in mid-drag
+            return
+        new, _, since_full = gc.get_count()
         # A full collection can take many frames. It waits for an idle window and, as in Python's
         # own rule, for a heap that has grown by a quarter.
-        busy = self._worked - before > _IDLE_SECONDS
-        if _OLDEST in due and (busy or sys.getallocatedblocks() < self._blocks * 1.25):
-            due.pop()
-        if due and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:  # not in mid-drag
-            gc.collect(due[-1])
-            if due[-1] == _OLDEST:
-                self._blocks = sys.getallocatedblocks()
+        idle = self._worked[-1] - self._worked[0] < _IDLE_SECONDS
+        if idle and since_full > 10 and sys.getallocatedblocks() > self._blocks * 1.25:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()
+        elif new > _NEW_OBJECTS:
+            gc.collect(1)  # both young generations, so that neither piles up
