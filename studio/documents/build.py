@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from typing import TYPE_CHECKING
 
-from studio.model.adopt import copy_of
+from studio.model.adopt import project_from
 from studio.model.project import Project
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
 
@@ -21,7 +21,7 @@ class Build:
 
     def __init__(self, target: Target, project: Project, kinds: Kinds) -> None:
         self._target, self._kinds = target, kinds
-        self._graphs, self._copy = snapshot(project), copy_of(project)
+        self._graphs = snapshot(project)
         self._module: Module | None = None
         self._program: Program | None = None
         self._lock = threading.RLock()
@@ -37,7 +37,8 @@ class Build:
         from studio.compiler import compile_project
 
         with self._lock:
-            self._module = self._module or compile_project(self._copy(), self._kinds)
+            if self._module is None:
+                self._module = compile_project(project_from(self._graphs), self._kinds)
             return self._module
 
     def program(self) -> Program:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from studio.model.graph import Graph
 from studio.model.project import Project
+from studio.model.project_file.tables import ProjectSnapshot, snapshot
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
 
 
@@ -23,21 +25,17 @@ def adopt(project: Project, fresh: Project, ordered: bool = True) -> None:
 
 def copy_of(project: Project, *more: Graph) -> Callable[[], Project]:
     """Note the project's graphs, and any `more`, now. The copy is built on any thread."""
-    noted = [
-        (graph.name, graph.records(), dict(graph.positions), dict(graph.options))
-        for graph in (*project.graphs.values(), *more)
-    ]
+    return partial(project_from, snapshot(project, *more))
 
-    def build() -> Project:
-        copy = Project(first_id=1 + max(max(records, default=0) for _, records, _, _ in noted))
-        for name, records, positions, options in noted:
-            graph = copy.graphs[name] = Graph(name)
-            graph.positions, graph.options = dict(positions), dict(options)
-            for record_id, record in sorted(records.items()):
-                graph.store(record_id, record)
-        return copy
 
-    return build
+def project_from(graphs: ProjectSnapshot) -> Project:
+    copy = Project(first_id=1 + max(max(saved.records, default=0) for saved in graphs.values()))
+    for name, saved in graphs.items():
+        graph = copy.graphs[name] = Graph(name)
+        graph.positions, graph.options = dict(saved.positions), dict(saved.options)
+        for record_id, record in sorted(saved.records.items()):
+            graph.store(record_id, record)
+    return copy
 
 
 def adopt_graph(project: Project, graph: Graph, fresh: Graph, ordered: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from studio.model.graph import R
+from studio.model.graph import Graph, R
 from studio.model.project import ROOT, Project
 from studio.model.project_file.reader import FORMAT, RESOURCE_SECTIONS
 from studio.model.records import (
@@ -38,11 +38,11 @@ class GraphSnapshot:
 ProjectSnapshot = Mapping[str, GraphSnapshot]
 
 
-def snapshot(project: Project) -> ProjectSnapshot:
+def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
     """Records never change, so three shallow copies for each graph are enough."""
     return {
-        name: GraphSnapshot(graph.records(), dict(graph.positions), dict(graph.options))
-        for name, graph in project.graphs.items()
+        graph.name: GraphSnapshot(graph.records(), dict(graph.positions), dict(graph.options))
+        for graph in (*project.graphs.values(), *more)
     }
 
 
