@@ -23,7 +23,11 @@ LARGEST = 1 << 29
 """Bytes, unpacked."""
 
 
-class SharedRun(wire.Message):
+class SharedRun(
+    wire.Message,
+    tag="SharedRun",
+    order="thread name status time branch events blobs shape positions",
+):
     thread: str
     name: str
     status: str

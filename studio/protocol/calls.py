@@ -16,7 +16,7 @@ IMPORT = "import"
 """Stands for the task of a call that the program made while it was loaded."""
 
 
-class Usage(Message):
+class Usage(Message, tag="Usage", order="input output cache_read cache_write"):
     input: int
     output: int
     cache_read: int = 0
@@ -24,7 +24,9 @@ class Usage(Message):
     cache_write: int = 0
 
 
-class CallStarted(Event):
+class CallStarted(
+    Event, tag="CallStarted", order="id task parent kind name time input settings provider address"
+):
     id: str
     task: str
     parent: str
@@ -41,7 +43,9 @@ class CallStarted(Event):
     """A model's base URL, where its client names one."""
 
 
-class CallEnded(Event):
+class CallEnded(
+    Event, tag="CallEnded", order="id seconds output error usage model first_token replayed"
+):
     id: str
     seconds: float
     """Without the time spent paused."""
@@ -54,7 +58,7 @@ class CallEnded(Event):
     replayed: bool = False
 
 
-class Given(Event):
+class Given(Event, tag="Given", order="value question"):
     """The input of a run or the answer to a question, as it was typed."""
 
     value: Packed
@@ -62,20 +66,20 @@ class Given(Event):
     """The question's id; empty for an input."""
 
 
-class OverBudget(Event):
+class OverBudget(Event, tag="OverBudget", order="message unknown"):
     message: str
     unknown: str = ""
     """A model whose tokens or cost cannot be counted. Empty if the budget is spent."""
 
 
-class RecordingBegan(Event):
+class RecordingBegan(Event, tag="RecordingBegan", order="keys replay"):
     keys: list[str]
     """The names of the keys that were set, for which a replay has stand-ins."""
     replay: str
     """In a replay, the `source` of its recording."""
 
 
-class Recorded(Event):
+class Recorded(Event, tag="Recorded", order="task kind name digest request outcome"):
     task: str
     kind: ExchangeKind
     name: str
@@ -84,7 +88,7 @@ class Recorded(Event):
     outcome: Packed
 
 
-class Diverged(Event):
+class Diverged(Event, tag="Diverged", order="path kind name request expected why"):
     """A replay met a call that its recording does not have."""
 
     path: NodePath

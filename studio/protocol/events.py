@@ -16,7 +16,7 @@ PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped", "d
 TaskStatus = Literal["done", "cached", "failed", "waiting", "stopped"]
 
 
-class Frame(Message):
+class Frame(Message, tag="Frame", order="file line function text"):
     """One line of the user's own code in a traceback."""
 
     file: str
@@ -25,14 +25,14 @@ class Frame(Message):
     text: str
 
 
-class Failure(Message):
+class Failure(Message, tag="Failure", order="message path frames"):
     message: str
     path: NodePath = ()
     frames: list[Frame] = field(default_factory=list)
     """Outermost first."""
 
 
-class Question(Message):
+class Question(Message, tag="Question", order="id path value schema earlier"):
     """A pending `interrupt()`."""
 
     id: str
@@ -57,7 +57,7 @@ class LiveEvent(Event):
         return False
 
 
-class RunStarted(Event):
+class RunStarted(Event, tag="RunStarted", order="branch kind time version given origin cut"):
     branch: str
     kind: Literal["input", "resume", "fork"]
     time: float
@@ -71,7 +71,12 @@ class RunStarted(Event):
     """For a new branch, the number of the last event that it shares with the origin's."""
 
 
-class StepSaved(Event):
+class StepSaved(
+    Event,
+    tag="StepSaved",
+    order="id checkpoint parent namespace owner number source time ran next"
+    " changes writers lossy input",
+):
     """A checkpoint is on disk."""
 
     id: str
@@ -94,14 +99,16 @@ class StepSaved(Event):
     input: Packed | None = None
 
 
-class TaskStarted(Event):
+class TaskStarted(Event, tag="TaskStarted", order="id namespace path time"):
     id: str
     namespace: str
     path: NodePath
     time: float
 
 
-class TaskEnded(Event):
+class TaskEnded(
+    Event, tag="TaskEnded", order="id status seconds writes routes error questions inside"
+):
     id: str
     status: TaskStatus
     seconds: float
@@ -115,13 +122,13 @@ class TaskEnded(Event):
     """It was stopped at a task inside it."""
 
 
-class Retried(Event):
+class Retried(Event, tag="Retried", order="task attempt message"):
     task: str
     attempt: int
     message: str
 
 
-class Printed(Event):
+class Printed(Event, tag="Printed", order="task text stderr kept"):
     task: str
     text: str
     stderr: bool = False
@@ -133,7 +140,7 @@ class Printed(Event):
         return self.kept
 
 
-class Notice(Event):
+class Notice(Event, tag="Notice", order="code path message"):
     """A mistake or a loss that LangGraph lets through in silence."""
 
     code: str
@@ -141,7 +148,7 @@ class Notice(Event):
     message: str
 
 
-class RunEnded(Event):
+class RunEnded(Event, tag="RunEnded", order="status reason error time unfinished"):
     status: RunStatus
     reason: PauseReason = ""
     error: Failure | None = None

@@ -8,13 +8,13 @@ from .paths import NodePath
 from .wire import Message
 
 
-class KeyInfo(Message):
+class KeyInfo(Message, tag="KeyInfo", order="name type reducer"):
     name: str
     type: str
     reducer: str
 
 
-class EdgeInfo(Message):
+class EdgeInfo(Message, tag="EdgeInfo", order="sources target kind label router"):
     sources: tuple[str, ...]
     target: str
     kind: str
@@ -24,7 +24,7 @@ class EdgeInfo(Message):
     """For a conditional edge, the name of its routing function."""
 
 
-class NodeInfo(Message):
+class NodeInfo(Message, tag="NodeInfo", order="name file line unknown_targets graph"):
     name: str
     file: str
     """Where its function stands; empty when that is not the user's code."""
@@ -34,7 +34,11 @@ class NodeInfo(Message):
     graph: GraphInfo | None
 
 
-class GraphInfo(Message):
+class GraphInfo(
+    Message,
+    tag="GraphInfo",
+    order="name nodes edges keys input_schema output_keys context_schema functional unknown_entry",
+):
     """Edges name the terminals `START` and `END`."""
 
     name: str

@@ -3,40 +3,47 @@
 from __future__ import annotations
 
 import dataclasses
-import operator
 import struct
-from collections.abc import Callable
 from typing import Any, ClassVar, dataclass_transform
 
 import ormsgpack
 
-_MESSAGE, _TUPLE = 1, 2
+from ..core.text import Text
+
+_MESSAGE, _TUPLE, _TEXT = 1, 2, 3
 _PACK = ormsgpack.OPT_PASSTHROUGH_DATACLASS | ormsgpack.OPT_PASSTHROUGH_TUPLE
+_PACK |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS
 _PACK |= ormsgpack.OPT_NON_STR_KEYS | ormsgpack.OPT_REPLACE_SURROGATES
 _LENGTH = struct.Struct(">I")
 MAX_FRAME = 1 << 30
 
-_types: dict[str, Callable[..., Message]] = {}
+_types: dict[str, type[Message]] = {}
 
 
-class WireError(Exception):
+class WireError(ValueError):
     """The bytes are not a message that this release knows."""
 
 
 @dataclass_transform()
 class Message:
-    """A subclass is a dataclass that can be sent. Fields go by position: add new ones last."""
+    """A subclass is a dataclass that can be sent between the editor and a runner.
 
-    _parts: ClassVar[Callable[[Any], Any]]
-    _wire_name: ClassVar[str]
+    One that is also stored declares its `tag` and the `order` of its fields. These two are the
+    disk format, so the class and its fields can be renamed or moved about without changing it.
+    A new field goes last in `order`, and has a default for the records that lack it.
+    """
 
-    def __init_subclass__(cls) -> None:
+    _tag: ClassVar[str]
+    _order: ClassVar[list[str]]
+
+    def __init_subclass__(cls, tag: str = "", order: str = "") -> None:
         super().__init_subclass__()
         names = [field.name for field in dataclasses.fields(dataclasses.dataclass(cls))]  # type: ignore[arg-type]
-        cls._wire_name = cls.__name__
-        # The name stands twice so that a message with no fields still gives a tuple.
-        cls._parts = operator.attrgetter("_wire_name", "_wire_name", *names)
-        _types[cls.__name__] = cls
+        # The dot keeps the names of messages that are only sent apart from the stored tags.
+        cls._tag, cls._order = tag or f".{cls.__name__}", order.split() if tag else names
+        if sorted(cls._order) != sorted(names) or cls._tag in _types:
+            raise TypeError(f"{cls.__name__} needs a tag of its own, and each field in its order")
+        _types[cls._tag] = cls
 
 
 def encode(value: object) -> bytes:
@@ -76,11 +83,19 @@ class Frames:
         return frames
 
 
-def _wrap(value: object) -> ormsgpack.Ext:
+def _wrap(value: Any) -> object:
     if isinstance(value, Message):
-        return ormsgpack.Ext(_MESSAGE, encode(list(type(value)._parts(value)[1:])))
+        fields = [getattr(value, name) for name in value._order]
+        return ormsgpack.Ext(_MESSAGE, encode([value._tag, *fields]))
     if isinstance(value, tuple):
         return ormsgpack.Ext(_TUPLE, encode(list(value)))
+    if isinstance(value, Text):
+        return ormsgpack.Ext(_TEXT, encode([value.template, value.values]))
+    if isinstance(value, str):
+        return "".join(value)
+    for base in (int, list, dict):
+        if isinstance(value, base) and type(value) is not base:
+            return base(value)
     raise TypeError(f"{type(value).__name__} cannot be sent")
 
 
@@ -90,4 +105,9 @@ def _unpack(data: bytes) -> Any:
 
 def _unwrap(code: int, data: bytes) -> object:
     parts = _unpack(data)
-    return tuple(parts) if code == _TUPLE else _types[parts[0]](*parts[1:])
+    if code == _TUPLE:
+        return tuple(parts)
+    if code == _TEXT:
+        return Text(parts[0], **parts[1])
+    kind, fields = _types[parts[0]], parts[1:]
+    return kind(**dict(zip(kind._order[: len(fields)], fields, strict=True)))

@@ -1,0 +1,1 @@
+"""What every other package shares. It needs only the standard library."""
