@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import studio.ui.window
+
 from studio.documents import copy_example, examples
 
 assert Path(studio.ui.window.__file__).is_relative_to(sys.prefix)

@@ -19,10 +19,10 @@ async def until(condition):
 async def take(folder, mode, file):
     from studio.documents import copy_example, examples
     from studio.protocol.requests import StateEdit
-    from studio.ui.debug.consent import trust
-    from studio.ui.debug.debugger import Debugger
-    from studio.ui.preferences import remember
-    from studio.ui.window import Window
+    from studio.ui.app.debugger import Debugger
+    from studio.ui.app.window import Window
+    from studio.ui.kit.preferences import remember
+    from studio.ui.run.consent import trust
 
     target = copy_example(next(one for one in examples() if one.title == "Order desk"), folder)
     trust(target)

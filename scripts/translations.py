@@ -17,9 +17,9 @@ from xml.etree import ElementTree
 
 from studio.documents import examples
 from studio.model.kinds import Field, common, load_kinds
-from studio.ui.i18n import CONTEXT, LANGUAGES
-from studio.ui.sentences import CONTEXT as SENTENCES
-from studio.ui.sentences import PHRASES, SUMMARIES
+from studio.ui.kit.i18n import CONTEXT, LANGUAGES
+from studio.ui.kit.sentences import CONTEXT as SENTENCES
+from studio.ui.kit.sentences import PHRASES, SUMMARIES
 
 ROOT = Path(__file__).parents[1]
 SOURCES = [*(ROOT / "studio" / "ui").rglob("*.py"), ROOT / "studio/model/kinds/editing.py"]

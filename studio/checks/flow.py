@@ -13,7 +13,7 @@ from studio.checks.paths import Paths, without_ways_back
 from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
-from studio.compiler.keys import change_key
+from studio.compiler.state_keys import change_key
 from studio.model import edits
 from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
 from studio.model.kinds.editing import error_route

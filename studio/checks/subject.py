@@ -15,7 +15,7 @@ from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, functio
 from studio.model.kinds.part import Parts
 from studio.model.kinds.problems import Severity
 from studio.model.project import ROOT, Project
-from studio.model.records import EdgeKind, Node, Record, Span, StateKey
+from studio.model.records import EdgeKind, Node, Record, SourceSpan, StateKey
 
 SOURCE = "source"
 """The kind of a node or router that was read from hand-written Python."""
@@ -51,7 +51,7 @@ def at_line(
     problem = part.problem(code, message, severity=severity, field="code", line=line, fix=fix)
     if span := problem.span:
         line = min(span.line + line - 1, span.end_line)
-        return replace(problem, span=Span(span.file, line, line))
+        return replace(problem, span=SourceSpan(span.file, line, line))
     return problem
 
 

@@ -19,9 +19,9 @@ def main() -> None:
         if arguments[0] in COMMANDS.keys() - {"open"}:
             gc.set_threshold(50_000)  # syntax trees and events are many objects, and no garbage
         sys.exit(invoke(arguments))
-    from studio.ui import app
+    from studio.ui.app import launch
 
-    sys.exit(app.main(arguments[0] if arguments else None))
+    sys.exit(launch.main(arguments[0] if arguments else None))
 
 
 def _only_opens(arguments: list[str]) -> bool:

@@ -13,7 +13,7 @@ import typer
 
 from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
 from studio.cli.arguments import GraphName
-from studio.debugger.outside.target import outside_target
+from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.addresses import without_passwords
 from studio.protocol.database import StorageError
@@ -29,11 +29,11 @@ def open_editor(
     graph: GraphName = None,
 ) -> int:
     """Open the editor. The word `open` may be left out."""
-    from studio.ui import app
+    from studio.ui.app import launch
 
-    if target and (outside := outside_target(target, graph)):
-        return app.main(outside)
-    return app.main(locate(target, graph) if target and graph else target)
+    if target and (outside := remote_target(target, graph)):
+        return launch.main(outside)
+    return launch.main(locate(target, graph) if target and graph else target)
 
 
 def _version(wanted: bool) -> None:

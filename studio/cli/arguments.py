@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.protocol.paths import parse_path
+from studio.core.paths import parse_path
 from studio.protocol.requests import Breakpoint, Options, Pace, Refused
 
 TargetText = Annotated[

@@ -21,9 +21,9 @@ from studio.protocol.requests import Refusal, Refused
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
-    from studio.debugger.history import History
+    from studio.debugger.threads.history import History
+    from studio.evals.case_store import SavedCases
     from studio.evals.cases import Case
-    from studio.evals.keeping import SavedCases
     from studio.evals.results import Evaluation, Result
 
 _GLYPHS = {"passed": "✓", "failed": "✗", "error": "!"}
@@ -72,14 +72,14 @@ def test(
         # The runner imports the model's library while this process reads the cases.
         driver.session.runners.warm(Program(driver.session.target), trusted=True)
         from studio.compiler import CompileError
-        from studio.evals.keeping import SavedCases
-        from studio.evals.running import Evaluator, Plan
+        from studio.evals.case_store import SavedCases
+        from studio.evals.running import CasePlan, Evaluator
 
         session, document = driver.session, open_target(driver.session.target)
         saved = SavedCases(document, session.history, file)
         chosen = _chosen(saved, saved.read(file), only or [])
         plans = [
-            Plan(each, other, concurrency, repeat, timeout, live, record)
+            CasePlan(each, other, concurrency, repeat, timeout, live, record)
             for each in version or ["current"]
             for other in model or [""]
         ]
@@ -153,7 +153,7 @@ def _report(
 
 def _summary_lines(evaluations: list[Evaluation]) -> Iterator[str]:
     from studio.cli.text import seconds
-    from studio.debugger.prices import dollars
+    from studio.debugger.threads.prices import dollars
 
     width = max(len(each.label) for each in evaluations)
     for each in evaluations:
@@ -206,8 +206,8 @@ def cases(
     """List the saved cases, or add or remove some."""
     from dataclasses import replace
 
-    from studio.debugger.recording import Recording
-    from studio.evals.keeping import SavedCases, case_of
+    from studio.debugger.replay.recording import Recording
+    from studio.evals.case_store import SavedCases, case_of
     from studio.protocol.packing import to_json
 
     with stored(target, graph) as history:

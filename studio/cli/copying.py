@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument
 
 from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
-from studio.debugger.outside.target import outside_target
+from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.requests import Refused
 
@@ -28,12 +28,12 @@ def copy(
 
     from studio.cli.graphs import open_target
     from studio.compiler import CompileError
-    from studio.debugger.history import History
-    from studio.debugger.outside.copying import copy_thread
-    from studio.debugger.outside.source import Source
+    from studio.debugger.backends.remote.connection import RemoteConnection
+    from studio.debugger.backends.remote.copying import copy_thread
     from studio.debugger.program import Program
+    from studio.debugger.threads.history import History
 
-    if not (origin := outside_target(database)):
+    if not (origin := remote_target(database)):
         raise Refused("DATABASE must be a SQLite file or a postgresql:// URL.")
     found = locate(target, graph)
     try:
@@ -41,7 +41,7 @@ def copy(
     except CompileError as error:
         raise Refused(f"Put the project right first. {error}") from None
     with (
-        contextlib.closing(Source(origin.address)) as source,
+        contextlib.closing(RemoteConnection(origin.address)) as source,
         contextlib.closing(History(found)) as history,
     ):
         made = asyncio.run(copy_thread(source, thread, history, program))

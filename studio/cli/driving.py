@@ -12,13 +12,13 @@ from collections.abc import Awaitable, Callable, Iterator
 from studio.cli.arguments import RunArguments
 from studio.cli.graphs import open_target, problem_node
 from studio.cli.report import Report
+from studio.core.paths import parse_path, path_text
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import Program
-from studio.debugger.runner import Runner
 from studio.debugger.session import Session
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.paths import parse_path, path_text
 from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused
 from studio.target import Target
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
-from studio.debugger.outside.target import OutsideTarget, outside_target
+from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import locate
 from studio.protocol.requests import Refused
 from studio.target import Target
@@ -78,7 +78,7 @@ def graph(
 
     ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
-    outside = outside_target(target, graph)
+    outside = remote_target(target, graph)
     document = _served(outside) if outside else open_target(locate(target, graph))
     root = document.project.root
     try:
@@ -100,15 +100,15 @@ def graph(
     return 0
 
 
-def _served(target: OutsideTarget) -> Document:
+def _served(target: RemoteTarget) -> Document:
     from contextlib import closing
 
-    from studio.debugger.outside.browsing import Browsed
-    from studio.documents.outside import OutsideDocument
+    from studio.debugger.backends.remote.browsing import BlockingRemoteHistory
+    from studio.documents.remote import RemoteDocument
     from studio.model.kinds import load_kinds
 
-    with closing(Browsed(target)) as server:
-        document = OutsideDocument(target, load_kinds())
+    with closing(BlockingRemoteHistory(target)) as server:
+        document = RemoteDocument(target, load_kinds())
         document.reveal(server.drawing())
     return document
 
@@ -116,13 +116,13 @@ def _served(target: OutsideTarget) -> Document:
 def _draw(document: Document, format: Any, output: Path | None) -> None:
     import tempfile
 
-    from studio.ui.app import missing_libraries
+    from studio.ui.app.launch import missing_libraries
 
     if output is None and format == "png":
         raise Refused("A PNG needs a file. Add -o FILE.png.")
     if missing := missing_libraries(display=False):
         raise Refused(missing)
-    from studio.ui.picture import render_picture
+    from studio.ui.export.picture import render_picture
 
     with tempfile.TemporaryDirectory() as scratch:
         file = output or Path(scratch, "graph.svg")

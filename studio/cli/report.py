@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from studio.cli.text import brief, seconds, state_lines
+from studio.core.paths import START, path_text
 from studio.debugger.session import Session
 from studio.protocol import events as e
 from studio.protocol.packing import to_json
-from studio.protocol.paths import START, path_text
 from studio.protocol.requests import Trial
 
 if TYPE_CHECKING:

@@ -19,9 +19,9 @@ from studio.cli.arguments import (
     parse_object,
     runs_graph,
 )
-from studio.debugger.outside.target import outside_target
+from studio.core.paths import parse_path
+from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
-from studio.protocol.paths import parse_path
 from studio.protocol.requests import Refused, StateEdit
 
 if TYPE_CHECKING:
@@ -33,13 +33,13 @@ Repairs = Annotated[
 
 
 def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]]) -> int:
+    from studio.debugger.backends.local.runner import Runner
     from studio.debugger.program import find_python
-    from studio.debugger.runner import Runner
 
-    if outside := outside_target(target, how.graph):
-        from studio.cli import attached
+    if outside := remote_target(target, how.graph):
+        from studio.cli import remote
 
-        return attached.drive(outside, how, act)
+        return remote.drive(outside, how, act)
     found, options = locate(target, how.graph), how.options()
     python = shutil.which(how.python) if how.python else find_python(found)
     if python is None:
@@ -102,7 +102,7 @@ def resume(
                 raise Refused(f"The thread has {len(session.thread.branches)} branches.")
             await session.switch_branch(session.thread.branches[branch - 1])
         if not live:
-            from studio.debugger.replay import stay_in_replay
+            from studio.debugger.replay.replayer import stay_in_replay
 
             stay_in_replay(session)
         answers = {} if answer is None else {interrupt or driver.only_question(): value}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from studio.debugger.steps import Step
-from studio.debugger.thread import Thread
-from studio.debugger.values import is_message, message_text
+from studio.debugger.threads.steps import Step
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.values import is_message, message_text
 from studio.protocol.packing import to_json
 
 _MESSAGES = 20

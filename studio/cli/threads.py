@@ -12,27 +12,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
-from studio.debugger.outside.target import outside_target
+from studio.core.paths import path_text
+from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
-from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused
 
 if TYPE_CHECKING:
-    from studio.debugger.history import History
-    from studio.debugger.steps import Step
-    from studio.debugger.thread import Thread
+    from studio.debugger.threads.history import History
+    from studio.debugger.threads.steps import Step
+    from studio.debugger.threads.thread import Thread
 
 _SHORT_ID = 8
 
 
 @contextlib.contextmanager
 def stored(target: str, graph: str | None) -> Iterator[History]:
-    from studio.debugger.history import History
+    from studio.debugger.threads.history import History
 
-    if outside := outside_target(target, graph):
-        from studio.debugger.outside.browsing import Browsed
+    if outside := remote_target(target, graph):
+        from studio.debugger.backends.remote.browsing import BlockingRemoteHistory
 
-        history: History = Browsed(outside)
+        history: History = BlockingRemoteHistory(outside)
     else:
         history = History(locate(target, graph))
     with contextlib.closing(history):
@@ -41,7 +41,7 @@ def stored(target: str, graph: str | None) -> Iterator[History]:
 
 def find_step(thread: Thread, wanted: str | None) -> Step:
     """The step with this id, or whose id ends so. With none, where the newest branch stands."""
-    from studio.debugger.moment import Moment
+    from studio.debugger.threads.moment import Moment
 
     if wanted is None and (step := Moment.at(thread.branches[-1]).step):
         return step
@@ -98,7 +98,7 @@ def state(
 ) -> None:
     """Print the state at a checkpoint; by default the top graph's latest."""
     from studio.cli.text import state_lines
-    from studio.debugger.moment import Moment
+    from studio.debugger.threads.moment import Moment
     from studio.protocol.packing import to_json
 
     with stored(target, graph) as runs:
@@ -122,7 +122,7 @@ def compare(
 ) -> None:
     """Show how two checkpoints differ, and where they diverge."""
     from studio.cli.text import brief
-    from studio.debugger import compare as comparing
+    from studio.debugger.threads import compare as comparing
     from studio.protocol.packing import to_json
 
     with stored(target, graph) as runs:
@@ -159,7 +159,7 @@ def threads(
     as_json: AsJson = False,
 ) -> None:
     """List threads, or name, export or delete one."""
-    from studio.debugger.stock import export_thread
+    from studio.debugger.threads.stock_export import export_thread
 
     if (name is not None or export is not None or delete) != (thread is not None):
         raise Refused("--thread goes with --name, --export or --delete, and they with it.")

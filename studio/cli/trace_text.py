@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from studio.cli.text import brief, seconds
-from studio.debugger.trace import Span, Totals, Trace
-from studio.debugger.values import is_message, message_text
+from studio.core.paths import path_text
+from studio.debugger.threads.trace import Span, Totals, Trace
+from studio.debugger.threads.values import is_message, message_text
 from studio.protocol.packing import to_json
-from studio.protocol.paths import path_text
 
 if TYPE_CHECKING:
     from studio.evals.playground import Attempt

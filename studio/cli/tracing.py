@@ -11,18 +11,18 @@ from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, ru
 from studio.cli.graphs import open_target
 from studio.cli.runs import drive
 from studio.cli.threads import stored
+from studio.core.paths import path_text
 from studio.documents import locate
-from studio.protocol.paths import path_text
 from studio.protocol.requests import Pace, Refused
 from studio.target import RUN_SUFFIX
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
-    from studio.debugger.history import History
-    from studio.debugger.replay import Replayer
-    from studio.debugger.steps import Branch
-    from studio.debugger.thread import Thread
-    from studio.debugger.trace import Span, Trace
+    from studio.debugger.replay.replayer import Replayer
+    from studio.debugger.threads.history import History
+    from studio.debugger.threads.steps import Branch
+    from studio.debugger.threads.thread import Thread
+    from studio.debugger.threads.trace import Span, Trace
 
 AnyThread = Annotated[
     str | None, Option("--thread", metavar="ID", help="The thread; the latest by default.")
@@ -66,7 +66,7 @@ def trace(
 ) -> None:
     """Show a thread's nodes and calls with their time, tokens and cost, or one call in full."""
     from studio.cli import trace_text
-    from studio.debugger.trace import Trace
+    from studio.debugger.threads.trace import Trace
     from studio.protocol.packing import to_json
 
     with stored(target, graph) as history:
@@ -96,8 +96,8 @@ def replay(
     """Run the current graph on a run's recorded replies. Exit 1 if a call differs."""
 
     async def act(driver: Driver) -> int:
-        from studio.debugger.recording import Recording
-        from studio.debugger.replay import Replayer, recording_in
+        from studio.debugger.replay.recording import Recording
+        from studio.debugger.replay.replayer import Replayer, recording_in
 
         history = driver.session.history
         recording = recording_in(file) if file else Recording(*find_branch(history, thread, branch))
@@ -152,7 +152,7 @@ def share(
     as_json: AsJson = False,
 ) -> None:
     """Save a thread as one file that opens without the code or keys."""
-    from studio.evals.keeping import save_run
+    from studio.evals.case_store import save_run
     from studio.protocol.packing import to_json
 
     file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
@@ -183,7 +183,7 @@ def playground(
 
     async def act(driver: Driver) -> int:
         from studio.cli.trace_text import attempt_data, attempt_lines
-        from studio.debugger.trace import Trace
+        from studio.debugger.threads.trace import Trace
         from studio.evals.playground import Playground
         from studio.protocol.packing import to_json
 

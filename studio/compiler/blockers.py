@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import networkx as nx
 
 from studio.compiler.forms import called, form_problems
-from studio.compiler.keys import hidden_types, key_problems
 from studio.compiler.loops import loops_of, shared_counters
 from studio.compiler.scan import syntax_error
+from studio.compiler.state_keys import hidden_types, key_problems
 from studio.compiler.writer import kind_failure
 from studio.model import edits
 from studio.model.graph import Graph

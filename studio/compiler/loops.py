@@ -20,22 +20,22 @@ from studio.model.kinds.part import Parts
 _Neighbours = Callable[[str], Iterable[str]]
 
 
-class Loop(NamedTuple):
+class CountedLoop(NamedTuple):
     part: Part
     counter: str
     again: str
 
 
-def loops_of(parts: Parts, graph: Graph) -> list[Loop]:
+def loops_of(parts: Parts, graph: Graph) -> list[CountedLoop]:
     nodes = (parts.of(graph, node) for node in graph.nodes)
     return [
-        Loop(part, rounds.counter, rounds.again)
+        CountedLoop(part, rounds.counter, rounds.again)
         for part in nodes
         if isinstance(part.kind, NodeKind) and (rounds := part.kind.rounds(part))
     ]
 
 
-def resets(graph: Graph, loops: list[Loop]) -> dict[str, list[str]]:
+def resets(graph: Graph, loops: list[CountedLoop]) -> dict[str, list[str]]:
     """The counters to reset after START, and after each node that leads back into a loop."""
     found: dict[str, list[str]] = defaultdict(list)
     cycles = nx.strongly_connected_components(graph.nx) if loops else ()
@@ -49,8 +49,8 @@ def resets(graph: Graph, loops: list[Loop]) -> dict[str, list[str]]:
     return {name: sorted(set(counters)) for name, counters in found.items()}
 
 
-def shared_counters(graph: Graph, loops: list[Loop]) -> Iterator[Problem]:
-    by_counter: dict[str, list[Loop]] = defaultdict(list)
+def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]:
+    by_counter: dict[str, list[CountedLoop]] = defaultdict(list)
     for loop in loops:
         by_counter[loop.counter].append(loop)
     for counter, sharing in by_counter.items():
@@ -67,7 +67,9 @@ def shared_counters(graph: Graph, loops: list[Loop]) -> Iterator[Problem]:
                 yield inner.problem("shared-counter", message, field="counter")
 
 
-def _ways_back(graph: Graph, loop: Loop, cycle: set[str], agains: set[tuple[str, str]]) -> set[str]:
+def _ways_back(
+    graph: Graph, loop: CountedLoop, cycle: set[str], agains: set[tuple[str, str]]
+) -> set[str]:
     """The nodes by which a run that has left the loop early comes back into it.
 
     They lie where its own ends lead too, so a reset there never cuts a round's count short.

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from studio.core.paths import NodePath
 from studio.model.syntax import parse_expression
-from studio.protocol.paths import NodePath
 from studio.protocol.requests import Breakpoint
 from studio.target import Target
 

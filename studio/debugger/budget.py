@@ -5,10 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 
-from studio.debugger import prices
-from studio.debugger.runner import Runner
-from studio.debugger.thread import Thread
-from studio.debugger.trace import Lineage
+from studio.debugger.backends.local.runner import Runner
+from studio.debugger.threads import prices
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.trace import Lineage
 from studio.protocol.calls import CallEnded, CallStarted, OverBudget
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.requests import Options, Priced

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from studio.debugger import positions
-from studio.debugger.moment import Moment
-from studio.debugger.steps import Branch, Step
-from studio.debugger.thread import Thread
+from studio.core.paths import NodePath
+from studio.debugger.threads import positions
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import RecordingBegan
 from studio.protocol.events import Failure
-from studio.protocol.paths import NodePath
 from studio.protocol.requests import (
     Asker,
     Breakpoint,

@@ -7,10 +7,10 @@ import contextlib
 import time
 from collections.abc import Callable
 
+from studio.debugger.backends.local.runner import Runner, RunnerGoneError
 from studio.debugger.budget import Budget
-from studio.debugger.history import History
-from studio.debugger.runner import Runner, RunnerGoneError
-from studio.debugger.thread import Thread
+from studio.debugger.threads.history import History
+from studio.debugger.threads.thread import Thread
 from studio.protocol.database import StorageError
 from studio.protocol.events import Event, Failure, InputAsked, Paused, RunEnded, RunStarted
 from studio.protocol.requests import Drain, Go, Refusal, Refused, Start, Typed

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from studio.compiler import CompileError, compile_part
-from studio.debugger import keys
+from studio.debugger import api_keys
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.model.kinds import Part
@@ -55,7 +55,9 @@ async def _ask(
     except CompileError as error:
         raise Refused(str(error)) from None
     typed = {secret.name: key for secret in module.secrets if key}
-    if missing := keys.missing(module.secrets, keys.environment(target, module.secrets) | typed):
+    if missing := api_keys.missing(
+        module.secrets, api_keys.environment(target, module.secrets) | typed
+    ):
         raise Refused(f"{missing[0].name} is not set. Give the key for {missing[0].host}.")
     program = Program(target, module.source, module.name, [] if typed else module.secrets)
     session = Session(target, lambda: program, spare=False)

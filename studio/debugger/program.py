@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio.debugger.keys import Secret, environment
+from studio.debugger.api_keys import ApiKey, environment
 from studio.target import Target, package_root
 
 if TYPE_CHECKING:
-    from studio.debugger.recording import Recording
+    from studio.debugger.replay.recording import Recording
 
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
@@ -28,7 +28,7 @@ class Program:
     source: str | None = None
     """The compiled code of a drawn project."""
     module_name: str = ""
-    secrets: Sequence[Secret] = ()
+    secrets: Sequence[ApiKey] = ()
     imports: Sequence[str] = ()
     """Installed modules that the code needs, for a spare runner to import ahead."""
     text: str = ""

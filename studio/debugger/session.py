@@ -9,21 +9,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
-from studio.debugger import positions
-from studio.debugger.history import History
+from studio.core.paths import NodePath
+from studio.debugger.backends.local.runner import Runner
+from studio.debugger.backends.local.runners import Lease, Runners
 from studio.debugger.intent import Intent
 from studio.debugger.live import LiveRun
-from studio.debugger.moment import Moment
-from studio.debugger.naming import thread_name
 from studio.debugger.program import Program
-from studio.debugger.runner import Runner
-from studio.debugger.runners import Lease, Runners
-from studio.debugger.steps import Branch, Step
-from studio.debugger.thread import Thread
-from studio.debugger.versions import mark_described, suggest_repairs
+from studio.debugger.threads import positions
+from studio.debugger.threads.history import History
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.naming import thread_name
+from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.versions import mark_described, suggest_repairs
 from studio.protocol.events import Event, InputAsked, Paused, Progress, RunEnded, RunStarted
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.paths import NodePath
 from studio.protocol.requests import (
     Breakpoint,
     Go,

@@ -109,7 +109,7 @@ class DrawnDocument(Document):
             raise EditError(f"A project holds at most {MAX_NODES:,} nodes. Split it into several.")
 
     def _has_key(self, secret: Secret) -> bool:
-        from studio.debugger.keys import key_source
+        from studio.debugger.api_keys import key_source
 
         return bool(key_source(self.target, secret.name, secret.host))
 

@@ -43,8 +43,8 @@ def locate(text: str | Path, graph: str | None = None) -> Target:
 
 
 def _graphs_in(folder: Path) -> Iterator[str]:
-    from studio.source.discovery import GRAPH_WORDS
-    from studio.source.reading import graphs_in
+    from studio.source.reader.discovery import GRAPH_WORDS
+    from studio.source.reader.reading import graphs_in
     from studio.source.text import SourceError
 
     for file in _python_files(folder):

@@ -10,9 +10,9 @@ from studio.model.adopt import adopt_graph
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
-from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, Span, StateKey
+from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, SourceSpan, StateKey
 from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
-from studio.source.drawing import REVEALED, SOURCE
+from studio.source.reader.drawing import REVEALED, SOURCE
 
 
 def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bool) -> None:
@@ -94,7 +94,7 @@ def _arc(edge: Edge | EdgeInfo) -> tuple[frozenset[str], str, bool]:
 
 
 def _node(real: NodeInfo) -> Node:
-    span = Span(real.file, real.line, real.line) if real.file else None
+    span = SourceSpan(real.file, real.line, real.line) if real.file else None
     return Node(real.name, SOURCE, span=span, locked=REVEALED)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from studio.debugger.program import Program
-from studio.debugger.run_file import read_run
+from studio.debugger.threads.run_file import read_run
 from studio.documents.document import DocumentError
-from studio.documents.outside import OutsideDocument
+from studio.documents.remote import RemoteDocument
 from studio.model.project import Change, EditError
 from studio.model.project_file.reader import is_coordinate
 from studio.protocol.requests import Refused
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from studio.model.kinds import Kinds
 
 
-class SharedRunDocument(OutsideDocument):
+class SharedRunDocument(RemoteDocument):
     def __init__(self, target: Target, kinds: Kinds) -> None:
         super().__init__(target, kinds)
         self.project.guards.insert(0, _only_moves)

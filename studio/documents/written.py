@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio.compiler.module import Module, Origin
-from studio.documents import sidecar
+from studio.documents import layout_file
 from studio.documents.document import Contents, Document, DocumentError
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
 from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.project import Change, Project
-from studio.source.reading import Reading, Texts, only_entry, read_program
+from studio.source.reader.reading import Reading, Texts, only_entry, read_program
 from studio.source.text import SourceError
 from studio.target import Target
 
@@ -33,7 +33,7 @@ _TEXTS = "texts"
 @dataclass(frozen=True)
 class _Snapshot:
     texts: Texts
-    layout: sidecar.Layout
+    layout: layout_file.Layout
     contents: Callable[[], Contents] = field(compare=False)
 
 
@@ -47,7 +47,7 @@ class WrittenDocument(Document):
             raise DocumentError(str(error)) from None
         super().__init__(target, kinds)
         self.project = Project()
-        self._sidecar = sidecar.sidecar_of(target.file)
+        self._sidecar = layout_file.sidecar_of(target.file)
         self._adopting = False
         self._ahead: Reading | None = None
         self._joined: dict[Path, bytes] = {}
@@ -56,7 +56,7 @@ class WrittenDocument(Document):
         """So that the usual undo and redo need no reading."""
         self._reading = self._read({})
         self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
-        layout = sidecar.read_layout(self._on_disk[self._sidecar], target.entry)
+        layout = layout_file.read_layout(self._on_disk[self._sidecar], target.entry)
         self._show(self._reading, layout or {})
         self._saved = self._snapshot()
         self.project.guards.append(self._patch)
@@ -138,8 +138,8 @@ class WrittenDocument(Document):
     def _reviewed(self) -> Callable[[], Contents]:
         return dict(self._changed(self._texts)).copy
 
-    def _layout(self) -> sidecar.Layout:
-        return sidecar.layout_of(self.project)
+    def _layout(self) -> layout_file.Layout:
+        return layout_file.layout_of(self.project)
 
     def _snapshot(self) -> _Snapshot:
         texts, layout = self._texts, self._layout()
@@ -148,9 +148,9 @@ class WrittenDocument(Document):
             files = dict(self._changed(texts))
             if not isinstance(self._saved, _Snapshot) or layout != self._saved.layout:
                 old = self._on_disk[self._sidecar]
-                files[self._sidecar] = sidecar.written_layout(old, self.target.entry, layout)
-                if old and sidecar.read_layout(old, self.target.entry) is None:
-                    files[sidecar.backup_of(self._sidecar)] = old
+                files[self._sidecar] = layout_file.written_layout(old, self.target.entry, layout)
+                if old and layout_file.read_layout(old, self.target.entry) is None:
+                    files[layout_file.backup_of(self._sidecar)] = old
             return files
 
         return _Snapshot(texts, layout, contents)
@@ -166,7 +166,7 @@ class WrittenDocument(Document):
         data = unsaved.get(self._sidecar) or read_if_present(self._sidecar)
         layout = self._layout()
         if data != self._on_disk[self._sidecar]:
-            layout |= sidecar.read_layout(data, self.target.entry) or {}
+            layout |= layout_file.read_layout(data, self.target.entry) or {}
         self._adopting = True
         try:
             with self.project.edit(label):
@@ -207,12 +207,12 @@ class WrittenDocument(Document):
                 self._show(self.reading, self._layout())
 
     def _show(
-        self, reading: Reading, layout: sidecar.Layout, info: GraphInfo | None = None
+        self, reading: Reading, layout: layout_file.Layout, info: GraphInfo | None = None
     ) -> None:
         fresh = copy_of(reading.project)()
         if info:
             reveal_insides(fresh, fresh.root, info, complete=True)
-        sidecar.apply_layout(fresh, layout)
+        layout_file.apply_layout(fresh, layout)
         for name, graph in fresh.graphs.items():
             drawing = reading.drawings.get(name)
             if info and not drawing and not any(map(graph.node, graph.positions)):

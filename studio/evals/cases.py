@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from studio.debugger.script import Answer, Turn
+from studio.debugger.replay.script import Answer, Turn
 from studio.documents.files import write_atomically
 from studio.model.kinds.trees import parse
 from studio.protocol.requests import Refused

@@ -8,22 +8,22 @@ import unicodedata
 from functools import cached_property
 from typing import Any
 
-from studio.debugger.moment import Moment
-from studio.debugger.steps import Branch
-from studio.debugger.thread import WHOLE_STATE, Thread
-from studio.debugger.trace import Trace
-from studio.debugger.values import is_message, message_text
+from studio.core.paths import START
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Branch
+from studio.debugger.threads.thread import WHOLE_STATE, Thread
+from studio.debugger.threads.trace import Trace
+from studio.debugger.threads.values import is_message, message_text
 from studio.evals.cases import Expectation
 from studio.protocol.evals import Score
 from studio.protocol.packing import to_json
-from studio.protocol.paths import START
 from studio.protocol.requests import Refused
 
 ANY = "..."
 """In a path, any number of nodes."""
 
 
-class Outcome:
+class RunOutcome:
     def __init__(self, thread: Thread, branch: Branch) -> None:
         self.thread, self.branch = thread, branch
         self.moment = Moment.at(branch)

@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from studio.debugger import positions
-from studio.debugger.moment import Moment
+from studio.core.paths import NodePath
 from studio.debugger.session import Session
-from studio.debugger.thread import Thread
-from studio.debugger.trace import Span, Trace
-from studio.debugger.values import is_message, message_text
+from studio.debugger.threads import positions
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.trace import Span, Trace
+from studio.debugger.threads.values import is_message, message_text
 from studio.documents import Document
 from studio.evals import prompts
 from studio.evals.versions import CURRENT, Versions
 from studio.model.project import Project
 from studio.protocol import packing
 from studio.protocol.calls import CallEnded, CallStarted, likeness
-from studio.protocol.paths import NodePath
 from studio.protocol.requests import Options, Refused, Trial, TryNode
 
 

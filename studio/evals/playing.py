@@ -7,12 +7,12 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from studio.debugger.history import History
+from studio.debugger.backends.local.runners import Lease
 from studio.debugger.intent import Intent
-from studio.debugger.moment import Moment
-from studio.debugger.runners import Lease
-from studio.debugger.script import Script
-from studio.debugger.thread import Thread
+from studio.debugger.replay.script import Script
+from studio.debugger.threads.history import History
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.thread import Thread
 from studio.evals.cases import Case
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Options, Refused

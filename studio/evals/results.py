@@ -8,7 +8,7 @@ import statistics
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from studio.debugger.history import CASE_THREADS, History
+from studio.debugger.threads.history import CASE_THREADS, History
 from studio.evals.cases import write_file
 
 KEPT = 20

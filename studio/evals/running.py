@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from studio.debugger.history import CASE_THREADS, History
+from studio.debugger.backends.local.runner import RunnerGoneError
 from studio.debugger.program import Program
-from studio.debugger.recording import Recording
-from studio.debugger.replay import recording_in
-from studio.debugger.runner import RunnerGoneError
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import recording_in
 from studio.debugger.session import Session
-from studio.debugger.thread import Thread
+from studio.debugger.threads.history import CASE_THREADS, History
+from studio.debugger.threads.thread import Thread
 from studio.documents import Document
 from studio.evals import prompts
-from studio.evals.bench import Bench
 from studio.evals.cases import Case
-from studio.evals.outcome import Outcome
+from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
 from studio.evals.results import Evaluation, Evaluations, Result
+from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
 from studio.protocol.requests import Refused
@@ -31,7 +31,7 @@ Job = tuple[Case, Result]
 
 
 @dataclass(frozen=True)
-class Plan:
+class CasePlan:
     version: str = CURRENT
     model: str = ""
     """Takes the place of every model of the graph."""
@@ -50,14 +50,14 @@ class Evaluator:
         document: Document,
         session: Session,
         cases: Sequence[Case],
-        plan: Plan,
+        plan: CasePlan,
         on_result: Callable[[Result], None] = lambda result: None,
     ) -> None:
         self._plan, self._on_result = plan, on_result
         self._history: History = session.history
         self._options = replace(session.options, record=plan.record, max_tokens=0, max_cost=0)
         self._program, label = _variant(document, self._history, plan)
-        self._bench = Bench(session.runners)
+        self._bench = RunnerPool(session.runners)
         self._scorer = Scorer(document, self._bench, plan.concurrency)
         now = time.time()
         self.evaluation = Evaluation(f"{int(now * 1000):011x}{uuid.uuid4().hex[:3]}", label, now)
@@ -176,7 +176,7 @@ class Evaluator:
     async def _score(self, case: Case, result: Result, thread: Thread, program: Program) -> None:
         branch = thread.branches[-1]
         self._ended[thread.id] = branch.ended.status if branch.ended else "paused"
-        await self._scorer.score(case, Outcome(thread, branch), program, result)
+        await self._scorer.score(case, RunOutcome(thread, branch), program, result)
         self._on_result(result)
 
     def _fail(self, result: Result, message: str) -> None:
@@ -184,7 +184,7 @@ class Evaluator:
         self._on_result(result)
 
 
-def _variant(document: Document, history: History, plan: Plan) -> tuple[Program, str]:
+def _variant(document: Document, history: History, plan: CasePlan) -> tuple[Program, str]:
     versions = Versions(document, history)
     label = CURRENT if plan.version == CURRENT else versions.find(plan.version).title
     if plan.version != CURRENT or plan.model:

@@ -6,33 +6,35 @@ import asyncio
 from dataclasses import replace
 from functools import cache
 
-from studio.debugger import positions, prices
+from studio.core.paths import path_text
 from studio.debugger.program import Program
-from studio.debugger.replay import divergence
-from studio.debugger.trace import Totals
+from studio.debugger.replay.replayer import divergence
+from studio.debugger.threads import positions, prices
+from studio.debugger.threads.trace import Totals
 from studio.documents import Document
-from studio.evals.bench import Bench
 from studio.evals.cases import Case, Expectation
-from studio.evals.outcome import Outcome
+from studio.evals.outcome import RunOutcome
 from studio.evals.results import Check, Result
+from studio.evals.runner_pool import RunnerPool
 from studio.model.kinds import Part
 from studio.protocol.evals import CheckState, Judge, Score
 from studio.protocol.packing import to_json
-from studio.protocol.paths import path_text
 from studio.protocol.requests import Refused
 
 _OUTPUT = 4000
 
 
 class Scorer:
-    def __init__(self, judges: Document, bench: Bench, concurrency: int) -> None:
+    def __init__(self, judges: Document, bench: RunnerPool, concurrency: int) -> None:
         """Judges come from one document, so that all versions are measured alike."""
         self._document, self._bench = judges, bench
         self._slots = asyncio.Semaphore(concurrency)
         self._judge = cache(self._find_judge)
         self._prices: asyncio.Future[None] | None = None
 
-    async def score(self, case: Case, outcome: Outcome, program: Program, result: Result) -> None:
+    async def score(
+        self, case: Case, outcome: RunOutcome, program: Program, result: Result
+    ) -> None:
         await self._measure(outcome, result)
         if (recording := outcome.thread.replaying) and (
             differs := divergence(outcome.thread, recording)
@@ -55,7 +57,7 @@ class Scorer:
         result.message = "\n".join(f"Expected {c.label}. {c.detail}" for c in missed)
         result.status = "error" if broken else "failed" if missed else "passed"
 
-    async def _measure(self, outcome: Outcome, result: Result) -> None:
+    async def _measure(self, outcome: RunOutcome, result: Result) -> None:
         if any(call.usage for call in outcome.trace.calls):
             self._prices = self._prices or asyncio.ensure_future(asyncio.to_thread(prices.warm))
             await asyncio.shield(self._prices)
@@ -64,7 +66,7 @@ class Scorer:
         result.output = outcome.text()[:_OUTPUT]
 
     async def _check(
-        self, expected: Expectation, case: Case, outcome: Outcome, program: Program
+        self, expected: Expectation, case: Case, outcome: RunOutcome, program: Program
     ) -> Score:
         if expected.kind == "python":
             position = positions.position_of(outcome.thread, outcome.moment)
@@ -109,7 +111,7 @@ class Scorer:
         return replace(program, secrets=module.secrets, stand_ins=others), module.source
 
 
-def _why_unfinished(outcome: Outcome) -> str:
+def _why_unfinished(outcome: RunOutcome) -> str:
     ended = outcome.branch.ended
     assert ended
     if ended.error:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from studio.debugger.history import History
-from studio.debugger.versions import Version
+from studio.debugger.threads.history import History
+from studio.debugger.threads.versions import Version
 from studio.documents import Document, open_document
 from studio.documents.files import read_if_present
 from studio.evals import prompts
@@ -35,7 +35,7 @@ class VersionInfo:
 
 
 @dataclass(frozen=True)
-class Change:
+class VersionChange:
     kind: str
     """`prompt`, `node`, `edge`, `key`, `model`, `tool` or `code`."""
     name: str
@@ -99,10 +99,10 @@ class Versions:
         files = self._texts(latest.hash) if latest and not self._document.is_drawn else {}
         return {file: data for file in files if (data := read_if_present(file)) is not None}
 
-    def changes(self, old: str, new: str = CURRENT) -> list[Change]:
+    def changes(self, old: str, new: str = CURRENT) -> list[VersionChange]:
         before, after = (self._parts(wanted) for wanted in (old, new))
         changes = [
-            Change(*key, before.get(key), after.get(key))
+            VersionChange(*key, before.get(key), after.get(key))
             for key in {**before, **after}
             if before.get(key) != after.get(key)
         ]

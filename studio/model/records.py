@@ -19,7 +19,7 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class SourceSpan:
     """Where a part stands in hand-written Python. Lines count from 1."""
 
     file: str
@@ -32,7 +32,7 @@ class Record:
     id: int = 0
     """Unique in the project and rising, so it also gives the order. Not saved."""
     settings: Settings = field(default_factory=dict)
-    span: Span | None = None
+    span: SourceSpan | None = None
     locked: str = ""
     """Why this part cannot be edited; empty when it can."""
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any, Literal
 
+from ..core.paths import NodePath
 from .events import Event, Packed
-from .paths import NodePath
 from .wire import Message
 
 CallKind = Literal["model", "tool", "retrieval", "http"]
@@ -16,7 +16,7 @@ IMPORT = "import"
 """Stands for the task of a call that the program made while it was loaded."""
 
 
-class Usage(Message, tag="Usage", order="input output cache_read cache_write"):
+class Usage(Message, tag="Usage", fields="input output cache_read cache_write"):
     input: int
     output: int
     cache_read: int = 0
@@ -25,7 +25,7 @@ class Usage(Message, tag="Usage", order="input output cache_read cache_write"):
 
 
 class CallStarted(
-    Event, tag="CallStarted", order="id task parent kind name time input settings provider address"
+    Event, tag="CallStarted", fields="id task parent kind name time input settings provider address"
 ):
     id: str
     task: str
@@ -44,7 +44,7 @@ class CallStarted(
 
 
 class CallEnded(
-    Event, tag="CallEnded", order="id seconds output error usage model first_token replayed"
+    Event, tag="CallEnded", fields="id seconds output error usage model first_token replayed"
 ):
     id: str
     seconds: float
@@ -58,7 +58,7 @@ class CallEnded(
     replayed: bool = False
 
 
-class Given(Event, tag="Given", order="value question"):
+class InputGiven(Event, tag="Given", fields="value question"):
     """The input of a run or the answer to a question, as it was typed."""
 
     value: Packed
@@ -66,20 +66,20 @@ class Given(Event, tag="Given", order="value question"):
     """The question's id; empty for an input."""
 
 
-class OverBudget(Event, tag="OverBudget", order="message unknown"):
+class OverBudget(Event, tag="OverBudget", fields="message unknown"):
     message: str
     unknown: str = ""
     """A model whose tokens or cost cannot be counted. Empty if the budget is spent."""
 
 
-class RecordingBegan(Event, tag="RecordingBegan", order="keys replay"):
+class RecordingBegan(Event, tag="RecordingBegan", fields="keys replay"):
     keys: list[str]
     """The names of the keys that were set, for which a replay has stand-ins."""
     replay: str
     """In a replay, the `source` of its recording."""
 
 
-class Recorded(Event, tag="Recorded", order="task kind name digest request outcome"):
+class Recorded(Event, tag="Recorded", fields="task kind name digest request outcome"):
     task: str
     kind: ExchangeKind
     name: str
@@ -88,7 +88,7 @@ class Recorded(Event, tag="Recorded", order="task kind name digest request outco
     outcome: Packed
 
 
-class Diverged(Event, tag="Diverged", order="path kind name request expected why"):
+class Diverged(Event, tag="Diverged", fields="path kind name request expected why"):
     """A replay met a call that its recording does not have."""
 
     path: NodePath

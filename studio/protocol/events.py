@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any, Literal
 
-from .paths import NodePath
+from ..core.paths import NodePath
 from .wire import Message
 
 Packed = bytes
@@ -16,7 +16,7 @@ PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped", "d
 TaskStatus = Literal["done", "cached", "failed", "waiting", "stopped"]
 
 
-class Frame(Message, tag="Frame", order="file line function text"):
+class Frame(Message, tag="Frame", fields="file line function text"):
     """One line of the user's own code in a traceback."""
 
     file: str
@@ -25,14 +25,14 @@ class Frame(Message, tag="Frame", order="file line function text"):
     text: str
 
 
-class Failure(Message, tag="Failure", order="message path frames"):
+class Failure(Message, tag="Failure", fields="message path frames"):
     message: str
     path: NodePath = ()
     frames: list[Frame] = field(default_factory=list)
     """Outermost first."""
 
 
-class Question(Message, tag="Question", order="id path value schema earlier"):
+class Question(Message, tag="Question", fields="id path value schema earlier"):
     """A pending `interrupt()`."""
 
     id: str
@@ -57,7 +57,7 @@ class LiveEvent(Event):
         return False
 
 
-class RunStarted(Event, tag="RunStarted", order="branch kind time version given origin cut"):
+class RunStarted(Event, tag="RunStarted", fields="branch kind time version given origin cut"):
     branch: str
     kind: Literal["input", "resume", "fork"]
     time: float
@@ -74,7 +74,7 @@ class RunStarted(Event, tag="RunStarted", order="branch kind time version given 
 class StepSaved(
     Event,
     tag="StepSaved",
-    order="id checkpoint parent namespace owner number source time ran next"
+    fields="id checkpoint parent namespace owner number source time ran next"
     " changes writers lossy input",
 ):
     """A checkpoint is on disk."""
@@ -99,7 +99,7 @@ class StepSaved(
     input: Packed | None = None
 
 
-class TaskStarted(Event, tag="TaskStarted", order="id namespace path time"):
+class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
     id: str
     namespace: str
     path: NodePath
@@ -107,7 +107,7 @@ class TaskStarted(Event, tag="TaskStarted", order="id namespace path time"):
 
 
 class TaskEnded(
-    Event, tag="TaskEnded", order="id status seconds writes routes error questions inside"
+    Event, tag="TaskEnded", fields="id status seconds writes routes error questions inside"
 ):
     id: str
     status: TaskStatus
@@ -122,13 +122,13 @@ class TaskEnded(
     """It was stopped at a task inside it."""
 
 
-class Retried(Event, tag="Retried", order="task attempt message"):
+class Retried(Event, tag="Retried", fields="task attempt message"):
     task: str
     attempt: int
     message: str
 
 
-class Printed(Event, tag="Printed", order="task text stderr kept"):
+class Printed(Event, tag="Printed", fields="task text stderr kept"):
     task: str
     text: str
     stderr: bool = False
@@ -140,7 +140,7 @@ class Printed(Event, tag="Printed", order="task text stderr kept"):
         return self.kept
 
 
-class Notice(Event, tag="Notice", order="code path message"):
+class Notice(Event, tag="Notice", fields="code path message"):
     """A mistake or a loss that LangGraph lets through in silence."""
 
     code: str
@@ -148,7 +148,7 @@ class Notice(Event, tag="Notice", order="code path message"):
     message: str
 
 
-class RunEnded(Event, tag="RunEnded", order="status reason error time unfinished"):
+class RunEnded(Event, tag="RunEnded", fields="status reason error time unfinished"):
     status: RunStatus
     reason: PauseReason = ""
     error: Failure | None = None

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from .paths import NodePath
+from ..core.paths import NodePath
 from .wire import Message
 
 
-class KeyInfo(Message, tag="KeyInfo", order="name type reducer"):
+class KeyInfo(Message, tag="KeyInfo", fields="name type reducer"):
     name: str
     type: str
     reducer: str
 
 
-class EdgeInfo(Message, tag="EdgeInfo", order="sources target kind label router"):
+class EdgeInfo(Message, tag="EdgeInfo", fields="sources target kind label router"):
     sources: tuple[str, ...]
     target: str
     kind: str
@@ -24,7 +24,7 @@ class EdgeInfo(Message, tag="EdgeInfo", order="sources target kind label router"
     """For a conditional edge, the name of its routing function."""
 
 
-class NodeInfo(Message, tag="NodeInfo", order="name file line unknown_targets graph"):
+class NodeInfo(Message, tag="NodeInfo", fields="name file line unknown_targets graph"):
     name: str
     file: str
     """Where its function stands; empty when that is not the user's code."""
@@ -37,7 +37,7 @@ class NodeInfo(Message, tag="NodeInfo", order="name file line unknown_targets gr
 class GraphInfo(
     Message,
     tag="GraphInfo",
-    order="name nodes edges keys input_schema output_keys context_schema functional unknown_entry",
+    fields="name nodes edges keys input_schema output_keys context_schema functional unknown_entry",
 ):
     """Edges name the terminals `START` and `END`."""
 

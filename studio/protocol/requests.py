@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
+from ..core.paths import NodePath
 from .calls import OverBudget, Replay
 from .events import Event, Failure, Packed, RunEnded
 from .graphs import GraphInfo
-from .paths import NodePath
 from .wire import Message
 
 T = TypeVar("T")
@@ -21,17 +21,17 @@ class Request(Message, Generic[T]):
     pass
 
 
-class Call(Message):
+class Envelope(Message):
     id: int
     request: Request[Any]
 
 
-class Return(Message):
+class Reply(Message):
     id: int
     result: Any
 
 
-class Misfit(Message):
+class Mismatch(Message):
     """Something that a stored run needs and the graph no longer has."""
 
     name: str
@@ -46,7 +46,7 @@ class Refusal(Message):
 
     failure: Failure
     code: Literal["request", "entry", "load", "misfit", "options", "storage"] = "request"
-    misfits: list[Misfit] = field(default_factory=list)
+    misfits: list[Mismatch] = field(default_factory=list)
 
 
 class Refused(Exception):

@@ -28,21 +28,21 @@ class WireError(ValueError):
 class Message:
     """A subclass is a dataclass that can be sent between the editor and a runner.
 
-    One that is also stored declares its `tag` and the `order` of its fields. These two are the
+    One that is also stored declares its `tag` and the order of its `fields`. These two are the
     disk format, so the class and its fields can be renamed or moved about without changing it.
-    A new field goes last in `order`, and has a default for the records that lack it.
+    A new field goes last in `fields`, and has a default for the records that lack it.
     """
 
     _tag: ClassVar[str]
     _order: ClassVar[list[str]]
 
-    def __init_subclass__(cls, tag: str = "", order: str = "") -> None:
+    def __init_subclass__(cls, tag: str = "", fields: str = "") -> None:
         super().__init_subclass__()
         names = [field.name for field in dataclasses.fields(dataclasses.dataclass(cls))]  # type: ignore[arg-type]
         # The dot keeps the names of messages that are only sent apart from the stored tags.
-        cls._tag, cls._order = tag or f".{cls.__name__}", order.split() if tag else names
+        cls._tag, cls._order = tag or f".{cls.__name__}", fields.split() if tag else names
         if sorted(cls._order) != sorted(names) or cls._tag in _types:
-            raise TypeError(f"{cls.__name__} needs a tag of its own, and each field in its order")
+            raise TypeError(f"{cls.__name__} needs a tag of its own, and must list each field")
         _types[cls._tag] = cls
 
 
@@ -93,8 +93,8 @@ def _wrap(value: Any) -> object:
         return ormsgpack.Ext(_TEXT, encode([value.template, value.values]))
     if isinstance(value, str):
         return "".join(value)
-    for base in (int, list, dict):
-        if isinstance(value, base) and type(value) is not base:
+    for base in type(value).__mro__[1:]:
+        if base in (int, list, dict):
             return base(value)
     raise TypeError(f"{type(value).__name__} cannot be sent")
 

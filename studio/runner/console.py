@@ -15,13 +15,13 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+from ..engine.batches import Batches
+from ..engine.failures import is_users
+from ..engine.secrets import redact
+from ..engine.storage.journal import Journal
+from ..engine.tasks import Task, current, current_run
 from ..protocol.events import Failure, Frame, InputAsked, Printed
-from .batches import Batches
-from .failures import is_users
-from .journal import Journal
 from .process import Pipe
-from .secrecy import redact
-from .tasks import Task, current, current_run
 
 _STORED = 1 << 20
 """How many characters of one run's output are kept with its thread."""

@@ -13,8 +13,8 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
+from ..engine.stepping.mistakes import hint
 from ..protocol.requests import Load, Refused
-from .mistakes import hint
 from .sources import compiled
 
 Graph = Pregel[Any, Any, Any, Any]

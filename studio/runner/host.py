@@ -16,19 +16,19 @@ from types import ModuleType
 
 from langgraph.store.base import BaseStore
 
+from ..engine import secrets
+from ..engine.recording.import_recorder import ImportRecorder
+from ..engine.stepping.run import Run
+from ..engine.storage.journal import Journal
+from ..engine.storage.saver import Saver
+from ..engine.storage.stores import FileStore
+from ..engine.tasks import current_run
 from ..protocol import database
 from ..protocol.requests import Configure, Position, Refused
-from . import secrecy
 from .console import Console
 from .entries import Graph
-from .import_tape import ImportTape
-from .journal import Journal
 from .process import Pipe
-from .run import Run
-from .saver import Saver
 from .sources import Sources
-from .store import FileStore
-from .tasks import current_run
 
 
 class Host:
@@ -36,7 +36,7 @@ class Host:
     data_folder: Path
     sources: Sources
     module: ModuleType
-    imported: ImportTape
+    imported: ImportRecorder
 
     def __init__(self, pipe: Pipe) -> None:
         self.send = pipe.send
@@ -54,8 +54,8 @@ class Host:
         self.folder, self.data_folder = Path(request.folder), Path(request.data_folder)
         os.chdir(self.folder)
         os.environ.update(request.env)
-        secrecy.remember(os.environ)
-        secrecy.remember({name: os.environ.get(name) for name in request.secrets}, secret=True)
+        secrets.remember(os.environ)
+        secrets.remember({name: os.environ.get(name) for name in request.secrets}, secret=True)
         sys.path[:0] = request.import_paths
         self.sources = Sources(self.folder, self.send)
         self.sources.install()

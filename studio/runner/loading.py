@@ -9,16 +9,17 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from ..engine import secrets
+from ..engine.describe import describe
+from ..engine.recording.import_recorder import ImportRecorder
+from ..engine.recording.tracer import Tracer, Tracing
+from ..engine.tracing import traced
 from ..protocol.events import Failure
 from ..protocol.graphs import GraphInfo
-from ..protocol.requests import Load, Refusal, Return
-from . import entries, secrecy
-from .describe import describe
-from .following import following
+from ..protocol.requests import Load, Refusal, Reply
+from . import entries
 from .host import Host
-from .import_tape import ImportTape
 from .process import die, main_thread
-from .tracer import Tracer, Tracing
 
 
 class Loading:
@@ -29,22 +30,22 @@ class Loading:
     async def load(self, load: Load, call_id: int) -> GraphInfo:
         host, tracer = self._host, Tracer(lambda make: None)
         if self._factory is None:
-            host.imported = ImportTape(load.recorded)
+            host.imported = ImportRecorder(load.recorded)
         tracer.tape = host.imported
-        with following(tracer):
+        with traced(tracer):
             Tracing.here.set(None)  # a task that a factory starts belongs to the runs that follow
             made = await on_main(functools.partial(self._import, load, call_id))
             if made is not host.graph or made is None:
                 await host.exits.aclose()
                 host.graph = await entries.resolve(made, host.exits)
-        secrecy.remember(os.environ)  # the program may have fetched keys of its own
+        secrets.remember(os.environ)  # the program may have fetched keys of its own
         return describe(host.require_graph())
 
     def _import(self, load: Load, call_id: int) -> Any:
         host = self._host
 
         def end_load(reason: Failure) -> None:
-            host.send(Return(call_id, Refusal(reason, "load")))
+            host.send(Reply(call_id, Refusal(reason, "load")))
             die()
 
         host.console.on_import, host.sources.importing = end_load, True

@@ -15,7 +15,7 @@ from concurrent.futures import Executor, Future
 from typing import Any, NoReturn
 
 from ..protocol import wire
-from ..protocol.requests import Call
+from ..protocol.requests import Envelope
 
 
 class Pipe:
@@ -96,9 +96,9 @@ def die() -> NoReturn:
 
 def main() -> None:
     if sys.platform == "linux":
-        from .keeper import keep
+        from .reaper import start_reaper
 
-        keep()
+        start_reaper()
     faulthandler.enable()
     gc.disable()  # importing makes many objects and no garbage
     pipe = Pipe()
@@ -111,7 +111,7 @@ def main() -> None:
 
     def receive(frame: bytes) -> None:
         call = wire.decode(frame)
-        if isinstance(call, Call):
+        if isinstance(call, Envelope):
             server.receive(call)
 
     threading.Thread(target=pipe.listen, args=[receive], daemon=True).start()

@@ -15,22 +15,22 @@ from typing import Any
 
 from langgraph.types import RetryPolicy
 
+from ..engine.clock import clock
+from ..engine.compat import hooks
+from ..engine.driver import drive
+from ..engine.failures import failure
+from ..engine.recording.recorder import Halted
+from ..engine.stepping.budget import priced
+from ..engine.stepping.run import Run
+from ..engine.tasks import current_run
+from ..engine.trial import try_node
 from ..protocol import database, requests
 from ..protocol.events import Failure
-from ..protocol.requests import Call, Refusal, Refused, Return
-from . import ide, outside, services
-from .budget import priced
-from .clock import clock
-from .driver import drive
-from .failures import failure
+from ..protocol.requests import Envelope, Refusal, Refused, Reply
+from . import ide, remote, services
 from .host import Host
-from .internals import hooks
 from .loading import Loading, on_main
 from .process import Pipe
-from .run import Run
-from .tape import Halted
-from .tasks import current_run
-from .trial import try_node
 
 
 class Server:
@@ -43,7 +43,7 @@ class Server:
         hooks.install(self._retrying)
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def receive(self, call: Call) -> None:
+    def receive(self, call: Envelope) -> None:
         """Called on the pipe's thread, which stays free however a node blocks the event loop."""
         request, host = call.request, self._host
         if isinstance(request, requests.Typed):
@@ -66,11 +66,11 @@ class Server:
         if run := current_run.get() or self._host.run:
             run.retrying(policy, error)
 
-    async def _answer(self, call: Call) -> None:
+    async def _answer(self, call: Envelope) -> None:
         try:
-            self._host.send(Return(call.id, await self._handle(call)))
+            self._host.send(Reply(call.id, await self._handle(call)))
         except BaseException as error:
-            self._host.send(Return(call.id, self._refusal(call.request, error)))
+            self._host.send(Reply(call.id, self._refusal(call.request, error)))
 
     def _refusal(self, request: requests.Request[Any], error: BaseException) -> Refusal:
         loading = isinstance(request, requests.Load)
@@ -84,7 +84,7 @@ class Server:
             return Refusal(Failure(str(error), (), failure(error).frames), "load")
         return Refusal(failure(error), "load" if loading else "request")
 
-    async def _handle(self, call: Call) -> Any:
+    async def _handle(self, call: Envelope) -> Any:
         request, host = call.request, self._host
         async with self._setup:  # later requests wait for the setup that was sent before them
             if isinstance(request, requests.Preload):
@@ -99,7 +99,7 @@ class Server:
             return await drive(request, host)
         if isinstance(request, requests.TryNode):
             return await try_node(request, host)
-        module, _, name = (services.HANDLERS | outside.HANDLERS)[type(request)].partition(":")
+        module, _, name = (services.HANDLERS | remote.HANDLERS)[type(request)].partition(":")
         handler = getattr(importlib.import_module(f".{module}", services.__name__), name)
         if inspect.iscoroutinefunction(handler):
             return await handler(request, host)

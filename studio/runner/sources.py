@@ -13,8 +13,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from ..engine.failures import is_users
 from ..protocol.events import Watching
-from .failures import is_users
 
 _LARGEST_WATCHED = 1 << 20
 

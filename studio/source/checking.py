@@ -8,7 +8,7 @@ from studio.checks import check_project
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
 from studio.source.lint import lint
-from studio.source.reading import Reading
+from studio.source.reader.reading import Reading
 
 _NEED_ALL_EDGES = ("no-entry", "unreachable", "endless-cycle", "stuck-join", "runs-twice")
 

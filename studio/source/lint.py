@@ -9,10 +9,10 @@ from dataclasses import replace
 from studio.compiler.forms import suggestion
 from studio.model.kinds import START, EdgeKind, Problem
 from studio.model.kinds.problems import Severity
-from studio.source.drawing import Drawing, RouterCode, name_in
-from studio.source.reading import Reading
+from studio.source.reader.drawing import Drawing, RouterCode, name_in
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Collection, Const, known, plain
 from studio.source.text import Place, SourceFile
-from studio.source.values import Collection, Const, known, plain
 
 _CREATE_AGENT = "`create_agent` from langchain.agents"
 _REMOVED = {

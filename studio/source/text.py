@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from studio.model.records import Span
+from studio.model.records import SourceSpan
 from studio.source.index import Index, first_line
 from studio.source.parsing import Pieces, parse_pieces
 
@@ -123,10 +123,10 @@ class Place:
         return line[: len(line) - len(line.lstrip(b" \t"))].decode()
 
     @property
-    def span(self) -> Span:
+    def span(self) -> SourceSpan:
         # A link in a chain of calls stands where its method is named, not where the chain begins.
         line = self.node.func.end_lineno if isinstance(self.node, ast.Call) else None
-        return Span(str(self.file.path), line or self.line, self.end_line)
+        return SourceSpan(str(self.file.path), line or self.line, self.end_line)
 
     @property
     def where(self) -> str:

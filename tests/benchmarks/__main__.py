@@ -82,7 +82,7 @@ def alone(module):
 
 OTHERS = (
     *("launch", "responsiveness", "window_editing", "window_patching", "window_debugging"),
-    *("commands", "shapes", "evals", "outside"),
+    *("commands", "shapes", "evals", "remote"),
 )
 PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS}}
 

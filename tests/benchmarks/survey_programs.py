@@ -18,7 +18,7 @@ from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.project import EditError
 from studio.model.records import Edge
-from studio.source.reading import graphs_in
+from studio.source.reader.reading import graphs_in
 from studio.target import find_target
 
 COLUMNS = ("graphs", "whole", "editable", "renamed", "edges", "literal")

@@ -19,8 +19,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QLabel
 
 from studio.protocol.requests import StateEdit
-from studio.ui.debug.paging import PAGE
-from studio.ui.debug.rows import Caption
+from studio.ui.kit.feed.paging import PAGE
+from studio.ui.kit.feed.rows import Caption
 from tests.benchmarks.stopwatch import Stopwatch, program
 from tests.support.running import Running
 

@@ -6,7 +6,7 @@ xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_patching 
 import gc
 import sys
 
-from studio.ui.code.editor import CodeEditor
+from studio.ui.kit.code.editor import CodeEditor
 from tests.benchmarks.stopwatch import Timing, print_table, program
 
 FUNCTION = '''

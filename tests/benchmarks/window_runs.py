@@ -25,7 +25,7 @@ def summary(seconds):
 
 class Bench:
     def __init__(self, window, file):
-        from studio.ui.debug.debugger import Debugger
+        from studio.ui.app.debugger import Debugger
 
         self.editor, self.file = window.editor, file
         self.parts = self.editor.findChild(Debugger)
@@ -144,8 +144,8 @@ def report(samples):
 
 async def measure(file, names):
     from studio.target import find_target
-    from studio.ui.debug.consent import trust
-    from studio.ui.window import Window
+    from studio.ui.app.window import Window
+    from studio.ui.run.consent import trust
 
     trust(find_target(file))
     window = Window()

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from studio.debugger.history import History
+from studio.debugger.threads.history import History
 from studio.target import find_target
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program

@@ -3,11 +3,11 @@
 import pytest
 
 from studio.documents import new_project, open_document
+from studio.engine.describe import describe
 from studio.model import edits
 from studio.model.kinds.editing import add_node_of_kind
 from studio.model.project import EditError
 from studio.model.records import Edge
-from studio.runner.describe import describe
 from tests.support.written import arrows, kinds, load, open_program, open_text
 
 PROGRAM = """

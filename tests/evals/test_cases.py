@@ -11,14 +11,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from studio.debugger.run_file import read_run
 from studio.debugger.session import Session
+from studio.debugger.threads.run_file import read_run
 from studio.documents import open_document
 from studio.evals import results
 from studio.evals.cases import Case
 from studio.evals.exports import as_csv
 from studio.evals.results import Evaluation, Evaluations, Result
-from studio.evals.running import Evaluator, Plan
+from studio.evals.running import CasePlan, Evaluator
 from studio.model.kinds import load_kinds
 from studio.protocol import wire
 from studio.target import find_target
@@ -166,7 +166,7 @@ def test_cases_run_at_once_and_cancelling_keeps_what_is_done(tmp_path, monkeypat
         if len(seen) == 12:
             evaluator.cancel()
 
-    evaluator = Evaluator(document, session, cases, Plan(concurrency=12), on_result)
+    evaluator = Evaluator(document, session, cases, CasePlan(concurrency=12), on_result)
     evaluation = asyncio.run(evaluator.run())
     assert [r.status for r in evaluation.results] == ["passed"] * 12 + ["cancelled"] * 2
     stored = Evaluations(session.history)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.debugger.script import Answer
+from studio.debugger.replay.script import Answer
 from studio.evals.cases import Case, Expectation, write_cases
 from studio.evals.importing import read_cases
 from studio.protocol.requests import Refused

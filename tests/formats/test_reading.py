@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from studio.debugger.history import History
-from studio.debugger.run_file import read_run
+from studio.debugger.threads.history import History
+from studio.debugger.threads.run_file import read_run
 from studio.documents import locate
 from studio.evals.results import Evaluations
 from studio.protocol.wire import decode

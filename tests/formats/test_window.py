@@ -8,9 +8,9 @@ import pytest
 from platformdirs import user_config_path, user_state_path
 
 from studio.model.records import Note
-from studio.ui import recent
-from studio.ui.debug.consent import is_trusted, setting_key
-from studio.ui.preferences import recall
+from studio.ui.kit.preferences import recall
+from studio.ui.run.consent import is_trusted, setting_key
+from studio.ui.workspace import recent
 from tests.ui.conftest import loop, no_spare_runner, ui, usual_garbage_collection
 
 __all__ = ["loop", "no_spare_runner", "ui", "usual_garbage_collection"]

@@ -11,7 +11,7 @@ import pytest
 
 from studio.documents import examples
 from tests.support.cli import sgstudio
-from tests.support.outside import QUIET, langgraph_dev
+from tests.support.remote import QUIET, langgraph_dev
 
 pytestmark = [
     pytest.mark.skipif(

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from tests.support.cli import sgstudio
-from tests.support.outside import Process
+from tests.support.remote import Process
 
 pytest.importorskip("fastapi")
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from studio.core.paths import parse_path, path_text
 from studio.protocol import events, wire
-from studio.protocol.paths import parse_path, path_text
-from studio.protocol.requests import Call, Go
+from studio.protocol.requests import Envelope, Go
 
 MESSAGES = [
-    Call(1, Go("step", until=("a", "中"))),
+    Envelope(1, Go("step", until=("a", "中"))),
     events.RunStarted("b", "input", 1.0, "v", []),
     events.TaskEnded("t", "done", 0.1, {"k": b"\x01"}, [("", "END")], events.Failure("no")),
 ]

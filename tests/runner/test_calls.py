@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from studio.debugger.replay import stay_in_replay
-from studio.debugger.trace import Totals
+from studio.debugger.replay.replayer import stay_in_replay
+from studio.debugger.threads.trace import Totals
 from studio.protocol.events import Tokens
 from studio.protocol.requests import Refused, StateEdit
 from tests.support.calling import HELLO, Calling

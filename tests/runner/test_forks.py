@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from studio.debugger.compare import compare, key_history
+from studio.debugger.threads.compare import compare, key_history
 from studio.protocol.requests import Refused, StateEdit
 from tests.runner.plain import finish
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from studio.debugger.moment import Moment
-from studio.debugger.picture import picture_of
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.picture import picture_of
 from studio.protocol.requests import Breakpoint, Options, Refused
 
 

@@ -13,13 +13,13 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from studio.debugger.stock import export_thread
-from studio.debugger.values import Excerpt, Value
+from studio.debugger.threads.stock_export import export_thread
+from studio.debugger.threads.values import Excerpt, Value
+from studio.engine.storage.journal import Journal
+from studio.engine.storage.serde import Serde
 from studio.protocol import packing
 from studio.protocol.database import StorageError
 from studio.protocol.requests import Options, Refused, StateEdit
-from studio.runner.journal import Journal
-from studio.runner.serde import Serde
 from tests.programs.shapes import make
 from tests.runner.plain import finish
 

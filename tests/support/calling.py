@@ -4,9 +4,9 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from studio.debugger.recording import Recording
-from studio.debugger.replay import Replayer
-from studio.debugger.trace import Trace
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Replayer
+from studio.debugger.threads.trace import Trace
 from tests.support.debugger import Debugger
 
 HELLO = {"messages": [{"role": "user", "content": "Hello"}]}

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
 from studio.model.records import Node
-from studio.ui.canvas.wiring import along
+from studio.ui.canvas.drawing.wiring import along
 from tests.support.window import LEFT, PLAIN
 
 

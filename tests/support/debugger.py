@@ -5,10 +5,10 @@ import inspect
 import textwrap
 import time
 
+from studio.core.paths import path_text
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.protocol.events import Notice, Printed
-from studio.protocol.paths import path_text
 from studio.target import find_target
 
 HEADER = """\

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from studio.model import edits
 from studio.target import find_target
-from studio.ui.debug.consent import trust
-from studio.ui.debug.debugger import Debugger
-from studio.ui.debug.rows import Card, KeyRow
-from studio.ui.debug.words import step_name
+from studio.ui.app.debugger import Debugger
+from studio.ui.kit.feed.rows import CardRow, KeyRow
+from studio.ui.run.consent import trust
+from studio.ui.run.words import step_name
 
 LEFT = Qt.MouseButton.LeftButton
 HEAD = """\
@@ -119,7 +119,7 @@ class Running:
         return {row.id: row for row in rows if isinstance(row, KeyRow)}
 
     def cards(self, feed=None):
-        return [row for row in (feed or self.parts.state.feed).rows if isinstance(row, Card)]
+        return [row for row in (feed or self.parts.state.feed).rows if isinstance(row, CardRow)]
 
     def texts(self, widget=None):
         """What the labels that can be seen say."""

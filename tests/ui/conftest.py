@@ -11,7 +11,7 @@ from tests.support.window import Driver
 
 @pytest.fixture(autouse=True)
 def no_spare_runner(monkeypatch):
-    monkeypatch.setattr("studio.ui.debug.WARM_MS", 10**8, raising=False)
+    monkeypatch.setattr("studio.ui.app.debugger.WARM_MS", 10**8)
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from studio.model.records import Note
-from studio.ui.overlay import Dot, Hop, NodeMark, NodeState
+from studio.ui.workspace.overlay import Dot, Hop, NodeMark, NodeState
 from tests.support.canvas import arcs, project
 from tests.support.window import LEFT, PLAIN
 

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from studio.ui.theme import color
+from studio.ui.kit.theme import color
 from tests.support.canvas import project
 
 

@@ -11,9 +11,9 @@ from PySide6.QtGui import QImage
 
 from studio.documents import open_document
 from studio.model import edits
-from studio.ui.canvas.geometry import Box, Grid
-from studio.ui.panels.key_card import KeyCard
-from studio.ui.picture import picture_of
+from studio.ui.canvas.drawing.geometry import Box, Grid
+from studio.ui.export.picture import picture_of
+from studio.ui.inspector.key_card import KeyCard
 from tests.support.canvas import project
 
 SMALL = project({"a": (0, 130)}, [("START", "a")])
@@ -33,7 +33,8 @@ def slow_disk(ui, monkeypatch):
     (ui.folder / "other" / "graph.toml").write_text(fan(2))
     arrived = threading.Event()
     monkeypatch.setattr(
-        "studio.ui.window.open_document", lambda *given: arrived.wait(30) and open_document(*given)
+        "studio.ui.app.window.open_document",
+        lambda *given: arrived.wait(30) and open_document(*given),
     )
     ui.editor.spawn(ui.window.open(ui.folder / "other"))
     ui.until(lambda: ui.editor.notices.texts == ["Opening…"])

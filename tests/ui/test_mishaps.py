@@ -12,7 +12,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from studio.model.project_file import read_project
-from studio.ui.canvas.scene import Scene
+from studio.ui.canvas.drawing.scene import Scene
 from tests.support.canvas import arcs, project
 from tests.support.graphs import export_source
 from tests.support.model_server import ModelServer, Reply

@@ -12,9 +12,9 @@ from studio.model import edits
 from studio.model.project import Project
 from studio.model.project_file import read_project
 from studio.model.records import Edge, EdgeKind, Node
-from studio.ui.canvas.geometry import distance_to
-from studio.ui.canvas.scene import Scene
-from studio.ui.canvas.wiring import along
+from studio.ui.canvas.drawing.geometry import distance_to
+from studio.ui.canvas.drawing.scene import Scene
+from studio.ui.canvas.drawing.wiring import along
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QLabel
 
-from studio.ui.i18n import set_language
+from studio.ui.kit.i18n import set_language
 from tests.support.canvas import arcs, project
 
 

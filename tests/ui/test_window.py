@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from studio.documents import examples
 from studio.model.kinds import load_kinds
-from studio.ui import app
-from studio.ui.theme import color, theme
-from studio.ui.theme.icons import has_glyph
+from studio.ui.app import launch
+from studio.ui.kit.theme import color, theme
+from studio.ui.kit.theme.icons import has_glyph
 from tests.support.canvas import project
 
 ODD = project({"<b>a & b": (0, 130)}, [("START", "<b>a & b")])
@@ -81,10 +81,10 @@ def test_a_picture_needs_no_display(tmp_path):
 def test_a_missing_library_or_display_is_named(monkeypatch, capsys):
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.setattr(app, "_loads", lambda name: "cursor" not in name)
-    assert app.main(None) == 2 and "apt install libxcb-cursor0" in capsys.readouterr().err
-    monkeypatch.setattr(app, "_loads", lambda name: True)
-    assert app.main(None) == 2 and "no display" in capsys.readouterr().err
+    monkeypatch.setattr(launch, "_loads", lambda name: "cursor" not in name)
+    assert launch.main(None) == 2 and "apt install libxcb-cursor0" in capsys.readouterr().err
+    monkeypatch.setattr(launch, "_loads", lambda name: True)
+    assert launch.main(None) == 2 and "no display" in capsys.readouterr().err
 
 
 def test_every_kind_has_its_icon(qapp):

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from studio.ui.code.editor import CodeEditor
+from studio.ui.kit.code.editor import CodeEditor
 from tests.support.canvas import arcs
 
 PROGRAM = """\

@@ -19,7 +19,7 @@ from studio.compiler.files import Needed
 from studio.compiler.imports import is_standard
 from studio.compiler.module import ExportError, Section
 from studio.compiler.package import splitting, texts
-from studio.compiler.package.rehoming import Source, decoded
+from studio.compiler.package.rehoming import PackagedSource, decoded
 from studio.compiler.package.requirements import Installed
 from studio.model.kinds import Kinds, identifier
 from studio.model.names import unique_name
@@ -60,7 +60,7 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     package = Package(_name(project, folder, installed, own), server, notes=needed.notes)
     title = " ".join(project.name.split()) or package.name
     sections = splitting.split(module, title, package.name, splitting.module_names(own))
-    ours = {section: Source(text, folder) for section, text in sections.items()}
+    ours = {section: PackagedSource(text, folder) for section, text in sections.items()}
     users = [source for section, source in ours.items() if section is not Section.SUPPORT]
     modules = _reached(users, files, own, folder)
     data = {name: content for name, content in files.items() if name not in modules}
@@ -100,7 +100,7 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     return package
 
 
-def _ready_made(support: Source, files: dict[str, bytes]) -> set[str]:
+def _ready_made(support: PackagedSource, files: dict[str, bytes]) -> set[str]:
     """What the kinds' own code imports. The folder reader needs pypdf only on meeting a PDF."""
     has_pdf = any(name.lower().endswith(".pdf") for name in files)
     return support.imported if has_pdf else support.imported - {"pypdf"}
@@ -121,22 +121,26 @@ def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
     }
 
 
-def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[Source]:
+def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[PackagedSource]:
     """What nothing imports may be a mere document, and need not be valid."""
     for name in (name for name in files if name.endswith(".py")):
         with suppress(ExportError):
             yield _source(folder, name, files[name])
 
 
-def _source(folder: Path, name: str, data: bytes) -> Source:
+def _source(folder: Path, name: str, data: bytes) -> PackagedSource:
     try:
-        return Source(decoded(data)[0], folder)
+        return PackagedSource(decoded(data)[0], folder)
     except (SyntaxError, ValueError) as error:
         raise ExportError(f"{folder / name} is not valid Python: {error}.") from None
 
 
 def _code(
-    package: Package, ours: dict[Section, Source], own: set[str], paths: str, files: Iterable[str]
+    package: Package,
+    ours: dict[Section, PackagedSource],
+    own: set[str],
+    paths: str,
+    files: Iterable[str],
 ) -> dict[str, str]:
     """The package's own modules, by path."""
     name, names = package.name, splitting.module_names(own)
@@ -157,14 +161,14 @@ def _code(
 
 
 def _reached(
-    users: list[Source], files: dict[str, bytes], own: set[str], folder: Path
-) -> dict[str, Source]:
+    users: list[PackagedSource], files: dict[str, bytes], own: set[str], folder: Path
+) -> dict[str, PackagedSource]:
     """The modules that the graph imports. Others are scripts, which find their own neighbours."""
     unread: dict[str, list[str]] = defaultdict(list)
     for name in (name for name in files if name.endswith(".py")):
         unread[name.partition("/")[0].removesuffix(".py")].append(name)
     tops = [name.partition(".")[0] for source in users for name in source.imported]
-    reached: dict[str, Source] = {}
+    reached: dict[str, PackagedSource] = {}
     for top in filter(own.__contains__, tops):
         for name in unread.pop(top, ()):
             reached[name] = _source(folder, name, files[name])
@@ -186,7 +190,7 @@ def _name(project: Project, folder: Path, installed: Installed, own: set[str]) -
     )
 
 
-def _variables(sources: list[Source]) -> set[str]:
+def _variables(sources: list[PackagedSource]) -> set[str]:
     reading = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\()\s*["'](\w+)["']""")
     return {name for source in sources for name in reading.findall(source.text)}
 

@@ -21,7 +21,7 @@ _Spot = tuple[int, int]
 _Patch = tuple[_Spot, _Spot, str]
 
 
-class Source:
+class PackagedSource:
     """One module of the user's, or one with their code in it."""
 
     def __init__(self, text: str, folder: Path) -> None:

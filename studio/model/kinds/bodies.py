@@ -27,7 +27,7 @@ _Entry = tuple[ast.expr | None, ast.expr]
 """A key and its value; no key for `**value`."""
 
 
-class Change(NamedTuple):
+class StateChange(NamedTuple):
     key: str
     line: int
     in_place: bool
@@ -59,7 +59,7 @@ class Effects(NamedTuple):
     is_spelt_out: bool
     """Whether every key that it returns can be read."""
     bare_returns: tuple[int, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[StateChange, ...]
     """What it changes in the state that it was given."""
     repeats: tuple[Repeat, ...]
 
@@ -192,7 +192,7 @@ class Body:
                 return self._holds(value, key)
         return key_named(node, self.state) == key
 
-    def _changes(self, node: ast.AST) -> Iterator[Change]:
+    def _changes(self, node: ast.AST) -> Iterator[StateChange]:
         match node:
             case ast.Call(ast.Attribute(ast.Name(self.state), "update"), bases, keywords):
                 entries = [
@@ -200,15 +200,15 @@ class Body:
                     *_keywords(keywords),
                 ]
                 keys = filter(None, (text_of(key) for key, _ in entries))
-                yield from (Change(key, node.lineno, False) for key in keys)
+                yield from (StateChange(key, node.lineno, False) for key in keys)
             case ast.Call(ast.Attribute(owner)):
                 if key := self._inside(owner):
-                    yield Change(key, node.lineno, True)
+                    yield StateChange(key, node.lineno, True)
             case ast.Subscript(owner) | ast.Attribute(owner):
                 if key := key_named(node, self.state):
-                    yield Change(key, node.lineno, False)
+                    yield StateChange(key, node.lineno, False)
                 elif key := self._inside(owner):
-                    yield Change(key, node.lineno, True)
+                    yield StateChange(key, node.lineno, True)
 
     def _inside(self, node: ast.expr) -> str | None:
         """The key whose value `node` is, or is a part of."""

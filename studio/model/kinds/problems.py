@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from studio.model.project import ROOT, Project
-from studio.model.records import Span
+from studio.model.records import SourceSpan
 
 Severity = Literal["error", "warning"]
 
@@ -39,5 +39,5 @@ class Problem:
     field: str = ""
     line: int = 0
     """The line within the field, from 1; 0 for none."""
-    span: Span | None = None
+    span: SourceSpan | None = None
     fix: Fix | None = dataclasses.field(default=None, compare=False)

@@ -44,7 +44,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Section:
+class TomlSection:
     header: Line
     entries: list[Line] = field(default_factory=list)
 
@@ -57,16 +57,16 @@ def comments(text: str) -> str:
     return "".join(f"{token}\n" for token in _TOKEN.findall(text) if token.startswith("#"))
 
 
-def split(text: str) -> tuple[list[Section], str]:
+def split(text: str) -> tuple[list[TomlSection], str]:
     """The sections, of which the first has no header, and the comments after the last."""
-    sections = [Section(Line("", "", "", ""))]
+    sections = [TomlSection(Line("", "", "", ""))]
     length = 0
     for line in _lines(text):
         length += len(line.text)
         if line.key:
             sections[-1].entries.append(line)
         else:
-            sections.append(Section(line))
+            sections.append(TomlSection(line))
     return sections, text[length:]
 
 

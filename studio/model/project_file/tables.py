@@ -47,7 +47,7 @@ def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     id: Hashable
     """Stays the same when the table is renamed or moves."""
     path: tuple[str, ...]
@@ -61,7 +61,7 @@ class Table:
         return self.key_ids.get(key, key)
 
 
-def tables(graphs: ProjectSnapshot) -> list[Table]:
+def tables(graphs: ProjectSnapshot) -> list[TomlTable]:
     """All tables, in the order of a new file."""
     found = list(_graph_tables(graphs[ROOT], ()))
     for name in sorted(graphs.keys() - {ROOT}):
@@ -70,36 +70,38 @@ def tables(graphs: ProjectSnapshot) -> list[Table]:
     return [*found, *_layout(graphs[ROOT], ())]
 
 
-def _graph_tables(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[Table]:
+def _graph_tables(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[TomlTable]:
     first = {key: graph.options.get(key) for key in ("name", "description")}
-    yield Table(at, at, _plain({"format": None if at else FORMAT, **first, **graph.options}))
+    yield TomlTable(at, at, _plain({"format": None if at else FORMAT, **first, **graph.options}))
     if keys := graph.all(StateKey):
         values = {key.name: _state_key(key) for key in keys}
-        yield Table((*at, "state"), (*at, "state"), values, key_ids={k.name: k.id for k in keys})
+        yield TomlTable(
+            (*at, "state"), (*at, "state"), values, key_ids={k.name: k.id for k in keys}
+        )
     resources = graph.all(Resource)
     for item in (item for name in RESOURCE_SECTIONS for item in resources if item.section == name):
-        yield Table(item.id, (*at, item.section, item.name), _values(item, kind=item.kind))
+        yield TomlTable(item.id, (*at, item.section, item.name), _values(item, kind=item.kind))
     for node in graph.all(Node):
-        yield Table(node.id, (*at, "nodes", node.name), _values(node, kind=node.kind))
+        yield TomlTable(node.id, (*at, "nodes", node.name), _values(node, kind=node.kind))
     routes = defaultdict(list)
     for edge in graph.all(Edge):
         if edge.router:
             routes[edge.router].append(_route(edge))
         else:
-            yield Table(edge.id, (*at, "edges"), _edge(edge), listed=True)
+            yield TomlTable(edge.id, (*at, "edges"), _edge(edge), listed=True)
     for router in graph.all(Router):
         values = _values(router, **{"from": router.source}, kind=router.kind)
-        yield Table(router.id, (*at, "routers"), {**values, "routes": routes[router.id]}, True)
+        yield TomlTable(router.id, (*at, "routers"), {**values, "routes": routes[router.id]}, True)
     for note in graph.all(Note):
         values = _values(note, text=note.text, box=_numbers(note.box), group=note.group or None)
-        yield Table(note.id, (*at, "notes"), values, listed=True)
+        yield TomlTable(note.id, (*at, "notes"), values, listed=True)
 
 
-def _layout(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[Table]:
+def _layout(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[TomlTable]:
     ids: dict[str, Hashable] = {node.name: node.id for node in graph.all(Node)}
     placed = (name for name in (START, *ids, END) if name in graph.positions)
     if values := {name: _numbers(graph.positions[name]) for name in placed}:
-        yield Table((*at, "layout"), (*at, "layout"), values, key_ids=ids)
+        yield TomlTable((*at, "layout"), (*at, "layout"), values, key_ids=ids)
 
 
 def _state_key(key: StateKey) -> dict[str, Any]:

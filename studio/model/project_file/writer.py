@@ -10,8 +10,8 @@ from typing import Any
 from studio.model.project_file.errors import ProjectFileError
 from studio.model.project_file.limits import MAX_BYTES
 from studio.model.project_file.reader import parse_project
-from studio.model.project_file.sections import Line, Section, comments, split
-from studio.model.project_file.tables import ProjectSnapshot, Table, tables
+from studio.model.project_file.sections import Line, TomlSection, comments, split
+from studio.model.project_file.tables import ProjectSnapshot, TomlTable, tables
 from studio.model.project_file.values import fingerprint, key_text, patched_list, value_text
 
 _BOM = "\ufeff"
@@ -48,7 +48,7 @@ def _checked(text: str) -> str:
     return text
 
 
-def _meaning(found: list[Table]) -> list[object]:
+def _meaning(found: list[TomlTable]) -> list[object]:
     return [
         (table.path, list(table.values) if table.key_ids else None, fingerprint(table.values))
         for table in found
@@ -56,7 +56,7 @@ def _meaning(found: list[Table]) -> list[object]:
 
 
 class _Rewrite:
-    def __init__(self, text: str, old: list[Table], wanted: list[Table]) -> None:
+    def __init__(self, text: str, old: list[TomlTable], wanted: list[TomlTable]) -> None:
         self._sections, self._end = split(text)
         self._wanted = {table.id: table for table in wanted}
         self._implied = {table.path for table in old} & {
@@ -96,13 +96,13 @@ class _Rewrite:
         for table in self._wanted.values():
             after = last.get(table.id, after)
             if table.id not in headed:
-                text = self._table(Section(_header(table)), replace(table, values={}), table)
+                text = self._table(TomlSection(_header(table)), replace(table, values={}), table)
                 implied = table.id in last or table.path in self._implied
                 if not implied or text != _header(table).text:
                     pieces[after] += text
         return "".join(pieces) + self._end
 
-    def _stays_apart(self, old: Table, key: str) -> bool:
+    def _stays_apart(self, old: TomlTable, key: str) -> bool:
         new = self._wanted.get(old.id)
         if new is None or new.path != old.path:
             return False
@@ -110,7 +110,7 @@ class _Rewrite:
             return _meaning([old]) == _meaning([new])
         return fingerprint(old.values.get(key)) == fingerprint(new.values.get(key))
 
-    def _table(self, section: Section, old: Table, new: Table) -> str:
+    def _table(self, section: TomlSection, old: TomlTable, new: TomlTable) -> str:
         if isinstance(old.id, int) and _meaning([old]) == _meaning([new]):
             return section.text  # a record that is as it was
         header = section.header
@@ -139,7 +139,9 @@ class _Rewrite:
         return text
 
 
-def _owners(sections: list[Section], old: list[Table]) -> Iterator[tuple[Table | None, str | None]]:
+def _owners(
+    sections: list[TomlSection], old: list[TomlTable]
+) -> Iterator[tuple[TomlTable | None, str | None]]:
     """For each section its table, and for a sub-table also the key that it stands for."""
     by_path = defaultdict(list)
     for table in old:
@@ -169,7 +171,7 @@ def _merged(written: list[Hashable], wanted: list[Hashable], ordered: bool) -> l
     return [*following[None], *(key for old in written for key in (old, *following[old]))]
 
 
-def _entry(lines: list[Line], old_key: str, old: Any, key: str, table: Table) -> str:
+def _entry(lines: list[Line], old_key: str, old: Any, key: str, table: TomlTable) -> str:
     value = table.values[key]
     same = fingerprint(old) == fingerprint(value)
     if lines and same and key == old_key:
@@ -186,14 +188,14 @@ def _entry(lines: list[Line], old_key: str, old: Any, key: str, table: Table) ->
     return replace(line, lead=line.lead + inner, value=value_text(value)).text
 
 
-def _header(table: Table) -> Line:
+def _header(table: TomlTable) -> Line:
     if not table.path:
         return Line("", "", "", "")
     name = ".".join(map(key_text, table.path))
     return Line("\n", "", f"[[{name}]]" if table.listed else f"[{name}]", "\n")
 
 
-def _new_table(table: Table) -> str:
+def _new_table(table: TomlTable) -> str:
     return _header(table).text + "".join(_entry([], key, None, key, table) for key in table.values)
 
 

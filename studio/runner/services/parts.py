@@ -8,6 +8,7 @@ import sys
 import time
 from types import ModuleType
 
+from ...engine import secrets
 from ...protocol.events import Progress
 from ...protocol.requests import Refused
 from ...protocol.services import (
@@ -19,7 +20,6 @@ from ...protocol.services import (
     ReachModel,
     ToolInfo,
 )
-from .. import secrecy
 from ..host import Host
 
 
@@ -27,7 +27,7 @@ def reach_model(request: ReachModel, host: Host) -> ModelReached:
     model = _load(request.code, host).part
     started = time.monotonic()
     reply = model.invoke("Reply with the one word OK.")
-    return ModelReached(secrecy.redact(str(reply.text)), time.monotonic() - started)
+    return ModelReached(secrets.redact(str(reply.text)), time.monotonic() - started)
 
 
 def index_folder(request: IndexFolder, host: Host) -> Indexed:
@@ -46,7 +46,7 @@ async def list_tools(request: ListTools, host: Host) -> list[ToolInfo]:
 
 def _load(code: PartCode, host: Host) -> ModuleType:
     os.environ.update(code.env)
-    secrecy.remember(code.env, secret=True)
+    secrets.remember(code.env, secret=True)
     module = sys.modules["drawn_part"] = ModuleType("drawn_part")
     module.__file__ = str(host.folder / "drawn_part.py")
     exec(compile(code.source, module.__file__, "exec", dont_inherit=True), vars(module))

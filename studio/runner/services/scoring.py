@@ -10,10 +10,10 @@ import re
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from ...engine.failures import failure
+from ...engine.secrets import redact
 from ...protocol.evals import CheckState, Judge, Score
 from ...protocol.requests import Refused
-from ..failures import failure
-from ..secrecy import redact
 
 if TYPE_CHECKING:
     from ..host import Host

@@ -8,8 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from studio.source.discovery import Definition
-from studio.source.drawing import Drawing
 from studio.source.patches import loops
 from studio.source.patches.splices import (
     Patch,
@@ -21,9 +19,11 @@ from studio.source.patches.splices import (
 )
 from studio.source.patches.style import Style
 from studio.source.patches.variables import used_outside
-from studio.source.reading import Reading
+from studio.source.reader.discovery import Definition
+from studio.source.reader.drawing import Drawing
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Anchor, BuilderCall
 from studio.source.text import Place
-from studio.source.values import Anchor, BuilderCall
 
 _NODE_METHODS = ("add_node", "add_sequence")
 

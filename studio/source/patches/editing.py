@@ -14,19 +14,19 @@ from functools import partial
 from studio.model.kinds import Kinds
 from studio.model.project import Change, EditError, Project
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
-from studio.source.budget import TooMuchError, limited
 from studio.source.code import indented
-from studio.source.drawing import Drawing
 from studio.source.lint import wrong_names
 from studio.source.parsing import parse
-from studio.source.patches import keys
+from studio.source.patches import state_keys
 from studio.source.patches.key_uses import added_key
 from studio.source.patches.new_parts import add_parts, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
 from studio.source.patches.splices import Patch, apply, refusal, swap_lines
 from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
-from studio.source.reading import Reading, read_program
+from studio.source.reader.budget import TooMuchError, limited
+from studio.source.reader.drawing import Drawing
+from studio.source.reader.reading import Reading, read_program
 from studio.source.text import Place, SourceError
 
 _MAX_ROUNDS = 200
@@ -187,13 +187,13 @@ class _Editor:
             for step in (replace(new, name=old.name), new):
                 if step != old:
                     reading, drawing = self.reading, self.reading.drawings[name]
-                    self._apply([keys.change_key(reading, drawing, old, step)])
+                    self._apply([state_keys.change_key(reading, drawing, old, step)])
                     self._keep_new(name, added_key(old.name), added_key(step.name))
                     old = step
         elif isinstance(old, StateKey):
-            self._settle(name, partial(keys.remove_key, name=old.name))
+            self._settle(name, partial(state_keys.remove_key, name=old.name))
         elif isinstance(new, StateKey) and new.name not in drawing.schema.keys:
-            self._apply([keys.add_key(reading, drawing, new)])
+            self._apply([state_keys.add_key(reading, drawing, new)])
             self.reading.added |= {(name, added_key(new.name))}
 
     def _add(self, name: str, parts: Sequence[Node | Router]) -> None:

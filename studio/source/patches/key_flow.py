@@ -5,10 +5,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 
-from studio.source.expressions import evaluate
 from studio.source.index import own_nodes
-from studio.source.interpreter import entered
-from studio.source.objects import as_function
 from studio.source.patches.variables import (
     callee_name,
     function_around,
@@ -16,9 +13,12 @@ from studio.source.patches.variables import (
     occurrences,
     variable_at,
 )
-from studio.source.scope import Scope
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.interpreter import entered
+from studio.source.reader.objects import as_function
+from studio.source.reader.scope import Scope
+from studio.source.reader.values import Arguments, Class, Const, Function, known
 from studio.source.text import Place
-from studio.source.values import Arguments, Class, Const, Function, known
 
 _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "replace")
 _BY_KEY = ("get", "pop", "setdefault")

@@ -8,12 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from studio.source.discovery import PREBUILT, as_graph
-from studio.source.drawing import Drawing, NodeCode
-from studio.source.expressions import evaluate
 from studio.source.patches.key_flow import KeyFlow
 from studio.source.patches.variables import (
-    Variable,
+    PythonVariable,
     callee_name,
     function_around,
     is_shared,
@@ -21,9 +18,12 @@ from studio.source.patches.variables import (
     reads,
     variable_at,
 )
-from studio.source.reading import Reading
+from studio.source.reader.discovery import PREBUILT, as_graph
+from studio.source.reader.drawing import Drawing, NodeCode
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Class, is_external, known, made_by
 from studio.source.text import Place, SourceFile
-from studio.source.values import Class, is_external, known, made_by
 
 _RUNS = ("invoke", "ainvoke", "stream", "astream")
 
@@ -187,12 +187,12 @@ def _depending(flow: KeyFlow) -> Iterator[Place]:
                 yield function
 
 
-def _variable_of(function: Place) -> Variable | None:
+def _variable_of(function: Place) -> PythonVariable | None:
     match function.node, function.parent:
         case ast.Lambda(), ast.Assign([target]):
             return variable_at(function.at(target))
         case ast.Lambda(), _:
             return None
         case node, ast.ClassDef():
-            return Variable(node.name)
-    return Variable(function.node.name, function.at(function.file.tree))
+            return PythonVariable(node.name)
+    return PythonVariable(function.node.name, function.at(function.file.tree))

@@ -5,19 +5,19 @@ from __future__ import annotations
 import ast
 import re
 
-from studio.source.drawing import Drawing, name_in
-from studio.source.externals import WIRING_METHODS
 from studio.source.patches.splices import Patch, refusal, remove_element, swap_lines
 from studio.source.patches.style import Style, quoted
 from studio.source.patches.variables import function_around, occurrences, reads, variable_at
-from studio.source.reading import Reading
+from studio.source.reader.drawing import Drawing, name_in
+from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import UNKNOWN, Item, PathStep, plain
 from studio.source.text import Place
-from studio.source.values import UNKNOWN, Item, Step, plain
 
 _ATOMS = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Dict | ast.Call | ast.Subscript
 
 
-def runs_once(drawing: Drawing, loop: Step) -> bool:
+def runs_once(drawing: Drawing, loop: PathStep) -> bool:
     """Not so a loop in another loop, or in a helper that is called twice."""
     ways = {
         tuple(map(id, call.trail[:depth]))
@@ -28,12 +28,12 @@ def runs_once(drawing: Drawing, loop: Step) -> bool:
     return len(ways) == 1
 
 
-def passes(drawing: Drawing, place: Place) -> list[Step]:
+def passes(drawing: Drawing, place: Place) -> list[PathStep]:
     steps = (step for call in drawing.calls for step in call.trail if step.place == place)
     return list({id(step): step for step in steps}.values())
 
 
-def leave_out_pass(reading: Reading, step: Step, going: set[str]) -> Patch:
+def leave_out_pass(reading: Reading, step: PathStep, going: set[str]) -> Patch:
     """Take the pass's item out of its list, if nothing but the wiring reads that list."""
     loop, element = step.place.node, step.item.place if step.item else None
     assert isinstance(loop, ast.For | ast.AsyncFor | ast.While)
@@ -62,7 +62,7 @@ def _only_wires(node: ast.AST) -> bool:
     return isinstance(call, ast.Call) and getattr(call.func, "attr", "") in WIRING_METHODS
 
 
-def unroll(reading: Reading, drawing: Drawing, step: Step) -> Patch:
+def unroll(reading: Reading, drawing: Drawing, step: PathStep) -> Patch:
     """Write a loop out, pass by pass, so that one of its calls can change alone."""
     loop, file = step.place, step.place.file
     problem = refusal("This loop also adds other parts. Change it in the code.", [loop])

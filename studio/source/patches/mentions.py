@@ -6,14 +6,14 @@ import ast
 import re
 from collections.abc import Container, Iterator
 
-from studio.source.drawing import Drawing
-from studio.source.externals import WIRING_METHODS
 from studio.source.index import FUNCTIONS
-from studio.source.outcomes import Outcomes
 from studio.source.patches.name_flow import NAMING_KEYWORDS
 from studio.source.patches.style import real_name
 from studio.source.patches.variables import callee_name, function_around, reads, variable_at
-from studio.source.reading import Reading
+from studio.source.reader.drawing import Drawing
+from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.reading import Reading
 from studio.source.text import Place
 
 _WATCHES_A_RUN = re.compile(r"\.a?(stream|get_state)|stream_mode|langgraph_node|\.(nodes|next)\b")

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 
-from studio.source.externals import WIRING_METHODS
 from studio.source.patches.variables import (
-    Variable,
+    PythonVariable,
     callee_name,
     function_around,
     is_report,
@@ -15,9 +14,19 @@ from studio.source.patches.variables import (
     reads,
     variable_at,
 )
-from studio.source.reading import Reading
+from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import (
+    Class,
+    Collection,
+    Const,
+    Made,
+    StaticValue,
+    is_enum,
+    options,
+    ready,
+)
 from studio.source.text import Place
-from studio.source.values import Class, Collection, Const, Made, Value, is_enum, options, ready
 
 _WRAPPERS = (
     ast.List | ast.Tuple | ast.Set | ast.Starred | ast.BoolOp | ast.BinOp | ast.Await | ast.Constant
@@ -49,9 +58,9 @@ def constant_reads(reading: Reading, origins: Iterable[Place]) -> list[Place]:
     return [place for variable in constants for place in reads(reading, variable)]
 
 
-def _bindings(reading: Reading) -> Iterator[tuple[Variable, Value]]:
+def _bindings(reading: Reading) -> Iterator[tuple[PythonVariable, StaticValue]]:
     for scope, name, value in list(reading.reader.bindings):
-        yield Variable(name, None if scope is None or scope.is_class else scope.region), value
+        yield PythonVariable(name, None if scope is None or scope.is_class else scope.region), value
 
 
 class _Flow:
@@ -60,11 +69,11 @@ class _Flow:
     def __init__(self, reading: Reading, origins: set[Place]) -> None:
         self._reading = reading
         self._origins = origins
-        self._holders: dict[Variable, bool] = {}
+        self._holders: dict[PythonVariable, bool] = {}
         """Each with whether it has the string as a dict's key."""
         self._enums: set[str] = set()
         self._functions: set[ast.AST] = set()
-        ways: dict[Value, set[bool]] = {}
+        ways: dict[StaticValue, set[bool]] = {}
         for variable, value in _bindings(reading):
             if found := self._ways_in(value, ways):
                 self._holders[variable] = True in found or self._holders.get(variable, False)
@@ -80,7 +89,7 @@ class _Flow:
         found = (use for place, as_key in carriers.items() for use in self._follow(place, as_key))
         return sorted(found, key=lambda place: (place.file.path, place.line))
 
-    def _ways_in(self, value: Value, seen: dict[Value, set[bool]]) -> set[bool]:
+    def _ways_in(self, value: StaticValue, seen: dict[StaticValue, set[bool]]) -> set[bool]:
         """Whether the value holds the string as a key (true), and otherwise (false)."""
         if value in seen:
             return seen[value]
@@ -192,7 +201,7 @@ class _Flow:
             return
         region = place.at(place.file.tree) if function.parent is place.file.tree else None
         is_named = hasattr(function.node, "name")
-        users = reads(self._reading, Variable(function.node.name, region)) if is_named else []
+        users = reads(self._reading, PythonVariable(function.node.name, region)) if is_named else []
         if (
             routers
             or not users

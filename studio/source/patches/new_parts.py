@@ -17,15 +17,15 @@ from studio.model.project import Change, EditError, Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
-from studio.source.drawing import SOURCE, Drawing, name_in
 from studio.source.index import first_line
 from studio.source.patches.calls import call_after, spot_for
 from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style
 from studio.source.patches.variables import occurrences
-from studio.source.reading import Reading
+from studio.source.reader.drawing import SOURCE, Drawing, name_in
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import BuilderCall, Class, External, is_external, known, ready
 from studio.source.text import Place, SourceFile
-from studio.source.values import BuilderCall, Class, External, is_external, known, ready
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
 

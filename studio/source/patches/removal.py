@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from studio.model.records import EdgeKind
-from studio.source.drawing import Drawing, name_in
 from studio.source.patches.calls import is_single, remove_call
 from studio.source.patches.mentions import computed_targets, leads_to_node, loose_strings
 from studio.source.patches.name_flow import constant_reads
 from studio.source.patches.routes import release
 from studio.source.patches.splices import Patch, refusal, remove_element
-from studio.source.reading import Reading
-from studio.source.values import BuilderCall, Collection, options
+from studio.source.reader.drawing import Drawing, name_in
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import BuilderCall, Collection, options
 
 _PROBLEM = "These lines may name a node that would be gone. Change them in the code first:"
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import ast
 
-from studio.source.drawing import Drawing, name_in
-from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import serves_other_graphs, single_out
 from studio.source.patches.mentions import (
     computed_targets,
@@ -19,8 +17,10 @@ from studio.source.patches.routes import Routes
 from studio.source.patches.splices import Patch, Splice, refusal, swap
 from studio.source.patches.style import Style, quoted
 from studio.source.patches.variables import is_shared
-from studio.source.reading import Reading
-from studio.source.values import Collection, Const, known
+from studio.source.reader.drawing import Drawing, name_in
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Collection, Const, known
 
 
 def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:

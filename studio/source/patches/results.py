@@ -5,9 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from studio.source.expressions import evaluate
 from studio.source.index import own_nodes
-from studio.source.outcomes import Outcomes
 from studio.source.patches.mentions import place_of
 from studio.source.patches.splices import Patch, refusal, remove_element, remove_statement, swap
 from studio.source.patches.variables import (
@@ -17,9 +15,11 @@ from studio.source.patches.variables import (
     occurrences,
     variable_at,
 )
-from studio.source.reading import Reading
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Function, plain
 from studio.source.text import Place
-from studio.source.values import Function, plain
 
 _SEQUENCES = ast.List | ast.Tuple
 

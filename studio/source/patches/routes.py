@@ -6,17 +6,17 @@ import ast
 from dataclasses import dataclass
 
 from studio.model.records import Edge, EdgeKind, Router
-from studio.source.drawing import PATH_MAP, Drawing, model_name, name_in
-from studio.source.outcomes import Outcomes
 from studio.source.patches.calls import remove_call, single_out
 from studio.source.patches.name_flow import other_uses
 from studio.source.patches.results import stop_choosing
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
 from studio.source.patches.style import Style, quoted, real_name
 from studio.source.patches.variables import is_shared, reads, variable_at
-from studio.source.reading import Reading
+from studio.source.reader.drawing import PATH_MAP, Drawing, model_name, name_in
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.reading import Reading
+from studio.source.reader.values import Collection, Const, Item, known, plain
 from studio.source.text import Place
-from studio.source.values import Collection, Const, Item, known, plain
 
 _ONE_LINE = 50
 """The longest path map that is written on the line of its call."""

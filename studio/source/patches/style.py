@@ -8,11 +8,11 @@ import sys
 from dataclasses import dataclass, field
 
 from studio.model.records import END, START, TERMINALS
-from studio.source.drawing import Drawing, name_in
-from studio.source.expressions import evaluate
 from studio.source.patches.splices import Patch, add_element, after, before
-from studio.source.reading import Reading
-from studio.source.scope import Scope
+from studio.source.reader.drawing import Drawing, name_in
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.reading import Reading
+from studio.source.reader.scope import Scope
 from studio.source.text import Place, SourceFile
 
 _REAL_NAMES = {START: "__start__", END: "__end__", f"“{START}”": START, f"“{END}”": END}

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from studio.source.index import FUNCTIONS
-from studio.source.outcomes import Outcomes
-from studio.source.reading import Reading
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.reading import Reading
 from studio.source.text import Place, SourceFile
 
 _REPORTS = re.compile(
@@ -17,30 +17,30 @@ _REPORTS = re.compile(
 )
 
 
-class Variable(NamedTuple):
+class PythonVariable(NamedTuple):
     name: str
     region: Place | None = None
     """Its function or module. An attribute has none."""
 
 
-def variable_at(place: Place) -> Variable | None:
+def variable_at(place: Place) -> PythonVariable | None:
     """The variable that a name or an attribute is, or that a subscript is a part of."""
     match place.node:
         case ast.Subscript(owner):
             return variable_at(place.at(owner))
         case ast.Attribute(_, name):
-            return Variable(name)
+            return PythonVariable(name)
         case ast.Name(name, context):
             for outer in place.outwards():
                 if isinstance(outer.node, ast.ClassDef) and isinstance(context, ast.Store):
-                    return Variable(name)
+                    return PythonVariable(name)
                 if (
                     isinstance(outer.node, FUNCTIONS)
                     and place.file.index.is_local(outer.node, name)
                     and not _is_default(place, outer)
                 ):
-                    return Variable(name, outer)
-            return Variable(name, place.at(place.file.tree))
+                    return PythonVariable(name, outer)
+            return PythonVariable(name, place.at(place.file.tree))
     return None
 
 
@@ -51,7 +51,9 @@ def occurrences(name: str, region: Place) -> list[Place]:
     return sorted((x for x in places if variable_at(x) == (name, region)), key=lambda x: x.start)
 
 
-def reads(reading: Reading, variable: Variable, but: Collection[SourceFile] = ()) -> list[Place]:
+def reads(
+    reading: Reading, variable: PythonVariable, but: Collection[SourceFile] = ()
+) -> list[Place]:
     """In the program's files and those around it, `but` these."""
     name, region = variable
     files, dotted = reading.neighbourhood, rf"\.{name}\b"
@@ -79,7 +81,9 @@ def used_outside(reading: Reading, function: Place) -> bool:
     if isinstance(function.node, ast.Lambda) or function_around(function):
         return False
     is_method = isinstance(function.parent, ast.ClassDef)
-    variable = Variable(function.node.name, None if is_method else function.at(function.file.tree))
+    variable = PythonVariable(
+        function.node.name, None if is_method else function.at(function.file.tree)
+    )
     own = {function.file, *reading.wiring_files}
     # Many classes have a method of that name, so only a file that knows this class counts.
     owner = getattr(function.parent, "name", "")

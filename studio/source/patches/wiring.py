@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from studio.model.graph import Graph
 from studio.model.records import END, START, Edge, EdgeKind, Node, Record, Router
-from studio.source.drawing import REVEALED, Drawing
 from studio.source.patches import routes as choices
 from studio.source.patches.calls import add_call, is_single, remove_call
 from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.style import Style
-from studio.source.reading import Reading
+from studio.source.reader.drawing import REVEALED, Drawing
+from studio.source.reader.reading import Reading
 
 _PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)
 Pairs = list[tuple[Edge | None, Edge | None]]

@@ -8,11 +8,11 @@ from studio.documents import layout
 from studio.model import edits
 from studio.model.records import Note, Point
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.geometry import Box
-from studio.ui.canvas.parts import CARD
-from studio.ui.commands import Command
-from studio.ui.i18n import tr
-from studio.ui.shell import Shell
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import CARD
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.workspace.shell import Shell
 
 
 def commands(shell: Shell, canvas: Canvas) -> list[Command]:

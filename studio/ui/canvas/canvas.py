@@ -16,20 +16,20 @@ from PySide6.QtWidgets import QToolTip
 
 from studio.model.kinds import Kind
 from studio.model.records import END, Edge, Note, Point
-from studio.ui import looks
 from studio.ui.canvas import gestures
-from studio.ui.canvas.decor import HANDLE_RADIUS
 from studio.ui.canvas.display import Display
-from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.drawing.decor import HANDLE_RADIUS
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.gestures import Gesture
 from studio.ui.canvas.hits import Hits
 from studio.ui.canvas.inline import edit_in_place
 from studio.ui.canvas.operations import Operations
-from studio.ui.canvas.parts import Card, Wire
-from studio.ui.dialogs.picker import Picker
-from studio.ui.i18n import tr
-from studio.ui.shell import Shell
-from studio.ui.widgets import tip
+from studio.ui.kit.dialogs.picker import Picker
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import tip
+from studio.ui.workspace import looks
+from studio.ui.workspace.shell import Shell
 
 _EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 _ROW = 130
@@ -105,7 +105,7 @@ class Canvas(Display):
         if not self.rect().contains(at.toPoint()):
             self._end_gesture()
             return
-        self._gesture = self._gesture or gestures.Place(self, kind)
+        self._gesture = self._gesture or gestures.PlaceNode(self, kind)
         self._gesture.drag(self.to_scene(at))
 
     def let_go(self) -> None:

@@ -8,14 +8,14 @@ from studio.model import edits
 from studio.model.records import END, START, Edge, Node, Note, Record
 from studio.ui.canvas import arranging, navigation, pasting
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.geometry import Box
+from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.gestures import snapped
 from studio.ui.canvas.inline import can_edit_in_place, edit_in_place
-from studio.ui.commands import Command
-from studio.ui.dialogs.picker import Picker
-from studio.ui.i18n import tr
-from studio.ui.lists import Entry
-from studio.ui.shell import Shell
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.picker import Picker
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.lists import Entry
+from studio.ui.workspace.shell import Shell
 
 
 def canvas_commands(shell: Shell, canvas: Canvas) -> list[Command]:

@@ -8,17 +8,17 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from studio.model.project import Change
 from studio.model.records import Edge, Note, Point
-from studio.ui import looks
-from studio.ui.canvas.artist import BADGE_REACH, Artist
-from studio.ui.canvas.decor import Decor
-from studio.ui.canvas.geometry import Box
-from studio.ui.canvas.parts import Card, Wire
-from studio.ui.canvas.scene import Scene
-from studio.ui.canvas.viewport import Viewport
-from studio.ui.i18n import tr
-from studio.ui.overlay import NodePath, NodeState
-from studio.ui.sentences import translated
-from studio.ui.workspace import Workspace
+from studio.ui.canvas.drawing.artist import BADGE_REACH, Artist
+from studio.ui.canvas.drawing.decor import Decor
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import Card, Wire
+from studio.ui.canvas.drawing.scene import Scene
+from studio.ui.canvas.drawing.viewport import Viewport
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.sentences import translated
+from studio.ui.workspace import looks
+from studio.ui.workspace.overlay import NodePath, NodeState
+from studio.ui.workspace.workspace import Workspace
 
 _STOPPED = (NodeState.PAUSED, NodeState.WAITING, NodeState.FAILED)
 

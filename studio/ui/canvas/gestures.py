@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 from studio.model.kinds import Kind, RouterKind
 from studio.model.records import END, START, Note, Point
-from studio.ui.canvas.artist import BADGE_REACH
-from studio.ui.canvas.card_art import draw_card
-from studio.ui.canvas.geometry import Box
-from studio.ui.canvas.parts import CARD, Card, Wire
-from studio.ui.looks import kind_look
-from studio.ui.theme import color, tint
+from studio.ui.canvas.drawing.artist import BADGE_REACH
+from studio.ui.canvas.drawing.card_art import draw_card
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import CARD, Card, Wire
+from studio.ui.kit.theme import color, tint
+from studio.ui.workspace.looks import kind_look
 
 if TYPE_CHECKING:
     from studio.ui.canvas.canvas import Canvas
@@ -189,7 +189,7 @@ class Move(Gesture):
         return self.canvas.wire_under(card.box)
 
 
-class Place(Gesture):
+class PlaceNode(Gesture):
     """A kind from the palette: a node lands anywhere or on an edge, a router on a node."""
 
     def __init__(self, canvas: Canvas, kind: Kind) -> None:

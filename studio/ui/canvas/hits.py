@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from studio.model.records import Point
-from studio.ui.canvas.card_art import dot_spot
-from studio.ui.canvas.decor import HANDLE_RADIUS
 from studio.ui.canvas.display import Display
-from studio.ui.canvas.parts import Card, Wire
-from studio.ui.canvas.wiring import grips
-from studio.ui.i18n import tr
+from studio.ui.canvas.drawing.card_art import dot_spot
+from studio.ui.canvas.drawing.decor import HANDLE_RADIUS
+from studio.ui.canvas.drawing.parts import Card, Wire
+from studio.ui.canvas.drawing.wiring import grips
+from studio.ui.kit.i18n import tr
 
 
 class Hits:

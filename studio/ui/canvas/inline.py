@@ -10,8 +10,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from studio.model.records import Edge, Node, Note
-from studio.ui.canvas.wiring import along
-from studio.ui.i18n import tr
+from studio.ui.canvas.drawing.wiring import along
+from studio.ui.kit.i18n import tr
 
 if TYPE_CHECKING:
     from studio.ui.canvas.canvas import Canvas

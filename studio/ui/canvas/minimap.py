@@ -7,8 +7,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTr
 from PySide6.QtWidgets import QWidget
 
 from studio.ui.canvas.display import Display
-from studio.ui.i18n import tr
-from studio.ui.theme import color, theme, tint
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import color, theme, tint
 
 
 class Minimap(QWidget):

@@ -9,10 +9,10 @@ from functools import partial
 from studio.model.records import START, Edge, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.gestures import GRID
-from studio.ui.commands import Command
-from studio.ui.dialogs.picker import Picker
-from studio.ui.i18n import tr
-from studio.ui.lists import Entry
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.picker import Picker
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.lists import Entry
 
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 

@@ -14,12 +14,12 @@ from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, RouterKind, editing
 from studio.model.project import EditError
 from studio.model.records import END, Edge, EdgeKind, Node, Note, Point, Record
-from studio.ui import looks
-from studio.ui.canvas.geometry import Box
-from studio.ui.canvas.parts import CARD
-from studio.ui.dialogs.picker import Picker
-from studio.ui.i18n import tr
-from studio.ui.shell import Shell
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import CARD
+from studio.ui.kit.dialogs.picker import Picker
+from studio.ui.kit.i18n import tr
+from studio.ui.workspace import looks
+from studio.ui.workspace.shell import Shell
 
 if TYPE_CHECKING:
     from studio.ui.canvas.display import Display
@@ -61,7 +61,7 @@ class Operations:
             except EditError as error:
                 self._workspace.refused.emit(str(error))
         else:
-            from studio.ui.dialogs.library_node import LibraryNodeDialog
+            from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 
             LibraryNodeDialog(
                 self._shell, kind, lambda form: place(partial(form.write, project, graph.name, at))

@@ -12,12 +12,12 @@ from studio.model.records import START
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.canvas_commands import canvas_commands
 from studio.ui.canvas.minimap import Minimap
-from studio.ui.commands import Command
-from studio.ui.i18n import tr
-from studio.ui.preferences import recall, remember
-from studio.ui.shell import Shell
-from studio.ui.theme import M, S
-from studio.ui.widgets import Glyph, button, clear, column, frame, label, row
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.kit.theme import M, S
+from studio.ui.kit.widgets import Glyph, button, clear, column, frame, label, row
+from studio.ui.workspace.shell import Shell
 
 
 class CanvasPanel(QWidget):

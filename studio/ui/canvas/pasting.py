@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 from studio.model import clipboard, edits
 from studio.model.records import Node, Note, Point
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.geometry import Box
-from studio.ui.i18n import tr
-from studio.ui.page import page_of
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import page_of
 
 
 def copyable(canvas: Canvas) -> list[Node | Note]:

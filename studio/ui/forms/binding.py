@@ -11,7 +11,7 @@ from studio.model.graph import Graph
 from studio.model.kinds import Part, editing
 from studio.model.project import EditError
 from studio.model.records import Record, Settings
-from studio.ui.workspace import Workspace
+from studio.ui.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)

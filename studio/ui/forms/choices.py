@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from studio.model.kinds import editing
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Choice, Option
-from studio.ui.i18n import tr
-from studio.ui.sentences import translated_summary
-from studio.ui.widgets import button, check_box
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.sentences import translated_summary
+from studio.ui.kit.widgets import button, check_box
 
 
 class FlagControl(FieldControl):

@@ -10,11 +10,11 @@ from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
 from studio.model.project import EditError
 from studio.ui.forms.binding import Binding
-from studio.ui.i18n import tr
-from studio.ui.problem_views import fix_button
-from studio.ui.sentences import translated
-from studio.ui.theme import XS
-from studio.ui.widgets import Glyph, clear, column, label, row, tip
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import Glyph, clear, column, label, row, tip
+from studio.ui.workspace.problem_views import fix_button
 
 
 class FieldControl(QWidget):

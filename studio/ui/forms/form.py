@@ -15,11 +15,11 @@ from studio.ui.forms import choices, typed
 from studio.ui.forms.binding import Binding, bind_record
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.tools import ToolControl, ToolsControl
-from studio.ui.i18n import tr
-from studio.ui.looks import SOURCE_KIND
-from studio.ui.theme import XS, M, S, icon
-from studio.ui.widgets import button, column, discard, frame, label, row
-from studio.ui.workspace import Workspace
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import XS, M, S, icon
+from studio.ui.kit.widgets import button, column, discard, frame, label, row
+from studio.ui.workspace.looks import SOURCE_KIND
+from studio.ui.workspace.workspace import Workspace
 
 
 class Form(QWidget):

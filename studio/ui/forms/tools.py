@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.model.kinds import ResourceKind, editing
 from studio.model.records import Resource
-from studio.ui import looks
-from studio.ui.dialogs.picker import Picker
 from studio.ui.forms.choices import ChoiceControl
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Option
-from studio.ui.i18n import tr
-from studio.ui.widgets import ElidedLabel, button, check_box, clear, column, frame, label, row
-from studio.ui.workspace import Workspace
+from studio.ui.kit.dialogs.picker import Picker
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import ElidedLabel, button, check_box, clear, column, frame, label, row
+from studio.ui.workspace import looks
+from studio.ui.workspace.workspace import Workspace
 
 
 def pick_resource(

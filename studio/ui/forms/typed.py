@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, render_prompt
 from studio.model.project import EditError
-from studio.ui.code.completion import Surroundings
-from studio.ui.code.editor import CodeEditor
-from studio.ui.dialogs.base import choose_path
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import SharedUndo
-from studio.ui.i18n import tr
-from studio.ui.page import page_of
-from studio.ui.widgets import button, label, tip
+from studio.ui.kit.code.completion import CodeContext
+from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.kit.dialogs.base import choose_path
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import page_of
+from studio.ui.kit.widgets import button, label, tip
 
 _TYPING_MS = 250
 
@@ -166,7 +166,7 @@ class TextControl(_Typed):
         }[control]
         project = self.workspace.project
         shared = (lambda: project.code) if binding.record != 0 else str
-        around = Surroundings(
+        around = CodeContext(
             lambda: binding.graph.state, shared, self.workspace.document.target.folder
         )
         self.editor = CodeEditor(
@@ -197,7 +197,7 @@ class TextControl(_Typed):
         self.editor.mark_error(next((p.line for p in problems if p.severity == "error"), 0))
 
     def _expand(self) -> None:
-        from studio.ui.dialogs.code import CodeDialog
+        from studio.ui.forms.code_dialog import CodeDialog
 
         self.flush()
         CodeDialog(self.window(), self.binding, self.field).open()

@@ -13,24 +13,26 @@ from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
 from studio.model.kinds.part import is_error_route
 from studio.model.records import END, START, Edge, EdgeKind, Record, Router, Settings
-from studio.ui import looks
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms.binding import bind_record
 from studio.ui.forms.form import Form, record_form
 from studio.ui.forms.inputs import Choice, Option
-from studio.ui.i18n import tr
-from studio.ui.inspector.pieces import (
-    Live,
-    header,
-    labelled,
-    origin,
-    problem_list,
-    section,
-    unplaced,
+from studio.ui.forms.pieces import Live, header, labelled, origin, problem_list, section, unplaced
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    Glyph,
+    Part,
+    button,
+    check_box,
+    column,
+    frame,
+    label,
+    row,
 )
-from studio.ui.looks import Look
-from studio.ui.shell import Shell
-from studio.ui.widgets import ElidedLabel, Glyph, Part, button, check_box, column, frame, label, row
+from studio.ui.workspace import looks
+from studio.ui.workspace.looks import Look
+from studio.ui.workspace.shell import Shell
 
 _LISTED = 12
 

@@ -10,21 +10,21 @@ from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, renaming
 from studio.model.records import END, Node, Note, Record, Resource, Settings
-from studio.ui import looks
 from studio.ui.canvas.operations import Operations
+from studio.ui.forms import pieces
 from studio.ui.forms.binding import Binding, bind_options
 from studio.ui.forms.form import Form, record_form
+from studio.ui.forms.pieces import Live, header, section
 from studio.ui.forms.tools import pick_resource
-from studio.ui.i18n import tr
-from studio.ui.inspector import pieces
-from studio.ui.inspector.errands import errands
 from studio.ui.inspector.flow import Flow
-from studio.ui.inspector.pieces import Live, header, section
-from studio.ui.looks import Look
-from studio.ui.sentences import translated_summary
-from studio.ui.shell import Shell
-from studio.ui.widgets import ElidedLabel, Part, button, label, row
-from studio.ui.workspace import Workspace
+from studio.ui.inspector.part_actions import errands
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.sentences import translated_summary
+from studio.ui.kit.widgets import ElidedLabel, Part, button, label, row
+from studio.ui.workspace import looks
+from studio.ui.workspace.looks import Look
+from studio.ui.workspace.shell import Shell
+from studio.ui.workspace.workspace import Workspace
 
 PROJECT_FIELDS = (
     Field("name", "Project name", Control.TEXT, ""),
@@ -184,7 +184,7 @@ def resource_page(shell: Shell, resource: Resource) -> Iterator[Part]:
     if look.summary:
         yield label(look.summary, "hint", wrap=True)
     if resource.section == "models":
-        from studio.ui.dialogs.model import choose_model
+        from studio.ui.inspector.model_dialog import choose_model
 
         scripted = looks.is_scripted(workspace.part(resource))
         text = tr("Switch to a real model…") if scripted else tr("Key and connection…")

@@ -12,13 +12,13 @@ from studio.model.records import Edge, Node, Note, Record, Resource, StateKey
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
-from studio.ui.i18n import tr
 from studio.ui.inspector import pages
 from studio.ui.inspector.flow import Flow
-from studio.ui.looks import SOURCE_KIND
-from studio.ui.shell import Shell
-from studio.ui.theme import L, M
-from studio.ui.widgets import Part, column, frame, scrolling
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import L, M
+from studio.ui.kit.widgets import Part, column, frame, scrolling
+from studio.ui.workspace.looks import SOURCE_KIND
+from studio.ui.workspace.shell import Shell
 
 
 class Inspector(QWidget):

@@ -11,15 +11,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from studio.model.kinds import Problem
-from studio.ui.background import Refresher
-from studio.ui.commands import Command
-from studio.ui.i18n import tr
-from studio.ui.notices import LEVELS
-from studio.ui.problem_views import fix_button
-from studio.ui.sentences import translated
-from studio.ui.shell import Shell
-from studio.ui.theme import M, S, icon
-from studio.ui.widgets import (
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import LEVELS
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.theme import M, S, icon
+from studio.ui.kit.widgets import (
     ElidedLabel,
     EmptyState,
     Glyph,
@@ -32,7 +29,10 @@ from studio.ui.widgets import (
     scrolling,
     styled,
 )
-from studio.ui.workspace import Workspace
+from studio.ui.workspace.background import Refresher
+from studio.ui.workspace.problem_views import fix_button
+from studio.ui.workspace.shell import Shell
+from studio.ui.workspace.workspace import Workspace
 
 _LISTED = 30
 

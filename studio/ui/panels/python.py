@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from studio.compiler.module import CompileError, Module
 from studio.model.records import Edge, Node
-from studio.ui.background import Refresher
-from studio.ui.code.editor import CodeEditor
-from studio.ui.i18n import tr
-from studio.ui.notices import banner
-from studio.ui.sentences import translated
-from studio.ui.shell import Shell
-from studio.ui.theme import S
-from studio.ui.widgets import button, clear, column, frame, label, row, styled
+from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import banner
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.theme import S
+from studio.ui.kit.widgets import button, clear, column, frame, label, row, styled
+from studio.ui.workspace.background import Refresher
+from studio.ui.workspace.shell import Shell
 
 
 class PythonPanel(QWidget):

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from studio.ui.debug.rows import Caption, Card, Pair
+from studio.ui.kit.feed.rows import Caption, CardRow, Pair
 from tests.evals.test_cases import CHAT
 from tests.support.model_server import ModelServer
 
@@ -38,7 +38,7 @@ def said(feed):
         for row in feed.rows
         for side in ([row.left, row.right] if isinstance(row, Pair) else [row])
     )
-    return [side.text for side in sides if isinstance(side, Card)]
+    return [side.text for side in sides if isinstance(side, CardRow)]
 
 
 def notice(ui, words):

@@ -1,0 +1,67 @@
+"""A router that lets a model choose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from nodes_library import _models as shared
+from nodes_library._writing import imported, router
+from nodes_library.nodes.memory import latest_text
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    Part,
+    Route,
+    RouterKind,
+    Settings,
+    literal,
+)
+
+
+class Classify(RouterKind):
+    id = "classify"
+    title = "Model's choice"
+    icon = "traffic-sign"
+    description = "A model reads the text and picks a route by its label and description."
+    fields = (
+        shared.MODEL,
+        Field("prompt", "Text to judge", Control.PROMPT, required=True),
+        replace(shared.SYSTEM, help="Put before the list of routes."),
+        shared.FALLBACK,
+    )
+    route_fields = (Field("description", "Take when", Control.LONG_TEXT),)
+
+    def starter(self, part: Part) -> Settings:
+        shared.script_reply(part, {"route": "other"})
+        return {"prompt": latest_text(part) or "Choose a route."}
+
+    def routes(self, part: Part) -> Iterable[Route]:
+        if not part.routes:
+            yield Route("other", {"description": "No other route fits."})
+
+    def summary(self, part: Part) -> str:
+        return f"chosen by {shared.model_title(part)}"
+
+    def write(self, part: Part, code: Code) -> Action:
+        schema, routes = code.name("Choice"), part.routes
+        options = f"{imported(code, 'typing', 'Literal')}{literal([r.label for r in routes])}"
+        code.add(
+            f"class {schema}({imported(code, 'pydantic', 'BaseModel')}):\n    route: {options}"
+        )
+        listed = "".join(f"\n- {r.label}: {r['description']}".removesuffix(": ") for r in routes)
+        lead = f"{code.prompt(part['system'] + chr(10))} + " if part["system"] else ""
+        instructions = lead + literal(f"Choose the one route that fits best.{listed}")
+        model = shared.models(part, code, schema=schema)
+        body = [
+            f'messages = [("system", {instructions}), ("human", {code.prompt(part["prompt"])})]',
+            f'answer = {model}.invoke(messages, {{"tags": ["nostream"]}})',
+            *shared.answered(),
+            "return answer.route",
+        ]
+        return router(part, code, body)
+
+    def route_key(self, part: Part, route: Part, code: Code) -> str:
+        return literal(route.label)

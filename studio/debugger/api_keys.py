@@ -1,0 +1,105 @@
+"""API keys: from the environment, then `.env`, then the keyring."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from studio.target import Target, TargetError
+
+_SERVICE = "StateGraph Studio"
+
+
+class ApiKey(Protocol):
+    """An environment variable that the code reads, and the host that it is sent to."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def host(self) -> str: ...
+    @property
+    def required(self) -> bool: ...
+
+
+def environment(target: Target, secrets: Sequence[ApiKey] = ()) -> dict[str, str]:
+    """The variables that a runner needs beyond this process's own."""
+    found = {**read_env_file(target), **target.env}
+    env = {name: value for name, value in found.items() if not os.environ.get(name)}
+    for name in {secret.name for secret in secrets}:
+        if not os.environ.get(name) and not env.get(name):
+            # One variable serves every host that reads it, so each must have this same key.
+            saved = {saved_key(name, secret.host) for secret in secrets if secret.name == name}
+            if len(saved) == 1 and (key := saved.pop()):
+                env[name] = key
+    return env
+
+
+def missing(secrets: Sequence[ApiKey], env: dict[str, str]) -> list[ApiKey]:
+    return [s for s in secrets if s.required and not (env.get(s.name) or os.environ.get(s.name))]
+
+
+def how_to_add(target: Target, secret: ApiKey) -> str:
+    host = f" for {secret.host}" if secret.host else ""
+    return (
+        f"The key {secret.name}{host} is not set. Set it in the environment, "
+        f"or add the line {secret.name}=… to {target.env_file or target.folder / '.env'}."
+    )
+
+
+def key_source(
+    target: Target, name: str, host: str
+) -> Literal["environment", ".env", "keyring", ""]:
+    if os.environ.get(name):
+        return "environment"
+    if read_env_file(target).get(name):
+        return ".env"
+    return "keyring" if saved_key(name, host) else ""
+
+
+def read_env_file(target: Target) -> dict[str, str]:
+    file = target.env_file or target.folder / ".env"
+    if not file.is_file():
+        return {}
+    from dotenv import dotenv_values
+
+    try:
+        values = dotenv_values(file, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise TargetError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise TargetError(f"{file} cannot be read: {error.strerror}.") from None
+    if any("\0" in f"{name}{value}" for name, value in values.items()):
+        raise TargetError(f"{file} holds a NUL character. Save it as UTF-8 text.")
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def saved_key(name: str, host: str) -> str | None:
+    import keyring.errors
+
+    try:
+        return keyring.get_password(_SERVICE, f"{name}@{host}")
+    except keyring.errors.KeyringError:
+        return None
+
+
+def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", "keyring"]:
+    """Keep a key where it will be found: in the keyring if there is one, else in `.env`."""
+    import keyring.errors
+    from dotenv import set_key
+
+    if name not in read_env_file(target):
+        try:
+            keyring.set_password(_SERVICE, f"{name}@{host}", key)
+            if saved_key(name, host) == key:
+                return "keyring"
+        except keyring.errors.KeyringError:
+            pass
+    file = target.env_file or target.folder / ".env"
+    ignore = file.with_name(".gitignore")
+    if not ignore.is_file() or file.name.encode() not in ignore.read_bytes().split():
+        with ignore.open("a", encoding="utf-8") as lines:
+            lines.write(f"\n{file.name}\n")
+    file.touch(mode=0o600)
+    set_key(file, name, key)
+    return ".env"

@@ -1,0 +1,1 @@
+"""The places in which threads are kept and run."""

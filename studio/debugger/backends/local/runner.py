@@ -1,0 +1,220 @@
+"""One runner process, as its client sees it."""
+
+from __future__ import annotations
+
+import asyncio
+import collections
+import contextlib
+import itertools
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from studio.protocol import wire
+from studio.protocol.events import Event, Printed
+from studio.protocol.requests import Envelope, Refusal, Refused, Reply, Request
+
+T = TypeVar("T")
+
+_BOOT = Path(__file__).parents[3] / "runner" / "boot.py"
+_STDERR_KEPT = 2000
+_BURST = 16
+_BURST_PAUSE = 0.004
+_HIDDEN_AND_SUSPENDED = 0x08000004
+
+
+class RunnerGoneError(Exception):
+    """The process ended before it answered."""
+
+
+class Runner:
+    """Plain threads serve its pipes, so it works under any event loop, and before there is one."""
+
+    def __init__(self, python: str, env: Mapping[str, str] | None = None) -> None:
+        self.python = python
+        self.on_events: Callable[[list[Event]], None] = lambda events: None
+        self.killed = False
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._ids = itertools.count(1)
+        self._calls: dict[int, asyncio.Future[Any]] = {}
+        self._inbox: collections.deque[wire.Message | None] = collections.deque()
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._burst = 0
+        self._woken = False
+        self._gone = False
+        self._last_words = ""
+        try:
+            self._process = subprocess.Popen(
+                [python, str(_BOOT)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={**os.environ, **(env or {})},
+                start_new_session=True,
+                creationflags=_HIDDEN_AND_SUSPENDED if sys.platform == "win32" else 0,
+            )
+        except OSError as error:
+            raise Refused(
+                f"The interpreter {python} cannot be started: {error.strerror}."
+            ) from None
+        if sys.platform == "win32":
+            from studio.debugger.backends.local.job import WindowsJob
+
+            self._job = WindowsJob(self.pid)
+        self._readers = [_spawn(self._read_messages), _spawn(self._read_output)]
+        _spawn(self._write)
+        _spawn(self._wait)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        return not self.killed and self._process.returncode is None
+
+    def send(self, request: Request[Any]) -> int:
+        """Send a request without waiting for its answer."""
+        call = Envelope(next(self._ids), request)
+        try:
+            self._burst = 0
+            self._outbox.put(wire.frame(wire.encode(call)))
+        except TypeError:
+            raise Refused(
+                "A value is nested too deeply, or holds a whole number past 64 bits."
+            ) from None
+        return call.id
+
+    async def call(self, request: Request[T]) -> T:
+        self._loop = asyncio.get_running_loop()
+        if self._gone:
+            raise RunnerGoneError(self._cause())
+        answer = self._calls[self.send(request)] = self._loop.create_future()
+        self._wake()
+        result = await answer
+        if isinstance(result, Refusal):
+            raise Refused(result)
+        return cast(T, result)
+
+    def kill(self) -> None:
+        """End the process, with all that it started."""
+        if self.alive:
+            self.killed = True
+            self._end()
+
+    def _end(self) -> None:
+        if sys.platform in ("linux", "win32"):
+            self._process.terminate()  # its keeper or its job does the rest
+            return
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            runner = psutil.Process(self.pid)
+            runner.suspend()  # so that it starts nothing while we look
+            for child in runner.children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
+        self._process.kill()
+
+    def _write(self) -> None:
+        with contextlib.suppress(OSError), cast(BufferedIOBase, self._process.stdin) as pipe:
+            while (data := self._outbox.get()) is not None:
+                pipe.write(data)
+                pipe.flush()
+
+    def _read_messages(self) -> None:
+        frames, last = wire.Frames(), 0.0
+        with cast(BufferedIOBase, self._process.stdout) as pipe:
+            try:
+                while data := pipe.read1(1 << 20):
+                    self._inbox.extend(map(wire.decode, frames.feed(data)))
+                    self._wake()
+                    self._burst = (
+                        self._burst + 1 if time.monotonic() - last < 2 * _BURST_PAUSE else 0
+                    )
+                    last = time.monotonic()
+                    if self._burst > _BURST and len(data) < 4096:
+                        time.sleep(
+                            _BURST_PAUSE
+                        )  # waking for each message would slow both processes
+            except wire.WireError as error:
+                self._last_words = f"It sent something that is not a message ({error})."
+                self._end()
+
+    def _read_output(self) -> None:
+        """What child processes and C libraries print, and why the interpreter died."""
+        with cast(BufferedIOBase, self._process.stderr) as pipe:
+            while data := pipe.read1(1 << 16):
+                text = data.decode(errors="replace")
+                self._last_words = (self._last_words + text)[-_STDERR_KEPT:]
+                self._inbox.append(Printed("", text, stderr=True, kept=False))
+                self._wake()
+
+    def _wait(self) -> None:
+        self._process.wait()
+        if sys.platform == "win32":
+            self._job.close()
+        else:
+            with contextlib.suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+        for reader in self._readers:
+            reader.join(0.3)  # a child that left the group may hold the pipe open
+        self._outbox.put(None)
+        self._inbox.append(None)
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._loop and not self._woken:
+            self._woken = True
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._deliver)
+
+    def _deliver(self) -> None:
+        self._woken = False
+        events: list[Event] = []
+        returns: list[Reply] = []
+        for _ in range(len(self._inbox)):
+            message = self._inbox.popleft()
+            if isinstance(message, Event):
+                events.append(message)
+            elif isinstance(message, Reply):
+                returns.append(message)
+            elif message is None:
+                self._gone = True
+        try:
+            if events:
+                self.on_events(events)
+        finally:
+            self._answer(returns)
+
+    def _answer(self, returns: list[Reply]) -> None:
+        for item in returns:
+            if (answer := self._calls.pop(item.id, None)) and not answer.done():
+                answer.set_result(item.result)
+        while self._gone and self._calls:
+            if not (answer := self._calls.popitem()[1]).done():
+                answer.set_exception(RunnerGoneError(self._cause()))
+
+    def _cause(self) -> str:
+        code = self._process.returncode
+        if code >= 0:
+            return f"The process exited with status {code}."
+        return f"The process was ended by a signal: {signal.strsignal(-code)}."
+
+    @property
+    def last_words(self) -> str:
+        return self._last_words.strip()
+
+
+def _spawn(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

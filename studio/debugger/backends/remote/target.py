@@ -1,0 +1,41 @@
+"""A database or a server, named where a project could be."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from studio.protocol.addresses import Address, address_of
+from studio.protocol.requests import Refused
+from studio.target import Target, TargetError
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoteTarget(Target):
+    """Its folder is one of ours, for breakpoints and the like: nothing goes beside the source."""
+
+    address: Address = field(hash=False)
+
+    @classmethod
+    def at(cls, address: Address) -> RemoteTarget:
+        from platformdirs import user_state_path
+
+        name = hashlib.sha256(f"{address.place} {address.graph}".encode()).hexdigest()[:24]
+        folder = user_state_path("stategraph-studio", appauthor=False) / "outside" / name
+        return cls(folder / address.kind, folder, address.graph, address=address)
+
+    @property
+    def data_folder(self) -> Path:
+        return self.folder
+
+
+def remote_target(text: str | Path, graph: str | None = None) -> RemoteTarget | None:
+    try:
+        address = address_of(text, graph)
+    except Refused as refused:
+        raise TargetError(str(refused)) from None
+    if address and address.kind == "server":
+        address.key = os.environ.get("LANGGRAPH_API_KEY", "").strip()
+    return RemoteTarget.at(address) if address else None

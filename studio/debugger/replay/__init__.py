@@ -1,0 +1,1 @@
+"""Running the current graph on what an earlier run recorded."""

@@ -1,0 +1,163 @@
+"""What a branch recorded: its calls, and the inputs and answers that it was given."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from studio.core.paths import NodePath, path_text
+from studio.debugger.replay.script import Answer, Turn
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import NOW, Branch, Step
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.trace import Lineage
+from studio.debugger.threads.values import Value, is_message
+from studio.protocol import events as e
+from studio.protocol.calls import (
+    IMPORT,
+    Exchange,
+    InputGiven,
+    Recorded,
+    RecordingBegan,
+    Replay,
+    likeness,
+)
+
+
+@dataclass(frozen=True)
+class RecordedCall:
+    path: NodePath
+    event: Recorded
+
+
+class Recording:
+    def __init__(self, thread: Thread, branch: Branch, index: int = NOW) -> None:
+        self.thread, self.branch = thread, branch
+        self.source = f"{thread.id}#{branch.number}"
+        self.calls: list[RecordedCall] = []
+        self.turns: list[Turn] = []
+        self.keys: set[str] = set()
+        self.is_recorded = False
+        self._loads: list[dict[str, list[bytes]]] = [{}]
+        self.edit: Step | None = None
+        """The last step at which the state was edited by hand."""
+        self.turns_after_edit: list[Turn] = []
+        self._paths: dict[str, NodePath] = {}
+        self._own: dict[str, list[RecordedCall]] = {}
+        self._questions: dict[str, e.Question] = {}
+        self._answers: dict[tuple[str, int], Answer] = {}
+        self._static = False
+        self._events = Lineage(thread, branch, index)
+        self._catch_up()
+
+    def rest(self, thread: Thread, moment: Moment | None) -> Replay:
+        """What is left for a replay that has come as far as `moment`."""
+        played = _so_far(thread, moment).settled() if moment else []
+        used, left = Counter(call.event.digest for call in played), []
+        for exchange in self._exchanges:
+            used[exchange.digest] -= 1
+            if used[exchange.digest] < 0:
+                left.append(exchange)
+        return Replay(self.source, left, self._message_ids)
+
+    def settled(self) -> list[RecordedCall]:
+        """Its calls, without those of tasks that will start again when the run goes on."""
+        again = {id(call) for calls in self._own.values() for call in calls}
+        return [call for call in self.calls if id(call) not in again]
+
+    @cached_property
+    def imported(self) -> dict[str, list[bytes]]:
+        """By digest, what came of the calls that the program made when it was first loaded."""
+        first = {digest: calls for load in reversed(self._loads) for digest, calls in load.items()}
+        return {digest: list(map(self.thread.stock, calls)) for digest, calls in first.items()}
+
+    @cached_property
+    def end(self) -> Step | None:
+        return Moment.at(self.branch).root
+
+    @cached_property
+    def _exchanges(self) -> list[Exchange]:
+        stock = self.thread.stock
+        return [
+            Exchange(
+                number, call.path, call.event.kind, call.event.digest, stock(call.event.outcome)
+            )
+            for number, call in enumerate(self.calls)
+        ]
+
+    @cached_property
+    def _message_ids(self) -> list[tuple[str, str]]:
+        values = self.thread.values(self.end.state if self.end else {}).values()
+        messages = (item for value in filter(_is_conversation, values) for item in value.plain())
+        return [(likeness(m), m["id"]) for m in messages if is_message(m) and m.get("id")]
+
+    def _catch_up(self) -> None:
+        for _, event in self._events:
+            self._fold(event)
+
+    def _fold(self, event: e.Event) -> None:
+        if isinstance(event, RecordingBegan):
+            self.is_recorded = True
+            self._loads.append({})
+            self.keys.update(event.keys)
+        elif isinstance(event, Recorded) and event.task == IMPORT:
+            self._loads[-1].setdefault(event.digest, []).append(event.outcome)
+        elif isinstance(event, Recorded):
+            call = RecordedCall(self._paths.get(event.task, ()), event)
+            self.calls.append(call)
+            if event.task:
+                self._own.setdefault(event.task, []).append(call)
+        elif isinstance(event, e.TaskStarted):
+            self._paths[event.id] = event.path
+            if event.id in self._own:  # it failed or was stopped, and only its last try counts
+                dropped = set(map(id, self._own.pop(event.id)))
+                self.calls = [call for call in self.calls if id(call) not in dropped]
+        elif isinstance(event, e.TaskEnded):
+            self._questions.update((question.id, question) for question in event.questions)
+            if event.status not in ("failed", "stopped"):
+                self._own.pop(event.id, None)
+        elif isinstance(event, InputGiven):
+            self._given(event)
+        elif isinstance(event, e.RunEnded):
+            self._static = event.reason == "static"
+        elif isinstance(event, e.RunStarted):
+            for turn in self._current() if self._static and event.kind != "input" else ():
+                turn.resumes += 1
+            self._static = False
+        elif isinstance(event, e.StepSaved) and event.source == "fork":
+            step = self.thread.steps[event.id]
+            if event.changes or (step.parent and event.input != step.parent.saved.input):
+                self.edit, self.turns_after_edit = step, [Turn(None, resumes=0)]
+
+    def _given(self, event: InputGiven) -> None:
+        value = self.thread.value(event.value).plain()
+        if not event.question:
+            self.turns.append(Turn(value, resumes=0))
+            self.turns_after_edit.append(Turn(value, resumes=0))
+        elif question := self._questions.get(event.question):
+            answer = Answer(value, path_text(question.path), question.value)
+            replaced = self._answers.get((question.id, question.earlier))
+            self._answers[question.id, question.earlier] = answer
+            for turn in self._current():
+                if replaced:
+                    turn.answers = [kept for kept in turn.answers if kept is not replaced]
+                turn.answers.append(answer)
+
+    def _current(self) -> list[Turn]:
+        return self.turns[-1:] + self.turns_after_edit[-1:]
+
+
+def _so_far(thread: Thread, moment: Moment) -> Recording:
+    """It is asked for at every turn of a replay, so it is kept and brought up to date."""
+    if moment.index != NOW:
+        return Recording(thread, moment.branch, moment.index)
+    if not (thread.replayed and thread.replayed.branch is moment.branch):
+        thread.replayed = Recording(thread, moment.branch)
+    thread.replayed._catch_up()
+    return thread.replayed
+
+
+def _is_conversation(value: Value) -> bool:
+    last = value.items(value.length - 1) if value.kind is list and value.length else []
+    return any(is_message(item.plain()) for _, item in last)

@@ -1,0 +1,231 @@
+"""Runs the current graph on a recording, and says where and how it differs."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from studio.core.paths import NodePath, path_text
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.script import Script
+from studio.debugger.session import Session
+from studio.debugger.threads.run_file import read_thread
+from studio.debugger.threads.thread import WHOLE_STATE, Thread
+from studio.debugger.threads.values import Value
+from studio.protocol.calls import Diverged, RecordingBegan
+from studio.protocol.events import RunStarted
+from studio.protocol.requests import Pace, Refused
+from studio.target import RUN_SUFFIX
+
+_SHOWN = 160
+_ROLES = {"human": "user", "ai": "assistant"}
+
+
+@dataclass(frozen=True)
+class CallDifference:
+    place: str
+    """Where in the call, in words."""
+    recorded: str
+    now: str
+
+    def excerpts(self) -> tuple[str, str]:
+        """Both texts, cut to the part where they first differ."""
+        same = next((n for n, (a, b) in enumerate(zip(self.recorded, self.now)) if a != b), None)  # noqa: B905
+        start = max((min(len(self.recorded), len(self.now)) if same is None else same) - 60, 0)
+
+        def cut(text: str) -> str:
+            part = " ".join(text[start : start + _SHOWN].split("\n")).strip()
+            return "…" * bool(start) + part + "…" * (len(text) > start + _SHOWN)
+
+        return cut(self.recorded), cut(self.now)
+
+
+@dataclass(frozen=True)
+class Divergence:
+    path: NodePath
+    message: str
+    changes: list[CallDifference]
+
+    def lines(self) -> Iterator[str]:
+        yield self.message
+        for change in self.changes[:5]:
+            recorded, now = change.excerpts()
+            yield from (f"  {change.place}", f"    recorded: {recorded}", f"    now:      {now}")
+
+
+class Replayer:
+    """Gives the session's thread the recording's inputs and answers as the run asks for them."""
+
+    def __init__(self, session: Session, recording: Recording) -> None:
+        if not recording.is_recorded:
+            raise Refused(
+                f"The thread {recording.thread.id} was not recorded. "
+                "Run it with recording on (--record), and replay that."
+            )
+        self.session, self.recording = session, recording
+        self.thread: Thread | None = None
+        edited = recording.edit is not None
+        self._script = Script(recording.turns_after_edit if edited else recording.turns, edited)
+
+    async def start(self, pace: Pace = "continue") -> None:
+        """In a new thread. A state that was edited by hand is replayed from there, as a branch."""
+        session, edit = self.session, self.recording.edit
+        if edit and self.recording.source.endswith(RUN_SUFFIX):
+            raise Refused("The state was edited in this run, so only its own thread replays it.")
+        await session.open_thread(self.recording.thread.id if edit else None)
+        thread = self.thread = session.thread
+        thread.name = thread.name or f"Replay: {self.recording.thread.name}".strip(": ")
+        thread.replaying = self.recording
+        if edit:
+            await session.fork(thread.steps[edit.id], pace=pace)
+        elif intent := self._script.next(None, None):
+            await session.run(intent.input, pace)
+        if pace == "continue":
+            await self.carry_on()
+
+    async def carry_on(self) -> None:
+        """Go on for as long as the recording has what the run waits for."""
+        session = self.session
+        while session.thread is self.thread and not session.live:
+            if (intent := self._script.next(session.moment, session.ended)) is None:
+                if session.ended and session.ended.status == "done":
+                    session.thread.replaying = None  # what it is given from now on is new
+                return
+            if intent.kind == "input":
+                await session.run(intent.input)
+            else:
+                await session.go(answers=intent.answers)
+
+    async def go_live(self) -> None:
+        """Run the node that differed again, and all after it, with real calls."""
+        self.session.thread.replaying = None
+        await self.session.go()
+        await self.carry_on()
+
+    def divergence(self) -> Divergence | None:
+        return divergence(self.session.thread, self.recording)
+
+    def differing_keys(self) -> list[str]:
+        """The state keys that the replay left with other values than the recorded run."""
+        moment, threads = self.session.moment, (self.recording.thread, self.session.thread)
+        ends = (self.recording.end, moment.root if moment else None)
+        old, new = (
+            thread.values(end.state if end else {})
+            for thread, end in zip(threads, ends, strict=True)
+        )
+        keys = [key for key in {**old, **new} if not _alike(old.get(key), new.get(key))]
+        return ["output" if key in WHOLE_STATE else key for key in keys]
+
+    def unused(self) -> int:
+        left = self.recording.rest(self.session.thread, self.session.moment).exchanges
+        return sum(exchange.kind != "memory" for exchange in left)
+
+
+def recording_in(file: Path) -> Recording:
+    """The recording in a run that was saved as a file."""
+    recording = Recording(*read_thread(file))
+    if not recording.is_recorded:
+        raise Refused(f"The run in {file} was not recorded.")
+    recording.source = str(file.resolve())
+    return recording
+
+
+def stay_in_replay(session: Session) -> Recording | None:
+    """A replay that was paused and opened again goes on as one, unless it found a difference."""
+    thread, branch, ended = session.thread, session.branch, session.ended
+    if branch is None or (ended and (ended.status == "done" or ended.reason == "diverged")):
+        return None
+    began = next((e for e in reversed(thread.events) if isinstance(e, RecordingBegan)), None)
+    if began and began.replay.endswith(RUN_SUFFIX):
+        thread.replaying = recording_in(Path(began.replay))
+    elif began and began.replay:
+        name, _, number = began.replay.rpartition("#")
+        recorded = session.history.load(name)
+        thread.replaying = Recording(recorded, recorded.branches[int(number) - 1])
+    return thread.replaying
+
+
+def divergence(thread: Thread, recording: Recording) -> Divergence | None:
+    """Why the thread's latest run stopped, if it was for a difference."""
+    found = None
+    for event in reversed(thread.events):
+        found = event if isinstance(event, Diverged) else found
+        if isinstance(event, RunStarted):
+            break
+    if found is None:
+        return None
+    who = f"“{path_text(found.path)}”" if found.path else "A thread that a node started"
+    if found.kind == "connection":
+        said = f"{who} tried to connect to {found.name}. A replay makes only recorded calls."
+        return Divergence(found.path, said, [])
+    request = thread.value(found.request).plain()
+    call = _call_text(found.kind, found.name, request)
+    if found.why:
+        return Divergence(found.path, f"{who} made {call}. {found.why}", [])
+    if found.expected < 0:
+        return Divergence(found.path, f"{who} made {call}, which the recording does not have.", [])
+    event = recording.calls[found.expected].event
+    old = recording.thread.value(event.request).plain()
+    if event.kind != found.kind:
+        was = _call_text(event.kind, event.name, old)
+        return Divergence(found.path, f"{who} made {call}, where the recording has {was}.", [])
+    changes = list(_changes(_flat(old), _flat(request), ""))
+    places = ", ".join(change.place for change in changes[:3])
+    return Divergence(found.path, f"{who} made {call} that differs in {places}.", changes)
+
+
+def _alike(old: Value | None, new: Value | None) -> bool:
+    """Values that are stored alike need not be read."""
+    return old == new or bool(old and new and old.plain() == new.plain())
+
+
+def _flat(request: dict[str, Any]) -> dict[str, Any]:
+    """A model's request, with the members of its body at the top."""
+    body = request.get("body")
+    if isinstance(body, dict) and "model" in body:
+        return {"address": request["url"], **body}
+    return request
+
+
+def _call_text(kind: str, name: str, request: Any) -> str:
+    if model := _flat(request).get("model"):
+        return f"a call to the model {model}"
+    return f"a call to the tool {name}" if kind == "tool" else f"a request ({name})"
+
+
+def _changes(old: Any, new: Any, place: str) -> Iterator[CallDifference]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            if key == "messages" and all(isinstance(s.get(key), list) for s in (old, new)):
+                yield from _message_changes(old[key], new[key])
+            elif old.get(key, ...) != new.get(key, ...):
+                yield from _changes(old.get(key), new.get(key), f"{place}.{key}".lstrip("."))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for at, pair in enumerate(zip(old, new, strict=True)):
+            if pair[0] != pair[1]:
+                yield from _changes(*pair, f"{place}.{at}")
+    else:
+        yield CallDifference(place, _text(old), _text(new))
+
+
+def _message_changes(old: list[Any], new: list[Any]) -> Iterator[CallDifference]:
+    matcher = difflib.SequenceMatcher(None, list(map(_text, old)), list(map(_text, new)))
+    for tag, old_start, old_end, start, end in matcher.get_opcodes():
+        for offset in range(max(old_end - old_start, end - start) if tag != "equal" else 0):
+            was = old[old_start + offset] if old_start + offset < old_end else None
+            now = new[start + offset] if start + offset < end else None
+            either = found if isinstance(found := now or was, dict) else {}
+            role = str(either.get("role") or either.get("type") or "")
+            place = f"message {start + offset + 1} ({_ROLES.get(role, role)})"
+            said = [m.get("content") if isinstance(m, dict) else m for m in (was, now)]
+            yield CallDifference(place, *map(_text, said if said[0] != said[1] else (was, now)))
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return "(nothing)"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,242 @@
+"""A target's stored threads. Reading them needs no runner and executes nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from studio.debugger.threads.run_file import as_database
+from studio.debugger.threads.thread import DAMAGE, Thread
+from studio.debugger.threads.versions import Version
+from studio.protocol import database, wire
+from studio.protocol.requests import Refused
+from studio.target import NO_CODE, Target
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+CASE_THREADS = "test:"
+"""How the ids of the threads that cases make begin. Only a search lists them."""
+
+
+@dataclass(frozen=True)
+class ThreadInfo:
+    id: str
+    name: str
+    status: str
+    """How its last run ended: `done`, `paused`, `waiting` or `error`."""
+    created: float
+    updated: float
+
+
+class History:
+    def __init__(self, target: Target) -> None:
+        self.folder = target.data_folder
+        self._shared = target.is_shared_run
+        self.file = target.file if self._shared else self.folder / database.RUNS_FILE
+        inside = target.file.is_relative_to(target.folder)
+        self.graph = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+
+    @contextlib.contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, from any thread, whose failure names its cause."""
+        try:
+            with self._lock:
+                if self._connection is None and self._shared:
+                    self._connection = as_database(self.file, self.graph)
+                if self._connection is None:
+                    self.make_folder()
+                    self._connection = database.connect(self.file)
+                with self._connection:
+                    yield self._connection
+        except (sqlite3.Error, OSError) as error:
+            raise database.explain(self.file, error) from None
+        except UnicodeEncodeError as error:
+            raise Refused(f"{error.object[:80]!a} is not valid text.") from None
+
+    def make_folder(self) -> None:
+        if not (ignore := self.folder / ".gitignore").exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            ignore.write_text("*\n")
+
+    def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
+        """Newest first. `search` looks in names, ids and, with its exact case, stored values."""
+        if not self.file.exists():
+            return []
+        query = """
+            SELECT id, name, status, created, updated FROM threads
+            WHERE graph = :graph AND (:text != '' OR instr(id, :cases) != 1)
+            AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
+                instr(lower(name || ' ' || id), lower(:text))
+                OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
+                OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
+            ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
+        """
+        given = {"graph": self.graph, "text": search, "bytes": search.encode(errors="replace")}
+        given["cases"] = "\0" if self._shared else CASE_THREADS
+        with self.database() as db:
+            rows = db.execute(query, {**given, "limit": limit, "offset": offset})
+            return [ThreadInfo(*row) for row in rows]
+
+    def blank(self, thread_id: str) -> Thread:
+        return Thread(thread_id, "", functools.partial(self._read, thread_id))
+
+    def find(self, thread_id: str) -> Thread | None:
+        thread = self.blank(thread_id)
+        self.catch_up(thread)
+        return thread if thread.events else None
+
+    def load(self, thread_id: str) -> Thread:
+        if thread := self.find(thread_id):
+            return thread
+        known = ", ".join(info.id for info in self.threads(limit=5))
+        latest = f"The latest are: {known}." if known else "Nothing has been run yet."
+        raise Refused(f"There is no thread “{thread_id}” in {self.folder}. {latest}")
+
+    def catch_up(self, thread: Thread) -> None:
+        """Fold in the events that are on disk and that the thread has not seen."""
+        if thread.elsewhere:
+            raise Refused(thread.elsewhere)
+        if not self.file.exists():
+            return
+        with self.database() as db:
+            row = db.execute(
+                "SELECT graph, name FROM threads WHERE id = ?", (thread.id,)
+            ).fetchone()
+            query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
+            rows = db.execute(query, (thread.id, len(thread.events))).fetchall()
+        if thread.events and row is None:
+            raise Refused("This thread has been deleted. Start a new one.")
+        if rows and row and row[0] != self.graph:
+            raise Refused(f"The thread “{thread.id}” belongs to {row[0]}. Choose another id.")
+        thread.name = row[1] if row else thread.name
+        try:
+            for (data,) in rows:
+                thread.apply(wire.decode(data))
+        except DAMAGE as error:
+            cause = sqlite3.DatabaseError(f"an event of thread {thread.id}: {error!r}")
+            raise database.explain(self.file, cause) from None
+
+    def open_run(self, thread: Thread, name: str, version: Version) -> None:
+        """Make the thread's row, and keep the version of the graph that is about to run."""
+        now = time.time()
+        with self.database() as db:
+            if not thread.events:
+                thread.name = thread.name or name
+                row = (thread.id, self.graph, thread.name, "paused", now, now)
+                db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+        self.keep_version(version)
+
+    def keep_version(self, version: Version) -> None:
+        packed = wire.encode(version.shape), wire.encode(version.files)
+        row = (version.hash, self.graph, "", time.time(), version.text, *packed)
+        with self.database() as db:
+            db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def open_threads(self, names: Iterable[tuple[str, str]]) -> None:
+        """Make the rows of many threads, by id and name, whose runner stores all their events."""
+        now = time.time()
+        rows = ((thread, self.graph, name, "paused", now, now) for thread, name in names)
+        with self.database() as db:
+            db.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def close_threads(self, statuses: Mapping[str, str]) -> None:
+        with self.database() as db:
+            db.executemany("UPDATE threads SET status = ?2 WHERE id = ?1", statuses.items())
+            unused = "NOT EXISTS (SELECT 1 FROM events WHERE thread = ?1)"
+            query = f"DELETE FROM threads WHERE id = ?1 AND {unused}"
+            db.executemany(query, ((thread,) for thread in statuses))
+
+    def version(self, digest: str) -> Version | None:
+        with self.database() as db:
+            row = db.execute(
+                "SELECT text, shape, files FROM versions WHERE hash = ?", (digest,)
+            ).fetchone()
+        return Version(digest, row[0], *map(wire.decode, row[1:])) if row else None
+
+    def close_run(self, thread: Thread, status: str) -> None:
+        """Store the events that the runner did not."""
+        with self.database() as db:
+            query = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
+            (count,) = db.execute(query, (thread.id,)).fetchone()
+            rest = enumerate(thread.events[count:], count)
+            db.executemany(database.ADD_EVENT, ((thread.id, n, wire.encode(e)) for n, e in rest))
+            query = "UPDATE threads SET status = ?, updated = ? WHERE id = ?"
+            db.execute(query, (status, time.time(), thread.id))
+
+    def rename(self, thread_id: str, name: str) -> None:
+        with self.database() as db:
+            db.execute("UPDATE threads SET name = ? WHERE id = ?", (name, thread_id))
+
+    def delete(self, thread_id: str) -> None:
+        """Delete a thread with all its branches, and give its space back."""
+        if self._shared:
+            raise Refused("This thread is the file that is open. Delete the file instead.")
+        with contextlib.closing(self.claim(thread_id)), self.database() as db:
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+            for table in tables & {"checkpoints", "writes"}:
+                # A branch's id is the thread's, a tilde and twelve hexadecimal digits.
+                where = "thread_id > ?1 || '~' AND thread_id < ?1 || '~g'"
+                where += " AND length(thread_id) = length(?1) + 13"
+                db.execute(f"DELETE FROM {table} WHERE {where}", (thread_id,))
+            for table, column in (("events", "thread"), ("blobs", "thread"), ("threads", "id")):
+                db.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread_id,))
+            db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def delete_all(self, prefix: str) -> None:
+        """Delete the threads of cases whose ids begin so."""
+        columns = {"checkpoints": "thread_id", "writes": "thread_id", "threads": "id"}
+        columns |= {"events": "thread", "blobs": "thread"}
+        with self.database() as db:
+            for (table,) in db.execute("SELECT name FROM sqlite_master").fetchall():
+                if column := columns.get(table):
+                    where = f"{column} BETWEEN ?1 AND ?1 || '~~'"
+                    db.execute(f"DELETE FROM {table} WHERE {where}", (prefix,))
+            db.executescript("PRAGMA incremental_vacuum")
+
+    def claim(self, thread_id: str) -> Claim:
+        """Keep other windows and commands from running this thread. A dead process holds none."""
+        from filelock import FileLock, Timeout
+
+        if self._shared:
+            raise Refused(NO_CODE)
+        name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
+        lock = FileLock(self.folder / "locks" / name, thread_local=False)
+        try:
+            self.make_folder()
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise Refused(
+                f"The thread “{thread_id}” is running in another window or command. "
+                "Stop it there, or use another thread."
+            ) from None
+        except OSError as error:
+            raise database.explain(self.file, error) from None
+        return Claim(lock)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
+
+    def _read(self, thread_id: str, digest: bytes, size: int) -> bytes:
+        with self.database() as db:
+            return database.read_blob(db, thread_id, digest, size)
+
+
+@dataclass
+class Claim:
+    lock: BaseFileLock
+
+    def close(self) -> None:
+        self.lock.release()

@@ -1,0 +1,35 @@
+"""Names that threads and branches get without being asked."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from studio.debugger.threads.steps import Branch
+
+_LONGEST = 48
+
+
+def thread_name(given: Any) -> str:
+    """The first words of a thread's first input."""
+    text = " ".join(_first_text(given)[: _LONGEST * 4].split())
+    text = text.encode(errors="replace").decode()
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+
+
+def edited_keys(branch: Branch) -> list[str]:
+    """The keys that were changed when the branch was made."""
+    return [
+        key
+        for step in branch.steps[:8]
+        if step.saved.source == "fork"
+        for key in step.saved.changes
+    ]
+
+
+def _first_text(value: Any) -> str:
+    if isinstance(value, dict):
+        parts = [value["content"]] if "content" in value else list(value.values())
+        return next(filter(None, map(_first_text, parts)), "")
+    if isinstance(value, list):
+        return _first_text(value[-1]) if value else ""
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,74 @@
+"""What the canvas shows at one moment: the run since the top graph last took input."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import cast
+
+from studio.core.paths import NodePath
+from studio.debugger.threads.moment import FINISHED, Moment
+from studio.debugger.threads.steps import TaskRun
+from studio.debugger.threads.thread import INPUT
+from studio.protocol.events import Failure
+
+Hop = tuple[NodePath, str, str]
+"""Source, target and label of a route, goto, Send or plain edge that was taken. The label is
+empty for all but routes. Joins and plain edges to END leave no hop: they are taken when their
+source finishes."""
+
+
+@dataclass
+class NodeRun:
+    status: str = "done"
+    """`done`, `cached`, `running`, `next`, `waiting`, `failed` or `stopped`."""
+    count: int = 0
+    seconds: float = 0
+    error: Failure | None = None
+    retries: int = 0
+
+
+@dataclass
+class Picture:
+    nodes: dict[NodePath, NodeRun] = field(default_factory=dict)
+    hops: set[Hop] = field(default_factory=set)
+    latest: list[TaskRun] = field(default_factory=list)
+    """The finished tasks whose edges lead to this moment."""
+
+
+def picture_of(moment: Moment) -> Picture:
+    """Takes time by the size of the graph, not the length of the run."""
+    picture = Picture()
+    since = moment.branch.latest(INPUT, moment.index)
+    for branch, last in moment.branch.lineage(moment.index):
+        for mark, indexes in branch.marks.items():
+            start, stop = bisect_right(indexes, since), bisect_right(indexes, last)
+            if start >= stop or not isinstance(mark, tuple):
+                continue
+            if mark[0] == "hop":
+                picture.hops.add(cast(Hop, mark[1:]))
+            elif mark[0] == "node":
+                node, totals = picture.nodes.setdefault(mark[1], NodeRun()), branch.seconds[mark[1]]
+                node.count += stop - start
+                node.seconds += totals[stop] - totals[start]
+    live = moment.live
+    for step in live or moment.heads.values():
+        made = step
+        while made.saved.source == "fork" and made.parent:
+            made = made.parent
+        picture.latest += made.tasks
+    picture.latest += [task for task in moment.finished_tasks if task.step in live]
+    for task in picture.latest:
+        node = picture.nodes.setdefault(task.path, NodeRun())
+        node.status, node.retries = task.status, len(task.retries)
+    for path in moment.next:
+        for depth in range(len(path)):
+            picture.nodes.setdefault(path[: depth + 1], NodeRun()).status = "next"
+    owners = {step.saved.owner for step in moment.heads.values()}
+    for task in reversed(moment.tasks.values()):
+        status = moment.status[task.id]
+        if status not in FINISHED and (status != "stopped" or task.id not in owners):
+            node = picture.nodes.setdefault(task.path, NodeRun())
+            node.status, node.retries = status, len(task.retries)
+            node.error = task.error if status != "running" else None
+    return picture

@@ -1,0 +1,94 @@
+"""Tells a runner where in a thread to begin."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping, Sequence
+
+from studio.core.paths import START
+from studio.debugger.threads.moment import FINISHED, Moment
+from studio.debugger.threads.steps import Step, TaskRun, upto
+from studio.debugger.threads.thread import RENEWAL, Thread
+from studio.protocol.requests import Fork, Head, Position, StateEdit
+
+
+def new_branch_id(thread: Thread) -> str:
+    return f"{thread.id}~{uuid.uuid4().hex[:12]}"
+
+
+def position_of(thread: Thread, moment: Moment | None) -> Position:
+    if moment is None:
+        return Position(thread.id, [new_branch_id(thread)], [], len(thread.events))
+    steps, live = dict(moment.heads), moment.live
+    for namespace in thread.lasting - steps.keys():
+        if (index := moment.branch.latest(("step", namespace), moment.index)) >= 0:
+            steps[namespace] = thread.steps[thread.events[index].id]  # type: ignore[attr-defined]
+    renewal = moment.branch.latest(RENEWAL, moment.index)
+    heads = [
+        _head(step, step in live, namespace in moment.heads, renewal)
+        for namespace, step in steps.items()
+    ]
+    lineage = [branch.id for branch, _ in moment.branch.lineage()]
+    entered = [task.id for task in moment.tasks.values() if task.ended and task.ended.inside]
+    return Position(thread.id, lineage, heads, len(thread.events), entered)
+
+
+def step_before(moment: Moment) -> Step | None:
+    """The step from which the task that finished last had started."""
+    for branch, last in moment.branch.lineage(moment.index):
+        for item in reversed(branch.items[: upto(branch.items, last)]):
+            if isinstance(item, TaskRun) and item.status in FINISHED and item.end_index <= last:
+                if item.step and item.path[-1] != START:
+                    return item.step
+                if not item.namespace:
+                    return None
+    return None
+
+
+def fork_of(
+    thread: Thread,
+    step: Step,
+    moment: Moment,
+    edits: Sequence[StateEdit],
+    repairs: Mapping[str, str],
+) -> Fork:
+    at_end = moment.index >= moment.branch.last_index
+    kept = [task for task, status in moment.status.items() if at_end or status in FINISHED]
+    origin = moment.branch.head if at_end else step
+    return Fork(
+        branch=new_branch_id(thread),
+        origin=(origin or step).id,
+        cut=min(moment.index, moment.branch.last_index),
+        namespace=step.saved.namespace,
+        kept=kept,
+        edits=list(edits),
+        repairs=dict(repairs),
+    )
+
+
+def _head(step: Step, live: bool, current: bool, renewal: int) -> Head:
+    saved = step.saved
+    return Head(
+        namespace=saved.namespace,
+        checkpoint=saved.checkpoint,
+        step=step.id,
+        owner=saved.owner if current else "",
+        state=step.state,
+        next=saved.next,
+        lossy=saved.lossy,
+        live=live,
+        counts_from=_counts_from(step, renewal),
+        input=_input(step) if saved.namespace else None,
+    )
+
+
+def _input(step: Step) -> bytes | None:
+    while step.saved.source != "input" and step.parent:
+        step = step.parent
+    return step.saved.input
+
+
+def _counts_from(step: Step, renewal: int) -> int:
+    while step.index > renewal and step.saved.source != "input" and step.parent:
+        step = step.parent
+    return step.saved.number + (step.index <= renewal)

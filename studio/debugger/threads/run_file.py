@@ -1,0 +1,123 @@
+"""One thread as one file, which holds no code and no keys. Reading it executes nothing."""
+
+from __future__ import annotations
+
+import sqlite3
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studio.debugger.threads.thread import DAMAGE, Thread
+from studio.protocol import database, wire
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Refused
+
+if TYPE_CHECKING:
+    from studio.debugger.threads.history import History
+    from studio.debugger.threads.steps import Branch
+
+_MAGIC = b"StateGraph Studio run\n"
+_FORMAT = b"1\n"
+LARGEST = 1 << 29
+"""Bytes, unpacked."""
+
+
+class SharedRun(
+    wire.Message,
+    tag="SharedRun",
+    fields="thread name status time branch events blobs shape positions",
+):
+    thread: str
+    name: str
+    status: str
+    time: float
+    branch: int
+    """The number of the branch that was shown when it was saved."""
+    events: list[bytes]
+    blobs: list[tuple[bytes, bytes]]
+    shape: GraphInfo
+    positions: dict[str, tuple[float, float]]
+
+
+def run_bytes(
+    history: History, thread: Thread, branch: Branch, positions: dict[str, tuple[float, float]]
+) -> bytes:
+    version = history.version(branch.run.version) if branch.run else None
+    if version is None or branch.run is None:
+        raise Refused("Nothing has run on this thread yet.")
+    with history.database() as db:
+        blobs = db.execute("SELECT hash, data FROM blobs WHERE thread = ?", (thread.id,)).fetchall()
+    status = branch.ended.status if branch.ended else "paused"
+    run = SharedRun(
+        *(thread.id, thread.name, status, branch.run.time, branch.number),
+        events=list(map(wire.encode, thread.events)),
+        blobs=blobs,
+        shape=_without_files(version.shape),
+        positions=positions,
+    )
+    if len(data := wire.encode(run)) > LARGEST:
+        raise Refused(f"This thread holds over {LARGEST >> 20} MB, too much for one file.")
+    return _MAGIC + _FORMAT + zlib.compress(data)
+
+
+def read_run(file: Path) -> SharedRun:
+    try:
+        with file.open("rb") as stream:
+            magic, format_, packed = stream.readline(80), stream.readline(8), stream.read(LARGEST)
+    except OSError as error:
+        raise Refused(f"{file} cannot be read: {error.strerror}.") from None
+    if magic != _MAGIC:
+        raise Refused(f"{file} is not a saved run, or was changed on its way as if it were text.")
+    if format_ != _FORMAT:
+        raise Refused(f"{file} was saved by a newer release. Upgrade StateGraph Studio.")
+    unpacker = zlib.decompressobj()
+    try:
+        data = unpacker.decompress(packed, LARGEST)
+        run = wire.decode(data) if unpacker.eof else None
+    except (zlib.error, wire.WireError):
+        run = None
+    if unpacker.unconsumed_tail and len(packed) and run is None:
+        raise Refused(f"{file} is damaged, or unpacks to over {LARGEST >> 20} MB.")
+    if not (isinstance(run, SharedRun) and isinstance(run.shape, GraphInfo) and run.events):
+        raise Refused(f"{file} is damaged or incomplete. Ask for it again.")
+    return run
+
+
+def read_thread(file: Path) -> tuple[Thread, Branch]:
+    """With the branch that was shown. Far lighter than a database, as cases open thousands."""
+    run = read_run(file)
+    damaged = f"{file} is damaged. Record the run again."
+
+    def read(digest: bytes, size: int) -> bytes:
+        if digest not in blobs:
+            raise Refused(damaged)
+        return blobs[digest] if size < 0 else blobs[digest][:size]
+
+    thread = Thread(run.thread, run.name, read)
+    try:
+        blobs = dict(run.blobs)
+        for data in run.events:
+            thread.apply(wire.decode(data))
+        return thread, thread.branches[min(run.branch, len(thread.branches)) - 1]
+    except DAMAGE:
+        raise Refused(damaged) from None
+
+
+def as_database(file: Path, graph: str) -> sqlite3.Connection:
+    """A run database in memory that holds the file's thread."""
+    run, db = read_run(file), database.connect(Path(":memory:"))
+    row = (run.thread, graph, run.name, run.status, run.time, run.time)
+    with db:
+        db.execute("INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+        db.executemany(database.ADD_EVENT, ((run.thread, *each) for each in enumerate(run.events)))
+        db.executemany("INSERT INTO blobs VALUES (?, ?, ?)", ((run.thread, *b) for b in run.blobs))
+    return db
+
+
+def _without_files(shape: GraphInfo) -> GraphInfo:
+    nodes = [
+        replace(node, file="", line=0, graph=node.graph and _without_files(node.graph))
+        for node in shape.nodes
+    ]
+    return replace(shape, nodes=nodes)

@@ -1,0 +1,143 @@
+"""The parts of a thread: branches, their steps, and the tasks between the steps."""
+
+from __future__ import annotations
+
+import bisect
+import sys
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from studio.core.paths import NodePath, path_of
+from studio.protocol.events import (
+    Failure,
+    Packed,
+    Printed,
+    Question,
+    Retried,
+    RunEnded,
+    RunStarted,
+    StepSaved,
+    TaskEnded,
+)
+
+NOW = sys.maxsize
+"""An event number later than any."""
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Step:
+    """A checkpoint."""
+
+    saved: StepSaved
+    index: int
+    """Its event's number in the thread."""
+    branch: Branch
+    parent: Step | None
+    """The step before it in the same graph."""
+    state: dict[str, Packed]
+    tasks: list[TaskRun]
+    """The tasks whose writes made it."""
+    run: RunStarted
+
+    @property
+    def id(self) -> str:
+        return self.saved.id
+
+    @property
+    def path(self) -> NodePath:
+        """The subgraph nodes that it lies inside."""
+        return path_of(self.saved.namespace)
+
+    @property
+    def next(self) -> list[NodePath]:
+        return [(*self.path, name) for name in self.saved.next]
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class TaskRun:
+    """One execution of a node or a `@task`."""
+
+    id: str
+    namespace: str
+    path: NodePath
+    time: float
+    index: int
+    step: Step | None
+    """The step that it started from; `None` if a server did not show it."""
+    ended: TaskEnded | None = None
+    end_index: int = NOW
+    printed: list[Printed] = field(default_factory=list)
+    retries: list[Retried] = field(default_factory=list)
+    speaking: list[str] = field(default_factory=list)
+    """The tokens of a model reply in progress. Once the task has ended, it was cut short."""
+    reply_is_whole: bool = False
+    answered: list[Question] = field(default_factory=list)
+    """What it had asked before this run of it."""
+
+    @property
+    def status(self) -> str:
+        return self.ended.status if self.ended else "running"
+
+    @property
+    def error(self) -> Failure | None:
+        return self.ended.error if self.ended else None
+
+    @property
+    def unfinished(self) -> str:
+        """What a model had said when it was stopped or failed."""
+        return "".join(self.speaking) if self.ended and not self.reply_is_whole else ""
+
+
+@dataclass(eq=False, repr=False)
+class Branch:
+    id: str
+    number: int
+    """From 1, in the order of making."""
+    origin: Step | None = None
+    cut: int = -1
+    """The last event that it shares with the origin's branch."""
+    whole: bool = False
+    """It left from the very end of that branch, so answers given there carry over."""
+    items: list[Step | TaskRun] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    """Its own, at every depth, in order."""
+    run: RunStarted | None = None
+    ended: RunEnded | None = None
+    """How its latest run ended; `None` while it runs, or if its process was killed."""
+    last_index: int = -1
+    marks: defaultdict[Hashable, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """Event numbers by what happened, so that any moment is found by bisection."""
+    seconds: defaultdict[NodePath, list[float]] = field(
+        default_factory=lambda: defaultdict(lambda: [0.0])
+    )
+    """Running totals beside the marks of each node."""
+
+    @property
+    def head(self) -> Step | None:
+        return self.steps[-1] if self.steps else self.origin
+
+    def lineage(self, index: int = NOW) -> Iterator[tuple[Branch, int]]:
+        """This branch, then those it descends from, each with its last event that counts."""
+        branch: Branch | None = self
+        while branch:
+            yield branch, index
+            index = min(index, branch.cut)
+            branch = branch.origin.branch if branch.origin else None
+
+    def path_to(self, index: int = NOW) -> list[Step]:
+        """Every step from the thread's start up to an event, at every depth."""
+        parts = [b.steps[: upto(b.steps, last)] for b, last in self.lineage(index)]
+        return [step for part in reversed(parts) for step in part]
+
+    def latest(self, mark: Hashable, index: int = NOW) -> int:
+        """The number of the last event with this mark, or -1."""
+        for branch, last in self.lineage(index):
+            found = branch.marks.get(mark, ())
+            if count := bisect.bisect_right(found, last):
+                return found[count - 1]
+        return -1
+
+
+def upto(items: list[Step] | list[Step | TaskRun], index: int) -> int:
+    return bisect.bisect_right(items, index, key=lambda item: item.index)

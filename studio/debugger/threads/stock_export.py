@@ -1,0 +1,70 @@
+"""Writes a thread as a database that LangGraph's own `SqliteSaver` reads."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sqlite3
+from pathlib import Path
+
+from studio.debugger.threads.history import History
+from studio.debugger.threads.steps import Branch
+from studio.debugger.threads.thread import Thread
+from studio.protocol import database, packing
+from studio.protocol.requests import Refused
+
+_BODY = {"checkpoints": "checkpoint", "writes": "value"}
+
+
+def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
+    """Returns the thread ids in the file: the thread's own for its newest branch, then the rest."""
+    if file.exists():
+        raise Refused(f"{file} exists already. Choose another name.")
+    names = [f"{thread.id}-branch-{branch.number}" for branch in thread.branches[:-1]] + [thread.id]
+    try:
+        with history.database() as source, contextlib.closing(sqlite3.connect(file)) as out, out:
+            for table in _BODY:
+                out.execute(_create(source, table))
+            for branch, name in zip(thread.branches, names, strict=True):
+                _copy_branch(source, out, thread, branch, name)
+    except BaseException:
+        file.unlink(missing_ok=True)
+        raise
+    return names[::-1]
+
+
+def _create(source: sqlite3.Connection, table: str) -> str:
+    columns = source.execute(f"PRAGMA table_info({table})").fetchall()
+    parts = [f"{_quoted(column[1])} {_quoted(column[2])}" for column in columns]
+    key = [_quoted(c[1]) for c in sorted(columns, key=lambda column: column[5]) if c[5]]
+    return f"CREATE TABLE {table} ({', '.join(parts)}, PRIMARY KEY ({', '.join(key)}))"
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+def _copy_branch(
+    source: sqlite3.Connection, out: sqlite3.Connection, thread: Thread, branch: Branch, name: str
+) -> None:
+    fetch = functools.lru_cache(4096)(functools.partial(database.read_blob, source, thread.id))
+    lineage = [part.id for part, _ in branch.lineage()]
+    where = "WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
+    for address in dict.fromkeys((s.saved.namespace, s.saved.checkpoint) for s in branch.path_to()):
+        holder = next(
+            part
+            for part in lineage
+            if source.execute(f"SELECT 1 FROM checkpoints {where}", (part, *address)).fetchone()
+        )
+        for table, body in _BODY.items():
+            rows = source.execute(f"SELECT * FROM {table} {where}", (holder, *address))
+            columns = [column[0] for column in rows.description]
+            for values in rows:
+                row = dict(zip(columns, values, strict=True))
+                row |= {
+                    "thread_id": name,
+                    "type": "msgpack",
+                    body: packing.as_stock(row[body], fetch),
+                }
+                marks = ", ".join("?" * len(row))
+                out.execute(f"INSERT INTO {table} VALUES ({marks})", list(row.values()))

@@ -1,0 +1,190 @@
+"""A thread with all its branches, folded from its events."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from studio.debugger.threads.moment import FINISHED, Moment
+from studio.debugger.threads.steps import Branch, Step, TaskRun
+from studio.debugger.threads.values import Read, Value
+from studio.protocol import events as e
+from studio.protocol import packing, wire
+from studio.protocol.calls import InputGiven
+
+if TYPE_CHECKING:
+    from studio.debugger.replay.recording import Recording
+
+INPUT = "input"
+"""The mark of a step at which the top graph took input."""
+RENEWAL = "renewal"
+"""The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
+
+DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
+"""What reading and applying a damaged event raises."""
+
+WHOLE_STATE = ("__root__", "__end__")
+"""The keys under which a state that is one value is kept."""
+
+
+class Thread:
+    elsewhere = ""
+    """For a thread that is not among a project's own, why it cannot run there."""
+
+    def __init__(self, thread_id: str, name: str, read: Read) -> None:
+        self.id = thread_id
+        self.name = name
+        self.events: list[e.Event] = []
+        """The stored ones. An event's number is its place here."""
+        self.branches: list[Branch] = []
+        self.steps: dict[str, Step] = {}
+        """By id, oldest first."""
+        self.tasks: dict[str, TaskRun] = {}
+        """The latest run of each task."""
+        self.lasting: set[str] = set()
+        """Namespaces of subgraphs that keep their own history from call to call."""
+        self.replaying: Recording | None = None
+        """While this is set, its runs make no calls and take their results from here."""
+        self.replayed: Recording | None = None
+        """How far that replay has come."""
+        self._read = read
+        self._branch = Branch("", 0)
+        self._heads: dict[str, Step] = {}
+        self._finished: dict[str, list[TaskRun]] = {}
+        self._resumed: dict[str, TaskRun] = {}
+        self._running: dict[str, TaskRun] = {}
+        self._folds: dict[type, Callable[[Any, int], None]] = {
+            e.RunStarted: self._run_started,
+            e.StepSaved: self._step_saved,
+            e.TaskStarted: self._task_started,
+            e.TaskEnded: self._task_ended,
+            InputGiven: self._given,
+            e.Printed: self._printed,
+            e.Retried: self._retried,
+            e.Tokens: self._tokens,
+            e.RunEnded: self._run_ended,
+        }
+
+    @property
+    def running(self) -> list[TaskRun]:
+        return list(self._running.values())
+
+    def value(self, packed: bytes) -> Value:
+        return Value.of(packed, self._read)
+
+    def stock(self, packed: bytes) -> bytes:
+        """A value with no references, which another thread's runner can read."""
+        return packing.as_stock(packed, lambda digest: self._read(digest, -1))
+
+    def values(self, state: Mapping[str, bytes]) -> dict[str, Value]:
+        return {key: self.value(packed) for key, packed in state.items()}
+
+    def plain(self, step: Step | None) -> Any:
+        """A step's whole state as plain data, shaped as LangGraph's `get_state` gives it."""
+        state = {
+            key: value.plain() for key, value in self.values(step.state if step else {}).items()
+        }
+        return next((state[key] for key in WHOLE_STATE if key in state), state)
+
+    def apply(self, event: e.Event) -> None:
+        if fold := self._folds.get(type(event)):
+            fold(event, len(self.events))
+        if event.stored:
+            self.events.append(event)
+
+    def abandon(self, unfinished: Mapping[str, str], error: e.Failure | None = None) -> None:
+        """The run's process is gone, so the tasks that had not reported never will."""
+        for task in self._running.values():
+            failed = error is not None and error.path == task.path
+            task.ended = e.TaskEnded(task.id, "failed" if failed else "stopped", 0, {}, [])
+            task.ended.error, task.end_index = error if failed else None, len(self.events)
+        self._running.clear()
+        for task_id, text in unfinished.items():
+            if task_id in self.tasks:
+                self.tasks[task_id].speaking = [text]
+
+    def _run_started(self, event: e.RunStarted, index: int) -> None:
+        self.abandon({})
+        branch = next((branch for branch in self.branches if branch.id == event.branch), None)
+        if branch is None:
+            origin = self.steps[event.origin] if event.origin else None
+            whole = origin is not None and event.cut >= origin.branch.last_index
+            branch = Branch(event.branch, len(self.branches) + 1, origin, event.cut, whole)
+            self.branches.append(branch)
+        branch.run, branch.ended = event, None
+        moment = Moment.at(branch)
+        self._branch, self._heads, self._finished = branch, dict(moment.heads), {}
+        self._resumed = dict(moment.tasks)
+        for task in moment.finished_tasks:
+            self._finished.setdefault(task.namespace, []).append(task)
+
+    def _step_saved(self, event: e.StepSaved, index: int) -> None:
+        branch, namespace = self._branch, event.namespace
+        parent = self.steps[event.parent] if event.parent else None
+        state = parent.state if parent else {}
+        if event.changes:
+            state = {k: v for k, v in {**state, **event.changes}.items() if v is not None}
+        tasks = [] if event.source == "fork" else self._finished.pop(namespace, [])
+        assert branch.run
+        step = Step(event, index, branch, parent, state, tasks, branch.run)
+        self.steps[event.id] = self._heads[namespace] = step
+        branch.items.append(step)
+        branch.steps.append(step)
+        branch.last_index = index
+        if not namespace:
+            if event.source == "input":
+                branch.marks[INPUT].append(index)
+        elif ":" not in namespace:
+            self.lasting.add(namespace)
+            branch.marks["step", namespace].append(index)
+
+    def _task_started(self, event: e.TaskStarted, index: int) -> None:
+        step = self._heads.get(event.namespace)
+        task = TaskRun(event.id, event.namespace, event.path, event.time, index, step)
+        if before := self._resumed.pop(event.id, None):
+            task.answered = (before.ended and before.ended.questions) or before.answered
+        self.tasks[event.id] = self._running[event.id] = task
+        self._branch.items.append(task)
+        self._branch.last_index = index
+
+    def _task_ended(self, event: e.TaskEnded, index: int) -> None:
+        task, branch = self.tasks[event.id], self._branch
+        self._running.pop(event.id, None)
+        task.ended, task.end_index, branch.last_index = event, index, index
+        if event.status in FINISHED:
+            task.speaking = []
+            self._finished.setdefault(task.namespace, []).append(task)
+            branch.marks["node", task.path].append(index)
+            totals = branch.seconds[task.path]
+            totals.append(totals[-1] + event.seconds)
+            for label, target in event.routes:
+                branch.marks["hop", task.path, target, label].append(index)
+        elif event.status == "waiting":
+            branch.marks[RENEWAL].append(index)
+
+    def _given(self, event: InputGiven, index: int) -> None:
+        if event.question:
+            self._branch.marks["answer", event.question].append(index)
+            self._branch.last_index = index
+
+    def _printed(self, event: e.Printed, index: int) -> None:
+        if event.kept and (task := self.tasks.get(event.task)):
+            task.printed.append(event)
+
+    def _retried(self, event: e.Retried, index: int) -> None:
+        task = self.tasks[event.task]
+        task.retries.append(event)
+        task.speaking = []
+
+    def _tokens(self, event: e.Tokens, index: int) -> None:
+        if task := self._running.get(event.task):
+            if task.reply_is_whole and not event.done:
+                task.speaking = []
+            task.speaking.append(event.text)
+            task.reply_is_whole = event.done
+
+    def _run_ended(self, event: e.RunEnded, index: int) -> None:
+        self.abandon(event.unfinished, event.error)
+        self._branch.ended = event
+        if event.reason == "static" or (event.status, event.reason) == ("error", "limit"):
+            self._branch.marks[RENEWAL].append(self._branch.last_index)

@@ -1,0 +1,1 @@
+"""Runs, steps, stores and records any compiled LangGraph, in whichever process imports it."""

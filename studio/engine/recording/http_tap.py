@@ -1,0 +1,266 @@
+"""Traces, records and replays HTTP at the transport, below every client and its streaming."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import re
+import uuid
+from collections.abc import AsyncIterator, Iterator, Mapping
+from types import ModuleType
+from typing import Any
+
+from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
+from .recorder import CallRequest, Outcome, covered, error_outcome, raise_recorded
+from .tracer import Tracer, Tracing
+
+LARGEST = 32 << 20
+"""Bytes of one body up to which it is recorded."""
+_TRACED = 1 << 16
+"""Bytes of one body that the trace shows."""
+_DROPPED = re.compile(
+    rf"{CREDENTIAL.pattern}|^(content-(length|encoding)|transfer-encoding|connection|openai-.*)$"
+)
+
+
+class _HttpCall:
+    """One request, from its start until its reply has been read."""
+
+    def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
+        self._tracer, self._id = tracer, uuid.uuid4()
+        self.tape = None if covered.get() else tracer.tape
+        self.replaying = bool(self.tape and self.tape.replaying)
+        self._limit = LARGEST if self.tape else _TRACED
+        self._chunks: list[bytes] = []
+        self._size, self._ended = 0, False
+        note_headers(request.headers.items())
+        url = public_url(str(request.url))
+        sent = {"method": request.method, "url": url, "body": _body(body, request.headers)}
+        self._asked = CallRequest.of("http", f"{request.method} {url.partition('?')[0]}", sent)
+        parent, kind = tracer.innermost()
+        if kind != "model":
+            tracer.start(self._id, parent, "http", self._asked.name, self._asked.request)
+
+    def replay(self) -> Outcome:
+        assert self.tape
+        try:
+            outcome = self.tape.take(self._asked)
+            if "status" not in outcome:
+                raise_recorded(outcome)
+        except BaseException as error:
+            self._tracer.end(self._id, error=error)
+            raise
+        self._tracer.end(self._id, _shown(outcome))
+        return outcome
+
+    @contextlib.contextmanager
+    def sending(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self._end({}, error)
+            raise
+
+    def add(self, chunk: bytes) -> bytes:
+        if self._size <= self._limit:
+            self._chunks.append(chunk)
+            self._size += len(chunk)
+        return chunk
+
+    def finish(self, response: Any, decode: Any, error: BaseException | None = None) -> None:
+        if self._ended:
+            return
+        body = decode(b"".join(self._chunks))
+        note_reply(_parsed(body[:_TRACED].decode(errors="ignore")), self._asked.name)
+        headers = [[k, v] for k, v in response.headers.items() if not _DROPPED.search(k.lower())]
+        outcome = {"status": response.status_code, "headers": headers, "body": body}
+        if self._size > LARGEST:
+            outcome["lost"] = f"Its reply is over {LARGEST >> 20} MB, and was not recorded."
+        self._end(outcome, error)
+
+    def copy_stream(self, response: Any) -> None:
+        """Follow a reply of requests through the method that all its ways of reading call."""
+        stream, close = response.raw.stream, response.raw.close
+
+        def copied(*args: Any, **options: Any) -> Iterator[bytes]:
+            try:
+                yield from map(self.add, stream(*args, **options))
+            except Exception as error:
+                self.finish(response, bytes, error)
+                raise
+            finally:
+                self.finish(response, bytes)
+
+        def closing() -> None:
+            if not (self._chunks or self._ended):
+                lost = "Its reply was not read, or only through `raw`, and so was not recorded."
+                self._end({"status": response.status_code, "body": b"", "lost": lost}, None)
+            self.finish(response, bytes)
+            close()
+
+        response.raw.stream, response.raw.close = copied, closing
+
+    def _end(self, outcome: Outcome, error: BaseException | None) -> None:
+        self._ended = True
+        self._tracer.end(self._id, _shown(outcome) if outcome else None, error)
+        if self.tape and "lost" in outcome:
+            self.tape.keep(self._asked, {"lost": outcome["lost"]})
+        elif self.tape and (error is None or isinstance(error, Exception)):
+            self.tape.keep(self._asked, outcome | (error_outcome(error) if error else {}))
+
+
+def _tracer_for(request: Any) -> Tracer | None:
+    """None for what need not be followed: LangSmith's uploads, and an unrecorded model call."""
+    tracer = Tracing.find()
+    if tracer is None or "langsmith" in request.headers.get("user-agent", ""):
+        return None
+    if tracer.tape is None and tracer.innermost()[1] == "model":
+        note_headers(request.headers.items())
+        return None
+    return tracer
+
+
+def _body(data: bytes | None, headers: Mapping[str, str]) -> Any:
+    if not data:
+        return None
+    text = data[:LARGEST].decode(errors="backslashreplace")
+    if boundary := re.search(r"boundary=(\S+)", headers.get("content-type", "")):
+        return text.replace(boundary[1], "boundary")  # it is random
+    note_body(body := _parsed(text))
+    return body
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _shown(outcome: Outcome) -> Any:
+    body = _parsed(outcome["body"][:_TRACED].decode(errors="replace"))
+    return {"status": outcome["status"], "body": body}
+
+
+def _pieces(outcome: Outcome) -> Iterator[bytes]:
+    streams = any("event-stream" in value or "ndjson" in value for _, value in outcome["headers"])
+    yield from outcome["body"].splitlines(keepends=True) if streams else [outcome["body"]]
+    raise_recorded(outcome)
+
+
+def tap_httpx(httpx: ModuleType) -> None:
+    """Serves httpx and httpx2, which have the same interface and no class in common."""
+
+    class Replayed(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc,name-defined]
+        def __init__(self, outcome: Outcome) -> None:
+            self._outcome = outcome
+
+        def __iter__(self) -> Iterator[bytes]:
+            return _pieces(self._outcome)
+
+        async def __aiter__(self) -> AsyncIterator[bytes]:
+            for piece in self:
+                yield piece
+
+    class Copied(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc,name-defined]
+        def __init__(self, response: Any, visit: _HttpCall) -> None:
+            self._response, self._inner, self._visit = response, response.stream, visit
+
+        def __iter__(self) -> Iterator[bytes]:
+            with self._reading():
+                yield from map(self._visit.add, self._inner)
+
+        async def __aiter__(self) -> AsyncIterator[bytes]:
+            with self._reading():
+                async for chunk in self._inner:
+                    yield self._visit.add(chunk)
+
+        def close(self) -> None:
+            self._visit.finish(self._response, self._decode)
+            self._inner.close()
+
+        async def aclose(self) -> None:
+            self._visit.finish(self._response, self._decode)
+            await self._inner.aclose()
+
+        @contextlib.contextmanager
+        def _reading(self) -> Iterator[None]:
+            try:
+                yield
+            except Exception as error:
+                self._visit.finish(self._response, self._decode, error)
+                raise
+
+        def _decode(self, raw: bytes) -> bytes:
+            with contextlib.suppress(httpx.DecodingError):
+                return bytes(
+                    httpx.Response(200, headers=self._response.headers, content=raw).content
+                )
+            return raw
+
+    def replayed(visit: _HttpCall) -> Any:
+        outcome = visit.replay()
+        headers = list(map(tuple, outcome["headers"]))
+        return httpx.Response(outcome["status"], headers=headers, stream=Replayed(outcome))
+
+    send = httpx.HTTPTransport.handle_request
+    asend = httpx.AsyncHTTPTransport.handle_async_request
+
+    def handle(transport: Any, request: Any) -> Any:
+        if (tracer := _tracer_for(request)) is None:
+            return send(transport, request)
+        whole = tracer.tape or isinstance(request.stream, httpx.ByteStream)
+        visit = _HttpCall(tracer, request, request.read() if whole else None)
+        if visit.replaying:
+            return replayed(visit)
+        with visit.sending():
+            response = send(transport, request)
+        response.stream = Copied(response, visit)
+        return response
+
+    async def ahandle(transport: Any, request: Any) -> Any:
+        if (tracer := _tracer_for(request)) is None:
+            return await asend(transport, request)
+        whole = tracer.tape or isinstance(request.stream, httpx.ByteStream)
+        visit = _HttpCall(tracer, request, await request.aread() if whole else None)
+        if visit.replaying:
+            return replayed(visit)
+        with visit.sending():
+            response = await asend(transport, request)
+        response.stream = Copied(response, visit)
+        return response
+
+    httpx.HTTPTransport.handle_request = handle
+    httpx.AsyncHTTPTransport.handle_async_request = ahandle
+
+
+def tap_requests(adapters: ModuleType) -> None:
+    import urllib3
+
+    send = adapters.HTTPAdapter.send
+
+    def handle(adapter: Any, request: Any, stream: bool = False, *args: Any, **options: Any) -> Any:
+        if (tracer := _tracer_for(request)) is None:
+            return send(adapter, request, stream, *args, **options)
+        body = request.body.encode() if isinstance(request.body, str) else request.body
+        visit = _HttpCall(tracer, request, body if isinstance(body, bytes) else None)
+        if visit.replaying:
+            outcome = visit.replay()
+            raw = urllib3.HTTPResponse(
+                io.BytesIO(outcome["body"]),
+                dict(outcome["headers"]),
+                outcome["status"],
+                preload_content=False,
+            )
+            return adapter.build_response(request, raw)
+        with visit.sending():
+            response = send(adapter, request, stream, *args, **options)
+            visit.add(b"" if stream else response.content)
+        if stream:
+            visit.copy_stream(response)
+        else:
+            visit.finish(response, bytes)
+        return response
+
+    adapters.HTTPAdapter.send = handle

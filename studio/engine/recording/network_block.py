@@ -1,0 +1,75 @@
+"""Keeps a replay from reaching anything outside."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any
+
+import langsmith
+
+from .tracer import Tracing
+
+_seals: list[None] = []
+_pairing: ContextVar[bool] = ContextVar("pairing", default=False)
+
+
+@contextlib.contextmanager
+def blocked() -> Iterator[None]:
+    """While it lasts, this process opens no connection."""
+    _install()
+    _seals.append(None)
+    try:
+        with langsmith.tracing_context(enabled=False):
+            yield
+    finally:
+        _seals.pop()
+
+
+def _refuse(address: Any) -> None:
+    if _pairing.get() or hasattr(threading.current_thread(), "is_pydev_daemon_thread"):
+        return  # the latter talks to the IDE
+    place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
+    if (tracer := Tracing.find()) and tracer.tape:
+        tracer.tape.block(place)
+    raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
+
+
+@functools.cache
+def _install() -> None:
+    def guard(owner: Any, name: str, address: Callable[..., Any]) -> None:
+        stock = getattr(owner, name)
+
+        def guarded(*args: Any, **options: Any) -> Any:
+            if _seals:
+                _refuse(address(*args, **options))
+            return stock(*args, **options)
+
+        setattr(owner, name, guarded)
+
+    def socketpair(*args: Any, stock: Any = socket.socketpair, **options: Any) -> Any:
+        token = _pairing.set(True)  # on Windows, a new event loop connects to itself
+        try:
+            return stock(*args, **options)
+        finally:
+            _pairing.reset(token)
+
+    def lookup(loop: Any, host: Any, port: Any, *args: Any, **options: Any) -> Any:
+        return (host.decode() if isinstance(host, bytes) else host), port
+
+    for name in ("connect", "connect_ex", "sendto"):
+        guard(socket.socket, name, lambda *args: args[-1])
+    guard(socket.socket, "sendall", lambda opened, *args: opened.getpeername())
+    guard(socket, "getaddrinfo", functools.partial(lookup, None))
+    # An event loop looks names up on a thread that knows nothing of the task.
+    guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
+    if sys.platform == "win32":  # its event loop connects and sends without the socket's methods
+        guard(asyncio.IocpProactor, "connect", lambda *args: args[-1])
+        guard(asyncio.IocpProactor, "sendto", lambda *args, addr=None: addr or args[-1])
+    socket.socketpair = socketpair

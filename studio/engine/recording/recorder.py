@@ -1,0 +1,166 @@
+"""Keeps what each call answered, and on a replay gives it back in place of the call."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import xxhash
+
+from ...protocol.calls import Diverged, Exchange, ExchangeKind, Recorded, Replay
+from ...protocol.events import Event
+from ..storage.serde import Serde
+from ..tasks import current
+from .masking import masked
+from .tracer import Emit, Pack
+
+Outcome = dict[str, Any]
+"""What came of a call. `error` stands for an exception, and `lost` for what could not be kept."""
+
+covered: ContextVar[bool] = ContextVar("covered", default=False)
+"""Inside a tool, whose own result is recorded, so that its calls need not be."""
+_kept: ContextVar[list[CallRequest] | None] = ContextVar("kept", default=None)
+
+
+class Halted(BaseException):
+    """Ends a task at a call that differs. Retries, fallbacks and `except Exception` miss it."""
+
+
+@dataclass(frozen=True)
+class CallRequest:
+    """A call, as far as it decides the answer."""
+
+    kind: ExchangeKind
+    name: str
+    request: Any
+    digest: str
+
+    @classmethod
+    def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
+        text = masked(json.dumps(request, ensure_ascii=False, default=_as_data, skipkeys=True))
+        request = json.loads(text)
+        canonical = json.dumps([kind, request], sort_keys=True)
+        return cls(kind, name, request, xxhash.xxh3_128_hexdigest(canonical.encode()))
+
+
+class Recorder:
+    def __init__(
+        self, emit: Emit, serde: Serde, replay: Replay | None, halt: Callable[[], None]
+    ) -> None:
+        self.replaying = replay is not None
+        self._emit, self._serde, self._halt = emit, serde, halt
+        self._lock = threading.Lock()
+        self._left = {each.number: each for each in replay.exchanges} if replay else {}
+        self._by_digest: defaultdict[str, list[Exchange]] = defaultdict(list)
+        for each in self._left.values():
+            self._by_digest[each.digest].append(each)
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[list[CallRequest]]:
+        """The calls that are kept while the block runs."""
+        kept: list[CallRequest] = []
+        token = _kept.set(kept)
+        try:
+            yield kept
+        finally:
+            _kept.reset(token)
+
+    def keep(self, asked: CallRequest, outcome: Outcome, owner: str = "") -> None:
+        def recorded(pack: Pack) -> Event:
+            packed, loss = pack(masked(outcome)), self._serde.loss
+            if loss and "tuple" not in loss:
+                packed = pack({"lost": f"Its result was not recorded: {loss.partition(',')[0]}."})
+            task_id = task.id if (task := current.get()) else owner
+            request = pack(asked.request)
+            return Recorded(task_id, asked.kind, asked.name, asked.digest, request, packed)
+
+        self._emit(recorded)
+        if (kept := _kept.get()) is not None:
+            kept.append(asked)
+
+    def find(self, asked: CallRequest) -> Outcome | None:
+        """Use up the recorded outcome of this call, first among those of the same node."""
+        with self._lock:
+            if not (same := self._by_digest.get(asked.digest)):
+                return None
+            path = _path()
+            found = next((each for each in same if each.path == path), same[0])
+            same.remove(found)
+            del self._left[found.number]
+        return self._play(asked, found.outcome)
+
+    def _play(self, asked: CallRequest, data: bytes) -> Outcome:
+        outcome: Outcome = self._serde.unpack(data)
+        if "lost" in outcome:
+            self.diverge(asked, outcome["lost"])
+        self.keep(asked, outcome)
+        return outcome
+
+    def take(self, asked: CallRequest) -> Outcome:
+        return self.find(asked) or self.diverge(asked)
+
+    def upcoming(self) -> Exchange | None:
+        """The call that this node made next when it was recorded."""
+        path = _path()
+        with self._lock:
+            own = (e for e in self._left.values() if e.path == path and e.kind != "memory")
+            return next(own, None)
+
+    def diverge(self, asked: CallRequest, why: str = "") -> NoReturn:
+        expected = -1 if why or (upcoming := self.upcoming()) is None else upcoming.number
+        self._stop(
+            lambda pack: Diverged(
+                _path(), asked.kind, asked.name, pack(asked.request), expected, why
+            )
+        )
+
+    def block(self, address: str) -> NoReturn:
+        self._stop(lambda pack: Diverged(_path(), "connection", address, pack(None)))
+
+    def _stop(self, diverged: Callable[[Pack], Event]) -> NoReturn:
+        self._emit(diverged)
+        self._halt()
+        raise Halted
+
+
+def error_outcome(error: BaseException) -> Outcome:
+    kind = type(error)
+    return {"error": [kind.__module__, kind.__name__, str(error), repr(error)]}
+
+
+def raise_recorded(outcome: Outcome) -> None:
+    """Raise an error of the recorded class and text. Nothing is imported or initialised."""
+    if "error" not in outcome:
+        return
+    module, name, text, shown = map(str, outcome["error"])
+    known = vars(sys.modules[module]).get(name) if module in sys.modules else None
+    members = {"__str__": lambda self: text, "__repr__": lambda self: shown, "__module__": module}
+    error: Any = type(name, (Exception,), members)(text)
+    if isinstance(known, type) and issubclass(known, Exception):
+        with contextlib.suppress(TypeError):  # the class is final, or cannot be made empty
+            kind: Any = type(name, (known,), members)
+            error = kind.__new__(kind, text)
+    raise error
+
+
+def _path() -> tuple[str, ...]:
+    return task.path if (task := current.get()) else ()
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, type):
+        schema = getattr(value, "model_json_schema", None)
+        return schema() if schema else value.__name__
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    if hasattr(value, "model_dump"):
+        return value.model_dump()
+    # The default text of an object holds its address, which differs in every process.
+    return type(value).__name__ if " at 0x" in repr(value) else repr(value)

@@ -1,0 +1,224 @@
+"""Turns the model, tool and retriever calls of a run into events."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.outputs import LLMResult
+from langgraph.errors import GraphBubbleUp
+
+from ...protocol.calls import CallEnded, CallKind, CallStarted, Usage
+from ...protocol.events import Event, Tokens
+from ..clock import clock
+from ..failures import failure
+from ..tasks import current
+from .masking import masked, public_url
+from .tokens import TokenStream
+
+if TYPE_CHECKING:
+    from .recorder import Recorder
+
+Pack = Callable[[Any], bytes]
+Emit = Callable[[Callable[[Pack], Event]], None]
+"""Adds the event that a function makes, together with the values that it packed."""
+
+_PATIENCE = 30
+_ADDRESSES = ("openai_api_base", "azure_endpoint", "anthropic_api_url", "base_url", "api_base")
+_NOT_SETTINGS = ("_type", "model", "model_name", "stream", "default_headers", "extra_headers")
+
+
+@dataclass
+class _Open:
+    kind: CallKind
+    task: str
+    began: float
+    first_token: float | None = None
+
+
+class Tracer(BaseCallbackHandler):
+    """It ignores chains, so a step that makes no call pays nothing for it."""
+
+    run_inline = True
+    ignore_chain = True
+
+    def __init__(self, emit: Emit) -> None:
+        self.emit = emit
+        self.tape: Recorder | None = None
+        self.unpriced: dict[str, threading.Event] | None = None
+        """With a budget, a model call ends only once the editor has priced it."""
+        self.sequel: list[Any] = []
+        """Messages that the next model call gets after its own."""
+        self._open: dict[UUID, _Open] = {}
+
+    def start(
+        self,
+        call: UUID,
+        parent: UUID | None,
+        kind: CallKind,
+        name: str,
+        input: Any,
+        settings: Any = None,
+        provider: str = "",
+        address: str = "",
+    ) -> None:
+        task_id = task.id if (task := current.get()) else ""
+        outer, now = parent.hex if parent and parent in self._open else "", time.time()
+        self.emit(
+            lambda pack: CallStarted(
+                *(call.hex, task_id, outer, kind, name, now),
+                input=pack(masked(input)),
+                settings=pack(masked(settings)) if settings else None,
+                provider=provider,
+                address=address,
+            )
+        )
+        self._open[call] = _Open(kind, task_id, clock.now())
+
+    def end(
+        self,
+        call: UUID,
+        output: Any = None,
+        error: BaseException | None = None,
+        usage: Usage | None = None,
+        model: str = "",
+    ) -> None:
+        if (began := self._open.pop(call, None)) is None:
+            return
+        seconds = clock.now() - began.began
+        failed = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+        priced = None
+        if began.kind == "model" and self.unpriced is not None:
+            priced = self.unpriced[call.hex] = threading.Event()
+        self.emit(
+            lambda pack: CallEnded(
+                call.hex,
+                seconds,
+                output=None if output is None else pack(masked(output)),
+                error=failure(error).message if error and failed else "",
+                usage=usage,
+                model=model,
+                first_token=began.first_token,
+                replayed=bool(self.tape and self.tape.replaying),
+            )
+        )
+        if priced:
+            priced.wait(_PATIENCE)
+
+    def innermost(self) -> tuple[UUID | None, CallKind | None]:
+        """The latest call of this task that has not ended."""
+        task_id = task.id if (task := current.get()) else ""
+        calls = reversed(list(self._open.items()))
+        return next(((key, c.kind) for key, c in calls if c.task == task_id), (None, None))
+
+    def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
+        self._model_start(serialized, [*messages[0], *self.sequel], details)
+
+    def on_llm_start(self, serialized: Any, prompts: list[str], **details: Any) -> None:
+        self._model_start(serialized, prompts[0], details)
+
+    def on_llm_new_token(self, token: Any, *, run_id: UUID, **details: Any) -> None:
+        if (call := self._open.get(run_id)) and call.first_token is None:
+            call.first_token = clock.now() - call.began
+
+    def on_llm_end(self, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
+        reply = next((reply for replies in response.generations for reply in replies), None)
+        if (message := getattr(reply, "message", None)) is None:
+            self.end(run_id, reply and reply.text, usage=_usage_of_text(response))
+            return
+        model = message.response_metadata.get("model_name", "")
+        self.end(run_id, message, usage=_usage(message), model=str(model))
+
+    def on_tool_start(
+        self, serialized: Any, input_str: str, *, run_id: UUID, **details: Any
+    ) -> None:
+        given = input_str if details.get("inputs") is None else details["inputs"]
+        self.start(run_id, details.get("parent_run_id"), "tool", serialized["name"], given)
+
+    def on_tool_end(self, output: Any, *, run_id: UUID, **details: Any) -> None:
+        self.end(run_id, output)
+
+    def on_retriever_start(
+        self, serialized: Any, query: str, *, run_id: UUID, **details: Any
+    ) -> None:
+        name = details.get("name") or "retriever"
+        self.start(run_id, details.get("parent_run_id"), "retrieval", name, query)
+
+    def on_retriever_end(self, documents: Any, *, run_id: UUID, **details: Any) -> None:
+        self.end(run_id, list(documents))
+
+    def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
+        self.end(run_id, error=error)
+
+    on_tool_error = on_retriever_error = on_llm_error
+
+    def _model_start(self, serialized: Any, input: Any, details: dict[str, Any]) -> None:
+        about, made = details.get("metadata") or {}, serialized or {}
+        arguments = made.get("kwargs") or {}
+        given = details.get("invocation_params") or {}
+        self.start(
+            details["run_id"],
+            details.get("parent_run_id"),
+            "model",
+            str(about.get("ls_model_name") or made.get("name") or "model"),
+            input,
+            {k: v for k, v in given.items() if v is not None and k not in _NOT_SETTINGS},
+            str(about.get("ls_provider", "")),
+            public_url(str(next(filter(None, map(arguments.get, _ADDRESSES)), ""))),
+        )
+
+
+class StreamingTracer(Tracer, TokenStream):
+    """Both in one handler, since LangChain visits every handler at every step."""
+
+    def __init__(self, emit: Emit, send: Callable[[Tokens], None]) -> None:
+        Tracer.__init__(self, emit)
+        TokenStream.__init__(self, send)
+
+    def on_chat_model_start(self, *args: Any, **details: Any) -> None:
+        Tracer.on_chat_model_start(self, *args, **details)
+        TokenStream.on_chat_model_start(self, *args, **details)
+
+    def on_llm_new_token(self, token: Any, **details: Any) -> None:
+        Tracer.on_llm_new_token(self, token, **details)
+        TokenStream.on_llm_new_token(self, token, **details)
+
+    def on_llm_end(self, response: Any, **details: Any) -> None:
+        TokenStream.on_llm_end(self, response, **details)
+        Tracer.on_llm_end(self, response, **details)
+
+    def on_llm_error(self, error: BaseException, **details: Any) -> None:
+        TokenStream.on_llm_error(self, error, **details)
+        Tracer.on_llm_error(self, error, **details)
+
+
+def _usage(message: Any) -> Usage | None:
+    if not (counts := getattr(message, "usage_metadata", None)):
+        return None
+    cache = counts.get("input_token_details") or {}
+    read, written = cache.get("cache_read") or 0, cache.get("cache_creation") or 0
+    return Usage(counts["input_tokens"], counts["output_tokens"], read, written)
+
+
+def _usage_of_text(response: LLMResult) -> Usage | None:
+    counts = (response.llm_output or {}).get("token_usage") or {}
+    known = "prompt_tokens" in counts and "completion_tokens" in counts
+    return Usage(counts["prompt_tokens"], counts["completion_tokens"]) if known else None
+
+
+class Tracing:
+    """Finds the tracer of the run that the calling code belongs to."""
+
+    here: ContextVar[Tracer | None] = ContextVar("tracer", default=None)
+    attended: Tracer | None = None
+    """Claims the calls of threads that a node started, which have no context."""
+
+    @classmethod
+    def find(cls) -> Tracer | None:
+        return cls.here.get() or cls.attended

@@ -1,0 +1,1 @@
+"""Holds tasks, decides where a run pauses, and forks it."""

@@ -1,0 +1,57 @@
+"""Runs sync nodes as `invoke()` would, although the graph is driven asynchronously."""
+
+from __future__ import annotations
+
+import asyncio
+import contextvars
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from ...runner.process import main_thread
+from ..tasks import Task
+
+_NO_ASYNC = "Asynchronous implementation of"
+"""How LangChain's error begins when an agent's middleware has only its sync half."""
+
+
+async def perform(
+    task: Task, in_loop: Callable[[], Awaitable[Any]], in_thread: Callable[[], Any], attended: bool
+) -> Any:
+    if not task.loop.is_sync(task.raw):
+        try:
+            return await in_loop()
+        except NotImplementedError as error:
+            if not str(error).startswith(_NO_ASYNC) or task.raw.timeout:
+                raise
+            task.loop.sync_nodes[task.raw.name] = True
+    return await _in_thread(task, in_thread, attended)
+
+
+async def _in_thread(task: Task, work: Callable[[], Any], attended: bool) -> Any:
+    """One trip for the node and its routers."""
+    context, line = contextvars.copy_context(), (task, *task.ancestors())
+    began = cancelled = False
+
+    def run() -> Any:
+        nonlocal began
+        began = True
+        try:
+            return None if cancelled else context.run(work)
+        except StopIteration as error:  # a future cannot carry it
+            raise RuntimeError("the node raised StopIteration") from error
+
+    # What a module made on import, such as a SQLite connection, may work on that thread alone.
+    alone = attended and not main_thread.busy and all(each.loop.is_alone for each in line)
+    future = asyncio.get_running_loop().run_in_executor(main_thread if alone else None, run)
+    if alone:
+        return await future
+    while True:
+        try:
+            return await asyncio.shield(future)
+        except asyncio.CancelledError:
+            # If a parallel node failed, this thread would run on anyway, so its work is kept.
+            cancelled = not began
+            if future.done() and not cancelled:
+                return future.result()
+            if cancelled or not any(each.loop.failed for each in line):
+                raise

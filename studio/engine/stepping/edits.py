@@ -1,0 +1,84 @@
+"""Exact edits of a stored state. No reducer runs, and pending tasks stay as they are."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import enum
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+from pydantic import BaseModel, ValidationError
+
+from ...protocol.requests import Refused, StateEdit
+from ...runner.entries import Graph
+from .. import key_types
+from .mistakes import hint
+
+INPUT = "__start__"
+GONE: Any = object()
+
+
+def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
+    """The new value of the key that `edit` names, or `GONE`.
+
+    `graph` is `None` for a subgraph that a node builds as it runs, whose types are unknown.
+    """
+    key, *inside = edit.path
+    key = str(key)
+    types = key_types.key_types(graph) if graph else dict.fromkeys(state, Any)
+    if key not in types and not (key == INPUT and key in state):
+        known = f" The keys are: {', '.join(types)}."
+        raise Refused(f"The state has no key “{key}”.{hint(key, types)}{known}")
+    annotation, old = types.get(key, Any), state.get(key)
+    chat = bool(graph and key in types and key_types.is_chat(graph, key, annotation))
+    if inside:
+        new = _replace(key, old, inside, edit)
+        if not chat:
+            key_types.check_change(key, annotation, old, new)
+        return new
+    if edit.delete:
+        return GONE
+    if chat or (isinstance(old, list) and old and isinstance(old[0], BaseMessage)):
+        return key_types.as_messages(key, edit.value)
+    if annotation is Any:
+        return _like(key, old, edit.value)
+    return key_types.as_type(key, annotation, edit.value)
+
+
+def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any:
+    """A copy of `old` with the part at `path` changed."""
+    if not path:
+        return _like(name, old, edit.value)
+    step, *rest = path
+    is_object = isinstance(old, BaseModel) or dataclasses.is_dataclass(old)
+    parts: Any = dict(vars(old)) if is_object else copy.copy(old)
+    try:
+        if edit.delete and not rest:
+            del parts[step]
+        elif not rest and isinstance(old, dict) and step not in old:
+            parts[step] = edit.value
+        else:
+            parts[step] = _replace(f"{name}[{step!r}]", parts[step], rest, edit)
+        return type(old)(**parts) if is_object else parts
+    except ValidationError as error:
+        raise key_types.mismatch(name, type(old), error) from None
+    except (LookupError, TypeError):
+        raise Refused(f"{name} has no part {step!r} that can be changed.") from None
+
+
+def _like(name: str, old: Any, value: Any) -> Any:
+    """JSON data as an object of the class that it replaces."""
+    if isinstance(old, BaseMessage):
+        item = (
+            {"type": old.type, **value}
+            if isinstance(value, dict) and "role" not in value
+            else value
+        )
+        if isinstance(item, str):
+            return old.model_copy(update={"content": item})
+        message = key_types.as_messages(name, [item])[0]
+        return message.model_copy(update={"id": old.id or message.id})
+    if isinstance(old, BaseModel | enum.Enum) or dataclasses.is_dataclass(old):
+        return key_types.as_type(name, type(old), value)
+    return value

@@ -1,0 +1,179 @@
+"""Prepares the branch on which a run goes on: checks it, repairs it, edits it and starts it."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from typing import Any
+
+from langgraph.checkpoint.base import CheckpointTuple
+
+from ...core.paths import path_of
+from ...protocol.calls import InputGiven
+from ...protocol.events import Failure, Notice, RunStarted, StepSaved
+from ...protocol.requests import Fork, Head, Refusal, Refused, Start, StateEdit
+from ...runner.entries import Graph
+from ..describe import subgraph
+from ..recording.masking import masked
+from ..storage.saver import Saver
+from . import edits
+from .repairs import CheckpointRepair
+
+
+def graph_at(graph: Graph, head: Head) -> Graph | None:
+    found: Graph | None = graph if head.described else None
+    for name in path_of(head.namespace):
+        found = found and subgraph(found, name)
+    return found
+
+
+def begin(start: Start, graph: Graph, saver: Saver) -> None:
+    """Announce the run. If it is refused, nothing has been written."""
+    heads, fork = start.position.heads, start.fork
+    saved = {h.namespace: found for h in heads if (found := saver.read(h.namespace))}
+    fits = _fits(start, graph, saved)
+    if fork is None and any(fit.changed for fit in fits.values()):
+        # The repairs are certain, but they are a change: the editor asks again for a branch.
+        raise Refused(Refusal(Failure("The graph has changed since this run."), "misfit"))
+    options = start.options
+    given = [f"context.{name}" for name in options.context or ()]
+    given += [f"config.{name}" for name in options.config or ()]
+    branch = fork.branch if fork else saver.lineage[0]
+    started = RunStarted(branch, start.kind, time.time(), start.version, given)
+    with saver.journal.transaction():
+        if fork:
+            started.origin, started.cut = fork.origin, fork.cut
+        saver.journal.add(started)
+        if fork:
+            saver.lineage = [fork.branch, *saver.lineage]
+            # The step that the user chose comes last, so that it is the branch's newest.
+            for head in sorted(heads, key=lambda head: head.namespace == fork.namespace):
+                _copy(fork, head, saved[head.namespace], fits.get(head.namespace), graph, saver)
+        _keep_given(start, saver)
+        for notice in _losses(heads, saver):
+            saver.journal.add(notice)
+
+
+def _keep_given(start: Start, saver: Saver) -> None:
+    """LangGraph would save an answer only when its task ends, which a kill or a pause prevents."""
+    given = {"": start.input} if start.kind == "input" else start.answers
+    for question, value in given.items():
+        saver.journal.add(InputGiven(saver.serde.pack(masked(value)), question))
+    for question, asker in start.askers.items():
+        saver.answer(asker, start.answers[question])
+
+
+def _fits(
+    start: Start, graph: Graph, saved: dict[str, CheckpointTuple]
+) -> dict[str, CheckpointRepair]:
+    fits = {}
+    for head in start.position.heads:
+        inner = graph_at(graph, head)
+        if inner and (head.live or not head.namespace):
+            repairs = start.fork.repairs if start.fork else {}
+            found = saved[head.namespace]
+            if start.fork:
+                kept = [w for w in found.pending_writes or () if w[0] in start.fork.kept]
+                found = found._replace(pending_writes=kept)
+            fit = fits[head.namespace] = CheckpointRepair(
+                inner, path_of(head.namespace), found, repairs
+            )
+            fit.check(head, pending=start.kind != "input")
+    if misfits := [misfit for fit in fits.values() for misfit in fit.misfits]:
+        message = " ".join(["The graph has changed since this run.", *(m.message for m in misfits)])
+        raise Refused(Refusal(Failure(message), "misfit", misfits))
+    return fits
+
+
+def _copy(
+    fork: Fork,
+    head: Head,
+    saved: CheckpointTuple,
+    fit: CheckpointRepair | None,
+    graph: Graph,
+    saver: Saver,
+) -> None:
+    checkpoint, chosen = saved.checkpoint, head.namespace == fork.namespace
+    changes: dict[str, bytes | None] = {}
+    touched = set(fit.moved.values()) - {""} if fit else set()
+    if fit and fit.changed:
+        checkpoint["updated_channels"] = None  # LangGraph then looks at every node
+        for old, new in fit.moved.items():
+            if old in head.state:
+                changes |= {old: None, new: head.state[old]} if new else {old: None}
+        renamed = (fit.nodes.get(name, name) for name in head.next)
+        head.next = [*filter(None, renamed), *fit.ready]
+    if chosen:
+        inner = graph_at(graph, head)
+        for edit in fork.edits:
+            touched.add(_edit(edit, inner, saved, {**head.state, **changes}, changes, saver))
+    versions = checkpoint["channel_versions"]
+    for channel in touched:
+        versions[channel] = saver.get_next_version(max(versions.values()), None)  # type: ignore[arg-type]
+    saver.write(saved, set(fork.kept) - (fit.rerun if fit else set()))
+    if chosen or (fit and fit.changed):
+        saver.journal.add(_fork_step(head, saved, changes, saver))
+
+
+def _edit(
+    edit: StateEdit,
+    graph: Graph | None,
+    saved: CheckpointTuple,
+    packed: dict[str, bytes | None],
+    changes: dict[str, bytes | None],
+    saver: Saver,
+) -> str:
+    values, key = saved.checkpoint["channel_values"], str(edit.path[0])
+    state: dict[str, Any] = dict.fromkeys(packed)
+    if (data := packed.get(key)) is not None:
+        state[key] = saver.serde.unpack(data)
+    if edits.INPUT in values:
+        state[edits.INPUT] = values[edits.INPUT]
+    value = edits.edited(graph, state, edit)
+    if value is edits.GONE:
+        values.pop(key, None)
+    else:
+        values[key] = value
+    if key != edits.INPUT:
+        changes[key] = None if value is edits.GONE else saver.serde.pack(value)
+        if isinstance(given := values.get(edits.INPUT), dict):
+            given.pop(key, None)  # the pending input would overwrite the edit
+    return key
+
+
+def _fork_step(
+    head: Head, saved: CheckpointTuple, changes: dict[str, bytes | None], saver: Saver
+) -> StepSaved:
+    values = saved.checkpoint["channel_values"]
+    waits_for_input = saved.metadata.get("source") == "input"
+    step = StepSaved(
+        id=str(uuid.uuid4()),
+        checkpoint=head.checkpoint,
+        parent=head.step,
+        namespace=head.namespace,
+        owner=head.owner,
+        number=saved.metadata["step"],
+        source="fork",
+        time=time.time(),
+        ran=[],
+        next=head.next,
+        changes={key: data for key, data in changes.items() if data != head.state.get(key)},
+        writers={},
+        lossy={key: why for key, why in head.lossy.items() if key not in changes},
+        input=saver.serde.pack(values.get(edits.INPUT)) if waits_for_input else None,
+    )
+    head.step, head.lossy = step.id, step.lossy
+    head.state = {key: data for key, data in {**head.state, **changes}.items() if data is not None}
+    return step
+
+
+def _losses(heads: list[Head], saver: Saver) -> list[Notice]:
+    notices = [
+        Notice("value-not-restored", path_of(head.namespace), f"In “{key}”, {why}.")
+        for head in heads
+        for key, why in head.lossy.items()
+    ]
+    for name in sorted(saver.serde.classes.refused):
+        message = f"{name} is not a data class of this program, so its values are plain data."
+        notices.append(Notice("value-not-restored", (), message))
+    return notices

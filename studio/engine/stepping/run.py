@@ -1,0 +1,331 @@
+"""Follows one run of a graph from inside LangGraph's loop."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Iterator
+from concurrent.futures import Future
+from typing import Any, NoReturn
+
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.types import PregelExecutableTask, RetryPolicy
+
+from ...core.paths import NodePath, path_of, path_text
+from ...protocol.events import Failure, Retried, TaskStarted
+from ...protocol.requests import Go, Head, Start
+from ...runner.console import Console
+from .. import compat
+from ..clock import clock
+from ..compat.loop import LoopView, SubgraphCall
+from ..failures import failure
+from ..storage.saver import Saver
+from ..tasks import Task, Unwind, current, shown
+from . import dispatch, mistakes, repairs
+from .breakpoints import BreakpointChecker
+from .gate import Gate
+from .step_writer import StepNote, StepWriter
+from .subgraph_calls import SubgraphCalls
+
+_HANDLERS = (compat.HANDLER, compat.DEFAULT_HANDLER)
+
+
+class Run:
+    """The `hooks.Observer` of a run."""
+
+    def __init__(self, start: Start, saver: Saver, console: Console, names: dict[str, Any]) -> None:
+        self.saver = saver
+        self.journal = saver.journal
+        # The task that takes an answer is the step.
+        pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
+        self.gate = Gate(pace, self._give_up if start.unattended else console.pipe.send)
+        self.breakpoints = BreakpointChecker(start.breakpoints, names)
+        self.breakpoints.until = start.until
+        self.recorder = StepWriter(saver, start.position.heads, self._ended, self._saved)
+        self.done = False
+        self.over_budget = False
+        self.misfit: Failure | None = None
+        """Found only once a subgraph that a node makes as it runs was resumed."""
+        self.unattended = start.unattended
+        self._start = start
+        self._console = console
+        self._heads = {head.namespace: head for head in start.position.heads}
+        self._entered = {*(head.owner for head in start.position.heads), *start.position.entered}
+        self._called: defaultdict[str, list[Head]] = defaultdict(list)
+        for head in start.position.heads:
+            self._called[head.owner].append(head)
+        self._askers = {asker.task: asker for asker in start.askers.values()}
+        self._tasks: dict[str, Task] = {}
+        self._scopes: dict[str, Task] = {}
+        self._begun: set[str] = set()
+        """Namespaces whose loop has started a superstep."""
+        self._supersteps: Counter[str] = Counter()
+        self._any_ended = False
+        self._failures: list[tuple[BaseException, NodePath]] = []
+
+    def go(self, request: Go) -> None:
+        self._supersteps.clear()
+        self.over_budget &= request.pace == "pause"
+        self.breakpoints.until = request.until
+        self.gate.go(request.pace, request.task)
+
+    def blame(self, error: BaseException) -> Failure:
+        """The innermost node that an error came from."""
+        return failure(
+            error, next((path for raised, path in self._failures if raised is error), ())
+        )
+
+    def number_call(self, call: SubgraphCall) -> int:
+        if (owner := self._scopes.get(call.scope)) is None:  # the subgraph keeps its own history
+            return call.turn
+        with self.saver.serde.concealing(call.stateless):
+            calls = owner.subgraphs = owner.subgraphs or SubgraphCalls(
+                call.scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
+            )
+            number = calls.number(call, self.saver.serde.pack)
+        if calls.mixed_up:
+            self._refuse(
+                owner,
+                "This node calls subgraphs at once, and they began in another order than before. "
+                f"Fork before “{path_text(owner.path)}” to run it again.",
+            )
+        return number
+
+    def entering(self, loop: LoopView) -> None:
+        head, owner = self._heads.pop(loop.namespace, None), current.get()
+        if loop.stateless:
+            self.saver.stateless.add(loop.namespace)
+        if head:
+            loop.counts_from = head.counts_from
+        if owner and head and head.live:
+            calls = owner.subgraphs
+            loop.was_left = owner.loop.was_left or bool(calls and calls.was_left(head))
+            if gone := repairs.lacks(loop, head):
+                self._refuse(
+                    owner,
+                    f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
+                    f"Fork before “{path_text(owner.path)}” to run it again on the new code.",
+                )
+
+    def _refuse(self, owner: Task, message: str) -> NoReturn:
+        self.misfit = Failure(message, owner.path)
+        self.gate.drain()
+        for task in (owner, *owner.ancestors()):
+            task.cut_short = True
+        raise Unwind
+
+    def leaving(self, loop: LoopView, error: BaseException | None) -> None:
+        owner = current.get()
+        if loop.stateless and error and _asks(error):
+            self.recorder.notice(mistakes.asked_without_checkpoints(path_of(loop.namespace)))
+        if owner and owner.cut_short and isinstance(error, GraphInterrupt) and not error.args[0]:
+            raise Unwind
+
+    def superstep(self, loop: LoopView, more: bool) -> None:
+        if loop.stateless and self.saver.serde.lacks_key and (owner := current.get()):
+            self._refuse(
+                owner,
+                "The subgraph here held a key, which is never stored, and this run lacks it. "
+                f"Fork before “{path_text(owner.path)}” to run it again.",
+            )
+        if not more:
+            self.done = loop.done and not loop.namespace
+            self._begun.discard(loop.namespace)
+            self._supersteps.pop(loop.namespace, None)
+            return
+        resumes = loop.namespace not in self._begun
+        self._begun.add(loop.namespace)
+        asked = loop.asked() if resumes else {}
+        if resumes:
+            self._entered |= loop.caught()
+            self.recorder.resumed(loop)
+            self.breakpoints.resumed(loop.namespace, loop.values)
+        owner, graph = current.get(), path_of(loop.namespace)
+        tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
+        for task in tasks:
+            task.asked = asked.get(task.id, [])
+            task.entered = task.id in asked or task.id in self._entered
+            if task.raw.name.startswith(_HANDLERS):
+                self.recorder.notice(mistakes.handler_resumed(task.path))
+        at_start = resumes and (owner is None or owner.entered)
+        self._check_limit(loop)
+        self._check_before(loop, tasks, leaving_pause=at_start and self._start.kind == "resume")
+        self.gate.expect(tasks)
+
+    def checkpointing(self, loop: LoopView, metadata: dict[str, Any]) -> None:
+        self._begun.add(loop.namespace)
+        finished = loop.tasks if metadata.get("source") == "loop" else []
+        writers: dict[str, list[str]] = {}
+        for raw in finished:
+            if (task := self._tasks.get(raw.id)) and task.cached:
+                self._announce(task)
+                self.recorder.finish(task)
+            for key in {channel for channel, _ in raw.writes}.intersection(loop.keys):
+                writers.setdefault(key, []).append(shown(raw.name))
+        ran = [shown(raw.name) for raw in finished if not _is_helper(raw)]
+        if any(raw.name != "__start__" for raw in finished):
+            self._supersteps[loop.namespace] += 1
+        owner = current.get()
+        note = StepNote(
+            loop=loop,
+            owner=owner.id if owner else "",
+            source=metadata.get("source", ""),
+            values=loop.values(),
+            ran=ran,
+            next=list(map(shown, loop.upcoming())),
+            writers=writers,
+            metadata=metadata,
+        )
+        metadata[compat.OBSERVER] = note
+        if finished:
+            self.recorder.expect_step(loop)
+
+    @contextlib.contextmanager
+    def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:
+        task = self._tasks.get(raw.id) or self._unexpected(raw)
+        before, token = mistakes.fields_of(raw.input), current.set(task)
+        try:
+            self.gate.arrive(task)
+            yield task
+            if task.cut_short:
+                raise Unwind
+            for notice in mistakes.of_task(task, before):
+                self.recorder.notice(notice)
+        except (SystemExit, KeyboardInterrupt) as stop:
+            error = RuntimeError(f"the node raised {stop!r}, which would end the program")
+            raise self._failed(task, error.with_traceback(stop.__traceback__)) from None
+        except BaseException as error:
+            stopped = isinstance(error, Unwind) or (task.cut_short and not _asks(error))
+            if stopped and not compat.is_call(raw):
+                raise self._failed(task, GraphInterrupt()) from None
+            self._failed(task, error)
+            raise
+        finally:
+            if task.parent and compat.is_call(raw):
+                task.parent.calls -= 1
+            self._console.end_line(task)
+            current.reset(token)
+            if task.started is None:
+                self._ended(task)
+            else:
+                task.seconds = clock.now() - task.started
+                self.recorder.finish(task)
+
+    def begin(self, task: Task) -> None:
+        task.started = clock.now()
+        self._announce(task)
+
+    def perform(self, task: Task, in_loop: Any, in_thread: Any) -> Awaitable[Any]:
+        return dispatch.perform(task, in_loop, in_thread, attended=not self.unattended)
+
+    def routed(self, task_id: str, label: str, target: str) -> None:
+        if task := self._tasks.get(task_id):
+            task.routes.append((shown(label), shown(target)))
+
+    def retrying(self, policy: RetryPolicy, error: Exception) -> None:
+        if (task := current.get()) and task.attempt < policy.max_attempts:
+            task.attempt += 1
+            task.routes.clear()
+            self.journal.add(Retried(task.id, task.attempt, failure(error).message))
+            # A task that was let go of at this pause counts its attempts afresh, and passes.
+            task.must_wait = task.id not in self._entered and self._break_on(task, error)
+
+    def attempting(self, task: Task) -> Future[None] | None:
+        waits, task.must_wait = task.must_wait, False
+        return self.gate.hold(task) if waits else None
+
+    def spending(self) -> Future[None] | None:
+        """What a model call has to wait for once the budget is spent."""
+        return self.gate.hold(task) if (task := current.get()) else None
+
+    def _give_up(self, paused: object) -> None:
+        self.gate.drain()
+
+    def _announce(self, task: Task) -> None:
+        self.journal.add(TaskStarted(task.id, task.loop.namespace, task.path, time.time()))
+
+    def _task(
+        self, raw: PregelExecutableTask, loop: LoopView, graph: NodePath, parent: Task | None
+    ) -> Task:
+        # An `@entrypoint` is one node, and its tasks are what there is to step through.
+        hidden = raw.name == "__start__" or (parent is None and "__start__" not in loop.nodes)
+        task = Task(raw, loop, (*graph, shown(raw.name)), parent, hidden=hidden)
+        self._tasks[raw.id] = self._scopes[compat.scope(raw)] = task
+        if parent:
+            parent.has_children = True
+        return task
+
+    def _unexpected(self, raw: PregelExecutableTask) -> Task:
+        """A `@task` call or an error handler, which LangGraph adds to a running superstep."""
+        caller = self._scopes[compat.scope(raw).rpartition("|")[0]]
+        if not compat.is_call(raw):
+            task = self._task(raw, caller.loop, caller.path[:-1], caller.parent)
+            task.handles = caller
+            return task
+        task = self._task(raw, caller.loop, caller.path, caller)
+        task.asked = caller.loop.asked().get(task.id, [])
+        task.entered = bool(task.asked) or task.id in self._entered
+        # The first calls of a resumed entrypoint are where the run was paused.
+        leaving = self._start.kind == "resume" and not self._start.answers and not self._any_ended
+        if not caller.calls:  # calls that overlap count as one step, like a superstep's tasks
+            self._check_limit(caller.loop)
+            self._supersteps[caller.loop.namespace] += 1
+        caller.calls += 1
+        self._check_before(caller.loop, [task], leaving_pause=leaving)
+        return task
+
+    def _check_before(self, loop: LoopView, tasks: list[Task], leaving_pause: bool) -> None:
+        paths = {task.path for task in tasks if not task.entered}
+        if not leaving_pause and (hit := self.breakpoints.before(paths, loop.values)):
+            self.breakpoints.until = None
+            self.gate.halt("breakpoint", hit)
+
+    def _check_limit(self, loop: LoopView) -> None:
+        if self._supersteps[loop.namespace] >= (limit := self._start.options.max_steps):
+            self.gate.halt("limit", f"Paused after {limit} steps, in case this is a runaway loop")
+
+    def _saved(self, note: StepNote, changed: list[str]) -> None:
+        for raw in note.loop.tasks if note.source == "loop" else ():
+            self._scopes.pop(compat.scope(raw), None)
+        if note.source == "loop":
+            namespace = note.loop.namespace
+            ran = [(*path_of(namespace), name) for name in note.ran]
+            if hit := self.breakpoints.after(namespace, ran, changed, lambda: note.values):
+                self.gate.halt("breakpoint", hit)
+
+    def _ended(self, task: Task) -> None:
+        self._any_ended = True
+        self._tasks.pop(task.id, None)
+        self.gate.leave(task)
+
+    def _failed(self, task: Task, error: BaseException) -> BaseException:
+        task.error = error
+        node = task.loop.nodes.get(task.raw.name)
+        fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+        if not (fails and node and node.error_handler_node) and not isinstance(
+            error, ParentCommand
+        ):
+            # The node's own writes would make it look finished although its router is not.
+            taken = compat.answers_taken(task.raw)
+            task.raw.writes.clear()
+            if compat.is_rejected_answer(error) or (taken and _asks(error)):
+                task.raw.writes.append((compat.RESUME, taken))
+            task.loop.failed |= fails
+        if fails:
+            self._failures.append((error, task.path))
+            self._break_on(task, error)
+        return error
+
+    def _break_on(self, task: Task, error: BaseException) -> bool:
+        if self.breakpoints.on_error:
+            self.gate.halt("breakpoint", f"{path_text(task.path)} raised {type(error).__name__}")
+        return self.breakpoints.on_error
+
+
+def _asks(error: BaseException) -> bool:
+    return isinstance(error, GraphInterrupt) and bool(error.args[0])
+
+
+def _is_helper(raw: PregelExecutableTask) -> bool:
+    return compat.is_call(raw) or raw.name.startswith(_HANDLERS)

@@ -1,0 +1,241 @@
+"""Turns finished tasks and checkpoints into events, saved in one transaction with them."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.types import Interrupt
+
+from ...core.paths import NodePath, path_of
+from ...protocol import packing
+from ...protocol.events import Notice, Question, StepSaved, TaskEnded, TaskStatus
+from ...protocol.requests import Head
+from .. import compat
+from ..compat.loop import LoopView
+from ..failures import failure
+from ..storage.saver import Saver
+from ..storage.serde import Packed
+from ..tasks import Task, Unwind, shown
+from . import mistakes
+
+UNTRACKED = "an untracked value is not stored"
+
+
+@dataclass
+class StepNote:
+    """What only the running loop knows about a checkpoint."""
+
+    loop: LoopView
+    owner: str
+    source: str
+    values: dict[str, Any]
+    ran: list[str]
+    next: list[str]
+    writers: dict[str, list[str]]
+    metadata: dict[str, Any]
+
+
+class StepWriter:
+    def __init__(
+        self,
+        saver: Saver,
+        heads: list[Head],
+        ended: Callable[[Task], None],
+        saved: Callable[[StepNote, list[str]], None],
+    ) -> None:
+        self.journal = saver.journal
+        self.serde = saver.serde
+        self.questions: dict[str, Question] = {}
+        self._steps = {head.namespace: head.step for head in heads}
+        self._states = {head.namespace: head.state for head in heads}
+        self._ended, self._saved = ended, saved
+        self._unsaved: dict[str, Task] = {}
+        self._deferred: dict[LoopView, list[Callable[[], None]]] = {}
+        self._noticed: set[tuple[str, NodePath, str]] = set()
+        saver.recorder = self
+
+    def notice(self, notice: Notice) -> None:
+        key = (notice.code, notice.path, notice.message)
+        if key not in self._noticed:
+            self._noticed.add(key)
+            self.journal.add(notice)
+
+    def resumed(self, loop: LoopView) -> None:
+        """Compare later states with this one as it was read, which may be encoded differently."""
+        if known := self._states.get(loop.namespace):
+            values = loop.values()
+            with self.serde.concealing(loop.stateless):
+                read = {key: self.serde.pack(values[key]) for key in known.keys() & values.keys()}
+            self._states[loop.namespace] = {**known, **read}
+
+    def finish(self, task: Task) -> None:
+        """Report a task once its result is on disk, which LangGraph sees to in a moment."""
+        asks = isinstance(task.error, GraphInterrupt) and bool(task.error.args[0])
+        if not task.cached and (asks or not isinstance(task.error, GraphBubbleUp)):
+            self._unsaved[task.id] = task
+        else:
+            with self._reporting([task]):
+                pass
+
+    def expect_step(self, loop: LoopView) -> None:
+        """A checkpoint is queued, so writes that are still to come can share its commit."""
+        self._deferred.setdefault(loop, [])
+
+    async def settle(self) -> None:
+        """Give LangGraph its turn to save a task that outlived a failed sibling."""
+        for _ in range(10):
+            if self._unsaved:
+                await asyncio.sleep(0)
+
+    def flush(self) -> None:
+        with self._saving(None):
+            pass
+
+    def save_writes(self, task_id: str, write: Callable[[], None]) -> None:
+        with self.journal.lock:
+            task = self._unsaved.get(task_id)
+            if task and task.loop in self._deferred:
+                self._deferred[task.loop].append(write)
+                return
+            tasks = [self._unsaved.pop(task_id)] if task else []
+        with self._reporting(tasks):
+            write()
+
+    @contextlib.contextmanager
+    def saving_step(
+        self, note: StepNote | None, checkpoint: Checkpoint, new_versions: ChannelVersions
+    ) -> Iterator[Checkpoint]:
+        if note is None:  # user code called `update_state` with our saver
+            with self.journal.transaction():
+                yield checkpoint
+            return
+        with self._saving(note.loop), self.serde.concealing(note.loop.stateless):
+            state, lossy = self._pack_state(note)
+            channels = {
+                key: Packed(state[key]) if key in state and value is note.values[key] else value
+                for key, value in checkpoint["channel_values"].items()
+            }
+            yield {**checkpoint, "channel_values": channels}
+            event = self._step_saved(note, checkpoint, state, lossy)
+            self.journal.add(event)
+            for key in event.changes.keys() - new_versions.keys():
+                if note.source == "loop" and event.changes[key] and key in self._known(note):
+                    self.notice(mistakes.mutated(path_of(event.namespace), note.ran, key))
+            self._steps[event.namespace], self._states[event.namespace] = event.id, state
+        self._saved(note, list(event.changes))
+
+    def _known(self, note: StepNote) -> dict[str, bytes]:
+        return self._states.get(note.loop.namespace, {})
+
+    def _pack_state(self, note: StepNote) -> tuple[dict[str, bytes], dict[str, str]]:
+        state, lossy = {}, {}
+        for key, value in note.values.items():
+            if key in note.loop.untracked:
+                lossy[key] = UNTRACKED
+                continue
+            state[key] = self.serde.pack(value)
+            if self.serde.loss:
+                lossy[key] = self.serde.loss
+        return state, lossy
+
+    def _step_saved(
+        self, note: StepNote, checkpoint: Checkpoint, state: dict[str, bytes], lossy: dict[str, str]
+    ) -> StepSaved:
+        before, namespace = self._known(note), note.loop.namespace
+        changes: dict[str, bytes | None] = {k: v for k, v in state.items() if before.get(k) != v}
+        changes.update(dict.fromkeys(before.keys() - state.keys()))
+        given = checkpoint["channel_values"].get("__start__")
+        return StepSaved(
+            id=checkpoint["id"],
+            checkpoint=checkpoint["id"],
+            parent=self._steps.get(namespace, ""),
+            namespace=namespace,
+            owner=note.owner,
+            number=note.metadata["step"],
+            source="input" if note.source == "input" else "loop",
+            time=time.time(),
+            ran=note.ran,
+            next=note.next,
+            changes=changes,
+            writers=note.writers,
+            lossy=lossy,
+            input=self.serde.pack(given) if note.source == "input" else None,
+        )
+
+    @contextlib.contextmanager
+    def _saving(self, loop: LoopView | None) -> Iterator[None]:
+        """A transaction that begins with all that one loop, or every loop, has left to save."""
+        with self.journal.lock:
+            # A sync subgraph saves writes and checkpoints on several threads, in any order.
+            late = [t.id for t in list(self._unsaved.values()) if loop in (None, t.loop)]
+            tasks = [self._unsaved.pop(task_id) for task_id in late]
+            loops = [loop] if loop else list(self._deferred)
+            writes = [write for each in loops for write in self._deferred.pop(each, ())]
+        with self._reporting(tasks):
+            for write in writes:
+                write()
+            yield
+
+    @contextlib.contextmanager
+    def _reporting(self, tasks: list[Task]) -> Iterator[None]:
+        try:
+            with self.journal.transaction():
+                for task in tasks:
+                    with self.serde.concealing(task.loop.stateless):
+                        self.journal.add(self._task_ended(task))
+                yield
+        finally:
+            for task in tasks:
+                self._ended(task)
+
+    def _task_ended(self, task: Task) -> TaskEnded:
+        status, interrupts = _status(task)
+        writes, routes = {}, list(task.routes)
+        if status in ("done", "cached"):
+            routed = {target for _, target in routes}
+            for channel, value in task.raw.writes:
+                if channel == "__return__" or channel in task.loop.keys:
+                    if channel not in task.loop.untracked:
+                        writes[channel] = self.serde.pack(value)
+                elif (target := compat.target_of(channel, value)) and target not in routed:
+                    routed.add(target)
+                    routes.append(("", shown(target)))
+            routes += mistakes.jumps_to_end(task.result)
+        rejected = status == "waiting" and not isinstance(task.error, GraphInterrupt)
+        error = (
+            failure(task.error, task.path)
+            if task.error and (rejected or status == "failed")
+            else None
+        )
+        # A question bubbles up through the subgraphs; it belongs to the first task to report it.
+        asked = [self._question(item, task) for item in interrupts if item.id not in self.questions]
+        return TaskEnded(
+            task.id, status, task.seconds, writes, routes, error, asked, task.cut_short
+        )
+
+    def _question(self, interrupt: Interrupt, task: Task) -> Question:
+        packed = self.serde.pack(interrupt.value)
+        value = packing.assemble(packed, self.journal.fetch, packing.plain_object)
+        schema = getattr(interrupt, "response_schema", None)
+        earlier = len(compat.answers_taken(task.raw))
+        question = Question(interrupt.id, task.path, value, schema, earlier)
+        self.questions[interrupt.id] = question
+        return question
+
+
+def _status(task: Task) -> tuple[TaskStatus, list[Interrupt]]:
+    error = task.error
+    if error is None or isinstance(error, ParentCommand):
+        return "cached" if task.cached else "done", []
+    if isinstance(error, GraphInterrupt) and error.args[0]:
+        return "waiting", list(error.args[0])
+    if isinstance(error, GraphBubbleUp | asyncio.CancelledError | Unwind):
+        return "stopped", []
+    return ("waiting", task.asked) if compat.is_rejected_answer(error) else ("failed", [])

@@ -1,0 +1,1 @@
+"""Checkpoints, events and memories on disk."""

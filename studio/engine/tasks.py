@@ -1,0 +1,90 @@
+"""A node's execution as the debugger follows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from langgraph.pregel import Pregel
+from langgraph.types import Interrupt, PregelExecutableTask
+
+from ..core.paths import END, START, NodePath
+from .compat import HANDLER
+from .compat.loop import LoopView
+from .stepping.subgraph_calls import SubgraphCalls
+
+if TYPE_CHECKING:
+    from ..runner.console import Lines
+    from .stepping.run import Run
+
+_TERMINALS = {"__start__": START, "__end__": END}
+
+
+class Unwind(BaseException):
+    """Carries the end of a run up through the user's frames, past their `except Exception`."""
+
+
+def shown(name: str) -> str:
+    if name.startswith(HANDLER):
+        return f"{name.removeprefix(HANDLER)} (on error)"
+    return _TERMINALS.get(name, name)
+
+
+@dataclass(eq=False, repr=False)
+class Task:
+    raw: PregelExecutableTask
+    loop: LoopView
+    path: NodePath
+    parent: Task | None
+    entered: bool = False
+    """It began in an earlier run, and stopped at a question or inside a subgraph."""
+    hidden: bool = False
+    """It is plumbing, such as START, and never waits."""
+    asked: list[Interrupt] = field(default_factory=list)
+    permit: Future[None] | None = None
+    started: float | None = None
+    seconds: float = 0
+    attempt: int = 1
+    must_wait: bool = False
+    """A breakpoint holds it before its next attempt."""
+    result: Any = None
+    error: BaseException | None = None
+    routes: list[tuple[str, str]] = field(default_factory=list)
+    has_children: bool = False
+    cut_short: bool = False
+    """It, or a task inside it, was turned away, so what it returns is not its result."""
+    handles: Task | None = None
+    """The failed task whose error handler this is."""
+    calls: int = 0
+    """How many of its `@task` calls are under way."""
+    subgraphs: SubgraphCalls | None = None
+    held_inside: int = 0
+    """How many tasks inside it wait at the gate."""
+    output: Lines | None = None
+
+    @property
+    def id(self) -> str:
+        return self.raw.id
+
+    @property
+    def nested(self) -> bool:
+        node = self.loop.nodes.get(self.raw.name)
+        return bool(self.raw.subgraphs) or (node is not None and isinstance(node.bound, Pregel))
+
+    @property
+    def cached(self) -> bool:
+        """LangGraph gave it its result without running it."""
+        return self.started is None and bool(self.raw.writes)
+
+    def ancestors(self) -> Iterator[Task]:
+        task = self.parent
+        while task:
+            yield task
+            task = task.parent
+
+
+current: ContextVar[Task | None] = ContextVar("task", default=None)
+current_run: ContextVar[Run | None] = ContextVar("run", default=None)

@@ -1,0 +1,94 @@
+"""A document's saved cases, and making one from a run."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from studio.debugger.replay.recording import Recording
+from studio.debugger.threads.history import History
+from studio.debugger.threads.run_file import run_bytes
+from studio.debugger.threads.steps import Branch
+from studio.debugger.threads.thread import Thread
+from studio.documents import Document
+from studio.evals.cases import Case, Expectation, cases_file, write_cases, write_file
+from studio.evals.importing import named, read_cases
+from studio.evals.outcome import RunOutcome
+from studio.protocol.packing import to_json
+from studio.protocol.requests import Refused
+from studio.target import RUN_SUFFIX
+
+
+class SavedCases:
+    """Each change reads the file first, so that edits made elsewhere are kept."""
+
+    def __init__(self, document: Document, history: History, file: Path | None = None) -> None:
+        self.file = file or cases_file(document.target)
+        self._document, self._history = document, history
+
+    def read(self, file: Path | None = None) -> list[Case]:
+        if file is None and not self.file.exists():
+            return []
+        keys = {name: key.type for name, key in self._document.project.root.state.items()}
+        return read_cases(file or self.file, keys)
+
+    def add(self, cases: Sequence[Case]) -> list[Case]:
+        """Returns them as they were saved, with names that no other case has."""
+        saved = named([*self.read(), *cases])
+        write_cases(self.file, saved)
+        return saved[len(saved) - len(cases) :]
+
+    def change(self, changed: dict[str, Case | None]) -> None:
+        """Replace or remove cases by name."""
+        cases = (changed.get(case.name, case) for case in self.read())
+        write_cases(self.file, named([case for case in cases if case]))
+
+    def add_run(self, case: Case, thread: Thread, branch: Branch, recorded: bool) -> Case:
+        return self.add([self.with_recording(case, thread, branch) if recorded else case])[0]
+
+    def with_recording(self, case: Case, thread: Thread, branch: Branch) -> Case:
+        file, folder = case.recording, self.file.parent / "recordings"
+        if not (file and file.parent == folder and file.suffix == RUN_SUFFIX):
+            stem = re.sub(r"\W+", "-", case.name.casefold()).strip("-")[:40] or "case"
+            names = (folder / f"{stem}-{number}{RUN_SUFFIX}" for number in range(1, 10**9))
+            file = next(name for name in names if not name.exists())
+        save_run(self._document, self._history, thread, branch, file)
+        return replace(case, recording=file)
+
+
+def save_run(
+    document: Document, history: History, thread: Thread, branch: Branch, file: Path
+) -> None:
+    write_file(file, run_bytes(history, thread, branch, dict(document.project.root.positions)))
+
+
+def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
+    """It expects what the run did. A live model's words are expected only if they are recorded."""
+    recording, outcome = Recording(thread, branch), RunOutcome(thread, branch)
+    if recording.edit:
+        raise Refused("The state was edited on this branch, which a case cannot repeat.")
+    if not (branch.ended and recording.turns) or branch.ended.status == "paused":
+        raise Refused("This run is paused. Let it finish, and then save it as a test.")
+    expect = [Expectation("path", outcome.path)]
+    expect += [Expectation("tool", name) for name in dict.fromkeys(n for n, _ in outcome.tools)]
+    if branch.ended.status != "done":
+        expect.append(Expectation("status", branch.ended.status))
+    settled = recorded or all(call.kind != "model" for call in outcome.trace.calls)
+    if settled and outcome.path:
+        last = outcome.output_key
+        steps = [
+            step for step in branch.path_to() if not step.saved.namespace and step.saved.writers
+        ]
+        written = sorted(key for step in steps[-1:] for key in step.saved.writers)
+        for key in written if last is None else [last]:
+            if not key or key in outcome.state:
+                expect.append(Expectation("exact", json.loads(to_json(outcome.value(key))), key))
+    first, *rest = (json.loads(to_json(turn.input)) for turn in recording.turns)
+    answers = [answer for turn in recording.turns for answer in turn.answers]
+    nodes = Counter(answer.node for answer in answers)
+    answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
+    return Case(thread.name.removeprefix("Replay: ") or thread.id, first, rest, answers, expect)

@@ -1,0 +1,66 @@
+"""The threads of a LangGraph database."""
+
+from __future__ import annotations
+
+import uuid
+from typing import Any
+
+from ...protocol.events import Notice
+from ...protocol.remote import Fetched, FetchThread, Listed, Listing, ListThreads
+from ...protocol.requests import Refused
+from .checkpoints import delta_keys, saved_of
+from .conversion import ForeignCheckpoint, ThreadEvents, find_originals, settle
+from .databases import CheckpointRow, Tables, reading
+from .packer import Packer, opening
+
+
+def list_threads(request: ListThreads) -> Listing:
+    def page(tables: Tables) -> Listing:
+        found, total = tables.page(request.search, request.limit, request.offset)
+        return Listing([_listed(tables, *entry) for entry in found], total)
+
+    return reading(request.address, page)
+
+
+def _listed(tables: Tables, thread: str, first_id: str, last_id: str) -> Listed:
+    packer = Packer()
+    try:
+        first, last = (
+            saved_of(tables.rows(thread, packer, only)[0], packer) for only in (first_id, last_id)
+        )
+    except (Refused, LookupError, TypeError, ValueError):
+        return Listed(thread, None, "", 0, 0)  # opening it says why
+    statuses = {job.status for job in last.jobs}
+    status = "error" if "failed" in statuses else "waiting" if "waiting" in statuses else "paused"
+    name = _opening(first, packer)
+    return Listed(thread, name, status if last.jobs else "done", first.time, last.time)
+
+
+def fetch_thread(request: FetchThread) -> Fetched | None:
+    def fetch(tables: Tables) -> Fetched | None:
+        packer = Packer()
+        if not (rows := tables.rows(request.thread, packer)):
+            return None
+        story = story_of(rows, packer, request.thread)
+        return Fetched(_opening(saved_of(rows[0], packer), packer), story.events, packer.blobs)
+
+    return reading(request.address, fetch)
+
+
+def story_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEvents:
+    checkpoints = [saved_of(row, packer) for row in rows]
+    find_originals(checkpoints)
+    settle(checkpoints)
+    story = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
+    if not story.events:
+        raise Refused("The thread has checkpoints of subgraphs only, and none of its own.")
+    for key in sorted({key for row in rows for key in delta_keys(row)}):
+        message = (
+            f"“{key}” is stored as changes, so its value shows once a copy of the thread runs."
+        )
+        story.events.insert(-1, Notice("value-not-restored", (), message))
+    return story
+
+
+def _opening(first: ForeignCheckpoint, packer: Packer) -> Any:
+    return opening(packer.plain(first.input)) if first.input else None

@@ -1,0 +1,201 @@
+"""Changes to the state class."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Iterator
+
+from studio.model.project import EditError
+from studio.model.records import StateKey
+from studio.model.syntax import parse_expression
+from studio.source.patches.key_uses import key_uses, sharing
+from studio.source.patches.splices import (
+    Patch,
+    Splice,
+    add_element,
+    after,
+    before,
+    refusal,
+    remove_element,
+    remove_statement,
+    swap,
+)
+from studio.source.patches.style import Style, quoted
+from studio.source.reader.drawing import Drawing
+from studio.source.reader.reading import Reading
+from studio.source.reader.state import split_annotation
+from studio.source.reader.values import Class, Collection, is_external, made_by
+from studio.source.text import Place, SourceFile
+
+_HOMES = {
+    **dict.fromkeys(("Annotated", "Any", "Literal", "Optional", "Union"), "typing"),
+    **dict.fromkeys(("AnyMessage", "BaseMessage"), "langchain_core.messages"),
+    "Document": "langchain_core.documents",
+    "add_messages": "langgraph.graph.message",
+}
+_EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False"}
+
+
+def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
+    creation = drawing.calls[0]
+    given = creation.arguments.get(0, "state_schema")
+    schema = creation.arguments.value(0, "state_schema")
+    made = made_by(schema, "TypedDict")
+    if made and isinstance(fields := made.arguments.value(1), Collection) and fields.place:
+        style = Style(reading, drawing, fields.place.file)
+        entry = f"{quoted(key.name, fields.place.text)}: {_annotation(style, key)}"
+        return [*add_element(fields.place, entry), *style.imports]
+    _check_name(key.name)
+    if isinstance(schema, Class):
+        style = Style(reading, drawing, schema.scope.file)
+        body = [schema.scope.place(node) for node in schema.node.body]
+        fields_ = [x for x in body if isinstance(x.node, ast.AnnAssign)]
+        line = f"{key.name}: {_annotation(style, key)}{_default(style, schema, key)}"
+        last = (fields_ or [x for x in body if not hasattr(x.node, "body")] or body)[-1]
+        if last.text in ("pass", "..."):
+            return [swap(last, line), *style.imports]
+        return [after(last, f"{last.indent}{line}\n"), *style.imports]
+    if given and given.place and is_external(schema, "MessagesState"):
+        return _extend(Style(reading, drawing, given.place.file), given.place, key)
+    raise refusal("The state's class is not in this project's files.", [creation.place])
+
+
+def change_key(reading: Reading, drawing: Drawing, old: StateKey, new: StateKey) -> Patch:
+    """Changes the type and the reducer if they differ, and else the name."""
+    if (new.description, new.settings) != (old.description, old.settings):
+        raise EditError("A hand-written key has a name, a type and a reducer, and nothing else.")
+    if (new.type, new.reducer) == (old.type, old.reducer):
+        return _rename(reading, drawing, old.name, new.name)
+    patch: Patch = []
+    styles: dict[SourceFile, Style] = {}
+    for place in drawing.schema.places[old.name]:
+        style = styles.setdefault(place.file, Style(reading, drawing, place.file))
+        patch += _retype(style, place, old, new)
+    return patch + [splice for style in styles.values() for splice in style.imports]
+
+
+def remove_key(reading: Reading, drawing: Drawing, name: str) -> Iterator[Patch]:
+    if name not in drawing.schema.places:
+        return
+    uses = key_uses(reading, drawing, name)
+    if uses.sure or uses.doubtful:
+        problem = f"“{name}” cannot be deleted, because these lines may use it:"
+        raise refusal(problem, [*uses.sure, *uses.doubtful])
+    for place in drawing.schema.places[name]:
+        is_field = isinstance(place.parent, ast.AnnAssign)
+        yield [remove_statement(place.at(place.parent))] if is_field else remove_element(place)
+
+
+def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
+    """Wrappers such as `NotRequired`, and whatever else is in an `Annotated`, stay."""
+    annotation, reducer = split_annotation(place)
+    text = _with_imports(style, new.type) if new.type != old.type else annotation.text
+    if new.reducer == old.reducer or not (reducer or new.reducer):
+        return [swap(annotation, text)]
+    holder = annotation.at(annotation.parent)
+    if not isinstance(holder.node, ast.Tuple):
+        style.need("typing", "Annotated")
+        return [swap(annotation, f"Annotated[{text}, {_reducer(style, new)}]")]
+    if reducer and not new.reducer and len(holder.node.elts) == 2:
+        return [swap(holder.at(holder.parent), text)]
+    if reducer and not new.reducer:
+        return [swap(annotation, text), *remove_element(reducer)]
+    function = _reducer(style, new)
+    change = [swap(reducer, function)] if reducer else add_element(holder, function)
+    return [swap(annotation, text), *change]
+
+
+def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
+    if any(new in each.schema.keys for each in sharing(reading, drawing, old)):
+        raise EditError(f"There is already a key called “{new}”.")
+    uses = key_uses(reading, drawing, old)
+    if uses.doubtful:
+        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
+        raise refusal(problem, uses.doubtful)
+    if uses.sure and (taken := key_uses(reading, drawing, new).sure):
+        raise refusal(f"These lines already use “{new}” as a key:", taken)
+    return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
+
+
+def _name_of(annotation: Place) -> Place:
+    holder = annotation.parent
+    if isinstance(holder, ast.Dict):
+        return annotation.at(holder.keys[holder.values.index(annotation.node)] or holder)
+    return annotation.at(holder.target if isinstance(holder, ast.AnnAssign) else holder)
+
+
+def _respelled(place: Place, old: str, new: str) -> Splice:
+    if not isinstance(place.node, ast.Name | ast.Attribute | ast.keyword):
+        return swap(place, quoted(new, place.text))
+    _check_name(new)
+    size = len(old.encode())
+    start = place.start if isinstance(place.node, ast.keyword) else place.end - size
+    return Splice(place, start, start + size, new)
+
+
+def _extend(style: Style, argument: Place, key: StateKey) -> Patch:
+    name = "State"
+    while re.search(rf"\b{name}\b", style.file.text):
+        name = f"Graph{name}"
+    text = f"class {name}({argument.text}):\n    {key.name}: {_annotation(style, key)}\n\n\n"
+    definitions = [x for x in style.file.tree.body if hasattr(x, "decorator_list")]
+    first = min(
+        [*map(argument.at, definitions), list(argument.statements())[-1]], key=lambda x: x.line
+    )
+    # A node is given only the keys of the class that it names, so the hints follow.
+    hints = [
+        code.outcomes.function.place.at(parameter.annotation)
+        for code in style.drawing.parts
+        if code.outcomes.function and code.outcomes.function.scope.file is style.file
+        for parameter in code.outcomes.function.node.args.args
+        if parameter.annotation and ast.unparse(parameter.annotation) == argument.text
+    ]
+    return [*style.imports, before(first, text), *(swap(x, name) for x in (argument, *hints))]
+
+
+def _annotation(style: Style, key: StateKey) -> str:
+    text = f"Annotated[{key.type}, {_reducer(style, key)}]" if key.reducer else key.type
+    return _with_imports(style, text)
+
+
+def _reducer(style: Style, key: StateKey) -> str:
+    if key.reducer == "add" and not style.has("add"):
+        style.need("operator")
+        return "operator.add"
+    return _with_imports(style, key.reducer)
+
+
+def _with_imports(style: Style, text: str) -> str:
+    try:
+        tree = parse_expression(text)
+    except (SyntaxError, ValueError):
+        raise EditError(f"“{text}” is not a Python type.") from None
+    own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    for name in dict.fromkeys(x.id for x in ast.walk(tree) if isinstance(x, ast.Name)):
+        if name in _HOMES:
+            style.need(_HOMES[name], name)
+        elif not (style.has(name) or hasattr(builtins, name) or name in (*own, "operator")):
+            raise EditError(f"{style.file.path.name} does not define “{name}”. Import it first.")
+    return text
+
+
+def _default(style: Style, schema: Class, key: StateKey) -> str:
+    """Inputs that lack the new key must go on working."""
+    is_dataclass = any("dataclass" in ast.unparse(x) for x in schema.node.decorator_list)
+    if not is_dataclass and not any(is_external(x, "BaseModel") for x in schema.lineage()):
+        return ""
+    container = key.type.partition("[")[0]
+    if container not in ("list", "dict"):
+        return f" = {_EMPTY.get(key.type, 'None')}"
+    if not is_dataclass:
+        return " = []" if container == "list" else " = {}"
+    style.need("dataclasses", "field")
+    return f" = field(default_factory={container})"
+
+
+def _check_name(name: str) -> None:
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise EditError(f"A key of a Python class cannot be called “{name}”. Use a Python name.")

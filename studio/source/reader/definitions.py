@@ -1,0 +1,76 @@
+"""What a `def` and an `import` bind their names to."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import replace
+from functools import partial
+
+from studio.source.reader import objects
+from studio.source.reader.expressions import evaluate, make_function
+from studio.source.reader.externals import external
+from studio.source.reader.scope import Scope
+from studio.source.reader.values import (
+    Arguments,
+    External,
+    Function,
+    Item,
+    Lazy,
+    Made,
+    ModuleValue,
+    StaticValue,
+    known,
+    ready,
+)
+
+_BINDINGS = {
+    "staticmethod": "static",
+    "classmethod": "class",
+    "property": "property",
+    "cached_property": "property",
+}
+
+
+def decorated(scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef) -> StaticValue:
+    value: StaticValue = make_function(scope, node)
+    for expression in reversed(node.decorator_list):
+        decorator = ready(evaluate(scope, expression))
+        apply = partial(_decorate, scope, expression, decorator, value)
+        value = scope.reader.later(apply) if isinstance(decorator, Lazy) else apply()
+    return value
+
+
+def _decorate(
+    scope: Scope, node: ast.expr, decorator: StaticValue, value: StaticValue
+) -> StaticValue:
+    decorator, place = known(decorator), scope.place(node)
+    by = decorator.by if isinstance(decorator, Made) else decorator
+    if isinstance(by, External) and by.name != "wraps":
+        if by.name == "entrypoint":
+            return Made(by, Arguments([Item(value)]), place)
+        if by.name in _BINDINGS and isinstance(function := known(value), Function):
+            return replace(function, binds=_BINDINGS[by.name])
+        return value  # tracing, caching, retries and the like
+    result = known(objects.call(scope.reader, decorator, Arguments([Item(value)]), place))
+    return result if isinstance(result, Function) else value
+
+
+def bind_imports(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:
+    imported = partial(scope.reader.imported, scope.file)
+    for alias in node.names:
+        if isinstance(node, ast.Import):
+            top = alias.name.partition(".")[0]
+            scope.bind(alias.asname or top, imported(0, alias.name if alias.asname else top))
+        elif alias.name == "*":
+            scope.stars.append(partial(_starred, imported(node.level, node.module or "")))
+        else:
+            scope.bind(
+                alias.asname or alias.name, imported(node.level, node.module or "", alias.name)
+            )
+
+
+def _starred(module: StaticValue, name: str) -> StaticValue | None:
+    module = known(module)
+    if isinstance(module, External) and module.path.startswith("langgraph.graph"):
+        return external(f"{module.path}.{name}") if name in ("StateGraph", "START", "END") else None
+    return module.scope.find(name) if isinstance(module, ModuleValue) else None

@@ -1,0 +1,238 @@
+"""Finds the graphs of a file, and the one that an entry names."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from studio.source.reader.budget import refill
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.interpreter import Interpreter
+from studio.source.reader.objects import as_function, call
+from studio.source.reader.scope import Scope
+from studio.source.reader.statements import follow
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    BuilderCall,
+    Class,
+    Compiled,
+    Const,
+    Function,
+    Instance,
+    Item,
+    StaticValue,
+    known,
+    made_by,
+    options,
+    ready,
+)
+from studio.source.text import Place, SourceError, SourceFile
+
+MAIN = "__main__"
+PREBUILT = (
+    *("create_agent", "create_react_agent", "create_deep_agent"),
+    *("create_supervisor", "create_swarm", "entrypoint"),
+)
+GRAPH_WORDS = ("StateGraph", "MessageGraph", "add_node", "add_edge", *PREBUILT)
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+@dataclass(frozen=True)
+class Found:
+    entry: str
+    graph: Compiled | None = None
+    """`None` when only a run can show the graph."""
+    returned: bool = True
+    """The entry gives the graph, and does not merely build it on the way."""
+    compiled: bool = False
+    prebuilt: bool = False
+
+    @property
+    def calls(self) -> list[BuilderCall]:
+        return self.graph.builder.calls[: self.graph.calls] if self.graph else []
+
+
+def as_graph(value: StaticValue) -> Compiled | None:
+    """The one graph that a value stands for, leaving aside a `None` from a failed start."""
+    graphs = [
+        Compiled(option, len(option.calls)) if isinstance(option, Builder) else option
+        for option in options(value)
+        if isinstance(option, Builder | Compiled)
+    ]
+    if len({graph.builder for graph in graphs}) != 1:
+        return None
+    return max(graphs, key=lambda graph: graph.calls)
+
+
+def resolve(reader: Interpreter, module: Scope, entry: str) -> Found:
+    """In an entry, `...` stands for arguments that are not known."""
+    before = len(reader.builders)
+    value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
+    possible = options(value)
+    prebuilt = any(made_by(option, *PREBUILT) for option in possible)
+    if prebuilt or any(isinstance(option, Builder | Compiled) for option in possible):
+        compiled = any(isinstance(option, Compiled) for option in possible)
+        return Found(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
+    built = [b for b in reader.builders[before:] if b.calls[0].trail or entry == MAIN]
+    inner = {nested for builder in built for nested in _nested(builder.calls)}
+    outer = [builder for builder in built if builder not in inner]
+    if len({builder.place for builder in outer}) == 1:
+        return Found(entry, as_graph(outer[0]), returned=False)
+    return Found(entry, returned=not outer)
+
+
+def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Found]]:
+    """The file's main graphs, and those that are a part of one or merely could be built."""
+    variables = _distinct([resolve(reader, module, name) for name in _variables(module)])
+    factories = [resolve(reader, module, entry) for entry in _factories(module)]
+    factories = [x for x in factories if x.prebuilt or len(x.calls) > 1 or x.compiled]
+    factories.sort(key=_merit, reverse=True)
+    found = list(variables)
+    named = {x.entry for x in variables}  # an `@entrypoint` is both a function and a graph
+    for factory in (x for x in factories if x.entry not in named):
+        places = {call.place for call in factory.calls if call.method != "compile"}
+        if not places or not any(places <= {call.place for call in x.calls} for x in found):
+            found.append(factory)
+    if not found and (script := resolve(reader, module, MAIN)).graph:
+        found = [script]
+    parts = {builder.place for x in found for builder in _nested(x.calls)}
+    whole = [x for x in found if not x.graph or x.graph.builder.place not in parts]
+    whole = [
+        x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
+    ]
+    tiers = (
+        [x for x in whole if x in variables and len(x.calls) > 1],
+        [x for x in whole if len(x.calls) > 1],
+        [x for x in whole if x in variables],
+        whole,
+    )
+    main = next((tier for tier in tiers if tier), found)
+    return main, [x for x in found if x not in main]
+
+
+def _runs(found: Found, variable: str) -> bool:
+    """Whether one of a graph's nodes calls the graph in a variable."""
+    given = (item for each in found.calls for item in each.arguments.all()[:2])
+    functions = filter(None, (as_function(item.value) for item in given))
+    pattern = rf"\b{re.escape(variable)}\.a?(invoke|stream|batch)"
+    return any(re.search(pattern, function.place.text) for function in functions)
+
+
+def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
+    refill()
+    try:
+        file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
+        (statement,) = file.tree.body
+    except (SourceError, ValueError):
+        statement = ast.Pass()
+    if not isinstance(statement, ast.Expr):
+        raise SourceError(f"“{entry}” is neither a name nor a Python expression.")
+    scope = Scope(module.reader, file, module)
+    value = known(evaluate(scope, statement.value))
+    if isinstance(value, Function):
+        spec = value.node.args
+        configs = [x.arg for x in (*spec.args, *spec.kwonlyargs) if _is_config(x)]
+        given = Arguments(named=dict.fromkeys(configs, Item(UNKNOWN)))
+        return call(module.reader, value, given, scope.place(statement.value))
+    return value
+
+
+def _is_config(parameter: ast.arg) -> bool:
+    return bool(parameter.annotation and "RunnableConfig" in ast.unparse(parameter.annotation))
+
+
+def _run_as_script(module: Scope) -> StaticValue:
+    script = Scope(module.reader, module.file, names={"__name__": Const(MAIN)})
+    follow(script, module.file.tree.body)
+    return Const(None)
+
+
+def _variables(module: Scope) -> Iterator[str]:
+    """Names that the file itself binds to a graph."""
+    assigned = {*_assigned(module.file.tree), *module.file.rebound}
+    for name, value in list(module.names.items()):
+        if name not in assigned or isinstance(ready(value), Const | Function | Class):
+            continue
+        if as_graph(value) or any(made_by(option, *PREBUILT) for option in options(value)):
+            yield name
+
+
+def _assigned(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, Definition | ast.Name):
+        yield node.id if isinstance(node, ast.Name) else node.name
+        return
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr) or isinstance(getattr(child, "ctx", None), ast.Store):
+            yield from _assigned(child)
+
+
+def _distinct(found: list[Found]) -> list[Found]:
+    """One name for each graph."""
+    best: dict[object, Found] = {}
+    for each in sorted(found, key=lambda x: (x.compiled, x.entry == "graph")):
+        best[each.graph.builder if each.graph else each.entry] = each
+    return [each for each in found if each in best.values()]
+
+
+def _factories(module: Scope) -> Iterator[str]:
+    """An entry for each function, method and attribute that may give a graph."""
+    file = module.file
+    owners: dict[Definition, ast.ClassDef | None] = {}
+    for node in file.tree.body:
+        owner = node if isinstance(node, ast.ClassDef) else None
+        members = owner.body if owner else [node]
+        owners |= {member: owner for member in members if isinstance(member, Definition)}
+    words = {node: set(re.findall(r"\w+", Place(file, node).text)) for node in owners}
+    marks, building = {*GRAPH_WORDS, "compile"}, list[Definition]()
+    while more := [node for node in owners if node not in building and words[node] & marks]:
+        building += more
+        marks |= {node.name for node in more}
+    for node in (node for node in owners if node in building):
+        if (owner := owners[node]) is None:
+            yield node.name
+        elif node.name == "__init__":
+            yield from _attributes(module, _construction(owner))
+        elif any("property" in ast.unparse(decorator) for decorator in node.decorator_list):
+            yield f"{_construction(owner)}.{node.name}"
+        else:
+            yield f"{_construction(owner)}.{node.name}{_parentheses(node)}"
+
+
+def _construction(owner: ast.ClassDef) -> str:
+    starts = (x for x in owner.body if isinstance(x, Definition) and x.name == "__init__")
+    return owner.name + next(map(_parentheses, starts), "()")
+
+
+def _parentheses(method: Definition) -> str:
+    spec = method.args
+    own = 0 if any(ast.unparse(x) == "staticmethod" for x in method.decorator_list) else 1
+    needs = len(spec.posonlyargs + spec.args) - own > len(spec.defaults) or None in spec.kw_defaults
+    return "(...)" if needs else "()"
+
+
+def _attributes(module: Scope, construction: str) -> Iterator[str]:
+    made = _evaluate_entry(module, construction)
+    for name, value in list(made.attributes.items()) if isinstance(made, Instance) else ():
+        if isinstance(ready(value), Builder | Compiled) or made_by(ready(value), *PREBUILT):
+            yield f"{construction}.{name}"
+    yield construction
+
+
+def _merit(found: Found) -> tuple[int, ...]:
+    wiring = {call.place for call in found.calls if call.method != "compile"}
+    depth = len(found.calls[0].trail) if found.calls else 0
+    public = "._" not in found.entry and not found.entry.startswith("_")
+    return len(wiring), found.returned, "..." not in found.entry, found.compiled, public, -depth
+
+
+def _nested(calls: list[BuilderCall]) -> Iterator[Builder]:
+    for each in calls:
+        if each.method == "add_node":
+            graphs = (as_graph(item.value) for item in each.arguments.all()[:2])
+            yield from (graph.builder for graph in graphs if graph)

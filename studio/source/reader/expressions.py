@@ -1,0 +1,398 @@
+"""The value of an expression, as far as it can be known."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from studio.source.reader import objects, operators
+from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.scope import Scope
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    Class,
+    Collection,
+    Const,
+    Doubt,
+    Either,
+    External,
+    Function,
+    Instance,
+    Item,
+    Lazy,
+    Made,
+    StaticValue,
+    either,
+    exact_items,
+    known,
+    options,
+    plain,
+    printed,
+    ready,
+    truth,
+)
+from studio.source.text import Place
+
+_DISPLAYS: dict[type[ast.AST], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+_COMPREHENSIONS: dict[type[ast.AST], type] = {ast.DictComp: dict, ast.SetComp: set}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+
+
+def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
+    reader = scope.reader
+    spend()
+    match node:
+        case ast.Constant(str(text)) if _SURROGATE.search(text):
+            return UNKNOWN  # it could be neither shown nor saved
+        case ast.Constant():
+            return Const(node.value, scope.place(node))
+        case ast.Name():
+            return _taken(scope.lookup(node.id))
+        case ast.Attribute():
+            return _attribute(scope, node)
+        case ast.Call():
+            return evaluate_call(scope, node)
+        case ast.List() | ast.Tuple() | ast.Set():
+            return _sequence(scope, node)
+        case ast.Dict():
+            return _dictionary(scope, node)
+        case ast.Subscript():
+            return _subscript(scope, node)
+        case ast.JoinedStr():
+            parts = [_formatted(scope, part) for part in node.values]
+            return _soon(scope, parts, lambda: _joined(scope, node, parts))
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
+            a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
+            return _soon(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
+        case ast.UnaryOp(ast.Not(), operand):
+            return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
+        case ast.UnaryOp(ast.USub(), operand):
+            return operators.computed(lambda x: -x, [evaluate(scope, operand)], scope.place(node))
+        case ast.BoolOp():
+            return _and_or(scope, node)
+        case ast.IfExp():
+            if (holds := decide(scope, node.test)) is not None:
+                return evaluate(scope, node.body if holds else node.orelse)
+            return either(_side(scope, node, holds) for holds in (True, False))
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
+            return _comprehension(scope, node)
+        case ast.Lambda():
+            return make_function(scope, node)
+        case ast.Await():
+            return evaluate(scope, node.value)
+        case ast.NamedExpr():
+            scope.bind(node.target.id, value := evaluate(scope, node.value))
+            return value
+        case ast.Yield(ast.expr() as yielded):
+            scope.results.append(evaluate(scope, yielded))
+    return UNKNOWN
+
+
+def _taken(value: StaticValue) -> StaticValue:
+    """Whoever reads an iterator first may use it up."""
+    if isinstance(value, Collection) and value.once:
+        taken = replace(value)
+        operators.forget(value)
+        return taken
+    return value
+
+
+def decide(scope: Scope, test: ast.expr) -> bool | None:
+    """Whether a condition holds, or `None` if only a run can tell."""
+    if not scope.reader.context.running:
+        return truth(evaluate(scope, test))
+    if isinstance(test, ast.BoolOp):
+        stops_at = isinstance(test.op, ast.Or)
+        parts = [decide(scope, part) for part in test.values]
+        return stops_at if stops_at in parts else None if None in parts else not stops_at
+    # By the time a node runs, anything but its own variables may have changed.
+    spend(len(nodes := list(ast.walk(test))) / 2)
+    if all(_is_own(scope, node) for node in nodes):
+        return truth(evaluate(scope, test))
+    for node in nodes:
+        if isinstance(node, ast.NamedExpr):
+            evaluate(scope, node)
+    return None
+
+
+def _is_own(scope: Scope, node: ast.AST) -> bool:
+    if isinstance(node, ast.Name):
+        holder = scope.holder(node.id)
+        return holder is not None and (holder.parent is not None or holder is scope)
+    return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
+
+
+def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
+    text = " ".join(scope.place(test).text.split())
+    return Doubt(f"it depends on `{text if len(text) <= 60 else text[:59] + '…'}`")
+
+
+def item(scope: Scope, node: ast.expr) -> Item:
+    return Item(evaluate(scope, node), scope.place(node))
+
+
+def make_function(
+    scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+) -> Function:
+    listed = [*node.args.posonlyargs, *node.args.args]
+    pairs = [
+        *zip(reversed(listed), reversed(node.args.defaults), strict=False),
+        *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
+    ]
+    return Function(node, scope, {a.arg: evaluate(scope, value) for a, value in pairs if value})
+
+
+def assign(scope: Scope, target: ast.expr, given: Item) -> dict[str, Item]:
+    """Returns the plain names that were bound."""
+    match target:
+        case ast.Name():
+            scope.bind(target.id, given.value)
+            return {target.id: given}
+        case ast.Tuple(parts) | ast.List(parts):
+            items = exact_items(given.value) or []
+            if len(items) != len(parts) or any(isinstance(part, ast.Starred) for part in parts):
+                items = [Item(UNKNOWN)] * len(parts)
+            bound = [assign(scope, *pair) for pair in zip(parts, items, strict=True)]
+            return {name: value for names in bound for name, value in names.items()}
+        case ast.Starred():
+            return assign(scope, target.value, given)
+        case ast.Attribute():
+            owner = known(evaluate(scope, target.value))
+            objects.set_attribute(scope.reader, owner, target.attr, given.value)
+        case ast.Subscript():
+            if isinstance(owner := known(evaluate(scope, target.value)), Collection):
+                if owner.kind is dict:
+                    sure = not scope.reader.doubt_since(owner.born)
+                    operators.add(owner, replace(given, key=item(scope, target.slice)), sure)
+                else:
+                    operators.forget(owner)
+    return {}
+
+
+def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> StaticValue:
+    """A call into another file is put off, unless it may touch a builder."""
+    reader, place = scope.reader, scope.place(node)
+    owner = None
+    if isinstance(node.func, ast.Attribute) and not _is_super(node.func.value):
+        owner = ready(evaluate(scope, node.func.value))
+        if node.func.attr in WIRING_METHODS or (node.func.attr == "compile" and not node.args):
+            owner = known(owner)
+    callee = ready(_attribute(scope, node.func, owner) if owner else evaluate(scope, node.func))
+    given = _arguments(scope, node)
+    values = [ready(item.value) for item in given.all()]
+    put_off = isinstance(callee, Lazy) or (
+        reader.context.running and isinstance(callee, Function | Class)
+    )
+    changeable = (Builder, Collection) if for_effect else Builder
+    at_risk = (isinstance(x, changeable) or _is_shared_list(x, place) for x in values)
+    if not put_off or any(at_risk):
+        return objects.call(reader, callee, given, place)
+    result = reader.later(lambda: objects.call(reader, callee, given, place))
+    for value in (owner, *values) if for_effect else ():
+        if isinstance(value, Lazy):
+            value.effects.append(result)
+    return result
+
+
+def _is_shared_list(value: StaticValue, call: Place) -> bool:
+    """A list of names that outlives the call, which may change it."""
+    if not isinstance(value, Collection) or (value.place and call.holds(value.place)):
+        return False
+    return value.kind is list and any(isinstance(x.value, Const) for x in value.items[:1])
+
+
+def _soon(
+    scope: Scope, needs: list[StaticValue], compute: Callable[[], StaticValue]
+) -> StaticValue:
+    waits = any(isinstance(ready(value), Lazy) for value in needs)
+    return scope.reader.later(compute) if waits else compute()
+
+
+def _is_super(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "super"
+
+
+def _attribute(scope: Scope, node: ast.expr, owner: StaticValue | None = None) -> StaticValue:
+    assert isinstance(node, ast.Attribute)
+    place = scope.place(node)
+    if _is_super(node.value):
+        classes = (at.node for at in place.statements() if isinstance(at.node, ast.ClassDef))
+        this, inside = scope.find("self"), next(classes, None)
+        if isinstance(this, Instance) and inside:
+            return objects.inherited(this, inside, node.attr)
+        return UNKNOWN
+    value = owner or evaluate(scope, node.value)
+    return _soon(scope, [value], lambda: objects.attribute(scope.reader, value, node.attr, place))
+
+
+def _arguments(scope: Scope, node: ast.Call) -> Arguments:
+    given = Arguments()
+    for argument in node.args:
+        if isinstance(argument, ast.Starred):
+            items = exact_items(evaluate(scope, argument.value))
+            given.open |= items is None
+        else:
+            items = [item(scope, argument)]
+        given.listed += items if items and not given.open else []
+    for keyword in node.keywords:
+        value = item(scope, keyword.value)
+        if keyword.arg:
+            given.named[keyword.arg] = value
+        elif isinstance(more := known(value.value), Collection):
+            given.named |= {str(plain(x.key.value)): x for x in more.items if x.key}
+            given.open |= bool(more.maybe)
+        else:
+            given.open = True
+    return given
+
+
+def _sequence(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Collection:
+    made = Collection(_DISPLAYS[type(node)], [], [], scope.place(node), scope.reader.context.doubts)
+    for element in node.elts:
+        if isinstance(element, ast.Starred):
+            operators.extend(made, evaluate(scope, element.value))
+        elif made.kind is set:
+            operators.add(made, item(scope, element))
+        else:
+            made.items.append(item(scope, element))
+    return made
+
+
+def _dictionary(scope: Scope, node: ast.Dict) -> Collection:
+    made = Collection(dict, [], [], scope.place(node), scope.reader.context.doubts)
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key is None:
+            operators.extend(made, evaluate(scope, value))
+        else:
+            operators.add(made, replace(item(scope, value), key=item(scope, key)))
+    return made
+
+
+def _subscript(scope: Scope, node: ast.Subscript) -> StaticValue:
+    place, owner = scope.place(node), evaluate(scope, node.value)
+    if isinstance(node.slice, ast.Slice):
+        ends = (node.slice.lower, node.slice.upper, node.slice.step)
+        bounds = [plain(evaluate(scope, end)) if end else None for end in ends]
+        items = exact_items(owner)
+        if items is None or bounds[2] == 0 or not all(isinstance(x, int | None) for x in bounds):
+            return UNKNOWN
+        return Collection(list, items[slice(*bounds)])
+    key = item(scope, node.slice)
+
+    def pick() -> StaticValue:
+        match value := known(owner):
+            case Collection():
+                return operators.item_of(value, key.value)
+            case External():
+                several = isinstance(key.value, Collection) and key.value.kind is tuple
+                return Made(
+                    value, Arguments(exact_items(key.value) or [] if several else [key]), place
+                )
+        return UNKNOWN
+
+    return _soon(scope, [owner], pick)
+
+
+def _formatted(scope: Scope, part: ast.expr) -> StaticValue:
+    if not isinstance(part, ast.FormattedValue):
+        return evaluate(scope, part)
+    return (
+        evaluate(scope, part.value) if part.conversion == -1 and not part.format_spec else UNKNOWN
+    )
+
+
+def _joined(scope: Scope, node: ast.JoinedStr, parts: list[StaticValue]) -> StaticValue:
+    texts = list(map(printed, parts))
+    return operators.computed(lambda *x: "".join(map(str, x)), texts, scope.place(node))
+
+
+def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
+    stops_at = isinstance(node.op, ast.Or)
+    possible: list[StaticValue] = []
+    for operand in node.values:
+        value = _perhaps(scope, operand, node.values[0]) if possible else evaluate(scope, operand)
+        holds = (
+            None if scope.reader.context.running and not isinstance(value, Const) else truth(value)
+        )
+        if holds in (None, stops_at) or operand is node.values[-1]:
+            possible.append(value)
+        if holds is stops_at:
+            break
+    return either(possible)
+
+
+def _perhaps(scope: Scope, node: ast.expr, test: ast.expr) -> StaticValue:
+    with scope.reader.within(doubts=(*scope.reader.context.doubts, doubt_about(scope, test))):
+        return evaluate(scope, node)
+
+
+def _side(scope: Scope, node: ast.IfExp, holds: bool) -> StaticValue:
+    spend_on(scope.names)
+    before = dict(scope.names)
+    narrowed = narrow(scope, node.test, holds)
+    value = _perhaps(scope, node.body if holds else node.orelse, node.test)
+    scope.names.update({name: before[name] for name in narrowed})
+    return value
+
+
+def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
+    """Keep of each variable that a condition compares only the values that give this result."""
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return narrow(scope, operand, not holds)
+        case ast.BoolOp(op, parts) if isinstance(op, ast.And) == holds:
+            return [name for part in parts for name in narrow(scope, part, holds)]
+        case ast.Compare(ast.Name(name), [op], [right]) if scope.reader.context.running:
+            value = ready(scope.names.get(name, UNKNOWN))
+            fixed = type(right) in _DISPLAYS or isinstance(op, ast.Eq | ast.NotEq)
+            if fixed and isinstance(value, Either | Lazy):
+                reader, other, place = scope.reader, evaluate(scope, right), scope.place(test)
+
+                def fits(option: StaticValue) -> bool:
+                    result = operators.combine(reader, op, option, other, place)
+                    return truth(result) in (None, holds)
+
+                scope.names[name] = reader.later(lambda: either(filter(fits, options(value))))
+                return [name]
+    return []
+
+
+def _comprehension(scope: Scope, node: Comprehension) -> Collection:
+    reader, lazy = scope.reader, isinstance(node, ast.GeneratorExp)
+    doubts = reader.context.doubts + (objects.deferred(scope.place(node)),) * lazy
+    made = Collection(_COMPREHENSIONS.get(type(node), list), [], born=doubts, once=lazy)
+    with reader.within(doubts=doubts):
+        _comprehend(
+            scope.child(None if scope.is_class else scope.node), node, node.generators, made
+        )
+    return made
+
+
+def _comprehend(
+    scope: Scope, node: Comprehension, loops: list[ast.comprehension], made: Collection
+) -> None:
+    reader = scope.reader
+    if not loops:
+        value = evaluate(scope, node.value if isinstance(node, ast.DictComp) else node.elt)
+        key = Item(evaluate(scope, node.key)) if isinstance(node, ast.DictComp) else None
+        operators.add(made, Item(value, key=key), not reader.doubt_since(made.born))
+        return
+    loop = loops[0]
+    source = known(evaluate(scope, loop.iter))
+    items = exact_items(source, any_order=True)
+    made.shuffled |= isinstance(source, Collection) and source.shuffled
+    for each in [Item(UNKNOWN)] if items is None else items:
+        spend()
+        assign(scope, loop.target, each)
+        tests = {test: decide(scope, test) for test in loop.ifs}
+        if False not in tests.values():
+            unsure = [loop.iter] * (items is None) + [t for t in tests if tests[t] is None]
+            doubts = tuple(doubt_about(scope, test) for test in unsure)
+            with reader.within(doubts=reader.context.doubts + doubts):
+                _comprehend(scope, node, loops[1:], made)

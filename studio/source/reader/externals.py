@@ -1,0 +1,164 @@
+"""The few built-ins and library names whose meaning the reader relies on."""
+
+from __future__ import annotations
+
+import builtins
+import itertools
+from dataclasses import replace
+
+from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.operators import add, computed, extend, forget, item_of
+from studio.source.reader.scope import MAX_ITEMS, Reader
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    BuilderCall,
+    Collection,
+    Compiled,
+    Const,
+    External,
+    Function,
+    Instance,
+    Item,
+    Made,
+    Method,
+    StaticValue,
+    exact_items,
+    plain,
+    printed,
+    ready,
+)
+from studio.source.text import Place
+
+TERMINAL_VALUES = {"START": "__start__", "END": "__end__"}
+WIRING_METHODS = {
+    *("add_node", "add_sequence", "add_edge", "add_conditional_edges"),
+    *("set_entry_point", "set_finish_point", "set_conditional_entry_point"),
+}
+_BUILDERS = ("StateGraph", "MessageGraph", "Graph")
+_REORDERING = ("random.shuffle", "numpy.random.shuffle", "heapq.heap", "bisect.insort")
+_COLLECTIONS: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
+
+
+def external(path: str) -> StaticValue:
+    value = External(path)
+    if path.startswith("langgraph.") and value.name in TERMINAL_VALUES:
+        return Const(TERMINAL_VALUES[value.name])
+    return value
+
+
+def call_external(reader: Reader, callee: External, given: Arguments, place: Place) -> StaticValue:
+    if callee.path.startswith("langgraph.") and callee.name in _BUILDERS:
+        builder = Builder(reader.context.doubts)
+        reader.builders.append(builder)
+        return call_builder(reader, builder, callee.name, given, place)
+    if callee.path in ("map", "filter"):
+        note_escapes(reader, given, place)
+    if hasattr(builtins, callee.path) or callee.path == "itertools.pairwise":
+        return _built_in(reader, callee.name, given, place)
+    if callee.path.startswith(_REORDERING) and isinstance(changed := given.value(0), Collection):
+        forget(changed)
+    match callee.name:
+        case "cast" if len(given.listed) == 2:
+            return given.listed[1].value
+        case "RunnableLambda" | "RunnableCallable" if given.listed:
+            return given.listed[0].value
+        case "run" if callee.path == "asyncio.run":
+            return given.value(0)
+        case "partial" if isinstance(function := given.value(0), Function):
+            listed = (*function.given, *given.listed[1:])
+            return replace(
+                function, given=listed, given_by_name=function.given_by_name | given.named
+            )
+        case "choice" if isinstance(choices := given.value(0), Collection):
+            return item_of(choices, UNKNOWN)
+    note_escapes(reader, given, place)
+    return Made(callee, given, place)
+
+
+def call_builder(
+    reader: Reader, builder: Builder, method: str, given: Arguments, place: Place
+) -> StaticValue:
+    doubt = reader.doubt_since(builder.born)
+    if given.open and method in WIRING_METHODS and not given.listed:
+        doubt = doubt or "its arguments are worked out when the program runs"
+    frozen = Arguments(
+        [_frozen(item) for item in given.listed],
+        {name: _frozen(item) for name, item in given.named.items()},
+        given.open,
+    )
+    spend(3)
+    call = BuilderCall(method, frozen, place, reader.context.trail, doubt)
+    if not reader.context.running or not doubt:
+        builder.calls.append(call)
+        reader.log.append((builder, call))
+    return Compiled(builder, len(builder.calls)) if method == "compile" else builder
+
+
+def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
+    """A builder that is handed to code we cannot read may gain anything there."""
+    for item in given.all():
+        value = ready(item.value)
+        builder = value.owner if isinstance(value, Method) else value
+        if isinstance(builder, Builder) and not reader.context.running:
+            doubt = "the builder is handed to code that cannot be read"
+            builder.calls.append(BuilderCall("", Arguments(), place, reader.context.trail, doubt))
+
+
+def _frozen(item: Item) -> Item:
+    """LangGraph copies a path map, so what is added to it afterwards does not count."""
+    value = ready(item.value)
+    if isinstance(value, Collection):
+        spend_on(value.items)
+        return replace(item, value=replace(value, items=[*value.items], maybe=[*value.maybe]))
+    return item
+
+
+def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> StaticValue:
+    values = [item.value for item in given.listed]
+    if name in _COLLECTIONS:
+        made = Collection(_COLLECTIONS[name], [], born=reader.context.doubts)
+        for value in values:
+            extend(made, value)
+        for key, each in given.named.items():
+            add(made, replace(each, key=Item(Const(key))))
+        return UNKNOWN if given.open else made
+    if name == "str" and len(values) == 1:
+        value = printed(values[0])
+        return value if isinstance(plain(value), str) else computed(str, [value], place)
+    if name == "setattr" and isinstance(owner := given.value(0), Instance):
+        owner.open = True
+    if name == "range" and isinstance(numbers := plain(computed(range, values, place)), range):
+        if len(numbers[: MAX_ITEMS + 1]) <= MAX_ITEMS:
+            spend(len(numbers) / 2)
+            return Collection(list, [Item(Const(number)) for number in numbers])
+    elif name in ("len", "reversed", "sorted", "zip", "enumerate", "pairwise") and values:
+        return _over_sequences(name, values, given)
+    return UNKNOWN
+
+
+def _over_sequences(name: str, values: list[StaticValue], given: Arguments) -> StaticValue:
+    any_order = name in ("len", "sorted")
+    columns = [exact_items(value, any_order) for value in (values if name == "zip" else values[:1])]
+    lists = [items for items in columns if items is not None]
+    if len(lists) != len(columns):
+        return UNKNOWN
+    items = lists[0]
+    spend(0 if name == "len" else len(items))
+    start = plain(given.value(1, "start")) if given.get(1, "start") else 0
+    match name:
+        case "len":
+            return Const(len(items))
+        case "reversed":
+            return Collection(list, items[::-1], once=True)
+        case "sorted" if not given.named and all(isinstance(plain(x.value), str) for x in items):
+            return Collection(list, sorted(items, key=lambda item: plain(item.value)))
+        case "enumerate" if isinstance(start, int):
+            lists = [[Item(Const(start + index)) for index in range(len(items))], items]
+        case "pairwise":
+            lists = [items, items[1:]]
+        case "sorted" | "enumerate":
+            return UNKNOWN
+    rows = itertools.islice(zip(*lists, strict=False), MAX_ITEMS)
+    return Collection(list, [Item(Collection(tuple, list(row))) for row in rows], once=True)

@@ -1,0 +1,175 @@
+"""Reads a program's modules and follows its calls. Nothing is imported or run."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from studio.source.reader.budget import allow_for, spend
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.externals import WIRING_METHODS, external
+from studio.source.reader.scope import Context, Reader, Scope
+from studio.source.reader.statements import follow
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Collection,
+    Const,
+    Doubts,
+    Function,
+    Item,
+    ModuleValue,
+    StaticValue,
+    either,
+    known,
+)
+from studio.source.text import MAX_BYTES, SourceError, SourceFile, check_size, source_file
+from studio.target import Target, package_root
+
+_INSTALLED = {*sys.stdlib_module_names, "langgraph", "langchain", "langchain_core", "pydantic"}
+_LEVELS_ABOVE = 4
+
+
+class Interpreter(Reader):
+    def __init__(self, target: Target, texts: Mapping[Path, bytes]) -> None:
+        """`texts` stand in for files on disk."""
+        super().__init__()
+        self.from_disk: dict[Path, bytes] = {}
+        self.unreadable: dict[Path, str] = {}
+        self.modules: dict[Path, Scope] = {}
+        self.given = texts
+        self._roots = list(dict.fromkeys(_import_roots(target)))
+        self._homes: dict[str, list[Path]] = {}
+
+    @property
+    def texts(self) -> dict[Path, bytes]:
+        return {**self.given, **self.from_disk}
+
+    def module(self, path: Path, doubts: Doubts = ()) -> Scope:
+        if path not in self.modules:
+            try:
+                if path not in self.given:
+                    check_size(path, path.stat().st_size)
+                    self.from_disk[path] = path.read_bytes()
+            except OSError as error:
+                raise SourceError(f"{path} cannot be read: {error.strerror}.") from None
+            data = self.given[path] if path in self.given else self.from_disk[path]
+            scope = self.modules[path] = Scope(self, source_file(path, data))
+            allow_for(data)
+            scope.names["__name__"] = Const(path.stem)
+            with self.within(Context(doubts)):
+                follow(scope, scope.file.tree.body)
+        return self.modules[path]
+
+    def imported(self, file: SourceFile, level: int, module: str, name: str = "") -> StaticValue:
+        parts = module.split(".") if module else []
+        if level:
+            roots = list(file.path.parents)[level - 1 : level]
+        else:
+            roots = [] if parts[0] in _INSTALLED else self._roots_with(parts[0])
+        for root in roots:
+            spend(10)
+            inner = _module_file(root.joinpath(*parts, name)) if name else None
+            path = _module_file(root.joinpath(*parts))
+            if path or inner:
+                for each in filter(self._wires_on_import, filter(None, (path, inner))):
+                    self._readable(each, self.context.doubts)
+                return self.later(partial(self._member, path, name, inner, file))
+        return UNKNOWN if level else external(".".join(filter(None, (module, name))))
+
+    def invoke(self, function: Function, arguments: Arguments) -> StaticValue:
+        if function.wrapper and self.context.running:
+            bound = replace(
+                function.wrapper, given=function.given, given_by_name=function.given_by_name
+            )
+            return self.invoke(bound, arguments)
+        spend(5)
+        scope = entered(function, arguments)
+        if isinstance(function.node, ast.Lambda):
+            return evaluate(scope, function.node.body)
+        with self.within():
+            if follow(scope, function.node.body) is None and not scope.results:
+                return Const(None)
+            return either(scope.results)
+
+    def _wires_on_import(self, path: Path) -> bool:
+        """Imports are put off, except of a file that may add to another file's builder."""
+        if path in self.modules or self.context.running:
+            return False
+        with suppress(OSError), path.open("rb") as stream:
+            data = self.given.get(path) or stream.read(MAX_BYTES)
+            return any(f".{x}".encode() in data for x in WIRING_METHODS) and b"Graph(" not in data
+        return False
+
+    def _roots_with(self, top: str) -> list[Path]:
+        if top not in self._homes:
+            names = (top, f"{top}.py")
+            self._homes[top] = [x for x in self._roots if any((x / n).exists() for n in names)]
+        return self._homes[top]
+
+    def _member(
+        self, path: Path | None, name: str, inner: Path | None, by: SourceFile
+    ) -> StaticValue:
+        # `from . import nodes` inside a package means the module, whatever the name is bound to.
+        if path and not (inner and path == by.path):
+            module = self._readable(path)
+            if not name:
+                return module
+            if isinstance(module, ModuleValue) and not (inner and name not in module.scope.names):
+                value = known(module.scope.find(name) or UNKNOWN)
+                if value is not UNKNOWN or not inner:
+                    return value
+        return self._readable(inner) if inner else UNKNOWN
+
+    def _readable(self, path: Path, doubts: Doubts = ()) -> StaticValue:
+        try:
+            return ModuleValue(self.module(path, doubts))
+        except SourceError as error:
+            self.unreadable[path] = str(error)
+            return UNKNOWN
+
+
+def _module_file(stem: Path) -> Path | None:
+    files = (stem / "__init__.py", stem.parent / f"{stem.name}.py")
+    return next((file for file in files if file.is_file()), None)
+
+
+def _import_roots(target: Target) -> Iterator[Path]:
+    root = package_root(target.file)
+    yield from (root, *target.import_paths, target.folder, target.file.parent)
+    # Folders without `__init__.py` are packages too, so the program may be started further up.
+    for folder in (root, *root.parents)[:_LEVELS_ABOVE]:
+        yield from (folder, folder / "src")
+        if (folder / ".git").exists():
+            break
+
+
+def entered(function: Function, arguments: Arguments) -> Scope:
+    """The function's scope at the start of a call."""
+    scope = function.scope.child(function.node)
+    for name, value in _parameters(function, arguments).items():
+        scope.bind(name, value)
+    return scope
+
+
+def _parameters(function: Function, given: Arguments) -> dict[str, StaticValue]:
+    spec = function.node.args
+    listed = [*function.given, *given.listed]
+    named = function.given_by_name | given.named
+    positional = [argument.arg for argument in (*spec.posonlyargs, *spec.args)]
+    names = dict.fromkeys([*positional, *(argument.arg for argument in spec.kwonlyargs)], UNKNOWN)
+    extra = [Item(x.value, key=Item(Const(key))) for key, x in named.items() if key not in names]
+    names |= {} if given.open else function.defaults
+    names |= {key: item.value for key, item in named.items() if key in names}
+    names |= {key: item.value for key, item in zip(positional, listed, strict=False)}
+    more = [Item(UNKNOWN)] if given.open else []
+    if spec.vararg:
+        names[spec.vararg.arg] = Collection(tuple, listed[len(positional) :], [*more])
+    if spec.kwarg:
+        names[spec.kwarg.arg] = Collection(dict, extra, [*more])
+    return names

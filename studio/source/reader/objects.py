@@ -1,0 +1,243 @@
+"""Attributes and calls: modules, functions, classes and their instances."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from dataclasses import replace
+
+from studio.source.index import own_nodes
+from studio.source.reader.externals import (
+    WIRING_METHODS,
+    call_builder,
+    call_external,
+    external,
+    note_escapes,
+)
+from studio.source.reader.operators import collection_method, string_method
+from studio.source.reader.scope import Reader
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    Class,
+    Collection,
+    Compiled,
+    Const,
+    Doubt,
+    Either,
+    External,
+    Function,
+    Instance,
+    Item,
+    Made,
+    Method,
+    ModuleValue,
+    PathStep,
+    StaticValue,
+    either,
+    is_enum,
+    is_external,
+    known,
+    made_by,
+    options,
+    plain,
+)
+from studio.source.text import Place
+
+MAX_CALL_DEPTH = 16
+_PLAIN_BASES = ("object", "ABC", "NamedTuple")
+_RUNNERS = ("run", "run_until_complete")
+_SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
+
+
+def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> StaticValue:
+    match owner := known(owner):
+        case Either():
+            present = (option for option in options(owner) if plain(option) is not None)
+            return either(attribute(reader, option, name, place) for option in present)
+        case ModuleValue(scope):
+            found = scope.find(name)
+            return found if found else reader.imported(scope.file, 1, name)
+        case External(path):
+            return external(f"{path}.{name}")
+        case Instance():
+            return _instance_attribute(reader, owner, name, place)
+        case Class():
+            return _member(owner, name, None) or UNKNOWN
+        case Function() if name == "__name__":
+            return Const(owner.name, place)
+        case Const() if name == "value":
+            return replace(owner, is_member=False)  # members are read as their values
+        case Compiled() if name == "builder":
+            return owner.builder
+        case Builder() | Compiled() | Collection() | Const() | Made():
+            return Method(owner, name)
+    return UNKNOWN
+
+
+def set_attribute(reader: Reader, owner: StaticValue, name: str, value: StaticValue) -> None:
+    reader.bindings.append((None, name, value))
+    if isinstance(owner, Instance):
+        old = owner.attributes.get(name) or _member(owner.of, name, owner)
+        doubtful = old is not None and reader.doubt_since(owner.born)
+        owner.attributes[name] = either([old, value]) if old and doubtful else value
+    elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
+        old = owner.scope.names.get(name)
+        owner.scope.names[name] = either([old, value]) if old and reader.context.doubts else value
+
+
+def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) -> StaticValue:
+    match callee := known(callee):
+        case Either():
+            return _call_any(reader, callee, given, place)
+        case Function():
+            trail = reader.context.trail
+            if len(trail) < MAX_CALL_DEPTH and all(step.place != place for step in trail):
+                with reader.within(trail=(*trail, PathStep(place))):
+                    return _call_function(reader, callee, given, place)
+        case Class():
+            return _construct(reader, callee, given, place)
+        case Instance() if method := _member(callee.of, "__call__", callee):
+            return call(reader, method, given, place)
+        case External("getattr") if isinstance(name := plain(given.value(1)), str):
+            return attribute(reader, given.value(0), name, place)
+        case External():
+            return call_external(reader, callee, given, place)
+        case Made() if callee.by.name == "StateGraph":
+            return call_external(reader, callee.by, given, place)
+        case Made() if wraps := made_by(callee, "wraps"):
+            inner, outer = wraps.arguments.value(0), given.value(0)
+            if isinstance(inner, Function) and isinstance(outer, Function):
+                return replace(inner, wrapper=outer)
+            return inner
+        case Method():
+            return _call_method(reader, callee, given, place)
+    note_escapes(reader, given, place)
+    return UNKNOWN
+
+
+def as_function(value: StaticValue) -> Function | None:
+    """The function that runs when the value is called, if it is in the user's files."""
+    value = known(value)
+    if isinstance(value, Instance):
+        value = known(_member(value.of, "__call__", value) or UNKNOWN)
+    return value if isinstance(value, Function) else None
+
+
+def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
+    """`super().name` inside the class `after`."""
+    classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
+    later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
+    members = (_member(base, name, owner) for base in later if name in base.scope.names)
+    return next(filter(None, members), UNKNOWN)
+
+
+def deferred(place: Place) -> Doubt:
+    return Doubt(f"the code at {place.where} runs only when something asks for its result")
+
+
+def _call_function(
+    reader: Reader, function: Function, given: Arguments, place: Place
+) -> StaticValue:
+    reader.followed.add(place.node)
+    generates = _is_generator(function)
+    if not generates and not (isinstance(function.node, ast.AsyncFunctionDef) and _idle(place)):
+        return reader.invoke(function, given)
+    with reader.within(doubts=(*reader.context.doubts, deferred(place))):
+        result = reader.invoke(function, given)
+    return Collection(list, [], [Item(result)], once=True) if generates else result
+
+
+def _is_generator(function: Function) -> bool:
+    """A decorated one is taken for a context manager, which gives what it yields."""
+    if getattr(function.node, "decorator_list", None) or "yield" not in function.place.text:
+        return False
+    return any(isinstance(x, ast.Yield | ast.YieldFrom) for x in own_nodes(function.node))
+
+
+def _idle(call: Place) -> bool:
+    """Whether the coroutine that a call makes is not awaited on the spot."""
+    user = call.parent
+    runs = isinstance(user, ast.Call) and ast.unparse(user.func).endswith(_RUNNERS)
+    return not runs and not any(isinstance(x, ast.Await) for x in (call.node, user))
+
+
+def _call_any(reader: Reader, callee: Either, given: Arguments, place: Place) -> StaticValue:
+    callees = [option for option in options(callee) if plain(option) is not None]
+    # Whichever builder it is, that one does get the call.
+    builders = all(isinstance(x, Method) and isinstance(x.owner, Builder) for x in callees)
+    doubt = Doubt(f"which function is called at {place.where} depends on the run")
+    doubts = () if builders or len(callees) == 1 else (doubt,)
+    with reader.within(doubts=reader.context.doubts + doubts):
+        return either([call(reader, option, given, place) for option in callees])
+
+
+def _call_method(reader: Reader, method: Method, given: Arguments, place: Place) -> StaticValue:
+    match method.owner:
+        case Builder() as builder if method.name in (*WIRING_METHODS, "compile"):
+            return call_builder(reader, builder, method.name, given, place)
+        case Builder() if method.name in ("validate", "set_node_defaults"):
+            return method.owner
+        case Compiled() | Made() if method.name in _SAME_GRAPH:
+            return method.owner
+        case Collection() as collection:
+            return collection_method(reader, collection, method.name, given)
+        case Const() as text:
+            return string_method(text, method.name, given, place)
+    note_escapes(reader, given, place)
+    return UNKNOWN
+
+
+def _member(owner: Class, name: str, instance: Instance | None) -> StaticValue | None:
+    classes = (base for base in owner.lineage() if isinstance(base, Class))
+    found = next((c.scope.names[name] for c in classes if name in c.scope.names), None)
+    if found is None:
+        return None
+    if isinstance(found := known(found), Function):
+        if found.binds == "class":
+            return replace(found, given=(Item(owner),))
+        if instance and found.binds != "static":
+            return replace(found, given=(Item(instance),))
+    elif made_by(found, "auto") and any(is_external(x, "StrEnum") for x in owner.lineage()):
+        return Const(name.lower())
+    return found
+
+
+def _instance_attribute(reader: Reader, owner: Instance, name: str, place: Place) -> StaticValue:
+    value = owner.attributes.get(name) or _member(owner.of, name, owner) or UNKNOWN
+    if isinstance(value, Function):
+        return call(reader, value, Arguments(), place) if value.binds == "property" else value
+    changes = reader.context.running and f".{name}" in owner.of.scope.file.rebound
+    return (
+        either([value, UNKNOWN]) if changes or (owner.open and isinstance(value, Const)) else value
+    )
+
+
+def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue:
+    if is_enum(made):
+        return given.value(0)
+    instance = Instance(made, reader.context.doubts)
+    foreign = [base for base in made.lineage() if not isinstance(base, Class)]
+    # Such a base may fill the attributes from anywhere, as pydantic's settings do.
+    instance.open = any(
+        not is_external(base, *_PLAIN_BASES) and not made_by(base, "Generic") for base in foreign
+    )
+    if start := _member(made, "__init__", instance):
+        call(reader, start, given, place)
+        return instance
+    fields = [
+        statement.target.id
+        for base in reversed(made.lineage())
+        if isinstance(base, Class)
+        for statement in base.node.body
+        if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name)
+    ]
+    passed = dict(zip(fields, given.listed, strict=False)) | given.named
+    instance.attributes = {name: item.value for name, item in passed.items()}
+    reader.followed.add(place.node)
+    reader.bindings += ((None, name, value) for name, value in instance.attributes.items())
+    instance.open |= given.open
+    if finish := _member(made, "__post_init__", instance):
+        call(reader, finish, Arguments(), place)
+    return instance

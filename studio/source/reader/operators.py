@@ -1,0 +1,192 @@
+"""Operators, and the methods of strings and collections, on values that are known."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.scope import MAX_ITEMS, MAX_KEYS, MAX_TEXT, Reader
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Collection,
+    Const,
+    Either,
+    External,
+    Item,
+    Lazy,
+    Made,
+    StaticValue,
+    either,
+    exact_items,
+    known,
+    plain,
+)
+from studio.source.text import Place
+
+_OPERATORS: dict[type[ast.AST], Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_STRING_METHODS = {
+    *("lower", "upper", "title", "capitalize", "strip", "lstrip", "rstrip", "replace"),
+    *("removeprefix", "removesuffix", "startswith", "endswith"),
+}
+_HARMLESS = {"index", "count", "union", "difference", "intersection"}
+_SOMETHING = Item(UNKNOWN)
+
+
+def computed(function: Callable[..., Any], values: list[StaticValue], place: Place) -> StaticValue:
+    operands = [plain(value) for value in values]
+    if any(x is UNKNOWN or (isinstance(x, str) and len(x) > MAX_TEXT) for x in operands):
+        return UNKNOWN
+    try:
+        result = function(*operands)
+    except (TypeError, ValueError, OverflowError):
+        return UNKNOWN
+    spend(1 + sys.getsizeof(result) // 1000)
+    return Const(result, place)
+
+
+def combine(
+    reader: Reader, op: ast.AST, left: StaticValue, right: StaticValue, place: Place
+) -> StaticValue:
+    left, right = known(left), known(right)
+    if isinstance(op, ast.In | ast.NotIn):
+        members = _or_unknown(exact_items(right, any_order=True))
+        spend(len(members) / 2)
+        matches = {_equal(left, known(member.value)) for member in members}
+        return UNKNOWN if None in matches else Const((True in matches) == isinstance(op, ast.In))
+    if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq):
+        holds = (_equal if isinstance(op, ast.Eq | ast.NotEq) else _identical)(left, right)
+        return UNKNOWN if holds is None else Const(holds == isinstance(op, ast.Is | ast.Eq))
+    collections = [side for side in (left, right) if isinstance(side, Collection)]
+    if collections and isinstance(op, ast.Add | ast.BitOr):
+        joined = Collection(collections[0].kind, [], born=reader.context.doubts)
+        for side in (left, right):
+            extend(joined, side)
+        return joined
+    if isinstance(op, ast.BitOr):
+        return Made(External("Union"), Arguments([Item(left), Item(right)]), place)
+    function = _OPERATORS.get(type(op))
+    return computed(function, [left, right], place) if function else UNKNOWN
+
+
+def _equal(left: StaticValue, right: StaticValue) -> bool | None:
+    if not isinstance(left, Const) or not isinstance(right, Const):
+        return None
+    if left.value != right.value:
+        return False
+    # Whether a member equals its value, or another enum's member, depends on the enum's bases.
+    by_member = left.is_member or right.is_member
+    return None if by_member and left is not right else True
+
+
+def _identical(left: StaticValue, right: StaticValue) -> bool | None:
+    if not isinstance(left, Const):
+        vague = left is UNKNOWN or isinstance(left, Either | External | Made | Lazy)
+        return False if plain(right) is None and not vague else None
+    if not isinstance(right, Const):
+        return None
+    if type(left.value) is not type(right.value) or left.value != right.value:
+        return False
+    return True if left is right or isinstance(left.value, bool | None) else None
+
+
+def add(collection: Collection, item: Item, sure: bool = True) -> None:
+    spend(0.5)
+    if collection.kind is set and (value := plain(item.value)) is not UNKNOWN:
+        spend_on(collection.items)
+        if any(plain(other.value) == value for other in collection.items):
+            return
+    collection.shuffled |= collection.kind is set and bool(collection.items)
+    key = plain(item.key.value) if item.key else None
+    if item.key and (old := collection.find(key)) and key is not UNKNOWN:
+        index = collection.items.index(old)
+        value = item.value if sure else either([old.value, item.value])
+        collection.items[index] = replace(item, value=value)
+    elif len(collection.items) + len(collection.maybe) >= (MAX_KEYS if item.key else MAX_ITEMS):
+        collection.maybe = [_SOMETHING]
+    else:
+        (collection.items if sure and key is not UNKNOWN else collection.maybe).append(item)
+
+
+def extend(collection: Collection, more: StaticValue, sure: bool = True) -> None:
+    more = known(more)
+    if not isinstance(more, Collection) or (collection.kind is dict and more.kind is not dict):
+        collection.maybe.append(_SOMETHING)
+        return
+    collection.shuffled |= more.shuffled
+    for items, certain in ((list(more.items), sure), (list(more.maybe), False)):
+        for item in items:
+            add(collection, item if collection.kind is dict else item.key or item, certain)
+
+
+def forget(collection: Collection) -> None:
+    """Something changed it in a way that is not followed."""
+    spend_on(collection.maybe)
+    collection.items, collection.maybe = [], [*collection.items, *collection.maybe, _SOMETHING]
+
+
+def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = None) -> StaticValue:
+    index = plain(key)
+    defaults = [default] if default else []
+    if index is UNKNOWN or owner.maybe or (owner.shuffled and owner.kind is not dict):
+        spend((len(owner.items) + len(owner.maybe)) / 8)
+        return either([*(item.value for item in (*owner.items, *owner.maybe)), *defaults])
+    if owner.kind is dict:
+        return found.value if (found := owner.find(index)) else default or UNKNOWN
+    inside = isinstance(index, int) and -len(owner.items) <= index < len(owner.items)
+    return owner.items[index].value if inside else UNKNOWN
+
+
+def string_method(owner: Const, name: str, arguments: Arguments, place: Place) -> StaticValue:
+    if not isinstance(owner.value, str) or name not in _STRING_METHODS or arguments.named:
+        return UNKNOWN
+    return computed(getattr(owner.value, name), [item.value for item in arguments.listed], place)
+
+
+def collection_method(
+    reader: Reader, owner: Collection, name: str, given: Arguments
+) -> StaticValue:
+    sure = not reader.doubt_since(owner.born)
+    first = given.get(0) or _SOMETHING
+    match name:
+        case "append" | "add":
+            add(owner, first, sure)
+        case "extend" | "update" if not given.named:
+            extend(owner, first.value, sure)
+        case "get":
+            return item_of(owner, first.value, (given.get(1) or Item(Const(None))).value)
+        case "copy":
+            spend_on(owner.items)
+            return replace(
+                owner, items=[*owner.items], maybe=[*owner.maybe], born=reader.context.doubts
+            )
+        case "keys" | "values" | "items":
+            spend(len(owner.items) + len(owner.maybe))
+            items, maybe = ([_view(x, name) for x in part] for part in (owner.items, owner.maybe))
+            return Collection(list, items, maybe, owner.place, shuffled=owner.shuffled)
+        case _ if name not in _HARMLESS:
+            forget(owner)
+    return UNKNOWN
+
+
+def _view(item: Item, name: str) -> Item:
+    key, value = item.key or _SOMETHING, replace(item, key=None)
+    if name == "items":
+        return Item(Collection(tuple, [key, value]), item.place)
+    return key if name == "keys" else value
+
+
+def _or_unknown(items: list[Item] | None) -> list[Item]:
+    return [_SOMETHING] if items is None else items

@@ -1,0 +1,187 @@
+"""Where a router or a node can send the run: what it declares, and what it returns."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from studio.model.syntax import parse_expression
+from studio.source.reader.expressions import evaluate
+from studio.source.reader.objects import as_function
+from studio.source.reader.scope import Context, Scope
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Collection,
+    Const,
+    Doubt,
+    Function,
+    Instance,
+    Item,
+    Made,
+    StaticValue,
+    is_external,
+    known,
+    made_by,
+    options,
+    plain,
+)
+from studio.source.text import Place, SourceFile
+
+_NO_JUMP = ast.Dict | ast.Constant | None
+_READABLE = Const | Collection | Instance
+_BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
+_INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
+"""The parameters that LangGraph fills in by name. The others keep their defaults."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: Const
+    send: bool = False
+    parent: bool = False
+    """It names a node of the graph around this one."""
+
+
+@dataclass
+class Outcomes:
+    function: Function | None = None
+    hint: list[Item] = field(default_factory=list)
+    """The names in its `Literal` return annotation."""
+    returned: list[Destination] = field(default_factory=list)
+    unknown: bool = False
+    """It may return something else."""
+    unknown_sends: bool = False
+    unknown_in_parent: bool = False
+
+    def names(self, send: bool) -> list[Const]:
+        return [x.name for x in self.returned if x.send == send and not x.parent]
+
+
+def router_outcomes(router: StaticValue) -> Outcomes:
+    if is_external(known(router), "tools_condition"):
+        names = [Const("tools"), Const("__end__")]
+        return Outcomes(hint=list(map(Item, names)), returned=list(map(Destination, names)))
+    if (function := as_function(router)) is None:
+        return Outcomes(unknown=True)
+    found = Outcomes(function, _literals(_annotation(function)))
+    _add_targets(found, _result_of(function), parent=False)
+    return found
+
+
+def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
+    """`jumps` if its node has `destinations`, so that what cannot be read may be a jump."""
+    if (function := as_function(action)) is None:
+        return Outcomes(unknown=jumps)
+    commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
+    hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
+    found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
+    may_jump = function.wrapper or _may_jump(function.node)
+    for result in _flattened(_result_of(function)) if may_jump else ():
+        if command := made_by(result, "Command"):
+            if goto := command.arguments.get(None, "goto"):
+                graph = command.arguments.get(None, "graph")
+                _add_targets(found, goto.value, bool(graph and plain(graph.value) is not None))
+            found.unknown |= command.arguments.open
+        elif (result is UNKNOWN and commands) or (jumps and not isinstance(result, _READABLE)):
+            found.unknown = True
+    return found
+
+
+def _may_jump(node: ast.AST) -> bool:
+    """Most nodes plainly return a dict, and then there is no need to follow them."""
+    if isinstance(node, ast.Lambda):
+        return not isinstance(node.body, _NO_JUMP)
+    waiting = [node]
+    for each in waiting:
+        if isinstance(each, ast.Return) and not isinstance(each.value, _NO_JUMP):
+            return True
+        for name in _BLOCKS.intersection(each._fields):
+            waiting += getattr(each, name)
+    return False
+
+
+def _result_of(function: Function) -> StaticValue:
+    reader = function.scope.reader
+    with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
+        injected = dict.fromkeys(_INJECTED, Item(UNKNOWN))
+        return reader.invoke(function, Arguments([Item(UNKNOWN)], injected))
+
+
+def _flattened(value: StaticValue, depth: int = 0) -> Iterator[StaticValue]:
+    for option in options(value):
+        if isinstance(option, Collection) and option.kind is not dict and not depth:
+            for item in (*option.items, *option.maybe):
+                yield from _flattened(item.value, depth + 1)
+        else:
+            yield option
+
+
+def _add_targets(found: Outcomes, value: StaticValue, parent: bool) -> None:
+    for result in _flattened(value):
+        send = made_by(result, "Send")
+        for name in options(send.arguments.value(0, "node")) if send else [result]:
+            if not isinstance(name, Const):
+                found.unknown = True
+                found.unknown_in_parent |= parent
+                found.unknown_sends |= bool(send)
+            elif name.value is not None:
+                found.returned.append(Destination(_as_returned(name), bool(send), parent))
+
+
+def _as_returned(name: Const) -> Const:
+    """An expression that a function works out may give other names too, so it spells none."""
+    if name.origin is None or isinstance(name.origin.node, ast.Constant):
+        return name
+    functions = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    inside = any(isinstance(place.node, functions) for place in name.origin.outwards())
+    return replace(name, origin=None) if inside else name
+
+
+def _annotation(function: Function) -> StaticValue:
+    node = None if isinstance(function.node, ast.Lambda) else function.node.returns
+    if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
+        return evaluate(function.scope, node) if node else UNKNOWN
+    return _quoted_annotation(function, function.scope.place(node))
+
+
+def _quoted_annotation(function: Function, place: Place) -> StaticValue:
+    """Read it where it stands inside its quotes, so that a rename can reach it."""
+    text = place.node.value
+    try:
+        inner = parse_expression(text)
+    except (SyntaxError, ValueError):
+        return UNKNOWN
+    if text != place.text[1:-1] or "\n" in text:
+        # With escapes in it the positions are lost, so it is read as a file that no edit reaches.
+        apart = SourceFile(Path("annotation"), f"({text})".encode())
+        (statement,) = apart.tree.body
+        assert isinstance(statement, ast.Expr)
+        return evaluate(Scope(function.scope.reader, apart, function.scope), statement.value)
+    place.file.index.attach(inner, place.node)
+    for node in ast.walk(inner):
+        if isinstance(node, ast.expr):
+            node.lineno = node.end_lineno = place.line
+            node.col_offset += place.node.col_offset + 1
+            node.end_col_offset = (node.end_col_offset or 0) + place.node.col_offset + 1
+    return evaluate(function.scope, inner)
+
+
+def _alternatives(annotation: StaticValue) -> Iterator[StaticValue]:
+    if union := made_by(annotation, "Union", "Optional"):
+        for item in union.arguments.listed:
+            yield from _alternatives(item.value)
+    else:
+        yield known(annotation)
+
+
+def _is_command(annotation: StaticValue) -> bool:
+    return is_external(annotation, "Command") or bool(made_by(annotation, "Command"))
+
+
+def _literals(annotation: StaticValue) -> list[Item]:
+    literal = made_by(annotation, "Literal")
+    items = [replace(x, value=known(x.value)) for x in literal.arguments.listed] if literal else []
+    return items if all(isinstance(plain(item.value), str) for item in items) else []

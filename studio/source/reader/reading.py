@@ -1,0 +1,168 @@
+"""A hand-written program as a project."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from studio.model.graph import Graph
+from studio.model.names import unique_name
+from studio.model.project import ROOT, Project
+from studio.source.files import Neighbourhood
+from studio.source.reader.budget import TooMuchError, limited
+from studio.source.reader.discovery import MAIN, Found, discover, resolve
+from studio.source.reader.drafter import Drafter
+from studio.source.reader.drawing import Drawing
+from studio.source.reader.interpreter import Interpreter
+from studio.source.reader.objects import as_function
+from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.values import BuilderCall, Compiled, Item, plain
+from studio.source.text import Place, SourceError, SourceFile
+from studio.target import AmbiguousTargetError, Target
+
+Texts = Mapping[Path, bytes]
+
+
+@dataclass
+class Reading:
+    target: Target
+    """With the entry that was found, if none was named."""
+    reader: Interpreter
+    found: Found
+    project: Project = field(default_factory=Project)
+    drawings: dict[str, Drawing] = field(default_factory=dict)
+    """By the name of the graph. Empty when only a run can show the graph."""
+    added: frozenset[tuple[str, str]] = frozenset()
+    """Graph and name of the nodes and keys that edits have just added. No older code knows them."""
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        files = {path: module.file for path, module in self.reader.modules.items()}
+        return Neighbourhood(self.target.folder, files, self.texts)
+
+    @property
+    def texts(self) -> Texts:
+        return self.reader.texts
+
+    @property
+    def file(self) -> SourceFile:
+        return self.reader.modules[self.target.file].file
+
+    @cached_property
+    def wiring_files(self) -> set[SourceFile]:
+        return {call.place.file for drawing in self.drawings.values() for call in drawing.calls}
+
+    def accounts_for(self, drawing: Drawing, call: Place) -> bool:
+        """Whether a builder call is in the picture, or went to another builder."""
+        others = (x for builder, x in self.reader.log if builder is not drawing.builder)
+        return call.node in drawing.call_counts or any(x.place == call for x in others)
+
+    def is_shared(self, outcomes: Outcomes, within: list[Outcomes]) -> bool:
+        """Whether the function behind `outcomes` is used by anything but `within`."""
+        if (function := outcomes.function) is None:
+            return True
+
+        def uses(users: Iterable[Outcomes]) -> int:
+            return sum(x.function is not None and x.function.node is function.node for x in users)
+
+        drawings = self.drawings.values()
+        is_inner = function.scope.node and not function.scope.is_class
+        if is_inner or isinstance(function.node, ast.Lambda):
+            named = map(function.place.at, function.scope.file.index.named(function.name))
+            nearby = sum(map(function.scope.region.holds, named)) if is_inner else 0
+            drawn = uses(code.outcomes for each in drawings for code in each.parts)
+            return max(nearby, drawn) > uses(within)
+        files = {function.scope.file, *self.wiring_files}
+        return sum(file.index.reads(function.name) for file in files) > uses(within)
+
+
+def graphs_in(target: Target) -> tuple[list[str], list[str]]:
+    """Entries for the file's main graphs, and for its other ones."""
+    with _reader(target, {}) as reader:
+        main, others = discover(reader, reader.module(target.file))
+        return [found.entry for found in main], [found.entry for found in others]
+
+
+def only_entry(target: Target) -> str:
+    main, others = graphs_in(target)
+    name = target.file.name
+    if not main:
+        raise SourceError(
+            f"No graph was found in {target.file}. "
+            f"Name it or the function that makes it, as in {name}:make_graph."
+        )
+    if len(main) > 1:
+        message = f"{name} has several graphs. Name one, as in {name}:{main[0]}: {', '.join(main)}."
+        raise AmbiguousTargetError(message, [*main, *others])
+    return main[0]
+
+
+def read_program(target: Target, texts: Texts) -> Reading:
+    """`target` has an entry. `texts` stand in for files on disk."""
+    with _reader(target, texts) as reader:
+        module, entry = reader.module(target.file), target.entry
+        is_name = entry.isidentifier() and entry != MAIN
+        if is_name and module.find(entry) is None and not module.stars:
+            choices = ", ".join(found.entry for x in discover(reader, module) for found in x)
+            remedy = f"Its graphs are: {choices}" if choices else "It holds no graph"
+            raise SourceError(f"{target.file} defines no “{entry}”. {remedy}.")
+        reading = Reading(target, reader, resolve(reader, module, entry))
+        if reading.found.graph:
+            _draw(reading, reading.found.graph)
+        return reading
+
+
+def _draw(reading: Reading, compiled: Compiled) -> Drawing:
+    """A subgraph is named after its variable or function, which a node's rename leaves alone."""
+    calls = compiled.builder.calls[: compiled.calls]
+    for drawing in reading.drawings.values():
+        if drawing.graph.name != ROOT and _signature(drawing.calls) == _signature(calls):
+            return drawing
+    name = (
+        ROOT
+        if not reading.drawings
+        else unique_name(_title(compiled), reading.drawings.__contains__)
+    )
+    if name != ROOT:
+        reading.project.set_graph(name, Graph(name))
+    drawing = reading.drawings[name] = Drawing(
+        reading.project.graphs[name], compiled.builder, calls
+    )
+    Drafter(reading.project, drawing, lambda inner: _draw(reading, inner)).draw()
+    return drawing
+
+
+def _signature(calls: list[BuilderCall]) -> list[object]:
+    def identity(item: Item) -> object:
+        function = as_function(item.value)
+        return function.node if function else plain(item.value)
+
+    return [(call.place, list(map(identity, call.arguments.all()))) for call in calls]
+
+
+def _title(compiled: Compiled) -> str:
+    statements = [place.node for place in compiled.builder.place.statements()]
+    for node in statements:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            return node.name
+    if isinstance(statements[0], ast.Assign | ast.AnnAssign):
+        first = statements[0]
+        return ast.unparse(first.targets[0] if isinstance(first, ast.Assign) else first.target)
+    return "subgraph"
+
+
+@contextmanager
+def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
+    reader = Interpreter(target, texts)
+    try:
+        with limited():
+            yield reader
+    except (TooMuchError, RecursionError):
+        raise SourceError(
+            f"{target.file} is too long or too deeply nested to follow without running it. "
+            "Move the code that builds the graph to a file of its own."
+        ) from None

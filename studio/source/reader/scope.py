@@ -1,0 +1,145 @@
+"""The state of one reading: where names are looked up, and how sure the reader is."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from studio.source.reader.budget import spend_on
+from studio.source.reader.values import (
+    UNKNOWN,
+    Arguments,
+    Builder,
+    BuilderCall,
+    Doubts,
+    External,
+    Function,
+    Lazy,
+    PathStep,
+    StaticValue,
+    either,
+)
+from studio.source.text import Place, SourceFile
+
+MAX_ITEMS = 10_000
+MAX_KEYS = 1_000
+MAX_TEXT = 1_000
+
+
+class Context(NamedTuple):
+    doubts: Doubts = ()
+    trail: tuple[PathStep, ...] = ()
+    running: bool = False
+    """Reading a node or a router, which runs long after the graph was built."""
+
+
+class Reader(ABC):
+    """Follows a program as Python would, with `UNKNOWN` for all that only a run can tell."""
+
+    def __init__(self) -> None:
+        self.context = Context()
+        self.builders: list[Builder] = []
+        self.log: list[tuple[Builder, BuilderCall]] = []
+        self.bindings: list[tuple[Scope | None, str, StaticValue]] = []
+        """Every value that a variable was given. An instance's attribute has no scope."""
+        self.followed: set[ast.AST] = set()
+        """The calls whose arguments were followed into the user's code."""
+
+    @abstractmethod
+    def invoke(self, function: Function, arguments: Arguments) -> StaticValue: ...
+
+    @abstractmethod
+    def imported(
+        self, file: SourceFile, level: int, module: str, name: str = ""
+    ) -> StaticValue: ...
+
+    @contextmanager
+    def within(self, context: Context | None = None, **changes: Any) -> Iterator[None]:
+        outer = self.context
+        self.context = (context or outer)._replace(**changes)
+        try:
+            yield
+        finally:
+            self.context = outer
+
+    def later(self, compute: Callable[[], StaticValue]) -> Lazy:
+        context = self.context
+
+        def in_context() -> StaticValue:
+            with self.within(context):
+                return compute()
+
+        return Lazy(in_context)
+
+    def doubt_since(self, born: Doubts) -> str:
+        """Why the present statement may not run, given that something `born` then exists."""
+        spend_on(self.context.doubts)
+        return next((doubt.reason for doubt in self.context.doubts if doubt not in born), "")
+
+
+@dataclass(eq=False)
+class Scope:
+    reader: Reader
+    file: SourceFile
+    parent: Scope | None = None
+    names: dict[str, StaticValue] = field(default_factory=dict)
+    results: list[StaticValue] = field(default_factory=list)
+    """What the function has returned or yielded so far."""
+    outer_names: set[str] = field(default_factory=set)
+    """Declared `global` or `nonlocal`."""
+    history: list[tuple[str, StaticValue]] = field(default_factory=list)
+    """Every binding so far, since an exception may come after any of them."""
+    stars: list[Callable[[str], StaticValue | None]] = field(default_factory=list)
+    node: ast.AST | None = None
+    """The function or the class. A comprehension has that of the scope around it."""
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.node, ast.ClassDef)
+
+    @property
+    def region(self) -> Place:
+        return self.place(self.node or self.file.tree)
+
+    def place(self, node: ast.AST) -> Place:
+        return Place(self.file, node)
+
+    def child(self, node: ast.AST | None) -> Scope:
+        return Scope(self.reader, self.file, self, node=node)
+
+    def holder(self, name: str) -> Scope | None:
+        scope: Scope | None = self
+        while scope and (name not in scope.names or (scope.is_class and scope is not self)):
+            scope = scope.parent
+        return scope
+
+    def find(self, name: str) -> StaticValue | None:
+        if holder := self.holder(name):
+            return holder.names[name]
+        if self.parent:
+            return self.parent.find(name)
+        stars, self.stars = self.stars, []  # two modules may import * from each other
+        try:
+            return next((value for star in reversed(stars) if (value := star(name))), None)
+        finally:
+            self.stars = stars
+
+    def lookup(self, name: str) -> StaticValue:
+        value = self.find(name) or External(name)
+        if self.reader.context.running and name in self.file.rebound:
+            return either([value, UNKNOWN])
+        return value
+
+    def bind(self, name: str, value: StaticValue) -> None:
+        outer = self.parent.holder(name) if self.parent and name in self.outer_names else None
+        self.reader.bindings.append((outer or self, name, value))
+        if outer is None:
+            self.names[name] = value
+            self.history.append((name, value))
+        elif not self.reader.context.running:
+            sure = not self.reader.context.doubts
+            outer.names[name] = value if sure else either([outer.names[name], value])

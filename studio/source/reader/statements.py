@@ -1,0 +1,298 @@
+"""Follows statements. Where a condition is unknown, it follows every way and joins them."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from studio.source.reader import operators
+from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.definitions import bind_imports, decorated
+from studio.source.reader.expressions import (
+    assign,
+    decide,
+    doubt_about,
+    evaluate,
+    evaluate_call,
+    item,
+    narrow,
+)
+from studio.source.reader.scope import Reader, Scope
+from studio.source.reader.values import (
+    UNKNOWN,
+    Anchor,
+    Builder,
+    Class,
+    Collection,
+    Const,
+    Doubt,
+    Instance,
+    Item,
+    Made,
+    PathStep,
+    StaticValue,
+    either,
+    exact_items,
+    is_external,
+    known,
+    ready,
+)
+
+Exit = type[ast.stmt] | None
+"""How a block surely ends early: `ast.Return`, `Raise`, `Break` or `Continue`."""
+
+
+def follow(scope: Scope, block: Sequence[ast.stmt]) -> Exit:
+    log = scope.reader.log
+    for statement in block:
+        spend()
+        before = len(log)
+        if leaves := _statement(scope, statement):
+            return leaves
+        if len(log) > before:
+            _note_anchors(scope, statement, before)
+    return None
+
+
+def _statement(scope: Scope, node: ast.stmt) -> Exit:
+    match node:
+        case ast.Expr(ast.Call() as call) | ast.Expr(ast.Await(ast.Call() as call)):
+            evaluate_call(scope, call, for_effect=True)
+        case ast.Expr():
+            evaluate(scope, node.value)
+        case ast.Assign():
+            value = item(scope, node.value)
+            for target in node.targets:
+                assign(scope, target, value)
+        case ast.AnnAssign(target, _, ast.expr() as expression):
+            assign(scope, target, item(scope, expression))
+        case ast.AugAssign():
+            _augment(scope, node)
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            scope.bind(node.name, decorated(scope, node))
+        case ast.ClassDef():
+            scope.bind(node.name, _class(scope, node))
+        case ast.Import() | ast.ImportFrom():
+            bind_imports(scope, node)
+        case ast.Return():
+            scope.results.append(evaluate(scope, node.value) if node.value else Const(None))
+            return ast.Return
+        case ast.Raise() | ast.Break() | ast.Continue():
+            return type(node)
+        case ast.If():
+            return _if(scope, node)
+        case ast.Match():
+            return _match(scope, node)
+        case ast.For() | ast.AsyncFor() | ast.While():
+            return _loop(scope, node)
+        case ast.Try() | ast.TryStar():
+            return _try(scope, node)
+        case ast.With() | ast.AsyncWith():
+            return _with(scope, node)
+        case ast.Global() | ast.Nonlocal():
+            scope.outer_names.update(node.names)
+        case ast.Delete():
+            for owner in (x.value for x in node.targets if isinstance(x, ast.Subscript)):
+                if isinstance(collection := known(evaluate(scope, owner)), Collection):
+                    operators.forget(collection)
+    return None
+
+
+def _class(scope: Scope, node: ast.ClassDef) -> Class:
+    spend(3)
+    made = Class(node, scope.child(node), [evaluate(scope, x) for x in node.bases])
+    follow(made.scope, node.body)
+    if any(is_external(ready(base), "Enum") for base in made.bases):
+        for name, value in made.scope.names.items():
+            if isinstance(value, Const):
+                made.scope.names[name] = replace(value, is_member=True)
+    return made
+
+
+def _if(scope: Scope, node: ast.If) -> Exit:
+    if (holds := decide(scope, node.test)) is not None:
+        # A guard such as `if not API_KEY: raise` must not hide the graph.
+        guard = not node.orelse and _only_raises(node.body)
+        return follow(scope, node.body if holds and not guard else node.orelse)
+
+    def way(block: Sequence[ast.stmt]) -> Exit:
+        narrow(scope, node.test, block is node.body)
+        return follow(scope, block)
+
+    return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test), way)
+
+
+def _with(scope: Scope, node: ast.With | ast.AsyncWith) -> Exit:
+    suppresses = False
+    for entry in node.items:
+        manager = item(scope, entry.context_expr)
+        suppresses |= isinstance(made := ready(manager.value), Made) and made.by.name == "suppress"
+        if entry.optional_vars:
+            assign(scope, entry.optional_vars, manager)
+    if suppresses:
+        return _cut_short(scope, node, node.body, [[]])
+    return follow(scope, node.body)
+
+
+def _augment(scope: Scope, node: ast.AugAssign) -> None:
+    reader = scope.reader
+    old, more = known(evaluate(scope, node.target)), evaluate(scope, node.value)
+    if isinstance(old, Collection) and old.kind is not tuple:
+        if isinstance(node.op, ast.Add | ast.BitOr):
+            operators.extend(old, more, not reader.doubt_since(old.born))
+        else:
+            operators.forget(old)
+    else:
+        new = operators.combine(reader, node.op, old, more, scope.place(node.value))
+        assign(
+            scope, node.target, Item(replace(new, origin=None) if isinstance(new, Const) else new)
+        )
+
+
+def _only_raises(block: Sequence[ast.stmt]) -> bool:
+    return bool(block) and isinstance(block[-1], ast.Raise)
+
+
+def _any_block(
+    scope: Scope,
+    blocks: Sequence[Sequence[ast.stmt]],
+    doubt: Doubt,
+    way: Callable[[Sequence[ast.stmt]], Exit] | None = None,
+) -> Exit:
+    # A way that only raises builds no graph, so it casts no doubt on the others.
+    ways = [partial(way or partial(follow, scope), x) for x in blocks if not _only_raises(x)]
+    return ways[0]() if len(ways) == 1 else _any_way(scope, ways, doubt)
+
+
+def _any_way(scope: Scope, ways: Sequence[Callable[[], Exit]], doubt: Doubt) -> Exit:
+    reader, names = scope.reader, scope.names
+    outer = reader.context.doubts
+    exits, results = [], []
+    lasting: list[Doubt] = []
+    for way in ways:
+        spend(3)
+        spend_on(names)
+        scope.names = dict(names)
+        with reader.within(doubts=(*outer, Doubt(doubt.reason))):
+            exits.append(leaves := way())
+            lasting += reader.context.doubts[len(outer) + 1 :]
+        if leaves not in (None, ast.Raise):
+            lasting.append(Doubt(doubt.reason, leaves))
+        if leaves not in (ast.Return, ast.Raise):
+            results.append(scope.names)
+    scope.names = names
+    changed = {key for result in results for key, x in result.items() if names.get(key) is not x}
+    for key in changed:
+        names[key] = either(result[key] for result in results if key in result)
+    reader.context = reader.context._replace(doubts=(*outer, *lasting))
+    if None in exits:
+        return None
+    return next((x for x in (ast.Continue, ast.Break, ast.Return) if x in exits), ast.Raise)
+
+
+def _match(scope: Scope, node: ast.Match) -> Exit:
+    for case in node.cases:
+        for pattern in ast.walk(case.pattern):
+            if name := getattr(pattern, "name", None):
+                scope.bind(name, UNKNOWN)
+    last = node.cases[-1]
+    whole = isinstance(last.pattern, ast.MatchAs) and not last.pattern.pattern and not last.guard
+    blocks = [case.body for case in node.cases] + ([] if whole else [[]])
+    evaluate(scope, node.subject)
+    return _any_block(scope, blocks, doubt_about(scope, node.subject))
+
+
+def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
+    imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
+    needed = any("langgraph" in ast.unparse(x) for x in imports) or len(imports) == len(node.body)
+    handlers = [] if needed else [handler.body for handler in node.handlers]
+    leaves = _cut_short(scope, node, node.body + node.orelse, handlers)
+    return follow(scope, node.finalbody) or leaves
+
+
+def _cut_short(
+    scope: Scope, node: ast.stmt, body: list[ast.stmt], handlers: list[list[ast.stmt]]
+) -> Exit:
+    """An exception may end `body` anywhere, and lead to one of the handlers."""
+    doubt = Doubt(f"it stands in a block at {scope.place(node).where} that may be cut short")
+    bound: list[tuple[str, StaticValue]] = []
+
+    def way(block: Sequence[ast.stmt]) -> Exit:
+        for name, value in bound:
+            scope.names[name] = either([scope.names.get(name, value), value])
+        start = len(scope.history)
+        leaves = follow(scope, block)
+        bound.extend(scope.history[start:] if block is body else ())
+        return leaves
+
+    return _any_block(scope, [body, *handlers], doubt, way)
+
+
+def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
+    reader = scope.reader
+    over = node.test if isinstance(node, ast.While) else node.iter
+    source = UNKNOWN if isinstance(node, ast.While) else evaluate(scope, over)
+    items = exact_items(source, any_order=all(isinstance(x, ast.Expr) for x in node.body))
+    leaves: Exit = None
+    if items is None:
+        for name in ast.walk(node):
+            spend(0.5)
+            if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                scope.bind(name.id, either([scope.names.get(name.id, UNKNOWN), UNKNOWN]))
+        once = partial(_one_pass, scope, node, Item(UNKNOWN))
+        _any_way(scope, [once, lambda: None], doubt_about(scope, over))
+    for each in items or []:
+        if (leaves := _one_pass(scope, node, each)) not in (None, ast.Continue):
+            break
+        if isinstance(left := known(source), Collection) and len(left.items) != len(items or []):
+            changed = Doubt(f"the loop at {scope.place(node).where} changes its list", ast.Break)
+            reader.context = reader.context._replace(doubts=(*reader.context.doubts, changed))
+            source = UNKNOWN
+    if leaves in (None, ast.Continue):
+        leaves = follow(scope, node.orelse)
+    elif leaves is ast.Break:
+        leaves = None
+    _settle(reader, ast.Break, ast.Continue)
+    return leaves
+
+
+def _one_pass(scope: Scope, node: ast.For | ast.AsyncFor | ast.While, each: Item) -> Exit:
+    spend(2)
+    reader, trail = scope.reader, scope.reader.context.trail
+    names = {} if isinstance(node, ast.While) else assign(scope, node.target, each)
+    reader.context = reader.context._replace(
+        trail=(*trail, PathStep(scope.place(node), each, names))
+    )
+    leaves = follow(scope, node.body)
+    reader.context = reader.context._replace(trail=trail)
+    _settle(reader, ast.Continue)
+    return leaves
+
+
+def _settle(reader: Reader, *exits: Exit) -> None:
+    """Past the end of a loop, an early exit from it casts no more doubt."""
+    spend_on(reader.context.doubts)
+    doubts = tuple(doubt for doubt in reader.context.doubts if doubt.until not in exits)
+    reader.context = reader.context._replace(doubts=doubts)
+
+
+def _note_anchors(scope: Scope, node: ast.stmt, since: int) -> None:
+    for builder, last in dict(scope.reader.log[since:]).items():
+        sure = not scope.reader.doubt_since(builder.born)
+        if sure and last.method != "compile" and (name := _name_of(scope, builder)):
+            builder.anchors.append(Anchor(scope.place(node), name, last))
+
+
+def _name_of(scope: Scope | None, builder: Builder) -> str | None:
+    while scope:
+        for name, value in reversed(scope.names.items()):
+            if ready(value) is builder:
+                return name
+        if isinstance(this := scope.names.get("self"), Instance):
+            for name, value in this.attributes.items():
+                if ready(value) is builder:
+                    return f"self.{name}"
+        scope = scope.parent
+    return None

@@ -1,0 +1,1 @@
+"""The main window, in which the features are put together."""

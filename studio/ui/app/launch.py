@@ -1,0 +1,75 @@
+"""Starts the window."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import os
+import re
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from studio.target import Target
+
+_PACKAGES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libgthread-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+_X11_PACKAGES = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def main(target: Target | str | None) -> int:
+    """Run the window until it is closed. Returns the exit status."""
+    if problem := missing_libraries() or _missing_display():
+        print(problem, file=sys.stderr)
+        return 2
+    gc.disable()  # importing makes no garbage, and the window then collects for itself
+    from studio.ui.app.window import run
+
+    run(target)
+    return 0
+
+
+def missing_libraries(display: bool = True) -> str | None:
+    """What to install before Qt can start. Qt itself would abort without naming a package."""
+    if sys.platform != "linux":
+        return None
+    wanted = _PACKAGES | (_X11_PACKAGES if display and _platform() == "xcb" else {})
+    packages = dict.fromkeys(package for name, package in wanted.items() if not _loads(name))
+    if not packages:
+        return None
+    return (
+        "Qt needs system libraries that are not installed. On Debian or Ubuntu, run:\n"
+        f"  sudo apt install {' '.join(packages)}"
+    )
+
+
+def _missing_display() -> str | None:
+    if sys.platform == "linux" and _platform() == "xcb" and not os.environ.get("DISPLAY"):
+        return "There is no display to open the window on. See sgstudio --help for what works here."
+    return None
+
+
+def _platform() -> str:
+    default = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    return re.split("[:;]", os.environ.get("QT_QPA_PLATFORM") or default)[0]
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,70 @@
+"""Asks for a new project's name and place."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from studio.documents import new_project
+from studio.model.names import unique_name
+from studio.target import Target, TargetError
+from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import page_of
+from studio.ui.kit.preferences import remember
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import button, column, label, row, styled
+from studio.ui.run.consent import trust
+from studio.ui.workspace import recent
+
+
+async def create_project(parent: QWidget) -> Target | None:
+    dialog = _NewProject(parent)
+    return dialog.target if await answered(dialog) else None
+
+
+class _NewProject(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, tr("New project"), width=520)
+        self.target: Target | None = None
+        self._name = QLineEdit(tr("My agent"))
+        self._name.setAccessibleName(tr("Name"))
+        self._place = QLineEdit(str(recent.projects_folder()))
+        self._place.setAccessibleName(tr("Location"))
+        self._outcome = label(wrap=True)
+        browse = button(tr("Browse…"), lambda: page_of(self).spawn(self._browse()))
+        self.body.addLayout(column(label(tr("Name"), "field"), self._name, spacing=XS))
+        self.body.addLayout(
+            column(label(tr("Location"), "field"), row(self._place, browse), spacing=XS)
+        )
+        self.body.addWidget(self._outcome)
+        self.add_buttons(tr("Create"))
+        for field in (self._name, self._place):
+            field.textChanged.connect(self._preview)
+        self._name.selectAll()
+        self._preview()
+
+    def accept(self) -> None:
+        try:
+            self.target = new_project(self._folder(), self._name.text().strip())
+        except TargetError as error:
+            styled(self._outcome, "bad").setText(str(error))
+        else:
+            trust(self.target)
+            remember("projects", str(self.target.folder.parent))
+            super().accept()
+
+    def _folder(self) -> Path:
+        parent = Path(os.path.expanduser(self._place.text().strip()))  # noqa: PTH111 (never raises)
+        name = re.sub(r"\W+", "-", self._name.text().lower()).strip("-")[:60] or "project"
+        return parent / unique_name(name, lambda name: os.path.lexists(parent / name), "-")
+
+    def _preview(self) -> None:
+        styled(self._outcome, "hint").setText(tr("It goes in {folder}", folder=self._folder()))
+
+    async def _browse(self) -> None:
+        if folder := await choose_path(self, tr("Location"), self._folder().parent):
+            self._place.setText(str(folder))

@@ -1,0 +1,210 @@
+"""The main window, which shows the welcome screen or one document."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from studio.documents import Document, locate, open_document
+from studio.model.kinds import Kinds, load_kinds
+from studio.target import AmbiguousTargetError, Target, TargetError
+from studio.ui import remote
+from studio.ui.app.app_commands import app_commands
+from studio.ui.app.editor import Editor
+from studio.ui.kit.collector import Collector
+from studio.ui.kit.i18n import set_language, tr
+from studio.ui.kit.page import Page
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.kit.theme import icon, theme
+from studio.ui.workspace import recent
+
+PRODUCT = "StateGraph Studio"
+_FIRST_SIZE = QSize(1600, 960)
+
+
+class Window(QMainWindow):
+    page: Page
+
+    def __init__(self) -> None:
+        theme.apply(recall("theme", "system"))
+        set_language(recall("language", ""))
+        super().__init__()
+        Collector(self)
+        self.closed = asyncio.Event()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("tree-structure-fill", "accent"))
+        self._menus = QTimer(self, singleShot=True, interval=0)
+        self._menus.timeout.connect(lambda: self.page.commands.fill_menu_bar(self.menuBar()))
+        if not self.restoreGeometry(recall("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self._show(Page())
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return load_kinds()
+
+    @property
+    def editor(self) -> Editor | None:
+        return self.page if isinstance(self.page, Editor) else None
+
+    async def start(self, target: Target | str | None) -> None:
+        """Show the first page. If the target cannot be opened, the welcome screen says why."""
+        try:
+            document = await self._read(target) if target else None
+        except TargetError as error:
+            await self._switch(None)
+            self.page.notify(str(error), "error")
+        else:
+            await self._switch(document, early=True)
+        self.show()
+
+    async def open(self, target: Document | Target | Path | str) -> None:
+        if not await self._may_leave():
+            return
+        try:
+            document = target if isinstance(target, Document) else await self._read(target)
+        except TargetError as error:
+            self.page.notify(str(error), "error")
+            return
+        if document and self.editor and self.editor.keeper.edited_since_asked():
+            await self.open(target)
+        elif document:
+            await self._switch(document)
+
+    async def close_document(self) -> None:
+        if await self._may_leave():
+            await self._switch(None)
+
+    async def change_language(self, language: str) -> None:
+        remember("language", language)
+        set_language(language)
+        old = self.editor.workspace if self.editor else None
+        if old:
+            old.flush()
+        await self._switch(old.document if old else None)
+        if old and self.editor:
+            self.editor.workspace.drafts.texts = old.drafts.texts
+
+    async def quit(self) -> None:
+        if await self._may_leave():
+            remember("geometry", self.saveGeometry())
+            self.hide()
+            await self.page.shut_down()
+            self.closed.set()
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """Qt swallows what a slot raises, so a click would seem to have done nothing."""
+        sys.__excepthook__(kind, error, trace)
+        text = tr("Something went wrong inside the editor: {error}", error=repr(error))
+        QTimer.singleShot(0, self, lambda: self.page.notify(text, "error", key="fault"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.page.spawn(self.open(event.mimeData().urls()[0].toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.closed.is_set())
+        if not self.closed.is_set():
+            self.page.spawn(self.quit())
+
+    async def _may_leave(self) -> bool:
+        return self.editor is None or await self.editor.keeper.may_close()
+
+    async def _read(self, named: Target | Path | str) -> Document | None:
+        """`None` if it holds several graphs and the user chose none."""
+        if remote.is_remote(named):
+            from studio.ui.remote.connecting import read_remote
+
+            return await read_remote(self, named)
+
+        def read() -> Document:
+            return open_document(named if isinstance(named, Target) else locate(named), self.kinds)
+
+        try:
+            reading = asyncio.to_thread(read)
+            starting = type(self.page) is Page
+            return await (reading if starting else self.page.working(tr("Opening…"), reading))
+        except AmbiguousTargetError as error:
+            from studio.ui.kit.dialogs.picker import pick_graph
+
+            self.show()
+            if not (chosen := await pick_graph(self, error.choices)):
+                return None
+            if isinstance(named, Target):
+                return await self._read(replace(named, entry=chosen))
+            return await self._read(locate(named, chosen))
+
+    async def _switch(self, document: Document | None, early: bool = False) -> None:
+        await self.page.shut_down()
+        if document:
+            if not remote.is_remote(document.target):
+                recent.add(document)
+            self._show(editor := Editor(document))
+            if early:
+                self.show()
+                await editor.canvas.first_frame()
+            editor.complete()
+        else:
+            from studio.ui.app.welcome import Welcome
+
+            self._show(Welcome(self))
+
+    def _show(self, page: Page) -> None:
+        self.page = page
+        page.commands.add(*app_commands(self))
+        page.commands.added.connect(self._menus.start)
+        self._menus.start()
+        self.setCentralWidget(page)
+        self.setWindowTitle(PRODUCT)
+        if isinstance(page, Editor):
+            page.keeper.status_changed.connect(partial(self._entitle, page))
+            self._entitle(page)
+        page.take_focus()
+
+    def _entitle(self, editor: Editor) -> None:
+        title = editor.workspace.document.title
+        if editor.keeper.unsaved:
+            title = tr("{title} (unsaved)", title=title)
+        self.setWindowTitle(f"{title} – {PRODUCT}")
+
+
+def run(target: Target | str | None) -> None:
+    import qasync
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice it inside Qt's loop
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName(PRODUCT)
+    # Quitting with the last window would stop the loop before the runners are ended.
+    app.setQuitOnLastWindowClosed(False)
+    # Each call from Qt into Python waits this long for a busy background thread.
+    sys.setswitchinterval(0.0005)
+    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
+        runner.run(_live(target))
+
+
+async def _live(target: Target | str | None) -> None:
+    # qasync's own pool starts ten threads at once.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
+    window = Window()
+    if window.height() >= window.screen().availableSize().height():
+        # Its title bar would push the status bar off the screen.
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    await window.start(target)
+    gc.freeze()  # what was imported stays, so collections need not visit it
+    sys.excepthook = window.report_fault
+    await window.closed.wait()

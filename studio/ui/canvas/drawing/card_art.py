@@ -1,0 +1,164 @@
+"""Draws a card, and the badges and handles around it."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from studio.model.records import Point
+from studio.ui.canvas.drawing.decor import HANDLE_RADIUS, STATE_TOKENS, Decor
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.parts import Card
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import color, draw_glyph, font, mix, theme, tint
+from studio.ui.kit.widgets import draw_text, draw_tile
+from studio.ui.workspace.looks import Look
+from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, duration
+
+HALO = 5
+"""How far a card's own picture reaches beyond its box."""
+_RADIUS = 10
+_STATE_GLYPHS = {
+    NodeState.RUNNING: "spinner-gap-bold",
+    NodeState.DONE: "check-bold",
+    NodeState.NEXT: "arrow-right-bold",
+    NodeState.PAUSED: "pause-fill",
+    NodeState.WAITING: "user-bold",
+    NodeState.FAILED: "x-bold",
+}
+
+
+def surface() -> str:
+    """The token of what cards are made of, which must stand out from the canvas."""
+    return "card" if theme.dark else "panel"
+
+
+def draw_card(painter: QPainter, box: QRectF, look: Look, border: str, heat: float) -> None:
+    radius = _RADIUS if look.glyph else box.height() / 2
+    if border not in ("", "success"):
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(border, 0.18))
+        painter.drawRoundedRect(box.adjusted(-4, -4, 4, 4), radius + 4, radius + 4)
+    line = mix(surface(), border, 0.7) if border == "success" else color(border or "outline")
+    painter.setPen(QPen(line, 1.5 if border else 1))
+    painter.setBrush(mix(surface(), "danger", heat * 0.38))
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+    if not look.glyph:
+        draw_text(painter, box, look.title, font(11, 700), color("text"), centred=True)
+        return
+    draw_tile(painter, look.glyph, QRectF(box.left() + 12, box.top() + 13, 34, 34), look.token)
+    right = box.right() - 10
+    for glyph in look.signs:
+        right -= 16
+        draw_glyph(painter, glyph, QRectF(right + 2, box.top() + 14, 14, 14), color("muted"))
+    left = box.left() + 56
+    title = QRectF(left, box.top() + 11, right - left, 20)
+    draw_text(painter, title, look.title, font(14, 600), color("text"))
+    summary = QRectF(left, box.top() + 32, box.right() - 10 - left, 16)
+    draw_text(painter, summary, look.summary, font(11), color("muted"))
+
+
+def draw_pill(painter: QPainter, box: QRectF, text: str, token: str, glyph: str = "") -> None:
+    painter.setPen(QPen(color(token), 1))
+    painter.setBrush(color("canvas" if theme.dark else "panel"))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    ink = color("muted" if token == "edge" else token)
+    if glyph:
+        left = box.left() + (7 if text else (box.width() - 11) / 2)
+        draw_glyph(painter, glyph, QRectF(left, box.center().y() - 5.5, 11, 11), ink)
+    inner = box.adjusted(19 if glyph else 6, 0, -6, 0)
+    draw_text(painter, inner, text, font(11, 500), ink, centred=True)
+
+
+def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
+    box, mark = card.box, decor.marks.get(card.name)
+    if decor.usage is not None and card.name in decor.usage:
+        _draw_badge(painter, (box.right - 10, box.top), decor.usage[card.name], "accent")
+    elif mark and mark.state and card.node:
+        token, glyph = STATE_TOKENS[mark.state], _STATE_GLYPHS[mark.state]
+        _draw_badge(painter, (box.right - 10, box.top), mark_text(mark), token, glyph)
+    if card.look and card.look.unknown_targets:
+        corner = box.x + 140, box.bottom
+        _draw_badge(painter, corner, tr("targets unknown"), "edge", "question-bold")
+    severity = decor.problems.get(card.name) or (mark and mark.warning and "warning")
+    if severity:
+        _draw_problem(painter, problem_spot(box), severity)
+    if mark and mark.message:
+        _draw_failure(painter, box, mark.message)
+    if card.node and (card.name in decor.dots or (card is decor.hover and decor.editable)):
+        _draw_dot(painter, dot_spot(box), decor.dots.get(card.name))
+
+
+def mark_text(mark: NodeMark) -> str:
+    words = {
+        NodeState.RUNNING: tr("running"),
+        NodeState.NEXT: tr("next"),
+        NodeState.PAUSED: tr("paused"),
+        NodeState.WAITING: tr("waiting"),
+        NodeState.FAILED: tr("failed"),
+    }
+    count = f"{mark.count}×" if mark.count > 1 else ""
+    if mark.state in words:
+        return "  ".join(filter(None, (words[mark.state], count, mark.note)))
+    took = "" if mark.seconds is None else duration(mark.seconds)
+    return "  ".join(filter(None, (count, took, mark.note))) or tr("done")
+
+
+def dot_spot(box: Box) -> Point:
+    return box.left, box.y
+
+
+def problem_spot(box: Box) -> Point:
+    return box.left + 4, box.top + 2
+
+
+def draw_handle(painter: QPainter, at: Point, purpose: str, active: bool) -> None:
+    painter.setPen(QPen(color("accent" if active else "edge"), 1.2))
+    solid = active and purpose == "edge"
+    painter.setBrush(color("accent" if solid else surface()))
+    painter.drawEllipse(QPointF(*at), HANDLE_RADIUS, HANDLE_RADIUS)
+    ink = color("on_accent" if solid else "accent" if active else "muted")
+    glyph = "plus-bold" if purpose == "edge" else "git-branch-bold"
+    draw_glyph(painter, glyph, Box.at(at, 11, 11).rect, ink)
+
+
+def _draw_badge(painter: QPainter, right: Point, text: str, token: str, glyph: str = "") -> None:
+    width = QFontMetricsF(font(11, 500)).horizontalAdvance(text) + (28 if glyph else 16)
+    draw_pill(painter, QRectF(right[0] - width, right[1] - 10, width, 19), text, token, glyph)
+
+
+def _draw_problem(painter: QPainter, at: Point, severity: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color("canvas"))
+    painter.drawEllipse(QPointF(*at), 10, 10)
+    error = severity == "error"
+    glyph, token = ("warning-circle-fill", "danger") if error else ("warning-fill", "warning")
+    draw_glyph(painter, glyph, Box.at(at, 18, 18).rect, color(token))
+
+
+def _draw_dot(painter: QPainter, at: Point, dot: Dot | None) -> None:
+    filled = dot in (Dot.PLAIN, Dot.CONDITIONAL)
+    ring = color("canvas") if filled else color("faint") if dot else tint("danger", 0.6)
+    painter.setPen(QPen(ring, 1.5))
+    painter.setBrush(color("danger" if filled else "canvas"))
+    radius = 7 if filled else 5
+    painter.drawEllipse(QPointF(*at), radius, radius)
+    if dot is Dot.CONDITIONAL:
+        draw_glyph(painter, "equals-bold", Box.at(at, 9, 9).rect, color("canvas"))
+
+
+def _draw_failure(painter: QPainter, box: Box, message: str) -> None:
+    face, flags = font(11), Qt.TextFlag.TextWordWrap
+    width = box.width + 24
+    metrics = QFontMetricsF(face)
+    text = metrics.elidedText(
+        " ".join(message[:400].split()), Qt.TextElideMode.ElideRight, width * 2.4
+    )
+    height = min(44, metrics.boundingRect(QRectF(0, 0, width, 99), flags, text).height())
+    area = QRectF(box.x - width / 2, box.bottom + 16, width, height)
+    painter.setPen(QPen(color("danger"), 1))
+    painter.setBrush(mix("canvas", "danger", 0.14))
+    painter.drawRoundedRect(area.adjusted(-8, -5, 8, 5), 6, 6)
+    painter.setFont(face)
+    painter.setPen(color("text"))
+    painter.drawText(area, flags, text)

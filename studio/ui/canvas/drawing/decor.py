@@ -1,0 +1,83 @@
+"""Everything that is drawn on a graph but is no part of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from studio.model.graph import Graph
+from studio.model.records import END, Point
+from studio.ui.canvas.drawing.parts import Card, Wire
+from studio.ui.workspace.overlay import Dot, NodeMark, NodePath, NodeState, RunOverlay
+
+Step = tuple[str, str, str | None]
+
+STATE_TOKENS = {
+    NodeState.RUNNING: "accent",
+    NodeState.DONE: "success",
+    NodeState.NEXT: "warning",
+    NodeState.PAUSED: "warning",
+    NodeState.WAITING: "purple",
+    NodeState.FAILED: "danger",
+}
+HANDLE_RADIUS = 9
+
+
+@dataclass
+class Decor:
+    selection: frozenset[int | str] = frozenset()
+    hover: Card | Wire | None = None
+    target: Card | Wire | None = None
+    """What a drag would land on."""
+    editable: bool = False
+    marks: Mapping[str, NodeMark] = field(default_factory=dict)
+    dots: Mapping[str, Dot] = field(default_factory=dict)
+    taken: frozenset[Step] = frozenset()
+    latest: frozenset[Step] = frozenset()
+    problems: Mapping[str, str] = field(default_factory=dict)
+    """The worst severity at each node."""
+    usage: Mapping[str, str] | None = None
+    """While a state key is pointed at: what each node does with it."""
+
+    def show_run(self, overlay: RunOverlay, path: NodePath) -> None:
+        self.marks = {at[-1]: mark for at, mark in overlay.nodes.items() if at[:-1] == path}
+        self.dots = {at[-1]: dot for at, dot in overlay.breakpoints.items() if at[:-1] == path}
+        self.taken = frozenset(hop[1:] for hop in overlay.taken if hop.path == path)
+        self.latest = frozenset(hop[1:] for hop in overlay.latest if hop.path == path)
+
+    def wire_token(self, wire: Wire) -> str:
+        selected = wire.edge.id in self.selection
+        # One selected edge has grips to show it, so a run may still light it up.
+        if wire is self.target or (selected and len(self.selection) > 1):
+            return "accent"
+        if self.latest and _among(wire, self.latest):
+            mark = self.marks.get(wire.target.name)
+            return STATE_TOKENS[mark.state] if mark and mark.state else "success"
+        if self.taken and _among(wire, self.taken):
+            return "success"
+        return "accent" if selected else "text" if wire is self.hover else "edge"
+
+    def card_token(self, card: Card) -> str:
+        """The colour of its border; empty for the plain one."""
+        if card.key in self.selection or card is self.target:
+            return "accent"
+        mark = self.marks.get(card.name)
+        return STATE_TOKENS[mark.state] if mark and mark.state else ""
+
+    def handles(self, card: Card, graph: Graph) -> dict[str, Point]:
+        """Where to grab a card to draw an `edge` or a `route` from it."""
+        if not self.editable or card.name == END:
+            return {}
+        active = card is self.hover or self.selection == {card.key}
+        if not active and any(wire.source is card for wire in card.wires):
+            return {}
+        x, y = card.box.x, card.box.bottom
+        if graph.routers_from(card.name):
+            return {"route": (x, y)}
+        return {"edge": (x, y), "route": (x + 26, y)} if active else {"edge": (x, y)}
+
+
+def _among(wire: Wire, steps: frozenset[Step]) -> bool:
+    edge = wire.edge
+    labels = (None, edge.label)
+    return any((source, edge.target, text) in steps for source in edge.sources for text in labels)

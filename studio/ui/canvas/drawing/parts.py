@@ -1,0 +1,63 @@
+"""What stands on the canvas for each node and edge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QPainterPath
+
+from studio.model.records import Edge, Node, Point
+from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.routing import RoutePlan
+
+if TYPE_CHECKING:
+    from studio.ui.workspace.looks import Look
+
+CARD = (220, 60)
+TERMINAL = (88, 32)
+
+
+@dataclass(slots=True, eq=False)
+class Card:
+    key: int | str
+    name: str
+    node: Node | None
+    """`None` for START and END."""
+    box: Box
+    wires: dict[Wire, None] = field(default_factory=dict)
+    """A set that keeps its order."""
+    look: Look | None = None
+    """Filled in when it is first drawn."""
+
+    @property
+    def is_hub(self) -> bool:
+        """It has so many wires that careful routes would be slow, and no clearer."""
+        return len(self.wires) > 48
+
+
+@dataclass(slots=True, eq=False)
+class Wire:
+    """An edge, or one arm of a join."""
+
+    edge: Edge
+    source: Card
+    target: Card
+    plan: RoutePlan | None = None
+    """`None` until it has been routed for where its cards now stand."""
+    offsets: list[float] = field(default_factory=lambda: [0, 0])
+    """Of its two ports, from the middle of their sides."""
+    line: list[Point] = field(default_factory=list)
+    path: QPainterPath | None = None
+    head: QPainterPath | None = None
+    label: Box | None = None
+    order: tuple[float, int, str] = (0, 0, "")
+    """Short edges are routed first, so that longer ones go around them."""
+
+    @property
+    def is_join(self) -> bool:
+        return len(self.edge.sources) > 1
+
+    @property
+    def at_hub(self) -> bool:
+        return self.source.is_hub or self.target.is_hub

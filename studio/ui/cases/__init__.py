@@ -1,0 +1,1 @@
+"""The Cases and Versions tabs."""

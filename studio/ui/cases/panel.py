@@ -1,0 +1,305 @@
+"""The Cases tab: the saved cases, their latest results, and the way to each one's thread."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
+
+from studio.debugger.replay.recording import Recording
+from studio.evals.case_store import SavedCases, case_of
+from studio.evals.cases import Case
+from studio.evals.results import Evaluation, Evaluations, Result
+from studio.ui.cases.case_details import CaseDetails
+from studio.ui.cases.evaluating import Evaluating
+from studio.ui.cases.result_words import cost_text, status_cell, summary_text, telling
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.base import ask, choose_path
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import banner
+from studio.ui.kit.table import Cell, Column, Table
+from studio.ui.kit.theme import XS, M, S
+from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, clear, column, frame, label, row
+from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.trace.tracking import took
+
+T = TypeVar("T")
+Save = Callable[[Case, bool], object]
+
+
+class CasesPanel(QWidget):
+    def __init__(self, runs: RunCommands) -> None:
+        super().__init__()
+        self._runs, self._view, self._shell = runs, runs.view, runs.view.shell
+        self.saved = SavedCases(runs.view.document, runs.session.history)
+        self.evaluating = Evaluating(runs, self)
+        self.evaluating.changed.connect(self._show_results)
+        self._cases: list[Case] = []
+        self._results: dict[str, Evaluation] = {}
+        self._unreadable = ""
+        self._file_in_use = asyncio.Lock()
+        self.table = Table(tr("Cases"), self._columns())
+        self.table.chosen.connect(self._show_details)
+        self.table.opened.connect(lambda: self._do(self._open if self._result() else self._edit))
+        self.details = CaseDetails(
+            *(
+                partial(self._do, act)
+                for act in (self._open, self._run_one, self._edit, self._remove)
+            )
+        )
+        self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._split.addWidget(self.table)
+        self._split.addWidget(self.details)
+        self._split.setSizes([260, 200])
+        about = tr(
+            "Save a run as a test, add a case, or import a table of inputs and expectations."
+        )
+        self._empty, self._problem = EmptyState("test-tube", about), column(margin=0)
+        layout = column(self._bar(), self.evaluating.progress, self._problem, spacing=0)
+        layout.addWidget(self._split, 1)
+        layout.addWidget(self._empty, 1)
+        layout.addWidget(self._foot())
+        self.setLayout(layout)
+        self.setFocusProxy(self.table)
+        self._shell.commands.add(*self._commands())
+        self._show_results()
+        self._empty.hide()  # until the file has been read
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._do(self._restore)
+
+    async def reload(self) -> None:
+        try:
+            reading = self._with_file(self.saved.read)
+            self._cases = await self._shell.working(tr("Reading the cases…"), reading)
+            self._unreadable = ""
+        except OBSTACLES as error:
+            self._cases, self._unreadable = [], str(error)
+        self.table.show_rows(self._cases, lambda case: case.name)
+        self._show_results()
+
+    async def _with_file(self, work: Callable[[], T]) -> T:
+        """On another thread, and one at a time: each change reads the file and writes it anew."""
+        async with self._file_in_use:
+            return await asyncio.to_thread(work)
+
+    async def _restore(self) -> None:
+        """Show the cases, with the results of the last time that they ran."""
+        await self.reload()
+        kept, evaluating = Evaluations(self._runs.session.history), self.evaluating
+        if not evaluating.evaluations and (ids := kept.ids()):
+            last = await asyncio.to_thread(kept.read, ids[0])
+            if last and not evaluating.evaluations:
+                evaluating.show([last])
+
+    def _commands(self) -> list[Command]:
+        view = self._view
+
+        def has_run() -> bool:
+            return view.branch is not None and not view.busy
+
+        save, run = partial(self._do, self._save_run), partial(self._do, self._run_all)
+        return [
+            Command(
+                "run.save_test",
+                tr("Save as test…"),
+                save,
+                "test/cases",
+                "",
+                "test-tube",
+                has_run,
+            ),
+            Command("run.cases", tr("Run the cases"), run, "test/cases", "Ctrl+Shift+R"),
+        ]
+
+    def _bar(self) -> QWidget:
+        self._run = button(tr("Run all"), partial(self._do, self._run_all), "primary", "play-fill")
+        self._cancel = button(tr("Cancel"), self.evaluating.cancel, "danger", "stop-fill")
+        self._compare = button(
+            tr("Compare…"), partial(self._do, self._show_comparison), "flat", "scales"
+        )
+        self._export = button(
+            tr("Export…"), lambda: self._do(partial(self.evaluating.export, self)), "flat", "export"
+        )
+        add = button(tr("Add"), partial(self._do, self._add), "flat", "plus")
+        load = button(tr("Import…"), partial(self._do, self._import), "flat", "download-simple")
+        bar = row(self._run, self._cancel, self._compare, None, add, load, self._export, spacing=XS)
+        bar.setContentsMargins(M, S, S, S)
+        return frame(bar, "tab-strip")
+
+    def _foot(self) -> QWidget:
+        self.summary = ElidedLabel(role="muted")
+        self._at_once, self._repeat = (
+            QSpinBox(minimum=1, maximum=256, value=8),
+            QSpinBox(minimum=1, maximum=100),
+        )
+        self._live = QCheckBox(tr("Live"))
+        self._live.setToolTip(tr("Make real calls, also for cases that have a recording."))
+        foot = row(self.summary, self._live)
+        for title, box in ((tr("Repeat"), self._repeat), (tr("At once"), self._at_once)):
+            box.setAccessibleName(title)
+            foot.addWidget(label(title, "hint"))
+            foot.addWidget(box)
+        foot.setStretch(0, 1)
+        foot.setContentsMargins(M, XS, S, XS)
+        return frame(column(frame(row(), "rule"), foot, spacing=0))
+
+    def _columns(self) -> list[Column]:
+        def said(case: Case) -> Cell:
+            if (result := self._result(case)) and (result.message or result.output):
+                return Cell(result.message or result.output, "text" if result.message else "muted")
+            return Cell(", ".join(each.label for each in case.expect), "faint")
+
+        def figure(text: Callable[[Evaluation], str], case: Case) -> Cell:
+            return Cell(text(own) if (own := self._results.get(case.name)) else "", "muted")
+
+        return [
+            Column(tr("Result"), lambda case: status_cell(self._results.get(case.name)), 104),
+            Column(
+                tr("Case"),
+                lambda c: Cell(c.name, "text", "rewind" * bool(c.recording), "muted"),
+                190,
+            ),
+            Column(tr("Output"), said),
+            Column(tr("Time"), partial(figure, lambda own: took(own.summary().seconds)), 64, True),
+            Column(tr("Cost"), partial(figure, lambda own: cost_text(own.summary())), 84, True),
+        ]
+
+    def _result(self, case: Case | None = None) -> Result | None:
+        case = case or self.table.current
+        own = self._results.get(case.name) if case else None
+        result = telling(own.results) if own else None
+        return result if result and result.status not in ("pending", "cancelled") else None
+
+    def _show_results(self) -> None:
+        running, latest = self.evaluating.running, self.evaluating.evaluations
+        for each in self.evaluating.by_case:
+            self._results |= each
+        self.summary.setText(summary_text(latest[0].summary()) if latest else "")
+        self._run.setVisible(not running)
+        self._cancel.setVisible(running)
+        for control in (self._run, self._compare):
+            control.setEnabled(bool(self._cases) and not running)
+        self._export.setEnabled(bool(latest) and not running)
+        self._split.setVisible(bool(self._cases))
+        self._empty.setVisible(not self._cases)
+        clear(self._problem)
+        if problem := self._unreadable or self.evaluating.problem:
+            self._problem.addLayout(column(banner(problem, "error"), margin=S))
+        self.table.viewport().update()
+        self._show_details()
+
+    def _show_details(self) -> None:
+        self.details.show_case(self.table.current, self._result(), self.evaluating.running)
+
+    def _do(self, work: Callable[[], Awaitable[object]]) -> None:
+        async def guarded() -> None:
+            try:
+                await work()
+            except OBSTACLES as error:
+                self._shell.notify(str(error), "error", key="cases")
+
+        self._shell.spawn(guarded())
+
+    async def _evaluate(self, cases: list[Case]) -> None:
+        from studio.evals.running import CasePlan
+
+        plan = CasePlan(concurrency=self._at_once.value(), repeat=self._repeat.value())
+        if cases:
+            await self.evaluating.run(cases, [replace(plan, live=self._live.isChecked())])
+
+    async def _run_all(self) -> None:
+        self._shell.middle.show_tab("cases")
+        await self.reload()
+        await self._evaluate(self._cases)
+
+    async def _run_one(self) -> None:
+        await self._evaluate([self.table.current])
+
+    async def _show_comparison(self) -> None:
+        from studio.ui.cases.comparison import show_comparison
+
+        if thread := await show_comparison(
+            self._runs, self._cases, self._at_once.value(), self._repeat.value()
+        ):
+            await self._open(thread)
+
+    async def _open(self, thread: str = "") -> None:
+        if self._view.busy:
+            self._shell.notify(tr("A run is in progress. Pause or stop it first."), key="cases")
+        elif thread := thread or (result.thread if (result := self._result()) else ""):
+            await self._runs.open_thread(thread)
+            self._shell.middle.show_tab("graph")
+            self._shell.bottom.show_tab("timeline")
+            self._view.come_forward()
+
+    async def _edit_with(self, title: str, case: Case, save: Save, recorded: bool) -> bool:
+        from studio.ui.cases.case_dialog import edit_case
+
+        async def write(new: Case, keeps: bool) -> None:
+            await self._with_file(partial(save, new, keeps))
+
+        if done := await edit_case(self._view, title, case, write, recorded):
+            await self.reload()
+        return done
+
+    async def _add(self) -> None:
+        await self._edit_with(
+            tr("New case"), Case("", ""), lambda new, _: self.saved.add([new]), False
+        )
+
+    async def _edit(self) -> None:
+        def save(new: Case, recorded: bool) -> None:
+            self.saved.change({case.name: new if recorded else replace(new, recording=None)})
+
+        case, place = self.table.current, self.table.currentIndex().row()
+        if case and await self._edit_with(tr("Edit the case"), case, save, bool(case.recording)):
+            self.table.selectRow(place)  # it may have another name now
+            self._results.pop(case.name, None)
+            for each in (latest := self.evaluating.evaluations):
+                each.results = [result for result in each.results if result.case != case.name]
+            self.evaluating.show(latest)
+
+    async def _save_run(self) -> None:
+        thread, branch = self._runs.session.thread, self._view.branch
+        assert branch
+
+        def read() -> tuple[Case, bool]:
+            recorded = Recording(thread, branch).is_recorded
+            return case_of(thread, branch, recorded), recorded
+
+        def save(case: Case, keeps: bool) -> None:
+            self.saved.add_run(case, thread, branch, keeps)
+
+        made, recorded = await self._shell.working(tr("Reading the run…"), asyncio.to_thread(read))
+        if await self._edit_with(tr("Save as test"), made, save, recorded):
+            self._shell.notify(
+                tr("Saved in {file}.", file=self.saved.file.name), "success", key="cases"
+            )
+
+    async def _remove(self) -> None:
+        case = self.table.current
+        title = tr("Remove “{name}”?", name=case.name)
+        if await ask(
+            self,
+            title,
+            tr("It is taken out of {file}.", file=self.saved.file.name),
+            {"yes": tr("Remove")},
+        ):
+            await self._with_file(partial(self.saved.change, {case.name: None}))
+            await self.reload()
+
+    async def _import(self) -> None:
+        filters = f"{tr('Cases')} (*.csv *.tsv *.txt *.jsonl *.ndjson *.json)"
+        if file := await choose_path(self, tr("Import cases"), self.saved.file.parent, filters):
+            reading = asyncio.to_thread(self.saved.read, file)
+            found = await self._shell.working(tr("Reading {file}…", file=file.name), reading)
+            added = await self._with_file(partial(self.saved.add, found))
+            await self.reload()
+            self._shell.notify(tr("Cases imported: {n}.", n=len(added)), "success", key="cases")

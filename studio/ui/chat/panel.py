@@ -1,0 +1,108 @@
+"""A conversation with the graph on the current thread."""
+
+from __future__ import annotations
+
+from studio.debugger.threads.values import Value
+from studio.protocol.graphs import GraphInfo
+from studio.protocol.requests import Refused
+from studio.ui.kit.feed.feed import Feed
+from studio.ui.kit.feed.rows import Caption
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import M, S
+from studio.ui.kit.widgets import EmptyState, button, column, frame, row
+from studio.ui.run.attention import Attention
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import Panel
+from studio.ui.run.words import listed
+from studio.ui.values.fields import Composer
+from studio.ui.values.messages import LONG, reply_cards
+from studio.ui.values.outline import Outline
+
+
+class ChatPanel(Panel):
+    def __init__(self, runs: RunCommands) -> None:
+        super().__init__(runs.view)
+        self._runs = runs
+        self._outline = Outline(self, self.follow, text_limit=LONG // 3)
+        self.view.thread_opened.connect(self._outline.pager.clear)
+        self._sending = False
+        self.feed = Feed(tr("Conversation"))
+        self.feed.sticks = self.feed.rests_low = True
+        self.attention = Attention(runs, self)
+        self._empty = EmptyState(
+            "chats-circle", tr("Talk to the graph. Each message runs it once, on the same thread.")
+        )
+        self.composer = Composer(lines=(2, 8))
+        self.composer.setAccessibleName(tr("Message"))
+        self.composer.setPlaceholderText(tr("Write a message, then press Enter"))
+        self.composer.submitted.connect(self._submit)
+        self._send = button(tr("Send"), self._submit, "icon", "paper-plane-right-fill")
+        bar = row(self.composer, column(None, self._send))
+        bar.setContentsMargins(M, S, S, M)
+        self._bar = frame(bar)
+        layout = column(self.feed, self._empty, self.attention, self._bar, spacing=0)
+        layout.setContentsMargins(0, S, 0, 0)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.composer)
+
+    def refresh(self) -> None:
+        view = self.view
+        messages, replies = self._messages(), reply_cards(view)
+        rows = [*(self._outline.messages(("",), messages) if messages else ()), *replies]
+        if view.busy and not replies and not view.selected:
+            running = listed(task.path[-1] for task in view.session.thread.running)
+            rows.append(Caption(tr("Running {nodes}", nodes=running) + "…"))
+        self.feed.show_rows(rows)
+        self.feed.setVisible(bool(rows))
+        self._empty.setVisible(not rows)
+        asked = bool(view.session.prompt or (view.moment and view.moment.questions))
+        asked, focused = asked and not view.in_past, self.window().focusWidget()
+        if asked and focused is self.composer:
+            self.feed.setFocus()  # else the next key would land on whatever follows it
+        self._bar.setVisible(not asked)
+        self.attention.refresh()
+        if not asked and focused and self.attention.isAncestorOf(focused):
+            self.composer.setFocus()
+        self._send.setEnabled(not view.busy)
+
+    def _messages(self) -> Value | None:
+        """The top graph's, or those of a subgraph in progress that has added to them."""
+        moment = self.view.moment
+        if moment is None or moment.root is None:
+            return None
+        info, state = self.view.session.info, moment.root.state
+        keys = [*(_chat_keys(info) if info else ()), "messages", *state]
+        for key in keys:
+            values = [self.view.value_at(step, key) for step in (moment.root, *moment.live)]
+            if chats := [one for one in values if one and self._outline.holds_messages(one)]:
+                return max(chats, key=lambda one: one.length)
+        return None
+
+    def _submit(self) -> None:
+        if self.composer.text().strip() and not self.view.busy and not self._sending:
+            self._sending = True
+            self.view.shell.spawn(self._say(self.composer.text()))
+
+    async def _say(self, text: str) -> None:
+        try:
+            if (info := await self._runs.load()) is None:
+                return
+            if not (keys := _chat_keys(info)):
+                raise Refused(tr("This graph’s input has no list of messages. Press Run instead."))
+            if await self._runs.run({keys[0]: [{"role": "user", "content": text}]}):
+                self.composer.set_text(self.composer.text().removeprefix(text))
+                self._outline.pager.clear()
+                bar = self.feed.verticalScrollBar()
+                bar.setValue(bar.maximum())
+        except Refused as refused:
+            self.view.report(refused)
+        finally:
+            self._sending = False
+
+
+def _chat_keys(info: GraphInfo) -> list[str]:
+    parts = info.input_schema.get("properties", {})
+    keys = [key for key, part in parts.items() if part.get("format") == "messages"]
+    return sorted(keys, key=lambda key: key != "messages")

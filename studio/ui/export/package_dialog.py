@@ -1,0 +1,111 @@
+"""Exports the project as a package, asking about each file that was edited by hand."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from studio.compiler.module import ExportError
+from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.model.adopt import copy_of
+from studio.protocol.requests import Refused
+from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
+from studio.ui.kit.dialogs.form import FormDialog, titled
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import button, column, frame, label, row
+from studio.ui.run.consent import setting_key
+from studio.ui.workspace.shell import Shell
+
+
+class PackageDialog(FormDialog):
+    def __init__(self, shell: Shell) -> None:
+        text = tr(
+            "Plain LangGraph with its dependencies, your files, a smoke test and langgraph.json "
+            "for LangGraph’s server. Keys and runs stay here."
+        )
+        super().__init__(shell, tr("Export as a package"), text, 560)
+        self._workspace, target = shell.workspace, shell.workspace.document.target
+        self._memory = setting_key(target, "package")
+        self.export: Export | None = None
+        start = recall(self._memory, "") or f"{target.folder}-package"
+        self._folder = QLineEdit(start)
+        self._folder.setAccessibleName(tr("Folder"))
+        browse = button(tr("Browse…"), lambda: shell.spawn(self._browse()))
+        self.form.addWidget(titled(tr("Folder"), frame(row(self._folder, browse))))
+        self._server = QCheckBox(tr("Add a small HTTP server"))
+        self._server.setAccessibleName(self._server.text())
+        self._server.setChecked(had_server(Path(start)))
+        about = tr("FastAPI, with invoke, stream, resume and history, on SQLite or PostgreSQL.")
+        self.form.addLayout(column(self._server, label(about, "hint", wrap=True), spacing=XS))
+        self.offer(tr("Export"), self._prepare).setFocus()
+
+    async def _browse(self) -> None:
+        if chosen := await choose_path(self, tr("Folder"), self._chosen().parent):
+            self._folder.setText(str(chosen))
+            self._server.setChecked(self._server.isChecked() or had_server(chosen))
+
+    def _chosen(self) -> Path:
+        beside = self._workspace.document.target.folder.parent
+        return beside / Path(self._folder.text().strip()).expanduser()
+
+    async def _prepare(self) -> bool:
+        if not self._folder.text().strip():
+            raise Refused(tr("Choose a folder."))
+        workspace, destination, server = self._workspace, self._chosen(), self._server.isChecked()
+        copy, folder = copy_of(workspace.project), workspace.document.target.folder
+        try:
+            self.export = await asyncio.to_thread(
+                lambda: Export(build_package(copy(), workspace.kinds, folder, server), destination)
+            )
+        except ExportError as error:
+            raise Refused(str(error)) from None
+        remember(self._memory, str(destination))
+        return True
+
+
+async def export_package(shell: Shell) -> None:
+    dialog = PackageDialog(shell)
+    if not (await answered(dialog) and (export := dialog.export)):
+        return
+    overwrite = []
+    for conflict in export.conflicts:
+        if (chosen := await _overwrites(shell, conflict)) is None:
+            return
+        overwrite += [conflict.path] * chosen
+    kept = await asyncio.to_thread(export.write, overwrite)
+    lines = [tr("Exported to {file}", file=export.destination), *export.package.notes]
+    lines += [tr("Kept as you edited them: {files}", files=", ".join(kept))] * bool(kept)
+    show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(export.destination))
+    notes = bool(export.package.notes)
+    choices = [(tr("Show the folder"), show)]
+    shell.notify("\n".join(lines), "warning" if notes else "success", choices, "export", not notes)
+
+
+async def _overwrites(shell: Shell, conflict: Conflict) -> bool | None:
+    """`None` cancels the whole export."""
+    title = tr("{file} was edited by hand", file=conflict.path)
+    dialog = Dialog(shell, title, tr("Overwriting it removes the red lines and adds the green."))
+    view = CodeEditor("diff")
+    view.setAccessibleName(tr("Difference"))
+    view.setReadOnly(True)
+    view.set_text(conflict.diff)
+    view.setMinimumSize(min(820, shell.width() - 140), min(380, shell.height() - 240))
+    dialog.body.addWidget(view, 1)
+    overwrite = False
+
+    def choose() -> None:
+        nonlocal overwrite
+        overwrite = True
+        dialog.accept()
+
+    dialog.buttons.insertWidget(0, button(tr("Overwrite"), choose, "danger"))
+    dialog.add_buttons(tr("Keep mine")).setFocus()
+    return overwrite if await answered(dialog) else None

@@ -1,0 +1,109 @@
+"""Buttons that have a runner do something for one part: index a folder, or list tools."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+from shiboken6 import isValid
+
+from studio.model.kinds import Part
+from studio.model.records import Node, Resource
+from studio.target import Target
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import Level, banner
+from studio.ui.kit.widgets import ElidedLabel, button, clear, column
+from studio.ui.workspace.shell import Shell
+
+if TYPE_CHECKING:
+    from studio.protocol.events import Progress
+
+Work = Callable[[Target, Part, "Callable[[Progress], None]"], Awaitable[str]]
+
+
+def errands(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
+    if isinstance(record, Node) and record.kind == "retrieve":
+        yield PartAction(shell, record, tr("Index now"), _index)
+    elif isinstance(record, Resource) and record.kind == "mcp":
+        yield PartAction(shell, record, tr("List its tools"), _list_tools)
+
+
+class PartAction(QWidget):
+    """It goes on when its page is left, and then reports in a message."""
+
+    def __init__(self, shell: Shell, record: Node | Resource, text: str, work: Work) -> None:
+        super().__init__()
+        self._shell, self._part, self._work = shell, shell.workspace.part(record), work
+        self._task: asyncio.Task[None] | None = None
+        self._start = button(text, self._begin, glyph="arrows-clockwise")
+        self._cancel = button(tr("Cancel"), lambda: self._task and self._task.cancel())
+        self._bar, self._detail, self._outcome = QProgressBar(), ElidedLabel(role="hint"), column()
+        self._bar.setAccessibleName(text)
+        self.setLayout(column(self._start, self._bar, self._detail, self._cancel, self._outcome))
+        self._show_busy(False)
+
+    def _begin(self) -> None:
+        self._shell.workspace.flush()
+        self._task = self._shell.spawn(self._run())
+
+    async def _run(self) -> None:
+        from studio.protocol.requests import Refused
+
+        workspace = self._shell.workspace
+        if not await self._shell.may_run():
+            return
+        clear(self._outcome)
+        self._show_busy(True)
+        try:
+            part = self._part.live(workspace.project)
+            self._report(
+                await self._work(workspace.document.target, part, self._advance), "success"
+            )
+        except Refused as error:
+            self._report(str(error), "error")
+        finally:
+            if isValid(self):
+                self._show_busy(False)
+
+    def _show_busy(self, busy: bool) -> None:
+        self._start.setVisible(not busy)
+        self._bar.setRange(0, 0)
+        self._detail.setText(tr("Starting…"))
+        for part in (self._bar, self._detail, self._cancel):
+            part.setVisible(busy)
+
+    def _advance(self, progress: Progress) -> None:
+        if isValid(self):
+            self._bar.setRange(0, progress.total)
+            self._bar.setValue(progress.done)
+            self._detail.setText(progress.text)
+
+    def _report(self, text: str, level: Level) -> None:
+        if isValid(self):
+            self._outcome.addWidget(banner(text, level))
+        else:
+            self._shell.notify(text, level)
+
+
+async def _index(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
+    from studio.debugger.parts import index_folder
+
+    done = await index_folder(target, part, progress)
+    return tr(
+        "Files: {files}, of which new or changed: {changed}. Passages: {passages}.",
+        files=done.files,
+        changed=done.changed,
+        passages=done.passages,
+    )
+
+
+async def _list_tools(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
+    from studio.debugger.parts import list_tools
+
+    lines = [
+        f"{tool.name}: {' '.join(tool.description.split())[:120]}"
+        for tool in await list_tools(target, part)
+    ]
+    return "\n".join(lines) or tr("It offers no tools.")

@@ -1,0 +1,1 @@
+"""Widgets, dialogs and the theme. Nothing here knows of graphs or runs."""

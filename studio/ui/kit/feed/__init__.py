@@ -1,0 +1,1 @@
+"""A scrolling list of cards and rows."""

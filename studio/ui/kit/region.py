@@ -1,0 +1,86 @@
+"""A part of the window that shows one of several tabs."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from studio.ui.kit.theme import S
+from studio.ui.kit.widgets import caption, column, frame, row
+
+
+@dataclass(frozen=True)
+class _Tab:
+    id: str
+    title: str
+    order: int
+    widget: QWidget
+    tools: QWidget | None
+
+
+class Region(QWidget):
+    current_changed = Signal(str)
+    tab_added = Signal(str, str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._tabs: list[_Tab] = []
+        self.bar = QTabBar(drawBase=False, expanding=False)
+        self.bar.setAccessibleName(name)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.bar.currentChanged.connect(self._switch)
+        self.setFocusProxy(self.bar)
+        self._stack = QStackedWidget()
+        self._strip = row(self.bar, None)
+        self._strip.setContentsMargins(S, 0, S, 0)
+        self.setLayout(column(frame(self._strip, "tab-strip"), self._stack, spacing=0))
+
+    @property
+    def current(self) -> str:
+        return self._tabs[self.bar.currentIndex()].id if self._tabs else ""
+
+    def add_tab(
+        self, tab_id: str, title: str, widget: QWidget, order: int, tools: QWidget | None = None
+    ) -> None:
+        """Tabs stand by rising `order`. `tools` shows beside them while this one is current."""
+        index = bisect([tab.order for tab in self._tabs], order)
+        self._tabs.insert(index, _Tab(tab_id, title, order, widget, tools))
+        widget.setAccessibleName(widget.accessibleName() or title)
+        self._stack.addWidget(widget)
+        if tools:
+            self._strip.addWidget(tools)
+            tools.hide()
+        self.bar.insertTab(index, caption(title))
+        self.tab_added.emit(tab_id, title)
+
+    def widget(self, tab_id: str) -> QWidget:
+        return self._tabs[self._index(tab_id)].widget
+
+    def show_tab(self, tab_id: str) -> None:
+        self.bar.setCurrentIndex(self._index(tab_id))
+        self.show()
+
+    def hide_tabs(self, tab_ids: list[str]) -> None:
+        for tab_id in tab_ids:
+            self.bar.setTabVisible(self._index(tab_id), False)
+
+    def set_count(self, tab_id: str, count: int) -> None:
+        """Show a number after a tab's title, or none for 0."""
+        index = self._index(tab_id)
+        title = caption(self._tabs[index].title)
+        self.bar.setTabText(index, f"{title}  {count}" if count else title)
+
+    def _index(self, tab_id: str) -> int:
+        return [tab.id for tab in self._tabs].index(tab_id)
+
+    def _switch(self, index: int) -> None:
+        current = self._tabs[index]
+        self._stack.setCurrentWidget(current.widget)
+        self.setFocusProxy(current.widget.focusProxy() or self.bar)
+        for tab in self._tabs:
+            if tab.tools:
+                tab.tools.setVisible(tab is current)
+        self.current_changed.emit(current.id)

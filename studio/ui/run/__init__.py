@@ -1,0 +1,1 @@
+"""Running in the window: its commands, and the questions that they ask."""

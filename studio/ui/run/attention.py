@@ -1,0 +1,109 @@
+"""What the run needs from the user now: answers, a choice of task, or a fix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
+
+from studio.protocol.events import Held
+from studio.protocol.requests import Pace
+from studio.ui.kit.dialogs.form import FittedScrollArea
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import banner
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.theme import XS, M, S
+from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
+from studio.ui.run import failures, questions
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.words import place
+
+_MOST = 20
+_MOST_QUESTIONS = 8
+
+
+class Attention(FittedScrollArea):
+    def __init__(self, runs: RunCommands, panel: QWidget) -> None:
+        self._column = column()
+        self._column.setContentsMargins(M, S, M, S)
+        super().__init__(frame(self._column), lambda: panel.height() * 2 // 3)
+        self._runs, self._view = runs, runs.view
+        self._cards: dict[Hashable, QWidget] = {}
+        self._shown: list[Hashable] = []
+        self._view.attention_needed.connect(self._offer_focus)
+        self.hide()
+
+    def refresh(self) -> None:
+        wanted = dict(self._wanted())
+        if list(wanted) != self._shown:
+            self._shown = list(wanted)
+            for index, (key, make) in enumerate(wanted.items()):
+                card = self._cards[key] = self._cards.get(key) or make()
+                self._column.insertWidget(index, card)
+            for key, card in self._cards.items():
+                card.setVisible(key in wanted)
+            self.setVisible(bool(wanted))
+            self.fit()
+        # Answering one question hides the others for a moment; what was typed in them stays.
+        if not self._view.busy and not self._view.in_past:
+            for key in self._cards.keys() - wanted.keys():
+                self._cards.pop(key).deleteLater()
+
+    def _wanted(self) -> Iterator[tuple[Hashable, Callable[[], QWidget]]]:
+        runs, view, session = self._runs, self._view, self._view.session
+        if obstacle := view.obstacle:
+            yield obstacle, partial(failures.obstacle_card, runs, obstacle)
+        if prompt := session.prompt:
+            yield id(prompt), partial(questions.prompt_card, runs, prompt)
+        if view.moment is None or view.in_past or view.busy:
+            return
+        if (failure := view.failure) and not obstacle:
+            yield id(failure), partial(failures.failure_card, runs, failure)
+        asked = view.moment.questions
+        for question in asked[:_MOST_QUESTIONS]:
+            key = (view.moment.branch.id, question.id, repr(question.value))
+            yield key, partial(questions.QuestionCard, runs, question)
+        if (rest := len(asked) - _MOST_QUESTIONS) > 0:
+            yield rest, partial(label, tr("and {n} more", n=f"{rest:,}"), "hint")
+        if (paused := session.paused) and not view.selected:
+            if paused.reason == "limit":
+                yield paused.detail, partial(banner, translated(paused.detail), "warning")
+            if len(paused.tasks) > 1:
+                yield tuple(task.id for task in paused.tasks), partial(self._tasks, paused.tasks)
+        elif view.stopped and view.moment.live and not view.moment.questions:
+            yield "stopped", self._stopped
+
+    def _tasks(self, tasks: list[Held]) -> QWidget:
+        layout = column(label(tr("Which goes next?"), "strong"), spacing=0)
+        layout.setContentsMargins(M, S, XS, XS)
+        for number, task in enumerate(tasks[:_MOST], 1):
+            twins = sum(other.path == task.path for other in tasks) > 1
+            name = f"{place(task.path)} #{number}" if twins else place(task.path)
+            line = row(ElidedLabel(name), spacing=0)
+            line.setStretch(0, 1)
+            if task.nested:
+                into = button(tr("Into"), self._mover("into", task), "link")
+                into.setAccessibleName(tr("Step into {node}", node=name))
+                line.addWidget(into)
+            step = button(tr("Step"), self._mover("step", task), "link")
+            step.setAccessibleName(tr("Step {node}", node=name))
+            line.addWidget(step)
+            layout.addLayout(line)
+        if len(tasks) > _MOST:
+            layout.addWidget(label(tr("and {n} more", n=len(tasks) - _MOST), "hint"))
+        return frame(layout, "box")
+
+    def _mover(self, pace: Pace, task: Held) -> Callable[[], object]:
+        return lambda: self._view.shell.spawn(self._runs.resume(pace, task.id))
+
+    def _stopped(self) -> QWidget:
+        resume = button(tr("Resume"), lambda: self._view.shell.spawn(self._runs.resume()))
+        return banner(tr("Stopped. The finished steps are saved."), "info", resume)
+
+    def _offer_focus(self) -> None:
+        """Put the cursor in the first question, unless the user is typing elsewhere."""
+        typing = isinstance(QApplication.focusWidget(), QPlainTextEdit | QLineEdit)
+        asking = (self._cards[key] for key in self._shown if self._cards[key].focusProxy())
+        if self.isVisible() and not typing and (card := next(asking, None)):
+            card.setFocus()

@@ -1,0 +1,91 @@
+"""Makes or changes one breakpoint, of any kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from studio.core.paths import NodePath
+from studio.debugger.breakpoints import condition_problem
+from studio.model.graph import Graph
+from studio.model.project import Project
+from studio.protocol.requests import Breakpoint
+from studio.ui.kit.dialogs.base import answered
+from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import styled
+from studio.ui.run.view import RunView
+from studio.ui.run.words import place
+
+
+async def ask_breakpoint(view: RunView, point: Breakpoint) -> Breakpoint | None:
+    dialog = _Dialog(view, point)
+    return dialog.point if await answered(dialog) else None
+
+
+class _Dialog(FormDialog):
+    def __init__(self, view: RunView, point: Breakpoint) -> None:
+        super().__init__(view.shell, tr("Breakpoint"), width=460)
+        self.point, project = point, view.workspace.project
+        graphs = dict(_graphs(project, project.root, ()))
+        self._paths = [(*at, node.name) for at, graph in graphs.items() for node in graph.nodes]
+        self._kind, self._node, self._key = QComboBox(), QComboBox(), QComboBox()
+        for kind, title in (
+            ("before", tr("Before a node")),
+            ("after", tr("After a node")),
+            ("condition", tr("When a condition becomes true")),
+            ("change", tr("When a key changes")),
+            ("error", tr("On any error")),
+        ):
+            self._kind.addItem(title, kind)
+        self._kind.setCurrentIndex(self._kind.findData(point.kind))
+        self._node.addItems(list(map(place, self._paths)))
+        self._node.setCurrentText(place(point.path))
+        self._key.addItems(list({key: 0 for graph in graphs.values() for key in graph.state}))
+        self._key.setCurrentText(point.key)
+        hint = 'state["tries"] > 2'
+        self._condition = styled(QLineEdit(point.condition, placeholderText=hint), "mono")
+        self._parts = []
+        for title, control, kinds in (
+            (tr("Pause"), self._kind, "before after condition change error"),
+            (tr("Node"), self._node, "before after"),
+            (tr("Key"), self._key, "change"),
+            (tr("Condition"), self._condition, "before after condition"),
+        ):
+            control.setAccessibleName(title)
+            self._parts.append((titled(title, control), kinds.split()))
+            self.form.addWidget(self._parts[-1][0])
+        self._kind.currentIndexChanged.connect(self._show_parts)
+        self._show_parts()
+        self.offer(tr("Set"), self._make)
+
+    def _show_parts(self) -> None:
+        for part, kinds in self._parts:
+            part.setVisible(self._kind.currentData() in kinds)
+
+    async def _make(self) -> bool:
+        kind, condition = self._kind.currentData(), self._condition.text().strip()
+        point = Breakpoint(kind)
+        if kind in ("before", "after"):
+            if not self._paths:
+                raise FormError(tr("The graph has no nodes yet."))
+            point.path = self._paths[self._node.currentIndex()]
+        if kind == "change":
+            point.key = self._key.currentText()
+            if not point.key:
+                raise FormError(tr("The state has no keys yet."))
+        elif kind == "condition" or (condition and point.path):
+            if problem := condition_problem(condition):
+                raise FormError(problem)
+            point.condition = condition
+        self.point = point
+        return True
+
+
+def _graphs(project: Project, graph: Graph, at: NodePath) -> Iterator[tuple[NodePath, Graph]]:
+    yield at, graph
+    outer = [project.graph_at(at[:depth]) for depth in range(len(at) + 1)]
+    for node in graph.nodes:
+        if (inner := project.inner(graph, node.name)) and inner not in outer:
+            yield from _graphs(project, inner, (*at, node.name))

@@ -1,0 +1,156 @@
+"""The target's breakpoints: kept, drawn on the canvas, and listed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from studio.core.paths import NodePath
+from studio.debugger import breakpoints
+from studio.model.project import Change
+from studio.model.records import StateKey
+from studio.protocol.requests import Breakpoint
+from studio.ui.kit.dialogs.form import Collapsible
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import XS, L, S
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    EmptyState,
+    button,
+    clear,
+    column,
+    frame,
+    row,
+    scrolling,
+)
+from studio.ui.run.view import RunView
+from studio.ui.run.words import place
+from studio.ui.workspace.overlay import Dot
+
+
+class Breakpoints(QObject):
+    changed = Signal()
+
+    def __init__(self, view: RunView) -> None:
+        super().__init__(view)
+        self.view, self._workspace = view, view.workspace
+        self._apply(breakpoints.load(view.document.target))
+        self._workspace.overlay.breakpoint_clicked.connect(lambda path: self.toggle([path]))
+        self._workspace.node_renamed.connect(self._follow_node)
+        self._workspace.changed.connect(self._follow_keys)
+        # A rename is remembered with the save that keeps it.
+        self._workspace.saved.connect(lambda: self.set(self.points))
+
+    @property
+    def points(self) -> list[Breakpoint]:
+        return self.view.session.breakpoints
+
+    def set(self, points: Sequence[Breakpoint]) -> None:
+        self._apply(points)
+        breakpoints.save(self.view.document.target, points)
+
+    def put(self, old: Breakpoint | None, new: Breakpoint | None) -> None:
+        """Add, change or remove one."""
+        points = [new if p == old else p for p in self.points if p == old or p != new]
+        self.set([point for point in (*points, None if old else new) if point])
+
+    def toggle(self, paths: Sequence[NodePath]) -> None:
+        chosen = dict.fromkeys(map(tuple, paths))
+        others = [point for point in self.points if point.path not in chosen]
+        added = [Breakpoint("before", path) for path in chosen] if others == self.points else []
+        self.set([*others, *added])
+
+    async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
+        from studio.ui.run.breakpoint_dialog import ask_breakpoint
+
+        point = point or next((one for one in self.points if path and one.path == path), None)
+        if new := await ask_breakpoint(self.view, point or Breakpoint("before", path)):
+            self.put(point, new)
+
+    def _apply(self, points: Sequence[Breakpoint]) -> None:
+        self.view.session.set_breakpoints(points)
+        dots = {
+            point.path: _dot(point)
+            for point in sorted(points, key=lambda point: point.enabled)
+            if point.path
+        }
+        self._workspace.overlay.set_breakpoints(dots)
+        self.changed.emit()
+
+    def _follow_node(self, graph_name: str, old: str, new: str) -> None:
+        points, project = self.points, self._workspace.project
+        for path in {point.path for point in points}:
+            for depth in (depth for depth, name in enumerate(path) if name == old):
+                if (graph := project.graph_at(path[:depth])) and graph.name == graph_name:
+                    points = breakpoints.renamed(points, path[: depth + 1], (*path[:depth], new))
+        self._apply(points)
+
+    def _follow_keys(self, changes: Sequence[Change]) -> None:
+        names = {
+            change.old.name: change.new.name
+            for change in changes
+            if isinstance(change.old, StateKey) and isinstance(change.new, StateKey)
+        }
+        if names:
+            self._apply([replace(p, key=names.get(p.key, p.key)) for p in self.points])
+
+
+class BreakpointsPanel(QWidget):
+    def __init__(self, points: Breakpoints) -> None:
+        super().__init__()
+        self._points, shell = points, points.view.shell
+        self._rows = column(spacing=0)
+        listing = column(self._rows, None)
+        listing.setContentsMargins(L, XS, S, XS)
+        self._list = scrolling(frame(listing))
+        self._empty = EmptyState(
+            "circle-dashed", tr("Select a node and press F9, or add a condition to pause on.")
+        )
+        self.setLayout(column(self._list, self._empty, spacing=0))
+        add = button(tr("Add…"), lambda: shell.spawn(points.edit()), "flat", "plus")
+        self._clear = button(tr("Remove all"), partial(points.set, []), "flat")
+        self.tools = frame(row(add, self._clear, spacing=XS))
+        points.changed.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        points = self._points.points
+        clear(self._rows)
+        self._rows.addWidget(Collapsible([partial(self._row, p) for p in points], 0, at_once=24))
+        self._list.setVisible(bool(points))
+        self._empty.setVisible(not points)
+        self._clear.setEnabled(bool(points))
+
+    def _row(self, point: Breakpoint) -> QWidget:
+        points, title = self._points, describe(point)
+        enabled = QCheckBox()
+        enabled.setChecked(point.enabled)
+        enabled.setAccessibleName(title)
+        enabled.toggled.connect(lambda on: points.put(point, replace(point, enabled=on)))
+        spawn = points.view.shell.spawn
+        edit = button(tr("Edit"), lambda: spawn(points.edit(point)), "icon", "pencil-simple")
+        remove = button(tr("Remove"), partial(points.put, point, None), "icon", "x")
+        name = ElidedLabel(title, "" if point.enabled else "muted")
+        layout = row(enabled, name, ElidedLabel(point.condition, "mono"), edit, remove, spacing=XS)
+        layout.setStretch(2, 1)
+        return frame(layout)
+
+
+def describe(point: Breakpoint) -> str:
+    at_node = tr("Before {node}") if point.kind == "before" else tr("After {node}")
+    if point.path:
+        where = at_node.format(node=place(point.path))
+        return tr("{where}, if", where=where) if point.condition else where
+    if point.kind == "change":
+        return tr("When {key} changes", key=point.key)
+    return tr("On any error") if point.kind == "error" else tr("When this becomes true:")
+
+
+def _dot(point: Breakpoint) -> Dot:
+    if not point.enabled:
+        return Dot.DISABLED
+    return Dot.CONDITIONAL if point.condition or point.kind == "after" else Dot.PLAIN

@@ -1,0 +1,297 @@
+"""The run commands, their buttons in the top bar, and the run's line in the status bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import S, icon
+from studio.ui.kit.widgets import ElidedLabel, Glyph, button, caption, tip
+from studio.ui.run import editing, settings
+from studio.ui.run.breakpoints import Breakpoints
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.highlight import RunHighlight
+from studio.ui.run.words import branch_name, standing, step_title
+
+
+class Controls(QObject):
+    def __init__(self, runs: RunCommands, points: Breakpoints, highlighter: RunHighlight) -> None:
+        super().__init__(runs.view)
+        self._runs, self._view, self._session = runs, runs.view, runs.session
+        shell, commands = runs.view.shell, runs.view.shell.commands
+        commands.add(*self._stepping(), *self._time_travel(), *self._others(points, highlighter))
+        self.primary = button(tr("Run"), self._press_primary, "primary", "play-fill")
+        self.primary.setMinimumWidth(116)
+        shell.top_middle.addWidget(self.primary)
+        shell.top_middle.addSpacing(S)
+        for name, text in (
+            ("step", tr("Step")),
+            ("into", tr("Into")),
+            ("out", tr("Out")),
+            ("back", tr("Back")),
+            ("stop", tr("Stop")),
+        ):
+            shell.top_middle.addWidget(commands.button(f"run.{name}", text=text))
+        shell.top_middle.addWidget(commands.button("run.new", "icon"))
+        self._load = commands.button("run.load", text=tr("Load"))
+        about = tr("This picture was read from the code. Import the file to see the real graph.")
+        self._load.setToolTip(tip(about))
+        shell.top_right.insertWidget(0, self._load)
+        self._dot, self.status = Glyph("circle-fill", "faint", 10), ElidedLabel("", "muted")
+        self._latest = button(
+            tr("Back to the latest step"), partial(runs.view.select, None), "link"
+        )
+        for index, part in enumerate((self._dot, self.status, self._latest)):
+            shell.status_left.insertWidget(index, part)
+        self._shown: tuple[object, ...] = ()
+        runs.view.changed.connect(self._refresh)
+        commands.blocked_changed.connect(self._refresh)
+        self._refresh()
+
+    def _stepping(self) -> list[Command]:
+        runs, view = self._runs, self._view
+
+        def at_rest() -> bool:
+            return not view.busy
+
+        def move(
+            name: str,
+            text: str,
+            keys: str,
+            glyph: str,
+            run: Callable[[], object],
+            enabled: Callable[[], bool] = at_rest,
+        ) -> Command:
+            return Command(f"run.{name}", text, run, "run/step", keys, glyph, enabled)
+
+        return [
+            move("go", tr("Run or continue"), "F5", "play-fill", runs.proceed),
+            move("pause", tr("Pause"), "F6", "pause-fill", self._session.pause, self._is_running),
+            move("step", tr("Step"), "F10", "arrow-arc-right-bold", partial(runs.proceed, "step")),
+            move(
+                "into",
+                tr("Step into"),
+                "F11",
+                "arrow-line-down-bold",
+                partial(runs.proceed, "into"),
+            ),
+            move(
+                "out",
+                tr("Step out"),
+                "Shift+F11",
+                "arrow-line-up-bold",
+                partial(runs.proceed, "out"),
+                self._is_inside,
+            ),
+            move("back", tr("Step back"), "F8", "skip-back-fill", runs.step_back, self._has_step),
+            move("stop", tr("Stop"), "Shift+F5", "stop-fill", runs.stop, self._can_stop),
+            move("new", tr("New run…"), "Ctrl+F5", "arrow-counter-clockwise-bold", runs.ask_input),
+            move(
+                "again",
+                tr("Run again with the same input"),
+                "Ctrl+Shift+F5",
+                "",
+                runs.run_again,
+                lambda: at_rest() and bool(runs.last_input),
+            ),
+        ]
+
+    def _time_travel(self) -> list[Command]:
+        runs, view = self._runs, self._view
+
+        async def fork() -> None:
+            if view.step:
+                await runs.fork(view.step, pace="pause")
+
+        async def edit() -> None:
+            if view.step:
+                await editing.edit_state(runs, view.step)
+
+        return [
+            Command(
+                "run.fork",
+                tr("Fork here"),
+                fork,
+                "run/time",
+                "",
+                "git-branch",
+                self._has_step,
+                context="step",
+            ),
+            Command(
+                "run.edit",
+                tr("Edit the state…"),
+                edit,
+                "run/time",
+                "",
+                "",
+                self._has_step,
+                context="step",
+            ),
+        ]
+
+    def _others(self, points: Breakpoints, highlighter: RunHighlight) -> list[Command]:
+        runs, view, chosen = self._runs, self._view, self._view.workspace.selected_paths
+
+        def one() -> bool:
+            return len(view.workspace.selection) == 1 and bool(chosen())
+
+        def on_node(
+            name: str,
+            text: str,
+            keys: str,
+            glyph: str,
+            run: Callable[[], object],
+            enabled: Callable[[], bool],
+        ) -> Command:
+            return Command(
+                f"run.{name}", text, run, "run/node", keys, glyph, enabled, context="node"
+            )
+
+        return [
+            on_node(
+                "until",
+                tr("Run to here"),
+                "Ctrl+F10",
+                "arrow-line-right",
+                lambda: runs.proceed(until=chosen()[0]),
+                lambda: one() and not view.busy,
+            ),
+            on_node(
+                "alone",
+                tr("Run this node alone"),
+                "",
+                "flask",
+                self._run_alone,
+                lambda: one() and self._has_step(),
+            ),
+            on_node(
+                "break",
+                tr("Toggle breakpoint"),
+                "F9",
+                "circle",
+                lambda: points.toggle(chosen()),
+                lambda: bool(chosen()),
+            ),
+            on_node(
+                "condition",
+                tr("Breakpoint…"),
+                "Shift+F9",
+                "",
+                lambda: points.edit(path=next(iter(chosen()), ())),
+                lambda: True,
+            ),
+            Command(
+                "run.load",
+                tr("Load the graph"),
+                runs.load,
+                "run/setup",
+                enabled=lambda: not view.busy,
+            ),
+            Command(
+                "run.settings",
+                tr("Run settings…"),
+                partial(settings.edit_settings, runs),
+                "run/setup",
+                icon="sliders-horizontal",
+            ),
+            Command(
+                "run.ide",
+                tr("Wait for an IDE…"),
+                partial(settings.toggle_ide, runs),
+                "run/setup",
+                checked=lambda: bool(self._session.runners.ide_port),
+            ),
+            Command(
+                "run.follow",
+                tr("Follow the run into subgraphs"),
+                highlighter.toggle_following,
+                "run/setup",
+                checked=lambda: highlighter.follows,
+            ),
+        ]
+
+    async def _run_alone(self) -> None:
+        from studio.ui.run.trial import run_alone
+
+        await run_alone(self._runs, self._view.workspace.selected_paths()[0])
+
+    def _is_running(self) -> bool:
+        return self._session.phase == "running"
+
+    def _has_step(self) -> bool:
+        return self._view.step is not None and not self._view.busy
+
+    def _can_stop(self) -> bool:
+        if self._view.compiling:
+            return True
+        return self._session.phase != "idle" or (
+            self._runs.can_continue and not self._view.selected
+        )
+
+    def _is_inside(self) -> bool:
+        step, paused = self._view.step, self._session.paused
+        held_inside = paused and any(len(task.path) > 1 for task in paused.tasks)
+        return self._has_step() and bool((step and step.path) or held_inside)
+
+    def _press_primary(self) -> None:
+        self._view.shell.commands["run.pause" if self._view.busy else "run.go"].trigger()
+
+    def _refresh(self) -> None:
+        view, commands = self._view, self._view.shell.commands
+        token, status = standing(view, view.branch)
+        if self._session.phase == "loading":
+            token, status = "accent", tr("Loading the graph…")
+            if port := self._session.runners.ide_port:
+                status = tr("Waiting for an IDE to attach to 127.0.0.1:{port}", port=port)
+        elif view.obstacle:
+            token, status = "danger", tr("The run could not start")
+        elif view.selected and view.in_past:
+            where = f"{step_title(view.selected)} ({branch_name(view.selected.branch)})"
+            token, status = "accent", tr("Looking back at {step}", step=where)
+        self._dot.set("circle-fill", token)
+        self.status.setText(status.partition("\n")[0][:160])
+        self._latest.setVisible(view.selected is not None)
+        unloaded = self._session.info is None and "run.load" not in commands.blocked
+        self._load.setVisible(not view.document.is_drawn and unloaded)
+        text = self._primary_text()
+        # Asking every command again takes longer than the rest of a frame.
+        shown = (
+            text,
+            view.busy,
+            self._session.phase,
+            view.step is None,
+            self._is_inside(),
+            self._can_stop(),
+            bool(self._session.thread.events),
+            reason := commands.blocked.get("run.pause" if view.busy else "run.go"),
+        )
+        if shown != self._shown:
+            self._shown = shown
+            commands.refresh()
+            keys = commands.keys("run.pause" if view.busy else "run.go")
+            self.primary.setText(f" {caption(text)}")
+            self.primary.setAccessibleName(text)
+            self.primary.setToolTip(tip(reason or f"{text} ({keys})"))
+            self.primary.setIcon(
+                icon("pause-fill" if self._is_running() else "play-fill", "on_accent")
+            )
+            self.primary.setEnabled(not reason and (self._is_running() or not view.busy))
+
+    def _primary_text(self) -> str:
+        view = self._view
+        if self._is_running():
+            return tr("Pause")
+        if not self._runs.can_continue:
+            return tr("Run")
+        if view.in_past:
+            return tr("Run on")
+        return (
+            tr("Retry")
+            if view.failure and not (view.moment and view.moment.questions)
+            else tr("Continue")
+        )

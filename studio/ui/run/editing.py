@@ -1,0 +1,156 @@
+"""Exact edits of a step's state. Each makes a new branch."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from studio.debugger.threads.steps import Step
+from studio.debugger.threads.values import Value
+from studio.protocol.packing import to_json
+from studio.protocol.requests import Pace, StateEdit
+from studio.ui.kit.dialogs.base import answered
+from studio.ui.kit.dialogs.form import Collapsible, FormDialog, FormError, titled
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import label
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.words import listed, step_title
+from studio.ui.values.fields import UNSET, AnyField, ChoiceField
+from studio.ui.values.outline import Path, path_title
+from studio.ui.values.shapes import TooLargeError, holds_messages, whole
+
+
+class EditDialog(FormDialog):
+    def __init__(self, runs: RunCommands, step: Step, title: str) -> None:
+        text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
+        if pending := listed(step.saved.next):
+            text += " " + tr("Its routes are chosen already, so {nodes} runs next.", nodes=pending)
+        super().__init__(runs.view.shell, title, text)
+        self._runs, self._step = runs, step
+        self.edits: list[Callable[[], StateEdit | None]] = []
+        self._first: QWidget | None = None
+        pause = self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
+        if reason := runs.view.shell.commands.blocked.get("run.edit-and-pause"):
+            pause.setEnabled(False)
+            pause.setToolTip(reason)
+        self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
+        self._run.setFocus()
+
+    def field(self, path: Path, value: Value | None, title: str = "", note: str = "") -> QWidget:
+        """A control for the form, whose change becomes one of the edits."""
+        title, hint = title or path_title(path), tr("not set")
+        try:
+            old = UNSET if value is None else whole(value)
+        except TooLargeError:
+            old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
+        choices = _choices(note)
+        if choices and (value is None or any(_same(old, choice) for choice in choices)):
+            choice = ChoiceField(title, choices)
+            choice.set_value(old)
+            self._watch(choice, lambda: _change(path, old, choice.value()))
+            return titled(title, choice, note)
+        field = AnyField(title, hint if old is UNSET else "", text=note in ("str", "str | None"))
+        field.set_value(old)
+        shown = field.editor.text(), field.mode.currentIndex()
+        field.submitted.connect(self._run.click)
+
+        def edit() -> StateEdit | None:
+            if (field.editor.text(), field.mode.currentIndex()) == shown:
+                return None
+            try:
+                new = field.value()
+            except FormError as error:
+                field.setFocus()
+                raise FormError(f"{title}: {error}") from None
+            return _change(path, old, new)
+
+        if not self.edits:
+            field.editor.selectAll()
+        self._watch(field, edit)
+        return titled(title, field, note)
+
+    def add(self, widget: QWidget) -> None:
+        self.form.addWidget(widget)
+        if self._first:
+            self._first.setFocus()
+
+    def _watch(self, field: QWidget, edit: Callable[[], StateEdit | None]) -> None:
+        self._first = self._first or field
+        self.edits.append(edit)
+
+    async def _fork(self, pace: Pace) -> bool:
+        edits = [edit for make in self.edits if (edit := make())]
+        began = await self._runs.fork(self._step, edits, pace)
+        return began or self._runs.view.obstacle is not None
+
+
+async def edit_state(runs: RunCommands, step: Step) -> None:
+    dialog, types = EditDialog(runs, step, tr("Edit the state")), _types(runs, step)
+    chats, fields = [], []
+    for key in {**types, **step.state}:
+        value = runs.view.value_at(step, key)
+        if value is not None and holds_messages(value):
+            chats.append(key)
+        else:
+            fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
+    if fields:
+        dialog.add(Collapsible(fields))
+    if chats:
+        text = tr("To change a message, point at it in the State panel and press its pencil.")
+        dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
+    await answered(dialog)
+
+
+async def edit_value(runs: RunCommands, step: Step, path: Path, value: Value | None) -> None:
+    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
+    note = _types(runs, step).get(str(path[0]), "") if len(path) == 1 else ""
+    dialog.add(dialog.field(path, value, note=note))
+    await answered(dialog)
+
+
+async def edit_message(runs: RunCommands, step: Step, path: Path, value: Value | None) -> None:
+    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
+    parts = dict(value.items()) if value else {}
+    dialog.add(dialog.field((*path, "content"), parts["content"], tr("Content")))
+    for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
+        given = dict(call.items())
+        if "args" in given and "name" in given:
+            title = tr("Arguments of {tool}", tool=given["name"].preview())
+            dialog.add(dialog.field((*path, "tool_calls", index, "args"), given["args"], title))
+    await answered(dialog)
+
+
+async def delete_part(runs: RunCommands, step: Step, path: Path) -> None:
+    dialog = EditDialog(runs, step, tr("Delete {name}?", name=path_title(path)))
+    dialog.edits.append(lambda: StateEdit(path, delete=True))
+    await answered(dialog)
+
+
+def _types(runs: RunCommands, step: Step) -> dict[str, str]:
+    graph = runs.view.workspace.project.graph_at(step.path)
+    return {name: key.type for name, key in graph.state.items()} if graph else {}
+
+
+def _choices(annotation: str) -> list[Any]:
+    """Every value of a `bool` or a `Literal`, optional or not. Other types give none."""
+    plain = annotation.removesuffix(" | None")
+    choices: list[Any] = [True, False] if plain == "bool" else []
+    if plain.startswith("Literal["):
+        with contextlib.suppress(ValueError, SyntaxError):  # it names constants
+            choices = list(ast.literal_eval(plain.removeprefix("Literal")))
+    return [*choices, None] if choices and plain != annotation else choices
+
+
+def _change(path: Path, old: Any, new: Any) -> StateEdit | None:
+    if new is UNSET:
+        return None if old is UNSET else StateEdit(path, delete=True)
+    return None if _same(old, new) else StateEdit(path, new)
+
+
+def _same(old: Any, new: Any) -> bool:
+    return old is not UNSET and to_json(old) == to_json(new)  # 1 is not True

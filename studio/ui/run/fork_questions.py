@@ -1,0 +1,80 @@
+"""What is asked before a run goes on: effects that would repeat, and repairs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QComboBox
+
+from studio.core.paths import NodePath
+from studio.debugger.threads.steps import Step
+from studio.debugger.threads.thread import Thread
+from studio.model.kinds import Part
+from studio.protocol.requests import Mismatch
+from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.dialogs.form import FormDialog
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import banner
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import column, label
+from studio.ui.run.view import RunView
+from studio.ui.run.words import place
+
+
+def ran_after(thread: Thread, step: Step) -> set[NodePath]:
+    """The nodes that finished after a step, on any branch that passes through it."""
+    return {
+        path
+        for branch in thread.branches
+        if any(part is step.branch and last >= step.index for part, last in branch.lineage())
+        for path in branch.seconds
+        if branch.marks["node", path][-1] > step.index
+    }
+
+
+async def may_repeat(view: RunView, step: Step) -> bool:
+    project, effects = view.workspace.project, []
+    for path in sorted(ran_after(view.session.thread, step)):
+        graph = project.graph_at(path[:-1])
+        if graph and (node := graph.node(path[-1])):
+            part = Part(project, view.workspace.kinds, graph, node)
+            if part.has_effect():
+                effects.append(f"{place(path)}: {part.summary()}")
+    if not effects:
+        return True
+    dialog = Dialog(
+        view.shell.window(),
+        tr("This may happen twice"),
+        tr(
+            "These nodes have already acted outside the graph after this step. A fork does not "
+            "undo that, and they act again if the new branch reaches them."
+        ),
+    )
+    dialog.body.addWidget(banner("\n".join(effects), "warning"))
+    dialog.add_buttons(tr("Fork anyway"))
+    return await answered(dialog)
+
+
+async def choose_repairs(view: RunView, misfits: Sequence[Mismatch]) -> dict[str, str] | None:
+    dialog = FormDialog(
+        view.shell,
+        tr("The graph has changed since this run"),
+        tr("Say how the run should go on. It does so on a new branch, and the old one stays."),
+    )
+    chosen = {misfit.name: misfit.suggestion for misfit in misfits}
+    for misfit in misfits:
+        box = QComboBox()
+        box.setAccessibleName(message := translated(misfit.message))
+        for choice in misfit.choices:
+            rerun = misfit.name.startswith("finished:")
+            text = tr("Run it again") if rerun else tr("Use “{name}” instead", name=choice)
+            box.addItem(text, choice)
+        box.addItem(tr("Go on without it"), "")
+        box.setCurrentIndex(box.findData(misfit.suggestion))
+        box.currentIndexChanged.connect(
+            lambda _, box=box, name=misfit.name: chosen.update({name: box.currentData()})
+        )
+        dialog.form.addLayout(column(label(message, wrap=True), box, spacing=XS))
+    dialog.add_buttons(tr("Repair and run"))
+    return chosen if await answered(dialog) else None

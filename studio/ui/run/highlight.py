@@ -1,0 +1,155 @@
+"""Shows the run on the canvas, and takes the canvas to where the run is."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from PySide6.QtCore import QObject, QTimer
+
+from studio.core.paths import END, START, NodePath
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.picture import NodeRun, Picture, picture_of
+from studio.model.records import EdgeKind
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.run.view import RunView
+from studio.ui.workspace.overlay import Hop, NodeMark, NodeState
+
+_STATES = {
+    "done": NodeState.DONE,
+    "cached": NodeState.DONE,
+    "running": NodeState.RUNNING,
+    "next": NodeState.NEXT,
+    "stopped": NodeState.NEXT,
+    "waiting": NodeState.WAITING,
+    "failed": NodeState.FAILED,
+}
+_DWELL_MS = 300
+"""How long a run must stay in a subgraph before the canvas goes after it."""
+
+
+class RunHighlight(QObject):
+    def __init__(self, view: RunView) -> None:
+        super().__init__(view)
+        self.follows: bool = recall("follow", True)
+        self._view, self._workspace = view, view.workspace
+        self._hop, self._unreported = cache(self._find_hop), cache(self._find_unreported)
+        self._drawn = cache(self._find_drawn)
+        self._place: NodePath = ()
+        self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
+        self._dwell.timeout.connect(self._follow_running)
+        view.changed.connect(self._show)
+        view.workspace.changed.connect(self._forget_edges)
+
+    def toggle_following(self) -> None:
+        self.follows = not self.follows
+        remember("follow", self.follows)
+
+    def _show(self) -> None:
+        moment, overlay = self._view.moment, self._workspace.overlay
+        if moment is None:
+            if overlay.nodes:
+                overlay.clear()
+            return
+        if self._view.busy and not self._view.selected:
+            if not self._dwell.isActive():
+                self._dwell.start()
+        else:
+            self._go(self._resting_place(moment))
+        picture = picture_of(moment)
+        taken, latest = self._edges(picture)
+        marks = self._marks(moment, picture)
+        marks |= {(*hop.path, END): NodeMark(NodeState.DONE) for hop in taken if hop.target == END}
+        overlay.show(marks, taken, latest)
+
+    def _edges(self, picture: Picture) -> tuple[set[Hop], set[Hop]]:
+        """Those taken so far, and those that led to this moment."""
+        taken = {self._hop(*hop) for hop in picture.hops}
+        recent = [(task.path, task.ended.routes) for task in picture.latest if task.ended]
+        latest = {self._hop(path, to, label) for path, routes in recent for label, to in routes}
+        # A node that jumped elsewhere did not end the run, although it has an edge to END.
+        went_on = {hop[0] for hop in picture.hops} - {path for path, went in recent if not went}
+        paths = {path for path, _ in recent}
+        for path, node in picture.nodes.items():
+            for hop in self._unreported(path) if node.count else ():
+                ends = hop.target == END and path not in went_on
+                if ends or (*hop.path, hop.target) in picture.nodes:
+                    taken.add(hop)
+                    latest.update([hop] if path in paths else [])
+        return taken, latest
+
+    def _marks(self, moment: Moment, picture: Picture) -> dict[NodePath, NodeMark]:
+        view, warnings = self._view, dict[NodePath, str]()
+        for notice in view.notices():
+            warnings[notice.path] = f"{warnings.get(notice.path, '')}\n{notice.message}".strip()
+        paused = not (view.in_past or view.stopped) and (view.selected or not view.busy)
+        if (failure := view.failure) and failure.path:
+            node = picture.nodes.setdefault(failure.path, NodeRun())
+            node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
+        marks, heat = {}, view.heat()
+        for path, node in picture.nodes.items():
+            state = _STATES[node.status]
+            warmth, amount = heat.get(path, (0, ""))
+            if path[-1] == START and state is not NodeState.FAILED:
+                state = NodeState.DONE
+            marks[path] = NodeMark(
+                NodeState.PAUSED if paused and state is NodeState.NEXT else state,
+                node.count,
+                node.seconds if node.status == "done" and node.seconds else None,
+                node.error.message if node.error else "",
+                warnings.get(path, ""),
+                warmth,
+                amount or _note(node),
+            )
+        return marks
+
+    def _find_hop(self, source: NodePath, target: str, label: str) -> Hop:
+        drawn = (target, label) in self._drawn(source)
+        return Hop(source[:-1], source[-1], target, label if drawn else None)
+
+    def _find_drawn(self, source: NodePath) -> set[tuple[str, str]]:
+        graph = self._workspace.project.graph_at(source[:-1])
+        return {(e.target, e.label) for e in graph.edges_from(source[-1])} if graph else set()
+
+    def _find_unreported(self, source: NodePath) -> list[Hop]:
+        """Joins and plain edges to END, which a run takes without a word."""
+        graph = self._workspace.project.graph_at(source[:-1])
+        return [
+            Hop(source[:-1], source[-1], edge.target, edge.label)
+            for edge in (graph.edges_from(source[-1]) if graph else ())
+            if edge.kind is EdgeKind.JOIN or (edge.kind is EdgeKind.NORMAL and edge.target == END)
+        ]
+
+    def _forget_edges(self) -> None:
+        for known in (self._hop, self._drawn, self._unreported):
+            known.cache_clear()
+
+    def _resting_place(self, moment: Moment) -> NodePath:
+        view = self._view
+        if view.selected and view.in_past:
+            return view.selected.path
+        if (failure := view.failure) and failure.path:
+            return failure.path[:-1]
+        if (paused := view.session.paused) and paused.tasks and not view.selected:
+            return paused.tasks[0].path[:-1]
+        return moment.step.path if moment.step else ()
+
+    def _follow_running(self) -> None:
+        view, project = self._view, self._workspace.project
+        if view.busy and view.step and not view.selected and not self._workspace.selection:
+            # The inside of an agent node is for stepping into, not for every call of it.
+            graph = project.graph_at(view.step.path)
+            if graph and graph.name not in project.revealed:
+                self._go(view.step.path)
+
+    def _go(self, place: NodePath) -> None:
+        if place != self._place:
+            self._place = place
+            if self.follows:
+                self._workspace.open_path(place)
+
+
+def _note(node: NodeRun) -> str:
+    if node.status == "cached":
+        return tr("cached")
+    return tr("try {n}", n=node.retries + 1) if node.retries else ""

@@ -1,0 +1,134 @@
+"""A card for each question that a run asks, and for `input()`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
+
+from studio.protocol.events import InputAsked, Question
+from studio.protocol.packing import to_json
+from studio.ui.kit.dialogs.form import FormError
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import M
+from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.words import place
+from studio.ui.values.fields import UNSET, SecretField, TextField, choice_text, choices_of, resolved
+from studio.ui.values.schema_form import SchemaForm
+from studio.ui.values.shapes import clipped
+
+_BUTTONS = 3
+"""Up to this many choices are offered as buttons."""
+_LONGEST = 3000
+
+
+class QuestionCard(QFrame):
+    def __init__(self, runs: RunCommands, question: Question) -> None:
+        super().__init__()
+        self._runs, self.question = runs, question
+        title = tr("{node} asks", node=place(question.path))
+        self.setAccessibleName(title)
+        self._error = label("", "bad", wrap=True)
+        layout = column(_heading(title), *_wording(question.value), margin=M)
+        root = question.schema or {}
+        schema = resolved(root, root)
+        self._is_text = schema.get("type") == "string"
+        deciding, choices = _decision(schema, root)
+        if deciding:
+            rest = {key: part for key, part in schema["properties"].items() if key != deciding}
+            root = {**root, **schema, "properties": rest}
+            root.pop("$ref", None)
+        self._deciding = deciding
+        self._form = None if choices and not deciding else SchemaForm(root, tr("Answer"))
+        buttons = row(None)
+        if self._form:
+            layout.addWidget(self._form)
+        for choice in choices:
+            role = "primary" if choice is choices[0] else ""
+            buttons.addWidget(button(_choice_title(choice), partial(self._send, choice), role))
+        if self._form and not choices:
+            buttons.addWidget(button(tr("Answer"), self._send, "primary"))
+            self._form.submitted.connect(self._send)
+            self.setFocusProxy(self._form)
+        layout.addWidget(self._error)
+        layout.addLayout(buttons)
+        self._error.hide()
+        styled(self, "question").setLayout(layout)
+
+    def _send(self, choice: Any = UNSET) -> None:
+        try:
+            value = self._form.value() if self._form else choice
+            if value is UNSET and not self._is_text:
+                raise FormError(tr("Give an answer."))
+        except FormError as error:
+            self._error.setText(str(error))
+            self._error.show()
+            return
+        self._error.hide()
+        value = {self._deciding: choice, **value} if self._deciding else value
+        answer = self._runs.answer(self.question.id, "" if value is UNSET else value)
+        self._runs.view.shell.spawn(answer)
+
+
+def prompt_card(runs: RunCommands, prompt: InputAsked) -> QWidget:
+    task = runs.session.thread.tasks.get(prompt.task)
+    title = tr("{node} calls input()", node=place(task.path)) if task else "input()"
+    field = SecretField(tr("Typed input")) if prompt.secret else TextField(tr("Typed input"))
+
+    def send() -> None:
+        runs.session.type("" if field.value() is UNSET else field.value())
+
+    field.submitted.connect(send)
+    end = button(tr("End of input"), partial(runs.session.type, None), "flat")
+    buttons = row(None, end, button(tr("Send"), send, "primary"))
+    layout = column(_heading(title), *_wording(prompt.prompt), field, buttons, margin=M)
+    card = frame(layout, "question")
+    card.setFocusProxy(field)
+    return card
+
+
+def _decision(schema: Any, root: Any) -> tuple[str, list[Any]]:
+    """The few choices that settle a question, and the field of the answer that holds them."""
+    parts = schema.get("properties") or {"": schema}
+    key = next(iter(parts))
+    choices = choices_of(resolved(parts[key], root))
+    settles = 1 < len(choices) <= _BUTTONS and set(schema.get("required", [key])) <= {key}
+    return (key, choices) if settles else ("", [])
+
+
+def _choice_title(choice: Any) -> str:
+    if isinstance(choice, bool):
+        return tr("Yes") if choice else tr("No")
+    text = clipped(choice_text(choice), 24)
+    return text[:1].upper() + text[1:]
+
+
+def _heading(title: str) -> QLayout:
+    layout = row(Glyph("chat-circle-dots-fill", "purple"), ElidedLabel(title, "field"))
+    layout.setStretch(1, 1)
+    return layout
+
+
+def _wording(value: Any) -> list[QLabel]:
+    """The question itself, then whatever came with it."""
+    said, rest = "", value
+    if isinstance(value, str):
+        said, rest = value, None
+    elif isinstance(value, dict):
+        key = next((k for k in ("question", "message") if isinstance(value.get(k), str)), None)
+        said, rest = value[key] if key else "", {k: v for k, v in value.items() if k != key}
+    if isinstance(rest, dict):
+        details = "\n".join(f"{key}: {choice_text(item)}" for key, item in rest.items())
+    else:
+        details = "" if rest is None else to_json(rest)
+    labels = [
+        label(clipped(text.strip(), _LONGEST), role, wrap=True)
+        for text, role in ((said, ""), (details, "mono"))
+        if text.strip()
+    ]
+    for one in labels:
+        one.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return labels

@@ -1,0 +1,195 @@
+"""What a run needs beside its input: context, config, a limit, an interpreter and an entry."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from studio.debugger.api_keys import ApiKey, save_key
+from studio.debugger.breakpoints import condition_problem
+from studio.debugger.program import find_python
+from studio.debugger.session import Session
+from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
+from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.kit.theme import M
+from studio.ui.kit.widgets import button, column, frame, label, row, styled
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.consent import setting_key
+from studio.ui.values.fields import UNSET, JsonField, Schema, SecretField, as_object
+from studio.ui.values.schema_form import SchemaForm
+
+if TYPE_CHECKING:
+    from studio.ui.app.window import Window
+
+
+class OptionsForm(QWidget):
+    submitted = Signal()
+
+    def __init__(self, session: Session, context_schema: Schema | None) -> None:
+        super().__init__()
+        self._session, options = session, session.options
+        unsaved = tr("never written to disk")
+        self._context: SchemaForm | JsonField
+        self._config = JsonField(tr("Config values"), '{"user_id": "ada"}')
+        self._limit = QSpinBox(minimum=1, maximum=10**9, value=options.max_steps)
+        self._limit.setAccessibleName(tr("Step limit"))
+        more = column(
+            titled(tr("Config values"), self._config, unsaved),
+            titled(tr("Step limit"), self._limit, tr("a run pauses after this many steps")),
+            spacing=M,
+        )
+        self.more = frame(more)
+        layout = column(self.more, spacing=M)
+        if context_schema:
+            self._context = SchemaForm(context_schema, tr("Context"))
+            heading = label(f"{tr('Context').upper()}  ·  {unsaved}", "heading")
+            layout.insertLayout(0, column(heading, self._context))
+        else:
+            self._context = JsonField(tr("Context"), '{"user_id": "ada"}')
+            more.insertWidget(0, titled(tr("Context"), self._context, unsaved))
+        for form, values in ((self._context, options.context), (self._config, options.config)):
+            form.set_value(values or UNSET)
+            form.submitted.connect(self.submitted)
+        self.setLayout(layout)
+
+    def apply(self, with_defaults: bool = False) -> None:
+        """What is left out is not asked for again when the run is resumed after a restart."""
+        context = _named(tr("Context"), self._context)
+        if isinstance(self._context, SchemaForm) and not with_defaults:
+            context = dict(
+                item for item in context.items() if item not in self._context.defaults.items()
+            )
+        config = _named(tr("Config values"), self._config)
+        session, limit = self._session, self._limit.value()
+        session.options = replace(
+            session.options, context=context or None, config=config or None, max_steps=limit
+        )
+
+
+def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
+    try:
+        return as_object(form.value())
+    except FormError as error:
+        raise FormError(f"{title}: {error}") from None
+
+
+async def ask_options(runs: RunCommands, reason: str) -> bool:
+    """Ask for the context or config that a stored run had."""
+    session = runs.session
+    dialog = FormDialog(runs.view.shell, tr("Before the run goes on"), reason)
+    options = OptionsForm(session, session.info.context_schema if session.info else None)
+
+    async def apply() -> bool:
+        options.apply(with_defaults=True)
+        return True
+
+    dialog.form.addWidget(options)
+    options.submitted.connect(dialog.offer(tr("Continue"), apply).click)
+    return await answered(dialog)
+
+
+async def edit_settings(runs: RunCommands) -> None:
+    view, session, target = runs.view, runs.session, runs.view.document.target
+    dialog = FormDialog(view.shell, tr("Run settings"))
+    options = OptionsForm(session, session.info.context_schema if session.info else None)
+    python = _line(tr("Python interpreter"), session.runners.python or "", find_python(target))
+    entry = _line(tr("Entry"), target.entry, 'make_graph(model="small")')
+    chosen_entry = target.entry
+
+    async def browse() -> None:
+        if path := await choose_path(dialog, tr("Python interpreter"), target.folder, "*"):
+            python.setText(str(path))
+
+    async def apply() -> bool:
+        nonlocal chosen_entry
+        chosen_entry, chosen_python = (
+            entry.text().strip(),
+            _interpreter(python.text(), target.folder),
+        )
+        if chosen_entry and (problem := condition_problem(chosen_entry)):
+            raise FormError(problem)
+        options.apply()
+        session.runners.python = chosen_python or None
+        remember(setting_key(target, "python"), chosen_python)
+        if session.paused:
+            await session.release()  # the next move then starts with these settings
+        return True
+
+    if not view.document.is_drawn:
+        about = tr("A name in the file, or a Python expression that makes the graph.")
+        dialog.form.addWidget(titled(tr("Entry"), entry, help_text=about))
+    picker = frame(row(python, button(tr("Browse…"), lambda: view.shell.spawn(browse()))))
+    dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
+    dialog.form.addWidget(options)
+    options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
+    if await answered(dialog) and chosen_entry != target.entry:
+        await cast("Window", view.shell.window()).open(replace(target, entry=chosen_entry))
+
+
+def _line(name: str, text: str, hint: str) -> QLineEdit:
+    line = styled(QLineEdit(text, placeholderText=hint), "mono")
+    line.setAccessibleName(name)
+    return line
+
+
+def _interpreter(text: str, folder: Path) -> str:
+    if not (text := text.strip()):
+        return ""
+    # Not resolved: a virtual environment's Python is a link to another.
+    path = folder / Path(text).expanduser()
+    found = str(path) if path.is_file() and os.access(path, os.X_OK) else shutil.which(text)
+    if found is None:
+        raise FormError(tr("There is no program at {path}.", path=text))
+    return found
+
+
+async def toggle_ide(runs: RunCommands) -> None:
+    runners, shell = runs.session.runners, runs.view.shell
+    text = tr(
+        "To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this "
+        "port on 127.0.0.1. Each run of changed code waits until it has."
+    )
+    if runners.ide_port:
+        runners.ide_port = None
+    else:
+        dialog = Dialog(shell, tr("Wait for an IDE"), text)
+        port = QSpinBox(minimum=1, maximum=65535, value=recall("ide-port", 5678))
+        port.setAccessibleName(tr("Port"))
+        dialog.body.addWidget(titled(tr("Port"), port))
+        dialog.add_buttons(tr("Turn on"))
+        if await answered(dialog):
+            runners.ide_port = port.value()
+            remember("ide-port", runners.ide_port)
+    shell.commands.refresh()
+
+
+async def add_key(runs: RunCommands, secret: ApiKey) -> None:
+    dialog = FormDialog(
+        runs.view.shell,
+        tr("Add the key {name}", name=secret.name),
+        tr("It is kept in your keyring or, without one, in the project’s git-ignored .env file."),
+    )
+    field = SecretField(secret.name)
+
+    async def save() -> bool:
+        if (key := field.value()) is UNSET:
+            raise FormError(tr("Paste the key."))
+        target = runs.view.document.target
+        await asyncio.to_thread(save_key, target, secret.name, secret.host, key.strip())
+        return True
+
+    dialog.form.addWidget(titled(secret.name, field, secret.host))
+    dialog.offer(tr("Save"), save)
+    field.setFocus()
+    if await answered(dialog):
+        runs.view.report(None)
+        await runs.proceed()

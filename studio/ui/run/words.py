@@ -1,0 +1,89 @@
+"""Steps, branches and the state of a run, in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from studio.core.paths import START, NodePath
+from studio.debugger.threads.naming import edited_keys
+from studio.debugger.threads.steps import Branch, Step
+from studio.protocol.remote import Disconnected
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.sentences import translated
+from studio.ui.run.view import RunView
+
+_LISTED = 12
+
+
+def place(path: NodePath) -> str:
+    return " / ".join(path)
+
+
+def listed(names: Iterable[str]) -> str:
+    counts = Counter(names)
+    first = (name if n == 1 else f"{name} ×{n}" for name, n in islice(counts.items(), _LISTED))
+    return ", ".join(first) + ", …" * (len(counts) > _LISTED)
+
+
+def is_input(step: Step) -> bool:
+    return step.saved.source == "input" or step.saved.ran == [START]
+
+
+def step_name(step: Step) -> str:
+    """What made a step."""
+    if step.saved.source == "fork":
+        return tr("state edited") if step.saved.changes else tr("fork")
+    if is_input(step):
+        return f"{step.path[-1]} ›" if step.saved.namespace else tr("input")
+    return listed(step.saved.ran)
+
+
+def step_number(step: Step) -> str:
+    number = max(step.saved.number, 0)
+    if step.saved.namespace:
+        return tr("Step {n} in {graph}", n=number, graph=place(step.path))
+    return tr("Step {n}", n=number)
+
+
+def step_title(step: Step) -> str:
+    return f"{step_number(step)}: {step_name(step)}"
+
+
+def branch_name(branch: Branch) -> str:
+    if branch.origin is None:
+        return tr("first run")
+    if keys := edited_keys(branch):
+        return tr("edited {keys}", keys=", ".join(keys))
+    return tr("branch {n}", n=branch.number)
+
+
+def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
+    """How a branch stands, as a colour and a sentence."""
+    session = view.session
+    if branch is None:
+        return "faint", tr("Ready")
+    if branch is session.branch and session.live:
+        if session.prompt:
+            return "purple", tr("Waiting for you to type")
+        if paused := session.paused:
+            return "warning", translated(paused.detail) or tr("Paused")
+        return "accent", tr("Running")
+    ended = branch.ended
+    if ended is None:
+        return "warning", tr("Cut short. Continue picks it up.")
+    if ended.status == "done":
+        return "success", tr("Finished")
+    if ended.status == "waiting":
+        return "purple", tr("Waiting for an answer")
+    if isinstance(ended.error, Disconnected):
+        return "warning", tr("Connection lost")
+    if ended.status == "error":
+        path = ended.error.path if ended.error else ()
+        return "danger", tr("Failed in {node}", node=place(path)) if path else tr("Failed")
+    if ended.reason == "stopped" or (view.stopped and branch is session.branch):
+        return "muted", tr("Stopped")
+    if ended.reason == "static":
+        return "warning", tr("Paused by the graph’s own interrupt")
+    return "warning", tr("Paused")

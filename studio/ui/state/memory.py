@@ -1,0 +1,172 @@
+"""The long-term store that all threads share: browse it, and edit it."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from studio.core.paths import parse_path, path_text
+from studio.protocol.database import STORE_FILE
+from studio.protocol.events import Event, RunEnded
+from studio.protocol.requests import Refused, Request
+from studio.protocol.services import DeleteMemory, ListMemories, MemoryItem, MemoryPage, PutMemory
+from studio.ui.kit.dialogs.base import answered, ask
+from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.feed.feed import Feed
+from studio.ui.kit.feed.paging import Pager
+from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import XS, M, S
+from studio.ui.kit.widgets import EmptyState, button, column, row
+from studio.ui.run import consent
+from studio.ui.run.view import RunView
+from studio.ui.run.words import place
+from studio.ui.values.fields import JsonField, choice_text
+from studio.ui.values.messages import SHORT
+from studio.ui.values.shapes import clipped
+
+T = TypeVar("T")
+
+
+class MemoryPanel(QWidget):
+    def __init__(self, view: RunView) -> None:
+        super().__init__()
+        self._view, self._spawn = view, view.shell.spawn
+        self._reading = self._stale = False
+        self._pager = Pager(self, self.reload)
+        self.feed = Feed(tr("Memories"))
+        self._search = QLineEdit(placeholderText=tr("Search memories"), clearButtonEnabled=True)
+        self._search.setAccessibleName(tr("Search memories"))
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        self._typing.timeout.connect(self.reload)
+        self._search.textChanged.connect(lambda: self._typing.start())
+        add = button(tr("Add a memory"), lambda: self._spawn(self._edit(None)), "icon", "plus")
+        again = button(tr("Read again"), self.reload, "icon", "arrow-clockwise")
+        bar = row(self._search, add, again, spacing=XS)
+        bar.setContentsMargins(M, M, S, S)
+        self._empty = EmptyState("brain", "")
+        layout = column(bar, self.feed, self._empty, spacing=0)
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self._search)
+        self._show(MemoryPage([], 0, []))
+        view.heard.connect(self._hear)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        self._stale = (self._view.document.target.data_folder / STORE_FILE).exists()
+        if self._stale and not self._reading:
+            self._reading = True
+            self._spawn(self._read())
+
+    def _hear(self, events: list[Event]) -> None:
+        if self.isVisible() and events and isinstance(events[-1], RunEnded):
+            self.reload()
+
+    async def _read(self) -> None:
+        try:
+            while self._stale:
+                self._stale = False
+                text = self._search.text().strip()
+                shown = self._pager.shown(text, sys.maxsize)
+                page = await self._ask(
+                    ListMemories(text=text, limit=len(shown), offset=shown.start)
+                )
+                if shown.start and not page.items:  # they have been deleted
+                    self._pager.forget(text)
+                    self._stale = True
+                else:
+                    self._show(page, text)
+        except Refused as refused:
+            self._show(MemoryPage([], 0, []))
+            self._empty.label.setText(str(refused))
+        finally:
+            self._reading = False
+
+    async def _ask(self, request: Request[T]) -> T:
+        # None of the graph's code runs for this, but a project's own interpreter is its code.
+        view = self._view
+        if consent.interpreter(view) != sys.executable and not await consent.agreed(view):
+            raise Refused(tr("Reading the store needs the project’s own Python."))
+        return await view.session.ask(request)
+
+    def _show(self, page: MemoryPage, search: str = "") -> None:
+        def cards(shown: range) -> Iterator[Row]:
+            for namespace in dict.fromkeys(item.namespace for item in page.items):
+                yield Caption(place(namespace))
+                yield from (self._card(item) for item in page.items if item.namespace == namespace)
+
+        rows = list(self._pager.rows(search, page.total, cards))
+        self.feed.show_rows(rows)
+        self.feed.setVisible(bool(rows))
+        self._empty.setVisible(not rows)
+        hint = tr("What nodes save to the store appears here. It outlasts threads and restarts.")
+        self._empty.label.setText(tr("Nothing matches.") if self._search.text() else hint)
+
+    def _card(self, item: MemoryItem) -> Row:
+        lone = len(item.value) == 1
+        lines = (("" if lone else f"{k}: ") + choice_text(v) for k, v in item.value.items())
+        actions = [
+            RowAction(glyph, title, partial(self._view.shell.call, partial(act, item)))
+            for glyph, title, act in (
+                ("pencil-simple", tr("Edit…"), self._edit),
+                ("trash", tr("Delete…"), self._delete),
+            )
+        ]
+        return CardRow(
+            clipped(item.key, 24),
+            "teal",
+            [Block(clipped("\n".join(lines), SHORT))],
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(item.updated)),
+            id=(item.namespace, item.key),
+            actions=actions,
+            hint=item.key,
+        )
+
+    async def _edit(self, item: MemoryItem | None) -> None:
+        dialog = FormDialog(self._view.shell, tr("Edit a memory") if item else tr("Add a memory"))
+        namespace = QLineEdit(path_text(item.namespace) if item else "", readOnly=bool(item))
+        key = QLineEdit(item.key if item else "", readOnly=bool(item))
+        namespace.setPlaceholderText("memories/ada")
+        value = JsonField(tr("Value"), '{"text": "Likes tea"}', (4, 14))
+        for title, line in ((tr("Namespace"), namespace), (tr("Key"), key)):
+            line.setAccessibleName(title)
+            dialog.form.addWidget(titled(title, line))
+        dialog.form.addWidget(titled(tr("Value"), value, tr("a JSON object")))
+        if item:
+            value.set_value(item.value)
+
+        async def save() -> bool:
+            parts = item.namespace if item else parse_path(namespace.text().strip().strip("/"))
+            if not all(parts) or not key.text().strip():
+                raise FormError(tr("Give a namespace and a key."))
+            if not isinstance(given := value.value(), dict):
+                raise FormError(tr("The value must be a JSON object."))
+            if item is None:
+                same = await self._ask(ListMemories(parts, key.text(), limit=10**6))
+                if any((one.namespace, one.key) == (parts, key.text()) for one in same.items):
+                    raise FormError(tr("That key is taken in this namespace."))
+            await self._ask(PutMemory(parts, key.text(), given))
+            return True
+
+        value.submitted.connect(dialog.offer(tr("Save"), save).click)
+        (value if item else namespace).setFocus()
+        if await answered(dialog):
+            self.reload()
+
+    async def _delete(self, item: MemoryItem) -> None:
+        title = tr("Delete “{name}”?", name=item.key)
+        text = tr("Every thread forgets it, for good.")
+        if await ask(self._view.shell, title, text, {"delete": tr("Delete")}):
+            await self._ask(DeleteMemory(item.namespace, item.key))
+            self.reload()

@@ -1,0 +1,195 @@
+"""The state at the shown step, and what made it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+
+from studio.core.paths import START
+from studio.debugger.threads.steps import Step, TaskRun
+from studio.debugger.threads.values import Value
+from studio.protocol.database import StorageError
+from studio.ui.kit.feed.feed import Feed
+from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row, RowAction
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import L, M, S
+from studio.ui.kit.widgets import ElidedLabel, EmptyState, column, frame, row
+from studio.ui.run import editing
+from studio.ui.run.attention import Attention
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import Panel
+from studio.ui.run.words import listed, place, step_number
+from studio.ui.values.messages import SHORT, reply_cards
+from studio.ui.values.outline import Outline, Path
+from studio.ui.values.shapes import TooLargeError, brief, clipped, whole
+from studio.ui.workspace.overlay import duration
+
+_TASKS_SHOWN = 20
+_SAMPLE_MS = 250
+
+
+class StatePanel(Panel):
+    def __init__(self, runs: RunCommands) -> None:
+        super().__init__(runs.view)
+        self._runs, view = runs, runs.view
+        self.title, self.subtitle = ElidedLabel("", "strong"), ElidedLabel("", "hint")
+        self.feed = Feed(tr("State"))
+        self.feed.key_hovered.connect(view.workspace.highlight_requested)
+        self.attention = Attention(runs, self)
+        self._outline = Outline(self, self.follow, self._actions)
+        view.thread_opened.connect(self._outline.pager.clear)
+        edit = view.shell.commands.button("run.edit", "", tr("Edit"))
+        head = row(column(self.title, self.subtitle, spacing=2), edit)
+        head.setStretch(0, 1)
+        head.setContentsMargins(L + S, M, M, S)
+        self._head = frame(head)
+        self._empty = EmptyState(
+            "play-circle", tr("Press Run. The state appears here, step by step, as it changes.")
+        )
+        layout = column(self._head, self.attention, self.feed, self._empty, spacing=0)
+        layout.setStretch(2, 1)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self._sample = lru_cache(64)(_sample)
+        self._sampling = QTimer(self, singleShot=True, interval=_SAMPLE_MS)
+        self._sampling.timeout.connect(self._share_sample)
+        view.changed.connect(self._sampling.start)
+
+    def refresh(self) -> None:
+        step = self.view.step
+        self.attention.refresh()
+        for part in (self._head, self.feed):
+            part.setVisible(step is not None)
+        self._empty.setVisible(step is None)
+        if step:
+            self.title.setText(self._title(step))
+            self.subtitle.setText(f"{step_number(step)}, {_changes_text(step)}")
+            replies = reply_cards(self.view)
+            self.feed.sticks = bool(replies)
+            self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
+
+    def _title(self, step: Step) -> str:
+        view = self.view
+        if view.busy and not view.selected and (running := view.session.thread.running):
+            return tr("Running {nodes}", nodes=listed(task.path[-1] for task in running))
+        pending = view.moment.next if view.moment and not view.in_past else step.next
+        if names := listed(path[-1] for path in pending):
+            return tr("Before {nodes}", nodes=names)
+        return tr("End of {graph}", graph=place(step.path)) if step.path else tr("Final state")
+
+    def _keys(self, step: Step) -> list[Row]:
+        view, saved = self.view, step.saved
+        graph = view.workspace.project.graph_at(step.path)
+        declared = graph.state if graph else {}
+        plain: list[Row] = []
+        chats: list[Row] = []
+        for key in {**declared, **step.state, **saved.changes}:
+            value, changed = view.value_at(step, key), key in saved.changes
+            rows = self._outline.rows((key,), value, view.value_at(step.parent, key), changed)
+            if isinstance(head := rows[0], KeyRow):
+                head.writer = _writer(step, key) if changed else ""
+                about = [declared[key].type, declared[key].reducer] if key in declared else []
+                hints = [", ".join(filter(None, about)), head.writer, saved.lossy.get(key, "")]
+                head.hint = "\n".join(filter(None, hints))
+            if value is not None and self._outline.holds_messages(value):
+                chats += [Row(), *rows]
+            else:
+                plain += rows
+        return plain + chats if plain else chats[1:]
+
+    def _tasks(self, step: Step) -> Iterator[Row]:
+        view = self.view
+        for notice in view.notices()[:_TASKS_SHOWN]:
+            reveal = partial(view.workspace.reveal, notice.path) if notice.path else None
+            title = place(notice.path) or tr("This run")
+            yield CardRow(title, "warning", [Block(notice.message)], notice.code, click=reveal)
+        current = list(view.moment.tasks.values()) if view.moment and not view.in_past else []
+        groups = (
+            (tr("SINCE THIS STEP"), [t for t in reversed(current) if t.index > step.index]),
+            (tr("WHAT MADE THIS STEP"), step.tasks),
+        )
+        for title, tasks in groups:
+            if shown := [task for task in tasks if task.path[-1] != START][:_TASKS_SHOWN]:
+                yield Caption(title)
+                yield from (self._task_card(task, tasks is not step.tasks) for task in shown)
+
+    def _task_card(self, task: TaskRun, with_writes: bool) -> CardRow:
+        ended = task.ended
+        writes = ended.writes.items() if ended and with_writes else ()
+        blocks = [Block(f"{key} ← {brief(self.view.value(new))}", True) for key, new in writes]
+        blocks += [
+            Block(tr("Retried after: {error}", error=clipped(retry.message, 200)), token="warning")
+            for retry in task.retries[-5:]
+        ]
+        if printed := "".join(event.text[-SHORT:] for event in task.printed[-8:]).rstrip():
+            blocks.append(Block(printed[-SHORT:], True, "muted"))
+        note = {
+            "done": duration(ended.seconds) if ended and ended.seconds else "",
+            "cached": tr("from the cache"),
+            "running": tr("running"),
+            "waiting": tr("waiting"),
+            "failed": tr("failed"),
+            "stopped": tr("stopped"),
+        }[task.status]
+        token = "danger" if task.status == "failed" else "text"
+        reveal = partial(self.view.workspace.reveal, task.path)
+        return CardRow(place(task.path), token, blocks, note, id=task.id, click=reveal)
+
+    def _actions(self, path: Path, value: Value | None, is_message: bool) -> list[RowAction]:
+        runs, step, spawn = self._runs, self.view.step, self.view.shell.spawn
+        if step is None:
+            return []
+        actions = []
+        if not self.view.busy:
+            edit = editing.edit_message if is_message else editing.edit_value
+            title = tr("Edit this message…") if is_message else tr("Edit this value…")
+            actions.append(
+                RowAction("pencil-simple", title, lambda: spawn(edit(runs, step, path, value)))
+            )
+            if len(path) > 1:
+                delete = partial(editing.delete_part, runs, step, path)
+                actions.append(RowAction("trash", tr("Delete…"), lambda: spawn(delete())))
+        if len(path) == 1:
+            history = partial(self._show_history, step, str(path[0]))
+            actions.append(RowAction("clock-counter-clockwise", tr("History"), history))
+        return actions
+
+    def _show_history(self, step: Step, key: str) -> None:
+        from studio.ui.state.comparing import show_key_history
+
+        self.view.shell.spawn(show_key_history(self.view, step, key))
+
+    def _share_sample(self) -> None:
+        """Give the inspector's prompt preview a real state."""
+        view = self.view
+        if (step := view.step) and not view.busy:
+            with contextlib.suppress(StorageError):  # the panel itself says so
+                values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
+                view.workspace.set_sample(values)
+
+
+def _sample(value: Value) -> Any:
+    try:
+        return whole(value)
+    except TooLargeError:
+        return value.preview(10, 2)
+
+
+def _writer(step: Step, key: str) -> str:
+    if step.saved.source == "fork":
+        return tr("edited by you")
+    writers = step.saved.writers.get(key, [])
+    if writers == [START]:
+        return tr("input")
+    return tr("by {nodes}", nodes=listed(writers)) if writers else tr("changed in place")
+
+
+def _changes_text(step: Step) -> str:
+    count = len(step.saved.changes)
+    if count > 1:
+        return tr("{n} keys changed", n=count)
+    return tr("1 key changed") if count else tr("nothing changed")

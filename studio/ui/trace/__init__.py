@@ -1,0 +1,1 @@
+"""The Trace tab, with replay, the playground and shared runs."""

@@ -1,0 +1,47 @@
+"""What a call sent and received, as rows of a feed."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from PySide6.QtWidgets import QApplication
+
+from studio.debugger.threads.values import Value, is_message
+from studio.protocol.packing import to_json
+from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import Page
+from studio.ui.values.messages import LONG, message_card
+from studio.ui.values.outline import Outline
+from studio.ui.values.shapes import TooLargeError, as_message, clipped, whole
+
+
+def value_rows(value: Any) -> list[Row]:
+    """Messages as cards, and anything else as JSON."""
+    items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
+    return [
+        message_card(item, LONG) if is_message(item) else text_card(tr("Value"), "muted", item)
+        for item in items
+    ]
+
+
+def text_card(title: str, token: str, value: Any) -> CardRow:
+    text = value if isinstance(value, str) else to_json(value, 2)
+    return CardRow(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
+
+
+def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:
+    """A conversation, or a value too large for one card, is read as far as it is unfolded."""
+    copy = RowAction("copy", tr("Copy as JSON"), lambda: page.spawn(_copy(value)))
+    heading = Caption(title.upper(), actions=[copy])
+    if outline.holds_messages(value):
+        return [heading, *outline.messages((title,), value)]
+    try:
+        return [heading, *value_rows(as_message(value) or whole(value))]
+    except TooLargeError:
+        return [heading, *outline.rows((title,), value)]
+
+
+async def _copy(value: Value) -> None:
+    QApplication.clipboard().setText(await asyncio.to_thread(lambda: to_json(value.plain(), 2)))

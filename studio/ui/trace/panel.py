@@ -1,0 +1,257 @@
+"""The Trace tab: a waterfall of runs, nodes and calls, beside what the chosen one did."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QSplitter
+
+from studio.debugger.threads.trace import Span, Totals, Trace
+from studio.ui.kit.feed.feed import Feed
+from studio.ui.kit.feed.rows import Caption, KeyRow, Row
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.table import Cell, Column, Table
+from studio.ui.kit.theme import XS, M, S, color, tint
+from studio.ui.kit.widgets import ElidedLabel, EmptyState, Menu, button, column, frame, row
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import Panel
+from studio.ui.run.words import place
+from studio.ui.trace.call_rows import stored_rows, text_card
+from studio.ui.trace.tracking import Tracking, figures, heat_titles, took
+from studio.ui.values.messages import LONG
+from studio.ui.values.outline import Outline
+
+_LOOKS = {
+    "run": ("caret-down-fill", "muted"),
+    "node": ("square", "success"),
+    "model": ("sparkle", "accent"),
+    "tool": ("wrench", "teal"),
+    "retrieval": ("books", "purple"),
+    "http": ("globe", "teal"),
+}
+_STATUS_TOKENS = {"failed": "danger", "waiting": "purple", "stopped": "warning"}
+_LIVE_MS = 250
+_HEIGHT = 290
+
+
+class _Line(NamedTuple):
+    span: Span
+    run: Span
+    depth: int
+
+
+class TracePanel(Panel):
+    def __init__(self, runs: RunCommands, tracking: Tracking, has_code: bool) -> None:
+        super().__init__(runs.view)
+        self._runs, self._tracking, self._has_code = runs, tracking, has_code
+        self._folded: dict[Span, bool] = {}
+        self._outline = self._new_outline()
+        self._run: Span | None = None
+        """The one that holds the shown step."""
+        self._listed: object = None
+        """What the rows were made from."""
+        self._heights: tuple[int, int] | None = None
+        """The bottom region's, before and after it grew for this tab."""
+        self._live = QTimer(self, singleShot=True, interval=_LIVE_MS)
+        self._live.timeout.connect(self._tick)
+        self.table = Table(tr("Waterfall"), self._columns())
+        self.table.chosen.connect(self._choose)
+        self.table.opened.connect(self._open)
+        self.table.clicked.connect(self._clicked)
+        self.feed, self._title = Feed(tr("Details of the trace"), S), ElidedLabel(role="strong")
+        self._try = button(tr("Playground"), self._open, "small", "flask")
+        heading = row(self._title, self._try)
+        heading.setStretch(0, 1)
+        heading.setContentsMargins(M, XS, S, 0)
+        self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self._split.addWidget(self.table)
+        self._split.addWidget(frame(column(heading, self.feed, spacing=0)))
+        self._split.setSizes([600, 300])
+        self._empty = EmptyState(
+            "chart-bar-horizontal",
+            tr("Run the graph to see its model and tool calls, with time, tokens and cost."),
+        )
+        self.setLayout(column(self._split, self._empty, spacing=0))
+        self.setFocusProxy(self.table)
+        self.view.thread_opened.connect(self._folded.clear)
+        commands = self.view.shell.commands
+        heat = button(tr("Heat map"), role="flat", glyph="fire")
+        heat.setMenu(menu := Menu(heat))
+        menu.addActions([commands[f"heat.{kind or 'off'}"] for kind in heat_titles()])
+        tools = row(heat, spacing=XS)
+        if has_code:
+            tools.addWidget(commands.button("run.replay", text=tr("Replay")))
+            tools.addWidget(commands.button("run.save_test", "icon"))
+        self.tools = frame(tools)
+
+    def refresh(self) -> None:
+        if self.view.busy:  # laying out a long run takes more than a frame
+            if self._live.isActive():
+                return
+            self._live.start()
+        trace = self._tracking.trace
+        self._split.setVisible(bool(trace and trace.runs))
+        self._empty.setVisible(not (trace and trace.runs))
+        moment = self.view.moment
+        self._run = trace.run_at(moment.index) if trace and moment else None
+        listed = trace, self._run, len(self.view.session.thread.events), self._tracking.priced
+        if listed != self._listed or self.view.busy:  # not as the user scrubs through one run
+            self._listed = listed
+            self._list(trace)
+
+    def _list(self, trace: Trace | None) -> None:
+        bar = self.table.verticalScrollBar()
+        follows = self.view.busy and bar.value() == bar.maximum()
+        self.table.show_rows(list(self._lines(trace)) if trace else [], lambda line: line.span)
+        if follows:
+            self.table.scrollToBottom()
+        self._show_details()
+
+    def _tick(self) -> None:
+        if self.isVisible() and self.view.busy:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        region = self.view.shell.bottom
+        before = region.height()
+        self._resize_region(max(before, min(_HEIGHT, self.view.shell.height() * 2 // 5)))
+        self._heights = before, region.height()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._heights and self._heights[1] == self.view.shell.bottom.height():
+            self._resize_region(self._heights[0])
+
+    def _resize_region(self, height: int) -> None:
+        if isinstance(rows := self.view.shell.bottom.parentWidget(), QSplitter):
+            rows.setSizes([sum(rows.sizes()) - height, height])
+
+    def _columns(self) -> list[Column]:
+        def totals(line: _Line) -> Totals:
+            return self._tracking.totals(list(line.span.walk()))
+
+        unknown = tr("unknown")
+        return [
+            Column(tr("Name"), self._name, 156),
+            Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
+            Column(tr("Time"), lambda line: Cell(took(line.span.seconds), "muted"), 60, True),
+            Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 64, True),
+            Column(tr("Cost"), lambda x: Cell(totals(x).cost_text(unknown), "muted"), 80, True),
+        ]
+
+    def _name(self, line: _Line) -> Cell:
+        span = line.span
+        glyph, token = _LOOKS[span.kind]
+        if span.kind == "run" and self._is_folded(span):
+            glyph = "caret-right-fill"
+        elif span.status == "failed":
+            glyph = "x-circle"
+        ink = "danger" if span.status == "failed" else "text"
+        return Cell(
+            _title(span), ink, glyph, _STATUS_TOKENS.get(span.status, token), line.depth * 14
+        )
+
+    def _is_folded(self, run: Span) -> bool:
+        return self._folded.get(run, run is not self._run)
+
+    def _lines(self, trace: Trace) -> Iterator[_Line]:
+        def inside(span: Span, run: Span, depth: int) -> Iterator[_Line]:
+            yield _Line(span, run, depth)
+            for child in () if span is run and self._is_folded(run) else span.children:
+                yield from inside(child, run, depth + 1)
+
+        for run in trace.runs:
+            trace.lay_out(run, time.time())
+            yield from inside(run, run, 0)
+
+    def _clicked(self, index: QModelIndex) -> None:
+        span = self.table.rows[index.row()].span
+        if span.kind == "run" and index.column() == 0:
+            self._fold(span)
+
+    def _fold(self, run: Span) -> None:
+        self._folded[run] = not self._is_folded(run)
+        self._list(self._tracking.trace)
+
+    def _choose(self) -> None:
+        self._outline = self._new_outline()
+        self._show_details()
+        self.feed.verticalScrollBar().setValue(0)
+
+    def _new_outline(self) -> Outline:
+        return Outline(self, self._show_details, text_limit=LONG // 3)
+
+    def _open(self) -> None:
+        from studio.ui.trace.playground import show_playground
+
+        line, trace = self.table.current, self._tracking.trace
+        if not (line and trace):
+            return
+        if line.span.kind == "model" and self._has_code:
+            self.view.shell.spawn(show_playground(self._runs, trace, line.span))
+        elif (task := trace.task_of(line.span)) and task.step:
+            self.view.select(task.step)
+        elif line.span.kind == "run":
+            self._fold(line.span)
+
+    def _show_details(self) -> None:
+        trace, line = self._tracking.trace, self.table.current
+        span = line.span if line else self._run
+        self._try.setVisible(bool(span and span.kind == "model" and self._has_code))
+        if trace and span:
+            self._title.setText(_title(span))
+            self.feed.show_rows(list(self._details(trace, span)))
+
+    def _details(self, trace: Trace, span: Span) -> Iterator[Row]:
+        def stored(title: str, packed: bytes) -> list[Row]:
+            return stored_rows(self.view.shell, title, trace.thread.value(packed), self._outline)
+
+        ended = span.ended
+        about = [took(span.seconds), figures(self._tracking.totals(list(span.walk())))]
+        if ended and ended.replayed:
+            about.append(tr("replayed"))
+        elif ended and ended.first_token is not None:
+            about.append(tr("first token {time}", time=took(ended.first_token)))
+        yield Caption(summary := " · ".join(filter(None, about)), hint=summary)
+        if span.error:
+            yield text_card(tr("Error"), "danger", span.error)
+        if started := span.started:
+            parts = [(tr("Received"), ended.output if ended else None), (tr("Sent"), started.input)]
+            for title, packed in (*parts, (tr("Settings"), started.settings)):
+                if packed:
+                    yield from stored(title, packed)
+        elif span.kind == "run":
+            nodes = sorted(trace.by_node([span]).items(), key=lambda item: -item[1].seconds)
+            for path, node in nodes[:200]:
+                totals = self._tracking.totals(node.calls)
+                counted = [totals.tokens_text(""), totals.cost_text("")]
+                amounts = "  ".join(filter(None, [took(node.seconds), *counted]))
+                times = f" ×{node.count}" if node.count > 1 else ""
+                yield KeyRow(place(path) + times, amounts, depth=0)
+        elif (task := trace.task_of(span)) and task.ended:
+            for key, packed in task.ended.writes.items():
+                yield from stored(tr("Wrote {key}", key=key), packed)
+
+
+def _title(span: Span) -> str:
+    return tr("Run {n}", n=span.name) if span.kind == "run" else span.name
+
+
+def _paint_bar(painter: QPainter, box: QRectF, line: _Line) -> None:
+    span, scale = line.span, box.width() / (line.run.seconds or 1)
+    token = _STATUS_TOKENS.get(span.status) or _LOOKS[span.kind][1]
+    left = min(box.left() + span.start * scale, box.right() - 3)
+    height = 4 if span.kind == "run" else 10
+    bar = QRectF(left, box.center().y() - height / 2, max(span.seconds * scale, 3), height)
+    painter.setPen(Qt.PenStyle.NoPen)
+    waited = span.ended.first_token if span.ended else None
+    painter.setBrush(tint(token, 0.45) if waited or not span.started else color(token))
+    painter.drawRoundedRect(bar.intersected(box), 2, 2)
+    if waited:
+        painter.setBrush(color(token))
+        bar.setLeft(min(bar.left() + waited * scale, bar.right() - 3))
+        painter.drawRoundedRect(bar.intersected(box), 2, 2)

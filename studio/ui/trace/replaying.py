@@ -1,0 +1,194 @@
+"""The commands that record, replay and limit runs, and what a replay has to say."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
+
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Divergence, Replayer, divergence, stay_in_replay
+from studio.protocol.events import Event, RunEnded, RunStarted
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.dialogs.form import FormDialog, titled
+from studio.ui.kit.feed.feed import Feed
+from studio.ui.kit.feed.rows import Caption, Pair, Row
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import remember
+from studio.ui.kit.sentences import translated
+from studio.ui.kit.widgets import button, label
+from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.trace.call_rows import text_card
+
+_NOTICE = "replay"
+
+
+class Replaying(QObject):
+    def __init__(self, runs: RunCommands) -> None:
+        super().__init__(runs.view)
+        self._runs, self._view, self._session = runs, runs.view, runs.session
+        self._replayer: Replayer | None = None
+        self._driving = False
+        view, session = runs.view, runs.session
+        self._sign = label(tr("Replay: no real calls"), "caution")
+        self._sign.hide()
+        view.shell.status_left.addWidget(self._sign)
+        view.changed.connect(lambda: self._sign.setVisible(session.thread.replaying is not None))
+        view.heard.connect(self._hear)
+        view.thread_opened.connect(self._thread_opened)
+        view.shell.commands.add(
+            Command(
+                "run.replay",
+                tr("Replay on the recorded replies"),
+                self.replay,
+                "test/replay",
+                "Ctrl+R",
+                "rewind",
+                enabled=lambda: view.branch is not None and not view.busy,
+            ),
+            Command(
+                "run.live",
+                tr("Go on live"),
+                self.go_live,
+                "test/replay",
+                enabled=lambda: session.thread.replaying is not None and not view.busy,
+            ),
+            Command(
+                "run.record",
+                tr("Record replies"),
+                self._toggle_recording,
+                "test/replay",
+                checked=lambda: session.options.record,
+            ),
+            Command(
+                "run.budget", tr("Budget…"), self._edit_budget, "run/setup", icon="currency-dollar"
+            ),
+        )
+
+    async def replay(self) -> None:
+        view, session = self._view, self._session
+        assert view.branch
+        # A replay that stopped short has only part of the recording.
+        recording = session.thread.replaying or Recording(session.thread, view.branch)
+        if not recording.is_recorded:
+            said = tr("This run was not recorded. Turn on Test > Record replies, and run it again.")
+            view.shell.notify(said, "warning", key=_NOTICE)
+            return
+        replayer = self._replayer = Replayer(session, recording)
+        await self._runs.start(lambda fixes: self._drive(replayer.start))
+
+    async def go_live(self) -> None:
+        replayer, session = self._current(), self._session
+        session.thread.replaying, self._replayer = None, None
+        await self._runs.start(
+            lambda fixes: replayer.go_live() if replayer else session.go(repairs=fixes)
+        )
+
+    def _current(self) -> Replayer | None:
+        replayer = self._replayer
+        return replayer if replayer and replayer.thread is self._session.thread else None
+
+    async def _drive(self, work: Callable[[], Awaitable[None]]) -> None:
+        self._driving = True
+        try:
+            await work()
+        finally:
+            self._driving = False
+        self._report()
+
+    def _hear(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, RunStarted):
+                self._view.shell.notices.dismiss(_NOTICE)
+            elif (
+                isinstance(event, RunEnded) and not self._driving and self._session.thread.replaying
+            ):
+                self._view.shell.spawn(self._carry_on())
+
+    async def _carry_on(self) -> None:
+        """The user has moved a paused replay on, and it has come to rest."""
+        session = self._session
+        if replayer := self._current():
+            await self._runs.attempt(lambda: self._drive(replayer.carry_on))
+        elif session.ended and session.ended.status == "done":
+            session.thread.replaying = None
+        else:
+            self._report()
+
+    def _thread_opened(self) -> None:
+        self._view.shell.notices.dismiss(_NOTICE)
+        if not self._driving:
+            try:
+                stay_in_replay(self._session)
+            except OBSTACLES:
+                said = tr("This replay’s recording is gone, so going on makes real calls.")
+                self._view.shell.notify(said, "warning", key=_NOTICE)
+
+    def _report(self) -> None:
+        shell, session, replayer = self._view.shell, self._session, self._current()
+        recording, ended = session.thread.replaying, session.ended
+        self._view.refresh()
+        shell.commands.refresh()
+        if recording and ended and (differs := divergence(session.thread, recording)):
+            choices = [(tr("Show the difference"), lambda: self._show(differs))] * bool(
+                differs.changes
+            )
+            said = f"{tr('The replay stopped.')} {translated(differs.message)}"
+            shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
+        elif replayer and ended and ended.status == "done":
+            self._replayer = None
+            if keys := ", ".join(replayer.differing_keys()):
+                said = tr("Replayed with no real call. The state differs in: {keys}.", keys=keys)
+            else:
+                said = tr("Replayed with no real call. The state is identical.")
+            shell.notify(said, "info" if keys else "success", key=_NOTICE)
+
+    async def _show(self, differs: Divergence) -> None:
+        title = tr("Where the replay differs")
+        dialog = Dialog(self._view.shell, title, translated(differs.message), 820)
+        rows: list[Row] = []
+        for change in differs.changes[:50]:
+            long = max(len(change.recorded), len(change.now)) > 1500
+            old, new = change.excerpts() if long else (change.recorded, change.now)
+            sides = text_card(tr("Recorded"), "danger", old), text_card(tr("Now"), "success", new)
+            rows += [Caption(translated(change.place).upper()), Pair(*sides)]
+        feed = Feed(tr("Differences"), 0)
+        feed.show_rows(rows)
+        feed.fit(780, self._view.shell.height() - 300)
+        dialog.body.addWidget(feed, 1)
+        dialog.buttons.addWidget(button(tr("Close"), dialog.reject, "primary"))
+        dialog.buttons.insertWidget(1, button(tr("Go on live"), dialog.accept))
+        await self.go_live() if await answered(dialog) else self._report()
+
+    def _toggle_recording(self) -> None:
+        options = self._session.options = replace(
+            self._session.options, record=not self._session.options.record
+        )
+        remember("record", options.record)
+
+    async def _edit_budget(self) -> None:
+        session = self._session
+        about = tr("A run that has spent this much pauses before its next node.")
+        dialog = FormDialog(self._view.shell, tr("Budget"), about, 420)
+        tokens = QSpinBox(maximum=10**9, singleStep=1000)
+        cost = QDoubleSpinBox(decimals=4, maximum=10**6, singleStep=0.05)
+        tokens.setValue(session.options.max_tokens)
+        cost.setValue(session.options.max_cost)
+        for title, box in ((tr("Tokens"), tokens), (tr("Cost in US dollars"), cost)):
+            box.setAccessibleName(title)
+            box.setSpecialValueText(tr("No limit"))
+            dialog.form.addWidget(titled(title, box))
+
+        async def apply() -> bool:
+            session.options = replace(
+                session.options, max_tokens=tokens.value(), max_cost=cost.value()
+            )
+            if session.paused:
+                await session.release()  # the next move then starts with this budget
+            return True
+
+        dialog.offer(tr("Apply"), apply)
+        await answered(dialog)

@@ -1,0 +1,74 @@
+"""Saves a run as one file, and shows such a file with nothing that could run."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLayout
+
+from studio.target import RUN_SUFFIX
+from studio.ui.kit.commands import Command
+from studio.ui.kit.dialogs.base import choose_path
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.widgets import label
+from studio.ui.run.commands import OBSTACLES
+from studio.ui.run.view import RunView
+
+_LOOKING = ("run.compare", "run.follow")
+
+
+def add_command(view: RunView) -> None:
+    async def save() -> None:
+        from studio.evals.case_store import save_run
+
+        session, branch, title = view.session, view.branch, tr("Save the run as a file")
+        start = view.document.target.folder / f"run{RUN_SUFFIX}"
+        file = await choose_path(view.shell, title, start, f"{tr('Runs')} (*{RUN_SUFFIX})", True)
+        try:
+            if file and branch:
+                file = file if file.suffix == RUN_SUFFIX else file.with_name(file.name + RUN_SUFFIX)
+                view.shell.notify(tr("Writing {file}…", file=file.name), key="share")
+                run = session.history, session.thread, branch
+                await asyncio.to_thread(save_run, view.document, *run, file)
+                said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
+                view.shell.notify(said, "success", key="share")
+        except OBSTACLES as error:
+            view.shell.notify(str(error), "error", key="share")
+
+    def can_save() -> bool:
+        return view.branch is not None and not view.busy
+
+    text = tr("Save the run as a file…")
+    view.shell.commands.add(Command("run.share", text, save, "thread/share", "", "share", can_save))
+
+
+def only_look(view: RunView) -> None:
+    shell, commands = view.shell, view.shell.commands
+    for name, command in commands.table.items():
+        runs_code = name.startswith(("run.", "thread.")) and name not in _LOOKING
+        if runs_code or command.menu == "file/export":
+            commands.table[name] = replace(command, enabled=lambda: False)
+    commands.refresh()
+    _hide(shell.top_middle)
+    had_palette = not shell.left.isHidden()
+
+    async def leave() -> None:
+        shell.left.setVisible(had_palette)  # the layout is remembered for the next document
+
+    shell.left.hide()
+    shell.close_hooks.append(leave)
+    shell.top_middle.addWidget(label(tr("A saved run, without its code"), "muted"))
+    for region, tabs in (
+        (shell.middle, ["python"]),
+        (shell.right, ["inspector", "keys", "memory"]),
+        (shell.bottom, ["breakpoints", "problems"]),
+    ):
+        region.hide_tabs(tabs)
+    shell.right.show_tab("state")
+
+
+def _hide(layout: QLayout) -> None:
+    for index in range(layout.count()):
+        if (item := layout.itemAt(index)) and (widget := item.widget()):
+            widget.hide()

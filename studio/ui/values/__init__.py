@@ -1,0 +1,1 @@
+"""Stored values as rows, and the controls in which values are typed."""

@@ -1,0 +1,102 @@
+"""Forms made from a JSON Schema."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from studio.ui.kit.dialogs.form import FormError, titled
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import M
+from studio.ui.kit.widgets import column
+from studio.ui.values.fields import (
+    UNSET,
+    AnyField,
+    MessageField,
+    Schema,
+    ValueField,
+    field_for,
+    resolved,
+)
+
+_MOST_FIELDS = 32
+"""An object with more is typed as JSON."""
+
+
+class SchemaForm(QWidget):
+    """A control for each property of an object, or a single one for any other schema."""
+
+    submitted = Signal()
+
+    def __init__(self, schema: Schema, name: str, notes: dict[str, str] | None = None) -> None:
+        super().__init__()
+        root, schema = schema, resolved(schema, schema)
+        self._required = set(schema.get("required", ()))
+        self.defaults: dict[str, Any] = {}
+        as_one = "properties" not in schema or len(schema["properties"]) > _MOST_FIELDS
+        self._single = field_for(name, schema, root) if as_one else None
+        self.fields: dict[str, ValueField] = {}
+        layout = column(*filter(None, [self._single]), spacing=M)
+        for key, part in () if as_one else schema["properties"].items():
+            part = resolved(part, root)
+            field = self.fields[key] = field_for(key, part, root)
+            note = [(notes or {}).get(key, ""), tr("required") if key in self._required else ""]
+            about = str(part.get("description", ""))
+            title = str(part.get("title", key))
+            if (
+                title.casefold() == key.replace("_", " ").casefold()
+                or "enum" in part
+                or "properties" in part
+            ):
+                title = key  # pydantic made that one up, or it is the name of a class
+            layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about))
+            if part.get("default") is not None:
+                self.defaults[key] = part["default"]
+                field.set_value(part["default"])
+        fields = [self._single] if self._single else list(self.fields.values())
+        for field in fields:
+            field.submitted.connect(self.submitted)
+        if fields:
+            self.setFocusProxy(fields[0])
+        self.setLayout(layout)
+
+    def value(self, complete: bool = True) -> Any:
+        """Fields that are empty are left out. Raises `FormError`."""
+        if self._single:
+            return self._single.value()
+        values = {}
+        for key, field in self.fields.items():
+            try:
+                value = field.value()
+                if isinstance(field, AnyField) and value == "" and key not in self._required:
+                    continue
+                if value is UNSET and key in self._required and complete:
+                    raise FormError(tr("It needs a value."))
+            except FormError as error:
+                field.setFocus()
+                raise FormError(f"{key}: {error}") from None
+            if value is not UNSET:
+                values[key] = value
+        return values
+
+    def can_hold(self, value: Any) -> bool:
+        """False for an empty text or several messages, which its controls would change."""
+        parts = value.items() if isinstance(value, dict) and not self._single else ()
+        return not any(
+            part == ""
+            or (
+                isinstance(self.fields.get(key), MessageField)
+                and isinstance(part, list)
+                and len(part) > 1
+            )
+            for key, part in parts
+        )
+
+    def set_value(self, value: Any) -> None:
+        if self._single:
+            self._single.set_value(value)
+        elif isinstance(value, dict):
+            for key, field in self.fields.items():
+                field.set_value(value.get(key, self.defaults.get(key, UNSET)))

@@ -1,0 +1,92 @@
+"""Looks at a stored value no further than a panel needs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from studio.debugger.threads.values import Excerpt, Value, is_message
+from studio.protocol.packing import as_dict, to_json
+from studio.ui.kit.i18n import tr
+
+_BUDGET = 200_000
+"""Roughly how many characters an editor is given."""
+_BRIEF = 48
+
+
+class TooLargeError(Exception):
+    pass
+
+
+def whole(value: Value) -> Any:
+    """All of a value as plain data, if it is small enough to edit."""
+    left = _BUDGET
+
+    def read(part: Value) -> Any:
+        nonlocal left
+        left -= 20 * part.length
+        if left < 0 or part.kind is Excerpt:
+            raise TooLargeError
+        if part.kind in (list, dict):
+            items = [(key, read(item)) for key, item in part.items()]
+            return as_dict(items) if part.kind is dict else [item for _, item in items]
+        single = part.preview()
+        left -= len(single) if isinstance(single, str | bytes) else 0
+        return single
+
+    result = read(value)
+    if left < 0:
+        raise TooLargeError
+    return result
+
+
+def brief(value: Value | None) -> str:
+    """A value in a few characters."""
+    if value is None:
+        return tr("not set")
+    if value.kind not in (list, dict):
+        single = value.preview()
+        return clipped(to_json(single[:200] if isinstance(single, str | bytes) else single), 200)
+    items = [item for _, item in value.items(0, 6)]
+    if value.length == len(items) and not any(item.length for item in items):
+        text = to_json(_cut(value.preview()))
+        if len(text) <= _BRIEF:
+            return text
+    return count_text(value)
+
+
+def count_text(value: Value) -> str:
+    if value.kind is dict:
+        return tr("1 field") if value.length == 1 else tr("{n} fields", n=f"{value.length:,}")
+    return tr("1 item") if value.length == 1 else tr("{n} items", n=f"{value.length:,}")
+
+
+def holds_messages(value: Value) -> bool:
+    return value.kind is list and any(as_message(item) for _, item in value.items(0, 1))
+
+
+def as_message(value: Value) -> dict[str, Any] | None:
+    """A chat message as plain data of bounded size, also one given as a role and a content."""
+    if value.kind is not dict or not 2 <= value.length <= 24:
+        return None
+    parts = dict(value.items())
+    if "content" not in parts:
+        return None
+    wanted = ("type", "role", "content", "name", "tool_calls", "status")
+    plain = {key: parts[key].preview() for key in wanted if key in parts}
+    if is_message(plain):
+        return plain
+    role = plain.get("role")
+    kinds = {"user": "human", "assistant": "ai", "system": "system", "tool": "tool"}
+    return {**plain, "type": kinds[role]} if isinstance(role, str) and role in kinds else None
+
+
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _cut(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {key: _cut(item) for key, item in plain.items()}
+    if isinstance(plain, list):
+        return list(map(_cut, plain))
+    return plain[: _BRIEF + 1] if isinstance(plain, str | bytes) else plain

@@ -1,0 +1,123 @@
+"""How parts of a graph are named and pictured, wherever they are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from studio.model.graph import Graph
+from studio.model.kinds import Control, Kind, Kinds, Part, ResourceKind
+from studio.model.project import Project
+from studio.model.records import Edge, Record
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.lists import Entry
+from studio.ui.kit.sentences import translated_summary
+
+if TYPE_CHECKING:
+    from studio.ui.workspace.workspace import Workspace
+
+K = TypeVar("K", bound=Kind)
+SOURCE_KIND = "source"
+"""The kind of nodes and routers that were read from hand-written Python."""
+_TOKENS = {"Models": "accent", "People": "purple", "Logic": "success", "Routers": "warning"}
+
+
+class Look(NamedTuple):
+    title: str
+    summary: str = ""
+    glyph: str = ""
+    """Empty for START and END."""
+    token: str = ""
+    opens: bool = False
+    locked: bool = False
+    unknown_targets: bool = False
+
+    @property
+    def signs(self) -> list[str]:
+        return ["lock-simple"] * self.locked + ["arrow-square-in"] * self.opens
+
+
+def kind_look(kind: Kind) -> Look:
+    return Look(tr(kind.title), tr(kind.description), kind.icon, _TOKENS.get(kind.category, "teal"))
+
+
+def record_kind_look(kinds: Kinds, record: Record) -> Look:
+    if kind := kinds.of(record):
+        return kind_look(kind)
+    name = str(getattr(record, "kind", ""))
+    if name == SOURCE_KIND:
+        return Look(tr("Python"), "", "code", "success")
+    return Look(tr("“{kind}” is not installed", kind=name), "", "puzzle-piece", "muted")
+
+
+def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
+    node = graph.node(name)
+    unknown = any(router.unknown_targets for router in graph.routers_from(name))
+    if node is None:
+        return Look(name, unknown_targets=unknown)
+    kind = record_kind_look(kinds, node)
+    opens = project.inner(graph, name) is not None
+    summary = Part(project, kinds, graph, node).summary()
+    summary = translated_summary(summary) or str(node.settings.get("action", ""))
+    return Look(
+        name,
+        " ".join((summary or kind.title).split()),
+        "stack" if opens and node.kind == SOURCE_KIND else kind.glyph,
+        kind.token,
+        opens,
+        bool(node.locked),
+        unknown or node.unknown_targets,
+    )
+
+
+def edge_title(edge: Edge) -> str:
+    return f"{', '.join(edge.sources)} → {edge.target}"
+
+
+def kind_entries(
+    kinds: Iterable[K], choose: Callable[[K], object], headed: bool = True
+) -> list[Entry]:
+    """Kinds for a list, under their categories."""
+    categories: dict[str, list[Entry]] = {}
+    for kind in kinds:
+        look = kind_look(kind)
+        entry = Entry(
+            look.title, partial(choose, kind), look.glyph, look.token, "", look.summary, kind
+        )
+        categories.setdefault(kind.category, [Entry(tr(kind.category))] * headed).append(entry)
+    return [entry for entries in categories.values() for entry in entries]
+
+
+def is_scripted(model: Part) -> bool:
+    return isinstance(model.kind, ResourceKind) and model.kind.scripted
+
+
+def models_in_use(workspace: Workspace) -> list[Part]:
+    project, kinds = workspace.project, workspace.kinds
+    every = (*kinds.nodes.values(), *kinds.routers.values())
+    keys = {field.key for kind in every for field in kind.fields if field.control is Control.MODEL}
+    named = [
+        record.settings[key]
+        for graph in project.graphs.values()
+        for record in (*graph.nodes, *graph.routers)
+        for key in keys & record.settings.keys()
+    ]
+    return [workspace.part(m) for name, m in project.resources("models").items() if name in named]
+
+
+def usage(workspace: Workspace, key: str) -> dict[str, str]:
+    """What each node of the graph shown does with a state key, its routers included."""
+    words = {
+        (True, False): tr("reads"),
+        (False, True): tr("writes"),
+        (True, True): tr("reads and writes"),
+    }
+    found, graph = {}, workspace.graph
+    for node in graph.nodes:
+        used = workspace.part(node).usage()
+        for router in graph.routers_from(node.name):
+            used |= workspace.part(router).usage()
+        if word := words.get((key in used.reads, key in used.writes)):
+            found[node.name] = word
+    return found

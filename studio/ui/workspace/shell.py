@@ -1,0 +1,132 @@
+"""The frame around an open document: its bars and regions, which features then fill."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import Notices
+from studio.ui.kit.page import Page
+from studio.ui.kit.preferences import recall, remember
+from studio.ui.kit.region import Region
+from studio.ui.kit.theme import XS, L, M, S
+from studio.ui.kit.widgets import column, frame, row
+from studio.ui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from studio.debugger import Session
+    from studio.documents import Document
+
+
+class Shell(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.workspace = Workspace(document, self)
+        self.session: Session | None = None
+        """Set by the debugger. Whatever needs LangChain is asked of it."""
+        self.top_left, self.top_middle, self.top_right = row(), row(spacing=XS), row()
+        self.status_left, self.status_right = row(), row(spacing=M)
+        self.left = QWidget()
+        self.middle = Region(tr("Views"))
+        self.right = Region(tr("Side panels"))
+        self.bottom = Region(tr("Bottom panels"))
+        self.notices = Notices(self.middle)
+        self.middle.current_changed.connect(self._clear_tools)
+        self._rows = _splitter(Qt.Orientation.Vertical, 0, self.middle, self.bottom)
+        self._columns = _splitter(Qt.Orientation.Horizontal, 1, self.left, self._rows, self.right)
+        self.setLayout(column(self._top_bar(), self._columns, self._status_bar(), spacing=0))
+        self._restore()
+        for region in (self.middle, self.right, self.bottom):
+            region.tab_added.connect(partial(self._add_tab_command, region))
+        workspace = self.workspace
+        workspace.refused.connect(lambda reason: self.notify(reason, "warning", key="refused"))
+        for signal in (workspace.changed, workspace.selection_changed, workspace.path_changed):
+            signal.connect(self.commands.refresh)
+        workspace.drafts.changed.connect(self.commands.refresh)
+        self.close_hooks.append(self._close)
+
+    async def may_run(self) -> bool:
+        """Whether the user agrees to this document's code being run."""
+        raise NotImplementedError
+
+    async def compile_ahead(self) -> None:
+        """Before a run, so that the window does not stand still while a big project compiles."""
+        self.workspace.flush()
+        await self.working(tr("Compiling…"), self.workspace.document.compile_ahead())
+
+    def reset_layout(self) -> None:
+        self._columns.setSizes([208, 790, 368])
+        self._rows.setSizes([470, 180])
+        for part in (self.left, self.right, self.bottom):
+            part.show()
+
+    def resize_left(self, width: int) -> None:
+        left, middle, right = self._columns.sizes()
+        self._columns.setSizes([width, middle + left - width, right])
+
+    def focus_next_region(self) -> None:
+        parts = [
+            part for part in (self.middle, self.right, self.bottom, self.left) if part.isVisible()
+        ]
+        focused = self.window().focusWidget()
+        here = next((i for i, part in enumerate(parts) if part.isAncestorOf(focused)), -1)
+        parts[(here + 1) % len(parts)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _clear_tools(self, tab_id: str) -> None:
+        """Notices stay below the tabs, and below the buttons of a view that has its own."""
+        self.notices.keep_below(48 if tab_id in ("graph", "python") else 88)
+
+    def _top_bar(self) -> QWidget:
+        # Equal stretch on both sides keeps the run controls in the middle.
+        layout = row(row(self.top_left, None), self.top_middle, row(None, self.top_right))
+        layout.setStretch(0, 1)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(L, 0, M, 0)
+        bar = frame(layout, "top-bar")
+        bar.setFixedHeight(46)
+        return bar
+
+    def _status_bar(self) -> QWidget:
+        layout = row(self.status_left, None, self.status_right)
+        layout.setContentsMargins(M, 0, S, 0)
+        bar = frame(layout, "status-bar")
+        bar.setFixedHeight(26)
+        return bar
+
+    def _add_tab_command(self, region: Region, tab_id: str, title: str) -> None:
+        def show() -> None:
+            region.show_tab(tab_id)
+            region.setFocus()
+
+        self.commands.add(Command(f"show.{tab_id}", title, show, "window/tabs"))
+
+    def _restore(self) -> None:
+        self.reset_layout()
+        self._columns.restoreState(recall("columns", QByteArray()))
+        self._rows.restoreState(recall("rows", QByteArray()))
+        for name, part in self._sides().items():
+            if recall(f"{name}-hidden", False):
+                part.hide()
+
+    def _sides(self) -> dict[str, QWidget]:
+        return {"left": self.left, "right": self.right, "bottom": self.bottom}
+
+    async def _close(self) -> None:
+        remember("columns", self._columns.saveState())
+        remember("rows", self._rows.saveState())
+        for name, part in self._sides().items():
+            remember(f"{name}-hidden", part.isHidden())
+        self.workspace.close()
+
+
+def _splitter(orientation: Qt.Orientation, growing: int, *parts: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setStretchFactor(growing, 1)
+    return splitter

@@ -1,1 +1,0 @@
-from tests.support.outside import postgres, server  # noqa: F401

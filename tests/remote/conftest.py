@@ -1,0 +1,1 @@
+from tests.support.remote import postgres, server  # noqa: F401

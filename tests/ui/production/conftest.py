@@ -1,9 +1,0 @@
-import pytest
-
-from tests.support.outside import postgres, server  # noqa: F401
-from tests.support.running import Running
-
-
-@pytest.fixture
-def run(ui):
-    return Running(ui)
