@@ -9,20 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
+
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
 RUN_SUFFIX = ".sgrun"
 NO_CODE = "A saved run holds no code, so it can only be looked at. Open its project to run it."
-
-
-class TargetError(Exception):
-    """The target cannot be opened. The message names the file and the remedy."""
-
-
-class AmbiguousTargetError(TargetError):
-    def __init__(self, message: str, choices: list[str]) -> None:
-        super().__init__(message)
-        self.choices = choices
 
 
 @dataclass(frozen=True)
@@ -54,26 +46,40 @@ class Target:
 def find_target(text: str | Path, graph: str | None = None) -> Target:
     """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
     if is_url(text):  # and a URL may hold a password, so it is not repeated
-        raise TargetError("This needs a project or a Python file, not a URL.")
+        raise StudioError(ErrorCode.TARGET, "This needs a project or a Python file, not a URL.")
     named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
     path = Path(named[1] if named else text).expanduser().resolve()
     if path.is_dir():
         found = [path / name for name in (PROJECT_FILE, CONFIG_FILE) if (path / name).is_file()]
         if not found:
-            raise TargetError(
-                f"{text} holds neither {PROJECT_FILE} nor {CONFIG_FILE}. "
-                "Name a Python file, as in agent.py:graph."
+            raise StudioError(
+                ErrorCode.TARGET,
+                "{text} holds neither {project_file} nor {config_file}. "
+                "Name a Python file, as in agent.py:graph.",
+                text=text,
+                project_file=PROJECT_FILE,
+                config_file=CONFIG_FILE,
             )
         path = found[0]
     if not path.is_file():
-        raise TargetError(f"There is no file or folder {named[1] if named else text}.")
+        raise StudioError(
+            ErrorCode.TARGET,
+            "There is no file or folder {named}.",
+            named=named[1] if named else text,
+        )
     if path.suffix.lower() in (".toml", RUN_SUFFIX):
         return Target(path, path.parent)
     if path.suffix.lower() == ".json":
         return _from_config(path, graph)
     if path.suffix.lower() == ".py":
         return Target(path, _project_folder(path), named[2].strip() if named else graph or "")
-    raise TargetError(f"{path.name} is not a {PROJECT_FILE}, a {CONFIG_FILE} or a Python file.")
+    raise StudioError(
+        ErrorCode.TARGET,
+        "{path} is not a {project_file}, a {config_file} or a Python file.",
+        path=path.name,
+        project_file=PROJECT_FILE,
+        config_file=CONFIG_FILE,
+    )
 
 
 def is_url(text: str | Path) -> bool:
@@ -94,28 +100,43 @@ def _from_config(path: Path, name: str | None) -> Target:
     try:
         config = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
-        raise TargetError(f"{path.name} cannot be read: {error}.") from None
+        raise StudioError(
+            ErrorCode.TARGET, "{path} cannot be read: {error}.", path=path.name, error=error
+        ) from None
     graphs = config.get("graphs") if isinstance(config, dict) else None
     if not isinstance(graphs, dict) or not graphs:
-        raise TargetError(
-            f'{path.name} lists no graphs. Add "graphs": {{"name": "./file.py:graph"}}.'
+        raise StudioError(
+            ErrorCode.TARGET,
+            '{path} lists no graphs. Add "graphs": {"name": "./file.py:graph"}.',
+            path=path.name,
         )
     if name is None and len(graphs) == 1:
         (name,) = graphs
     if name not in graphs:
         problem = "has several graphs" if name is None else f"has no graph called “{name}”"
         message = f"{path.name} {problem}. Choose one with --graph: {', '.join(graphs)}."
-        raise AmbiguousTargetError(message, list(graphs))
+        raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=list(graphs))
     spec = graphs[name].get("path") if isinstance(graphs[name], dict) else graphs[name]
     if not isinstance(spec, str) or ":" not in spec:
-        raise TargetError(f'In {path.name}, graph “{name}” must look like "./file.py:graph".')
+        raise StudioError(
+            ErrorCode.TARGET,
+            'In {path}, graph “{name}” must look like "./file.py:graph".',
+            path=path.name,
+            name=name,
+        )
     module, _, entry = spec.rpartition(":")
     roots = _import_paths(path.parent, config.get("dependencies"))
     stem = module.replace(".", "/")
     names = [module.replace("\\", "/"), f"{stem}.py", f"{stem}/__init__.py"]
     file = next((root / n for root in roots for n in names if (root / n).is_file()), None)
     if file is None:
-        raise TargetError(f"{path.name} names {module}, which is not in {path.parent}.")
+        raise StudioError(
+            ErrorCode.TARGET,
+            "{path} names {module}, which is not in {parent}.",
+            path=path.name,
+            module=module,
+            parent=path.parent,
+        )
     env = config.get("env")
     return Target(
         file.resolve(),

@@ -13,12 +13,10 @@ import typer
 
 from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.addresses import without_passwords
-from studio.protocol.database import StorageError
-from studio.protocol.requests import Refused
-from studio.target import TargetError
 
 WRONG_CALL = 2
 INTERRUPTED = 130
@@ -90,11 +88,16 @@ def invoke(arguments: list[str]) -> int:
         if opens and not Path(first).exists() and first.isalpha():
             close = difflib.get_close_matches(first, COMMANDS, n=1)
             hint = f" Did you mean “{close[0]}”?" if close else " See sgstudio --help."
-            raise Refused(f"“{first}” is neither a command nor a folder.{hint}")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "“{first}” is neither a command nor a folder.{hint}",
+                first=first,
+                hint=hint,
+            )
         status = app(["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False)
     except typer.TyperException as error:
         return _fail(without_passwords(error.format_message(), arguments), arguments)
-    except (Refused, TargetError, StorageError) as error:
+    except StudioError as error:
         return _fail(str(error), arguments)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

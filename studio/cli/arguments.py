@@ -12,8 +12,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
-from studio.protocol.requests import Breakpoint, Options, Pace, Refused
+from studio.protocol.requests import Breakpoint, Options, Pace
 
 TargetText = Annotated[
     str,
@@ -39,18 +40,40 @@ def parse_json(option: str, text: str) -> Any:
     try:
         return json.loads(Path(text[1:]).read_bytes() if text.startswith("@") else text)
     except OSError as error:
-        raise Refused(f"{option} {text} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{option} {text} cannot be read: {cause}.",
+            option=option,
+            text=text,
+            cause=error.strerror,
+        ) from None
     except (ValueError, RecursionError) as error:
         if text.startswith("@"):
-            raise Refused(f"{text[1:]}, given to {option}, is not valid JSON: {error}.") from None
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{text}, given to {option}, is not valid JSON: {error}.",
+                text=text[1:],
+                option=option,
+                error=error,
+            ) from None
         advice = "Text goes in double quotes, and in a shell the whole value in single quotes."
-        raise Refused(f"{option} is not valid JSON: {error}. {advice}") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{option} is not valid JSON: {error}. {advice}",
+            option=option,
+            error=error,
+            advice=advice,
+        ) from None
 
 
 def parse_object(option: str, text: str | None) -> dict[str, Any] | None:
     value = None if text is None else parse_json(option, text)
     if text is not None and not isinstance(value, dict):
-        raise Refused(f'{option} must be a JSON object, such as {{"key": "value"}}.')
+        raise StudioError(
+            ErrorCode.REQUEST,
+            '{option} must be a JSON object, such as {"key": "value"}.',
+            option=option,
+        )
     return value
 
 

@@ -15,9 +15,8 @@ from studio.cli.graphs import open_target
 from studio.cli.runs import drive
 from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import locate
-from studio.protocol.events import Failure
-from studio.protocol.requests import Refusal, Refused
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
@@ -71,7 +70,6 @@ def test(
 
         # The runner imports the model's library while this process reads the cases.
         driver.session.runners.warm(Program(driver.session.target), trusted=True)
-        from studio.compiler import CompileError
         from studio.evals.case_store import SavedCases
         from studio.evals.running import CasePlan, Evaluator
 
@@ -84,17 +82,22 @@ def test(
             for other in model or [""]
         ]
         if record and (len(plans) > 1 or saved.file.suffix != ".jsonl"):
-            raise Refused("--record needs one version and model, and cases in a .jsonl file.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "--record needs one version and model, and cases in a .jsonl file.",
+            )
         if file and file.resolve() in [path.resolve() for path in (junit, table) if path]:
-            raise Refused(f"The results would overwrite the cases in {file}. Name another file.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The results would overwrite the cases in {file}. Name another file.",
+                file=file,
+            )
         evaluations: list[Evaluation] = []
         try:
             for plan in plans:
                 evaluator = Evaluator(document, session, chosen, plan, _quiet if as_json else _show)
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
-        except CompileError as error:
-            raise Refused(Refusal(Failure(str(error)), "load")) from None
         except asyncio.CancelledError:
             _report(evaluations, junit, table, as_json)
             raise
@@ -109,12 +112,16 @@ def test(
 
 def _chosen(saved: SavedCases, found: list[Case], names: list[str]) -> list[Case]:
     if not found:
-        raise Refused(
-            f"There are no cases in {saved.file}. "
-            "Add one with sgstudio cases TARGET --from-thread ID, or with --import FILE."
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There are no cases in {file}. Add one with sgstudio cases TARGET --from-thread ID, "
+            "or with --import FILE.",
+            file=saved.file,
         )
     for name in set(names) - {case.name for case in found}:
-        raise Refused(f"There is no case “{name}”. See sgstudio cases.")
+        raise StudioError(
+            ErrorCode.REQUEST, "There is no case “{name}”. See sgstudio cases.", name=name
+        )
     return [case for case in found if not names or case.name in names]
 
 

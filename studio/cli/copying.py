@@ -9,9 +9,9 @@ from typing import Annotated
 from typer import Argument
 
 from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
-from studio.protocol.requests import Refused
 
 
 def copy(
@@ -27,19 +27,24 @@ def copy(
     import asyncio
 
     from studio.cli.graphs import open_target
-    from studio.compiler import CompileError
     from studio.debugger.backends.remote.connection import RemoteConnection
     from studio.debugger.backends.remote.copying import copy_thread
     from studio.debugger.program import Program
     from studio.debugger.threads.history import History
 
     if not (origin := remote_target(database)):
-        raise Refused("DATABASE must be a SQLite file or a postgresql:// URL.")
+        raise StudioError(
+            ErrorCode.REQUEST, "DATABASE must be a SQLite file or a postgresql:// URL."
+        )
     found = locate(target, graph)
     try:
         program = open_target(found).program() if found.is_project else Program(found)
-    except CompileError as error:
-        raise Refused(f"Put the project right first. {error}") from None
+    except StudioError as error:
+        if error.code != ErrorCode.COMPILE:
+            raise
+        raise StudioError(
+            ErrorCode.REQUEST, "Put the project right first. {error}", error=error
+        ) from None
     with (
         contextlib.closing(RemoteConnection(origin.address)) as source,
         contextlib.closing(History(found)) as history,

@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from studio.cli.arguments import RunArguments
 from studio.cli.graphs import open_target, problem_node
 from studio.cli.report import Report
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path, path_text
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.breakpoints import condition_problem
@@ -19,8 +20,11 @@ from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Breakpoint, Options, Pace, Refusal, Refused
+from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
 from studio.target import Target
+
+_NOT_STARTED = (ErrorCode.LOAD, ErrorCode.MISSING_KEY, ErrorCode.INTERPRETER, ErrorCode.STOPPED)
+"""These are reported as the run's outcome, and others as a wrong call."""
 
 
 class Driver:
@@ -53,7 +57,12 @@ class Driver:
             held = {path_text(task.path): task.id for task in reversed(session.paused.tasks)}
             if how.task not in held:
                 await session.release()
-                raise Refused(f"“{how.task}” is not next. These are: {', '.join(held)}.")
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "“{task}” is not next. These are: {held}.",
+                    task=how.task,
+                    held=", ".join(held),
+                )
             await session.go(how.pace, task=held[how.task])
         detail = session.paused.detail if session.paused else ""
         await session.release()
@@ -63,19 +72,26 @@ class Driver:
         moment = self.session.moment
         questions = (moment.questions or list(moment.answered.values())) if moment else []
         if not questions:
-            raise Refused("No question is waiting on this thread. Resume it without --answer.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "No question is waiting on this thread. Resume it without --answer.",
+            )
         if len(questions) > 1:
             listed = ", ".join(f"{q.id} ({path_text(q.path)})" for q in questions)
-            raise Refused(f"Several questions are waiting. Name one with --interrupt: {listed}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "Several questions are waiting. Name one with --interrupt: {listed}.",
+                listed=listed,
+            )
         return questions[0].id
 
     async def _run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
         try:
             return await self._act(act)
-        except Refused as refused:
-            if refused.refusal.code == "load":
-                return self.report.not_started(refused.refusal.failure)
-            raise Refused(_with_remedy(refused.refusal)) from None
+        except StudioError as error:
+            if error.code in _NOT_STARTED:
+                return self.report.not_started(failure_of(error))
+            raise _with_remedy(error) from None
         except asyncio.CancelledError:
             await self.session.stop()
             if self.session.thread.events:
@@ -87,8 +103,8 @@ class Driver:
     async def _act(self, act: Callable[[Driver], Awaitable[int]]) -> int:
         try:
             return await act(self)
-        except Refused as refused:
-            if refused.refusal.code != "entry" or self._target.entry or self._target.is_project:
+        except StudioError as error:
+            if error.code != ErrorCode.ENTRY or self._target.entry or self._target.is_project:
                 raise
         # Importing shows only variables and plain functions. The reader also looks into classes.
         self._loaded = open_target(self._target).program()
@@ -101,15 +117,16 @@ class Driver:
     def _first_program(self) -> Program:
         if not self._target.is_project:
             return Program(self._target)
-        from studio.compiler import CompileError
 
         document = open_target(self._target)
         try:
             program = document.program()
-        except CompileError as error:
-            node = problem_node(error.problems[0])
+        except StudioError as error:
+            if error.code != ErrorCode.COMPILE:
+                raise
+            node = problem_node(error.values["problems"][0])
             failure = Failure(str(error), parse_path(node) if node else ())
-            raise Refused(Refusal(failure, "load")) from None
+            raise StudioError(ErrorCode.LOAD, error.message, failure=failure) from None
         self.report.locate = document.module().locate
         return program
 
@@ -130,16 +147,31 @@ class Driver:
 def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
     for point in points:
         if problem := point.condition and condition_problem(point.condition):
-            raise Refused(f"--break-if {point.condition}: {problem}")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "--break-if {condition}: {problem}",
+                condition=point.condition,
+                problem=problem,
+            )
         if point.key and point.key not in (keys := dict.fromkeys(_keys_of(info))):
-            raise Refused(f"There is no key “{point.key}”. The keys are: {', '.join(keys)}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There is no key “{key}”. The keys are: {keys}.",
+                key=point.key,
+                keys=", ".join(keys),
+            )
         graph = info.graph_at(point.path[:-1]) if point.path else None
         names = [node.name for node in graph.nodes] if graph else []
         # Tasks, and subgraphs that a node builds as it runs, are not known beforehand.
         outer_known = not point.path or any(node.name == point.path[0] for node in info.nodes)
         if (graph and point.path[-1] not in names) or not outer_known:
             listed = ", ".join(names or [node.name for node in info.nodes])
-            raise Refused(f"There is no node “{path_text(point.path)}”. The nodes are: {listed}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There is no node “{node}”. The nodes are: {listed}.",
+                node=path_text(point.path),
+                listed=listed,
+            )
 
 
 def _keys_of(graph: GraphInfo) -> Iterator[str]:
@@ -148,15 +180,21 @@ def _keys_of(graph: GraphInfo) -> Iterator[str]:
         yield from _keys_of(node.graph) if node.graph else ()
 
 
-def _with_remedy(refusal: Refusal) -> str:
-    message = refusal.failure.message
-    if refusal.code == "options":
-        return f"{message} Use --context and --config; '{{}}' goes on without."
-    if not refusal.misfits:
-        return message
-    repair = json.dumps({m.name: m.suggestion for m in refusal.misfits}, ensure_ascii=False)
-    choices = "; ".join(f"{m.name}: {', '.join(m.choices)}" for m in refusal.misfits if m.choices)
-    return (
-        f"{message} To go on as a new branch, add --repair '{repair}'. "
-        f'"" goes on without it{f", and the other choices are: {choices}" if choices else ""}.'
+def _with_remedy(error: StudioError) -> StudioError:
+    """The same error, with the options that settle it on the command line."""
+    if error.code == ErrorCode.OPTIONS:
+        return StudioError(
+            error.code, "{error} Use --context and --config; '{}' goes on without.", error=error
+        )
+    if not (mismatches := error.values.get("mismatches")):
+        return error
+    repair = json.dumps({m.name: m.suggestion for m in mismatches}, ensure_ascii=False)
+    choices = "; ".join(f"{m.name}: {', '.join(m.choices)}" for m in mismatches if m.choices)
+    return StudioError(
+        error.code,
+        "{error} To go on as a new branch, add --repair '{repair}'. "
+        '"" goes on without it{others}.',
+        error=error,
+        repair=repair,
+        others=f", and the other choices are: {choices}" if choices else "",
     )

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import locate
-from studio.protocol.requests import Refused
 from studio.target import Target
 
 if TYPE_CHECKING:
@@ -96,7 +96,12 @@ def graph(
         else:
             print(text.rstrip())
     except OSError as error:
-        raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{output} cannot be written: {cause}.",
+            output=output,
+            cause=error.strerror or error,
+        ) from None
     return 0
 
 
@@ -119,9 +124,9 @@ def _draw(document: Document, format: Any, output: Path | None) -> None:
     from studio.ui.app.launch import missing_libraries
 
     if output is None and format == "png":
-        raise Refused("A PNG needs a file. Add -o FILE.png.")
+        raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     if missing := missing_libraries(display=False):
-        raise Refused(missing)
+        raise StudioError(ErrorCode.REQUEST, missing)
     from studio.ui.export.picture import render_picture
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -146,13 +151,15 @@ def export(
     """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
     import sys
 
-    from studio.compiler import CompileError
     from studio.compiler.export import export_project
-    from studio.compiler.module import ExportError
 
     found = locate(target)
     if not found.is_project:
-        raise Refused(f"{found.file.name} is plain Python already. Only drawn projects export.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{file} is plain Python already. Only drawn projects export.",
+            file=found.file.name,
+        )
     document = open_target(found)
     try:
         if output.suffix != ".py":
@@ -161,17 +168,24 @@ def export(
             export_package(document, output, server, edited, as_json)
             return 0
         if server or edited:
-            raise Refused("--server and --edited are for a package. Give -o a folder.")
+            raise StudioError(
+                ErrorCode.REQUEST, "--server and --edited are for a package. Give -o a folder."
+            )
         written = export_project(document.project, document.kinds, found.folder, output)
-    except CompileError as error:
-        for problem in error.problems:
+    except StudioError as error:
+        if error.code != ErrorCode.COMPILE:
+            raise
+        for problem in error.values["problems"]:
             print(problem_text(problem, found.file), file=sys.stderr)
         if as_json:
             print(json.dumps({"error": {"message": str(error)}}, ensure_ascii=False))
         return 1
-    except ExportError as error:
-        raise Refused(str(error)) from None
     except OSError as error:
-        raise Refused(f"{output} cannot be written: {error.strerror or error}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{output} cannot be written: {cause}.",
+            output=output,
+            cause=error.strerror or error,
+        ) from None
     print(json.dumps({"path": str(written)}) if as_json else f"Wrote {written}.")
     return 0

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document
-from studio.protocol.requests import Refused
 
 
 def export_package(
@@ -20,9 +20,11 @@ def export_package(
     chosen = [conflict.path for conflict in export.conflicts if _overwrites(conflict, edited)]
     if export.conflicts and edited is None and not sys.stdin.isatty():
         names = ", ".join(conflict.path for conflict in export.conflicts)
-        raise Refused(
-            f"Nothing was written, as this would overwrite changes made by hand to {names}. "
-            "Add --edited keep or --edited overwrite."
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "Nothing was written, as this would overwrite changes made by hand to {names}. "
+            "Add --edited keep or --edited overwrite.",
+            names=names,
         )
     kept = export.write(chosen)
     if as_json:

@@ -6,20 +6,26 @@ from collections.abc import Awaitable, Callable
 
 from studio.cli.arguments import RunArguments
 from studio.cli.driving import Driver
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote import limits
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.session import RemoteSession
 from studio.debugger.backends.remote.target import RemoteTarget
-from studio.protocol.requests import Refused
 
 
 def drive(target: RemoteTarget, how: RunArguments, act: Callable[[Driver], Awaitable[int]]) -> int:
     if target.address.kind != "server":
-        raise Refused(f"{limits.READ_ONLY} See sgstudio copy.")
+        raise StudioError(
+            ErrorCode.REQUEST, "{read_only} See sgstudio copy.", read_only=limits.READ_ONLY
+        )
     if how.task:
-        raise Refused("A server steps parallel tasks together. Use --step without --task.")
+        raise StudioError(
+            ErrorCode.REQUEST, "A server steps parallel tasks together. Use --step without --task."
+        )
     if how.python or how.debugpy:
-        raise Refused("--python and --debugpy are for code that runs on this machine.")
+        raise StudioError(
+            ErrorCode.REQUEST, "--python and --debugpy are for code that runs on this machine."
+        )
     source, options = RemoteConnection(target.address), how.options()
 
     async def attached(driver: Driver) -> int:

@@ -19,10 +19,11 @@ from studio.cli.arguments import (
     parse_object,
     runs_graph,
 )
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
-from studio.protocol.requests import Refused, StateEdit
+from studio.protocol.requests import StateEdit
 
 if TYPE_CHECKING:
     from studio.cli.driving import Driver
@@ -43,7 +44,11 @@ def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]
     found, options = locate(target, how.graph), how.options()
     python = shutil.which(how.python) if how.python else find_python(found)
     if python is None:
-        raise Refused(f"--python {how.python} is not a program that can be run.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "--python {python} is not a program that can be run.",
+            python=how.python,
+        )
     # It imports LangGraph while this process reads and compiles the project.
     runner = Runner(os.path.abspath(python))  # noqa: PTH100 (resolving would leave the venv)
     try:
@@ -90,7 +95,7 @@ def resume(
 ) -> int:
     """Carry on a thread that is paused, waiting or failed."""
     if interrupt and answer is None:
-        raise Refused("--interrupt needs --answer.")
+        raise StudioError(ErrorCode.REQUEST, "--interrupt needs --answer.")
     value = None if answer is None else parse_json("--answer", answer)
     repairs = parse_object("--repair", repair)
 
@@ -99,7 +104,11 @@ def resume(
         await session.open_thread(thread)
         if branch:
             if branch > len(session.thread.branches):
-                raise Refused(f"The thread has {len(session.thread.branches)} branches.")
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "The thread has {count} branches.",
+                    count=len(session.thread.branches),
+                )
             await session.switch_branch(session.thread.branches[branch - 1])
         if not live:
             from studio.debugger.replay.replayer import stay_in_replay
@@ -145,7 +154,10 @@ def fork(
 def _edit(given: dict[str, Any]) -> StateEdit:
     path = given.get("path")
     if not (isinstance(path, list) and path and ("value" in given or given.get("delete"))):
-        raise Refused('--edit looks like {"path": ["messages", 0, "content"], "value": "new"}.')
+        raise StudioError(
+            ErrorCode.REQUEST,
+            '--edit looks like {"path": ["messages", 0, "content"], "value": "new"}.',
+        )
     return StateEdit(tuple(path), given.get("value"), bool(given.get("delete")))
 
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
-from studio.protocol.requests import Refused
 
 if TYPE_CHECKING:
     from studio.debugger.threads.history import History
@@ -48,7 +48,13 @@ def find_step(thread: Thread, wanted: str | None) -> Step:
     found = [step for key, step in thread.steps.items() if wanted and key.endswith(wanted)]
     if len(found) != 1:
         problem = "several checkpoints" if found else "no checkpoint"
-        raise Refused(f"The thread {thread.id} has {problem} “{wanted}”. See sgstudio history.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The thread {thread_id} has {problem} “{wanted}”. See sgstudio history.",
+            thread_id=thread.id,
+            problem=problem,
+            wanted=wanted,
+        )
     return found[0]
 
 
@@ -162,7 +168,9 @@ def threads(
     from studio.debugger.threads.stock_export import export_thread
 
     if (name is not None or export is not None or delete) != (thread is not None):
-        raise Refused("--thread goes with --name, --export or --delete, and they with it.")
+        raise StudioError(
+            ErrorCode.REQUEST, "--thread goes with --name, --export or --delete, and they with it."
+        )
     with stored(target, graph) as runs:
         if thread is not None:
             found = runs.load(thread)

@@ -11,9 +11,10 @@ from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, ru
 from studio.cli.graphs import open_target
 from studio.cli.runs import drive
 from studio.cli.threads import stored
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.documents import locate
-from studio.protocol.requests import Pace, Refused
+from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
 
 if TYPE_CHECKING:
@@ -39,10 +40,12 @@ def find_branch(
     history: History, thread_id: str | None, number: int | None
 ) -> tuple[Thread, Branch]:
     if thread_id is None and not (latest := history.threads(limit=1)):
-        raise Refused("Nothing has been run yet.")
+        raise StudioError(ErrorCode.REQUEST, "Nothing has been run yet.")
     thread = history.load(latest[0].id if thread_id is None else thread_id)
     if number and number > len(thread.branches):
-        raise Refused(f"The thread has {len(thread.branches)} branches.")
+        raise StudioError(
+            ErrorCode.REQUEST, "The thread has {count} branches.", count=len(thread.branches)
+        )
     return thread, thread.branches[(number or 0) - 1]
 
 
@@ -50,8 +53,10 @@ def _find_call(found: Trace, number: int | None) -> Span:
     if number is None and (models := [call for call in found.calls if call.kind == "model"]):
         return models[-1]
     if number is None or number > len(found.calls):
-        raise Refused(
-            f"There is no such call. The trace has {len(found.calls)}: see sgstudio trace."
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There is no such call. The trace has {count}: see sgstudio trace.",
+            count=len(found.calls),
         )
     return found.calls[number - 1]
 
@@ -211,8 +216,16 @@ def playground(
 def _prompt(given: str) -> tuple[str, str]:
     name, equals, text = given.partition("=")
     if not equals:
-        raise Refused("--prompt looks like NAME=TEXT. Without it, the command lists the names.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "--prompt looks like NAME=TEXT. Without it, the command lists the names.",
+        )
     try:
         return name, Path(text[1:]).read_text("utf-8-sig") if text.startswith("@") else text
     except (OSError, UnicodeDecodeError) as error:
-        raise Refused(f"{text[1:]} cannot be read as UTF-8 text: {error}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{text} cannot be read as UTF-8 text: {error}.",
+            text=text[1:],
+            error=error,
+        ) from None

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from studio.cli.arguments import AsJson, GraphName, TargetText
 from studio.cli.graphs import open_target
 from studio.cli.threads import stored
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import locate
-from studio.protocol.requests import Refused
 
 
 def versions(
@@ -33,7 +33,9 @@ def versions(
     from studio.evals.versions import CURRENT, Versions
 
     if (restore and version is None) or (prompt and not restore):
-        raise Refused("--restore needs a VERSION, and --prompt needs --restore.")
+        raise StudioError(
+            ErrorCode.REQUEST, "--restore needs a VERSION, and --prompt needs --restore."
+        )
     with stored(target, graph) as history:
         document = open_target(locate(target, graph))
         known = Versions(document, history)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from studio.compiler.module import CompileError, Module, Origin
+from studio.compiler.module import Module, Origin
 
 if TYPE_CHECKING:
     from studio.compiler.assembly import compile_part, compile_project
 
-__all__ = ["CompileError", "Module", "Origin", "compile_part", "compile_project"]
+__all__ = ["Module", "Origin", "compile_part", "compile_project"]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ import re
 from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
 from studio.compiler.builder import write_graph
 from studio.compiler.linker import Chunk, Tier
-from studio.compiler.module import CompileError, Module, Origin, Section
+from studio.compiler.module import Module, Origin, Section, compile_error
 from studio.compiler.scan import binding_ends, scan
 from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
@@ -18,7 +18,7 @@ from studio.model.project import ROOT, Project
 
 
 def compile_project(project: Project, kinds: Kinds) -> Module:
-    """Raises `CompileError` if the project has a problem that leaves no right code to write."""
+    """Raises `StudioError` if the project has a problem that leaves no right code to write."""
     parts = Parts(project, kinds)
     _refuse(list(blockers(parts)))
     unit = _begin(parts, used_graphs(project))
@@ -45,7 +45,7 @@ def compile_part(part: Part, name: str = "part") -> Module:
 
 def _refuse(problems: list[Problem]) -> None:
     if errors := [problem for problem in problems if problem.severity == "error"]:
-        raise CompileError(errors)
+        raise compile_error(errors)
 
 
 def _begin(parts: Parts, graphs: list[Graph]) -> Unit:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from studio.compiler.assembly import compile_project
 from studio.compiler.files import Needed
-from studio.compiler.module import ExportError
 from studio.compiler.privacy import env_values, refuse_secrets
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Kinds
 from studio.model.project import Project
 
@@ -41,9 +41,18 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     try:
         needed = Needed(project, kinds, module, folder)
     except OSError as error:
-        raise ExportError(f"{error.filename} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{filename} cannot be read: {cause}.",
+            filename=error.filename,
+            cause=error.strerror,
+        ) from None
     if file.resolve() in ((folder / name).resolve() for name in needed.files):
-        raise ExportError(f"{file.name} is one of the project's own files. Choose another name.")
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{file} is one of the project's own files. Choose another name.",
+            file=file.name,
+        )
     copies: dict[str, bytes] = {}
     if file.parent.resolve() != folder.resolve():
         copies = needed.files
@@ -53,7 +62,12 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
         _copy(copies, folder, file.parent)
         file.write_text(source, encoding="utf-8", newline="\n")
     except OSError as error:
-        raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{filename} cannot be written: {cause}.",
+            filename=error.filename,
+            cause=error.strerror,
+        ) from None
     return file
 
 
@@ -61,9 +75,12 @@ def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
     missing = [name for name in files if not (destination / name).exists()]
     for name in sorted(files.keys() - missing):
         if (copy := destination / name).read_bytes() != files[name]:
-            raise ExportError(
-                f"{copy} differs from the project's {copy.name}. "
-                "Remove it, or export to another folder."
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{copy} differs from the project's {copy2}. "
+                "Remove it, or export to another folder.",
+                copy=copy,
+                copy2=copy.name,
             )
     destination.mkdir(parents=True, exist_ok=True)
     for name in missing:
@@ -78,4 +95,8 @@ def _ruff(arguments: list[str], folder: str) -> None:
     command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet"]
     done = subprocess.run(command, capture_output=True, cwd=folder, check=False)
     if done.returncode:
-        raise ExportError(f"ruff could not format the code: {done.stderr.decode().strip()}")
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "ruff could not format the code: {decode}",
+            decode=done.stderr.decode().strip(),
+        )

@@ -5,20 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import lines
 from studio.model.kinds import Problem, Secret
 
 MODULE_NAME = "drawn_graph"
 """Stored runs find the user's classes by it, so it never changes."""
-
-
-class CompileError(Exception):
-    def __init__(self, problems: list[Problem]) -> None:
-        super().__init__("\n".join(problem.message for problem in problems))
-        self.problems = problems
-
-
-class ExportError(Exception):
-    """Nothing, or not everything, was written. The message is for the user."""
 
 
 class Section(IntEnum):
@@ -31,6 +23,11 @@ class Section(IntEnum):
     TOOLS = 4
     NODES = 5
     GRAPH = 6
+
+
+def compile_error(problems: list[Problem]) -> StudioError:
+    message = lines(problem.message for problem in problems)
+    return StudioError(ErrorCode.COMPILE, message, problems=problems)
 
 
 @dataclass(frozen=True)

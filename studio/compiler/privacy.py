@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from studio.compiler.module import ExportError
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Secret
 
 _SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
@@ -45,7 +45,11 @@ def env_values(folder: Path) -> dict[str, str]:
     try:
         values = dotenv_values(folder / ".env", encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise ExportError(f"{folder / '.env'} is not UTF-8 text. Save it as UTF-8.") from None
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{folder} is not UTF-8 text. Save it as UTF-8.",
+            folder=folder / ".env",
+        ) from None
     return {name: value or "" for name, value in values.items()}
 
 
@@ -59,12 +63,17 @@ def refuse_secrets(
     for file, data in files.items():
         for name, value in known:
             if len(value) >= _SHORTEST and value.encode(errors="replace") in data:
-                raise ExportError(
-                    f"{file} would hold the value of {name}. Take it out of the project, "
-                    f'and read it with os.environ["{name}"]. Nothing was written.'
+                raise StudioError(
+                    ErrorCode.EXPORT,
+                    "{file} would hold the value of {name}. Take it out of the project, and "
+                    'read it with os.environ["{name}"]. Nothing was written.',
+                    file=file,
+                    name=name,
                 )
         if _PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
-            raise ExportError(
-                f"{file} would hold a key that is written in the project's code. "
-                "Move it to .env, and read it from os.environ. Nothing was written."
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{file} would hold a key that is written in the project's code. "
+                "Move it to .env, and read it from os.environ. Nothing was written.",
+                file=file,
             )

@@ -11,8 +11,9 @@ from typing import Any
 
 from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
 from studio.compiler.loops import loops_of
-from studio.compiler.module import CompileError, Origin, Section
+from studio.compiler.module import Origin, Section, compile_error
 from studio.compiler.scan import scan
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph
 from studio.model.kinds import (
     END,
@@ -97,10 +98,10 @@ class Unit:
         self.reaches.update(dict.fromkeys(kind.reaches(part)))
         try:
             action = kind.write(part, self.code(part.graph, part.record))
-        except CompileError:
-            raise
         except Exception as error:
-            raise CompileError([kind_failure(part, error)]) from error
+            if isinstance(error, StudioError) and error.code == ErrorCode.COMPILE:
+                raise
+            raise compile_error([kind_failure(part, error)]) from error
         if isinstance(action, Action):
             return action
         return Action(action, is_function=not isinstance(kind, ResourceKind))

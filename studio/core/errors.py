@@ -42,7 +42,7 @@ class ErrorCode(StrEnum):
     MISSING_KEY = "missing-key"
     """An API key that the program needs is not set."""
     LOAD = "load"
-    """The program failed while it was imported. `frames` has the user's own lines."""
+    """The program failed while it was imported. `failure` has the user's own lines."""
     ENTRY = "entry"
     """The program was imported, but the entry does not give a graph."""
     OPTIONS = "options"
@@ -68,12 +68,11 @@ class StudioError(Exception):
         named = {name: values[name] for name in fields_of(message) if name in values}
         self.code, self.values = code, values
         self.message = message if isinstance(message, Text) else Text(message, **named)
-        super().__init__(str(self.message))
+        super().__init__(self.message)
 
-
-def as_text(message: str) -> Text:
-    """A finished message for an error. Words that are not ours are never taken for a template."""
-    return message if isinstance(message, Text) else Text("{message}", message=message)
+    def __str__(self) -> str:
+        """The `Text` itself, so that `str(error)` can still be translated."""
+        return self.message
 
 
 @contextlib.contextmanager

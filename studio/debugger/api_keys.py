@@ -6,7 +6,8 @@ import os
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
-from studio.target import Target, TargetError
+from studio.core.errors import ErrorCode, StudioError
+from studio.target import Target
 
 _SERVICE = "StateGraph Studio"
 
@@ -66,11 +67,17 @@ def read_env_file(target: Target) -> dict[str, str]:
     try:
         values = dotenv_values(file, encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise TargetError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        raise StudioError(
+            ErrorCode.TARGET, "{file} is not UTF-8 text. Save it as UTF-8.", file=file
+        ) from None
     except OSError as error:
-        raise TargetError(f"{file} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.TARGET, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
     if any("\0" in f"{name}{value}" for name, value in values.items()):
-        raise TargetError(f"{file} holds a NUL character. Save it as UTF-8 text.")
+        raise StudioError(
+            ErrorCode.TARGET, "{file} holds a NUL character. Save it as UTF-8 text.", file=file
+        )
     return {name: value for name, value in values.items() if value is not None}
 
 

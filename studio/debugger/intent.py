@@ -6,23 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import RecordingBegan
-from studio.protocol.events import Failure
-from studio.protocol.requests import (
-    Asker,
-    Breakpoint,
-    Options,
-    Pace,
-    Refusal,
-    Refused,
-    Start,
-    StateEdit,
-)
+from studio.protocol.requests import Asker, Breakpoint, Options, Pace, Start, StateEdit
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,9 @@ class Intent:
         moment = self._moment(branch)
         if self.kind != "input":
             if moment is None or moment.root is None:
-                raise Refused("Nothing was saved on this thread. Run it again.")
+                raise StudioError(
+                    ErrorCode.REQUEST, "Nothing was saved on this thread. Run it again."
+                )
             _check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # half a recording could not be replayed
@@ -77,7 +70,12 @@ class Intent:
         askers |= {q.id: Asker(task.namespace, task.id, None) for task, q in moment.waiting}
         for question in self.answers.keys() - askers.keys():
             listed = f"These are: {', '.join(askers)}." if askers else "None is."
-            raise Refused(f"No question with the id “{question}” is waiting. {listed}")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "No question with the id “{question}” is waiting. {listed}",
+                question=question,
+                listed=listed,
+            )
         return {question: askers[question] for question in self.answers}
 
 
@@ -90,5 +88,10 @@ def _check_options(given: list[str], options: Options) -> None:
     for kind, values in (("context", options.context), ("config", options.config)):
         names = [name.partition(".")[2] for name in given if name.startswith(f"{kind}.")]
         if names and values is None:
-            message = f"This run had the {kind} values {', '.join(names)}, which are never stored."
-            raise Refused(Refusal(Failure(f"{message} Give its {kind} again."), "options"))
+            raise StudioError(
+                ErrorCode.OPTIONS,
+                "This run had the {kind} values {names}, which are never stored. "
+                "Give its {kind} again.",
+                kind=kind,
+                names=", ".join(names),
+            )

@@ -7,13 +7,14 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from studio.debugger.backends.local.runner import Runner, RunnerGoneError
+from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, sentences
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.budget import Budget
 from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
-from studio.protocol.database import StorageError
 from studio.protocol.events import Event, Failure, InputAsked, Paused, RunEnded, RunStarted
-from studio.protocol.requests import Drain, Go, Refusal, Refused, Start, Typed
+from studio.protocol.requests import Drain, Go, Start, Typed, failure_of
 
 _GRACE = 0.4
 """Seconds that Stop gives a paused run to end by itself, which keeps its runner."""
@@ -42,7 +43,7 @@ class LiveRun:
         self._task = asyncio.ensure_future(self._follow(start, release))
 
     async def at_rest(self) -> None:
-        """Wait until it pauses or ends. Raises `Refused` if it never began."""
+        """Wait until it pauses or ends. Raises `StudioError` if it never began."""
         await self._at_rest.wait()
         if self.over:
             await self._task
@@ -97,7 +98,7 @@ class LiveRun:
             self.thread.apply(ended)
             told.append(ended)
             # If the disk is what failed, the run's own error says so.
-            with contextlib.suppress(*[StorageError] if ended.error else []):
+            with contextlib.suppress(*[StudioError] if ended.error else []):
                 self._history.close_run(self.thread, ended.status)
         finally:
             self.over, self.paused, self.prompt = True, None, None
@@ -108,26 +109,25 @@ class LiveRun:
     async def _outcome(self, start: Start) -> RunEnded:
         try:
             return await self.runner.call(start)
-        except Refused as refused:
-            failure, stopped = refused.refusal.failure, False
+        except StudioError as error:
+            ended = error.code == ErrorCode.RUNNER_ENDED
+            stopped = ended and self.runner.killed
+            failure = self._failure_at_death(error) if ended else failure_of(error)
+            if not self._began and stopped:
+                raise StudioError(ErrorCode.STOPPED, "Stopped.") from None
             if not self._began:
-                raise
-        except RunnerGoneError as gone:
-            seen = len(self.thread.events)
-            self._history.catch_up(self.thread)
-            self._tell(self.thread.events[seen:])
-            running = max((task.path for task in self.thread.running), key=len, default=())
-            failure, stopped = (
-                Failure(f"{gone} Finished steps are saved.", running),
-                self.runner.killed,
-            )
-            if not self._began:
-                raise Refused(
-                    Refusal(Failure("Stopped." if stopped else str(gone)), "load")
-                ) from None
+                raise StudioError(ErrorCode.LOAD, error.message) if ended else error from None
         if stopped:
             return RunEnded("paused", "stopped", time=time.time())
         return RunEnded("error", error=failure, time=time.time())
+
+    def _failure_at_death(self, ended: StudioError) -> Failure:
+        """Read what the dead runner had stored, and blame the node that it was running."""
+        seen = len(self.thread.events)
+        self._history.catch_up(self.thread)
+        self._tell(self.thread.events[seen:])
+        running = max((task.path for task in self.thread.running), key=len, default=())
+        return Failure(sentences(ended.message, Text("Finished steps are saved.")), running)
 
     @property
     def _began(self) -> bool:

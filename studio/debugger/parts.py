@@ -1,6 +1,6 @@
 """Trying one part of a drawn project, which need not be saved, used or even compile as a whole.
 
-Each function starts a runner of its own, and raises `Refused` with a message for the user.
+Each function starts a runner of its own, and raises `StudioError` with a message for the user.
 """
 
 from __future__ import annotations
@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from studio.compiler import CompileError, compile_part
+from studio.compiler import compile_part
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import api_keys
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.model.kinds import Part
 from studio.protocol.events import Progress
-from studio.protocol.requests import Refused, Request
+from studio.protocol.requests import Request
 from studio.protocol.services import (
     Indexed,
     IndexFolder,
@@ -50,15 +51,17 @@ async def _ask(
     progress: OnProgress = None,
     key: str = "",
 ) -> T:
-    try:
-        module = compile_part(part)
-    except CompileError as error:
-        raise Refused(str(error)) from None
+    module = compile_part(part)
     typed = {secret.name: key for secret in module.secrets if key}
     if missing := api_keys.missing(
         module.secrets, api_keys.environment(target, module.secrets) | typed
     ):
-        raise Refused(f"{missing[0].name} is not set. Give the key for {missing[0].host}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{missing} is not set. Give the key for {host}.",
+            missing=missing[0].name,
+            host=missing[0].host,
+        )
     program = Program(target, module.source, module.name, [] if typed else module.secrets)
     session = Session(target, lambda: program, spare=False)
     try:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.backends.local.runners import Lease, Runners
@@ -29,7 +30,6 @@ from studio.protocol.requests import (
     Go,
     Options,
     Pace,
-    Refused,
     Request,
     SetBreakpoints,
     StateEdit,
@@ -46,7 +46,7 @@ Phase = Literal["idle", "loading", "running", "paused"]
 class Session:
     """A command returns when the run is at rest: paused, or ended in one way or another.
 
-    A command that cannot begin raises `Refused` or `StorageError`, and changes nothing.
+    A command that cannot begin raises `StudioError` or `StudioError`, and changes nothing.
     """
 
     def __init__(
@@ -156,7 +156,7 @@ class Session:
     ) -> None:
         """Carry on from a pause, a question, a failure or a restart, on the latest code.
 
-        `answers` go by question id. `repairs` answer the misfits of an earlier refusal.
+        `answers` go by question id. `repairs` answer the mismatches of an earlier refusal.
         """
         live = self.live
         if live and live.paused and not answers and self.runners.is_fresh(self._latest_program()):
@@ -180,7 +180,7 @@ class Session:
         """Pause before what ran last, on a new branch."""
         target = positions.step_before(moment) if (moment := self.moment) else None
         if target is None:
-            raise Refused("Nothing has run yet on this branch.")
+            raise StudioError(ErrorCode.REQUEST, "Nothing has run yet on this branch.")
         await self._start(Intent("fork", "pause", step=target, redo_finished=True))
 
     def pause(self) -> None:
@@ -258,7 +258,7 @@ class Session:
 
     async def _leave_pause(self) -> None:
         if self.phase in ("loading", "running"):
-            raise Refused("A run is in progress. Pause or stop it first.")
+            raise StudioError(ErrorCode.REQUEST, "A run is in progress. Pause or stop it first.")
         await self.release()
 
     async def _load(self) -> Lease:
@@ -269,7 +269,7 @@ class Session:
         self._tell([])
         try:
             self.info = await lease.load(program, self.options.config or {})
-        except Refused:
+        except StudioError:
             self.runners.refill(program)
             raise
         finally:
@@ -296,11 +296,11 @@ class Session:
         self._tell([])
         try:
             await live.at_rest()
-        except Refused as refused:
-            if misfits := refused.refusal.misfits:
+        except StudioError as error:
+            if mismatches := error.values.get("mismatches"):
                 made = thread.steps[start.position.heads[0].step].run.version
-                suggest_repairs(misfits, self.history.version(made))
-            if refused.refusal.code != "misfit" or misfits or start.fork:
+                suggest_repairs(mismatches, self.history.version(made))
+            if error.code != ErrorCode.MISMATCH or mismatches or start.fork:
                 raise
             await self._start(replace(intent, repairs={}))
         finally:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from studio.documents.document import ChangedOnDiskError, Document, DocumentError
+from studio.documents.document import Capability, Document
 from studio.documents.locating import locate
 from studio.documents.starters import Example, copy_example, examples, new_project
 
@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from studio.target import Target
 
 __all__ = [
-    "ChangedOnDiskError",
+    "Capability",
     "Document",
-    "DocumentError",
     "Example",
     "copy_example",
     "examples",
@@ -26,7 +25,7 @@ __all__ = [
 
 
 def open_document(target: Target, kinds: Kinds) -> Document:
-    """Read a target without running any of it. Raises `TargetError` if it cannot be read."""
+    """Read a target without running any of it. Raises `StudioError` if it cannot be read."""
     if target.is_shared_run:
         from studio.documents.shared_run import SharedRunDocument
 

@@ -6,12 +6,14 @@ import difflib
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from enum import Flag, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import recovery
 from studio.documents.files import read_if_present, write_together
-from studio.target import Target, TargetError
+from studio.target import Target
 
 if TYPE_CHECKING:
     from studio.compiler.module import Module
@@ -24,12 +26,19 @@ if TYPE_CHECKING:
 Contents = Mapping[Path, bytes]
 
 
-class DocumentError(TargetError):
-    """A document cannot be read or written. The message names the file and the remedy."""
+class Capability(Flag):
+    """What a sort of document offers. Features ask for one of these, and never for the sort."""
 
-
-class ChangedOnDiskError(DocumentError):
-    """Saving would overwrite what another program wrote."""
+    LOCAL_CODE = auto()
+    """Its code is on this machine, so it can be run, tested and versioned."""
+    GENERATED_CODE = auto()
+    """Its code is compiled from the picture, so each line leads back to a field, and it exports."""
+    FORMS = auto()
+    """Its parts are kept as the values of their forms. Otherwise a form is written out as code."""
+    SUBGRAPHS = auto()
+    """It takes parts that are more than one node: subgraphs and counted loops."""
+    ENTRY = auto()
+    """Its graph is whatever an entry gives once it is loaded, and the user may choose the entry."""
 
 
 class Snapshot(Protocol):
@@ -42,8 +51,7 @@ class Document(ABC):
     """`project` is the same object for the document's whole life: a reload is an edit of it."""
 
     project: Project
-    is_drawn: bool
-    """False for hand-written Python."""
+    capabilities: ClassVar[Capability]
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
         self.target = target
@@ -52,6 +60,9 @@ class Document(ABC):
         self._saved: Snapshot | None = None
         self._writing = threading.RLock()
         self._taken = self._written = 0
+
+    def can(self, capability: Capability) -> bool:
+        return capability in self.capabilities
 
     @property
     def title(self) -> str:
@@ -70,7 +81,7 @@ class Document(ABC):
         return self.prepare_problems()()
 
     def module(self) -> Module:
-        """The code that runs, unsaved edits included. May raise `CompileError`."""
+        """The code that runs, unsaved edits included. May raise `StudioError`."""
         return self.prepare_python()()
 
     def python(self) -> str:
@@ -157,7 +168,7 @@ class Document(ABC):
         """Do the slow part of the next `reload`, if it has one. It may run on any thread."""
 
     def reload(self) -> None:
-        """Take what is on disk, as one undo step. On `DocumentError` the picture stays."""
+        """Take what is on disk, as one undo step. On `StudioError` the picture stays."""
         with self._writing:
             self._on_disk = self._load("Reload", {})
             self._saved, self._written = self._snapshot(), self._take_turn()
@@ -212,13 +223,18 @@ class Document(ABC):
         current = {file: read_if_present(file) for file in contents}
         for file, data in contents.items():
             if not overwrite and current[file] not in (None, data, self._on_disk.get(file)):
-                raise ChangedOnDiskError(f"{file} was changed by another program.")
+                raise StudioError(
+                    ErrorCode.CHANGED_ON_DISK, "{file} was changed by another program.", file=file
+                )
         try:
             write_together({x: data for x, data in contents.items() if data != current[x]})
         except OSError as error:
-            raise DocumentError(
-                f"{self.target.file} was not saved: {error.strerror}. "
-                "The file is unchanged and your edits are still open."
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{file} was not saved: {cause}. The file is unchanged and your edits are still "
+                "open.",
+                file=self.target.file,
+                cause=error.strerror,
             ) from None
         self._on_disk = {**self._on_disk, **contents}
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studio.compiler.module import CompileError
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents.build import Build
-from studio.documents.document import Contents, Document, DocumentError
+from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
 from studio.model.adopt import adopt, copy_of
-from studio.model.project import Change, EditError, Project
-from studio.model.project_file import ProjectFileError, parse_project, read_text
+from studio.model.project import Change, Project
+from studio.model.project_file import parse_project, read_text
 from studio.model.project_file.limits import MAX_NODES
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
 from studio.model.records import Node
@@ -39,13 +39,17 @@ class _Snapshot:
 
         try:
             text = project_text(self.graphs, Original(*self.opened))
-        except ProjectFileError as error:
-            raise DocumentError(f"The project was not saved. {error}") from None
+        except StudioError as error:
+            raise StudioError(
+                ErrorCode.DOCUMENT, "The project was not saved. {error}", error=error
+            ) from None
         return {self.file: text.encode(errors="replace")}
 
 
 class DrawnDocument(Document):
-    is_drawn = True
+    capabilities = (
+        Capability.LOCAL_CODE | Capability.GENERATED_CODE | Capability.FORMS | Capability.SUBGRAPHS
+    )
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
         super().__init__(target, kinds)
@@ -78,7 +82,7 @@ class DrawnDocument(Document):
 
     async def compile_ahead(self) -> None:
         if not (build := self._build()).is_ready:
-            with contextlib.suppress(CompileError):  # `program` says it again, where it is shown
+            with contextlib.suppress(StudioError):  # `program` says it again, where it is shown
                 await asyncio.to_thread(build.program)
 
     def _build(self) -> Build:
@@ -99,14 +103,18 @@ class DrawnDocument(Document):
             place_missing(self.project, self.project.revealed.values())
 
     def read_ahead(self) -> None:
-        with contextlib.suppress(DocumentError):  # `reload` says it again
+        with contextlib.suppress(StudioError):  # `reload` says it again
             self._ahead = dict([self._read(None)])
 
     def _refuse_too_many(self, changes: Sequence[Change]) -> None:
         """A project past the limit could be neither saved nor copied for recovery."""
         added = any(isinstance(change.new, Node) and not change.old for change in changes)
         if added and sum(len(graph.nodes) for graph in self.project.graphs.values()) > MAX_NODES:
-            raise EditError(f"A project holds at most {MAX_NODES:,} nodes. Split it into several.")
+            raise StudioError(
+                ErrorCode.EDIT,
+                "A project holds at most {max_nodes} nodes. Split it into several.",
+                max_nodes=f"{MAX_NODES:,}",
+            )
 
     def _has_key(self, secret: Secret) -> bool:
         from studio.debugger.api_keys import key_source
@@ -130,8 +138,5 @@ class DrawnDocument(Document):
         return {self.target.file: text.encode()}
 
     def _read(self, unsaved: bytes | None) -> tuple[str, Project]:
-        try:
-            text = read_text(self.target.file) if unsaved is None else unsaved.decode()
-            return text, self._ahead.pop(text, None) or parse_project(text, str(self.target.file))
-        except ProjectFileError as error:
-            raise DocumentError(str(error)) from None
+        text = read_text(self.target.file) if unsaved is None else unsaved.decode()
+        return text, self._ahead.pop(text, None) or parse_project(text, str(self.target.file))

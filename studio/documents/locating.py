@@ -6,21 +6,15 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents.files import read_if_present
-from studio.target import (
-    CONFIG_FILE,
-    PROJECT_FILE,
-    AmbiguousTargetError,
-    Target,
-    TargetError,
-    find_target,
-)
+from studio.target import CONFIG_FILE, PROJECT_FILE, Target, find_target
 
 MAX_FILES = 20_000
 
 
 def locate(text: str | Path, graph: str | None = None) -> Target:
-    """Like `find_target`. The choices of an `AmbiguousTargetError` are values for `graph`."""
+    """Like `find_target`. The choices of an ambiguous target are values for `graph`."""
     folder = Path(text).expanduser()
     if not folder.is_dir() or any(
         (folder / name).is_file() for name in (PROJECT_FILE, CONFIG_FILE)
@@ -33,26 +27,29 @@ def locate(text: str | Path, graph: str | None = None) -> Target:
     if len(matching) == 1:
         return find_target(folder / matching[0])
     if not found:
-        raise TargetError(
-            f"{text} holds no {PROJECT_FILE}, no {CONFIG_FILE} and no Python file with a graph. "
-            "Name a file and a graph, as in agent.py:graph."
+        raise StudioError(
+            ErrorCode.TARGET,
+            "{text} holds no {project_file}, no {config_file} and no Python file with a graph. "
+            "Name a file and a graph, as in agent.py:graph.",
+            text=text,
+            project_file=PROJECT_FILE,
+            config_file=CONFIG_FILE,
         )
     problem = "has several graphs" if matching else f"has no graph called “{graph}”"
     message = f"{text} {problem}. Choose one with --graph: {', '.join(found)}."
-    raise AmbiguousTargetError(message, found)
+    raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=found)
 
 
 def _graphs_in(folder: Path) -> Iterator[str]:
     from studio.source.reader.discovery import GRAPH_WORDS
     from studio.source.reader.reading import graphs_in
-    from studio.source.text import SourceError
 
     for file in _python_files(folder):
         data = read_if_present(file) or b""
         if b"lang" in data and any(word.encode() in data for word in GRAPH_WORDS):
             try:
                 main, _ = graphs_in(find_target(file))
-            except SourceError:
+            except StudioError:
                 main = [""]  # offered all the same: opening it says what is wrong
             name = file.relative_to(folder).as_posix()
             yield from (f"{name}:{entry}" if entry else name for entry in main)
@@ -63,5 +60,10 @@ def _python_files(folder: Path) -> list[Path]:
 
     names = list(islice(walk(folder), MAX_FILES + 1))
     if len(names) > MAX_FILES:
-        raise TargetError(f"{folder} holds over {MAX_FILES:,} files. Name a folder inside it.")
+        raise StudioError(
+            ErrorCode.TARGET,
+            "{folder} holds over {max_files} files. Name a folder inside it.",
+            folder=folder,
+            max_files=f"{MAX_FILES:,}",
+        )
     return [Path(name) for name in names if name.endswith(".py")]

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio.compiler.module import Module
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.limits import LOCAL
 from studio.debugger.backends.remote.target import RemoteTarget
 from studio.debugger.program import Program
-from studio.documents.document import Contents, Document
+from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
 from studio.documents.revealed import reveal_insides
-from studio.model.project import Change, EditError, Project
+from studio.model.project import Change, Project
 
 if TYPE_CHECKING:
     from studio.debugger.backends.remote.connection import RemoteConnection
@@ -33,7 +34,7 @@ class _Nothing:
 class RemoteDocument(Document):
     """It is empty until `reveal`. Nodes can be moved; nothing is saved."""
 
-    is_drawn = False
+    capabilities = Capability(0)
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
         super().__init__(target, kinds)
@@ -87,4 +88,4 @@ class SourceDocument(RemoteDocument):
 
 def _only_moves(changes: Sequence[Change]) -> None:
     if any(change.part != "position" for change in changes):
-        raise EditError(LOCAL)
+        raise StudioError(ErrorCode.EDIT, LOCAL)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.program import Program
 from studio.debugger.threads.run_file import read_run
-from studio.documents.document import DocumentError
 from studio.documents.remote import RemoteDocument
-from studio.model.project import Change, EditError
+from studio.model.project import Change
 from studio.model.project_file.reader import is_coordinate
-from studio.protocol.requests import Refused
 from studio.target import NO_CODE, Target
 
 if TYPE_CHECKING:
@@ -28,19 +27,19 @@ class SharedRunDocument(RemoteDocument):
             root = self.project.root
             if all(all(map(is_coordinate, run.positions.get(n, [None]))) for n in root.positions):
                 root.positions = {name: run.positions[name] for name in root.positions}
-        except Refused as refused:
-            raise DocumentError(str(refused)) from None
         except (AttributeError, TypeError, ValueError, LookupError):
-            raise DocumentError(f"{target.file} is damaged. Ask for it again.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT, "{file} is damaged. Ask for it again.", file=target.file
+            ) from None
 
     @property
     def title(self) -> str:
         return self.target.file.name
 
     def program(self) -> Program:
-        raise DocumentError(NO_CODE)
+        raise StudioError(ErrorCode.DOCUMENT, NO_CODE)
 
 
 def _only_moves(changes: Sequence[Change]) -> None:
     if any(change.part != "position" for change in changes):
-        raise EditError(NO_CODE)
+        raise StudioError(ErrorCode.EDIT, NO_CODE)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
-from studio.documents.document import DocumentError
+from studio.core.errors import ErrorCode, StudioError
 from studio.target import PROJECT_FILE, Target, find_target
 
 _IGNORED = (".env", ".sgstudio", "__pycache__")
@@ -53,21 +53,35 @@ def copy_example(example: Example, parent: Path) -> Target:
         shutil.copytree(example.folder, folder, ignore=ignore, copy_function=shutil.copyfile)
         _ignore_secrets(folder)
     except OSError as error:
-        raise DocumentError(f"The example cannot be copied to {folder}: {error}.") from None
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "The example cannot be copied to {folder}: {error}.",
+            folder=folder,
+            error=error,
+        ) from None
     return find_target(folder)
 
 
 def new_project(folder: Path, name: str = "") -> Target:
     file = folder / PROJECT_FILE
     if file.exists():
-        raise DocumentError(f"{folder} already holds a project. Open it, or choose another folder.")
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{folder} already holds a project. Open it, or choose another folder.",
+            folder=folder,
+        )
     title = json.dumps(name or folder.name, ensure_ascii=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         file.write_bytes(_EMPTY_PROJECT.format(name=title).encode())
         _ignore_secrets(folder)
     except OSError as error:
-        raise DocumentError(f"A project cannot be made in {folder}: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "A project cannot be made in {folder}: {cause}.",
+            folder=folder,
+            cause=error.strerror,
+        ) from None
     return find_target(folder)
 
 

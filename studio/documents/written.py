@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio.compiler.module import Module, Origin
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import layout_file
-from studio.documents.document import Contents, Document, DocumentError
+from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
 from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.project import Change, Project
 from studio.source.reader.reading import Reading, Texts, only_entry, read_program
-from studio.source.text import SourceError
 from studio.target import Target
 
 if TYPE_CHECKING:
@@ -38,13 +38,10 @@ class _Snapshot:
 
 
 class WrittenDocument(Document):
-    is_drawn = False
+    capabilities = Capability.LOCAL_CODE | Capability.ENTRY
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
-        try:
-            target = replace(target, entry=target.entry or only_entry(target))
-        except SourceError as error:
-            raise DocumentError(str(error)) from None
+        target = replace(target, entry=target.entry or only_entry(target))
         super().__init__(target, kinds)
         self.project = Project()
         self._sidecar = layout_file.sidecar_of(target.file)
@@ -97,14 +94,21 @@ class WrittenDocument(Document):
 
         name, entry = self.target.file.name, self.target.entry
         if "(...)" in entry:
-            raise DocumentError(
-                f"{entry} needs arguments. Open the graph with them written in place of the dots, "
-                f"as in {name}:{entry.replace('(...)', '(name=…)')}."
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{entry} needs arguments. Open the graph with them written in place of the "
+                "dots, as in {name}:{replace}.",
+                entry=entry,
+                name=name,
+                replace=entry.replace("(...)", "(name=…)"),
             )
         if not self.reading.found.returned:
-            raise DocumentError(
-                f"In {name}, “{entry}” builds the graph but does not give it back. "
-                "Return the graph from a function, or keep it in a variable of the module."
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "In {name}, “{entry}” builds the graph but does not give it back. "
+                "Return the graph from a function, or keep it in a variable of the module.",
+                name=name,
+                entry=entry,
             )
         modules = self.reading.reader.modules
         unsaved = {
@@ -117,7 +121,7 @@ class WrittenDocument(Document):
         return self._texts
 
     def read_ahead(self) -> None:
-        with suppress(DocumentError):  # `reload` says it again
+        with suppress(StudioError):  # `reload` says it again
             self._ahead = self._read_disk({})
 
     def reveal(self, info: GraphInfo) -> None:
@@ -162,7 +166,7 @@ class WrittenDocument(Document):
         reading = ahead
         for path, message in reading.reader.unreadable.items():
             if path not in self._reading.reader.unreadable:
-                raise DocumentError(message)
+                raise StudioError(ErrorCode.DOCUMENT, message)
         data = unsaved.get(self._sidecar) or read_if_present(self._sidecar)
         layout = self._layout()
         if data != self._on_disk[self._sidecar]:
@@ -182,10 +186,7 @@ class WrittenDocument(Document):
         return self._read(joined | {p: data for p, data in unsaved.items() if p.suffix != ".json"})
 
     def _read(self, texts: Texts) -> Reading:
-        try:
-            return read_program(self.target, texts)
-        except SourceError as error:
-            raise DocumentError(str(error)) from None
+        return read_program(self.target, texts)
 
     def _patch(self, changes: Sequence[Change]) -> None:
         if self._adopting or all(change.part == "position" for change in changes):

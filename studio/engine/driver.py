@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.errors import GraphDrained, GraphRecursionError
 
+from ..core.errors import ErrorCode, StudioError
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
-from ..protocol.requests import Options, Refused, Start
+from ..protocol.requests import Options, Start
 from ..runner.entries import Graph
 from . import compat, key_types, secrets
 from .stepping import forks
@@ -73,8 +74,8 @@ async def drive(start: Start, host: Host) -> RunEnded:
 
 def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     now = time.time()
-    if run.misfit:
-        return RunEnded("error", error=run.misfit, time=now)
+    if run.mismatch:
+        return RunEnded("error", error=run.mismatch, time=now)
     if isinstance(error, GraphRecursionError):
         return RunEnded("error", "limit", run.blame(error), now)
     if error:
@@ -94,7 +95,11 @@ def config_for(thread: str, options: Options) -> RunnableConfig:
     secrets.remember(values)
     secrets.remember(options.context)
     if taken := [name for name in values if name in _OURS or name.startswith("__")]:
-        raise Refused(f"The config value “{taken[0]}” is set by the debugger. Leave it out.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The config value “{taken}” is set by the debugger. Leave it out.",
+            taken=taken[0],
+        )
     return {"configurable": {**values, "thread_id": thread}}
 
 
@@ -104,10 +109,19 @@ def context_for(graph: Graph, options: Options) -> Any:
         return given or None
     types = key_types.hints(schema)
     if unknown := [name for name in given or () if name not in types]:
-        raise Refused(f"The context has no “{unknown[0]}”.{hint(unknown[0], types)}")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The context has no “{unknown}”.{hint}",
+            unknown=unknown[0],
+            hint=hint(unknown[0], types),
+        )
     required = key_types.form_schema(schema, types)["required"]
     if missing := [name for name in required if name not in (given or ())]:
-        raise Refused(f"The graph needs a context value for: {', '.join(missing)}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The graph needs a context value for: {missing}.",
+            missing=", ".join(missing),
+        )
     return {
         name: v if v is None else key_types.as_type(name, types[name], v)
         for name, v in (given or {}).items()

@@ -16,7 +16,7 @@ from langchain_core.messages import BaseMessage, convert_to_messages, messages_f
 from langgraph.channels import BinaryOperatorAggregate, LastValue
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from ..protocol.requests import Refused
+from ..core.errors import ErrorCode, StudioError
 from ..runner.entries import Graph
 from .stepping.mistakes import hint
 
@@ -136,13 +136,23 @@ def check_input(graph: Graph, given: Any) -> Any:
     if keys is None:
         return {} if given is None else given
     if not isinstance(given, dict | None):
-        raise Refused(f"The input must be a JSON object with keys among: {', '.join(keys)}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The input must be a JSON object with keys among: {keys}.",
+            keys=", ".join(keys),
+        )
     types = key_types(graph)
     checked: dict[str, Any] = {}
     for key, value in (given or {}).items():
         if key not in keys:
             known = f" The input keys are: {', '.join(keys) or 'none'}."
-            raise Refused(f"The graph takes no input “{key}”.{hint(key, keys)}{known}")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The graph takes no input “{key}”.{hint}{known}",
+                key=key,
+                hint=hint(key, keys),
+                known=known,
+            )
         if value is None and not reducer_name(graph, key):
             checked[key] = None  # the usual way to say "not yet", whatever the annotation
         elif is_chat(graph, key, types[key]):
@@ -156,13 +166,19 @@ def check_input(graph: Graph, given: Any) -> Any:
 
 def as_messages(key: str, items: Any) -> list[BaseMessage]:
     if not isinstance(items, list):
-        raise Refused(f"“{key}” takes a list of messages.")
+        raise StudioError(ErrorCode.REQUEST, "“{key}” takes a list of messages.", key=key)
     try:
         messages = [_as_message(item) for item in items]
     except (ValueError, KeyError, TypeError, NotImplementedError) as error:
         cause = str(error).partition("\nFor troubleshooting")[0]
         example = '{"role": "user", "content": "…"}'
-        raise Refused(f"“{key}” takes messages such as {example}: {cause}") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "“{key}” takes messages such as {example}: {cause}",
+            key=key,
+            example=example,
+            cause=cause,
+        ) from None
     for message in messages:
         message.id = message.id or str(uuid.uuid4())
     return messages
@@ -203,10 +219,17 @@ def check_change(name: str, annotation: Any, old: Any, new: Any) -> None:
             raise mismatch(name, annotation, error) from None
 
 
-def mismatch(name: str, annotation: Any, error: ValidationError) -> Refused:
+def mismatch(name: str, annotation: Any, error: ValidationError) -> StudioError:
     first = error.errors()[0]
     place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
-    return Refused(f"“{name}” must be {type_text(annotation)}{place}: {first['msg']}.")
+    return StudioError(
+        ErrorCode.REQUEST,
+        "“{name}” must be {type_text}{place}: {msg}.",
+        name=name,
+        type_text=type_text(annotation),
+        place=place,
+        msg=first["msg"],
+    )
 
 
 def _adapter(annotation: Any) -> TypeAdapter[Any] | None:

@@ -9,9 +9,10 @@ from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import ParentCommand
 
+from ..core.errors import ErrorCode, StudioError
 from ..core.paths import path_of
 from ..protocol import packing
-from ..protocol.requests import Refused, Trial, TryNode
+from ..protocol.requests import Trial, TryNode
 from . import compat, key_types
 from .driver import config_for, context_for
 from .failures import failure
@@ -48,7 +49,9 @@ async def try_node(request: TryNode, host: Host) -> Trial:
     head = next(head for head in request.position.heads if head.namespace == request.namespace)
     graph = graph_at(root, head)
     if graph is None or compat.BRANCH + name not in graph.channels:
-        raise Refused(f"“{name}” is not a node that can be run alone here.")
+        raise StudioError(
+            ErrorCode.REQUEST, "“{name}” is not a node that can be run alone here.", name=name
+        )
     saver = host.saver(request.position)
     stored = saver.read(request.namespace)
     sends = stored.checkpoint["channel_values"].get(compat.TASKS, []) if stored else []

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
 from studio.debugger.threads.run_file import run_bytes
@@ -19,7 +20,6 @@ from studio.evals.cases import Case, Expectation, cases_file, write_cases, write
 from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
 from studio.protocol.packing import to_json
-from studio.protocol.requests import Refused
 from studio.target import RUN_SUFFIX
 
 
@@ -70,9 +70,13 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
     """It expects what the run did. A live model's words are expected only if they are recorded."""
     recording, outcome = Recording(thread, branch), RunOutcome(thread, branch)
     if recording.edit:
-        raise Refused("The state was edited on this branch, which a case cannot repeat.")
+        raise StudioError(
+            ErrorCode.REQUEST, "The state was edited on this branch, which a case cannot repeat."
+        )
     if not (branch.ended and recording.turns) or branch.ended.status == "paused":
-        raise Refused("This run is paused. Let it finish, and then save it as a test.")
+        raise StudioError(
+            ErrorCode.REQUEST, "This run is paused. Let it finish, and then save it as a test."
+        )
     expect = [Expectation("path", outcome.path)]
     expect += [Expectation("tool", name) for name in dict.fromkeys(n for n, _ in outcome.tools)]
     if branch.ended.status != "done":

@@ -10,18 +10,14 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.replay.script import Answer, Turn
 from studio.documents.files import write_atomically
 from studio.model.kinds.trees import parse
-from studio.protocol.requests import Refused
 from studio.target import Target
 
 KINDS = ("exact", "contains", "pattern", "path", "tool", "python", "judge", "status")
 _STATUSES = ("done", "waiting", "paused", "error")
-
-
-class CaseError(Exception):
-    """A case is not well formed. Whoever reads it adds where it stands."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +36,34 @@ class Expectation:
         kind, value = self.kind, self.value
         if kind == "path":
             if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
-                raise CaseError('a path is a list of nodes, as in ["agent", "...", "refund"]')
+                raise StudioError(
+                    ErrorCode.CASE, 'a path is a list of nodes, as in ["agent", "...", "refund"]'
+                )
         elif kind not in ("exact", "contains") and not (isinstance(value, str) and value.strip()):
-            raise CaseError(f"“{kind}” takes a text")
+            raise StudioError(ErrorCode.CASE, "“{kind}” takes a text", kind=kind)
         if kind == "contains" and value == "":
-            raise CaseError("every output contains the empty text, so that would test nothing")
+            raise StudioError(
+                ErrorCode.CASE, "every output contains the empty text, so that would test nothing"
+            )
         if kind == "status" and value not in _STATUSES:
-            raise CaseError(f"a status is one of {', '.join(_STATUSES)}, not “{value}”")
+            raise StudioError(
+                ErrorCode.CASE,
+                "a status is one of {statuses}, not “{value}”",
+                statuses=", ".join(_STATUSES),
+                value=value,
+            )
         if kind == "python" and parse(value) is None:
-            raise CaseError(f"“{value[:60]}” is not valid Python")
+            raise StudioError(ErrorCode.CASE, "“{value}” is not valid Python", value=value[:60])
         if kind == "pattern":
             try:
                 re.compile(value)
             except re.error as error:
-                raise CaseError(f"“{value}” is not a regular expression: {error}") from None
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "“{value}” is not a regular expression: {error}",
+                    value=value,
+                    error=error,
+                ) from None
 
     @property
     def label(self) -> str:
@@ -72,14 +82,21 @@ class Expectation:
     def of(cls, data: Any) -> Expectation:
         types = {"key": str, "not": bool, "arguments": dict, "model": str}
         if not isinstance(data, dict):
-            raise CaseError('an expectation looks like {"contains": "text"}')
+            raise StudioError(ErrorCode.CASE, 'an expectation looks like {"contains": "text"}')
         data = {str(name).lower(): value for name, value in data.items()}
         refuse_unknown(data, [*KINDS, *types], "part of an expectation")
         if len(kinds := [name for name in data if name in KINDS]) != 1:
-            raise CaseError(f"an expectation has exactly one of {', '.join(KINDS)}")
+            raise StudioError(
+                ErrorCode.CASE, "an expectation has exactly one of {kinds}", kinds=", ".join(KINDS)
+            )
         for name, kind in types.items():
             if not isinstance(data.get(name, kind()), kind):
-                raise CaseError(f"“{name}” of an expectation must be a {kind.__name__}")
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "“{name}” of an expectation must be a {type}",
+                    name=name,
+                    type=kind.__name__,
+                )
         key, negated = data.get("key", ""), data.get("not", False)
         return cls(
             kinds[0], data[kinds[0]], key, negated, data.get("arguments"), data.get("model", "")
@@ -141,7 +158,9 @@ def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> Non
         if name not in known:
             close = difflib.get_close_matches(name, known, n=1)
             hint = f"Did you mean “{close[0]}”?" if close else f"They are: {', '.join(known)}."
-            raise CaseError(f"“{name}” is not a {what}. {hint}")
+            raise StudioError(
+                ErrorCode.CASE, "“{name}” is not a {what}. {hint}", name=name, what=what, hint=hint
+            )
 
 
 def cases_file(target: Target) -> Path:
@@ -159,4 +178,6 @@ def write_file(file: Path, data: bytes) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, data)
     except OSError as error:
-        raise Refused(f"{file} cannot be written: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be written: {cause}.", file=file, cause=error.strerror
+        ) from None

@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from studio.evals.cases import KINDS, Case, CaseError, Expectation, answer_of, refuse_unknown
+from studio.core.errors import ErrorCode, StudioError
+from studio.evals.cases import KINDS, Case, Expectation, answer_of, refuse_unknown
 
 _PARTS = ("name", "input", "then", "answers", "expect", "recording", "context", "config", "notes")
 _ALSO = {
@@ -52,11 +53,19 @@ class Columns:
         try:
             unknown = (heading for heading in read if self.role(heading) is None)
             refuse_unknown(unknown, [*_PARTS, *KINDS, *self.keys], "known heading")
-        except CaseError as error:
-            raise CaseError(f"{error} Put # before a heading to leave its column out") from None
+        except StudioError as error:
+            raise StudioError(
+                ErrorCode.CASE,
+                "{error} Put # before a heading to leave its column out",
+                error=error,
+            ) from None
         roles = [role for role in map(self.role, read) if role and role[0] not in (*KINDS, "notes")]
         if twice := next((role for role in roles if roles.count(role) > 1), None):
-            raise CaseError(f"two headings give “{twice[1] or twice[0]}”. Put # before one of them")
+            raise StudioError(
+                ErrorCode.CASE,
+                "two headings give “{twice}”. Put # before one of them",
+                twice=twice[1] or twice[0],
+            )
 
     def case(self, cells: Sequence[tuple[str, Any]], as_text: bool) -> Case:
         """With `as_text`, each cell is text that stands for a value of its column's type."""
@@ -75,10 +84,14 @@ class Columns:
                 parts[part] = _part(part, value) if as_text else value
         expect += map(Expectation.of, _listed(parts.get("expect", [])))
         if as_text and not expect and _TOTAL.fullmatch(cells[0][1] if cells else ""):
-            raise CaseError(f"“{cells[0][1]}” looks like a sum, not a case. Remove the row")
+            raise StudioError(
+                ErrorCode.CASE,
+                "“{cells}” looks like a sum, not a case. Remove the row",
+                cells=cells[0][1],
+            )
         for name in ("context", "config"):
             if not isinstance(parts.get(name, {}), dict):
-                raise CaseError(f"“{name}” must be a JSON object")
+                raise StudioError(ErrorCode.CASE, "“{name}” must be a JSON object", name=name)
         return Case(
             name=" ".join(str(parts.get("name", "")).split()),
             input=self._input(parts, inputs),
@@ -94,7 +107,7 @@ class Columns:
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:
         if "input" not in parts and not inputs:
-            raise CaseError("this case has no input. Give it one, or remove it")
+            raise StudioError(ErrorCode.CASE, "this case has no input. Give it one, or remove it")
         given = parts.get("input", {})
         if not inputs:
             return given
@@ -103,7 +116,9 @@ class Columns:
         elif isinstance(given, str) and "messages" in self.keys and "messages" not in inputs:
             given = {"messages": self._typed("messages", given)}
         if not isinstance(given, dict):
-            raise CaseError("beside other input keys, say which key “input” is for: input.KEY")
+            raise StudioError(
+                ErrorCode.CASE, "beside other input keys, say which key “input” is for: input.KEY"
+            )
         return {**given, **inputs}
 
     def _expected(self, kind: str, key: str, value: Any, as_text: bool) -> Any:
@@ -127,7 +142,9 @@ class Columns:
             return [{"role": "user", "content": text}]
         if kind == "bool":
             if text.lower() not in _TRUTHS:
-                raise CaseError(f"“{key}” is true or false, not “{text}”")
+                raise StudioError(
+                    ErrorCode.CASE, "“{key}” is true or false, not “{text}”", key=key, text=text
+                )
             return _TRUTHS[text.lower()]
         if kind in ("int", "float"):
             return self._number(key, text, whole=kind == "int")
@@ -138,9 +155,12 @@ class Columns:
             r"[-+]?[1-9]\d{0,2}[.,]\d{3}" if self.decimal_comma else r"[-+]?[1-9]\d{0,2},\d{3}"
         )
         if re.fullmatch(grouped, text) or (whole and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text)):
-            raise CaseError(
-                f"“{text}” in “{key}” could be a fraction or thousands. "
-                "Write thousands with no separator, or a fraction with a fourth decimal"
+            raise StudioError(
+                ErrorCode.CASE,
+                "“{text}” in “{key}” could be a fraction or thousands. "
+                "Write thousands with no separator, or a fraction with a fourth decimal",
+                text=text,
+                key=key,
             )
         plain = re.sub(r"(?<=\d)\s(?=\d{3})", "", text).replace(",", ".").replace("−", "-")
         if re.fullmatch(r"[-+]?\d+", plain):
@@ -149,7 +169,13 @@ class Columns:
             number = float(plain)
             if not whole or number.is_integer():
                 return int(number) if whole else number
-        raise CaseError(f"“{key}” is a {'whole ' * whole}number with no unit, not “{text}”")
+        raise StudioError(
+            ErrorCode.CASE,
+            "“{key}” is a {value}number with no unit, not “{text}”",
+            key=key,
+            value="whole " * whole,
+            text=text,
+        )
 
 
 def _plain(heading: str) -> str:
@@ -172,7 +198,12 @@ def _json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise CaseError(f"“{text[:60]}” is not valid JSON: {getattr(error, 'msg', '')}") from None
+        raise StudioError(
+            ErrorCode.CASE,
+            "“{text}” is not valid JSON: {getattr}",
+            text=text[:60],
+            getattr=getattr(error, "msg", ""),
+        ) from None
 
 
 def _json_or_text(text: str) -> Any:
@@ -180,7 +211,7 @@ def _json_or_text(text: str) -> Any:
         return text.lower() == "true"
     try:
         return _json(text)
-    except CaseError:
+    except StudioError:
         if text.startswith(("[", "{")):
             raise
         return text

@@ -12,10 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from studio.evals.cases import Case, CaseError
+from studio.core.errors import ErrorCode, StudioError
+from studio.evals.cases import Case
 from studio.evals.columns import Columns
 from studio.model.names import unique_name
-from studio.protocol.requests import Refused
 
 LARGEST = 64 << 20
 _DELIMITERS = ",;\t|"
@@ -28,22 +28,34 @@ Keys = Mapping[str, str]
 def read_cases(file: Path, keys: Keys) -> list[Case]:
     try:
         if file.stat().st_size > LARGEST:
-            raise Refused(f"{file} is over {LARGEST >> 20} MB. Split it.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{file} is over {largest} MB. Split it.",
+                file=file,
+                largest=LARGEST >> 20,
+            )
         text = file.read_bytes().decode("utf-8-sig")
     except OSError as error:
-        raise Refused(f"{file} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise Refused(f"{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.",
+            file=file,
+        )
     reader = _Reader(Columns(keys, file.resolve().parent))
     is_json = file.suffix.lower() in (".jsonl", ".ndjson", ".json")
     try:
         return named(list(reader.json_cases(text) if is_json else reader.csv_cases(text)))
-    except (CaseError, csv.Error) as error:
+    except (StudioError, csv.Error) as error:
         where = f", line {reader.line}" if reader.line else ""
-        raise Refused(
-            f"{file.name}{where}: {str(error).rstrip('.')}" + "." * (str(error)[-1] != "?")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            f"{file.name}{where}: {str(error).rstrip('.')}" + "." * (str(error)[-1] != "?"),
         ) from None
 
 
@@ -74,13 +86,18 @@ class _Reader:
             try:
                 data, at = decoder.raw_decode(text, counted)
             except json.JSONDecodeError as error:
-                raise CaseError(
-                    f"this is not valid JSON: {error.msg}, column {error.colno}"
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "this is not valid JSON: {msg}, column {colno}",
+                    msg=error.msg,
+                    colno=error.colno,
                 ) from None
             except RecursionError:
-                raise CaseError("this is nested too deeply") from None
+                raise StudioError(ErrorCode.CASE, "this is nested too deeply") from None
             if not isinstance(data, dict):
-                raise CaseError('a case is a JSON object, such as {"input": "Hello"}')
+                raise StudioError(
+                    ErrorCode.CASE, 'a case is a JSON object, such as {"input": "Hello"}'
+                )
             yield self._columns.case(list(data.items()), as_text=False)
 
     def csv_cases(self, text: str) -> Iterator[Case]:
@@ -100,14 +117,22 @@ class _Reader:
                 continue
             pairs = list(itertools.zip_longest(header, cells, fillvalue=""))
             if stray := next((cell for name, cell in pairs if cell and not name), None):
-                raise CaseError(
-                    f"“{stray[:40]}” stands in a column with no heading. Give the column one, "
-                    f"or put a text that holds “{delimiter}” in double quotes"
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "“{stray}” stands in a column with no heading. "
+                    "Give the column one, or put a text that holds “{delimiter}” in double quotes",
+                    stray=stray[:40],
+                    delimiter=delimiter,
                 )
             if len(cells) < len([name for name in header if name]):
-                raise CaseError(
-                    f"“{cells[0][:40]}” has {len(cells)} of the header's {len(header)} cells. "
-                    f"Remove the line if it is no case, or end it with a “{delimiter}” for each"
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "“{cells}” has {count} of the header's {count2} cells. "
+                    "Remove the line if it is no case, or end it with a “{delimiter}” for each",
+                    cells=cells[0][:40],
+                    count=len(cells),
+                    count2=len(header),
+                    delimiter=delimiter,
                 )
             yield self._columns.case([pair for pair in pairs if all(pair)], as_text=True)
 
@@ -121,7 +146,11 @@ class _Reader:
                     candidates.append((-sum(map(bool, roles)), number, delimiter))
         if not candidates:
             inputs = ", ".join(["input", *self._columns.keys])
-            raise CaseError(f"no row is a header. One column's heading must be one of: {inputs}")
+            raise StudioError(
+                ErrorCode.CASE,
+                "no row is a header. One column's heading must be one of: {inputs}",
+                inputs=inputs,
+            )
         _, number, delimiter = min(candidates, key=lambda candidate: candidate[:2])
         return delimiter, number
 
@@ -134,5 +163,7 @@ def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(data := dict(pairs)) < len(pairs):
         names = [name for name, _ in pairs]
-        raise CaseError(f"“{max(names, key=names.count)}” stands twice in one object")
+        raise StudioError(
+            ErrorCode.CASE, "“{max}” stands twice in one object", max=max(names, key=names.count)
+        )
     return data

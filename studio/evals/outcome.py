@@ -8,6 +8,7 @@ import unicodedata
 from functools import cached_property
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch
@@ -17,7 +18,6 @@ from studio.debugger.threads.values import is_message, message_text
 from studio.evals.cases import Expectation
 from studio.protocol.evals import Score
 from studio.protocol.packing import to_json
-from studio.protocol.requests import Refused
 
 ANY = "..."
 """In a path, any number of nodes."""
@@ -64,7 +64,11 @@ class RunOutcome:
         """Of a conversation, the text of its last message."""
         if not key and self.output_key is None:
             keys = ", ".join(self.state)
-            raise Refused(f"The output is not in one key. Say which key is meant: {keys}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The output is not in one key. Say which key is meant: {keys}.",
+                keys=keys,
+            )
         value, path = self.state, key or self.output_key or ""
         whole = isinstance(value, dict) and path in value
         for step in [path] if whole else path.split(".") if path else ():
@@ -77,7 +81,7 @@ class RunOutcome:
             ):
                 value = value[int(step)]
             else:
-                raise Refused(f"The state has no “{path}”.")
+                raise StudioError(ErrorCode.REQUEST, "The state has no “{path}”.", path=path)
         value = value[-1] if _is_conversation(value) else value
         return message_text(value) if is_message(value) else value
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads import positions
@@ -19,7 +20,7 @@ from studio.evals.versions import CURRENT, Versions
 from studio.model.project import Project
 from studio.protocol import packing
 from studio.protocol.calls import CallEnded, CallStarted, likeness
-from studio.protocol.requests import Options, Refused, Trial, TryNode
+from studio.protocol.requests import Options, Trial, TryNode
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Attempt:
 class Playground:
     def __init__(self, document: Document, session: Session, trace: Trace, span: Span) -> None:
         if not (span.kind == "model" and span.started):
-            raise Refused("Only a model call can be tried again.")
+            raise StudioError(ErrorCode.REQUEST, "Only a model call can be tried again.")
         self._document, self._session = document, session
         self._versions = Versions(document, session.history)
         self._request = _request(document.project, trace, span, session.options)
@@ -74,9 +75,17 @@ class Playground:
     def _fill(self, document: Document, texts: Mapping[str, str], model: str | None) -> None:
         if unknown := texts.keys() - self.prompts.keys():
             listed = ", ".join(self.prompts) or "none"
-            raise Refused(f"This call has no prompt “{min(unknown)}”. Its prompts are: {listed}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "This call has no prompt “{min}”. Its prompts are: {listed}.",
+                min=min(unknown),
+                listed=listed,
+            )
         if model and not self._models:
-            raise Refused("The code does not spell out this model's name, so it cannot be changed.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The code does not spell out this model's name, so it cannot be changed.",
+            )
         models = {slot.name: model for slot in self._models if model}
         prompts.fill(document, {**texts, **models}, "Apply prompt", self._versions.modules())
 
@@ -114,7 +123,10 @@ def _request(project: Project, trace: Trace, call: Span, options: Options) -> Tr
         if call.started and whole[: len(start)] == start:
             node, sequel = outer, (thread.stock(call.started.input), len(start))
     if (task := trace.task_of(node)) is None or task.step is None:
-        raise Refused("The state that this call had was not saved, so it cannot be tried again.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The state that this call had was not saved, so it cannot be tried again.",
+        )
     position = positions.position_of(thread, Moment.of(task.step))
     calls = _model_calls(trace, node) if sequel else [s for s in node.walk() if s.kind == "model"]
     replies = calls.index(first if sequel else call) + 1
@@ -152,7 +164,10 @@ def _attempt(trial: Trial) -> Attempt:
         (e for e in reversed(trial.calls) if isinstance(e, CallEnded) and e.id in begun), None
     )
     if ended is None:
-        raise Refused(trial.error.message if trial.error else "The node called no model this time.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            trial.error.message if trial.error else "The node called no model this time.",
+        )
     started = begun[ended.id]
     span = Span("model", started.name, started.time, 0, started=started, ended=ended)
     span.seconds, span.error = ended.seconds, ended.error

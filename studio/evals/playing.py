@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.local.runners import Lease
 from studio.debugger.intent import Intent
 from studio.debugger.replay.script import Script
@@ -15,7 +16,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.thread import Thread
 from studio.evals.cases import Case
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Options, Refused
+from studio.protocol.requests import Options
 
 
 class Play:
@@ -72,6 +73,8 @@ def _as_input(given: Any, info: GraphInfo) -> Any:
     with contextlib.suppress(ValueError):
         (key,) = ["input"] if "input" in texts else texts
         return {key: given}
-    raise Refused(
-        f"Say which key the input is for, as in input.KEY. The keys are: {', '.join(keys)}."
+    raise StudioError(
+        ErrorCode.REQUEST,
+        "Say which key the input is for, as in input.KEY. The keys are: {keys}.",
+        keys=", ".join(keys),
     )

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from studio.documents import Document
+from studio.core.errors import ErrorCode, StudioError
+from studio.documents import Capability, Document
 from studio.model import edits
 from studio.model.fields import Control
 from studio.model.graph import Graph
 from studio.model.kinds.trees import parse
 from studio.model.names import unique_name
 from studio.model.records import Node, Resource, Router
-from studio.protocol.requests import Refused
 
 _MAKES_MODEL = re.compile(r"Chat\w+|init_chat_model|load_chat_model|create_(react_)?agent")
 _NAMES_MODEL = re.compile(r"(\w+_)?model(_name|_id)?", re.IGNORECASE)
@@ -55,7 +55,7 @@ class Literal(Slot):
 
 def slots_of(document: Document, files: Mapping[Path, bytes] | None = None) -> dict[str, Slot]:
     """`files` are further modules of a hand-written program, which its picture does not need."""
-    if document.is_drawn:
+    if document.can(Capability.FORMS):
         graphs = document.project.graphs.values()
         found: Iterator[Slot] = (slot for graph in graphs for slot in _settings(document, graph))
     else:
@@ -74,7 +74,12 @@ def fill(
     slots = slots_of(document, files)
     if missing := texts.keys() - slots.keys():
         listed = ", ".join(name for name, slot in slots.items() if not slot.is_model) or "none"
-        raise Refused(f"There is no prompt “{min(missing)}”. The prompts are: {listed}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There is no prompt “{min}”. The prompts are: {listed}.",
+            min=min(missing),
+            listed=listed,
+        )
     changed = {slots[name]: text for name, text in texts.items() if text != slots[name].text}
     with document.project.edit(label):
         for slot, text in changed.items():
@@ -120,7 +125,12 @@ def _profile(document: Document, current: str, wanted: str) -> str:
     if wanted in profiles:
         return wanted
     if (base := profiles.get(current)) is None or "model" not in base.settings:
-        raise Refused(f"There is no model “{wanted}”. The models are: {', '.join(profiles)}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There is no model “{wanted}”. The models are: {profiles}.",
+            wanted=wanted,
+            profiles=", ".join(profiles),
+        )
     settings = {**base.settings, "model": wanted}
     if same := next((p for p in profiles.values() if p.settings == settings), None):
         return same.name
@@ -195,8 +205,10 @@ def _patched(data: bytes, slot: Literal, text: str) -> bytes:
     )
     source = _quoted(text, formatted=isinstance(place, ast.JoinedStr))
     if parse(source) is None:
-        raise Refused(
-            f"{slot.name} is an f-string. Write a brace that is only text as {{{{ or }}}}."
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{slot} is an f-string. Write a brace that is only text as {{ or }}.",
+            slot=slot.name,
         )
     newline = "\r\n" if b"\r\n" in data else "\n"
     return mark + before + source.replace("\n", newline).encode() + after

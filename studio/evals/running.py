@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from studio.debugger.backends.local.runner import RunnerGoneError
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import recording_in
@@ -25,7 +25,6 @@ from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
-from studio.protocol.requests import Refused
 
 Job = tuple[Case, Result]
 
@@ -67,7 +66,7 @@ class Evaluator:
             for n in range(plan.repeat)
         ]
         self.evaluation.results = [result for _, result in self._jobs]
-        self._recordings: dict[Path, Recording | Refused] = {}
+        self._recordings: dict[Path, Recording | StudioError] = {}
         self._keyless = self._program
         self._ended: dict[str, str] = {}
         self._struck: dict[str, Play] = {}
@@ -75,7 +74,7 @@ class Evaluator:
         self._cancelled = False
 
     async def run(self) -> Evaluation:
-        """Raises `Refused` if the graph does not load. Whatever else goes wrong is one case's."""
+        """Raises if the graph does not load. Whatever else goes wrong is one case's failure."""
         names = [(result.thread, case.name) for case, result in self._jobs]
         await asyncio.to_thread(self._history.open_threads, names)
         self._work = asyncio.ensure_future(self._run_all())
@@ -129,7 +128,7 @@ class Evaluator:
             if case.recording and case.recording not in self._recordings:
                 try:
                     self._recordings[case.recording] = recording_in(case.recording)
-                except Refused as refused:
+                except StudioError as refused:
                     self._recordings[case.recording] = refused
                 await asyncio.sleep(0)
         found = (each for each in self._recordings.values() if isinstance(each, Recording))
@@ -153,22 +152,21 @@ class Evaluator:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash
                 try:
-                    if isinstance(recording, Refused):
+                    if isinstance(recording, StudioError):
                         raise recording
                     play.thread.replaying, result.replayed = recording, bool(recording)
                     async with asyncio.timeout(self._plan.timeout):
                         await play.finish(lease)
-                except RunnerGoneError as gone:
-                    if struck is None or min(self._plan.concurrency, len(self._jobs)) == 1:
-                        self._fail(result, str(gone))
+                except StudioError as error:
+                    alone = min(self._plan.concurrency, len(self._jobs)) == 1
+                    if struck is None or alone or error.code != ErrorCode.RUNNER_ENDED:
+                        self._fail(result, str(error))
                     else:
                         struck.append((case, result))
                         self._struck[result.thread] = play
                 except TimeoutError:
                     self._bench.retire(lease)
                     self._fail(result, f"It had not finished after {self._plan.timeout:g} seconds.")
-                except Refused as refused:
-                    self._fail(result, str(refused))
                 else:
                     result.seconds = play.seconds
                     scoring.create_task(self._score(case, result, play.thread, program))
@@ -195,7 +193,9 @@ def _variant(document: Document, history: History, plan: CasePlan) -> tuple[Prog
             name for name, slot in prompts.slots_of(document, modules).items() if slot.is_model
         ]
         if not slots:
-            raise Refused("This graph names no model that could be replaced.")
+            raise StudioError(
+                ErrorCode.REQUEST, "This graph names no model that could be replaced."
+            )
         prompts.fill(document, dict.fromkeys(slots, plan.model), "", modules)
         label = plan.model if plan.version == CURRENT else f"{label}, {plan.model}"
     return document.program(), label

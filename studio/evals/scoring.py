@@ -6,12 +6,13 @@ import asyncio
 from dataclasses import replace
 from functools import cache
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.program import Program
 from studio.debugger.replay.replayer import divergence
 from studio.debugger.threads import positions, prices
 from studio.debugger.threads.trace import Totals
-from studio.documents import Document
+from studio.documents import Capability, Document
 from studio.evals.cases import Case, Expectation
 from studio.evals.outcome import RunOutcome
 from studio.evals.results import Check, Result
@@ -19,7 +20,6 @@ from studio.evals.runner_pool import RunnerPool
 from studio.model.kinds import Part
 from studio.protocol.evals import CheckState, Judge, Score
 from studio.protocol.packing import to_json
-from studio.protocol.requests import Refused
 
 _OUTPUT = 4000
 
@@ -50,7 +50,7 @@ class Scorer:
             try:
                 score = await self._check(expected, case, outcome, program)
                 check = Check(expected.label, score.passed != expected.negated, score.detail)
-            except Refused as refused:
+            except StudioError as refused:
                 check, broken = Check(expected.label, False, str(refused)), True
             result.checks.append(check)
         missed = [check for check in result.checks if not check.passed]
@@ -82,15 +82,15 @@ class Scorer:
                 return await asyncio.wait_for(lease.call(request), 300)
             except TimeoutError:
                 self._bench.retire(lease)
-                raise Refused("It gave no answer in five minutes.") from None
+                raise StudioError(ErrorCode.REQUEST, "It gave no answer in five minutes.") from None
 
     def _find_judge(self, model: str) -> tuple[Program, str]:
         document = self._document
-        if not document.is_drawn:
+        if not document.can(Capability.FORMS):
             maker = f"import langchain.chat_models as chat\npart = chat.init_chat_model({model!r})"
             named = f"part = {model}" if model.isidentifier() else maker
             return document.program(), named if model else ""
-        from studio.compiler import CompileError, compile_part
+        from studio.compiler import compile_part
 
         project = document.project
         profiles = project.resources("models")
@@ -100,12 +100,14 @@ class Scorer:
             )
         ) is None:
             listed = ", ".join(profiles) or "none"
-            raise Refused(f"There is no model “{model or 'judge'}”. The models are: {listed}.")
-        try:
-            module = compile_part(Part(project, document.kinds, project.root, profile))
-            program = document.program()
-        except CompileError as error:
-            raise Refused(str(error)) from None
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There is no model “{model}”. The models are: {listed}.",
+                model=model or "judge",
+                listed=listed,
+            )
+        module = compile_part(Part(project, document.kinds, project.root, profile))
+        program = document.program()
         # It needs its own key, and none of the graph's.
         others = frozenset(s.name for s in program.secrets) - {s.name for s in module.secrets}
         return replace(program, secrets=module.secrets, stand_ins=others), module.source

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.history import History
 from studio.debugger.threads.versions import Version
-from studio.documents import Document, open_document
+from studio.documents import Capability, Document, open_document
 from studio.documents.files import read_if_present
 from studio.evals import prompts
 from studio.model.graph import Graph
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Refused
 
 CURRENT = "current"
 """Names the document as it stands."""
@@ -71,7 +71,13 @@ class Versions:
         if len(found) != 1:
             problem = "are several versions" if found else "is no version"
             latest = ", ".join(info.title for info in known[:5]) or "none"
-            raise Refused(f"There {problem} “{wanted}”. The latest are: {latest}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There {problem} “{wanted}”. The latest are: {latest}.",
+                problem=problem,
+                wanted=wanted,
+                latest=latest,
+            )
         return found[0]
 
     def name(self, wanted: str, name: str) -> VersionInfo:
@@ -80,7 +86,9 @@ class Versions:
         if name == CURRENT or any(
             name and i.name == name and i.hash != digest for i in self.listed()
         ):
-            raise Refused(f"The name “{name}” is taken. Choose another.")
+            raise StudioError(
+                ErrorCode.REQUEST, "The name “{name}” is taken. Choose another.", name=name
+            )
         with self._history.database() as db:
             query = "UPDATE versions SET name = ? WHERE hash = ? AND graph = ?"
             db.execute(query, (name, digest, self._history.graph))
@@ -96,7 +104,11 @@ class Versions:
     def modules(self) -> dict[Path, bytes]:
         """The user's modules that the latest run imported, as they are on disk now."""
         latest = next(iter(self.listed()), None)
-        files = self._texts(latest.hash) if latest and not self._document.is_drawn else {}
+        files = (
+            self._texts(latest.hash)
+            if latest and not self._document.can(Capability.GENERATED_CODE)
+            else {}
+        )
         return {file: data for file in files if (data := read_if_present(file)) is not None}
 
     def changes(self, old: str, new: str = CURRENT) -> list[VersionChange]:
@@ -120,7 +132,13 @@ class Versions:
         slots = prompts.slots_of(self.open(wanted), self._texts(wanted))
         if prompt not in slots:
             listed = ", ".join(name for name, slot in slots.items() if not slot.is_model) or "none"
-            raise Refused(f"{title} has no prompt “{prompt}”. Its prompts are: {listed}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{title} has no prompt “{prompt}”. Its prompts are: {listed}.",
+                title=title,
+                prompt=prompt,
+                listed=listed,
+            )
         self._keep_current()
         prompts.fill(document, {prompt: slots[prompt].text}, f"Restore {prompt}", self.modules())
 
@@ -132,7 +150,7 @@ class Versions:
         assert version
         texts = {document.target.file: version.text.encode()}
         folder = document.target.folder
-        for name, text in () if document.is_drawn else version.files.items():
+        for name, text in () if document.can(Capability.GENERATED_CODE) else version.files.items():
             # The database may have come from elsewhere, and must not name files outside.
             if (file := (folder / name).resolve()).is_relative_to(folder) and file.suffix == ".py":
                 texts.setdefault(file, text.encode())
@@ -165,7 +183,7 @@ class Versions:
         for section in ("model", "tool"):
             for name, item in document.project.resources(f"{section}s").items():
                 parts[section, name] = _settings({"kind": item.kind, **item.settings})
-        if document.is_drawn:
+        if document.can(Capability.GENERATED_CODE):
             return parts | {("code", "shared code"): document.project.code}
         for file, data in texts.items():
             inside = file.is_relative_to(folder := document.target.folder)

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds, Part
 from studio.model.names import namer, unique_name
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import (
     END,
     Edge,
@@ -67,7 +68,9 @@ def paste(project: Project, graph: Graph, text: str, at: Point) -> list[Node | N
         with project.edit("Paste"):
             return _paste(project, graph, data, at)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise EditError("The clipboard holds nothing that can be pasted here.") from None
+        raise StudioError(
+            ErrorCode.EDIT, "The clipboard holds nothing that can be pasted here."
+        ) from None
 
 
 def clashes(project: Project, graph: Graph, text: str) -> list[str]:

@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph, R
 from studio.model.names import name_problem
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import (
     END,
     START,
@@ -100,7 +101,9 @@ def connect(project: Project, graph: Graph, edge: Edge) -> Edge:
 
 def add_router(project: Project, graph: Graph, router: Router) -> Router:
     if router.source == END or not graph.has(router.source):
-        raise EditError(f"Routes cannot start at “{router.source}”.")
+        raise StudioError(
+            ErrorCode.EDIT, "Routes cannot start at “{source}”.", source=router.source
+        )
     with project.edit("Add router"):
         return project.put(graph, router)
 
@@ -148,43 +151,43 @@ def _editable(graph: Graph, record: R) -> R:
     """The record as it now stands, since the caller's copy may be older."""
     current = graph.get(record.id)
     if not isinstance(current, type(record)):
-        raise EditError("That part is no longer in the graph.")
+        raise StudioError(ErrorCode.EDIT, "That part is no longer in the graph.")
     return _unlocked(current)
 
 
 def _unlocked(record: R) -> R:
     if record.locked:
-        raise EditError(record.locked)
+        raise StudioError(ErrorCode.EDIT, record.locked)
     return record
 
 
 def _check_name(graph: Graph, name: str) -> None:
     if problem := name_problem(name):
-        raise EditError(problem)
+        raise StudioError(ErrorCode.EDIT, problem)
     if graph.has(name):
-        raise EditError(f"There is already a node called “{name}”.")
+        raise StudioError(ErrorCode.EDIT, "There is already a node called “{name}”.", name=name)
 
 
 def _check_edge(graph: Graph, edge: Edge) -> None:
     for name in (*edge.sources, edge.target):
         if not graph.has(name):
-            raise EditError(f"There is no node called “{name}”.")
+            raise StudioError(ErrorCode.EDIT, "There is no node called “{name}”.", name=name)
     if END in edge.sources:
-        raise EditError("Nothing comes after END.")
+        raise StudioError(ErrorCode.EDIT, "Nothing comes after END.")
     if edge.target == START:
-        raise EditError("Nothing leads to START.")
+        raise StudioError(ErrorCode.EDIT, "Nothing leads to START.")
     if len(edge.sources) != 1 and edge.kind is not EdgeKind.JOIN:
-        raise EditError("Only a join can start at several nodes.")
+        raise StudioError(ErrorCode.EDIT, "Only a join can start at several nodes.")
     if edge.kind is EdgeKind.CONDITIONAL and not edge.router:
-        raise EditError("A route needs a router.")
+        raise StudioError(ErrorCode.EDIT, "A route needs a router.")
     if edge.kind is EdgeKind.JOIN and START in edge.sources:
-        raise EditError("A join waits for nodes, and START is not one.")
+        raise StudioError(ErrorCode.EDIT, "A join waits for nodes, and START is not one.")
     if edge.router:
         router = graph.get(edge.router)
         if not isinstance(router, Router) or edge.sources != (router.source,):
-            raise EditError("A route starts at its router's node.")
+            raise StudioError(ErrorCode.EDIT, "A route starts at its router's node.")
     elif _twin(graph, edge):
-        raise EditError("That edge is already there.")
+        raise StudioError(ErrorCode.EDIT, "That edge is already there.")
 
 
 def _twin(graph: Graph, edge: Edge) -> bool:

@@ -8,15 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph, R
 from studio.model.records import Node, Point, Record, Resource
 
 ROOT = ""
 """The name of the top-level graph."""
-
-
-class EditError(Exception):
-    """An edit was refused, and nothing changed. The message is for the user."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +55,7 @@ class Project:
         self.listeners: list[Listener] = []
         """Told after each edit, undo and redo."""
         self.guards: list[Listener] = []
-        """Asked before an edit is kept. One refuses by raising `EditError`."""
+        """Asked before an edit is kept. One refuses by raising `StudioError`."""
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
         self._ids = itertools.count(first_id)
@@ -175,7 +172,9 @@ class Project:
     def _refuse_locked(self, changes: Sequence[Change]) -> None:
         for change in changes:
             if change.part != "position" and change.graph in self.revealed:
-                raise EditError("Only a run shows this graph, so it cannot be edited.")
+                raise StudioError(
+                    ErrorCode.EDIT, "Only a run shows this graph, so it cannot be edited."
+                )
 
     def _change(self, change: Change) -> None:
         # Outside an edit, a reader is building the project: there is nothing to undo or tell.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind, Router
 
 
@@ -33,7 +34,7 @@ def wait_for(project: Project, graph: Graph, edge: Edge, sources: Iterable[str])
     """Make an edge wait for exactly `sources`. Their own edges to its target become part of it."""
     wanted = tuple(dict.fromkeys(sources))
     if edge.kind not in (EdgeKind.NORMAL, EdgeKind.JOIN):
-        raise EditError("Only a normal edge can wait for several nodes.")
+        raise StudioError(ErrorCode.EDIT, "Only a normal edge can wait for several nodes.")
     absorbed = [
         other
         for other in graph.edges_to(edge.target)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.names import unique_name
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, StateKey
 
 _ROW = 120
@@ -62,7 +63,10 @@ def _check_boundary(
 ) -> None:
     """A subgraph is entered and left as a whole, so the choice of way must not matter."""
     if any(set(edge.sources) & inside and set(edge.sources) - inside for edge in edges):
-        raise EditError("A join waits for nodes on both sides. Select all of its sources, or none.")
+        raise StudioError(
+            ErrorCode.EDIT,
+            "A join waits for nodes on both sides. Select all of its sources, or none.",
+        )
     for crossing in (arriving, leaving):
         targets = sorted({edge.target for edge in crossing})
         in_parallel = len({edge.sources for edge in crossing}) == 1 and all(
@@ -75,8 +79,10 @@ def _check_boundary(
                 if crossing is arriving
                 else f"The selection is left for different places: {places}."
             )
-            raise EditError(
-                f"{cause} A subgraph has one way in and one way out, so select more or fewer nodes."
+            raise StudioError(
+                ErrorCode.EDIT,
+                "{cause} A subgraph has one way in and one way out, so select more or fewer nodes.",
+                cause=cause,
             )
 
 

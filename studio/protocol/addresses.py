@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from .requests import Refused
+from ..core.errors import ErrorCode, StudioError
 from .wire import Message
 
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -50,7 +50,9 @@ def address_of(text: str | Path, graph: str | None = None) -> Address | None:
     scheme, is_url, rest = text.partition("://")
     if not (is_url and re.fullmatch(r"[\w+]+", scheme)):
         if re.match(r"(host|hostaddr|port|user|password|dbname|service) *=", text):
-            raise Refused("Write the database as a URL: postgresql://USER@HOST:PORT/NAME.")
+            raise StudioError(
+                ErrorCode.TARGET, "Write the database as a URL: postgresql://USER@HOST:PORT/NAME."
+            )
         return Address("sqlite", _full(text)) if _is_sqlite(Path(text).expanduser()) else None
     scheme = scheme.lower().partition("+")[0]  # SQLAlchemy's URLs name a driver there
     if scheme == "sqlite":
@@ -60,7 +62,7 @@ def address_of(text: str | Path, graph: str | None = None) -> Address | None:
         return Address("postgres", f"postgresql://{rest}", password)
     if scheme in ("http", "https"):
         return Address("server", f"{scheme}://{_server(rest)}", password, graph or "")
-    raise Refused("A URL must begin with http://, https:// or postgresql://.")
+    raise StudioError(ErrorCode.TARGET, "A URL must begin with http://, https:// or postgresql://.")
 
 
 def without_passwords(message: str, words: list[str]) -> str:
@@ -87,7 +89,7 @@ def _server(rest: str) -> str:
             return url.netloc + url.path.rstrip("/")
     except ValueError:
         pass
-    raise Refused("A server's URL looks like http://127.0.0.1:2024.")
+    raise StudioError(ErrorCode.TARGET, "A server's URL looks like http://127.0.0.1:2024.")
 
 
 def _full(path: str) -> str:

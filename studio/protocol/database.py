@@ -6,6 +6,8 @@ import sqlite3
 import time
 from pathlib import Path
 
+from ..core.errors import ErrorCode, StudioError
+
 FORMAT = 1
 RUNS_FILE = "runs.sqlite"
 STORE_FILE = "store.sqlite"
@@ -37,10 +39,6 @@ COMMIT;
 ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
 
 
-class StorageError(Exception):
-    """Runs cannot be read or saved. The message names the cause and the remedy."""
-
-
 class TooLargeError(sqlite3.DataError):
     """A value is past `MAX_VALUE`. Like a full disk, it ends the run and loses no saved step."""
 
@@ -50,9 +48,13 @@ def connect(file: Path) -> sqlite3.Connection:
     try:
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found > FORMAT:
-            raise StorageError(
-                f"{file} has format {found}, and this release reads format {FORMAT}. "
-                "Upgrade StateGraph Studio."
+            raise StudioError(
+                ErrorCode.STORAGE,
+                "{file} has format {found}, and this release reads format {format}. "
+                "Upgrade StateGraph Studio.",
+                file=file,
+                found=found,
+                format=FORMAT,
             )
         # With the write-ahead log, a commit survives the death of the process without a sync.
         connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")
@@ -90,11 +92,14 @@ def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: 
         return blob.read(size)
 
 
-def explain(file: Path, error: Exception) -> StorageError:
+def explain(file: Path, error: Exception) -> StudioError:
     if isinstance(error, TooLargeError):
-        return StorageError(
-            f"A value of {error.args[0] / 1e6:,.0f} MB cannot be saved: the limit is "
-            f"{MAX_VALUE / 1e6:,.0f} MB. Keep it in a file, and its path in the state."
+        return StudioError(
+            ErrorCode.STORAGE,
+            "A value of {args} MB cannot be saved: the limit is {max_value} MB. "
+            "Keep it in a file, and its path in the state.",
+            args=f"{error.args[0] / 1000000.0:,.0f}",
+            max_value=f"{MAX_VALUE / 1000000.0:,.0f}",
         )
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
@@ -105,4 +110,10 @@ def explain(file: Path, error: Exception) -> StorageError:
         advice = "Make its folder writable, or set SGSTUDIO_DATA to another folder."
     else:
         advice = "It is damaged. Move it away to start afresh; the project is not affected."
-    return StorageError(f"The run database {file} cannot be used ({error}). {advice}")
+    return StudioError(
+        ErrorCode.STORAGE,
+        "The run database {file} cannot be used ({error}). {advice}",
+        file=file,
+        error=error,
+        advice=advice,
+    )

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
+from ..core.errors import ErrorCode, StudioError
 from ..core.paths import NodePath
+from ..core.text import Text
 from .calls import OverBudget, Replay
 from .events import Event, Failure, Packed, RunEnded
 from .graphs import GraphInfo
@@ -42,17 +44,25 @@ class Mismatch(Message):
 
 
 class Refusal(Message):
-    """A request was not carried out, and nothing changed."""
+    """A `StudioError` on its way through the pipe."""
 
+    code: str
     failure: Failure
-    code: Literal["request", "entry", "load", "misfit", "options", "storage"] = "request"
-    misfits: list[Mismatch] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, error: StudioError) -> Refusal:
+        return cls(error.code, failure_of(error), error.values.get("mismatches", []))
+
+    def error(self) -> StudioError:
+        message = Text("{message}", message=self.failure.message)
+        values = {"failure": self.failure, "mismatches": self.mismatches}
+        return StudioError(ErrorCode(self.code), message, **values)
 
 
-class Refused(Exception):
-    def __init__(self, refusal: Refusal | str) -> None:
-        self.refusal = Refusal(Failure(refusal)) if isinstance(refusal, str) else refusal
-        super().__init__(self.refusal.failure.message)
+def failure_of(error: StudioError) -> Failure:
+    """The error with the node and the lines that it came from, where it has them."""
+    return error.values.get("failure") or Failure(error.message)
 
 
 class Preload(Request[None]):

@@ -13,8 +13,9 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
+from ..core.errors import ErrorCode, StudioError
 from ..engine.stepping.mistakes import hint
-from ..protocol.requests import Load, Refused
+from ..protocol.requests import Load
 from .sources import compiled
 
 Graph = Pregel[Any, Any, Any, Any]
@@ -48,17 +49,30 @@ def find_entry(module: ModuleType, entry: str) -> Any:
     if not entry and len(graphs) == 1:
         return names[graphs[0]]
     if entry:
-        raise Refused(f"{file} defines no “{entry}”.{hint(entry, names)}")
+        raise StudioError(
+            ErrorCode.ENTRY,
+            "{file} defines no “{entry}”.{hint}",
+            file=file,
+            entry=entry,
+            hint=hint(entry, names),
+        )
     if graphs:
-        raise Refused(
-            f"{file} has several graphs. Name one, as in {file}:{graphs[0]}: {', '.join(graphs)}."
+        raise StudioError(
+            ErrorCode.ENTRY,
+            "{file} has several graphs. Name one, as in {file}:{graphs}: {graphs2}.",
+            file=file,
+            graphs=graphs[0],
+            graphs2=", ".join(graphs),
         )
     factories = [name for name, value in names.items() if _builds_graph(value, module)]
     if len(factories) == 1:
         return names[factories[0]]
-    raise Refused(
-        f"No graph was found in {file}. Name it or the function that makes it, "
-        f"as in {file}:{factories[0] if factories else 'make_graph'}."
+    raise StudioError(
+        ErrorCode.ENTRY,
+        "No graph was found in {file}. Name it or the function that makes it, as in "
+        "{file}:{factories}.",
+        file=file,
+        factories=factories[0] if factories else "make_graph",
     )
 
 
@@ -97,9 +111,12 @@ def factory_arguments(factory: Any, config: dict[str, Any], store: Any) -> dict[
             arguments[name] = store if name == "store" else None
         elif needed:
             called = getattr(factory, "__name__", "make_graph")
-            raise Refused(
-                f"{called} needs the argument “{name}”. "
-                f"Give the call as the entry, as in file.py:{called}({name}=…)."
+            raise StudioError(
+                ErrorCode.ENTRY,
+                "{called} needs the argument “{name}”. Give the call as the entry, as in "
+                "file.py:{called}({name}=…).",
+                called=called,
+                name=name,
             )
     return arguments
 
@@ -115,8 +132,10 @@ async def resolve(made: Any, exits: contextlib.AsyncExitStack) -> Graph:
     if isinstance(made, StateGraph):
         made = made.compile()
     if not isinstance(made, Pregel):
-        raise Refused(
-            f"The entry is a {type(made).__name__}, not a graph. "
-            "Name a compiled graph, a StateGraph, or a function that returns one."
+        raise StudioError(
+            ErrorCode.ENTRY,
+            "The entry is a {type}, not a graph. Name a compiled graph, a StateGraph, or a "
+            "function that returns one.",
+            type=type(made).__name__,
         )
     return made

@@ -16,6 +16,7 @@ from types import ModuleType
 
 from langgraph.store.base import BaseStore
 
+from ..core.errors import ErrorCode, StudioError
 from ..engine import secrets
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.stepping.run import Run
@@ -24,7 +25,7 @@ from ..engine.storage.saver import Saver
 from ..engine.storage.stores import FileStore
 from ..engine.tasks import current_run
 from ..protocol import database
-from ..protocol.requests import Configure, Position, Refused
+from ..protocol.requests import Configure, Position
 from .console import Console
 from .entries import Graph
 from .process import Pipe
@@ -79,7 +80,7 @@ class Host:
 
     def require_graph(self) -> Graph:
         if self.graph is None:
-            raise Refused("No graph is loaded.")
+            raise StudioError(ErrorCode.REQUEST, "No graph is loaded.")
         return self.graph
 
     def saver(self, position: Position, quiet: bool = False) -> Saver:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+from ..core.errors import ErrorCode, StudioError
 from ..protocol.events import Printed
-from ..protocol.requests import Refused
 
 LOOPBACK = "127.0.0.1"
 
@@ -19,6 +19,11 @@ def wait(port: int, send: Callable[[Printed], None]) -> None:
     try:
         debugpy.listen((LOOPBACK, port))
     except RuntimeError as error:
-        raise Refused(f"debugpy cannot listen on port {port}: {error}. Choose another.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "debugpy cannot listen on port {port}: {error}. Choose another.",
+            port=port,
+            error=error,
+        ) from None
     send(Printed("", f"Waiting for an IDE to attach to {LOOPBACK}:{port}\n", True, kept=False))
     debugpy.wait_for_client()

@@ -9,6 +9,7 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from ..core.errors import ErrorCode
 from ..engine import secrets
 from ..engine.describe import describe
 from ..engine.recording.import_recorder import ImportRecorder
@@ -45,7 +46,7 @@ class Loading:
         host = self._host
 
         def end_load(reason: Failure) -> None:
-            host.send(Reply(call_id, Refusal(reason, "load")))
+            host.send(Reply(call_id, Refusal(ErrorCode.LOAD, reason)))
             die()
 
         host.console.on_import, host.sources.importing = end_load, True

@@ -15,6 +15,7 @@ from typing import Any
 
 from langgraph.types import RetryPolicy
 
+from ..core.errors import ErrorCode, StudioError
 from ..engine.clock import clock
 from ..engine.compat import hooks
 from ..engine.driver import drive
@@ -26,7 +27,7 @@ from ..engine.tasks import current_run
 from ..engine.trial import try_node
 from ..protocol import database, requests
 from ..protocol.events import Failure
-from ..protocol.requests import Envelope, Refusal, Refused, Reply
+from ..protocol.requests import Envelope, Refusal, Reply
 from . import ide, remote, services
 from .host import Host
 from .loading import Loading, on_main
@@ -74,15 +75,13 @@ class Server:
 
     def _refusal(self, request: requests.Request[Any], error: BaseException) -> Refusal:
         loading = isinstance(request, requests.Load)
-        if isinstance(error, Refused):
-            return Refusal(error.refusal.failure, "entry") if loading else error.refusal
         if isinstance(error, sqlite3.Error) and not loading:
             error = database.explain(self._host.data_folder / database.RUNS_FILE, error)
-        if isinstance(error, database.StorageError):
-            return Refusal(Failure(str(error)), "storage")
+        if isinstance(error, StudioError):
+            return Refusal.of(error)
         if isinstance(error, Halted):
-            return Refusal(Failure(str(error), (), failure(error).frames), "load")
-        return Refusal(failure(error), "load" if loading else "request")
+            return Refusal(ErrorCode.LOAD, Failure(error.args[0], (), failure(error).frames))
+        return Refusal(ErrorCode.LOAD if loading else ErrorCode.REQUEST, failure(error))
 
     async def _handle(self, call: Envelope) -> Any:
         request, host = call.request, self._host

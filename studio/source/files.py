@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from studio.source.text import MAX_BYTES, SourceError, SourceFile, source_file
+from studio.core.errors import StudioError
+from studio.source.text import MAX_BYTES, SourceFile, source_file
 
 MAX_NEIGHBOURS = 5_000
 _SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
@@ -52,7 +53,7 @@ class Neighbourhood:
         yield from (file for file in self._read.values() if file not in but and matches(file.text))
         for path, (data, text) in self._others.items():
             if matches(text) and self._belongs(path, text):
-                with suppress(SourceError):
+                with suppress(StudioError):
                     yield source_file(path, data)
 
     def _belongs(self, path: Path, text: str) -> bool:

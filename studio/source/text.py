@@ -14,6 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.records import SourceSpan
 from studio.source.index import Index, first_line
 from studio.source.parsing import Pieces, parse_pieces
@@ -21,13 +22,14 @@ from studio.source.parsing import Pieces, parse_pieces
 MAX_BYTES = 2_000_000
 
 
-class SourceError(Exception):
-    """A file cannot be read. The message names the file, the line and the cause."""
-
-
 def check_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
-        raise SourceError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it up.")
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{path} is larger than {max_bytes} MB. Split it up.",
+            path=path,
+            max_bytes=MAX_BYTES // 1000000,
+        )
 
 
 class SourceFile:
@@ -44,13 +46,28 @@ class SourceFile:
         except SyntaxError as error:
             line = f", line {error.lineno}" if error.lineno else ""
             cause = error.msg if error.msg.endswith("?") else f"{error.msg}."
-            raise SourceError(f"{path}{line}: {cause} Correct it there.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{path}{line}: {cause} Correct it there.",
+                path=path,
+                line=line,
+                cause=cause,
+            ) from None
         except UnicodeDecodeError:
-            raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT, "{path} is not UTF-8 text. Save it as UTF-8.", path=path
+            ) from None
         except (RecursionError, MemoryError):
-            raise SourceError(f"{path} is too long or too deeply nested to be read.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT, "{path} is too long or too deeply nested to be read.", path=path
+            ) from None
         except (ValueError, LookupError) as error:
-            raise SourceError(f"{path} cannot be read as Python: {error}.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{path} cannot be read as Python: {error}.",
+                path=path,
+                error=error,
+            ) from None
         self.tree = ast.Module([x for piece in self._pieces.values() for x in piece], [])
         self.utf8 = self.text.encode()
         self.lines = self.utf8.splitlines(keepends=True)

@@ -12,11 +12,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from studio.core.errors import StudioError
 from studio.documents import open_document
 from studio.documents.pictures import unknown_targets
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
-from studio.model.project import EditError
 from studio.model.records import Edge
 from studio.source.reader.reading import graphs_in
 from studio.target import find_target
@@ -74,7 +74,7 @@ def is_whole(drawing):
 def accepted(project, change):
     try:
         change()
-    except EditError as error:
+    except StudioError as error:
         print("    refused:", str(error).replace("\n", " | ")[:200])
         return False
     return True

@@ -103,7 +103,7 @@ def test_prints_stay_out_of_json_and_input_comes_from_the_terminal(tmp_path, mon
     assert (tmp_path / "data" / "runs.sqlite").exists() and not (tmp_path / ".sgstudio").exists()
 
 
-def test_a_misfit_gives_the_repair_to_paste(tmp_path):
+def test_a_mismatch_gives_the_repair_to_paste(tmp_path):
     file = write_program(tmp_path, "graph = chain('a', 'old').compile()")
     sgstudio("run", file, "--thread", "t", "--step")
     write_program(tmp_path, "graph = chain('a', 'new').compile()")

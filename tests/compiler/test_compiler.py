@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.compiler import CompileError, compile_project
+from studio.compiler import compile_project
 from studio.compiler.export import export_project
-from studio.compiler.module import ExportError
+from studio.core.errors import StudioError
 from studio.model import edits
 from studio.model.kinds import render_prompt
 from studio.model.names import name_problem
@@ -215,9 +215,9 @@ def test_input_output_and_context_schemas(state_class):
 
 
 def test_a_syntax_error_names_its_node_and_line():
-    with pytest.raises(CompileError) as caught:
+    with pytest.raises(StudioError) as caught:
         compile_project(chain("def a(state):\n    return {"), kinds())
-    (problem,) = caught.value.problems
+    (problem,) = caught.value.values["problems"]
     assert (problem.code, problem.node, problem.line) == ("syntax-error", "n0", 2)
 
 
@@ -238,9 +238,9 @@ def test_export_takes_the_modules_it_imports_and_no_secret(tmp_path):
         "tax.py",
     ]
     (out / "prices.py").write_text("edited = True")
-    with pytest.raises(ExportError, match=r"prices\.py differs"):
+    with pytest.raises(StudioError, match=r"prices\.py differs"):
         export_project(project, kinds(), folder, out / "graph.py")
-    with pytest.raises(ExportError, match="project's own"):
+    with pytest.raises(StudioError, match="project's own"):
         export_project(project, kinds(), folder, folder / "prices.py")
 
 

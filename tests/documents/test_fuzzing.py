@@ -13,10 +13,8 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from studio.compiler import CompileError
+from studio.core.errors import StudioError
 from studio.documents import locate, open_document, pictures
-from studio.model.project import EditError
-from studio.target import TargetError
 from tests.support.written import PROGRAMS, edit_at_random, kinds
 
 ROUNDS = range(int(os.environ.get("FUZZ_ROUNDS", "40")))
@@ -67,15 +65,15 @@ def use(file, text, dice):
     file.write_bytes(data := text.encode())
     try:
         document = open_document(locate(file), kinds())
-    except TargetError:
+    except StudioError:
         return False
     project = document.project
     document.problems()
     pictures.as_mermaid(project.root).encode()
-    with contextlib.suppress(CompileError):
+    with contextlib.suppress(StudioError):
         document.python()
     for _ in range(2):
-        with contextlib.suppress(EditError), project.edit("Random"):
+        with contextlib.suppress(StudioError), project.edit("Random"):
             edit_at_random(project, project.root, dice)
     document.save()
     reopened = open_document(document.target, kinds()).project.root

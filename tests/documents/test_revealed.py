@@ -2,11 +2,11 @@
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.documents import new_project, open_document
 from studio.engine.describe import describe
 from studio.model import edits
 from studio.model.kinds.editing import add_node_of_kind
-from studio.model.project import EditError
 from studio.model.records import Edge
 from tests.support.written import arrows, kinds, load, open_program, open_text
 
@@ -50,7 +50,7 @@ def test_a_run_adds_what_was_unknown_as_read_only(tmp_path):
     assert project.graph_at(["helper"]).node("model")
     assert set(graph.positions) >= set(graph.nx)
     assert told and not project.done and not document.modified
-    with pytest.raises(EditError, match="Only a run shows"):
+    with pytest.raises(StudioError, match="Only a run shows"):
         edits.remove(project, graph, [graph.node("x")])
 
     edits.connect(project, graph, Edge(("first",), "helper"))
@@ -89,7 +89,7 @@ def test_a_drawn_agent_opens_and_is_never_saved(tmp_path):
     assert inside.edges_to("model")
     edits.move(project, inside, {"model": (9, 9)})
     assert not document.modified
-    with pytest.raises(EditError, match="Only a run shows"):
+    with pytest.raises(StudioError, match="Only a run shows"):
         edits.connect(project, inside, Edge(("START",), "END"))
 
 

@@ -5,15 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from studio.documents import (
-    ChangedOnDiskError,
-    DocumentError,
-    copy_example,
-    examples,
-    new_project,
-    open_document,
-    recovery,
-)
+from studio.core.errors import StudioError
+from studio.documents import copy_example, examples, new_project, open_document, recovery
 from studio.model import edits
 from studio.model.project_file import parse_project
 from studio.model.project_file.tables import snapshot
@@ -108,7 +101,7 @@ def test_a_full_disk_leaves_the_old_file_and_the_edits(open_sample, monkeypatch,
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with monkeypatch.context() as patch, pytest.raises(DocumentError, match="No space left"):
+    with monkeypatch.context() as patch, pytest.raises(StudioError, match="No space left"):
         patch.setattr(os, "fsync", full)
         document.save()
     assert document.target.file.read_bytes() == original
@@ -138,7 +131,7 @@ def test_an_outside_change_is_not_overwritten_unasked(open_sample):
     rename(document, "write", "draft")
     file.write_text(file.read_text().replace("Review loop", "Theirs"))
     assert document.changed_on_disk()
-    with pytest.raises(ChangedOnDiskError):
+    with pytest.raises(StudioError):
         document.save()
     document.save(overwrite=True)
     assert "Theirs" not in file.read_text()
@@ -148,7 +141,7 @@ def test_a_broken_outside_change_keeps_the_picture(open_sample):
     document = open_sample()
     before = meaning(document.project)
     document.target.file.write_text("format = 1\n[nodes")
-    with pytest.raises(DocumentError, match="not valid TOML"):
+    with pytest.raises(StudioError, match="not valid TOML"):
         document.reload()
     assert meaning(document.project) == before
 
@@ -186,7 +179,7 @@ def test_a_new_project_ignores_its_secrets_and_replaces_nothing(tmp_path):
     target = new_project(tmp_path / "desk", 'The "desk" 审核')
     assert open_document(target, None).title == 'The "desk" 审核'
     assert ".env" in (target.folder / ".gitignore").read_text().split()
-    with pytest.raises(DocumentError, match="already holds"):
+    with pytest.raises(StudioError, match="already holds"):
         new_project(target.folder)
 
 

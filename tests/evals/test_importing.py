@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from studio.core.errors import StudioError
 from studio.debugger.replay.script import Answer
 from studio.evals.cases import Case, Expectation, write_cases
 from studio.evals.importing import read_cases
-from studio.protocol.requests import Refused
 
 KEYS = {"messages": "list[AnyMessage]", "order_id": "str", "days": "int", "price": "float"}
 KEYS |= {"approved": "bool"}
@@ -81,7 +81,7 @@ def test_cells_take_the_types_of_their_keys(read):
     ],
 )
 def test_what_is_ambiguous_is_named(read, text, said):
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(StudioError) as refused:
         read(text)
     assert said in str(refused.value)
 
@@ -90,9 +90,9 @@ def test_json_lines_may_be_flat_spaced_or_an_array(read):
     rows = [{"Name": c.name, "INPUT": c.input, "contains": c.expect[0].value} for c in CASES]
     lines = "\ufeff" + "\r\n\r\n".join(map(json.dumps, rows))
     assert read(lines, "a.jsonl") == read(json.dumps(rows, indent=2), "a.json") == CASES
-    with pytest.raises(Refused, match="line 3: this is not valid JSON"):
+    with pytest.raises(StudioError, match="line 3: this is not valid JSON"):
         read(lines[:-3], "a.jsonl")
-    with pytest.raises(Refused, match="“input” stands twice"):
+    with pytest.raises(StudioError, match="“input” stands twice"):
         read('{"input": 1, "input": 2}', "a.jsonl")
 
 

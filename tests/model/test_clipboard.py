@@ -1,11 +1,12 @@
 import pytest
 
 from studio.compiler import compile_project
+from studio.core.errors import StudioError
 from studio.documents import examples
 from studio.documents.layout import place_missing
 from studio.model import clipboard, edits
 from studio.model.kinds import load_kinds
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.project_file import parse_project, read_project
 from studio.model.records import START, Edge
 
@@ -46,6 +47,6 @@ def test_only_the_shared_code_that_is_needed_comes_along_and_only_once():
 @pytest.mark.parametrize("text", ["", "hello", "[]", '{"code": []}'])
 def test_other_text_is_refused_and_changes_nothing(text):
     project = Project()
-    with pytest.raises(EditError):
+    with pytest.raises(StudioError):
         clipboard.paste(project, project.root, text, (0, 0))
     assert not project.done

@@ -1,6 +1,7 @@
 import pytest
 
-from studio.model.project_file import ProjectFileError, parse_project, read_project
+from studio.core.errors import StudioError
+from studio.model.project_file import parse_project, read_project
 
 NODE = 'format = 1\n[nodes.a]\nkind = "python"\n'
 
@@ -31,14 +32,14 @@ NODE = 'format = 1\n[nodes.a]\nkind = "python"\n'
     ids=lambda value: value[-30:],
 )
 def test_a_bad_file_is_refused_with_the_place(text, message):
-    with pytest.raises(ProjectFileError, match=f"^graph.toml.*{message}"):
+    with pytest.raises(StudioError, match=f"^graph.toml.*{message}"):
         parse_project(text)
 
 
 def test_another_encoding_is_named(tmp_path):
     file = tmp_path / "graph.toml"
     file.write_text(NODE, encoding="utf-16")
-    with pytest.raises(ProjectFileError, match="Save it as UTF-8"):
+    with pytest.raises(StudioError, match="Save it as UTF-8"):
         read_project(file)
 
 

@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 
 from studio.compiler import compile_project
+from studio.core.errors import StudioError
 from studio.model import subgraphs
 from studio.model.kinds import load_kinds
-from studio.model.project import EditError
 from studio.model.project_file import parse_project
 from tests.support.canvas import arcs, project
 
@@ -25,7 +25,7 @@ def test_every_selection_is_refused_or_runs_the_same_nodes_in_order(tmp_path):
     for names in (pick for count in range(1, 6) for pick in combinations("abcde", count)):
         try:
             made = extracted(names)
-        except EditError:
+        except StudioError:
             continue
         accepted.append("".join(names))
         (tmp_path / "m.py").write_text(compile_project(made, kinds).source, encoding="utf-8")
@@ -45,5 +45,5 @@ def test_parallel_branches_become_one_node():
 
 
 def test_half_of_a_join_is_refused():
-    with pytest.raises(EditError, match="join"):
+    with pytest.raises(StudioError, match="join"):
         extracted("b")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studio.core.errors import StudioError
 from studio.protocol.addresses import address_of
-from studio.protocol.requests import Refused
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_any_escaped_password_comes_out_whole_and_is_never_shown(password):
 
 @pytest.mark.parametrize("text", ["host=db password=hunter2", "mysql://me:hunter2@db", "http://:x"])
 def test_other_forms_are_refused_without_being_repeated(text):
-    with pytest.raises(Refused, match="URL") as refused:
+    with pytest.raises(StudioError, match="URL") as refused:
         address_of(text)
     assert "hunter2" not in str(refused.value)
 

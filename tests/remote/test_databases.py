@@ -15,13 +15,14 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import StateGraph
 from langgraph.types import Command
 
+from studio.core.errors import StudioError
 from studio.core.paths import path_text
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.program import Program
 from studio.debugger.threads.naming import edited_keys
 from studio.protocol.addresses import address_of
-from studio.protocol.requests import Refused, StateEdit
+from studio.protocol.requests import StateEdit
 from tests.programs import random_graphs, shapes
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger
@@ -241,7 +242,7 @@ def test_stored_data_runs_nothing(tmp_path, file, reader, local):
     assert finish(local)[0] == "done"
     assert not mark.exists()
     assert [one.status for one in reader.threads().threads] == ["", "paused"]
-    with pytest.raises(Refused, match="pickle, which is never read"):
+    with pytest.raises(StudioError, match="pickle, which is never read"):
         reader.load("pickled")
 
 
@@ -264,11 +265,11 @@ def test_files_that_are_not_langgraph_databases_are_named(tmp_path, reader, loca
         ("text.db", "not a database"),
         ("view.db", "no LangGraph checkpoints"),
     ]:
-        with pytest.raises(Refused, match=cause):
+        with pytest.raises(StudioError, match=cause):
             reader.at(tmp_path / name).threads()
     assert not (tmp_path / "absent.db").exists()
     local.fresh(shape="goto").run({})
-    with pytest.raises(Refused, match="Open its project"):
+    with pytest.raises(StudioError, match="Open its project"):
         reader.at(local.history.file).load(local.branch.id)
 
 
@@ -291,7 +292,7 @@ def test_no_failure_shows_the_password(postgres, reader):
         (postgres.url("postgres").replace("studio:", "studio:x"), "authentication failed"),
         (postgres.url("x").replace(str(postgres.port), str(free_port())), "refused"),
     ]:
-        with pytest.raises(Refused, match=cause) as refused:
+        with pytest.raises(StudioError, match=cause) as refused:
             reader.at(url).threads()
         assert "w0rd" not in str(refused.value) and "s3cret" not in str(refused.value)
     url = postgres.url("x")

@@ -6,13 +6,14 @@ import uuid
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.session import RemoteSession
 from studio.debugger.backends.remote.target import remote_target
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.picture import picture_of
 from studio.protocol.events import Tokens
-from studio.protocol.requests import Breakpoint, Options, Refused, StateEdit
+from studio.protocol.requests import Breakpoint, Options, StateEdit
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger
 from tests.support.remote import COMPARED, PROGRAMS, Wire, free_port, outline
@@ -184,11 +185,11 @@ def test_what_a_server_would_ignore_is_refused_with_the_reason(attached):
         (lambda: attached.try_node(attached.before("z"), "z"), "alone"),
         (attached.pause, "cannot hold"),
     ]:
-        with pytest.raises(Refused, match=reason):
+        with pytest.raises(StudioError, match=reason):
             act()
     for point in (Breakpoint("before", ("sub", "y")), Breakpoint("change", key="n")):
         attached.set_breakpoints([point])
-        with pytest.raises(Refused, match="only before or after a node of the top graph"):
+        with pytest.raises(StudioError, match="only before or after a node of the top graph"):
             attached.run({})
     assert len(attached.stored().steps) == before
 
@@ -199,7 +200,7 @@ def test_a_thread_that_moved_on_elsewhere_is_not_run_blindly(attached):
     attached.to("uneven_join").open_thread(mine.thread.id)
     attached.go("step")
     attached.session = mine
-    with pytest.raises(Refused, match="moved on"):
+    with pytest.raises(StudioError, match="moved on"):
         attached.go()
     attached.refresh()
     assert attached.next == ["b", "c"]
@@ -234,7 +235,7 @@ def test_a_dropped_connection_is_reported_and_recovered_from(attached, wire, tmp
     wire.cut()
     attached.until(lambda: attached.phase == "idle")
     assert attached.lost and "was lost" in attached.ended.error.message
-    with pytest.raises(Refused, match="does not answer"):
+    with pytest.raises(StudioError, match="does not answer"):
         attached.go()
     wire.mend()
     attached.refresh()

@@ -11,10 +11,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.debugger.replay.replayer import stay_in_replay
 from studio.debugger.threads.trace import Totals
 from studio.protocol.events import Tokens
-from studio.protocol.requests import Refused, StateEdit
+from studio.protocol.requests import StateEdit
 from tests.support.calling import HELLO, Calling
 from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
@@ -381,7 +382,7 @@ def test_text_that_only_speaks_of_keys_is_recorded_as_it_is(calling):
 def test_a_thread_that_was_not_recorded_is_refused(calling):
     with ModelServer() as server:
         calling.run("ask", server, record=False)
-    with pytest.raises(Refused, match="was not recorded"):
+    with pytest.raises(StudioError, match="was not recorded"):
         calling.replay()
 
 

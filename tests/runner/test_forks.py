@@ -4,8 +4,9 @@ import sqlite3
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.debugger.threads.compare import compare, key_history
-from studio.protocol.requests import Refused, StateEdit
+from studio.protocol.requests import StateEdit
 from tests.runner.plain import finish
 
 
@@ -135,7 +136,7 @@ def test_edits_are_checked_and_the_users_classes_come_back_as_themselves(debug):
         (StateEdit(("messages", 9, "content"), "x"), "has no part 9"),
         (StateEdit(("itme",), 1), "Did you mean “item”"),
     ]:
-        with pytest.raises(Refused, match=message):
+        with pytest.raises(StudioError, match=message):
             debugger.fork(step, [edit])
     assert len(debugger.history.load(debugger.thread.id).branches) == branches
 
@@ -175,7 +176,7 @@ JOIN = """
 
 
 @pytest.mark.parametrize(
-    ("changes", "misfits", "log"),
+    ("changes", "mismatches", "log"),
     [
         ([('["short", "long2"]', '["long2", "short"]')], [], "long2"),
         ([('"long2"', '"longer"')], ["node:long2", "join:short + long2 → last"], "longer"),
@@ -184,17 +185,17 @@ JOIN = """
     ],
 )
 def test_a_graph_that_no_longer_fits_is_repaired_and_never_done(
-    debug, tmp_path, changes, misfits, log
+    debug, tmp_path, changes, mismatches, log
 ):
     debugger = debug(JOIN)
     debugger.run({}, until=("long2",))
     rewrite(tmp_path, *changes)
-    if misfits:
-        with pytest.raises(Refused, match="graph has changed") as refused:
+    if mismatches:
+        with pytest.raises(StudioError, match="graph has changed") as refused:
             debugger.go()
-        found = refused.value.refusal.misfits
-        assert [misfit.name for misfit in found] == misfits
-        debugger.go(repairs={misfit.name: misfit.suggestion for misfit in found})
+        found = refused.value.values["mismatches"]
+        assert [mismatch.name for mismatch in found] == mismatches
+        debugger.go(repairs={mismatch.name: mismatch.suggestion for mismatch in found})
     else:
         debugger.go()
     assert debugger.values["log"] == ["long1", "short", log, "kept"]

@@ -9,7 +9,8 @@ import sys
 import psutil
 import pytest
 
-from studio.protocol.requests import Options, Refused
+from studio.core.errors import StudioError
+from studio.protocol.requests import Options
 from tests.support.debugger import Debugger, write_program
 
 ENTRIES = """
@@ -41,7 +42,7 @@ def test_every_form_of_entry_runs(debug, entry):
     ],
 )
 def test_a_wrong_entry_is_named(debug, entry, message):
-    with pytest.raises(Refused, match=message):
+    with pytest.raises(StudioError, match=message):
         debug(ENTRIES, entry).load()
 
 
@@ -111,7 +112,7 @@ def test_the_shape_comes_from_the_builder_and_the_form_from_the_input_schema(deb
 def test_wrong_input_is_refused_and_leaves_no_thread(debug):
     debugger = debug("graph = chain('a').compile()")
     for given, message in [({"m": 1}, "takes no input “m”"), ({"n": "5"}, "“n” must be int")]:
-        with pytest.raises(Refused, match=message):
+        with pytest.raises(StudioError, match=message):
             debugger.run(given)
     assert debugger.history.threads() == []
 
@@ -133,14 +134,14 @@ def test_its_own_checkpointer_is_untouched_and_a_store_context_and_config_are_gi
         own = SqliteSaver(sqlite3.connect("own.db", check_same_thread=False))
         graph = builder.add_edge(START, "remember").compile(checkpointer=own)
     """)
-    with pytest.raises(Refused, match="needs a context value for: user"):
+    with pytest.raises(StudioError, match="needs a context value for: user"):
         debugger.run({})
     for user in ("ann", "bo"):
         debugger.open_thread()
         debugger.session.options = Options({"user": user}, {"tone": "dry"})
         debugger.run({})
     debugger.session.options = Options()
-    with pytest.raises(Refused, match="context values user, which are never stored"):
+    with pytest.raises(StudioError, match="context values user, which are never stored"):
         debugger.answer(True)
     debugger.session.options = Options({"user": "bo"}, {"tone": "dry"})
     debugger.answer(True)
@@ -188,14 +189,14 @@ def test_input_on_import_ends_the_load_and_names_the_line(debug, tmp_path):
             except:
                 open("carried on", "w").close()
     """)
-    with pytest.raises(Refused, match="calls input") as refused:
+    with pytest.raises(StudioError, match="calls input") as refused:
         debugger.load()
-    assert refused.value.refusal.failure.frames[-1].text == 'said = input("User: ")'
+    assert refused.value.values["failure"].frames[-1].text == 'said = input("User: ")'
     assert not (tmp_path / "carried on").exists()
 
 
 def test_a_missing_package_is_named_with_its_install_command(debug):
-    with pytest.raises(Refused, match=r"uv pip install --python .* langchain-nowhere"):
+    with pytest.raises(StudioError, match=r"uv pip install --python .* langchain-nowhere"):
         debug("import langchain_nowhere").load()
 
 
@@ -211,7 +212,7 @@ def test_the_projects_own_interpreter_is_used_and_what_it_lacks_is_named(tmp_pat
             for p in psutil.Process().children()
             if ".venv" in p.cmdline()[0] and str(tmp_path) in p.cmdline()[0]
         ]
-        with pytest.raises(Refused, match=r"\.venv.*langgraph.* langgraph-checkpoint-sqlite"):
+        with pytest.raises(StudioError, match=r"\.venv.*langgraph.* langgraph-checkpoint-sqlite"):
             debugger.load()
     finally:
         debugger.shut()

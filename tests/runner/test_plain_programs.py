@@ -2,7 +2,8 @@
 
 import pytest
 
-from studio.protocol.requests import Breakpoint, Options, Refused, StateEdit
+from studio.core.errors import StudioError
+from studio.protocol.requests import Breakpoint, Options, StateEdit
 
 
 def test_a_stop_inside_the_users_try_block_takes_no_fallback(debug):
@@ -243,7 +244,7 @@ def test_input_is_as_free_as_langgraph_lets_it_be_but_an_edit_keeps_its_type(deb
     given = {"by_agent": {"a": []}, "last": None, "entries": [{"id": 1}], "n": None}
     debugger.run(given)
     assert debugger.values == {**given, "log": ["a"]}
-    with pytest.raises(Refused, match="“n” must be int"):
+    with pytest.raises(StudioError, match="“n” must be int"):
         debugger.fork(debugger.before("a"), [StateEdit(("n",), None)])
 
 

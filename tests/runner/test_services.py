@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.debugger.parts import index_folder, list_tools, reach_model
 from studio.model.kinds import Part
 from studio.model.project_file import read_project
 from studio.model.records import Resource
-from studio.protocol.requests import Refused
 from studio.protocol.services import DeleteMemory, ListMemories, PutMemory
 from studio.target import Target
 from tests.projects.test_examples import copied
@@ -30,10 +30,10 @@ def test_a_model_is_tried_with_a_key_that_is_not_saved(tmp_path):
         part = Part(
             project, kinds(), project.root, Resource("models", "new", "openai", settings=settings)
         )
-        with pytest.raises(Refused, match="SOME_KEY is not set"):
+        with pytest.raises(StudioError, match="SOME_KEY is not set"):
             asyncio.run(reach_model(target, part))
         assert asyncio.run(reach_model(target, part, "marker-1234")).reply == "OK"
-        with pytest.raises(Refused, match="Check the API key") as caught:
+        with pytest.raises(StudioError, match="Check the API key") as caught:
             asyncio.run(reach_model(target, part, "marker-1234"))
     assert server.requests[0].headers["authorization"] == "Bearer marker-1234"
     assert "marker" not in str(caught.value)
@@ -68,5 +68,5 @@ def test_memories_are_browsed_and_edited(tmp_path):
 
         debugger.ask(DeleteMemory(item.namespace, item.key))
         assert debugger.ask(ListMemories()).total == 1
-        with pytest.raises(Refused, match="namespace"):
+        with pytest.raises(StudioError, match="namespace"):
             debugger.ask(PutMemory(("a.b",), "k", {}))

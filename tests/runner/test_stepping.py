@@ -4,9 +4,10 @@ import time
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import picture_of
-from studio.protocol.requests import Breakpoint, Options, Refused
+from studio.protocol.requests import Breakpoint, Options
 
 
 def before(node, condition=""):
@@ -46,7 +47,7 @@ def test_step_back_pauses_before_what_ran_last_and_keeps_the_old_branch(shapes):
     for expected in ("sub/x", "a"):
         shapes.step_back()
         assert shapes.held == [expected]
-    with pytest.raises(Refused, match="Nothing has run"):
+    with pytest.raises(StudioError, match="Nothing has run"):
         shapes.step_back()
     assert len(shapes.thread.branches) == 3
 
@@ -146,7 +147,7 @@ def test_an_answer_keeps_its_type(shapes, answer):
 
 def test_an_answer_to_no_pending_question_is_refused(shapes):
     shapes.fresh(shape="two_questions").run({})
-    with pytest.raises(Refused, match="No question with the id"):
+    with pytest.raises(StudioError, match="No question with the id"):
         shapes.go(answers={"0" * 32: "x"})
 
 

@@ -13,13 +13,13 @@ from langchain_core.messages import AIMessage, HumanMessage
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from studio.core.errors import StudioError
 from studio.debugger.threads.stock_export import export_thread
 from studio.debugger.threads.values import Excerpt, Value
 from studio.engine.storage.journal import Journal
 from studio.engine.storage.serde import Serde
 from studio.protocol import packing
-from studio.protocol.database import StorageError
-from studio.protocol.requests import Options, Refused, StateEdit
+from studio.protocol.requests import Options, StateEdit
 from tests.programs.shapes import make
 from tests.runner.plain import finish
 
@@ -202,7 +202,7 @@ def test_two_sessions_share_a_project_but_not_a_running_thread(debug):
     two = debug()
     one.run({}, "step")
     two.open_thread(one.thread.id)
-    with pytest.raises(Refused, match="running in another window"):
+    with pytest.raises(StudioError, match="running in another window"):
         two.go()
     one.stop()
     two.go()
@@ -242,11 +242,11 @@ def test_damaged_or_newer_run_data_gets_a_clear_message(debug):
             db.execute(sql)
 
     change("UPDATE events SET data = x'c70301ffffff' WHERE number = 2")
-    with pytest.raises(StorageError, match="It is damaged"):
+    with pytest.raises(StudioError, match="It is damaged"):
         history.load(thread)
     change("PRAGMA user_version = 2")
-    with pytest.raises(StorageError, match=r"format 2.*Upgrade"):
+    with pytest.raises(StudioError, match=r"format 2.*Upgrade"):
         history.threads()
     history.file.write_bytes(b"not a database" * 100)
-    with pytest.raises(StorageError, match="It is damaged"):
+    with pytest.raises(StudioError, match="It is damaged"):
         debugger.run({})

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.documents import locate, open_document
 from studio.model import edits
 from studio.model.kinds import editing
-from studio.model.project import EditError
 from tests.support.written import arrows, kinds, load, open_text
 
 HEAD = """
@@ -57,7 +57,7 @@ def rename_key(document, old="said", new="told"):
 
 
 def assert_refused(document, edit):
-    with pytest.raises(EditError) as refusal:
+    with pytest.raises(StudioError) as refusal:
         edit()
     assert "# !" in str(refusal.value)
     assert not document.modified

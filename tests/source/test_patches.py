@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from studio.documents import DocumentError, open_document, recovery
+from studio.core.errors import StudioError
+from studio.documents import open_document, recovery
 from studio.model import edits
 from studio.model.kinds import editing
-from studio.model.project import EditError
 from studio.model.records import Edge, Node, Note
 from tests.support.written import arrows, kinds, load, open_program, open_text
 
@@ -126,7 +126,7 @@ b = StateGraph(dict).add_node(A, print).add_node("b", print)
 {line}
 """
     page = Canvas(open_text(tmp_path, text))
-    with pytest.raises(EditError) as refusal:
+    with pytest.raises(StudioError) as refusal:
         page.rename("a", "z")
     assert f"agent.py:5: {line}" in str(refusal.value)
     assert page.graph.node("a") and not page.document.modified
@@ -160,7 +160,7 @@ def test_a_dynamic_statement_is_locked_alone(tmp_path):
         b.add_edge(START, "a")
         """
     page = Canvas(open_text(tmp_path, text))
-    with pytest.raises(EditError, match=r"agent.py:6 is locked: it depends on `input\(\)`"):
+    with pytest.raises(StudioError, match=r"agent.py:6 is locked: it depends on `input\(\)`"):
         page.remove(page.graph.node("b"))
     page.connect("a", "END")
     assert page.changed == ['+b.add_edge("a", END)']
@@ -173,7 +173,7 @@ def test_a_method_is_edited_without_changing_its_strings(canvas):
     page.write("plan", code.replace("text}", "text * 2}"))
     assert page.changed == ['-return {"topic": text}', '+return {"topic": text * 2}']
     for bad, message in (("def plan(self:\n", "Line 1"), ("def other(): ...", "Keep that name")):
-        with pytest.raises(EditError, match=message):
+        with pytest.raises(StudioError, match=message):
             page.write("plan", bad)
 
 
@@ -259,7 +259,7 @@ def test_every_kind_drops_in_twice_in_one_edit(canvas):
 
 def test_a_loop_is_refused_since_nothing_would_reset_its_count(canvas):
     page = canvas("module_level.py")
-    with pytest.raises(EditError, match="needs a drawn project"):
+    with pytest.raises(StudioError, match="needs a drawn project"):
         editing.add_node_of_kind(page.project, kinds(), page.graph, "loop")
     assert not page.document.modified
 
@@ -300,7 +300,7 @@ def test_an_outside_edit_appears_and_a_syntax_error_keeps_the_picture(canvas):
     good, place = steps.read_text(), page.graph.positions["read"]
     steps.write_text(good + "def (")
     assert page.document.changed_on_disk()
-    with pytest.raises(DocumentError, match=r"steps.py, line \d+"):
+    with pytest.raises(StudioError, match=r"steps.py, line \d+"):
         page.document.reload()
     assert "read ? reply" in arrows(page.graph)
     steps.write_text(good.replace('return "reply"', 'return "__end__"'))
@@ -356,7 +356,7 @@ def test_a_full_disk_changes_none_of_the_files(canvas, monkeypatch):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", one_file_fits)
-    with pytest.raises(DocumentError, match="No space left"):
+    with pytest.raises(StudioError, match="No space left"):
         page.document.save()
     assert not page.document.changed_on_disk()
     assert page.document.diff().count("+++") == 2

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from studio.model.project import EditError
+from studio.core.errors import ErrorCode, StudioError
 from tests.support.written import assert_same_graph, edit_at_random, load, open_program
 
 SHAPES = ["module_level.py", "chained.py", "in_a_class.py", "jumping.py", "desk"]
@@ -41,8 +41,8 @@ def test_the_patched_program_builds_what_the_canvas_shows(tmp_path, shape, seed)
                 action = edit_at_random(project, graph, dice)
                 nodes, edges = outline(graph)
                 if not graph.edges_from("START"):
-                    raise EditError("LangGraph would not compile it.")
-        except EditError:
+                    raise StudioError(ErrorCode.EDIT, "LangGraph would not compile it.")
+        except StudioError:
             assert (outline(graph), document.diff()) == before
             continue
         made += 1

@@ -1,8 +1,8 @@
 import pytest
 
-from studio.documents import DocumentError, locate, open_document
+from studio.core.errors import StudioError
+from studio.documents import locate, open_document
 from studio.documents.pictures import as_json
-from studio.target import AmbiguousTargetError, TargetError
 from tests.support.written import (
     PROGRAMS,
     arrows,
@@ -210,10 +210,10 @@ def test_state_comes_from_other_files_and_base_classes(tmp_path):
 
 
 def test_a_folder_offers_its_graphs():
-    with pytest.raises(AmbiguousTargetError) as raised:
+    with pytest.raises(StudioError) as raised:
         locate(PROGRAMS)
-    assert "in_a_class.py:Research().compile()" in raised.value.choices
-    for choice in raised.value.choices:
+    assert "in_a_class.py:Research().compile()" in raised.value.values["choices"]
+    for choice in raised.value.values["choices"]:
         assert open_document(locate(PROGRAMS, choice), kinds()).project.root.nodes
 
 
@@ -228,7 +228,7 @@ def test_a_folder_offers_its_graphs():
     ],
 )
 def test_what_cannot_be_opened_says_why(tmp_path, text, entry, message):
-    with pytest.raises(TargetError, match=message):
+    with pytest.raises(StudioError, match=message):
         open_text(tmp_path, text, entry)
 
 
@@ -246,7 +246,7 @@ def test_a_graph_that_needs_arguments_is_drawn_and_says_how_to_run_it(tmp_path):
         """
     document = open_text(tmp_path, text)
     assert arrows(document.project.root) == {"START > a"}
-    with pytest.raises(DocumentError, match=r"Desk\(\.\.\.\).app needs arguments"):
+    with pytest.raises(StudioError, match=r"Desk\(\.\.\.\).app needs arguments"):
         document.program()
     assert arrows(open_text(tmp_path, text, "Desk(print, 'z').app").project.root) == {"START > z"}
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.documents import locate, open_document
 from studio.model import edits
 from studio.model.kinds import editing
-from studio.model.project import EditError
 from tests.support.cli import sgstudio
 from tests.support.written import arrows, kinds, load, open_text
 
@@ -103,13 +103,13 @@ def test_a_router_has_its_true_targets_and_survives_renames(tmp_path, style):
 )
 def test_a_rename_that_could_break_the_program_is_refused(tmp_path, line):
     document = program(tmp_path, f'D = "d"\ng.add_node(D, step)\n{line}')
-    with pytest.raises(EditError, match="cannot be renamed"):
+    with pytest.raises(StudioError, match="cannot be renamed"):
         rename(document, "d", "z")
 
 
 def test_a_node_that_a_locked_statement_names_is_not_deleted(tmp_path):
     project = program(tmp_path, 'if input():\n    g.add_edge("a", "b")').project
-    with pytest.raises(EditError, match=r'(?s)may name a node.*g.add_edge\("a", "b"\)'):
+    with pytest.raises(StudioError, match=r'(?s)may name a node.*g.add_edge\("a", "b"\)'):
         edits.remove(project, project.root, [project.root.node("b")])
     edits.remove(project, project.root, [project.root.node("c")])
 
@@ -119,14 +119,14 @@ def test_a_computed_jump_is_not_rewired_in_its_hint_alone(tmp_path):
     text += 'def d(s) -> Command[Literal["b"]]: return Command(goto=s["next"])\ng.add_node(d)'
     project = program(tmp_path, text).project
     (jump,) = project.root.edges_from("d")
-    with pytest.raises(EditError, match="works out where it goes"):
+    with pytest.raises(StudioError, match="works out where it goes"):
         edits.connect(project, project.root, replace(jump, target="c"))
 
 
 def test_a_send_cannot_lead_to_the_end(tmp_path):
     project = program(tmp_path, 'g.add_conditional_edges("a", lambda s: Send("b", s))').project
     (send,) = project.root.edges_from("a")
-    with pytest.raises(EditError, match="A Send goes to a node"):
+    with pytest.raises(StudioError, match="A Send goes to a node"):
         edits.connect(project, project.root, replace(send, target="END"))
 
 
@@ -135,7 +135,7 @@ def test_a_helper_that_wires_another_graph_too_is_left_alone(tmp_path):
     other = 'def other():\n    return finish(StateGraph(dict).add_node("a", step))\n'
     document = program(tmp_path, f"{helper}{other}finish(g)")
     project, graph = document.project, document.project.root
-    with pytest.raises(EditError, match="cannot be renamed"):
+    with pytest.raises(StudioError, match="cannot be renamed"):
         rename(document, "d", "z")
     editing.add_node_of_kind(project, kinds(), graph, "python", name="new")
     edits.remove(project, graph, [graph.node("d")])
@@ -168,7 +168,7 @@ def test_builder_calls_in_odd_forms_are_edited_or_refused(tmp_path):
     text = 'add = g.add_node\nadd("d", step)\n@g.add_node\ndef e(state): return state'
     project = program(tmp_path, text).project
     edits.remove(project, project.root, [project.root.node("d")])
-    with pytest.raises(EditError, match="Change it in the code"):
+    with pytest.raises(StudioError, match="Change it in the code"):
         edits.remove(project, project.root, [project.root.node("e")])
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
-from studio.model.project import EditError
 from studio.model.project_file.values import fingerprint
 from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, StateKey
 
@@ -31,7 +31,7 @@ def random_edit(project, draw):
     try:
         with project.edit("Random"):
             draw(st.sampled_from(_EDITS))(project, graph, draw)
-    except EditError:
+    except StudioError:
         assert meaning(project) == before
     assert_consistent(graph)
 
@@ -70,7 +70,7 @@ def assert_consistent(graph):
 
 def pick(draw, items):
     if not items:
-        raise EditError("Nothing to pick.")
+        raise StudioError(ErrorCode.EDIT, "Nothing to pick.")
     return draw(st.sampled_from(list(items)))
 
 

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import locate, open_document
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
-from studio.model.project import EditError
 from studio.model.records import Edge, EdgeKind
 
 PROGRAMS = Path(__file__).parents[1] / "source" / "programs"
@@ -102,7 +102,7 @@ def assert_same_graph(document, graph, builder):
 def edit_at_random(project, graph, dice):
     def pick(items):
         if not items:
-            raise EditError("Nothing to pick.")
+            raise StudioError(ErrorCode.EDIT, "Nothing to pick.")
         return dice.choice(list(items))
 
     def node():

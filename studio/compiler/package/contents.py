@@ -17,10 +17,11 @@ from studio.compiler.assembly import compile_project
 from studio.compiler.export import formatted
 from studio.compiler.files import Needed
 from studio.compiler.imports import is_standard
-from studio.compiler.module import ExportError, Section
+from studio.compiler.module import Section
 from studio.compiler.package import splitting, texts
 from studio.compiler.package.rehoming import PackagedSource, decoded
 from studio.compiler.package.requirements import Installed
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Kinds, identifier
 from studio.model.names import unique_name
 from studio.model.project import Project
@@ -45,11 +46,16 @@ class Package:
 
 
 def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = False) -> Package:
-    """Runs none of the project. Raises `CompileError` or `ExportError`."""
+    """Runs none of the project. Raises `StudioError` or `StudioError`."""
     try:
         return _build(project, kinds, folder, server)
     except OSError as error:
-        raise ExportError(f"{error.filename} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{filename} cannot be read: {cause}.",
+            filename=error.filename,
+            cause=error.strerror,
+        ) from None
 
 
 def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Package:
@@ -124,7 +130,7 @@ def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
 def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[PackagedSource]:
     """What nothing imports may be a mere document, and need not be valid."""
     for name in (name for name in files if name.endswith(".py")):
-        with suppress(ExportError):
+        with suppress(StudioError):
             yield _source(folder, name, files[name])
 
 
@@ -132,7 +138,12 @@ def _source(folder: Path, name: str, data: bytes) -> PackagedSource:
     try:
         return PackagedSource(decoded(data)[0], folder)
     except (SyntaxError, ValueError) as error:
-        raise ExportError(f"{folder / name} is not valid Python: {error}.") from None
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "{folder} is not valid Python: {error}.",
+            folder=folder / name,
+            error=error,
+        ) from None
 
 
 def _code(
@@ -156,7 +167,11 @@ def _code(
     if package.has_server:
         code["server"] = _template("server.py").replace("your_package", name)
     for taken in own & code.keys():
-        raise ExportError(f"The package needs the name {taken}.py itself. Rename the project's.")
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "The package needs the name {taken}.py itself. Rename the project's.",
+            taken=taken,
+        )
     return {f"{name}/{module}.py": text for module, text in code.items()}
 
 
@@ -200,7 +215,9 @@ def _example(project: Project) -> object:
     try:
         return json.loads(text) if isinstance(text, str) and text.strip() else None
     except ValueError as error:
-        raise ExportError(f"The project's example_input is not valid JSON: {error}.") from None
+        raise StudioError(
+            ErrorCode.EXPORT, "The project's example_input is not valid JSON: {error}.", error=error
+        ) from None
 
 
 def _is_host(reach: str) -> bool:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from studio.compiler.module import ExportError
 from studio.compiler.package.contents import Package
+from studio.core.errors import ErrorCode, StudioError
 
 RECORD = ".sgstudio-export.json"
 
@@ -58,7 +58,11 @@ class Export:
         """Write all but the edited files not named in `overwrite`. Returns those that were kept."""
         for path, found in self._found.items():
             if self._read(path) != found:
-                raise ExportError(f"{self.destination / path} has just changed. Export again.")
+                raise StudioError(
+                    ErrorCode.EXPORT,
+                    "{destination} has just changed. Export again.",
+                    destination=self.destination / path,
+                )
         kept = [
             path
             for path, found in self._found.items()
@@ -75,7 +79,12 @@ class Export:
                 self._put(path, self.package.files.get(path))
             self._put(RECORD, (json.dumps(record, indent=2) + "\n").encode())
         except OSError as error:
-            raise ExportError(f"{error.filename} cannot be written: {error.strerror}.") from None
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{filename} cannot be written: {cause}.",
+                filename=error.filename,
+                cause=error.strerror,
+            ) from None
         return kept
 
     def _is_edited(self, path: str) -> bool:
@@ -84,13 +93,23 @@ class Export:
     def _read(self, path: str) -> bytes | None:
         file = self.destination / path
         if not file.resolve().is_relative_to(self.destination.resolve()):
-            raise ExportError(f"{file} leads out of {self.destination}. Export to another folder.")
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{file} leads out of {destination}. Export to another folder.",
+                file=file,
+                destination=self.destination,
+            )
         try:
             return file.read_bytes()
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise ExportError(f"{file} cannot be written: {error.strerror}.") from None
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{file} cannot be written: {cause}.",
+                file=file,
+                cause=error.strerror,
+            ) from None
 
     def _put(self, path: str, data: bytes | None) -> None:
         file = self.destination / path

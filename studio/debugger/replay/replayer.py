@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
@@ -18,7 +19,7 @@ from studio.debugger.threads.thread import WHOLE_STATE, Thread
 from studio.debugger.threads.values import Value
 from studio.protocol.calls import Diverged, RecordingBegan
 from studio.protocol.events import RunStarted
-from studio.protocol.requests import Pace, Refused
+from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
 
 _SHOWN = 160
@@ -62,9 +63,11 @@ class Replayer:
 
     def __init__(self, session: Session, recording: Recording) -> None:
         if not recording.is_recorded:
-            raise Refused(
-                f"The thread {recording.thread.id} was not recorded. "
-                "Run it with recording on (--record), and replay that."
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The thread {thread_id} was not recorded. Run it with recording on (--record), "
+                "and replay that.",
+                thread_id=recording.thread.id,
             )
         self.session, self.recording = session, recording
         self.thread: Thread | None = None
@@ -75,7 +78,10 @@ class Replayer:
         """In a new thread. A state that was edited by hand is replayed from there, as a branch."""
         session, edit = self.session, self.recording.edit
         if edit and self.recording.source.endswith(RUN_SUFFIX):
-            raise Refused("The state was edited in this run, so only its own thread replays it.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The state was edited in this run, so only its own thread replays it.",
+            )
         await session.open_thread(self.recording.thread.id if edit else None)
         thread = self.thread = session.thread
         thread.name = thread.name or f"Replay: {self.recording.thread.name}".strip(": ")
@@ -129,7 +135,7 @@ def recording_in(file: Path) -> Recording:
     """The recording in a run that was saved as a file."""
     recording = Recording(*read_thread(file))
     if not recording.is_recorded:
-        raise Refused(f"The run in {file} was not recorded.")
+        raise StudioError(ErrorCode.REQUEST, "The run in {file} was not recorded.", file=file)
     recording.source = str(file.resolve())
     return recording
 

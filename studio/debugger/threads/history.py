@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.run_file import as_database
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
-from studio.protocol.requests import Refused
 from studio.target import NO_CODE, Target
 
 if TYPE_CHECKING:
@@ -61,7 +61,9 @@ class History:
         except (sqlite3.Error, OSError) as error:
             raise database.explain(self.file, error) from None
         except UnicodeEncodeError as error:
-            raise Refused(f"{error.object[:80]!a} is not valid text.") from None
+            raise StudioError(
+                ErrorCode.REQUEST, "{object} is not valid text.", object=f"{error.object[:80]!a}"
+            ) from None
 
     def make_folder(self) -> None:
         if not (ignore := self.folder / ".gitignore").exists():
@@ -100,12 +102,18 @@ class History:
             return thread
         known = ", ".join(info.id for info in self.threads(limit=5))
         latest = f"The latest are: {known}." if known else "Nothing has been run yet."
-        raise Refused(f"There is no thread “{thread_id}” in {self.folder}. {latest}")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There is no thread “{thread_id}” in {folder}. {latest}",
+            thread_id=thread_id,
+            folder=self.folder,
+            latest=latest,
+        )
 
     def catch_up(self, thread: Thread) -> None:
         """Fold in the events that are on disk and that the thread has not seen."""
         if thread.elsewhere:
-            raise Refused(thread.elsewhere)
+            raise StudioError(ErrorCode.REQUEST, thread.elsewhere)
         if not self.file.exists():
             return
         with self.database() as db:
@@ -115,9 +123,14 @@ class History:
             query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
             rows = db.execute(query, (thread.id, len(thread.events))).fetchall()
         if thread.events and row is None:
-            raise Refused("This thread has been deleted. Start a new one.")
+            raise StudioError(ErrorCode.REQUEST, "This thread has been deleted. Start a new one.")
         if rows and row and row[0] != self.graph:
-            raise Refused(f"The thread “{thread.id}” belongs to {row[0]}. Choose another id.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The thread “{thread_id}” belongs to {row}. Choose another id.",
+                thread_id=thread.id,
+                row=row[0],
+            )
         thread.name = row[1] if row else thread.name
         try:
             for (data,) in rows:
@@ -180,7 +193,9 @@ class History:
     def delete(self, thread_id: str) -> None:
         """Delete a thread with all its branches, and give its space back."""
         if self._shared:
-            raise Refused("This thread is the file that is open. Delete the file instead.")
+            raise StudioError(
+                ErrorCode.REQUEST, "This thread is the file that is open. Delete the file instead."
+            )
         with contextlib.closing(self.claim(thread_id)), self.database() as db:
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
             for table in tables & {"checkpoints", "writes"}:
@@ -208,16 +223,18 @@ class History:
         from filelock import FileLock, Timeout
 
         if self._shared:
-            raise Refused(NO_CODE)
+            raise StudioError(ErrorCode.REQUEST, NO_CODE)
         name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
         lock = FileLock(self.folder / "locks" / name, thread_local=False)
         try:
             self.make_folder()
             lock.acquire(timeout=0)
         except Timeout:
-            raise Refused(
-                f"The thread “{thread_id}” is running in another window or command. "
-                "Stop it there, or use another thread."
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The thread “{thread_id}” is running in another window or command. "
+                "Stop it there, or use another thread.",
+                thread_id=thread_id,
             ) from None
         except OSError as error:
             raise database.explain(self.file, error) from None

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.protocol import database, wire
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Refused
 
 if TYPE_CHECKING:
     from studio.debugger.threads.history import History
@@ -45,7 +45,7 @@ def run_bytes(
 ) -> bytes:
     version = history.version(branch.run.version) if branch.run else None
     if version is None or branch.run is None:
-        raise Refused("Nothing has run on this thread yet.")
+        raise StudioError(ErrorCode.REQUEST, "Nothing has run on this thread yet.")
     with history.database() as db:
         blobs = db.execute("SELECT hash, data FROM blobs WHERE thread = ?", (thread.id,)).fetchall()
     status = branch.ended.status if branch.ended else "paused"
@@ -57,7 +57,11 @@ def run_bytes(
         positions=positions,
     )
     if len(data := wire.encode(run)) > LARGEST:
-        raise Refused(f"This thread holds over {LARGEST >> 20} MB, too much for one file.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "This thread holds over {largest} MB, too much for one file.",
+            largest=LARGEST >> 20,
+        )
     return _MAGIC + _FORMAT + zlib.compress(data)
 
 
@@ -66,11 +70,21 @@ def read_run(file: Path) -> SharedRun:
         with file.open("rb") as stream:
             magic, format_, packed = stream.readline(80), stream.readline(8), stream.read(LARGEST)
     except OSError as error:
-        raise Refused(f"{file} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
     if magic != _MAGIC:
-        raise Refused(f"{file} is not a saved run, or was changed on its way as if it were text.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{file} is not a saved run, or was changed on its way as if it were text.",
+            file=file,
+        )
     if format_ != _FORMAT:
-        raise Refused(f"{file} was saved by a newer release. Upgrade StateGraph Studio.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{file} was saved by a newer release. Upgrade StateGraph Studio.",
+            file=file,
+        )
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(packed, LARGEST)
@@ -78,9 +92,16 @@ def read_run(file: Path) -> SharedRun:
     except (zlib.error, wire.WireError):
         run = None
     if unpacker.unconsumed_tail and len(packed) and run is None:
-        raise Refused(f"{file} is damaged, or unpacks to over {LARGEST >> 20} MB.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{file} is damaged, or unpacks to over {largest} MB.",
+            file=file,
+            largest=LARGEST >> 20,
+        )
     if not (isinstance(run, SharedRun) and isinstance(run.shape, GraphInfo) and run.events):
-        raise Refused(f"{file} is damaged or incomplete. Ask for it again.")
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} is damaged or incomplete. Ask for it again.", file=file
+        )
     return run
 
 
@@ -91,7 +112,7 @@ def read_thread(file: Path) -> tuple[Thread, Branch]:
 
     def read(digest: bytes, size: int) -> bytes:
         if digest not in blobs:
-            raise Refused(damaged)
+            raise StudioError(ErrorCode.REQUEST, damaged)
         return blobs[digest] if size < 0 else blobs[digest][:size]
 
     thread = Thread(run.thread, run.name, read)
@@ -101,7 +122,7 @@ def read_thread(file: Path) -> tuple[Thread, Branch]:
             thread.apply(wire.decode(data))
         return thread, thread.branches[min(run.branch, len(thread.branches)) - 1]
     except DAMAGE:
-        raise Refused(damaged) from None
+        raise StudioError(ErrorCode.REQUEST, damaged) from None
 
 
 def as_database(file: Path, graph: str) -> sqlite3.Connection:

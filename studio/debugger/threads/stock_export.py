@@ -7,11 +7,11 @@ import functools
 import sqlite3
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.protocol import database, packing
-from studio.protocol.requests import Refused
 
 _BODY = {"checkpoints": "checkpoint", "writes": "value"}
 
@@ -19,7 +19,9 @@ _BODY = {"checkpoints": "checkpoint", "writes": "value"}
 def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
     """Returns the thread ids in the file: the thread's own for its newest branch, then the rest."""
     if file.exists():
-        raise Refused(f"{file} exists already. Choose another name.")
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} exists already. Choose another name.", file=file
+        )
     names = [f"{thread.id}-branch-{branch.number}" for branch in thread.branches[:-1]] + [thread.id]
     try:
         with history.database() as source, contextlib.closing(sqlite3.connect(file)) as out, out:

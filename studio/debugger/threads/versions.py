@@ -46,11 +46,11 @@ def mark_described(
             head.described = nodes >= {*head.next, *step.saved.ran} and keys >= head.state.keys()
 
 
-def suggest_repairs(misfits: list[Mismatch], old: Version | None) -> None:
+def suggest_repairs(mismatches: list[Mismatch], old: Version | None) -> None:
     """What has gone was most likely renamed to something that the old version lacked."""
-    for misfit in misfits:
-        *outer, name = parse_path(misfit.name.partition(":")[2])
+    for mismatch in mismatches:
+        *outer, name = parse_path(mismatch.name.partition(":")[2])
         graph = old.shape.graph_at(tuple(outer)) if old else None
         known = {part.name for part in (*graph.nodes, *graph.keys)} if graph else set()  # type: ignore[attr-defined]
-        new = [choice for choice in misfit.choices if choice not in known]
-        misfit.suggestion = next(iter(difflib.get_close_matches(name, new, n=1, cutoff=0)), "")
+        new = [choice for choice in mismatch.choices if choice not in known]
+        mismatch.suggestion = next(iter(difflib.get_close_matches(name, new, n=1, cutoff=0)), "")

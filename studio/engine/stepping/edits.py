@@ -10,7 +10,8 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel, ValidationError
 
-from ...protocol.requests import Refused, StateEdit
+from ...core.errors import ErrorCode, StudioError
+from ...protocol.requests import StateEdit
 from ...runner.entries import Graph
 from .. import key_types
 from .mistakes import hint
@@ -29,7 +30,13 @@ def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
     types = key_types.key_types(graph) if graph else dict.fromkeys(state, Any)
     if key not in types and not (key == INPUT and key in state):
         known = f" The keys are: {', '.join(types)}."
-        raise Refused(f"The state has no key “{key}”.{hint(key, types)}{known}")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The state has no key “{key}”.{hint}{known}",
+            key=key,
+            hint=hint(key, types),
+            known=known,
+        )
     annotation, old = types.get(key, Any), state.get(key)
     chat = bool(graph and key in types and key_types.is_chat(graph, key, annotation))
     if inside:
@@ -64,7 +71,12 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
     except ValidationError as error:
         raise key_types.mismatch(name, type(old), error) from None
     except (LookupError, TypeError):
-        raise Refused(f"{name} has no part {step!r} that can be changed.") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{name} has no part {step} that can be changed.",
+            name=name,
+            step=repr(step),
+        ) from None
 
 
 def _like(name: str, old: Any, value: Any) -> Any:

@@ -8,10 +8,12 @@ from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
 
+from ...core.errors import ErrorCode, StudioError
 from ...core.paths import path_of
+from ...core.text import Text, sentences
 from ...protocol.calls import InputGiven
-from ...protocol.events import Failure, Notice, RunStarted, StepSaved
-from ...protocol.requests import Fork, Head, Refusal, Refused, Start, StateEdit
+from ...protocol.events import Notice, RunStarted, StepSaved
+from ...protocol.requests import Fork, Head, Start, StateEdit
 from ...runner.entries import Graph
 from ..describe import subgraph
 from ..recording.masking import masked
@@ -34,7 +36,7 @@ def begin(start: Start, graph: Graph, saver: Saver) -> None:
     fits = _fits(start, graph, saved)
     if fork is None and any(fit.changed for fit in fits.values()):
         # The repairs are certain, but they are a change: the editor asks again for a branch.
-        raise Refused(Refusal(Failure("The graph has changed since this run."), "misfit"))
+        raise StudioError(ErrorCode.MISMATCH, "The graph has changed since this run.")
     options = start.options
     given = [f"context.{name}" for name in options.context or ()]
     given += [f"config.{name}" for name in options.config or ()]
@@ -79,9 +81,10 @@ def _fits(
                 inner, path_of(head.namespace), found, repairs
             )
             fit.check(head, pending=start.kind != "input")
-    if misfits := [misfit for fit in fits.values() for misfit in fit.misfits]:
-        message = " ".join(["The graph has changed since this run.", *(m.message for m in misfits)])
-        raise Refused(Refusal(Failure(message), "misfit", misfits))
+    if mismatches := [mismatch for fit in fits.values() for mismatch in fit.mismatches]:
+        changed = Text("The graph has changed since this run.")
+        message = sentences(changed, *(mismatch.message for mismatch in mismatches))
+        raise StudioError(ErrorCode.MISMATCH, message, mismatches=mismatches)
     return fits
 
 

@@ -11,8 +11,9 @@ from typing import Any
 from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.types import Send
 
+from ...core.errors import ErrorCode, StudioError
 from ...core.paths import NodePath, path_text
-from ...protocol.requests import Head, Mismatch, Refused
+from ...protocol.requests import Head, Mismatch
 from ...runner.entries import Graph
 from .. import compat, key_types
 from ..compat import BRANCH, JOIN, TASKS
@@ -25,7 +26,7 @@ class CheckpointRepair:
     def __init__(
         self, graph: Graph, path: NodePath, saved: CheckpointTuple, repairs: Mapping[str, str]
     ) -> None:
-        self.misfits: list[Mismatch] = []
+        self.mismatches: list[Mismatch] = []
         self.moved: dict[str, str] = {}
         """Channels and their new names; empty for a dropped one."""
         self.nodes: dict[str, str] = {}
@@ -126,10 +127,15 @@ class CheckpointRepair:
     def _choose(self, kind: str, old: str, message: str, choices: Iterable[str]) -> str | None:
         name, choices = f"{kind}:{path_text((*self._path, old))}", list(choices)
         if name not in self._repairs:
-            self.misfits.append(Mismatch(name, message, choices))
+            self.mismatches.append(Mismatch(name, message, choices))
             return None
         if self._repairs[name] not in (*choices, ""):
-            raise Refused(f"The repair for {name} must be one of: {', '.join(choices)}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The repair for {name} must be one of: {choices}.",
+                name=name,
+                choices=", ".join(choices),
+            )
         return self._repairs[name]
 
 

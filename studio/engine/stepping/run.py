@@ -45,7 +45,7 @@ class Run:
         self.recorder = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.done = False
         self.over_budget = False
-        self.misfit: Failure | None = None
+        self.mismatch: Failure | None = None
         """Found only once a subgraph that a node makes as it runs was resumed."""
         self.unattended = start.unattended
         self._start = start
@@ -109,7 +109,7 @@ class Run:
                 )
 
     def _refuse(self, owner: Task, message: str) -> NoReturn:
-        self.misfit = Failure(message, owner.path)
+        self.mismatch = Failure(message, owner.path)
         self.gate.drain()
         for task in (owner, *owner.ancestors()):
             task.cut_short = True

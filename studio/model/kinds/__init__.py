@@ -3,6 +3,8 @@
 A package of kinds imports this module and nothing else of the product.
 """
 
+from studio.core.hints import did_you_mean
+from studio.core.text import Text, listed, sentences
 from studio.model.fields import Control, Field
 from studio.model.kinds.base import (
     Action,
@@ -52,18 +54,22 @@ __all__ = [
     "RouterKind",
     "Secret",
     "Settings",
+    "Text",
     "Usage",
     "Variable",
     "base_type",
+    "did_you_mean",
     "docstring",
     "function_facts",
     "holds_messages",
     "identifier",
     "is_pydantic",
+    "listed",
     "literal",
     "load_kinds",
     "names_secret",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",
+    "sentences",
 ]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Hashable
 from dataclasses import replace
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
@@ -16,7 +17,7 @@ from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.renaming import rename_resource
 from studio.model.names import unique_name
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import (
     END,
     START,
@@ -100,7 +101,10 @@ def add_resource(
 def add_key(project: Project, graph: Graph, name: str, annotation: str = "str") -> StateKey:
     """Add a state key. A list of messages gets its reducer."""
     if not name.strip() or name in graph.state:
-        raise EditError(f"There is already a key called “{name}”." if name else "Name the key.")
+        raise StudioError(
+            ErrorCode.EDIT,
+            f"There is already a key called “{name}”." if name else "Name the key.",
+        )
     reducer = "add_messages" if annotation == MESSAGES else ""
     with project.edit("Add key"):
         return project.put(graph, StateKey(name, annotation, reducer))

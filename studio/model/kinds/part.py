@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.fields import Control, Field, shown
 from studio.model.graph import Graph
@@ -17,7 +18,7 @@ from studio.model.kinds.problems import Fix, Problem, Severity
 from studio.model.kinds.prompts import prompt_keys
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.trees import unquoted
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
 
 _NOT_TEXT = frozenset(
@@ -205,7 +206,7 @@ class Part:
         graph = project.graphs.get(self.graph.name)
         record = graph.get(self.record.id) if graph else None
         if graph is None or record is None:
-            raise EditError("That part is no longer in the graph.")
+            raise StudioError(ErrorCode.EDIT, "That part is no longer in the graph.")
         return Part(project, self.kinds, graph, record)
 
     def configure(self, **changed: Any) -> None:

@@ -20,7 +20,7 @@ class Fix:
     """Finds its records by name or id, since checks may have run on a copy of the project."""
 
     def apply(self, project: Project) -> None:
-        """Make the fix as one undo step. Raises `EditError` if it no longer fits."""
+        """Make the fix as one undo step. Raises `StudioError` if it no longer fits."""
         with project.edit(self.label):
             self.change(project)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
@@ -16,7 +17,7 @@ from studio.model.kinds.part import Part, fits
 from studio.model.kinds.prompts import rename_variable
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.trees import key_named, parse
-from studio.model.project import ROOT, EditError, Project
+from studio.model.project import ROOT, Project
 from studio.model.records import Resource, Settings
 
 Rewrite = Callable[[Field, Any], Any]
@@ -43,10 +44,13 @@ def rename_key(project: Project, kinds: Kinds, graph: Graph, old: str, new: str)
     if new == old:
         return []
     if not new.isidentifier():
-        raise EditError("A key's name is made of letters, digits and _, and starts with a letter.")
+        raise StudioError(
+            ErrorCode.EDIT,
+            "A key's name is made of letters, digits and _, and starts with a letter.",
+        )
     graphs = _sharing(project, graph, old)
     if any(new in each.state for each in graphs):
-        raise EditError(f"There is already a key called “{new}”.")
+        raise StudioError(ErrorCode.EDIT, "There is already a key called “{new}”.", new=new)
 
     def rewrite(field: Field, value: Any) -> Any:
         if field.control is Control.PROMPT and isinstance(value, str):
@@ -67,7 +71,10 @@ def rename_key(project: Project, kinds: Kinds, graph: Graph, old: str, new: str)
 def rename_resource(project: Project, kinds: Kinds, resource: Resource, name: str) -> None:
     old = resource.name
     if name != old and (not name.strip() or name in project.resources(resource.section)):
-        raise EditError(f"The name “{name}” is taken." if name.strip() else "It needs a name.")
+        raise StudioError(
+            ErrorCode.EDIT,
+            f"The name “{name}” is taken." if name.strip() else "It needs a name.",
+        )
 
     def rewrite(field: Field, value: Any) -> Any:
         if resource.section == "models":

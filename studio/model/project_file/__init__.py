@@ -1,6 +1,5 @@
 """`graph.toml`: the file of a drawn project. The writer is imported on first use."""
 
-from studio.model.project_file.errors import ProjectFileError
 from studio.model.project_file.reader import FORMAT, parse_project, read_project, read_text
 
-__all__ = ["FORMAT", "ProjectFileError", "parse_project", "read_project", "read_text"]
+__all__ = ["FORMAT", "parse_project", "read_project", "read_text"]

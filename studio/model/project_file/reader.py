@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph
 from studio.model.names import name_problem
 from studio.model.project import ROOT, Project
 from studio.model.project_file import limits
-from studio.model.project_file.errors import ProjectFileError
 from studio.model.project_file.limits import MAX_BYTES
 from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, StateKey
 
@@ -33,20 +33,29 @@ def read_text(file: Path) -> str:
     """The file's text, with its byte-order mark and line ends as they are."""
     try:
         if file.stat().st_size > MAX_BYTES:
-            raise ProjectFileError(
-                f"{file} is larger than {MAX_BYTES // 1_000_000} MB. Move data to files beside it."
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{file} is larger than {max_bytes} MB. Move data to files beside it.",
+                file=file,
+                max_bytes=MAX_BYTES // 1000000,
             )
         return file.read_bytes().decode()
     except OSError as error:
-        raise ProjectFileError(f"{file} cannot be read: {error.strerror}.") from None
+        raise StudioError(
+            ErrorCode.DOCUMENT, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
     except UnicodeDecodeError:
-        raise ProjectFileError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        raise StudioError(
+            ErrorCode.DOCUMENT, "{file} is not UTF-8 text. Save it as UTF-8.", file=file
+        ) from None
 
 
 def parse_project(text: str, file: str = "graph.toml") -> Project:
     def refuse(excess: str) -> None:
         if excess:
-            raise ProjectFileError(f"{file}: {excess}.") from None
+            raise StudioError(
+                ErrorCode.DOCUMENT, "{file}: {excess}.", file=file, excess=excess
+            ) from None
 
     refuse(limits.excess_in_text(text))
     try:
@@ -54,7 +63,12 @@ def parse_project(text: str, file: str = "graph.toml") -> Project:
     except RecursionError:
         refuse(limits.TOO_DEEP)
     except ValueError as error:
-        raise ProjectFileError(f"{file} is not valid TOML: {error}. Correct it there.") from None
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{file} is not valid TOML: {error}. Correct it there.",
+            file=file,
+            error=error,
+        ) from None
     _check_format(top)
     refuse(limits.excess_in_tables(top.rest))
     project = Project()
@@ -82,7 +96,13 @@ class _Table:
 
     def fail(self, problem: str) -> NoReturn:
         place = f", in {self._place}" if self._place else ""
-        raise ProjectFileError(f"{self._file}{place}: {problem}.")
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{file}{place}: {problem}.",
+            file=self._file,
+            place=place,
+            problem=problem,
+        )
 
     def peek(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
         value = self.rest.get(key, default)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from studio.model.project_file.errors import ProjectFileError
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.project_file.limits import MAX_BYTES
 from studio.model.project_file.reader import parse_project
 from studio.model.project_file.sections import Line, TomlSection, comments, split
@@ -43,7 +43,9 @@ def project_text(graphs: ProjectSnapshot, original: Original | None = None) -> s
 def _checked(text: str) -> str:
     """Never replace a file that opens by one that does not."""
     if len(text.encode(errors="replace")) > MAX_BYTES:
-        raise ProjectFileError("The project is too large to save. Move data to files beside it.")
+        raise StudioError(
+            ErrorCode.DOCUMENT, "The project is too large to save. Move data to files beside it."
+        )
     parse_project(text)
     return text
 

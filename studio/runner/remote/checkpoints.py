@@ -10,9 +10,9 @@ from typing import Any
 
 import xxhash
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine.compat import BRANCH, ERROR, INTERRUPT, JOIN, RESUME, TASKS
 from ...engine.tasks import shown
-from ...protocol.requests import Refused
 from .conversion import ForeignCheckpoint, ForeignTask, status_of
 from .databases import CheckpointRow, WriteRow
 from .packer import Packer
@@ -25,9 +25,12 @@ _WHOLE_STATE = ("__root__", "__end__")
 
 def saved_of(row: CheckpointRow, packer: Packer) -> ForeignCheckpoint:
     if row.checkpoint["v"] < FORMAT:
-        raise Refused(
-            f"The thread has checkpoints of format {row.checkpoint['v']}, from an old LangGraph. "
-            f"Only format {FORMAT} is read."
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The thread has checkpoints of format {v}, from an old LangGraph. "
+            "Only format {format} is read.",
+            v=row.checkpoint["v"],
+            format=FORMAT,
         )
     values, partial = row.checkpoint["channel_values"], delta_keys(row)
     state = {key: value for key, value in values.items() if _is_key(key) and key not in partial}

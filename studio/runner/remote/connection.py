@@ -12,8 +12,8 @@ from typing import Any
 import httpx
 from langgraph_sdk.client import LangGraphClient
 
+from ...core.errors import ErrorCode, StudioError
 from ...protocol.addresses import Address
-from ...protocol.requests import Refused
 
 KEY_NAME = "LANGGRAPH_API_KEY"
 _SILENCE = httpx.Timeout(60, connect=5)
@@ -36,12 +36,22 @@ async def connected(address: Address, joins: int = 0) -> AsyncIterator[Any]:
     async def no_rejoining(request: httpx.Request) -> None:
         # Event ids repeat, so a stream that the SDK picks up again may have lost some.
         if request.method == "GET" and request.url.path.endswith("/stream") and next(asked) > joins:
-            raise Refused(f"The connection to {address.title} was lost.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The connection to {address_title} was lost.",
+                address_title=address.title,
+            )
 
     if (address.key or address.password) and not address.is_private:
-        raise Refused(f"A key or password is not sent to {address.title} unencrypted. Use https.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "A key or password is not sent to {address_title} unencrypted. Use https.",
+            address_title=address.title,
+        )
     if not (address.key.isascii() and address.key.isprintable()):
-        raise Refused("The API key holds characters that no key has. Paste it again.")
+        raise StudioError(
+            ErrorCode.REQUEST, "The API key holds characters that no key has. Paste it again."
+        )
     url = httpx.URL(address.place)
     async with httpx.AsyncClient(
         base_url=url.copy_with(userinfo=b""),
@@ -57,18 +67,50 @@ async def connected(address: Address, joins: int = 0) -> AsyncIterator[Any]:
             raise _refusal(address, error) from None
         except httpx.TransportError as error:
             cause = str(error) or type(error).__name__
-            raise Refused(f"{address.place} does not answer ({cause}).") from None
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{place} does not answer ({cause}).",
+                place=address.place,
+                cause=cause,
+            ) from None
         except (ValueError, LookupError, TypeError) as error:
             cause = f"{type(error).__name__}: {error}"
-            raise Refused(f"{address.place} is not a LangGraph server ({cause}).") from None
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{place} is not a LangGraph server ({cause}).",
+                place=address.place,
+                cause=cause,
+            ) from None
 
 
-def _refusal(address: Address, error: httpx.HTTPStatusError) -> Refused:
+def _refusal(address: Address, error: httpx.HTTPStatusError) -> StudioError:
     status, said = error.response.status_code, str(error).partition("\n")[0][:400]
     if status in (401, 403):
-        return Refused(f"{address.title} refused access ({status}). Give its key in {KEY_NAME}.")
+        return StudioError(
+            ErrorCode.REQUEST,
+            "{address_title} refused access ({status}). Give its key in {key_name}.",
+            address_title=address.title,
+            status=status,
+            key_name=KEY_NAME,
+        )
     if status in (502, 503, 504):
-        return Refused(f"{address.place} does not answer ({status}).")
+        return StudioError(
+            ErrorCode.REQUEST,
+            "{place} does not answer ({status}).",
+            place=address.place,
+            status=status,
+        )
     if status in (404, 405, 501) and error.request.url.path.endswith("/assistants/search"):
-        return Refused(f"{address.place} is not a LangGraph server: it answered {status}.")
-    return Refused(f"{address.title} answered {status}: {said}")
+        return StudioError(
+            ErrorCode.REQUEST,
+            "{place} is not a LangGraph server: it answered {status}.",
+            place=address.place,
+            status=status,
+        )
+    return StudioError(
+        ErrorCode.REQUEST,
+        "{address_title} answered {status}: {said}",
+        address_title=address.title,
+        status=status,
+        said=said,
+    )

@@ -10,10 +10,10 @@ from typing import Any
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine.storage.serde import Packed
 from ...protocol import database, packing, wire
 from ...protocol.remote import CopyThread
-from ...protocol.requests import Refused
 from ..host import Host
 from .conversion import ThreadEvents
 from .database_threads import story_of
@@ -29,7 +29,12 @@ def copy_thread(request: CopyThread, host: Host) -> None:
 
     def read(tables: Tables) -> tuple[list[CheckpointRow], ThreadEvents]:
         if not (rows := tables.rows(request.thread, packer)):
-            raise Refused(f"There is no thread “{request.thread}” in {request.address.place}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There is no thread “{thread}” in {place}.",
+                thread=request.thread,
+                place=request.address.place,
+            )
         return rows, story_of(rows, packer, request.copy)
 
     rows, story = reading(request.address, read)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import uuid
 from typing import Any
 
+from ...core.errors import ErrorCode, StudioError
 from ...protocol.events import Notice
 from ...protocol.remote import Fetched, FetchThread, Listed, Listing, ListThreads
-from ...protocol.requests import Refused
 from .checkpoints import delta_keys, saved_of
 from .conversion import ForeignCheckpoint, ThreadEvents, find_originals, settle
 from .databases import CheckpointRow, Tables, reading
@@ -28,7 +28,7 @@ def _listed(tables: Tables, thread: str, first_id: str, last_id: str) -> Listed:
         first, last = (
             saved_of(tables.rows(thread, packer, only)[0], packer) for only in (first_id, last_id)
         )
-    except (Refused, LookupError, TypeError, ValueError):
+    except (StudioError, LookupError, TypeError, ValueError):
         return Listed(thread, None, "", 0, 0)  # opening it says why
     statuses = {job.status for job in last.jobs}
     status = "error" if "failed" in statuses else "waiting" if "waiting" in statuses else "paused"
@@ -53,7 +53,9 @@ def story_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEv
     settle(checkpoints)
     story = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
     if not story.events:
-        raise Refused("The thread has checkpoints of subgraphs only, and none of its own.")
+        raise StudioError(
+            ErrorCode.REQUEST, "The thread has checkpoints of subgraphs only, and none of its own."
+        )
     for key in sorted({key for row in rows for key in delta_keys(row)}):
         message = (
             f"“{key}” is stored as changes, so its value shows once a copy of the thread runs."

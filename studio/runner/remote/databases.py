@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine.secrets import HIDDEN
 from ...protocol.addresses import Address
-from ...protocol.requests import Refused
 from .packer import Packer
 
 T = TypeVar("T")
@@ -136,7 +136,12 @@ def reading(address: Address, work: Callable[[Tables], T]) -> T:
         )
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         cause = f"{type(error).__name__}: {error}"
-        raise Refused(f"{address.title} holds a damaged checkpoint ({cause}).") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{address_title} holds a damaged checkpoint ({cause}).",
+            address_title=address.title,
+            cause=cause,
+        ) from None
 
 
 def _in_file(address: Address, work: Callable[[Tables], T]) -> T:
@@ -153,10 +158,16 @@ def _in_file(address: Address, work: Callable[[Tables], T]) -> T:
                     if is_sound():
                         return result
     except sqlite3.Error as error:
-        raise Refused(f"{file} cannot be read: {error}.") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be read: {error}.", file=file, error=error
+        ) from None
     except OSError as error:
-        raise Refused(f"{file} cannot be read: {error.strerror}.") from None
-    raise Refused(f"{file} kept changing while it was read. Try again.")
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
+    raise StudioError(
+        ErrorCode.REQUEST, "{file} kept changing while it was read. Try again.", file=file
+    )
 
 
 @contextlib.contextmanager
@@ -190,7 +201,7 @@ def _in_sqlite(uri: str, file: Path, work: Callable[[Tables], T]) -> T:
         # A view of that name would be a query of the file's choosing.
         plain = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
         if not {"checkpoints", "writes"} <= {name for (name,) in db.execute(plain)}:
-            raise Refused(_NO_TABLES.format(file))
+            raise StudioError(ErrorCode.REQUEST, _NO_TABLES.format(file))
         return work(Tables(db.execute))
 
 
@@ -199,7 +210,11 @@ def _in_postgres(address: Address, work: Callable[[Tables], T]) -> T:
         import psycopg
     except ImportError:
         install = 'pip install "stategraph-studio[postgres]"'
-        raise Refused(f"Reading PostgreSQL needs an extra. Install it with: {install}") from None
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "Reading PostgreSQL needs an extra. Install it with: {install}",
+            install=install,
+        ) from None
     options: dict[str, Any] = {"password": address.password or None, "connect_timeout": _SECONDS}
     try:
         with psycopg.connect(address.place, prepare_threshold=None, **options) as db:
@@ -211,9 +226,11 @@ def _in_postgres(address: Address, work: Callable[[Tables], T]) -> T:
 
             return work(PostgresTables(query))
     except psycopg.errors.UndefinedTable:
-        raise Refused(_NO_TABLES.format(address.place)) from None
+        raise StudioError(ErrorCode.REQUEST, _NO_TABLES.format(address.place)) from None
     except psycopg.Error as error:
         cause = " ".join(str(error).split())
         if address.password:
             cause = cause.replace(address.password, HIDDEN)
-        raise Refused(f"{address.place} cannot be read: {cause}") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "{place} cannot be read: {cause}", place=address.place, cause=cause
+        ) from None

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...core.errors import ErrorCode, StudioError
 from ...core.paths import END, START
 from ...engine.tasks import shown
 from ...protocol.addresses import Address
 from ...protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
 from ...protocol.remote import DrawGraph, ListGraphs
-from ...protocol.requests import Refused
 from ..host import Host
 from .connection import connected
 
@@ -38,7 +38,13 @@ async def assistant(client: Any, address: Address) -> Json:
     found = {entry["assistant_id"]: entry for entry in known.values()} | known
     if address.graph not in found:
         listed = ", ".join(sorted(known))
-        raise Refused(f"{address.title} has no graph called “{address.graph}”. It has: {listed}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{address_title} has no graph called “{graph}”. It has: {listed}.",
+            address_title=address.title,
+            graph=address.graph,
+            listed=listed,
+        )
     return found[address.graph]
 
 

@@ -10,26 +10,30 @@ from typing import Any, cast
 
 import ormsgpack
 
+from ...core.errors import ErrorCode, StudioError
+from ...core.text import Text
 from ...engine.storage.journal import Journal
 from ...engine.storage.serde import Serde
 from ...protocol import packing
 from ...protocol.remote import Blobs
-from ...protocol.requests import Refused
 
 _LAST_OBJECT = 5
 """LangGraph's extension codes up to this one hold a module, a class and its data."""
 _LAST_KNOWN = 7
 
 
-class UnreadableError(Refused):
-    def __init__(self, form: str) -> None:
-        if form == packing.TYPE:
-            why = "This is StateGraph Studio's own run database. Open its project instead."
-        elif form == "pickle":
-            why = "The thread is stored as a pickle, which is never read: that would run its code."
-        else:
-            why = f"The thread is stored as “{form}”: encrypted, or by a custom serializer."
-        super().__init__(why)
+def _unreadable(form: str) -> StudioError:
+    if form == packing.TYPE:
+        why = Text("This is StateGraph Studio's own run database. Open its project instead.")
+    elif form == "pickle":
+        why = Text(
+            "The thread is stored as a pickle, which is never read: that would run its code."
+        )
+    else:
+        why = Text(
+            "The thread is stored as “{form}”: encrypted, or by a custom serializer.", form=form
+        )
+    return StudioError(ErrorCode.UNSUPPORTED, why)
 
 
 class Packer:
@@ -53,11 +57,11 @@ class Packer:
             return json.loads(data)
         if form in ("null", "bytes", "bytearray"):
             return None if form == "null" else data
-        raise UnreadableError(form)
+        raise _unreadable(form)
 
     def _object(self, code: int, payload: bytes) -> ormsgpack.Ext:
         if code > _LAST_KNOWN:
-            raise UnreadableError(f"msgpack with extension {code}")
+            raise _unreadable(f"msgpack with extension {code}")
         if not self._classes:
             return ormsgpack.Ext(code, payload)
         parts = packing.unpack(payload, self._object)

@@ -9,11 +9,11 @@ from typing import Any
 import httpx
 from langgraph_sdk.errors import NotFoundError
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine.driver import config_for
 from ...protocol.events import Failure, PauseReason, RunEnded, RunStarted
 from ...protocol.graphs import GraphInfo
 from ...protocol.remote import CancelOnServer, RunOnServer
-from ...protocol.requests import Refused
 from ..host import Host
 from .connection import connected
 from .graphs import Json, assistant, drawing
@@ -86,7 +86,10 @@ class ServerRunFollower:
     async def _check_unmoved(self, client: Any) -> None:
         latest = await client.threads.get_history(self._thread, limit=1)
         if not latest or latest[0]["checkpoint"]["checkpoint_id"] != self._stream.heads[""].id:
-            raise Refused("The thread has moved on at the server. Refresh it, and try again.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The thread has moved on at the server. Refresh it, and try again.",
+            )
 
     async def _fork(self, client: Any, graph_id: str, graph: GraphInfo) -> Json:
         """An edit by `update_state` would choose anew what runs next, so a command carries it."""
@@ -98,7 +101,10 @@ class ServerRunFollower:
         shown: Json = {}
         if fork.edits:
             if state["metadata"].get("source") == "input":
-                raise Refused("The input would overwrite an edit here. Edit the step after it.")
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "The input would overwrite an edit here. Edit the step after it.",
+                )
             new = edited_values(state["values"], fork.edits, graph)
             update, shown = await exact_update(client, graph_id, graph, state["values"], new)
         made = await client.threads.update_state(

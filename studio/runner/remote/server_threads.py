@@ -8,10 +8,10 @@ from typing import Any
 
 from langgraph_sdk.errors import NotFoundError
 
+from ...core.errors import ErrorCode, StudioError
 from ...core.paths import path_of
 from ...protocol.graphs import GraphInfo
 from ...protocol.remote import Fetched, FetchThread, Listed, Listing, ListThreads
-from ...protocol.requests import Refused
 from .checkpoints import INPUT
 from .connection import connected
 from .conversion import (
@@ -73,7 +73,11 @@ def _opening(thread: Json) -> Any:
 
 async def fetch_thread(request: FetchThread) -> Fetched | None:
     if not is_id(request.thread):
-        raise Refused(f"A server's thread ids are UUIDs, and “{request.thread}” is not one.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "A server's thread ids are UUIDs, and “{thread}” is not one.",
+            thread=request.thread,
+        )
     async with connected(request.address) as client:
         try:
             thread = await client.threads.get(request.thread)
@@ -81,7 +85,12 @@ async def fetch_thread(request: FetchThread) -> Fetched | None:
             return None
         owner = (thread.get("metadata") or {}).get("graph_id")
         if owner and owner != (await assistant(client, request.address))["graph_id"]:
-            raise Refused(f"The thread “{request.thread}” belongs to the graph “{owner}”.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The thread “{thread}” belongs to the graph “{owner}”.",
+                thread=request.thread,
+                owner=owner,
+            )
         packer = Packer()
         checkpoints = await _history(client, request.thread, "", packer)
         graph = await drawing(client, request.address)

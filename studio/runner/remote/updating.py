@@ -8,10 +8,11 @@ from typing import Any
 
 import httpx
 
+from ...core.errors import ErrorCode, StudioError
 from ...core.paths import START
 from ...engine.stepping import edits
 from ...protocol.graphs import GraphInfo
-from ...protocol.requests import Refused, StateEdit
+from ...protocol.requests import StateEdit
 from .graphs import Json
 
 _CLEAR = {"type": "remove", "id": "__remove_all__", "content": ""}
@@ -24,7 +25,9 @@ def edited_values(values: Json, changes: Sequence[StateEdit], graph: GraphInfo) 
         key = str(edit.path[0])
         state[key] = edits.edited(None, state, edit)
         if state[key] is edits.GONE:
-            raise Refused(f"A server cannot unset “{key}”. Give it a value.")
+            raise StudioError(
+                ErrorCode.REQUEST, "A server cannot unset “{key}”. Give it a value.", key=key
+            )
     return {str(edit.path[0]): state[str(edit.path[0])] for edit in changes}
 
 
@@ -60,7 +63,9 @@ async def exact_update(
                     update[key], shown[key] = form, got
                     break
             else:
-                raise Refused(f"The server cannot give “{key}” exactly that value.")
+                raise StudioError(
+                    ErrorCode.REQUEST, "The server cannot give “{key}” exactly that value.", key=key
+                )
     finally:
         with contextlib.suppress(httpx.HTTPError):
             await client.threads.delete(scratch)

@@ -7,7 +7,7 @@ from datetime import UTC
 
 from langgraph.store.base import InvalidNamespaceError
 
-from ...protocol.requests import Refused
+from ...core.errors import ErrorCode, StudioError
 from ...protocol.services import DeleteMemory, ListMemories, MemoryItem, MemoryPage, PutMemory
 from ..host import Host
 
@@ -33,11 +33,16 @@ def list_memories(request: ListMemories, host: Host) -> MemoryPage:
 
 def put_memory(request: PutMemory, host: Host) -> None:
     if not request.key or not isinstance(request.value, dict):
-        raise Refused('A memory needs a key, and a value that is an object, as in {"text": "…"}.')
+        raise StudioError(
+            ErrorCode.REQUEST,
+            'A memory needs a key, and a value that is an object, as in {"text": "…"}.',
+        )
     try:
         host.store.put(tuple(request.namespace), request.key, request.value)
     except InvalidNamespaceError as error:
-        raise Refused(f"That namespace cannot be used. {error}") from None
+        raise StudioError(
+            ErrorCode.REQUEST, "That namespace cannot be used. {error}", error=error
+        ) from None
 
 
 def delete_memory(request: DeleteMemory, host: Host) -> None:

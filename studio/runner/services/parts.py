@@ -8,9 +8,9 @@ import sys
 import time
 from types import ModuleType
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine import secrets
 from ...protocol.events import Progress
-from ...protocol.requests import Refused
 from ...protocol.services import (
     Indexed,
     IndexFolder,
@@ -34,7 +34,7 @@ def index_folder(request: IndexFolder, host: Host) -> Indexed:
     values = reversed(vars(_load(request.code, host)).values())
     index = next((v for v in values if hasattr(v, "refresh") and hasattr(v, "folder")), None)
     if index is None:
-        raise Refused("This node has no folder to index.")
+        raise StudioError(ErrorCode.REQUEST, "This node has no folder to index.")
     return Indexed(**index.refresh(lambda *progress: host.send(Progress(*progress))))
 
 

@@ -10,10 +10,10 @@ import re
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from ...core.errors import ErrorCode, StudioError
 from ...engine.failures import failure
 from ...engine.secrets import redact
 from ...protocol.evals import CheckState, Judge, Score
-from ...protocol.requests import Refused
 
 if TYPE_CHECKING:
     from ..host import Host
@@ -40,7 +40,11 @@ async def check_state(request: CheckState, host: Host) -> Score:
         return Score(False, failure(error).message)
     if result is None or (isinstance(result, int) and result in (0, 1)):
         return Score(result is None or bool(result), f"It returned {result}.")
-    raise Refused(f"The function returned a {type(result).__name__}. Return True or False.")
+    raise StudioError(
+        ErrorCode.REQUEST,
+        "The function returned a {type}. Return True or False.",
+        type=type(result).__name__,
+    )
 
 
 @functools.cache
@@ -51,7 +55,9 @@ def _function(code: str, module: ModuleType) -> Any:
         exec(compile(tree, "<expectation>", "exec"), names)
         return names[last.name]
     if not isinstance(last, ast.Expr):
-        raise Refused("The code must end with a function of the state, or with its name.")
+        raise StudioError(
+            ErrorCode.REQUEST, "The code must end with a function of the state, or with its name."
+        )
     exec(compile(ast.Module(tree.body[:-1], []), "<expectation>", "exec"), names)
     return eval(compile(ast.Expression(last.value), "<expectation>", "eval"), names)
 
@@ -63,7 +69,9 @@ async def judge(request: Judge, host: Host) -> Score:
     reply = str((await model.ainvoke([("system", _RULES), ("human", question)])).text)
     said = redact(reply.rpartition("</think>")[2].strip())
     if (verdict := _VERDICT.match(said)) is None:
-        raise Refused(f"The judge said neither PASS nor FAIL, but: {said[:200]}")
+        raise StudioError(
+            ErrorCode.REQUEST, "The judge said neither PASS nor FAIL, but: {said}", said=said[:200]
+        )
     return Score(verdict[1].lower() == "pass", verdict[2][:500])
 
 
@@ -76,5 +84,8 @@ def _model(source: str, module: ModuleType) -> Any:
         exec(compile(source, "<judge>", "exec"), names)
         return names["part"]
     if (found := next((v for v in names.values() if isinstance(v, BaseChatModel)), None)) is None:
-        raise Refused('The program has no model at its top level. Give the judge a model = "…".')
+        raise StudioError(
+            ErrorCode.REQUEST,
+            'The program has no model at its top level. Give the judge a model = "…".',
+        )
     return found

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Kinds
-from studio.model.project import Change, EditError, Project
+from studio.model.project import Change, Project
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
 from studio.source.code import indented
 from studio.source.lint import wrong_names
@@ -27,7 +28,7 @@ from studio.source.patches.wiring import Wish, edge_patches, match_routers, rout
 from studio.source.reader.budget import TooMuchError, limited
 from studio.source.reader.drawing import Drawing
 from studio.source.reader.reading import Reading, read_program
-from studio.source.text import Place, SourceError
+from studio.source.text import Place
 
 _MAX_ROUNDS = 200
 _OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"
@@ -38,7 +39,7 @@ Pair = tuple[Record | None, Record | None]
 def patch_program(
     reading: Reading, project: Project, kinds: Kinds, changes: Sequence[Change]
 ) -> Reading:
-    """`project` is edited already. Returns the patched program, or raises `EditError`."""
+    """`project` is edited already. Returns the patched program, or raises `StudioError`."""
     give_routes(project, kinds, list(changes))
     edited = _net_changes(changes)
     if not edited:
@@ -47,7 +48,9 @@ def patch_program(
         with limited():
             return _carry_out(_Editor(reading, project, kinds), changes, edited)
     except (TooMuchError, RecursionError):
-        raise EditError("The code is too involved to follow. Make the change there.") from None
+        raise StudioError(
+            ErrorCode.EDIT, "The code is too involved to follow. Make the change there."
+        ) from None
 
 
 def _carry_out(
@@ -57,10 +60,14 @@ def _carry_out(
     pairs = [pair for graph in edited.values() for pair in graph]
     adds_code = any(isinstance(new, Node | Router) and old is None for old, new in pairs)
     if not adds_code and any(isinstance(old or new, Resource) for old, new in pairs):
-        raise EditError("A hand-written program sets up its models and tools in its own code.")
+        raise StudioError(
+            ErrorCode.EDIT, "A hand-written program sets up its models and tools in its own code."
+        )
     for name in edited.keys() - created:
         if name not in editor.reading.drawings:
-            raise EditError("This graph has no builder in the code that could be edited.")
+            raise StudioError(
+                ErrorCode.EDIT, "This graph has no builder in the code that could be edited."
+            )
         editor.rewire(name, edited[name])
     editor.check_nodes()
     if not adds_code:
@@ -76,7 +83,9 @@ def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
     ends: dict[tuple[str, int], Pair] = {}
     for change in changes:
         if change.part == "option":
-            raise EditError("A hand-written graph keeps its name and shared code in its files.")
+            raise StudioError(
+                ErrorCode.EDIT, "A hand-written graph keeps its name and shared code in its files."
+            )
         if change.part == "record" and not isinstance(change.old or change.new, Note):
             key = change.graph, change.key
             ends[key] = (ends[key][0] if key in ends else change.old, change.new)
@@ -114,7 +123,9 @@ class _Editor:
         self._settle(name, partial(router_patches, wish=wish))
         for old, new in pairs:
             if isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
-                raise EditError("A hand-written part cannot change its kind. Add a new one.")
+                raise StudioError(
+                    ErrorCode.EDIT, "A hand-written part cannot change its kind. Add a new one."
+                )
         added = [new for old, new in pairs if old is None and isinstance(new, Node | Router)]
         for sort in (Node, Router):
             if parts := [part for part in added if isinstance(part, sort)]:
@@ -144,8 +155,9 @@ class _Editor:
     def change_code(self, name: str, old: Node | Router, new: Record) -> None:
         drawing, code = self.reading.drawings[name], new.settings.get("code")
         if {**old.settings, "code": code} != new.settings or not isinstance(code, str):
-            raise EditError(
-                "Only this part's function can be edited here. The rest is in the code."
+            raise StudioError(
+                ErrorCode.EDIT,
+                "Only this part's function can be edited here. The rest is in the code.",
             )
         if isinstance(new, Node):
             function = drawing.nodes[new.name].outcomes.function
@@ -153,14 +165,25 @@ class _Editor:
             assert isinstance(new, Router)
             function = drawing.routers[match_routers(drawing, [new])[new.id].id].outcomes.function
         if function is None or "code" not in old.settings:
-            raise EditError("This part has no function of its own in the project's files.")
+            raise StudioError(
+                ErrorCode.EDIT, "This part has no function of its own in the project's files."
+            )
         try:
             defined = {getattr(node, "name", "") for node in parse(code).body}
         except (SyntaxError, ValueError) as error:
             line = getattr(error, "lineno", 1)
-            raise EditError(f"Line {line}: {getattr(error, 'msg', error)}.") from None
+            raise StudioError(
+                ErrorCode.EDIT,
+                "Line {line}: {getattr}.",
+                line=line,
+                getattr=getattr(error, "msg", error),
+            ) from None
         if function.name not in defined:
-            raise EditError(f"The program calls this function “{function.name}”. Keep that name.")
+            raise StudioError(
+                ErrorCode.EDIT,
+                "The program calls this function “{function}”. Keep that name.",
+                function=function.name,
+            )
         self._apply([[swap_lines(function.place, indented(code, function.place.indent))]])
         if (name, getattr(new, "name", "")) not in self.reading.added:
             self.reading.added = frozenset()
@@ -200,7 +223,9 @@ class _Editor:
         drawing = self.reading.drawings[name]
         names = [part.name for part in parts if isinstance(part, Node)]
         if taken := next((each for each in names if each in drawing.nodes), None):
-            raise EditError(f"Delete “{taken}” first, then add the new node.")
+            raise StudioError(
+                ErrorCode.EDIT, "Delete “{taken}” first, then add the new node.", taken=taken
+            )
         self._apply([add_parts(self.reading, drawing, self._project, self._kinds, parts)])
         self.reading.added |= {(name, each) for each in names}
 
@@ -223,7 +248,7 @@ class _Editor:
         texts = {**self.reading.texts, **apply(patches)}
         try:
             reading = read_program(self.reading.target, texts)
-        except SourceError:
+        except StudioError:
             reading = None
         if reading is None or reading.reader.unreadable.keys() - self.reading.reader.unreadable:
             raise refusal("These lines cannot be patched. Make the change in the code:", places)

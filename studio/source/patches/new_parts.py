@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from studio.compiler import CompileError, compile_project
+from studio.compiler import compile_project
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Kinds, NodeKind, Part
 from studio.model.kinds.editing import connect_nodes
 from studio.model.names import unique_name
-from studio.model.project import Change, EditError, Project
+from studio.model.project import Change, Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Router
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
@@ -79,14 +80,15 @@ def add_parts(
 def _compiled(drawing: Drawing, project: Project, kinds: Kinds, part: Node | Router) -> str:
     kind, graph = kinds.of(part), project.graphs[drawing.graph.name]
     if isinstance(kind, NodeKind) and kind.rounds(Part(project, kinds, graph, part)):
-        raise EditError(
-            "A Loop needs a drawn project, which resets its count for each run. Here, count in a "
-            "Python node and set the count to 0 before the first round."
+        raise StudioError(
+            ErrorCode.EDIT,
+            "A Loop needs a drawn project, which resets its count for each run. "
+            "Here, count in a Python node and set the count to 0 before the first round.",
         )
     try:
         return compile_project(_alone(drawing, project, part), kinds).source
-    except CompileError as error:
-        raise EditError(str(error)) from None
+    except StudioError as error:
+        raise StudioError(ErrorCode.EDIT, str(error)) from None
 
 
 def _twin(drawing: Drawing, part: Node | Router) -> str:
@@ -129,7 +131,11 @@ def _alone(drawing: Drawing, project: Project, part: Node | Router) -> Project:
         name, edges = part.source, graph.routes(part)
     if part.kind == SOURCE:
         if "code" not in part.settings:
-            raise EditError(f"“{name}” has no function of its own that could be copied here.")
+            raise StudioError(
+                ErrorCode.EDIT,
+                "“{name}” has no function of its own that could be copied here.",
+                name=name,
+            )
         part = replace(part, kind="python", settings={"code": part.settings["code"]})
     for record in (*project.root.all(Resource), part, *edges):
         alone.put(root, record)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from studio.model.project import EditError
+from studio.core.errors import ErrorCode, StudioError
 from studio.source.text import Place, SourceFile
 
 
@@ -37,12 +37,12 @@ Patch = list[Splice]
 """Splices that are made together or not at all."""
 
 
-def refusal(problem: str, places: Iterable[Place]) -> EditError:
+def refusal(problem: str, places: Iterable[Place]) -> StudioError:
     lines = {
         place.where: place.file.lines[place.span.line - 1].decode().strip() for place in places
     }
     shown = [f"{where}: {text[:100]}" for where, text in lines.items()]
-    return EditError("\n".join([problem, *shown[:8]]))
+    return StudioError(ErrorCode.EDIT, "\n".join([problem, *shown[:8]]))
 
 
 def _escaped(splice: Splice) -> str:
@@ -87,8 +87,11 @@ def _spliced(file: SourceFile, splices: list[tuple[int, int, str]]) -> bytes:
     try:
         return ("".join(pieces) + file.between(done, len(file.utf8))).encode(file.encoding)
     except UnicodeEncodeError:
-        raise EditError(
-            f"{file.path.name} is {file.encoding}, which lacks those letters."
+        raise StudioError(
+            ErrorCode.EDIT,
+            "{path} is {encoding}, which lacks those letters.",
+            path=file.path.name,
+            encoding=file.encoding,
         ) from None
 
 

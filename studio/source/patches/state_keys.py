@@ -8,7 +8,7 @@ import keyword
 import re
 from collections.abc import Iterator
 
-from studio.model.project import EditError
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.records import StateKey
 from studio.model.syntax import parse_expression
 from studio.source.patches.key_uses import key_uses, sharing
@@ -66,7 +66,9 @@ def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
 def change_key(reading: Reading, drawing: Drawing, old: StateKey, new: StateKey) -> Patch:
     """Changes the type and the reducer if they differ, and else the name."""
     if (new.description, new.settings) != (old.description, old.settings):
-        raise EditError("A hand-written key has a name, a type and a reducer, and nothing else.")
+        raise StudioError(
+            ErrorCode.EDIT, "A hand-written key has a name, a type and a reducer, and nothing else."
+        )
     if (new.type, new.reducer) == (old.type, old.reducer):
         return _rename(reading, drawing, old.name, new.name)
     patch: Patch = []
@@ -110,7 +112,7 @@ def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
 
 def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     if any(new in each.schema.keys for each in sharing(reading, drawing, old)):
-        raise EditError(f"There is already a key called “{new}”.")
+        raise StudioError(ErrorCode.EDIT, "There is already a key called “{new}”.", new=new)
     uses = key_uses(reading, drawing, old)
     if uses.doubtful:
         problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
@@ -172,13 +174,18 @@ def _with_imports(style: Style, text: str) -> str:
     try:
         tree = parse_expression(text)
     except (SyntaxError, ValueError):
-        raise EditError(f"“{text}” is not a Python type.") from None
+        raise StudioError(ErrorCode.EDIT, "“{text}” is not a Python type.", text=text) from None
     own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     for name in dict.fromkeys(x.id for x in ast.walk(tree) if isinstance(x, ast.Name)):
         if name in _HOMES:
             style.need(_HOMES[name], name)
         elif not (style.has(name) or hasattr(builtins, name) or name in (*own, "operator")):
-            raise EditError(f"{style.file.path.name} does not define “{name}”. Import it first.")
+            raise StudioError(
+                ErrorCode.EDIT,
+                "{path} does not define “{name}”. Import it first.",
+                path=style.file.path.name,
+                name=name,
+            )
     return text
 
 
@@ -198,4 +205,8 @@ def _default(style: Style, schema: Class, key: StateKey) -> str:
 
 def _check_name(name: str) -> None:
     if not name.isidentifier() or keyword.iskeyword(name):
-        raise EditError(f"A key of a Python class cannot be called “{name}”. Use a Python name.")
+        raise StudioError(
+            ErrorCode.EDIT,
+            "A key of a Python class cannot be called “{name}”. Use a Python name.",
+            name=name,
+        )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import Interpreter
@@ -31,7 +32,7 @@ from studio.source.reader.values import (
     options,
     ready,
 )
-from studio.source.text import Place, SourceError, SourceFile
+from studio.source.text import Place, SourceFile
 
 MAIN = "__main__"
 PREBUILT = (
@@ -129,10 +130,12 @@ def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
     try:
         file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
         (statement,) = file.tree.body
-    except (SourceError, ValueError):
+    except (StudioError, ValueError):
         statement = ast.Pass()
     if not isinstance(statement, ast.Expr):
-        raise SourceError(f"“{entry}” is neither a name nor a Python expression.")
+        raise StudioError(
+            ErrorCode.DOCUMENT, "“{entry}” is neither a name nor a Python expression.", entry=entry
+        )
     scope = Scope(module.reader, file, module)
     value = known(evaluate(scope, statement.value))
     if isinstance(value, Function):

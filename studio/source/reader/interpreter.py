@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import WIRING_METHODS, external
@@ -28,7 +29,7 @@ from studio.source.reader.values import (
     either,
     known,
 )
-from studio.source.text import MAX_BYTES, SourceError, SourceFile, check_size, source_file
+from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
 from studio.target import Target, package_root
 
 _INSTALLED = {*sys.stdlib_module_names, "langgraph", "langchain", "langchain_core", "pydantic"}
@@ -57,7 +58,12 @@ class Interpreter(Reader):
                     check_size(path, path.stat().st_size)
                     self.from_disk[path] = path.read_bytes()
             except OSError as error:
-                raise SourceError(f"{path} cannot be read: {error.strerror}.") from None
+                raise StudioError(
+                    ErrorCode.DOCUMENT,
+                    "{path} cannot be read: {cause}.",
+                    path=path,
+                    cause=error.strerror,
+                ) from None
             data = self.given[path] if path in self.given else self.from_disk[path]
             scope = self.modules[path] = Scope(self, source_file(path, data))
             allow_for(data)
@@ -129,7 +135,7 @@ class Interpreter(Reader):
     def _readable(self, path: Path, doubts: Doubts = ()) -> StaticValue:
         try:
             return ModuleValue(self.module(path, doubts))
-        except SourceError as error:
+        except StudioError as error:
             self.unreadable[path] = str(error)
             return UNKNOWN
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph
 from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
@@ -21,8 +22,8 @@ from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.values import BuilderCall, Compiled, Item, plain
-from studio.source.text import Place, SourceError, SourceFile
-from studio.target import AmbiguousTargetError, Target
+from studio.source.text import Place, SourceFile
+from studio.target import Target
 
 Texts = Mapping[Path, bytes]
 
@@ -91,13 +92,16 @@ def only_entry(target: Target) -> str:
     main, others = graphs_in(target)
     name = target.file.name
     if not main:
-        raise SourceError(
-            f"No graph was found in {target.file}. "
-            f"Name it or the function that makes it, as in {name}:make_graph."
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "No graph was found in {file}. Name it or the function that makes it, as in "
+            "{name}:make_graph.",
+            file=target.file,
+            name=name,
         )
     if len(main) > 1:
         message = f"{name} has several graphs. Name one, as in {name}:{main[0]}: {', '.join(main)}."
-        raise AmbiguousTargetError(message, [*main, *others])
+        raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=[*main, *others])
     return main[0]
 
 
@@ -109,7 +113,13 @@ def read_program(target: Target, texts: Texts) -> Reading:
         if is_name and module.find(entry) is None and not module.stars:
             choices = ", ".join(found.entry for x in discover(reader, module) for found in x)
             remedy = f"Its graphs are: {choices}" if choices else "It holds no graph"
-            raise SourceError(f"{target.file} defines no “{entry}”. {remedy}.")
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{file} defines no “{entry}”. {remedy}.",
+                file=target.file,
+                entry=entry,
+                remedy=remedy,
+            )
         reading = Reading(target, reader, resolve(reader, module, entry))
         if reading.found.graph:
             _draw(reading, reading.found.graph)
@@ -162,7 +172,9 @@ def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
         with limited():
             yield reader
     except (TooMuchError, RecursionError):
-        raise SourceError(
-            f"{target.file} is too long or too deeply nested to follow without running it. "
-            "Move the code that builds the graph to a file of its own."
+        raise StudioError(
+            ErrorCode.DOCUMENT,
+            "{file} is too long or too deeply nested to follow without running it. "
+            "Move the code that builds the graph to a file of its own.",
+            file=target.file,
         ) from None

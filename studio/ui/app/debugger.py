@@ -7,11 +7,9 @@ import contextlib
 
 from PySide6.QtCore import QObject, QTimer
 
-from studio.compiler.module import CompileError
+from studio.core.errors import StudioError
 from studio.debugger.program import Program
-from studio.documents.remote import RemoteDocument
-from studio.protocol.database import StorageError
-from studio.protocol.requests import Refused
+from studio.documents import Capability
 from studio.ui.chat.panel import ChatPanel
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall
@@ -58,7 +56,7 @@ class Debugger(QObject):
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        if not isinstance(view.document, RemoteDocument):
+        if view.document.can(Capability.LOCAL_CODE):
             self._warming.start()
         shell.close_hooks.append(self._close)
         self.reopening = shell.spawn(self._reopen())
@@ -72,19 +70,19 @@ class Debugger(QObject):
                 await self.runs.open_thread(latest[0].id)
             if self.runs.can_continue:
                 self.view.come_forward()
-        except (StorageError, Refused) as error:
+        except StudioError as error:
             self.view.shell.notify(str(error), "error")
 
     async def _warm(self) -> None:
         document, session = self.view.document, self.view.session
         program = Program(document.target)
-        if document.is_drawn:
+        if document.can(Capability.GENERATED_CODE):
             program = Program(document.target, "")
-            with contextlib.suppress(CompileError):
+            with contextlib.suppress(StudioError):
                 module = await asyncio.to_thread(document.prepare_python())
                 program = Program(document.target, module.source, imports=module.imports)
         if session.phase == "idle":
-            with contextlib.suppress(OSError, Refused):  # the first run says what is wrong
+            with contextlib.suppress(OSError, StudioError):  # the first run says what is wrong
                 session.runners.warm(program, consent.is_trusted(document.target))
 
     async def _close(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from studio.documents import Capability
 from studio.ui.export import commands
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
@@ -33,7 +34,7 @@ def document_commands(editor: Editor) -> list[Command]:
         step()
 
     def drawn() -> bool:
-        return document.is_drawn
+        return document.can(Capability.FORMS)
 
     def toggle(command_id: str, text: str, keys: str, part: QWidget) -> Command:
         def flip() -> None:

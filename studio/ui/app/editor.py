@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from importlib import import_module
 
-from studio.documents import Document
+from studio.documents import Capability, Document
 from studio.ui.app import bars
 from studio.ui.app.document_commands import document_commands
 from studio.ui.app.saving import Saving
@@ -44,7 +44,7 @@ class Editor(Shell):
         self.evals = Evals(self.debugger.runs)
         self.production = RemoteView(self)
         self.problems.checker.request()  # only now: two threads that import at once can deadlock
-        if not self.workspace.document.is_drawn:
+        if self.workspace.document.can(Capability.ENTRY):
             self.spawn(asyncio.to_thread(_load_patcher))
 
     async def may_run(self) -> bool:

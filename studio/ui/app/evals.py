@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from studio.documents.remote import RemoteDocument
+from studio.documents import Capability
 from studio.ui.cases.panel import CasesPanel
 from studio.ui.cases.versions_panel import VersionsPanel
 from studio.ui.kit.i18n import tr
@@ -22,7 +22,7 @@ class Evals(QObject):
     def __init__(self, runs: RunCommands) -> None:
         view, shell = runs.view, runs.view.shell
         super().__init__(shell)
-        has_code = not isinstance(view.document, RemoteDocument)
+        has_code = view.document.can(Capability.LOCAL_CODE)
         self.tracking = Tracking(view)
         if has_code:
             view.session.options = replace(view.session.options, record=recall("record", True))

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from studio.core.errors import StudioError
 from studio.documents import new_project
 from studio.model.names import unique_name
-from studio.target import Target, TargetError
+from studio.target import Target
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
@@ -50,7 +51,7 @@ class _NewProject(Dialog):
     def accept(self) -> None:
         try:
             self.target = new_project(self._folder(), self._name.text().strip())
-        except TargetError as error:
+        except StudioError as error:
             styled(self._outcome, "bad").setText(str(error))
         else:
             trust(self.target)

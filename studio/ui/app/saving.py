@@ -8,11 +8,10 @@ from functools import partial
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from studio.documents import ChangedOnDiskError, recovery
-from studio.target import TargetError
+from studio.core.errors import ErrorCode, StudioError
+from studio.documents import Capability, recovery
 from studio.ui.kit.dialogs.base import ask
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace.shell import Shell
 
 _STATUS_MS = 60
@@ -56,11 +55,11 @@ class Saving(QObject):
         self._workspace.project.seal()
         try:
             await asyncio.to_thread(self._document.prepare_save(overwrite))
-        except ChangedOnDiskError:
-            self._offer_choice()
-            return False
-        except TargetError as error:
-            self._shell.notify(str(error), "error", key="disk")
+        except StudioError as error:
+            if error.code == ErrorCode.CHANGED_ON_DISK:
+                self._offer_choice()
+            else:
+                self._shell.notify(str(error), "error", key="disk")
             return False
         self._shell.notices.dismiss("disk")
         self._update_status()
@@ -119,9 +118,11 @@ class Saving(QObject):
         try:
             async with self._copying:
                 # What a drawn project's form refuses may be a secret.
-                drafts = [] if self._document.is_drawn else list(self._drafts.by_name())
+                drafts = (
+                    [] if self._document.can(Capability.FORMS) else list(self._drafts.by_name())
+                )
                 await asyncio.to_thread(self._document.prepare_recovery(drafts))
-        except (OSError, TargetError) as error:
+        except (OSError, StudioError) as error:
             text = tr("No recovery copy could be kept: {error}", error=error)
             self._shell.notify(text, "warning", key="copy")
 
@@ -186,7 +187,7 @@ class Saving(QObject):
     def _reload(self) -> None:
         try:
             self._document.reload()
-        except TargetError as error:
+        except StudioError as error:
             text = tr(
                 "{error} The canvas shows the last good version.", error=translated(str(error))
             )

@@ -16,9 +16,10 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document, locate, open_document
 from studio.model.kinds import Kinds, load_kinds
-from studio.target import AmbiguousTargetError, Target, TargetError
+from studio.target import Target
 from studio.ui import remote
 from studio.ui.app.app_commands import app_commands
 from studio.ui.app.editor import Editor
@@ -62,7 +63,7 @@ class Window(QMainWindow):
         """Show the first page. If the target cannot be opened, the welcome screen says why."""
         try:
             document = await self._read(target) if target else None
-        except TargetError as error:
+        except StudioError as error:
             await self._switch(None)
             self.page.notify(str(error), "error")
         else:
@@ -74,7 +75,7 @@ class Window(QMainWindow):
             return
         try:
             document = target if isinstance(target, Document) else await self._read(target)
-        except TargetError as error:
+        except StudioError as error:
             self.page.notify(str(error), "error")
             return
         if document and self.editor and self.editor.keeper.edited_since_asked():
@@ -139,11 +140,13 @@ class Window(QMainWindow):
             reading = asyncio.to_thread(read)
             starting = type(self.page) is Page
             return await (reading if starting else self.page.working(tr("Opening…"), reading))
-        except AmbiguousTargetError as error:
+        except StudioError as error:
+            if error.code != ErrorCode.AMBIGUOUS_TARGET:
+                raise
             from studio.ui.kit.dialogs.picker import pick_graph
 
             self.show()
-            if not (chosen := await pick_graph(self, error.choices)):
+            if not (chosen := await pick_graph(self, error.values["choices"])):
                 return None
             if isinstance(named, Target):
                 return await self._read(replace(named, entry=chosen))
@@ -173,6 +176,7 @@ class Window(QMainWindow):
         self.setWindowTitle(PRODUCT)
         if isinstance(page, Editor):
             page.keeper.status_changed.connect(partial(self._entitle, page))
+            page.workspace.open_requested.connect(lambda target: page.spawn(self.open(target)))
             self._entitle(page)
         page.take_focus()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from studio.documents import Capability
 from studio.model import edits
 from studio.model.records import END, START, Edge, Node, Note, Record
 from studio.ui.canvas import arranging, navigation, pasting
@@ -143,7 +144,7 @@ def _building(canvas: Canvas) -> list[Command]:
         return bool(
             workspace.has_selected(Node)
             and operations.subgraph_kind
-            and workspace.document.is_drawn
+            and workspace.document.can(Capability.SUBGRAPHS)
         )
 
     command = partial(Command, scope=canvas)

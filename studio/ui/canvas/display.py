@@ -14,8 +14,7 @@ from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.drawing.scene import Scene
 from studio.ui.canvas.drawing.viewport import Viewport
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace import looks
 from studio.ui.workspace.overlay import NodePath, NodeState
 from studio.ui.workspace.workspace import Workspace

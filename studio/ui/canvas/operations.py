@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPoint
 
+from studio.core.errors import ErrorCode, StudioError
+from studio.documents import Capability
 from studio.model import edits, rewiring, subgraphs
 from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, RouterKind, editing
-from studio.model.project import EditError
 from studio.model.records import END, Edge, EdgeKind, Node, Note, Point, Record
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import CARD
@@ -55,10 +56,12 @@ class Operations:
             return
         place = partial(self._place, at, source, route, onto)
         graph, project = self._graph, self._project
-        if self._workspace.document.is_drawn or all(f.control is Control.CODE for f in kind.fields):
+        if self._workspace.document.can(Capability.FORMS) or all(
+            f.control is Control.CODE for f in kind.fields
+        ):
             try:
                 place(lambda: editing.add_node_of_kind(project, self._kinds, graph, kind.id, at))
-            except EditError as error:
+            except StudioError as error:
                 self._workspace.refused.emit(str(error))
         else:
             from studio.ui.forms.library_node_dialog import LibraryNodeDialog
@@ -216,7 +219,7 @@ class Operations:
         first = None
         with self._editing("Add router"):
             if graph.routers_from(source):
-                raise EditError(tr("“{node}” already has a router.", node=source))
+                raise StudioError(ErrorCode.EDIT, "“{node}” already has a router.", node=source)
             edits.remove(project, graph, plain)
             router = editing.start_router(
                 project, kinds, graph, source, kind.id, next(iter(targets), "")

@@ -10,10 +10,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QWidget
 
-from studio.evals.cases import Case, CaseError, Expectation, answer_data, answer_of
+from studio.core.errors import ErrorCode, StudioError
+from studio.evals.cases import Case, Expectation, answer_data, answer_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.dialogs.form import Collapsible, FormDialog, FormError, titled
+from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import button, column, frame, row
@@ -131,24 +132,34 @@ class _CaseDialog(FormDialog):
         self._name.setFocus()
 
     def case(self) -> Case:
-        """Raises `FormError`."""
+        """Raises `StudioError`."""
         changes: dict[str, Any] = {}
         for name, (editor, read) in self._parts.items():
             try:
                 changes |= {name: read(editor.text())} if editor.is_changed else {}
-            except FormError as error:
+            except StudioError as error:
                 editor.setFocus()
-                raise FormError(f"{editor.accessibleName()}: {error}") from None
+                raise StudioError(
+                    ErrorCode.FORM,
+                    "{accessiblename}: {error}",
+                    accessiblename=editor.accessibleName(),
+                    error=error,
+                ) from None
         if changes.get("input", self._case.input) == "":
-            raise FormError(tr("Give the case an input."))
+            raise StudioError(ErrorCode.FORM, "Give the case an input.")
         try:
             expect = [
                 self._rows[at].expectation() if at in self._rows else self._case.expect[at]
                 for at in range(self._count)
                 if not (at in self._rows and self._rows[at].isHidden())
             ]
-        except CaseError as error:
-            raise FormError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
+        except StudioError as error:
+            raise StudioError(
+                ErrorCode.FORM,
+                "{error}{error2}.",
+                error=str(error)[:1].upper(),
+                error2=str(error)[1:],
+            ) from None
         name = " ".join(self._name.text().split())
         return replace(self._case, name=name, expect=expect, **changes)
 

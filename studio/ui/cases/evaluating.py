@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from studio.core.errors import StudioError
 from studio.evals.cases import Case, write_file
 from studio.evals.results import Evaluation
-from studio.model.project import EditError
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
-from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.run.commands import RunCommands
 
 if TYPE_CHECKING:
     from studio.evals.running import CasePlan, Evaluator
@@ -57,7 +57,7 @@ class Evaluating(QObject):
             for evaluator in self._evaluators:
                 await evaluator.run()
             view.session.warm()  # the cases took the spare runner
-        except (*OBSTACLES, EditError) as error:
+        except StudioError as error:
             self.problem = str(error)
             self.show(before)
         finally:
@@ -81,7 +81,7 @@ class Evaluating(QObject):
             export = exports.as_junit if file.suffix.lower() == ".xml" else exports.as_csv
             try:
                 await asyncio.to_thread(lambda: write_file(file, export(self.evaluations)))
-            except OBSTACLES as error:
+            except StudioError as error:
                 self.problem = str(error)
                 self._tell()
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
 
+from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
@@ -26,7 +27,7 @@ from studio.ui.kit.notices import banner
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, clear, column, frame, label, row
-from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.run.commands import RunCommands
 from studio.ui.trace.tracking import took
 
 T = TypeVar("T")
@@ -79,7 +80,7 @@ class CasesPanel(QWidget):
             reading = self._with_file(self.saved.read)
             self._cases = await self._shell.working(tr("Reading the cases…"), reading)
             self._unreadable = ""
-        except OBSTACLES as error:
+        except StudioError as error:
             self._cases, self._unreadable = [], str(error)
         self.table.show_rows(self._cases, lambda case: case.name)
         self._show_results()
@@ -202,7 +203,7 @@ class CasesPanel(QWidget):
         async def guarded() -> None:
             try:
                 await work()
-            except OBSTACLES as error:
+            except StudioError as error:
                 self._shell.notify(str(error), "error", key="cases")
 
         self._shell.spawn(guarded())

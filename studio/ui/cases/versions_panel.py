@@ -10,8 +10,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QWidget
 
+from studio.core.errors import StudioError
 from studio.evals.versions import CURRENT, VersionChange, VersionInfo, Versions
-from studio.model.project import EditError
 from studio.protocol.events import Event, RunStarted
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog
@@ -22,7 +22,6 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
-from studio.ui.run.commands import OBSTACLES
 from studio.ui.run.view import RunView
 
 _LINES = 120
@@ -76,7 +75,7 @@ class VersionsPanel(QWidget):
     def reload(self) -> None:
         try:
             listed = self._versions.listed()
-        except OBSTACLES as error:
+        except StudioError as error:
             listed = []
             self._empty.label.setText(str(error))
         self._split.setVisible(bool(listed))
@@ -123,7 +122,7 @@ class VersionsPanel(QWidget):
 
         try:
             self._changes = await asyncio.to_thread(find)
-        except OBSTACLES as error:
+        except StudioError as error:
             self.feed.show_rows([CardRow(tr("Error"), "danger", [Block(str(error))])])
         else:
             self._show_changes()
@@ -157,7 +156,7 @@ class VersionsPanel(QWidget):
         self._view.workspace.flush()
         try:
             self._versions.restore(info.hash, prompt)
-        except (*OBSTACLES, EditError) as error:
+        except StudioError as error:
             shell.notify(str(error), "error", key="versions")
         else:
             said = tr("Restored {name}. Undo takes it back.", name=prompt or info.title)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.values import Value
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Refused
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption
 from studio.ui.kit.i18n import tr
@@ -90,13 +90,16 @@ class ChatPanel(Panel):
             if (info := await self._runs.load()) is None:
                 return
             if not (keys := _chat_keys(info)):
-                raise Refused(tr("This graph’s input has no list of messages. Press Run instead."))
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "This graph’s input has no list of messages. Press Run instead.",
+                )
             if await self._runs.run({keys[0]: [{"role": "user", "content": text}]}):
                 self.composer.set_text(self.composer.text().removeprefix(text))
                 self._outline.pager.clear()
                 bar = self.feed.verticalScrollBar()
                 bar.setValue(bar.maximum())
-        except Refused as refused:
+        except StudioError as refused:
             self.view.report(refused)
         finally:
             self._sending = False

@@ -10,10 +10,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from studio.compiler.module import ExportError
 from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.adopt import copy_of
-from studio.protocol.requests import Refused
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
 from studio.ui.kit.dialogs.form import FormDialog, titled
@@ -58,15 +57,15 @@ class PackageDialog(FormDialog):
 
     async def _prepare(self) -> bool:
         if not self._folder.text().strip():
-            raise Refused(tr("Choose a folder."))
+            raise StudioError(ErrorCode.REQUEST, "Choose a folder.")
         workspace, destination, server = self._workspace, self._chosen(), self._server.isChecked()
         copy, folder = copy_of(workspace.project), workspace.document.target.folder
         try:
             self.export = await asyncio.to_thread(
                 lambda: Export(build_package(copy(), workspace.kinds, folder, server), destination)
             )
-        except ExportError as error:
-            raise Refused(str(error)) from None
+        except StudioError as error:
+            raise StudioError(ErrorCode.REQUEST, str(error)) from None
         remember(self._memory, str(destination))
         return True
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import Part, editing
-from studio.model.project import EditError
 from studio.model.records import Record, Settings
 from studio.ui.workspace.workspace import Workspace
 
@@ -21,7 +21,7 @@ class Binding:
     fields: Callable[[], Sequence[Field]]
     read: Callable[[], Settings]
     write: Callable[[Settings, Hashable], object]
-    """Takes the changed values, `None` for a default, and a merge key. May raise `EditError`."""
+    """Takes the changed values, `None` for a default, and a merge key. May raise `StudioError`."""
     record: int | None = None
     """The id under which its problems are reported."""
     locked: bool = False
@@ -58,7 +58,7 @@ def bind_record(
 def refuse_leaks(before: Part, after: Part) -> None:
     """A key that is typed into a form must never reach the project file."""
     if new := _leaks(after) - _leaks(before):
-        raise EditError(min(new))
+        raise StudioError(ErrorCode.EDIT, min(new))
 
 
 def _leaks(part: Part) -> set[str]:

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QWidget
 from studio.model.kinds import editing
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Choice, Option
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated_summary
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import button, check_box
 
 
@@ -74,7 +73,7 @@ class ModelControl(ChoiceControl):
     def options(self) -> list[Option]:
         models = self.workspace.project.resources("models")
         listed = [
-            (name, f"{name}: {translated_summary(self.workspace.part(m).summary())}")
+            (name, f"{name}: {translated(self.workspace.part(m).summary())}")
             for name, m in models.items()
         ]
         return listed if self.field.required else [("", tr("None")), *listed]

@@ -6,12 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from studio.core.errors import StudioError
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
-from studio.model.project import EditError
 from studio.ui.forms.binding import Binding
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS
 from studio.ui.kit.widgets import Glyph, clear, column, label, row, tip
 from studio.ui.workspace.problem_views import fix_button
@@ -61,7 +60,7 @@ class FieldControl(QWidget):
             self.binding.write(
                 {self.field.key: None if usual else value}, id(self) if typing else None
             )
-        except EditError as error:
+        except StudioError as error:
             self.refuse(str(error))
             return False
         self.refuse("")

@@ -8,10 +8,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
+from studio.core.errors import StudioError
 from studio.model import edits
 from studio.model.adopt import copy_of
 from studio.model.kinds import Kind, editing
-from studio.model.project import EditError, Project
+from studio.model.project import Project
 from studio.model.records import Node, Point, Resource, Settings, StateKey
 from studio.ui.forms import pieces
 from studio.ui.forms.form import record_form
@@ -63,7 +64,7 @@ class LibraryNodeDialog(FormDialog):
         self._draft.flush()
         try:
             self._add(self)
-        except EditError as error:
+        except StudioError as error:
             self.complain(str(error))
         else:
             super().accept()

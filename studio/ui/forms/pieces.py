@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
 from studio.model.kinds import Problem
 from studio.model.records import Record
 from studio.ui.forms.inputs import NameEdit
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import (
     ElidedLabel,

@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, render_prompt
-from studio.model.project import EditError
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import SharedUndo
@@ -80,7 +80,7 @@ class _Typed(FieldControl):
     def _means(self, value: Any) -> bool:
         try:
             parsed = self.parse(self.text())
-        except EditError:
+        except StudioError:
             return False
         return bool(
             parsed == value or (parsed is None and self.hasFocus() and value == self.field.default)
@@ -91,7 +91,7 @@ class _Typed(FieldControl):
         self._drafts.drop(self._draft)
         try:
             value = self.parse(self.text())
-        except EditError as error:
+        except StudioError as error:
             self.refuse(str(error))
             return
         self._sending = True
@@ -133,11 +133,12 @@ class NumberControl(LineControl):
         except ValueError:
             number = math.nan
         if isinstance(number, float) and not math.isfinite(number):
-            raise EditError(
-                tr("Type a whole number.") if whole else tr("Type a number, such as 0.5.")
+            raise StudioError(
+                ErrorCode.EDIT,
+                tr("Type a whole number.") if whole else tr("Type a number, such as 0.5."),
             )
         if self.field.minimum is not None and number < self.field.minimum:
-            raise EditError(tr("The least is {number}.", number=self.field.minimum))
+            raise StudioError(ErrorCode.EDIT, "The least is {number}.", number=self.field.minimum)
         return number
 
 

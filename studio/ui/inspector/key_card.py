@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent, QFocusEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from studio.documents import Capability
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import common, renaming
@@ -121,7 +122,7 @@ class KeyCard(QFrame):
         types.setStretch(1, 1)
         yield types
         yield labelled(tr("A new value"), self._choices["reducer"])
-        if self._workspace.document.is_drawn:
+        if self._workspace.document.can(Capability.FORMS):
             yield self._form()
         yield row(None, button(tr("Delete the key"), self._remove, "small", "trash"))
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QLineEdit
 from shiboken6 import isValid
 
+from studio.core.errors import StudioError
 from studio.debugger import api_keys
 from studio.model import edits
 from studio.model.kinds import Part, ResourceKind, Secret, editing
 from studio.model.project import Project
 from studio.model.records import Resource, Settings
-from studio.target import TargetError
 from studio.ui.forms.binding import Binding, refuse_leaks
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
@@ -245,14 +245,13 @@ class _ModelDialog(Dialog):
 
     async def _ask(self) -> None:
         from studio.debugger.parts import reach_model
-        from studio.protocol.requests import Refused
 
         if not await self._shell.may_run():
             clear(self._outcome)
             return
         try:
             reached = await reach_model(self._target, self._part(), self._key.text().strip())
-        except (Refused, TargetError) as error:
+        except StudioError as error:
             self._report(str(error), "error")
         else:
             text = tr(

@@ -6,6 +6,7 @@ import json
 from collections.abc import Hashable, Iterator
 from functools import partial
 
+from studio.documents import Capability
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, renaming
@@ -18,8 +19,7 @@ from studio.ui.forms.pieces import Live, header, section
 from studio.ui.forms.tools import pick_resource
 from studio.ui.inspector.flow import Flow
 from studio.ui.inspector.part_actions import errands
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated_summary
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import ElidedLabel, Part, button, label, row
 from studio.ui.workspace import looks
 from studio.ui.workspace.looks import Look
@@ -130,12 +130,13 @@ def project_page(shell: Shell) -> Iterator[Part]:
     root = workspace.project.root
     look = Look(tr("Select a node or an edge to edit it"), "", "tree-structure", "accent")
     yield header(
-        look, ElidedLabel(tr("Project") if document.is_drawn else document.target.file.name)
+        look,
+        ElidedLabel(tr("Project") if document.can(Capability.FORMS) else document.target.file.name),
     )
     yield pieces.problem_list(
         workspace, lambda: pieces.unplaced(workspace, 0) if root.nodes else []
     )
-    if not document.is_drawn:
+    if not document.can(Capability.FORMS):
         text = tr(
             "This graph was read from Python, without running it. "
             "Each edit changes only the statements concerned."
@@ -204,7 +205,7 @@ def _resource_looks(workspace: Workspace, part: str) -> list[tuple[int, Look]]:
     found = []
     for name, resource in workspace.project.resources(part).items():
         look = looks.record_kind_look(workspace.kinds, resource)
-        summary = translated_summary(workspace.part(resource).summary())
+        summary = translated(workspace.part(resource).summary())
         found.append((resource.id, look._replace(title=name, summary=summary)))
     return found
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QProgressBar, QWidget
 from shiboken6 import isValid
 
+from studio.core.errors import StudioError
 from studio.model.kinds import Part
 from studio.model.records import Node, Resource
 from studio.target import Target
@@ -49,7 +50,6 @@ class PartAction(QWidget):
         self._task = self._shell.spawn(self._run())
 
     async def _run(self) -> None:
-        from studio.protocol.requests import Refused
 
         workspace = self._shell.workspace
         if not await self._shell.may_run():
@@ -61,7 +61,7 @@ class PartAction(QWidget):
             self._report(
                 await self._work(workspace.document.target, part, self._advance), "success"
             )
-        except Refused as error:
+        except StudioError as error:
             self._report(str(error), "error")
         finally:
             if isValid(self):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from studio.documents import Capability
 from studio.model.kinds import common, editing
 from studio.model.names import unique_name
 from studio.model.records import Record, StateKey
@@ -74,7 +75,7 @@ class KeysPanel(QWidget):
             spacing=M,
             margin=L,
         )
-        if workspace.document.is_drawn:
+        if workspace.document.can(Capability.FORMS):
             page.addWidget(Form(bind_options(workspace, graph, common.GRAPH_FIELDS)))
         page.addStretch(1)
         self._area.setWidget(frame(page))

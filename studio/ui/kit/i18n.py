@@ -6,21 +6,27 @@ from importlib.resources import files
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
+from studio.core.text import Text, fill
+
 CONTEXT = "studio"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 
-def tr(text: str, /, **values: object) -> str:
-    """`text` in the user's language, with `{name}` filled in from `values`.
+def tr(template: str, /, **values: object) -> str:
+    """`template` in the user's language, with `{name}` filled in from `values`.
 
     Call it when the text is shown, not at import, and with a literal, so that it is catalogued.
     """
-    translated = QCoreApplication.translate(CONTEXT, text)
-    return translated.format(**values) if values else translated
+    wording = QCoreApplication.translate(CONTEXT, template)
+    if not values:
+        return wording
+    return fill(wording, {name: translated(value) for name, value in values.items()})
 
 
-def is_english() -> bool:
-    return tr("Cancel") == "Cancel"
+def translated(message: object) -> str:
+    """A `Text` or an error of ours in the user's language. Any other words stay as they are."""
+    text = message if isinstance(message, str) else str(message)
+    return tr(text.template, **text.values) if isinstance(text, Text) else text
 
 
 def set_language(language: str) -> None:

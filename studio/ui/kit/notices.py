@@ -10,8 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import Glyph, button, column, frame, label, row
 

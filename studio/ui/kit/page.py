@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from studio.core.errors import StudioError
 from studio.ui.kit.commands import Commands
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Choice, Level, Notices
@@ -87,7 +88,7 @@ class Page(QFrame):
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             # The project's own errors are sentences for the user; any other is a fault to trace.
-            if not type(error).__module__.startswith("studio."):
+            if not isinstance(error, StudioError):
                 log.error("A background task failed", exc_info=error)
             self.notify(str(error) or type(error).__name__, "error")
 

@@ -12,9 +12,8 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from studio.model.kinds import Problem
 from studio.ui.kit.commands import Command
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import LEVELS
-from studio.ui.kit.sentences import translated
 from studio.ui.kit.theme import M, S, icon
 from studio.ui.kit.widgets import (
     ElidedLabel,

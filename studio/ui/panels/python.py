@@ -7,12 +7,12 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from studio.compiler.module import CompileError, Module
+from studio.compiler.module import Module
+from studio.core.errors import ErrorCode, StudioError
 from studio.model.records import Edge, Node
 from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
-from studio.ui.kit.sentences import translated
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import button, clear, column, frame, label, row, styled
 from studio.ui.workspace.background import Refresher
@@ -49,25 +49,27 @@ class PythonPanel(QWidget):
         self.compiler.catch_up()
         self._mark_selection()
 
-    def _prepare(self) -> Callable[[], Module | CompileError]:
+    def _prepare(self) -> Callable[[], Module | StudioError]:
         work = self._workspace.document.prepare_python()
 
-        def attempt() -> Module | CompileError:
+        def attempt() -> Module | StudioError:
             try:
                 return work()
-            except CompileError as error:
+            except StudioError as error:
+                if error.code != ErrorCode.COMPILE:
+                    raise
                 return error
 
         return attempt
 
-    def _show(self, result: Module | CompileError) -> None:
+    def _show(self, result: Module | StudioError) -> None:
         clear(self._banner)
-        failed = isinstance(result, CompileError)
+        failed = isinstance(result, StudioError)
         self._banner.setContentsMargins(*[S if failed else 0] * 4)
-        if isinstance(result, CompileError):
+        if isinstance(result, StudioError):
             text = tr(
                 "The code is brought up to date once this is put right: {problem}",
-                problem=translated(result.problems[0].message),
+                problem=translated(result.values["problems"][0].message),
             )
             show = button(tr("Problems"), lambda: self._shell.bottom.show_tab("problems"))
             self._banner.addWidget(banner(text, "warning", show))

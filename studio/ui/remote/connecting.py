@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents.remote import RemoteDocument, SourceDocument
 from studio.protocol.addresses import Address, address_of
 from studio.protocol.remote import DrawGraph
-from studio.protocol.requests import Refused
-from studio.target import AmbiguousTargetError, Target, TargetError
+from studio.target import Target
 from studio.ui.kit.dialogs.base import answered, choose_path
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.dialogs.picker import pick_graph
@@ -68,7 +68,7 @@ class AddressDialog(FormDialog):
             self._hide_password()
 
     def _hide_password(self) -> None:
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(StudioError):
             if (address := address_of(self.place.text())) and address.password:
                 self.place.setText(address.place)
                 self._length = len(address.place)
@@ -87,14 +87,12 @@ class AddressDialog(FormDialog):
         text = self.place.text().strip()
         if self.is_server and "://" not in text:
             text = f"http://{text}" if text else self._example
-        try:
-            target = remote_target(text) if text else None
-        except TargetError as error:
-            raise Refused(str(error)) from None
+        target = remote_target(text) if text else None
         if target is None or (target.address.kind == "server") != self.is_server:
             wanted = tr("Give a SQLite file, or a URL such as {url}.", url=self._example)
-            raise Refused(
-                tr("Give a URL such as {url}.", url=self._example) if self.is_server else wanted
+            raise StudioError(
+                ErrorCode.REQUEST,
+                tr("Give a URL such as {url}.", url=self._example) if self.is_server else wanted,
             )
         address, secret = target.address, self.secret.text()
         if self.is_server:
@@ -111,7 +109,7 @@ class AddressDialog(FormDialog):
         text = self._go.text()
         self._go.setText(tr("Connecting…"))
         try:
-            with contextlib.suppress(AmbiguousTargetError):  # the graph is asked for next
+            with suppressed(ErrorCode.AMBIGUOUS_TARGET):  # the graph is asked for next
                 await source.threads(limit=1)
         finally:
             with contextlib.suppress(RuntimeError):  # it was cancelled meanwhile
@@ -136,7 +134,7 @@ async def ask_address(window: Window, is_server: bool) -> None:
 
 
 async def read_remote(window: Window, named: Target | Path | str) -> SourceDocument | None:
-    """`None` if the server has several graphs and the user chose none. Raises `TargetError`."""
+    """`None` if the server has several graphs and the user chose none. Raises `StudioError`."""
     target = named if isinstance(named, Target) else remote_target(named)
     assert isinstance(target, RemoteTarget)
     return await _document(window, RemoteConnection(target.address))
@@ -146,9 +144,11 @@ async def _document(window: Window, source: RemoteConnection) -> SourceDocument 
     try:
         try:
             await source.choose_graph()
-        except AmbiguousTargetError as error:
+        except StudioError as error:
+            if error.code != ErrorCode.AMBIGUOUS_TARGET:
+                raise
             window.show()
-            if not (chosen := await pick_graph(window, error.choices)):
+            if not (chosen := await pick_graph(window, error.values["choices"])):
                 source.close()
                 return None
             source.address.graph = chosen
@@ -157,8 +157,8 @@ async def _document(window: Window, source: RemoteConnection) -> SourceDocument 
             document.reveal(await source.call(DrawGraph(source.address)))
         else:
             await source.threads(limit=1)
-    except Refused as refused:
+    except StudioError:
         source.close()
-        raise TargetError(str(refused)) from None
+        raise
     trust(document.target)  # none of its code runs here
     return document

@@ -11,9 +11,9 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from studio.core.errors import StudioError
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.threads.history import ThreadInfo
-from studio.protocol.requests import Refused
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox
 from studio.ui.kit.notices import banner
@@ -103,7 +103,7 @@ class ThreadList(QWidget):
         clear(self._problem)
         try:
             found = await self._source.threads(search, PAGE, offset)
-        except Refused as refused:
+        except StudioError as refused:
             self.count.setText("")
             self._problem.addWidget(banner(str(refused), "error"))
             return

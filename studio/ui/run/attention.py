@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 from studio.protocol.events import Held
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FittedScrollArea
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
-from studio.ui.kit.sentences import translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
 from studio.ui.run import failures, questions

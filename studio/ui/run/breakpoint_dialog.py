@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.breakpoints import condition_problem
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.protocol.requests import Breakpoint
 from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import styled
 from studio.ui.run.view import RunView
@@ -69,15 +70,15 @@ class _Dialog(FormDialog):
         point = Breakpoint(kind)
         if kind in ("before", "after"):
             if not self._paths:
-                raise FormError(tr("The graph has no nodes yet."))
+                raise StudioError(ErrorCode.FORM, "The graph has no nodes yet.")
             point.path = self._paths[self._node.currentIndex()]
         if kind == "change":
             point.key = self._key.currentText()
             if not point.key:
-                raise FormError(tr("The state has no keys yet."))
+                raise StudioError(ErrorCode.FORM, "The state has no keys yet.")
         elif kind == "condition" or (condition and point.path):
             if problem := condition_problem(condition):
-                raise FormError(problem)
+                raise StudioError(ErrorCode.FORM, problem)
             point.condition = condition
         self.point = point
         return True

@@ -6,22 +6,19 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from studio.compiler.module import CompileError
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.threads import positions
 from studio.debugger.threads.steps import Step
-from studio.protocol.database import StorageError
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Pace, Refused, StateEdit
-from studio.target import TargetError
+from studio.protocol.requests import Pace, StateEdit
 from studio.ui.kit.i18n import tr
 from studio.ui.run import consent
 from studio.ui.run.view import RunView
 
 T = TypeVar("T")
 Repairs = Mapping[str, str] | None
-OBSTACLES = (Refused, StorageError, TargetError, CompileError)
 
 
 class RunCommands:
@@ -72,7 +69,7 @@ class RunCommands:
         """Do something that runs the project's code. What prevents it is shown in place."""
         try:
             return await work() if await self._may_run() else None
-        except OBSTACLES as obstacle:
+        except StudioError as obstacle:
             self._report(obstacle)
             return None
 
@@ -83,7 +80,7 @@ class RunCommands:
         until: NodePath | None = None,
         fresh: bool = False,
     ) -> bool:
-        """Raises `Refused` if the input is wrong, for the form that it came from to say so."""
+        """Raises `StudioError` if the input is wrong, for the form that it came from to say so."""
         if fresh and self.session.thread.events:
             await self.session.open_thread()
         self._stepping = pace != "continue"
@@ -109,7 +106,7 @@ class RunCommands:
     async def fork(
         self, step: Step, edits: Sequence[StateEdit] = (), pace: Pace = "continue"
     ) -> bool:
-        """Raises `Refused` if an edit does not fit its key."""
+        """Raises `StudioError` if an edit does not fit its key."""
         from studio.ui.run.fork_questions import may_repeat
 
         self._stepping = pace != "continue"
@@ -183,17 +180,16 @@ class RunCommands:
             obstacle = await self._until_begun(command(repairs or None))
             if obstacle is None:
                 return True
-            refusal = obstacle.refusal if isinstance(obstacle, Refused) else None
-            if refusal and refusal.misfits:
-                if (chosen := await choose_repairs(self.view, refusal.misfits)) is None:
+            if mismatches := obstacle.values.get("mismatches"):
+                if (chosen := await choose_repairs(self.view, mismatches)) is None:
                     break
                 repairs |= chosen
-            elif refusal and refusal.code == "options":
+            elif obstacle.code == ErrorCode.OPTIONS:
                 from studio.ui.run.settings import ask_options
 
                 if not (await self.load() and await ask_options(self, str(obstacle))):
                     break
-            elif refusal and refusal.code == "request" and from_form:
+            elif obstacle.code in (ErrorCode.REQUEST, ErrorCode.UNSUPPORTED) and from_form:
                 raise obstacle
             else:
                 self._report(obstacle)
@@ -208,11 +204,11 @@ class RunCommands:
         view.stopped = False
         return True
 
-    async def _until_begun(self, work: Awaitable[None]) -> Exception | None:
+    async def _until_begun(self, work: Awaitable[None]) -> StudioError | None:
         view, session, before = self.view, self.session, self.session.live
-        outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[StudioError | None] = asyncio.get_running_loop().create_future()
 
-        def settle(obstacle: Exception | None) -> None:
+        def settle(obstacle: StudioError | None) -> None:
             if not outcome.done():
                 view.starting = False
                 outcome.set_result(obstacle)
@@ -227,7 +223,7 @@ class RunCommands:
         async def follow() -> None:
             try:
                 await work
-            except OBSTACLES as obstacle:
+            except StudioError as obstacle:
                 settle(obstacle)
             finally:
                 settle(None)
@@ -243,6 +239,5 @@ class RunCommands:
         finally:
             session.listeners.remove(listen)
 
-    def _report(self, obstacle: Exception) -> None:
-        stopped = isinstance(obstacle, Refused) and str(obstacle) == "Stopped."
-        self.view.report(None if stopped else obstacle)
+    def _report(self, obstacle: StudioError) -> None:
+        self.view.report(None if obstacle.code == ErrorCode.STOPPED else obstacle)

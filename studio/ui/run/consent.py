@@ -7,6 +7,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from studio.documents import Capability
 from studio.target import Target
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.i18n import tr
@@ -69,7 +70,7 @@ def _facts(view: RunView) -> list[tuple[str, str, str]]:
     from studio.debugger.api_keys import read_env_file
 
     document, program = view.document, view.document.program()
-    if document.is_drawn:
+    if document.can(Capability.GENERATED_CODE):
         reaches = "\n".join(document.module().reaches) or tr("None in its forms")
     else:
         reaches = tr("Whatever its code chooses. Loading it runs {file}.", file=program.file.name)

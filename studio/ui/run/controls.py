@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from studio.documents import Capability
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S, icon
@@ -257,7 +258,7 @@ class Controls(QObject):
         self.status.setText(status.partition("\n")[0][:160])
         self._latest.setVisible(view.selected is not None)
         unloaded = self._session.info is None and "run.load" not in commands.blocked
-        self._load.setVisible(not view.document.is_drawn and unloaded)
+        self._load.setVisible(view.document.can(Capability.ENTRY) and unloaded)
         text = self._primary_text()
         # Asking every command again takes longer than the rest of a frame.
         shown = (

@@ -10,12 +10,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace, StateEdit
 from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.dialogs.form import Collapsible, FormDialog, FormError, titled
+from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label
 from studio.ui.run.commands import RunCommands
@@ -64,9 +65,11 @@ class EditDialog(FormDialog):
                 return None
             try:
                 new = field.value()
-            except FormError as error:
+            except StudioError as error:
                 field.setFocus()
-                raise FormError(f"{title}: {error}") from None
+                raise StudioError(
+                    ErrorCode.FORM, "{title}: {error}", title=title, error=error
+                ) from None
             return _change(path, old, new)
 
         if not self.edits:

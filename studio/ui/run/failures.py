@@ -10,15 +10,16 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from studio.compiler.module import CompileError, Module, Origin
+from studio.compiler.module import Module, Origin
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger import api_keys
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
+from studio.documents import Capability
 from studio.protocol.events import Failure, Frame
 from studio.protocol.remote import Disconnected
-from studio.protocol.requests import Refused
-from studio.target import TargetError
+from studio.protocol.requests import failure_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr
@@ -59,11 +60,11 @@ def failure_card(runs: RunCommands, failure: Failure) -> QWidget:
     return frame(layout, "error")
 
 
-def obstacle_card(runs: RunCommands, obstacle: Exception) -> QWidget:
+def obstacle_card(runs: RunCommands, obstacle: StudioError) -> QWidget:
     """Why a run could not begin."""
     view, spawn = runs.view, runs.view.shell.spawn
     buttons = row(None, button(tr("Dismiss"), partial(view.report, None), "flat"))
-    if isinstance(obstacle, CompileError):
+    if obstacle.code == ErrorCode.COMPILE:
         links = [
             _link(
                 problem.node or tr("Project"),
@@ -73,16 +74,15 @@ def obstacle_card(runs: RunCommands, obstacle: Exception) -> QWidget:
                 ),
                 wrap=True,
             )
-            for problem in obstacle.problems[:_MOST]
+            for problem in obstacle.values["problems"][:_MOST]
         ]
         layout = _layout(tr("Fix this before running"), "", *links)
     else:
-        refusal = obstacle.refusal if isinstance(obstacle, Refused) else None
-        links = list(frame_links(view, refusal.failure)) if refusal else []
+        links = list(frame_links(view, failure_of(obstacle)))
         layout = _layout(tr("The run could not start"), str(obstacle), *links)
         if secret := _missing_key(view):
             buttons.addWidget(button(tr("Add the key…"), lambda: spawn(add_key(runs, secret))))
-        elif refusal and refusal.code != "storage":
+        elif obstacle.code not in (ErrorCode.STORAGE, ErrorCode.TARGET):
             buttons.addWidget(button(tr("Run settings…"), lambda: spawn(edit_settings(runs))))
     layout.addLayout(buttons)
     return frame(layout, "error")
@@ -153,14 +153,14 @@ def _link(
 
 
 def _module(view: RunView) -> Module | None:
-    with contextlib.suppress(CompileError):
-        if view.document.is_drawn:
+    with contextlib.suppress(StudioError):
+        if view.document.can(Capability.GENERATED_CODE):
             return view.document.module()
     return None
 
 
 def _missing_key(view: RunView) -> api_keys.ApiKey | None:
-    with contextlib.suppress(CompileError, TargetError):
+    with contextlib.suppress(StudioError):
         program = view.document.program()
         return next(iter(api_keys.missing(program.secrets, program.env())), None)
     return None

@@ -13,9 +13,8 @@ from studio.model.kinds import Part
 from studio.protocol.requests import Mismatch
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import FormDialog
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
-from studio.ui.kit.sentences import translated
 from studio.ui.kit.theme import XS
 from studio.ui.kit.widgets import column, label
 from studio.ui.run.view import RunView
@@ -56,24 +55,24 @@ async def may_repeat(view: RunView, step: Step) -> bool:
     return await answered(dialog)
 
 
-async def choose_repairs(view: RunView, misfits: Sequence[Mismatch]) -> dict[str, str] | None:
+async def choose_repairs(view: RunView, mismatches: Sequence[Mismatch]) -> dict[str, str] | None:
     dialog = FormDialog(
         view.shell,
         tr("The graph has changed since this run"),
         tr("Say how the run should go on. It does so on a new branch, and the old one stays."),
     )
-    chosen = {misfit.name: misfit.suggestion for misfit in misfits}
-    for misfit in misfits:
+    chosen = {mismatch.name: mismatch.suggestion for mismatch in mismatches}
+    for mismatch in mismatches:
         box = QComboBox()
-        box.setAccessibleName(message := translated(misfit.message))
-        for choice in misfit.choices:
-            rerun = misfit.name.startswith("finished:")
+        box.setAccessibleName(message := translated(mismatch.message))
+        for choice in mismatch.choices:
+            rerun = mismatch.name.startswith("finished:")
             text = tr("Run it again") if rerun else tr("Use “{name}” instead", name=choice)
             box.addItem(text, choice)
         box.addItem(tr("Go on without it"), "")
-        box.setCurrentIndex(box.findData(misfit.suggestion))
+        box.setCurrentIndex(box.findData(mismatch.suggestion))
         box.currentIndexChanged.connect(
-            lambda _, box=box, name=misfit.name: chosen.update({name: box.currentData()})
+            lambda _, box=box, name=mismatch.name: chosen.update({name: box.currentData()})
         )
         dialog.form.addLayout(column(label(message, wrap=True), box, spacing=XS))
     dialog.add_buttons(tr("Repair and run"))

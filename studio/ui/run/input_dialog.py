@@ -7,11 +7,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from studio.core.errors import StudioError
 from studio.core.paths import NodePath
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.dialogs.form import FormDialog, FormError
+from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import button, label
 from studio.ui.run.commands import RunCommands
@@ -80,7 +81,7 @@ class InputDialog(FormDialog):
                 self._json.set_value(self.inputs.value(complete=False))
             else:
                 self.inputs.set_value(self._json.value())
-        except FormError as error:
+        except StudioError as error:
             self.complain(str(error))
             return
         self.complain("")
@@ -101,6 +102,6 @@ def _last_input(runs: RunCommands) -> Any:
                 return whole(thread.value(step.saved.input))
             except TooLargeError:
                 break
-    with contextlib.suppress(FormError):
+    with contextlib.suppress(StudioError):
         return parse_json(str(runs.view.workspace.project.root.options.get("example_input", "")))
     return UNSET

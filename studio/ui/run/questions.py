@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.protocol.events import InputAsked, Question
 from studio.protocol.packing import to_json
-from studio.ui.kit.dialogs.form import FormError
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled
@@ -62,8 +62,8 @@ class QuestionCard(QFrame):
         try:
             value = self._form.value() if self._form else choice
             if value is UNSET and not self._is_text:
-                raise FormError(tr("Give an answer."))
-        except FormError as error:
+                raise StudioError(ErrorCode.FORM, "Give an answer.")
+        except StudioError as error:
             self._error.setText(str(error))
             self._error.show()
             return

@@ -7,17 +7,19 @@ import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.api_keys import ApiKey, save_key
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
+from studio.documents import Capability
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
-from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import M
@@ -26,9 +28,6 @@ from studio.ui.run.commands import RunCommands
 from studio.ui.run.consent import setting_key
 from studio.ui.values.fields import UNSET, JsonField, Schema, SecretField, as_object
 from studio.ui.values.schema_form import SchemaForm
-
-if TYPE_CHECKING:
-    from studio.ui.app.window import Window
 
 
 class OptionsForm(QWidget):
@@ -78,8 +77,8 @@ class OptionsForm(QWidget):
 def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
     try:
         return as_object(form.value())
-    except FormError as error:
-        raise FormError(f"{title}: {error}") from None
+    except StudioError as error:
+        raise StudioError(ErrorCode.FORM, "{title}: {error}", title=title, error=error) from None
 
 
 async def ask_options(runs: RunCommands, reason: str) -> bool:
@@ -116,7 +115,7 @@ async def edit_settings(runs: RunCommands) -> None:
             _interpreter(python.text(), target.folder),
         )
         if chosen_entry and (problem := condition_problem(chosen_entry)):
-            raise FormError(problem)
+            raise StudioError(ErrorCode.FORM, problem)
         options.apply()
         session.runners.python = chosen_python or None
         remember(setting_key(target, "python"), chosen_python)
@@ -124,7 +123,7 @@ async def edit_settings(runs: RunCommands) -> None:
             await session.release()  # the next move then starts with these settings
         return True
 
-    if not view.document.is_drawn:
+    if view.document.can(Capability.ENTRY):
         about = tr("A name in the file, or a Python expression that makes the graph.")
         dialog.form.addWidget(titled(tr("Entry"), entry, help_text=about))
     picker = frame(row(python, button(tr("Browse…"), lambda: view.shell.spawn(browse()))))
@@ -132,7 +131,7 @@ async def edit_settings(runs: RunCommands) -> None:
     dialog.form.addWidget(options)
     options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
     if await answered(dialog) and chosen_entry != target.entry:
-        await cast("Window", view.shell.window()).open(replace(target, entry=chosen_entry))
+        view.workspace.open_requested.emit(replace(target, entry=chosen_entry))
 
 
 def _line(name: str, text: str, hint: str) -> QLineEdit:
@@ -148,7 +147,7 @@ def _interpreter(text: str, folder: Path) -> str:
     path = folder / Path(text).expanduser()
     found = str(path) if path.is_file() and os.access(path, os.X_OK) else shutil.which(text)
     if found is None:
-        raise FormError(tr("There is no program at {path}.", path=text))
+        raise StudioError(ErrorCode.FORM, "There is no program at {path}.", path=text)
     return found
 
 
@@ -182,7 +181,7 @@ async def add_key(runs: RunCommands, secret: ApiKey) -> None:
 
     async def save() -> bool:
         if (key := field.value()) is UNSET:
-            raise FormError(tr("Paste the key."))
+            raise StudioError(ErrorCode.FORM, "Paste the key.")
         target = runs.view.document.target
         await asyncio.to_thread(save_key, target, secret.name, secret.host, key.strip())
         return True

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton
 from shiboken6 import isValid
 
+from studio.core.errors import StudioError
 from studio.debugger.threads.history import ThreadInfo
-from studio.protocol.database import StorageError
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import Dialog, answered, ask, choose_path
 from studio.ui.kit.i18n import tr
@@ -122,7 +122,7 @@ class ThreadPicker(QPushButton):
         menu.clear()
         try:
             recent = self._session.history.threads(limit=_RECENT)
-        except StorageError as error:
+        except StudioError as error:
             self._view.report(error)
             recent = []
         for info in recent:

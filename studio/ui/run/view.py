@@ -11,12 +11,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from studio.compiler.module import CompileError
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.values import Value
-from studio.protocol.database import StorageError
 from studio.protocol.events import Event, Failure, InputAsked, Notice, Paused, RunEnded, RunStarted
 from studio.ui.run.notice_index import NoticeIndex
 
@@ -45,7 +44,7 @@ class RunView(QObject):
         self.selected: Step | None = None
         """The step that the user went to; `None` follows the run."""
         self.moment: Moment | None = None
-        self.obstacle: Exception | None = None
+        self.obstacle: StudioError | None = None
         """Why the last command could not begin."""
         self.stopped = False
         """The user pressed Stop, so Run starts afresh."""
@@ -100,7 +99,7 @@ class RunView(QObject):
         self.selected = None if branch and step is branch.head else step
         self.refresh()
 
-    def report(self, obstacle: Exception | None) -> None:
+    def report(self, obstacle: StudioError | None) -> None:
         self.obstacle = obstacle
         self.refresh()
         if obstacle:
@@ -139,7 +138,7 @@ class RunView(QObject):
 
     def _drop_mended(self) -> None:
         errors = (problem for problem in self.workspace.problems if problem.severity == "error")
-        if isinstance(self.obstacle, CompileError) and not any(errors):
+        if self.obstacle and self.obstacle.code == ErrorCode.COMPILE and not any(errors):
             self.report(None)
 
     def _value(self, packed: bytes) -> Value:
@@ -191,5 +190,5 @@ class Panel(QWidget):
         try:
             if self.isVisible():
                 self.refresh()
-        except StorageError as error:  # values are read only as they are shown
+        except StudioError as error:  # values are read only as they are shown
             self.view.shell.notify(str(error), "error", key="storage")

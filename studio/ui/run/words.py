@@ -10,8 +10,7 @@ from studio.core.paths import START, NodePath
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step
 from studio.protocol.remote import Disconnected
-from studio.ui.kit.i18n import tr
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.run.view import RunView
 
 _LISTED = 12

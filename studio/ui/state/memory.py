@@ -12,13 +12,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path, path_text
 from studio.protocol.database import STORE_FILE
 from studio.protocol.events import Event, RunEnded
-from studio.protocol.requests import Refused, Request
+from studio.protocol.requests import Request
 from studio.protocol.services import DeleteMemory, ListMemories, MemoryItem, MemoryPage, PutMemory
 from studio.ui.kit.dialogs.base import answered, ask
-from studio.ui.kit.dialogs.form import FormDialog, FormError, titled
+from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
@@ -87,7 +88,7 @@ class MemoryPanel(QWidget):
                     self._stale = True
                 else:
                     self._show(page, text)
-        except Refused as refused:
+        except StudioError as refused:
             self._show(MemoryPage([], 0, []))
             self._empty.label.setText(str(refused))
         finally:
@@ -97,7 +98,9 @@ class MemoryPanel(QWidget):
         # None of the graph's code runs for this, but a project's own interpreter is its code.
         view = self._view
         if consent.interpreter(view) != sys.executable and not await consent.agreed(view):
-            raise Refused(tr("Reading the store needs the project’s own Python."))
+            raise StudioError(
+                ErrorCode.REQUEST, "Reading the store needs the project’s own Python."
+            )
         return await view.session.ask(request)
 
     def _show(self, page: MemoryPage, search: str = "") -> None:
@@ -149,13 +152,13 @@ class MemoryPanel(QWidget):
         async def save() -> bool:
             parts = item.namespace if item else parse_path(namespace.text().strip().strip("/"))
             if not all(parts) or not key.text().strip():
-                raise FormError(tr("Give a namespace and a key."))
+                raise StudioError(ErrorCode.FORM, "Give a namespace and a key.")
             if not isinstance(given := value.value(), dict):
-                raise FormError(tr("The value must be a JSON object."))
+                raise StudioError(ErrorCode.FORM, "The value must be a JSON object.")
             if item is None:
                 same = await self._ask(ListMemories(parts, key.text(), limit=10**6))
                 if any((one.namespace, one.key) == (parts, key.text()) for one in same.items):
-                    raise FormError(tr("That key is taken in this namespace."))
+                    raise StudioError(ErrorCode.FORM, "That key is taken in this namespace.")
             await self._ask(PutMemory(parts, key.text(), given))
             return True
 

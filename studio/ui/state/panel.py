@@ -9,10 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 
+from studio.core.errors import StudioError
 from studio.core.paths import START
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.values import Value
-from studio.protocol.database import StorageError
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row, RowAction
 from studio.ui.kit.i18n import tr
@@ -167,7 +167,7 @@ class StatePanel(Panel):
         """Give the inspector's prompt preview a real state."""
         view = self.view
         if (step := view.step) and not view.busy:
-            with contextlib.suppress(StorageError):  # the panel itself says so
+            with contextlib.suppress(StudioError):  # the panel itself says so
                 values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
                 view.workspace.set_sample(values)
 

@@ -7,10 +7,10 @@ from itertools import zip_longest
 
 from PySide6.QtWidgets import QComboBox
 
+from studio.core.errors import StudioError
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Trace
 from studio.evals.playground import Attempt, Playground
-from studio.model.project import EditError
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import titled
@@ -19,7 +19,7 @@ from studio.ui.kit.feed.rows import Caption, Pair, Row
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import button, column, frame, label, row, scrolling
-from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.run.commands import RunCommands
 from studio.ui.run.words import place
 from studio.ui.trace.call_rows import text_card, value_rows
 from studio.ui.trace.tracking import figures, took
@@ -82,7 +82,7 @@ class PlaygroundDialog(Dialog):
                 self._attempt = await self._ground.attempt(*self._changes())
                 self._runs.session.warm()  # for the next try
                 await asyncio.to_thread(prices.warm)
-        except (*OBSTACLES, EditError) as error:
+        except StudioError as error:
             self._note = str(error)
         self._try.setEnabled(True)
         self._show()
@@ -90,7 +90,7 @@ class PlaygroundDialog(Dialog):
     def _apply(self) -> None:
         try:
             self._ground.apply(*self._changes())
-        except (*OBSTACLES, EditError) as error:
+        except StudioError as error:
             self._attempt, self._note = None, str(error)
             self._show()
         else:
@@ -136,7 +136,7 @@ async def show_playground(runs: RunCommands, trace: Trace, span: Span) -> None:
     view.workspace.flush()
     try:
         ground = Playground(view.document, view.session, trace, span)
-    except OBSTACLES as error:
+    except StudioError as error:
         view.shell.notify(str(error), "warning")
         return
     if await answered(PlaygroundDialog(runs, ground)):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
+from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Divergence, Replayer, divergence, stay_in_replay
 from studio.protocol.events import Event, RunEnded, RunStarted
@@ -16,11 +17,10 @@ from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption, Pair, Row
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import remember
-from studio.ui.kit.sentences import translated
 from studio.ui.kit.widgets import button, label
-from studio.ui.run.commands import OBSTACLES, RunCommands
+from studio.ui.run.commands import RunCommands
 from studio.ui.trace.call_rows import text_card
 
 _NOTICE = "replay"
@@ -123,7 +123,7 @@ class Replaying(QObject):
         if not self._driving:
             try:
                 stay_in_replay(self._session)
-            except OBSTACLES:
+            except StudioError:
                 said = tr("This replay’s recording is gone, so going on makes real calls.")
                 self._view.shell.notify(said, "warning", key=_NOTICE)
 

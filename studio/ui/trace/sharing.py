@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLayout
 
+from studio.core.errors import StudioError
 from studio.target import RUN_SUFFIX
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label
-from studio.ui.run.commands import OBSTACLES
 from studio.ui.run.view import RunView
 
 _LOOKING = ("run.compare", "run.follow")
@@ -33,7 +33,7 @@ def add_command(view: RunView) -> None:
                 await asyncio.to_thread(save_run, view.document, *run, file)
                 said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
                 view.shell.notify(said, "success", key="share")
-        except OBSTACLES as error:
+        except StudioError as error:
             view.shell.notify(str(error), "error", key="share")
 
     def can_save() -> bool:

@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.values import message_text
 from studio.protocol.packing import to_json
 from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.dialogs.form import FormError
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import row
 
@@ -30,14 +30,18 @@ def parse_json(text: str) -> Any:
         message = tr(
             "This is not JSON ({error}). Examples: {example}", error=error, example=example
         )
-        raise FormError(message) from None
+        raise StudioError(ErrorCode.FORM, message) from None
 
 
 def as_object(value: Any) -> dict[str, Any]:
     if value is UNSET:
         return {}
     if not isinstance(value, dict):
-        raise FormError(tr("Give a JSON object, as in {example}.", example='{"name": "value"}'))
+        raise StudioError(
+            ErrorCode.FORM,
+            "Give a JSON object, as in {example}.",
+            example='{"name": "value"}',
+        )
     return value
 
 
@@ -82,7 +86,7 @@ class ValueField(QWidget):
             control.submitted.connect(self.submitted)
 
     def value(self) -> Any:
-        """`UNSET` if it is empty. Raises `FormError`."""
+        """`UNSET` if it is empty. Raises `StudioError`."""
         raise NotImplementedError
 
     def set_value(self, value: Any) -> None:
@@ -152,8 +156,12 @@ class NumberField(JsonField):
             return (int if self._whole else float)(text) if text else UNSET
         except ValueError:
             if self._whole:
-                raise FormError(tr("“{text}” is not a whole number.", text=text)) from None
-            raise FormError(tr("“{text}” is not a number such as 2.5.", text=text)) from None
+                raise StudioError(
+                    ErrorCode.FORM, "“{text}” is not a whole number.", text=text
+                ) from None
+            raise StudioError(
+                ErrorCode.FORM, "“{text}” is not a number such as 2.5.", text=text
+            ) from None
 
 
 class ChoiceField(ValueField):

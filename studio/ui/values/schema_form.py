@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from studio.ui.kit.dialogs.form import FormError, titled
+from studio.core.errors import ErrorCode, StudioError
+from studio.ui.kit.dialogs.form import titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import column
@@ -63,7 +64,7 @@ class SchemaForm(QWidget):
         self.setLayout(layout)
 
     def value(self, complete: bool = True) -> Any:
-        """Fields that are empty are left out. Raises `FormError`."""
+        """Fields that are empty are left out. Raises `StudioError`."""
         if self._single:
             return self._single.value()
         values = {}
@@ -73,10 +74,10 @@ class SchemaForm(QWidget):
                 if isinstance(field, AnyField) and value == "" and key not in self._required:
                     continue
                 if value is UNSET and key in self._required and complete:
-                    raise FormError(tr("It needs a value."))
-            except FormError as error:
+                    raise StudioError(ErrorCode.FORM, "It needs a value.")
+            except StudioError as error:
                 field.setFocus()
-                raise FormError(f"{key}: {error}") from None
+                raise StudioError(ErrorCode.FORM, "{key}: {error}", key=key, error=error) from None
             if value is not UNSET:
                 values[key] = value
         return values

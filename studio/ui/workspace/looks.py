@@ -10,9 +10,8 @@ from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
 from studio.model.records import Edge, Record
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.lists import Entry
-from studio.ui.kit.sentences import translated_summary
 
 if TYPE_CHECKING:
     from studio.ui.workspace.workspace import Workspace
@@ -59,7 +58,7 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
     kind = record_kind_look(kinds, node)
     opens = project.inner(graph, name) is not None
     summary = Part(project, kinds, graph, node).summary()
-    summary = translated_summary(summary) or str(node.settings.get("action", ""))
+    summary = translated(summary) or str(node.settings.get("action", ""))
     return Look(
         name,
         " ".join((summary or kind.title).split()),

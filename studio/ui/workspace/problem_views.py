@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from studio.model.kinds import Fix, Problem
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import translated
 from studio.ui.kit.theme import XS, S
 from studio.ui.kit.widgets import button, column, frame, label, row
 from studio.ui.workspace.workspace import Workspace

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from studio.core.errors import StudioError
+from studio.documents import Capability
 from studio.model.graph import Graph, R
 from studio.model.kinds import Control, NodeKind, Part, Problem, RouterKind
-from studio.model.project import Change, EditError, Project
+from studio.model.project import Change, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.workspace.drafts import Drafts
 from studio.ui.workspace.overlay import NodePath, RunOverlay
@@ -46,6 +48,8 @@ class Workspace(QObject):
     keys_changed = Signal()
     """An API key was saved, which the checks should know."""
     flush_requested = Signal()
+    open_requested = Signal(object)
+    """The window should open this document, target or path in place of the current one."""
 
     def __init__(
         self, document: Document, parent: QObject | None = None, draft: Project | None = None
@@ -79,7 +83,7 @@ class Workspace(QObject):
         try:
             with self.project.edit(label, merge):
                 yield
-        except EditError as error:
+        except StudioError as error:
             self.refused.emit(str(error))
 
     def open_path(self, path: Sequence[str]) -> None:
@@ -171,14 +175,18 @@ class Workspace(QObject):
             holds_graph = any(field.control is Control.GRAPH for field in kind.fields)
             return not holds_graph and type(kind).rounds is NodeKind.rounds
 
-        return [k for k in self.kinds.nodes.values() if self.document.is_drawn or stands_alone(k)]
+        return [
+            k
+            for k in self.kinds.nodes.values()
+            if self.document.can(Capability.SUBGRAPHS) or stands_alone(k)
+        ]
 
     def router_kinds(self) -> list[RouterKind]:
         """Those that can follow any node, which leaves out the ones that belong to a node kind."""
         owned = {kind.router for kind in self.kinds.nodes.values()}
         free = [kind for kind in self.kinds.routers.values() if kind.id not in owned]
         # In hand-written Python a router is code from the start, and has no form to fill in later.
-        return [kind for kind in free if self.document.is_drawn or _is_code(kind)]
+        return [kind for kind in free if self.document.can(Capability.FORMS) or _is_code(kind)]
 
     def problems_at(self, name: str) -> list[Problem]:
         """Those of a node of the graph shown, and of what leaves it."""

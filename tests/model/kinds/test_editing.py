@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from studio.checks import check_project
-from studio.compiler import CompileError, compile_project
+from studio.compiler import compile_project
+from studio.core.errors import StudioError
 from studio.model import edits
 from studio.model.kinds import Control, Kinds, NodeKind, Part, editing
 from studio.model.kinds.renaming import rename_key, rename_resource
-from studio.model.project import EditError
 from studio.model.project_file import parse_project
 from studio.model.records import Edge
 from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kinds, project_of
@@ -155,8 +155,8 @@ def test_any_settings_give_problems_or_valid_python(data):
     assert "broken-kinds" not in [problem.code for problem in problems]
     try:
         compile(compile_project(project, kinds()).source, "graph", "exec")
-    except CompileError as error:
-        assert set(error.problems) <= set(problems)
+    except StudioError as error:
+        assert set(error.values["problems"]) <= set(problems)
 
 
 def test_a_faulty_kind_is_a_problem_on_its_node():
@@ -167,7 +167,7 @@ def test_a_faulty_kind_is_a_problem_on_its_node():
             code.add("def (")
 
     project = project_of('[nodes.a]\nkind = "faulty"', "START", "a")
-    with pytest.raises(CompileError, match="The kind of “a” failed with SyntaxError"):
+    with pytest.raises(StudioError, match="The kind of “a” failed with SyntaxError"):
         compile_project(project, Kinds({"faulty": Faulty()}))
 
 
@@ -258,7 +258,7 @@ def test_renaming_a_key_follows_into_forms_and_lists_the_code():
         ("b", "code", 2),
         ("a", "when", 1),
     ]
-    with pytest.raises(EditError, match="already"):
+    with pytest.raises(StudioError, match="already"):
         rename_key(project, kinds(), graph, "主题", "topics")
     project.undo()
     assert "topic" in graph.state and "topic" in project.graphs["shared"].state

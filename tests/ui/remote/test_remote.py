@@ -8,8 +8,8 @@ import pytest
 from langgraph.checkpoint.sqlite import SqliteSaver
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
-from studio.documents import examples
-from studio.protocol.requests import Refused
+from studio.core.errors import StudioError
+from studio.documents import Capability, examples
 from studio.ui.kit.dialogs.base import Dialog
 from tests.support.cli import sgstudio
 from tests.support.remote import PASSWORD, Wire, free_port, multiply
@@ -98,7 +98,7 @@ def test_a_databases_thread_is_seen_copied_and_carried_on(ui, run, project, data
     ui.press("Down")
     ui.until(lambda: run.session.thread.id == "live")
     assert not ui.find("Yes").isEnabled()
-    with pytest.raises(Refused, match="only read"):
+    with pytest.raises(StudioError, match="only read"):
         ui.run(run.session.go())
 
     ui.click("Copy into this project")
@@ -123,7 +123,11 @@ def test_a_database_opens_without_a_project(ui, run, project, database):
     chooser = ui.dialog()
     chooser.fileSelected.emit(str(project))
     chooser.done(chooser.DialogCode.Accepted)
-    ui.until(lambda: ui.workspace.document.is_drawn and run.session.thread.id == "customer-1")
+    ui.until(
+        lambda: (
+            ui.workspace.document.can(Capability.FORMS) and run.session.thread.id == "customer-1"
+        )
+    )
     assert run.status == "Waiting for an answer"
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from studio.ui.kit.dialogs.form import FormError
+from studio.core.errors import StudioError
 from studio.ui.values.fields import UNSET, AnyField
 from studio.ui.values.schema_form import SchemaForm
 from tests.support.model_server import ModelServer, Reply
@@ -256,7 +256,7 @@ def test_a_form_names_what_is_not_json(qtbot):
     qtbot.addWidget(form)
     assert form.value() is UNSET
     form.focusProxy().editor.set_text("[1,")
-    with pytest.raises(FormError, match="not JSON"):
+    with pytest.raises(StudioError, match="not JSON"):
         form.value()
 
 

@@ -1,8 +1,7 @@
 import pytest
 
 from studio.protocol.requests import Breakpoint
-from studio.ui.kit.i18n import set_language
-from studio.ui.kit.sentences import translated
+from studio.ui.kit.i18n import set_language, translated
 
 PROGRAM = """
     class State(TypedDict):

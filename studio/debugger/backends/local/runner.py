@@ -18,9 +18,10 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.protocol import wire
 from studio.protocol.events import Event, Printed
-from studio.protocol.requests import Envelope, Refusal, Refused, Reply, Request
+from studio.protocol.requests import Envelope, Refusal, Reply, Request
 
 T = TypeVar("T")
 
@@ -29,10 +30,6 @@ _STDERR_KEPT = 2000
 _BURST = 16
 _BURST_PAUSE = 0.004
 _HIDDEN_AND_SUSPENDED = 0x08000004
-
-
-class RunnerGoneError(Exception):
-    """The process ended before it answered."""
 
 
 class Runner:
@@ -62,8 +59,11 @@ class Runner:
                 creationflags=_HIDDEN_AND_SUSPENDED if sys.platform == "win32" else 0,
             )
         except OSError as error:
-            raise Refused(
-                f"The interpreter {python} cannot be started: {error.strerror}."
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The interpreter {python} cannot be started: {cause}.",
+                python=python,
+                cause=error.strerror,
             ) from None
         if sys.platform == "win32":
             from studio.debugger.backends.local.job import WindowsJob
@@ -88,20 +88,21 @@ class Runner:
             self._burst = 0
             self._outbox.put(wire.frame(wire.encode(call)))
         except TypeError:
-            raise Refused(
-                "A value is nested too deeply, or holds a whole number past 64 bits."
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "A value is nested too deeply, or holds a whole number past 64 bits.",
             ) from None
         return call.id
 
     async def call(self, request: Request[T]) -> T:
         self._loop = asyncio.get_running_loop()
         if self._gone:
-            raise RunnerGoneError(self._cause())
+            raise StudioError(ErrorCode.RUNNER_ENDED, self._cause())
         answer = self._calls[self.send(request)] = self._loop.create_future()
         self._wake()
         result = await answer
         if isinstance(result, Refusal):
-            raise Refused(result)
+            raise result.error()
         return cast(T, result)
 
     def kill(self) -> None:
@@ -201,7 +202,7 @@ class Runner:
                 answer.set_result(item.result)
         while self._gone and self._calls:
             if not (answer := self._calls.popitem()[1]).done():
-                answer.set_exception(RunnerGoneError(self._cause()))
+                answer.set_exception(StudioError(ErrorCode.RUNNER_ENDED, self._cause()))
 
     def _cause(self) -> str:
         code = self._process.returncode

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import lines
 from studio.debugger import api_keys
-from studio.debugger.backends.local.runner import Runner, RunnerGoneError
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.program import Program, find_python
 from studio.debugger.threads.versions import Version
-from studio.protocol.events import Event, Failure, Watching
+from studio.protocol.events import Event, Watching
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import AwaitIde, Configure, Load, Preload, Refusal, Refused, Request
+from studio.protocol.requests import AwaitIde, Configure, Load, Preload, Request
 
 T = TypeVar("T")
 
@@ -56,8 +58,8 @@ class Lease:
     async def load(self, program: Program, config: dict[str, Any]) -> GraphInfo:
         if self.info is None or self.config != config:
             if missing := api_keys.missing(program.secrets, self.env):
-                raise Refused(
-                    Refusal(Failure(api_keys.how_to_add(program.target, missing[0])), "load")
+                raise StudioError(
+                    ErrorCode.MISSING_KEY, api_keys.how_to_add(program.target, missing[0])
                 )
             self.program = program
             load = Load(
@@ -83,11 +85,12 @@ class Lease:
         """A request that is not a run: if the process dies, the request is refused."""
         try:
             return await self.runner.call(request)
-        except RunnerGoneError as error:
-            said = (
-                "Stopped." if self.runner.killed else f"{self.runner.last_words}\n{error}".strip()
-            )
-            raise Refused(Refusal(Failure(said), "load")) from None
+        except StudioError as error:
+            if error.code != ErrorCode.RUNNER_ENDED:
+                raise
+            if self.runner.killed:
+                raise StudioError(ErrorCode.STOPPED, "Stopped.") from None
+            raise StudioError(ErrorCode.LOAD, lines([self.runner.last_words, str(error)])) from None
 
     def receive(self, events: list[Event]) -> None:
         self.watched.update((e.file, e.digest) for e in events if isinstance(e, Watching))
@@ -134,7 +137,7 @@ class Runners:
             lease = self.new_lease(program)
         try:
             yield lease
-        except Refused:
+        except StudioError:
             raise
         except BaseException:
             lease.runner.kill()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.session import RemoteHistory
 from studio.debugger.backends.remote.target import RemoteTarget
@@ -11,7 +12,6 @@ from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.thread import Thread
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.remote import DrawGraph
-from studio.protocol.requests import Refused
 
 
 class BlockingRemoteHistory(RemoteHistory):
@@ -25,12 +25,19 @@ class BlockingRemoteHistory(RemoteHistory):
     def load(self, thread_id: str) -> Thread:
         thread = asyncio.run(self._source.load(thread_id))
         if not thread.steps:
-            raise Refused(f"Nothing has been saved on the thread “{thread_id}” yet.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "Nothing has been saved on the thread “{thread_id}” yet.",
+                thread_id=thread_id,
+            )
         return thread
 
     def drawing(self) -> GraphInfo:
         if self.address.kind != "server":
-            raise Refused("A database holds threads, and no graph. Name the project or a server.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "A database holds threads, and no graph. Name the project or a server.",
+            )
         asyncio.run(self._source.choose_graph())
         return asyncio.run(self._source.call(DrawGraph(self._source.address)))
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from studio.debugger.backends.local.runner import Runner, RunnerGoneError
+from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.backends.remote.limits import READ_ONLY
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.naming import thread_name
@@ -15,8 +16,7 @@ from studio.debugger.threads.thread import Thread
 from studio.protocol import remote
 from studio.protocol.addresses import Address
 from studio.protocol.events import Event
-from studio.protocol.requests import Refused, Request
-from studio.target import AmbiguousTargetError
+from studio.protocol.requests import Request
 
 T = TypeVar("T")
 
@@ -63,8 +63,15 @@ class RemoteConnection:
     async def call(self, request: Request[T]) -> T:
         try:
             return await self.runner.call(request)
-        except RunnerGoneError as error:
-            raise Refused(f"{self.address.title} could not be read. {error}") from None
+        except StudioError as error:
+            if error.code != ErrorCode.RUNNER_ENDED:
+                raise
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{address_title} could not be read. {error}",
+                address_title=self.address.title,
+                error=error,
+            ) from None
 
     async def choose_graph(self) -> None:
         """On a server, settle which graph is meant. With only one, it need not be named."""
@@ -72,10 +79,18 @@ class RemoteConnection:
             return
         names = await self.call(remote.ListGraphs(self.address))
         if not names:
-            raise Refused(f"{self.address.place} serves no graph.")
+            raise StudioError(
+                ErrorCode.REQUEST, "{place} serves no graph.", place=self.address.place
+            )
         if len(names) > 1:
             advice = f"Choose one with --graph: {', '.join(names)}."
-            raise AmbiguousTargetError(f"{self.address.place} has several graphs. {advice}", names)
+            raise StudioError(
+                ErrorCode.AMBIGUOUS_TARGET,
+                "{place} has several graphs. {advice}",
+                place=self.address.place,
+                advice=advice,
+                choices=names,
+            )
         self.address = replace(self.address, graph=names[0])
 
     async def threads(self, search: str = "", limit: int = 50, offset: int = 0) -> ThreadPage:
@@ -102,7 +117,12 @@ class RemoteConnection:
     async def load(self, thread_id: str) -> RemoteThread:
         if thread := await self.find(thread_id):
             return thread
-        raise Refused(f"There is no thread “{thread_id}” in {self.address.place}.")
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "There is no thread “{thread_id}” in {place}.",
+            thread_id=thread_id,
+            place=self.address.place,
+        )
 
     def close(self) -> None:
         if self._runner:

@@ -7,11 +7,11 @@ import itertools
 import re
 import time
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.program import Program
 from studio.debugger.threads.history import History
 from studio.protocol.remote import CopyThread
-from studio.protocol.requests import Refused
 
 _CLASS = re.compile(r"^class +(\w+)", re.MULTILINE)
 
@@ -21,9 +21,10 @@ async def copy_thread(
 ) -> str:
     """Returns the copy's id: the thread's own, with a number if that is taken."""
     if source.address.kind == "server":
-        raise Refused(
+        raise StudioError(
+            ErrorCode.REQUEST,
             "A server gives values as JSON, from which a run cannot go on exactly. "
-            "Copy the thread from a database, or fork it on the server."
+            "Copy the thread from a database, or fork it on the server.",
         )
     thread = await source.load(thread_id)
     ended = thread.branches[-1].ended

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from studio.protocol.requests import Refused, Start
+from studio.core.errors import ErrorCode, StudioError
+from studio.protocol.requests import Start
 
 READ_ONLY = "A database is only read. Copy the thread into a project to run it."
 PAUSE = "A server cannot hold a run in progress. Stop it, or set a breakpoint."
@@ -18,14 +19,20 @@ LOCAL = "That needs the graph's code, which is not on this machine."
 def check(start: Start, step_is_inside: bool) -> None:
     """Refuse what a server would ignore in silence."""
     if start.pace in ("into", "out") or step_is_inside or len(start.until or ()) > 1:
-        raise Refused(INSIDE)
+        raise StudioError(ErrorCode.REQUEST, INSIDE)
     for point in start.breakpoints:
         plain = point.kind in ("before", "after") and len(point.path) == 1 and not point.condition
         if point.enabled and not plain:
-            raise Refused(f"{CONDITIONS} Turn off the other breakpoints.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{conditions} Turn off the other breakpoints.",
+                conditions=CONDITIONS,
+            )
     if start.options.record or start.options.has_budget:
-        raise Refused(CALLS)
+        raise StudioError(ErrorCode.REQUEST, CALLS)
     if start.fork and start.fork.edits and start.pace == "pause":
-        raise Refused(EDIT_AND_PAUSE)
+        raise StudioError(ErrorCode.REQUEST, EDIT_AND_PAUSE)
     if start.fork and start.answers:
-        raise Refused("A server takes answers on its newest branch only. Fork here first.")
+        raise StudioError(
+            ErrorCode.REQUEST, "A server takes answers on its newest branch only. Fork here first."
+        )

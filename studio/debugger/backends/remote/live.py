@@ -5,11 +5,10 @@ from __future__ import annotations
 import asyncio
 import time
 
-from studio.debugger.backends.local.runner import RunnerGoneError
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.live import LiveRun
 from studio.protocol.events import RunEnded
 from studio.protocol.remote import AwaitServer, Disconnected, RunOnServer
-from studio.protocol.requests import Refused
 
 
 class ServerRun(LiveRun):
@@ -31,9 +30,11 @@ class ServerRun(LiveRun):
     async def _outcome(self, start: object) -> RunEnded:
         try:
             return await self.runner.call(self.request)
-        except (Refused, RunnerGoneError) as error:
+        except StudioError as error:
             if self.is_ours and not self._began:
-                raise Refused("Stopped." if self.runner.killed else str(error)) from None
+                if self.runner.killed:
+                    raise StudioError(ErrorCode.STOPPED, "Stopped.") from None
+                raise
             if self.runner.killed and not self.is_ours:
                 return RunEnded("paused", time=time.time())
             cause = "The server did not answer." if self.runner.killed else error

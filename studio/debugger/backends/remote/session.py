@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.remote import limits
 from studio.debugger.backends.remote.connection import RemoteConnection, RemoteThread
 from studio.debugger.backends.remote.live import ServerRun
@@ -27,7 +28,7 @@ from studio.debugger.threads.thread import Thread
 from studio.protocol import remote
 from studio.protocol.events import Progress, RunEnded
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Breakpoint, Refused, Request, Start, Trial
+from studio.protocol.requests import Breakpoint, Request, Start, Trial
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ class RemoteHistory(History):
 
     @contextlib.contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
-        raise Refused(limits.ELSEWHERE)
+        raise StudioError(ErrorCode.REQUEST, limits.ELSEWHERE)
         yield
 
     def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
@@ -112,7 +113,7 @@ class RemoteSession(Session):
 
     async def load(self) -> GraphInfo:
         if not self.is_server:
-            raise Refused(limits.READ_ONLY)
+            raise StudioError(ErrorCode.REQUEST, limits.READ_ONLY)
         await self.source.choose_graph()
         info = await self.source.call(remote.DrawGraph(self.source.address))
         if info != self.info:
@@ -121,7 +122,7 @@ class RemoteSession(Session):
         return self.info
 
     def pause(self) -> None:
-        raise Refused(limits.PAUSE)
+        raise StudioError(ErrorCode.REQUEST, limits.PAUSE)
 
     async def release(self) -> None:
         """Nothing is held between commands."""
@@ -129,7 +130,7 @@ class RemoteSession(Session):
     async def stop(self) -> None:
         if not isinstance(live := self.live, ServerRun):
             return
-        with contextlib.suppress(Refused, TimeoutError):
+        with contextlib.suppress(StudioError, TimeoutError):
             async with asyncio.timeout(_GRACE):
                 await self.source.call(remote.CancelOnServer(self.source.address, self.thread.id))
         if not await live.ends_within(_GRACE):
@@ -139,7 +140,7 @@ class RemoteSession(Session):
         self.breakpoints = list(breakpoints)
 
     async def try_node(self, step: Step, node: str) -> Trial:
-        raise Refused(limits.ALONE if self.is_server else limits.READ_ONLY)
+        raise StudioError(ErrorCode.REQUEST, limits.ALONE if self.is_server else limits.READ_ONLY)
 
     async def ask(
         self,
@@ -147,7 +148,7 @@ class RemoteSession(Session):
         load: bool = False,
         progress: Callable[[Progress], None] | None = None,
     ) -> T:
-        raise Refused(limits.LOCAL)
+        raise StudioError(ErrorCode.REQUEST, limits.LOCAL)
 
     async def close(self) -> None:
         await self._let_go()
@@ -166,7 +167,7 @@ class RemoteSession(Session):
         try:
             if not self.lost:
                 await self.refresh()
-        except Refused as refused:
+        except StudioError as refused:
             watch.thread.apply(ended := RunEnded("error", error=remote.Disconnected(str(refused))))
             self._tell([ended])
 
@@ -216,4 +217,9 @@ def _check_input(intent: Intent, info: GraphInfo) -> None:
     known = info.input_schema.get("properties")
     if known and isinstance(intent.input, dict):
         for key in intent.input.keys() - known.keys():
-            raise Refused(f"The input has no key “{key}”. The keys are: {', '.join(known)}.")
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The input has no key “{key}”. The keys are: {known}.",
+                key=key,
+                known=", ".join(known),
+            )

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from studio.protocol.addresses import Address, address_of
-from studio.protocol.requests import Refused
-from studio.target import Target, TargetError
+from studio.target import Target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +31,7 @@ class RemoteTarget(Target):
 
 
 def remote_target(text: str | Path, graph: str | None = None) -> RemoteTarget | None:
-    try:
-        address = address_of(text, graph)
-    except Refused as refused:
-        raise TargetError(str(refused)) from None
+    address = address_of(text, graph)
     if address and address.kind == "server":
         address.key = os.environ.get("LANGGRAPH_API_KEY", "").strip()
     return RemoteTarget.at(address) if address else None

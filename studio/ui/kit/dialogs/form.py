@@ -9,17 +9,13 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 from shiboken6 import isValid
 
-from studio.protocol.requests import Refused
+from studio.core.errors import StudioError
 from studio.ui.kit.dialogs.base import Dialog
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import banner
 from studio.ui.kit.page import Page
 from studio.ui.kit.theme import XL, XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column, label, row, styled
-
-
-class FormError(Exception):
-    """What was typed cannot be used. The message is for the user."""
 
 
 def titled(title: str, field: QWidget, note: str = "", help_text: str = "") -> QWidget:
@@ -134,7 +130,7 @@ class FormDialog(Dialog):
     async def _submit(self, work: Callable[[], Awaitable[bool]]) -> None:
         try:
             done, problem = await work(), ""
-        except (FormError, Refused) as error:
+        except StudioError as error:
             done, problem = False, str(error)
         if isValid(self):  # it may have been cancelled meanwhile
             self.accept() if done else self.complain(problem)
