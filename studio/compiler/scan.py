@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from studio.model.kinds.functions import REMEMBERED
-from studio.model.kinds.trees import nodes_in, unquoted_tree
+from studio.core.text import Text
+from studio.model.analysis.trees import CACHE_SIZE, Definition, nodes_in, unquoted_tree
 from studio.model.syntax import parse_module
 
 _QUOTED_TYPE = re.compile(r"""(?:\w ?:|->) *(?:[\w.]+ *[\[|][\w.,|\[\] ]*)?["']""")
@@ -20,7 +20,7 @@ _QUOTED_TYPE = re.compile(r"""(?:\w ?:|->) *(?:[\w.]+ *[\[|][\w.,|\[\] ]*)?["']"
 class Import:
     module: str
     name: str = ""
-    """Empty for `import module`."""
+    """The imported name, which is empty for `import module`."""
     alias: str = ""
 
     @property
@@ -29,7 +29,7 @@ class Import:
 
     @property
     def meaning(self) -> str:
-        """Equal for imports that bind the same object."""
+        """A dotted path that is equal for imports that bind the same object."""
         if self.name:
             return f"{self.module}.{self.name}"
         return self.module if self.alias else self.bound
@@ -38,7 +38,7 @@ class Import:
 @dataclass(frozen=True)
 class Scan:
     bound: dict[str, str]
-    """Top-level names. An import's has its meaning, and any other has ""."""
+    """The top-level names, each with its `Import.meaning`, or "" if it is no import."""
     free: frozenset[str]
     """Global names that it uses and does not define."""
     inner: frozenset[str]
@@ -47,7 +47,7 @@ class Scan:
     """The imports before any other statement, with their lines counted from 0."""
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def syntax_error(source: str) -> SyntaxError | None:
     """Why `source` is not Python. Compiling runs none of it."""
     try:
@@ -55,7 +55,7 @@ def syntax_error(source: str) -> SyntaxError | None:
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError) as error:
-        return SyntaxError(str(error) or "it is nested too deeply")
+        return SyntaxError(str(error) or Text("it is nested too deeply"))
     return None
 
 
@@ -64,7 +64,7 @@ def expression_error(source: str) -> SyntaxError | None:
     return syntax_error(f"({source}\n)") or syntax_error(f"[{source}\n]")
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def scan(source: str) -> Scan:
     # With postponed annotations the table would leave out the names in them.
     evaluated = source.replace("from __future__ import", "from future import")
@@ -74,7 +74,7 @@ def scan(source: str) -> Scan:
     below = [symbol for child in _tables(table) for symbol in child.get_symbols()]
     used = {s.get_name() for s in top} | {s.get_name() for s in below if s.is_global()}
     inner = {s.get_name() for s in below if s.is_local() and not s.is_global()}
-    # Most code has neither, and is not parsed a second time.
+    # Most code has neither imports nor quoted types, and is not parsed a second time.
     quotes = bool(_QUOTED_TYPE.search(source))
     tree = parse_module(source if quotes or "import" in source else "")
     only_imported = {s.get_name() for s in top if not s.is_assigned()}
@@ -95,7 +95,7 @@ def binding_ends(source: str) -> dict[str, int]:
 
 
 def _annotated_names(tree: ast.Module) -> set[str]:
-    """With those in quotes, which LangGraph and pydantic look up in the module."""
+    """The names in annotations, quoted ones too, since LangGraph and pydantic look them up."""
     hints = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in nodes_in(tree))
     types = ast.Tuple([unquoted_tree(hint) for hint in hints if hint])
     return {node.id for node in nodes_in(types) if isinstance(node, ast.Name)}
@@ -117,7 +117,7 @@ def _imports(statement: ast.AST) -> list[Import]:
 
 
 def _binds(statement: ast.stmt) -> Iterator[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+    if isinstance(statement, Definition | ast.ClassDef):
         yield statement.name
         return
     for node in ast.walk(statement):
@@ -130,7 +130,7 @@ def _leading(tree: ast.Module) -> tuple[tuple[Import, range], ...]:
     body = tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
     count = next((n for n, statement in enumerate(body) if not _imports(statement)), len(body))
     while 0 < count < len(body) and body[count - 1].end_lineno == body[count].lineno:
-        count -= 1  # it shares its line with a statement that stays
+        count -= 1  # This import shares its line with a statement that stays.
     return tuple(
         (item, range(statement.lineno - 1, statement.end_lineno or 0))
         for statement in body[:count]

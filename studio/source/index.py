@@ -5,18 +5,10 @@ from __future__ import annotations
 import ast
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-
-
-def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a function, without the insides of the functions and classes in it."""
-    for child in ast.iter_child_nodes(function):
-        yield child
-        if not isinstance(child, FUNCTIONS | ast.ClassDef):
-            yield from own_nodes(child)
+from studio.model.analysis.trees import own_nodes
 
 
 class Index:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from studio.model.analysis.trees import Definition
 from studio.source.patches import loops
 from studio.source.patches.splices import (
     Patch,
@@ -19,7 +20,6 @@ from studio.source.patches.splices import (
 )
 from studio.source.patches.style import Style
 from studio.source.patches.variables import used_outside
-from studio.source.reader.discovery import Definition
 from studio.source.reader.drawing import Drawing
 from studio.source.reader.reading import Reading
 from studio.source.reader.values import Anchor, BuilderCall

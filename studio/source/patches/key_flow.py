@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 
-from studio.source.index import own_nodes
+from studio.model.analysis.idioms import key_access
+from studio.model.analysis.trees import called, own_nodes, return_values
 from studio.source.patches.variables import (
-    callee_name,
     function_around,
     is_report,
     occurrences,
@@ -21,8 +21,6 @@ from studio.source.reader.values import Arguments, Class, Const, Function, known
 from studio.source.text import Place
 
 _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "replace")
-_BY_KEY = ("get", "pop", "setdefault")
-_BY_NAME = ("getattr", "hasattr", "setattr")
 _BLIND = ("len", "isinstance", "type", "bool", "Send", "Command")
 _SHOWING = ("dumps", "str", "repr", "pformat", "list", "sorted")
 _RESULT = "return"
@@ -57,17 +55,18 @@ class KeyFlow:
         """One of `runs`."""
         for given in call.node.args[:1]:
             self.made(call.at(given), scope)
-        if callee_name(call.node).endswith("invoke"):
+        if called(call.node).endswith("invoke"):
             self.read(call, scope)
 
     def read(self, place: Place, scope: Scope) -> None:
         """`place` gives a state. See what is done with it."""
         parent = place.at(place.parent)
+        access = key_access(
+            parent.parent if isinstance(parent.node, ast.Attribute) else parent.node
+        )
         match parent.node:
-            case ast.Subscript(owner, key) if owner is place.node:
-                self._spelled(place.at(key), scope)
-            case ast.Compare(key, [ast.In() | ast.NotIn()], [right]) if right is place.node:
-                self._spelled(place.at(key), scope)
+            case _ if access and access.owner is place.node:
+                self._spelled(place.at(access.key), scope)
             case ast.Compare(_, _, [ast.Constant()]) | ast.If() | ast.UnaryOp() | ast.Expr():
                 pass
             case ast.IfExp(test) if test is place.node:
@@ -120,7 +119,7 @@ class KeyFlow:
 
     def _call(self, call: Place, scope: Scope) -> list[ast.expr]:
         """The arguments that are states too."""
-        node, name = call.node, callee_name(call.node)
+        node, name = call.node, called(call.node)
         if name == "Command":
             return [keyword.value for keyword in node.keywords if keyword.arg in ("update", None)]
         if name == "Send":
@@ -141,7 +140,7 @@ class KeyFlow:
         """Notes the keyword that is the key. Returns the keywords' values that are states."""
         keywords = call.node.keywords
         self.uses |= dict.fromkeys(call.at(x) for x in keywords if x.arg == self._key)
-        is_copy = callee_name(call.node) == "model_copy"
+        is_copy = called(call.node) == "model_copy"
         return [x.value for x in keywords if x.arg is None or (is_copy and x.arg == "update")]
 
     def _attribute(self, place: Place, scope: Scope) -> None:
@@ -151,8 +150,6 @@ class KeyFlow:
                 self.uses[place] = None
             elif name.startswith("__") or name == "update":  # that of a `Command`
                 self._lose(place)
-        elif name in _BY_KEY and call.node.args:
-            self._spelled(place.at(call.node.args[0]), scope)
         elif name == "update":
             for part in (*call.node.args, *self._keywords(call)):
                 self.made(place.at(part), scope)
@@ -162,13 +159,11 @@ class KeyFlow:
             self._lose(place)
 
     def _passed(self, call: Place, argument: int | str, scope: Scope) -> None:
-        node, name = call.node, callee_name(call.node)
+        node, name = call.node, called(call.node)
         if not isinstance(node, ast.Call) or node in self.runs or name in _BLIND:
             return
         callee = known(evaluate(scope, node.func)) if not _has_call(node.func) else None
-        if name in _BY_NAME and argument == 0 and len(node.args) > 1:
-            self._spelled(call.at(node.args[1]), scope)
-        elif name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
+        if name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
             self._both(call, scope)
         elif callee and (function := as_function(callee)) and argument != "":
             self._enter(function, argument).add(call.at(node.func))
@@ -180,7 +175,7 @@ class KeyFlow:
     def _enter(self, function: Function, argument: int | str) -> set[Place]:
         """The function is given a state as this argument. Returns the callees that do so."""
         scope, spec = self._scope(function), function.node.args
-        listed = [x.arg for x in (*spec.posonlyargs, *spec.args)][len(function.given) :]
+        listed = [x.arg for x in function.parameters]
         names = listed[argument : argument + 1] if isinstance(argument, int) else [argument]
         if not names or names[0] not in (*listed, *(x.arg for x in spec.kwonlyargs)):
             self._lose(function.place)
@@ -193,8 +188,8 @@ class KeyFlow:
         scope, node = self._scope(function), function.node
         self._giving.add(node)
         self.entered[function.place].setdefault(_RESULT, set())
-        returns = (x.value for x in own_nodes(node) if isinstance(x, ast.Return | ast.Yield))
-        for result in [node.body] if isinstance(node, ast.Lambda) else filter(None, returns):
+        yielded = (x.value for x in own_nodes(node) if isinstance(x, ast.Yield) and x.value)
+        for result in (*return_values(node), *yielded):
             self.made(function.place.at(result), scope)
 
     def _scope(self, function: Function) -> Scope:
@@ -203,7 +198,7 @@ class KeyFlow:
             self.entered[function.place] = defaultdict(set)
             words = (word for word in ("Send", "Command") if word in function.place.text)
             for node in function.scope.file.index.near(*words, within=function.node):
-                if callee_name(node) in ("Send", "Command"):
+                if called(node) in ("Send", "Command"):
                     self.made(function.place.at(node), scope)
         return scope
 
@@ -252,7 +247,7 @@ class KeyFlow:
     def _lose(self, place: Place) -> None:
         """A state that is only shown is not lost, unless code may pick keys from it on the way."""
         is_work = isinstance(place.node, ast.Call) and not isinstance(place.parent, ast.stmt)
-        is_work &= callee_name(place.node) not in _SHOWING
+        is_work &= called(place.node) not in _SHOWING
         if is_work or isinstance(place.parent, ast.BinOp) or not is_report(place):
             self.lost[place] = None
 

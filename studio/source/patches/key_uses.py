@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from studio.model.analysis.trees import called
 from studio.source.patches.key_flow import KeyFlow
 from studio.source.patches.variables import (
     PythonVariable,
-    callee_name,
     function_around,
     is_shared,
     occurrences,
@@ -106,7 +106,7 @@ def _runs(reading: Reading, drawings: list[Drawing], file: SourceFile) -> Iterat
     """The calls such as `graph.invoke(...)` that surely run one of these graphs."""
     for node in (x for word in _RUNS for x in file.index.named(word)):
         call = Place(file, file.index.parent(node))
-        if not isinstance(node, ast.Attribute) or callee_name(call.node) not in _RUNS:
+        if not isinstance(node, ast.Attribute) or called(call.node) not in _RUNS:
             continue
         graph = _given_to(call.at(node.value))
         found = as_graph(evaluate(reading.reader.module(file.path), graph)) if graph else None
@@ -138,7 +138,7 @@ def _spellings(file: SourceFile, key: str, drawings: list[Drawing]) -> Iterator[
                 yield Place(file, node)
             case ast.Attribute(_, name) if name == key and has_attributes:
                 yield Place(file, node)
-            case ast.Call(_, _, keywords) if callee_name(node) in (*classes, "dict", "update"):
+            case ast.Call(_, _, keywords) if called(node) in (*classes, "dict", "update"):
                 yield from (Place(file, x) for x in keywords if x.arg == key)
 
 

@@ -6,10 +6,10 @@ import ast
 import re
 from collections.abc import Container, Iterator
 
-from studio.source.index import FUNCTIONS
+from studio.model.analysis.trees import FunctionNode, called
 from studio.source.patches.name_flow import NAMING_KEYWORDS
 from studio.source.patches.style import real_name
-from studio.source.patches.variables import callee_name, function_around, reads, variable_at
+from studio.source.patches.variables import function_around, reads, variable_at
 from studio.source.reader.drawing import Drawing
 from studio.source.reader.externals import WIRING_METHODS
 from studio.source.reader.outcomes import Outcomes
@@ -89,7 +89,7 @@ def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
             call = argument.at(holder)
         case _:
             return False
-    name = callee_name(call.node)
+    name = called(call.node)
     if not name or reading.accounts_for(drawing, call):
         return False
     if name in WIRING_METHODS:
@@ -105,7 +105,7 @@ def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
     """Whether a function of this name is, or makes, a tool that hands over to a node."""
     for file in reading.neighbourhood.having([f"def {name}("], "goto"):
         for node in file.tree.body:
-            if getattr(node, "name", "") == name and isinstance(node, FUNCTIONS):
+            if getattr(node, "name", "") == name and isinstance(node, FunctionNode):
                 targets = re.findall(r"(?:goto ?=|Send\()\W*(\w+)", Place(file, node).text)
                 if any(x.arg in targets for x in (*node.args.args, *node.args.kwonlyargs)):
                     return True
@@ -129,7 +129,7 @@ def _picks(place: Place, name: str) -> bool:
         case ast.Subscript(_, _, context):
             return isinstance(context, ast.Load)
         case other:
-            return isinstance(other, ast.MatchValue) or callee_name(other) in _PICKING
+            return isinstance(other, ast.MatchValue) or called(other) in _PICKING
 
 
 def _watches_a_run(drawing: Drawing, place: Place) -> bool:
@@ -138,8 +138,8 @@ def _watches_a_run(drawing: Drawing, place: Place) -> bool:
     functions = (code.outcomes.function for code in drawing.parts)
     if any(function and function.node is region.node for function in functions):
         return "langgraph_node" in region.text
-    called = {callee_name(node) for node in ast.walk(region.node)} - {""}
-    near = [region, *(place.at(x) for x in place.file.index.near(*called) if _defines(x, called))]
+    callees = {called(node) for node in ast.walk(region.node)} - {""}
+    near = [region, *(place.at(x) for x in place.file.index.near(*callees) if _defines(x, callees))]
     if name := getattr(region.node, "name", ""):
         near += (_region(place.at(node)) for node in place.file.index.named(name))
     return any(_WATCHES_A_RUN.search(each.text) for each in near)
@@ -150,7 +150,7 @@ def _region(place: Place) -> Place:
 
 
 def _defines(node: ast.AST, names: set[str]) -> bool:
-    return isinstance(node, FUNCTIONS) and getattr(node, "name", "") in names
+    return isinstance(node, FunctionNode) and getattr(node, "name", "") in names
 
 
 def _outermost(place: Place) -> Place:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 
+from studio.model.analysis.idioms import send_target
+from studio.model.analysis.trees import called
 from studio.source.patches.variables import (
     PythonVariable,
-    callee_name,
     function_around,
     is_report,
     is_shared,
@@ -155,7 +156,7 @@ class _Flow:
             case ast.Call() | ast.keyword():
                 call = parent if isinstance(parent.node, ast.Call) else place.at(parent.parent)
                 harmless = self._takes_names(call, parent, node)
-                name = callee_name(call.node)
+                name = called(call.node)
                 is_default = name == "get" and node in call.node.args[1:]
                 onwards = call if name in _PASS_ON or is_default else None
             case ast.Return() | ast.Lambda():
@@ -175,7 +176,7 @@ class _Flow:
         return variable_at(target) in self._holders
 
     def _takes_names(self, call: Place, parent: Place, argument: ast.AST) -> bool:
-        name = callee_name(call.node)
+        name = called(call.node)
         if name in WIRING_METHODS or call.node in self._wiring:
             return call.node not in self._foreign
         if name in _GROWING and isinstance(call.node.func, ast.Attribute):
@@ -183,7 +184,7 @@ class _Flow:
         if isinstance(parent.node, ast.keyword) and parent.node.arg in NAMING_KEYWORDS:
             return call.node not in self._foreign
         if name == "Send":
-            return argument in call.node.args[:1] or getattr(parent.node, "arg", "") == "node"
+            return argument is send_target(call.node)
         return name == "len" or call.node in self._reading.reader.followed
 
     def _returned(self, place: Place, as_key: bool) -> Iterator[Place]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from studio.source.index import own_nodes
+from studio.model.analysis.idioms import choices, gotos, target_of
+from studio.model.analysis.trees import called, own_nodes, return_values
 from studio.source.patches.mentions import place_of
 from studio.source.patches.splices import Patch, refusal, remove_element, remove_statement, swap
 from studio.source.patches.variables import (
-    callee_name,
     is_report,
     is_shared,
     occurrences,
@@ -47,20 +47,14 @@ def stop_choosing(
 
 def _passes_on(wrapper: Function | None) -> bool:
     """Whether a decorator returns the function's result without a look at it."""
-    results = (
-        [x.value for x in own_nodes(wrapper.node) if isinstance(x, ast.Return)] if wrapper else []
-    )
-    return all(isinstance(x, ast.Call | ast.Await) for x in results)
+    own = own_nodes(wrapper.node) if wrapper else []
+    return all(isinstance(x.value, ast.Call | ast.Await) for x in own if isinstance(x, ast.Return))
 
 
 def _choices(function: Function) -> Iterator[Place]:
     """The expressions whose value is where the run goes next, and serves for nothing else."""
     top = function.place
-    if isinstance(function.node, ast.Lambda):
-        results = [function.node.body]
-    else:
-        results = [x.value for x in own_nodes(top.node) if isinstance(x, ast.Return) and x.value]
-    leaves = [leaf for result in results for leaf in _leaves(top.at(result))]
+    leaves = [leaf for result in return_values(function.node) for leaf in _leaves(top.at(result))]
     for leaf in leaves:
         if isinstance(leaf.node, ast.Name) and variable_at(leaf) == (leaf.node.id, top):
             yield from _assigned(leaf, top, leaves)
@@ -68,22 +62,9 @@ def _choices(function: Function) -> Iterator[Place]:
             yield leaf
 
 
-def _leaves(place: Place, listed: bool = False) -> Iterator[Place]:
-    match place.node:
-        case ast.IfExp(_, yes, no) if not listed:
-            parts = [yes, no]
-        case ast.BinOp(left, ast.Add(), right) if isinstance(left, ast.List | ast.ListComp):
-            parts = [left, right]
-        case ast.List(items) | ast.Tuple(items):
-            yield from (leaf for item in items for leaf in _leaves(place.at(item), listed=True))
-            return
-        case ast.Call(_, _, keywords) if callee_name(place.node) == "Command":
-            own = all(keyword.arg != "graph" for keyword in keywords)
-            parts = [keyword.value for keyword in keywords if keyword.arg == "goto" and own]
-        case _:
-            yield place
-            return
-    yield from (leaf for part in parts for leaf in _leaves(place.at(part)))
+def _leaves(result: Place) -> Iterator[Place]:
+    for choice in choices(result.node):
+        yield from map(result.at, gotos(choice) if called(choice) == "Command" else [choice])
 
 
 def _assigned(variable: Place, function: Place, leaves: list[Place]) -> list[Place]:
@@ -108,10 +89,7 @@ def _assigned(variable: Place, function: Place, leaves: list[Place]) -> list[Pla
 
 
 def _target(function: Function, place: Place) -> object:
-    node = place.node.elt if isinstance(place.node, ast.ListComp) else place.node
-    if isinstance(node, ast.Call) and callee_name(node) == "Send":
-        named = (keyword.value for keyword in node.keywords if keyword.arg == "node")
-        node = next(iter(node.args), None) or next(named, node)
+    node = target_of(place.node)
     first = next((x for x in ast.walk(node) if isinstance(x, ast.Name)), None)
     is_local = first and variable_at(place.at(first)) == (first.id, function.place)
     is_fixed = isinstance(node, ast.Constant | ast.Name | ast.Attribute) and not is_local

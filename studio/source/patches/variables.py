@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from studio.source.index import FUNCTIONS
+from studio.model.analysis.trees import FunctionNode
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.reading import Reading
 from studio.source.text import Place, SourceFile
@@ -35,7 +35,7 @@ def variable_at(place: Place) -> PythonVariable | None:
                 if isinstance(outer.node, ast.ClassDef) and isinstance(context, ast.Store):
                     return PythonVariable(name)
                 if (
-                    isinstance(outer.node, FUNCTIONS)
+                    isinstance(outer.node, FunctionNode)
                     and place.file.index.is_local(outer.node, name)
                     and not _is_default(place, outer)
                 ):
@@ -92,13 +92,7 @@ def used_outside(reading: Reading, function: Place) -> bool:
 
 def function_around(place: Place) -> Place | None:
     outer = list(place.outwards())[1:]
-    return next((each for each in outer if isinstance(each.node, FUNCTIONS)), None)
-
-
-def callee_name(call: ast.AST) -> str:
-    """The last word of what is called, or nothing if this is no call."""
-    function = call.func if isinstance(call, ast.Call) else None
-    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
+    return next((each for each in outer if isinstance(each.node, FunctionNode)), None)
 
 
 def is_report(place: Place) -> bool:
@@ -118,7 +112,7 @@ def _is_default(place: Place, function: Place) -> bool:
 def _is_member(file: SourceFile, node: ast.expr) -> bool:
     """An attribute, or a bare name in the body of a class."""
     holders = (x.node for x in Place(file, node).outwards())
-    holder = next((x for x in holders if isinstance(x, FUNCTIONS | ast.ClassDef)), None)
+    holder = next((x for x in holders if isinstance(x, FunctionNode | ast.ClassDef)), None)
     return isinstance(node, ast.Attribute) or isinstance(holder, ast.ClassDef)
 
 

@@ -6,6 +6,7 @@ import ast
 from dataclasses import replace
 from functools import partial
 
+from studio.model.analysis.trees import Definition
 from studio.source.reader import objects
 from studio.source.reader.expressions import evaluate, make_function
 from studio.source.reader.externals import external
@@ -31,7 +32,7 @@ _BINDINGS = {
 }
 
 
-def decorated(scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef) -> StaticValue:
+def decorated(scope: Scope, node: Definition) -> StaticValue:
     value: StaticValue = make_function(scope, node)
     for expression in reversed(node.decorator_list):
         decorator = ready(evaluate(scope, expression))

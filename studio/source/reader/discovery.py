@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.analysis.trees import Definition
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import Interpreter
@@ -40,8 +41,6 @@ PREBUILT = (
     *("create_supervisor", "create_swarm", "entrypoint"),
 )
 GRAPH_WORDS = ("StateGraph", "MessageGraph", "add_node", "add_edge", *PREBUILT)
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True)

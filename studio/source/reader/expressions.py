@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from studio.model.analysis.trees import FunctionNode
 from studio.source.reader import objects, operators
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.externals import WIRING_METHODS
@@ -137,9 +138,7 @@ def item(scope: Scope, node: ast.expr) -> Item:
     return Item(evaluate(scope, node), scope.place(node))
 
 
-def make_function(
-    scope: Scope, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-) -> Function:
+def make_function(scope: Scope, node: FunctionNode) -> Function:
     listed = [*node.args.posonlyargs, *node.args.args]
     pairs = [
         *zip(reversed(listed), reversed(node.args.defaults), strict=False),

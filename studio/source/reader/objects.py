@@ -6,7 +6,7 @@ import ast
 import itertools
 from dataclasses import replace
 
-from studio.source.index import own_nodes
+from studio.model.analysis.trees import own_nodes
 from studio.source.reader.externals import (
     WIRING_METHODS,
     call_builder,

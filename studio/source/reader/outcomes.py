@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from studio.model.analysis.trees import FunctionNode, return_values
 from studio.model.syntax import parse_expression
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.objects import as_function
@@ -30,9 +31,7 @@ from studio.source.reader.values import (
 )
 from studio.source.text import Place, SourceFile
 
-_NO_JUMP = ast.Dict | ast.Constant | None
 _READABLE = Const | Collection | Instance
-_BLOCKS = {"body", "orelse", "finalbody", "handlers", "cases"}
 _INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
 """The parameters that LangGraph fills in by name. The others keep their defaults."""
 
@@ -78,7 +77,10 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
     commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
     hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
-    may_jump = function.wrapper or _may_jump(function.node)
+    # Most nodes plainly return a dict, and then there is no need to follow them.
+    may_jump = function.wrapper or not all(
+        isinstance(value, ast.Dict | ast.Constant) for value in return_values(function.node)
+    )
     for result in _flattened(_result_of(function)) if may_jump else ():
         if command := made_by(result, "Command"):
             if goto := command.arguments.get(None, "goto"):
@@ -88,19 +90,6 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
         elif (result is UNKNOWN and commands) or (jumps and not isinstance(result, _READABLE)):
             found.unknown = True
     return found
-
-
-def _may_jump(node: ast.AST) -> bool:
-    """Most nodes plainly return a dict, and then there is no need to follow them."""
-    if isinstance(node, ast.Lambda):
-        return not isinstance(node.body, _NO_JUMP)
-    waiting = [node]
-    for each in waiting:
-        if isinstance(each, ast.Return) and not isinstance(each.value, _NO_JUMP):
-            return True
-        for name in _BLOCKS.intersection(each._fields):
-            waiting += getattr(each, name)
-    return False
 
 
 def _result_of(function: Function) -> StaticValue:
@@ -135,8 +124,7 @@ def _as_returned(name: Const) -> Const:
     """An expression that a function works out may give other names too, so it spells none."""
     if name.origin is None or isinstance(name.origin.node, ast.Constant):
         return name
-    functions = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-    inside = any(isinstance(place.node, functions) for place in name.origin.outwards())
+    inside = any(isinstance(place.node, FunctionNode) for place in name.origin.outwards())
     return replace(name, origin=None) if inside else name
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.analysis.trees import Definition
 from studio.model.graph import Graph
 from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
@@ -157,7 +158,7 @@ def _signature(calls: list[BuilderCall]) -> list[object]:
 def _title(compiled: Compiled) -> str:
     statements = [place.node for place in compiled.builder.place.statements()]
     for node in statements:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        if isinstance(node, Definition):
             return node.name
     if isinstance(statements[0], ast.Assign | ast.AnnAssign):
         first = statements[0]

@@ -58,8 +58,7 @@ def input_class(call: Arguments, function: Function | None) -> StaticValue:
     """The class whose keys a node or a router is given."""
     if given := call.get(None, "input_schema", "input"):
         return known(given.value)
-    parameters = function.node.args.args[len(function.given) :] if function else []
-    if not (function and parameters and (hint := parameters[0].annotation)):
+    if not (function and function.parameters and (hint := function.parameters[0].annotation)):
         return UNKNOWN
     if isinstance(hint, ast.Constant):
         return known(function.scope.find(str(hint.value)) or UNKNOWN)

@@ -7,14 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from studio.model.kinds.trees import (
-    SCOPES,
-    Function,
+from studio.model.analysis.idioms import command_field, key_named, parameters
+from studio.model.analysis.trees import (
+    Definition,
     called,
-    key_named,
-    nodes_in,
-    options,
-    parameters,
+    conditional_values,
+    return_values,
     text_of,
     type_of,
 )
@@ -24,7 +22,7 @@ _MUTATORS = {
     *("update", "setdefault", "popitem", "add", "discard"),
 }
 _Entry = tuple[ast.expr | None, ast.expr]
-"""A key and its value; no key for `**value`."""
+"""A key and its value. `**value` has no key."""
 
 
 class StateChange(NamedTuple):
@@ -34,12 +32,12 @@ class StateChange(NamedTuple):
     """Whether the value is altered rather than replaced."""
 
 
-class Repeat(NamedTuple):
+class RepeatedUpdate(NamedTuple):
     """An update that holds what the state held already."""
 
     line: int
     is_whole: bool
-    """Whether it has the whole state, apart from `keys`; otherwise it has just those."""
+    """Whether it repeats the whole state except `keys`, rather than only `keys`."""
     keys: frozenset[str]
 
     def among(self, names: Collection[str]) -> list[str]:
@@ -47,11 +45,11 @@ class Repeat(NamedTuple):
 
 
 class Effects(NamedTuple):
-    """Plain values, so that remembering them keeps no syntax tree alive."""
+    """What a function does to the state, as plain values, so that a cache keeps no tree alive."""
 
     input_type: str
     types: dict[str, str]
-    """Of the keys that it returns in so many words."""
+    """The type of each key that it returns by name."""
     new_lists: frozenset[str]
     """The keys for which it returns a list of only new items."""
     returned: frozenset[str]
@@ -61,24 +59,26 @@ class Effects(NamedTuple):
     bare_returns: tuple[int, ...]
     changes: tuple[StateChange, ...]
     """What it changes in the state that it was given."""
-    repeats: tuple[Repeat, ...]
+    repeats: tuple[RepeatedUpdate, ...]
 
 
 class Body:
-    def __init__(self, function: Function) -> None:
-        self.function = function
-        self.state = next(iter(parameters(function)), "")
-        self.nodes = nodes_in(function, SCOPES)
-        self.returned: list[ast.expr] = []
+    """Follows the state and the returned updates through one function's own statements."""
+
+    def __init__(self, function: Definition, nodes: list[ast.AST]) -> None:
+        self._parameters = parameters(function)
+        self.state = self._parameters[0].arg if self._parameters else ""
+        self.nodes = nodes
+        self.returned = [x for value in return_values(function) for x in conditional_values(value)]
         """Each value that it may return, with conditional expressions taken apart."""
         self._changing: list[ast.AST] = []
         """The calls, items and attributes that change their owner."""
         self._assignments: list[tuple[ast.expr, ast.expr]] = []
         self._opaque: set[str] = set()
         """Dicts that lose keys, or get keys that cannot be read."""
-        stores = Counter(self._sort_nodes())
+        stores = Counter(self._collect())
         self._rebinds_state = self.state in stores
-        stores.update(parameters(function))
+        stores.update(each.arg for each in self._parameters)
         self._assigned: dict[str, ast.expr] = {}
         self._items: dict[str, list[tuple[ast.expr, ast.expr]]] = defaultdict(list)
         for target, value in self._assignments:
@@ -99,11 +99,11 @@ class Body:
             if (name := text_of(key))
         }
         items = (each for value in written.values() for each in getattr(value, "elts", [value]))
-        hints = (each.annotation for each in self.function.args.args if each.arg == self.state)
+        hint = self._parameters[0].annotation
         is_own = not self._rebinds_state
         repeats = (self._repeat(*each) for each in dicts if is_own)
         return Effects(
-            next((ast.unparse(hint) for hint in hints if hint), ""),
+            ast.unparse(hint) if hint else "",
             {name: type_of(value) for name, value in written.items()},
             frozenset(name for name, value in written.items() if _is_new_list(value)),
             frozenset([*written, *filter(None, map(self._inside, items))]),
@@ -113,8 +113,8 @@ class Body:
             tuple(repeat for repeat in repeats if repeat.is_whole or repeat.keys),
         )
 
-    def _sort_nodes(self) -> Iterator[str]:
-        """File each node under what it does, in one pass, and give the names that are stored."""
+    def _collect(self) -> Iterator[str]:
+        """Collects changes and assignments in one pass, and yields the names that are stored."""
         for node in self.nodes:
             match node:
                 case ast.Name(name, ctx):
@@ -131,8 +131,6 @@ class Body:
                         self._opaque.add(getattr(owner, "id", ""))
                     if not isinstance(ctx, ast.Load):
                         self._changing.append(node)
-                case ast.Return(value) if value:
-                    self.returned += options(value)
                 case ast.Assign(targets, value):
                     self._assignments += ((target, value) for target in targets)
                 case ast.AnnAssign(target, _, value) if value:
@@ -140,14 +138,14 @@ class Body:
                 case ast.AugAssign(target, operator, value):
                     self._assignments.append((target, ast.BinOp(target, operator, value)))
 
-    def _repeat(self, line: int, update: ast.Dict) -> Repeat:
+    def _repeat(self, line: int, update: ast.Dict) -> RepeatedUpdate:
         is_whole, keys = False, set[str]()
         for key, value in zip(update.keys, update.values, strict=True):
             if key is None:
                 is_whole, keys = getattr(value, "id", "") == self.state, set()
             elif name := text_of(key):
                 (keys.discard if self._holds(value, name) == is_whole else keys.add)(name)
-        return Repeat(line, is_whole, frozenset(keys))
+        return RepeatedUpdate(line, is_whole, frozenset(keys))
 
     def _value(self, node: ast.expr) -> ast.expr | None:
         """What a name was given. Only an earlier line counts, so following names always ends."""
@@ -216,7 +214,7 @@ class Body:
             return key
         match node:
             case ast.Subscript(_, ast.Slice()):
-                return None  # a copy
+                return None  # A slice is a copy.
             case ast.Subscript(owner) | ast.Attribute(owner):
                 return self._inside(owner)
         return self._inside(value) if (value := self._value(node)) else None
@@ -229,10 +227,7 @@ def _keywords(keywords: list[ast.keyword]) -> Iterator[_Entry]:
 
 def _update_of(value: ast.expr) -> ast.expr | None:
     """The state update in a returned value, unless it is meant for the parent graph."""
-    if not isinstance(value, ast.Call) or called(value) != "Command":
-        return value
-    keywords = {keyword.arg: keyword.value for keyword in value.keywords}
-    return None if "graph" in keywords else keywords.get("update")
+    return command_field(value, "update") if called(value) == "Command" else value
 
 
 def _is_new_list(value: ast.expr) -> bool:
