@@ -28,11 +28,13 @@ class Import:
         return self.alias or self.name or self.module.partition(".")[0]
 
     @property
+    def path(self) -> str:
+        return f"{self.module}.{self.name}" if self.name else self.module
+
+    @property
     def meaning(self) -> str:
         """A dotted path that is equal for imports that bind the same object."""
-        if self.name:
-            return f"{self.module}.{self.name}"
-        return self.module if self.alias else self.bound
+        return self.path if self.name or self.alias else self.bound
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ def scan(source: str) -> Scan:
     tree = parse_module(source if quotes or "import" in source else "")
     only_imported = {s.get_name() for s in top if not s.is_assigned()}
     for statement in tree.body:
-        bound.update({i.bound: i.meaning for i in _imports(statement) if i.bound in only_imported})
+        bound.update(
+            {i.bound: i.meaning for i in imports_in(statement) if i.bound in only_imported}
+        )
     used |= _annotated_names(tree) - inner if quotes else set()
     return Scan(bound, frozenset(used - bound.keys()), frozenset(inner), _leading(tree))
 
@@ -91,7 +95,7 @@ def declared_global(source: str) -> set[str]:
 
 def binding_ends(source: str) -> dict[str, int]:
     """For each top-level name, the last line of the last statement that may bind it."""
-    return {name: s.end_lineno or 0 for s in parse_module(source).body for name in _binds(s)}
+    return {name: s.end_lineno or 0 for s in parse_module(source).body for name in names_bound(s)}
 
 
 def _annotated_names(tree: ast.Module) -> set[str]:
@@ -107,7 +111,8 @@ def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
         yield from _tables(child)
 
 
-def _imports(statement: ast.AST) -> list[Import]:
+def imports_in(statement: ast.AST) -> list[Import]:
+    """What an import statement imports. Any other node imports nothing."""
     if isinstance(statement, ast.Import):
         return [Import(alias.name, "", alias.asname or "") for alias in statement.names]
     if isinstance(statement, ast.ImportFrom):
@@ -116,23 +121,24 @@ def _imports(statement: ast.AST) -> list[Import]:
     return []
 
 
-def _binds(statement: ast.stmt) -> Iterator[str]:
+def names_bound(statement: ast.stmt) -> Iterator[str]:
+    """The names that a top-level statement may bind."""
     if isinstance(statement, Definition | ast.ClassDef):
         yield statement.name
         return
     for node in ast.walk(statement):
-        yield from (item.bound for item in _imports(node))
+        yield from (item.bound for item in imports_in(node))
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
 
 
 def _leading(tree: ast.Module) -> tuple[tuple[Import, range], ...]:
     body = tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
-    count = next((n for n, statement in enumerate(body) if not _imports(statement)), len(body))
+    count = next((n for n, statement in enumerate(body) if not imports_in(statement)), len(body))
     while 0 < count < len(body) and body[count - 1].end_lineno == body[count].lineno:
         count -= 1  # This import shares its line with a statement that stays.
     return tuple(
         (item, range(statement.lineno - 1, statement.end_lineno or 0))
         for statement in body[:count]
-        for item in _imports(statement)
+        for item in imports_in(statement)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from studio.checks import check_project
+from studio.core.text import Text
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
 from studio.source.lint import lint
@@ -17,7 +18,9 @@ def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Prob
     problems = lint(reading)
     if not reading.drawings and not project.root.nodes:
         entry = reading.target.entry
-        message = f"“{entry}” has no builder that can be read. Run it to see its graph."
+        message = Text(
+            "“{entry}” has no builder that can be read. Run it to see its graph.", entry=entry
+        )
         problems.append(Problem("needs-run", "warning", message))
     for problem in check_project(project, kinds):
         drawing = reading.drawings.get(problem.graph)

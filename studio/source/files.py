@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from studio.core.errors import StudioError
+from studio.core.errors import ErrorCode, suppressed
 from studio.source.text import MAX_BYTES, SourceFile, source_file
 
 MAX_NEIGHBOURS = 5_000
@@ -53,7 +53,7 @@ class Neighbourhood:
         yield from (file for file in self._read.values() if file not in but and matches(file.text))
         for path, (data, text) in self._others.items():
             if matches(text) and self._belongs(path, text):
-                with suppress(StudioError):
+                with suppressed(ErrorCode.DOCUMENT):
                     yield source_file(path, data)
 
     def _belongs(self, path: Path, text: str) -> bool:

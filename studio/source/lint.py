@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studio.compiler.forms import suggestion
+from studio.compiler.scan import imports_in
+from studio.core.hints import did_you_mean
+from studio.core.text import Text, sentences
 from studio.model.kinds import START, EdgeKind, Problem
 from studio.model.kinds.problems import Severity
 from studio.source.reader.drawing import Drawing, RouterCode, name_in
@@ -14,34 +15,43 @@ from studio.source.reader.reading import Reading
 from studio.source.reader.values import Collection, Const, known, plain
 from studio.source.text import Place, SourceFile
 
-_CREATE_AGENT = "`create_agent` from langchain.agents"
+
+def _name_from(name: str, module: str) -> Text:
+    return Text("`{name}` from {module}", name=name, module=module)
+
+
+_CREATE_AGENT = _name_from("create_agent", "langchain.agents")
 _REMOVED = {
     "langgraph.graph.Graph": "`StateGraph`",
-    "langgraph.graph.graph": "`StateGraph` and `CompiledStateGraph` from langgraph.graph.state",
-    "langgraph.prebuilt.ToolExecutor": "`ToolNode` from langgraph.prebuilt",
-    "langgraph.prebuilt.ToolInvocation": "`ToolNode` from langgraph.prebuilt",
-    "langgraph.prebuilt.tool_executor": "`ToolNode` from langgraph.prebuilt",
+    "langgraph.graph.graph": Text(
+        "`StateGraph` and `CompiledStateGraph` from langgraph.graph.state"
+    ),
+    "langgraph.prebuilt.ToolExecutor": _name_from("ToolNode", "langgraph.prebuilt"),
+    "langgraph.prebuilt.ToolInvocation": _name_from("ToolNode", "langgraph.prebuilt"),
+    "langgraph.prebuilt.tool_executor": _name_from("ToolNode", "langgraph.prebuilt"),
     "langgraph.prebuilt.create_agent_executor": _CREATE_AGENT,
-    "langgraph.checkpoint.MemorySaver": "`InMemorySaver` from langgraph.checkpoint.memory",
-    "langgraph.checkpoint.aiosqlite": "`AsyncSqliteSaver` from langgraph.checkpoint.sqlite.aio",
+    "langgraph.checkpoint.MemorySaver": _name_from("InMemorySaver", "langgraph.checkpoint.memory"),
+    "langgraph.checkpoint.aiosqlite": _name_from(
+        "AsyncSqliteSaver", "langgraph.checkpoint.sqlite.aio"
+    ),
     "langchain.agents.AgentExecutor": _CREATE_AGENT,
     "langchain.agents.initialize_agent": _CREATE_AGENT,
     "langchain.agents.create_react_agent": _CREATE_AGENT,
     "langchain.agents.create_tool_calling_agent": _CREATE_AGENT,
     "langchain.agents.create_openai_tools_agent": _CREATE_AGENT,
     "langchain.agents.create_openai_functions_agent": _CREATE_AGENT,
-    "langchain.chains": "langchain_classic.chains, from the package langchain-classic",
-    "langchain.memory": "a checkpointer, or langchain_classic.memory",
+    "langchain.chains": Text("langchain_classic.chains, from the package langchain-classic"),
+    "langchain.memory": Text("a checkpointer, or langchain_classic.memory"),
     "langchain.prompts": "langchain_core.prompts",
-    "langchain.schema": "langchain_core.messages and langchain_core.documents",
+    "langchain.schema": Text("langchain_core.messages and langchain_core.documents"),
     "langchain.text_splitter": "langchain_text_splitters",
     "langchain_core.pydantic_v1": "pydantic",
 }
 _DEPRECATED = {
     "langgraph.graph.MessageGraph": "`StateGraph(MessagesState)`",
     "langgraph.prebuilt.create_react_agent": _CREATE_AGENT,
-    "langgraph.errors.NodeInterrupt": "`interrupt` from langgraph.types",
-    "langgraph.constants.Send": "`Send` from langgraph.types",
+    "langgraph.errors.NodeInterrupt": _name_from("interrupt", "langgraph.types"),
+    "langgraph.constants.Send": _name_from("Send", "langgraph.types"),
 }
 _ERRORS = ("repeated-node", "missing-node", "missing-target", "unmapped-route")
 _OLD_KEYWORDS = {
@@ -93,17 +103,14 @@ def _unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
         if code and not router.unknown_targets and (keys := _keys(code)):
             returned = {x.value: x for x in code.outcomes.names(send=False) if x.value not in keys}
             for value, name in returned.items():
-                message = (
-                    f"The router after “{router.source}” can return {value!r}, which is not one "
-                    "of its routes. Add that route, or change what it returns."
+                message = Text(
+                    "The router after “{node}” can return {value}, which is not one "
+                    "of its routes. Add that route, or change what it returns.",
+                    node=router.source,
+                    value=repr(value),
                 )
-                yield _at(
-                    drawing,
-                    name.origin or code.call.place,
-                    "unmapped-route",
-                    message,
-                    router.source,
-                )
+                place = name.origin or code.call.place
+                yield _at(drawing, place, "unmapped-route", message, router.source)
 
 
 def _keys(code: RouterCode) -> list[object]:
@@ -122,9 +129,11 @@ def _missing_targets(drawing: Drawing) -> Iterator[Problem]:
             jumps += [(router.source, name, code.call.place) for name in names]
     for source, target, place in jumps if not drawing.gaps else ():
         if (name := name_in(target) or str(target.value)) not in drawing.graph.nx:
-            message = (
-                f"“{source}” can go to “{name}”, which is not a node, and the run would end there. "
-                "Add the node, or correct the name."
+            message = Text(
+                "“{node}” can go to “{target}”, which is not a node, and the run would end there. "
+                "Add the node, or correct the name.",
+                node=source,
+                target=name,
             )
             yield _at(drawing, target.origin or place, "missing-target", message, source)
 
@@ -137,9 +146,11 @@ def _missing_nodes(drawing: Drawing) -> Iterator[Problem]:
     ends += [(name_in(x) or START, call) for call in drawing.calls[-1:] for x in drawing.pauses]
     for name, call in ends:
         if not graph.has(name):
-            hint = suggestion(name, [node.name for node in graph.nodes])
-            message = f"There is no node called “{name}”. Add it, or correct the name.{hint}"
-            yield _at(drawing, call.place, "missing-node", message)
+            hint = did_you_mean(name, [node.name for node in graph.nodes])
+            message = Text(
+                "There is no node called “{node}”. Add it, or correct the name.", node=name
+            )
+            yield _at(drawing, call.place, "missing-node", sentences(message, hint))
 
 
 def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
@@ -152,9 +163,12 @@ def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
             entry = drawing.edges[route.id].target
             key = plain((entry.key or entry).value) if entry else None
             if entry and key not in returned and route.kind is not EdgeKind.SEND:
-                message = (
-                    f"The router after “{router.source}” never returns {key!r}, so its route to "
-                    f"“{route.target}” is never taken. Return it, or remove the route."
+                message = Text(
+                    "The router after “{node}” never returns {value}, so its route to "
+                    "“{target}” is never taken. Return it, or remove the route.",
+                    node=router.source,
+                    value=repr(key),
+                    target=route.target,
                 )
                 place = entry.place or code.call.place
                 yield _at(drawing, place, "unused-route", message, router.source)
@@ -162,7 +176,10 @@ def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
 
 def _gaps(drawing: Drawing) -> Iterator[Problem]:
     for place, reason in {call.place: reason for call, reason in drawing.gaps.items()}.items():
-        message = f"This statement is locked, because {reason}. Run the graph to see what it adds."
+        message = Text(
+            "This statement is locked, because {reason}. Run the graph to see what it adds.",
+            reason=reason,
+        )
         yield _at(drawing, place, "dynamic-statement", message)
 
 
@@ -171,37 +188,38 @@ def _repeats(drawing: Drawing) -> Iterator[Problem]:
         name = name_in(call.arguments.get(0, "node")) if call.method == "add_node" else None
         first = drawing.nodes.get(name or "")
         if first and first.call is not call and not call.doubt and not first.call.doubt:
-            message = f"There is already a node called “{name}”. Rename or remove one."
+            message = Text(
+                "There is already a node called “{node}”. Rename or remove one.", node=name
+            )
             yield _at(drawing, call.place, "repeated-node", message, name)
     late = drawing.builder.calls[len(drawing.calls) :]
     if late and all(call.method not in ("", "compile") and not call.doubt for call in late):
-        message = "This comes after `compile`, so it has no effect. Move it before that call."
+        message = Text("This comes after `compile`, so it has no effect. Move it before that call.")
         yield _at(drawing, late[0].place, "after-compile", message)
 
 
 def _old_keywords(drawing: Drawing) -> Iterator[Problem]:
     for call in drawing.calls:
         for old in call.arguments.named.keys() & _OLD_KEYWORDS:
-            message = f"`{old}=` is out of date. Write `{_OLD_KEYWORDS[old]}=`."
+            message = Text(
+                "`{old}=` is out of date. Write `{new}=`.", old=old, new=_OLD_KEYWORDS[old]
+            )
             yield _at(drawing, call.place, "deprecated-api", message)
 
 
 def _old_imports(file: SourceFile) -> Iterator[Problem]:
     for node in file.tree.body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{'.' * node.level}{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            paths = [f"{prefix}{alias.name}." for alias in node.names]
+        paths = [f"{each.path}." for each in imports_in(node)]
+        for old, new in (_REMOVED | _DEPRECATED).items() if paths else ():
+            if not any(path.startswith(f"{old}.") for path in paths):
+                continue
             span = Place(file, node).span
-            for old, new in (_REMOVED | _DEPRECATED).items():
-                if not any(path.startswith(f"{old}.") for path in paths):
-                    continue
-                if old in _REMOVED:
-                    yield Problem(
-                        "removed-api", "error", f"`{old}` was removed. Use {new}.", span=span
-                    )
-                else:
-                    message = f"`{old}` is deprecated. Use {new}."
-                    yield Problem("deprecated-api", "warning", message, span=span)
+            if old in _REMOVED:
+                message = Text("`{old}` was removed. Use {new}.", old=old, new=new)
+                yield Problem("removed-api", "error", message, span=span)
+            else:
+                message = Text("`{old}` is deprecated. Use {new}.", old=old, new=new)
+                yield Problem("deprecated-api", "warning", message, span=span)
 
 
 def _at(

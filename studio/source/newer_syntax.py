@@ -12,19 +12,19 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from studio.model.syntax import parse_expression, parse_module
-from studio.source.parsing import DEFINITION
 
 MAX_LENGTH = 200_000
 _MAX_DEPTH = 1_000
 _NEWER = (cst.TypeAlias, cst.TypeParameters, cst.FormattedString, cst.TemplatedString)
 
 
-def without_newer_syntax(text: str) -> str:
-    """The text with newer forms masked, byte for byte, so that every position still holds."""
+def without_newer_syntax(pieces: list[str]) -> str:
+    """Joins the pieces with newer forms masked byte for byte, so that every position holds."""
+    text = "".join(pieces)
     if len(text) > MAX_LENGTH:
         return text
     # libcst is slow, so it gets only the definitions that need it, unless a cut fell in a string.
-    parts = [_part(part) for part in DEFINITION.split(text)]
+    parts = [_part(piece) for piece in pieces]
     return _whole(text) if None in parts else "".join(filter(None, parts))
 
 

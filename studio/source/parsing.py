@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from studio.model.syntax import parse_module
 
-DEFINITION = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?=def |async def |class |@|\w+ = )")
+_DEFINITION = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?=def |async def |class |@|\w+ = )")
 """Where a top-level statement starts, unless that is inside a string."""
 _PIECE = 4_000
 
@@ -21,9 +21,10 @@ def parse(text: str) -> ast.Module:
     try:
         return _quietly(text)
     except SyntaxError:
+        # This loads libcst, which is slow to import and which most programs never need.
         from studio.source.newer_syntax import without_newer_syntax
 
-        return _quietly(without_newer_syntax(text))
+        return _quietly(without_newer_syntax(_DEFINITION.split(text)))
 
 
 def parse_pieces(text: str, known: Pieces) -> Pieces:
@@ -47,7 +48,7 @@ def _quietly(text: str) -> ast.Module:
 
 def _cut(text: str) -> Iterator[str]:
     start = 0
-    while found := DEFINITION.search(text, start + _PIECE):
+    while found := _DEFINITION.search(text, start + _PIECE):
         yield text[start : found.start()]
         start = found.start()
     yield text[start:]

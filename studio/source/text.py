@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model.records import SourceSpan
 from studio.source.index import Index, first_line
 from studio.source.parsing import Pieces, parse_pieces
@@ -26,9 +27,9 @@ def check_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
         raise StudioError(
             ErrorCode.DOCUMENT,
-            "{path} is larger than {max_bytes} MB. Split it up.",
-            path=path,
-            max_bytes=MAX_BYTES // 1000000,
+            "{file} is larger than {size} MB. Split it up.",
+            file=path,
+            size=MAX_BYTES // 1_000_000,
         )
 
 
@@ -44,28 +45,26 @@ class SourceFile:
             self.text = data.decode(self.encoding)
             self._pieces: Pieces = parse_pieces(self.text, earlier._pieces if earlier else {})
         except SyntaxError as error:
-            line = f", line {error.lineno}" if error.lineno else ""
-            cause = error.msg if error.msg.endswith("?") else f"{error.msg}."
+            where = Text("{file}, line {line}", file=path, line=error.lineno)
             raise StudioError(
                 ErrorCode.DOCUMENT,
-                "{path}{line}: {cause} Correct it there.",
-                path=path,
-                line=line,
-                cause=cause,
+                "{where}: {cause} Correct it there.",
+                where=where if error.lineno else path,
+                cause=error.msg if error.msg.endswith("?") else f"{error.msg}.",
             ) from None
         except UnicodeDecodeError:
             raise StudioError(
-                ErrorCode.DOCUMENT, "{path} is not UTF-8 text. Save it as UTF-8.", path=path
+                ErrorCode.DOCUMENT, "{file} is not UTF-8 text. Save it as UTF-8.", file=path
             ) from None
         except (RecursionError, MemoryError):
             raise StudioError(
-                ErrorCode.DOCUMENT, "{path} is too long or too deeply nested to be read.", path=path
+                ErrorCode.DOCUMENT, "{file} is too long or too deeply nested to be read.", file=path
             ) from None
         except (ValueError, LookupError) as error:
             raise StudioError(
                 ErrorCode.DOCUMENT,
-                "{path} cannot be read as Python: {error}.",
-                path=path,
+                "{file} cannot be read as Python: {error}.",
+                file=path,
                 error=error,
             ) from None
         self.tree = ast.Module([x for piece in self._pieces.values() for x in piece], [])

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from studio.core.text import Text
 from studio.model.analysis.trees import Definition
 from studio.source.patches import loops
 from studio.source.patches.splices import (
@@ -44,7 +45,9 @@ def spot_for(reading: Reading, drawing: Drawing, is_node: bool) -> Anchor | Buil
             return anchor
     if is_single(reading, drawing, last):
         return last
-    raise refusal("There is no place after this call where another could be added.", [last.place])
+    raise refusal(
+        Text("There is no place after this call where another could be added."), [last.place]
+    )
 
 
 def add_call(
@@ -87,7 +90,9 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
     if place is call.place:
         return [_unlink(place)]
     if not isinstance(place.parent, ast.Expr):
-        raise refusal("This call does more than add that part. Change it in the code.", [place])
+        raise refusal(
+            Text("This call does more than add that part. Change it in the code."), [place]
+        )
     return [remove_statement(place.at(place.parent))]
 
 
@@ -97,7 +102,7 @@ def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
         if loops.runs_once(drawing, step) and not serves_other_graphs(reading, drawing, step.place):
             return loops.unroll(reading, drawing, step)
     if not is_single(reading, drawing, call):
-        raise refusal("This call also adds other parts. Change it in the code.", [call.place])
+        raise refusal(Text("This call also adds other parts. Change it in the code."), [call.place])
     return []
 
 
@@ -154,7 +159,7 @@ def _unlink(place: Place) -> Splice:
     if receiver is None and isinstance(parent, ast.Expr):
         return remove_statement(place.at(parent))
     if receiver is None:
-        raise refusal("This call cannot be removed here. Change it in the code.", [place])
+        raise refusal(Text("This call cannot be removed here. Change it in the code."), [place])
     rebinds = isinstance(parent, ast.Assign) and ast.unparse(parent.targets[0]) == receiver.text
     if rebinds or (isinstance(parent, ast.Expr) and not isinstance(receiver.node, ast.Call)):
         return remove_statement(place.at(parent))
@@ -185,7 +190,9 @@ def _expand_sequence(reading: Reading, drawing: Drawing, call: BuilderCall) -> P
         or call in drawing.gaps
         or any(not at or at.file is not place.file for _, at in members)
     ):
-        raise refusal("This sequence cannot be split up here. Change it in the code.", [place])
+        raise refusal(
+            Text("This sequence cannot be split up here. Change it in the code."), [place]
+        )
     names = [style.node(name) for name, _ in members]
     calls = [f"add_node({style.node(name)}, {at.text})" for name, at in members if at]
     calls += [f"add_edge({a}, {b})" for a, b in itertools.pairwise(names)]

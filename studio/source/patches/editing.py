@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.text import Text, sentences
 from studio.model.kinds import Kinds
 from studio.model.project import Change, Project
 from studio.model.records import Edge, Node, Note, Record, Resource, Router, StateKey
@@ -31,7 +32,9 @@ from studio.source.reader.reading import Reading, read_program
 from studio.source.text import Place
 
 _MAX_ROUNDS = 200
-_OTHER_EFFECT = "That would also change other parts of the graph. Make the change in the code:"
+_OTHER_EFFECT = Text(
+    "That would also change other parts of the graph. Make the change in the code:"
+)
 
 Pair = tuple[Record | None, Record | None]
 
@@ -150,7 +153,8 @@ class _Editor:
         for problem in wrong_names(self.reading):
             known[problem.graph, problem.code] -= 1
             if known[problem.graph, problem.code] < 0:
-                raise refusal(f"That would break the program. {problem.message}", self._touched)
+                message = sentences(Text("That would break the program."), problem.message)
+                raise refusal(message, self._touched)
 
     def change_code(self, name: str, old: Node | Router, new: Record) -> None:
         drawing, code = self.reading.drawings[name], new.settings.get("code")
@@ -174,9 +178,9 @@ class _Editor:
             line = getattr(error, "lineno", 1)
             raise StudioError(
                 ErrorCode.EDIT,
-                "Line {line}: {getattr}.",
+                "Line {line}: {cause}.",
                 line=line,
-                getattr=getattr(error, "msg", error),
+                cause=getattr(error, "msg", error),
             ) from None
         if function.name not in defined:
             raise StudioError(
@@ -224,7 +228,7 @@ class _Editor:
         names = [part.name for part in parts if isinstance(part, Node)]
         if taken := next((each for each in names if each in drawing.nodes), None):
             raise StudioError(
-                ErrorCode.EDIT, "Delete “{taken}” first, then add the new node.", taken=taken
+                ErrorCode.EDIT, "Delete “{node}” first, then add the new node.", node=taken
             )
         self._apply([add_parts(self.reading, drawing, self._project, self._kinds, parts)])
         self.reading.added |= {(name, each) for each in names}
@@ -244,14 +248,15 @@ class _Editor:
         places = [splice.about for patch in patches for splice in patch]
         self._touched += places
         if outside := [place for place in places if place.file.path not in self.reading.texts]:
-            raise refusal("That name is spelled where it cannot be patched.", outside)
+            raise refusal(Text("That name is spelled where it cannot be patched."), outside)
         texts = {**self.reading.texts, **apply(patches)}
-        try:
+        reading = None
+        with suppressed(ErrorCode.DOCUMENT):
             reading = read_program(self.reading.target, texts)
-        except StudioError:
-            reading = None
         if reading is None or reading.reader.unreadable.keys() - self.reading.reader.unreadable:
-            raise refusal("These lines cannot be patched. Make the change in the code:", places)
+            raise refusal(
+                Text("These lines cannot be patched. Make the change in the code:"), places
+            )
         reading.added = self.reading.added
         self.reading = reading
 

@@ -16,8 +16,8 @@ from studio.source.patches.variables import (
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import entered
 from studio.source.reader.objects import as_function
-from studio.source.reader.scope import Scope
-from studio.source.reader.values import Arguments, Class, Const, Function, known
+from studio.source.reader.scope import Class, Function, Scope
+from studio.source.reader.values import Arguments, Const, known
 from studio.source.text import Place
 
 _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "replace")

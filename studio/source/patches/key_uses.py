@@ -22,7 +22,8 @@ from studio.source.reader.discovery import PREBUILT, as_graph
 from studio.source.reader.drawing import Drawing, NodeCode
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import Class, is_external, known, made_by
+from studio.source.reader.scope import Class
+from studio.source.reader.values import is_external, known, made_by
 from studio.source.text import Place, SourceFile
 
 _RUNS = ("invoke", "ainvoke", "stream", "astream")

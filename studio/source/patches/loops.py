@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
+from studio.core.text import Text
 from studio.source.patches.splices import Patch, refusal, remove_element, swap_lines
 from studio.source.patches.style import Style, quoted
 from studio.source.patches.variables import function_around, occurrences, reads, variable_at
@@ -65,7 +66,7 @@ def _only_wires(node: ast.AST) -> bool:
 def unroll(reading: Reading, drawing: Drawing, step: PathStep) -> Patch:
     """Write a loop out, pass by pass, so that one of its calls can change alone."""
     loop, file = step.place, step.place.file
-    problem = refusal("This loop also adds other parts. Change it in the code.", [loop])
+    problem = refusal(Text("This loop also adds other parts. Change it in the code."), [loop])
     if (
         not isinstance(loop.node, ast.For)
         or loop.node.orelse

@@ -17,16 +17,8 @@ from studio.source.patches.variables import (
 )
 from studio.source.reader.externals import WIRING_METHODS
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import (
-    Class,
-    Collection,
-    Const,
-    Made,
-    StaticValue,
-    is_enum,
-    options,
-    ready,
-)
+from studio.source.reader.scope import Class
+from studio.source.reader.values import Collection, Const, Made, StaticValue, options, ready
 from studio.source.text import Place
 
 _WRAPPERS = (
@@ -107,7 +99,7 @@ class _Flow:
                         )
                 case Made() if not isinstance(option.place.node, ast.Call):  # a type
                     found.update(*(self._ways_in(x.value, seen) for x in option.arguments.listed))
-                case Class() if _spells(option, self._origins) and is_enum(option):
+                case Class() if _spells(option, self._origins) and option.is_enum:
                     self._enums.add(option.node.name)
                     found.add(True)
         return found

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.compiler import compile_project
+from studio.compiler.scan import Import, imports_in, names_bound
 from studio.core.errors import ErrorCode, StudioError
 from studio.model.kinds import Kinds, NodeKind, Part
 from studio.model.kinds.editing import connect_nodes
@@ -25,7 +26,8 @@ from studio.source.patches.style import Style
 from studio.source.patches.variables import occurrences
 from studio.source.reader.drawing import SOURCE, Drawing, name_in
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import BuilderCall, Class, External, is_external, known, ready
+from studio.source.reader.scope import Class
+from studio.source.reader.values import BuilderCall, External, is_external, known, ready
 from studio.source.text import Place, SourceFile
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
@@ -88,7 +90,9 @@ def _compiled(drawing: Drawing, project: Project, kinds: Kinds, part: Node | Rou
     try:
         return compile_project(_alone(drawing, project, part), kinds).source
     except StudioError as error:
-        raise StudioError(ErrorCode.EDIT, str(error)) from None
+        if error.code is not ErrorCode.COMPILE:
+            raise
+        raise StudioError(ErrorCode.EDIT, error.message) from None
 
 
 def _twin(drawing: Drawing, part: Node | Router) -> str:
@@ -133,8 +137,8 @@ def _alone(drawing: Drawing, project: Project, part: Node | Router) -> Project:
         if "code" not in part.settings:
             raise StudioError(
                 ErrorCode.EDIT,
-                "“{name}” has no function of its own that could be copied here.",
-                name=name,
+                "“{node}” has no function of its own that could be copied here.",
+                node=name,
             )
         part = replace(part, kind="python", settings={"code": part.settings["code"]})
     for record in (*project.root.all(Resource), part, *edges):
@@ -187,11 +191,10 @@ class _Lifter:
         earlier = self._brought.meanings
         needed = {statement: used for statement, used in needed.items() if used - earlier.keys()}
         for statement, used in needed.items():
-            self._brought.spelled.update(used, _names(statement, ast.Load))
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                for alias in (x for x in statement.names if _bound_by(x) in used):
-                    module, name = getattr(statement, "module", None), alias.name
-                    self._style.need(module or name, name if module else "", alias.asname or "")
+            self._brought.spelled.update(used, _names_read(statement))
+            if imports := imports_in(statement):
+                for each in (x for x in imports if x.bound in used):
+                    self._style.need(each.module, each.name, each.alias)
             elif not any(map(self._style.has, used)):
                 text = "\n".join(lines[first_line(statement) - 1 : statement.end_lineno])
                 definitions.append((text, hasattr(statement, "body") or "\n" in text))
@@ -230,7 +233,7 @@ class _Lifter:
         call = self._call(tree)
         needed = _needed(tree, call, "State")
         own = {node.id for node in ast.walk(call.args[1]) if isinstance(node, ast.Name)}
-        lifted = set(_names(tree, ast.Load))
+        lifted = set(_names_read(tree))
         names = {"State": self._state_name()}
 
         def is_spoken_for(name: str) -> bool:
@@ -238,10 +241,10 @@ class _Lifter:
 
         for statement, used in needed.items():
             for name in sorted(filter(self._is_taken, used)):
-                if isinstance(statement, ast.Import | ast.ImportFrom):
-                    same = self._same_import(statement, name)
+                if imported := _import_of(statement, name):
+                    same = self._same_import(statement, imported)
                 else:
-                    changed = names.keys() & set(_names(statement, ast.Load))
+                    changed = names.keys() & set(_names_read(statement))
                     same = name not in own and not changed and self._is_written(statement, name)
                 if not same:
                     names[name] = unique_name(name, is_spoken_for, "_")
@@ -259,28 +262,25 @@ class _Lifter:
         above = (x for x in self._style.file.tree.body if x.lineno < self._top.line)
         return any(name in _gives(x) and ast.dump(x) == ast.dump(statement) for x in above)
 
-    def _same_import(self, statement: ast.Import | ast.ImportFrom, name: str) -> bool:
+    def _same_import(self, statement: ast.stmt, imported: Import) -> bool:
+        name = imported.bound
         if name in self._brought.meanings:
             return self._is_written(statement, name)
         value = self._style.module.find(name)
         if value is None:
-            return True  # only functions use the name, and they have their own
-        alias = next(alias for alias in statement.names if _bound_by(alias) == name)
+            return True  # Only functions use the name, and they have their own.
         if isinstance(value, External):
-            path = (
-                f"{statement.module}.{alias.name}"
-                if isinstance(statement, ast.ImportFrom)
-                else alias.name
-            )
+            path = imported.path
             return path.split(".")[0] == value.path.split(".")[0] and path.endswith(value.name)
         return name_in(value) == name
 
 
+def _import_of(statement: ast.stmt, name: str) -> Import | None:
+    return next((each for each in imports_in(statement) if each.bound == name), None)
+
+
 def _meaning(statement: ast.stmt, name: str) -> str:
-    if not isinstance(statement, ast.Import | ast.ImportFrom):
-        return ast.dump(statement)
-    alias = next(alias for alias in statement.names if _bound_by(alias) == name)
-    return f"{getattr(statement, 'module', '')}.{alias.name}"
+    return imported.path if (imported := _import_of(statement, name)) else ast.dump(statement)
 
 
 def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
@@ -289,6 +289,7 @@ def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
     numbers = {n for node in kept for n in range(first_line(node) - 1, node.end_lineno)}
     source = "".join(f"{lines[number]}\n" for number in sorted(numbers))
     if names.keys() != {"State"} or re.search("['\"]State", source):
+        # This loads libcst, which is slow to import and which most edits never need.
         from studio.compiler.scopes import rename_globals
 
         return rename_globals(source, names)
@@ -300,7 +301,7 @@ def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
 
 def _needed(tree: ast.Module, call: ast.Call, state: str) -> dict[ast.stmt, set[str]]:
     """The statements that the call's arguments rely on, in order, each with the names it gives."""
-    wanted = {name for x in (*call.args, *call.keywords) for name in _names(x, ast.Load)} - {state}
+    wanted = {name for x in (*call.args, *call.keywords) for name in _names_read(x)} - {state}
     found: dict[ast.stmt, set[str]] = {}
     size = -1
     while size != len(wanted):
@@ -308,25 +309,17 @@ def _needed(tree: ast.Module, call: ast.Call, state: str) -> dict[ast.stmt, set[
         for statement in tree.body:
             if used := set(_gives(statement)) & wanted:
                 found[statement] = used
-                wanted |= set(_names(statement, ast.Load)) - {state}
+                wanted |= set(_names_read(statement)) - {state}
     return {statement: found[statement] for statement in tree.body if statement in found}
 
 
 def _gives(statement: ast.stmt) -> Iterator[str]:
     match statement:
-        case ast.Import() | ast.ImportFrom():
-            yield from map(_bound_by, statement.names)
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            yield statement.name
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
             yield name  # a call such as `inner_builder.add_node(...)` completes it
         case _:
-            yield from _names(statement, ast.Store)
+            yield from names_bound(statement)
 
 
-def _bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def _names(tree: ast.AST, use: type[ast.expr_context]) -> Iterator[str]:
-    return (x.id for x in ast.walk(tree) if isinstance(x, ast.Name) and isinstance(x.ctx, use))
+def _names_read(tree: ast.AST) -> Iterator[str]:
+    return (x.id for x in ast.walk(tree) if isinstance(x, ast.Name) and type(x.ctx) is ast.Load)

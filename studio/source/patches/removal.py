@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from studio.core.text import Text
 from studio.model.records import EdgeKind
 from studio.source.patches.calls import is_single, remove_call
 from studio.source.patches.mentions import computed_targets, leads_to_node, loose_strings
@@ -14,7 +15,9 @@ from studio.source.reader.drawing import Drawing, name_in
 from studio.source.reader.reading import Reading
 from studio.source.reader.values import BuilderCall, Collection, options
 
-_PROBLEM = "These lines may name a node that would be gone. Change them in the code first:"
+_STILL_NAMED = Text(
+    "These lines may name a node that would be gone. Change them in the code first:"
+)
 
 
 def check_unnamed(reading: Reading, drawing: Drawing, going: set[str]) -> None:
@@ -25,14 +28,14 @@ def check_unnamed(reading: Reading, drawing: Drawing, going: set[str]) -> None:
     loose = [x for x in constant_reads(reading, origins) if not any(f.holds(x) for f in functions)]
     loose += loose_strings(reading, going)
     if places := places + [place for place in loose if leads_to_node(reading, drawing, place)]:
-        raise refusal(_PROBLEM, places)
+        raise refusal(_STILL_NAMED, places)
 
 
 def node_removals(reading: Reading, drawing: Drawing, going: set[str]) -> Iterator[Patch]:
     present = sorted(going & drawing.nodes.keys())
     is_old = any((drawing.graph.name, name) not in reading.added for name in present)
     if is_old and (computed := list(computed_targets(drawing, going))):
-        raise refusal(_PROBLEM, computed)
+        raise refusal(_STILL_NAMED, computed)
     edges = (edge for name in present for edge in drawing.graph.edges_to(name))
     releases = [release(reading, drawing, x) for x in edges if going.isdisjoint(x.sources)]
     if any(releases):

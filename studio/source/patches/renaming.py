@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from studio.core.text import Text
 from studio.source.patches.calls import serves_other_graphs, single_out
 from studio.source.patches.mentions import (
     computed_targets,
@@ -76,7 +77,9 @@ def rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
         if leads_to_node(reading, drawing, place) or picks_from_a_run(reading, drawing, place)
     ]
     if blockers:
-        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
+        problem = Text(
+            "“{name}” cannot be renamed, because these lines may depend on its name:", name=old
+        )
         raise refusal(problem, blockers)
     patch = [swap(origin, quoted(new, origin.text)) for origin in origins]
     return patch + ([] if code.name else _name_it(reading, drawing, old, new))
@@ -103,7 +106,7 @@ def _name_it(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     code = drawing.nodes[old]
     action = code.action.place
     if action is None or isinstance(action.parent, ast.keyword):
-        raise refusal("Give this node a name in the code first.", [code.call.place])
+        raise refusal(Text("Give this node a name in the code first."), [code.call.place])
     name = Style(reading, drawing, action.file).literal(new)
     if code.call.method == "add_sequence":
         return [swap(action, f"({name}, {action.text})")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from studio.core.text import Text, sentences
 from studio.model.analysis.idioms import choices, gotos, target_of
 from studio.model.analysis.trees import called, own_nodes, return_values
 from studio.source.patches.mentions import place_of
@@ -18,7 +19,8 @@ from studio.source.patches.variables import (
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import Function, plain
+from studio.source.reader.scope import Function
+from studio.source.reader.values import plain
 from studio.source.text import Place
 
 _SEQUENCES = ast.List | ast.Tuple
@@ -29,8 +31,8 @@ def stop_choosing(
 ) -> Patch:
     """The next patch after which the function goes nowhere in place of `key`; none if it does."""
     if outcomes.unknown or key is None:  # falling off its end returns `None`
-        problem = f"The function works out where it goes, and may choose “{key}”. {remedy}"
-        raise refusal(problem, [place_of(outcomes, call)])
+        problem = Text("The function works out where it goes, and may choose “{key}”.", key=key)
+        raise refusal(sentences(problem, remedy), [place_of(outcomes, call)])
     names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]
     if not names:
         return []
@@ -40,9 +42,8 @@ def stop_choosing(
             if _target(function, place) == key:
                 return _without(place)
     places = [place_of(outcomes, call), *(name.origin for name in names if name.origin)]
-    raise refusal(
-        f"The function chooses “{key}”, and cannot be changed from here. {remedy}", places
-    )
+    problem = Text("The function chooses “{key}”, and cannot be changed from here.", key=key)
+    raise refusal(sentences(problem, remedy), places)
 
 
 def _passes_on(wrapper: Function | None) -> bool:

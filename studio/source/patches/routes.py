@@ -5,8 +5,10 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
+from studio.core.text import Text
 from studio.model.records import Edge, EdgeKind, Router
 from studio.source.patches.calls import remove_call, single_out
+from studio.source.patches.mentions import place_of
 from studio.source.patches.name_flow import other_uses
 from studio.source.patches.results import stop_choosing
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
@@ -46,10 +48,12 @@ class Routes:
 
     def add(self, route: Edge) -> Patch:
         if route.kind is EdgeKind.SEND:
-            raise self._in_function("A Send is made by the routing function. Add it there.")
+            raise self._in_function(Text("A Send is made by the routing function. Add it there."))
         key, entries = route.label or route.target, self.entries()
         if any(_label(taken) == key for taken in entries):
-            raise self._in_function(f"This router already has a route called “{key}”.")
+            raise self._in_function(
+                Text("This router already has a route called “{label}”.", label=key)
+            )
         plain_name = key == route.target
         if self.table and (isinstance(self.table.node, ast.Dict) or plain_name):
             style = Style(self.reading, self.drawing, self.table.file)
@@ -77,7 +81,7 @@ class Routes:
     def release(self, route: Edge) -> Patch:
         """The next patch that keeps the function from taking the route, if it still does."""
         key = real_name(route.target) if route.kind is EdgeKind.SEND else self._key(route)
-        remedy = "Lead that route elsewhere, or change the code:"
+        remedy = Text("Lead that route elsewhere, or change the code:")
         return stop_choosing(self.reading, self.outcomes, key, self.code.call.place, remedy)
 
     def rewire(self, route: Edge, target: str) -> Patch:
@@ -91,18 +95,20 @@ class Routes:
             places += [entry.place] if entry and entry.place and self.table else []
             return [x for at in places for x in respell(self.reading, self.drawing, at, target)]
         if is_send:
-            raise self._in_function("The routing function makes this Send. Change it there.")
+            raise self._in_function(Text("The routing function makes this Send. Change it there."))
         return self.write_map({**self.entries(), key: target})
 
     def relabel(self, route: Edge, label: str) -> Patch:
         entry, key = self.drawing.edges[route.id].target, self._key(route)
         if any(_label(taken) == label for taken in self.entries() if taken != key):
-            raise self._in_function(f"This router already has a route called “{label}”.")
+            raise self._in_function(
+                Text("This router already has a route called “{label}”.", label=label)
+            )
         returned = any(name.value == key for name in self.outcomes.names(send=False))
         places = self._returns(key, send=False) if returned or self.outcomes.unknown else []
         if places is None or route.kind is EdgeKind.SEND:
             raise self._in_function(
-                "A label is what the routing function returns. Change it there."
+                Text("A label is what the routing function returns. Change it there.")
             )
         if not (entry and entry.key and entry.key.place and self.table):
             return self.write_map(self.entries(), as_dict=True)
@@ -116,8 +122,10 @@ class Routes:
         """Give this router a path map of its own, and leave its function as it is."""
         if self.router.unknown_targets:
             raise self._in_function(
-                "This router's targets are not all known. "
-                "Give it a path map or a Literal return type first."
+                Text(
+                    "This router's targets are not all known. "
+                    "Give it a path map or a Literal return type first."
+                )
             )
         if first := single_out(self.reading, self.drawing, self.code.call):
             return first
@@ -174,8 +182,7 @@ class Routes:
         return own_places(self.reading, self.outcomes, names, hinted)
 
     def _in_function(self, problem: str) -> Exception:
-        function = self.outcomes.function
-        return refusal(problem, [function.place if function else self.code.call.place])
+        return refusal(problem, [place_of(self.outcomes, self.code.call.place)])
 
 
 def own_places(
@@ -209,7 +216,7 @@ def add_to_hint(reading: Reading, drawing: Drawing, outcomes: Outcomes, target: 
 def add_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     code = drawing.nodes[edge.sources[0]]
     if edge.settings.get("on_error") or edge.kind is EdgeKind.SEND:
-        raise refusal("Add this jump in the code.", [code.call.place])
+        raise refusal(Text("Add this jump in the code."), [code.call.place])
     if not code.destinations and hint_is_ours(reading, code.outcomes):
         return add_to_hint(reading, drawing, code.outcomes, edge.target)
     return _declare(reading, drawing, edge.sources[0], [*_jumps(drawing, edge), edge.target])
@@ -227,10 +234,13 @@ def release(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
         code.on_error.returned if edge.settings.get("on_error") else [x for x in others if x.parent]
     )
     if names := [x.name for x in others if name_in(x.name) == edge.target]:
-        places = [name.origin or code.call.place for name in names]
-        raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", places)
+        raise _jump_in_code(edge, names, code.call.place)
     return stop_choosing(
-        reading, code.outcomes, real_name(edge.target), code.call.place, "Change it there first:"
+        reading,
+        code.outcomes,
+        real_name(edge.target),
+        code.call.place,
+        Text("Change it there first:"),
     )
 
 
@@ -254,11 +264,15 @@ def rewire_jump(reading: Reading, drawing: Drawing, edge: Edge, target: str) -> 
     places = own_places(reading, code.outcomes, names, hinted)
     if not places or code.outcomes.unknown:
         if names:  # taking the goto out would not lead it to the new target
-            where = [name.origin or code.call.place for name in names]
-            raise refusal(f"The code jumps to “{edge.target}”. Change it there first.", where)
+            raise _jump_in_code(edge, names, code.call.place)
         return remove_jump(reading, drawing, edge)
     places += [entry.place] if code.destinations and entry and entry.place else []
     return [splice for at in places for splice in respell(reading, drawing, at, target)]
+
+
+def _jump_in_code(edge: Edge, names: list[Const], call: Place) -> Exception:
+    problem = Text("The code jumps to “{node}”. Change it there first.", node=edge.target)
+    return refusal(problem, [name.origin or call for name in names])
 
 
 def _jumps(drawing: Drawing, edge: Edge) -> list[str]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, lines
 from studio.source.text import Place, SourceFile
 
 
@@ -38,11 +39,10 @@ Patch = list[Splice]
 
 
 def refusal(problem: str, places: Iterable[Place]) -> StudioError:
-    lines = {
-        place.where: place.file.lines[place.span.line - 1].decode().strip() for place in places
-    }
-    shown = [f"{where}: {text[:100]}" for where, text in lines.items()]
-    return StudioError(ErrorCode.EDIT, "\n".join([problem, *shown[:8]]))
+    """The error for a refused edit, which quotes the first few of the lines in its way."""
+    quotes = {x.where: x.file.lines[x.span.line - 1].decode().strip() for x in places}
+    shown = [f"{where}: {text[:100]}" for where, text in quotes.items()]
+    return StudioError(ErrorCode.EDIT, lines([problem, "\n".join(shown[:8])]))
 
 
 def _escaped(splice: Splice) -> str:
@@ -89,8 +89,8 @@ def _spliced(file: SourceFile, splices: list[tuple[int, int, str]]) -> bytes:
     except UnicodeEncodeError:
         raise StudioError(
             ErrorCode.EDIT,
-            "{path} is {encoding}, which lacks those letters.",
-            path=file.path.name,
+            "{file} is {encoding}, which lacks those letters.",
+            file=file.path.name,
             encoding=file.encoding,
         ) from None
 
@@ -109,7 +109,7 @@ def after(statement: Place, text: str) -> Splice:
     """Add whole lines after a statement."""
     file = statement.file
     if _before_on_line(statement).rstrip().endswith(":"):
-        raise refusal("Put this statement on a line of its own first.", [statement])
+        raise refusal(Text("Put this statement on a line of its own first."), [statement])
     end = file.starts[statement.end_line]
     if not file.lines[statement.end_line - 1].endswith((b"\n", b"\r")):
         text = "\n" + text.removesuffix("\n")
@@ -118,8 +118,8 @@ def after(statement: Place, text: str) -> Splice:
 
 def before(statement: Place, text: str) -> Splice:
     """Add whole lines before a statement and the comments that stand right above it."""
-    lines, line = statement.file.lines, statement.line - 1
-    while line > 2 and lines[line - 1].lstrip().startswith(b"#"):
+    line = statement.line - 1
+    while line > 2 and statement.file.lines[line - 1].lstrip().startswith(b"#"):
         line -= 1
     return Splice(statement, statement.file.starts[line], statement.file.starts[line], text)
 
@@ -187,7 +187,7 @@ def _elements(holder: Place) -> list[tuple[Place, Place]]:
     elif isinstance(node, ast.List | ast.Tuple | ast.Set):
         pairs = [(each, each) for each in node.elts]
     else:
-        raise refusal("This is not written as a list that can be changed.", [holder])
+        raise refusal(Text("This is not written as a list that can be changed."), [holder])
     return sorted(((holder.at(a), holder.at(b)) for a, b in pairs), key=lambda x: x[0].start)
 
 

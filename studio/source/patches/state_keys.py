@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model.records import StateKey
 from studio.model.syntax import parse_expression
 from studio.source.patches.key_uses import key_uses, sharing
@@ -26,8 +27,9 @@ from studio.source.patches.splices import (
 from studio.source.patches.style import Style, quoted
 from studio.source.reader.drawing import Drawing
 from studio.source.reader.reading import Reading
+from studio.source.reader.scope import Class
 from studio.source.reader.state import split_annotation
-from studio.source.reader.values import Class, Collection, is_external, made_by
+from studio.source.reader.values import Collection, is_external, made_by
 from studio.source.text import Place, SourceFile
 
 _HOMES = {
@@ -60,7 +62,7 @@ def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
         return [after(last, f"{last.indent}{line}\n"), *style.imports]
     if given and given.place and is_external(schema, "MessagesState"):
         return _extend(Style(reading, drawing, given.place.file), given.place, key)
-    raise refusal("The state's class is not in this project's files.", [creation.place])
+    raise refusal(Text("The state's class is not in this project's files."), [creation.place])
 
 
 def change_key(reading: Reading, drawing: Drawing, old: StateKey, new: StateKey) -> Patch:
@@ -84,7 +86,7 @@ def remove_key(reading: Reading, drawing: Drawing, name: str) -> Iterator[Patch]
         return
     uses = key_uses(reading, drawing, name)
     if uses.sure or uses.doubtful:
-        problem = f"“{name}” cannot be deleted, because these lines may use it:"
+        problem = Text("“{key}” cannot be deleted, because these lines may use it:", key=name)
         raise refusal(problem, [*uses.sure, *uses.doubtful])
     for place in drawing.schema.places[name]:
         is_field = isinstance(place.parent, ast.AnnAssign)
@@ -112,13 +114,15 @@ def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
 
 def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
     if any(new in each.schema.keys for each in sharing(reading, drawing, old)):
-        raise StudioError(ErrorCode.EDIT, "There is already a key called “{new}”.", new=new)
+        raise StudioError(ErrorCode.EDIT, "There is already a key called “{key}”.", key=new)
     uses = key_uses(reading, drawing, old)
     if uses.doubtful:
-        problem = f"“{old}” cannot be renamed, because these lines may depend on its name:"
+        problem = Text(
+            "“{name}” cannot be renamed, because these lines may depend on its name:", name=old
+        )
         raise refusal(problem, uses.doubtful)
     if uses.sure and (taken := key_uses(reading, drawing, new).sure):
-        raise refusal(f"These lines already use “{new}” as a key:", taken)
+        raise refusal(Text("These lines already use “{key}” as a key:", key=new), taken)
     return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
 
 
@@ -182,8 +186,8 @@ def _with_imports(style: Style, text: str) -> str:
         elif not (style.has(name) or hasattr(builtins, name) or name in (*own, "operator")):
             raise StudioError(
                 ErrorCode.EDIT,
-                "{path} does not define “{name}”. Import it first.",
-                path=style.file.path.name,
+                "{file} does not define “{name}”. Import it first.",
+                file=style.file.path.name,
                 name=name,
             )
     return text

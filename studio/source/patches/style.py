@@ -7,6 +7,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 
+from studio.compiler.scan import imports_in
 from studio.model.records import END, START, TERMINALS
 from studio.source.patches.splices import Patch, add_element, after, before
 from studio.source.reader.drawing import Drawing, name_in
@@ -32,14 +33,8 @@ def quoted(text: str, like: str) -> str:
     return quote + body.replace(quote, f"\\{quote}") + quote
 
 
-def _module_of(node: ast.stmt) -> str | None:
-    if isinstance(node, ast.ImportFrom):
-        return "." * node.level + (node.module or "")
-    return node.names[0].name if isinstance(node, ast.Import) else None
-
-
-def _is_standard(module: str | None) -> bool:
-    return (module or "").partition(".")[0] in sys.stdlib_module_names
+def _is_standard(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names
 
 
 @dataclass
@@ -94,13 +89,14 @@ class Style:
         code = [place for place in body if hasattr(place.node, "decorator_list")]
         code += [call.place for call in self.drawing.calls if call.place.file is self.file]
         limit = min((place.line for place in code), default=len(self.file.lines))
-        leading = [x for x in body if x.line <= limit and _module_of(x.node) is not None]
+        leading = [x for x in body if x.line <= limit and imports_in(x.node)]
         for place in leading:
             is_same = is_from and place.text.startswith(f"from {module} import ")
             if is_same and "*" not in place.text:
                 return add_element(place, names)
         line = f"from {module} import {names}\n" if is_from else f"import {names}\n"
-        alike = [x for x in leading if _is_standard(_module_of(x.node)) == _is_standard(module)]
+        is_standard = _is_standard(module)
+        alike = [x for x in leading if _is_standard(imports_in(x.node)[0].module) == is_standard]
         if leading:
             return [after((alike or leading)[-1], line)]
         if ast.get_docstring(self.file.tree) is not None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.records import END, START, Edge, EdgeKind, Node, Record, Router
 from studio.source.patches import routes as choices
 from studio.source.patches.calls import add_call, is_single, remove_call
 from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.style import Style
-from studio.source.reader.drawing import REVEALED, Drawing
+from studio.source.reader.drawing import Drawing
 from studio.source.reader.reading import Reading
 
 _PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)
@@ -31,8 +32,9 @@ class Wish:
 
     @classmethod
     def of(cls, graph: Graph, changed: list[tuple[Record | None, Record | None]]) -> Wish:
+        """What only a run revealed is locked and has no span, and is not wanted in the code."""
         return cls(
-            [edge for edge in graph.edges if edge.locked != REVEALED],
+            [edge for edge in graph.edges if edge.span or not edge.locked],
             [router for router in graph.routers if router.span or not router.locked],
             {old.id: old for old, _ in changed if isinstance(old, Edge)},
             {old.name for old, new in changed if isinstance(old, Node) and new is None},
@@ -64,7 +66,7 @@ def router_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[P
 
 def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Patch]:
     if any(x.kind is EdgeKind.SEND and x.target == END and x.id in wish.was for x in wish.edges):
-        raise refusal("A Send goes to a node, and END is not one.", [])
+        raise refusal(Text("A Send goes to a node, and END is not one."), [])
     edges = [edge for edge in drawing.graph.edges if not edge.router]
     for plain in (True, False):
         now, wanted = (
@@ -80,7 +82,7 @@ def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Pat
     for router in wish.routers:
         wanted = [edge for edge in wish.edges if edge.router == router.id]
         if router.id not in in_code:
-            raise refusal("That change would also remove a router.", [drawing.builder.place])
+            raise refusal(Text("That change would also remove a router."), [drawing.builder.place])
         found = in_code[router.id]
         for old, new in _differences(drawing.graph.routes(found), wanted, wish)[:1]:
             yield _route_patch(choices.Routes(reading, drawing, found), old, new)
@@ -132,11 +134,13 @@ def _jump_patch(reading: Reading, drawing: Drawing, old: Edge | None, new: Edge 
     edge = old or new
     assert edge is not None
     if edge.sources[0] not in drawing.nodes or (old and new and _ends(old) == _ends(new)):
-        raise refusal("Change this jump in the code.", [drawing.builder.place])
+        raise refusal(Text("Change this jump in the code."), [drawing.builder.place])
     if old and new and old.sources == new.sources:
         return choices.rewire_jump(reading, drawing, old, new.target)
     if old and new and choices.release(reading, drawing, old):
-        raise refusal("Move this jump in the code.", [drawing.nodes[old.sources[0]].call.place])
+        raise refusal(
+            Text("Move this jump in the code."), [drawing.nodes[old.sources[0]].call.place]
+        )
     if old:
         return choices.remove_jump(reading, drawing, old)
     return choices.add_jump(reading, drawing, edge)
@@ -146,7 +150,7 @@ def _plain_patch(
     reading: Reading, drawing: Drawing, wish: Wish, old: Edge | None, new: Edge | None
 ) -> Patch:
     if new and new.label:
-        raise refusal("In Python only a route has a label.", [drawing.builder.place])
+        raise refusal(Text("In Python only a route has a label."), [drawing.builder.place])
     if old is None:
         assert new is not None
         return add_call(reading, drawing, False, lambda style: _edge_call(style, new))

@@ -10,15 +10,13 @@ from studio.model.analysis.trees import Definition
 from studio.source.reader import objects
 from studio.source.reader.expressions import evaluate, make_function
 from studio.source.reader.externals import external
-from studio.source.reader.scope import Scope
+from studio.source.reader.scope import Function, ModuleValue, Scope
 from studio.source.reader.values import (
     Arguments,
     External,
-    Function,
     Item,
     Lazy,
     Made,
-    ModuleValue,
     StaticValue,
     known,
     ready,

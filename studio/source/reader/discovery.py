@@ -5,27 +5,25 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.model.analysis.trees import Definition
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function, call
-from studio.source.reader.scope import Scope
+from studio.source.reader.scope import Class, Function, Instance, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Builder,
     BuilderCall,
-    Class,
     Compiled,
     Const,
-    Function,
-    Instance,
     Item,
     StaticValue,
     known,
@@ -126,11 +124,10 @@ def _runs(found: Found, variable: str) -> bool:
 
 def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
     refill()
-    try:
+    statement = None
+    with suppressed(ErrorCode.DOCUMENT), suppress(ValueError):
         file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
         (statement,) = file.tree.body
-    except (StudioError, ValueError):
-        statement = ast.Pass()
     if not isinstance(statement, ast.Expr):
         raise StudioError(
             ErrorCode.DOCUMENT, "“{entry}” is neither a name nor a Python expression.", entry=entry

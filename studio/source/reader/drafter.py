@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, SourceSpan
@@ -22,6 +23,7 @@ from studio.source.reader.drawing import (
     name_in,
 )
 from studio.source.reader.outcomes import Outcomes, node_outcomes, router_outcomes
+from studio.source.reader.scope import Function
 from studio.source.reader.state import input_class, read_state
 from studio.source.reader.values import (
     UNKNOWN,
@@ -29,7 +31,6 @@ from studio.source.reader.values import (
     Collection,
     Compiled,
     Const,
-    Function,
     Item,
     StaticValue,
     exact_items,
@@ -41,7 +42,7 @@ from studio.source.reader.values import (
 )
 
 _START, _END = Item(Const("__start__")), Item(Const("__end__"))
-_COMPUTED = "a name in it is worked out when the program runs"
+_COMPUTED = Text("a name in it is worked out when the program runs")
 
 
 class Drafter:
@@ -69,7 +70,7 @@ class Drafter:
             if node := self._graph.node(name):
                 self._project.put(self._graph, replace(node, unknown_targets=True))
             elif name == START:
-                reason = "Where the run starts is decided when the program runs."
+                reason = Text("Where the run starts is decided when the program runs.")
                 self._project.put(self._graph, Router(START, SOURCE, True, locked=reason))
 
     def _draw_nodes(self, call: BuilderCall) -> None:
@@ -180,7 +181,9 @@ class Drafter:
             else plain(table) is not None
         )
         if mapped and not exact:
-            self._gap(call, vague=True, reason="its path map is worked out when the program runs")
+            self._gap(
+                call, vague=True, reason=Text("its path map is worked out when the program runs")
+            )
         unknown = not exact if mapped else outcomes.unknown and not outcomes.hint
         settings, span = _described(path, outcomes, call)
         locked = self._lock(call) if call in self._drawing.gaps else ""
@@ -255,7 +258,7 @@ class Drafter:
         spend(8)
         for name in (*edge.sources, edge.target):
             if self._open_nodes and not self._graph.has(name):
-                reason = "This node is added by code that can only be followed by running it."
+                reason = Text("This node is added by code that can only be followed by running it.")
                 self._project.put(self._graph, Node(name, SOURCE, locked=reason))
         edge = self._project.put(self._graph, replace(edge, span=code.call.place.span))
         self._drawing.edges[edge.id] = code
@@ -279,7 +282,11 @@ class Drafter:
         self._open_nodes |= nodes
 
     def _lock(self, call: BuilderCall) -> str:
-        return f"The statement at {call.place.where} is locked: {self._drawing.gaps[call]}."
+        return Text(
+            "The statement at {where} is locked: {reason}.",
+            where=call.place.where,
+            reason=self._drawing.gaps[call],
+        )
 
 
 def _own_name(action: StaticValue) -> object:

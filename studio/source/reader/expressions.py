@@ -7,23 +7,21 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.model.analysis.trees import FunctionNode
 from studio.source.reader import objects, operators
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.externals import WIRING_METHODS
-from studio.source.reader.scope import Scope
+from studio.source.reader.scope import Class, Function, Instance, Scope
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Builder,
-    Class,
     Collection,
     Const,
     Doubt,
     Either,
     External,
-    Function,
-    Instance,
     Item,
     Lazy,
     Made,
@@ -131,7 +129,8 @@ def _is_own(scope: Scope, node: ast.AST) -> bool:
 
 def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
     text = " ".join(scope.place(test).text.split())
-    return Doubt(f"it depends on `{text if len(text) <= 60 else text[:59] + '…'}`")
+    shown = text if len(text) <= 60 else text[:59] + "…"
+    return Doubt(Text("it depends on `{condition}`", condition=shown))
 
 
 def item(scope: Scope, node: ast.expr) -> Item:

@@ -6,9 +6,10 @@ import builtins
 import itertools
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.operators import add, computed, extend, forget, item_of
-from studio.source.reader.scope import MAX_ITEMS, Reader
+from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -18,8 +19,6 @@ from studio.source.reader.values import (
     Compiled,
     Const,
     External,
-    Function,
-    Instance,
     Item,
     Made,
     Method,
@@ -82,7 +81,7 @@ def call_builder(
 ) -> StaticValue:
     doubt = reader.doubt_since(builder.born)
     if given.open and method in WIRING_METHODS and not given.listed:
-        doubt = doubt or "its arguments are worked out when the program runs"
+        doubt = doubt or Text("its arguments are worked out when the program runs")
     frozen = Arguments(
         [_frozen(item) for item in given.listed],
         {name: _frozen(item) for name, item in given.named.items()},
@@ -102,7 +101,7 @@ def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
         value = ready(item.value)
         builder = value.owner if isinstance(value, Method) else value
         if isinstance(builder, Builder) and not reader.context.running:
-            doubt = "the builder is handed to code that cannot be read"
+            doubt = Text("the builder is handed to code that cannot be read")
             builder.calls.append(BuilderCall("", Arguments(), place, reader.context.trail, doubt))
 
 

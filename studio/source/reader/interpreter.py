@@ -14,7 +14,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import WIRING_METHODS, external
-from studio.source.reader.scope import Context, Reader, Scope
+from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
     UNKNOWN,
@@ -22,9 +22,7 @@ from studio.source.reader.values import (
     Collection,
     Const,
     Doubts,
-    Function,
     Item,
-    ModuleValue,
     StaticValue,
     either,
     known,
@@ -60,8 +58,8 @@ class Interpreter(Reader):
             except OSError as error:
                 raise StudioError(
                     ErrorCode.DOCUMENT,
-                    "{path} cannot be read: {cause}.",
-                    path=path,
+                    "{file} cannot be read: {cause}.",
+                    file=path,
                     cause=error.strerror,
                 ) from None
             data = self.given[path] if path in self.given else self.from_disk[path]
@@ -136,7 +134,9 @@ class Interpreter(Reader):
         try:
             return ModuleValue(self.module(path, doubts))
         except StudioError as error:
-            self.unreadable[path] = str(error)
+            if error.code is not ErrorCode.DOCUMENT:
+                raise
+            self.unreadable[path] = error.message
             return UNKNOWN
 
 

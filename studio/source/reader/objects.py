@@ -6,6 +6,7 @@ import ast
 import itertools
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
 from studio.source.reader.externals import (
     WIRING_METHODS,
@@ -15,28 +16,23 @@ from studio.source.reader.externals import (
     note_escapes,
 )
 from studio.source.reader.operators import collection_method, string_method
-from studio.source.reader.scope import Reader
+from studio.source.reader.scope import Class, Function, Instance, ModuleValue, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Builder,
-    Class,
     Collection,
     Compiled,
     Const,
     Doubt,
     Either,
     External,
-    Function,
-    Instance,
     Item,
     Made,
     Method,
-    ModuleValue,
     PathStep,
     StaticValue,
     either,
-    is_enum,
     is_external,
     known,
     made_by,
@@ -134,7 +130,9 @@ def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
 
 
 def deferred(place: Place) -> Doubt:
-    return Doubt(f"the code at {place.where} runs only when something asks for its result")
+    return Doubt(
+        Text("the code at {where} runs only when something asks for its result", where=place.where)
+    )
 
 
 def _call_function(
@@ -167,7 +165,7 @@ def _call_any(reader: Reader, callee: Either, given: Arguments, place: Place) ->
     callees = [option for option in options(callee) if plain(option) is not None]
     # Whichever builder it is, that one does get the call.
     builders = all(isinstance(x, Method) and isinstance(x.owner, Builder) for x in callees)
-    doubt = Doubt(f"which function is called at {place.where} depends on the run")
+    doubt = Doubt(Text("which function is called at {where} depends on the run", where=place.where))
     doubts = () if builders or len(callees) == 1 else (doubt,)
     with reader.within(doubts=reader.context.doubts + doubts):
         return either([call(reader, option, given, place) for option in callees])
@@ -215,7 +213,7 @@ def _instance_attribute(reader: Reader, owner: Instance, name: str, place: Place
 
 
 def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue:
-    if is_enum(made):
+    if made.is_enum:
         return given.value(0)
     instance = Instance(made, reader.context.doubts)
     foreign = [base for base in made.lineage() if not isinstance(base, Class)]

@@ -7,19 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from studio.core.text import Text
 from studio.model.analysis.trees import FunctionNode, return_values
 from studio.model.syntax import parse_expression
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.objects import as_function
-from studio.source.reader.scope import Context, Scope
+from studio.source.reader.scope import Context, Function, Instance, Scope
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Collection,
     Const,
     Doubt,
-    Function,
-    Instance,
     Item,
     Made,
     StaticValue,
@@ -94,7 +93,7 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
 
 def _result_of(function: Function) -> StaticValue:
     reader = function.scope.reader
-    with reader.within(Context((Doubt("it happens while the graph runs"),), running=True)):
+    with reader.within(Context((Doubt(Text("it happens while the graph runs")),), running=True)):
         injected = dict.fromkeys(_INJECTED, Item(UNKNOWN))
         return reader.invoke(function, Arguments([Item(UNKNOWN)], injected))
 

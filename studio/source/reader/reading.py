@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, sentences
 from studio.model.analysis.trees import Definition
 from studio.model.graph import Graph
 from studio.model.names import unique_name
@@ -101,8 +102,14 @@ def only_entry(target: Target) -> str:
             name=name,
         )
     if len(main) > 1:
-        message = f"{name} has several graphs. Name one, as in {name}:{main[0]}: {', '.join(main)}."
-        raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=[*main, *others])
+        raise StudioError(
+            ErrorCode.AMBIGUOUS_TARGET,
+            "{name} has several graphs. Name one, as in {name}:{first}: {graphs}.",
+            name=name,
+            first=main[0],
+            graphs=", ".join(main),
+            choices=[*main, *others],
+        )
     return main[0]
 
 
@@ -113,14 +120,13 @@ def read_program(target: Target, texts: Texts) -> Reading:
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:
             choices = ", ".join(found.entry for x in discover(reader, module) for found in x)
-            remedy = f"Its graphs are: {choices}" if choices else "It holds no graph"
-            raise StudioError(
-                ErrorCode.DOCUMENT,
-                "{file} defines no “{entry}”. {remedy}.",
-                file=target.file,
-                entry=entry,
-                remedy=remedy,
+            missing = Text("{file} defines no “{entry}”.", file=target.file, entry=entry)
+            remedy = (
+                Text("Its graphs are: {graphs}.", graphs=choices)
+                if choices
+                else Text("It holds no graph.")
             )
+            raise StudioError(ErrorCode.DOCUMENT, sentences(missing, remedy))
         reading = Reading(target, reader, resolve(reader, module, entry))
         if reading.found.graph:
             _draw(reading, reading.found.graph)

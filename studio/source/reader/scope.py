@@ -9,19 +9,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from studio.model.analysis.idioms import parameters
+from studio.model.analysis.trees import FunctionNode
 from studio.source.reader.budget import spend_on
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Builder,
     BuilderCall,
+    Const,
     Doubts,
     External,
-    Function,
+    Item,
     Lazy,
     PathStep,
     StaticValue,
     either,
+    is_external,
+    known,
 )
 from studio.source.text import Place, SourceFile
 
@@ -143,3 +148,76 @@ class Scope:
         elif not self.reader.context.running:
             sure = not self.reader.context.doubts
             outer.names[name] = value if sure else either([outer.names[name], value])
+
+
+@dataclass(eq=False)
+class Function(StaticValue):
+    node: FunctionNode
+    scope: Scope
+    defaults: dict[str, StaticValue]
+    given: tuple[Item, ...] = ()
+    """Arguments already bound: `self`, or those of a `partial`."""
+    given_by_name: dict[str, Item] = field(default_factory=dict)
+    binds: str = "instance"
+    wrapper: Function | None = None
+    """What a decorator runs in its place, under its name and its hint."""
+
+    @property
+    def name(self) -> str:
+        return "<lambda>" if isinstance(self.node, ast.Lambda) else self.node.name
+
+    @property
+    def place(self) -> Place:
+        return self.scope.place(self.node)
+
+    @property
+    def parameters(self) -> list[ast.arg]:
+        """The positional parameters that are not bound yet."""
+        return parameters(self.node, len(self.given))
+
+    def truth(self) -> bool:
+        return True
+
+
+@dataclass(eq=False)
+class Class(StaticValue):
+    node: ast.ClassDef
+    scope: Scope
+    """Holds its members."""
+    bases: list[StaticValue]
+    _lineage: list[StaticValue] = field(default_factory=list)
+
+    def lineage(self) -> list[StaticValue]:
+        """The class and its bases, each after all that derive from it."""
+        if not self._lineage:
+            bases = map(known, self.bases)
+            lines = (base.lineage() if isinstance(base, Class) else [base] for base in bases)
+            found = [self, *(each for line in lines for each in line)]
+            self._lineage = list(dict.fromkeys(reversed(found)))[::-1]
+        spend_on(self._lineage)
+        return self._lineage
+
+    @property
+    def is_enum(self) -> bool:
+        return any(is_external(base, "Enum", "StrEnum", "IntEnum") for base in self.lineage())
+
+    def exact_items(self, any_order: bool) -> list[Item] | None:
+        members = self.scope.names.values()
+        return [Item(x) for x in members if isinstance(x, Const)] if self.is_enum else None
+
+    def truth(self) -> bool:
+        return True
+
+
+@dataclass(eq=False)
+class Instance(StaticValue):
+    of: Class
+    born: Doubts
+    attributes: dict[str, StaticValue] = field(default_factory=dict)
+    open: bool = False
+    """Code that cannot be read may have set its attributes."""
+
+
+@dataclass(eq=False)
+class ModuleValue(StaticValue):
+    scope: Scope

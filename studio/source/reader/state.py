@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field, replace
 
+from studio.core.text import Text
 from studio.model.records import StateKey
 from studio.source.reader.expressions import evaluate
+from studio.source.reader.scope import Class, Function
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
-    Class,
     Collection,
-    Function,
     StaticValue,
     is_external,
     known,
@@ -21,7 +21,7 @@ from studio.source.reader.values import (
 )
 from studio.source.text import Place
 
-_FROM_LIBRARY = "This key comes from a LangGraph class."
+_FROM_LIBRARY = Text("This key comes from a LangGraph class.")
 _WITH_MESSAGES = ("MessagesState", "AgentState", "CopilotKitState")
 _EMPTY_BASES = ("TypedDict", "BaseModel", "object", "NamedTuple")
 _WRAPPERS = ("NotRequired", "Required", "ReadOnly")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from studio.core.text import Text
 from studio.source.reader import operators
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.definitions import bind_imports, decorated
@@ -19,16 +20,14 @@ from studio.source.reader.expressions import (
     item,
     narrow,
 )
-from studio.source.reader.scope import Reader, Scope
+from studio.source.reader.scope import Class, Instance, Reader, Scope
 from studio.source.reader.values import (
     UNKNOWN,
     Anchor,
     Builder,
-    Class,
     Collection,
     Const,
     Doubt,
-    Instance,
     Item,
     Made,
     PathStep,
@@ -216,7 +215,9 @@ def _cut_short(
     scope: Scope, node: ast.stmt, body: list[ast.stmt], handlers: list[list[ast.stmt]]
 ) -> Exit:
     """An exception may end `body` anywhere, and lead to one of the handlers."""
-    doubt = Doubt(f"it stands in a block at {scope.place(node).where} that may be cut short")
+    doubt = Doubt(
+        Text("it stands in a block at {where} that may be cut short", where=scope.place(node).where)
+    )
     bound: list[tuple[str, StaticValue]] = []
 
     def way(block: Sequence[ast.stmt]) -> Exit:
@@ -247,7 +248,10 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
         if (leaves := _one_pass(scope, node, each)) not in (None, ast.Continue):
             break
         if isinstance(left := known(source), Collection) and len(left.items) != len(items or []):
-            changed = Doubt(f"the loop at {scope.place(node).where} changes its list", ast.Break)
+            changed = Doubt(
+                Text("the loop at {where} changes its list", where=scope.place(node).where),
+                ast.Break,
+            )
             reader.context = reader.context._replace(doubts=(*reader.context.doubts, changed))
             source = UNKNOWN
     if leaves in (None, ast.Continue):
