@@ -1,4 +1,4 @@
-"""The checks of a drawn project, as far as they hold for a hand-written one, and its own."""
+"""Checks a hand-written program with its own rules and the general ones that apply."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ _NEED_ALL_EDGES = ("no-entry", "unreachable", "endless-cycle", "stuck-join", "ru
 
 def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Problem]:
     problems = lint(reading)
-    if not reading.drawings and not project.root.nodes:
+    if not reading.graph_codes and not project.root.nodes:
         entry = reading.target.entry
         message = Text(
             "“{entry}” has no builder that can be read. Run it to see its graph.", entry=entry
         )
         problems.append(Problem("needs-run", "warning", message))
     for problem in check_project(project, kinds):
-        drawing = reading.drawings.get(problem.graph)
-        if drawing and not (drawing.gaps and problem.code in _NEED_ALL_EDGES):
-            problems.append(replace(problem, span=problem.span or drawing.builder.place.span))
+        graph_code = reading.graph_codes.get(problem.graph)
+        if graph_code and not (graph_code.gaps and problem.code in _NEED_ALL_EDGES):
+            problems.append(replace(problem, span=problem.span or graph_code.builder.place.span))
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

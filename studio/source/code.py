@@ -19,13 +19,13 @@ def function_text(place: Place) -> str:
 
 
 def indented(code: str, indent: str) -> str:
-    """The way back. Raises `SyntaxError`."""
+    """Indents code from the margin, as the inverse of `function_text`. Raises `SyntaxError`."""
     lines = code.rstrip("\n").split("\n")
     return "\n".join(_shifted(lines, parse(code), 1, lambda x: x and indent + x)) + "\n"
 
 
 def with_tabs(code: str) -> str:
-    """Code that is indented by four spaces, for a file that uses tabs."""
+    """Converts indents of four spaces to tabs."""
 
     def tabbed(line: str) -> str:
         return re.sub(r"^(?:    )+", lambda spaces: "\t" * (len(spaces[0]) // 4), line)

@@ -13,28 +13,28 @@ from pathlib import Path
 from studio.core.errors import ErrorCode, suppressed
 from studio.source.text import MAX_BYTES, SourceFile, source_file
 
-MAX_NEIGHBOURS = 5_000
+MAX_RELATED_FILES = 5_000
 _SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
 _IMPORT = re.compile(r"^[ \t]*(?:from [\w. ]+)?import (?:\([^)]*\)|.*)", re.MULTILINE)
 
 
 def walk(folder: Path) -> Iterator[str]:
-    """The paths of all files and folders, but for hidden ones, tests and installed packages."""
+    """The paths of all files and folders, except hidden ones, tests and installed packages."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(x for x in folders if x not in _SKIPPED and not x.startswith("."))
         yield from (f"{parent}{os.sep}{name}" for name in ("", *sorted(names)))
 
 
-class Neighbourhood:
+class RelatedFiles:
     """The files that were read, the files that they import, and the files that import them."""
 
     def __init__(
         self, folder: Path, read: Mapping[Path, SourceFile], texts: Mapping[Path, bytes]
     ) -> None:
-        """`texts` stand in for files on disk."""
+        """Takes the files that were `read`, with `texts` standing in for those on disk."""
         self._read = read
         others = {path: data for path, data in texts.items() if path not in read}
-        for name in islice(walk(folder), MAX_NEIGHBOURS):
+        for name in islice(walk(folder), MAX_RELATED_FILES):
             if name.endswith(".py") and (path := Path(name)) not in texts:
                 with suppress(OSError), path.open("rb") as stream:
                     others[path] = stream.read(MAX_BYTES + 1)
@@ -45,7 +45,7 @@ class Neighbourhood:
     def having(
         self, words: Collection[str], pattern: str, but: Container[SourceFile] = ()
     ) -> Iterator[SourceFile]:
-        """Those whose text has one of the words, and the pattern. Only these are parsed."""
+        """The files that have one of the words and match the pattern. Only these are parsed."""
 
         def matches(text: str) -> bool:
             return any(word in text for word in words) and bool(re.search(pattern, text))

@@ -20,7 +20,7 @@ class Index:
         self._parents: dict[ast.AST, ast.AST] = {}
 
     def parent(self, node: ast.AST) -> ast.AST:
-        """The module is its own parent."""
+        """The node that holds this one. The module is its own parent."""
         if node not in self._parents and hasattr(node, "lineno"):
             self._walk(self._tree, [node.lineno])
         return self._parents.get(node, self._tree)

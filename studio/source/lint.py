@@ -10,9 +10,9 @@ from studio.core.hints import did_you_mean
 from studio.core.text import Text, sentences
 from studio.model.kinds import START, EdgeKind, Problem
 from studio.model.kinds.problems import Severity
-from studio.source.reader.drawing import Drawing, RouterCode, name_in
+from studio.source.reader.graph_code import GraphCode, RouterCode, name_in
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import Collection, Const, known, plain
+from studio.source.reader.values import Collection, Const, constant_of, resolved
 from studio.source.text import Place, SourceFile
 
 
@@ -71,24 +71,31 @@ def lint(reading: Reading) -> list[Problem]:
     ]
     for module in list(reading.reader.modules.values()):
         problems += _old_imports(module.file)
-    for drawing in reading.drawings.values():
-        problems += (*_gaps(drawing), *_repeats(drawing), *_old_keywords(drawing))
-        choices = (*_unmapped_returns(drawing), *_missing_targets(drawing))
-        problems += (_softened(reading, drawing, problem) for problem in choices)
-        problems += (*_missing_nodes(drawing), *_unused_routes(drawing))
+    for graph_code in reading.graph_codes.values():
+        problems += (*_gaps(graph_code), *_repeats(graph_code), *_old_keywords(graph_code))
+        choices = (*_unmapped_returns(graph_code), *_missing_targets(graph_code))
+        problems += (_warning_if_shared(reading, graph_code, problem) for problem in choices)
+        problems += (*_missing_nodes(graph_code), *_unused_routes(graph_code))
     return problems
 
 
 def wrong_names(reading: Reading) -> list[Problem]:
-    """What an edit must not add to."""
+    """The problems with node names, of which an edit must not cause more."""
     checks = (_unmapped_returns, _missing_targets, _missing_nodes)
-    return [x for drawing in reading.drawings.values() for check in checks for x in check(drawing)]
+    return [
+        x
+        for graph_code in reading.graph_codes.values()
+        for check in checks
+        for x in check(graph_code)
+    ]
 
 
-def _softened(reading: Reading, drawing: Drawing, problem: Problem) -> Problem:
-    """A function that serves several places may never return that name at this one."""
-    routers = (drawing.routers.get(x.id) for x in drawing.graph.routers_from(problem.node or ""))
-    parts = filter(None, [drawing.nodes.get(problem.node or ""), *routers])
+def _warning_if_shared(reading: Reading, graph_code: GraphCode, problem: Problem) -> Problem:
+    """Makes it a warning if the function is shared, since it may never return that name here."""
+    routers = (
+        graph_code.routers.get(x.id) for x in graph_code.graph.routers_from(problem.node or "")
+    )
+    parts = filter(None, [graph_code.nodes.get(problem.node or ""), *routers])
     choosing = [
         part.outcomes for part in parts if part.outcomes.returned and part.outcomes.function
     ]
@@ -96,10 +103,10 @@ def _softened(reading: Reading, drawing: Drawing, problem: Problem) -> Problem:
     return replace(problem, severity="warning") if shared else problem
 
 
-def _unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
-    """LangGraph answers these with a bare KeyError, and only when the route is taken."""
-    for router in drawing.graph.routers:
-        code = drawing.routers.get(router.id)
+def _unmapped_returns(graph_code: GraphCode) -> Iterator[Problem]:
+    """Finds results that have no route, for which LangGraph raises a bare KeyError mid-run."""
+    for router in graph_code.graph.routers:
+        code = graph_code.routers.get(router.id)
         if code and not router.unknown_targets and (keys := _keys(code)):
             returned = {x.value: x for x in code.outcomes.names(send=False) if x.value not in keys}
             for value, name in returned.items():
@@ -110,58 +117,60 @@ def _unmapped_returns(drawing: Drawing) -> Iterator[Problem]:
                     value=repr(value),
                 )
                 place = name.origin or code.call.place
-                yield _at(drawing, place, "unmapped-route", message, router.source)
+                yield _at(graph_code, place, "unmapped-route", message, router.source)
 
 
 def _keys(code: RouterCode) -> list[object]:
-    table = known(code.path_map.value) if code.path_map else None
+    table = resolved(code.path_map.value) if code.path_map else None
     items = table.items if isinstance(table, Collection) else code.outcomes.hint
-    return [plain((item.key or item).value) for item in items]
+    return [constant_of((item.key or item).value) for item in items]
 
 
-def _missing_targets(drawing: Drawing) -> Iterator[Problem]:
+def _missing_targets(graph_code: GraphCode) -> Iterator[Problem]:
     jumps: list[tuple[str, Const, Place]] = []
-    for name, node in drawing.nodes.items():
+    for name, node in graph_code.nodes.items():
         jumps += [(name, x.name, node.call.place) for x in node.outcomes.returned if not x.parent]
-    for router in drawing.graph.routers:
-        if code := drawing.routers.get(router.id):
+    for router in graph_code.graph.routers:
+        if code := graph_code.routers.get(router.id):
             names = [x.name for x in code.outcomes.returned if x.send or not _keys(code)]
             jumps += [(router.source, name, code.call.place) for name in names]
-    for source, target, place in jumps if not drawing.gaps else ():
-        if (name := name_in(target) or str(target.value)) not in drawing.graph.nx:
+    for source, target, place in jumps if not graph_code.gaps else ():
+        if (name := name_in(target) or str(target.value)) not in graph_code.graph.nx:
             message = Text(
                 "“{node}” can go to “{target}”, which is not a node, and the run would end there. "
                 "Add the node, or correct the name.",
                 node=source,
                 target=name,
             )
-            yield _at(drawing, target.origin or place, "missing-target", message, source)
+            yield _at(graph_code, target.origin or place, "missing-target", message, source)
 
 
-def _missing_nodes(drawing: Drawing) -> Iterator[Problem]:
-    graph = drawing.graph
+def _missing_nodes(graph_code: GraphCode) -> Iterator[Problem]:
+    graph = graph_code.graph
     ends = [
-        (name, drawing.edges[x.id].call) for x in graph.edges for name in (*x.sources, x.target)
+        (name, graph_code.edges[x.id].call) for x in graph.edges for name in (*x.sources, x.target)
     ]
-    ends += [(name_in(x) or START, call) for call in drawing.calls[-1:] for x in drawing.pauses]
+    ends += [
+        (name_in(x) or START, call) for call in graph_code.calls[-1:] for x in graph_code.pauses
+    ]
     for name, call in ends:
         if not graph.has(name):
             hint = did_you_mean(name, [node.name for node in graph.nodes])
             message = Text(
                 "There is no node called “{node}”. Add it, or correct the name.", node=name
             )
-            yield _at(drawing, call.place, "missing-node", sentences(message, hint))
+            yield _at(graph_code, call.place, "missing-node", sentences(message, hint))
 
 
-def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
-    for router in drawing.graph.routers:
-        code = drawing.routers.get(router.id)
+def _unused_routes(graph_code: GraphCode) -> Iterator[Problem]:
+    for router in graph_code.graph.routers:
+        code = graph_code.routers.get(router.id)
         if not code or code.outcomes.unknown or not code.outcomes.returned:
             continue
         returned = [outcome.name.value for outcome in code.outcomes.returned]
-        for route in drawing.graph.routes(router):
-            entry = drawing.edges[route.id].target
-            key = plain((entry.key or entry).value) if entry else None
+        for route in graph_code.graph.routes(router):
+            entry = graph_code.edges[route.id].target
+            key = constant_of((entry.key or entry).value) if entry else None
             if entry and key not in returned and route.kind is not EdgeKind.SEND:
                 message = Text(
                     "The router after “{node}” never returns {value}, so its route to "
@@ -171,40 +180,40 @@ def _unused_routes(drawing: Drawing) -> Iterator[Problem]:
                     target=route.target,
                 )
                 place = entry.place or code.call.place
-                yield _at(drawing, place, "unused-route", message, router.source)
+                yield _at(graph_code, place, "unused-route", message, router.source)
 
 
-def _gaps(drawing: Drawing) -> Iterator[Problem]:
-    for place, reason in {call.place: reason for call, reason in drawing.gaps.items()}.items():
+def _gaps(graph_code: GraphCode) -> Iterator[Problem]:
+    for place, reason in {call.place: reason for call, reason in graph_code.gaps.items()}.items():
         message = Text(
             "This statement is locked, because {reason}. Run the graph to see what it adds.",
             reason=reason,
         )
-        yield _at(drawing, place, "dynamic-statement", message)
+        yield _at(graph_code, place, "dynamic-statement", message)
 
 
-def _repeats(drawing: Drawing) -> Iterator[Problem]:
-    for call in drawing.calls:
+def _repeats(graph_code: GraphCode) -> Iterator[Problem]:
+    for call in graph_code.calls:
         name = name_in(call.arguments.get(0, "node")) if call.method == "add_node" else None
-        first = drawing.nodes.get(name or "")
-        if first and first.call is not call and not call.doubt and not first.call.doubt:
+        first = graph_code.nodes.get(name or "")
+        if first and first.call is not call and not call.uncertainty and not first.call.uncertainty:
             message = Text(
                 "There is already a node called “{node}”. Rename or remove one.", node=name
             )
-            yield _at(drawing, call.place, "repeated-node", message, name)
-    late = drawing.builder.calls[len(drawing.calls) :]
-    if late and all(call.method not in ("", "compile") and not call.doubt for call in late):
+            yield _at(graph_code, call.place, "repeated-node", message, name)
+    late = graph_code.builder.calls[len(graph_code.calls) :]
+    if late and all(call.method not in ("", "compile") and not call.uncertainty for call in late):
         message = Text("This comes after `compile`, so it has no effect. Move it before that call.")
-        yield _at(drawing, late[0].place, "after-compile", message)
+        yield _at(graph_code, late[0].place, "after-compile", message)
 
 
-def _old_keywords(drawing: Drawing) -> Iterator[Problem]:
-    for call in drawing.calls:
+def _old_keywords(graph_code: GraphCode) -> Iterator[Problem]:
+    for call in graph_code.calls:
         for old in call.arguments.named.keys() & _OLD_KEYWORDS:
             message = Text(
                 "`{old}=` is out of date. Write `{new}=`.", old=old, new=_OLD_KEYWORDS[old]
             )
-            yield _at(drawing, call.place, "deprecated-api", message)
+            yield _at(graph_code, call.place, "deprecated-api", message)
 
 
 def _old_imports(file: SourceFile) -> Iterator[Problem]:
@@ -223,7 +232,7 @@ def _old_imports(file: SourceFile) -> Iterator[Problem]:
 
 
 def _at(
-    drawing: Drawing, place: Place, code: str, message: str, node: str | None = None
+    graph_code: GraphCode, place: Place, code: str, message: str, node: str | None = None
 ) -> Problem:
     severity: Severity = "error" if code in _ERRORS else "warning"
-    return Problem(code, severity, message, drawing.graph.name, node, span=place.span)
+    return Problem(code, severity, message, graph_code.graph.name, node, span=place.span)

@@ -99,12 +99,12 @@ def _masked(node: cst.CSTNode, text: str) -> tuple[str, str]:
     try:
         parse_expression(text)
     except SyntaxError:
-        # An f-string with nothing but a name in it: text that cannot be known.
+        # The mask is an f-string with only a name in it, so its text counts as unknown.
         return text, _padded('f"{_}"', text)
     return text, text
 
 
 def _padded(start: str, text: str) -> str:
-    """`start`, then blanks up to the size and the lines of `text`."""
+    """Pads `start` with blanks to the size and the lines of `text`."""
     first, *rest = (len(line.encode()) for line in re.split(r"\r?\n", text))
     return "\\\n".join([start.ljust(first), *(" " * size for size in rest)])

@@ -1,4 +1,4 @@
-"""Python text to a syntax tree, piece by piece, so that a patch parses only what it changed."""
+"""Parses Python piece by piece, so that a patch parses only what it changed."""
 
 from __future__ import annotations
 
@@ -28,14 +28,14 @@ def parse(text: str) -> ast.Module:
 
 
 def parse_pieces(text: str, known: Pieces) -> Pieces:
-    """Other threads also get their turn between pieces, which one long parse denies them."""
+    """Parses the pieces that are not `known`. Other threads get their turn between pieces."""
     pieces, above = {}, 0
     try:
         for piece in _cut(text):
             key = above, piece
             pieces[key] = known.get(key) or _quietly("\n" * above + piece).body
             above += len(piece.encode().splitlines())
-    except SyntaxError:  # newer syntax, a mistake, or a cut in a string
+    except SyntaxError:  # The cause is newer syntax, a mistake, or a cut in a string.
         return {(0, text): parse(text).body}
     return pieces
 

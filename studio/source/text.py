@@ -104,7 +104,7 @@ def source_file(path: Path, data: bytes) -> SourceFile:
 
 @lru_cache(maxsize=256)
 def _versions(path: Path) -> deque[SourceFile]:
-    return deque(maxlen=2)  # a tree is many times the size of its text
+    return deque(maxlen=2)  # A tree is many times the size of its text.
 
 
 @dataclass(frozen=True)

@@ -21,29 +21,33 @@ from studio.source.patches.splices import (
 )
 from studio.source.patches.style import Style
 from studio.source.patches.variables import used_outside
-from studio.source.reader.drawing import Drawing
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import Anchor, BuilderCall
+from studio.source.reader.values import BuilderCall, InsertionPoint
 from studio.source.text import Place
 
 _NODE_METHODS = ("add_node", "add_sequence")
 
 
-def spot_for(reading: Reading, drawing: Drawing, is_node: bool) -> Anchor | BuilderCall:
+def insertion_place(
+    reading: Reading, graph_code: GraphCode, is_node: bool
+) -> InsertionPoint | BuilderCall:
     """The statement or the link of a chain that a new call follows."""
-    sure = [x for x in drawing.calls if not x.doubt and x.method not in ("", "compile")]
+    sure = [x for x in graph_code.calls if not x.uncertainty and x.method not in ("", "compile")]
     nodes = [call for call in sure if call.method in _NODE_METHODS]
     last = (nodes or sure[:1])[-1] if is_node else sure[-1]
-    if _is_link(last.place) and is_single(reading, drawing, last):
+    if _is_link(last.place) and is_single(reading, graph_code, last):
         return last
-    runs = Counter(anchor.place for anchor in drawing.builder.anchors)
-    order = {call: index for index, call in enumerate(drawing.calls)}
-    for anchor in (x for x in drawing.builder.anchors if order.get(x.last, -1) >= order[last]):
-        in_loop = any(isinstance(x.node, ast.For) for x in list(anchor.place.statements())[1:])
-        once = runs[anchor.place] == 1 and not in_loop
-        if once and not serves_other_graphs(reading, drawing, anchor.place):
-            return anchor
-    if is_single(reading, drawing, last):
+    runs = Counter(point.place for point in graph_code.builder.insertion_points)
+    order = {call: index for index, call in enumerate(graph_code.calls)}
+    for point in (
+        x for x in graph_code.builder.insertion_points if order.get(x.last, -1) >= order[last]
+    ):
+        in_loop = any(isinstance(x.node, ast.For) for x in list(point.place.statements())[1:])
+        once = runs[point.place] == 1 and not in_loop
+        if once and not serves_other_graphs(reading, graph_code, point.place):
+            return point
+    if is_single(reading, graph_code, last):
         return last
     raise refusal(
         Text("There is no place after this call where another could be added."), [last.place]
@@ -51,17 +55,17 @@ def spot_for(reading: Reading, drawing: Drawing, is_node: bool) -> Anchor | Buil
 
 
 def add_call(
-    reading: Reading, drawing: Drawing, is_node: bool, spell: Callable[[Style], str]
+    reading: Reading, graph_code: GraphCode, is_node: bool, spell: Callable[[Style], str]
 ) -> Patch:
-    """`spell` gives the call without its receiver, as in `add_edge("a", "b")`."""
-    spot = spot_for(reading, drawing, is_node)
-    style = Style(reading, drawing, spot.place.file)
+    """Adds the call that `spell` gives without its receiver, as in `add_edge("a", "b")`."""
+    spot = insertion_place(reading, graph_code, is_node)
+    style = Style(reading, graph_code, spot.place.file)
     return [call_after(spot, spell(style)), *style.imports]
 
 
-def call_after(spot: Anchor | BuilderCall, text: str) -> Splice:
+def call_after(spot: InsertionPoint | BuilderCall, text: str) -> Splice:
     place = spot.place
-    if isinstance(spot, Anchor):
+    if isinstance(spot, InsertionPoint):
         text = text.replace("\n", f"\n{place.indent}")
         return after(place, f"{place.indent}{spot.name}.{text}\n")
     gap = _gap_in_chain(place)
@@ -72,21 +76,25 @@ def call_after(spot: Anchor | BuilderCall, text: str) -> Splice:
     return Splice(place, place.end, place.end, f"{gap}.{text}")
 
 
-def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: set[str]) -> Patch:
-    """Remove a call, or take a step towards that. `going` are the nodes being deleted."""
+def remove_call(
+    reading: Reading, graph_code: GraphCode, call: BuilderCall, deleted: set[str]
+) -> Patch:
+    """Removes a call, or takes a step towards that. `deleted` names the nodes that go."""
     if call.method == "add_sequence":
-        return single_out(reading, drawing, call) or _expand_sequence(reading, drawing, call)
-    place, trail = call.place, list(call.trail)
-    shared = not is_single(reading, drawing, call)
-    while trail and (shared or trail[-1].item):
-        step = trail.pop()
-        foreign = serves_other_graphs(reading, drawing, step.place)
+        return isolate_call(reading, graph_code, call) or _expand_sequence(
+            reading, graph_code, call
+        )
+    place, call_path = call.place, list(call.call_path)
+    shared = not is_single(reading, graph_code, call)
+    while call_path and (shared or call_path[-1].item):
+        step = call_path.pop()
+        foreign = serves_other_graphs(reading, graph_code, step.place)
         if not step.item:
-            place, shared = step.place, foreign or len(loops.passes(drawing, step.place)) > 1
-        elif not foreign and (without := loops.leave_out_pass(reading, step, going)):
+            place, shared = step.place, foreign or len(loops.passes(graph_code, step.place)) > 1
+        elif not foreign and (without := loops.leave_out_pass(reading, step, deleted)):
             return without
-        elif not foreign and loops.runs_once(drawing, step):
-            return loops.unroll(reading, drawing, step)
+        elif not foreign and loops.runs_once(graph_code, step):
+            return loops.unroll(reading, graph_code, step)
     if place is call.place:
         return [_unlink(place)]
     if not isinstance(place.parent, ast.Expr):
@@ -96,34 +104,36 @@ def remove_call(reading: Reading, drawing: Drawing, call: BuilderCall, going: se
     return [remove_statement(place.at(place.parent))]
 
 
-def single_out(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
-    """Nothing if the call's arguments are its own; else a step towards that."""
-    for step in itertools.takewhile(lambda step: step.item, reversed(call.trail)):
-        if loops.runs_once(drawing, step) and not serves_other_graphs(reading, drawing, step.place):
-            return loops.unroll(reading, drawing, step)
-    if not is_single(reading, drawing, call):
+def isolate_call(reading: Reading, graph_code: GraphCode, call: BuilderCall) -> Patch:
+    """The next patch towards giving the call its own arguments, or none if it has them."""
+    for step in itertools.takewhile(lambda step: step.item, reversed(call.call_path)):
+        if loops.runs_once(graph_code, step) and not serves_other_graphs(
+            reading, graph_code, step.place
+        ):
+            return loops.unroll(reading, graph_code, step)
+    if not is_single(reading, graph_code, call):
         raise refusal(Text("This call also adds other parts. Change it in the code."), [call.place])
     return []
 
 
-def is_single(reading: Reading, drawing: Drawing, call: BuilderCall) -> bool:
-    once = drawing.call_counts[call.place.node] == 1
-    return once and not serves_other_graphs(reading, drawing, call.place)
+def is_single(reading: Reading, graph_code: GraphCode, call: BuilderCall) -> bool:
+    once = graph_code.call_counts[call.place.node] == 1
+    return once and not serves_other_graphs(reading, graph_code, call.place)
 
 
-def serves_other_graphs(reading: Reading, drawing: Drawing, place: Place) -> bool:
+def serves_other_graphs(reading: Reading, graph_code: GraphCode, place: Place) -> bool:
     """Whether the place is in a helper that takes a builder, and is also called from elsewhere."""
     functions = (x for x in place.statements() if isinstance(x.node, Definition))
     helper = next(functions, None)
-    if helper is None or helper.holds(drawing.builder.place):
+    if helper is None or helper.holds(graph_code.builder.place):
         return False
     if not {argument.arg for argument in helper.node.args.args} - {"self"}:
         return False
     name = helper.node.name
-    steps = {step.place for call in drawing.calls for step in call.trail if not step.item}
+    steps = {step.place for call in graph_code.calls for step in call.call_path if not step.item}
     calls = {x for x in steps if ast.unparse(getattr(x.node, "func", x.node)).endswith(name)}
-    if any(step.place in calls for step in drawing.calls[0].trail):
-        return False  # the builder is made inside it
+    if any(step.place in calls for step in graph_code.calls[0].call_path):
+        return False  # The builder is made inside the helper.
     named = sum(file.index.reads(name) for file in {x.file for x in calls})
     return named > len(calls) or used_outside(reading, helper)
 
@@ -179,15 +189,15 @@ def _unlink(place: Place) -> Splice:
     return Splice(place, receiver.end, place.end, claim=(receiver.end, place.end + 1))
 
 
-def _expand_sequence(reading: Reading, drawing: Drawing, call: BuilderCall) -> Patch:
+def _expand_sequence(reading: Reading, graph_code: GraphCode, call: BuilderCall) -> Patch:
     place, receiver = call.place, _receiver(call.place)
-    style = Style(reading, drawing, place.file)
+    style = Style(reading, graph_code, place.file)
     members = [
-        (name, code.action.place) for name, code in drawing.nodes.items() if code.call is call
+        (name, code.action.place) for name, code in graph_code.nodes.items() if code.call is call
     ]
     if (
         not receiver
-        or call in drawing.gaps
+        or call in graph_code.gaps
         or any(not at or at.file is not place.file for _, at in members)
     ):
         raise refusal(

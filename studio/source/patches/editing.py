@@ -1,6 +1,6 @@
 """Carries one edit of the model into the code.
 
-Each round patches what differs and reads the program again, so the picture always comes from
+Each round patches what differs and reads the program again, so the graph always comes from
 the code, and a patch with any other effect than the wanted one is refused.
 """
 
@@ -25,9 +25,9 @@ from studio.source.patches.new_parts import add_parts, give_routes
 from studio.source.patches.removal import check_unnamed, node_removals
 from studio.source.patches.renaming import rename
 from studio.source.patches.splices import Patch, apply, refusal, swap_lines
-from studio.source.patches.wiring import Wish, edge_patches, match_routers, router_patches
-from studio.source.reader.budget import TooMuchError, limited
-from studio.source.reader.drawing import Drawing
+from studio.source.patches.wiring import DesiredGraph, edge_patches, match_routers, router_patches
+from studio.source.reader.budget import StepLimitError, limited
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.reading import Reading, read_program
 from studio.source.text import Place
 
@@ -42,22 +42,22 @@ Pair = tuple[Record | None, Record | None]
 def patch_program(
     reading: Reading, project: Project, kinds: Kinds, changes: Sequence[Change]
 ) -> Reading:
-    """`project` is edited already. Returns the patched program, or raises `StudioError`."""
+    """Patches the program to match the edited `project`, or raises `StudioError`."""
     give_routes(project, kinds, list(changes))
     edited = _net_changes(changes)
     if not edited:
         return reading
     try:
         with limited():
-            return _carry_out(_Editor(reading, project, kinds), changes, edited)
-    except (TooMuchError, RecursionError):
+            return _carry_out(_Patcher(reading, project, kinds), changes, edited)
+    except (StepLimitError, RecursionError):
         raise StudioError(
             ErrorCode.EDIT, "The code is too involved to follow. Make the change there."
         ) from None
 
 
 def _carry_out(
-    editor: _Editor, changes: Sequence[Change], edited: dict[str, list[Pair]]
+    patcher: _Patcher, changes: Sequence[Change], edited: dict[str, list[Pair]]
 ) -> Reading:
     created = {change.graph for change in changes if change.part == "graph"}
     pairs = [pair for graph in edited.values() for pair in graph]
@@ -67,19 +67,19 @@ def _carry_out(
             ErrorCode.EDIT, "A hand-written program sets up its models and tools in its own code."
         )
     for name in edited.keys() - created:
-        if name not in editor.reading.drawings:
+        if name not in patcher.reading.graph_codes:
             raise StudioError(
                 ErrorCode.EDIT, "This graph has no builder in the code that could be edited."
             )
-        editor.rewire(name, edited[name])
-    editor.check_nodes()
+        patcher.rewire(name, edited[name])
+    patcher.check_nodes()
     if not adds_code:
-        editor.check_names()
+        patcher.check_names()
     for name in edited.keys() - created:
         for old, new in edited[name]:
             if isinstance(old, Node | Router) and new and old.settings != new.settings:
-                editor.change_code(name, old, new)
-    return editor.reading
+                patcher.change_code(name, old, new)
+    return patcher.reading
 
 
 def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
@@ -99,9 +99,9 @@ def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
     return edited
 
 
-class _Editor:
+class _Patcher:
     def __init__(self, reading: Reading, project: Project, kinds: Kinds) -> None:
-        self.reading = replace(reading)  # the files around it are looked at afresh
+        self.reading = replace(reading)  # The copy looks at the related files afresh.
         self._before = reading
         self._project = project
         self._kinds = kinds
@@ -120,10 +120,10 @@ class _Editor:
         for old, new in pairs:
             if isinstance(old or new, StateKey):
                 self._change_key(name, old, new)
-        wish = Wish.of(graph, [(_renamed(old, names), new) for old, new in pairs])
-        if wish.going:
-            check_unnamed(self.reading, self.reading.drawings[name], wish.going)
-        self._settle(name, partial(router_patches, wish=wish))
+        desired = DesiredGraph.of(graph, [(_renamed(old, names), new) for old, new in pairs])
+        if desired.deleted:
+            check_unnamed(self.reading, self.reading.graph_codes[name], desired.deleted)
+        self._settle(name, partial(router_patches, desired=desired))
         for old, new in pairs:
             if isinstance(old, Node | Router) and old.kind != getattr(new, "kind", old.kind):
                 raise StudioError(
@@ -133,17 +133,17 @@ class _Editor:
         for sort in (Node, Router):
             if parts := [part for part in added if isinstance(part, sort)]:
                 self._add(name, parts)
-        self._settle(name, partial(node_removals, going=wish.going))
-        self._settle(name, partial(edge_patches, wish=wish))
+        self._settle(name, partial(node_removals, deleted=desired.deleted))
+        self._settle(name, partial(edge_patches, desired=desired))
 
     def check_nodes(self) -> None:
-        before, now = self._before.drawings, self.reading.drawings
+        before, now = self._before.graph_codes, self.reading.graph_codes
         for name in self._project.graphs.keys() & now.keys() & before.keys():
             wanted, found = self._project.graphs[name], now[name].graph
             for one, other in ((wanted, found), (found, wanted)):
                 if any(not node.locked and not other.has(node.name) for node in one.nodes):
                     raise refusal(_OTHER_EFFECT, self._touched)
-            if _unseen(before[name], now[name]) != _unseen(now[name], before[name]):
+            if _invariants(before[name], now[name]) != _invariants(now[name], before[name]):
                 raise refusal(_OTHER_EFFECT, self._touched)
         if self._project.root.name not in now:
             raise refusal(_OTHER_EFFECT, self._touched)
@@ -157,17 +157,19 @@ class _Editor:
                 raise refusal(message, self._touched)
 
     def change_code(self, name: str, old: Node | Router, new: Record) -> None:
-        drawing, code = self.reading.drawings[name], new.settings.get("code")
+        graph_code, code = self.reading.graph_codes[name], new.settings.get("code")
         if {**old.settings, "code": code} != new.settings or not isinstance(code, str):
             raise StudioError(
                 ErrorCode.EDIT,
                 "Only this part's function can be edited here. The rest is in the code.",
             )
         if isinstance(new, Node):
-            function = drawing.nodes[new.name].outcomes.function
+            function = graph_code.nodes[new.name].outcomes.function
         else:
             assert isinstance(new, Router)
-            function = drawing.routers[match_routers(drawing, [new])[new.id].id].outcomes.function
+            function = graph_code.routers[
+                match_routers(graph_code, [new])[new.id].id
+            ].outcomes.function
         if function is None or "code" not in old.settings:
             raise StudioError(
                 ErrorCode.EDIT, "This part has no function of its own in the project's files."
@@ -191,16 +193,16 @@ class _Editor:
         self._apply([[swap_lines(function.place, indented(code, function.place.indent))]])
         if (name, getattr(new, "name", "")) not in self.reading.added:
             self.reading.added = frozenset()
-        if name not in self.reading.drawings:
+        if name not in self.reading.graph_codes:
             raise refusal(_OTHER_EFFECT, [function.place])
 
     def _rename(self, name: str, old: str, new: str) -> None:
-        def patches(reading: Reading, drawing: Drawing) -> Iterator[Patch]:
-            if old in drawing.nodes:
-                yield rename(reading, drawing, old, new)
+        def patches(reading: Reading, graph_code: GraphCode) -> Iterator[Patch]:
+            if old in graph_code.nodes:
+                yield rename(reading, graph_code, old, new)
 
         self._settle(name, patches)
-        if new not in self.reading.drawings[name].nodes:
+        if new not in self.reading.graph_codes[name].nodes:
             raise refusal(_OTHER_EFFECT, self._touched)
         self._keep_new(name, old, new)
 
@@ -209,37 +211,37 @@ class _Editor:
             self.reading.added = self.reading.added - {(name, old)} | {(name, new)}
 
     def _change_key(self, name: str, old: Record | None, new: Record | None) -> None:
-        reading, drawing = self.reading, self.reading.drawings[name]
+        reading, graph_code = self.reading, self.reading.graph_codes[name]
         if isinstance(old, StateKey) and isinstance(new, StateKey):
             for step in (replace(new, name=old.name), new):
                 if step != old:
-                    reading, drawing = self.reading, self.reading.drawings[name]
-                    self._apply([state_keys.change_key(reading, drawing, old, step)])
+                    reading, graph_code = self.reading, self.reading.graph_codes[name]
+                    self._apply([state_keys.change_key(reading, graph_code, old, step)])
                     self._keep_new(name, added_key(old.name), added_key(step.name))
                     old = step
         elif isinstance(old, StateKey):
             self._settle(name, partial(state_keys.remove_key, name=old.name))
-        elif isinstance(new, StateKey) and new.name not in drawing.schema.keys:
-            self._apply([state_keys.add_key(reading, drawing, new)])
+        elif isinstance(new, StateKey) and new.name not in graph_code.schema.keys:
+            self._apply([state_keys.add_key(reading, graph_code, new)])
             self.reading.added |= {(name, added_key(new.name))}
 
     def _add(self, name: str, parts: Sequence[Node | Router]) -> None:
-        drawing = self.reading.drawings[name]
+        graph_code = self.reading.graph_codes[name]
         names = [part.name for part in parts if isinstance(part, Node)]
-        if taken := next((each for each in names if each in drawing.nodes), None):
+        if taken := next((each for each in names if each in graph_code.nodes), None):
             raise StudioError(
                 ErrorCode.EDIT, "Delete “{node}” first, then add the new node.", node=taken
             )
-        self._apply([add_parts(self.reading, drawing, self._project, self._kinds, parts)])
+        self._apply([add_parts(self.reading, graph_code, self._project, self._kinds, parts)])
         self.reading.added |= {(name, each) for each in names}
 
-    def _settle(self, name: str, patches: Callable[[Reading, Drawing], Iterable[Patch]]) -> None:
+    def _settle(self, name: str, patches: Callable[[Reading, GraphCode], Iterable[Patch]]) -> None:
         seen = []
         for _ in range(_MAX_ROUNDS):
-            if name not in self.reading.drawings or self.reading.texts in seen:
+            if name not in self.reading.graph_codes or self.reading.texts in seen:
                 break
             seen.append(self.reading.texts)
-            if not (found := list(patches(self.reading, self.reading.drawings[name]))):
+            if not (found := list(patches(self.reading, self.reading.graph_codes[name]))):
                 return
             self._apply(found)
         raise refusal(_OTHER_EFFECT, self._touched)
@@ -261,11 +263,11 @@ class _Editor:
         self.reading = reading
 
 
-def _unseen(drawing: Drawing, other: Drawing) -> object:
-    """What no edit may change, though the edges do not show it: locked statements, functions."""
-    kept = (code for name, code in drawing.nodes.items() if name in other.nodes)
+def _invariants(graph_code: GraphCode, other: GraphCode) -> object:
+    """The locked statements and the nodes' functions, which no edit may change."""
+    kept = (code for name, code in graph_code.nodes.items() if name in other.nodes)
     functions = [code.outcomes.function and code.outcomes.function.name for code in kept]
-    return len(drawing.gaps), Counter(functions)
+    return len(graph_code.gaps), Counter(functions)
 
 
 def _renamed(record: Record | None, names: dict[str, str]) -> Record | None:

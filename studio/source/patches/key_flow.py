@@ -17,11 +17,11 @@ from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import entered
 from studio.source.reader.objects import as_function
 from studio.source.reader.scope import Class, Function, Scope
-from studio.source.reader.values import Arguments, Const, known
+from studio.source.reader.values import Arguments, Const, resolved
 from studio.source.text import Place
 
 _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "replace")
-_BLIND = ("len", "isinstance", "type", "bool", "Send", "Command")
+_IGNORE_KEYS = ("len", "isinstance", "type", "bool", "Send", "Command")
 _SHOWING = ("dumps", "str", "repr", "pformat", "list", "sorted")
 _RESULT = "return"
 
@@ -46,20 +46,20 @@ class KeyFlow:
         """The functions that return a state."""
 
     def part(self, function: Function, is_node: bool) -> None:
-        """A node or a router."""
+        """Follows the state through the function of a node or a router."""
         self._enter(function, 0)
         if is_node:
             self._results(function)
 
     def run(self, call: Place, scope: Scope) -> None:
-        """One of `runs`."""
+        """Follows the input and the result of a call in `runs`."""
         for given in call.node.args[:1]:
             self.made(call.at(given), scope)
         if called(call.node).endswith("invoke"):
             self.read(call, scope)
 
     def read(self, place: Place, scope: Scope) -> None:
-        """`place` gives a state. See what is done with it."""
+        """Follows the state that `place` gives forwards, to what is done with it."""
         parent = place.at(place.parent)
         access = key_access(
             parent.parent if isinstance(parent.node, ast.Attribute) else parent.node
@@ -91,12 +91,12 @@ class KeyFlow:
                 self._lose(place)
 
     def made(self, place: Place, scope: Scope) -> None:
-        """`place` is taken for a state. See where its keys come from."""
+        """Follows the state that `place` gives backwards, to where its keys come from."""
         if place.node in self.runs or not self._first(("made", place)):
             return
         parts: list[ast.expr] = []
         match place.node:
-            case ast.Constant(value) if value != self._key:  # an update may be a list of pairs
+            case ast.Constant(value) if value != self._key:  # An update may be a list of pairs.
                 pass
             case ast.Dict(keys, values):
                 for key in filter(None, keys):
@@ -118,13 +118,13 @@ class KeyFlow:
             self.made(place.at(part), scope)
 
     def _call(self, call: Place, scope: Scope) -> list[ast.expr]:
-        """The arguments that are states too."""
+        """Follows a call that gives a state, and returns the arguments that are states too."""
         node, name = call.node, called(call.node)
         if name == "Command":
             return [keyword.value for keyword in node.keywords if keyword.arg in ("update", None)]
         if name == "Send":
             return [*node.args[1:], *(x.value for x in node.keywords if x.arg != "node")]
-        callee = known(evaluate(scope, node.func)) if not _has_call(node.func) else None
+        callee = resolved(evaluate(scope, node.func)) if not _has_call(node.func) else None
         if isinstance(callee, Function):
             self._results(callee)
             self.entered[callee.place][_RESULT].add(call.at(node.func))
@@ -148,7 +148,7 @@ class KeyFlow:
         if getattr(call.node, "func", None) is not place.node:
             if name == self._key:
                 self.uses[place] = None
-            elif name.startswith("__") or name == "update":  # that of a `Command`
+            elif name.startswith("__") or name == "update":  # A `Command` has an `update`.
                 self._lose(place)
         elif name == "update":
             for part in (*call.node.args, *self._keywords(call)):
@@ -160,9 +160,9 @@ class KeyFlow:
 
     def _passed(self, call: Place, argument: int | str, scope: Scope) -> None:
         node, name = call.node, called(call.node)
-        if not isinstance(node, ast.Call) or node in self.runs or name in _BLIND:
+        if not isinstance(node, ast.Call) or node in self.runs or name in _IGNORE_KEYS:
             return
-        callee = known(evaluate(scope, node.func)) if not _has_call(node.func) else None
+        callee = resolved(evaluate(scope, node.func)) if not _has_call(node.func) else None
         if name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
             self._both(call, scope)
         elif callee and (function := as_function(callee)) and argument != "":
@@ -173,7 +173,7 @@ class KeyFlow:
             self._lose(call)
 
     def _enter(self, function: Function, argument: int | str) -> set[Place]:
-        """The function is given a state as this argument. Returns the callees that do so."""
+        """Follows a state into a function, and returns the callees known to pass one there."""
         scope, spec = self._scope(function), function.node.args
         listed = [x.arg for x in function.parameters]
         names = listed[argument : argument + 1] if isinstance(argument, int) else [argument]
@@ -209,7 +209,7 @@ class KeyFlow:
         elif self._first((variable.name, variable.region)):
             spec = getattr(variable.region.node, "args", None)
             if spec and any(getattr(x, "arg", "") == variable.name for x in ast.walk(spec)):
-                self._lose(place)  # a parameter that was not seen to be given the state
+                self._lose(place)  # No call was seen to give this parameter the state.
             self._occurrences(variable.name, variable.region, scope)
 
     def _occurrences(self, name: str, region: Place, scope: Scope) -> None:
@@ -230,7 +230,7 @@ class KeyFlow:
             self.uses |= dict.fromkeys([key] * (key.node.value == self._key))
             return
         is_fixed = isinstance(key.node, ast.Name) and key.node.id.isupper()
-        value = known(evaluate(scope, key.node)) if is_fixed else None
+        value = resolved(evaluate(scope, key.node)) if is_fixed else None
         if not isinstance(value, Const) or value.value == self._key:
             self.lost[key] = None
 

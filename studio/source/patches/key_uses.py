@@ -19,11 +19,11 @@ from studio.source.patches.variables import (
     variable_at,
 )
 from studio.source.reader.discovery import PREBUILT, as_graph
-from studio.source.reader.drawing import Drawing, NodeCode
 from studio.source.reader.expressions import evaluate
+from studio.source.reader.graph_code import GraphCode, NodeCode
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Class
-from studio.source.reader.values import is_external, known, made_by
+from studio.source.reader.values import is_external, made_by, resolved
 from studio.source.text import Place, SourceFile
 
 _RUNS = ("invoke", "ainvoke", "stream", "astream")
@@ -32,15 +32,15 @@ _RUNS = ("invoke", "ainvoke", "stream", "astream")
 @dataclass
 class KeyUses:
     declared: list[Place]
-    """The annotations."""
+    """The annotations that declare the key."""
     sure: list[Place]
     doubtful: list[Place]
 
 
-def sharing(reading: Reading, drawing: Drawing, key: str) -> list[Drawing]:
+def sharing(reading: Reading, graph_code: GraphCode, key: str) -> list[GraphCode]:
     """The graphs in which this is one and the same key: by its class, or as parent and child."""
-    having = [each for each in reading.drawings.values() if key in each.schema.keys]
-    found = [drawing]
+    having = [each for each in reading.graph_codes.values() if key in each.schema.keys]
+    found = [graph_code]
     for one in found:
         for other in having:
             nested = any(x is b for a, b in ((one, other), (other, one)) for x in a.inner.values())
@@ -55,46 +55,48 @@ def added_key(name: str) -> str:
     return f":{name}"
 
 
-def key_uses(reading: Reading, drawing: Drawing, key: str) -> KeyUses:
-    drawings = sharing(reading, drawing, key)
-    declared = list(dict.fromkeys(x for each in drawings for x in each.schema.places.get(key, ())))
-    classes = {node for each in drawings for node in each.schema.classes}
+def key_uses(reading: Reading, graph_code: GraphCode, key: str) -> KeyUses:
+    graph_codes = sharing(reading, graph_code, key)
+    declared = list(
+        dict.fromkeys(x for each in graph_codes for x in each.schema.places.get(key, ()))
+    )
+    classes = {node for each in graph_codes for node in each.schema.classes}
     flow = KeyFlow(key, classes)
-    doubtful = [x.builder.place for x in drawings if _is_locked(x, key)]
-    for each in drawings:
+    doubtful = [x.builder.place for x in graph_codes if _is_locked(x, key)]
+    for each in graph_codes:
         doubtful += _follow_parts(flow, each, key)
     word = re.escape(key)
-    files = list(reading.neighbourhood.having([key], rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
-    runs = [run for file in files for run in _runs(reading, drawings, file)]
+    files = list(reading.related_files.having([key], rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
+    runs = [run for file in files for run in _runs(reading, graph_codes, file)]
     flow.runs = {call.node for call in runs}
     for call in runs:
         flow.run(call, reading.reader.module(call.file.path))
-    spelled = [place for file in files for place in _spellings(file, key, drawings)]
+    spelled = [place for file in files for place in _spellings(file, key, graph_codes)]
     names = {x.at(name) for x in declared for name in getattr(x.parent, "keys", ())}
-    alone = not _serves_other_builders(reading, drawings, classes)
+    alone = not _serves_other_builders(reading, graph_codes, classes)
     doubtful += [
         place
         for place in spelled
         if place not in flow.uses and place not in names
         if not (alone and function_around(place) in flow.entered)
     ]
-    doubtful += _used_elsewhere(reading, flow, drawings)
+    doubtful += _used_elsewhere(reading, flow, graph_codes)
     # Code that cannot be read, such as a stored prompt, may know any key but one that is just new.
-    is_new = (drawing.graph.name, added_key(key)) in reading.added
+    is_new = (graph_code.graph.name, added_key(key)) in reading.added
     if not (is_new and names.issuperset(spelled) and not flow.uses):
         doubtful += flow.lost
     return KeyUses(declared, list(flow.uses), doubtful)
 
 
-def _is_locked(drawing: Drawing, key: str) -> bool:
-    return key in drawing.schema.keys and bool(drawing.schema.keys[key].locked)
+def _is_locked(graph_code: GraphCode, key: str) -> bool:
+    return key in graph_code.schema.keys and bool(graph_code.schema.keys[key].locked)
 
 
-def _follow_parts(flow: KeyFlow, drawing: Drawing, key: str) -> Iterator[Place]:
-    """Yields the library's parts that know the key by its name."""
-    subgraphs = {id(drawing.nodes[name]) for name in drawing.inner}
-    for code in (code for code in drawing.parts if id(code) not in subgraphs):
-        value = known((code.action if isinstance(code, NodeCode) else code.path).value)
+def _follow_parts(flow: KeyFlow, graph_code: GraphCode, key: str) -> Iterator[Place]:
+    """Follows each node and router, and yields the library's that know the key by name."""
+    subgraphs = {id(graph_code.nodes[name]) for name in graph_code.inner}
+    for code in (code for code in graph_code.parts if id(code) not in subgraphs):
+        value = resolved((code.action if isinstance(code, NodeCode) else code.path).value)
         if function := code.outcomes.function:
             flow.part(function, isinstance(code, NodeCode))
         elif made_by(value, "ToolNode", *PREBUILT) or is_external(value, "tools_condition"):
@@ -103,7 +105,7 @@ def _follow_parts(flow: KeyFlow, drawing: Drawing, key: str) -> Iterator[Place]:
             flow.lost[code.call.place] = None
 
 
-def _runs(reading: Reading, drawings: list[Drawing], file: SourceFile) -> Iterator[Place]:
+def _runs(reading: Reading, graph_codes: list[GraphCode], file: SourceFile) -> Iterator[Place]:
     """The calls such as `graph.invoke(...)` that surely run one of these graphs."""
     for node in (x for word in _RUNS for x in file.index.named(word)):
         call = Place(file, file.index.parent(node))
@@ -111,7 +113,7 @@ def _runs(reading: Reading, drawings: list[Drawing], file: SourceFile) -> Iterat
             continue
         graph = _given_to(call.at(node.value))
         found = as_graph(evaluate(reading.reader.module(file.path), graph)) if graph else None
-        if found and any(found.builder.place == each.builder.place for each in drawings):
+        if found and any(found.builder.place == each.builder.place for each in graph_codes):
             yield call
 
 
@@ -128,11 +130,11 @@ def _given_to(place: Place) -> ast.expr | None:
     return stores[0].value if len(stores) == 1 and isinstance(stores[0], ast.Assign) else None
 
 
-def _spellings(file: SourceFile, key: str, drawings: list[Drawing]) -> Iterator[Place]:
-    """Whatever could be the key, were it used on a state."""
-    classes = {node.name for each in drawings for node in each.schema.classes}
-    has_attributes = not all(_is_dict(each) for each in drawings)
-    wired = {x.origin for each in drawings for x in each.mentions.get(key, ())}
+def _spellings(file: SourceFile, key: str, graph_codes: list[GraphCode]) -> Iterator[Place]:
+    """The strings, attributes and keywords that would be the key if used on a state."""
+    classes = {node.name for each in graph_codes for node in each.schema.classes}
+    has_attributes = not all(_is_dict(each) for each in graph_codes)
+    wired = {x.origin for each in graph_codes for x in each.mentions.get(key, ())}
     for node in file.index.near(key):
         match node:
             case ast.Constant(text) if text == key and Place(file, node) not in wired:
@@ -143,27 +145,29 @@ def _spellings(file: SourceFile, key: str, drawings: list[Drawing]) -> Iterator[
                 yield from (Place(file, x) for x in keywords if x.arg == key)
 
 
-def _is_dict(drawing: Drawing) -> bool:
-    schema = drawing.calls[0].arguments.value(0, "state_schema")
+def _is_dict(graph_code: GraphCode) -> bool:
+    schema = graph_code.calls[0].arguments.value(0, "state_schema")
     bases = schema.lineage() if isinstance(schema, Class) else []
     return not bases or any(is_external(x, "TypedDict", "MessagesState") for x in bases)
 
 
 def _serves_other_builders(
-    reading: Reading, drawings: list[Drawing], classes: set[ast.ClassDef]
+    reading: Reading, graph_codes: list[GraphCode], classes: set[ast.ClassDef]
 ) -> bool:
-    """A node may then run such a graph itself, and spell the key for it."""
-    ours = {each.builder.place for each in drawings}
+    """Whether another graph has the same state class, so that a node may spell the key for it."""
+    ours = {each.builder.place for each in graph_codes}
     others = (x.calls[0] for x in reading.reader.builders if x.place not in ours)
     schemas = (call.arguments.value(0, "state_schema") for call in others)
     bases = (base for schema in schemas if isinstance(schema, Class) for base in schema.lineage())
     return any(isinstance(base, Class) and base.node in classes for base in bases)
 
 
-def _used_elsewhere(reading: Reading, flow: KeyFlow, drawings: list[Drawing]) -> Iterator[Place]:
+def _used_elsewhere(
+    reading: Reading, flow: KeyFlow, graph_codes: list[GraphCode]
+) -> Iterator[Place]:
     """Other uses of a function that depends on the key, which may give it something else."""
     by_place = defaultdict(list)
-    for outcomes in (code.outcomes for each in drawings for code in each.parts):
+    for outcomes in (code.outcomes for each in graph_codes for code in each.parts):
         by_place[outcomes.function and outcomes.function.place].append(outcomes)
     for function in _depending(flow):
         roles, parts = flow.entered[function].values(), by_place[function]

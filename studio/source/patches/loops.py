@@ -9,33 +9,33 @@ from studio.core.text import Text
 from studio.source.patches.splices import Patch, refusal, remove_element, swap_lines
 from studio.source.patches.style import Style, quoted
 from studio.source.patches.variables import function_around, occurrences, reads, variable_at
-from studio.source.reader.drawing import Drawing, name_in
 from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.graph_code import GraphCode, name_in
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import UNKNOWN, Item, PathStep, plain
+from studio.source.reader.values import UNKNOWN, PathStep, PlacedValue, constant_of
 from studio.source.text import Place
 
 _ATOMS = ast.Constant | ast.Name | ast.Attribute | ast.List | ast.Dict | ast.Call | ast.Subscript
 
 
-def runs_once(drawing: Drawing, loop: PathStep) -> bool:
-    """Not so a loop in another loop, or in a helper that is called twice."""
+def runs_once(graph_code: GraphCode, loop: PathStep) -> bool:
+    """Whether the loop runs once, unlike one in another loop or in a helper called twice."""
     ways = {
-        tuple(map(id, call.trail[:depth]))
-        for call in drawing.calls
-        for depth, step in enumerate(call.trail)
+        tuple(map(id, call.call_path[:depth]))
+        for call in graph_code.calls
+        for depth, step in enumerate(call.call_path)
         if step.place == loop.place
     }
     return len(ways) == 1
 
 
-def passes(drawing: Drawing, place: Place) -> list[PathStep]:
-    steps = (step for call in drawing.calls for step in call.trail if step.place == place)
+def passes(graph_code: GraphCode, place: Place) -> list[PathStep]:
+    steps = (step for call in graph_code.calls for step in call.call_path if step.place == place)
     return list({id(step): step for step in steps}.values())
 
 
-def leave_out_pass(reading: Reading, step: PathStep, going: set[str]) -> Patch:
-    """Take the pass's item out of its list, if nothing but the wiring reads that list."""
+def leave_out_pass(reading: Reading, step: PathStep, deleted: set[str]) -> Patch:
+    """Takes the pass's item out of its list, if nothing but the wiring reads that list."""
     loop, element = step.place.node, step.item.place if step.item else None
     assert isinstance(loop, ast.For | ast.AsyncFor | ast.While)
     if not element or not isinstance(element.parent, ast.List | ast.Tuple | ast.Set | ast.Dict):
@@ -50,7 +50,7 @@ def leave_out_pass(reading: Reading, step: PathStep, going: set[str]) -> Patch:
         uses = [next(x.statements()).node for each in variables for x in reads(reading, each)]
     else:
         return []
-    names_node = any(name_in(item) in going for item in step.names.values())
+    names_node = any(name_in(item) in deleted for item in step.names.values())
     if uses and all(map(_only_wires, uses)) and (len(uses) == 1 or names_node):
         return remove_element(element)
     return []
@@ -63,8 +63,8 @@ def _only_wires(node: ast.AST) -> bool:
     return isinstance(call, ast.Call) and getattr(call.func, "attr", "") in WIRING_METHODS
 
 
-def unroll(reading: Reading, drawing: Drawing, step: PathStep) -> Patch:
-    """Write a loop out, pass by pass, so that one of its calls can change alone."""
+def unroll(reading: Reading, graph_code: GraphCode, step: PathStep) -> Patch:
+    """Writes a loop out, pass by pass, so that one of its calls can change alone."""
     loop, file = step.place, step.place.file
     problem = refusal(Text("This loop also adds other parts. Change it in the code."), [loop])
     if (
@@ -77,13 +77,13 @@ def unroll(reading: Reading, drawing: Drawing, step: PathStep) -> Patch:
         raise problem
     if not all(_stays_in_its_pass(loop, x) for x in ast.walk(loop.node.target)):
         raise problem
-    style = Style(reading, drawing, file)
+    style = Style(reading, graph_code, file)
     inner = loop.at(loop.node.body[0]).indent
     start, end = file.starts[loop.at(loop.node.iter).end_line], file.starts[loop.end_line]
     inside = (loop.at(x) for body in loop.node.body for x in ast.walk(body))
     names = [x for x in inside if isinstance(x.node, ast.Name) and _is_outer(x, loop)]
     text = ""
-    for each in passes(drawing, loop):
+    for each in passes(graph_code, loop):
         pieces, done = [], start
         for name in sorted((x for x in names if x.text in each.names), key=lambda x: x.start):
             spelled = _spelled(style, each.names[name.text], name)
@@ -114,7 +114,7 @@ def _stays_in_its_pass(loop: Place, node: ast.AST) -> bool:
 
 
 def _is_outer(name: Place, loop: Place) -> bool:
-    """Not so a lambda's parameter, or the variable of an inner loop."""
+    """Whether the name is neither a lambda's parameter nor the variable of an inner loop."""
     between = [x.node for x in name.outwards() if loop.holds(x) and x != loop]
     is_own = (variable := variable_at(name)) and variable.region and variable.region.node in between
     return not is_own and not any(_sets(node, name.text) for node in between)
@@ -125,16 +125,16 @@ def _sets(node: ast.AST, name: str) -> bool:
     return any(getattr(x, "id", "") == name for loop in loops for x in ast.walk(loop.target))
 
 
-def _makes_something(item: Item) -> bool:
-    """Writing it out twice would make two of it."""
+def _makes_something(item: PlacedValue) -> bool:
+    """Whether the item has a call, so that writing it out twice would make two objects."""
     return item.place is not None and any(
         isinstance(x, ast.Call) for x in ast.walk(item.place.node)
     )
 
 
-def _spelled(style: Style, item: Item, use: Place) -> str | None:
+def _spelled(style: Style, item: PlacedValue, use: Place) -> str | None:
     if isinstance(use.parent, ast.FormattedValue):
-        value = plain(item.value)
+        value = constant_of(item.value)
         if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"[\w -]*", value)):
             whole = use.at(use.at(use.parent).parent)
             return (
@@ -150,4 +150,4 @@ def _spelled(style: Style, item: Item, use: Place) -> str | None:
             return place.text if is_whole else f"({place.text})"
     if (name := name_in(item)) is not None:
         return style.node(name)
-    return None if plain(item.value) is UNKNOWN else repr(plain(item.value))
+    return None if constant_of(item.value) is UNKNOWN else repr(constant_of(item.value))

@@ -1,4 +1,4 @@
-"""The lines that may name a node, though the picture shows no edge for them."""
+"""The lines that may name a node, though the graph shows no edge for them."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from studio.model.analysis.trees import FunctionNode, called
 from studio.source.patches.name_flow import NAMING_KEYWORDS
 from studio.source.patches.style import real_name
 from studio.source.patches.variables import function_around, reads, variable_at
-from studio.source.reader.drawing import Drawing
 from studio.source.reader.externals import WIRING_METHODS
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.reading import Reading
 from studio.source.text import Place
@@ -26,20 +26,20 @@ _NAMES_NODES = "|".join(
 _CONTAINERS = ast.List | ast.Tuple | ast.Set | ast.Dict | ast.IfExp | ast.BoolOp | ast.Attribute
 
 
-def computed_targets(drawing: Drawing, leaving: Container[str] = ()) -> Iterator[Place]:
+def computed_targets(graph_code: GraphCode, leaving: Container[str] = ()) -> Iterator[Place]:
     """The code that works out a node's name with no list of choices, so it may be any."""
-    yield from (call.place for call in drawing.vague)
-    for router in drawing.graph.routers:
-        if (code := drawing.routers.get(router.id)) and router.unknown_targets:
+    yield from (call.place for call in graph_code.naming_any_node)
+    for router in graph_code.graph.routers:
+        if (code := graph_code.routers.get(router.id)) and router.unknown_targets:
             yield place_of(code.outcomes, code.call.place)
-    for name, node in drawing.nodes.items():
+    for name, node in graph_code.nodes.items():
         if name in leaving:
             continue
         if node.outcomes.unknown and not (node.outcomes.hint or node.destinations):
             yield place_of(node.outcomes, node.call.place)
         if node.on_error.unknown:
             yield place_of(node.on_error, node.call.place)
-        for child in drawing.inner[name].nodes.values() if name in drawing.inner else ():
+        for child in graph_code.inner[name].nodes.values() if name in graph_code.inner else ():
             if child.outcomes.unknown_in_parent:
                 yield place_of(child.outcomes, child.call.place)
 
@@ -50,12 +50,12 @@ def place_of(outcomes: Outcomes, otherwise: Place) -> Place:
 
 def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
     """The strings that spell one of the names, and that the reader did not find on its way."""
-    drawings, texts = reading.drawings.values(), set(map(real_name, names))
-    read = {x.origin for each in drawings for name in names for x in each.mentions.get(name, ())}
-    read |= {x.name.origin for each in drawings for p in each.parts for x in p.outcomes.returned}
+    graph_codes, texts = reading.graph_codes.values(), set(map(real_name, names))
+    read = {x.origin for each in graph_codes for name in names for x in each.mentions.get(name, ())}
+    read |= {x.name.origin for each in graph_codes for p in each.parts for x in p.outcomes.returned}
     quoted = [f"{text}{quote}" for text in texts for quote in "'\""]
     files = [module.file for module in reading.reader.modules.values()]
-    files += reading.neighbourhood.having(quoted, _NAMES_NODES, but=set(files))
+    files += reading.related_files.having(quoted, _NAMES_NODES, but=set(files))
     places = (
         Place(file, node)
         for file in files
@@ -66,22 +66,22 @@ def loose_strings(reading: Reading, names: set[str]) -> list[Place]:
     return [place for place in places if place not in read]
 
 
-def leads_to_node(reading: Reading, drawing: Drawing, place: Place) -> bool:
-    """A jump that no node makes itself, a pause, or code of another variant of the graph."""
+def leads_to_node(reading: Reading, graph_code: GraphCode, place: Place) -> bool:
+    """Whether the string names a node in a tool's jump, a pause or another variant of the graph."""
     argument = _outermost(place)
     if isinstance(holder := argument.parent, ast.Assign):
         variables = filter(None, (variable_at(place.at(target)) for target in holder.targets))
         uses = (_outermost(use) for variable in variables for use in reads(reading, variable))
-        return any(_takes_a_node(reading, drawing, use) for use in uses)
-    return _takes_a_node(reading, drawing, argument)
+        return any(_takes_a_node(reading, graph_code, use) for use in uses)
+    return _takes_a_node(reading, graph_code, argument)
 
 
-def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
+def _takes_a_node(reading: Reading, graph_code: GraphCode, argument: Place) -> bool:
     match holder := argument.parent:
         case ast.Subscript(ast.Attribute(_, "nodes")):
             return True
         case ast.Return():
-            direct = (x.outcomes.function for x in drawing.routers.values() if not x.path_map)
+            direct = (x.outcomes.function for x in graph_code.routers.values() if not x.path_map)
             return function_around(argument) in [x.place for x in direct if x]
         case ast.keyword():
             call = argument.at(argument.at(holder).parent)
@@ -90,10 +90,10 @@ def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
         case _:
             return False
     name = called(call.node)
-    if not name or reading.accounts_for(drawing, call):
+    if not name or reading.accounts_for(graph_code, call):
         return False
     if name in WIRING_METHODS:
-        return not _builds_another(drawing, call)
+        return not _builds_another(graph_code, call)
     if isinstance(holder, ast.keyword) and holder.arg in NAMING_KEYWORDS:
         return True
     if name in _NAMING_POSITIONS:
@@ -103,7 +103,7 @@ def _takes_a_node(reading: Reading, drawing: Drawing, argument: Place) -> bool:
 
 def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
     """Whether a function of this name is, or makes, a tool that hands over to a node."""
-    for file in reading.neighbourhood.having([f"def {name}("], "goto"):
+    for file in reading.related_files.having([f"def {name}("], "goto"):
         for node in file.tree.body:
             if getattr(node, "name", "") == name and isinstance(node, FunctionNode):
                 targets = re.findall(r"(?:goto ?=|Send\()\W*(\w+)", Place(file, node).text)
@@ -112,14 +112,14 @@ def _jumps_to_a_parameter(reading: Reading, name: str) -> bool:
     return False
 
 
-def picks_from_a_run(reading: Reading, drawing: Drawing, place: Place) -> bool:
-    """Code that reads a run's events or its next step knows nodes by their names."""
+def picks_from_a_run(reading: Reading, graph_code: GraphCode, place: Place) -> bool:
+    """Whether the string picks a node by name from a run's events or its next step."""
     uses = [_outermost(place)]
     match uses[0].parent:
         case ast.Assign([target, *_]) | ast.AnnAssign(target):
             variable = variable_at(place.at(target))
             uses = list(map(_outermost, reads(reading, variable))) if variable else []
-    return any(_picks(use, place.node.value) and _watches_a_run(drawing, use) for use in uses)
+    return any(_picks(use, place.node.value) and _watches_a_run(graph_code, use) for use in uses)
 
 
 def _picks(place: Place, name: str) -> bool:
@@ -132,10 +132,10 @@ def _picks(place: Place, name: str) -> bool:
             return isinstance(other, ast.MatchValue) or called(other) in _PICKING
 
 
-def _watches_a_run(drawing: Drawing, place: Place) -> bool:
+def _watches_a_run(graph_code: GraphCode, place: Place) -> bool:
     """Whether the code around it does, or a function that it calls or is called by."""
     region = _region(place)
-    functions = (code.outcomes.function for code in drawing.parts)
+    functions = (code.outcomes.function for code in graph_code.parts)
     if any(function and function.node is region.node for function in functions):
         return "langgraph_node" in region.text
     callees = {called(node) for node in ast.walk(region.node)} - {""}
@@ -157,6 +157,6 @@ def _outermost(place: Place) -> Place:
     return next(x for x in place.outwards() if not isinstance(x.parent, _CONTAINERS))
 
 
-def _builds_another(drawing: Drawing, call: Place) -> bool:
+def _builds_another(graph_code: GraphCode, call: Place) -> bool:
     top = list(call.statements())[-1]
-    return "Graph(" in top.text and not top.holds(drawing.builder.place)
+    return "Graph(" in top.text and not top.holds(graph_code.builder.place)

@@ -18,7 +18,14 @@ from studio.source.patches.variables import (
 from studio.source.reader.externals import WIRING_METHODS
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Class
-from studio.source.reader.values import Collection, Const, Made, StaticValue, options, ready
+from studio.source.reader.values import (
+    Collection,
+    Const,
+    ExternalResult,
+    StaticValue,
+    if_resolved,
+    options,
+)
 from studio.source.text import Place
 
 _WRAPPERS = (
@@ -35,8 +42,8 @@ _NEVER_A_NODE = ("None", "END", "START")
 
 
 def other_uses(reading: Reading, origins: Iterable[Place]) -> list[Place]:
-    """Where these strings may serve for more than to name a node or a route of the picture."""
-    return _Flow(reading, set(origins)).other_uses()
+    """Where these strings may serve for more than to name a node or a route of the graph."""
+    return _NameFlow(reading, set(origins)).other_uses()
 
 
 def constant_reads(reading: Reading, origins: Iterable[Place]) -> list[Place]:
@@ -45,7 +52,7 @@ def constant_reads(reading: Reading, origins: Iterable[Place]) -> list[Place]:
     constants = {
         variable
         for variable, value in _bindings(reading)
-        if isinstance(held := ready(value), Const) and held.origin in spelled
+        if isinstance(held := if_resolved(value), Const) and held.origin in spelled
         if variable.name.isupper()
     }
     return [place for variable in constants for place in reads(reading, variable)]
@@ -56,24 +63,24 @@ def _bindings(reading: Reading) -> Iterator[tuple[PythonVariable, StaticValue]]:
         yield PythonVariable(name, None if scope is None or scope.is_class else scope.region), value
 
 
-class _Flow:
+class _NameFlow:
     """The reader says which variables hold the string. Each read of them must be harmless."""
 
     def __init__(self, reading: Reading, origins: set[Place]) -> None:
         self._reading = reading
         self._origins = origins
         self._holders: dict[PythonVariable, bool] = {}
-        """Each with whether it has the string as a dict's key."""
+        """The variables that hold the string, each with whether it is a dict's key there."""
         self._enums: set[str] = set()
         self._functions: set[ast.AST] = set()
         ways: dict[StaticValue, set[bool]] = {}
         for variable, value in _bindings(reading):
             if found := self._ways_in(value, ways):
                 self._holders[variable] = True in found or self._holders.get(variable, False)
-        drawings = reading.drawings.values()
-        self._wiring = {call.place.node for each in drawings for call in each.calls}
+        graph_codes = reading.graph_codes.values()
+        self._wiring = {call.place.node for each in graph_codes for call in each.calls}
         self._foreign = {call.place.node for _, call in reading.reader.log} - self._wiring
-        self._routers = [code.outcomes for each in drawings for code in each.routers.values()]
+        self._routers = [code.outcomes for each in graph_codes for code in each.routers.values()]
 
     def other_uses(self) -> list[Place]:
         carriers = dict.fromkeys(self._origins, False)
@@ -87,7 +94,7 @@ class _Flow:
         if value in seen:
             return seen[value]
         found = seen[value] = set()
-        for option in options(value, ready):
+        for option in options(value, if_resolved):
             match option:
                 case Const() if option.origin in self._origins:
                     found.add(False)
@@ -97,7 +104,9 @@ class _Flow:
                         found |= (
                             {True} if item.key and self._ways_in(item.key.value, seen) else set()
                         )
-                case Made() if not isinstance(option.place.node, ast.Call):  # a type
+                case ExternalResult() if not isinstance(
+                    option.place.node, ast.Call
+                ):  # It is a type.
                     found.update(*(self._ways_in(x.value, seen) for x in option.arguments.listed))
                 case Class() if _spells(option, self._origins) and option.is_enum:
                     self._enums.add(option.node.name)
@@ -105,7 +114,7 @@ class _Flow:
         return found
 
     def _follow(self, place: Place, as_key: bool) -> Iterator[Place]:
-        """`place` gives the string, or something that holds it."""
+        """Yields the other uses of the string, or of its container, that `place` gives."""
         node, parent = place.node, place.at(place.parent)
         onwards: Place | None = None
         harmless = False
@@ -121,7 +130,7 @@ class _Flow:
             case ast.Compare(left, _, [right]):
                 harmless = ast.unparse(right if node is left else left) in _NEVER_A_NODE
             case ast.AnnAssign(_, annotation) if node is annotation:
-                harmless = function_around(parent) is not None  # a class's field may be checked
+                harmless = function_around(parent) is not None  # A class may validate its fields.
             case ast.Assign(targets):
                 harmless = all(self._is_held(place.at(target)) for target in targets)
             case ast.AnnAssign(target) | ast.AugAssign(target) | ast.For(target):
@@ -139,7 +148,9 @@ class _Flow:
                 is_type = ast.unparse(owner).endswith(("Literal", "Command", "Union", "Optional"))
                 onwards = parent if is_type or (node is owner and not as_key) else None
             case ast.Attribute(_, name):
-                is_member = place.text.rpartition(".")[2] in self._enums  # a holder of its own
+                is_member = (
+                    place.text.rpartition(".")[2] in self._enums
+                )  # It is followed separately.
                 harmless = is_member or name in (*_GROWING, "name")
                 if name == "value":
                     onwards = parent

@@ -1,4 +1,4 @@
-"""Writes a new node or router: the compiler writes it, and its code is lifted into the file."""
+"""Writes a new node or router: the compiler writes it, and its code is copied into the file."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from studio.model.records import END, START, Edge, EdgeKind, Node, Resource, Rou
 from studio.model.syntax import parse_module
 from studio.source.code import with_tabs
 from studio.source.index import first_line
-from studio.source.patches.calls import call_after, spot_for
+from studio.source.patches.calls import call_after, insertion_place
 from studio.source.patches.splices import Patch, apply, before, swap
 from studio.source.patches.style import Style
 from studio.source.patches.variables import occurrences
-from studio.source.reader.drawing import SOURCE, Drawing, name_in
+from studio.source.reader.graph_code import SOURCE, GraphCode, name_in
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Class
-from studio.source.reader.values import BuilderCall, External, is_external, known, ready
+from studio.source.reader.values import BuilderCall, External, if_resolved, is_external, resolved
 from studio.source.text import Place, SourceFile
 
 _STAND_IN = {"code": "def stand_in(state):\n    return {}\n"}
@@ -51,27 +51,27 @@ def give_routes(project: Project, kinds: Kinds, changes: Sequence[Change]) -> No
 
 def add_parts(
     reading: Reading,
-    drawing: Drawing,
+    graph_code: GraphCode,
     project: Project,
     kinds: Kinds,
     parts: Sequence[Node | Router],
 ) -> Patch:
-    """They are all nodes or all routers."""
-    spot = spot_for(reading, drawing, isinstance(parts[0], Node))
+    """Writes the parts into the program. They must be all nodes or all routers."""
+    spot = insertion_place(reading, graph_code, isinstance(parts[0], Node))
     file = spot.place.file
     # The definitions go above the function or the run of statements that builds the graph.
-    first = drawing.builder.place if drawing.builder.place.file is file else spot.place
+    first = graph_code.builder.place if graph_code.builder.place.file is file else spot.place
     top = min((list(x.statements())[-1] for x in (first, spot.place)), key=lambda x: x.line)
-    style, brought = Style(reading, drawing, file), _Brought()
+    style, additions = Style(reading, graph_code, file), _Additions()
     uses_tabs = any(line.startswith(b"\t") for line in file.lines)
     above: Patch = []
     calls: Patch = []
     for part in parts:
-        if part.kind == SOURCE and (twin := _twin(drawing, part)):
-            calls.append(call_after(spot, _copy(style, project, part, twin)))
+        if part.kind == SOURCE and (action := _copied_action(graph_code, part)):
+            calls.append(call_after(spot, _copy(style, project, part, action)))
             continue
-        source = _compiled(drawing, project, kinds, part)
-        definitions, call = _Lifter(style, top, part, brought).lift(source)
+        source = _compiled(graph_code, project, kinds, part)
+        definitions, call = _CodeExtractor(style, top, part, additions).extract(source)
         if uses_tabs and not re.search(r"(?m)^(?:    )* {1,3}\S", definitions):
             definitions = with_tabs(definitions)
         above += [before(top, f"{definitions}\n\n\n")] if definitions else []
@@ -79,8 +79,8 @@ def add_parts(
     return [*style.imports, *above, *calls]
 
 
-def _compiled(drawing: Drawing, project: Project, kinds: Kinds, part: Node | Router) -> str:
-    kind, graph = kinds.of(part), project.graphs[drawing.graph.name]
+def _compiled(graph_code: GraphCode, project: Project, kinds: Kinds, part: Node | Router) -> str:
+    kind, graph = kinds.of(part), project.graphs[graph_code.graph.name]
     if isinstance(kind, NodeKind) and kind.rounds(Part(project, kinds, graph, part)):
         raise StudioError(
             ErrorCode.EDIT,
@@ -88,41 +88,41 @@ def _compiled(drawing: Drawing, project: Project, kinds: Kinds, part: Node | Rou
             "Here, count in a Python node and set the count to 0 before the first round.",
         )
     try:
-        return compile_project(_alone(drawing, project, part), kinds).source
+        return compile_project(_project_of_part(graph_code, project, part), kinds).source
     except StudioError as error:
         if error.code is not ErrorCode.COMPILE:
             raise
         raise StudioError(ErrorCode.EDIT, error.message) from None
 
 
-def _twin(drawing: Drawing, part: Node | Router) -> str:
+def _copied_action(graph_code: GraphCode, part: Node | Router) -> str:
     """The expression behind the part that this one is a copy of, if it has a plain name."""
     action = str(part.settings.get("action", ""))
-    others = drawing.graph.nodes if isinstance(part, Node) else drawing.graph.routers
+    others = graph_code.graph.nodes if isinstance(part, Node) else graph_code.graph.routers
     if not (action and any(other.settings == part.settings for other in others)):
         return ""
-    calls = [code.call for code in drawing.parts if action in code.call.place.text]
-    return action if calls and all(_is_direct(call, drawing) for call in calls) else ""
+    calls = [code.call for code in graph_code.parts if action in code.call.place.text]
+    return action if calls and all(_is_direct(call, graph_code) for call in calls) else ""
 
 
-def _is_direct(call: BuilderCall, drawing: Drawing) -> bool:
-    return call.trail == drawing.calls[0].trail
+def _is_direct(call: BuilderCall, graph_code: GraphCode) -> bool:
+    return call.call_path == graph_code.calls[0].call_path
 
 
 def _copy(style: Style, project: Project, part: Node | Router, action: str) -> str:
     if isinstance(part, Node):
         return f"add_node({style.literal(part.name)}, {action})"
-    routes = project.graphs[style.drawing.graph.name].routes(part)
+    routes = project.graphs[style.graph_code.graph.name].routes(part)
     pairs = (f"{style.key(x.label or x.target)}: {style.node(x.target)}" for x in routes)
     return f"add_conditional_edges({style.node(part.source)}, {action}, {{{', '.join(pairs)}}})"
 
 
-def _alone(drawing: Drawing, project: Project, part: Node | Router) -> Project:
+def _project_of_part(graph_code: GraphCode, project: Project, part: Node | Router) -> Project:
     """A project of just this part, with stand-ins for the nodes that it leads to."""
-    graph, alone = project.graphs[drawing.graph.name], Project(first_id=1 << 40)
+    graph, alone = project.graphs[graph_code.graph.name], Project(first_id=1 << 40)
     root = alone.root
     alone.graphs |= {name: inner for name, inner in project.graphs.items() if name != root.name}
-    schema = drawing.calls[0].arguments.value(0, "state_schema")
+    schema = graph_code.calls[0].arguments.value(0, "state_schema")
     lineage = schema.lineage() if isinstance(schema, Class) else [schema]
     if not any(is_external(x, "TypedDict", "MessagesState", "AgentState") for x in lineage):
         root.options["state_class"] = "pydantic" if isinstance(schema, Class) else "typeddict"
@@ -162,23 +162,25 @@ def _plain_type(annotation: str) -> str:
 
 
 @dataclass
-class _Brought:
+class _Additions:
     """What the earlier parts of one patch add to the file, which has not been read since."""
 
     meanings: dict[str, str] = field(default_factory=dict)
-    """For each name that they define or import."""
+    """The definition or the import path of each name that they add."""
     spelled: set[str] = field(default_factory=set)
 
 
-class _Lifter:
-    def __init__(self, style: Style, top: Place, part: Node | Router, brought: _Brought) -> None:
-        self._brought = brought
+class _CodeExtractor:
+    def __init__(
+        self, style: Style, top: Place, part: Node | Router, additions: _Additions
+    ) -> None:
+        self._additions = additions
         self._style = style
         self._top = top
         self._part = part
 
-    def lift(self, source: str) -> tuple[str, str]:
-        """The definitions and the call. The imports are left with the style."""
+    def extract(self, source: str) -> tuple[str, str]:
+        """Returns the part's definitions and builder call, and notes its imports in the style."""
         tree = parse_module(source)
         if names := self._renames(tree):
             source = _renamed(
@@ -188,10 +190,10 @@ class _Lifter:
         call = self._call(tree)
         needed = _needed(tree, call, self._state_name())
         lines, definitions = source.split("\n"), []
-        earlier = self._brought.meanings
+        earlier = self._additions.meanings
         needed = {statement: used for statement, used in needed.items() if used - earlier.keys()}
         for statement, used in needed.items():
-            self._brought.spelled.update(used, _names_read(statement))
+            self._additions.spelled.update(used, _names_read(statement))
             if imports := imports_in(statement):
                 for each in (x for x in imports if x.bound in used):
                     self._style.need(each.module, each.name, each.alias)
@@ -219,25 +221,25 @@ class _Lifter:
         )
 
     def _state_name(self) -> str:
-        """The user's state class if it is known at this point of the file; else no class."""
-        given = self._style.drawing.calls[0].arguments.get(0, "state_schema")
-        schema = known(given.value) if given else None
+        """The name of the user's state class if the file has it by this point, or else `dict`."""
+        given = self._style.graph_code.calls[0].arguments.get(0, "state_schema")
+        schema = resolved(given.value) if given else None
         here = isinstance(schema, Class) and schema.scope.file is self._top.file
         if isinstance(schema, Class) and here and schema.node.lineno >= self._top.line:
             return "dict"
         names = self._style.module.names
-        return next((name for name, value in names.items() if ready(value) is schema), "dict")
+        return next((name for name, value in names.items() if if_resolved(value) is schema), "dict")
 
     def _renames(self, tree: ast.Module) -> dict[str, str]:
         """New names for whatever the file already uses for something else."""
         call = self._call(tree)
         needed = _needed(tree, call, "State")
         own = {node.id for node in ast.walk(call.args[1]) if isinstance(node, ast.Name)}
-        lifted = set(_names_read(tree))
+        extracted = set(_names_read(tree))
         names = {"State": self._state_name()}
 
         def is_spoken_for(name: str) -> bool:
-            return name in lifted or name in names.values() or self._is_taken(name)
+            return name in extracted or name in names.values() or self._is_taken(name)
 
         for statement, used in needed.items():
             for name in sorted(filter(self._is_taken, used)):
@@ -251,20 +253,20 @@ class _Lifter:
         return {old: new for old, new in names.items() if old != new}
 
     def _is_taken(self, name: str) -> bool:
-        if name in self._brought.spelled or self._style.has(name):
+        if name in self._additions.spelled or self._style.has(name):
             return True
         return any(isinstance(node, ast.Name) for node in self._style.file.index.named(name))
 
     def _is_written(self, statement: ast.stmt, name: str) -> bool:
         """Whether an earlier node has brought this very definition already."""
-        if name in self._brought.meanings:
-            return self._brought.meanings[name] == _meaning(statement, name)
+        if name in self._additions.meanings:
+            return self._additions.meanings[name] == _meaning(statement, name)
         above = (x for x in self._style.file.tree.body if x.lineno < self._top.line)
         return any(name in _gives(x) and ast.dump(x) == ast.dump(statement) for x in above)
 
     def _same_import(self, statement: ast.stmt, imported: Import) -> bool:
         name = imported.bound
-        if name in self._brought.meanings:
+        if name in self._additions.meanings:
             return self._is_written(statement, name)
         value = self._style.module.find(name)
         if value is None:
@@ -293,7 +295,7 @@ def _renamed(source: str, kept: list[Any], names: dict[str, str]) -> str:
         from studio.compiler.scopes import rename_globals
 
         return rename_globals(source, names)
-    # The usual case. Nothing here defines the name, so it does without libcst, which is slow.
+    # Usually only `State` changes, and nothing here defines it, so libcst is not needed.
     file = SourceFile(Path("part"), source.encode())
     uses = occurrences("State", Place(file, file.tree))
     return apply([[swap(x, names["State"]) for x in uses]]).get(file.path, file.data).decode()
@@ -316,7 +318,7 @@ def _needed(tree: ast.Module, call: ast.Call, state: str) -> dict[ast.stmt, set[
 def _gives(statement: ast.stmt) -> Iterator[str]:
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
-            yield name  # a call such as `inner_builder.add_node(...)` completes it
+            yield name  # A call such as `inner_builder.add_node(...)` completes its builder.
         case _:
             yield from names_bound(statement)
 

@@ -20,7 +20,7 @@ from studio.source.reader.expressions import evaluate
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Function
-from studio.source.reader.values import plain
+from studio.source.reader.values import constant_of
 from studio.source.text import Place
 
 _SEQUENCES = ast.List | ast.Tuple
@@ -30,7 +30,7 @@ def stop_choosing(
     reading: Reading, outcomes: Outcomes, key: object, call: Place, remedy: str
 ) -> Patch:
     """The next patch after which the function goes nowhere in place of `key`; none if it does."""
-    if outcomes.unknown or key is None:  # falling off its end returns `None`
+    if outcomes.unknown or key is None:  # A function that falls off its end returns `None`.
         problem = Text("The function works out where it goes, and may choose “{key}”.", key=key)
         raise refusal(sentences(problem, remedy), [place_of(outcomes, call)])
     names = [x.name for x in outcomes.returned if x.name.value == key and not x.parent]
@@ -81,7 +81,7 @@ def _assigned(variable: Place, function: Place, leaves: list[Place]) -> list[Pla
             case ast.Attribute(_, "append"), ast.Call(_, [item]):
                 found.append(use.at(item))
             case ast.Call() | ast.FormattedValue(_, _, None), ast.Expr() | ast.JoinedStr() if (
-                is_report(use)  # in a way that can show an empty list too
+                is_report(use)  # These forms can show an empty list too.
             ):
                 pass
             case _ if use not in leaves or isinstance(outer.node, _SEQUENCES):
@@ -94,7 +94,7 @@ def _target(function: Function, place: Place) -> object:
     first = next((x for x in ast.walk(node) if isinstance(x, ast.Name)), None)
     is_local = first and variable_at(place.at(first)) == (first.id, function.place)
     is_fixed = isinstance(node, ast.Constant | ast.Name | ast.Attribute) and not is_local
-    return plain(evaluate(function.scope, node)) if is_fixed else NotImplemented
+    return constant_of(evaluate(function.scope, node)) if is_fixed else NotImplemented
 
 
 def _without(place: Place) -> Patch:
@@ -105,4 +105,4 @@ def _without(place: Place) -> Patch:
         return remove_element(parent)
     if isinstance(parent.node, ast.Call):
         return [remove_statement(next(place.statements()))]
-    return [swap(place, "[]")]  # LangGraph's way to say “no next node”
+    return [swap(place, "[]")]  # LangGraph takes an empty list for “no next node”.

@@ -7,27 +7,27 @@ from dataclasses import dataclass
 
 from studio.core.text import Text
 from studio.model.records import Edge, EdgeKind, Router
-from studio.source.patches.calls import remove_call, single_out
+from studio.source.patches.calls import isolate_call, remove_call
 from studio.source.patches.mentions import place_of
 from studio.source.patches.name_flow import other_uses
 from studio.source.patches.results import stop_choosing
 from studio.source.patches.splices import Patch, add_element, refusal, remove_element, swap
 from studio.source.patches.style import Style, quoted, real_name
 from studio.source.patches.variables import is_shared, reads, variable_at
-from studio.source.reader.drawing import PATH_MAP, Drawing, model_name, name_in
+from studio.source.reader.graph_code import PATH_MAP, GraphCode, model_name, name_in
 from studio.source.reader.outcomes import Outcomes
 from studio.source.reader.reading import Reading
-from studio.source.reader.values import Collection, Const, Item, known, plain
+from studio.source.reader.values import Collection, Const, PlacedValue, constant_of, resolved
 from studio.source.text import Place
 
 _ONE_LINE = 50
 """The longest path map that is written on the line of its call."""
 
 
-def respell(reading: Reading, drawing: Drawing, place: Place, name: str) -> Patch:
-    """Make the expression at `place` stand for another node."""
-    style = Style(reading, drawing, place.file)
-    text = style.node(name) if drawing.graph.has(name) else style.literal(name)
+def respell(reading: Reading, graph_code: GraphCode, place: Place, name: str) -> Patch:
+    """Makes the expression at `place` stand for another node."""
+    style = Style(reading, graph_code, place.file)
+    text = style.node(name) if graph_code.graph.has(name) else style.literal(name)
     if text[0] in "'\"" and isinstance(place.node, ast.Constant):
         text = quoted(real_name(name), place.text)
     return [swap(place, text), *style.imports]
@@ -35,14 +35,14 @@ def respell(reading: Reading, drawing: Drawing, place: Place, name: str) -> Patc
 
 @dataclass
 class Routes:
-    """Each method gives the next patch towards its change. Some take two."""
+    """Edits one router's routes. Each method gives the next patch, and some changes take two."""
 
     reading: Reading
-    drawing: Drawing
+    graph_code: GraphCode
     router: Router
 
     def __post_init__(self) -> None:
-        self.code = self.drawing.routers[self.router.id]
+        self.code = self.graph_code.routers[self.router.id]
         self.outcomes = self.code.outcomes
         self.table = self._own_table()
 
@@ -56,19 +56,19 @@ class Routes:
             )
         plain_name = key == route.target
         if self.table and (isinstance(self.table.node, ast.Dict) or plain_name):
-            style = Style(self.reading, self.drawing, self.table.file)
+            style = Style(self.reading, self.graph_code, self.table.file)
             text = style.node(route.target)
             if isinstance(self.table.node, ast.Dict):
                 text = f"{text if plain_name else style.literal(key)}: {text}"
             return [*add_element(self.table, text), *style.imports]
         if plain_name and self._hint_is_ours():
-            return add_to_hint(self.reading, self.drawing, self.outcomes, route.target)
+            return add_to_hint(self.reading, self.graph_code, self.outcomes, route.target)
         return self.write_map({**entries, real_name(key): route.target})
 
     def remove(self, route: Edge) -> Patch:
-        if self.drawing.graph.has(route.target) and (first := self.release(route)):
+        if self.graph_code.graph.has(route.target) and (first := self.release(route)):
             return first
-        entry = self.drawing.edges[route.id].target
+        entry = self.graph_code.edges[route.id].target
         if (
             entry
             and entry.place
@@ -85,21 +85,21 @@ class Routes:
         return stop_choosing(self.reading, self.outcomes, key, self.code.call.place, remedy)
 
     def rewire(self, route: Edge, target: str) -> Patch:
-        entry, key = self.drawing.edges[route.id].target, self._key(route)
+        entry, key = self.graph_code.edges[route.id].target, self._key(route)
         is_send = route.kind is EdgeKind.SEND
         if entry and entry.key and entry.place and self.table and not is_send:
-            return respell(self.reading, self.drawing, entry.place, target)
+            return respell(self.reading, self.graph_code, entry.place, target)
         places = self._returns(route.target if is_send else key, is_send)
         direct = not (entry and entry.key) and real_name(target) not in self.entries()
         if places is not None and (direct or is_send) and (self.table or not self.code.path_map):
             places += [entry.place] if entry and entry.place and self.table else []
-            return [x for at in places for x in respell(self.reading, self.drawing, at, target)]
+            return [x for at in places for x in respell(self.reading, self.graph_code, at, target)]
         if is_send:
             raise self._in_function(Text("The routing function makes this Send. Change it there."))
         return self.write_map({**self.entries(), key: target})
 
     def relabel(self, route: Edge, label: str) -> Patch:
-        entry, key = self.drawing.edges[route.id].target, self._key(route)
+        entry, key = self.graph_code.edges[route.id].target, self._key(route)
         if any(_label(taken) == label for taken in self.entries() if taken != key):
             raise self._in_function(
                 Text("This router already has a route called “{label}”.", label=label)
@@ -116,10 +116,12 @@ class Routes:
 
     def entries(self) -> dict[object, str]:
         """What the function returns for each route, and where that leads."""
-        return {self._key(route): route.target for route in self.drawing.graph.routes(self.router)}
+        return {
+            self._key(route): route.target for route in self.graph_code.graph.routes(self.router)
+        }
 
     def write_map(self, entries: dict[object, str], as_dict: bool = False) -> Patch:
-        """Give this router a path map of its own, and leave its function as it is."""
+        """Gives this router a path map of its own, and leaves its function as it is."""
         if self.router.unknown_targets:
             raise self._in_function(
                 Text(
@@ -127,10 +129,10 @@ class Routes:
                     "Give it a path map or a Literal return type first."
                 )
             )
-        if first := single_out(self.reading, self.drawing, self.code.call):
+        if first := isolate_call(self.reading, self.graph_code, self.code.call):
             return first
         call = self.code.call.place
-        style = Style(self.reading, self.drawing, call.file)
+        style = Style(self.reading, self.graph_code, call.file)
         if as_dict or any(key != real_name(target) for key, target in entries.items()):
             keys = (style.node("END") if x == "__end__" else style.literal(x) for x in entries)
             targets = map(style.node, entries.values())
@@ -150,16 +152,18 @@ class Routes:
         return [*add_element(call, keyword + text), *style.imports]
 
     def _key(self, route: Edge) -> object:
-        entry = self.drawing.edges[route.id].target
-        return plain(entry.key.value) if entry and entry.key else real_name(route.target)
+        entry = self.graph_code.edges[route.id].target
+        return constant_of(entry.key.value) if entry and entry.key else real_name(route.target)
 
     def _own_table(self) -> Place | None:
         """The path map, if it is written out in one place and serves this router alone."""
         given = self.code.path_map
-        table = known(given.value) if given else None
+        table = resolved(given.value) if given else None
         if not given or not isinstance(table, Collection) or not table.place or not given.place:
             return None
-        others = (known(x.path_map.value) for x in self.drawing.routers.values() if x.path_map)
+        others = (
+            resolved(x.path_map.value) for x in self.graph_code.routers.values() if x.path_map
+        )
         users = sum(isinstance(x, Collection) and x.place == table.place for x in others)
         variable = variable_at(given.place)
         private = given.place == table.place or (
@@ -178,7 +182,7 @@ class Routes:
         if self.outcomes.unknown:
             return None
         names = [x for x in self.outcomes.names(send) if x.value == key]
-        hinted = [item for item in self.outcomes.hint if plain(item.value) == key]
+        hinted = [item for item in self.outcomes.hint if constant_of(item.value) == key]
         return own_places(self.reading, self.outcomes, names, hinted)
 
     def _in_function(self, problem: str) -> Exception:
@@ -186,7 +190,7 @@ class Routes:
 
 
 def own_places(
-    reading: Reading, outcomes: Outcomes, names: list[Const], hinted: list[Item]
+    reading: Reading, outcomes: Outcomes, names: list[Const], hinted: list[PlacedValue]
 ) -> list[Place] | None:
     function = outcomes.function
     places = [*(name.origin for name in names), *(item.place for item in hinted)]
@@ -202,7 +206,7 @@ def hint_is_ours(reading: Reading, outcomes: Outcomes) -> bool:
     return bool(outcomes.hint and own_places(reading, outcomes, [], outcomes.hint))
 
 
-def add_to_hint(reading: Reading, drawing: Drawing, outcomes: Outcomes, target: str) -> Patch:
+def add_to_hint(reading: Reading, graph_code: GraphCode, outcomes: Outcomes, target: str) -> Patch:
     last = outcomes.hint[-1].place
     assert last is not None
     # Type checkers want literals here, not constants.
@@ -213,22 +217,22 @@ def add_to_hint(reading: Reading, drawing: Drawing, outcomes: Outcomes, target: 
     return [swap(last, f"{last.text}, {text}")]
 
 
-def add_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
-    code = drawing.nodes[edge.sources[0]]
+def add_jump(reading: Reading, graph_code: GraphCode, edge: Edge) -> Patch:
+    code = graph_code.nodes[edge.sources[0]]
     if edge.settings.get("on_error") or edge.kind is EdgeKind.SEND:
         raise refusal(Text("Add this jump in the code."), [code.call.place])
     if not code.destinations and hint_is_ours(reading, code.outcomes):
-        return add_to_hint(reading, drawing, code.outcomes, edge.target)
-    return _declare(reading, drawing, edge.sources[0], [*_jumps(drawing, edge), edge.target])
+        return add_to_hint(reading, graph_code, code.outcomes, edge.target)
+    return _declare(reading, graph_code, edge.sources[0], [*_jumps(graph_code, edge), edge.target])
 
 
-def release(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
+def release(reading: Reading, graph_code: GraphCode, edge: Edge) -> Patch:
     """The next patch that keeps a function from taking the edge, if one still does."""
-    if isinstance(router := drawing.graph.get(edge.router or 0), Router):
-        return Routes(reading, drawing, router).release(edge)
+    if isinstance(router := graph_code.graph.get(edge.router or 0), Router):
+        return Routes(reading, graph_code, router).release(edge)
     if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
         return []
-    code, inner = drawing.nodes[edge.sources[0]], drawing.inner.get(edge.sources[0])
+    code, inner = graph_code.nodes[edge.sources[0]], graph_code.inner.get(edge.sources[0])
     others = [x for child in inner.nodes.values() for x in child.outcomes.returned] if inner else []
     others = (
         code.on_error.returned if edge.settings.get("on_error") else [x for x in others if x.parent]
@@ -244,30 +248,30 @@ def release(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
     )
 
 
-def remove_jump(reading: Reading, drawing: Drawing, edge: Edge) -> Patch:
-    code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
-    if drawing.graph.has(edge.target) and (first := release(reading, drawing, edge)):
+def remove_jump(reading: Reading, graph_code: GraphCode, edge: Edge) -> Patch:
+    code, entry = graph_code.nodes[edge.sources[0]], graph_code.edges[edge.id].target
+    if graph_code.graph.has(edge.target) and (first := release(reading, graph_code, edge)):
         return first
     if entry and entry.place and not code.destinations and hint_is_ours(reading, code.outcomes):
         if len(code.outcomes.hint) > 1:
             return remove_element(entry.place)
         _, command = [x for x in entry.place.outwards() if isinstance(x.node, ast.Subscript)][:2]
         return [swap(command, command.at(command.node.value).text)]
-    rest = [target for target in _jumps(drawing, edge) if target != edge.target]
-    return _declare(reading, drawing, edge.sources[0], rest)
+    rest = [target for target in _jumps(graph_code, edge) if target != edge.target]
+    return _declare(reading, graph_code, edge.sources[0], rest)
 
 
-def rewire_jump(reading: Reading, drawing: Drawing, edge: Edge, target: str) -> Patch:
-    code, entry = drawing.nodes[edge.sources[0]], drawing.edges[edge.id].target
+def rewire_jump(reading: Reading, graph_code: GraphCode, edge: Edge, target: str) -> Patch:
+    code, entry = graph_code.nodes[edge.sources[0]], graph_code.edges[edge.id].target
     names = [x.name for x in code.outcomes.returned if name_in(x.name) == edge.target]
     hinted = [item for item in code.outcomes.hint if name_in(item) == edge.target]
     places = own_places(reading, code.outcomes, names, hinted)
     if not places or code.outcomes.unknown:
-        if names:  # taking the goto out would not lead it to the new target
+        if names:  # Taking the goto out would not lead it to the new target.
             raise _jump_in_code(edge, names, code.call.place)
-        return remove_jump(reading, drawing, edge)
+        return remove_jump(reading, graph_code, edge)
     places += [entry.place] if code.destinations and entry and entry.place else []
-    return [splice for at in places for splice in respell(reading, drawing, at, target)]
+    return [splice for at in places for splice in respell(reading, graph_code, at, target)]
 
 
 def _jump_in_code(edge: Edge, names: list[Const], call: Place) -> Exception:
@@ -275,22 +279,24 @@ def _jump_in_code(edge: Edge, names: list[Const], call: Place) -> Exception:
     return refusal(problem, [name.origin or call for name in names])
 
 
-def _jumps(drawing: Drawing, edge: Edge) -> list[str]:
-    edges = drawing.graph.edges_from(edge.sources[0])
+def _jumps(graph_code: GraphCode, edge: Edge) -> list[str]:
+    edges = graph_code.graph.edges_from(edge.sources[0])
     jumps = (x for x in edges if not x.router and x.kind in (EdgeKind.GOTO, EdgeKind.SEND))
     return [x.target for x in jumps if not x.settings.get("on_error")]
 
 
-def _declare(reading: Reading, drawing: Drawing, name: str, targets: list[str]) -> Patch:
-    """Write `destinations=`, which LangGraph prefers to the function's hint."""
-    code = drawing.nodes[name]
+def _declare(reading: Reading, graph_code: GraphCode, name: str, targets: list[str]) -> Patch:
+    """Writes `destinations=`, which LangGraph prefers to the function's hint."""
+    code = graph_code.nodes[name]
     if code.call.method == "add_sequence":
-        return remove_call(reading, drawing, code.call, set())
-    if first := single_out(reading, drawing, code.call):
+        return remove_call(reading, graph_code, code.call, set())
+    if first := isolate_call(reading, graph_code, code.call):
         return first
-    style = Style(reading, drawing, code.call.place.file)
-    labels = {x.target: x.label for x in drawing.graph.edges_from(name) if x.kind is EdgeKind.GOTO}
-    table = known(code.destinations.value) if code.destinations else None
+    style = Style(reading, graph_code, code.call.place.file)
+    labels = {
+        x.target: x.label for x in graph_code.graph.edges_from(name) if x.kind is EdgeKind.GOTO
+    }
+    table = resolved(code.destinations.value) if code.destinations else None
     if isinstance(table, Collection) and table.kind is dict:
         pairs = (f"{style.node(x)}: {style.literal(labels.get(x) or x)}" for x in targets)
         text = f"{{{', '.join(pairs)}}}"

@@ -100,13 +100,13 @@ def swap(place: Place, text: str) -> Splice:
 
 
 def swap_lines(place: Place, text: str) -> Splice:
-    """Replace the whole lines of a statement. `text` ends with a line end."""
+    """Replaces the whole lines of a statement. `text` ends with a line end."""
     starts = place.file.starts
     return Splice(place, starts[place.line - 1], starts[place.end_line], text)
 
 
 def after(statement: Place, text: str) -> Splice:
-    """Add whole lines after a statement."""
+    """Adds whole lines after a statement."""
     file = statement.file
     if _before_on_line(statement).rstrip().endswith(":"):
         raise refusal(Text("Put this statement on a line of its own first."), [statement])
@@ -117,7 +117,7 @@ def after(statement: Place, text: str) -> Splice:
 
 
 def before(statement: Place, text: str) -> Splice:
-    """Add whole lines before a statement and the comments that stand right above it."""
+    """Adds whole lines before a statement and the comments that stand right above it."""
     line = statement.line - 1
     while line > 2 and statement.file.lines[line - 1].lstrip().startswith(b"#"):
         line -= 1
@@ -136,7 +136,7 @@ def remove_statement(place: Place) -> Splice:
 
 
 def remove_element(element: Place) -> Patch:
-    """Take one element, or one entry of a dict, out of the brackets that hold it."""
+    """Takes one element, or one entry of a dict, out of the brackets that hold it."""
     holder = element.at(element.parent)
     spans = _elements(holder)
     index = next(i for i, (first, last) in enumerate(spans) if element in (first, last))
@@ -158,7 +158,7 @@ def remove_element(element: Place) -> Patch:
 
 
 def add_element(holder: Place, text: str) -> Patch:
-    """Add to a list, a dict, a call's arguments or an import's names, as the others are set."""
+    """Adds to a list, a dict, a call's arguments or an import's names, in their layout."""
     claim, spans = (holder.start, holder.end), _elements(holder)
     if not spans:
         comma = "," if isinstance(holder.node, ast.Tuple) else ""

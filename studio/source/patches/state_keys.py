@@ -25,14 +25,14 @@ from studio.source.patches.splices import (
     swap,
 )
 from studio.source.patches.style import Style, quoted
-from studio.source.reader.drawing import Drawing
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Class
 from studio.source.reader.state import split_annotation
 from studio.source.reader.values import Collection, is_external, made_by
 from studio.source.text import Place, SourceFile
 
-_HOMES = {
+_MODULE_OF = {
     **dict.fromkeys(("Annotated", "Any", "Literal", "Optional", "Union"), "typing"),
     **dict.fromkeys(("AnyMessage", "BaseMessage"), "langchain_core.messages"),
     "Document": "langchain_core.documents",
@@ -41,18 +41,18 @@ _HOMES = {
 _EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False"}
 
 
-def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
-    creation = drawing.calls[0]
+def add_key(reading: Reading, graph_code: GraphCode, key: StateKey) -> Patch:
+    creation = graph_code.calls[0]
     given = creation.arguments.get(0, "state_schema")
     schema = creation.arguments.value(0, "state_schema")
     made = made_by(schema, "TypedDict")
     if made and isinstance(fields := made.arguments.value(1), Collection) and fields.place:
-        style = Style(reading, drawing, fields.place.file)
+        style = Style(reading, graph_code, fields.place.file)
         entry = f"{quoted(key.name, fields.place.text)}: {_annotation(style, key)}"
         return [*add_element(fields.place, entry), *style.imports]
     _check_name(key.name)
     if isinstance(schema, Class):
-        style = Style(reading, drawing, schema.scope.file)
+        style = Style(reading, graph_code, schema.scope.file)
         body = [schema.scope.place(node) for node in schema.node.body]
         fields_ = [x for x in body if isinstance(x.node, ast.AnnAssign)]
         line = f"{key.name}: {_annotation(style, key)}{_default(style, schema, key)}"
@@ -61,34 +61,34 @@ def add_key(reading: Reading, drawing: Drawing, key: StateKey) -> Patch:
             return [swap(last, line), *style.imports]
         return [after(last, f"{last.indent}{line}\n"), *style.imports]
     if given and given.place and is_external(schema, "MessagesState"):
-        return _extend(Style(reading, drawing, given.place.file), given.place, key)
+        return _extend(Style(reading, graph_code, given.place.file), given.place, key)
     raise refusal(Text("The state's class is not in this project's files."), [creation.place])
 
 
-def change_key(reading: Reading, drawing: Drawing, old: StateKey, new: StateKey) -> Patch:
+def change_key(reading: Reading, graph_code: GraphCode, old: StateKey, new: StateKey) -> Patch:
     """Changes the type and the reducer if they differ, and else the name."""
     if (new.description, new.settings) != (old.description, old.settings):
         raise StudioError(
             ErrorCode.EDIT, "A hand-written key has a name, a type and a reducer, and nothing else."
         )
     if (new.type, new.reducer) == (old.type, old.reducer):
-        return _rename(reading, drawing, old.name, new.name)
+        return _rename(reading, graph_code, old.name, new.name)
     patch: Patch = []
     styles: dict[SourceFile, Style] = {}
-    for place in drawing.schema.places[old.name]:
-        style = styles.setdefault(place.file, Style(reading, drawing, place.file))
+    for place in graph_code.schema.places[old.name]:
+        style = styles.setdefault(place.file, Style(reading, graph_code, place.file))
         patch += _retype(style, place, old, new)
     return patch + [splice for style in styles.values() for splice in style.imports]
 
 
-def remove_key(reading: Reading, drawing: Drawing, name: str) -> Iterator[Patch]:
-    if name not in drawing.schema.places:
+def remove_key(reading: Reading, graph_code: GraphCode, name: str) -> Iterator[Patch]:
+    if name not in graph_code.schema.places:
         return
-    uses = key_uses(reading, drawing, name)
+    uses = key_uses(reading, graph_code, name)
     if uses.sure or uses.doubtful:
         problem = Text("“{key}” cannot be deleted, because these lines may use it:", key=name)
         raise refusal(problem, [*uses.sure, *uses.doubtful])
-    for place in drawing.schema.places[name]:
+    for place in graph_code.schema.places[name]:
         is_field = isinstance(place.parent, ast.AnnAssign)
         yield [remove_statement(place.at(place.parent))] if is_field else remove_element(place)
 
@@ -112,16 +112,16 @@ def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
     return [swap(annotation, text), *change]
 
 
-def _rename(reading: Reading, drawing: Drawing, old: str, new: str) -> Patch:
-    if any(new in each.schema.keys for each in sharing(reading, drawing, old)):
+def _rename(reading: Reading, graph_code: GraphCode, old: str, new: str) -> Patch:
+    if any(new in each.schema.keys for each in sharing(reading, graph_code, old)):
         raise StudioError(ErrorCode.EDIT, "There is already a key called “{key}”.", key=new)
-    uses = key_uses(reading, drawing, old)
+    uses = key_uses(reading, graph_code, old)
     if uses.doubtful:
         problem = Text(
             "“{name}” cannot be renamed, because these lines may depend on its name:", name=old
         )
         raise refusal(problem, uses.doubtful)
-    if uses.sure and (taken := key_uses(reading, drawing, new).sure):
+    if uses.sure and (taken := key_uses(reading, graph_code, new).sure):
         raise refusal(Text("These lines already use “{key}” as a key:", key=new), taken)
     return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
 
@@ -154,7 +154,7 @@ def _extend(style: Style, argument: Place, key: StateKey) -> Patch:
     # A node is given only the keys of the class that it names, so the hints follow.
     hints = [
         code.outcomes.function.place.at(parameter.annotation)
-        for code in style.drawing.parts
+        for code in style.graph_code.parts
         if code.outcomes.function and code.outcomes.function.scope.file is style.file
         for parameter in code.outcomes.function.node.args.args
         if parameter.annotation and ast.unparse(parameter.annotation) == argument.text
@@ -181,8 +181,8 @@ def _with_imports(style: Style, text: str) -> str:
         raise StudioError(ErrorCode.EDIT, "“{text}” is not a Python type.", text=text) from None
     own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     for name in dict.fromkeys(x.id for x in ast.walk(tree) if isinstance(x, ast.Name)):
-        if name in _HOMES:
-            style.need(_HOMES[name], name)
+        if name in _MODULE_OF:
+            style.need(_MODULE_OF[name], name)
         elif not (style.has(name) or hasattr(builtins, name) or name in (*own, "operator")):
             raise StudioError(
                 ErrorCode.EDIT,
@@ -194,7 +194,7 @@ def _with_imports(style: Style, text: str) -> str:
 
 
 def _default(style: Style, schema: Class, key: StateKey) -> str:
-    """Inputs that lack the new key must go on working."""
+    """The default for a new field, so that inputs that lack the key go on working."""
     is_dataclass = any("dataclass" in ast.unparse(x) for x in schema.node.decorator_list)
     if not is_dataclass and not any(is_external(x, "BaseModel") for x in schema.lineage()):
         return ""

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from studio.compiler.scan import imports_in
 from studio.model.records import END, START, TERMINALS
 from studio.source.patches.splices import Patch, add_element, after, before
-from studio.source.reader.drawing import Drawing, name_in
 from studio.source.reader.expressions import evaluate
+from studio.source.reader.graph_code import GraphCode, name_in
 from studio.source.reader.reading import Reading
 from studio.source.reader.scope import Scope
 from studio.source.text import Place, SourceFile
@@ -40,7 +40,7 @@ def _is_standard(module: str) -> bool:
 @dataclass
 class Style:
     reading: Reading
-    drawing: Drawing
+    graph_code: GraphCode
     file: SourceFile
     _needed: dict[tuple[str, bool], set[str]] = field(default_factory=dict)
 
@@ -51,43 +51,45 @@ class Style:
     def literal(self, value: object) -> str:
         if not isinstance(value, str):
             return repr(value)
-        origins = (x.origin for names in self.drawing.mentions.values() for x in names if x.origin)
+        origins = (
+            x.origin for names in self.graph_code.mentions.values() for x in names if x.origin
+        )
         return quoted(value, next((x.text for x in origins if x.file is self.file), ""))
 
     def node(self, name: str) -> str:
         if name in TERMINALS:
             return self._terminal(name)
-        code = self.drawing.nodes.get(name)
+        code = self.graph_code.nodes.get(name)
         place = code.name.place if code and code.name else None
         if place and place.file is self.file and re.fullmatch(r"[\w.]+", place.text):
-            is_constant = not any(step.item for step in code.call.trail) if code else False
+            is_constant = not any(step.item for step in code.call.call_path) if code else False
             if is_constant and name_in(evaluate(self.module, place.node)) == name:
                 return place.text
         return self.literal(real_name(name))
 
     def key(self, label: str) -> str:
-        """A path map's key."""
+        """Spells a label as a key of a path map."""
         return self._terminal(END) if label in (END, "__end__") else self.literal(label)
 
     def has(self, name: str) -> bool:
         return self.module.find(name) is not None
 
     def need(self, module: str, name: str = "", alias: str = "") -> None:
-        """Have `import module` or `from module import name` in the file."""
+        """Notes that the file needs `import module` or `from module import name`."""
         if not self.has(alias or name or module):
             spelled = (name or module) + (f" as {alias}" if alias else "")
             self._needed.setdefault((module, bool(name)), set()).add(spelled)
 
     @property
     def imports(self) -> Patch:
-        """What the text spelled so far needs. Add it to the patch."""
+        """The imports that the text spelled so far needs, which the caller adds to its patch."""
         needed = sorted(self._needed.items(), key=lambda item: item[0][::-1])
         return [x for key, names in needed for x in self._import(*key, ", ".join(sorted(names)))]
 
     def _import(self, module: str, is_from: bool, names: str) -> Patch:
         body = [Place(self.file, node) for node in self.file.tree.body]
         code = [place for place in body if hasattr(place.node, "decorator_list")]
-        code += [call.place for call in self.drawing.calls if call.place.file is self.file]
+        code += [call.place for call in self.graph_code.calls if call.place.file is self.file]
         limit = min((place.line for place in code), default=len(self.file.lines))
         leading = [x for x in body if x.line <= limit and imports_in(x.node)]
         for place in leading:

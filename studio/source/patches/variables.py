@@ -54,9 +54,9 @@ def occurrences(name: str, region: Place) -> list[Place]:
 def reads(
     reading: Reading, variable: PythonVariable, but: Collection[SourceFile] = ()
 ) -> list[Place]:
-    """In the program's files and those around it, `but` these."""
+    """Where the variable is read in the program's files and the related ones, `but` these."""
     name, region = variable
-    files, dotted = reading.neighbourhood, rf"\.{name}\b"
+    files, dotted = reading.related_files, rf"\.{name}\b"
     found = occurrences(name, region) if region and region.file not in but else []
     if region is None:
         for file in files.having([name], dotted, but):
@@ -69,7 +69,7 @@ def reads(
 
 
 def is_shared(reading: Reading, outcomes: Outcomes, within: list[Outcomes]) -> bool:
-    """Like `Reading.is_shared`, but it also looks into the files around the program."""
+    """Extends `Reading.is_shared` to the files that are related to the program."""
     function = outcomes.function
     return (
         not function or reading.is_shared(outcomes, within) or used_outside(reading, function.place)

@@ -1,4 +1,4 @@
-"""The next patches that bring a graph's code closer to the picture that the user wants."""
+"""The next patches that bring a graph's code closer to the graph that the user wants."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from studio.source.patches import routes as choices
 from studio.source.patches.calls import add_call, is_single, remove_call
 from studio.source.patches.splices import Patch, refusal
 from studio.source.patches.style import Style
-from studio.source.reader.drawing import Drawing
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.reading import Reading
 
 _PLAIN = (EdgeKind.NORMAL, EdgeKind.JOIN)
@@ -20,19 +20,19 @@ Pairs = list[tuple[Edge | None, Edge | None]]
 
 
 @dataclass
-class Wish:
+class DesiredGraph:
     """A graph as the user has just edited it."""
 
     edges: list[Edge]
     routers: list[Router]
     was: dict[int, Edge]
     """The changed edges as they were, under their nodes' new names."""
-    going: set[str]
+    deleted: set[str]
     """The nodes to delete."""
 
     @classmethod
-    def of(cls, graph: Graph, changed: list[tuple[Record | None, Record | None]]) -> Wish:
-        """What only a run revealed is locked and has no span, and is not wanted in the code."""
+    def of(cls, graph: Graph, changed: list[tuple[Record | None, Record | None]]) -> DesiredGraph:
+        """Leaves out what only a run revealed, which is locked and has no span."""
         return cls(
             [edge for edge in graph.edges if edge.span or not edge.locked],
             [router for router in graph.routers if router.span or not router.locked],
@@ -41,9 +41,9 @@ class Wish:
         )
 
 
-def match_routers(drawing: Drawing, wanted: list[Router]) -> dict[int, Router]:
+def match_routers(graph_code: GraphCode, wanted: list[Router]) -> dict[int, Router]:
     """The router in the code for each wanted one, by the wanted one's id."""
-    left = [router for router in drawing.graph.routers if router.id in drawing.routers]
+    left = [router for router in graph_code.graph.routers if router.id in graph_code.routers]
     found: dict[int, Router] = {}
     for by_action in (True, False):
         for router in (router for router in wanted if router.id not in found):
@@ -56,39 +56,47 @@ def match_routers(drawing: Drawing, wanted: list[Router]) -> dict[int, Router]:
     return found
 
 
-def router_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Patch]:
-    """Remove the routers that are no longer wanted, before any new one is written."""
-    kept = match_routers(drawing, [router for router in wish.routers if router.span]).values()
-    for router in drawing.graph.routers:
-        if router.id in drawing.routers and router not in kept:
-            yield remove_call(reading, drawing, drawing.routers[router.id].call, wish.going)
+def router_patches(
+    reading: Reading, graph_code: GraphCode, desired: DesiredGraph
+) -> Iterator[Patch]:
+    """Removes the routers that are no longer wanted, before any new one is written."""
+    kept = match_routers(graph_code, [router for router in desired.routers if router.span]).values()
+    for router in graph_code.graph.routers:
+        if router.id in graph_code.routers and router not in kept:
+            yield remove_call(
+                reading, graph_code, graph_code.routers[router.id].call, desired.deleted
+            )
 
 
-def edge_patches(reading: Reading, drawing: Drawing, wish: Wish) -> Iterator[Patch]:
-    if any(x.kind is EdgeKind.SEND and x.target == END and x.id in wish.was for x in wish.edges):
+def edge_patches(reading: Reading, graph_code: GraphCode, desired: DesiredGraph) -> Iterator[Patch]:
+    if any(
+        x.kind is EdgeKind.SEND and x.target == END and x.id in desired.was for x in desired.edges
+    ):
         raise refusal(Text("A Send goes to a node, and END is not one."), [])
-    edges = [edge for edge in drawing.graph.edges if not edge.router]
+    edges = [edge for edge in graph_code.graph.edges if not edge.router]
     for plain in (True, False):
         now, wanted = (
             [x for x in side if not x.router and (x.kind in _PLAIN) == plain]
-            for side in (edges, wish.edges)
+            for side in (edges, desired.edges)
         )
-        for old, new in _differences(now, wanted, wish):
+        for old, new in _differences(now, wanted, desired):
             if plain:
-                yield _plain_patch(reading, drawing, wish, old, new)
+                yield _plain_patch(reading, graph_code, desired, old, new)
             else:
-                yield _jump_patch(reading, drawing, old, new)
-    in_code = match_routers(drawing, wish.routers)
-    for router in wish.routers:
-        wanted = [edge for edge in wish.edges if edge.router == router.id]
+                yield _jump_patch(reading, graph_code, old, new)
+    in_code = match_routers(graph_code, desired.routers)
+    for router in desired.routers:
+        wanted = [edge for edge in desired.edges if edge.router == router.id]
         if router.id not in in_code:
-            raise refusal(Text("That change would also remove a router."), [drawing.builder.place])
+            raise refusal(
+                Text("That change would also remove a router."), [graph_code.builder.place]
+            )
         found = in_code[router.id]
-        for old, new in _differences(drawing.graph.routes(found), wanted, wish)[:1]:
-            yield _route_patch(choices.Routes(reading, drawing, found), old, new)
+        for old, new in _differences(graph_code.graph.routes(found), wanted, desired)[:1]:
+            yield _route_patch(choices.Routes(reading, graph_code, found), old, new)
 
 
-def _differences(now: list[Edge], wanted: list[Edge], wish: Wish) -> Pairs:
+def _differences(now: list[Edge], wanted: list[Edge], desired: DesiredGraph) -> Pairs:
     """What to change, add and remove. A label counts only where the user has just set it."""
     left: dict[object, list[Edge]] = {}
     for edge in now:
@@ -104,13 +112,13 @@ def _differences(now: list[Edge], wanted: list[Edge], wish: Wish) -> Pairs:
     missing = [edge for edge in wanted if not take(edge, exactly=True)]
     pairs: Pairs = []
     for edge in missing:
-        old = wish.was.get(edge.id)
+        old = desired.was.get(edge.id)
         relabelled = bool(old and edge.label and old.label != edge.label)
         if relabelled or not take(edge, exactly=False):
             found = old and (take(old, exactly=True) or take(old, exactly=False))
             pairs.append((found, edge))
     # A new node's own code may bring routes with it. Those stay.
-    unwanted = set(map(_ends, wish.was.values()))
+    unwanted = set(map(_ends, desired.was.values()))
     extra = (edge for edges in left.values() for edge in edges)
     return pairs + [(x, None) for x in extra if x.kind in _PLAIN or _ends(x) in unwanted]
 
@@ -130,31 +138,37 @@ def _route_patch(routes: choices.Routes, old: Edge | None, new: Edge | None) -> 
     return routes.add(new)
 
 
-def _jump_patch(reading: Reading, drawing: Drawing, old: Edge | None, new: Edge | None) -> Patch:
+def _jump_patch(
+    reading: Reading, graph_code: GraphCode, old: Edge | None, new: Edge | None
+) -> Patch:
     edge = old or new
     assert edge is not None
-    if edge.sources[0] not in drawing.nodes or (old and new and _ends(old) == _ends(new)):
-        raise refusal(Text("Change this jump in the code."), [drawing.builder.place])
+    if edge.sources[0] not in graph_code.nodes or (old and new and _ends(old) == _ends(new)):
+        raise refusal(Text("Change this jump in the code."), [graph_code.builder.place])
     if old and new and old.sources == new.sources:
-        return choices.rewire_jump(reading, drawing, old, new.target)
-    if old and new and choices.release(reading, drawing, old):
+        return choices.rewire_jump(reading, graph_code, old, new.target)
+    if old and new and choices.release(reading, graph_code, old):
         raise refusal(
-            Text("Move this jump in the code."), [drawing.nodes[old.sources[0]].call.place]
+            Text("Move this jump in the code."), [graph_code.nodes[old.sources[0]].call.place]
         )
     if old:
-        return choices.remove_jump(reading, drawing, old)
-    return choices.add_jump(reading, drawing, edge)
+        return choices.remove_jump(reading, graph_code, old)
+    return choices.add_jump(reading, graph_code, edge)
 
 
 def _plain_patch(
-    reading: Reading, drawing: Drawing, wish: Wish, old: Edge | None, new: Edge | None
+    reading: Reading,
+    graph_code: GraphCode,
+    desired: DesiredGraph,
+    old: Edge | None,
+    new: Edge | None,
 ) -> Patch:
     if new and new.label:
-        raise refusal(Text("In Python only a route has a label."), [drawing.builder.place])
+        raise refusal(Text("In Python only a route has a label."), [graph_code.builder.place])
     if old is None:
         assert new is not None
-        return add_call(reading, drawing, False, lambda style: _edge_call(style, new))
-    code = drawing.edges[old.id]
+        return add_call(reading, graph_code, False, lambda style: _edge_call(style, new))
+    code = graph_code.edges[old.id]
     call = code.call
     if new and new.kind is old.kind is EdgeKind.NORMAL and code.target:
         ends = [
@@ -162,15 +176,15 @@ def _plain_patch(
             (code.target, old.target, new.target),
         ]
         changed = [(item.place, name) for item, was, name in ends if was != name]
-        alone = is_single(reading, drawing, call)
+        alone = is_single(reading, graph_code, call)
         if alone and all(place and place.parent is call.place.node for place, _ in changed):
-            spelled = (choices.respell(reading, drawing, at, name) for at, name in changed if at)
+            spelled = (choices.respell(reading, graph_code, at, name) for at, name in changed if at)
             return [splice for patch in spelled for splice in patch]
-    return remove_call(reading, drawing, call, wish.going)
+    return remove_call(reading, graph_code, call, desired.deleted)
 
 
 def _edge_call(style: Style, edge: Edge) -> str:
-    used = {call.method for call in style.drawing.calls}
+    used = {call.method for call in style.graph_code.calls}
     if edge.kind is EdgeKind.NORMAL:
         (source,) = edge.sources
         starts = "set_entry_point" in used or "set_entry_point" in style.file.text

@@ -13,8 +13,8 @@ BYTES_PER_STEP = 3
 _ITEMS_PER_STEP = 8
 
 
-class TooMuchError(Exception):
-    """Following the program would take too long."""
+class StepLimitError(Exception):
+    """Unwinds the reader when a program takes more steps to follow than it is allowed."""
 
 
 class _Budget(threading.local):
@@ -40,16 +40,16 @@ def allow_for(source: bytes) -> None:
 
 
 def refill() -> None:
-    """A search for graphs tries one function after another, and each may take as long."""
+    """Restores all the steps, since a search for graphs may spend them on each function."""
     _budget.left = _budget.whole
 
 
 def spend(steps: float = 1) -> None:
     _budget.left -= steps
     if _budget.left < 0:
-        raise TooMuchError
+        raise StepLimitError
 
 
 def spend_on(items: Sized) -> None:
-    """Copying or searching a collection."""
+    """Charges for copying or searching a collection."""
     spend(len(items) / _ITEMS_PER_STEP)

@@ -14,12 +14,12 @@ from studio.source.reader.scope import Function, ModuleValue, Scope
 from studio.source.reader.values import (
     Arguments,
     External,
-    Item,
+    ExternalResult,
     Lazy,
-    Made,
+    PlacedValue,
     StaticValue,
-    known,
-    ready,
+    if_resolved,
+    resolved,
 )
 
 _BINDINGS = {
@@ -33,7 +33,7 @@ _BINDINGS = {
 def decorated(scope: Scope, node: Definition) -> StaticValue:
     value: StaticValue = make_function(scope, node)
     for expression in reversed(node.decorator_list):
-        decorator = ready(evaluate(scope, expression))
+        decorator = if_resolved(evaluate(scope, expression))
         apply = partial(_decorate, scope, expression, decorator, value)
         value = scope.reader.later(apply) if isinstance(decorator, Lazy) else apply()
     return value
@@ -42,15 +42,15 @@ def decorated(scope: Scope, node: Definition) -> StaticValue:
 def _decorate(
     scope: Scope, node: ast.expr, decorator: StaticValue, value: StaticValue
 ) -> StaticValue:
-    decorator, place = known(decorator), scope.place(node)
-    by = decorator.by if isinstance(decorator, Made) else decorator
+    decorator, place = resolved(decorator), scope.place(node)
+    by = decorator.by if isinstance(decorator, ExternalResult) else decorator
     if isinstance(by, External) and by.name != "wraps":
         if by.name == "entrypoint":
-            return Made(by, Arguments([Item(value)]), place)
-        if by.name in _BINDINGS and isinstance(function := known(value), Function):
+            return ExternalResult(by, Arguments([PlacedValue(value)]), place)
+        if by.name in _BINDINGS and isinstance(function := resolved(value), Function):
             return replace(function, binds=_BINDINGS[by.name])
-        return value  # tracing, caching, retries and the like
-    result = known(objects.call(scope.reader, decorator, Arguments([Item(value)]), place))
+        return value  # Library decorators trace, cache or retry, and leave the result alone.
+    result = resolved(objects.call(scope.reader, decorator, Arguments([PlacedValue(value)]), place))
     return result if isinstance(result, Function) else value
 
 
@@ -69,7 +69,7 @@ def bind_imports(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:
 
 
 def _starred(module: StaticValue, name: str) -> StaticValue | None:
-    module = known(module)
+    module = resolved(module)
     if isinstance(module, External) and module.path.startswith("langgraph.graph"):
         return external(f"{module.path}.{name}") if name in ("StateGraph", "START", "END") else None
     return module.scope.find(name) if isinstance(module, ModuleValue) else None

@@ -24,12 +24,12 @@ from studio.source.reader.values import (
     BuilderCall,
     Compiled,
     Const,
-    Item,
+    PlacedValue,
     StaticValue,
-    known,
+    if_resolved,
     made_by,
     options,
-    ready,
+    resolved,
 )
 from studio.source.text import Place, SourceFile
 
@@ -42,12 +42,12 @@ GRAPH_WORDS = ("StateGraph", "MessageGraph", "add_node", "add_edge", *PREBUILT)
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundGraph:
     entry: str
     graph: Compiled | None = None
-    """`None` when only a run can show the graph."""
+    """The graph, or `None` when only a run can show it."""
     returned: bool = True
-    """The entry gives the graph, and does not merely build it on the way."""
+    """Whether the entry gives the graph, and does not merely build it on the way."""
     compiled: bool = False
     prebuilt: bool = False
 
@@ -68,31 +68,31 @@ def as_graph(value: StaticValue) -> Compiled | None:
     return max(graphs, key=lambda graph: graph.calls)
 
 
-def resolve(reader: Interpreter, module: Scope, entry: str) -> Found:
-    """In an entry, `...` stands for arguments that are not known."""
+def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
+    """Finds the graph that an entry gives. In it, `...` stands for unknown arguments."""
     before = len(reader.builders)
     value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
     possible = options(value)
     prebuilt = any(made_by(option, *PREBUILT) for option in possible)
     if prebuilt or any(isinstance(option, Builder | Compiled) for option in possible):
         compiled = any(isinstance(option, Compiled) for option in possible)
-        return Found(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
-    built = [b for b in reader.builders[before:] if b.calls[0].trail or entry == MAIN]
+        return FoundGraph(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
+    built = [b for b in reader.builders[before:] if b.calls[0].call_path or entry == MAIN]
     inner = {nested for builder in built for nested in _nested(builder.calls)}
     outer = [builder for builder in built if builder not in inner]
     if len({builder.place for builder in outer}) == 1:
-        return Found(entry, as_graph(outer[0]), returned=False)
-    return Found(entry, returned=not outer)
+        return FoundGraph(entry, as_graph(outer[0]), returned=False)
+    return FoundGraph(entry, returned=not outer)
 
 
-def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Found]]:
+def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and those that are a part of one or merely could be built."""
     variables = _distinct([resolve(reader, module, name) for name in _variables(module)])
     factories = [resolve(reader, module, entry) for entry in _factories(module)]
     factories = [x for x in factories if x.prebuilt or len(x.calls) > 1 or x.compiled]
-    factories.sort(key=_merit, reverse=True)
+    factories.sort(key=_rank, reverse=True)
     found = list(variables)
-    named = {x.entry for x in variables}  # an `@entrypoint` is both a function and a graph
+    named = {x.entry for x in variables}  # An `@entrypoint` is both a function and a graph.
     for factory in (x for x in factories if x.entry not in named):
         places = {call.place for call in factory.calls if call.method != "compile"}
         if not places or not any(places <= {call.place for call in x.calls} for x in found):
@@ -114,7 +114,7 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[Found], list[Foun
     return main, [x for x in found if x not in main]
 
 
-def _runs(found: Found, variable: str) -> bool:
+def _runs(found: FoundGraph, variable: str) -> bool:
     """Whether one of a graph's nodes calls the graph in a variable."""
     given = (item for each in found.calls for item in each.arguments.all()[:2])
     functions = filter(None, (as_function(item.value) for item in given))
@@ -133,11 +133,11 @@ def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
             ErrorCode.DOCUMENT, "“{entry}” is neither a name nor a Python expression.", entry=entry
         )
     scope = Scope(module.reader, file, module)
-    value = known(evaluate(scope, statement.value))
+    value = resolved(evaluate(scope, statement.value))
     if isinstance(value, Function):
         spec = value.node.args
         configs = [x.arg for x in (*spec.args, *spec.kwonlyargs) if _is_config(x)]
-        given = Arguments(named=dict.fromkeys(configs, Item(UNKNOWN)))
+        given = Arguments(named=dict.fromkeys(configs, PlacedValue(UNKNOWN)))
         return call(module.reader, value, given, scope.place(statement.value))
     return value
 
@@ -156,7 +156,7 @@ def _variables(module: Scope) -> Iterator[str]:
     """Names that the file itself binds to a graph."""
     assigned = {*_assigned(module.file.tree), *module.file.rebound}
     for name, value in list(module.names.items()):
-        if name not in assigned or isinstance(ready(value), Const | Function | Class):
+        if name not in assigned or isinstance(if_resolved(value), Const | Function | Class):
             continue
         if as_graph(value) or any(made_by(option, *PREBUILT) for option in options(value)):
             yield name
@@ -171,9 +171,9 @@ def _assigned(node: ast.AST) -> Iterator[str]:
             yield from _assigned(child)
 
 
-def _distinct(found: list[Found]) -> list[Found]:
-    """One name for each graph."""
-    best: dict[object, Found] = {}
+def _distinct(found: list[FoundGraph]) -> list[FoundGraph]:
+    """Keeps the best entry of those that give the same graph."""
+    best: dict[object, FoundGraph] = {}
     for each in sorted(found, key=lambda x: (x.compiled, x.entry == "graph")):
         best[each.graph.builder if each.graph else each.entry] = each
     return [each for each in found if each in best.values()]
@@ -218,14 +218,16 @@ def _parentheses(method: Definition) -> str:
 def _attributes(module: Scope, construction: str) -> Iterator[str]:
     made = _evaluate_entry(module, construction)
     for name, value in list(made.attributes.items()) if isinstance(made, Instance) else ():
-        if isinstance(ready(value), Builder | Compiled) or made_by(ready(value), *PREBUILT):
+        if isinstance(if_resolved(value), Builder | Compiled) or made_by(
+            if_resolved(value), *PREBUILT
+        ):
             yield f"{construction}.{name}"
     yield construction
 
 
-def _merit(found: Found) -> tuple[int, ...]:
+def _rank(found: FoundGraph) -> tuple[int, ...]:
     wiring = {call.place for call in found.calls if call.method != "compile"}
-    depth = len(found.calls[0].trail) if found.calls else 0
+    depth = len(found.calls[0].call_path) if found.calls else 0
     public = "._" not in found.entry and not found.entry.startswith("_")
     return len(wiring), found.returned, "..." not in found.entry, found.compiled, public, -depth
 

@@ -19,20 +19,20 @@ from studio.source.reader.values import (
     Builder,
     Collection,
     Const,
-    Doubt,
     Either,
     External,
-    Item,
+    ExternalResult,
     Lazy,
-    Made,
+    PlacedValue,
     StaticValue,
+    Uncertainty,
+    constant_of,
     either,
     exact_items,
-    known,
+    if_resolved,
     options,
-    plain,
     printed,
-    ready,
+    resolved,
     truth,
 )
 from studio.source.text import Place
@@ -48,7 +48,7 @@ def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
     spend()
     match node:
         case ast.Constant(str(text)) if _SURROGATE.search(text):
-            return UNKNOWN  # it could be neither shown nor saved
+            return UNKNOWN  # A lone surrogate could be neither shown nor saved.
         case ast.Constant():
             return Const(node.value, scope.place(node))
         case ast.Name():
@@ -65,10 +65,10 @@ def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
             return _subscript(scope, node)
         case ast.JoinedStr():
             parts = [_formatted(scope, part) for part in node.values]
-            return _soon(scope, parts, lambda: _joined(scope, node, parts))
+            return _now_or_later(scope, parts, lambda: _joined(scope, node, parts))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
-            return _soon(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
+            return _now_or_later(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
         case ast.UnaryOp(ast.Not(), operand):
             return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
         case ast.UnaryOp(ast.USub(), operand):
@@ -94,7 +94,7 @@ def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
 
 
 def _taken(value: StaticValue) -> StaticValue:
-    """Whoever reads an iterator first may use it up."""
+    """Reads a variable. An iterator counts as used up afterwards."""
     if isinstance(value, Collection) and value.once:
         taken = replace(value)
         operators.forget(value)
@@ -127,14 +127,14 @@ def _is_own(scope: Scope, node: ast.AST) -> bool:
     return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
 
 
-def doubt_about(scope: Scope, test: ast.expr) -> Doubt:
+def uncertainty_about(scope: Scope, test: ast.expr) -> Uncertainty:
     text = " ".join(scope.place(test).text.split())
     shown = text if len(text) <= 60 else text[:59] + "…"
-    return Doubt(Text("it depends on `{condition}`", condition=shown))
+    return Uncertainty(Text("it depends on `{condition}`", condition=shown))
 
 
-def item(scope: Scope, node: ast.expr) -> Item:
-    return Item(evaluate(scope, node), scope.place(node))
+def item(scope: Scope, node: ast.expr) -> PlacedValue:
+    return PlacedValue(evaluate(scope, node), scope.place(node))
 
 
 def make_function(scope: Scope, node: FunctionNode) -> Function:
@@ -146,8 +146,8 @@ def make_function(scope: Scope, node: FunctionNode) -> Function:
     return Function(node, scope, {a.arg: evaluate(scope, value) for a, value in pairs if value})
 
 
-def assign(scope: Scope, target: ast.expr, given: Item) -> dict[str, Item]:
-    """Returns the plain names that were bound."""
+def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, PlacedValue]:
+    """Binds a target, and returns the plain names that were bound."""
     match target:
         case ast.Name():
             scope.bind(target.id, given.value)
@@ -155,18 +155,18 @@ def assign(scope: Scope, target: ast.expr, given: Item) -> dict[str, Item]:
         case ast.Tuple(parts) | ast.List(parts):
             items = exact_items(given.value) or []
             if len(items) != len(parts) or any(isinstance(part, ast.Starred) for part in parts):
-                items = [Item(UNKNOWN)] * len(parts)
+                items = [PlacedValue(UNKNOWN)] * len(parts)
             bound = [assign(scope, *pair) for pair in zip(parts, items, strict=True)]
             return {name: value for names in bound for name, value in names.items()}
         case ast.Starred():
             return assign(scope, target.value, given)
         case ast.Attribute():
-            owner = known(evaluate(scope, target.value))
+            owner = resolved(evaluate(scope, target.value))
             objects.set_attribute(scope.reader, owner, target.attr, given.value)
         case ast.Subscript():
-            if isinstance(owner := known(evaluate(scope, target.value)), Collection):
+            if isinstance(owner := resolved(evaluate(scope, target.value)), Collection):
                 if owner.kind is dict:
-                    sure = not scope.reader.doubt_since(owner.born)
+                    sure = not scope.reader.uncertainty_since(owner.created_under)
                     operators.add(owner, replace(given, key=item(scope, target.slice)), sure)
                 else:
                     operators.forget(owner)
@@ -178,12 +178,14 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
     reader, place = scope.reader, scope.place(node)
     owner = None
     if isinstance(node.func, ast.Attribute) and not _is_super(node.func.value):
-        owner = ready(evaluate(scope, node.func.value))
+        owner = if_resolved(evaluate(scope, node.func.value))
         if node.func.attr in WIRING_METHODS or (node.func.attr == "compile" and not node.args):
-            owner = known(owner)
-    callee = ready(_attribute(scope, node.func, owner) if owner else evaluate(scope, node.func))
+            owner = resolved(owner)
+    callee = if_resolved(
+        _attribute(scope, node.func, owner) if owner else evaluate(scope, node.func)
+    )
     given = _arguments(scope, node)
-    values = [ready(item.value) for item in given.all()]
+    values = [if_resolved(item.value) for item in given.all()]
     put_off = isinstance(callee, Lazy) or (
         reader.context.running and isinstance(callee, Function | Class)
     )
@@ -199,16 +201,16 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
 
 
 def _is_shared_list(value: StaticValue, call: Place) -> bool:
-    """A list of names that outlives the call, which may change it."""
+    """Whether it is a list of names that outlives the call, which may change it."""
     if not isinstance(value, Collection) or (value.place and call.holds(value.place)):
         return False
     return value.kind is list and any(isinstance(x.value, Const) for x in value.items[:1])
 
 
-def _soon(
+def _now_or_later(
     scope: Scope, needs: list[StaticValue], compute: Callable[[], StaticValue]
 ) -> StaticValue:
-    waits = any(isinstance(ready(value), Lazy) for value in needs)
+    waits = any(isinstance(if_resolved(value), Lazy) for value in needs)
     return scope.reader.later(compute) if waits else compute()
 
 
@@ -226,7 +228,9 @@ def _attribute(scope: Scope, node: ast.expr, owner: StaticValue | None = None) -
             return objects.inherited(this, inside, node.attr)
         return UNKNOWN
     value = owner or evaluate(scope, node.value)
-    return _soon(scope, [value], lambda: objects.attribute(scope.reader, value, node.attr, place))
+    return _now_or_later(
+        scope, [value], lambda: objects.attribute(scope.reader, value, node.attr, place)
+    )
 
 
 def _arguments(scope: Scope, node: ast.Call) -> Arguments:
@@ -242,8 +246,8 @@ def _arguments(scope: Scope, node: ast.Call) -> Arguments:
         value = item(scope, keyword.value)
         if keyword.arg:
             given.named[keyword.arg] = value
-        elif isinstance(more := known(value.value), Collection):
-            given.named |= {str(plain(x.key.value)): x for x in more.items if x.key}
+        elif isinstance(more := resolved(value.value), Collection):
+            given.named |= {str(constant_of(x.key.value)): x for x in more.items if x.key}
             given.open |= bool(more.maybe)
         else:
             given.open = True
@@ -251,7 +255,9 @@ def _arguments(scope: Scope, node: ast.Call) -> Arguments:
 
 
 def _sequence(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Collection:
-    made = Collection(_DISPLAYS[type(node)], [], [], scope.place(node), scope.reader.context.doubts)
+    made = Collection(
+        _DISPLAYS[type(node)], [], [], scope.place(node), scope.reader.context.uncertainties
+    )
     for element in node.elts:
         if isinstance(element, ast.Starred):
             operators.extend(made, evaluate(scope, element.value))
@@ -263,7 +269,7 @@ def _sequence(scope: Scope, node: ast.List | ast.Tuple | ast.Set) -> Collection:
 
 
 def _dictionary(scope: Scope, node: ast.Dict) -> Collection:
-    made = Collection(dict, [], [], scope.place(node), scope.reader.context.doubts)
+    made = Collection(dict, [], [], scope.place(node), scope.reader.context.uncertainties)
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
             operators.extend(made, evaluate(scope, value))
@@ -276,7 +282,7 @@ def _subscript(scope: Scope, node: ast.Subscript) -> StaticValue:
     place, owner = scope.place(node), evaluate(scope, node.value)
     if isinstance(node.slice, ast.Slice):
         ends = (node.slice.lower, node.slice.upper, node.slice.step)
-        bounds = [plain(evaluate(scope, end)) if end else None for end in ends]
+        bounds = [constant_of(evaluate(scope, end)) if end else None for end in ends]
         items = exact_items(owner)
         if items is None or bounds[2] == 0 or not all(isinstance(x, int | None) for x in bounds):
             return UNKNOWN
@@ -284,17 +290,17 @@ def _subscript(scope: Scope, node: ast.Subscript) -> StaticValue:
     key = item(scope, node.slice)
 
     def pick() -> StaticValue:
-        match value := known(owner):
+        match value := resolved(owner):
             case Collection():
                 return operators.item_of(value, key.value)
             case External():
                 several = isinstance(key.value, Collection) and key.value.kind is tuple
-                return Made(
+                return ExternalResult(
                     value, Arguments(exact_items(key.value) or [] if several else [key]), place
                 )
         return UNKNOWN
 
-    return _soon(scope, [owner], pick)
+    return _now_or_later(scope, [owner], pick)
 
 
 def _formatted(scope: Scope, part: ast.expr) -> StaticValue:
@@ -314,7 +320,11 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
     stops_at = isinstance(node.op, ast.Or)
     possible: list[StaticValue] = []
     for operand in node.values:
-        value = _perhaps(scope, operand, node.values[0]) if possible else evaluate(scope, operand)
+        value = (
+            _evaluate_conditionally(scope, operand, node.values[0])
+            if possible
+            else evaluate(scope, operand)
+        )
         holds = (
             None if scope.reader.context.running and not isinstance(value, Const) else truth(value)
         )
@@ -325,8 +335,10 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
     return either(possible)
 
 
-def _perhaps(scope: Scope, node: ast.expr, test: ast.expr) -> StaticValue:
-    with scope.reader.within(doubts=(*scope.reader.context.doubts, doubt_about(scope, test))):
+def _evaluate_conditionally(scope: Scope, node: ast.expr, test: ast.expr) -> StaticValue:
+    with scope.reader.within(
+        uncertainties=(*scope.reader.context.uncertainties, uncertainty_about(scope, test))
+    ):
         return evaluate(scope, node)
 
 
@@ -334,20 +346,20 @@ def _side(scope: Scope, node: ast.IfExp, holds: bool) -> StaticValue:
     spend_on(scope.names)
     before = dict(scope.names)
     narrowed = narrow(scope, node.test, holds)
-    value = _perhaps(scope, node.body if holds else node.orelse, node.test)
+    value = _evaluate_conditionally(scope, node.body if holds else node.orelse, node.test)
     scope.names.update({name: before[name] for name in narrowed})
     return value
 
 
 def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
-    """Keep of each variable that a condition compares only the values that give this result."""
+    """Narrows each variable in a condition to the values for which it gives `holds`."""
     match test:
         case ast.UnaryOp(ast.Not(), operand):
             return narrow(scope, operand, not holds)
         case ast.BoolOp(op, parts) if isinstance(op, ast.And) == holds:
             return [name for part in parts for name in narrow(scope, part, holds)]
         case ast.Compare(ast.Name(name), [op], [right]) if scope.reader.context.running:
-            value = ready(scope.names.get(name, UNKNOWN))
+            value = if_resolved(scope.names.get(name, UNKNOWN))
             fixed = type(right) in _DISPLAYS or isinstance(op, ast.Eq | ast.NotEq)
             if fixed and isinstance(value, Either | Lazy):
                 reader, other, place = scope.reader, evaluate(scope, right), scope.place(test)
@@ -363,9 +375,11 @@ def narrow(scope: Scope, test: ast.expr, holds: bool) -> list[str]:
 
 def _comprehension(scope: Scope, node: Comprehension) -> Collection:
     reader, lazy = scope.reader, isinstance(node, ast.GeneratorExp)
-    doubts = reader.context.doubts + (objects.deferred(scope.place(node)),) * lazy
-    made = Collection(_COMPREHENSIONS.get(type(node), list), [], born=doubts, once=lazy)
-    with reader.within(doubts=doubts):
+    uncertainties = reader.context.uncertainties + (objects.deferred(scope.place(node)),) * lazy
+    made = Collection(
+        _COMPREHENSIONS.get(type(node), list), [], created_under=uncertainties, once=lazy
+    )
+    with reader.within(uncertainties=uncertainties):
         _comprehend(
             scope.child(None if scope.is_class else scope.node), node, node.generators, made
         )
@@ -378,19 +392,21 @@ def _comprehend(
     reader = scope.reader
     if not loops:
         value = evaluate(scope, node.value if isinstance(node, ast.DictComp) else node.elt)
-        key = Item(evaluate(scope, node.key)) if isinstance(node, ast.DictComp) else None
-        operators.add(made, Item(value, key=key), not reader.doubt_since(made.born))
+        key = PlacedValue(evaluate(scope, node.key)) if isinstance(node, ast.DictComp) else None
+        operators.add(
+            made, PlacedValue(value, key=key), not reader.uncertainty_since(made.created_under)
+        )
         return
     loop = loops[0]
-    source = known(evaluate(scope, loop.iter))
+    source = resolved(evaluate(scope, loop.iter))
     items = exact_items(source, any_order=True)
     made.shuffled |= isinstance(source, Collection) and source.shuffled
-    for each in [Item(UNKNOWN)] if items is None else items:
+    for each in [PlacedValue(UNKNOWN)] if items is None else items:
         spend()
         assign(scope, loop.target, each)
         tests = {test: decide(scope, test) for test in loop.ifs}
         if False not in tests.values():
             unsure = [loop.iter] * (items is None) + [t for t in tests if tests[t] is None]
-            doubts = tuple(doubt_about(scope, test) for test in unsure)
-            with reader.within(doubts=reader.context.doubts + doubts):
+            uncertainties = tuple(uncertainty_about(scope, test) for test in unsure)
+            with reader.within(uncertainties=reader.context.uncertainties + uncertainties):
                 _comprehend(scope, node, loops[1:], made)

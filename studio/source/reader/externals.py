@@ -19,14 +19,14 @@ from studio.source.reader.values import (
     Compiled,
     Const,
     External,
-    Item,
-    Made,
+    ExternalResult,
     Method,
+    PlacedValue,
     StaticValue,
+    constant_of,
     exact_items,
-    plain,
+    if_resolved,
     printed,
-    ready,
 )
 from studio.source.text import Place
 
@@ -49,7 +49,7 @@ def external(path: str) -> StaticValue:
 
 def call_external(reader: Reader, callee: External, given: Arguments, place: Place) -> StaticValue:
     if callee.path.startswith("langgraph.") and callee.name in _BUILDERS:
-        builder = Builder(reader.context.doubts)
+        builder = Builder(reader.context.uncertainties)
         reader.builders.append(builder)
         return call_builder(reader, builder, callee.name, given, place)
     if callee.path in ("map", "filter"):
@@ -73,23 +73,23 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         case "choice" if isinstance(choices := given.value(0), Collection):
             return item_of(choices, UNKNOWN)
     note_escapes(reader, given, place)
-    return Made(callee, given, place)
+    return ExternalResult(callee, given, place)
 
 
 def call_builder(
     reader: Reader, builder: Builder, method: str, given: Arguments, place: Place
 ) -> StaticValue:
-    doubt = reader.doubt_since(builder.born)
+    uncertainty = reader.uncertainty_since(builder.created_under)
     if given.open and method in WIRING_METHODS and not given.listed:
-        doubt = doubt or Text("its arguments are worked out when the program runs")
+        uncertainty = uncertainty or Text("its arguments are worked out when the program runs")
     frozen = Arguments(
         [_frozen(item) for item in given.listed],
         {name: _frozen(item) for name, item in given.named.items()},
         given.open,
     )
     spend(3)
-    call = BuilderCall(method, frozen, place, reader.context.trail, doubt)
-    if not reader.context.running or not doubt:
+    call = BuilderCall(method, frozen, place, reader.context.call_path, uncertainty)
+    if not reader.context.running or not uncertainty:
         builder.calls.append(call)
         reader.log.append((builder, call))
     return Compiled(builder, len(builder.calls)) if method == "compile" else builder
@@ -98,16 +98,18 @@ def call_builder(
 def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
     """A builder that is handed to code we cannot read may gain anything there."""
     for item in given.all():
-        value = ready(item.value)
+        value = if_resolved(item.value)
         builder = value.owner if isinstance(value, Method) else value
         if isinstance(builder, Builder) and not reader.context.running:
-            doubt = Text("the builder is handed to code that cannot be read")
-            builder.calls.append(BuilderCall("", Arguments(), place, reader.context.trail, doubt))
+            uncertainty = Text("the builder is handed to code that cannot be read")
+            builder.calls.append(
+                BuilderCall("", Arguments(), place, reader.context.call_path, uncertainty)
+            )
 
 
-def _frozen(item: Item) -> Item:
+def _frozen(item: PlacedValue) -> PlacedValue:
     """LangGraph copies a path map, so what is added to it afterwards does not count."""
-    value = ready(item.value)
+    value = if_resolved(item.value)
     if isinstance(value, Collection):
         spend_on(value.items)
         return replace(item, value=replace(value, items=[*value.items], maybe=[*value.maybe]))
@@ -117,21 +119,23 @@ def _frozen(item: Item) -> Item:
 def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> StaticValue:
     values = [item.value for item in given.listed]
     if name in _COLLECTIONS:
-        made = Collection(_COLLECTIONS[name], [], born=reader.context.doubts)
+        made = Collection(_COLLECTIONS[name], [], created_under=reader.context.uncertainties)
         for value in values:
             extend(made, value)
         for key, each in given.named.items():
-            add(made, replace(each, key=Item(Const(key))))
+            add(made, replace(each, key=PlacedValue(Const(key))))
         return UNKNOWN if given.open else made
     if name == "str" and len(values) == 1:
         value = printed(values[0])
-        return value if isinstance(plain(value), str) else computed(str, [value], place)
+        return value if isinstance(constant_of(value), str) else computed(str, [value], place)
     if name == "setattr" and isinstance(owner := given.value(0), Instance):
         owner.open = True
-    if name == "range" and isinstance(numbers := plain(computed(range, values, place)), range):
+    if name == "range" and isinstance(
+        numbers := constant_of(computed(range, values, place)), range
+    ):
         if len(numbers[: MAX_ITEMS + 1]) <= MAX_ITEMS:
             spend(len(numbers) / 2)
-            return Collection(list, [Item(Const(number)) for number in numbers])
+            return Collection(list, [PlacedValue(Const(number)) for number in numbers])
     elif name in ("len", "reversed", "sorted", "zip", "enumerate", "pairwise") and values:
         return _over_sequences(name, values, given)
     return UNKNOWN
@@ -145,19 +149,21 @@ def _over_sequences(name: str, values: list[StaticValue], given: Arguments) -> S
         return UNKNOWN
     items = lists[0]
     spend(0 if name == "len" else len(items))
-    start = plain(given.value(1, "start")) if given.get(1, "start") else 0
+    start = constant_of(given.value(1, "start")) if given.get(1, "start") else 0
     match name:
         case "len":
             return Const(len(items))
         case "reversed":
             return Collection(list, items[::-1], once=True)
-        case "sorted" if not given.named and all(isinstance(plain(x.value), str) for x in items):
-            return Collection(list, sorted(items, key=lambda item: plain(item.value)))
+        case "sorted" if not given.named and all(
+            isinstance(constant_of(x.value), str) for x in items
+        ):
+            return Collection(list, sorted(items, key=lambda item: constant_of(item.value)))
         case "enumerate" if isinstance(start, int):
-            lists = [[Item(Const(start + index)) for index in range(len(items))], items]
+            lists = [[PlacedValue(Const(start + index)) for index in range(len(items))], items]
         case "pairwise":
             lists = [items, items[1:]]
         case "sorted" | "enumerate":
             return UNKNOWN
     rows = itertools.islice(zip(*lists, strict=False), MAX_ITEMS)
-    return Collection(list, [Item(Collection(tuple, list(row))) for row in rows], once=True)
+    return Collection(list, [PlacedValue(Collection(tuple, list(row))) for row in rows], once=True)

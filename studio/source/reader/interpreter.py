@@ -21,11 +21,11 @@ from studio.source.reader.values import (
     Arguments,
     Collection,
     Const,
-    Doubts,
-    Item,
+    PlacedValue,
     StaticValue,
+    Uncertainties,
     either,
-    known,
+    resolved,
 )
 from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
 from studio.target import Target, package_root
@@ -36,20 +36,20 @@ _LEVELS_ABOVE = 4
 
 class Interpreter(Reader):
     def __init__(self, target: Target, texts: Mapping[Path, bytes]) -> None:
-        """`texts` stand in for files on disk."""
+        """Reads the target's files, with `texts` standing in for those on disk."""
         super().__init__()
         self.from_disk: dict[Path, bytes] = {}
         self.unreadable: dict[Path, str] = {}
         self.modules: dict[Path, Scope] = {}
         self.given = texts
         self._roots = list(dict.fromkeys(_import_roots(target)))
-        self._homes: dict[str, list[Path]] = {}
+        self._roots_by_package: dict[str, list[Path]] = {}
 
     @property
     def texts(self) -> dict[Path, bytes]:
         return {**self.given, **self.from_disk}
 
-    def module(self, path: Path, doubts: Doubts = ()) -> Scope:
+    def module(self, path: Path, uncertainties: Uncertainties = ()) -> Scope:
         if path not in self.modules:
             try:
                 if path not in self.given:
@@ -66,7 +66,7 @@ class Interpreter(Reader):
             scope = self.modules[path] = Scope(self, source_file(path, data))
             allow_for(data)
             scope.names["__name__"] = Const(path.stem)
-            with self.within(Context(doubts)):
+            with self.within(Context(uncertainties)):
                 follow(scope, scope.file.tree.body)
         return self.modules[path]
 
@@ -82,7 +82,7 @@ class Interpreter(Reader):
             path = _module_file(root.joinpath(*parts))
             if path or inner:
                 for each in filter(self._wires_on_import, filter(None, (path, inner))):
-                    self._readable(each, self.context.doubts)
+                    self._readable(each, self.context.uncertainties)
                 return self.later(partial(self._member, path, name, inner, file))
         return UNKNOWN if level else external(".".join(filter(None, (module, name))))
 
@@ -111,10 +111,12 @@ class Interpreter(Reader):
         return False
 
     def _roots_with(self, top: str) -> list[Path]:
-        if top not in self._homes:
+        if top not in self._roots_by_package:
             names = (top, f"{top}.py")
-            self._homes[top] = [x for x in self._roots if any((x / n).exists() for n in names)]
-        return self._homes[top]
+            self._roots_by_package[top] = [
+                x for x in self._roots if any((x / n).exists() for n in names)
+            ]
+        return self._roots_by_package[top]
 
     def _member(
         self, path: Path | None, name: str, inner: Path | None, by: SourceFile
@@ -125,14 +127,14 @@ class Interpreter(Reader):
             if not name:
                 return module
             if isinstance(module, ModuleValue) and not (inner and name not in module.scope.names):
-                value = known(module.scope.find(name) or UNKNOWN)
+                value = resolved(module.scope.find(name) or UNKNOWN)
                 if value is not UNKNOWN or not inner:
                     return value
         return self._readable(inner) if inner else UNKNOWN
 
-    def _readable(self, path: Path, doubts: Doubts = ()) -> StaticValue:
+    def _readable(self, path: Path, uncertainties: Uncertainties = ()) -> StaticValue:
         try:
-            return ModuleValue(self.module(path, doubts))
+            return ModuleValue(self.module(path, uncertainties))
         except StudioError as error:
             if error.code is not ErrorCode.DOCUMENT:
                 raise
@@ -169,11 +171,15 @@ def _parameters(function: Function, given: Arguments) -> dict[str, StaticValue]:
     named = function.given_by_name | given.named
     positional = [argument.arg for argument in (*spec.posonlyargs, *spec.args)]
     names = dict.fromkeys([*positional, *(argument.arg for argument in spec.kwonlyargs)], UNKNOWN)
-    extra = [Item(x.value, key=Item(Const(key))) for key, x in named.items() if key not in names]
+    extra = [
+        PlacedValue(x.value, key=PlacedValue(Const(key)))
+        for key, x in named.items()
+        if key not in names
+    ]
     names |= {} if given.open else function.defaults
     names |= {key: item.value for key, item in named.items() if key in names}
     names |= {key: item.value for key, item in zip(positional, listed, strict=False)}
-    more = [Item(UNKNOWN)] if given.open else []
+    more = [PlacedValue(UNKNOWN)] if given.open else []
     if spec.vararg:
         names[spec.vararg.arg] = Collection(tuple, listed[len(positional) :], [*more])
     if spec.kwarg:

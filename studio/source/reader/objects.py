@@ -24,20 +24,20 @@ from studio.source.reader.values import (
     Collection,
     Compiled,
     Const,
-    Doubt,
     Either,
     External,
-    Item,
-    Made,
+    ExternalResult,
     Method,
     PathStep,
+    PlacedValue,
     StaticValue,
+    Uncertainty,
+    constant_of,
     either,
     is_external,
-    known,
     made_by,
     options,
-    plain,
+    resolved,
 )
 from studio.source.text import Place
 
@@ -48,9 +48,9 @@ _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
 
 
 def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> StaticValue:
-    match owner := known(owner):
+    match owner := resolved(owner):
         case Either():
-            present = (option for option in options(owner) if plain(option) is not None)
+            present = (option for option in options(owner) if constant_of(option) is not None)
             return either(attribute(reader, option, name, place) for option in present)
         case ModuleValue(scope):
             found = scope.find(name)
@@ -64,10 +64,10 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
         case Function() if name == "__name__":
             return Const(owner.name, place)
         case Const() if name == "value":
-            return replace(owner, is_member=False)  # members are read as their values
+            return replace(owner, is_member=False)  # Members are read as their values.
         case Compiled() if name == "builder":
             return owner.builder
-        case Builder() | Compiled() | Collection() | Const() | Made():
+        case Builder() | Compiled() | Collection() | Const() | ExternalResult():
             return Method(owner, name)
     return UNKNOWN
 
@@ -76,33 +76,35 @@ def set_attribute(reader: Reader, owner: StaticValue, name: str, value: StaticVa
     reader.bindings.append((None, name, value))
     if isinstance(owner, Instance):
         old = owner.attributes.get(name) or _member(owner.of, name, owner)
-        doubtful = old is not None and reader.doubt_since(owner.born)
+        doubtful = old is not None and reader.uncertainty_since(owner.created_under)
         owner.attributes[name] = either([old, value]) if old and doubtful else value
     elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
         old = owner.scope.names.get(name)
-        owner.scope.names[name] = either([old, value]) if old and reader.context.doubts else value
+        owner.scope.names[name] = (
+            either([old, value]) if old and reader.context.uncertainties else value
+        )
 
 
 def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) -> StaticValue:
-    match callee := known(callee):
+    match callee := resolved(callee):
         case Either():
             return _call_any(reader, callee, given, place)
         case Function():
-            trail = reader.context.trail
-            if len(trail) < MAX_CALL_DEPTH and all(step.place != place for step in trail):
-                with reader.within(trail=(*trail, PathStep(place))):
+            call_path = reader.context.call_path
+            if len(call_path) < MAX_CALL_DEPTH and all(step.place != place for step in call_path):
+                with reader.within(call_path=(*call_path, PathStep(place))):
                     return _call_function(reader, callee, given, place)
         case Class():
             return _construct(reader, callee, given, place)
         case Instance() if method := _member(callee.of, "__call__", callee):
             return call(reader, method, given, place)
-        case External("getattr") if isinstance(name := plain(given.value(1)), str):
+        case External("getattr") if isinstance(name := constant_of(given.value(1)), str):
             return attribute(reader, given.value(0), name, place)
         case External():
             return call_external(reader, callee, given, place)
-        case Made() if callee.by.name == "StateGraph":
+        case ExternalResult() if callee.by.name == "StateGraph":
             return call_external(reader, callee.by, given, place)
-        case Made() if wraps := made_by(callee, "wraps"):
+        case ExternalResult() if wraps := made_by(callee, "wraps"):
             inner, outer = wraps.arguments.value(0), given.value(0)
             if isinstance(inner, Function) and isinstance(outer, Function):
                 return replace(inner, wrapper=outer)
@@ -115,22 +117,22 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
 
 def as_function(value: StaticValue) -> Function | None:
     """The function that runs when the value is called, if it is in the user's files."""
-    value = known(value)
+    value = resolved(value)
     if isinstance(value, Instance):
-        value = known(_member(value.of, "__call__", value) or UNKNOWN)
+        value = resolved(_member(value.of, "__call__", value) or UNKNOWN)
     return value if isinstance(value, Function) else None
 
 
 def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
-    """`super().name` inside the class `after`."""
+    """The value of `super().name` inside the class `after`."""
     classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
     later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
     members = (_member(base, name, owner) for base in later if name in base.scope.names)
     return next(filter(None, members), UNKNOWN)
 
 
-def deferred(place: Place) -> Doubt:
-    return Doubt(
+def deferred(place: Place) -> Uncertainty:
+    return Uncertainty(
         Text("the code at {where} runs only when something asks for its result", where=place.where)
     )
 
@@ -140,21 +142,23 @@ def _call_function(
 ) -> StaticValue:
     reader.followed.add(place.node)
     generates = _is_generator(function)
-    if not generates and not (isinstance(function.node, ast.AsyncFunctionDef) and _idle(place)):
+    if not generates and not (
+        isinstance(function.node, ast.AsyncFunctionDef) and _is_unawaited(place)
+    ):
         return reader.invoke(function, given)
-    with reader.within(doubts=(*reader.context.doubts, deferred(place))):
+    with reader.within(uncertainties=(*reader.context.uncertainties, deferred(place))):
         result = reader.invoke(function, given)
-    return Collection(list, [], [Item(result)], once=True) if generates else result
+    return Collection(list, [], [PlacedValue(result)], once=True) if generates else result
 
 
 def _is_generator(function: Function) -> bool:
-    """A decorated one is taken for a context manager, which gives what it yields."""
+    """A decorated generator counts as a context manager, which gives what it yields."""
     if getattr(function.node, "decorator_list", None) or "yield" not in function.place.text:
         return False
     return any(isinstance(x, ast.Yield | ast.YieldFrom) for x in own_nodes(function.node))
 
 
-def _idle(call: Place) -> bool:
+def _is_unawaited(call: Place) -> bool:
     """Whether the coroutine that a call makes is not awaited on the spot."""
     user = call.parent
     runs = isinstance(user, ast.Call) and ast.unparse(user.func).endswith(_RUNNERS)
@@ -162,12 +166,14 @@ def _idle(call: Place) -> bool:
 
 
 def _call_any(reader: Reader, callee: Either, given: Arguments, place: Place) -> StaticValue:
-    callees = [option for option in options(callee) if plain(option) is not None]
+    callees = [option for option in options(callee) if constant_of(option) is not None]
     # Whichever builder it is, that one does get the call.
     builders = all(isinstance(x, Method) and isinstance(x.owner, Builder) for x in callees)
-    doubt = Doubt(Text("which function is called at {where} depends on the run", where=place.where))
-    doubts = () if builders or len(callees) == 1 else (doubt,)
-    with reader.within(doubts=reader.context.doubts + doubts):
+    uncertainty = Uncertainty(
+        Text("which function is called at {where} depends on the run", where=place.where)
+    )
+    uncertainties = () if builders or len(callees) == 1 else (uncertainty,)
+    with reader.within(uncertainties=reader.context.uncertainties + uncertainties):
         return either([call(reader, option, given, place) for option in callees])
 
 
@@ -177,7 +183,7 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
             return call_builder(reader, builder, method.name, given, place)
         case Builder() if method.name in ("validate", "set_node_defaults"):
             return method.owner
-        case Compiled() | Made() if method.name in _SAME_GRAPH:
+        case Compiled() | ExternalResult() if method.name in _SAME_GRAPH:
             return method.owner
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)
@@ -192,11 +198,11 @@ def _member(owner: Class, name: str, instance: Instance | None) -> StaticValue |
     found = next((c.scope.names[name] for c in classes if name in c.scope.names), None)
     if found is None:
         return None
-    if isinstance(found := known(found), Function):
+    if isinstance(found := resolved(found), Function):
         if found.binds == "class":
-            return replace(found, given=(Item(owner),))
+            return replace(found, given=(PlacedValue(owner),))
         if instance and found.binds != "static":
-            return replace(found, given=(Item(instance),))
+            return replace(found, given=(PlacedValue(instance),))
     elif made_by(found, "auto") and any(is_external(x, "StrEnum") for x in owner.lineage()):
         return Const(name.lower())
     return found
@@ -215,7 +221,7 @@ def _instance_attribute(reader: Reader, owner: Instance, name: str, place: Place
 def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue:
     if made.is_enum:
         return given.value(0)
-    instance = Instance(made, reader.context.doubts)
+    instance = Instance(made, reader.context.uncertainties)
     foreign = [base for base in made.lineage() if not isinstance(base, Class)]
     # Such a base may fill the attributes from anywhere, as pydantic's settings do.
     instance.open = any(

@@ -18,14 +18,14 @@ from studio.source.reader.values import (
     Const,
     Either,
     External,
-    Item,
+    ExternalResult,
     Lazy,
-    Made,
+    PlacedValue,
     StaticValue,
+    constant_of,
     either,
     exact_items,
-    known,
-    plain,
+    resolved,
 )
 from studio.source.text import Place
 
@@ -42,11 +42,11 @@ _STRING_METHODS = {
     *("removeprefix", "removesuffix", "startswith", "endswith"),
 }
 _HARMLESS = {"index", "count", "union", "difference", "intersection"}
-_SOMETHING = Item(UNKNOWN)
+_UNKNOWN_ITEM = PlacedValue(UNKNOWN)
 
 
 def computed(function: Callable[..., Any], values: list[StaticValue], place: Place) -> StaticValue:
-    operands = [plain(value) for value in values]
+    operands = [constant_of(value) for value in values]
     if any(x is UNKNOWN or (isinstance(x, str) and len(x) > MAX_TEXT) for x in operands):
         return UNKNOWN
     try:
@@ -60,23 +60,25 @@ def computed(function: Callable[..., Any], values: list[StaticValue], place: Pla
 def combine(
     reader: Reader, op: ast.AST, left: StaticValue, right: StaticValue, place: Place
 ) -> StaticValue:
-    left, right = known(left), known(right)
+    left, right = resolved(left), resolved(right)
     if isinstance(op, ast.In | ast.NotIn):
         members = _or_unknown(exact_items(right, any_order=True))
         spend(len(members) / 2)
-        matches = {_equal(left, known(member.value)) for member in members}
+        matches = {_equal(left, resolved(member.value)) for member in members}
         return UNKNOWN if None in matches else Const((True in matches) == isinstance(op, ast.In))
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq):
         holds = (_equal if isinstance(op, ast.Eq | ast.NotEq) else _identical)(left, right)
         return UNKNOWN if holds is None else Const(holds == isinstance(op, ast.Is | ast.Eq))
     collections = [side for side in (left, right) if isinstance(side, Collection)]
     if collections and isinstance(op, ast.Add | ast.BitOr):
-        joined = Collection(collections[0].kind, [], born=reader.context.doubts)
+        joined = Collection(collections[0].kind, [], created_under=reader.context.uncertainties)
         for side in (left, right):
             extend(joined, side)
         return joined
     if isinstance(op, ast.BitOr):
-        return Made(External("Union"), Arguments([Item(left), Item(right)]), place)
+        return ExternalResult(
+            External("Union"), Arguments([PlacedValue(left), PlacedValue(right)]), place
+        )
     function = _OPERATORS.get(type(op))
     return computed(function, [left, right], place) if function else UNKNOWN
 
@@ -93,8 +95,8 @@ def _equal(left: StaticValue, right: StaticValue) -> bool | None:
 
 def _identical(left: StaticValue, right: StaticValue) -> bool | None:
     if not isinstance(left, Const):
-        vague = left is UNKNOWN or isinstance(left, Either | External | Made | Lazy)
-        return False if plain(right) is None and not vague else None
+        vague = left is UNKNOWN or isinstance(left, Either | External | ExternalResult | Lazy)
+        return False if constant_of(right) is None and not vague else None
     if not isinstance(right, Const):
         return None
     if type(left.value) is not type(right.value) or left.value != right.value:
@@ -102,28 +104,28 @@ def _identical(left: StaticValue, right: StaticValue) -> bool | None:
     return True if left is right or isinstance(left.value, bool | None) else None
 
 
-def add(collection: Collection, item: Item, sure: bool = True) -> None:
+def add(collection: Collection, item: PlacedValue, sure: bool = True) -> None:
     spend(0.5)
-    if collection.kind is set and (value := plain(item.value)) is not UNKNOWN:
+    if collection.kind is set and (value := constant_of(item.value)) is not UNKNOWN:
         spend_on(collection.items)
-        if any(plain(other.value) == value for other in collection.items):
+        if any(constant_of(other.value) == value for other in collection.items):
             return
     collection.shuffled |= collection.kind is set and bool(collection.items)
-    key = plain(item.key.value) if item.key else None
+    key = constant_of(item.key.value) if item.key else None
     if item.key and (old := collection.find(key)) and key is not UNKNOWN:
         index = collection.items.index(old)
         value = item.value if sure else either([old.value, item.value])
         collection.items[index] = replace(item, value=value)
     elif len(collection.items) + len(collection.maybe) >= (MAX_KEYS if item.key else MAX_ITEMS):
-        collection.maybe = [_SOMETHING]
+        collection.maybe = [_UNKNOWN_ITEM]
     else:
         (collection.items if sure and key is not UNKNOWN else collection.maybe).append(item)
 
 
 def extend(collection: Collection, more: StaticValue, sure: bool = True) -> None:
-    more = known(more)
+    more = resolved(more)
     if not isinstance(more, Collection) or (collection.kind is dict and more.kind is not dict):
-        collection.maybe.append(_SOMETHING)
+        collection.maybe.append(_UNKNOWN_ITEM)
         return
     collection.shuffled |= more.shuffled
     for items, certain in ((list(more.items), sure), (list(more.maybe), False)):
@@ -132,13 +134,13 @@ def extend(collection: Collection, more: StaticValue, sure: bool = True) -> None
 
 
 def forget(collection: Collection) -> None:
-    """Something changed it in a way that is not followed."""
+    """Marks a collection as uncertain, after a change that the reader does not follow."""
     spend_on(collection.maybe)
-    collection.items, collection.maybe = [], [*collection.items, *collection.maybe, _SOMETHING]
+    collection.items, collection.maybe = [], [*collection.items, *collection.maybe, _UNKNOWN_ITEM]
 
 
 def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = None) -> StaticValue:
-    index = plain(key)
+    index = constant_of(key)
     defaults = [default] if default else []
     if index is UNKNOWN or owner.maybe or (owner.shuffled and owner.kind is not dict):
         spend((len(owner.items) + len(owner.maybe)) / 8)
@@ -158,19 +160,22 @@ def string_method(owner: Const, name: str, arguments: Arguments, place: Place) -
 def collection_method(
     reader: Reader, owner: Collection, name: str, given: Arguments
 ) -> StaticValue:
-    sure = not reader.doubt_since(owner.born)
-    first = given.get(0) or _SOMETHING
+    sure = not reader.uncertainty_since(owner.created_under)
+    first = given.get(0) or _UNKNOWN_ITEM
     match name:
         case "append" | "add":
             add(owner, first, sure)
         case "extend" | "update" if not given.named:
             extend(owner, first.value, sure)
         case "get":
-            return item_of(owner, first.value, (given.get(1) or Item(Const(None))).value)
+            return item_of(owner, first.value, (given.get(1) or PlacedValue(Const(None))).value)
         case "copy":
             spend_on(owner.items)
             return replace(
-                owner, items=[*owner.items], maybe=[*owner.maybe], born=reader.context.doubts
+                owner,
+                items=[*owner.items],
+                maybe=[*owner.maybe],
+                created_under=reader.context.uncertainties,
             )
         case "keys" | "values" | "items":
             spend(len(owner.items) + len(owner.maybe))
@@ -181,12 +186,12 @@ def collection_method(
     return UNKNOWN
 
 
-def _view(item: Item, name: str) -> Item:
-    key, value = item.key or _SOMETHING, replace(item, key=None)
+def _view(item: PlacedValue, name: str) -> PlacedValue:
+    key, value = item.key or _UNKNOWN_ITEM, replace(item, key=None)
     if name == "items":
-        return Item(Collection(tuple, [key, value]), item.place)
+        return PlacedValue(Collection(tuple, [key, value]), item.place)
     return key if name == "keys" else value
 
 
-def _or_unknown(items: list[Item] | None) -> list[Item]:
-    return [_SOMETHING] if items is None else items
+def _or_unknown(items: list[PlacedValue] | None) -> list[PlacedValue]:
+    return [_UNKNOWN_ITEM] if items is None else items

@@ -18,15 +18,15 @@ from studio.source.reader.values import (
     Arguments,
     Collection,
     Const,
-    Doubt,
-    Item,
-    Made,
+    ExternalResult,
+    PlacedValue,
     StaticValue,
+    Uncertainty,
+    constant_of,
     is_external,
-    known,
     made_by,
     options,
-    plain,
+    resolved,
 )
 from studio.source.text import Place, SourceFile
 
@@ -40,17 +40,17 @@ class Destination:
     name: Const
     send: bool = False
     parent: bool = False
-    """It names a node of the graph around this one."""
+    """Whether it names a node of the graph around this one."""
 
 
 @dataclass
 class Outcomes:
     function: Function | None = None
-    hint: list[Item] = field(default_factory=list)
+    hint: list[PlacedValue] = field(default_factory=list)
     """The names in its `Literal` return annotation."""
     returned: list[Destination] = field(default_factory=list)
     unknown: bool = False
-    """It may return something else."""
+    """Whether it may also go somewhere that cannot be read."""
     unknown_sends: bool = False
     unknown_in_parent: bool = False
 
@@ -59,9 +59,9 @@ class Outcomes:
 
 
 def router_outcomes(router: StaticValue) -> Outcomes:
-    if is_external(known(router), "tools_condition"):
+    if is_external(resolved(router), "tools_condition"):
         names = [Const("tools"), Const("__end__")]
-        return Outcomes(hint=list(map(Item, names)), returned=list(map(Destination, names)))
+        return Outcomes(hint=list(map(PlacedValue, names)), returned=list(map(Destination, names)))
     if (function := as_function(router)) is None:
         return Outcomes(unknown=True)
     found = Outcomes(function, _literals(_annotation(function)))
@@ -70,11 +70,11 @@ def router_outcomes(router: StaticValue) -> Outcomes:
 
 
 def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
-    """`jumps` if its node has `destinations`, so that what cannot be read may be a jump."""
+    """Set `jumps` for a node with `destinations`, where an unreadable result may be a jump."""
     if (function := as_function(action)) is None:
         return Outcomes(unknown=jumps)
     commands = [x for x in _alternatives(_annotation(function)) if _is_command(x)]
-    hints = (x.arguments.value(0) for x in commands if isinstance(x, Made))
+    hints = (x.arguments.value(0) for x in commands if isinstance(x, ExternalResult))
     found = Outcomes(function, next(filter(None, map(_literals, hints)), []))
     # Most nodes plainly return a dict, and then there is no need to follow them.
     may_jump = function.wrapper or not all(
@@ -84,7 +84,9 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
         if command := made_by(result, "Command"):
             if goto := command.arguments.get(None, "goto"):
                 graph = command.arguments.get(None, "graph")
-                _add_targets(found, goto.value, bool(graph and plain(graph.value) is not None))
+                _add_targets(
+                    found, goto.value, bool(graph and constant_of(graph.value) is not None)
+                )
             found.unknown |= command.arguments.open
         elif (result is UNKNOWN and commands) or (jumps and not isinstance(result, _READABLE)):
             found.unknown = True
@@ -93,9 +95,11 @@ def node_outcomes(action: StaticValue, jumps: bool = False) -> Outcomes:
 
 def _result_of(function: Function) -> StaticValue:
     reader = function.scope.reader
-    with reader.within(Context((Doubt(Text("it happens while the graph runs")),), running=True)):
-        injected = dict.fromkeys(_INJECTED, Item(UNKNOWN))
-        return reader.invoke(function, Arguments([Item(UNKNOWN)], injected))
+    with reader.within(
+        Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
+    ):
+        injected = dict.fromkeys(_INJECTED, PlacedValue(UNKNOWN))
+        return reader.invoke(function, Arguments([PlacedValue(UNKNOWN)], injected))
 
 
 def _flattened(value: StaticValue, depth: int = 0) -> Iterator[StaticValue]:
@@ -120,7 +124,7 @@ def _add_targets(found: Outcomes, value: StaticValue, parent: bool) -> None:
 
 
 def _as_returned(name: Const) -> Const:
-    """An expression that a function works out may give other names too, so it spells none."""
+    """Drops the origin of a name that a function computes, since a rename cannot rewrite it."""
     if name.origin is None or isinstance(name.origin.node, ast.Constant):
         return name
     inside = any(isinstance(place.node, FunctionNode) for place in name.origin.outwards())
@@ -135,7 +139,7 @@ def _annotation(function: Function) -> StaticValue:
 
 
 def _quoted_annotation(function: Function, place: Place) -> StaticValue:
-    """Read it where it stands inside its quotes, so that a rename can reach it."""
+    """Reads the annotation where it stands inside its quotes, so that a rename can reach it."""
     text = place.node.value
     try:
         inner = parse_expression(text)
@@ -161,14 +165,16 @@ def _alternatives(annotation: StaticValue) -> Iterator[StaticValue]:
         for item in union.arguments.listed:
             yield from _alternatives(item.value)
     else:
-        yield known(annotation)
+        yield resolved(annotation)
 
 
 def _is_command(annotation: StaticValue) -> bool:
     return is_external(annotation, "Command") or bool(made_by(annotation, "Command"))
 
 
-def _literals(annotation: StaticValue) -> list[Item]:
+def _literals(annotation: StaticValue) -> list[PlacedValue]:
     literal = made_by(annotation, "Literal")
-    items = [replace(x, value=known(x.value)) for x in literal.arguments.listed] if literal else []
-    return items if all(isinstance(plain(item.value), str) for item in items) else []
+    items = (
+        [replace(x, value=resolved(x.value)) for x in literal.arguments.listed] if literal else []
+    )
+    return items if all(isinstance(constant_of(item.value), str) for item in items) else []

@@ -15,15 +15,15 @@ from studio.model.analysis.trees import Definition
 from studio.model.graph import Graph
 from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
-from studio.source.files import Neighbourhood
-from studio.source.reader.budget import TooMuchError, limited
-from studio.source.reader.discovery import MAIN, Found, discover, resolve
-from studio.source.reader.drafter import Drafter
-from studio.source.reader.drawing import Drawing
+from studio.source.files import RelatedFiles
+from studio.source.reader.assembler import GraphAssembler
+from studio.source.reader.budget import StepLimitError, limited
+from studio.source.reader.discovery import MAIN, FoundGraph, discover, resolve
+from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
 from studio.source.reader.outcomes import Outcomes
-from studio.source.reader.values import BuilderCall, Compiled, Item, plain
+from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
 from studio.source.text import Place, SourceFile
 from studio.target import Target
 
@@ -33,19 +33,24 @@ Texts = Mapping[Path, bytes]
 @dataclass
 class Reading:
     target: Target
-    """With the entry that was found, if none was named."""
+    """The target, whose entry is the one that was found if none was named."""
     reader: Interpreter
-    found: Found
+    found: FoundGraph
     project: Project = field(default_factory=Project)
-    drawings: dict[str, Drawing] = field(default_factory=dict)
-    """By the name of the graph. Empty when only a run can show the graph."""
+    graph_codes: dict[str, GraphCode] = field(default_factory=dict)
+    """The code of each graph by its name. It is empty when only a run can show the graph."""
     added: frozenset[tuple[str, str]] = frozenset()
-    """Graph and name of the nodes and keys that edits have just added. No older code knows them."""
+    """The graph and name of each node and key that was just added, which no older code knows."""
 
     @cached_property
-    def neighbourhood(self) -> Neighbourhood:
+    def related_files(self) -> RelatedFiles:
         files = {path: module.file for path, module in self.reader.modules.items()}
-        return Neighbourhood(self.target.folder, files, self.texts)
+        return RelatedFiles(self.target.folder, files, self.texts)
+
+    @property
+    def drawings(self) -> dict[str, GraphCode]:
+        """The former name of `graph_codes`."""
+        return self.graph_codes
 
     @property
     def texts(self) -> Texts:
@@ -57,12 +62,14 @@ class Reading:
 
     @cached_property
     def wiring_files(self) -> set[SourceFile]:
-        return {call.place.file for drawing in self.drawings.values() for call in drawing.calls}
+        return {
+            call.place.file for graph_code in self.graph_codes.values() for call in graph_code.calls
+        }
 
-    def accounts_for(self, drawing: Drawing, call: Place) -> bool:
-        """Whether a builder call is in the picture, or went to another builder."""
-        others = (x for builder, x in self.reader.log if builder is not drawing.builder)
-        return call.node in drawing.call_counts or any(x.place == call for x in others)
+    def accounts_for(self, graph_code: GraphCode, call: Place) -> bool:
+        """Whether a builder call is part of this graph, or went to another builder."""
+        others = (x for builder, x in self.reader.log if builder is not graph_code.builder)
+        return call.node in graph_code.call_counts or any(x.place == call for x in others)
 
     def is_shared(self, outcomes: Outcomes, within: list[Outcomes]) -> bool:
         """Whether the function behind `outcomes` is used by anything but `within`."""
@@ -72,12 +79,12 @@ class Reading:
         def uses(users: Iterable[Outcomes]) -> int:
             return sum(x.function is not None and x.function.node is function.node for x in users)
 
-        drawings = self.drawings.values()
+        graph_codes = self.graph_codes.values()
         is_inner = function.scope.node and not function.scope.is_class
         if is_inner or isinstance(function.node, ast.Lambda):
             named = map(function.place.at, function.scope.file.index.named(function.name))
             nearby = sum(map(function.scope.region.holds, named)) if is_inner else 0
-            drawn = uses(code.outcomes for each in drawings for code in each.parts)
+            drawn = uses(code.outcomes for each in graph_codes for code in each.parts)
             return max(nearby, drawn) > uses(within)
         files = {function.scope.file, *self.wiring_files}
         return sum(file.index.reads(function.name) for file in files) > uses(within)
@@ -114,7 +121,7 @@ def only_entry(target: Target) -> str:
 
 
 def read_program(target: Target, texts: Texts) -> Reading:
-    """`target` has an entry. `texts` stand in for files on disk."""
+    """Reads the graph that the target's entry names. `texts` stand in for files on disk."""
     with _reader(target, texts) as reader:
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
@@ -129,34 +136,34 @@ def read_program(target: Target, texts: Texts) -> Reading:
             raise StudioError(ErrorCode.DOCUMENT, sentences(missing, remedy))
         reading = Reading(target, reader, resolve(reader, module, entry))
         if reading.found.graph:
-            _draw(reading, reading.found.graph)
+            _add_graph(reading, reading.found.graph)
         return reading
 
 
-def _draw(reading: Reading, compiled: Compiled) -> Drawing:
-    """A subgraph is named after its variable or function, which a node's rename leaves alone."""
+def _add_graph(reading: Reading, compiled: Compiled) -> GraphCode:
+    """Adds a graph. A subgraph takes its variable's or function's name, which renames keep."""
     calls = compiled.builder.calls[: compiled.calls]
-    for drawing in reading.drawings.values():
-        if drawing.graph.name != ROOT and _signature(drawing.calls) == _signature(calls):
-            return drawing
+    for graph_code in reading.graph_codes.values():
+        if graph_code.graph.name != ROOT and _signature(graph_code.calls) == _signature(calls):
+            return graph_code
     name = (
         ROOT
-        if not reading.drawings
-        else unique_name(_title(compiled), reading.drawings.__contains__)
+        if not reading.graph_codes
+        else unique_name(_title(compiled), reading.graph_codes.__contains__)
     )
     if name != ROOT:
         reading.project.set_graph(name, Graph(name))
-    drawing = reading.drawings[name] = Drawing(
+    graph_code = reading.graph_codes[name] = GraphCode(
         reading.project.graphs[name], compiled.builder, calls
     )
-    Drafter(reading.project, drawing, lambda inner: _draw(reading, inner)).draw()
-    return drawing
+    GraphAssembler(reading.project, graph_code, lambda inner: _add_graph(reading, inner)).assemble()
+    return graph_code
 
 
 def _signature(calls: list[BuilderCall]) -> list[object]:
-    def identity(item: Item) -> object:
+    def identity(item: PlacedValue) -> object:
         function = as_function(item.value)
-        return function.node if function else plain(item.value)
+        return function.node if function else constant_of(item.value)
 
     return [(call.place, list(map(identity, call.arguments.all()))) for call in calls]
 
@@ -178,7 +185,7 @@ def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
     try:
         with limited():
             yield reader
-    except (TooMuchError, RecursionError):
+    except (StepLimitError, RecursionError):
         raise StudioError(
             ErrorCode.DOCUMENT,
             "{file} is too long or too deeply nested to follow without running it. "

@@ -1,4 +1,4 @@
-"""The state of one reading: where names are looked up, and how sure the reader is."""
+"""Scopes of names, the values that own one, and the reader's context as it follows them."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ from studio.source.reader.values import (
     Builder,
     BuilderCall,
     Const,
-    Doubts,
     External,
-    Item,
     Lazy,
     PathStep,
+    PlacedValue,
     StaticValue,
+    Uncertainties,
     either,
     is_external,
-    known,
+    resolved,
 )
 from studio.source.text import Place, SourceFile
 
@@ -36,10 +36,10 @@ MAX_TEXT = 1_000
 
 
 class Context(NamedTuple):
-    doubts: Doubts = ()
-    trail: tuple[PathStep, ...] = ()
+    uncertainties: Uncertainties = ()
+    call_path: tuple[PathStep, ...] = ()
     running: bool = False
-    """Reading a node or a router, which runs long after the graph was built."""
+    """Whether a node or a router is being read, which runs long after the graph was built."""
 
 
 class Reader(ABC):
@@ -80,10 +80,17 @@ class Reader(ABC):
 
         return Lazy(in_context)
 
-    def doubt_since(self, born: Doubts) -> str:
-        """Why the present statement may not run, given that something `born` then exists."""
-        spend_on(self.context.doubts)
-        return next((doubt.reason for doubt in self.context.doubts if doubt not in born), "")
+    def uncertainty_since(self, created_under: Uncertainties) -> str:
+        """Why the current statement may not run, once an object made under these exists."""
+        spend_on(self.context.uncertainties)
+        return next(
+            (
+                uncertainty.reason
+                for uncertainty in self.context.uncertainties
+                if uncertainty not in created_under
+            ),
+            "",
+        )
 
 
 @dataclass(eq=False)
@@ -95,7 +102,7 @@ class Scope:
     results: list[StaticValue] = field(default_factory=list)
     """What the function has returned or yielded so far."""
     outer_names: set[str] = field(default_factory=set)
-    """Declared `global` or `nonlocal`."""
+    """The names that are declared `global` or `nonlocal`."""
     history: list[tuple[str, StaticValue]] = field(default_factory=list)
     """Every binding so far, since an exception may come after any of them."""
     stars: list[Callable[[str], StaticValue | None]] = field(default_factory=list)
@@ -127,7 +134,7 @@ class Scope:
             return holder.names[name]
         if self.parent:
             return self.parent.find(name)
-        stars, self.stars = self.stars, []  # two modules may import * from each other
+        stars, self.stars = self.stars, []  # Two modules may import * from each other.
         try:
             return next((value for star in reversed(stars) if (value := star(name))), None)
         finally:
@@ -146,7 +153,7 @@ class Scope:
             self.names[name] = value
             self.history.append((name, value))
         elif not self.reader.context.running:
-            sure = not self.reader.context.doubts
+            sure = not self.reader.context.uncertainties
             outer.names[name] = value if sure else either([outer.names[name], value])
 
 
@@ -155,9 +162,9 @@ class Function(StaticValue):
     node: FunctionNode
     scope: Scope
     defaults: dict[str, StaticValue]
-    given: tuple[Item, ...] = ()
+    given: tuple[PlacedValue, ...] = ()
     """Arguments already bound: `self`, or those of a `partial`."""
-    given_by_name: dict[str, Item] = field(default_factory=dict)
+    given_by_name: dict[str, PlacedValue] = field(default_factory=dict)
     binds: str = "instance"
     wrapper: Function | None = None
     """What a decorator runs in its place, under its name and its hint."""
@@ -183,14 +190,14 @@ class Function(StaticValue):
 class Class(StaticValue):
     node: ast.ClassDef
     scope: Scope
-    """Holds its members."""
+    """The scope that holds its members."""
     bases: list[StaticValue]
     _lineage: list[StaticValue] = field(default_factory=list)
 
     def lineage(self) -> list[StaticValue]:
         """The class and its bases, each after all that derive from it."""
         if not self._lineage:
-            bases = map(known, self.bases)
+            bases = map(resolved, self.bases)
             lines = (base.lineage() if isinstance(base, Class) else [base] for base in bases)
             found = [self, *(each for line in lines for each in line)]
             self._lineage = list(dict.fromkeys(reversed(found)))[::-1]
@@ -201,9 +208,9 @@ class Class(StaticValue):
     def is_enum(self) -> bool:
         return any(is_external(base, "Enum", "StrEnum", "IntEnum") for base in self.lineage())
 
-    def exact_items(self, any_order: bool) -> list[Item] | None:
+    def exact_items(self, any_order: bool) -> list[PlacedValue] | None:
         members = self.scope.names.values()
-        return [Item(x) for x in members if isinstance(x, Const)] if self.is_enum else None
+        return [PlacedValue(x) for x in members if isinstance(x, Const)] if self.is_enum else None
 
     def truth(self) -> bool:
         return True
@@ -212,10 +219,10 @@ class Class(StaticValue):
 @dataclass(eq=False)
 class Instance(StaticValue):
     of: Class
-    born: Doubts
+    created_under: Uncertainties
     attributes: dict[str, StaticValue] = field(default_factory=dict)
     open: bool = False
-    """Code that cannot be read may have set its attributes."""
+    """Whether code that cannot be read may have set its attributes."""
 
 
 @dataclass(eq=False)

@@ -14,10 +14,10 @@ from studio.source.reader.values import (
     Arguments,
     Collection,
     StaticValue,
+    constant_of,
     is_external,
-    known,
     made_by,
-    plain,
+    resolved,
 )
 from studio.source.text import Place
 
@@ -57,16 +57,16 @@ def read_state(creation: Arguments, inputs: list[StaticValue]) -> Schema:
 def input_class(call: Arguments, function: Function | None) -> StaticValue:
     """The class whose keys a node or a router is given."""
     if given := call.get(None, "input_schema", "input"):
-        return known(given.value)
+        return resolved(given.value)
     if not (function and function.parameters and (hint := function.parameters[0].annotation)):
         return UNKNOWN
     if isinstance(hint, ast.Constant):
-        return known(function.scope.find(str(hint.value)) or UNKNOWN)
-    return known(evaluate(function.scope, hint))
+        return resolved(function.scope.find(str(hint.value)) or UNKNOWN)
+    return resolved(evaluate(function.scope, hint))
 
 
 def _read_class(value: StaticValue) -> Schema:
-    schema, value = Schema(), known(value)
+    schema, value = Schema(), resolved(value)
     for base in reversed(value.lineage() if isinstance(value, Class) else [value]):
         if isinstance(base, Class):
             schema.classes.append(base.node)
@@ -78,7 +78,7 @@ def _read_class(value: StaticValue) -> Schema:
         ):
             for item in fields.items:
                 if item.key and item.place:
-                    _add(schema, str(plain(item.key.value)), item.place)
+                    _add(schema, str(constant_of(item.key.value)), item.place)
         elif is_external(base, *_WITH_MESSAGES):
             key = StateKey("messages", "list[AnyMessage]", "add_messages", locked=_FROM_LIBRARY)
             schema.keys["messages"] = key
@@ -89,7 +89,7 @@ def _read_class(value: StaticValue) -> Schema:
 
 
 def split_annotation(place: Place) -> tuple[Place, Place | None]:
-    """The type and the reducer."""
+    """Splits a key's annotation into its type and its reducer."""
     node = place.node
     if isinstance(node, ast.Subscript):
         name = ast.unparse(node.value).rpartition(".")[2]

@@ -14,29 +14,29 @@ from studio.source.reader.definitions import bind_imports, decorated
 from studio.source.reader.expressions import (
     assign,
     decide,
-    doubt_about,
     evaluate,
     evaluate_call,
     item,
     narrow,
+    uncertainty_about,
 )
 from studio.source.reader.scope import Class, Instance, Reader, Scope
 from studio.source.reader.values import (
     UNKNOWN,
-    Anchor,
     Builder,
     Collection,
     Const,
-    Doubt,
-    Item,
-    Made,
+    ExternalResult,
+    InsertionPoint,
     PathStep,
+    PlacedValue,
     StaticValue,
+    Uncertainty,
     either,
     exact_items,
+    if_resolved,
     is_external,
-    known,
-    ready,
+    resolved,
 )
 
 Exit = type[ast.stmt] | None
@@ -51,7 +51,7 @@ def follow(scope: Scope, block: Sequence[ast.stmt]) -> Exit:
         if leaves := _statement(scope, statement):
             return leaves
         if len(log) > before:
-            _note_anchors(scope, statement, before)
+            _note_insertion_points(scope, statement, before)
     return None
 
 
@@ -94,7 +94,7 @@ def _statement(scope: Scope, node: ast.stmt) -> Exit:
             scope.outer_names.update(node.names)
         case ast.Delete():
             for owner in (x.value for x in node.targets if isinstance(x, ast.Subscript)):
-                if isinstance(collection := known(evaluate(scope, owner)), Collection):
+                if isinstance(collection := resolved(evaluate(scope, owner)), Collection):
                     operators.forget(collection)
     return None
 
@@ -103,7 +103,7 @@ def _class(scope: Scope, node: ast.ClassDef) -> Class:
     spend(3)
     made = Class(node, scope.child(node), [evaluate(scope, x) for x in node.bases])
     follow(made.scope, node.body)
-    if any(is_external(ready(base), "Enum") for base in made.bases):
+    if any(is_external(if_resolved(base), "Enum") for base in made.bases):
         for name, value in made.scope.names.items():
             if isinstance(value, Const):
                 made.scope.names[name] = replace(value, is_member=True)
@@ -120,33 +120,38 @@ def _if(scope: Scope, node: ast.If) -> Exit:
         narrow(scope, node.test, block is node.body)
         return follow(scope, block)
 
-    return _any_block(scope, [node.body, node.orelse], doubt_about(scope, node.test), way)
+    return _follow_blocks(scope, [node.body, node.orelse], uncertainty_about(scope, node.test), way)
 
 
 def _with(scope: Scope, node: ast.With | ast.AsyncWith) -> Exit:
     suppresses = False
     for entry in node.items:
         manager = item(scope, entry.context_expr)
-        suppresses |= isinstance(made := ready(manager.value), Made) and made.by.name == "suppress"
+        suppresses |= (
+            isinstance(made := if_resolved(manager.value), ExternalResult)
+            and made.by.name == "suppress"
+        )
         if entry.optional_vars:
             assign(scope, entry.optional_vars, manager)
     if suppresses:
-        return _cut_short(scope, node, node.body, [[]])
+        return _follow_interruptible(scope, node, node.body, [[]])
     return follow(scope, node.body)
 
 
 def _augment(scope: Scope, node: ast.AugAssign) -> None:
     reader = scope.reader
-    old, more = known(evaluate(scope, node.target)), evaluate(scope, node.value)
+    old, more = resolved(evaluate(scope, node.target)), evaluate(scope, node.value)
     if isinstance(old, Collection) and old.kind is not tuple:
         if isinstance(node.op, ast.Add | ast.BitOr):
-            operators.extend(old, more, not reader.doubt_since(old.born))
+            operators.extend(old, more, not reader.uncertainty_since(old.created_under))
         else:
             operators.forget(old)
     else:
         new = operators.combine(reader, node.op, old, more, scope.place(node.value))
         assign(
-            scope, node.target, Item(replace(new, origin=None) if isinstance(new, Const) else new)
+            scope,
+            node.target,
+            PlacedValue(replace(new, origin=None) if isinstance(new, Const) else new),
         )
 
 
@@ -154,38 +159,40 @@ def _only_raises(block: Sequence[ast.stmt]) -> bool:
     return bool(block) and isinstance(block[-1], ast.Raise)
 
 
-def _any_block(
+def _follow_blocks(
     scope: Scope,
     blocks: Sequence[Sequence[ast.stmt]],
-    doubt: Doubt,
+    uncertainty: Uncertainty,
     way: Callable[[Sequence[ast.stmt]], Exit] | None = None,
 ) -> Exit:
-    # A way that only raises builds no graph, so it casts no doubt on the others.
+    # A way that only raises builds no graph, so it does not make the others uncertain.
     ways = [partial(way or partial(follow, scope), x) for x in blocks if not _only_raises(x)]
-    return ways[0]() if len(ways) == 1 else _any_way(scope, ways, doubt)
+    return ways[0]() if len(ways) == 1 else _follow_branches(scope, ways, uncertainty)
 
 
-def _any_way(scope: Scope, ways: Sequence[Callable[[], Exit]], doubt: Doubt) -> Exit:
+def _follow_branches(
+    scope: Scope, ways: Sequence[Callable[[], Exit]], uncertainty: Uncertainty
+) -> Exit:
     reader, names = scope.reader, scope.names
-    outer = reader.context.doubts
+    outer = reader.context.uncertainties
     exits, results = [], []
-    lasting: list[Doubt] = []
+    lasting: list[Uncertainty] = []
     for way in ways:
         spend(3)
         spend_on(names)
         scope.names = dict(names)
-        with reader.within(doubts=(*outer, Doubt(doubt.reason))):
+        with reader.within(uncertainties=(*outer, Uncertainty(uncertainty.reason))):
             exits.append(leaves := way())
-            lasting += reader.context.doubts[len(outer) + 1 :]
+            lasting += reader.context.uncertainties[len(outer) + 1 :]
         if leaves not in (None, ast.Raise):
-            lasting.append(Doubt(doubt.reason, leaves))
+            lasting.append(Uncertainty(uncertainty.reason, leaves))
         if leaves not in (ast.Return, ast.Raise):
             results.append(scope.names)
     scope.names = names
     changed = {key for result in results for key, x in result.items() if names.get(key) is not x}
     for key in changed:
         names[key] = either(result[key] for result in results if key in result)
-    reader.context = reader.context._replace(doubts=(*outer, *lasting))
+    reader.context = reader.context._replace(uncertainties=(*outer, *lasting))
     if None in exits:
         return None
     return next((x for x in (ast.Continue, ast.Break, ast.Return) if x in exits), ast.Raise)
@@ -200,22 +207,22 @@ def _match(scope: Scope, node: ast.Match) -> Exit:
     whole = isinstance(last.pattern, ast.MatchAs) and not last.pattern.pattern and not last.guard
     blocks = [case.body for case in node.cases] + ([] if whole else [[]])
     evaluate(scope, node.subject)
-    return _any_block(scope, blocks, doubt_about(scope, node.subject))
+    return _follow_blocks(scope, blocks, uncertainty_about(scope, node.subject))
 
 
 def _try(scope: Scope, node: ast.Try | ast.TryStar) -> Exit:
     imports = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom)]
     needed = any("langgraph" in ast.unparse(x) for x in imports) or len(imports) == len(node.body)
     handlers = [] if needed else [handler.body for handler in node.handlers]
-    leaves = _cut_short(scope, node, node.body + node.orelse, handlers)
+    leaves = _follow_interruptible(scope, node, node.body + node.orelse, handlers)
     return follow(scope, node.finalbody) or leaves
 
 
-def _cut_short(
+def _follow_interruptible(
     scope: Scope, node: ast.stmt, body: list[ast.stmt], handlers: list[list[ast.stmt]]
 ) -> Exit:
     """An exception may end `body` anywhere, and lead to one of the handlers."""
-    doubt = Doubt(
+    uncertainty = Uncertainty(
         Text("it stands in a block at {where} that may be cut short", where=scope.place(node).where)
     )
     bound: list[tuple[str, StaticValue]] = []
@@ -228,7 +235,7 @@ def _cut_short(
         bound.extend(scope.history[start:] if block is body else ())
         return leaves
 
-    return _any_block(scope, [body, *handlers], doubt, way)
+    return _follow_blocks(scope, [body, *handlers], uncertainty, way)
 
 
 def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
@@ -242,17 +249,19 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
             spend(0.5)
             if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                 scope.bind(name.id, either([scope.names.get(name.id, UNKNOWN), UNKNOWN]))
-        once = partial(_one_pass, scope, node, Item(UNKNOWN))
-        _any_way(scope, [once, lambda: None], doubt_about(scope, over))
+        once = partial(_one_pass, scope, node, PlacedValue(UNKNOWN))
+        _follow_branches(scope, [once, lambda: None], uncertainty_about(scope, over))
     for each in items or []:
         if (leaves := _one_pass(scope, node, each)) not in (None, ast.Continue):
             break
-        if isinstance(left := known(source), Collection) and len(left.items) != len(items or []):
-            changed = Doubt(
+        if isinstance(left := resolved(source), Collection) and len(left.items) != len(items or []):
+            changed = Uncertainty(
                 Text("the loop at {where} changes its list", where=scope.place(node).where),
                 ast.Break,
             )
-            reader.context = reader.context._replace(doubts=(*reader.context.doubts, changed))
+            reader.context = reader.context._replace(
+                uncertainties=(*reader.context.uncertainties, changed)
+            )
             source = UNKNOWN
     if leaves in (None, ast.Continue):
         leaves = follow(scope, node.orelse)
@@ -262,41 +271,45 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
     return leaves
 
 
-def _one_pass(scope: Scope, node: ast.For | ast.AsyncFor | ast.While, each: Item) -> Exit:
+def _one_pass(scope: Scope, node: ast.For | ast.AsyncFor | ast.While, each: PlacedValue) -> Exit:
     spend(2)
-    reader, trail = scope.reader, scope.reader.context.trail
+    reader, call_path = scope.reader, scope.reader.context.call_path
     names = {} if isinstance(node, ast.While) else assign(scope, node.target, each)
     reader.context = reader.context._replace(
-        trail=(*trail, PathStep(scope.place(node), each, names))
+        call_path=(*call_path, PathStep(scope.place(node), each, names))
     )
     leaves = follow(scope, node.body)
-    reader.context = reader.context._replace(trail=trail)
+    reader.context = reader.context._replace(call_path=call_path)
     _settle(reader, ast.Continue)
     return leaves
 
 
 def _settle(reader: Reader, *exits: Exit) -> None:
-    """Past the end of a loop, an early exit from it casts no more doubt."""
-    spend_on(reader.context.doubts)
-    doubts = tuple(doubt for doubt in reader.context.doubts if doubt.until not in exits)
-    reader.context = reader.context._replace(doubts=doubts)
+    """Drops the uncertainties from a loop's early exits, which end with the loop."""
+    spend_on(reader.context.uncertainties)
+    uncertainties = tuple(
+        uncertainty
+        for uncertainty in reader.context.uncertainties
+        if uncertainty.until not in exits
+    )
+    reader.context = reader.context._replace(uncertainties=uncertainties)
 
 
-def _note_anchors(scope: Scope, node: ast.stmt, since: int) -> None:
+def _note_insertion_points(scope: Scope, node: ast.stmt, since: int) -> None:
     for builder, last in dict(scope.reader.log[since:]).items():
-        sure = not scope.reader.doubt_since(builder.born)
+        sure = not scope.reader.uncertainty_since(builder.created_under)
         if sure and last.method != "compile" and (name := _name_of(scope, builder)):
-            builder.anchors.append(Anchor(scope.place(node), name, last))
+            builder.insertion_points.append(InsertionPoint(scope.place(node), name, last))
 
 
 def _name_of(scope: Scope | None, builder: Builder) -> str | None:
     while scope:
         for name, value in reversed(scope.names.items()):
-            if ready(value) is builder:
+            if if_resolved(value) is builder:
                 return name
         if isinstance(this := scope.names.get("self"), Instance):
             for name, value in this.attributes.items():
-                if ready(value) is builder:
+                if if_resolved(value) is builder:
                     return f"self.{name}"
         scope = scope.parent
     return None
