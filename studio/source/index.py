@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from studio.model.analysis.trees import own_nodes
+from studio.model.analysis.trees import last_name, own_nodes
 
 
 class Index:
@@ -49,7 +49,7 @@ class Index:
             node
             for node in self.near(name)
             if isinstance(node, ast.Name | ast.Attribute)
-            if name == (node.id if isinstance(node, ast.Name) else node.attr)
+            if name == last_name(node)
         ]
 
     def reads(self, name: str) -> int:

@@ -68,7 +68,6 @@ class Body:
     def __init__(self, function: Definition, nodes: list[ast.AST]) -> None:
         self._parameters = parameters(function)
         self.state = self._parameters[0].arg if self._parameters else ""
-        self.nodes = nodes
         self.returned = [x for value in return_values(function) for x in conditional_values(value)]
         """Each value that it may return, with conditional expressions taken apart."""
         self._changing: list[ast.AST] = []
@@ -76,7 +75,7 @@ class Body:
         self._assignments: list[tuple[ast.expr, ast.expr]] = []
         self._opaque: set[str] = set()
         """Dicts that lose keys, or get keys that cannot be read."""
-        stores = Counter(self._collect())
+        stores = Counter(self._collect(nodes))
         self._rebinds_state = self.state in stores
         stores.update(each.arg for each in self._parameters)
         self._assigned: dict[str, ast.expr] = {}
@@ -86,7 +85,10 @@ class Body:
                 self._assigned[target.id] = value
             elif isinstance(target, ast.Subscript | ast.Attribute):
                 self._items[getattr(target.value, "id", "")].append((target, value))
-        found = [(value.lineno, _update_of(value)) for value in self.returned]
+        found = [
+            (value.lineno, command_field(value, "update") if called(value) == "Command" else value)
+            for value in self.returned
+        ]
         self.updates = [(line, update and self._as_dict(update)) for line, update in found]
         """Each update that it may return, with its line; as one dict, where that can be read."""
 
@@ -113,9 +115,9 @@ class Body:
             tuple(repeat for repeat in repeats if repeat.is_whole or repeat.keys),
         )
 
-    def _collect(self) -> Iterator[str]:
+    def _collect(self, nodes: list[ast.AST]) -> Iterator[str]:
         """Collects changes and assignments in one pass, and yields the names that are stored."""
-        for node in self.nodes:
+        for node in nodes:
             match node:
                 case ast.Name(name, ctx):
                     if isinstance(ctx, ast.Store):
@@ -165,8 +167,8 @@ class Body:
                 return [e for k, v in pairs for e in ([(k, v)] if k else self._entries(v))]
             case ast.BinOp(left, ast.BitOr(), right):
                 return [*self._entries(left), *self._entries(right)]
-            case ast.Call(ast.Name("dict"), bases, keywords):
-                return [*(e for base in bases for e in self._entries(base)), *_keywords(keywords)]
+            case ast.Call(ast.Name("dict")):
+                return list(self._given_entries(node))
             case ast.Call(ast.Attribute(base, "copy"), [], []):
                 return self._entries(base)
             case ast.Name(name) if name not in self._opaque:
@@ -174,6 +176,12 @@ class Body:
                     return [*self._entries(value), *self._stored(node)]
                 return [(None, node), *(self._stored(node) if name == self.state else ())]
         return [(None, node)]
+
+    def _given_entries(self, call: ast.Call) -> Iterator[_Entry]:
+        """The entries in the arguments of `dict(...)` or `state.update(...)`."""
+        yield from (entry for base in call.args for entry in self._entries(base))
+        for each in call.keywords:
+            yield ast.copy_location(ast.Constant(each.arg), each) if each.arg else None, each.value
 
     def _stored(self, name: ast.Name) -> Iterator[_Entry]:
         for target, value in self._items[name.id]:
@@ -192,12 +200,8 @@ class Body:
 
     def _changes(self, node: ast.AST) -> Iterator[StateChange]:
         match node:
-            case ast.Call(ast.Attribute(ast.Name(self.state), "update"), bases, keywords):
-                entries = [
-                    *(e for base in bases for e in self._entries(base)),
-                    *_keywords(keywords),
-                ]
-                keys = filter(None, (text_of(key) for key, _ in entries))
+            case ast.Call(ast.Attribute(ast.Name(self.state), "update")):
+                keys = filter(None, (text_of(key) for key, _ in self._given_entries(node)))
                 yield from (StateChange(key, node.lineno, False) for key in keys)
             case ast.Call(ast.Attribute(owner)):
                 if key := self._inside(owner):
@@ -218,16 +222,6 @@ class Body:
             case ast.Subscript(owner) | ast.Attribute(owner):
                 return self._inside(owner)
         return self._inside(value) if (value := self._value(node)) else None
-
-
-def _keywords(keywords: list[ast.keyword]) -> Iterator[_Entry]:
-    for each in keywords:
-        yield ast.copy_location(ast.Constant(each.arg), each) if each.arg else None, each.value
-
-
-def _update_of(value: ast.expr) -> ast.expr | None:
-    """The state update in a returned value, unless it is meant for the parent graph."""
-    return command_field(value, "update") if called(value) == "Command" else value
 
 
 def _is_new_list(value: ast.expr) -> bool:

@@ -74,11 +74,11 @@ def function_facts(source: str, name: str = "") -> FunctionFacts:
         return FunctionFacts()
     names = tuple(each.arg for each in parameters(function))
     nodes = nodes_in(function)
-    has_inner = any(isinstance(node, SCOPES) for node in nodes)
-    body = Body(function, own_nodes(function) if has_inner else nodes)
+    own = own_nodes(function) if any(isinstance(node, SCOPES) for node in nodes) else nodes
+    body = Body(function, own)
     updates = [update for _, update in body.updates if isinstance(update, ast.Dict)]
     returned = [choice for value in body.returned for choice in choices(value)]
-    jumps = [(_destination(node), node.lineno) for node in _jumps(body.nodes)]
+    jumps = [(_destination(node), node.lineno) for node in _jumps(own)]
     with_helpers = nodes_in(tree) if "interrupt" in source else []
     blocks = (node for node in with_helpers if isinstance(node, ast.Try | ast.With))
     return FunctionFacts(

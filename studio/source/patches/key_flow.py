@@ -17,7 +17,7 @@ from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import entered
 from studio.source.reader.objects import as_function
 from studio.source.reader.scope import Class, Function, Scope
-from studio.source.reader.values import Arguments, Const, resolved
+from studio.source.reader.values import UNKNOWN, Arguments, Const, StaticValue, resolved
 from studio.source.text import Place
 
 _COPIES = ("dict", "copy", "deepcopy", "model_copy", "model_dump", "asdict", "replace")
@@ -124,7 +124,7 @@ class KeyFlow:
             return [keyword.value for keyword in node.keywords if keyword.arg in ("update", None)]
         if name == "Send":
             return [*node.args[1:], *(x.value for x in node.keywords if x.arg != "node")]
-        callee = resolved(evaluate(scope, node.func)) if not _has_call(node.func) else None
+        callee = _callee(node, scope)
         if isinstance(callee, Function):
             self._results(callee)
             self.entered[callee.place][_RESULT].add(call.at(node.func))
@@ -162,10 +162,10 @@ class KeyFlow:
         node, name = call.node, called(call.node)
         if not isinstance(node, ast.Call) or node in self.runs or name in _IGNORE_KEYS:
             return
-        callee = resolved(evaluate(scope, node.func)) if not _has_call(node.func) else None
+        callee = _callee(node, scope)
         if name in _COPIES or (isinstance(callee, Class) and callee.node in self._classes):
             self._both(call, scope)
-        elif callee and (function := as_function(callee)) and argument != "":
+        elif (function := as_function(callee)) and argument != "":
             self._enter(function, argument).add(call.at(node.func))
             if function.node in self._giving:
                 self._both(call, scope)
@@ -252,5 +252,7 @@ class KeyFlow:
             self.lost[place] = None
 
 
-def _has_call(node: ast.AST) -> bool:
-    return any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+def _callee(call: ast.Call, scope: Scope) -> StaticValue:
+    """What is called, unless finding that out would mean following another call."""
+    has_call = any(isinstance(inner, ast.Call) for inner in ast.walk(call.func))
+    return UNKNOWN if has_call else resolved(evaluate(scope, call.func))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import Definition
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
@@ -211,7 +212,7 @@ def _construction(owner: ast.ClassDef) -> str:
 def _parentheses(method: Definition) -> str:
     spec = method.args
     own = 0 if any(ast.unparse(x) == "staticmethod" for x in method.decorator_list) else 1
-    needs = len(spec.posonlyargs + spec.args) - own > len(spec.defaults) or None in spec.kw_defaults
+    needs = len(parameters(method, own)) > len(spec.defaults) or None in spec.kw_defaults
     return "(...)" if needs else "()"
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from studio.core.text import Text
+from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
 from studio.source.reader import objects, operators
 from studio.source.reader.budget import spend, spend_on
@@ -138,9 +139,8 @@ def item(scope: Scope, node: ast.expr) -> PlacedValue:
 
 
 def make_function(scope: Scope, node: FunctionNode) -> Function:
-    listed = [*node.args.posonlyargs, *node.args.args]
     pairs = [
-        *zip(reversed(listed), reversed(node.args.defaults), strict=False),
+        *zip(reversed(parameters(node, 0)), reversed(node.args.defaults), strict=False),
         *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
     ]
     return Function(node, scope, {a.arg: evaluate(scope, value) for a, value in pairs if value})

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.analysis.idioms import parameters
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import WIRING_METHODS, external
@@ -160,16 +161,16 @@ def _import_roots(target: Target) -> Iterator[Path]:
 def entered(function: Function, arguments: Arguments) -> Scope:
     """The function's scope at the start of a call."""
     scope = function.scope.child(function.node)
-    for name, value in _parameters(function, arguments).items():
+    for name, value in _bound_arguments(function, arguments).items():
         scope.bind(name, value)
     return scope
 
 
-def _parameters(function: Function, given: Arguments) -> dict[str, StaticValue]:
+def _bound_arguments(function: Function, given: Arguments) -> dict[str, StaticValue]:
     spec = function.node.args
     listed = [*function.given, *given.listed]
     named = function.given_by_name | given.named
-    positional = [argument.arg for argument in (*spec.posonlyargs, *spec.args)]
+    positional = [argument.arg for argument in parameters(function.node, 0)]
     names = dict.fromkeys([*positional, *(argument.arg for argument in spec.kwonlyargs)], UNKNOWN)
     extra = [
         PlacedValue(x.value, key=PlacedValue(Const(key)))

@@ -6,6 +6,7 @@ import ast
 from dataclasses import dataclass, field, replace
 
 from studio.core.text import Text
+from studio.model.analysis.trees import last_name
 from studio.model.records import StateKey
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.scope import Class, Function
@@ -92,7 +93,7 @@ def split_annotation(place: Place) -> tuple[Place, Place | None]:
     """Splits a key's annotation into its type and its reducer."""
     node = place.node
     if isinstance(node, ast.Subscript):
-        name = ast.unparse(node.value).rpartition(".")[2]
+        name = last_name(node.value)
         if name in _WRAPPERS:
             return split_annotation(place.at(node.slice))
         if name == "Annotated" and isinstance(node.slice, ast.Tuple) and node.slice.elts:
