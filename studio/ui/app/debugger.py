@@ -7,12 +7,12 @@ import contextlib
 
 from PySide6.QtCore import QObject, QTimer
 
-from studio.core.errors import StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.program import Program
+from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
 from studio.ui.chat.panel import ChatPanel
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.preferences import recall
 from studio.ui.panels.console import ConsolePanel
 from studio.ui.run import consent
 from studio.ui.run.breakpoints import Breakpoints, BreakpointsPanel
@@ -33,20 +33,26 @@ WARM_MS = 400
 class Debugger(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        view = self.view = RunView(shell)
-        shell.session = view.session
-        view.attention_needed.connect(view.come_forward)
-        python = recall(consent.setting_key(view.document.target, "python"), "")
-        view.session.runners.python = python or None
-        runs = self.runs = RunCommands(view)
-        self.breakpoints = Breakpoints(view)
-        self.controls = Controls(runs, self.breakpoints, RunHighlight(view))
-        self.threads = ThreadPicker(runs)
+        self.shell, self._document = shell, shell.workspace.document
+        session = self.session = shell.session = self._document.session()
+        consent.restore_interpreter(session)
+        rules = self.rules = RunRules(session)
+        view = self.view = RunView(rules, shell)
+        view.graph_loaded.connect(self._document.reveal)
+        view.attention_needed.connect(self._show_run)
+        view.show_requested.connect(self._show_run)
+        runs = self.runs = RunCommands(shell, rules, view)
+        self.breakpoints = Breakpoints(shell, session)
+        highlight = RunHighlight(shell.workspace, session, view)
+        self.controls = Controls(shell, rules, view, runs, self.breakpoints, highlight)
+        self.threads = ThreadPicker(shell, session, view, runs)
         shell.top_right.insertWidget(shell.top_right.count() - 1, self.threads)
-        self.state, self.chat = StatePanel(runs), ChatPanel(runs)
-        self.timeline, self.console = TimelinePanel(runs), ConsolePanel(view)
-        self.memory = MemoryPanel(view)
-        listed = BreakpointsPanel(self.breakpoints)
+        self.state = StatePanel(shell, session, view, runs)
+        self.chat = ChatPanel(shell, session, view, runs)
+        self.timeline = TimelinePanel(shell, session, view)
+        self.console = ConsolePanel(shell, session, view)
+        self.memory = MemoryPanel(shell, session, view)
+        listed = BreakpointsPanel(shell, self.breakpoints)
         shell.right.add_tab("state", tr("State"), self.state, 5)
         shell.right.add_tab("chat", tr("Chat"), self.chat, 20)
         shell.right.add_tab("memory", tr("Memory"), self.memory, 30)
@@ -56,34 +62,41 @@ class Debugger(QObject):
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        if view.document.can(Capability.LOCAL_CODE):
+        if self._document.can(Capability.LOCAL_CODE):
             self._warming.start()
         shell.close_hooks.append(self._close)
         self.reopening = shell.spawn(self._reopen())
 
+    def _show_run(self) -> None:
+        if self.shell.right.current != "chat":
+            self.shell.right.show_tab("state")
+
     async def _reopen(self) -> None:
         """Go back to the thread that was used last."""
-        session = self.view.session
+        session = self.session
         try:
             latest = await asyncio.to_thread(session.history.threads, limit=1)
             if latest and session.phase == "idle" and not session.thread.events:
                 await self.runs.open_thread(latest[0].id)
-            if self.runs.can_continue:
-                self.view.come_forward()
+            if self.rules.can_continue:
+                self._show_run()
         except StudioError as error:
-            self.view.shell.notify(str(error), "error")
+            self.shell.notify(str(error), "error")
 
     async def _warm(self) -> None:
-        document, session = self.view.document, self.view.session
+        document, session = self._document, self.session
         program = Program(document.target)
         if document.can(Capability.GENERATED_CODE):
             program = Program(document.target, "")
-            with contextlib.suppress(StudioError):
+            with suppressed(ErrorCode.COMPILE):
                 module = await asyncio.to_thread(document.prepare_python())
                 program = Program(document.target, module.source, imports=module.imports)
         if session.phase == "idle":
-            with contextlib.suppress(OSError, StudioError):  # the first run says what is wrong
+            with contextlib.suppress(OSError, StudioError):  # The first run reports any fault.
                 session.runners.warm(program, consent.is_trusted(document.target))
 
     async def _close(self) -> None:
         self._warming.stop()
+        self.view.close()
+        self.rules.close()  # No step is shown now, so nothing reads the closed database.
+        await self.session.close()

@@ -1,4 +1,4 @@
-"""The trace, replay, cases and versions in the window."""
+"""Puts the trace, replay, cases and versions into the shell."""
 
 from __future__ import annotations
 
@@ -14,24 +14,26 @@ from studio.ui.kit.preferences import recall
 from studio.ui.run.commands import RunCommands
 from studio.ui.trace import sharing
 from studio.ui.trace.panel import TracePanel
-from studio.ui.trace.replaying import Replaying
-from studio.ui.trace.tracking import Tracking
+from studio.ui.trace.replay_commands import ReplayCommands
+from studio.ui.trace.totals import TraceTotals
 
 
 class Evals(QObject):
     def __init__(self, runs: RunCommands) -> None:
-        view, shell = runs.view, runs.view.shell
+        shell, rules, view = runs.shell, runs.rules, runs.view
+        session, document = rules.session, shell.workspace.document
         super().__init__(shell)
-        has_code = view.document.can(Capability.LOCAL_CODE)
-        self.tracking = Tracking(view)
+        has_code = document.can(Capability.LOCAL_CODE)
+        self.totals = TraceTotals(shell, session, view)
         if has_code:
-            view.session.options = replace(view.session.options, record=recall("record", True))
-            self.replaying = Replaying(runs)
-            self.cases, self.versions = CasesPanel(runs), VersionsPanel(view)
+            session.options = replace(session.options, record=recall("record", True))
+            self.replay_commands = ReplayCommands(shell, rules, view, runs)
+            self.cases = CasesPanel(shell, rules, view, runs)
+            self.versions = VersionsPanel(shell, session, view)
             shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
-            sharing.add_command(view)
-        self.trace = TracePanel(runs, self.tracking, has_code)
+            sharing.add_share_command(shell, rules)
+        self.trace = TracePanel(shell, session, view, self.totals, has_code)
         shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)
-        if view.document.target.is_shared_run:
-            sharing.only_look(view)
+        if document.target.is_shared_run:
+            sharing.make_read_only(shell)

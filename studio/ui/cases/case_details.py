@@ -10,10 +10,10 @@ from studio.evals.cases import Case
 from studio.evals.results import Result
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, CardRow, Pair, Row
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, row
-from studio.ui.trace.call_rows import text_card
+from studio.ui.values.messages import text_card
 
 Act = Callable[[], object]
 
@@ -45,14 +45,18 @@ class CaseDetails(QWidget):
 
 def _rows(case: Case, result: Result | None) -> Iterator[Row]:
     if result and result.message and not result.checks:
-        yield text_card(tr("What went wrong"), "danger", result.message)
+        yield text_card(tr("What went wrong"), "danger", translated(result.message))
     for check in result.checks if result else ():
         if not check.passed:
-            yield CardRow(f"✗  {check.label}", "danger", [Block(check.detail)])
+            yield CardRow(
+                f"✗  {translated(check.label)}", "danger", [Block(translated(check.detail))]
+            )
     output = text_card(tr("Output"), "accent", result.output) if result and result.output else None
     yield Pair(text_card(tr("Input"), "purple", case.input), output)
     yield from (Pair(text_card(tr("Then"), "purple", given), None) for given in case.then[:20])
     if result is None:
-        yield from (CardRow(expected.label, "muted") for expected in case.expect)
+        yield from (CardRow(translated(expected.label), "muted") for expected in case.expect)
     else:
-        yield from (CardRow(f"✓  {c.label}", "success") for c in result.checks if c.passed)
+        yield from (
+            CardRow(f"✓  {translated(c.label)}", "success") for c in result.checks if c.passed
+        )

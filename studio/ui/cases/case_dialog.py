@@ -15,19 +15,19 @@ from studio.evals.cases import Case, Expectation, answer_data, answer_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import button, column, frame, row
-from studio.ui.run.view import RunView
 from studio.ui.values.fields import UNSET, as_object, parse_json
+from studio.ui.workspace.shell import Shell
 
 _WITH_KEY = ("exact", "contains", "pattern", "judge")
 _LONGEST = 20_000
-"""Characters that an editor is given."""
+"""The most characters that an editor is given."""
 
 
 def _kinds() -> dict[str, tuple[str, str]]:
-    """The title of each, and a hint for its value."""
+    """The title of each kind of expectation, and a hint for its value."""
     return {
         "contains": (tr("Contains"), tr("A text, in any letter case")),
         "exact": (tr("Is exactly"), tr("A text, or JSON")),
@@ -40,7 +40,7 @@ def _kinds() -> dict[str, tuple[str, str]]:
     }
 
 
-class _Editor(CodeEditor):
+class _CaseField(CodeEditor):
     """Text cannot hold every value exactly, so only what was typed in is read back."""
 
     def __init__(self, name: str, text: str, hint: str = "", lines: int = 1) -> None:
@@ -68,7 +68,7 @@ class _ExpectationRow(QFrame):
         self.negated.setChecked(bool(expected and expected.negated))
         self.kind, self.key = QComboBox(), QComboBox(editable=True)
         self.key.setFixedWidth(130)
-        self.value = _Editor(tr("Expected"), _value_text(expected) if expected else "")
+        self.value = _CaseField(tr("Expected"), _value_text(expected) if expected else "")
         for kind, (title, _) in _kinds().items():
             self.kind.addItem(title, kind)
         self.key.addItems(["", *keys])
@@ -104,19 +104,19 @@ class _ExpectationRow(QFrame):
 
 
 class _CaseDialog(FormDialog):
-    def __init__(self, view: RunView, title: str, case: Case) -> None:
-        super().__init__(view.shell, title, width=720)
-        self._case, self._keys = case, list(view.document.project.root.state)
-        self._parts: dict[str, tuple[_Editor, Callable[[str], Any]]] = {}
-        """By the field of the case: its editor, and what reads its text."""
+    def __init__(self, shell: Shell, title: str, case: Case) -> None:
+        super().__init__(shell, title, width=720)
+        self._case, self._keys = case, list(shell.workspace.document.project.root.state)
+        self._parts: dict[str, tuple[_CaseField, Callable[[str], Any]]] = {}
+        """For each field of the case, its editor and the function that reads its text."""
         self._rows: dict[int, _ExpectationRow] = {}
-        """By place. An expectation that was never shown has none."""
+        """The rows by their index. An expectation that was never shown has none."""
         self._count = len(case.expect)
         self._name = QLineEdit(case.name)
         self._name.setAccessibleName(tr("Name"))
-        given = _Editor(tr("Input"), _text(case.input), lines=2)
+        given = _CaseField(tr("Input"), _text(case.input), lines=2)
         said = list(map(answer_data, case.answers))
-        answers = _Editor(tr("Answers"), _json(said), '[true, "Ada"]')
+        answers = _CaseField(tr("Answers"), _json(said), '[true, "Ada"]')
         for part in (
             titled(tr("Name"), self._name),
             self._part("input", given, self._read_input, tr("a message, or a JSON object")),
@@ -132,7 +132,7 @@ class _CaseDialog(FormDialog):
         self._name.setFocus()
 
     def case(self) -> Case:
-        """Raises `StudioError`."""
+        """The case as it was typed. Raises `StudioError` if a part cannot be read."""
         changes: dict[str, Any] = {}
         for name, (editor, read) in self._parts.items():
             try:
@@ -141,8 +141,8 @@ class _CaseDialog(FormDialog):
                 editor.setFocus()
                 raise StudioError(
                     ErrorCode.FORM,
-                    "{accessiblename}: {error}",
-                    accessiblename=editor.accessibleName(),
+                    "{title}: {error}",
+                    title=editor.accessibleName(),
                     error=error,
                 ) from None
         if changes.get("input", self._case.input) == "":
@@ -154,26 +154,25 @@ class _CaseDialog(FormDialog):
                 if not (at in self._rows and self._rows[at].isHidden())
             ]
         except StudioError as error:
+            # The reason is worded to follow a file's name, so it is made a sentence here.
+            said = translated(error)
             raise StudioError(
-                ErrorCode.FORM,
-                "{error}{error2}.",
-                error=str(error)[:1].upper(),
-                error2=str(error)[1:],
+                ErrorCode.FORM, "{reason}.", reason=said[:1].upper() + said[1:]
             ) from None
         name = " ".join(self._name.text().split())
         return replace(self._case, name=name, expect=expect, **changes)
 
     def _part(
-        self, name: str, editor: _Editor, read: Callable[[str], Any], note: str = ""
+        self, name: str, editor: _CaseField, read: Callable[[str], Any], note: str = ""
     ) -> QWidget:
         self._parts[name] = editor, read
         return titled(editor.accessibleName(), editor, note)
 
     def _rarer_parts(self) -> QWidget:
         case, example, kept = self._case, '{"user_id": "ada"}', tr("saved with the case")
-        then = _Editor(tr("Further inputs"), _json(list(case.then)), '["Thanks", {"limit": 3}]')
-        context = _Editor(tr("Context"), _json(case.context), example)
-        config = _Editor(tr("Config values"), _json(case.config), example)
+        then = _CaseField(tr("Further inputs"), _json(list(case.then)), '["Thanks", {"limit": 3}]')
+        context = _CaseField(tr("Context"), _json(case.context), example)
+        config = _CaseField(tr("Config values"), _json(case.config), example)
         options = row(
             self._part("context", context, _read_object, kept),
             self._part("config", config, _read_object, kept),
@@ -182,7 +181,7 @@ class _CaseDialog(FormDialog):
         layout = column(
             self._part("then", then, _read_list, tr("on the same thread, in order, as JSON")),
             options,
-            self._part("notes", _Editor(tr("Notes"), case.notes), str.strip),
+            self._part("notes", _CaseField(tr("Notes"), case.notes), str.strip),
             spacing=M,
         )
         return frame(layout)
@@ -235,14 +234,14 @@ def _json(value: list[Any] | dict[str, Any] | None) -> str:
 
 
 async def edit_case(
-    view: RunView,
+    shell: Shell,
     title: str,
     case: Case,
     save: Callable[[Case, bool], Awaitable[object]],
     recorded: bool,
 ) -> bool:
     """`save` is also told whether the case is to keep a recording."""
-    dialog = _CaseDialog(view, title, case)
+    dialog = _CaseDialog(shell, title, case)
     keeps = QCheckBox(tr("Run on the recorded replies, with no real calls"))
     keeps.setChecked(recorded)
     if recorded:

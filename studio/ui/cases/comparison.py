@@ -10,20 +10,21 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
+from studio.debugger.session import Session
 from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Summary
 from studio.evals.running import CasePlan
 from studio.evals.versions import CURRENT, Versions
 from studio.ui.cases.evaluating import Evaluating
-from studio.ui.cases.result_words import cost_text, status_cell, telling
+from studio.ui.cases.result_words import cost_text, status_cell, worst_result
 from studio.ui.kit.dialogs.base import Dialog, answered
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import L, M, S, color, font
 from studio.ui.kit.widgets import Glyph, button, clear, column, draw_text, label, row
-from studio.ui.run.commands import RunCommands
-from studio.ui.trace.tracking import took
+from studio.ui.run.words import time_text
+from studio.ui.workspace.shell import Shell
 
 _SIDES = (("A", "accent"), ("B", "purple"))
 
@@ -46,7 +47,10 @@ class Chart(QWidget):
                 tr("Score"),
                 [(t.score or 0, "" if t.score is None else f"{t.score:.0%}") for t in totals],
             ),
-            (tr("Median latency"), [((t.seconds or 0) / slowest, took(t.seconds)) for t in totals]),
+            (
+                tr("Median latency"),
+                [((t.seconds or 0) / slowest, time_text(t.seconds)) for t in totals],
+            ),
             (tr("Cost"), [((t.cost or 0) / dearest, cost_text(t)) for t in totals]),
         ]
         said = (f"{title}: {', '.join(text for _, text in bars)}" for title, bars in self.measures)
@@ -85,14 +89,16 @@ def _fill(painter: QPainter, box: QRectF, token: str, radius: int) -> None:
 
 
 class ComparisonDialog(Dialog):
-    def __init__(self, runs: RunCommands, cases: Sequence[Case], at_once: int, repeat: int) -> None:
-        shell = runs.view.shell
+    def __init__(
+        self, shell: Shell, session: Session, cases: Sequence[Case], at_once: int, repeat: int
+    ) -> None:
         about = tr("Both sides run every case with real calls. Open a result to see its thread.")
         super().__init__(shell, tr("Compare"), about, min(900, shell.width() - 80))
         self.thread_id = ""
-        self._runs, self._cases, self._amounts = runs, cases, (at_once, repeat)
+        self._shell, self._cases, self._amounts = shell, cases, (at_once, repeat)
+        self._versions = Versions(shell.workspace.document, session.history)
         self._work: asyncio.Task[None] | None = None
-        self.evaluating = Evaluating(runs, self)
+        self.evaluating = Evaluating(shell, session, self)
         self.evaluating.changed.connect(self._show)
         self.pickers: list[tuple[QComboBox, QComboBox]] = []
         self.chart, self._problem = Chart(), column()
@@ -111,12 +117,11 @@ class ComparisonDialog(Dialog):
         self._show()
 
     def _side(self, name: str, token: str) -> QLayout:
-        view = self._runs.view
         version, model = QComboBox(), QComboBox(editable=True)
         version.addItem(tr("As it is now"), CURRENT)
-        for info in Versions(view.document, view.session.history).listed():
-            version.addItem(info.title, info.hash)
-        model.addItems(["", *view.document.project.resources("models")])
+        for info in self._versions.listed():
+            version.addItem(translated(info.title), info.hash)
+        model.addItems(["", *self._shell.workspace.document.project.resources("models")])
         if line := model.lineEdit():
             line.setPlaceholderText(tr("its own model"))
         version.setAccessibleName(tr("Version {side}", side=name))
@@ -133,7 +138,7 @@ class ComparisonDialog(Dialog):
             if part == "result" or own is None:
                 return status_cell(own) if part == "result" else Cell()
             total = own.summary()
-            return Cell(took(total.seconds) if part == "time" else cost_text(total), "muted")
+            return Cell(time_text(total.seconds) if part == "time" else cost_text(total), "muted")
 
         columns = [Column(tr("Case"), lambda case: Cell(case.name))]
         for side, (name, _) in enumerate(_SIDES):
@@ -153,7 +158,7 @@ class ComparisonDialog(Dialog):
             CasePlan(version.currentData(), model.currentText().strip(), *self._amounts, live=True)
             for version, model in self.pickers
         ]
-        self._work = self._runs.view.shell.spawn(self.evaluating.run(self._cases, plans))
+        self._work = self._shell.spawn(self.evaluating.run(self._cases, plans))
 
     def _show(self) -> None:
         running, found = self.evaluating.running, self.evaluating.evaluations
@@ -167,22 +172,22 @@ class ComparisonDialog(Dialog):
         self.table.show_rows(self._cases if running else sorted(self._cases, key=self._agree))
 
     def _agree(self, case: Case) -> bool:
-        """Cases that fare differently come first."""
+        """Whether a case passed equally often on both sides. Those that did not come first."""
         sides = (own[case.name].results for own in self.evaluating.by_case)
         return len({sum(result.status == "passed" for result in side) for side in sides}) < 2
 
     def _open(self) -> None:
         side = int(self.table.currentIndex().column() > 3)
         own = self._own(side, self.table.current) if self.table.current else None
-        if own and (result := telling(own.results)) and not self.evaluating.running:
+        if own and (result := worst_result(own.results)) and not self.evaluating.running:
             self.thread_id = result.thread
             self.accept()
 
 
 async def show_comparison(
-    runs: RunCommands, cases: Sequence[Case], at_once: int, repeat: int
+    shell: Shell, session: Session, cases: Sequence[Case], at_once: int, repeat: int
 ) -> str:
     """The thread that the user chose to open, if any."""
-    dialog = ComparisonDialog(runs, cases, at_once, repeat)
+    dialog = ComparisonDialog(shell, session, cases, at_once, repeat)
     await answered(dialog)
     return dialog.thread_id

@@ -5,26 +5,25 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from studio.core.errors import StudioError
+from studio.debugger.session import Session
+from studio.evals import exports
 from studio.evals.cases import Case, write_file
 from studio.evals.results import Evaluation
+from studio.evals.running import CasePlan, Evaluator
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
-from studio.ui.run.commands import RunCommands
-
-if TYPE_CHECKING:
-    from studio.evals.running import CasePlan, Evaluator
+from studio.ui.workspace.shell import Shell
 
 
 class Evaluating(QObject):
     changed = Signal()
 
-    def __init__(self, runs: RunCommands, parent: QWidget) -> None:
+    def __init__(self, shell: Shell, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.evaluations: list[Evaluation] = []
         self.by_case: list[dict[str, Evaluation]] = []
@@ -35,61 +34,57 @@ class Evaluating(QObject):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.hide()
-        self._runs = runs
+        self._shell, self._session = shell, session
         self._evaluators: list[Evaluator] = []
         self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(self._tell)
+        self._soon.timeout.connect(self._notify)
 
     async def run(self, cases: Sequence[Case], plans: Sequence[CasePlan]) -> None:
-        from studio.evals.running import Evaluator
-
-        view = self._runs.view
-        await view.shell.compile_ahead()
-        if self.running or not await view.shell.may_run():
+        shell, session, document = self._shell, self._session, self._shell.workspace.document
+        await shell.compile_ahead()
+        if self.running or not await shell.may_run():
             return
         self.running, self.problem, before = True, "", self.evaluations
         try:
             self._evaluators = [
-                Evaluator(view.document, view.session, cases, plan, lambda result: self._later())
+                Evaluator(document, session, cases, plan, lambda result: self._notify_soon())
                 for plan in plans
             ]
             self.show([each.evaluation for each in self._evaluators])
             for evaluator in self._evaluators:
                 await evaluator.run()
-            view.session.warm()  # the cases took the spare runner
+            session.warm()  # The cases took the spare runner.
         except StudioError as error:
             self.problem = str(error)
             self.show(before)
         finally:
             self.running = False
-        self._tell()
+        self._notify()
 
     def show(self, evaluations: list[Evaluation]) -> None:
         self.evaluations, self.by_case = evaluations, [each.by_case() for each in evaluations]
-        self._tell()
+        self._notify()
 
     def cancel(self) -> None:
         for evaluator in self._evaluators:
             evaluator.cancel()
 
     async def export(self, parent: QWidget) -> None:
-        from studio.evals import exports
-
-        view, filters = self._runs.view, "CSV (*.csv);;JUnit XML (*.xml)"
-        start: Path = view.document.target.folder / "results.csv"
+        filters = "CSV (*.csv);;JUnit XML (*.xml)"
+        start: Path = self._session.target.folder / "results.csv"
         if file := await choose_path(parent, tr("Export the results"), start, filters, save=True):
             export = exports.as_junit if file.suffix.lower() == ".xml" else exports.as_csv
             try:
                 await asyncio.to_thread(lambda: write_file(file, export(self.evaluations)))
             except StudioError as error:
                 self.problem = str(error)
-                self._tell()
+                self._notify()
 
-    def _later(self) -> None:
+    def _notify_soon(self) -> None:
         if not self._soon.isActive():
             self._soon.start()
 
-    def _tell(self) -> None:
+    def _notify(self) -> None:
         results = [result for each in self.evaluations for result in each.results]
         self.progress.setRange(0, len(results))
         self.progress.setValue(sum(result.status != "pending" for result in results))

@@ -14,32 +14,39 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.replay.recording import Recording
+from studio.debugger.run_rules import RunRules
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
+from studio.evals.running import CasePlan
 from studio.ui.cases.case_details import CaseDetails
+from studio.ui.cases.case_dialog import edit_case
+from studio.ui.cases.comparison import show_comparison
 from studio.ui.cases.evaluating import Evaluating
-from studio.ui.cases.result_words import cost_text, status_cell, summary_text, telling
+from studio.ui.cases.result_words import cost_text, status_cell, summary_text, worst_result
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import ask, choose_path
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, EmptyState, button, clear, column, frame, label, row
 from studio.ui.run.commands import RunCommands
-from studio.ui.trace.tracking import took
+from studio.ui.run.view import RunView
+from studio.ui.run.words import time_text
+from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
 Save = Callable[[Case, bool], object]
 
 
 class CasesPanel(QWidget):
-    def __init__(self, runs: RunCommands) -> None:
+    def __init__(self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands) -> None:
         super().__init__()
-        self._runs, self._view, self._shell = runs, runs.view, runs.view.shell
-        self.saved = SavedCases(runs.view.document, runs.session.history)
-        self.evaluating = Evaluating(runs, self)
+        self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
+        self._session = rules.session
+        self.saved = SavedCases(shell.workspace.document, self._session.history)
+        self.evaluating = Evaluating(shell, self._session, self)
         self.evaluating.changed.connect(self._show_results)
         self._cases: list[Case] = []
         self._results: dict[str, Evaluation] = {}
@@ -70,7 +77,7 @@ class CasesPanel(QWidget):
         self.setFocusProxy(self.table)
         self._shell.commands.add(*self._commands())
         self._show_results()
-        self._empty.hide()  # until the file has been read
+        self._empty.hide()  # It is shown once the file has been read.
 
     def showEvent(self, event: QShowEvent) -> None:
         self._do(self._restore)
@@ -86,25 +93,20 @@ class CasesPanel(QWidget):
         self._show_results()
 
     async def _with_file(self, work: Callable[[], T]) -> T:
-        """On another thread, and one at a time: each change reads the file and writes it anew."""
+        """Do `work` on another thread, one at a time, since each change rewrites the file."""
         async with self._file_in_use:
             return await asyncio.to_thread(work)
 
     async def _restore(self) -> None:
         """Show the cases, with the results of the last time that they ran."""
         await self.reload()
-        kept, evaluating = Evaluations(self._runs.session.history), self.evaluating
+        kept, evaluating = Evaluations(self._session.history), self.evaluating
         if not evaluating.evaluations and (ids := kept.ids()):
             last = await asyncio.to_thread(kept.read, ids[0])
             if last and not evaluating.evaluations:
                 evaluating.show([last])
 
     def _commands(self) -> list[Command]:
-        view = self._view
-
-        def has_run() -> bool:
-            return view.branch is not None and not view.busy
-
         save, run = partial(self._do, self._save_run), partial(self._do, self._run_all)
         return [
             Command(
@@ -114,7 +116,7 @@ class CasesPanel(QWidget):
                 "test/cases",
                 "",
                 "test-tube",
-                has_run,
+                lambda: self._rules.can_use_branch,
             ),
             Command("run.cases", tr("Run the cases"), run, "test/cases", "Ctrl+Shift+R"),
         ]
@@ -154,8 +156,11 @@ class CasesPanel(QWidget):
     def _columns(self) -> list[Column]:
         def said(case: Case) -> Cell:
             if (result := self._result(case)) and (result.message or result.output):
-                return Cell(result.message or result.output, "text" if result.message else "muted")
-            return Cell(", ".join(each.label for each in case.expect), "faint")
+                return Cell(
+                    translated(result.message) or result.output,
+                    "text" if result.message else "muted",
+                )
+            return Cell(", ".join(translated(each.label) for each in case.expect), "faint")
 
         def figure(text: Callable[[Evaluation], str], case: Case) -> Cell:
             return Cell(text(own) if (own := self._results.get(case.name)) else "", "muted")
@@ -168,14 +173,16 @@ class CasesPanel(QWidget):
                 190,
             ),
             Column(tr("Output"), said),
-            Column(tr("Time"), partial(figure, lambda own: took(own.summary().seconds)), 64, True),
+            Column(
+                tr("Time"), partial(figure, lambda own: time_text(own.summary().seconds)), 64, True
+            ),
             Column(tr("Cost"), partial(figure, lambda own: cost_text(own.summary())), 84, True),
         ]
 
     def _result(self, case: Case | None = None) -> Result | None:
         case = case or self.table.current
         own = self._results.get(case.name) if case else None
-        result = telling(own.results) if own else None
+        result = worst_result(own.results) if own else None
         return result if result and result.status not in ("pending", "cancelled") else None
 
     def _show_results(self) -> None:
@@ -209,8 +216,6 @@ class CasesPanel(QWidget):
         self._shell.spawn(guarded())
 
     async def _evaluate(self, cases: list[Case]) -> None:
-        from studio.evals.running import CasePlan
-
         plan = CasePlan(concurrency=self._at_once.value(), repeat=self._repeat.value())
         if cases:
             await self.evaluating.run(cases, [replace(plan, live=self._live.isChecked())])
@@ -224,10 +229,8 @@ class CasesPanel(QWidget):
         await self._evaluate([self.table.current])
 
     async def _show_comparison(self) -> None:
-        from studio.ui.cases.comparison import show_comparison
-
         if thread := await show_comparison(
-            self._runs, self._cases, self._at_once.value(), self._repeat.value()
+            self._shell, self._session, self._cases, self._at_once.value(), self._repeat.value()
         ):
             await self._open(thread)
 
@@ -241,12 +244,10 @@ class CasesPanel(QWidget):
             self._view.come_forward()
 
     async def _edit_with(self, title: str, case: Case, save: Save, recorded: bool) -> bool:
-        from studio.ui.cases.case_dialog import edit_case
-
         async def write(new: Case, keeps: bool) -> None:
             await self._with_file(partial(save, new, keeps))
 
-        if done := await edit_case(self._view, title, case, write, recorded):
+        if done := await edit_case(self._shell, title, case, write, recorded):
             await self.reload()
         return done
 
@@ -261,14 +262,14 @@ class CasesPanel(QWidget):
 
         case, place = self.table.current, self.table.currentIndex().row()
         if case and await self._edit_with(tr("Edit the case"), case, save, bool(case.recording)):
-            self.table.selectRow(place)  # it may have another name now
+            self.table.selectRow(place)  # The case may have another name now.
             self._results.pop(case.name, None)
             for each in (latest := self.evaluating.evaluations):
                 each.results = [result for result in each.results if result.case != case.name]
             self.evaluating.show(latest)
 
     async def _save_run(self) -> None:
-        thread, branch = self._runs.session.thread, self._view.branch
+        thread, branch = self._session.thread, self._view.branch
         assert branch
 
         def read() -> tuple[Case, bool]:

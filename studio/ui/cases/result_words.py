@@ -8,17 +8,17 @@ from studio.debugger.threads.prices import dollars
 from studio.evals.results import Evaluation, Result, Summary
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.table import Cell
-from studio.ui.trace.tracking import took
+from studio.ui.run.words import time_text
 
 
-def telling(results: Sequence[Result]) -> Result | None:
-    """Of the repeats of one case, the first that went wrong."""
+def worst_result(results: Sequence[Result]) -> Result | None:
+    """The first repeat of a case that went wrong, or else its first repeat."""
     wrong = (result for result in results if result.status in ("failed", "error"))
     return next(wrong, results[0] if results else None)
 
 
 def status_cell(own: Evaluation | None) -> Cell:
-    if own is None or (result := telling(own.results)) is None:
+    if own is None or (result := worst_result(own.results)) is None:
         return Cell(tr("Not run"), "faint", "circle")
     text, token, glyph = {
         "pending": (tr("Waiting"), "muted", "clock"),
@@ -42,7 +42,7 @@ def summary_text(total: Summary) -> str:
     parts = [
         tr("{n} of {all} passed", n=total.passed, all=total.judged),
         tr("{n} cancelled", n=total.cancelled) if total.cancelled else "",
-        tr("median {time}", time=took(total.seconds)) if total.seconds is not None else "",
+        tr("median {time}", time=time_text(total.seconds)) if total.seconds is not None else "",
         tr("{n} tokens", n=f"{total.tokens:,}") if total.tokens else "",
         dollars(total.cost) if total.cost else "",
     ]

@@ -11,6 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QWidget
 
 from studio.core.errors import StudioError
+from studio.debugger.session import Session
 from studio.evals.versions import CURRENT, VersionChange, VersionInfo, Versions
 from studio.protocol.events import Event, RunStarted
 from studio.ui.kit.dialogs.base import answered
@@ -18,22 +19,24 @@ from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
 from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
 
 _LINES = 120
 
 
 class VersionsPanel(QWidget):
-    def __init__(self, view: RunView) -> None:
+    def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__()
-        self._view, self._versions = view, Versions(view.document, view.session.history)
+        self._shell, self._workspace, self._view = shell, shell.workspace, view
+        self._versions = Versions(self._workspace.document, session.history)
         self._work: asyncio.Task[None] | None = None
         self._changes: list[tuple[VersionChange, list[str]]] = []
-        """Each with its lines."""
+        """Each change, with the lines of its diff."""
         self._pager = Pager(self, self._show_changes)
         columns = [Column(tr("Version"), self._title), Column(tr("Kept"), _when, 128, True)]
         self.table, self.feed = Table(tr("Versions"), columns), Feed(tr("Changes"))
@@ -49,9 +52,7 @@ class VersionsPanel(QWidget):
             button(tr("Rename…"), self._rename, "flat", "pencil-simple"),
             button(tr("Restore"), self._restore, "", "clock-counter-clockwise"),
         ]
-        name = button(
-            tr("Name this version…"), lambda: view.shell.spawn(self._name(None)), "", "tag"
-        )
+        name = button(tr("Name this version…"), lambda: shell.spawn(self._name(None)), "", "tag")
         bar = row(name, None, *self._chosen, spacing=XS + 2)
         bar.setContentsMargins(M, S, S, S)
         self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -65,9 +66,9 @@ class VersionsPanel(QWidget):
         layout.addWidget(self._empty, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
-        view.heard.connect(self._hear)
+        view.heard.connect(self._on_events)
         view.thread_opened.connect(self.table.viewport().update)
-        view.workspace.changed.connect(lambda: self._compare() if self.isVisible() else None)
+        self._workspace.changed.connect(lambda: self._compare() if self.isVisible() else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
@@ -77,7 +78,7 @@ class VersionsPanel(QWidget):
             listed = self._versions.listed()
         except StudioError as error:
             listed = []
-            self._empty.label.setText(str(error))
+            self._empty.label.setText(translated(error))
         self._split.setVisible(bool(listed))
         self._empty.setVisible(not listed)
         for control in self._chosen:
@@ -86,14 +87,14 @@ class VersionsPanel(QWidget):
         self.other.clear()
         self.other.addItem(tr("now"), CURRENT)
         for info in listed:
-            self.other.addItem(info.title, info.hash)
+            self.other.addItem(translated(info.title), info.hash)
         self.other.setCurrentIndex(max(self.other.findData(other), 0))
         self.table.show_rows(listed, lambda info: info.hash)
         if listed and self.table.current is None:
             self.table.selectRow(0)
         self._compare()
 
-    def _hear(self, events: list[Event]) -> None:
+    def _on_events(self, events: list[Event]) -> None:
         if self.isVisible() and any(isinstance(event, RunStarted) for event in events):
             self.reload()
 
@@ -104,17 +105,17 @@ class VersionsPanel(QWidget):
                 tr("{version} (this run)", version=info.title), "text", "play-fill", "success"
             )
         return (
-            Cell(info.title, "text", "tag", "accent")
+            Cell(translated(info.title), "text", "tag", "accent")
             if info.name
-            else Cell(info.title, "muted", "git-commit")
+            else Cell(translated(info.title), "muted", "git-commit")
         )
 
     def _compare(self) -> None:
         if self._work:
             self._work.cancel()
         if info := self.table.current:
-            self._view.workspace.flush()
-            self._work = self._view.shell.spawn(self._find_changes(info, self.other.currentData()))
+            self._workspace.flush()
+            self._work = self._shell.spawn(self._find_changes(info, self.other.currentData()))
 
     async def _find_changes(self, info: VersionInfo, other: str) -> None:
         def find() -> list[tuple[VersionChange, list[str]]]:
@@ -123,7 +124,7 @@ class VersionsPanel(QWidget):
         try:
             self._changes = await asyncio.to_thread(find)
         except StudioError as error:
-            self.feed.show_rows([CardRow(tr("Error"), "danger", [Block(str(error))])])
+            self.feed.show_rows([CardRow(tr("Error"), "danger", [Block(translated(error))])])
         else:
             self._show_changes()
 
@@ -147,13 +148,15 @@ class VersionsPanel(QWidget):
             Block(f"{x[0]} {x[1:2000]}", True, inks.get(x[0], "muted")) for x in lines[:_LINES]
         ]
         blocks += [Block("…", True, "muted")] * (len(lines) > _LINES)
-        yield CardRow(f"{kinds[change.kind]}  {change.name}", token, blocks, verb, id=change)
+        yield CardRow(
+            f"{kinds[change.kind]}  {translated(change.name)}", token, blocks, verb, id=change
+        )
         if change.kind == "prompt" and change.old is not None:
             yield Caption(tr("Restore this prompt"), click=partial(self._restore, change.name))
 
     def _restore(self, prompt: str | None = None) -> None:
-        shell, info = self._view.shell, self.table.current
-        self._view.workspace.flush()
+        shell, info = self._shell, self.table.current
+        self._workspace.flush()
         try:
             self._versions.restore(info.hash, prompt)
         except StudioError as error:
@@ -165,15 +168,15 @@ class VersionsPanel(QWidget):
 
     def _rename(self) -> None:
         if info := self.table.current:
-            self._view.shell.spawn(self._name(info))
+            self._shell.spawn(self._name(info))
 
     async def _name(self, info: VersionInfo | None) -> None:
-        dialog = FormDialog(self._view.shell, tr("Name the version"), width=400)
+        dialog = FormDialog(self._shell, tr("Name the version"), width=400)
         line = QLineEdit(info.name if info else "")
         line.setAccessibleName(tr("Name"))
 
         async def save() -> bool:
-            self._view.workspace.flush()
+            self._workspace.flush()
             self._versions.name(info.hash if info else CURRENT, line.text())
             return True
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.session import Session
 from studio.debugger.threads.values import Value
 from studio.protocol.graphs import GraphInfo
 from studio.ui.kit.feed.feed import Feed
@@ -12,23 +13,25 @@ from studio.ui.kit.theme import M, S
 from studio.ui.kit.widgets import EmptyState, button, column, frame, row
 from studio.ui.run.attention import Attention
 from studio.ui.run.commands import RunCommands
-from studio.ui.run.view import Panel
-from studio.ui.run.words import listed
+from studio.ui.run.replies import reply_cards
+from studio.ui.run.view import Panel, RunView
+from studio.ui.run.words import name_list
 from studio.ui.values.fields import Composer
-from studio.ui.values.messages import LONG, reply_cards
+from studio.ui.values.messages import LONG
 from studio.ui.values.outline import Outline
+from studio.ui.workspace.shell import Shell
 
 
 class ChatPanel(Panel):
-    def __init__(self, runs: RunCommands) -> None:
-        super().__init__(runs.view)
-        self._runs = runs
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
+        super().__init__(shell, view)
+        self._session, self._runs = session, runs
         self._outline = Outline(self, self.follow, text_limit=LONG // 3)
         self.view.thread_opened.connect(self._outline.pager.clear)
         self._sending = False
         self.feed = Feed(tr("Conversation"))
         self.feed.sticks = self.feed.rests_low = True
-        self.attention = Attention(runs, self)
+        self.attention = Attention(shell, session, view, runs, self)
         self._empty = EmptyState(
             "chats-circle", tr("Talk to the graph. Each message runs it once, on the same thread.")
         )
@@ -52,15 +55,15 @@ class ChatPanel(Panel):
         messages, replies = self._messages(), reply_cards(view)
         rows = [*(self._outline.messages(("",), messages) if messages else ()), *replies]
         if view.busy and not replies and not view.selected:
-            running = listed(task.path[-1] for task in view.session.thread.running)
+            running = name_list(task.path[-1] for task in self._session.thread.running)
             rows.append(Caption(tr("Running {nodes}", nodes=running) + "…"))
         self.feed.show_rows(rows)
         self.feed.setVisible(bool(rows))
         self._empty.setVisible(not rows)
-        asked = bool(view.session.prompt or (view.moment and view.moment.questions))
+        asked = bool(self._session.prompt or (view.moment and view.moment.questions))
         asked, focused = asked and not view.in_past, self.window().focusWidget()
         if asked and focused is self.composer:
-            self.feed.setFocus()  # else the next key would land on whatever follows it
+            self.feed.setFocus()  # Otherwise the next key would go to the next widget.
         self._bar.setVisible(not asked)
         self.attention.refresh()
         if not asked and focused and self.attention.isAncestorOf(focused):
@@ -68,11 +71,11 @@ class ChatPanel(Panel):
         self._send.setEnabled(not view.busy)
 
     def _messages(self) -> Value | None:
-        """The top graph's, or those of a subgraph in progress that has added to them."""
+        """The top graph's messages, or a running subgraph's if it has added to them."""
         moment = self.view.moment
         if moment is None or moment.root is None:
             return None
-        info, state = self.view.session.info, moment.root.state
+        info, state = self._session.info, moment.root.state
         keys = [*(_chat_keys(info) if info else ()), "messages", *state]
         for key in keys:
             values = [self.view.value_at(step, key) for step in (moment.root, *moment.live)]
@@ -83,11 +86,11 @@ class ChatPanel(Panel):
     def _submit(self) -> None:
         if self.composer.text().strip() and not self.view.busy and not self._sending:
             self._sending = True
-            self.view.shell.spawn(self._say(self.composer.text()))
+            self.shell.spawn(self._say(self.composer.text()))
 
     async def _say(self, text: str) -> None:
         try:
-            if (info := await self._runs.load()) is None:
+            if (info := await self._runs.load(self._submit)) is None:
                 return
             if not (keys := _chat_keys(info)):
                 raise StudioError(

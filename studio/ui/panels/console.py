@@ -11,16 +11,18 @@ from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from studio.core.paths import NodePath
+from studio.debugger.session import Session
 from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, TaskEnded
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, S, color, mono_font, theme
 from studio.ui.kit.widgets import EmptyState, button, column, frame, row, styled
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import place
+from studio.ui.workspace.shell import Shell
 
 _LINES = 5000
 _AT_ONCE = 20_000
-"""Characters written in one go. Of a flood, only the end is written until it is over."""
+"""How many characters are written at once. While output floods in, only its end is written."""
 _BLOCKS_AT_ONCE = 100
 _PAUSE_MS = 100
 
@@ -32,8 +34,9 @@ class ConsoleEntry(NamedTuple):
 
 
 class ConsolePanel(Panel):
-    def __init__(self, view: RunView) -> None:
-        super().__init__(view)
+    def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
+        super().__init__(shell, view)
+        self._session = session
         self._entries: deque[ConsoleEntry] = deque(maxlen=_LINES)
         self._unwritten, self._count, self._skipped = 0, 0, False
         self._speaker: NodePath | None = None
@@ -55,20 +58,20 @@ class ConsolePanel(Panel):
         self.tools = frame(row(self.filter, clear, spacing=XS))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._write)
-        view.heard.connect(self._hear)
+        view.heard.connect(self._on_events)
         view.thread_opened.connect(self._read_thread)
-        view.changed.connect(lambda: view.shell.bottom.set_count("console", self._unseen()))
+        view.changed.connect(lambda: shell.bottom.set_count("console", self._unseen()))
         theme.changed.connect(self._rewrite)
 
     def refresh(self) -> None:
-        self.view.shell.bottom.set_count("console", 0)
+        self.shell.bottom.set_count("console", 0)
         if not (self.view.busy and self._pause.isActive()):
             self._write()
 
     def _unseen(self) -> int:
         return 0 if self.isVisible() else min(self._count, 999)
 
-    def _hear(self, events: list[Event]) -> None:
+    def _on_events(self, events: list[Event]) -> None:
         latest = islice(filter(None, map(self._entry, reversed(events))), _LINES)
         for entry in reversed(list(latest)):
             self._entries.append(entry._replace(text=entry.text[-10 * _AT_ONCE :]))
@@ -87,21 +90,22 @@ class ConsolePanel(Panel):
             text = tr("Try {n} follows: {error}", n=event.attempt, error=event.message)
             return ConsoleEntry(self._path(event.task), "warning", f"{text}\n")
         if isinstance(event, Notice):
-            return ConsoleEntry(event.path, "warning", f"{event.message}\n")
+            return ConsoleEntry(event.path, "warning", f"{translated(event.message)}\n")
         if isinstance(event, TaskEnded) and event.status == "cached":
             return ConsoleEntry(self._path(event.id), "teal", f"{tr('Taken from the cache.')}\n")
         if isinstance(event, RunEnded) and (error := event.error):
             lines = [f"  {f.file}:{f.line} in {f.function}\n    {f.text}\n" for f in error.frames]
-            return ConsoleEntry(error.path, "danger", "".join([*lines, f"{error.message}\n"]))
+            lines.append(f"{translated(error.message)}\n")
+            return ConsoleEntry(error.path, "danger", "".join(lines))
         return None
 
     def _path(self, task_id: str) -> NodePath:
-        task = self.view.session.thread.tasks.get(task_id)
+        task = self._session.thread.tasks.get(task_id)
         return task.path if task else ()
 
     def _read_thread(self) -> None:
         self._clear()
-        self._hear(self.view.session.thread.events)
+        self._on_events(self._session.thread.events)
 
     def _clear(self) -> None:
         self._entries.clear()

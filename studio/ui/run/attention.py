@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
+from studio.debugger.session import Session
 from studio.protocol.events import Held
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FittedScrollArea
@@ -14,20 +16,28 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
-from studio.ui.run import failures, questions
 from studio.ui.run.commands import RunCommands
+from studio.ui.run.failures import FailureCards
+from studio.ui.run.questions import QuestionCard, prompt_card
+from studio.ui.run.view import RunView
 from studio.ui.run.words import place
+from studio.ui.workspace.shell import Shell
 
 _MOST = 20
 _MOST_QUESTIONS = 8
 
 
 class Attention(FittedScrollArea):
-    def __init__(self, runs: RunCommands, panel: QWidget) -> None:
+    """A column of cards, which takes up to two thirds of `panel` and hides when it is empty."""
+
+    def __init__(
+        self, shell: Shell, session: Session, view: RunView, runs: RunCommands, panel: QWidget
+    ) -> None:
         self._column = column()
         self._column.setContentsMargins(M, S, M, S)
         super().__init__(frame(self._column), lambda: panel.height() * 2 // 3)
-        self._runs, self._view = runs, runs.view
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
+        self._failures = FailureCards(shell, session, view, runs)
         self._cards: dict[Hashable, QWidget] = {}
         self._shown: list[Hashable] = []
         self._view.attention_needed.connect(self._offer_focus)
@@ -50,19 +60,19 @@ class Attention(FittedScrollArea):
                 self._cards.pop(key).deleteLater()
 
     def _wanted(self) -> Iterator[tuple[Hashable, Callable[[], QWidget]]]:
-        runs, view, session = self._runs, self._view, self._view.session
+        view, session = self._view, self._session
         if obstacle := view.obstacle:
-            yield obstacle, partial(failures.obstacle_card, runs, obstacle)
+            yield obstacle, partial(self._failures.for_obstacle, obstacle)
         if prompt := session.prompt:
-            yield id(prompt), partial(questions.prompt_card, runs, prompt)
+            yield id(prompt), partial(prompt_card, session, prompt)
         if view.moment is None or view.in_past or view.busy:
             return
         if (failure := view.failure) and not obstacle:
-            yield id(failure), partial(failures.failure_card, runs, failure)
+            yield id(failure), partial(self._failures.for_failure, failure)
         asked = view.moment.questions
         for question in asked[:_MOST_QUESTIONS]:
             key = (view.moment.branch.id, question.id, repr(question.value))
-            yield key, partial(questions.QuestionCard, runs, question)
+            yield key, partial(QuestionCard, question, partial(self._answer, question.id))
         if (rest := len(asked) - _MOST_QUESTIONS) > 0:
             yield rest, partial(label, tr("and {n} more", n=f"{rest:,}"), "hint")
         if (paused := session.paused) and not view.selected:
@@ -73,6 +83,9 @@ class Attention(FittedScrollArea):
         elif view.stopped and view.moment.live and not view.moment.questions:
             yield "stopped", self._stopped
 
+    def _answer(self, question: str, value: Any) -> None:
+        self._shell.spawn(self._runs.answer(question, value))
+
     def _tasks(self, tasks: list[Held]) -> QWidget:
         layout = column(label(tr("Which goes next?"), "strong"), spacing=0)
         layout.setContentsMargins(M, S, XS, XS)
@@ -82,10 +95,10 @@ class Attention(FittedScrollArea):
             line = row(ElidedLabel(name), spacing=0)
             line.setStretch(0, 1)
             if task.nested:
-                into = button(tr("Into"), self._mover("into", task), "link")
+                into = button(tr("Into"), self._resume_task("into", task), "link")
                 into.setAccessibleName(tr("Step into {node}", node=name))
                 line.addWidget(into)
-            step = button(tr("Step"), self._mover("step", task), "link")
+            step = button(tr("Step"), self._resume_task("step", task), "link")
             step.setAccessibleName(tr("Step {node}", node=name))
             line.addWidget(step)
             layout.addLayout(line)
@@ -93,11 +106,11 @@ class Attention(FittedScrollArea):
             layout.addWidget(label(tr("and {n} more", n=len(tasks) - _MOST), "hint"))
         return frame(layout, "box")
 
-    def _mover(self, pace: Pace, task: Held) -> Callable[[], object]:
-        return lambda: self._view.shell.spawn(self._runs.resume(pace, task.id))
+    def _resume_task(self, pace: Pace, task: Held) -> Callable[[], object]:
+        return lambda: self._shell.spawn(self._runs.resume(pace, task.id))
 
     def _stopped(self) -> QWidget:
-        resume = button(tr("Resume"), lambda: self._view.shell.spawn(self._runs.resume()))
+        resume = button(tr("Resume"), lambda: self._shell.spawn(self._runs.resume()))
         return banner(tr("Stopped. The finished steps are saved."), "info", resume)
 
     def _offer_focus(self) -> None:

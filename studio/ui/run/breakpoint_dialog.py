@@ -16,19 +16,19 @@ from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import styled
-from studio.ui.run.view import RunView
 from studio.ui.run.words import place
+from studio.ui.workspace.shell import Shell
 
 
-async def ask_breakpoint(view: RunView, point: Breakpoint) -> Breakpoint | None:
-    dialog = _Dialog(view, point)
+async def ask_breakpoint(shell: Shell, point: Breakpoint) -> Breakpoint | None:
+    dialog = _BreakpointDialog(shell, point)
     return dialog.point if await answered(dialog) else None
 
 
-class _Dialog(FormDialog):
-    def __init__(self, view: RunView, point: Breakpoint) -> None:
-        super().__init__(view.shell, tr("Breakpoint"), width=460)
-        self.point, project = point, view.workspace.project
+class _BreakpointDialog(FormDialog):
+    def __init__(self, shell: Shell, point: Breakpoint) -> None:
+        super().__init__(shell, tr("Breakpoint"), width=460)
+        self.point, project = point, shell.workspace.project
         graphs = dict(_graphs(project, project.root, ()))
         self._paths = [(*at, node.name) for at, graph in graphs.items() for node in graph.nodes]
         self._kind, self._node, self._key = QComboBox(), QComboBox(), QComboBox()

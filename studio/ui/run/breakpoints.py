@@ -1,4 +1,4 @@
-"""The target's breakpoints: kept, drawn on the canvas, and listed."""
+"""Keeps the project's breakpoints, draws them on the canvas, and lists them in a tab."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.core.paths import NodePath
 from studio.debugger import breakpoints
+from studio.debugger.session import Session
 from studio.model.project import Change
 from studio.model.records import StateKey
 from studio.protocol.requests import Breakpoint
 from studio.ui.kit.dialogs.form import Collapsible
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import Page
 from studio.ui.kit.theme import XS, L, S
 from studio.ui.kit.widgets import (
     ElidedLabel,
@@ -27,34 +29,35 @@ from studio.ui.kit.widgets import (
     row,
     scrolling,
 )
-from studio.ui.run.view import RunView
+from studio.ui.run.breakpoint_dialog import ask_breakpoint
 from studio.ui.run.words import place
 from studio.ui.workspace.overlay import Dot
+from studio.ui.workspace.shell import Shell
 
 
 class Breakpoints(QObject):
     changed = Signal()
 
-    def __init__(self, view: RunView) -> None:
-        super().__init__(view)
-        self.view, self._workspace = view, view.workspace
-        self._apply(breakpoints.load(view.document.target))
+    def __init__(self, shell: Shell, session: Session) -> None:
+        super().__init__(shell)
+        self._shell, self._session, self._workspace = shell, session, shell.workspace
+        self._apply(breakpoints.load(self._workspace.document.target))
         self._workspace.overlay.breakpoint_clicked.connect(lambda path: self.toggle([path]))
         self._workspace.node_renamed.connect(self._follow_node)
         self._workspace.changed.connect(self._follow_keys)
-        # A rename is remembered with the save that keeps it.
+        # Renamed breakpoints are written only when the rename itself is saved.
         self._workspace.saved.connect(lambda: self.set(self.points))
 
     @property
     def points(self) -> list[Breakpoint]:
-        return self.view.session.breakpoints
+        return self._session.breakpoints
 
     def set(self, points: Sequence[Breakpoint]) -> None:
         self._apply(points)
-        breakpoints.save(self.view.document.target, points)
+        breakpoints.save(self._workspace.document.target, points)
 
     def put(self, old: Breakpoint | None, new: Breakpoint | None) -> None:
-        """Add, change or remove one."""
+        """Add a breakpoint (without `old`), change it, or remove it (without `new`)."""
         points = [new if p == old else p for p in self.points if p == old or p != new]
         self.set([point for point in (*points, None if old else new) if point])
 
@@ -65,14 +68,12 @@ class Breakpoints(QObject):
         self.set([*others, *added])
 
     async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
-        from studio.ui.run.breakpoint_dialog import ask_breakpoint
-
         point = point or next((one for one in self.points if path and one.path == path), None)
-        if new := await ask_breakpoint(self.view, point or Breakpoint("before", path)):
+        if new := await ask_breakpoint(self._shell, point or Breakpoint("before", path)):
             self.put(point, new)
 
     def _apply(self, points: Sequence[Breakpoint]) -> None:
-        self.view.session.set_breakpoints(points)
+        self._session.set_breakpoints(points)
         dots = {
             point.path: _dot(point)
             for point in sorted(points, key=lambda point: point.enabled)
@@ -100,9 +101,9 @@ class Breakpoints(QObject):
 
 
 class BreakpointsPanel(QWidget):
-    def __init__(self, points: Breakpoints) -> None:
+    def __init__(self, page: Page, points: Breakpoints) -> None:
         super().__init__()
-        self._points, shell = points, points.view.shell
+        self._page, self._points = page, points
         self._rows = column(spacing=0)
         listing = column(self._rows, None)
         listing.setContentsMargins(L, XS, S, XS)
@@ -111,7 +112,7 @@ class BreakpointsPanel(QWidget):
             "circle-dashed", tr("Select a node and press F9, or add a condition to pause on.")
         )
         self.setLayout(column(self._list, self._empty, spacing=0))
-        add = button(tr("Add…"), lambda: shell.spawn(points.edit()), "flat", "plus")
+        add = button(tr("Add…"), lambda: page.spawn(points.edit()), "flat", "plus")
         self._clear = button(tr("Remove all"), partial(points.set, []), "flat")
         self.tools = frame(row(add, self._clear, spacing=XS))
         points.changed.connect(self._fill)
@@ -131,7 +132,7 @@ class BreakpointsPanel(QWidget):
         enabled.setChecked(point.enabled)
         enabled.setAccessibleName(title)
         enabled.toggled.connect(lambda on: points.put(point, replace(point, enabled=on)))
-        spawn = points.view.shell.spawn
+        spawn = self._page.spawn
         edit = button(tr("Edit"), lambda: spawn(points.edit(point)), "icon", "pencil-simple")
         remove = button(tr("Remove"), partial(points.put, point, None), "icon", "x")
         name = ElidedLabel(title, "" if point.enabled else "muted")
@@ -141,9 +142,10 @@ class BreakpointsPanel(QWidget):
 
 
 def describe(point: Breakpoint) -> str:
-    at_node = tr("Before {node}") if point.kind == "before" else tr("After {node}")
     if point.path:
-        where = at_node.format(node=place(point.path))
+        node = place(point.path)
+        before = point.kind == "before"
+        where = tr("Before {node}", node=node) if before else tr("After {node}", node=node)
         return tr("{where}, if", where=where) if point.condition else where
     if point.kind == "change":
         return tr("When {key} changes", key=point.key)

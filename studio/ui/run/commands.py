@@ -1,77 +1,103 @@
-"""Carries out the user's commands, with the questions that must be settled first."""
+"""Carries out the moves that `RunRules` decides on, asking the user what must be settled first."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
-from studio.debugger.threads import positions
+from studio.debugger.run_rules import Action, RunRules
 from studio.debugger.threads.steps import Step
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Pace, StateEdit
+from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.i18n import tr
-from studio.ui.run import consent
+from studio.ui.run.consent import ask_trust
+from studio.ui.run.fork_questions import choose_repairs, may_repeat
+from studio.ui.run.input_dialog import InputDialog
+from studio.ui.run.settings import ask_options
 from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
 Repairs = Mapping[str, str] | None
+Retry = Callable[[], object]
+"""It may return a coroutine, which is then spawned."""
 
 
 class RunCommands:
     """A command that starts a run returns whether it began, as soon as that is known."""
 
-    def __init__(self, view: RunView) -> None:
-        self.view, self.session = view, view.session
-        self.last_input: list[Any] = []
-        """Empty, or the one input that was given last."""
-        self._stepping = False
+    def __init__(self, shell: Shell, rules: RunRules, view: RunView) -> None:
+        self._shell, self._rules, self._view = shell, rules, view
+        self.shell, self.rules, self.view = shell, rules, view
+        self._session = rules.session
+        self._compiling: set[asyncio.Task[Any]] = set()
+        """The commands that wait for the project to compile."""
+        self._retry: Retry | None = None
+        """Repeats the command that the shown obstacle prevented."""
         self._trusted = False
-
-    @property
-    def can_continue(self) -> bool:
-        moment = self.view.moment
-        return bool(moment and moment.live and (self.view.selected or not self.view.stopped))
+        shell.workspace.problems_changed.connect(self._dismiss_fixed_problems)
 
     async def proceed(self, pace: Pace = "continue", until: NodePath | None = None) -> None:
         """Go on from what is shown: from its end, from an earlier step, or from new input."""
-        view = self.view
-        if view.busy:
-            return
-        if view.selected and view.in_past and self.can_continue:
-            await self.fork(view.selected, pace="pause" if until else pace)
-            if until and (live := self.session.live):
+        move = self._rules.for_run(pace, until)
+        if move.action is Action.ASK_INPUT:
+            await self.ask_input(move.pace, move.until)
+        elif move.action is Action.RESUME:
+            await self.resume(move.pace, until=move.until)
+        elif move.action is Action.WAIT_FOR_ANSWER:
+            self._shell.notify(tr("The run is waiting for an answer."), key="run")
+            self._view.attention_needed.emit()
+        elif move.action is Action.FORK and move.step:
+            # A fork takes no node to stop at, so it pauses first and is then sent there.
+            began = await self.fork(move.step, pace="pause" if move.until else move.pace)
+            if began and move.until and (live := self._session.live):
                 await live.at_rest()
-                await self.resume(pace, until=until)
-        elif not self.can_continue:
-            await self.ask_input(pace if pace == "continue" else "pause", until)
-        elif self._only_questions_remain():
-            view.shell.notify(tr("The run is waiting for an answer."), key="run")
-            view.attention_needed.emit()
-        else:
-            await self.resume(pace, until=until)
+                await self.resume(move.pace, until=move.until)
 
     async def ask_input(self, pace: Pace = "continue", until: NodePath | None = None) -> None:
-        from studio.ui.run.input_dialog import ask_input
+        async def submit(given: Any, chosen: Pace, fresh: bool) -> bool:
+            self._rules.last_input = [given]
+            began = await self.run(given, chosen, until, fresh)
+            self._view.come_forward()
+            return began or self._view.obstacle is not None
 
-        if info := await self.load():
-            await ask_input(self, info, pace, until)
+        if info := await self.load(partial(self.ask_input, pace, until)):
+            paces: list[Pace] = ["pause"] if until is None else []
+            if pace == "continue":
+                paces.append(pace)
+            last = self._rules.last_input
+            await answered(InputDialog(self._shell, self._session, info, last, paces, submit))
 
-    async def load(self) -> GraphInfo | None:
-        info = await self.attempt(self.session.load)
-        self.view.refresh()
+    async def load(self, retry: Retry | None = None) -> GraphInfo | None:
+        info = await self.attempt(self._session.load, retry or self.load)
+        self._view.refresh()
         return info
 
-    async def attempt(self, work: Callable[[], Awaitable[T]]) -> T | None:
-        """Do something that runs the project's code. What prevents it is shown in place."""
+    async def attempt(
+        self, work: Callable[[], Awaitable[T]], retry: Retry | None = None
+    ) -> T | None:
+        """Do something that runs the project's code. What prevents it is shown on a card.
+
+        `retry` is called if the user removes the obstacle from that card.
+        """
         try:
             return await work() if await self._may_run() else None
         except StudioError as obstacle:
-            self._report(obstacle)
+            self._report(obstacle, retry)
             return None
+
+    def retry(self) -> None:
+        """Dismiss the obstacle, and go on with the command that it prevented."""
+        retry, self._retry = self._retry, None
+        self._view.report(None)
+        if retry:
+            self._shell.call(retry)
 
     async def run(
         self,
@@ -81,136 +107,121 @@ class RunCommands:
         fresh: bool = False,
     ) -> bool:
         """Raises `StudioError` if the input is wrong, for the form that it came from to say so."""
-        if fresh and self.session.thread.events:
-            await self.session.open_thread()
-        self._stepping = pace != "continue"
-        return await self.start(lambda fixes: self.session.run(given, pace, until, fixes), True)
+        if fresh and self._session.thread.events:
+            await self._session.open_thread()
+        self._rules.note_pace(pace)
+        return await self.start(lambda fixes: self._session.run(given, pace, until, fixes), True)
 
     async def run_again(self) -> None:
-        await self.attempt(lambda: self.run(self.last_input[0], fresh=True))
+        move = self._rules.for_run_again()
+        if move.action is Action.RUN_AGAIN:
+            await self.attempt(lambda: self.run(move.input, fresh=True), self.run_again)
 
     async def resume(
         self, pace: Pace = "continue", task: str = "", until: NodePath | None = None
     ) -> bool:
-        self._stepping = pace != "continue"
+        self._rules.note_pace(pace)
         return await self.start(
-            lambda fixes: self.session.go(pace, task=task, until=until, repairs=fixes)
+            lambda fixes: self._session.go(pace, task=task, until=until, repairs=fixes)
         )
 
     async def answer(self, question: str, value: Any) -> bool:
-        pace: Pace = "pause" if self._stepping else "continue"
+        pace = self._rules.answer_pace
         return await self.start(
-            lambda fixes: self.session.go(pace, answers={question: value}, repairs=fixes)
+            lambda fixes: self._session.go(pace, answers={question: value}, repairs=fixes)
         )
 
     async def fork(
         self, step: Step, edits: Sequence[StateEdit] = (), pace: Pace = "continue"
     ) -> bool:
         """Raises `StudioError` if an edit does not fit its key."""
-        from studio.ui.run.fork_questions import may_repeat
-
-        self._stepping = pace != "continue"
-        return await may_repeat(self.view, step) and await self.start(
-            lambda fixes: self.session.fork(step, edits, pace, fixes), bool(edits)
+        self._rules.note_pace(pace)
+        return await may_repeat(self._shell, self._session.thread, step) and await self.start(
+            lambda fixes: self._session.fork(step, edits, pace, fixes), bool(edits)
         )
 
     async def step_back(self) -> None:
-        from studio.ui.run.fork_questions import may_repeat
-
-        view = self.view
-        step = positions.step_before(view.moment) if view.moment else None
-        if step is None:
-            view.shell.notify(tr("Nothing ran before this step."), key="run")
-        elif view.in_past:
-            view.select(step)
-        elif await may_repeat(view, step):
-            self._stepping = True
+        session, move = self._session, self._rules.for_step_back()
+        if (step := move.step) is None:
+            self._shell.notify(tr("Nothing ran before this step."), key="run")
+        elif move.action is Action.SELECT:
+            self._view.select(step)
+        elif await may_repeat(self._shell, session.thread, step):
+            self._rules.note_pace(move.pace)
             await self.start(
                 lambda fixes: (
-                    self.session.fork(step, (), "pause", fixes)
-                    if fixes
-                    else self.session.step_back()
+                    session.fork(step, (), move.pace, fixes) if fixes else session.step_back()
                 )
             )
 
     async def stop(self) -> None:
-        for command in self.view.compiling:
+        for command in self._compiling:
             command.cancel()
-        self.view.stopped = True
-        await self.session.stop()
-        self.view.refresh()
+        self._rules.stopped = True
+        await self._session.stop()
+        self._view.refresh()
 
     async def open_thread(self, thread_id: str | None = None) -> None:
-        self.view.obstacle = None
-        await self.view.shell.working(
-            tr("Opening the thread…"), self.session.open_thread(thread_id)
-        )
-
-    def _only_questions_remain(self) -> bool:
-        moment = self.view.moment
-        asking = [question.path for question in moment.questions] if moment else []
-        pending = moment.next if moment else []
-        return bool(asking) and all(any(p[: len(n)] == n for p in asking) for n in pending)
-
-    async def _compile(self) -> None:
-        view, command = self.view, asyncio.current_task()
-        assert command
-        view.compiling.add(command)
-        view.refresh_soon()
-        try:
-            await view.shell.compile_ahead()
-        finally:
-            view.compiling.discard(command)
-            view.refresh_soon()
-
-    async def _may_run(self) -> bool:
-        view = self.view
-        await self._compile()
-        view.obstacle = None
-        self._trusted = self._trusted or await consent.agreed(view)
-        return self._trusted
+        self._view.obstacle = None
+        await self._shell.working(tr("Opening the thread…"), self._session.open_thread(thread_id))
 
     async def start(
         self, command: Callable[[Repairs], Awaitable[None]], from_form: bool = False
     ) -> bool:
-        from studio.ui.run.fork_questions import choose_repairs
-
+        """Send a command, and again after each refusal that the user can settle in a dialog."""
+        shell, retry = self._shell, partial(self.start, command)
         repairs: dict[str, str] = {}
-        while await self.attempt(self._enter_shown_branch) and not self.view.busy:
+        while await self.attempt(self._enter_shown_branch, retry) and not self._rules.busy:
             obstacle = await self._until_begun(command(repairs or None))
             if obstacle is None:
                 return True
             if mismatches := obstacle.values.get("mismatches"):
-                if (chosen := await choose_repairs(self.view, mismatches)) is None:
+                if (chosen := await choose_repairs(shell, mismatches)) is None:
                     break
                 repairs |= chosen
             elif obstacle.code == ErrorCode.OPTIONS:
-                from studio.ui.run.settings import ask_options
-
-                if not (await self.load() and await ask_options(self, str(obstacle))):
+                if not (
+                    await self.load(retry) and await ask_options(shell, self._session, obstacle)
+                ):
                     break
             elif obstacle.code in (ErrorCode.REQUEST, ErrorCode.UNSUPPORTED) and from_form:
                 raise obstacle
             else:
-                self._report(obstacle)
+                self._report(obstacle, retry)
                 break
         return False
 
+    async def _compile(self) -> None:
+        command = asyncio.current_task()
+        assert command
+        self._compiling.add(command)
+        self._rules.compiling = True
+        self._view.refresh_soon()
+        try:
+            await self._shell.compile_ahead()
+        finally:
+            self._compiling.discard(command)
+            self._rules.compiling = bool(self._compiling)
+            self._view.refresh_soon()
+
+    async def _may_run(self) -> bool:
+        await self._compile()
+        self._view.obstacle = None
+        self._trusted = self._trusted or await ask_trust(self._shell, self._session)
+        return self._trusted
+
     async def _enter_shown_branch(self) -> bool:
-        view = self.view
-        if view.branch and view.branch is not self.session.branch and not view.in_past:
-            await self.session.switch_branch(view.branch)
-            view.selected = None
-        view.stopped = False
+        await self._rules.enter_shown_branch()
         return True
 
     async def _until_begun(self, work: Awaitable[None]) -> StudioError | None:
-        view, session, before = self.view, self.session, self.session.live
+        """Leave `work` running, and return once the run has begun or has been refused."""
+        rules, session, before = self._rules, self._session, self._session.live
         outcome: asyncio.Future[StudioError | None] = asyncio.get_running_loop().create_future()
 
         def settle(obstacle: StudioError | None) -> None:
             if not outcome.done():
-                view.starting = False
+                rules.starting = False
                 outcome.set_result(obstacle)
             elif obstacle:
                 self._report(obstacle)
@@ -228,16 +239,23 @@ class RunCommands:
             finally:
                 settle(None)
 
-        view.starting = True
-        view.hold()
+        rules.starting = True
+        self._view.skip_frame()
         session.listeners.insert(0, listen)
-        view.shell.spawn(follow())
+        self._shell.spawn(follow())
         try:
             if obstacle := await outcome:
-                view.refresh()
+                self._view.refresh()
             return obstacle
         finally:
             session.listeners.remove(listen)
 
-    def _report(self, obstacle: StudioError) -> None:
-        self.view.report(None if obstacle.code == ErrorCode.STOPPED else obstacle)
+    def _report(self, obstacle: StudioError, retry: Retry | None = None) -> None:
+        self._retry = retry
+        self._view.report(None if obstacle.code == ErrorCode.STOPPED else obstacle)
+
+    def _dismiss_fixed_problems(self) -> None:
+        obstacle, problems = self._view.obstacle, self._shell.workspace.problems
+        has_errors = any(problem.severity == "error" for problem in problems)
+        if obstacle and obstacle.code == ErrorCode.COMPILE and not has_errors:
+            self._view.report(None)

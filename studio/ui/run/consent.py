@@ -1,28 +1,30 @@
-"""The question before a project from elsewhere first runs, and what is kept for each project."""
+"""Asks before a project that was not made here first runs, and keeps each project's settings."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import sys
-from typing import TYPE_CHECKING
 
-from studio.documents import Capability
+from studio.debugger.api_keys import read_env_file
+from studio.debugger.program import find_python
+from studio.debugger.session import Session
+from studio.documents import Capability, Document
 from studio.target import Target
 from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.dialogs.form import FormDialog
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import Glyph, column, frame, label, row
-
-if TYPE_CHECKING:
-    from studio.ui.run.view import RunView
+from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
 
 _TRACING = ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING_V2")
 
 
 def setting_key(target: Target, name: str) -> str:
-    """Kept with the user's own preferences, so that a project cannot bring it along."""
+    """The key of a setting in the user's preferences, where a project cannot plant it."""
     return f"project-{hashlib.sha256(bytes(target.file)).hexdigest()[:24]}/{name}"
 
 
@@ -34,21 +36,32 @@ def is_trusted(target: Target) -> bool:
     return bool(recall(setting_key(target, "trusted"), False))
 
 
-def interpreter(view: RunView) -> str:
-    from studio.debugger.program import find_python
+def interpreter(session: Session) -> str:
+    return session.runners.python or find_python(session.target)
 
-    return view.session.runners.python or find_python(view.document.target)
+
+def restore_interpreter(session: Session) -> None:
+    session.runners.python = recall(setting_key(session.target, "python"), "") or None
+
+
+def set_interpreter(session: Session, python: str) -> None:
+    """Run the project with this Python from now on. With an empty string, it is found anew."""
+    session.runners.python = python or None
+    remember(setting_key(session.target, "python"), python)
 
 
 async def agreed(view: RunView) -> bool:
-    from studio.ui.kit.dialogs.form import FormDialog
+    return await ask_trust(view.shell, view.session)
 
-    document = view.document
+
+async def ask_trust(shell: Shell, session: Session) -> bool:
+    """Whether the project's code may run. The user is asked once for each project."""
+    document = shell.workspace.document
     if is_trusted(document.target):
         return True
-    listed = _facts(view)
+    listed = _facts(document, interpreter(session))
     dialog = FormDialog(
-        view.shell,
+        shell,
         tr("Run “{title}”?", title=document.title),
         tr(
             "It was not made here. Its Python runs with your rights: it can read and change your "
@@ -66,12 +79,10 @@ async def agreed(view: RunView) -> bool:
     return yes
 
 
-def _facts(view: RunView) -> list[tuple[str, str, str]]:
-    from studio.debugger.api_keys import read_env_file
-
-    document, program = view.document, view.document.program()
+def _facts(document: Document, python: str) -> list[tuple[str, str, str]]:
+    program = document.program()
     if document.can(Capability.GENERATED_CODE):
-        reaches = "\n".join(document.module().reaches) or tr("None in its forms")
+        reaches = "\n".join(map(translated, document.module().reaches)) or tr("None in its forms")
     else:
         reaches = tr("Whatever its code chooses. Loading it runs {file}.", file=program.file.name)
     keys = [f"{key.name} → {key.host}" if key.host else key.name for key in program.secrets]
@@ -84,7 +95,6 @@ def _facts(view: RunView) -> list[tuple[str, str, str]]:
         tracing = tr("On: prompts and state are sent to {host}", host=host)
     else:
         tracing = tr("Off")
-    python = interpreter(view)
     return [
         ("globe", tr("Hosts and commands"), reaches),
         (

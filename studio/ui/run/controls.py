@@ -7,23 +7,36 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
 from studio.ui.kit.commands import Command
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import S, icon
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, caption, tip
-from studio.ui.run import editing, settings
+from studio.ui.run import settings
 from studio.ui.run.breakpoints import Breakpoints
 from studio.ui.run.commands import RunCommands
+from studio.ui.run.editing import StateEditor
 from studio.ui.run.highlight import RunHighlight
-from studio.ui.run.words import branch_name, standing, step_title
+from studio.ui.run.trial import run_alone
+from studio.ui.run.view import RunView
+from studio.ui.run.words import branch_name, branch_status, step_title
+from studio.ui.workspace.shell import Shell
 
 
 class Controls(QObject):
-    def __init__(self, runs: RunCommands, points: Breakpoints, highlighter: RunHighlight) -> None:
-        super().__init__(runs.view)
-        self._runs, self._view, self._session = runs, runs.view, runs.session
-        shell, commands = runs.view.shell, runs.view.shell.commands
+    def __init__(
+        self,
+        shell: Shell,
+        rules: RunRules,
+        view: RunView,
+        runs: RunCommands,
+        points: Breakpoints,
+        highlighter: RunHighlight,
+    ) -> None:
+        super().__init__(shell)
+        self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
+        self._session, self._workspace, commands = rules.session, shell.workspace, shell.commands
         commands.add(*self._stepping(), *self._time_travel(), *self._others(points, highlighter))
         self.primary = button(tr("Run"), self._press_primary, "primary", "play-fill")
         self.primary.setMinimumWidth(116)
@@ -43,21 +56,16 @@ class Controls(QObject):
         self._load.setToolTip(tip(about))
         shell.top_right.insertWidget(0, self._load)
         self._dot, self.status = Glyph("circle-fill", "faint", 10), ElidedLabel("", "muted")
-        self._latest = button(
-            tr("Back to the latest step"), partial(runs.view.select, None), "link"
-        )
+        self._latest = button(tr("Back to the latest step"), partial(view.select, None), "link")
         for index, part in enumerate((self._dot, self.status, self._latest)):
             shell.status_left.insertWidget(index, part)
         self._shown: tuple[object, ...] = ()
-        runs.view.changed.connect(self._refresh)
+        view.changed.connect(self._refresh)
         commands.blocked_changed.connect(self._refresh)
         self._refresh()
 
     def _stepping(self) -> list[Command]:
-        runs, view = self._runs, self._view
-
-        def at_rest() -> bool:
-            return not view.busy
+        runs, rules = self._runs, self._rules
 
         def move(
             name: str,
@@ -65,13 +73,20 @@ class Controls(QObject):
             keys: str,
             glyph: str,
             run: Callable[[], object],
-            enabled: Callable[[], bool] = at_rest,
+            enabled: Callable[[], bool] = lambda: rules.can_start,
         ) -> Command:
             return Command(f"run.{name}", text, run, "run/step", keys, glyph, enabled)
 
         return [
             move("go", tr("Run or continue"), "F5", "play-fill", runs.proceed),
-            move("pause", tr("Pause"), "F6", "pause-fill", self._session.pause, self._is_running),
+            move(
+                "pause",
+                tr("Pause"),
+                "F6",
+                "pause-fill",
+                self._session.pause,
+                lambda: rules.can_pause,
+            ),
             move("step", tr("Step"), "F10", "arrow-arc-right-bold", partial(runs.proceed, "step")),
             move(
                 "into",
@@ -86,10 +101,17 @@ class Controls(QObject):
                 "Shift+F11",
                 "arrow-line-up-bold",
                 partial(runs.proceed, "out"),
-                self._is_inside,
+                lambda: rules.can_step_out,
             ),
-            move("back", tr("Step back"), "F8", "skip-back-fill", runs.step_back, self._has_step),
-            move("stop", tr("Stop"), "Shift+F5", "stop-fill", runs.stop, self._can_stop),
+            move(
+                "back",
+                tr("Step back"),
+                "F8",
+                "skip-back-fill",
+                runs.step_back,
+                lambda: rules.can_use_step,
+            ),
+            move("stop", tr("Stop"), "Shift+F5", "stop-fill", runs.stop, lambda: rules.can_stop),
             move("new", tr("New run…"), "Ctrl+F5", "arrow-counter-clockwise-bold", runs.ask_input),
             move(
                 "again",
@@ -97,12 +119,12 @@ class Controls(QObject):
                 "Ctrl+Shift+F5",
                 "",
                 runs.run_again,
-                lambda: at_rest() and bool(runs.last_input),
+                lambda: rules.can_run_again,
             ),
         ]
 
     def _time_travel(self) -> list[Command]:
-        runs, view = self._runs, self._view
+        runs, rules, view = self._runs, self._rules, self._view
 
         async def fork() -> None:
             if view.step:
@@ -110,7 +132,7 @@ class Controls(QObject):
 
         async def edit() -> None:
             if view.step:
-                await editing.edit_state(runs, view.step)
+                await StateEditor(self._shell, view, runs).edit_state(view.step)
 
         return [
             Command(
@@ -120,7 +142,7 @@ class Controls(QObject):
                 "run/time",
                 "",
                 "git-branch",
-                self._has_step,
+                lambda: rules.can_use_step,
                 context="step",
             ),
             Command(
@@ -130,16 +152,16 @@ class Controls(QObject):
                 "run/time",
                 "",
                 "",
-                self._has_step,
+                lambda: rules.can_use_step,
                 context="step",
             ),
         ]
 
     def _others(self, points: Breakpoints, highlighter: RunHighlight) -> list[Command]:
-        runs, view, chosen = self._runs, self._view, self._view.workspace.selected_paths
+        runs, rules, chosen = self._runs, self._rules, self._workspace.selected_paths
 
         def one() -> bool:
-            return len(view.workspace.selection) == 1 and bool(chosen())
+            return len(self._workspace.selection) == 1 and bool(chosen())
 
         def on_node(
             name: str,
@@ -160,7 +182,7 @@ class Controls(QObject):
                 "Ctrl+F10",
                 "arrow-line-right",
                 lambda: runs.proceed(until=chosen()[0]),
-                lambda: one() and not view.busy,
+                lambda: one() and rules.can_start,
             ),
             on_node(
                 "alone",
@@ -168,7 +190,7 @@ class Controls(QObject):
                 "",
                 "flask",
                 self._run_alone,
-                lambda: one() and self._has_step(),
+                lambda: one() and rules.can_use_step,
             ),
             on_node(
                 "break",
@@ -191,19 +213,19 @@ class Controls(QObject):
                 tr("Load the graph"),
                 runs.load,
                 "run/setup",
-                enabled=lambda: not view.busy,
+                enabled=lambda: rules.can_start,
             ),
             Command(
                 "run.settings",
                 tr("Run settings…"),
-                partial(settings.edit_settings, runs),
+                partial(settings.edit_settings, self._shell, self._session),
                 "run/setup",
                 icon="sliders-horizontal",
             ),
             Command(
                 "run.ide",
                 tr("Wait for an IDE…"),
-                partial(settings.toggle_ide, runs),
+                partial(settings.toggle_ide, self._shell, self._session),
                 "run/setup",
                 checked=lambda: bool(self._session.runners.ide_port),
             ),
@@ -217,34 +239,15 @@ class Controls(QObject):
         ]
 
     async def _run_alone(self) -> None:
-        from studio.ui.run.trial import run_alone
-
-        await run_alone(self._runs, self._view.workspace.selected_paths()[0])
-
-    def _is_running(self) -> bool:
-        return self._session.phase == "running"
-
-    def _has_step(self) -> bool:
-        return self._view.step is not None and not self._view.busy
-
-    def _can_stop(self) -> bool:
-        if self._view.compiling:
-            return True
-        return self._session.phase != "idle" or (
-            self._runs.can_continue and not self._view.selected
-        )
-
-    def _is_inside(self) -> bool:
-        step, paused = self._view.step, self._session.paused
-        held_inside = paused and any(len(task.path) > 1 for task in paused.tasks)
-        return self._has_step() and bool((step and step.path) or held_inside)
+        path = self._workspace.selected_paths()[0]
+        await run_alone(self._shell, self._session, self._view, self._runs, path)
 
     def _press_primary(self) -> None:
-        self._view.shell.commands["run.pause" if self._view.busy else "run.go"].trigger()
+        self._shell.commands["run.pause" if self._view.busy else "run.go"].trigger()
 
     def _refresh(self) -> None:
-        view, commands = self._view, self._view.shell.commands
-        token, status = standing(view, view.branch)
+        rules, view, commands = self._rules, self._view, self._shell.commands
+        token, status = branch_status(self._session, view.branch, view.stopped)
         if self._session.phase == "loading":
             token, status = "accent", tr("Loading the graph…")
             if port := self._session.runners.ide_port:
@@ -258,16 +261,16 @@ class Controls(QObject):
         self.status.setText(status.partition("\n")[0][:160])
         self._latest.setVisible(view.selected is not None)
         unloaded = self._session.info is None and "run.load" not in commands.blocked
-        self._load.setVisible(view.document.can(Capability.ENTRY) and unloaded)
-        text = self._primary_text()
+        self._load.setVisible(self._workspace.document.can(Capability.ENTRY) and unloaded)
+        text = translated(rules.primary_label)
         # Asking every command again takes longer than the rest of a frame.
         shown = (
             text,
             view.busy,
             self._session.phase,
             view.step is None,
-            self._is_inside(),
-            self._can_stop(),
+            rules.can_step_out,
+            rules.can_stop,
             bool(self._session.thread.events),
             reason := commands.blocked.get("run.pause" if view.busy else "run.go"),
         )
@@ -277,22 +280,8 @@ class Controls(QObject):
             keys = commands.keys("run.pause" if view.busy else "run.go")
             self.primary.setText(f" {caption(text)}")
             self.primary.setAccessibleName(text)
-            self.primary.setToolTip(tip(reason or f"{text} ({keys})"))
+            self.primary.setToolTip(tip(translated(reason) if reason else f"{text} ({keys})"))
             self.primary.setIcon(
-                icon("pause-fill" if self._is_running() else "play-fill", "on_accent")
+                icon("pause-fill" if rules.can_pause else "play-fill", "on_accent")
             )
-            self.primary.setEnabled(not reason and (self._is_running() or not view.busy))
-
-    def _primary_text(self) -> str:
-        view = self._view
-        if self._is_running():
-            return tr("Pause")
-        if not self._runs.can_continue:
-            return tr("Run")
-        if view.in_past:
-            return tr("Run on")
-        return (
-            tr("Retry")
-            if view.failure and not (view.moment and view.moment.questions)
-            else tr("Continue")
-        )
+            self.primary.setEnabled(not reason and (rules.can_pause or rules.can_start))

@@ -18,36 +18,43 @@ from studio.protocol.requests import Pace, StateEdit
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import Page
 from studio.ui.kit.widgets import label
 from studio.ui.run.commands import RunCommands
-from studio.ui.run.words import listed, step_title
+from studio.ui.run.view import RunView
+from studio.ui.run.words import name_list, step_title
 from studio.ui.values.fields import UNSET, AnyField, ChoiceField
 from studio.ui.values.outline import Path, path_title
-from studio.ui.values.shapes import TooLargeError, holds_messages, whole
+from studio.ui.values.shapes import holds_messages, whole
+from studio.ui.workspace.shell import Shell
 
 
 class EditDialog(FormDialog):
-    def __init__(self, runs: RunCommands, step: Step, title: str) -> None:
+    def __init__(
+        self, page: Page, view: RunView, runs: RunCommands, step: Step, title: str
+    ) -> None:
         text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
-        if pending := listed(step.saved.next):
+        if pending := name_list(step.saved.next):
             text += " " + tr("Its routes are chosen already, so {nodes} runs next.", nodes=pending)
-        super().__init__(runs.view.shell, title, text)
-        self._runs, self._step = runs, step
+        super().__init__(page, title, text)
+        self._view, self._runs, self._step = view, runs, step
         self.edits: list[Callable[[], StateEdit | None]] = []
         self._first: QWidget | None = None
         pause = self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
-        if reason := runs.view.shell.commands.blocked.get("run.edit-and-pause"):
+        if reason := page.commands.blocked.get("run.edit-and-pause"):
             pause.setEnabled(False)
             pause.setToolTip(reason)
         self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
         self._run.setFocus()
 
     def field(self, path: Path, value: Value | None, title: str = "", note: str = "") -> QWidget:
-        """A control for the form, whose change becomes one of the edits."""
+        """Make a control for the form. A change in it becomes one of the edits."""
         title, hint = title or path_title(path), tr("not set")
         try:
             old = UNSET if value is None else whole(value)
-        except TooLargeError:
+        except StudioError as error:
+            if error.code != ErrorCode.TOO_LARGE:
+                raise
             old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
         choices = _choices(note)
         if choices and (value is None or any(_same(old, choice) for choice in choices)):
@@ -89,54 +96,59 @@ class EditDialog(FormDialog):
     async def _fork(self, pace: Pace) -> bool:
         edits = [edit for make in self.edits if (edit := make())]
         began = await self._runs.fork(self._step, edits, pace)
-        return began or self._runs.view.obstacle is not None
+        return began or self._view.obstacle is not None
 
 
-async def edit_state(runs: RunCommands, step: Step) -> None:
-    dialog, types = EditDialog(runs, step, tr("Edit the state")), _types(runs, step)
-    chats, fields = [], []
-    for key in {**types, **step.state}:
-        value = runs.view.value_at(step, key)
-        if value is not None and holds_messages(value):
-            chats.append(key)
-        else:
-            fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
-    if fields:
-        dialog.add(Collapsible(fields))
-    if chats:
-        text = tr("To change a message, point at it in the State panel and press its pencil.")
-        dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
-    await answered(dialog)
+class StateEditor:
+    """Opens the dialogs that change a whole state, one value or one message."""
 
+    def __init__(self, shell: Shell, view: RunView, runs: RunCommands) -> None:
+        self._shell, self._view, self._runs = shell, view, runs
 
-async def edit_value(runs: RunCommands, step: Step, path: Path, value: Value | None) -> None:
-    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
-    note = _types(runs, step).get(str(path[0]), "") if len(path) == 1 else ""
-    dialog.add(dialog.field(path, value, note=note))
-    await answered(dialog)
+    async def edit_state(self, step: Step) -> None:
+        dialog, types = self._dialog(step, tr("Edit the state")), self._types(step)
+        chats, fields = [], []
+        for key in {**types, **step.state}:
+            value = self._view.value_at(step, key)
+            if value is not None and holds_messages(value):
+                chats.append(key)
+            else:
+                fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
+        if fields:
+            dialog.add(Collapsible(fields))
+        if chats:
+            text = tr("To change a message, point at it in the State panel and press its pencil.")
+            dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
+        await answered(dialog)
 
+    async def edit_value(self, step: Step, path: Path, value: Value | None) -> None:
+        dialog = self._dialog(step, tr("Edit {name}", name=path_title(path)))
+        note = self._types(step).get(str(path[0]), "") if len(path) == 1 else ""
+        dialog.add(dialog.field(path, value, note=note))
+        await answered(dialog)
 
-async def edit_message(runs: RunCommands, step: Step, path: Path, value: Value | None) -> None:
-    dialog = EditDialog(runs, step, tr("Edit {name}", name=path_title(path)))
-    parts = dict(value.items()) if value else {}
-    dialog.add(dialog.field((*path, "content"), parts["content"], tr("Content")))
-    for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
-        given = dict(call.items())
-        if "args" in given and "name" in given:
-            title = tr("Arguments of {tool}", tool=given["name"].preview())
-            dialog.add(dialog.field((*path, "tool_calls", index, "args"), given["args"], title))
-    await answered(dialog)
+    async def edit_message(self, step: Step, path: Path, value: Value | None) -> None:
+        dialog = self._dialog(step, tr("Edit {name}", name=path_title(path)))
+        parts = dict(value.items()) if value else {}
+        dialog.add(dialog.field((*path, "content"), parts["content"], tr("Content")))
+        for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
+            given = dict(call.items())
+            if "args" in given and "name" in given:
+                title = tr("Arguments of {tool}", tool=given["name"].preview())
+                dialog.add(dialog.field((*path, "tool_calls", index, "args"), given["args"], title))
+        await answered(dialog)
 
+    async def delete_part(self, step: Step, path: Path) -> None:
+        dialog = self._dialog(step, tr("Delete {name}?", name=path_title(path)))
+        dialog.edits.append(lambda: StateEdit(path, delete=True))
+        await answered(dialog)
 
-async def delete_part(runs: RunCommands, step: Step, path: Path) -> None:
-    dialog = EditDialog(runs, step, tr("Delete {name}?", name=path_title(path)))
-    dialog.edits.append(lambda: StateEdit(path, delete=True))
-    await answered(dialog)
+    def _types(self, step: Step) -> dict[str, str]:
+        graph = self._shell.workspace.project.graph_at(step.path)
+        return {name: key.type for name, key in graph.state.items()} if graph else {}
 
-
-def _types(runs: RunCommands, step: Step) -> dict[str, str]:
-    graph = runs.view.workspace.project.graph_at(step.path)
-    return {name: key.type for name, key in graph.state.items()} if graph else {}
+    def _dialog(self, step: Step, title: str) -> EditDialog:
+        return EditDialog(self._shell, self._view, self._runs, step, title)
 
 
 def _choices(annotation: str) -> list[Any]:
@@ -144,7 +156,7 @@ def _choices(annotation: str) -> list[Any]:
     plain = annotation.removesuffix(" | None")
     choices: list[Any] = [True, False] if plain == "bool" else []
     if plain.startswith("Literal["):
-        with contextlib.suppress(ValueError, SyntaxError):  # it names constants
+        with contextlib.suppress(ValueError, SyntaxError):  # It may name constants.
             choices = list(ast.literal_eval(plain.removeprefix("Literal")))
     return [*choices, None] if choices and plain != annotation else choices
 
@@ -156,4 +168,4 @@ def _change(path: Path, old: Any, new: Any) -> StateEdit | None:
 
 
 def _same(old: Any, new: Any) -> bool:
-    return old is not UNSET and to_json(old) == to_json(new)  # 1 is not True
+    return old is not UNSET and to_json(old) == to_json(new)  # In JSON, 1 differs from true.

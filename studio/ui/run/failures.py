@@ -1,8 +1,8 @@
-"""Errors, with the user's own lines and the way to each."""
+"""Cards for errors, with links to the user's own lines."""
 
 from __future__ import annotations
 
-import contextlib
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,86 +11,110 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from studio.compiler.module import Module, Origin
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import NodePath
 from studio.debugger import api_keys
+from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
-from studio.documents import Capability
+from studio.documents import Capability, Document
+from studio.model.kinds.problems import Problem
 from studio.protocol.events import Failure, Frame
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import failure_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled, tip
 from studio.ui.run.commands import RunCommands
+from studio.ui.run.consent import set_interpreter
 from studio.ui.run.settings import add_key, edit_settings
 from studio.ui.run.view import RunView
 from studio.ui.run.words import place
 from studio.ui.values.shapes import clipped
+from studio.ui.workspace.shell import Shell
 
 _MOST = 6
 
 
-def failure_card(runs: RunCommands, failure: Failure) -> QWidget:
-    """An error that ended a run."""
-    view = runs.view
-    if view.branch and view.branch.ended and view.branch.ended.status == "waiting":
-        return frame(_layout(tr("That answer does not fit"), failure.message), "error")
-    if isinstance(failure, Disconnected):
-        layout = _layout(tr("The run is out of sight"), failure.message)
-        again = button(tr("Reconnect"), partial(view.shell.commands.run, "outside.refresh"))
-        layout.addLayout(row(None, again))
-        return frame(layout, "warning")
-    title = tr("{node} failed", node=place(failure.path)) if failure.path else tr("The run failed")
-    layout = _layout(title, failure.message, *frame_links(view, failure))
-    buttons = row(None)
-    if failure.path:
-        reveal = partial(_open_node, view, failure)
-        buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
-    if view.moment and (step := _before_subgraph(view.moment, failure.path)):
-        anew = button(tr("Start it anew"), lambda: view.shell.spawn(runs.fork(step)))
-        anew.setToolTip(tip(tr("Fork before {node}, and run on.", node=place(failure.path))))
-        buttons.addWidget(anew)
-    if view.moment and view.moment.live:
-        buttons.addWidget(button(tr("Retry"), lambda: view.shell.spawn(runs.resume())))
-    layout.addLayout(buttons)
-    return frame(layout, "error")
+class FailureCards:
+    """Makes the cards that say what went wrong, with buttons for what can be done about it."""
+
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
+        self._workspace = shell.workspace
+
+    def for_failure(self, failure: Failure) -> QWidget:
+        """The card for an error that ended a run."""
+        shell, runs = self._shell, self._runs
+        branch, moment = self._view.branch, self._view.moment
+        if branch and branch.ended and branch.ended.status == "waiting":
+            return frame(_layout(tr("That answer does not fit"), failure.message), "error")
+        if isinstance(failure, Disconnected):
+            layout = _layout(tr("The run is out of sight"), failure.message)
+            again = button(tr("Reconnect"), partial(shell.commands.run, "outside.refresh"))
+            layout.addLayout(row(None, again))
+            return frame(layout, "warning")
+        node = place(failure.path)
+        title = tr("{node} failed", node=node) if failure.path else tr("The run failed")
+        layout = _layout(title, failure.message, *frame_links(shell, failure))
+        buttons = row(None)
+        if failure.path:
+            reveal = partial(_open_node, shell, failure)
+            buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
+        if moment and (step := _before_subgraph(moment, failure.path)):
+            anew = self._button(tr("Start it anew"), partial(runs.fork, step))
+            anew.setToolTip(tip(tr("Fork before {node}, and run on.", node=node)))
+            buttons.addWidget(anew)
+        if moment and moment.live:
+            buttons.addWidget(self._button(tr("Retry"), runs.resume))
+        layout.addLayout(buttons)
+        return frame(layout, "error")
+
+    def for_obstacle(self, obstacle: StudioError) -> QWidget:
+        """The card that says why a run could not begin."""
+        buttons = row(None, button(tr("Dismiss"), partial(self._view.report, None), "flat"))
+        if obstacle.code == ErrorCode.COMPILE:
+            links = [self._problem_link(one) for one in obstacle.values["problems"][:_MOST]]
+            layout = _layout(tr("Fix this before running"), "", *links)
+        else:
+            links = list(frame_links(self._shell, failure_of(obstacle)))
+            layout = _layout(tr("The run could not start"), obstacle.message, *links)
+            if remedy := self._remedy(obstacle.code):
+                buttons.addWidget(remedy)
+        layout.addLayout(buttons)
+        return frame(layout, "error")
+
+    def _remedy(self, code: ErrorCode) -> QPushButton | None:
+        if code == ErrorCode.INTERPRETER:
+            return self._button(tr("Use the editor’s Python"), self._use_own_python)
+        if code == ErrorCode.MISSING_KEY and (key := _missing_key(self._workspace.document)):
+            return self._button(tr("Add the key…"), partial(self._add_key, key))
+        if code in (ErrorCode.STORAGE, ErrorCode.TARGET):
+            return None
+        return self._button(tr("Run settings…"), partial(edit_settings, self._shell, self._session))
+
+    def _use_own_python(self) -> None:
+        set_interpreter(self._session, sys.executable)
+        self._runs.retry()
+
+    async def _add_key(self, key: api_keys.ApiKey) -> None:
+        if await add_key(self._shell, self._session.target, key):
+            self._runs.retry()
+
+    def _problem_link(self, problem: Problem) -> QPushButton:
+        where = problem.graph, problem.record, problem.field, problem.line
+        go = partial(self._workspace.go_to, *where)
+        return _link(problem.node or tr("Project"), translated(problem.message), go, wrap=True)
+
+    def _button(self, text: str, act: Callable[[], object]) -> QPushButton:
+        return button(text, partial(self._shell.call, act))
 
 
-def obstacle_card(runs: RunCommands, obstacle: StudioError) -> QWidget:
-    """Why a run could not begin."""
-    view, spawn = runs.view, runs.view.shell.spawn
-    buttons = row(None, button(tr("Dismiss"), partial(view.report, None), "flat"))
-    if obstacle.code == ErrorCode.COMPILE:
-        links = [
-            _link(
-                problem.node or tr("Project"),
-                problem.message,
-                partial(
-                    view.workspace.go_to, problem.graph, problem.record, problem.field, problem.line
-                ),
-                wrap=True,
-            )
-            for problem in obstacle.values["problems"][:_MOST]
-        ]
-        layout = _layout(tr("Fix this before running"), "", *links)
-    else:
-        links = list(frame_links(view, failure_of(obstacle)))
-        layout = _layout(tr("The run could not start"), str(obstacle), *links)
-        if secret := _missing_key(view):
-            buttons.addWidget(button(tr("Add the key…"), lambda: spawn(add_key(runs, secret))))
-        elif obstacle.code not in (ErrorCode.STORAGE, ErrorCode.TARGET):
-            buttons.addWidget(button(tr("Run settings…"), lambda: spawn(edit_settings(runs))))
-    layout.addLayout(buttons)
-    return frame(layout, "error")
-
-
-def frame_links(view: RunView, failure: Failure) -> Iterator[QPushButton]:
-    """The user's own lines, innermost first."""
-    module = _module(view) if failure.frames else None
+def frame_links(shell: Shell, failure: Failure) -> Iterator[QPushButton]:
+    """Links to the user's own lines, innermost first."""
+    module = _module(shell.workspace.document) if failure.frames else None
     for item in reversed(failure.frames[-_MOST:]):
         file, origin = Path(item.file), None
         if module and file.name == f"{module.name}.py":
@@ -105,11 +129,11 @@ def frame_links(view: RunView, failure: Failure) -> Iterator[QPushButton]:
             title = tr("{name}, line {n}", name=origin.node or item.function, n=origin.line)
         else:
             title = tr("{name}, line {n}", name=tr("Python") if origin else file.name, n=item.line)
-        yield _link(title, item.text.strip(), partial(_open_line, view, item, origin))
+        yield _link(title, item.text.strip(), partial(_open_line, shell, item, origin))
 
 
 def _before_subgraph(moment: Moment, path: NodePath) -> Step | None:
-    """Where to fork if a node failed with its subgraph half done, as when that has changed."""
+    """The step to fork at, to start afresh a subgraph that failed when it was half done."""
 
     def is_inside(at: Moment) -> bool:
         return any(step.path == path for step in at.live)
@@ -117,7 +141,7 @@ def _before_subgraph(moment: Moment, path: NodePath) -> Step | None:
     if not (path and is_inside(moment)):
         return None
     step = next((step for step in moment.live if step.path == path[:-1]), None)
-    while step and is_inside(Moment.of(step)):  # a fork has brought the subgraph along
+    while step and is_inside(Moment.of(step)):  # A fork has brought the subgraph along.
         step = step.parent
     return step
 
@@ -127,7 +151,7 @@ def _layout(title: str, message: str, *links: QWidget) -> QVBoxLayout:
     heading.setStretch(1, 1)
     layout = column(heading, margin=M)
     if message:
-        text = label(clipped(message, 1500), wrap=True)
+        text = label(clipped(translated(message), 1500), wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout.addWidget(text)
     layout.addLayout(column(*links, spacing=XS))
@@ -152,40 +176,40 @@ def _link(
     return result
 
 
-def _module(view: RunView) -> Module | None:
-    with contextlib.suppress(StudioError):
-        if view.document.can(Capability.GENERATED_CODE):
-            return view.document.module()
+def _module(document: Document) -> Module | None:
+    with suppressed(ErrorCode.COMPILE):
+        if document.can(Capability.GENERATED_CODE):
+            return document.module()
     return None
 
 
-def _missing_key(view: RunView) -> api_keys.ApiKey | None:
-    with contextlib.suppress(StudioError):
-        program = view.document.program()
+def _missing_key(document: Document) -> api_keys.ApiKey | None:
+    with suppressed(ErrorCode.COMPILE, ErrorCode.TARGET):
+        program = document.program()
         return next(iter(api_keys.missing(program.secrets, program.env())), None)
     return None
 
 
-def _open_node(view: RunView, failure: Failure) -> None:
-    view.workspace.reveal(failure.path)
-    view.shell.right.show_tab("inspector")
+def _open_node(shell: Shell, failure: Failure) -> None:
+    shell.workspace.reveal(failure.path)
+    shell.right.show_tab("inspector")
 
 
-def _open_line(view: RunView, item: Frame, origin: Origin | None) -> None:
-    workspace = view.workspace
+def _open_line(shell: Shell, item: Frame, origin: Origin | None) -> None:
+    workspace = shell.workspace
     if origin and origin.field:
         workspace.go_to(origin.graph, origin.record, origin.field, origin.line)
-    elif origin or Path(item.file) == view.document.target.file:
+    elif origin or Path(item.file) == workspace.document.target.file:
         workspace.line_requested.emit(item.line)
     elif Path(item.file).is_file():
-        view.shell.spawn(_show_file(view, item))
+        shell.spawn(_show_file(shell, item))
     else:
-        view.shell.notify(tr("There is no file {file} now.", file=item.file), "warning")
+        shell.notify(tr("There is no file {file} now.", file=item.file), "warning")
 
 
-async def _show_file(view: RunView, item: Frame) -> None:
+async def _show_file(shell: Shell, item: Frame) -> None:
     text = Path(item.file).read_text(encoding="utf-8", errors="replace")
-    dialog = Dialog(view.shell, Path(item.file).name, item.file, width=760)
+    dialog = Dialog(shell, Path(item.file).name, item.file, width=760)
     editor = CodeEditor("python", (22, 22))
     editor.set_text(text)
     editor.setReadOnly(True)

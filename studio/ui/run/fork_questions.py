@@ -15,10 +15,11 @@ from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
+from studio.ui.kit.page import Page
 from studio.ui.kit.theme import XS
 from studio.ui.kit.widgets import column, label
-from studio.ui.run.view import RunView
 from studio.ui.run.words import place
+from studio.ui.workspace.shell import Shell
 
 
 def ran_after(thread: Thread, step: Step) -> set[NodePath]:
@@ -32,18 +33,20 @@ def ran_after(thread: Thread, step: Step) -> set[NodePath]:
     }
 
 
-async def may_repeat(view: RunView, step: Step) -> bool:
-    project, effects = view.workspace.project, []
-    for path in sorted(ran_after(view.session.thread, step)):
+async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
+    """Whether to fork at a step. The user is asked if nodes with side effects ran after it."""
+    workspace, effects = shell.workspace, []
+    project = workspace.project
+    for path in sorted(ran_after(thread, step)):
         graph = project.graph_at(path[:-1])
         if graph and (node := graph.node(path[-1])):
-            part = Part(project, view.workspace.kinds, graph, node)
+            part = Part(project, workspace.kinds, graph, node)
             if part.has_effect():
-                effects.append(f"{place(path)}: {part.summary()}")
+                effects.append(f"{place(path)}: {translated(part.summary())}")
     if not effects:
         return True
     dialog = Dialog(
-        view.shell.window(),
+        shell.window(),
         tr("This may happen twice"),
         tr(
             "These nodes have already acted outside the graph after this step. A fork does not "
@@ -55,9 +58,9 @@ async def may_repeat(view: RunView, step: Step) -> bool:
     return await answered(dialog)
 
 
-async def choose_repairs(view: RunView, mismatches: Sequence[Mismatch]) -> dict[str, str] | None:
+async def choose_repairs(page: Page, mismatches: Sequence[Mismatch]) -> dict[str, str] | None:
     dialog = FormDialog(
-        view.shell,
+        page,
         tr("The graph has changed since this run"),
         tr("Say how the run should go on. It does so on a new branch, and the old one stays."),
     )

@@ -7,13 +7,15 @@ from functools import cache
 from PySide6.QtCore import QObject, QTimer
 
 from studio.core.paths import END, START, NodePath
+from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, picture_of
 from studio.model.records import EdgeKind
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.run.view import RunView
 from studio.ui.workspace.overlay import Hop, NodeMark, NodeState
+from studio.ui.workspace.workspace import Workspace
 
 _STATES = {
     "done": NodeState.DONE,
@@ -29,17 +31,17 @@ _DWELL_MS = 300
 
 
 class RunHighlight(QObject):
-    def __init__(self, view: RunView) -> None:
+    def __init__(self, workspace: Workspace, session: Session, view: RunView) -> None:
         super().__init__(view)
         self.follows: bool = recall("follow", True)
-        self._view, self._workspace = view, view.workspace
+        self._workspace, self._session, self._view = workspace, session, view
         self._hop, self._unreported = cache(self._find_hop), cache(self._find_unreported)
         self._drawn = cache(self._find_drawn)
         self._place: NodePath = ()
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
         view.changed.connect(self._show)
-        view.workspace.changed.connect(self._forget_edges)
+        workspace.changed.connect(self._forget_edges)
 
     def toggle_following(self) -> None:
         self.follows = not self.follows
@@ -63,7 +65,7 @@ class RunHighlight(QObject):
         overlay.show(marks, taken, latest)
 
     def _edges(self, picture: Picture) -> tuple[set[Hop], set[Hop]]:
-        """Those taken so far, and those that led to this moment."""
+        """The edges taken so far, and the edges that led to this moment."""
         taken = {self._hop(*hop) for hop in picture.hops}
         recent = [(task.path, task.ended.routes) for task in picture.latest if task.ended]
         latest = {self._hop(path, to, label) for path, routes in recent for label, to in routes}
@@ -81,7 +83,8 @@ class RunHighlight(QObject):
     def _marks(self, moment: Moment, picture: Picture) -> dict[NodePath, NodeMark]:
         view, warnings = self._view, dict[NodePath, str]()
         for notice in view.notices():
-            warnings[notice.path] = f"{warnings.get(notice.path, '')}\n{notice.message}".strip()
+            earlier = warnings.get(notice.path, "")
+            warnings[notice.path] = f"{earlier}\n{translated(notice.message)}".strip()
         paused = not (view.in_past or view.stopped) and (view.selected or not view.busy)
         if (failure := view.failure) and failure.path:
             node = picture.nodes.setdefault(failure.path, NodeRun())
@@ -96,7 +99,7 @@ class RunHighlight(QObject):
                 NodeState.PAUSED if paused and state is NodeState.NEXT else state,
                 node.count,
                 node.seconds if node.status == "done" and node.seconds else None,
-                node.error.message if node.error else "",
+                translated(node.error.message) if node.error else "",
                 warnings.get(path, ""),
                 warmth,
                 amount or _note(node),
@@ -112,7 +115,7 @@ class RunHighlight(QObject):
         return {(e.target, e.label) for e in graph.edges_from(source[-1])} if graph else set()
 
     def _find_unreported(self, source: NodePath) -> list[Hop]:
-        """Joins and plain edges to END, which a run takes without a word."""
+        """A node's joins and plain edges to END, for which a run sends no event."""
         graph = self._workspace.project.graph_at(source[:-1])
         return [
             Hop(source[:-1], source[-1], edge.target, edge.label)
@@ -130,14 +133,14 @@ class RunHighlight(QObject):
             return view.selected.path
         if (failure := view.failure) and failure.path:
             return failure.path[:-1]
-        if (paused := view.session.paused) and paused.tasks and not view.selected:
+        if (paused := self._session.paused) and paused.tasks and not view.selected:
             return paused.tasks[0].path[:-1]
         return moment.step.path if moment.step else ()
 
     def _follow_running(self) -> None:
         view, project = self._view, self._workspace.project
         if view.busy and view.step and not view.selected and not self._workspace.selection:
-            # The inside of an agent node is for stepping into, not for every call of it.
+            # The canvas enters an agent node only when the user steps into it.
             graph = project.graph_at(view.step.path)
             if graph and graph.name not in project.revealed:
                 self._go(view.step.path)

@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-import contextlib
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
-from studio.core.errors import StudioError
-from studio.core.paths import NodePath
+from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.debugger.session import Session
+from studio.debugger.threads.thread import Thread
+from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Pace
-from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import button, label
-from studio.ui.run.commands import RunCommands
 from studio.ui.run.settings import OptionsForm
 from studio.ui.values.fields import UNSET, Composer, JsonField, parse_json
 from studio.ui.values.schema_form import SchemaForm
-from studio.ui.values.shapes import TooLargeError, whole
+from studio.ui.values.shapes import whole
+from studio.ui.workspace.shell import Shell
 
-
-async def ask_input(runs: RunCommands, info: GraphInfo, pace: Pace, until: NodePath | None) -> None:
-    await answered(InputDialog(runs, info, pace, until))
+Submit = Callable[[Any, Pace, bool], Awaitable[bool]]
+"""Is given the input, the pace and whether to use a new thread. `True` closes the dialog."""
 
 
 class InputDialog(FormDialog):
     def __init__(
-        self, runs: RunCommands, info: GraphInfo, pace: Pace, until: NodePath | None
+        self,
+        shell: Shell,
+        session: Session,
+        info: GraphInfo,
+        last_input: Sequence[Any],
+        paces: Sequence[Pace],
+        submit: Submit,
     ) -> None:
-        view = runs.view
-        super().__init__(view.shell, tr("Run {title}", title=view.document.title))
-        self._runs, self._until = runs, until
+        """`last_input` holds one input or none. Each of `paces` gets a button."""
+        workspace = shell.workspace
+        super().__init__(shell, tr("Run {title}", title=workspace.document.title))
+        self._submit_input = submit
         types = {key.name: key.type for key in info.keys}
         self.inputs = SchemaForm(info.input_schema, tr("Input"), types)
-        given = _last_input(runs)
+        given = last_input[0] if last_input else _first_input(session.thread, workspace.project)
         self.inputs.set_value(given)
         self._json = JsonField(tr("Input as JSON"), lines=(6, 18))
-        self._options = OptionsForm(view.session, info.context_schema)
+        self._options = OptionsForm(session, info.context_schema)
         self._same_thread = QCheckBox(tr("Stay on this thread and keep its state"))
         for widget in (self.inputs, self._json, self._options, self._same_thread):
             self.form.addWidget(widget)
@@ -46,15 +54,14 @@ class InputDialog(FormDialog):
             self.form.insertWidget(0, label(tr("This graph takes no input."), "muted"))
         self._json.hide()
         self._options.more.hide()
-        self._same_thread.setVisible(bool(view.session.thread.events))
+        self._same_thread.setVisible(bool(session.thread.events))
         self._switch = button(tr("As JSON"), self._switch_form, "link")
         self.buttons.insertWidget(0, self._switch)
         options = button(tr("Options"), lambda: self.toggle(self._options.more), "link")
         self.buttons.insertWidget(1, options)
-        if until is None:
-            primary = self.offer(tr("Step through"), lambda: self._start("pause"))
-        if pace == "continue":
-            primary = self.offer(tr("Run"), lambda: self._start("continue"))
+        for pace in paces:
+            text = tr("Run") if pace == "continue" else tr("Step through")
+            primary = self.offer(text, partial(self._start, pace))
         for form in (self.inputs, self._json, self._options):
             form.submitted.connect(primary.click)
         self.inputs.setFocus()
@@ -62,17 +69,13 @@ class InputDialog(FormDialog):
             self._switch_form()
             self._json.set_value(given)
         elif isinstance(first := self.focusWidget(), Composer):
-            first.selectAll()  # what is typed replaces the last input
+            first.selectAll()  # What is typed replaces the last input.
 
     async def _start(self, pace: Pace) -> bool:
         given = (self._json if self.inputs.isHidden() else self.inputs).value()
         given = None if given is UNSET else given
         self._options.apply()
-        runs = self._runs
-        runs.last_input = [given]
-        began = await runs.run(given, pace, self._until, fresh=not self._same_thread.isChecked())
-        runs.view.come_forward()
-        return began or runs.view.obstacle is not None
+        return await self._submit_input(given, pace, not self._same_thread.isChecked())
 
     def _switch_form(self) -> None:
         to_json = self._json.isHidden()
@@ -91,17 +94,13 @@ class InputDialog(FormDialog):
         (self._json if to_json else self.inputs).setFocus()
 
 
-def _last_input(runs: RunCommands) -> Any:
-    """No copy is kept on disk: after a restart it is the open thread's, else the example."""
-    if runs.last_input:
-        return runs.last_input[0]
-    thread = runs.session.thread
+def _first_input(thread: Thread, project: Project) -> Any:
+    """What the form holds before any input was given: the open thread's, or else the example."""
     for step in reversed(thread.steps.values()):
         if step.saved.input and not step.saved.namespace:
-            try:
+            with suppressed(ErrorCode.TOO_LARGE):
                 return whole(thread.value(step.saved.input))
-            except TooLargeError:
-                break
-    with contextlib.suppress(StudioError):
-        return parse_json(str(runs.view.workspace.project.root.options.get("example_input", "")))
+            break
+    with suppressed(ErrorCode.FORM):
+        return parse_json(str(project.root.options.get("example_input", "")))
     return UNSET

@@ -10,7 +10,7 @@ from studio.protocol.events import Notice, RunStarted
 class NoticeIndex:
     def __init__(self) -> None:
         self._found: list[tuple[str, int, Notice]] = []
-        """Each with its branch and the number of the event that it follows."""
+        """Each notice, with its branch and the number of the event that it follows."""
         self._read, self._branch, self._cause = 0, "", 0
 
     def at(self, thread: Thread, moment: Moment) -> list[Notice]:

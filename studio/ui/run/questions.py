@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,12 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.session import Session
 from studio.protocol.events import InputAsked, Question
 from studio.protocol.packing import to_json
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled
-from studio.ui.run.commands import RunCommands
 from studio.ui.run.words import place
 from studio.ui.values.fields import UNSET, SecretField, TextField, choice_text, choices_of, resolved
 from studio.ui.values.schema_form import SchemaForm
@@ -26,9 +27,9 @@ _LONGEST = 3000
 
 
 class QuestionCard(QFrame):
-    def __init__(self, runs: RunCommands, question: Question) -> None:
+    def __init__(self, question: Question, answer: Callable[[Any], object]) -> None:
         super().__init__()
-        self._runs, self.question = runs, question
+        self.question, self._answer = question, answer
         title = tr("{node} asks", node=place(question.path))
         self.setAccessibleName(title)
         self._error = label("", "bad", wrap=True)
@@ -64,25 +65,24 @@ class QuestionCard(QFrame):
             if value is UNSET and not self._is_text:
                 raise StudioError(ErrorCode.FORM, "Give an answer.")
         except StudioError as error:
-            self._error.setText(str(error))
+            self._error.setText(translated(error))
             self._error.show()
             return
         self._error.hide()
         value = {self._deciding: choice, **value} if self._deciding else value
-        answer = self._runs.answer(self.question.id, "" if value is UNSET else value)
-        self._runs.view.shell.spawn(answer)
+        self._answer("" if value is UNSET else value)
 
 
-def prompt_card(runs: RunCommands, prompt: InputAsked) -> QWidget:
-    task = runs.session.thread.tasks.get(prompt.task)
+def prompt_card(session: Session, prompt: InputAsked) -> QWidget:
+    task = session.thread.tasks.get(prompt.task)
     title = tr("{node} calls input()", node=place(task.path)) if task else "input()"
     field = SecretField(tr("Typed input")) if prompt.secret else TextField(tr("Typed input"))
 
     def send() -> None:
-        runs.session.type("" if field.value() is UNSET else field.value())
+        session.type("" if field.value() is UNSET else field.value())
 
     field.submitted.connect(send)
-    end = button(tr("End of input"), partial(runs.session.type, None), "flat")
+    end = button(tr("End of input"), partial(session.type, None), "flat")
     buttons = row(None, end, button(tr("Send"), send, "primary"))
     layout = column(_heading(title), *_wording(prompt.prompt), field, buttons, margin=M)
     card = frame(layout, "question")
@@ -113,7 +113,7 @@ def _heading(title: str) -> QLayout:
 
 
 def _wording(value: Any) -> list[QLabel]:
-    """The question itself, then whatever came with it."""
+    """Labels for the question itself and for any data that came with it."""
     said, rest = "", value
     if isinstance(value, str):
         said, rest = value, None

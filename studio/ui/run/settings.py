@@ -18,16 +18,18 @@ from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
 from studio.documents import Capability
+from studio.target import Target
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
 from studio.ui.kit.dialogs.form import FormDialog, titled
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import button, column, frame, label, row, styled
-from studio.ui.run.commands import RunCommands
-from studio.ui.run.consent import setting_key
+from studio.ui.run.consent import set_interpreter
 from studio.ui.values.fields import UNSET, JsonField, Schema, SecretField, as_object
 from studio.ui.values.schema_form import SchemaForm
+from studio.ui.workspace.shell import Shell
 
 
 class OptionsForm(QWidget):
@@ -61,7 +63,7 @@ class OptionsForm(QWidget):
         self.setLayout(layout)
 
     def apply(self, with_defaults: bool = False) -> None:
-        """What is left out is not asked for again when the run is resumed after a restart."""
+        """Defaults are left out, so that resuming after a restart need not ask for them."""
         context = _named(tr("Context"), self._context)
         if isinstance(self._context, SchemaForm) and not with_defaults:
             context = dict(
@@ -81,10 +83,9 @@ def _named(title: str, form: SchemaForm | JsonField) -> dict[str, Any]:
         raise StudioError(ErrorCode.FORM, "{title}: {error}", title=title, error=error) from None
 
 
-async def ask_options(runs: RunCommands, reason: str) -> bool:
+async def ask_options(page: Page, session: Session, reason: StudioError) -> bool:
     """Ask for the context or config that a stored run had."""
-    session = runs.session
-    dialog = FormDialog(runs.view.shell, tr("Before the run goes on"), reason)
+    dialog = FormDialog(page, tr("Before the run goes on"), translated(reason))
     options = OptionsForm(session, session.info.context_schema if session.info else None)
 
     async def apply() -> bool:
@@ -96,9 +97,9 @@ async def ask_options(runs: RunCommands, reason: str) -> bool:
     return await answered(dialog)
 
 
-async def edit_settings(runs: RunCommands) -> None:
-    view, session, target = runs.view, runs.session, runs.view.document.target
-    dialog = FormDialog(view.shell, tr("Run settings"))
+async def edit_settings(shell: Shell, session: Session) -> None:
+    workspace, target = shell.workspace, shell.workspace.document.target
+    dialog = FormDialog(shell, tr("Run settings"))
     options = OptionsForm(session, session.info.context_schema if session.info else None)
     python = _line(tr("Python interpreter"), session.runners.python or "", find_python(target))
     entry = _line(tr("Entry"), target.entry, 'make_graph(model="small")')
@@ -117,21 +118,20 @@ async def edit_settings(runs: RunCommands) -> None:
         if chosen_entry and (problem := condition_problem(chosen_entry)):
             raise StudioError(ErrorCode.FORM, problem)
         options.apply()
-        session.runners.python = chosen_python or None
-        remember(setting_key(target, "python"), chosen_python)
+        set_interpreter(session, chosen_python)
         if session.paused:
-            await session.release()  # the next move then starts with these settings
+            await session.release()  # The next move then starts with these settings.
         return True
 
-    if view.document.can(Capability.ENTRY):
+    if workspace.document.can(Capability.ENTRY):
         about = tr("A name in the file, or a Python expression that makes the graph.")
         dialog.form.addWidget(titled(tr("Entry"), entry, help_text=about))
-    picker = frame(row(python, button(tr("Browse…"), lambda: view.shell.spawn(browse()))))
+    picker = frame(row(python, button(tr("Browse…"), lambda: shell.spawn(browse()))))
     dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
     dialog.form.addWidget(options)
     options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
     if await answered(dialog) and chosen_entry != target.entry:
-        view.workspace.open_requested.emit(replace(target, entry=chosen_entry))
+        workspace.open_requested.emit(replace(target, entry=chosen_entry))
 
 
 def _line(name: str, text: str, hint: str) -> QLineEdit:
@@ -143,7 +143,7 @@ def _line(name: str, text: str, hint: str) -> QLineEdit:
 def _interpreter(text: str, folder: Path) -> str:
     if not (text := text.strip()):
         return ""
-    # Not resolved: a virtual environment's Python is a link to another.
+    # The path is not resolved, because a virtual environment's Python is a link to another.
     path = folder / Path(text).expanduser()
     found = str(path) if path.is_file() and os.access(path, os.X_OK) else shutil.which(text)
     if found is None:
@@ -151,8 +151,8 @@ def _interpreter(text: str, folder: Path) -> str:
     return found
 
 
-async def toggle_ide(runs: RunCommands) -> None:
-    runners, shell = runs.session.runners, runs.view.shell
+async def toggle_ide(page: Page, session: Session) -> None:
+    runners = session.runners
     text = tr(
         "To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this "
         "port on 127.0.0.1. Each run of changed code waits until it has."
@@ -160,7 +160,7 @@ async def toggle_ide(runs: RunCommands) -> None:
     if runners.ide_port:
         runners.ide_port = None
     else:
-        dialog = Dialog(shell, tr("Wait for an IDE"), text)
+        dialog = Dialog(page, tr("Wait for an IDE"), text)
         port = QSpinBox(minimum=1, maximum=65535, value=recall("ide-port", 5678))
         port.setAccessibleName(tr("Port"))
         dialog.body.addWidget(titled(tr("Port"), port))
@@ -168,12 +168,13 @@ async def toggle_ide(runs: RunCommands) -> None:
         if await answered(dialog):
             runners.ide_port = port.value()
             remember("ide-port", runners.ide_port)
-    shell.commands.refresh()
+    page.commands.refresh()
 
 
-async def add_key(runs: RunCommands, secret: ApiKey) -> None:
+async def add_key(page: Page, target: Target, secret: ApiKey) -> bool:
+    """Ask for an API key, and return whether it was saved."""
     dialog = FormDialog(
-        runs.view.shell,
+        page,
         tr("Add the key {name}", name=secret.name),
         tr("It is kept in your keyring or, without one, in the project’s git-ignored .env file."),
     )
@@ -182,13 +183,10 @@ async def add_key(runs: RunCommands, secret: ApiKey) -> None:
     async def save() -> bool:
         if (key := field.value()) is UNSET:
             raise StudioError(ErrorCode.FORM, "Paste the key.")
-        target = runs.view.document.target
         await asyncio.to_thread(save_key, target, secret.name, secret.host, key.strip())
         return True
 
     dialog.form.addWidget(titled(secret.name, field, secret.host))
     dialog.offer(tr("Save"), save)
     field.setFocus()
-    if await answered(dialog):
-        runs.view.report(None)
-        await runs.proceed()
+    return await answered(dialog)

@@ -11,14 +11,19 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
+from studio.debugger.session import Session
 from studio.debugger.threads.history import ThreadInfo
+from studio.debugger.threads.stock_export import export_thread
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import Dialog, answered, ask, choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox
+from studio.ui.kit.page import Page
 from studio.ui.kit.theme import M, color, draw_glyph, font, icon
 from studio.ui.kit.widgets import Menu, caption, draw_text, label, styled
 from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
 
 _RECENT = 8
 _LOOKS = {
@@ -30,9 +35,9 @@ _LOOKS = {
 
 
 class ThreadPicker(QPushButton):
-    def __init__(self, runs: RunCommands) -> None:
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
         super().__init__()
-        self._runs, self._view, self._session = runs, runs.view, runs.session
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
         self.title = ""
         styled(self, "picker").setFixedWidth(210)
         self.setAccessibleName(tr("Thread"))
@@ -103,7 +108,7 @@ class ThreadPicker(QPushButton):
                 stored,
             ),
         ]
-        self._view.shell.commands.add(*self._commands)
+        self._shell.commands.add(*self._commands)
 
     def _retitle(self) -> None:
         thread = self._session.thread
@@ -118,7 +123,7 @@ class ThreadPicker(QPushButton):
             self.update()
 
     def _fill_menu(self) -> None:
-        menu, shell = self.menu(), self._view.shell
+        menu, shell = self.menu(), self._shell
         menu.clear()
         try:
             recent = self._session.history.threads(limit=_RECENT)
@@ -136,13 +141,13 @@ class ThreadPicker(QPushButton):
         menu.addActions([shell.commands[command.id] for command in self._commands])
 
     async def _search(self) -> None:
-        dialog = _SearchDialog(self._runs)
+        dialog = _SearchDialog(self._shell, self._session)
         if await answered(dialog) and (entry := dialog.results.current()):
             await self._runs.open_thread(str(entry.value))
 
     async def _rename(self) -> None:
         thread = self._session.thread
-        dialog, name = Dialog(self._view.shell, tr("Rename thread")), QLineEdit(thread.name)
+        dialog, name = Dialog(self._shell, tr("Rename thread")), QLineEdit(thread.name)
         name.setAccessibleName(tr("Name"))
         dialog.body.addWidget(name)
         dialog.add_buttons(tr("Rename"))
@@ -157,15 +162,13 @@ class ThreadPicker(QPushButton):
         thread = self._session.thread
         title = tr("Delete “{name}”?", name=thread.name or thread.id)
         text = tr("All its branches and steps are deleted for good.")
-        if await ask(self._view.shell, title, text, {"delete": tr("Delete")}):
+        if await ask(self._shell, title, text, {"delete": tr("Delete")}):
             await self._runs.open_thread()
             await asyncio.to_thread(self._session.history.delete, thread.id)
 
     async def _export(self) -> None:
-        from studio.debugger.threads.stock_export import export_thread
-
-        thread, shell = self._session.thread, self._view.shell
-        start = self._view.document.target.folder / f"thread-{thread.id}.sqlite"
+        thread, shell = self._session.thread, self._shell
+        start = self._session.target.folder / f"thread-{thread.id}.sqlite"
         title = tr("Export for LangGraph’s SqliteSaver")
         if file := await choose_path(shell, title, start, "SQLite (*.sqlite *.db)", save=True):
             shell.notify(tr("Writing {file}…", file=file.name), key="export")
@@ -175,9 +178,9 @@ class ThreadPicker(QPushButton):
 
 
 class _SearchDialog(Dialog):
-    def __init__(self, runs: RunCommands) -> None:
-        super().__init__(runs.view.shell, tr("Threads"), width=560)
-        self._history, spawn = runs.session.history, runs.view.shell.spawn
+    def __init__(self, page: Page, session: Session) -> None:
+        super().__init__(page, tr("Threads"), width=560)
+        self._history, spawn = session.history, page.spawn
         self.results = EntryList(tr("Threads"))
         self.results.setFixedHeight(320)
         self.results.itemDoubleClicked.connect(self.accept)

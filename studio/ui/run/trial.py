@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from studio.core.paths import NodePath
+from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import is_message
 from studio.protocol.requests import Trial
@@ -21,6 +23,7 @@ from studio.ui.values.fields import as_json, choice_text
 from studio.ui.values.messages import LONG, message_card
 from studio.ui.values.shapes import clipped
 from studio.ui.workspace.overlay import duration
+from studio.ui.workspace.shell import Shell
 
 
 def state_for(view: RunView, path: NodePath) -> Step | None:
@@ -29,28 +32,30 @@ def state_for(view: RunView, path: NodePath) -> Step | None:
     return next((step for step in (view.step, *heads) if step and step.path == path[:-1]), None)
 
 
-async def run_alone(runs: RunCommands, path: NodePath) -> None:
-    view, shell = runs.view, runs.view.shell
+async def run_alone(
+    shell: Shell, session: Session, view: RunView, runs: RunCommands, path: NodePath
+) -> None:
     if (step := state_for(view, path)) is None:
         shell.notify(tr("Pick a step of this node’s graph on the timeline first."), key="run")
         return
-    work = runs.attempt(lambda: runs.session.try_node(step, path[-1]))
+    retry = partial(run_alone, shell, session, view, runs, path)
+    work = runs.attempt(lambda: session.try_node(step, path[-1]), retry)
     if trial := await shell.working(tr("Running {node} alone…", node=place(path)), work):
-        await answered(TrialDialog(view, path, step, trial))
+        await answered(TrialDialog(shell, path, step, trial))
 
 
 class TrialDialog(Dialog):
-    def __init__(self, view: RunView, path: NodePath, step: Step, trial: Trial) -> None:
+    def __init__(self, shell: Shell, path: NodePath, step: Step, trial: Trial) -> None:
         text = tr(
             "It took {time} on the state of “{step}”. Nothing was saved.",
             time=duration(trial.seconds),
             step=step_title(step),
         )
-        super().__init__(view.shell, tr("{node}, run alone", node=place(path)), text, 560)
+        super().__init__(shell, tr("{node}, run alone", node=place(path)), text, 560)
         self.feed = Feed(tr("Result"), margin=0)
         if trial.error:
             self.body.addWidget(banner(trial.error.message, "error"))
-            for link in frame_links(view, trial.error):
+            for link in frame_links(shell, trial.error):
                 link.clicked.connect(self.accept)
                 self.body.addWidget(link)
         else:

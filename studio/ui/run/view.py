@@ -1,26 +1,23 @@
-"""What the window shows of a session. Panels meet here, not in each other."""
+"""What the window shows of a session, and when it is repainted."""
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import StudioError
 from studio.core.paths import NodePath
+from studio.debugger.run_rules import RunRules, comes_to_rest
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.values import Value
-from studio.protocol.events import Event, Failure, InputAsked, Notice, Paused, RunEnded, RunStarted
+from studio.protocol.events import Event, Failure, InputAsked, Notice, RunEnded, RunStarted
 from studio.ui.run.notice_index import NoticeIndex
-
-if TYPE_CHECKING:
-    from studio.ui.workspace.shell import Shell
+from studio.ui.workspace.shell import Shell
 
 _FRAME_MS, _FLOOD_FRAME_MS = 30, 80
 _FLOOD = 20
@@ -28,64 +25,68 @@ _FLOOD = 20
 
 
 class RunView(QObject):
+    """Panels read the shown step here and follow its signals, so that none needs another."""
+
     changed = Signal()
-    """At most once a frame while a run goes on, and at once when it comes to rest."""
+    """Emitted at most once a frame while a run goes on, and at once when it comes to rest."""
     heard = Signal(object)
-    """With each batch of events, as it arrives."""
+    """Emitted with each batch of events, as it arrives."""
     thread_opened = Signal()
+    graph_loaded = Signal(object)
+    """Emitted with the new `GraphInfo`, before the panels repaint."""
     attention_needed = Signal()
     """A question, a prompt or a failure has appeared."""
+    show_requested = Signal()
+    """The window should show a tab in which the run can be seen and answered."""
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self.shell, self.workspace = shell, shell.workspace
-        self.document = shell.workspace.document
-        self.session = self.document.session()
-        self.selected: Step | None = None
-        """The step that the user went to; `None` follows the run."""
-        self.moment: Moment | None = None
+    def __init__(self, rules: RunRules, parent: Shell) -> None:
+        super().__init__(parent)
+        self.shell, self.workspace = parent, parent.workspace
+        self.document = parent.workspace.document
+        self._rules, self.session = rules, rules.session
         self.obstacle: StudioError | None = None
         """Why the last command could not begin."""
-        self.stopped = False
-        """The user pressed Stop, so Run starts afresh."""
-        self.starting = False
-        """A command is on its way, so a second click must not send another."""
-        self.compiling: set[asyncio.Task[Any]] = set()
-        """The commands that wait for the project to compile."""
         self.heat: Callable[[], Mapping[NodePath, tuple[float, str]]] = dict
-        """How hot each node is, from 0 to 1, with a word for its badge."""
+        """Gives each node's place on the heat map, from 0 to 1, with the text for its badge."""
         self.value = lru_cache(64)(self._value)
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()
-        self._unseen = 0
+        self._unpainted = 0
         self._frame = QTimer(self, singleShot=True)
         self._frame.timeout.connect(self._frame_over)
-        self.session.listeners.append(self._hear)
-        self.workspace.problems_changed.connect(self._drop_mended)
-        shell.close_hooks.append(self._close)
+        self.session.listeners.append(self._on_events)
+
+    @property
+    def selected(self) -> Step | None:
+        return self._rules.selected
+
+    @property
+    def moment(self) -> Moment | None:
+        return self._rules.moment
 
     @property
     def branch(self) -> Branch | None:
-        return self.selected.branch if self.selected else self.session.branch
+        return self._rules.branch
 
     @property
     def step(self) -> Step | None:
-        return self.selected or (self.moment.step if self.moment else None)
+        return self._rules.step
 
     @property
     def in_past(self) -> bool:
-        """More has happened on the shown branch since the shown step."""
-        return self.selected is not None and self.selected is not self.selected.branch.head
+        return self._rules.in_past
 
     @property
     def busy(self) -> bool:
-        return self.starting or bool(self.compiling) or self.session.phase in ("loading", "running")
+        return self._rules.busy
+
+    @property
+    def stopped(self) -> bool:
+        return self._rules.stopped
 
     @property
     def failure(self) -> Failure | None:
-        """The error with which the shown branch ended."""
-        ended = self.branch.ended if self.branch and not self.in_past else None
-        return ended.error if ended else None
+        return self._rules.failure
 
     def notices(self) -> list[Notice]:
         """What the runner pointed out in the run that leads to the shown step."""
@@ -95,9 +96,8 @@ class RunView(QObject):
         return self.value(step.state[key]) if step and key in step.state else None
 
     def select(self, step: Step | None) -> None:
-        branch = self.session.branch
-        self.selected = None if branch and step is branch.head else step
-        self.refresh()
+        self._rules.select(step)
+        self._repaint()
 
     def report(self, obstacle: StudioError | None) -> None:
         self.obstacle = obstacle
@@ -106,78 +106,73 @@ class RunView(QObject):
             self.attention_needed.emit()
 
     def come_forward(self) -> None:
-        """Show a tab in which the run can be seen and answered."""
-        if self.shell.right.current != "chat":
-            self.shell.right.show_tab("state")
+        self.show_requested.emit()
 
-    def hold(self) -> None:
-        """Skip one frame, so that a quick step is painted once, with its result."""
+    def skip_frame(self) -> None:
+        """Put off painting, so that a quick step is painted once, with its result."""
         self._frame.start(_FRAME_MS)
 
     def refresh_soon(self) -> None:
-        self._unseen += 1
-        self.hold()
+        self._unpainted += 1
+        self.skip_frame()
 
     def refresh(self) -> None:
+        self._rules.update()
+        self._repaint()
+
+    def close(self) -> None:
+        self.session.listeners.remove(self._on_events)
+        self._frame.stop()
+
+    def _repaint(self) -> None:
         session = self.session
-        self._frame.start(_FLOOD_FRAME_MS if self._unseen > _FLOOD else _FRAME_MS)
-        self._unseen = 0
+        self._frame.start(_FLOOD_FRAME_MS if self._unpainted > _FLOOD else _FRAME_MS)
+        self._unpainted = 0
         if session.thread is not self._thread:
-            self._thread, self.selected, self.stopped = session.thread, None, False
+            self._thread = session.thread
             self.value.cache_clear()
             self._notices = NoticeIndex()
             self.thread_opened.emit()
         if session.info and session.info is not self._info:
             self._info = session.info
-            self.document.reveal(session.info)
-        if self.selected and self.in_past:
-            self.moment = Moment.of(self.selected)
-        else:
-            self.moment = Moment.at(self.branch) if self.branch else None
+            self.graph_loaded.emit(session.info)
         self.changed.emit()
-
-    def _drop_mended(self) -> None:
-        errors = (problem for problem in self.workspace.problems if problem.severity == "error")
-        if self.obstacle and self.obstacle.code == ErrorCode.COMPILE and not any(errors):
-            self.report(None)
 
     def _value(self, packed: bytes) -> Value:
         return self.session.thread.value(packed)
 
-    def _hear(self, events: list[Event]) -> None:
-        at_rest = asks = False
-        for event in events:
-            if isinstance(event, RunStarted):
-                self.selected, self.obstacle, self.stopped = None, None, False
-            elif isinstance(event, Paused | RunEnded | InputAsked):
-                at_rest = True
-                asks |= isinstance(event, InputAsked) or (
-                    isinstance(event, RunEnded) and event.status in ("waiting", "error")
-                )
-        self._unseen += len(events) or 1
+    def _on_events(self, events: list[Event]) -> None:
+        if any(isinstance(event, RunStarted) for event in events):
+            self.obstacle = None
+        self._unpainted += len(events) or 1
         self.heard.emit(events)
+        at_rest = comes_to_rest(events)
         if at_rest or not self._frame.isActive() or self.session.thread is not self._thread:
             self.refresh()
-        if asks:
+        if at_rest and any(map(_needs_user, events)):
             self.attention_needed.emit()
 
     def _frame_over(self) -> None:
-        if self._unseen and self._hear in self.session.listeners:  # not once it has closed
+        is_open = self._on_events in self.session.listeners
+        if self._unpainted and is_open:
             self.refresh()
 
-    async def _close(self) -> None:
-        self.session.listeners.remove(self._hear)
-        self._frame.stop()
-        self.selected = self.moment = None  # nothing is read from the database once it is closed
-        await self.session.close()
+
+def _needs_user(event: Event) -> bool:
+    if isinstance(event, RunEnded):
+        return event.status in ("waiting", "error")
+    return isinstance(event, InputAsked)
 
 
 class Panel(QWidget):
-    """Follows the view, but only while it can be seen."""
+    """A tab that repaints with the view, but only while it can be seen.
 
-    def __init__(self, view: RunView) -> None:
+    To add one, subclass this, write `refresh`, and give it a tab in `studio.ui.app.debugger`.
+    """
+
+    def __init__(self, shell: Shell, view: RunView) -> None:
         super().__init__()
-        self.view = view
+        self.shell, self.view = shell, view
         view.changed.connect(self.follow)
 
     def refresh(self) -> None:
@@ -190,5 +185,5 @@ class Panel(QWidget):
         try:
             if self.isVisible():
                 self.refresh()
-        except StudioError as error:  # values are read only as they are shown
-            self.view.shell.notify(str(error), "error", key="storage")
+        except StudioError as error:  # Values are read from disk only as they are shown.
+            self.shell.notify(str(error), "error", key="storage")

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from itertools import islice
 
 from studio.core.paths import START, NodePath
+from studio.debugger.session import Session
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step
 from studio.protocol.remote import Disconnected
 from studio.ui.kit.i18n import tr, translated
-from studio.ui.run.view import RunView
+from studio.ui.workspace.overlay import duration
 
 _LISTED = 12
 
@@ -20,7 +21,8 @@ def place(path: NodePath) -> str:
     return " / ".join(path)
 
 
-def listed(names: Iterable[str]) -> str:
+def name_list(names: Iterable[str]) -> str:
+    """The first few names, each once, with a count for those that repeat."""
     counts = Counter(names)
     first = (name if n == 1 else f"{name} ×{n}" for name, n in islice(counts.items(), _LISTED))
     return ", ".join(first) + ", …" * (len(counts) > _LISTED)
@@ -31,12 +33,12 @@ def is_input(step: Step) -> bool:
 
 
 def step_name(step: Step) -> str:
-    """What made a step."""
+    """The nodes, the input or the edit that made a step."""
     if step.saved.source == "fork":
         return tr("state edited") if step.saved.changes else tr("fork")
     if is_input(step):
         return f"{step.path[-1]} ›" if step.saved.namespace else tr("input")
-    return listed(step.saved.ran)
+    return name_list(step.saved.ran)
 
 
 def step_number(step: Step) -> str:
@@ -58,9 +60,8 @@ def branch_name(branch: Branch) -> str:
     return tr("branch {n}", n=branch.number)
 
 
-def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
-    """How a branch stands, as a colour and a sentence."""
-    session = view.session
+def branch_status(session: Session, branch: Branch | None, stopped: bool) -> tuple[str, str]:
+    """A branch's status, as a colour token and a sentence. `stopped` is the user's Stop."""
     if branch is None:
         return "faint", tr("Ready")
     if branch is session.branch and session.live:
@@ -81,8 +82,12 @@ def standing(view: RunView, branch: Branch | None) -> tuple[str, str]:
     if ended.status == "error":
         path = ended.error.path if ended.error else ()
         return "danger", tr("Failed in {node}", node=place(path)) if path else tr("Failed")
-    if ended.reason == "stopped" or (view.stopped and branch is session.branch):
+    if ended.reason == "stopped" or (stopped and branch is session.branch):
         return "muted", tr("Stopped")
     if ended.reason == "static":
         return "warning", tr("Paused by the graph’s own interrupt")
     return "warning", tr("Paused")
+
+
+def time_text(seconds: float | None) -> str:
+    return "" if seconds is None else duration(seconds)

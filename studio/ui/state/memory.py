@@ -1,4 +1,4 @@
-"""The long-term store that all threads share: browse it, and edit it."""
+"""The Memory tab, which browses and edits the long-term store that all threads share."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path, path_text
+from studio.debugger.session import Session
 from studio.protocol.database import STORE_FILE
 from studio.protocol.events import Event, RunEnded
 from studio.protocol.requests import Request
@@ -23,7 +24,7 @@ from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import EmptyState, button, column, row
 from studio.ui.run import consent
@@ -32,14 +33,15 @@ from studio.ui.run.words import place
 from studio.ui.values.fields import JsonField, choice_text
 from studio.ui.values.messages import SHORT
 from studio.ui.values.shapes import clipped
+from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
 
 
 class MemoryPanel(QWidget):
-    def __init__(self, view: RunView) -> None:
+    def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__()
-        self._view, self._spawn = view, view.shell.spawn
+        self._shell, self._session, self._spawn = shell, session, shell.spawn
         self._reading = self._stale = False
         self._pager = Pager(self, self.reload)
         self.feed = Feed(tr("Memories"))
@@ -59,18 +61,18 @@ class MemoryPanel(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self._search)
         self._show(MemoryPage([], 0, []))
-        view.heard.connect(self._hear)
+        view.heard.connect(self._on_events)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
 
     def reload(self) -> None:
-        self._stale = (self._view.document.target.data_folder / STORE_FILE).exists()
+        self._stale = (self._session.target.data_folder / STORE_FILE).exists()
         if self._stale and not self._reading:
             self._reading = True
             self._spawn(self._read())
 
-    def _hear(self, events: list[Event]) -> None:
+    def _on_events(self, events: list[Event]) -> None:
         if self.isVisible() and events and isinstance(events[-1], RunEnded):
             self.reload()
 
@@ -83,25 +85,27 @@ class MemoryPanel(QWidget):
                 page = await self._ask(
                     ListMemories(text=text, limit=len(shown), offset=shown.start)
                 )
-                if shown.start and not page.items:  # they have been deleted
+                if shown.start and not page.items:  # This page's items have been deleted.
                     self._pager.forget(text)
                     self._stale = True
                 else:
                     self._show(page, text)
         except StudioError as refused:
             self._show(MemoryPage([], 0, []))
-            self._empty.label.setText(str(refused))
+            self._empty.label.setText(translated(refused))
         finally:
             self._reading = False
 
     async def _ask(self, request: Request[T]) -> T:
         # None of the graph's code runs for this, but a project's own interpreter is its code.
-        view = self._view
-        if consent.interpreter(view) != sys.executable and not await consent.agreed(view):
+        session = self._session
+        if consent.interpreter(session) != sys.executable and not await consent.ask_trust(
+            self._shell, session
+        ):
             raise StudioError(
                 ErrorCode.REQUEST, "Reading the store needs the project’s own Python."
             )
-        return await view.session.ask(request)
+        return await session.ask(request)
 
     def _show(self, page: MemoryPage, search: str = "") -> None:
         def cards(shown: range) -> Iterator[Row]:
@@ -120,7 +124,7 @@ class MemoryPanel(QWidget):
         lone = len(item.value) == 1
         lines = (("" if lone else f"{k}: ") + choice_text(v) for k, v in item.value.items())
         actions = [
-            RowAction(glyph, title, partial(self._view.shell.call, partial(act, item)))
+            RowAction(glyph, title, partial(self._shell.call, partial(act, item)))
             for glyph, title, act in (
                 ("pencil-simple", tr("Edit…"), self._edit),
                 ("trash", tr("Delete…"), self._delete),
@@ -137,7 +141,7 @@ class MemoryPanel(QWidget):
         )
 
     async def _edit(self, item: MemoryItem | None) -> None:
-        dialog = FormDialog(self._view.shell, tr("Edit a memory") if item else tr("Add a memory"))
+        dialog = FormDialog(self._shell, tr("Edit a memory") if item else tr("Add a memory"))
         namespace = QLineEdit(path_text(item.namespace) if item else "", readOnly=bool(item))
         key = QLineEdit(item.key if item else "", readOnly=bool(item))
         namespace.setPlaceholderText("memories/ada")
@@ -170,6 +174,6 @@ class MemoryPanel(QWidget):
     async def _delete(self, item: MemoryItem) -> None:
         title = tr("Delete “{name}”?", name=item.key)
         text = tr("Every thread forgets it, for good.")
-        if await ask(self._view.shell, title, text, {"delete": tr("Delete")}):
+        if await ask(self._shell, title, text, {"delete": tr("Delete")}):
             await self._ask(DeleteMemory(item.namespace, item.key))
             self.reload()

@@ -2,47 +2,52 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
 
-from studio.core.errors import StudioError
+from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START
+from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.values import Value
+from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row, RowAction
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import L, M, S
 from studio.ui.kit.widgets import ElidedLabel, EmptyState, column, frame, row
-from studio.ui.run import editing
 from studio.ui.run.attention import Attention
 from studio.ui.run.commands import RunCommands
-from studio.ui.run.view import Panel
-from studio.ui.run.words import listed, place, step_number
-from studio.ui.values.messages import SHORT, reply_cards
+from studio.ui.run.editing import StateEditor
+from studio.ui.run.replies import reply_cards
+from studio.ui.run.view import Panel, RunView
+from studio.ui.run.words import name_list, place, step_number
+from studio.ui.state.key_history import HistoryDialog
+from studio.ui.values.messages import SHORT
 from studio.ui.values.outline import Outline, Path
-from studio.ui.values.shapes import TooLargeError, brief, clipped, whole
+from studio.ui.values.shapes import brief, clipped, whole
 from studio.ui.workspace.overlay import duration
+from studio.ui.workspace.shell import Shell
 
 _TASKS_SHOWN = 20
 _SAMPLE_MS = 250
 
 
 class StatePanel(Panel):
-    def __init__(self, runs: RunCommands) -> None:
-        super().__init__(runs.view)
-        self._runs, view = runs, runs.view
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
+        super().__init__(shell, view)
+        self._session, self._workspace = session, shell.workspace
+        self._editor = StateEditor(shell, view, runs)
         self.title, self.subtitle = ElidedLabel("", "strong"), ElidedLabel("", "hint")
         self.feed = Feed(tr("State"))
-        self.feed.key_hovered.connect(view.workspace.highlight_requested)
-        self.attention = Attention(runs, self)
+        self.feed.key_hovered.connect(self._workspace.highlight_requested)
+        self.attention = Attention(shell, session, view, runs, self)
         self._outline = Outline(self, self.follow, self._actions)
         view.thread_opened.connect(self._outline.pager.clear)
-        edit = view.shell.commands.button("run.edit", "", tr("Edit"))
+        edit = shell.commands.button("run.edit", "", tr("Edit"))
         head = row(column(self.title, self.subtitle, spacing=2), edit)
         head.setStretch(0, 1)
         head.setContentsMargins(L + S, M, M, S)
@@ -74,16 +79,16 @@ class StatePanel(Panel):
 
     def _title(self, step: Step) -> str:
         view = self.view
-        if view.busy and not view.selected and (running := view.session.thread.running):
-            return tr("Running {nodes}", nodes=listed(task.path[-1] for task in running))
+        if view.busy and not view.selected and (running := self._session.thread.running):
+            return tr("Running {nodes}", nodes=name_list(task.path[-1] for task in running))
         pending = view.moment.next if view.moment and not view.in_past else step.next
-        if names := listed(path[-1] for path in pending):
+        if names := name_list(path[-1] for path in pending):
             return tr("Before {nodes}", nodes=names)
         return tr("End of {graph}", graph=place(step.path)) if step.path else tr("Final state")
 
     def _keys(self, step: Step) -> list[Row]:
         view, saved = self.view, step.saved
-        graph = view.workspace.project.graph_at(step.path)
+        graph = self._workspace.project.graph_at(step.path)
         declared = graph.state if graph else {}
         plain: list[Row] = []
         chats: list[Row] = []
@@ -93,7 +98,11 @@ class StatePanel(Panel):
             if isinstance(head := rows[0], KeyRow):
                 head.writer = _writer(step, key) if changed else ""
                 about = [declared[key].type, declared[key].reducer] if key in declared else []
-                hints = [", ".join(filter(None, about)), head.writer, saved.lossy.get(key, "")]
+                hints = [
+                    ", ".join(filter(None, about)),
+                    head.writer,
+                    translated(saved.lossy.get(key, "")),
+                ]
                 head.hint = "\n".join(filter(None, hints))
             if value is not None and self._outline.holds_messages(value):
                 chats += [Row(), *rows]
@@ -104,9 +113,11 @@ class StatePanel(Panel):
     def _tasks(self, step: Step) -> Iterator[Row]:
         view = self.view
         for notice in view.notices()[:_TASKS_SHOWN]:
-            reveal = partial(view.workspace.reveal, notice.path) if notice.path else None
+            reveal = partial(self._workspace.reveal, notice.path) if notice.path else None
             title = place(notice.path) or tr("This run")
-            yield CardRow(title, "warning", [Block(notice.message)], notice.code, click=reveal)
+            yield CardRow(
+                title, "warning", [Block(translated(notice.message))], notice.code, click=reveal
+            )
         current = list(view.moment.tasks.values()) if view.moment and not view.in_past else []
         groups = (
             (tr("SINCE THIS STEP"), [t for t in reversed(current) if t.index > step.index]),
@@ -122,7 +133,10 @@ class StatePanel(Panel):
         writes = ended.writes.items() if ended and with_writes else ()
         blocks = [Block(f"{key} ← {brief(self.view.value(new))}", True) for key, new in writes]
         blocks += [
-            Block(tr("Retried after: {error}", error=clipped(retry.message, 200)), token="warning")
+            Block(
+                tr("Retried after: {error}", error=clipped(translated(retry.message), 200)),
+                token="warning",
+            )
             for retry in task.retries[-5:]
         ]
         if printed := "".join(event.text[-SHORT:] for event in task.printed[-8:]).rstrip():
@@ -136,22 +150,22 @@ class StatePanel(Panel):
             "stopped": tr("stopped"),
         }[task.status]
         token = "danger" if task.status == "failed" else "text"
-        reveal = partial(self.view.workspace.reveal, task.path)
+        reveal = partial(self._workspace.reveal, task.path)
         return CardRow(place(task.path), token, blocks, note, id=task.id, click=reveal)
 
     def _actions(self, path: Path, value: Value | None, is_message: bool) -> list[RowAction]:
-        runs, step, spawn = self._runs, self.view.step, self.view.shell.spawn
+        editor, step, spawn = self._editor, self.view.step, self.shell.spawn
         if step is None:
             return []
         actions = []
         if not self.view.busy:
-            edit = editing.edit_message if is_message else editing.edit_value
+            edit = editor.edit_message if is_message else editor.edit_value
             title = tr("Edit this message…") if is_message else tr("Edit this value…")
             actions.append(
-                RowAction("pencil-simple", title, lambda: spawn(edit(runs, step, path, value)))
+                RowAction("pencil-simple", title, lambda: spawn(edit(step, path, value)))
             )
             if len(path) > 1:
-                delete = partial(editing.delete_part, runs, step, path)
+                delete = partial(editor.delete_part, step, path)
                 actions.append(RowAction("trash", tr("Delete…"), lambda: spawn(delete())))
         if len(path) == 1:
             history = partial(self._show_history, step, str(path[0]))
@@ -159,24 +173,21 @@ class StatePanel(Panel):
         return actions
 
     def _show_history(self, step: Step, key: str) -> None:
-        from studio.ui.state.comparing import show_key_history
-
-        self.view.shell.spawn(show_key_history(self.view, step, key))
+        self.shell.spawn(answered(HistoryDialog(self.shell, self.view, step, key)))
 
     def _share_sample(self) -> None:
         """Give the inspector's prompt preview a real state."""
         view = self.view
         if (step := view.step) and not view.busy:
-            with contextlib.suppress(StudioError):  # the panel itself says so
+            with suppressed(ErrorCode.STORAGE):  # `follow` reports an unreadable value.
                 values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
-                view.workspace.set_sample(values)
+                self._workspace.set_sample(values)
 
 
 def _sample(value: Value) -> Any:
-    try:
+    with suppressed(ErrorCode.TOO_LARGE):
         return whole(value)
-    except TooLargeError:
-        return value.preview(10, 2)
+    return value.preview(10, 2)
 
 
 def _writer(step: Step, key: str) -> str:
@@ -185,7 +196,7 @@ def _writer(step: Step, key: str) -> str:
     writers = step.saved.writers.get(key, [])
     if writers == [START]:
         return tr("input")
-    return tr("by {nodes}", nodes=listed(writers)) if writers else tr("changed in place")
+    return tr("by {nodes}", nodes=name_list(writers)) if writers else tr("changed in place")
 
 
 def _changes_text(step: Step) -> str:

@@ -47,12 +47,12 @@ class Lanes:
 
     @property
     def width(self) -> int:
-        """In columns, with one for what comes next on a branch that has not finished."""
+        """The number of columns, with one for what comes next on an unfinished branch."""
         lanes = (lane for lane in self.lanes.values() if lane.steps)
         return max((lane.end + bool(lane.steps[-1].saved.next) for lane in lanes), default=0)
 
     def catch_up(self) -> None:
-        """Takes time by what is new."""
+        """Add the steps that are new since the last call, without reading the others again."""
         for branch in self.thread.branches:
             lane = self.lanes.get(branch) or self._add(branch)
             for step in branch.steps[lane.read :]:

@@ -5,24 +5,26 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider
 
+from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XS, L, S, icon
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
-from studio.ui.run.commands import RunCommands
-from studio.ui.run.view import Panel
+from studio.ui.run.view import Panel, RunView
+from studio.ui.timeline.compare_dialog import show_comparison
 from studio.ui.timeline.track import Track
+from studio.ui.workspace.shell import Shell
 
 _PLAY_MS = 450
 _LONGEST_PLAY_MS = 20_000
 
 
 class TimelinePanel(Panel):
-    def __init__(self, runs: RunCommands) -> None:
-        super().__init__(runs.view)
-        view, commands = runs.view, runs.view.shell.commands
-        self.track = Track(view)
+    def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
+        super().__init__(shell, view)
+        self._session, commands = session, shell.commands
+        self.track = Track(commands, session, view)
         self.track.compare_requested.connect(self._compare)
         self._empty = EmptyState(
             "git-branch", tr("Every step of a run appears here. Pick one to go back to it.")
@@ -30,7 +32,7 @@ class TimelinePanel(Panel):
         self.setFocusProxy(self.track)
         self._player = QTimer(self)
         self._player.timeout.connect(self._advance)
-        self.track.scrubbed.connect(self._take_over)
+        self.track.scrubbed.connect(self._on_scrubbed)
         self._play = button(tr("Replay the run"), self._toggle_playing, "icon", "play-fill")
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName(tr("Scrubber"))
@@ -64,17 +66,17 @@ class TimelinePanel(Panel):
         self._empty.setVisible(not length)
         self._bar.setVisible(length > 1)
         self._place.setText(f"{track.column + 1} / {length}")
-        self._place.setFixedWidth(16 * len(str(length)) + 14)  # the slider must not move
+        self._place.setFixedWidth(16 * len(str(length)) + 14)  # The slider must not move.
         self.scrubber.setRange(0, max(length - 1, 0))
         self.scrubber.setValue(track.column)
 
-    def _take_over(self) -> None:
+    def _on_scrubbed(self) -> None:
         self._stop_playing()
-        if self.view.shell.right.current == "inspector" and not self.view.workspace.selection:
+        if self.shell.right.current == "inspector" and not self.shell.workspace.selection:
             self.view.come_forward()
 
     def _scrub(self) -> None:
-        self._take_over()
+        self._on_scrubbed()
         self.track.go_to(self.scrubber.sliderPosition())
 
     def _toggle_playing(self) -> None:
@@ -97,7 +99,5 @@ class TimelinePanel(Panel):
             self._play.setIcon(icon("play-fill", "muted"))
 
     def _compare(self, other: Step | None = None) -> None:
-        from studio.ui.state.comparing import show_comparison
-
         if step := self.view.step:
-            self.view.shell.spawn(show_comparison(self.view, step, other))
+            self.shell.spawn(show_comparison(self.shell, self._session.thread, step, other))

@@ -15,13 +15,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
+from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
+from studio.ui.kit.commands import Commands
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import tip
 from studio.ui.run.view import RunView
-from studio.ui.run.words import branch_name, listed, step_title
+from studio.ui.run.words import branch_name, name_list, step_title
 from studio.ui.timeline.lanes import Lane, Lanes
-from studio.ui.timeline.track_art import GUTTER, LANE, TOP, TrackArt, TrackGrid
+from studio.ui.timeline.track_painter import GUTTER, LANE, TOP, TrackGrid, TrackPainter
 
 _NARROWEST, _WIDEST = 96, 120
 _PAGE = 10
@@ -29,13 +31,13 @@ _PAGE = 10
 
 class Track(QAbstractScrollArea):
     scrubbed = Signal()
-    """The user has moved it."""
+    """The user has gone to another step with the mouse or the keys."""
     compare_requested = Signal(object)
 
-    def __init__(self, view: RunView) -> None:
+    def __init__(self, commands: Commands, session: Session, view: RunView) -> None:
         super().__init__()
-        self.view = view
-        self.lanes = Lanes(view.session.thread)
+        self._commands, self._session, self.view = commands, session, view
+        self.lanes = Lanes(self._session.thread)
         self.lane: Lane | None = None
         """The branch that scrubbing moves along."""
         self.column = 0
@@ -58,8 +60,8 @@ class Track(QAbstractScrollArea):
 
     def refresh(self) -> None:
         view = self.view
-        if self.lanes.thread is not view.session.thread:
-            self.lanes, self.lane = Lanes(view.session.thread), None
+        if self.lanes.thread is not self._session.thread:
+            self.lanes, self.lane = Lanes(self._session.thread), None
         self.lanes.catch_up()
         step = view.selected or (view.branch.head if view.branch else None)
         if step and view.branch:
@@ -86,7 +88,7 @@ class Track(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            art = TrackArt(painter, self.view, self.grid, self.viewport().rect())
+            art = TrackPainter(painter, self._session, self.view, self.grid, self.viewport().rect())
             art.draw(self.lanes, self.lane, self.column)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -133,20 +135,20 @@ class Track(QAbstractScrollArea):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.view.shell.commands.context_menu("step", self).popup(event.globalPos())
+        self._commands.context_menu("step", self).popup(event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             lane, column = self._under(QPointF(event.pos()))
             lines = [step_title(lane.at(column)), branch_name(lane.branch)] if lane else []
             if lane and (changed := lane.at(column).saved.changes):
-                lines.append(tr("Changed: {keys}", keys=listed(changed)))
+                lines.append(tr("Changed: {keys}", keys=name_list(changed)))
             QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self)
             return True
         return super().viewportEvent(event)
 
     def _under(self, at: QPointF) -> tuple[Lane | None, int]:
-        """The nearest step. A lane's name stands for its last."""
+        """The nearest step. A lane's name stands for its last step."""
         grid, lanes = self.grid, list(self.lanes.lanes.values())
         lane = lanes[max(0, min(grid.row_at(at.y()), len(lanes) - 1))] if lanes else None
         if lane is None or not lane.steps:

@@ -7,14 +7,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
+from studio.core.errors import ErrorCode, suppressed
 from studio.debugger.threads.values import Value, is_message
 from studio.protocol.packing import to_json
-from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
+from studio.ui.kit.feed.rows import Caption, Row, RowAction
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page
-from studio.ui.values.messages import LONG, message_card
+from studio.ui.values.messages import LONG, message_card, text_card
 from studio.ui.values.outline import Outline
-from studio.ui.values.shapes import TooLargeError, as_message, clipped, whole
+from studio.ui.values.shapes import as_message, whole
 
 
 def value_rows(value: Any) -> list[Row]:
@@ -26,21 +27,15 @@ def value_rows(value: Any) -> list[Row]:
     ]
 
 
-def text_card(title: str, token: str, value: Any) -> CardRow:
-    text = value if isinstance(value, str) else to_json(value, 2)
-    return CardRow(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
-
-
 def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:
     """A conversation, or a value too large for one card, is read as far as it is unfolded."""
     copy = RowAction("copy", tr("Copy as JSON"), lambda: page.spawn(_copy(value)))
     heading = Caption(title.upper(), actions=[copy])
     if outline.holds_messages(value):
         return [heading, *outline.messages((title,), value)]
-    try:
+    with suppressed(ErrorCode.TOO_LARGE):
         return [heading, *value_rows(as_message(value) or whole(value))]
-    except TooLargeError:
-        return [heading, *outline.rows((title,), value)]
+    return [heading, *outline.rows((title,), value)]
 
 
 async def _copy(value: Value) -> None:

@@ -10,20 +10,22 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
+from studio.debugger.session import Session
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption, KeyRow, Row
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S, color, tint
 from studio.ui.kit.widgets import ElidedLabel, EmptyState, Menu, button, column, frame, row
-from studio.ui.run.commands import RunCommands
-from studio.ui.run.view import Panel
-from studio.ui.run.words import place
-from studio.ui.trace.call_rows import stored_rows, text_card
-from studio.ui.trace.tracking import Tracking, figures, heat_titles, took
-from studio.ui.values.messages import LONG
+from studio.ui.run.view import Panel, RunView
+from studio.ui.run.words import place, time_text
+from studio.ui.trace.call_rows import stored_rows
+from studio.ui.trace.playground import show_playground
+from studio.ui.trace.totals import TraceTotals, heat_titles, usage_text
+from studio.ui.values.messages import LONG, text_card
 from studio.ui.values.outline import Outline
+from studio.ui.workspace.shell import Shell
 
 _LOOKS = {
     "run": ("caret-down-fill", "muted"),
@@ -45,17 +47,19 @@ class _Line(NamedTuple):
 
 
 class TracePanel(Panel):
-    def __init__(self, runs: RunCommands, tracking: Tracking, has_code: bool) -> None:
-        super().__init__(runs.view)
-        self._runs, self._tracking, self._has_code = runs, tracking, has_code
+    def __init__(
+        self, shell: Shell, session: Session, view: RunView, totals: TraceTotals, has_code: bool
+    ) -> None:
+        super().__init__(shell, view)
+        self._session, self._totals, self._has_code = session, totals, has_code
         self._folded: dict[Span, bool] = {}
         self._outline = self._new_outline()
         self._run: Span | None = None
-        """The one that holds the shown step."""
+        """The run that holds the shown step."""
         self._listed: object = None
         """What the rows were made from."""
         self._heights: tuple[int, int] | None = None
-        """The bottom region's, before and after it grew for this tab."""
+        """The bottom region's height, before and after it grew for this tab."""
         self._live = QTimer(self, singleShot=True, interval=_LIVE_MS)
         self._live.timeout.connect(self._tick)
         self.table = Table(tr("Waterfall"), self._columns())
@@ -78,7 +82,7 @@ class TracePanel(Panel):
         self.setLayout(column(self._split, self._empty, spacing=0))
         self.setFocusProxy(self.table)
         self.view.thread_opened.connect(self._folded.clear)
-        commands = self.view.shell.commands
+        commands = self.shell.commands
         heat = button(tr("Heat map"), role="flat", glyph="fire")
         heat.setMenu(menu := Menu(heat))
         menu.addActions([commands[f"heat.{kind or 'off'}"] for kind in heat_titles()])
@@ -89,17 +93,18 @@ class TracePanel(Panel):
         self.tools = frame(tools)
 
     def refresh(self) -> None:
-        if self.view.busy:  # laying out a long run takes more than a frame
+        if self.view.busy:  # Laying out a long run takes more than a frame.
             if self._live.isActive():
                 return
             self._live.start()
-        trace = self._tracking.trace
+        trace = self._totals.trace
         self._split.setVisible(bool(trace and trace.runs))
         self._empty.setVisible(not (trace and trace.runs))
         moment = self.view.moment
         self._run = trace.run_at(moment.index) if trace and moment else None
-        listed = trace, self._run, len(self.view.session.thread.events), self._tracking.priced
-        if listed != self._listed or self.view.busy:  # not as the user scrubs through one run
+        listed = trace, self._run, len(self._session.thread.events), self._totals.priced
+        # The rows stay as they are while the user scrubs through one run.
+        if listed != self._listed or self.view.busy:
             self._listed = listed
             self._list(trace)
 
@@ -117,28 +122,28 @@ class TracePanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        region = self.view.shell.bottom
+        region = self.shell.bottom
         before = region.height()
-        self._resize_region(max(before, min(_HEIGHT, self.view.shell.height() * 2 // 5)))
+        self._resize_region(max(before, min(_HEIGHT, self.shell.height() * 2 // 5)))
         self._heights = before, region.height()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._heights and self._heights[1] == self.view.shell.bottom.height():
+        if self._heights and self._heights[1] == self.shell.bottom.height():
             self._resize_region(self._heights[0])
 
     def _resize_region(self, height: int) -> None:
-        if isinstance(rows := self.view.shell.bottom.parentWidget(), QSplitter):
+        if isinstance(rows := self.shell.bottom.parentWidget(), QSplitter):
             rows.setSizes([sum(rows.sizes()) - height, height])
 
     def _columns(self) -> list[Column]:
         def totals(line: _Line) -> Totals:
-            return self._tracking.totals(list(line.span.walk()))
+            return self._totals.of(list(line.span.walk()))
 
         unknown = tr("unknown")
         return [
             Column(tr("Name"), self._name, 156),
             Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
-            Column(tr("Time"), lambda line: Cell(took(line.span.seconds), "muted"), 60, True),
+            Column(tr("Time"), lambda line: Cell(time_text(line.span.seconds), "muted"), 60, True),
             Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 64, True),
             Column(tr("Cost"), lambda x: Cell(totals(x).cost_text(unknown), "muted"), 80, True),
         ]
@@ -175,7 +180,7 @@ class TracePanel(Panel):
 
     def _fold(self, run: Span) -> None:
         self._folded[run] = not self._is_folded(run)
-        self._list(self._tracking.trace)
+        self._list(self._totals.trace)
 
     def _choose(self) -> None:
         self._outline = self._new_outline()
@@ -186,20 +191,18 @@ class TracePanel(Panel):
         return Outline(self, self._show_details, text_limit=LONG // 3)
 
     def _open(self) -> None:
-        from studio.ui.trace.playground import show_playground
-
-        line, trace = self.table.current, self._tracking.trace
+        line, trace = self.table.current, self._totals.trace
         if not (line and trace):
             return
         if line.span.kind == "model" and self._has_code:
-            self.view.shell.spawn(show_playground(self._runs, trace, line.span))
+            self.shell.spawn(show_playground(self.shell, self._session, trace, line.span))
         elif (task := trace.task_of(line.span)) and task.step:
             self.view.select(task.step)
         elif line.span.kind == "run":
             self._fold(line.span)
 
     def _show_details(self) -> None:
-        trace, line = self._tracking.trace, self.table.current
+        trace, line = self._totals.trace, self.table.current
         span = line.span if line else self._run
         self._try.setVisible(bool(span and span.kind == "model" and self._has_code))
         if trace and span:
@@ -208,17 +211,17 @@ class TracePanel(Panel):
 
     def _details(self, trace: Trace, span: Span) -> Iterator[Row]:
         def stored(title: str, packed: bytes) -> list[Row]:
-            return stored_rows(self.view.shell, title, trace.thread.value(packed), self._outline)
+            return stored_rows(self.shell, title, trace.thread.value(packed), self._outline)
 
         ended = span.ended
-        about = [took(span.seconds), figures(self._tracking.totals(list(span.walk())))]
+        about = [time_text(span.seconds), usage_text(self._totals.of(list(span.walk())))]
         if ended and ended.replayed:
             about.append(tr("replayed"))
         elif ended and ended.first_token is not None:
-            about.append(tr("first token {time}", time=took(ended.first_token)))
+            about.append(tr("first token {time}", time=time_text(ended.first_token)))
         yield Caption(summary := " · ".join(filter(None, about)), hint=summary)
         if span.error:
-            yield text_card(tr("Error"), "danger", span.error)
+            yield text_card(tr("Error"), "danger", translated(span.error))
         if started := span.started:
             parts = [(tr("Received"), ended.output if ended else None), (tr("Sent"), started.input)]
             for title, packed in (*parts, (tr("Settings"), started.settings)):
@@ -227,9 +230,9 @@ class TracePanel(Panel):
         elif span.kind == "run":
             nodes = sorted(trace.by_node([span]).items(), key=lambda item: -item[1].seconds)
             for path, node in nodes[:200]:
-                totals = self._tracking.totals(node.calls)
+                totals = self._totals.of(node.calls)
                 counted = [totals.tokens_text(""), totals.cost_text("")]
-                amounts = "  ".join(filter(None, [took(node.seconds), *counted]))
+                amounts = "  ".join(filter(None, [time_text(node.seconds), *counted]))
                 times = f" ×{node.count}" if node.count > 1 else ""
                 yield KeyRow(place(path) + times, amounts, depth=0)
         elif (task := trace.task_of(span)) and task.ended:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QComboBox
 
 from studio.core.errors import StudioError
+from studio.debugger.session import Session
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Trace
 from studio.evals.playground import Attempt, Playground
@@ -16,24 +17,25 @@ from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import titled
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption, Pair, Row
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import button, column, frame, label, row, scrolling
-from studio.ui.run.commands import RunCommands
-from studio.ui.run.words import place
-from studio.ui.trace.call_rows import text_card, value_rows
-from studio.ui.trace.tracking import figures, took
+from studio.ui.run.words import place, time_text
+from studio.ui.trace.call_rows import value_rows
+from studio.ui.trace.totals import usage_text
+from studio.ui.values.messages import text_card
+from studio.ui.workspace.shell import Shell
 
 _LATEST = 20
 
 
 class PlaygroundDialog(Dialog):
-    def __init__(self, runs: RunCommands, ground: Playground) -> None:
-        span, shell = ground.original.span, runs.view.shell
+    def __init__(self, shell: Shell, session: Session, ground: Playground) -> None:
+        span = ground.original.span
         about = tr("The node runs on the state that it had, up to this call. Nothing is saved.")
         title = tr("Playground: {node}", node=place(span.path))
         super().__init__(shell, title, about, min(1040, shell.width() - 80))
-        self._runs, self._ground = runs, ground
+        self._shell, self._session, self._ground = shell, session, ground
         self._attempt: Attempt | None = None
         self._note = tr("Change the prompt or the model, and press Try.")
         self._work: asyncio.Task[None] | None = None
@@ -71,19 +73,19 @@ class PlaygroundDialog(Dialog):
         return {name: editor.text() for name, editor in self.editors.items()}, model
 
     def _start(self) -> None:
-        self._work = self._runs.view.shell.spawn(self._ask())
+        self._work = self._shell.spawn(self._ask())
 
     async def _ask(self) -> None:
         self._try.setEnabled(False)
         self._attempt, self._note = None, tr("Asking the model…")
         self._show()
         try:
-            if await self._runs.view.shell.may_run():
+            if await self._shell.may_run():
                 self._attempt = await self._ground.attempt(*self._changes())
-                self._runs.session.warm()  # for the next try
+                self._session.warm()  # The next try then starts at once.
                 await asyncio.to_thread(prices.warm)
         except StudioError as error:
-            self._note = str(error)
+            self._note = translated(error)
         self._try.setEnabled(True)
         self._show()
 
@@ -91,7 +93,7 @@ class PlaygroundDialog(Dialog):
         try:
             self._ground.apply(*self._changes())
         except StudioError as error:
-            self._attempt, self._note = None, str(error)
+            self._attempt, self._note = None, translated(error)
             self._show()
         else:
             self.accept()
@@ -117,9 +119,13 @@ def _editor(name: str, text: str) -> CodeEditor:
 
 def _reply(attempt: Attempt) -> list[Row]:
     span = attempt.span
-    about = " · ".join(filter(None, [span.name, took(span.seconds), figures(span.totals())]))
+    about = " · ".join(
+        filter(None, [span.name, time_text(span.seconds), usage_text(span.totals())])
+    )
     said = (
-        [text_card(tr("Error"), "danger", span.error)] if span.error else value_rows(attempt.reply)
+        [text_card(tr("Error"), "danger", translated(span.error))]
+        if span.error
+        else value_rows(attempt.reply)
     )
     return [*said, Caption(about)]
 
@@ -131,13 +137,12 @@ def _sent(attempt: Attempt) -> list[Row]:
     return [Caption(tr("SENT")), *rows]
 
 
-async def show_playground(runs: RunCommands, trace: Trace, span: Span) -> None:
-    view = runs.view
-    view.workspace.flush()
+async def show_playground(shell: Shell, session: Session, trace: Trace, span: Span) -> None:
+    shell.workspace.flush()
     try:
-        ground = Playground(view.document, view.session, trace, span)
+        ground = Playground(shell.workspace.document, session, trace, span)
     except StudioError as error:
-        view.shell.notify(str(error), "warning")
+        shell.notify(str(error), "warning")
         return
-    if await answered(PlaygroundDialog(runs, ground)):
-        view.shell.notify(tr("Applied. Undo takes it back."), "success")
+    if await answered(PlaygroundDialog(shell, session, ground)):
+        shell.notify(tr("Applied. Undo takes it back."), "success")

@@ -8,43 +8,45 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLayout
 
 from studio.core.errors import StudioError
+from studio.debugger.run_rules import RunRules
+from studio.evals.case_store import save_run
 from studio.target import RUN_SUFFIX
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label
-from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
 
 _LOOKING = ("run.compare", "run.follow")
 
 
-def add_command(view: RunView) -> None:
+def add_share_command(shell: Shell, rules: RunRules) -> None:
     async def save() -> None:
-        from studio.evals.case_store import save_run
-
-        session, branch, title = view.session, view.branch, tr("Save the run as a file")
-        start = view.document.target.folder / f"run{RUN_SUFFIX}"
-        file = await choose_path(view.shell, title, start, f"{tr('Runs')} (*{RUN_SUFFIX})", True)
+        session, branch, title = rules.session, rules.branch, tr("Save the run as a file")
+        document = shell.workspace.document
+        start = document.target.folder / f"run{RUN_SUFFIX}"
+        file = await choose_path(shell, title, start, f"{tr('Runs')} (*{RUN_SUFFIX})", True)
         try:
             if file and branch:
                 file = file if file.suffix == RUN_SUFFIX else file.with_name(file.name + RUN_SUFFIX)
-                view.shell.notify(tr("Writing {file}…", file=file.name), key="share")
+                shell.notify(tr("Writing {file}…", file=file.name), key="share")
                 run = session.history, session.thread, branch
-                await asyncio.to_thread(save_run, view.document, *run, file)
+                await asyncio.to_thread(save_run, document, *run, file)
                 said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
-                view.shell.notify(said, "success", key="share")
+                shell.notify(said, "success", key="share")
         except StudioError as error:
-            view.shell.notify(str(error), "error", key="share")
+            shell.notify(str(error), "error", key="share")
 
     def can_save() -> bool:
-        return view.branch is not None and not view.busy
+        return rules.can_use_branch
 
     text = tr("Save the run as a file…")
-    view.shell.commands.add(Command("run.share", text, save, "thread/share", "", "share", can_save))
+    shell.commands.add(Command("run.share", text, save, "thread/share", "", "share", can_save))
 
 
-def only_look(view: RunView) -> None:
-    shell, commands = view.shell, view.shell.commands
+def make_read_only(shell: Shell) -> None:
+    """Take away whatever would run or change a shared run, which comes without its code."""
+    commands = shell.commands
     for name, command in commands.table.items():
         runs_code = name.startswith(("run.", "thread.")) and name not in _LOOKING
         if runs_code or command.menu == "file/export":
@@ -54,7 +56,7 @@ def only_look(view: RunView) -> None:
     had_palette = not shell.left.isHidden()
 
     async def leave() -> None:
-        shell.left.setVisible(had_palette)  # the layout is remembered for the next document
+        shell.left.setVisible(had_palette)  # The layout is remembered for the next document.
 
     shell.left.hide()
     shell.close_hooks.append(leave)

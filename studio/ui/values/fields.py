@@ -27,10 +27,12 @@ def parse_json(text: str) -> Any:
         return json.loads(text) if text.strip() else UNSET
     except (ValueError, RecursionError) as error:
         example = '12, true, "text", [1, 2], {"key": "value"}'
-        message = tr(
-            "This is not JSON ({error}). Examples: {example}", error=error, example=example
-        )
-        raise StudioError(ErrorCode.FORM, message) from None
+        raise StudioError(
+            ErrorCode.FORM,
+            "This is not JSON ({error}). Examples: {example}",
+            error=error,
+            example=example,
+        ) from None
 
 
 def as_object(value: Any) -> dict[str, Any]:
@@ -52,7 +54,7 @@ def as_json(value: Any) -> str:
 
 
 class Composer(CodeEditor):
-    """Grows with its text. Enter submits it, and Shift+Enter starts a new line."""
+    """An editor that grows with its text. Enter submits it, and Shift+Enter starts a line."""
 
     submitted = Signal()
 
@@ -63,7 +65,7 @@ class Composer(CodeEditor):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif self.textCursor().block().layout().preeditAreaText():
-            event.accept()  # it confirms an input method's text
+            event.accept()  # Enter confirms an input method's text.
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
         else:
@@ -86,7 +88,7 @@ class ValueField(QWidget):
             control.submitted.connect(self.submitted)
 
     def value(self) -> Any:
-        """`UNSET` if it is empty. Raises `StudioError`."""
+        """The value, or `UNSET` if the control is empty. Raises `StudioError` if it is wrong."""
         raise NotImplementedError
 
     def set_value(self, value: Any) -> None:
@@ -107,7 +109,7 @@ class TextField(ValueField):
 
 
 class MessageField(TextField):
-    """A list of messages that holds what a person says."""
+    """A text box whose value is a list of one message from the user."""
 
     def value(self) -> Any:
         text = self.editor.text()
@@ -180,7 +182,7 @@ class ChoiceField(ValueField):
 
 
 class AnyField(ValueField):
-    """A value of any type. Beside it stands whether it is read as text or as JSON."""
+    """A control for a value of any type, with a choice of reading it as text or as JSON."""
 
     def __init__(self, name: str, hint: str = "", text: bool = True) -> None:
         self.editor = Composer("text", (1, 12))
@@ -212,7 +214,7 @@ def choice_text(choice: Any) -> str:
 
 
 def resolved(schema: Any, root: Schema) -> Schema:
-    """Without its reference, and without the `null` that makes it optional."""
+    """A schema with its reference followed, and without the `null` that makes it optional."""
     for _ in range(8):
         if not isinstance(schema, dict):
             return {}

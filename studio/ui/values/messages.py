@@ -1,21 +1,18 @@
-"""Chat messages, and replies that are still being written, as cards."""
+"""Chat messages and other values as cards."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
 
-from studio.debugger.threads.values import message_text
+from studio.debugger.threads.values import Value, message_text
 from studio.protocol.packing import to_json
-from studio.ui.kit.feed.rows import Block, CardRow, Row
+from studio.ui.kit.feed.rows import Block, CardRow
 from studio.ui.kit.i18n import tr
-from studio.ui.run.view import RunView
-from studio.ui.run.words import place
-from studio.ui.values.shapes import clipped
+from studio.ui.values.shapes import as_message, clipped
 
 SHORT, LONG = 600, 12_000
 """How many characters of a text are shown before and after it is clicked."""
-_MOST_REPLIES = 12
 
 
 def message_card(message: dict[str, Any], limit: int = SHORT) -> CardRow:
@@ -47,18 +44,13 @@ def call_text(call: Mapping[str, Any]) -> str:
     return f"{call.get('name')}({', '.join(f'{key}={to_json(value)}' for key, value in pairs)})"
 
 
-def reply_cards(view: RunView) -> list[Row]:
-    """What models are saying now, and what they had said when they were cut short."""
-    if view.moment is None or view.in_past:
-        return []
-    cards: list[Row] = []
-    for task in reversed(view.moment.tasks.values()):
-        if text := task.unfinished if task.ended else "".join(task.speaking):
-            # The end is where the news is, and laying out all of a flood would take a frame.
-            limit = LONG if task.ended else LONG // 4
-            blocks = [Block(text if len(text) <= limit else f"…{text[-limit:]}")]
-            note, edge = (tr("unfinished"), "warning") if task.ended else (tr("writing…"), "accent")
-            cards.append(CardRow(f"{tr('AI')} · {place(task.path)}", "accent", blocks, note, edge))
-        if len(cards) == _MOST_REPLIES:
-            break
-    return cards
+def text_card(title: str, token: str, value: Any) -> CardRow:
+    text = value if isinstance(value, str) else to_json(value, 2)
+    return CardRow(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
+
+
+def one_line(item: Value) -> str:
+    if message := as_message(item):
+        card = message_card(message, 160)
+        return f"{card.title}: {card.text}"
+    return clipped(to_json(item.preview(8, 2)), 300)

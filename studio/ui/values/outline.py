@@ -42,7 +42,7 @@ class Outline:
         self, path: Path, value: Value | None, old: Value | None = None, changed: bool = False
     ) -> list[Row]:
         name = f"[{path[-1]}]" if isinstance(path[-1], int) else str(path[-1])
-        if len(path) == 1:  # LangGraph's names for a state that has no keys
+        if len(path) == 1:  # These are LangGraph's names for a state that has no keys.
             name = {"__end__": tr("result"), "__root__": tr("state")}.get(name, name)
         head = KeyRow(name, changed=changed, depth=len(path) - 1, id=path)
         head.key = "" if head.depth else name
@@ -130,7 +130,7 @@ def path_title(path: Path) -> str:
 
 
 def _near(old: Value | None, shown: range) -> dict[str | int, Value]:
-    """The items that may stand in a stretch now, since some before them were removed."""
+    """The old items of a range and of the next page, since removals shift items forward."""
     return dict(old.items(shown.start, shown.stop + PAGE)) if old else {}
 
 

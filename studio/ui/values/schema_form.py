@@ -23,7 +23,7 @@ from studio.ui.values.fields import (
 )
 
 _MOST_FIELDS = 32
-"""An object with more is typed as JSON."""
+"""An object with more properties than this is typed as JSON."""
 
 
 class SchemaForm(QWidget):
@@ -51,7 +51,7 @@ class SchemaForm(QWidget):
                 or "enum" in part
                 or "properties" in part
             ):
-                title = key  # pydantic made that one up, or it is the name of a class
+                title = key  # Pydantic made the title up, or it is the name of a class.
             layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about))
             if part.get("default") is not None:
                 self.defaults[key] = part["default"]
@@ -83,7 +83,7 @@ class SchemaForm(QWidget):
         return values
 
     def can_hold(self, value: Any) -> bool:
-        """False for an empty text or several messages, which its controls would change."""
+        """Whether the controls keep a value as it is. They lose empty texts and older messages."""
         parts = value.items() if isinstance(value, dict) and not self._single else ()
         return not any(
             part == ""

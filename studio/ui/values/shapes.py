@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.values import Excerpt, Value, is_message
 from studio.protocol.packing import as_dict, to_json
 from studio.ui.kit.i18n import tr
@@ -13,19 +14,15 @@ _BUDGET = 200_000
 _BRIEF = 48
 
 
-class TooLargeError(Exception):
-    pass
-
-
 def whole(value: Value) -> Any:
-    """All of a value as plain data, if it is small enough to edit."""
+    """All of a value as plain data. Raises `ErrorCode.TOO_LARGE` if it is too large to edit."""
     left = _BUDGET
 
     def read(part: Value) -> Any:
         nonlocal left
         left -= 20 * part.length
         if left < 0 or part.kind is Excerpt:
-            raise TooLargeError
+            raise _too_large()
         if part.kind in (list, dict):
             items = [(key, read(item)) for key, item in part.items()]
             return as_dict(items) if part.kind is dict else [item for _, item in items]
@@ -35,7 +32,7 @@ def whole(value: Value) -> Any:
 
     result = read(value)
     if left < 0:
-        raise TooLargeError
+        raise _too_large()
     return result
 
 
@@ -65,7 +62,7 @@ def holds_messages(value: Value) -> bool:
 
 
 def as_message(value: Value) -> dict[str, Any] | None:
-    """A chat message as plain data of bounded size, also one given as a role and a content."""
+    """A chat message as plain data of bounded size, or `None` if the value is no message."""
     if value.kind is not dict or not 2 <= value.length <= 24:
         return None
     parts = dict(value.items())
@@ -82,6 +79,10 @@ def as_message(value: Value) -> dict[str, Any] | None:
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _too_large() -> StudioError:
+    return StudioError(ErrorCode.TOO_LARGE, "The value is too large to show.")
 
 
 def _cut(plain: Any) -> Any:

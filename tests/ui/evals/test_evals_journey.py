@@ -59,12 +59,12 @@ def prompt(ui):
 
 def test_trace_playground_replay_and_versions(run, server):
     ui, evals = run.ui, run.ui.editor.evals
-    ui.until(evals.tracking.cost.isVisible)
-    assert (evals.tracking.tokens.text(), evals.tracking.cost.text()) == ("6 tokens", "$0.000002")
+    ui.until(evals.totals.cost.isVisible)
+    assert (evals.totals.tokens.text(), evals.totals.cost.text()) == ("6 tokens", "$0.000002")
     run.command("heat.tokens")
     assert (run.mark("agent").heat, run.mark("agent").note) == (1, "6 tokens")
     run.press("Ctrl+R")
-    assert "identical" in notice(ui, "Replayed") and evals.tracking.cost.text() == "replayed"
+    assert "identical" in notice(ui, "Replayed") and evals.totals.cost.text() == "replayed"
     assert len(server.requests) == 1
 
     run.command("show.trace")

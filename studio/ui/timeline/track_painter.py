@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
+from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.theme import XS, L, color, font, mix, tint
 from studio.ui.kit.widgets import draw_text
 from studio.ui.run.view import RunView
-from studio.ui.run.words import branch_name, listed, standing, step_name
+from studio.ui.run.words import branch_name, branch_status, name_list, step_name
 from studio.ui.timeline.lanes import Lane, Lanes
 
 GUTTER, LANE, TOP = 104, 50, 8
@@ -37,9 +38,12 @@ class TrackGrid:
         return int((y + self.top - TOP) // LANE)
 
 
-class TrackArt:
-    def __init__(self, painter: QPainter, view: RunView, grid: TrackGrid, area: QRect) -> None:
+class TrackPainter:
+    def __init__(
+        self, painter: QPainter, session: Session, view: RunView, grid: TrackGrid, area: QRect
+    ) -> None:
         self._painter, self._view, self._grid, self._area = painter, view, grid, area
+        self._session = session
         self._columns = range(grid.column_at(GUTTER) - 1, grid.column_at(area.width()) + 2)
         self._rows = range(grid.row_at(0), grid.row_at(area.height()) + 1)
 
@@ -71,6 +75,9 @@ class TrackArt:
     def _visible(self, lane: Lane) -> range:
         return range(max(lane.start, self._columns.start), min(lane.end, self._columns.stop))
 
+    def _status_token(self, lane: Lane) -> str:
+        return branch_status(self._session, lane.branch, self._view.stopped)[0]
+
     def _pen(self, lit: bool) -> QPen:
         return QPen(color("success") if lit else color("outline"), 2)
 
@@ -97,7 +104,7 @@ class TrackArt:
             return
         start = self._grid.point(lane.start - 1, lane.parent.row)
         end = self._grid.point(lane.start, lane.row)
-        # It leaves between two labels and drops clear of them.
+        # The curve drops between two labels, so that it crosses neither.
         x = (start.x() + end.x()) / 2
         path = QPainterPath(start)
         path.lineTo(x - 14, start.y())
@@ -119,24 +126,24 @@ class TrackArt:
             self._draw_next(lane)
 
     def _draw_next(self, lane: Lane) -> None:
-        """What would run after a lane's last step."""
+        """Draw what would run after a lane's last step."""
         view, painter = self._view, self._painter
         shown = view.moment if lane.branch is view.branch and not view.in_past else None
         pending = (shown or Moment.at(lane.branch)).next
         start, at = (self._grid.point(column, lane.row) for column in (lane.end - 1, lane.end))
-        token = "danger" if standing(view, lane.branch)[0] == "danger" else "faint"
+        token = "danger" if self._status_token(lane) == "danger" else "faint"
         painter.setPen(QPen(color("outline"), 1.5, Qt.PenStyle.DotLine))
         painter.drawLine(start, at)
         painter.setPen(QPen(color(token), 1.5))
         painter.setBrush(color("panel"))
         painter.drawEllipse(at, 4.5, 4.5)
-        self._draw_label(at, listed(path[-1] for path in pending), token)
+        self._draw_label(at, name_list(path[-1] for path in pending), token)
 
     def _draw_step(self, lane: Lane, column: int, lit: bool, current: bool, on_way: bool) -> None:
         painter, step, at = self._painter, lane.at(column), self._grid.point(column, lane.row)
         current, token = current and lit, "success" if lit else "edge"
         if column == lane.end - 1:
-            ending = standing(self._view, lane.branch)[0]
+            ending = self._status_token(lane)
             token = token if ending in ("success", "muted") else ending
         elif current:
             token = "accent"

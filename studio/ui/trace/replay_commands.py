@@ -1,4 +1,4 @@
-"""The commands that record, replay and limit runs, and what a replay has to say."""
+"""The commands that record, replay and limit runs, and the messages about a replay."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
 from studio.core.errors import StudioError
+from studio.core.text import Text, sentences
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Divergence, Replayer, divergence, stay_in_replay
+from studio.debugger.run_rules import RunRules
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import Dialog, answered
@@ -21,25 +23,27 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import remember
 from studio.ui.kit.widgets import button, label
 from studio.ui.run.commands import RunCommands
-from studio.ui.trace.call_rows import text_card
+from studio.ui.run.view import RunView
+from studio.ui.values.messages import text_card
+from studio.ui.workspace.shell import Shell
 
 _NOTICE = "replay"
 
 
-class Replaying(QObject):
-    def __init__(self, runs: RunCommands) -> None:
-        super().__init__(runs.view)
-        self._runs, self._view, self._session = runs, runs.view, runs.session
+class ReplayCommands(QObject):
+    def __init__(self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands) -> None:
+        super().__init__(shell)
+        session = rules.session
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
         self._replayer: Replayer | None = None
         self._driving = False
-        view, session = runs.view, runs.session
         self._sign = label(tr("Replay: no real calls"), "caution")
         self._sign.hide()
-        view.shell.status_left.addWidget(self._sign)
+        shell.status_left.addWidget(self._sign)
         view.changed.connect(lambda: self._sign.setVisible(session.thread.replaying is not None))
-        view.heard.connect(self._hear)
+        view.heard.connect(self._on_events)
         view.thread_opened.connect(self._thread_opened)
-        view.shell.commands.add(
+        shell.commands.add(
             Command(
                 "run.replay",
                 tr("Replay on the recorded replies"),
@@ -47,14 +51,14 @@ class Replaying(QObject):
                 "test/replay",
                 "Ctrl+R",
                 "rewind",
-                enabled=lambda: view.branch is not None and not view.busy,
+                enabled=lambda: rules.can_use_branch,
             ),
             Command(
                 "run.live",
                 tr("Go on live"),
                 self.go_live,
                 "test/replay",
-                enabled=lambda: session.thread.replaying is not None and not view.busy,
+                enabled=lambda: session.thread.replaying is not None and rules.can_start,
             ),
             Command(
                 "run.record",
@@ -75,7 +79,7 @@ class Replaying(QObject):
         recording = session.thread.replaying or Recording(session.thread, view.branch)
         if not recording.is_recorded:
             said = tr("This run was not recorded. Turn on Test > Record replies, and run it again.")
-            view.shell.notify(said, "warning", key=_NOTICE)
+            self._shell.notify(said, "warning", key=_NOTICE)
             return
         replayer = self._replayer = Replayer(session, recording)
         await self._runs.start(lambda fixes: self._drive(replayer.start))
@@ -99,14 +103,14 @@ class Replaying(QObject):
             self._driving = False
         self._report()
 
-    def _hear(self, events: list[Event]) -> None:
+    def _on_events(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, RunStarted):
-                self._view.shell.notices.dismiss(_NOTICE)
+                self._shell.notices.dismiss(_NOTICE)
             elif (
                 isinstance(event, RunEnded) and not self._driving and self._session.thread.replaying
             ):
-                self._view.shell.spawn(self._carry_on())
+                self._shell.spawn(self._carry_on())
 
     async def _carry_on(self) -> None:
         """The user has moved a paused replay on, and it has come to rest."""
@@ -119,16 +123,16 @@ class Replaying(QObject):
             self._report()
 
     def _thread_opened(self) -> None:
-        self._view.shell.notices.dismiss(_NOTICE)
+        self._shell.notices.dismiss(_NOTICE)
         if not self._driving:
             try:
                 stay_in_replay(self._session)
             except StudioError:
                 said = tr("This replay’s recording is gone, so going on makes real calls.")
-                self._view.shell.notify(said, "warning", key=_NOTICE)
+                self._shell.notify(said, "warning", key=_NOTICE)
 
     def _report(self) -> None:
-        shell, session, replayer = self._view.shell, self._session, self._current()
+        shell, session, replayer = self._shell, self._session, self._current()
         recording, ended = session.thread.replaying, session.ended
         self._view.refresh()
         shell.commands.refresh()
@@ -136,7 +140,7 @@ class Replaying(QObject):
             choices = [(tr("Show the difference"), lambda: self._show(differs))] * bool(
                 differs.changes
             )
-            said = f"{tr('The replay stopped.')} {translated(differs.message)}"
+            said = sentences(Text("The replay stopped."), differs.message)
             shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
         elif replayer and ended and ended.status == "done":
             self._replayer = None
@@ -148,7 +152,7 @@ class Replaying(QObject):
 
     async def _show(self, differs: Divergence) -> None:
         title = tr("Where the replay differs")
-        dialog = Dialog(self._view.shell, title, translated(differs.message), 820)
+        dialog = Dialog(self._shell, title, translated(differs.message), 820)
         rows: list[Row] = []
         for change in differs.changes[:50]:
             long = max(len(change.recorded), len(change.now)) > 1500
@@ -157,7 +161,7 @@ class Replaying(QObject):
             rows += [Caption(translated(change.place).upper()), Pair(*sides)]
         feed = Feed(tr("Differences"), 0)
         feed.show_rows(rows)
-        feed.fit(780, self._view.shell.height() - 300)
+        feed.fit(780, self._shell.height() - 300)
         dialog.body.addWidget(feed, 1)
         dialog.buttons.addWidget(button(tr("Close"), dialog.reject, "primary"))
         dialog.buttons.insertWidget(1, button(tr("Go on live"), dialog.accept))
@@ -172,7 +176,7 @@ class Replaying(QObject):
     async def _edit_budget(self) -> None:
         session = self._session
         about = tr("A run that has spent this much pauses before its next node.")
-        dialog = FormDialog(self._view.shell, tr("Budget"), about, 420)
+        dialog = FormDialog(self._shell, tr("Budget"), about, 420)
         tokens = QSpinBox(maximum=10**9, singleStep=1000)
         cost = QDoubleSpinBox(decimals=4, maximum=10**6, singleStep=0.05)
         tokens.setValue(session.options.max_tokens)
@@ -187,7 +191,7 @@ class Replaying(QObject):
                 session.options, max_tokens=tokens.value(), max_cost=cost.value()
             )
             if session.paused:
-                await session.release()  # the next move then starts with this budget
+                await session.release()  # The next move then starts with this budget.
             return True
 
         dialog.offer(tr("Apply"), apply)

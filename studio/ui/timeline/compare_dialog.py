@@ -1,99 +1,42 @@
-"""Two steps side by side, and the history of one key."""
+"""The dialog that shows two steps side by side."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import zip_longest
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
-from studio.debugger.threads.compare import compare, key_history
+from studio.debugger.threads.compare import compare
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import Value
-from studio.protocol.packing import to_json
-from studio.ui.kit.dialogs.base import Dialog, answered
-from studio.ui.kit.feed.feed import Feed
-from studio.ui.kit.feed.paging import Pager
+from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Pair, Row
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import Page
 from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import label, row
-from studio.ui.run.view import RunView
-from studio.ui.run.words import branch_name, is_input, listed, step_name, step_title
-from studio.ui.values.messages import message_card
+from studio.ui.run.words import branch_name, is_input, step_name, step_title
+from studio.ui.values.feed_dialog import FeedDialog
+from studio.ui.values.messages import message_card, one_line
 from studio.ui.values.outline import Outline, Path, path_title
-from studio.ui.values.shapes import as_message, brief, clipped, count_text
+from studio.ui.values.shapes import as_message, count_text
 
 _Index = QModelIndex | QPersistentModelIndex
 
 
-async def show_comparison(view: RunView, step: Step, other: Step | None) -> None:
-    await answered(CompareDialog(view, other or _counterpart(view.session.thread, step), step))
+async def show_comparison(page: Page, thread: Thread, step: Step, other: Step | None) -> None:
+    await answered(CompareDialog(page, thread, other or _counterpart(thread, step), step))
 
 
-async def show_key_history(view: RunView, step: Step, key: str) -> None:
-    await answered(HistoryDialog(view, step, key))
-
-
-class _FeedDialog(Dialog):
-    def __init__(self, view: RunView, title: str, text: str, width: int) -> None:
-        super().__init__(view.shell, title, text, min(width, view.shell.width() - 40))
-        self.view, self.feed, self.pager = view, Feed(title, margin=0), Pager(self, self.refresh)
-        self.feed.setMinimumHeight(max(min(view.shell.height() - 300, 480), 160))
-        self.body.addWidget(self.feed, 1)
-        self.add_buttons(tr("Close"), cancel=False)
-
-    def refresh(self) -> None:
-        raise NotImplementedError
-
-
-class HistoryDialog(_FeedDialog):
-    def __init__(self, view: RunView, step: Step, key: str) -> None:
-        text = tr("Each change on the way to this step, newest first. Click one to go there.")
-        super().__init__(view, tr("History of {key}", key=key), text, 560)
-        self._key, self._steps = key, key_history(step, key)
-        if len(self._steps) > 1 and is_input(first := self._steps[-1]) and not first.saved.ran:
-            self._steps.pop()  # the empty value that a reducer starts from
-        self.refresh()
-        self.feed.fit(520, self.feed.minimumHeight())
-
-    def refresh(self) -> None:
-        def changes(shown: range) -> Iterator[Row]:
-            return (self._change(self._steps[at]) for at in shown)
-
-        rows = list(self.pager.rows(self._key, len(self._steps), changes))
-        self.feed.show_rows(rows or [Caption(tr("Nothing has written it yet."))])
-
-    def _change(self, step: Step) -> Row:
-        new, old = (self.view.value_at(at, self._key) for at in (step, step.parent))
-        blocks = [Block(brief(new), True)]
-        if new is not None and new.kind is list:
-            same = new.shared_start(old) if old is not None and old.kind is list else 0
-            added = new.items(same, same + 3)
-            blocks = [Block(f"[{index}] {_line(item)}", True) for index, item in added]
-            if (rest := new.length - same - len(added)) > 0:
-                blocks.append(Block(tr("and {n} more", n=f"{rest:,}"), token="muted"))
-        note = count_text(new) if new is not None and new.kind is list else ""
-        writers = listed(step.saved.writers.get(self._key, ()))
-        title = step_title(step)
-        if len(step.saved.ran) > 1 and writers:
-            title = tr("{step} (by {nodes})", step=title, nodes=writers)
-        return CardRow(title, "accent", blocks, note, id=step, click=partial(self._go, step))
-
-    def _go(self, step: Step) -> None:
-        self.view.select(step)
-        self.accept()
-
-
-class CompareDialog(_FeedDialog):
-    def __init__(self, view: RunView, left: Step, right: Step) -> None:
-        super().__init__(view, tr("Compare"), "", 920)
-        thread = view.session.thread
+class CompareDialog(FeedDialog):
+    def __init__(self, page: Page, thread: Thread, left: Step, right: Step) -> None:
+        super().__init__(page, tr("Compare"), "", 920)
+        self._thread = thread
         self.sides = [
-            _Side(thread, step, name, self.refresh)
+            _StepChooser(thread, step, name, self.refresh)
             for step, name in ((left, tr("Left")), (right, tr("Right")))
         ]
         self._outline = Outline(self, self.refresh)
@@ -104,7 +47,7 @@ class CompareDialog(_FeedDialog):
 
     def refresh(self) -> None:
         left, right = (side.step for side in self.sides)
-        found = compare(self.view.session.thread, left, right)
+        found = compare(self._thread, left, right)
         rows: list[Row] = []
         if found.shared and found.left and found.right:
             self.summary.setText(tr("They diverge after {step}.", step=step_title(found.shared)))
@@ -160,8 +103,8 @@ class CompareDialog(_FeedDialog):
         yield from self.pager.rows(path, max(left.length, right.length) - same, items)
 
 
-class _Steps(QAbstractListModel):
-    """Words only the steps that are looked at."""
+class _StepListModel(QAbstractListModel):
+    """A list of steps whose titles are made only as they are shown."""
 
     def __init__(self, steps: list[Step], parent: QWidget) -> None:
         super().__init__(parent)
@@ -174,7 +117,7 @@ class _Steps(QAbstractListModel):
         return step_title(self._steps[index.row()]) if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class _Side(QWidget):
+class _StepChooser(QWidget):
     """Chooses a branch and a step on the way to its end."""
 
     def __init__(self, thread: Thread, step: Step, name: str, changed: Callable[[], None]) -> None:
@@ -206,7 +149,7 @@ class _Side(QWidget):
     def _list_steps(self, chosen: Step | None) -> None:
         way = self._branches[self.branches.currentIndex()].path_to()
         self._steps = [s for s in way if s.saved.source != "input" or s in (chosen, way[-1])]
-        self.steps.setModel(_Steps(self._steps, self.steps))
+        self.steps.setModel(_StepListModel(self._steps, self.steps))
         self.steps.setCurrentIndex(self._steps.index(chosen) if chosen else len(self._steps) - 1)
 
 
@@ -226,11 +169,4 @@ def _way(steps: list[Step]) -> str:
 def _item(index: int, item: Value) -> Row:
     if message := as_message(item):
         return message_card(message)
-    return CardRow(f"[{index}]", "muted", [Block(_line(item), True)])
-
-
-def _line(item: Value) -> str:
-    if message := as_message(item):
-        card = message_card(message, 160)
-        return f"{card.title}: {card.text}"
-    return clipped(to_json(item.preview(8, 2)), 300)
+    return CardRow(f"[{index}]", "muted", [Block(one_line(item), True)])

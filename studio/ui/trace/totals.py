@@ -8,13 +8,14 @@ from functools import lru_cache
 from PySide6.QtCore import QObject
 
 from studio.core.paths import NodePath
+from studio.debugger.session import Session
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label, tip
 from studio.ui.run.view import RunView
-from studio.ui.workspace.overlay import duration
+from studio.ui.workspace.shell import Shell
 
 
 def heat_titles() -> dict[str, str]:
@@ -26,7 +27,7 @@ def heat_titles() -> dict[str, str]:
     }
 
 
-def figures(totals: Totals) -> str:
+def usage_text(totals: Totals) -> str:
     """Tokens and cost in words."""
     if not totals.calls:
         return ""
@@ -35,16 +36,16 @@ def figures(totals: Totals) -> str:
     return f"{tr('{n} tokens', n=totals.tokens_text())} · {totals.cost_text(tr('cost unknown'))}"
 
 
-class Tracking(QObject):
-    def __init__(self, view: RunView) -> None:
+class TraceTotals(QObject):
+    def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__(view)
         self.heat = ""
-        self._view = view
-        self._trace = lru_cache(4)(lambda branch: Trace(view.session.thread, branch))
+        self._shell, self._view = shell, view
+        self._trace = lru_cache(4)(lambda branch: Trace(session.thread, branch))
         self.priced = self._pricing = False
         self._counted: object = None
         self.tokens, self.cost = label(role="muted"), label(role="muted")
-        status = view.shell.status_right
+        status = shell.status_right
         for part in (self.tokens, self.cost):
             status.insertWidget(status.count() - 1, part)
             part.hide()
@@ -52,7 +53,7 @@ class Tracking(QObject):
         view.thread_opened.connect(self._trace.cache_clear)
         view.changed.connect(self._show_totals)
         for kind, title in heat_titles().items():
-            view.shell.commands.add(self._heat_command(kind, title))
+            shell.commands.add(self._heat_command(kind, title))
 
     @property
     def trace(self) -> Trace | None:
@@ -62,13 +63,13 @@ class Tracking(QObject):
         trace.update()
         return trace
 
-    def totals(self, spans: list[Span]) -> Totals:
-        """Empty until the price table, which takes a second to read, is at hand."""
+    def of(self, spans: list[Span]) -> Totals:
+        """The totals are empty until the price table, which takes a second, has been read."""
         if self.priced or not any(span.usage for span in spans):
             return Totals.of(spans)
         if not self._pricing:
             self._pricing = True
-            self._view.shell.spawn(self._read_prices())
+            self._shell.spawn(self._read_prices())
         return Totals()
 
     def set_heat(self, kind: str) -> None:
@@ -90,7 +91,7 @@ class Tracking(QObject):
         )
 
     def _so_far(self, spans: list[Span]) -> list[Span]:
-        """Those of the shown run, up to the shown step."""
+        """The spans of the shown run, up to the shown step."""
         trace, moment = self.trace, self._view.moment
         run = trace.run_at(moment.index) if trace and moment else None
         return [s for s in spans if run.index <= s.index <= moment.index] if run and moment else []
@@ -99,7 +100,7 @@ class Tracking(QObject):
         calls = self._so_far(trace.calls) if (trace := self.trace) else []
         if (counted := (calls[:1], len(calls), sum(not c.ended for c in calls))) == self._counted:
             return
-        self._counted, totals = counted, self.totals(calls)
+        self._counted, totals = counted, self.of(calls)
         replayed = all(call.ended.replayed for call in calls if call.ended)
         self.tokens.setText(tr("{n} tokens", n=totals.tokens_text()))
         self.tokens.setToolTip(
@@ -122,7 +123,7 @@ class Tracking(QObject):
             return {}
         measured: dict[NodePath, tuple[float, str]] = {}
         for path, node in trace.by_node([run], moment.index).items():
-            totals = self.totals(node.calls)
+            totals = self.of(node.calls)
             if self.heat == "time":
                 measured[path] = node.seconds, ""
             elif self.heat == "tokens":
@@ -132,7 +133,3 @@ class Tracking(QObject):
                 measured[path] = totals.known_cost, totals.cost_text(tr("cost unknown"))
         most = max((amount for amount, _ in measured.values()), default=0) or 1
         return {path: (amount / most, note) for path, (amount, note) in measured.items()}
-
-
-def took(seconds: float | None) -> str:
-    return "" if seconds is None else duration(seconds)
