@@ -172,7 +172,7 @@ class ComparisonDialog(Dialog):
         self.table.show_rows(self._cases if running else sorted(self._cases, key=self._agree))
 
     def _agree(self, case: Case) -> bool:
-        """Whether a case passed equally often on both sides. Those that did not come first."""
+        """Whether a case passed equally often on both sides."""
         sides = (own[case.name].results for own in self.evaluating.by_case)
         return len({sum(result.status == "passed" for result in side) for side in sides}) < 2
 

@@ -27,7 +27,7 @@ class Evaluating(QObject):
         super().__init__(parent)
         self.evaluations: list[Evaluation] = []
         self.by_case: list[dict[str, Evaluation]] = []
-        """The same results, for each evaluation by the name of the case."""
+        """The results of each evaluation, by the name of the case."""
         self.running = False
         self.problem = ""
         """Why the cases could not run."""

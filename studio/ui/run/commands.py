@@ -26,7 +26,7 @@ from studio.ui.workspace.shell import Shell
 T = TypeVar("T")
 Repairs = Mapping[str, str] | None
 Retry = Callable[[], object]
-"""It may return a coroutine, which is then spawned."""
+"""Repeats a command. It may return a coroutine, which is then spawned."""
 
 
 class RunCommands:

@@ -24,7 +24,7 @@ from studio.ui.values.shapes import whole
 from studio.ui.workspace.shell import Shell
 
 Submit = Callable[[Any, Pace, bool], Awaitable[bool]]
-"""Is given the input, the pace and whether to use a new thread. `True` closes the dialog."""
+"""Starts a run from an input and a pace, on a new thread or not. `True` closes the dialog."""
 
 
 class InputDialog(FormDialog):

@@ -21,7 +21,7 @@ from studio.ui.workspace.shell import Shell
 
 _FRAME_MS, _FLOOD_FRAME_MS = 30, 80
 _FLOOD = 20
-"""From this many events in a frame nobody can follow them, and painting would slow the run."""
+"""With more events than this in a frame, frames are longer, so as not to slow the run."""
 
 
 class RunView(QObject):

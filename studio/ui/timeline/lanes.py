@@ -13,7 +13,7 @@ class Lane:
     branch: Branch
     parent: Lane | None
     start: int
-    """The column of its first step."""
+    """The column of the lane's first step."""
     row: int
     steps: list[Step] = field(default_factory=list)
     read: int = 0
