@@ -15,11 +15,12 @@ from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
+from studio.ui.kit.sentences import CONTEXT as SENTENCES
+from studio.ui.kit.sentences import PHRASES, SUMMARIES
+
 from studio.documents import examples
 from studio.model.kinds import Field, common, load_kinds
 from studio.ui.kit.i18n import CONTEXT, LANGUAGES
-from studio.ui.kit.sentences import CONTEXT as SENTENCES
-from studio.ui.kit.sentences import PHRASES, SUMMARIES
 
 ROOT = Path(__file__).parents[1]
 SOURCES = [*(ROOT / "studio" / "ui").rglob("*.py"), ROOT / "studio/model/kinds/editing.py"]

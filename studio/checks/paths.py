@@ -10,8 +10,9 @@ import networkx as nx
 class Paths:
     """Sets of nodes are the bits of a number, so that thousands of them stay quick."""
 
-    def __init__(self, graph: nx.DiGraph[str]) -> None:
-        self._names = list(graph)
+    def __init__(self, graph: nx.DiGraph[str], order: Iterable[str] = ()) -> None:
+        """`names` lists nodes in this `order`, and any others after them."""
+        self._names = list(dict.fromkeys([*order, *graph]))
         self._bits = {name: 1 << place for place, name in enumerate(self._names)}
         self._after: dict[str, int] = {}
         cycles = nx.condensation(graph)

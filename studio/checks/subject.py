@@ -136,7 +136,7 @@ class Subject:
 
     @cached_property
     def paths(self) -> Paths:
-        return Paths(self.graph.nx)
+        return Paths(self.graph.nx, self.nodes)
 
     @cached_property
     def reachable(self) -> set[str]:

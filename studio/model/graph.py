@@ -1,9 +1,11 @@
-"""One graph: its records, found by id or name, and as a networkx MultiDiGraph."""
+"""One graph: a networkx MultiDiGraph of its nodes and edges, and its other records."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from networkx import MultiDiGraph
 
 from studio.model.records import (
     TERMINALS,
@@ -16,9 +18,6 @@ from studio.model.records import (
     Router,
     StateKey,
 )
-
-if TYPE_CHECKING:
-    from networkx import MultiDiGraph
 
 R = TypeVar("R", bound=Record)
 
@@ -35,34 +34,20 @@ class Graph:
         self.positions: dict[str, Point] = {}
         self.options: dict[str, Any] = {}
         """Plain top-level values of the graph's table, such as `name` and `code`."""
+        self.nx: MultiDiGraph[str] = MultiDiGraph()
+        """Nodes by name, and an arc from each source of an edge, keyed by the edge's id.
+
+        Each holds its record in the attribute `record`. START and END have none, and neither has
+        a name that only an edge mentions. Its order depends on past edits, so sort by id.
+        """
+        self.nx.add_nodes_from(TERMINALS)
         self._records: dict[int, Record] = {}
         self._tables: dict[type[Record], dict[int, Any]] = {
             table: {} for table in (Node, Edge, Router, StateKey, Note, Resource)
         }
-        self._nodes: dict[str, Node] = {}
         self._routers: dict[str, dict[int, Router]] = {}
-        self._leaving: dict[str, dict[int, Edge]] = {}
-        self._arriving: dict[str, dict[int, Edge]] = {}
-        self._nx: MultiDiGraph[str] | None = None
         self._state: dict[str, StateKey] | None = None
         self._resources: dict[str, dict[str, Resource]] = {}
-
-    @property
-    def nx(self) -> MultiDiGraph[str]:
-        """Node names and the two terminals; one arc per edge source, keyed by the edge's id.
-
-        It is built when asked for, since importing networkx would be a quarter of the launch.
-        """
-        if self._nx is None:
-            from networkx import MultiDiGraph
-
-            arcs: MultiDiGraph[str] = MultiDiGraph()
-            arcs.add_nodes_from((*TERMINALS, *(node.name for node in self.nodes)))
-            for edge in self.edges:
-                for source in edge.sources:
-                    arcs.add_edge(source, edge.target, key=edge.id)
-            self._nx = arcs
-        return self._nx
 
     def get(self, record_id: int) -> Record | None:
         return self._records.get(record_id)
@@ -99,20 +84,22 @@ class Graph:
         return self._resources[section]
 
     def node(self, name: str) -> Node | None:
-        return self._nodes.get(name)
+        return self.nx.nodes[name].get("record") if name in self.nx else None
 
     def has(self, name: str) -> bool:
         """Whether an edge can end at `name`."""
-        return name in self._nodes or name in TERMINALS
+        return name in TERMINALS or self.node(name) is not None
 
     def edges_from(self, name: str) -> list[Edge]:
-        return _in_order(self._leaving.get(name, {}))
+        targets = self.nx.successors(name) if name in self.nx else ()
+        return self._edges_between((name,), targets)
 
     def edges_to(self, name: str) -> list[Edge]:
-        return _in_order(self._arriving.get(name, {}))
+        sources = self.nx.predecessors(name) if name in self.nx else ()
+        return self._edges_between(sources, (name,))
 
     def edges_at(self, name: str) -> list[Edge]:
-        return _in_order(self._leaving.get(name, {}) | self._arriving.get(name, {}))
+        return _in_order({edge.id: edge for edge in self.edges_from(name) + self.edges_to(name)})
 
     def routers_from(self, name: str) -> list[Router]:
         return _in_order(self._routers.get(name, {}))
@@ -121,20 +108,47 @@ class Graph:
         return [edge for edge in self.edges_from(router.source) if edge.router == router.id]
 
     def store(self, record_id: int, record: Record | None) -> None:
-        """Replace, add or remove one record. For `Project` only."""
+        """Replace, add or remove one record. Only `Project` and its copies call this."""
         if old := self._records.get(record_id):
             for index in self._indexes(old):
                 del index[record_id]
-            if isinstance(old, Node) and self._nodes.get(old.name) is old:
-                del self._nodes[old.name]
+            self._unlink(old)
         if record:
+            self._link(record)
             for index in self._indexes(record):
                 index[record_id] = record
-            if isinstance(record, Node):
-                self._nodes[record.name] = record
-        self._nx = None
         if isinstance(old or record, StateKey | Resource):
             self._state, self._resources = None, {}
+
+    def _edges_between(self, sources: Iterable[str], targets: Iterable[str]) -> list[Edge]:
+        found = {}
+        for source in sources:
+            for target in targets:
+                for edge_id, arc in self.nx.get_edge_data(source, target).items():
+                    found[edge_id] = arc["record"]
+        return _in_order(found)
+
+    def _link(self, record: Record) -> None:
+        if isinstance(record, Node):
+            self.nx.add_node(record.name, record=record)
+        elif isinstance(record, Edge):
+            for source in record.sources:
+                self.nx.add_edge(source, record.target, record.id, record=record)
+
+    def _unlink(self, record: Record) -> None:
+        # In the middle of an edit, another node may have taken the name already.
+        if isinstance(record, Node) and self.node(record.name) is record:
+            del self.nx.nodes[record.name]["record"]
+            self._drop_if_unused(record.name)
+        elif isinstance(record, Edge):
+            for source in set(record.sources):
+                self.nx.remove_edge(source, record.target, record.id)
+            for name in {*record.sources, record.target}:
+                self._drop_if_unused(name)
+
+    def _drop_if_unused(self, name: str) -> None:
+        if not (self.has(name) or self.nx.succ[name] or self.nx.pred[name]):
+            self.nx.remove_node(name)
 
     def _indexes(self, record: Record) -> Iterator[dict[int, Any]]:
         """Every place where a record is filed under its id."""
@@ -142,7 +156,3 @@ class Graph:
         yield self._tables[type(record)]
         if isinstance(record, Router):
             yield self._routers.setdefault(record.source, {})
-        elif isinstance(record, Edge):
-            yield self._arriving.setdefault(record.target, {})
-            for source in set(record.sources):
-                yield self._leaving.setdefault(source, {})

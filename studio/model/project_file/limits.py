@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+import networkx as nx
+
 from studio.model.project import Project
 
 MAX_BYTES = 16_000_000
@@ -52,8 +54,6 @@ def excess_in_tables(top: dict[str, Any]) -> str:
 def excess_in_subgraphs(project: Project) -> str:
     if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
         return ""
-    import networkx as nx
-
     uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
     # A graph that holds itself is left for the checks.
     nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
