@@ -7,7 +7,17 @@ from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 from nodes_library._writing import secret
-from studio.model.kinds import Code, Control, Field, Part, Problem, Secret, literal, names_secret
+from studio.model.kinds import (
+    Code,
+    Control,
+    Field,
+    FieldType,
+    Part,
+    Problem,
+    Secret,
+    literal,
+    names_secret,
+)
 
 METHOD = Field(
     "method",
@@ -27,19 +37,19 @@ _SCHEMES = ("bearer", "basic", "token", "bot")
 """What may stand before a key in a header."""
 
 
-def query_field(value: Control) -> Field:
+def query_field(value: FieldType) -> Field:
     columns = (
         Field("name", "Name", required=True),
-        Field("value", "Value", value),
+        Field("value", "Value", value, unquoted=True),
         VARIABLE,
     )
     return Field("query", "Query", Control.ROWS, (), columns=columns, advanced=True)
 
 
-def headers_field(value: Control) -> Field:
+def headers_field(value: FieldType) -> Field:
     columns = (
         Field("name", "Name", required=True, placeholder="Authorization"),
-        Field("value", "Value", value, placeholder="Bearer"),
+        Field("value", "Value", value, placeholder="Bearer", unquoted=True),
         Field("key_env", "Then the variable", placeholder="MY_API_KEY"),
     )
     return Field(

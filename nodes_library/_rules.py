@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from nodes_library._writing import typed
 from studio.model.kinds import (
@@ -39,6 +39,7 @@ RULE_FIELDS = (
         "Value",
         help="Text is searched whatever its case. A list is compared by its length.",
         shown_if=("operator", (*_COMPARED, *_SEARCHED)),
+        unquoted=True,
     ),
     Field(
         "when",
@@ -48,6 +49,12 @@ RULE_FIELDS = (
         placeholder='len(state["draft"]) < 100',
     ),
 )
+
+
+_NO_ROUTE = '''\
+class NoRouteError(ValueError):
+    """No rule holds, and there is no route without one."""
+'''
 
 
 def has_rule(part: Part) -> bool:
@@ -69,6 +76,32 @@ def rule_problems(part: Part) -> Iterator[Problem]:
             f"Give {wanted}."
         )
         yield part.problem("bad-rule", message, field="value")
+
+
+def ordering_problems(part: Part, has_default: bool = False) -> Iterator[Problem]:
+    for route in part.routes:
+        yield from rule_problems(route)
+    defaults = [route for route in part.routes if not has_rule(route)]
+    if len(defaults) > 1 or (defaults and has_default):
+        first, last = defaults[0].label, defaults[-1]
+        other = "the parent's node" if len(defaults) == 1 else f"“{last.label}”"
+        message = (
+            f"“{first}” and {other} both leave “{part.name}” with no rule, so only the first "
+            "is ever taken. Give one of them a rule."
+        )
+        yield last.problem("dead-route", message, severity="warning", field="key")
+
+
+def choose(part: Part, code: Code, result: Callable[[Part], str], otherwise: str = "") -> list[str]:
+    """Lines that return the result of the first route that applies."""
+    lines, routes = [], part.routes
+    for route in filter(has_rule, routes):
+        lines += [f"if {condition(route, code)}:", f"    return {result(route)}"]
+    default = next((result(route) for route in routes if not has_rule(route)), otherwise)
+    if default:
+        return [*lines, f"return {default}"]
+    message = f"No route of “{part.name}” applies. Add one with no rule, as the default."
+    return [*lines, f"raise {code.helper(_NO_ROUTE, 'NoRouteError')}({literal(message)})"]
 
 
 def _value(part: Part) -> str | float | bool | None:

@@ -46,6 +46,9 @@ class ToolKind(ResourceKind):
     def packages(self, part: Part) -> Mapping[str, str]:
         return QUESTIONS if part["approval"] else {}
 
+    def waits_for_person(self, part: Part) -> bool:
+        return bool(part.settings.get("approval"))
+
     def as_tool(self, part: Part, code: Code, function: str, *options: str) -> str:
         """Make a function into a tool that has the part's name and description."""
         name = code.name(f"{identifier(part.name, 'tool')}_tool")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 
-from studio.model.kinds import Action, Code, Part, identifier, literal
+from studio.model.kinds import Action, Code, Part, holds_messages, identifier, literal
 
 QUESTIONS = {"langgraph": "langgraph>=1.3.2,<2"}
 """What code that asks a person needs, for the `response_schema` of `interrupt`."""
@@ -88,3 +88,10 @@ def typed(text: str, sort: str) -> str | float | bool | None:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def latest_text(part: Part) -> str:
+    """A prompt for what the user has most likely just said."""
+    keys = [key for key in part.keys.values() if key.name.isidentifier()]
+    chats = (f"{{{key.name}.last.content}}" for key in keys if holds_messages(key))
+    return next(chats, "") or next((f"{{{key.name}}}" for key in keys if key.type == "str"), "")

@@ -74,6 +74,7 @@ class OpenAiCompatible(ResourceKind):
     section = "models"
     title = "OpenAI-compatible"
     category = "Models"
+    color = "accent"
     icon = "sparkle"
     description = "OpenAI, or any server that speaks its API."
     fields = (

@@ -42,6 +42,7 @@ class OtherProvider(ResourceKind):
     section = "models"
     title = "Another provider"
     category = "Models"
+    color = "accent"
     icon = "cloud"
     description = "Anthropic, Google, Mistral and others, each through its LangChain package."
     fields = (

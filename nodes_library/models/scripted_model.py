@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nodes_library._writing import helper
@@ -16,8 +16,11 @@ from studio.model.kinds import (
     Problem,
     ResourceKind,
     Settings,
+    Text,
+    did_you_mean,
     identifier,
     literal,
+    sentences,
 )
 
 _COLUMNS = (
@@ -33,6 +36,7 @@ class Scripted(ResourceKind):
     section = "models"
     title = "Scripted"
     category = "Models"
+    color = "accent"
     icon = "article"
     description = "Not a real model: it gives the replies that you list, with no key or network."
     scripted = True
@@ -71,6 +75,7 @@ class Scripted(ResourceKind):
                     'object. Write them like {"city": "Oslo"}.'
                 )
                 yield row.problem("bad-setting", message)
+        yield from _unknown_tools(part)
 
     def write(self, part: Part, code: Code) -> str:
         model = helper(code, "scripted", "ScriptedModel")
@@ -82,6 +87,23 @@ class Scripted(ResourceKind):
         delay = f"    delay={literal(part['delay'])},\n" if part["delay"] else ""
         code.add(f"{name} = {model}(\n    replies=[\n{''.join(lines)}    ],\n{delay})")
         return name
+
+
+def _unknown_tools(part: Part) -> Iterator[Problem]:
+    tools = part.project.resources("tools")
+    kinds = (part.other(tool).kind for tool in tools.values())
+    if any(isinstance(kind, ResourceKind) and kind.is_server for kind in kinds):
+        return
+    for name in (row["tool"] for row in part.rows("replies")):
+        if name and name not in tools and not name.startswith("transfer_to_"):
+            cause = Text(
+                "A reply of the model “{model}” calls “{tool}”, which is not a tool, so it is "
+                "skipped. Add the tool, or correct it.",
+                model=part.name,
+                tool=name,
+            )
+            message = sentences(cause, did_you_mean(name, tools))
+            yield part.problem("unknown-tool", message, severity="warning", field="replies")
 
 
 def _arguments(row: Part) -> dict[str, Any] | None:

@@ -55,6 +55,9 @@ class Agent(Chat):
     def problems(self, part: Part) -> Iterable[Problem]:
         return shared.conversation_problems(part)
 
+    def pending_calls(self, part: Part) -> None:
+        """An agent runs its own calls."""
+
     def packages(self, part: Part) -> Mapping[str, str]:
         return {"langchain": "langchain"}
 

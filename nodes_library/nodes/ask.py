@@ -38,6 +38,7 @@ def answer_schema(part: Part, key: str) -> dict[str, Any]:
 
 class Question(NodeKind):
     category = "People"
+    color = "purple"
     asks = True
 
     def packages(self, part: Part) -> Mapping[str, str]:

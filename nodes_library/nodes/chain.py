@@ -36,6 +36,7 @@ class Chain(NodeKind):
     id = "chain"
     title = "Chain"
     category = "Models"
+    color = "accent"
     icon = "link"
     description = "A prompt, a model and a parser in a row, or a Runnable of your own."
     fields = (

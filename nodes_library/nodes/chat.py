@@ -14,6 +14,7 @@ from studio.model.kinds import (
     Field,
     NodeKind,
     Part,
+    PendingCalls,
     Problem,
     Settings,
     Usage,
@@ -26,6 +27,7 @@ class Chat(NodeKind):
     id = "chat"
     title = "Chat model"
     category = "Models"
+    color = "accent"
     icon = "sparkle"
     description = "Asks a model once. It answers, or calls tools for a Tools node to run."
     fields: ClassVar[tuple[Field, ...]] = (
@@ -57,6 +59,21 @@ class Chat(NodeKind):
                 "Send the reply to a list of messages, or use an Agent."
             )
             yield part.problem("wrong-key-type", message, field="output")
+        if part["tools"] and part["prompt"] and not part["history"] and _is_called_back(part):
+            message = (
+                f"“{part.name}” is sent only its prompt, so it never sees what its tools answer and "
+                "calls them again. Choose its conversation."
+            )
+            fix = part.fix("Send it the conversation", history=part["output"])
+            yield part.problem(
+                "unseen-results", message, severity="warning", field="history", fix=fix
+            )
+
+    def pending_calls(self, part: Part) -> PendingCalls | None:
+        if not part["tools"]:
+            return None
+        settings = {"messages": part.settings.get("output")}
+        return PendingCalls(part["tools"], "tools", "tool_calls", settings)
 
     def write(self, part: Part, code: Code) -> Action:
         tools = tool_list(part, code, part["tools"])
@@ -70,6 +87,12 @@ class Chat(NodeKind):
             f"return {update({part['output']: reply_value(part, 'reply')})}",
         ]
         return function(part, code, body, is_async=tools.is_awaited)
+
+
+def _is_called_back(part: Part) -> bool:
+    """Whether a node that follows it leads straight back to it."""
+    arcs = part.graph.nx
+    return any(arcs.has_edge(after, part.name) for after in arcs.successors(part.name))
 
 
 def reply_value(part: Part, message: str) -> str:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._rules import RULE_FIELDS
+from nodes_library._rules import RULE_FIELDS, choose, ordering_problems
 from nodes_library._writing import function, imported
 from nodes_library.nodes.set_state import VALUES, SetState, values
-from nodes_library.routers.rules import choose, ordering_problems
 from studio.model.kinds import Action, Code, Field, Part, Problem, Settings, literal
 
 

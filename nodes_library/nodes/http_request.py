@@ -49,7 +49,7 @@ class HttpRequest(NodeKind):
             help="A value that is only {key} keeps its type.",
             columns=(
                 Field("name", "Name", required=True),
-                Field("value", "Value", Control.PROMPT),
+                Field("value", "Value", Control.PROMPT, unquoted=True),
                 shared.VARIABLE,
             ),
             shown_if=("method", ("POST", "PUT", "PATCH", "DELETE")),

@@ -26,6 +26,7 @@ from studio.model.kinds import (
 class Loop(NodeKind):
     id = "loop"
     title = "Loop"
+    color = "success"
     icon = "repeat"
     description = "Ends a round: goes back while its rule holds, up to a limit."
     fields = (
@@ -48,6 +49,7 @@ class Loop(NodeKind):
         outcome_field(again="Going round again", done="Done", gave_up="The limit is reached"),
     )
     always_jumps = True
+    counts_rounds = True
 
     def starter(self, part: Part) -> Settings:
         return {"counter": _free_counter(part)} if "rounds" in part.keys else {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nodes_library._writing import function, helper, update
+from nodes_library._writing import function, helper, latest_text, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -12,7 +12,6 @@ from studio.model.kinds import (
     Part,
     Settings,
     base_type,
-    holds_messages,
 )
 
 _SEARCH = ("action", ("search",))
@@ -82,10 +81,3 @@ class Memory(NodeKind):
             found = f'"\\n".join({found})'
         body = [known, f"return {update({part['output']: found})}"]
         return function(part, code, body)
-
-
-def latest_text(part: Part) -> str:
-    """A prompt for what the user has most likely just said."""
-    keys = [key for key in part.keys.values() if key.name.isidentifier()]
-    chats = (f"{{{key.name}.last.content}}" for key in keys if holds_messages(key))
-    return next(chats, "") or next((f"{{{key.name}}}" for key in keys if key.type == "str"), "")

@@ -8,6 +8,7 @@ from studio.model.kinds import Action, Code, Control, Field, NodeKind, Part, Set
 class Python(NodeKind):
     id = "python"
     title = "Python"
+    color = "success"
     icon = "code"
     description = "Your own function. It gets the state and returns the keys to change."
     fields = (

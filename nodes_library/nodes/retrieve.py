@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
-from nodes_library._writing import function, helper, imported, update
+from nodes_library._writing import function, helper, imported, latest_text, update
 from nodes_library.helpers.folder import Folder
-from nodes_library.nodes.memory import latest_text
 from studio.model.kinds import (
     Action,
     Code,
@@ -32,6 +31,7 @@ class Retrieve(NodeKind):
     title = "Retrieve"
     category = "Tools and data"
     icon = "books"
+    has_index = True
     suffixes = Folder.READABLE
     description = "Searches a folder of text, Markdown and PDF files, and names its sources."
     fields = (

@@ -22,7 +22,7 @@ from studio.model.kinds import (
 
 _COLUMNS = (
     Field("key", "Key", Control.STATE_KEY, required=True, access="write", key_type="str"),
-    Field("value", "Value", Control.PROMPT),
+    Field("value", "Value", Control.PROMPT, unquoted=True),
     Field("expression", "Or in Python", Control.EXPRESSION, placeholder='state["count"] + 1'),
 )
 VALUES = Field(
@@ -40,6 +40,7 @@ _EMPTY = {"list": "[]", "dict": "{}", "int": "0", "float": "0.0"}
 class SetState(NodeKind):
     id = "set_state"
     title = "Set state"
+    color = "success"
     icon = "pencil-simple"
     description = "Sets keys to text, numbers or expressions."
     fields: ClassVar[tuple[Field, ...]] = (VALUES,)
@@ -62,6 +63,9 @@ class SetState(NodeKind):
                     f"Correct it in “{part.name}”, or write it in Python."
                 )
                 yield row.problem("bad-value", message)
+
+    def assignments(self, part: Part) -> Iterable[tuple[Part, str, str]]:
+        return [(row, row["key"], row["expression"]) for row in part.rows("values")]
 
     def write(self, part: Part, code: Code) -> Action:
         return function(part, code, [f"return {values(part, code)}"])

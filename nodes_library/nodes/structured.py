@@ -33,6 +33,7 @@ class Structured(NodeKind):
     id = "structured"
     title = "Structured output"
     category = "Models"
+    color = "accent"
     icon = "brackets-curly"
     description = "Has a model fill in state keys, and checks each against its type."
     fields = (

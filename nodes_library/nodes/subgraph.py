@@ -10,6 +10,7 @@ from studio.model.kinds import (
     Code,
     Control,
     Field,
+    FieldType,
     NodeKind,
     Part,
     Problem,
@@ -18,12 +19,18 @@ from studio.model.kinds import (
     passed_keys,
 )
 
-_INNER = Field("inner", "Its key", required=True)
+
+class _SubgraphKey(FieldType):
+    refers_to = "subgraph_key"
+
+
+_INNER = Field("inner", "Its key", _SubgraphKey(), required=True)
 
 
 class Subgraph(NodeKind):
     id = "subgraph"
     title = "Subgraph"
+    color = "success"
     icon = "stack"
     description = "A graph inside a node. Keys of the same name pass in and out."
     fields = (
@@ -59,6 +66,11 @@ class Subgraph(NodeKind):
             return Usage()
         sides = (passed_keys(inner, side) & part.keys.keys() for side in ("input", "output"))
         return Usage(*map(frozenset, sides))
+
+    def key_pairs(self, part: Part, side: str) -> set[tuple[str, str]] | None:
+        if not part["inputs"] and not part["outputs"]:
+            return None
+        return {(row["key"], row["inner"]) for row in part.rows(f"{side}s")}
 
     def problems(self, part: Part) -> Iterable[Problem]:
         inner = part.project.graphs[part["graph"]]

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library import _models as shared
-from nodes_library._writing import imported, router
-from nodes_library.nodes.memory import latest_text
+from nodes_library._writing import imported, latest_text, router
 from studio.model.kinds import (
     Action,
     Code,

@@ -27,6 +27,7 @@ class MapOverList(RouterKind):
     id = "map"
     title = "Map over list"
     category = "Logic"
+    color = "success"
     icon = "git-fork"
     description = "Runs the next node once for each item. Collect results in a key that adds."
     fields = (
@@ -55,6 +56,9 @@ class MapOverList(RouterKind):
 
     def summary(self, part: Part) -> str:
         return f"each {part['item']} in {part['list']}"
+
+    def item_key(self, part: Part) -> str:
+        return str(part["item"])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if base_type(part, part["list"]) in ("str", "int", "float", "bool"):

@@ -35,6 +35,7 @@ with suppress_langchain_beta_warning():
 class McpServer(ToolKind):
     id = "mcp"
     title = "MCP server"
+    is_server = True
     icon = "share-network"
     description = "All the tools of an MCP server, started as a command or reached over HTTP."
     fields = (

@@ -201,11 +201,12 @@ def _goes_on(subject: Subject, name: str) -> bool:
 
 def _may_stop(part: Part) -> bool:
     """Whether a person, an error route or a jump to the parent can end a cycle at this node."""
-    inner = part.record.subgraph if isinstance(part.record, Node) else None
-    asks = isinstance(part.kind, NodeKind) and part.kind.asks
+    node = part.record
+    leaves = isinstance(node, Node) and (node.subgraph or node.parent_target)
+    asks = part.kind and part.kind.waits_for_person(part)
     coded = re.search(r"\b(interrupt|input)\(|\bPARENT\b", code_of(part))
     fails = any(map(is_error_route, part.graph.edges_from(part.name)))
-    return bool(inner or asks or coded or fails or part.settings.get("parent"))
+    return bool(leaves or asks or coded or fails)
 
 
 def _split(part: Part, join: Edge) -> Fix:

@@ -12,7 +12,7 @@ from studio.checks.subject import Subject, code_of
 from studio.compiler.forms import called, closest, new_key_fix, suggestion
 from studio.compiler.imports import KNOWN
 from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
-from studio.model.kinds import Control, Part, Problem, function_facts
+from studio.model.kinds import Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.functions import expression_reads
 from studio.model.kinds.problems import Severity
@@ -28,7 +28,9 @@ def state_access(subject: Subject) -> Iterator[Problem]:
     if subject.is_hand_written:
         return
     for part in subject.drawn:
-        for holder, field in part.filled(Control.EXPRESSION):
+        for holder, field in part.python_entries():
+            if field.control.python != "expression":
+                continue
             text = holder[field.key]
             for key, line in expression_reads(text).items():
                 yield from _read_problems(subject, holder, field.key, key, line)
@@ -86,9 +88,9 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
     for key in subject.keys.values():
         yield from _key_names(subject.part(key), key, known)
     for part in subject.drawn:
-        for holder, field in part.filled(Control.CODE, Control.EXPRESSION):
+        for holder, field in part.python_entries():
             text = holder[field.key]
-            is_code = field.control is Control.CODE
+            is_code = field.control.python == "function"
             for name, line in _undefined(text if is_code else f"({text}\n)", known):
                 if is_code or name != "state":
                     message = (

@@ -12,16 +12,16 @@ from studio.model.graph import Graph
 from studio.model.kinds import (
     EdgeKind,
     Fix,
+    NodeKind,
     Part,
     Problem,
     function_facts,
     holds_messages,
     passed_keys,
 )
+from studio.model.kinds.base import Side
 from studio.model.kinds.common import adds, is_context, is_pydantic
 from studio.model.project import Project
-
-_SETTERS = ("set_state", "handoff")
 
 
 def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
@@ -67,7 +67,7 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
                 f"“{node.name}” is given “{key}” and returns it whole, so the items that were "
                 "already there are added again. Leave it out of the subgraph's inputs."
             )
-            can_fix = not subject.is_hand_written and not _lists_keys(part)
+            can_fix = not subject.is_hand_written and _key_pairs(part, "input") is None
             fix = _not_an_input(subject, part, inner, key) if can_fix else None
             yield part.problem("doubled-items", message, severity="warning", fix=fix)
 
@@ -75,22 +75,22 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
 def doubled_by_expression(subject: Subject) -> Iterator[Problem]:
     adding = {name for name, key in subject.keys.items() if adds(key)}
     for part in subject.nodes.values() if adding else ():
-        for row in part.rows("values") if part.kind and part.kind.id in _SETTERS else ():
-            key = row["key"]
-            code = f"def f(state): return {{{key!r}: ({row['expression']}\n)}}"
+        kind = part.kind
+        for row, key, expression in kind.assignments(part) if isinstance(kind, NodeKind) else ():
+            code = f"def f(state): return {{{key!r}: ({expression}\n)}}"
             effects = function_facts(code).effects if key in adding else None
             if effects and effects.repeats:
                 yield row.problem("doubled-items", doubling(part, key), severity="warning")
 
 
-def _lists_keys(part: Part) -> bool:
-    return bool(part.kind and part.kind.id == "subgraph" and (part["inputs"] or part["outputs"]))
+def _key_pairs(part: Part, side: Side) -> set[tuple[str, str]] | None:
+    return part.kind.key_pairs(part, side) if isinstance(part.kind, NodeKind) else None
 
 
-def _passed(part: Part, inner: Graph, side: str) -> set[tuple[str, str]]:
+def _passed(part: Part, inner: Graph, side: Side) -> set[tuple[str, str]]:
     """The keys that go into or come out of a subgraph, each by its outer and its inner name."""
-    if _lists_keys(part):
-        return {(row["key"], row["inner"]) for row in part.rows(f"{side}s")}
+    if (pairs := _key_pairs(part, side)) is not None:
+        return pairs
     return {(name, name) for name in passed_keys(inner, side)}
 
 

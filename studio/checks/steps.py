@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from studio.checks.subject import Subject, code_of
+from studio.checks.subject import Subject, code_of, subgraph_of
 from studio.model.kinds import END, START, EdgeKind, Part, function_facts
 from studio.model.kinds.part import is_error_route
 from studio.model.records import Edge
@@ -96,5 +96,5 @@ def _options(subject: Subject, name: str, generous: bool) -> list[list[Names]]:
 def takes_one(part: Part) -> bool:
     """Whether a router or a node is known to choose a single route each time."""
     if not (code := code_of(part)):
-        return part.kind is not None and not part.settings.get("graph")
+        return part.kind is not None and not subgraph_of(part)
     return function_facts(code).takes_one

@@ -15,10 +15,7 @@ from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, functio
 from studio.model.kinds.part import Parts
 from studio.model.kinds.problems import Severity
 from studio.model.project import ROOT, Project
-from studio.model.records import EdgeKind, Node, Record, SourceSpan, StateKey
-
-SOURCE = "source"
-"""The kind of a node or router that was read from hand-written Python."""
+from studio.model.records import SOURCE_KIND, EdgeKind, Node, Record, SourceSpan, StateKey
 
 
 @dataclass(frozen=True)
@@ -30,13 +27,17 @@ class Surroundings:
 def is_hand_written(project: Project) -> bool:
     root = project.root
     records: list[Record] = [*root.nodes, *root.routers, *root.edges, *root.all(StateKey)]
-    return any(record.span or getattr(record, "kind", "") == SOURCE for record in records)
+    return any(record.span or getattr(record, "kind", "") == SOURCE_KIND for record in records)
 
 
 def code_of(part: Part) -> str:
     """The function that a node or router is, if it is one."""
     code = part.settings.get("code")
     return code if isinstance(code, str) and (part.kind is None or "code" in part.by_key) else ""
+
+
+def subgraph_of(part: Part) -> str | None:
+    return part.record.subgraph if isinstance(part.record, Node) else None
 
 
 def at_line(
@@ -144,11 +145,10 @@ class Subject:
 
     def _escapes(self, part: Part) -> bool:
         """Whether something inside a subgraph node jumps to this graph, with no edge drawn."""
-        name = part.record.subgraph if isinstance(part.record, Node) else None
+        name = subgraph_of(part)
         if name is None or (inner := self.project.graphs.get(name)) is None:
             return False
-        settings = [node.settings for node in inner.nodes]
         drawn = {route.target for route in part.routes}
-        named = {str(each["parent"]) for each in settings if each.get("parent")}
-        coded = any("PARENT" in str(each.get("code", "")) for each in settings)
+        named = {node.parent_target for node in inner.nodes if node.parent_target}
+        coded = any("PARENT" in str(node.settings.get("code", "")) for node in inner.nodes)
         return bool(named - drawn) or (coded and not drawn)

@@ -16,7 +16,7 @@ from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import part_problems
 from studio.compiler.forms import called
 from studio.compiler.scan import scan, syntax_error
-from studio.model.kinds import Control, Problem
+from studio.model.kinds import Problem
 
 
 def missing_keys(subject: Subject) -> Iterator[Problem]:
@@ -73,8 +73,7 @@ def missing_files(subject: Subject) -> Iterator[Problem]:
     if subject.surroundings is None:
         return
     for part in subject.drawn:
-        for holder, field in part.filled(Control.PATH):
-            name = holder[field.key]
+        for holder, field, (_, name) in part.references("path"):
             path = subject.surroundings.folder / name.replace("\\", "/")
             if not os.path.exists(path):  # noqa: PTH110 - it never raises
                 message = (

@@ -4,18 +4,30 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from studio.checks.flow import listed
-from studio.checks.subject import Subject, at_line, code_of
+from studio.checks.subject import Subject, at_line, code_of, subgraph_of
 from studio.compiler.blockers import removal
 from studio.compiler.forms import called, suggestion
 from studio.model import edits
-from studio.model.kinds import END, EdgeKind, Fix, Part, Problem, function_facts
-from studio.model.kinds.editing import add_node_of_kind
+from studio.model.kinds import (
+    END,
+    Control,
+    EdgeKind,
+    Fix,
+    Kinds,
+    NodeKind,
+    Part,
+    PendingCalls,
+    Problem,
+    RouterKind,
+    function_facts,
+)
+from studio.model.kinds.editing import add_node_of_kind, add_route
 from studio.model.kinds.part import is_error_route
 from studio.model.project import Project
-from studio.model.records import Edge, Resource, Router
+from studio.model.records import Edge, Router
 
 
 def unmapped_returns(subject: Subject) -> Iterator[Problem]:
@@ -65,13 +77,22 @@ def competing_edges(subject: Subject) -> Iterator[Problem]:
 
 
 def tools_not_run(subject: Subject) -> Iterator[Problem]:
-    if not (callers := _callers(subject)):
+    nodes = subject.nodes
+    callers = [
+        (part, calls)
+        for part in nodes.values()
+        if isinstance(part.kind, NodeKind) and (calls := part.kind.pending_calls(part))
+    ]
+    if not callers:
         return
-    paths, nodes = subject.paths, subject.nodes
+    paths = subject.paths
     coded = paths.group(n for n, p in nodes.items() if "tool" in code_of(p).lower() or not p.kind)
-    running = paths.group(n for n, p in nodes.items() if p.kind and p.kind.id == "tools")
-    for part in callers:
-        name, after = part.name, paths.after(part.name)
+    runners = {
+        runner: paths.group(n for n, p in nodes.items() if p.kind and p.kind.id == runner)
+        for runner in {calls.runner for _, calls in callers}
+    }
+    for part, calls in callers:
+        name, after, running = part.name, paths.after(part.name), runners[calls.runner]
         if after & coded:
             continue  # the user's own code may run them
         direct = [nodes[n] for n in paths.names(running & paths.group(subject.graph.nx[name]))]
@@ -80,32 +101,20 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
                 f"“{name}” has tools, and nothing runs the calls that it makes. "
                 "Add a Tools node behind a Tool calls router, or use an Agent."
             )
-            yield part.problem("tools-not-run", message, severity="warning", fix=_tool_loop(part))
-        elif all(each["tools"] for each in direct):
+            fix = _tool_loop(subject.kinds, part, calls)
+            yield part.problem("tools-not-run", message, severity="warning", fix=fix)
+        elif all(map(_tools_of, direct)):
             later = (nodes[each] for each in paths.names(after & running))
-            if lacking := _lacking(part["tools"], itertools.chain(direct, later)):
+            if lacking := _lacking(calls.tools, itertools.chain(direct, later)):
                 runner = direct[0] if direct else nodes[next(paths.names(after & running))]
                 message = (
                     f"“{name}” can call {listed(lacking)}, which “{runner.name}” lacks. Add it."
                 )
-                fix = runner.fix("Add the tools", tools=[*runner["tools"], *lacking])
+                field = next(each.key for each in runner.fields if each.control is Control.TOOLS)
+                fix = runner.fix("Add the tools", **{field: [*_tools_of(runner), *lacking]})
                 yield runner.problem(
-                    "tools-not-run", message, severity="warning", field="tools", fix=fix
+                    "tools-not-run", message, severity="warning", field=field, fix=fix
                 )
-
-
-def unseen_results(subject: Subject) -> Iterator[Problem]:
-    for part in _callers(subject):
-        name, is_blind = part.name, part["prompt"] and not part["history"]
-        if is_blind and any(name in subject.graph.nx[after] for after in subject.graph.nx[name]):
-            message = (
-                f"“{name}” is sent only its prompt, so it never sees what its tools answer and "
-                "calls them again. Choose its conversation."
-            )
-            fix = part.fix("Send it the conversation", history=part["output"])
-            yield part.problem(
-                "unseen-results", message, severity="warning", field="history", fix=fix
-            )
 
 
 def lost_items(subject: Subject) -> Iterator[Problem]:
@@ -113,15 +122,15 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
     maps: dict[str, list[Part]] = defaultdict(list)
     others = list(subject.nodes.values())
     for router in subject.routers:
-        is_map = router.kind and router.kind.id == "map"
-        (maps[router["item"]] if is_map else others).append(router)
+        item = router.kind.item_key(router) if isinstance(router.kind, RouterKind) else ""
+        (maps[item] if item else others).append(router)
     usages = [(part, part.usage()) for part in others if maps]
     written = {key for _, usage in usages for key in usage.writes}
     sent = {item: {r.target: m for m in each for r in m.routes} for item, each in maps.items()}
     for reader, usage in usages:
         name, is_router = reader.name, isinstance(reader.record, Router)
         for item in sorted((sent.keys() & usage.reads) - written):
-            if reader.settings.get("graph") or (name in sent[item] and not is_router):
+            if subgraph_of(reader) or (name in sent[item] and not is_router):
                 continue
             paths, here = subject.paths, subject.paths.group([name])
             before = (m for n, m in sent[item].items() if n == name or paths.after(n) & here)
@@ -133,54 +142,34 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
                 yield reader.problem("lost-item", message, severity="warning")
 
 
-def unknown_scripted_tools(subject: Subject) -> Iterator[Problem]:
-    tools = subject.project.resources("tools")
-    if any(tool.kind == "mcp" for tool in tools.values()):
-        return  # only its server knows their names
-    for part in subject.drawn:
-        if isinstance(part.record, Resource) and part.kind and part.kind.id == "scripted":
-            for name in (row["tool"] for row in part.rows("replies")):
-                if name and name not in tools and not name.startswith("transfer_to_"):
-                    message = (
-                        f"A reply of {called(part)} calls “{name}”, which is not a tool, so it is "
-                        f"skipped. Add the tool, or correct it.{suggestion(name, tools)}"
-                    )
-                    yield part.problem("unknown-tool", message, severity="warning", field="replies")
+def _tools_of(part: Part) -> list[str]:
+    return [tool.name for *_, tool in part.references("tool")]
 
 
-def _callers(subject: Subject) -> list[Part]:
-    """The chat models that have tools."""
-    return [p for p in subject.nodes.values() if p.kind and p.kind.id == "chat" and p["tools"]]
-
-
-def _lacking(tools: list[str], runners: Iterable[Part]) -> list[str]:
+def _lacking(tools: Sequence[str], runners: Iterable[Part]) -> Sequence[str]:
     for runner in runners:
-        if not (tools := [tool for tool in tools if tool not in runner["tools"]]):
+        if not (tools := [tool for tool in tools if tool not in _tools_of(runner)]):
             break
     return tools
 
 
-def _tool_loop(part: Part) -> Fix | None:
+def _tool_loop(kinds: Kinds, part: Part, calls: PendingCalls) -> Fix | None:
     name = part.name
     edges = part.graph.edges_from(name)
     if len(edges) > 1 or any(edge.kind is not EdgeKind.NORMAL for edge in edges):
         return None
 
     def change(project: Project) -> None:
-        live = part.live(project)
-        graph, key = live.graph, {"messages": live.settings.get("output")}
+        graph = part.live(project).graph
         onward = graph.edges_from(name)
         edits.remove(project, graph, onward)
         x, y = graph.positions.get(name, (0, 0))
-        tools = add_node_of_kind(project, part.kinds, graph, "tools", (x + 320, y + 110))
-        edits.configure(project, graph, tools, key)
-        router = edits.add_router(project, graph, Router(name, "tool_calls"))
-        edits.configure(project, graph, router, key)
-        routes = (("tool calls", tools.name), ("answered", onward[0].target if onward else END))
-        for label, target in routes:
-            settings = {"outcome": label.replace(" ", "_")}
-            route = Edge((name,), target, EdgeKind.CONDITIONAL, label, router.id, settings=settings)
-            edits.connect(project, graph, route)
+        tools = add_node_of_kind(project, kinds, graph, calls.runner, (x + 320, y + 110))
+        edits.configure(project, graph, tools, calls.settings)
+        router = edits.add_router(project, graph, Router(name, calls.router))
+        router = edits.configure(project, graph, router, calls.settings)
+        for target in (tools.name, onward[0].target if onward else END):
+            add_route(project, kinds, graph, router, target)
         edits.connect(project, graph, Edge((tools.name,), name))
 
     return Fix("Add a Tools node", change)

@@ -85,7 +85,10 @@ def part_problems(part: Part) -> Iterator[Problem]:
         )
         yield part.problem("unknown-kind", message)
         return
-    problems = list(form_problems(part))
+    try:
+        problems = list(form_problems(part))
+    except Exception as error:  # a field type may be someone else's too
+        problems = [kind_failure(part, error)]
     yield from problems
     if isinstance(record, StateKey):
         yield from key_problems(part, record)
@@ -148,8 +151,8 @@ def _uncacheable(part: Part, node: Node) -> str:
     inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
     for each in (part, *inside):
         code = str(each.settings.get("code", ""))
-        approves = any(tool.settings.get("approval") for tool in each.resources())
-        if (isinstance(each.kind, NodeKind) and each.kind.asks) or approves or "interrupt(" in code:
+        asks = any(p.kind and p.kind.waits_for_person(p) for p in (each, *each.resources()))
+        if asks or "interrupt(" in code:
             return "asks a person"
         reads = (each.keys[name] for name in each.usage().reads if name in each.keys)
         if any(map(is_context, reads)) or ".context" in code:

@@ -15,7 +15,7 @@ from studio.compiler.blockers import used_graphs
 from studio.compiler.module import Module, Section
 from studio.compiler.paths import Names, named_files
 from studio.compiler.privacy import why_private
-from studio.model.kinds import Control, Kinds
+from studio.model.kinds import Kinds
 from studio.model.kinds.part import Parts
 from studio.model.kinds.trees import called, nodes_in
 from studio.model.project import Project
@@ -118,8 +118,7 @@ def _form_paths(project: Project, kinds: Kinds) -> Iterator[tuple[str, tuple[str
             owner = parts.of(graph, record)
             for part in (owner, *owner.resources()):
                 if kind := part.kind:
-                    filled = part.filled(Control.PATH)
-                    yield from ((holder[field.key], kind.suffixes) for holder, field in filled)
+                    yield from ((path.name, kind.suffixes) for *_, path in part.references("path"))
                     yield from ((path, ()) for path in kind.files(part) if path)
 
 

@@ -6,8 +6,9 @@ import difflib
 from collections.abc import Iterable, Iterator
 
 from studio.compiler.scan import expression_error, syntax_error
+from studio.core.hints import did_you_mean
+from studio.core.text import Text, sentences
 from studio.model.kinds import (
-    Control,
     Field,
     Fix,
     Part,
@@ -19,25 +20,18 @@ from studio.model.kinds import (
 )
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key
-from studio.model.kinds.part import fits
-from studio.model.kinds.prompts import prompt_keys
+from studio.model.kinds.fields import Referent
+from studio.model.kinds.part import SECTIONS
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router
 
-_SORTS = {
-    Control.INTEGER: "a whole number",
-    Control.NUMBER: "a number",
-    Control.FLAG: "true or false",
-    Control.TOOLS: "a list of names",
-    Control.ROWS: "a list of tables",
-}
 _GIVEN = {
-    "str": "text",
-    "int": "a whole number",
-    "float": "a number",
-    "bool": "true or false",
-    "list": "a list",
-    "dict": "a dict",
+    "str": Text("text"),
+    "int": Text("a whole number"),
+    "float": Text("a number"),
+    "bool": Text("true or false"),
+    "list": Text("a list"),
+    "dict": Text("a dict"),
 }
 
 
@@ -45,20 +39,29 @@ def called(part: Part) -> str:
     """How a message refers to a part."""
     record = part.record
     if isinstance(record, Edge):
-        return f"the route “{part.label}” of “{part.name}”"
+        return Text("the route “{route}” of “{node}”", route=part.label, node=part.name)
+    if isinstance(record, Resource) and record.section == "models":
+        return Text("the model “{model}”", model=part.name)
     if isinstance(record, Resource):
-        return f"the {record.section[:-1]} “{part.name}”"
+        return Text("the tool “{tool}”", tool=part.name)
     if isinstance(record, Router):
-        return f"the router of “{part.name}”"
-    return f"“{part.name}”" if isinstance(record, Node) else f"the key “{part.name}”"
+        return Text("the router of “{node}”", node=part.name)
+    return f"“{part.name}”" if isinstance(record, Node) else Text("the key “{key}”", key=part.name)
 
 
 def closest(name: str, known: Iterable[str]) -> str:
+    """Stricter than `did_you_mean`, since the known names may be all of Python's built-ins."""
     return next(iter(difflib.get_close_matches(name, list(known), 1, 0.75)), "")
 
 
+def with_hint(message: str, name: str, known: Iterable[str]) -> str:
+    """The message, followed by the known name that was probably meant."""
+    return sentences(message, did_you_mean(name, [closest(name, known)]) if name else "")
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
-    return f" Did you mean “{close}”?" if (close := closest(name, known)) else ""
+    """The same hint as plain English, with a space before it."""
+    return f" {hint}" if (hint := with_hint("", name, known)) else ""
 
 
 def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
@@ -89,7 +92,7 @@ def form_problems(part: Part) -> Iterator[Problem]:
         given = holder.settings.get(field.key)
         if given is None and not field.default and not field.required:
             continue
-        if given is not None and not fits(field, given):
+        if given is not None and not field.accepts(given):
             yield _wrong_sort(holder, field)
         elif (value := holder[field.key]) and (not isinstance(value, str) or value.strip()):
             yield from _value_problems(holder, field)
@@ -99,43 +102,73 @@ def form_problems(part: Part) -> Iterator[Problem]:
 
 
 def _wrong_sort(part: Part, field: Field) -> Problem:
-    wanted = _SORTS.get(field.control, "text")
-    if field.control is Control.CHOICE:
-        wanted = "one of " + ", ".join(f"“{choice}”" for choice, _ in field.choices)
-    if field.minimum is not None:
-        wanted += f" of {field.minimum:g} or more"
-    fix = None if part.row else part.fix("Use the default", **{field.key: None})
-    message = f"“{field.key}” in {called(part)} must be {wanted}."
+    fix = None if part.row else part.fix(Text("Use the default"), **{field.key: None})
+    wanted = field.control.expected(field)
+    message = Text(
+        "“{setting}” in {part} must be {wanted}.",
+        setting=field.key,
+        part=called(part),
+        wanted=wanted,
+    )
     return part.problem("bad-setting", message, field=field.key, fix=fix)
 
 
 def _value_problems(part: Part, field: Field) -> Iterator[Problem]:
     value, control = part[field.key], field.control
-    if control in (Control.CODE, Control.EXPRESSION):
+    if control.python:
         yield from _python_problems(part, field)
-    elif control in (Control.STATE_KEY, Control.PROMPT):
-        for name in [value] if control is Control.STATE_KEY else prompt_keys(value):
+    for to, name in control.references(field, value):
+        if to == "key":
             yield from _key_problems(part, field, name)
-    elif control in (Control.MODEL, Control.TOOLS):
-        section, names = ("models", [value]) if control is Control.MODEL else ("tools", value)
-        known = part.project.resources(section)
-        for name in (name for name in names if name not in known):
-            message = (
-                f"The project has no {section[:-1]} called “{name}”, which {called(part)} uses. "
-                f"Add it, or choose another.{suggestion(name, known)}"
-            )
-            yield part.problem(f"unknown-{section[:-1]}", message, field=field.key)
-    elif control is Control.GRAPH and value not in part.project.graphs:
-        message = f"The project has no graph called “{value}”. Choose another for {called(part)}."
-        yield part.problem("unknown-graph", message, field=field.key)
+        elif message := _unknown(part, to, name):
+            yield part.problem(f"unknown-{to}", message, field=field.key)
+    for own in control.problems(field, value, called(part)):
+        yield part.problem(own.code, own.message, severity=own.severity, field=field.key)
+
+
+def _unknown(part: Part, to: Referent, name: str) -> str:
+    """The message for a model, a tool or a graph that the project lacks; empty if it has it."""
+    if to == "graph" and name not in part.project.graphs:
+        return Text(
+            "The project has no graph called “{graph}”. Choose another for {part}.",
+            graph=name,
+            part=called(part),
+        )
+    if to not in SECTIONS or name in (known := part.project.resources(SECTIONS[to])):
+        return ""
+    if to == "model":
+        cause = Text(
+            "The project has no model called “{model}”, which {part} uses.",
+            model=name,
+            part=called(part),
+        )
+    else:
+        cause = Text(
+            "The project has no tool called “{tool}”, which {part} uses.",
+            tool=name,
+            part=called(part),
+        )
+    return with_hint(sentences(cause, Text("Add it, or choose another.")), name, known)
 
 
 def _python_problems(part: Part, field: Field) -> Iterator[Problem]:
-    text, is_code = part[field.key], field.control is Control.CODE
+    text, is_code = part[field.key], field.control.python == "function"
     if error := syntax_error(text) if is_code else expression_error(text):
         line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
-        where = f"Line {line} of the code" if is_code else f"“{field.label}”"
-        message = f"{where} in {called(part)} has a syntax error: {error.msg}."
+        if is_code:
+            message = Text(
+                "Line {line} of the code in {part} has a syntax error: {error}.",
+                line=line,
+                part=called(part),
+                error=error.msg,
+            )
+        else:
+            message = Text(
+                "“{field}” in {part} has a syntax error: {error}.",
+                field=Text(field.label),
+                part=called(part),
+                error=error.msg,
+            )
         yield part.problem("syntax-error", message, field=field.key, line=line)
     elif is_code and not function_facts(text).name:
         message = f"The code in {called(part)} defines no function. End it with a `def`."
@@ -145,12 +178,13 @@ def _python_problems(part: Part, field: Field) -> Iterator[Problem]:
 def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
     state = part.keys
     if name not in state:
-        is_prompt = field.control is Control.PROMPT
-        remedy = f"Add the key, or write {{{{{name}}}}} for the braces themselves."
-        message = (
-            f"“{field.label}” in {called(part)} names “{name}”, which is not a state key. "
-            f"{remedy if is_prompt else 'Add the key, or choose another.'}{suggestion(name, state)}"
+        cause = Text(
+            "“{field}” in {part} names “{key}”, which is not a state key.",
+            field=Text(field.label),
+            part=called(part),
+            key=name,
         )
+        message = with_hint(sentences(cause, field.control.unknown_key_remedy(name)), name, state)
         fix = new_key_fix(part, name, field.key_type)
         yield part.problem("unknown-key", message, field=field.key, fix=fix)
     elif field.access != "read" and is_context(state[name]):

@@ -47,8 +47,8 @@ def rename_node(project: Project, graph: Graph, node: Node, name: str) -> Node:
         for router in graph.routers_from(old):
             project.put(graph, replace(router, source=name))
         for inner in _only_inside(project, graph):
-            for handoff in (each for each in inner.nodes if each.settings.get("parent") == old):
-                configure(project, inner, handoff, {"parent": name})
+            for jumper in (each for each in inner.nodes if each.parent_target == old):
+                configure(project, inner, jumper, {"parent": name})
         project.place(graph, name, graph.positions.get(old))
         project.place(graph, old, None)
         return node

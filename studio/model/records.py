@@ -11,6 +11,9 @@ START = "START"
 END = "END"
 TERMINALS = (START, END)
 
+SOURCE_KIND = "source"
+"""What stands in place of a kind in nodes and routers that were read from hand-written Python."""
+
 Settings = Mapping[str, Any]
 """Values that TOML can hold. Never changed in place."""
 
@@ -49,6 +52,11 @@ class Node(Record):
         """The name of the project's graph that this node runs, if it runs one."""
         name = self.settings.get("graph")
         return name if isinstance(name, str) and name else None
+
+    @property
+    def parent_target(self) -> str:
+        """The node of the parent graph that this node may jump to; empty for none."""
+        return str(self.settings.get("parent") or "")
 
 
 class EdgeKind(StrEnum):

@@ -1,123 +1,18 @@
-"""What a kind is. A new one subclasses `NodeKind`, `RouterKind` or `ResourceKind`."""
+"""The three sorts of kind. A new kind subclasses one of them."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Literal
 
-from studio.model.fields import Field
-from studio.model.kinds.problems import Problem
-from studio.model.records import EdgeKind, Settings
+from studio.model.kinds.code import Action, Code
+from studio.model.kinds.declarations import PendingCalls, Rounds
+from studio.model.kinds.fields import Field
+from studio.model.kinds.part import Kind, Part
+from studio.model.records import Edge, EdgeKind, Settings
 
-if TYPE_CHECKING:
-    from studio.model.kinds.code import Code
-    from studio.model.kinds.part import Part
-
-
-@dataclass(frozen=True)
-class Secret:
-    name: str
-    """The environment variable."""
-    host: str
-    """Where its value is sent."""
-    required: bool = True
-
-
-@dataclass(frozen=True)
-class Usage:
-    """The state keys that a part is known to read and write."""
-
-    reads: frozenset[str] = frozenset()
-    writes: frozenset[str] = frozenset()
-
-    def __or__(self, other: Usage) -> Usage:
-        return Usage(self.reads | other.reads, self.writes | other.writes)
-
-
-@dataclass(frozen=True)
-class Action:
-    """What `add_node` is given: an expression, and how it must be called."""
-
-    expression: str
-    is_async: bool = False
-    is_function: bool = True
-    """False for a Runnable or a compiled graph."""
-
-
-@dataclass(frozen=True)
-class Route:
-    """A route that a router offers before the user has described any."""
-
-    label: str
-    settings: Settings = field(default_factory=dict)
-    target: str = ""
-    """Where it leads at first; empty to wait until the user draws it."""
-    kind: EdgeKind | None = None
-    """If it differs from the router's other routes."""
-
-
-@dataclass(frozen=True)
-class Rounds:
-    """How a node counts the rounds of a loop."""
-
-    counter: str
-    """The state key."""
-    again: str
-    """The node that begins another round."""
-
-
-class Kind(ABC):
-    id: ClassVar[str]
-    """The value of `kind` in the project file."""
-    title: ClassVar[str]
-    category: ClassVar[str] = "Logic"
-    suffixes: ClassVar[tuple[str, ...]] = ()
-    """Of the files under its `PATH` fields, an export takes only these. Empty for all."""
-    icon: ClassVar[str] = "cube"
-    """A Phosphor icon's name."""
-    description: ClassVar[str] = ""
-    fields: ClassVar[tuple[Field, ...]] = ()
-
-    def starter(self, part: Part) -> Settings:
-        """The settings of a new part. Its state keys and a model are added afterwards."""
-        return {}
-
-    def summary(self, part: Part) -> str:
-        """A few words for the card."""
-        return self.title.lower()
-
-    def problems(self, part: Part) -> Iterable[Problem]:
-        """Mistakes beyond those that follow from the fields. An error stops compiling."""
-        return ()
-
-    def usage(self, part: Part) -> Usage:
-        """State keys beyond those that the fields name."""
-        return Usage()
-
-    def routes(self, part: Part) -> Iterable[Route]:
-        """The routes that it expects. Each edge that the user draws becomes the next one."""
-        return ()
-
-    def secrets(self, part: Part) -> Iterable[Secret]:
-        return ()
-
-    def packages(self, part: Part) -> Mapping[str, str]:
-        """Modules that the code needs beyond LangGraph 1.2, with the requirement of each."""
-        return {}
-
-    def reaches(self, part: Part) -> Iterable[str]:
-        """The hosts that it contacts and the commands that it starts."""
-        return ()
-
-    def files(self, part: Part) -> Iterable[str]:
-        """Paths in the project that an export may need, beyond those in `PATH` fields."""
-        return ()
-
-    def has_effect(self, part: Part) -> bool:
-        """Whether running it again would change something outside, as a POST does."""
-        return False
+Side = Literal["input", "output"]
 
 
 class NodeKind(Kind):
@@ -129,9 +24,43 @@ class NodeKind(Kind):
     """Whether an edge drawn from it is a goto."""
     asks: ClassVar[bool] = False
     """Whether it waits for a person."""
+    counts_rounds: ClassVar[bool] = False
+    """Whether it implements `rounds`."""
+    has_index: ClassVar[bool] = False
+    """Whether it searches an index that can be built before a run."""
+
+    @property
+    def runs_graph(self) -> bool:
+        return any(field.control.refers_to == "graph" for field in self.fields)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether its code is one node and nothing more, so that a hand-written graph can take it."""
+        return not self.runs_graph and not self.counts_rounds
+
+    def edge_fields(self, edge: Edge) -> tuple[Field, ...]:
+        return self.jump_fields or () if edge.kind is EdgeKind.GOTO else ()
+
+    def waits_for_person(self, part: Part) -> bool:
+        return self.asks
 
     def rounds(self, part: Part) -> Rounds | None:
-        """For a node that ends the rounds of a loop. The compiler resets its count on entry."""
+        """How it counts, if it ends the rounds of a loop. The compiler resets the count on entry."""
+        return None
+
+    def pending_calls(self, part: Part) -> PendingCalls | None:
+        """The tool calls that it may make and does not run, if any."""
+        return None
+
+    def assignments(self, part: Part) -> Iterable[tuple[Part, str, str]]:
+        """The keys that it sets with Python expressions, each as its row, key and expression."""
+        return ()
+
+    def key_pairs(self, part: Part, side: Side) -> set[tuple[str, str]] | None:
+        """The outer and inner names of the keys that it passes to or from its subgraph.
+
+        `None` means that keys pass by name, as LangGraph passes them.
+        """
         return None
 
     @abstractmethod
@@ -141,9 +70,19 @@ class NodeKind(Kind):
 
 class RouterKind(Kind):
     category = "Routers"
+    color = "warning"
     icon = "git-branch"
     route_fields: ClassVar[tuple[Field, ...]] = ()
     route_kind: ClassVar[EdgeKind] = EdgeKind.CONDITIONAL
+    is_ordered: ClassVar[bool] = False
+    """Whether the order of its routes decides which is taken."""
+
+    def edge_fields(self, edge: Edge) -> tuple[Field, ...]:
+        return self.route_fields
+
+    def item_key(self, part: Part) -> str:
+        """The key in which each of its `Send`s carries an item, which no later node sees."""
+        return ""
 
     def route_key(self, part: Part, route: Part, code: Code) -> str:
         """The expression that its function returns to take `route`."""
@@ -158,6 +97,9 @@ class ResourceKind(Kind):
     section: ClassVar[str]
     """`models` or `tools`."""
     scripted: ClassVar[bool] = False
+    """Whether it is a model that gives set replies, and so needs no key."""
+    is_server: ClassVar[bool] = False
+    """Whether it stands for a server's tools, whose names only that server knows."""
     presets: ClassVar[Mapping[str, Settings]] = {}
     """Ready settings by title."""
 

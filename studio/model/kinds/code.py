@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import keyword
-import math
-import re
-import unicodedata
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from studio.model.kinds.base import Action
-    from studio.model.kinds.part import Part
+from studio.model.kinds.part import Part
+
+
+@dataclass(frozen=True)
+class Action:
+    """What `add_node` is given: an expression, and how it must be called."""
+
+    expression: str
+    is_async: bool = False
+    is_function: bool = True
+    """False for a Runnable or a compiled graph."""
 
 
 class Code(Protocol):
@@ -62,33 +66,3 @@ class Code(Protocol):
 
     def path(self, relative: str) -> str:
         """An expression for a `Path` in the project's folder, whatever the working directory."""
-
-
-def literal(value: Any) -> str:
-    """Python source for a value that TOML or JSON can hold."""
-    if isinstance(value, str):
-        text = repr(value)
-        return f'"{text[1:-1]}"' if '"' not in value else text
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(literal, value)) + "]"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f'float("{value}")'
-    return repr(value) if value is None or isinstance(value, int | float) else literal(str(value))
-
-
-def docstring(text: str) -> str:
-    """`text` as a docstring on one line of source."""
-    plain = text.isprintable() and not re.search(r'["\\]', text)
-    return f'"""{text}"""' if plain else literal(text)
-
-
-def identifier(text: str, fallback: str = "node") -> str:
-    """A Python name that resembles `text`."""
-    letters = unicodedata.normalize("NFKC", text.lower())
-    name = re.sub(r"_+", "_", "".join(c if f"a{c}".isidentifier() else "_" for c in letters))
-    name = name.strip("_") or fallback
-    if not name.isidentifier():
-        return f"{fallback}_{name}"
-    return f"{name}_{fallback}" if keyword.iskeyword(name) else name

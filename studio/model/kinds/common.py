@@ -1,9 +1,10 @@
 """Fields that do not depend on a kind."""
 
 import re
+from functools import lru_cache
 
-from studio.model.fields import Control, Field
 from studio.model.graph import Graph
+from studio.model.kinds.fields import Control, Field
 from studio.model.kinds.trees import unquoted
 from studio.model.records import StateKey
 
@@ -151,3 +152,14 @@ def passed_keys(graph: Graph, side: str) -> set[str]:
     """The keys that a graph takes as `input` or gives as `output`."""
     keys = [key for key in graph.state.values() if not is_context(key)]
     return {key.name for key in [key for key in keys if key.settings.get(side) is True] or keys}
+
+
+@lru_cache(maxsize=1024)
+def annotation_base(annotation: str) -> str:
+    bare = re.sub(
+        r"^((Optional|NotRequired|Required|Annotated)\[|None *\| *)+", "", unquoted(annotation)
+    )
+    if re.match(r"Literal\[\s*-?\d", bare):
+        return "int"
+    name = re.split(r"[|\[\],]", bare)[0].strip().lower()
+    return {"sequence": "list", "mapping": "dict"}.get(name, name)

@@ -7,11 +7,13 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model import edits
-from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
-from studio.model.kinds.base import NodeKind, Route
+from studio.model.kinds.base import NodeKind
 from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
+from studio.model.kinds.declarations import Route
+from studio.model.kinds.fields import Control, Field
 from studio.model.kinds.functions import function_facts
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
@@ -103,7 +105,9 @@ def add_key(project: Project, graph: Graph, name: str, annotation: str = "str") 
     if not name.strip() or name in graph.state:
         raise StudioError(
             ErrorCode.EDIT,
-            f"There is already a key called “{name}”." if name else "Name the key.",
+            Text("There is already a key called “{name}”.", name=name)
+            if name
+            else Text("Name the key."),
         )
     reducer = "add_messages" if annotation == MESSAGES else ""
     with project.edit("Add key"):
@@ -169,9 +173,9 @@ def set_error_route(project: Project, graph: Graph, name: str, target: str) -> N
 def _start(project: Project, kinds: Kinds, graph: Graph, record: R) -> R:
     part = Part(project, kinds, graph, record)
     supplied = {
-        field.key: _supply(part, field)
+        field.key: _supply(part, kinds, field)
         for _, field in part.entries
-        if field.required and field.control in (Control.MODEL, Control.GRAPH)
+        if field.required and field.control.refers_to in ("model", "graph")
     }
     record = edits.configure(project, graph, record, supplied)
     if part.kind:
@@ -180,9 +184,10 @@ def _start(project: Project, kinds: Kinds, graph: Graph, record: R) -> R:
     return record
 
 
-def _supply(part: Part, field: Field) -> str:
+def _supply(part: Part, kinds: Kinds, field: Field) -> str:
+    """The name of a graph or a model for a new part, which is added if need be."""
     project = part.project
-    if field.control is Control.GRAPH:
+    if field.control.refers_to == "graph":
         inner = Graph(unique_name(part.name, project.graphs.__contains__))
         project.set_graph(inner.name, inner)
         project.place(inner, START, (0, 0))
@@ -195,16 +200,14 @@ def _supply(part: Part, field: Field) -> str:
         return inner.name
     if models := project.resources("models"):
         return next(iter(models))
-    scripted = next(kind for kind in part.kinds.resources["models"].values() if kind.scripted)
-    return add_resource(project, part.kinds, "models", scripted.id, "main").name
+    scripted = next(kind for kind in kinds.resources["models"].values() if kind.scripted)
+    return add_resource(project, kinds, "models", scripted.id, "main").name
 
 
 def _add_keys(part: Part, skip: set[Field]) -> None:
-    for holder, field in part.entries:
-        if field.control is Control.STATE_KEY and field.key_type and field not in skip:
-            name = holder[field.key]
-            if name and name not in part.graph.state:
-                add_key(part.project, part.graph, name, field.key_type)
+    for _, field, (_, name) in part.references("key"):
+        if field.key_type and field not in skip and name not in part.graph.state:
+            add_key(part.project, part.graph, name, field.key_type)
 
 
 def _unused_routes(router: Part) -> list[Route]:

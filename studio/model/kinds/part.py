@@ -1,46 +1,102 @@
-"""A record seen through its kind: its form, its values and what it touches."""
+"""A kind, and a part: a record seen through its kind. Each is defined in terms of the other."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from typing import Any
+from abc import ABC
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Protocol
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model import edits
-from studio.model.fields import Control, Field, shown
 from studio.model.graph import Graph
-from studio.model.kinds.base import Kind, NodeKind, RouterKind, Usage
-from studio.model.kinds.common import ERROR_ROUTE_FIELDS, KEY_FIELDS, NODE_OPTIONS, ON_ERROR
-from studio.model.kinds.functions import expression_reads, function_facts
+from studio.model.kinds.common import (
+    ERROR_ROUTE_FIELDS,
+    KEY_FIELDS,
+    NODE_OPTIONS,
+    ON_ERROR,
+    annotation_base,
+)
+from studio.model.kinds.declarations import Route, Secret
+from studio.model.kinds.fields import Field, Reference, Referent, Usage, function_usage, shown
 from studio.model.kinds.problems import Fix, Problem, Severity
-from studio.model.kinds.prompts import prompt_keys
-from studio.model.kinds.registry import Kinds
-from studio.model.kinds.trees import unquoted
 from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
 
-_NOT_TEXT = frozenset(
-    [Control.INTEGER, Control.NUMBER, Control.FLAG, Control.CHOICE, Control.TOOLS, Control.ROWS]
-)
-_USING = (Control.STATE_KEY, Control.PROMPT, Control.EXPRESSION, Control.CODE)
+SECTIONS: dict[Referent, str] = {"model": "models", "tool": "tools"}
+"""The table of the project file for each sort of resource."""
 
 
-def fits(field: Field, value: Any) -> bool:
-    """Whether `value` is of the sort that the field holds."""
-    if field.control not in _NOT_TEXT:
-        # A rule's or a key's value may be typed into the file with no quotes.
-        return isinstance(value, str) or (field.key == "value" and isinstance(value, int | float))
-    if field.control in (Control.INTEGER, Control.NUMBER):
-        sorts = (int,) if field.control is Control.INTEGER else (int, float)
-        return type(value) in sorts and (field.minimum is None or value >= field.minimum)
-    if field.control in (Control.TOOLS, Control.ROWS):
-        sort = str if field.control is Control.TOOLS else Mapping
-        return isinstance(value, list | tuple) and all(isinstance(item, sort) for item in value)
-    if field.control is Control.CHOICE:
-        return any(value == choice for choice, _ in field.choices)
-    return isinstance(value, bool)
+class Kind(ABC):
+    """What all kinds declare. Subclass `NodeKind`, `RouterKind` or `ResourceKind`."""
+
+    id: ClassVar[str]
+    """The value of `kind` in the project file."""
+    title: ClassVar[str]
+    category: ClassVar[str] = "Logic"
+    color: str = ""
+    """`accent`, `purple`, `success`, `warning` or `teal`; empty for that of its category."""
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """The endings of the files under its paths that an export takes; empty for all."""
+    icon: ClassVar[str] = "cube"
+    """A Phosphor icon's name."""
+    description: ClassVar[str] = ""
+    fields: ClassVar[tuple[Field, ...]] = ()
+
+    @property
+    def is_function(self) -> bool:
+        """Whether a part of this kind is a function of the user's, kept in `code`."""
+        return any(field.control.python == "function" for field in self.fields)
+
+    def edge_fields(self, edge: Edge) -> tuple[Field, ...]:
+        """The form of one of its routes or goto edges."""
+        return ()
+
+    def starter(self, part: Part) -> Settings:
+        """The settings of a new part. Its state keys and a model are added afterwards."""
+        return {}
+
+    def summary(self, part: Part) -> str:
+        """A few words for the card."""
+        return self.title.lower()
+
+    def problems(self, part: Part) -> Iterable[Problem]:
+        """Mistakes beyond those that follow from the fields. An error stops compiling."""
+        return ()
+
+    def usage(self, part: Part) -> Usage:
+        """State keys beyond those that the fields name."""
+        return Usage()
+
+    def routes(self, part: Part) -> Iterable[Route]:
+        """The routes that it expects. Each edge that the user draws becomes the next one."""
+        return ()
+
+    def secrets(self, part: Part) -> Iterable[Secret]:
+        return ()
+
+    def packages(self, part: Part) -> Mapping[str, str]:
+        """Modules that the code needs beyond LangGraph 1.2, with the requirement of each."""
+        return {}
+
+    def reaches(self, part: Part) -> Iterable[str]:
+        """The hosts that it contacts and the commands that it starts."""
+        return ()
+
+    def files(self, part: Part) -> Iterable[str]:
+        """Paths in the project that an export may need, beyond those in `PATH` fields."""
+        return ()
+
+    def has_effect(self, part: Part) -> bool:
+        """Whether running it again would change something outside, as a POST does."""
+        return False
+
+    def waits_for_person(self, part: Part) -> bool:
+        return False
+
+
+class KindLookup(Protocol):
+    def of(self, record: Record) -> Kind | None: ...
 
 
 class _Form:
@@ -51,13 +107,13 @@ class _Form:
         self.by_key = {field.key: field for field in self.fields}
         self.is_fixed = not any(field.shown_if for field in self.fields)
         self.defaults = {
-            field.key: "" if field.default is None and fits(field, "") else field.default
+            field.key: field.control.empty if field.default is None else field.default
             for field in self.fields
         }
 
 
 _FORMS: dict[tuple[int, int], _Form] = {}
-"""By the identity of their sources, which they keep alive. Hashing fields is slow."""
+"""Forms by the identity of their fields, which they keep alive, since hashing fields is slow."""
 
 
 def _form(own: tuple[Field, ...], common: tuple[Field, ...] = ()) -> _Form:
@@ -66,12 +122,12 @@ def _form(own: tuple[Field, ...], common: tuple[Field, ...] = ()) -> _Form:
 
 
 class Part:
-    """Its values are read once, so make a new one, as `live` does, after an edit."""
+    """A record with its form and values. They are read once, so call `live` after an edit."""
 
     def __init__(
         self,
         project: Project,
-        kinds: Kinds,
+        kinds: KindLookup,
         graph: Graph,
         record: Record,
         row: tuple[Field, Settings] | None = None,
@@ -87,13 +143,14 @@ class Part:
         self._parts, self._form = parts, self._find_form()
         self.fields, self.by_key = self._form.fields, self._form.by_key
         self._values = {
-            key: str(value).lower() if _is_unquoted(field, value) else value
+            key: str(value).lower() if field.unquoted and not isinstance(value, str) else value
             for key, value in self.settings.items()
-            if (field := self.by_key.get(key)) and fits(field, value)
+            if (field := self.by_key.get(key)) and field.accepts(value)
         }
         self._rows: dict[str, list[Part]] = {}
         self._routes: list[Part] | None = None
         self._entries: list[tuple[Part, Field]] | None = None
+        self._references: list[tuple[Part, Field, Reference]] | None = None
 
     @property
     def keys(self) -> Mapping[str, StateKey]:
@@ -122,9 +179,20 @@ class Part:
             self._entries = entries
         return self._entries
 
-    def filled(self, *controls: Control) -> list[tuple[Part, Field]]:
-        """The entries that have one of these controls and a value."""
-        return [(h, f) for h, f in self.entries if f.control in controls and h[f.key]]
+    def references(self, *to: Referent) -> list[tuple[Part, Field, Reference]]:
+        """What its fields name of these sorts, each with the field and the part or row that has it."""
+        if self._references is None:
+            self._references = [
+                (holder, field, reference)
+                for holder, field in self.entries
+                if (value := holder[field.key])
+                for reference in field.control.references(field, value)
+            ]
+        return [found for found in self._references if found[2].to in to]
+
+    def python_entries(self) -> list[tuple[Part, Field]]:
+        """The entries that hold Python and are not empty."""
+        return [(h, f) for h, f in self.entries if f.control.python and h[f.key]]
 
     def other(self, record: Record) -> Part:
         graph = self.project.root if isinstance(record, Resource) else self.graph
@@ -138,10 +206,9 @@ class Part:
 
     def resources(self) -> Iterator[Part]:
         """The models and tools that its fields name."""
-        for holder, field in self.filled(Control.MODEL, Control.TOOLS):
-            value = holder[field.key]
-            section, names = ("models", [value]) if isinstance(value, str) else ("tools", value)
-            yield from filter(None, (self.resource(section, name) for name in names))
+        for _, _, (to, name) in self.references(*SECTIONS):
+            if found := self.resource(SECTIONS[to], name):
+                yield found
 
     @property
     def routes(self) -> list[Part]:
@@ -168,15 +235,16 @@ class Part:
         if self.kind:
             return self.kind.summary(self)
         writes = sorted(self.usage().writes)
-        return f"writes {', '.join(writes)}" if writes else ""
+        return Text("writes {keys}", keys=", ".join(writes)) if writes else ""
 
     def usage(self) -> Usage:
         """The state keys that it reads and writes. A router's include its routes'."""
         usage = self.kind.usage(self) if self.kind else Usage()
         if not self.kind and isinstance(code := self.settings.get("code"), str):
-            usage = _code_usage(code)
-        for holder, field in self.filled(*_USING):
-            usage |= _field_usage(field, holder[field.key])
+            usage = function_usage(code)
+        for holder, field in self.entries:
+            if (value := holder[field.key]) and (used := field.control.usage(field, value)):
+                usage |= used
         for route in self.routes if isinstance(self.record, Router | Node) else ():
             usage |= route.usage()
         return usage
@@ -239,15 +307,13 @@ class Part:
             return ERROR_ROUTE_FIELDS
         owner = self.graph.get(edge.router) if edge.router else self.graph.node(self.name)
         kind = self.kinds.of(owner) if owner else None
-        if isinstance(kind, NodeKind) and edge.kind is EdgeKind.GOTO:
-            return kind.jump_fields or ()
-        return kind.route_fields if isinstance(kind, RouterKind) else ()
+        return kind.edge_fields(edge) if kind else ()
 
 
 class Parts:
     """One `Part` for each record of an unchanging project, so that each form is read once."""
 
-    def __init__(self, project: Project, kinds: Kinds) -> None:
+    def __init__(self, project: Project, kinds: KindLookup) -> None:
         self.project, self.kinds = project, kinds
         self._made: dict[tuple[str, int], Part] = {}
 
@@ -269,39 +335,8 @@ def node_of(record: Record) -> str | None:
 
 def base_type(part: Part, key: str) -> str:
     """`list` for `list[str]`, `int` for `int | None` or `Literal[1, 2]`; empty for no such key."""
-    return _base_type(part.keys[key].type) if key in part.keys else ""
-
-
-@lru_cache(maxsize=1024)
-def _base_type(annotation: str) -> str:
-    bare = re.sub(
-        r"^((Optional|NotRequired|Required|Annotated)\[|None *\| *)+", "", unquoted(annotation)
-    )
-    if re.match(r"Literal\[\s*-?\d", bare):
-        return "int"
-    name = re.split(r"[|\[\],]", bare)[0].strip().lower()
-    return {"sequence": "list", "mapping": "dict"}.get(name, name)
+    return annotation_base(part.keys[key].type) if key in part.keys else ""
 
 
 def is_error_route(edge: Edge) -> bool:
     return edge.kind is EdgeKind.GOTO and edge.settings.get(ON_ERROR) is True
-
-
-def _is_unquoted(field: Field, value: Any) -> bool:
-    return not isinstance(value, str) and field.control not in _NOT_TEXT
-
-
-def _code_usage(code: str) -> Usage:
-    facts = function_facts(code)
-    return Usage(frozenset(facts.reads), frozenset(facts.writes))
-
-
-def _field_usage(field: Field, value: Any) -> Usage:
-    if field.control is Control.STATE_KEY:
-        reads = [value] if field.access != "write" else []
-        return Usage(frozenset(reads), frozenset([value] if field.access != "read" else []))
-    if field.control is Control.PROMPT:
-        return Usage(frozenset(prompt_keys(value)))
-    if field.control is Control.EXPRESSION:
-        return Usage(frozenset(expression_reads(value)))
-    return _code_usage(value)

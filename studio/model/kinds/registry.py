@@ -11,7 +11,9 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import Any
 
-from studio.model.kinds.base import Kind, NodeKind, ResourceKind, RouterKind
+from studio.core.text import Text
+from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
+from studio.model.kinds.part import Kind
 from studio.model.records import Node, Record, Resource, Router
 
 ENTRY_POINT = "sgstudio.kinds"
@@ -28,14 +30,28 @@ class Kinds:
     )
     failures: list[str] = field(default_factory=list)
     """A sentence for each package of kinds that could not be loaded."""
+    _colors: dict[str, str] = field(default_factory=dict)
+    """The color of each category, which is that of its first kind."""
 
     def add(self, kind: Kind) -> None:
         table: dict[str, Any] = self.routers if isinstance(kind, RouterKind) else self.nodes
         if isinstance(kind, ResourceKind):
             table = self.resources[kind.section]
         if kind.id in table:
-            raise ValueError(f"there is already a kind called “{kind.id}”")
+            raise ValueError(Text("there is already a kind called “{kind}”", kind=kind.id))
         table[kind.id] = kind
+        kind.color = kind.color or self._colors.get(kind.category, "teal")
+        self._colors.setdefault(kind.category, kind.color)
+
+    @property
+    def function_node(self) -> str:
+        """The id of the kind of node that is nothing but a function of the user's."""
+        return next(kind.id for kind in self.nodes.values() if kind.is_function)
+
+    @property
+    def function_router(self) -> str:
+        """The id of the kind of router that is nothing but a function of the user's."""
+        return next(kind.id for kind in self.routers.values() if kind.is_function)
 
     def of(self, record: Record) -> Kind | None:
         """A record's kind; `None` if it has none or that is not installed."""
@@ -59,7 +75,13 @@ def load_kinds() -> Kinds:
             for kind in _defined_in(loaded) if isinstance(loaded, ModuleType) else [loaded]:
                 kinds.add(kind())
         except Exception as error:  # someone else's package must not keep the editor from starting
-            kinds.failures.append(f"The kinds of “{entry.value}” could not be loaded: {error}.")
+            kinds.failures.append(
+                Text(
+                    "The kinds of “{package}” could not be loaded: {error}.",
+                    package=entry.value,
+                    error=error,
+                )
+            )
     return kinds
 
 

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model import edits
-from studio.model.fields import Control, Field
 from studio.model.graph import Graph
-from studio.model.kinds.code import literal
-from studio.model.kinds.part import Part, fits
-from studio.model.kinds.prompts import rename_variable
-from studio.model.kinds.registry import Kinds
-from studio.model.kinds.trees import key_named, parse
+from studio.model.kinds.base import NodeKind
+from studio.model.kinds.fields import Reference
+from studio.model.kinds.part import SECTIONS, KindLookup, Part
 from studio.model.project import ROOT, Project
 from studio.model.records import Resource, Settings
-
-Rewrite = Callable[[Field, Any], Any]
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,9 @@ class Mention:
     text: str
 
 
-def rename_key(project: Project, kinds: Kinds, graph: Graph, old: str, new: str) -> list[Mention]:
+def rename_key(
+    project: Project, kinds: KindLookup, graph: Graph, old: str, new: str
+) -> list[Mention]:
     """Rename a key in forms, prompts and rules, and in the graphs that share it by name.
 
     Code is the user's own, so it is left alone and its lines that name the key are returned.
@@ -48,83 +44,78 @@ def rename_key(project: Project, kinds: Kinds, graph: Graph, old: str, new: str)
             ErrorCode.EDIT,
             "A key's name is made of letters, digits and _, and starts with a letter.",
         )
-    graphs = _sharing(project, graph, old)
+    graphs = _sharing(project, kinds, graph, old)
     if any(new in each.state for each in graphs):
-        raise StudioError(ErrorCode.EDIT, "There is already a key called “{new}”.", new=new)
-
-    def rewrite(field: Field, value: Any) -> Any:
-        if field.control is Control.PROMPT and isinstance(value, str):
-            return rename_variable(value, old, new)
-        if field.control is Control.EXPRESSION:
-            return _rename_in_expression(value, old, new)
-        return new if field.control is Control.STATE_KEY and value == old else value
+        raise StudioError(ErrorCode.EDIT, "There is already a key called “{name}”.", name=new)
 
     with project.edit("Rename key"):
         for each in graphs:
             edits.update(project, each, each.state[old], name=new)
             for part in _parts(project, kinds, each):
-                _rewrite(part, rewrite)
+                _rename_in(part, Reference("key", old), new)
         _rename_in_mappings(project, kinds, graphs, old, new)
     return list(_mentions(project, kinds, graphs, old))
 
 
-def rename_resource(project: Project, kinds: Kinds, resource: Resource, name: str) -> None:
+def rename_resource(project: Project, kinds: KindLookup, resource: Resource, name: str) -> None:
     old = resource.name
     if name != old and (not name.strip() or name in project.resources(resource.section)):
         raise StudioError(
             ErrorCode.EDIT,
-            f"The name “{name}” is taken." if name.strip() else "It needs a name.",
+            Text("The name “{name}” is taken.", name=name)
+            if name.strip()
+            else Text("It needs a name."),
         )
 
-    def rewrite(field: Field, value: Any) -> Any:
-        if resource.section == "models":
-            return name if field.control is Control.MODEL and value == old else value
-        if field.control is Control.TOOLS:
-            return [name if item == old else item for item in value]
-        return name if field.control is Control.TOOL and value == old else value
-
+    named = next(
+        Reference(to, old) for to, section in SECTIONS.items() if section == resource.section
+    )
     with project.edit("Rename"):
         edits.update(project, project.root, resource, name=name)
         for graph in project.graphs.values():
             for part in _parts(project, kinds, graph):
-                _rewrite(part, rewrite)
+                _rename_in(part, named, name)
         for model in project.resources("models").values():
-            _rewrite(Part(project, kinds, project.root, model), rewrite)
+            _rename_in(Part(project, kinds, project.root, model), named, name)
 
 
-def _parts(project: Project, kinds: Kinds, graph: Graph) -> list[Part]:
+def _parts(project: Project, kinds: KindLookup, graph: Graph) -> list[Part]:
     records = (*graph.nodes, *graph.routers, *graph.edges)
     return [Part(project, kinds, graph, record) for record in records]
 
 
-def _rewrite(part: Part, rewrite: Rewrite) -> None:
-    if changed := _rewritten(part, rewrite):
+def _rename_in(part: Part, old: Reference, new: str) -> None:
+    if changed := _renamed_settings(part, old, new):
         part.configure(**changed)
 
 
-def _rewritten(part: Part, rewrite: Rewrite) -> Settings:
+def _renamed_settings(part: Part, old: Reference, new: str) -> Settings:
     changed = {}
     for field in part.fields:
         value = field.value(part.settings)
-        if value and fits(field, value):
-            if field.control is Control.ROWS:
-                value = list(value)
-                new = [{**row.settings, **_rewritten(row, rewrite)} for row in part.rows(field.key)]
+        if value and field.accepts(value):
+            if field.columns:
+                value, rows = list(value), part.rows(field.key)
+                renamed = [{**row.settings, **_renamed_settings(row, old, new)} for row in rows]
             else:
-                new = rewrite(field, value)
-            if new != value:
-                changed[field.key] = new
+                renamed = field.control.renamed(value, old, new)
+            if renamed != value:
+                changed[field.key] = renamed
     return changed
 
 
-def _sharing(project: Project, graph: Graph, key: str) -> list[Graph]:
+def _passes_by_name(node: Part) -> bool:
+    return not isinstance(node.kind, NodeKind) or node.kind.key_pairs(node, "input") is None
+
+
+def _sharing(project: Project, kinds: KindLookup, graph: Graph, key: str) -> list[Graph]:
     """`graph`, and the parents and subgraphs that pass this key to it and back by name."""
     pairs = [
         (outer, project.graphs[node.subgraph])
         for outer in project.graphs.values()
         for node in outer.nodes
         if node.subgraph in project.graphs and node.subgraph
-        if not (node.settings.get("inputs") or node.settings.get("outputs"))
+        if _passes_by_name(Part(project, kinds, outer, node))
     ]
     found = [graph]
     for each in found:
@@ -136,41 +127,18 @@ def _sharing(project: Project, graph: Graph, key: str) -> list[Graph]:
 
 
 def _rename_in_mappings(
-    project: Project, kinds: Kinds, graphs: list[Graph], old: str, new: str
+    project: Project, kinds: KindLookup, graphs: list[Graph], old: str, new: str
 ) -> None:
     names = {graph.name for graph in graphs}
     for outer in project.graphs.values():
         for node in outer.nodes:
             if node.subgraph in names:
-                _rewrite(
-                    Part(project, kinds, outer, node),
-                    lambda field, value: new if field.key == "inner" and value == old else value,
-                )
+                _rename_in(Part(project, kinds, outer, node), Reference("subgraph_key", old), new)
 
 
-def _rename_in_expression(source: str, old: str, new: str) -> str:
-    wrapped = f"({source}\n)"
-    tree = parse(wrapped)
-    lines = wrapped.encode().splitlines(keepends=True)
-    spots = []
-    for node in ast.walk(tree) if tree else ():
-        if key_named(node, "state") != old:
-            continue
-        if isinstance(node, ast.Attribute):
-            end = node.end_col_offset or 0
-            spots.append((node.end_lineno or 1, end - len(old.encode()), end, new))
-        elif isinstance(node, ast.Subscript | ast.Call):
-            text = node.slice if isinstance(node, ast.Subscript) else node.args[0]
-            spots.append((text.lineno, text.col_offset, text.end_col_offset or 0, literal(new)))
-    for line, start, end, text_ in sorted(spots, reverse=True):
-        was = lines[line - 1][start:end].decode(errors="replace")
-        if was.strip("'\"") == old:
-            quoted = was.replace(old, new) if was != old else text_
-            lines[line - 1] = lines[line - 1][:start] + quoted.encode() + lines[line - 1][end:]
-    return b"".join(lines).decode()[1:-2]
-
-
-def _mentions(project: Project, kinds: Kinds, graphs: list[Graph], old: str) -> Iterator[Mention]:
+def _mentions(
+    project: Project, kinds: KindLookup, graphs: list[Graph], old: str
+) -> Iterator[Mention]:
     pattern = re.compile(rf"""(["']){re.escape(old)}\1|\bstate\.{re.escape(old)}\b""")
     tools = [Part(project, kinds, project.root, t) for t in project.resources("tools").values()]
     texts: list[tuple[str, str | None, int, str, str]] = [(ROOT, None, 0, "code", project.code)]
@@ -178,8 +146,7 @@ def _mentions(project: Project, kinds: Kinds, graphs: list[Graph], old: str) -> 
         node = None if isinstance(part.record, Resource) else part.name
         texts += [
             (part.graph.name, node, part.record.id, field.key, holder[field.key])
-            for holder, field in part.entries
-            if field.control in (Control.CODE, Control.EXPRESSION)
+            for holder, field in part.python_entries()
         ]
     for graph_name, node, record, key, text in texts:
         for number, line in enumerate(text.splitlines(), 1):

@@ -14,6 +14,8 @@ from studio.ui.kit.widgets import button, check_box
 
 
 class FlagControl(FieldControl):
+    has_heading = False
+
     def build(self) -> QWidget:
         self._box = check_box(self.name, self.choose, not self.binding.locked)
         return self._box

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from studio.core.errors import StudioError
-from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
+from studio.model.kinds.fields import Field
 from studio.ui.forms.binding import Binding
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS
@@ -17,7 +18,11 @@ from studio.ui.workspace.problem_views import fix_button
 
 
 class FieldControl(QWidget):
-    """A field's label, input and problems."""
+    """A field's label, input and problems. A subclass implements `build` and `refresh`."""
+
+    expand_requested = Signal()
+    """Asks the form to show the field in a dialog of its own."""
+    has_heading = True
 
     def __init__(self, binding: Binding, field: Field) -> None:
         super().__init__()
@@ -36,7 +41,7 @@ class FieldControl(QWidget):
         self.setToolTip(tip(tr(field.help)))
         self.setFocusProxy(self.input)
         layout = column(self.input, self._notes, spacing=XS)
-        if field.control is not Control.FLAG:
+        if self.has_heading:
             layout.insertLayout(0, self.heading)
         self.setLayout(layout)
 
@@ -45,6 +50,7 @@ class FieldControl(QWidget):
         return self.field.value(self.binding.read())
 
     def build(self) -> QWidget:
+        """Make the input widget."""
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -55,6 +61,7 @@ class FieldControl(QWidget):
         self.setFocus()
 
     def commit(self, value: Any, typing: bool = False) -> bool:
+        """Save a value, and say whether it was taken. With `typing`, saves share an undo step."""
         usual = value == self.field.default or (value in ("", []) and not self.field.default)
         try:
             self.binding.write(
@@ -67,6 +74,7 @@ class FieldControl(QWidget):
         return True
 
     def choose(self, value: Any) -> None:
+        """Save a value that was picked, and show what the model then holds."""
         self.workspace.flush()
         self.commit(value)
         self.refresh()

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from studio.model.fields import Control, Field, shown
-from studio.model.records import Record, Settings
+from studio.model.kinds.fields import Control, Field, FieldType, shown
+from studio.model.records import SOURCE_KIND, Record, Settings
 from studio.ui.forms import choices, typed
 from studio.ui.forms.binding import Binding, bind_record
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.tools import ToolControl, ToolsControl
+from studio.ui.kit.dialogs.base import Dialog
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import XS, M, S, icon
 from studio.ui.kit.widgets import button, column, discard, frame, label, row
-from studio.ui.workspace.looks import SOURCE_KIND
 from studio.ui.workspace.workspace import Workspace
 
 
@@ -52,7 +54,7 @@ class Form(QWidget):
         for advanced, layout in ((False, self._usual), (True, self._advanced)):
             for place, field in enumerate(f for f in wanted.values() if f.advanced == advanced):
                 if field.key not in self.controls:
-                    self.controls[field.key] = _CONTROLS[field.control](self.binding, field)
+                    self.controls[field.key] = self._control(field)
                     layout.insertWidget(place, self.controls[field.key])
                 self.controls[field.key].field = field
                 self.controls[field.key].refresh()
@@ -70,6 +72,15 @@ class Form(QWidget):
             control.go_to(line)
         return control
 
+    def _control(self, field: Field) -> FieldControl:
+        control = _make_control(self.binding, field)
+        control.expand_requested.connect(self._expand)
+        return control
+
+    def _expand(self) -> None:
+        if isinstance(control := self.sender(), FieldControl):
+            CodeDialog(self.window(), self.binding, control.field).open()
+
     def _show_problems(self) -> None:
         own = [p for p in self.binding.workspace.problems if p.record == self.binding.record]
         hidden = {field.key for field in self._fields if field.advanced} - self.controls.keys()
@@ -80,8 +91,23 @@ class Form(QWidget):
             control.show_problems([problem for problem in own if problem.field == key])
 
 
+class CodeDialog(Dialog):
+    """A code field at full size. It edits the document as the inspector does."""
+
+    def __init__(self, parent: QWidget, binding: Binding, field: Field) -> None:
+        record = binding.graph.get(binding.record or 0)
+        super().__init__(parent, getattr(record, "name", "") or tr(field.label))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        form = Form(replace(binding, fields=lambda: [field], roomy=True))
+        self.body.addWidget(form, 1)
+        self.add_buttons(tr("Done"), cancel=False)
+        self.resize(min(900, parent.width() - 80), parent.height() - 100)
+        self.finished.connect(binding.workspace.flush)
+        form.go_to(field.key, 0)
+
+
 def record_form(workspace: Workspace, record: Record) -> Form:
-    """The form of a node or a router. Of hand-written ones, that is the function."""
+    """The form of a node or a router. A hand-written one shows only its function."""
     if getattr(record, "kind", "") != SOURCE_KIND:
         return Form(bind_record(workspace, record))
     fields = [Field("code", "Code", Control.CODE)] if "code" in record.settings else []
@@ -151,13 +177,38 @@ class RowsControl(FieldControl):
         self.choose(rows)
 
 
-_CONTROLS: dict[Control, type[FieldControl]] = {
+class _BrokenControl(FieldControl):
+    """Takes the place of a plug-in's widget that could not be made, and says why."""
+
+    def __init__(self, binding: Binding, field: Field, error: Exception) -> None:
+        self._reason = tr("This field cannot be shown: {error}", error=error)
+        super().__init__(binding, field)
+
+    def build(self) -> QWidget:
+        return label(self._reason, "bad", wrap=True)
+
+    def refresh(self) -> None:
+        pass
+
+
+def _make_control(binding: Binding, field: Field) -> FieldControl:
+    widget = field.control.widget or field.control
+    if not isinstance(widget, str):
+        return _CONTROLS.get(widget, typed.LineControl)(binding, field)
+    try:
+        control: FieldControl = resolve_name(widget)(binding, field)
+    except Exception as error:  # someone else's widget must not take the rest of the form with it
+        return _BrokenControl(binding, field, error)
+    return control
+
+
+_CONTROLS: dict[FieldType, type[FieldControl]] = {
     Control.TEXT: typed.LineControl,
     Control.LONG_TEXT: typed.TextControl,
     Control.PROMPT: typed.PromptControl,
-    Control.CODE: typed.TextControl,
-    Control.EXPRESSION: typed.TextControl,
-    Control.INTEGER: typed.NumberControl,
+    Control.CODE: typed.CodeControl,
+    Control.EXPRESSION: typed.ExpressionControl,
+    Control.INTEGER: typed.IntegerControl,
     Control.NUMBER: typed.NumberControl,
     Control.FLAG: choices.FlagControl,
     Control.CHOICE: choices.ChoiceControl,

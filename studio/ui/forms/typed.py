@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, render_prompt
+from studio.model.kinds.fields import Field
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import SharedUndo
@@ -124,22 +124,26 @@ class LineControl(_Typed):
 
 
 class NumberControl(LineControl):
+    whole = False
+
     def parse(self, text: str) -> Any:
         if not text.strip():
             return None
-        whole = self.field.control is Control.INTEGER
         try:
-            number = int(text) if whole or text.strip().isdecimal() else float(text)
+            number = int(text) if self.whole or text.strip().isdecimal() else float(text)
         except ValueError:
             number = math.nan
         if isinstance(number, float) and not math.isfinite(number):
-            raise StudioError(
-                ErrorCode.EDIT,
-                tr("Type a whole number.") if whole else tr("Type a number, such as 0.5."),
-            )
+            if self.whole:
+                raise StudioError(ErrorCode.FORM, "Type a whole number.")
+            raise StudioError(ErrorCode.FORM, "Type a number, such as 0.5.")
         if self.field.minimum is not None and number < self.field.minimum:
-            raise StudioError(ErrorCode.EDIT, "The least is {number}.", number=self.field.minimum)
+            raise StudioError(ErrorCode.FORM, "The least is {number}.", number=self.field.minimum)
         return number
+
+
+class IntegerControl(NumberControl):
+    whole = True
 
 
 class PathControl(LineControl):
@@ -157,29 +161,25 @@ class PathControl(LineControl):
 
 
 class TextControl(_Typed):
+    language = "text"
+    lines = (2, 10)
+    """The least and the most lines that the editor shows."""
+
     def build(self) -> QWidget:
-        control, binding = self.field.control, self.binding
-        language, lines = {
-            Control.CODE: ("python", (6, 22)),
-            Control.EXPRESSION: ("python", (1, 6)),
-            Control.PROMPT: ("prompt", (1 if binding.record is None else 2, 12)),
-            Control.LONG_TEXT: ("text", (2, 10)),
-        }[control]
+        binding, language = self.binding, self.language
         project = self.workspace.project
         shared = (lambda: project.code) if binding.record != 0 else str
         around = CodeContext(
             lambda: binding.graph.state, shared, self.workspace.document.target.folder
         )
         self.editor = CodeEditor(
-            language, None if binding.roomy else lines, None if language == "text" else around
+            language, None if binding.roomy else self.lines, None if language == "text" else around
         )
         self.editor.setPlaceholderText(tr(self.field.placeholder or self.field.help))
         self.editor.setReadOnly(binding.locked)
         self.editor.edited.connect(self.typed)
         self.editor.left.connect(self.flush)
         SharedUndo(self.editor)
-        if control is Control.CODE and not binding.roomy:
-            self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
         return self.editor
 
     def text(self) -> str:
@@ -197,15 +197,31 @@ class TextControl(_Typed):
         super().show_problems(problems)
         self.editor.mark_error(next((p.line for p in problems if p.severity == "error"), 0))
 
-    def _expand(self) -> None:
-        from studio.ui.forms.code_dialog import CodeDialog
 
+class ExpressionControl(TextControl):
+    language = "python"
+    lines = (1, 6)
+
+
+class CodeControl(TextControl):
+    language = "python"
+    lines = (6, 22)
+
+    def build(self) -> QWidget:
+        if not self.binding.roomy:
+            self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
+        return super().build()
+
+    def _expand(self) -> None:
         self.flush()
-        CodeDialog(self.window(), self.binding, self.field).open()
+        self.expand_requested.emit()
 
 
 class PromptControl(TextControl):
+    language = "prompt"
+
     def build(self) -> QWidget:
+        self.lines = (1 if self.binding.record is None else 2, 12)
         self._preview = label("", "preview", wrap=True)
         self._preview.hide()
         self._toggle = button(tr("Preview"), self._show_preview, "small")

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
+from studio.model import records
 from studio.model.graph import Graph
-from studio.model.kinds import Control, Kind, Kinds, Part, ResourceKind
+from studio.model.kinds import Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
 from studio.model.records import Edge, Record
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.lists import Entry
-
-if TYPE_CHECKING:
-    from studio.ui.workspace.workspace import Workspace
+from studio.ui.workspace.workspace import Workspace
 
 K = TypeVar("K", bound=Kind)
-SOURCE_KIND = "source"
-"""The kind of nodes and routers that were read from hand-written Python."""
-_TOKENS = {"Models": "accent", "People": "purple", "Logic": "success", "Routers": "warning"}
+SOURCE_KIND = records.SOURCE_KIND
 
 
 class Look(NamedTuple):
@@ -38,7 +35,7 @@ class Look(NamedTuple):
 
 
 def kind_look(kind: Kind) -> Look:
-    return Look(tr(kind.title), tr(kind.description), kind.icon, _TOKENS.get(kind.category, "teal"))
+    return Look(tr(kind.title), tr(kind.description), kind.icon, kind.color)
 
 
 def record_kind_look(kinds: Kinds, record: Record) -> Look:
@@ -95,7 +92,9 @@ def is_scripted(model: Part) -> bool:
 def models_in_use(workspace: Workspace) -> list[Part]:
     project, kinds = workspace.project, workspace.kinds
     every = (*kinds.nodes.values(), *kinds.routers.values())
-    keys = {field.key for kind in every for field in kind.fields if field.control is Control.MODEL}
+    keys = {
+        field.key for kind in every for field in kind.fields if field.control.refers_to == "model"
+    }
     named = [
         record.settings[key]
         for graph in project.graphs.values()
