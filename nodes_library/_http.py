@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Secret,
+    Text,
     literal,
     names_secret,
 )
@@ -80,13 +81,18 @@ def holds_secret(text: str) -> bool:
 
 def url_problems(part: Part, field: str) -> Iterator[Problem]:
     if holds_secret(part[field]):
-        message = (
-            f"The address in “{part.name}” holds a key or a password, which would be saved and "
-            "exported. Put it in .env, and name its variable in a header or the query."
+        message = Text(
+            "The address in “{name}” holds a key or a password, which would be saved "
+            "and exported. Put it in .env, and name its variable in a header or the "
+            "query.",
+            name=part.name,
         )
         yield part.problem("secret-in-project", message, field=field)
     elif not host_of(part[field]):
-        message = f"The address in “{part.name}” must start with http:// or https:// and a host."
+        message = Text(
+            "The address in “{name}” must start with http:// or https:// and a host.",
+            name=part.name,
+        )
         yield part.problem("bad-url", message, field=field)
 
 
@@ -98,9 +104,10 @@ def is_variable(text: str) -> bool:
 
 def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
     if part[field] and not is_variable(part[field]):
-        message = (
-            f"“{part.name}” needs the name of an environment variable, such as MY_API_KEY, "
-            "and not the key itself."
+        message = Text(
+            "“{name}” needs the name of an environment variable, such as MY_API_KEY, "
+            "and not the key itself.",
+            name=part.name,
         )
         yield part.problem("secret-in-project", message, field=field)
 
@@ -109,7 +116,11 @@ def header_problems(part: Part) -> Iterator[Problem]:
     """Mistakes in the rows of the headers, the query and the body."""
     for row in part.rows("headers"):
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name := row["name"].strip(), re.ASCII):
-            message = f"“{name}” cannot name a header of “{part.name}”. Use letters, digits and -."
+            message = Text(
+                "“{name}” cannot name a header of “{node}”. Use letters, digits and -.",
+                name=name,
+                node=part.name,
+            )
             yield row.problem("bad-setting", message)
     for row in _rows(part):
         yield from variable_problems(row)
@@ -118,15 +129,18 @@ def header_problems(part: Part) -> Iterator[Problem]:
         is_literal = "{" not in value and not any(scheme.startswith(value) for scheme in _SCHEMES)
         is_header = row.row and row.row[0].key == "headers"
         if names_secret(name, None if is_header else value) and is_literal and not is_prefix:
-            message = (
-                f"“{name}” in “{part.name}” would be saved and exported with its value. "
-                "Put the secret in .env and name its variable."
+            message = Text(
+                "“{name}” in “{node}” would be saved and exported with its value. "
+                "Put the secret in .env and name its variable.",
+                name=name,
+                node=part.name,
             )
             yield row.problem("secret-in-project", message)
         if row["key_env"] and "{" in (host_of(part["url"]) or part["url"]):
-            message = (
-                f"“{part.name}” would send a key to a host that the run chooses. "
-                "Write the host out in the address, followed by /."
+            message = Text(
+                "“{name}” would send a key to a host that the run chooses. "
+                "Write the host out in the address, followed by /.",
+                name=part.name,
             )
             yield part.problem("secret-to-any-host", message, field="url")
 

@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     ResourceKind,
+    Text,
     holds_messages,
 )
 
@@ -82,8 +83,8 @@ def is_scripted(profile: Part | None) -> bool:
 
 def model_title(part: Part) -> str:
     profile = part.resource("models", part["model"])
-    title = profile.summary() if profile else "no model"
-    return "scripted" if is_scripted(profile) else title
+    title = profile.summary() if profile else Text("no model")
+    return Text("scripted") if is_scripted(profile) else title
 
 
 def history_key(part: Part) -> str:
@@ -114,12 +115,17 @@ def conversation(part: Part, code: Code) -> str:
 def conversation_problems(part: Part) -> Iterator[Problem]:
     key = history_key(part)
     if key and not holds_messages(part.keys.get(key)):
-        message = (
-            f"“{key}” is not a list of messages. Put {{{key}}} in the prompt of “{part.name}”."
+        message = Text(
+            "“{key}” is not a list of messages. Put {{key}} in the prompt of “{name}”.",
+            key=key,
+            name=part.name,
         )
         yield part.problem("wrong-key-type", message, field="history")
     elif not key and not part["prompt"] and not part["system"]:
-        message = f"“{part.name}” has nothing to send. Write a prompt, or choose a conversation."
+        message = Text(
+            "“{name}” has nothing to send. Write a prompt, or choose a conversation.",
+            name=part.name,
+        )
         yield part.problem("missing-setting", message, field="prompt")
 
 

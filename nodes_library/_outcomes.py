@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from studio.model.kinds import END, Control, Field, Part, Problem
+from studio.model.kinds import END, Control, Field, Part, Problem, Text
 
 
 def outcome_field(**titles: str) -> Field:
@@ -27,14 +27,20 @@ def outcome_problems(
     for route in part.routes:
         outcome = outcome_of(route)
         if outcome not in (*needed, *optional) or outcome in seen:
-            message = (
-                f"The route “{route.label}” of “{part.name}” would never be taken. "
-                "Choose when to take it, or remove it."
+            message = Text(
+                "The route “{label}” of “{name}” would never be taken. "
+                "Choose when to take it, or remove it.",
+                label=route.label,
+                name=part.name,
             )
             yield route.problem("dead-route", message, field="outcome")
         seen.add(outcome)
     for outcome in (outcome for outcome in needed if outcome not in seen):
         label = outcome.replace("_", " ")
-        message = f"“{part.name}” has no route for “{label}”. Draw one."
-        fix = part.route_fix(f"End the run on “{label}”", label, END, outcome=outcome)
+        message = Text(
+            "“{name}” has no route for “{label}”. Draw one.", name=part.name, label=label
+        )
+        fix = part.route_fix(
+            Text("End the run on “{label}”", label=label), label, END, outcome=outcome
+        )
         yield part.problem("missing-route", message, fix=fix)

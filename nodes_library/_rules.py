@@ -11,6 +11,7 @@ from studio.model.kinds import (
     Field,
     Part,
     Problem,
+    Text,
     base_type,
     holds_messages,
     literal,
@@ -70,10 +71,14 @@ def condition(part: Part, code: Code) -> str:
 
 def rule_problems(part: Part) -> Iterator[Problem]:
     if part["key"] in part.keys and part["operator"] in _COMPARED and _value(part) is None:
-        wanted = "true or false" if base_type(part, part["key"]) == "bool" else "a number"
-        message = (
-            f"A rule of “{part.name}” compares “{part['key']}” with “{part['value']}”. "
-            f"Give {wanted}."
+        is_flag = base_type(part, part["key"]) == "bool"
+        wanted = Text("true or false") if is_flag else Text("a number")
+        message = Text(
+            "A rule of “{name}” compares “{key}” with “{value}”. Give {wanted}.",
+            name=part.name,
+            key=part["key"],
+            value=part["value"],
+            wanted=wanted,
         )
         yield part.problem("bad-rule", message, field="value")
 
@@ -84,10 +89,13 @@ def ordering_problems(part: Part, has_default: bool = False) -> Iterator[Problem
     defaults = [route for route in part.routes if not has_rule(route)]
     if len(defaults) > 1 or (defaults and has_default):
         first, last = defaults[0].label, defaults[-1]
-        other = "the parent's node" if len(defaults) == 1 else f"“{last.label}”"
-        message = (
-            f"“{first}” and {other} both leave “{part.name}” with no rule, so only the first "
-            "is ever taken. Give one of them a rule."
+        other = Text("the parent's node") if len(defaults) == 1 else f"“{last.label}”"
+        message = Text(
+            "“{first}” and {other} both leave “{name}” with no rule, so only the first "
+            "is ever taken. Give one of them a rule.",
+            first=first,
+            other=other,
+            name=part.name,
         )
         yield last.problem("dead-route", message, severity="warning", field="key")
 

@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     ResourceKind,
+    Text,
     identifier,
     literal,
 )
@@ -61,9 +62,10 @@ class ToolKind(ResourceKind):
 
 def name_problems(part: Part) -> Iterator[Problem]:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", part.name):
-        message = (
-            f"Models cannot call a tool named “{part.name}”. "
-            "Rename it with up to 64 of the letters A to Z, digits, _ and -."
+        message = Text(
+            "Models cannot call a tool named “{name}”. "
+            "Rename it with up to 64 of the letters A to Z, digits, _ and -.",
+            name=part.name,
         )
         yield part.problem("bad-name", message)
 
@@ -73,11 +75,11 @@ class ToolList:
     expression: str
     is_async: bool
     is_awaited: bool
-    """The list exists only once a server has been asked, so only inside an async node."""
+    """Whether a server must be asked for the list, which only an async node can do."""
 
 
 def tool_list(part: Part, code: Code, names: Iterable[str], *more: str) -> ToolList:
-    """A tool's action is the tool or, when it `is_function`, an async function listing some."""
+    """The named tools as a list. An action that `is_function` is awaited for a server's tools."""
     actions = [code.resource("tools", name) for name in dict.fromkeys(names)]
     items = [f"*await {a.expression}()" if a.is_function else a.expression for a in actions]
     return ToolList(

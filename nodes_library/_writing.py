@@ -86,10 +86,6 @@ def typed(text: str, sort: str) -> str | float | bool | None:
             return None
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def latest_text(part: Part) -> str:
     """A prompt for what the user has most likely just said."""
     keys = [key for key in part.keys.values() if key.name.isidentifier()]

@@ -34,7 +34,7 @@ _GIVE_REASON = (
     "ollama",
     "openai",
 )
-"""Every whole reply of theirs says why it ended, so one that does not has broken off."""
+"""The providers whose whole replies say why they ended, so one that does not has broken off."""
 
 
 class OtherProvider(ResourceKind):

@@ -59,20 +59,24 @@ class Scripted(ResourceKind):
         return {"replies": [{"text": "This is a scripted reply. You said: {input}"}], "delay": 0.03}
 
     def summary(self, part: Part) -> str:
-        return "scripted"
+        return Text("scripted")
 
     def problems(self, part: Part) -> Iterable[Problem]:
         for number, row in enumerate(part.rows("replies"), 1):
             names = re.findall(r"\{([A-Za-z]\w*)(?:\.\.\.)?\}", row["when"])
             if len(names) != len(set(names)):
-                message = (
-                    f"Reply {number} of the model “{part.name}” matches one name twice. Rename one."
+                message = Text(
+                    "Reply {number} of the model “{name}” matches one name twice. Rename one.",
+                    number=number,
+                    name=part.name,
                 )
                 yield row.problem("bad-setting", message)
             if _arguments(row) is None:
-                message = (
-                    f"The arguments of reply {number} of the model “{part.name}” are not a JSON "
-                    'object. Write them like {"city": "Oslo"}.'
+                message = Text(
+                    "The arguments of reply {number} of the model “{name}” are not a "
+                    'JSON object. Write them like {"city": "Oslo"}.',
+                    number=number,
+                    name=part.name,
                 )
                 yield row.problem("bad-setting", message)
         yield from _unknown_tools(part)

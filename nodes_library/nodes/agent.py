@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from nodes_library import _models as shared
 from nodes_library._tools import TOOLS, needing_approval, tool_list, tools_have_effect
-from nodes_library._writing import count, function, helper, imported, invoke, update
+from nodes_library._writing import function, helper, imported, invoke, update
 from nodes_library.nodes.chat import Chat, reply_value
 from studio.model.kinds import (
     Action,
@@ -16,8 +16,10 @@ from studio.model.kinds import (
     Field,
     Part,
     Problem,
+    Text,
     holds_messages,
     identifier,
+    listed,
     literal,
 )
 
@@ -49,8 +51,9 @@ class Agent(Chat):
     jump_fields = (Field("description", "Hand over when", Control.LONG_TEXT),)
 
     def summary(self, part: Part) -> str:
-        jumps = part.routes
-        return super().summary(part) + (f", {count(len(jumps), 'handoff')}" if jumps else "")
+        count = len(part.routes)
+        handoffs = Text("1 handoff") if count == 1 else Text("{count} handoffs", count=count)
+        return listed([super().summary(part), handoffs if count else ""])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         return shared.conversation_problems(part)

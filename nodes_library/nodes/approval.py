@@ -18,6 +18,7 @@ from studio.model.kinds import (
     Route,
     RouterKind,
     Settings,
+    Text,
     Usage,
     holds_messages,
     literal,
@@ -57,14 +58,20 @@ class Approval(Question):
         return {"question": "Go ahead?"}
 
     def summary(self, part: Part) -> str:
-        return f"a person reviews {part['edit']}" if part["edit"] else "asks a person"
+        return (
+            Text("a person reviews {key}", key=part["edit"])
+            if part["edit"]
+            else Text("asks a person")
+        )
 
     def problems(self, part: Part) -> Iterable[Problem]:
         key = part.keys.get(part["edit"])
         if key and (key.reducer or holds_messages(key)):
-            message = (
-                f"An edit in “{part.name}” would be added to “{key.name}” instead of replacing it. "
-                "Choose a key with no reducer."
+            message = Text(
+                "An edit in “{name}” would be added to “{key}” instead of replacing it. "
+                "Choose a key with no reducer.",
+                name=part.name,
+                key=key.name,
             )
             yield part.problem("wrong-key-type", message, field="edit")
 
@@ -95,12 +102,17 @@ class Approved(RouterKind):
         yield Route("approved", {"outcome": "approved"})
         yield Route("refused", {"outcome": "refused"}, END)
 
+    def summary(self, part: Part) -> str:
+        return Text("approved or refused")
+
     def usage(self, part: Part) -> Usage:
         return Usage(frozenset(filter(None, [_decision_key(part)])))
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if _decision_key(part) not in part.keys:
-            message = f"“{part.name}” is not an Approval node. Choose another kind of router."
+            message = Text(
+                "“{name}” is not an Approval node. Choose another kind of router.", name=part.name
+            )
             yield part.problem("wrong-router", message)
         yield from outcome_problems(part, ("approved", "refused"))
 

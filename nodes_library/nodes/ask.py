@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     base_type,
     holds_messages,
     literal,
@@ -69,14 +70,17 @@ class Ask(Question):
         return {"question": "What should happen next?"}
 
     def summary(self, part: Part) -> str:
-        return f"asks for {part['output']}"
+        return Text("asks for {key}", key=part["output"])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         sort = base_type(part, part["output"])
         is_many = sort in ("list", "dict") and not holds_messages(part.keys[part["output"]])
         if part["choices"] and (is_many or None in _options(part)):
-            message = (
-                f"A choice in “{part.name}” is not a {sort}, as “{part['output']}” is. Correct it."
+            message = Text(
+                "A choice in “{name}” is not a {type}, as “{key}” is. Correct it.",
+                name=part.name,
+                type=sort,
+                key=part["output"],
             )
             yield part.problem("bad-value", message, field="choices")
 

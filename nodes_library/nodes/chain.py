@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     base_type,
     holds_messages,
     identifier,
@@ -86,15 +87,18 @@ class Chain(NodeKind):
 
     def summary(self, part: Part) -> str:
         made = shared.model_title(part) if part["source"] == "form" else part["runnable"]
-        return f"{made} → {part['output']}"
+        return Text("{chain} → {key}", chain=made, key=part["output"])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         key, parser = part["output"], part["parser"]
         unfit = ("int", "float", "bool", "dict", *(["str"] if parser == "list" else []))
         if part["source"] == "form" and parser != "json" and base_type(part, key) in unfit:
-            message = (
-                f"“{part.name}” reads its reply as {parser}, which “{key}” cannot hold. "
-                "Change the key's type, or how the reply is read."
+            message = Text(
+                "“{name}” reads its reply as {parser}, which “{key}” cannot hold. "
+                "Change the key's type, or how the reply is read.",
+                name=part.name,
+                parser=parser,
+                key=key,
             )
             yield part.problem("wrong-key-type", message, field="output")
 

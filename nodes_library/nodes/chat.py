@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from nodes_library import _models as shared
 from nodes_library._tools import TOOLS, tool_list
-from nodes_library._writing import count, function, invoke, update
+from nodes_library._writing import function, invoke, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -17,9 +17,11 @@ from studio.model.kinds import (
     PendingCalls,
     Problem,
     Settings,
+    Text,
     Usage,
     base_type,
     holds_messages,
+    listed,
 )
 
 
@@ -45,8 +47,9 @@ class Chat(NodeKind):
         return {"history": "messages"}
 
     def summary(self, part: Part) -> str:
-        tools = f", {count(len(part['tools']), 'tool')}" if part["tools"] else ""
-        return shared.model_title(part) + tools
+        count = len(part["tools"])
+        tools = Text("1 tool") if count == 1 else Text("{count} tools", count=count)
+        return listed([shared.model_title(part), tools if count else ""])
 
     def usage(self, part: Part) -> Usage:
         return Usage(frozenset(filter(None, [shared.history_key(part)])))
@@ -54,17 +57,20 @@ class Chat(NodeKind):
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from shared.conversation_problems(part)
         if part["tools"] and not holds_messages(part.keys[part["output"]]):
-            message = (
-                f"“{part.name}” has tools, but its calls would be lost in “{part['output']}”. "
-                "Send the reply to a list of messages, or use an Agent."
+            message = Text(
+                "“{name}” has tools, but its calls would be lost in “{key}”. "
+                "Send the reply to a list of messages, or use an Agent.",
+                name=part.name,
+                key=part["output"],
             )
             yield part.problem("wrong-key-type", message, field="output")
         if part["tools"] and part["prompt"] and not part["history"] and _is_called_back(part):
-            message = (
-                f"“{part.name}” is sent only its prompt, so it never sees what its tools answer and "
-                "calls them again. Choose its conversation."
+            message = Text(
+                "“{name}” is sent only its prompt, so it never sees what its tools "
+                "answer and calls them again. Choose its conversation.",
+                name=part.name,
             )
-            fix = part.fix("Send it the conversation", history=part["output"])
+            fix = part.fix(Text("Send it the conversation"), history=part["output"])
             yield part.problem(
                 "unseen-results", message, severity="warning", field="history", fix=fix
             )

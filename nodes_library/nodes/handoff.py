@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from nodes_library._rules import RULE_FIELDS, choose, ordering_problems
 from nodes_library._writing import function, imported
 from nodes_library.nodes.set_state import VALUES, SetState, values
-from studio.model.kinds import Action, Code, Field, Part, Problem, Settings, literal
+from studio.model.kinds import Action, Code, Field, Part, Problem, Settings, Text, either, literal
 
 
 class Handoff(SetState):
@@ -31,7 +31,9 @@ class Handoff(SetState):
 
     def summary(self, part: Part) -> str:
         targets = [jump.target for jump in part.routes] + [part["parent"]]
-        return f"to {' or '.join(filter(None, targets))}" if any(targets) else "hands over"
+        if not any(targets):
+            return Text("hands over")
+        return Text("to {node}", node=either(filter(None, targets)))
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from super().problems(part)
@@ -42,13 +44,15 @@ class Handoff(SetState):
             else []
         )
         if part["parent"] and not (parents and all(g.node(part["parent"]) for g in parents)):
-            message = (
-                f"“{part.name}” hands over to “{part['parent']}”, which is not a node of a parent "
-                "graph. Correct the name, or draw an edge to a node here."
+            message = Text(
+                "“{name}” hands over to “{parent}”, which is not a node of a parent "
+                "graph. Correct the name, or draw an edge to a node here.",
+                name=part.name,
+                parent=part["parent"],
             )
             yield part.problem("unknown-node", message, field="parent")
         elif not part["parent"] and not part.routes:
-            message = f"“{part.name}” hands over to nothing. Draw an edge from it."
+            message = Text("“{name}” hands over to nothing. Draw an edge from it.", name=part.name)
             yield part.problem("no-routes", message, severity="warning")
         if part.routes:
             yield from ordering_problems(part, has_default=bool(part["parent"]))

@@ -17,6 +17,7 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Settings,
+    Text,
     Variable,
     base_type,
     literal,
@@ -83,7 +84,7 @@ class HttpRequest(NodeKind):
         return shared.header_secrets(part)
 
     def reaches(self, part: Part) -> Iterable[str]:
-        return [shared.host_of(part["url"]) or f"any address in {part['url']}"]
+        return [shared.host_of(part["url"]) or Text("any address in {url}", url=part["url"])]
 
     def has_effect(self, part: Part) -> bool:
         return bool(part["method"] != "GET")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_problems
-from nodes_library._writing import count, function, imported, update
+from nodes_library._writing import function, imported, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -20,6 +20,7 @@ from studio.model.kinds import (
     Rounds,
     Route,
     Settings,
+    Text,
 )
 
 
@@ -59,14 +60,19 @@ class Loop(NodeKind):
         return [Route(name.replace("_", " "), {"outcome": name}) for name in names]
 
     def summary(self, part: Part) -> str:
-        rounds = count(part["limit"], "round")
-        return f"up to {rounds}, by {part['key'] or 'a rule'}" if has_rule(part) else rounds
+        count = part["limit"]
+        rounds = Text("1 round") if count == 1 else Text("{count} rounds", count=count)
+        if part["key"]:
+            return Text("up to {rounds}, by {key}", rounds=rounds, key=part["key"])
+        return Text("up to {rounds}, by a rule", rounds=rounds) if has_rule(part) else rounds
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from rule_problems(part)
         yield from outcome_problems(part, ("again", "done"), ("gave_up",))
         if part.keys[part["counter"]].reducer:
-            message = f"“{part.name}” cannot count in a key that has a reducer. Choose another."
+            message = Text(
+                "“{name}” cannot count in a key that has a reducer. Choose another.", name=part.name
+            )
             yield part.problem("wrong-key-type", message, field="counter")
 
     def rounds(self, part: Part) -> Rounds | None:

@@ -11,6 +11,7 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Settings,
+    Text,
     base_type,
 )
 
@@ -65,7 +66,9 @@ class Memory(NodeKind):
         return {**settings, "text": latest_text(part)}
 
     def summary(self, part: Part) -> str:
-        return f"{'saves for' if part['action'] == 'save' else 'recalls for'} {part['user']}"
+        if part["action"] == "save":
+            return Text("saves for {user}", user=part["user"])
+        return Text("recalls for {user}", user=part["user"])
 
     def has_effect(self, part: Part) -> bool:
         return bool(part["action"] == "save")

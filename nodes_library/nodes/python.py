@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from studio.model.kinds import Action, Code, Control, Field, NodeKind, Part, Settings, identifier
+from studio.model.kinds import (
+    Action,
+    Code,
+    Control,
+    Field,
+    NodeKind,
+    Part,
+    Settings,
+    Text,
+    identifier,
+)
 
 
 class Python(NodeKind):
@@ -27,7 +37,7 @@ class Python(NodeKind):
 
     def summary(self, part: Part) -> str:
         writes = sorted(part.usage().writes)
-        return f"writes {', '.join(writes)}" if writes else "Python"
+        return Text("writes {keys}", keys=", ".join(writes)) if writes else "Python"
 
     def write(self, part: Part, code: Code) -> Action:
         return code.function(part, "code")

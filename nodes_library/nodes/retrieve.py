@@ -17,6 +17,7 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Settings,
+    Text,
     base_type,
     identifier,
     literal,
@@ -106,14 +107,16 @@ class Retrieve(NodeKind):
         return {"query": latest_text(part) or "What is this about?"}
 
     def summary(self, part: Part) -> str:
-        return f"top {part['limit']} from {part['folder']}"
+        return Text("top {count} from {folder}", count=part["limit"], folder=part["folder"])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if part["search"] == "server":
             yield from url_problems(part, "base_url")
             yield from variable_problems(part)
         if base_type(part, part["output"]) not in ("list", "any"):
-            message = f"“{part.name}” finds a list of passages. Choose a list key for them."
+            message = Text(
+                "“{name}” finds a list of passages. Choose a list key for them.", name=part.name
+            )
             yield part.problem("wrong-key-type", message, field="output")
 
     def secrets(self, part: Part) -> Iterable[Secret]:
@@ -159,6 +162,6 @@ class Retrieve(NodeKind):
             "timeout=60",
             # Ten is the most that some providers take at once.
             f"chunk_size={100 if host_of(part['base_url']) == 'api.openai.com' else 10}",
-            "check_embedding_ctx_length=False",  # or it sends tokens that only OpenAI can read
+            "check_embedding_ctx_length=False",  # the check sends tokens that only OpenAI reads
         )
         return f"{imported(code, 'langchain_openai', 'OpenAIEmbeddings')}({', '.join(arguments)})"

@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     base_type,
     holds_messages,
     literal,
@@ -49,7 +50,8 @@ class SetState(NodeKind):
         return {"values": [{"key": "status", "value": "ready"}]}
 
     def summary(self, part: Part) -> str:
-        return f"sets {', '.join(row['key'] for row in part.rows('values')) or 'nothing'}"
+        keys = ", ".join(row["key"] for row in part.rows("values"))
+        return Text("sets {keys}", keys=keys) if keys else Text("sets nothing")
 
     def problems(self, part: Part) -> Iterable[Problem]:
         for row in part.rows("values"):
@@ -58,9 +60,13 @@ class SetState(NodeKind):
             is_fraction = sort == "int" and isinstance(value, float) and not value.is_integer()
             fits = sort not in ("dict", "set") and value is not None and not is_fraction
             if not (fits or row["expression"].strip() or _copied(row)):
-                message = (
-                    f"“{row['value']}” is not a value for “{row['key']}”, whose type is {sort}. "
-                    f"Correct it in “{part.name}”, or write it in Python."
+                message = Text(
+                    "“{value}” is not a value for “{key}”, whose type is {type}. "
+                    "Correct it in “{name}”, or write it in Python.",
+                    value=row["value"],
+                    key=row["key"],
+                    type=sort,
+                    name=part.name,
                 )
                 yield row.problem("bad-value", message)
 

@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     Usage,
     base_type,
     identifier,
@@ -60,7 +61,8 @@ class Structured(NodeKind):
         return {"history": "messages", "fields": [field]}
 
     def summary(self, part: Part) -> str:
-        return f"{shared.model_title(part)}: {', '.join(row['key'] for row in part.rows('fields'))}"
+        keys = ", ".join(row["key"] for row in part.rows("fields"))
+        return Text("{model}: {keys}", model=shared.model_title(part), keys=keys)
 
     def usage(self, part: Part) -> Usage:
         return Usage(frozenset(filter(None, [shared.history_key(part)])))
@@ -70,9 +72,15 @@ class Structured(NodeKind):
         for row in part.rows("fields"):
             key = row["key"]
             if not key.isidentifier() or keyword.iskeyword(key) or key.startswith("_"):
-                yield row.problem("bad-name", f"A field cannot be called “{key}”. Rename the key.")
+                yield row.problem(
+                    "bad-name", Text("A field cannot be called “{key}”. Rename the key.", key=key)
+                )
             if row["choices"] and base_type(part, key) not in ("str", "list"):
-                message = f"“{key}” has choices in “{part.name}”, so it must be text. Clear them."
+                message = Text(
+                    "“{key}” has choices in “{name}”, so it must be text. Clear them.",
+                    key=key,
+                    name=part.name,
+                )
                 yield row.problem("wrong-key-type", message)
 
     def write(self, part: Part, code: Code) -> Action:

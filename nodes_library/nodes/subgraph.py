@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._writing import count, function, invoke, update
+from nodes_library._writing import function, invoke, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -14,9 +14,12 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Problem,
+    Text,
     Usage,
+    listed,
     literal,
     passed_keys,
+    sentences,
 )
 
 
@@ -58,7 +61,11 @@ class Subgraph(NodeKind):
 
     def summary(self, part: Part) -> str:
         inner = part.project.graphs.get(part["graph"])
-        return f"{part['graph']}, {count(len(inner.nodes), 'node')}" if inner else "no graph"
+        if inner is None:
+            return Text("no graph")
+        count = len(inner.nodes)
+        nodes = Text("1 node") if count == 1 else Text("{count} nodes", count=count)
+        return listed([part["graph"], nodes])
 
     def usage(self, part: Part) -> Usage:
         inner = part.project.graphs.get(part["graph"])
@@ -77,11 +84,7 @@ class Subgraph(NodeKind):
         for side in ("input", "output"):
             for row in part.rows(f"{side}s"):
                 if row["inner"] not in passed_keys(inner, side):
-                    message = (
-                        f"The graph “{inner.name}” has no {side} called “{row['inner']}”. "
-                        f"Correct it in “{part.name}”."
-                    )
-                    yield row.problem("unknown-key", message)
+                    yield row.problem("unknown-key", _no_such_key(row, inner.name, side))
 
     def write(self, part: Part, code: Code) -> Action:
         inner = code.subgraph(part["graph"])
@@ -98,3 +101,12 @@ class Subgraph(NodeKind):
             f"return {are_set('taken')}",
         ]
         return function(part, code, body, is_async=inner.is_async)
+
+
+def _no_such_key(row: Part, graph: str, side: str) -> str:
+    key = row["inner"]
+    if side == "input":
+        cause = Text("The graph “{graph}” has no input called “{key}”.", graph=graph, key=key)
+    else:
+        cause = Text("The graph “{graph}” has no output called “{key}”.", graph=graph, key=key)
+    return sentences(cause, Text("Correct it in “{node}”.", node=row.name))

@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     holds_messages,
     literal,
 )
@@ -45,12 +46,14 @@ class Tools(NodeKind):
     )
 
     def summary(self, part: Part) -> str:
-        return ", ".join(_completed(part)["tools"]) or "no tools yet"
+        return ", ".join(_completed(part)["tools"]) or Text("no tools yet")
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if not holds_messages(part.keys[part["messages"]]):
-            message = (
-                f"“{part['messages']}” is not a list of messages. Choose one for “{part.name}”."
+            message = Text(
+                "“{messages}” is not a list of messages. Choose one for “{name}”.",
+                messages=part["messages"],
+                name=part.name,
             )
             yield part.problem("wrong-key-type", message, field="messages")
 

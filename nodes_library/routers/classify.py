@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Route,
     RouterKind,
     Settings,
+    Text,
     literal,
 )
 
@@ -42,7 +43,7 @@ class Classify(RouterKind):
             yield Route("other", {"description": "No other route fits."})
 
     def summary(self, part: Part) -> str:
-        return f"chosen by {shared.model_title(part)}"
+        return Text("chosen by {model}", model=shared.model_title(part))
 
     def write(self, part: Part, code: Code) -> Action:
         schema, routes = code.name("Choice"), part.routes

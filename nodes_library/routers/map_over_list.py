@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Route,
     RouterKind,
     Settings,
+    Text,
     base_type,
     holds_messages,
     is_pydantic,
@@ -55,21 +56,31 @@ class MapOverList(RouterKind):
             yield Route("none", kind=EdgeKind.CONDITIONAL)
 
     def summary(self, part: Part) -> str:
-        return f"each {part['item']} in {part['list']}"
+        return Text("each {item} in {list}", item=part["item"], list=part["list"])
 
     def item_key(self, part: Part) -> str:
         return str(part["item"])
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if base_type(part, part["list"]) in ("str", "int", "float", "bool"):
-            message = f"“{part['list']}” is not a list. Choose one for the map after “{part.name}”."
+            message = Text(
+                "“{list}” is not a list. Choose one for the map after “{name}”.",
+                list=part["list"],
+                name=part.name,
+            )
             yield part.problem("wrong-key-type", message, field="list")
         if part.keys[part["item"]].settings.get("context"):
-            message = f"“{part['item']}” is context, so it cannot take an item. Choose a state key."
+            message = Text(
+                "“{item}” is context, so it cannot take an item. Choose a state key.",
+                item=part["item"],
+            )
             yield part.problem("context-written", message, field="item")
         sends, _ = _split(part)
         if not sends or any(not part.graph.node(route.target) for route in sends):
-            message = f"The map after “{part.name}” needs a node to run for each item. Draw to one."
+            message = Text(
+                "The map after “{name}” needs a node to run for each item. Draw to one.",
+                name=part.name,
+            )
             yield part.problem("missing-route", message)
 
     def write(self, part: Part, code: Code) -> Action:

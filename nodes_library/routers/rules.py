@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nodes_library._rules import RULE_FIELDS, choose, has_rule, ordering_problems
-from nodes_library._writing import count, router
-from studio.model.kinds import Action, Code, Part, Problem, Route, RouterKind
+from nodes_library._writing import router
+from studio.model.kinds import Action, Code, Part, Problem, Route, RouterKind, Text
 
 
 class Rules(RouterKind):
@@ -21,7 +21,8 @@ class Rules(RouterKind):
             yield Route("otherwise")
 
     def summary(self, part: Part) -> str:
-        return count(sum(map(has_rule, part.routes)), "rule")
+        count = sum(map(has_rule, part.routes))
+        return Text("1 rule") if count == 1 else Text("{count} rules", count=count)
 
     def problems(self, part: Part) -> Iterable[Problem]:
         return ordering_problems(part)

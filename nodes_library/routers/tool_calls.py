@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Route,
     RouterKind,
     Settings,
+    Text,
 )
 
 
@@ -34,6 +35,9 @@ class ToolCalls(RouterKind):
     def routes(self, part: Part) -> Iterable[Route]:
         yield Route("tool calls", {"outcome": "tool_calls"})
         yield Route("answered", {"outcome": "answered"}, END)
+
+    def summary(self, part: Part) -> str:
+        return Text("tool calls")
 
     def problems(self, part: Part) -> Iterable[Problem]:
         return outcome_problems(part, ("tool_calls", "answered"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nodes_library._tools import APPROVAL, DESCRIPTION, ToolKind
 from nodes_library._writing import helper
-from studio.model.kinds import Code, Control, Field, Part, Settings
+from studio.model.kinds import Code, Control, Field, Part, Settings, Text
 
 
 class Calculator(ToolKind):
@@ -13,6 +13,9 @@ class Calculator(ToolKind):
     icon = "calculator"
     description = "Works out arithmetic. It runs no code."
     fields = (DESCRIPTION, APPROVAL)
+
+    def summary(self, part: Part) -> str:
+        return Text("calculator")
 
     def write(self, part: Part, code: Code) -> str:
         return self.as_tool(part, code, helper(code, "calculator", "calculate"))
@@ -24,6 +27,9 @@ class Time(ToolKind):
     icon = "clock"
     description = "Tells the date and time, in any time zone."
     fields = (DESCRIPTION, APPROVAL)
+
+    def summary(self, part: Part) -> str:
+        return Text("time")
 
     def write(self, part: Part, code: Code) -> str:
         return self.as_tool(part, code, helper(code, "clock", "current_time"))
@@ -45,7 +51,7 @@ class Sqlite(ToolKind):
         return {"file": "data.db"}
 
     def summary(self, part: Part) -> str:
-        return f"reads {part['file']}"
+        return Text("reads {file}", file=part["file"])
 
     def write(self, part: Part, code: Code) -> str:
         reader = helper(code, "sqlite_reader", "sqlite_reader")

@@ -16,6 +16,7 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Settings,
+    Text,
     Variable,
     identifier,
     literal,
@@ -70,7 +71,10 @@ class HttpTool(ToolKind):
         yield from shared.url_problems(part, "url")
         yield from shared.header_problems(part)
         if "{" in shared.host_of(part["url"]):
-            message = f"The model must not choose the host of “{part.name}”. Write it out, then /."
+            message = Text(
+                "The model must not choose the host of “{name}”. Write it out, then /.",
+                name=part.name,
+            )
             yield part.problem("bad-url", message, field="url")
 
     def secrets(self, part: Part) -> Iterable[Secret]:

@@ -18,6 +18,7 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Settings,
+    Text,
     identifier,
     literal,
 )
@@ -79,16 +80,21 @@ class McpServer(ToolKind):
             yield from shared.url_problems(part, "url")
             yield from shared.header_problems(part)
         elif shared.holds_secret(part["command"]):
-            message = (
-                f"The command of “{part.name}” holds a key or a password, which would be saved "
-                "and exported. Put it in .env, and pass its variable on."
+            message = Text(
+                "The command of “{name}” holds a key or a password, which would be "
+                "saved and exported. Put it in .env, and pass its variable on.",
+                name=part.name,
             )
             yield part.problem("secret-in-project", message, field="command")
         elif not _words(part):
-            message = f"The command of “{part.name}” has a quote that is not closed. Close it."
+            message = Text(
+                "The command of “{name}” has a quote that is not closed. Close it.", name=part.name
+            )
             yield part.problem("bad-setting", message, field="command")
         elif not all(map(shared.is_variable, choices(part["variables"]))):
-            message = f"“{part.name}” passes variables on by name. Put their values in .env."
+            message = Text(
+                "“{name}” passes variables on by name. Put their values in .env.", name=part.name
+            )
             yield part.problem("secret-in-project", message, field="variables")
 
     def secrets(self, part: Part) -> Iterable[Secret]:

@@ -15,6 +15,7 @@ from studio.model.kinds import (
     Part,
     Problem,
     Settings,
+    Text,
     function_facts,
     identifier,
     literal,
@@ -50,9 +51,10 @@ class PythonTool(ToolKind):
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from super().problems(part)
         if not _facts(part).name:
-            message = (
-                f"The tool “{part.name}” has no code, and the shared code has no function of that "
-                "name. Write one."
+            message = Text(
+                "The tool “{name}” has no code, and the shared code has no function of "
+                "that name. Write one.",
+                name=part.name,
             )
             yield part.problem("no-function", message, field="code")
 

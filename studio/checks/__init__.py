@@ -46,7 +46,7 @@ _GRAPH_RULES = (
 def check_project(
     project: Project, kinds: Kinds, surroundings: Surroundings | None = None
 ) -> list[Problem]:
-    """Errors first. Runs none of the project's code.
+    """The project's problems, errors first. It runs none of the project's code.
 
     Without `surroundings`, nothing is said of keys, packages and files.
     """

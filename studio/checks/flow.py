@@ -14,6 +14,7 @@ from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
 from studio.compiler.state_keys import change_key
+from studio.core.text import Text
 from studio.model import edits
 from studio.model.kinds import START, EdgeKind, Fix, NodeKind, Part, Problem
 from studio.model.kinds.editing import error_route
@@ -22,10 +23,12 @@ from studio.model.project import Project
 from studio.model.records import Edge, Node
 
 
-def listed(names: Iterable[str]) -> str:
-    quoted = [f"“{name}”" for name in sorted(names)]
-    quoted[4:] = [f"{len(quoted) - 4} more"] if len(quoted) > 5 else quoted[4:]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+def quoted(names: Iterable[str]) -> str:
+    """Names for a message, as in “a”, “b” and “c”. Of more than five, four are shown."""
+    *others, last = shown = [f"“{name}”" for name in sorted(names)]
+    if len(shown) > 5:
+        return Text("{names} and {count} more", names=", ".join(shown[:4]), count=len(shown) - 4)
+    return Text("{names} and {last}", names=", ".join(others), last=last) if others else last
 
 
 def no_entry(subject: Subject) -> Iterator[Problem]:
@@ -39,7 +42,9 @@ def unreachable(subject: Subject) -> Iterator[Problem]:
         return
     for name, part in subject.nodes.items():
         if name not in subject.reachable:
-            message = f"“{name}” never runs, as no path leads to it. Connect it, or remove it."
+            message = Text(
+                "“{name}” never runs, as no path leads to it. Connect it, or remove it.", name=name
+            )
             yield part.problem("unreachable", message, severity="warning")
 
 
@@ -57,9 +62,10 @@ def endless_cycles(subject: Subject) -> Iterator[Problem]:
     for names in (*closed, *plain):
         parts = [subject.nodes[name] for name in names & subject.nodes.keys()]
         if parts and names <= subject.reachable and not any(map(_may_stop, parts)):
-            message = (
-                f"The cycle through {listed(names)} has no way out. "
-                "Make one of its edges a router's route, with another that leaves it."
+            message = Text(
+                "The cycle through {names} has no way out. "
+                "Make one of its edges a router's route, with another that leaves it.",
+                names=quoted(names),
             )
             first = min(parts, key=lambda part: part.record.id)
             yield first.problem("endless-cycle", message, severity="warning")
@@ -72,9 +78,11 @@ def stuck_joins(subject: Subject) -> Iterator[Problem]:
     steps = explore(subject, generous=True)
     for join in joins if steps.complete else ():
         if join.id not in steps.fired and steps.ran.issuperset(join.sources):
-            message = (
-                f"“{join.target}” waits for {listed(join.sources)}, but no run takes them all, "
-                "so it never runs. Use a separate edge from each."
+            message = Text(
+                "“{target}” waits for {names}, but no run takes them all, so it never "
+                "runs. Use a separate edge from each.",
+                target=join.target,
+                names=quoted(join.sources),
             )
             part = subject.part(join)
             problem = part.problem(
@@ -85,12 +93,16 @@ def stuck_joins(subject: Subject) -> Iterator[Problem]:
 
 def repeated_runs(subject: Subject) -> Iterator[Problem]:
     for name, late in _late_branches(subject).items():
-        message = (
-            f"“{name}” runs twice, because the branch through {listed(late)} is longer than "
-            "another that leads to it. Join the edges, or have it wait for all branches."
+        message = Text(
+            "“{name}” runs twice, because the branch through {names} is longer than "
+            "another that leads to it. Join the edges, or have it wait for all branches.",
+            name=name,
+            names=quoted(late),
         )
         part = subject.nodes[name]
-        fix = None if subject.is_hand_written else part.fix("Wait for all branches", defer=True)
+        fix = (
+            None if subject.is_hand_written else part.fix(Text("Wait for all branches"), defer=True)
+        )
         yield part.problem("runs-twice", message, severity="warning", fix=fix)
 
 
@@ -108,14 +120,18 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
                 by_key[key].append(name)
         for key, writers in by_key.items():
             if len(writers) > 1 and key not in clashes:
-                clashes[key] = writers, listed(writers)
+                clashes[key] = writers, quoted(writers)
     for name in sorted(sent & writes.keys()):
         if not subject.is_hand_written or _sent_in_bulk(subject, name):
-            clashes.update({key: ([name], f"The copies of “{name}”") for key in writes[name]})
+            clashes.update(
+                {key: ([name], Text("The copies of “{name}”", name=name)) for key in writes[name]}
+            )
     for key, (writers, who) in sorted(clashes.items()):
-        message = (
-            f"{who} write “{key}” in the same step, and it has no reducer, so the run fails. "
-            "Make it a list that adds, or write to separate keys."
+        message = Text(
+            "{nodes} write “{key}” in the same step, and it has no reducer, so the run "
+            "fails. Make it a list that adds, or write to separate keys.",
+            nodes=who,
+            key=key,
         )
         record = subject.keys[key]
         fix = set_reducer(subject.part(record), "add") if record.type.startswith("list") else None
@@ -125,7 +141,11 @@ def parallel_writes(subject: Subject) -> Iterator[Problem]:
 
 
 def set_reducer(key: Part, reducer: str) -> Fix:
-    return change_key(key, f"Give “{key.name}” the reducer {reducer}", reducer=reducer)
+    return change_key(
+        key,
+        Text("Give “{key}” the reducer {reducer}", key=key.name, reducer=reducer),
+        reducer=reducer,
+    )
 
 
 def _late_branches(subject: Subject) -> dict[str, set[str]]:
@@ -217,4 +237,4 @@ def _split(part: Part, join: Edge) -> Fix:
         for source in (source for source in join.sources if source not in drawn):
             edits.connect(project, live.graph, Edge((source,), join.target))
 
-    return Fix("Use separate edges", change)
+    return Fix(Text("Use separate edges"), change)

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 
 from studio.checks.functions import node_functions
 from studio.checks.subject import Subject, code_of
-from studio.compiler.forms import called, closest, new_key_fix, suggestion
+from studio.compiler.forms import called, closest, new_key_fix, with_hint
 from studio.compiler.imports import KNOWN
 from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
+from studio.compiler.state_keys import key_setting
+from studio.core.text import Text
 from studio.model.kinds import Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.functions import expression_reads
@@ -59,7 +61,11 @@ def signatures(subject: Subject) -> Iterator[Problem]:
     for part in () if subject.is_hand_written else (*subject.nodes.values(), *subject.routers):
         facts = function_facts(code_of(part))
         if facts.name and not facts.decorators and f"def {facts.name}()" in code_of(part):
-            message = f"`{facts.name}` in {called(part)} is given the state. Add a parameter."
+            message = Text(
+                "`{function}` in {part} is given the state. Add a parameter.",
+                function=facts.name,
+                part=called(part),
+            )
             yield part.problem("no-parameter", message, field="code")
 
 
@@ -70,9 +76,11 @@ def helpers_last(subject: Subject) -> Iterator[Problem]:
             continue
         is_called = len(re.findall(rf"\b{facts.name}\(", code)) > 1
         if is_called and re.search(r"(?m)^(async )?def \w+\(state\b", code):
-            message = (
-                f"`{facts.name}` is the last function in {called(part)}, so it is the one that "
-                "gets the state. Move it above the function that calls it."
+            message = Text(
+                "`{function}` is the last function in {part}, so it is the one that "
+                "gets the state. Move it above the function that calls it.",
+                function=facts.name,
+                part=called(part),
             )
             yield part.problem("helper-last", message, severity="warning", field="code")
 
@@ -83,7 +91,9 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
         return
     known = {*_GIVEN, *scan(shared).bound, *declared_global(shared)}
     for name, line in _undefined(shared, known) if subject.has_shared_code else ():
-        message = f"The shared code uses “{name}”, which is not defined. Define or import it."
+        message: str = Text(
+            "The shared code uses “{name}”, which is not defined. Define or import it.", name=name
+        )
         yield Problem("undefined-name", "warning", message, field="code", line=line)
     for key in subject.keys.values():
         yield from _key_names(subject.part(key), key, known)
@@ -93,9 +103,15 @@ def undefined_names(subject: Subject) -> Iterator[Problem]:
             is_code = field.control.python == "function"
             for name, line in _undefined(text if is_code else f"({text}\n)", known):
                 if is_code or name != "state":
-                    message = (
-                        f"“{name}” is not defined in {called(part)} or in the shared code. "
-                        f"Define or import it.{suggestion(name, scan(shared).bound)}"
+                    message = with_hint(
+                        Text(
+                            "“{name}” is not defined in {part} or in the shared code. "
+                            "Define or import it.",
+                            name=name,
+                            part=called(part),
+                        ),
+                        name,
+                        scan(shared).bound,
                     )
                     yield holder.problem(
                         "undefined-name", message, severity="warning", field=field.key, line=line
@@ -108,9 +124,14 @@ def misspelt_settings(subject: Subject) -> Iterator[Problem]:
         known = part.by_key
         for name in part.settings:
             if name not in known and (meant := closest(name, set(known) - set(part.settings))):
-                message = f"“{name}” is not a setting of {called(part)}. Did you mean “{meant}”?"
+                message = Text(
+                    "“{name}” is not a setting of {part}. Did you mean “{meant}”?",
+                    name=name,
+                    part=called(part),
+                    meant=meant,
+                )
                 changed = {name: None, meant: part.settings[name]}
-                fix = part.fix(f"Change it to “{meant}”", **changed)
+                fix = part.fix(Text("Change it to “{meant}”", meant=meant), **changed)
                 yield part.problem("unknown-setting", message, severity="warning", fix=fix)
 
 
@@ -119,9 +140,14 @@ def _read_problems(
 ) -> Iterator[Problem]:
     record = subject.keys.get(key)
     if record is None:
-        message = (
-            f"“{key}” is read in {called(part)}, and is not a state key. "
-            f"Add the key, or correct it.{suggestion(key, subject.keys)}"
+        message = with_hint(
+            Text(
+                "“{key}” is read in {part}, and is not a state key. Add the key, or correct it.",
+                key=key,
+                part=called(part),
+            ),
+            key,
+            subject.keys,
         )
         fix = new_key_fix(part, key)
         severity: Severity = "warning" if field == "code" else "error"
@@ -129,9 +155,11 @@ def _read_problems(
             "unknown-key", message, severity=severity, field=field, line=line, fix=fix
         )
     elif is_context(record):
-        message = (
-            f"“{key}” is context, so {called(part)} will not find it in the state. "
-            f"In a function that takes `runtime`, read runtime.context.{key}."
+        message = Text(
+            "“{key}” is context, so {part} will not find it in the state. "
+            "In a function that takes `runtime`, read runtime.context.{key}.",
+            key=key,
+            part=called(part),
         )
         yield part.problem("state-access", message, severity="warning", field=field, line=line)
 
@@ -146,8 +174,13 @@ def _style_problems(
         key = key_named(node, state)
         if key in subject.keys and isinstance(node, ast.Attribute) != wants_attribute:
             right = f"{state}.{key}" if wants_attribute else f'{state}["{key}"]'
-            sort = "pydantic model" if wants_attribute else "TypedDict"
-            message = f"The state is a {sort}, so in {called(part)} write {right}."
+            sort = Text("pydantic model") if wants_attribute else "TypedDict"
+            message = Text(
+                "The state is a {type}, so in {part} write {code}.",
+                type=sort,
+                part=called(part),
+                code=right,
+            )
             line = getattr(node, "lineno", 0)
             yield part.problem("state-access", message, severity="warning", field=field, line=line)
 
@@ -157,9 +190,16 @@ def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
     texts = {"type": unquoted(key.type), "reducer": reducer, "default": part["default"]}
     for field, text in texts.items():
         for name, _ in () if expression_error(text) else _undefined(f"({text}\n)", known):
-            message = (
-                f"The {field} of the key “{key.name}” names “{name}”, which is not defined. "
-                f"Define or import it in the shared code.{suggestion(name, known)}"
+            message = with_hint(
+                Text(
+                    "The {setting} of the key “{key}” names “{name}”, which is not defined. "
+                    "Define or import it in the shared code.",
+                    setting=key_setting(field),
+                    key=key.name,
+                    name=name,
+                ),
+                name,
+                known,
             )
             yield part.problem("undefined-name", message, field=field)
 

@@ -8,7 +8,7 @@ import networkx as nx
 
 
 class Paths:
-    """Sets of nodes are the bits of a number, so that thousands of them stay quick."""
+    """Reachability. A set of nodes is the bits of a number, so that thousands stay quick."""
 
     def __init__(self, graph: nx.DiGraph[str], order: Iterable[str] = ()) -> None:
         """`names` lists nodes in this `order`, and any others after them."""
@@ -37,7 +37,7 @@ class Paths:
 
 
 def without_ways_back(graph: nx.DiGraph[str], start: str) -> nx.DiGraph[str]:
-    """Without the edges to a node that every path to their source has passed already."""
+    """The graph without its back edges: those to a node that dominates their source."""
     tree = nx.DiGraph((a, b) for b, a in nx.immediate_dominators(graph, start).items() if a != b)
     tree.add_node(start)
     first = {name: place for place, name in enumerate(nx.dfs_preorder_nodes(tree, start))}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from studio.checks.flow import set_reducer
 from studio.checks.functions import doubling, node_functions
 from studio.checks.subject import Subject, code_of
+from studio.core.text import Text
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import (
@@ -29,9 +30,10 @@ def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
         is_chat = holds_messages(key) or (key.name == "messages" and key.type == "list")
         if key.reducer or not is_chat or not _replaces(subject, key.name):
             continue
-        message = (
-            f"“{key.name}” has no reducer, so each new message replaces the whole conversation. "
-            "Give it add_messages."
+        message = Text(
+            "“{key}” has no reducer, so each new message replaces the whole "
+            "conversation. Give it add_messages.",
+            key=key.name,
         )
         part = subject.part(key)
         fix = set_reducer(part, "add_messages")
@@ -43,9 +45,17 @@ def unused_defaults(subject: Subject) -> Iterator[Problem]:
         part, default = subject.part(key), key.settings.get("default")
         is_used = is_context(key) or (is_pydantic(subject.graph) and not key.reducer)
         if not is_used and default not in (None, "", "[]", "{}", "0", '""', "None"):
-            sort = "a key with a reducer starts empty" if key.reducer else "a TypedDict has none"
-            message = f"The default of “{key.name}” is never used: {sort}. Set it in a first node."
-            fix = part.fix("Remove the default", default=None)
+            reason = (
+                Text("a key with a reducer starts empty")
+                if key.reducer
+                else Text("a TypedDict has none")
+            )
+            message = Text(
+                "The default of “{key}” is never used: {reason}. Set it in a first node.",
+                key=key.name,
+                reason=reason,
+            )
+            fix = part.fix(Text("Remove the default"), default=None)
             yield part.problem(
                 "unused-default", message, severity="warning", field="default", fix=fix
             )
@@ -63,9 +73,11 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
                 continue
             if not adds(inner.state[name]) and name in _used(subject, inner, "writes"):
                 continue  # it is replaced inside, so only what is new comes back
-            message = (
-                f"“{node.name}” is given “{key}” and returns it whole, so the items that were "
-                "already there are added again. Leave it out of the subgraph's inputs."
+            message = Text(
+                "“{node}” is given “{key}” and returns it whole, so the items that were "
+                "already there are added again. Leave it out of the subgraph's inputs.",
+                node=node.name,
+                key=key,
             )
             can_fix = not subject.is_hand_written and _key_pairs(part, "input") is None
             fix = _not_an_input(subject, part, inner, key) if can_fix else None
@@ -126,4 +138,4 @@ def _not_an_input(subject: Subject, part: Part, inner: Graph, key: str) -> Fix |
         for name, record in graph.state.items():
             edits.configure(project, graph, record, {"input": name in others or None})
 
-    return Fix(f"Do not pass “{key}” into “{part.name}”", change)
+    return Fix(Text("Do not pass “{key}” into “{name}”", key=key, name=part.name), change)

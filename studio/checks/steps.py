@@ -13,11 +13,11 @@ from studio.model.kinds.part import is_error_route
 from studio.model.records import Edge
 
 _MOST_WORK = 100_000
-"""Nodes started, over all moves, so that a wide graph takes no longer than a narrow one."""
+"""The most nodes to start in all, so that a wide graph takes no longer than a narrow one."""
 Names = frozenset[str]
 
 
-class _Moment(NamedTuple):
+class _Superstep(NamedTuple):
     running: Names
     deferred: Names
     arrived: frozenset[tuple[int, str]]
@@ -32,11 +32,11 @@ class Steps:
     fired: set[int] = field(default_factory=set)
     """The ids of joins that complete on some path."""
     complete: bool = True
-    """False if there were too many paths to play them all."""
+    """Whether every path was played; there may be too many."""
 
 
 def explore(subject: Subject, generous: bool) -> Steps:
-    """With `generous`, code that might take several routes at once is also taken to."""
+    """Play every path. With `generous`, code that might take several routes at once does so."""
     graph, steps = subject.graph, Steps()
     options = {name: _options(subject, name, generous) for name in (START, *subject.nodes)}
     joins: dict[str, list[Edge]] = defaultdict(list)
@@ -44,7 +44,7 @@ def explore(subject: Subject, generous: bool) -> Steps:
         for source in join.sources:
             joins[source].append(join)
     waits = frozenset(name for name, part in subject.nodes.items() if part.settings.get("defer"))
-    first = _Moment(frozenset([START]), frozenset(), frozenset())
+    first = _Superstep(frozenset([START]), frozenset(), frozenset())
     seen, queue, work = {first}, deque([first]), 0
     while queue:
         running, deferred, arrived = queue.popleft()
@@ -64,9 +64,9 @@ def explore(subject: Subject, generous: bool) -> Steps:
             due = frozenset(join.target for join in done).union(deferred, *taken)
             due = frozenset(name for name in due if name in options)
             now = due - waits or due
-            if now and (moment := _Moment(now, due - now, arrived)) not in seen:
-                seen.add(moment)
-                queue.append(moment)
+            if now and (step := _Superstep(now, due - now, arrived)) not in seen:
+                seen.add(step)
+                queue.append(step)
     return steps
 
 

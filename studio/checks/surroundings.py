@@ -16,6 +16,7 @@ from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import part_problems
 from studio.compiler.forms import called
 from studio.compiler.scan import scan, syntax_error
+from studio.core.text import Text
 from studio.model.kinds import Problem
 
 
@@ -29,9 +30,12 @@ def missing_keys(subject: Subject) -> Iterator[Problem]:
             continue
         for secret in secrets:
             if secret.required and not subject.surroundings.has_key(secret):
-                message = (
-                    f"{secret.name} is not set, and {called(part)} needs it for {secret.host}. "
-                    "Set it in the environment or in .env, or save it in the keyring."
+                message = Text(
+                    "{variable} is not set, and {part} needs it for {host}. "
+                    "Set it in the environment or in .env, or save it in the keyring.",
+                    variable=secret.name,
+                    part=called(part),
+                    host=secret.host,
                 )
                 yield part.problem("missing-key", message, severity="warning")
 
@@ -50,21 +54,30 @@ def missing_packages(subject: Subject) -> Iterator[Problem]:
         return _older_version(requirement, folder)
 
     for module in filter(lacks, _imports(subject.project.code) if subject.has_shared_code else ()):
-        message = f"The shared code imports {module}, which is not installed. Install its package."
+        message = Text(
+            "The shared code imports {module}, which is not installed. Install its package.",
+            module=module,
+        )
         yield Problem("missing-package", "warning", message, field="code")
     for part in subject.drawn:
         needed = part.kind.packages(part) if part.kind else {}
         for module in filter(lacks, [*needed, *_imports(code_of(part))]):
-            remedy = f'pip install "{needed[module]}"' if module in needed else "its package"
-            message = (
-                f"{module} is not installed, and {called(part)} needs it. Get it with {remedy}."
+            remedy = f'pip install "{needed[module]}"' if module in needed else Text("its package")
+            message = Text(
+                "{module} is not installed, and {part} needs it. Get it with {remedy}.",
+                module=module,
+                part=called(part),
+                remedy=remedy,
             )
             yield part.problem("missing-package", message, severity="warning")
         for requirement in needed.values():
             if version := older(requirement):
-                message = (
-                    f"The project's environment has version {version}, and {called(part)} needs "
-                    f'{requirement}. Get it with pip install "{requirement}".'
+                message = Text(
+                    "The project's environment has version {version}, and {part} needs "
+                    '{requirement}. Get it with pip install "{requirement}".',
+                    version=version,
+                    part=called(part),
+                    requirement=requirement,
                 )
                 yield part.problem("missing-package", message, severity="warning")
 
@@ -76,8 +89,10 @@ def missing_files(subject: Subject) -> Iterator[Problem]:
         for holder, field, (_, name) in part.references("path"):
             path = subject.surroundings.folder / name.replace("\\", "/")
             if not os.path.exists(path):  # noqa: PTH110 - it never raises
-                message = (
-                    f"There is no “{name}”, which {called(part)} reads. Add it, or correct it."
+                message = Text(
+                    "There is no “{name}”, which {part} reads. Add it, or correct it.",
+                    name=name,
+                    part=called(part),
                 )
                 yield holder.problem("missing-file", message, severity="warning", field=field.key)
 
@@ -90,7 +105,7 @@ def _imports(code: str) -> list[str]:
 
 
 def _is_installed(module: str, folder: Path) -> bool:
-    """Finding a top-level module runs none of it."""
+    """Whether a top-level module can be found, which runs none of it."""
     if module in sys.stdlib_module_names or PathFinder.find_spec(module, [str(folder)]):
         return True
     own = _own_packages(folder)

@@ -6,10 +6,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from studio.checks.flow import listed
+from studio.checks.flow import quoted
 from studio.checks.subject import Subject, at_line, code_of, subgraph_of
 from studio.compiler.blockers import removal
-from studio.compiler.forms import called, suggestion
+from studio.compiler.forms import called, with_hint
+from studio.core.text import Text
 from studio.model import edits
 from studio.model.kinds import (
     END,
@@ -35,26 +36,46 @@ def unmapped_returns(subject: Subject) -> Iterator[Problem]:
         labels = [route.label for route in part.routes]
         for label, line in function_facts(code_of(part)).returns.items():
             if label not in labels:
-                message = (
-                    f"The router of “{part.name}” can return “{label}”, and no route has that "
-                    f"label. Add the route, or correct it.{suggestion(label, labels)}"
+                message = with_hint(
+                    Text(
+                        "The router of “{name}” can return “{label}”, and no route has that "
+                        "label. Add the route, or correct it.",
+                        name=part.name,
+                        label=label,
+                    ),
+                    label,
+                    labels,
                 )
                 target = label if subject.graph.has(label) else END
-                fix = part.route_fix(f"Add the route “{label}” to {target}", label, target)
+                fix = part.route_fix(
+                    Text("Add the route “{label}” to {target}", label=label, target=target),
+                    label,
+                    target,
+                )
                 yield at_line(part, "unmapped-route", message, line, "error", fix)
 
 
 def undrawn_jumps(subject: Subject) -> Iterator[Problem]:
     for part, target, line in subject.undrawn:
         if not subject.graph.has(target):
-            message = (
-                f"“{part.name}” jumps to “{target}”, which is not a node, so the run would end "
-                f"there. Add the node, or correct it.{suggestion(target, subject.nodes)}"
+            message = with_hint(
+                Text(
+                    "“{name}” jumps to “{target}”, which is not a node, so the run would "
+                    "end there. Add the node, or correct it.",
+                    name=part.name,
+                    target=target,
+                ),
+                target,
+                subject.nodes,
             )
             yield at_line(part, "missing-target", message, line, "error")
         elif target != END:
-            message = f"“{part.name}” jumps to “{target}”, and no edge shows it. Draw one."
-            fix = part.route_fix("Draw the edge", "", target)
+            message = Text(
+                "“{name}” jumps to “{target}”, and no edge shows it. Draw one.",
+                name=part.name,
+                target=target,
+            )
+            fix = part.route_fix(Text("Draw the edge"), "", target)
             yield at_line(part, "undrawn-jump", message, line, fix=fix)
 
 
@@ -67,12 +88,14 @@ def competing_edges(subject: Subject) -> Iterator[Problem]:
         name = edge.sources[0]
         node = subject.nodes.get(name) if name in jumping else None
         if (node and node.kind and not code_of(node)) or (name, edge.target) in routed:
-            message = (
-                f"“{edge.target}” runs after “{name}” whichever route is chosen, because a normal "
-                "edge leads there too. Remove that edge."
+            message = Text(
+                "“{target}” runs after “{name}” whichever route is chosen, because a "
+                "normal edge leads there too. Remove that edge.",
+                target=edge.target,
+                name=name,
             )
             part = subject.part(edge)
-            fix = removal(part, "Remove the normal edge")
+            fix = removal(part, Text("Remove the normal edge"))
             yield part.problem("always-taken", message, severity="warning", fix=fix)
 
 
@@ -97,9 +120,10 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
             continue  # the user's own code may run them
         direct = [nodes[n] for n in paths.names(running & paths.group(subject.graph.nx[name]))]
         if not after & running:
-            message = (
-                f"“{name}” has tools, and nothing runs the calls that it makes. "
-                "Add a Tools node behind a Tool calls router, or use an Agent."
+            message = Text(
+                "“{name}” has tools, and nothing runs the calls that it makes. "
+                "Add a Tools node behind a Tool calls router, or use an Agent.",
+                name=name,
             )
             fix = _tool_loop(subject.kinds, part, calls)
             yield part.problem("tools-not-run", message, severity="warning", fix=fix)
@@ -107,11 +131,14 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
             later = (nodes[each] for each in paths.names(after & running))
             if lacking := _lacking(calls.tools, itertools.chain(direct, later)):
                 runner = direct[0] if direct else nodes[next(paths.names(after & running))]
-                message = (
-                    f"“{name}” can call {listed(lacking)}, which “{runner.name}” lacks. Add it."
+                message = Text(
+                    "“{name}” can call {names}, which “{runner}” lacks. Add it.",
+                    name=name,
+                    names=quoted(lacking),
+                    runner=runner.name,
                 )
                 field = next(each.key for each in runner.fields if each.control is Control.TOOLS)
-                fix = runner.fix("Add the tools", **{field: [*_tools_of(runner), *lacking]})
+                fix = runner.fix(Text("Add the tools"), **{field: [*_tools_of(runner), *lacking]})
                 yield runner.problem(
                     "tools-not-run", message, severity="warning", field=field, fix=fix
                 )
@@ -135,9 +162,13 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
             paths, here = subject.paths, subject.paths.group([name])
             before = (m for n, m in sent[item].items() if n == name or paths.after(n) & here)
             if source := next(before, None):
-                message = (
-                    f"“{item}” is read in {called(reader)}, but only the node that the map after "
-                    f"“{source.name}” leads to gets the item. Put an item's steps in a subgraph."
+                message = Text(
+                    "“{item}” is read in {part}, but only the node that the map after "
+                    "“{source}” leads to gets the item. Put an item's steps in a "
+                    "subgraph.",
+                    item=item,
+                    part=called(reader),
+                    source=source.name,
                 )
                 yield reader.problem("lost-item", message, severity="warning")
 
@@ -172,4 +203,4 @@ def _tool_loop(kinds: Kinds, part: Part, calls: PendingCalls) -> Fix | None:
             add_route(project, kinds, graph, router, target)
         edits.connect(project, graph, Edge((tools.name,), name))
 
-    return Fix("Add a Tools node", change)
+    return Fix(Text("Add a Tools node"), change)

@@ -18,7 +18,7 @@ from studio.model.project import ROOT, Project
 
 
 def compile_project(project: Project, kinds: Kinds) -> Module:
-    """Raises `StudioError` if the project has a problem that leaves no right code to write."""
+    """The project as a module. Raises `StudioError` if a problem leaves no right code to write."""
     parts = Parts(project, kinds)
     _refuse(list(blockers(parts)))
     unit = _begin(parts, used_graphs(project))

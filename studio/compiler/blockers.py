@@ -12,6 +12,7 @@ from studio.compiler.loops import loops_of, shared_counters
 from studio.compiler.scan import syntax_error
 from studio.compiler.state_keys import hidden_types, key_problems
 from studio.compiler.writer import kind_failure
+from studio.core.text import Text
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import END, START, EdgeKind, Fix, NodeKind, Part, Problem
@@ -35,7 +36,7 @@ def used_graphs(project: Project, start: Graph | None = None) -> list[Graph]:
 
 
 def blockers(parts: Parts) -> Iterator[Problem]:
-    """The errors among these stop compiling. Unused graphs, models and tools have no say."""
+    """Problems whose errors stop compiling. Unused graphs, models and tools are not checked."""
     project = parts.project
     yield from shared_problems(project)
     resources: dict[int, Part] = {}
@@ -56,7 +57,11 @@ def blockers(parts: Parts) -> Iterator[Problem]:
 def shared_problems(project: Project) -> Iterator[Problem]:
     if error := syntax_error(project.code):
         line = error.lineno or 1
-        message = f"Line {line} of the shared code has a syntax error: {error.msg}."
+        message = Text(
+            "Line {line} of the shared code has a syntax error: {error}.",
+            line=line,
+            error=error.msg,
+        )
         yield Problem("syntax-error", "error", message, field="code", line=line)
 
 
@@ -70,18 +75,22 @@ def entry_problems(graph: Graph) -> Iterator[Problem]:
     def connect(project: Project) -> None:
         edits.connect(project, project.graphs[name], Edge((START,), first or END))
 
-    where = f"the graph “{name}”" if name else "the graph"
-    message = f"Nothing starts {where}. Draw an edge from START to its first node."
-    fix = Fix(f"Start at “{first}”", connect) if first else None
+    where = Text("the graph “{name}”", name=name) if name else Text("the graph")
+    message = Text(
+        "Nothing starts {graph}. Draw an edge from START to its first node.", graph=where
+    )
+    fix = Fix(Text("Start at “{first}”", first=first), connect) if first else None
     yield Problem("no-entry", "error", message, name, fix=fix)
 
 
 def part_problems(part: Part) -> Iterator[Problem]:
     record = part.record
     if isinstance(record, Node | Router | Resource) and part.kind is None:
-        message = (
-            f"The kind “{record.kind}” of {called(part)} is not installed. "
-            "Install the package that has it, or choose another kind."
+        message = Text(
+            "The kind “{kind}” of {part} is not installed. "
+            "Install the package that has it, or choose another kind.",
+            kind=record.kind,
+            part=called(part),
         )
         yield part.problem("unknown-kind", message)
         return
@@ -119,7 +128,10 @@ def _recursive_graphs(parts: Parts, graphs: list[Graph]) -> Iterator[Problem]:
     cycle_of = {name: names for names in nx.strongly_connected_components(holds) for name in names}
     for graph, node in runners:
         if node.subgraph in cycle_of[graph.name]:
-            message = f"“{node.name}” runs a graph that it is itself inside. Use a loop instead."
+            message = Text(
+                "“{node}” runs a graph that it is itself inside. Use a loop instead.",
+                node=node.name,
+            )
             yield parts.of(graph, node).problem("recursive-graph", message, field="graph")
 
 
@@ -127,25 +139,34 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if problem := name_problem(node.name):
         yield part.problem("bad-name", problem)
     if part["cache"] and (reason := _uncacheable(part, node)):
-        message = f"“{node.name}” {reason}, so a cached result would be wrong. Turn its cache off."
-        fix = part.fix("Turn the cache off", cache=None)
+        message = Text(
+            "“{node}” {reason}, so a cached result would be wrong. Turn its cache off.",
+            node=node.name,
+            reason=reason,
+        )
+        fix = part.fix(Text("Turn the cache off"), cache=None)
         yield part.problem("cannot-cache", message, field="cache", fix=fix)
     jumps = [edge for edge in part.graph.edges_from(node.name) if edge.kind is EdgeKind.GOTO]
     for extra in map(part.other, [edge for edge in jumps if is_error_route(edge)][1:]):
-        message = f"“{node.name}” has an error route already, so this one is never taken."
-        fix = removal(extra, "Remove the edge")
-        yield extra.problem("dead-route", f"{message} Remove it.", severity="warning", fix=fix)
+        message = Text(
+            "“{node}” has an error route already, so this one is never taken. Remove it.",
+            node=node.name,
+        )
+        fix = removal(extra, Text("Remove the edge"))
+        yield extra.problem("dead-route", message, severity="warning", fix=fix)
     if jumps and isinstance(part.kind, NodeKind) and part.kind.jump_fields is None:
         for jump in part.routes:
-            message = (
-                f"“{node.name}” cannot jump, so its goto to “{jump.target}” would never be taken. "
-                "Use a normal edge or a router."
+            message = Text(
+                "“{node}” cannot jump, so its goto to “{target}” would never be taken. "
+                "Use a normal edge or a router.",
+                node=node.name,
+                target=jump.target,
             )
-            yield jump.problem("cannot-jump", message, fix=removal(jump, "Remove the edge"))
+            yield jump.problem("cannot-jump", message, fix=removal(jump, Text("Remove the edge")))
 
 
 def _uncacheable(part: Part, node: Node) -> str:
-    """LangGraph's cache goes by the state alone, and would give one user's result to another."""
+    """Why a node cannot be cached, if so. LangGraph's cache goes by the state alone."""
     inner = part.project.graphs.get(node.subgraph) if node.subgraph else None
     graphs = used_graphs(part.project, inner) if inner else []
     inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
@@ -153,21 +174,24 @@ def _uncacheable(part: Part, node: Node) -> str:
         code = str(each.settings.get("code", ""))
         asks = any(p.kind and p.kind.waits_for_person(p) for p in (each, *each.resources()))
         if asks or "interrupt(" in code:
-            return "asks a person"
+            return Text("asks a person")
         reads = (each.keys[name] for name in each.usage().reads if name in each.keys)
         if any(map(is_context, reads)) or ".context" in code:
-            return "reads the run's context"
+            return Text("reads the run's context")
     return ""
 
 
 def _edge_problems(part: Part, edge: Edge) -> Iterator[Problem]:
     wrong = [name for name in (*edge.sources, edge.target) if not part.graph.has(name)]
     start = ", ".join(edge.sources)
-    fix = removal(part, "Remove the edge")
+    fix = removal(part, Text("Remove the edge"))
     if wrong:
-        message = (
-            f"The edge from “{start}” to “{edge.target}” names “{wrong[0]}”, which is not a node. "
-            "Correct the name, or remove the edge."
+        message = Text(
+            "The edge from “{source}” to “{target}” names “{name}”, which is not a "
+            "node. Correct the name, or remove the edge.",
+            source=start,
+            target=edge.target,
+            name=wrong[0],
         )
         yield part.problem("unknown-node", message, fix=fix)
     elif (
@@ -175,18 +199,27 @@ def _edge_problems(part: Part, edge: Edge) -> Iterator[Problem]:
         or edge.target == START
         or (START in edge.sources and edge.kind in (EdgeKind.JOIN, EdgeKind.GOTO))
     ):
-        message = f"An edge of this kind cannot go from “{start}” to “{edge.target}”. Remove it."
+        message = Text(
+            "An edge of this kind cannot go from “{source}” to “{target}”. Remove it.",
+            source=start,
+            target=edge.target,
+        )
         yield part.problem("bad-edge", message, fix=fix)
 
 
 def _router_problems(part: Part) -> Iterator[Problem]:
     routes = part.routes
     if not routes:
-        message = f"The router of “{part.name}” has no routes. Draw one, or remove the router."
-        yield part.problem("no-routes", message, fix=removal(part, "Remove the router"))
+        message = Text(
+            "The router of “{name}” has no routes. Draw one, or remove the router.", name=part.name
+        )
+        yield part.problem("no-routes", message, fix=removal(part, Text("Remove the router")))
     for label, count in Counter(route.label for route in routes).items():
         if count > 1:
-            message = (
-                f"{count} routes of “{part.name}” are called “{label}”. Give each its own label."
+            message = Text(
+                "{count} routes of “{name}” are called “{label}”. Give each its own label.",
+                count=count,
+                name=part.name,
+                label=label,
             )
             yield part.problem("duplicate-label", message)

@@ -40,7 +40,7 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
-    # Before the routers, which then see the new counts.
+    # Resets come before the routers, so that those see the new counts.
     for name, counters in zeroed.items():
         call = f"add_conditional_edges({_source(code, name)}, {_reset(code, counters)}, [])"
         calls.append((call, Origin(graph.name)))
@@ -102,7 +102,7 @@ def _as_function(code: Writer, part: Part, runnable: str) -> str:
 
 
 def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
-    """It resets the counts that its node's edge would have."""
+    """Write an error route. It resets the counts that its node's normal edge would have."""
     name = code.name(f"{identifier(route.name)}_failed")
     values = dict.fromkeys(counters, "0")
     if key := route["error_key"]:
@@ -122,7 +122,7 @@ def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
 
 
 def _reset(code: Writer, counters: list[str]) -> str:
-    """An edge's function, since LangGraph runs nothing else as a part of START."""
+    """Reset counts in an edge's function, since LangGraph runs nothing else as part of START."""
     key = "reset", code.graph.name, *counters
     if key not in code.unit.once:
         stem = identifier(counters[0]) if len(counters) == 1 else "counts"

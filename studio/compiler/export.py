@@ -8,6 +8,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from ruff import find_ruff_bin  # type: ignore[import-untyped]
+
 from studio.compiler.assembly import compile_project
 from studio.compiler.files import Needed
 from studio.compiler.privacy import env_values, refuse_secrets
@@ -17,7 +19,7 @@ from studio.model.project import Project
 
 
 def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
-    """By file name. `package` is the one that the code lies in, whose imports go last."""
+    """The sources as ruff formats them. Imports from `package`, the code's own, go last."""
     own = ["--config", f'lint.isort.known-first-party = ["{package}"]'] if package else []
     with tempfile.TemporaryDirectory() as folder:
         # Numbered, since ruff would take a module of the same name for a first-party one.
@@ -43,8 +45,8 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
-            "{filename} cannot be read: {cause}.",
-            filename=error.filename,
+            "{file} cannot be read: {cause}.",
+            file=error.filename,
             cause=error.strerror,
         ) from None
     if file.resolve() in ((folder / name).resolve() for name in needed.files):
@@ -64,8 +66,8 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
-            "{filename} cannot be written: {cause}.",
-            filename=error.filename,
+            "{file} cannot be written: {cause}.",
+            file=error.filename,
             cause=error.strerror,
         ) from None
     return file
@@ -77,10 +79,9 @@ def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
         if (copy := destination / name).read_bytes() != files[name]:
             raise StudioError(
                 ErrorCode.EXPORT,
-                "{copy} differs from the project's {copy2}. "
-                "Remove it, or export to another folder.",
+                "{copy} differs from the project's {file}. Remove it, or export to another folder.",
                 copy=copy,
-                copy2=copy.name,
+                file=copy.name,
             )
     destination.mkdir(parents=True, exist_ok=True)
     for name in missing:
@@ -90,13 +91,11 @@ def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
 
 
 def _ruff(arguments: list[str], folder: str) -> None:
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
-
     command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet"]
     done = subprocess.run(command, capture_output=True, cwd=folder, check=False)
     if done.returncode:
         raise StudioError(
             ErrorCode.EXPORT,
-            "ruff could not format the code: {decode}",
-            decode=done.stderr.decode().strip(),
+            "ruff could not format the code: {error}",
+            error=done.stderr.decode().strip(),
         )

@@ -15,6 +15,7 @@ from studio.compiler.blockers import used_graphs
 from studio.compiler.module import Module, Section
 from studio.compiler.paths import Names, named_files
 from studio.compiler.privacy import why_private
+from studio.core.text import Text
 from studio.model.kinds import Kinds
 from studio.model.kinds.part import Parts
 from studio.model.kinds.trees import called, nodes_in
@@ -30,14 +31,16 @@ class Needed:
 
     def __init__(self, project: Project, kinds: Kinds, module: Module, folder: Path) -> None:
         self.files: dict[str, bytes] = {}
-        """By path in `folder`."""
+        """Contents by path in `folder`."""
         self._notes: dict[str, None] = {}
         self._folder = folder
         self._unread = [(_own_nodes(module), folder)]
         for path, suffixes in dict.fromkeys(_form_paths(project, kinds)):
             named = folder / path.replace("\\", "/")
             if named.exists() and not named.resolve().is_relative_to(folder.resolve()):
-                note = f"{named.resolve()} is outside the project, so it is not included."
+                note = Text(
+                    "{file} is outside the project, so it is not included.", file=named.resolve()
+                )
                 self._notes[note] = None
             self._take([named], suffixes)
         self._follow_code()
@@ -61,7 +64,7 @@ class Needed:
         for path in dict.fromkeys(paths):
             inside = path.relative_to(self._folder) if path.is_relative_to(self._folder) else Path()
             if path.exists() and ".." not in inside.parts and _is_hidden(inside):
-                self._leave(inside.as_posix(), "it is hidden")
+                self._leave(inside.as_posix(), Text("it is hidden"))
             for file in _files_at(self._folder, path):
                 if file.name.lower().endswith(suffixes or ""):
                     self._take_file(file)
@@ -79,11 +82,11 @@ class Needed:
             self._unread.append((_nodes(data), file.parent))
 
     def _leave(self, name: str, why: str) -> None:
-        self._notes[f"{name} is left out, as {why}."] = None
+        self._notes[Text("{file} is left out, as {reason}.", file=name, reason=why)] = None
 
 
 def imported(nodes: list[ast.AST]) -> set[str]:
-    """Dotted names; `from a import b` gives `a.b`, as `b` may be a module."""
+    """The imported names. `from a import b` gives `a.b`, as `b` may be a module."""
     names = {name for _, name in named_modules(nodes)}
     for node in nodes:
         if isinstance(node, ast.Import):
@@ -123,7 +126,7 @@ def _form_paths(project: Project, kinds: Kinds) -> Iterator[tuple[str, tuple[str
 
 
 def _read(file: Path) -> bytes:
-    """A SQLite database comes with what is still in its log, which is left as it is."""
+    """A file's bytes. A SQLite database includes its log, which is merged in a copy."""
     log = file.with_name(f"{file.name}-wal")
     if not log.is_file():
         return file.read_bytes()
@@ -136,7 +139,7 @@ def _read(file: Path) -> bytes:
 
 
 def _own_nodes(module: Module) -> list[ast.AST]:
-    """Without the ready-made parts, and without the paths that forms have put there."""
+    """The module's syntax nodes, without its helpers and the paths that forms put there."""
     lines, here = module.source.split("\n"), []
     for span in (span for section, span in module.pieces if section is Section.SUPPORT):
         here += _HERE.findall(lines[span.start])

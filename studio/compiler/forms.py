@@ -65,7 +65,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
-    """With no annotation, the key gets the type of what a node's code writes to it."""
+    """A fix that adds a key. With no annotation, it gets the type that a node's code writes."""
 
     def add(project: Project) -> None:
         graph = part.live(project).graph
@@ -76,17 +76,19 @@ def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
         otherwise = "Any" if isinstance(part.record, Edge) else "str"
         add_key(project, graph, name, annotation or next(written, otherwise))
 
-    return Fix(f"Add the key “{name}”", add)
+    return Fix(Text("Add the key “{name}”", name=name), add)
 
 
 def form_problems(part: Part) -> Iterator[Problem]:
     for name in sorted(part.settings.keys() - part.by_key.keys()):
         if names_secret(name, str(part.settings[name])):
-            message = (
-                f"“{name}” in {called(part)} is saved with the project, and nothing reads it. "
-                "Put the secret in .env, and name its variable in key_env."
+            message = Text(
+                "“{name}” in {part} is saved with the project, and nothing reads it. "
+                "Put the secret in .env, and name its variable in key_env.",
+                name=name,
+                part=called(part),
             )
-            fix = part.fix(f"Remove “{name}”", **{name: None})
+            fix = part.fix(Text("Remove “{name}”", name=name), **{name: None})
             yield part.problem("secret-in-project", message, fix=fix)
     for holder, field in part.entries:
         given = holder.settings.get(field.key)
@@ -97,7 +99,11 @@ def form_problems(part: Part) -> Iterator[Problem]:
         elif (value := holder[field.key]) and (not isinstance(value, str) or value.strip()):
             yield from _value_problems(holder, field)
         elif field.required:
-            message = f"“{field.label}” is empty in {called(part)}. Fill it in."
+            message = Text(
+                "“{field}” is empty in {part}. Fill it in.",
+                field=Text(field.label),
+                part=called(part),
+            )
             yield holder.problem("missing-setting", message, field=field.key)
 
 
@@ -171,35 +177,46 @@ def _python_problems(part: Part, field: Field) -> Iterator[Problem]:
             )
         yield part.problem("syntax-error", message, field=field.key, line=line)
     elif is_code and not function_facts(text).name:
-        message = f"The code in {called(part)} defines no function. End it with a `def`."
+        message = Text(
+            "The code in {part} defines no function. End it with a `def`.", part=called(part)
+        )
         yield part.problem("no-function", message, field=field.key)
 
 
 def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
     state = part.keys
     if name not in state:
-        cause = Text(
+        message: str = Text(
             "“{field}” in {part} names “{key}”, which is not a state key.",
             field=Text(field.label),
             part=called(part),
             key=name,
         )
-        message = with_hint(sentences(cause, field.control.unknown_key_remedy(name)), name, state)
+        message = with_hint(sentences(message, field.control.unknown_key_remedy(name)), name, state)
         fix = new_key_fix(part, name, field.key_type)
         yield part.problem("unknown-key", message, field=field.key, fix=fix)
     elif field.access != "read" and is_context(state[name]):
-        message = f"“{name}” is context, which {called(part)} cannot change. Choose a state key."
+        message = Text(
+            "“{name}” is context, which {part} cannot change. Choose a state key.",
+            name=name,
+            part=called(part),
+        )
         yield part.problem("context-written", message, field=field.key)
     elif field.gives and not _can_hold(part, name, field.gives):
-        message = (
-            f"“{field.label}” in {called(part)} names “{name}”, whose type {state[name].type} "
-            f"cannot hold {_GIVEN[field.gives[0]]}. Change the type, or choose another key."
+        message = Text(
+            "“{field}” in {part} names “{name}”, whose type {type} cannot hold {value}. "
+            "Change the type, or choose another key.",
+            field=Text(field.label),
+            part=called(part),
+            name=name,
+            type=state[name].type,
+            value=_GIVEN[field.gives[0]],
         )
         yield part.problem("wrong-key-type", message, field=field.key)
 
 
 def _can_hold(part: Part, name: str, sorts: tuple[str, ...]) -> bool:
-    """A type of the user's own, or a reducer of theirs, may take anything."""
+    """Whether a key takes one of these sorts. The user's own type or reducer takes anything."""
     key, sort = part.keys[name], base_type(part, name)
     if holds_messages(key):
         return "messages" in sorts

@@ -25,7 +25,7 @@ from studio.model.kinds.functions import REMEMBERED
 from studio.model.kinds.trees import nodes_in
 from studio.model.syntax import parse_expression, parse_module
 
-# Random, so that no text of the user's can be taken for a stand-in.
+# The mark is random, so that no text of the user's can be taken for a stand-in.
 _PREFIX = f"n{os.urandom(6).hex()}"
 _STAND_IN = re.compile(rf"{_PREFIX}_\d+_")
 _WORD = re.compile(r"[0-9A-Z_a-z\x80-\U0010ffff]+")
@@ -65,7 +65,7 @@ class Chunk:
 
 
 def scan_generated(text: str) -> Scan:
-    """With all stand-ins alike, most parts of a kind have one text, whatever is edited."""
+    """Scan with all stand-ins made alike, so that most parts of a kind share one cached scan."""
     return scan(_STAND_IN.sub(f"{_PREFIX}_0_", text))
 
 
@@ -122,7 +122,7 @@ class Linker:
     def _settle(self, offered: Mapping[str, str]) -> dict[Import, Origin | None]:
         chunks = [*self.chunks, *self._expressions.values()]
         users = [chunk for chunk in chunks if chunk.tier is not Tier.GENERATED]
-        hidden: dict[str, set[str]] = defaultdict(set)  # by a local, where a stand-in is used
+        hidden: dict[str, set[str]] = defaultdict(set)  # the locals around each stand-in
         for chunk in chunks:
             if chunk.tier is Tier.GENERATED:
                 names = chunk.names
@@ -225,7 +225,7 @@ class Linker:
 
 @lru_cache(maxsize=REMEMBERED)
 def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
-    """Where every mention of a name is the global, as it mostly is, scopes need no analysis."""
+    """Rename globals. Scopes are analysed only if some mention of a name may be a local."""
     nodes, inner = nodes_in(parse_module(text)), scan(text).inner
     mentions = Counter(
         n.name if isinstance(n, _DEFINITIONS) else getattr(n, "id", "") for n in nodes
@@ -236,6 +236,7 @@ def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
     text = _WORD.sub(lambda word: plain.get(word[0], word[0]), text)
     if not rest:
         return text
+    # It imports libcst, which is slow to load and which most projects never need.
     from studio.compiler.scopes import rename_globals
 
     return rename_globals(text, rest)

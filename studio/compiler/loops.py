@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.kinds import START, NodeKind, Part, Problem
 from studio.model.kinds.part import Parts
@@ -60,9 +61,13 @@ def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]
             name = outer.part.name
             within = _reach(_inside(graph.nx.successors, cycle_of[name]), [outer.again], [name])
             for inner in (each.part for each in sharing if each.part.name in within):
-                message = (
-                    f"“{inner.name}” runs within the rounds of “{name}” and resets their count in "
-                    f"“{counter}”, so they never end. Give each loop a key of its own."
+                message = Text(
+                    "“{inner}” runs within the rounds of “{name}” and resets their "
+                    "count in “{counter}”, so they never end. "
+                    "Give each loop a key of its own.",
+                    inner=inner.name,
+                    name=name,
+                    counter=counter,
                 )
                 yield inner.problem("shared-counter", message, field="counter")
 

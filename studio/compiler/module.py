@@ -34,9 +34,9 @@ def compile_error(problems: list[Problem]) -> StudioError:
 class Origin:
     graph: str
     node: str | None = None
-    """`None` in the shared code, the state, a model or a tool."""
+    """The node's name; `None` in the shared code, the state, a model or a tool."""
     field: str = ""
-    """Set where the line is the user's own text."""
+    """The field that holds the line, if the line is the user's own text."""
     line: int = 0
     """The line within that field, from 1."""
     record: int = 0
@@ -55,7 +55,7 @@ class Module:
     reaches: tuple[str, ...] = ()
     """The hosts that a run contacts and the commands that it starts, as far as forms say."""
     origins: tuple[Origin | None, ...] = field(default=(), repr=False)
-    """One for each line."""
+    """The origin of each line."""
     pieces: tuple[tuple[Section, range], ...] = field(default=(), repr=False)
     """All that follows the imports, by lines counted from 0."""
 

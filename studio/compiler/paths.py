@@ -20,13 +20,13 @@ _OPENERS = re.compile(
     r"|(\w+\.)?(Path|ZipFile|loadtxt|load_workbook|\w+(Loader|Reader))"
     r"|(shutil\.)?copy(2|file|tree)|shutil\.copy|(?i:_?(conf|cfg|ini|parser|settings)\w*)\.read"
 )
-"""By the last two names of what is called."""
+"""Functions are listed by the last two names of their dotted path."""
 _CHANGERS = re.compile(
     r"os\.(remove|unlink|rename|replace|mkdir|makedirs|rmdir|access|chmod|utime)"
     r"|(path\.)?get[amc]time|path\.(relpath|samefile)|shutil\.(move|rmtree)"
     r"|(np|numpy)\.save\w*|\w*\.to_(csv|excel|parquet)"
 )
-"""They must find the same files as the openers do, but bring none into an export."""
+"""These calls must find the same files as the openers do, but bring none into an export."""
 _OF_TWO_PATHS = re.compile(r"rename|replace|move|copy(2|file|tree)?|relpath|samefile")
 _KEYWORDS = re.compile(r"file(name)?|(file_?)?path|filepath_or_buffer|database|input_dir|src|dst")
 _BLANK = re.compile(r"\{[^{}]*\}|%[sd]|\*")

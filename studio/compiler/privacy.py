@@ -7,7 +7,10 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from dotenv import dotenv_values
+
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model.kinds import Secret
 
 _SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
@@ -29,26 +32,24 @@ _SHORTEST = 8
 def why_private(name: str, data: bytes) -> str:
     """Why a file of the project's stays behind; empty if it may go."""
     if data.startswith(b"SQLite format 3\0") and b"parent_checkpoint_id" in data:
-        return "it holds the checkpoints of runs"
+        return Text("it holds the checkpoints of runs")
     if name.endswith(".py"):
         return ""
     # A large file is data, in which any letters may occur by chance.
     has_key = len(data) < _LARGEST_SETTINGS and _API_KEY.search(data)
     if has_key or _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or _PRIVATE_KEY.search(data):
-        return "it looks like a secret"
+        return Text("it looks like a secret")
     return ""
 
 
 def env_values(folder: Path) -> dict[str, str]:
-    from dotenv import dotenv_values
-
     try:
         values = dotenv_values(folder / ".env", encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.EXPORT,
-            "{folder} is not UTF-8 text. Save it as UTF-8.",
-            folder=folder / ".env",
+            "{file} is not UTF-8 text. Save it as UTF-8.",
+            file=folder / ".env",
         ) from None
     return {name: value or "" for name, value in values.items()}
 

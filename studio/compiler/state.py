@@ -29,7 +29,7 @@ def is_attribute(name: str) -> bool:
 
 
 def write_context(unit: Unit, graphs: list[Graph]) -> None:
-    """One class for all graphs, since a subgraph runs in its parent's context."""
+    """Write one class for all graphs, since a subgraph runs in its parent's context."""
     found = {k.name: (g, k) for g in reversed(graphs) for k in g.state.values() if is_context(k)}
     if not found:
         return

@@ -14,6 +14,7 @@ from studio.compiler.loops import loops_of
 from studio.compiler.module import Origin, Section, compile_error
 from studio.compiler.scan import scan
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.kinds import (
     END,
@@ -58,15 +59,18 @@ def origin_of(graph: Graph, record: Record, field: str = "") -> Origin:
 
 
 def kind_failure(part: Part, error: Exception) -> Problem:
-    message = (
-        f"The kind of “{part.name}” failed with {type(error).__name__}: {error}. "
-        "Tell the maker of its package, or choose another kind."
+    message = Text(
+        "The kind of “{name}” failed with {type}: {error}. "
+        "Tell the maker of its package, or choose another kind.",
+        name=part.name,
+        type=type(error).__name__,
+        error=error,
     )
     return part.problem("broken-kinds", message)
 
 
 class Unit:
-    """One module under way."""
+    """The module that is being written."""
 
     def __init__(
         self, parts: Parts, graphs: list[Graph], write_graph: Callable[[Unit, Graph], Action]
@@ -98,8 +102,8 @@ class Unit:
         self.reaches.update(dict.fromkeys(kind.reaches(part)))
         try:
             action = kind.write(part, self.code(part.graph, part.record))
-        except Exception as error:
-            if isinstance(error, StudioError) and error.code == ErrorCode.COMPILE:
+        except Exception as error:  # the kind may be someone else's
+            if isinstance(error, StudioError) and error.code is ErrorCode.COMPILE:
                 raise
             raise compile_error([kind_failure(part, error)]) from error
         if isinstance(action, Action):
@@ -107,7 +111,7 @@ class Unit:
         return Action(action, is_function=not isinstance(kind, ResourceKind))
 
     def list_key_variables(self) -> None:
-        """They are known only when every part has been written."""
+        """Name the variables that hold keys, which are known only once every part is written."""
         if chunk := self.once.get(helper_source("hiding")):
             names = literal(sorted({secret.name for secret in self.secrets}))
             chunk.text = chunk.text.replace("= []", f"= {names}", 1)
@@ -129,7 +133,7 @@ class Writer:
         return self.linker.name(wanted)
 
     def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
-        scan_generated(source)  # a syntax error is then laid at the door of the kind that wrote it
+        scan_generated(source)  # a syntax error is then reported against the kind that wrote it
         self.linker.add(
             Chunk(source, Tier.GENERATED, self.section, self.origin, line_origins or {})
         )

@@ -14,7 +14,7 @@ from studio.model.records import Edge, Node, Note, Record, Resource, Router, Sta
 
 
 def adopt(project: Project, fresh: Project, ordered: bool = True) -> None:
-    """Call it inside an edit. Ids give the order, so with `ordered` some records get new ones."""
+    """Make `project` equal `fresh`, inside an edit. With `ordered`, ids change to keep order."""
     for name, graph in fresh.graphs.items():
         if name not in project.graphs:
             project.set_graph(name, Graph(name))

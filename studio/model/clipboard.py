@@ -74,7 +74,7 @@ def paste(project: Project, graph: Graph, text: str, at: Point) -> list[Node | N
 
 
 def clashes(project: Project, graph: Graph, text: str) -> list[str]:
-    """After a paste: the keys, models, tools and definitions that mean something else here."""
+    """The pasted keys, models, tools and definitions that mean something else in this project."""
     data = json.loads(text)
     keys = (_record(plain) for plain in data["records"] if plain["table"] == StateKey.__name__)
     names = [

@@ -27,7 +27,7 @@ def _in_order(records: Mapping[int, R]) -> list[R]:
 
 
 class Graph:
-    """Read it freely; change it only through `Project`, so that every change can be undone."""
+    """A graph's records. Change them only through `Project`, so that changes can be undone."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -121,7 +121,7 @@ class Graph:
             self._state, self._resources = None, {}
 
     def _edges_between(self, sources: Iterable[str], targets: Iterable[str]) -> list[Edge]:
-        found = {}
+        found: dict[Any, Edge] = {}
         for source in sources:
             for target in targets:
                 for edge_id, arc in self.nx.get_edge_data(source, target).items():

@@ -5,8 +5,9 @@ from __future__ import annotations
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from studio.core.text import Text
 from studio.model.records import TERMINALS
 
 _RESERVED = {
@@ -26,11 +27,11 @@ def is_reserved(name: str) -> bool:
 def name_problem(name: str) -> str | None:
     """Why `name` cannot name a node, or `None` if it can."""
     if not name.strip():
-        return "A node needs a name."
+        return Text("A node needs a name.")
     if name in (*TERMINALS, "*") or is_reserved(name):
-        return f"“{name}” is reserved. Choose another name."
+        return Text("“{name}” is reserved. Choose another name.", name=name)
     if found := re.search(r"[/:|]", name):
-        return f"A node's name cannot hold “{found[0]}”."
+        return Text("A node's name cannot hold “{character}”.", character=found[0])
     return None
 
 
@@ -51,3 +52,12 @@ def namer(taken: Callable[[str], bool], separator: str = " ") -> Callable[[str],
         return next(name for name in names if not taken(name))
 
     return name_for
+
+
+def either(names: Iterable[str]) -> str:
+    """Names for a message, as in "a or b or c"."""
+    listed = list(names)
+    if len(listed) < 2:
+        return "".join(listed)
+    half = len(listed) // 2  # by halves, so that a long list does not nest deeply
+    return Text("{first} or {second}", first=either(listed[:half]), second=either(listed[half:]))

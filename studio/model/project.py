@@ -51,11 +51,11 @@ class Project:
     def __init__(self, first_id: int = 1) -> None:
         self.graphs: dict[str, Graph] = {ROOT: Graph(ROOT)}
         self.revealed: dict[str, Graph] = {}
-        """Read-only graphs inside nodes, which only a run could show. Never saved or compiled."""
+        """Read-only graphs inside nodes, which only a run could show. They are never saved."""
         self.listeners: list[Listener] = []
-        """Told after each edit, undo and redo."""
+        """Functions that are called after each edit, undo and redo."""
         self.guards: list[Listener] = []
-        """Asked before an edit is kept. One refuses by raising `StudioError`."""
+        """Functions that are asked before an edit is kept. One refuses by raising `StudioError`."""
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
         self._ids = itertools.count(first_id)

@@ -15,7 +15,7 @@ SOURCE_KIND = "source"
 """What stands in place of a kind in nodes and routers that were read from hand-written Python."""
 
 Settings = Mapping[str, Any]
-"""Values that TOML can hold. Never changed in place."""
+"""Values that TOML can hold. They are never changed in place."""
 
 Point = tuple[float, float]
 """The centre of a node on the canvas."""
@@ -33,7 +33,7 @@ class SourceSpan:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
     id: int = 0
-    """Unique in the project and rising, so it also gives the order. Not saved."""
+    """A number that is unique in the project and rises, so it gives the order. It is not saved."""
     settings: Settings = field(default_factory=dict)
     span: SourceSpan | None = None
     locked: str = ""
@@ -45,7 +45,7 @@ class Node(Record):
     name: str
     kind: str
     unknown_targets: bool = False
-    """The node jumps to places that cannot be known without running it."""
+    """Whether the node jumps to places that cannot be known without running it."""
 
     @property
     def subgraph(self) -> str | None:
@@ -80,7 +80,7 @@ class Edge(Record):
 
 @dataclass(frozen=True, slots=True)
 class Router(Record):
-    """Chooses among its routes after `source` has run."""
+    """A choice among routes, made after `source` has run."""
 
     source: str
     kind: str
@@ -93,7 +93,7 @@ class StateKey(Record):
     type: str = "str"
     """A Python annotation."""
     reducer: str = ""
-    """Empty to replace; else `add`, `add_messages` or a function in the shared code."""
+    """`add`, `add_messages` or a function in the shared code; empty to replace the value."""
     description: str = ""
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.names import unique_name
@@ -61,7 +62,7 @@ def extract(
 def _check_boundary(
     edges: list[Edge], arriving: list[Edge], leaving: list[Edge], inside: set[str]
 ) -> None:
-    """A subgraph is entered and left as a whole, so the choice of way must not matter."""
+    """Refuse a selection with several ways in or out, since a subgraph has one of each."""
     if any(set(edge.sources) & inside and set(edge.sources) - inside for edge in edges):
         raise StudioError(
             ErrorCode.EDIT,
@@ -75,9 +76,9 @@ def _check_boundary(
         if len(targets) > 1 and not in_parallel:
             places = ", ".join(targets)
             cause = (
-                f"The selection is entered at different places: {places}."
+                Text("The selection is entered at different places: {places}.", places=places)
                 if crossing is arriving
-                else f"The selection is left for different places: {places}."
+                else Text("The selection is left for different places: {places}.", places=places)
             )
             raise StudioError(
                 ErrorCode.EDIT,

@@ -22,6 +22,7 @@ from studio.compiler.package import splitting, texts
 from studio.compiler.package.rehoming import PackagedSource, decoded
 from studio.compiler.package.requirements import Installed
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.model.kinds import Kinds, identifier
 from studio.model.names import unique_name
 from studio.model.project import Project
@@ -40,13 +41,13 @@ class Package:
     name: str
     has_server: bool
     files: dict[str, bytes] = field(default_factory=dict)
-    """By path from the package's top folder, with forward slashes."""
+    """Contents by path from the package's top folder, with forward slashes."""
     notes: list[str] = field(default_factory=list)
     """What its owner has yet to see to."""
 
 
 def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = False) -> Package:
-    """Runs none of the project. Raises `StudioError` or `StudioError`."""
+    """Build a package without running any of the project. Raises `StudioError`."""
     try:
         return _build(project, kinds, folder, server)
     except OSError as error:
@@ -82,7 +83,10 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
     providers = _providers(imports, {*own, package.name}, installed)
     tops = {name.partition(".")[0] for name, found in providers.items() if not found}
     unknown = sorted(tops - {Path(name).stem for name in files if name.endswith(".py")})
-    package.notes += (f"Add the package that provides “{m}” to pyproject.toml." for m in unknown)
+    package.notes += (
+        Text("Add the package that provides “{name}” to pyproject.toml.", name=name)
+        for name in unknown
+    )
 
     env = privacy.env_values(folder)
     facts = texts.Facts(
@@ -118,7 +122,7 @@ def _providers(imports: set[str], own: set[str], installed: Installed) -> dict[s
 
 
 def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
-    """As in Python, a folder with no `__init__.py` yields to an installed module of its name."""
+    """The project's modules. A folder with no `__init__.py` yields to an installed module."""
     tops = {name.partition("/")[0].removesuffix(".py") for name in files if name.endswith(".py")}
     return {
         top
@@ -128,7 +132,7 @@ def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
 
 
 def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[PackagedSource]:
-    """What nothing imports may be a mere document, and need not be valid."""
+    """The Python files that nothing imports. They may be documents, so invalid ones pass."""
     for name in (name for name in files if name.endswith(".py")):
         with suppress(StudioError):
             yield _source(folder, name, files[name])

@@ -44,7 +44,7 @@ class PackagedSource:
         return _patched(self._lines, patches)
 
     def _is_placed(self, node: ast.expr) -> bool:
-        """Before Python 3.12, positions inside an f-string of several lines may be wrong."""
+        """Whether its position is right, which in an f-string it may not be before Python 3.12."""
         (line, column), (end_line, end_column) = _span(node)
         lines = self._lines[line - 1 : end_line]
         try:
@@ -55,7 +55,7 @@ class PackagedSource:
         return ast.dump(spelt) == ast.dump(node)
 
     def _first_line(self) -> int:
-        """After the docstring and the imports from `__future__`."""
+        """The first line after the docstring and the imports from `__future__`."""
         body = self._tree.body[ast.get_docstring(self._tree) is not None :]
         first = next(node for node in body if getattr(node, "module", "") != "__future__")
         return min(part.lineno for part in (first, *getattr(first, "decorator_list", ())))

@@ -27,7 +27,7 @@ class Installed:
             self._records.setdefault(name, "\n" + (found.read_text("RECORD") or ""))
 
     def provider(self, module: str) -> str | None:
-        """By the longest part of the name that is a module: `langgraph` is spread over several."""
+        """The distribution of the longest matching module, since several share `langgraph`."""
         parts = module.split(".")
         if parts[0] in _UNINSTALLED:
             return _UNINSTALLED[parts[0]]
@@ -39,7 +39,7 @@ class Installed:
         return None
 
     def requirement(self, wanted: str) -> str:
-        """From the release that it was tried with, up to the next major one."""
+        """A range from the installed release up to the next major one."""
         if not (name := re.fullmatch(r"([\w.-]+)(\[.*\])?", wanted)):
             return wanted  # it has bounds of its own
         if not (version := re.match(r"(\d+)(\.\d+)?", self._versions.get(normal(name[1]), ""))):
@@ -47,7 +47,7 @@ class Installed:
         return f"{wanted}>={version[0]},<{int(version[1]) + 1}"
 
     def requirements(self, names: Iterable[str]) -> list[str]:
-        """One for each distribution; the longest way of naming it has its extras."""
+        """One requirement for each distribution, in its longest spelling, which has its extras."""
         ordered = sorted(names, key=len)
         chosen = {normal(re.split(r"[^\w.-]", name)[0]): name for name in ordered}
         return [self.requirement(chosen[key]) for key in sorted(chosen)]

@@ -35,7 +35,7 @@ class _Piece:
 
 
 def module_names(taken: Collection[str]) -> dict[Section, str]:
-    """They yield to the project's own modules and folders."""
+    """A module name for each section, chosen to avoid the project's own modules and folders."""
     plain = {section: section.name.lower() for section in Section}
     names = {s: f"graph_{name}" if name in taken else name for s, name in plain.items()}
     return names | {Section.GRAPH: "graph"}

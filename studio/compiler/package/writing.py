@@ -12,6 +12,7 @@ from typing import Any
 
 from studio.compiler.package.contents import Package
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 
 RECORD = ".sgstudio-export.json"
 
@@ -29,14 +30,18 @@ class Conflict:
         try:
             old, new = (data.decode().splitlines() for data in (self.theirs, self.ours))
         except UnicodeDecodeError:
-            sizes = f"{len(self.theirs):,} bytes on disk, {len(self.ours):,} in the export"
-            return f"{self.path} is not text: {sizes}.\n"
+            return Text(
+                "{file} is not text: {old} bytes on disk, {new} in the export.\n",
+                file=self.path,
+                old=f"{len(self.theirs):,}",
+                new=f"{len(self.ours):,}",
+            )
         names = f"{self.path} (on disk)", f"{self.path} (new export)"
         return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, *names, lineterm=""))
 
 
 class Export:
-    """Looks at the folder, and changes nothing until `write`."""
+    """A package and the folder that it goes to. Nothing changes until `write`."""
 
     def __init__(self, package: Package, destination: Path) -> None:
         self.package, self.destination = package, destination
@@ -60,8 +65,8 @@ class Export:
             if self._read(path) != found:
                 raise StudioError(
                     ErrorCode.EXPORT,
-                    "{destination} has just changed. Export again.",
-                    destination=self.destination / path,
+                    "{file} has just changed. Export again.",
+                    file=self.destination / path,
                 )
         kept = [
             path
@@ -81,8 +86,8 @@ class Export:
         except OSError as error:
             raise StudioError(
                 ErrorCode.EXPORT,
-                "{filename} cannot be written: {cause}.",
-                filename=error.filename,
+                "{file} cannot be written: {cause}.",
+                file=error.filename,
                 cause=error.strerror,
             ) from None
         return kept
@@ -131,7 +136,7 @@ def had_server(destination: Path) -> bool:
 
 
 def _record(destination: Path) -> dict[str, Any]:
-    """Without one, every file that is there counts as the user's."""
+    """What the last export noted. With no record, every file there counts as the user's."""
     try:
         record = json.loads((destination / RECORD).read_bytes())
     except (OSError, ValueError):

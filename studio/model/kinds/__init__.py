@@ -22,6 +22,7 @@ from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.kinds.python_text import docstring, identifier, literal
 from studio.model.kinds.registry import Kinds, load_kinds
+from studio.model.names import either
 from studio.model.records import END, START, EdgeKind, Settings
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "base_type",
     "did_you_mean",
     "docstring",
+    "either",
     "function_facts",
     "holds_messages",
     "identifier",

@@ -35,7 +35,7 @@ class NodeKind(Kind):
 
     @property
     def stands_alone(self) -> bool:
-        """Whether its code is one node and nothing more, so that a hand-written graph can take it."""
+        """Whether its code is one node and no more, so that a hand-written graph can take it."""
         return not self.runs_graph and not self.counts_rounds
 
     def edge_fields(self, edge: Edge) -> tuple[Field, ...]:
@@ -45,7 +45,7 @@ class NodeKind(Kind):
         return self.asks
 
     def rounds(self, part: Part) -> Rounds | None:
-        """How it counts, if it ends the rounds of a loop. The compiler resets the count on entry."""
+        """How it counts the rounds of a loop, if it does. The compiler resets the count."""
         return None
 
     def pending_calls(self, part: Part) -> PendingCalls | None:

@@ -15,7 +15,7 @@ class Action:
     expression: str
     is_async: bool = False
     is_function: bool = True
-    """False for a Runnable or a compiled graph."""
+    """Whether it is a plain function, and not a Runnable or a compiled graph."""
 
 
 class Code(Protocol):

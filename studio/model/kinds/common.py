@@ -102,7 +102,7 @@ GRAPH_FIELDS = (
         choices=(("typeddict", "TypedDict"), ("pydantic", "Pydantic model")),
     ),
 )
-"""Kept in `Graph.options`."""
+"""The fields of a graph, whose values are kept in `Graph.options`."""
 
 KEY_TYPES = (
     "str",

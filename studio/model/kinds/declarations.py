@@ -28,7 +28,7 @@ class Route:
     target: str = ""
     """Where it leads at first; empty to wait until the user draws it."""
     kind: EdgeKind | None = None
-    """If it differs from the router's other routes."""
+    """Its kind of edge, if that differs from the router's other routes."""
 
 
 @dataclass(frozen=True)

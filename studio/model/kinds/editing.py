@@ -146,7 +146,7 @@ def set_fields(part: Part, changed: Settings, merge: Hashable = None) -> None:
 
 
 def _name_after_function(before: Part, after: Part) -> None:
-    """A model calls a tool by its name, which follows its function's unless it was chosen."""
+    """Rename a tool after its function, unless the user chose the tool's name."""
     tool, project = after.record, after.project
     if not isinstance(tool, Resource) or tool.section != "tools":
         return

@@ -180,7 +180,7 @@ class Part:
         return self._entries
 
     def references(self, *to: Referent) -> list[tuple[Part, Field, Reference]]:
-        """What its fields name of these sorts, each with the field and the part or row that has it."""
+        """What it names of these sorts, each with the part or row and the field that name it."""
         if self._references is None:
             self._references = [
                 (holder, field, reference)

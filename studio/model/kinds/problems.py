@@ -17,7 +17,7 @@ Severity = Literal["error", "warning"]
 class Fix:
     label: str
     change: Callable[[Project], object]
-    """Finds its records by name or id, since checks may have run on a copy of the project."""
+    """The edit. It finds records by name or id, since checks may have run on a copy."""
 
     def apply(self, project: Project) -> None:
         """Make the fix as one undo step. Raises `StudioError` if it no longer fits."""

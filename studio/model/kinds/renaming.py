@@ -23,7 +23,7 @@ class Mention:
 
     graph: str
     node: str | None
-    """`None` in the shared code or a tool."""
+    """The node's name; `None` in the shared code or a tool."""
     record: int
     field: str
     line: int

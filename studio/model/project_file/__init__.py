@@ -1,4 +1,4 @@
-"""`graph.toml`: the file of a drawn project. The writer is imported on first use."""
+"""`graph.toml`: the file of a drawn project."""
 
 from studio.model.project_file.reader import FORMAT, parse_project, read_project, read_text
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import networkx as nx
 
+from studio.core.text import Text
 from studio.model.project import Project
 
 MAX_BYTES = 16_000_000
@@ -16,7 +17,7 @@ MAX_EDGES = 50_000
 MAX_SUBGRAPHS = 1_000
 MAX_SUBGRAPH_DEPTH = 100
 MAX_NESTING = 32
-TOO_DEEP = f"it nests values more than {MAX_NESTING} deep"
+TOO_DEEP = Text("it nests values more than {limit} deep.", limit=MAX_NESTING)
 
 # A text that never ends takes the rest, so that nothing is searched twice.
 _TEXT_OR_COMMENT = re.compile(
@@ -28,17 +29,20 @@ _HEADERS = (r"nodes\.[\w-]+\]|= *\{ *kind ", r"edges\]\]", r"\[graphs\.[\w-]+\]"
 
 
 def excess_in_text(text: str) -> str:
-    """What shows without parsing, which takes a second for every two megabytes."""
+    """What is too much in the bare text, since parsing takes a second for two megabytes."""
     bare = _TEXT_OR_COMMENT.sub("_", text, MAX_VALUES + 1)
     if counts := _too_many(*(len(re.findall(header, bare)) for header in _HEADERS)):
         return counts
     if sum(map(bare.count, "\n,.{'\"#")) > MAX_VALUES:
-        return f"it has more than {MAX_VALUES:,} lines and values. Move data to files beside it"
+        return Text(
+            "it has more than {limit} lines and values. Move data to files beside it.",
+            limit=f"{MAX_VALUES:,}",
+        )
     return TOO_DEEP if _LONG_KEY.search(bare) else ""
 
 
 def excess_in_tables(top: dict[str, Any]) -> str:
-    """What has the wrong shape is left for the reading, which names the place."""
+    """What is too much once parsed. A wrong shape is left to the reader, which names its place."""
     level: list[Any] = [top]
     for _ in range(MAX_NESTING):
         members = (item.values() if type(item) is dict else item for item in level)
@@ -58,17 +62,25 @@ def excess_in_subgraphs(project: Project) -> str:
     # A graph that holds itself is left for the checks.
     nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
     too_deep = nx.dag_longest_path_length(nesting) > MAX_SUBGRAPH_DEPTH
-    return f"it nests subgraphs more than {MAX_SUBGRAPH_DEPTH} deep" if too_deep else ""
+    return (
+        Text("it nests subgraphs more than {limit} deep.", limit=MAX_SUBGRAPH_DEPTH)
+        if too_deep
+        else ""
+    )
 
 
 def _too_many(nodes: int, edges: int, subgraphs: int) -> str:
     for parts, count, limit in (
-        ("nodes", nodes, MAX_NODES),
-        ("edges", edges, MAX_EDGES),
-        ("subgraphs", subgraphs, MAX_SUBGRAPHS),
+        (Text("nodes"), nodes, MAX_NODES),
+        (Text("edges"), edges, MAX_EDGES),
+        (Text("subgraphs"), subgraphs, MAX_SUBGRAPHS),
     ):
         if count > limit:
-            return f"it has more than {limit:,} {parts}. Split it into several projects"
+            return Text(
+                "it has more than {limit} {parts}. Split it into several projects.",
+                limit=f"{limit:,}",
+                parts=parts,
+            )
     return ""
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, listed, sentences
 from studio.model.graph import Graph
-from studio.model.names import name_problem
+from studio.model.names import either, name_problem
 from studio.model.project import ROOT, Project
 from studio.model.project_file import limits
 from studio.model.project_file.limits import MAX_BYTES
@@ -22,7 +23,12 @@ RESOURCE_SECTIONS = ("models", "tools")
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
-_TYPE_NAMES = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
+_TYPE_NAMES = {
+    str: Text("text in quotes"),
+    dict: Text("a table"),
+    list: Text("a list"),
+    bool: Text("true or false"),
+}
 
 
 def read_project(file: Path) -> Project:
@@ -35,9 +41,9 @@ def read_text(file: Path) -> str:
         if file.stat().st_size > MAX_BYTES:
             raise StudioError(
                 ErrorCode.DOCUMENT,
-                "{file} is larger than {max_bytes} MB. Move data to files beside it.",
+                "{file} is larger than {size} MB. Move data to files beside it.",
                 file=file,
-                max_bytes=MAX_BYTES // 1000000,
+                size=MAX_BYTES // 1_000_000,
             )
         return file.read_bytes().decode()
     except OSError as error:
@@ -54,7 +60,7 @@ def parse_project(text: str, file: str = "graph.toml") -> Project:
     def refuse(excess: str) -> None:
         if excess:
             raise StudioError(
-                ErrorCode.DOCUMENT, "{file}: {excess}.", file=file, excess=excess
+                ErrorCode.DOCUMENT, "{file}: {problem}", file=file, problem=excess
             ) from None
 
     refuse(limits.excess_in_text(text))
@@ -79,7 +85,7 @@ def parse_project(text: str, file: str = "graph.toml") -> Project:
     for name, table in [(ROOT, top), *top.named("graphs")]:
         if table is not top:
             if name == ROOT:
-                table.fail("a subgraph needs a name")
+                table.fail(Text("a subgraph needs a name."))
             project.set_graph(name, Graph(name))
         _read_graph(project, project.graphs[name], table)
     refuse(limits.excess_in_subgraphs(project))
@@ -95,12 +101,15 @@ class _Table:
         self._place = place
 
     def fail(self, problem: str) -> NoReturn:
-        place = f", in {self._place}" if self._place else ""
+        if not self._place:
+            raise StudioError(
+                ErrorCode.DOCUMENT, "{file}: {problem}", file=self._file, problem=problem
+            )
         raise StudioError(
             ErrorCode.DOCUMENT,
-            "{file}{place}: {problem}.",
+            "{file}, in {place}: {problem}",
             file=self._file,
-            place=place,
+            place=self._place,
             problem=problem,
         )
 
@@ -109,9 +118,10 @@ class _Table:
         if value is _REQUIRED:
             close = difflib.get_close_matches(key, [name.lower() for name in self.rest], 1)
             typed = next((name for name in self.rest if name.lower() in close), None)
-            self.fail(f"`{key}` is missing. " + (f"Is `{typed}` a typo" if typed else "Add it"))
+            remedy = Text("Is `{key}` a typo.", key=typed) if typed else Text("Add it.")
+            self.fail(sentences(Text("`{key}` is missing.", key=key), remedy))
         if not isinstance(value, kind):
-            self.fail(f"`{key}` must be {_TYPE_NAMES[kind]}")
+            self.fail(Text("`{key}` must be {wanted}.", key=key, wanted=_TYPE_NAMES[kind]))
         return value
 
     def take(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
@@ -125,20 +135,29 @@ class _Table:
 
     def listed(self, key: str) -> Iterator[_Table]:
         if isinstance(self.rest.get(key), dict):
-            self.fail(f"`{key}` must be a list. Write each as [[{key}]], with two brackets")
+            self.fail(
+                Text("`{key}` must be a list. Write each as [[{key}]], with two brackets.", key=key)
+            )
         for number, values in enumerate(self.take(key, list, []), 1):
-            yield self.child(values, f"{key} number {number}")
+            yield self.child(values, Text("{key} number {number}", key=key, number=number))
 
     def child(self, values: Any, place: str) -> _Table:
-        table = _Table(values, self._file, f"{self._place}, {place}" if self._place else place)
+        table = _Table(values, self._file, listed([self._place, place]))
         if not isinstance(values, dict):
-            table.fail("this must be a table, as in { key = value }")
+            table.fail(Text("this must be a table, as in { key = value }."))
         return table
 
     def numbers(self, key: str, shape: str) -> tuple[Any, ...]:
         values = self.take(key, list)
         if len(values) != shape.count(",") + 1 or not all(map(is_coordinate, values)):
-            self.fail(f"`{key}` must be {shape}, in numbers within ±{MAX_COORDINATE:,}")
+            self.fail(
+                Text(
+                    "`{key}` must be {shape}, in numbers within ±{limit}.",
+                    key=key,
+                    shape=shape,
+                    limit=f"{MAX_COORDINATE:,}",
+                )
+            )
         return tuple(values)
 
 
@@ -149,11 +168,20 @@ def is_coordinate(value: Any) -> bool:
 def _check_format(top: _Table) -> None:
     number = top.rest.pop("format", None)
     if type(number) is not int or number < 1:
-        top.fail(f"a project file starts with the line `format = {FORMAT}`. Add or correct it")
+        top.fail(
+            Text(
+                "a project file starts with the line `format = {format}`. Add or correct it.",
+                format=FORMAT,
+            )
+        )
     if number > FORMAT:
         top.fail(
-            f"it has format {number}, and this version reads format {FORMAT}. "
-            "Install a newer StateGraph Studio to open it"
+            Text(
+                "it has format {number}, and this version reads format {format}. "
+                "Install a newer StateGraph Studio to open it.",
+                number=number,
+                format=FORMAT,
+            )
         )
 
 
@@ -164,7 +192,7 @@ def _read_graph(project: Project, graph: Graph, table: _Table) -> None:
         project.put(graph, StateKey(name, annotation, reducer, description, settings=key.rest))
     for name, node in table.named("nodes"):
         if problem := name_problem(name):
-            node.fail(problem.removesuffix("."))
+            node.fail(problem)
         project.put(graph, Node(name, node.take("kind", str), settings=node.rest))
     for edge in table.listed("edges"):
         project.put(graph, _edge(edge))
@@ -192,7 +220,7 @@ def _edge(table: _Table) -> Edge:
     if isinstance(table.rest.get("from"), list):
         sources = table.take("from", list)
         if not sources or not all(isinstance(source, str) for source in sources):
-            table.fail('`from` must name nodes, as in ["a", "b"]')
+            table.fail(Text('`from` must name nodes, as in ["a", "b"].'))
     else:
         sources = [table.take("from", str)]
     sources = list(dict.fromkeys(sources))
@@ -211,5 +239,11 @@ def _route(table: _Table, router: Router) -> Edge:
 def _edge_kind(table: _Table, *allowed: EdgeKind) -> EdgeKind:
     kind = table.take("kind", str, allowed[0].value)
     if kind not in allowed:
-        table.fail(f"`kind` cannot be “{kind}” here. Use {' or '.join(allowed)}, or leave it out")
+        table.fail(
+            Text(
+                "`kind` cannot be “{kind}” here. Use {allowed}, or leave it out.",
+                kind=kind,
+                allowed=either(allowed),
+            )
+        )
     return EdgeKind(kind)

@@ -22,7 +22,7 @@ class Line:
     lead: str
     """The blank lines and comments above."""
     key: str
-    """As written, up to the value. Empty for a header."""
+    """The text up to the value, as it is written; empty for a header."""
     value: str
     tail: str
     """The comment after the value, and the line end."""

@@ -39,7 +39,7 @@ ProjectSnapshot = Mapping[str, GraphSnapshot]
 
 
 def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
-    """Records never change, so three shallow copies for each graph are enough."""
+    """The project as it is now. Records never change, so shallow copies are enough."""
     return {
         graph.name: GraphSnapshot(graph.records(), dict(graph.positions), dict(graph.options))
         for graph in (*project.graphs.values(), *more)
@@ -49,13 +49,13 @@ def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
 @dataclass(frozen=True)
 class TomlTable:
     id: Hashable
-    """Stays the same when the table is renamed or moves."""
+    """An identity that stays the same when the table is renamed or moves."""
     path: tuple[str, ...]
     values: dict[str, Any]
     listed: bool = False
-    """Written as `[[path]]`."""
+    """Whether it is written as `[[path]]`."""
     key_ids: Mapping[str, Hashable] = field(default_factory=dict)
-    """The same for keys that can be renamed."""
+    """A lasting identity for each key that can be renamed."""
 
     def key_id(self, key: str) -> Hashable:
         return self.key_ids.get(key, key)
@@ -130,7 +130,7 @@ def _numbers(numbers: tuple[float, ...]) -> list[float]:
 
 
 def _plain(value: Any) -> Any:
-    """TOML has no null: a key without a value is left out."""
+    """The value without the keys that hold `None`, since TOML has no null."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items() if item is not None}
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value

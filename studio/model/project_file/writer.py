@@ -26,7 +26,7 @@ class Original:
 
 
 def project_text(graphs: ProjectSnapshot, original: Original | None = None) -> str:
-    """Touches no live project, so it may run on any thread."""
+    """The text of the project file. It touches no live project, so any thread may call it."""
     wanted = tables(graphs)
     if original is None:
         return "".join(map(_new_table, wanted))
@@ -41,7 +41,7 @@ def project_text(graphs: ProjectSnapshot, original: Original | None = None) -> s
 
 
 def _checked(text: str) -> str:
-    """Never replace a file that opens by one that does not."""
+    """Refuse text that cannot be read back, so that a file that opens is never replaced by it."""
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise StudioError(
             ErrorCode.DOCUMENT, "The project is too large to save. Move data to files beside it."

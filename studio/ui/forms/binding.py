@@ -21,12 +21,12 @@ class Binding:
     fields: Callable[[], Sequence[Field]]
     read: Callable[[], Settings]
     write: Callable[[Settings, Hashable], object]
-    """Takes the changed values, `None` for a default, and a merge key. May raise `StudioError`."""
+    """It takes the changed values, `None` for a default, and a merge key, and may refuse them."""
     record: int | None = None
     """The id under which its problems are reported."""
     locked: bool = False
     roomy: bool = False
-    """Code takes all the height that there is."""
+    """Whether code takes all the height that there is."""
 
 
 def bind_record(
@@ -56,7 +56,7 @@ def bind_record(
 
 
 def refuse_leaks(before: Part, after: Part) -> None:
-    """A key that is typed into a form must never reach the project file."""
+    """Refuse an edit that adds a secret, which must never reach the project file."""
     if new := _leaks(after) - _leaks(before):
         raise StudioError(ErrorCode.EDIT, min(new))
 

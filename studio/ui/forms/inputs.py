@@ -14,7 +14,7 @@ Option = tuple[Any, str]
 
 
 class Choice(QComboBox):
-    """Asks for its options only when it is used, since they may be thousands of node names."""
+    """A combo box that lists its options only when it is used, since they may be thousands."""
 
     chosen = Signal(object)
 

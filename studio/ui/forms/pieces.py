@@ -32,7 +32,7 @@ from studio.ui.workspace.workspace import Workspace
 
 
 class Live(QWidget):
-    """Built afresh when `shape` gives something new, and left alone otherwise."""
+    """A widget that is built afresh only when `shape` gives something new."""
 
     def __init__(
         self,
@@ -120,7 +120,7 @@ def problem_list(workspace: Workspace, problems: Callable[[], list[Problem]]) ->
 
 
 def origin(record: Record) -> list[Part]:
-    """For hand-written parts: why it is locked, and where it stands."""
+    """Widgets that say why a hand-written part is locked, and where it stands."""
     parts: list[Part] = []
     if record.locked:
         reason = row(
@@ -129,7 +129,7 @@ def origin(record: Record) -> list[Part]:
         reason.setStretch(1, 1)
         parts.append(frame(reason, "card"))
     if span := record.span:
-        # The folder, not the file: some systems run a Python file that is opened.
+        # This opens the folder, since some systems run a Python file that is opened.
         folder = QUrl.fromLocalFile(Path(span.file).parent)
         text = tr("{file}, line {line}", file=Path(span.file).name, line=span.line)
         show = button(

@@ -26,7 +26,7 @@ _TYPING_MS = 250
 
 
 class _Typed(FieldControl):
-    """Text reaches the model after a pause in typing, and before anything else happens."""
+    """A control whose text is saved after a pause in typing, and before anything else happens."""
 
     def __init__(self, binding: Binding, field: Field) -> None:
         self._pause = QTimer(singleShot=True, interval=_TYPING_MS)

@@ -23,7 +23,7 @@ class Look(NamedTuple):
     title: str
     summary: str = ""
     glyph: str = ""
-    """Empty for START and END."""
+    """The icon's name; empty for START and END."""
     token: str = ""
     opens: bool = False
     locked: bool = False
