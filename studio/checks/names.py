@@ -14,11 +14,12 @@ from studio.compiler.imports import KNOWN
 from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
 from studio.compiler.state_keys import key_setting
 from studio.core.text import Text
+from studio.model.analysis.functions import expression_reads
+from studio.model.analysis.idioms import key_named
+from studio.model.analysis.trees import parse, unquoted
 from studio.model.kinds import Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
-from studio.model.kinds.functions import expression_reads
 from studio.model.kinds.problems import Severity
-from studio.model.kinds.trees import key_named, parse, unquoted
 from studio.model.records import StateKey
 from studio.model.syntax import parse_module
 

@@ -16,9 +16,9 @@ from studio.compiler.module import Module, Section
 from studio.compiler.paths import Names, named_files
 from studio.compiler.privacy import why_private
 from studio.core.text import Text
+from studio.model.analysis.trees import called, nodes_in
 from studio.model.kinds import Kinds
 from studio.model.kinds.part import Parts
-from studio.model.kinds.trees import called, nodes_in
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from studio.compiler.scan import expression_error, syntax_error
 from studio.core.hints import did_you_mean
 from studio.core.text import Text, sentences
+from studio.model.fields import Referent
 from studio.model.kinds import (
     Field,
     Fix,
@@ -20,7 +21,6 @@ from studio.model.kinds import (
 )
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key
-from studio.model.kinds.fields import Referent
 from studio.model.kinds.part import SECTIONS
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router
@@ -57,11 +57,6 @@ def closest(name: str, known: Iterable[str]) -> str:
 def with_hint(message: str, name: str, known: Iterable[str]) -> str:
     """The message, followed by the known name that was probably meant."""
     return sentences(message, did_you_mean(name, [closest(name, known)]) if name else "")
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """The same hint as plain English, with a space before it."""
-    return f" {hint}" if (hint := with_hint("", name, known)) else ""
 
 
 def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:

@@ -21,8 +21,7 @@ from functools import lru_cache
 from studio.compiler.imports import KNOWN, Line, import_block, is_standard
 from studio.compiler.module import Origin, Section
 from studio.compiler.scan import Import, Scan, scan
-from studio.model.kinds.functions import REMEMBERED
-from studio.model.kinds.trees import nodes_in
+from studio.model.analysis.trees import CACHE_SIZE, nodes_in
 from studio.model.syntax import parse_expression, parse_module
 
 # The mark is random, so that no text of the user's can be taken for a stand-in.
@@ -223,7 +222,7 @@ class Linker:
         yield done + line[position:], origin
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
     """Rename globals. Scopes are analysed only if some mention of a name may be a local."""
     nodes, inner = nodes_in(parse_module(text)), scan(text).inner
@@ -242,7 +241,7 @@ def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
     return rename_globals(text, rest)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=CACHE_SIZE)
 def _bare(wrapped: str) -> str:
     """An expression without its brackets, where that cannot change its meaning."""
     text = wrapped[1:-2]

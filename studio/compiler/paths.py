@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from studio.model.kinds.trees import Function, called, last_name, text_of
+from studio.model.analysis.trees import Definition, called, last_name, text_of
 
 _OPENERS = re.compile(
     r"((io|codecs|gzip|bz2|tarfile|aiofiles|Image|pymupdf|pdfplumber)\.)?open"
@@ -139,7 +139,7 @@ def _opened(nodes: list[ast.AST]) -> Iterator[ast.expr]:
 
 
 def _calls(nodes: list[ast.AST]) -> Iterator[ast.Call]:
-    own = {node.name for node in nodes if isinstance(node, Function)}
+    own = {node.name for node in nodes if isinstance(node, Definition)}
     return (n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") not in own)
 
 

@@ -7,10 +7,10 @@ import re
 import unicodedata
 
 from studio.compiler.writer import Unit, Writer, origin_of
+from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
 from studio.model.kinds import identifier, literal
 from studio.model.kinds.common import is_context, is_pydantic
-from studio.model.kinds.trees import unquoted
 from studio.model.project import ROOT
 from studio.model.records import StateKey
 

@@ -10,11 +10,11 @@ from studio.compiler.scan import expression_error, scan
 from studio.compiler.state import is_attribute
 from studio.core.text import Text, sentences
 from studio.model import edits
+from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
 from studio.model.kinds import Fix, Part, Problem
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.part import Parts
-from studio.model.kinds.trees import unquoted
 from studio.model.names import is_reserved
 from studio.model.project import Project
 from studio.model.records import StateKey

@@ -15,6 +15,8 @@ from studio.compiler.module import Origin, Section, compile_error
 from studio.compiler.scan import scan
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.model import prompts
+from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
 from studio.model.kinds import (
     END,
@@ -27,11 +29,9 @@ from studio.model.kinds import (
     function_facts,
     literal,
     prompt_pieces,
-    prompts,
 )
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.part import Parts, node_of
-from studio.model.kinds.trees import unquoted
 from studio.model.project import ROOT
 from studio.model.records import Record, Resource
 

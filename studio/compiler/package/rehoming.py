@@ -12,7 +12,7 @@ from pathlib import Path
 
 from studio.compiler.files import imported, named_modules
 from studio.compiler.paths import relative_paths
-from studio.model.kinds.trees import nodes_in
+from studio.model.analysis.trees import nodes_in
 from studio.model.names import unique_name
 from studio.model.syntax import parse_expression, parse_module
 

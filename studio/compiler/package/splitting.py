@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from studio.compiler.imports import import_block
 from studio.compiler.module import Module, Section
 from studio.compiler.scan import Import, Scan, declared_global, scan
+from studio.model.analysis.trees import Definition, nodes_in
 from studio.model.kinds import docstring
-from studio.model.kinds.trees import Function, nodes_in
 from studio.model.syntax import parse_module
 
 _ABOUT = {
@@ -108,6 +108,6 @@ def _settle(pieces: list[_Piece], definers: Mapping[str, list[_Piece]], has_star
 
 def _used_at_once(source: str) -> set[str]:
     body = parse_module(source).body
-    run = [ast.Expr(ast.Tuple(s.decorator_list)) if isinstance(s, Function) else s for s in body]
+    run = [ast.Expr(ast.Tuple(s.decorator_list)) if isinstance(s, Definition) else s for s in body]
     nodes = nodes_in(ast.Module(run, []), (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
     return {node.id for node in nodes if isinstance(node, ast.Name)}

@@ -5,6 +5,8 @@ A package of kinds imports this module and nothing else of the product.
 
 from studio.core.hints import did_you_mean
 from studio.core.text import Text, listed, sentences
+from studio.model.analysis.functions import FunctionFacts, function_facts
+from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
 from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
 from studio.model.kinds.code import Action, Code
 from studio.model.kinds.common import (
@@ -15,14 +17,12 @@ from studio.model.kinds.common import (
     passed_keys,
 )
 from studio.model.kinds.declarations import PendingCalls, Rounds, Route, Secret
-from studio.model.kinds.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
-from studio.model.kinds.functions import FunctionFacts, function_facts
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
-from studio.model.kinds.prompts import Variable, prompt_pieces, render_prompt
-from studio.model.kinds.python_text import docstring, identifier, literal
 from studio.model.kinds.registry import Kinds, load_kinds
 from studio.model.names import either
+from studio.model.prompts import Variable, prompt_pieces, render_prompt
+from studio.model.python_text import docstring, identifier, literal
 from studio.model.records import END, START, EdgeKind, Settings
 
 __all__ = [

@@ -6,9 +6,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
+from studio.model.fields import Field
 from studio.model.kinds.code import Action, Code
 from studio.model.kinds.declarations import PendingCalls, Rounds
-from studio.model.kinds.fields import Field
 from studio.model.kinds.part import Kind, Part
 from studio.model.records import Edge, EdgeKind, Settings
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from studio.model.analysis.trees import unquoted
+from studio.model.fields import Control, Field
 from studio.model.graph import Graph
-from studio.model.kinds.fields import Control, Field
-from studio.model.kinds.trees import unquoted
 from studio.model.records import StateKey
 
 ON_ERROR = "on_error"

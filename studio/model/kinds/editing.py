@@ -9,12 +9,12 @@ from dataclasses import replace
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model import edits
+from studio.model.analysis.functions import function_facts
+from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind
 from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
 from studio.model.kinds.declarations import Route
-from studio.model.kinds.fields import Control, Field
-from studio.model.kinds.functions import function_facts
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.renaming import rename_resource

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model import edits
+from studio.model.fields import Field, Reference, Referent, Usage, function_usage, shown
 from studio.model.graph import Graph
 from studio.model.kinds.common import (
     ERROR_ROUTE_FIELDS,
@@ -18,7 +19,6 @@ from studio.model.kinds.common import (
     annotation_base,
 )
 from studio.model.kinds.declarations import Route, Secret
-from studio.model.kinds.fields import Field, Reference, Referent, Usage, function_usage, shown
 from studio.model.kinds.problems import Fix, Problem, Severity
 from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model import edits
+from studio.model.fields import Reference
 from studio.model.graph import Graph
 from studio.model.kinds.base import NodeKind
-from studio.model.kinds.fields import Reference
 from studio.model.kinds.part import SECTIONS, KindLookup, Part
 from studio.model.project import ROOT, Project
 from studio.model.records import Resource, Settings

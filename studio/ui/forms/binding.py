@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.fields import Field
 from studio.model.graph import Graph
 from studio.model.kinds import Part, editing
-from studio.model.kinds.fields import Field
 from studio.model.records import Record, Settings
 from studio.ui.workspace.workspace import Workspace
 

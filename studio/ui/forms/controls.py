@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from studio.core.errors import StudioError
+from studio.model.fields import Field
 from studio.model.kinds import Problem
-from studio.model.kinds.fields import Field
 from studio.ui.forms.binding import Binding
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS

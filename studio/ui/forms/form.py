@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from studio.model.kinds.fields import Control, Field, FieldType, shown
+from studio.model.fields import Control, Field, FieldType, shown
 from studio.model.records import SOURCE_KIND, Record, Settings
 from studio.ui.forms import choices, typed
 from studio.ui.forms.binding import Binding, bind_record

@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.fields import Field
 from studio.model.kinds import Problem, render_prompt
-from studio.model.kinds.fields import Field
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import SharedUndo

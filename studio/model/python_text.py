@@ -10,7 +10,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from studio.model.kinds.trees import key_named, parse
+from studio.model.analysis.idioms import key_named
+from studio.model.analysis.trees import parse
 
 
 def literal(value: Any) -> str:
