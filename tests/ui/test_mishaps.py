@@ -119,7 +119,7 @@ def compose(ui, text):
     field = ui.focused()
     for spelling in ("s", "shen", "shen'he"):
         QApplication.sendEvent(field, QInputMethodEvent(spelling, []))
-    ui.editor.keeper.autosave.timeout.emit()
+    ui.editor.saving.autosave.timeout.emit()
     ui.editor.problems.checker.request()
     ui.until(lambda: ui.editor.problems.checker.is_current)
     confirm = QInputMethodEvent()
@@ -207,7 +207,7 @@ def test_secrets_reach_no_file_clipboard_or_export(ui, mouse, monkeypatch, capfd
     assert run.marks()["http request"] == "failed"
     ui.editor.canvas.setFocus()
     ui.press("Ctrl+A", "Ctrl+C")
-    ui.run(ui.editor.keeper.save())
+    ui.run(ui.editor.saving.save())
     seen = [QApplication.clipboard().text().encode()]
     assert b"SHOP_TOKEN" in seen[0]
     seen += [export_source(ui.workspace.project, ui.workspace.kinds).encode(), run.texts().encode()]
@@ -245,9 +245,9 @@ def test_after_random_editing_the_canvas_equals_the_model_and_undo_restores_the_
             editor.commands[dice.choice(COMMANDS)].trigger()
         ui.settle()
         assert picture(canvas.scene) == picture(Scene(workspace.graph))
-    ui.run(editor.keeper.save())
+    ui.run(editor.saving.save())
     assert meaning(read_project(ui.folder / "graph.toml")) == meaning(workspace.project)
     while workspace.project.done:
         editor.commands.run("undo")
-    ui.run(editor.keeper.save())
+    ui.run(editor.saving.save())
     assert (ui.folder / "graph.toml").read_text() == LOOP

@@ -39,7 +39,7 @@ def test_a_model_is_tested_and_used_and_its_key_stays_out_of_the_project(ui, dia
     ui.until(lambda: ui.editor.notices.texts)
     status = ui.find("Choose a model…")
     ui.until(lambda: status.text().strip() == "small-one")
-    ui.run(ui.editor.keeper.save())
+    ui.run(ui.editor.saving.save())
     holders = [f.name for f in folder.rglob("*") if f.is_file() and KEY.encode() in f.read_bytes()]
     assert holders == [".env"] and KEY not in ui.workspace.document.python()
 

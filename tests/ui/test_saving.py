@@ -56,7 +56,7 @@ def test_unsaved_edits_are_offered_back(ui, mouse):
     ui.start(ui.folder)
     assert arcs(ui.workspace.graph) == ["START>a"]
     mouse.connect("a", "a")
-    ui.until(lambda: not ui.editor.keeper.is_busy)
+    ui.until(lambda: not ui.editor.saving.is_busy)
     ui.click("Restore them")
     ui.until(lambda: arcs(ui.workspace.graph) == ["START>a", "a>END"])
     assert saved(ui) == ONE

@@ -44,10 +44,11 @@ def test_a_new_project_is_made_or_the_reason_is_given(ui):
 def test_the_theme_and_the_panels_are_remembered(ui):
     ui.open(ODD)
     ui.editor.commands.run("theme.light")
-    ui.press("Ctrl+B")
+    ui.press("Ctrl+B", "Ctrl+J")
     theme.apply("dark")
     ui.start(ui.folder)
     assert not theme.dark and ui.editor.left.isHidden()
+    assert ui.editor.bottom.isHidden() and ui.editor.bottom.current == "timeline"
     corner = ui.editor.canvas.grab().toImage()
     assert color("canvas") in (corner.pixelColor(1, 1), corner.pixelColor(2, 2))
 

@@ -135,8 +135,8 @@ def test_code_that_does_not_parse_yet_outlives_a_crash(ui, mouse, file):
     mouse.click("first")
     ui.find("Code", CodeEditor).setPlainText(broken)
     ui.press("Ctrl+S")
-    ui.until(lambda: ui.workspace.drafts.texts and not ui.editor.keeper.is_busy)
-    assert ui.editor.keeper.unsaved and ui.editor.commands["undo"].isEnabled()
+    ui.until(lambda: ui.workspace.drafts.texts and not ui.editor.saving.is_busy)
+    assert ui.editor.saving.unsaved and ui.editor.commands["undo"].isEnabled()
     ui.start(file)
     ui.click("Restore them")
     assert ui.find("Code", CodeEditor).text() == broken and file.read_text() == PROGRAM

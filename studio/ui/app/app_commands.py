@@ -4,21 +4,36 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from studio.ui import remote
+from studio.target import Target
+from studio.ui.app.editor import Editor
+from studio.ui.app.guide import Guide
+from studio.ui.app.menus import pick_command
+from studio.ui.app.new_project import create_project
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import LANGUAGES, tr
+from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import theme
 from studio.ui.workspace import recent
 
-if TYPE_CHECKING:
-    from studio.ui.app.window import Window
+
+class MainWindow(Protocol):
+    """What these commands need of the window."""
+
+    page: Page
+
+    @property
+    def editor(self) -> Editor | None: ...
+    async def open(self, target: Target | Path) -> None: ...
+    async def close_document(self) -> None: ...
+    async def change_language(self, language: str) -> None: ...
+    async def quit(self) -> None: ...
 
 
-def app_commands(window: Window) -> list[Command]:
+def app_commands(window: MainWindow) -> list[Command]:
     return [
         Command("new", tr("New project…"), partial(_new, window), "file/open", "Ctrl+N", "plus"),
         Command("open", tr("Open…"), partial(_open, window), "file/open", "Ctrl+O", "folder-open"),
@@ -29,7 +44,6 @@ def app_commands(window: Window) -> list[Command]:
             "file/open",
             "Ctrl+Shift+O",
         ),
-        *remote.commands(window),
         Command(
             "close",
             tr("Close project"),
@@ -43,18 +57,23 @@ def app_commands(window: Window) -> list[Command]:
         Command(
             "commands",
             tr("All commands…"),
-            partial(_palette, window),
+            lambda: pick_command(window.page),
             "help",
             "Ctrl+K Ctrl+Shift+P",
             "command",
         ),
         Command(
-            "guide", tr("Mouse and keyboard"), partial(_guide, window), "help", "F1", "keyboard"
+            "guide",
+            tr("Mouse and keyboard"),
+            lambda: Guide(window.page).open(),
+            "help",
+            "F1",
+            "keyboard",
         ),
     ]
 
 
-def _appearance(window: Window) -> list[Command]:
+def _appearance(window: MainWindow) -> list[Command]:
     themes = {"system": tr("System theme"), "light": tr("Light theme"), "dark": tr("Dark theme")}
     languages = {"": tr("System language"), **LANGUAGES}
     return [
@@ -90,37 +109,23 @@ def _set_theme(mode: str) -> None:
     theme.apply(mode)
 
 
-async def _new(window: Window) -> None:
-    from studio.ui.app.new_project import create_project
-
-    if target := await create_project(window):
+async def _new(window: MainWindow) -> None:
+    if target := await create_project(window.page):
         await window.open(target)
 
 
-async def _open(window: Window) -> None:
+async def _open(window: MainWindow) -> None:
     filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py *.sgrun)"
-    if path := await choose_path(window, tr("Open"), _nearby(window), filters):
+    if path := await choose_path(window.page, tr("Open"), _nearby(window), filters):
         await window.open(path)
 
 
-async def _open_folder(window: Window) -> None:
-    if path := await choose_path(window, tr("Open folder"), _nearby(window)):
+async def _open_folder(window: MainWindow) -> None:
+    if path := await choose_path(window.page, tr("Open folder"), _nearby(window)):
         await window.open(path)
 
 
-def _nearby(window: Window) -> Path:
+def _nearby(window: MainWindow) -> Path:
     if window.editor:
         return window.editor.workspace.document.target.folder.parent
     return recent.projects_folder() if recent.projects_folder().is_dir() else Path.cwd()
-
-
-def _palette(window: Window) -> None:
-    from studio.ui.kit.dialogs.picker import pick_command
-
-    pick_command(window.page)
-
-
-def _guide(window: Window) -> None:
-    from studio.ui.app.guide import Guide
-
-    Guide(window.page).open()

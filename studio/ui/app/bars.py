@@ -13,7 +13,7 @@ from studio.ui.workspace.shell import Shell
 from studio.ui.workspace.workspace import Workspace
 
 
-def fill(shell: Shell, keeper: Saving) -> None:
+def fill(shell: Shell, saving: Saving) -> None:
     workspace, commands = shell.workspace, shell.commands
     title, saved = ElidedLabel(role="title"), label(role="muted")
     title.setMaximumWidth(260)
@@ -31,10 +31,10 @@ def fill(shell: Shell, keeper: Saving) -> None:
 
     def refresh() -> None:
         title.setText(workspace.document.title)
-        saved.setText(tr("Unsaved changes") if keeper.unsaved else tr("Saved"))
+        saved.setText(tr("Unsaved changes") if saving.unsaved else tr("Saved"))
         _show_models(workspace, model)
 
-    keeper.status_changed.connect(refresh)
+    saving.status_changed.connect(refresh)
     refresh()
 
 

@@ -5,29 +5,29 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from studio.documents import Capability
+from studio.ui.app.saving import Saving
 from studio.ui.export import commands
+from studio.ui.forms.code_dialog import review_changes
+from studio.ui.inspector.model_dialog import choose_model
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
-
-if TYPE_CHECKING:
-    from studio.ui.app.editor import Editor
+from studio.ui.workspace.shell import Shell
 
 
-def document_commands(editor: Editor) -> list[Command]:
-    workspace = editor.workspace
+def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object]) -> list[Command]:
+    workspace = shell.workspace
     project, document = workspace.project, workspace.document
     folder = QUrl.fromLocalFile(document.target.folder)
 
-    def travel(step: Callable[[], None]) -> None:
+    def undo_or_redo(step: Callable[[], None]) -> None:
         workspace.flush()
-        if workspace.drafts.texts:  # the latest thing typed, and so the first to be undone
+        if workspace.drafts.texts:  # they were typed last, and so are undone first
             workspace.drafts.drop(*workspace.drafts.texts)
             workspace.changed.emit([])
             return
@@ -45,11 +45,11 @@ def document_commands(editor: Editor) -> list[Command]:
         )
 
     return [
-        Command("save", tr("Save"), editor.keeper.save, "file/save", "Ctrl+S", "floppy-disk"),
+        Command("save", tr("Save"), saving.save, "file/save", "Ctrl+S", "floppy-disk"),
         Command(
             "diff",
             tr("Review changes…"),
-            partial(_review, editor),
+            partial(_review, shell, saving),
             "file/save",
             "Ctrl+Shift+S",
             "git-diff",
@@ -60,7 +60,7 @@ def document_commands(editor: Editor) -> list[Command]:
         Command(
             "export",
             tr("Export Python file…"),
-            partial(commands.python, editor, False),
+            partial(commands.python, shell, False),
             "file/export",
             "Ctrl+E",
             "code",
@@ -69,7 +69,7 @@ def document_commands(editor: Editor) -> list[Command]:
         Command(
             "export-folder",
             tr("Export as a package…"),
-            partial(commands.python, editor, True),
+            partial(commands.python, shell, True),
             "file/export",
             "",
             "package",
@@ -78,28 +78,28 @@ def document_commands(editor: Editor) -> list[Command]:
         Command(
             "export-png",
             tr("Export PNG…"),
-            partial(commands.picture, editor, "png"),
+            partial(commands.picture, shell, "png"),
             "file/export",
             icon="image",
         ),
         Command(
             "export-svg",
             tr("Export SVG…"),
-            partial(commands.picture, editor, "svg"),
+            partial(commands.picture, shell, "svg"),
             "file/export",
             icon="image",
         ),
         Command(
             "export-mermaid",
             tr("Export Mermaid…"),
-            partial(commands.mermaid, editor),
+            partial(commands.mermaid, shell),
             "file/export",
             icon="flow-arrow",
         ),
         Command(
             "undo",
             tr("Undo"),
-            partial(travel, project.undo),
+            partial(undo_or_redo, project.undo),
             "edit/undo",
             "Ctrl+Z",
             "arrow-arc-left",
@@ -108,7 +108,7 @@ def document_commands(editor: Editor) -> list[Command]:
         Command(
             "redo",
             tr("Redo"),
-            partial(travel, project.redo),
+            partial(undo_or_redo, project.redo),
             "edit/undo",
             "Ctrl+Shift+Z Ctrl+Y",
             "arrow-arc-right",
@@ -117,13 +117,13 @@ def document_commands(editor: Editor) -> list[Command]:
         Command(
             "model",
             tr("Choose a model…"),
-            partial(_choose_model, editor),
+            partial(choose_model, shell),
             "graph/project",
             "",
             "lightning",
             drawn,
         ),
-        Command("add-key", tr("Add a state key"), lambda: editor.keys.add_key(), "graph/project"),
+        Command("add-key", tr("Add a state key"), add_key, "graph/project"),
         Command(
             "shared-code",
             tr("Edit the shared code"),
@@ -131,30 +131,22 @@ def document_commands(editor: Editor) -> list[Command]:
             "graph/project",
             enabled=drawn,
         ),
-        toggle("left", tr("Node palette"), "Ctrl+B", editor.left),
-        toggle("right", tr("Side panels"), "Ctrl+Shift+B", editor.right),
-        toggle("bottom", tr("Bottom panels"), "Ctrl+J", editor.bottom),
-        Command("reset-layout", tr("Reset the panels"), editor.reset_layout, "window/regions"),
+        toggle("left", tr("Node palette"), "Ctrl+B", shell.left),
+        toggle("right", tr("Side panels"), "Ctrl+Shift+B", shell.right),
+        toggle("bottom", tr("Bottom panels"), "Ctrl+J", shell.bottom),
+        Command("reset-layout", tr("Reset the panels"), shell.reset_layout, "window/regions"),
         Command(
             "focus",
             tr("Go to the next region"),
-            editor.focus_next_region,
+            shell.focus_next_region,
             "window/regions",
             "Ctrl+F6",
         ),
     ]
 
 
-async def _review(editor: Editor) -> None:
-    from studio.ui.forms.code_dialog import review_changes
-
-    editor.workspace.flush()
-    compare = asyncio.to_thread(editor.workspace.document.prepare_diff())
-    if await review_changes(editor, await editor.working(tr("Comparing…"), compare)):
-        await editor.keeper.save()
-
-
-async def _choose_model(editor: Editor) -> None:
-    from studio.ui.inspector.model_dialog import choose_model
-
-    await choose_model(editor)
+async def _review(shell: Shell, saving: Saving) -> None:
+    shell.workspace.flush()
+    compare = asyncio.to_thread(shell.workspace.document.prepare_diff())
+    if await review_changes(shell, await shell.working(tr("Comparing…"), compare)):
+        await saving.save()

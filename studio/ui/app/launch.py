@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-import gc
 import os
 import re
 import sys
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from studio.target import Target
+from studio.target import Target
 
 _PACKAGES = {
     "libEGL.so.1": "libegl1",
@@ -35,7 +32,7 @@ def main(target: Target | str | None) -> int:
     if problem := missing_libraries() or _missing_display():
         print(problem, file=sys.stderr)
         return 2
-    gc.disable()  # importing makes no garbage, and the window then collects for itself
+    # Importing Qt fails without those libraries, so it waits until they have been checked.
     from studio.ui.app.window import run
 
     run(target)

@@ -13,7 +13,7 @@ from studio.documents import new_project
 from studio.model.names import unique_name
 from studio.target import Target
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import page_of
 from studio.ui.kit.preferences import remember
 from studio.ui.kit.theme import XS
@@ -52,7 +52,7 @@ class _NewProject(Dialog):
         try:
             self.target = new_project(self._folder(), self._name.text().strip())
         except StudioError as error:
-            styled(self._outcome, "bad").setText(str(error))
+            styled(self._outcome, "bad").setText(translated(error))
         else:
             trust(self.target)
             remember("projects", str(self.target.folder.parent))

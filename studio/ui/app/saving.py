@@ -11,7 +11,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Capability, recovery
 from studio.ui.kit.dialogs.base import ask
-from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.i18n import tr
 from studio.ui.workspace.shell import Shell
 
 _STATUS_MS = 60
@@ -94,7 +94,7 @@ class Saving(QObject):
         return leaving
 
     def edited_since_asked(self) -> bool:
-        """The user can go on working while another document is read."""
+        """Whether there were edits after `may_close`, as there can be while a file is opened."""
         self._workspace.flush()
         return not self._asked
 
@@ -143,7 +143,7 @@ class Saving(QObject):
             )
 
     async def _recover(self, copy: recovery.Copy) -> None:
-        # Read when they were offered, since an edit made meanwhile replaces the copy on disk.
+        # The copy was read when it was offered, since an edit made meanwhile replaces it on disk.
         self._document.replace_texts("Recover", copy.contents)
         for place in self._drafts.restore(copy.drafts)[:1]:
             self._workspace.go_to(*place)
@@ -188,9 +188,7 @@ class Saving(QObject):
         try:
             self._document.reload()
         except StudioError as error:
-            text = tr(
-                "{error} The canvas shows the last good version.", error=translated(str(error))
-            )
+            text = tr("{error} The canvas shows the last good version.", error=error)
             self._shell.notify(text, "error", key="disk")
         else:
             self._shell.notices.dismiss("disk")

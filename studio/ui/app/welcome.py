@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
@@ -14,7 +14,7 @@ from studio.documents import Example, copy_example, examples
 from studio.documents.layout import place_missing
 from studio.model.kinds import Kinds
 from studio.model.project_file import read_project
-from studio.target import PROJECT_FILE
+from studio.target import PROJECT_FILE, Target
 from studio.ui.canvas.drawing.artist import Artist
 from studio.ui.canvas.drawing.decor import Decor
 from studio.ui.canvas.drawing.geometry import Box
@@ -29,17 +29,16 @@ from studio.ui.run.consent import trust
 from studio.ui.workspace import recent
 from studio.ui.workspace.looks import Look
 
-if TYPE_CHECKING:
-    from studio.ui.app.window import Window
-
 _TILE_WIDTH = 220
 _FIRST = ("order-desk", "tool-agent", "chatbot")
 
 
 class Welcome(Page):
-    def __init__(self, window: Window) -> None:
+    def __init__(
+        self, kinds: Kinds, open_target: Callable[[Target | str], Awaitable[None]]
+    ) -> None:
         super().__init__()
-        self._window = window
+        self._kinds, self._open_target = kinds, open_target
         self._tiles = [self._tile(example) for example in sorted(examples(), key=_rank)]
         self._grid = QGridLayout()
         self._grid.setSpacing(L)
@@ -105,7 +104,7 @@ class Welcome(Page):
             str(place),
             *(("tree-structure", "accent") if drawn else ("code", "success")),
         )
-        result = item(look, lambda: self.spawn(self._window.open(entry.target)))
+        result = item(look, lambda: self.call(partial(self._open_target, entry.target)))
         result.setToolTip(tip(entry.target))
         return result
 
@@ -117,14 +116,14 @@ class Welcome(Page):
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
         about.setFixedHeight(3 * about.fontMetrics().lineSpacing())
         words = column(label(tr(example.title), "strong", wrap=True), about, spacing=XS, margin=M)
-        tile.setLayout(column(_Thumbnail(example, self._window.kinds), words, spacing=0, margin=1))
+        tile.setLayout(column(_Thumbnail(example, self._kinds), words, spacing=0, margin=1))
         tile.setStyleSheet("QPushButton { min-height: 250px }")
         return tile
 
     async def _open(self, example: Example) -> None:
         target = copy_example(example, recent.projects_folder())
         trust(target)
-        await self._window.open(target)
+        await self._open_target(target)
 
 
 def _rank(example: Example) -> int:
@@ -133,7 +132,7 @@ def _rank(example: Example) -> int:
 
 
 class _Thumbnail(QWidget):
-    """Read just after it first comes into view, so that the window need not wait for it."""
+    """A sketch of an example. It is read once it is in view, so that the window need not wait."""
 
     def __init__(self, example: Example, kinds: Kinds) -> None:
         super().__init__()
@@ -160,7 +159,7 @@ class _Thumbnail(QWidget):
         self.update()
 
     def _sketch(self, painter: QPainter, artist: Artist) -> None:
-        """Shapes and colours only, since no text could be read at this size."""
+        """Draw only shapes and colours, since no text could be read at this size."""
         scene = artist.scene
         box = Box.around([*scene.grid.boxes.values(), *scene.wiring.wires.boxes.values()])
         scale = min((self.width() - XL) / box.width, (self.height() - XL) / box.height, 0.4)

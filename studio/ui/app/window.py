@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 
+import qasync
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -23,11 +23,15 @@ from studio.target import Target
 from studio.ui import remote
 from studio.ui.app.app_commands import app_commands
 from studio.ui.app.editor import Editor
+from studio.ui.app.menus import menu_titles
+from studio.ui.app.welcome import Welcome
 from studio.ui.kit.collector import Collector
+from studio.ui.kit.dialogs.picker import pick_graph
 from studio.ui.kit.i18n import set_language, tr
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import icon, theme
+from studio.ui.remote.connecting import read_remote
 from studio.ui.workspace import recent
 
 PRODUCT = "StateGraph Studio"
@@ -46,7 +50,9 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
         self._menus = QTimer(self, singleShot=True, interval=0)
-        self._menus.timeout.connect(lambda: self.page.commands.fill_menu_bar(self.menuBar()))
+        self._menus.timeout.connect(
+            lambda: self.page.commands.fill_menu_bar(self.menuBar(), menu_titles())
+        )
         if not self.restoreGeometry(recall("geometry", QByteArray())):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
         self._show(Page())
@@ -67,7 +73,7 @@ class Window(QMainWindow):
             await self._switch(None)
             self.page.notify(str(error), "error")
         else:
-            await self._switch(document, early=True)
+            await self._switch(document)
         self.show()
 
     async def open(self, target: Document | Target | Path | str) -> None:
@@ -78,7 +84,7 @@ class Window(QMainWindow):
         except StudioError as error:
             self.page.notify(str(error), "error")
             return
-        if document and self.editor and self.editor.keeper.edited_since_asked():
+        if document and self.editor and self.editor.saving.edited_since_asked():
             await self.open(target)
         elif document:
             await self._switch(document)
@@ -107,7 +113,7 @@ class Window(QMainWindow):
     def report_fault(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """Qt swallows what a slot raises, so a click would seem to have done nothing."""
+        """Show an uncaught error. Qt swallows it, so a click would seem to have done nothing."""
         sys.__excepthook__(kind, error, trace)
         text = tr("Something went wrong inside the editor: {error}", error=repr(error))
         QTimer.singleShot(0, self, lambda: self.page.notify(text, "error", key="fault"))
@@ -124,13 +130,11 @@ class Window(QMainWindow):
             self.page.spawn(self.quit())
 
     async def _may_leave(self) -> bool:
-        return self.editor is None or await self.editor.keeper.may_close()
+        return self.editor is None or await self.editor.saving.may_close()
 
     async def _read(self, named: Target | Path | str) -> Document | None:
-        """`None` if it holds several graphs and the user chose none."""
+        """Returns `None` if the target holds several graphs and the user chose none."""
         if remote.is_remote(named):
-            from studio.ui.remote.connecting import read_remote
-
             return await read_remote(self, named)
 
         def read() -> Document:
@@ -143,8 +147,6 @@ class Window(QMainWindow):
         except StudioError as error:
             if error.code != ErrorCode.AMBIGUOUS_TARGET:
                 raise
-            from studio.ui.kit.dialogs.picker import pick_graph
-
             self.show()
             if not (chosen := await pick_graph(self, error.values["choices"])):
                 return None
@@ -152,44 +154,36 @@ class Window(QMainWindow):
                 return await self._read(replace(named, entry=chosen))
             return await self._read(locate(named, chosen))
 
-    async def _switch(self, document: Document | None, early: bool = False) -> None:
+    async def _switch(self, document: Document | None) -> None:
         await self.page.shut_down()
         if document:
             if not remote.is_remote(document.target):
                 recent.add(document)
-            self._show(editor := Editor(document))
-            if early:
-                self.show()
-                await editor.canvas.first_frame()
-            editor.complete()
+            self._show(Editor(document))
         else:
-            from studio.ui.app.welcome import Welcome
-
-            self._show(Welcome(self))
+            self._show(Welcome(self.kinds, self.open))
 
     def _show(self, page: Page) -> None:
         self.page = page
-        page.commands.add(*app_commands(self))
+        page.commands.add(*app_commands(self), *remote.commands(self))
         page.commands.added.connect(self._menus.start)
         self._menus.start()
         self.setCentralWidget(page)
         self.setWindowTitle(PRODUCT)
         if isinstance(page, Editor):
-            page.keeper.status_changed.connect(partial(self._entitle, page))
+            page.saving.status_changed.connect(partial(self._show_title, page))
             page.workspace.open_requested.connect(lambda target: page.spawn(self.open(target)))
-            self._entitle(page)
+            self._show_title(page)
         page.take_focus()
 
-    def _entitle(self, editor: Editor) -> None:
+    def _show_title(self, editor: Editor) -> None:
         title = editor.workspace.document.title
-        if editor.keeper.unsaved:
+        if editor.saving.unsaved:
             title = tr("{title} (unsaved)", title=title)
         self.setWindowTitle(f"{title} – {PRODUCT}")
 
 
 def run(target: Target | str | None) -> None:
-    import qasync
-
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice it inside Qt's loop
     app = QApplication(sys.argv[:1])
     app.setApplicationName(PRODUCT)
@@ -198,10 +192,10 @@ def run(target: Target | str | None) -> None:
     # Each call from Qt into Python waits this long for a busy background thread.
     sys.setswitchinterval(0.0005)
     with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
-        runner.run(_live(target))
+        runner.run(_run_window(target))
 
 
-async def _live(target: Target | str | None) -> None:
+async def _run_window(target: Target | str | None) -> None:
     # qasync's own pool starts ten threads at once.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
     window = Window()
@@ -209,6 +203,5 @@ async def _live(target: Target | str | None) -> None:
         # Its title bar would push the status bar off the screen.
         window.setWindowState(Qt.WindowState.WindowMaximized)
     await window.start(target)
-    gc.freeze()  # what was imported stays, so collections need not visit it
     sys.excepthook = window.report_fault
     await window.closed.wait()

@@ -15,41 +15,33 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from studio.model.kinds import Kind
-from studio.model.records import END, Edge, Note, Point
+from studio.model.records import Edge, Note, Point
 from studio.ui.canvas import gestures
-from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.decor import HANDLE_RADIUS
-from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.parts import Card, Wire
+from studio.ui.canvas.editable import EditableDisplay
 from studio.ui.canvas.gestures import Gesture
 from studio.ui.canvas.hits import Hits
 from studio.ui.canvas.inline import edit_in_place
-from studio.ui.canvas.operations import Operations
-from studio.ui.kit.dialogs.picker import Picker
-from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import tip
-from studio.ui.workspace import looks
 from studio.ui.workspace.shell import Shell
 
 _EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-_ROW = 130
 
 
-class Canvas(Display):
+class Canvas(EditableDisplay):
     menu_requested = Signal(str, QPoint)
     """Which context menu, and where on the screen."""
 
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.workspace)
-        self.operations = Operations(shell, self)
+        super().__init__(shell)
         self._hits = Hits(self)
         self.pointer: Point | None = None
         """Where the pointer last was on the canvas, if it is still there or in its menu."""
         self._gesture: Gesture | None = None
         self._held_at = QPointF()
         self._space = False
-        self._creep = QTimer(self, interval=16)
-        self._creep.timeout.connect(self._creep_along)
+        self._edge_scrolling = QTimer(self, interval=16)
+        self._edge_scrolling.timeout.connect(self._scroll_at_edge)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
@@ -59,46 +51,6 @@ class Canvas(Display):
     def spot(self) -> Point:
         """Where something new goes: under the pointer, or else in the middle."""
         return self.pointer or self.area().centre
-
-    def place_after(self, name: str) -> Point:
-        box = self.scene.cards[name].box
-        return self.scene.free_place((box.x, box.y + _ROW), ignored=END)
-
-    def search(
-        self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None
-    ) -> None:
-        """Offer the kinds of node, to add one at `at`, after `source` or on an edge."""
-        self._set_hover(None)
-        place = gestures.snapped(at or self.place_after(source))
-
-        def add(kind: Kind) -> None:
-            self.operations.add(kind, place, source, route, onto)
-
-        corner = self.to_view(place).toPoint() - QPoint(170, 40)
-        Picker(
-            self,
-            tr("Add a node"),
-            looks.kind_entries(self.workspace.node_kinds(), add),
-            corner,
-        )
-
-    def carried(self) -> tuple[set[Card], list[int]]:
-        """The cards and notes that move with the selection."""
-        scene = self.scene
-        cards = {card for key in self.workspace.selection if (card := scene.card_of(key))}
-        notes = {note.id for note in self.workspace.selected(Note)}
-        for frame in (scene.notes[note.id] for note in self.workspace.selected(Note) if note.group):
-            cards.update(card for card in scene.grid.meeting(frame) if frame.holds(card.box.centre))
-            notes.update(k for k, box in scene.notes.items() if Box.around((frame, box)) == frame)
-        return cards, list(notes)
-
-    def wire_under(self, box: Box) -> Wire | None:
-        return self.scene.wire_at(box.centre, box.height * 0.6)
-
-    def aim_at(self, target: Card | Wire | None) -> None:
-        if target is not self.decor.target:
-            self.refresh(*self.reach_of(self.decor.target, target))
-            self.decor.target = target
 
     def carry(self, kind: Kind, at: QPointF) -> None:
         """Show where a kind that is dragged in from the palette would land."""
@@ -147,8 +99,12 @@ class Canvas(Display):
             return
         self._gesture.drag(at)
         outside = not self.rect().contains(event.position().toPoint())
-        if outside and not isinstance(self._gesture, gestures.Pan) and not self._creep.isActive():
-            self._creep.start()
+        if (
+            outside
+            and not isinstance(self._gesture, gestures.Pan)
+            and not self._edge_scrolling.isActive()
+        ):
+            self._edge_scrolling.start()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if gesture := self._end_gesture():
@@ -208,7 +164,7 @@ class Canvas(Display):
             self.workspace.highlight_requested.emit("")
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._set_hover(None)
+        self.set_hover(None)
         if not self.hasFocus() or not self.rect().contains(self.mapFromGlobal(self.cursor().pos())):
             self.pointer = None
 
@@ -250,17 +206,12 @@ class Canvas(Display):
             wire = self.scene.wire_at(at, 7 / self.zoom)
             card = self.scene.card_at(at, 0 if wire else HANDLE_RADIUS + 4)
             kept = self.decor.hover if self._hits.handle_at(at) else None
-            self._set_hover(kept or card or wire)
+            self.set_hover(kept or card or wire)
         grip = self._hits.end_at(at) or self._hits.handle_at(at) or self._hits.dot_at(at)
         if not self._space:
             self.setCursor(
                 Qt.CursorShape.PointingHandCursor if grip else Qt.CursorShape.ArrowCursor
             )
-
-    def _set_hover(self, part: Card | Wire | None) -> None:
-        if part is not self.decor.hover:
-            self.refresh(*self.reach_of(self.decor.hover, part))
-            self.decor.hover = part
 
     def _open_menu(self, at: Point) -> None:
         key = self._hits.key_at(at)
@@ -287,14 +238,14 @@ class Canvas(Display):
     def _end_gesture(self) -> Gesture | None:
         gesture, self._gesture = self._gesture, None
         if gesture:
-            self._creep.stop()
+            self._edge_scrolling.stop()
             gesture.clean_up()
             self.decor.target = None
             self.unsetCursor()
             self.redraw()
         return gesture
 
-    def _creep_along(self) -> None:
+    def _scroll_at_edge(self) -> None:
         """Scroll while something is held beyond the canvas's edge."""
         x, y = self._held_at.toTuple()
         dx, dy = max(0, -x) + min(0, self.width() - x), max(0, -y) + min(0, self.height() - y)
@@ -302,4 +253,4 @@ class Canvas(Display):
             self.pan(*(round(max(-24, min(24, step / 3))) for step in (dx, dy)))
             self._gesture.drag(self.to_scene(self._held_at))
         else:
-            self._creep.stop()
+            self._edge_scrolling.stop()

@@ -9,8 +9,7 @@ from studio.model import edits
 from studio.model.records import END, START, Edge, Node, Note, Record
 from studio.ui.canvas import arranging, navigation, pasting
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.gestures import snapped
+from studio.ui.canvas.drawing.geometry import Box, snapped
 from studio.ui.canvas.inline import can_edit_in_place, edit_in_place
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.picker import Picker

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
+from studio.core.paths import NodePath
 from studio.model.project import Change
 from studio.model.records import Edge, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH, Artist
@@ -16,7 +17,7 @@ from studio.ui.canvas.drawing.scene import Scene
 from studio.ui.canvas.drawing.viewport import Viewport
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace import looks
-from studio.ui.workspace.overlay import NodePath, NodeState
+from studio.ui.workspace.overlay import NodeState
 from studio.ui.workspace.workspace import Workspace
 
 _STOPPED = (NodeState.PAUSED, NodeState.WAITING, NodeState.FAILED)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
@@ -14,36 +13,29 @@ from studio.model.kinds import Kind, RouterKind
 from studio.model.records import END, START, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH
 from studio.ui.canvas.drawing.card_art import draw_card
-from studio.ui.canvas.drawing.geometry import Box
+from studio.ui.canvas.drawing.geometry import Box, snapped
 from studio.ui.canvas.drawing.parts import CARD, Card, Wire
+from studio.ui.canvas.editable import EditableDisplay
 from studio.ui.kit.theme import color, tint
 from studio.ui.workspace.looks import kind_look
 
-if TYPE_CHECKING:
-    from studio.ui.canvas.canvas import Canvas
-
-GRID = 10
-_MAGNET = 7
-_FEW = 4
+_SNAP_DISTANCE = 7
+_MOST_LINED_UP = 4
 _SMALLEST_NOTE = (120, 48)
 
 
-def snapped(point: Point) -> Point:
-    return round(point[0] / GRID) * GRID, round(point[1] / GRID) * GRID
-
-
-def lined_up(canvas: Canvas, centre: Point, moving: Collection[Card] = ()) -> Point:
+def lined_up(canvas: EditableDisplay, centre: Point, moving: Collection[Card] = ()) -> Point:
     """In line with a neighbour where it nearly is, and otherwise on the grid."""
     placed = list(snapped(centre))
     others = [box.centre for box in _neighbours(canvas, centre, moving)]
     for axis in (0, 1):
         lines = sorted((abs(other[axis] - centre[axis]), other[axis]) for other in others)
-        if lines and lines[0][0] * canvas.zoom < _MAGNET:
+        if lines and lines[0][0] * canvas.zoom < _SNAP_DISTANCE:
             placed[axis] = lines[0][1]
     return placed[0], placed[1]
 
 
-def _neighbours(canvas: Canvas, centre: Point, moving: Collection[Card]) -> list[Box]:
+def _neighbours(canvas: EditableDisplay, centre: Point, moving: Collection[Card]) -> list[Box]:
     near = canvas.scene.grid.meeting(Box.at(centre, 700, 500))
     return [card.box for card in near if card not in moving]
 
@@ -51,7 +43,7 @@ def _neighbours(canvas: Canvas, centre: Point, moving: Collection[Card]) -> list
 class Gesture:
     """Points are in the scene's coordinates."""
 
-    def __init__(self, canvas: Canvas, start: Point) -> None:
+    def __init__(self, canvas: EditableDisplay, start: Point) -> None:
         self.canvas, self.scene = canvas, canvas.scene
         self.start = self.at = start
         self.dragged = False
@@ -83,7 +75,7 @@ class Pan(Gesture):
 
 
 class BoxSelect(Gesture):
-    def __init__(self, canvas: Canvas, start: Point, extend: bool) -> None:
+    def __init__(self, canvas: EditableDisplay, start: Point, extend: bool) -> None:
         super().__init__(canvas, start)
         self._kept = canvas.workspace.selection if extend else ()
 
@@ -112,12 +104,12 @@ class BoxSelect(Gesture):
 class Move(Gesture):
     """Moves the selection. A group carries what stands on it; a lone card can land on an edge."""
 
-    def __init__(self, canvas: Canvas, start: Point, held: int | str, alone: bool) -> None:
+    def __init__(self, canvas: EditableDisplay, start: Point, held: int | str, alone: bool) -> None:
         super().__init__(canvas, start)
         self._held, self._alone = held, alone
         self._cards, self._notes = canvas.carried()
         self._origin = self.scene.box_of(held) or Box(*start, *start)
-        self._lines_up = len(self._cards) <= _FEW and held not in self.scene.notes
+        self._lines_up = len(self._cards) <= _MOST_LINED_UP and held not in self.scene.notes
         self._offset: Point = (0, 0)
         self._guides: list[Box] = []
         self._landing: Wire | None = None
@@ -192,7 +184,7 @@ class Move(Gesture):
 class PlaceNode(Gesture):
     """A kind from the palette: a node lands anywhere or on an edge, a router on a node."""
 
-    def __init__(self, canvas: Canvas, kind: Kind) -> None:
+    def __init__(self, canvas: EditableDisplay, kind: Kind) -> None:
         super().__init__(canvas, (math.inf, math.inf))
         self._kind = kind
         self._landing: Card | Wire | None = None
@@ -220,7 +212,7 @@ class PlaceNode(Gesture):
 
 
 class Resize(Gesture):
-    def __init__(self, canvas: Canvas, start: Point, note: Note) -> None:
+    def __init__(self, canvas: EditableDisplay, start: Point, note: Note) -> None:
         super().__init__(canvas, start)
         self._note = note
 
@@ -244,7 +236,7 @@ class Resize(Gesture):
             self.canvas.operations.update(self._note, box=(*self._note.box[:2], *self._size()))
 
 
-class _Thread(Gesture):
+class _LineDrag(Gesture):
     """A line from a fixed point to the pointer."""
 
     anchor: Point
@@ -271,10 +263,10 @@ class _Thread(Gesture):
         painter.drawEllipse(QPointF(x1, y1), 4, 4)
 
 
-class Connect(_Thread):
+class Connect(_LineDrag):
     """From a handle: to a card, to an edge to join it, or to nothing to add a node there."""
 
-    def __init__(self, canvas: Canvas, start: Point, source: Card, route: bool) -> None:
+    def __init__(self, canvas: EditableDisplay, start: Point, source: Card, route: bool) -> None:
         super().__init__(canvas, start)
         self._source, self.dashed = source, route
         self.anchor = source.box.x, source.box.bottom
@@ -304,8 +296,8 @@ class Connect(_Thread):
             self.canvas.search((self.at[0], self.at[1] + 30), source, self.dashed)
 
 
-class Reconnect(_Thread):
-    def __init__(self, canvas: Canvas, start: Point, wire: Wire, by_head: bool) -> None:
+class Reconnect(_LineDrag):
+    def __init__(self, canvas: EditableDisplay, start: Point, wire: Wire, by_head: bool) -> None:
         super().__init__(canvas, start)
         self._wire, self._by_head = wire, by_head
         self.anchor = wire.line[0 if by_head else -1]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -11,19 +10,17 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from studio.model.records import Edge, Node, Note
 from studio.ui.canvas.drawing.wiring import along
+from studio.ui.canvas.editable import EditableDisplay
 from studio.ui.kit.i18n import tr
 
-if TYPE_CHECKING:
-    from studio.ui.canvas.canvas import Canvas
-
-_PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
+_BRIEF_FOCUS_LOSS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
 def can_edit_in_place(record: object) -> bool:
     return isinstance(record, Node | Note) or (isinstance(record, Edge) and bool(record.router))
 
 
-def edit_in_place(canvas: Canvas, key: int | str) -> None:
+def edit_in_place(canvas: EditableDisplay, key: int | str) -> None:
     record = canvas.workspace.graph.get(key) if isinstance(key, int) else None
     box, operations = canvas.scene.box_of(key), canvas.operations
     if record is None or box is None or not can_edit_in_place(record):
@@ -37,7 +34,7 @@ def edit_in_place(canvas: Canvas, key: int | str) -> None:
     line = QRect(0, 0, max(160, min(320, place.width() - 16)), 30)
     line.moveCenter(place.center())
     if isinstance(record, Node):
-        _Field(
+        _InlineEditor(
             canvas, tr("Node name"), record.name, line, lambda text: operations.rename(record, text)
         )
     elif isinstance(record, Edge):
@@ -47,7 +44,7 @@ def edit_in_place(canvas: Canvas, key: int | str) -> None:
         line.moveCenter(
             canvas.to_view(wire.label.centre if wire.label else along(wire.line, 0.5)).toPoint()
         )
-        _Field(
+        _InlineEditor(
             canvas,
             tr("Label"),
             record.label,
@@ -57,7 +54,7 @@ def edit_in_place(canvas: Canvas, key: int | str) -> None:
     elif isinstance(record, Note):
         line.moveTopLeft(place.topLeft())
         shape = line if record.group else place
-        _Field(
+        _InlineEditor(
             canvas,
             tr("Text"),
             record.text,
@@ -67,12 +64,12 @@ def edit_in_place(canvas: Canvas, key: int | str) -> None:
         )
 
 
-class _Field(QObject):
+class _InlineEditor(QObject):
     """Enter or a click elsewhere keeps the text; Escape drops it."""
 
     def __init__(
         self,
-        canvas: Canvas,
+        canvas: EditableDisplay,
         name: str,
         text: str,
         place: QRect,
@@ -101,7 +98,9 @@ class _Field(QObject):
                 self._accept()
                 return True
         elif (
-            isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in _PASSING
+            isinstance(event, QFocusEvent)
+            and event.lostFocus()
+            and event.reason() not in _BRIEF_FOCUS_LOSS
         ):
             self._accept()
         return False

@@ -8,7 +8,7 @@ from functools import partial
 
 from studio.model.records import START, Edge, Point
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.gestures import GRID
+from studio.ui.canvas.drawing.geometry import GRID
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr

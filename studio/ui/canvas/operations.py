@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QPoint
 
@@ -15,17 +15,15 @@ from studio.model import edits, rewiring, subgraphs
 from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, RouterKind, editing
 from studio.model.records import END, Edge, EdgeKind, Node, Note, Point, Record
+from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.parts import CARD
+from studio.ui.canvas.drawing.parts import CARD, ROW_PITCH
+from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr
 from studio.ui.workspace import looks
 from studio.ui.workspace.shell import Shell
 
-if TYPE_CHECKING:
-    from studio.ui.canvas.display import Display
-
-_ROW = 130
 _DEFAULT_ROUTE = "otherwise"
 
 
@@ -64,8 +62,6 @@ class Operations:
             except StudioError as error:
                 self._workspace.refused.emit(str(error))
         else:
-            from studio.ui.forms.library_node_dialog import LibraryNodeDialog
-
             LibraryNodeDialog(
                 self._shell, kind, lambda form: place(partial(form.write, project, graph.name, at))
             ).open()
@@ -246,12 +242,12 @@ class Operations:
         (x, y), above = positions[name], max(positions[source][1] for source in edge.sources)
         crowded = self._view.scene.grid.meeting(Box.at((x, y), *CARD).grown(24))
         if positions[edge.target][1] > above and any(card.name != name for card in crowded):
-            y = above + _ROW
-            push = max(0, y + _ROW - positions[edge.target][1])
+            y = above + ROW_PITCH
+            push = max(0, y + ROW_PITCH - positions[edge.target][1])
             lower = {n: (at[0], at[1] + push) for n, at in positions.items() if at[1] > above}
             edits.move(self._project, self._graph, lower | {name: (x, y)})
 
     def _keep_end_below(self, at: Point) -> None:
         x, y = self._graph.positions[END]
-        if y < at[1] + _ROW - 20:
-            edits.move(self._project, self._graph, {END: (x, at[1] + _ROW)})
+        if y < at[1] + ROW_PITCH - 20:
+            edits.move(self._project, self._graph, {END: (x, at[1] + ROW_PITCH)})

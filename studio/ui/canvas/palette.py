@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from studio.model.kinds import Kind, RouterKind
 from studio.model.records import END, START
 from studio.ui.canvas.canvas import Canvas
-from studio.ui.canvas.gestures import snapped
+from studio.ui.canvas.drawing.geometry import snapped
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import EntryList, SearchBox, matching
 from studio.ui.kit.theme import XS, M, S

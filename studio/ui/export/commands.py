@@ -1,4 +1,4 @@
-"""Export: Python, pictures and Mermaid."""
+"""The commands that export Python, pictures and Mermaid."""
 
 from __future__ import annotations
 
@@ -10,24 +10,24 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from studio.compiler.export import export_project
 from studio.documents.files import write_atomically
+from studio.documents.pictures import as_mermaid
 from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
+from studio.ui.export.package_dialog import export_package
+from studio.ui.export.picture import picture_of
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.workspace.shell import Shell
 
 
 async def python(shell: Shell, as_folder: bool) -> None:
-    from studio.compiler.export import export_project
-
     workspace, document = shell.workspace, shell.workspace.document
     workspace.flush()
-    # Say what is wrong before asking where.
+    # A project that does not compile is reported before a file is asked for.
     await shell.working(tr("Compiling…"), asyncio.to_thread(document.prepare_python()))
     if as_folder:
-        from studio.ui.export.package_dialog import export_package
-
         await export_package(shell)
     elif path := await _ask(shell, "py", "Python"):
         copy, folder = copy_of(workspace.project), document.target.folder
@@ -36,8 +36,6 @@ async def python(shell: Shell, as_folder: bool) -> None:
 
 
 async def picture(shell: Shell, suffix: str) -> None:
-    from studio.ui.export.picture import picture_of
-
     workspace = shell.workspace
     if path := await _ask(shell, suffix, suffix.upper()):
         make_copy, name = copy_of(workspace.project, workspace.graph), workspace.graph.name
@@ -52,8 +50,6 @@ async def picture(shell: Shell, suffix: str) -> None:
 
 
 async def mermaid(shell: Shell) -> None:
-    from studio.documents.pictures import as_mermaid
-
     if path := await _ask(shell, "mmd", "Mermaid"):
         with _writing(shell, path):
             write_atomically(path, as_mermaid(shell.workspace.graph).encode())

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from studio.compiler.package import Conflict, Export, build_package, had_server
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import lines
 from studio.model.adopt import copy_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
@@ -32,9 +33,9 @@ class PackageDialog(FormDialog):
         )
         super().__init__(shell, tr("Export as a package"), text, 560)
         self._workspace, target = shell.workspace, shell.workspace.document.target
-        self._memory = setting_key(target, "package")
+        self._preference = setting_key(target, "package")
         self.export: Export | None = None
-        start = recall(self._memory, "") or f"{target.folder}-package"
+        start = recall(self._preference, "") or f"{target.folder}-package"
         self._folder = QLineEdit(start)
         self._folder.setAccessibleName(tr("Folder"))
         browse = button(tr("Browse…"), lambda: shell.spawn(self._browse()))
@@ -57,16 +58,13 @@ class PackageDialog(FormDialog):
 
     async def _prepare(self) -> bool:
         if not self._folder.text().strip():
-            raise StudioError(ErrorCode.REQUEST, "Choose a folder.")
+            raise StudioError(ErrorCode.FORM, "Choose a folder.")
         workspace, destination, server = self._workspace, self._chosen(), self._server.isChecked()
         copy, folder = copy_of(workspace.project), workspace.document.target.folder
-        try:
-            self.export = await asyncio.to_thread(
-                lambda: Export(build_package(copy(), workspace.kinds, folder, server), destination)
-            )
-        except StudioError as error:
-            raise StudioError(ErrorCode.REQUEST, str(error)) from None
-        remember(self._memory, str(destination))
+        self.export = await asyncio.to_thread(
+            lambda: Export(build_package(copy(), workspace.kinds, folder, server), destination)
+        )
+        remember(self._preference, str(destination))
         return True
 
 
@@ -80,16 +78,16 @@ async def export_package(shell: Shell) -> None:
             return
         overwrite += [conflict.path] * chosen
     kept = await asyncio.to_thread(export.write, overwrite)
-    lines = [tr("Exported to {file}", file=export.destination), *export.package.notes]
-    lines += [tr("Kept as you edited them: {files}", files=", ".join(kept))] * bool(kept)
+    parts = [tr("Exported to {file}", file=export.destination), *export.package.notes]
+    parts += [tr("Kept as you edited them: {files}", files=", ".join(kept))] * bool(kept)
     show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(export.destination))
     notes = bool(export.package.notes)
     choices = [(tr("Show the folder"), show)]
-    shell.notify("\n".join(lines), "warning" if notes else "success", choices, "export", not notes)
+    shell.notify(lines(parts), "warning" if notes else "success", choices, "export", not notes)
 
 
 async def _overwrites(shell: Shell, conflict: Conflict) -> bool | None:
-    """`None` cancels the whole export."""
+    """Whether the user wants the file overwritten. `None` cancels the whole export."""
     title = tr("{file} was edited by hand", file=conflict.path)
     dialog = Dialog(shell, title, tr("Overwriting it removes the red lines and adds the green."))
     view = CodeEditor("diff")

@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from studio.core.errors import StudioError
 from studio.debugger import api_keys
+from studio.debugger.parts import reach_model
 from studio.model import edits
 from studio.model.kinds import Part, ResourceKind, Secret, editing
 from studio.model.project import Project
@@ -38,7 +39,7 @@ class _Offer:
 
 
 async def choose_model(shell: Shell, profile: str = "") -> None:
-    """For one profile; with none, for all that are in use."""
+    """Ask for the model of one profile or, with none named, of all that are in use."""
     shell.workspace.flush()
     dialog = _ModelDialog(shell, profile)
     accepted = await answered(dialog)
@@ -118,7 +119,7 @@ class _ModelDialog(Dialog):
             place = await asyncio.to_thread(
                 api_keys.save_key, self._target, secret.name, secret.host, key
             )
-            self._shell.notify(_places()[place], "success")
+            self._shell.notify(_key_locations()[place], "success")
             workspace.keys_changed.emit()
 
     def _list_offers(self) -> list[_Offer]:
@@ -210,7 +211,7 @@ class _ModelDialog(Dialog):
             note = tr(
                 "It is sent only to {host}, and never saved in the project file.", host=secret.host
             )
-            self._key_note.setText(_places()[source] if source else note)
+            self._key_note.setText(_key_locations()[source] if source else note)
             # The environment's key wins, so one that is typed here would not be used.
             self._key.setEnabled(source != "environment")
             self._key.setPlaceholderText("••••••••" if source else tr("Paste the key"))
@@ -244,8 +245,6 @@ class _ModelDialog(Dialog):
             self._test = self._shell.spawn(self._ask())
 
     async def _ask(self) -> None:
-        from studio.debugger.parts import reach_model
-
         if not await self._shell.may_run():
             clear(self._outcome)
             return
@@ -262,7 +261,7 @@ class _ModelDialog(Dialog):
             self._report(text, "success")
 
 
-def _places() -> dict[str, str]:
+def _key_locations() -> dict[str, str]:
     return {
         "environment": tr("The key comes from the environment."),
         ".env": tr("The key is kept in the project’s .env file, which git ignores."),

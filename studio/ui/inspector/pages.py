@@ -18,7 +18,8 @@ from studio.ui.forms.form import Form, record_form
 from studio.ui.forms.pieces import Live, header, section
 from studio.ui.forms.tools import pick_resource
 from studio.ui.inspector.flow import Flow
-from studio.ui.inspector.part_actions import errands
+from studio.ui.inspector.model_dialog import choose_model
+from studio.ui.inspector.part_actions import part_actions
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import ElidedLabel, Part, button, label, row
 from studio.ui.workspace import looks
@@ -80,7 +81,7 @@ def node_page(shell: Shell, operations: Operations, node: Node) -> Iterator[Part
         )
     yield record_form(workspace, node)
     yield from _unknown_settings(workspace, node)
-    yield from errands(shell, node)
+    yield from part_actions(shell, node)
     yield Live(workspace, current, lambda: [Flow(shell, operations).after(current())])
 
 
@@ -185,8 +186,6 @@ def resource_page(shell: Shell, resource: Resource) -> Iterator[Part]:
     if look.summary:
         yield label(look.summary, "hint", wrap=True)
     if resource.section == "models":
-        from studio.ui.inspector.model_dialog import choose_model
-
         scripted = looks.is_scripted(workspace.part(resource))
         text = tr("Switch to a real model…") if scripted else tr("Key and connection…")
         yield button(
@@ -198,7 +197,7 @@ def resource_page(shell: Shell, resource: Resource) -> Iterator[Part]:
     yield pieces.problem_list(workspace, partial(pieces.unplaced, workspace, resource.id))
     yield record_form(workspace, resource)
     yield from _unknown_settings(workspace, resource)
-    yield from errands(shell, resource)
+    yield from part_actions(shell, resource)
 
 
 def _resource_looks(workspace: Workspace, part: str) -> list[tuple[int, Look]]:

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
+from studio.debugger.parts import index_folder, list_tools
 from studio.model.kinds import Part
 from studio.model.records import Node, Resource
+from studio.protocol.events import Progress
 from studio.target import Target
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column
 from studio.ui.workspace.shell import Shell
 
-if TYPE_CHECKING:
-    from studio.protocol.events import Progress
-
-Work = Callable[[Target, Part, "Callable[[Progress], None]"], Awaitable[str]]
+Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[str]]
 
 
-def errands(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
+def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
     if isinstance(record, Node) and record.kind == "retrieve":
         yield PartAction(shell, record, tr("Index now"), _index)
     elif isinstance(record, Resource) and record.kind == "mcp":
@@ -32,7 +30,7 @@ def errands(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
 
 
 class PartAction(QWidget):
-    """It goes on when its page is left, and then reports in a message."""
+    """A button with a progress bar. If its page is left, it goes on and reports in a notice."""
 
     def __init__(self, shell: Shell, record: Node | Resource, text: str, work: Work) -> None:
         super().__init__()
@@ -50,7 +48,6 @@ class PartAction(QWidget):
         self._task = self._shell.spawn(self._run())
 
     async def _run(self) -> None:
-
         workspace = self._shell.workspace
         if not await self._shell.may_run():
             return
@@ -78,7 +75,7 @@ class PartAction(QWidget):
         if isValid(self):
             self._bar.setRange(0, progress.total)
             self._bar.setValue(progress.done)
-            self._detail.setText(progress.text)
+            self._detail.setText(translated(progress.text))
 
     def _report(self, text: str, level: Level) -> None:
         if isValid(self):
@@ -88,8 +85,6 @@ class PartAction(QWidget):
 
 
 async def _index(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
-    from studio.debugger.parts import index_folder
-
     done = await index_folder(target, part, progress)
     return tr(
         "Files: {files}, of which new or changed: {changed}. Passages: {passages}.",
@@ -100,8 +95,6 @@ async def _index(target: Target, part: Part, progress: Callable[[Progress], None
 
 
 async def _list_tools(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
-    from studio.debugger.parts import list_tools
-
     lines = [
         f"{tool.name}: {' '.join(tool.description.split())[:120]}"
         for tool in await list_tools(target, part)

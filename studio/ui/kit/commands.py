@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -13,7 +13,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QWidget
 from shiboken6 import isValid
 
-from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import icon
 from studio.ui.kit.widgets import Menu, button, caption, tip
 
@@ -25,30 +24,16 @@ class Command:
     run: Callable[[], object]
     """It may return a coroutine, which is then spawned."""
     menu: str = ""
-    """A key of `menu_titles`, then `/` and a group, as in `run/step`. Groups get separators."""
+    """A menu's key, then `/` and a group, as in `edit/undo`. Groups get separators."""
     keys: str = ""
     """Shortcuts, separated by spaces."""
     icon: str = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     context: str = ""
-    """The canvas menus that list it: any of `node`, `edge`, `note` and `canvas`."""
+    """The names of the context menus that list it, separated by spaces."""
     scope: QWidget | None = None
     """Its keys work only while this widget has the focus."""
-
-
-def menu_titles() -> dict[str, str]:
-    return {
-        "file": tr("&File"),
-        "edit": tr("&Edit"),
-        "graph": tr("&Graph"),
-        "run": tr("&Run"),
-        "thread": tr("&Thread"),
-        "test": tr("Te&st"),
-        "view": tr("&View"),
-        "window": tr("&Window"),
-        "help": tr("&Help"),
-    }
 
 
 class Commands(QObject):
@@ -83,7 +68,7 @@ class Commands(QObject):
     def run(self, command_id: str) -> None:
         result = self.table[command_id].run()
         if isinstance(result, Coroutine):
-            self._spawn(result)  # it has done nothing yet
+            self._spawn(result)  # it has not started, so there is nothing to refresh
         else:
             self.refresh()
 
@@ -122,11 +107,12 @@ class Commands(QObject):
         action.enabledChanged.connect(result.setEnabled)
         return result
 
-    def fill_menu_bar(self, bar: QMenuBar) -> None:
+    def fill_menu_bar(self, bar: QMenuBar, titles: Mapping[str, str]) -> None:
+        """`titles` has the title of each menu by its key, in the order of the bar."""
         for old in bar.findChildren(QMenu):
             old.deleteLater()
         bar.clear()
-        for key, title in menu_titles().items():
+        for key, title in titles.items():
             if listed := [c for c in self.table.values() if c.menu.partition("/")[0] == key]:
                 bar.addMenu(menu := Menu(title, bar))
                 self._fill(menu, listed)

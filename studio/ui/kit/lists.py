@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QApplication,
@@ -18,9 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from studio.ui.kit.theme import S, color, draw_glyph, font, icon
-from studio.ui.kit.widgets import draw_text, draw_tile, tip
-
-_Index = QModelIndex | QPersistentModelIndex
+from studio.ui.kit.widgets import ModelIndex, draw_text, draw_tile, tip
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class EntryList(QListWidget):
         super().__init__()
         self.entries: list[Entry] = []
         self.setAccessibleName(name)
-        self.setItemDelegate(_Delegate(self, row_height))
+        self.setItemDelegate(_EntryDelegate(self, row_height))
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -101,15 +99,15 @@ class SearchBox(QLineEdit):
             super().keyPressEvent(event)
 
 
-class _Delegate(QStyledItemDelegate):
+class _EntryDelegate(QStyledItemDelegate):
     def __init__(self, view: EntryList, height: int) -> None:
         super().__init__(view)
         self._view, self._height = view, height
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(100, self._height)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         entry, box = self._view.entries[index.row()], QRectF(option.rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if entry.choose is None:

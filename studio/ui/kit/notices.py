@@ -58,7 +58,9 @@ class Notices(QWidget):
     ) -> None:
         key = key or text
         self.dismiss(key)
-        buttons = [button(name, partial(self._chosen, key, act)) for name, act in choices]
+        buttons = [
+            button(translated(name), partial(self._chosen, key, act)) for name, act in choices
+        ]
         close = button(tr("Dismiss"), partial(self.dismiss, key), "icon", "x")
         notice = banner(text, level, *buttons, close)
         self._shown[key] = text, notice
@@ -69,7 +71,7 @@ class Notices(QWidget):
             timer.timeout.connect(partial(self.dismiss, key))
             timer.start()
         self._place()
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, translated(text)))
 
     def dismiss(self, key: str) -> None:
         if key in self._shown:

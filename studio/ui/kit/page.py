@@ -17,7 +17,7 @@ from studio.ui.kit.notices import Choice, Level, Notices
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-_PATIENCE = 0.25
+_SECONDS_BEFORE_PROGRESS = 0.25
 
 
 class Page(QFrame):
@@ -27,7 +27,7 @@ class Page(QFrame):
         super().__init__()
         self.commands = Commands(self, self.spawn)
         self.close_hooks: list[Callable[[], Awaitable[object]]] = []
-        """Awaited, last first, before the page goes away."""
+        """These are awaited, last first, before the page goes away."""
         self._tasks: set[asyncio.Task[Any]] = set()
 
     def take_focus(self) -> None:
@@ -54,7 +54,7 @@ class Page(QFrame):
         assert task is not None
         key = f"working {id(task)}"
         show = partial(self.notify, text, "info", [(tr("Cancel"), task.cancel)], key)
-        timer = asyncio.get_running_loop().call_later(_PATIENCE, show)
+        timer = asyncio.get_running_loop().call_later(_SECONDS_BEFORE_PROGRESS, show)
         try:
             return await work
         finally:

@@ -8,8 +8,6 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     Qt,
     Signal,
@@ -24,10 +22,9 @@ from PySide6.QtWidgets import (
 )
 
 from studio.ui.kit.theme import S, color, draw_glyph, font
-from studio.ui.kit.widgets import draw_text, tip
+from studio.ui.kit.widgets import ModelIndex, draw_text, tip
 
 ROW = 26
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 
 
@@ -60,9 +57,9 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
-        self._model = _Model(self, columns)
+        self._model = _TableModel(self, columns)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -112,16 +109,16 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
 
-class _Model(QAbstractTableModel):
+class _TableModel(QAbstractTableModel):
     def __init__(self, table: Table, columns: Sequence[Column]) -> None:
         super().__init__(table)
         self.columns = columns
         self.rows: Sequence[Any] = ()
 
-    def rowCount(self, parent: _Index | None = None) -> int:
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: _Index | None = None) -> int:
+    def columnCount(self, parent: ModelIndex | None = None) -> int:
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -131,15 +128,15 @@ class _Model(QAbstractTableModel):
         side = (flags.AlignRight if column.right else flags.AlignLeft) | flags.AlignVCenter
         return {_Role.DisplayRole: column.title, _Role.TextAlignmentRole: side}.get(role)  # type: ignore[call-overload]
 
-    def data(self, index: _Index, role: int = 0) -> Any:
+    def data(self, index: ModelIndex, role: int = 0) -> Any:
         if role not in (_Role.DisplayRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
             return None
         text = self.columns[index.column()].cell(self.rows[index.row()]).text[:1000]
         return text if role != _Role.ToolTipRole else tip(text) if len(text) > 20 else None
 
 
-class _Delegate(QStyledItemDelegate):
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+class _CellDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         model: Any = index.model()
         column, item = model.columns[index.column()], model.rows[index.row()]
         box = QRectF(option.rect)

@@ -6,7 +6,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -22,12 +22,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from studio.ui.kit.i18n import translated
 from studio.ui.kit.theme import XL, S, color, draw_glyph, icon, tint
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QBoxLayout)
 Part = QWidget | QLayout | None
-"""`None` is a stretch."""
+"""A part of a layout, where `None` is a stretch."""
+ModelIndex = QModelIndex | QPersistentModelIndex
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 _CENTRED = _LEFT | Qt.AlignmentFlag.AlignHCenter
 
@@ -44,7 +46,7 @@ def styled(widget: W, value: object, name: str = "role") -> W:
 
 def tip(text: str) -> str:
     """A tooltip that wraps, and in which the user's text stays text."""
-    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+    return f'<p style="white-space:pre-wrap">{html.escape(translated(text))}</p>' if text else ""
 
 
 def caption(text: str) -> str:

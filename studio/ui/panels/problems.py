@@ -64,6 +64,7 @@ class ProblemsPanel(QStackedWidget):
         self._visited = -1
         self.checker = Refresher(shell, self._workspace.document.prepare_problems, self._found)
         self._workspace.keys_changed.connect(self.checker.request)
+        self.checker.request()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
@@ -89,7 +90,7 @@ class ProblemsPanel(QStackedWidget):
         if problems[: _LISTED + 1] != self._shown:
             self._shown = problems[: _LISTED + 1]
             layout = column(
-                *(_Line(self._workspace, p) for p in problems[:_LISTED]), spacing=0, margin=S
+                *(_ProblemLine(self._workspace, p) for p in problems[:_LISTED]), spacing=0, margin=S
             )
             if len(problems) > _LISTED:
                 layout.addWidget(label(tr("There are more. F4 goes through all of them."), "hint"))
@@ -101,7 +102,7 @@ class ProblemsPanel(QStackedWidget):
         _go_to(self._workspace, self._workspace.problems[self._visited])
 
 
-class _Line(QFrame):
+class _ProblemLine(QFrame):
     def __init__(self, workspace: Workspace, problem: Problem) -> None:
         super().__init__()
         self._open = partial(_go_to, workspace, problem)

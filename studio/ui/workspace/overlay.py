@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-NodePath = tuple[str, ...]
-"""The subgraph nodes that lead to a node, then its name. `START` and `END` are names too."""
+from studio.core.paths import NodePath
 
 
 class NodeState(StrEnum):

@@ -5,14 +5,11 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from platformdirs import user_documents_path
 
+from studio.documents import Document
 from studio.ui.kit.preferences import recall, remember
-
-if TYPE_CHECKING:
-    from studio.documents import Document
 
 _KEPT = 8
 

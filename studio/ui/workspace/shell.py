@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from studio.debugger import Session
+from studio.documents import Document
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Notices
@@ -18,17 +20,15 @@ from studio.ui.kit.theme import XS, L, M, S
 from studio.ui.kit.widgets import column, frame, row
 from studio.ui.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from studio.debugger import Session
-    from studio.documents import Document
-
 
 class Shell(Page):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, ask_consent: Callable[[], Awaitable[bool]]) -> None:
+        """`ask_consent` finds out whether the user agrees to the document's code being run."""
         super().__init__()
+        self._ask_consent = ask_consent
         self.workspace = Workspace(document, self)
         self.session: Session | None = None
-        """Set by the debugger. Whatever needs LangChain is asked of it."""
+        """The debugger's session."""
         self.top_left, self.top_middle, self.top_right = row(), row(spacing=XS), row()
         self.status_left, self.status_right = row(), row(spacing=M)
         self.left = QWidget()
@@ -36,11 +36,10 @@ class Shell(Page):
         self.right = Region(tr("Side panels"))
         self.bottom = Region(tr("Bottom panels"))
         self.notices = Notices(self.middle)
-        self.middle.current_changed.connect(self._clear_tools)
+        self.middle.current_changed.connect(self._place_notices)
         self._rows = _splitter(Qt.Orientation.Vertical, 0, self.middle, self.bottom)
         self._columns = _splitter(Qt.Orientation.Horizontal, 1, self.left, self._rows, self.right)
         self.setLayout(column(self._top_bar(), self._columns, self._status_bar(), spacing=0))
-        self._restore()
         for region in (self.middle, self.right, self.bottom):
             region.tab_added.connect(partial(self._add_tab_command, region))
         workspace = self.workspace
@@ -52,12 +51,22 @@ class Shell(Page):
 
     async def may_run(self) -> bool:
         """Whether the user agrees to this document's code being run."""
-        raise NotImplementedError
+        await self.compile_ahead()  # the question lists what the compiled code reaches
+        return await self._ask_consent()
 
     async def compile_ahead(self) -> None:
-        """Before a run, so that the window does not stand still while a big project compiles."""
+        """Compile on another thread, so that a big project does not stall the window as it runs."""
         self.workspace.flush()
         await self.working(tr("Compiling…"), self.workspace.document.compile_ahead())
+
+    def restore_layout(self) -> None:
+        """Give the regions the sizes and the visibility that the user left them with."""
+        self.reset_layout()
+        self._columns.restoreState(recall("columns", QByteArray()))
+        self._rows.restoreState(recall("rows", QByteArray()))
+        for name, part in self._sides().items():
+            if recall(f"{name}-hidden", False):
+                part.hide()
 
     def reset_layout(self) -> None:
         self._columns.setSizes([208, 790, 368])
@@ -77,7 +86,7 @@ class Shell(Page):
         here = next((i for i, part in enumerate(parts) if part.isAncestorOf(focused)), -1)
         parts[(here + 1) % len(parts)].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _clear_tools(self, tab_id: str) -> None:
+    def _place_notices(self, tab_id: str) -> None:
         """Notices stay below the tabs, and below the buttons of a view that has its own."""
         self.notices.keep_below(48 if tab_id in ("graph", "python") else 88)
 
@@ -104,14 +113,6 @@ class Shell(Page):
             region.setFocus()
 
         self.commands.add(Command(f"show.{tab_id}", title, show, "window/tabs"))
-
-    def _restore(self) -> None:
-        self.reset_layout()
-        self._columns.restoreState(recall("columns", QByteArray()))
-        self._rows.restoreState(recall("rows", QByteArray()))
-        for name, part in self._sides().items():
-            if recall(f"{name}-hidden", False):
-                part.hide()
 
     def _sides(self) -> dict[str, QWidget]:
         return {"left": self.left, "right": self.right, "bottom": self.bottom}

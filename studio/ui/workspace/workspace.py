@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from studio.core.errors import StudioError
-from studio.documents import Capability
+from studio.core.paths import NodePath
+from studio.documents import Capability, Document
 from studio.model.graph import Graph, R
 from studio.model.kinds import Control, NodeKind, Part, Problem, RouterKind
 from studio.model.project import Change, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.workspace.drafts import Drafts
-from studio.ui.workspace.overlay import NodePath, RunOverlay
-
-if TYPE_CHECKING:
-    from studio.documents import Document
+from studio.ui.workspace.overlay import RunOverlay
 
 Key = int | str
 """A part of the graph: a record's id, or `START` or `END`."""
@@ -34,8 +32,8 @@ class Workspace(QObject):
     selection_changed = Signal()
     problems_changed = Signal()
     saved = Signal()
-    refused = Signal(str)
-    """Why an edit was not made."""
+    refused = Signal(object)
+    """Carries why an edit was not made. As a `Signal(str)` it would lose the translation."""
     reveal_requested = Signal()
     """The selection should be scrolled into view."""
     record_requested = Signal(object, str, int)

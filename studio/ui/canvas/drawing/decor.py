@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from studio.core.paths import NodePath
 from studio.model.graph import Graph
 from studio.model.records import END, Point
 from studio.ui.canvas.drawing.parts import Card, Wire
-from studio.ui.workspace.overlay import Dot, NodeMark, NodePath, NodeState, RunOverlay
+from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, RunOverlay
 
 Step = tuple[str, str, str | None]
 

@@ -14,6 +14,11 @@ from studio.model.records import Point
 T = TypeVar("T", bound=Hashable)
 _Span = tuple[range, range]
 _CELL = 400
+GRID = 10
+
+
+def snapped(point: Point) -> Point:
+    return round(point[0] / GRID) * GRID, round(point[1] / GRID) * GRID
 
 
 class Box(NamedTuple):

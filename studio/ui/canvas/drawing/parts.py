@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainterPath
 
 from studio.model.records import Edge, Node, Point
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.routing import RoutePlan
-
-if TYPE_CHECKING:
-    from studio.ui.workspace.looks import Look
+from studio.ui.workspace.looks import Look
 
 CARD = (220, 60)
+ROW_PITCH = 130
+"""How far below a card the next one is placed."""
 TERMINAL = (88, 32)
 
 

@@ -5,7 +5,6 @@ It is a plain widget, not a QGraphicsView, so that nothing is made for parts tha
 
 from __future__ import annotations
 
-import asyncio
 import math
 from collections.abc import Iterable
 from typing import cast
@@ -68,13 +67,6 @@ class Viewport(QWidget):
     def is_finished(self) -> bool:
         """Whether the last frame had time for all its detail."""
         return not self._unfinished.isActive()
-
-    async def first_frame(self) -> None:
-        """Wait until it has been painted; but not for long, since a window may start hidden."""
-        for _ in range(100):
-            await asyncio.sleep(0.002)
-            if not self._frame.isNull():
-                return
 
     def to_scene(self, at: QPointF) -> Point:
         return (at.x() - self._x) / self.zoom, (at.y() - self._y) / self.zoom

@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 import logging
 import re
+import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from studio.ui.kit.widgets import styled
 _KEY_IN_CODE = re.compile(r"""(?:\bstate(?:\[|\.get\()|\breturn \{(?:.*, *)?)(["'])(\w*)$""")
 _KEY_IN_PROMPT = re.compile(r"(?<!\{)(\{)(\w*)$")
 _POPUP_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
-_worker = ThreadPoolExecutor(1, "completion")  # jedi is not safe on several threads
+_jedi_lock = threading.Lock()  # jedi is not safe on several threads at once
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Completion(QObject):
         return self.popup.isVisible() and event.key() in _POPUP_KEYS
 
     def suggest(self, asked: bool = False) -> None:
-        """After a key. Unless `asked`, only where a suggestion is likely to be wanted."""
+        """Offer suggestions after a key: if not `asked`, only where they are likely wanted."""
         line = self._before_cursor().rpartition("\n")[2]
         pattern = _KEY_IN_PROMPT if self._language == "prompt" else _KEY_IN_CODE
         self._pause.stop()
@@ -81,8 +81,7 @@ class Completion(QObject):
 
     async def _complete(self, before: str) -> None:
         code = f"{self._around.shared_code()}\nstate: dict\n{before}"
-        loop = asyncio.get_running_loop()
-        names = await loop.run_in_executor(_worker, _python_names, code, self._around.folder)
+        names = await asyncio.to_thread(_python_names, code, self._around.folder)
         if self._editor.hasFocus() and self._before_cursor() == before:
             self._show(names, re.split(r"\W", before)[-1], "")
 
@@ -109,12 +108,13 @@ class Completion(QObject):
 
 
 def _python_names(code: str, folder: Path | None) -> list[str]:
-    import jedi
+    import jedi  # it is slow to import, and most starts never complete a name
 
-    # A project of our own making, since jedi would otherwise obey a settings file in the folder.
-    script = jedi.Script(code, project=jedi.Project(folder or Path.cwd()))
-    try:
-        return [found.name for found in script.complete() if not found.name.startswith("_")][:200]
-    except Exception:
-        logging.getLogger(__name__).debug("jedi gave up on unfinished code", exc_info=True)
-        return []
+    with _jedi_lock:
+        # The project is made here, since jedi would otherwise obey a settings file in the folder.
+        script = jedi.Script(code, project=jedi.Project(folder or Path.cwd()))
+        try:
+            return [one.name for one in script.complete() if not one.name.startswith("_")][:200]
+        except Exception:
+            logging.getLogger(__name__).debug("jedi gave up on unfinished code", exc_info=True)
+            return []

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from pygments.lexers import get_lexer_by_name
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QSyntaxHighlighter, QTextDocument
 from shiboken6 import isValid
@@ -55,7 +56,7 @@ class Highlighter(QSyntaxHighlighter):
             QTimer.singleShot(_LEXER_DELAY_MS, self, self._load)
 
     def _load(self) -> None:
-        """A lexer takes several frames' time to load."""
+        """Load the lexer on another thread, since that takes several frames' time."""
         loading = asyncio.get_event_loop().run_in_executor(None, _load_lexer, self._language)
         loading.add_done_callback(lambda _: self._begin() if isValid(self) else None)
 
@@ -100,8 +101,6 @@ def _left_open(line: str) -> str:
 
 
 def _load_lexer(language: str) -> None:
-    from pygments.lexers import get_lexer_by_name
-
     _lexers[language] = get_lexer_by_name(language)
 
 

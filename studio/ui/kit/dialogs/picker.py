@@ -1,19 +1,15 @@
-"""A search box over a list, for adding and finding nodes and for running commands."""
+"""A search box over a list, from which one entry is chosen."""
 
 from __future__ import annotations
-
-from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from shiboken6 import isValid
 
-from studio.ui.kit.commands import menu_titles
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox, matching
-from studio.ui.kit.page import Page
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, column, label, styled
 
@@ -22,7 +18,7 @@ _LISTED = 200
 
 
 class Picker(QFrame):
-    """Floats inside the window. As a popup it would shut out some input methods."""
+    """It floats inside the window, because a popup would shut out some input methods."""
 
     def __init__(
         self, over: QWidget, prompt: str, entries: list[Entry], at: QPoint | None = None
@@ -60,7 +56,7 @@ class Picker(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is not self.search:
-            # A click on a button elsewhere takes no focus, yet it means "not this".
+            # A click on a button elsewhere takes no focus, yet it should close the picker.
             if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
                 outside = not self.geometry().contains(event.position().toPoint())
                 if outside and self.isVisible():
@@ -103,23 +99,6 @@ class Picker(QFrame):
             self._back.setFocus()
         self.hide()
         self.deleteLater()
-
-
-def pick_command(page: Page) -> None:
-    commands, menus = page.commands, menu_titles()
-    commands.refresh()
-    entries = [
-        Entry(
-            command.text,
-            partial(commands.run, command.id),
-            command.icon,
-            detail=commands.keys(command.id),
-            value=f"{menus.get(command.menu.partition('/')[0], '')} {command.id}",
-        )
-        for command in commands.table.values()
-        if commands[command.id].isEnabled() and command.id != "commands"
-    ]
-    Picker(page, tr("All commands"), entries)
 
 
 async def pick_graph(parent: QWidget, names: list[str]) -> str | None:

@@ -1,78 +1,90 @@
-"""A scrolling list of painted rows, cheap enough to be replaced in every frame."""
+"""A list view of cards and rows, cheap enough to be given new rows in every frame."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Hashable, Sequence
-from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
-    QKeySequence,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
+from PySide6.QtWidgets import (
+    QApplication,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+)
 
+from studio.ui.kit.feed.model import FeedModel
 from studio.ui.kit.feed.rows import BUTTON, Caption, Row, RowAction
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.theme import XS, M, color, draw_glyph, icon
-from studio.ui.kit.widgets import Menu, caption, tip
+from studio.ui.kit.theme import XS, M, S, color, draw_glyph, icon
+from studio.ui.kit.widgets import Menu, ModelIndex, caption, styled, tip
 
-_BAR = 10
-"""Room for the scroll bar, which is always left so that text does not wrap anew."""
+_SCROLL_BAR = 10
+"""Room for the scroll bar is always left, so that text does not wrap anew when it appears."""
+_ACTIVATING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
-class Feed(QAbstractScrollArea):
+class Feed(QListView):
     key_hovered = Signal(str)
+    """Carries the `key` of the row whose name is pointed at, or an empty string."""
 
     def __init__(self, name: str, margin: int = M) -> None:
         super().__init__()
         self.rows: Sequence[Row] = ()
         self.sticks = False
-        """It stays at its end when rows are added, unless the user has scrolled away."""
+        """Whether it stays at its end when rows are added, unless the user has scrolled away."""
         self.rests_low = False
-        """Rows that do not fill it stand at its foot."""
-        self._tops, self._margin = [0], margin
-        self._hot = self._current = -1
-        self._pointer, self._key = QPointF(), ""
+        """Whether rows that do not fill it stand at its foot."""
+        self.pointer = QPoint()
+        self._margin, self._hovered_key = margin, ""
         self._anchors: dict[Hashable, float] = {}
         """Where the rows in view stood as a link was clicked, so that what it adds moves none."""
-        self.setAccessibleName(name)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._model = FeedModel(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_RowDelegate(self))
+        styled(self, "feed").setAccessibleName(name)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.viewport().setMouseTracking(True)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(24)
+        self.setAutoScroll(False)  # a click on a tall card would move it under the pointer
+        self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.activated.connect(self._activate)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        self.rows, self._current = rows, min(self._current, len(rows) - 1)
-        if self.isVisible():  # until then it has no true width, and wrapping text is slow
-            self._lay_out()
+        """Replace the rows. Those that equal the ones shown are not measured again."""
+        position, at_end = self._position()
+        self.rows = rows
+        if self._model.replace(rows):
+            self._lay_out(position, at_end)
+        self._anchors = {}
 
     def fit(self, width: int, most: int) -> None:
-        """In a dialog: be as tall as the rows are at about this width, up to a limit."""
-        needed = sum(row.height(width - 2 * M - _BAR) + XS for row in self.rows) + 2 * XS
+        """Be as tall as the rows are at about this width, up to a limit, as a dialog needs."""
+        needed = sum(row.height(width - 2 * M - _SCROLL_BAR) + XS for row in self.rows) + S
         self.setMinimumHeight(min(needed, most))
 
-    def sizeHint(self) -> QSize:
-        return QSize(
-            super().sizeHint().width(), self.minimumHeight() or super().sizeHint().height()
-        )
-
     def box_of(self, index: int) -> QRectF:
-        top, bottom = self._tops[index : index + 2]
-        return QRectF(
-            self._margin, top - self.verticalScrollBar().value(), self._width, bottom - top - XS
-        )
+        """Where a row is painted in the viewport."""
+        top = self.visualRect(self._model.index(index)).top() + XS
+        return QRectF(self._margin, top, self._width, self._model.height(index, self._width))
+
+    def item_height(self, index: int) -> int:
+        """A row's height with the gap above it, and for the last row the gap below."""
+        is_last = index == self._model.rowCount() - 1
+        return XS + self._model.height(index, self._width) + (S if is_last else 0)
 
     def buttons_of(self, index: int) -> list[tuple[RowAction, QRectF]]:
         box, actions = self.box_of(index), self.rows[index].actions
@@ -81,71 +93,67 @@ class Feed(QAbstractScrollArea):
         return [(a, QRectF(left + n * BUTTON, top, BUTTON, BUTTON)) for n, a in enumerate(actions)]
 
     def reveal(self, index: int) -> None:
-        bar = self.verticalScrollBar()
-        lowest = self._tops[index + 1] - self.viewport().height()
-        bar.setValue(min(max(bar.value(), lowest), self._tops[index] - XS))
+        """Scroll a row into view. Of one that is too tall, the top is shown."""
+        bar, place = self.verticalScrollBar(), self.visualRect(self._model.index(index))
+        below = place.bottom() + 1 - self.viewport().height()
+        bar.setValue(bar.value() + min(max(below, 0), place.top()))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), color("panel"))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index in self._in_view():
-                box = self.box_of(index)
-                self.rows[index].paint(painter, box, index == self._hot)
-                if index == self._hot and self.rows[index].actions:
-                    self._paint_buttons(painter, index)
-                if index == self._current and self.hasFocus():
-                    painter.setPen(color("accent"))
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
-                    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(usual.width(), self.minimumHeight() or usual.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_rows(self.rows)
+        self._lay_out(*self._position())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._lay_out()
+        self._lay_out(*self._position())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would make the first row current, and a stray Enter would then activate it."""
+        self.viewport().update()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Typing selects no row, since it was probably meant for a field nearby."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex()
+        if event.key() in _ACTIVATING_KEYS and before.isValid():
+            # Qt would also pass Enter on to a dialog's default button, and ignores it on macOS.
+            self.activated.emit(before)
+            return
+        super().keyPressEvent(event)
+        if self.currentIndex() != before:
+            self.reveal(self.currentIndex().row())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
-        self._hover(self._index_at(event.position()))
+        super().mouseMoveEvent(event)
+        self.pointer = event.position().toPoint()
+        index = self.indexAt(self.pointer)
+        self.update(index)
+        # Only the name counts, since a highlight would flicker while values are being read.
+        on_name = index.isValid() and self.pointer.x() < self._width / 3
+        self._hover(self.rows[index.row()].key if on_name else "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self._index_at(event.position())
-        if index >= 0 and event.button() == Qt.MouseButton.LeftButton:
-            action = self._action_at(index, event.position())
+        at = event.position().toPoint()
+        index, action = self.indexAt(at), self._action_at(at)
+        super().mousePressEvent(event)
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
             if action:
                 action.run()
             else:
-                self._click(self.rows[index])
+                self._click(self.rows[index.row()])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        index = self._index_at(event.position())
-        if index >= 0 and not self._action_at(index, event.position()):
-            self._activate(self.rows[index])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        row = self.rows[self._current] if self._current >= 0 else None
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.rows:
-            move = 1 if event.key() == Qt.Key.Key_Down else -1
-            self._current = max(0, min(self._current + move, len(self.rows) - 1))
-            self.reveal(self._current)
-            self.viewport().update()
-            row = self.rows[self._current]
-            said = f"{getattr(row, 'name', '')} {row.text[:300]}"
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
-        elif row and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._activate(row)
-        elif row and event.matches(QKeySequence.StandardKey.Copy):
-            QApplication.clipboard().setText(row.text)
-        else:
-            super().keyPressEvent(event)
+        if not self._action_at(event.position().toPoint()):
+            super().mouseDoubleClickEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
-        index = self._current if by_key else self._index_at(QPointF(event.pos()))
-        if index < 0:
+        index = self.currentIndex() if by_key else self.indexAt(event.pos())
+        if not index.isValid():
             return
-        row, menu = self.rows[index], Menu(self)
+        row, menu = self.rows[index.row()], Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         copy = RowAction(
             "copy", tr("Copy what is shown"), lambda: QApplication.clipboard().setText(row.text)
@@ -157,38 +165,37 @@ class Feed(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
-            self._hover(-1)
-        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            self._explain(event.pos(), event.globalPos())
+            self._hover("")
+        elif isinstance(event, QHelpEvent) and (action := self._action_at(event.pos())):
+            QToolTip.showText(event.globalPos(), tip(action.title), self)
             return True
         return super().viewportEvent(event)
 
     @property
     def _width(self) -> int:
-        return self.width() - self._margin - max(self._margin, _BAR)
+        return self.width() - self._margin - max(self._margin, _SCROLL_BAR)
 
-    def _lay_out(self) -> None:
-        bar, height = self.verticalScrollBar(), self.viewport().height()
-        at_end, width = bar.value() >= bar.maximum() - XS, self._width
-        self._tops = list(accumulate((row.height(width) + XS for row in self.rows), initial=XS))
-        if self.rests_low and (spare := height - XS - self._tops[-1]) > 0:
-            self._tops = [top + spare for top in self._tops]
-        bar.setRange(0, max(self._tops[-1] + XS - height, 0))
-        bar.setPageStep(height)
-        anchors, self._anchors = self._anchors, {}
-        kept = next((n for n, row in enumerate(self.rows) if row.id in anchors), None)
+    def _position(self) -> tuple[int, bool]:
+        """How far it is scrolled, and whether that is the end."""
+        bar = self.verticalScrollBar()
+        return bar.value(), bar.value() >= bar.maximum() - XS
+
+    def _lay_out(self, position: int, at_end: bool) -> None:
+        if not self.isVisible():  # until then it has no true width, and wrapping text is slow
+            return
+        self.doItemsLayout()
+        spare = self.height() - self.contentsSize().height() if self.rests_low else 0
+        self.setViewportMargins(0, max(spare, 0) if self.rows else 0, 0, 0)
+        bar = self.verticalScrollBar()
+        kept = next((n for n, row in enumerate(self.rows) if row.id in self._anchors), None)
         if kept is not None:
-            bar.setValue(round(self._tops[kept] - anchors[self.rows[kept].id]))
-        elif self.sticks and at_end:
-            bar.setValue(bar.maximum())
-        self.viewport().update()
+            moved = self.box_of(kept).top() - self._anchors[self.rows[kept].id]
+            bar.setValue(bar.value() + round(moved))
+        else:
+            bar.setValue(bar.maximum() if self.sticks and at_end else position)
 
-    def _in_view(self) -> range:
-        top = self.verticalScrollBar().value()
-        first, stop = (bisect_right(self._tops, y) for y in (top, top + self.viewport().height()))
-        return range(max(first - 1, 0), min(stop, len(self.rows)))
-
-    def _activate(self, row: Row) -> None:
+    def _activate(self, index: ModelIndex) -> None:
+        row = self.rows[index.row()]
         if row.click:
             self._click(row)
         elif row.actions:
@@ -196,38 +203,53 @@ class Feed(QAbstractScrollArea):
 
     def _click(self, row: Row) -> None:
         if row.click and isinstance(row, Caption):
-            named = (n for n in self._in_view() if self.rows[n].id is not None)
-            self._anchors = {self.rows[n].id: self.box_of(n).top() for n in named}
+            view = QRectF(self.viewport().rect())
+            boxes = {
+                one.id: self.box_of(n) for n, one in enumerate(self.rows) if one.id is not None
+            }
+            self._anchors = {key: box.top() for key, box in boxes.items() if box.intersects(view)}
         if row.click:
             row.click()
 
-    def _index_at(self, at: QPointF) -> int:
-        index = bisect_right(self._tops, at.y() + self.verticalScrollBar().value()) - 1
-        return index if index < len(self.rows) else -1
+    def _action_at(self, at: QPoint) -> RowAction | None:
+        index = self.indexAt(at)
+        buttons = self.buttons_of(index.row()) if index.isValid() else []
+        return next((action for action, box in buttons if box.contains(at)), None)
 
-    def _action_at(self, index: int, at: QPointF) -> RowAction | None:
-        return next((action for action, box in self.buttons_of(index) if box.contains(at)), None)
-
-    def _hover(self, index: int) -> None:
-        # Only on the name: the canvas would flicker while values are being read.
-        on_name = index >= 0 and self._pointer.x() < self._width / 3
-        self._hot, key = index, self.rows[index].key if on_name else ""
-        if key != self._key:
-            self._key = key
+    def _hover(self, key: str) -> None:
+        if key != self._hovered_key:
+            self._hovered_key = key
             self.key_hovered.emit(key)
-        self.viewport().update()
 
-    def _explain(self, at: QPoint, on_screen: QPoint) -> None:
-        index = self._index_at(QPointF(at))
-        action = self._action_at(index, QPointF(at)) if index >= 0 else None
-        text = action.title if action else self.rows[index].hint if index >= 0 else ""
-        QToolTip.showText(on_screen, tip(text), self)
 
-    def _paint_buttons(self, painter: QPainter, index: int) -> None:
-        buttons = self.buttons_of(index)
+class _RowDelegate(QStyledItemDelegate):
+    """Lets each row measure and paint itself, and adds its buttons and the selection's outline."""
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
+        self._feed = feed
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        return QSize(1, self._feed.item_height(index.row()))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        row, box = self._feed.rows[index.row()], self._feed.box_of(index.row())
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        row.paint(painter, box, hovered)
+        if hovered and row.actions:
+            self._paint_buttons(painter, self._feed.buttons_of(index.row()))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(color("accent"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+        painter.restore()
+
+    def _paint_buttons(self, painter: QPainter, buttons: list[tuple[RowAction, QRectF]]) -> None:
         painter.setPen(color("outline"))
         painter.setBrush(color("panel"))
         painter.drawRoundedRect(buttons[0][1].united(buttons[-1][1]).translated(0.5, 0.5), 6, 6)
         for action, box in buttons:
-            ink = color("accent" if box.contains(self._pointer) else "muted")
+            ink = color("accent" if box.contains(self._feed.pointer) else "muted")
             draw_glyph(painter, action.glyph, box.adjusted(5, 5, -4, -4), ink)

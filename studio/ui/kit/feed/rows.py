@@ -1,10 +1,10 @@
-"""The painted rows of a `Feed`. All their text is plain, whoever wrote it."""
+"""The rows of a `Feed`, which measure and paint themselves. Their text is never markup."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class RowAction(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A paragraph."""
+    """A paragraph of a row."""
 
     text: str
     mono: bool = False
@@ -34,21 +34,32 @@ class Block(NamedTuple):
 
 @dataclass(kw_only=True)
 class Row:
+    """A divider, and the base of the other rows. Rows that look the same are equal.
+
+    A feed keeps a row's height, so a row is not changed once it is shown.
+    """
+
     id: Hashable = None
-    click: Callable[[], object] | None = None
-    actions: Sequence[RowAction] = ()
+    """Identifies the row from one refresh to the next."""
+    click: Callable[[], object] | None = field(default=None, compare=False)
+    actions: Sequence[RowAction] = field(default=(), compare=False)
     hint: str = ""
     key: str = ""
-    """The state key that it shows."""
+    """What `Feed.key_hovered` reports while the row's name is pointed at."""
 
     @property
     def text(self) -> str:
+        """What copying the row gives."""
         return ""
+
+    @property
+    def accessible_text(self) -> str:
+        return self.text
 
     def height(self, width: int) -> int:
         return S + 1
 
-    def paint(self, painter: QPainter, box: QRectF, hot: bool) -> None:
+    def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         painter.fillRect(QRectF(box.left(), box.top() + XS, box.width(), 1), color("border"))
 
 
@@ -65,10 +76,10 @@ class Caption(Row):
     def height(self, width: int) -> int:
         return 26
 
-    def paint(self, painter: QPainter, box: QRectF, hot: bool) -> None:
+    def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         inner = box.adjusted(M, 0, -M, 0)
         if self.click:
-            _fill(painter, box, color("hover") if hot else None)
+            _fill(painter, box, color("hover") if hovered else None)
             draw_text(painter, inner, self.title, font(12, 500), color("accent"), centred=True)
         else:
             draw_text(painter, inner.translated(0, XS), self.title, font(11, 600), color("muted"))
@@ -87,10 +98,14 @@ class CardRow(Row):
     def text(self) -> str:
         return "\n".join(block.text for block in self.blocks) or self.title
 
+    @property
+    def accessible_text(self) -> str:
+        return f"{self.title}: {self.text}" if self.blocks else self.title
+
     def height(self, width: int) -> int:
         return LINE + _blocks_height(self.blocks, width - 2 * M) + 2
 
-    def paint(self, painter: QPainter, box: QRectF, hot: bool) -> None:
+    def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         box = box.adjusted(0.5, 0.5, -0.5, -2.5)
         _fill(painter, box, color("card"), mix("card", self.edge, 0.55) if self.edge else None)
         head = QRectF(box.left() + M, box.top(), box.width() - 2 * M, LINE)
@@ -113,20 +128,24 @@ class KeyRow(Row):
     changed: bool = False
     depth: int = 0
     opened: bool | None = None
-    """`None` if there is nothing inside."""
+    """Whether it is expanded, or `None` if there is nothing inside."""
     blocks: Sequence[Block] = ()
 
     @property
     def text(self) -> str:
         return self.blocks[-1].text if self.blocks else self.value
 
+    @property
+    def accessible_text(self) -> str:
+        return f"{self.name}: {self.text}"
+
     def height(self, width: int) -> int:
         line = LINE - 6 if self.depth else LINE
         return line + _blocks_height(self.blocks, width - 2 * M - self.depth * _INDENT)
 
-    def paint(self, painter: QPainter, box: QRectF, hot: bool) -> None:
-        wash = mix("panel", "warning", 0.17 if hot else 0.12) if self.changed else None
-        _fill(painter, box, wash or (color("hover") if hot else None))
+    def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
+        wash = mix("panel", "warning", 0.17 if hovered else 0.12) if self.changed else None
+        _fill(painter, box, wash or (color("hover") if hovered else None))
         left, height = box.left() + M + self.depth * _INDENT, LINE - 6 if self.depth else LINE
         line = QRectF(left, box.top(), box.right() - M - left, height)
         _draw_blocks(painter, self.blocks, left, box.top() + height - LINE, round(line.width()))
@@ -134,7 +153,7 @@ class KeyRow(Row):
             caret = QRectF(left - 11, line.center().y() - 4.5, 9, 9)
             glyph = "caret-down-fill" if self.opened else "caret-right-fill"
             draw_glyph(painter, glyph, caret, color("muted"))
-        line.setRight(line.right() - hot * BUTTON * len(self.actions))
+        line.setRight(line.right() - hovered * BUTTON * len(self.actions))
         name = QRectF(left, line.top(), line.width() * 0.6, height)
         draw_text(painter, name, self.name, mono_font(), color("muted" if self.depth else "text"))
         line.setLeft(left + min(_width(self.name, mono_font()), name.width()) + S)
@@ -150,6 +169,8 @@ class KeyRow(Row):
 
 @dataclass
 class Pair(Row):
+    """Two rows side by side, for a comparison."""
+
     left: Row | None
     right: Row | None
 
@@ -160,7 +181,7 @@ class Pair(Row):
     def height(self, width: int) -> int:
         return max(side.height((width - M) // 2) for side in (self.left, self.right) if side)
 
-    def paint(self, painter: QPainter, box: QRectF, hot: bool) -> None:
+    def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         half = (round(box.width()) - M) // 2
         for side, left in ((self.left, box.left()), (self.right, box.right() - half)):
             if side:
