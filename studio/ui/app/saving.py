@@ -35,7 +35,7 @@ class Saving(QObject):
         self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
         self.autosave.timeout.connect(self._copy_soon)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(lambda: shell.spawn(self._look_at_disk()))
+        self._settle.timeout.connect(lambda: shell.spawn(self._check_disk()))
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
@@ -162,7 +162,7 @@ class Saving(QObject):
         if missing := paths - {*self._watcher.files(), *self._watcher.directories()}:
             self._watcher.addPaths(list(missing))
 
-    async def _look_at_disk(self) -> None:
+    async def _check_disk(self) -> None:
         self._watch()
         if self._document.changed_on_disk():
             await asyncio.to_thread(self._document.read_ahead)

@@ -78,7 +78,7 @@ def _set(canvas: Canvas, axis: int, values: dict[str, float]) -> None:
 
 
 def _align(canvas: Canvas, axis: int) -> None:
-    """On the node that was selected first."""
+    """Line the selected nodes up with the one that was selected first."""
     points = _selected_points(canvas)
     _set(canvas, axis, dict.fromkeys(points, next(iter(points.values()))[axis]))
 

@@ -30,7 +30,7 @@ _EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 
 class Canvas(EditableDisplay):
     menu_requested = Signal(str, QPoint)
-    """Which context menu, and where on the screen."""
+    """Carries the name of a context menu, and its place on the screen."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -160,7 +160,7 @@ class Canvas(EditableDisplay):
         self._space = False
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        if self.decor.usage is not None:  # its key's row may have gone without a word
+        if self.decor.usage is not None:  # the key's row may have gone with no leave event
             self.workspace.highlight_requested.emit("")
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -199,7 +199,11 @@ class Canvas(EditableDisplay):
             return None
         if key not in selection:
             self.workspace.select([*selection, key] if extend else [key])
-        return None if key in self.scene.wires else gestures.Move(self, at, key, alone=not extend)
+        return (
+            None
+            if key in self.scene.wires
+            else gestures.MoveSelection(self, at, key, alone=not extend)
+        )
 
     def _hover(self, at: Point) -> None:
         if self._hits.handle_at(at) or not self._hits.end_at(at):

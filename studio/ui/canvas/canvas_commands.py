@@ -268,7 +268,7 @@ def _delete(canvas: Canvas) -> None:
 
 
 def _add(canvas: Canvas) -> None:
-    """After the selected node, on the selected edge, or under the pointer."""
+    """Add a node after the selected one, on the selected edge, or under the pointer."""
     names, chosen = canvas.workspace.selected_names(), canvas.workspace.selected(Edge)
     if len(names) == 1 and names != [END]:
         canvas.search(None, names[0])

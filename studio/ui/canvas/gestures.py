@@ -25,7 +25,7 @@ _SMALLEST_NOTE = (120, 48)
 
 
 def lined_up(canvas: EditableDisplay, centre: Point, moving: Collection[Card] = ()) -> Point:
-    """In line with a neighbour where it nearly is, and otherwise on the grid."""
+    """The point in line with a neighbour if it nearly is, and otherwise on the grid."""
     placed = list(snapped(centre))
     others = [box.centre for box in _neighbours(canvas, centre, moving)]
     for axis in (0, 1):
@@ -41,7 +41,7 @@ def _neighbours(canvas: EditableDisplay, centre: Point, moving: Collection[Card]
 
 
 class Gesture:
-    """Points are in the scene's coordinates."""
+    """One drag, from press to release. Its points are in the scene's coordinates."""
 
     def __init__(self, canvas: EditableDisplay, start: Point) -> None:
         self.canvas, self.scene = canvas, canvas.scene
@@ -61,7 +61,7 @@ class Gesture:
         """Draw over the scene."""
 
     def clean_up(self) -> None:
-        """Take the preview away. Comes before `finish`, and alone when cancelled."""
+        """Take the preview away. It is called before `finish`, and alone on cancelling."""
 
     def finish(self) -> None:
         """Make the edit."""
@@ -101,7 +101,7 @@ class BoxSelect(Gesture):
         self.canvas.workspace.select(self._keys())
 
 
-class Move(Gesture):
+class MoveSelection(Gesture):
     """Moves the selection. A group carries what stands on it; a lone card can land on an edge."""
 
     def __init__(self, canvas: EditableDisplay, start: Point, held: int | str, alone: bool) -> None:
@@ -182,7 +182,7 @@ class Move(Gesture):
 
 
 class PlaceNode(Gesture):
-    """A kind from the palette: a node lands anywhere or on an edge, a router on a node."""
+    """Drags a kind from the palette. A node lands anywhere or on an edge, a router on a node."""
 
     def __init__(self, canvas: EditableDisplay, kind: Kind) -> None:
         super().__init__(canvas, (math.inf, math.inf))
@@ -264,7 +264,7 @@ class _LineDrag(Gesture):
 
 
 class Connect(_LineDrag):
-    """From a handle: to a card, to an edge to join it, or to nothing to add a node there."""
+    """Drags from a handle to a card, to an edge to join it, or to empty space to add a node."""
 
     def __init__(self, canvas: EditableDisplay, start: Point, source: Card, route: bool) -> None:
         super().__init__(canvas, start)
@@ -274,7 +274,7 @@ class Connect(_LineDrag):
 
     def find_landing(self) -> Card | Wire | None:
         card = self.scene.card_at(self.at, 6)
-        # A loop to itself takes going away and coming back, or well into the card.
+        # For a self-loop, the pointer must leave and come back, or go well into the card.
         self._left_home |= not self._source.box.grown(16).holds(self.at)
         if card is self._source and not (self._left_home or card.box.grown(-14).holds(self.at)):
             return None

@@ -26,7 +26,7 @@ class Hits:
             return tr("Click to pause a run before this node.")
         key = self.key_at(at)
         text = "" if key is None or key in self._view.scene.notes else self._view.describe(key)
-        # Only what the canvas does not already show in full.
+        # A tooltip is shown only for what the canvas does not already show in full.
         lines = text.split("\n")
         return text if len(lines) > 2 or max(map(len, lines)) > 26 or self._view.zoom < 0.5 else ""
 

@@ -69,7 +69,7 @@ def find(canvas: Canvas, extend: bool) -> None:
 
 
 def next_edge(canvas: Canvas) -> None:
-    """From a node to its first edge, and from an edge to the next one at the same node."""
+    """Go from a node to its first edge, or from an edge to the next one at the same node."""
     workspace, graph = canvas.workspace, canvas.workspace.graph
     current = workspace.selected(Edge)
     for name in workspace.selected_names() or [edge.sources[0] for edge in current]:

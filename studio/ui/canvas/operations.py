@@ -14,7 +14,7 @@ from studio.documents import Capability
 from studio.model import edits, rewiring, subgraphs
 from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, RouterKind, editing
-from studio.model.records import END, Edge, EdgeKind, Node, Note, Point, Record
+from studio.model.records import END, SOURCE_KIND, Edge, EdgeKind, Node, Note, Point, Record
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import CARD, ROW_PITCH
@@ -39,8 +39,7 @@ class Operations:
 
     @property
     def subgraph_kind(self) -> Kind | None:
-        kinds = self._kinds.nodes.values()
-        return next((k for k in kinds if any(f.control is Control.GRAPH for f in k.fields)), None)
+        return next((kind for kind in self._kinds.nodes.values() if kind.runs_graph), None)
 
     def add(
         self, kind: Kind, at: Point, source: str = "", route: bool = False, onto: Edge | None = None
@@ -167,14 +166,14 @@ class Operations:
 
     def _connect(self, source: str, target: str) -> Edge:
         for router in self._graph.routers_from(source):
-            if router.kind == looks.SOURCE_KIND:
+            if router.kind == SOURCE_KIND:
                 return editing.add_route(self._project, self._kinds, self._graph, router, target)
         if spare := self._spare_route(source):
             return edits.connect(self._project, self._graph, replace(spare, target=target))
         return editing.connect_nodes(self._project, self._kinds, self._graph, source, target)
 
     def _spare_route(self, source: str) -> Edge | None:
-        """Once a router has every route that it can have, one that still just ends the run."""
+        """A route that still leads to END, if the router already has every route that it can."""
         for router in self._graph.routers_from(source):
             part, routes = self._workspace.part(router), self._graph.routes(router)
             expected = list(part.kind.routes(part)) if isinstance(part.kind, RouterKind) else []
@@ -222,7 +221,7 @@ class Operations:
             )
             first, *ready = graph.routes(router)
             if target not in ("", END) and first.label == _DEFAULT_ROUTE:
-                # What was drawn is the way with a condition; the old way is what is left.
+                # The drawn route gets the condition, and the old edge becomes the default.
                 usual = targets.pop() if targets[1:] else END
                 edits.connect(project, graph, replace(first, target=usual))
                 drawn = editing.add_route(project, kinds, graph, router, target)

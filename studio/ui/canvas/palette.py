@@ -46,7 +46,7 @@ class Palette(EntryList):
             self._pressed, self._dragging = (kind, event.position()), False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Its first click has already added the node."""
+        """Do nothing, since the first click has already added the node."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is None:
@@ -84,7 +84,7 @@ class Palette(EntryList):
             entry.choose()
 
     def _add(self, kind: Kind) -> None:
-        """After the selected node if that leads nowhere yet, and otherwise in a free place."""
+        """Add a node after the selected one if that leads nowhere yet, or else in a free place."""
         canvas, workspace = self._canvas, self._shell.workspace
         names = workspace.selected_names() if workspace.graph.nodes else [START]
         source = names[0] if len(names) == 1 and names != [END] else ""

@@ -31,7 +31,7 @@ def render_picture(project: Project, kinds: Kinds, format: str, path: Path) -> N
 
 
 def picture_of(project: Project, kinds: Kinds, graph: Graph, format: str) -> bytes:
-    """It may be called on any thread."""
+    """The contents of a `png` or `svg` file. It may be called on any thread."""
     artist = Artist(Scene(graph), Decor(), project, kinds)
     artist.scene.route(None)
     box = artist.scene.full_bounds().grown(_MARGIN)

@@ -93,7 +93,7 @@ class Flow:
         return current if isinstance(current, Edge) else edge
 
     def _problems(self, edge: Edge) -> list[Problem]:
-        """Its own, and those of the router and the routes that it stands with."""
+        """The problems of an edge, of its router and of that router's other routes."""
         siblings = {
             e.id
             for e in self._graph.edges_from(edge.sources[0])

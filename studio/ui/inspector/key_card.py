@@ -30,7 +30,7 @@ DESCRIPTION = Field("description", "Description", Control.TEXT, "")
 _MENTIONS_LISTED = 6
 
 
-class _Summary(QPushButton):
+class _KeyButton(QPushButton):
     def __init__(self, card: KeyCard) -> None:
         super().__init__()
         self.setCheckable(True)
@@ -52,7 +52,7 @@ class KeyCard(QFrame):
         self._shell, self._workspace, self.key = shell, shell.workspace, key
         self._project, self._graph = shell.workspace.project, shell.workspace.graph
         self._name, self._type = ElidedLabel(role="mono"), ElidedLabel(role="hint")
-        self._summary = styled(_Summary(self), "item")
+        self._summary = styled(_KeyButton(self), "item")
         line = row(self._name, None, self._type)
         line.setContentsMargins(10, 0, 10, 0)
         self._summary.setLayout(line)

@@ -10,7 +10,7 @@ from studio.documents import Capability
 from studio.model import edits
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem, renaming
-from studio.model.records import END, Node, Note, Record, Resource, Settings
+from studio.model.records import END, SOURCE_KIND, Node, Note, Record, Resource, Settings
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms import pieces
 from studio.ui.forms.binding import Binding, bind_options
@@ -220,7 +220,7 @@ def _resource_items(workspace: Workspace, part: str) -> Iterator[Part]:
 
 
 def _unknown_settings(workspace: Workspace, record: Record) -> Iterator[Part]:
-    if not workspace.kinds.of(record) and getattr(record, "kind", "") != looks.SOURCE_KIND:
+    if not workspace.kinds.of(record) and getattr(record, "kind", "") != SOURCE_KIND:
         yield label(tr("Its settings are kept as they are:"), "hint", wrap=True)
         text = json.dumps(dict(record.settings), indent=2, ensure_ascii=False, default=str)
         yield label(text[:2000], "preview", wrap=True)

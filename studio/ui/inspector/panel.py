@@ -1,4 +1,4 @@
-"""Chooses the page, and builds it only when it can be seen."""
+"""Chooses the inspector's page, and builds it only when it can be seen."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from studio.model.records import Edge, Node, Note, Record, Resource, StateKey
+from studio.model.records import SOURCE_KIND, Edge, Node, Note, Record, Resource, StateKey
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
@@ -17,7 +17,6 @@ from studio.ui.inspector.flow import Flow
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import L, M
 from studio.ui.kit.widgets import Part, column, frame, scrolling
-from studio.ui.workspace.looks import SOURCE_KIND
 from studio.ui.workspace.shell import Shell
 
 
@@ -30,16 +29,16 @@ class Inspector(QWidget):
         self._shown: object = None
         self._area = scrolling()
         self.setLayout(column(self._area))
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._update)
+        self._update_soon = QTimer(self, singleShot=True, interval=0)
+        self._update_soon.timeout.connect(self._update)
         shell.right.add_tab("inspector", tr("Inspector"), self, 10)
         self._workspace.selection_changed.connect(self._follow_selection)
-        self._workspace.path_changed.connect(self._soon.start)
-        self._workspace.changed.connect(lambda: self._soon.start())
+        self._workspace.path_changed.connect(self._update_soon.start)
+        self._workspace.changed.connect(lambda: self._update_soon.start())
         self._workspace.record_requested.connect(self._open)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._soon.start()
+        self._update_soon.start()
 
     def _follow_selection(self) -> None:
         self._resource = 0
@@ -50,7 +49,7 @@ class Inspector(QWidget):
             and self._shell.right.isVisible()
         ):
             self._shell.right.show_tab("inspector")
-        self._soon.start()
+        self._update_soon.start()
 
     def _open(self, record: Record | None, field: str, line: int) -> None:
         if isinstance(record, StateKey):

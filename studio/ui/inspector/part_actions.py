@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from studio.core.errors import StudioError
 from studio.debugger.parts import index_folder, list_tools
-from studio.model.kinds import Part
+from studio.model.kinds import NodeKind, Part, ResourceKind
 from studio.model.records import Node, Resource
 from studio.protocol.events import Progress
 from studio.target import Target
@@ -23,9 +23,10 @@ Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[str]]
 
 
 def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
-    if isinstance(record, Node) and record.kind == "retrieve":
+    kind = shell.workspace.kinds.of(record)
+    if isinstance(kind, NodeKind) and kind.has_index:
         yield PartAction(shell, record, tr("Index now"), _index)
-    elif isinstance(record, Resource) and record.kind == "mcp":
+    elif isinstance(kind, ResourceKind) and kind.is_server:
         yield PartAction(shell, record, tr("List its tools"), _list_tools)
 
 

@@ -24,21 +24,23 @@ class Collector(QTimer):
         super().__init__(owner, interval=_EVERY_MS)
         gc.set_threshold(0)  # `gc.disable` would not last: jedi's parser enables collection again
         self._blocks = 0
-        self._worked = deque([0.0], maxlen=4)
-        """This thread's processor time at the latest turns."""
+        self._cpu_times = deque([0.0], maxlen=4)
+        """This thread's processor time at the latest ticks."""
         self.timeout.connect(self._collect)
         self.start()
 
     def _collect(self) -> None:
-        self._worked.append(time.thread_time())
-        if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:  # not in mid-drag
+        self._cpu_times.append(time.thread_time())
+        if (
+            QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        ):  # it would make a drag stutter
             return
         new, _, since_full = gc.get_count()
         # A full collection can take many frames. It waits for an idle window and, as in Python's
         # own rule, for a heap that has grown by a quarter.
-        idle = self._worked[-1] - self._worked[0] < _IDLE_SECONDS
+        idle = self._cpu_times[-1] - self._cpu_times[0] < _IDLE_SECONDS
         if idle and since_full > 10 and sys.getallocatedblocks() > self._blocks * 1.25:
             gc.collect()
             self._blocks = sys.getallocatedblocks()
         elif new > _NEW_OBJECTS:
-            gc.collect(1)  # both young generations, so that neither piles up
+            gc.collect(1)  # both young generations go, so that neither piles up

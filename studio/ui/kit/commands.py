@@ -26,7 +26,7 @@ class Command:
     menu: str = ""
     """A menu's key, then `/` and a group, as in `edit/undo`. Groups get separators."""
     keys: str = ""
-    """Shortcuts, separated by spaces."""
+    """Its shortcuts, separated by spaces."""
     icon: str = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None

@@ -25,15 +25,15 @@ from studio.ui.kit.widgets import ModelIndex, draw_text, draw_tile, tip
 class Entry:
     title: str
     choose: Callable[[], object] | None = None
-    """`None` makes it a heading."""
+    """What choosing it does. An entry without this is a heading."""
     glyph: str = ""
     token: str = ""
-    """With a colour, the icon is a tile."""
+    """The icon's colour. With one, the icon is drawn as a tile."""
     detail: str = ""
     help: str = ""
     """Its tooltip, which is also searched."""
     value: object = None
-    """What it stands for. A string is also searched, and a kind by its id."""
+    """What it stands for. A string is also searched, and any other object by its `id`."""
 
 
 def matching(entries: Iterable[Entry], query: str) -> list[Entry]:
@@ -82,7 +82,7 @@ class EntryList(QListWidget):
 
 
 class SearchBox(QLineEdit):
-    """Keeps the focus while the arrow keys move through a list."""
+    """A field that keeps the focus while the arrow keys move through a list."""
 
     def __init__(self, placeholder: str, results: EntryList) -> None:
         super().__init__(placeholderText=placeholder)

@@ -45,7 +45,7 @@ class Region(QWidget):
     def add_tab(
         self, tab_id: str, title: str, widget: QWidget, order: int, tools: QWidget | None = None
     ) -> None:
-        """Tabs stand by rising `order`. `tools` shows beside them while this one is current."""
+        """Add a tab at its place in rising `order`. `tools` shows while it is the current one."""
         index = bisect([tab.order for tab in self._tabs], order)
         self._tabs.insert(index, _Tab(tab_id, title, order, widget, tools))
         widget.setAccessibleName(widget.accessibleName() or title)

@@ -42,16 +42,16 @@ class Column:
     title: str
     cell: Callable[[Any], Cell]
     width: int = 0
-    """0 shares the room that is left."""
+    """Its width in pixels. With 0, it shares the room that is left."""
     right: bool = False
     paint: Callable[[QPainter, QRectF, Any], None] | None = None
-    """Takes the place of the text."""
+    """Paints the cell in place of its text."""
 
 
 class Table(QTableView):
     chosen = Signal()
     opened = Signal()
-    """By a double click or Enter."""
+    """Emitted on a double click or Enter."""
 
     def __init__(self, name: str, columns: Sequence[Column]) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -91,7 +91,7 @@ class Table(QTableView):
         return self._model.columns[column].cell(self.rows[row])
 
     def show_rows(self, rows: Sequence[Any], key: Callable[[Any], object] = id) -> None:
-        """The selection stays on the row with the same key."""
+        """Replace the rows. The selection stays on the row with the same key."""
         kept, place = self.current, self.verticalScrollBar().value()
         self._quiet = True
         self._model.beginResetModel()

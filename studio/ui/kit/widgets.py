@@ -65,7 +65,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", glyph: str = ""
 ) -> QPushButton:
-    """With the role `icon`, `text` is only its tooltip and accessible name."""
+    """A push button. With the role `icon`, `text` is only its tooltip and accessible name."""
     result = styled(QPushButton(autoDefault=False), role)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -133,7 +133,7 @@ def scrolling(content: QWidget | None = None) -> QScrollArea:
 
 
 def clear(layout: QLayout) -> None:
-    """Remove everything from a layout. Safe from a signal of one of its widgets."""
+    """Remove everything from a layout. A signal of one of its widgets may call this."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -143,7 +143,7 @@ def clear(layout: QLayout) -> None:
 
 
 def discard(widget: QWidget) -> None:
-    """Take a widget out of its layout for good. Safe from one of its own signals."""
+    """Take a widget out of its layout for good. One of its own signals may call this."""
     if (parent := widget.parentWidget()) and (layout := parent.layout()):
         for inner in (layout, *layout.findChildren(QLayout)):
             inner.removeWidget(widget)
@@ -210,7 +210,7 @@ class ElidedLabel(QLabel):
 
 
 class EmptyState(QWidget):
-    """What a panel shows while it has nothing else: what to do next."""
+    """What an empty panel shows, to tell the user what to do next."""
 
     def __init__(self, glyph: str, text: str, action: QWidget | None = None) -> None:
         super().__init__()
@@ -225,7 +225,7 @@ class EmptyState(QWidget):
 
 
 class Menu(QMenu):
-    """Takes the focus as it opens, or the canvas's shortcuts would get its keys."""
+    """A menu that takes the focus, or the focused widget's shortcuts would get its keys."""
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -17,7 +17,7 @@ _PAUSE_MS = 200
 
 
 class Refresher(QObject, Generic[T]):
-    """After edits, `prepare` takes a snapshot and returns the work; `deliver` gets its result."""
+    """Redoes work after edits. `prepare` returns it on a snapshot; `deliver` gets its result."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Refresher(QObject, Generic[T]):
             self._shell.spawn(self._work())
 
     def _edited(self, changes: Sequence[Change]) -> None:
-        if not changes or not all(map(_only_looks, changes)):
+        if not changes or not all(map(_is_cosmetic, changes)):
             self.request()
 
     async def _work(self) -> None:
@@ -66,5 +66,5 @@ class Refresher(QObject, Generic[T]):
         self._wanted = lambda: False
 
 
-def _only_looks(change: Change) -> bool:
+def _is_cosmetic(change: Change) -> bool:
     return change.part == "position" or isinstance(change.old or change.new, Note)

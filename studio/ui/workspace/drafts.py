@@ -32,7 +32,7 @@ class Drafts(QObject):
             self.changed.emit()
 
     def by_name(self) -> Iterator[Draft]:
-        """Ids do not outlive the window."""
+        """The drafts by the names of their nodes, since ids do not outlive the window."""
         for (record_id, field), text in self.texts.items():
             for graph in self._project.graphs.values():
                 match graph.get(record_id or 0):
@@ -43,7 +43,7 @@ class Drafts(QObject):
                         yield Draft(graph.name, router.source, index, field, text)
 
     def restore(self, drafts: Iterable[Draft]) -> list[tuple[str, int, str]]:
-        """Returns the graph, record and field of each that still has its place."""
+        """Put back the drafts that still have a place, and return their graph, record and field."""
         found = []
         for name, node, index, field, text in drafts:
             if graph := self._project.graphs.get(name):

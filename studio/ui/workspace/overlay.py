@@ -28,12 +28,12 @@ class NodeMark:
     """How often it has run."""
     seconds: float | None = None
     message: str = ""
-    """Why it failed, shown under the node."""
+    """Why the node failed, which is shown under it."""
     warning: str = ""
     heat: float = 0.0
-    """From 0 to 1; tints the card."""
+    """How strongly the card is tinted, from 0 to 1."""
     note: str = ""
-    """A word more for the badge, such as “cached”."""
+    """An extra word for the badge, such as “cached”."""
 
 
 class Hop(NamedTuple):
@@ -43,7 +43,7 @@ class Hop(NamedTuple):
     source: str
     target: str
     label: str | None = None
-    """Tells apart several routes between the same two nodes."""
+    """The label, which tells apart several routes between the same two nodes."""
 
 
 class Dot(StrEnum):
@@ -57,7 +57,7 @@ class Dot(StrEnum):
 class RunOverlay(QObject):
     changed = Signal()
     breakpoint_clicked = Signal(object)
-    """With the `NodePath` whose dot, or the place for one, was clicked."""
+    """Carries the `NodePath` whose dot, or the place for one, was clicked."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

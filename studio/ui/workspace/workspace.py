@@ -25,9 +25,9 @@ Key = int | str
 
 class Workspace(QObject):
     changed = Signal(object)
-    """With the list of `Change`s of an edit, undo, redo or reload."""
+    """Carries the list of `Change`s of an edit, undo, redo or reload."""
     node_renamed = Signal(str, str, str)
-    """The name of the graph in `project.graphs`, the old name and the new. Also on undo."""
+    """Carries the graph's name, and the node's old and new names. An undo emits it too."""
     path_changed = Signal()
     selection_changed = Signal()
     problems_changed = Signal()
@@ -37,7 +37,7 @@ class Workspace(QObject):
     reveal_requested = Signal()
     """The selection should be scrolled into view."""
     record_requested = Signal(object, str, int)
-    """A record, or `None`, should be opened for editing: at this field and line, if given."""
+    """A record, or `None`, should be opened for editing, at this field and line if given."""
     line_requested = Signal(int)
     """The Python tab should show this line."""
     highlight_requested = Signal(str)
@@ -52,7 +52,7 @@ class Workspace(QObject):
     def __init__(
         self, document: Document, parent: QObject | None = None, draft: Project | None = None
     ) -> None:
-        """With a `draft`, that is edited in place of the document's project."""
+        """If a `draft` is given, it is edited in place of the document's project."""
         super().__init__(parent)
         self.document = document
         self.kinds = document.kinds
@@ -77,7 +77,7 @@ class Workspace(QObject):
 
     @contextmanager
     def editing(self, label: str = "Edit", merge: Hashable = None) -> Iterator[None]:
-        """One undo step. If it is refused, the user is told why and nothing changes."""
+        """Make one undo step. If it is refused, the user is told why and nothing changes."""
         try:
             with self.project.edit(label, merge):
                 yield
@@ -95,7 +95,7 @@ class Workspace(QObject):
             self.path_changed.emit()
 
     def select(self, keys: Iterable[Key], again: bool = False) -> None:
-        """With `again`, panels hear of it even if nothing has changed."""
+        """Select these parts. With `again`, panels are told even if nothing has changed."""
         selection = tuple(key for key in dict.fromkeys(keys) if self._exists(key))
         if again or selection != self.selection:
             self.flush()
@@ -152,7 +152,7 @@ class Workspace(QObject):
         return None
 
     def go_to(self, graph_name: str, record_id: int, field: str = "", line: int = 0) -> None:
-        """Show any record where it is edited. For 0, the project's own settings and code."""
+        """Show any record where it is edited. The id 0 shows the project's own settings."""
         self.open_path(self.path_to(graph_name) or ())
         record = self.graph.get(record_id) or self.project.root.get(record_id)
         if isinstance(record, Router):
@@ -167,27 +167,19 @@ class Workspace(QObject):
         return Part(self.project, self.kinds, graph, record)
 
     def node_kinds(self) -> list[NodeKind]:
-        """Hand-written Python takes no subgraph and no loop, which are more than one node."""
-
-        def stands_alone(kind: NodeKind) -> bool:
-            holds_graph = any(field.control is Control.GRAPH for field in kind.fields)
-            return not holds_graph and type(kind).rounds is NodeKind.rounds
-
-        return [
-            k
-            for k in self.kinds.nodes.values()
-            if self.document.can(Capability.SUBGRAPHS) or stands_alone(k)
-        ]
+        """The kinds on offer. Hand-written Python takes none that is more than one node."""
+        takes_any = self.document.can(Capability.SUBGRAPHS)
+        return [kind for kind in self.kinds.nodes.values() if takes_any or kind.stands_alone]
 
     def router_kinds(self) -> list[RouterKind]:
-        """Those that can follow any node, which leaves out the ones that belong to a node kind."""
+        """The routers that can follow any node, without those that belong to a node kind."""
         owned = {kind.router for kind in self.kinds.nodes.values()}
         free = [kind for kind in self.kinds.routers.values() if kind.id not in owned]
         # In hand-written Python a router is code from the start, and has no form to fill in later.
         return [kind for kind in free if self.document.can(Capability.FORMS) or _is_code(kind)]
 
     def problems_at(self, name: str) -> list[Problem]:
-        """Those of a node of the graph shown, and of what leaves it."""
+        """The problems of a node of the graph shown, and of what leaves it."""
         return [p for p in self.problems if (p.graph, p.node) == (self.graph.name, name)]
 
     def set_sample(self, values: dict[str, Any]) -> None:
@@ -199,7 +191,7 @@ class Workspace(QObject):
 
     def _follow(self, changes: Sequence[Change]) -> None:
         self.open_path(self.path)
-        # Panels hear of the edit before they hear that its victims have left the selection.
+        # Panels hear of the edit before they hear that what it removed has left the selection.
         selection = self.selection
         self.selection = tuple(filter(self._exists, selection))
         for change in changes:

@@ -65,7 +65,7 @@ class Artist:
         return sharp
 
     def paint_outline(self, painter: QPainter, lines: bool = True) -> None:
-        """The whole graph in a few calls."""
+        """Paint the whole graph as plain shapes, in a few calls."""
         scene, decor = self.scene, self.decor
         if self._outline[0] != scene.version:
             ends = ((wire.source.box, wire.target.box) for wire in scene.wiring.wires.boxes)
@@ -178,7 +178,7 @@ class Artist:
                 painter.drawEllipse(QPointF(*end), 4, 4)
 
     def grabbable_wires(self) -> list[Wire]:
-        """Those whose ends can be dragged: the one pointed at, and the one selected."""
+        """The wires whose ends can be dragged: the one pointed at, and the one selected."""
         decor = self.decor
         wires = [decor.hover] if isinstance(decor.hover, Wire) else []
         if len(decor.selection) == 1 and isinstance(key := next(iter(decor.selection)), int):

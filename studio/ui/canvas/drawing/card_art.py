@@ -9,7 +9,7 @@ from studio.model.records import Point
 from studio.ui.canvas.drawing.decor import HANDLE_RADIUS, STATE_TOKENS, Decor
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import Card
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.kit.widgets import draw_text, draw_tile
 from studio.ui.workspace.looks import Look
@@ -84,7 +84,7 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
     if severity:
         _draw_problem(painter, problem_spot(box), severity)
     if mark and mark.message:
-        _draw_failure(painter, box, mark.message)
+        _draw_failure(painter, box, translated(mark.message))
     if card.node and (card.name in decor.dots or (card is decor.hover and decor.editable)):
         _draw_dot(painter, dot_spot(box), decor.dots.get(card.name))
 
@@ -99,9 +99,9 @@ def mark_text(mark: NodeMark) -> str:
     }
     count = f"{mark.count}×" if mark.count > 1 else ""
     if mark.state in words:
-        return "  ".join(filter(None, (words[mark.state], count, mark.note)))
+        return "  ".join(filter(None, (words[mark.state], count, translated(mark.note))))
     took = "" if mark.seconds is None else duration(mark.seconds)
-    return "  ".join(filter(None, (count, took, mark.note))) or tr("done")
+    return "  ".join(filter(None, (count, took, translated(mark.note)))) or tr("done")
 
 
 def dot_spot(box: Box) -> Point:

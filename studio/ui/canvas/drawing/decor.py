@@ -38,7 +38,7 @@ class Decor:
     problems: Mapping[str, str] = field(default_factory=dict)
     """The worst severity at each node."""
     usage: Mapping[str, str] | None = None
-    """While a state key is pointed at: what each node does with it."""
+    """What each node does with the state key that is pointed at, if one is."""
 
     def show_run(self, overlay: RunOverlay, path: NodePath) -> None:
         self.marks = {at[-1]: mark for at, mark in overlay.nodes.items() if at[:-1] == path}
@@ -59,7 +59,7 @@ class Decor:
         return "accent" if selected else "text" if wire is self.hover else "edge"
 
     def card_token(self, card: Card) -> str:
-        """The colour of its border; empty for the plain one."""
+        """The colour of a card's border, or an empty string for the plain one."""
         if card.key in self.selection or card is self.target:
             return "accent"
         mark = self.marks.get(card.name)

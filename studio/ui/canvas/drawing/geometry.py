@@ -1,4 +1,4 @@
-"""Boxes, and finding the ones near a place. Plain tuples, which are cheaper than Qt's types."""
+"""Boxes, and an index that finds those near a place. Tuples are cheaper than Qt's types."""
 
 from __future__ import annotations
 
@@ -85,13 +85,13 @@ class Box(NamedTuple):
 
 
 class Grid(Generic[T]):
-    """Things with a box, filed under the squares that it covers: big things under big squares."""
+    """A spatial index. Each thing is filed under the squares that it covers, sized to suit it."""
 
     def __init__(self) -> None:
         self.boxes: dict[T, Box] = {}
         self._filed: dict[T, tuple[int, _Span]] = {}
         self._squares: dict[int, dict[tuple[int, int], set[T]]] = {}
-        """By their size, and then by their column and row."""
+        """The squares by their size, and then by their column and row."""
 
     def put(self, item: T, box: Box) -> None:
         size, extent = _CELL, max(box[2] - box[0], box[3] - box[1])

@@ -22,16 +22,16 @@ class Card:
     key: int | str
     name: str
     node: Node | None
-    """`None` for START and END."""
+    """The card's node, or `None` for START and END."""
     box: Box
     wires: dict[Wire, None] = field(default_factory=dict)
-    """A set that keeps its order."""
+    """The wires that meet the card. A dict serves as a set that keeps its order."""
     look: Look | None = None
-    """Filled in when it is first drawn."""
+    """The card's look, which is filled in when it is first drawn."""
 
     @property
     def is_hub(self) -> bool:
-        """It has so many wires that careful routes would be slow, and no clearer."""
+        """Whether it has so many wires that careful routes would be slow, and no clearer."""
         return len(self.wires) > 48
 
 
@@ -43,9 +43,9 @@ class Wire:
     source: Card
     target: Card
     plan: RoutePlan | None = None
-    """`None` until it has been routed for where its cards now stand."""
+    """The route, or `None` until it has been routed for where its cards now stand."""
     offsets: list[float] = field(default_factory=lambda: [0, 0])
-    """Of its two ports, from the middle of their sides."""
+    """How far its two ports stand from the middle of their sides."""
     line: list[Point] = field(default_factory=list)
     path: QPainterPath | None = None
     head: QPainterPath | None = None

@@ -43,11 +43,11 @@ class RouteRequest(NamedTuple):
     source: Box
     target: Box
     looped: bool = False
-    """Another edge leads back."""
+    """Whether another edge leads back."""
     twin: bool = False
-    """Another edge already takes the direct way."""
+    """Whether another edge already takes the direct way."""
     from_above: bool = False
-    """It must arrive at the top, as the edges of a join do."""
+    """Whether it must arrive at the top, as the edges of a join do."""
     room: float = 0
     """Half the width of its label."""
 
@@ -118,7 +118,7 @@ def line_of(
     lane = route.lane
     for side, (x, _) in ((route.out, start), (route.into, end)):
         if side.dy and abs(lane - x) < 2 * CLEARANCE:
-            lane = x  # no jog for a lane that starts almost at its port
+            lane = x  # a lane that starts almost at its port needs no bend
     going = _to_lane(route.out, start, lane, stubs[0])
     coming = _to_lane(route.into, end, lane, stubs[1])
     return list(dict.fromkeys([*going, *reversed(coming)]))

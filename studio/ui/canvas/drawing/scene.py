@@ -27,7 +27,7 @@ class Scene:
         self.wires: dict[int, list[Wire]] = {}
         self.notes: dict[int, Box] = {}
         self.version = 0
-        """Rises whenever something is added, removed or moved."""
+        """A number that rises whenever something is added, removed or moved."""
         self._bounds = (-1, Box(0, 0, 0, 0))
         for name in TERMINALS:
             self._add_card(name, name, None)
@@ -42,14 +42,14 @@ class Scene:
         return len(self.wiring.wires.boxes) <= _SMALL
 
     def bounds(self) -> Box:
-        """Of the cards and notes."""
+        """The box around the cards and notes."""
         if self._bounds[0] != self.version:
             boxes = (*self.grid.boxes.values(), *self.notes.values())
             self._bounds = self.version, Box.around(boxes)
         return self._bounds[1]
 
     def full_bounds(self) -> Box:
-        """Of everything, with the wires that go around the outside."""
+        """The box around everything, with the wires that go around the outside."""
         if self.is_small:
             self.route(None)
         return Box.around((self.bounds(), *self.wiring.wires.boxes.values()))
@@ -109,7 +109,7 @@ class Scene:
                 self.wiring.loosen(wire)
 
     def settle(self, cards: Iterable[Card]) -> None:
-        """After a drag: put cards where the model has them, and route around them with care."""
+        """Put dragged cards where the model has them, and route around them with care."""
         held = [card for card in cards if self.cards.get(card.name) is card]
         self._reroute([box for card in held for box in self._move(card, self._box(card.name))])
         self._read_notes()
@@ -134,7 +134,7 @@ class Scene:
         return self.label_at(point) or (nearest if nearest and distances[nearest] < reach else None)
 
     def note_at(self, point: Point) -> Note | None:
-        """A note, or a group by its title or its rim: its inside is still canvas."""
+        """The note at a point. A group is hit only on its title or rim, as its inside is canvas."""
         for note in sorted(self.graph.all(Note), key=lambda note: (note.group, -note.id)):
             box = self.notes[note.id]
             inside = box.grown(-14)._replace(top=box.top + GROUP_TITLE)
@@ -163,7 +163,7 @@ class Scene:
         return card
 
     def _sync_card(self, name: str, edges: set[int]) -> list[Box]:
-        """Returns the places where it came, went or moved, and notes the edges affected."""
+        """Update a card, add its edges to `edges`, and return where it came, went or moved."""
         card, node = self.cards.get(name), self.graph.node(name)
         if card and self.graph.has(name):
             card.node, card.key = node, node.id if node else name

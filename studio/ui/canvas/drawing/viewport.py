@@ -40,16 +40,16 @@ _FIT_MARGIN = 24
 
 class Viewport(QWidget):
     moved = Signal()
-    """Another part of the scene is in view."""
+    """Emitted when another part of the scene comes into view."""
 
     def __init__(self, artist: Artist) -> None:
         super().__init__()
         self.artist = artist
         self.zoom = self._drawn_zoom = 1.0
         self.rough = False
-        """Cards are on the move, so their wires get quick routes for now."""
+        """Whether cards are being dragged, so that their wires get quick routes for now."""
         self.fitted = True
-        """Until the user moves the view, it keeps the whole graph in sight."""
+        """Whether it keeps the whole graph in sight, as it does until the user moves the view."""
         self._x = self._y = 0
         self._frame, self._stale = QPixmap(), QRegion()
         self._unfinished = QTimer(self, singleShot=True, interval=12)
@@ -131,7 +131,7 @@ class Viewport(QWidget):
         self.update(rect)
 
     def paint_over(self, painter: QPainter) -> None:
-        """For a subclass to draw on top, in the scene's coordinates."""
+        """A subclass draws on top of the scene here, in the scene's coordinates."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
@@ -216,7 +216,7 @@ class Viewport(QWidget):
             self._unfinished.start()
 
     def _damaged(self, *boxes: Box) -> QRect:
-        """What covers `boxes`, and the wires that have changed since the last call."""
+        """The rectangle that covers `boxes` and the wires that have changed since the last call."""
         damage, self.scene.wiring.damage = [*self.scene.wiring.damage, *boxes], []
         shown = self.area().grown(4)
         if damage := [box for box in damage if box.meets(shown)]:

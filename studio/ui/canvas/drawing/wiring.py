@@ -280,7 +280,7 @@ def grips(wire: Wire) -> tuple[Point, Point]:
 
 
 def _label_places(wire: Wire, width: float) -> Iterator[Point]:
-    """On the wire from its middle outwards, then beside it."""
+    """The places to try for a label: on the wire from its middle outwards, then beside it."""
     spots = []
     for share in (0.47, 0.38, 0.57, 0.3, 0.66, 0.22, 0.75, 0.14, 0.85):
         spots.append(along(wire.line, share))

@@ -32,17 +32,17 @@ _Move = QTextCursor.MoveOperation
 
 
 class CodeEditor(QPlainTextEdit):
-    """`language` is `python`, `json`, `diff`, `prompt` or `text`.
+    """An editor whose `language` is `python`, `json`, `diff`, `prompt` or `text`.
 
     With `lines`, it grows with its text from the first number of lines to the second. One that
     starts at a single line wraps and has no line numbers.
     """
 
     edited = Signal()
-    """The user has changed the text."""
+    """Emitted when the user has changed the text."""
     left = Signal()
     double_clicked = Signal(int)
-    """With the line, from 1."""
+    """Carries the line's number, from 1."""
 
     def __init__(
         self,
@@ -111,7 +111,7 @@ class CodeEditor(QPlainTextEdit):
         self._decorate()
 
     def mark_error(self, line: int) -> None:
-        """Underline this line; none for 0."""
+        """Underline this line, or none for 0."""
         self._error_line = line
         self._decorate()
 

@@ -41,7 +41,7 @@ _lexers: dict[str, Any] = {}
 
 
 def utf16_length(text: str) -> int:
-    """Qt counts positions in UTF-16 units."""
+    """The length in UTF-16 units, in which Qt counts positions."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -37,11 +37,11 @@ class Collapsible(QWidget):
     ) -> None:
         super().__init__()
         self._waiting, self._at_once, self._made = makers, at_once, column(spacing=spacing)
-        self._more = button("", self._unfold, "link")
+        self._more = button("", self._show_more, "link")
         self.setLayout(column(self._made, self._more, spacing=spacing))
-        self._unfold()
+        self._show_more()
 
-    def _unfold(self) -> None:
+    def _show_more(self) -> None:
         for make in self._waiting[: self._at_once]:
             self._made.addWidget(make())
         self._waiting = self._waiting[self._at_once :]
@@ -51,7 +51,7 @@ class Collapsible(QWidget):
 
 
 class FittedScrollArea(QScrollArea):
-    """As tall as its content, up to a limit from which it scrolls."""
+    """A scroll area that is as tall as its content, up to a limit."""
 
     def __init__(self, content: QWidget, limit: Callable[[], int], gap: int = 0) -> None:
         """`gap` keeps content that has no margin from the scroll bar."""
@@ -75,7 +75,7 @@ class FittedScrollArea(QScrollArea):
 
 
 class FormDialog(Dialog):
-    """Put controls in `form`. They scroll when the window is too low for them."""
+    """A dialog whose controls go in `form`. They scroll when the window is too low for them."""
 
     def __init__(self, page: Page, title: str, text: str = "", width: int = 520) -> None:
         super().__init__(page, title, text, width)
@@ -92,7 +92,7 @@ class FormDialog(Dialog):
         self.primary: QPushButton | None = None
 
     def offer(self, text: str, work: Callable[[], Awaitable[bool]]) -> QPushButton:
-        """Add a button that submits: the first with Cancel before it, the last as the default."""
+        """Add a button that submits. Cancel goes before the first, and the last is the default."""
         if self.primary:
             styled(self.primary, "")
         else:
@@ -115,7 +115,8 @@ class FormDialog(Dialog):
 
     def toggle(self, part: QWidget) -> None:
         part.setVisible(part.isHidden())
-        QTimer.singleShot(50, self, lambda: self.area.ensureWidgetVisible(part))  # once laid out
+        # The part has no place to scroll to until it has been laid out.
+        QTimer.singleShot(50, self, lambda: self.area.ensureWidgetVisible(part))
 
     def fit_height(self) -> None:
         self.area.fit(self.width() - 2 * (XL - 4))

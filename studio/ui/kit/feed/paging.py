@@ -13,7 +13,7 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
 
 PAGE = 30
-_MOST = 3 * PAGE
+_MOST_ROWS = 3 * PAGE
 
 
 class Pager:
@@ -45,12 +45,12 @@ class Pager:
         if shown.start:
             start = max(shown.start - PAGE, 0)
             title = tr("Show earlier ({n})", n=f"{shown.start:,}")
-            earlier = partial(move, start, min(shown.stop, start + _MOST))
+            earlier = partial(move, start, min(shown.stop, start + _MOST_ROWS))
             yield Caption(title, click=earlier, actions=actions)
         yield from make(shown)
         if rest := length - shown.stop:
             stop = min(shown.stop + PAGE, length)
-            later = partial(move, max(shown.start, stop - _MOST), stop)
+            later = partial(move, max(shown.start, stop - _MOST_ROWS), stop)
             yield Caption(tr("Show more ({n})", n=f"{rest:,}"), click=later, actions=actions)
 
     def forget(self, key: Hashable) -> None:

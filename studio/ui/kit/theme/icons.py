@@ -32,7 +32,7 @@ def has_glyph(name: str) -> bool:
 @cache
 def _outline(name: str) -> QPainterPath:
     data, codes = _phosphor()
-    face = QRawFont(data, _EM)  # one serves only the thread that made it
+    face = QRawFont(data, _EM)  # a raw font works only on the thread that made it
     (glyph,) = face.glyphIndexesForString(chr(int(codes.get(name, codes["cube"]), 16)))
     path = face.pathForGlyph(glyph).translated(0, (_EM + face.ascent() - face.descent()) / 2)
     path.setFillRule(Qt.FillRule.WindingFill)
@@ -49,7 +49,7 @@ def draw_glyph(painter: QPainter, name: str, box: QRectF, colour: QColor) -> Non
     painter.restore()
 
 
-class _Engine(QIconEngine):
+class _GlyphEngine(QIconEngine):
     def __init__(self, name: str, token: str) -> None:
         super().__init__()
         self._name, self._token = name, token
@@ -69,10 +69,10 @@ class _Engine(QIconEngine):
         return pixmap
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._name, self._token)
+        return _GlyphEngine(self._name, self._token)
 
 
 @cache
 def icon(name: str, token: str = "text") -> QIcon:
     """A Phosphor icon in a theme colour."""
-    return QIcon(_Engine(name, token))
+    return QIcon(_GlyphEngine(name, token))

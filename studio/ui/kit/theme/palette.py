@@ -39,7 +39,7 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.mode = ""
-        """`light`, `dark` or `system`; empty until one is applied."""
+        """The mode is `light`, `dark` or `system`, and empty until one is applied."""
         self.dark = True
 
     @property
