@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
 from nodes_library._writing import function, helper, router, update
-from nodes_library.nodes.ask import Question, answer_schema
+from nodes_library.nodes.ask import AskingKind, answer_schema
 from studio.model.kinds import (
     END,
     Action,
@@ -25,7 +25,7 @@ from studio.model.kinds import (
 )
 
 
-class Approval(Question):
+class Approval(AskingKind):
     id = "approval"
     title = "Approval"
     icon = "user-circle"

@@ -37,7 +37,7 @@ def answer_schema(part: Part, key: str) -> dict[str, Any]:
     return {"type": _JSON_TYPES[sort]} if sort in _JSON_TYPES else {}
 
 
-class Question(NodeKind):
+class AskingKind(NodeKind):
     category = "People"
     color = "purple"
     asks = True
@@ -46,7 +46,7 @@ class Question(NodeKind):
         return QUESTIONS
 
 
-class Ask(Question):
+class Ask(AskingKind):
     id = "ask"
     title = "Ask a person"
     icon = "chat-circle-dots"

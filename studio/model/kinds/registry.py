@@ -11,6 +11,7 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import Any
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
 from studio.model.kinds.part import Kind
@@ -38,7 +39,9 @@ class Kinds:
         if isinstance(kind, ResourceKind):
             table = self.resources[kind.section]
         if kind.id in table:
-            raise ValueError(Text("there is already a kind called “{kind}”", kind=kind.id))
+            raise StudioError(
+                ErrorCode.REQUEST, "there is already a kind called “{kind}”", kind=kind.id
+            )
         table[kind.id] = kind
         kind.color = kind.color or self._colors.get(kind.category, "teal")
         self._colors.setdefault(kind.category, kind.color)
