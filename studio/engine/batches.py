@@ -11,6 +11,7 @@ _SECONDS = 0.03
 _FLOOD = 100
 """Pieces in that time, after which the next ones are joined."""
 _SHORT = 1000
+_LONGEST_LINE = 1 << 16
 
 
 class Batches:
@@ -37,7 +38,7 @@ class Batches:
 
     def flush(self) -> None:
         with self._lock:
-            count = len(self._pieces)  # `add` takes no lock
+            count = len(self._pieces)  # More may come meanwhile, as `add` takes no lock.
             text = "".join(self._pieces[:count])
             del self._pieces[:count]
             if text:
@@ -46,3 +47,23 @@ class Batches:
     def _flush_late(self) -> None:
         self._flush_due = False
         self.flush()
+
+
+class Lines(Batches):
+    """Sends whole lines, so that parallel nodes do not mix theirs."""
+
+    def __init__(self, send: Callable[[str], None]) -> None:
+        super().__init__(self._cut)
+        self._send_lines, self._rest = send, ""
+
+    def end_line(self) -> None:
+        with self._lock:
+            self.flush()
+            rest, self._rest = self._rest, ""
+            self._send_lines(rest)
+
+    def _cut(self, text: str) -> None:
+        text = self._rest + text
+        end = len(text) if len(text) - text.rfind("\n") > _LONGEST_LINE else text.rfind("\n") + 1
+        self._rest = text[end:]
+        self._send_lines(text[:end])

@@ -20,6 +20,3 @@ class Clock:
     def thaw(self) -> None:
         if (frozen := self._state[1]) is not None:
             self._state = (time.monotonic() - frozen, None)
-
-
-clock = Clock()

@@ -10,8 +10,8 @@ from langgraph.pregel import Pregel
 
 from ..core.paths import END, START
 from ..protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
-from ..runner.entries import Graph
-from . import key_types
+from . import compat, key_types
+from .compat import Graph
 from .failures import is_users
 from .tasks import shown
 
@@ -31,7 +31,11 @@ def describe(graph: Graph, depth: int = 0) -> GraphInfo:
         KeyInfo(key, key_types.type_text(annotation), key_types.reducer_name(graph, key))
         for key, annotation in types.items()
     ]
-    names = [n for n, node in graph.nodes.items() if n != "__start__" and not node.is_error_handler]
+    names = [
+        n
+        for n, node in graph.nodes.items()
+        if n != "__start__" and not compat.is_error_handler(node)
+    ]
     if builder:
         edges = list(_edges(builder))
     else:
@@ -92,8 +96,8 @@ def _edges(builder: Any) -> Iterator[EdgeInfo]:
                 yield EdgeInfo((shown(source),), shown(target), "conditional", text, router)
     for name, node in builder.nodes.items():
         source = (
-            next((n for n, s in builder.nodes.items() if s.error_handler_node == name), name)
-            if node.is_error_handler
+            next((n for n, s in builder.nodes.items() if compat.error_handler_of(s) == name), name)
+            if compat.is_error_handler(node)
             else name
         )
         for target in node.ends or ():

@@ -5,77 +5,86 @@ from __future__ import annotations
 import contextlib
 import sqlite3
 import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.errors import GraphDrained, GraphRecursionError
+from langgraph.errors import GraphRecursionError
 
 from ..core.errors import ErrorCode, StudioError
+from ..core.hints import did_you_mean
+from ..core.text import Text, sentences
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Start
-from ..runner.entries import Graph
 from . import compat, key_types, secrets
+from .compat import Graph
+from .engine import Engine, LoadedGraph
 from .stepping import forks
 from .stepping.budget import BudgetGuard
-from .stepping.mistakes import hint
 from .stepping.replay import ReplayRun
-from .stepping.run import Run
+from .stepping.run import Run, current_run
 from .tracing import store_for, traced, tracer_for
-
-if TYPE_CHECKING:
-    from ..runner.host import Host
 
 _OURS = {"thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"}
 
 
-async def drive(start: Start, host: Host) -> RunEnded:
-    graph = host.require_graph()
+async def drive(
+    engine: Engine,
+    loaded: LoadedGraph,
+    start: Start,
+    started: Callable[[Run], None] = lambda run: None,
+) -> RunEnded:
+    """`started` is given the run before its first task, so that it can be told to go on or stop."""
+    graph = loaded.graph
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
     context = context_for(graph, start.options)
     config = config_for(start.position.thread, start.options)
-    saver = host.saver(start.position, quiet=start.unattended)
+    saver = engine.saver(start.position, quiet=start.unattended)
     forks.begin(start, graph, saver)
-    run = (ReplayRun if start.replay else Run)(start, saver, host.console, vars(host.module))
-    tracer = tracer_for(start, run, host.send, host.imported)
+    run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
+    tracer = tracer_for(start, run, engine.process, loaded.imported)
     config["configurable"][compat.OBSERVER] = run
     config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)]
+    store = store_for(start, graph.store, engine.store)
+    config = compat.merge_configs(graph.config, config)  # Before 1.3, ours would replace its own.
     # Recompiling the builder would lose the graph's name, static interrupts and config.
-    store = store_for(start, graph.store, host.store)
-    config = compat.merge_configs(graph.config, config)  # LangGraph 1.2 would replace, not merge
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
+    started(run)
+    token = current_run.set(run)
     error = None
     try:
-        with host.running(run, not start.unattended), traced(tracer, not start.unattended):
+        with traced(tracer, not start.unattended):
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"
             ):
                 pass
-    except GraphDrained:
+    except compat.DRAINED:
         pass
     except Exception as raised:
         error = raised
     finally:
+        current_run.reset(token)
         drained = run.gate.drained
         run.gate.drain()
-        await run.recorder.settle()
-        with contextlib.suppress(sqlite3.Error):  # it is in `journal.broken`
-            run.recorder.flush()
+        await run.writer.settle()
+        with contextlib.suppress(sqlite3.Error):  # The journal keeps the error, as `broken`.
+            run.writer.flush()
         ended = _outcome(run, error, drained)
         if start.unattended:
             saver.journal.add(ended)
         saver.journal.close()
     if broken := saver.journal.broken:
-        failed = Failure(str(database.explain(host.data_folder / database.RUNS_FILE, broken)))
+        failed = Failure(str(database.explain(engine.runs_file, broken)))
         return RunEnded("error", error=failed, time=time.time())
     return ended
 
 
 def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     now = time.time()
-    if run.mismatch:
-        return RunEnded("error", error=run.mismatch, time=now)
+    if run.aborted:
+        return RunEnded("error", error=run.aborted, time=now)
     if isinstance(error, GraphRecursionError):
         return RunEnded("error", "limit", run.blame(error), now)
     if error:
@@ -85,7 +94,7 @@ def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
         return RunEnded("done", time=now)
     if drained:
         return RunEnded("paused", run.gate.reason or "stopped", time=now)
-    if run.recorder.questions:
+    if run.writer.questions:
         return RunEnded("waiting", time=now)
     return RunEnded("paused", "static", time=now)
 
@@ -111,9 +120,10 @@ def context_for(graph: Graph, options: Options) -> Any:
     if unknown := [name for name in given or () if name not in types]:
         raise StudioError(
             ErrorCode.REQUEST,
-            "The context has no “{unknown}”.{hint}",
-            unknown=unknown[0],
-            hint=hint(unknown[0], types),
+            sentences(
+                Text("The context has no “{name}”.", name=unknown[0]),
+                did_you_mean(unknown[0], types),
+            ),
         )
     required = key_types.form_schema(schema, types)["required"]
     if missing := [name for name in required if name not in (given or ())]:

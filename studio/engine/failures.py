@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
+import os
 import site
 import sys
 import sysconfig
 import traceback
 from pathlib import Path
 
+from ..core.errors import StudioError
 from ..core.paths import NodePath
+from ..core.text import Text, map_values, sentences
 from ..protocol.events import Failure, Frame
 from .secrets import redact
 
@@ -32,6 +36,8 @@ _DISTRIBUTIONS = {
 }
 _MAX_MESSAGE = 4000
 _MAX_FRAMES = 50
+_MAX_FOLDERS = 5000
+_ROOT_MARKS = (".git", "pyproject.toml", "langgraph.json")
 
 
 def is_users(file: str) -> bool:
@@ -47,12 +53,18 @@ def failure(error: BaseException, path: NodePath = ()) -> Failure:
     ]
     if isinstance(error, SyntaxError) and error.filename:
         frames.append(Frame(error.filename, error.lineno or 0, "", (error.text or "").strip()))
-    return Failure(redact(_describe(error))[:_MAX_MESSAGE], path, frames[-_MAX_FRAMES:])
+    return Failure(map_values(_describe(error), _public), path, frames[-_MAX_FRAMES:])
+
+
+def _public(text: str) -> str:
+    return redact(text)[:_MAX_MESSAGE]
 
 
 def _describe(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
         error = error.exceptions[0]
+    if isinstance(error, StudioError):
+        return error.message
     if isinstance(error, ModuleNotFoundError) and error.name:
         return _missing_module(error.name)
     if said := _model_server(error):
@@ -72,13 +84,49 @@ def _missing_module(name: str) -> str:
     if name.startswith(("langgraph.checkpoint.", "langgraph.store.")):
         package = f"langgraph-checkpoint-{name.split('.')[2]}"
     elif top in sys.modules:
-        return f"ModuleNotFoundError: the installed {top} has no module {name}."
+        return Text(
+            "ModuleNotFoundError: the installed {top} has no module {name}.", top=top, name=name
+        )
+    elif own := _own_module(top):
+        # A stranger may have published a package of the same name.
+        return Text(
+            "The module {name} is your own, in {folder}, but that folder is not on the "
+            'import path. List it under "dependencies" in a langgraph.json, '
+            "or add it to PYTHONPATH.",
+            name=name,
+            folder=own.parent,
+        )
     else:
         package = _DISTRIBUTIONS.get(top, top.replace("_", "-"))
-    return (
-        f"The module {name} is not installed. If it comes from the package {package}, "
-        f'install it with: uv pip install --python "{sys.executable}" {package}'
+    return Text(
+        "The module {name} is not installed. If it comes from the package {package}, "
+        'install it with: uv pip install --python "{python}" {package}',
+        name=name,
+        package=package,
+        python=sys.executable,
     )
+
+
+def _own_module(name: str) -> Path | None:
+    """A module or a folder of that name in the repository that the program runs in."""
+    here = Path.cwd()
+    above = [here, *here.parents]
+    roots = [folder for folder in above if any((folder / mark).exists() for mark in _ROOT_MARKS)]
+    near = [folder / entry for folder in above[:3] for entry in (f"{name}.py", name)]
+    for path in near:
+        if path.is_file() if path.suffix == ".py" else any(path.glob("*.py")):
+            return path
+    for folder, folders, files in itertools.islice(
+        os.walk(roots[-1] if roots else here), _MAX_FOLDERS
+    ):
+        if "pyvenv.cfg" in files:
+            folders.clear()
+        elif f"{name}.py" in files:
+            return Path(folder, name)
+        elif Path(folder).name == name and any(file.endswith(".py") for file in files):
+            return Path(folder)
+        folders[:] = [each for each in folders if each[0] != "." and each != "node_modules"]
+    return None
 
 
 def _model_server(error: BaseException) -> str:
@@ -87,14 +135,23 @@ def _model_server(error: BaseException) -> str:
     url = getattr(getattr(error, "request", None), "url", None) if "APIError" in kinds else None
     if url is None:
         return ""
-    server = f"The model server at {url.scheme}://{url.netloc.decode()}"
+    server = f"{url.scheme}://{url.netloc.decode()}"
     if "APITimeoutError" in kinds:
-        return f"{server} did not answer in time. Try again, or raise the model's timeout."
+        return Text(
+            "The model server at {server} did not answer in time. "
+            "Try again, or raise the model's timeout.",
+            server=server,
+        )
     if "APIConnectionError" in kinds:
-        return f"{server} cannot be reached. Check that it is running and the base URL is right."
+        return Text(
+            "The model server at {server} cannot be reached. "
+            "Check that it is running and the base URL is right.",
+            server=server,
+        )
     advice = {
-        401: " Check the API key.",
-        404: " Check the model's name and the base URL.",
-        429: " It is limiting requests, or the quota is spent.",
+        401: Text("Check the API key."),
+        404: Text("Check the model's name and the base URL."),
+        429: Text("It is limiting requests, or the quota is spent."),
     }
-    return f"{server} failed: {error}.{advice.get(getattr(error, 'status_code', 0), '')}"
+    failed = Text("The model server at {server} failed: {error}.", server=server, error=error)
+    return sentences(failed, advice.get(getattr(error, "status_code", 0), ""))

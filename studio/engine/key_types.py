@@ -10,15 +10,17 @@ import re
 import typing
 import uuid
 from collections.abc import Iterable, Sequence
-from typing import Any
+from types import UnionType
+from typing import Annotated, Any
 
 from langchain_core.messages import BaseMessage, convert_to_messages, messages_from_dict
 from langgraph.channels import BinaryOperatorAggregate, LastValue
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ..core.errors import ErrorCode, StudioError
-from ..runner.entries import Graph
-from .stepping.mistakes import hint
+from ..core.hints import did_you_mean
+from ..core.text import Text, sentences
+from .compat import Graph
 
 _type_hints = functools.lru_cache(256)(typing.get_type_hints)
 
@@ -58,8 +60,14 @@ def holds_messages(annotation: Any) -> bool:
     """It is a list of messages, and no more than that."""
     if typing.get_origin(annotation) not in (list, Sequence) or not typing.get_args(annotation):
         return False
-    item = typing.get_args(annotation)[0]
-    return typing.get_origin(item) not in (list, dict) and "langchain_core.messages" in repr(item)
+    return _is_message(typing.get_args(annotation)[0])
+
+
+def _is_message(annotation: Any) -> bool:
+    """Whether it is a class of message, or a union that has one, however that is annotated."""
+    if typing.get_origin(annotation) in (Annotated, typing.Union, UnionType):
+        return any(map(_is_message, typing.get_args(annotation)))
+    return isinstance(annotation, type) and issubclass(annotation, BaseMessage)
 
 
 def reducer_name(graph: Graph, key: str) -> str:
@@ -145,14 +153,12 @@ def check_input(graph: Graph, given: Any) -> Any:
     checked: dict[str, Any] = {}
     for key, value in (given or {}).items():
         if key not in keys:
-            known = f" The input keys are: {', '.join(keys) or 'none'}."
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "The graph takes no input “{key}”.{hint}{known}",
-                key=key,
-                hint=hint(key, keys),
-                known=known,
+            message = sentences(
+                Text("The graph takes no input “{key}”.", key=key),
+                did_you_mean(key, keys),
+                Text("The input keys are: {keys}.", keys=", ".join(keys) or Text("none")),
             )
+            raise StudioError(ErrorCode.REQUEST, message)
         if value is None and not reducer_name(graph, key):
             checked[key] = None  # the usual way to say "not yet", whatever the annotation
         elif is_chat(graph, key, types[key]):
@@ -201,7 +207,7 @@ def as_type(name: str, annotation: Any, value: Any) -> Any:
         # Nothing enforces a TypedDict's fields at run time, and programs rely on that.
         if all(item["type"] == "missing" for item in error.errors()) and _is_data(annotation):
             return value
-        raise mismatch(name, annotation, error) from None
+        raise type_error(name, annotation, error) from None
     # Validation drops the keys that a TypedDict does not declare.
     return value if _is_plain(typed) else typed
 
@@ -216,19 +222,21 @@ def check_change(name: str, annotation: Any, old: Any, new: Any) -> None:
         try:
             adapter.validate_python(new, strict=True)
         except ValidationError as error:
-            raise mismatch(name, annotation, error) from None
+            raise type_error(name, annotation, error) from None
 
 
-def mismatch(name: str, annotation: Any, error: ValidationError) -> StudioError:
+def type_error(name: str, annotation: Any, error: ValidationError) -> StudioError:
     first = error.errors()[0]
-    place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+    place = ".".join(map(str, first["loc"]))
+    wanted: str = type_text(annotation)
+    if place:
+        wanted = Text("{type} at {place}", type=wanted, place=place)
     return StudioError(
         ErrorCode.REQUEST,
-        "“{name}” must be {type_text}{place}: {msg}.",
+        "“{name}” must be {type}: {cause}.",
         name=name,
-        type_text=type_text(annotation),
-        place=place,
-        msg=first["msg"],
+        type=wanted,
+        cause=first["msg"],
     )
 
 

@@ -6,19 +6,15 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..core.paths import END, START, NodePath
+from .batches import Lines
 from .compat import HANDLER
 from .compat.loop import LoopView
-from .stepping.subgraph_calls import SubgraphCalls
-
-if TYPE_CHECKING:
-    from ..runner.console import Lines
-    from .stepping.run import Run
 
 _TERMINALS = {"__start__": START, "__end__": END}
 
@@ -60,7 +56,7 @@ class Task:
     """The failed task whose error handler this is."""
     calls: int = 0
     """How many of its `@task` calls are under way."""
-    subgraphs: SubgraphCalls | None = None
+
     held_inside: int = 0
     """How many tasks inside it wait at the gate."""
     output: Lines | None = None
@@ -87,4 +83,3 @@ class Task:
 
 
 current: ContextVar[Task | None] = ContextVar("task", default=None)
-current_run: ContextVar[Run | None] = ContextVar("run", default=None)

@@ -1,4 +1,4 @@
-"""Puts a run under its tracer and its tape."""
+"""Puts a run under its tracer and its recorder."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
 
 from ..protocol.calls import RecordingBegan
-from ..protocol.events import Event, Tokens
+from ..protocol.events import Event
 from ..protocol.requests import Start
-from .recording import call_taps, taps
+from .host_process import HostProcess
+from .recording import call_taps
 from .recording.import_recorder import ImportRecorder
 from .recording.network_block import blocked
-from .recording.recorder import Recorder
-from .recording.tracer import Pack, StreamingTracer, Tracer, Tracing
+from .recording.recorder import Pack, Recorder
+from .recording.tracer import StreamingTracer, Tracer, Tracing
 from .stepping.replay import ReplayRun
 from .stepping.run import Run
 from .storage.saver import Saver
@@ -25,23 +26,26 @@ from .storage.stores import ScratchStore
 
 
 def tracer_for(
-    start: Start, run: Run, send: Callable[[Tokens], None], imported: ImportRecorder
+    start: Start, run: Run, process: HostProcess, imported: ImportRecorder | None
 ) -> Tracer:
     options, saver, journal = start.options, run.saver, run.journal
     emit = functools.partial(_emit, saver)
-    taped = options.record or start.replay is not None
+    recorded = options.record or start.replay is not None
     if not start.unattended:
-        tracer: Tracer = StreamingTracer(emit, send)
-    else:  # a recorded request says whether it streams, so a taped run always does
-        tracer = StreamingTracer(emit, lambda tokens: None) if taped else Tracer(emit)
+        tracer: Tracer = StreamingTracer(emit, process.clock, process.send)
+    elif recorded:  # A recorded request says whether it streams, so a recorded run always does.
+        tracer = StreamingTracer(emit, process.clock, lambda tokens: None)
+    else:
+        tracer = Tracer(emit, process.clock)
     if options.has_budget and not (start.unattended or start.replay):
         tracer.unpriced = {}
-    if taped:
+    if recorded:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
-        tracer.tape = Recorder(emit, saver.serde, start.replay, halt)
+        tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
         keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else ""))
-        imported.copy_to(tracer.tape)
+        if imported:
+            imported.copy_to(tracer.recorder)
     return tracer
 
 
@@ -55,11 +59,13 @@ def store_for(start: Start, own: BaseStore | None, ours: BaseStore) -> BaseStore
 
 @contextlib.contextmanager
 def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
-    taps.install()
+
     token = Tracing.here.set(tracer)
     Tracing.attended = tracer if attended else Tracing.attended
     try:
-        with blocked() if tracer.tape and tracer.tape.replaying else contextlib.nullcontext():
+        with (
+            blocked() if tracer.recorder and tracer.recorder.replaying else contextlib.nullcontext()
+        ):
             yield
     finally:
         Tracing.attended = None if attended else Tracing.attended

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
@@ -14,23 +14,23 @@ from ..core.paths import path_of
 from ..protocol import packing
 from ..protocol.requests import Trial, TryNode
 from . import compat, key_types
+from .clock import Clock
+from .compat import Graph
 from .driver import config_for, context_for
+from .engine import Engine
 from .failures import failure
-from .recording.recorder import Halted
-from .recording.tracer import Emit, Tracer
+from .recording.recorder import Emit, Halted
+from .recording.tracer import Tracer
 from .stepping.forks import graph_at
 from .storage.stores import ScratchStore
 from .tracing import traced
 
-if TYPE_CHECKING:
-    from ..runner.host import Host
 
-
-class _Until(Tracer):
+class _StoppingTracer(Tracer):
     """Stops the node after some replies, so that it acts on none of them."""
 
-    def __init__(self, emit: Emit, replies: int, sequel: list[Any]) -> None:
-        super().__init__(emit)
+    def __init__(self, emit: Emit, clock: Clock, replies: int, sequel: list[Any]) -> None:
+        super().__init__(emit, clock)
         self._left, self._sequel = replies, sequel
 
     def on_chat_model_start(self, *args: Any, **details: Any) -> None:
@@ -44,15 +44,15 @@ class _Until(Tracer):
             raise Halted
 
 
-async def try_node(request: TryNode, host: Host) -> Trial:
-    root, name = host.require_graph(), request.node
+async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
+    name = request.node
     head = next(head for head in request.position.heads if head.namespace == request.namespace)
     graph = graph_at(root, head)
     if graph is None or compat.BRANCH + name not in graph.channels:
         raise StudioError(
             ErrorCode.REQUEST, "“{name}” is not a node that can be run alone here.", name=name
         )
-    saver = host.saver(request.position)
+    saver = engine.saver(request.position)
     stored = saver.read(request.namespace)
     sends = stored.checkpoint["channel_values"].get(compat.TASKS, []) if stored else []
     values = {key: saver.serde.unpack(data) for key, data in head.state.items()}
@@ -61,13 +61,14 @@ async def try_node(request: TryNode, host: Host) -> Trial:
     else:
         values[compat.BRANCH + name] = compat.trigger(graph, name)
 
-    scratch = InMemorySaver(serde=saver.serde)  # its large values are never committed
+    scratch = InMemorySaver()
+    scratch.serde = saver.serde  # Its large values are never committed.
     config = config_for(request.position.thread, request.options)
     versions: Any = dict.fromkeys(values, scratch.get_next_version(None, None))
     checkpoint = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
     address = {"configurable": {**config["configurable"], "checkpoint_ns": ""}}
     scratch.put(address, checkpoint, {"step": 0, "source": "loop"}, versions)  # type: ignore[arg-type]
-    store = ScratchStore(graph.store or root.store or host.store)
+    store = ScratchStore(graph.store or root.store or engine.store)
     alone = graph.copy({"checkpointer": scratch, "store": store, "cache": None})
 
     def plain(value: Any) -> Any:
@@ -79,7 +80,9 @@ async def try_node(request: TryNode, host: Host) -> Trial:
     trial, began = Trial({}, [], 0, None, []), time.perf_counter()
     context = context_for(root, request.options)
     sequel = saver.serde.unpack(request.sequel[0])[request.sequel[1] :] if request.sequel else []
-    tracer = _Until(lambda make: trial.calls.append(make(stock)), request.replies, sequel)
+    tracer = _StoppingTracer(
+        lambda make: trial.calls.append(make(stock)), engine.process.clock, request.replies, sequel
+    )
     config["callbacks"] = [tracer]
     try:
         with traced(tracer):

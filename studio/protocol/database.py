@@ -1,4 +1,4 @@
-"""The run database. LangGraph's SQLite saver adds its `checkpoints` and `writes` tables."""
+"""The run database. Its `checkpoints` and `writes` are the tables of LangGraph's SQLite saver."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import time
 from pathlib import Path
 
 from ..core.errors import ErrorCode, StudioError
+from ..core.text import Text
 
-FORMAT = 1
+FORMAT = 2
+"""In format 1, messages are finished English, and the saver's tables may be missing or older."""
 RUNS_FILE = "runs.sqlite"
 STORE_FILE = "store.sqlite"
 BUSY_SECONDS = 30
 MAX_VALUE = 256_000_000
 """Bytes in one text or object. A list or dict may hold any number of them."""
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS threads (
     id TEXT PRIMARY KEY, graph TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,
     created REAL NOT NULL, updated REAL NOT NULL
@@ -32,8 +33,17 @@ CREATE TABLE IF NOT EXISTS versions (
     hash TEXT NOT NULL, graph TEXT NOT NULL, name TEXT NOT NULL, created REAL NOT NULL,
     text TEXT NOT NULL, shape BLOB NOT NULL, files BLOB NOT NULL, PRIMARY KEY (hash, graph)
 );
-PRAGMA user_version = {FORMAT};
-COMMIT;
+CREATE TABLE IF NOT EXISTS checkpoints (
+    thread_id TEXT NOT NULL, checkpoint_ns TEXT NOT NULL DEFAULT '', checkpoint_id TEXT NOT NULL,
+    parent_checkpoint_id TEXT, type TEXT, checkpoint BLOB, metadata BLOB,
+    PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id)
+);
+CREATE TABLE IF NOT EXISTS writes (
+    thread_id TEXT NOT NULL, checkpoint_ns TEXT NOT NULL DEFAULT '', checkpoint_id TEXT NOT NULL,
+    task_id TEXT NOT NULL, task_path TEXT NOT NULL DEFAULT '', idx INTEGER NOT NULL,
+    channel TEXT NOT NULL, type TEXT, value BLOB,
+    PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id, task_id, idx)
+);
 """
 
 ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
@@ -43,7 +53,8 @@ class TooLargeError(sqlite3.DataError):
     """A value is past `MAX_VALUE`. Like a full disk, it ends the run and loses no saved step."""
 
 
-def connect(file: Path) -> sqlite3.Connection:
+def connect(file: Path, upgrade: bool = False) -> sqlite3.Connection:
+    """A file of an older format is read as it is. Whoever adds runs to it asks for `upgrade`."""
     connection = sqlite3.connect(file, timeout=BUSY_SECONDS, check_same_thread=False)
     try:
         (found,) = connection.execute("PRAGMA user_version").fetchone()
@@ -58,15 +69,24 @@ def connect(file: Path) -> sqlite3.Connection:
             )
         # With the write-ahead log, a commit survives the death of the process without a sync.
         connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")
-        connection.execute("PRAGMA wal_autocheckpoint = 4000")  # each one waits for the disk
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")  # Each one waits for the disk.
         if not found:
             connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
             use_log(connection)
-            connection.executescript(_SCHEMA)
+        if not found or (upgrade and found < FORMAT):
+            _make_tables(connection)
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _make_tables(connection: sqlite3.Connection) -> None:
+    with connection:
+        connection.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
+        if "task_path" not in [row[1] for row in connection.execute("PRAGMA table_info(writes)")]:
+            connection.execute("ALTER TABLE writes ADD COLUMN task_path TEXT NOT NULL DEFAULT ''")
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def use_log(connection: sqlite3.Connection) -> None:
@@ -103,13 +123,15 @@ def explain(file: Path, error: Exception) -> StudioError:
         )
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        advice = "The disk is full or failing. Free some space and resume; saved steps are intact."
+        advice = Text(
+            "The disk is full or failing. Free some space and resume; saved steps are intact."
+        )
     elif code == sqlite3.SQLITE_BUSY:
-        advice = "Another program is holding it. Close that program and try again."
+        advice = Text("Another program is holding it. Close that program and try again.")
     elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or isinstance(error, OSError):
-        advice = "Make its folder writable, or set SGSTUDIO_DATA to another folder."
+        advice = Text("Make its folder writable, or set SGSTUDIO_DATA to another folder.")
     else:
-        advice = "It is damaged. Move it away to start afresh; the project is not affected."
+        advice = Text("It is damaged. Move it away to start afresh; the project is not affected.")
     return StudioError(
         ErrorCode.STORAGE,
         "The run database {file} cannot be used ({error}). {advice}",

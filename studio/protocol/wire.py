@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 import struct
 from typing import Any, ClassVar, dataclass_transform
 
@@ -12,8 +13,9 @@ from ..core.text import Text
 
 _MESSAGE, _TUPLE, _TEXT = 1, 2, 3
 _PACK = ormsgpack.OPT_PASSTHROUGH_DATACLASS | ormsgpack.OPT_PASSTHROUGH_TUPLE
-_PACK |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS
-_PACK |= ormsgpack.OPT_NON_STR_KEYS | ormsgpack.OPT_REPLACE_SURROGATES
+_PACK |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS | ormsgpack.OPT_NON_STR_KEYS
+_SURROGATE = re.compile(r"\\ud[89a-f]")
+"""How a lone surrogate is spelt in a `repr`."""
 _LENGTH = struct.Struct(">I")
 MAX_FRAME = 1 << 30
 
@@ -47,7 +49,13 @@ class Message:
 
 
 def encode(value: object) -> bytes:
-    return ormsgpack.packb(value, default=_wrap, option=_PACK)
+    try:
+        return ormsgpack.packb(value, default=_wrap, option=_PACK)
+    except TypeError:
+        # The ormsgpack of LangGraph 1.0 has no option that replaces lone surrogates.
+        if not _SURROGATE.search(repr(value)):
+            raise
+        return ormsgpack.packb(_without_surrogates(value), default=_wrap, option=_PACK)
 
 
 def decode(data: bytes) -> Any:
@@ -97,6 +105,14 @@ def _wrap(value: Any) -> object:
         if base in (int, list, dict):
             return base(value)
     raise TypeError(f"{type(value).__name__} cannot be sent")
+
+
+def _without_surrogates(value: Any) -> Any:
+    if type(value) is str:
+        return value.encode(errors="replace").decode()
+    if type(value) is dict:
+        return dict(map(_without_surrogates, map(list, value.items())))
+    return list(map(_without_surrogates, value)) if type(value) is list else value
 
 
 def _unpack(data: bytes) -> Any:

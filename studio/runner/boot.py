@@ -1,26 +1,58 @@
 """Starts a runner under any interpreter: `python boot.py`.
 
-Our package is loaded under an alias, so that the editor's site-packages stay off the path
-and a user's own package called `studio` stays theirs.
+Our package is loaded under an alias, so that the editor's site-packages stay off the path and a
+user's own package called `studio` stays theirs. The first line on standard output is JSON: empty if
+the runner is ready, else why this interpreter cannot run graphs. Old versions of Python must be
+able to read this file, in order to say so.
 """
 
 import importlib
+import json
+import os
 import sys
 import types
 from pathlib import Path
 
 ALIAS = "_sgstudio"
-PACKAGES = '"langgraph>=1.2,<1.4" langgraph-checkpoint-sqlite'
 
-if __name__ == "__main__":
+
+def report(pipe: int, problem: str = "", found: str = "") -> None:
+    os.write(pipe, json.dumps([problem, found] if problem else []).encode() + b"\n")
+    if problem:
+        sys.exit(1)
+
+
+def check_langgraph(pipe: int) -> str:
+    from importlib import metadata  # Python 3.7 lacks it, and has been refused by now.
+
+    try:
+        version = metadata.version("langgraph")
+    except metadata.PackageNotFoundError:
+        report(pipe, "no-langgraph")
+    if version.startswith("0."):
+        report(pipe, "old-langgraph", version)
+    return version
+
+
+def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"{sys.executable} is older than Python 3.11. Choose a newer one with --python.")
+        report(1, "old-python", sys.version.split()[0])
     here = Path(__file__).resolve().parent
     sys.path = [entry for entry in sys.path if Path(entry).resolve() != here]
     package = sys.modules[ALIAS] = types.ModuleType(ALIAS)
     package.__path__ = [str(here.parent)]
+    if sys.platform == "linux":
+        importlib.import_module(ALIAS + ".runner.reaper").start_reaper()
+    pipe = os.dup(1)
+    os.dup2(2, 1)  # From here on, nothing that a library or a node prints can reach the protocol.
+    version = check_langgraph(pipe)
     try:
-        importlib.import_module(f"{ALIAS}.runner.process").main()
-    except ImportError as error:
-        install = f'uv pip install --python "{sys.executable}" {PACKAGES}'
-        sys.exit(f"{sys.executable} cannot run graphs ({error}). Install with: {install}")
+        server = importlib.import_module(ALIAS + ".runner.server")
+    except Exception as error:
+        report(pipe, "unusable", version + " (" + repr(error) + ")")
+    report(pipe)
+    server.serve(pipe)
+
+
+if __name__ == "__main__":
+    main()

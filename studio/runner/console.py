@@ -15,30 +15,32 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from ..engine.batches import Batches
+from ..core.text import Text, sentences
+from ..engine.batches import Lines
 from ..engine.failures import is_users
 from ..engine.secrets import redact
-from ..engine.storage.journal import Journal
-from ..engine.tasks import Task, current, current_run
-from ..protocol.events import Failure, Frame, InputAsked, Printed
-from .process import Pipe
+from ..engine.stepping.run import Run, current_run
+from ..engine.tasks import Task, current
+from ..protocol.events import Event, Failure, Frame, InputAsked, Printed
+from .pipe import Pipe
 
 _STORED = 1 << 20
 """How many characters of one run's output are kept with its thread."""
-_LONGEST_LINE = 1 << 16
 
 
 class Console:
-    def __init__(self, pipe: Pipe) -> None:
-        self.pipe = pipe
+    def __init__(
+        self, pipe: Pipe, send: Callable[[Event], None], attended: Callable[[], Run | None]
+    ) -> None:
+        """`attended` gives the run that owns what is printed by threads with no context."""
+        self._pipe, self._send, self._attended = pipe, send, attended
         self.on_import: Callable[[Failure], None] | None = None
-        """Ends the load. Set while the user's module is being imported."""
-        self._journal: Journal | None = None
-        self._printed = 0
+        """It ends the load, and is set while the user's module is being imported."""
+
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._asking = threading.Lock()
         self._opening = threading.Lock()
-        # Kept here too: a program that wraps `sys.stdout.buffer` drops the only other reference.
+        # A program that wraps `sys.stdout.buffer` drops the only other reference to these.
         self._streams = [_Stream(self, fd) for fd in (1, 2)]
 
     def install(self) -> None:
@@ -46,26 +48,17 @@ class Console:
         builtins.input = lambda prompt="": self._ask(str(prompt), secret=False)
         getpass.getpass = lambda prompt="Password: ", stream=None: self._ask(prompt, secret=True)
 
-    def follow(self, journal: Journal | None) -> None:
-        self._journal, self._printed = journal, 0
-
     def typed(self, text: str | None) -> None:
         self._typed.put(text)
 
     def write(self, text: str, fd: int) -> None:
         task = current.get()
-        if self.pipe.forked:
+        if self._pipe.forked:
             os.write(fd, text.encode(errors="backslashreplace"))
         elif task is None or fd == 2:
             self._emit(task, text, stderr=fd == 2)
         else:
             (task.output or self._open(task)).add(text)
-
-    def end_line(self, task: Task) -> None:
-        if sys.stdout is not self._streams[0] and not getattr(sys.stdout, "closed", True):
-            sys.stdout.flush()
-        if task.output:
-            task.output.end_line()
 
     def _open(self, task: Task) -> Lines:
         with self._opening:
@@ -75,61 +68,50 @@ class Console:
     def _emit(self, task: Task | None, text: str, stderr: bool = False) -> None:
         if not text:
             return
-        self._printed += len(text)
-        journal = run.journal if (run := current_run.get()) else self._journal
-        kept = journal is not None and self._printed <= _STORED
+        if run := current_run.get() or self._attended():
+            run.printed += len(text)
+        kept = run is not None and run.printed <= _STORED
         event = Printed(task.id if task else "", redact(text), stderr, kept)
-        (journal.add if journal else self.pipe.send)(event)
+        (run.journal.add if run else self._send)(event)
 
     def _ask(self, prompt: str, secret: bool) -> str:
         if self.on_import:
             # Raising would not do: chat loops in tutorials catch everything and carry on.
-            self.on_import(_asked_on_import("getpass()" if secret else "input()"))
+            self.on_import(_asked_on_import(secret))
         if (run := current_run.get()) and run.unattended:
             raise EOFError("a case has nobody to type for it")
         task = current.get()
-        if task:
-            self.end_line(task)
+        flush_output()
+        if task and task.output:
+            task.output.end_line()
         with self._asking:
-            self.pipe.send(InputAsked(task.id if task else "", prompt, secret))
+            self._send(InputAsked(task.id if task else "", prompt, secret))
             text = self._typed.get()
         if text is None:
             raise EOFError("nothing was typed")
         return text
 
 
-def _asked_on_import(call: str) -> Failure:
+def flush_output() -> None:
+    """A program may have put a buffer of its own around our standard output."""
+    if not isinstance(sys.stdout, _Stream) and not getattr(sys.stdout, "closed", True):
+        sys.stdout.flush()
+
+
+def _asked_on_import(secret: bool) -> Failure:
     frames = [
         Frame(entry.filename, entry.lineno or 0, entry.name, entry.line or "")
         for entry in traceback.extract_stack()
         if is_users(entry.filename)
     ]
     remedy = (
-        "Set the variable that it asks for in .env."
-        if call == "getpass()"
-        else 'Put that part under `if __name__ == "__main__":`.'
+        Text("Set the variable that it asks for in .env.")
+        if secret
+        else Text('Put that part under `if __name__ == "__main__":`.')
     )
-    return Failure(f"The program calls {call} while it is being imported. {remedy}", (), frames)
-
-
-class Lines(Batches):
-    """Sends whole lines, so that parallel nodes do not mix theirs."""
-
-    def __init__(self, send: Callable[[str], None]) -> None:
-        super().__init__(self._cut)
-        self._send_lines, self._rest = send, ""
-
-    def end_line(self) -> None:
-        with self._lock:
-            self.flush()
-            rest, self._rest = self._rest, ""
-            self._send_lines(rest)
-
-    def _cut(self, text: str) -> None:
-        text = self._rest + text
-        end = len(text) if len(text) - text.rfind("\n") > _LONGEST_LINE else text.rfind("\n") + 1
-        self._rest = text[end:]
-        self._send_lines(text[:end])
+    call = "getpass()" if secret else "input()"
+    cause = Text("The program calls {call} while it is being imported.", call=call)
+    return Failure(sentences(cause, remedy), (), frames)
 
 
 class _Stream(io.TextIOWrapper):

@@ -14,11 +14,11 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from ..core.errors import ErrorCode, StudioError
-from ..engine.stepping.mistakes import hint
+from ..core.hints import did_you_mean
+from ..core.text import Text, sentences
+from ..engine.compat import Graph
 from ..protocol.requests import Load
 from .sources import compiled
-
-Graph = Pregel[Any, Any, Any, Any]
 
 
 def import_module(load: Load) -> ModuleType:
@@ -51,10 +51,10 @@ def find_entry(module: ModuleType, entry: str) -> Any:
     if entry:
         raise StudioError(
             ErrorCode.ENTRY,
-            "{file} defines no “{entry}”.{hint}",
-            file=file,
-            entry=entry,
-            hint=hint(entry, names),
+            sentences(
+                Text("{file} defines no “{entry}”.", file=file, entry=entry),
+                did_you_mean(entry, names),
+            ),
         )
     if graphs:
         raise StudioError(

@@ -1,58 +1,63 @@
-"""What a runner holds between requests: the project, its module and its graph."""
+"""What a runner holds between requests: the project, its engine and its graph."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import functools
 import os
-import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
 
-from langgraph.store.base import BaseStore
-
 from ..core.errors import ErrorCode, StudioError
 from ..engine import secrets
+from ..engine.compat import Graph, releases
+from ..engine.driver import drive
+from ..engine.engine import Engine, LoadedGraph
+from ..engine.failures import failure
+from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.stepping.run import Run
-from ..engine.storage.journal import Journal
-from ..engine.storage.saver import Saver
-from ..engine.storage.stores import FileStore
-from ..engine.tasks import current_run
-from ..protocol import database
-from ..protocol.requests import Configure, Position
-from .console import Console
-from .entries import Graph
-from .process import Pipe
+from ..protocol.events import RunEnded
+from ..protocol.requests import Configure, Start
+from .console import Console, flush_output
+from .pipe import Pipe
 from .sources import Sources
+
+_CASE_THREADS = 512
+"""Sync nodes wait for their models on the event loop's threads, of which there are only a few."""
 
 
 class Host:
     folder: Path
-    data_folder: Path
     sources: Sources
     module: ModuleType
     imported: ImportRecorder
 
     def __init__(self, pipe: Pipe) -> None:
-        self.send = pipe.send
-        self.console = Console(pipe)
+        self.main_thread = MainThread()
+        self.process = HostProcess(
+            pipe.write, main_thread=self.main_thread, flush_output=flush_output
+        )
+        self.send = self.process.send
+        self.console = Console(pipe, self.send, lambda: self._run)
         self.graph: Graph | None = None
         self.exits = contextlib.AsyncExitStack()
-        """Leaves the context that a factory made its graph in."""
-        self.run: Run | None = None
-        self._crowded = False
+        """It leaves the context that a factory made its graph in."""
+        self._engine: Engine | None = None
+        self._run: Run | None = None
+        """The one attended run, which takes commands. Any number of others run beside it."""
+        self._has_case_threads = False
         self._lock = threading.Lock()
         self._early: list[Callable[[Run], None]] = []
         """Commands that overtook the start of their run."""
 
     def configure(self, request: Configure) -> None:
-        self.folder, self.data_folder = Path(request.folder), Path(request.data_folder)
+        self.folder = Path(request.folder)
+        self._engine = Engine(Path(request.data_folder), self.process)
         os.chdir(self.folder)
         os.environ.update(request.env)
         secrets.remember(os.environ)
@@ -62,54 +67,48 @@ class Host:
         self.sources.install()
         self.console.install()
 
-    def expect_run(self) -> None:
-        self._early.clear()
+    @property
+    def engine(self) -> Engine:
+        if self._engine is None:
+            raise StudioError(ErrorCode.REQUEST, "No graph is loaded.")
+        return self._engine
 
-    def _started(self, run: Run) -> None:
-        with self._lock:
-            self.run = run
-            for command in self._early:
-                command(run)
-
-    def command(self, command: Callable[[Run], None]) -> None:
-        with self._lock:
-            if run := self.run:
-                command(run)
-            else:
-                self._early.append(command)
+    def open_engine(self) -> None:
+        """The engine stays open for as long as the process lives."""
+        try:
+            self.engine.__enter__()
+        except AttributeError as error:
+            raise releases.unsupported(failure(error).message) from None
 
     def require_graph(self) -> Graph:
         if self.graph is None:
             raise StudioError(ErrorCode.REQUEST, "No graph is loaded.")
         return self.graph
 
-    def saver(self, position: Position, quiet: bool = False) -> Saver:
-        pipe = None if quiet else self.console.pipe
-        return Saver(Journal(self._connection, pipe, position.thread, position.events), position)
-
-    @contextlib.contextmanager
-    def running(self, run: Run, attended: bool) -> Iterator[None]:
-        """Only the one attended run takes commands. Any number of others run beside it."""
-        token = current_run.set(run)
-        self.console.follow(run.journal if attended else None)
-        if attended:
-            self._started(run)
-        elif not self._crowded:
-            # Sync nodes wait for their models on these threads, and there are only a few.
-            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(512))
-            self._crowded = True
+    async def run(self, start: Start) -> RunEnded:
+        loaded = LoadedGraph(self.require_graph(), vars(self.module), self.imported)
+        if start.unattended:
+            if not self._has_case_threads:
+                asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_CASE_THREADS))
+                self._has_case_threads = True
+            return await drive(self.engine, loaded, start)
         try:
-            yield
+            return await drive(self.engine, loaded, start, self._started)
         finally:
-            current_run.reset(token)
-            if attended:
-                self.run = None
-                self.console.follow(None)
+            self._run = None
 
-    @functools.cached_property
-    def store(self) -> BaseStore:
-        return FileStore(self.data_folder / database.STORE_FILE)
+    def expect_run(self) -> None:
+        self._early.clear()
 
-    @functools.cached_property
-    def _connection(self) -> sqlite3.Connection:
-        return database.connect(self.data_folder / database.RUNS_FILE)
+    def command(self, command: Callable[[Run], None]) -> None:
+        with self._lock:
+            if run := self._run:
+                command(run)
+            else:
+                self._early.append(command)
+
+    def _started(self, run: Run) -> None:
+        with self._lock:
+            self._run = run
+            for command in self._early:
+                command(run)

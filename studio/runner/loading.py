@@ -10,7 +10,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ..core.errors import ErrorCode
-from ..engine import secrets
+from ..engine import secrets, self_test
+from ..engine.compat import releases
 from ..engine.describe import describe
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.recording.tracer import Tracer, Tracing
@@ -20,7 +21,7 @@ from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Load, Refusal, Reply
 from . import entries
 from .host import Host
-from .process import die, main_thread
+from .pipe import die
 
 
 class Loading:
@@ -29,17 +30,21 @@ class Loading:
         self._factory: tuple[Any, dict[str, Any]] | None = None
 
     async def load(self, load: Load, call_id: int) -> GraphInfo:
-        host, tracer = self._host, Tracer(lambda make: None)
+        host = self._host
+        tracer = Tracer(lambda make: None, host.process.clock)
         if self._factory is None:
+            host.open_engine()
+            if not releases.is_tested():
+                await self_test.check()
             host.imported = ImportRecorder(load.recorded)
-        tracer.tape = host.imported
+        tracer.recorder = host.imported
         with traced(tracer):
-            Tracing.here.set(None)  # a task that a factory starts belongs to the runs that follow
-            made = await on_main(functools.partial(self._import, load, call_id))
+            Tracing.here.set(None)  # A task that a factory starts belongs to the runs that follow.
+            made = await on_main(host, functools.partial(self._import, load, call_id))
             if made is not host.graph or made is None:
                 await host.exits.aclose()
                 host.graph = await entries.resolve(made, host.exits)
-        secrets.remember(os.environ)  # the program may have fetched keys of its own
+        secrets.remember(os.environ)  # The program may have fetched keys of its own.
         return describe(host.require_graph())
 
     def _import(self, load: Load, call_id: int) -> Any:
@@ -65,14 +70,16 @@ class Loading:
         else:
             entry = self._factory[0]
         factory = entries.is_factory(entry)
-        arguments = entries.factory_arguments(entry, load.config, host.store) if factory else {}
+        arguments = (
+            entries.factory_arguments(entry, load.config, host.engine.store) if factory else {}
+        )
         if self._factory and self._factory[1] == arguments:
             return host.graph
         self._factory = entry, arguments
         return entry(**arguments) if factory else entry
 
 
-def on_main(function: Callable[[], Any]) -> Awaitable[Any]:
+def on_main(host: Host, function: Callable[[], Any]) -> Awaitable[Any]:
     def job() -> Any:
         try:
             return function()
@@ -81,4 +88,4 @@ def on_main(function: Callable[[], Any]) -> Awaitable[Any]:
             raise error.with_traceback(stop.__traceback__) from None
 
     context = contextvars.copy_context()
-    return asyncio.get_running_loop().run_in_executor(main_thread, context.run, job)
+    return asyncio.get_running_loop().run_in_executor(host.main_thread, context.run, job)

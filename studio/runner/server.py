@@ -4,54 +4,58 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import faulthandler
 import functools
-import gc
 import importlib
 import inspect
 import sqlite3
 import threading
 from collections.abc import Callable
-from typing import Any
-
-from langgraph.types import RetryPolicy
+from typing import Any, NoReturn
 
 from ..core.errors import ErrorCode, StudioError
-from ..engine.clock import clock
-from ..engine.compat import hooks
-from ..engine.driver import drive
 from ..engine.failures import failure
 from ..engine.recording.recorder import Halted
 from ..engine.stepping.budget import priced
 from ..engine.stepping.run import Run
-from ..engine.tasks import current_run
 from ..engine.trial import try_node
-from ..protocol import database, requests
+from ..protocol import database, requests, wire
 from ..protocol.events import Failure
 from ..protocol.requests import Envelope, Refusal, Reply
 from . import ide, remote, services
 from .host import Host
 from .loading import Loading, on_main
-from .process import Pipe
+from .pipe import Pipe
+
+
+def serve(out: int) -> NoReturn:
+    """Answer the editor's requests on this descriptor, until the editor has gone."""
+    faulthandler.enable()
+    pipe = Pipe(out)
+    host = Host(pipe)
+    threading.Thread(target=pipe.listen, args=[Server(host).receive], daemon=True).start()
+    host.main_thread.serve()
 
 
 class Server:
-    def __init__(self, pipe: Pipe) -> None:
-        self._host = Host(pipe)
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._loop = asyncio.new_event_loop()
-        self._loop.time = clock.now  # type: ignore[method-assign]
+        self._loop.time = self._host.process.clock.now  # type: ignore[method-assign]
         self._setup = asyncio.Lock()
         self._loading = Loading(self._host)
-        hooks.install(self._retrying)
+
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def receive(self, call: Envelope) -> None:
-        """Called on the pipe's thread, which stays free however a node blocks the event loop."""
+    def receive(self, frame: bytes) -> None:
+        """It is called on the pipe's thread, which stays free however a node blocks the loop."""
+        call: Envelope = wire.decode(frame)
         request, host = call.request, self._host
         if isinstance(request, requests.Typed):
             host.console.typed(request.text)
         elif command := _command(request):
             host.command(command)
-            self._loop.call_soon_threadsafe(int)  # its timers may have thawed
+            self._loop.call_soon_threadsafe(int)  # Its timers may have thawed.
         else:
             if isinstance(request, requests.Start):
                 host.expect_run()
@@ -63,10 +67,6 @@ class Server:
             with contextlib.suppress(SystemExit, KeyboardInterrupt):
                 self._loop.run_forever()
 
-    def _retrying(self, policy: RetryPolicy, error: Exception) -> None:
-        if run := current_run.get() or self._host.run:
-            run.retrying(policy, error)
-
     async def _answer(self, call: Envelope) -> None:
         try:
             self._host.send(Reply(call.id, await self._handle(call)))
@@ -76,7 +76,7 @@ class Server:
     def _refusal(self, request: requests.Request[Any], error: BaseException) -> Refusal:
         loading = isinstance(request, requests.Load)
         if isinstance(error, sqlite3.Error) and not loading:
-            error = database.explain(self._host.data_folder / database.RUNS_FILE, error)
+            error = database.explain(self._host.engine.runs_file, error)
         if isinstance(error, StudioError):
             return Refusal.of(error)
         if isinstance(error, Halted):
@@ -85,19 +85,19 @@ class Server:
 
     async def _handle(self, call: Envelope) -> Any:
         request, host = call.request, self._host
-        async with self._setup:  # later requests wait for the setup that was sent before them
+        async with self._setup:  # Later requests wait for the setup that was sent before them.
             if isinstance(request, requests.Preload):
-                return await on_main(functools.partial(_preload, request.modules))
+                return await on_main(host, functools.partial(_preload, request.modules))
             if isinstance(request, requests.Configure):
-                return await on_main(functools.partial(host.configure, request))
+                return await on_main(host, functools.partial(host.configure, request))
             if isinstance(request, requests.AwaitIde):
-                return await on_main(functools.partial(ide.wait, request.port, host.send))
+                return await on_main(host, functools.partial(ide.wait, request.port, host.send))
             if isinstance(request, requests.Load):
                 return await self._loading.load(request, call.id)
         if isinstance(request, requests.Start):
-            return await drive(request, host)
+            return await host.run(request)
         if isinstance(request, requests.TryNode):
-            return await try_node(request, host)
+            return await try_node(host.engine, host.require_graph(), request)
         module, _, name = (services.HANDLERS | remote.HANDLERS)[type(request)].partition(":")
         handler = getattr(importlib.import_module(f".{module}", services.__name__), name)
         if inspect.iscoroutinefunction(handler):
@@ -119,9 +119,7 @@ def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:
 
 
 def _preload(modules: list[str]) -> None:
-    gc.disable()
+
     for name in modules:
-        with contextlib.suppress(Exception):  # the user's own import will report it
+        with contextlib.suppress(Exception):  # The user's own import will report it.
             importlib.import_module(name)
-    gc.freeze()
-    gc.enable()

@@ -20,11 +20,11 @@ ROUNDS = 7
 CASES = 1000
 UNTRACED = """
 import sys
-driver = sys.modules["_sgstudio.runner.driver"]
-tokens = sys.modules["_sgstudio.runner.tokens"]
+driver = sys.modules["_sgstudio.engine.driver"]
+tokens = sys.modules["_sgstudio.engine.recording.tokens"]
 tokens.TokenStream.unpriced = None
-driver.tracer_for = lambda start, run, send, imported: tokens.TokenStream(send)
-driver.following = lambda tracer, run: __import__("contextlib").nullcontext()
+driver.tracer_for = lambda start, run, process, imported: tokens.TokenStream(process.send)
+driver.traced = lambda tracer, run: __import__("contextlib").nullcontext()
 """
 CALLING = """
 from typing import TypedDict

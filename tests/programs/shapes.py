@@ -5,8 +5,9 @@ import operator
 from typing import Annotated, Any
 
 from langchain_core.runnables import RunnableConfig
+from langgraph import channels
 from langgraph.cache.memory import InMemoryCache
-from langgraph.channels import DeltaChannel, UntrackedValue
+from langgraph.channels import UntrackedValue
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, StateGraph
 from langgraph.managed import RemainingSteps
@@ -14,6 +15,9 @@ from langgraph.types import CachePolicy, Command, RetryPolicy, Send, interrupt
 from typing_extensions import TypedDict
 
 SHAPES = {}
+SINCE = dict.fromkeys(["error_handler", "node_timeout", "delta_channel"], (1, 2))
+SINCE["untracked_value"] = (1, 0, 3)
+"""The oldest tested release of LangGraph that can run a shape by itself."""
 
 
 def shape(build):
@@ -107,6 +111,11 @@ def subgraph():
 @shape
 def question_in_subgraph():
     return graph("a>sub sub>z", sub=graph("x>y y>w", y=ask("inner")).compile())
+
+
+@shape
+def question_beside_a_task_in_subgraph():
+    return graph("a>sub sub>z", sub=graph("x>q x>w q+w>y", q=ask("inner")).compile())
 
 
 @shape
@@ -245,7 +254,7 @@ def delta_channel():
         return [*items, *(item for write in writes for item in write)]
 
     class Delta(TypedDict):
-        log: Annotated[list, DeltaChannel(extend)]
+        log: Annotated[list, channels.DeltaChannel(extend)]
 
     return graph("a>b b>c c>d", Delta, c=ask("delta"))
 

@@ -1,14 +1,23 @@
-import os
+import json
 import shutil
+import subprocess
+import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from tests.programs.shapes import SINCE
 from tests.support.debugger import Debugger, write_program
+from tests.support.interpreter import RUNNER_PYTHON, needs
 
 PROGRAMS = Path(__file__).parent.parent / "programs"
-# Set by CI to try the runner on another interpreter and LangGraph release.
-RUNNER_PYTHON = os.environ.get("SGSTUDIO_TEST_PYTHON")
+
+
+@pytest.fixture(autouse=True)
+def shape_exists(request):
+    if "shape" in request.fixturenames:
+        needs(*SINCE.get(request.getfixturevalue("shape"), ()))
 
 
 def shared_debugger(tmp_path_factory, name):
@@ -26,6 +35,21 @@ def shapes(tmp_path_factory):
 @pytest.fixture(scope="module")
 def random_graphs(tmp_path_factory):
     yield from shared_debugger(tmp_path_factory, "random_graphs.py")
+
+
+@pytest.fixture(scope="module")
+def plain():
+    """What LangGraph itself does with a program's graph, in the runner's own interpreter."""
+    command = [RUNNER_PYTHON or sys.executable, PROGRAMS / "oracle.py"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as oracle:
+
+        def run(program, durability="sync", **config):
+            print(json.dumps([program, config, durability]), file=oracle.stdin, flush=True)
+            found = json.loads(oracle.stdout.readline())
+            return found | {"ran": Counter(found["ran"])}
+
+        yield run
 
 
 @pytest.fixture

@@ -1,40 +1,11 @@
-"""What LangGraph itself does with a graph, and the same facts of a debugged run."""
+"""Takes a debugged run to its end, and gives the facts that the oracle gives of a plain one."""
 
-import asyncio
-import contextlib
-import io
 import itertools
-import json
 from collections import Counter
-
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
 
 
 def reply(question):
     return f"<{question.value}>"
-
-
-def plain_run(graph, durability="sync"):
-    saver, config = InMemorySaver(), {"configurable": {"thread_id": "plain"}}
-    graph, error, given = graph.copy({"checkpointer": saver}), None, {}
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        while given is not None:
-            try:
-                result = asyncio.run(graph.ainvoke(given, config, durability=durability))
-            except Exception as raised:
-                error = type(raised).__name__
-                break
-            asked = (result or {}).get("__interrupt__")
-            given = Command(resume={q.id: reply(q) for q in asked}) if asked else None
-    values = next(iter(graph.get_state_history(config, limit=1))).values if error else result
-    values.pop("scratch", None)  # untracked, so never stored
-    return {
-        "values": json.loads(json.dumps(values)),
-        "error": error,
-        "ran": Counter(printed.getvalue().split()),
-        "checkpoints": len(list(saver.list(None))),
-    }
 
 
 def finish(debugger, moves=None):

@@ -5,22 +5,20 @@ from collections import Counter
 
 import pytest
 
-from tests.programs import random_graphs as generator
-from tests.programs.shapes import SHAPES, make
-from tests.runner.plain import always, at_random, facts, finish, plain_run, reply
+from tests.programs.shapes import SHAPES
+from tests.runner.plain import always, at_random, facts, finish, reply
 
 
-def expected_of(shape):
-    graph = make({"configurable": {"shape": shape}})
+def expected_of(plain, shape):
     if shape != "subgraph_without_checkpoints":
-        return plain_run(graph)
+        return plain("shapes", shape=shape)
     # LangGraph itself fails on it with the durability that the others need. We save its steps too.
-    return plain_run(graph, "async") | {"checkpoints": 9}
+    return plain("shapes", "async", shape=shape) | {"checkpoints": 9}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, shape):
-    expected = expected_of(shape)
+def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, plain, shape):
+    expected = expected_of(plain, shape)
     assert bool(expected["error"]) == (shape in ("runaway_loop", "node_timeout", "write_conflict"))
     for pace in ("continue", "step", "into"):
         shapes.fresh(shape=shape, again=pace).run({}, "continue" if pace == "continue" else "pause")
@@ -33,12 +31,13 @@ def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, shape):
     [
         "remaining_steps",
         "steps_around_a_question",
+        "question_beside_a_task_in_subgraph",
         "runaway_loop",
         "subgraph_without_checkpoints",
     ],
 )
-def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes, shape):
-    expected = expected_of(shape)
+def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes, plain, shape):
+    expected = expected_of(plain, shape)
     shapes.fresh(shape=shape).run({}, "into")
     for _ in range(40):
         shapes.release()
@@ -50,8 +49,8 @@ def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes,
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_graphs_stepped_at_random_give_langgraphs_result(random_graphs, seed):
-    expected = plain_run(generator.make({"configurable": {"seed": seed}}))
+def test_random_graphs_stepped_at_random_give_langgraphs_result(random_graphs, plain, seed):
+    expected = plain("random_graphs", seed=seed)
     assert expected["error"] is None
     random_graphs.fresh(seed=seed).run({}, "pause")
     finish(random_graphs, at_random(random.Random(seed)))
@@ -59,8 +58,8 @@ def test_random_graphs_stepped_at_random_give_langgraphs_result(random_graphs, s
 
 
 @pytest.mark.parametrize("seed", range(100, 115))
-def test_a_run_that_is_let_go_after_every_step_gives_the_same_result(random_graphs, seed):
-    expected = plain_run(generator.make({"configurable": {"seed": seed, "questions": False}}))
+def test_a_run_that_is_let_go_after_every_step_gives_the_same_result(random_graphs, plain, seed):
+    expected = plain("random_graphs", seed=seed, questions=False)
     debugger = random_graphs.fresh(seed=seed, questions=False)
     debugger.run({}, "into")
     while debugger.status != "done":
@@ -91,7 +90,7 @@ def test_a_fork_at_any_checkpoint_reaches_the_result_and_reruns_only_what_came_a
 
 
 @pytest.mark.parametrize("seed", range(300, 308))
-def test_forks_of_forks_reach_the_result(random_graphs, seed):
+def test_forks_of_forks_reach_the_result(random_graphs, plain, seed):
     debugger, rng = random_graphs.fresh(seed=seed), random.Random(seed)
     debugger.run({})
     finish(debugger)

@@ -207,12 +207,9 @@ def test_the_projects_own_interpreter_is_used_and_what_it_lacks_is_named(tmp_pat
     debugger = Debugger(write_program(tmp_path, "graph = chain('a').compile()"), spare=True)
     try:
         debugger.warm()
-        assert not [
-            p
-            for p in psutil.Process().children()
-            if ".venv" in p.cmdline()[0] and str(tmp_path) in p.cmdline()[0]
-        ]
-        with pytest.raises(StudioError, match=r"\.venv.*langgraph.* langgraph-checkpoint-sqlite"):
+        commands = [child.cmdline()[:1] for child in psutil.Process().children()]
+        assert not [first for command in commands for first in command if str(tmp_path) in first]
+        with pytest.raises(StudioError, match=r"\.venv.* does not have LangGraph"):
             debugger.load()
     finally:
         debugger.shut()

@@ -1,21 +1,30 @@
-"""Every private name of LangGraph and LangChain that the runner relies on is in this package.
-
-A name that has gone fails the import, and so the runner's start.
+"""Every private name of LangGraph and LangChain that the engine relies on, and every difference
+between their releases. A name that has gone fails the import, and so the start of a runner.
 """
 
 from __future__ import annotations
 
+import sys
+import traceback
 from collections.abc import Callable
 from typing import Any
 
+from langchain_core.messages import BaseMessage
+from langgraph import errors
 from langgraph._internal._config import merge_configs
 from langgraph._internal._constants import CONF, ERROR, INTERRUPT, RESUME, TASKS
 from langgraph.channels import BaseChannel
-from langgraph.pregel import _runner
+from langgraph.pregel import Pregel, _runner
 from langgraph.pregel._messages import StreamMessagesHandler
 from langgraph.types import PregelExecutableTask, Send
 
 __all__ = ["ERROR", "INTERRUPT", "RESUME", "TASKS", "StreamMessagesHandler", "merge_configs"]
+
+Graph = Pregel[Any, Any, Any, Any]
+
+DRAINED: tuple[type[Exception], ...] = tuple(filter(None, [getattr(errors, "GraphDrained", None)]))
+"""What a graph raises when it is asked to stop early. LangGraph has it since 1.2."""
+
 
 OBSERVER = "__sgstudio"
 BRANCH = "branch:to:"
@@ -42,7 +51,7 @@ def answers_taken(task: PregelExecutableTask) -> list[Any]:
 
 
 def is_rejected_answer(error: BaseException) -> bool:
-    check = getattr(_runner, "is_invalid_resume", None)  # answers have schemas since 1.3
+    check = getattr(_runner, "is_invalid_resume", None)  # Answers have schemas since 1.3.
     return bool(check and check(error))
 
 
@@ -58,9 +67,39 @@ def trigger(graph: Any, node: str) -> Any:
     return (None, True) if node and graph.builder.nodes[node].defer else None
 
 
+def has_timeout(task: PregelExecutableTask) -> bool:
+    return bool(getattr(task, "timeout", None))  # Nodes have timeouts since 1.2.
+
+
+def is_error_handler(node: Any) -> bool:
+    return bool(getattr(node, "is_error_handler", False))  # Nodes have handlers since 1.2.
+
+
+def error_handler_of(node: Any) -> str | None:
+    return getattr(node, "error_handler_node", None)
+
+
+def lacks_async(error: NotImplementedError) -> bool:
+    """Whether an agent raised it because one of its middleware has only the sync half."""
+    module = sys.modules.get("langchain.agents.middleware.types")
+    base = vars(module.AgentMiddleware) if module else {}
+    stubs = [base[n].__code__ for n in ("awrap_model_call", "awrap_tool_call") if n in base]
+    return any(frame.f_code in stubs for frame, _ in traceback.walk_tb(error.__traceback__))
+
+
+def message_text(message: BaseMessage) -> str:
+    text: Any = message.text  # It is a method in langchain-core 0.3, which LangGraph 1.0 allows.
+    return str(text if isinstance(text, str) else text())
+
+
 def tool_arguments(tool: Any, given: Any) -> Any:
     """A tool's input without the state, store and runtime that LangGraph injects."""
-    return tool._filter_injected_args(given) if isinstance(given, dict) else given
+    if not isinstance(given, dict):
+        return given
+    if hasattr(tool, "_filter_injected_args"):  # The first langchain-core 1.0 lacks it.
+        return tool._filter_injected_args(given)
+    fields = getattr(tool.tool_call_schema, "model_fields", given)
+    return {name: value for name, value in given.items() if name in fields}
 
 
 def with_body(tool: Any, body: Callable[[], Any]) -> Any:

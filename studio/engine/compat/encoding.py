@@ -5,14 +5,21 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ormsgpack
 from langgraph.checkpoint.serde import jsonplus
-from langgraph.checkpoint.serde.jsonplus import _create_msgpack_ext_hook, _msgpack_default, _option
+from langgraph.checkpoint.serde.jsonplus import _msgpack_default, _option
+
+from .patches import Patches
 
 PACK_OPTIONS: int = _option
+_CHANNEL_VALUES: dict[int, Callable[[Any], Any]] = {
+    7: lambda value: vars(jsonplus)["_DeltaSnapshot"](value),
+    8: lambda parts: vars(jsonplus)["_TranscriptRef"](*parts),
+}
+"""By extension code, the private classes in which channels of 1.2 and later keep their values."""
 
 
 class _Packing(threading.local):
@@ -27,7 +34,7 @@ def _default(value: Any) -> Any:
     return (_packing.convert or _msgpack_default)(value)
 
 
-jsonplus._msgpack_default = _default  # type: ignore[assignment]
+installed = Patches(lambda patches: patches.replace(jsonplus, "_msgpack_default", _default))
 
 
 @contextlib.contextmanager
@@ -37,11 +44,12 @@ def converting(convert: Callable[[Any], Any]) -> Iterator[Callable[[Any], bytes]
     try:
         options = PACK_OPTIONS | ormsgpack.OPT_PASSTHROUGH_TUPLE
         options |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS | ormsgpack.OPT_PASSTHROUGH_BIG_INT
-        yield functools.partial(ormsgpack.packb, default=convert, option=options)
+        with installed:
+            yield functools.partial(ormsgpack.packb, default=convert, option=options)
     finally:
         _packing.convert = None
 
 
-def object_reader(allowed: Container[tuple[str, ...]]) -> Callable[[int, bytes], Any]:
-    """LangGraph's reader of objects, which builds only its safe types and the `allowed` ones."""
-    return _create_msgpack_ext_hook(allowed)  # type: ignore[arg-type]
+def channel_value(code: int, parts: Any) -> Any:
+    """Raises `KeyError` if this release of LangGraph has no such value."""
+    return _CHANNEL_VALUES[code](parts)

@@ -10,19 +10,24 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextvars import ContextVar
 from typing import Any, Protocol
 
 from langgraph._internal._constants import CONF, CONFIG_KEY_RESUMING, CONFIG_KEY_SCRATCHPAD
 from langgraph.graph._branch import BranchSpec
 from langgraph.pregel import _retry, _runner
 from langgraph.pregel._loop import AsyncPregelLoop, PregelLoop, SyncPregelLoop
-from langgraph.pregel._retry import _should_retry_on, arun_with_retry, run_with_retry
 from langgraph.types import PregelExecutableTask, RetryPolicy, Send
 
 from . import OBSERVER
 from .loop import LoopView, SubgraphCall
+from .patches import Patches
+
+Stock = Callable[..., Any]
+"""LangGraph's own function, in whose place a wrapper stands."""
 
 
 class Execution(Protocol):
@@ -45,29 +50,44 @@ class Observer(Protocol):
     def begin(self, execution: Any) -> None: ...
     def perform(self, execution: Any, in_loop: Any, in_thread: Any) -> Awaitable[Any]: ...
     def attempting(self, execution: Any) -> Future[None] | None: ...
+    def retrying(self, policy: RetryPolicy, error: Exception) -> None: ...
     def routed(self, task_id: str, label: str, target: str) -> None: ...
     def leaving(self, loop: LoopView, error: BaseException | None) -> None: ...
 
 
-def install(retrying: Callable[[RetryPolicy, Exception], None]) -> None:
-    def should_retry_on(policy: RetryPolicy, error: Exception) -> bool:
-        if retries := _should_retry_on(policy, error):
-            retrying(policy, error)
-        return retries
+_executing: ContextVar[Observer | None] = ContextVar("observer", default=None)
+"""The observer of the task that is running. LangGraph's retry check is given no config."""
 
-    patches: list[tuple[Any, str, Any]] = [
+
+def _install(patches: Patches) -> None:
+    wrappers: list[tuple[Any, str, Callable[..., Any]]] = [
         (_runner, "arun_with_retry", _arun),
         (_runner, "run_with_retry", _run),
-        (_retry, "_should_retry_on", should_retry_on),
-        (SyncPregelLoop, "__init__", functools.partialmethod(_open, SyncPregelLoop.__init__)),
-        (AsyncPregelLoop, "__init__", functools.partialmethod(_open, AsyncPregelLoop.__init__)),
+        (_retry, "_should_retry_on", _should_retry_on),
+        (SyncPregelLoop, "__init__", _open),
+        (AsyncPregelLoop, "__init__", _open),
         (PregelLoop, "tick", _tick),
         (PregelLoop, "_put_checkpoint", _put_checkpoint),
         (PregelLoop, "_suppress_interrupt", _leave),
         (BranchSpec, "_finish", _finish),
     ]
-    for owner, name, wrapper in patches:
-        setattr(owner, name, wrapper)
+    for owner, name, wrapper in wrappers:
+        patches.replace(owner, name, _around(getattr(owner, name), wrapper))
+
+
+installed = Patches(_install)
+
+
+def _around(stock: Stock, wrapper: Callable[..., Any]) -> Callable[..., Any]:
+    """A function to put in place of `stock`, which calls `wrapper` with it and the arguments."""
+
+    async def awrapped(*args: Any, **options: Any) -> Any:
+        return await wrapper(stock, *args, **options)
+
+    def wrapped(*args: Any, **options: Any) -> Any:
+        return wrapper(stock, *args, **options)
+
+    return functools.wraps(stock)(awrapped if inspect.iscoroutinefunction(stock) else wrapped)
 
 
 def _observer(config: Mapping[str, Any]) -> Observer | None:
@@ -75,7 +95,7 @@ def _observer(config: Mapping[str, Any]) -> Observer | None:
     return observer
 
 
-def _open(loop: PregelLoop, stock: Callable[..., None], *args: Any, **options: Any) -> None:
+def _open(stock: Stock, loop: PregelLoop, *args: Any, **options: Any) -> None:
     if (observer := _observer(options["config"])) is None:
         stock(loop, *args, **options)
         return
@@ -90,8 +110,6 @@ def _open(loop: PregelLoop, stock: Callable[..., None], *args: Any, **options: A
         pad = dataclasses.replace(pad, subgraph_counter=lambda: number)
         options["config"] = {**options["config"], CONF: {**settings, CONFIG_KEY_SCRATCHPAD: pad}}
     stock(loop, *args, **options)
-    if loop.is_nested and not loop.config[CONF].get("checkpoint_id"):
-        loop.is_replaying = False  # else 1.2 runs a subgraph's finished tasks again
     setattr(loop, OBSERVER, LoopView(loop, stateless))
     observer.entering(_view(loop))
 
@@ -136,73 +154,82 @@ def _with_held_attempts(
     return dataclasses.replace(task, proc=attempts)
 
 
-def _fresh(execution: Execution, options: dict[str, Any]) -> dict[str, Any]:
+def _fresh(
+    task: PregelExecutableTask, execution: Execution, options: dict[str, Any]
+) -> dict[str, Any]:
     # A resumed run tells every first task to resume, so a subgraph that keeps its own history
     # would ignore its input although it never began.
-    if execution.entered:
+    if execution.entered or not task.config[CONF].get(CONFIG_KEY_RESUMING):
         return options
     configurable = {**(options.get("configurable") or {}), CONFIG_KEY_RESUMING: False}
     return {**options, "configurable": configurable}
 
 
-async def _arun(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
+@contextlib.contextmanager
+def _arriving(observer: Observer, task: PregelExecutableTask) -> Iterator[Execution]:
+    token = _executing.set(observer)
+    try:
+        with observer.arrive(task) as execution:
+            yield execution
+    finally:
+        _executing.reset(token)
+
+
+async def _arun(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
     if (observer := _observer(task.config)) is None:
-        return await arun_with_retry(task, *args, **options)
-    with observer.arrive(task) as execution:
+        return await stock(task, *args, **options)
+    with _arriving(observer, task) as execution:
         for future in filter(None, (execution.loop.saving, execution.permit)):
             await execution.loop.wait(future)
         observer.begin(execution)
-        if task.config[CONF].get(CONFIG_KEY_RESUMING):
-            options = _fresh(execution, options)
+        options = _fresh(task, execution, options)
         task = _with_held_attempts(task, args, observer, execution)
-        in_loop = functools.partial(arun_with_retry, task, *args, **options)
-        options.pop("stream", None)
-        in_thread = functools.partial(run_with_retry, task, *args, **options)
+        in_loop = functools.partial(stock, task, *args, **options)
+        shared = {"configurable": options.get("configurable")}  # The sync twin takes no other.
+        in_thread = functools.partial(_retry.run_with_retry, task, *args, **shared)
         execution.result = await observer.perform(execution, in_loop, in_thread)
         return execution.result
 
 
-def _run(task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
+def _run(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -> Any:
     if (observer := _observer(task.config)) is None:
-        return run_with_retry(task, *args, **options)
-    with observer.arrive(task) as execution:
+        return stock(task, *args, **options)
+    with _arriving(observer, task) as execution:
         for future in filter(None, (execution.loop.saving, execution.permit)):
             future.result()
         observer.begin(execution)
-        if task.config[CONF].get(CONFIG_KEY_RESUMING):
-            options = _fresh(execution, options)
+        options = _fresh(task, execution, options)
         task = _with_held_attempts(task, args, observer, execution)
-        execution.result = run_with_retry(task, *args, **options)  # type: ignore[func-returns-value]
+        execution.result = stock(task, *args, **options)
         return execution.result
 
 
-def _tick(loop: PregelLoop, stock: Callable[[PregelLoop], bool] = PregelLoop.tick) -> bool:
+def _should_retry_on(stock: Stock, policy: RetryPolicy, error: Exception) -> Any:
+    if (retries := stock(policy, error)) and (observer := _executing.get()):
+        observer.retrying(policy, error)
+    return retries
+
+
+def _tick(stock: Stock, loop: PregelLoop) -> Any:
     if (observer := _observer(loop.config)) is None:
         return stock(loop)
     view = _view(loop)
-    view.keep_counting()
+    view.before_tick()
     more = stock(loop)
     observer.superstep(view, more)
     return more
 
 
-def _put_checkpoint(
-    loop: PregelLoop, metadata: Any, stock: Callable[..., None] = PregelLoop._put_checkpoint
-) -> None:
+def _put_checkpoint(stock: Stock, loop: PregelLoop, metadata: Any) -> Any:
     if observer := _observer(loop.config):
         view = _view(loop)
-        view.counts_from = None  # it took new input, if it has not ticked yet
-        view.drop_spent_versions()
+        view.counts_from = None  # A loop that saves before its first tick has taken new input.
         observer.checkpointing(view, metadata)
-    stock(loop, metadata)
+    return stock(loop, metadata)
 
 
 def _leave(
-    loop: PregelLoop,
-    kind: Any,
-    error: BaseException | None,
-    traceback: Any,
-    stock: Callable[..., Any] = PregelLoop._suppress_interrupt,
+    stock: Stock, loop: PregelLoop, kind: Any, error: BaseException | None, traceback: Any
 ) -> Any:
     suppressed = stock(loop, kind, error, traceback)
     if observer := _observer(loop.config):
@@ -211,12 +238,7 @@ def _leave(
 
 
 def _finish(
-    branch: BranchSpec,
-    writer: Any,
-    input: Any,
-    result: Any,
-    config: Any,
-    stock: Callable[..., Any] = BranchSpec._finish,
+    stock: Stock, branch: BranchSpec, writer: Any, input: Any, result: Any, config: Any
 ) -> Any:
     if observer := _observer(config):
         chosen: Sequence[Any] = result if isinstance(result, list | tuple) else [result]

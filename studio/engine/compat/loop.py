@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF
-from langgraph.channels import EphemeralValue, UntrackedValue
+from langgraph.channels import UntrackedValue
+from langgraph.checkpoint.base import WRITES_IDX_MAP
 from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import BRANCH, ERROR, INTERRUPT, is_call
+from . import ERROR, INTERRUPT, has_timeout, is_call
+
+_KEEPING = {"skip_done_tasks": True, "is_replaying": False}
+"""The flag, under each name that it has had, with which a loop keeps its finished tasks."""
 
 
 class SubgraphCall(NamedTuple):
@@ -29,10 +33,11 @@ class SubgraphCall(NamedTuple):
 
 
 class LoopView:
-    """What the runner may know of one graph or subgraph while it runs."""
+    """What the engine may know of one graph or subgraph while it runs."""
 
     def __init__(self, loop: PregelLoop, stateless: bool) -> None:
         self._loop = loop
+        self._stock_flags: dict[str, bool] = {}
         self.namespace: str = loop.config[CONF].get("checkpoint_ns", "")
         self.stateless = stateless
         """It was compiled to keep no checkpoints, and has them only to be paused."""
@@ -43,6 +48,8 @@ class LoopView:
         self.was_left = False
         """It resumes, though the node that called it had gone on to another call."""
         self.sync_nodes: dict[str, bool] = {}
+        self.accounted: set[str] = set()
+        """The tasks that have come to the gate, or that had results from an earlier run."""
         self.failed = False
         """One of its tasks raised, so LangGraph cancels the others."""
         keys = loop.stream_keys
@@ -65,6 +72,10 @@ class LoopView:
         """By task, the questions that it had put when the run last stopped."""
         writes = self._loop.checkpoint_pending_writes
         return {task: list(value) for task, channel, value in writes if channel == INTERRUPT}
+
+    def restored(self) -> set[str]:
+        """The tasks that had written something when the run last stopped."""
+        return {task for task, *_ in self._loop.checkpoint_pending_writes}
 
     def caught(self) -> set[str]:
         """The tasks whose error the calling node had caught, or was retried for."""
@@ -97,7 +108,7 @@ class LoopView:
 
     def is_sync(self, task: PregelExecutableTask) -> bool:
         """The node and its routers are all plain functions."""
-        if task.timeout or is_call(task):
+        if has_timeout(task) or is_call(task):
             return False
         if task.name not in self.sync_nodes:
             writers = [getattr(writer, "func", None) for writer in task.writers]
@@ -106,28 +117,33 @@ class LoopView:
             self.sync_nodes[task.name] = all(map(_is_plain_function, parts))
         return self.sync_nodes[task.name]
 
-    def keep_counting(self) -> None:
-        """Undo the fresh recursion limit that LangGraph grants to every resume."""
+    def keep_finished_tasks(self, unless_asked: bool) -> None:
+        """Before 1.3, a subgraph that is resumed runs the finished tasks of its superstep again.
+
+        Our own pauses must not do that. After an answer it is what the program would do by itself.
+        """
+        loop = self._loop
+        if loop.is_nested and not loop.config[CONF].get("checkpoint_id"):
+            flags = {name: value for name, value in _KEEPING.items() if hasattr(loop, name)}
+            self._stock_flags = {name: getattr(loop, name) for name in flags if unless_asked}
+            vars(loop).update(flags)
+
+    def repeated(self) -> list[str]:
+        """The tasks that had finished, and that LangGraph has chosen to run again."""
+        writes = self._loop.checkpoint_pending_writes
+        finished = {task for task, channel, _ in writes if channel not in WRITES_IDX_MAP}
+        return [task.id for task in self.tasks if task.id in finished and not task.writes]
+
+    def before_tick(self) -> None:
+        if self._stock_flags and self.asked():
+            vars(self._loop).update(self._stock_flags)
+        self._stock_flags = {}
+        # LangGraph grants a fresh recursion limit to every resume, and our pauses must not.
         loop, first, self.counts_from = self._loop, self.counts_from, None
         if first is not None:
             stop = first + loop.config["recursion_limit"] + 1
             if stop >= loop.step or self.was_left:
                 loop.stop = stop
-
-    def drop_spent_versions(self) -> None:
-        """LangGraph keeps versions for every node that ever ran, and copies them at each step.
-
-        An empty trigger starts nothing, and gets a higher version than any when it is written.
-        """
-        checkpoint, channels = self._loop.checkpoint, self._loop.channels
-        versions, seen = checkpoint["channel_versions"], checkpoint["versions_seen"]
-        newest = max(versions.values(), default=None)
-        for name in [name for name in versions if name.startswith(BRANCH)]:
-            trigger, node = channels.get(name), name.removeprefix(BRANCH)
-            is_empty = isinstance(trigger, EphemeralValue) and not trigger.is_available()
-            if is_empty and versions[name] != newest and seen.get(node, {}).keys() <= {name}:
-                del versions[name]
-                seen.pop(node, None)
 
     async def wait(self, future: Future[Any]) -> None:
         """Wait without taking up one of the `max_concurrency` slots."""

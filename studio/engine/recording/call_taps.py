@@ -14,29 +14,31 @@ from langgraph.errors import GraphInterrupt, ParentCommand
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
 from langgraph.types import interrupt
 
+from ...core.text import Text
 from .. import compat
+from ..compat.patches import Patches
 from ..tasks import current
 from .recorder import CallRequest, Outcome, Recorder, covered, error_outcome, raise_recorded
 from .tracer import Tracing
 
 
-def _tape() -> Recorder | None:
+def _recorder() -> Recorder | None:
     tracer = Tracing.find()
-    return tracer.tape if tracer and not covered.get() else None
+    return tracer.recorder if tracer and not covered.get() else None
 
 
 @contextlib.contextmanager
 def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any, Outcome]]:
     """Gives the tool to run, and an outcome to put its result in."""
     outcome: Outcome = {}
-    if (tape := _tape()) is None:
+    if (recorder := _recorder()) is None:
         yield tool, outcome
         return
     arguments = compat.tool_arguments(tool, given)
     asked = CallRequest.of("tool", tool.name, {"tool": tool.name, "arguments": arguments})
-    if tape.replaying:
+    if recorder.replaying:
         # Only the body is replaced, so the arguments are checked and callbacks fire as ever.
-        yield compat.with_body(tool, lambda: _replay_tool(tape, asked, call_id)), outcome
+        yield compat.with_body(tool, lambda: _replay_tool(recorder, asked, call_id)), outcome
         return
     before, token = len(_answers()), covered.set(True)
     try:
@@ -54,7 +56,7 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
     finally:
         covered.reset(token)
         if outcome:
-            tape.keep(asked, {**outcome, "answers": _answers()[before:]})
+            recorder.keep(asked, {**outcome, "answers": _answers()[before:]})
 
 
 def _answers() -> list[Any]:
@@ -62,14 +64,14 @@ def _answers() -> list[Any]:
     return compat.answers_taken(task.raw) if (task := current.get()) else []
 
 
-def _replay_tool(tape: Recorder, asked: CallRequest, call_id: str | None) -> Any:
-    outcome = tape.take(asked)
+def _replay_tool(recorder: Recorder, asked: CallRequest, call_id: str | None) -> Any:
+    outcome = recorder.take(asked)
     if [interrupt(None) for _ in outcome["answers"]] != outcome["answers"]:
-        tape.diverge(asked, "It was recorded with another answer to its question.")
+        recorder.diverge(asked, Text("It was recorded with another answer to its question."))
     if "question" in outcome:
         value, schema = outcome["question"]
         interrupt(value, **({"response_schema": schema} if schema else {}))
-        return _replay_tool(tape, asked, call_id)  # an inner graph asked, and has its answer
+        return _replay_tool(recorder, asked, call_id)  # An inner graph has its answer.
     if "jump" in outcome:
         raise ParentCommand(outcome["jump"])
     raise_recorded(outcome)
@@ -78,7 +80,7 @@ def _replay_tool(tape: Recorder, asked: CallRequest, call_id: str | None) -> Any
     return result
 
 
-def tap_tools(module: ModuleType) -> None:
+def tap_tools(module: ModuleType, patches: Patches) -> None:
     run, arun = module.BaseTool.run, module.BaseTool.arun
 
     def tapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
@@ -91,7 +93,8 @@ def tap_tools(module: ModuleType) -> None:
             outcome["result"] = await arun(chosen, tool_input, *args, **options)
         return outcome["result"]
 
-    module.BaseTool.run, module.BaseTool.arun = tapped, atapped
+    patches.replace(module.BaseTool, "run", tapped)
+    patches.replace(module.BaseTool, "arun", atapped)
 
 
 @dataclass
@@ -105,7 +108,7 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
     """A model that speaks HTTP is left to the transport. Any other is recorded here."""
     tracer = Tracing.find()
     call = _Generation(messages + tracer.sequel if tracer and tracer.sequel else messages)
-    if (tape := _tape()) is None:
+    if (recorder := _recorder()) is None:
         yield call
         return
     name = str(getattr(model, "model_name", "") or getattr(model, "model", "") or model.get_name())
@@ -114,21 +117,21 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
         given = {key: value for key, value in options.items() if key != "run_manager" and value}
         return CallRequest.of("model", name, {"model": name, "messages": _said(messages), **given})
 
-    if tape.replaying and (upcoming := tape.upcoming()) and upcoming.kind == "model":
-        call.result = _as_result(tape.take(asked()))
-    with tape.watching() as exchanges:
+    if recorder.replaying and (upcoming := recorder.upcoming()) and upcoming.kind == "model":
+        call.result = _as_result(recorder.take(asked()))
+    with recorder.watching() as exchanges:
         replayed = call.result is not None
         yield call
     if call.result and not replayed and not exchanges:
-        if tape.replaying:
-            call.result = _as_result(tape.take(asked()))
+        if recorder.replaying:
+            call.result = _as_result(recorder.take(asked()))
         else:
             replies = [[each.message, each.generation_info] for each in call.result.generations]
-            tape.keep(asked(), {"replies": replies})
+            recorder.keep(asked(), {"replies": replies})
 
 
 def _said(messages: Any) -> list[dict[str, Any]]:
-    """Without ids, which are random."""
+    """The messages without their ids, which are random."""
     kept = ("type", "content", "name", "tool_calls", "tool_call_id")
     return [{key: getattr(m, key) for key in kept if getattr(m, key, None)} for m in messages]
 
@@ -138,7 +141,7 @@ def _as_result(outcome: Outcome) -> ChatResult:
     return ChatResult(generations=replies)
 
 
-def tap_models(module: ModuleType) -> None:
+def tap_models(module: ModuleType, patches: Patches) -> None:
     generate, agenerate = (getattr(module.BaseChatModel, name) for name in compat.GENERATE)
 
     def tapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
@@ -152,7 +155,7 @@ def tap_models(module: ModuleType) -> None:
         return call.result
 
     for name, wrapper in zip(compat.GENERATE, (tapped, atapped), strict=True):
-        setattr(module.BaseChatModel, name, wrapper)
+        patches.replace(module.BaseChatModel, name, wrapper)
 
 
 class RecordedStore(BaseStore):
@@ -168,14 +171,14 @@ class RecordedStore(BaseStore):
         return self.batch(ops)
 
     def _one(self, op: Op) -> Result:
-        if isinstance(op, PutOp) or (tape := _tape()) is None:
+        if isinstance(op, PutOp) or (recorder := _recorder()) is None:
             return self._store.batch([op])[0]
         asked = CallRequest.of("memory", "memory", [type(op).__name__, op])
-        if tape.replaying and (outcome := tape.find(asked)):
+        if recorder.replaying and (outcome := recorder.find(asked)):
             return _recalled(op, outcome["found"])
         result: Any = self._store.batch([op])[0]
         found = [item.dict() for item in result] if isinstance(op, SearchOp) else result
-        tape.keep(asked, {"found": result.dict() if isinstance(result, Item) else found})
+        recorder.keep(asked, {"found": result.dict() if isinstance(result, Item) else found})
         return result  # type: ignore[no-any-return]
 
 

@@ -11,8 +11,10 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
+from ...core.text import Text
+from ..compat.patches import Patches
 from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
-from .recorder import CallRequest, Outcome, covered, error_outcome, raise_recorded
+from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
 from .tracer import Tracer, Tracing
 
 LARGEST = 32 << 20
@@ -29,9 +31,9 @@ class _HttpCall:
 
     def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
         self._tracer, self._id = tracer, uuid.uuid4()
-        self.tape = None if covered.get() else tracer.tape
-        self.replaying = bool(self.tape and self.tape.replaying)
-        self._limit = LARGEST if self.tape else _TRACED
+        self.recorder = None if covered.get() else tracer.recorder
+        self.replaying = bool(self.recorder and self.recorder.replaying)
+        self._limit = LARGEST if self.recorder else _TRACED
         self._chunks: list[bytes] = []
         self._size, self._ended = 0, False
         note_headers(request.headers.items())
@@ -43,9 +45,9 @@ class _HttpCall:
             tracer.start(self._id, parent, "http", self._asked.name, self._asked.request)
 
     def replay(self) -> Outcome:
-        assert self.tape
+        assert self.recorder
         try:
-            outcome = self.tape.take(self._asked)
+            outcome = self.recorder.take(self._asked)
             if "status" not in outcome:
                 raise_recorded(outcome)
         except BaseException as error:
@@ -76,7 +78,9 @@ class _HttpCall:
         headers = [[k, v] for k, v in response.headers.items() if not _DROPPED.search(k.lower())]
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:
-            outcome["lost"] = f"Its reply is over {LARGEST >> 20} MB, and was not recorded."
+            outcome |= lost(
+                Text("Its reply is over {size} MB, and was not recorded.", size=LARGEST >> 20)
+            )
         self._end(outcome, error)
 
     def copy_stream(self, response: Any) -> None:
@@ -94,8 +98,10 @@ class _HttpCall:
 
         def closing() -> None:
             if not (self._chunks or self._ended):
-                lost = "Its reply was not read, or only through `raw`, and so was not recorded."
-                self._end({"status": response.status_code, "body": b"", "lost": lost}, None)
+                why = Text(
+                    "Its reply was not read, or only through `raw`, and so was not recorded."
+                )
+                self._end({"status": response.status_code, "body": b"", **lost(why)}, None)
             self.finish(response, bytes)
             close()
 
@@ -104,18 +110,18 @@ class _HttpCall:
     def _end(self, outcome: Outcome, error: BaseException | None) -> None:
         self._ended = True
         self._tracer.end(self._id, _shown(outcome) if outcome else None, error)
-        if self.tape and "lost" in outcome:
-            self.tape.keep(self._asked, {"lost": outcome["lost"]})
-        elif self.tape and (error is None or isinstance(error, Exception)):
-            self.tape.keep(self._asked, outcome | (error_outcome(error) if error else {}))
+        if self.recorder and "lost" in outcome:
+            self.recorder.keep(self._asked, {key: outcome[key] for key in ("lost", "why")})
+        elif self.recorder and (error is None or isinstance(error, Exception)):
+            self.recorder.keep(self._asked, outcome | (error_outcome(error) if error else {}))
 
 
 def _tracer_for(request: Any) -> Tracer | None:
-    """None for what need not be followed: LangSmith's uploads, and an unrecorded model call."""
+    """Returns `None` for LangSmith's uploads and unrecorded model calls, which are not followed."""
     tracer = Tracing.find()
     if tracer is None or "langsmith" in request.headers.get("user-agent", ""):
         return None
-    if tracer.tape is None and tracer.innermost()[1] == "model":
+    if tracer.recorder is None and tracer.innermost()[1] == "model":
         note_headers(request.headers.items())
         return None
     return tracer
@@ -126,7 +132,7 @@ def _body(data: bytes | None, headers: Mapping[str, str]) -> Any:
         return None
     text = data[:LARGEST].decode(errors="backslashreplace")
     if boundary := re.search(r"boundary=(\S+)", headers.get("content-type", "")):
-        return text.replace(boundary[1], "boundary")  # it is random
+        return text.replace(boundary[1], "boundary")  # It is random.
     note_body(body := _parsed(text))
     return body
 
@@ -149,7 +155,7 @@ def _pieces(outcome: Outcome) -> Iterator[bytes]:
     raise_recorded(outcome)
 
 
-def tap_httpx(httpx: ModuleType) -> None:
+def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
     """Serves httpx and httpx2, which have the same interface and no class in common."""
 
     class Replayed(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc,name-defined]
@@ -164,24 +170,24 @@ def tap_httpx(httpx: ModuleType) -> None:
                 yield piece
 
     class Copied(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc,name-defined]
-        def __init__(self, response: Any, visit: _HttpCall) -> None:
-            self._response, self._inner, self._visit = response, response.stream, visit
+        def __init__(self, response: Any, call: _HttpCall) -> None:
+            self._response, self._inner, self._call = response, response.stream, call
 
         def __iter__(self) -> Iterator[bytes]:
             with self._reading():
-                yield from map(self._visit.add, self._inner)
+                yield from map(self._call.add, self._inner)
 
         async def __aiter__(self) -> AsyncIterator[bytes]:
             with self._reading():
                 async for chunk in self._inner:
-                    yield self._visit.add(chunk)
+                    yield self._call.add(chunk)
 
         def close(self) -> None:
-            self._visit.finish(self._response, self._decode)
+            self._call.finish(self._response, self._decode)
             self._inner.close()
 
         async def aclose(self) -> None:
-            self._visit.finish(self._response, self._decode)
+            self._call.finish(self._response, self._decode)
             await self._inner.aclose()
 
         @contextlib.contextmanager
@@ -189,7 +195,7 @@ def tap_httpx(httpx: ModuleType) -> None:
             try:
                 yield
             except Exception as error:
-                self._visit.finish(self._response, self._decode, error)
+                self._call.finish(self._response, self._decode, error)
                 raise
 
         def _decode(self, raw: bytes) -> bytes:
@@ -199,8 +205,8 @@ def tap_httpx(httpx: ModuleType) -> None:
                 )
             return raw
 
-    def replayed(visit: _HttpCall) -> Any:
-        outcome = visit.replay()
+    def replayed(call: _HttpCall) -> Any:
+        outcome = call.replay()
         headers = list(map(tuple, outcome["headers"]))
         return httpx.Response(outcome["status"], headers=headers, stream=Replayed(outcome))
 
@@ -210,33 +216,33 @@ def tap_httpx(httpx: ModuleType) -> None:
     def handle(transport: Any, request: Any) -> Any:
         if (tracer := _tracer_for(request)) is None:
             return send(transport, request)
-        whole = tracer.tape or isinstance(request.stream, httpx.ByteStream)
-        visit = _HttpCall(tracer, request, request.read() if whole else None)
-        if visit.replaying:
-            return replayed(visit)
-        with visit.sending():
+        whole = tracer.recorder or isinstance(request.stream, httpx.ByteStream)
+        call = _HttpCall(tracer, request, request.read() if whole else None)
+        if call.replaying:
+            return replayed(call)
+        with call.sending():
             response = send(transport, request)
-        response.stream = Copied(response, visit)
+        response.stream = Copied(response, call)
         return response
 
     async def ahandle(transport: Any, request: Any) -> Any:
         if (tracer := _tracer_for(request)) is None:
             return await asend(transport, request)
-        whole = tracer.tape or isinstance(request.stream, httpx.ByteStream)
-        visit = _HttpCall(tracer, request, await request.aread() if whole else None)
-        if visit.replaying:
-            return replayed(visit)
-        with visit.sending():
+        whole = tracer.recorder or isinstance(request.stream, httpx.ByteStream)
+        call = _HttpCall(tracer, request, await request.aread() if whole else None)
+        if call.replaying:
+            return replayed(call)
+        with call.sending():
             response = await asend(transport, request)
-        response.stream = Copied(response, visit)
+        response.stream = Copied(response, call)
         return response
 
-    httpx.HTTPTransport.handle_request = handle
-    httpx.AsyncHTTPTransport.handle_async_request = ahandle
+    patches.replace(httpx.HTTPTransport, "handle_request", handle)
+    patches.replace(httpx.AsyncHTTPTransport, "handle_async_request", ahandle)
 
 
-def tap_requests(adapters: ModuleType) -> None:
-    import urllib3
+def tap_requests(adapters: ModuleType, patches: Patches) -> None:
+    import urllib3  # It comes with requests, which the program has just imported.
 
     send = adapters.HTTPAdapter.send
 
@@ -244,9 +250,9 @@ def tap_requests(adapters: ModuleType) -> None:
         if (tracer := _tracer_for(request)) is None:
             return send(adapter, request, stream, *args, **options)
         body = request.body.encode() if isinstance(request.body, str) else request.body
-        visit = _HttpCall(tracer, request, body if isinstance(body, bytes) else None)
-        if visit.replaying:
-            outcome = visit.replay()
+        call = _HttpCall(tracer, request, body if isinstance(body, bytes) else None)
+        if call.replaying:
+            outcome = call.replay()
             raw = urllib3.HTTPResponse(
                 io.BytesIO(outcome["body"]),
                 dict(outcome["headers"]),
@@ -254,13 +260,13 @@ def tap_requests(adapters: ModuleType) -> None:
                 preload_content=False,
             )
             return adapter.build_response(request, raw)
-        with visit.sending():
+        with call.sending():
             response = send(adapter, request, stream, *args, **options)
-            visit.add(b"" if stream else response.content)
+            call.add(b"" if stream else response.content)
         if stream:
-            visit.copy_stream(response)
+            call.copy_stream(response)
         else:
-            visit.finish(response, bytes)
+            call.finish(response, bytes)
         return response
 
-    adapters.HTTPAdapter.send = handle
+    patches.replace(adapters.HTTPAdapter, "send", handle)

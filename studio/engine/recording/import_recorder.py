@@ -5,11 +5,12 @@ from __future__ import annotations
 import sqlite3
 from typing import NoReturn
 
+from ...core.text import Text
 from ...protocol.calls import IMPORT, Replay
 from ..storage.journal import Journal
 from ..storage.serde import Serde
 from .http_tap import LARGEST
-from .recorder import CallRequest, Halted, Outcome, Recorder
+from .recorder import CallRequest, Halted, Outcome, Recorder, lost
 
 
 class ImportRecorder(Recorder):
@@ -23,15 +24,18 @@ class ImportRecorder(Recorder):
         self._calls: list[tuple[CallRequest, Outcome]] = []
         self._size = 0
 
-    def copy_to(self, tape: Recorder) -> None:
+    def copy_to(self, recorder: Recorder) -> None:
         for asked, outcome in list(self._calls):
-            tape.keep(asked, outcome, IMPORT)
+            recorder.keep(asked, outcome, IMPORT)
 
     def keep(self, asked: CallRequest, outcome: Outcome, owner: str = "") -> None:
         self._size += len(outcome.get("body", b""))
         if self._size > LARGEST:
-            lost = f"Replies past the first {LARGEST >> 20} MB of an import are not recorded."
-            asked, outcome = CallRequest(asked.kind, asked.name, None, asked.digest), {"lost": lost}
+            why = Text(
+                "Replies past the first {size} MB of an import are not recorded.",
+                size=LARGEST >> 20,
+            )
+            asked, outcome = CallRequest(asked.kind, asked.name, None, asked.digest), lost(why)
         self._calls.append((asked, outcome))
         super().keep(asked, outcome)
 
@@ -43,12 +47,19 @@ class ImportRecorder(Recorder):
 
     def diverge(self, asked: CallRequest, why: str = "") -> NoReturn:
         raise Halted(
-            f"While it was loaded, the program made a call ({asked.name}). "
-            f"{why or 'The recording does not have it.'} Record the run again."
+            Text(
+                "While it was loaded, the program made a call ({call}). "
+                "{why} Record the run again.",
+                call=asked.name,
+                why=why or Text("The recording does not have it."),
+            )
         )
 
     def block(self, address: str) -> NoReturn:
         raise Halted(
-            f"While it was loaded, the program tried to connect to {address}. "
-            "A replay makes only recorded calls."
+            Text(
+                "While it was loaded, the program tried to connect to {address}. "
+                "A replay makes only recorded calls.",
+                address=address,
+            )
         )

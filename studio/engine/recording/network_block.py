@@ -14,47 +14,41 @@ from typing import Any
 
 import langsmith
 
+from ..compat.patches import Patches
 from .tracer import Tracing
 
-_seals: list[None] = []
 _pairing: ContextVar[bool] = ContextVar("pairing", default=False)
 
 
 @contextlib.contextmanager
 def blocked() -> Iterator[None]:
     """While it lasts, this process opens no connection."""
-    _install()
-    _seals.append(None)
-    try:
-        with langsmith.tracing_context(enabled=False):
-            yield
-    finally:
-        _seals.pop()
+    with _guards, langsmith.tracing_context(enabled=False):
+        yield
 
 
 def _refuse(address: Any) -> None:
     if _pairing.get() or hasattr(threading.current_thread(), "is_pydev_daemon_thread"):
-        return  # the latter talks to the IDE
+        return  # The second is debugpy's thread, which talks to the IDE.
     place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
-    if (tracer := Tracing.find()) and tracer.tape:
-        tracer.tape.block(place)
+    if (tracer := Tracing.find()) and tracer.recorder:
+        tracer.recorder.block(place)
     raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
 
 
-@functools.cache
-def _install() -> None:
+def _install(patches: Patches) -> None:
     def guard(owner: Any, name: str, address: Callable[..., Any]) -> None:
         stock = getattr(owner, name)
 
         def guarded(*args: Any, **options: Any) -> Any:
-            if _seals:
+            if patches.active:
                 _refuse(address(*args, **options))
             return stock(*args, **options)
 
-        setattr(owner, name, guarded)
+        patches.replace(owner, name, guarded)
 
     def socketpair(*args: Any, stock: Any = socket.socketpair, **options: Any) -> Any:
-        token = _pairing.set(True)  # on Windows, a new event loop connects to itself
+        token = _pairing.set(True)  # On Windows, a new event loop connects to itself.
         try:
             return stock(*args, **options)
         finally:
@@ -69,7 +63,10 @@ def _install() -> None:
     guard(socket, "getaddrinfo", functools.partial(lookup, None))
     # An event loop looks names up on a thread that knows nothing of the task.
     guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
-    if sys.platform == "win32":  # its event loop connects and sends without the socket's methods
+    if sys.platform == "win32":  # Its event loop does without the socket's methods.
         guard(asyncio.IocpProactor, "connect", lambda *args: args[-1])
         guard(asyncio.IocpProactor, "sendto", lambda *args, addr=None: addr or args[-1])
-    socket.socketpair = socketpair
+    patches.replace(socket, "socketpair", socketpair)
+
+
+_guards = Patches(_install)

@@ -14,18 +14,24 @@ from typing import Any, NoReturn
 
 import xxhash
 
+from ...core.text import Text
+from ...protocol import wire
 from ...protocol.calls import Diverged, Exchange, ExchangeKind, Recorded, Replay
 from ...protocol.events import Event
 from ..storage.serde import Serde
 from ..tasks import current
 from .masking import masked
-from .tracer import Emit, Pack
+
+Pack = Callable[[Any], bytes]
+Emit = Callable[[Callable[[Pack], Event]], None]
+"""A function that adds the event which another makes, with the values that it packed."""
+
 
 Outcome = dict[str, Any]
 """What came of a call. `error` stands for an exception, and `lost` for what could not be kept."""
 
 covered: ContextVar[bool] = ContextVar("covered", default=False)
-"""Inside a tool, whose own result is recorded, so that its calls need not be."""
+"""It is set inside a tool, whose own result is recorded, so that its calls need not be."""
 _kept: ContextVar[list[CallRequest] | None] = ContextVar("kept", default=None)
 
 
@@ -74,9 +80,10 @@ class Recorder:
 
     def keep(self, asked: CallRequest, outcome: Outcome, owner: str = "") -> None:
         def recorded(pack: Pack) -> Event:
-            packed, loss = pack(masked(outcome)), self._serde.loss
-            if loss and "tuple" not in loss:
-                packed = pack({"lost": f"Its result was not recorded: {loss.partition(',')[0]}."})
+            packed = pack(masked(outcome))
+            if kind := self._serde.left_out:
+                why = Text("Its result was not recorded: a {type} cannot be stored.", type=kind)
+                packed = pack(lost(why))
             task_id = task.id if (task := current.get()) else owner
             request = pack(asked.request)
             return Recorded(task_id, asked.kind, asked.name, asked.digest, request, packed)
@@ -99,7 +106,9 @@ class Recorder:
     def _play(self, asked: CallRequest, data: bytes) -> Outcome:
         outcome: Outcome = self._serde.unpack(data)
         if "lost" in outcome:
-            self.diverge(asked, outcome["lost"])
+            self.diverge(
+                asked, wire.decode(outcome["why"]) if "why" in outcome else outcome["lost"]
+            )
         self.keep(asked, outcome)
         return outcome
 
@@ -128,6 +137,11 @@ class Recorder:
         self._emit(diverged)
         self._halt()
         raise Halted
+
+
+def lost(why: Text) -> Outcome:
+    """The outcome of a call that cannot be replayed. It keeps `why` whole, to be translated."""
+    return {"lost": "".join(why), "why": wire.encode(why)}
 
 
 def error_outcome(error: BaseException) -> Outcome:

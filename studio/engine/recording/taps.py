@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import functools
 import importlib.abc
 import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from ..compat.patches import Patches
 from . import call_taps, http_tap
 
-_TAPS: dict[str, Callable[[ModuleType], None]] = {
+_TAPS: dict[str, Callable[[ModuleType, Patches], None]] = {
     "httpx": http_tap.tap_httpx,
     "httpx2": http_tap.tap_httpx,
     "requests.adapters": http_tap.tap_requests,
@@ -20,12 +20,15 @@ _TAPS: dict[str, Callable[[ModuleType], None]] = {
 }
 
 
-@functools.cache
-def install() -> None:
+def _install(patches: Patches) -> None:
     for name, tap in _TAPS.items():
         if name in sys.modules:
-            tap(sys.modules[name])
-    sys.meta_path.insert(0, _TapOnImport())
+            tap(sys.modules[name], patches)
+    sys.meta_path.insert(0, finder := _TapOnImport())
+    patches.on_undo(lambda: finder in sys.meta_path and sys.meta_path.remove(finder))  # type: ignore[func-returns-value]
+
+
+installed = Patches(_install)
 
 
 class _TapOnImport(importlib.abc.MetaPathFinder):
@@ -41,7 +44,8 @@ class _TapOnImport(importlib.abc.MetaPathFinder):
 
             def run_and_tap(module: ModuleType) -> None:
                 run(module)
-                _TAPS[name](module)
+                if installed.active:
+                    _TAPS[name](module, installed)
 
             spec.loader.exec_module = run_and_tap
         return spec

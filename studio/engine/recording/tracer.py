@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -15,27 +15,22 @@ from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
 from ...protocol.calls import CallEnded, CallKind, CallStarted, Usage
-from ...protocol.events import Event, Tokens
-from ..clock import clock
+from ...protocol.events import Tokens
+from ..clock import Clock
 from ..failures import failure
 from ..tasks import current
 from .masking import masked, public_url
+from .recorder import Emit, Recorder
 from .tokens import TokenStream
 
-if TYPE_CHECKING:
-    from .recorder import Recorder
-
-Pack = Callable[[Any], bytes]
-Emit = Callable[[Callable[[Pack], Event]], None]
-"""Adds the event that a function makes, together with the values that it packed."""
-
-_PATIENCE = 30
+_PRICING_SECONDS = 30
+"""How long a model call waits for the editor to price it."""
 _ADDRESSES = ("openai_api_base", "azure_endpoint", "anthropic_api_url", "base_url", "api_base")
 _NOT_SETTINGS = ("_type", "model", "model_name", "stream", "default_headers", "extra_headers")
 
 
 @dataclass
-class _Open:
+class _OpenCall:
     kind: CallKind
     task: str
     began: float
@@ -43,19 +38,19 @@ class _Open:
 
 
 class Tracer(BaseCallbackHandler):
-    """It ignores chains, so a step that makes no call pays nothing for it."""
+    """A tracer ignores chains, so a step that makes no call pays nothing for it."""
 
     run_inline = True
     ignore_chain = True
 
-    def __init__(self, emit: Emit) -> None:
-        self.emit = emit
-        self.tape: Recorder | None = None
+    def __init__(self, emit: Emit, clock: Clock) -> None:
+        self.emit, self._clock = emit, clock
+        self.recorder: Recorder | None = None
         self.unpriced: dict[str, threading.Event] | None = None
         """With a budget, a model call ends only once the editor has priced it."""
         self.sequel: list[Any] = []
         """Messages that the next model call gets after its own."""
-        self._open: dict[UUID, _Open] = {}
+        self._open: dict[UUID, _OpenCall] = {}
 
     def start(
         self,
@@ -79,7 +74,7 @@ class Tracer(BaseCallbackHandler):
                 address=address,
             )
         )
-        self._open[call] = _Open(kind, task_id, clock.now())
+        self._open[call] = _OpenCall(kind, task_id, self._clock.now())
 
     def end(
         self,
@@ -91,7 +86,7 @@ class Tracer(BaseCallbackHandler):
     ) -> None:
         if (began := self._open.pop(call, None)) is None:
             return
-        seconds = clock.now() - began.began
+        seconds = self._clock.now() - began.began
         failed = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
         priced = None
         if began.kind == "model" and self.unpriced is not None:
@@ -105,11 +100,11 @@ class Tracer(BaseCallbackHandler):
                 usage=usage,
                 model=model,
                 first_token=began.first_token,
-                replayed=bool(self.tape and self.tape.replaying),
+                replayed=bool(self.recorder and self.recorder.replaying),
             )
         )
         if priced:
-            priced.wait(_PATIENCE)
+            priced.wait(_PRICING_SECONDS)
 
     def innermost(self) -> tuple[UUID | None, CallKind | None]:
         """The latest call of this task that has not ended."""
@@ -125,7 +120,7 @@ class Tracer(BaseCallbackHandler):
 
     def on_llm_new_token(self, token: Any, *, run_id: UUID, **details: Any) -> None:
         if (call := self._open.get(run_id)) and call.first_token is None:
-            call.first_token = clock.now() - call.began
+            call.first_token = self._clock.now() - call.began
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
         reply = next((reply for replies in response.generations for reply in replies), None)
@@ -175,10 +170,10 @@ class Tracer(BaseCallbackHandler):
 
 
 class StreamingTracer(Tracer, TokenStream):
-    """Both in one handler, since LangChain visits every handler at every step."""
+    """It is one handler and not two, since LangChain visits every handler at every step."""
 
-    def __init__(self, emit: Emit, send: Callable[[Tokens], None]) -> None:
-        Tracer.__init__(self, emit)
+    def __init__(self, emit: Emit, clock: Clock, send: Callable[[Tokens], None]) -> None:
+        Tracer.__init__(self, emit, clock)
         TokenStream.__init__(self, send)
 
     def on_chat_model_start(self, *args: Any, **details: Any) -> None:
@@ -217,7 +212,7 @@ class Tracing:
 
     here: ContextVar[Tracer | None] = ContextVar("tracer", default=None)
     attended: Tracer | None = None
-    """Claims the calls of threads that a node started, which have no context."""
+    """It claims the calls of threads that a node started, which have no context."""
 
     @classmethod
     def find(cls) -> Tracer | None:

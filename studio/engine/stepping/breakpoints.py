@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ...core.paths import NodePath, path_text
+from ...core.text import Text
 from ...protocol.requests import Breakpoint
 
 State = Callable[[], Mapping[str, Any]]
@@ -24,17 +25,17 @@ class BreakpointChecker:
 
     def before(self, paths: Collection[NodePath], state: State) -> str:
         if self.until in paths:
-            return f"Reached {path_text(self.until or ())}"
+            return Text("Reached {node}", node=path_text(self.until or ()))
         return self._at_node("before", paths, state)
 
     def after(
         self, namespace: str, ran: Collection[NodePath], changed: Collection[str], state: State
     ) -> str:
-        """Checked when a superstep's writes have been applied."""
+        """It is asked when a superstep's writes have been applied."""
         hits = [self._at_node("after", ran, state)]
         for point in self._points:
             if point.kind == "change" and point.key in changed:
-                hits.append(f"{point.key} changed")
+                hits.append(Text("{key} changed", key=point.key))
             elif point.kind == "condition":
                 hits.append(self._became_true(namespace, point.condition, state))
         return next(filter(None, hits), "")
@@ -53,7 +54,10 @@ class BreakpointChecker:
         for point in self._points:
             if point.kind == kind and point.path in paths:
                 if not point.condition:
-                    return f"Breakpoint {kind} {path_text(point.path)}"
+                    node = path_text(point.path)
+                    if kind == "before":
+                        return Text("Breakpoint before {node}", node=node)
+                    return Text("Breakpoint after {node}", node=node)
                 if hit := self._test(point.condition, state):
                     return hit
         return ""
@@ -74,7 +78,10 @@ class BreakpointChecker:
         try:
             true = eval(condition, {**self._names, "state": values})
         except (KeyError, IndexError):
-            return ""  # not written yet, or not a key of this graph
+            return ""  # The key is not written yet, or is not one of this graph.
         except Exception as error:
-            return f"The condition {condition} failed: {type(error).__name__}: {error}"
-        return f"{condition} is true" if true else ""
+            said = f"{type(error).__name__}: {error}"
+            return Text(
+                "The condition {condition} failed: {error}", condition=condition, error=said
+            )
+        return Text("{condition} is true", condition=condition) if true else ""

@@ -7,28 +7,29 @@ import contextvars
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ...runner.process import main_thread
+from .. import compat
+from ..host_process import MainThread
 from ..tasks import Task
-
-_NO_ASYNC = "Asynchronous implementation of"
-"""How LangChain's error begins when an agent's middleware has only its sync half."""
 
 
 async def perform(
-    task: Task, in_loop: Callable[[], Awaitable[Any]], in_thread: Callable[[], Any], attended: bool
+    task: Task,
+    in_loop: Callable[[], Awaitable[Any]],
+    in_thread: Callable[[], Any],
+    main_thread: MainThread | None,
 ) -> Any:
     if not task.loop.is_sync(task.raw):
         try:
             return await in_loop()
         except NotImplementedError as error:
-            if not str(error).startswith(_NO_ASYNC) or task.raw.timeout:
+            if not compat.lacks_async(error) or compat.has_timeout(task.raw):
                 raise
             task.loop.sync_nodes[task.raw.name] = True
-    return await _in_thread(task, in_thread, attended)
+    return await _in_thread(task, in_thread, main_thread)
 
 
-async def _in_thread(task: Task, work: Callable[[], Any], attended: bool) -> Any:
-    """One trip for the node and its routers."""
+async def _in_thread(task: Task, work: Callable[[], Any], main_thread: MainThread | None) -> Any:
+    """Run the node and its routers in one trip to another thread."""
     context, line = contextvars.copy_context(), (task, *task.ancestors())
     began = cancelled = False
 
@@ -37,11 +38,11 @@ async def _in_thread(task: Task, work: Callable[[], Any], attended: bool) -> Any
         began = True
         try:
             return None if cancelled else context.run(work)
-        except StopIteration as error:  # a future cannot carry it
+        except StopIteration as error:  # A future cannot carry it.
             raise RuntimeError("the node raised StopIteration") from error
 
     # What a module made on import, such as a SQLite connection, may work on that thread alone.
-    alone = attended and not main_thread.busy and all(each.loop.is_alone for each in line)
+    alone = main_thread and not main_thread.busy and all(each.loop.is_alone for each in line)
     future = asyncio.get_running_loop().run_in_executor(main_thread if alone else None, run)
     if alone:
         return await future

@@ -11,10 +11,11 @@ from langchain_core.messages import BaseMessage
 from pydantic import BaseModel, ValidationError
 
 from ...core.errors import ErrorCode, StudioError
+from ...core.hints import did_you_mean
+from ...core.text import Text, sentences
 from ...protocol.requests import StateEdit
-from ...runner.entries import Graph
 from .. import key_types
-from .mistakes import hint
+from ..compat import Graph
 
 INPUT = "__start__"
 GONE: Any = object()
@@ -29,14 +30,12 @@ def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
     key = str(key)
     types = key_types.key_types(graph) if graph else dict.fromkeys(state, Any)
     if key not in types and not (key == INPUT and key in state):
-        known = f" The keys are: {', '.join(types)}."
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "The state has no key “{key}”.{hint}{known}",
-            key=key,
-            hint=hint(key, types),
-            known=known,
+        message = sentences(
+            Text("The state has no key “{key}”.", key=key),
+            did_you_mean(key, types),
+            Text("The keys are: {keys}.", keys=", ".join(types)),
         )
+        raise StudioError(ErrorCode.REQUEST, message)
     annotation, old = types.get(key, Any), state.get(key)
     chat = bool(graph and key in types and key_types.is_chat(graph, key, annotation))
     if inside:
@@ -69,7 +68,7 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
             parts[step] = _replace(f"{name}[{step!r}]", parts[step], rest, edit)
         return type(old)(**parts) if is_object else parts
     except ValidationError as error:
-        raise key_types.mismatch(name, type(old), error) from None
+        raise key_types.type_error(name, type(old), error) from None
     except (LookupError, TypeError):
         raise StudioError(
             ErrorCode.REQUEST,

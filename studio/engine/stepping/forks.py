@@ -14,7 +14,7 @@ from ...core.text import Text, sentences
 from ...protocol.calls import InputGiven
 from ...protocol.events import Notice, RunStarted, StepSaved
 from ...protocol.requests import Fork, Head, Start, StateEdit
-from ...runner.entries import Graph
+from ..compat import Graph
 from ..describe import subgraph
 from ..recording.masking import masked
 from ..storage.saver import Saver
@@ -172,11 +172,17 @@ def _fork_step(
 
 def _losses(heads: list[Head], saver: Saver) -> list[Notice]:
     notices = [
-        Notice("value-not-restored", path_of(head.namespace), f"In “{key}”, {why}.")
+        Notice(
+            "value-not-restored",
+            path_of(head.namespace),
+            Text("In “{key}”, {why}.", key=key, why=why),
+        )
         for head in heads
         for key, why in head.lossy.items()
     ]
-    for name in sorted(saver.serde.classes.refused):
-        message = f"{name} is not a data class of this program, so its values are plain data."
+    for name in sorted(saver.serde.objects.refused):
+        message = Text(
+            "{name} is not a data class of this program, so its values are plain data.", name=name
+        )
         notices.append(Notice("value-not-restored", (), message))
     return notices

@@ -13,11 +13,11 @@ from langgraph.errors import GraphInterrupt
 
 from ...protocol.events import Held, Paused, PauseReason
 from ...protocol.requests import Pace
-from ..clock import clock
+from ..clock import Clock
 from ..compat import is_call
 from ..tasks import Task, Unwind
 
-_PATIENCE = 0.5
+_STALL_SECONDS = 0.5
 """Seconds to wait for a task that may be queued behind held ones in a full thread pool."""
 
 
@@ -30,63 +30,96 @@ def _never(task: Task) -> bool:
 
 
 class Gate:
-    def __init__(self, pace: Pace, announce: Callable[[Paused], None]) -> None:
+    """Every task of a run comes here before its body starts, and again when it has ended.
+
+    A task goes through these states, and is in at most one of `_held` and `_running`:
+
+        upcoming   its superstep has begun (`expect`), but LangGraph has not started it yet
+        held       it has arrived, `_may_run` said no, and it waits on its `permit`
+        running    it was admitted; `hold` can take it back to held, before a retry or a model call
+        gone       it has ended (`leave`), or was rejected
+
+    `_upcoming` has the upcoming and the held tasks: these are what the user may step next.
+
+    The gate itself is in one of four states:
+
+        open       `_may_run` is `_always`, and nothing is held
+        moving     a step is under way: `_may_run` admits the chosen task and those inside it
+        paused     a task is held, and every task in `_awaited` has ended or has one held inside it
+        draining   every held or arriving task is rejected, so the run ends; this state is final
+
+    `go` leads to open or moving, `halt` to moving with nothing admitted, and `drain` to draining.
+    Paused is never set, only noticed, by `_announce_if_paused` after each change.
+
+    Invariants:
+
+    - `_lock` guards every field. It is re-entrant because `announce` is called with it held, and
+      may drain the gate. No task's code runs under it.
+    - `task.held_inside` counts the held tasks below a task. Only `_set_held` changes it or `_held`.
+    - A permit is resolved once: with a result by `_admit`, or with an exception by `drain`.
+    - The clock is frozen only while the gate is paused and no task is busy.
+    - A pause is announced once for each change that the user could see. It carries `_moves`, so
+      that the editor can tell a pause that was overtaken by its next move.
+    """
+
+    def __init__(self, pace: Pace, announce: Callable[[Paused], None], clock: Clock) -> None:
         self.reason: PauseReason = "" if pace == "continue" else "step"
         self.drained = False
-        """A task was turned away, so the run stops short."""
-        self._announce = announce
+        """A task was rejected, so the run stops short."""
+        self._announce, self._clock = announce, clock
         self._lock = threading.RLock()
-        self._free: Callable[[Task], bool] = _always if pace == "continue" else _never
+        self._may_run: Callable[[Task], bool] = _always if pace == "continue" else _never
         self._first_move = pace if pace not in ("continue", "pause") else None
+        """A run that starts with a step makes it once its first tasks are known."""
         self._detail = ""
         self._draining = False
-        self._news = False
+        self._unannounced = False
         self._moves = 0
         self._upcoming: dict[str, Task] = {}
         self._held: dict[str, Task] = {}
         self._running: set[Task] = set()
         self._awaited: set[Task] = set()
         """Tasks that must finish, or be held inside, before the run counts as paused."""
-        self._timer: threading.Timer | None = None
+        self._stall_timer: threading.Timer | None = None
 
     def expect(self, tasks: list[Task]) -> None:
-        """A superstep begins."""
+        """Note the tasks of a superstep that begins."""
         with self._lock:
             for task in tasks:
                 self._upcoming[task.id] = task
-                if self._free is not _always and self._passes(task):
+                if self._may_run is not _always and self._passes(task):
                     self._awaited.add(task)
                     if task.entered:
-                        self._be_patient()
-            self._news = True
+                        self._start_stall_timer()
+            self._unannounced = True
 
     def arrive(self, task: Task) -> None:
         """Let the task pass, or give it a permit to wait on."""
         with self._lock:
             if self._draining and not task.hidden:
-                raise self._turn_away(task)
+                raise self._rejection(task)
             if self._passes(task):
                 self._admit(task)
                 return
             if task.id not in self._upcoming:
-                self._upcoming[task.id], self._news = task, True
+                self._upcoming[task.id], self._unannounced = task, True
             task.permit = Future()
             self._set_held(task, True)
-            self._settle()
+            self._announce_if_paused()
 
     def hold(self, task: Task) -> Future[None] | None:
         """Hold a task that is running, unless the run has gone on. Returns its permit."""
         with self._lock:
             if self._draining:
-                raise self._turn_away(task)
-            if self._free(task):
+                raise self._rejection(task)
+            if self._may_run(task):
                 return None
-            if task.id not in self._held:  # calls that it makes at once share a permit
+            if task.id not in self._held:  # Calls that it makes at once share a permit.
                 self._running.discard(task)
                 self._awaited.discard(task)
-                self._upcoming[task.id], self._news, task.permit = task, True, Future()
+                self._upcoming[task.id], self._unannounced, task.permit = task, True, Future()
                 self._set_held(task, True)
-                self._settle()
+                self._announce_if_paused()
             return task.permit
 
     def leave(self, task: Task) -> None:
@@ -95,16 +128,16 @@ class Gate:
             self._upcoming.pop(task.id, None)
             self._running.discard(task)
             self._awaited.discard(task)
-            self._news = True
-            self._settle()
+            self._unannounced = True
+            self._announce_if_paused()
 
     def halt(self, reason: PauseReason, detail: str = "") -> None:
         """Start no more tasks, and report the pause as soon as one is held."""
         with self._lock:
-            self.reason, self._detail, self._news = reason, detail, True
-            self._free = _never
+            self.reason, self._detail, self._unannounced = reason, detail, True
+            self._may_run = _never
             self._awaited.clear()
-            self._settle()
+            self._announce_if_paused()
 
     def go(self, pace: Pace, task_id: str) -> None:
         with self._lock:
@@ -114,15 +147,15 @@ class Gate:
     def drain(self) -> None:
         with self._lock:
             self._draining = True
-            clock.thaw()
-            if self._timer:
-                self._timer.cancel()
+            self._clock.thaw()
+            if self._stall_timer:
+                self._stall_timer.cancel()
             for task in list(self._held.values()):
                 self._set_held(task, False)
                 if task.permit and task.permit.set_running_or_notify_cancel():
-                    task.permit.set_exception(self._turn_away(task))
+                    task.permit.set_exception(self._rejection(task))
 
-    def _turn_away(self, task: Task) -> BaseException:
+    def _rejection(self, task: Task) -> BaseException:
         self.drained = True
         for ancestor in task.ancestors():
             ancestor.cut_short = True
@@ -136,26 +169,26 @@ class Gate:
         if pace == "pause" or (pace != "continue" and chosen is None):
             self.halt("step")
             return
-        self._free = _always if chosen is None else _rule(pace, chosen)
-        self.reason, self._detail = ("" if self._free is _always else "step"), ""
-        self._awaited = set(filter(self._free, (*waiting, *self._running)))
-        self._news = True
-        clock.thaw()
-        for task in [task for task in self._held.values() if self._free(task)]:
+        self._may_run = _always if chosen is None else _rule(pace, chosen)
+        self.reason, self._detail = ("" if self._may_run is _always else "step"), ""
+        self._awaited = set(filter(self._may_run, (*waiting, *self._running)))
+        self._unannounced = True
+        self._clock.thaw()
+        for task in [task for task in self._held.values() if self._may_run(task)]:
             self._admit(task)
         if chosen and chosen.id in self._upcoming and self._held:
-            self._be_patient()
+            self._start_stall_timer()
 
     def _passes(self, task: Task) -> bool:
         # A step includes the node's error handler, which a checkpoint would give only text.
-        return task.hidden or task.entered or self._free(task.handles or task)
+        return task.hidden or task.entered or self._may_run(task.handles or task)
 
     def _admit(self, task: Task) -> None:
         self._set_held(task, False)
         self._upcoming.pop(task.id, None)
         self._running.add(task)
-        clock.thaw()
-        if self._free is not _always:
+        self._clock.thaw()
+        if self._may_run is not _always:
             self._awaited.add(task)
         if task.permit and task.permit.set_running_or_notify_cancel():
             task.permit.set_result(None)
@@ -171,12 +204,12 @@ class Gate:
             ancestor.held_inside += 1 if held else -1
 
     def _waiting(self) -> list[Task]:
-        """Deepest first, so that stepping stays inside a subgraph, then by name."""
+        """The deepest come first, so that stepping stays inside a subgraph."""
         shown = (t for t in self._upcoming.values() if not t.hidden or t.id in self._held)
         tasks = (task for task in shown if not task.cached)
         return sorted(tasks, key=lambda task: (-len(task.path), task.path))
 
-    def _settle(self) -> None:
+    def _announce_if_paused(self) -> None:
         if not self._held or self._draining:
             return
         if any(not task.held_inside and not task.cached for task in self._awaited):
@@ -188,20 +221,21 @@ class Gate:
                 return
         busy = any(not task.held_inside for task in self._running)
         if not busy:
-            clock.freeze()
-        if self._news:
-            self._news = False
+            self._clock.freeze()
+        if self._unannounced:
+            self._unannounced = False
             tasks = [Held(t.id, t.path, t.nested) for t in self._waiting()]
             self._announce(Paused(self.reason, self._detail, tasks, busy, self._moves))
 
-    def _be_patient(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = threading.Timer(_PATIENCE, self._unstick)
-        self._timer.daemon = True
-        self._timer.start()
+    def _start_stall_timer(self) -> None:
+        if self._stall_timer:
+            self._stall_timer.cancel()
+        self._stall_timer = threading.Timer(_STALL_SECONDS, self._release_stalled)
+        self._stall_timer.daemon = True
+        self._stall_timer.start()
 
-    def _unstick(self) -> None:
+    def _release_stalled(self) -> None:
+        """An awaited task has not arrived. If held ones fill the thread pool, let one go."""
         with self._lock:
             if self._draining or not self._held:
                 return
@@ -209,7 +243,7 @@ class Gate:
             self._awaited -= queued | {task for task in self._awaited if task.entered}
             if any(not task.entered for task in queued):
                 self._move("step", next(iter(self._held)))
-            self._settle()
+            self._announce_if_paused()
 
 
 def _rule(pace: Pace, chosen: Task) -> Callable[[Task], bool]:

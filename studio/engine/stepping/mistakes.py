@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from langgraph.types import Command
 from pydantic import BaseModel
 
+from ...core.hints import did_you_mean
 from ...core.paths import END, NodePath
+from ...core.text import Text, sentences
 from ...protocol.events import Notice
 from .. import compat
 from ..tasks import Task
@@ -32,35 +33,45 @@ def of_task(task: Task, before: dict[str, Any]) -> Iterator[Notice]:
     for channel, value in task.raw.writes:
         written.add(channel)
         if (target := compat.target_of(channel, value)) and target not in loop.nodes:
-            message = f"It goes to “{target}”, which is not a node, so nothing runs."
-            yield Notice("unknown-target", task.path, message + hint(target, loop.nodes))
+            message = Text(
+                "It goes to “{node}”, which is not a node, so nothing runs.", node=target
+            )
+            hint = did_you_mean(target, loop.nodes)
+            yield Notice("unknown-target", task.path, sentences(message, hint))
     # A subgraph returns its private keys too, and the parent is meant to drop them.
     for key in () if task.has_children else _returned_keys(task.result):
         if key not in loop.channels:
-            message = f"It returned “{key}”, which is not a state key, so the value is dropped."
-            yield Notice("unknown-key", task.path, message + hint(str(key), loop.keys))
+            message = Text(
+                "It returned “{key}”, which is not a state key, so the value is dropped.", key=key
+            )
+            hint = did_you_mean(str(key), loop.keys)
+            yield Notice("unknown-key", task.path, sentences(message, hint))
     for key, value in fields_of(task.raw.input).items():
         if before.get(key, before) is not value and key in loop.keys and key not in written:
-            message = f"It assigns to state[{key!r}], which is lost. Return {{{key!r}: …}} instead."
+            message = Text(
+                "It assigns to state[{key}], which is lost. Return {{key}: …} instead.",
+                key=repr(key),
+            )
             yield Notice("mutated-state", task.path, message)
 
 
 def mutated(graph: NodePath, ran: list[str], key: str) -> Notice:
-    who = "It" if len(set(ran)) == 1 else f"One of {', '.join(dict.fromkeys(ran))}"
-    message = (
-        f"{who} changed “{key}” in place. Reducers and parallel nodes do not expect that. "
-        "Return the new value instead."
-    )
-    return Notice("mutated-state", (*graph, *ran[:1]), message)
+    if len(set(ran)) == 1:
+        changed = Text("It changed “{key}” in place.", key=key)
+    else:
+        nodes = ", ".join(dict.fromkeys(ran))
+        changed = Text("One of {nodes} changed “{key}” in place.", nodes=nodes, key=key)
+    remedy = Text("Reducers and parallel nodes do not expect that. Return the new value instead.")
+    return Notice("mutated-state", (*graph, *ran[:1]), sentences(changed, remedy))
 
 
 def handler_resumed(path: NodePath) -> Notice:
-    message = "A checkpoint holds an error only as text, so that is what this handler gets."
+    message = Text("A checkpoint holds an error only as text, so that is what this handler gets.")
     return Notice("value-not-restored", path, message)
 
 
 def asked_without_checkpoints(path: NodePath) -> Notice:
-    message = (
+    message = Text(
         "It asks a question, but is compiled with checkpointer=False. Outside the debugger, "
         "the answer would run it again from its start. Leave that argument out."
     )
@@ -70,11 +81,6 @@ def asked_without_checkpoints(path: NodePath) -> Notice:
 def jumps_to_end(result: Any) -> list[tuple[str, str]]:
     """A goto to END leaves no write, so it is read from what the node returned."""
     return [("", END) for command in _commands(result) if command.goto in ("__end__", ["__end__"])]
-
-
-def hint(wrong: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(wrong, list(known), n=1)
-    return f" Did you mean “{close[0]}”?" if close else ""
 
 
 def _commands(result: Any) -> list[Command[Any]]:

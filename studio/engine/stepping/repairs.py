@@ -13,10 +13,10 @@ from langgraph.types import Send
 
 from ...core.errors import ErrorCode, StudioError
 from ...core.paths import NodePath, path_text
+from ...core.text import Text
 from ...protocol.requests import Head, Mismatch
-from ...runner.entries import Graph
 from .. import compat, key_types
-from ..compat import BRANCH, JOIN, TASKS
+from ..compat import BRANCH, JOIN, TASKS, Graph
 from ..compat.loop import LoopView
 
 
@@ -60,12 +60,15 @@ class CheckpointRepair:
             if gone and (target or not channel.startswith("__")):
                 self.rerun.add(task)
         if self.rerun:
-            message = "A node that finished in this step wrote to something that no longer exists."
+            message = Text(
+                "A node that finished in this step wrote to something that no longer exists."
+            )
             self._choose("finished", "nodes", message, ["run it again"])
 
     def _pending_node(self, name: str) -> None:
-        message = (
-            f"“{path_text((*self._path, name))}” was to run next, but there is no such node now."
+        message = Text(
+            "“{node}” was to run next, but there is no such node now.",
+            node=path_text((*self._path, name)),
         )
         nodes = [n for n in self._graph.nodes if not n.startswith("__")]
         choice = self._choose("node", name, message, nodes)
@@ -95,9 +98,10 @@ class CheckpointRepair:
             for text, name in joins.items()
             if name.endswith(f":{target}") and self._sources(name) == old
         ]
-        message = (
-            f"The join {_join_text(channel)} had heard from {', '.join(sorted(arrived))}, "
-            "but there is no such join now."
+        message = Text(
+            "The join {join} had heard from {arrived}, but there is no such join now.",
+            join=_join_text(channel),
+            arrived=", ".join(sorted(arrived)),
         )
         choice = same[0] if same else self._choose("join", _join_text(channel), message, joins)
         if choice:
@@ -110,7 +114,9 @@ class CheckpointRepair:
             self._move(channel, "", None)
 
     def _state_key(self, key: str) -> None:
-        message = f"The state key “{key}” has a value here, but the graph has no such key now."
+        message = Text(
+            "The state key “{key}” has a value here, but the graph has no such key now.", key=key
+        )
         free = [k for k in key_types.state_keys(self._graph) if k not in self._values]
         if (choice := self._choose("key", key, message, free)) is not None:
             self._move(key, choice, self._values[key])

@@ -7,19 +7,22 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import Future
+from contextvars import ContextVar
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
 from ...core.paths import NodePath, path_of, path_text
+from ...core.text import Text
 from ...protocol.events import Failure, Retried, TaskStarted
 from ...protocol.requests import Go, Head, Start
-from ...runner.console import Console
 from .. import compat
-from ..clock import clock
+from ..compat import releases
 from ..compat.loop import LoopView, SubgraphCall
 from ..failures import failure
+from ..host_process import HostProcess
 from ..storage.saver import Saver
 from ..tasks import Task, Unwind, current, shown
 from . import dispatch, mistakes, repairs
@@ -34,22 +37,26 @@ _HANDLERS = (compat.HANDLER, compat.DEFAULT_HANDLER)
 class Run:
     """The `hooks.Observer` of a run."""
 
-    def __init__(self, start: Start, saver: Saver, console: Console, names: dict[str, Any]) -> None:
+    def __init__(
+        self, start: Start, saver: Saver, process: HostProcess, names: dict[str, Any]
+    ) -> None:
         self.saver = saver
         self.journal = saver.journal
         # The task that takes an answer is the step.
         pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
-        self.gate = Gate(pace, self._give_up if start.unattended else console.pipe.send)
+        self.gate = Gate(pace, self._give_up if start.unattended else process.send, process.clock)
         self.breakpoints = BreakpointChecker(start.breakpoints, names)
         self.breakpoints.until = start.until
-        self.recorder = StepWriter(saver, start.position.heads, self._ended, self._saved)
+        self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.done = False
         self.over_budget = False
-        self.mismatch: Failure | None = None
-        """Found only once a subgraph that a node makes as it runs was resumed."""
+        self.aborted: Failure | None = None
+        """Why the run was ended where it could not go on exactly."""
+        self.printed = 0
+        """How many characters its nodes have printed."""
         self.unattended = start.unattended
         self._start = start
-        self._console = console
+        self._process = process
         self._heads = {head.namespace: head for head in start.position.heads}
         self._entered = {*(head.owner for head in start.position.heads), *start.position.entered}
         self._called: defaultdict[str, list[Head]] = defaultdict(list)
@@ -58,6 +65,7 @@ class Run:
         self._askers = {asker.task: asker for asker in start.askers.values()}
         self._tasks: dict[str, Task] = {}
         self._scopes: dict[str, Task] = {}
+        self._subgraphs: WeakKeyDictionary[Task, SubgraphCalls] = WeakKeyDictionary()
         self._begun: set[str] = set()
         """Namespaces whose loop has started a superstep."""
         self._supersteps: Counter[str] = Counter()
@@ -77,18 +85,21 @@ class Run:
         )
 
     def number_call(self, call: SubgraphCall) -> int:
-        if (owner := self._scopes.get(call.scope)) is None:  # the subgraph keeps its own history
+        if (owner := self._scopes.get(call.scope)) is None:  # The subgraph keeps its own history.
             return call.turn
         with self.saver.serde.concealing(call.stateless):
-            calls = owner.subgraphs = owner.subgraphs or SubgraphCalls(
+            calls = self._subgraphs[owner] = self._subgraphs.get(owner) or SubgraphCalls(
                 call.scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
             )
             number = calls.number(call, self.saver.serde.pack)
         if calls.mixed_up:
             self._refuse(
                 owner,
-                "This node calls subgraphs at once, and they began in another order than before. "
-                f"Fork before “{path_text(owner.path)}” to run it again.",
+                Text(
+                    "This node calls subgraphs at once, and they began in another order "
+                    "than before. Fork before “{node}” to run it again.",
+                    node=path_text(owner.path),
+                ),
             )
         return number
 
@@ -98,18 +109,23 @@ class Run:
             self.saver.stateless.add(loop.namespace)
         if head:
             loop.counts_from = head.counts_from
+            loop.keep_finished_tasks(unless_asked=bool(self._start.answers))
         if owner and head and head.live:
-            calls = owner.subgraphs
+            calls = self._subgraphs.get(owner)
             loop.was_left = owner.loop.was_left or bool(calls and calls.was_left(head))
             if gone := repairs.lacks(loop, head):
                 self._refuse(
                     owner,
-                    f"The graph has changed since this run: the subgraph here has no “{gone}” now. "
-                    f"Fork before “{path_text(owner.path)}” to run it again on the new code.",
+                    Text(
+                        "The graph has changed since this run: the subgraph here has no "
+                        "“{gone}” now. Fork before “{node}” to run it again on the new code.",
+                        gone=gone,
+                        node=path_text(owner.path),
+                    ),
                 )
 
     def _refuse(self, owner: Task, message: str) -> NoReturn:
-        self.mismatch = Failure(message, owner.path)
+        self.aborted = Failure(message, owner.path)
         self.gate.drain()
         for task in (owner, *owner.ancestors()):
             task.cut_short = True
@@ -118,7 +134,7 @@ class Run:
     def leaving(self, loop: LoopView, error: BaseException | None) -> None:
         owner = current.get()
         if loop.stateless and error and _asks(error):
-            self.recorder.notice(mistakes.asked_without_checkpoints(path_of(loop.namespace)))
+            self.writer.notice(mistakes.asked_without_checkpoints(path_of(loop.namespace)))
         if owner and owner.cut_short and isinstance(error, GraphInterrupt) and not error.args[0]:
             raise Unwind
 
@@ -126,20 +142,25 @@ class Run:
         if loop.stateless and self.saver.serde.lacks_key and (owner := current.get()):
             self._refuse(
                 owner,
-                "The subgraph here held a key, which is never stored, and this run lacks it. "
-                f"Fork before “{path_text(owner.path)}” to run it again.",
+                Text(
+                    "The subgraph here held a key, which is never stored, and this run "
+                    "lacks it. Fork before “{node}” to run it again.",
+                    node=path_text(owner.path),
+                ),
             )
         if not more:
             self.done = loop.done and not loop.namespace
             self._begun.discard(loop.namespace)
             self._supersteps.pop(loop.namespace, None)
             return
+        loop.accounted |= loop.restored()
         resumes = loop.namespace not in self._begun
         self._begun.add(loop.namespace)
         asked = loop.asked() if resumes else {}
         if resumes:
             self._entered |= loop.caught()
-            self.recorder.resumed(loop)
+            self.saver.forget(loop.namespace, loop.repeated())
+            self.writer.resumed(loop)
             self.breakpoints.resumed(loop.namespace, loop.values)
         owner, graph = current.get(), path_of(loop.namespace)
         tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
@@ -147,7 +168,7 @@ class Run:
             task.asked = asked.get(task.id, [])
             task.entered = task.id in asked or task.id in self._entered
             if task.raw.name.startswith(_HANDLERS):
-                self.recorder.notice(mistakes.handler_resumed(task.path))
+                self.writer.notice(mistakes.handler_resumed(task.path))
         at_start = resumes and (owner is None or owner.entered)
         self._check_limit(loop)
         self._check_before(loop, tasks, leaving_pause=at_start and self._start.kind == "resume")
@@ -156,11 +177,14 @@ class Run:
     def checkpointing(self, loop: LoopView, metadata: dict[str, Any]) -> None:
         self._begun.add(loop.namespace)
         finished = loop.tasks if metadata.get("source") == "loop" else []
+        if finished:
+            self._check_gate(loop)
+            loop.accounted.clear()
         writers: dict[str, list[str]] = {}
         for raw in finished:
             if (task := self._tasks.get(raw.id)) and task.cached:
                 self._announce(task)
-                self.recorder.finish(task)
+                self.writer.finish(task)
             for key in {channel for channel, _ in raw.writes}.intersection(loop.keys):
                 writers.setdefault(key, []).append(shown(raw.name))
         ran = [shown(raw.name) for raw in finished if not _is_helper(raw)]
@@ -179,11 +203,12 @@ class Run:
         )
         metadata[compat.OBSERVER] = note
         if finished:
-            self.recorder.expect_step(loop)
+            self.writer.expect_step(loop)
 
     @contextlib.contextmanager
     def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
+        task.loop.accounted.add(raw.id)
         before, token = mistakes.fields_of(raw.input), current.set(task)
         try:
             self.gate.arrive(task)
@@ -191,7 +216,7 @@ class Run:
             if task.cut_short:
                 raise Unwind
             for notice in mistakes.of_task(task, before):
-                self.recorder.notice(notice)
+                self.writer.notice(notice)
         except (SystemExit, KeyboardInterrupt) as stop:
             error = RuntimeError(f"the node raised {stop!r}, which would end the program")
             raise self._failed(task, error.with_traceback(stop.__traceback__)) from None
@@ -204,20 +229,23 @@ class Run:
         finally:
             if task.parent and compat.is_call(raw):
                 task.parent.calls -= 1
-            self._console.end_line(task)
+            self._process.flush_output()
+            if task.output:
+                task.output.end_line()
             current.reset(token)
             if task.started is None:
                 self._ended(task)
             else:
-                task.seconds = clock.now() - task.started
-                self.recorder.finish(task)
+                task.seconds = self._process.clock.now() - task.started
+                self.writer.finish(task)
 
     def begin(self, task: Task) -> None:
-        task.started = clock.now()
+        task.started = self._process.clock.now()
         self._announce(task)
 
     def perform(self, task: Task, in_loop: Any, in_thread: Any) -> Awaitable[Any]:
-        return dispatch.perform(task, in_loop, in_thread, attended=not self.unattended)
+        main_thread = None if self.unattended else self._process.main_thread
+        return dispatch.perform(task, in_loop, in_thread, main_thread)
 
     def routed(self, task_id: str, label: str, target: str) -> None:
         if task := self._tasks.get(task_id):
@@ -268,7 +296,7 @@ class Run:
         task.entered = bool(task.asked) or task.id in self._entered
         # The first calls of a resumed entrypoint are where the run was paused.
         leaving = self._start.kind == "resume" and not self._start.answers and not self._any_ended
-        if not caller.calls:  # calls that overlap count as one step, like a superstep's tasks
+        if not caller.calls:  # Calls that overlap count as one step, like a superstep's tasks.
             self._check_limit(caller.loop)
             self._supersteps[caller.loop.namespace] += 1
         caller.calls += 1
@@ -281,9 +309,23 @@ class Run:
             self.breakpoints.until = None
             self.gate.halt("breakpoint", hit)
 
+    def _check_gate(self, loop: LoopView) -> None:
+        """A LangGraph that ran tasks past our hooks would run through every breakpoint."""
+        for raw in loop.tasks:
+            if raw.writes and raw.id not in loop.accounted and not raw.cache_key:
+                error = releases.unsupported(
+                    Text("“{node}” ran without passing the debugger.", node=shown(raw.name))
+                )
+                self.aborted = Failure(error.message)
+                self.gate.drain()
+                raise error
+
     def _check_limit(self, loop: LoopView) -> None:
         if self._supersteps[loop.namespace] >= (limit := self._start.options.max_steps):
-            self.gate.halt("limit", f"Paused after {limit} steps, in case this is a runaway loop")
+            self.gate.halt(
+                "limit",
+                Text("Paused after {limit} steps, in case this is a runaway loop", limit=limit),
+            )
 
     def _saved(self, note: StepNote, changed: list[str]) -> None:
         for raw in note.loop.tasks if note.source == "loop" else ():
@@ -303,9 +345,7 @@ class Run:
         task.error = error
         node = task.loop.nodes.get(task.raw.name)
         fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
-        if not (fails and node and node.error_handler_node) and not isinstance(
-            error, ParentCommand
-        ):
+        if not (fails and compat.error_handler_of(node)) and not isinstance(error, ParentCommand):
             # The node's own writes would make it look finished although its router is not.
             taken = compat.answers_taken(task.raw)
             task.raw.writes.clear()
@@ -319,8 +359,14 @@ class Run:
 
     def _break_on(self, task: Task, error: BaseException) -> bool:
         if self.breakpoints.on_error:
-            self.gate.halt("breakpoint", f"{path_text(task.path)} raised {type(error).__name__}")
+            self.gate.halt(
+                "breakpoint",
+                Text("{node} raised {type}", node=path_text(task.path), type=type(error).__name__),
+            )
         return self.breakpoints.on_error
+
+
+current_run: ContextVar[Run | None] = ContextVar("run", default=None)
 
 
 def _asks(error: BaseException) -> bool:

@@ -14,6 +14,7 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import Interrupt
 
 from ...core.paths import NodePath, path_of
+from ...core.text import Text
 from ...protocol import packing
 from ...protocol.events import Notice, Question, StepSaved, TaskEnded, TaskStatus
 from ...protocol.requests import Head
@@ -25,7 +26,7 @@ from ..storage.serde import Packed
 from ..tasks import Task, Unwind, shown
 from . import mistakes
 
-UNTRACKED = "an untracked value is not stored"
+UNTRACKED = Text("an untracked value is not stored")
 
 
 @dataclass
@@ -59,7 +60,7 @@ class StepWriter:
         self._unsaved: dict[str, Task] = {}
         self._deferred: dict[LoopView, list[Callable[[], None]]] = {}
         self._noticed: set[tuple[str, NodePath, str]] = set()
-        saver.recorder = self
+        saver.writer = self
 
     def notice(self, notice: Notice) -> None:
         key = (notice.code, notice.path, notice.message)
@@ -135,7 +136,8 @@ class StepWriter:
         return self._states.get(note.loop.namespace, {})
 
     def _pack_state(self, note: StepNote) -> tuple[dict[str, bytes], dict[str, str]]:
-        state, lossy = {}, {}
+        state: dict[str, bytes] = {}
+        lossy: dict[str, str] = {}
         for key, value in note.values.items():
             if key in note.loop.untracked:
                 lossy[key] = UNTRACKED

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ...protocol import database, wire
 from ...protocol.events import Event
-from ...runner.process import Pipe
+from ..host_process import Listener
 
 
 class Journal:
@@ -21,13 +21,13 @@ class Journal:
     """One for all journals, as concurrent runs share the connection."""
 
     def __init__(
-        self, connection: sqlite3.Connection, pipe: Pipe | None, thread: str, count: int
+        self, connection: sqlite3.Connection, listener: Listener | None, thread: str, count: int
     ) -> None:
         self.connection = connection
         self.thread = thread
         self.broken: sqlite3.Error | None = None
-        self._write = pipe.write if pipe else lambda frames: None
-        self._heard = pipe is not None
+        self._send = listener or (lambda events: None)
+        self._heard = listener is not None
         self._count = count
         self._closed = False
         self._events: list[tuple[str, int, bytes]] = []
@@ -52,9 +52,9 @@ class Journal:
                 self._events.append((self.thread, self._count, data))
                 self._count += 1
             if self._unsent is None:
-                self._write(wire.frame(data))
+                self._send([data])
             else:
-                self._unsent.append(wire.frame(data))
+                self._unsent.append(data)
 
     def keep(self, digest: bytes, data: bytes) -> None:
         if len(data) > database.MAX_VALUE:
@@ -77,7 +77,7 @@ class Journal:
             try:
                 yield
                 self._commit()
-                self._write(b"".join(self._unsent))
+                self._send(self._unsent)
             except BaseException as error:
                 self._count -= len(self._events) - before
                 del self._events[before:]

@@ -1,5 +1,6 @@
-"""LangGraph's SQLite saver, seen through one branch of a thread.
+"""A checkpointer that sees the run database through one branch of a thread.
 
+The tables are those of LangGraph's SQLite saver, which a user's environment need not have.
 Each branch is a thread of the saver's tables and holds only its own rows. What it shares with
 the branch that it left is read from there, so old branches are never written to.
 """
@@ -8,24 +9,41 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import json
+import random
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, Protocol, Self, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
+    WRITES_IDX_MAP,
     BaseCheckpointSaver,
     ChannelVersions,
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
 )
-from langgraph.checkpoint.sqlite import SqliteSaver
 
+from ...protocol import packing
 from ...protocol.requests import Asker, Position
 from ..compat import ERROR, OBSERVER, RESUME
 from .journal import Journal
 from .serde import Serde
+
+_AT = "WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
+_WRITE = "checkpoint_ns, checkpoint_id, task_id, task_path, idx, channel, type, value"
+_READ_CHECKPOINT = f"SELECT parent_checkpoint_id, checkpoint, metadata FROM checkpoints {_AT}"
+_READ_WRITES = f"SELECT task_id, channel, value FROM writes {_AT} ORDER BY task_path, task_id, idx"
+_ADD_CHECKPOINT = "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?)"
+_ADD_WRITE = f"INSERT OR {{}} INTO writes (thread_id, {_WRITE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_DROP_WRITES = f"DELETE FROM writes {_AT} AND task_id = ? AND idx >= 0"
+_COPY_WRITES = (
+    f"INSERT INTO writes (thread_id, {_WRITE}) SELECT ?, {_WRITE} FROM writes {_AT}"
+    " AND task_id = ? AND channel != ?"
+)
+_random = random.Random()
+"""Drawing from the shared generator would change what a program that seeds it gets."""
 
 
 class EventWriter(Protocol):
@@ -38,70 +56,64 @@ class EventWriter(Protocol):
     def save_writes(self, task_id: str, write: Callable[[], None]) -> None: ...
 
 
-class Saver(SqliteSaver):
+class Saver(BaseCheckpointSaver[str]):
     serde: Serde
-    recorder: EventWriter
-    _has_tables = False
+    writer: EventWriter
 
     def __init__(self, journal: Journal, position: Position) -> None:
-        super().__init__(journal.connection, serde=Serde(journal))
+        # The base class would wrap the serializer, in a way that differs between releases.
+        self.serde = Serde(journal)
         self.journal = journal
         self.lineage = position.lineage
         self.latest = {head.namespace: head.checkpoint for head in position.heads}
         self.stateless: set[str] = set()
         """Namespaces that LangGraph itself would not save, so their state may well hold keys."""
-        with journal.lock:
-            self.is_setup = Saver._has_tables
-            self.setup()
-            Saver._has_tables = True
-
-    @contextlib.contextmanager
-    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
-        with self.journal.lock, contextlib.closing(self.conn.cursor()) as cursor:
-            yield cursor
 
     def within(self, namespace: str) -> contextlib.AbstractContextManager[None]:
         return self.serde.concealing(namespace in self.stateless)
 
     def read(self, namespace: str, checkpoint_id: str | None = None) -> CheckpointTuple | None:
+        """The latest checkpoint by default. Its config names the branch that holds it."""
         if not (checkpoint_id := checkpoint_id or self.latest.get(namespace)):
             return None
         for branch in self.lineage:
-            if found := super().get_tuple(_address(branch, namespace, checkpoint_id)):
-                return found
+            address = branch, namespace, checkpoint_id
+            for parent, checkpoint, metadata in self._query(_READ_CHECKPOINT, address):
+                writes = self._query(_READ_WRITES, address)
+                return CheckpointTuple(
+                    _config(*address),
+                    self.serde.unpack(checkpoint),
+                    json.loads(metadata),
+                    _config(branch, namespace, parent) if parent else None,
+                    [(task, channel, self.serde.unpack(value)) for task, channel, value in writes],
+                )
         raise sqlite3.DatabaseError("a checkpoint is missing")
 
     def write(self, saved: CheckpointTuple, kept: Collection[str]) -> None:
         """Put a checkpoint of an older branch into this one, with the writes of some tasks."""
-        source = saved.config["configurable"]
-        namespace, checkpoint_id = source["checkpoint_ns"], source["checkpoint_id"]
-        parent = (
-            saved.parent_config["configurable"]["checkpoint_id"] if saved.parent_config else None
-        )
-        address = _address(self.lineage[0], namespace, parent)
-        super().put(address, saved.checkpoint, saved.metadata, {})
-        with self.cursor() as cursor:
-            cursor.execute(
-                "SELECT * FROM writes WHERE thread_id = ? AND checkpoint_ns = ?"
-                " AND checkpoint_id = ? AND channel != ?",
-                (source["thread_id"], namespace, checkpoint_id, ERROR),
-            )
-            rows = [(self.lineage[0], *row[1:]) for row in cursor.fetchall() if row[3] in kept]
-            if rows:
-                marks = ", ".join("?" * len(rows[0]))
-                cursor.executemany(f"INSERT INTO writes VALUES ({marks})", rows)
+        source, older = saved.config["configurable"], saved.parent_config
+        namespace = source["checkpoint_ns"]
+        parent = older["configurable"]["checkpoint_id"] if older else None
+        self._insert(namespace, parent, saved.checkpoint, saved.metadata)
+        address = source["thread_id"], namespace, source["checkpoint_id"]
+        for task in {task for task, *_ in saved.pending_writes or () if task in kept}:
+            self._query(_COPY_WRITES, (self.lineage[0], *address, task, ERROR))
+
+    def forget(self, namespace: str, tasks: Collection[str]) -> None:
+        """Drop the results of tasks that run again, so that a pause does not bring them back."""
+        for task in tasks:
+            with self.journal.transaction():
+                self._query(
+                    _DROP_WRITES, (self.lineage[0], namespace, self.latest[namespace], task)
+                )
 
     def answer(self, asker: Asker, value: Any) -> None:
         """Add an answer to those from which a task's `interrupt()` calls return."""
         address = self.lineage[0], asker.namespace, self.latest[asker.namespace]
-        with self.cursor() as cursor:
-            row = cursor.execute(
-                "SELECT value FROM writes WHERE thread_id = ? AND checkpoint_ns = ?"
-                " AND checkpoint_id = ? AND task_id = ? AND channel = ?",
-                (*address, asker.task, RESUME),
-            ).fetchone()
-        earlier = self.serde.unpack(row[0])[: asker.kept] if row else []
-        super().put_writes(_address(*address), [(RESUME, [*earlier, value])], asker.task)
+        rows = self._query(_READ_WRITES, address)
+        given = (data for task, channel, data in rows if (task, channel) == (asker.task, RESUME))
+        earlier = [answer for data in given for answer in self.serde.unpack(data)][: asker.kept]
+        self._insert_writes(address, [(RESUME, [*earlier, value])], asker.task, "")
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         given = config["configurable"]
@@ -121,16 +133,15 @@ class Saver(SqliteSaver):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        clean: Any = dict(metadata)
-        address = self._inward(config)
-        note, namespace = clean.pop(OBSERVER, None), address["configurable"]["checkpoint_ns"]
+        given, stored = config["configurable"], dict(metadata)
+        note, namespace = stored.pop(OBSERVER, None), given.get("checkpoint_ns", "")
         with (
-            self.recorder.saving_step(note, checkpoint, new_versions) as packed,
+            self.writer.saving_step(note, checkpoint, new_versions) as packed,
             self.within(namespace),
         ):
-            saved = super().put(address, packed, clean, new_versions)
+            self._insert(namespace, given.get("checkpoint_id"), packed, stored)
         self.latest[namespace] = checkpoint["id"]
-        return self._outward(saved)
+        return _config(self.journal.thread, namespace, checkpoint["id"])
 
     def put_writes(
         self,
@@ -139,13 +150,14 @@ class Saver(SqliteSaver):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        address, stock = self._inward(config), super().put_writes
+        given = config["configurable"]
+        address = self.lineage[0], given.get("checkpoint_ns", ""), given["checkpoint_id"]
 
         def write() -> None:
-            with self.within(address["configurable"]["checkpoint_ns"]):
-                stock(address, writes, task_id, task_path)
+            with self.within(address[1]):
+                self._insert_writes(address, writes, task_id, task_path)
 
-        self.recorder.save_writes(task_id, write)
+        self.writer.save_writes(task_id, write)
 
     def list(
         self,
@@ -158,14 +170,15 @@ class Saver(SqliteSaver):
         bound = before["configurable"]["checkpoint_id"] if before else "~"
         wanted = (
             saved
-            for saved in self._ancestry(config or _address("", "", None))
+            for saved in self._ancestry(config or _config("", "", None))
             if saved.checkpoint["id"] < bound and (filter or {}).items() <= saved.metadata.items()
         )
         return itertools.islice(wanted, limit)
 
-    def get_delta_channel_history(self, *, config: RunnableConfig, channels: Sequence[str]) -> Any:
-        # The SQLite saver's own query would not look into older branches.
-        return BaseCheckpointSaver.get_delta_channel_history(self, config=config, channels=channels)
+    def get_next_version(self, current: str | int | None, channel: None) -> str:
+        """Versions are spelt as the SQLite saver spells them, so that it can go on from a copy."""
+        number = int(str(current or 0).partition(".")[0]) + 1
+        return f"{number:032}.{_random.random():016}"
 
     def with_allowlist(self, extra_allowlist: Collection[tuple[str, ...]]) -> Self:
         return self
@@ -196,15 +209,31 @@ class Saver(SqliteSaver):
             yield saved
             config = saved.parent_config
 
-    def _inward(self, config: RunnableConfig) -> RunnableConfig:
-        # Only the address goes on: the stock saver would store every config value as metadata.
-        given = config["configurable"]
-        return _address(self.lineage[0], given.get("checkpoint_ns", ""), given.get("checkpoint_id"))
+    def _insert(
+        self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
+    ) -> None:
+        data, metadata = self.serde.pack(checkpoint), json.dumps(about).encode()
+        row = self.lineage[0], namespace, checkpoint["id"], parent, packing.TYPE, data, metadata
+        self._query(_ADD_CHECKPOINT, row)
+
+    def _insert_writes(
+        self, address: tuple[str, ...], writes: Sequence[tuple[str, Any]], task: str, path: str
+    ) -> None:
+        # A task's result stands once it is saved, but its error, question or answers may change.
+        special = all(channel in WRITES_IDX_MAP for channel, _ in writes)
+        query = _ADD_WRITE.format("REPLACE" if special else "IGNORE")
+        for place, (channel, value) in enumerate(writes):
+            index, data = WRITES_IDX_MAP.get(channel, place), self.serde.pack(value)
+            self._query(query, (*address, task, path, index, channel, packing.TYPE, data))
+
+    def _query(self, query: str, values: Sequence[Any]) -> Sequence[Any]:
+        with self.journal.lock:
+            return self.journal.connection.execute(query, values).fetchall()
 
     def _outward(self, config: RunnableConfig) -> RunnableConfig:
         return {"configurable": {**config["configurable"], "thread_id": self.journal.thread}}
 
 
-def _address(thread: str, namespace: str, checkpoint_id: str | None) -> RunnableConfig:
+def _config(thread: str, namespace: str, checkpoint_id: str | None) -> RunnableConfig:
     address = {"thread_id": thread, "checkpoint_ns": namespace, "checkpoint_id": checkpoint_id}
     return cast(RunnableConfig, {"configurable": address})

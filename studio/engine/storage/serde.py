@@ -14,12 +14,13 @@ import xxhash
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel
 
+from ...core.text import Text
 from ...protocol import packing
 from ...protocol.packing import CHUNK
 from ..compat import encoding
 from ..secrets import STAND_IN, conceal, redact, reveal
-from .classes import Classes, lose
 from .journal import Journal
+from .objects import ObjectReader, big_integer, lose
 
 _INLINE = 256
 """Bytes up to which a value stays in its parent."""
@@ -42,14 +43,16 @@ class Packed:
 
 class Serde:
     def __init__(self, journal: Journal) -> None:
-        self.classes = Classes()
+        self.objects = ObjectReader()
         self.loss = ""
         """Why the value packed last will not come back as it is, if so."""
+        self.left_out = ""
+        """The name of a class in the value packed last that will not come back, if any."""
         self.lacks_key = False
-        """A value that was read held a key that this runner does not have."""
+        """A value that was read held a key that this process does not have."""
         self._concealing = False
         self._journal = journal
-        self._read_object = encoding.object_reader(self.classes)
+
         self._dump: Callable[[Any], bytes]
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
@@ -65,17 +68,17 @@ class Serde:
     def pack(self, value: Any) -> bytes:
         with self._journal.lock, encoding.converting(self._convert) as dump:
             self._dump = (lambda part: conceal(dump(part))) if self._concealing else dump
-            self.loss = ""
+            self.loss = self.left_out = ""
             return self._pack(value, 0)
 
     def unpack(self, data: bytes) -> Any:
         with self._journal.lock:
             if not self._concealing:
-                return packing.assemble(data, self._journal.fetch, self._read_object)
+                return packing.assemble(data, self._journal.fetch, self.objects.read)
             return packing.assemble(
                 self._revealed(data),
                 lambda digest: self._revealed(self._journal.fetch(digest)),
-                self._read_object,
+                self.objects.read,
             )
 
     @contextlib.contextmanager
@@ -164,13 +167,16 @@ class Serde:
 
     def _convert(self, value: Any) -> Any:
         if type(value) is tuple:
-            self.loss = self.loss or "a tuple comes back as a list"
+            self.loss = self.loss or Text("a tuple comes back as a list")
             return list(value)
         if type(value) is int:
-            return ormsgpack.Ext(0, ormsgpack.packb([*packing.BIG_INT, hex(value)]))
+            return big_integer(value)
         if (base := _builtin_base(value)) is not None:
             if base in (dict, list):
-                self.loss = f"a {type(value).__name__} comes back as a {base.__name__}"
+                self.left_out = type(value).__name__
+                self.loss = Text(
+                    "a {type} comes back as a {base}", type=self.left_out, base=base.__name__
+                )
             return "".join(value) if base is str else base(value)
         if isinstance(value, BaseException):
             return redact(repr(value))
@@ -182,7 +188,8 @@ class Serde:
             return self._lose(value)
 
     def _lose(self, value: Any) -> ormsgpack.Ext:
-        self.loss = f"a {type(value).__name__} is not stored, and is None after a restart"
+        self.left_out = type(value).__name__
+        self.loss = Text("a {type} is not stored, and is None after a restart", type=self.left_out)
         return lose(value)
 
 

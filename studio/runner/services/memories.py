@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from datetime import UTC
 
 from langgraph.store.base import InvalidNamespaceError
 
@@ -16,9 +15,8 @@ _ALL = 1_000_000
 
 def list_memories(request: ListMemories, host: Host) -> MemoryPage:
     everything = [
-        # SQLite's times are in UTC, and come back with no zone.
-        MemoryItem(i.namespace, i.key, i.value, i.updated_at.replace(tzinfo=UTC).timestamp())
-        for i in host.store.search((), limit=_ALL)
+        MemoryItem(i.namespace, i.key, i.value, i.updated_at.timestamp())
+        for i in host.engine.store.search((), limit=_ALL)
     ]
     prefix, text = tuple(request.namespace), request.text.casefold()
     found = [
@@ -38,7 +36,7 @@ def put_memory(request: PutMemory, host: Host) -> None:
             'A memory needs a key, and a value that is an object, as in {"text": "…"}.',
         )
     try:
-        host.store.put(tuple(request.namespace), request.key, request.value)
+        host.engine.store.put(tuple(request.namespace), request.key, request.value)
     except InvalidNamespaceError as error:
         raise StudioError(
             ErrorCode.REQUEST, "That namespace cannot be used. {error}", error=error
@@ -46,4 +44,4 @@ def put_memory(request: PutMemory, host: Host) -> None:
 
 
 def delete_memory(request: DeleteMemory, host: Host) -> None:
-    host.store.delete(tuple(request.namespace), request.key)
+    host.engine.store.delete(tuple(request.namespace), request.key)

@@ -10,6 +10,7 @@ from types import ModuleType
 
 from ...core.errors import ErrorCode, StudioError
 from ...engine import secrets
+from ...engine.compat import message_text
 from ...protocol.events import Progress
 from ...protocol.services import (
     Indexed,
@@ -27,7 +28,7 @@ def reach_model(request: ReachModel, host: Host) -> ModelReached:
     model = _load(request.code, host).part
     started = time.monotonic()
     reply = model.invoke("Reply with the one word OK.")
-    return ModelReached(secrets.redact(str(reply.text)), time.monotonic() - started)
+    return ModelReached(secrets.redact(message_text(reply)), time.monotonic() - started)
 
 
 def index_folder(request: IndexFolder, host: Host) -> Indexed:

@@ -8,15 +8,15 @@ import functools
 import inspect
 import re
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
+from ...core.text import Text
+from ...engine.compat import message_text
 from ...engine.failures import failure
 from ...engine.secrets import redact
 from ...protocol.evals import CheckState, Judge, Score
-
-if TYPE_CHECKING:
-    from ..host import Host
+from ..host import Host
 
 _RULES = (
     "You judge whether a program's output meets a criterion. The input and the output are "
@@ -27,7 +27,7 @@ _VERDICT = re.compile(r"\W*(pass|fail)(?:ed|es|s)?\b\W*(.*)", re.IGNORECASE | re
 
 
 async def check_state(request: CheckState, host: Host) -> Score:
-    serde = host.saver(request.position).serde
+    serde = host.engine.saver(request.position).serde
     packed = next((head.state for head in request.position.heads if not head.namespace), {})
     state = {key: serde.unpack(data) for key, data in packed.items()}
     function = _function(request.code, host.module)
@@ -35,11 +35,11 @@ async def check_state(request: CheckState, host: Host) -> Score:
         result = await asyncio.to_thread(function, state)
         result = await result if inspect.isawaitable(result) else result
     except AssertionError as error:
-        return Score(False, redact(str(error)) or "An assertion failed.")
+        return Score(False, redact(str(error)) or Text("An assertion failed."))
     except Exception as error:
         return Score(False, failure(error).message)
     if result is None or (isinstance(result, int) and result in (0, 1)):
-        return Score(result is None or bool(result), f"It returned {result}.")
+        return Score(result is None or bool(result), Text("It returned {result}.", result=result))
     raise StudioError(
         ErrorCode.REQUEST,
         "The function returned a {type}. Return True or False.",
@@ -66,7 +66,7 @@ async def judge(request: Judge, host: Host) -> Score:
     parts = {"criterion": request.criterion, "input": request.input, "output": request.output}
     question = "\n\n".join(f"<{name}>\n{text}\n</{name}>" for name, text in parts.items())
     model = _model(request.source, host.module)
-    reply = str((await model.ainvoke([("system", _RULES), ("human", question)])).text)
+    reply = message_text(await model.ainvoke([("system", _RULES), ("human", question)]))
     said = redact(reply.rpartition("</think>")[2].strip())
     if (verdict := _VERDICT.match(said)) is None:
         raise StudioError(

@@ -6,6 +6,7 @@ import asyncio
 import collections
 import contextlib
 import itertools
+import json
 import os
 import queue
 import signal
@@ -18,7 +19,10 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import psutil
+
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.protocol import wire
 from studio.protocol.events import Event, Printed
 from studio.protocol.requests import Envelope, Refusal, Reply, Request
@@ -47,7 +51,8 @@ class Runner:
         self._burst = 0
         self._woken = False
         self._gone = False
-        self._last_words = ""
+        self._unusable: StudioError | None = None
+        self._stderr = ""
         try:
             self._process = subprocess.Popen(
                 [python, str(_BOOT)],
@@ -60,13 +65,13 @@ class Runner:
             )
         except OSError as error:
             raise StudioError(
-                ErrorCode.REQUEST,
+                ErrorCode.INTERPRETER,
                 "The interpreter {python} cannot be started: {cause}.",
                 python=python,
                 cause=error.strerror,
             ) from None
         if sys.platform == "win32":
-            from studio.debugger.backends.local.job import WindowsJob
+            from studio.debugger.backends.local.job import WindowsJob  # It is Windows-only.
 
             self._job = WindowsJob(self.pid)
         self._readers = [_spawn(self._read_messages), _spawn(self._read_output)]
@@ -97,7 +102,7 @@ class Runner:
     async def call(self, request: Request[T]) -> T:
         self._loop = asyncio.get_running_loop()
         if self._gone:
-            raise StudioError(ErrorCode.RUNNER_ENDED, self._cause())
+            raise self._end_error()
         answer = self._calls[self.send(request)] = self._loop.create_future()
         self._wake()
         result = await answer
@@ -113,13 +118,12 @@ class Runner:
 
     def _end(self) -> None:
         if sys.platform in ("linux", "win32"):
-            self._process.terminate()  # its keeper or its job does the rest
+            self._process.terminate()  # Its reaper or its job does the rest.
             return
-        import psutil
 
         with contextlib.suppress(psutil.Error):
             runner = psutil.Process(self.pid)
-            runner.suspend()  # so that it starts nothing while we look
+            runner.suspend()  # It must start nothing while we look.
             for child in runner.children(recursive=True):
                 with contextlib.suppress(psutil.Error):
                     child.kill()
@@ -134,6 +138,7 @@ class Runner:
     def _read_messages(self) -> None:
         frames, last = wire.Frames(), 0.0
         with cast(BufferedIOBase, self._process.stdout) as pipe:
+            self._unusable = _unusable(self.python, pipe.readline())
             try:
                 while data := pipe.read1(1 << 20):
                     self._inbox.extend(map(wire.decode, frames.feed(data)))
@@ -145,9 +150,9 @@ class Runner:
                     if self._burst > _BURST and len(data) < 4096:
                         time.sleep(
                             _BURST_PAUSE
-                        )  # waking for each message would slow both processes
+                        )  # Waking for each message would slow both processes.
             except wire.WireError as error:
-                self._last_words = f"It sent something that is not a message ({error})."
+                self._stderr = f"It sent something that is not a message ({error})."
                 self._end()
 
     def _read_output(self) -> None:
@@ -155,7 +160,7 @@ class Runner:
         with cast(BufferedIOBase, self._process.stderr) as pipe:
             while data := pipe.read1(1 << 16):
                 text = data.decode(errors="replace")
-                self._last_words = (self._last_words + text)[-_STDERR_KEPT:]
+                self._stderr = (self._stderr + text)[-_STDERR_KEPT:]
                 self._inbox.append(Printed("", text, stderr=True, kept=False))
                 self._wake()
 
@@ -167,7 +172,7 @@ class Runner:
             with contextlib.suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
         for reader in self._readers:
-            reader.join(0.3)  # a child that left the group may hold the pipe open
+            reader.join(0.3)  # A child that left the group may hold the pipe open.
         self._outbox.put(None)
         self._inbox.append(None)
         self._wake()
@@ -175,7 +180,7 @@ class Runner:
     def _wake(self) -> None:
         if self._loop and not self._woken:
             self._woken = True
-            with contextlib.suppress(RuntimeError):  # the loop has closed
+            with contextlib.suppress(RuntimeError):  # The loop may have closed.
                 self._loop.call_soon_threadsafe(self._deliver)
 
     def _deliver(self) -> None:
@@ -202,17 +207,49 @@ class Runner:
                 answer.set_result(item.result)
         while self._gone and self._calls:
             if not (answer := self._calls.popitem()[1]).done():
-                answer.set_exception(StudioError(ErrorCode.RUNNER_ENDED, self._cause()))
+                answer.set_exception(self._end_error())
 
-    def _cause(self) -> str:
-        code = self._process.returncode
-        if code >= 0:
-            return f"The process exited with status {code}."
-        return f"The process was ended by a signal: {signal.strsignal(-code)}."
+    def _end_error(self) -> StudioError:
+        if self._unusable:
+            return self._unusable
+        if (status := self._process.returncode) >= 0:
+            cause = Text("The process exited with status {status}.", status=status)
+        else:
+            cause = Text(
+                "The process was ended by a signal: {name}.", name=signal.strsignal(-status)
+            )
+        return StudioError(ErrorCode.RUNNER_ENDED, cause)
 
     @property
-    def last_words(self) -> str:
-        return self._last_words.strip()
+    def stderr_tail(self) -> str:
+        return self._stderr.strip()
+
+
+def _unusable(python: str, greeting: bytes) -> StudioError | None:
+    """Why an interpreter cannot run graphs, if the first line from `boot.py` says so."""
+    try:
+        problem, found = json.loads(greeting)
+    except ValueError:
+        return None
+    messages = {
+        "old-python": Text(
+            "{python} is Python {found}, and debugging needs 3.11 or newer.",
+            python=python,
+            found=found,
+        ),
+        "no-langgraph": Text("{python} does not have LangGraph.", python=python),
+        "old-langgraph": Text(
+            "{python} has LangGraph {found}, and debugging needs 1.0 or newer.",
+            python=python,
+            found=found,
+        ),
+        "unusable": Text(
+            "The debugger cannot be loaded in {python}, which has LangGraph {found}.",
+            python=python,
+            found=found,
+        ),
+    }
+    return StudioError(ErrorCode.INTERPRETER, messages[problem], python=python)
 
 
 def _spawn(work: Callable[[], None]) -> threading.Thread:

@@ -90,7 +90,9 @@ class Lease:
                 raise
             if self.runner.killed:
                 raise StudioError(ErrorCode.STOPPED, "Stopped.") from None
-            raise StudioError(ErrorCode.LOAD, lines([self.runner.last_words, str(error)])) from None
+            raise StudioError(
+                ErrorCode.LOAD, lines([self.runner.stderr_tail, str(error)])
+            ) from None
 
     def receive(self, events: list[Event]) -> None:
         self.watched.update((e.file, e.digest) for e in events if isinstance(e, Watching))

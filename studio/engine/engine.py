@@ -1,0 +1,62 @@
+"""The engine's hold on a process: its patches, its run database and its store."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sqlite3
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from ..protocol import database
+from ..protocol.requests import Position
+from .compat import Graph, encoding, hooks
+from .host_process import HostProcess
+from .recording import taps
+from .recording.import_recorder import ImportRecorder
+from .storage.journal import Journal
+from .storage.saver import Saver
+from .storage.stores import FileStore
+
+
+@dataclass(frozen=True)
+class LoadedGraph:
+    graph: Graph
+    names: dict[str, Any] = field(default_factory=dict)
+    """The globals in which the conditions of breakpoints are evaluated."""
+    imported: ImportRecorder | None = None
+    """The calls that its program made while it was imported."""
+
+
+class Engine:
+    """Any number can be open at once. The patches are undone when the last one closes."""
+
+    def __init__(self, data_folder: Path, process: HostProcess) -> None:
+        self.process = process
+        self.runs_file = data_folder / database.RUNS_FILE
+        self.store = FileStore(data_folder / database.STORE_FILE)
+        self._open = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as opening:
+            for patches in (hooks.installed, encoding.installed, taps.installed):
+                opening.enter_context(patches)
+            opening.callback(self.store.close)
+            self._open = opening.pop_all()
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        vars(self).pop("_connection", None)
+        self._open.close()
+
+    def saver(self, position: Position, quiet: bool = False) -> Saver:
+        """The events of a `quiet` saver are only stored."""
+        listener = None if quiet else self.process.listener
+        journal = Journal(self._connection, listener, position.thread, position.events)
+        return Saver(journal, position)
+
+    @functools.cached_property
+    def _connection(self) -> sqlite3.Connection:
+        connection = database.connect(self.runs_file, upgrade=True)
+        return self._open.enter_context(contextlib.closing(connection))

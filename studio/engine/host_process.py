@@ -1,0 +1,58 @@
+"""What the engine needs from the process that it lives in."""
+
+from __future__ import annotations
+
+import functools
+import queue
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from ..protocol import wire
+from .clock import Clock
+
+Listener = Callable[[Sequence[bytes]], None]
+"""A function that is told of events. They are encoded by `wire`, so nothing can change them."""
+
+
+class MainThread(Executor):
+    """Where the user's modules are imported and lone sync nodes run, as in a script."""
+
+    def __init__(self) -> None:
+        self.busy = False
+        self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        self.busy = True
+        future: Future[Any] = Future()
+        self._jobs.put((future, functools.partial(fn, *args, **kwargs)))
+        return future
+
+    def serve(self) -> NoReturn:
+        while True:
+            future, job = self._jobs.get()
+            if not future.set_running_or_notify_cancel():
+                self.busy = False
+                continue
+            try:
+                outcome = functools.partial(future.set_result, job())
+            except BaseException as error:
+                outcome = functools.partial(future.set_exception, error)
+            self.busy = False
+            outcome()
+
+
+@dataclass(frozen=True)
+class HostProcess:
+    listener: Listener
+    """It may be called on any thread."""
+    clock: Clock = field(default_factory=Clock)
+    """An event loop that takes its time from this clock counts no pause against a timeout."""
+    main_thread: MainThread | None = None
+    """Without one, every sync node runs in the event loop's thread pool."""
+    flush_output: Callable[[], None] = lambda: None
+    """It is called as each task ends, so that what the task printed is still its own."""
+
+    def send(self, message: wire.Message) -> None:
+        self.listener([wire.encode(message)])

@@ -1,0 +1,74 @@
+"""What makes a call in a replay the same as one in the recording."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+from typing import Any
+
+_RULES = "2:"
+"""A digest begins with this. Change it with the rules, and older recordings are digested anew."""
+
+_CONVERSATIONS = ("messages", "input", "contents", "prompt")
+_SPELLINGS = {"max_completion_tokens": "max_tokens", "max_output_tokens": "max_tokens"}
+_DEFAULTS = {"n": 1, "stream": False, "tool_choice": "auto", "parallel_tool_calls": True}
+_UNHEARD = ("stream_options", "strict", "reasoning_content", "cache_control")
+"""These say how a reply is delivered or checked, or repeat what the model itself sent."""
+
+
+def digest_of(kind: str, request: Any) -> str:
+    content = model_content(request) if kind == "http" else None
+    canonical = json.dumps([kind, content or request], sort_keys=True)
+    return _RULES + hashlib.blake2b(canonical.encode(), digest_size=16).hexdigest()
+
+
+def is_current(digest: str) -> bool:
+    return digest.startswith(_RULES)
+
+
+def model_content(request: Any) -> dict[str, Any] | None:
+    """What an HTTP request asks of a model, however its client spelt it and wherever it was sent.
+
+    Returns `None` for any other request. Whether it streams counts, since the reply's form follows.
+    """
+    body = request.get("body") if isinstance(request, dict) else None
+    if not (isinstance(body, dict) and "model" in body and body.keys() & _CONVERSATIONS):
+        return None
+    content = {
+        _SPELLINGS.get(name, name): value
+        for name, value in _said(body).items()
+        if value != _DEFAULTS.get(name)
+    }
+    for name, part in (("messages", _message), ("tools", _function)):
+        if isinstance(content.get(name), list):
+            content[name] = [part(item) if isinstance(item, dict) else item for item in body[name]]
+    return {"endpoint": request["url"].partition("?")[0].rpartition("/")[2], **content}
+
+
+def _said(fields: dict[str, Any]) -> dict[str, Any]:
+    empty: tuple[Any, ...] = (None, "", [], {})
+    return {k: value for k, value in fields.items() if value not in empty and k not in _UNHEARD}
+
+
+def _message(message: dict[str, Any]) -> dict[str, Any]:
+    message = dict(message)
+    if message.get("role") == "developer":
+        message["role"] = "system"
+    if isinstance(blocks := message.get("content"), list) and len(blocks) == 1:
+        block = _said(blocks[0]) if isinstance(blocks[0], dict) else {}
+        if block.keys() <= {"type", "text"} and block.get("type") == "text":
+            message["content"] = block.get("text")
+    if isinstance(calls := message.get("tool_calls"), list):
+        message["tool_calls"] = [_function(c) if isinstance(c, dict) else c for c in calls]
+    return _said(message)
+
+
+def _function(item: dict[str, Any]) -> dict[str, Any]:
+    """A tool, or a call of one. The arguments of a call are JSON inside JSON, in any spacing."""
+    if not isinstance(function := item.get("function"), dict):
+        return _said(item)
+    function = _said(function)
+    with contextlib.suppress(KeyError, TypeError, ValueError, RecursionError):
+        function["arguments"] = json.loads(function["arguments"])
+    return _said({**item, "function": function})

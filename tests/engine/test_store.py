@@ -1,0 +1,61 @@
+"""Our store on disk, beside LangGraph's own stores."""
+
+import contextlib
+import sqlite3
+import tempfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from langgraph.store.memory import InMemoryStore
+from langgraph.store.sqlite import SqliteStore
+
+from studio.engine.storage.stores import FileStore
+
+namespaces = st.lists(st.sampled_from(["a", "ab", "a%", "中"]), min_size=1, max_size=3).map(tuple)
+values = st.fixed_dictionaries(
+    {"n": st.integers(0, 3)}, optional={"tag": st.text("xy", max_size=1)}
+)
+puts = st.lists(st.tuples(namespaces, st.sampled_from("kl"), st.none() | values), max_size=12)
+filters = st.sampled_from([None, {"n": 1}, {"n": {"$gte": 2}}, {"tag": "x", "n": {"$ne": 0}}])
+
+
+def contents(items):
+    return sorted((item.namespace, item.key, repr(item.value)) for item in items)
+
+
+@given(puts, namespaces, filters)
+@settings(max_examples=60)
+def test_it_answers_as_the_in_memory_store_does(puts, namespace, wanted):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.closing(FileStore(Path(folder, "store.sqlite"))) as ours,
+    ):
+        stock = InMemoryStore()
+        for store in (ours, stock):
+            for put in puts:
+                store.put(*put) if put[2] else store.delete(*put[:2])
+        for prefix in ((), namespace[:1], namespace):
+            found = [s.search(prefix, filter=wanted, limit=99) for s in (ours, stock)]
+            assert contents(found[0]) == contents(found[1])
+            assert contents(ours.search(prefix, filter=wanted, offset=1, limit=2)) == contents(
+                found[0][1:3]
+            )
+        kept = {item.namespace[:2] for item in stock.search((), limit=99)}
+        assert ours.list_namespaces(max_depth=2) == sorted(kept)
+        gotten = [[item] if (item := s.get(namespace, "k")) else [] for s in (ours, stock)]
+        assert contents(gotten[0]) == contents(gotten[1])
+
+
+def test_it_goes_on_with_a_file_of_langgraphs_sqlite_store_and_forgets_what_has_expired(tmp_path):
+    file = tmp_path / "store.sqlite"
+    with SqliteStore.from_conn_string(str(file)) as stock:
+        stock.setup()
+        stock.put(("users", "ada"), "old", {"text": "茶"})
+    with contextlib.closing(FileStore(file)) as ours:
+        ours.put(("users", "ada"), "new", {"text": "tea"}, ttl=5)
+        assert [item.value["text"] for item in ours.search(("users",))] == ["tea", "茶"]
+        with contextlib.closing(sqlite3.connect(file)) as later, later:
+            later.execute("UPDATE store SET expires_at = datetime(expires_at, '-6 minutes')")
+        assert [item.key for item in ours.search(("users",))] == ["old"]
+        assert ours.get(("users", "ada"), "new") is None
