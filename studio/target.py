@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, sentences
 
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
 RUN_SUFFIX = ".sgrun"
-NO_CODE = "A saved run holds no code, so it can only be looked at. Open its project to run it."
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Target:
 
 def find_target(text: str | Path, graph: str | None = None) -> Target:
     """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
-    if is_url(text):  # and a URL may hold a password, so it is not repeated
+    if is_url(text):  # A URL may hold a password, so the message does not repeat it.
         raise StudioError(ErrorCode.TARGET, "This needs a project or a Python file, not a URL.")
     named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
     path = Path(named[1] if named else text).expanduser().resolve()
@@ -54,18 +54,16 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         if not found:
             raise StudioError(
                 ErrorCode.TARGET,
-                "{text} holds neither {project_file} nor {config_file}. "
+                "{folder} holds neither graph.toml nor langgraph.json. "
                 "Name a Python file, as in agent.py:graph.",
-                text=text,
-                project_file=PROJECT_FILE,
-                config_file=CONFIG_FILE,
+                folder=text,
             )
         path = found[0]
     if not path.is_file():
         raise StudioError(
             ErrorCode.TARGET,
-            "There is no file or folder {named}.",
-            named=named[1] if named else text,
+            "There is no file or folder {path}.",
+            path=named[1] if named else text,
         )
     if path.suffix.lower() in (".toml", RUN_SUFFIX):
         return Target(path, path.parent)
@@ -75,11 +73,19 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         return Target(path, _project_folder(path), named[2].strip() if named else graph or "")
     raise StudioError(
         ErrorCode.TARGET,
-        "{path} is not a {project_file}, a {config_file} or a Python file.",
-        path=path.name,
-        project_file=PROJECT_FILE,
-        config_file=CONFIG_FILE,
+        "{file} is not a graph.toml, a langgraph.json or a Python file.",
+        file=path.name,
     )
+
+
+def ambiguous(place: str, graphs: list[str], wanted: str | None) -> StudioError:
+    """The error for a place with several graphs, of which none or a wrong one was named."""
+    if wanted is None:
+        problem = Text("{place} has several graphs.", place=place)
+    else:
+        problem = Text("{place} has no graph called “{graph}”.", place=place, graph=wanted)
+    remedy = Text("Choose one with --graph: {graphs}.", graphs=", ".join(graphs))
+    return StudioError(ErrorCode.AMBIGUOUS_TARGET, sentences(problem, remedy), choices=graphs)
 
 
 def is_url(text: str | Path) -> bool:
@@ -101,28 +107,26 @@ def _from_config(path: Path, name: str | None) -> Target:
         config = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise StudioError(
-            ErrorCode.TARGET, "{path} cannot be read: {error}.", path=path.name, error=error
+            ErrorCode.TARGET, "{file} cannot be read: {error}.", file=path.name, error=error
         ) from None
     graphs = config.get("graphs") if isinstance(config, dict) else None
     if not isinstance(graphs, dict) or not graphs:
         raise StudioError(
             ErrorCode.TARGET,
-            '{path} lists no graphs. Add "graphs": {"name": "./file.py:graph"}.',
-            path=path.name,
+            '{file} lists no graphs. Add "graphs": {"name": "./file.py:graph"}.',
+            file=path.name,
         )
     if name is None and len(graphs) == 1:
         (name,) = graphs
     if name not in graphs:
-        problem = "has several graphs" if name is None else f"has no graph called “{name}”"
-        message = f"{path.name} {problem}. Choose one with --graph: {', '.join(graphs)}."
-        raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=list(graphs))
+        raise ambiguous(path.name, list(graphs), name)
     spec = graphs[name].get("path") if isinstance(graphs[name], dict) else graphs[name]
     if not isinstance(spec, str) or ":" not in spec:
         raise StudioError(
             ErrorCode.TARGET,
-            'In {path}, graph “{name}” must look like "./file.py:graph".',
-            path=path.name,
-            name=name,
+            'In {file}, graph “{graph}” must look like "./file.py:graph".',
+            file=path.name,
+            graph=name,
         )
     module, _, entry = spec.rpartition(":")
     roots = _import_paths(path.parent, config.get("dependencies"))
@@ -132,10 +136,10 @@ def _from_config(path: Path, name: str | None) -> Target:
     if file is None:
         raise StudioError(
             ErrorCode.TARGET,
-            "{path} names {module}, which is not in {parent}.",
-            path=path.name,
+            "{file} names {module}, which is not in {folder}.",
+            file=path.name,
             module=module,
-            parent=path.parent,
+            folder=path.parent,
         )
     env = config.get("env")
     return Target(

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
-import json
 import sys
 from collections.abc import Callable
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,9 @@ import typer
 
 from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.hints import did_you_mean
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.addresses import without_passwords
@@ -27,18 +28,16 @@ def open_editor(
     graph: GraphName = None,
 ) -> int:
     """Open the editor. The word `open` may be left out."""
-    from studio.ui.app import launch
+    from studio.ui.app import launch  # It leads to Qt, which no other command needs.
 
-    if target and (outside := remote_target(target, graph)):
-        return launch.main(outside)
+    if target and (remote := remote_target(target, graph)):
+        return launch.main(remote)
     return launch.main(locate(target, graph) if target and graph else target)
 
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(version("stategraph-studio"))
+        print(metadata.version("stategraph-studio"))
         raise typer.Exit
 
 
@@ -86,26 +85,26 @@ def invoke(arguments: list[str]) -> int:
         app.command(name)(command)
     try:
         if opens and not Path(first).exists() and first.isalpha():
-            close = difflib.get_close_matches(first, COMMANDS, n=1)
-            hint = f" Did you mean “{close[0]}”?" if close else " See sgstudio --help."
+            hint = did_you_mean(first, COMMANDS) or "See sgstudio --help."
             raise StudioError(
                 ErrorCode.REQUEST,
-                "“{first}” is neither a command nor a folder.{hint}",
-                first=first,
+                "“{word}” is neither a command nor a folder. {hint}",
+                word=first,
                 hint=hint,
             )
         status = app(["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False)
     except typer.TyperException as error:
-        return _fail(without_passwords(error.format_message(), arguments), arguments)
+        message = without_passwords(error.format_message(), arguments)
+        return _fail(ErrorCode.REQUEST, message, arguments)
     except StudioError as error:
-        return _fail(str(error), arguments)
+        return _fail(error.code, str(error), arguments)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     return status or 0
 
 
-def _fail(message: str, arguments: list[str]) -> int:
+def _fail(code: ErrorCode, message: str, arguments: list[str]) -> int:
     if "--json" in arguments:
-        print(json.dumps({"error": {"message": message}}, ensure_ascii=False))
+        print(error_json(code, message))
     print(f"Error: {message}", file=sys.stderr)
     return WRONG_CALL

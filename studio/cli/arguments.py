@@ -14,7 +14,10 @@ from typer import Argument, Option
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
+from studio.debugger.backends.remote.target import remote_target
+from studio.documents import locate
 from studio.protocol.requests import Breakpoint, Options, Pace
+from studio.target import Target
 
 TargetText = Annotated[
     str,
@@ -30,6 +33,11 @@ ThreadId = Annotated[str, Option("--thread", metavar="ID", help="The thread.")]
 At = Annotated[
     str | None, Option("--at", metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
 ]
+
+
+def any_target(text: str, graph: str | None) -> Target:
+    """What a TARGET names, for a command that also takes a database or a server."""
+    return remote_target(text, graph) or locate(text, graph)
 
 
 def json_option(name: str, help: str) -> Any:
@@ -56,13 +64,12 @@ def parse_json(option: str, text: str) -> Any:
                 option=option,
                 error=error,
             ) from None
-        advice = "Text goes in double quotes, and in a shell the whole value in single quotes."
         raise StudioError(
             ErrorCode.REQUEST,
-            "{option} is not valid JSON: {error}. {advice}",
+            "{option} is not valid JSON: {error}. "
+            "Text goes in double quotes, and in a shell the whole value in single quotes.",
             option=option,
             error=error,
-            advice=advice,
         ) from None
 
 

@@ -5,25 +5,31 @@ from __future__ import annotations
 import asyncio
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, json_option
+from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
-from studio.cli.runs import drive
+from studio.cli.text import seconds
 from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.program import Program
+from studio.debugger.replay.recording import Recording
+from studio.debugger.threads.history import History
+from studio.debugger.threads.prices import dollars
 from studio.documents import locate
-
-if TYPE_CHECKING:
-    from studio.cli.driving import Driver
-    from studio.debugger.threads.history import History
-    from studio.evals.case_store import SavedCases
-    from studio.evals.cases import Case
-    from studio.evals.results import Evaluation, Result
+from studio.evals import exports
+from studio.evals.case_store import SavedCases, case_of
+from studio.evals.cases import Case, write_file
+from studio.evals.results import Evaluation, Result
+from studio.evals.running import CasePlan, Evaluator
+from studio.protocol.packing import to_json
 
 _GLYPHS = {"passed": "✓", "failed": "✗", "error": "!"}
 _Names = list[str] | None
@@ -66,13 +72,8 @@ def test(
     """Run cases. Exit 1 if one fails."""
 
     async def act(driver: Driver) -> int:
-        from studio.debugger.program import Program
-
         # The runner imports the model's library while this process reads the cases.
         driver.session.runners.warm(Program(driver.session.target), trusted=True)
-        from studio.evals.case_store import SavedCases
-        from studio.evals.running import CasePlan, Evaluator
-
         session, document = driver.session, open_target(driver.session.target)
         saved = SavedCases(document, session.history, file)
         chosen = _chosen(saved, saved.read(file), only or [])
@@ -107,7 +108,7 @@ def test(
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
-    return drive(target, how, act)
+    return drive(target, how, act, Ability.LOCAL_CODE)
 
 
 def _chosen(saved: SavedCases, found: list[Case], names: list[str]) -> list[Case]:
@@ -130,8 +131,6 @@ def _quiet(result: Result) -> None:
 
 
 def _show(result: Result) -> None:
-    from studio.cli.text import seconds
-
     again = f" [{result.attempt}]" * (result.attempt > 1)
     took = "" if result.seconds is None else f"  {seconds(result.seconds)}"
     print(f"{_GLYPHS[result.status]} {result.case}{again}{took}{'  replayed' * result.replayed}")
@@ -143,10 +142,6 @@ def _show(result: Result) -> None:
 def _report(
     evaluations: list[Evaluation], junit: Path | None, table: Path | None, as_json: bool
 ) -> None:
-    from studio.evals import exports
-    from studio.evals.cases import write_file
-    from studio.protocol.packing import to_json
-
     for file, export in ((junit, exports.as_junit), (table, exports.as_csv)):
         if file:
             write_file(file, export(evaluations))
@@ -159,9 +154,6 @@ def _report(
 
 
 def _summary_lines(evaluations: list[Evaluation]) -> Iterator[str]:
-    from studio.cli.text import seconds
-    from studio.debugger.threads.prices import dollars
-
     width = max(len(each.label) for each in evaluations)
     for each in evaluations:
         total = each.summary()
@@ -211,18 +203,12 @@ def cases(
     as_json: AsJson = False,
 ) -> None:
     """List the saved cases, or add or remove some."""
-    from dataclasses import replace
-
-    from studio.debugger.replay.recording import Recording
-    from studio.evals.case_store import SavedCases, case_of
-    from studio.protocol.packing import to_json
-
-    with stored(target, graph) as history:
-        saved = SavedCases(open_target(locate(target, graph)), history)
+    with stored(target, graph) as backend:
+        saved = SavedCases(open_target(locate(target, graph)), backend.history)
         if file:
             shown = saved.add(saved.read(file))
         elif thread:
-            run = find_branch(history, thread, branch)
+            run = asyncio.run(find_branch(backend, thread, branch))
             recorded = Recording(*run).is_recorded
             case = case_of(*run, recorded)
             shown = [saved.add_run(replace(case, name=name or case.name), *run, recorded)]

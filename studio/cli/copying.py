@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import json
 from typing import Annotated
@@ -9,8 +10,14 @@ from typing import Annotated
 from typer import Argument
 
 from studio.cli.arguments import AsJson, GraphName, TargetText, ThreadId
+from studio.cli.graphs import open_target
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.opening import open_backend, remote_backend
+from studio.debugger.backends.remote.connection import RemoteConnection
+from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.backends.remote.target import remote_target
+from studio.debugger.program import Program
 from studio.documents import locate
 
 
@@ -24,14 +31,6 @@ def copy(
     as_json: AsJson = False,
 ) -> None:
     """Copy a thread out of a database, to step and fork it against TARGET's code."""
-    import asyncio
-
-    from studio.cli.graphs import open_target
-    from studio.debugger.backends.remote.connection import RemoteConnection
-    from studio.debugger.backends.remote.copying import copy_thread
-    from studio.debugger.program import Program
-    from studio.debugger.threads.history import History
-
     if not (origin := remote_target(database)):
         raise StudioError(
             ErrorCode.REQUEST, "DATABASE must be a SQLite file or a postgresql:// URL."
@@ -46,8 +45,9 @@ def copy(
             ErrorCode.REQUEST, "Put the project right first. {error}", error=error
         ) from None
     with (
-        contextlib.closing(RemoteConnection(origin.address)) as source,
-        contextlib.closing(History(found)) as history,
+        contextlib.closing(remote_backend(RemoteConnection(origin.address))) as remote,
+        contextlib.closing(open_backend(found)) as local,
     ):
-        made = asyncio.run(copy_thread(source, thread, history, program))
+        local.require(Ability.LOCAL_CODE)
+        made = asyncio.run(copy_thread(remote, thread, local.history, program))
     print(json.dumps({"thread": made}) if as_json else f"Copied as thread {made} of {target}.")

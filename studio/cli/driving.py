@@ -5,18 +5,23 @@ from __future__ import annotations
 import asyncio
 import getpass
 import json
+import os
+import shutil
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 
-from studio.cli.arguments import RunArguments
+from studio.cli import early_runner
+from studio.cli.arguments import RunArguments, any_target
 from studio.cli.graphs import open_target, problem_node
 from studio.cli.report import Report
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path, path_text
-from studio.debugger.backends.local.runner import Runner
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.local.runners import Runners
+from studio.debugger.backends.opening import open_backend
 from studio.debugger.breakpoints import condition_problem
-from studio.debugger.program import Program
+from studio.debugger.program import Program, find_python
 from studio.debugger.session import Session
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
@@ -27,25 +32,28 @@ _NOT_STARTED = (ErrorCode.LOAD, ErrorCode.MISSING_KEY, ErrorCode.INTERPRETER, Er
 """These are reported as the run's outcome, and others as a wrong call."""
 
 
+def drive(
+    named: str,
+    how: RunArguments,
+    act: Callable[[Driver], Awaitable[int]],
+    needs: Ability = Ability.RUN,
+) -> int:
+    """Carry out a command that runs a graph, and return its exit status."""
+    target, options = any_target(named, how.graph), how.options()
+    return Driver(target, how, options).run(act, needs)
+
+
 class Driver:
-    def __init__(
-        self,
-        target: Target,
-        how: RunArguments,
-        options: Options,
-        runner: Runner,
-        session: Session | None = None,
-    ) -> None:
+    def __init__(self, target: Target, how: RunArguments, options: Options) -> None:
         self._target, self._how = target, how
         self._loaded: Program | None = None
-        self.session = session or Session(target, self._program, python=runner.python, spare=runner)
+        self.session = Session(open_backend(target, self._program))
         self.session.options, self.session.breakpoints = options, how.breakpoints()
-        self.session.runners.ide_port = how.debugpy
         self.report = Report(self.session, how.as_json)
         self.session.listeners += [self.report.events, self._answer_input]
 
-    def run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
-        return asyncio.run(self._run(act))
+    def run(self, act: Callable[[Driver], Awaitable[int]], needs: Ability) -> int:
+        return asyncio.run(self._run(act, needs))
 
     async def follow(self, begin: Callable[[Pace], Awaitable[None]]) -> int:
         """Run until the graph is at rest, let go of it there, and report."""
@@ -85,12 +93,50 @@ class Driver:
             )
         return questions[0].id
 
-    async def _run(self, act: Callable[[Driver], Awaitable[int]]) -> int:
+    async def _prepare(self, needs: Ability) -> None:
+        """Refuse what the backend lacks before anything runs, and get it ready."""
+        session, how = self.session, self._how
+        if not session.can(Ability.RUN) and session.can(Ability.COPY_THREADS):
+            reason = session.why_not(Ability.RUN)
+            raise StudioError(ErrorCode.UNSUPPORTED, "{reason} See sgstudio copy.", reason=reason)
+        session.require(Ability.RUN)
+        session.require(needs)
+        if how.task and (reason := session.why_not(Ability.STEP_ONE_TASK)):
+            raise StudioError(
+                ErrorCode.UNSUPPORTED, "{reason} Use --step without --task.", reason=reason
+            )
+        if session.can(Ability.LOCAL_CODE):
+            # The runner imports LangGraph while this process reads and compiles the project.
+            runner = early_runner.take(self._python())
+            session.backend.runners = Runners(runner.python, runner)
+            session.runners.ide_port = how.debugpy
+        elif how.python or how.debugpy:
+            raise StudioError(
+                ErrorCode.UNSUPPORTED,
+                "--python and --debugpy are for code that runs on this machine.",
+            )
+        else:
+            await session.load()
+        if address := session.backend.address:
+            self.report.target_words = [address.place, "--graph", address.graph]
+
+    def _python(self) -> str:
+        chosen = self._how.python
+        if not chosen:
+            return find_python(self._target)
+        if found := shutil.which(chosen):
+            return os.path.abspath(found)  # noqa: PTH100 (resolving would leave the venv)
+        raise StudioError(
+            ErrorCode.REQUEST, "--python {python} is not a program that can be run.", python=chosen
+        )
+
+    async def _run(self, act: Callable[[Driver], Awaitable[int]], needs: Ability) -> int:
         try:
+            await self._prepare(needs)
             return await self._act(act)
         except StudioError as error:
             if error.code in _NOT_STARTED:
-                return self.report.not_started(failure_of(error))
+                return self.report.not_started(error.code, failure_of(error))
             raise _with_remedy(error) from None
         except asyncio.CancelledError:
             await self.session.stop()

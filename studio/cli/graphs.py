@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
+import sys
+import tempfile
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from studio.checks import Problem
 from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.cli.packaging import export_package
+from studio.cli.text import error_json
+from studio.compiler.export import export_project
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.opening import remote_backend
+from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
-from studio.documents import locate
+from studio.documents import Document, locate, open_document, pictures
+from studio.documents.read_only import open_remote
+from studio.model.kinds import load_kinds
 from studio.target import Target
-
-if TYPE_CHECKING:
-    from studio.checks import Problem
-    from studio.documents import Document
 
 
 def open_target(target: Target) -> Document:
-    from studio.documents import open_document
-    from studio.model.kinds import load_kinds
-
     return open_document(target, load_kinds())
 
 
@@ -74,12 +80,10 @@ def graph(
     as_json: AsJson = False,
 ) -> int:
     """Print or draw the graph. The format follows the file's ending, and is Mermaid by default."""
-    from studio.documents import pictures
-
     ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
-    outside = remote_target(target, graph)
-    document = _served(outside) if outside else open_target(locate(target, graph))
+    remote = remote_target(target, graph)
+    document = _served(remote) if remote else open_target(locate(target, graph))
     root = document.project.root
     try:
         if chosen in ("svg", "png"):
@@ -106,27 +110,20 @@ def graph(
 
 
 def _served(target: RemoteTarget) -> Document:
-    from contextlib import closing
-
-    from studio.debugger.backends.remote.browsing import BlockingRemoteHistory
-    from studio.documents.remote import RemoteDocument
-    from studio.model.kinds import load_kinds
-
-    with closing(BlockingRemoteHistory(target)) as server:
-        document = RemoteDocument(target, load_kinds())
-        document.reveal(server.drawing())
-    return document
+    with closing(remote_backend(RemoteConnection(target.address))) as backend:
+        backend.require(Ability.GRAPH)
+        return asyncio.run(open_remote(backend.connection, load_kinds()))
 
 
 def _draw(document: Document, format: Any, output: Path | None) -> None:
-    import tempfile
-
+    # The window's packages lead to Qt, which only a picture needs.
     from studio.ui.app.launch import missing_libraries
 
     if output is None and format == "png":
         raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     if missing := missing_libraries(display=False):
         raise StudioError(ErrorCode.REQUEST, missing)
+    # Qt would abort on import if its libraries were missing, so this follows the check.
     from studio.ui.export.picture import render_picture
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -149,10 +146,6 @@ def export(
     as_json: AsJson = False,
 ) -> int:
     """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
-    import sys
-
-    from studio.compiler.export import export_project
-
     found = locate(target)
     if not found.is_project:
         raise StudioError(
@@ -163,8 +156,6 @@ def export(
     document = open_target(found)
     try:
         if output.suffix != ".py":
-            from studio.cli.packaging import export_package
-
             export_package(document, output, server, edited, as_json)
             return 0
         if server or edited:
@@ -178,7 +169,7 @@ def export(
         for problem in error.values["problems"]:
             print(problem_text(problem, found.file), file=sys.stderr)
         if as_json:
-            print(json.dumps({"error": {"message": str(error)}}, ensure_ascii=False))
+            print(error_json(error.code, str(error)))
         return 1
     except OSError as error:
         raise StudioError(

@@ -6,17 +6,16 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from studio.cli.text import brief, seconds, state_lines
+from studio.compiler import Origin
+from studio.core.errors import ErrorCode
 from studio.core.paths import START, path_text
 from studio.debugger.session import Session
 from studio.protocol import events as e
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Trial
-
-if TYPE_CHECKING:
-    from studio.compiler import Origin
 
 _GLYPHS = {"done": "✓", "cached": "✓", "failed": "✗", "waiting": "?"}
 _PAUSES = {
@@ -66,12 +65,13 @@ class Report:
         if not self._as_json:
             self._line("\n".join(lines))
 
-    def not_started(self, failure: e.Failure) -> int:
+    def not_started(self, code: ErrorCode, failure: e.Failure) -> int:
         """The code did not compile or load, so nothing was saved."""
         if self._as_json:
             blank: dict[str, Any] = {"thread": None, "checkpoint": None, "values": {}}
             blank |= {"next": [], "interrupts": []}
-            print(to_json({"status": "error", **blank, "error": self._failure_data(failure)}))
+            error = {"code": code.value, **self._failure_data(failure)}
+            print(to_json({"status": "error", **blank, "error": error}))
         else:
             self._failure(failure)
         return 1
@@ -128,7 +128,7 @@ class Report:
         elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
             path = tasks[event.id].path
             if path[-1] != START:
-                timed = seconds(event.seconds) if event.seconds else ""  # a server gives no times
+                timed = seconds(event.seconds) if event.seconds else ""  # A server gives no times.
                 took = "cached" if event.status == "cached" else timed
                 routes = "".join(f"  → {label}" for label, _ in event.routes if label)
                 self._line(f"{_GLYPHS[event.status]} {path_text(path)}  {took}{routes}")

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -19,44 +16,16 @@ from studio.cli.arguments import (
     parse_object,
     runs_graph,
 )
+from studio.cli.driving import Driver, drive
+from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
-from studio.debugger.backends.remote.target import remote_target
-from studio.documents import locate
+from studio.debugger.replay.replayer import stay_in_replay
 from studio.protocol.requests import StateEdit
-
-if TYPE_CHECKING:
-    from studio.cli.driving import Driver
 
 Repairs = Annotated[
     str | None, json_option("--repair", "How to fit the run to a graph that was edited since.")
 ]
-
-
-def drive(target: str, how: RunArguments, act: Callable[[Driver], Awaitable[int]]) -> int:
-    from studio.debugger.backends.local.runner import Runner
-    from studio.debugger.program import find_python
-
-    if outside := remote_target(target, how.graph):
-        from studio.cli import remote
-
-        return remote.drive(outside, how, act)
-    found, options = locate(target, how.graph), how.options()
-    python = shutil.which(how.python) if how.python else find_python(found)
-    if python is None:
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "--python {python} is not a program that can be run.",
-            python=how.python,
-        )
-    # It imports LangGraph while this process reads and compiles the project.
-    runner = Runner(os.path.abspath(python))  # noqa: PTH100 (resolving would leave the venv)
-    try:
-        from studio.cli.driving import Driver
-
-        return Driver(found, how, options, runner).run(act)
-    finally:
-        runner.kill()
 
 
 @runs_graph
@@ -111,8 +80,6 @@ def resume(
                 )
             await session.switch_branch(session.thread.branches[branch - 1])
         if not live:
-            from studio.debugger.replay.replayer import stay_in_replay
-
             stay_in_replay(session)
         answers = {} if answer is None else {interrupt or driver.only_question(): value}
         return await driver.follow(lambda pace: session.go(pace, answers=answers, repairs=repairs))
@@ -141,8 +108,6 @@ def fork(
     repairs = parse_object("--repair", repair)
 
     async def act(driver: Driver) -> int:
-        from studio.cli.threads import find_step
-
         session = driver.session
         await session.open_thread(thread)
         step = find_step(session.thread, at)
@@ -172,8 +137,6 @@ def try_node(
     """Run one node alone on a checkpoint's state, saving nothing."""
 
     async def act(driver: Driver) -> int:
-        from studio.cli.threads import find_step
-
         await driver.session.open_thread(thread)
         step = find_step(driver.session.thread, at)
         return driver.report.trial(await driver.session.try_node(step, parse_path(node)[-1]))

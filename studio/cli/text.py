@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
+from studio.core.errors import ErrorCode
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import is_message, message_text
@@ -16,6 +18,10 @@ _MESSAGES = 20
 def brief(value: Any, width: int = 400) -> str:
     text = to_json(value)
     return text if len(text) <= width else f"{text[:width]}…"
+
+
+def error_json(code: ErrorCode, message: str) -> str:
+    return json.dumps({"error": {"code": code, "message": message}}, ensure_ascii=False)
 
 
 def seconds(duration: float) -> str:

@@ -1,48 +1,50 @@
-"""Commands that read and manage stored threads. They start no runner."""
+"""Commands that read and manage stored threads. They run none of the user's code."""
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import json
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId
+from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId, any_target
+from studio.cli.text import brief, state_lines
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
-from studio.debugger.backends.remote.target import remote_target
-from studio.documents import locate
-
-if TYPE_CHECKING:
-    from studio.debugger.threads.history import History
-    from studio.debugger.threads.steps import Step
-    from studio.debugger.threads.thread import Thread
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.base import Backend
+from studio.debugger.backends.opening import open_backend
+from studio.debugger.threads import compare as comparing
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Step
+from studio.debugger.threads.stock_export import export_thread
+from studio.debugger.threads.thread import Thread
+from studio.protocol.packing import to_json
 
 _SHORT_ID = 8
 
 
-@contextlib.contextmanager
-def stored(target: str, graph: str | None) -> Iterator[History]:
-    from studio.debugger.threads.history import History
+def stored(target: str, graph: str | None) -> contextlib.closing[Backend]:
+    return contextlib.closing(open_backend(any_target(target, graph)))
 
-    if outside := remote_target(target, graph):
-        from studio.debugger.backends.remote.browsing import BlockingRemoteHistory
 
-        history: History = BlockingRemoteHistory(outside)
-    else:
-        history = History(locate(target, graph))
-    with contextlib.closing(history):
-        yield history
+async def read_thread(backend: Backend, thread_id: str) -> Thread:
+    thread = await backend.read(thread_id)
+    if backend.address and not thread.steps:
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "Nothing has been saved on the thread “{thread}” yet.",
+            thread=thread_id,
+        )
+    return thread
 
 
 def find_step(thread: Thread, wanted: str | None) -> Step:
     """The step with this id, or whose id ends so. With none, where the newest branch stands."""
-    from studio.debugger.threads.moment import Moment
-
     if wanted is None and (step := Moment.at(thread.branches[-1]).step):
         return step
     found = [step for key, step in thread.steps.items() if wanted and key.endswith(wanted)]
@@ -62,8 +64,8 @@ def history(
     target: TargetText, thread: ThreadId, graph: GraphName = None, as_json: AsJson = False
 ) -> None:
     """List a thread's checkpoints, oldest first, in all branches and subgraphs."""
-    with stored(target, graph) as runs:
-        steps = list(runs.load(thread).steps.values())
+    with stored(target, graph) as backend:
+        steps = list(asyncio.run(read_thread(backend, thread)).steps.values())
     if as_json:
         print(json.dumps(list(map(_step_data, steps)), ensure_ascii=False))
         return
@@ -103,12 +105,8 @@ def state(
     as_json: AsJson = False,
 ) -> None:
     """Print the state at a checkpoint; by default the top graph's latest."""
-    from studio.cli.text import state_lines
-    from studio.debugger.threads.moment import Moment
-    from studio.protocol.packing import to_json
-
-    with stored(target, graph) as runs:
-        found = runs.load(thread)
+    with stored(target, graph) as backend:
+        found = asyncio.run(read_thread(backend, thread))
         now = Moment.at(found.branches[-1])
         step = find_step(found, at) if at else now.root
         upcoming = list(map(path_text, step.next if at and step else now.next))
@@ -127,12 +125,8 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Show how two checkpoints differ, and where they diverge."""
-    from studio.cli.text import brief
-    from studio.debugger.threads import compare as comparing
-    from studio.protocol.packing import to_json
-
-    with stored(target, graph) as runs:
-        found = runs.load(thread)
+    with stored(target, graph) as backend:
+        found = asyncio.run(read_thread(backend, thread))
         result = comparing.compare(found, find_step(found, left), find_step(found, right))
         differences = {
             item.key: [
@@ -165,24 +159,23 @@ def threads(
     as_json: AsJson = False,
 ) -> None:
     """List threads, or name, export or delete one."""
-    from studio.debugger.threads.stock_export import export_thread
-
     if (name is not None or export is not None or delete) != (thread is not None):
         raise StudioError(
             ErrorCode.REQUEST, "--thread goes with --name, --export or --delete, and they with it."
         )
-    with stored(target, graph) as runs:
+    with stored(target, graph) as backend:
         if thread is not None:
-            found = runs.load(thread)
+            backend.require(Ability.MANAGE_THREADS)
+            found = asyncio.run(read_thread(backend, thread))
             if name is not None:
-                runs.rename(thread, name)
-            written = export_thread(runs, found, export) if export else []
+                backend.history.rename(thread, name)
+            written = export_thread(backend.history, found, export) if export else []
             if delete:
-                runs.delete(thread)
+                backend.history.delete(thread)
             said = f"Wrote {', '.join(written)} to {export}." if export else "Done."
             print(json.dumps({"thread": thread, "exported": written}) if as_json else said)
             return
-        listed = runs.threads(search, limit, limit * (page - 1))
+        listed = asyncio.run(backend.threads(search, limit, limit * (page - 1)))
     if as_json:
         print(json.dumps([vars(info) for info in listed], ensure_ascii=False))
         return

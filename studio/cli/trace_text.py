@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from studio.cli.text import brief, seconds
 from studio.core.paths import path_text
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import is_message, message_text
+from studio.evals.playground import Attempt
 from studio.protocol.packing import to_json
-
-if TYPE_CHECKING:
-    from studio.evals.playground import Attempt
 
 _BAR = 24
 

@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
+import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
+from studio.cli import trace_text
 from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, runs_graph
+from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
-from studio.cli.runs import drive
-from studio.cli.threads import stored
+from studio.cli.threads import read_thread, stored
+from studio.cli.trace_text import attempt_data, attempt_lines
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.base import Backend
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Replayer, recording_in
+from studio.debugger.threads.steps import Branch
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.trace import Span, Trace
 from studio.documents import locate
+from studio.evals.case_store import save_run
+from studio.evals.playground import Playground
+from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
-
-if TYPE_CHECKING:
-    from studio.cli.driving import Driver
-    from studio.debugger.replay.replayer import Replayer
-    from studio.debugger.threads.history import History
-    from studio.debugger.threads.steps import Branch
-    from studio.debugger.threads.thread import Thread
-    from studio.debugger.threads.trace import Span, Trace
 
 AnyThread = Annotated[
     str | None, Option("--thread", metavar="ID", help="The thread; the latest by default.")
@@ -36,12 +41,12 @@ CallNumber = Annotated[
 ]
 
 
-def find_branch(
-    history: History, thread_id: str | None, number: int | None
+async def find_branch(
+    backend: Backend, thread_id: str | None, number: int | None
 ) -> tuple[Thread, Branch]:
-    if thread_id is None and not (latest := history.threads(limit=1)):
+    if thread_id is None and not (latest := await backend.threads(limit=1)):
         raise StudioError(ErrorCode.REQUEST, "Nothing has been run yet.")
-    thread = history.load(latest[0].id if thread_id is None else thread_id)
+    thread = await read_thread(backend, latest[0].id if thread_id is None else thread_id)
     if number and number > len(thread.branches):
         raise StudioError(
             ErrorCode.REQUEST, "The thread has {count} branches.", count=len(thread.branches)
@@ -70,12 +75,8 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Show a thread's nodes and calls with their time, tokens and cost, or one call in full."""
-    from studio.cli import trace_text
-    from studio.debugger.threads.trace import Trace
-    from studio.protocol.packing import to_json
-
-    with stored(target, graph) as history:
-        found = Trace(*find_branch(history, thread, branch))
+    with stored(target, graph) as backend:
+        found = Trace(*asyncio.run(find_branch(backend, thread, branch)))
         for run in found.runs:
             found.lay_out(run)
         if call:
@@ -101,11 +102,10 @@ def replay(
     """Run the current graph on a run's recorded replies. Exit 1 if a call differs."""
 
     async def act(driver: Driver) -> int:
-        from studio.debugger.replay.recording import Recording
-        from studio.debugger.replay.replayer import Replayer, recording_in
-
-        history = driver.session.history
-        recording = recording_in(file) if file else Recording(*find_branch(history, thread, branch))
+        if file:
+            recording = recording_in(file)
+        else:
+            recording = Recording(*await find_branch(driver.session.backend, thread, branch))
         replayer = Replayer(driver.session, recording)
 
         async def begin(pace: Pace) -> None:
@@ -126,7 +126,7 @@ def replay(
 
         return await driver.follow(begin) or int("error" in driver.report.more)
 
-    return drive(target, how, act)
+    return drive(target, how, act, Ability.LOCAL_CODE)
 
 
 def _replay_data(replayer: Replayer) -> dict[str, Any]:
@@ -157,13 +157,11 @@ def share(
     as_json: AsJson = False,
 ) -> None:
     """Save a thread as one file that opens without the code or keys."""
-    from studio.evals.case_store import save_run
-    from studio.protocol.packing import to_json
-
     file = output if output.suffix == RUN_SUFFIX else output.with_name(output.name + RUN_SUFFIX)
-    with stored(target, graph) as history:
+    with stored(target, graph) as backend:
         document = open_target(locate(target, graph))
-        save_run(document, history, *find_branch(history, thread, branch), file)
+        run = asyncio.run(find_branch(backend, thread, branch))
+        save_run(document, backend.history, *run, file)
     print(
         to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"
     )
@@ -187,13 +185,8 @@ def playground(
     texts = dict(map(_prompt, prompt or ()))
 
     async def act(driver: Driver) -> int:
-        from studio.cli.trace_text import attempt_data, attempt_lines
-        from studio.debugger.threads.trace import Trace
-        from studio.evals.playground import Playground
-        from studio.protocol.packing import to_json
-
         session, document = driver.session, open_target(driver.session.target)
-        found = Trace(*find_branch(session.history, thread, branch))
+        found = Trace(*await find_branch(session.backend, thread, branch))
         ground = Playground(document, session, found, _find_call(found, call))
         data: dict[str, Any] = {"prompts": ground.prompts, "model": ground.model}
         if apply:
@@ -210,7 +203,7 @@ def playground(
         print(to_json(data) if how.as_json else "\n".join(lines))
         return int(bool(data.get("new", {}).get("error")))
 
-    return drive(target, how, act)
+    return drive(target, how, act, Ability.LOCAL_CODE)
 
 
 def _prompt(given: str) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from studio.cli.graphs import open_target
 from studio.cli.threads import stored
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import locate
+from studio.evals.versions import CURRENT, Versions
 
 
 def versions(
@@ -30,15 +31,13 @@ def versions(
     as_json: AsJson = False,
 ) -> None:
     """List versions, show what changed since one, or name or restore one."""
-    from studio.evals.versions import CURRENT, Versions
-
     if (restore and version is None) or (prompt and not restore):
         raise StudioError(
             ErrorCode.REQUEST, "--restore needs a VERSION, and --prompt needs --restore."
         )
-    with stored(target, graph) as history:
+    with stored(target, graph) as backend:
         document = open_target(locate(target, graph))
-        known = Versions(document, history)
+        known = Versions(document, backend.history)
         data: object
         if name is not None:
             info = known.name(version or CURRENT, name)

@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from dotenv import dotenv_values, set_key
+
 from studio.core.errors import ErrorCode, StudioError
 from studio.target import Target
 
@@ -62,8 +64,6 @@ def read_env_file(target: Target) -> dict[str, str]:
     file = target.env_file or target.folder / ".env"
     if not file.is_file():
         return {}
-    from dotenv import dotenv_values
-
     try:
         values = dotenv_values(file, encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -93,7 +93,6 @@ def saved_key(name: str, host: str) -> str | None:
 def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", "keyring"]:
     """Keep a key where it will be found: in the keyring if there is one, else in `.env`."""
     import keyring.errors
-    from dotenv import set_key
 
     if name not in read_env_file(target):
         try:

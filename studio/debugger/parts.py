@@ -11,6 +11,7 @@ from typing import TypeVar
 from studio.compiler import compile_part
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import api_keys
+from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.model.kinds import Part
@@ -57,13 +58,13 @@ async def _ask(
         module.secrets, api_keys.environment(target, module.secrets) | typed
     ):
         raise StudioError(
-            ErrorCode.REQUEST,
-            "{missing} is not set. Give the key for {host}.",
-            missing=missing[0].name,
+            ErrorCode.MISSING_KEY,
+            "{key} is not set. Give the key for {host}.",
+            key=missing[0].name,
             host=missing[0].host,
         )
     program = Program(target, module.source, module.name, [] if typed else module.secrets)
-    session = Session(target, lambda: program, spare=False)
+    session = Session(LocalBackend(target, lambda: program, spare=False))
     try:
         return await session.ask(request(PartCode(module.source, typed)), progress=progress)
     finally:

@@ -8,13 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from studio.debugger.api_keys import ApiKey, environment
+from studio.debugger.threads.thread import ReplaySource
 from studio.target import Target, package_root
-
-if TYPE_CHECKING:
-    from studio.debugger.replay.recording import Recording
 
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
@@ -84,7 +81,7 @@ class Program:
             env |= dict.fromkeys(unset, "no-key-in-a-replay") | {"SGSTUDIO_REPLAY": "1"}
         return env
 
-    def replaying(self, *recordings: Recording) -> Program:
+    def replaying(self, *recordings: ReplaySource) -> Program:
         """The same code, to run on these recordings with no keys and no connections."""
         names = {secret.name for secret in self.secrets}.union(*(each.keys for each in recordings))
         calls = {digest: data for each in recordings for digest, data in each.imported.items()}

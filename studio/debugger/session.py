@@ -3,35 +3,38 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
-import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
-from studio.debugger.backends.local.runner import Runner
-from studio.debugger.backends.local.runners import Lease, Runners
+from studio.core.text import Text
+from studio.debugger.backends.abilities import Ability, needed_for
+from studio.debugger.backends.base import Backend, RunningBackend
+from studio.debugger.backends.live import LiveRun
+from studio.debugger.backends.local.runners import Runners
+from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.intent import Intent
-from studio.debugger.live import LiveRun
 from studio.debugger.program import Program
 from studio.debugger.threads import positions
-from studio.debugger.threads.history import History
+from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.moment import Moment
-from studio.debugger.threads.naming import thread_name
 from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.stock_export import export_thread
 from studio.debugger.threads.thread import Thread
-from studio.debugger.threads.versions import mark_described, suggest_repairs
+from studio.debugger.threads.versions import mark_described
 from studio.protocol.events import Event, InputAsked, Paused, Progress, RunEnded, RunStarted
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.remote import Disconnected
 from studio.protocol.requests import (
     Breakpoint,
     Go,
     Options,
     Pace,
     Request,
-    SetBreakpoints,
+    Start,
     StateEdit,
     Trial,
     TryNode,
@@ -42,39 +45,61 @@ T = TypeVar("T")
 
 Phase = Literal["idle", "loading", "running", "paused"]
 
+_OF_THE_TARGET = (Ability.GRAPH, Ability.LOCAL_CODE, Ability.OTHER_THREADS)
+"""These abilities do not depend on where the open thread is kept."""
+
 
 class Session:
     """A command returns when the run is at rest: paused, or ended in one way or another.
 
-    A command that cannot begin raises `StudioError` or `StudioError`, and changes nothing.
+    A command that cannot begin raises `StudioError`, and changes nothing. If the backend lacks
+    the ability, the code is `UNSUPPORTED`, and `why_not` gives the same reason beforehand.
     """
 
     def __init__(
-        self,
-        target: Target,
-        program: Callable[[], Program],
-        *,
-        python: str | None = None,
-        spare: Runner | bool = True,
+        self, backend: Backend | Target, program: Callable[[], Program] | None = None, **local: Any
     ) -> None:
-        """`program` gives the latest code, and is asked before every command."""
-        self.target = target
-        self.history = History(target)
-        self.runners = Runners(python, spare)
+        if isinstance(backend, Target):
+            assert program
+            backend = LocalBackend(backend, program, **local)
+        self.backend = backend
+        self.target, self.history = backend.target, backend.history
         self.options = Options()
         self.breakpoints: list[Breakpoint] = []
         self.listeners: list[Callable[[list[Event]], None]] = []
-        """Told of events in batches, once they are folded; with none, of any other change."""
-        self.thread: Thread = self.history.blank(_new_id())
+        """Each is called with events once they are folded, and with none after any other change."""
+        self.thread: Thread = backend.blank()
+        self.thread_backend = backend
+        """Where the open thread is kept. A project can show a database's thread."""
         self.branch: Branch | None = None
         """The branch that `run` and `go` carry on."""
-        self.info: GraphInfo | None = None
-        self.program: Program | None = None
-        """The code that was loaded last, which tracebacks refer to."""
-        self._program = program
         self._live: LiveRun | None = None
-        self._loading = False
-        self._turn = object()
+        self._watching: asyncio.Task[None] | None = None
+        self._latest_command = object()
+        backend.on_events = self._folded
+
+    def why_not(self, ability: Ability) -> Text | None:
+        """The reason that this cannot be done here, or `None` if it can."""
+        return self._backend_for(ability).missing.get(ability)
+
+    def can(self, ability: Ability) -> bool:
+        return self.why_not(ability) is None
+
+    def require(self, ability: Ability) -> None:
+        self._backend_for(ability).require(ability)
+
+    @property
+    def runners(self) -> Runners:
+        return self.backend.runners
+
+    @property
+    def info(self) -> GraphInfo | None:
+        return self.backend.info
+
+    @property
+    def program(self) -> Program | None:
+        """The code that was loaded last, which tracebacks refer to."""
+        return self.backend.program
 
     @property
     def live(self) -> LiveRun | None:
@@ -84,11 +109,11 @@ class Session:
     def phase(self) -> Phase:
         if self.live:
             return "paused" if self.live.paused else "running"
-        return "loading" if self._loading else "idle"
+        return "loading" if self.backend.loading else "idle"
 
     @property
     def paused(self) -> Paused | None:
-        """Set while a runner holds tasks. A run paused earlier shows in `ended` and `moment`."""
+        """The pause in which a runner holds tasks. An earlier one shows in `ended` and `moment`."""
         return self.live.paused if self.live else None
 
     @property
@@ -103,37 +128,73 @@ class Session:
     def moment(self) -> Moment | None:
         return Moment.at(self.branch) if self.branch else None
 
+    @property
+    def lost(self) -> bool:
+        """The connection broke during a run, so what is shown may be behind until `refresh`."""
+        ends = (branch.ended for branch in self.thread.branches)
+        return any(end and isinstance(end.error, Disconnected) for end in ends)
+
     def warm(self) -> None:
         """Start a spare runner, so that the first run begins at once. Runs none of the project."""
-        self.runners.warm(self._latest_program(), trusted=self.program is not None)
+        if self.can(Ability.LOCAL_CODE):
+            self._local().warm(self.thread)
+
+    def recent_threads(self, limit: int) -> list[ThreadInfo]:
+        return self.backend.recent(limit)
 
     async def open_thread(self, thread_id: str | None = None, create: bool = False) -> None:
         """Go to a stored thread's newest branch, or with no id to a new thread."""
-        turn = self._turn = object()
-        if thread_id is None or create:
-            thread_id = thread_id or _new_id()
-            thread = self.history.find(thread_id) or self.history.blank(thread_id)
+        backend = self.backend
+        command = self._latest_command = object()
+        if thread_id is None:
+            thread = backend.blank()
+        elif create:
+            thread = await backend.find(thread_id) or backend.blank(thread_id)
         else:
-            thread = await asyncio.to_thread(self.history.load, thread_id)
-            if self._turn is not turn:
-                return  # the user went on to something else meanwhile
-        thread.abandon({})
-        await self.stop()
-        self.thread, self.branch = thread, thread.branches[-1] if thread.branches else None
-        self._tell([])
+            thread = await backend.read(thread_id)
+        if self._latest_command is command:  # The user may have gone on to something else.
+            await self.show_thread(thread, backend)
+
+    async def show_thread(self, thread: Thread, backend: Backend) -> None:
+        """Go to a thread that `backend` has read, and watch it if someone else is running it."""
+        await self._leave_run()
+        self.thread, self.thread_backend = thread, backend
+        self.branch = backend.newest_branch(thread)
+        if run := backend.opened(thread):
+            self._live, self._watching = run, asyncio.ensure_future(self._watch(run))
+        self._notify([])
+
+    async def refresh(self) -> None:
+        """Read the open thread again."""
+        await self.open_thread(self.thread.id, create=True)
+
+    def rename_thread(self, name: str) -> None:
+        self.require(Ability.MANAGE_THREADS)
+        self.history.rename(self.thread.id, name)
+        self.thread.name = name
+
+    async def export_thread(self, file: Path) -> list[str]:
+        """Write the open thread for LangGraph's own SQLite saver. Returns the ids in the file."""
+        self.require(Ability.MANAGE_THREADS)
+        return await asyncio.to_thread(export_thread, self.history, self.thread, file)
+
+    async def delete_thread(self, thread_id: str) -> None:
+        self.require(Ability.MANAGE_THREADS)
+        await asyncio.to_thread(self.history.delete, thread_id)
 
     async def switch_branch(self, branch: Branch) -> None:
         await self._leave_pause()
         self.branch = branch
-        self._tell([])
+        self._notify([])
 
     async def load(self) -> GraphInfo:
         """Import the code, which runs it, and describe the graph."""
-        if not (self.info and self.live and self.runners.is_fresh(self._latest_program())):
+        backend = self._running()
+        if self.can(Ability.PAUSE):  # Loading needs the runner that holds the run.
+            if self.info and self.live and backend.is_fresh(self.thread):
+                return self.info
             await self._leave_pause()
-            await self._load()
-        assert self.info
-        return self.info
+        return await backend.load(self.thread, self.options)
 
     async def run(
         self,
@@ -158,10 +219,12 @@ class Session:
 
         `answers` go by question id. `repairs` answer the mismatches of an earlier refusal.
         """
-        live = self.live
-        if live and live.paused and not answers and self.runners.is_fresh(self._latest_program()):
+        backend, live = self._running(), self.live
+        if task:
+            self.require(Ability.STEP_ONE_TASK)
+        if live and live.paused and not answers and backend.is_fresh(self.thread):
             live.go(Go(pace, task, until))
-            self._tell([])
+            self._notify([])
             await live.at_rest()
             return
         await self._start(Intent("resume", pace, until, answers=answers or {}, repairs=repairs))
@@ -184,6 +247,7 @@ class Session:
         await self._start(Intent("fork", "pause", step=target, redo_finished=True))
 
     def pause(self) -> None:
+        self.require(Ability.PAUSE)
         if self.live:
             self.live.go(Go("pause"))
 
@@ -191,27 +255,28 @@ class Session:
         """End the run at once, with any process that it started. It can be resumed."""
         if self.live:
             await self.live.stop()
-        elif self._loading:
+        elif self.backend.loading:
             self.runners.drop_current()
 
     async def release(self) -> None:
         """End the run after the tasks that are running. It can be resumed."""
-        if self.live:
+        if self.live and self.can(Ability.PAUSE):
             await self.live.drain()
 
     def type(self, text: str | None) -> None:
         """Reply to a node's `input()`."""
         if self.live:
             self.live.type(text)
-            self._tell([])
+            self._notify([])
 
     def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
         self.breakpoints = list(breakpoints)
-        if self.live:
-            self.live.runner.send(SetBreakpoints(self.breakpoints))
+        if self.live and self.can(Ability.PAUSE):
+            self.live.set_breakpoints(self.breakpoints)
 
     async def try_node(self, step: Step, node: str) -> Trial:
         """Run one node of a step's graph on that step's state. Nothing is saved."""
+        self.require(Ability.TRY_NODE)
         position = positions.position_of(self.thread, Moment.of(step))
         mark_described(position, self.thread, self.history.version)
         return await self.ask(
@@ -230,92 +295,96 @@ class Session:
             for event in events:
                 if progress and isinstance(event, Progress):
                     progress(event)
-            self._tell(events)
+            self._notify(events)
 
-        program = self._latest_program() if load else self._program_for_keys()
-        with self.runners.borrow(program, self.phase == "idle") as lease:
-            lease.on_events = receive
-            if load:
-                await lease.load(program, self.options.config or {})
-                self.program = self.program if self.live else program
-            return await lease.call(request)
+        backend = self._local()
+        options = self.options if load else None
+        return await backend.ask(request, self.thread, options, self.phase == "idle", receive)
 
     async def close(self) -> None:
         self.runners.keeps_spare = False
-        await self.stop()
-        self.runners.close()
-        self.history.close()
+        await self._leave_run()
+        self.backend.close()
 
-    def _latest_program(self) -> Program:
-        program, recording = self._program(), self.thread.replaying
-        return program.replaying(recording) if recording else program
+    def _backend_for(self, ability: Ability) -> Backend:
+        return self.backend if ability in _OF_THE_TARGET else self.thread_backend
 
-    def _program_for_keys(self) -> Program:
-        try:
-            return self._latest_program()
-        except Exception:  # a request that loads no code works on a project that does not compile
-            return Program(self.target, source="")
+    def _running(self) -> RunningBackend:
+        self.require(Ability.RUN)
+        assert isinstance(self.backend, RunningBackend)
+        return self.backend
+
+    def _local(self) -> LocalBackend:
+        self.require(Ability.LOCAL_CODE)
+        assert isinstance(self.backend, LocalBackend)
+        return self.backend
 
     async def _leave_pause(self) -> None:
         if self.phase in ("loading", "running"):
             raise StudioError(ErrorCode.REQUEST, "A run is in progress. Pause or stop it first.")
         await self.release()
 
-    async def _load(self) -> Lease:
-        program = self._latest_program()
-        lease = self.runners.lease(program)
-        lease.on_events = self._tell
-        self.program, self._loading = program, True
-        self._tell([])
+    async def _leave_run(self) -> None:
+        """Stop our own run. Someone else's goes on, and is no longer watched."""
+        if self._watching and self._watching is not asyncio.current_task():
+            self._watching.cancel()
+        if self.live and not self.live.is_ours:
+            await self.live.kill()
+        await self.stop()
+
+    async def _watch(self, run: LiveRun) -> None:
+        await run.at_rest()
         try:
-            self.info = await lease.load(program, self.options.config or {})
-        except StudioError:
-            self.runners.refill(program)
-            raise
-        finally:
-            self._loading = False
-            self._tell([])
-        return lease
+            if not self.lost:
+                await self.refresh()
+        except StudioError as error:
+            run.thread.apply(ended := RunEnded("error", error=Disconnected(error.message)))
+            self._notify([ended])
+
+    async def _catch_up(self) -> bool:
+        """Wait for a run that we did not follow to its end. Returns whether there was one."""
+        behind = self.lost or bool(self.live and not self.live.is_ours)
+        if self.lost:
+            await self.refresh()
+        while self._watching and not self._watching.done():
+            await asyncio.wait([self._watching])
+        return behind
 
     async def _start(self, intent: Intent) -> None:
+        backend = self._running()
+        if await self._catch_up() and intent.kind != "input":
+            return  # The command was meant for a thread that has moved on since.
         await self._leave_pause()
-        thread, self._turn = self.thread, object()
-        with contextlib.ExitStack() as held:
-            held.callback(self.history.claim(thread.id).close)
-            self.history.catch_up(thread)
-            self.branch = self.branch or next(reversed(thread.branches), None)
-            start = intent.plan(thread, self.branch, self.options, self.breakpoints)
-            mark_described(start.position, thread, self.history.version)
-            lease = await self._load()
-            program = self.program or lease.program
-            start.version = lease.version.hash
-            self.history.open_run(thread, thread_name(intent.input), lease.version)
-            live = self._live = LiveRun(lease.runner, thread, self.history, self._folded)
-            lease.on_events = live.receive
-            live.start(start, held.pop_all().close)
-        self._tell([])
+        thread, self._latest_command = self.thread, object()
+        forks = False
+
+        def plan() -> Start:
+            nonlocal forks
+            self.branch = self.branch or backend.newest_branch(thread)
+            start, taken = backend.plan(intent, thread, self.branch, self.options, self.breakpoints)
+            for ability in needed_for(start, taken.step):
+                self.require(ability)
+            forks = start.fork is not None
+            return start
+
+        live = self._live = await backend.begin(thread, intent, self.options, plan)
+        self._notify([])
         try:
             await live.at_rest()
         except StudioError as error:
-            if mismatches := error.values.get("mismatches"):
-                made = thread.steps[start.position.heads[0].step].run.version
-                suggest_repairs(mismatches, self.history.version(made))
-            if error.code != ErrorCode.MISMATCH or mismatches or start.fork:
+            if error.code != ErrorCode.MISMATCH or error.values.get("mismatches") or forks:
                 raise
+            # The graph has changed in a way that needs no decision, only a new branch.
             await self._start(replace(intent, repairs={}))
         finally:
-            self.runners.refill(program)
+            backend.rest()
 
     def _folded(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, RunStarted):
                 self.branch = next(b for b in self.thread.branches if b.id == event.branch)
-        self._tell(events)
+        self._notify(events)
 
-    def _tell(self, events: list[Event]) -> None:
+    def _notify(self, events: list[Event]) -> None:
         for listener in list(self.listeners):
             listener(events)
-
-
-def _new_id() -> str:
-    return uuid.uuid4().hex[:8]

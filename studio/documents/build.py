@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING
 
+from studio.compiler import Module, compile_project
+from studio.debugger.program import Program
 from studio.model.adopt import project_from
+from studio.model.kinds import Kinds
 from studio.model.project import Project
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
-
-if TYPE_CHECKING:
-    from studio.compiler import Module
-    from studio.debugger.program import Program
-    from studio.model.kinds import Kinds
-    from studio.target import Target
+from studio.model.project_file.writer import project_text
+from studio.target import Target
 
 
 class Build:
-    """Of the project as it is now. `module` and `program` may be called on any thread."""
+    """The code of the project as it is now. Any thread may call `module` and `program`."""
 
     def __init__(self, target: Target, project: Project, kinds: Kinds) -> None:
         self._target, self._kinds = target, kinds
@@ -34,17 +32,12 @@ class Build:
         return _meaning(self._graphs) == _meaning(snapshot(project))
 
     def module(self) -> Module:
-        from studio.compiler import compile_project
-
         with self._lock:
             if self._module is None:
                 self._module = compile_project(project_from(self._graphs), self._kinds)
             return self._module
 
     def program(self) -> Program:
-        from studio.debugger.program import Program
-        from studio.model.project_file.writer import project_text
-
         with self._lock:
             if self._program is None:
                 code, text = self.module(), project_text(self._graphs)
@@ -55,5 +48,5 @@ class Build:
 
 
 def _meaning(graphs: ProjectSnapshot) -> object:
-    """All but the positions."""
+    """What the code depends on, which is everything but the positions."""
     return {name: (graph.records, graph.options) for name, graph in graphs.items()}

@@ -8,20 +8,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from enum import Flag, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
+from studio.compiler.module import Module
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.local_backend import LocalBackend
+from studio.debugger.program import Program
+from studio.debugger.session import Session
 from studio.documents import recovery
 from studio.documents.files import read_if_present, write_together
+from studio.model.kinds import Kinds, Problem
+from studio.model.project import Project
+from studio.protocol.graphs import GraphInfo
 from studio.target import Target
-
-if TYPE_CHECKING:
-    from studio.compiler.module import Module
-    from studio.debugger.program import Program
-    from studio.debugger.session import Session
-    from studio.model.kinds import Kinds, Problem
-    from studio.model.project import Project
-    from studio.protocol.graphs import GraphInfo
 
 Contents = Mapping[Path, bytes]
 
@@ -42,7 +41,7 @@ class Capability(Flag):
 
 
 class Snapshot(Protocol):
-    """A document at one moment. Cheap to take and compare, and safe to use on any thread."""
+    """A document at one moment. It is cheap to take and compare, and safe on any thread."""
 
     def contents(self) -> Contents: ...
 
@@ -93,7 +92,7 @@ class Document(ABC):
 
     @abstractmethod
     def prepare_python(self) -> Callable[[], Module]:
-        """The same for `module`."""
+        """Take a snapshot now. The returned function gives its code, and may run on any thread."""
 
     @abstractmethod
     def program(self) -> Program:
@@ -103,10 +102,8 @@ class Document(ABC):
         """Do the slow part of `program` on another thread, if it has one."""
 
     def session(self) -> Session:
-        """A new one, through which the window runs this document."""
-        from studio.debugger.session import Session
-
-        return Session(self.target, self.program)
+        """A new session, through which the window runs this document."""
+        return Session(LocalBackend(self.target, self.program))
 
     @abstractmethod
     def _snapshot(self) -> Snapshot: ...
@@ -158,7 +155,7 @@ class Document(ABC):
     def changed_on_disk(self) -> bool:
         """Whether another program has changed a file since it was last read or saved."""
         if not self._writing.acquire(blocking=False):
-            return False  # our own save is under way, and it makes the same check
+            return False  # Our own save is under way, and it makes the same check.
         try:
             return any(read_if_present(file) != data for file, data in self._on_disk.items())
         finally:
@@ -176,6 +173,23 @@ class Document(ABC):
     def texts(self) -> Contents:
         """The files that make the graph, with unsaved edits."""
         return {}
+
+    def is_source(self, file: Path) -> bool:
+        """Whether the file can be one of `texts`, and so is restored with a version."""
+        return file == self.target.file
+
+    def code_texts(self, texts: Contents) -> dict[str, str]:
+        """The Python that the user wrote, by the name under which versions compare it."""
+        return {}
+
+    def model_source(self, model: str) -> tuple[Program, str]:
+        """A program, and code to run beside it that puts the named model in `part`.
+
+        With no name it is the model for judging, and empty code stands for the graph's own.
+        """
+        maker = f"import langchain.chat_models as chat\npart = chat.init_chat_model({model!r})"
+        named = f"part = {model}" if model.isidentifier() else maker
+        return self.program(), named if model else ""
 
     def replace_texts(self, label: str, texts: Contents) -> None:
         """Give files new contents as one undo step. The saved files stay as they are."""

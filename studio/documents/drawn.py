@@ -5,27 +5,29 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from studio.checks import Surroundings, check_project
+from studio.compiler import Module, compile_part
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
+from studio.debugger.api_keys import key_source
+from studio.debugger.program import Program
 from studio.documents.build import Build
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
+from studio.documents.revealed import reveal_insides
 from studio.model.adopt import adopt, copy_of
+from studio.model.kinds import Kinds, Part, Problem, Secret
 from studio.model.project import Change, Project
 from studio.model.project_file import parse_project, read_text
 from studio.model.project_file.limits import MAX_NODES
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
+from studio.model.project_file.writer import Original, project_text
 from studio.model.records import Node
+from studio.protocol.graphs import GraphInfo
 from studio.target import Target
-
-if TYPE_CHECKING:
-    from studio.compiler import Module
-    from studio.debugger.program import Program
-    from studio.model.kinds import Kinds, Problem, Secret
-    from studio.protocol.graphs import GraphInfo
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,6 @@ class _Snapshot:
     opened: tuple[str, ProjectSnapshot] = field(compare=False)
 
     def contents(self) -> Contents:
-        from studio.model.project_file.writer import Original, project_text
-
         try:
             text = project_text(self.graphs, Original(*self.opened))
         except StudioError as error:
@@ -66,8 +66,6 @@ class DrawnDocument(Document):
         make_copy = copy_of(self.project)
 
         def check() -> list[Problem]:
-            from studio.checks import Surroundings, check_project
-
             return check_project(
                 make_copy(), self.kinds, Surroundings(self.target.folder, self._has_key)
             )
@@ -82,7 +80,7 @@ class DrawnDocument(Document):
 
     async def compile_ahead(self) -> None:
         if not (build := self._build()).is_ready:
-            with contextlib.suppress(StudioError):  # `program` says it again, where it is shown
+            with contextlib.suppress(StudioError):  # `program` raises it again, later.
                 await asyncio.to_thread(build.program)
 
     def _build(self) -> Build:
@@ -91,19 +89,34 @@ class DrawnDocument(Document):
         return self._latest
 
     def texts(self) -> Contents:
-        from studio.model.project_file.writer import project_text
-
         return {self.target.file: project_text(snapshot(self.project)).encode(errors="replace")}
 
-    def reveal(self, info: GraphInfo) -> None:
-        from studio.documents.revealed import reveal_insides
+    def code_texts(self, texts: Contents) -> dict[str, str]:
+        return {Text("shared code"): self.project.code}
 
+    def model_source(self, model: str) -> tuple[Program, str]:
+        profiles = self.project.resources("models")
+        name = model or ("judge" if "judge" in profiles else next(iter(profiles), "judge"))
+        if name not in profiles:
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "There is no model “{model}”. The models are: {models}.",
+                model=name,
+                models=", ".join(profiles) or Text("none"),
+            )
+        module = compile_part(Part(self.project, self.kinds, self.project.root, profiles[name]))
+        program = self.program()
+        # The model needs its own key, and none of the graph's.
+        others = frozenset(s.name for s in program.secrets) - {s.name for s in module.secrets}
+        return replace(program, secrets=module.secrets, stand_ins=others), module.source
+
+    def reveal(self, info: GraphInfo) -> None:
         with self.project.aside():
             reveal_insides(self.project, self.project.root, info, complete=False)
             place_missing(self.project, self.project.revealed.values())
 
     def read_ahead(self) -> None:
-        with contextlib.suppress(StudioError):  # `reload` says it again
+        with contextlib.suppress(StudioError):  # `reload` raises it again.
             self._ahead = dict([self._read(None)])
 
     def _refuse_too_many(self, changes: Sequence[Change]) -> None:
@@ -112,13 +125,11 @@ class DrawnDocument(Document):
         if added and sum(len(graph.nodes) for graph in self.project.graphs.values()) > MAX_NODES:
             raise StudioError(
                 ErrorCode.EDIT,
-                "A project holds at most {max_nodes} nodes. Split it into several.",
-                max_nodes=f"{MAX_NODES:,}",
+                "A project holds at most {limit} nodes. Split it into several.",
+                limit=f"{MAX_NODES:,}",
             )
 
     def _has_key(self, secret: Secret) -> bool:
-        from studio.debugger.api_keys import key_source
-
         return bool(key_source(self.target, secret.name, secret.host))
 
     def _snapshot(self) -> _Snapshot:

@@ -19,7 +19,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for named, data in contents.items():
-            file = named.resolve()  # a symbolic link stays a link
+            file = named.resolve()  # A symbolic link stays a link.
             if file.exists() and not os.access(file, os.W_OK):
                 raise PermissionError(errno.EACCES, f"{file.name} is read-only")
             drafts[file] = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator
 from subprocess import PIPE
 from typing import NamedTuple
 
+import networkx as nx
+
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, TERMINALS, Point
@@ -119,8 +121,6 @@ def _filler(label: str) -> str:
 
 def _rows(shape: Shape) -> dict[str, int]:
     """How far down each name stands: the longest way to it, leaving out the ways back."""
-    import networkx as nx
-
     flow: nx.DiGraph[str] = nx.DiGraph()
     flow.add_nodes_from(shape.names)
     flow.add_edges_from(arc[:2] for arc in shape.arcs)

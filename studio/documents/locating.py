@@ -8,7 +8,10 @@ from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents.files import read_if_present
-from studio.target import CONFIG_FILE, PROJECT_FILE, Target, find_target
+from studio.source.files import walk
+from studio.source.reader.discovery import GRAPH_WORDS
+from studio.source.reader.reading import graphs_in
+from studio.target import CONFIG_FILE, PROJECT_FILE, Target, ambiguous, find_target
 
 MAX_FILES = 20_000
 
@@ -29,41 +32,32 @@ def locate(text: str | Path, graph: str | None = None) -> Target:
     if not found:
         raise StudioError(
             ErrorCode.TARGET,
-            "{text} holds no {project_file}, no {config_file} and no Python file with a graph. "
+            "{folder} holds no graph.toml, no langgraph.json and no Python file with a graph. "
             "Name a file and a graph, as in agent.py:graph.",
-            text=text,
-            project_file=PROJECT_FILE,
-            config_file=CONFIG_FILE,
+            folder=text,
         )
-    problem = "has several graphs" if matching else f"has no graph called “{graph}”"
-    message = f"{text} {problem}. Choose one with --graph: {', '.join(found)}."
-    raise StudioError(ErrorCode.AMBIGUOUS_TARGET, message, choices=found)
+    raise ambiguous(str(text), found, None if matching else graph)
 
 
 def _graphs_in(folder: Path) -> Iterator[str]:
-    from studio.source.reader.discovery import GRAPH_WORDS
-    from studio.source.reader.reading import graphs_in
-
     for file in _python_files(folder):
         data = read_if_present(file) or b""
         if b"lang" in data and any(word.encode() in data for word in GRAPH_WORDS):
             try:
                 main, _ = graphs_in(find_target(file))
             except StudioError:
-                main = [""]  # offered all the same: opening it says what is wrong
+                main = [""]  # It is offered all the same, and opening it says what is wrong.
             name = file.relative_to(folder).as_posix()
             yield from (f"{name}:{entry}" if entry else name for entry in main)
 
 
 def _python_files(folder: Path) -> list[Path]:
-    from studio.source.files import walk
-
     names = list(islice(walk(folder), MAX_FILES + 1))
     if len(names) > MAX_FILES:
         raise StudioError(
             ErrorCode.TARGET,
-            "{folder} holds over {max_files} files. Name a folder inside it.",
+            "{folder} holds over {limit} files. Name a folder inside it.",
             folder=folder,
-            max_files=f"{MAX_FILES:,}",
+            limit=f"{MAX_FILES:,}",
         )
     return [Path(name) for name in names if name.endswith(".py")]

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from platformdirs import user_state_path
+
 from studio.documents.files import write_atomically
 from studio.target import Target
 
@@ -21,7 +23,7 @@ class Draft(NamedTuple):
     graph: str
     node: str
     router: int | None
-    """Which of the node's routers, from 0."""
+    """The router's place among the node's routers, from 0."""
     field: str
     text: str
 
@@ -56,7 +58,5 @@ def discard(target: Target) -> None:
 
 
 def _file(target: Target) -> Path:
-    from platformdirs import user_state_path
-
     key = hashlib.sha256(ascii((str(target.file), target.entry)).encode()).hexdigest()[:24]
     return user_state_path("stategraph-studio", appauthor=False) / "recovery" / f"{key}.json"

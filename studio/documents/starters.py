@@ -10,6 +10,7 @@ from importlib import resources
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.model.names import unique_name
 from studio.target import PROJECT_FILE, Target, find_target
 
 _IGNORED = (".env", ".sgstudio", "__pycache__")
@@ -31,7 +32,7 @@ class Example:
     title: str
     description: str
     folder: Path
-    """Inside the installation: read it, and copy it before editing or running."""
+    """It is inside the installation, so it must be copied before it is edited or run."""
 
 
 def examples() -> list[Example]:
@@ -45,8 +46,6 @@ def examples() -> list[Example]:
 
 def copy_example(example: Example, parent: Path) -> Target:
     """Copy an example into a new folder under `parent`."""
-    from studio.model.names import unique_name
-
     folder = parent / unique_name(example.folder.name, lambda name: (parent / name).exists(), "-")
     try:
         ignore = shutil.ignore_patterns(*_IGNORED)

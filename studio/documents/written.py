@@ -7,24 +7,22 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from studio.compiler.module import Module, Origin
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.program import Program
 from studio.documents import layout_file
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
 from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
+from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
+from studio.protocol.graphs import GraphInfo
+from studio.source.checking import check_program
 from studio.source.reader.reading import Reading, Texts, only_entry, read_program
 from studio.target import Target
-
-if TYPE_CHECKING:
-    from studio.debugger.program import Program
-    from studio.model.kinds import Kinds, Problem
-    from studio.protocol.graphs import GraphInfo
 
 _TEXTS = "texts"
 """The option that holds the files' bytes. As part of the model, they are undone with it."""
@@ -50,7 +48,7 @@ class WrittenDocument(Document):
         self._joined: dict[Path, bytes] = {}
         """The files that only a patch led to, as they were before. An undo brings them back."""
         self._recent: deque[Reading] = deque(maxlen=4)
-        """So that the usual undo and redo need no reading."""
+        """The latest readings are kept, so that the usual undo and redo need no new one."""
         self._reading = self._read({})
         self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
         layout = layout_file.read_layout(self._on_disk[self._sidecar], target.entry)
@@ -79,8 +77,6 @@ class WrittenDocument(Document):
         return self._reading
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
-        from studio.source.checking import check_program
-
         reading, make_copy = self.reading, copy_of(self.project)
         differing = self._differing if self._revealed_for == self._texts else []
         return lambda: [*check_program(reading, make_copy(), self.kinds), *differing]
@@ -90,24 +86,22 @@ class WrittenDocument(Document):
         return lambda: _listing(reading)
 
     def program(self) -> Program:
-        from studio.debugger.program import Program
-
         name, entry = self.target.file.name, self.target.entry
         if "(...)" in entry:
             raise StudioError(
                 ErrorCode.DOCUMENT,
                 "{entry} needs arguments. Open the graph with them written in place of the "
-                "dots, as in {name}:{replace}.",
+                "dots, as in {file}:{example}.",
                 entry=entry,
-                name=name,
-                replace=entry.replace("(...)", "(name=…)"),
+                file=name,
+                example=entry.replace("(...)", "(name=…)"),
             )
         if not self.reading.found.returned:
             raise StudioError(
                 ErrorCode.DOCUMENT,
-                "In {name}, “{entry}” builds the graph but does not give it back. "
+                "In {file}, “{entry}” builds the graph but does not give it back. "
                 "Return the graph from a function, or keep it in a variable of the module.",
-                name=name,
+                file=name,
                 entry=entry,
             )
         modules = self.reading.reader.modules
@@ -120,8 +114,19 @@ class WrittenDocument(Document):
     def texts(self) -> Contents:
         return self._texts
 
+    def is_source(self, file: Path) -> bool:
+        inside = file.suffix == ".py" and file.is_relative_to(self.target.folder)
+        return inside or file == self.target.file
+
+    def code_texts(self, texts: Contents) -> dict[str, str]:
+        folder, named = self.target.folder, {}
+        for file, data in texts.items():
+            name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+            named[name] = data.decode("utf-8-sig", errors="replace")
+        return named
+
     def read_ahead(self) -> None:
-        with suppress(StudioError):  # `reload` says it again
+        with suppress(StudioError):  # `reload` raises it again.
             self._ahead = self._read_disk({})
 
     def reveal(self, info: GraphInfo) -> None:
@@ -191,6 +196,7 @@ class WrittenDocument(Document):
     def _patch(self, changes: Sequence[Change]) -> None:
         if self._adopting or all(change.part == "position" for change in changes):
             return
+        # The patcher imports libcst, which is slow to load and is needed only for an edit.
         from studio.source.patches.editing import patch_program
 
         reading = patch_program(self.reading, self.project, self.kinds, changes)
@@ -217,8 +223,8 @@ class WrittenDocument(Document):
         for name, graph in fresh.graphs.items():
             drawing = reading.drawings.get(name)
             if info and not drawing and not any(map(graph.node, graph.positions)):
-                graph.positions.clear()  # all of it is new, so it is laid out as a whole
-            elif drawing and not drawing.gaps:  # otherwise a run may reveal the others
+                graph.positions.clear()  # All of it is new, so it is laid out as a whole.
+            elif drawing and not drawing.gaps:  # With gaps, a run may reveal more nodes.
                 graph.positions = {x: at for x, at in graph.positions.items() if graph.has(x)}
         fresh.root.options[_TEXTS] = reading.texts
         place_missing(fresh)

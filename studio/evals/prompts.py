@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.documents import Capability, Document
 from studio.model import edits
 from studio.model.fields import Control
@@ -64,6 +65,11 @@ def slots_of(document: Document, files: Mapping[Path, bytes] | None = None) -> d
     return {slot.name: slot for slot in found}
 
 
+def names_of(slots: Mapping[str, Slot]) -> str:
+    """The prompts among these slots, listed for a message."""
+    return ", ".join(name for name, slot in slots.items() if not slot.is_model) or Text("none")
+
+
 def fill(
     document: Document,
     texts: Mapping[str, str],
@@ -73,12 +79,11 @@ def fill(
     """Give slots new texts, as one undo step."""
     slots = slots_of(document, files)
     if missing := texts.keys() - slots.keys():
-        listed = ", ".join(name for name, slot in slots.items() if not slot.is_model) or "none"
         raise StudioError(
             ErrorCode.REQUEST,
-            "There is no prompt “{min}”. The prompts are: {listed}.",
-            min=min(missing),
-            listed=listed,
+            "There is no prompt “{prompt}”. The prompts are: {prompts}.",
+            prompt=min(missing),
+            prompts=names_of(slots),
         )
     changed = {slots[name]: text for name, text in texts.items() if text != slots[name].text}
     with document.project.edit(label):
@@ -127,9 +132,9 @@ def _profile(document: Document, current: str, wanted: str) -> str:
     if (base := profiles.get(current)) is None or "model" not in base.settings:
         raise StudioError(
             ErrorCode.REQUEST,
-            "There is no model “{wanted}”. The models are: {profiles}.",
-            wanted=wanted,
-            profiles=", ".join(profiles),
+            "There is no model “{model}”. The models are: {models}.",
+            model=wanted,
+            models=", ".join(profiles),
         )
     settings = {**base.settings, "model": wanted}
     if same := next((p for p in profiles.values() if p.settings == settings), None):
@@ -207,8 +212,8 @@ def _patched(data: bytes, slot: Literal, text: str) -> bytes:
     if parse(source) is None:
         raise StudioError(
             ErrorCode.REQUEST,
-            "{slot} is an f-string. Write a brace that is only text as {{ or }}.",
-            slot=slot.name,
+            "{prompt} is an f-string. Write a brace that is only text as {{ or }}.",
+            prompt=slot.name,
         )
     newline = "\r\n" if b"\r\n" in data else "\n"
     return mark + before + source.replace("\n", newline).encode() + after

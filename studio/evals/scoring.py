@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import asyncio
-from dataclasses import replace
 from functools import cache
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
+from studio.core.text import Text, lines, sentences
 from studio.debugger.program import Program
 from studio.debugger.replay.replayer import divergence
 from studio.debugger.threads import positions, prices
 from studio.debugger.threads.trace import Totals
-from studio.documents import Capability, Document
+from studio.documents import Document
 from studio.evals.cases import Case, Expectation
 from studio.evals.outcome import RunOutcome
 from studio.evals.results import Check, Result
 from studio.evals.runner_pool import RunnerPool
-from studio.model.kinds import Part
 from studio.protocol.evals import CheckState, Judge, Score
 from studio.protocol.packing import to_json
 
@@ -25,11 +24,11 @@ _OUTPUT = 4000
 
 
 class Scorer:
-    def __init__(self, judges: Document, bench: RunnerPool, concurrency: int) -> None:
+    def __init__(self, judges: Document, pool: RunnerPool, concurrency: int) -> None:
         """Judges come from one document, so that all versions are measured alike."""
-        self._document, self._bench = judges, bench
+        self._pool = pool
         self._slots = asyncio.Semaphore(concurrency)
-        self._judge = cache(self._find_judge)
+        self._judge = cache(judges.model_source)
         self._prices: asyncio.Future[None] | None = None
 
     async def score(
@@ -39,7 +38,7 @@ class Scorer:
         if (recording := outcome.thread.replaying) and (
             differs := divergence(outcome.thread, recording)
         ):
-            result.status, result.message = "failed", "\n".join(differs.lines())
+            result.status, result.message = "failed", lines(differs.lines())
             return
         ended = outcome.branch.ended
         if ended and ended.status != "done" and all(e.kind != "status" for e in case.expect):
@@ -54,7 +53,9 @@ class Scorer:
                 check, broken = Check(expected.label, False, str(refused)), True
             result.checks.append(check)
         missed = [check for check in result.checks if not check.passed]
-        result.message = "\n".join(f"Expected {c.label}. {c.detail}" for c in missed)
+        result.message = lines(
+            sentences(Text("Expected {outcome}.", outcome=c.label), c.detail) for c in missed
+        )
         result.status = "error" if broken else "failed" if missed else "passed"
 
     async def _measure(self, outcome: RunOutcome, result: Result) -> None:
@@ -77,49 +78,26 @@ class Scorer:
             request = Judge(source, expected.value, given, outcome.text(expected.key))
         else:
             return outcome.check(expected)
-        async with self._slots, self._bench.lease(program, case.config) as lease:
+        async with self._slots, self._pool.lease(program, case.config) as lease:
             try:
                 return await asyncio.wait_for(lease.call(request), 300)
             except TimeoutError:
-                self._bench.retire(lease)
+                self._pool.retire(lease)
                 raise StudioError(ErrorCode.REQUEST, "It gave no answer in five minutes.") from None
-
-    def _find_judge(self, model: str) -> tuple[Program, str]:
-        document = self._document
-        if not document.can(Capability.FORMS):
-            maker = f"import langchain.chat_models as chat\npart = chat.init_chat_model({model!r})"
-            named = f"part = {model}" if model.isidentifier() else maker
-            return document.program(), named if model else ""
-        from studio.compiler import compile_part
-
-        project = document.project
-        profiles = project.resources("models")
-        if (
-            profile := profiles.get(
-                model or ("judge" if "judge" in profiles else next(iter(profiles), ""))
-            )
-        ) is None:
-            listed = ", ".join(profiles) or "none"
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "There is no model “{model}”. The models are: {listed}.",
-                model=model or "judge",
-                listed=listed,
-            )
-        module = compile_part(Part(project, document.kinds, project.root, profile))
-        program = document.program()
-        # It needs its own key, and none of the graph's.
-        others = frozenset(s.name for s in program.secrets) - {s.name for s in module.secrets}
-        return replace(program, secrets=module.secrets, stand_ins=others), module.source
 
 
 def _why_unfinished(outcome: RunOutcome) -> str:
     ended = outcome.branch.ended
     assert ended
     if ended.error:
-        where = f"In {path_text(ended.error.path)}: " if ended.error.path else ""
-        return where + ended.error.message
+        message, node = ended.error.message, path_text(ended.error.path)
+        return Text("In {node}: {error}", node=node, error=message) if node else message
     for question in outcome.moment.questions:
-        asked = to_json(question.value)[:300]
-        return f"{path_text(question.path)} asks {asked}, and the case has no answer for it."
-    return "It reached the step limit." if ended.reason == "limit" else "It stopped before its end."
+        return Text(
+            "{node} asks {question}, and the case has no answer for it.",
+            node=path_text(question.path),
+            question=to_json(question.value)[:300],
+        )
+    if ended.reason == "limit":
+        return Text("It reached the step limit.")
+    return Text("It stopped before its end.")

@@ -10,16 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, sentences
 from studio.debugger.threads.history import History
 from studio.debugger.threads.versions import Version
-from studio.documents import Capability, Document, open_document
+from studio.documents import Document, open_document
 from studio.documents.files import read_if_present
 from studio.evals import prompts
 from studio.model.graph import Graph
 from studio.protocol.graphs import GraphInfo
 
 CURRENT = "current"
-"""Names the document as it stands."""
+"""The name that stands for the document as it is now."""
 _UNLOADED = GraphInfo("", [], [], [], {}, [], None)
 
 
@@ -56,7 +57,7 @@ class Versions:
         self._document, self._history = document, history
 
     def listed(self) -> list[VersionInfo]:
-        """Newest first."""
+        """The graph's versions, newest first."""
         if not self._history.file.exists():
             return []
         query = "SELECT hash, name, created FROM versions WHERE graph = ? ORDER BY created DESC"
@@ -64,20 +65,18 @@ class Versions:
             return [VersionInfo(*row) for row in db.execute(query, (self._history.graph,))]
 
     def find(self, wanted: str) -> VersionInfo:
-        """By its name, or by the start of its hash."""
+        """Find a version by its name, or by the start of its hash."""
         known = self.listed()
         found = [info for info in known if wanted and info.name == wanted]
         found = found or [info for info in known if wanted and info.hash.startswith(wanted)]
         if len(found) != 1:
-            problem = "are several versions" if found else "is no version"
-            latest = ", ".join(info.title for info in known[:5]) or "none"
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "There {problem} “{wanted}”. The latest are: {latest}.",
-                problem=problem,
-                wanted=wanted,
-                latest=latest,
-            )
+            if found:
+                problem = Text("There are several versions “{version}”.", version=wanted)
+            else:
+                problem = Text("There is no version “{version}”.", version=wanted)
+            titles = ", ".join(info.title for info in known[:5]) or Text("none")
+            latest = Text("The latest are: {versions}.", versions=titles)
+            raise StudioError(ErrorCode.REQUEST, sentences(problem, latest))
         return found[0]
 
     def name(self, wanted: str, name: str) -> VersionInfo:
@@ -102,13 +101,9 @@ class Versions:
         return copy
 
     def modules(self) -> dict[Path, bytes]:
-        """The user's modules that the latest run imported, as they are on disk now."""
+        """The source files of the latest run, as they are on disk now."""
         latest = next(iter(self.listed()), None)
-        files = (
-            self._texts(latest.hash)
-            if latest and not self._document.can(Capability.GENERATED_CODE)
-            else {}
-        )
+        files = self._texts(latest.hash) if latest else {}
         return {file: data for file in files if (data := read_if_present(file)) is not None}
 
     def changes(self, old: str, new: str = CURRENT) -> list[VersionChange]:
@@ -122,25 +117,29 @@ class Versions:
         return sorted(changes, key=lambda change: order.index(change.kind))
 
     def restore(self, wanted: str, prompt: str | None = None) -> None:
-        """One undo step. What stood there before is kept as a version, so nothing is lost."""
+        """Restore it as one undo step. What stood there is kept as a version first."""
         document, title = self._document, self.find(wanted).title
         if prompt is None:
             texts = self._texts(wanted)
             self._keep_current()
-            document.replace_texts(f"Restore {title}", texts)
+            document.replace_texts(Text("Restore {name}", name=title), texts)
             return
         slots = prompts.slots_of(self.open(wanted), self._texts(wanted))
         if prompt not in slots:
-            listed = ", ".join(name for name, slot in slots.items() if not slot.is_model) or "none"
             raise StudioError(
                 ErrorCode.REQUEST,
-                "{title} has no prompt “{prompt}”. Its prompts are: {listed}.",
-                title=title,
+                "{version} has no prompt “{prompt}”. Its prompts are: {prompts}.",
+                version=title,
                 prompt=prompt,
-                listed=listed,
+                prompts=prompts.names_of(slots),
             )
         self._keep_current()
-        prompts.fill(document, {prompt: slots[prompt].text}, f"Restore {prompt}", self.modules())
+        prompts.fill(
+            document,
+            {prompt: slots[prompt].text},
+            Text("Restore {name}", name=prompt),
+            self.modules(),
+        )
 
     def _texts(self, wanted: str) -> dict[Path, bytes]:
         document = self._document
@@ -150,9 +149,9 @@ class Versions:
         assert version
         texts = {document.target.file: version.text.encode()}
         folder = document.target.folder
-        for name, text in () if document.can(Capability.GENERATED_CODE) else version.files.items():
-            # The database may have come from elsewhere, and must not name files outside.
-            if (file := (folder / name).resolve()).is_relative_to(folder) and file.suffix == ".py":
+        for name, text in version.files.items():
+            # The database may be someone else's, so it must not choose which files are written.
+            if document.is_source(file := (folder / name).resolve()):
                 texts.setdefault(file, text.encode())
         return texts
 
@@ -183,13 +182,7 @@ class Versions:
         for section in ("model", "tool"):
             for name, item in document.project.resources(f"{section}s").items():
                 parts[section, name] = _settings({"kind": item.kind, **item.settings})
-        if document.can(Capability.GENERATED_CODE):
-            return parts | {("code", "shared code"): document.project.code}
-        for file, data in texts.items():
-            inside = file.is_relative_to(folder := document.target.folder)
-            name = (file.relative_to(folder) if inside else file).as_posix()
-            parts["code", name] = data.decode("utf-8-sig", errors="replace")
-        return parts
+        return parts | {("code", name): code for name, code in document.code_texts(texts).items()}
 
 
 def _graph_parts(
@@ -204,10 +197,11 @@ def _graph_parts(
     for node in graph.nodes:
         yield ("node", inside + node.name), described(node)
     for router in graph.routers:
-        yield ("edge", f"router of {inside}{router.source}"), described(router)
+        source = inside + router.source
+        yield ("edge", Text("router of {node}", node=source)), described(router)
         routes = "\n".join(edge.label or edge.target for edge in graph.routes(router))
-        if router.kind == "rules":  # the first that is true wins
-            yield ("edge", f"order of the routes of {inside}{router.source}"), routes
+        if router.kind == "rules":  # The first rule that is true wins.
+            yield ("edge", Text("order of the routes of {node}", node=source)), routes
     for edge in graph.edges:
         label = f" ({edge.label})" if edge.label else ""
         yield (

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from studio.debugger.backends.opening import open_backend
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_run
 from studio.documents import open_document
@@ -157,7 +158,7 @@ def test_a_case_that_hangs_times_out(tmp_path):
 
 def test_cases_run_at_once_and_cancelling_keeps_what_is_done(tmp_path, monkeypatch):
     document = open_document(find_target(write_program(tmp_path, ROUGH)), load_kinds())
-    session = Session(document.target, document.program, spare=False)
+    session = Session(open_backend(document.target, document.program))
     cases = [Case(str(at), {"n": n}) for at, n in enumerate([7] * 12 + [3, 3])]
     seen = []
 

@@ -17,6 +17,7 @@ from langgraph.types import Command
 
 from studio.core.errors import StudioError
 from studio.core.paths import path_text
+from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.copying import copy_thread
 from studio.debugger.program import Program
@@ -49,18 +50,20 @@ class Reader:
     """One runner for every database of these tests."""
 
     def __init__(self):
-        self.source = RemoteConnection(address_of("none.sqlite"))
+        self.connection = RemoteConnection(address_of("none.sqlite"))
 
     def at(self, place):
-        self.source.address = address_of(place)
+        self.connection.address = address_of(place)
         return self
 
     def __getattr__(self, name):
-        return lambda *args: asyncio.run(getattr(self.source, name)(*args))
+        return lambda *args: asyncio.run(getattr(self.connection, name)(*args))
 
     def copy(self, thread, debugger):
         program = Program(debugger.target)
-        made = asyncio.run(copy_thread(self.source, thread, debugger.history, program))
+        made = asyncio.run(
+            copy_thread(remote_backend(self.connection), thread, debugger.history, program)
+        )
         debugger.open_thread(made)
         return made
 
@@ -69,7 +72,7 @@ class Reader:
 def reader():
     reader = Reader()
     yield reader
-    reader.source.close()
+    reader.connection.close()
 
 
 @pytest.fixture(scope="module")

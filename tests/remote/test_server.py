@@ -7,9 +7,10 @@ import uuid
 import pytest
 
 from studio.core.errors import StudioError
+from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
-from studio.debugger.backends.remote.session import RemoteSession
 from studio.debugger.backends.remote.target import remote_target
+from studio.debugger.session import Session
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.picture import picture_of
 from studio.protocol.events import Tokens
@@ -26,19 +27,19 @@ class Attached(Debugger):
         self.loop, self.url = asyncio.new_event_loop(), url
         self.faults = []
         self.loop.set_exception_handler(lambda loop, fault: self.faults.append(fault))
-        self.source = RemoteConnection(remote_target(url).address)
+        self.connection = RemoteConnection(remote_target(url).address)
 
     def to(self, graph, *breakpoints, url=None):
         target = remote_target(url or self.url, graph)
-        self.source.address = target.address
-        self.session, self.events = RemoteSession(target, self.source), []
+        self.connection.address = target.address
+        self.session, self.events = Session(remote_backend(self.connection)), []
         self.session.listeners.append(self.events.extend)
         self.session.breakpoints = list(breakpoints)
         return self
 
     def stored(self):
         """The thread as one who opens it later sees it."""
-        return self.loop.run_until_complete(self.source.load(self.thread.id))
+        return self.loop.run_until_complete(self.connection.load(self.thread.id))
 
     def is_running(self, node):
         return (node,) in [task.path for task in self.thread.running]
@@ -95,7 +96,7 @@ def test_a_question_behind_a_join_is_found_again(attached):
 
 def test_the_graph_is_drawn_with_its_subgraphs_routes_and_keys(attached):
     def arcs(graph):
-        return {(*edge.sources, edge.target, edge.label) for edge in graph.edges}
+        return {(*edge.connections, edge.target, edge.label) for edge in graph.edges}
 
     info = attached.to("subgraph").load()
     assert arcs(info) == {("START", "a", ""), ("a", "sub", ""), ("sub", "z", ""), ("z", "END", "")}
@@ -148,13 +149,13 @@ def test_a_failure_has_its_real_message_and_an_edit_mends_it(attached):
     attached.to("divides").run({"n": 0})
     error = attached.ended.error
     assert (error.path, error.message) == (("b",), "ZeroDivisionError('division by zero')")
-    threads = attached.loop.run_until_complete(attached.source.threads()).total
+    threads = attached.loop.run_until_complete(attached.connection.threads()).total
     attached.fork(attached.before("b"), [StateEdit(("n",), 2), StateEdit(("log",), ["exact"])])
     assert attached.values == {"n": 2, "value": 3, "log": ["exact", "c"]}
     stored = attached.stored()
     assert sorted(edited_keys(stored.branches[1])) == ["log", "n"]
     assert [branch.ended.status for branch in stored.branches] == ["error", "done"]
-    assert attached.loop.run_until_complete(attached.source.threads()).total == threads
+    assert attached.loop.run_until_complete(attached.connection.threads()).total == threads
     attached.to("write_conflict").run({})
     assert "InvalidUpdateError" in attached.ended.error.message
 

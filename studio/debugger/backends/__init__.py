@@ -1,1 +1,1 @@
-"""The places in which threads are kept and run."""
+"""The places in which threads are kept and run. `opening.open_backend` picks one for a target."""

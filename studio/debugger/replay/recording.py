@@ -48,12 +48,13 @@ class Recording:
         self._questions: dict[str, e.Question] = {}
         self._answers: dict[tuple[str, int], Answer] = {}
         self._static = False
+        self._replay: Recording | None = None
         self._events = Lineage(thread, branch, index)
         self._catch_up()
 
     def rest(self, thread: Thread, moment: Moment | None) -> Replay:
         """What is left for a replay that has come as far as `moment`."""
-        played = _so_far(thread, moment).settled() if moment else []
+        played = self._played(thread, moment).settled() if moment else []
         used, left = Counter(call.event.digest for call in played), []
         for exchange in self._exchanges:
             used[exchange.digest] -= 1
@@ -92,6 +93,15 @@ class Recording:
         messages = (item for value in filter(_is_conversation, values) for item in value.plain())
         return [(likeness(m), m["id"]) for m in messages if is_message(m) and m.get("id")]
 
+    def _played(self, thread: Thread, moment: Moment) -> Recording:
+        """What a replay has done so far. Every turn asks, so it is kept and brought up to date."""
+        if moment.index != NOW:
+            return Recording(thread, moment.branch, moment.index)
+        if not (self._replay and self._replay.branch is moment.branch):
+            self._replay = Recording(thread, moment.branch)
+        self._replay._catch_up()
+        return self._replay
+
     def _catch_up(self) -> None:
         for _, event in self._events:
             self._fold(event)
@@ -110,7 +120,7 @@ class Recording:
                 self._own.setdefault(event.task, []).append(call)
         elif isinstance(event, e.TaskStarted):
             self._paths[event.id] = event.path
-            if event.id in self._own:  # it failed or was stopped, and only its last try counts
+            if event.id in self._own:  # It failed or was stopped, and only its last try counts.
                 dropped = set(map(id, self._own.pop(event.id)))
                 self.calls = [call for call in self.calls if id(call) not in dropped]
         elif isinstance(event, e.TaskEnded):
@@ -146,16 +156,6 @@ class Recording:
 
     def _current(self) -> list[Turn]:
         return self.turns[-1:] + self.turns_after_edit[-1:]
-
-
-def _so_far(thread: Thread, moment: Moment) -> Recording:
-    """It is asked for at every turn of a replay, so it is kept and brought up to date."""
-    if moment.index != NOW:
-        return Recording(thread, moment.branch, moment.index)
-    if not (thread.replayed and thread.replayed.branch is moment.branch):
-        thread.replayed = Recording(thread, moment.branch)
-    thread.replayed._catch_up()
-    return thread.replayed
 
 
 def _is_conversation(value: Value) -> bool:

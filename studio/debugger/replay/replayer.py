@@ -15,7 +15,7 @@ from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_thread
-from studio.debugger.threads.thread import WHOLE_STATE, Thread
+from studio.debugger.threads.thread import WHOLE_STATE, ReplaySource, Thread
 from studio.debugger.threads.values import Value
 from studio.protocol.calls import Diverged, RecordingBegan
 from studio.protocol.events import RunStarted
@@ -61,7 +61,8 @@ class Divergence:
 class Replayer:
     """Gives the session's thread the recording's inputs and answers as the run asks for them."""
 
-    def __init__(self, session: Session, recording: Recording) -> None:
+    def __init__(self, session: Session, recording: ReplaySource) -> None:
+        assert isinstance(recording, Recording)
         if not recording.is_recorded:
             raise StudioError(
                 ErrorCode.REQUEST,
@@ -140,7 +141,7 @@ def recording_in(file: Path) -> Recording:
     return recording
 
 
-def stay_in_replay(session: Session) -> Recording | None:
+def stay_in_replay(session: Session) -> ReplaySource | None:
     """A replay that was paused and opened again goes on as one, unless it found a difference."""
     thread, branch, ended = session.thread, session.branch, session.ended
     if branch is None or (ended and (ended.status == "done" or ended.reason == "diverged")):
@@ -155,8 +156,9 @@ def stay_in_replay(session: Session) -> Recording | None:
     return thread.replaying
 
 
-def divergence(thread: Thread, recording: Recording) -> Divergence | None:
+def divergence(thread: Thread, recording: ReplaySource) -> Divergence | None:
     """Why the thread's latest run stopped, if it was for a difference."""
+    assert isinstance(recording, Recording)
     found = None
     for event in reversed(thread.events):
         found = event if isinstance(event, Diverged) else found

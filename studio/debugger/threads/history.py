@@ -8,19 +8,18 @@ import hashlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.debugger.threads.run_file import as_database
+from studio.core.text import Text
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
-from studio.target import NO_CODE, Target
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+from studio.target import Target
 
 CASE_THREADS = "test:"
 """How the ids of the threads that cases make begin. Only a search lists them."""
@@ -37,10 +36,13 @@ class ThreadInfo:
 
 
 class History:
-    def __init__(self, target: Target) -> None:
+    def __init__(
+        self, target: Target, unpack: Callable[[Path, str], sqlite3.Connection] | None = None
+    ) -> None:
+        """With `unpack`, the threads are in the target's own file, and it makes the database."""
         self.folder = target.data_folder
-        self._shared = target.is_shared_run
-        self.file = target.file if self._shared else self.folder / database.RUNS_FILE
+        self._unpack = unpack
+        self.file = target.file if unpack else self.folder / database.RUNS_FILE
         inside = target.file.is_relative_to(target.folder)
         self.graph = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
         self._connection: sqlite3.Connection | None = None
@@ -48,11 +50,11 @@ class History:
 
     @contextlib.contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, from any thread, whose failure names its cause."""
+        """One transaction, on any thread. If it fails, the error names the cause."""
         try:
             with self._lock:
-                if self._connection is None and self._shared:
-                    self._connection = as_database(self.file, self.graph)
+                if self._connection is None and self._unpack:
+                    self._connection = self._unpack(self.file, self.graph)
                 if self._connection is None:
                     self.make_folder()
                     self._connection = database.connect(self.file)
@@ -62,7 +64,7 @@ class History:
             raise database.explain(self.file, error) from None
         except UnicodeEncodeError as error:
             raise StudioError(
-                ErrorCode.REQUEST, "{object} is not valid text.", object=f"{error.object[:80]!a}"
+                ErrorCode.REQUEST, "{text} is not valid text.", text=f"{error.object[:80]!a}"
             ) from None
 
     def make_folder(self) -> None:
@@ -71,7 +73,7 @@ class History:
             ignore.write_text("*\n")
 
     def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
-        """Newest first. `search` looks in names, ids and, with its exact case, stored values."""
+        """List the newest first. `search` looks in names and ids, and by exact case in values."""
         if not self.file.exists():
             return []
         query = """
@@ -84,7 +86,7 @@ class History:
             ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
         """
         given = {"graph": self.graph, "text": search, "bytes": search.encode(errors="replace")}
-        given["cases"] = "\0" if self._shared else CASE_THREADS
+        given["cases"] = "\0" if self._unpack else CASE_THREADS
         with self.database() as db:
             rows = db.execute(query, {**given, "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
@@ -101,19 +103,17 @@ class History:
         if thread := self.find(thread_id):
             return thread
         known = ", ".join(info.id for info in self.threads(limit=5))
-        latest = f"The latest are: {known}." if known else "Nothing has been run yet."
+        latest = Text("The latest are: {threads}.", threads=known)
         raise StudioError(
             ErrorCode.REQUEST,
-            "There is no thread “{thread_id}” in {folder}. {latest}",
-            thread_id=thread_id,
+            "There is no thread “{thread}” in {folder}. {latest}",
+            thread=thread_id,
             folder=self.folder,
-            latest=latest,
+            latest=latest if known else Text("Nothing has been run yet."),
         )
 
     def catch_up(self, thread: Thread) -> None:
         """Fold in the events that are on disk and that the thread has not seen."""
-        if thread.elsewhere:
-            raise StudioError(ErrorCode.REQUEST, thread.elsewhere)
         if not self.file.exists():
             return
         with self.database() as db:
@@ -127,9 +127,9 @@ class History:
         if rows and row and row[0] != self.graph:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The thread “{thread_id}” belongs to {row}. Choose another id.",
-                thread_id=thread.id,
-                row=row[0],
+                "The thread “{thread}” belongs to {graph}. Choose another id.",
+                thread=thread.id,
+                graph=row[0],
             )
         thread.name = row[1] if row else thread.name
         try:
@@ -192,10 +192,6 @@ class History:
 
     def delete(self, thread_id: str) -> None:
         """Delete a thread with all its branches, and give its space back."""
-        if self._shared:
-            raise StudioError(
-                ErrorCode.REQUEST, "This thread is the file that is open. Delete the file instead."
-            )
         with contextlib.closing(self.claim(thread_id)), self.database() as db:
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
             for table in tables & {"checkpoints", "writes"}:
@@ -220,10 +216,6 @@ class History:
 
     def claim(self, thread_id: str) -> Claim:
         """Keep other windows and commands from running this thread. A dead process holds none."""
-        from filelock import FileLock, Timeout
-
-        if self._shared:
-            raise StudioError(ErrorCode.REQUEST, NO_CODE)
         name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
         lock = FileLock(self.folder / "locks" / name, thread_local=False)
         try:
@@ -232,9 +224,9 @@ class History:
         except Timeout:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The thread “{thread_id}” is running in another window or command. "
+                "The thread “{thread}” is running in another window or command. "
                 "Stop it there, or use another thread.",
-                thread_id=thread_id,
+                thread=thread_id,
             ) from None
         except OSError as error:
             raise database.explain(self.file, error) from None

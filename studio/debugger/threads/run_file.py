@@ -6,21 +6,21 @@ import sqlite3
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
+from studio.debugger.threads.history import History
+from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.protocol import database, wire
 from studio.protocol.graphs import GraphInfo
 
-if TYPE_CHECKING:
-    from studio.debugger.threads.history import History
-    from studio.debugger.threads.steps import Branch
-
 _MAGIC = b"StateGraph Studio run\n"
-_FORMAT = b"1\n"
+_FORMAT = b"2\n"
+_READABLE = (b"1\n", _FORMAT)
+"""Format 2 stores a message with its template, which the first release cannot read."""
 LARGEST = 1 << 29
-"""Bytes, unpacked."""
+"""The most bytes that a file may unpack to."""
 
 
 class SharedRun(
@@ -58,7 +58,7 @@ def run_bytes(
     )
     if len(data := wire.encode(run)) > LARGEST:
         raise StudioError(
-            ErrorCode.REQUEST,
+            ErrorCode.TOO_LARGE,
             "This thread holds over {largest} MB, too much for one file.",
             largest=LARGEST >> 20,
         )
@@ -79,7 +79,7 @@ def read_run(file: Path) -> SharedRun:
             "{file} is not a saved run, or was changed on its way as if it were text.",
             file=file,
         )
-    if format_ != _FORMAT:
+    if format_ not in _READABLE:
         raise StudioError(
             ErrorCode.REQUEST,
             "{file} was saved by a newer release. Upgrade StateGraph Studio.",
@@ -106,9 +106,9 @@ def read_run(file: Path) -> SharedRun:
 
 
 def read_thread(file: Path) -> tuple[Thread, Branch]:
-    """With the branch that was shown. Far lighter than a database, as cases open thousands."""
+    """The thread and its shown branch. Cases open thousands, so this builds no database."""
     run = read_run(file)
-    damaged = f"{file} is damaged. Record the run again."
+    damaged = Text("{file} is damaged. Record the run again.", file=file)
 
     def read(digest: bytes, size: int) -> bytes:
         if digest not in blobs:

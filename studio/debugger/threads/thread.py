@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.values import Read, Value
 from studio.protocol import events as e
 from studio.protocol import packing, wire
-from studio.protocol.calls import InputGiven
-
-if TYPE_CHECKING:
-    from studio.debugger.replay.recording import Recording
+from studio.protocol.calls import InputGiven, Replay
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -27,26 +24,34 @@ WHOLE_STATE = ("__root__", "__end__")
 """The keys under which a state that is one value is kept."""
 
 
-class Thread:
-    elsewhere = ""
-    """For a thread that is not among a project's own, why it cannot run there."""
+class ReplaySource(Protocol):
+    """What a run needs of the recording that it replays."""
 
+    is_recorded: bool
+    keys: set[str]
+    """The names of the API keys that the recorded run had."""
+
+    @property
+    def imported(self) -> dict[str, list[bytes]]: ...
+
+    def rest(self, thread: Thread, moment: Moment | None) -> Replay: ...
+
+
+class Thread:
     def __init__(self, thread_id: str, name: str, read: Read) -> None:
         self.id = thread_id
         self.name = name
         self.events: list[e.Event] = []
-        """The stored ones. An event's number is its place here."""
+        """These are the stored events. An event's number is its place here."""
         self.branches: list[Branch] = []
         self.steps: dict[str, Step] = {}
-        """By id, oldest first."""
+        """The steps by id, oldest first."""
         self.tasks: dict[str, TaskRun] = {}
         """The latest run of each task."""
         self.lasting: set[str] = set()
         """Namespaces of subgraphs that keep their own history from call to call."""
-        self.replaying: Recording | None = None
+        self.replaying: ReplaySource | None = None
         """While this is set, its runs make no calls and take their results from here."""
-        self.replayed: Recording | None = None
-        """How far that replay has come."""
         self._read = read
         self._branch = Branch("", 0)
         self._heads: dict[str, Step] = {}

@@ -1,38 +1,46 @@
-"""Which commands a database or a server cannot honour, each with the reason."""
+"""Which ability each command needs. The session says which are missing, and why."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from studio.core.paths import NodePath
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.positions import step_before
-from studio.ui.kit.i18n import tr
-from studio.ui.run.view import RunView
+from studio.ui.kit.i18n import translated
 
+_NEEDS: dict[Ability, tuple[str, ...]] = {
+    Ability.LOCAL_CODE: ("save", "diff", "folder", "add-key", "run.ide"),
+    Ability.PAUSE: ("run.pause",),
+    Ability.INSIDE_SUBGRAPHS: ("run.into", "run.out"),
+    Ability.CONDITIONS: ("run.condition",),
+    Ability.TRY_NODE: ("run.alone",),
+    Ability.EDIT_AND_PAUSE: ("run.edit-and-pause",),
+    Ability.OTHER_THREADS: ("thread.new", "thread.find"),
+    Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete"),
+}
 _ONLY_LOOK = ("run.compare", "run.follow")
-_NEED_CODE = ("save", "diff", "folder", "add-key", "run.ide")
-_THREAD_CHANGES = ("thread.rename", "thread.export", "thread.delete")
-EDIT_AND_PAUSE = "run.edit-and-pause"
+"""Every other command whose id begins with `run.` needs `Ability.RUN`."""
 
 
-def without_code() -> dict[str, str]:
-    return dict.fromkeys(_NEED_CODE, tr("That needs the graph’s code, which is not open here."))
+def blocked(rules: RunRules, commands: Iterable[str], shown: NodePath) -> dict[str, str]:
+    """The commands that cannot work here, with the reasons. `shown` is the canvas's subgraph."""
+    needs = {**_NEEDS}
+    needs[Ability.RUN] = tuple(c for c in commands if c.startswith("run.") and c not in _ONLY_LOOK)
+    if not rules.session.can(Ability.INSIDE_SUBGRAPHS):
+        needs[Ability.INSIDE_SUBGRAPHS] += _acting_inside(rules, shown)
+    reasons: dict[str, str] = {}
+    for ability, names in needs.items():
+        if reason := rules.session.why_not(ability):
+            reasons |= dict.fromkeys(names, translated(reason))
+    return reasons
 
 
-def in_database(view: RunView) -> dict[str, str]:
-    reason = tr("A database is only read. Copy the thread into a project to run it.")
-    running = [name for name in view.shell.commands.table if name.startswith("run.")]
-    return {name: reason for name in (*running, *_THREAD_CHANGES) if name not in _ONLY_LOOK}
-
-
-def on_server(view: RunView) -> dict[str, str]:
-    inside = ["run.into", "run.out"]
-    inside += ["run.fork", "run.edit"] if view.step and view.step.path else []
-    earlier = step_before(view.moment) if view.moment and not view.in_past else None
-    inside += ["run.back"] if earlier and earlier.path else []
-    inside += ["run.break", "run.until"] if view.workspace.path else []
-    return {
-        **dict.fromkeys(inside, tr("A server does not pause or fork inside a subgraph.")),
-        **dict.fromkeys(_THREAD_CHANGES, tr("A server’s threads are not managed from here.")),
-        "run.pause": tr("A server cannot hold a run in progress. Stop it, or set a breakpoint."),
-        "run.alone": tr("A server cannot run one node alone without saving it."),
-        "run.condition": tr("A server does not break on conditions, changes or errors."),
-        EDIT_AND_PAUSE: tr("A server applies an exact edit only as it runs on."),
-    }
+def _acting_inside(rules: RunRules, shown: NodePath) -> tuple[str, ...]:
+    """The commands that would act inside a subgraph, given what is shown."""
+    names = ["run.fork", "run.edit"] if rules.step and rules.step.path else []
+    earlier = step_before(rules.moment) if rules.moment and not rules.in_past else None
+    names += ["run.back"] if earlier and earlier.path else []
+    names += ["run.break", "run.until"] if shown else []
+    return tuple(names)

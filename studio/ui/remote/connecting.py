@@ -3,32 +3,34 @@
 from __future__ import annotations
 
 import contextlib
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
-from studio.documents.remote import RemoteDocument, SourceDocument
+from studio.documents import Document
+from studio.documents.read_only import open_remote
 from studio.protocol.addresses import Address, address_of
-from studio.protocol.remote import DrawGraph
-from studio.target import Target
+from studio.target import Target, is_url
+from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import answered, choose_path
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.dialogs.picker import pick_graph
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.widgets import button, frame, row
+from studio.ui.remote.view import RemoteView
+from studio.ui.remote.window import DocumentWindow
 from studio.ui.run.consent import trust
-
-if TYPE_CHECKING:
-    from studio.ui.app.window import Window
 
 
 class AddressDialog(FormDialog):
-    def __init__(self, window: Window, is_server: bool) -> None:
+    def __init__(self, page: Page, is_server: bool) -> None:
         if is_server:
             title, name, secret = tr("Attach to a server"), tr("URL"), tr("API key")
             text = tr("Run, break, answer and fork on a LangGraph server. Its threads stay there.")
@@ -40,9 +42,9 @@ class AddressDialog(FormDialog):
                 "It is only read, and nothing in it is run."
             )
             example = "postgresql://user@host:5432/name"
-        super().__init__(window.page, title, text, 560)
+        super().__init__(page, title, text, 560)
         self.is_server, self._memory = is_server, "server" if is_server else "database"
-        self.source: RemoteConnection | None = None
+        self.connection: RemoteConnection | None = None
         self._example, self._length = example, 0
         self.place = QLineEdit(recall(self._memory, ""), placeholderText=example)
         self.place.setAccessibleName(name)
@@ -53,14 +55,14 @@ class AddressDialog(FormDialog):
         self.secret.setPlaceholderText(tr("If one is needed. It is not stored."))
         line = row(self.place)
         if not is_server:
-            line.addWidget(button(tr("Browse…"), lambda: window.page.spawn(self._browse())))
+            line.addWidget(button(tr("Browse…"), lambda: page.spawn(self._browse())))
         self.form.addWidget(titled(name, frame(line)))
         self.form.addWidget(titled(secret, self.secret))
         self._go = self.offer(tr("Attach") if is_server else tr("Open"), self._connect)
         self.place.setFocus()
         self.place.selectAll()
         self._password = ""
-        """Of a server's URL; a database's goes to the field."""
+        """The password in a server's URL. A database's goes to the field instead."""
 
     def _edited(self, text: str) -> None:
         pasted, self._length = abs(len(text) - self._length) > 1, len(text)
@@ -89,10 +91,11 @@ class AddressDialog(FormDialog):
             text = f"http://{text}" if text else self._example
         target = remote_target(text) if text else None
         if target is None or (target.address.kind == "server") != self.is_server:
-            wanted = tr("Give a SQLite file, or a URL such as {url}.", url=self._example)
+            url = self._example
+            if self.is_server:
+                raise StudioError(ErrorCode.REQUEST, "Give a URL such as {url}.", url=url)
             raise StudioError(
-                ErrorCode.REQUEST,
-                tr("Give a URL such as {url}.", url=self._example) if self.is_server else wanted,
+                ErrorCode.REQUEST, "Give a SQLite file, or a URL such as {url}.", url=url
             )
         address, secret = target.address, self.secret.text()
         if self.is_server:
@@ -103,62 +106,75 @@ class AddressDialog(FormDialog):
         return address
 
     async def _connect(self) -> bool:
-        if self.source:
-            self.source.close()
-        source = self.source = RemoteConnection(self._address())
+        if self.connection:
+            self.connection.close()
+        connection = self.connection = RemoteConnection(self._address())
         text = self._go.text()
         self._go.setText(tr("Connecting…"))
         try:
-            with suppressed(ErrorCode.AMBIGUOUS_TARGET):  # the graph is asked for next
-                await source.threads(limit=1)
+            with suppressed(ErrorCode.AMBIGUOUS_TARGET):  # The graph is asked for next.
+                await connection.threads(limit=1)
         finally:
-            with contextlib.suppress(RuntimeError):  # it was cancelled meanwhile
+            with contextlib.suppress(RuntimeError):  # The dialog may have been closed.
                 self._go.setText(text)
-        remember(self._memory, source.address.place)
+        remember(self._memory, connection.address.place)
         return True
 
 
-async def ask_address(window: Window, is_server: bool) -> None:
-    dialog = AddressDialog(window, is_server)
-    accepted, source = await answered(dialog), dialog.source
-    if source and not accepted:
-        source.close()
-    elif source:
-        editor = window.editor
-        if editor and not is_server and not isinstance(editor.workspace.document, RemoteDocument):
-            editor.production.browse(source)
-        elif document := await _document(window, source):
-            await window.open(document)
-            if window.editor is editor:  # the user chose to stay
-                source.close()
+def commands(window: DocumentWindow) -> list[Command]:
+    database, server = (partial(_ask_address, window, is_server) for is_server in (False, True))
+    return [
+        Command("database", tr("Open a database…"), database, "file/open", "", "database"),
+        Command("attach", tr("Attach to a server…"), server, "file/open", "", "cloud"),
+    ]
 
 
-async def read_remote(window: Window, named: Target | Path | str) -> SourceDocument | None:
-    """`None` if the server has several graphs and the user chose none. Raises `StudioError`."""
+def is_remote(named: Target | Path | str) -> bool:
+    """Whether it names a database or a server."""
+    if isinstance(named, Target):
+        return isinstance(named, RemoteTarget)
+    is_database = str(named).lower().endswith((".sqlite", ".sqlite3", ".db"))
+    return is_url(named) or (is_database and not Path(named).is_dir())
+
+
+async def read_remote(window: DocumentWindow, named: Target | Path | str) -> Document | None:
+    """Returns `None` if the server has several graphs and the user chose none."""
     target = named if isinstance(named, Target) else remote_target(named)
     assert isinstance(target, RemoteTarget)
     return await _document(window, RemoteConnection(target.address))
 
 
-async def _document(window: Window, source: RemoteConnection) -> SourceDocument | None:
+async def _ask_address(window: DocumentWindow, is_server: bool) -> None:
+    page = window.page
+    dialog = AddressDialog(page, is_server)
+    accepted, connection = await answered(dialog), dialog.connection
+    if connection and not accepted:
+        connection.close()
+    elif connection:
+        view = page.findChild(RemoteView)
+        if view and view.has_code and not is_server:
+            view.browse(remote_backend(connection))
+        elif document := await _document(window, connection):
+            await window.open(document)
+            if window.page is page:  # The user chose to stay.
+                connection.close()
+
+
+async def _document(window: DocumentWindow, connection: RemoteConnection) -> Document | None:
     try:
         try:
-            await source.choose_graph()
+            await connection.choose_graph()
         except StudioError as error:
             if error.code != ErrorCode.AMBIGUOUS_TARGET:
                 raise
-            window.show()
-            if not (chosen := await pick_graph(window, error.values["choices"])):
-                source.close()
+            (top := window.page.window()).show()
+            if not (chosen := await pick_graph(top, error.values["choices"])):
+                connection.close()
                 return None
-            source.address.graph = chosen
-        document = SourceDocument(source, window.kinds)
-        if source.address.kind == "server":
-            document.reveal(await source.call(DrawGraph(source.address)))
-        else:
-            await source.threads(limit=1)
+            connection.address.graph = chosen
+        document = await open_remote(connection, window.kinds)
     except StudioError:
-        source.close()
+        connection.close()
         raise
-    trust(document.target)  # none of its code runs here
+    trust(document.target)  # None of its code runs here.
     return document

@@ -41,15 +41,15 @@ Act = Callable[[], Coroutine[Any, Any, None]]
 class ThreadList(QWidget):
     chosen = Signal(str)
     listed = Signal(object)
-    """With the first page, when nothing is searched for."""
+    """Emitted with the first page, when nothing is searched for."""
 
-    def __init__(self, page: Page, source: RemoteConnection, refresh: Act, close: Act) -> None:
+    def __init__(self, page: Page, connection: RemoteConnection, refresh: Act, close: Act) -> None:
         super().__init__()
-        self._page, self._source = page, source
+        self._page, self._connection = page, connection
         self._offset = 0
         self._reading: asyncio.Task[None] | None = None
         self._current = ""
-        address = source.address
+        address = connection.address
         is_server = address.kind == "server"
         title = ElidedLabel(address.title, "strong")
         title.setToolTip(tip(address.place))
@@ -102,10 +102,10 @@ class ThreadList(QWidget):
         self.count.setText(tr("Reading…"))
         clear(self._problem)
         try:
-            found = await self._source.threads(search, PAGE, offset)
-        except StudioError as refused:
+            found = await self._connection.threads(search, PAGE, offset)
+        except StudioError as error:
             self.count.setText("")
-            self._problem.addWidget(banner(str(refused), "error"))
+            self._problem.addWidget(banner(str(error), "error"))
             return
         self._offset, last = offset, offset + len(found.threads)
         self.entries.blockSignals(True)

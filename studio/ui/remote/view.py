@@ -5,202 +5,221 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import Any, Protocol, cast
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from studio.debugger.backends.remote.connection import RemoteConnection, RemoteThread
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.opening import open_backend
+from studio.debugger.backends.remote.backend import RemoteBackend
 from studio.debugger.backends.remote.copying import copy_thread
-from studio.debugger.backends.remote.session import RemoteSession, newest_branch
-from studio.debugger.threads.history import History, ThreadInfo
+from studio.debugger.run_rules import RunRules
+from studio.debugger.session import Session
+from studio.debugger.threads.history import ThreadInfo
 from studio.documents import locate, open_document
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import button, tip
-from studio.ui.remote import blocking
+from studio.ui.remote.blocking import blocked
 from studio.ui.remote.thread_list import ThreadList
+from studio.ui.remote.window import DocumentWindow
 from studio.ui.run.attention import Attention
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import RunView
 from studio.ui.workspace import recent
-
-if TYPE_CHECKING:
-    from studio.ui.app.editor import Editor
-    from studio.ui.app.window import Window
+from studio.ui.workspace.shell import Shell
 
 _WIDTH = 270
-_RECENT = 8
+
+
+class EditorParts(Protocol):
+    """The parts of the editor through which remote threads are shown."""
+
+    @property
+    def canvas(self) -> Any: ...
+
+    @property
+    def debugger(self) -> Any: ...
 
 
 class RemoteView(QObject):
-    """Shows a database's threads beside a project's own, or a source with no project at all."""
+    """Lists remote threads: a database's beside a project's own, or those of the open document."""
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._editor, self._view = editor, editor.debugger.view
-        session = self._view.session
-        self._outside = session if isinstance(session, RemoteSession) else None
-        self.source: RemoteConnection | None = None
+    def __init__(self, editor: EditorParts) -> None:
+        debugger = editor.debugger
+        super().__init__(debugger.shell)
+        self._shell: Shell = debugger.shell
+        self._rules: RunRules = debugger.rules
+        self._view: RunView = debugger.view
+        self._runs: RunCommands = debugger.runs
+        self._fit_canvas = editor.canvas.fit
+        self._session: Session = self._rules.session
+        session = self._session
         self.threads: ThreadList | None = None
+        self._backend: RemoteBackend | None = None
+        """The backend whose threads are listed."""
         self._copy: QPushButton | None = None
         self._opening: asyncio.Task[None] | None = None
-        self._displaced: list[QWidget] = []
+        self._hidden: list[QWidget] = []
         self._left_width = 0
         self._view.thread_opened.connect(self._follow)
-        editor.close_hooks.append(self._let_go)
-        if self._outside:
-            self._take_over(self._outside)
+        self._shell.close_hooks.append(self._close_list)
+        if session.backend.address:
+            self._take_over(cast(RemoteBackend, session.backend))
+        self._block()
 
-    def browse(self, source: RemoteConnection) -> None:
-        """List a source's threads in place of the node palette."""
-        editor = self._editor
+    @property
+    def has_code(self) -> bool:
+        return self._session.can(Ability.LOCAL_CODE)
+
+    @property
+    def _is_own(self) -> bool:
+        """Whether the listed threads are the session's own, and not shown beside a project's."""
+        return self._backend is self._session.backend
+
+    @property
+    def _can_run(self) -> bool:
+        return self._is_own and self._session.can(Ability.RUN)
+
+    def browse(self, backend: RemoteBackend) -> None:
+        """List a backend's threads in place of the node palette."""
+        shell = self._shell
         self._remove_list()
-        if not self._displaced:
+        if not self._hidden:
             direct = Qt.FindChildOption.FindDirectChildrenOnly
-            self._displaced = editor.left.findChildren(QWidget, options=direct)
-            self._left_width = editor.left.width()
-        self.source, self.threads = source, ThreadList(editor, source, self.refresh, self.close)
+            self._hidden = shell.left.findChildren(QWidget, options=direct)
+            self._left_width = shell.left.width()
+        self._backend = backend
+        self.threads = ThreadList(shell, backend.connection, self.refresh, self.close)
         self.threads.chosen.connect(self._choose)
         self.threads.listed.connect(self._listed)
-        if source.address.kind != "server":
-            text = tr("Copy into a project…") if self._outside else tr("Copy into this project")
-            self._copy = button(text, lambda: editor.spawn(self._copy_thread()), "primary", "copy")
+        if Ability.COPY_THREADS not in backend.missing:
+            text = tr("Copy into a project…") if self._is_own else tr("Copy into this project")
+            self._copy = button(text, lambda: shell.spawn(self._copy_thread()), "primary", "copy")
             self.threads.actions_column.addWidget(self._copy)
-        for widget in self._displaced:
+        for widget in self._hidden:
             widget.hide()
-        layout = editor.left.layout()
+        layout = shell.left.layout()
         assert layout
         layout.addWidget(self.threads)
-        editor.left.show()
-        editor.resize_left(max(self._left_width, _WIDTH))
+        shell.left.show()
+        shell.resize_left(max(self._left_width, _WIDTH))
         self.threads.read()
         self._follow()
 
     async def refresh(self) -> None:
-        """Read the list and the open thread again. After a lost connection, this mends it."""
-        thread = self._view.session.thread
+        """Read the list and the open thread again, which also mends a lost connection."""
+        session = self._session
         if self.threads:
             self.threads.read()
-        if self._outside and self._outside.is_server:
-            if not self._view.busy:
+        if self._can_run:
+            if not self._rules.busy:
                 self._view.obstacle = None
-                await self._outside.refresh()
-                await self._outside.load()
-        elif isinstance(thread, RemoteThread) and thread.events:
-            await self._open(thread.id)
+                await session.refresh()
+                await session.load()
+        elif session.thread_backend.address and session.thread.events:
+            await self._open(session.thread.id)
 
     async def close(self) -> None:
-        if self._outside:
-            await cast("Window", self._editor.window()).close_document()
+        if self._is_own:
+            await cast(DocumentWindow, self._shell.window()).close_document()
             return
-        await self._let_go()
-        for widget in self._displaced:
+        await self._close_list()
+        for widget in self._hidden:
             widget.show()
-        self._displaced = []
-        if isinstance(self._view.session.thread, RemoteThread):
-            await self._editor.debugger.runs.open_thread()
+        self._hidden = []
+        if self._session.thread_backend.address:
+            await self._runs.open_thread()
 
-    def _take_over(self, session: RemoteSession) -> None:
-        editor, commands = self._editor, self._editor.commands
-        editor.middle.hide_tabs(["python"])
-        editor.right.hide_tabs(["inspector", "memory"])
-        editor.bottom.hide_tabs(["problems", "console", "trace"])
-        editor.bottom.hide_tabs([] if session.is_server else ["breakpoints"])
-        editor.right.show_tab("state")
+    def _take_over(self, backend: RemoteBackend) -> None:
+        shell, commands = self._shell, self._shell.commands
+        can_run = self._session.can(Ability.RUN)
+        shell.middle.hide_tabs(["python"])
+        shell.right.hide_tabs(["inspector", "memory"])
+        shell.bottom.hide_tabs(["problems", "console", "trace"])
+        shell.bottom.hide_tabs([] if can_run else ["breakpoints"])
+        shell.right.show_tab("state")
         commands.add(Command("outside.refresh", tr("Refresh"), self.refresh, "thread/threads"))
         commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
         self._view.changed.connect(self._block)
-        self._view.heard.connect(self._heard)
-        editor.workspace.path_changed.connect(self._block)
-        self.browse(session.source)
-        if session.is_server:
-            editor.spawn(session.load())
+        self._view.heard.connect(self._on_events)
+        shell.workspace.path_changed.connect(self._block)
+        self.browse(backend)
+        if can_run:
+            shell.spawn(self._session.load())
 
     def _search(self) -> None:
         if self.threads:
-            self._editor.left.show()
+            self._shell.left.show()
             self.threads.setFocus()
 
-    def _heard(self, events: list[Event]) -> None:
-        lost = self._outside and self._outside.lost
-        if (
-            self.threads
-            and not lost
-            and any(isinstance(event, RunStarted | RunEnded) for event in events)
-        ):
+    def _on_events(self, events: list[Event]) -> None:
+        changed = any(isinstance(event, RunStarted | RunEnded) for event in events)
+        if self.threads and changed and not self._session.lost:
             self.threads.read()
 
     def _listed(self, threads: list[ThreadInfo]) -> None:
-        if self._outside:
-            self._outside.history.recent = threads[:_RECENT]
-        is_server = self._outside and self._outside.is_server
-        if (
-            threads
-            and self._opening is None
-            and not is_server
-            and self._view.session.phase == "idle"
-        ):
+        """Where no thread can be started, open the newest, so that there is something to see."""
+        untouched = self._opening is None and self._session.phase == "idle"
+        if threads and untouched and not self._can_run:
             self._choose(threads[0].id)
 
     def _choose(self, thread_id: str) -> None:
         if self._opening:
             self._opening.cancel()
-        self._opening = self._editor.spawn(self._open(thread_id))
+        self._opening = self._shell.spawn(self._open(thread_id))
 
     async def _open(self, thread_id: str) -> None:
-        runs, session = self._editor.debugger.runs, self._view.session
-        if self._outside:
+        session = self._session
+        if self._is_own:
             known = session.info
-            await runs.open_thread(thread_id)
+            await self._runs.open_thread(thread_id)
             if session.info != known:
-                self._editor.canvas.fit()
-        elif self.source:
-            thread = await self.source.load(thread_id)
-            await runs.open_thread()
-            session.thread, session.branch = thread, newest_branch(thread)
+                self._fit_canvas()
+        elif backend := self._backend:
+            thread = await backend.read(thread_id)
+            await self._runs.open_thread()
+            await session.show_thread(thread, backend)
             self._view.refresh()
         self._view.come_forward()
 
     def _follow(self) -> None:
-        thread = self._view.session.thread
-        is_theirs = isinstance(thread, RemoteThread)
+        thread, is_remote = self._session.thread, bool(self._session.thread_backend.address)
         if self.threads:
-            self.threads.mark(thread.id if is_theirs else "")
+            self.threads.mark(thread.id if is_remote else "")
         if self._copy:
-            self._copy.setEnabled(is_theirs and bool(thread.events))
+            self._copy.setEnabled(is_remote and bool(thread.events))
         self._block()
 
     def _block(self) -> None:
-        view = self._view
-        reasons = blocking.without_code() if self._outside else {}
-        if self._outside and self._outside.is_server:
-            reasons |= blocking.on_server(view)
-        elif isinstance(view.session.thread, RemoteThread):
-            reasons |= blocking.in_database(view)
-        if reasons != self._editor.commands.blocked:
-            self._editor.commands.block(reasons)
-            for cards in self._editor.findChildren(Attention):
+        shell = self._shell
+        reasons = blocked(self._rules, shell.commands.table, shell.workspace.path)
+        if reasons != shell.commands.blocked:
+            shell.commands.block(reasons)
+            for cards in shell.findChildren(Attention):
                 cards.setEnabled("run.go" not in reasons)
                 cards.setToolTip(tip(reasons.get("run.go", "")))
 
     async def _copy_thread(self) -> None:
-        editor, source, thread = self._editor, self.source, self._view.session.thread
-        assert source
-        if self._outside:
+        shell, backend, thread = self._shell, self._backend, self._session.thread
+        assert backend
+        if self._is_own:
             title = tr("Copy into the project in")
-            if folder := await choose_path(editor, title, recent.projects_folder()):
-                kinds = editor.workspace.kinds
+            if folder := await choose_path(shell, title, recent.projects_folder()):
+                kinds = shell.workspace.kinds
                 document = await asyncio.to_thread(lambda: open_document(locate(folder), kinds))
-                with contextlib.closing(History(document.target)) as history:
-                    await copy_thread(source, thread.id, history, document.program())
-                await cast("Window", editor.window()).open(document)
+                with contextlib.closing(open_backend(document.target)) as local:
+                    await copy_thread(backend, thread.id, local.history, document.program())
+                shell.workspace.open_requested.emit(document)
             return
-        await editor.compile_ahead()
-        program = self._view.document.program()
-        made = await copy_thread(source, thread.id, self._view.session.history, program)
-        await editor.debugger.runs.open_thread(made)
-        editor.notify(tr("Copied. Steps and forks now run this project’s code."), "success")
+        await shell.compile_ahead()
+        program = shell.workspace.document.program()
+        made = await copy_thread(backend, thread.id, self._session.history, program)
+        await self._runs.open_thread(made)
+        shell.notify(tr("Copied. Steps and forks now run this project’s code."), "success")
 
     def _remove_list(self) -> None:
         if self._opening:
@@ -209,11 +228,11 @@ class RemoteView(QObject):
             self.threads.stop()
             self.threads.hide()
             self.threads.deleteLater()
-        if self.source and not self._outside:
-            self.source.close()
-        self.source = self.threads = self._copy = self._opening = None
+        if self._backend and not self._is_own:
+            self._backend.close()
+        self._backend = self.threads = self._copy = self._opening = None
 
-    async def _let_go(self) -> None:
+    async def _close_list(self) -> None:
         if self.threads:
-            self._editor.resize_left(self._left_width)
+            self._shell.resize_left(self._left_width)
         self._remove_list()

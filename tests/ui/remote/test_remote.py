@@ -9,6 +9,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from studio.core.errors import StudioError
+from studio.debugger.backends.abilities import Ability
 from studio.documents import Capability, examples
 from studio.ui.kit.dialogs.base import Dialog
 from tests.support.cli import sgstudio
@@ -102,7 +103,7 @@ def test_a_databases_thread_is_seen_copied_and_carried_on(ui, run, project, data
         ui.run(run.session.go())
 
     ui.click("Copy into this project")
-    ui.until(lambda: not run.session.thread.elsewhere)
+    ui.until(lambda: run.session.can(Ability.RUN))
     assert reason(ui, "Step") == ""
     run.click("Yes")
     ui.until(lambda: run.status == "Finished")

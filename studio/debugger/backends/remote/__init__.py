@@ -1,1 +1,1 @@
-"""Threads outside a project: in a LangGraph database, or on a LangGraph server."""
+"""Remote threads: those in someone's LangGraph database, or on a LangGraph server."""

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.local.runner import Runner
-from studio.debugger.backends.remote.limits import READ_ONLY
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.naming import thread_name
 from studio.debugger.threads.thread import Thread
@@ -17,18 +16,16 @@ from studio.protocol import remote
 from studio.protocol.addresses import Address
 from studio.protocol.events import Event
 from studio.protocol.requests import Request
+from studio.target import ambiguous
 
 T = TypeVar("T")
 
 
 class RemoteThread(Thread):
-    """Held in memory only. Nothing of it reaches the disk unless it is copied."""
+    """A thread whose large values are held in memory, so that nothing of it reaches the disk."""
 
-    elsewhere = READ_ONLY
-
-    def __init__(self, thread_id: str, address: Address) -> None:
+    def __init__(self, thread_id: str) -> None:
         super().__init__(thread_id, "", self._blob)
-        self.address = address
         self.blobs: remote.Blobs = {}
         self.was_running = False
 
@@ -51,6 +48,8 @@ class RemoteConnection:
     def __init__(self, address: Address) -> None:
         self.address = address
         self.on_events: Callable[[list[Event]], None] = lambda events: None
+        self.recent: list[ThreadInfo] = []
+        """The newest threads, as they were last listed or run."""
         self._runner: Runner | None = None
 
     @property
@@ -68,8 +67,8 @@ class RemoteConnection:
                 raise
             raise StudioError(
                 ErrorCode.REQUEST,
-                "{address_title} could not be read. {error}",
-                address_title=self.address.title,
+                "{place} could not be read. {error}",
+                place=self.address.title,
                 error=error,
             ) from None
 
@@ -83,14 +82,7 @@ class RemoteConnection:
                 ErrorCode.REQUEST, "{place} serves no graph.", place=self.address.place
             )
         if len(names) > 1:
-            advice = f"Choose one with --graph: {', '.join(names)}."
-            raise StudioError(
-                ErrorCode.AMBIGUOUS_TARGET,
-                "{place} has several graphs. {advice}",
-                place=self.address.place,
-                advice=advice,
-                choices=names,
-            )
+            raise ambiguous(self.address.place, names, None)
         self.address = replace(self.address, graph=names[0])
 
     async def threads(self, search: str = "", limit: int = 50, offset: int = 0) -> ThreadPage:
@@ -100,6 +92,8 @@ class RemoteConnection:
             ThreadInfo(one.id, thread_name(one.opening), one.status, one.created, one.updated)
             for one in found.threads
         ]
+        if not (search or offset):
+            self.recent = threads
         return ThreadPage(threads, found.total)
 
     async def find(self, thread_id: str) -> RemoteThread | None:
@@ -107,7 +101,7 @@ class RemoteConnection:
         fetched = await self.call(remote.FetchThread(self.address, thread_id))
         if fetched is None:
             return None
-        thread = RemoteThread(thread_id, self.address)
+        thread = RemoteThread(thread_id)
         thread.name, thread.blobs = thread_name(fetched.opening), fetched.blobs
         thread.was_running = fetched.running
         for event in fetched.events:
@@ -119,8 +113,8 @@ class RemoteConnection:
             return thread
         raise StudioError(
             ErrorCode.REQUEST,
-            "There is no thread “{thread_id}” in {place}.",
-            thread_id=thread_id,
+            "There is no thread “{thread}” in {place}.",
+            thread=thread_id,
             place=self.address.place,
         )
 

@@ -1,4 +1,4 @@
-"""Copies a database's thread among a project's own."""
+"""Copies a thread out of a database, into a project's own history."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import itertools
 import re
 import time
 
-from studio.core.errors import ErrorCode, StudioError
-from studio.debugger.backends.remote.connection import RemoteConnection
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.remote.backend import RemoteBackend
 from studio.debugger.program import Program
 from studio.debugger.threads.history import History
 from studio.protocol.remote import CopyThread
@@ -17,16 +17,11 @@ _CLASS = re.compile(r"^class +(\w+)", re.MULTILINE)
 
 
 async def copy_thread(
-    source: RemoteConnection, thread_id: str, history: History, program: Program
+    remote: RemoteBackend, thread_id: str, history: History, program: Program
 ) -> str:
     """Returns the copy's id: the thread's own, with a number if that is taken."""
-    if source.address.kind == "server":
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "A server gives values as JSON, from which a run cannot go on exactly. "
-            "Copy the thread from a database, or fork it on the server.",
-        )
-    thread = await source.load(thread_id)
+    remote.require(Ability.COPY_THREADS)
+    thread = await remote.read(thread_id)
     ended = thread.branches[-1].ended
     copy = _free_id(history, thread_id)
     with contextlib.closing(history.claim(copy)):
@@ -35,7 +30,8 @@ async def copy_thread(
             row = (copy, history.graph, thread.name, status, now, now)
             db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
         file = str(history.file)
-        await source.call(CopyThread(source.address, thread_id, file, copy, _classes(program)))
+        request = CopyThread(remote.address, thread_id, file, copy, _classes(program))
+        await remote.connection.call(request)
     return copy
 
 

@@ -7,20 +7,20 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from platformdirs import user_state_path
+
 from studio.protocol.addresses import Address, address_of
 from studio.target import Target
 
 
 @dataclass(frozen=True, kw_only=True)
 class RemoteTarget(Target):
-    """Its folder is one of ours, for breakpoints and the like: nothing goes beside the source."""
+    """Its folder, which holds its breakpoints, is ours: nothing is written beside a database."""
 
     address: Address = field(hash=False)
 
     @classmethod
     def at(cls, address: Address) -> RemoteTarget:
-        from platformdirs import user_state_path
-
         name = hashlib.sha256(f"{address.place} {address.graph}".encode()).hexdigest()[:24]
         folder = user_state_path("stategraph-studio", appauthor=False) / "outside" / name
         return cls(folder / address.kind, folder, address.graph, address=address)
