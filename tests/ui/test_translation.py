@@ -5,7 +5,9 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QLabel
 
+from studio.core.text import Text
 from studio.ui.kit.i18n import set_language
+from studio.ui.kit.widgets import tip
 from tests.support.canvas import arcs, project
 
 
@@ -19,6 +21,20 @@ def test_translations_keep_their_placeholders_and_are_compiled(qapp):
             if text:
                 assert set(re.findall(r"{\w*}", source)) == set(re.findall(r"{\w*}", text))
                 assert QCoreApplication.translate(context.findtext("name"), source) == text
+    finally:
+        set_language("en")
+
+
+def test_notices_and_tooltips_translate_a_text_and_no_other_string(ui):
+    try:
+        ui.open(project({}))
+        ui.run(ui.window.change_language("zh_CN"))
+        ui.workspace.refused.emit(Text("Saved"))
+        ui.editor.notify("Cancel", choices=[(Text("Save"), print)])
+        labels = ui.editor.notices.findChildren(QLabel)
+        assert [label.text() for label in labels] == ["已保存", "Cancel"]
+        assert ui.find("保存", within=ui.editor.notices)
+        assert "已保存" in tip(Text("Saved")) and "Saved" in tip("Saved")
     finally:
         set_language("en")
 

@@ -33,6 +33,9 @@ def main(target: Target | str | None) -> int:
         print(problem, file=sys.stderr)
         return 2
     # Importing Qt fails without those libraries, so it waits until they have been checked.
+    from studio.ui.kit.collector import stop_automatic_collection
+
+    stop_automatic_collection()
     from studio.ui.app.window import run
 
     run(target)

@@ -45,7 +45,7 @@ class Window(QMainWindow):
         theme.apply(recall("theme", "system"))
         set_language(recall("language", ""))
         super().__init__()
-        Collector(self)
+        self._collector = Collector(self)
         self.closed = asyncio.Event()
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("tree-structure-fill", "accent"))
@@ -75,6 +75,7 @@ class Window(QMainWindow):
         else:
             await self._switch(document)
         self.show()
+        self._collector.start()  # a tick that fell due meanwhile would delay the first frame
 
     async def open(self, target: Document | Target | Path | str) -> None:
         if not await self._may_leave():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from studio.debugger import Session
@@ -75,8 +75,14 @@ class Shell(Page):
             part.show()
 
     def resize_left(self, width: int) -> None:
-        left, middle, right = self._columns.sizes()
-        self._columns.setSizes([width, middle + left - width, right])
+        def resize() -> None:
+            left, middle, right = self._columns.sizes()
+            self._columns.setSizes([width, middle + left - width, right])
+
+        if self.isVisible():
+            resize()
+        else:  # the regions have no true sizes until they are shown
+            QTimer.singleShot(0, self, resize)
 
     def focus_next_region(self) -> None:
         parts = [

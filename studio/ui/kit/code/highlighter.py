@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from pygments.lexers import get_lexer_by_name
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QSyntaxHighlighter, QTextDocument
 from shiboken6 import isValid
@@ -52,8 +51,7 @@ class Highlighter(QSyntaxHighlighter):
         self._lines = range(0)
         theme.changed.connect(self.recolour)
         self._ready = language in _lexers or language in ("text", "prompt")
-        if not self._ready:
-            QTimer.singleShot(_LEXER_DELAY_MS, self, self._load)
+        self._loading = False
 
     def _load(self) -> None:
         """Load the lexer on another thread, since that takes several frames' time."""
@@ -65,6 +63,9 @@ class Highlighter(QSyntaxHighlighter):
         self.recolour()
 
     def show_lines(self, lines: range) -> None:
+        if not (self._ready or self._loading):
+            self._loading = True
+            QTimer.singleShot(_LEXER_DELAY_MS, self, self._load)
         known, self._lines = self._lines, lines
         for number in lines if self._ready else ():
             if number not in known:
@@ -101,6 +102,9 @@ def _left_open(line: str) -> str:
 
 
 def _load_lexer(language: str) -> None:
+    # Pygments is slow to import, and this runs off the window's thread.
+    from pygments.lexers import get_lexer_by_name
+
     _lexers[language] = get_lexer_by_name(language)
 
 
