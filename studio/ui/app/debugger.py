@@ -8,6 +8,7 @@ import contextlib
 from PySide6.QtCore import QObject, QTimer
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.debugger.backends.abilities import Ability
 from studio.debugger.program import Program
 from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
@@ -62,7 +63,7 @@ class Debugger(QObject):
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
-        if self._document.can(Capability.LOCAL_CODE):
+        if session.can(Ability.LOCAL_CODE):
             self._warming.start()
         shell.close_hooks.append(self._close)
         self.reopening = shell.spawn(self._reopen())
@@ -75,7 +76,7 @@ class Debugger(QObject):
         """Go back to the thread that was used last."""
         session = self.session
         try:
-            latest = await asyncio.to_thread(session.history.threads, limit=1)
+            latest = await asyncio.to_thread(session.recent_threads, 1)
             if latest and session.phase == "idle" and not session.thread.events:
                 await self.runs.open_thread(latest[0].id)
             if self.rules.can_continue:

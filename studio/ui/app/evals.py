@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from studio.documents import Capability
+from studio.debugger.backends.abilities import Ability
 from studio.ui.cases.panel import CasesPanel
 from studio.ui.cases.versions_panel import VersionsPanel
 from studio.ui.kit.i18n import tr
@@ -23,9 +23,8 @@ class Evals(QObject):
         shell, rules, view = runs.shell, runs.rules, runs.view
         session, document = rules.session, shell.workspace.document
         super().__init__(shell)
-        has_code = document.can(Capability.LOCAL_CODE)
         self.totals = TraceTotals(shell, session, view)
-        if has_code:
+        if session.can(Ability.LOCAL_CODE):
             session.options = replace(session.options, record=recall("record", True))
             self.replay_commands = ReplayCommands(shell, rules, view, runs)
             self.cases = CasesPanel(shell, rules, view, runs)
@@ -33,7 +32,7 @@ class Evals(QObject):
             shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
             sharing.add_share_command(shell, rules)
-        self.trace = TracePanel(shell, session, view, self.totals, has_code)
+        self.trace = TracePanel(shell, session, view, self.totals)
         shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)
         if document.target.is_shared_run:
             sharing.make_read_only(shell)

@@ -17,7 +17,6 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import Glyph, column, frame, label, row
-from studio.ui.run.view import RunView
 from studio.ui.workspace.shell import Shell
 
 _TRACING = ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING_V2")
@@ -48,10 +47,6 @@ def set_interpreter(session: Session, python: str) -> None:
     """Run the project with this Python from now on. With an empty string, it is found anew."""
     session.runners.python = python or None
     remember(setting_key(session.target, "python"), python)
-
-
-async def agreed(view: RunView) -> bool:
-    return await ask_trust(view.shell, view.session)
 
 
 async def ask_trust(shell: Shell, session: Session) -> bool:

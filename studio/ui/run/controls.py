@@ -132,7 +132,7 @@ class Controls(QObject):
 
         async def edit() -> None:
             if view.step:
-                await StateEditor(self._shell, view, runs).edit_state(view.step)
+                await StateEditor(self._shell, self._session, view, runs).edit_state(view.step)
 
         return [
             Command(

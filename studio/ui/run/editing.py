@@ -11,13 +11,15 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace, StateEdit
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import Page
 from studio.ui.kit.widgets import label
 from studio.ui.run.commands import RunCommands
@@ -31,7 +33,7 @@ from studio.ui.workspace.shell import Shell
 
 class EditDialog(FormDialog):
     def __init__(
-        self, page: Page, view: RunView, runs: RunCommands, step: Step, title: str
+        self, page: Page, session: Session, view: RunView, runs: RunCommands, step: Step, title: str
     ) -> None:
         text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
         if pending := name_list(step.saved.next):
@@ -41,9 +43,9 @@ class EditDialog(FormDialog):
         self.edits: list[Callable[[], StateEdit | None]] = []
         self._first: QWidget | None = None
         pause = self.offer(tr("Fork and pause"), lambda: self._fork("pause"))
-        if reason := page.commands.blocked.get("run.edit-and-pause"):
+        if reason := session.why_not(Ability.EDIT_AND_PAUSE):
             pause.setEnabled(False)
-            pause.setToolTip(reason)
+            pause.setToolTip(translated(reason))
         self._run = self.offer(tr("Fork and run"), lambda: self._fork("continue"))
         self._run.setFocus()
 
@@ -102,8 +104,8 @@ class EditDialog(FormDialog):
 class StateEditor:
     """Opens the dialogs that change a whole state, one value or one message."""
 
-    def __init__(self, shell: Shell, view: RunView, runs: RunCommands) -> None:
-        self._shell, self._view, self._runs = shell, view, runs
+    def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
+        self._shell, self._session, self._view, self._runs = shell, session, view, runs
 
     async def edit_state(self, step: Step) -> None:
         dialog, types = self._dialog(step, tr("Edit the state")), self._types(step)
@@ -148,7 +150,7 @@ class StateEditor:
         return {name: key.type for name, key in graph.state.items()} if graph else {}
 
     def _dialog(self, step: Step, title: str) -> EditDialog:
-        return EditDialog(self._shell, self._view, self._runs, step, title)
+        return EditDialog(self._shell, self._session, self._view, self._runs, step, title)
 
 
 def _choices(annotation: str) -> list[Any]:

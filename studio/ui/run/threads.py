@@ -13,7 +13,6 @@ from shiboken6 import isValid
 from studio.core.errors import StudioError
 from studio.debugger.session import Session
 from studio.debugger.threads.history import ThreadInfo
-from studio.debugger.threads.stock_export import export_thread
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import Dialog, answered, ask, choose_path
 from studio.ui.kit.i18n import tr
@@ -126,7 +125,7 @@ class ThreadPicker(QPushButton):
         menu, shell = self.menu(), self._shell
         menu.clear()
         try:
-            recent = self._session.history.threads(limit=_RECENT)
+            recent = self._session.recent_threads(_RECENT)
         except StudioError as error:
             self._view.report(error)
             recent = []
@@ -154,8 +153,7 @@ class ThreadPicker(QPushButton):
         name.selectAll()
         name.setFocus()
         if await answered(dialog):
-            self._session.history.rename(thread.id, text := name.text().strip())
-            thread.name = text
+            self._session.rename_thread(name.text().strip())
             self._retitle()
 
     async def _delete(self) -> None:
@@ -164,7 +162,7 @@ class ThreadPicker(QPushButton):
         text = tr("All its branches and steps are deleted for good.")
         if await ask(self._shell, title, text, {"delete": tr("Delete")}):
             await self._runs.open_thread()
-            await asyncio.to_thread(self._session.history.delete, thread.id)
+            await self._session.delete_thread(thread.id)
 
     async def _export(self) -> None:
         thread, shell = self._session.thread, self._shell
@@ -172,7 +170,7 @@ class ThreadPicker(QPushButton):
         title = tr("Export for LangGraph’s SqliteSaver")
         if file := await choose_path(shell, title, start, "SQLite (*.sqlite *.db)", save=True):
             shell.notify(tr("Writing {file}…", file=file.name), key="export")
-            names = await asyncio.to_thread(export_thread, self._session.history, thread, file)
+            names = await self._session.export_thread(file)
             text = tr("Wrote {file}. Its thread ids: {ids}.", file=file.name, ids=", ".join(names))
             shell.notify(text, "success", key="export")
 

@@ -41,7 +41,6 @@ class RunView(QObject):
 
     def __init__(self, rules: RunRules, parent: Shell) -> None:
         super().__init__(parent)
-        self.shell, self.workspace = parent, parent.workspace
         self.document = parent.workspace.document
         self._rules, self.session = rules, rules.session
         self.obstacle: StudioError | None = None

@@ -40,7 +40,7 @@ class StatePanel(Panel):
     def __init__(self, shell: Shell, session: Session, view: RunView, runs: RunCommands) -> None:
         super().__init__(shell, view)
         self._session, self._workspace = session, shell.workspace
-        self._editor = StateEditor(shell, view, runs)
+        self._editor = StateEditor(shell, session, view, runs)
         self.title, self.subtitle = ElidedLabel("", "strong"), ElidedLabel("", "hint")
         self.feed = Feed(tr("State"))
         self.feed.key_hovered.connect(self._workspace.highlight_requested)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
+from studio.debugger.backends.abilities import Ability
 from studio.debugger.session import Session
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.ui.kit.feed.feed import Feed
@@ -47,11 +48,10 @@ class _Line(NamedTuple):
 
 
 class TracePanel(Panel):
-    def __init__(
-        self, shell: Shell, session: Session, view: RunView, totals: TraceTotals, has_code: bool
-    ) -> None:
+    def __init__(self, shell: Shell, session: Session, view: RunView, totals: TraceTotals) -> None:
         super().__init__(shell, view)
-        self._session, self._totals, self._has_code = session, totals, has_code
+        self._session, self._totals = session, totals
+        self._has_code = session.can(Ability.LOCAL_CODE)
         self._folded: dict[Span, bool] = {}
         self._outline = self._new_outline()
         self._run: Span | None = None
@@ -87,7 +87,7 @@ class TracePanel(Panel):
         heat.setMenu(menu := Menu(heat))
         menu.addActions([commands[f"heat.{kind or 'off'}"] for kind in heat_titles()])
         tools = row(heat, spacing=XS)
-        if has_code:
+        if self._has_code:
             tools.addWidget(commands.button("run.replay", text=tr("Replay")))
             tools.addWidget(commands.button("run.save_test", "icon"))
         self.tools = frame(tools)

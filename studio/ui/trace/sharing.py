@@ -17,8 +17,6 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label
 from studio.ui.workspace.shell import Shell
 
-_LOOKING = ("run.compare", "run.follow")
-
 
 def add_share_command(shell: Shell, rules: RunRules) -> None:
     async def save() -> None:
@@ -45,11 +43,10 @@ def add_share_command(shell: Shell, rules: RunRules) -> None:
 
 
 def make_read_only(shell: Shell) -> None:
-    """Take away whatever would run or change a shared run, which comes without its code."""
+    """Hide what a shared run has no code for. Its session already refuses to run it."""
     commands = shell.commands
     for name, command in commands.table.items():
-        runs_code = name.startswith(("run.", "thread.")) and name not in _LOOKING
-        if runs_code or command.menu == "file/export":
+        if command.menu == "file/export":
             commands.table[name] = replace(command, enabled=lambda: False)
     commands.refresh()
     _hide(shell.top_middle)

@@ -143,6 +143,9 @@ def test_a_budget_is_set_and_a_saved_run_opens_with_nothing_to_run(run, server, 
     run.pick("input")
     assert [m["content"] for m in run.values["messages"]] == ["Hello"]
     assert not ui.editor.commands["run.go"].isEnabled()
+    for name in ("run.fork", "run.break", "thread.new", "thread.find", "thread.delete"):
+        assert not ui.editor.commands[name].isEnabled()
+    assert "holds no code" in ui.editor.commands["run.go"].toolTip()
     assert list(file.parent.iterdir()) == [file]
     ui.start(ui.folder)
     assert ui.editor.left.isVisible()
