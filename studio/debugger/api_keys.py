@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 from dotenv import dotenv_values, set_key
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text, sentences
 from studio.target import Target
 
 _SERVICE = "StateGraph Studio"
@@ -43,11 +44,15 @@ def missing(secrets: Sequence[ApiKey], env: dict[str, str]) -> list[ApiKey]:
 
 
 def how_to_add(target: Target, secret: ApiKey) -> str:
-    host = f" for {secret.host}" if secret.host else ""
-    return (
-        f"The key {secret.name}{host} is not set. Set it in the environment, "
-        f"or add the line {secret.name}=… to {target.env_file or target.folder / '.env'}."
+    key, file = secret.name, target.env_file or target.folder / ".env"
+    if secret.host:
+        problem = Text("The key {key} for {host} is not set.", key=key, host=secret.host)
+    else:
+        problem = Text("The key {key} is not set.", key=key)
+    remedy = Text(
+        "Set it in the environment, or add the line {key}=… to {file}.", key=key, file=file
     )
+    return sentences(problem, remedy)
 
 
 def key_source(
@@ -82,7 +87,7 @@ def read_env_file(target: Target) -> dict[str, str]:
 
 
 def saved_key(name: str, host: str) -> str | None:
-    import keyring.errors
+    import keyring.errors  # It is slow to load, and most starts need no saved key.
 
     try:
         return keyring.get_password(_SERVICE, f"{name}@{host}")
@@ -92,7 +97,7 @@ def saved_key(name: str, host: str) -> str | None:
 
 def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", "keyring"]:
     """Keep a key where it will be found: in the keyring if there is one, else in `.env`."""
-    import keyring.errors
+    import keyring.errors  # It is slow to load, and most starts need no saved key.
 
     if name not in read_env_file(target):
         try:

@@ -15,6 +15,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from studio.core.paths import NodePath
+from studio.core.text import Text
 from studio.model.syntax import parse_expression
 from studio.protocol.requests import Breakpoint
 from studio.target import Target
@@ -48,7 +49,7 @@ def condition_problem(condition: str) -> str | None:
     try:
         parse_expression(condition.strip())
     except (SyntaxError, ValueError) as error:
-        return f"That is not a Python expression: {getattr(error, 'msg', error)}."
+        return Text("That is not a Python expression: {error}.", error=getattr(error, "msg", error))
     return None
 
 

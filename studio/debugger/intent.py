@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
+from studio.core.text import Text
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
@@ -27,7 +28,7 @@ class Intent:
     edits: Sequence[StateEdit] = ()
     repairs: Mapping[str, str] | None = None
     redo_finished: bool = False
-    """At the end of a branch, also run again the parallel tasks that have finished."""
+    """Whether, at the end of a branch, the parallel tasks that have finished run again."""
 
     def plan(
         self, thread: Thread, branch: Branch | None, options: Options, points: list[Breakpoint]
@@ -40,7 +41,7 @@ class Intent:
                 )
             _check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
-            options = replace(options, record=True)  # half a recording could not be replayed
+            options = replace(options, record=True)  # Half a recording could not be replayed.
         start = Start(
             self.kind, positions.position_of(thread, moment), "", options, self.pace, points
         )
@@ -69,12 +70,12 @@ class Intent:
         }
         askers |= {q.id: Asker(task.namespace, task.id, None) for task, q in moment.waiting}
         for question in self.answers.keys() - askers.keys():
-            listed = f"These are: {', '.join(askers)}." if askers else "None is."
+            waiting = Text("These are: {questions}.", questions=", ".join(askers))
             raise StudioError(
                 ErrorCode.REQUEST,
-                "No question with the id “{question}” is waiting. {listed}",
+                "No question with the id “{question}” is waiting. {waiting}",
                 question=question,
-                listed=listed,
+                waiting=waiting if askers else Text("None is."),
             )
         return {question: askers[question] for question in self.answers}
 
@@ -84,7 +85,7 @@ def _given(moment: Moment) -> list[str]:
 
 
 def _check_options(given: list[str], options: Options) -> None:
-    """They are never stored, and going on without them would change the result in silence."""
+    """Context and config are never stored, and a run without them would differ in silence."""
     for kind, values in (("context", options.context), ("config", options.config)):
         names = [name.partition(".")[2] for name in given if name.startswith(f"{kind}.")]
         if names and values is None:

@@ -1,4 +1,4 @@
-"""Trying one part of a drawn project, which need not be saved, used or even compile as a whole.
+"""Tries one part of a drawn project, which need not be saved, used or even compile as a whole.
 
 Each function starts a runner of its own, and raises `StudioError` with a message for the user.
 """

@@ -29,9 +29,9 @@ class Program:
     imports: Sequence[str] = ()
     """Installed modules that the code needs, for a spare runner to import ahead."""
     text: str = ""
-    """The document as it would be saved, kept with each run. The file's own text by default."""
+    """The document as it would be saved, kept with each run. By default, the file's text."""
     unsaved: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """By absolute path, texts that are imported in place of Python files."""
+    """The texts that are imported in place of Python files, by absolute path."""
     stand_ins: frozenset[str] | None = None
     """In a replay, the keys that get a made-up value if they are not set."""
     recorded: dict[str, list[bytes]] | None = field(default=None, hash=False)

@@ -12,6 +12,7 @@ from typing import ClassVar, Protocol
 
 from studio.compiler.module import Module
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
@@ -167,7 +168,7 @@ class Document(ABC):
     def reload(self) -> None:
         """Take what is on disk, as one undo step. On `StudioError` the picture stays."""
         with self._writing:
-            self._on_disk = self._load("Reload", {})
+            self._on_disk = self._load(Text("Reload"), {})
             self._saved, self._written = self._snapshot(), self._take_turn()
 
     def texts(self) -> Contents:

@@ -31,7 +31,7 @@ from studio.target import Target
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _ProjectFileSnapshot:
     graphs: ProjectSnapshot
     file: Path = field(compare=False)
     opened: tuple[str, ProjectSnapshot] = field(compare=False)
@@ -132,8 +132,8 @@ class DrawnDocument(Document):
     def _has_key(self, secret: Secret) -> bool:
         return bool(key_source(self.target, secret.name, secret.host))
 
-    def _snapshot(self) -> _Snapshot:
-        return _Snapshot(snapshot(self.project), self.target.file, self._opened)
+    def _snapshot(self) -> _ProjectFileSnapshot:
+        return _ProjectFileSnapshot(snapshot(self.project), self.target.file, self._opened)
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
         text, fresh = self._read(unsaved.get(self.target.file))

@@ -9,6 +9,8 @@ import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
+from studio.core.text import Text
+
 
 def write_atomically(file: Path, data: bytes) -> None:
     write_together({file: data})
@@ -21,7 +23,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         for named, data in contents.items():
             file = named.resolve()  # A symbolic link stays a link.
             if file.exists() and not os.access(file, os.W_OK):
-                raise PermissionError(errno.EACCES, f"{file.name} is read-only")
+                raise PermissionError(errno.EACCES, Text("{file} is read-only", file=file.name))
             drafts[file] = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
             with drafts[file].open("xb") as stream:
                 if file.exists():

@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 
     names: list[str]
     arcs: list[tuple[str, str, str]]
-    """Source, target and label."""
+    """The source, target and label of each arc."""
 
     @property
     def is_big(self) -> bool:
@@ -63,7 +63,7 @@ async def arrange(shape: Shape, patience: float = 20) -> dict[str, Point]:
     except (subprocess.TimeoutExpired, ValueError):
         return await asyncio.to_thread(_in_rows, shape)
     finally:
-        child.kill()  # also when the user cancels
+        child.kill()  # The user may have cancelled.
         child.wait()
 
 
@@ -83,7 +83,7 @@ def place_missing(project: Project, graphs: Iterable[Graph] | None = None) -> No
 
 
 def _with_graphviz(shape: Shape) -> dict[str, Point]:
-    import pygraphviz
+    import pygraphviz  # It is slow to load, and a graph that has positions never needs it.
 
     # Numbers and filler stand in for names and labels, which Graphviz would interpret.
     number = {name: str(index) for index, name in enumerate(shape.names)}

@@ -12,7 +12,7 @@ from studio.model.project_file.reader import is_coordinate
 from studio.model.records import Note
 
 Layout = dict[str, dict[str, Any]]
-"""By the name of the graph: its positions and notes."""
+"""Each graph's positions and notes, by the graph's name."""
 
 
 def sidecar_of(file: Path) -> Path:
@@ -35,7 +35,7 @@ def layout_of(project: Project) -> Layout:
 
 
 def read_layout(data: bytes | None, entry: str) -> Layout | None:
-    """`None` if the file is damaged, which costs the arrangement and never the picture."""
+    """Returns `None` if the file is damaged, which loses the layout and never the graph."""
     try:
         return {
             name: {

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.model.adopt import adopt_graph
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
@@ -35,13 +36,18 @@ def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[P
     built = {_arc(edge) for edge in info.edges}
     real = {node.name: node for node in info.nodes}
     absent: list[tuple[Record, str]] = [
-        (node, f"“{node.name}”") for node in graph.nodes if node.name not in real
+        (node, Text("“{node}”", node=node.name)) for node in graph.nodes if node.name not in real
     ]
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN) and _arc(edge) not in built:
-            absent.append((edge, f"the edge from “{edge.sources[0]}” to “{edge.target}”"))
+            source, target = edge.sources[0], edge.target
+            absent.append(
+                (edge, Text("the edge from “{source}” to “{target}”", source=source, target=target))
+            )
     for record, what in absent:
-        message = f"The graph that ran lacks {what}. Check the entry and its arguments."
+        message = Text(
+            "The graph that ran lacks {what}. Check the entry and its arguments.", what=what
+        )
         yield Problem(
             "not-in-run", "warning", message, graph.name, record=record.id, span=record.span
         )

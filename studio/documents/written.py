@@ -29,7 +29,7 @@ _TEXTS = "texts"
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _ProgramSnapshot:
     texts: Texts
     layout: layout_file.Layout
     contents: Callable[[], Contents] = field(compare=False)
@@ -65,7 +65,7 @@ class WrittenDocument(Document):
 
     @property
     def modified(self) -> bool:
-        assert isinstance(self._saved, _Snapshot)
+        assert isinstance(self._saved, _ProgramSnapshot)
         return bool(self._changed(self._texts)) or self._layout() != self._saved.layout
 
     @property
@@ -150,19 +150,19 @@ class WrittenDocument(Document):
     def _layout(self) -> layout_file.Layout:
         return layout_file.layout_of(self.project)
 
-    def _snapshot(self) -> _Snapshot:
+    def _snapshot(self) -> _ProgramSnapshot:
         texts, layout = self._texts, self._layout()
 
         def contents() -> Contents:
             files = dict(self._changed(texts))
-            if not isinstance(self._saved, _Snapshot) or layout != self._saved.layout:
+            if not isinstance(self._saved, _ProgramSnapshot) or layout != self._saved.layout:
                 old = self._on_disk[self._sidecar]
                 files[self._sidecar] = layout_file.written_layout(old, self.target.entry, layout)
                 if old and layout_file.read_layout(old, self.target.entry) is None:
                     files[layout_file.backup_of(self._sidecar)] = old
             return files
 
-        return _Snapshot(texts, layout, contents)
+        return _ProgramSnapshot(texts, layout, contents)
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
         ahead, self._ahead = self._ahead, None

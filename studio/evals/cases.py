@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.hints import did_you_mean
+from studio.core.text import Text
 from studio.debugger.replay.script import Answer, Turn
 from studio.documents.files import write_atomically
 from studio.model.kinds.trees import parse
@@ -28,9 +29,9 @@ class Expectation:
     """The state key that is looked at, or a dotted path into it. By default, the output."""
     negated: bool = False
     arguments: Mapping[str, Any] | None = None
-    """For `tool`: some of the arguments of the call."""
+    """Some of the arguments that the call must have, if the kind is `tool`."""
     model: str = ""
-    """For `judge`."""
+    """The model that judges, if the kind is `judge`."""
 
     def __post_init__(self) -> None:
         kind, value = self.kind, self.value
@@ -84,7 +85,7 @@ class Expectation:
         if not isinstance(data, dict):
             raise StudioError(ErrorCode.CASE, 'an expectation looks like {"contains": "text"}')
         data = {str(name).lower(): value for name, value in data.items()}
-        refuse_unknown(data, [*KINDS, *types], "part of an expectation")
+        refuse_unknown(data, [*KINDS, *types], Text("part of an expectation"))
         if len(kinds := [name for name in data if name in KINDS]) != 1:
             raise StudioError(
                 ErrorCode.CASE, "an expectation has exactly one of {kinds}", kinds=", ".join(KINDS)
@@ -156,8 +157,7 @@ def answer_data(answer: Answer) -> Any:
 def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:
     for name in names:
         if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f"Did you mean “{close[0]}”?" if close else f"They are: {', '.join(known)}."
+            hint = did_you_mean(name, known) or Text("They are: {names}.", names=", ".join(known))
             raise StudioError(
                 ErrorCode.CASE, "“{name}” is not a {what}. {hint}", name=name, what=what, hint=hint
             )

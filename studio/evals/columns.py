@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.evals.cases import KINDS, Case, Expectation, answer_of, refuse_unknown
 
 _PARTS = ("name", "input", "then", "answers", "expect", "recording", "context", "config", "notes")
@@ -34,7 +35,7 @@ class Columns:
         self.keys = keys
         self.decimal_comma = False
         self._folder = folder
-        # Every row asks the same.
+        # Every row has the same headings, so the answers are cached.
         self.role, self.check = functools.cache(self._role), functools.cache(self._check)
 
     def _role(self, heading: str) -> Role | None:
@@ -52,7 +53,7 @@ class Columns:
         read = [heading for heading in headings if not heading.startswith("#")]
         try:
             unknown = (heading for heading in read if self.role(heading) is None)
-            refuse_unknown(unknown, [*_PARTS, *KINDS, *self.keys], "known heading")
+            refuse_unknown(unknown, [*_PARTS, *KINDS, *self.keys], Text("known heading"))
         except StudioError as error:
             raise StudioError(
                 ErrorCode.CASE,
@@ -63,8 +64,8 @@ class Columns:
         if twice := next((role for role in roles if roles.count(role) > 1), None):
             raise StudioError(
                 ErrorCode.CASE,
-                "two headings give “{twice}”. Put # before one of them",
-                twice=twice[1] or twice[0],
+                "two headings give “{part}”. Put # before one of them",
+                part=twice[1] or twice[0],
             )
 
     def case(self, cells: Sequence[tuple[str, Any]], as_text: bool) -> Case:
@@ -86,8 +87,8 @@ class Columns:
         if as_text and not expect and _TOTAL.fullmatch(cells[0][1] if cells else ""):
             raise StudioError(
                 ErrorCode.CASE,
-                "“{cells}” looks like a sum, not a case. Remove the row",
-                cells=cells[0][1],
+                "“{cell}” looks like a sum, not a case. Remove the row",
+                cell=cells[0][1],
             )
         for name in ("context", "config"):
             if not isinstance(parts.get(name, {}), dict):
@@ -169,13 +170,13 @@ class Columns:
             number = float(plain)
             if not whole or number.is_integer():
                 return int(number) if whole else number
-        raise StudioError(
-            ErrorCode.CASE,
-            "“{key}” is a {value}number with no unit, not “{text}”",
-            key=key,
-            value="whole " * whole,
-            text=text,
-        )
+        if whole:
+            problem = Text(
+                "“{key}” is a whole number with no unit, not “{text}”", key=key, text=text
+            )
+        else:
+            problem = Text("“{key}” is a number with no unit, not “{text}”", key=key, text=text)
+        raise StudioError(ErrorCode.CASE, problem)
 
 
 def _plain(heading: str) -> str:
@@ -200,14 +201,14 @@ def _json(text: str) -> Any:
     except (ValueError, RecursionError) as error:
         raise StudioError(
             ErrorCode.CASE,
-            "“{text}” is not valid JSON: {getattr}",
+            "“{text}” is not valid JSON: {error}",
             text=text[:60],
-            getattr=getattr(error, "msg", ""),
+            error=getattr(error, "msg", ""),
         ) from None
 
 
 def _json_or_text(text: str) -> Any:
-    if text.lower() in ("true", "false"):  # spreadsheets write them in capitals
+    if text.lower() in ("true", "false"):  # Spreadsheets write them in capitals.
         return text.lower() == "true"
     try:
         return _json(text)

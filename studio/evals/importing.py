@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.evals.cases import Case
 from studio.evals.columns import Columns
 from studio.model.names import unique_name
@@ -29,7 +30,7 @@ def read_cases(file: Path, keys: Keys) -> list[Case]:
     try:
         if file.stat().st_size > LARGEST:
             raise StudioError(
-                ErrorCode.REQUEST,
+                ErrorCode.TOO_LARGE,
                 "{file} is over {largest} MB. Split it.",
                 file=file,
                 largest=LARGEST >> 20,
@@ -47,20 +48,21 @@ def read_cases(file: Path, keys: Keys) -> list[Case]:
             "{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.",
             file=file,
         )
-    reader = _Reader(Columns(keys, file.resolve().parent))
+    reader = _CaseReader(Columns(keys, file.resolve().parent))
     is_json = file.suffix.lower() in (".jsonl", ".ndjson", ".json")
     try:
         return named(list(reader.json_cases(text) if is_json else reader.csv_cases(text)))
     except (StudioError, csv.Error) as error:
-        where = f", line {reader.line}" if reader.line else ""
-        raise StudioError(
-            ErrorCode.REQUEST,
-            f"{file.name}{where}: {str(error).rstrip('.')}" + "." * (str(error)[-1] != "?"),
-        ) from None
+        place = Text("{file}, line {line}", file=file.name, line=reader.line)
+        where, problem = place if reader.line else file.name, str(error)
+        message = Text("{place}: {problem}", place=where, problem=problem)
+        if not problem.endswith((".", "?")):
+            message = Text("{place}: {problem}.", place=where, problem=problem)
+        raise StudioError(ErrorCode.CASE, message) from None
 
 
 def named(cases: list[Case]) -> list[Case]:
-    """With a name for each, and none twice."""
+    """The same cases, each with a name that no other has."""
     taken: set[str] = set()
     result = []
     for number, case in enumerate(cases, 1):
@@ -71,14 +73,14 @@ def named(cases: list[Case]) -> list[Case]:
     return result
 
 
-class _Reader:
+class _CaseReader:
     def __init__(self, columns: Columns) -> None:
         self.line = 0
         self._columns = columns
 
     def json_cases(self, text: str) -> Iterator[Case]:
-        """One value after another, so an indented file and a JSON array are read too."""
-        decoder = json.JSONDecoder(object_pairs_hook=_without_twins)
+        """Read one value after another, so that an indented file or a JSON array will do."""
+        decoder = json.JSONDecoder(object_pairs_hook=_without_duplicates)
         at, counted, self.line = 0, 0, 1
         while found := re.compile(r"[^\s,\[\]]").search(text, at):
             self.line += text.count("\n", counted, found.start())
@@ -88,9 +90,9 @@ class _Reader:
             except json.JSONDecodeError as error:
                 raise StudioError(
                     ErrorCode.CASE,
-                    "this is not valid JSON: {msg}, column {colno}",
-                    msg=error.msg,
-                    colno=error.colno,
+                    "this is not valid JSON: {error}, column {column}",
+                    error=error.msg,
+                    column=error.colno,
                 ) from None
             except RecursionError:
                 raise StudioError(ErrorCode.CASE, "this is nested too deeply") from None
@@ -119,19 +121,19 @@ class _Reader:
             if stray := next((cell for name, cell in pairs if cell and not name), None):
                 raise StudioError(
                     ErrorCode.CASE,
-                    "“{stray}” stands in a column with no heading. "
+                    "“{cell}” stands in a column with no heading. "
                     "Give the column one, or put a text that holds “{delimiter}” in double quotes",
-                    stray=stray[:40],
+                    cell=stray[:40],
                     delimiter=delimiter,
                 )
             if len(cells) < len([name for name in header if name]):
                 raise StudioError(
                     ErrorCode.CASE,
-                    "“{cells}” has {count} of the header's {count2} cells. "
+                    "“{cell}” has {count} of the header's {total} cells. "
                     "Remove the line if it is no case, or end it with a “{delimiter}” for each",
-                    cells=cells[0][:40],
+                    cell=cells[0][:40],
                     count=len(cells),
-                    count2=len(header),
+                    total=len(header),
                     delimiter=delimiter,
                 )
             yield self._columns.case([pair for pair in pairs if all(pair)], as_text=True)
@@ -160,10 +162,10 @@ def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(data := dict(pairs)) < len(pairs):
         names = [name for name, _ in pairs]
         raise StudioError(
-            ErrorCode.CASE, "“{max}” stands twice in one object", max=max(names, key=names.count)
+            ErrorCode.CASE, "“{name}” stands twice in one object", name=max(names, key=names.count)
         )
     return data

@@ -10,6 +10,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START
+from studio.core.text import Text
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import WHOLE_STATE, Thread
@@ -20,7 +21,7 @@ from studio.protocol.evals import Score
 from studio.protocol.packing import to_json
 
 ANY = "..."
-"""In a path, any number of nodes."""
+"""In an expected path, this stands for any number of nodes."""
 
 
 class RunOutcome:
@@ -61,7 +62,7 @@ class RunOutcome:
         return next(iter(written)) if len(written) == 1 else None
 
     def value(self, key: str = "") -> Any:
-        """Of a conversation, the text of its last message."""
+        """The value of a key, or of the output. A conversation gives its last message's text."""
         if not key and self.output_key is None:
             keys = ", ".join(self.state)
             raise StudioError(
@@ -86,18 +87,21 @@ class RunOutcome:
         return message_text(value) if is_message(value) else value
 
     def text(self, key: str = "") -> str:
-        """With no one output, the whole state."""
+        """The value as text. If the output is not in one key, it is the whole state."""
         value = self.state if not key and self.output_key is None else self.value(key)
         return value if isinstance(value, str) else to_json(value)
 
     def check(self, expected: Expectation) -> Score:
-        """For the kinds that need no runner."""
+        """Check an expectation of a kind that needs no runner."""
         kind, wanted = expected.kind, expected.value
         if kind == "path":
-            return Score(_follows(self.path, wanted), f"The path was {' → '.join(self.path)}.")
+            return Score(
+                _follows(self.path, wanted),
+                Text("The path was {path}.", path=" → ".join(self.path)),
+            )
         if kind == "status":
             status = self.branch.ended.status if self.branch.ended else "paused"
-            return Score(status == wanted, f"It ended as {status}.")
+            return Score(status == wanted, Text("It ended as {status}.", status=status))
         if kind == "tool":
             some = (expected.arguments or {}).items()
             calls = [given for name, given in self.tools if name == wanted]
@@ -106,7 +110,8 @@ class RunOutcome:
                 for g in calls
             )
             called = ", ".join(f"{name}({to_json(given)})" for name, given in self.tools)
-            return Score(hit, f"It called {called[:300] or 'no tool'}.")
+            said = Text("It called {tools}.", tools=called[:300])
+            return Score(hit, said if called else Text("It called no tool."))
         value = self.value(expected.key)
         text = self.text(expected.key)
         if kind == "exact":
@@ -121,7 +126,7 @@ class RunOutcome:
                 if isinstance(value, list)
                 else to_json(wanted) in text
             )
-        return Score(passed, f"It was {to_json(value)[:300]}")
+        return Score(passed, Text("It was {value}", value=to_json(value)[:300]))
 
 
 def _is_conversation(value: Any) -> bool:
@@ -136,7 +141,7 @@ def _composed(text: str) -> str:
 def _same(actual: Any, wanted: Any) -> bool:
     if isinstance(wanted, str) and isinstance(actual, str):
         return _composed(actual).strip() == _composed(wanted).strip()
-    if isinstance(wanted, str):  # a table's cell is text, whatever it stands for
+    if isinstance(wanted, str):  # A table's cell is text, whatever it stands for.
         try:
             wanted = json.loads(wanted.lower() if isinstance(actual, bool) else wanted)
         except ValueError:

@@ -8,6 +8,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
+from studio.core.text import Text
 from studio.debugger.session import Session
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
@@ -45,12 +46,12 @@ class Playground:
         self.prompts = {slot.name: slot.text for slot in own_slots if not slot.is_model}
         """The texts that went into the call, by name."""
         self.labels = {s.name: s.label for s in own_slots if isinstance(s, prompts.Setting)}
-        """What the inspector calls those that are fields of a form."""
+        """The inspector's labels of the prompts that are fields of a form."""
         self._models = [slot for slot in own_slots if slot.is_model]
 
     @property
     def model(self) -> str | None:
-        """`None` if the code does not spell out the model's name."""
+        """The model's name, or `None` if the code does not spell it out."""
         return self._models[0].text if self._models else None
 
     @property
@@ -74,12 +75,11 @@ class Playground:
 
     def _fill(self, document: Document, texts: Mapping[str, str], model: str | None) -> None:
         if unknown := texts.keys() - self.prompts.keys():
-            listed = ", ".join(self.prompts) or "none"
             raise StudioError(
                 ErrorCode.REQUEST,
-                "This call has no prompt “{min}”. Its prompts are: {listed}.",
-                min=min(unknown),
-                listed=listed,
+                "This call has no prompt “{prompt}”. Its prompts are: {prompts}.",
+                prompt=min(unknown),
+                prompts=", ".join(self.prompts) or Text("none"),
             )
         if model and not self._models:
             raise StudioError(
@@ -87,7 +87,7 @@ class Playground:
                 "The code does not spell out this model's name, so it cannot be changed.",
             )
         models = {slot.name: model for slot in self._models if model}
-        prompts.fill(document, {**texts, **models}, "Apply prompt", self._versions.modules())
+        prompts.fill(document, {**texts, **models}, Text("Apply prompt"), self._versions.modules())
 
     def _feeds(self, slot: prompts.Slot, span: Span) -> bool:
         if isinstance(slot, prompts.Setting):
@@ -145,7 +145,7 @@ def _is_pictured(project: Project, path: NodePath) -> bool:
 
 
 def _model_calls(trace: Trace, node: Span) -> list[Span]:
-    """Of every start of one task, which starts again after each question."""
+    """The model calls of all starts of one task, which starts again after each question."""
     events = trace.thread.events
     spans = (span for run in trace.runs for span in run.walk() if span.kind == "node")
     task = getattr(events[node.index], "id", None)

@@ -20,7 +20,7 @@ from studio.protocol.requests import Options
 
 
 class Play:
-    """If its runner dies, it goes on in another from its last checkpoint."""
+    """One run of a case. If its runner dies, it goes on in another from its last checkpoint."""
 
     def __init__(self, case: Case, thread: Thread, history: History, options: Options) -> None:
         self.thread = thread

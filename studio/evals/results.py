@@ -46,7 +46,7 @@ class Summary:
     judged: int
     cancelled: int
     seconds: float | None
-    """The median."""
+    """The median time of a case."""
     tokens: int | None
     cost: float | None
 
@@ -102,7 +102,7 @@ class Evaluations:
         )
 
     def ids(self) -> list[str]:
-        """Newest first."""
+        """The evaluations' ids, newest first."""
         return sorted((file.stem for file in self._folder.glob("*.json")), reverse=True)
 
     def read(self, evaluation_id: str) -> Evaluation | None:

@@ -50,7 +50,7 @@ class RunnerPool:
                 lease.runner.kill()
 
     def retire(self, lease: Lease) -> None:
-        """Something hangs in it. It is ended once its other cases are done."""
+        """Stop handing out a runner that hangs. It is ended once its other cases are done."""
         self._leases = {key: kept for key, kept in self._leases.items() if kept is not lease}
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import recording_in
@@ -33,13 +34,13 @@ Job = tuple[Case, Result]
 class CasePlan:
     version: str = CURRENT
     model: str = ""
-    """Takes the place of every model of the graph."""
+    """A model that takes the place of every model of the graph."""
     concurrency: int = 8
     repeat: int = 1
     timeout: float = 300
-    """Seconds for one case."""
+    """How many seconds one case may take."""
     live: bool = False
-    """Make real calls, also for cases that have a recording."""
+    """Whether real calls are made, also for cases that have a recording."""
     record: bool = False
 
 
@@ -56,8 +57,8 @@ class Evaluator:
         self._history: History = session.history
         self._options = replace(session.options, record=plan.record, max_tokens=0, max_cost=0)
         self._program, label = _variant(document, self._history, plan)
-        self._bench = RunnerPool(session.runners)
-        self._scorer = Scorer(document, self._bench, plan.concurrency)
+        self._pool = RunnerPool(session.runners)
+        self._scorer = Scorer(document, self._pool, plan.concurrency)
         now = time.time()
         self.evaluation = Evaluation(f"{int(now * 1000):011x}{uuid.uuid4().hex[:3]}", label, now)
         self._jobs: list[Job] = [
@@ -67,9 +68,9 @@ class Evaluator:
         ]
         self.evaluation.results = [result for _, result in self._jobs]
         self._recordings: dict[Path, Recording | StudioError] = {}
-        self._keyless = self._program
+        self._replay_program = self._program
         self._ended: dict[str, str] = {}
-        self._struck: dict[str, Play] = {}
+        self._interrupted_plays: dict[str, Play] = {}
         self._work: asyncio.Future[None] | None = None
         self._cancelled = False
 
@@ -86,7 +87,7 @@ class Evaluator:
             if not self._cancelled:
                 raise
         finally:
-            self._bench.close()
+            self._pool.close()
             for result in self.evaluation.results:
                 result.status = "cancelled" if result.status == "pending" else result.status
             await asyncio.to_thread(self._keep)
@@ -108,14 +109,14 @@ class Evaluator:
     async def _run_all(self) -> None:
         await self._read_recordings()
         jobs = iter(self._jobs)
-        struck: list[Job] = []
+        interrupted: list[Job] = []
         try:
             async with asyncio.TaskGroup() as scoring:
                 async with asyncio.TaskGroup() as workers:
                     for worker in range(min(self._plan.concurrency, len(self._jobs))):
-                        workers.create_task(self._work_on(jobs, scoring, struck, worker))
+                        workers.create_task(self._work_on(jobs, scoring, interrupted, worker))
                 # A runner died. Each of its cases goes on alone, so that only the cause fails.
-                await self._work_on(iter(struck), scoring, None)
+                await self._work_on(iter(interrupted), scoring, None)
         except ExceptionGroup as group:
             error: BaseException = group
             while isinstance(error, ExceptionGroup):
@@ -128,26 +129,26 @@ class Evaluator:
             if case.recording and case.recording not in self._recordings:
                 try:
                     self._recordings[case.recording] = recording_in(case.recording)
-                except StudioError as refused:
-                    self._recordings[case.recording] = refused
+                except StudioError as error:
+                    self._recordings[case.recording] = error
                 await asyncio.sleep(0)
         found = (each for each in self._recordings.values() if isinstance(each, Recording))
-        self._keyless = self._program.replaying(*found)
+        self._replay_program = self._program.replaying(*found)
 
     async def _work_on(
         self,
         jobs: Iterator[Job],
         scoring: asyncio.TaskGroup,
-        struck: list[Job] | None,
+        interrupted: list[Job] | None,
         worker: int = 0,
     ) -> None:
         for case, result in jobs:
             recording = self._recordings.get(case.recording) if case.recording else None
-            program = self._keyless if recording else self._program
-            play = self._struck.pop(result.thread, None) or Play(
+            program = self._replay_program if recording else self._program
+            play = self._interrupted_plays.pop(result.thread, None) or Play(
                 case, self._history.blank(result.thread), self._history, self._options
             )
-            async with self._bench.lease(program, play.options.config, worker) as lease:
+            async with self._pool.lease(program, play.options.config, worker) as lease:
                 if not self.evaluation.version:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash
@@ -159,14 +160,15 @@ class Evaluator:
                         await play.finish(lease)
                 except StudioError as error:
                     alone = min(self._plan.concurrency, len(self._jobs)) == 1
-                    if struck is None or alone or error.code != ErrorCode.RUNNER_ENDED:
+                    if interrupted is None or alone or error.code != ErrorCode.RUNNER_ENDED:
                         self._fail(result, str(error))
                     else:
-                        struck.append((case, result))
-                        self._struck[result.thread] = play
+                        interrupted.append((case, result))
+                        self._interrupted_plays[result.thread] = play
                 except TimeoutError:
-                    self._bench.retire(lease)
-                    self._fail(result, f"It had not finished after {self._plan.timeout:g} seconds.")
+                    self._pool.retire(lease)
+                    limit = f"{self._plan.timeout:g}"
+                    self._fail(result, Text("It had not finished after {n} seconds.", n=limit))
                 else:
                     result.seconds = play.seconds
                     scoring.create_task(self._score(case, result, play.thread, program))

@@ -49,8 +49,8 @@ class Scorer:
             try:
                 score = await self._check(expected, case, outcome, program)
                 check = Check(expected.label, score.passed != expected.negated, score.detail)
-            except StudioError as refused:
-                check, broken = Check(expected.label, False, str(refused)), True
+            except StudioError as error:
+                check, broken = Check(expected.label, False, str(error)), True
             result.checks.append(check)
         missed = [check for check in result.checks if not check.passed]
         result.message = lines(

@@ -69,7 +69,7 @@ class Recording:
 
     @cached_property
     def imported(self) -> dict[str, list[bytes]]:
-        """By digest, what came of the calls that the program made when it was first loaded."""
+        """The outcomes, by digest, of the calls that the program made when first loaded."""
         first = {digest: calls for load in reversed(self._loads) for digest, calls in load.items()}
         return {digest: list(map(self.thread.stock, calls)) for digest, calls in first.items()}
 

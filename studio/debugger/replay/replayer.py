@@ -11,6 +11,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
+from studio.core.text import Text, listed, sentences
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
 from studio.debugger.session import Session
@@ -29,7 +30,7 @@ _ROLES = {"human": "user", "ai": "assistant"}
 @dataclass(frozen=True)
 class CallDifference:
     place: str
-    """Where in the call, in words."""
+    """Where in the call the difference is, in words."""
     recorded: str
     now: str
 
@@ -55,7 +56,9 @@ class Divergence:
         yield self.message
         for change in self.changes[:5]:
             recorded, now = change.excerpts()
-            yield from (f"  {change.place}", f"    recorded: {recorded}", f"    now:      {now}")
+            yield Text("  {place}", place=change.place)
+            yield Text("    recorded: {text}", text=recorded)
+            yield Text("    now:      {text}", text=now)
 
 
 class Replayer:
@@ -66,9 +69,9 @@ class Replayer:
         if not recording.is_recorded:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The thread {thread_id} was not recorded. Run it with recording on (--record), "
+                "The thread {thread} was not recorded. Run it with recording on (--record), "
                 "and replay that.",
-                thread_id=recording.thread.id,
+                thread=recording.thread.id,
             )
         self.session, self.recording = session, recording
         self.thread: Thread | None = None
@@ -76,7 +79,7 @@ class Replayer:
         self._script = Script(recording.turns_after_edit if edited else recording.turns, edited)
 
     async def start(self, pace: Pace = "continue") -> None:
-        """In a new thread. A state that was edited by hand is replayed from there, as a branch."""
+        """Replay in a new thread, or as a branch from the step whose state was edited."""
         session, edit = self.session, self.recording.edit
         if edit and self.recording.source.endswith(RUN_SUFFIX):
             raise StudioError(
@@ -100,7 +103,7 @@ class Replayer:
         while session.thread is self.thread and not session.live:
             if (intent := self._script.next(session.moment, session.ended)) is None:
                 if session.ended and session.ended.status == "done":
-                    session.thread.replaying = None  # what it is given from now on is new
+                    session.thread.replaying = None  # What it is given from now on is new.
                 return
             if intent.kind == "input":
                 await session.run(intent.input)
@@ -166,24 +169,37 @@ def divergence(thread: Thread, recording: ReplaySource) -> Divergence | None:
             break
     if found is None:
         return None
-    who = f"“{path_text(found.path)}”" if found.path else "A thread that a node started"
+    who = Text("“{node}”", node=path_text(found.path))
+    who = who if found.path else Text("A thread that a node started")
+    changes: list[CallDifference] = []
     if found.kind == "connection":
-        said = f"{who} tried to connect to {found.name}. A replay makes only recorded calls."
-        return Divergence(found.path, said, [])
+        said = Text(
+            "{who} tried to connect to {host}. A replay makes only recorded calls.",
+            who=who,
+            host=found.name,
+        )
+        return Divergence(found.path, said, changes)
     request = thread.value(found.request).plain()
     call = _call_text(found.kind, found.name, request)
     if found.why:
-        return Divergence(found.path, f"{who} made {call}. {found.why}", [])
-    if found.expected < 0:
-        return Divergence(found.path, f"{who} made {call}, which the recording does not have.", [])
-    event = recording.calls[found.expected].event
-    old = recording.thread.value(event.request).plain()
-    if event.kind != found.kind:
-        was = _call_text(event.kind, event.name, old)
-        return Divergence(found.path, f"{who} made {call}, where the recording has {was}.", [])
-    changes = list(_changes(_flat(old), _flat(request), ""))
-    places = ", ".join(change.place for change in changes[:3])
-    return Divergence(found.path, f"{who} made {call} that differs in {places}.", changes)
+        message = sentences(Text("{who} made {call}.", who=who, call=call), found.why)
+    elif found.expected < 0:
+        message = Text("{who} made {call}, which the recording does not have.", who=who, call=call)
+    else:
+        event = recording.calls[found.expected].event
+        old = recording.thread.value(event.request).plain()
+        if event.kind != found.kind:
+            was = _call_text(event.kind, event.name, old)
+            message = Text(
+                "{who} made {call}, where the recording has {was}.", who=who, call=call, was=was
+            )
+        else:
+            changes = list(_changes(_flat(old), _flat(request), ""))
+            places = listed(change.place for change in changes[:3])
+            message = Text(
+                "{who} made {call} that differs in {places}.", who=who, call=call, places=places
+            )
+    return Divergence(found.path, message, changes)
 
 
 def _alike(old: Value | None, new: Value | None) -> bool:
@@ -201,8 +217,10 @@ def _flat(request: dict[str, Any]) -> dict[str, Any]:
 
 def _call_text(kind: str, name: str, request: Any) -> str:
     if model := _flat(request).get("model"):
-        return f"a call to the model {model}"
-    return f"a call to the tool {name}" if kind == "tool" else f"a request ({name})"
+        return Text("a call to the model {model}", model=model)
+    if kind == "tool":
+        return Text("a call to the tool {tool}", tool=name)
+    return Text("a request ({name})", name=name)
 
 
 def _changes(old: Any, new: Any, place: str) -> Iterator[CallDifference]:
@@ -228,12 +246,12 @@ def _message_changes(old: list[Any], new: list[Any]) -> Iterator[CallDifference]
             now = new[start + offset] if start + offset < end else None
             either = found if isinstance(found := now or was, dict) else {}
             role = str(either.get("role") or either.get("type") or "")
-            place = f"message {start + offset + 1} ({_ROLES.get(role, role)})"
+            place = Text("message {n} ({role})", n=start + offset + 1, role=_ROLES.get(role, role))
             said = [m.get("content") if isinstance(m, dict) else m for m in (was, now)]
             yield CallDifference(place, *map(_text, said if said[0] != said[1] else (was, now)))
 
 
 def _text(value: Any) -> str:
     if value is None:
-        return "(nothing)"
+        return Text("(nothing)")
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

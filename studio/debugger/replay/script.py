@@ -20,7 +20,7 @@ class Answer:
     node: str = ""
     """The node that it is for; empty for whichever asks next."""
     question: Any = None
-    """Tells apart the questions that one node asks in parallel."""
+    """It tells apart the questions that one node asks in parallel."""
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Turn:
 class Script:
     def __init__(self, turns: Sequence[Turn], begun: bool = False) -> None:
         """With `begun`, the first turn's input has been given already."""
-        self._turns = copy.deepcopy(list(turns))  # turns that share their answers go on sharing
+        self._turns = copy.deepcopy(list(turns))  # Turns that share answers go on sharing them.
         self._turn = self._turns.pop(0) if begun else Turn(None)
 
     def next(self, moment: Moment | None, ended: RunEnded | None) -> Intent | None:

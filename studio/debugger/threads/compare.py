@@ -21,7 +21,7 @@ class Comparison:
     shared: Step | None
     """The last step on the way to both, where they diverge."""
     left: list[Step]
-    """The steps from there to the one on the left."""
+    """The steps from the shared step to the one on the left."""
     right: list[Step]
     differences: list[Difference]
     same: list[str]

@@ -71,7 +71,7 @@ class Moment:
 
     @property
     def finished_tasks(self) -> list[TaskRun]:
-        """Those whose writes wait for the rest of their superstep, oldest first."""
+        """The tasks whose writes wait for the rest of their superstep, oldest first."""
         checkpoints = {step.saved.checkpoint for step in self.heads.values()}
         return [
             task
@@ -111,12 +111,12 @@ class Moment:
 
     @property
     def answered(self) -> dict[str, Question]:
-        """By task, the last question of each that then failed or was stopped."""
+        """The last question of each task that then failed or was stopped, by task."""
         cut = (task for task in self.tasks.values() if self.status[task.id] in _CUT_SHORT)
         return {task.id: task.answered[-1] for task in cut if task.answered}
 
     def is_in_progress(self, step: Step) -> bool:
-        """The run stands at this step: its superstep is open, and no subgraph of it is."""
+        """Whether the run stands at this step, with its superstep open and no subgraph."""
         live, outer = self.live, step.saved.namespace
         inside = (s for s in live if s is not step and s.saved.namespace.startswith(outer))
         return step in live and not any(inside)

@@ -37,7 +37,7 @@ class Picture:
 
 
 def picture_of(moment: Moment) -> Picture:
-    """Takes time by the size of the graph, not the length of the run."""
+    """Its time grows with the size of the graph, not with the length of the run."""
     picture = Picture()
     since = moment.branch.latest(INPUT, moment.index)
     for branch, last in moment.branch.lineage(moment.index):

@@ -19,12 +19,13 @@ _PROVIDERS = {"google_genai": "google", "google_vertexai": "google", "amazon_bed
 
 
 def cost_of(started: CallStarted, ended: CallEnded) -> float | None:
-    """In US dollars; `None` if it is not known. The first call takes about a second."""
+    """The cost in US dollars, or `None` if unknown. The first call takes about a second."""
     if ended.usage is None:
         return None
     found = _listed((ended.model, started.name), started.provider, started.address)
     if found is None:
         return None
+    # genai_prices takes a second to load, and only costs need it.
     from genai_prices import Usage
 
     usage = Usage(
@@ -36,13 +37,14 @@ def cost_of(started: CallStarted, ended: CallEnded) -> float | None:
     when = datetime.fromtimestamp(started.time, UTC)
     try:
         price = found.model.calc_price(usage, found.provider, genai_request_timestamp=when)
-    except ValueError:  # the counts contradict each other
+    except ValueError:  # The counts contradict each other.
         return None
     return float(price.total_price)
 
 
 @functools.lru_cache(256)
 def _listed(names: tuple[str, ...], provider: str, address: str) -> PriceCalculation | None:
+    # genai_prices takes a second to load, and only costs need it.
     from genai_prices import Usage, calc_price
 
     def find(**where: Any) -> PriceCalculation | None:
@@ -63,6 +65,7 @@ def _listed(names: tuple[str, ...], provider: str, address: str) -> PriceCalcula
 
 def warm() -> None:
     """Read the table, on any thread."""
+    # genai_prices takes a second to load, and only costs need it.
     from genai_prices import data_snapshot
 
     data_snapshot.get_snapshot()

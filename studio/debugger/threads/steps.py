@@ -93,7 +93,7 @@ class TaskRun:
 class Branch:
     id: str
     number: int
-    """From 1, in the order of making."""
+    """Its place among the thread's branches, from 1, in the order of making."""
     origin: Step | None = None
     cut: int = -1
     """The last event that it shares with the origin's branch."""
@@ -101,7 +101,7 @@ class Branch:
     """It left from the very end of that branch, so answers given there carry over."""
     items: list[Step | TaskRun] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
-    """Its own, at every depth, in order."""
+    """The steps and tasks that it does not share with its origin, at every depth, in order."""
     run: RunStarted | None = None
     ended: RunEnded | None = None
     """How its latest run ended; `None` while it runs, or if its process was killed."""
@@ -111,7 +111,7 @@ class Branch:
     seconds: defaultdict[NodePath, list[float]] = field(
         default_factory=lambda: defaultdict(lambda: [0.0])
     )
-    """Running totals beside the marks of each node."""
+    """The running total of each node's seconds, in step with its marks."""
 
     @property
     def head(self) -> Step | None:

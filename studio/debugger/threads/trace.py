@@ -37,7 +37,7 @@ class Span:
     ended: CallEnded | None = None
     task_index: int = -1
     start: float = 0
-    """Seconds into its run, without pauses. Set by `Trace.lay_out`."""
+    """Seconds into its run, without pauses. `Trace.lay_out` sets it."""
 
     @property
     def usage(self) -> Usage | None:
@@ -58,14 +58,14 @@ class Span:
 
 @dataclass
 class Totals:
-    """Of model calls that gave a reply."""
+    """The totals of the model calls that gave a reply."""
 
     calls: int = 0
     input: int = 0
     output: int = 0
     known_cost: float = 0
     uncounted: int = 0
-    """Calls that reported no tokens."""
+    """The number of calls that reported no tokens."""
     unpriced: int = 0
 
     @classmethod

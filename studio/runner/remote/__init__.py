@@ -1,4 +1,4 @@
-"""Threads in other programs' databases and on LangGraph servers, told as our own events."""
+"""Remote threads, in databases and on LangGraph servers, converted to our own events."""
 
 from ...protocol import remote
 

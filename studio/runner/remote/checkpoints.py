@@ -13,7 +13,7 @@ import xxhash
 from ...core.errors import ErrorCode, StudioError
 from ...engine.compat import BRANCH, ERROR, INTERRUPT, JOIN, RESUME, TASKS
 from ...engine.tasks import shown
-from .conversion import ForeignCheckpoint, ForeignTask, status_of
+from .conversion import RemoteCheckpoint, RemoteTask, status_of
 from .databases import CheckpointRow, WriteRow
 from .packer import Packer
 
@@ -23,13 +23,13 @@ _PULL, _PUSH = "__pregel_pull", "__pregel_push"
 _WHOLE_STATE = ("__root__", "__end__")
 
 
-def saved_of(row: CheckpointRow, packer: Packer) -> ForeignCheckpoint:
+def saved_of(row: CheckpointRow, packer: Packer) -> RemoteCheckpoint:
     if row.checkpoint["v"] < FORMAT:
         raise StudioError(
             ErrorCode.REQUEST,
-            "The thread has checkpoints of format {v}, from an old LangGraph. "
+            "The thread has checkpoints of format {found}, from an old LangGraph. "
             "Only format {format} is read.",
-            v=row.checkpoint["v"],
+            found=row.checkpoint["v"],
             format=FORMAT,
         )
     values, partial = row.checkpoint["channel_values"], delta_keys(row)
@@ -37,7 +37,7 @@ def saved_of(row: CheckpointRow, packer: Packer) -> ForeignCheckpoint:
     time = datetime.fromisoformat(row.checkpoint["ts"]).timestamp()
     given = values.get(INPUT) if row.metadata.get("source") == "input" else None
     jobs = _jobs(row, packer)
-    return ForeignCheckpoint(
+    return RemoteCheckpoint(
         row.id, row.parent, row.namespace, row.metadata, time, state, jobs, given
     )
 
@@ -51,26 +51,28 @@ def _is_key(channel: str) -> bool:
     return channel in _WHOLE_STATE or not channel.startswith(("__", BRANCH, JOIN))
 
 
-def _jobs(row: CheckpointRow, packer: Packer) -> list[ForeignTask]:
+def _jobs(row: CheckpointRow, packer: Packer) -> list[RemoteTask]:
     written: defaultdict[str, list[WriteRow]] = defaultdict(list)
     for write in row.writes:
-        if write.task != str(uuid.UUID(int=0)):  # the caller's own, such as an answer
+        if write.task != str(uuid.UUID(int=0)):  # These are the caller's own, such as an answer.
             written[write.task].append(write)
     by_path = {writes[0].path: task for task, writes in written.items()}
-    jobs = [ForeignTask(by_path.get(path, key), name) for name, path, key in _due(row, packer)]
+    jobs = [RemoteTask(by_path.get(path, key), name) for name, path, key in _due(row, packer)]
     unmatched = [job for job in jobs if job.id not in written]
     strays = written.keys() - {job.id for job in jobs}
     named = [task for task in strays if written[task][0].path.startswith(f"~{_PULL}, ")]
     if [job.name for job in unmatched] == [INPUT] and named:
         # The input of an `@entrypoint` starts the function itself.
-        jobs = [ForeignTask(named[0], written[named[0]][0].path.partition(", ")[2])]
+        jobs = [RemoteTask(named[0], written[named[0]][0].path.partition(", ")[2])]
     elif len(unmatched) == 1 and len(strays) == 1 and "" in by_path:
         unmatched[0].id = strays.pop()
     for job in jobs:
         _read_writes(job, written.get(job.id, []), packer)
     if all(job.status == "done" for job in jobs):
         for job in jobs:
-            job.status = "failed" if job.error and not job.routes else job.status  # its router did
+            job.status = (
+                "failed" if job.error and not job.routes else job.status
+            )  # Its router did the writing.
     return jobs
 
 
@@ -94,7 +96,7 @@ def _due(row: CheckpointRow, packer: Packer) -> Iterator[tuple[str, str, str]]:
 
 def _fires(channel: str, value: Any) -> bool:
     if isinstance(value, list) and len(value) == 2 and isinstance(value[1], bool):
-        value, released = value  # a deferred node waits until nothing else is left
+        value, released = value  # A deferred node waits until nothing else is left.
         if not released:
             return False
     if channel.startswith(BRANCH):
@@ -109,7 +111,7 @@ def _id(row: CheckpointRow, name: str, *parts: str) -> str:
     return str(uuid.UUID(xxhash.xxh3_128_hexdigest(uuid.UUID(row.id).bytes + text.encode())))
 
 
-def _read_writes(job: ForeignTask, writes: list[WriteRow], packer: Packer) -> None:
+def _read_writes(job: RemoteTask, writes: list[WriteRow], packer: Packer) -> None:
     channels = {write.channel for write in writes}
     for write in writes:
         if write.channel == ERROR:

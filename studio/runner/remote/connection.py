@@ -38,15 +38,15 @@ async def connected(address: Address, joins: int = 0) -> AsyncIterator[Any]:
         if request.method == "GET" and request.url.path.endswith("/stream") and next(asked) > joins:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The connection to {address_title} was lost.",
-                address_title=address.title,
+                "The connection to {server} was lost.",
+                server=address.title,
             )
 
     if (address.key or address.password) and not address.is_private:
         raise StudioError(
             ErrorCode.REQUEST,
-            "A key or password is not sent to {address_title} unencrypted. Use https.",
-            address_title=address.title,
+            "A key or password is not sent to {server} unencrypted. Use https.",
+            server=address.title,
         )
     if not (address.key.isascii() and address.key.isprintable()):
         raise StudioError(
@@ -88,8 +88,8 @@ def _refusal(address: Address, error: httpx.HTTPStatusError) -> StudioError:
     if status in (401, 403):
         return StudioError(
             ErrorCode.REQUEST,
-            "{address_title} refused access ({status}). Give its key in {key_name}.",
-            address_title=address.title,
+            "{server} refused access ({status}). Give its key in {key_name}.",
+            server=address.title,
             status=status,
             key_name=KEY_NAME,
         )
@@ -109,8 +109,8 @@ def _refusal(address: Address, error: httpx.HTTPStatusError) -> StudioError:
         )
     return StudioError(
         ErrorCode.REQUEST,
-        "{address_title} answered {status}: {said}",
-        address_title=address.title,
+        "{server} answered {status}: {said}",
+        server=address.title,
         status=status,
         said=said,
     )

@@ -1,4 +1,4 @@
-"""Makes our events of checkpoints that another program wrote."""
+"""Converts checkpoints that another program wrote to our own events."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ _EDITS = ("update", "fork")
 
 
 @dataclass
-class ForeignTask:
+class RemoteTask:
     """A task of a checkpoint."""
 
     id: str
     name: str
     status: e.TaskStatus | None = None
-    """`None` if it has not run."""
+    """It is `None` if the task has not run."""
     writes: dict[str, bytes] = field(default_factory=dict)
     routes: list[tuple[str, str]] = field(default_factory=list)
     error: str = ""
@@ -29,7 +29,7 @@ class ForeignTask:
 
 
 @dataclass
-class ForeignCheckpoint:
+class RemoteCheckpoint:
     """A checkpoint, wherever it was read."""
 
     id: str
@@ -38,7 +38,7 @@ class ForeignCheckpoint:
     metadata: dict[str, Any]
     time: float
     state: dict[str, bytes]
-    jobs: list[ForeignTask]
+    jobs: list[RemoteTask]
     input: bytes | None = None
 
     @property
@@ -60,12 +60,12 @@ class ForeignCheckpoint:
 class EventBuilder:
     def __init__(self, add: Callable[[e.Event], None]) -> None:
         self.add = add
-        self.known: dict[str, ForeignCheckpoint] = {}
+        self.known: dict[str, RemoteCheckpoint] = {}
         self.failure: e.Failure | None = None
-        """The innermost one of the top graph's current superstep."""
+        """The innermost failure of the top graph's current superstep."""
         self.asked: set[str] = set()
 
-    def step(self, saved: ForeignCheckpoint, owner: str = "") -> None:
+    def step(self, saved: RemoteCheckpoint, owner: str = "") -> None:
         parent = self.known.get(saved.parent)
         before = parent.state if parent else {}
         changes: dict[str, bytes | None] = {
@@ -100,10 +100,10 @@ class EventBuilder:
             )
         )
 
-    def started(self, namespace: str, job: ForeignTask, time: float) -> None:
+    def started(self, namespace: str, job: RemoteTask, time: float) -> None:
         self.add(e.TaskStarted(job.id, namespace, (*path_of(namespace), shown(job.name)), time))
 
-    def ended(self, namespace: str, job: ForeignTask) -> None:
+    def ended(self, namespace: str, job: RemoteTask) -> None:
         path = (*path_of(namespace), shown(job.name))
         error = e.Failure(job.error, path) if job.status == "failed" else None
         self.failure = self.failure or error
@@ -117,9 +117,7 @@ class EventBuilder:
         status = job.status or "stopped"
         self.add(e.TaskEnded(job.id, status, 0, job.writes, job.routes, error, questions))
 
-    def ending(
-        self, head: ForeignCheckpoint, time: float, reason: e.PauseReason = ""
-    ) -> e.RunEnded:
+    def ending(self, head: RemoteCheckpoint, time: float, reason: e.PauseReason = "") -> e.RunEnded:
         """How a run stands whose top graph is at `head`."""
         if not head.jobs:
             return e.RunEnded("done", time=time)
@@ -135,16 +133,16 @@ class EventBuilder:
 class ThreadEvents:
     """A whole thread. An edit, or a second child of a checkpoint, starts a branch."""
 
-    def __init__(self, checkpoints: list[ForeignCheckpoint], new_branch: Callable[[], str]) -> None:
+    def __init__(self, checkpoints: list[RemoteCheckpoint], new_branch: Callable[[], str]) -> None:
         self.events: list[e.Event] = []
         self.branch_of: dict[str, str] = {}
-        """By checkpoint; those that no branch shows are missing."""
-        self._teller = EventBuilder(self.events.append)
+        """The steps by checkpoint. Those that no branch shows are missing."""
+        self._builder = EventBuilder(self.events.append)
         self._new_branch = new_branch
         self._numbers: dict[str, int] = {}
-        self._heads: dict[str, ForeignCheckpoint] = {}
+        self._heads: dict[str, RemoteCheckpoint] = {}
         self._branch = ""
-        self._inside: defaultdict[str, dict[str, list[ForeignCheckpoint]]] = defaultdict(dict)
+        self._inside: defaultdict[str, dict[str, list[RemoteCheckpoint]]] = defaultdict(dict)
         ordered = sorted(checkpoints, key=lambda saved: saved.id)
         for saved in ordered:
             if saved.namespace:
@@ -154,8 +152,8 @@ class ThreadEvents:
                 self._top(saved)
         self._end_run()
 
-    def _top(self, saved: ForeignCheckpoint) -> None:
-        parent = self._teller.known.get(saved.parent)
+    def _top(self, saved: RemoteCheckpoint) -> None:
+        parent = self._builder.known.get(saved.parent)
         branch = self.branch_of.get(saved.parent, "")
         if parent is None or saved.source in _EDITS or self._heads[branch] is not parent:
             self._begin_run(self._new_branch(), "fork" if parent else "input", saved, parent)
@@ -168,8 +166,8 @@ class ThreadEvents:
         self,
         branch: str,
         kind: Literal["input", "resume", "fork"],
-        first: ForeignCheckpoint,
-        origin: ForeignCheckpoint | None,
+        first: RemoteCheckpoint,
+        origin: RemoteCheckpoint | None,
     ) -> None:
         self._end_run()
         started = e.RunStarted(branch, kind, first.time, "", [])
@@ -180,27 +178,25 @@ class ThreadEvents:
 
     def _end_run(self) -> None:
         if head := self._heads.get(self._branch):
-            self.events.append(self._teller.ending(head, head.time))
+            self.events.append(self._builder.ending(head, head.time))
 
-    def _tell(self, saved: ForeignCheckpoint, owner: str, superseded: bool = False) -> None:
-        teller = self._teller
-        teller.step(saved, owner)
+    def _tell(self, saved: RemoteCheckpoint, owner: str, superseded: bool = False) -> None:
+        builder = self._builder
+        builder.step(saved, owner)
         self.branch_of[saved.id] = self._branch
         for job in saved.jobs:
             inner = self._graphs_of(saved, job)
             if not (job.status or inner) or (superseded and job.status != "done"):
                 continue
-            teller.started(saved.namespace, job, saved.time)
+            builder.started(saved.namespace, job, saved.time)
             for line in inner:
                 for last in line[-1].jobs if job.status == "done" else ():
-                    last.status = "done"  # a jump to the parent graph leaves no trace
+                    last.status = "done"  # A jump to the parent graph leaves no trace.
                 for step in line:
                     self._tell(step, job.id, superseded=step is not line[-1])
-            teller.ended(saved.namespace, job)
+            builder.ended(saved.namespace, job)
 
-    def _graphs_of(
-        self, saved: ForeignCheckpoint, job: ForeignTask
-    ) -> list[list[ForeignCheckpoint]]:
+    def _graphs_of(self, saved: RemoteCheckpoint, job: RemoteTask) -> list[list[RemoteCheckpoint]]:
         """The steps of each subgraph that a task ran, along the line that leads to the newest."""
         lines = []
         for namespace, steps in self._inside.get(saved.id, {}).items():
@@ -220,9 +216,9 @@ def lasting_node(namespace: str) -> str:
     return "" if ":" in namespace else namespace.rpartition("|")[2]
 
 
-def find_originals(checkpoints: list[ForeignCheckpoint]) -> None:
+def find_originals(checkpoints: list[RemoteCheckpoint]) -> None:
     """A replay hangs its copy under the original, but `__copy__` puts it beside the original."""
-    children: defaultdict[tuple[str, str], list[ForeignCheckpoint]] = defaultdict(list)
+    children: defaultdict[tuple[str, str], list[RemoteCheckpoint]] = defaultdict(list)
     for saved in sorted(checkpoints, key=lambda saved: saved.id):
         siblings = children[saved.namespace, saved.parent]
         if saved.source == "fork":
@@ -237,7 +233,7 @@ def find_originals(checkpoints: list[ForeignCheckpoint]) -> None:
         siblings.append(saved)
 
 
-def settle(checkpoints: list[ForeignCheckpoint]) -> None:
+def settle(checkpoints: list[RemoteCheckpoint]) -> None:
     """A task that left no trace has finished all the same, if the graph went on after it."""
     continued = {saved.parent for saved in checkpoints if saved.source == "loop"}
     for saved in checkpoints:

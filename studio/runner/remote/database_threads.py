@@ -6,10 +6,11 @@ import uuid
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
+from ...core.text import Text
 from ...protocol.events import Notice
 from ...protocol.remote import Fetched, FetchThread, Listed, Listing, ListThreads
 from .checkpoints import delta_keys, saved_of
-from .conversion import ForeignCheckpoint, ThreadEvents, find_originals, settle
+from .conversion import RemoteCheckpoint, ThreadEvents, find_originals, settle
 from .databases import CheckpointRow, Tables, reading
 from .packer import Packer, opening
 
@@ -29,7 +30,7 @@ def _listed(tables: Tables, thread: str, first_id: str, last_id: str) -> Listed:
             saved_of(tables.rows(thread, packer, only)[0], packer) for only in (first_id, last_id)
         )
     except (StudioError, LookupError, TypeError, ValueError):
-        return Listed(thread, None, "", 0, 0)  # opening it says why
+        return Listed(thread, None, "", 0, 0)  # Opening the thread says what is wrong.
     statuses = {job.status for job in last.jobs}
     status = "error" if "failed" in statuses else "waiting" if "waiting" in statuses else "paused"
     name = _opening(first, packer)
@@ -41,28 +42,29 @@ def fetch_thread(request: FetchThread) -> Fetched | None:
         packer = Packer()
         if not (rows := tables.rows(request.thread, packer)):
             return None
-        story = story_of(rows, packer, request.thread)
-        return Fetched(_opening(saved_of(rows[0], packer), packer), story.events, packer.blobs)
+        fetched = fetched_of(rows, packer, request.thread)
+        return Fetched(_opening(saved_of(rows[0], packer), packer), fetched.events, packer.blobs)
 
     return reading(request.address, fetch)
 
 
-def story_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEvents:
+def fetched_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEvents:
     checkpoints = [saved_of(row, packer) for row in rows]
     find_originals(checkpoints)
     settle(checkpoints)
-    story = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
-    if not story.events:
+    fetched = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
+    if not fetched.events:
         raise StudioError(
             ErrorCode.REQUEST, "The thread has checkpoints of subgraphs only, and none of its own."
         )
     for key in sorted({key for row in rows for key in delta_keys(row)}):
-        message = (
-            f"“{key}” is stored as changes, so its value shows once a copy of the thread runs."
+        message = Text(
+            "“{key}” is stored as changes, so its value shows once a copy of the thread runs.",
+            key=key,
         )
-        story.events.insert(-1, Notice("value-not-restored", (), message))
-    return story
+        fetched.events.insert(-1, Notice("value-not-restored", (), message))
+    return fetched
 
 
-def _opening(first: ForeignCheckpoint, packer: Packer) -> Any:
+def _opening(first: RemoteCheckpoint, packer: Packer) -> Any:
     return opening(packer.plain(first.input)) if first.input else None

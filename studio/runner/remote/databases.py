@@ -23,7 +23,6 @@ Query = Callable[[str, Sequence[Any]], Iterable[Sequence[Any]]]
 
 _ATTEMPTS = 3
 _SECONDS = 10
-_NO_TABLES = "{} has no LangGraph checkpoints: it lacks the tables of a LangGraph saver."
 
 
 @dataclass
@@ -48,7 +47,7 @@ class CheckpointRow:
 
 
 class Tables:
-    """The SQLite saver's."""
+    """The tables of LangGraph's SQLite saver."""
 
     WRITES, BODY = "writes", "value"
 
@@ -138,8 +137,8 @@ def reading(address: Address, work: Callable[[Tables], T]) -> T:
         cause = f"{type(error).__name__}: {error}"
         raise StudioError(
             ErrorCode.REQUEST,
-            "{address_title} holds a damaged checkpoint ({cause}).",
-            address_title=address.title,
+            "{database} holds a damaged checkpoint ({cause}).",
+            database=address.title,
             cause=cause,
         ) from None
 
@@ -201,13 +200,21 @@ def _in_sqlite(uri: str, file: Path, work: Callable[[Tables], T]) -> T:
         # A view of that name would be a query of the file's choosing.
         plain = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
         if not {"checkpoints", "writes"} <= {name for (name,) in db.execute(plain)}:
-            raise StudioError(ErrorCode.REQUEST, _NO_TABLES.format(file))
+            raise _no_tables(file)
         return work(Tables(db.execute))
+
+
+def _no_tables(place: object) -> StudioError:
+    return StudioError(
+        ErrorCode.REQUEST,
+        "{place} has no LangGraph checkpoints: it lacks the tables of a LangGraph saver.",
+        place=place,
+    )
 
 
 def _in_postgres(address: Address, work: Callable[[Tables], T]) -> T:
     try:
-        import psycopg
+        import psycopg  # It is an optional extra.
     except ImportError:
         install = 'pip install "stategraph-studio[postgres]"'
         raise StudioError(
@@ -226,7 +233,7 @@ def _in_postgres(address: Address, work: Callable[[Tables], T]) -> T:
 
             return work(PostgresTables(query))
     except psycopg.errors.UndefinedTable:
-        raise StudioError(ErrorCode.REQUEST, _NO_TABLES.format(address.place)) from None
+        raise _no_tables(address.place) from None
     except psycopg.Error as error:
         cause = " ".join(str(error).split())
         if address.password:

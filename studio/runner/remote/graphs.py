@@ -22,7 +22,7 @@ _drawn: dict[tuple[str, str], GraphInfo] = {}
 
 
 async def assistants(client: Any) -> dict[str, Json]:
-    """By the name under which the user picks one: a graph's own, or one that was given."""
+    """The assistants, by the name that the user picks: a graph's own, or a given one."""
     found: dict[str, Json] = {}
     for entry in await client.assistants.search(
         limit=_MOST, sort_by="created_at", sort_order="asc"
@@ -40,10 +40,10 @@ async def assistant(client: Any, address: Address) -> Json:
         listed = ", ".join(sorted(known))
         raise StudioError(
             ErrorCode.REQUEST,
-            "{address_title} has no graph called “{graph}”. It has: {listed}.",
-            address_title=address.title,
+            "{server} has no graph called “{graph}”. It has: {graphs}.",
+            server=address.title,
             graph=address.graph,
-            listed=listed,
+            graphs=listed,
         )
     return found[address.graph]
 

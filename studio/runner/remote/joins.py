@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ...core.paths import END, path_of
+from ...core.text import Text
 from ...protocol.graphs import GraphInfo
-from .conversion import ForeignCheckpoint, ForeignTask
+from .conversion import RemoteCheckpoint, RemoteTask
 from .graphs import Json
 
 
-def restore_joins(checkpoints: list[ForeignCheckpoint], graph: GraphInfo, thread: Json) -> None:
+def restore_joins(checkpoints: list[RemoteCheckpoint], graph: GraphInfo, thread: Json) -> None:
     """A node that follows a finished one by a plain edge, and is not next, waits at a join."""
     ordered = sorted(checkpoints, key=lambda saved: saved.id)
     by_id = {saved.id: saved for saved in ordered}
@@ -33,7 +34,7 @@ def restore_joins(checkpoints: list[ForeignCheckpoint], graph: GraphInfo, thread
             # Beside other tasks at a branch's end, it may as well be a deferred node.
             whole = arrived == sources and (is_alone or saved.id in continued)
             if copied or whole or (is_alone and goes_on and ran & sources):
-                saved.jobs.append(ForeignTask(f"{saved.id}:{name}", name))
+                saved.jobs.append(RemoteTask(f"{saved.id}:{name}", name))
                 arrived = set()
             heard[saved.id][name] = arrived
     if newest:
@@ -49,7 +50,7 @@ def _meetings(graph: GraphInfo | None) -> dict[str, set[str]]:
 
 
 def _add_outcome(
-    newest: ForeignCheckpoint, checkpoints: list[ForeignCheckpoint], thread: Json
+    newest: RemoteCheckpoint, checkpoints: list[RemoteCheckpoint], thread: Json
 ) -> None:
     """The thread's own record still has such a task's question or error."""
     known = {item["id"] for saved in checkpoints for job in saved.jobs for item in job.interrupts}
@@ -61,4 +62,4 @@ def _add_outcome(
             if job.interrupts:
                 job.status = "waiting"
             elif thread["status"] == "error" and len(newest.jobs) == 1:
-                job.status, job.error = "failed", "The run failed here. See the server's log."
+                job.status, job.error = "failed", Text("The run failed here. See the server's log.")

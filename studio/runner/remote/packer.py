@@ -1,4 +1,4 @@
-"""Brings foreign values into our stored form. Objects stay as the bytes that name them."""
+"""Brings remote values into our stored form. Objects stay as the bytes that name them."""
 
 from __future__ import annotations
 
@@ -66,12 +66,12 @@ class Packer:
             return ormsgpack.Ext(code, payload)
         parts = packing.unpack(payload, self._object)
         if code <= _LAST_OBJECT and parts[1] in self._classes and not _is_library(parts[0]):
-            parts[0] = self._classes[parts[1]]  # deployed code goes by another module name
+            parts[0] = self._classes[parts[1]]  # Deployed code goes by another module name.
         return ormsgpack.Ext(code, ormsgpack.packb(parts, option=ormsgpack.OPT_NON_STR_KEYS))
 
 
 def _is_library(module: str) -> bool:
-    top = module.partition(".")[0]  # finding a dotted name would import its package
+    top = module.partition(".")[0]  # Finding a dotted name would import its package.
     return top.isidentifier() and top != "__main__" and importlib.util.find_spec(top) is not None
 
 

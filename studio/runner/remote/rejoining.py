@@ -37,7 +37,7 @@ async def _follow(client: Any, thread: str, run: str, stream: Stream) -> None:
     first = asyncio.ensure_future(anext(parts, None))
     try:
         await asyncio.wait([first], timeout=_POLL)
-        if not first.done():  # a slow node may have begun just before the join
+        if not first.done():  # A slow node may have begun just before the join.
             await _catch_up(client, thread, stream)
         part = await first
     finally:
@@ -45,21 +45,21 @@ async def _follow(client: Any, thread: str, run: str, stream: Stream) -> None:
     while part:
         if part.event == "debug" and part.data["type"] == "checkpoint":
             parent = (state := part.data["payload"]).get("parent_checkpoint")
-            if parent and parent["checkpoint_id"] not in stream.teller.known:
+            if parent and parent["checkpoint_id"] not in stream.builder.known:
                 await _catch_up(client, thread, stream, _id(state))
         stream.receive(part.event, part.data)
         part = await anext(parts, None)
 
 
 async def _catch_up(client: Any, thread: str, stream: Stream, before: str = "") -> None:
-    """Tell the top graph's steps from the last one that is known."""
+    """Send the top graph's steps from the last one that is known."""
     states: list[Json] = []
-    while not any(_id(state) in stream.teller.known for state in states):
+    while not any(_id(state) in stream.builder.known for state in states):
         where = {"configurable": {"checkpoint_id": before}} if before else None
         if not (page := await client.threads.get_history(thread, limit=_PAGE, before=where)):
             return
         states, before = states + page, _id(page[-1])
-    known = next(n for n, state in enumerate(states) if _id(state) in stream.teller.known)
+    known = next(n for n, state in enumerate(states) if _id(state) in stream.builder.known)
     for state in states[known::-1]:
         stream.missed(saved_of(state, seconds(state["created_at"]), stream.packer))
 

@@ -10,6 +10,7 @@ import httpx
 from langgraph_sdk.errors import NotFoundError
 
 from ...core.errors import ErrorCode, StudioError
+from ...core.text import Text
 from ...engine.driver import config_for
 from ...protocol.events import Failure, PauseReason, RunEnded, RunStarted
 from ...protocol.graphs import GraphInfo
@@ -46,7 +47,7 @@ async def runs_in_progress(client: Any, thread: str) -> list[str]:
 
 
 async def _cancel(client: Any, thread: str) -> None:
-    with contextlib.suppress(NotFoundError):  # it has ended meanwhile, or is yet to be made
+    with contextlib.suppress(NotFoundError):  # It has ended, or is yet to be made.
         for run_id in await runs_in_progress(client, thread):
             await client.runs.cancel(thread, run_id)
 
@@ -118,7 +119,7 @@ class ServerRunFollower:
         saved.jobs = list(stream.heads[""].jobs)
         self._begin()
         stream.heads = {"": saved}
-        stream.teller.step(saved)
+        stream.builder.step(saved)
         return {"command": {"update": update}} if update else {}
 
     async def _follow(self, client: Any, assistant_id: str, given: Json) -> None:
@@ -131,7 +132,7 @@ class ServerRunFollower:
             stream_subgraphs=True,
             interrupt_before=self._stops("before"),
             interrupt_after=self._stops("after"),
-            durability="sync",  # with the default, a step may be saved wrongly or not at all
+            durability="sync",  # With the default, a step may be saved wrongly or not at all.
             multitask_strategy="reject",
             if_not_exists="create",
             on_disconnect="continue",
@@ -171,22 +172,24 @@ class ServerRunFollower:
         stream, now = self._stream, time.time()
         errors: dict[str, str] = {}
         if stream.error:
-            with contextlib.suppress(httpx.HTTPStatusError):  # as after a write conflict
+            with contextlib.suppress(httpx.HTTPStatusError):  # A write conflict leaves no state.
                 errors = _errors(await client.threads.get_state(self._thread, subgraphs=True))
         stream.finish(errors)
         head = stream.heads.get("")
         if self.halted and (head is None or head.jobs):
             return RunEnded("paused", self.halted, time=now)
         if head is None or stream.error:
-            failure = stream.teller.failure or Failure(stream.error or "The server saved no step.")
+            failure = stream.builder.failure or Failure(
+                stream.error or Text("The server saved no step.")
+            )
             return RunEnded("error", error=failure, time=now)
-        return stream.teller.ending(head, now, self._reason(head.names))
+        return stream.builder.ending(head, now, self._reason(head.names))
 
     def _reason(self, upcoming: list[str]) -> PauseReason:
         if self._start.pace != "continue":
             return "step"
         before = self._stops("before") or ()
-        parent = self._stream.teller.known.get(self._stream.heads[""].parent)
+        parent = self._stream.builder.known.get(self._stream.heads[""].parent)
         after = set(self._stops("after") or ()).intersection(parent.names if parent else ())
         return "breakpoint" if after or set(before).intersection(upcoming) else "static"
 

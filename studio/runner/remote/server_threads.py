@@ -15,8 +15,8 @@ from ...protocol.remote import Fetched, FetchThread, Listed, Listing, ListThread
 from .checkpoints import INPUT
 from .connection import connected
 from .conversion import (
-    ForeignCheckpoint,
-    ForeignTask,
+    RemoteCheckpoint,
+    RemoteTask,
     ThreadEvents,
     find_originals,
     settle,
@@ -107,8 +107,8 @@ async def fetch_thread(request: FetchThread) -> Fetched | None:
 
 async def _history(
     client: Any, thread: str, namespace: str, packer: Packer
-) -> list[ForeignCheckpoint]:
-    found: list[ForeignCheckpoint] = []
+) -> list[RemoteCheckpoint]:
+    found: list[RemoteCheckpoint] = []
     inner: dict[str, None] = {}
     where = {"checkpoint_ns": namespace} if namespace else None
     while True:
@@ -127,7 +127,7 @@ async def _history(
     return list({saved.id: saved for saved in found}.values())
 
 
-def _add_routes(checkpoints: list[ForeignCheckpoint], graph: GraphInfo) -> None:
+def _add_routes(checkpoints: list[RemoteCheckpoint], graph: GraphInfo) -> None:
     after = {saved.parent: saved.names for saved in checkpoints if saved.source == "loop"}
     for saved in checkpoints:
         inner = graph.graph_at(path_of(saved.namespace))
@@ -136,11 +136,11 @@ def _add_routes(checkpoints: list[ForeignCheckpoint], graph: GraphInfo) -> None:
                 job.routes = routes_of(inner, job.name, after.get(saved.id)) or []
 
 
-def saved_of(state: Json, time: float, packer: Packer) -> ForeignCheckpoint:
+def saved_of(state: Json, time: float, packer: Packer) -> RemoteCheckpoint:
     """A state in a thread's history, or a checkpoint in a run's stream."""
     jobs = [job_of(task, packer) for task in state["tasks"]]
     given = next((t.get("result") for t in state["tasks"] if t["name"] == INPUT), None)
-    return ForeignCheckpoint(
+    return RemoteCheckpoint(
         id=state["checkpoint"]["checkpoint_id"],
         parent=(state.get("parent_checkpoint") or {}).get("checkpoint_id", ""),
         namespace=state["checkpoint"].get("checkpoint_ns", ""),
@@ -152,13 +152,13 @@ def saved_of(state: Json, time: float, packer: Packer) -> ForeignCheckpoint:
     )
 
 
-def job_of(task: Json, packer: Packer) -> ForeignTask:
+def job_of(task: Json, packer: Packer) -> RemoteTask:
     error, result = error_text(task.get("error")), task.get("result")
     interrupts = task.get("interrupts") or []
     finished = bool(result) or (result is not None and not (error or interrupts))
     writes = {key: packer.pack(value) for key, value in _as_state(result).items()}
     status = status_of(finished, error, interrupts)
-    return ForeignTask(task["id"], task["name"], status, writes, [], error, interrupts)
+    return RemoteTask(task["id"], task["name"], status, writes, [], error, interrupts)
 
 
 def error_text(error: Any) -> str:

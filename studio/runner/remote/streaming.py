@@ -11,7 +11,7 @@ from ...protocol.remote import Contents
 from ...protocol.requests import Head
 from ...protocol.wire import Message
 from .checkpoints import INPUT
-from .conversion import EventBuilder, ForeignCheckpoint, ForeignTask
+from .conversion import EventBuilder, RemoteCheckpoint, RemoteTask
 from .graphs import Json, routes_of
 from .packer import Packer
 from .server_threads import error_text, job_of, saved_of, seconds
@@ -22,22 +22,22 @@ class Stream:
         self, graph: GraphInfo, heads: list[Head], send: Callable[[Message], None]
     ) -> None:
         self.packer = Packer()
-        self.teller = EventBuilder(self.add)
-        self.heads: dict[str, ForeignCheckpoint] = {}
+        self.builder = EventBuilder(self.add)
+        self.heads: dict[str, RemoteCheckpoint] = {}
         self.input: bytes | None = None
         self.error = ""
         self.supersteps = 0
         self._graph, self._send = graph, send
         self._owners: dict[str, str] = {}
         """The latest task of each node, by its path as a lasting subgraph's namespace."""
-        self._open: dict[str, tuple[str, ForeignTask]] = {}
+        self._open: dict[str, tuple[str, RemoteTask]] = {}
         self._begun: set[str] = set()
-        self._held: list[tuple[str, ForeignTask]] = []
+        self._held: list[tuple[str, RemoteTask]] = []
         """Ended tasks whose route, or whose real error, the server has yet to tell."""
         for head in heads:
-            jobs = [ForeignTask("", name) for name in head.next]
-            saved = ForeignCheckpoint(head.checkpoint, "", head.namespace, {}, 0, head.state, jobs)
-            self.heads[head.namespace] = self.teller.known[saved.id] = saved
+            jobs = [RemoteTask("", name) for name in head.next]
+            saved = RemoteCheckpoint(head.checkpoint, "", head.namespace, {}, 0, head.state, jobs)
+            self.heads[head.namespace] = self.builder.known[saved.id] = saved
 
     def add(self, event: Event) -> None:
         if self.packer.blobs:
@@ -56,13 +56,13 @@ class Stream:
         elif kind == "debug" and data["type"] == "task":
             self._started(namespace, data["payload"], seconds(data["timestamp"]))
         elif kind == "debug" and data["type"] == "task_result":
-            if data["payload"]["id"] not in self._open:  # an error handler reports no start
+            if data["payload"]["id"] not in self._open:  # An error handler reports no start.
                 self._started(namespace, data["payload"], seconds(data["timestamp"]))
             self._ended(namespace, job_of(data["payload"], self.packer))
 
-    def missed(self, saved: ForeignCheckpoint) -> None:
+    def missed(self, saved: RemoteCheckpoint) -> None:
         """A step of the top graph from before the stream was joined, with its tasks begun."""
-        is_new = saved.id not in self.teller.known
+        is_new = saved.id not in self.builder.known
         self._checkpoint(saved)
         for job in saved.jobs:
             if job.name != INPUT and job.id not in self._begun and (is_new or job.status != "done"):
@@ -72,45 +72,45 @@ class Stream:
         """`errors` are by task: the stream says no more than “An internal error occurred”."""
         for namespace, job in self._held:
             job.error = errors.get(job.id, job.error)
-            self.teller.ended(namespace, job)
+            self.builder.ended(namespace, job)
         self._held = []
 
-    def _checkpoint(self, saved: ForeignCheckpoint) -> None:
-        if known := self.teller.known.get(saved.id):
-            known.jobs = saved.jobs  # a run begins by repeating where it stands
+    def _checkpoint(self, saved: RemoteCheckpoint) -> None:
+        if known := self.builder.known.get(saved.id):
+            known.jobs = saved.jobs  # A run begins by repeating where it stands.
             return
-        namespace, before = saved.namespace, self.teller.known.get(saved.parent)
+        namespace, before = saved.namespace, self.builder.known.get(saved.parent)
         if before and saved.source == "loop" and before.names == ["START"]:
-            start = ForeignTask(before.jobs[0].id or f"{before.id}:start", INPUT, "done")
+            start = RemoteTask(before.jobs[0].id or f"{before.id}:start", INPUT, "done")
             start.writes = {k: v for k, v in saved.state.items() if before.state.get(k) != v}
             before.jobs = [start]
-            self.teller.started(namespace, start, before.time)
+            self.builder.started(namespace, start, before.time)
             self._held.append((namespace, start))
         elif before and saved.source == "loop":
             self.supersteps += not namespace
             for space, silent in list(self._open.values()):
                 if self._kept_as(space) == namespace and silent.id in self._open:
-                    self._ended(space, silent)  # a cache hit reports no result
+                    self._ended(space, silent)  # A cache hit reports no result.
         self._release(namespace, saved.names)
         if saved.source == "input" and not namespace:
             saved.input = self.input
         self.heads[namespace] = saved
         segments = [part for part in namespace.split("|") if not part.isdigit()]
         owner = segments[-1].partition(":")[2] or self._owners.get(namespace, "")
-        self.teller.step(saved, owner)
+        self.builder.step(saved, owner)
 
     def _started(self, namespace: str, task: Json, time: float) -> None:
         self._owners["|".join((*path_of(namespace), task["name"]))] = task["id"]
-        job = ForeignTask(task["id"], task["name"], "done")
+        job = RemoteTask(task["id"], task["name"], "done")
         self._open[job.id] = namespace, job
         self._begun.add(job.id)
-        self.teller.started(self._kept_as(namespace), job, time)
+        self.builder.started(self._kept_as(namespace), job, time)
 
-    def _ended(self, namespace: str, job: ForeignTask) -> None:
+    def _ended(self, namespace: str, job: RemoteTask) -> None:
         self._open.pop(job.id, None)
         for space, silent in list(self._open.values()) if job.status == "done" else ():
             if f":{job.id}" in space and silent.id in self._open:
-                self._ended(space, silent)  # a jump to the parent graph reports no result
+                self._ended(space, silent)  # A jump to the parent graph reports no result.
         inner = [space for space, _ in self._held if f":{job.id}" in space]
         namespace = self._kept_as(namespace)
         if head := self.heads.get(namespace):
@@ -126,7 +126,7 @@ class Stream:
         for space in dict.fromkeys(inner):
             self._release(space, None)
         job.routes = routes
-        self.teller.ended(namespace, job)
+        self.builder.ended(namespace, job)
 
     def _release(self, namespace: str, upcoming: list[str] | None) -> None:
         held, self._held = self._held, []
@@ -135,12 +135,12 @@ class Stream:
                 job.routes = (
                     self._routes(space, job, upcoming if space == namespace else None) or []
                 )
-                self.teller.ended(space, job)
+                self.builder.ended(space, job)
             else:
                 self._held.append((space, job))
 
     def _routes(
-        self, namespace: str, job: ForeignTask, upcoming: list[str] | None
+        self, namespace: str, job: RemoteTask, upcoming: list[str] | None
     ) -> list[tuple[str, str]] | None:
         graph = self._graph.graph_at(path_of(namespace))
         return routes_of(graph, job.name, upcoming) if job.status == "done" else []

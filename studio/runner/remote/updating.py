@@ -47,7 +47,7 @@ async def exact_update(
 
     async def outcome(key: str, update: Any) -> Any:
         try:
-            for _ in range(2):  # an update that adds to the value shows the second time
+            for _ in range(2):  # An update that adds to the value shows the second time.
                 await client.threads.update_state(scratch, {key: update}, as_node=writer)
         except httpx.HTTPStatusError:
             return edits.GONE

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 
+from studio.core.text import Text
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads import prices
 from studio.debugger.threads.thread import Thread
@@ -69,12 +70,25 @@ class Budget:
             self._tokens += ended.usage.input + ended.usage.output if ended.usage else 0
             self._cost += price or 0
             if (ended.usage is None or price is None) and name not in self._unknown:
-                lacks = "has no known price" if ended.usage else "reports no token counts"
-                return OverBudget(f"Paused: {name} {lacks}, so the budget cannot count it", name)
-        tokens, cost = self._tokens, self._cost
-        if max_tokens and tokens >= max_tokens:
-            return OverBudget(f"Paused at {tokens:,} tokens, with a budget of {max_tokens:,}")
-        if max_cost and cost >= max_cost:
-            spent, allowed = prices.dollars(cost), prices.dollars(max_cost)
-            return OverBudget(f"Paused at {spent}, with a budget of {allowed}")
+                return OverBudget(_cannot_count(name, has_tokens=bool(ended.usage)), name)
+        if max_tokens and self._tokens >= max_tokens:
+            spent, allowed = f"{self._tokens:,}", f"{max_tokens:,}"
+            return OverBudget(
+                Text("Paused at {n} tokens, with a budget of {budget}", n=spent, budget=allowed)
+            )
+        if max_cost and self._cost >= max_cost:
+            spent, allowed = prices.dollars(self._cost), prices.dollars(max_cost)
+            return OverBudget(
+                Text("Paused at {cost}, with a budget of {budget}", cost=spent, budget=allowed)
+            )
         return None
+
+
+def _cannot_count(model: str, has_tokens: bool) -> Text:
+    if has_tokens:
+        return Text(
+            "Paused: {model} has no known price, so the budget cannot count it", model=model
+        )
+    return Text(
+        "Paused: {model} reports no token counts, so the budget cannot count it", model=model
+    )
