@@ -63,7 +63,7 @@ async def arrange(shape: Shape, patience: float = 20) -> dict[str, Point]:
     except (subprocess.TimeoutExpired, ValueError):
         return await asyncio.to_thread(_in_rows, shape)
     finally:
-        child.kill()  # The user may have cancelled.
+        child.kill()  # It is still running if the user cancelled.
         child.wait()
 
 

@@ -1,0 +1,27 @@
+"""What the command's own process imports, and the runner that it starts early."""
+
+import json
+import subprocess
+import sys
+
+from tests.support.debugger import write_program
+
+MAIN = """
+import atexit, sys
+from studio.cli import early_runner, main
+
+started = []
+real = early_runner.Runner
+early_runner.Runner = lambda python: started.append("studio.cli.app" in sys.modules) or real(python)
+heavy = {"PySide6", "langgraph", "langchain_core", "libcst"}
+atexit.register(lambda: print(started, sorted(heavy & set(sys.modules)), file=sys.stderr))
+main()
+"""
+
+
+def test_a_run_starts_one_runner_before_the_commands_load_and_imports_nothing_heavy(tmp_path):
+    file = write_program(tmp_path, 'graph = chain("a").compile()')
+    command = [sys.executable, "-c", MAIN, "run", str(file), "--input", "{}", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["values"] == {"log": ["a"]}
+    assert done.stderr.splitlines()[-1] == "[False] []"
