@@ -28,7 +28,13 @@ from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
 from studio.target import Target
 
-_NOT_STARTED = (ErrorCode.LOAD, ErrorCode.MISSING_KEY, ErrorCode.INTERPRETER, ErrorCode.STOPPED)
+_NOT_STARTED = (
+    ErrorCode.COMPILE,
+    ErrorCode.LOAD,
+    ErrorCode.MISSING_KEY,
+    ErrorCode.INTERPRETER,
+    ErrorCode.STOPPED,
+)
 """These are reported as the run's outcome, and others as a wrong call."""
 
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+from tests.support.cli import sgstudio
 from tests.support.debugger import write_program
 
 MAIN = """
@@ -25,3 +26,10 @@ def test_a_run_starts_one_runner_before_the_commands_load_and_imports_nothing_he
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["values"] == {"log": ["a"]}
     assert done.stderr.splitlines()[-1] == "[False] []"
+
+
+def test_cases_of_a_project_that_does_not_compile_fail_with_status_1(tmp_path):
+    (tmp_path / "graph.toml").write_text('format = 1\n[nodes.a]\nkind = "no-such-kind"\n')
+    (tmp_path / "cases.jsonl").write_text('{"input": {}}\n')
+    result = sgstudio("test", tmp_path, "--json")
+    assert (result.status, result.json["error"]["code"]) == (1, "compile")

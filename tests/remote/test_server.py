@@ -96,7 +96,7 @@ def test_a_question_behind_a_join_is_found_again(attached):
 
 def test_the_graph_is_drawn_with_its_subgraphs_routes_and_keys(attached):
     def arcs(graph):
-        return {(*edge.connections, edge.target, edge.label) for edge in graph.edges}
+        return {(*edge.sources, edge.target, edge.label) for edge in graph.edges}
 
     info = attached.to("subgraph").load()
     assert arcs(info) == {("START", "a", ""), ("a", "sub", ""), ("sub", "z", ""), ("z", "END", "")}

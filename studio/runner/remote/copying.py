@@ -16,7 +16,7 @@ from ...protocol import database, packing, wire
 from ...protocol.remote import CopyThread
 from ..host import Host
 from .conversion import ThreadEvents
-from .database_threads import story_of
+from .database_threads import events_of
 from .databases import CheckpointRow, Tables, reading
 from .packer import Packer
 
@@ -35,15 +35,15 @@ def copy_thread(request: CopyThread, host: Host) -> None:
                 thread=request.thread,
                 place=request.address.place,
             )
-        return rows, story_of(rows, packer, request.copy)
+        return rows, events_of(rows, packer, request.copy)
 
-    rows, story = reading(request.address, read)
+    rows, converted = reading(request.address, read)
     file = Path(request.runs_file)
     try:
         with contextlib.closing(database.connect(file)) as db:
             SqliteSaver(db).setup()
             with db:
-                _store(db, request.copy, rows, story, packer)
+                _store(db, request.copy, rows, converted, packer)
     except sqlite3.Error as error:
         raise database.explain(file, error) from None
 
@@ -52,13 +52,13 @@ def _store(
     db: sqlite3.Connection,
     thread: str,
     rows: list[CheckpointRow],
-    story: ThreadEvents,
+    converted: ThreadEvents,
     packer: Packer,
 ) -> None:
     columns = [column[1] for column in db.execute("PRAGMA table_info(writes)")]
     add_write = f"INSERT INTO writes VALUES ({', '.join(f':{name}' for name in columns)})"
     for row in rows:
-        if not (branch := story.branch_of.get(row.id)):
+        if not (branch := converted.branch_of.get(row.id)):
             continue
         values = {key: Packed(value) for key, value in row.checkpoint["channel_values"].items()}
         checkpoint = packer.pack({**row.checkpoint, "channel_values": values})
@@ -74,5 +74,5 @@ def _store(
             db.execute(add_write, {**given, "value": write.value})
     blobs = ((thread, *blob) for blob in packer.blobs.items())
     db.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", blobs)
-    events = ((thread, number, wire.encode(event)) for number, event in enumerate(story.events))
+    events = ((thread, number, wire.encode(event)) for number, event in enumerate(converted.events))
     db.executemany(database.ADD_EVENT, events)

@@ -42,18 +42,18 @@ def fetch_thread(request: FetchThread) -> Fetched | None:
         packer = Packer()
         if not (rows := tables.rows(request.thread, packer)):
             return None
-        fetched = fetched_of(rows, packer, request.thread)
-        return Fetched(_opening(saved_of(rows[0], packer), packer), fetched.events, packer.blobs)
+        converted = events_of(rows, packer, request.thread)
+        return Fetched(_opening(saved_of(rows[0], packer), packer), converted.events, packer.blobs)
 
     return reading(request.address, fetch)
 
 
-def fetched_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEvents:
+def events_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> ThreadEvents:
     checkpoints = [saved_of(row, packer) for row in rows]
     find_originals(checkpoints)
     settle(checkpoints)
-    fetched = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
-    if not fetched.events:
+    converted = ThreadEvents(checkpoints, lambda: f"{thread}~{uuid.uuid4().hex[:12]}")
+    if not converted.events:
         raise StudioError(
             ErrorCode.REQUEST, "The thread has checkpoints of subgraphs only, and none of its own."
         )
@@ -62,8 +62,8 @@ def fetched_of(rows: list[CheckpointRow], packer: Packer, thread: str) -> Thread
             "“{key}” is stored as changes, so its value shows once a copy of the thread runs.",
             key=key,
         )
-        fetched.events.insert(-1, Notice("value-not-restored", (), message))
-    return fetched
+        converted.events.insert(-1, Notice("value-not-restored", (), message))
+    return converted
 
 
 def _opening(first: RemoteCheckpoint, packer: Packer) -> Any:

@@ -98,11 +98,11 @@ async def fetch_thread(request: FetchThread) -> Fetched | None:
     restore_joins(checkpoints, graph, thread)
     settle(checkpoints)
     _add_routes(checkpoints, graph)
-    story = ThreadEvents(checkpoints, lambda: uuid.uuid4().hex)
+    converted = ThreadEvents(checkpoints, lambda: uuid.uuid4().hex)
     running = thread["status"] == "busy"
     if running:
-        del story.events[-1:]
-    return Fetched(_opening(thread), story.events, packer.blobs, running)
+        del converted.events[-1:]
+    return Fetched(_opening(thread), converted.events, packer.blobs, running)
 
 
 async def _history(
