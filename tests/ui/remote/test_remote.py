@@ -53,7 +53,7 @@ def database(project, tmp_path):
 
 
 def listing(ui):
-    return ui.editor.production.threads
+    return ui.editor.remote.threads
 
 
 def open_dialog(ui, command, place):
@@ -72,7 +72,7 @@ def attach(ui, run, url, graph):
     graphs = ui.find("Graphs")
     graphs.setCurrentRow([entry.title for entry in graphs.entries].index(graph))
     ui.click("Open", ui.dialog())
-    ui.until(lambda: ui.editor and hasattr(ui.editor, "production") and run.session.info)
+    ui.until(lambda: ui.editor and hasattr(ui.editor, "remote") and run.session.info)
     ui.activate(ui.window)
 
 
