@@ -31,7 +31,6 @@ def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, plain, shape)
     [
         "remaining_steps",
         "steps_around_a_question",
-        "question_beside_a_task_in_subgraph",
         "runaway_loop",
         "subgraph_without_checkpoints",
     ],
@@ -46,6 +45,14 @@ def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes,
             break
         shapes.go("into", answers={each.id: reply(each) for each in shapes.moment.questions})
     assert facts(shapes) == expected
+
+
+def test_a_pause_after_an_answer_repeats_just_what_langgraph_repeats(shapes, plain):
+    shapes.fresh(shape=(shape := "question_beside_a_task_in_subgraph")).run({})
+    shapes.answer(reply(shapes.moment.questions[0]), pace="pause")
+    shapes.release()
+    finish(shapes)
+    assert facts(shapes) == expected_of(plain, shape)
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -244,8 +244,8 @@ def test_damaged_or_newer_run_data_gets_a_clear_message(debug):
     change("UPDATE events SET data = x'c70301ffffff' WHERE number = 2")
     with pytest.raises(StudioError, match="It is damaged"):
         history.load(thread)
-    change("PRAGMA user_version = 2")
-    with pytest.raises(StudioError, match=r"format 2.*Upgrade"):
+    change("PRAGMA user_version = 3")
+    with pytest.raises(StudioError, match=r"format 3.*Upgrade"):
         history.threads()
     history.file.write_bytes(b"not a database" * 100)
     with pytest.raises(StudioError, match="It is damaged"):
