@@ -1,4 +1,8 @@
+import contextlib
+import gc
 import os
+import threading
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,8 +28,63 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+THREAD_GRACE_SECONDS = 3
+LASTING_THREADS = (
+    "(_enqueue_output)",  # jedi reads from its one helper process until the program ends
+    "asyncio-waitpid",  # the mcp-tools example's stdio server is kept alive after its run
+)
+LONGER_GRACE_SECONDS = {"test_a_timeout_takes_the_error_route": 8}
+"""The nodes that time out in this test sleep on for five seconds."""
+_fixture_scopes = {}
+
+
+def pytest_fixture_setup(fixturedef):
+    _fixture_scopes[fixturedef.argname] = fixturedef.scope
+
+
+def _threads_left(before, seconds):
+    """The names of the threads that were not there `before`, and do not end within `seconds`."""
+    deadline = time.monotonic() + seconds
+    while True:
+        started = (thread.name for thread in threading.enumerate() if thread not in before)
+        left = [name for name in started if not any(part in name for part in LASTING_THREADS)]
+        if not left or time.monotonic() > deadline:
+            return left
+        time.sleep(0.002)
+
+
+@contextlib.contextmanager
+def _threads_must_end(grace=THREAD_GRACE_SECONDS):
+    before = set(threading.enumerate())
+    yield
+    if _threads_left(before, 0.05):
+        gc.collect()  # a traceback may still hold the event loop or pool that owns them
+        left = _threads_left(before, grace)
+        assert not left, f"Threads were left running: {left}"
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_threads_after_module():
+    with _threads_must_end():
+        yield
+
+
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch):
+def no_leaked_threads(request):
+    """Fail a test that leaves a thread running.
+
+    A test may start threads that belong to a fixture of its module, such as a shared runner's.
+    Those are checked when the module ends.
+    """
+    used = set(request.fixturenames) - {"no_threads_after_module", "usual_garbage_collection"}
+    shares = any(_fixture_scopes.get(name) == "module" for name in used)
+    grace = LONGER_GRACE_SECONDS.get(request.node.originalname, THREAD_GRACE_SECONDS)
+    with contextlib.nullcontext() if shares else _threads_must_end(grace):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_home(no_leaked_threads, tmp_path_factory, monkeypatch):
     """Keep tests away from the developer's settings, keys and model hosts."""
     home = tmp_path_factory.mktemp("home")
     for name in FOLDER_VARIABLES:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import qasync
+from PySide6.QtCore import QEvent
 
 from tests.support.canvas import Pointer
 from tests.support.window import Driver
@@ -21,6 +22,20 @@ def usual_garbage_collection():
     yield
     gc.collect()
     gc.set_threshold(*thresholds)
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_widgets(qapp):
+    """Fail a test that leaves a top-level widget behind, such as one that never got a parent."""
+    yield
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if qapp.topLevelWidgets():
+        gc.collect()
+    leaked = [f"{type(one).__name__} {one.accessibleName()!r}" for one in qapp.topLevelWidgets()]
+    for widget in qapp.topLevelWidgets():
+        widget.deleteLater()  # or every later test would fail too
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not leaked, f"Widgets were left behind: {leaked}"
 
 
 @pytest.fixture
