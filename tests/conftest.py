@@ -33,8 +33,6 @@ LASTING_THREADS = (
     "(_enqueue_output)",  # jedi reads from its one helper process until the program ends
     "asyncio-waitpid",  # the mcp-tools example's stdio server is kept alive after its run
 )
-LONGER_GRACE_SECONDS = {"test_a_timeout_takes_the_error_route": 8}
-"""The nodes that time out in this test sleep on for five seconds."""
 _fixture_scopes = {}
 
 
@@ -54,12 +52,12 @@ def _threads_left(before, seconds):
 
 
 @contextlib.contextmanager
-def _threads_must_end(grace=THREAD_GRACE_SECONDS):
+def _threads_must_end():
     before = set(threading.enumerate())
     yield
     if _threads_left(before, 0.05):
         gc.collect()  # a traceback may still hold the event loop or pool that owns them
-        left = _threads_left(before, grace)
+        left = _threads_left(before, THREAD_GRACE_SECONDS)
         assert not left, f"Threads were left running: {left}"
 
 
@@ -78,8 +76,8 @@ def no_leaked_threads(request):
     """
     used = set(request.fixturenames) - {"no_threads_after_module", "usual_garbage_collection"}
     shares = any(_fixture_scopes.get(name) == "module" for name in used)
-    grace = LONGER_GRACE_SECONDS.get(request.node.originalname, THREAD_GRACE_SECONDS)
-    with contextlib.nullcontext() if shares else _threads_must_end(grace):
+
+    with contextlib.nullcontext() if shares else _threads_must_end():
         yield
 
 

@@ -141,6 +141,9 @@ class Driver:
             await self._prepare(needs)
             return await self._act(act)
         except StudioError as error:
+            if error.code == ErrorCode.INTERPRETER and error.values.get("python") != sys.executable:
+                offer = f"To run it with the editor's own Python, add --python {sys.executable}"
+                return self.report.not_started(error.code, Failure(f"{error} {offer}"))
             if error.code in _NOT_STARTED:
                 return self.report.not_started(error.code, failure_of(error))
             raise _with_remedy(error) from None

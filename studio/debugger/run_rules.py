@@ -19,7 +19,7 @@ from studio.protocol.events import Event, Failure, InputAsked, Paused, RunEnded,
 from studio.protocol.requests import Pace
 
 
-class Action(Enum):
+class RunAction(Enum):
     NOTHING = auto()
     """A run is in progress, or there is no step to go back to."""
     ASK_INPUT = auto()
@@ -40,7 +40,7 @@ class Action(Enum):
 
 @dataclass(frozen=True)
 class Move:
-    action: Action
+    action: RunAction
     pace: Pace = "continue"
     until: NodePath | None = None
     step: Step | None = None
@@ -126,25 +126,25 @@ class RunRules:
     def for_run(self, pace: Pace = "continue", until: NodePath | None = None) -> Move:
         """Decide on Run, on a step (by `pace`), or on Run to here (with `until`)."""
         if self.busy:
-            return Move(Action.NOTHING)
+            return Move(RunAction.NOTHING)
         if not self.can_continue:
-            return Move(Action.ASK_INPUT, pace if pace == "continue" else "pause", until)
+            return Move(RunAction.ASK_INPUT, pace if pace == "continue" else "pause", until)
         if self.in_past:
-            return Move(Action.FORK, pace, until, self.selected)
+            return Move(RunAction.FORK, pace, until, self.selected)
         if self._only_questions_remain():
-            return Move(Action.WAIT_FOR_ANSWER)
-        return Move(Action.RESUME, pace, until)
+            return Move(RunAction.WAIT_FOR_ANSWER)
+        return Move(RunAction.RESUME, pace, until)
 
     def for_step_back(self) -> Move:
         step = step_before(self.moment) if self.moment and not self.busy else None
         if step is None:
-            return Move(Action.NOTHING)
-        return Move(Action.SELECT if self.in_past else Action.STEP_BACK, "pause", step=step)
+            return Move(RunAction.NOTHING)
+        return Move(RunAction.SELECT if self.in_past else RunAction.STEP_BACK, "pause", step=step)
 
     def for_run_again(self) -> Move:
         if not self.can_run_again:
-            return Move(Action.NOTHING)
-        return Move(Action.RUN_AGAIN, input=self.last_input[0])
+            return Move(RunAction.NOTHING)
+        return Move(RunAction.RUN_AGAIN, input=self.last_input[0])
 
     def note_pace(self, pace: Pace) -> None:
         """Remember how the user last moved the run, for `answer_pace`."""

@@ -39,7 +39,6 @@ from studio.protocol.requests import (
     Trial,
     TryNode,
 )
-from studio.target import Target
 
 T = TypeVar("T")
 
@@ -56,12 +55,7 @@ class Session:
     the ability, the code is `UNSUPPORTED`, and `why_not` gives the same reason beforehand.
     """
 
-    def __init__(
-        self, backend: Backend | Target, program: Callable[[], Program] | None = None, **local: Any
-    ) -> None:
-        if isinstance(backend, Target):
-            assert program
-            backend = LocalBackend(backend, program, **local)
+    def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.target, self.history = backend.target, backend.history
         self.options = Options()

@@ -11,9 +11,19 @@ from studio.model.adopt import adopt_graph
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
-from studio.model.records import START, Edge, EdgeKind, Node, Record, Router, SourceSpan, StateKey
+from studio.model.records import (
+    SOURCE_KIND,
+    START,
+    Edge,
+    EdgeKind,
+    Node,
+    Record,
+    Router,
+    SourceSpan,
+    StateKey,
+)
 from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
-from studio.source.reader.drawing import REVEALED, SOURCE
+from studio.source.reader.graph_code import REVEALED
 
 
 def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bool) -> None:
@@ -57,7 +67,7 @@ def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[P
 
 
 def is_revealed(record: Record) -> bool:
-    return record.locked == REVEALED
+    return record.locked is REVEALED
 
 
 def _replace(project: Project, graph: Graph, info: GraphInfo) -> None:
@@ -88,7 +98,7 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     unknown |= {START} if info.unknown_entry else set()
     for source in unknown:
         if not graph.routers_from(source):
-            project.put(graph, Router(source, SOURCE, True, locked=REVEALED))
+            project.put(graph, Router(source, SOURCE_KIND, True, locked=REVEALED))
     for router in graph.routers:
         if router.unknown_targets and router.source not in unknown and graph.routes(router):
             project.put(graph, replace(router, unknown_targets=False))
@@ -101,7 +111,7 @@ def _arc(edge: Edge | EdgeInfo) -> tuple[frozenset[str], str, bool]:
 
 def _node(real: NodeInfo) -> Node:
     span = SourceSpan(real.file, real.line, real.line) if real.file else None
-    return Node(real.name, SOURCE, span=span, locked=REVEALED)
+    return Node(real.name, SOURCE_KIND, span=span, locked=REVEALED)
 
 
 def _edge(project: Project, graph: Graph, real: EdgeInfo) -> Edge:
@@ -112,5 +122,5 @@ def _edge(project: Project, graph: Graph, real: EdgeInfo) -> Edge:
     named = [router for router in routers if router.settings.get("action") == real.router]
     if found := named or [router for router in routers if router.unknown_targets]:
         return replace(edge, router=found[0].id)
-    router = Router(edge.sources[0], SOURCE, settings={"action": real.router}, locked=REVEALED)
+    router = Router(edge.sources[0], SOURCE_KIND, settings={"action": real.router}, locked=REVEALED)
     return replace(edge, router=project.put(graph, router).id)

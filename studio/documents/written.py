@@ -221,10 +221,10 @@ class WrittenDocument(Document):
             reveal_insides(fresh, fresh.root, info, complete=True)
         layout_file.apply_layout(fresh, layout)
         for name, graph in fresh.graphs.items():
-            drawing = reading.drawings.get(name)
-            if info and not drawing and not any(map(graph.node, graph.positions)):
+            graph_code = reading.graph_codes.get(name)
+            if info and not graph_code and not any(map(graph.node, graph.positions)):
                 graph.positions.clear()  # All of it is new, so it is laid out as a whole.
-            elif drawing and not drawing.gaps:  # With gaps, a run may reveal more nodes.
+            elif graph_code and not graph_code.gaps:  # With gaps, a run may reveal more nodes.
                 graph.positions = {x: at for x, at in graph.positions.items() if graph.has(x)}
         fresh.root.options[_TEXTS] = reading.texts
         place_missing(fresh)
@@ -240,9 +240,9 @@ def _listing(reading: Reading) -> Module:
     """The main file, with the node that each line belongs to."""
     file = reading.file
     origins: list[Origin | None] = [None] * len(file.lines)
-    for name, drawing in reading.drawings.items():
-        routers = [(x.source, drawing.routers.get(x.id)) for x in drawing.graph.routers]
-        for node, code in (*routers, *drawing.nodes.items()):
+    for name, graph_code in reading.graph_codes.items():
+        routers = [(x.source, graph_code.routers.get(x.id)) for x in graph_code.graph.routers]
+        for node, code in (*routers, *graph_code.nodes.items()):
             if code is None:
                 continue
             function = code.outcomes.function

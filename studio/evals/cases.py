@@ -14,7 +14,7 @@ from studio.core.hints import did_you_mean
 from studio.core.text import Text
 from studio.debugger.replay.script import Answer, Turn
 from studio.documents.files import write_atomically
-from studio.model.kinds.trees import parse
+from studio.model.analysis.trees import parse
 from studio.target import Target
 
 KINDS = ("exact", "contains", "pattern", "path", "tool", "python", "judge", "status")

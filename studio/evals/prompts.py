@@ -14,9 +14,9 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.documents import Capability, Document
 from studio.model import edits
+from studio.model.analysis.trees import parse
 from studio.model.fields import Control
 from studio.model.graph import Graph
-from studio.model.kinds.trees import parse
 from studio.model.names import unique_name
 from studio.model.records import Node, Resource, Router
 

@@ -17,6 +17,7 @@ from studio.documents import Document, open_document
 from studio.documents.files import read_if_present
 from studio.evals import prompts
 from studio.model.graph import Graph
+from studio.model.kinds import Kinds
 from studio.protocol.graphs import GraphInfo
 
 CURRENT = "current"
@@ -178,7 +179,7 @@ class Versions:
             (s.record, s.key) for s in slots if isinstance(s, prompts.Setting) and not s.is_model
         }
         for graph in document.project.graphs.values():
-            parts.update(_graph_parts(graph, shown))
+            parts.update(_graph_parts(graph, document.kinds, shown))
         for section in ("model", "tool"):
             for name, item in document.project.resources(f"{section}s").items():
                 parts[section, name] = _settings({"kind": item.kind, **item.settings})
@@ -186,7 +187,7 @@ class Versions:
 
 
 def _graph_parts(
-    graph: Graph, prompt_settings: set[tuple[int, str]]
+    graph: Graph, kinds: Kinds, prompt_settings: set[tuple[int, str]]
 ) -> Iterator[tuple[tuple[str, str], str]]:
     inside = f"{graph.name}/" if graph.name else ""
 
@@ -200,7 +201,7 @@ def _graph_parts(
         source = inside + router.source
         yield ("edge", Text("router of {node}", node=source)), described(router)
         routes = "\n".join(edge.label or edge.target for edge in graph.routes(router))
-        if router.kind == "rules":  # The first rule that is true wins.
+        if (kind := kinds.routers.get(router.kind)) and kind.is_ordered:
             yield ("edge", Text("order of the routes of {node}", node=source)), routes
     for edge in graph.edges:
         label = f" ({edge.label})" if edge.label else ""

@@ -10,7 +10,6 @@ thread was running.
 
 import argparse
 import asyncio
-import gc
 import json
 import subprocess
 import sys
@@ -29,7 +28,6 @@ class Studio:
         (ui.folder / "graph.toml").write_text('format = 1\n[state]\ncount = { type = "int" }\n')
         ui.start(ui.folder)
         self.window = self.ui.window
-        gc.freeze()  # as the program does
         self.editor = self.window.editor
         self.surface, self.workspace = self.editor.canvas, self.editor.workspace
         for _ in range(3):
@@ -55,8 +53,8 @@ class Studio:
 
         async def idle():
             await asyncio.sleep(0.3)
-            keeper, checker = self.editor.keeper, self.editor.problems.checker
-            while keeper.is_busy or not checker.is_current or not self.surface.is_finished:
+            saving, checker = self.editor.saving, self.editor.problems.checker
+            while saving.is_busy or not checker.is_current or not self.surface.is_finished:
                 await asyncio.sleep(0.05)
             await asyncio.sleep(0.1)
 

@@ -27,7 +27,7 @@ app.exec()
 """
 STUDIO = """
 from studio.cli import main
-from studio.ui.canvas.viewport import Viewport
+from studio.ui.canvas.drawing.viewport import Viewport
 paint = Viewport.paintEvent
 def painted(self, event):
     paint(self, event)

@@ -1,10 +1,9 @@
-"""Times the window on a database of 10,000 threads: `python -m tests.benchmarks.outside [URL]`.
+"""Times the window on a database of 10,000 threads: `python -m tests.benchmarks.remote [URL]`.
 
 URL is an empty PostgreSQL database to fill; without one, a SQLite file is used.
 """
 
 import asyncio
-import gc
 import statistics
 import sys
 from functools import partial
@@ -48,7 +47,7 @@ def timed(ui, act, is_done):
 
 def measure(ui, place):
     editor = ui.start(place)
-    threads, session = editor.production.threads, editor.session
+    threads, session = editor.remote.threads, editor.debugger.session
     ui.until(lambda: session.thread.events)
     ui.run(asyncio.sleep(0.5))
     pages = [
@@ -74,7 +73,6 @@ def main():
         else:
             with SqliteSaver.from_conn_string(place) as saver:
                 fill(saver, ["checkpoints", "writes"])
-        gc.freeze()  # the program never holds LangGraph
         measure(ui, place)
 
 

@@ -7,7 +7,6 @@ includes whatever the run, the checks and the recovery copy did meanwhile.
 """
 
 import asyncio
-import gc
 import statistics
 import time
 from collections import defaultdict
@@ -24,7 +23,6 @@ def measure(ui):
     text = project(places, [("START", "n0"), *((f"n{i}", f"n{i + 1}") for i in range(499))])
     run, mouse, waits = Running(ui), Pointer(ui), defaultdict(list)
     run.open_toml(text.replace("(state):", "(state):\\n    __import__('time').sleep(0.5)"))
-    gc.freeze()  # as the program does
     ui.press("Ctrl+F5")
     ui.click("Run", ui.dialog())
     ui.until(lambda: run.marks().get("n0") == "done")

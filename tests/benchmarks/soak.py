@@ -22,7 +22,7 @@ def held(bench):
 
     editor = psutil.Process()
     runner = psutil.Process(bench.session.runners.current.runner.pid)
-    runner = next(iter(runner.children()), runner)  # on Linux it lives inside a keeper
+    runner = next(iter(runner.children()), runner)  # on Linux it lives inside a saving
     return {
         "processes": 1 + len(editor.children(recursive=True)),
         "qt_objects": len(bench.editor.findChildren(QObject)),

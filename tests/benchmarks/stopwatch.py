@@ -79,7 +79,7 @@ class Timing:
         editor = self.ui.editor
         self.ui.run(asyncio.sleep(0.1))
         self.ui.until(lambda: editor.problems.checker.is_current, timeout=40)
-        self.ui.until(lambda: not editor.keeper.is_busy, timeout=40)
+        self.ui.until(lambda: not editor.saving.is_busy, timeout=40)
 
     def keys(self, name, *keys, done=lambda: True):
         self.ui.editor.canvas.setFocus()

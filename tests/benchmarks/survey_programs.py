@@ -67,8 +67,8 @@ def literal_edges(file):
     return found
 
 
-def is_whole(drawing):
-    return not drawing.gaps and not unknown_targets(drawing.graph)
+def is_whole(graph_code):
+    return not graph_code.gaps and not unknown_targets(graph_code.graph)
 
 
 def accepted(project, change):
@@ -85,7 +85,7 @@ def survey(target, kinds, list_edges):
     project, graph, reading = document.project, document.project.root, document.reading
     files = {str(path): module.file for path, module in reading.reader.modules.items()}
     counts = Counter(graphs=1, edges=len(graph.edges))
-    counts["whole"] = bool(reading.drawings) and all(map(is_whole, reading.drawings.values()))
+    counts["whole"] = bool(reading.graph_codes) and all(map(is_whole, reading.graph_codes.values()))
     literal = {name: literal_edges(files[name]) for name in {x.span.file for x in graph.edges}}
     for edge in graph.edges:
         spelled = literal[edge.span.file]

@@ -8,7 +8,6 @@ named, the table gives each feature on the shape that stalls the window longest.
 
 import asyncio
 import contextlib
-import gc
 import shutil
 import sys
 from collections import defaultdict
@@ -67,7 +66,7 @@ class Bench(Running):
     def begin(self, shape, size):
         """A new thread of this shape, in a window of its own if another target is open."""
         file = self.ui.folder / "window_graphs.py"
-        if not (self.ui.window and self.view.document.target.file == file):
+        if not (self.ui.window and self.ui.workspace.document.target.file == file):
             self.open(f"{file}:make")
         config = {"shape": shape, "size": size}
         self.session.options = replace(self.session.options, config=config, max_steps=10**6)
@@ -79,7 +78,6 @@ class Bench(Running):
     def open(self, target, trusted=True):
         super().open(target, trusted)
         self.ui.until(lambda: hasattr(self.ui.editor, "evals"))
-        gc.freeze()  # as the program does
 
     def show(self, *tabs):
         for tab in tabs:

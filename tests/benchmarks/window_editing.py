@@ -3,7 +3,6 @@
 xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_editing [SHAPE:NODES ...]
 """
 
-import gc
 import json
 import sys
 
@@ -50,7 +49,7 @@ class Editing(Timing):
         self.timed("Open", lambda: ui.run(ui.window.open(self.file)))
         editor, workspace, canvas = ui.editor, ui.workspace, ui.editor.canvas
         graph, project, document = workspace.graph, workspace.project, workspace.document
-        editor.keeper.autosave.setInterval(300)
+        editor.saving.autosave.setInterval(300)
         self.keys("Select all", "Ctrl+A")
         self.keys("Move all", "Shift+Right")
         self.keys("Lay out", "Ctrl+L", done=lambda: project.done[-1].label == "Lay out")
@@ -92,7 +91,7 @@ class Editing(Timing):
         self.timed("Review changes", lambda: (ui.press("Ctrl+Shift+S"), ui.dialog()))
         ui.dialog().reject()
         ui.activate(ui.window)
-        self.keys("Save", "Ctrl+S", done=lambda: not editor.keeper.unsaved)
+        self.keys("Save", "Ctrl+S", done=lambda: not editor.saving.unsaved)
         text = self.file.read_text().replace("[len(seen), 1]", "[7]")
         edits = len(project.done)
         self.timed("Reload", lambda: self.file.write_text(text), lambda: len(project.done) > edits)
@@ -108,7 +107,6 @@ if __name__ == "__main__":
     wanted = sys.argv[1:] or ["tree:100", *(f"{shape}:1000" for shape in SHAPES)]
     with program() as ui:
         ui.start()
-        gc.freeze()  # as the program does
         Editing(ui, "chain", 10).measure()  # what loads on first use is no part of a size
         columns = [Editing(ui, s, int(n)).measure() for s, n in (x.split(":") for x in wanted)]
     print_table(wanted, columns)

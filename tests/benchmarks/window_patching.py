@@ -3,7 +3,6 @@
 xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window_patching [NODES ...]
 """
 
-import gc
 import sys
 
 from studio.ui.kit.code.editor import CodeEditor
@@ -47,7 +46,7 @@ class Patching(Timing):
         self.timed("Open", lambda: ui.run(ui.window.open(file)))
         workspace, operations = ui.workspace, ui.editor.canvas.operations
         graph, document = workspace.graph, workspace.document
-        ui.editor.keeper.autosave.setInterval(300)
+        ui.editor.saving.autosave.setInterval(300)
         self.timed("Add an edge", lambda: operations.link("n2", "n7", False))
         self.timed("Rename a node", lambda: operations.rename(graph.node("n5"), "five"))
         workspace.reveal(("five",), "code")
@@ -63,7 +62,7 @@ class Patching(Timing):
             "Add a chat node", lambda: ui.click("Add", dialog), lambda: graph.node("chat model")
         )
         ui.activate(ui.window)
-        self.keys("Save", "Ctrl+S", done=lambda: not ui.editor.keeper.unsaved)
+        self.keys("Save", "Ctrl+S", done=lambda: not ui.editor.saving.unsaved)
         text = file.read_text().replace('"five"', '"fifth"')
         self.timed("Reload", lambda: file.write_text(text), lambda: graph.node("fifth"))
         ui.run(ui.window.close_document())
@@ -74,7 +73,6 @@ if __name__ == "__main__":
     sizes = [int(size) for size in sys.argv[1:]] or [12, 106, 1060]
     with program() as ui:
         ui.start()
-        gc.freeze()  # as the program does
         Patching(ui).measure(9)  # what loads on first use is no part of a size
         columns = [Patching(ui).measure(size) for size in sizes]
     print_table([f"{len(module(size).splitlines()):,} lines" for size in sizes], columns)

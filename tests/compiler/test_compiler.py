@@ -295,8 +295,8 @@ def test_cache():
 @pytest.mark.parametrize(
     ("code", "streamed"),
     [
-        ("import time\ndef a(s): time.sleep(5)", False),
-        ("import time\ndef a(s): time.sleep(5)", True),
+        ("import time\ndef a(s): time.sleep(1)", False),
+        ("import time\ndef a(s): time.sleep(1)", True),
         ("import asyncio\nasync def a(s): await asyncio.sleep(5)", True),
     ],
 )

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from studio.debugger.run_rules import Action, Move, RunRules
+from studio.debugger.run_rules import Move, RunAction, RunRules
 from tests.support.debugger import Debugger, write_program
 
 PROGRAM = """
@@ -55,48 +55,48 @@ def test_the_rules_import_no_qt():
 
 
 def test_a_new_thread_and_a_finished_run_ask_for_input(debugger, rules):
-    assert rules.for_run() == Move(Action.ASK_INPUT)
-    assert rules.for_run("step") == Move(Action.ASK_INPUT, "pause")
-    assert rules.for_run(until=("b",)) == Move(Action.ASK_INPUT, until=("b",))
-    assert rules.for_step_back() == rules.for_run_again() == Move(Action.NOTHING)
+    assert rules.for_run() == Move(RunAction.ASK_INPUT)
+    assert rules.for_run("step") == Move(RunAction.ASK_INPUT, "pause")
+    assert rules.for_run(until=("b",)) == Move(RunAction.ASK_INPUT, until=("b",))
+    assert rules.for_step_back() == rules.for_run_again() == Move(RunAction.NOTHING)
     assert not (rules.can_stop or rules.can_use_step or rules.can_use_branch)
 
     start(debugger, "line")
-    assert (rules.for_run(), rules.primary_label) == (Move(Action.ASK_INPUT), "Run")
+    assert (rules.for_run(), rules.primary_label) == (Move(RunAction.ASK_INPUT), "Run")
     assert rules.can_use_step and rules.can_use_branch and not rules.can_stop
     rules.last_input = [None]
-    assert rules.for_run_again() == Move(Action.RUN_AGAIN, input=None)
+    assert rules.for_run_again() == Move(RunAction.RUN_AGAIN, input=None)
 
 
 def test_a_paused_run_resumes_until_it_is_stopped(debugger, rules):
     start(debugger, "line", "pause")
-    assert rules.for_run("step") == Move(Action.RESUME, "step")
-    assert rules.for_run(until=("c",)) == Move(Action.RESUME, until=("c",))
+    assert rules.for_run("step") == Move(RunAction.RESUME, "step")
+    assert rules.for_run(until=("c",)) == Move(RunAction.RESUME, until=("c",))
     assert (rules.primary_label, rules.can_stop, rules.can_pause) == ("Continue", True, False)
 
     rules.stopped = True
     debugger.stop()
-    assert (rules.for_run(), rules.primary_label) == (Move(Action.ASK_INPUT), "Run")
+    assert (rules.for_run(), rules.primary_label) == (Move(RunAction.ASK_INPUT), "Run")
     assert not rules.can_stop
     debugger.go("step")
-    assert rules.for_run() == Move(Action.RESUME)
+    assert rules.for_run() == Move(RunAction.RESUME)
 
 
 def test_an_earlier_step_forks_and_stepping_back_from_it_only_looks(debugger, rules):
     start(debugger, "line")
     before_b, before_c = debugger.before("b"), debugger.before("c")
-    assert rules.for_step_back() == Move(Action.STEP_BACK, "pause", step=before_c)
+    assert rules.for_step_back() == Move(RunAction.STEP_BACK, "pause", step=before_c)
 
     rules.select(before_c)
-    assert rules.for_run("step") == Move(Action.FORK, "step", step=before_c)
-    assert rules.for_step_back() == Move(Action.SELECT, "pause", step=before_b)
+    assert rules.for_run("step") == Move(RunAction.FORK, "step", step=before_c)
+    assert rules.for_step_back() == Move(RunAction.SELECT, "pause", step=before_b)
     assert (rules.primary_label, rules.can_stop) == ("Run on", False)
     rules.select(debugger.branch.head)
     assert rules.selected is None
 
     rules.select(before_b)
     debugger.fork(before_b, pace="pause")
-    assert (rules.selected, rules.for_run()) == (None, Move(Action.RESUME))
+    assert (rules.selected, rules.for_run()) == (None, Move(RunAction.RESUME))
     rules.select(before_b)
     debugger.open_thread()
     assert (rules.selected, rules.step) == (None, None)
@@ -108,19 +108,19 @@ def test_the_end_of_another_branch_is_resumed_on_that_branch(debugger, rules):
     first = debugger.branch
     debugger.fork(debugger.before("a"))
     rules.select(first.head)
-    assert rules.for_run() == Move(Action.RESUME)
+    assert rules.for_run() == Move(RunAction.RESUME)
     debugger.loop.run_until_complete(rules.enter_shown_branch())
     assert (debugger.branch, rules.selected) == (first, None)
 
 
 def test_run_waits_for_an_answer_only_when_nothing_else_can_run(debugger, rules):
     start(debugger, "question")
-    assert rules.for_run() == rules.for_run("step") == Move(Action.WAIT_FOR_ANSWER)
+    assert rules.for_run() == rules.for_run("step") == Move(RunAction.WAIT_FOR_ANSWER)
 
     start(debugger, "beside", "pause")
     debugger.go("step", task=next(t.id for t in debugger.paused.tasks if t.path == ("ask",)))
     assert rules.moment.questions
-    assert rules.for_run() == Move(Action.RESUME)
+    assert rules.for_run() == Move(RunAction.RESUME)
 
 
 def test_an_answer_pauses_only_for_a_user_who_is_stepping(rules):
@@ -132,7 +132,7 @@ def test_an_answer_pauses_only_for_a_user_who_is_stepping(rules):
 
 def test_a_failed_run_is_retried(debugger, rules):
     start(debugger, "failing")
-    assert (rules.for_run(), rules.primary_label) == (Move(Action.RESUME), "Retry")
+    assert (rules.for_run(), rules.primary_label) == (Move(RunAction.RESUME), "Retry")
     rules.select(debugger.before("a"))
     assert (rules.failure, rules.primary_label) == (None, "Run on")
 
@@ -149,7 +149,9 @@ def test_a_run_in_progress_can_only_be_paused_or_stopped(debugger, rules):
     running = debugger.begin(debugger.fresh(shape="slow").session.run({}))
     debugger.until(lambda: "waiting" in debugger.printed)
     rules.last_input = [{}]
-    assert rules.for_run() == rules.for_step_back() == rules.for_run_again() == Move(Action.NOTHING)
+    assert (
+        rules.for_run() == rules.for_step_back() == rules.for_run_again() == Move(RunAction.NOTHING)
+    )
     assert (rules.primary_label, rules.can_stop, rules.can_start) == ("Pause", True, False)
     debugger.stop()
     debugger.until(running.done)

@@ -9,8 +9,9 @@ from platformdirs import user_config_path, user_state_path
 
 from studio.model.records import Note
 from studio.ui.kit.preferences import recall
-from studio.ui.run.consent import is_trusted, setting_key
+from studio.ui.run.consent import is_trusted
 from studio.ui.workspace import recent
+from studio.ui.workspace.project_settings import setting_key
 from tests.ui.conftest import loop, no_spare_runner, ui, usual_garbage_collection
 
 __all__ = ["loop", "no_spare_runner", "ui", "usual_garbage_collection"]
@@ -53,7 +54,7 @@ def test_preferences_are_taken_up(ui, release):
     assert is_trusted(target)
     assert recall(setting_key(target, "package"), "") == f"{ORIGIN}/package"
     assert recent.projects_folder().as_posix() == ORIGIN
-    assert editor.session.options.record is False
+    assert editor.debugger.session.options.record is False
     ticked = {"theme.dark": True, "language.en": True, "minimap": False, "run.follow": False}
     editor.commands.refresh()
     assert {name: editor.commands[name].isChecked() for name in ticked} == ticked

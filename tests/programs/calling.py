@@ -1,6 +1,7 @@
 """Graphs that call models, tools and servers. `make` picks one by its config."""
 
 import asyncio
+import importlib.util
 import os
 import socket
 import threading
@@ -10,7 +11,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
-import httpx2
 import requests
 from langchain.agents import create_agent
 from langchain_core.documents import Document
@@ -23,6 +23,8 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import RetryPolicy, interrupt
 
+# An older OpenAI client brings httpx alone.
+httpx2 = importlib.import_module("httpx2" if importlib.util.find_spec("httpx2") else "httpx")
 MARK = "marker"
 HERE = Path(__file__).parent
 

@@ -21,5 +21,5 @@ run.start()
 assert run.status == "Finished"
 ui.editor.right.show_tab("inspector")
 ui.fill("Project name", "Before and after\n")
-ui.until(lambda: not ui.editor.keeper.is_busy)
+ui.until(lambda: not ui.editor.saving.is_busy)
 os._exit(9)

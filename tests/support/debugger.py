@@ -6,6 +6,7 @@ import textwrap
 import time
 
 from studio.core.paths import path_text
+from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.protocol.events import Notice, Printed
@@ -50,7 +51,9 @@ class Debugger:
     def __init__(self, target, python=None, spare=False):
         found = find_target(target)
         self.loop = asyncio.new_event_loop()
-        self.session = Session(found, lambda: Program(found), python=python, spare=spare)
+        self.session = Session(
+            LocalBackend(found, lambda: Program(found), python=python, spare=spare)
+        )
         self.events = []
         self.session.listeners.append(self.events.extend)
 

@@ -11,6 +11,7 @@ from types import ModuleType
 
 from studio.compiler import compile_project
 from studio.compiler.export import formatted
+from studio.debugger.backends.local_backend import LocalBackend
 from studio.model.kinds import load_kinds
 from studio.model.project_file import parse_project
 
@@ -49,7 +50,9 @@ def debugger_of(folder):
 
     debugger = Debugger(folder)
     target = debugger.session.target
-    debugger.session = Session(target, open_document(target, kinds()).program, spare=False)
+    debugger.session = Session(
+        LocalBackend(target, open_document(target, kinds()).program, spare=False)
+    )
     debugger.session.listeners.append(debugger.events.extend)
     try:
         yield debugger

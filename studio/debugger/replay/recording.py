@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from studio.core.paths import NodePath, path_text
@@ -14,6 +14,7 @@ from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Lineage
 from studio.debugger.threads.values import Value, is_message
 from studio.protocol import events as e
+from studio.protocol import matching
 from studio.protocol.calls import (
     IMPORT,
     Exchange,
@@ -107,6 +108,9 @@ class Recording:
             self._fold(event)
 
     def _fold(self, event: e.Event) -> None:
+        if isinstance(event, Recorded) and not matching.is_current(event.digest):
+            request = self.thread.value(event.request).plain()
+            event = replace(event, digest=matching.digest_of(event.kind, request))
         if isinstance(event, RecordingBegan):
             self.is_recorded = True
             self._loads.append({})

@@ -12,12 +12,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-import xxhash
-
 from ...core.text import Text
 from ...protocol import wire
 from ...protocol.calls import Diverged, Exchange, ExchangeKind, Recorded, Replay
 from ...protocol.events import Event
+from ...protocol.matching import digest_of
 from ..storage.serde import Serde
 from ..tasks import current
 from .masking import masked
@@ -52,8 +51,7 @@ class CallRequest:
     def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
         text = masked(json.dumps(request, ensure_ascii=False, default=_as_data, skipkeys=True))
         request = json.loads(text)
-        canonical = json.dumps([kind, request], sort_keys=True)
-        return cls(kind, name, request, xxhash.xxh3_128_hexdigest(canonical.encode()))
+        return cls(kind, name, request, digest_of(kind, request))
 
 
 class Recorder:

@@ -8,8 +8,6 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from langgraph.checkpoint.sqlite import SqliteSaver
-
 from ...core.errors import ErrorCode, StudioError
 from ...engine.storage.serde import Packed
 from ...protocol import database, packing, wire
@@ -40,10 +38,8 @@ def copy_thread(request: CopyThread, host: Host) -> None:
     rows, converted = reading(request.address, read)
     file = Path(request.runs_file)
     try:
-        with contextlib.closing(database.connect(file)) as db:
-            SqliteSaver(db).setup()
-            with db:
-                _store(db, request.copy, rows, converted, packer)
+        with contextlib.closing(database.connect(file, upgrade=True)) as db, db:
+            _store(db, request.copy, rows, converted, packer)
     except sqlite3.Error as error:
         raise database.explain(file, error) from None
 

@@ -195,7 +195,7 @@ def _unchanging_uri(file: Path) -> Iterator[tuple[str, Callable[[], bool]]]:
 
 
 def _in_sqlite(uri: str, file: Path, work: Callable[[Tables], T]) -> T:
-    with contextlib.closing(sqlite3.connect(uri, _SECONDS, uri=True)) as db:
+    with contextlib.closing(sqlite3.connect(uri, timeout=_SECONDS, uri=True)) as db:
         db.executescript("PRAGMA trusted_schema = OFF; PRAGMA query_only = ON; BEGIN")
         # A view of that name would be a query of the file's choosing.
         plain = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"

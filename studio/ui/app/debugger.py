@@ -35,7 +35,7 @@ class Debugger(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.shell, self._document = shell, shell.workspace.document
-        session = self.session = shell.session = self._document.session()
+        session = self.session = self._document.session()
         consent.restore_interpreter(session)
         rules = self.rules = RunRules(session)
         view = self.view = RunView(rules, shell)

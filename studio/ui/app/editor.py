@@ -25,7 +25,7 @@ class Editor(Shell):
             document, ask_consent=lambda: consent.ask_trust(self, self.debugger.session)
         )
         self.saving = Saving(self)
-        self.keeper = self.saving
+
         self.commands.add(*document_commands(self, self.saving, lambda: self.keys.add_key()))
         self.canvas = CanvasPanel(self).canvas
         self.node_palette = Palette(self, self.canvas)
@@ -35,11 +35,11 @@ class Editor(Shell):
         self.problems = ProblemsPanel(self)
         bars.fill(self, self.saving)
         self.debugger = Debugger(self)
-        self.evals = Evals(self.debugger.runs)
+        self.evals = Evals(self.debugger)
         # Choosing a first tab shows its region, so the user's layout is restored after that.
         self.restore_layout()
         self.remote = RemoteView(self)
-        self.production = self.remote
+
         for failure in document.kinds.failures:
             self.notify(failure, "error")
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 
 from studio.debugger.backends.abilities import Ability
+from studio.ui.app.debugger import Debugger
 from studio.ui.cases.panel import CasesPanel
 from studio.ui.cases.versions_panel import VersionsPanel
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall
-from studio.ui.run.commands import RunCommands
 from studio.ui.trace import sharing
 from studio.ui.trace.panel import TracePanel
 from studio.ui.trace.replay_commands import ReplayCommands
@@ -19,9 +19,9 @@ from studio.ui.trace.totals import TraceTotals
 
 
 class Evals(QObject):
-    def __init__(self, runs: RunCommands) -> None:
-        shell, rules, view = runs.shell, runs.rules, runs.view
-        session, document = rules.session, shell.workspace.document
+    def __init__(self, debugger: Debugger) -> None:
+        shell, rules, view, runs = debugger.shell, debugger.rules, debugger.view, debugger.runs
+        session = debugger.session
         super().__init__(shell)
         self.totals = TraceTotals(shell, session, view)
         if session.can(Ability.LOCAL_CODE):
@@ -34,5 +34,5 @@ class Evals(QObject):
             sharing.add_share_command(shell, rules)
         self.trace = TracePanel(shell, session, view, self.totals)
         shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)
-        if document.target.is_shared_run:
+        if not session.can(Ability.OTHER_THREADS):
             sharing.make_read_only(shell)

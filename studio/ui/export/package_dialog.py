@@ -21,7 +21,7 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS
 from studio.ui.kit.widgets import button, column, frame, label, row
-from studio.ui.run.consent import setting_key
+from studio.ui.workspace.project_settings import setting_key
 from studio.ui.workspace.shell import Shell
 
 

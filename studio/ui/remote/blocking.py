@@ -16,7 +16,6 @@ _NEEDS: dict[Ability, tuple[str, ...]] = {
     Ability.INSIDE_SUBGRAPHS: ("run.into", "run.out"),
     Ability.CONDITIONS: ("run.condition",),
     Ability.TRY_NODE: ("run.alone",),
-    Ability.EDIT_AND_PAUSE: ("run.edit-and-pause",),
     Ability.OTHER_THREADS: ("thread.new", "thread.find"),
     Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete"),
 }

@@ -142,7 +142,7 @@ class RemoteView(QObject):
         shell.bottom.hide_tabs(["problems", "console", "trace"])
         shell.bottom.hide_tabs([] if can_run else ["breakpoints"])
         shell.right.show_tab("state")
-        commands.add(Command("outside.refresh", tr("Refresh"), self.refresh, "thread/threads"))
+        commands.add(Command("remote.refresh", tr("Refresh"), self.refresh, "thread/threads"))
         commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
         self._view.changed.connect(self._block)
         self._view.heard.connect(self._on_events)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
-from studio.debugger.run_rules import Action, RunRules
+from studio.debugger.run_rules import RunAction, RunRules
 from studio.debugger.threads.steps import Step
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
@@ -34,7 +34,7 @@ class RunCommands:
 
     def __init__(self, shell: Shell, rules: RunRules, view: RunView) -> None:
         self._shell, self._rules, self._view = shell, rules, view
-        self.shell, self.rules, self.view = shell, rules, view
+
         self._session = rules.session
         self._compiling: set[asyncio.Task[Any]] = set()
         """The commands that wait for the project to compile."""
@@ -46,14 +46,14 @@ class RunCommands:
     async def proceed(self, pace: Pace = "continue", until: NodePath | None = None) -> None:
         """Go on from what is shown: from its end, from an earlier step, or from new input."""
         move = self._rules.for_run(pace, until)
-        if move.action is Action.ASK_INPUT:
+        if move.action is RunAction.ASK_INPUT:
             await self.ask_input(move.pace, move.until)
-        elif move.action is Action.RESUME:
+        elif move.action is RunAction.RESUME:
             await self.resume(move.pace, until=move.until)
-        elif move.action is Action.WAIT_FOR_ANSWER:
+        elif move.action is RunAction.WAIT_FOR_ANSWER:
             self._shell.notify(tr("The run is waiting for an answer."), key="run")
             self._view.attention_needed.emit()
-        elif move.action is Action.FORK and move.step:
+        elif move.action is RunAction.FORK and move.step:
             # A fork takes no node to stop at, so it pauses first and is then sent there.
             began = await self.fork(move.step, pace="pause" if move.until else move.pace)
             if began and move.until and (live := self._session.live):
@@ -114,7 +114,7 @@ class RunCommands:
 
     async def run_again(self) -> None:
         move = self._rules.for_run_again()
-        if move.action is Action.RUN_AGAIN:
+        if move.action is RunAction.RUN_AGAIN:
             await self.attempt(lambda: self.run(move.input, fresh=True), self.run_again)
 
     async def resume(
@@ -144,7 +144,7 @@ class RunCommands:
         session, move = self._session, self._rules.for_step_back()
         if (step := move.step) is None:
             self._shell.notify(tr("Nothing ran before this step."), key="run")
-        elif move.action is Action.SELECT:
+        elif move.action is RunAction.SELECT:
             self._view.select(step)
         elif await may_repeat(self._shell, session.thread, step):
             self._rules.note_pace(move.pace)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import sys
 
@@ -17,14 +16,10 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import Glyph, column, frame, label, row
+from studio.ui.workspace.project_settings import setting_key
 from studio.ui.workspace.shell import Shell
 
 _TRACING = ("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING_V2")
-
-
-def setting_key(target: Target, name: str) -> str:
-    """The key of a setting in the user's preferences, where a project cannot plant it."""
-    return f"project-{hashlib.sha256(bytes(target.file)).hexdigest()[:24]}/{name}"
 
 
 def trust(target: Target) -> None:

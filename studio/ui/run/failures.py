@@ -53,7 +53,7 @@ class FailureCards:
             return frame(_layout(tr("That answer does not fit"), failure.message), "error")
         if isinstance(failure, Disconnected):
             layout = _layout(tr("The run is out of sight"), failure.message)
-            again = button(tr("Reconnect"), partial(shell.commands.run, "outside.refresh"))
+            again = button(tr("Reconnect"), partial(shell.commands.run, "remote.refresh"))
             layout.addLayout(row(None, again))
             return frame(layout, "warning")
         node = place(failure.path)

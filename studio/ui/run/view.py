@@ -39,9 +39,9 @@ class RunView(QObject):
     show_requested = Signal()
     """The window should show a tab in which the run can be seen and answered."""
 
-    def __init__(self, rules: RunRules, parent: Shell) -> None:
+    def __init__(self, rules: RunRules, parent: QObject) -> None:
         super().__init__(parent)
-        self.document = parent.workspace.document
+
         self._rules, self.session = rules, rules.session
         self.obstacle: StudioError | None = None
         """Why the last command could not begin."""

@@ -6,17 +6,15 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from studio.model import records
 from studio.model.graph import Graph
 from studio.model.kinds import Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
-from studio.model.records import Edge, Record
+from studio.model.records import SOURCE_KIND, Edge, Record
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.lists import Entry
 from studio.ui.workspace.workspace import Workspace
 
 K = TypeVar("K", bound=Kind)
-SOURCE_KIND = records.SOURCE_KIND
 
 
 class Look(NamedTuple):

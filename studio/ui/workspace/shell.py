@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from studio.debugger import Session
 from studio.documents import Document
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
@@ -27,8 +26,7 @@ class Shell(Page):
         super().__init__()
         self._ask_consent = ask_consent
         self.workspace = Workspace(document, self)
-        self.session: Session | None = None
-        """The debugger's session."""
+
         self.top_left, self.top_middle, self.top_right = row(), row(spacing=XS), row()
         self.status_left, self.status_right = row(), row(spacing=M)
         self.left = QWidget()

@@ -158,7 +158,7 @@ def test_a_breakpoint_follows_a_rename_and_is_remembered(ui, run):
     run.rename("done", "it's done")
     assert list(ui.workspace.overlay.breakpoints) == [("it's done",)]
     ui.press("Ctrl+S")
-    ui.until(lambda: not ui.editor.keeper.unsaved and not ui.workspace.document.modified)
+    ui.until(lambda: not ui.editor.saving.unsaved and not ui.workspace.document.modified)
     ui.settle()
 
     run.open(ui.folder)
