@@ -5,12 +5,15 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from langchain_core.embeddings import Embeddings
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
 from studio.engine.storage.stores import FileStore
+from studio.engine.storage.vectors import Index
 
 namespaces = st.lists(st.sampled_from(["a", "ab", "a%", "中"]), min_size=1, max_size=3).map(tuple)
 values = st.fixed_dictionaries(
@@ -59,3 +62,51 @@ def test_it_goes_on_with_a_file_of_langgraphs_sqlite_store_and_forgets_what_has_
             later.execute("UPDATE store SET expires_at = datetime(expires_at, '-6 minutes')")
         assert [item.key for item in ours.search(("users",))] == ["old"]
         assert ours.get(("users", "ada"), "new") is None
+
+
+class Letters(Embeddings):
+    """Counts a few letters, and keeps every text that it was given as a document."""
+
+    def __init__(self):
+        self.documents = []
+
+    def embed_query(self, text):
+        return [float(text.count(letter)) for letter in "xyz"]
+
+    def embed_documents(self, texts):
+        self.documents += texts
+        return list(map(self.embed_query, texts))
+
+
+words = st.text("xyz", min_size=1, max_size=4)
+notes = st.fixed_dictionaries({"a": words}, optional={"b": words.map("b{}".format)})
+chosen = st.sampled_from([None, False, ["b"], ["a", "b"]])
+
+
+@given(st.lists(st.tuples(notes, chosen), max_size=6), st.sampled_from(["$", "a"]), words)
+@settings(max_examples=60)
+def test_a_search_scores_as_the_in_memory_store_does(memories, field, query):
+    with contextlib.closing(FileStore(Path(":memory:"))) as ours:
+        ours.index = Index(Letters(), "letters", [field])
+        stock = InMemoryStore(index={"embed": Letters(), "dims": 3, "fields": [field]})
+        for store in (ours, stock):
+            for number, (value, fields) in enumerate(memories):
+                store.put(("m",), str(number), value, index=fields)
+        found, wanted = (store.search(("m",), query=query) for store in (ours, stock))
+        assert [item.score for item in found] == pytest.approx([item.score for item in wanted])
+        assert {i.key: i.score for i in found} == pytest.approx({i.key: i.score for i in wanted})
+
+
+def test_a_memory_is_embedded_once_for_each_model(tmp_path):
+    def embedded(model):
+        with contextlib.closing(FileStore(tmp_path / "store.sqlite")) as store:
+            store.index = Index(Letters(), model, ["text"])
+            assert [item.key for item in store.search((), query="y", limit=1)] == ["y"]
+            return store.index.embeddings.documents
+
+    with contextlib.closing(FileStore(tmp_path / "store.sqlite")) as store:
+        store.put(("m",), "y", {"text": "y"})
+        store.put(("m",), "private", {"text": "yy"}, index=False)
+        store.index = Index(Letters(), "first", ["text"])
+        store.put(("m",), "x", {"text": "x"})
+    assert [embedded(model) for model in ("first", "first", "second")] == [["y"], [], ["y", "x"]]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
 import json
+import math
 import sqlite3
 import threading
-from collections.abc import Iterable
+import weakref
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +29,8 @@ from langgraph.store.memory import InMemoryStore
 from pydantic_core import to_json
 
 from ...protocol import database
+from . import vectors
+from .vectors import Index, Vectors
 
 ItemT = TypeVar("ItemT", bound=Item)
 
@@ -53,18 +59,31 @@ class FileStore(BaseStore):
     supports_ttl = True
 
     def __init__(self, file: Path) -> None:
+        self.index: Index | None = None
+        """With one, a search ranks memories by their likeness to its query."""
+        self._embeds_on_put = True
         self._file = file
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        with self._lock:
-            connection = self._connection = self._connection or self._connect()
-            with connection:
-                return [_perform(connection, op) for op in ops]
+        return [self._one(op) for op in ops]
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return self.batch(ops)
+        if self.index is None:
+            return self.batch(ops)
+        return await asyncio.to_thread(self.batch, ops)
+
+    def blank(self, replaying: bool) -> BaseStore:
+        """An empty store in memory, with the same index and time to live."""
+        if not (self.index or self.ttl_config):
+            return InMemoryStore()
+        store = FileStore(Path(":memory:"))
+        store.index, store.ttl_config = self.index, self.ttl_config
+        store._embeds_on_put = not replaying  # A replay's searches come from its recording.
+        weakref.finalize(store, (connection := store._connect()).close)
+        store._connection = connection
+        return store
 
     def close(self) -> None:
         with self._lock:
@@ -72,11 +91,52 @@ class FileStore(BaseStore):
                 self._connection.close()
             self._connection = None
 
+    def _one(self, op: Op) -> Result:
+        """A model is never called while the file is locked."""
+        if self.index and isinstance(op, SearchOp) and op.query:
+            return self._rank(self.index, op, op.query)
+        made: Vectors = {}
+        if self.index and self._embeds_on_put and isinstance(op, PutOp) and op.value is not None:
+            made = self.index.embed(self.index.texts(json.loads(to_json(op.value)), op.index))
+        with self._transaction() as connection:
+            result = _perform(connection, op)
+            if isinstance(op, PutOp):
+                address = ".".join(op.namespace), op.key
+                vectors.reset(connection, address, None if op.value is None else op.index)
+                if self.index:
+                    self.index.keep(connection, address, made)
+            return result
+
+    def _rank(self, index: Index, op: SearchOp, query: str) -> list[SearchItem]:
+        """Memories that were saved without this index are embedded now, once."""
+        with self._transaction() as connection:
+            rows = _matching(connection, op)[::-1]
+            found = [index.read(connection, row[:2], json.loads(row[2])) for row in rows]
+        wanted = index.embeddings.embed_query(query)
+        made = index.embed([text for _, missing in found for text in missing])
+        with self._transaction() as connection:
+            scored = []
+            for row, (known, missing) in zip(rows, found, strict=True):
+                index.keep(connection, row[:2], new := {text: made[text] for text in missing})
+                scored.append((vectors.likeness(wanted, (known | new).values()), row))
+            scored.sort(key=lambda pair: math.inf if pair[0] is None else -pair[0])
+            return [
+                _item(SearchItem, connection, row, op.refresh_ttl, score=score)
+                for score, row in scored[op.offset : op.offset + op.limit]
+            ]
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            connection = self._connection = self._connection or self._connect()
+            with connection:
+                yield connection
+
     def _connect(self) -> sqlite3.Connection:
         timeout = database.BUSY_SECONDS
         connection = sqlite3.connect(self._file, timeout=timeout, check_same_thread=False)
         database.use_log(connection)
-        connection.execute(_SCHEMA)
+        connection.executescript(f"{_SCHEMA}; {vectors.SCHEMA}")
         return connection
 
 
@@ -86,7 +146,8 @@ def _perform(connection: sqlite3.Connection, op: Op) -> Result:
         markers = [PutOp(tuple(prefix.split(".")), "key", {}) for (prefix,) in prefixes]
         return list(_in_memory(markers, op))
     if isinstance(op, SearchOp):
-        return _search(connection, op)
+        page = _matching(connection, op)[op.offset : op.offset + op.limit]
+        return [_item(SearchItem, connection, row, op.refresh_ttl) for row in page]
     address = ".".join(op.namespace), op.key
     if isinstance(op, GetOp):
         row = connection.execute(f"{_READ} AND {_AT}", address).fetchone()
@@ -99,8 +160,8 @@ def _perform(connection: sqlite3.Connection, op: Op) -> Result:
     return None
 
 
-def _search(connection: sqlite3.Connection, op: SearchOp) -> list[SearchItem]:
-    """The newest come first. With no index a query is ignored, as it is in LangGraph's stores."""
+def _matching(connection: sqlite3.Connection, op: SearchOp) -> list[Any]:
+    """The rows in a namespace that pass a filter, newest first."""
     # A namespace's parts are joined by dots, and the slash is the character after the dot.
     inside = "(:at = '' OR prefix = :at OR (prefix > :at || '.' AND prefix < :at || '/'))"
     query = f"{_READ} AND {inside} ORDER BY updated_at DESC, rowid DESC"
@@ -109,8 +170,7 @@ def _search(connection: sqlite3.Connection, op: SearchOp) -> list[SearchItem]:
         puts = [PutOp(("rows",), str(n), json.loads(row[2])) for n, row in enumerate(rows)]
         matching = _in_memory(puts, SearchOp((), op.filter, limit=len(rows)))
         rows = [rows[int(item.key)] for item in matching]
-    page = rows[op.offset : op.offset + op.limit]
-    return [_item(SearchItem, connection, row, op.refresh_ttl) for row in page]
+    return rows
 
 
 def _in_memory(puts: list[PutOp], op: Op) -> Any:
@@ -119,7 +179,9 @@ def _in_memory(puts: list[PutOp], op: Op) -> Any:
     return store.batch([op])[0]
 
 
-def _item(kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bool) -> ItemT:
+def _item(
+    kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bool, **more: Any
+) -> ItemT:
     prefix, key, value, created, updated, minutes = row
     if renew and minutes is not None:
         connection.execute(_RENEW, (prefix, key))
@@ -129,6 +191,7 @@ def _item(kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bo
         value=json.loads(value),
         created_at=datetime.fromisoformat(created).replace(tzinfo=UTC),
         updated_at=datetime.fromisoformat(updated).replace(tzinfo=UTC),
+        **more,
     )
 
 
@@ -137,7 +200,7 @@ class ScratchStore(BaseStore):
 
     def __init__(self, real: BaseStore) -> None:
         self._real, self._own = real, InMemoryStore()
-        self.supports_ttl = real.supports_ttl
+        self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
         self._written: set[tuple[tuple[str, ...], str]] = set()
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
