@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.text import Text, sentences
 
 PROJECT_FILE = "graph.toml"
@@ -28,6 +28,14 @@ class Target:
     import_paths: tuple[Path, ...] = ()
     env_file: Path | None = None
     env: dict[str, str] = field(default_factory=dict, hash=False)
+    project_paths: tuple[Path, ...] = ()
+    """More folders to import from, such as the root of the project around a Python file. Its
+    module is not named from these, because stored threads know their classes by that name."""
+    project_env_file: Path | None = None
+    """That project's `.env`. The one in `folder` overrides it."""
+    config_file: Path | None = None
+    """The `langgraph.json` that lists this graph, under the name `graph_id`."""
+    graph_id: str = ""
 
     @property
     def is_project(self) -> bool:
@@ -70,7 +78,7 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
     if path.suffix.lower() == ".json":
         return _from_config(path, graph)
     if path.suffix.lower() == ".py":
-        return Target(path, _project_folder(path), named[2].strip() if named else graph or "")
+        return _from_file(path, named[2].strip() if named else graph or "")
     raise StudioError(
         ErrorCode.TARGET,
         "{file} is not a graph.toml, a langgraph.json or a Python file.",
@@ -102,7 +110,39 @@ def _project_folder(file: Path) -> Path:
     return root.parent if root.name == "src" else root
 
 
-def _from_config(path: Path, name: str | None) -> Target:
+def _from_file(file: Path, entry: str) -> Target:
+    target = Target(file, _project_folder(file), entry)
+    if (root := _project_root(file)) is None:
+        return target
+    config: dict[str, Any] = {}
+    with suppressed(ErrorCode.TARGET):  # The file was named, and runs without it.
+        config = _read_config(root / CONFIG_FILE)
+    env_file, env = _environment(root, config)
+    target = replace(
+        target,
+        env=env,
+        project_paths=_import_paths(root, _dependencies(config)),
+        project_env_file=env_file or root / ".env",
+    )
+    for name in config.get("graphs", ()):
+        with suppressed(ErrorCode.TARGET):
+            listed = _listed(root / CONFIG_FILE, config, name)
+            if listed.file == file and entry in ("", listed.entry):
+                return replace(target, config_file=listed.config_file, graph_id=name)
+    return target
+
+
+def _project_root(file: Path) -> Path | None:
+    """The nearest folder with a `langgraph.json` or a `pyproject.toml`, within one repository."""
+    for folder in file.parents:
+        if (folder / CONFIG_FILE).is_file() or (folder / "pyproject.toml").is_file():
+            return folder
+        if (folder / ".git").exists() or folder.parent in (Path.home(), Path(folder.anchor)):
+            break
+    return None
+
+
+def _read_config(path: Path) -> dict[str, Any]:
     try:
         config = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
@@ -116,10 +156,21 @@ def _from_config(path: Path, name: str | None) -> Target:
             '{file} lists no graphs. Add "graphs": {"name": "./file.py:graph"}.',
             file=path.name,
         )
+    return dict(config)
+
+
+def _from_config(path: Path, name: str | None) -> Target:
+    config = _read_config(path)
+    graphs = config["graphs"]
     if name is None and len(graphs) == 1:
         (name,) = graphs
-    if name not in graphs:
+    if name is None or name not in graphs:
         raise ambiguous(path.name, list(graphs), name)
+    return _listed(path, config, name)
+
+
+def _listed(path: Path, config: dict[str, Any], name: str) -> Target:
+    graphs = config["graphs"]
     spec = graphs[name].get("path") if isinstance(graphs[name], dict) else graphs[name]
     if not isinstance(spec, str) or ":" not in spec:
         raise StudioError(
@@ -129,7 +180,8 @@ def _from_config(path: Path, name: str | None) -> Target:
             graph=name,
         )
     module, _, entry = spec.rpartition(":")
-    roots = _import_paths(path.parent, config.get("dependencies"))
+    dependencies = _dependencies(config)
+    roots = _import_paths(path.parent, [item for item in dependencies if item.startswith(".")])
     stem = module.replace(".", "/")
     names = [module.replace("\\", "/"), f"{stem}.py", f"{stem}/__init__.py"]
     file = next((root / n for root in roots for n in names if (root / n).is_file()), None)
@@ -141,19 +193,33 @@ def _from_config(path: Path, name: str | None) -> Target:
             module=module,
             folder=path.parent,
         )
-    env = config.get("env")
+    env_file, env = _environment(path.parent, config)
     return Target(
         file.resolve(),
         path.parent,
         entry,
         roots,
-        env_file=path.parent / env if isinstance(env, str) else None,
-        env={key: str(value) for key, value in env.items()} if isinstance(env, dict) else {},
+        env_file,
+        env,
+        _import_paths(path.parent, dependencies),
+        config_file=path,
+        graph_id=name,
     )
 
 
-def _import_paths(folder: Path, dependencies: Any) -> tuple[Path, ...]:
-    listed = dependencies if isinstance(dependencies, list) else []
-    local = [folder, *(folder / item for item in listed if str(item).startswith("."))]
+def _environment(folder: Path, config: dict[str, Any]) -> tuple[Path | None, dict[str, str]]:
+    """`env` is either a file or a table."""
+    env = config.get("env")
+    table = {key: str(value) for key, value in env.items()} if isinstance(env, dict) else {}
+    return folder / env if isinstance(env, str) else None, table
+
+
+def _dependencies(config: dict[str, Any]) -> list[str]:
+    listed = config.get("dependencies")
+    return list(map(str, listed)) if isinstance(listed, list) else []
+
+
+def _import_paths(folder: Path, dependencies: list[str]) -> tuple[Path, ...]:
+    local = [folder, *(folder / item for item in dependencies)]
     paths = (path.resolve() for root in local for path in (root, root / "src") if path.is_dir())
     return tuple(dict.fromkeys(paths))

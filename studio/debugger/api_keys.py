@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Protocol
 
 from dotenv import dotenv_values, set_key
@@ -66,7 +67,11 @@ def key_source(
 
 
 def read_env_file(target: Target) -> dict[str, str]:
-    file = target.env_file or target.folder / ".env"
+    around = _read_env(target.project_env_file) if target.project_env_file else {}
+    return around | _read_env(target.env_file or target.folder / ".env")
+
+
+def _read_env(file: Path) -> dict[str, str]:
     if not file.is_file():
         return {}
     try:

@@ -53,8 +53,9 @@ class Program:
 
     @property
     def import_paths(self) -> list[str]:
-        paths = (self._root, *self.target.import_paths, self.target.folder, self.file.parent)
-        return list(dict.fromkeys(map(str, paths)))
+        target = self.target
+        paths = (self._root, *target.import_paths, target.folder, self.file.parent)
+        return list(dict.fromkeys(map(str, (*paths, *target.project_paths))))
 
     @cached_property
     def version_text(self) -> str:

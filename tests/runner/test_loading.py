@@ -349,3 +349,21 @@ def test_a_flood_of_lines_arrives_whole_in_batches_while_the_node_still_runs(deb
     assert debugger.printed.split() == list(map(str, range(20_000)))
     assert len(debugger.events) < 2000
     debugger.stop()
+
+
+def test_a_file_deep_in_a_project_imports_from_its_root_and_keeps_its_name_and_threads(tmp_path):
+    for name in ("helpers/numbers.py", "src/words.py", "agents/demo/.env", "pyproject.toml"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("WHERE='near'")
+    (tmp_path / ".env").write_text("WHERE=far\nROOT=root")
+    body = """
+        import helpers.numbers, words
+        graph = chain(__name__, os.environ["WHERE"], os.environ["ROOT"]).compile()
+    """
+    debugger = Debugger(write_program(tmp_path / "agents" / "demo", body))
+    try:
+        debugger.run({})
+        assert debugger.values["log"] == ["agent", "near", "root"]
+        assert debugger.history.folder == tmp_path / "agents" / "demo" / ".sgstudio"
+    finally:
+        debugger.shut()
