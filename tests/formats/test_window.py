@@ -74,7 +74,7 @@ def test_the_arrangement_of_the_panels_is_read(ui):
 
 
 def test_a_program_opens_with_its_layout_breakpoints_and_interpreter(ui, release):
-    session = ui.start(release / "written/agent.py").session
+    session = ui.start(release / "written/agent.py").debugger.session
     assert session.runners.python == f"{ORIGIN}/venv/bin/python"
     assert [(x.kind, x.path, x.condition, x.key, x.enabled) for x in session.breakpoints] == [
         ("before", ("desk", "stamp"), "", "", True),

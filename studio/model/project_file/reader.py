@@ -118,7 +118,7 @@ class _Table:
         if value is _REQUIRED:
             close = difflib.get_close_matches(key, [name.lower() for name in self.rest], 1)
             typed = next((name for name in self.rest if name.lower() in close), None)
-            remedy = Text("Is `{key}` a typo.", key=typed) if typed else Text("Add it.")
+            remedy = Text("Is `{key}` a typo?", key=typed) if typed else Text("Add it.")
             self.fail(sentences(Text("`{key}` is missing.", key=key), remedy))
         if not isinstance(value, kind):
             self.fail(Text("`{key}` must be {wanted}.", key=key, wanted=_TYPE_NAMES[kind]))
