@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from studio.checks import flow, functions, names, state, surroundings, wiring
-from studio.checks.subject import Subject, Surroundings, is_hand_written
+from studio.checks.subject import Callee, CalleeKey, Subject, Surroundings, is_hand_written
 from studio.compiler.blockers import blockers, used_graphs
 from studio.model.kinds import Fix, Kinds, Problem
 from studio.model.kinds.part import Parts
@@ -44,16 +46,20 @@ _GRAPH_RULES = (
 
 
 def check_project(
-    project: Project, kinds: Kinds, surroundings: Surroundings | None = None
+    project: Project,
+    kinds: Kinds,
+    surroundings: Surroundings | None = None,
+    callees: Mapping[CalleeKey, Callee] | None = None,
 ) -> list[Problem]:
     """The project's problems, errors first. It runs none of the project's code.
 
-    Without `surroundings`, nothing is said of keys, packages and files.
+    Without `surroundings`, nothing is said of keys, packages and files. The functions of a
+    hand-written program are checked as far as `callees` has them.
     """
     written, parts = is_hand_written(project), Parts(project, kinds)
     problems = [Problem("broken-kinds", "warning", failure) for failure in kinds.failures]
     problems += () if written else blockers(parts)
     for graph in project.graphs.values() if written else used_graphs(project):
-        subject = Subject(project, kinds, graph, written, surroundings, parts)
+        subject = Subject(project, kinds, graph, written, surroundings, parts, callees or {})
         problems += (problem for rule in _GRAPH_RULES for problem in rule(subject))
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity != "error")

@@ -12,11 +12,13 @@ from studio.model.analysis.effects import Effects
 from studio.model.analysis.functions import function_facts
 from studio.model.kinds import Part, Problem
 from studio.model.kinds.common import adds
+from studio.model.records import Node
 
 
 def node_functions(subject: Subject) -> Iterator[tuple[Part, Effects]]:
     """Each node that is a plain function."""
-    found = ((part, function_facts(code_of(part)).effects) for part in subject.nodes.values())
+    nodes = (part for part, _ in subject.callees if isinstance(part.record, Node))
+    found = ((part, function_facts(code_of(part)).effects) for part in nodes)
     return ((part, effects) for part, effects in found if effects)
 
 
@@ -37,14 +39,14 @@ def unknown_keys(subject: Subject) -> Iterator[Problem]:
 
 def bad_returns(subject: Subject) -> Iterator[Problem]:
     # A state that is not known to have keys may be a single value, which a node does return bare.
-    for part, effects in node_functions(subject) if subject.knows_state else ():
+    for part, effects in node_functions(subject) if subject.knows_state or subject.keys else ():
         for line in effects.bare_returns:
             message = Text(
                 "“{node}” returns a bare value, and a node returns a dict of the keys "
                 "to change. To choose the next node, use a router.",
                 node=part.name,
             )
-            yield at_line(part, "bad-return", message, line)
+            yield at_line(part, "bad-return", message, line, "error")
 
 
 def mutations(subject: Subject) -> Iterator[Problem]:

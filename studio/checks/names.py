@@ -1,14 +1,13 @@
-"""Names in a drawn project that stand for nothing."""
+"""Names, keys and parameters that stand for nothing."""
 
 from __future__ import annotations
 
 import ast
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
-from studio.checks.functions import node_functions
-from studio.checks.subject import Subject, code_of
+from studio.checks.subject import Callee, Subject, at_line, code_of
 from studio.compiler.forms import called, closest, new_key_fix, with_hint
 from studio.compiler.imports import KNOWN
 from studio.compiler.scan import declared_global, expression_error, scan, syntax_error
@@ -20,16 +19,16 @@ from studio.model.analysis.trees import parse, unquoted
 from studio.model.kinds import Part, Problem, function_facts
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.problems import Severity
-from studio.model.records import StateKey
+from studio.model.records import Node, StateKey
 from studio.model.syntax import parse_module
 
 _GIVEN = {*dir(builtins), *KNOWN, "State", "Context", "__file__", "__annotations__"}
+_OF_A_MODEL = ("dict", "json", "schema")
 
 
 def state_access(subject: Subject) -> Iterator[Problem]:
     """Code that reads a key which is not there, or reads it in the other state class's way."""
-    if subject.is_hand_written:
-        return
+    is_object = is_pydantic(subject.graph)
     for part in subject.drawn:
         for holder, field in part.python_entries():
             if field.control.python != "expression":
@@ -37,37 +36,61 @@ def state_access(subject: Subject) -> Iterator[Problem]:
             text = holder[field.key]
             for key, line in expression_reads(text).items():
                 yield from _read_problems(subject, holder, field.key, key, line)
-            yield from _style_problems(subject, holder, field.key, f"({text}\n)", "state")
-    # A Send from code may give a node any keys, as may an input class of its own.
+            code = f"({text}\n)"
+            yield from _style_problems(subject, holder, field.key, code, "state", is_object)
+    for part, callee in _given_the_state(subject):
+        facts = function_facts(callee.code)
+        attributes = bool(callee.reads_attributes) if subject.is_hand_written else is_object
+        for key, line in facts.reads.items():
+            if key not in callee.members and not (attributes and key in _OF_A_MODEL):
+                yield from _read_problems(subject, part, "code", key, line)
+        if facts.reads:
+            state = facts.parameters[0]
+            yield from _style_problems(subject, part, "code", callee.code, state, attributes)
+
+
+def _given_the_state(subject: Subject) -> Iterator[tuple[Part, Callee]]:
+    """The functions that find the state's keys in their first parameter, and no others."""
     sends = [p for p in (*subject.nodes.values(), *subject.routers) if "Send" in code_of(p)]
     sent = {route.target for part in sends for route in part.routes}
     sent |= {name for _, name, _ in subject.undrawn}
-    sent |= {
-        part.name
-        for part, effects in node_functions(subject)
-        if effects.input_type not in ("", "State", "dict")
-    }
-    for part in (*subject.nodes.values(), *subject.routers):
-        facts = function_facts(code_of(part))
-        if facts.parameters and not facts.decorators and part.name not in sent:
-            for key, line in facts.reads.items():
-                yield from _read_problems(subject, part, "code", key, line)
-            if facts.reads:
-                yield from _style_problems(
-                    subject, part, "code", code_of(part), facts.parameters[0]
-                )
+    for part, callee in subject.callees if subject.knows_state else ():
+        facts = function_facts(callee.code)
+        if subject.is_hand_written:
+            is_sure = callee.reads_attributes is not None and facts.owns_state
+            is_sure &= isinstance(part.record, Node) or _returns_only_keys(subject, part.name)
+        else:
+            has_own_input = facts.effects and facts.effects.input_type not in ("", "State", "dict")
+            is_sure = not (callee.is_wrapped or has_own_input or part.name in sent)
+        if is_sure:
+            yield part, callee
+
+
+def _returns_only_keys(subject: Subject, name: str) -> bool:
+    """A hand-written router is also shown whatever else its node returned, or the input had."""
+    facts = function_facts(code_of(subject.nodes[name]) if name in subject.nodes else "")
+    is_known = facts.effects and facts.effects.is_spelt_out and not facts.decorators
+    return bool(is_known) and facts.writes.keys() <= subject.keys.keys()
 
 
 def signatures(subject: Subject) -> Iterator[Problem]:
-    for part in () if subject.is_hand_written else (*subject.nodes.values(), *subject.routers):
-        facts = function_facts(code_of(part))
-        if facts.name and not facts.decorators and f"def {facts.name}()" in code_of(part):
+    for part, callee in subject.callees:
+        facts = function_facts(callee.code)
+        if not facts.name or callee.is_wrapped:
+            continue
+        if not facts.takes_state:
             message = Text(
-                "`{function}` in {part} is given the state. Add a parameter.",
-                function=facts.name,
-                part=called(part),
+                "The function of {part} is given the state. Add a parameter.", part=called(part)
             )
             yield part.problem("no-parameter", message, field="code")
+        for name in (x for x in facts.unfilled if x not in callee.filled):
+            message = Text(
+                "Nothing gives the function of {part} its `{name}`. Remove the parameter, or give "
+                "it a default.",
+                part=called(part),
+                name=name,
+            )
+            yield part.problem("extra-parameter", message, field="code")
 
 
 def helpers_last(subject: Subject) -> Iterator[Problem]:
@@ -87,12 +110,19 @@ def helpers_last(subject: Subject) -> Iterator[Problem]:
 
 
 def undefined_names(subject: Subject) -> Iterator[Problem]:
+    for part, callee in subject.callees:
+        if callee.file_names is not None:
+            for name, line in _undefined(callee.code, callee.file_names):
+                if not hasattr(builtins, name) and not name.startswith("__"):
+                    message: str = Text("“{name}” is not defined. Define or import it.", name=name)
+                    message = with_hint(message, name, callee.file_names)
+                    yield at_line(part, "undefined-name", message, line)
     shared = subject.project.code
     if subject.is_hand_written or syntax_error(shared) or "import *" in shared:
         return
     known = {*_GIVEN, *scan(shared).bound, *declared_global(shared)}
     for name, line in _undefined(shared, known) if subject.has_shared_code else ():
-        message: str = Text(
+        message = Text(
             "The shared code uses “{name}”, which is not defined. Define or import it.", name=name
         )
         yield Problem("undefined-name", "warning", message, field="code", line=line)
@@ -152,9 +182,7 @@ def _read_problems(
         )
         fix = new_key_fix(part, key)
         severity: Severity = "warning" if field == "code" else "error"
-        yield part.problem(
-            "unknown-key", message, severity=severity, field=field, line=line, fix=fix
-        )
+        yield at_line(part, "unknown-key", message, line, severity, fix, field)
     elif is_context(record):
         message = Text(
             "“{key}” is context, so {part} will not find it in the state. "
@@ -166,24 +194,23 @@ def _read_problems(
 
 
 def _style_problems(
-    subject: Subject, part: Part, field: str, text: str, state: str
+    subject: Subject, part: Part, field: str, text: str, state: str, wants_attribute: bool
 ) -> Iterator[Problem]:
-    wants_attribute = is_pydantic(subject.graph)
     if not re.search(rf"{state}(\[|\.get\()" if wants_attribute else rf"{state}\.(?!get\()", text):
         return
     for node in ast.walk(parse(text) or ast.Pass()):
         key = key_named(node, state)
         if key in subject.keys and isinstance(node, ast.Attribute) != wants_attribute:
             right = f"{state}.{key}" if wants_attribute else f'{state}["{key}"]'
-            sort = Text("pydantic model") if wants_attribute else "TypedDict"
+            model = Text("class") if subject.is_hand_written else Text("pydantic model")
+            sort = model if wants_attribute else "TypedDict"
             message = Text(
                 "The state is a {type}, so in {part} write {code}.",
                 type=sort,
                 part=called(part),
                 code=right,
             )
-            line = getattr(node, "lineno", 0)
-            yield part.problem("state-access", message, severity="warning", field=field, line=line)
+            yield at_line(part, "state-access", message, getattr(node, "lineno", 0), field=field)
 
 
 def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
@@ -205,7 +232,7 @@ def _key_names(part: Part, key: StateKey, known: set[str]) -> Iterator[Problem]:
             yield part.problem("undefined-name", message, field=field)
 
 
-def _undefined(text: str, known: set[str]) -> list[tuple[str, int]]:
+def _undefined(text: str, known: Set[str]) -> list[tuple[str, int]]:
     if syntax_error(text) or "import *" in text or not (names := scan(text).free - known):
         return []
     names -= declared_global(text)

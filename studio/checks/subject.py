@@ -10,6 +10,7 @@ from pathlib import Path
 import networkx as nx
 
 from studio.checks.paths import Paths
+from studio.model.analysis.decorators import PLAIN_DECORATORS
 from studio.model.graph import Graph
 from studio.model.kinds import START, Fix, Kinds, Part, Problem, Secret, function_facts
 from studio.model.kinds.part import Parts
@@ -22,6 +23,28 @@ from studio.model.records import SOURCE_KIND, EdgeKind, Node, Record, SourceSpan
 class Surroundings:
     folder: Path
     has_key: Callable[[Secret], bool] = lambda secret: True
+
+
+@dataclass(frozen=True)
+class Callee:
+    """The function that gets a node's or a router's state, and whose result LangGraph gets."""
+
+    code: str
+    span: SourceSpan | None = None
+    is_wrapped: bool = False
+    """Whether a decorator stands between, which may add arguments and state keys."""
+    filled: frozenset[str] = frozenset()
+    """The parameters that a `partial` fills by name."""
+    reads_attributes: bool | None = None
+    """Whether its state is an object and not a dict; `None` if it may be given anything."""
+    members: frozenset[str] = frozenset()
+    """What the state's class has beside its keys, such as methods."""
+    file_names: frozenset[str] | None = None
+    """The names that its file binds, if it is hand-written and they are all known."""
+
+
+CalleeKey = tuple[str, str, bool, str]
+"""A graph's name, a node's name, whether the node is meant and not its router, and the action."""
 
 
 def is_hand_written(project: Project) -> bool:
@@ -47,9 +70,10 @@ def at_line(
     line: int,
     severity: Severity = "warning",
     fix: Fix | None = None,
+    field: str = "code",
 ) -> Problem:
     """A problem on a line of a part's code."""
-    problem = part.problem(code, message, severity=severity, field="code", line=line, fix=fix)
+    problem = part.problem(code, message, severity=severity, field=field, line=line, fix=fix)
     if span := problem.span:
         line = min(span.line + line - 1, span.end_line)
         return replace(problem, span=SourceSpan(span.file, line, line))
@@ -64,6 +88,7 @@ class Subject:
     is_hand_written: bool
     surroundings: Surroundings | None
     parts: Parts
+    written_callees: Mapping[CalleeKey, Callee]
     together: set[frozenset[str]] | None = None
     """The sets of nodes that run in one superstep, once a rule has worked them out."""
 
@@ -92,6 +117,24 @@ class Subject:
     @cached_property
     def routers(self) -> list[Part]:
         return [self.part(router) for router in self.graph.routers]
+
+    @cached_property
+    def callees(self) -> list[tuple[Part, Callee]]:
+        """The nodes and routers whose function is certain, each with that function as its code."""
+        found = []
+        for part in (*self.nodes.values(), *self.routers):
+            record, code = part.record, code_of(part)
+            if not self.is_hand_written:
+                decorators = function_facts(code).decorators
+                if code and all(name in PLAIN_DECORATORS for name in decorators):
+                    found.append((part, Callee(code, is_wrapped=bool(decorators))))
+                continue
+            action = str(record.settings.get("action"))
+            key = self.graph.name, part.name, isinstance(record, Node), action
+            if callee := self.written_callees.get(key):
+                record = replace(record, settings={"code": callee.code}, span=callee.span)
+                found.append((Part(self.project, self.kinds, self.graph, record), callee))
+        return found
 
     @cached_property
     def drawn(self) -> list[Part]:

@@ -8,21 +8,23 @@ from studio.checks import check_project
 from studio.core.text import Text
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
+from studio.source.callees import callees
 from studio.source.lint import lint
 from studio.source.reader.reading import Reading
+from studio.source.variants import hidden_variants
 
 _NEED_ALL_EDGES = ("no-entry", "unreachable", "endless-cycle", "stuck-join", "runs-twice")
 
 
 def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Problem]:
-    problems = lint(reading)
+    problems = [*lint(reading), *hidden_variants(reading)]
     if not reading.graph_codes and not project.root.nodes:
         entry = reading.target.entry
         message = Text(
             "“{entry}” has no builder that can be read. Run it to see its graph.", entry=entry
         )
         problems.append(Problem("needs-run", "warning", message))
-    for problem in check_project(project, kinds):
+    for problem in check_project(project, kinds, callees=callees(reading)):
         graph_code = reading.graph_codes.get(problem.graph)
         if graph_code and not (graph_code.gaps and problem.code in _NEED_ALL_EDGES):
             problems.append(replace(problem, span=problem.span or graph_code.builder.place.span))

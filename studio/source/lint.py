@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from studio.core.hints import did_you_mean
 from studio.core.text import Text, sentences
 from studio.model.kinds import START, EdgeKind, Problem
 from studio.model.kinds.problems import Severity
+from studio.source.arguments import argument_mistakes
 from studio.source.reader.graph_code import GraphCode, RouterCode, name_in
 from studio.source.reader.reading import Reading
 from studio.source.reader.values import Collection, Const, constant_of, resolved
@@ -53,15 +55,7 @@ _DEPRECATED = {
     "langgraph.errors.NodeInterrupt": _name_from("interrupt", "langgraph.types"),
     "langgraph.constants.Send": _name_from("Send", "langgraph.types"),
 }
-_ERRORS = ("repeated-node", "missing-node", "missing-target", "unmapped-route")
-_OLD_KEYWORDS = {
-    "input": "input_schema",
-    "output": "output_schema",
-    "config_schema": "context_schema",
-    "retry": "retry_policy",
-    "condition": "path",
-    "conditional_edge_mapping": "path_map",
-}
+_ERRORS = ("repeated-node", "missing-node", "missing-target", "unmapped-route", "bad-argument")
 
 
 def lint(reading: Reading) -> list[Problem]:
@@ -72,7 +66,7 @@ def lint(reading: Reading) -> list[Problem]:
     for module in list(reading.reader.modules.values()):
         problems += _old_imports(module.file)
     for graph_code in reading.graph_codes.values():
-        problems += (*_gaps(graph_code), *_repeats(graph_code), *_old_keywords(graph_code))
+        problems += (*_gaps(graph_code), *_repeats(graph_code), *_arguments(graph_code))
         choices = (*_unmapped_returns(graph_code), *_missing_targets(graph_code))
         problems += (_warning_if_shared(reading, graph_code, problem) for problem in choices)
         problems += (*_missing_nodes(graph_code), *_unused_routes(graph_code))
@@ -207,13 +201,17 @@ def _repeats(graph_code: GraphCode) -> Iterator[Problem]:
         yield _at(graph_code, late[0].place, "after-compile", message)
 
 
-def _old_keywords(graph_code: GraphCode) -> Iterator[Problem]:
-    for call in graph_code.calls:
-        for old in call.arguments.named.keys() & _OLD_KEYWORDS:
-            message = Text(
-                "`{old}=` is out of date. Write `{new}=`.", old=old, new=_OLD_KEYWORDS[old]
-            )
-            yield _at(graph_code, call.place, "deprecated-api", message)
+def _arguments(graph_code: GraphCode) -> Iterator[Problem]:
+    builder = graph_code.builder
+    for call in (
+        (*builder.calls, *builder.settings) if builder.calls[0].method == "StateGraph" else ()
+    ):
+        for code, message in argument_mistakes(call):
+            problem = _at(graph_code, call.place, code, message)
+            # A program may try an argument, to serve several releases.
+            tries = (x.text for x in call.place.statements() if isinstance(x.node, ast.Try))
+            is_tried = any("except TypeError" in text for text in tries)
+            yield replace(problem, severity="warning") if is_tried else problem
 
 
 def _old_imports(file: SourceFile) -> Iterator[Problem]:

@@ -1,9 +1,9 @@
-"""What a node's function does to the state, followed through names that are assigned once."""
+"""What a node's function does to the state, followed through its variables."""
 
 from __future__ import annotations
 
 import ast
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -16,11 +16,16 @@ from studio.model.analysis.trees import (
     text_of,
     type_of,
 )
+from studio.model.analysis.variables import assigned_values
 
 _MUTATORS = {
     *("append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse"),
     *("update", "setdefault", "popitem", "add", "discard"),
 }
+_COPIERS = ("list", "tuple", "sorted", "copy", "deepcopy")
+_BARE_CALLS = ("str", "repr", "int", "float", "bool", "len")
+_MOST_FOLLOWED = 200
+"""How often a function's variables are followed, which bounds the time and the depth."""
 _Entry = tuple[ast.expr | None, ast.expr]
 """A key and its value. `**value` has no key."""
 
@@ -75,19 +80,18 @@ class Body:
         self._assignments: list[tuple[ast.expr, ast.expr]] = []
         self._opaque: set[str] = set()
         """Dicts that lose keys, or get keys that cannot be read."""
-        stores = Counter(self._collect(nodes))
+        stores = set(self._collect(nodes))
         self._rebinds_state = self.state in stores
-        stores.update(each.arg for each in self._parameters)
-        self._assigned: dict[str, ast.expr] = {}
+        self._assigned = assigned_values(function) if stores else {}
+        self._followed = 0
         self._items: dict[str, list[tuple[ast.expr, ast.expr]]] = defaultdict(list)
         for target, value in self._assignments:
-            if isinstance(target, ast.Name) and stores[target.id] == 1:
-                self._assigned[target.id] = value
-            elif isinstance(target, ast.Subscript | ast.Attribute):
+            if isinstance(target, ast.Subscript | ast.Attribute):
                 self._items[getattr(target.value, "id", "")].append((target, value))
+        self._results = [(x.lineno, result) for x in self.returned for result in self._options(x)]
         found = [
-            (value.lineno, command_field(value, "update") if called(value) == "Command" else value)
-            for value in self.returned
+            (line, command_field(value, "update") if called(value) == "Command" else value)
+            for line, value in self._results
         ]
         self.updates = [(line, update and self._as_dict(update)) for line, update in found]
         """Each update that it may return, with its line; as one dict, where that can be read."""
@@ -110,7 +114,7 @@ class Body:
             frozenset(name for name, value in written.items() if _is_new_list(value)),
             frozenset([*written, *filter(None, map(self._inside, items))]),
             all(_is_spelt_out(update) for _, update in self.updates),
-            tuple(line for line, update in self.updates if _is_bare(update)),
+            tuple(line for line, value in self._results if self._is_bare(value)),
             tuple(change for node in self._changing if is_own for change in self._changes(node)),
             tuple(repeat for repeat in repeats if repeat.is_whole or repeat.keys),
         )
@@ -149,10 +153,23 @@ class Body:
                 (keys.discard if self._holds(value, name) == is_whole else keys.add)(name)
         return RepeatedUpdate(line, is_whole, frozenset(keys))
 
+    def _values(self, node: ast.expr) -> tuple[ast.expr | None, ...]:
+        """What a variable may have been given, with `None` for whatever cannot be read."""
+        values = self._assigned.get(node, (None,))
+        self._followed += sum(value is not None for value in values)
+        return values if self._followed < _MOST_FOLLOWED else (None,)
+
     def _value(self, node: ast.expr) -> ast.expr | None:
-        """What a name was given. Only an earlier line counts, so following names always ends."""
-        value = self._assigned.get(getattr(node, "id", ""))
-        return value if value and getattr(value, "end_lineno", node.lineno) < node.lineno else None
+        values = self._values(node)
+        return values[0] if len(values) == 1 else None
+
+    def _options(self, result: ast.expr) -> list[ast.expr]:
+        """Takes apart a returned variable, unless its dict is changed after it is made."""
+        name = getattr(result, "id", "")
+        if name in self._opaque or name in self._items or name == self.state:
+            return [result]
+        options = [x for value in self._values(result) for x in conditional_values(value or result)]
+        return [result if isinstance(x, ast.List) and x is not result else x for x in options]
 
     def _as_dict(self, update: ast.expr) -> ast.expr:
         entries = self._entries(update)
@@ -185,7 +202,7 @@ class Body:
 
     def _stored(self, name: ast.Name) -> Iterator[_Entry]:
         for target, value in self._items[name.id]:
-            if (key := key_named(target, name.id)) and target.lineno < name.lineno:
+            if (key := key_named(target, name.id)) and _position(target) < _position(name):
                 yield ast.copy_location(ast.Constant(key), target), value
 
     def _holds(self, node: ast.expr, key: str) -> bool:
@@ -194,9 +211,37 @@ class Body:
                 return self._holds(left, key) or self._holds(right, key)
             case ast.List(items):
                 return any(self._holds(i.value, key) for i in items if isinstance(i, ast.Starred))
-            case ast.Name() if value := self._value(node):
-                return self._holds(value, key)
+            case ast.BoolOp(ast.Or(), options):
+                return self._holds(options[0], key)
+            case ast.IfExp(_, body, orelse):
+                return self._holds(body, key) or self._holds(orelse, key)
+            case ast.Call(_, [original]) if called(node) in _COPIERS:
+                return self._holds(original, key)
+            case ast.Call(ast.Attribute(original, "copy"), []) | ast.Subscript(
+                original, ast.Slice(None, None, None)
+            ):
+                return self._holds(original, key)
+            case ast.Name():
+                return any(value and self._holds(value, key) for value in self._values(node))
         return key_named(node, self.state) == key
+
+    def _is_bare(self, node: ast.expr) -> bool:
+        """Whether it is surely neither a dict, nor a `Command`, nor `None`."""
+        match node:
+            case ast.Constant(value):
+                return value is not None
+            case ast.JoinedStr() | ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Name("END"):
+                return True
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                return all(isinstance(x, ast.Dict) or self._is_bare(x) for x in items)
+            case ast.BinOp(ast.Constant(str()) | ast.JoinedStr(), ast.Add() | ast.Mod()):
+                return True
+            case ast.Call(ast.Attribute(ast.Constant(str()), "join" | "format")):
+                return True
+            case ast.Call(ast.Name(name)):
+                return name in _BARE_CALLS
+        given = self._value(node)  # A list in a variable may have been given commands since.
+        return bool(given and not isinstance(given, ast.List) and self._is_bare(given))
 
     def _changes(self, node: ast.AST) -> Iterator[StateChange]:
         match node:
@@ -234,6 +279,5 @@ def _is_spelt_out(update: ast.expr | None) -> bool:
     return update is None or isinstance(update, ast.Constant)
 
 
-def _is_bare(update: ast.expr | None) -> bool:
-    is_value = isinstance(update, ast.Constant) and update.value is not None
-    return is_value or isinstance(update, ast.JoinedStr)
+def _position(node: ast.expr) -> tuple[int, int]:
+    return node.lineno, node.col_offset

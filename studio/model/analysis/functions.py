@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from studio.model.analysis.effects import Body, Effects
 from studio.model.analysis.idioms import (
+    INJECTED,
     choices,
     gotos,
     is_for_parent,
@@ -31,6 +32,7 @@ from studio.model.analysis.trees import (
 )
 
 _ACCESSES = (ast.Subscript, ast.Call, ast.Attribute)
+_FILLED = (*INJECTED, "self", "cls", "run_manager", "callbacks")
 _CATCH_INTERRUPT = {"Exception", "BaseException", "GraphInterrupt", "GraphBubbleUp"}
 
 
@@ -43,6 +45,12 @@ class FunctionFacts:
     decorators: tuple[str, ...] = ()
     doc: str = ""
     parameters: tuple[str, ...] = ()
+    takes_state: bool = False
+    """Whether it has a parameter, or a `*args`, that the state can be given to."""
+    unfilled: tuple[str, ...] = ()
+    """Its parameters that have no default, and that LangGraph gives nothing."""
+    owns_state: bool = False
+    """Whether it only reads its state by key, so that nothing else can have added one."""
     reads: dict[str, int] = field(default_factory=dict)
     writes: dict[str, int] = field(default_factory=dict)
     returns: dict[str, int] = field(default_factory=dict)
@@ -53,7 +61,7 @@ class FunctionFacts:
     takes_one: bool = False
     """Whether it returns, or jumps to, a single name each time."""
     effects: Effects | None = None
-    """What it does to the state, if it takes one and no decorator stands between."""
+    """What it does to the state, if it takes one. Decorators are not counted in."""
     swallowed_interrupts: tuple[int, ...] = ()
     """The lines, its helpers' included, that catch the exception by which `interrupt()` pauses."""
 
@@ -87,13 +95,16 @@ def function_facts(source: str, name: str = "") -> FunctionFacts:
         tuple(called(d) or last_name(d) for d in function.decorator_list),
         ast.get_docstring(function) or "",
         names,
+        takes_state=bool(names or function.args.vararg),
+        unfilled=tuple(x for x in _required(function) if x not in (*names[:1], *_FILLED)),
+        owns_state=bool(names) and _only_reads(nodes, names[0]),
         reads=_reads(nodes, names[0]) if names else {},
         writes={k: key.lineno for u in updates for key in u.keys if key and (k := text_of(key))},
         returns={to: value.lineno for value in returned if (to := _destination(value))},
         jumps={name: line for name, line in jumps if name},
         computes_jumps=any(name is None for name, _ in jumps),
         takes_one=bool(body.returned) and all(map(_is_one_name, body.returned)),
-        effects=body.effects() if names and not function.decorator_list else None,
+        effects=body.effects() if names else None,
         swallowed_interrupts=tuple(filter(None, map(_swallowing_line, blocks))),
     )
 
@@ -111,6 +122,27 @@ def _reads(nodes: list[ast.AST], state: str) -> dict[str, int]:
         if isinstance(node, _ACCESSES) and (key := key_named(node, state)):
             found.setdefault(key, node.lineno)
     return found
+
+
+def _required(function: Definition) -> list[str]:
+    spec, positional = function.args, parameters(function, 0)
+    named = (x for x, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if not default)
+    return [each.arg for each in (*positional[: len(positional) - len(spec.defaults)], *named)]
+
+
+def _only_reads(nodes: list[ast.AST], state: str) -> bool:
+    uses = 0
+    for node in nodes:
+        match node:
+            case ast.Name(name) | ast.arg(name) if name == state:
+                uses += 1
+            case (
+                ast.Subscript(ast.Name(name), _, ast.Load())
+                | ast.Attribute(ast.Name(name), _, ast.Load())
+                | ast.Return(ast.Name(name))
+            ) if name == state:
+                uses -= getattr(node, "attr", "") not in ("update", "setdefault")
+    return uses == 1  # That one is the parameter itself.
 
 
 def _is_one_name(value: ast.expr) -> bool:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from studio.model.analysis.trees import FunctionNode, argument, called, conditional_values, text_of
 
+INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
+"""The parameters that LangGraph fills in by name. The others keep their defaults."""
+
 
 class KeyAccess(NamedTuple):
     owner: ast.expr

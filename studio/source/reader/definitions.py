@@ -6,6 +6,7 @@ import ast
 from dataclasses import replace
 from functools import partial
 
+from studio.model.analysis.decorators import PLAIN_DECORATORS
 from studio.model.analysis.trees import Definition
 from studio.source.reader import objects
 from studio.source.reader.expressions import evaluate, make_function
@@ -49,9 +50,22 @@ def _decorate(
             return ExternalResult(by, Arguments([PlacedValue(value)]), place)
         if by.name in _BINDINGS and isinstance(function := resolved(value), Function):
             return replace(function, binds=_BINDINGS[by.name])
-        return value  # Library decorators trace, cache or retry, and leave the result alone.
+        # Where a node goes is read through any library's decorator, since few change that.
+        return value if by.name in PLAIN_DECORATORS else _altered(value)
     result = resolved(objects.call(scope.reader, decorator, Arguments([PlacedValue(value)]), place))
-    return result if isinstance(result, Function) else value
+    inner = resolved(value)
+    if not isinstance(result, Function):
+        return _altered(value)
+    if result is inner or result.wrapper or not isinstance(inner, Function):
+        return result
+    return (
+        replace(result, decorates=inner.decorates or inner) if result.passes_to(inner) else result
+    )
+
+
+def _altered(value: StaticValue) -> StaticValue:
+    function = if_resolved(value)
+    return replace(function, is_altered=True) if isinstance(function, Function) else value
 
 
 def bind_imports(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:

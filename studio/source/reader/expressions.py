@@ -71,7 +71,12 @@ def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
             a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
             return _now_or_later(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
         case ast.UnaryOp(ast.Not(), operand):
-            return UNKNOWN if (holds := decide(scope, operand)) is None else Const(not holds)
+            holds = (
+                decide(scope, operand)
+                if reader.context.running
+                else truth(evaluate(scope, operand))
+            )
+            return UNKNOWN if holds is None else Const(not holds)
         case ast.UnaryOp(ast.USub(), operand):
             return operators.computed(lambda x: -x, [evaluate(scope, operand)], scope.place(node))
         case ast.BoolOp():
@@ -106,7 +111,8 @@ def _taken(value: StaticValue) -> StaticValue:
 def decide(scope: Scope, test: ast.expr) -> bool | None:
     """Whether a condition holds, or `None` if only a run can tell."""
     if not scope.reader.context.running:
-        return truth(evaluate(scope, test))
+        holds = truth(evaluate(scope, test))
+        return holds if holds is None else scope.reader.way_taken(scope.place(test), holds)
     if isinstance(test, ast.BoolOp):
         stops_at = isinstance(test.op, ast.Or)
         parts = [decide(scope, part) for part in test.values]
@@ -292,7 +298,7 @@ def _subscript(scope: Scope, node: ast.Subscript) -> StaticValue:
     def pick() -> StaticValue:
         match value := resolved(owner):
             case Collection():
-                return operators.item_of(value, key.value)
+                return operators.item_of(value, scope.reader.key_taken(key))
             case External():
                 several = isinstance(key.value, Collection) and key.value.kind is tuple
                 return ExternalResult(
@@ -328,6 +334,12 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
         holds = (
             None if scope.reader.context.running and not isinstance(value, Const) else truth(value)
         )
+        if (
+            holds is not None
+            and isinstance(node.values[-1], ast.Call)
+            and operand is node.values[0]
+        ):
+            holds = scope.reader.way_taken(scope.place(operand), holds)
         if holds in (None, stops_at) or operand is node.values[-1]:
             possible.append(value)
         if holds is stops_at:

@@ -21,6 +21,7 @@ from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Builder,
+    BuilderCall,
     Collection,
     Compiled,
     Const,
@@ -107,7 +108,7 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
         case ExternalResult() if wraps := made_by(callee, "wraps"):
             inner, outer = wraps.arguments.value(0), given.value(0)
             if isinstance(inner, Function) and isinstance(outer, Function):
-                return replace(inner, wrapper=outer)
+                return replace(inner, wrapper=outer, is_altered=not outer.passes_to(inner))
             return inner
         case Method():
             return _call_method(reader, callee, given, place)
@@ -181,8 +182,9 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
     match method.owner:
         case Builder() as builder if method.name in (*WIRING_METHODS, "compile"):
             return call_builder(reader, builder, method.name, given, place)
-        case Builder() if method.name in ("validate", "set_node_defaults"):
-            return method.owner
+        case Builder() as builder if method.name in ("validate", "set_node_defaults"):
+            builder.settings.append(BuilderCall(method.name, given, place, ()))
+            return builder
         case Compiled() | ExternalResult() if method.name in _SAME_GRAPH:
             return method.owner
         case Collection() as collection:

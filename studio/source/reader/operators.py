@@ -168,7 +168,9 @@ def collection_method(
         case "extend" | "update" if not given.named:
             extend(owner, first.value, sure)
         case "get":
-            return item_of(owner, first.value, (given.get(1) or PlacedValue(Const(None))).value)
+            return item_of(
+                owner, reader.key_taken(first), (given.get(1) or PlacedValue(Const(None))).value
+            )
         case "copy":
             spend_on(owner.items)
             return replace(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from studio.core.text import Text
+from studio.model.analysis.idioms import INJECTED
 from studio.model.analysis.trees import FunctionNode, return_values
 from studio.model.syntax import parse_expression
 from studio.source.reader.expressions import evaluate
@@ -31,8 +32,6 @@ from studio.source.reader.values import (
 from studio.source.text import Place, SourceFile
 
 _READABLE = Const | Collection | Instance
-_INJECTED = ("config", "writer", "store", "previous", "runtime", "error")
-"""The parameters that LangGraph fills in by name. The others keep their defaults."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ def _result_of(function: Function) -> StaticValue:
     with reader.within(
         Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
     ):
-        injected = dict.fromkeys(_INJECTED, PlacedValue(UNKNOWN))
+        injected = dict.fromkeys(INJECTED, PlacedValue(UNKNOWN))
         return reader.invoke(function, Arguments([PlacedValue(UNKNOWN)], injected))
 
 

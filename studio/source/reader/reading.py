@@ -23,6 +23,7 @@ from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
 from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.scope import Condition
 from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
 from studio.source.text import Place, SourceFile
 from studio.target import Target
@@ -120,9 +121,12 @@ def only_entry(target: Target) -> str:
     return main[0]
 
 
-def read_program(target: Target, texts: Texts) -> Reading:
+def read_program(
+    target: Target, texts: Texts, turned: Mapping[Condition, bool] | None = None
+) -> Reading:
     """Reads the graph that the target's entry names. `texts` stand in for files on disk."""
     with _reader(target, texts) as reader:
+        reader.turned = turned or {}
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from studio.model.analysis.decorators import passes_through
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
 from studio.source.reader.budget import spend_on
@@ -25,6 +27,7 @@ from studio.source.reader.values import (
     StaticValue,
     Uncertainties,
     either,
+    if_resolved,
     is_external,
     resolved,
 )
@@ -33,6 +36,9 @@ from studio.source.text import Place, SourceFile
 MAX_ITEMS = 10_000
 MAX_KEYS = 1_000
 MAX_TEXT = 1_000
+
+Condition = tuple[Path, int, int]
+"""The file of a condition and its two offsets, which are the same in every reading."""
 
 
 class Context(NamedTuple):
@@ -53,6 +59,26 @@ class Reader(ABC):
         """Every value that a variable was given. An instance's attribute has no scope."""
         self.followed: set[ast.AST] = set()
         """The calls whose arguments were followed into the user's code."""
+        self.decided: dict[Condition, tuple[Place, set[bool]]] = {}
+        """The conditions that were decided while the graph was built, with the ways they went."""
+        self.turned: Mapping[Condition, bool] = {}
+        """The conditions that are taken to hold or not, whatever their value."""
+
+    def way_taken(self, test: Place, holds: bool) -> bool:
+        """Notes the way that a condition goes, and gives the way to follow."""
+        if self.context.running or isinstance(test.node, ast.Constant) or "__name__" in test.text:
+            return holds
+        condition = test.file.path, test.start, test.end
+        self.decided.setdefault(condition, (test, set()))[1].add(holds)
+        return self.turned.get(condition, holds)
+
+    def key_taken(self, key: PlacedValue) -> StaticValue:
+        """A default argument that picks from a table is a condition too. Turned, it picks any."""
+        value, place = if_resolved(key.value), key.place
+        if not (place and isinstance(value, Const) and value.origin not in (None, place)):
+            return key.value
+        is_default = value.origin and isinstance(value.origin.parent, ast.arguments)
+        return UNKNOWN if is_default and not self.way_taken(place, True) else key.value
 
     @abstractmethod
     def invoke(self, function: Function, arguments: Arguments) -> StaticValue: ...
@@ -168,6 +194,10 @@ class Function(StaticValue):
     binds: str = "instance"
     wrapper: Function | None = None
     """What a decorator runs in its place, under its name and its hint."""
+    decorates: Function | None = None
+    """For a decorator's wrapper that keeps its own name, the function that it calls."""
+    is_altered: bool = False
+    """Whether a decorator may change what it is given, or what it returns."""
 
     @property
     def name(self) -> str:
@@ -181,6 +211,12 @@ class Function(StaticValue):
     def parameters(self) -> list[ast.arg]:
         """The positional parameters that are not bound yet."""
         return parameters(self.node, len(self.given))
+
+    def passes_to(self, inner: Function) -> bool:
+        """Whether it gives its state to the plain function `inner`, and returns what that does."""
+        bound = (self.scope.parent or self.scope).names | self.scope.names
+        names = [name for name, value in bound.items() if if_resolved(value) is inner]
+        return not inner.is_altered and passes_through(self.node, names)
 
     def truth(self) -> bool:
         return True
