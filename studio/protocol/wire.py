@@ -40,12 +40,22 @@ class Message:
 
     def __init_subclass__(cls, tag: str = "", fields: str = "") -> None:
         super().__init_subclass__()
-        names = [field.name for field in dataclasses.fields(dataclasses.dataclass(cls))]  # type: ignore[arg-type]
+        # Writing `__eq__` and `__repr__` for each class would add to the start of both processes.
+        made: Any = dataclasses.dataclass(cls, repr=False, eq=False)  # type: ignore[call-overload]
+        names = [field.name for field in dataclasses.fields(made)]
         # The dot keeps the names of messages that are only sent apart from the stored tags.
         cls._tag, cls._order = tag or f".{cls.__name__}", fields.split() if tag else names
         if sorted(cls._order) != sorted(names) or cls._tag in _types:
             raise TypeError(f"{cls.__name__} needs a tag of its own, and must list each field")
         _types[cls._tag] = cls
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        shown = (field.name for field in dataclasses.fields(self) if field.repr)  # type: ignore[arg-type]
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in shown)
+        return f"{type(self).__name__}({values})"
 
 
 def encode(value: object) -> bytes:

@@ -26,13 +26,18 @@ window.show()
 app.exec()
 """
 STUDIO = """
+import asyncio
 from studio.cli import main
-from studio.ui.canvas.drawing.viewport import Viewport
-paint = Viewport.paintEvent
-def painted(self, event):
-    paint(self, event)
-    print("drawn", flush=True)
-Viewport.paintEvent = painted
+def run(runner, work, stock=asyncio.Runner.run):
+    # The canvas is patched only now, so that the program imports in its own order.
+    from studio.ui.canvas.drawing.viewport import Viewport
+    paint = Viewport.paintEvent
+    def painted(self, event):
+        paint(self, event)
+        print("drawn", flush=True)
+    Viewport.paintEvent = painted
+    stock(runner, work)
+asyncio.Runner.run = run
 main()
 """
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import gc
+import importlib
 import os
 import re
 import sys
@@ -32,10 +34,10 @@ def main(target: Target | str | None) -> int:
     if problem := missing_libraries() or _missing_display():
         print(problem, file=sys.stderr)
         return 2
-    # Importing Qt fails without those libraries, so it waits until they have been checked.
-    from studio.ui.kit.collector import stop_automatic_collection
-
-    stop_automatic_collection()
+    gc.disable()  # The window's `Collector` takes over.
+    # Once Qt is loaded, it reads the source of every module that is imported, so the layers below
+    # the window go first. Qt itself must wait until its libraries have been checked.
+    importlib.import_module("studio.documents")
     from studio.ui.app.window import run
 
     run(target)

@@ -19,17 +19,12 @@ _IDLE_SECONDS = 0.02
 _NEW_OBJECTS = 700
 
 
-def stop_automatic_collection() -> None:
-    """Leave all collecting to a `Collector`. The earlier this is called, the quicker the start."""
-    gc.set_threshold(0)  # `gc.disable` would not last: jedi's parser enables collection again
-
-
 class Collector(QTimer):
     """Collects garbage on its own thread, at moments when the user will not notice."""
 
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner, interval=_EVERY_MS)
-        stop_automatic_collection()
+        gc.set_threshold(0)  # `gc.disable` would not last, since jedi's parser undoes it.
         self._blocks = 0
         self._cpu_times = deque([0.0], maxlen=4)
         """This thread's processor time at the latest ticks."""

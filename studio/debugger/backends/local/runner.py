@@ -19,8 +19,6 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import psutil
-
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.protocol import wire
@@ -120,6 +118,8 @@ class Runner:
         if sys.platform in ("linux", "win32"):
             self._process.terminate()  # Its reaper or its job does the rest.
             return
+
+        import psutil  # Only macOS needs it here.
 
         with contextlib.suppress(psutil.Error):
             runner = psutil.Process(self.pid)
