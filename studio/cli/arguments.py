@@ -114,6 +114,9 @@ class RunArguments:
         str | None, Option(metavar="NODE", help="Step this one of several parallel tasks.")
     ] = None
     record: Annotated[bool, Option("--record", help="Keep the replies, for a replay.")] = False
+    live_tokens: Annotated[
+        bool, Option("--live-tokens", help="Make model.invoke() stream, as a chat server does.")
+    ] = False
     max_tokens: Annotated[
         int | None, Option(min=1, metavar="N", help="Pause after this many tokens.")
     ] = None
@@ -138,7 +141,11 @@ class RunArguments:
     def options(self) -> Options:
         context = parse_object("--context", self.context)
         config, tokens, cost = parse_object("--config", self.config), self.max_tokens, self.max_cost
-        return Options(context, config, self.max_steps, self.record, tokens or 0, cost or 0)
+        return Options(
+            *(context, config, self.max_steps, self.record, tokens or 0, cost or 0),
+            live_tokens=self.live_tokens,
+            exits=True,
+        )
 
     def breakpoints(self) -> list[Breakpoint]:
         return [

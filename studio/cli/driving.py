@@ -241,6 +241,8 @@ def _with_remedy(error: StudioError) -> StudioError:
         return StudioError(
             error.code, "{error} Use --context and --config; '{}' goes on without.", error=error
         )
+    if error.code == ErrorCode.RESTART_NODE:
+        return StudioError(error.code, "{error} To go on so, add --restart-node.", error=error)
     if not (mismatches := error.values.get("mismatches")):
         return error
     repair = json.dumps({m.name: m.suggestion for m in mismatches}, ensure_ascii=False)

@@ -61,6 +61,9 @@ def resume(
     ] = None,
     repair: Repairs = None,
     live: Annotated[bool, Option("--live", help="Leave a paused replay's recording.")] = False,
+    restart_node: Annotated[
+        bool, Option("--restart-node", help="Start again a node that was paused inside.")
+    ] = False,
 ) -> int:
     """Carry on a thread that is paused, waiting or failed."""
     if interrupt and answer is None:
@@ -81,6 +84,7 @@ def resume(
             await session.switch_branch(session.thread.branches[branch - 1])
         if not live:
             stay_in_replay(session)
+        session.may_restart_node = restart_node
         answers = {} if answer is None else {interrupt or driver.only_question(): value}
         return await driver.follow(lambda pace: session.go(pace, answers=answers, repairs=repairs))
 

@@ -47,6 +47,8 @@ class ErrorCode(StrEnum):
     """The program was imported, but the entry does not give a graph."""
     OPTIONS = "options"
     """The run had context or config values, which must be given again."""
+    RESTART_NODE = "restart-node"
+    """The run was paused inside a node, which would start again. `repeats` says what had run."""
     MISMATCH = "mismatch"
     """The graph has changed since the stored run. `mismatches` has what must be decided."""
     STORAGE = "storage"

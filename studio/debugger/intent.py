@@ -9,6 +9,7 @@ from typing import Any, Literal
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.core.text import Text
+from studio.debugger import restarts
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
@@ -47,6 +48,8 @@ class Intent:
         )
         start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
         start.askers = self._askers(moment) if moment else {}
+        if moment and self.kind == "resume" and not self.answers and self.repairs is None:
+            start.waiting = restarts.staying(moment)
         start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)

@@ -18,6 +18,7 @@ from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.intent import Intent
 from studio.debugger.program import Program
+from studio.debugger.restarts import refuse_restart
 from studio.debugger.threads import positions
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.moment import Moment
@@ -60,6 +61,8 @@ class Session:
         self.target, self.history = backend.target, backend.history
         self.options = Options()
         self.breakpoints: list[Breakpoint] = []
+        self.may_restart_node = False
+        """The user has agreed that the next run starts again a node that was paused inside."""
         self.listeners: list[Callable[[list[Event]], None]] = []
         """Each is called with events once they are folded, and with none after any other change."""
         self.thread: Thread = backend.blank()
@@ -268,6 +271,12 @@ class Session:
         if self.live and self.can(Ability.PAUSE):
             self.live.set_breakpoints(self.breakpoints)
 
+    async def set_budget(self, max_tokens: int, max_cost: float) -> None:
+        """A paused run stays in place if it can, so that no node has to start again."""
+        self.options = replace(self.options, max_tokens=max_tokens, max_cost=max_cost)
+        if self.live and not self.live.set_budget(self.options) and self.paused:
+            await self.release()
+
     async def try_node(self, step: Step, node: str) -> Trial:
         """Run one node of a step's graph on that step's state. Nothing is saved."""
         self.require(Ability.TRY_NODE)
@@ -358,6 +367,8 @@ class Session:
             start, taken = backend.plan(intent, thread, self.branch, self.options, self.breakpoints)
             for ability in needed_for(start, taken.step):
                 self.require(ability)
+            if intent.kind == "resume" and (moment := self.moment) and not self.may_restart_node:
+                refuse_restart(thread, moment, intent.answers)
             forks = start.fork is not None
             return start
 
@@ -377,6 +388,7 @@ class Session:
         for event in events:
             if isinstance(event, RunStarted):
                 self.branch = next(b for b in self.thread.branches if b.id == event.branch)
+                self.may_restart_node = False
         self._notify(events)
 
     def _notify(self, events: list[Event]) -> None:

@@ -17,7 +17,7 @@ from ..core.text import Text, sentences
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Start
-from . import compat, key_types, secrets
+from . import compat, key_types, secrets, seeds
 from .compat import Graph
 from .engine import Engine, LoadedGraph
 from .stepping import forks
@@ -43,6 +43,7 @@ async def drive(
     saver = engine.saver(start.position, quiet=start.unattended)
     forks.begin(start, graph, saver)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
+    run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
     config["configurable"][compat.OBSERVER] = run
     config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)]
@@ -50,6 +51,7 @@ async def drive(
     config = compat.merge_configs(graph.config, config)  # Before 1.3, ours would replace its own.
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
+    seeds.restore(start.position.random or loaded.random)
     started(run)
     token = current_run.set(run)
     error = None

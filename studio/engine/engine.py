@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..protocol import database
+from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
+from . import seeds
 from .compat import Graph, encoding, hooks
 from .host_process import HostProcess
 from .recording import taps
@@ -27,6 +29,8 @@ class LoadedGraph:
     """The globals in which the conditions of breakpoints are evaluated."""
     imported: ImportRecorder | None = None
     """The calls that its program made while it was imported."""
+    random: RandomSaved | None = None
+    """The state in which its program left `random`, if it seeded that."""
 
 
 class Engine:
@@ -40,7 +44,7 @@ class Engine:
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as opening:
-            for patches in (hooks.installed, encoding.installed, taps.installed):
+            for patches in (hooks.installed, encoding.installed, taps.installed, seeds.installed):
                 opening.enter_context(patches)
             opening.callback(self.store.close)
             self._open = opening.pop_all()

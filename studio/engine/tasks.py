@@ -13,7 +13,7 @@ from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..core.paths import END, START, NodePath
 from .batches import Lines
-from .compat import HANDLER
+from .compat import HANDLER, is_call
 from .compat.loop import LoopView
 
 _TERMINALS = {"__start__": START, "__end__": END}
@@ -67,8 +67,19 @@ class Task:
 
     @property
     def nested(self) -> bool:
-        node = self.loop.nodes.get(self.raw.name)
-        return bool(self.raw.subgraphs) or (node is not None and isinstance(node.bound, Pregel))
+        return bool(self.raw.subgraphs) or self.is_graph
+
+    @property
+    def is_graph(self) -> bool:
+        """It is a compiled graph added as a node, so it has no code of its own to run again."""
+        node = None if is_call(self.raw) else self.loop.nodes.get(self.raw.name)
+        return node is not None and isinstance(node.bound, Pregel)
+
+    @property
+    def is_under_way(self) -> bool:
+        """To hold it would be to hold a node in the middle of its function."""
+        callers = (each for each in self.ancestors() if not each.hidden)
+        return self.started is not None or not all(each.is_graph for each in callers)
 
     @property
     def cached(self) -> bool:

@@ -31,19 +31,17 @@ def tracer_for(
     options, saver, journal = start.options, run.saver, run.journal
     emit = functools.partial(_emit, saver)
     recorded = options.record or start.replay is not None
-    if not start.unattended:
-        tracer: Tracer = StreamingTracer(emit, process.clock, process.send)
-    elif recorded:  # A recorded request says whether it streams, so a recorded run always does.
-        tracer = StreamingTracer(emit, process.clock, lambda tokens: None)
-    else:
-        tracer = Tracer(emit, process.clock)
+    upcoming = start.replay.exchanges[:1] if start.replay else []
+    live_tokens = upcoming[0].live_tokens if upcoming else options.live_tokens
+    send = (lambda tokens: None) if start.unattended else process.send
+    tracer = StreamingTracer(emit, process.clock, send, live_tokens)
     if options.has_budget and not (start.unattended or start.replay):
         tracer.unpriced = {}
     if recorded:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
         keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
-        journal.add(RecordingBegan(keys, start.replay.source if start.replay else ""))
+        journal.add(RecordingBegan(keys, start.replay.source if start.replay else "", live_tokens))
         if imported:
             imported.copy_to(tracer.recorder)
     return tracer

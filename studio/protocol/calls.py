@@ -72,11 +72,13 @@ class OverBudget(Event, tag="OverBudget", fields="message unknown"):
     """A model whose tokens or cost cannot be counted. Empty if the budget is spent."""
 
 
-class RecordingBegan(Event, tag="RecordingBegan", fields="keys replay"):
+class RecordingBegan(Event, tag="RecordingBegan", fields="keys replay live_tokens"):
     keys: list[str]
     """The names of the keys that were set, for which a replay has stand-ins."""
     replay: str
     """In a replay, the `source` of its recording."""
+    live_tokens: bool = True
+    """Whether `model.invoke()` was made to stream, as it always was in the first release."""
 
 
 class Recorded(Event, tag="Recorded", fields="task kind name digest request outcome"):
@@ -110,6 +112,7 @@ class Exchange(Message):
     digest: str
     outcome: bytes
     """In LangGraph's own encoding, with no references."""
+    live_tokens: bool = False
 
 
 class Replay(Message):

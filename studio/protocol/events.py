@@ -107,7 +107,7 @@ class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
 
 
 class TaskEnded(
-    Event, tag="TaskEnded", fields="id status seconds writes routes error questions inside"
+    Event, tag="TaskEnded", fields="id status seconds writes routes error questions inside repeats"
 ):
     id: str
     status: TaskStatus
@@ -120,12 +120,21 @@ class TaskEnded(
     questions: list[Question] = field(default_factory=list)
     inside: bool = False
     """It was stopped at a task inside it."""
+    repeats: bool = False
+    """A pause ended it in the middle of its function, which going on would start again."""
 
 
 class Retried(Event, tag="Retried", fields="task attempt message"):
     task: str
     attempt: int
     message: str
+
+
+class RandomSaved(Event, tag="RandomSaved", fields="words gauss"):
+    """The state of Python's `random`, which the program has seeded."""
+
+    words: bytes
+    gauss: float | None
 
 
 class Printed(Event, tag="Printed", fields="task text stderr kept"):

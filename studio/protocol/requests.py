@@ -9,7 +9,7 @@ from ..core.errors import ErrorCode, StudioError
 from ..core.paths import NodePath
 from ..core.text import Text
 from .calls import OverBudget, Replay
-from .events import Event, Failure, Packed, RunEnded
+from .events import Event, Failure, Packed, Question, RandomSaved, RunEnded
 from .graphs import GraphInfo
 from .wire import Message
 
@@ -144,6 +144,7 @@ class Position(Message):
     """How many events the thread has."""
     entered: list[str] = field(default_factory=list)
     """Tasks that were stopped at a task inside them."""
+    random: RandomSaved | None = None
 
 
 class StateEdit(Message):
@@ -173,6 +174,10 @@ class Options(Message):
     max_tokens: int = 0
     """The run's budget, like `max_cost` in US dollars. 0 is none."""
     max_cost: float = 0
+    live_tokens: bool = False
+    """Whether `model.invoke()` is made to stream. In a drawn project it always is."""
+    exits: bool = False
+    """The run is let go where it pauses, so budgets and errors wait for their node to end."""
 
     @property
     def has_budget(self) -> bool:
@@ -204,6 +209,8 @@ class Start(Request[RunEnded]):
     """One of many at once. Its events are only stored, and it ends where it would pause."""
     askers: dict[str, Asker] = field(default_factory=dict)
     """Who put each question that `answers` has."""
+    waiting: dict[str, list[Question]] = field(default_factory=dict)
+    """The tasks that stay at their questions without being run, with those that they put."""
 
 
 class Go(Request[None]):
@@ -226,6 +233,8 @@ class Priced(Request[None]):
 
     call: str
     over: OverBudget | None
+    at_once: bool = True
+    """Whether a node is held in the middle, and not let to end."""
 
 
 class Typed(Request[None]):

@@ -21,7 +21,7 @@ from ..engine.failures import failure
 from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.stepping.run import Run
-from ..protocol.events import RunEnded
+from ..protocol.events import RandomSaved, RunEnded
 from ..protocol.requests import Configure, Start
 from .console import Console, flush_output
 from .pipe import Pipe
@@ -45,12 +45,16 @@ class Host:
         self.send = self.process.send
         self.console = Console(pipe, self.send, lambda: self._run)
         self.graph: Graph | None = None
+        self.is_drawn = False
+        self.random: RandomSaved | None = None
         self.exits = contextlib.AsyncExitStack()
         """It leaves the context that a factory made its graph in."""
         self._engine: Engine | None = None
         self._run: Run | None = None
         """The one attended run, which takes commands. Any number of others run beside it."""
         self._has_case_threads = False
+        self._generator = asyncio.Lock()
+        """The runs of a program that seeds `random` take turns, as there is one generator."""
         self._lock = threading.Lock()
         self._early: list[Callable[[Run], None]] = []
         """Commands that overtook the start of their run."""
@@ -86,12 +90,14 @@ class Host:
         return self.graph
 
     async def run(self, start: Start) -> RunEnded:
-        loaded = LoadedGraph(self.require_graph(), vars(self.module), self.imported)
+        loaded = LoadedGraph(self.require_graph(), vars(self.module), self.imported, self.random)
+        start.options.live_tokens |= self.is_drawn
         if start.unattended:
             if not self._has_case_threads:
                 asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_CASE_THREADS))
                 self._has_case_threads = True
-            return await drive(self.engine, loaded, start)
+            async with self._generator if self.random else contextlib.nullcontext():
+                return await drive(self.engine, loaded, start)
         try:
             return await drive(self.engine, loaded, start, self._started)
         finally:

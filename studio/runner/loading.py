@@ -6,17 +6,17 @@ import asyncio
 import contextvars
 import functools
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from ..core.errors import ErrorCode
-from ..engine import secrets, self_test
+from ..engine import secrets, seeds, self_test
 from ..engine.compat import releases
 from ..engine.describe import describe
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.recording.tracer import Tracer, Tracing
 from ..engine.tracing import traced
-from ..protocol.events import Failure
+from ..protocol.events import Failure, RandomSaved
 from ..protocol.graphs import GraphInfo
 from ..protocol.requests import Load, Refusal, Reply
 from . import entries
@@ -28,6 +28,8 @@ class Loading:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._factory: tuple[Any, dict[str, Any]] | None = None
+        self._random: RandomSaved | None = None
+        """The state of `random` between the import and the factory's call."""
 
     async def load(self, load: Load, call_id: int) -> GraphInfo:
         host = self._host
@@ -44,6 +46,8 @@ class Loading:
             if made is not host.graph or made is None:
                 await host.exits.aclose()
                 host.graph = await entries.resolve(made, host.exits)
+                host.random = seeds.snapshot()
+        host.is_drawn = load.source is not None
         secrets.remember(os.environ)  # The program may have fetched keys of its own.
         return describe(host.require_graph())
 
@@ -75,11 +79,15 @@ class Loading:
         )
         if self._factory and self._factory[1] == arguments:
             return host.graph
-        self._factory = entry, arguments
+        if self._factory:
+            seeds.restore(self._random)  # The runs since then have drawn from it.
+        self._factory, self._random = (entry, arguments), seeds.snapshot()
         return entry(**arguments) if factory else entry
 
 
-def on_main(host: Host, function: Callable[[], Any]) -> Awaitable[Any]:
+async def on_main(host: Host, function: Callable[[], Any]) -> Any:
+    """The context variables that the function sets are set for the caller too."""
+
     def job() -> Any:
         try:
             return function()
@@ -88,4 +96,11 @@ def on_main(host: Host, function: Callable[[], Any]) -> Awaitable[Any]:
             raise error.with_traceback(stop.__traceback__) from None
 
     context = contextvars.copy_context()
-    return asyncio.get_running_loop().run_in_executor(host.main_thread, context.run, job)
+    result = await asyncio.get_running_loop().run_in_executor(host.main_thread, context.run, job)
+    adopt(context)
+    return result
+
+
+def adopt(context: contextvars.Context) -> None:
+    for variable, value in context.items():
+        variable.set(value)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import contextvars
 import faulthandler
 import functools
 import importlib
 import inspect
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from typing import Any, NoReturn
 
 from ..core.errors import ErrorCode, StudioError
@@ -24,7 +25,7 @@ from ..protocol.events import Failure
 from ..protocol.requests import Envelope, Refusal, Reply
 from . import ide, remote, services
 from .host import Host
-from .loading import Loading, on_main
+from .loading import Loading, adopt, on_main
 from .pipe import Pipe
 
 
@@ -43,6 +44,8 @@ class Server:
         self._loop = asyncio.new_event_loop()
         self._loop.time = self._host.process.clock.now  # type: ignore[method-assign]
         self._setup = asyncio.Lock()
+        self._variables = contextvars.Context()
+        """The context variables as the program set them while it was loaded."""
         self._loading = Loading(self._host)
 
         threading.Thread(target=self._serve, daemon=True).start()
@@ -83,9 +86,17 @@ class Server:
             return Refusal(ErrorCode.LOAD, Failure(error.args[0], (), failure(error).frames))
         return Refusal(ErrorCode.LOAD if loading else ErrorCode.REQUEST, failure(error))
 
+    @contextlib.asynccontextmanager
+    async def _setting_up(self) -> AsyncIterator[None]:
+        """Later requests wait for the setup that was sent before them, and get its context."""
+        async with self._setup:
+            adopt(self._variables)
+            yield
+            self._variables = contextvars.copy_context()
+
     async def _handle(self, call: Envelope) -> Any:
         request, host = call.request, self._host
-        async with self._setup:  # Later requests wait for the setup that was sent before them.
+        async with self._setting_up():
             if isinstance(request, requests.Preload):
                 return await on_main(host, functools.partial(_preload, request.modules))
             if isinstance(request, requests.Configure):

@@ -13,6 +13,7 @@ def finish(debugger, moves=None):
     for _ in range(2000):
         if debugger.status in ("done", "error"):
             return
+        debugger.session.may_restart_node = True
         pace, task = moves(debugger) if moves else ("continue", "")
         if debugger.status == "waiting":
             answers = {question.id: reply(question) for question in debugger.moment.questions}

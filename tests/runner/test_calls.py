@@ -153,7 +153,8 @@ def test_a_replay_reaches_the_same_state_with_the_server_gone(calling, graph):
 
 def test_a_replay_streams(calling):
     with ModelServer("one two three") as server:
-        calling.run("ask", server)
+        calling.run("ask", server, live_tokens=True)
+    calling.live.options.live_tokens = False
     calling.replay()
     said = [e.text for e in calling.again.events if isinstance(e, Tokens) and e.text]
     assert said == ["one", " two", " three"]

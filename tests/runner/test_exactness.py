@@ -33,6 +33,7 @@ def test_every_shape_gives_langgraphs_result_at_every_pace(shapes, plain, shape)
         "steps_around_a_question",
         "runaway_loop",
         "subgraph_without_checkpoints",
+        "question_beside_a_task_in_subgraph",
     ],
 )
 def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes, plain, shape):
@@ -72,6 +73,7 @@ def test_a_run_that_is_let_go_after_every_step_gives_the_same_result(random_grap
     while debugger.status != "done":
         debugger.release()
         debugger.open_thread(debugger.thread.id)
+        debugger.session.may_restart_node = True
         debugger.go("into")
     assert facts(debugger) == expected
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads.thread import Thread
 from studio.protocol.events import Event, InputAsked, Paused, RunEnded, RunStarted
-from studio.protocol.requests import Breakpoint, Drain, Go, SetBreakpoints, Typed
+from studio.protocol.requests import Breakpoint, Drain, Go, Options, SetBreakpoints, Typed
 
 
 class LiveRun(ABC):
@@ -51,6 +51,10 @@ class LiveRun(ABC):
 
     def set_breakpoints(self, breakpoints: list[Breakpoint]) -> None:
         self.runner.send(SetBreakpoints(breakpoints))
+
+    def set_budget(self, options: Options) -> bool:
+        """Returns whether the run in progress can follow it."""
+        return False
 
     async def drain(self) -> None:
         """End the run after the tasks that are running."""

@@ -16,7 +16,7 @@ from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import suggest_repairs
 from studio.protocol.events import Event, Failure, RunEnded
-from studio.protocol.requests import Drain, Start, failure_of
+from studio.protocol.requests import Drain, Options, Start, failure_of
 
 _GRACE = 0.4
 """Seconds that Stop gives a paused run to end by itself, which keeps its runner."""
@@ -43,6 +43,11 @@ class LocalRun(LiveRun):
             self.runner.send(Drain())
             await asyncio.wait([self._task], timeout=_GRACE)
         await self.kill()
+
+    def set_budget(self, options: Options) -> bool:
+        if self._budget:
+            self._budget.options = options
+        return self._budget is not None or not options.has_budget
 
     def _fold(self, events: list[Event]) -> None:
         super()._fold(events)

@@ -30,6 +30,7 @@ from studio.protocol.calls import (
 class RecordedCall:
     path: NodePath
     event: Recorded
+    live_tokens: bool
 
 
 class Recording:
@@ -39,7 +40,7 @@ class Recording:
         self.calls: list[RecordedCall] = []
         self.turns: list[Turn] = []
         self.keys: set[str] = set()
-        self.is_recorded = False
+        self.is_recorded = self._live_tokens = False
         self._loads: list[dict[str, list[bytes]]] = [{}]
         self.edit: Step | None = None
         """The last step at which the state was edited by hand."""
@@ -83,7 +84,9 @@ class Recording:
         stock = self.thread.stock
         return [
             Exchange(
-                number, call.path, call.event.kind, call.event.digest, stock(call.event.outcome)
+                *(number, call.path, call.event.kind, call.event.digest),
+                outcome=stock(call.event.outcome),
+                live_tokens=call.live_tokens,
             )
             for number, call in enumerate(self.calls)
         ]
@@ -112,13 +115,13 @@ class Recording:
             request = self.thread.value(event.request).plain()
             event = replace(event, digest=matching.digest_of(event.kind, request))
         if isinstance(event, RecordingBegan):
-            self.is_recorded = True
+            self.is_recorded, self._live_tokens = True, event.live_tokens
             self._loads.append({})
             self.keys.update(event.keys)
         elif isinstance(event, Recorded) and event.task == IMPORT:
             self._loads[-1].setdefault(event.digest, []).append(event.outcome)
         elif isinstance(event, Recorded):
-            call = RecordedCall(self._paths.get(event.task, ()), event)
+            call = RecordedCall(self._paths.get(event.task, ()), event, self._live_tokens)
             self.calls.append(call)
             if event.task:
                 self._own.setdefault(event.task, []).append(call)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import uuid
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from studio.core.paths import START
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import Step, TaskRun, upto
-from studio.debugger.threads.thread import RENEWAL, Thread
+from studio.debugger.threads.thread import RANDOM, RENEWAL, Thread
+from studio.protocol.events import RandomSaved
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
 
@@ -30,7 +32,10 @@ def position_of(thread: Thread, moment: Moment | None) -> Position:
     ]
     lineage = [branch.id for branch, _ in moment.branch.lineage()]
     entered = [task.id for task in moment.tasks.values() if task.ended and task.ended.inside]
-    return Position(thread.id, lineage, heads, len(thread.events), entered)
+    position = Position(thread.id, lineage, heads, len(thread.events), entered)
+    if (index := moment.branch.latest(RANDOM, moment.index)) >= 0:
+        position.random = cast(RandomSaved, thread.events[index])
+    return position
 
 
 def step_before(moment: Moment) -> Step | None:

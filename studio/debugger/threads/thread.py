@@ -17,6 +17,9 @@ INPUT = "input"
 RENEWAL = "renewal"
 """The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
 
+RANDOM = "random"
+"""The mark of a point at which the state of a seeded `random` was stored."""
+
 DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError)
 """What reading and applying a damaged event raises."""
 
@@ -66,6 +69,7 @@ class Thread:
             InputGiven: self._given,
             e.Printed: self._printed,
             e.Retried: self._retried,
+            e.RandomSaved: lambda event, index: self._branch.marks[RANDOM].append(index),
             e.Tokens: self._tokens,
             e.RunEnded: self._run_ended,
         }

@@ -15,10 +15,9 @@ from langgraph._internal._config import merge_configs
 from langgraph._internal._constants import CONF, ERROR, INTERRUPT, RESUME, TASKS
 from langgraph.channels import BaseChannel
 from langgraph.pregel import Pregel, _runner
-from langgraph.pregel._messages import StreamMessagesHandler
 from langgraph.types import PregelExecutableTask, Send
 
-__all__ = ["ERROR", "INTERRUPT", "RESUME", "TASKS", "StreamMessagesHandler", "merge_configs"]
+__all__ = ["ERROR", "INTERRUPT", "RESUME", "TASKS", "merge_configs"]
 
 Graph = Pregel[Any, Any, Any, Any]
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF
 from langgraph.channels import UntrackedValue
-from langgraph.checkpoint.base import WRITES_IDX_MAP
+from langgraph.checkpoint.base import WRITES_IDX_MAP, BaseCheckpointSaver
 from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
@@ -133,6 +134,17 @@ class LoopView:
         writes = self._loop.checkpoint_pending_writes
         finished = {task for task, channel, _ in writes if channel not in WRITES_IDX_MAP}
         return [task.id for task in self.tasks if task.id in finished and not task.writes]
+
+    def draw_like(self, saver: BaseCheckpointSaver[Any], matters: Callable[[], bool]) -> None:
+        """LangGraph's savers draw a random number for each version, and ours draws none."""
+        ours = self._loop.checkpointer_get_next_version
+
+        def next_version(current: Any, channel: None) -> Any:
+            if matters():
+                saver.get_next_version(None, None)
+            return ours(current, channel)
+
+        self._loop.checkpointer_get_next_version = next_version
 
     def before_tick(self) -> None:
         if self._stock_flags and self.asked():

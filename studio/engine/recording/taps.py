@@ -9,14 +9,20 @@ from types import ModuleType
 from typing import Any
 
 from ..compat.patches import Patches
-from . import call_taps, http_tap
+from . import call_taps, http_tap, live_tokens
+
+
+def _tap_models(module: ModuleType, patches: Patches) -> None:
+    live_tokens.tap_models(module, patches)
+    call_taps.tap_models(module, patches)
+
 
 _TAPS: dict[str, Callable[[ModuleType, Patches], None]] = {
     "httpx": http_tap.tap_httpx,
     "httpx2": http_tap.tap_httpx,
     "requests.adapters": http_tap.tap_requests,
     "langchain_core.tools.base": call_taps.tap_tools,
-    "langchain_core.language_models.chat_models": call_taps.tap_models,
+    "langchain_core.language_models.chat_models": _tap_models,
 }
 
 

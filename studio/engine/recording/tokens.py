@@ -6,19 +6,17 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from langchain_core.callbacks import BaseCallbackHandler
+
 from ...protocol.events import Tokens
 from ..batches import Batches
-from ..compat import StreamMessagesHandler
 from ..tasks import current
 
 
-class TokenStream(StreamMessagesHandler):
-    """Models stream when they see this base class, which leaves nodes to run as in `invoke`."""
-
-    ignore_chain = True
+class TokenStream(BaseCallbackHandler):
+    """It only listens. Whether a model streams is up to the program, or to `live_tokens`."""
 
     def __init__(self, send: Callable[[Tokens], None]) -> None:
-        super().__init__(lambda chunk: None, subgraphs=True)
         self._send = send
         self._speaking: dict[UUID, tuple[str, Batches]] = {}
 

@@ -172,9 +172,17 @@ class Tracer(BaseCallbackHandler):
 class StreamingTracer(Tracer, TokenStream):
     """It is one handler and not two, since LangChain visits every handler at every step."""
 
-    def __init__(self, emit: Emit, clock: Clock, send: Callable[[Tokens], None]) -> None:
+    def __init__(
+        self, emit: Emit, clock: Clock, send: Callable[[Tokens], None], live_tokens: bool
+    ) -> None:
         Tracer.__init__(self, emit, clock)
         TokenStream.__init__(self, send)
+        self.live_tokens = live_tokens
+
+    def forces_stream(self) -> bool:
+        """A request says whether it streams, so a replay does as its recording did."""
+        upcoming = self.recorder.upcoming() if self.recorder else None
+        return upcoming.live_tokens if upcoming else self.live_tokens
 
     def on_chat_model_start(self, *args: Any, **details: Any) -> None:
         Tracer.on_chat_model_start(self, *args, **details)

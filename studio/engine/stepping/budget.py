@@ -39,8 +39,9 @@ class BudgetGuard(AsyncCallbackHandler):
 def priced(run: Run, verdict: Priced) -> None:
     if verdict.over:
         run.journal.add(verdict.over)
-        run.over_budget |= not verdict.over.unknown
-        run.gate.halt("limit", verdict.over.message)
+        run.over_budget |= verdict.at_once and not verdict.over.unknown
+        halt = run.gate.halt if verdict.at_once else run.gate.halt_between_nodes
+        halt("limit", verdict.over.message)
     if (tracer := Tracing.attended) and (
         waiting := (tracer.unpriced or {}).pop(verdict.call, None)
     ):

@@ -49,6 +49,7 @@ class Gate:
         draining   every held or arriving task is rejected, so the run ends; this state is final
 
     `go` leads to open or moving, `halt` to moving with nothing admitted, and `drain` to draining.
+    `halt_between_nodes` leads to moving, with only what is inside a begun node admitted.
     Paused is never set, only noticed, by `_announce_if_paused` after each change.
 
     Invariants:
@@ -69,6 +70,8 @@ class Gate:
         self._announce, self._clock = announce, clock
         self._lock = threading.RLock()
         self._may_run: Callable[[Task], bool] = _always if pace == "continue" else _never
+        self._finishing: Callable[[Task], bool] | None = None
+        """The rule that `halt_between_nodes` made last."""
         self._first_move = pace if pace not in ("continue", "pause") else None
         """A run that starts with a step makes it once its first tasks are known."""
         self._detail = ""
@@ -137,6 +140,15 @@ class Gate:
             self.reason, self._detail, self._unannounced = reason, detail, True
             self._may_run = _never
             self._awaited.clear()
+            self._announce_if_paused()
+
+    def halt_between_nodes(self, reason: PauseReason, detail: str) -> None:
+        """Like `halt`, but the nodes that have begun go on to their end."""
+        with self._lock:
+            self.reason, self._detail, self._unannounced = reason, detail, True
+            if (before := self._may_run) not in (_never, self._finishing):
+                self._may_run = self._finishing = lambda task: task.is_under_way and before(task)
+            self._awaited = set(filter(self._may_run, self._running))
             self._announce_if_paused()
 
     def go(self, pace: Pace, task_id: str) -> None:

@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
@@ -18,7 +19,7 @@ from ...core.paths import NodePath, path_of, path_text
 from ...core.text import Text
 from ...protocol.events import Failure, Retried, TaskStarted
 from ...protocol.requests import Go, Head, Start
-from .. import compat
+from .. import compat, seeds
 from ..compat import releases
 from ..compat.loop import LoopView, SubgraphCall
 from ..failures import failure
@@ -48,6 +49,8 @@ class Run:
         self.breakpoints = BreakpointChecker(start.breakpoints, names)
         self.breakpoints.until = start.until
         self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
+        self.own_saver: BaseCheckpointSaver[Any] | None = None
+        """The checkpointer that the program was compiled with, in whose place ours stands."""
         self.done = False
         self.over_budget = False
         self.aborted: Failure | None = None
@@ -107,6 +110,8 @@ class Run:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)
+        elif self.own_saver and not any(map(loop.namespace.startswith, self.saver.stateless)):
+            loop.draw_like(self.own_saver, seeds.is_seeded)
         if head:
             loop.counts_from = head.counts_from
             loop.keep_finished_tasks(unless_asked=bool(self._start.answers))
@@ -211,6 +216,9 @@ class Run:
         task.loop.accounted.add(raw.id)
         before, token = mistakes.fields_of(raw.input), current.set(task)
         try:
+            if task.asked and task.id in self._start.waiting:
+                self.writer.questions |= {each.id: each for each in self._start.waiting[task.id]}
+                raise GraphInterrupt(task.asked)
             self.gate.arrive(task)
             yield task
             if task.cut_short:
@@ -257,7 +265,8 @@ class Run:
             task.routes.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
             # A task that was let go of at this pause counts its attempts afresh, and passes.
-            task.must_wait = task.id not in self._entered and self._break_on(task, error)
+            breaks = task.id not in self._entered and self._break_on(task, error)
+            task.must_wait = breaks and not self._start.options.exits
 
     def attempting(self, task: Task) -> Future[None] | None:
         waits, task.must_wait = task.must_wait, False
@@ -359,7 +368,8 @@ class Run:
 
     def _break_on(self, task: Task, error: BaseException) -> bool:
         if self.breakpoints.on_error:
-            self.gate.halt(
+            halt = self.gate.halt_between_nodes if self._start.options.exits else self.gate.halt
+            halt(
                 "breakpoint",
                 Text("{node} raised {type}", node=path_text(task.path), type=type(error).__name__),
             )

@@ -21,6 +21,7 @@ from ...protocol.requests import Head
 from .. import compat
 from ..compat.loop import LoopView
 from ..failures import failure
+from ..seeds import SeedKeeper
 from ..storage.saver import Saver
 from ..storage.serde import Packed
 from ..tasks import Task, Unwind, shown
@@ -60,6 +61,7 @@ class StepWriter:
         self._unsaved: dict[str, Task] = {}
         self._deferred: dict[LoopView, list[Callable[[], None]]] = {}
         self._noticed: set[tuple[str, NodePath, str]] = set()
+        self._seeds = SeedKeeper(self.journal.add)
         saver.writer = self
 
     def notice(self, notice: Notice) -> None:
@@ -125,6 +127,7 @@ class StepWriter:
             }
             yield {**checkpoint, "channel_values": channels}
             event = self._step_saved(note, checkpoint, state, lossy)
+            self._seeds.keep()
             self.journal.add(event)
             for key in event.changes.keys() - new_versions.keys():
                 if note.source == "loop" and event.changes[key] and key in self._known(note):
@@ -190,6 +193,8 @@ class StepWriter:
         try:
             with self.journal.transaction():
                 for task in tasks:
+                    if not task.cut_short:  # It will draw the same numbers again.
+                        self._seeds.keep()
                     with self.serde.concealing(task.loop.stateless):
                         self.journal.add(self._task_ended(task))
                 yield
@@ -218,8 +223,9 @@ class StepWriter:
         )
         # A question bubbles up through the subgraphs; it belongs to the first task to report it.
         asked = [self._question(item, task) for item in interrupts if item.id not in self.questions]
+        inside, repeats = task.cut_short, task.cut_short and not task.is_graph
         return TaskEnded(
-            task.id, status, task.seconds, writes, routes, error, asked, task.cut_short
+            task.id, status, task.seconds, writes, routes, error, asked, inside, repeats
         )
 
     def _question(self, interrupt: Interrupt, task: Task) -> Question:

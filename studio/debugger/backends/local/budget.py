@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 
 from studio.core.text import Text
 from studio.debugger.backends.local.runner import Runner
@@ -11,15 +11,25 @@ from studio.debugger.threads import prices
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Lineage
 from studio.protocol.calls import CallEnded, CallStarted, OverBudget
-from studio.protocol.events import Event, RunStarted
+from studio.protocol.events import Event, RunStarted, TaskEnded
 from studio.protocol.requests import Options, Priced
 
 
 class Budget:
-    """It counts from the last input, and afresh after each pause that it caused."""
+    """It counts from the last input, and afresh after each pause that it caused.
+
+    A node that starts again makes its calls again. They are not counted twice, or else it would
+    be held at the same call each time.
+    """
 
     def __init__(self, options: Options, thread: Thread, runner: Runner) -> None:
-        self._options, self._thread, self._runner = options, thread, runner
+        self.options, self._thread, self._runner = options, thread, runner
+        self._calls: Counter[str] = Counter()
+        """By task, how many calls it has made since it last started."""
+        self._counted: Counter[str] = Counter()
+        """By task, the most calls that it had made before a pause ended it."""
+        self._overrun = False
+        """It is spent, and the nodes that have begun may spend it once more."""
         self._events: Lineage | None = None
         self._started: dict[str, CallStarted] = {}
         self._uncounted: deque[tuple[CallStarted, CallEnded]] = deque()
@@ -44,26 +54,37 @@ class Budget:
         if isinstance(event, CallStarted) and event.kind == "model":
             self._started[event.id] = event
         elif isinstance(event, CallEnded) and event.id in self._started:
+            started = self._started[event.id]
             if event.output is not None and not event.replayed:
-                self._uncounted.append((self._started[event.id], event))
+                self._calls[started.task] += 1
+                if self._calls[started.task] > self._counted[started.task]:
+                    self._uncounted.append((started, event))
+        elif isinstance(event, TaskEnded):
+            calls = self._calls.pop(event.id, 0)
+            if event.repeats:
+                self._counted[event.id] = max(calls, self._counted[event.id])
         elif isinstance(event, OverBudget) and event.unknown:
             self._unknown.add(event.unknown)
-        elif isinstance(event, OverBudget) or getattr(event, "kind", "") == "input":
+        elif isinstance(event, OverBudget) and self.options.exits:
+            self._overrun = True
+        elif isinstance(event, OverBudget) or (
+            isinstance(event, RunStarted) and (event.kind == "input" or self._overrun)
+        ):
             self._uncounted.clear()
-            self._tokens, self._cost = 0, 0.0
+            self._tokens, self._cost, self._overrun = 0, 0.0, False
 
     async def _judge(self, call: str) -> None:
         over = None
         try:
-            if self._options.max_cost:
+            if self.options.max_cost:
                 await asyncio.to_thread(prices.warm)
             if over := self._over():
                 self._fold(over)
         finally:
-            self._runner.send(Priced(call, over))
+            self._runner.send(Priced(call, over, not self.options.exits or bool(self._spent(2))))
 
     def _over(self) -> OverBudget | None:
-        max_tokens, max_cost = self._options.max_tokens, self._options.max_cost
+        max_cost = self.options.max_cost
         while self._uncounted:
             started, ended = self._uncounted.popleft()
             price, name = prices.cost_of(started, ended) if max_cost else 0, started.name
@@ -71,12 +92,16 @@ class Budget:
             self._cost += price or 0
             if (ended.usage is None or price is None) and name not in self._unknown:
                 return OverBudget(_cannot_count(name, has_tokens=bool(ended.usage)), name)
-        if max_tokens and self._tokens >= max_tokens:
+        return self._spent(2 if self._overrun else 1)
+
+    def _spent(self, times: int) -> OverBudget | None:
+        max_tokens, max_cost = self.options.max_tokens, self.options.max_cost
+        if max_tokens and self._tokens >= max_tokens * times:
             spent, allowed = f"{self._tokens:,}", f"{max_tokens:,}"
             return OverBudget(
                 Text("Paused at {n} tokens, with a budget of {budget}", n=spent, budget=allowed)
             )
-        if max_cost and self._cost >= max_cost:
+        if max_cost and self._cost >= max_cost * times:
             spent, allowed = prices.dollars(self._cost), prices.dollars(max_cost)
             return OverBudget(
                 Text("Paused at {cost}, with a budget of {budget}", cost=spent, budget=allowed)

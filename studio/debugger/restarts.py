@@ -1,0 +1,73 @@
+"""What going on from one of our own pauses would run again, and what it must leave alone."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import path_text
+from studio.core.text import Text, lines, listed
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import TaskRun
+from studio.debugger.threads.thread import Thread
+from studio.protocol.calls import CallStarted
+from studio.protocol.events import Question
+
+_NAMED = 8
+
+
+def refuse_restart(thread: Thread, moment: Moment, answered: Collection[str]) -> None:
+    """Raise if a node's function would start again only because we had paused inside it."""
+    ended = moment.branch.ended
+    if ended and (ended.status == "error" or ended.reason == "diverged"):
+        return  # Running the node again is what the user is asking for.
+    # After an answer, LangGraph itself starts the nodes around the question again.
+    asking = [task.path for task, question in moment.waiting if question.id in answered]
+    tasks = [
+        task
+        for task in reversed(moment.tasks.values())
+        if task.ended and task.ended.repeats
+        if not any(path[: len(task.path)] == task.path for path in asking)
+    ]
+    if tasks:
+        raise StudioError(
+            ErrorCode.RESTART_NODE,
+            "The run was paused inside a node, and cannot go on from that line. {repeats}",
+            repeats=lines(_repeats(thread, task) for task in tasks),
+        )
+
+
+def staying(moment: Moment) -> dict[str, list[Question]]:
+    """The tasks that only wait for an answer, if it was we who paused the run beside them."""
+    ended = moment.branch.ended
+    waiting = [task for task in moment.tasks.values() if moment.status[task.id] == "waiting"]
+    asked = [question for task in waiting if task.ended for question in task.ended.questions]
+    if (ended and ended.status != "paused") or len(asked) != len(moment.waiting):
+        return {}  # An answer that has been given is yet to be taken.
+    return {task.id: asked for task in waiting if task.ended and not task.ended.inside}
+
+
+def _repeats(thread: Thread, task: TaskRun) -> Text:
+    events = thread.events[task.index : task.end_index]
+    calls = [e for e in events if isinstance(e, CallStarted) and e.task == task.id and not e.parent]
+    done = [_call_text(call) for call in calls[:_NAMED]]
+    if len(calls) > _NAMED:
+        done.append(Text("{count} more calls", count=len(calls) - _NAMED))
+    if task.retries:
+        done.append(Text("its failed attempts ({count})", count=len(task.retries)))
+    node = path_text(task.path)
+    if not done:
+        return Text("“{node}” would start again, and repeat its code up to there.", node=node)
+    return Text(
+        "“{node}” would start again, and repeat its code up to there, with {calls}.",
+        node=node,
+        calls=listed(done),
+    )
+
+
+def _call_text(call: CallStarted) -> Text:
+    if call.kind == "model":
+        return Text("a call to the model {model}", model=call.name)
+    if call.kind == "tool":
+        return Text("a call to the tool {tool}", tool=call.name)
+    return Text("a request ({name})", name=call.name)
