@@ -83,6 +83,7 @@ def test_a_run_that_is_let_go_before_a_retry_resumes_past_it(shapes, shape):
     assert (shapes.paused.detail, shapes.printed) == ("a raised ConnectionError", "a\n")
     shapes.release()
     assert (shapes.ended.reason, shapes.next) == ("breakpoint", ["a"])
+    shapes.session.may_restart_node = True
     shapes.go()
     assert (shapes.status, shapes.printed.split()) == ("done", ["a", "a", "a", "b"])
 

@@ -24,6 +24,7 @@ def pause_inside(debug, tmp_path, order, then):
     debugger = debug(TENFOLD + AT_ONCE)
     debugger.run({}, "into")
     debugger.release()
+    debugger.session.may_restart_node = True
     (tmp_path / "order").write_text(then)
     debugger.go()
     return debugger
@@ -87,6 +88,7 @@ def test_steps_across_commands_get_past_a_failure_that_the_node_catches(debug, f
     for _ in range(8):
         if debugger.status != "done":
             debugger.release()
+            debugger.session.may_restart_node = True
             debugger.go("into")
     assert debugger.values["log"] == ["y", "z"]
 
@@ -103,6 +105,7 @@ def test_keys_in_a_subgraph_without_checkpoints_are_not_stored(debug, tmp_path, 
     """)
     debugger.fresh(Breakpoint("before", ("call", "send"))).run({})
     debugger.release()
+    debugger.session.may_restart_node = True
     debugger.session.breakpoints = []
     if rotated:
         (tmp_path / ".env").write_text("SHOP_KEY=sk-9876543210\n")
