@@ -12,13 +12,13 @@ from ...core.errors import ErrorCode, StudioError
 from ...core.paths import path_of
 from ...core.text import Text, sentences
 from ...protocol.calls import InputGiven
-from ...protocol.events import Notice, RunStarted, StepSaved
+from ...protocol.events import RunStarted, StepSaved
 from ...protocol.requests import Fork, Head, Start, StateEdit
-from ..compat import Graph
+from ..compat import Graph, channels
 from ..describe import subgraph
 from ..recording.masking import masked
 from ..storage.saver import Saver
-from . import edits
+from . import edits, losses
 from .repairs import CheckpointRepair
 
 
@@ -52,8 +52,7 @@ def begin(start: Start, graph: Graph, saver: Saver) -> None:
             for head in sorted(heads, key=lambda head: head.namespace == fork.namespace):
                 _copy(fork, head, saved[head.namespace], fits.get(head.namespace), graph, saver)
         _keep_given(start, saver)
-        for notice in _losses(heads, saver):
-            saver.journal.add(notice)
+        losses.check(start, saved, saver)
 
 
 def _keep_given(start: Start, saver: Saver) -> None:
@@ -113,6 +112,8 @@ def _copy(
     versions = checkpoint["channel_versions"]
     for channel in touched:
         versions[channel] = saver.get_next_version(max(versions.values()), None)  # type: ignore[arg-type]
+    for channel in touched - checkpoint["channel_values"].keys():
+        del versions[channel]  # LangGraph would rebuild a deleted value from earlier writes.
     saver.write(saved, set(fork.kept) - (fit.rerun if fit else set()))
     if chosen or (fit and fit.changed):
         saver.journal.add(_fork_step(head, saved, changes, saver))
@@ -136,7 +137,7 @@ def _edit(
     if value is edits.GONE:
         values.pop(key, None)
     else:
-        values[key] = value
+        values[key] = channels.checkpoint_of(graph and graph.channels.get(key), key, value)
     if key != edits.INPUT:
         changes[key] = None if value is edits.GONE else saver.serde.pack(value)
         if isinstance(given := values.get(edits.INPUT), dict):
@@ -168,21 +169,3 @@ def _fork_step(
     head.step, head.lossy = step.id, step.lossy
     head.state = {key: data for key, data in {**head.state, **changes}.items() if data is not None}
     return step
-
-
-def _losses(heads: list[Head], saver: Saver) -> list[Notice]:
-    notices = [
-        Notice(
-            "value-not-restored",
-            path_of(head.namespace),
-            Text("In “{key}”, {why}.", key=key, why=why),
-        )
-        for head in heads
-        for key, why in head.lossy.items()
-    ]
-    for name in sorted(saver.serde.objects.refused):
-        message = Text(
-            "{name} is not a data class of this program, so its values are plain data.", name=name
-        )
-        notices.append(Notice("value-not-restored", (), message))
-    return notices
