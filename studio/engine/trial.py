@@ -1,109 +1,159 @@
-"""Runs one node alone on a step's state, and saves nothing."""
+"""Runs one node alone on a step's state, as a run whose database is thrown away."""
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
+import sys
 import time
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from langgraph.checkpoint.base import empty_checkpoint
-from langgraph.checkpoint.memory import InMemorySaver
+from langchain_core.callbacks import BaseCallbackHandler
+from langgraph.checkpoint.base import CheckpointTuple, empty_checkpoint
 from langgraph.errors import ParentCommand
 
 from ..core.errors import ErrorCode, StudioError
 from ..core.paths import path_of
-from ..protocol import packing
-from ..protocol.requests import Trial, TryNode
+from ..protocol import packing, wire
+from ..protocol.calls import CallEnded, CallStarted
+from ..protocol.events import Event, Printed
+from ..protocol.requests import Head, Position, Start, Trial, TryNode
 from . import compat, key_types
-from .clock import Clock
 from .compat import Graph
-from .driver import config_for, context_for
-from .engine import Engine
-from .failures import failure
-from .recording.recorder import Emit, Halted
-from .recording.tracer import Tracer
+from .driver import drive
+from .engine import Engine, LoadedGraph
+from .recording.recorder import Halted
+from .recording.tracer import Tracing
 from .stepping.forks import graph_at
+from .storage.saver import Saver
 from .storage.stores import ScratchStore
-from .tracing import traced
 
 
-class _StoppingTracer(Tracer):
+class _Watcher(BaseCallbackHandler):
     """Stops the node after some replies, so that it acts on none of them."""
 
-    def __init__(self, emit: Emit, clock: Clock, replies: int, sequel: list[Any]) -> None:
-        super().__init__(emit, clock)
+    run_inline = True
+
+    def __init__(self, replies: int, sequel: list[Any]) -> None:
+        self.jump: ParentCommand | None = None
+        """The command with which the node left for the graph around it."""
         self._left, self._sequel = replies, sequel
 
     def on_chat_model_start(self, *args: Any, **details: Any) -> None:
-        self.sequel = self._sequel if self._left == 1 else []
-        super().on_chat_model_start(*args, **details)
+        if tracer := Tracing.here.get():
+            tracer.sequel = self._sequel if self._left == 1 else []
 
     def on_llm_end(self, *args: Any, **details: Any) -> None:
-        super().on_llm_end(*args, **details)
         self._left -= 1
-        if not self._left:
+        if not self._left and (tracer := Tracing.here.get()):
+            tracer.on_llm_end(*args, **details)  # Its own turn would come after this one.
             raise Halted
+
+    def on_chain_error(self, error: BaseException, **details: Any) -> None:
+        if isinstance(error, ParentCommand) and details.get("parent_run_id") is None:
+            self.jump = error
 
 
 async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
-    name = request.node
     head = next(head for head in request.position.heads if head.namespace == request.namespace)
     graph = graph_at(root, head)
-    if graph is None or compat.BRANCH + name not in graph.channels:
+    if graph is None or compat.BRANCH + request.node not in graph.channels:
         raise StudioError(
-            ErrorCode.REQUEST, "“{name}” is not a node that can be run alone here.", name=name
+            ErrorCode.REQUEST,
+            "“{name}” is not a node that can be run alone here.",
+            name=request.node,
         )
-    saver = engine.saver(request.position)
-    stored = saver.read(request.namespace)
-    sends = stored.checkpoint["channel_values"].get(compat.TASKS, []) if stored else []
-    values = {key: saver.serde.unpack(data) for key, data in head.state.items()}
-    if sent := [send for send in sends if send.node == name]:
+    stored, events = engine.saver(request.position), list[Event]()
+    sequel = stored.serde.unpack(request.sequel[0])[request.sequel[1] :] if request.sequel else []
+    watcher = _Watcher(request.replies, sequel)
+    alone = graph.copy(
+        {
+            "store": ScratchStore(graph.store or root.store or engine.store),
+            "cache": None,
+            "context_schema": root.context_schema,
+            "interrupt_before_nodes": (),
+            "interrupt_after_nodes": "*",
+            "config": compat.merge_configs(
+                None if graph is root else root.config, graph.config, {"callbacks": [watcher]}
+            ),
+        }
+    )
+
+    def receive(encoded: Sequence[bytes]) -> None:
+        for event in map(wire.decode, encoded):
+            if isinstance(event, Printed):
+                engine.process.send(event)
+            events.append(event)
+
+    process = dataclasses.replace(engine.process, listener=receive)
+    with Engine(engine.runs_file.parent, process) as scratch:
+        scratch.runs_file = Path(":memory:")
+        position = dataclasses.replace(request.position, lineage=["trial"], heads=[], events=0)
+        saver = scratch.saver(position)
+        checkpoint = _before_node(graph, request, head, stored, saver, position)
+        options = dataclasses.replace(
+            request.options, max_steps=sys.maxsize, record=False, max_tokens=0, max_cost=0
+        )
+        start = Start("resume", position, "", options, "continue", [])
+        trial, began = Trial({}, [], 0, None, []), time.perf_counter()
+        with contextlib.suppress(Halted):
+            trial.error = (await drive(scratch, LoadedGraph(alone), start)).error
+        trial.seconds = time.perf_counter() - began
+        _report(trial, graph, saver, checkpoint, watcher.jump)
+        calls = (event for event in events if isinstance(event, CallStarted | CallEnded))
+        trial.calls = [_without_references(call, saver) for call in calls]
+    if trial.error:
+        trial.error.path = (*path_of(request.namespace), *(trial.error.path or [request.node]))
+    return trial
+
+
+def _before_node(
+    graph: Graph, request: TryNode, head: Head, stored: Saver, saver: Saver, position: Position
+) -> str:
+    """Save a checkpoint with the step's state from which only the node runs, and stand there."""
+    step = stored.read(request.namespace)
+    assert step
+    sends = step.checkpoint["channel_values"].get(compat.TASKS, [])
+    values = {key: stored.serde.unpack(data) for key, data in head.state.items()}
+    if sent := [send for send in sends if send.node == request.node]:
         values[compat.TASKS] = sent[:1]
     else:
-        values[compat.BRANCH + name] = compat.trigger(graph, name)
+        values[compat.BRANCH + request.node] = compat.trigger(graph, request.node)
+    versions: Any = dict.fromkeys(values, saver.get_next_version(None, None))
+    checkpoint: Any = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
+    address = {"thread_id": "", "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}
+    metadata: Any = {"step": step.metadata["step"], "source": "loop"}
+    with saver.journal.transaction():
+        saver.write(CheckpointTuple({"configurable": address}, checkpoint, metadata), ())
+    position.heads = [
+        Head("", checkpoint["id"], "", "", {}, [request.node], {}, True, head.counts_from)
+    ]
+    return str(checkpoint["id"])
 
-    scratch = InMemorySaver()
-    scratch.serde = saver.serde  # Its large values are never committed.
-    config = config_for(request.position.thread, request.options)
-    versions: Any = dict.fromkeys(values, scratch.get_next_version(None, None))
-    checkpoint = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
-    address = {"configurable": {**config["configurable"], "checkpoint_ns": ""}}
-    scratch.put(address, checkpoint, {"step": 0, "source": "loop"}, versions)  # type: ignore[arg-type]
-    store = ScratchStore(graph.store or root.store or engine.store)
-    alone = graph.copy({"checkpointer": scratch, "store": store, "cache": None})
 
+def _report(
+    trial: Trial, graph: Graph, saver: Saver, checkpoint: str, jump: ParentCommand | None
+) -> None:
     def plain(value: Any) -> Any:
         return packing.assemble(saver.serde.pack(value), saver.journal.fetch, packing.plain_object)
 
-    def stock(value: Any) -> bytes:
-        return packing.as_stock(saver.serde.pack(value), saver.journal.fetch)
-
-    trial, began = Trial({}, [], 0, None, []), time.perf_counter()
-    context = context_for(root, request.options)
-    sequel = saver.serde.unpack(request.sequel[0])[request.sequel[1] :] if request.sequel else []
-    tracer = _StoppingTracer(
-        lambda make: trial.calls.append(make(stock)), engine.process.clock, request.replies, sequel
-    )
-    config["callbacks"] = [tracer]
-    try:
-        with traced(tracer):
-            await alone.ainvoke(
-                None, config, context=context, interrupt_after="*", durability="sync"
-            )
-    except Halted:
-        pass
-    except ParentCommand as jump:
-        trial.writes = plain(jump.args[0].update) or {}
-    except Exception as error:
-        trial.error = failure(error, (*path_of(request.namespace), name))
-    trial.seconds = time.perf_counter() - began
-    start = scratch.get_tuple(
-        {"configurable": {**address["configurable"], "checkpoint_id": checkpoint["id"]}}
-    )
-    for _, channel, value in (start and start.pending_writes) or ():
+    if jump:
+        trial.writes, trial.error = plain(jump.args[0].update) or {}, None
+    saved = saver.read("", checkpoint)
+    for _, channel, value in (saved and saved.pending_writes) or ():
         if channel in key_types.state_keys(graph):
             trial.writes[channel] = plain(value)
         elif channel == compat.INTERRUPT:
             trial.questions += [plain(item.value) for item in value]
         elif target := compat.target_of(channel, value):
             trial.routes.append(("", target))
-    return trial
+
+
+def _without_references(call: CallStarted | CallEnded, saver: Saver) -> Event:
+    packed = {name: value for name, value in vars(call).items() if isinstance(value, bytes)}
+    whole: Any = {
+        name: packing.as_stock(data, saver.journal.fetch) for name, data in packed.items()
+    }
+    return dataclasses.replace(call, **whole)
