@@ -12,6 +12,7 @@ from studio.cli.text import brief, seconds, state_lines
 from studio.compiler import Origin
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, path_text
+from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.protocol import events as e
 from studio.protocol.packing import to_json
@@ -111,6 +112,8 @@ class Report:
         }
         if ended.status == "paused":
             data["reason"] = ended.reason
+            if repeats := repeated(session.thread, moment):
+                data["repeats"] = repeats
         outputs = session.info.output_keys
         if len(outputs) < len(session.info.keys):
             data["output"] = {key: values[key] for key in outputs if key in values}
@@ -156,7 +159,10 @@ class Report:
             print(f"Done. Thread {thread.id}.")
         elif ended.status == "paused":
             upcoming = ", ".join(map(path_text, moment.next))
-            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming}.\n  Go on with: {again}")
+            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming}.")
+            if repeats := repeated(thread, moment):
+                print(repeats)
+            print(f"  Go on with: {again}{' --restart-node' if repeats else ''}")
         elif ended.status == "error":
             print(f"  After a fix, go on with: {again}")
 

@@ -17,10 +17,19 @@ _NAMED = 8
 
 
 def refuse_restart(thread: Thread, moment: Moment, answered: Collection[str]) -> None:
-    """Raise if a node's function would start again only because we had paused inside it."""
+    if repeats := repeated(thread, moment, answered):
+        raise StudioError(
+            ErrorCode.RESTART_NODE,
+            "The run was paused inside a node, and cannot go on from that line. {repeats}",
+            repeats=repeats,
+        )
+
+
+def repeated(thread: Thread, moment: Moment, answered: Collection[str] = ()) -> str:
+    """Names each function that would start again only because we had paused inside it."""
     ended = moment.branch.ended
     if ended and (ended.status == "error" or ended.reason == "diverged"):
-        return  # Running the node again is what the user is asking for.
+        return ""  # Running the node again is what the user is asking for.
     # After an answer, LangGraph itself starts the nodes around the question again.
     asking = [task.path for task, question in moment.waiting if question.id in answered]
     tasks = [
@@ -29,12 +38,7 @@ def refuse_restart(thread: Thread, moment: Moment, answered: Collection[str]) ->
         if task.ended and task.ended.repeats
         if not any(path[: len(task.path)] == task.path for path in asking)
     ]
-    if tasks:
-        raise StudioError(
-            ErrorCode.RESTART_NODE,
-            "The run was paused inside a node, and cannot go on from that line. {repeats}",
-            repeats=lines(_repeats(thread, task) for task in tasks),
-        )
+    return lines(_repeats(thread, task) for task in tasks)
 
 
 def staying(moment: Moment) -> dict[str, list[Question]]:

@@ -36,7 +36,7 @@ class Debugger(QObject):
         super().__init__(shell)
         self.shell, self._document = shell, shell.workspace.document
         session = self.session = self._document.session()
-        consent.restore_interpreter(session)
+        consent.restore_settings(session)
         rules = self.rules = RunRules(session)
         view = self.view = RunView(rules, shell)
         view.graph_loaded.connect(self._document.reveal)

@@ -14,8 +14,9 @@ from studio.debugger.threads.steps import Step
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Pace, StateEdit
-from studio.ui.kit.dialogs.base import answered
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.notices import banner
 from studio.ui.run.consent import ask_trust
 from studio.ui.run.fork_questions import choose_repairs, may_repeat
 from studio.ui.run.input_dialog import InputDialog
@@ -184,6 +185,10 @@ class RunCommands:
                     await self.load(retry) and await ask_options(shell, self._session, obstacle)
                 ):
                     break
+            elif obstacle.code == ErrorCode.RESTART_NODE:
+                self._session.may_restart_node = await _may_restart(shell, obstacle)
+                if not self._session.may_restart_node:
+                    break
             elif obstacle.code in (ErrorCode.REQUEST, ErrorCode.UNSUPPORTED) and from_form:
                 raise obstacle
             else:
@@ -259,3 +264,11 @@ class RunCommands:
         has_errors = any(problem.severity == "error" for problem in problems)
         if obstacle and obstacle.code == ErrorCode.COMPILE and not has_errors:
             self._view.report(None)
+
+
+async def _may_restart(shell: Shell, reason: StudioError) -> bool:
+    about = tr("The run was paused inside a node, and can no longer go on from that line.")
+    dialog = Dialog(shell.window(), tr("Start the node again?"), about)
+    dialog.body.addWidget(banner(translated(reason.values["repeats"]), "warning"))
+    dialog.add_buttons(tr("Start it again"))
+    return await answered(dialog)

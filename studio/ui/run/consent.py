@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 
 from studio.debugger.api_keys import read_env_file
 from studio.debugger.program import find_python
@@ -34,8 +35,15 @@ def interpreter(session: Session) -> str:
     return session.runners.python or find_python(session.target)
 
 
-def restore_interpreter(session: Session) -> None:
+def restore_settings(session: Session) -> None:
     session.runners.python = recall(setting_key(session.target, "python"), "") or None
+    live_tokens = recall(setting_key(session.target, "live-tokens"), False)
+    session.options = replace(session.options, live_tokens=live_tokens)
+
+
+def set_live_tokens(session: Session, on: bool) -> None:
+    session.options = replace(session.options, live_tokens=on)
+    remember(setting_key(session.target, "live-tokens"), on)
 
 
 def set_interpreter(session: Session, python: str) -> None:

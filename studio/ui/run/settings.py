@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.api_keys import ApiKey, save_key
+from studio.debugger.backends.abilities import Ability
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
@@ -24,9 +25,9 @@ from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
-from studio.ui.kit.theme import M
+from studio.ui.kit.theme import XS, M
 from studio.ui.kit.widgets import button, column, frame, label, row, styled
-from studio.ui.run.consent import set_interpreter
+from studio.ui.run.consent import set_interpreter, set_live_tokens
 from studio.ui.values.fields import UNSET, JsonField, Schema, SecretField, as_object
 from studio.ui.values.schema_form import SchemaForm
 from studio.ui.workspace.shell import Shell
@@ -103,6 +104,8 @@ async def edit_settings(shell: Shell, session: Session) -> None:
     options = OptionsForm(session, session.info.context_schema if session.info else None)
     python = _line(tr("Python interpreter"), session.runners.python or "", find_python(target))
     entry = _line(tr("Entry"), target.entry, 'make_graph(model="small")')
+    live_tokens = QCheckBox(tr("Live tokens"))
+    live_tokens.setChecked(session.options.live_tokens)
     chosen_entry = target.entry
 
     async def browse() -> None:
@@ -117,9 +120,11 @@ async def edit_settings(shell: Shell, session: Session) -> None:
         )
         if chosen_entry and (problem := condition_problem(chosen_entry)):
             raise StudioError(ErrorCode.FORM, problem)
+        before = session.options, session.runners.python
         options.apply()
         set_interpreter(session, chosen_python)
-        if session.paused:
+        set_live_tokens(session, live_tokens.isChecked())
+        if session.paused and before != (session.options, session.runners.python):
             await session.release()  # The next move then starts with these settings.
         return True
 
@@ -129,6 +134,12 @@ async def edit_settings(shell: Shell, session: Session) -> None:
     picker = frame(row(python, button(tr("Browse…"), lambda: shell.spawn(browse()))))
     dialog.form.addWidget(titled(tr("Python interpreter"), picker, tr("found by itself if empty")))
     dialog.form.addWidget(options)
+    if not target.is_project and session.can(Ability.LOCAL_CODE):
+        about = tr(
+            "Makes model.invoke() stream, as it does behind a chat server. "
+            "Off, each request is sent as your program wrote it."
+        )
+        dialog.form.addLayout(column(live_tokens, label(about, "hint", wrap=True), spacing=XS))
     options.submitted.connect(dialog.offer(tr("Apply"), apply).click)
     if await answered(dialog) and chosen_entry != target.entry:
         workspace.open_requested.emit(replace(target, entry=chosen_entry))

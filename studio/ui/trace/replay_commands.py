@@ -187,11 +187,7 @@ class ReplayCommands(QObject):
             dialog.form.addWidget(titled(title, box))
 
         async def apply() -> bool:
-            session.options = replace(
-                session.options, max_tokens=tokens.value(), max_cost=cost.value()
-            )
-            if session.paused:
-                await session.release()  # The next move then starts with this budget.
+            await session.set_budget(tokens.value(), cost.value())
             return True
 
         dialog.offer(tr("Apply"), apply)
