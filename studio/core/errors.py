@@ -51,6 +51,8 @@ class ErrorCode(StrEnum):
     """The run was paused inside a node, which would start again. `repeats` says what had run."""
     MISMATCH = "mismatch"
     """The graph has changed since the stored run. `mismatches` has what must be decided."""
+    LOST_VALUE = "lost-value"
+    """The values in `lost` cannot come back. A run from `step`, if there is one, remakes them."""
     STORAGE = "storage"
     """Runs cannot be read or saved."""
     RUNNER_ENDED = "runner-ended"

@@ -18,7 +18,7 @@ from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.run.consent import ask_trust
-from studio.ui.run.fork_questions import choose_repairs, may_repeat
+from studio.ui.run.fork_questions import choose_repairs, may_remake, may_repeat
 from studio.ui.run.input_dialog import InputDialog
 from studio.ui.run.settings import ask_options
 from studio.ui.run.view import RunView
@@ -189,6 +189,10 @@ class RunCommands:
                 self._session.may_restart_node = await _may_restart(shell, obstacle)
                 if not self._session.may_restart_node:
                     break
+            elif obstacle.code == ErrorCode.LOST_VALUE and obstacle.values.get("step"):
+                return await may_remake(shell, obstacle) and await self.fork(
+                    obstacle.values["step"], pace=self._rules.answer_pace
+                )
             elif obstacle.code in (ErrorCode.REQUEST, ErrorCode.UNSUPPORTED) and from_form:
                 raise obstacle
             else:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox
 
+from studio.core.errors import StudioError
 from studio.core.paths import NodePath
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
@@ -55,6 +56,13 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
     )
     dialog.body.addWidget(banner("\n".join(effects), "warning"))
     dialog.add_buttons(tr("Fork anyway"))
+    return await answered(dialog)
+
+
+async def may_remake(page: Page, refusal: StudioError) -> bool:
+    """Whether to run again from the node that made a value which cannot come back."""
+    dialog = Dialog(page.window(), tr("A value cannot come back"), translated(refusal.message))
+    dialog.add_buttons(tr("Run from “{nodes}”", nodes=refusal.values["nodes"]))
     return await answered(dialog)
 
 
