@@ -18,7 +18,7 @@ from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Start
 from . import compat, key_types, secrets, seeds
-from .compat import Graph
+from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .stepping import forks
 from .stepping.budget import BudgetGuard
@@ -116,9 +116,11 @@ def config_for(thread: str, options: Options) -> RunnableConfig:
 
 def context_for(graph: Graph, options: Options) -> Any:
     schema, given = graph.context_schema, options.context
+    shared = (options.config or {}) if serving.shares_values(graph) else {}
     if schema is None:
-        return given or None
+        return (given or {}) | shared or None
     types = key_types.hints(schema)
+    given = (given or {}) | {name: value for name, value in shared.items() if name in types}
     if unknown := [name for name in given or () if name not in types]:
         raise StudioError(
             ErrorCode.REQUEST,

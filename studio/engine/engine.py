@@ -13,7 +13,7 @@ from ..protocol import database
 from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
 from . import seeds
-from .compat import Graph, encoding, hooks
+from .compat import Graph, encoding, hooks, serving
 from .host_process import HostProcess
 from .recording import taps
 from .recording.import_recorder import ImportRecorder
@@ -44,7 +44,13 @@ class Engine:
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as opening:
-            for patches in (hooks.installed, encoding.installed, taps.installed, seeds.installed):
+            for patches in (
+                hooks.installed,
+                serving.installed,
+                encoding.installed,
+                taps.installed,
+                seeds.installed,
+            ):
                 opening.enter_context(patches)
             opening.callback(self.store.close)
             self._open = opening.pop_all()

@@ -11,6 +11,7 @@ from ..core.text import Text
 from .calls import OverBudget, Replay
 from .events import Event, Failure, Packed, Question, RandomSaved, RunEnded
 from .graphs import GraphInfo
+from .loading import ListedGraph
 from .wire import Message
 
 T = TypeVar("T")
@@ -100,6 +101,8 @@ class Load(Request[GraphInfo]):
     """By path, texts to import in place of files."""
     recorded: dict[str, list[bytes]] | None = None
     """In a replay, the outcomes of the calls that it may make, by digest."""
+    listing: ListedGraph | None = None
+    context: dict[str, Any] | None = None
 
 
 class Breakpoint(Message):

@@ -62,6 +62,8 @@ class MemoryPage(Message):
     total: int
     """How many match, on all pages."""
     namespaces: list[tuple[str, ...]]
+    own_store: str = ""
+    """The class of the graph's own store, if that is where they are."""
 
 
 class ListMemories(Request[MemoryPage]):
@@ -82,3 +84,6 @@ class PutMemory(Request[None]):
 class DeleteMemory(Request[None]):
     namespace: tuple[str, ...]
     key: str
+
+
+MemoryRequest = ListMemories | PutMemory | DeleteMemory

@@ -36,7 +36,8 @@ class Console:
         self._pipe, self._send, self._attended = pipe, send, attended
         self.on_import: Callable[[Failure], None] | None = None
         """It ends the load, and is set while the user's module is being imported."""
-
+        self.before_input: Callable[[], None] = lambda: None
+        """It may stop the import of the module that calls `input()`, and then does not return."""
         self._typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._asking = threading.Lock()
         self._opening = threading.Lock()
@@ -76,6 +77,8 @@ class Console:
 
     def _ask(self, prompt: str, secret: bool) -> str:
         if self.on_import:
+            if not secret:
+                self.before_input()
             # Raising would not do: chat loops in tutorials catch everything and carry on.
             self.on_import(_asked_on_import(secret))
         if (run := current_run.get()) and run.unattended:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import inspect
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -16,12 +17,14 @@ from langgraph.pregel import Pregel
 from ..core.errors import ErrorCode, StudioError
 from ..core.hints import did_you_mean
 from ..core.text import Text, sentences
-from ..engine.compat import Graph
+from ..engine.compat import Graph, serving
 from ..protocol.requests import Load
+from .demos.guard import DemoGuard
+from .demos.unwinding import stoppable
 from .sources import compiled
 
 
-def import_module(load: Load) -> ModuleType:
+def import_module(load: Load, guard: DemoGuard) -> ModuleType:
     sys.argv = [load.file]
     parts = load.module.split(".")
     if load.source is None and all(map(str.isidentifier, parts)) and parts[0] not in sys.modules:
@@ -34,14 +37,16 @@ def import_module(load: Load) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = load.file
     if text is None:
-        code = compile(Path(load.file).read_bytes(), load.file, "exec", dont_inherit=True)
+        code = stoppable(Path(load.file).read_bytes(), load.file)
     else:
         code = compiled(text, load.file)
-    exec(code, vars(module))
+    with guard.importing(module):
+        exec(code, vars(module))
     return module
 
 
-def find_entry(module: ModuleType, entry: str) -> Any:
+def find_entry(module: ModuleType, entry: str, demo: Graph | None) -> Any:
+    """`demo` is the graph that the program was about to run, which may have no name."""
     names, file = vars(module), Path(str(module.__file__)).name
     if entry and (entry in names or not entry.isidentifier()):
         return eval(compile(entry, "<entry>", "eval"), names)
@@ -65,8 +70,8 @@ def find_entry(module: ModuleType, entry: str) -> Any:
             graphs2=", ".join(graphs),
         )
     factories = [name for name, value in names.items() if _builds_graph(value, module)]
-    if len(factories) == 1:
-        return names[factories[0]]
+    if demo or len(factories) == 1:
+        return demo or names[factories[0]]
     raise StudioError(
         ErrorCode.ENTRY,
         "No graph was found in {file}. Name it or the function that makes it, as in "
@@ -95,7 +100,7 @@ def is_factory(entry: Any) -> bool:
     return callable(entry) and not isinstance(entry, Pregel | StateGraph)
 
 
-def factory_arguments(factory: Any, config: dict[str, Any], store: Any) -> dict[str, Any]:
+def factory_arguments(factory: Any, config: Any, store: Any) -> dict[str, Any]:
     """What we can give a factory. Its checkpointer is replaced in any case."""
     arguments: dict[str, Any] = {}
     for name, parameter in inspect.signature(factory).parameters.items():
@@ -106,7 +111,7 @@ def factory_arguments(factory: Any, config: dict[str, Any], store: Any) -> dict[
         if "RunnableConfig" in str(parameter.annotation) or (
             name == "config" and parameter.annotation is parameter.empty and needed
         ):
-            arguments[name] = {"configurable": dict(config)}
+            arguments[name] = config
         elif needed and name in ("checkpointer", "store"):
             arguments[name] = store if name == "store" else None
         elif needed:
@@ -121,14 +126,42 @@ def factory_arguments(factory: Any, config: dict[str, Any], store: Any) -> dict[
     return arguments
 
 
-async def resolve(made: Any, exits: contextlib.AsyncExitStack) -> Graph:
-    """Await, enter and compile what a factory made, until it is a graph."""
+def takes_runtime(entry: Any) -> bool:
+    parameters = inspect.signature(entry).parameters.values() if is_factory(entry) else ()
+    return any(map(_is_runtime, parameters))
+
+
+def _is_runtime(parameter: inspect.Parameter) -> bool:
+    return bool(re.search(r"\b(Server|_Execution|_Read)Runtime\b", str(parameter.annotation)))
+
+
+def server_arguments(
+    factory: Any, config: Any, store: Any, for_run: bool, context: dict[str, Any]
+) -> dict[str, Any]:
+    """The server passes its runtime by annotation, and the config to any one other parameter."""
+    parameters = inspect.signature(factory).parameters
+    runtimes = [name for name, parameter in parameters.items() if _is_runtime(parameter)]
+    others = [name for name in parameters if name not in runtimes]
+    if len(others) > 1 or others in (["checkpointer"], ["store"]):  # The server has no such form.
+        return factory_arguments(factory, config, store)
+    given = {name: serving.server_runtime(store, for_run, context) for name in runtimes}
+    return given | dict.fromkeys(others, config)
+
+
+async def entered(made: Any, exits: contextlib.AsyncExitStack) -> Any:
+    """Await and enter what a factory made."""
     if inspect.isawaitable(made):
         made = await made
     if isinstance(made, contextlib.AbstractAsyncContextManager):
         made = await exits.enter_async_context(made)
     elif isinstance(made, contextlib.AbstractContextManager):
         made = exits.enter_context(made)
+    return made
+
+
+async def resolve(made: Any, exits: contextlib.AsyncExitStack) -> Graph:
+    """Await, enter and compile what a factory made, until it is a graph."""
+    made = await entered(made, exits)
     if isinstance(made, StateGraph):
         made = made.compile()
     if not isinstance(made, Pregel):

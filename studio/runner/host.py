@@ -7,12 +7,15 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
 
+from langgraph.store.base import BaseStore
+
 from ..core.errors import ErrorCode, StudioError
+from ..core.text import Text
 from ..engine import secrets
 from ..engine.compat import Graph, releases
 from ..engine.driver import drive
@@ -20,11 +23,16 @@ from ..engine.engine import Engine, LoadedGraph
 from ..engine.failures import failure
 from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
+from ..engine.recording.tracer import Tracer
 from ..engine.stepping.run import Run
+from ..engine.storage.stores import ScratchStore
+from ..engine.tracing import traced
 from ..protocol.events import RandomSaved, RunEnded
-from ..protocol.requests import Configure, Start
+from ..protocol.loading import LoadReport
+from ..protocol.requests import Configure, Options, Start
 from .console import Console, flush_output
 from .pipe import Pipe
+from .serving import Served, with_values
 from .sources import Sources
 
 _CASE_THREADS = 512
@@ -45,6 +53,7 @@ class Host:
         self.send = self.process.send
         self.console = Console(pipe, self.send, lambda: self._run)
         self.graph: Graph | None = None
+        self.served: Served | None = None
         self.is_drawn = False
         self.random: RandomSaved | None = None
         self.exits = contextlib.AsyncExitStack()
@@ -89,8 +98,45 @@ class Host:
             raise StudioError(ErrorCode.REQUEST, "No graph is loaded.")
         return self.graph
 
+    @property
+    def store(self) -> BaseStore:
+        """Where the graph's memories are: in its own store if it is loaded and has one."""
+        return (self.graph and self.graph.store) or self.engine.store
+
+    @property
+    def has_own_store(self) -> bool:
+        return self.store is not self.engine.store
+
+    @contextlib.asynccontextmanager
+    async def graph_for(self, thread: str, options: Options, lasting: bool) -> AsyncIterator[Graph]:
+        """The graph of one run. What its factory saves to the store is kept if it is `lasting`."""
+        graph = self.require_graph()
+        if self.served is None:
+            yield with_values(graph, options)
+            return
+        store = self.engine.store if lasting else ScratchStore(self.engine.store)
+        tracer = Tracer(lambda make: None, self.process.clock)
+        tracer.recorder = self.imported
+        async with contextlib.AsyncExitStack() as exits:
+            with traced(tracer, attended=lasting):
+                making = self.served.graph(options, store, thread, for_run=True)
+                made = await exits.enter_async_context(making)
+            if other := made.nodes.keys() ^ graph.nodes.keys():
+                note = Text(
+                    "For this run, the factory made a graph that differs from the one shown in: "
+                    "{nodes}.",
+                    nodes=", ".join(sorted(other)),
+                )
+                self.send(LoadReport([note]))
+            yield made
+
     async def run(self, start: Start) -> RunEnded:
-        loaded = LoadedGraph(self.require_graph(), vars(self.module), self.imported, self.random)
+        lasting = not (start.unattended or start.replay)
+        async with self.graph_for(start.position.thread, start.options, lasting) as graph:
+            return await self._drive(graph, start)
+
+    async def _drive(self, graph: Graph, start: Start) -> RunEnded:
+        loaded = LoadedGraph(graph, vars(self.module), self.imported, self.random)
         start.options.live_tokens |= self.is_drawn
         if start.unattended:
             if not self._has_case_threads:

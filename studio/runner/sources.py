@@ -15,6 +15,7 @@ from typing import Any
 
 from ..engine.failures import is_users
 from ..protocol.events import Watching
+from .demos.unwinding import stoppable
 
 _LARGEST_WATCHED = 1 << 20
 
@@ -23,7 +24,7 @@ def compiled(text: str, file: str) -> CodeType:
     """Code that is not on disk, with its lines at hand for tracebacks."""
     text = text.removeprefix("\ufeff")
     linecache.cache[file] = (len(text), None, text.splitlines(True), file)
-    return compile(text, file, "exec", dont_inherit=True)
+    return stoppable(text, file)
 
 
 class Sources:
@@ -46,6 +47,8 @@ class Sources:
             if (text := self.unsaved.get(os.path.realpath(file))) is not None:
                 return compiled(text, file)
             self.watch(file, data := loader.get_data(file))
+            if self.importing and type(loader) is SourceFileLoader:
+                return stoppable(data, file)
             return loader.source_to_code(data, file)
 
         # Every finder ends at this loader, that of an editable install too.

@@ -180,14 +180,14 @@ def test_input_in_a_node_asks_the_user(debug):
     assert debugger.values["value"] == "Ada"
 
 
-def test_input_on_import_ends_the_load_and_names_the_line(debug, tmp_path):
+def test_input_before_the_graph_is_made_ends_the_load_and_names_the_line(debug, tmp_path):
     debugger = debug("""
-        graph = chain("a").compile()
         while True:
             try:
                 said = input("User: ")
             except:
                 open("carried on", "w").close()
+        graph = chain("a").compile()
     """)
     with pytest.raises(StudioError, match="calls input") as refused:
         debugger.load()

@@ -21,7 +21,9 @@ from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
 from studio.protocol.events import Event
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.loading import LoadReport
 from studio.protocol.requests import Options, Request, Start
+from studio.protocol.services import MemoryRequest
 from studio.target import Target
 
 T = TypeVar("T")
@@ -42,6 +44,12 @@ class LocalBackend(RunningBackend):
         super().__init__(target)
         self.runners = Runners(python, spare)
         self._program = program
+
+    @property
+    def report(self) -> LoadReport | None:
+        """What the runner that has the code told of loading it."""
+        lease = self.runners.current
+        return lease.report if lease and lease.runner.alive else None
 
     def warm(self, thread: Thread) -> None:
         self.runners.warm(self._latest_program(thread), trusted=self.program is not None)
@@ -85,10 +93,16 @@ class LocalBackend(RunningBackend):
     ) -> T:
         """Send a request that is not a run. With `options`, the code is loaded first."""
         program = self._latest_program(thread) if options else self._program_for_keys(thread)
+        current = self.runners.current
+        about_memory = isinstance(request, MemoryRequest)
+        if about_memory and current and self.report:
+            return await current.call(
+                request
+            )  # The graph's own store may live only in this process.
         with self.runners.borrow(program, idle) as lease:
             lease.on_events = on_events
             if options:
-                await lease.load(program, options.config or {})
+                await lease.load(program, options.config or {}, options.context)
                 self.program = program if idle else self.program
             return await lease.call(request)
 
@@ -109,7 +123,7 @@ class LocalBackend(RunningBackend):
         self.program, self.loading = program, True
         self.on_events([])
         try:
-            self.info = await lease.load(program, options.config or {})
+            self.info = await lease.load(program, options.config or {}, options.context)
         except StudioError:
             self.runners.refill(program)
             raise

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -19,7 +20,9 @@ from studio.debugger.program import Program, find_python
 from studio.debugger.threads.versions import Version
 from studio.protocol.events import Event, Watching
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.loading import ListedGraph, LoadReport
 from studio.protocol.requests import AwaitIde, Configure, Load, Preload, Request
+from studio.target import Target
 
 T = TypeVar("T")
 
@@ -37,7 +40,9 @@ class Lease:
     env: dict[str, str]
     ide_port: int | None = None
     info: GraphInfo | None = None
-    config: dict[str, Any] | None = None
+    values: tuple[dict[str, Any], dict[str, Any]] | None = None
+    """The config and the context that it was loaded with."""
+    report: LoadReport | None = None
     version: Version = field(init=False)
     watched: dict[str, str] = field(default_factory=dict)
     on_events: Callable[[list[Event]], None] = lambda events: None
@@ -55,8 +60,11 @@ class Lease:
             and all(_digest(Path(file)) == digest for file, digest in self.watched.items())
         )
 
-    async def load(self, program: Program, config: dict[str, Any]) -> GraphInfo:
-        if self.info is None or self.config != config:
+    async def load(
+        self, program: Program, config: dict[str, Any], context: dict[str, Any] | None = None
+    ) -> GraphInfo:
+        values = dict(config), dict(context or {})
+        if self.info is None or self.values != values:
             if missing := api_keys.missing(program.secrets, self.env):
                 raise StudioError(
                     ErrorCode.MISSING_KEY, api_keys.how_to_add(program.target, missing[0])
@@ -66,10 +74,11 @@ class Lease:
                 str(program.file), program.module, program.source, program.target.entry, config
             )
             load.unsaved, load.recorded = dict(program.unsaved), program.recorded
+            load.listing, load.context = _listing(program.target), context
             try:
                 if self.ide_port and self.info is None:
                     await self.call(AwaitIde(self.ide_port))
-                self.info, self.config = await self.call(load), dict(config)
+                self.info, self.values = await self.call(load), values
                 self.version = Version.of(
                     program.version_text,
                     self.info,
@@ -96,6 +105,7 @@ class Lease:
 
     def receive(self, events: list[Event]) -> None:
         self.watched.update((e.file, e.digest) for e in events if isinstance(e, Watching))
+        self.report = self.report or next((e for e in events if isinstance(e, LoadReport)), None)
         self.on_events(events)
 
 
@@ -196,6 +206,16 @@ class Runners:
 
     def _python_for(self, program: Program) -> str:
         return self.python or find_python(program.target)
+
+
+def _listing(target: Target) -> ListedGraph | None:
+    if target.config_file is None:
+        return None
+    listed = api_keys.read_env_file(target) | target.env
+    overridden = [
+        name for name, value in listed.items() if (os.environ.get(name) or value) != value
+    ]
+    return ListedGraph(str(target.config_file), target.graph_id, overridden)
 
 
 def _key_names(program: Program) -> list[str]:
