@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 import subprocess
 import sys
@@ -15,9 +16,11 @@ from studio.core.paths import START, path_text
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.protocol import events as e
+from studio.protocol.loading import LoadReport
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Trial
 
+_command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 _GLYPHS = {"done": "✓", "cached": "✓", "failed": "✗", "waiting": "?"}
 _PAUSES = {
     "step": "Paused after a step",
@@ -49,9 +52,23 @@ class Report:
                 self._notices.append(event)
                 where = f" in {path_text(event.path)}" if event.path else ""
                 print(f"Warning{where}: {event.message}", file=sys.stderr)
+            elif isinstance(event, LoadReport):
+                self._loaded(event)
             elif not self._as_json:
                 self._progress(event)
         sys.stdout.flush()
+
+    def _loaded(self, report: LoadReport) -> None:
+        for note in report.notes:
+            self._notices.append(e.Notice("loading", (), note))
+            print(f"Note: {note}", file=sys.stderr)
+        if demo := report.demo:
+            values = {"input": demo.input, "context": demo.context, "config": demo.config}
+            self.more["demo"] = values
+            words = ["sgstudio", "run", *self.target_words]
+            for name, value in values.items():
+                words += [f"--{name}", json.dumps(value, ensure_ascii=False)] if value != {} else []
+            print(f"To make that call: {_command_line(words)}", file=sys.stderr)
 
     def result(self, detail: str) -> int:
         ended = self._session.ended
@@ -146,8 +163,7 @@ class Report:
         self._line("")
         for line in state_lines(thread, moment.root):
             print(line)
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        again = join(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
+        again = _command_line(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
         print()
         if ended.error:
             self._failure(ended.error)
