@@ -44,20 +44,33 @@ class Mismatch(Message):
     suggestion: str = ""
 
 
+class LostValue(Message):
+    """A value that a stored run needs and that cannot come back."""
+
+    namespace: str
+    key: str
+    """It is empty for a value in a Send, or in the writes of a task that has finished."""
+
+
 class Refusal(Message):
     """A `StudioError` on its way through the pipe."""
 
     code: str
     failure: Failure
     mismatches: list[Mismatch] = field(default_factory=list)
+    lost: list[LostValue] = field(default_factory=list)
 
     @classmethod
     def of(cls, error: StudioError) -> Refusal:
-        return cls(error.code, failure_of(error), error.values.get("mismatches", []))
+        return cls(
+            error.code,
+            failure_of(error),
+            *(error.values.get(name, []) for name in ("mismatches", "lost")),
+        )
 
     def error(self) -> StudioError:
         message = Text("{message}", message=self.failure.message)
-        values = {"failure": self.failure, "mismatches": self.mismatches}
+        values = {"failure": self.failure, "mismatches": self.mismatches, "lost": self.lost}
         return StudioError(ErrorCode(self.code), message, **values)
 
 
