@@ -50,6 +50,8 @@ class Loading:
         tracer = Tracer(lambda make: None, host.process.clock)
         if first := self._factory is None:
             host.open_engine()
+            if load.source is not None:
+                releases.check_drawn()
             if not releases.is_tested():
                 await self_test.check()
             host.imported = ImportRecorder(load.recorded)

@@ -12,6 +12,7 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.protocol.requests import Breakpoint
+from tests.support.cli import sgstudio
 from tests.support.interpreter import RUNNER_PYTHON
 
 CHAIN = "graph = chain('a', 'b').compile()"
@@ -51,6 +52,23 @@ def test_an_older_langgraph_is_named_with_its_version(debug, release):
         debug(CHAIN).run({})
     assert raised.value.code == ErrorCode.INTERPRETER
     assert "install" not in str(raised.value) and "pgrade" not in str(raised.value)
+
+
+def test_a_drawn_project_is_refused_where_its_error_routes_would_be_ignored(release, tmp_path):
+    release("1.1.10")
+    project = shutil.copytree(Path(__file__).parents[2] / "projects" / "order-desk", tmp_path / "p")
+    result = sgstudio(
+        "run",
+        project,
+        "--input",
+        '{"messages": "Hi"}',
+        "--json",
+        "--python",
+        RUNNER_PYTHON or sys.executable,
+    )
+    assert result.status == 1
+    assert "LangGraph 1.1.10, and a drawn project needs 1.2" in result.json["error"]["message"]
+    assert ("--python" in result.json["error"]["message"]) == bool(RUNNER_PYTHON)
 
 
 def test_a_newer_langgraph_whose_hooks_work_is_stepped(debug, release):
