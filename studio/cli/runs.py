@@ -20,7 +20,9 @@ from studio.cli.driving import Driver, drive
 from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
+from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
+from studio.debugger.threads.steps import NOW
 from studio.protocol.requests import StateEdit
 
 Repairs = Annotated[
@@ -96,7 +98,13 @@ def fork(
     target: TargetText,
     how: RunArguments,
     thread: ThreadId,
-    at: Annotated[str, Option(metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")],
+    at: Annotated[
+        str | None, Option(metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
+    ] = None,
+    from_node: Annotated[
+        str | None,
+        Option(metavar="NODE", help="Run again from its last execution, up to --at if given."),
+    ] = None,
     values: Annotated[str | None, json_option("--set", "Exact new values of keys.")] = None,
     edit: Annotated[
         list[str] | None,
@@ -106,7 +114,9 @@ def fork(
     ] = None,
     repair: Repairs = None,
 ) -> int:
-    """Branch off at a checkpoint and run on."""
+    """Branch off at a checkpoint, or before a node, and run on."""
+    if not (at or from_node):
+        raise StudioError(ErrorCode.REQUEST, "Say where to fork, with --at or --from-node.")
     edits = [StateEdit((key,), new) for key, new in (parse_object("--set", values) or {}).items()]
     edits += [_edit(parse_object("--edit", text) or {}) for text in edit or ()]
     repairs = parse_object("--repair", repair)
@@ -115,6 +125,10 @@ def fork(
         session = driver.session
         await session.open_thread(thread)
         step = find_step(session.thread, at)
+        if from_node:
+            branch, index = (step.branch, step.index) if at else (session.thread.branches[-1], NOW)
+            task = execution_of(branch, parse_path(from_node), index)
+            return await driver.follow(lambda pace: session.run_from(task, edits, pace, repairs))
         return await driver.follow(lambda pace: session.fork(step, edits, pace, repairs))
 
     return drive(target, how, act)

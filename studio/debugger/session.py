@@ -22,7 +22,7 @@ from studio.debugger.restarts import refuse_restart
 from studio.debugger.threads import positions
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.moment import Moment
-from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.stock_export import export_thread
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
@@ -235,6 +235,17 @@ class Session:
     ) -> None:
         """Run on from a step as a new branch, with exact new values for some keys."""
         await self._start(Intent("fork", pace, step=step, edits=edits, repairs=repairs))
+
+    async def run_from(
+        self,
+        task: TaskRun,
+        edits: Sequence[StateEdit] = (),
+        pace: Pace = "continue",
+        repairs: Mapping[str, str] | None = None,
+    ) -> None:
+        """Fork from before a node's execution, so that it runs again on the latest code."""
+        intent = Intent("fork", pace, step=task.step, edits=edits, repairs=repairs)
+        await self._start(replace(intent, redo_finished=True))
 
     async def step_back(self) -> None:
         """Pause before what ran last, on a new branch."""

@@ -53,6 +53,21 @@ class Step:
     def next(self) -> list[NodePath]:
         return [(*self.path, name) for name in self.saved.next]
 
+    @property
+    def forks(self) -> list[Step]:
+        """This step if it is a fork, and each fork that it is a fork of, newest first."""
+        forks, step = [], self
+        while step.saved.source == "fork" and step.parent:
+            forks.append(step)
+            step = step.parent
+        return forks
+
+    @property
+    def made(self) -> Step:
+        """The step as its nodes made it, before any fork."""
+        forks = self.forks
+        return (forks[-1].parent or self) if forks else self
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class TaskRun:

@@ -54,9 +54,10 @@ class TimelinePanel(Panel):
                 context="step",
             )
         )
+        again = commands.button("run.from_step", text=tr("Run again from this node"))
         fork = commands.button("run.fork")
         compare = commands.button("run.compare", text=tr("Compare"))
-        self.tools = frame(row(fork, compare, spacing=XS))
+        self.tools = frame(row(again, fork, compare, spacing=XS))
 
     def refresh(self) -> None:
         track = self.track

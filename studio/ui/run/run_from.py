@@ -1,0 +1,43 @@
+"""Run again from this node: a fork from before the node's execution."""
+
+from __future__ import annotations
+
+from studio.core.errors import StudioError
+from studio.core.paths import NodePath
+from studio.debugger.repeats import execution_of, maker_of
+from studio.debugger.run_rules import RunRules
+from studio.debugger.threads.steps import NOW, TaskRun
+from studio.ui.kit.i18n import tr, translated
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.fork_questions import may_repeat
+from studio.ui.workspace.shell import Shell
+
+
+class RunFrom:
+    def __init__(self, shell: Shell, rules: RunRules, runs: RunCommands) -> None:
+        self._shell, self._rules, self._runs = shell, rules, runs
+
+    async def node(self, path: NodePath) -> None:
+        """If the node ran several times, the shown step decides which execution is meant."""
+        rules = self._rules
+        if rules.branch is None:
+            return
+        index = rules.selected.index if rules.selected and rules.in_past else NOW
+        try:
+            task = execution_of(rules.branch, path, index)
+        except StudioError as error:
+            self._shell.notify(translated(error.message), key="run")
+            return
+        await self.task(task)
+
+    async def shown_step(self) -> None:
+        if task := self._rules.step and maker_of(self._rules.step):
+            await self.task(task)
+        else:
+            self._shell.notify(tr("No node made this step. Pick a later one."), key="run")
+
+    async def task(self, task: TaskRun) -> None:
+        session = self._rules.session
+        if task.step and await may_repeat(self._shell, session.thread, task.step):
+            self._rules.note_pace("continue")
+            await self._runs.start(lambda fixes: session.run_from(task, repairs=fixes))
