@@ -11,6 +11,7 @@ from studio.core.paths import path_text
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import is_message, message_text
 from studio.evals.playground import Attempt
+from studio.protocol.events import Frame
 from studio.protocol.packing import to_json
 
 _BAR = 24
@@ -26,6 +27,7 @@ def waterfall(trace: Trace) -> Iterator[str]:
         left = min(int(span.start * scale), _BAR - 1)
         bar = " " * left + "█" * max(1, min(round(span.seconds * scale), _BAR - left))
         said = span.error.partition("\n")[0] or ("" if span.status == "done" else span.status)
+        said = said or "; ".join(f"handled an error of {each.tool}" for each in span.handled[:3])
         said = said or ("replayed" if span.ended and span.ended.replayed else "")
         figures = _figures(span.seconds, span.totals())
         yield f"{name[:38]:38} {bar:{_BAR}} {figures}  {said}".rstrip()
@@ -64,6 +66,13 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
     }
     data |= {"status": span.status, "start": span.start, "seconds": span.seconds}
     data |= {"error": span.error or None, **_totals_data(span.totals())}
+    data["frames"] = _frames_data(span.frames)
+    if span.handled:
+        data["handled"] = [
+            {"tool": each.tool, "message": each.failure.message}
+            | {"frames": _frames_data(each.failure.frames)}
+            for each in span.handled
+        ]
     if started := span.started:
         ended = span.ended
         parts = {
@@ -77,6 +86,10 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
         number = bisect_right(trace.calls, span.index, key=lambda call: call.index)
         data |= {"call": number, "replayed": bool(ended and ended.replayed)}
     return {**data, "children": [span_data(trace, child) for child in span.children]}
+
+
+def _frames_data(frames: list[Frame]) -> list[str]:
+    return [f"{frame.file}:{frame.line}: {frame.text}" for frame in frames]
 
 
 def _totals_data(totals: Totals) -> dict[str, Any]:
@@ -97,6 +110,7 @@ def call_lines(call: dict[str, Any]) -> Iterator[str]:
             yield from _value_lines(call[key])
     if call["error"]:
         yield f"\nError: {call['error']}"
+        yield from (f"  {frame}" for frame in call["frames"])
 
 
 def attempt_data(attempt: Attempt) -> dict[str, Any]:

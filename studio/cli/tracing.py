@@ -99,16 +99,17 @@ def replay(
     ] = None,
     live: Annotated[bool, Option("--live", help="Go on live from the first difference.")] = False,
 ) -> int:
-    """Run the current graph on a run's recorded replies. Exit 1 if a call differs."""
+    """Run the current graph on a run's recorded replies. Exit 1 unless it is identical."""
 
     async def act(driver: Driver) -> int:
         if file:
             recording = recording_in(file)
         else:
             recording = Recording(*await find_branch(driver.session.backend, thread, branch))
-        replayer = Replayer(driver.session, recording)
+        replayer, failed = Replayer(driver.session, recording), False
 
         async def begin(pace: Pace) -> None:
+            nonlocal failed
             await replayer.start(pace)
             driver.report.more = _replay_data(replayer)
             if (differs := replayer.divergence()) is not None:
@@ -122,30 +123,25 @@ def replay(
                         "message": differs.message,
                     }
             elif not driver.session.live:
-                driver.report.say(_verdict(driver.report.more["replay"]))
+                verdict = replayer.verdict()
+                driver.report.say(verdict.text())
+                failed = not verdict.identical
 
-        return await driver.follow(begin) or int("error" in driver.report.more)
+        return await driver.follow(begin) or int(failed or "error" in driver.report.more)
 
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 
 def _replay_data(replayer: Replayer) -> dict[str, Any]:
-    keys, differs = replayer.differing_keys(), replayer.divergence()
-    summary = {"of": replayer.recording.thread.id, "identical": not keys, "differing_keys": keys}
+    verdict, differs = replayer.verdict(), replayer.divergence()
+    summary = {"of": replayer.recording.thread.id, "identical": verdict.identical}
+    summary |= {"differing_keys": verdict.keys, "unused_calls": verdict.unused}
     divergence = differs and {
         "node": path_text(differs.path),
         "message": differs.message,
         "changes": [vars(change) for change in differs.changes],
     }
-    return {"replay": {**summary, "unused_calls": replayer.unused()}, "divergence": divergence}
-
-
-def _verdict(replayed: dict[str, Any]) -> str:
-    keys, unused = ", ".join(replayed["differing_keys"]), replayed["unused_calls"]
-    state = (
-        f"differs from the recorded one in: {keys}" if keys else "is identical to the recorded one"
-    )
-    return f"Replayed. The state {state}." + f" Recorded calls not made: {unused}." * bool(unused)
+    return {"replay": summary, "divergence": divergence}
 
 
 def share(

@@ -34,6 +34,8 @@ _DISTRIBUTIONS = {
     "tavily": "tavily-python",
     "yaml": "pyyaml",
 }
+RECORDED_FRAMES = "__sgstudio_frames__"
+"""A replayed error has under this name the frames in which it was raised when recorded."""
 _MAX_MESSAGE = 4000
 _MAX_FRAMES = 50
 _MAX_FOLDERS = 5000
@@ -51,6 +53,8 @@ def failure(error: BaseException, path: NodePath = ()) -> Failure:
         for entry in stack
         if is_users(entry.filename)
     ]
+    recorded = [Frame(*entry) for entry in vars(error).get(RECORDED_FRAMES, ())]
+    frames += recorded[len(frames) :] if frames == recorded[: len(frames)] else recorded
     if isinstance(error, SyntaxError) and error.filename:
         frames.append(Frame(error.filename, error.lineno or 0, "", (error.text or "").strip()))
     return Failure(map_values(_describe(error), _public), path, frames[-_MAX_FRAMES:])

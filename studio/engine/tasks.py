@@ -12,6 +12,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..core.paths import END, START, NodePath
+from ..protocol.events import ToolError
 from .batches import Lines
 from .compat import HANDLER, is_call
 from .compat.loop import LoopView
@@ -49,6 +50,7 @@ class Task:
     result: Any = None
     error: BaseException | None = None
     routes: list[tuple[str, str]] = field(default_factory=list)
+    tool_errors: list[ToolError] = field(default_factory=list)
     has_children: bool = False
     cut_short: bool = False
     """It, or a task inside it, was turned away, so what it returns is not its result."""

@@ -37,6 +37,7 @@ def tracer_for(
     tracer = StreamingTracer(emit, process.clock, send, live_tokens)
     if options.has_budget and not (start.unattended or start.replay):
         tracer.unpriced = {}
+        tracer.spending = lambda: run.spending() if run.over_budget else None
     if recorded:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
@@ -50,8 +51,11 @@ def tracer_for(
 def store_for(start: Start, own: BaseStore | None, ours: BaseStore) -> BaseStore:
     """Cases start with an empty memory of ours, and a replay changes none that lasts."""
     if own:
-        return ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
-    store = InMemoryStore() if start.unattended else ScratchStore(ours) if start.replay else ours
+        store = ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
+    elif start.unattended:
+        store = InMemoryStore()
+    else:
+        store = ScratchStore(ours) if start.replay else ours
     return call_taps.RecordedStore(store) if start.options.record or start.replay else store
 
 

@@ -138,20 +138,21 @@ class Case:
 
 
 def answer_of(data: Any) -> Answer:
-    if isinstance(data, dict) and {"node", "answer"} <= data.keys() <= {
-        "node",
-        "answer",
-        "question",
-    }:
-        return Answer(data["answer"], str(data["node"]), data.get("question"))
-    return Answer(data)
+    known = {"node", "answer", "question", "unedited"}
+    if not (isinstance(data, dict) and {"node", "answer"} <= data.keys() <= known):
+        return Answer(data)
+    unedited = data.get("unedited", {})
+    if not (isinstance(unedited, dict) and all(isinstance(v, str) for v in unedited.values())):
+        raise StudioError(ErrorCode.CASE, '“unedited” looks like {"value": "default.value"}')
+    return Answer(data["answer"], str(data["node"]), data.get("question"), unedited)
 
 
 def answer_data(answer: Answer) -> Any:
     if not answer.node:
         return answer.value
     asked = {} if answer.question is None else {"question": answer.question}
-    return {"node": answer.node, **asked, "answer": answer.value}
+    unedited = {"unedited": dict(answer.unedited)} if answer.unedited else {}
+    return {"node": answer.node, **asked, "answer": answer.value, **unedited}
 
 
 def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:

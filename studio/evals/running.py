@@ -155,6 +155,8 @@ class Evaluator:
                 try:
                     if isinstance(recording, StudioError):
                         raise recording
+                    if recording:
+                        recording.require_options(play.options)
                     play.thread.replaying, result.replayed = recording, bool(recording)
                     async with asyncio.timeout(self._plan.timeout):
                         await play.finish(lease)

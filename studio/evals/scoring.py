@@ -9,7 +9,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.core.text import Text, lines, sentences
 from studio.debugger.program import Program
-from studio.debugger.replay.replayer import divergence
+from studio.debugger.replay.replayer import divergence, replayed_by
 from studio.debugger.threads import positions, prices
 from studio.debugger.threads.trace import Totals
 from studio.documents import Document
@@ -35,7 +35,7 @@ class Scorer:
         self, case: Case, outcome: RunOutcome, program: Program, result: Result
     ) -> None:
         await self._measure(outcome, result)
-        if (recording := outcome.thread.replaying) and (
+        if (recording := replayed_by(outcome.thread)) and (
             differs := divergence(outcome.thread, recording)
         ):
             result.status, result.message = "failed", lines(differs.lines())

@@ -6,11 +6,15 @@ from dataclasses import field
 from typing import Any, Literal
 
 from ..core.paths import NodePath
-from .events import Event, Packed
+from ..core.text import Text
+from .events import Event, Frame, Packed
 from .wire import Message
 
 CallKind = Literal["model", "tool", "retrieval", "http"]
-ExchangeKind = Literal["model", "tool", "http", "memory"]
+ExchangeKind = Literal["model", "tool", "http", "memory", "graph"]
+"""`graph` is the end of a graph that a tool ran. Its request holds that graph's output."""
+Blocked = Literal["connection", "process", "file", "mcp"]
+"""What a replay does not do."""
 
 IMPORT = "import"
 """Stands for the task of a call that the program made while it was loaded."""
@@ -40,11 +44,15 @@ class CallStarted(
     """What else a model was given, such as its temperature and tools."""
     provider: str = ""
     address: str = ""
-    """A model's base URL, where its client names one."""
+    """A model's base URL, where its client names one. An HTTP request to a model has it too."""
+
+    @property
+    def asks_model(self) -> bool:
+        return self.kind == "model" or (self.kind == "http" and bool(self.address))
 
 
 class CallEnded(
-    Event, tag="CallEnded", fields="id seconds output error usage model first_token replayed"
+    Event, tag="CallEnded", fields="id seconds output error usage model first_token replayed frames"
 ):
     id: str
     seconds: float
@@ -53,9 +61,11 @@ class CallEnded(
     error: str = ""
     usage: Usage | None = None
     model: str = ""
-    """The name under which the model answered."""
+    """The name under which the model answered. An HTTP request has it if it went to a model."""
     first_token: float | None = None
     replayed: bool = False
+    frames: list[Frame] = field(default_factory=list)
+    """The user's own lines that the error came through, outermost first."""
 
 
 class InputGiven(Event, tag="Given", fields="value question"):
@@ -94,7 +104,7 @@ class Diverged(Event, tag="Diverged", fields="path kind name request expected wh
     """A replay met a call that its recording does not have."""
 
     path: NodePath
-    kind: ExchangeKind | Literal["connection"]
+    kind: ExchangeKind | Blocked
     name: str
     request: Packed
     expected: int = -1
@@ -122,6 +132,34 @@ class Replay(Message):
     """Those that have not been used yet."""
     message_ids: list[tuple[str, str]] = field(default_factory=list)
     """The `likeness` and id of each message in the recorded state."""
+
+
+def blocked_text(who: str, kind: str, what: str) -> Text | None:
+    """Why a replay stopped, if `kind` is something that it does not do."""
+    return {
+        "connection": Text(
+            "{who} tried to connect to {host}. A replay makes only recorded calls.",
+            who=who,
+            host=what,
+        ),
+        "process": Text(
+            "{who} tried to start a process ({command}), which a replay does not do. "
+            "Start it from a tool, whose result is recorded, or go on live.",
+            who=who,
+            command=what,
+        ),
+        "file": Text(
+            "{who} tried to remove or rename {file}, which a replayed tool does not do.",
+            who=who,
+            file=what,
+        ),
+        "mcp": Text(
+            "{who} called the MCP tool {tool} directly, so its result was not recorded. "
+            "Call it as a LangChain tool, or go on live.",
+            who=who,
+            tool=what,
+        ),
+    }.get(kind)
 
 
 def likeness(message: dict[str, Any]) -> str:

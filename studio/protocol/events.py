@@ -32,6 +32,13 @@ class Failure(Message, tag="Failure", fields="message path frames"):
     """Outermost first."""
 
 
+class ToolError(Message, tag="ToolError", fields="tool call failure"):
+    tool: str
+    call: str
+    """The id that the model gave the call, if one did."""
+    failure: Failure
+
+
 class Question(Message, tag="Question", fields="id path value schema earlier"):
     """A pending `interrupt()`."""
 
@@ -107,7 +114,9 @@ class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
 
 
 class TaskEnded(
-    Event, tag="TaskEnded", fields="id status seconds writes routes error questions inside repeats"
+    Event,
+    tag="TaskEnded",
+    fields="id status seconds writes routes error questions inside repeats handled",
 ):
     id: str
     status: TaskStatus
@@ -122,6 +131,8 @@ class TaskEnded(
     """It was stopped at a task inside it."""
     repeats: bool = False
     """A pause ended it in the middle of its function, which going on would start again."""
+    handled: list[ToolError] = field(default_factory=list)
+    """The errors of tools that it finished in spite of."""
 
 
 class Retried(Event, tag="Retried", fields="task attempt message"):

@@ -1,4 +1,4 @@
-"""Records and replays the graphs of tests/programs/calling.py."""
+"""Records and replays the graphs of a program in tests/programs."""
 
 import shutil
 from dataclasses import replace
@@ -15,9 +15,9 @@ HELLO = {"messages": [{"role": "user", "content": "Hello"}]}
 class Calling:
     """Two sessions on one folder, so that the live runner and the replaying one both stay."""
 
-    def __init__(self, folder, python=None):
+    def __init__(self, folder, python=None, program="calling.py"):
         self.folder = folder
-        file = shutil.copy(Path(__file__).parent.parent / "programs" / "calling.py", folder)
+        file = shutil.copy(Path(__file__).parent.parent / "programs" / program, folder)
         self.live, self.again = (Debugger(f"{file}:make", python) for _ in range(2))
 
     def reset(self):

@@ -6,8 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
-from studio.debugger.replay.script import Answer, Turn
+from studio.debugger.replay.script import Answer, Turn, unedited
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import NOW, Branch, Step
 from studio.debugger.threads.thread import Thread
@@ -24,6 +25,7 @@ from studio.protocol.calls import (
     Replay,
     likeness,
 )
+from studio.protocol.requests import Options
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Recording:
         self.turns: list[Turn] = []
         self.keys: set[str] = set()
         self.is_recorded = self._live_tokens = False
+        self.given: set[str] = set()
+        """The context and config values that it had, as in `context.user`."""
         self._loads: list[dict[str, list[bytes]]] = [{}]
         self.edit: Step | None = None
         """The last step at which the state was edited by hand."""
@@ -63,6 +67,19 @@ class Recording:
             if used[exchange.digest] < 0:
                 left.append(exchange)
         return Replay(self.source, left, self._message_ids)
+
+    def require_options(self, options: Options) -> None:
+        """Context and config are never stored, and a replay without them would differ."""
+        for kind, values in (("context", options.context), ("config", options.config)):
+            names = {n.partition(".")[2] for n in self.given if n.startswith(f"{kind}.")}
+            if values != {} and (lacking := sorted(names - set(values or ()))):
+                raise StudioError(
+                    ErrorCode.OPTIONS,
+                    "This run had the {kind} values {names}, which are never stored. "
+                    "Give its {kind} again.",
+                    kind=kind,
+                    names=", ".join(lacking),
+                )
 
     def settled(self) -> list[RecordedCall]:
         """Its calls, without those of tasks that will start again when the run goes on."""
@@ -142,6 +159,7 @@ class Recording:
             for turn in self._current() if self._static and event.kind != "input" else ():
                 turn.resumes += 1
             self._static = False
+            self.given.update(event.given)
         elif isinstance(event, e.StepSaved) and event.source == "fork":
             step = self.thread.steps[event.id]
             if event.changes or (step.parent and event.input != step.parent.saved.input):
@@ -153,7 +171,9 @@ class Recording:
             self.turns.append(Turn(value, resumes=0))
             self.turns_after_edit.append(Turn(value, resumes=0))
         elif question := self._questions.get(event.question):
-            answer = Answer(value, path_text(question.path), question.value)
+            answer = Answer(
+                value, path_text(question.path), question.value, unedited(value, question)
+            )
             replaced = self._answers.get((question.id, question.earlier))
             self._answers[question.id, question.earlier] = answer
             for turn in self._current():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +17,9 @@ from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_thread
-from studio.debugger.threads.thread import WHOLE_STATE, ReplaySource, Thread
+from studio.debugger.threads.thread import WHOLE_STATE, Thread
 from studio.debugger.threads.values import Value
-from studio.protocol.calls import Diverged, RecordingBegan
+from studio.protocol.calls import Diverged, RecordingBegan, blocked_text
 from studio.protocol.events import RunStarted
 from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
@@ -61,11 +62,36 @@ class Divergence:
             yield Text("    now:      {text}", text=now)
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """How a replay that has come to its end compares with its recording."""
+
+    keys: list[str]
+    """The state keys that it left with other values."""
+    unused: int
+    """How many recorded calls it did not make."""
+    ends_alike: bool
+
+    @property
+    def identical(self) -> bool:
+        return self.ends_alike and not (self.keys or self.unused)
+
+    def text(self) -> str:
+        if self.identical:
+            return Text("Replayed. The state is identical to the recorded one.")
+        keys = ", ".join(self.keys)
+        return sentences(
+            Text("Replayed, but not identically."),
+            keys and Text("The state differs from the recorded one in: {keys}.", keys=keys),
+            Text("Recorded calls not made: {n}.", n=self.unused) if self.unused else "",
+            "" if self.ends_alike else Text("The recorded run ended in another way."),
+        )
+
+
 class Replayer:
     """Gives the session's thread the recording's inputs and answers as the run asks for them."""
 
-    def __init__(self, session: Session, recording: ReplaySource) -> None:
-        assert isinstance(recording, Recording)
+    def __init__(self, session: Session, recording: Recording) -> None:
         if not recording.is_recorded:
             raise StudioError(
                 ErrorCode.REQUEST,
@@ -81,6 +107,7 @@ class Replayer:
     async def start(self, pace: Pace = "continue") -> None:
         """Replay in a new thread, or as a branch from the step whose state was edited."""
         session, edit = self.session, self.recording.edit
+        self.recording.require_options(session.options)
         if edit and self.recording.source.endswith(RUN_SUFFIX):
             raise StudioError(
                 ErrorCode.REQUEST,
@@ -131,8 +158,18 @@ class Replayer:
         return ["output" if key in WHOLE_STATE else key for key in keys]
 
     def unused(self) -> int:
-        left = self.recording.rest(self.session.thread, self.session.moment).exchanges
-        return sum(exchange.kind != "memory" for exchange in left)
+        """Memory is left out, and so are threads that belong to no node, such as telemetry."""
+        branch = self.session.branch
+        made = Recording(self.session.thread, branch).calls if branch else []
+        recorded = (c for c in self.recording.calls if c.path and c.event.kind != "memory")
+        left = Counter(c.event.digest for c in recorded) - Counter(c.event.digest for c in made)
+        return left.total()
+
+    def verdict(self) -> Verdict:
+        old, new = self.recording.branch.ended, self.session.ended
+        cut_short = old is None or old.status == "paused"
+        alike = cut_short or bool(old and new and old.status == new.status)
+        return Verdict(self.differing_keys(), self.unused(), alike and not self.divergence())
 
 
 def recording_in(file: Path) -> Recording:
@@ -144,7 +181,7 @@ def recording_in(file: Path) -> Recording:
     return recording
 
 
-def stay_in_replay(session: Session) -> ReplaySource | None:
+def stay_in_replay(session: Session) -> Recording | None:
     """A replay that was paused and opened again goes on as one, unless it found a difference."""
     thread, branch, ended = session.thread, session.branch, session.ended
     if branch is None or (ended and (ended.status == "done" or ended.reason == "diverged")):
@@ -156,12 +193,16 @@ def stay_in_replay(session: Session) -> ReplaySource | None:
         name, _, number = began.replay.rpartition("#")
         recorded = session.history.load(name)
         thread.replaying = Recording(recorded, recorded.branches[int(number) - 1])
-    return thread.replaying
+    return replayed_by(thread)
 
 
-def divergence(thread: Thread, recording: ReplaySource) -> Divergence | None:
+def replayed_by(thread: Thread) -> Recording | None:
+    """The recording that a thread is replaying. The thread itself knows only what a run needs."""
+    return thread.replaying if isinstance(thread.replaying, Recording) else None
+
+
+def divergence(thread: Thread, recording: Recording) -> Divergence | None:
     """Why the thread's latest run stopped, if it was for a difference."""
-    assert isinstance(recording, Recording)
     found = None
     for event in reversed(thread.events):
         found = event if isinstance(event, Diverged) else found
@@ -172,15 +213,12 @@ def divergence(thread: Thread, recording: ReplaySource) -> Divergence | None:
     who = Text("“{node}”", node=path_text(found.path))
     who = who if found.path else Text("A thread that a node started")
     changes: list[CallDifference] = []
-    if found.kind == "connection":
-        said = Text(
-            "{who} tried to connect to {host}. A replay makes only recorded calls.",
-            who=who,
-            host=found.name,
-        )
+    if said := blocked_text(who, found.kind, found.name):
         return Divergence(found.path, said, changes)
     request = thread.value(found.request).plain()
     call = _call_text(found.kind, found.name, request)
+    if found.kind == "graph":
+        return _graph_divergence(found, request, recording, who)
     if found.why:
         message = sentences(Text("{who} made {call}.", who=who, call=call), found.why)
     elif found.expected < 0:
@@ -202,6 +240,20 @@ def divergence(thread: Thread, recording: ReplaySource) -> Divergence | None:
     return Divergence(found.path, message, changes)
 
 
+def _graph_divergence(found: Diverged, end: Any, recording: Recording, who: str) -> Divergence:
+    """A graph that a tool ran has ended otherwise, although none of its calls differed."""
+    message = Text(
+        "{who} called the tool {tool}, whose graph ended with another result.",
+        who=who,
+        tool=found.name,
+    )
+    event = recording.calls[found.expected].event if found.expected >= 0 else None
+    if event is None or event.kind != "graph":
+        return Divergence(found.path, message, [])
+    old = recording.thread.value(event.request).plain()
+    return Divergence(found.path, message, list(_changes(old, end, "")))
+
+
 def _alike(old: Value | None, new: Value | None) -> bool:
     """Values that are stored alike need not be read."""
     return old == new or bool(old and new and old.plain() == new.plain())
@@ -218,6 +270,8 @@ def _flat(request: dict[str, Any]) -> dict[str, Any]:
 def _call_text(kind: str, name: str, request: Any) -> str:
     if model := _flat(request).get("model"):
         return Text("a call to the model {model}", model=model)
+    if kind == "graph":
+        return Text("the end of the graph that {tool} runs", tool=name)
     if kind == "tool":
         return Text("a call to the tool {tool}", tool=name)
     return Text("a request ({name})", name=name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,44 @@ class Answer:
     """The node that it is for; empty for whichever asks next."""
     question: Any = None
     """It tells apart the questions that one node asks in parallel."""
+    unedited: Mapping[str, str] = field(default_factory=dict)
+    """The fields that only gave back a draft, each with the draft's name in `_drafts`.
+
+    They take the draft of the run that asks. The field "" is the whole answer.
+    """
+
+    def to(self, question: Question) -> Any:
+        drafts = _drafts(question)
+        fresh = {key: drafts[name] for key, name in self.unedited.items() if name in drafts}
+        if "" in fresh:
+            return fresh[""]
+        return {**self.value, **fresh} if isinstance(self.value, dict) else self.value
+
+
+def unedited(answer: Any, question: Question) -> dict[str, str]:
+    """The fields of an answer that are just what the question showed."""
+    drafts, found = _drafts(question), {}
+    for key, value in [("", answer), *(answer.items() if isinstance(answer, dict) else ())]:
+        names = [f"default.{key}", f"question.{key}"] if key else ["default", "question"]
+        if isinstance(value, str) and " " in value.strip():  # One word is more likely a choice.
+            names += drafts
+        same = (name for name in names if name in drafts and drafts[name] == value)
+        if not isinstance(value, bool | None) and (name := next(same, None)):
+            found[key] = name
+    return found
+
+
+def _drafts(question: Question) -> dict[str, Any]:
+    """What a question offers for editing: the defaults of its form, and what it shows."""
+    schema, shown = question.schema or {}, question.value
+    parts = {f"default.{key}": part for key, part in (schema.get("properties") or {}).items()}
+    drafts = {
+        name: part["default"]
+        for name, part in {"default": schema, **parts}.items()
+        if isinstance(part, dict) and "default" in part and "enum" not in part
+    }
+    fields = shown.items() if isinstance(shown, dict) else ()
+    return {**drafts, "question": shown, **{f"question.{key}": value for key, value in fields}}
 
 
 @dataclass
@@ -63,5 +101,5 @@ class Script:
                     if answer.node in nodes and (answer.question == question.value or not exact)
                 )
                 if question.id not in answers and (at := next(fitting, None)) is not None:
-                    answers[question.id] = left.pop(at).value
+                    answers[question.id] = left.pop(at).to(question)
         return answers

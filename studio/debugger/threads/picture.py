@@ -26,6 +26,8 @@ class NodeRun:
     seconds: float = 0
     error: Failure | None = None
     retries: int = 0
+    handled: list[int] = field(default_factory=list)
+    """The numbers of the events that report errors of tools, in it or inside it."""
 
 
 @dataclass
@@ -51,6 +53,8 @@ def picture_of(moment: Moment) -> Picture:
                 node, totals = picture.nodes.setdefault(mark[1], NodeRun()), branch.seconds[mark[1]]
                 node.count += stop - start
                 node.seconds += totals[stop] - totals[start]
+            elif mark[0] == "handled":
+                picture.nodes.setdefault(mark[1], NodeRun()).handled += indexes[start:stop]
     live = moment.live
     for step in live or moment.heads.values():
         made = step

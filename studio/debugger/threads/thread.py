@@ -30,7 +30,6 @@ WHOLE_STATE = ("__root__", "__end__")
 class ReplaySource(Protocol):
     """What a run needs of the recording that it replays."""
 
-    is_recorded: bool
     keys: set[str]
     """The names of the API keys that the recorded run had."""
 
@@ -164,6 +163,8 @@ class Thread:
             task.speaking = []
             self._finished.setdefault(task.namespace, []).append(task)
             branch.marks["node", task.path].append(index)
+            for depth in range(len(task.path)) if event.handled else ():
+                branch.marks["handled", task.path[: depth + 1]].append(index)
             totals = branch.seconds[task.path]
             totals.append(totals[-1] + event.seconds)
             for label, target in event.routes:

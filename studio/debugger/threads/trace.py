@@ -33,6 +33,10 @@ class Span:
     status: str = "running"
     seconds: float = 0
     error: str = ""
+    frames: list[e.Frame] = field(default_factory=list)
+    """The user's own lines that the error came through, outermost first."""
+    handled: list[e.ToolError] = field(default_factory=list)
+    """The errors of tools that a node finished in spite of."""
     started: CallStarted | None = None
     ended: CallEnded | None = None
     task_index: int = -1
@@ -42,6 +46,13 @@ class Span:
     @property
     def usage(self) -> Usage | None:
         return self.ended.usage if self.ended else None
+
+    @property
+    def is_reply(self) -> bool:
+        """A model answered it, through LangChain or through a vendor's own SDK."""
+        if self.kind == "http":
+            return bool(self.ended and self.ended.model)
+        return self.kind == "model" and self.status == "done"
 
     @cached_property
     def cost(self) -> float | None:
@@ -72,7 +83,7 @@ class Totals:
     def of(cls, spans: Iterable[Span]) -> Totals:
         totals = cls()
         for span in spans:
-            if span.kind == "model" and span.status == "done":
+            if span.is_reply:
                 usage = span.usage or Usage(0, 0)
                 totals.calls += 1
                 totals.input += usage.input
@@ -169,7 +180,7 @@ class Trace:
                 node = nodes.setdefault(span.path, NodeTotals())
                 node.count += span.status in ("done", "cached")
                 node.seconds += span.seconds
-            elif span.kind == "model":
+            elif span.started and span.started.asks_model:
                 for depth in range(len(span.path)):
                     nodes.setdefault(span.path[: depth + 1], NodeTotals()).calls.append(span)
         return nodes
@@ -224,8 +235,9 @@ class Trace:
         span.seconds = event.seconds
         if isinstance(event, e.TaskEnded):
             span.status, span.error = event.status, event.error.message if event.error else ""
+            span.frames, span.handled = event.error.frames if event.error else [], event.handled
         else:
-            span.ended, span.error = event, event.error
+            span.ended, span.error, span.frames = event, event.error, event.frames
             stopped = event.output is None and span.kind != "tool"
             span.status = "failed" if event.error else "stopped" if stopped else "done"
 

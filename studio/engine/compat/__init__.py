@@ -6,7 +6,6 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Callable
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -99,20 +98,6 @@ def tool_arguments(tool: Any, given: Any) -> Any:
         return tool._filter_injected_args(given)
     fields = getattr(tool.tool_call_schema, "model_fields", given)
     return {name: value for name, value in given.items() if name in fields}
-
-
-def with_body(tool: Any, body: Callable[[], Any]) -> Any:
-    """A copy of a tool that calls `body` in place of its own function."""
-
-    def run(*args: Any, **kwargs: Any) -> Any:
-        return body()
-
-    async def arun(*args: Any, **kwargs: Any) -> Any:
-        return body()
-
-    copy = tool.model_copy(update={"response_format": "content"})
-    vars(copy).update(_run=run, _arun=arun)
-    return copy
 
 
 def join_ends(channel: BaseChannel[Any, Any, Any]) -> set[str]:

@@ -1,4 +1,4 @@
-"""Records and replays what does not show at the HTTP transport: tools, local models, memory."""
+"""Records and replays what does not show at the HTTP transport: local models, and memory."""
 
 from __future__ import annotations
 
@@ -8,93 +8,18 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from langchain_core.messages import ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
-from langgraph.errors import GraphInterrupt, ParentCommand
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp
-from langgraph.types import interrupt
 
-from ...core.text import Text
 from .. import compat
 from ..compat.patches import Patches
-from ..tasks import current
-from .recorder import CallRequest, Outcome, Recorder, covered, error_outcome, raise_recorded
-from .tracer import Tracing
+from .recorder import CallRequest, Outcome, Recorder
+from .tracer import Tracing, generating
 
 
 def _recorder() -> Recorder | None:
     tracer = Tracing.find()
-    return tracer.recorder if tracer and not covered.get() else None
-
-
-@contextlib.contextmanager
-def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any, Outcome]]:
-    """Gives the tool to run, and an outcome to put its result in."""
-    outcome: Outcome = {}
-    if (recorder := _recorder()) is None:
-        yield tool, outcome
-        return
-    arguments = compat.tool_arguments(tool, given)
-    asked = CallRequest.of("tool", tool.name, {"tool": tool.name, "arguments": arguments})
-    if recorder.replaying:
-        # Only the body is replaced, so the arguments are checked and callbacks fire as ever.
-        yield compat.with_body(tool, lambda: _replay_tool(recorder, asked, call_id)), outcome
-        return
-    before, token = len(_answers()), covered.set(True)
-    try:
-        yield tool, outcome
-    except GraphInterrupt as raised:
-        for question in raised.args[0][:1]:
-            outcome["question"] = [question.value, getattr(question, "response_schema", None)]
-        raise
-    except ParentCommand as jump:
-        outcome["jump"] = jump.args[0]
-        raise
-    except Exception as error:
-        outcome.update(error_outcome(error))
-        raise
-    finally:
-        covered.reset(token)
-        if outcome:
-            recorder.keep(asked, {**outcome, "answers": _answers()[before:]})
-
-
-def _answers() -> list[Any]:
-    """The answers that the running task has taken so far."""
-    return compat.answers_taken(task.raw) if (task := current.get()) else []
-
-
-def _replay_tool(recorder: Recorder, asked: CallRequest, call_id: str | None) -> Any:
-    outcome = recorder.take(asked)
-    if [interrupt(None) for _ in outcome["answers"]] != outcome["answers"]:
-        recorder.diverge(asked, Text("It was recorded with another answer to its question."))
-    if "question" in outcome:
-        value, schema = outcome["question"]
-        interrupt(value, **({"response_schema": schema} if schema else {}))
-        return _replay_tool(recorder, asked, call_id)  # An inner graph has its answer.
-    if "jump" in outcome:
-        raise ParentCommand(outcome["jump"])
-    raise_recorded(outcome)
-    if isinstance(result := outcome["result"], ToolMessage) and call_id:
-        result.tool_call_id = call_id
-    return result
-
-
-def tap_tools(module: ModuleType, patches: Patches) -> None:
-    run, arun = module.BaseTool.run, module.BaseTool.arun
-
-    def tapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
-        with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
-            outcome["result"] = run(chosen, tool_input, *args, **options)
-        return outcome["result"]
-
-    async def atapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
-        with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
-            outcome["result"] = await arun(chosen, tool_input, *args, **options)
-        return outcome["result"]
-
-    patches.replace(module.BaseTool, "run", tapped)
-    patches.replace(module.BaseTool, "arun", atapped)
+    return tracer.recorder if tracer else None
 
 
 @dataclass
@@ -130,6 +55,15 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
             recorder.keep(asked(), {"replies": replies})
 
 
+@contextlib.contextmanager
+def _generating() -> Iterator[None]:
+    token = generating.set(True)
+    try:
+        yield
+    finally:
+        generating.reset(token)
+
+
 def _said(messages: Any) -> list[dict[str, Any]]:
     """The messages without their ids, which are random."""
     kept = ("type", "content", "name", "tool_calls", "tool_call_id")
@@ -145,12 +79,12 @@ def tap_models(module: ModuleType, patches: Patches) -> None:
     generate, agenerate = (getattr(module.BaseChatModel, name) for name in compat.GENERATE)
 
     def tapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
-        with _model_call(model, messages, options) as call:
+        with _model_call(model, messages, options) as call, _generating():
             call.result = call.result or generate(model, call.messages, *args, **options)
         return call.result
 
     async def atapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
-        with _model_call(model, messages, options) as call:
+        with _model_call(model, messages, options) as call, _generating():
             call.result = call.result or await agenerate(model, call.messages, *args, **options)
         return call.result
 
@@ -163,23 +97,46 @@ class RecordedStore(BaseStore):
 
     def __init__(self, store: BaseStore) -> None:
         self._store = store
+        self.supports_ttl, self.ttl_config = store.supports_ttl, store.ttl_config
+
+    def __getattr__(self, name: str) -> Any:
+        """The program may use more of its own store than every store has."""
+        return getattr(object.__getattribute__(self, "_store"), name)
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        return [self._one(op) for op in ops]
+        with _recalling(list(ops)) as (results, rest, given):
+            given += self._store.batch(rest) if rest else ()
+        return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return self.batch(ops)
+        with _recalling(list(ops)) as (results, rest, given):
+            given += await self._store.abatch(rest) if rest else ()
+        return results
 
-    def _one(self, op: Op) -> Result:
-        if isinstance(op, PutOp) or (recorder := _recorder()) is None:
-            return self._store.batch([op])[0]
-        asked = CallRequest.of("memory", "memory", [type(op).__name__, op])
-        if recorder.replaying and (outcome := recorder.find(asked)):
-            return _recalled(op, outcome["found"])
-        result: Any = self._store.batch([op])[0]
-        found = [item.dict() for item in result] if isinstance(op, SearchOp) else result
-        recorder.keep(asked, {"found": result.dict() if isinstance(result, Item) else found})
-        return result  # type: ignore[no-any-return]
+
+@contextlib.contextmanager
+def _recalling(ops: list[Op]) -> Iterator[tuple[list[Result], list[Op], list[Result]]]:
+    """Gives the results, the operations that are left to the store, and a list for its answers."""
+    recorder = _recorder()
+    reads = {
+        at: CallRequest.of("memory", "memory", [type(op).__name__, op])
+        for at, op in enumerate(ops)
+        if recorder and not isinstance(op, PutOp)
+    }
+    results: list[Result] = [None] * len(ops)
+    rest = dict(enumerate(ops))
+    for at, asked in reads.items():
+        if recorder and recorder.replaying and (outcome := recorder.find(asked)):
+            results[at] = _recalled(rest.pop(at), outcome["found"])
+    given: list[Any] = []
+    yield results, list(rest.values()), given
+    for (at, op), result in zip(rest.items(), given, strict=True):
+        results[at] = result
+        if recorder and at in reads:
+            found = [item.dict() for item in result] if isinstance(op, SearchOp) else result
+            recorder.keep(
+                reads[at], {"found": result.dict() if isinstance(result, Item) else found}
+            )
 
 
 def _recalled(op: Op, found: Any) -> Result:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import io
 import json
 import re
 import uuid
 from collections.abc import AsyncIterator, Iterator, Mapping
+from concurrent.futures import Future
 from types import ModuleType
 from typing import Any
 
 from ...core.text import Text
 from ..compat.patches import Patches
 from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
-from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
+from .model_requests import model_asked, read_reply
+from .recorder import CallRequest, Outcome, error_outcome, lost, raise_recorded
 from .tracer import Tracer, Tracing
 
 LARGEST = 32 << 20
@@ -31,18 +34,28 @@ class _HttpCall:
 
     def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
         self._tracer, self._id = tracer, uuid.uuid4()
-        self.recorder = None if covered.get() else tracer.recorder
+        self.recorder = tracer.recorder
         self.replaying = bool(self.recorder and self.recorder.replaying)
-        self._limit = LARGEST if self.recorder else _TRACED
         self._chunks: list[bytes] = []
         self._size, self._ended = 0, False
         note_headers(request.headers.items())
         url = public_url(str(request.url))
         sent = {"method": request.method, "url": url, "body": _body(body, request.headers)}
         self._asked = CallRequest.of("http", f"{request.method} {url.partition('?')[0]}", sent)
-        parent, kind = tracer.innermost()
-        if kind != "model":
-            tracer.start(self._id, parent, "http", self._asked.name, self._asked.request)
+        self._model = ""
+        if not tracer.is_inside_model():
+            self._model = model_asked(request.method, url, sent["body"])
+            name, address = self._asked.name, url.partition("?")[0] if self._model else ""
+            parent = tracer.innermost()
+            tracer.start(self._id, parent, "http", name, self._asked.request, address=address)
+        self._limit = LARGEST if self.recorder or self._model else _TRACED
+
+    def permit(self, is_async: bool = False) -> Future[None] | None:
+        """What it has to wait for before it is sent. An event loop must not wait in a sync call."""
+        with contextlib.suppress(RuntimeError):
+            if not is_async and asyncio.get_running_loop():
+                return None
+        return self._tracer.spending() if self._model else None
 
     def replay(self) -> Outcome:
         assert self.recorder
@@ -53,7 +66,7 @@ class _HttpCall:
         except BaseException as error:
             self._tracer.end(self._id, error=error)
             raise
-        self._tracer.end(self._id, _shown(outcome))
+        self._report(outcome, None)
         return outcome
 
     @contextlib.contextmanager
@@ -107,9 +120,16 @@ class _HttpCall:
 
         response.raw.stream, response.raw.close = copied, closing
 
+    def _report(self, outcome: Outcome, error: BaseException | None) -> None:
+        usage, model = None, ""
+        if self._model and 200 <= outcome.get("status", 0) < 300:
+            usage, model = read_reply(outcome["body"])
+            model = model or self._model
+        self._tracer.end(self._id, _shown(outcome) if outcome else None, error, usage, model)
+
     def _end(self, outcome: Outcome, error: BaseException | None) -> None:
         self._ended = True
-        self._tracer.end(self._id, _shown(outcome) if outcome else None, error)
+        self._report(outcome, error)
         if self.recorder and "lost" in outcome:
             self.recorder.keep(self._asked, {key: outcome[key] for key in ("lost", "why")})
         elif self.recorder and (error is None or isinstance(error, Exception)):
@@ -121,7 +141,7 @@ def _tracer_for(request: Any) -> Tracer | None:
     tracer = Tracing.find()
     if tracer is None or "langsmith" in request.headers.get("user-agent", ""):
         return None
-    if tracer.recorder is None and tracer.innermost()[1] == "model":
+    if tracer.recorder is None and tracer.is_inside_model():
         note_headers(request.headers.items())
         return None
     return tracer
@@ -221,6 +241,8 @@ def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
         if call.replaying:
             return replayed(call)
         with call.sending():
+            if permit := call.permit():
+                permit.result()
             response = send(transport, request)
         response.stream = Copied(response, call)
         return response
@@ -233,6 +255,8 @@ def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
         if call.replaying:
             return replayed(call)
         with call.sending():
+            if permit := call.permit(is_async=True):
+                await asyncio.wrap_future(permit)
             response = await asend(transport, request)
         response.stream = Copied(response, call)
         return response
@@ -261,6 +285,8 @@ def tap_requests(adapters: ModuleType, patches: Patches) -> None:
             )
             return adapter.build_response(request, raw)
         with call.sending():
+            if permit := call.permit():
+                permit.result()
             response = send(adapter, request, stream, *args, **options)
             call.add(b"" if stream else response.content)
         if stream:

@@ -6,11 +6,12 @@ import sqlite3
 from typing import NoReturn
 
 from ...core.text import Text
-from ...protocol.calls import IMPORT, Replay
+from ...protocol.calls import IMPORT, Blocked, Replay, blocked_text
 from ..storage.journal import Journal
 from ..storage.serde import Serde
 from .http_tap import LARGEST
 from .recorder import CallRequest, Halted, Outcome, Recorder, lost
+from .tool_calls import running_tool
 
 
 class ImportRecorder(Recorder):
@@ -29,6 +30,9 @@ class ImportRecorder(Recorder):
             recorder.keep(asked, outcome, IMPORT)
 
     def keep(self, asked: CallRequest, outcome: Outcome, owner: str = "") -> None:
+        if (tool := running_tool.get()) and tool.held is not None:
+            tool.held.append(lambda: self.keep(asked, outcome))
+            return
         self._size += len(outcome.get("body", b""))
         if self._size > LARGEST:
             why = Text(
@@ -39,7 +43,7 @@ class ImportRecorder(Recorder):
         self._calls.append((asked, outcome))
         super().keep(asked, outcome)
 
-    def find(self, asked: CallRequest) -> Outcome | None:
+    def find(self, asked: CallRequest, call_id: str | None = None) -> Outcome | None:
         """Equal calls get their replies in order, and the last one from then on."""
         if not (left := self._recorded.get(asked.digest)):
             return None
@@ -55,11 +59,5 @@ class ImportRecorder(Recorder):
             )
         )
 
-    def block(self, address: str) -> NoReturn:
-        raise Halted(
-            Text(
-                "While it was loaded, the program tried to connect to {address}. "
-                "A replay makes only recorded calls.",
-                address=address,
-            )
-        )
+    def block(self, kind: Blocked, what: str) -> NoReturn:
+        raise Halted(blocked_text(Text("While it was loaded, the program"), kind, what))

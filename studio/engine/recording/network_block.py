@@ -15,6 +15,7 @@ from typing import Any
 import langsmith
 
 from ..compat.patches import Patches
+from . import effect_block
 from .tracer import Tracing
 
 _pairing: ContextVar[bool] = ContextVar("pairing", default=False)
@@ -22,8 +23,8 @@ _pairing: ContextVar[bool] = ContextVar("pairing", default=False)
 
 @contextlib.contextmanager
 def blocked() -> Iterator[None]:
-    """While it lasts, this process opens no connection."""
-    with _guards, langsmith.tracing_context(enabled=False):
+    """While it lasts, this process opens no connection and starts no other process."""
+    with _guards, effect_block.guards, langsmith.tracing_context(enabled=False):
         yield
 
 
@@ -32,7 +33,7 @@ def _refuse(address: Any) -> None:
         return  # The second is debugpy's thread, which talks to the IDE.
     place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
     if (tracer := Tracing.find()) and tracer.recorder:
-        tracer.recorder.block(place)
+        tracer.recorder.block("connection", place)
     raise ConnectionRefusedError(f"A replay opens no connection, and so none to {place}.")
 
 

@@ -14,23 +14,24 @@ from typing import Any, NoReturn
 
 from ...core.text import Text
 from ...protocol import wire
-from ...protocol.calls import Diverged, Exchange, ExchangeKind, Recorded, Replay
+from ...protocol.calls import Blocked, Diverged, Exchange, ExchangeKind, Recorded, Replay
 from ...protocol.events import Event
 from ...protocol.matching import digest_of
+from ..failures import RECORDED_FRAMES, failure
 from ..storage.serde import Serde
 from ..tasks import current
 from .masking import masked
+from .tool_calls import running_tool
 
 Pack = Callable[[Any], bytes]
 Emit = Callable[[Callable[[Pack], Event]], None]
 """A function that adds the event which another makes, with the values that it packed."""
 
-
 Outcome = dict[str, Any]
 """What came of a call. `error` stands for an exception, and `lost` for what could not be kept."""
 
-covered: ContextVar[bool] = ContextVar("covered", default=False)
-"""It is set inside a tool, whose own result is recorded, so that its calls need not be."""
+_ALIKE = 32
+"""How many equal calls of a tool are searched for the one with the right id."""
 _kept: ContextVar[list[CallRequest] | None] = ContextVar("kept", default=None)
 
 
@@ -86,17 +87,23 @@ class Recorder:
             request = pack(asked.request)
             return Recorded(task_id, asked.kind, asked.name, asked.digest, request, packed)
 
-        self._emit(recorded)
+        if (tool := running_tool.get()) and (held := tool.held) is not None:
+            held.append(lambda: self._emit(recorded))
+        else:
+            self._emit(recorded)
         if (kept := _kept.get()) is not None:
             kept.append(asked)
 
-    def find(self, asked: CallRequest) -> Outcome | None:
+    def find(self, asked: CallRequest, call_id: str | None = None) -> Outcome | None:
         """Use up the recorded outcome of this call, first among those of the same node."""
         with self._lock:
             if not (same := self._by_digest.get(asked.digest)):
                 return None
             path = _path()
-            found = next((each for each in same if each.path == path), same[0])
+            own = [each for each in same if each.path == path] or same
+            alike = own[:_ALIKE] if call_id and len(own) > 1 else []
+            by_id = (e for e in alike if self._serde.unpack(e.outcome).get("id") == call_id)
+            found = next(by_id, own[0])
             same.remove(found)
             del self._left[found.number]
         return self._play(asked, found.outcome)
@@ -110,8 +117,8 @@ class Recorder:
         self.keep(asked, outcome)
         return outcome
 
-    def take(self, asked: CallRequest) -> Outcome:
-        return self.find(asked) or self.diverge(asked)
+    def take(self, asked: CallRequest, call_id: str | None = None) -> Outcome:
+        return self.find(asked, call_id) or self.diverge(asked)
 
     def upcoming(self) -> Exchange | None:
         """The call that this node made next when it was recorded."""
@@ -128,8 +135,8 @@ class Recorder:
             )
         )
 
-    def block(self, address: str) -> NoReturn:
-        self._stop(lambda pack: Diverged(_path(), "connection", address, pack(None)))
+    def block(self, kind: Blocked, what: str) -> NoReturn:
+        self._stop(lambda pack: Diverged(_path(), kind, masked(what), pack(None)))
 
     def _stop(self, diverged: Callable[[Pack], Event]) -> NoReturn:
         self._emit(diverged)
@@ -144,7 +151,10 @@ def lost(why: Text) -> Outcome:
 
 def error_outcome(error: BaseException) -> Outcome:
     kind = type(error)
-    return {"error": [kind.__module__, kind.__name__, str(error), repr(error)]}
+    return {
+        "error": [kind.__module__, kind.__name__, str(error), repr(error)],
+        "frames": [[f.file, f.line, f.function, f.text] for f in failure(error).frames],
+    }
 
 
 def raise_recorded(outcome: Outcome) -> None:
@@ -159,6 +169,7 @@ def raise_recorded(outcome: Outcome) -> None:
         with contextlib.suppress(TypeError):  # the class is final, or cannot be made empty
             kind: Any = type(name, (known,), members)
             error = kind.__new__(kind, text)
+    vars(error)[RECORDED_FRAMES] = outcome.get("frames", [])
     raise error
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -15,13 +16,15 @@ from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
 from ...protocol.calls import CallEnded, CallKind, CallStarted, Usage
-from ...protocol.events import Tokens
+from ...protocol.events import Failure, Tokens, ToolError
 from ..clock import Clock
+from ..compat import message_text
 from ..failures import failure
 from ..tasks import current
 from .masking import masked, public_url
 from .recorder import Emit, Recorder
 from .tokens import TokenStream
+from .tool_calls import messages_in, running_tool
 
 _PRICING_SECONDS = 30
 """How long a model call waits for the editor to price it."""
@@ -35,6 +38,12 @@ class _OpenCall:
     task: str
     began: float
     first_token: float | None = None
+    is_open: bool = True
+
+
+generating: ContextVar[bool] = ContextVar("generating", default=False)
+"""It is set while a model makes a whole reply. A stream has no such block to set it around."""
+_latest_model_call: ContextVar[_OpenCall | None] = ContextVar("model_call", default=None)
 
 
 class Tracer(BaseCallbackHandler):
@@ -48,6 +57,8 @@ class Tracer(BaseCallbackHandler):
         self.recorder: Recorder | None = None
         self.unpriced: dict[str, threading.Event] | None = None
         """With a budget, a model call ends only once the editor has priced it."""
+        self.spending: Callable[[], Future[None] | None] = lambda: None
+        """What a request to a model has to wait for once the budget is spent."""
         self.sequel: list[Any] = []
         """Messages that the next model call gets after its own."""
         self._open: dict[UUID, _OpenCall] = {}
@@ -75,42 +86,53 @@ class Tracer(BaseCallbackHandler):
             )
         )
         self._open[call] = _OpenCall(kind, task_id, self._clock.now())
+        if kind == "model":
+            _latest_model_call.set(self._open[call])
 
     def end(
         self,
         call: UUID,
         output: Any = None,
-        error: BaseException | None = None,
+        error: BaseException | Failure | None = None,
         usage: Usage | None = None,
         model: str = "",
     ) -> None:
         if (began := self._open.pop(call, None)) is None:
             return
-        seconds = self._clock.now() - began.began
-        failed = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+        began.is_open, seconds = False, self._clock.now() - began.began
+        failed = error if isinstance(error, Failure) else _failure_of(error)
         priced = None
-        if began.kind == "model" and self.unpriced is not None:
+        if (began.kind == "model" or model) and self.unpriced is not None:
             priced = self.unpriced[call.hex] = threading.Event()
         self.emit(
             lambda pack: CallEnded(
                 call.hex,
                 seconds,
                 output=None if output is None else pack(masked(output)),
-                error=failure(error).message if error and failed else "",
+                error=failed.message if failed else "",
                 usage=usage,
                 model=model,
                 first_token=began.first_token,
                 replayed=bool(self.recorder and self.recorder.replaying),
+                frames=failed.frames if failed else [],
             )
         )
         if priced:
             priced.wait(_PRICING_SECONDS)
 
-    def innermost(self) -> tuple[UUID | None, CallKind | None]:
-        """The latest call of this task that has not ended."""
+    def innermost(self) -> UUID | None:
+        """The latest tool or retriever of this task that has not ended."""
         task_id = task.id if (task := current.get()) else ""
-        calls = reversed(list(self._open.items()))
-        return next(((key, c.kind) for key, c in calls if c.task == task_id), (None, None))
+        calls = (item for item in reversed(list(self._open.items())) if item[1].task == task_id)
+        return next((key for key, call in calls if call.kind in ("tool", "retrieval")), None)
+
+    def is_inside_model(self) -> bool:
+        """Whether a request made here is that of a LangChain model, whose callbacks report it."""
+        if current.get() is None:  # A model may make it on a thread of its own.
+            return any(call.kind == "model" for call in list(self._open.values()))
+        # Once a stream speaks, what runs in its context is the code that reads it.
+        call = _latest_model_call.get()
+        return generating.get() or bool(call and call.is_open and call.first_token is None)
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
         self._model_start(serialized, [*messages[0], *self.sequel], details)
@@ -137,7 +159,25 @@ class Tracer(BaseCallbackHandler):
         self.start(run_id, details.get("parent_run_id"), "tool", serialized["name"], given)
 
     def on_tool_end(self, output: Any, *, run_id: UUID, **details: Any) -> None:
-        self.end(run_id, output)
+        failed = _failure_of(call.handled) if (call := running_tool.get()) else None
+        for message in () if failed else messages_in(output):
+            if message.status == "error":
+                failed = Failure(masked(message_text(message)))
+        self._tool_ended(run_id, output, failed)
+
+    def on_tool_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
+        self._tool_ended(run_id, None, _failure_of(error), error)
+
+    def _tool_ended(
+        self, run_id: UUID, output: Any, failed: Failure | None, error: BaseException | None = None
+    ) -> None:
+        if failed and (call := running_tool.get()) and call.task:
+            if call.caller:
+                call.caller.inner_error = error
+            if error is None or error is not call.inner_error:
+                failed.path = call.task.path
+                call.task.tool_errors.append(ToolError(call.name, call.id or "", failed))
+        self.end(run_id, output, failed)
 
     def on_retriever_start(
         self, serialized: Any, query: str, *, run_id: UUID, **details: Any
@@ -151,7 +191,7 @@ class Tracer(BaseCallbackHandler):
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
         self.end(run_id, error=error)
 
-    on_tool_error = on_retriever_error = on_llm_error
+    on_retriever_error = on_llm_error
 
     def _model_start(self, serialized: Any, input: Any, details: dict[str, Any]) -> None:
         about, made = details.get("metadata") or {}, serialized or {}
@@ -199,6 +239,11 @@ class StreamingTracer(Tracer, TokenStream):
     def on_llm_error(self, error: BaseException, **details: Any) -> None:
         TokenStream.on_llm_error(self, error, **details)
         Tracer.on_llm_error(self, error, **details)
+
+
+def _failure_of(error: BaseException | None) -> Failure | None:
+    fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+    return failure(error) if error and fails else None
 
 
 def _usage(message: Any) -> Usage | None:

@@ -33,7 +33,8 @@ class ReplayRun(Run):
             self._ids[like].append(message_id)
 
     def halt(self) -> None:
-        self._halted.add(current.get())
+        task = current.get()
+        self._halted.update([task, *task.ancestors()] if task else [None])
         self.gate.reason, self.gate.drained = "diverged", True
         self.gate.drain()
 

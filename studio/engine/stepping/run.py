@@ -26,7 +26,7 @@ from ..failures import failure
 from ..host_process import HostProcess
 from ..storage.saver import Saver
 from ..tasks import Task, Unwind, current, shown
-from . import dispatch, mistakes, repairs
+from . import dispatch, mistakes, repairs, tool_errors
 from .breakpoints import BreakpointChecker
 from .gate import Gate
 from .step_writer import StepNote, StepWriter
@@ -225,6 +225,9 @@ class Run:
                 raise Unwind
             for notice in mistakes.of_task(task, before):
                 self.writer.notice(notice)
+            tool_errors.note_error_messages(task)
+            for handled in task.tool_errors[:1]:
+                self._halt_on_error(tool_errors.headline(handled))
         except (SystemExit, KeyboardInterrupt) as stop:
             error = RuntimeError(f"the node raised {stop!r}, which would end the program")
             raise self._failed(task, error.with_traceback(stop.__traceback__)) from None
@@ -263,6 +266,7 @@ class Run:
         if (task := current.get()) and task.attempt < policy.max_attempts:
             task.attempt += 1
             task.routes.clear()
+            task.tool_errors.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
             # A task that was let go of at this pause counts its attempts afresh, and passes.
             breaks = task.id not in self._entered and self._break_on(task, error)
@@ -367,12 +371,13 @@ class Run:
         return error
 
     def _break_on(self, task: Task, error: BaseException) -> bool:
+        node, kind = path_text(task.path), type(error).__name__
+        return self._halt_on_error(Text("{node} raised {type}", node=node, type=kind))
+
+    def _halt_on_error(self, detail: str) -> bool:
         if self.breakpoints.on_error:
             halt = self.gate.halt_between_nodes if self._start.options.exits else self.gate.halt
-            halt(
-                "breakpoint",
-                Text("{node} raised {type}", node=path_text(task.path), type=type(error).__name__),
-            )
+            halt("breakpoint", detail)
         return self.breakpoints.on_error
 
 

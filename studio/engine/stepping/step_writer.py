@@ -224,8 +224,9 @@ class StepWriter:
         # A question bubbles up through the subgraphs; it belongs to the first task to report it.
         asked = [self._question(item, task) for item in interrupts if item.id not in self.questions]
         inside, repeats = task.cut_short, task.cut_short and not task.is_graph
+        handled = task.tool_errors if status == "done" else []
         return TaskEnded(
-            task.id, status, task.seconds, writes, routes, error, asked, inside, repeats
+            task.id, status, task.seconds, writes, routes, error, asked, inside, repeats, handled
         )
 
     def _question(self, interrupt: Interrupt, task: Task) -> Question:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
@@ -13,8 +14,9 @@ from PySide6.QtWidgets import QSplitter
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.session import Session
 from studio.debugger.threads.trace import Span, Totals, Trace
+from studio.protocol.events import Frame
 from studio.ui.kit.feed.feed import Feed
-from studio.ui.kit.feed.rows import Caption, KeyRow, Row
+from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.table import Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S, color, tint
@@ -24,7 +26,7 @@ from studio.ui.run.words import place, time_text
 from studio.ui.trace.call_rows import stored_rows
 from studio.ui.trace.playground import show_playground
 from studio.ui.trace.totals import TraceTotals, heat_titles, usage_text
-from studio.ui.values.messages import LONG, text_card
+from studio.ui.values.messages import LONG
 from studio.ui.values.outline import Outline
 from studio.ui.workspace.shell import Shell
 
@@ -155,6 +157,8 @@ class TracePanel(Panel):
             glyph = "caret-right-fill"
         elif span.status == "failed":
             glyph = "x-circle"
+        elif span.handled:
+            glyph, token = "warning", "warning"
         ink = "danger" if span.status == "failed" else "text"
         return Cell(
             _title(span), ink, glyph, _STATUS_TOKENS.get(span.status, token), line.depth * 14
@@ -221,7 +225,10 @@ class TracePanel(Panel):
             about.append(tr("first token {time}", time=time_text(ended.first_token)))
         yield Caption(summary := " · ".join(filter(None, about)), hint=summary)
         if span.error:
-            yield text_card(tr("Error"), "danger", translated(span.error))
+            yield _error_card(tr("Error"), "danger", span.error, span.frames)
+        for error in span.handled[:50]:
+            title, failure = tr("Handled error of {tool}", tool=error.tool), error.failure
+            yield _error_card(title, "warning", failure.message, failure.frames)
         if started := span.started:
             parts = [(tr("Received"), ended.output if ended else None), (tr("Sent"), started.input)]
             for title, packed in (*parts, (tr("Settings"), started.settings)):
@@ -242,6 +249,13 @@ class TracePanel(Panel):
 
 def _title(span: Span) -> str:
     return tr("Run {n}", n=span.name) if span.kind == "run" else span.name
+
+
+def _error_card(title: str, token: str, message: str, frames: list[Frame]) -> CardRow:
+    """The error, over the user's own lines that it came through, innermost first."""
+    lines = (f"{Path(f.file).name}:{f.line} {f.function}\n  {f.text}" for f in reversed(frames))
+    blocks = [Block(translated(message)), *(Block(line, True, "muted") for line in lines)]
+    return CardRow(title, token, blocks)
 
 
 def _paint_bar(painter: QPainter, box: QRectF, line: _Line) -> None:

@@ -11,7 +11,13 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 from studio.core.errors import StudioError
 from studio.core.text import Text, sentences
 from studio.debugger.replay.recording import Recording
-from studio.debugger.replay.replayer import Divergence, Replayer, divergence, stay_in_replay
+from studio.debugger.replay.replayer import (
+    Divergence,
+    Replayer,
+    divergence,
+    replayed_by,
+    stay_in_replay,
+)
 from studio.debugger.run_rules import RunRules
 from studio.protocol.events import Event, RunEnded, RunStarted
 from studio.ui.kit.commands import Command
@@ -76,7 +82,7 @@ class ReplayCommands(QObject):
         view, session = self._view, self._session
         assert view.branch
         # A replay that stopped short has only part of the recording.
-        recording = session.thread.replaying or Recording(session.thread, view.branch)
+        recording = replayed_by(session.thread) or Recording(session.thread, view.branch)
         if not recording.is_recorded:
             said = tr("This run was not recorded. Turn on Test > Record replies, and run it again.")
             self._shell.notify(said, "warning", key=_NOTICE)
@@ -133,7 +139,7 @@ class ReplayCommands(QObject):
 
     def _report(self) -> None:
         shell, session, replayer = self._shell, self._session, self._current()
-        recording, ended = session.thread.replaying, session.ended
+        recording, ended = replayed_by(session.thread), session.ended
         self._view.refresh()
         shell.commands.refresh()
         if recording and ended and (differs := divergence(session.thread, recording)):
@@ -144,11 +150,8 @@ class ReplayCommands(QObject):
             shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
         elif replayer and ended and ended.status == "done":
             self._replayer = None
-            if keys := ", ".join(replayer.differing_keys()):
-                said = tr("Replayed with no real call. The state differs in: {keys}.", keys=keys)
-            else:
-                said = tr("Replayed with no real call. The state is identical.")
-            shell.notify(said, "info" if keys else "success", key=_NOTICE)
+            verdict = replayer.verdict()
+            shell.notify(verdict.text(), "success" if verdict.identical else "warning", key=_NOTICE)
 
     async def _show(self, differs: Divergence) -> None:
         title = tr("Where the replay differs")

@@ -51,11 +51,12 @@ class Budget:
                 task.add_done_callback(self._judging.discard)
 
     def _fold(self, event: Event) -> None:
-        if isinstance(event, CallStarted) and event.kind == "model":
+        if isinstance(event, CallStarted) and event.asks_model:
             self._started[event.id] = event
         elif isinstance(event, CallEnded) and event.id in self._started:
             started = self._started[event.id]
-            if event.output is not None and not event.replayed:
+            answered = event.output is not None if started.kind == "model" else event.model
+            if answered and not event.replayed:
                 self._calls[started.task] += 1
                 if self._calls[started.task] > self._counted[started.task]:
                     self._uncounted.append((started, event))
@@ -87,7 +88,8 @@ class Budget:
         max_cost = self.options.max_cost
         while self._uncounted:
             started, ended = self._uncounted.popleft()
-            price, name = prices.cost_of(started, ended) if max_cost else 0, started.name
+            price = prices.cost_of(started, ended) if max_cost else 0
+            name = started.name if started.kind == "model" else ended.model
             self._tokens += ended.usage.input + ended.usage.output if ended.usage else 0
             self._cost += price or 0
             if (ended.usage is None or price is None) and name not in self._unknown:

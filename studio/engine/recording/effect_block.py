@@ -1,0 +1,151 @@
+"""Keeps a replay from starting a process, and a replayed tool from changing a file."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import io
+import multiprocessing.process
+import os
+import shutil
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+from typing import Any
+
+from ...core.text import Text
+from ...protocol.calls import Blocked
+from ...protocol.events import Notice
+from ..compat.patches import Patches
+from ..failures import is_users
+from ..tasks import current
+from .tool_calls import running_tool
+from .tracer import Tracing
+
+_PROCESSES = {
+    "subprocess.Popen": 1,
+    "os.system": 0,
+    "os.exec": 1,
+    "os.posix_spawn": 1,
+    "os.spawn": 2,
+    "os.startfile": 0,
+    "os.fork": None,
+    "os.forkpty": None,
+}
+"""Python's audit events, each with the place of the command among its arguments."""
+_FILE_CHANGES = ("os.remove", "os.rename", "os.rmdir", "shutil.rmtree")
+_HARMLESS = ("platform", "uuid", "ctypes.util", "distro", "langsmith.env", "tempfile", "importlib")
+"""These only ask what machine this is, or look after files of their own."""
+_MCP = ("mcp.client.stdio",)
+_OURS = __name__.partition(".")[0]
+
+
+def _refuse(kind: Blocked, what: Any) -> None:
+    recorder = tracer.recorder if (tracer := Tracing.find()) else None
+    callers = _library_callers()
+    if not (tracer and recorder and recorder.replaying) or _any_within(callers, _HARMLESS):
+        return
+    what = " ".join(map(_text, what)) if isinstance(what, list | tuple) else _text(what)
+    if not _any_within(callers, _MCP):
+        recorder.block(kind, what)
+    # The agent cannot be built without the server's list of tools.
+    said = Text("The replay started the MCP server {command} to list its tools.", command=what)
+    path = task.path if (task := current.get()) else ()
+    tracer.emit(lambda pack: Notice("mcp-server-started", path, said))
+
+
+def _text(word: Any) -> str:
+    return os.fsdecode(word) if isinstance(word, bytes | os.PathLike) else str(word)
+
+
+def _library_callers() -> list[str]:
+    """The modules between here and the user's code. One that is being imported adds importlib."""
+    modules = []
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        module = frame.f_globals.get("__name__", "")
+        if module != __name__ and (is_users(frame.f_code.co_filename) or module.startswith(_OURS)):
+            break
+        modules.append(module)
+    return modules
+
+
+def _any_within(modules: list[str], packages: tuple[str, ...]) -> bool:
+    return any(f"{module}.".startswith(f"{name}.") for module in modules for name in packages)
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _PROCESSES and guards.active:
+        place = _PROCESSES[event]
+        # Popen has been judged already when it comes to spawn.
+        if event != "os.posix_spawn" or sys._getframe(1).f_globals["__name__"] != "subprocess":
+            _refuse("process", event if place is None else arguments[place])
+    elif event in _FILE_CHANGES and guards.active and running_tool.get():
+        _refuse("file", arguments[0])
+
+
+@functools.cache
+def _listen() -> None:
+    """An audit hook sees every way to start a process. It cannot be removed, only left idle."""
+    sys.addaudithook(_audit)
+
+
+class _ScratchFiles:
+    """A tool that a replay has to run writes to copies, and reads those from then on."""
+
+    def __init__(self) -> None:
+        self._open = io.open
+        self._copies: dict[Path, Path] = {}
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+
+    def open(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+        if running_tool.get() and not isinstance(file, int) and not options.get("opener"):
+            file = self._copy_of(Path(os.fsdecode(file)).absolute(), mode) or file
+        return self._open(file, mode, *args, **options)
+
+    def _copy_of(self, file: Path, mode: str) -> Path | None:
+        if file not in self._copies and set(mode) & set("wax+") and guards.active:
+            self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            copy = Path(self._folder.name, f"{len(self._copies)}-{file.name}")
+            if set(mode) & set("ar") and file.is_file():
+                with self._open(file, "rb") as old, self._open(copy, "wb") as new:
+                    shutil.copyfileobj(old, new)
+            self._copies[file] = copy
+        return self._copies.get(file)
+
+    def close(self) -> None:
+        self._copies.clear()
+        if self._folder:
+            self._folder.cleanup()
+
+
+def _install(patches: Patches) -> None:
+    start = multiprocessing.process.BaseProcess.start
+
+    def guarded(process: Any) -> None:  # Its way to spawn raises no audit event.
+        if patches.active:
+            _refuse("process", process.name)
+        start(process)
+
+    _listen()
+    patches.replace(multiprocessing.process.BaseProcess, "start", guarded)
+    files = _ScratchFiles()
+    patches.on_undo(files.close)
+    for module in (builtins, io):
+        patches.replace(module, "open", files.open)
+
+
+guards = Patches(_install)
+
+
+def tap_mcp(module: Any, patches: Patches) -> None:
+    """A replay lets an MCP server start, so it must see to it that none of its tools runs."""
+    call_tool = module.ClientSession.call_tool
+
+    @functools.wraps(call_tool)
+    async def guarded(session: Any, name: str, *args: Any, **options: Any) -> Any:
+        if (tracer := Tracing.find()) and tracer.recorder and tracer.recorder.replaying:
+            tracer.recorder.block("mcp", name)
+        return await call_tool(session, name, *args, **options)
+
+    patches.replace(module.ClientSession, "call_tool", guarded)

@@ -1,0 +1,87 @@
+"""Recognises a request to a model at the transport, and reads the tokens from its reply.
+
+This is how calls through a vendor's own SDK are counted.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...protocol.calls import Usage
+
+_NAMED_IN_BODY = re.compile(
+    r"/(completions|responses|embeddings|messages|api/(chat|generate|embed))/?$"
+)
+_NAMED_IN_PATH = re.compile(
+    r"/models?/([^/]+?)(:((stream)?[gG]enerateContent|(stream)?[rR]awPredict)|/(invoke|converse).*)$"
+)
+_COUNTS = ("usage", "usageMetadata")
+
+
+def model_asked(method: str, url: str, body: Any) -> str:
+    """The name of the model that a request goes to; empty if it is no such request."""
+    address = url.partition("?")[0]
+    if method != "POST":
+        return ""
+    if named := _NAMED_IN_PATH.search(address):
+        return named[1]
+    if isinstance(body, dict) and _NAMED_IN_BODY.search(address):
+        return str(body.get("model") or "")
+    return ""
+
+
+def read_reply(body: bytes) -> tuple[Usage | None, str]:
+    """The tokens that a whole or streamed reply reports, and the model that it names."""
+    counts: dict[str, Any] = {}
+    model = ""
+    for part in _parts(body.decode(errors="replace")):
+        for holder in (part, part.get("message"), part.get("response")):
+            if isinstance(holder, dict):
+                model = str(holder.get("model") or holder.get("modelVersion") or model)
+                found = next((holder[key] for key in _COUNTS if holder.get(key)), holder)
+                if isinstance(found, dict):  # A later part of a stream has the higher counts.
+                    counts |= {name: value for name, value in found.items() if value is not None}
+    with contextlib.suppress(TypeError, ValueError, AttributeError, OverflowError):
+        return _usage(counts), model
+    return None, model
+
+
+def _parts(text: str) -> Iterator[dict[str, Any]]:
+    """The objects in JSON, in JSON Lines or in server-sent events."""
+    parts = _parsed(text)
+    if parts is None:
+        parts = [_parsed(line.removeprefix("data:")) for line in text.split("\n")]
+    return (p for p in (parts if isinstance(parts, list) else [parts]) if isinstance(p, dict))
+
+
+def _parsed(text: str) -> Any:
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None
+
+
+def _usage(counts: dict[str, Any]) -> Usage | None:
+    def total(*names: str) -> int:
+        return sum(int(counts.get(name, 0)) for name in names)
+
+    def cached(details: str) -> int:
+        return int(counts.get(details, {}).get("cached_tokens") or 0)
+
+    if "prompt_tokens" in counts:  # OpenAI's chat completions and embeddings
+        sent, received = total("prompt_tokens"), total("completion_tokens")
+        return Usage(sent, received, cached("prompt_tokens_details"))
+    if "input_tokens" in counts:  # OpenAI's responses, or Anthropic, which counts its cache apart
+        read, written = total("cache_read_input_tokens"), total("cache_creation_input_tokens")
+        sent = total("input_tokens") + read + written
+        return Usage(sent, total("output_tokens"), read + cached("input_tokens_details"), written)
+    if "promptTokenCount" in counts:  # Gemini
+        sent = total("promptTokenCount", "toolUsePromptTokenCount")
+        received = total("candidatesTokenCount", "thoughtsTokenCount")
+        return Usage(sent, received, total("cachedContentTokenCount"))
+    if counts.keys() & {"prompt_eval_count", "eval_count"}:  # Ollama
+        return Usage(total("prompt_eval_count"), total("eval_count"))
+    return None

@@ -1,0 +1,212 @@
+"""Records a tool's result and the state that it wrote, and on a replay gives both back.
+
+A replay does not run a tool. The exception is a tool that runs a graph, such as a sub-agent, since
+a change in there must show. That tool runs, on recorded calls, until its last graph has ended.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
+from langgraph.types import interrupt
+
+from ...core.text import Text
+from .. import compat
+from ..compat import tool_hooks
+from ..compat.patches import Patches
+from ..tasks import current
+from .recorder import CallRequest, Halted, Outcome, Recorder, error_outcome, raise_recorded
+from .tool_calls import ToolCall, messages_in, running_tool
+from .tracer import Tracing
+
+
+class _GraphsDone(BaseException):
+    """Leaves a replayed tool after its last graph, so that the rest of it is not repeated."""
+
+
+def tap_tools(module: ModuleType, patches: Patches) -> None:
+    run, arun = module.BaseTool.run, module.BaseTool.arun
+
+    def tapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
+        with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
+            outcome["result"] = run(chosen, tool_input, *args, **options)
+        return outcome["result"]
+
+    async def atapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
+        with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
+            outcome["result"] = await arun(chosen, tool_input, *args, **options)
+        return outcome["result"]
+
+    patches.replace(module.BaseTool, "run", tapped)
+    patches.replace(module.BaseTool, "arun", atapped)
+    tool_hooks.watch_graphs(patches, _graph_began)
+    tool_hooks.watch_handled_errors(module, patches, _handled)
+
+
+@contextlib.contextmanager
+def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any, Outcome]]:
+    """Gives the tool to run, and an outcome to put its result in."""
+    recorder = tracer.recorder if (tracer := Tracing.find()) else None
+    call = ToolCall(tool.name, call_id, current.get(), running_tool.get())
+    outcome: Outcome = {}
+    if recorder is None:
+        with call.running():
+            yield tool, outcome
+        return
+    arguments = compat.tool_arguments(tool, given)
+    asked = CallRequest.of("tool", tool.name, {"tool": tool.name, "arguments": arguments})
+    if not recorder.replaying:
+        with _recording(call, recorder, asked, outcome), call.running():
+            yield tool, outcome
+        return
+    replay = _ToolReplay(call, recorder, asked)
+    try:
+        with call.running():
+            # Only the body is replaced, so the arguments are checked and callbacks fire as ever.
+            yield tool_hooks.with_stand_in(tool, replay.body, replay.result), outcome
+    except GraphBubbleUp:
+        raise
+    except Exception:
+        replay.end()
+        raise
+    replay.end()
+
+
+@contextlib.contextmanager
+def _recording(
+    call: ToolCall, recorder: Recorder, asked: CallRequest, outcome: Outcome
+) -> Iterator[None]:
+    answers, call.held = len(_answers()), []
+    try:
+        yield
+    except GraphInterrupt as raised:
+        for question in raised.args[0][:1]:
+            outcome["question"] = [question.value, getattr(question, "response_schema", None)]
+        raise
+    except ParentCommand as jump:
+        outcome["jump"] = jump.args[0]
+        raise
+    except Exception as error:
+        outcome.update(error_outcome(error))
+        raise
+    finally:
+        if outcome:
+            more = {
+                "id": call.id,
+                "graphs": call.graphs,
+                "writes": list(map(list, call.claim_writes())),
+                "handled": call.handled and error_outcome(call.handled),
+            }
+            outcome = {**outcome, **{name: value for name, value in more.items() if value}}
+            recorder.keep(asked, {**outcome, "answers": _answers()[answers:]})
+
+
+class _ToolReplay:
+    def __init__(self, call: ToolCall, recorder: Recorder, asked: CallRequest) -> None:
+        self._call, self._recorder, self._asked = call, recorder, asked
+        self._outcome: Outcome = {}
+        self._answers = len(_answers())
+
+    @contextlib.contextmanager
+    def body(self) -> Iterator[bool]:
+        """Says whether the tool's own function has to run."""
+        call = self._call
+        self._outcome = self._recorder.take(self._asked, call.id)
+        call.graphs_left = self._outcome.get("graphs", 0)
+        try:
+            yield call.graphs_left > 0
+        except (Halted, GraphBubbleUp):
+            raise
+        except BaseException:
+            if call.graphs_left:
+                raise
+        if call.graphs < self._outcome.get("graphs", 0):
+            why = Text("It was recorded running a graph that it no longer runs.")
+            self._recorder.diverge(self._asked, why)
+
+    def result(self) -> Any:
+        outcome, call = self._outcome, self._call
+        answers = _answers()[self._answers :]
+        answers += [interrupt(None) for _ in outcome["answers"][len(answers) :]]
+        if answers != outcome["answers"] and not call.graphs:
+            why = Text("It was recorded with another answer to its question.")
+            self._recorder.diverge(self._asked, why)
+        if "question" in outcome:
+            value, schema = outcome["question"]
+            interrupt(value, **({"response_schema": schema} if schema else {}))
+            # An inner graph has its answer.
+            self._answers = len(_answers())
+            self._outcome = self._recorder.take(self._asked, call.id)
+            return self.result()
+        call.replace_writes(outcome.get("writes", ()))
+        if "jump" in outcome:
+            raise ParentCommand(outcome["jump"])
+        raise_recorded(outcome)
+        try:
+            raise_recorded(outcome.get("handled", {}))
+        except Exception as error:
+            call.handled = error
+        result = outcome["result"]
+        for message in messages_in(result):
+            if call.id and (message is result or message.tool_call_id == outcome.get("id")):
+                message.tool_call_id = call.id
+        return result
+
+    def end(self) -> None:
+        if not self._outcome:  # Its arguments were refused, as they were in the recording.
+            self._recorder.find(self._asked, self._call.id)
+        if self._call.graphs and (caller := self._call.caller):
+            _count_down(caller)
+
+
+def _answers() -> list[Any]:
+    """The answers that the running task has taken so far."""
+    return compat.answers_taken(task.raw) if (task := current.get()) else []
+
+
+def _handled(error: Exception) -> None:
+    if call := running_tool.get():
+        call.handled = error
+
+
+def _graph_began() -> tool_hooks.Ended | None:
+    call = running_tool.get()
+    if not (call and call.task is current.get() and (tracer := Tracing.find())):
+        return None
+    if (recorder := tracer.recorder) is None:
+        return None
+    call.graph_began()
+
+    def ended(output: Any, error: BaseException | None) -> None:
+        if error and (isinstance(error, GraphBubbleUp) or not isinstance(error, Exception)):
+            return
+        end = {"error": str(error)} if error else {"output": _without_ids(output)}
+        asked = CallRequest.of("graph", call.name, {"tool": call.name, **end})
+        if recorder.replaying:
+            recorder.take(asked)
+            _count_down(call)
+        else:
+            recorder.keep(asked, {"ended": True})
+
+    return ended
+
+
+def _count_down(call: ToolCall) -> None:
+    call.graphs_left -= 1
+    if not call.graphs_left:
+        raise _GraphsDone
+
+
+def _without_ids(value: Any) -> Any:
+    """The ids of messages are random."""
+    if isinstance(value, BaseMessage):
+        kept = ("type", "content", "name", "tool_calls", "tool_call_id")
+        return {key: getattr(value, key) for key in kept if getattr(value, key, None)}
+    if isinstance(value, dict):
+        return {key: _without_ids(item) for key, item in value.items()}
+    return list(map(_without_ids, value)) if isinstance(value, list) else value
