@@ -15,6 +15,7 @@ from studio.core.errors import ErrorCode
 from studio.core.paths import START, path_text
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
+from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport
 from studio.protocol.packing import to_json
@@ -42,6 +43,10 @@ class Report:
         self._as_json = as_json
         self._notices: list[e.Notice] = []
         self._mid_line = False
+
+    def fork_command(self, step: Step) -> str:
+        where = ["--thread", self._session.thread.id, "--at", step.id]
+        return _command_line(["sgstudio", "fork", *self.target_words, *where])
 
     def events(self, events: list[e.Event]) -> None:
         for event in events:
