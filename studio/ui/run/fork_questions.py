@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox
 
 from studio.core.errors import StudioError
 from studio.core.paths import NodePath
+from studio.debugger.repeats import branches_through, tools_after
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.model.kinds import Part
@@ -27,15 +28,14 @@ def ran_after(thread: Thread, step: Step) -> set[NodePath]:
     """The nodes that finished after a step, on any branch that passes through it."""
     return {
         path
-        for branch in thread.branches
-        if any(part is step.branch and last >= step.index for part, last in branch.lineage())
+        for branch in branches_through(thread, step)
         for path in branch.seconds
         if branch.marks["node", path][-1] > step.index
     }
 
 
 async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
-    """Whether to fork at a step. The user is asked if nodes with side effects ran after it."""
+    """Whether to fork at a step. The user is asked if tools or side effects came after it."""
     workspace, effects = shell.workspace, []
     project = workspace.project
     for path in sorted(ran_after(thread, step)):
@@ -44,14 +44,19 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
             part = Part(project, workspace.kinds, graph, node)
             if part.has_effect():
                 effects.append(f"{place(path)}: {translated(part.summary())}")
+    for tool, count in tools_after(thread, step).items():
+        once = tr("The tool {tool} ran once", tool=tool)
+        effects.append(
+            tr("The tool {tool} ran {n} times", tool=tool, n=count) if count > 1 else once
+        )
     if not effects:
         return True
     dialog = Dialog(
         shell.window(),
         tr("This may happen twice"),
         tr(
-            "These nodes have already acted outside the graph after this step. A fork does not "
-            "undo that, and they act again if the new branch reaches them."
+            "These nodes and tools have already run after this step. A fork does not undo what "
+            "they did outside the graph, and they run again if the new branch reaches them."
         ),
     )
     dialog.body.addWidget(banner("\n".join(effects), "warning"))
