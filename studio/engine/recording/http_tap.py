@@ -17,7 +17,7 @@ from ...core.text import Text
 from ..compat.patches import Patches
 from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
 from .model_requests import model_asked, read_reply
-from .recorder import CallRequest, Outcome, error_outcome, lost, raise_recorded
+from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
 from .tracer import Tracer, Tracing
 
 LARGEST = 32 << 20
@@ -34,7 +34,7 @@ class _HttpCall:
 
     def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
         self._tracer, self._id = tracer, uuid.uuid4()
-        self.recorder = tracer.recorder
+        self.recorder = None if covered.get() else tracer.recorder
         self.replaying = bool(self.recorder and self.recorder.replaying)
         self._chunks: list[bytes] = []
         self._size, self._ended = 0, False

@@ -30,6 +30,8 @@ Emit = Callable[[Callable[[Pack], Event]], None]
 Outcome = dict[str, Any]
 """What came of a call. `error` stands for an exception, and `lost` for what could not be kept."""
 
+covered: ContextVar[bool] = ContextVar("covered", default=False)
+"""It is set inside a call whose own result is recorded, so that its requests need not be."""
 _ALIKE = 32
 """How many equal calls of a tool are searched for the one with the right id."""
 _kept: ContextVar[list[CallRequest] | None] = ContextVar("kept", default=None)
