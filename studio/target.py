@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.text import Text, sentences
@@ -15,6 +16,21 @@ from studio.core.text import Text, sentences
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
 RUN_SUFFIX = ".sgrun"
+
+
+class Outline(NamedTuple):
+    """Enough of a graph to know it again under another name."""
+
+    nodes: frozenset[str] = frozenset()
+    keys: frozenset[str] = frozenset()
+    edges: frozenset[tuple[str, str]] = frozenset()
+
+
+class Stored(NamedTuple):
+    """What a thread, a version or some breakpoints tell of the graph that they were stored for."""
+
+    entry: str
+    outline: Outline = Outline()
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,24 @@ class Target:
     config_file: Path | None = None
     """The `langgraph.json` that lists this graph, under the name `graph_id`."""
     graph_id: str = ""
+    found_in: Path | None = field(default=None, compare=False)
+    """The folder that the user named, whose other graphs are on offer."""
+    find_owners: Callable[[Target, Sequence[Stored]], list[str]] | None = field(
+        default=None, compare=False
+    )
+    """Reads the file to answer `owners`. Without it, entries are compared as they are spelt."""
+
+    def with_entry(self, entry: str) -> Target:
+        """The target of another graph of the same file."""
+        listed = next((each for each in listed_in_file(self) if each.entry == entry), None)
+        config, name = (listed.config_file, listed.graph_id) if listed else (None, "")
+        return replace(self, entry=entry, config_file=config, graph_id=name)
+
+    def owners(self, stored: Sequence[Stored]) -> list[str]:
+        """The entry that each of these now belongs to. With no entry, the file has them all."""
+        if self.entry and self.find_owners and stored:
+            return self.find_owners(self, stored)
+        return [self.entry and (each.entry or self.entry) for each in stored]
 
     @property
     def is_project(self) -> bool:
@@ -86,6 +120,24 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
     )
 
 
+def listed_graphs(config_file: Path) -> list[Target]:
+    """The graphs that a `langgraph.json` lists and that can be found."""
+    found = []
+    with suppressed(ErrorCode.TARGET):
+        config = _read_config(config_file)
+        for name in config["graphs"]:
+            with suppressed(ErrorCode.TARGET):
+                found.append(_listed(config_file.resolve(), config, name))
+    return found
+
+
+def listed_in_file(target: Target) -> list[Target]:
+    """The graphs of the target's file that its project's `langgraph.json` lists."""
+    root = _project_root(target.file)
+    config_file = target.config_file or (root and root / CONFIG_FILE)
+    return [x for x in listed_graphs(config_file) if x.file == target.file] if config_file else []
+
+
 def ambiguous(place: str, graphs: list[str], wanted: str | None) -> StudioError:
     """The error for a place with several graphs, of which none or a wrong one was named."""
     if wanted is None:
@@ -124,12 +176,8 @@ def _from_file(file: Path, entry: str) -> Target:
         project_paths=_import_paths(root, _dependencies(config)),
         project_env_file=env_file or root / ".env",
     )
-    for name in config.get("graphs", ()):
-        with suppressed(ErrorCode.TARGET):
-            listed = _listed(root / CONFIG_FILE, config, name)
-            if listed.file == file and entry in ("", listed.entry):
-                return replace(target, config_file=listed.config_file, graph_id=name)
-    return target
+    listed = next((x for x in listed_in_file(target) if entry in ("", x.entry)), target)
+    return replace(target, config_file=listed.config_file, graph_id=listed.graph_id)
 
 
 def _project_root(file: Path) -> Path | None:

@@ -57,6 +57,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "open": open_editor,
     "check": graphs.check,
     "graph": graphs.graph,
+    "graphs": graphs.graphs,
     "export": graphs.export,
     "run": runs.run,
     "resume": runs.resume,

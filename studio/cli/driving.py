@@ -15,7 +15,7 @@ from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
 from studio.cli.graphs import open_target, problem_node
 from studio.cli.report import Report
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.local.runners import Runners
@@ -23,6 +23,7 @@ from studio.debugger.backends.opening import open_backend
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import Program, find_python
 from studio.debugger.session import Session
+from studio.documents.locating import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
@@ -171,6 +172,9 @@ class Driver:
 
     def _first_program(self) -> Program:
         if not self._target.is_project:
+            if not self._target.entry:
+                with suppressed(ErrorCode.DOCUMENT):  # An import may find what cannot be read.
+                    chosen_graph(self._target)  # It refuses where the window would ask.
             return Program(self._target)
 
         document = open_target(self._target)

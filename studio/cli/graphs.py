@@ -23,6 +23,7 @@ from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import Document, locate, open_document, pictures
+from studio.documents.locating import Choice, graphs_beside
 from studio.documents.read_only import open_remote
 from studio.model.kinds import load_kinds
 from studio.target import Target
@@ -44,7 +45,26 @@ def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) 
         errors = sum(problem.severity == "error" for problem in problems)
         counts = f"{errors} error{'s' * (errors != 1)}, {len(problems) - errors} warning"
         print(f"{counts}{'s' * (len(problems) - errors != 1)}." if problems else "No problems.")
+        others = [x.name for x in graphs_beside(document.target) if not x.is_open(document.target)]
+        if others and not document.target.is_project:
+            print(f"Not checked: {', '.join(others)}. Name one with --graph.", file=sys.stderr)
     return int(any(problem.severity == "error" for problem in problems))
+
+
+def graphs(target: TargetText, as_json: AsJson = False) -> None:
+    """List the graphs of a folder or file, and mark the one that is used when none is named."""
+    try:
+        document = open_target(locate(target))
+        choices = graphs_beside(document.target) or [Choice(document.title, document.target)]
+        listed = {choice.name: choice.is_open(document.target) for choice in choices}
+    except StudioError as error:
+        if error.code != ErrorCode.AMBIGUOUS_TARGET:
+            raise
+        listed = dict.fromkeys(error.values["choices"], False)
+    if as_json:
+        print(json.dumps([{"name": x, "chosen": listed[x]} for x in listed], ensure_ascii=False))
+    else:
+        print("\n".join(f"{'*' if chosen else ' '} {name}" for name, chosen in listed.items()))
 
 
 def problem_node(problem: Problem) -> str | None:

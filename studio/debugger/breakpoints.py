@@ -1,4 +1,4 @@
-"""Breakpoints, remembered for each target.
+"""Breakpoints, remembered for each graph.
 
 They are kept with the user's own settings: a condition is code, so it must not arrive with
 someone else's run data.
@@ -6,6 +6,7 @@ someone else's run data.
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Sequence
@@ -18,21 +19,38 @@ from studio.core.paths import NodePath
 from studio.core.text import Text
 from studio.model.syntax import parse_expression
 from studio.protocol.requests import Breakpoint
-from studio.target import Target
+from studio.target import Outline, Stored, Target
+
+_ByEntry = dict[str, list[Breakpoint]]
 
 
 def load(target: Target) -> list[Breakpoint]:
-    try:
-        items = json.loads(_file(target).read_bytes())
-        return [Breakpoint(**{**item, "path": tuple(item["path"])}) for item in items]
-    except (OSError, ValueError, TypeError, KeyError):
-        return []
+    return [point for points in _read(target)[0].values() for point in points]
 
 
 def save(target: Target, points: Sequence[Breakpoint]) -> None:
+    groups = {**_read(target)[1], target.entry: points}
+    items = [{**vars(point), "entry": entry} for entry in groups for point in groups[entry]]
     file = _file(target)
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps([vars(point) for point in points]))
+    file.write_text(json.dumps(items))
+
+
+def _read(target: Target) -> tuple[_ByEntry, _ByEntry]:
+    """The breakpoints of the target's graph, and those of the other graphs of its file."""
+    groups: _ByEntry = {}
+    with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+        for item in json.loads(_file(target).read_bytes()):
+            entry = str(item.pop("entry", ""))
+            groups.setdefault(entry, []).append(Breakpoint(**{**item, "path": tuple(item["path"])}))
+    stored = [
+        Stored(entry, Outline(frozenset(point.path[0] for point in points if point.path)))
+        for entry, points in groups.items()
+        if entry != target.entry
+    ]
+    owners = zip(stored, target.owners(stored), strict=True)
+    others = {each.entry: groups.pop(each.entry) for each, owner in owners if owner != target.entry}
+    return groups, others
 
 
 def renamed(points: Sequence[Breakpoint], old: NodePath, new: NodePath) -> list[Breakpoint]:

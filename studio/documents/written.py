@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from studio.compiler.module import Module, Origin
@@ -15,13 +15,14 @@ from studio.documents import layout_file
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
+from studio.documents.locating import chosen_graph, settled
 from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
 from studio.protocol.graphs import GraphInfo
 from studio.source.checking import check_program
-from studio.source.reader.reading import Reading, Texts, only_entry, read_program
+from studio.source.reader.reading import Reading, Texts, read_program
 from studio.target import Target
 
 _TEXTS = "texts"
@@ -39,7 +40,7 @@ class WrittenDocument(Document):
     capabilities = Capability.LOCAL_CODE | Capability.ENTRY
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
-        target = replace(target, entry=target.entry or only_entry(target))
+        target = settled(target if target.entry else target.with_entry(chosen_graph(target).entry))
         super().__init__(target, kinds)
         self.project = Project()
         self._sidecar = layout_file.sidecar_of(target.file)

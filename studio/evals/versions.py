@@ -59,11 +59,7 @@ class Versions:
 
     def listed(self) -> list[VersionInfo]:
         """The graph's versions, newest first."""
-        if not self._history.file.exists():
-            return []
-        query = "SELECT hash, name, created FROM versions WHERE graph = ? ORDER BY created DESC"
-        with self._history.database() as db:
-            return [VersionInfo(*row) for row in db.execute(query, (self._history.graph,))]
+        return [VersionInfo(*row) for row in self._history.versions()]
 
     def find(self, wanted: str) -> VersionInfo:
         """Find a version by its name, or by the start of its hash."""
@@ -89,9 +85,7 @@ class Versions:
             raise StudioError(
                 ErrorCode.REQUEST, "The name “{name}” is taken. Choose another.", name=name
             )
-        with self._history.database() as db:
-            query = "UPDATE versions SET name = ? WHERE hash = ? AND graph = ?"
-            db.execute(query, (name, digest, self._history.graph))
+        self._history.name_version(digest, name)
         return self.find(digest)
 
     def open(self, wanted: str) -> Document:

@@ -18,7 +18,7 @@ from studio.documents.pictures import unknown_targets
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.records import Edge
-from studio.source.reader.reading import graphs_in
+from studio.source.reader.reading import found_in
 from studio.target import find_target
 
 COLUMNS = ("graphs", "whole", "editable", "renamed", "edges", "literal")
@@ -31,7 +31,7 @@ def targets(checkout):
         data = file.read_bytes()
         if not is_test and b"langgraph" in data and re.search(rb"= *\(?\s*(State)?Graph\(", data):
             target = find_target(file)
-            entries = graphs_in(target)[0]
+            entries = [found.entry for found in found_in(target)[0]]
             yield from (replace(target, entry=entry) for entry in entries)
             if not entries:
                 yield None

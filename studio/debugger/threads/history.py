@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import json
 import sqlite3
 import threading
 import time
@@ -16,6 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.threads.ownership import Ownership
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
@@ -23,6 +25,7 @@ from studio.target import Target
 
 CASE_THREADS = "test:"
 """How the ids of the threads that cases make begin. Only a search lists them."""
+_OWN_VERSIONS = "(graph = :graph OR graph || hash IN (SELECT value FROM json_each(:others)))"
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,11 @@ class History:
         self.folder = target.data_folder
         self._unpack = unpack
         self.file = target.file if unpack else self.folder / database.RUNS_FILE
-        inside = target.file.is_relative_to(target.folder)
-        self.graph = (target.file.relative_to(target.folder) if inside else target.file).as_posix()
+        self._ownership = Ownership(target)
+        self.graph = self._ownership.source
+        """The target's file, as the database names it."""
+        self.owner = self._ownership.graph
+        """The file and the entry, under which new threads and versions are stored."""
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
 
@@ -54,7 +60,7 @@ class History:
         try:
             with self._lock:
                 if self._connection is None and self._unpack:
-                    self._connection = self._unpack(self.file, self.graph)
+                    self._connection = self._unpack(self.file, self.owner)
                 if self._connection is None:
                     self.make_folder()
                     self._connection = database.connect(self.file)
@@ -78,16 +84,19 @@ class History:
             return []
         query = """
             SELECT id, name, status, created, updated FROM threads
-            WHERE graph = :graph AND (:text != '' OR instr(id, :cases) != 1)
+            WHERE (graph = :graph OR id IN (SELECT value FROM json_each(:others)))
+            AND (:text != '' OR instr(id, :cases) != 1)
             AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
                 instr(lower(name || ' ' || id), lower(:text))
                 OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
                 OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
             ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
         """
-        given = {"graph": self.graph, "text": search, "bytes": search.encode(errors="replace")}
+        given = {"graph": self.owner, "text": search, "bytes": search.encode(errors="replace")}
         given["cases"] = "\0" if self._unpack else CASE_THREADS
         with self.database() as db:
+            owners = self._ownership.threads(db).items()
+            given["others"] = json.dumps([each for each, owner in owners if owner == self.owner])
             rows = db.execute(query, {**given, "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
 
@@ -122,14 +131,15 @@ class History:
             ).fetchone()
             query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
             rows = db.execute(query, (thread.id, len(thread.events))).fetchall()
+            owner = row and self._ownership.threads(db, thread.id).get(thread.id, row[0])
         if thread.events and row is None:
             raise StudioError(ErrorCode.REQUEST, "This thread has been deleted. Start a new one.")
-        if rows and row and row[0] != self.graph:
+        if rows and row and owner != self.owner:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The thread “{thread}” belongs to {graph}. Choose another id.",
+                "The thread “{thread}” belongs to {graph}. Open that graph, or choose another id.",
                 thread=thread.id,
-                graph=row[0],
+                graph=owner,
             )
         thread.name = row[1] if row else thread.name
         try:
@@ -145,20 +155,38 @@ class History:
         with self.database() as db:
             if not thread.events:
                 thread.name = thread.name or name
-                row = (thread.id, self.graph, thread.name, "paused", now, now)
+                row = (thread.id, self.owner, thread.name, "paused", now, now)
                 db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
+            elif self.owner != self.graph:  # From now on it need not be recognised.
+                db.execute("UPDATE threads SET graph = ? WHERE id = ?", (self.owner, thread.id))
         self.keep_version(version)
+
+    def versions(self) -> list[tuple[str, str, float]]:
+        """The hash, name and time of each version of the graph, newest first."""
+        if not self.file.exists():
+            return []
+        query = f"""
+            SELECT hash, max(name), min(created) AS first FROM versions WHERE {_OWN_VERSIONS}
+            GROUP BY hash ORDER BY first DESC
+        """
+        with self.database() as db:
+            return db.execute(query, self._own_versions(db)).fetchall()
+
+    def name_version(self, digest: str, name: str) -> None:
+        query = f"UPDATE versions SET name = :name WHERE hash = :hash AND {_OWN_VERSIONS}"
+        with self.database() as db:
+            db.execute(query, {"name": name, "hash": digest, **self._own_versions(db)})
 
     def keep_version(self, version: Version) -> None:
         packed = wire.encode(version.shape), wire.encode(version.files)
-        row = (version.hash, self.graph, "", time.time(), version.text, *packed)
+        row = (version.hash, self.owner, "", time.time(), version.text, *packed)
         with self.database() as db:
             db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def open_threads(self, names: Iterable[tuple[str, str]]) -> None:
         """Make the rows of many threads, by id and name, whose runner stores all their events."""
         now = time.time()
-        rows = ((thread, self.graph, name, "paused", now, now) for thread, name in names)
+        rows = ((thread, self.owner, name, "paused", now, now) for thread, name in names)
         with self.database() as db:
             db.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", rows)
 
@@ -237,6 +265,10 @@ class History:
             if self._connection:
                 self._connection.close()
                 self._connection = None
+
+    def _own_versions(self, db: sqlite3.Connection) -> dict[str, str]:
+        others = [graph + digest for graph, digest in self._ownership.versions(db)]
+        return {"graph": self.owner, "others": json.dumps(others)}
 
     def _read(self, thread_id: str, digest: bytes, size: int) -> bytes:
         with self.database() as db:

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
@@ -51,6 +51,19 @@ class FoundGraph:
     """Whether the entry gives the graph, and does not merely build it on the way."""
     compiled: bool = False
     prebuilt: bool = False
+    is_part: bool = False
+    """Whether it is a node of another graph of the file, or is called by one."""
+    is_made_on_import: bool = False
+    """Whether it is a factory whose graph the file keeps in some way that cannot be read."""
+
+    @property
+    def can_run(self) -> bool:
+        return self.returned and "(...)" not in self.entry
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a run that names no entry can take this one without looking further."""
+        return self.can_run and not self.is_made_on_import
 
     @property
     def calls(self) -> list[BuilderCall]:
@@ -89,6 +102,7 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
 def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and those that are a part of one or merely could be built."""
     variables = _distinct([resolve(reader, module, name) for name in _variables(module)])
+    on_import = {builder.place for builder in reader.builders}
     factories = [resolve(reader, module, entry) for entry in _factories(module)]
     factories = [x for x in factories if x.prebuilt or len(x.calls) > 1 or x.compiled]
     factories.sort(key=_rank, reverse=True)
@@ -97,14 +111,20 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     for factory in (x for x in factories if x.entry not in named):
         places = {call.place for call in factory.calls if call.method != "compile"}
         if not places or not any(places <= {call.place for call in x.calls} for x in found):
-            found.append(factory)
+            is_made = bool(factory.graph and factory.graph.builder.place in on_import)
+            found.append(replace(factory, is_made_on_import=is_made))
     if not found and (script := resolve(reader, module, MAIN)).graph:
         found = [script]
     parts = {builder.place for x in found for builder in _nested(x.calls)}
     whole = [x for x in found if not x.graph or x.graph.builder.place not in parts]
+    if not whole:  # One function made both the graph and its parts.
+        inner = {builder for x in found for builder in _nested(x.calls)}
+        whole = [x for x in found if x.graph and x.graph.builder not in inner]
     whole = [
         x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
     ]
+    if any(map(_has_unread_nodes, whole)) and len(whole) > 1:
+        whole = [x for x in whole if not _is_handed_on(module.file, x.entry)] or whole
     tiers = (
         [x for x in whole if x in variables and len(x.calls) > 1],
         [x for x in whole if len(x.calls) > 1],
@@ -112,7 +132,20 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
         whole,
     )
     main = next((tier for tier in tiers if tier), found)
-    return main, [x for x in found if x not in main]
+    return main, [replace(x, is_part=x not in whole) for x in found if x not in main]
+
+
+def _has_unread_nodes(found: FoundGraph) -> bool:
+    given = (
+        x for each in found.calls if each.method == "add_node" for x in each.arguments.all()[:2]
+    )
+    return any(resolved(x.value) is UNKNOWN or len(options(x.value)) > 1 for x in given)
+
+
+def _is_handed_on(file: SourceFile, variable: str) -> bool:
+    """Whether a call is given the variable, which may make it one of the nodes that are unread."""
+    uses = (Place(file, node) for node in file.index.named(variable))
+    return any(isinstance(x.parent, ast.Call) and x.node in x.parent.args for x in uses)
 
 
 def _runs(found: FoundGraph, variable: str) -> bool:

@@ -91,15 +91,17 @@ class Reading:
         return sum(file.index.reads(function.name) for file in files) > uses(within)
 
 
-def graphs_in(target: Target) -> tuple[list[str], list[str]]:
-    """Entries for the file's main graphs, and for its other ones."""
-    with _reader(target, {}) as reader:
-        main, others = discover(reader, reader.module(target.file))
-        return [found.entry for found in main], [found.entry for found in others]
+def found_in(target: Target) -> tuple[list[FoundGraph], list[FoundGraph]]:
+    """The file's main graphs, and its other ones."""
+    with reader_of(target, {}) as reader:
+        return discover(reader, reader.module(target.file))
 
 
-def only_entry(target: Target) -> str:
-    main, others = graphs_in(target)
+def main_graph(target: Target) -> FoundGraph:
+    found, others = found_in(target)
+    if not any(each.can_run for each in found):
+        found += [each for each in others if each.can_run and not each.is_part]
+    main = [each.entry for each in found]
     name = target.file.name
     if not main:
         raise StudioError(
@@ -116,16 +118,16 @@ def only_entry(target: Target) -> str:
             name=name,
             first=main[0],
             graphs=", ".join(main),
-            choices=[*main, *others],
+            choices=list(dict.fromkeys(each.entry for each in (*found, *others))),
         )
-    return main[0]
+    return found[0]
 
 
 def read_program(
     target: Target, texts: Texts, turned: Mapping[Condition, bool] | None = None
 ) -> Reading:
     """Reads the graph that the target's entry names. `texts` stand in for files on disk."""
-    with _reader(target, texts) as reader:
+    with reader_of(target, texts) as reader:
         reader.turned = turned or {}
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
@@ -148,7 +150,7 @@ def _add_graph(reading: Reading, compiled: Compiled) -> GraphCode:
     """Adds a graph. A subgraph takes its variable's or function's name, which renames keep."""
     calls = compiled.builder.calls[: compiled.calls]
     for graph_code in reading.graph_codes.values():
-        if graph_code.graph.name != ROOT and _signature(graph_code.calls) == _signature(calls):
+        if graph_code.graph.name != ROOT and signature(graph_code.calls) == signature(calls):
             return graph_code
     name = (
         ROOT
@@ -164,7 +166,7 @@ def _add_graph(reading: Reading, compiled: Compiled) -> GraphCode:
     return graph_code
 
 
-def _signature(calls: list[BuilderCall]) -> list[object]:
+def signature(calls: list[BuilderCall]) -> list[object]:
     def identity(item: PlacedValue) -> object:
         function = as_function(item.value)
         return function.node if function else constant_of(item.value)
@@ -184,7 +186,7 @@ def _title(compiled: Compiled) -> str:
 
 
 @contextmanager
-def _reader(target: Target, texts: Texts) -> Iterator[Interpreter]:
+def reader_of(target: Target, texts: Texts) -> Iterator[Interpreter]:
     reader = Interpreter(target, texts)
     try:
         with limited():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QPushButton
 
+from studio.ui.app.graph_switch import GraphSwitch
 from studio.ui.app.saving import Saving
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S
@@ -22,6 +23,7 @@ def fill(shell: Shell, saving: Saving) -> None:
     model.setIconSize(model.iconSize() * 0.8)
     shell.top_left.addWidget(Glyph("tree-structure", "accent", 20))
     shell.top_left.addWidget(title)
+    shell.top_left.addWidget(GraphSwitch(shell, title))
     shell.top_left.addSpacing(S)
     tools = (commands.button(name, "icon") for name in ("undo", "redo", "layout", "fit"))
     shell.top_left.addLayout(row(*tools, spacing=2))

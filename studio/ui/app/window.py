@@ -6,7 +6,6 @@ import asyncio
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -152,7 +151,7 @@ class Window(QMainWindow):
             if not (chosen := await pick_graph(self, error.values["choices"])):
                 return None
             if isinstance(named, Target):
-                return await self._read(replace(named, entry=chosen))
+                return await self._read(named.with_entry(chosen))
             return await self._read(locate(named, chosen))
 
     async def _switch(self, document: Document | None) -> None:

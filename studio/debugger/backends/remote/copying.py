@@ -27,7 +27,7 @@ async def copy_thread(
     with contextlib.closing(history.claim(copy)):
         now, status = time.time(), ended.status if ended else "paused"
         with history.database() as db:
-            row = (copy, history.graph, thread.name, status, now, now)
+            row = (copy, history.owner, thread.name, status, now, now)
             db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", row)
         file = str(history.file)
         request = CopyThread(remote.address, thread_id, file, copy, _classes(program))
