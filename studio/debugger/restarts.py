@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 
 from studio.core.errors import ErrorCode, StudioError
@@ -10,7 +11,7 @@ from studio.core.text import Text, lines, listed
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
-from studio.protocol.calls import CallStarted
+from studio.protocol.calls import CallEnded, CallStarted
 from studio.protocol.events import Question
 
 _NAMED = 8
@@ -53,10 +54,17 @@ def staying(moment: Moment) -> dict[str, list[Question]]:
 
 def _repeats(thread: Thread, task: TaskRun) -> Text:
     events = thread.events[task.index : task.end_index]
-    calls = [e for e in events if isinstance(e, CallStarted) and e.task == task.id and not e.parent]
-    done = [_call_text(call) for call in calls[:_NAMED]]
+    answered = {e.id for e in events if isinstance(e, CallEnded) and (e.output or e.error)}
+    # A model call that the budget held has begun, but was never sent.
+    calls = Counter(
+        (e.kind, e.name)
+        for e in events
+        if isinstance(e, CallStarted) and e.task == task.id and not e.parent
+        if e.kind != "model" or e.id in answered
+    )
+    done = [_calls_text(kind, name, count) for (kind, name), count in calls.most_common(_NAMED)]
     if len(calls) > _NAMED:
-        done.append(Text("{count} more calls", count=len(calls) - _NAMED))
+        done.append(Text("{count} other calls", count=len(calls) - _NAMED))
     if task.retries:
         done.append(Text("its failed attempts ({count})", count=len(task.retries)))
     node = path_text(task.path)
@@ -69,9 +77,11 @@ def _repeats(thread: Thread, task: TaskRun) -> Text:
     )
 
 
-def _call_text(call: CallStarted) -> Text:
-    if call.kind == "model":
-        return Text("a call to the model {model}", model=call.name)
-    if call.kind == "tool":
-        return Text("a call to the tool {tool}", tool=call.name)
-    return Text("a request ({name})", name=call.name)
+def _calls_text(kind: str, name: str, count: int) -> Text:
+    if kind == "model":
+        call = Text("a call to the model {model}", model=name)
+    elif kind == "tool":
+        call = Text("a call to the tool {tool}", tool=name)
+    else:
+        call = Text("a request ({name})", name=name)
+    return call if count == 1 else Text("{call} ({count} times)", call=call, count=count)

@@ -137,7 +137,6 @@ class Host:
 
     async def _drive(self, graph: Graph, start: Start) -> RunEnded:
         loaded = LoadedGraph(graph, vars(self.module), self.imported, self.random)
-        start.options.live_tokens |= self.is_drawn
         if start.unattended:
             if not self._has_case_threads:
                 asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_CASE_THREADS))

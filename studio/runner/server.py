@@ -105,6 +105,8 @@ class Server:
                 return await on_main(host, functools.partial(ide.wait, request.port, host.send))
             if isinstance(request, requests.Load):
                 return await self._loading.load(request, call.id)
+        if isinstance(request, requests.Start | requests.TryNode):
+            request.options.live_tokens |= host.is_drawn
         if isinstance(request, requests.Start):
             return await host.run(request)
         if isinstance(request, requests.TryNode):

@@ -61,7 +61,6 @@ def debug(tmp_path):
         if body:
             write_program(tmp_path, body)
         opened.append(Debugger(f"{tmp_path / 'agent.py'}:{entry}", RUNNER_PYTHON))
-        opened[-1].options.live_tokens = True
         return opened[-1]
 
     yield open_program

@@ -55,6 +55,7 @@ def test_an_agent_runs_and_streams_and_the_only_graph_needs_no_name(debug):
         """,
         entry="",
     )
+    debugger.options.live_tokens = True
     debugger.run({"messages": "Hi"})
     assert [m["content"] for m in debugger.values["messages"]] == ["Hi", "Hello there"]
     assert [e.text for e in debugger.events if type(e).__name__ == "Tokens"][:-1] == [
@@ -312,6 +313,7 @@ def test_a_model_stopped_mid_sentence_leaves_its_text_marked_unfinished(debug):
         async def speak(state): return {"messages": [await model.ainvoke("Hi")]}
         graph = chain(speak, schema=MessagesState).compile()
     """)
+    debugger.options.live_tokens = True
     debugger.begin(debugger.session.run({}))
     debugger.until(lambda: any(len(task.speaking) > 3 for task in debugger.thread.running))
     debugger.stop()
