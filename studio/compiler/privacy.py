@@ -10,6 +10,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.secrets import API_KEY
 from studio.core.text import Text
 from studio.model.kinds import Secret
 
@@ -20,10 +21,7 @@ _SECRET_FILE = re.compile(
     re.IGNORECASE,
 )
 _PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
-# Words with hyphens, as in an address that ends in sk-learn-in-2024-part-one, are no key.
-_API_KEY = re.compile(
-    rb"\b(sk-(?=[\w-]*[^\W_]{16})|lsv2_|tvly-|gh[po]_|xox[bp]-|AIza|AKIA)(?=[\w-]*\d)[\w-]{16,}"
-)
+_API_KEY = re.compile(API_KEY.pattern.encode())
 _LARGEST_SETTINGS = 100_000
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHORTEST = 8

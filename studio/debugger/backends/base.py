@@ -21,6 +21,7 @@ from studio.debugger.threads.thread import Thread
 from studio.protocol.addresses import Address
 from studio.protocol.events import Event
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.loading import LoadReport
 from studio.protocol.requests import Breakpoint, Options, Start
 from studio.target import Target
 
@@ -48,6 +49,12 @@ class Backend(ABC):
     def address(self) -> Address | None:
         """Where its threads are, if they are remote."""
         return None
+
+    @property
+    def report(self) -> LoadReport | None:
+        """What the runner that has the code told of loading it. `None` if none has it."""
+        lease = self.runners.current
+        return lease.report if lease and lease.runner.alive else None
 
     def require(self, ability: Ability) -> None:
         if reason := self.missing.get(ability):

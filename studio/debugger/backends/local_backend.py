@@ -21,7 +21,6 @@ from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
 from studio.protocol.events import Event
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.loading import LoadReport
 from studio.protocol.requests import Options, Request, Start
 from studio.protocol.services import MemoryRequest
 from studio.target import Target
@@ -44,12 +43,6 @@ class LocalBackend(RunningBackend):
         super().__init__(target)
         self.runners = Runners(python, spare)
         self._program = program
-
-    @property
-    def report(self) -> LoadReport | None:
-        """What the runner that has the code told of loading it."""
-        lease = self.runners.current
-        return lease.report if lease and lease.runner.alive else None
 
     def warm(self, thread: Thread) -> None:
         self.runners.warm(self._latest_program(thread), trusted=self.program is not None)

@@ -151,6 +151,7 @@ def _module_file(stem: Path) -> Path | None:
 def _import_roots(target: Target) -> Iterator[Path]:
     root = package_root(target.file)
     yield from (root, *target.import_paths, target.folder, target.file.parent)
+    yield from target.project_paths
     # Folders without `__init__.py` are packages too, so the program may be started further up.
     for folder in (root, *root.parents)[:_LEVELS_ABOVE]:
         yield from (folder, folder / "src")

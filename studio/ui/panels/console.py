@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, TaskEnded
+from studio.protocol.loading import LoadReport
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, S, color, mono_font, theme
 from studio.ui.kit.widgets import EmptyState, button, column, frame, row, styled
@@ -91,6 +92,8 @@ class ConsolePanel(Panel):
             return ConsoleEntry(self._path(event.task), "warning", f"{text}\n")
         if isinstance(event, Notice):
             return ConsoleEntry(event.path, "warning", f"{translated(event.message)}\n")
+        if isinstance(event, LoadReport) and event.notes:
+            return ConsoleEntry((), "warning", "".join(f"{translated(n)}\n" for n in event.notes))
         if isinstance(event, TaskEnded) and event.status == "cached":
             return ConsoleEntry(self._path(event.id), "teal", f"{tr('Taken from the cache.')}\n")
         if isinstance(event, RunEnded) and (error := event.error):

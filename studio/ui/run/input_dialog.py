@@ -13,9 +13,11 @@ from studio.debugger.session import Session
 from studio.debugger.threads.thread import Thread
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.loading import DemoCall
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FormDialog
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.notices import banner
 from studio.ui.kit.widgets import button, label
 from studio.ui.run.settings import OptionsForm
 from studio.ui.values.fields import UNSET, Composer, JsonField, parse_json
@@ -43,17 +45,23 @@ class InputDialog(FormDialog):
         self._submit_input = submit
         types = {key.name: key.type for key in info.keys}
         self.inputs = SchemaForm(info.input_schema, tr("Input"), types)
-        given = last_input[0] if last_input else _first_input(session.thread, workspace.project)
+        report = session.backend.report
+        demo = report.demo if report and not last_input else None
+        given = (
+            last_input[0] if last_input else _first_input(session.thread, workspace.project, demo)
+        )
+        for note in report.notes if report else ():
+            self.form.addWidget(banner(note, "info"))
         self.inputs.set_value(given)
         self._json = JsonField(tr("Input as JSON"), lines=(6, 18))
-        self._options = OptionsForm(session, info.context_schema)
+        self._options = OptionsForm(session, info.context_schema, demo)
         self._same_thread = QCheckBox(tr("Stay on this thread and keep its state"))
         for widget in (self.inputs, self._json, self._options, self._same_thread):
             self.form.addWidget(widget)
         if info.input_schema.get("properties") == {}:
             self.form.insertWidget(0, label(tr("This graph takes no input."), "muted"))
         self._json.hide()
-        self._options.more.hide()
+        self._options.more.setVisible(self._options.has_more)
         self._same_thread.setVisible(bool(session.thread.events))
         self._switch = button(tr("As JSON"), self._switch_form, "link")
         self.buttons.insertWidget(0, self._switch)
@@ -94,13 +102,15 @@ class InputDialog(FormDialog):
         (self._json if to_json else self.inputs).setFocus()
 
 
-def _first_input(thread: Thread, project: Project) -> Any:
-    """What the form holds before any input was given: the open thread's, or else the example."""
+def _first_input(thread: Thread, project: Project, demo: DemoCall | None) -> Any:
+    """What the form holds before any input was given: the open thread's, or else an example."""
     for step in reversed(thread.steps.values()):
         if step.saved.input and not step.saved.namespace:
             with suppressed(ErrorCode.TOO_LARGE):
                 return whole(thread.value(step.saved.input))
             break
+    if demo:
+        return demo.input
     with suppressed(ErrorCode.FORM):
         return parse_json(str(project.root.options.get("example_input", "")))
     return UNSET

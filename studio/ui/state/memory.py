@@ -12,11 +12,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
+from studio.debugger.backends.abilities import Ability
 from studio.debugger.session import Session
 from studio.protocol.database import STORE_FILE
-from studio.protocol.events import Event, RunEnded
+from studio.protocol.events import Event, Paused, RunEnded
+from studio.protocol.loading import LoadReport
 from studio.protocol.requests import Request
 from studio.protocol.services import DeleteMemory, ListMemories, MemoryItem, MemoryPage, PutMemory
 from studio.ui.kit.dialogs.base import answered, ask
@@ -26,7 +28,7 @@ from studio.ui.kit.feed.paging import Pager
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, Row, RowAction
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
-from studio.ui.kit.widgets import EmptyState, button, column, row
+from studio.ui.kit.widgets import EmptyState, button, column, label, row
 from studio.ui.run import consent
 from studio.ui.run.view import RunView
 from studio.ui.run.words import place
@@ -55,9 +57,11 @@ class MemoryPanel(QWidget):
         bar = row(self._search, add, again, spacing=XS)
         bar.setContentsMargins(M, M, S, S)
         self._empty = EmptyState("brain", "")
-        layout = column(bar, self.feed, self._empty, spacing=0)
-        layout.setStretch(1, 1)
+        self._source = label("", "hint", wrap=True)
+        self._source.setContentsMargins(M, 0, M, S)
+        layout = column(bar, self._source, self.feed, self._empty, spacing=0)
         layout.setStretch(2, 1)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
         self.setFocusProxy(self._search)
         self._show(MemoryPage([], 0, []))
@@ -67,13 +71,20 @@ class MemoryPanel(QWidget):
         self.reload()
 
     def reload(self) -> None:
-        self._stale = (self._session.target.data_folder / STORE_FILE).exists()
+        session = self._session
+        self._stale = (
+            bool(session.backend.report) or (session.target.data_folder / STORE_FILE).exists()
+        )
         if self._stale and not self._reading:
             self._reading = True
             self._spawn(self._read())
 
     def _on_events(self, events: list[Event]) -> None:
-        if self.isVisible() and events and isinstance(events[-1], RunEnded):
+        if (
+            self.isVisible()
+            and events
+            and any(isinstance(e, LoadReport | Paused | RunEnded) for e in events)
+        ):
             self.reload()
 
     async def _read(self) -> None:
@@ -115,10 +126,21 @@ class MemoryPanel(QWidget):
 
         rows = list(self._pager.rows(search, page.total, cards))
         self.feed.show_rows(rows)
+        source = tr("The graph’s own {store}", store=page.own_store) if page.own_store else ""
+        if self._store_unknown:
+            source = tr("If the graph has its own store, that shows once the graph is loaded.")
+        self._source.setText(source)
+        self._source.setVisible(bool(source))
         self.feed.setVisible(bool(rows))
         self._empty.setVisible(not rows)
         hint = tr("What nodes save to the store appears here. It outlasts threads and restarts.")
         self._empty.label.setText(tr("Nothing matches.") if self._search.text() else hint)
+
+    @property
+    def _store_unknown(self) -> bool:
+        session = self._session
+        is_written = session.can(Ability.LOCAL_CODE) and not session.target.is_project
+        return is_written and session.backend.report is None
 
     def _card(self, item: MemoryItem) -> Row:
         lone = len(item.value) == 1
@@ -141,6 +163,9 @@ class MemoryPanel(QWidget):
         )
 
     async def _edit(self, item: MemoryItem | None) -> None:
+        if not item and self._store_unknown and await consent.ask_trust(self._shell, self._session):
+            with suppressed(ErrorCode.LOAD, ErrorCode.ENTRY):
+                await self._session.load()  # It must go to the store that the graph reads.
         dialog = FormDialog(self._shell, tr("Edit a memory") if item else tr("Add a memory"))
         namespace = QLineEdit(path_text(item.namespace) if item else "", readOnly=bool(item))
         key = QLineEdit(item.key if item else "", readOnly=bool(item))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -31,7 +32,14 @@ class SchemaForm(QWidget):
 
     submitted = Signal()
 
-    def __init__(self, schema: Schema, name: str, notes: dict[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        name: str,
+        notes: dict[str, str] | None = None,
+        beside: Callable[[str, Schema], QWidget | None] | None = None,
+    ) -> None:
+        """`beside` may give a control for the right end of a property's title."""
         super().__init__()
         root, schema = schema, resolved(schema, schema)
         self._required = set(schema.get("required", ()))
@@ -52,7 +60,8 @@ class SchemaForm(QWidget):
                 or "properties" in part
             ):
                 title = key  # Pydantic made the title up, or it is the name of a class.
-            layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about))
+            control = beside(key, part) if beside else None
+            layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about, control))
             if part.get("default") is not None:
                 self.defaults[key] = part["default"]
                 field.set_value(part["default"])

@@ -47,3 +47,17 @@ def test_the_store_is_browsed_and_edited(ui, run):
     shown("honey", "tea")
     ui.fill("Search memories", "hon")
     shown("honey")
+
+
+def test_a_graphs_own_store_is_shown_and_edited(ui, run):
+    program = "    from langgraph.store.memory import InMemoryStore" + PROGRAM
+    run.open_python(program.replace("compile()", "compile(store=InMemoryStore())"))
+    ui.editor.right.show_tab("memory")
+    feed = run.parts.memory.feed
+    ui.click("Add a memory")
+    run.submit("Save", Namespace="people/ada", Key="food", Value='{"text": "jam"}')
+    run.start()
+    assert run.values == {"known": ["jam", "tea"]}
+    ui.editor.right.show_tab("memory")
+    ui.until(lambda: sorted(card.text for card in run.cards(feed)) == ["jam", "tea"])
+    assert "The graph’s own InMemoryStore" in run.texts(run.parts.memory)

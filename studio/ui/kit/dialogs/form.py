@@ -18,8 +18,10 @@ from studio.ui.kit.theme import XL, XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column, label, row, styled
 
 
-def titled(title: str, field: QWidget, note: str = "", help_text: str = "") -> QWidget:
-    head = row(label(title, "strong"), ElidedLabel(note, "hint"))
+def titled(
+    title: str, field: QWidget, note: str = "", help_text: str = "", control: QWidget | None = None
+) -> QWidget:
+    head = row(label(title, "strong"), ElidedLabel(note, "hint"), *filter(None, [control]))
     head.setStretch(1, 1)
     result = QWidget()
     layout = column(head, field, spacing=XS)
