@@ -22,7 +22,7 @@ from .recording.tracer import StreamingTracer, Tracer, Tracing
 from .stepping.replay import ReplayRun
 from .stepping.run import Run
 from .storage.saver import Saver
-from .storage.stores import ScratchStore
+from .storage.stores import FileStore, ScratchStore
 
 
 def tracer_for(
@@ -48,12 +48,12 @@ def tracer_for(
     return tracer
 
 
-def store_for(start: Start, own: BaseStore | None, ours: BaseStore) -> BaseStore:
+def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore:
     """Cases start with an empty memory of ours, and a replay changes none that lasts."""
     if own:
         store = ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
     elif start.unattended:
-        store = InMemoryStore()
+        store = ours.blank(replaying=start.replay is not None)
     else:
         store = ScratchStore(ours) if start.replay else ours
     return call_taps.RecordedStore(store) if start.options.record or start.replay else store

@@ -11,6 +11,7 @@ from studio.protocol.database import STORE_FILE
 from studio.protocol.loading import LoadReport
 from studio.protocol.requests import Options
 from studio.protocol.services import DeleteMemory, ListMemories, PutMemory
+from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger, write_program
 from tests.support.interpreter import RUNNER_PYTHON, needs
 
@@ -127,6 +128,17 @@ def test_the_store_has_the_listed_index_and_time_to_live(serve, tmp_path):
     assert debugger.printed.splitlines() == ["bikes", "tea", "rain", "green tea"]
     with contextlib.closing(sqlite3.connect(tmp_path / ".sgstudio" / STORE_FILE)) as stored:
         assert stored.execute("SELECT DISTINCT ttl_minutes FROM store").fetchall() == [(5,)]
+
+
+def test_a_replay_asks_no_embedding_model(tmp_path):
+    write_program(tmp_path, RECALLS + "    graph = chain(recall).compile()")
+    config = {"graphs": {"g": "./agent.py:graph"}, "store": {"index": INDEX}}
+    (tmp_path / "langgraph.json").write_text(json.dumps(config))
+    recorded = sgstudio("run", tmp_path, "--input", {}, "--thread", "t", "--record", "--json")
+    assert recorded.json["values"]["value"] == ["tea", 1.0] and "green tea" in recorded.err
+    replayed = sgstudio("replay", tmp_path, "--thread", "t", "--json")
+    assert replayed.status == 0 and replayed.json["values"] == recorded.json["values"]
+    assert "tea" not in replayed.err
 
 
 def test_an_index_that_cannot_be_followed_is_refused(serve):
