@@ -23,7 +23,7 @@ from studio.core.paths import parse_path
 from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
 from studio.debugger.threads.steps import NOW
-from studio.protocol.requests import StateEdit
+from studio.protocol.requests import SENDS, StateEdit
 
 Repairs = Annotated[
     str | None, json_option("--repair", "How to fit the run to a graph that was edited since.")
@@ -112,6 +112,13 @@ def fork(
             "--edit", 'A change inside a value: {"path": [...], "value" or "delete": ...}.'
         ),
     ] = None,
+    edit_send: Annotated[
+        list[str] | None,
+        json_option("--edit-send", 'A change of a Send\'s payload: as --edit, with "send": N.'),
+    ] = None,
+    keep_routes: Annotated[
+        bool, Option("--keep-routes", help="Keep the routes and Sends that were chosen.")
+    ] = False,
     repair: Repairs = None,
 ) -> int:
     """Branch off at a checkpoint, or before a node, and run on."""
@@ -119,6 +126,7 @@ def fork(
         raise StudioError(ErrorCode.REQUEST, "Say where to fork, with --at or --from-node.")
     edits = [StateEdit((key,), new) for key, new in (parse_object("--set", values) or {}).items()]
     edits += [_edit(parse_object("--edit", text) or {}) for text in edit or ()]
+    edits += [_send_edit(parse_object("--edit-send", text) or {}) for text in edit_send or ()]
     repairs = parse_object("--repair", repair)
 
     async def act(driver: Driver) -> int:
@@ -129,7 +137,9 @@ def fork(
             branch, index = (step.branch, step.index) if at else (session.thread.branches[-1], NOW)
             task = execution_of(branch, parse_path(from_node), index)
             return await driver.follow(lambda pace: session.run_from(task, edits, pace, repairs))
-        return await driver.follow(lambda pace: session.fork(step, edits, pace, repairs))
+        return await driver.follow(
+            lambda pace: session.fork(step, edits, pace, repairs, keep_routes)
+        )
 
     return drive(target, how, act)
 
@@ -142,6 +152,17 @@ def _edit(given: dict[str, Any]) -> StateEdit:
             '--edit looks like {"path": ["messages", 0, "content"], "value": "new"}.',
         )
     return StateEdit(tuple(path), given.get("value"), bool(given.get("delete")))
+
+
+def _send_edit(given: dict[str, Any]) -> StateEdit:
+    number, path = given.get("send"), given.get("path", [])
+    if not (type(number) is int and isinstance(path, list) and given.keys() & {"value", "delete"}):
+        raise StudioError(
+            ErrorCode.REQUEST,
+            '--edit-send looks like {"send": 0, "path": ["amount"], "value": 42}. '
+            "sgstudio state lists a step's Sends.",
+        )
+    return _edit({**given, "path": [SENDS, number, *path]})
 
 
 @runs_graph

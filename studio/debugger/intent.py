@@ -12,6 +12,7 @@ from studio.core.text import Text
 from studio.debugger import restarts
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.rerouting import begun_tasks
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import RecordingBegan
@@ -30,6 +31,7 @@ class Intent:
     repairs: Mapping[str, str] | None = None
     redo_finished: bool = False
     """Whether, at the end of a branch, the parallel tasks that have finished run again."""
+    keep_routes: bool = False
 
     def plan(
         self, thread: Thread, branch: Branch | None, options: Options, points: list[Breakpoint]
@@ -55,6 +57,9 @@ class Intent:
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
         if moment and (step := self.step or (moment.step if leaves else None)):
             start.fork = positions.fork_of(thread, step, moment, self.edits, self.repairs or {})
+            start.fork.keep_routes = self.keep_routes
+            if self.kind == "fork":
+                start.fork.dropped = begun_tasks(step, moment)
         return start
 
     def _moment(self, branch: Branch | None) -> Moment | None:

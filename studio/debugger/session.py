@@ -232,9 +232,11 @@ class Session:
         edits: Sequence[StateEdit] = (),
         pace: Pace = "continue",
         repairs: Mapping[str, str] | None = None,
+        keep_routes: bool = False,
     ) -> None:
-        """Run on from a step as a new branch, with exact new values for some keys."""
-        await self._start(Intent("fork", pace, step=step, edits=edits, repairs=repairs))
+        """Run on from a step as a new branch, as if it had produced the edited values."""
+        intent = Intent("fork", pace, step=step, edits=edits, repairs=repairs)
+        await self._start(replace(intent, keep_routes=keep_routes))
 
     async def run_from(
         self,
@@ -243,9 +245,9 @@ class Session:
         pace: Pace = "continue",
         repairs: Mapping[str, str] | None = None,
     ) -> None:
-        """Fork from before a node's execution, so that it runs again on the latest code."""
+        """Fork from before a node's execution, so that it runs again, whatever the edits."""
         intent = Intent("fork", pace, step=task.step, edits=edits, repairs=repairs)
-        await self._start(replace(intent, redo_finished=True))
+        await self._start(replace(intent, redo_finished=True, keep_routes=True))
 
     async def step_back(self) -> None:
         """Pause before what ran last, on a new branch."""

@@ -23,6 +23,7 @@ from .engine import Engine, LoadedGraph
 from .stepping import forks
 from .stepping.budget import BudgetGuard
 from .stepping.replay import ReplayRun
+from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
 from .tracing import store_for, traced, tracer_for
 
@@ -41,13 +42,16 @@ async def drive(
     context = context_for(graph, start.options)
     config = config_for(start.position.thread, start.options)
     saver = engine.saver(start.position, quiet=start.unattended)
-    forks.begin(start, graph, saver)
+    store = store_for(start, graph.store, engine.store)
+    routers = RouterCaller(
+        graph, config, context, store, saver, engine.process, traced, bool(start.replay)
+    )
+    await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
     config["configurable"][compat.OBSERVER] = run
     config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)]
-    store = store_for(start, graph.store, engine.store)
     config = compat.merge_configs(graph.config, config)  # Before 1.3, ours would replace its own.
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})

@@ -49,7 +49,8 @@ class Task:
     """A breakpoint holds it before its next attempt."""
     result: Any = None
     error: BaseException | None = None
-    routes: list[tuple[str, str]] = field(default_factory=list)
+    routers: list[list[tuple[str, str]]] = field(default_factory=list)
+    """The labels and targets that each of its routers chose. A Send has no label."""
     tool_errors: list[ToolError] = field(default_factory=list)
     has_children: bool = False
     cut_short: bool = False

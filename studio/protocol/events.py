@@ -50,6 +50,19 @@ class Question(Message, tag="Question", fields="id path value schema earlier"):
     """How many questions its task has had answered before it."""
 
 
+NO_ROUTER = -1
+
+
+class Route(Message, tag="Route", fields="router label target sent"):
+    """A node that a task scheduled."""
+
+    router: int
+    """Which of the node's routers chose it; `NO_ROUTER` for an edge or the node's own command."""
+    label: str
+    target: str
+    sent: bool
+
+
 class Event(Message):
     @property
     def stored(self) -> bool:
@@ -64,7 +77,9 @@ class LiveEvent(Event):
         return False
 
 
-class RunStarted(Event, tag="RunStarted", fields="branch kind time version given origin cut"):
+class RunStarted(
+    Event, tag="RunStarted", fields="branch kind time version given origin cut dropped"
+):
     branch: str
     kind: Literal["input", "resume", "fork"]
     time: float
@@ -76,13 +91,15 @@ class RunStarted(Event, tag="RunStarted", fields="branch kind time version given
     """For a new branch, the step that it leaves from."""
     cut: int = -1
     """For a new branch, the number of the last event that it shares with the origin's."""
+    dropped: list[str] = field(default_factory=list)
+    """For a new branch, the tasks that had begun at that step and do not carry over."""
 
 
 class StepSaved(
     Event,
     tag="StepSaved",
     fields="id checkpoint parent namespace owner number source time ran next"
-    " changes writers lossy input",
+    " changes writers lossy input routes replaced",
 ):
     """A checkpoint is on disk."""
 
@@ -104,6 +121,10 @@ class StepSaved(
     lossy: dict[str, str]
     """Keys whose value a checkpoint cannot hold whole, with the reason."""
     input: Packed | None = None
+    routes: dict[str, list[Route]] = field(default_factory=dict)
+    """After edits, the routes of each task whose routers decided again."""
+    replaced: list[str] = field(default_factory=list)
+    """The keys that those edits replaced whole."""
 
 
 class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
@@ -116,7 +137,7 @@ class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
 class TaskEnded(
     Event,
     tag="TaskEnded",
-    fields="id status seconds writes routes error questions inside repeats handled",
+    fields="id status seconds writes routes error questions inside repeats handled routers passed",
 ):
     id: str
     status: TaskStatus
@@ -133,6 +154,10 @@ class TaskEnded(
     """A pause ended it in the middle of its function, which going on would start again."""
     handled: list[ToolError] = field(default_factory=list)
     """The errors of tools that it finished in spite of."""
+    routers: list[list[tuple[str, str]]] | None = None
+    """For each router, the label and target of its routes and Sends. `None` if that is unknown."""
+    passed: dict[str, Packed] = field(default_factory=dict)
+    """What the node returned beside the state's keys, which only its routers see."""
 
 
 class Retried(Event, tag="Retried", fields="task attempt message"):

@@ -9,7 +9,7 @@ from ..core.errors import ErrorCode, StudioError
 from ..core.paths import NodePath
 from ..core.text import Text
 from .calls import OverBudget, Replay
-from .events import Event, Failure, Packed, Question, RandomSaved, RunEnded
+from .events import Event, Failure, Packed, Question, RandomSaved, Route, RunEnded, TaskEnded
 from .graphs import GraphInfo
 from .loading import ListedGraph
 from .wire import Message
@@ -163,11 +163,30 @@ class Position(Message):
     random: RandomSaved | None = None
 
 
+SENDS = "__sends__"
+"""An edit whose path begins with this and a Send's number changes that Send's payload."""
+
+
 class StateEdit(Message):
     path: tuple[str | int, ...]
     """A state key, then optionally indexes and field names inside its value."""
     value: Any = None
     delete: bool = False
+
+
+class EditedStep(Message):
+    """How the step that is edited came about."""
+
+    tasks: list[tuple[str, TaskEnded]]
+    """Each node that made it, with its result."""
+    state: dict[str, Packed]
+    """The state as they left it, before any edit."""
+    routes: dict[str, list[Route]]
+    """By task, the routes that its routers chose after earlier edits."""
+    replaced: list[str]
+    """The keys that this or an earlier edit replaces whole."""
+    finished: list[TaskEnded]
+    """The tasks that have finished since."""
 
 
 class Fork(Message):
@@ -179,6 +198,11 @@ class Fork(Message):
     """The tasks whose results and answers carry over."""
     edits: list[StateEdit]
     repairs: dict[str, str]
+    edited: EditedStep | None = None
+    keep_routes: bool = False
+    """Whether the step's routes and Sends stay as they were chosen, whatever the edits."""
+    dropped: list[str] = field(default_factory=list)
+    """The tasks that start afresh, although they had begun."""
 
 
 class Options(Message):

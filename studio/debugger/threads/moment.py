@@ -28,18 +28,21 @@ class Moment:
     @classmethod
     def at(cls, branch: Branch, index: int = NOW) -> Moment:
         moment, carried = cls(branch, index), True
+        dropped: set[str] = set()
         for part, last in branch.lineage(index):
             for at in reversed(range(upto(part.items, last))):
                 item = part.items[at]
                 if isinstance(item, Step):
-                    moment.heads.setdefault(item.saved.namespace, item)
+                    if not any(task in item.saved.namespace for task in dropped):
+                        moment.heads.setdefault(item.saved.namespace, item)
                     if not item.saved.namespace and item.saved.source != "fork":
                         return moment
-                elif item.id not in moment.tasks:
+                elif item.id not in moment.tasks and not (dropped and item.is_within(dropped)):
                     status = item.status if item.end_index <= last else "running"
                     if part is branch or status in FINISHED or (carried and status == "waiting"):
                         moment.tasks[item.id], moment.status[item.id] = item, status
             carried = carried and part.whole
+            dropped |= part.dropped
         return moment
 
     @classmethod

@@ -8,6 +8,7 @@ from typing import cast
 
 from studio.core.paths import START
 from studio.debugger.threads.moment import FINISHED, Moment
+from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
 from studio.debugger.threads.thread import RANDOM, RENEWAL, Thread
 from studio.protocol.events import RandomSaved
@@ -68,6 +69,7 @@ def fork_of(
         kept=kept,
         edits=list(edits),
         repairs=dict(repairs),
+        edited=edited_step(step, moment, edits) if edits else None,
     )
 
 

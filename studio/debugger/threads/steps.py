@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 
 from studio.core.paths import NodePath, path_of
@@ -68,6 +68,13 @@ class Step:
         forks = self.forks
         return (forks[-1].parent or self) if forks else self
 
+    def routes_of(self, task: TaskRun) -> list[tuple[str, str]]:
+        """The labels and targets that one of the tasks that made it leads to, after any edits."""
+        for fork in self.forks:
+            if (routes := fork.saved.routes.get(task.id)) is not None:
+                return list(dict.fromkeys((route.label, route.target) for route in routes))
+        return task.ended.routes if task.ended else []
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class TaskRun:
@@ -103,6 +110,10 @@ class TaskRun:
         """What a model had said when it was stopped or failed."""
         return "".join(self.speaking) if self.ended and not self.reply_is_whole else ""
 
+    def is_within(self, tasks: Collection[str]) -> bool:
+        """It is one of these tasks, or ran in a subgraph of one."""
+        return self.id in tasks or any(task in self.namespace for task in tasks)
+
 
 @dataclass(eq=False, repr=False)
 class Branch:
@@ -114,6 +125,8 @@ class Branch:
     """The last event that it shares with the origin's branch."""
     whole: bool = False
     """It left from the very end of that branch, so answers given there carry over."""
+    dropped: set[str] = field(default_factory=set)
+    """The tasks that had begun at its origin, and do not carry over."""
     items: list[Step | TaskRun] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     """The steps and tasks that it does not share with its origin, at every depth, in order."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
+from studio.debugger.threads import rerouting
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.values import Read, Value
@@ -119,6 +120,7 @@ class Thread:
             whole = origin is not None and event.cut >= origin.branch.last_index
             branch = Branch(event.branch, len(self.branches) + 1, origin, event.cut, whole)
             self.branches.append(branch)
+            rerouting.mark_dropped(branch, event.dropped, index)
         branch.run, branch.ended = event, None
         moment = Moment.at(branch)
         self._branch, self._heads, self._finished = branch, dict(moment.heads), {}
@@ -138,6 +140,8 @@ class Thread:
         self.steps[event.id] = self._heads[namespace] = step
         branch.items.append(step)
         branch.steps.append(step)
+        if event.routes:
+            rerouting.mark_rerouted(step)
         branch.last_index = index
         if not namespace:
             if event.source == "input":

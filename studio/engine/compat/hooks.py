@@ -51,7 +51,7 @@ class Observer(Protocol):
     def perform(self, execution: Any, in_loop: Any, in_thread: Any) -> Awaitable[Any]: ...
     def attempting(self, execution: Any) -> Future[None] | None: ...
     def retrying(self, policy: RetryPolicy, error: Exception) -> None: ...
-    def routed(self, task_id: str, label: str, target: str) -> None: ...
+    def routed(self, task_id: str, routes: list[tuple[str, str]]) -> None: ...
     def leaving(self, loop: LoopView, error: BaseException | None) -> None: ...
 
 
@@ -242,8 +242,10 @@ def _finish(
 ) -> Any:
     if observer := _observer(config):
         chosen: Sequence[Any] = result if isinstance(result, list | tuple) else [result]
+        taken = []
         for label in chosen:
             if isinstance(label, Send):
+                taken.append(("", label.node))
                 continue
             if branch.ends and label not in branch.ends:
                 routes = ", ".join(map(repr, branch.ends))
@@ -251,5 +253,6 @@ def _finish(
                 error.add_note(f"The router returned {label!r}, but its routes are {routes}.")
                 raise error
             target = branch.ends[label] if branch.ends else label
-            observer.routed(config[CONF].get("__pregel_task_id", ""), str(label), str(target))
+            taken.append((str(label), str(target)))
+        observer.routed(config[CONF].get("__pregel_task_id", ""), taken)
     return stock(branch, writer, input, result, config)

@@ -13,13 +13,15 @@ from ...core.paths import path_of
 from ...core.text import Text, sentences
 from ...protocol.calls import InputGiven
 from ...protocol.events import RunStarted, StepSaved
-from ...protocol.requests import Fork, Head, Start, StateEdit
+from ...protocol.requests import SENDS, Fork, Head, Start, StateEdit
 from ..compat import Graph, channels
 from ..describe import subgraph
 from ..recording.masking import masked
 from ..storage.saver import Saver
 from . import edits, losses
 from .repairs import CheckpointRepair
+from .routing import schedule
+from .routing.asking import RouterCaller
 
 
 def graph_at(graph: Graph, head: Head) -> Graph | None:
@@ -29,9 +31,11 @@ def graph_at(graph: Graph, head: Head) -> Graph | None:
     return found
 
 
-def begin(start: Start, graph: Graph, saver: Saver) -> None:
+async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller) -> None:
     """Announce the run. If it is refused, nothing has been written."""
     heads, fork = start.position.heads, start.fork
+    if fork:
+        schedule.drop(start, set(fork.dropped), saver)
     saved = {h.namespace: found for h in heads if (found := saver.read(h.namespace))}
     fits = _fits(start, graph, saved)
     if fork is None and any(fit.changed for fit in fits.values()):
@@ -42,15 +46,37 @@ def begin(start: Start, graph: Graph, saver: Saver) -> None:
     given += [f"config.{name}" for name in options.config or ()]
     branch = fork.branch if fork else saver.lineage[0]
     started = RunStarted(branch, start.kind, time.time(), start.version, given)
+    if fork:
+        changes = {
+            head.namespace: _change(fork, head, saved, fits.get(head.namespace), graph, saver)
+            for head in heads
+        }
+        chosen = next(head for head in heads if head.namespace == fork.namespace)
+        renamed = fit.nodes if (fit := fits.get(fork.namespace)) else {}
+        edited = saved[fork.namespace], changes[fork.namespace]
+        rerouted = await schedule.reroute(
+            graph_at(graph, chosen), fork, chosen, *edited, renamed, routers
+        )
+        schedule.drop(start, set(rerouted.dropped), saver)
+        start.pace = "pause" if rerouted.pauses else start.pace
+        started.origin, started.cut = fork.origin, fork.cut
+        started.dropped = [*fork.dropped, *rerouted.dropped]
     with saver.journal.transaction():
-        if fork:
-            started.origin, started.cut = fork.origin, fork.cut
         saver.journal.add(started)
         if fork:
             saver.lineage = [fork.branch, *saver.lineage]
+            for head in heads:
+                found, fit = saved[head.namespace], fits.get(head.namespace)
+                saver.write(found, set(fork.kept) - (fit.rerun if fit else set()))
+                if head is not chosen and fit and fit.changed:
+                    saver.journal.add(_fork_step(head, found, changes[head.namespace], saver))
+            for old, new in rerouted.moved.items():
+                schedule.move_result(saved[fork.namespace], old, new, saver)
             # The step that the user chose comes last, so that it is the branch's newest.
-            for head in sorted(heads, key=lambda head: head.namespace == fork.namespace):
-                _copy(fork, head, saved[head.namespace], fits.get(head.namespace), graph, saver)
+            step = _fork_step(chosen, *edited, saver)
+            step.routes, step.replaced = rerouted.routes, rerouted.replaced
+            for event in (*rerouted.events, step, *rerouted.notices):
+                saver.journal.add(event)
         _keep_given(start, saver)
         losses.check(start, saved, saver)
 
@@ -87,14 +113,16 @@ def _fits(
     return fits
 
 
-def _copy(
+def _change(
     fork: Fork,
     head: Head,
-    saved: CheckpointTuple,
+    found: dict[str, CheckpointTuple],
     fit: CheckpointRepair | None,
     graph: Graph,
     saver: Saver,
-) -> None:
+) -> dict[str, bytes | None]:
+    """Give a checkpoint its repairs and edits. Returns the new values of the state's keys."""
+    saved = found[head.namespace]
     checkpoint, chosen = saved.checkpoint, head.namespace == fork.namespace
     changes: dict[str, bytes | None] = {}
     touched = set(fit.moved.values()) - {""} if fit else set()
@@ -107,16 +135,14 @@ def _copy(
         head.next = [*filter(None, renamed), *fit.ready]
     if chosen:
         inner = graph_at(graph, head)
-        for edit in fork.edits:
+        for edit in (edit for edit in fork.edits if edit.path[0] != SENDS):
             touched.add(_edit(edit, inner, saved, {**head.state, **changes}, changes, saver))
     versions = checkpoint["channel_versions"]
     for channel in touched:
         versions[channel] = saver.get_next_version(max(versions.values()), None)  # type: ignore[arg-type]
     for channel in touched - checkpoint["channel_values"].keys():
         del versions[channel]  # LangGraph would rebuild a deleted value from earlier writes.
-    saver.write(saved, set(fork.kept) - (fit.rerun if fit else set()))
-    if chosen or (fit and fit.changed):
-        saver.journal.add(_fork_step(head, saved, changes, saver))
+    return changes
 
 
 def _edit(

@@ -258,14 +258,14 @@ class Run:
         main_thread = None if self.unattended else self._process.main_thread
         return dispatch.perform(task, in_loop, in_thread, main_thread)
 
-    def routed(self, task_id: str, label: str, target: str) -> None:
+    def routed(self, task_id: str, routes: list[tuple[str, str]]) -> None:
         if task := self._tasks.get(task_id):
-            task.routes.append((shown(label), shown(target)))
+            task.routers.append([(shown(label), shown(target)) for label, target in routes])
 
     def retrying(self, policy: RetryPolicy, error: Exception) -> None:
         if (task := current.get()) and task.attempt < policy.max_attempts:
             task.attempt += 1
-            task.routes.clear()
+            task.routers.clear()
             task.tool_errors.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
             # A task that was let go of at this pause counts its attempts afresh, and passes.

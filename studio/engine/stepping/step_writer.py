@@ -204,7 +204,7 @@ class StepWriter:
 
     def _task_ended(self, task: Task) -> TaskEnded:
         status, interrupts = _status(task)
-        writes, routes = {}, list(task.routes)
+        writes, routes = {}, [route for chosen in task.routers for route in chosen if route[0]]
         if status in ("done", "cached"):
             routed = {target for _, target in routes}
             for channel, value in task.raw.writes:
@@ -225,9 +225,16 @@ class StepWriter:
         asked = [self._question(item, task) for item in interrupts if item.id not in self.questions]
         inside, repeats = task.cut_short, task.cut_short and not task.is_graph
         handled = task.tool_errors if status == "done" else []
-        return TaskEnded(
+        ended = TaskEnded(
             task.id, status, task.seconds, writes, routes, error, asked, inside, repeats, handled
         )
+        if status == "done":
+            ended.routers = task.routers
+            if task.routers and isinstance(task.result, dict) and not task.hidden:
+                beside = task.result.keys() - task.loop.channels.keys()
+                with self.serde.concealing(True):  # LangGraph itself never stores these.
+                    ended.passed = {str(key): self.serde.pack(task.result[key]) for key in beside}
+        return ended
 
     def _question(self, interrupt: Interrupt, task: Task) -> Question:
         packed = self.serde.pack(interrupt.value)

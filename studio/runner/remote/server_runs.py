@@ -18,6 +18,7 @@ from ...protocol.remote import CancelOnServer, RunOnServer
 from ..host import Host
 from .connection import connected
 from .graphs import Json, assistant, drawing
+from .routes import check_routes, check_sends
 from .server_threads import saved_of
 from .streaming import Stream
 from .updating import edited_values, exact_update
@@ -106,7 +107,9 @@ class ServerRunFollower:
                     ErrorCode.REQUEST,
                     "The input would overwrite an edit here. Edit the step after it.",
                 )
+            check_sends(fork)
             new = edited_values(state["values"], fork.edits, graph)
+            check_routes(fork, graph, state["next"])
             update, shown = await exact_update(client, graph_id, graph, state["values"], new)
         made = await client.threads.update_state(
             self._thread, None, as_node="__copy__", checkpoint_id=origin

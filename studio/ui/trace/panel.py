@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
@@ -50,6 +50,9 @@ class _Line(NamedTuple):
 
 
 class TracePanel(Panel):
+    run_from_requested = Signal(object)
+    """The user wants to run again from this `TaskRun`."""
+
     def __init__(self, shell: Shell, session: Session, view: RunView, totals: TraceTotals) -> None:
         super().__init__(shell, view)
         self._session, self._totals = session, totals
@@ -70,7 +73,8 @@ class TracePanel(Panel):
         self.table.clicked.connect(self._clicked)
         self.feed, self._title = Feed(tr("Details of the trace"), S), ElidedLabel(role="strong")
         self._try = button(tr("Playground"), self._open, "small", "flask")
-        heading = row(self._title, self._try)
+        self._again = button(tr("Run again from this node"), self._run_from, "small")
+        heading = row(self._title, self._again, self._try)
         heading.setStretch(0, 1)
         heading.setContentsMargins(M, XS, S, 0)
         self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -205,10 +209,17 @@ class TracePanel(Panel):
         elif line.span.kind == "run":
             self._fold(line.span)
 
+    def _run_from(self) -> None:
+        line, trace = self.table.current, self._totals.trace
+        if line and trace and (task := trace.task_of(line.span)):
+            self.run_from_requested.emit(task)
+
     def _show_details(self) -> None:
         trace, line = self._totals.trace, self.table.current
         span = line.span if line else self._run
         self._try.setVisible(bool(span and span.kind == "model" and self._has_code))
+        self._again.setVisible(bool(span and span.path and self._session.can(Ability.RUN)))
+        self._again.setEnabled(not self.view.busy)
         if trace and span:
             self._title.setText(_title(span))
             self.feed.show_rows(list(self._details(trace, span)))

@@ -1,0 +1,1 @@
+"""Lets the routers of an edited step decide again."""

@@ -1,0 +1,38 @@
+"""Refuses the edits whose routes a server cannot choose again.
+
+Its `update_state` does call a node's routers, but as a step of its own, which writes the node's
+joins again and drops the routes of parallel nodes.
+"""
+
+from __future__ import annotations
+
+from ...core.errors import ErrorCode, StudioError
+from ...core.paths import END
+from ...protocol.graphs import GraphInfo
+from ...protocol.requests import SENDS, Fork
+
+
+def check_sends(fork: Fork) -> None:
+    if any(edit.path[0] == SENDS for edit in fork.edits):
+        raise StudioError(ErrorCode.UNSUPPORTED, "A server cannot change the payload of a Send.")
+
+
+def check_routes(fork: Fork, graph: GraphInfo, upcoming: list[str]) -> None:
+    if fork.keep_routes or fork.edited is None:
+        return
+    ran = dict.fromkeys(name for name, _ in fork.edited.tasks)
+    edges = [edge for edge in graph.edges if edge.sources[0] in ran]
+    # A router that does not list its targets is drawn as a plain edge to END, or not at all.
+    plain = [edge for edge in edges if edge.kind == "normal" and edge.target != END]
+    leaves = {edge.sources[0] for edge in plain}
+    unsure = [name for name in ran if name not in leaves]
+    unsure += [edge.sources[0] for edge in edges if edge.kind == "conditional"]
+    if not unsure and set(upcoming) - {edge.target for edge in plain}:
+        unsure = list(ran)
+    if unsure:
+        raise StudioError(
+            ErrorCode.UNSUPPORTED,
+            "A server cannot choose the route after “{node}” again for the edited state. Keep "
+            "the routes (--keep-routes), or edit the step before that node.",
+            node=unsure[0],
+        )
