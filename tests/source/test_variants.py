@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from studio.documents.locating import graphs_beside
 from tests.support.written import load, open_text
 
 PROGRAM = """
@@ -77,3 +78,12 @@ def test_a_node_that_a_table_turns_off_is_listed(tmp_path):
     body += "        builder.add_node(name, lambda state: {}).add_edge('work', name)"
     (problem,) = open_text(tmp_path, program(None, body), "make").problems()
     assert "`on`" in problem.message and "the node “b”" in problem.message
+
+
+def test_graphs_that_the_environment_chooses_between_are_all_offered(tmp_path):
+    text = "import os\n"
+    for name in ("fast", "slow"):
+        text += f"def {name}():\n    return StateGraph(dict).add_node('{name}', print).compile()\n"
+    document = open_text(tmp_path, text + "graph = fast() if os.getenv('FAST') else slow()")
+    assert document.target.entry == "graph"
+    assert {x.name for x in graphs_beside(document.target)} == {"graph", "fast", "slow"}

@@ -126,7 +126,7 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     if any(map(_has_unread_nodes, whole)) and len(whole) > 1:
         whole = [x for x in whole if not _is_handed_on(module.file, x.entry)] or whole
     tiers = (
-        [x for x in whole if x in variables and len(x.calls) > 1],
+        [x for x in whole if x in variables and (len(x.calls) > 1 or x.compiled)],
         [x for x in whole if len(x.calls) > 1],
         [x for x in whole if x in variables],
         whole,
@@ -192,7 +192,7 @@ def _variables(module: Scope) -> Iterator[str]:
     for name, value in list(module.names.items()):
         if name not in assigned or isinstance(if_resolved(value), Const | Function | Class):
             continue
-        if as_graph(value) or any(made_by(option, *PREBUILT) for option in options(value)):
+        if any(isinstance(x, Builder | Compiled) or made_by(x, *PREBUILT) for x in options(value)):
             yield name
 
 

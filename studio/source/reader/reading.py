@@ -49,11 +49,6 @@ class Reading:
         return RelatedFiles(self.target.folder, files, self.texts)
 
     @property
-    def drawings(self) -> dict[str, GraphCode]:
-        """The former name of `graph_codes`."""
-        return self.graph_codes
-
-    @property
     def texts(self) -> Texts:
         return self.reader.texts
 
