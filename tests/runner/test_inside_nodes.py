@@ -154,7 +154,7 @@ def test_a_pause_before_a_retry_that_was_let_go_names_the_attempts(start):
 
 
 def test_resume_needs_its_option_after_a_pause_in_a_subgraph_that_a_function_calls(tmp_path):
-    thread = write_program(tmp_path, CALLER), "--thread", "t"
+    thread = f"{write_program(tmp_path, CALLER)}:graph", "--thread", "t"
     paused = sgstudio("run", *thread, "--input", {}, "--break", "caller/y")
     assert "“caller” would start again" in paused.out and "t --restart-node" in paused.out
     refused = sgstudio("resume", *thread, "--json")

@@ -25,7 +25,7 @@ def test_live_tokens_are_a_choice_that_the_project_remembers(ui, run):
         run.open_python(PROGRAM.replace("URL", server.url))
         run.start(n="1")
         run.command("run.settings")
-        ui.dialog().findChild(QCheckBox).click()
+        next(b for b in ui.dialog().findChildren(QCheckBox) if b.text() == "Live tokens").click()
         run.submit("Apply")
         run.start(n="1")
     assert [bool(request.body.get("stream")) for request in server.requests] == [False, True]
