@@ -23,7 +23,7 @@ from ..engine.engine import Engine, LoadedGraph
 from ..engine.failures import failure
 from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
-from ..engine.recording.tracer import Tracer
+from ..engine.recording.tracer import Tracer, Tracing
 from ..engine.stepping.run import Run
 from ..engine.storage.stores import ScratchStore
 from ..engine.tracing import traced
@@ -108,17 +108,23 @@ class Host:
         return self.store is not self.engine.store
 
     @contextlib.asynccontextmanager
-    async def graph_for(self, thread: str, options: Options, lasting: bool) -> AsyncIterator[Graph]:
-        """The graph of one run. What its factory saves to the store is kept if it is `lasting`."""
+    async def graph_for(
+        self, thread: str, options: Options, start: Start | None = None
+    ) -> AsyncIterator[Graph]:
+        """The graph of one run. Without a `start`, a node is only being tried."""
         graph = self.require_graph()
         if self.served is None:
             yield with_values(graph, options)
             return
+        attended = start is not None and not start.unattended
+        lasting = attended and not (start and start.replay)
         store = self.engine.store if lasting else ScratchStore(self.engine.store)
         tracer = Tracer(lambda make: None, self.process.clock)
         tracer.recorder = self.imported
         async with contextlib.AsyncExitStack() as exits:
-            with traced(tracer, attended=lasting):
+            with traced(tracer, attended):
+                # A task that the factory starts belongs to the run that follows.
+                Tracing.here.set(None if attended else tracer)
                 making = self.served.graph(options, store, thread, for_run=True)
                 made = await exits.enter_async_context(making)
             if other := made.nodes.keys() ^ graph.nodes.keys():
@@ -131,8 +137,7 @@ class Host:
             yield made
 
     async def run(self, start: Start) -> RunEnded:
-        lasting = not (start.unattended or start.replay)
-        async with self.graph_for(start.position.thread, start.options, lasting) as graph:
+        async with self.graph_for(start.position.thread, start.options, start) as graph:
             return await self._drive(graph, start)
 
     async def _drive(self, graph: Graph, start: Start) -> RunEnded:

@@ -109,6 +109,11 @@ def test_no_way_of_running_the_target_runs_it_and_its_input_is_offered(
         ("builder.compile().invoke({'n': 9})", "builder"),
         ("builder.compile().invoke({'n': 9})", ""),
         ("del builder\nchain(pay).compile().invoke({'n': 9})", ""),
+        (
+            "from langgraph.func import entrypoint\ngraph = entrypoint()(pay)\n"
+            "graph.invoke({'n': 9})",
+            "",
+        ),
         ("graph = builder.compile(); result = graph.invoke({'n': 9})", "graph"),
         ("(graph := builder.compile()).invoke({'n': 9})", "graph"),
         ("if True:\n    graph = builder.compile()\n    graph.invoke({'n': 9})", ""),
@@ -223,6 +228,12 @@ def test_what_a_module_imported_later_takes_from_the_skipped_lines_is_named(load
     other = f"{COMPILED}NAME = 'old'\ngraph.invoke({{'n': 9}})\nNAME = 'new'"
     with pytest.raises(StudioError, match=r"uses: NAME \(other.py"):
         load("from other import graph\nimport late", other=other, late="from other import NAME")
+
+
+def test_a_skipped_import_that_registers_something_is_named(load):
+    late = "from agent import TOOLS as known\nknown.append(1)"
+    refusal, _ = load(f"{COMPILED}graph.invoke({{'n': 9}})\nimport late", late=late)
+    assert "the graph uses: known (late.py:" in refusal
 
 
 def test_what_a_top_level_with_opened_stays_open(load):

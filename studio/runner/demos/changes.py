@@ -10,6 +10,8 @@ import sys
 from collections import ChainMap
 from collections.abc import Iterator, MutableMapping, MutableSequence, MutableSet
 from dataclasses import dataclass, field
+from importlib.util import resolve_name
+from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -107,8 +109,12 @@ class _Reader(ast.NodeVisitor):
     visit_AsyncFunctionDef = visit_ClassDef = visit_FunctionDef
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
-        source = sys.modules.get(getattr(node, "module", None) or "")
+        origin = "." * getattr(node, "level", 0) + (getattr(node, "module", None) or "")
+        origin = resolve_name(origin, self._names.get("__package__") or "-")
+        source = sys.modules.get(origin)
+        self._follow_import(origin)
         for alias in node.names:
+            self._follow_import(f"{origin}.{alias.name}".lstrip("."))
             name = alias.asname or alias.name.partition(".")[0]
             if source:
                 new = vars(source).get(alias.name)
@@ -117,6 +123,7 @@ class _Reader(ast.NodeVisitor):
             # Notebooks that were saved as scripts import the same things again and again.
             if name not in self._names or new not in (None, self._names[name]):
                 self._bind(name, node)
+                self._values[name] = new
 
     visit_ImportFrom = visit_Import
 
@@ -196,6 +203,18 @@ class _Reader(ast.NodeVisitor):
             reader = _Reader(self._found, file, names, local | named)
             for statement in node.body:
                 reader.visit(statement)
+
+    def _follow_import(self, module: str) -> None:
+        """A module of the user's may register something as it is imported."""
+        if not module or module in sys.modules or (module,) in self._found.followed:
+            return
+        self._found.followed.add((module,))
+        stem = module.replace(".", "/")
+        files = (Path(root, stem + end) for root in sys.path for end in ("/__init__.py", ".py"))
+        if (file := next(filter(Path.is_file, files), None)) and is_users(str(file)):
+            package = module if file.stem == "__init__" else module.rpartition(".")[0]
+            reader = _Reader(self._found, str(file), {"__package__": package}, None)
+            reader.visit(syntax.tree_of(str(file)))
 
     def _value(self, node: ast.AST) -> Any:
         """What a name, an attribute or an item is now, or `None`. No code of its own is run."""
