@@ -37,11 +37,9 @@ class Intent:
         self, thread: Thread, branch: Branch | None, options: Options, points: list[Breakpoint]
     ) -> Start:
         moment = self._moment(branch)
-        if self.kind != "input":
-            if moment is None or moment.root is None:
-                raise StudioError(
-                    ErrorCode.REQUEST, "Nothing was saved on this thread. Run it again."
-                )
+        if self.kind != "input" and (moment is None or moment.root is None):
+            raise StudioError(ErrorCode.REQUEST, "Nothing was saved on this thread. Run it again.")
+        if moment:
             _check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # Half a recording could not be replayed.
