@@ -156,7 +156,9 @@ def built_as_it_runs():
 
 
 class Refunder(BaseChatModel):
-    _llm_type = "refunder"
+    @property
+    def _llm_type(self):
+        return "refunder"
 
     def bind_tools(self, tools, **options):
         return self

@@ -160,9 +160,15 @@ def test_a_failure_has_its_real_message_and_an_edit_mends_it(attached):
     assert "InvalidUpdateError" in attached.ended.error.message
 
 
-def test_an_edit_keeps_a_pending_goto(attached):
+def test_an_edit_that_a_router_may_read_is_refused_unless_the_routes_are_kept(attached):
+    attached.to("chat").run({"messages": ["hello"]})
+    with pytest.raises(StudioError, match="route after “talk”"):
+        attached.fork(attached.moment.root, [StateEdit(("messages", 0, "content"), "bye")])
     attached.to("goto").run({})
-    attached.fork(attached.before("c"), [StateEdit(("n",), 1)])
+    with pytest.raises(StudioError, match="--keep-routes"):  # It is drawn as a router is.
+        attached.fork(attached.before("c"), [StateEdit(("n",), 1)])
+    assert len(attached.stored().branches) == 1
+    attached.fork(attached.before("c"), [StateEdit(("n",), 1)], keep_routes=True)
     assert attached.values == {"n": 1, "log": ["c"]}
 
 

@@ -21,6 +21,7 @@ def check_routes(fork: Fork, graph: GraphInfo, upcoming: list[str]) -> None:
     if fork.keep_routes or fork.edited is None:
         return
     ran = dict.fromkeys(name for name, _ in fork.edited.tasks)
+    ran = ran or dict.fromkeys(node.name for node in graph.nodes)
     edges = [edge for edge in graph.edges if edge.sources[0] in ran]
     # A router that does not list its targets is drawn as a plain edge to END, or not at all.
     plain = [edge for edge in edges if edge.kind == "normal" and edge.target != END]

@@ -77,6 +77,9 @@ class Decisions:
 
     async def decide(self, changed: Collection[str], state: Mapping[str, bytes]) -> list[Chooser]:
         """Ask each router that may read a changed key. Returns the tasks that have one."""
+        unseen = () if self._step.tasks else self._graph.nodes
+        if any(any(self._reading(node, changed)) for node in unseen):
+            refuse(Text("The stored run does not show which nodes made this step."))
         asked = []
         for name, ended in self._step.tasks:
             if any(self._reading(_node(name), changed)) or self._has_lost_routers(name, ended):
@@ -142,6 +145,8 @@ class Decisions:
             for task in writes | known
             if task in known
         ]
+        if not self.before.checkpoint["channel_values"].get(TASKS):
+            tasks.sort(key=lambda task: task.node)  # Another database may not keep that order.
         for task in tasks:
             routes = self._step.routes.get(task.ended.id)
             for route in self._stored_routes(task) if routes is None else routes:

@@ -61,7 +61,7 @@ async def reroute(
     step, saver = fork.edited, caller.saver
     keys = {str(edit.path[0]) for edit in fork.edits} & changes.keys()
     changed = {key for key in keys if changes[key] != head.state.get(key)}
-    decides = bool(step and step.tasks and changed and not fork.keep_routes)
+    decides = bool(changed) and not fork.keep_routes and saved.metadata["source"] != "input"
     sends = [edit for edit in fork.edits if edit.path[0] == SENDS]
     whole = changed.intersection(step.replaced if step else ())
     result = Rerouted(replaced=sorted(whole | ({SENDS} if sends else set())))
