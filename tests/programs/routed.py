@@ -150,7 +150,7 @@ def own_routes():
 
 
 def built_as_it_runs():
-    graphs = {"inner": plain}
+    graphs = {"inner": fan_out}
     builder = StateGraph(State).add_node("outer", lambda state: graphs["inner"]().invoke(state))
     return builder.add_edge(START, "outer").compile()
 

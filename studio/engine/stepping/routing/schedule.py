@@ -7,15 +7,17 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
 from ....core.errors import ErrorCode, StudioError
 from ....core.paths import END, path_of, path_text
 from ....core.text import Text
 from ....protocol.events import Event, Notice, Route, TaskStarted
-from ....protocol.requests import SENDS, Fork, Head, Start, StateEdit
+from ....protocol.requests import SENDS, EditedStep, Fork, Head, Start, StateEdit
 from ... import compat
 from ...compat import BRANCH, TASKS, Graph
 from ...compat.routers import Pending, pending_tasks, settle_deferred, still_deferred
@@ -23,7 +25,7 @@ from ...storage.saver import Saver
 from ...tasks import shown
 from .. import edits
 from .asking import RouterCaller
-from .decisions import Decisions, had_routers, refuse
+from .decisions import Decisions, had_routers
 
 
 @dataclass
@@ -65,10 +67,16 @@ async def reroute(
     sends = [edit for edit in fork.edits if edit.path[0] == SENDS]
     whole = changed.intersection(step.replaced if step else ())
     result = Rerouted(replaced=sorted(whole | ({SENDS} if sends else set())))
-    if graph is None or not hasattr(graph, "builder"):
-        _check_without_graph(fork, head, saved, decides, bool(sends))
-        return result
     if not (step and (decides or sends)):
+        return result
+    if graph is None or not hasattr(graph, "builder"):
+        if decides:
+            _check_no_routers(step, head, saved)
+        if sends:
+            receivers = _receivers(saved)
+            old = pending_tasks(receivers, saved)
+            _edit_sends(saved, sends)
+            _carry_over(result, fork, head, old, pending_tasks(receivers, saved), saver)
         return result
     old = pending_tasks(graph, saved)
     edited = _edit_sends(saved, sends)
@@ -116,23 +124,26 @@ def drop(start: Start, tasks: Collection[str], saver: Saver) -> None:
     start.fork.kept = [task for task in start.fork.kept if task not in tasks]
 
 
-def _check_without_graph(
-    fork: Fork, head: Head, saved: CheckpointTuple, decides: bool, edits_sends: bool
-) -> None:
+def _check_no_routers(step: EditedStep, head: Head, saved: CheckpointTuple) -> None:
     """A subgraph that a node builds or picks as it runs cannot be reached before it does."""
-    node = path_text(path_of(head.namespace))
-    if edits_sends:
-        raise StudioError(ErrorCode.REQUEST, "The Sends of this step cannot be edited.")
     sent = bool(saved.checkpoint["channel_values"].get(TASKS))
-    tasks = [ended for _, ended in fork.edited.tasks] if fork.edited and decides else []
-    if any(had_routers(ended) or (sent and ended.routers is None) for ended in tasks):
-        refuse(
-            Text(
-                "“{node}” finds this subgraph only as it runs, so its routers cannot be asked "
-                "again.",
-                node=node,
-            )
+    if any(had_routers(ended) or (sent and ended.routers is None) for _, ended in step.tasks):
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "“{node}” finds this subgraph only as it runs, so its routers cannot be asked again. "
+            "Keep the routes (--keep-routes), and edit any Sends as well (--edit-send).",
+            node=path_text(path_of(head.namespace)),
         )
+
+
+def _receivers(saved: CheckpointTuple) -> Graph:
+    """A graph in which the checkpoint's Sends have the same task ids as in their own."""
+    builder: Any = StateGraph(dict)  # type: ignore[type-var]
+    builder.add_edge(START, "__end__")
+    for node in {send.node for send in saved.checkpoint["channel_values"].get(TASKS, ())}:
+        builder.add_node(node, lambda state: None)
+    graph: Graph = builder.compile()
+    return graph
 
 
 def _edit_sends(saved: CheckpointTuple, changes: list[StateEdit]) -> list[Send]:
