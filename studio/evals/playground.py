@@ -65,7 +65,7 @@ class Playground:
         program = variant.program()
         lease = session.runners.new_lease(program)
         try:
-            await lease.load(program, session.options.config or {})
+            await lease.load(program, session.options.config or {}, session.options.context)
             return _attempt(await lease.call(self._request))
         finally:
             lease.runner.kill()

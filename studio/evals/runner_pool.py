@@ -29,7 +29,11 @@ class RunnerPool:
 
     @contextlib.asynccontextmanager
     async def lease(
-        self, program: Program, config: dict[str, Any] | None, worker: int = 0
+        self,
+        program: Program,
+        config: dict[str, Any] | None,
+        worker: int = 0,
+        context: dict[str, Any] | None = None,
     ) -> AsyncIterator[Lease]:
         lane = worker // _WORKERS % min(os.cpu_count() or 1, _PROCESSES)
         key = id(program), repr(config) if self._is_factory(program, config) else "", lane
@@ -37,7 +41,7 @@ class RunnerPool:
             if (lease := self._leases.get(key)) is None or not lease.runner.alive:
                 self._make_room()
                 self._all.append(lease := self._runners.new_lease(program))
-                await lease.load(program, config or {})
+                await lease.load(program, config or {}, context)
                 self._leases[key] = lease
         self._users[id(lease)] += 1
         try:

@@ -110,17 +110,17 @@ class Host:
     @contextlib.asynccontextmanager
     async def graph_for(
         self, thread: str, options: Options, start: Start | None = None
-    ) -> AsyncIterator[Graph]:
+    ) -> AsyncIterator[LoadedGraph]:
         """The graph of one run. Without a `start`, a node is only being tried."""
-        graph = self.require_graph()
+        graph, names = self.require_graph(), vars(self.module)
         if self.served is None:
-            yield with_values(graph, options)
+            yield LoadedGraph(with_values(graph, options), names, self.imported, self.random)
             return
         attended = start is not None and not start.unattended
         lasting = attended and not (start and start.replay)
         store = self.engine.store if lasting else ScratchStore(self.engine.store)
         tracer = Tracer(lambda make: None, self.process.clock)
-        tracer.recorder = self.imported
+        imported = tracer.recorder = self.imported.for_run()
         async with contextlib.AsyncExitStack() as exits:
             with traced(tracer, attended):
                 # A task that the factory starts belongs to the run that follows.
@@ -134,14 +134,13 @@ class Host:
                     nodes=", ".join(sorted(other)),
                 )
                 self.send(LoadReport([note]))
-            yield made
+            yield LoadedGraph(made, names, imported, self.random)
 
     async def run(self, start: Start) -> RunEnded:
-        async with self.graph_for(start.position.thread, start.options, start) as graph:
-            return await self._drive(graph, start)
+        async with self.graph_for(start.position.thread, start.options, start) as loaded:
+            return await self._drive(loaded, start)
 
-    async def _drive(self, graph: Graph, start: Start) -> RunEnded:
-        loaded = LoadedGraph(graph, vars(self.module), self.imported, self.random)
+    async def _drive(self, loaded: LoadedGraph, start: Start) -> RunEnded:
         if start.unattended:
             if not self._has_case_threads:
                 asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_CASE_THREADS))

@@ -110,8 +110,8 @@ class Server:
         if isinstance(request, requests.Start):
             return await host.run(request)
         if isinstance(request, requests.TryNode):
-            async with host.graph_for(request.position.thread, request.options) as graph:
-                return await try_node(host.engine, graph, request)
+            async with host.graph_for(request.position.thread, request.options) as loaded:
+                return await try_node(host.engine, loaded.graph, request)
         module, _, name = (services.HANDLERS | remote.HANDLERS)[type(request)].partition(":")
         handler = getattr(importlib.import_module(f".{module}", services.__name__), name)
         if inspect.iscoroutinefunction(handler):

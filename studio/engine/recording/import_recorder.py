@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import sqlite3
 from typing import NoReturn
 
@@ -24,6 +25,13 @@ class ImportRecorder(Recorder):
         self._recorded = {digest: list(calls) for digest, calls in (recorded or {}).items()}
         self._calls: list[tuple[CallRequest, Outcome]] = []
         self._size = 0
+
+    def for_run(self) -> ImportRecorder:
+        """A copy for a factory that is called for one run, whose calls belong to no other."""
+        copied = copy.copy(self)
+        copied._recorded = {digest: list(calls) for digest, calls in self._recorded.items()}
+        copied._calls = list(self._calls)
+        return copied
 
     def copy_to(self, recorder: Recorder) -> None:
         for asked, outcome in list(self._calls):
