@@ -138,7 +138,7 @@ def _check_no_routers(step: EditedStep, head: Head, saved: CheckpointTuple) -> N
 
 def _receivers(saved: CheckpointTuple) -> Graph:
     """A graph in which the checkpoint's Sends have the same task ids as in their own."""
-    builder: Any = StateGraph(dict)  # type: ignore[type-var]
+    builder: Any = StateGraph(dict)
     builder.add_edge(START, "__end__")
     for node in {send.node for send in saved.checkpoint["channel_values"].get(TASKS, ())}:
         builder.add_node(node, lambda state: None)
