@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -23,15 +24,17 @@ from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
 from studio.debugger.threads.prices import dollars
-from studio.documents import locate
+from studio.documents import Document, locate
 from studio.evals import exports
 from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case, write_file
-from studio.evals.results import Evaluation, Result
+from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
+from studio.evals.staleness import Staleness
 from studio.protocol.packing import to_json
 
 _GLYPHS = {"passed": "✓", "failed": "✗", "error": "!"}
+_STALE = ", stale: the graph has changed since"
 _Names = list[str] | None
 
 
@@ -187,6 +190,14 @@ def _keep_recordings(
     saved.change(changed)
 
 
+def _latest_results(document: Document, history: History) -> dict[str, dict[str, Any]]:
+    is_stale = functools.cache(Staleness(document, history).is_stale)
+    return {
+        name: {"status": own.worst().status, "stale": is_stale(own.version)}
+        for name, own in Evaluations(history).latest().items()
+    }
+
+
 def cases(
     target: TargetText,
     file: Annotated[
@@ -199,29 +210,45 @@ def cases(
     branch: BranchNumber = None,
     name: Annotated[str | None, Option(help="The name of that test.")] = None,
     remove: Annotated[str | None, Option(metavar="NAME", help="Remove a case.")] = None,
+    context: Annotated[str | None, json_option("--context", "Saved with that test.")] = None,
+    config: Annotated[str | None, json_option("--config", "Saved with that test.")] = None,
     graph: GraphName = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the saved cases, or add or remove some."""
+    """List the saved cases with their latest results, or add or remove some."""
     with stored(target, graph) as backend:
-        saved = SavedCases(open_target(locate(target, graph)), backend.history)
+        document, results = open_target(locate(target, graph)), {}
+        saved = SavedCases(document, backend.history)
         if file:
             shown = saved.add(saved.read(file))
         elif thread:
             run = asyncio.run(find_branch(backend, thread, branch))
-            recorded = Recording(*run).is_recorded
-            case = case_of(*run, recorded)
-            shown = [saved.add_run(replace(case, name=name or case.name), *run, recorded)]
+            recording, options = Recording(*run), RunArguments(graph, context, config).options()
+            case = case_of(*run, recording.is_recorded)
+            case = replace(
+                case, name=name or case.name, context=options.context, config=options.config
+            )
+            shown = [saved.add_run(case, *run, recording.is_recorded)]
+            try:
+                recording.require_options(options)
+            except StudioError as error:
+                remedy = "Use --context and --config, here or with sgstudio test."
+                print(f"Warning: {error} {remedy}", file=sys.stderr)
         elif remove:
             shown = _chosen(saved, saved.read(), [remove])
             saved.change({remove: None})
         else:
-            shown = saved.read()
+            shown, results = saved.read(), _latest_results(document, backend.history)
     if as_json:
-        print(to_json([case.as_data(saved.file.parent) for case in shown]))
+        more = {name: {"#result": result} for name, result in results.items()}
+        print(
+            to_json([case.as_data(saved.file.parent) | more.get(case.name, {}) for case in shown])
+        )
         return
     for case in shown:
-        print(case.name + "  (recorded)" * bool(case.recording))
+        result = results.get(case.name)
+        fared = f"  {result['status']}{_STALE * result['stale']}" if result else ""
+        print(case.name + "  (recorded)" * bool(case.recording) + fared)
         for expected in case.expect:
             print(f"  {expected.label}")
     done = " removed" if remove else " added" if file or thread else ""

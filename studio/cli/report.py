@@ -42,6 +42,7 @@ class Report:
         self._session = session
         self._as_json = as_json
         self._notices: list[e.Notice] = []
+        self._tool_errors: list[e.ToolError] = []
         self._mid_line = False
 
     def fork_command(self, step: Step) -> str:
@@ -61,6 +62,8 @@ class Report:
                 self._loaded(event)
             elif not self._as_json:
                 self._progress(event)
+            for handled in event.handled if isinstance(event, e.TaskEnded) else ():
+                self._handled(handled)
         sys.stdout.flush()
 
     def _loaded(self, report: LoadReport) -> None:
@@ -74,6 +77,14 @@ class Report:
             for name, value in values.items():
                 words += [f"--{name}", json.dumps(value, ensure_ascii=False)] if value != {} else []
             print(f"To make that call: {_command_line(words)}", file=sys.stderr)
+
+    def _handled(self, error: e.ToolError) -> None:
+        self._tool_errors.append(error)
+        sys.stdout.flush()
+        where, failure = path_text(error.failure.path), error.failure
+        print(f"Handled in {where}: {error.tool} failed: {failure.message}", file=sys.stderr)
+        for frame in failure.frames:
+            print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
 
     def result(self, detail: str) -> int:
         ended = self._session.ended
@@ -132,6 +143,11 @@ class Report:
                 for n in self._notices
             ],
         }
+        if self._tool_errors:
+            data["handled_errors"] = [
+                {"tool": each.tool, **self._failure_data(each.failure)}
+                for each in self._tool_errors
+            ]
         if ended.status == "paused":
             data["reason"] = ended.reason
             if repeats := repeated(session.thread, moment):

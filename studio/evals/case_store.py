@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
@@ -21,6 +22,11 @@ from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
 from studio.protocol.packing import to_json
 from studio.target import RUN_SUFFIX
+
+_UUID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
+_MOMENT = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+\d)?"
+_SECONDS = r"\d{10}(?:\.\d+)?"
+_CHANGING = re.compile(rf"(?<![0-9a-f])(?:({_UUID})|({_MOMENT})|({_SECONDS}))(?![0-9a-f])")
 
 
 class SavedCases:
@@ -77,6 +83,12 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
         raise StudioError(
             ErrorCode.REQUEST, "This run is paused. Let it finish, and then save it as a test."
         )
+    if any(turn.abandoned for turn in recording.turns):
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "New input was given before an earlier run on this thread had finished, which a case "
+            "cannot repeat. Run it in a new thread, and save that.",
+        )
     expect = [Expectation("path", outcome.path)]
     expect += [Expectation("tool", name) for name in dict.fromkeys(n for n, _ in outcome.tools)]
     if branch.ended.status != "done":
@@ -90,9 +102,25 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
         written = sorted(key for step in steps[-1:] for key in step.saved.writers)
         for key in written if last is None else [last]:
             if not key or key in outcome.state:
-                expect.append(Expectation("exact", json.loads(to_json(outcome.value(key))), key))
+                expect.append(_expected_value(outcome, key, branch.ended.time))
     first, *rest = (json.loads(to_json(turn.input)) for turn in recording.turns)
     answers = [answer for turn in recording.turns for answer in turn.answers]
     nodes = Counter(answer.node for answer in answers)
     answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
     return Case(thread.name.removeprefix("Replay: ") or thread.id, first, rest, answers, expect)
+
+
+def _expected_value(outcome: RunOutcome, key: str, when: float) -> Expectation:
+    """The exact value, unless it holds random ids or the time of the run, which will differ."""
+    today = datetime.fromtimestamp(when, UTC).date()
+    days = {str(today + timedelta(days)) for days in (-1, 0, 1)}  # It may be in any time zone.
+    text, pattern, end = outcome.text(key), "", 0
+    for found in _CHANGING.finditer(text):
+        uuid, moment, seconds = found.groups()
+        if uuid or (moment[:10] in days if moment else abs(float(seconds) - when) < 86400):
+            pattern += re.escape(text[end : found.start()])
+            pattern += _UUID if uuid else _MOMENT if moment else _SECONDS
+            end = found.end()
+    if pattern:
+        return Expectation("pattern", f"^{pattern}{re.escape(text[end:])}$", key)
+    return Expectation("exact", json.loads(to_json(outcome.value(key))), key)

@@ -139,6 +139,7 @@ def _composed(text: str) -> str:
 
 
 def _same(actual: Any, wanted: Any) -> bool:
+    actual = json.loads(to_json(actual))  # Bytes, for one, are saved as their text.
     if isinstance(wanted, str) and isinstance(actual, str):
         return _composed(actual).strip() == _composed(wanted).strip()
     if isinstance(wanted, str):  # A table's cell is text, whatever it stands for.
@@ -148,10 +149,7 @@ def _same(actual: Any, wanted: Any) -> bool:
             return False
     if isinstance(actual, str) and type(wanted) in (int, float):
         return actual.strip() == to_json(wanted)
-    return (
-        isinstance(actual, bool) == isinstance(wanted, bool)
-        and json.loads(to_json(actual)) == wanted
-    )
+    return isinstance(actual, bool) == isinstance(wanted, bool) and actual == wanted
 
 
 def _follows(path: list[str], wanted: list[str]) -> bool:

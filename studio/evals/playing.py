@@ -24,8 +24,13 @@ class Play:
 
     def __init__(self, case: Case, thread: Thread, history: History, options: Options) -> None:
         self.thread = thread
+        paths = (len(each.value) for each in case.expect if each.kind == "path")
         self.options = replace(
-            options, context=case.context or options.context, config=case.config or options.config
+            options,
+            context=case.context or options.context,
+            config=case.config or options.config,
+            # A run that was taken past the step limit and then saved is no runaway loop.
+            max_steps=max([options.max_steps, *(length + 1 for length in paths)]),
         )
         self.seconds = 0.0
         self._history = history

@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 import json
 import statistics
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, is_dataclass
 from typing import Any, Literal
 
+from studio.core.text import Text
 from studio.debugger.threads.history import CASE_THREADS, History
 from studio.evals.cases import write_file
 
@@ -76,10 +77,16 @@ class Evaluation:
             cost=_total([result.cost for result in timed]),
         )
 
+    def worst(self) -> Result:
+        """The first result that went wrong, or else the first."""
+        return next((r for r in self.results if r.status in ("failed", "error")), self.results[0])
+
     def by_case(self) -> dict[str, Evaluation]:
         cases: dict[str, Evaluation] = {}
         for result in self.results:
-            own = cases.setdefault(result.case, Evaluation(self.id, self.label, self.time))
+            own = cases.setdefault(
+                result.case, Evaluation(self.id, self.label, self.time, self.version)
+            )
             own.results.append(result)
         return cases
 
@@ -90,6 +97,19 @@ class Evaluation:
 
 def _total(values: list[Any]) -> Any:
     return None if None in values or not values else sum(values)
+
+
+def _stored(value: Any) -> Any:
+    """A message keeps its template, so that it is translated when it is read again."""
+    if isinstance(value, Text):
+        return {"template": value.template, "values": list(map(_stored, value.values.items()))}
+    if isinstance(value, list | tuple):
+        return list(map(_stored, value))
+    return {k: _stored(item) for k, item in vars(value).items()} if is_dataclass(value) else value
+
+
+def _revived(data: dict[str, Any]) -> Any:
+    return Text(data["template"], **dict(data["values"])) if "template" in data else data
 
 
 class Evaluations:
@@ -107,7 +127,8 @@ class Evaluations:
 
     def read(self, evaluation_id: str) -> Evaluation | None:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-            data = json.loads((self._folder / f"{evaluation_id}.json").read_bytes())
+            stored = (self._folder / f"{evaluation_id}.json").read_bytes()
+            data = json.loads(stored, object_hook=_revived)
             results = [
                 Result(**{**result, "checks": [Check(**check) for check in result["checks"]]})
                 for result in data["results"]
@@ -115,8 +136,17 @@ class Evaluations:
             return Evaluation(**{**data, "results": results})
         return None
 
+    def latest(self) -> dict[str, Evaluation]:
+        """By the name of a case, its results from the last time that it ran to its end."""
+        found: dict[str, Evaluation] = {}
+        for evaluation in filter(None, map(self.read, self.ids())):
+            found = {
+                n: own for n, own in evaluation.by_case().items() if own.summary().judged
+            } | found
+        return found
+
     def keep(self, evaluation: Evaluation) -> None:
-        data = json.dumps(evaluation, default=vars).encode()
+        data = json.dumps(_stored(evaluation)).encode()
         write_file(self._folder / f"{evaluation.id}.json", data)
         for old in self.ids()[KEPT:]:
             self._history.delete_all(f"{CASE_THREADS}{old}:")

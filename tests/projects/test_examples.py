@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from studio.compiler.export import export_project
 from studio.model.project_file import read_project
 from studio.model.records import Note
 from tests.support.graphs import Thread, debugger_of, graph_of, kinds, load
+from tests.support.saving import failures, save_as_case
 
 PROJECTS = Path(__file__).parents[2] / "projects"
 EXAMPLES = sorted(file.parent.name for file in PROJECTS.glob("*/graph.toml"))
@@ -193,12 +195,13 @@ def test_the_mcp_example_loads_without_a_warning(tmp_path):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_debugger_tells_the_story(name, tmp_path):
-    with debugger_of(copied(name, tmp_path)) as debugger:
+def test_debugger_tells_the_story_which_then_passes_as_a_case(name, tmp_path):
+    with debugger_of(folder := copied(name, tmp_path)) as debugger:
         for turn, expected in STORIES[name]:
             if turn is NEW_THREAD:
                 debugger.fresh()
                 continue
+            debugger.session.options = replace(debugger.options, record=True)
             if isinstance(turn, Answer):
                 debugger.answer(turn.value)
             else:
@@ -209,6 +212,8 @@ def test_debugger_tells_the_story(name, tmp_path):
             values["said"] = values["messages"][-1]["content"] if "messages" in values else ""
             assert {key: values.get(key) for key in expected} == expected
         assert debugger.status == "done"
+        save_as_case(debugger, name)
+    assert failures(folder, 1) == {}
 
 
 def test_the_debugger_steps_into_an_agent_inside_a_subgraph(tmp_path):

@@ -53,7 +53,7 @@ class Recording:
         self._own: dict[str, list[RecordedCall]] = {}
         self._questions: dict[str, e.Question] = {}
         self._answers: dict[tuple[str, int], Answer] = {}
-        self._static = False
+        self._static = self._unfinished = False
         self._replay: Recording | None = None
         self._events = Lineage(thread, branch, index)
         self._catch_up()
@@ -148,6 +148,7 @@ class Recording:
                 dropped = set(map(id, self._own.pop(event.id)))
                 self.calls = [call for call in self.calls if id(call) not in dropped]
         elif isinstance(event, e.TaskEnded):
+            self._unfinished |= event.status in ("failed", "waiting")
             self._questions.update((question.id, question) for question in event.questions)
             if event.status not in ("failed", "stopped"):
                 self._own.pop(event.id, None)
@@ -160,6 +161,8 @@ class Recording:
                 turn.resumes += 1
             self._static = False
             self.given.update(event.given)
+        elif isinstance(event, e.StepSaved) and event.source == "loop" and not event.namespace:
+            self._unfinished = False
         elif isinstance(event, e.StepSaved) and event.source == "fork":
             step = self.thread.steps[event.id]
             if event.changes or (step.parent and event.input != step.parent.saved.input):
@@ -168,6 +171,8 @@ class Recording:
     def _given(self, event: InputGiven) -> None:
         value = self.thread.value(event.value).plain()
         if not event.question:
+            for turn in self._current():
+                turn.abandoned = self._unfinished
             self.turns.append(Turn(value, resumes=0))
             self.turns_after_edit.append(Turn(value, resumes=0))
         elif question := self._questions.get(event.question):

@@ -67,6 +67,8 @@ class Turn:
     answers: list[Answer] = field(default_factory=list)
     resumes: float = math.inf
     """How often it goes on from one of the graph's own static interrupts."""
+    abandoned: bool = False
+    """It had failed, or was asking a question, when the next input came."""
 
 
 class Script:
@@ -83,7 +85,8 @@ class Script:
             if ended.reason == "static" and self._turn.resumes:
                 self._turn.resumes -= 1
                 return Intent("resume", "continue")
-            if ended.status == "error" or ended.reason not in ("", "static"):
+            failed = ended.status == "error" and not self._turn.abandoned
+            if failed or ended.reason not in ("", "static"):
                 return None
         if not self._turns:
             return None

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import cast
 
 from studio.core.paths import NodePath
+from studio.core.text import Text
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import INPUT
-from studio.protocol.events import Failure
+from studio.protocol.events import Event, Failure, TaskEnded
 
 Hop = tuple[NodePath, str, str]
 """Source, target and label of a route, goto, Send or plain edge that was taken. The label is
@@ -36,6 +38,16 @@ class Picture:
     hops: set[Hop] = field(default_factory=set)
     latest: list[TaskRun] = field(default_factory=list)
     """The finished tasks whose edges lead to this moment."""
+
+
+def handled_errors(events: Iterable[Event | None]) -> list[Text]:
+    """A sentence for each error of a tool that these tasks finished in spite of."""
+    return [
+        Text("Handled error of {tool}: {error}", tool=each.tool, error=each.failure.message)
+        for event in events
+        if isinstance(event, TaskEnded)
+        for each in event.handled
+    ]
 
 
 def picture_of(moment: Moment) -> Picture:

@@ -16,7 +16,7 @@ from studio.evals.results import Evaluation, Summary
 from studio.evals.running import CasePlan
 from studio.evals.versions import CURRENT, Versions
 from studio.ui.cases.evaluating import Evaluating
-from studio.ui.cases.result_words import cost_text, status_cell, worst_result
+from studio.ui.cases.result_words import cost_text, status_cell
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
@@ -179,7 +179,7 @@ class ComparisonDialog(Dialog):
     def _open(self) -> None:
         side = int(self.table.currentIndex().column() > 3)
         own = self._own(side, self.table.current) if self.table.current else None
-        if own and (result := worst_result(own.results)) and not self.evaluating.running:
+        if own and (result := own.worst()) and not self.evaluating.running:
             self.thread_id = result.thread
             self.accept()
 

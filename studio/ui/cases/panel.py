@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
 
@@ -19,11 +19,12 @@ from studio.evals.case_store import SavedCases, case_of
 from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan
+from studio.evals.staleness import Staleness
 from studio.ui.cases.case_details import CaseDetails
 from studio.ui.cases.case_dialog import edit_case
 from studio.ui.cases.comparison import show_comparison
 from studio.ui.cases.evaluating import Evaluating
-from studio.ui.cases.result_words import cost_text, status_cell, summary_text, worst_result
+from studio.ui.cases.result_words import cost_text, status_cell, summary_text
 from studio.ui.kit.commands import Command
 from studio.ui.kit.dialogs.base import ask, choose_path
 from studio.ui.kit.i18n import tr, translated
@@ -50,6 +51,13 @@ class CasesPanel(QWidget):
         self.evaluating.changed.connect(self._show_results)
         self._cases: list[Case] = []
         self._results: dict[str, Evaluation] = {}
+        self._staleness = Staleness(shell.workspace.document, self._session.history)
+        self._stale: set[str] = set()
+        """The versions among the results that the graph no longer is."""
+        self._after_edits = QTimer(self, singleShot=True, interval=300)
+        self._after_edits.timeout.connect(lambda: self._do(self._mark_stale))
+        shell.workspace.changed.connect(self._check_soon)
+        self.evaluating.changed.connect(self._check_soon)
         self._unreadable = ""
         self._file_in_use = asyncio.Lock()
         self.table = Table(tr("Cases"), self._columns())
@@ -81,6 +89,7 @@ class CasesPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._do(self._restore)
+        self._check_soon()
 
     async def reload(self) -> None:
         try:
@@ -105,6 +114,21 @@ class CasesPanel(QWidget):
             last = await asyncio.to_thread(kept.read, ids[0])
             if last and not evaluating.evaluations:
                 evaluating.show([last])
+
+    def _check_soon(self) -> None:
+        if self.isVisible() and self._results:
+            self._after_edits.start()
+
+    async def _mark_stale(self) -> None:
+        versions = {own.version for own in self._results.values() if own.version}
+        for version in versions:
+            await asyncio.to_thread(self._staleness.prepare, version)
+        await self._shell.compile_ahead()
+        self._stale = set(filter(self._staleness.is_stale, versions))
+        self._show_results()
+
+    def _is_stale(self, case: Case) -> bool:
+        return (own := self._results.get(case.name)) is not None and own.version in self._stale
 
     def _commands(self) -> list[Command]:
         save, run = partial(self._do, self._save_run), partial(self._do, self._run_all)
@@ -162,11 +186,14 @@ class CasesPanel(QWidget):
                 )
             return Cell(", ".join(translated(each.label) for each in case.expect), "faint")
 
+        def status(case: Case) -> Cell:
+            return status_cell(self._results.get(case.name), self._is_stale(case))
+
         def figure(text: Callable[[Evaluation], str], case: Case) -> Cell:
             return Cell(text(own) if (own := self._results.get(case.name)) else "", "muted")
 
         return [
-            Column(tr("Result"), lambda case: status_cell(self._results.get(case.name)), 104),
+            Column(tr("Result"), status, 120),
             Column(
                 tr("Case"),
                 lambda c: Cell(c.name, "text", "rewind" * bool(c.recording), "muted"),
@@ -182,13 +209,13 @@ class CasesPanel(QWidget):
     def _result(self, case: Case | None = None) -> Result | None:
         case = case or self.table.current
         own = self._results.get(case.name) if case else None
-        result = worst_result(own.results) if own else None
+        result = own.worst() if own else None
         return result if result and result.status not in ("pending", "cancelled") else None
 
     def _show_results(self) -> None:
         running, latest = self.evaluating.running, self.evaluating.evaluations
-        for each in self.evaluating.by_case:
-            self._results |= each
+        for evaluation in latest:  # Its version is known only once it has begun.
+            self._results |= evaluation.by_case()
         self.summary.setText(summary_text(latest[0].summary()) if latest else "")
         self._run.setVisible(not running)
         self._cancel.setVisible(running)
@@ -200,6 +227,9 @@ class CasesPanel(QWidget):
         clear(self._problem)
         if problem := self._unreadable or self.evaluating.problem:
             self._problem.addLayout(column(banner(problem, "error"), margin=S))
+        elif any(map(self._is_stale, self._cases)):
+            said = tr("The graph has changed since the stale results. Run those cases again.")
+            self._problem.addLayout(column(banner(said, "warning"), margin=S))
         self.table.viewport().update()
         self._show_details()
 

@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from studio.debugger.threads.prices import dollars
-from studio.evals.results import Evaluation, Result, Summary
+from studio.evals.results import Evaluation, Summary
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.table import Cell
 from studio.ui.run.words import time_text
 
 
-def worst_result(results: Sequence[Result]) -> Result | None:
-    """The first repeat of a case that went wrong, or else its first repeat."""
-    wrong = (result for result in results if result.status in ("failed", "error"))
-    return next(wrong, results[0] if results else None)
-
-
-def status_cell(own: Evaluation | None) -> Cell:
-    if own is None or (result := worst_result(own.results)) is None:
+def status_cell(own: Evaluation | None, stale: bool = False) -> Cell:
+    if own is None:
         return Cell(tr("Not run"), "faint", "circle")
     text, token, glyph = {
         "pending": (tr("Waiting"), "muted", "clock"),
@@ -26,9 +18,11 @@ def status_cell(own: Evaluation | None) -> Cell:
         "failed": (tr("Failed"), "danger", "x-circle"),
         "error": (tr("Error"), "warning", "warning"),
         "cancelled": (tr("Cancelled"), "muted", "minus-circle"),
-    }[result.status]
+    }[own.worst().status]
     if len(own.results) > 1 and (total := own.summary()).judged:
         text = tr("{n} of {all}", n=total.passed, all=total.judged)
+    if stale:
+        return Cell(tr("{result}, stale", result=text), "muted", "clock-counter-clockwise")
     return Cell(text, token, glyph)
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from studio.core.paths import NodePath
 from studio.debugger.session import Session
+from studio.debugger.threads.picture import handled_errors
 from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, TaskEnded
 from studio.protocol.loading import LoadReport
 from studio.ui.kit.i18n import tr, translated
@@ -96,6 +97,9 @@ class ConsolePanel(Panel):
             return ConsoleEntry((), "warning", "".join(f"{translated(n)}\n" for n in event.notes))
         if isinstance(event, TaskEnded) and event.status == "cached":
             return ConsoleEntry(self._path(event.id), "teal", f"{tr('Taken from the cache.')}\n")
+        if isinstance(event, TaskEnded) and event.handled:
+            text = "".join(f"{translated(said)}\n" for said in handled_errors([event]))
+            return ConsoleEntry(self._path(event.id), "warning", text)
         if isinstance(event, RunEnded) and (error := event.error):
             lines = [f"  {f.file}:{f.line} in {f.function}\n    {f.text}\n" for f in error.frames]
             lines.append(f"{translated(error.message)}\n")

@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START
 from studio.debugger.session import Session
+from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.values import Value
 from studio.ui.kit.dialogs.base import answered
@@ -138,6 +139,10 @@ class StatePanel(Panel):
                 token="warning",
             )
             for retry in task.retries[-5:]
+        ]
+        blocks += [
+            Block(clipped(translated(said), 300), token="warning")
+            for said in handled_errors([ended])[:5]
         ]
         if printed := "".join(event.text[-SHORT:] for event in task.printed[-8:]).rstrip():
             blocks.append(Block(printed[-SHORT:], True, "muted"))

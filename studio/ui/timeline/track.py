@@ -16,9 +16,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
 from studio.debugger.session import Session
+from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.commands import Commands
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import tip
 from studio.ui.run.view import RunView
 from studio.ui.run.words import branch_name, name_list, step_title
@@ -143,6 +144,8 @@ class Track(QAbstractScrollArea):
             lines = [step_title(lane.at(column)), branch_name(lane.branch)] if lane else []
             if lane and (changed := lane.at(column).saved.changes):
                 lines.append(tr("Changed: {keys}", keys=name_list(changed)))
+            tasks = lane.at(column).tasks if lane else []
+            lines += map(translated, handled_errors(task.ended for task in tasks)[:5])
             QToolTip.showText(event.globalPos(), tip("\n".join(lines)), self)
             return True
         return super().viewportEvent(event)

@@ -147,6 +147,8 @@ class TrackPainter:
             token = token if ending in ("success", "muted") else ending
         elif current:
             token = "accent"
+        if handled := any(task.ended and task.ended.handled for task in step.tasks):
+            token = "warning" if token in ("success", "edge") else token
         radius = 4.5 if step.saved.namespace and not current else 6
         if current:
             painter.setPen(Qt.PenStyle.NoPen)
@@ -155,7 +157,16 @@ class TrackPainter:
         painter.setPen(QPen(color("panel"), 2))
         painter.setBrush(color(token))
         painter.drawEllipse(at, radius + 1, radius + 1)
-        ink = "warning" if _is_edit(step) else "text" if on_way else "muted"
+        if handled:
+            draw_text(
+                painter,
+                QRectF(at.x() - 6, at.y() - 6, 12, 12),
+                "!",
+                font(10, 700),
+                color("panel"),
+                centred=True,
+            )
+        ink = "warning" if handled or _is_edit(step) else "text" if on_way else "muted"
         self._draw_label(at, step_name(step), ink, 600 if current else 400)
 
     def _draw_label(self, at: QPointF, text: str, token: str, weight: int = 400) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from studio.model import edits
 from studio.ui.kit.feed.rows import Caption, CardRow, Pair
 from tests.evals.test_cases import CHAT
 from tests.support.model_server import ModelServer
@@ -113,6 +114,12 @@ def test_cases_are_saved_imported_run_opened_and_compared(run, server):
     ui.until(lambda: "1 of 2 passed" in cases.summary.text() and not cases.evaluating.running)
     assert [cases.table.cell(row, 0).text for row in (0, 1)] == ["Passed", "Failed"]
     assert len(server.requests) == 2
+
+    project = ui.workspace.project
+    edits.configure(project, project.root, project.root.node("agent"), {"system": "Be kind."})
+    ui.until(lambda: cases.table.cell(0, 0).text == "Passed, stale")
+    project.undo()
+    ui.until(lambda: cases.table.cell(0, 0).text == "Passed")
 
     ui.click("Compare…", cases)
     dialog = ui.dialog()
