@@ -148,7 +148,9 @@ class Evaluator:
             play = self._interrupted_plays.pop(result.thread, None) or Play(
                 case, self._history.blank(result.thread), self._history, self._options
             )
-            async with self._pool.lease(program, play.options.config, worker) as lease:
+            async with self._pool.lease(
+                program, play.options.config, worker, play.options.context
+            ) as lease:
                 if not self.evaluation.version:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash

@@ -78,7 +78,10 @@ class Scorer:
             request = Judge(source, expected.value, given, outcome.text(expected.key))
         else:
             return outcome.check(expected)
-        async with self._slots, self._pool.lease(program, case.config) as lease:
+        async with (
+            self._slots,
+            self._pool.lease(program, case.config, context=case.context) as lease,
+        ):
             try:
                 return await asyncio.wait_for(lease.call(request), 300)
             except TimeoutError:

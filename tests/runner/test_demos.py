@@ -269,5 +269,5 @@ def test_a_loop_that_swallows_every_stop_is_refused(debug):
             with contextlib.suppress(BaseException):
                 input()
     """)
-    with pytest.raises(StudioError, match=r"calls input\(\) on import. Put that part under"):
+    with pytest.raises(StudioError, match=r"calls input\(\) while .* Put that part under"):
         debugger.load()

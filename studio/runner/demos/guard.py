@@ -116,7 +116,9 @@ class DemoGuard:
                     asyncio.get_running_loop().set_exception_handler(lambda loop, about: None)
                 raise
             except Exception as error:  # The program might catch it, and go round for ever.
-                unread = Text("The program runs a graph or calls input() on import.")
+                unread = Text(
+                    "The program runs a graph or calls input() while it is being imported."
+                )
                 reason = failure(error)
                 self._refuse(
                     Failure(sentences(unread, _remedy(), reason.message), (), reason.frames)
@@ -181,9 +183,11 @@ class DemoGuard:
         own = _own(current, frames)
         where = {"line": own[-1].f_lineno, "file": _name(own[-1])}
         if graph is None:
-            cause = Text("Line {line} of {file} calls input() on import.", **where)
+            cause = Text("Line {line} of {file} calls input() while it is being imported.", **where)
         else:
-            cause = Text("Line {line} of {file} runs the graph on import.", **where)
+            cause = Text(
+                "Line {line} of {file} runs the graph while it is being imported.", **where
+            )
         stop = _Stop(cause, list(map(_shown, reversed(frames))), changes_after(own))
         uses = Uses()
         uses.add(graph)
