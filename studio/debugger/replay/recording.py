@@ -165,7 +165,11 @@ class Recording:
             self._unfinished = False
         elif isinstance(event, e.StepSaved) and event.source == "fork":
             step = self.thread.steps[event.id]
-            if event.changes or (step.parent and event.input != step.parent.saved.input):
+            if (
+                event.changes
+                or event.replaced
+                or (step.parent and event.input != step.parent.saved.input)
+            ):
                 self.edit, self.turns_after_edit = step, [Turn(None, resumes=0)]
 
     def _given(self, event: InputGiven) -> None:
