@@ -40,6 +40,9 @@ PROGRAM = """
             model.invoke("a b c")
             list(create(**ASK, stream=True))
 
+        def structured(state):
+            list(model.stream("a b c", response_format={"type": "json_object"}))
+
         def often(state):
             for _ in range(4):
                 create(**ASK)
@@ -75,6 +78,11 @@ def test_a_reply_with_no_counts_makes_the_total_a_lower_bound(debugger):
     with ModelServer("one two", Reply(status=500), "one two") as server:
         totals = totals_of(debugger, server, "uncounted")
     assert (totals.calls, totals.tokens, totals.tokens_text()) == (2, None, "≥ 5")
+
+
+def test_a_structured_stream_is_counted_although_its_server_repeats_the_role(debugger):
+    with ModelServer('{"a": 1}') as server:
+        assert totals_of(debugger, server, "structured").tokens == 5
 
 
 def test_they_count_against_a_budget(debugger):

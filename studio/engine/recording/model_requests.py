@@ -45,9 +45,14 @@ def read_reply(body: bytes) -> tuple[Usage | None, str]:
                 found = next((holder[key] for key in _COUNTS if holder.get(key)), holder)
                 if isinstance(found, dict):  # A later part of a stream has the higher counts.
                     counts |= {name: value for name, value in found.items() if value is not None}
+    return usage_in(counts), model
+
+
+def usage_in(counts: Any) -> Usage | None:
+    """Token counts in any vendor's form, or `None` if that is not what they are."""
     with contextlib.suppress(TypeError, ValueError, AttributeError, OverflowError):
-        return _usage(counts), model
-    return None, model
+        return _usage(counts)
+    return None
 
 
 def _parts(text: str) -> Iterator[dict[str, Any]]:
@@ -69,7 +74,7 @@ def _usage(counts: dict[str, Any]) -> Usage | None:
         return sum(int(counts.get(name, 0)) for name in names)
 
     def cached(details: str) -> int:
-        return int(counts.get(details, {}).get("cached_tokens") or 0)
+        return int((counts.get(details) or {}).get("cached_tokens") or 0)
 
     if "prompt_tokens" in counts:  # OpenAI's chat completions and embeddings
         sent, received = total("prompt_tokens"), total("completion_tokens")

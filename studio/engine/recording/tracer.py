@@ -22,6 +22,7 @@ from ..compat import message_text
 from ..failures import failure
 from ..tasks import current
 from .masking import masked, public_url
+from .model_requests import usage_in
 from .recorder import Emit, Recorder
 from .tokens import TokenStream
 from .tool_calls import messages_in, running_tool
@@ -147,7 +148,8 @@ class Tracer(BaseCallbackHandler):
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
         reply = next((reply for replies in response.generations for reply in replies), None)
         if (message := getattr(reply, "message", None)) is None:
-            self.end(run_id, reply and reply.text, usage=_usage_of_text(response))
+            counts = (response.llm_output or {}).get("token_usage")
+            self.end(run_id, reply and reply.text, usage=usage_in(counts))
             return
         model = message.response_metadata.get("model_name", "")
         self.end(run_id, message, usage=_usage(message), model=str(model))
@@ -248,16 +250,11 @@ def _failure_of(error: BaseException | None) -> Failure | None:
 
 def _usage(message: Any) -> Usage | None:
     if not (counts := getattr(message, "usage_metadata", None)):
-        return None
+        # A structured stream has them only here, if its server repeats the role in each chunk.
+        return usage_in(message.response_metadata.get("token_usage"))
     cache = counts.get("input_token_details") or {}
     read, written = cache.get("cache_read") or 0, cache.get("cache_creation") or 0
     return Usage(counts["input_tokens"], counts["output_tokens"], read, written)
-
-
-def _usage_of_text(response: LLMResult) -> Usage | None:
-    counts = (response.llm_output or {}).get("token_usage") or {}
-    known = "prompt_tokens" in counts and "completion_tokens" in counts
-    return Usage(counts["prompt_tokens"], counts["completion_tokens"]) if known else None
 
 
 class Tracing:
