@@ -12,7 +12,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import CallEnded, CallStarted
-from studio.protocol.events import Question
+from studio.protocol.events import PausedInside, Question
 
 _NAMED = 8
 
@@ -36,7 +36,7 @@ def repeated(thread: Thread, moment: Moment, answered: Collection[str] = ()) -> 
     tasks = [
         task
         for task in reversed(moment.tasks.values())
-        if task.ended and task.ended.repeats
+        if _was_paused_inside(thread, task)
         if not any(path[: len(task.path)] == task.path for path in asking)
     ]
     return lines(_repeats(thread, task) for task in tasks)
@@ -50,6 +50,13 @@ def staying(moment: Moment) -> dict[str, list[Question]]:
     if (ended and ended.status != "paused") or len(asked) != len(moment.waiting):
         return {}  # An answer that has been given is yet to be taken.
     return {task.id: asked for task in waiting if task.ended and not task.ended.inside}
+
+
+def _was_paused_inside(thread: Thread, task: TaskRun) -> bool:
+    if task.ended and (task.ended.repeats or task.status != "stopped"):
+        return task.ended.repeats
+    since = thread.events[task.index : task.end_index]  # Its process was killed.
+    return any(isinstance(event, PausedInside) and task.id in event.tasks for event in since)
 
 
 def _repeats(thread: Thread, task: TaskRun) -> Text:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sqlite3
 import time
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .stepping import forks
 from .stepping.budget import BudgetGuard
+from .stepping.inside import note_held
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
@@ -48,6 +50,7 @@ async def drive(
     )
     await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
+    run.gate.on_held = functools.partial(note_held, run.journal)
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
     config["configurable"][compat.OBSERVER] = run

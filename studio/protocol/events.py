@@ -166,6 +166,12 @@ class Retried(Event, tag="Retried", fields="task attempt message"):
     message: str
 
 
+class PausedInside(Event, tag="PausedInside", fields="tasks"):
+    """The run is being held in the middle of these tasks' functions."""
+
+    tasks: list[str]
+
+
 class RandomSaved(Event, tag="RandomSaved", fields="words gauss"):
     """The state of Python's `random`, which the program has seeded."""
 

@@ -144,9 +144,10 @@ def test_a_command_pauses_at_an_error_when_the_retries_are_over(start):
     assert (debugger.status, debugger.printed.split()) == ("done", ["try"] * 3)
 
 
-def test_a_pause_before_a_retry_that_was_let_go_names_the_attempts(start):
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_a_pause_before_a_retry_that_was_ended_names_the_attempts(start, end):
     debugger = start("retry", Breakpoint("error"))
-    debugger.stop()
+    debugger.loop.run_until_complete(getattr(debugger.live, end)())
     debugger.open_thread(debugger.thread.id)
     assert "“flaky” would start again" in refusal(debugger)
     assert "failed attempts (1)" in refusal(debugger)

@@ -67,6 +67,7 @@ class Gate:
         self.reason: PauseReason = "" if pace == "continue" else "step"
         self.drained = False
         """A task was rejected, so the run stops short."""
+        self.on_held: Callable[[Task], None] = lambda task: None
         self._announce, self._clock = announce, clock
         self._lock = threading.RLock()
         self._may_run: Callable[[Task], bool] = _always if pace == "continue" else _never
@@ -108,7 +109,7 @@ class Gate:
                 self._upcoming[task.id], self._unannounced = task, True
             task.permit = Future()
             self._set_held(task, True)
-            self._announce_if_paused()
+        self._note_held(task)
 
     def hold(self, task: Task) -> Future[None] | None:
         """Hold a task that is running, unless the run has gone on. Returns its permit."""
@@ -122,8 +123,9 @@ class Gate:
                 self._awaited.discard(task)
                 self._upcoming[task.id], self._unannounced, task.permit = task, True, Future()
                 self._set_held(task, True)
-                self._announce_if_paused()
-            return task.permit
+            permit = task.permit
+        self._note_held(task)
+        return permit
 
     def leave(self, task: Task) -> None:
         with self._lock:
@@ -166,6 +168,11 @@ class Gate:
                 self._set_held(task, False)
                 if task.permit and task.permit.set_running_or_notify_cancel():
                     task.permit.set_exception(self._rejection(task))
+
+    def _note_held(self, task: Task) -> None:
+        self.on_held(task)  # It takes the journal's lock, so ours must be free.
+        with self._lock:
+            self._announce_if_paused()
 
     def _rejection(self, task: Task) -> BaseException:
         self.drained = True
