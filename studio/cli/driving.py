@@ -147,6 +147,13 @@ class Driver:
                 return self.report.not_started(error.code, Failure(f"{error} {offer}"))
             if error.code in _NOT_STARTED:
                 return self.report.not_started(error.code, failure_of(error))
+            if error.code == ErrorCode.LOST_VALUE and (step := error.values.get("step")):
+                raise StudioError(
+                    error.code,
+                    "{error} To run it again: {command}",
+                    error=error,
+                    command=self.report.fork_command(step),
+                ) from None
             raise _with_remedy(error) from None
         except asyncio.CancelledError:
             await self.session.stop()

@@ -29,6 +29,12 @@ def seconds(duration: float) -> str:
 
 
 def state_lines(thread: Thread, step: Step | None) -> Iterator[str]:
+    yield from _value_lines(thread, step)
+    for key, why in step.saved.lossy.items() if step else ():
+        yield f"({key}: {why})"
+
+
+def _value_lines(thread: Thread, step: Step | None) -> Iterator[str]:
     for key, value in thread.values(step.state if step else {}).items():
         name = "output" if key == "__end__" else key
         earlier = max(value.length - _MESSAGES, 0)

@@ -35,6 +35,11 @@ def remember(values: Mapping[Any, Any] | None, secret: bool = False) -> None:
     _secrets.sort(key=len, reverse=True)
 
 
+def may_be_key(name: str, text: str) -> bool:
+    """Whether a text is a key or holds one, to judge by its name and by the keys that are known."""
+    return bool(_SECRET_NAME.search(name) or _URL_PASSWORD.search(text)) or redact(text) != text
+
+
 def redact(text: str) -> str:
     for secret in _secrets:
         text = text.replace(secret, HIDDEN)

@@ -27,6 +27,7 @@ from .engine import Engine, LoadedGraph
 from .recording.recorder import Halted
 from .recording.tracer import Tracing
 from .stepping.forks import graph_at
+from .storage import restoring
 from .storage.saver import Saver
 from .storage.stores import ScratchStore
 
@@ -116,13 +117,17 @@ def _before_node(
     step = stored.read(request.namespace)
     assert step
     sends = step.checkpoint["channel_values"].get(compat.TASKS, [])
-    values = {key: stored.serde.unpack(data) for key, data in head.state.items()}
+    known, keys = step.checkpoint["channel_values"], key_types.state_keys(graph)
+    values = {key: value for key, value in known.items() if key in keys}
+    # Older steps hold a `DeltaChannel` only as changes.
+    values |= {k: stored.serde.unpack(data) for k, data in head.state.items() if k not in known}
     if sent := [send for send in sends if send.node == request.node]:
         values[compat.TASKS] = sent[:1]
     else:
         values[compat.BRANCH + request.node] = compat.trigger(graph, request.node)
     versions: Any = dict.fromkeys(values, saver.get_next_version(None, None))
     checkpoint: Any = {**empty_checkpoint(), "channel_values": values, "channel_versions": versions}
+    checkpoint[restoring.NOTES] = restoring.notes_of(step.checkpoint)
     address = {"thread_id": "", "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}
     metadata: Any = {"step": step.metadata["step"], "source": "loop"}
     with saver.journal.transaction():

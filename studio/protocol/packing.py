@@ -23,6 +23,18 @@ LIST = 101
 """Extension code: a long list, as its length and its chunks."""
 DICT = 102
 """Extension code: a long dict, as a long list of pairs."""
+EXACT = 103
+"""Extension code: an object that comes back as it was. It is a list of
+
+- its class's module and qualified name;
+- its data, much as LangGraph would store it, which is what the editor shows;
+- the code under which LangGraph would store that data, or `None` if it stores it bare;
+- what else it takes to rebuild it, if anything: a dict, or which of a model's fields were given.
+"""
+
+SINGLE, POSITIONAL, KEYWORDS, METHOD, PYDANTIC_1, PYDANTIC_2, NUMPY, SNAPSHOT, TRANSCRIPT = range(9)
+"""LangGraph's extension codes. Those before `NUMPY` say how a class is given its stored data."""
+METHODS = {METHOD: "fromisoformat", PYDANTIC_2: "model_validate_json"}
 
 CHUNK = 32
 HASH_SIZE = 16
@@ -31,8 +43,6 @@ LOST = ("sgstudio", "Lost")
 
 BIG_INT = ("sgstudio", "BigInt")
 """The class under which an integer past 64 bits is stored, in hexadecimal."""
-
-_DELTA_SNAPSHOT, _NUMPY = 7, 6
 
 Fetch = Callable[[bytes], bytes]
 ExtHook = Callable[[int, bytes], Any]
@@ -57,24 +67,59 @@ def assemble(data: bytes, fetch: Fetch, other: ExtHook) -> Any:
 
 
 def as_dict(pairs: Iterable[Any]) -> dict[Any, Any]:
-    return {tuple(key) if isinstance(key, list) else key: value for key, value in pairs}
+    return {_as_key(key): value for key, value in pairs}
+
+
+def _as_key(key: Any) -> Any:
+    if isinstance(key, list):
+        return tuple(map(_as_key, key))
+    return repr(key) if isinstance(key, dict) else key
+
+
+def pack(value: Any) -> bytes:
+    return ormsgpack.packb(value, option=ormsgpack.OPT_NON_STR_KEYS)
 
 
 def as_stock(data: bytes, fetch: Fetch) -> bytes:
-    """The same value as LangGraph's own serializer stores it."""
-    return ormsgpack.packb(assemble(data, fetch, ormsgpack.Ext), option=ormsgpack.OPT_NON_STR_KEYS)
+    """The same value in the form that LangGraph's own serializer reads."""
+    return pack(assemble(data, fetch, _stock_object))
+
+
+def _stock_object(code: int, payload: bytes) -> Any:
+    if code == NUMPY:
+        return ormsgpack.Ext(code, payload)
+    parts = unpack(payload, _stock_object)
+    if code != EXACT:
+        return ormsgpack.Ext(code, pack(parts))
+    module, name, value, code = parts[:4]
+    if _has_pairs(parts):
+        keys = (key for key, _ in unpack(payload, plain_object)[2])
+        value = as_dict(zip(keys, (item for _, item in value), strict=True))
+    if parts[3] is None:
+        return value
+    method = [METHODS[code]] if code in METHODS else []
+    return ormsgpack.Ext(code, pack([module, name.rpartition(".")[2], value, *method]))
+
+
+def _has_pairs(parts: list[Any]) -> bool:
+    """Whether it is a dict whose keys are objects."""
+    return isinstance(parts[-1], dict) and "pairs" in parts[-1]
 
 
 def plain_object(code: int, payload: bytes) -> Any:
-    """An object of LangGraph's serializer as plain data: a model as a dict, a set as a list."""
+    """A stored object as plain data: a model as a dict, a set as a list."""
     parts = unpack(payload, plain_object)
-    if code == _DELTA_SNAPSHOT:
+    if code == SNAPSHOT:
         return parts
-    if code == _NUMPY:
+    if code == TRANSCRIPT:
+        return f"<transcript of {parts[1]} messages>"
+    if code == NUMPY:
         return f"<array of {parts[0]}, shape {tuple(parts[1])}>"
     module, name, value = parts[:3]
     if (module, name) == LOST:
         return f"<{value[1]}>"
+    if code == EXACT:
+        return as_dict(value) if _has_pairs(parts) else value
     show = _SHOWN.get((module.partition(".")[0], name))
     return show(value) if show else value
 

@@ -141,14 +141,11 @@ def test_edits_are_checked_and_the_users_classes_come_back_as_themselves(debug):
     assert len(debugger.history.load(debugger.thread.id).branches) == branches
 
 
-def test_values_that_a_checkpoint_cannot_hold_are_reported(shapes):
-    for shape, word in [("tuple_in_state", "tuple"), ("untracked_value", "untracked")]:
+def test_a_fork_keeps_what_a_checkpoint_of_langgraphs_would_not(shapes):
+    for shape, seen in [("tuple_in_state", "(1, 2)"), ("untracked_value", "object")]:
         shapes.fresh(shape=shape).run({})
-        assert shapes.notices == []
         shapes.fork(shapes.before("c"))
-        assert [(code, word in text) for code, _, text in shapes.notices] == [
-            ("value-not-restored", True)
-        ]
+        assert (shapes.values["log"][-1], shapes.notices) == (seen, [])
 
 
 def test_a_fork_runs_the_new_code_and_leaves_the_old_branch(debug, tmp_path):

@@ -13,6 +13,7 @@ from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.local.budget import Budget
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads.history import History
+from studio.debugger.threads.lost_values import with_remedy
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import suggest_repairs
 from studio.protocol.events import Event, Failure, RunEnded
@@ -66,6 +67,8 @@ class LocalRun(LiveRun):
             if mismatches := error.values.get("mismatches"):
                 version = self.thread.steps[self._start.position.heads[0].step].run.version
                 suggest_repairs(mismatches, self._history.version(version))
+            if not self._began and error.code == ErrorCode.LOST_VALUE:
+                raise with_remedy(error, self.thread, self._start.position) from None
             if not self._began:
                 raise StudioError(ErrorCode.LOAD, error.message) if died else error from None
         if stopped:

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-import functools
+import datetime
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import ormsgpack
+import pydantic_core
+from langgraph._internal._typing import MISSING
+from langgraph.channels import UntrackedValue
 from langgraph.checkpoint.serde import jsonplus
 from langgraph.checkpoint.serde.jsonplus import _msgpack_default, _option
 
 from .patches import Patches
 
-PACK_OPTIONS: int = _option
+PARSED_ZONE = pydantic_core.TzInfo
+"""The time zone that pydantic gives to a time that it has parsed."""
 _CHANNEL_VALUES: dict[int, Callable[[Any], Any]] = {
     7: lambda value: vars(jsonplus)["_DeltaSnapshot"](value),
     8: lambda parts: vars(jsonplus)["_TranscriptRef"](*parts),
@@ -34,20 +38,53 @@ def _default(value: Any) -> Any:
     return (_packing.convert or _msgpack_default)(value)
 
 
-installed = Patches(lambda patches: patches.replace(jsonplus, "_msgpack_default", _default))
+def _install(patches: Patches) -> None:
+    restore = UntrackedValue.from_checkpoint
+
+    def from_checkpoint(channel: Any, value: Any) -> Any:
+        """Only our own saver has a value for it, after a pause that the program never asked for."""
+        restored = restore(channel, value)
+        if value is not MISSING:
+            restored.update([value])
+        return restored
+
+    patches.replace(jsonplus, "_msgpack_default", _default)
+    patches.replace(UntrackedValue, "from_checkpoint", from_checkpoint)
+
+
+installed = Patches(_install)
 
 
 @contextlib.contextmanager
-def converting(convert: Callable[[Any], Any]) -> Iterator[Callable[[Any], bytes]]:
-    """LangGraph's serializer, with `convert` called for objects at every depth."""
-    _packing.convert = convert
+def converting(convert: Callable[[Any], Any]) -> Iterator[None]:
+    """Within it, `stock_object` calls `convert` for the objects inside the one that it is given."""
+    before, _packing.convert = _packing.convert, convert
     try:
-        options = PACK_OPTIONS | ormsgpack.OPT_PASSTHROUGH_TUPLE
-        options |= ormsgpack.OPT_PASSTHROUGH_SUBCLASS | ormsgpack.OPT_PASSTHROUGH_BIG_INT
         with installed:
-            yield functools.partial(ormsgpack.packb, default=convert, option=options)
+            yield
     finally:
-        _packing.convert = None
+        _packing.convert = before
+
+
+def stock_bytes(value: Any, hold: Callable[[Any], Any]) -> bytes:
+    """What LangGraph would store, with `hold` standing in for secrets and what it cannot store."""
+
+    def convert(part: Any) -> Any:
+        with contextlib.suppress(Exception):
+            if not hasattr(part, "get_secret_value"):
+                return _msgpack_default(part)
+        return hold(part)
+
+    with converting(convert):
+        return ormsgpack.packb(value, default=convert, option=_option)
+
+
+def parsed_zone(seconds: int) -> datetime.tzinfo | None:
+    """Older releases of pydantic make one only by parsing."""
+    time = datetime.datetime.fromtimestamp(0, datetime.timezone(datetime.timedelta(0, seconds)))
+    parser = pydantic_core.SchemaValidator({"type": "datetime"})
+    parsed: datetime.datetime = parser.validate_python(time.isoformat())
+    return parsed.tzinfo
 
 
 def channel_value(code: int, parts: Any) -> Any:

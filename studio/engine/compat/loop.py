@@ -15,7 +15,7 @@ from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import ERROR, INTERRUPT, has_timeout, is_call
+from . import ERROR, INTERRUPT, TASKS, has_timeout, is_call
 
 _KEEPING = {"skip_done_tasks": True, "is_replaying": False}
 """The flag, under each name that it has had, with which a loop keeps its finished tasks."""
@@ -68,6 +68,11 @@ class LoopView:
     def values(self) -> dict[str, Any]:
         channels = self._loop.channels
         return {key: channels[key].get() for key in self.keys if channels[key].is_available()}
+
+    def sends(self) -> list[Any]:
+        """The pending Sends, with the untracked values that a checkpoint leaves out of them."""
+        channel = self._loop.channels[TASKS]
+        return list(channel.get()) if channel.is_available() else []
 
     def asked(self) -> dict[str, list[Interrupt]]:
         """By task, the questions that it had put when the run last stopped."""

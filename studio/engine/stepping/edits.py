@@ -58,7 +58,7 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
         return _like(name, old, edit.value)
     step, *rest = path
     is_object = isinstance(old, BaseModel) or dataclasses.is_dataclass(old)
-    parts: Any = dict(vars(old)) if is_object else copy.copy(old)
+    parts = _parts_of(old)
     try:
         if edit.delete and not rest:
             del parts[step]
@@ -66,7 +66,12 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
             parts[step] = edit.value
         else:
             parts[step] = _replace(f"{name}[{step!r}]", parts[step], rest, edit)
-        return type(old)(**parts) if is_object else parts
+        if is_object:
+            return _with_field(old, parts, str(step), typed=not rest)
+        if isinstance(old, tuple):
+            items = map(parts.pop, _parts_of(old)) if _is_named(old) else parts
+            return tuple.__new__(type(old), items)
+        return type(old)(parts) if isinstance(old, set | frozenset) else parts
     except ValidationError as error:
         raise key_types.type_error(name, type(old), error) from None
     except (LookupError, TypeError):
@@ -76,6 +81,39 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
             name=name,
             step=repr(step),
         ) from None
+
+
+def _is_named(value: Any) -> bool:
+    return isinstance(value, tuple) and hasattr(value, "_fields")
+
+
+def _parts_of(value: Any) -> Any:
+    """A copy of its parts that can be changed, named or numbered as the editor shows them."""
+    if isinstance(value, BaseModel):
+        return {**vars(value), **(value.model_extra or {})}
+    if dataclasses.is_dataclass(value):
+        names = (field.name for field in dataclasses.fields(value))
+        return {name: getattr(value, name) for name in names if hasattr(value, name)}
+    if _is_named(value):
+        return value._asdict()
+    return list(value) if isinstance(value, tuple | set | frozenset) else copy.copy(value)
+
+
+def _with_field(old: Any, parts: dict[str, Any], name: str, typed: bool) -> Any:
+    """Only this field changes. A new object would have its validators run on all of them."""
+    value = parts.get(name, GONE)
+    if value is GONE or (typed and isinstance(old, BaseModel)):
+        checked = getattr(type(old)(**parts), name, GONE)
+        if type(checked) is not type(value) or isinstance(value, list | dict):
+            value = checked
+    if isinstance(old, BaseModel):
+        new = old.model_copy(update={name: value})
+        if value is GONE:
+            (new.model_extra or {}).pop(name, None)
+        return new
+    new = copy.copy(old)
+    object.__setattr__(new, name, value)
+    return new
 
 
 def _like(name: str, old: Any, value: Any) -> Any:
@@ -92,4 +130,6 @@ def _like(name: str, old: Any, value: Any) -> Any:
         return message.model_copy(update={"id": old.id or message.id})
     if isinstance(old, BaseModel | enum.Enum) or dataclasses.is_dataclass(old):
         return key_types.as_type(name, type(old), value)
-    return value
+    if _is_named(old):
+        return key_types.as_type(name, type(old), value)
+    return tuple(value) if type(old) is tuple and isinstance(value, list) else value

@@ -94,7 +94,7 @@ class Run:
             calls = self._subgraphs[owner] = self._subgraphs.get(owner) or SubgraphCalls(
                 call.scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
             )
-            number = calls.number(call, self.saver.serde.pack)
+            number = calls.number(call, self.saver.serde)
         if calls.mixed_up:
             self._refuse(
                 owner,

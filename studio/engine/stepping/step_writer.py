@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from langgraph.checkpoint.base import ChannelVersions, Checkpoint
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
@@ -19,13 +20,15 @@ from ...protocol import packing
 from ...protocol.events import Notice, Question, StepSaved, TaskEnded, TaskStatus
 from ...protocol.requests import Head
 from .. import compat
+from ..compat.channels import CALL_COUNTS, is_incremental
 from ..compat.loop import LoopView
 from ..failures import failure
 from ..seeds import SeedKeeper
-from ..storage.saver import Saver
+from ..storage import restoring
+from ..storage.saver import Saver, Writes
 from ..storage.serde import Packed
 from ..tasks import Task, Unwind, shown
-from . import mistakes
+from . import losses, mistakes
 
 UNTRACKED = Text("an untracked value is not stored")
 
@@ -62,6 +65,9 @@ class StepWriter:
         self._deferred: dict[LoopView, list[Callable[[], None]]] = {}
         self._noticed: set[tuple[str, NodePath, str]] = set()
         self._seeds = SeedKeeper(self.journal.add)
+        self._changed = saver.changed
+        self._altered: set[tuple[str, str]] = set()
+        """The namespaces and keys that LangGraph's round trip has changed, and no node."""
         saver.writer = self
 
     def notice(self, notice: Notice) -> None:
@@ -72,11 +78,19 @@ class StepWriter:
 
     def resumed(self, loop: LoopView) -> None:
         """Compare later states with this one as it was read, which may be encoded differently."""
+        altered = self._report_round_trip(loop)
+        self._altered |= {(loop.namespace, key) for key in altered}
         if known := self._states.get(loop.namespace):
-            values = loop.values()
+            values = {key: value for key, value in loop.values().items() if key not in altered}
             with self.serde.concealing(loop.stateless):
                 read = {key: self.serde.pack(values[key]) for key in known.keys() & values.keys()}
             self._states[loop.namespace] = {**known, **read}
+
+    def _report_round_trip(self, loop: LoopView) -> set[str]:
+        channels = self._changed.pop(loop.namespace, set())
+        if channels and (notice := losses.changed(path_of(loop.namespace), loop.keys, channels)):
+            self.notice(notice)
+        return channels
 
     def finish(self, task: Task) -> None:
         """Report a task once its result is on disk, which LangGraph sees to in a moment."""
@@ -101,9 +115,14 @@ class StepWriter:
         with self._saving(None):
             pass
 
-    def save_writes(self, task_id: str, write: Callable[[], None]) -> None:
+    def save_writes(self, task_id: str, writes: Writes, save: Callable[[Writes], None]) -> None:
         with self.journal.lock:
             task = self._unsaved.get(task_id)
+            if task and (untracked := task.loop.untracked) and not task.error:
+                # LangGraph has taken the untracked values out, and a pause must not lose them.
+                whole = task.raw.writes or writes
+                writes = [(key, restoring.as_stored(key, v, untracked)) for key, v in whole]
+            write = functools.partial(save, writes)
             if task and task.loop in self._deferred:
                 self._deferred[task.loop].append(write)
                 return
@@ -121,17 +140,17 @@ class StepWriter:
             return
         with self._saving(note.loop), self.serde.concealing(note.loop.stateless):
             state, lossy = self._pack_state(note)
-            channels = {
-                key: Packed(state[key]) if key in state and value is note.values[key] else value
-                for key, value in checkpoint["channel_values"].items()
-            }
-            yield {**checkpoint, "channel_values": channels}
+            yield _as_stored(checkpoint, note, state, bool(lossy))
             event = self._step_saved(note, checkpoint, state, lossy)
             self._seeds.keep()
             self.journal.add(event)
             for key in event.changes.keys() - new_versions.keys():
-                if note.source == "loop" and event.changes[key] and key in self._known(note):
+                if (event.namespace, key) in self._altered:
+                    self._altered.remove((event.namespace, key))
+                elif note.source == "loop" and event.changes[key] and key in self._known(note):
                     self.notice(mistakes.mutated(path_of(event.namespace), note.ran, key))
+            if note.source == "input":
+                self._report_round_trip(note.loop)
             self._steps[event.namespace], self._states[event.namespace] = event.id, state
         self._saved(note, list(event.changes))
 
@@ -143,11 +162,12 @@ class StepWriter:
         lossy: dict[str, str] = {}
         for key, value in note.values.items():
             if key in note.loop.untracked:
-                lossy[key] = UNTRACKED
+                if key not in CALL_COUNTS:
+                    lossy[key] = UNTRACKED
                 continue
             state[key] = self.serde.pack(value)
-            if self.serde.loss:
-                lossy[key] = self.serde.loss
+            if held := self.serde.left_out:
+                lossy[key] = Text("a {type} is kept only while the runner lives", type=held)
         return state, lossy
 
     def _step_saved(
@@ -244,6 +264,26 @@ class StepWriter:
         question = Question(interrupt.id, task.path, value, schema, earlier)
         self.questions[interrupt.id] = question
         return question
+
+
+def _as_stored(
+    checkpoint: Checkpoint, note: StepNote, state: dict[str, bytes], lossy: bool
+) -> Checkpoint:
+    """The checkpoint with the state packed already, and with what LangGraph leaves out of it."""
+    loop, values = note.loop, dict(checkpoint["channel_values"])
+    for key, value in note.values.items():
+        if key in loop.untracked:
+            values[key] = value
+        elif key in values and values[key] is value:
+            values[key] = Packed(state[key])
+        elif is_incremental(loop.channels[key]) and key in checkpoint["channel_versions"]:
+            values[key] = Packed(state[key])  # Its parts are stored once, so this costs nothing.
+    if loop.untracked and values.get(compat.TASKS):
+        values[compat.TASKS] = loop.sends()
+    stored: Any = {**checkpoint, "channel_values": values}
+    if (notes := restoring.notes_for(note.values, loop.untracked)) or lossy:
+        stored[restoring.NOTES] = notes
+    return cast(Checkpoint, stored)
 
 
 def _status(task: Task) -> tuple[TaskStatus, list[Interrupt]]:

@@ -6,11 +6,11 @@ LangGraph numbers a node's calls as they come, so calls made at once could swap 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from ...protocol.requests import Asker, Head
 from ..compat.loop import SubgraphCall
+from ..storage.serde import Serde
 
 _ROUND = 1_000_000
 """A subgraph without checkpoints runs again after each answer, under numbers this much higher."""
@@ -29,11 +29,11 @@ class SubgraphCalls:
         self._guessed: list[bytes | None] = []
         self._latest = max((number % _ROUND for number in self._saved), default=0)
 
-    def number(self, call: SubgraphCall, pack: Callable[[Any], bytes]) -> int:
+    def number(self, call: SubgraphCall, serde: Serde) -> int:
         turn, first = call.turn, call.answers * _ROUND if call.stateless else 0
         saved = {n - first: head for n, head in self._saved.items() if 0 <= n - first < _ROUND}
         if saved:
-            turn = self._match(saved, pack(call.input))
+            turn = self._match(saved, serde.pack(call.input), serde)
         elif turn in self._taken:
             turn = max(self._taken) + 1
         self._taken.add(turn)
@@ -43,10 +43,15 @@ class SubgraphCalls:
         """The node had gone on to a later call."""
         return _number(head) % _ROUND < self._latest
 
-    def _match(self, saved: dict[int, Head], given: bytes) -> int:
+    def _match(self, saved: dict[int, Head], given: bytes, serde: Serde) -> int:
         free = sorted(saved.keys() - self._taken)
         if (same := next((n for n in free if saved[n].input == given), None)) is not None:
             return same
+        # A round trip at a question turns tuples into lists, and the like.
+        outline = repr(serde.outline(given))
+        for number in free:
+            if (known := saved[number].input) and repr(serde.outline(known)) == outline:
+                return number
         self.mixed_up |= given in self._guessed
         # The input may hold a time or a model's reply, so the order decides.
         outdated = {n for n in free if self._is_outdated(saved[n])}

@@ -12,6 +12,7 @@ import itertools
 import json
 import random
 import sqlite3
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, Protocol, Self, cast
 
@@ -28,7 +29,10 @@ from langgraph.checkpoint.base import (
 from ...protocol import packing
 from ...protocol.requests import Asker, Position
 from ..compat import ERROR, OBSERVER, RESUME
+from ..secrets import redact
+from . import restoring
 from .journal import Journal
+from .restoring import Restored
 from .serde import Serde
 
 _AT = "WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
@@ -45,6 +49,8 @@ _COPY_WRITES = (
 _random = random.Random()
 """Drawing from the shared generator would change what a program that seeds it gets."""
 
+Writes = Sequence[tuple[str, Any]]
+
 
 class EventWriter(Protocol):
     """Adds its events to the transaction that saves what they tell of."""
@@ -53,7 +59,9 @@ class EventWriter(Protocol):
         self, note: Any, checkpoint: Checkpoint, new_versions: ChannelVersions
     ) -> contextlib.AbstractContextManager[Checkpoint]: ...
 
-    def save_writes(self, task_id: str, write: Callable[[], None]) -> None: ...
+    def save_writes(
+        self, task_id: str, writes: Writes, write: Callable[[Writes], None]
+    ) -> None: ...
 
 
 class Saver(BaseCheckpointSaver[str]):
@@ -68,26 +76,45 @@ class Saver(BaseCheckpointSaver[str]):
         self.latest = {head.namespace: head.checkpoint for head in position.heads}
         self.stateless: set[str] = set()
         """Namespaces that LangGraph itself would not save, so their state may well hold keys."""
+        self.paused: set[tuple[str, str]] = set()
+        """The namespaces and checkpoints at which we stopped the run, and LangGraph did not."""
+        self.changed: defaultdict[str, set[str]] = defaultdict(set)
+        """By namespace, the channels whose values have come back other than they were stored."""
+        self.on_missing: Callable[[str, Restored], None] = lambda namespace, restored: None
+        """It is called before a graph would be given a checkpoint that lacks a value."""
 
     def within(self, namespace: str) -> contextlib.AbstractContextManager[None]:
         return self.serde.concealing(namespace in self.stateless)
 
     def read(self, namespace: str, checkpoint_id: str | None = None) -> CheckpointTuple | None:
         """The latest checkpoint by default. Its config names the branch that holds it."""
+        restored = self.restore(namespace, checkpoint_id)
+        return restored.saved if restored else None
+
+    def restore(
+        self, namespace: str, checkpoint_id: str | None = None, round_trip: bool = False
+    ) -> Restored | None:
         if not (checkpoint_id := checkpoint_id or self.latest.get(namespace)):
             return None
         for branch in self.lineage:
             address = branch, namespace, checkpoint_id
             for parent, checkpoint, metadata in self._query(_READ_CHECKPOINT, address):
-                writes = self._query(_READ_WRITES, address)
-                return CheckpointTuple(
+                packed = CheckpointTuple(
                     _config(*address),
-                    self.serde.unpack(checkpoint),
+                    checkpoint,
                     json.loads(metadata),
                     _config(branch, namespace, parent) if parent else None,
-                    [(task, channel, self.serde.unpack(value)) for task, channel, value in writes],
+                    list(self._query(_READ_WRITES, address)),
                 )
+                with self.journal.lock:
+                    restored = restoring.restore(packed, self.serde, round_trip)
+                if checkpoint_id == self.latest.get(namespace):
+                    self.changed[namespace] |= restored.changed
+                return restored
         raise sqlite3.DatabaseError("a checkpoint is missing")
+
+    def is_paused(self, namespace: str) -> bool:
+        return (namespace, self.latest.get(namespace)) in self.paused
 
     def write(self, saved: CheckpointTuple, kept: Collection[str]) -> None:
         """Put a checkpoint of an older branch into this one, with the writes of some tasks."""
@@ -117,10 +144,17 @@ class Saver(BaseCheckpointSaver[str]):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         given = config["configurable"]
-        with self.within(namespace := given.get("checkpoint_ns", "")):
-            found = self.read(namespace, given.get("checkpoint_id"))
-        if found is None:
+        namespace, wanted = given.get("checkpoint_ns", ""), given.get("checkpoint_id")
+        is_latest = wanted in (None, self.latest.get(namespace))
+        with self.within(namespace):
+            restored = self.restore(
+                namespace, wanted, not (is_latest and self.is_paused(namespace))
+            )
+        if restored is None:
             return None
+        if restored.missing and is_latest:
+            self.on_missing(namespace, restored)
+        found = restored.saved
         return found._replace(
             config=self._outward(found.config),
             parent_config=found.parent_config and self._outward(found.parent_config),
@@ -153,11 +187,11 @@ class Saver(BaseCheckpointSaver[str]):
         given = config["configurable"]
         address = self.lineage[0], given.get("checkpoint_ns", ""), given["checkpoint_id"]
 
-        def write() -> None:
+        def write(whole: Writes) -> None:
             with self.within(address[1]):
-                self._insert_writes(address, writes, task_id, task_path)
+                self._insert_writes(address, whole, task_id, task_path)
 
-        self.writer.save_writes(task_id, write)
+        self.writer.save_writes(task_id, writes, write)
 
     def list(
         self,
@@ -212,7 +246,8 @@ class Saver(BaseCheckpointSaver[str]):
     def _insert(
         self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
     ) -> None:
-        data, metadata = self.serde.pack(checkpoint), json.dumps(about).encode()
+        data = self.serde.pack(restoring.without_untracked(checkpoint))
+        metadata = json.dumps(about).encode()
         row = self.lineage[0], namespace, checkpoint["id"], parent, packing.TYPE, data, metadata
         self._query(_ADD_CHECKPOINT, row)
 
@@ -223,7 +258,9 @@ class Saver(BaseCheckpointSaver[str]):
         special = all(channel in WRITES_IDX_MAP for channel, _ in writes)
         query = _ADD_WRITE.format("REPLACE" if special else "IGNORE")
         for place, (channel, value) in enumerate(writes):
-            index, data = WRITES_IDX_MAP.get(channel, place), self.serde.pack(value)
+            is_error = channel == ERROR and isinstance(value, BaseException)
+            data = self.serde.pack(redact(repr(value)) if is_error else value)
+            index = WRITES_IDX_MAP.get(channel, place)
             self._query(query, (*address, task, path, index, channel, packing.TYPE, data))
 
     def _query(self, query: str, values: Sequence[Any]) -> Sequence[Any]:

@@ -1,26 +1,25 @@
-"""The saver's serializer: LangGraph's encoding, with each large part stored once."""
+"""The saver's serializer: exact values, with each large part stored once."""
 
 from __future__ import annotations
 
 import contextlib
-import enum
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import ormsgpack
 import xxhash
 from langchain_core.messages import BaseMessage
-from pydantic import BaseModel
 
-from ...core.text import Text
 from ...protocol import packing
 from ...protocol.packing import CHUNK
 from ..compat import encoding
-from ..secrets import STAND_IN, conceal, redact, reveal
+from ..secrets import STAND_IN, conceal, reveal
+from .encoder import EXTRA, FIELDS, PRIVATE, Encoder, is_simple_key
 from .journal import Journal
-from .objects import ObjectReader, big_integer, lose
+from .objects import ObjectReader
+from .round_trip import RoundTrip
 
 _INLINE = 256
 """Bytes up to which a value stays in its parent."""
@@ -30,8 +29,6 @@ _HUGE, _TEXTS = 1 << 18, 4
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
 _ARRAY, _MAP = 0xDC, 0xDE
-# The slots themselves: pydantic's attribute lookup would be most of a long chat's cost.
-_FIELDS, _EXTRA_FIELDS = (vars(BaseModel)[s].__get__ for s in ("__dict__", "__pydantic_extra__"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +41,20 @@ class Packed:
 class Serde:
     def __init__(self, journal: Journal) -> None:
         self.objects = ObjectReader()
-        self.loss = ""
-        """Why the value packed last will not come back as it is, if so."""
-        self.left_out = ""
-        """The name of a class in the value packed last that will not come back, if any."""
+        self._encoder = Encoder()
         self.lacks_key = False
         """A value that was read held a key that this process does not have."""
         self._concealing = False
         self._journal = journal
-
-        self._dump: Callable[[Any], bytes]
         self._stored: set[bytes] = set()
         # Keyed by content, not identity, so that a change made in place is never missed.
         self._chunks: dict[tuple[bytes, bool], bytes] = {}
         self._texts: dict[tuple[int, bool], tuple[str | bytes, bytes]] = {}
+
+    @property
+    def left_out(self) -> str:
+        """The class of an object in the value packed last that only this process can give back."""
+        return self._encoder.left_out
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         return packing.TYPE, self.pack(obj)
@@ -66,19 +63,30 @@ class Serde:
         return self.unpack(data[1])
 
     def pack(self, value: Any) -> bytes:
-        with self._journal.lock, encoding.converting(self._convert) as dump:
-            self._dump = (lambda part: conceal(dump(part))) if self._concealing else dump
-            self.loss = self.left_out = ""
+        with self._journal.lock, encoding.converting(self._encoder.convert):
+            self._encoder.left_out = ""
             return self._pack(value, 0)
 
-    def unpack(self, data: bytes) -> Any:
+    def unpack(self, data: bytes, round_trip: bool = False) -> Any:
+        """The value as it was, or as it would be after a trip through LangGraph's checkpointer."""
+        return self._assemble(data, (RoundTrip(self.objects) if round_trip else self.objects).read)
+
+    def unbuilt(self, data: bytes) -> Any:
+        """Its lists and dicts, with the objects in them still packed."""
+        return self._assemble(data, ormsgpack.Ext)
+
+    def outline(self, data: bytes) -> Any:
+        """Plain data, which is the same for a value before and after most round trips."""
+        return self._assemble(data, packing.plain_object)
+
+    def _assemble(self, data: bytes, read: packing.ExtHook) -> Any:
         with self._journal.lock:
             if not self._concealing:
-                return packing.assemble(data, self._journal.fetch, self.objects.read)
+                return packing.assemble(data, self._journal.fetch, read)
             return packing.assemble(
                 self._revealed(data),
                 lambda digest: self._revealed(self._journal.fetch(digest)),
-                self.objects.read,
+                read,
             )
 
     @contextlib.contextmanager
@@ -103,14 +111,14 @@ class Serde:
             return data
         if depth < _DEPTH and kind is list and value:
             return self._chunked(packing.LIST, value, depth)
-        if depth < _DEPTH and kind is dict and value:
+        if depth < _DEPTH and kind is dict and value and all(map(is_simple_key, value)):
             if len(value) > CHUNK and not any(type(item) is Packed for item in value.values()):
                 return self._chunked(packing.DICT, list(map(list, value.items())), depth)
             parts = [self._leaf(key) + self._pack(item, depth + 1) for key, item in value.items()]
             return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
         if kind in (str, bytes) and len(value) > _HUGE:
             return self._huge(value)
-        return self._store(self._leaf(value))
+        return self._store(self._leaf(self._encoder.convert(value) if kind is bytearray else value))
 
     def _huge(self, value: str | bytes) -> bytes:
         """These cannot change in place, so the latest few are recognised without being read."""
@@ -130,7 +138,7 @@ class Serde:
 
     def _chunk(self, items: list[Any], depth: int) -> bytes:
         try:
-            whole = _message_contents(items) or self._dump(items)
+            whole = self._dump(_message_contents(items) or items)
         except TypeError:
             return self._split(items, depth)
         # A full chunk would be written again with every item that its list gains.
@@ -154,7 +162,11 @@ class Serde:
         try:
             return self._dump(value)
         except TypeError:
-            return self._dump(self._lose(value))
+            return self._dump(self._encoder.hold(value))
+
+    def _dump(self, value: Any) -> bytes:
+        data = self._encoder.dump(value)
+        return conceal(data) if self._concealing else data
 
     def _store(self, data: bytes, inline: int = _INLINE) -> bytes:
         if len(data) <= inline:
@@ -165,47 +177,15 @@ class Serde:
             self._journal.keep(digest, data)
         return ormsgpack.packb(ormsgpack.Ext(packing.REF, digest + len(data).to_bytes(8)))
 
-    def _convert(self, value: Any) -> Any:
-        if type(value) is tuple:
-            self.loss = self.loss or Text("a tuple comes back as a list")
-            return list(value)
-        if type(value) is int:
-            return big_integer(value)
-        if (base := _builtin_base(value)) is not None:
-            if base in (dict, list):
-                self.left_out = type(value).__name__
-                self.loss = Text(
-                    "a {type} comes back as a {base}", type=self.left_out, base=base.__name__
-                )
-            return "".join(value) if base is str else base(value)
-        if isinstance(value, BaseException):
-            return redact(repr(value))
-        if hasattr(value, "get_secret_value"):
-            return self._lose(value)
-        try:
-            return encoding.stock_object(value)
-        except (TypeError, ValueError, RecursionError):
-            return self._lose(value)
 
-    def _lose(self, value: Any) -> ormsgpack.Ext:
-        self.left_out = type(value).__name__
-        self.loss = Text("a {type} is not stored, and is None after a restart", type=self.left_out)
-        return lose(value)
-
-
-def _builtin_base(value: Any) -> type | None:
-    """The built-in type as which LangGraph stores an instance of a subclass."""
-    bases = () if isinstance(value, enum.Enum) else (dict, list, str, int)
-    return next((base for base in bases if isinstance(value, base)), None)
-
-
-def _message_contents(items: list[Any]) -> bytes | None:
-    """Bytes that differ whenever these messages do, ten times cheaper than their real encoding."""
+def _message_contents(items: list[Any]) -> list[Any] | None:
+    """Data that differs whenever these messages do, and packs ten times faster than they do."""
     if not isinstance(items[0], BaseMessage):
         return None
+    kinds: list[Any] = list(map(type, items))
     try:
-        contents = [list(map(read, items)) for read in (_FIELDS, _EXTRA_FIELDS)]
-        contents.append(list(map(id, map(type, items))))
-        return ormsgpack.packb(contents, option=encoding.PACK_OPTIONS)
+        private = any(kind.__private_attributes__ for kind in set(kinds))
+        slots = (FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA)
+        return [*(list(map(slot.__get__, items)) for slot in slots), list(map(id, kinds))]
     except (AttributeError, TypeError):
         return None

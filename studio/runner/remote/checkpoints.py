@@ -32,19 +32,14 @@ def saved_of(row: CheckpointRow, packer: Packer) -> RemoteCheckpoint:
             found=row.checkpoint["v"],
             format=FORMAT,
         )
-    values, partial = row.checkpoint["channel_values"], delta_keys(row)
-    state = {key: value for key, value in values.items() if _is_key(key) and key not in partial}
+    values = row.checkpoint["channel_values"]
+    state = {key: value for key, value in values.items() if _is_key(key)}
     time = datetime.fromisoformat(row.checkpoint["ts"]).timestamp()
     given = values.get(INPUT) if row.metadata.get("source") == "input" else None
     jobs = _jobs(row, packer)
     return RemoteCheckpoint(
         row.id, row.parent, row.namespace, row.metadata, time, state, jobs, given
     )
-
-
-def delta_keys(row: CheckpointRow) -> list[str]:
-    """Keys of a `DeltaChannel`, whose value only the graph's reducer can put together."""
-    return list(row.metadata.get("counters_since_delta_snapshot") or ())
 
 
 def _is_key(channel: str) -> bool:

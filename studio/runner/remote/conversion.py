@@ -40,6 +40,7 @@ class RemoteCheckpoint:
     state: dict[str, bytes]
     jobs: list[RemoteTask]
     input: bytes | None = None
+    lossy: dict[str, str] = field(default_factory=dict)
 
     @property
     def source(self) -> str:
@@ -95,7 +96,7 @@ class EventBuilder:
                 next=saved.names,
                 changes=changes,
                 writers=dict(writers),
-                lossy={},
+                lossy=saved.lossy,
                 input=saved.input,
             )
         )

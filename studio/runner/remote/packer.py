@@ -17,10 +17,6 @@ from ...engine.storage.serde import Serde
 from ...protocol import packing
 from ...protocol.remote import Blobs
 
-_LAST_OBJECT = 5
-"""LangGraph's extension codes up to this one hold a module, a class and its data."""
-_LAST_KNOWN = 7
-
 
 def _unreadable(form: str) -> StudioError:
     if form == packing.TYPE:
@@ -49,6 +45,9 @@ class Packer:
     def plain(self, packed: bytes) -> Any:
         return packing.assemble(packed, self.fetch, packing.plain_object)
 
+    def unbuilt(self, packed: bytes) -> Any:
+        return packing.assemble(packed, self.fetch, ormsgpack.Ext)
+
     def read(self, form: str, data: bytes) -> Any:
         """A value as LangGraph's savers store it."""
         if form == "msgpack":
@@ -60,12 +59,12 @@ class Packer:
         raise _unreadable(form)
 
     def _object(self, code: int, payload: bytes) -> ormsgpack.Ext:
-        if code > _LAST_KNOWN:
+        if code > packing.TRANSCRIPT:
             raise _unreadable(f"msgpack with extension {code}")
         if not self._classes:
             return ormsgpack.Ext(code, payload)
         parts = packing.unpack(payload, self._object)
-        if code <= _LAST_OBJECT and parts[1] in self._classes and not _is_library(parts[0]):
+        if code < packing.NUMPY and parts[1] in self._classes and not _is_library(parts[0]):
             parts[0] = self._classes[parts[1]]  # Deployed code goes by another module name.
         return ormsgpack.Ext(code, ormsgpack.packb(parts, option=ormsgpack.OPT_NON_STR_KEYS))
 
