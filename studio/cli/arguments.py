@@ -29,6 +29,9 @@ GraphName = Annotated[
     str | None, Option("--graph", metavar="NAME", help="Which of several graphs to use.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a file that this program did not write.")
+]
 ThreadId = Annotated[str, Option("--thread", metavar="ID", help="The thread.")]
 At = Annotated[
     str | None, Option("--at", metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")

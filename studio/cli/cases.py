@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, json_option
+from studio.cli.arguments import AsJson, GraphName, Overwrite, RunArguments, TargetText, json_option
 from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
 from studio.cli.text import seconds
@@ -25,9 +25,10 @@ from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
 from studio.debugger.threads.prices import dollars
 from studio.documents import Document, locate
+from studio.documents.outputs import Output
 from studio.evals import exports
 from studio.evals.case_store import SavedCases, case_of
-from studio.evals.cases import Case, write_file
+from studio.evals.cases import Case
 from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
 from studio.evals.staleness import Staleness
@@ -65,6 +66,7 @@ def test(
     table: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write the results.")
     ] = None,
+    overwrite: Overwrite = False,
     context: Annotated[str | None, json_option("--context", "For cases that have none.")] = None,
     config: Annotated[str | None, json_option("--config", "For cases that have none.")] = None,
     max_steps: Annotated[int, Option(min=1, help="A case fails after this many supersteps.")] = 100,
@@ -96,6 +98,7 @@ def test(
                 "The results would overwrite the cases in {file}. Name another file.",
                 file=file,
             )
+        outputs = [Output(path, document, overwrite) if path else None for path in (junit, table)]
         evaluations: list[Evaluation] = []
         try:
             for plan in plans:
@@ -103,9 +106,9 @@ def test(
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
         except asyncio.CancelledError:
-            _report(evaluations, junit, table, as_json)
+            _report(evaluations, outputs, as_json)
             raise
-        _report(evaluations, junit, table, as_json)
+        _report(evaluations, outputs, as_json)
         if record:
             _keep_recordings(saved, chosen, evaluations[0], session.history)
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
@@ -142,12 +145,10 @@ def _show(result: Result) -> None:
     sys.stdout.flush()
 
 
-def _report(
-    evaluations: list[Evaluation], junit: Path | None, table: Path | None, as_json: bool
-) -> None:
-    for file, export in ((junit, exports.as_junit), (table, exports.as_csv)):
-        if file:
-            write_file(file, export(evaluations))
+def _report(evaluations: list[Evaluation], outputs: list[Output | None], as_json: bool) -> None:
+    for output, export in zip(outputs, (exports.as_junit, exports.as_csv), strict=True):
+        if output:
+            output.write(export(evaluations))
     if as_json:
         passed = all(r.status == "passed" for each in evaluations for r in each.results)
         runs = [each.as_data() for each in evaluations]

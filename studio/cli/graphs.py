@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 import sys
-import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,7 +12,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from studio.checks import Problem
-from studio.cli.arguments import AsJson, GraphName, TargetText
+from studio.cli.arguments import AsJson, GraphName, Overwrite, TargetText
 from studio.cli.packaging import export_package
 from studio.cli.text import error_json
 from studio.compiler.export import export_project
@@ -24,6 +23,7 @@ from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import Document, locate, open_document, pictures
 from studio.documents.locating import Choice, graphs_beside
+from studio.documents.outputs import Output
 from studio.documents.read_only import open_remote
 from studio.model.kinds import load_kinds
 from studio.target import Target
@@ -96,6 +96,7 @@ def graph(
     target: TargetText,
     format: Annotated[Literal["json", "mermaid", "svg", "png"] | None, Option()] = None,
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE")] = None,
+    overwrite: Overwrite = False,
     graph: GraphName = None,
     as_json: AsJson = False,
 ) -> int:
@@ -104,28 +105,19 @@ def graph(
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
     remote = remote_target(target, graph)
     document = _served(remote) if remote else open_target(locate(target, graph))
-    root = document.project.root
-    try:
-        if chosen in ("svg", "png"):
-            _draw(document, chosen, output)
-            return 0
-        as_data = chosen == "json"
-        text = (
-            json.dumps(pictures.as_json(root), ensure_ascii=False)
-            if as_data
-            else pictures.as_mermaid(root)
-        )
-        if output:
-            output.write_text(f"{text.rstrip()}\n", "utf-8")
-        else:
-            print(text.rstrip())
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "{output} cannot be written: {cause}.",
-            output=output,
-            cause=error.strerror or error,
-        ) from None
+    if output is None and chosen == "png":
+        raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
+    root, file = document.project.root, Output(output, document, overwrite) if output else None
+    if chosen in ("svg", "png"):
+        data = _draw(document, chosen)
+    elif chosen == "json":
+        data = f"{json.dumps(pictures.as_json(root), ensure_ascii=False)}\n".encode()
+    else:
+        data = f"{pictures.as_mermaid(root).rstrip()}\n".encode()
+    if file:
+        file.write(data)
+    else:
+        print(data.decode(), end="")
     return 0
 
 
@@ -135,22 +127,16 @@ def _served(target: RemoteTarget) -> Document:
         return asyncio.run(open_remote(backend.connection, load_kinds()))
 
 
-def _draw(document: Document, format: Any, output: Path | None) -> None:
+def _draw(document: Document, format: Any) -> bytes:
     # The window's packages lead to Qt, which only a picture needs.
     from studio.ui.app.launch import missing_libraries
 
-    if output is None and format == "png":
-        raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     if missing := missing_libraries(display=False):
         raise StudioError(ErrorCode.REQUEST, missing)
     # Qt would abort on import if its libraries were missing, so this follows the check.
     from studio.ui.export.picture import render_picture
 
-    with tempfile.TemporaryDirectory() as scratch:
-        file = output or Path(scratch, "graph.svg")
-        render_picture(document.project, document.kinds, format, file)
-        if output is None:
-            print(file.read_text("utf-8"))
+    return render_picture(document.project, document.kinds, format)
 
 
 def export(
@@ -163,6 +149,7 @@ def export(
         Literal["keep", "overwrite"] | None,
         Option(help="What to do with a package's files that were edited by hand. Asks by default."),
     ] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> int:
     """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
@@ -176,13 +163,16 @@ def export(
     document = open_target(found)
     try:
         if output.suffix != ".py":
-            export_package(document, output, server, edited, as_json)
+            export_package(
+                document, output, server, edited or ("overwrite" if overwrite else None), as_json
+            )
             return 0
         if server or edited:
             raise StudioError(
                 ErrorCode.REQUEST, "--server and --edited are for a package. Give -o a folder."
             )
-        written = export_project(document.project, document.kinds, found.folder, output)
+        with Output(output, document, overwrite).writing() as file:
+            written = export_project(document.project, document.kinds, found.folder, file)
     except StudioError as error:
         if error.code != ErrorCode.COMPILE:
             raise

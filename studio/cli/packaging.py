@@ -9,6 +9,7 @@ from pathlib import Path
 from studio.compiler.package import Conflict, Export, build_package, had_server
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document
+from studio.documents.outputs import refuse_own_file
 
 
 def export_package(
@@ -23,9 +24,11 @@ def export_package(
         raise StudioError(
             ErrorCode.REQUEST,
             "Nothing was written, as this would overwrite changes made by hand to {names}. "
-            "Add --edited keep or --edited overwrite.",
+            "Add --overwrite, or --edited keep.",
             names=names,
         )
+    for path in chosen:
+        refuse_own_file(folder / path, document)
     kept = export.write(chosen)
     if as_json:
         result = {"path": str(export.module), "package": package.name, "kept": kept}

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, At, GraphName, TargetText, ThreadId, any_target
+from studio.cli.arguments import AsJson, At, GraphName, Overwrite, TargetText, ThreadId, any_target
 from studio.cli.text import brief, state_lines
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
@@ -23,7 +23,11 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.stock_export import export_thread
 from studio.debugger.threads.thread import Thread
+from studio.documents import Document, open_document
+from studio.documents.outputs import Output
+from studio.model.kinds import load_kinds
 from studio.protocol.packing import to_json
+from studio.target import Target
 
 _SHORT_ID = 8
 
@@ -154,6 +158,7 @@ def threads(
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Write it for LangGraph's own SQLite saver.")
     ] = None,
+    overwrite: Overwrite = False,
     delete: Annotated[bool, Option("--delete", help="Delete it and free its space.")] = False,
     graph: GraphName = None,
     as_json: AsJson = False,
@@ -167,9 +172,12 @@ def threads(
         if thread is not None:
             backend.require(Ability.MANAGE_THREADS)
             found = asyncio.run(read_thread(backend, thread))
+            written = []
+            if export:
+                with Output(export, _project(backend.target), overwrite).writing() as file:
+                    written = export_thread(backend.history, found, file)
             if name is not None:
                 backend.history.rename(thread, name)
-            written = export_thread(backend.history, found, export) if export else []
             if delete:
                 backend.history.delete(thread)
             said = f"Wrote {', '.join(written)} to {export}." if export else "Done."
@@ -184,3 +192,10 @@ def threads(
         print(f"{info.id}  {when}  {info.status:7}  {info.name}")
     if not listed:
         print("No threads.")
+
+
+def _project(target: Target) -> Document | Target:
+    try:
+        return open_document(target, load_kinds())
+    except StudioError:  # Threads can be exported while the code is broken.
+        return target

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from studio.cli import trace_text
-from studio.cli.arguments import AsJson, GraphName, RunArguments, TargetText, runs_graph
+from studio.cli.arguments import AsJson, GraphName, Overwrite, RunArguments, TargetText, runs_graph
 from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
 from studio.cli.threads import read_thread, stored
@@ -24,6 +24,7 @@ from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Trace
 from studio.documents import locate
+from studio.documents.outputs import Output
 from studio.evals.case_store import save_run
 from studio.evals.playground import Playground
 from studio.protocol.packing import to_json
@@ -147,6 +148,7 @@ def _replay_data(replayer: Replayer) -> dict[str, Any]:
 def share(
     target: TargetText,
     output: Annotated[Path, Option("-o", "--output", metavar=f"FILE{RUN_SUFFIX}")],
+    overwrite: Overwrite = False,
     thread: AnyThread = None,
     branch: BranchNumber = None,
     graph: GraphName = None,
@@ -157,7 +159,8 @@ def share(
     with stored(target, graph) as backend:
         document = open_target(locate(target, graph))
         run = asyncio.run(find_branch(backend, thread, branch))
-        save_run(document, backend.history, *run, file)
+        with Output(file, document, overwrite).writing():
+            save_run(document, backend.history, *run, file)
     print(
         to_json({"path": str(file)}) if as_json else f"Wrote {file}. Open it with: sgstudio {file}"
     )

@@ -7,6 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from enum import Flag, auto
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -16,8 +17,8 @@ from studio.core.text import Text
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
-from studio.documents import recovery
-from studio.documents.files import read_if_present, write_together
+from studio.documents import merging, moving, recovery
+from studio.documents.files import changed_since, read_if_present, write_together
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
@@ -77,6 +78,19 @@ class Document(ABC):
         """The files that the picture was read from, for the window to watch."""
         return list(self._on_disk)
 
+    @property
+    def is_homeless(self) -> bool:
+        """Whether its folder has been renamed or deleted since it was opened."""
+        return bool(self._on_disk) and not self.target.file.parent.is_dir()
+
+    @cached_property
+    def copies(self) -> recovery.Copies:
+        return recovery.Copies(self.target)
+
+    def needed_files(self) -> list[Path]:
+        """The other files that the graph names, such as documents to search."""
+        return []
+
     def problems(self) -> list[Problem]:
         return self.prepare_problems()()
 
@@ -130,9 +144,20 @@ class Document(ABC):
                 if turn > self._written:
                     self._write(snapshot.contents(), overwrite)
                     self._saved, self._written = snapshot, turn
-                    recovery.discard(self.target)
+                    self.copies.discard_own()
 
         return write
+
+    def save_in(self, folder: Path) -> Target:
+        """Save a homeless document in another folder. Returns what to open from now on."""
+        with self._writing:
+            target = moving.save_in(folder, self.target, self._on_disk, self.unsaved())
+            self.discard_recovery()
+        return target
+
+    def unsaved(self) -> Contents:
+        """The files that saving would change."""
+        return self._changed(self._snapshot().contents())
 
     def diff(self) -> str:
         """What saving would change, as a unified diff."""
@@ -141,17 +166,7 @@ class Document(ABC):
     def prepare_diff(self) -> Callable[[], str]:
         reviewed, on_disk, folder = self._reviewed(), dict(self._on_disk), self.target.folder
 
-        def compare() -> str:
-            lines: list[str] = []
-            for file, data in reviewed().items():
-                old, new = (_lines(text) for text in (on_disk.get(file) or b"", data))
-                name = (
-                    file.relative_to(folder) if file.is_relative_to(folder) else file
-                ).as_posix()
-                lines += difflib.unified_diff(old, new, name, name, lineterm="")
-            return "".join(f"{line}\n" for line in lines)
-
-        return compare
+        return lambda: unified_diff(on_disk, reviewed(), folder)
 
     def changed_on_disk(self) -> bool:
         """Whether another program has changed a file since it was last read or saved."""
@@ -170,6 +185,32 @@ class Document(ABC):
         with self._writing:
             self._on_disk = self._load(Text("Reload"), {})
             self._saved, self._written = self._snapshot(), self._take_turn()
+
+    def prepare_merge(self) -> Callable[[], Callable[[], bool]]:
+        """Take a snapshot now. The returned function merges it with the disk, on any thread.
+
+        That gives the function that takes the result as one undo step, or returns false if there
+        have been edits or a save since. Both raise `CHANGED_ON_DISK` for a conflict.
+        """
+        snapshot, on_disk, bases = self._snapshot(), self._on_disk, self._bases()
+
+        def merge() -> Callable[[], bool]:
+            ours = self._changed(snapshot.contents())
+            theirs = {file: read_if_present(file) for file in ours}
+            merged = {x: merging.merge_file(x, bases.get(x), ours[x], theirs[x]) for x in ours}
+
+            def take() -> bool:
+                with self._writing:
+                    if self._snapshot() != snapshot or self._on_disk is not on_disk:
+                        return False
+                    self._on_disk = self._load_merged(Text("Merge"), merged) | theirs
+                    self._written = self._take_turn()
+                    self._rebase(merged)
+                    return True
+
+            return take
+
+        return merge
 
     def texts(self) -> Contents:
         """The files that make the graph, with unsaved edits."""
@@ -199,29 +240,72 @@ class Document(ABC):
 
     def prepare_recovery(self, drafts: Sequence[recovery.Draft] = ()) -> Callable[[], None]:
         """Like `prepare_save`, for the copy of unsaved edits that outlives a crash."""
-        snapshot = self._snapshot()
+        snapshot, modified = self._snapshot(), self.modified
         turn = self._take_turn()
 
         def write() -> None:
             with self._writing:
                 if turn < self._written:
                     return
-                if snapshot == self._saved and not drafts:
-                    recovery.discard(self.target)
+                if not modified and not drafts:
+                    self.copies.discard_own()
                 else:
-                    recovery.keep(self.target, self._changed(snapshot.contents()), drafts)
+                    contents = self._changed(snapshot.contents())
+                    bases = self._bases()
+                    self.copies.keep(contents, {x: bases.get(x) for x in contents}, drafts)
 
         return write
 
-    def recovery_time(self) -> float | None:
-        """When edits that were never saved were last copied; `None` if there are none."""
-        copy = recovery.find(self.target)
-        return copy.time if copy and (copy.drafts or self._changed(copy.contents)) else None
+    def recoverable(self) -> list[recovery.Copy]:
+        """The edits that other windows left unsaved, the newest first."""
+        found = []
+        for copy in self.copies.abandoned():
+            if copy.drafts or any(read_if_present(x) != new for x, new in copy.contents.items()):
+                found.append(copy)
+            else:
+                copy.discard()  # Its edits are saved.
+        return found
+
+    def restore(self, copy: recovery.Copy) -> None:
+        """Merge a copy's edits in, as one undo step. A conflict raises `CHANGED_ON_DISK`."""
+        now, merged = {**self._on_disk, **self.unsaved()}, {}
+        for file, data in copy.contents.items():
+            current = now[file] if file in now else read_if_present(file)
+            if copy.bases is not None:
+                base = copy.bases.get(file)
+            elif changed_since(file, copy.time) and current != data:
+                raise merging.conflict(file)
+            else:
+                base = read_if_present(file)
+            merged[file] = merging.merge_file(file, base, data, current)
+        for file in self._load_merged(Text("Recover"), {**self.texts(), **merged}):
+            self._on_disk.setdefault(file, read_if_present(file))
+        self._restored(merged)
 
     def discard_recovery(self) -> None:
         with self._writing:
             self._written = self._take_turn()
-            recovery.discard(self.target)
+            self.copies.discard_own()
+
+    def _bases(self) -> Mapping[Path, bytes | None]:
+        """The files as they would be with no unsaved edits."""
+        return self._on_disk
+
+    def _load_merged(self, label: str, merged: Contents) -> dict[Path, bytes | None]:
+        try:
+            self._refuse_flaws(merged)
+            return self._load(label, merged)
+        except StudioError:
+            raise merging.conflict(self.target.file) from None
+
+    def _refuse_flaws(self, merged: Contents) -> None:  # noqa: B027
+        """Raise `StudioError` if files that are each sound do not fit together."""
+
+    def _restored(self, merged: Contents) -> None:  # noqa: B027
+        """The project now shows `merged`, and the saved files are as they were."""
+
+    def _rebase(self, merged: Contents) -> None:  # noqa: B027
+        """The project now shows `merged`, and `_on_disk` has what the other program wrote."""
 
     def _reviewed(self) -> Callable[[], Contents]:
         return self._snapshot().contents
@@ -235,12 +319,16 @@ class Document(ABC):
         return {file: data for file, data in contents.items() if data != self._on_disk.get(file)}
 
     def _write(self, contents: Contents, overwrite: bool) -> None:
+        if self.is_homeless:
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "The folder {folder} was renamed or deleted. Save the project in another one.",
+                folder=self.target.file.parent,
+            )
         current = {file: read_if_present(file) for file in contents}
         for file, data in contents.items():
             if not overwrite and current[file] not in (None, data, self._on_disk.get(file)):
-                raise StudioError(
-                    ErrorCode.CHANGED_ON_DISK, "{file} was changed by another program.", file=file
-                )
+                raise merging.conflict(file)
         try:
             write_together({x: data for x, data in contents.items() if data != current[x]})
         except OSError as error:
@@ -252,6 +340,15 @@ class Document(ABC):
                 cause=error.strerror,
             ) from None
         self._on_disk = {**self._on_disk, **contents}
+
+
+def unified_diff(old: Mapping[Path, bytes | None], new: Contents, folder: Path) -> str:
+    lines: list[str] = []
+    for file, data in new.items():
+        name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+        before, after = _lines(old.get(file) or b""), _lines(data)
+        lines += difflib.unified_diff(before, after, name, name, lineterm="")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _lines(data: bytes) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from studio.checks import Surroundings, check_project
 from studio.compiler import Module, compile_part
+from studio.compiler.files import Needed
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.api_keys import key_source
@@ -34,11 +35,13 @@ from studio.target import Target
 class _ProjectFileSnapshot:
     graphs: ProjectSnapshot
     file: Path = field(compare=False)
-    opened: tuple[str, ProjectSnapshot] = field(compare=False)
+    opened: Sequence[Original] = field(compare=False)
+    """The texts whose comments and style a save keeps, the latest first."""
 
     def contents(self) -> Contents:
+        original = next((x for x in self.opened if x.graphs == self.graphs), self.opened[0])
         try:
-            text = project_text(self.graphs, Original(*self.opened))
+            text = project_text(self.graphs, original)
         except StudioError as error:
             raise StudioError(
                 ErrorCode.DOCUMENT, "The project was not saved. {error}", error=error
@@ -56,7 +59,7 @@ class DrawnDocument(Document):
         self._ahead: dict[str, Project] = {}
         text, self.project = self._read(None)
         place_missing(self.project)
-        self._opened = text, snapshot(self.project)
+        self._opened = [Original(text, snapshot(self.project))]
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
         self._latest: Build | None = None
@@ -71,6 +74,16 @@ class DrawnDocument(Document):
             )
 
         return check
+
+    def needed_files(self) -> list[Path]:
+        folder, module = self.target.folder, Module("")
+        with contextlib.suppress(StudioError):  # The forms name files even if it does not compile.
+            module = self.module()
+        with contextlib.suppress(StudioError, OSError):
+            return [
+                folder / name for name in Needed(self.project, self.kinds, module, folder).files
+            ]
+        return []
 
     def prepare_python(self) -> Callable[[], Module]:
         return self._build().module
@@ -145,8 +158,18 @@ class DrawnDocument(Document):
         with self.project.edit(label):
             adopt(self.project, fresh)
         if not unsaved:
-            self._opened = text, snapshot(self.project)
+            self._opened = [Original(text, snapshot(self.project))]
         return {self.target.file: text.encode()}
+
+    def _restored(self, merged: Contents) -> None:
+        if text := merged.get(self.target.file):
+            self._opened = [Original(text.decode(), snapshot(self.project)), *self._opened]
+
+    def _rebase(self, merged: Contents) -> None:
+        file = self.target.file
+        text = merged.get(file) or self._on_disk[file] or b""
+        self._opened = [Original(text.decode(), snapshot(self.project))]
+        self._saved = self._snapshot() if text == self._on_disk[file] else None
 
     def _read(self, unsaved: bytes | None) -> tuple[str, Project]:
         text = read_text(self.target.file) if unsaved is None else unsaved.decode()

@@ -9,7 +9,14 @@ import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
+from platformdirs import user_state_path
+
 from studio.core.text import Text
+
+
+def state_folder(name: str) -> Path:
+    """A folder of the user's own, apart from any project."""
+    return user_state_path("stategraph-studio", appauthor=False) / name
 
 
 def write_atomically(file: Path, data: bytes) -> None:
@@ -43,3 +50,12 @@ def read_if_present(file: Path) -> bytes | None:
         return file.read_bytes()
     except OSError:
         return None
+
+
+def changed_since(file: Path, time: float) -> bool:
+    """A file that was moved into place keeps its time of writing, so both times count."""
+    try:
+        found = file.stat()
+    except OSError:
+        return False
+    return max(found.st_mtime, found.st_ctime) > time

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,7 @@ from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
 from studio.documents.locating import chosen_graph, settled
+from studio.documents.merging import conflict, flaws
 from studio.documents.revealed import disagreements, is_revealed, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.kinds import Kinds, Problem
@@ -186,6 +187,18 @@ class WrittenDocument(Document):
         # An undo may bring back a file that the program no longer imports.
         earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.texts}
         return {**earlier, **reading.texts, self._sidecar: data}
+
+    def _bases(self) -> Mapping[Path, bytes | None]:
+        """Nodes that were placed automatically have not been moved, though no file says so."""
+        assert isinstance(self._saved, _ProgramSnapshot)
+        old = self._on_disk[self._sidecar]
+        shown = layout_file.written_layout(old, self.target.entry, self._saved.layout)
+        return {**self._on_disk, self._sidecar: shown}
+
+    def _refuse_flaws(self, merged: Contents) -> None:
+        new = flaws(self._read_disk(merged).project) - flaws(self.reading.project)
+        if new and new - flaws(self._read_disk({}).project):
+            raise conflict(self.target.file)
 
     def _read_disk(self, unsaved: Contents) -> Reading:
         joined = {path: read_if_present(path) or b"" for path in self._joined}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,6 +40,8 @@ class Engine:
         self.runs_file = data_folder / database.RUNS_FILE
         self.store = FileStore(data_folder / database.STORE_FILE)
         self._open = contextlib.ExitStack()
+        self._connection: sqlite3.Connection | None = None
+        self._identity: object = None
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as opening:
@@ -57,16 +58,21 @@ class Engine:
         return self
 
     def __exit__(self, *raised: object) -> None:
-        vars(self).pop("_connection", None)
+        self._connection = None
         self._open.close()
 
     def saver(self, position: Position, quiet: bool = False) -> Saver:
         """The events of a `quiet` saver are only stored."""
         listener = None if quiet else self.process.listener
-        journal = Journal(self._connection, listener, position.thread, position.events)
+        journal = Journal(self._connected(), listener, position.thread, position.events)
         return Saver(journal, position)
 
-    @functools.cached_property
-    def _connection(self) -> sqlite3.Connection:
-        connection = database.connect(self.runs_file, upgrade=True)
-        return self._open.enter_context(contextlib.closing(connection))
+    def _connected(self) -> sqlite3.Connection:
+        """A database that was deleted stays open for the runs that began in it."""
+        with Journal.lock:
+            found = database.identity(self.runs_file)
+            if self._connection is None or found not in (None, self._identity):
+                connection = database.connect(self.runs_file, upgrade=True)
+                self._connection = self._open.enter_context(contextlib.closing(connection))
+                self._identity = database.identity(self.runs_file)
+            return self._connection

@@ -147,6 +147,7 @@ class Evaluations:
 
     def keep(self, evaluation: Evaluation) -> None:
         data = json.dumps(_stored(evaluation)).encode()
+        self._history.require_project()
         write_file(self._folder / f"{evaluation.id}.json", data)
         for old in self.ids()[KEPT:]:
             self._history.delete_all(f"{CASE_THREADS}{old}:")

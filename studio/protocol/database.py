@@ -81,6 +81,15 @@ def connect(file: Path, upgrade: bool = False) -> sqlite3.Connection:
     return connection
 
 
+def identity(file: Path) -> tuple[int, int] | None:
+    """It changes when an open file is deleted, as by `git clean`, which SQLite does not notice."""
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
 def _make_tables(connection: sqlite3.Connection) -> None:
     with connection:
         connection.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")

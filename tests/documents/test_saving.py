@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import copy_example, examples, new_project, open_document, recovery
+from studio.documents import copy_example, examples, new_project, open_document
 from studio.model import edits
 from studio.model.project_file import parse_project
 from studio.model.project_file.tables import snapshot
@@ -153,13 +153,13 @@ def test_unsaved_edits_are_offered_back(open_sample):
     crashed.prepare_recovery()()
 
     document = open_document(crashed.target, None)
-    assert document.recovery_time()
-    document.replace_texts("Recover", recovery.find(document.target).contents)
+    (copy,) = document.recoverable()
+    document.restore(copy)
     assert meaning(document.project) == meaning(crashed.project)
     assert document.modified
     assert document.target.file.read_bytes() == original
     document.save()
-    assert open_document(crashed.target, None).recovery_time() is None
+    assert open_document(crashed.target, None).recoverable() == []
 
 
 def test_a_deleted_branch_leaves_no_hidden_edge(open_sample):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from studio.core.errors import StudioError
-from studio.documents import open_document, recovery
+from studio.documents import open_document
 from studio.model import edits
 from studio.model.kinds import editing
 from studio.model.records import Edge, Node, Note
@@ -340,8 +340,8 @@ def test_unsaved_patches_are_offered_back(canvas):
     page.rename("refund", "pay")
     page.document.prepare_recovery()()
     document = open_document(page.document.target, kinds())
-    assert document.recovery_time()
-    document.replace_texts("Recover", recovery.find(document.target).contents)
+    (copy,) = document.recoverable()
+    document.restore(copy)
     assert document.diff() == page.document.diff()
 
 

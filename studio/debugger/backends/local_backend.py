@@ -48,7 +48,7 @@ class LocalBackend(RunningBackend):
         self.runners.warm(self._latest_program(thread), trusted=self.program is not None)
 
     def is_fresh(self, thread: Thread) -> bool:
-        return self.runners.is_fresh(self._latest_program(thread))
+        return not self.history.is_deleted and self.runners.is_fresh(self._latest_program(thread))
 
     async def load(self, thread: Thread, options: Options) -> GraphInfo:
         await self._lease(thread, options)
@@ -85,9 +85,12 @@ class LocalBackend(RunningBackend):
         on_events: Callable[[list[Event]], None],
     ) -> T:
         """Send a request that is not a run. With `options`, the code is loaded first."""
+        self.history.require_project()
         program = self._latest_program(thread) if options else self._program_for_keys(thread)
         current = self.runners.current
         about_memory = isinstance(request, MemoryRequest)
+        if about_memory:
+            self.history.make_folder()
         if about_memory and current and self.report:
             return await current.call(
                 request
@@ -110,6 +113,7 @@ class LocalBackend(RunningBackend):
             return Program(self.target, source="")
 
     async def _lease(self, thread: Thread, options: Options) -> Lease:
+        self.history.require_project()
         program = self._latest_program(thread)
         lease = self.runners.lease(program)
         lease.on_events = self.on_events

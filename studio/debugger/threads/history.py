@@ -9,6 +9,7 @@ import json
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.threads.carrying import carry
 from studio.debugger.threads.ownership import Ownership
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
@@ -53,6 +55,17 @@ class History:
         """The file and the entry, under which new threads and versions are stored."""
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
+        self._project = target.folder if target.folder != self.folder else None
+        self._identity: object = None
+        self._open: weakref.WeakSet[Thread] = weakref.WeakSet()
+        self._running: set[str] = set()
+        """The threads whose runners have the database open."""
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether the database that is open is no longer the one on disk."""
+        is_open = self._connection is not None and not self._unpack
+        return is_open and database.identity(self.file) != self._identity
 
     @contextlib.contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
@@ -64,6 +77,8 @@ class History:
                 if self._connection is None:
                     self.make_folder()
                     self._connection = database.connect(self.file)
+                    self._identity = database.identity(self.file)
+                self._renew()
                 with self._connection:
                     yield self._connection
         except (sqlite3.Error, OSError) as error:
@@ -73,14 +88,23 @@ class History:
                 ErrorCode.REQUEST, "{text} is not valid text.", text=f"{error.object[:80]!a}"
             ) from None
 
+    def require_project(self) -> None:
+        if self._project and not self._project.is_dir():
+            raise StudioError(
+                ErrorCode.TARGET,
+                "The folder {folder} was renamed or deleted. Save the project in another one.",
+                folder=self._project,
+            )
+
     def make_folder(self) -> None:
         if not (ignore := self.folder / ".gitignore").exists():
+            self.require_project()
             self.folder.mkdir(parents=True, exist_ok=True)
             ignore.write_text("*\n")
 
     def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
         """List the newest first. `search` looks in names and ids, and by exact case in values."""
-        if not self.file.exists():
+        if not (self._connection or self.file.exists()):
             return []
         query = """
             SELECT id, name, status, created, updated FROM threads
@@ -101,7 +125,10 @@ class History:
             return [ThreadInfo(*row) for row in rows]
 
     def blank(self, thread_id: str) -> Thread:
-        return Thread(thread_id, "", functools.partial(self._read, thread_id))
+        thread = Thread(thread_id, "", functools.partial(self._read, thread_id))
+        with self._lock:
+            self._open.add(thread)
+        return thread
 
     def find(self, thread_id: str) -> Thread | None:
         thread = self.blank(thread_id)
@@ -123,7 +150,7 @@ class History:
 
     def catch_up(self, thread: Thread) -> None:
         """Fold in the events that are on disk and that the thread has not seen."""
-        if not self.file.exists():
+        if not (self._connection or self.file.exists()):
             return
         with self.database() as db:
             row = db.execute(
@@ -163,7 +190,7 @@ class History:
 
     def versions(self) -> list[tuple[str, str, float]]:
         """The hash, name and time of each version of the graph, newest first."""
-        if not self.file.exists():
+        if not (self._connection or self.file.exists()):
             return []
         query = f"""
             SELECT hash, max(name), min(created) AS first FROM versions WHERE {_OWN_VERSIONS}
@@ -185,12 +212,14 @@ class History:
 
     def open_threads(self, names: Iterable[tuple[str, str]]) -> None:
         """Make the rows of many threads, by id and name, whose runner stores all their events."""
-        now = time.time()
+        now, names = time.time(), list(names)
         rows = ((thread, self.owner, name, "paused", now, now) for thread, name in names)
         with self.database() as db:
             db.executemany("INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", rows)
+        self._running.update(thread for thread, _ in names)
 
     def close_threads(self, statuses: Mapping[str, str]) -> None:
+        self._running.difference_update(statuses)
         with self.database() as db:
             db.executemany("UPDATE threads SET status = ?2 WHERE id = ?1", statuses.items())
             unused = "NOT EXISTS (SELECT 1 FROM events WHERE thread = ?1)"
@@ -247,7 +276,9 @@ class History:
         name = hashlib.sha256(thread_id.encode(errors="replace")).hexdigest()[:24]
         lock = FileLock(self.folder / "locks" / name, thread_local=False)
         try:
+            self.require_project()
             self.make_folder()
+            self._renew()
             lock.acquire(timeout=0)
         except Timeout:
             raise StudioError(
@@ -256,9 +287,10 @@ class History:
                 "Stop it there, or use another thread.",
                 thread=thread_id,
             ) from None
-        except OSError as error:
+        except (sqlite3.Error, OSError) as error:
             raise database.explain(self.file, error) from None
-        return Claim(lock)
+        self._running.add(thread_id)
+        return Claim(lock, functools.partial(self._rest, thread_id))
 
     def close(self) -> None:
         with self._lock:
@@ -270,6 +302,32 @@ class History:
         others = [graph + digest for graph, digest in self._ownership.versions(db)]
         return {"graph": self.owner, "others": json.dumps(others)}
 
+    def _rest(self, thread_id: str) -> None:
+        self._running.discard(thread_id)
+        with contextlib.suppress(sqlite3.Error, OSError, StudioError):  # The next use reports it.
+            self._renew()
+
+    def _renew(self) -> None:
+        """Follow a deleted database with a new one, which gets the threads that are still open.
+
+        While a runner writes to the old one, that is where its values are read.
+        """
+        with self._lock:
+            if not self.is_deleted or self._running or not (old := self._connection):
+                return
+            if self._project and not self._project.is_dir():
+                return
+            self.make_folder()
+            with contextlib.ExitStack() as closing:
+                new = database.connect(self.file, upgrade=True)
+                closing.callback(new.close)
+                with new:
+                    for thread in list(self._open):
+                        carry(thread, old, new)
+                closing.pop_all()
+            self._connection, self._identity = new, database.identity(self.file)
+            old.close()
+
     def _read(self, thread_id: str, digest: bytes, size: int) -> bytes:
         with self.database() as db:
             return database.read_blob(db, thread_id, digest, size)
@@ -278,6 +336,8 @@ class History:
 @dataclass
 class Claim:
     lock: BaseFileLock
+    closed: Callable[[], None]
 
     def close(self) -> None:
         self.lock.release()
+        self.closed()

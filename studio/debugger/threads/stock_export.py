@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import sqlite3
+import uuid
 from pathlib import Path
 
-from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
@@ -18,20 +18,20 @@ _BODY = {"checkpoints": "checkpoint", "writes": "value"}
 
 def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
     """Returns the thread ids in the file: the thread's own for its newest branch, then the rest."""
-    if file.exists():
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} exists already. Choose another name.", file=file
-        )
+    file = file.resolve()
+    draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
     names = [f"{thread.id}-branch-{branch.number}" for branch in thread.branches[:-1]] + [thread.id]
     try:
-        with history.database() as source, contextlib.closing(sqlite3.connect(file)) as out, out:
+        with history.database() as source, contextlib.closing(sqlite3.connect(draft)) as out, out:
             for table in _BODY:
                 out.execute(_create(source, table))
             for branch, name in zip(thread.branches, names, strict=True):
                 _copy_branch(source, out, thread, branch, name)
-    except BaseException:
-        file.unlink(missing_ok=True)
-        raise
+        for ending in ("-wal", "-shm", "-journal"):  # SQLite would apply them to the new file.
+            file.with_name(file.name + ending).unlink(missing_ok=True)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
     return names[::-1]
 
 

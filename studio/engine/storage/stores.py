@@ -63,6 +63,7 @@ class FileStore(BaseStore):
         """With one, a search ranks memories by their likeness to its query."""
         self._embeds_on_put = True
         self._file = file
+        self._identity: object = None
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -128,6 +129,10 @@ class FileStore(BaseStore):
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
+            deleted = database.identity(self._file) != self._identity
+            if self._connection and deleted and self._file.parent.is_dir():
+                self._connection.close()  # What is put in it now would be lost.
+                self._connection = None
             connection = self._connection = self._connection or self._connect()
             with connection:
                 yield connection
@@ -137,6 +142,7 @@ class FileStore(BaseStore):
         connection = sqlite3.connect(self._file, timeout=timeout, check_same_thread=False)
         database.use_log(connection)
         connection.executescript(f"{_SCHEMA}; {vectors.SCHEMA}")
+        self._identity = database.identity(self._file)
         return connection
 
 

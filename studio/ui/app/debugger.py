@@ -14,6 +14,7 @@ from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
 from studio.ui.chat.panel import ChatPanel
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.panels.console import ConsolePanel
 from studio.ui.run import consent
 from studio.ui.run.breakpoints import Breakpoints, BreakpointsPanel
@@ -40,7 +41,8 @@ class Debugger(QObject):
         rules = self.rules = RunRules(session)
         view = self.view = RunView(rules, shell)
         view.graph_loaded.connect(self._document.reveal)
-        view.attention_needed.connect(self._show_run)
+        view.attention_needed.connect(self._call_attention)
+        view.changed.connect(self._dismiss_call)
         view.show_requested.connect(self._show_run)
         runs = self.runs = RunCommands(shell, rules, view)
         self.breakpoints = Breakpoints(shell, session)
@@ -69,8 +71,29 @@ class Debugger(QObject):
         self.reopening = shell.spawn(self._reopen())
 
     def _show_run(self) -> None:
-        if self.shell.right.current != "chat":
-            self.shell.right.show_tab("state")
+        right = self.shell.right
+        if right.current == "chat" or self._is_writing_beside():
+            return
+        if right.current != "state" and self._has_focus_beside():
+            right.bar.setFocus()  # Qt would pass it to the first button, which may be “Approve”.
+        right.show_tab("state")
+
+    def _call_attention(self) -> None:
+        self._show_run()
+        if self.shell.right.current not in ("chat", "state"):
+            show = (tr("Show"), self._show_run)
+            self.shell.notify(tr("The run needs you."), "warning", [show], key="attention")
+
+    def _dismiss_call(self) -> None:
+        if self.view.busy and not self.session.prompt:
+            self.shell.notices.dismiss("attention")
+
+    def _has_focus_beside(self) -> bool:
+        focused = self.shell.window().focusWidget()
+        return focused is not None and self.shell.right.isAncestorOf(focused)
+
+    def _is_writing_beside(self) -> bool:
+        return keyboard().is_writing and self._has_focus_beside()
 
     async def _reopen(self) -> None:
         """Go back to the thread that was used last."""

@@ -47,6 +47,14 @@ def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object
     return [
         Command("save", tr("Save"), saving.save, "file/save", "Ctrl+S", "floppy-disk"),
         Command(
+            "save-as",
+            tr("Save as…"),
+            saving.save_as,
+            "file/save",
+            enabled=lambda: document.is_homeless,
+        ),
+        Command("recover", tr("Find unsaved edits"), saving.recovery.offer_again, "file/save"),
+        Command(
             "diff",
             tr("Review changes…"),
             partial(_review, shell, saving),

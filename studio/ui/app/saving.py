@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-import time
-from functools import partial
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents import Capability, recovery
-from studio.ui.kit.dialogs.base import ask
+from studio.documents import Capability
+from studio.documents.files import read_if_present
+from studio.ui.app.conflicts import Recovery, compare, set_aside
+from studio.ui.kit.dialogs.base import ask, choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.workspace.shell import Shell
 
 _STATUS_MS = 60
 _RECOVERY_MS = 1500
 _SETTLE_MS = 120
+_FOLDER_MS = 2000
 
 
 class Saving(QObject):
@@ -28,8 +29,9 @@ class Saving(QObject):
         self._document, self._drafts = shell.workspace.document, shell.workspace.drafts
         self.unsaved = self._document.modified
         self._discarding = self._asked = False
-        self._copying = asyncio.Lock()
-        self._copy: asyncio.Task[None] | None = None
+        self._closing = self._moved = self._homeless = False
+        self._copying, self._merging = asyncio.Lock(), asyncio.Lock()
+        self._copy: asyncio.Task[bool] | None = None
         self._status = QTimer(self, singleShot=True, interval=_STATUS_MS)
         self._status.timeout.connect(self._update_status)
         self.autosave = QTimer(self, singleShot=True, interval=_RECOVERY_MS)
@@ -40,10 +42,17 @@ class Saving(QObject):
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._watch()
+        # No watch hears of it when a folder further up is renamed.
+        self._folder = QTimer(self, interval=_FOLDER_MS)
+        self._folder.timeout.connect(self._check_folder)
+        self._folder.start()
         self._workspace.changed.connect(self._edited)
         self._drafts.changed.connect(self._edited)
         shell.close_hooks.append(self._close)
-        self._offer_recovery()
+        self.recovery = Recovery(shell, self._keep_copy)
+        self.recovery.offer()
+        if self.unsaved:  # The document has come from another page, as for a new language.
+            self._copy_soon()
 
     @property
     def is_busy(self) -> bool:
@@ -53,6 +62,10 @@ class Saving(QObject):
     async def save(self, overwrite: bool = False) -> bool:
         self._workspace.flush()
         self._workspace.project.seal()
+        if self._document.is_homeless:
+            return await self.save_as()
+        if not overwrite and self._document.modified and self._document.changed_on_disk():
+            await self._merge()
         try:
             await asyncio.to_thread(self._document.prepare_save(overwrite))
         except StudioError as error:
@@ -69,6 +82,23 @@ class Saving(QObject):
             self._shell.notify(tr("Saved, without the text that a field refused."), "warning")
         return True
 
+    async def save_as(self) -> bool:
+        """Save a document whose folder has gone, and open it from its new one."""
+        near = next(x for x in self._document.target.file.parents if x.is_dir())
+        if not (folder := await choose_path(self._shell, tr("Save in a folder"), near)):
+            return False
+        self._workspace.flush()
+        try:
+            target = self._document.save_in(folder)
+        except StudioError as error:
+            self._shell.notify(str(error), "error", key="save-as")
+            return False
+        self._moved = True
+        self.autosave.stop()
+        if not self._closing:
+            self._workspace.open_requested.emit(target)
+        return True
+
     async def may_close(self) -> bool:
         self._workspace.flush()
         self._discarding, self._asked = False, True
@@ -80,7 +110,7 @@ class Saving(QObject):
             {"close": tr("Close")},
         ):
             return False
-        if not self._document.modified:
+        if self._moved or not self._document.modified:
             self._discarding = bool(self._drafts.texts)
             return True
         answer = await ask(
@@ -89,7 +119,11 @@ class Saving(QObject):
             tr("They are lost if you close without saving."),
             {"discard": tr("Don’t save"), "save": tr("Save")},
         )
-        leaving = answer == "discard" or (answer == "save" and await self.save())
+        self._closing = True
+        try:
+            leaving = answer == "discard" or (answer == "save" and await self.save())
+        finally:
+            self._closing = False
         self._discarding = leaving and self._asked
         return leaving
 
@@ -99,7 +133,7 @@ class Saving(QObject):
         return not self._asked
 
     def _edited(self) -> None:
-        self._discarding = self._asked = False
+        self._discarding = self._asked = self._moved = False
         self._status.start()
         if not self.autosave.isActive():  # steady typing must not put the copy off for ever
             self.autosave.start()
@@ -114,9 +148,10 @@ class Saving(QObject):
         else:
             self._copy = self._shell.spawn(self._keep_copy())
 
-    async def _keep_copy(self) -> None:
+    async def _keep_copy(self) -> bool:
         try:
             async with self._copying:
+                self._document.copies.hold()
                 # What a drawn project's form refuses may be a secret.
                 drafts = (
                     [] if self._document.can(Capability.FORMS) else list(self._drafts.by_name())
@@ -125,31 +160,8 @@ class Saving(QObject):
         except (OSError, StudioError) as error:
             text = tr("No recovery copy could be kept: {error}", error=error)
             self._shell.notify(text, "warning", key="copy")
-
-    def _offer_recovery(self) -> None:
-        when = None if self.unsaved else self._document.recovery_time()
-        if when is not None and (copy := recovery.find(self._document.target)):
-            self._shell.notify(
-                tr(
-                    "Edits from {time} were never saved.",
-                    time=time.strftime("%Y-%m-%d %H:%M", time.localtime(when)),
-                ),
-                "warning",
-                [
-                    (tr("Restore them"), partial(self._recover, copy)),
-                    (tr("Discard"), self._discard),
-                ],
-                key="recovery",
-            )
-
-    async def _recover(self, copy: recovery.Copy) -> None:
-        # The copy was read when it was offered, since an edit made meanwhile replaces it on disk.
-        self._document.replace_texts("Recover", copy.contents)
-        for place in self._drafts.restore(copy.drafts)[:1]:
-            self._workspace.go_to(*place)
-
-    def _discard(self) -> None:
-        self._document.discard_recovery()
+            return False
+        return True
 
     def _watch(self) -> None:
         # An atomic save replaces the file, which ends its watch; the folder's goes on.
@@ -162,16 +174,49 @@ class Saving(QObject):
         if missing := paths - {*self._watcher.files(), *self._watcher.directories()}:
             self._watcher.addPaths(list(missing))
 
+    def _check_folder(self) -> None:
+        if self._homeless == self._document.is_homeless:
+            return
+        self._homeless = not self._homeless
+        self._shell.commands.refresh()
+        self._shell.notices.dismiss("disk")
+        if self._homeless:
+            folder = self._document.target.file.parent
+            text = tr("The folder {folder} was renamed or deleted.", folder=folder)
+            self._shell.notify(text, "warning", [(tr("Save as…"), self.save_as)], key="disk")
+        else:
+            self._settle.start()
+
     async def _check_disk(self) -> None:
+        self._check_folder()
+        if self._homeless:
+            return
         self._watch()
         if self._document.changed_on_disk():
             await asyncio.to_thread(self._document.read_ahead)
-        if self._document.changed_on_disk():
+        if self._document.changed_on_disk() and not self._document.is_homeless:
             self._workspace.flush()
             if self._document.modified:
-                self._offer_choice()
+                await self._merge()
             else:
                 self._reload()
+
+    async def _merge(self) -> None:
+        async with self._merging:
+            try:
+                while self._document.changed_on_disk():
+                    take = await asyncio.to_thread(self._document.prepare_merge())
+                    self._workspace.flush()
+                    if take():
+                        text = tr("Another program’s changes were merged with your unsaved edits.")
+                        self._shell.notify(text, key="disk")
+                        self._watch()
+                        self._edited()
+                        break
+            except StudioError as error:
+                if error.code != ErrorCode.CHANGED_ON_DISK:
+                    raise
+                self._offer_choice()
 
     def _offer_choice(self) -> None:
         self._shell.notify(
@@ -180,9 +225,31 @@ class Saving(QObject):
                 file=self._document.target.file.name,
             ),
             "warning",
-            [(tr("Load theirs"), self._reload), (tr("Save mine"), lambda: self.save(True))],
+            [
+                (tr("Compare"), self._compare),
+                (tr("Load theirs"), self._load_theirs),
+                (tr("Save mine"), self._save_mine),
+            ],
             key="disk",
         )
+
+    async def _compare(self) -> None:
+        self._offer_choice()
+        self._workspace.flush()
+        mine, title = self._document.unsaved(), tr("Your edits and the file on disk")
+        if await compare(self._shell, title, mine, tr("Save mine")):
+            await self._save_mine()
+
+    async def _load_theirs(self) -> None:
+        self._workspace.flush()
+        set_aside(self._shell, self._document.unsaved())
+        self._reload()
+
+    async def _save_mine(self) -> None:
+        self._workspace.flush()
+        theirs = {file: read_if_present(file) for file in self._document.unsaved()}
+        set_aside(self._shell, theirs)
+        await self.save(overwrite=True)
 
     def _reload(self) -> None:
         try:
@@ -198,8 +265,10 @@ class Saving(QObject):
     async def _close(self) -> None:
         self._watcher.blockSignals(True)
         self._settle.stop()
+        self._folder.stop()
         if self._discarding:
-            self._discard()
+            self._document.discard_recovery()
         elif self.autosave.isActive():
             await self._keep_copy()
         self.autosave.stop()
+        self._document.copies.release()

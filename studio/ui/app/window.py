@@ -27,6 +27,7 @@ from studio.ui.app.welcome import Welcome
 from studio.ui.kit.collector import Collector
 from studio.ui.kit.dialogs.picker import pick_graph
 from studio.ui.kit.i18n import set_language, tr
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import icon, theme
@@ -143,7 +144,8 @@ class Window(QMainWindow):
         try:
             reading = asyncio.to_thread(read)
             starting = type(self.page) is Page
-            return await (reading if starting else self.page.working(tr("Opening…"), reading))
+            with keyboard().holding():
+                return await (reading if starting else self.page.working(tr("Opening…"), reading))
         except StudioError as error:
             if error.code != ErrorCode.AMBIGUOUS_TARGET:
                 raise

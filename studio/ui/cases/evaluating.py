@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -12,11 +11,11 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from studio.core.errors import StudioError
 from studio.debugger.session import Session
 from studio.evals import exports
-from studio.evals.cases import Case, write_file
+from studio.evals.cases import Case
 from studio.evals.results import Evaluation
 from studio.evals.running import CasePlan, Evaluator
-from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
+from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
 
 
@@ -71,14 +70,16 @@ class Evaluating(QObject):
 
     async def export(self, parent: QWidget) -> None:
         filters = "CSV (*.csv);;JUnit XML (*.xml)"
-        start: Path = self._session.target.folder / "results.csv"
-        if file := await choose_path(parent, tr("Export the results"), start, filters, save=True):
-            export = exports.as_junit if file.suffix.lower() == ".xml" else exports.as_csv
-            try:
-                await asyncio.to_thread(lambda: write_file(file, export(self.evaluations)))
-            except StudioError as error:
-                self.problem = str(error)
-                self._notify()
+        document, title = self._shell.workspace.document, tr("Export the results")
+        try:
+            if output := await choose_output(parent, document, title, "results.csv", filters):
+                export = (
+                    exports.as_junit if output.file.suffix.lower() == ".xml" else exports.as_csv
+                )
+                await asyncio.to_thread(lambda: output.write(export(self.evaluations)))
+        except StudioError as error:
+            self.problem = str(error)
+            self._notify()
 
     def _notify_soon(self) -> None:
         if not self._soon.isActive():

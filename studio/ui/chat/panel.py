@@ -9,6 +9,7 @@ from studio.protocol.graphs import GraphInfo
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.theme import M, S
 from studio.ui.kit.widgets import EmptyState, button, column, frame, row
 from studio.ui.run.attention import Attention
@@ -60,15 +61,21 @@ class ChatPanel(Panel):
         self.feed.show_rows(rows)
         self.feed.setVisible(bool(rows))
         self._empty.setVisible(not rows)
-        asked = bool(self._session.prompt or (view.moment and view.moment.questions))
-        asked, focused = asked and not view.in_past, self.window().focusWidget()
-        if asked and focused is self.composer:
+        asked, focused = self._is_asked(), self.window().focusWidget()
+        has_draft = bool(self.composer.text()) and not self._sending
+        writing = focused is self.composer and (keyboard().is_writing or has_draft)
+        if asked and focused is self.composer and not writing:
             self.feed.setFocus()  # Otherwise the next key would go to the next widget.
-        self._bar.setVisible(not asked)
+        self._bar.setVisible(writing or not asked)
         self.attention.refresh()
         if not asked and focused and self.attention.isAncestorOf(focused):
             self.composer.setFocus()
-        self._send.setEnabled(not view.busy)
+        self._send.setEnabled(not view.busy and not asked)
+
+    def _is_asked(self) -> bool:
+        view = self.view
+        asked = self._session.prompt or (view.moment and view.moment.questions)
+        return bool(asked) and not view.in_past
 
     def _messages(self) -> Value | None:
         """The top graph's messages, or a running subgraph's if it has added to them."""
@@ -84,7 +91,9 @@ class ChatPanel(Panel):
         return None
 
     def _submit(self) -> None:
-        if self.composer.text().strip() and not self.view.busy and not self._sending:
+        if self._is_asked():  # A new message would leave the question behind.
+            self.shell.notify(tr("The run is waiting for an answer."), key="run")
+        elif self.composer.text().strip() and not self.view.busy and not self._sending:
             self._sending = True
             self.shell.spawn(self._say(self.composer.text()))
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from studio.compiler.package import Conflict, Export, build_package, had_server
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import lines
+from studio.documents.outputs import refuse_own_file
 from studio.model.adopt import copy_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
@@ -77,6 +78,8 @@ async def export_package(shell: Shell) -> None:
         if (chosen := await _overwrites(shell, conflict)) is None:
             return
         overwrite += [conflict.path] * chosen
+    for path in overwrite:
+        refuse_own_file(export.destination / path, shell.workspace.document)
     kept = await asyncio.to_thread(export.write, overwrite)
     parts = [tr("Exported to {file}", file=export.destination), *export.package.notes]
     parts += [tr("Kept as you edited them: {files}", files=", ".join(kept))] * bool(kept)

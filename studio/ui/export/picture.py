@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QGuiApplication, QImage, QPaintDevice, QPainter
@@ -22,12 +21,12 @@ _MOST_PIXELS = 40e6
 _LONGEST_SIDE = 30_000
 
 
-def render_picture(project: Project, kinds: Kinds, format: str, path: Path) -> None:
-    """Write the top-level graph as `png` or `svg`, from a program that has no window."""
+def render_picture(project: Project, kinds: Kinds, format: str) -> bytes:
+    """The top-level graph as `png` or `svg`, for a program that has no window."""
     if QGuiApplication.instance() is None:
         QGuiApplication(["sgstudio", "-platform", "offscreen"])
         theme.dark = False
-    path.write_bytes(picture_of(project, kinds, project.root, format))
+    return picture_of(project, kinds, project.root, format)
 
 
 def picture_of(project: Project, kinds: Kinds, graph: Graph, format: str) -> bytes:

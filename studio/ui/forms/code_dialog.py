@@ -13,11 +13,16 @@ async def review_changes(parent: QWidget, diff: str) -> bool:
     """Show what saving would change. Returns whether to save."""
     dialog = Dialog(parent, tr("Changes to be saved"), "" if diff else tr("There are none."))
     if diff:
-        view = CodeEditor("diff")
-        view.setAccessibleName(tr("Changes to be saved"))
-        view.setReadOnly(True)
-        view.set_text(diff)
-        dialog.body.addWidget(view, 1)
-        dialog.resize(min(900, parent.width() - 80), min(560, parent.height() - 60))
+        dialog.body.addWidget(diff_view(dialog, parent, diff), 1)
     dialog.add_buttons(tr("Save") if diff else tr("Done"), cancel=bool(diff)).setFocus()
     return await answered(dialog) and bool(diff)
+
+
+def diff_view(dialog: Dialog, parent: QWidget, diff: str) -> CodeEditor:
+    """A view of `diff`, for which the dialog is made large enough."""
+    view = CodeEditor("diff")
+    view.setAccessibleName(dialog.windowTitle())
+    view.setReadOnly(True)
+    view.set_text(diff)
+    dialog.resize(min(900, parent.width() - 80), min(560, parent.height() - 60))
+    return view

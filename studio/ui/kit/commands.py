@@ -13,6 +13,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QWidget
 from shiboken6 import isValid
 
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.theme import icon
 from studio.ui.kit.widgets import Menu, button, caption, tip
 
@@ -66,6 +67,7 @@ class Commands(QObject):
         self.added.emit()
 
     def run(self, command_id: str) -> None:
+        keyboard().interrupt()
         result = self.table[command_id].run()
         if isinstance(result, Coroutine):
             self._spawn(result)  # it has not started, so there is nothing to refresh

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from studio.ui.kit.i18n import translated
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.theme import XL, S, color, draw_glyph, icon, tint
 
 W = TypeVar("W", bound=QWidget)
@@ -83,6 +84,7 @@ def button(
             "danger": "danger",
         }
         result.setIcon(icon(glyph, tokens.get(role, "text")))
+    result.clicked.connect(keyboard().interrupt)
     if clicked:
         result.clicked.connect(lambda: clicked())
     return result

@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from studio.debugger.session import Session
 from studio.protocol.events import Held
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FittedScrollArea
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.keyboard import is_field, keyboard
 from studio.ui.kit.notices import banner
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
@@ -115,7 +116,7 @@ class Attention(FittedScrollArea):
 
     def _offer_focus(self) -> None:
         """Put the cursor in the first question, unless the user is typing elsewhere."""
-        typing = isinstance(QApplication.focusWidget(), QPlainTextEdit | QLineEdit)
+        typing = is_field(QApplication.focusWidget()) or keyboard().is_typing
         asking = (self._cards[key] for key in self._shown if self._cards[key].focusProxy())
         if self.isVisible() and not typing and (card := next(asking, None)):
             card.setFocus()

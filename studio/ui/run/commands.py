@@ -16,6 +16,7 @@ from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Pace, StateEdit
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.notices import banner
 from studio.ui.run.consent import ask_trust
 from studio.ui.run.fork_questions import choose_repairs, may_remake, may_repeat
@@ -68,12 +69,16 @@ class RunCommands:
             self._view.come_forward()
             return began or self._view.obstacle is not None
 
-        if info := await self.load(partial(self.ask_input, pace, until)):
+        with keyboard().holding() as typed_ahead:
+            info = await self.load(partial(self.ask_input, pace, until))
+        if info:
             paces: list[Pace] = ["pause"] if until is None else []
             if pace == "continue":
                 paces.append(pace)
             last = self._rules.last_input
-            await answered(InputDialog(self._shell, self._session, info, last, paces, submit))
+            dialog = InputDialog(self._shell, self._session, info, last, paces, submit)
+            keyboard().hand_over(typed_ahead, dialog)
+            await answered(dialog)
 
     async def load(self, retry: Retry | None = None) -> GraphInfo | None:
         info = await self.attempt(self._session.load, retry or self.load)

@@ -12,6 +12,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, picture_of
 from studio.model.records import EdgeKind
 from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.run.view import RunView
 from studio.ui.workspace.overlay import Hop, NodeMark, NodeState
@@ -148,7 +149,8 @@ class RunHighlight(QObject):
     def _go(self, place: NodePath) -> None:
         if place != self._place:
             self._place = place
-            if self.follows:
+            # Another graph on the canvas would take away the field that is being written in.
+            if self.follows and not keyboard().is_writing:
                 self._workspace.open_path(place)
 
 

@@ -14,7 +14,7 @@ from studio.core.errors import StudioError
 from studio.debugger.session import Session
 from studio.debugger.threads.history import ThreadInfo
 from studio.ui.kit.commands import Command
-from studio.ui.kit.dialogs.base import Dialog, answered, ask, choose_path
+from studio.ui.kit.dialogs.base import Dialog, answered, ask
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox
 from studio.ui.kit.page import Page
@@ -22,6 +22,7 @@ from studio.ui.kit.theme import M, color, draw_glyph, font, icon
 from studio.ui.kit.widgets import Menu, caption, draw_text, label, styled
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
+from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
 
 _RECENT = 8
@@ -166,11 +167,12 @@ class ThreadPicker(QPushButton):
 
     async def _export(self) -> None:
         thread, shell = self._session.thread, self._shell
-        start = self._session.target.folder / f"thread-{thread.id}.sqlite"
+        name, filters = f"thread-{thread.id}.sqlite", "SQLite (*.sqlite *.db)"
         title = tr("Export for LangGraph’s SqliteSaver")
-        if file := await choose_path(shell, title, start, "SQLite (*.sqlite *.db)", save=True):
-            shell.notify(tr("Writing {file}…", file=file.name), key="export")
-            names = await self._session.export_thread(file)
+        if output := await choose_output(shell, shell.workspace.document, title, name, filters):
+            shell.notify(tr("Writing {file}…", file=output.file.name), key="export")
+            with output.writing() as file:
+                names = await self._session.export_thread(file)
             text = tr("Wrote {file}. Its thread ids: {ids}.", file=file.name, ids=", ".join(names))
             shell.notify(text, "success", key="export")
 

@@ -45,6 +45,7 @@ class PlaygroundDialog(Dialog):
         self.model.setAccessibleName(tr("Model"))
         self.model.addItems(ground.models)
         self.model.setCurrentText(ground.model or span.name)
+        self._first_prompts = self._changes()[0]
         form = column(titled(tr("Model"), self.model), spacing=M)
         for name, editor in self.editors.items():
             called = ground.labels.get(name)
@@ -60,13 +61,16 @@ class PlaygroundDialog(Dialog):
         self.body.addLayout(sides, 1)
         self._try = button(tr("Try"), self._start, "primary", "play-fill")
         close, apply = (
-            button(tr("Close"), self.reject),
+            button(tr("Close"), self.leave),
             button(tr("Apply to the node"), self._apply),
         )
         for each in (close, apply, self._try):
             self.buttons.addWidget(each)
         self.finished.connect(lambda: self._work and self._work.cancel())
         self._show()
+
+    def would_lose_work(self) -> bool:
+        return self._changes()[0] != self._first_prompts
 
     def _changes(self) -> tuple[dict[str, str], str | None]:
         model = self.model.currentText().strip() if self.model.isEnabled() else None

@@ -12,9 +12,9 @@ from studio.debugger.run_rules import RunRules
 from studio.evals.case_store import save_run
 from studio.target import RUN_SUFFIX
 from studio.ui.kit.commands import Command
-from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label
+from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
 
 
@@ -22,14 +22,14 @@ def add_share_command(shell: Shell, rules: RunRules) -> None:
     async def save() -> None:
         session, branch, title = rules.session, rules.branch, tr("Save the run as a file")
         document = shell.workspace.document
-        start = document.target.folder / f"run{RUN_SUFFIX}"
-        file = await choose_path(shell, title, start, f"{tr('Runs')} (*{RUN_SUFFIX})", True)
+        name, filters = f"run{RUN_SUFFIX}", f"{tr('Runs')} (*{RUN_SUFFIX})"
         try:
-            if file and branch:
-                file = file if file.suffix == RUN_SUFFIX else file.with_name(file.name + RUN_SUFFIX)
-                shell.notify(tr("Writing {file}…", file=file.name), key="share")
+            output = await choose_output(shell, document, title, name, filters, RUN_SUFFIX)
+            if output and branch:
+                shell.notify(tr("Writing {file}…", file=output.file.name), key="share")
                 run = session.history, session.thread, branch
-                await asyncio.to_thread(save_run, document, *run, file)
+                with output.writing() as file:
+                    await asyncio.to_thread(save_run, document, *run, file)
                 said = tr("Saved {file}. It opens without the code or keys.", file=file.name)
                 shell.notify(said, "success", key="share")
         except StudioError as error:

@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QToolButton, QWidget
 
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import holds_typed_work, keyboard
 from studio.ui.kit.theme import XL, M, icon
 from studio.ui.kit.widgets import button, column, label, row
 
@@ -25,11 +27,20 @@ _FILE_DIALOG_ICONS = {
 
 
 async def answered(dialog: QDialog) -> bool:
-    """Show a dialog until it is accepted or rejected. `exec` would stall other coroutines."""
+    """Show a dialog until it is accepted or rejected. `exec` would stall other coroutines.
+
+    One that arrives during typing waits for a pause, and no key answers it until Tab is pressed.
+    """
     done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda code: None if done.done() else done.set_result(code))
-    dialog.open()
+    unasked = keyboard().is_writing or keyboard().is_typing
     try:
+        await keyboard().pause()
+        dialog.open()
+        if unasked:
+            for each in dialog.findChildren(QPushButton):
+                each.setDefault(False)
+            dialog.setFocus()
         return await done == QDialog.DialogCode.Accepted
     finally:
         dialog.hide()
@@ -47,6 +58,7 @@ class Dialog(QDialog):
         if text:
             self.body.addWidget(label(text, "muted", wrap=True))
         self.buttons = row(None)
+        self._can_cancel = True
         self.setLayout(column(self.body, self.buttons, spacing=XL - 4, margin=XL - 4))
 
     def setVisible(self, visible: bool) -> None:
@@ -60,6 +72,36 @@ class Dialog(QDialog):
             self.fit_height()
         super().setVisible(visible)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Cancel):
+            self.leave()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.would_lose_work():
+            event.ignore()
+            self.leave()
+        else:
+            super().closeEvent(event)
+
+    def would_lose_work(self) -> bool:
+        return self._can_cancel and holds_typed_work(self)
+
+    def leave(self) -> None:
+        """Reject the dialog, but ask first if it holds typed work."""
+        if not self.would_lose_work():
+            self.reject()
+            return
+        question = Dialog(self, tr("Discard what you typed?"), width=360)
+        question.buttons.addWidget(button(tr("Discard"), question.accept, "danger"))
+        question.buttons.addWidget(keep := button(tr("Keep editing"), question.reject, "primary"))
+        keep.setDefault(True)
+        keep.setFocus()
+        question.accepted.connect(self.reject)
+        question.finished.connect(question.deleteLater)
+        question.open()
+
     def fit_height(self) -> None:
         # Qt's own hint wraps text at a width of its choosing, which leaves gaps.
         height = self.heightForWidth(self.width())
@@ -70,6 +112,7 @@ class Dialog(QDialog):
             self.move(self.x(), max(self.y() - below, 0))
 
     def add_buttons(self, accept: str, cancel: bool = True) -> QPushButton:
+        self._can_cancel = cancel
         if cancel:
             self.buttons.addWidget(button(tr("Cancel"), self.reject))
         primary = button(accept, self.accept, "primary")
