@@ -219,19 +219,17 @@ class Saving(QObject):
                 self._offer_choice()
 
     def _offer_choice(self) -> None:
-        self._shell.notify(
-            tr(
-                "{file} was changed by another program, and you have unsaved edits.",
-                file=self._document.target.file.name,
-            ),
-            "warning",
-            [
-                (tr("Compare"), self._compare),
-                (tr("Load theirs"), self._load_theirs),
-                (tr("Save mine"), self._save_mine),
-            ],
-            key="disk",
+        text = tr(
+            "{file} was changed by another program, and you have unsaved edits.",
+            file=self._document.target.file.name,
         )
+        choices = [
+            (tr("Compare"), self._compare),
+            (tr("Load theirs"), self._load_theirs),
+            (tr("Save mine"), self._save_mine),
+        ]
+        if text not in self._shell.notices.texts:  # New buttons would lose a click in progress.
+            self._shell.notify(text, "warning", choices, key="disk")
 
     async def _compare(self) -> None:
         self._offer_choice()
