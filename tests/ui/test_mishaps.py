@@ -151,7 +151,8 @@ def test_a_big_graph_is_edited_during_a_run_and_checked_on_another_thread(ui, mo
     text = project(places, [("START", "n0"), *((f"n{i}", f"n{i + 1}") for i in range(499))])
     threads = set()
     monkeypatch.setattr(
-        "studio.checks.check_project", lambda *_: threads.add(threading.current_thread()) or []
+        "studio.documents.drawn.check_project",
+        lambda *_: threads.add(threading.current_thread()) or [],
     )
     run = Running(ui)
     run.open_toml(
