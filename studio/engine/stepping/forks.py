@@ -71,7 +71,7 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
                 if head is not chosen and fit and fit.changed:
                     saver.journal.add(_fork_step(head, found, changes[head.namespace], saver))
             for old, new in rerouted.moved.items():
-                schedule.move_result(saved[fork.namespace], old, new, saver)
+                saver.copy_writes(saved[fork.namespace], old, new.id, new.path)
             # The step that the user chose comes last, so that it is the branch's newest.
             step = _fork_step(chosen, *edited, saver)
             step.routes, step.replaced = rerouted.routes, rerouted.replaced

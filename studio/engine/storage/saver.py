@@ -46,6 +46,10 @@ _COPY_WRITES = (
     f"INSERT INTO writes (thread_id, {_WRITE}) SELECT ?, {_WRITE} FROM writes {_AT}"
     " AND task_id = ? AND channel != ?"
 )
+_RENAME_WRITES = (
+    f"INSERT INTO writes (thread_id, {_WRITE}) SELECT ?, checkpoint_ns, checkpoint_id, ?, ?, idx,"
+    f" channel, type, value FROM writes {_AT} AND task_id = ? AND idx >= 0"
+)
 _random = random.Random()
 """Drawing from the shared generator would change what a program that seeds it gets."""
 
@@ -125,6 +129,12 @@ class Saver(BaseCheckpointSaver[str]):
         address = source["thread_id"], namespace, source["checkpoint_id"]
         for task in {task for task, *_ in saved.pending_writes or () if task in kept}:
             self._query(_COPY_WRITES, (self.lineage[0], *address, task, ERROR))
+
+    def copy_writes(self, saved: CheckpointTuple, task: str, new_id: str, new_path: str) -> None:
+        """Give this branch the result of a task of an older one, as that of another task."""
+        source = saved.config["configurable"]
+        address = source["thread_id"], source["checkpoint_ns"], source["checkpoint_id"]
+        self._query(_RENAME_WRITES, (self.lineage[0], new_id, new_path, *address, task))
 
     def forget(self, namespace: str, tasks: Collection[str]) -> None:
         """Drop the results of tasks that run again, so that a pause does not bring them back."""

@@ -225,15 +225,3 @@ def _carry_over(
             result.notices.append(
                 Notice("result-dropped", (*path_of(head.namespace), shown(task.node)), message)
             )
-
-
-def move_result(saved: CheckpointTuple, old: str, new: Pending, saver: Saver) -> None:
-    address = (
-        saver.lineage[0],
-        saved.config["configurable"]["checkpoint_ns"],
-        saved.checkpoint["id"],
-    )
-    writes = [
-        (channel, value) for task, channel, value in saved.pending_writes or () if task == old
-    ]
-    saver._insert_writes(address, writes, new.id, new.path)
