@@ -6,6 +6,8 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from .decoding import encoding_of
+
 
 class Folder:
     """The text, Markdown and PDF files under a path."""
@@ -21,6 +23,9 @@ class Folder:
             raise FileNotFoundError(f"There is no folder {self.path}. Make it, and add documents.")
         found, folders = {}, [(str(self.path), "")]
         for folder, prefix in folders:
+            if prefix and not os.access(folder, os.R_OK | os.X_OK):
+                found[prefix] = ""  # reading it fails, and so it is named
+                continue
             with os.scandir(folder) as entries:
                 for entry in (each for each in entries if not each.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False):
@@ -34,24 +39,25 @@ class Folder:
 
     def passages(self, name: str) -> list[dict[str, Any]]:
         file = self.path / name
+        if re.search(r"[\ud800-\udfff]", name):
+            raise ValueError("its name is not in this system's encoding")
         if file.suffix.lower() != ".pdf":
-            try:
-                text = file.read_text(encoding="utf-8-sig")
-            except UnicodeDecodeError:
-                raise ValueError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+            if not (encoding := encoding_of(file.read_bytes())):
+                raise ValueError("it is not text")
+            text = file.read_text(encoding)
             return [{"source": name, "text": passage} for passage in self.split(text)]
         try:
             import pypdf
         except ImportError:
-            raise ImportError(f"Reading {name} needs the package pypdf. Install it.") from None
+            raise ValueError("a PDF needs the package pypdf") from None
         try:
             pages = [page.extract_text() for page in pypdf.PdfReader(file).pages]
-        except pypdf.errors.PyPdfError as error:
-            raise ValueError(f"{name} cannot be read as a PDF: {error}. Remove it.") from None
+        except Exception as error:  # a damaged file can make pypdf raise anything
+            raise ValueError(f"it cannot be read as a PDF ({error})") from None
         return [
             {"source": name, "page": number, "text": passage}
             for number, page in enumerate(pages, 1)
-            for passage in self.split(page)
+            for passage in self.split(page.encode(errors="replace").decode())
         ]
 
     def split(self, text: str) -> list[str]:

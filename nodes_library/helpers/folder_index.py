@@ -1,6 +1,7 @@
 """What both kinds of search keep on disk."""
 
 import hashlib
+import logging
 import os
 import sqlite3
 import threading
@@ -26,6 +27,7 @@ class FolderIndex:
         name = hashlib.sha256(f"{method} {folder.size}".encode()).hexdigest()[:24]
         self.file = folder.path / ".index" / f"{name}.sqlite"
         self.opened: int | None = None
+        self.unreadable: dict[tuple[str, str], str] = {}  # the cause, by file and mark
 
     def __del__(self) -> None:
         self.close()
@@ -60,28 +62,61 @@ class FolderIndex:
             raise OSError(f"The index {self.file} cannot be used: {error}. Delete it.") from None
         self.opened = self.identity()
 
-    def refresh(self, progress: Callable[[int, int, str], None] | None = None) -> dict[str, int]:
+    def refresh(self, progress: Callable[[int, int, str], None] | None = None) -> dict[str, Any]:
         with self.lock:
             files = self.folder.files()
             if self.opened != self.identity():
                 self.open()
             marks = dict(self.database.execute("SELECT source, mark FROM files"))
             changed = sorted(name for name, mark in files.items() if marks.get(name) != mark)
+            self.unreadable = {
+                (name, mark): cause
+                for (name, mark), cause in self.unreadable.items()
+                if files.get(name) == mark
+            }
             read: dict[str, str] = {}
             passages: list[dict[str, Any]] = []
             for done, name in enumerate(changed):
                 if progress:
                     progress(done, len(changed), name)
-                read[name] = files[name]
-                passages += self.folder.passages(name)
-                if len(passages) >= 200 or name == changed[-1]:
+                if (found := self.read(name, files[name])) is not None:
+                    read[name] = files[name]
+                    passages += found
+                if read and (len(passages) >= 200 or name == changed[-1]):
                     self.save(read, passages)
                     read, passages = {}, []
+            readable = files.keys() - {name for name, _ in self.unreadable}
             with self.database:  # last, so that a renamed file finds its vectors
-                for name in marks.keys() - files.keys():
+                for name in marks.keys() - readable:
                     self.forget(name)
             (count,) = self.database.execute("SELECT count(*) FROM passages").fetchone()
-            return {"files": len(files), "changed": len(changed), "passages": count}
+            return {
+                "files": len(readable),
+                "changed": len(readable.intersection(changed)),
+                "passages": count,
+                "unreadable": sorted(self.unreadable.values()),
+            }
+
+    def read(self, name: str, mark: str) -> list[dict[str, Any]] | None:
+        """A file that cannot be read is noted, and tried again once it changes."""
+        if (name, mark) not in self.unreadable:
+            try:
+                return self.folder.passages(name)
+            except (OSError, ValueError) as error:
+                cause = f"{name}: {getattr(error, 'strerror', None) or error}"
+                mark = "passing" if isinstance(error, OSError) else mark  # it may just be locked
+                self.unreadable[name, mark] = cause.encode(errors="replace").decode()
+        return None
+
+    def prepare(self) -> None:
+        """Take in what changed before a search, and name the files that it will leave out."""
+        state = self.refresh()
+        if unreadable := "; ".join(state["unreadable"]):
+            if not state["files"]:
+                raise ValueError(f"No document in {self.folder.path} can be read. {unreadable}.")
+            logging.getLogger(__name__).warning(
+                "Left out of the search of %s: %s.", self.folder.path.name, unreadable
+            )
 
     @contextmanager
     def held(self) -> Iterator[None]:

@@ -29,6 +29,6 @@ class KeywordSearch(FolderIndex):
         super().forget(name)
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
-        self.refresh()
+        self.prepare()
         with self.held():
             return self.results(self.index.search(query, limit))

@@ -46,7 +46,7 @@ class VectorSearch(FolderIndex):
             loaded[str(place)] = {"id": str(place), "vector": vector, "text": "", "metadata": {}}
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
-        self.refresh()
+        self.prepare()
         if not query.strip():
             return []
         vector = self.store.embeddings.embed_query(query)  # no one else waits for the model

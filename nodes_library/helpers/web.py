@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 import httpx
 
+from .decoding import encoding_of
+
 
 def in_url(value: object) -> str:
     """A value as one piece of an address, whatever it holds."""
@@ -34,6 +36,12 @@ def send_request(
         raise TimeoutError(f"{host} did not answer in time.") from None
     except httpx.TransportError as error:
         raise ConnectionError(f"The request to {host} failed: {error}") from None
+    # On the web, these labels stand for the wider encodings that browsers read them as.
+    wider = {"gb2312": "gb18030", "gbk": "gb18030", "iso-8859-1": "cp1252", "utf-8": "utf-8-sig"}
+    label = response.charset_encoding or ""
+    if label in wider:
+        response.encoding = wider[label]
+    response.default_encoding = lambda data: encoding_of(data) or "utf-8"
     text = clean(response.text)
     if not response.is_success:
         status = f"{response.status_code} {response.reason_phrase}"

@@ -136,7 +136,7 @@ class Retrieve(NodeKind):
             "local": {"fastembed": "fastembed"},
             "server": {"langchain_openai": "langchain-openai", "numpy": "numpy"},
         }
-        return needs.get(part["search"], {})
+        return {"chardet": "chardet", **needs.get(part["search"], {})}
 
     def write(self, part: Part, code: Code) -> Action:
         name = code.name(f"{identifier(part.name)}_documents")

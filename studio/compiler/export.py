@@ -14,6 +14,7 @@ from studio.compiler.assembly import compile_project
 from studio.compiler.files import Needed
 from studio.compiler.privacy import env_values, refuse_secrets
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import folders_for, write_together
 from studio.model.kinds import Kinds
 from studio.model.project import Project
 
@@ -21,15 +22,22 @@ from studio.model.project import Project
 def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
     """The sources as ruff formats them. Imports from `package`, the code's own, go last."""
     own = ["--config", f'lint.isort.known-first-party = ["{package}"]'] if package else []
-    with tempfile.TemporaryDirectory() as folder:
-        # Numbered, since ruff would take a module of the same name for a first-party one.
-        files = {name: Path(folder, f"{number}.py") for number, name in enumerate(sources)}
-        for name, file in files.items():
-            file.write_bytes(sources[name].encode())
-        names = [file.name for file in files.values()]
-        _ruff(["check", "--select=I,UP034", "--fix-only", *own, *names], folder)
-        _ruff(["format", *names], folder)
-        return {name: file.read_bytes().decode() for name, file in files.items()}
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            # Numbered, since ruff would take a module of the same name for a first-party one.
+            files = {name: Path(folder, f"{number}.py") for number, name in enumerate(sources)}
+            for name, file in files.items():
+                file.write_bytes(sources[name].encode())
+            names = [file.name for file in files.values()]
+            _ruff(["check", "--select=I,UP034", "--fix-only", *own, *names], folder)
+            _ruff(["format", *names], folder)
+            return {name: file.read_bytes().decode() for name, file in files.items()}
+    except OSError as error:
+        raise StudioError(
+            ErrorCode.EXPORT,
+            "The code cannot be formatted in the temporary folder: {cause}.",
+            cause=error.strerror,
+        ) from None
 
 
 def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> Path:
@@ -61,19 +69,27 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
         source = "".join(f"# {' '.join(note.split())}\n" for note in needed.notes) + source
     refuse_secrets({**copies, file.name: source.encode()}, module.secrets, env_values(folder))
     try:
-        _copy(copies, folder, file.parent)
-        file.write_text(source, encoding="utf-8", newline="\n")
+        missing = _missing(copies, file.parent)
+        contents = {file.parent / name: copies[name] for name in missing}
+        if file.exists() and not file.is_file():  # It may be a pipe, such as /dev/stdout.
+            file.write_bytes(source.encode())
+        else:
+            contents[file] = source.encode()
+        with folders_for(contents):
+            write_together(contents)
+        for name in missing:
+            shutil.copymode(folder / name, file.parent / name)
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
             "{file} cannot be written: {cause}.",
-            file=error.filename,
+            file=error.filename or file,
             cause=error.strerror,
         ) from None
     return file
 
 
-def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
+def _missing(files: Mapping[str, bytes], destination: Path) -> list[str]:
     missing = [name for name in files if not (destination / name).exists()]
     for name in sorted(files.keys() - missing):
         if (copy := destination / name).read_bytes() != files[name]:
@@ -83,11 +99,7 @@ def _copy(files: Mapping[str, bytes], folder: Path, destination: Path) -> None:
                 copy=copy,
                 file=copy.name,
             )
-    destination.mkdir(parents=True, exist_ok=True)
-    for name in missing:
-        (destination / name).parent.mkdir(parents=True, exist_ok=True)
-        (destination / name).write_bytes(files[name])
-        shutil.copymode(folder / name, destination / name)
+    return missing
 
 
 def _ruff(arguments: list[str], folder: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -38,6 +38,15 @@ def environment(target: Target, secrets: Sequence[ApiKey] = ()) -> dict[str, str
             if len(saved) == 1 and (key := saved.pop()):
                 env[name] = key
     return env
+
+
+def fits_locale(env: Mapping[str, str]) -> bool:
+    """If not, only a Python in UTF-8 mode can have these variables."""
+    try:
+        os.fsencode("".join([*env, *env.values()]))
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def missing(secrets: Sequence[ApiKey], env: dict[str, str]) -> list[ApiKey]:
@@ -113,9 +122,14 @@ def save_key(target: Target, name: str, host: str, key: str) -> Literal[".env", 
             pass
     file = target.env_file or target.folder / ".env"
     ignore = file.with_name(".gitignore")
-    if not ignore.is_file() or file.name.encode() not in ignore.read_bytes().split():
-        with ignore.open("a", encoding="utf-8") as lines:
-            lines.write(f"\n{file.name}\n")
-    file.touch(mode=0o600)
-    set_key(file, name, key)
+    try:
+        if not ignore.is_file() or file.name.encode() not in ignore.read_bytes().split():
+            with ignore.open("a", encoding="utf-8") as lines:
+                lines.write(f"\n{file.name}\n")
+        file.touch(mode=0o600)
+        set_key(file, name, key)
+    except OSError as error:
+        raise StudioError(
+            ErrorCode.TARGET, "{file} cannot be written: {cause}.", file=file, cause=error.strerror
+        ) from None
     return ".env"

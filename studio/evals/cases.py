@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import folders_for, write_atomically
 from studio.core.hints import did_you_mean
 from studio.core.text import Text
 from studio.debugger.replay.script import Answer, Turn
-from studio.documents.files import write_atomically
+from studio.evals.limits import refuse_too_large
 from studio.model.analysis.trees import parse
 from studio.target import Target
 
@@ -171,13 +172,16 @@ def cases_file(target: Target) -> Path:
 
 def write_cases(file: Path, cases: Sequence[Case]) -> None:
     lines = (json.dumps(case.as_data(file.parent), ensure_ascii=False) + "\n" for case in cases)
-    write_file(file, "".join(lines).encode(errors="backslashreplace"))
+    text = "".join(lines)
+    data = text.encode(errors="backslashreplace")
+    refuse_too_large(file, len(data), len(cases), text)  # It could not be read again.
+    write_file(file, data)
 
 
 def write_file(file: Path, data: bytes) -> None:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, data)
+        with folders_for([file]):
+            write_atomically(file, data)
     except OSError as error:
         raise StudioError(
             ErrorCode.REQUEST, "{file} cannot be written: {cause}.", file=file, cause=error.strerror

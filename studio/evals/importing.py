@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import io
 import itertools
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.evals.cases import Case
 from studio.evals.columns import Columns
+from studio.evals.limits import MOST_BYTES, MOST_CASES, MOST_COLUMNS, refuse_too_large
 from studio.model.names import unique_name
 
-LARGEST = 64 << 20
+# With more candidates, short tables are often misread.
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "cp932",
+    "cp1252",
+]
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 30
 
@@ -27,31 +42,13 @@ Keys = Mapping[str, str]
 
 
 def read_cases(file: Path, keys: Keys) -> list[Case]:
-    try:
-        if file.stat().st_size > LARGEST:
-            raise StudioError(
-                ErrorCode.TOO_LARGE,
-                "{file} is over {largest} MB. Split it.",
-                file=file,
-                largest=LARGEST >> 20,
-            )
-        text = file.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.",
-            file=file,
-        )
+    text = _read_text(file)
+    refuse_too_large(file, text=text)
     reader = _CaseReader(Columns(keys, file.resolve().parent))
     is_json = file.suffix.lower() in (".jsonl", ".ndjson", ".json")
     try:
-        return named(list(reader.json_cases(text) if is_json else reader.csv_cases(text)))
+        rows = reader.json_cases(text) if is_json else reader.csv_cases(text)
+        cases = list(itertools.islice(rows, MOST_CASES + 1))
     except (StudioError, csv.Error) as error:
         place = Text("{file}, line {line}", file=file.name, line=reader.line)
         where, problem = place if reader.line else file.name, str(error)
@@ -59,6 +56,28 @@ def read_cases(file: Path, keys: Keys) -> list[Case]:
         if not problem.endswith((".", "?")):
             message = Text("{place}: {problem}.", place=where, problem=problem)
         raise StudioError(ErrorCode.CASE, message) from None
+    refuse_too_large(file, cases=len(cases))
+    return named(cases)
+
+
+def _read_text(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise StudioError(
+            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
+    refuse_too_large(file, size=len(data))
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    with contextlib.suppress(UnicodeError):
+        if found["encoding"]:
+            return data.decode(found["encoding"])
+    raise StudioError(
+        ErrorCode.REQUEST,
+        "{file} is not text. Save it as “CSV UTF-8”, or as JSON Lines.",
+        file=file,
+    )
 
 
 def named(cases: list[Case]) -> list[Case]:
@@ -100,22 +119,26 @@ class _CaseReader:
                 raise StudioError(
                     ErrorCode.CASE, 'a case is a JSON object, such as {"input": "Hello"}'
                 )
+            _refuse_too_wide(len(data))
             yield self._columns.case(list(data.items()), as_text=False)
 
     def csv_cases(self, text: str) -> Iterator[Case]:
-        csv.field_size_limit(LARGEST)
+        csv.field_size_limit(MOST_BYTES)
         delimiter, skipped = self._header(text)
         self._columns.decimal_comma = delimiter == ";"
         rows = _rows(text, delimiter, strict=True)
         header = [cell.strip() for cell in next(itertools.islice(rows, skipped, None))]
         self.line = rows.line_num
+        while not header[-1]:  # A spreadsheet may fill each line up to its last column.
+            header.pop()
+        _refuse_too_wide(len(header))
         self._columns.check(tuple(filter(None, header)))
         while True:
             self.line = rows.line_num + 1
             if (row := next(rows, None)) is None:
                 return
             cells = [cell.strip() for cell in row]
-            if not any(cells) or cells == header:
+            if not any(cells) or (cells[: len(header)] == header and not any(cells[len(header) :])):
                 continue
             pairs = list(itertools.zip_longest(header, cells, fillvalue=""))
             if stray := next((cell for name, cell in pairs if cell and not name), None):
@@ -143,7 +166,7 @@ class _CaseReader:
         candidates = []
         for delimiter in _DELIMITERS:
             for number, row in enumerate(itertools.islice(_rows(text, delimiter), _TITLE_LINES)):
-                roles = [self._columns.role(cell) for cell in row]
+                roles = [self._columns.role(cell) for cell in row[:MOST_COLUMNS]]
                 if any(role and role[0] == "input" for role in roles):
                     candidates.append((-sum(map(bool, roles)), number, delimiter))
         if not candidates:
@@ -157,6 +180,16 @@ class _CaseReader:
         return delimiter, number
 
 
+def _refuse_too_wide(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise StudioError(
+            ErrorCode.CASE,
+            "there are {count} columns, and the limit is {most}",
+            count=f"{columns:,}",
+            most=f"{MOST_COLUMNS:,}",
+        )
+
+
 def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
     lines = io.StringIO(text, newline=None)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
@@ -164,8 +197,6 @@ def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(data := dict(pairs)) < len(pairs):
-        names = [name for name, _ in pairs]
-        raise StudioError(
-            ErrorCode.CASE, "“{name}” stands twice in one object", name=max(names, key=names.count)
-        )
+        name, _ = Counter(name for name, _ in pairs).most_common(1)[0]
+        raise StudioError(ErrorCode.CASE, "“{name}” stands twice in one object", name=name)
     return data

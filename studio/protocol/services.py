@@ -29,6 +29,8 @@ class Indexed(Message):
     files: int
     changed: int
     passages: int
+    unreadable: list[str]
+    """The files that were left out, each with the cause."""
 
 
 class IndexFolder(Request[Indexed]):

@@ -49,6 +49,47 @@ def test_a_table_is_read_as_people_save_it(read, text):
     assert read(text) == CASES
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gb18030", "我的订单在哪里？"),
+        ("gb18030", "退款 €5"),
+        ("cp1252", "café"),
+        ("cp1252", "“Größe” – 5 €"),
+        ("utf-16", "订单 café"),
+        ("utf-16-le", "订单 café"),
+    ],
+)
+def test_a_table_is_read_as_windows_saves_it(read, encoding, text):
+    above = "plain,x\r\n" * 25_000  # Detection must not stop at the start of the file.
+    for rows in ("", above) if text == "café" else ("",):
+        assert read(f"input,exact\r\n{rows}{text},x\r\n".encode(encoding))[-1].input == text
+    assert read(f'{{"input": "{text}"}}'.encode(encoding), "a.jsonl")[0].input == text
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "repeated", "times", "limit"),
+    [
+        ("a.csv", "input\n", "a\n", 30_000_000, "50,000 rows"),
+        ("a.csv", "input\n", "a\n", 50_001, "50,000 rows"),
+        ("a.jsonl", "", '{"input": 1}\n', 50_001, "50,000 rows"),
+        ("a.csv", "input", ",contains", 1_000, "1,001 columns, and the limit is 1,000"),
+        ("a.csv", "input\na", ",", 4_000_000, "3,000,000 cells"),
+        ("a.jsonl", '{"input": [', "[],", 2_000_000, "3,000,000 cells"),
+    ],
+)
+def test_too_much_is_refused_with_the_limit(read, name, start, repeated, times, limit):
+    with pytest.raises(StudioError, match=limit):
+        read(start + repeated * times, name)
+
+
+def test_no_more_is_saved_than_can_be_read_again(tmp_path):
+    write_cases(tmp_path / "a.jsonl", CASES)
+    with pytest.raises(StudioError, match="50,000 rows"):
+        write_cases(tmp_path / "a.jsonl", [Case("a", "b")] * 50_001)
+    assert read_cases(tmp_path / "a.jsonl", KEYS) == CASES
+
+
 def test_cells_take_the_types_of_their_keys(read):
     (case,) = read(
         "Order ID;days;price;approved;answers;path;exact.days\n007;5;1,5;TRUE;FALSE;a > b;6"
@@ -76,8 +117,7 @@ def test_cells_take_the_types_of_their_keys(read):
         ("days\n1.5", "“days” is a whole number"),
         ("input,pattern\na,(", "not a regular expression"),
         ("question,answer\na,b", "no row is a header"),
-        ("input\ncafé".encode("cp1252"), "is not UTF-8 text"),
-        ("input\na".encode("utf-16-le"), "is not UTF-8 text"),
+        (bytes(range(256)), "is not text"),
     ],
 )
 def test_what_is_ambiguous_is_named(read, text, said):

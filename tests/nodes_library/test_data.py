@@ -78,11 +78,46 @@ def test_a_pdf_passage_has_its_page(documents):
     assert (found["source"], found["page"]) == ("manual.pdf", 2)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("old.txt", "UTF-8"), ("bad.pdf", "PDF|pypdf")])
-def test_an_unreadable_file_is_named(documents, name, cause):
-    (documents / name).write_bytes("空调".encode("gbk"))
-    with pytest.raises(Exception, match=f"{name}.*({cause})"):
-        retriever(documents.parent)("tea")
+@pytest.mark.parametrize(
+    ("encoding", "text", "query"),
+    [
+        ("gb18030", "烤箱冒火花，怎么办？", "烤箱"),
+        ("cp1252", "Die Rückgabe kostet 5 €.", "Rückgabe"),
+        ("utf-16", "烤箱 Rückgabe", "烤箱"),
+    ],
+)
+def test_a_document_is_read_as_windows_saves_it(documents, encoding, text, query):
+    (documents / "saved.txt").write_bytes(f"{text}\r\n{text}\r\n".encode(encoding))
+    assert retriever(documents.parent)(query)[0]["text"] == f"{text}\n{text}"
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.txt", "not text"), ("z.pdf", "PDF")])
+def test_an_unreadable_file_is_named_and_the_rest_is_searched(documents, caplog, name, cause):
+    (documents / name).write_bytes(bytes(range(256)))
+    search = retriever(documents.parent)
+    for _ in range(2):
+        caplog.clear()
+        assert search("steep")[0]["source"] == "tea.MD"
+        assert name in caplog.messages[-1] and cause in caplog.messages[-1]
+    (documents / name).unlink()
+    caplog.clear()
+    assert search("steep") and not caplog.messages
+
+
+def test_a_damaged_file_loses_its_passages_until_it_is_mended(documents):
+    search, tea = retriever(documents.parent), documents / "tea.MD"
+    assert search("steep")
+    tea.write_bytes(bytes(range(256)))
+    assert search("steep") == []
+    tea.write_text("Steep it.")
+    assert search("steep")[0]["text"] == "Steep it."
+
+
+def test_a_folder_with_nothing_readable_stops_the_search(tmp_path):
+    (tmp_path / "documents").mkdir()
+    (tmp_path / "documents" / "a.txt").write_bytes(bytes(range(256)))
+    with pytest.raises(ValueError, match=r"No document .* a\.txt: it is not text"):
+        retriever(tmp_path)("tea")
 
 
 def test_only_what_changed_is_embedded_again_after_a_restart(documents):

@@ -43,9 +43,11 @@ def test_a_folder_is_indexed_with_progress(tmp_path):
     target, project, part = opened(copied("repair-desk", tmp_path))
     seen = []
     node = part(project.root.node("search manuals"))
+    (target.folder / "manuals" / "scan.txt").write_bytes(bytes(range(256)))
     done = asyncio.run(index_folder(target, node, seen.append))
     assert (done.files, done.changed, done.passages) == (3, 3, 4)
-    assert (seen[-1].done, seen[-1].total, seen[-1].text) == (2, 3, "washing-machine.md")
+    assert (seen[-1].done, seen[-1].total, seen[-1].text) == (3, 4, "washing-machine.md")
+    assert done.unreadable == ["scan.txt: it is not text"]
 
 
 def test_the_tools_of_an_mcp_server_are_listed(tmp_path):

@@ -12,6 +12,7 @@ from typing import Any
 
 from studio.compiler.package.contents import Package
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import folders_for, write_together
 from studio.core.text import Text
 
 RECORD = ".sgstudio-export.json"
@@ -79,10 +80,17 @@ class Export:
             if conflict.path in kept:  # it still lacks this version, so the next export asks again
                 files[conflict.path] = self._exported.get(conflict.path, "")
         record = {"server": self.package.has_server, "files": dict(sorted(files.items()))}
+        contents = {
+            self.destination / path: data
+            for path, data in self.package.files.items()
+            if path not in kept and data != self._found[path]
+        }
+        contents[self.destination / RECORD] = (json.dumps(record, indent=2) + "\n").encode()
         try:
-            for path in self._found.keys() - kept:
-                self._put(path, self.package.files.get(path))
-            self._put(RECORD, (json.dumps(record, indent=2) + "\n").encode())
+            with folders_for(contents):
+                write_together(contents)
+            for path in self._found.keys() - self.package.files.keys() - set(kept):
+                self._remove(path)
         except OSError as error:
             raise StudioError(
                 ErrorCode.EXPORT,
@@ -116,18 +124,11 @@ class Export:
                 cause=error.strerror,
             ) from None
 
-    def _put(self, path: str, data: bytes | None) -> None:
-        file = self.destination / path
-        if data is None:
-            file.unlink(missing_ok=True)
-            for folder in (self.destination / part for part in Path(path).parents[:-1]):
-                if folder.is_dir() and not any(folder.iterdir()):
-                    folder.rmdir()
-        elif data != self._found.get(path):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            draft = file.with_name(f".{file.name}.new")
-            draft.write_bytes(data)
-            draft.replace(file)
+    def _remove(self, path: str) -> None:
+        (self.destination / path).unlink(missing_ok=True)
+        for folder in (self.destination / part for part in Path(path).parents[:-1]):
+            if folder.is_dir() and not any(folder.iterdir()):
+                folder.rmdir()
 
 
 def had_server(destination: Path) -> bool:

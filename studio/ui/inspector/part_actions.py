@@ -19,7 +19,8 @@ from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column
 from studio.ui.workspace.shell import Shell
 
-Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[str]]
+Outcome = tuple[str, Level]
+Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[Outcome]]
 
 
 def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
@@ -56,9 +57,7 @@ class PartAction(QWidget):
         self._show_busy(True)
         try:
             part = self._part.live(workspace.project)
-            self._report(
-                await self._work(workspace.document.target, part, self._advance), "success"
-            )
+            self._report(*await self._work(workspace.document.target, part, self._advance))
         except StudioError as error:
             self._report(str(error), "error")
         finally:
@@ -85,19 +84,23 @@ class PartAction(QWidget):
             self._shell.notify(text, level)
 
 
-async def _index(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
+async def _index(target: Target, part: Part, progress: Callable[[Progress], None]) -> Outcome:
     done = await index_folder(target, part, progress)
-    return tr(
+    counts = tr(
         "Files: {files}, of which new or changed: {changed}. Passages: {passages}.",
         files=done.files,
         changed=done.changed,
         passages=done.passages,
     )
+    if not done.unreadable:
+        return counts, "success"
+    heading = tr("Left out, as they cannot be read: {count}", count=len(done.unreadable))
+    return "\n".join([counts, heading, *done.unreadable[:20]]), "warning"
 
 
-async def _list_tools(target: Target, part: Part, progress: Callable[[Progress], None]) -> str:
+async def _list_tools(target: Target, part: Part, progress: Callable[[Progress], None]) -> Outcome:
     lines = [
         f"{tool.name}: {' '.join(tool.description.split())[:120]}"
         for tool in await list_tools(target, part)
     ]
-    return "\n".join(lines) or tr("It offers no tools.")
+    return "\n".join(lines) or tr("It offers no tools."), "success"

@@ -179,6 +179,9 @@ class Runners:
         python, env, target = self._python_for(program), program.env(), program.target
         # LangGraph reads its own settings when it is imported, which a spare has done already.
         early = {name: value for name, value in env.items() if name.startswith("LANGGRAPH_")}
+        if not api_keys.fits_locale(env):
+            early = {name: value for name, value in early.items() if value.isascii()}
+            early["PYTHONUTF8"] = "1"
         runner = self._spare
         if runner and runner.alive and runner.python == python and not early:
             self._spare, self._preloaded = None, set()
