@@ -18,6 +18,7 @@ from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.base import Backend
 from studio.debugger.backends.opening import open_backend
+from studio.debugger.sends import pending_sends
 from studio.debugger.threads import compare as comparing
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
@@ -114,10 +115,15 @@ def state(
         now = Moment.at(found.branches[-1])
         step = find_step(found, at) if at else now.root
         upcoming = list(map(path_text, step.next if at and step else now.next))
+        sends = pending_sends(backend.history, found, step) if step else []
         if as_json:
-            print(to_json({"values": found.plain(step), "next": upcoming}))
+            data = {"values": found.plain(step), "next": upcoming}
+            listed = [{"node": send.node, "payload": send.payload.plain()} for send in sends]
+            print(to_json({**data, "sends": listed} if listed else data))
         else:
             print(*state_lines(found, step), f"Next: {', '.join(upcoming) or 'END'}", sep="\n")
+            for number, send in enumerate(sends):
+                print(f"Send {number} to {send.node}: {brief(send.payload.preview())}")
 
 
 def compare(

@@ -26,6 +26,7 @@ from studio.ui.run.view import RunView
 from studio.ui.state.memory import MemoryPanel
 from studio.ui.state.panel import StatePanel
 from studio.ui.timeline.panel import TimelinePanel
+from studio.ui.timeline.run_from import RunFrom
 from studio.ui.workspace.shell import Shell
 
 WARM_MS = 400
@@ -48,6 +49,7 @@ class Debugger(QObject):
         self.breakpoints = Breakpoints(shell, session)
         highlight = RunHighlight(shell.workspace, session, view)
         self.controls = Controls(shell, rules, view, runs, self.breakpoints, highlight)
+        self.run_from = RunFrom(shell, rules, runs)
         self.threads = ThreadPicker(shell, session, view, runs)
         shell.top_right.insertWidget(shell.top_right.count() - 1, self.threads)
         self.state = StatePanel(shell, session, view, runs)

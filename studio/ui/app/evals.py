@@ -33,7 +33,7 @@ class Evals(QObject):
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
             sharing.add_share_command(shell, rules)
         self.trace = TracePanel(shell, session, view, self.totals)
-        run_from = debugger.controls.run_from
+        run_from = debugger.run_from
         self.trace.run_from_requested.connect(lambda task: shell.spawn(run_from.task(task)))
         shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)
         if not session.can(Ability.OTHER_THREADS):

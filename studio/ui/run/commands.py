@@ -138,12 +138,16 @@ class RunCommands:
         )
 
     async def fork(
-        self, step: Step, edits: Sequence[StateEdit] = (), pace: Pace = "continue"
+        self,
+        step: Step,
+        edits: Sequence[StateEdit] = (),
+        pace: Pace = "continue",
+        keep_routes: bool = False,
     ) -> bool:
         """Raises `StudioError` if an edit does not fit its key."""
         self._rules.note_pace(pace)
         return await may_repeat(self._shell, self._session.thread, step) and await self.start(
-            lambda fixes: self._session.fork(step, edits, pace, fixes), bool(edits)
+            lambda fixes: self._session.fork(step, edits, pace, fixes, keep_routes), bool(edits)
         )
 
     async def step_back(self) -> None:

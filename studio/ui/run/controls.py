@@ -18,7 +18,6 @@ from studio.ui.run.breakpoints import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.editing import StateEditor
 from studio.ui.run.highlight import RunHighlight
-from studio.ui.run.run_from import RunFrom
 from studio.ui.run.trial import run_alone
 from studio.ui.run.view import RunView
 from studio.ui.run.words import branch_name, branch_status, step_title
@@ -38,7 +37,6 @@ class Controls(QObject):
         super().__init__(shell)
         self._shell, self._rules, self._view, self._runs = shell, rules, view, runs
         self._session, self._workspace, commands = rules.session, shell.workspace, shell.commands
-        self.run_from = RunFrom(shell, rules, runs)
         commands.add(*self._stepping(), *self._time_travel(), *self._others(points, highlighter))
         self.primary = button(tr("Run"), self._press_primary, "primary", "play-fill")
         self.primary.setMinimumWidth(116)
@@ -148,16 +146,6 @@ class Controls(QObject):
                 context="step",
             ),
             Command(
-                "run.from_step",
-                tr("Run again from this step’s node"),
-                self.run_from.shown_step,
-                "run/time",
-                "",
-                "arrow-clockwise",
-                lambda: rules.can_use_step,
-                context="step",
-            ),
-            Command(
                 "run.edit",
                 tr("Edit the state…"),
                 edit,
@@ -195,14 +183,6 @@ class Controls(QObject):
                 "arrow-line-right",
                 lambda: runs.proceed(until=chosen()[0]),
                 lambda: one() and rules.can_start,
-            ),
-            on_node(
-                "from_node",
-                tr("Run again from this node"),
-                "",
-                "arrow-clockwise",
-                lambda: self.run_from.node(chosen()[0]),
-                lambda: one() and rules.can_use_step,
             ),
             on_node(
                 "alone",

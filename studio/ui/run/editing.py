@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import END
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.sends import pending_sends
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
 from studio.protocol.packing import to_json
-from studio.protocol.requests import Pace, StateEdit
+from studio.protocol.requests import SENDS, Pace, StateEdit
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.page import Page
-from studio.ui.kit.widgets import label
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import column, label
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.run.words import name_list, step_title
@@ -36,9 +39,17 @@ class EditDialog(FormDialog):
         self, page: Page, session: Session, view: RunView, runs: RunCommands, step: Step, title: str
     ) -> None:
         text = tr("{step}. The change starts a new branch; this one stays.", step=step_title(step))
-        if pending := name_list(step.saved.next):
-            text += " " + tr("Its routes are chosen already, so {nodes} runs next.", nodes=pending)
         super().__init__(page, title, text)
+        self.keep_routes = QCheckBox(tr("Keep the routes"))
+        if step.made.tasks:
+            about = tr(
+                "Unticked, this step’s routers decide again on the new values. "
+                "Ticked, the run goes on to {nodes}.",
+                nodes=name_list(step.saved.next) or END,
+            )
+            choice = column(self.keep_routes, label(about, "hint", wrap=True), spacing=XS)
+            self.body.addLayout(choice)
+        self._payloads: dict[Path, Any] = {}
         self._view, self._runs, self._step = view, runs, step
         self.edits: list[Callable[[], StateEdit | None]] = []
         self._first: QWidget | None = None
@@ -58,6 +69,8 @@ class EditDialog(FormDialog):
             if error.code != ErrorCode.TOO_LARGE:
                 raise
             old, hint = UNSET, tr("Too large to show. Type a value to replace it.")
+        if path[0] == SENDS:
+            self._payloads[path] = old
         choices = _choices(note)
         if choices and (value is None or any(_same(old, choice) for choice in choices)):
             choice = ChoiceField(title, choices)
@@ -96,8 +109,9 @@ class EditDialog(FormDialog):
         self.edits.append(edit)
 
     async def _fork(self, pace: Pace) -> bool:
-        edits = [edit for make in self.edits if (edit := make())]
-        began = await self._runs.fork(self._step, edits, pace)
+        made = (edit for make in self.edits if (edit := make()))
+        edits = [part for edit in made for part in _narrowed(edit, self._payloads.get(edit.path))]
+        began = await self._runs.fork(self._step, edits, pace, self.keep_routes.isChecked())
         return began or self._view.obstacle is not None
 
 
@@ -118,6 +132,8 @@ class StateEditor:
                 fields.append(partial(dialog.field, (key,), value, note=types.get(key, "")))
         if fields:
             dialog.add(Collapsible(fields))
+        if payloads := self._payload_fields(dialog, step):
+            dialog.add(Collapsible(payloads))
         if chats:
             text = tr("To change a message, point at it in the State panel and press its pencil.")
             dialog.add(titled(", ".join(chats), label(text, "hint", wrap=True)))
@@ -145,6 +161,14 @@ class StateEditor:
         dialog.edits.append(lambda: StateEdit(path, delete=True))
         await answered(dialog)
 
+    def _payload_fields(self, dialog: EditDialog, step: Step) -> list[Callable[[], QWidget]]:
+        fields: list[Callable[[], QWidget]] = []
+        sends = pending_sends(self._session.history, self._session.thread, step)
+        for number, send in enumerate(sends):
+            title = tr("Send {n} to {node}", n=number, node=send.node)
+            fields.append(partial(dialog.field, (SENDS, number), send.payload, title))
+        return fields
+
     def _types(self, step: Step) -> dict[str, str]:
         graph = self._shell.workspace.project.graph_at(step.path)
         return {name: key.type for name, key in graph.state.items()} if graph else {}
@@ -167,6 +191,19 @@ def _change(path: Path, old: Any, new: Any) -> StateEdit | None:
     if new is UNSET:
         return None if old is UNSET else StateEdit(path, delete=True)
     return None if _same(old, new) else StateEdit(path, new)
+
+
+def _narrowed(edit: StateEdit, old: Any) -> Iterator[StateEdit]:
+    """Edits of only the parts that differ, so that a payload's other objects keep their classes."""
+    new = edit.value
+    if isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if not (isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys()):
+        yield edit
+        return
+    for key in old:
+        if not _same(old[key], new[key]):
+            yield from _narrowed(StateEdit((*edit.path, key), new[key]), old[key])
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -35,7 +35,9 @@ def is_input(step: Step) -> bool:
 def step_name(step: Step) -> str:
     """The nodes, the input or the edit that made a step."""
     if step.saved.source == "fork":
-        return tr("state edited") if step.saved.changes else tr("fork")
+        if step.saved.changes:
+            return tr("state edited")
+        return tr("Send edited") if step.saved.replaced else tr("fork")
     if is_input(step):
         return f"{step.path[-1]} ›" if step.saved.namespace else tr("input")
     return name_list(step.saved.ran)

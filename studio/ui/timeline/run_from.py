@@ -7,6 +7,7 @@ from studio.core.paths import NodePath
 from studio.debugger.repeats import execution_of, maker_of
 from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.steps import NOW, TaskRun
+from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.fork_questions import may_repeat
@@ -16,6 +17,31 @@ from studio.ui.workspace.shell import Shell
 class RunFrom:
     def __init__(self, shell: Shell, rules: RunRules, runs: RunCommands) -> None:
         self._shell, self._rules, self._runs = shell, rules, runs
+        workspace = shell.workspace
+
+        def has_one_node() -> bool:
+            return len(workspace.selection) == 1 and bool(workspace.selected_paths())
+
+        shell.commands.add(
+            Command(
+                "run.from_node",
+                tr("Run again from this node"),
+                lambda: self.node(workspace.selected_paths()[0]),
+                "run/node",
+                icon="arrow-clockwise",
+                enabled=lambda: has_one_node() and rules.can_use_step,
+                context="node",
+            ),
+            Command(
+                "run.from_step",
+                tr("Run again from this step’s node"),
+                self.shown_step,
+                "run/time",
+                icon="arrow-clockwise",
+                enabled=lambda: rules.can_use_step,
+                context="step",
+            ),
+        )
 
     async def node(self, path: NodePath) -> None:
         """If the node ran several times, the shown step decides which execution is meant."""
