@@ -43,13 +43,12 @@ class Intent:
             _check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # Half a recording could not be replayed.
-        start = Start(
-            self.kind, positions.position_of(thread, moment), "", options, self.pace, points
-        )
+        goes_on = self.kind == "resume" and not self.answers and self.repairs is None
+        waiting = restarts.staying(moment) if moment and goes_on else {}
+        position = positions.position_of(thread, moment, waiting)
+        start = Start(self.kind, position, "", options, self.pace, points, waiting=waiting)
         start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
         start.askers = self._askers(moment) if moment else {}
-        if moment and self.kind == "resume" and not self.answers and self.repairs is None:
-            start.waiting = restarts.staying(moment)
         start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
 from studio.core.paths import START
@@ -19,14 +19,16 @@ def new_branch_id(thread: Thread) -> str:
     return f"{thread.id}~{uuid.uuid4().hex[:12]}"
 
 
-def position_of(thread: Thread, moment: Moment | None) -> Position:
+def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] = ()) -> Position:
+    """LangGraph has not stopped yet for the questions of the `staying` tasks."""
     if moment is None:
         return Position(thread.id, [new_branch_id(thread)], [], len(thread.events))
     steps, live = dict(moment.heads), moment.live
     for namespace in thread.lasting - steps.keys():
         if (index := moment.branch.latest(("step", namespace), moment.index)) >= 0:
             steps[namespace] = thread.steps[thread.events[index].id]  # type: ignore[attr-defined]
-    renewal = moment.branch.latest(RENEWAL, moment.index)
+    before = min((moment.tasks[task].end_index - 1 for task in staying), default=moment.index)
+    renewal = moment.branch.latest(RENEWAL, before)
     heads = [
         _head(step, step in live, namespace in moment.heads, renewal)
         for namespace, step in steps.items()

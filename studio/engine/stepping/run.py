@@ -138,6 +138,8 @@ class Run:
 
     def leaving(self, loop: LoopView, error: BaseException | None) -> None:
         owner = current.get()
+        if not (loop.namespace or self.gate.drained) and error and (drawn := seeds.snapshot()):
+            self.journal.add(drawn)  # LangGraph has drawn once more as it stopped.
         if loop.stateless and error and _asks(error):
             self.writer.notice(mistakes.asked_without_checkpoints(path_of(loop.namespace)))
         if owner and owner.cut_short and isinstance(error, GraphInterrupt) and not error.args[0]:
