@@ -243,6 +243,16 @@ def lost(kind, where="state"):
     return builder.add_node("wait", wait).add_edge("first", "wait").add_edge("wait", "look")
 
 
+def routed_by_untracked():
+    def route(state):
+        return "look" if state["n"] and state.get("value") else END
+
+    schema = state_of({"value": Annotated[Any, channels.UntrackedValue], "n": int})
+    builder = line(schema, make=lambda state: {"value": True}, count=lambda state: {"n": 1})
+    builder.add_node("look", lambda state: {"seen": [state["n"]]})
+    return builder.add_conditional_edges("count", route)
+
+
 def extend(items, writes):
     return [*items, *(item for write in writes for item in write)]
 

@@ -122,6 +122,12 @@ def test_a_value_that_cannot_come_back_is_refused_and_can_be_made_again(values, 
         assert values.values["seen"] == plainly("lost", kind, where).invoke({})["seen"]
 
 
+def test_a_router_that_decides_again_sees_untracked_values(values):
+    opened(values, "routed_by_untracked").run({})
+    values.fork(values.before("look"), [StateEdit(("n",), 2)])
+    assert values.values["seen"] == [2]
+
+
 def test_the_command_line_gives_the_command_that_makes_a_value_again(tmp_path):
     target = f"{shutil.copy(PROGRAMS / 'held_values.py', tmp_path)}:make"
     options = ["--config", {"graph": "lost", "given": ["lock"]}]

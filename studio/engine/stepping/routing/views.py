@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -15,6 +15,7 @@ from ....protocol.requests import EditedStep
 from ... import key_types
 from ...compat import Graph
 from ...compat.routers import channels_at
+from ...storage.restoring import notes_of
 from ...storage.saver import Saver
 
 Writes = list[tuple[str, Any]]
@@ -38,11 +39,15 @@ class Views:
         self._edited = {key for key in keys if state.get(key) != step.state.get(key)}
 
     def original(self, writes: Writes) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        keys: Iterable[str]
         if len(self._step.tasks) == 1:
-            return {key: self._saver.serde.unpack(data) for key, data in self._step.state.items()}
-        values = {}
-        for key, stored in self._channels.items():
-            channel = stored.copy()
+            values = {key: self._saver.serde.unpack(data) for key, data in self._step.state.items()}
+            keys = notes_of(self._before.checkpoint).get("untracked", ())  # No step shows these.
+        else:
+            keys = self._channels
+        for key in filter(self._graph.channels.__contains__, keys):
+            channel = self._channels[key].copy()
             channel.update([value for name, value in writes if name == key])
             if channel.is_available():
                 values[key] = channel.get()
