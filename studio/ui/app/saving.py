@@ -12,6 +12,7 @@ from studio.documents.files import read_if_present
 from studio.ui.app.conflicts import Recovery, compare, set_aside
 from studio.ui.kit.dialogs.base import ask, choose_path
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.keyboard import keyboard
 from studio.ui.workspace.shell import Shell
 
 _STATUS_MS = 60
@@ -194,6 +195,7 @@ class Saving(QObject):
         self._watch()
         if self._document.changed_on_disk():
             await asyncio.to_thread(self._document.read_ahead)
+            await keyboard().pause()  # Taking the change may replace the field that has the focus.
         if self._document.changed_on_disk() and not self._document.is_homeless:
             self._workspace.flush()
             if self._document.modified:
@@ -207,7 +209,10 @@ class Saving(QObject):
                 while self._document.changed_on_disk():
                     take = await asyncio.to_thread(self._document.prepare_merge())
                     self._workspace.flush()
+                    selected = self._workspace.selected_names()
                     if take():
+                        if not self._workspace.selection:  # A node that changed its place is new.
+                            self._workspace.select(map(self._workspace.key_of, selected))
                         text = tr("Another program’s changes were merged with your unsaved edits.")
                         self._shell.notify(text, key="disk")
                         self._watch()
@@ -224,7 +229,7 @@ class Saving(QObject):
             file=self._document.target.file.name,
         )
         choices = [
-            (tr("Compare"), self._compare),
+            (tr("Compare…"), self._compare),
             (tr("Load theirs"), self._load_theirs),
             (tr("Save mine"), self._save_mine),
         ]

@@ -76,6 +76,8 @@ def test_trace_playground_replay_and_versions(run, server):
     ui.click("Playground")
     dialog = ui.dialog()
     ui.fill("agent.system", "Be kind.", dialog)
+    ui.press("Escape")
+    ui.click("Keep editing", ui.dialog())
     ui.click("Try", dialog)
     ui.until(lambda: "Heard Be kind." in said(dialog.feed))
     assert prompt(ui) == "Be brief."
