@@ -23,6 +23,7 @@ from studio.ui.run.fork_questions import choose_repairs, may_remake, may_repeat
 from studio.ui.run.input_dialog import InputDialog
 from studio.ui.run.settings import ask_options
 from studio.ui.run.view import RunView
+from studio.ui.workspace.project_settings import with_remembered
 from studio.ui.workspace.shell import Shell
 
 T = TypeVar("T")
@@ -115,6 +116,7 @@ class RunCommands:
         """Raises `StudioError` if the input is wrong, for the form that it came from to say so."""
         if fresh and self._session.thread.events:
             await self._session.open_thread()
+        self._session.options = with_remembered(self._session.target, self._session.options)
         self._rules.note_pace(pace)
         return await self.start(lambda fixes: self._session.run(given, pace, until, fixes), True)
 

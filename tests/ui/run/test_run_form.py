@@ -43,3 +43,7 @@ def test_a_demo_call_fills_the_form_and_ticked_values_outlast_the_session(ui, ru
     run.session.options = replace(run.session.options, context=None)  # A new session has none.
     run.start()
     assert run.values == {"topic": "tides", "seen": ["ada", None]}
+
+    run.session.options = replace(run.session.options, context=None)
+    run.press("Ctrl+Shift+F5")  # Like the Chat tab, it starts a run without the form.
+    assert run.values["seen"] == ["ada", None]
