@@ -54,7 +54,7 @@ class TimelinePanel(Panel):
                 context="step",
             )
         )
-        again = commands.button("run.from_step", text=tr("Run again from this node"))
+        again = commands.button("run.from_step", "icon", tr("Run again from this node"))
         fork = commands.button("run.fork")
         compare = commands.button("run.compare", text=tr("Compare"))
         self.tools = frame(row(again, fork, compare, spacing=XS))

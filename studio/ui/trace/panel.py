@@ -73,7 +73,9 @@ class TracePanel(Panel):
         self.table.clicked.connect(self._clicked)
         self.feed, self._title = Feed(tr("Details of the trace"), S), ElidedLabel(role="strong")
         self._try = button(tr("Playground"), self._open, "small", "flask")
-        self._again = button(tr("Run again from this node"), self._run_from, "small")
+        self._again = button(
+            tr("Run again from this node"), self._run_from, "icon", "arrow-clockwise"
+        )
         heading = row(self._title, self._again, self._try)
         heading.setStretch(0, 1)
         heading.setContentsMargins(M, XS, S, 0)
