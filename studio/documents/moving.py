@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.documents.files import read_if_present, write_together
+from studio.core.files import write_together
+from studio.documents.files import read_if_present
 from studio.documents.merging import merge_file
 from studio.target import Target, find_target
 

@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import folders_for, write_atomically
 from studio.documents.document import Document
-from studio.documents.files import read_if_present, state_folder, write_atomically
+from studio.documents.files import read_if_present, state_folder
 from studio.protocol.database import RUNS_FILE, STORE_FILE
 from studio.target import CONFIG_FILE, RUN_SUFFIX, Target
 
@@ -36,8 +37,8 @@ class Output:
             if file.exists() and not file.is_file():  # It may be a pipe, such as /dev/stdout.
                 file.write_bytes(data)
             else:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(file, data)
+                with folders_for([file]):
+                    write_atomically(file, data)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[Path]:

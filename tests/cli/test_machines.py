@@ -48,6 +48,22 @@ def test_an_export_that_does_not_fit_changes_nothing(tmp_path, monkeypatch, outp
     assert contents(out) == before
 
 
+def test_a_thread_that_does_not_fit_names_its_file_and_leaves_none(tmp_path):
+    write_program(
+        tmp_path,
+        """
+        def fill(state): return {"value": "x" * 1_000_000}
+        graph = chain(fill, "a", "b", "c", "d", "e").compile()
+        """,
+    )
+    (file,) = tmp_path.glob("*.py")
+    (out := tmp_path / "out").mkdir()
+    assert sgstudio("run", file, "--input", {}, "--thread", "t").status == 0
+    with room_for(3 << 20):
+        failed = sgstudio("threads", file, "--thread", "t", "--export", out / "t.db")
+    assert "t.db cannot be written" in failed.err and not contents(out)
+
+
 def test_an_env_file_is_read_under_an_ascii_locale(tmp_path):
     (tmp_path / ".env").write_text("SHOP=café 商店\n", "utf-8")
     write_program(

@@ -6,8 +6,10 @@ import contextlib
 import functools
 import sqlite3
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
@@ -22,7 +24,7 @@ def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
     draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
     names = [f"{thread.id}-branch-{branch.number}" for branch in thread.branches[:-1]] + [thread.id]
     try:
-        with history.database() as source, contextlib.closing(sqlite3.connect(draft)) as out, out:
+        with history.database() as source, _new_database(draft, file) as out:
             for table in _BODY:
                 out.execute(_create(source, table))
             for branch, name in zip(thread.branches, names, strict=True):
@@ -33,6 +35,21 @@ def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
     finally:
         draft.unlink(missing_ok=True)
     return names[::-1]
+
+
+@contextlib.contextmanager
+def _new_database(draft: Path, file: Path) -> Iterator[sqlite3.Connection]:
+    """Its failures are explained here, or the run database would be blamed for them."""
+    try:
+        with contextlib.closing(sqlite3.connect(draft)) as out, out:
+            yield out
+    except sqlite3.OperationalError as error:
+        of_writing = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_CANTOPEN)
+        if error.sqlite_errorcode not in of_writing:
+            raise
+        raise StudioError(
+            ErrorCode.EXPORT, "{file} cannot be written: {cause}.", file=file, cause=error
+        ) from None
 
 
 def _create(source: sqlite3.Connection, table: str) -> str:
