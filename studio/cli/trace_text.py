@@ -27,7 +27,8 @@ def waterfall(trace: Trace) -> Iterator[str]:
         left = min(int(span.start * scale), _BAR - 1)
         bar = " " * left + "█" * max(1, min(round(span.seconds * scale), _BAR - left))
         said = span.error.partition("\n")[0] or ("" if span.status == "done" else span.status)
-        said = said or "; ".join(f"handled an error of {each.tool}" for each in span.handled[:3])
+        if failed := ", ".join(dict.fromkeys(each.tool for each in span.handled)):
+            said = f"handled errors of {failed}"
         said = said or ("replayed" if span.ended and span.ended.replayed else "")
         figures = _figures(span.seconds, span.totals())
         yield f"{name[:38]:38} {bar:{_BAR}} {figures}  {said}".rstrip()

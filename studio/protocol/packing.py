@@ -118,6 +118,8 @@ def plain_object(code: int, payload: bytes) -> Any:
     module, name, value = parts[:3]
     if (module, name) == LOST:
         return f"<{value[1]}>"
+    if module == "builtins" and name in ("set", "frozenset"):
+        return _in_order(value)
     if code == EXACT:
         return as_dict(value) if _has_pairs(parts) else value
     show = _SHOWN.get((module.partition(".")[0], name))
@@ -143,6 +145,14 @@ def _for_json(value: Any) -> Any:
 
 def _path(parts: list[str]) -> str:
     return str(PurePosixPath(*parts))
+
+
+def _in_order(items: list[Any]) -> list[Any]:
+    """A set's own order differs from process to process, and equal sets must look equal."""
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
 
 
 _SHOWN: dict[tuple[str, str], Callable[[Any], Any]] = {

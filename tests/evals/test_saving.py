@@ -32,7 +32,7 @@ AWKWARD = """
 
     VALUES = [
         lambda: b"bytes", lambda: float("nan"), lambda: {1: (2, 3)}, lambda: None, lambda: "",
-        lambda: " true ", lambda: {2, 1}, lambda: decimal.Decimal("1.5"), lambda: 10**30,
+        lambda: " true ", lambda: set("abcdefg"), lambda: decimal.Decimal("1.5"), lambda: 10**30,
         uuid.uuid4, time.time, datetime.datetime.now, lambda: f"Ticket {uuid.uuid4().hex} (new)",
         lambda: {"said": AIMessage("Hi", id=str(uuid.uuid4()))},
     ]

@@ -113,7 +113,9 @@ class Replayer:
                 ErrorCode.REQUEST,
                 "The state was edited in this run, so only its own thread replays it.",
             )
+        options = session.options  # Opening a thread brings back the context that it last had.
         await session.open_thread(self.recording.thread.id if edit else None)
+        session.options = options
         thread = self.thread = session.thread
         thread.name = thread.name or f"Replay: {self.recording.thread.name}".strip(": ")
         thread.replaying = self.recording

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from studio.core.paths import END, START, NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
-from studio.debugger.threads.picture import NodeRun, Picture, picture_of
+from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
 from studio.model.records import EdgeKind
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
@@ -90,10 +90,11 @@ class RunHighlight(QObject):
         if (failure := view.failure) and failure.path:
             node = picture.nodes.setdefault(failure.path, NodeRun())
             node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
-        marks, heat = {}, view.heat()
+        marks, heat, events = {}, view.heat(), self._session.thread.events
         for path, node in picture.nodes.items():
             state = _STATES[node.status]
             warmth, amount = heat.get(path, (0, ""))
+            handled = handled_errors(events[index] for index in sorted(node.handled)[-3:])[-3:]
             if path[-1] == START and state is not NodeState.FAILED:
                 state = NodeState.DONE
             marks[path] = NodeMark(
@@ -101,7 +102,7 @@ class RunHighlight(QObject):
                 node.count,
                 node.seconds if node.status == "done" and node.seconds else None,
                 translated(node.error.message) if node.error else "",
-                warnings.get(path, ""),
+                "\n".join([warnings.get(path, ""), *map(translated, handled)]).strip(),
                 warmth,
                 amount or _note(node),
             )
@@ -157,4 +158,6 @@ class RunHighlight(QObject):
 def _note(node: NodeRun) -> str:
     if node.status == "cached":
         return tr("cached")
+    if node.handled:
+        return tr("tool error")
     return tr("try {n}", n=node.retries + 1) if node.retries else ""
