@@ -13,12 +13,13 @@ from typing import ClassVar, Protocol
 
 from studio.compiler.module import Module
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import write_together
 from studio.core.text import Text
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
 from studio.documents import merging, moving, recovery
-from studio.documents.files import changed_since, read_if_present, write_together
+from studio.documents.files import changed_since, read_if_present
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo

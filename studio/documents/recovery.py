@@ -20,7 +20,8 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from studio.documents.files import state_folder, write_atomically
+from studio.core.files import write_atomically
+from studio.documents.files import state_folder
 from studio.target import Target
 
 
