@@ -62,6 +62,9 @@ def test(
         bool,
         Option("--record", help="Run live, and keep a new recording of each case that passes."),
     ] = False,
+    live_tokens: Annotated[
+        bool, Option("--live-tokens", help="Make model.invoke() stream in cases that run live.")
+    ] = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     table: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write the results.")
@@ -114,6 +117,7 @@ def test(
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
+    how.live_tokens = live_tokens
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 

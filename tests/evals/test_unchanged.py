@@ -21,6 +21,14 @@ SEEDED = """
     graph = chain(draw).compile()
     random.seed(7)
 """
+ASKING = """
+    from langchain_openai import ChatOpenAI
+
+    def ask(state):
+        return {"value": ChatOpenAI(base_url="URL", api_key="none").invoke("Hi").content}
+
+    graph = chain(ask).compile()
+"""
 
 
 def test_cases_that_run_at_once_each_get_the_context_and_the_seed(tmp_path):
@@ -30,6 +38,14 @@ def test_cases_that_run_at_once_each_get_the_context_and_the_seed(tmp_path):
     cases = [{"input": {"n": n}, "expect": [{"exact": plain, "key": "value"}]} for n in range(6)]
     status, found = run_cases(file, tmp_path, cases)
     assert (status, len(found), plain[:4]) == (0, 6, "acme")
+
+
+def test_a_written_program_streams_in_a_case_only_if_asked(tmp_path):
+    with ModelServer() as server:
+        file = write_program(tmp_path, ASKING.replace("URL", server.url))
+        for options in ([], ["--live-tokens"]):
+            assert run_cases(file, tmp_path, [{"input": {"n": 1}}], *options)[0] == 0
+    assert [bool(request.body.get("stream")) for request in server.requests] == [False, True]
 
 
 def test_a_drawn_project_streams_in_a_live_case(tmp_path, monkeypatch):
