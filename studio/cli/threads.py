@@ -118,6 +118,8 @@ def state(
         sends = pending_sends(backend.history, found, step) if step else []
         if as_json:
             data = {"values": found.plain(step), "next": upcoming}
+            if step and step.saved.lossy:
+                data["caveats"] = step.saved.lossy
             listed = [{"node": send.node, "payload": send.payload.plain()} for send in sends]
             print(to_json({**data, "sends": listed} if listed else data))
         else:
