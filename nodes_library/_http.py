@@ -16,8 +16,8 @@ from studio.model.kinds import (
     Problem,
     Secret,
     Text,
+    is_typed_secret,
     literal,
-    names_secret,
 )
 
 METHOD = Field(
@@ -75,7 +75,7 @@ def host_of(url: str) -> str:
 def holds_secret(text: str) -> bool:
     """Whether an address or a command has a password, or a key as a named value."""
     pairs = re.findall(r"(?:[?&]|--)([\w-]+)[= ]([^&\s{][^&\s]*)", text)
-    named = any(names_secret(name) and len(value) >= 8 for name, value in pairs)
+    named = any(is_typed_secret(name) and len(value) >= 8 for name, value in pairs)
     return named or bool(re.search(r"://([^/\s]*:[^/\s]+|[^/\s]{20,})@", text))
 
 
@@ -128,7 +128,7 @@ def header_problems(part: Part) -> Iterator[Problem]:
         is_prefix = value.endswith("=") and row["key_env"]
         is_literal = "{" not in value and not any(scheme.startswith(value) for scheme in _SCHEMES)
         is_header = row.row and row.row[0].key == "headers"
-        if names_secret(name, None if is_header else value) and is_literal and not is_prefix:
+        if is_typed_secret(name, None if is_header else value) and is_literal and not is_prefix:
             message = Text(
                 "“{name}” in “{node}” would be saved and exported with its value. "
                 "Put the secret in .env and name its variable.",

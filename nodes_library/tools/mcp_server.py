@@ -31,6 +31,12 @@ from langchain_core._api import suppress_langchain_beta_warning
 with suppress_langchain_beta_warning():
     from langchain.mcp import MCPAdapter  # noqa: F401, RUF100
 """
+_QUIET = """\
+def hide_keys_in_errors(tools: list) -> list:
+    for tool in tools:
+        tool.handle_tool_error = lambda error: {without_keys}(str(error))
+    return tools
+"""
 
 
 class McpServer(ToolKind):
@@ -124,6 +130,8 @@ class McpServer(ToolKind):
         tools = f"await {server}.list_tools()"
         if only := choices(part["only"]):
             tools = f"[tool for tool in {tools} if tool.name in {literal(only)}]"
+        quiet = code.helper(_QUIET.format(without_keys=code.without_keys()), "hide_keys_in_errors")
+        tools = f"{quiet}({tools})"
         code.add(f"async def {lister}() -> list:\n    return {tools}")
         return Action(lister, is_async=True)
 

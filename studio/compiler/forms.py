@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from studio.compiler.scan import expression_error, syntax_error
 from studio.core.hints import did_you_mean
+from studio.core.secrets import is_typed_secret
 from studio.core.text import Text, sentences
 from studio.model.fields import Referent
 from studio.model.kinds import (
@@ -17,7 +18,6 @@ from studio.model.kinds import (
     base_type,
     function_facts,
     holds_messages,
-    names_secret,
 )
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key
@@ -76,7 +76,7 @@ def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
 
 def form_problems(part: Part) -> Iterator[Problem]:
     for name in sorted(part.settings.keys() - part.by_key.keys()):
-        if names_secret(name, str(part.settings[name])):
+        if is_typed_secret(name, str(part.settings[name])):
             message = Text(
                 "“{name}” in {part} is saved with the project, and nothing reads it. "
                 "Put the secret in .env, and name its variable in key_env.",

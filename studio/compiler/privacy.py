@@ -3,28 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dotenv import dotenv_values
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import API_KEY
+from studio.core.secrets import Secrets, has_key, has_private_key, is_secret_file
 from studio.core.text import Text
 from studio.model.kinds import Secret
 
-_SECRET_NAME = re.compile(r"key|token|secret|passw|credential", re.IGNORECASE)
-_SECRET_FILE = re.compile(
-    r"(credentials?|secrets?|token|client_secret.*|.*api[_-]?keys?)\.(json|toml|ya?ml|txt|ini)"
-    r"|.*\.(env|key|p12|pfx)",
-    re.IGNORECASE,
-)
-_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[\w+/]{20}")
-_API_KEY = re.compile(API_KEY.pattern.encode())
 _LARGEST_SETTINGS = 100_000
-_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
-_SHORTEST = 8
 
 
 def why_private(name: str, data: bytes) -> str:
@@ -34,8 +23,8 @@ def why_private(name: str, data: bytes) -> str:
     if name.endswith(".py"):
         return ""
     # A large file is data, in which any letters may occur by chance.
-    has_key = len(data) < _LARGEST_SETTINGS and _API_KEY.search(data)
-    if has_key or _SECRET_FILE.fullmatch(name.rpartition("/")[2]) or _PRIVATE_KEY.search(data):
+    looks_so = has_key if len(data) < _LARGEST_SETTINGS else has_private_key
+    if is_secret_file(name.rpartition("/")[2]) or looks_so(data.decode(errors="replace")):
         return Text("it looks like a secret")
     return ""
 
@@ -53,23 +42,24 @@ def env_values(folder: Path) -> dict[str, str]:
 
 
 def refuse_secrets(
-    files: Mapping[str, bytes], secrets: Iterable[Secret], env: Mapping[str, str]
+    files: Mapping[str, bytes], secrets: Sequence[Secret], env: Mapping[str, str]
 ) -> None:
-    known = [(secret.name, os.environ.get(secret.name, "")) for secret in secrets]
-    for name, value in env.items():
-        found = [value] if _SECRET_NAME.search(name) else _URL_PASSWORD.findall(value)
-        known += [(name, part) for part in found]
+    known = Secrets()
+    for variables in (env, os.environ):
+        known.learn({each.name: variables.get(each.name) for each in secrets}, declared=True)
+        known.learn(variables)
     for file, data in files.items():
-        for name, value in known:
-            if len(value) >= _SHORTEST and value.encode(errors="replace") in data:
+        text = data.decode(errors="replace")
+        for form, name in known.forms():
+            if form in text:
                 raise StudioError(
                     ErrorCode.EXPORT,
                     "{file} would hold the value of {name}. Take it out of the project, and "
                     'read it with os.environ["{name}"]. Nothing was written.',
                     file=file,
-                    name=name,
+                    name=name.partition(".")[0],
                 )
-        if _PRIVATE_KEY.search(data) or (file.endswith(".py") and _API_KEY.search(data)):
+        if has_key(text) if file.endswith(".py") else has_private_key(text):
             raise StudioError(
                 ErrorCode.EXPORT,
                 "{file} would hold a key that is written in the project's code. "

@@ -49,6 +49,16 @@ def helper_source(name: str) -> str:
 
 
 @cache
+def _hiding_source() -> str:
+    """Generated code needs nothing of ours, so it gets a copy of the rules that it goes by."""
+    policy = resources.files("studio.core").joinpath("secrets.py").read_text("utf-8")
+    rules = policy.partition("# Generated code gets a copy")[2].partition("\n")[2]
+    imports = "import json\nimport re\nfrom urllib.parse import quote, quote_plus, unquote\n\n"
+    copy = imports + rules.partition("# The copy ends here.")[0]
+    return re.sub(r"\nfrom studio.*\n\n", lambda line: copy, helper_source("hiding"))
+
+
+@cache
 def _copied(function: Callable[..., Any]) -> str:
     source = inspect.getsource(function)
     return ("import json\n" if "json." in source else "") + f"from typing import Any\n\n{source}"
@@ -112,9 +122,9 @@ class Unit:
 
     def list_key_variables(self) -> None:
         """Name the variables that hold keys, which are known only once every part is written."""
-        if chunk := self.once.get(helper_source("hiding")):
+        if chunk := self.once.get(_hiding_source()):
             names = literal(sorted({secret.name for secret in self.secrets}))
-            chunk.text = chunk.text.replace("= []", f"= {names}", 1)
+            chunk.text = chunk.text.replace("list[str] = []", f"list[str] = {names}", 1)
 
 
 class Writer:
@@ -208,7 +218,7 @@ class Writer:
         return action
 
     def without_keys(self) -> str:
-        return self.helper(helper_source("hiding"), "without_keys")
+        return self.helper(_hiding_source(), "without_keys")
 
     def target(self, name: str) -> str:
         if name == END:

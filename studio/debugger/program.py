@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from studio.core.secrets import stand_in
 from studio.debugger.api_keys import ApiKey, environment
 from studio.debugger.threads.thread import ReplaySource
 from studio.target import Target, package_root
@@ -77,9 +78,11 @@ class Program:
     def env(self) -> dict[str, str]:
         env = environment(self.target, self.secrets)
         if self.stand_ins is not None:
-            unset = (name for name in self.stand_ins if not (env.get(name) or os.environ.get(name)))
+            for name, _, address in (each.partition("=") for each in sorted(self.stand_ins)):
+                if not (env.get(name) or os.environ.get(name)):
+                    env[name] = stand_in(name, address)
             # The flag gives a replay a runner of its own, with no connection left open in it.
-            env |= dict.fromkeys(unset, "no-key-in-a-replay") | {"SGSTUDIO_REPLAY": "1"}
+            env["SGSTUDIO_REPLAY"] = "1"
         return env
 
     def replaying(self, *recordings: ReplaySource) -> Program:

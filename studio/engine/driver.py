@@ -21,6 +21,7 @@ from ..protocol.requests import Options, Start
 from . import compat, key_types, secrets, seeds
 from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
+from .recording.masking import restore_given
 from .stepping import forks
 from .stepping.budget import BudgetGuard
 from .stepping.inside import note_held
@@ -40,9 +41,11 @@ async def drive(
 ) -> RunEnded:
     """`started` is given the run before its first task, so that it can be told to go on or stop."""
     graph = loaded.graph
+    if start.replay or start.unattended:
+        restore_given(start)
+    config = config_for(start.position.thread, start.options)
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
     context = context_for(graph, start.options)
-    config = config_for(start.position.thread, start.options)
     saver = engine.saver(start.position, quiet=start.unattended)
     store = store_for(start, graph.store, engine.store)
     routers = RouterCaller(

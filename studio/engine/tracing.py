@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
 from collections.abc import Callable, Iterator
 
 from langgraph.store.base import BaseStore
@@ -19,6 +18,7 @@ from .recording.import_recorder import ImportRecorder
 from .recording.network_block import blocked
 from .recording.recorder import Pack, Recorder
 from .recording.tracer import StreamingTracer, Tracer, Tracing
+from .secrets import key_variables
 from .stepping.replay import ReplayRun
 from .stepping.run import Run
 from .storage.saver import Saver
@@ -41,7 +41,7 @@ def tracer_for(
     if recorded:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
-        keys = sorted(name for name in os.environ if name.endswith(("_KEY", "_TOKEN")))
+        keys = key_variables()
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else "", live_tokens))
         if imported:
             imported.copy_to(tracer.recorder)

@@ -7,6 +7,8 @@ import hashlib
 import json
 from typing import Any
 
+from ..core.secrets import nameless
+
 _RULES = "2:"
 """A digest begins with this. Change it with the rules, and older recordings are digested anew."""
 
@@ -19,7 +21,7 @@ _UNHEARD = ("stream_options", "strict", "reasoning_content", "cache_control")
 
 def digest_of(kind: str, request: Any) -> str:
     content = model_content(request) if kind == "http" else None
-    canonical = json.dumps([kind, content or request], sort_keys=True)
+    canonical = nameless(json.dumps([kind, content or request], sort_keys=True))
     return _RULES + hashlib.blake2b(canonical.encode(), digest_size=16).hexdigest()
 
 

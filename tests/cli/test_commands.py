@@ -157,5 +157,5 @@ def test_a_declared_key_that_a_server_echoes_is_not_stored_in_any_spelling(tmp_p
             edges = [{{ from = "START", to = "chat" }}]
         """)
         result = sgstudio("run", tmp_path, "--record")
-    assert "bad [hidden] in ?k=[hidden]" in result.err
+    assert "bad [hidden:SHOP] in ?k=[hidden:SHOP]" in result.err
     assert not [file for file in tmp_path.glob(".sgstudio/*.*") if b"marker" in file.read_bytes()]

@@ -61,7 +61,7 @@ def test_a_repeated_key_is_hidden(node, status, variable, monkeypatch):
     monkeypatch.setenv(variable, KEY)
     with ModelServer(Reply(ECHO, status=status)) as server:
         state = str(run(node, server))
-    assert "[hidden]" in state and "marker" not in state
+    assert f"[hidden:{variable}]" in state and "marker" not in state
 
 
 def test_a_body_takes_a_key_from_its_variable(monkeypatch):

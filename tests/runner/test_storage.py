@@ -191,7 +191,7 @@ def test_secrets_never_reach_the_disk(debug, tmp_path):
     debugger.session.options = Options(config={"api_key": "marker-config", "user": "marker-user"})
     debugger.run({})
     debugger.answer(True)
-    assert debugger.ended.error.message == "ValueError: [hidden]"
+    assert debugger.ended.error.message == "ValueError: [hidden:api_key]"
     stored = on_disk(debugger).replace(b'Login(password="marker-state")', b"")
     for marker in ("env", "url", "state", "config", "user"):
         assert f"marker-{marker}".encode() not in stored

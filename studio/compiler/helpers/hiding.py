@@ -1,18 +1,21 @@
-"""Copied into generated code. The compiler lists the project's variables in `KEY_VARIABLES`."""
+"""Copied into generated code, with the part of the policy that it imports."""
 
-import json
 import os
-from urllib.parse import quote, quote_plus
+
+from studio.core.secrets import is_ordinary, secrets_in, spellings
 
 KEY_VARIABLES: list[str] = []
 
 
 def without_keys(text: str) -> str:
     """A server may repeat the key that it was sent, and the state is saved and shown to models."""
-    endings = ("_API_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
-    keys = [v for name, v in os.environ.items() if name in KEY_VARIABLES or name.endswith(endings)]
-    for key in sorted(keys, key=len, reverse=True):
-        if len(key) >= 8:  # a shorter one is a dummy, and may be an ordinary word
-            for form in (key, quote(key), quote_plus(key), json.dumps(key)[1:-1]):
-                text = text.replace(form, "[hidden]")
+    names = {
+        spelling: name
+        for name, value in os.environ.items()
+        for secret in secrets_in(name, value, declared=name in KEY_VARIABLES)
+        if not is_ordinary(secret)
+        for spelling in spellings(secret)
+    }
+    for spelling in sorted(names, key=len, reverse=True):
+        text = text.replace(spelling, f"[hidden:{names[spelling]}]")
     return text

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import json
+import os
 import sqlite3
 import threading
 import time
@@ -17,12 +18,15 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.secrets import Secrets
 from studio.core.text import Text
+from studio.debugger.api_keys import read_env_file
 from studio.debugger.threads.carrying import carry
 from studio.debugger.threads.ownership import Ownership
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
+from studio.protocol.secret_places import stored_secrets
 from studio.target import Target
 
 CASE_THREADS = "test:"
@@ -55,6 +59,8 @@ class History:
         """The file and the entry, under which new threads and versions are stored."""
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
+        self._target, self._secrets = target, Secrets()
+        self._variables: list[dict[str, str]] = []
         self._project = target.folder if target.folder != self.folder else None
         self._identity: object = None
         self._open: weakref.WeakSet[Thread] = weakref.WeakSet()
@@ -96,6 +102,25 @@ class History:
                 folder=self._project,
             )
 
+    def secrets(self) -> Secrets:
+        """What to hide in anything that leaves the data folder. Every output goes through it.
+
+        It has the secrets of the environment and `.env`, and those that any runner saw in a stored
+        thread, such as keys from the keyring, context, headers and replies.
+        """
+        variables = [dict(self._target.env), dict(os.environ)]
+        with contextlib.suppress(StudioError):  # No run can use a `.env` that is unreadable.
+            variables.insert(0, read_env_file(self._target))
+        if variables != self._variables:
+            for each in variables:
+                self._secrets.learn(each)
+            self._variables = variables
+        if self.file.exists():
+            with self.database() as db:
+                for name, value in stored_secrets(db):
+                    self._secrets.add(name, value)
+        return self._secrets
+
     def make_folder(self) -> None:
         if not (ignore := self.folder / ".gitignore").exists():
             self.require_project()
@@ -125,7 +150,7 @@ class History:
             return [ThreadInfo(*row) for row in rows]
 
     def blank(self, thread_id: str) -> Thread:
-        thread = Thread(thread_id, "", functools.partial(self._read, thread_id))
+        thread = Thread(thread_id, "", functools.partial(self._read, thread_id), self.secrets)
         with self._lock:
             self._open.add(thread)
         return thread

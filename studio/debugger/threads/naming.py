@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from studio.core.secrets import Secrets
 from studio.debugger.threads.steps import Branch
 
 _LONGEST = 48
@@ -14,6 +15,15 @@ def thread_name(given: Any) -> str:
     text = " ".join(_first_text(given)[: _LONGEST * 4].split())
     text = text.encode(errors="replace").decode()
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+
+
+def public_name(name: str, secrets: Secrets) -> str:
+    """A name without secrets, even one that was cut short with it."""
+    name = secrets.hide(name)
+    for form, _ in secrets.forms() if name.endswith("…") else ():
+        if (at := name.rfind(form[:4])) >= 0 and form.startswith(name[at:-1]):
+            return f"{name[:at]}…"
+    return name
 
 
 def edited_keys(branch: Branch) -> list[str]:

@@ -9,11 +9,15 @@ from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.threads.hiding import PackedHider
 from studio.debugger.threads.history import History
+from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import DAMAGE, Thread
-from studio.protocol import database, wire
+from studio.protocol import database, packing, wire
+from studio.protocol.calls import Recorded
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.matching import digest_of
 
 _MAGIC = b"StateGraph Studio run\n"
 _FORMAT = b"2\n"
@@ -49,11 +53,16 @@ def run_bytes(
     with history.database() as db:
         blobs = db.execute("SELECT hash, data FROM blobs WHERE thread = ?", (thread.id,)).fetchall()
     status = branch.ended.status if branch.ended else "paused"
+    secrets, events = history.secrets(), list(map(wire.encode, thread.events))
+    hider = PackedHider(secrets, blobs)
+    hider.learn(events)
+    hidden = hider.blobs()
+    events = [_hidden_event(data, hider, hidden) for data in events]
     run = SharedRun(
-        *(thread.id, thread.name, status, branch.run.time, branch.number),
-        events=list(map(wire.encode, thread.events)),
-        blobs=blobs,
-        shape=_without_files(version.shape),
+        *(thread.id, public_name(thread.name, secrets), status, branch.run.time, branch.number),
+        events=events,
+        blobs=list(hidden.items()),
+        shape=wire.decode(hider.value(wire.encode(_without_files(version.shape)))),
         positions=positions,
     )
     if len(data := wire.encode(run)) > LARGEST:
@@ -63,6 +72,15 @@ def run_bytes(
             largest=LARGEST >> 20,
         )
     return _MAGIC + _FORMAT + zlib.compress(data)
+
+
+def _hidden_event(data: bytes, hider: PackedHider, blobs: dict[bytes, bytes]) -> bytes:
+    """A call is matched by what is left of it, if a secret in it was recognised only later."""
+    hidden = hider.value(data, is_event=True)
+    if hidden != data and isinstance(event := wire.decode(hidden), Recorded):
+        request = packing.assemble(event.request, blobs.__getitem__, packing.plain_object)
+        return wire.encode(replace(event, digest=digest_of(event.kind, request)))
+    return hidden
 
 
 def read_run(file: Path) -> SharedRun:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.threads.hiding import PackedHider
 from studio.debugger.threads.history import History
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
@@ -67,6 +68,8 @@ def _copy_branch(
     source: sqlite3.Connection, out: sqlite3.Connection, thread: Thread, branch: Branch, name: str
 ) -> None:
     fetch = functools.lru_cache(4096)(functools.partial(database.read_blob, source, thread.id))
+    secrets = thread.secrets()
+    hider = PackedHider(secrets, [])
     lineage = [part.id for part, _ in branch.lineage()]
     where = "WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?"
     for address in dict.fromkeys((s.saved.namespace, s.saved.checkpoint) for s in branch.path_to()):
@@ -80,10 +83,13 @@ def _copy_branch(
             columns = [column[0] for column in rows.description]
             for values in rows:
                 row = dict(zip(columns, values, strict=True))
+                hider.learn([stock := packing.as_stock(row[body], fetch)])
+                if isinstance(row.get("metadata"), bytes):
+                    row["metadata"] = secrets.hide_data(row["metadata"])
                 row |= {
                     "thread_id": name,
                     "type": "msgpack",
-                    body: packing.as_stock(row[body], fetch),
+                    body: hider.value(stock),
                 }
                 marks = ", ".join("?" * len(row))
                 out.execute(f"INSERT INTO {table} VALUES ({marks})", list(row.values()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
+from studio.core.secrets import Secrets
 from studio.debugger.threads import rerouting
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.steps import Branch, Step, TaskRun
@@ -41,7 +42,11 @@ class ReplaySource(Protocol):
 
 
 class Thread:
-    def __init__(self, thread_id: str, name: str, read: Read) -> None:
+    def __init__(
+        self, thread_id: str, name: str, read: Read, secrets: Callable[[], Secrets] = Secrets
+    ) -> None:
+        self.secrets = secrets
+        """It gives what to hide when a value of this thread is written out or compared."""
         self.id = thread_id
         self.name = name
         self.events: list[e.Event] = []

@@ -13,9 +13,11 @@ from concurrent.futures import Future
 from types import ModuleType
 from typing import Any
 
+from ...core.secrets import names_secret
 from ...core.text import Text
 from ..compat.patches import Patches
-from .masking import CREDENTIAL, note_body, note_headers, note_reply, public_url
+from ..secrets import known
+from .masking import note_body, note_reply, public_url
 from .model_requests import model_asked, read_reply
 from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
 from .tracer import Tracer, Tracing
@@ -24,9 +26,7 @@ LARGEST = 32 << 20
 """Bytes of one body up to which it is recorded."""
 _TRACED = 1 << 16
 """Bytes of one body that the trace shows."""
-_DROPPED = re.compile(
-    rf"{CREDENTIAL.pattern}|^(content-(length|encoding)|transfer-encoding|connection|openai-.*)$"
-)
+_DROPPED = re.compile(r"content-(length|encoding)|transfer-encoding|connection|openai-.*")
 
 
 class _HttpCall:
@@ -38,7 +38,7 @@ class _HttpCall:
         self.replaying = bool(self.recorder and self.recorder.replaying)
         self._chunks: list[bytes] = []
         self._size, self._ended = 0, False
-        note_headers(request.headers.items())
+        known.learn_headers(request.headers.items())
         url = public_url(str(request.url))
         sent = {"method": request.method, "url": url, "body": _body(body, request.headers)}
         self._asked = CallRequest.of("http", f"{request.method} {url.partition('?')[0]}", sent)
@@ -88,7 +88,7 @@ class _HttpCall:
             return
         body = decode(b"".join(self._chunks))
         note_reply(_parsed(body[:_TRACED].decode(errors="ignore")), self._asked.name)
-        headers = [[k, v] for k, v in response.headers.items() if not _DROPPED.search(k.lower())]
+        headers = [[k, v] for k, v in response.headers.items() if _is_kept(k)]
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:
             outcome |= lost(
@@ -142,9 +142,13 @@ def _tracer_for(request: Any) -> Tracer | None:
     if tracer is None or "langsmith" in request.headers.get("user-agent", ""):
         return None
     if tracer.recorder is None and tracer.is_inside_model():
-        note_headers(request.headers.items())
+        known.learn_headers(request.headers.items())
         return None
     return tracer
+
+
+def _is_kept(header: str) -> bool:
+    return not (names_secret(header) or _DROPPED.fullmatch(header.lower()))
 
 
 def _body(data: bytes | None, headers: Mapping[str, str]) -> Any:

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import ormsgpack
 
-from .. import secrets
+from ...core.secrets import map_text, names_secret
+from ...protocol.requests import Start
+from ..secrets import known
 
-CREDENTIAL = re.compile(
-    r"auth(orization)?$|api[-_]?key|subscription-key|secret|passw|cookie|signature"
-    r"|(?<!page)(?<!page_)(?<!next)(?<!next_)token$",
-    re.IGNORECASE,
-)
-_IN_QUERY = re.compile(rf"{CREDENTIAL.pattern}|^(key|sig|appid)$", re.IGNORECASE)
 _VAULT = re.compile(r"[/.](secrets?|vault)[/.]|/secrets$")
-_FIELD = re.compile(r"api_?key|client_?secret|password|(access|refresh|id)_?token", re.IGNORECASE)
 
 
 def masked(value: Any) -> Any:
@@ -28,43 +24,47 @@ def masked(value: Any) -> Any:
     try:
         flat = ormsgpack.packb(value, default=_fields, option=ormsgpack.OPT_NON_STR_KEYS)
     except TypeError:
-        return _mask(value, 0)
-    text = flat.decode(errors="ignore")
-    return value if secrets.redact(text) == text else _mask(value, 0)
+        return _changed(value, known.hide)
+    return _changed(value, known.hide) if known.may_be_in(flat) else value
+
+
+def restored(value: Any) -> Any:
+    """A recorded value with the keys of this process in the places that were kept for them."""
+    return _changed(value, lambda text, field: known.restore(text))
+
+
+def restore_given(start: Start) -> None:
+    """A case or a recording gives keys by name, in its options, its input and its answers."""
+    options = start.options
+    for values in (options.context, options.config):
+        known.learn(values)
+    options.context, options.config = restored((options.context, options.config))
+    start.input, start.answers = restored((start.input, start.answers))
 
 
 def public_url(url: str) -> str:
-    """An address without its password, and with the keys in its query hidden."""
+    """An address without its password, and with the keys in it hidden."""
+    known.learn_address(url)
     parts = urlsplit(url)
     pairs = parse_qsl(parts.query, keep_blank_values=True)
-    keys = {name: value for name, value in pairs if _IN_QUERY.search(name)}
-    secrets.remember(keys, secret=True)
-    hidden = [(name, secrets.HIDDEN if name in keys else value) for name, value in pairs]
-    query = urlencode(hidden, safe="[]") if keys else parts.query
-    public = parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query)
-    return secrets.redact(public.geturl())
-
-
-def note_headers(headers: Iterable[tuple[str, str]]) -> None:
-    """Headers are never stored, but a server may say a key back in its reply."""
-    keys = {name: value.rpartition(" ")[2] for name, value in headers if CREDENTIAL.search(name)}
-    secrets.remember(keys, secret=True)
+    if any(names_secret(name) for name, _ in pairs):
+        hidden = [(name, known.hide_parameter(name, value)) for name, value in pairs]
+        parts = parts._replace(query=urlencode(hidden, safe="[]"))
+    return known.hide(parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl())
 
 
 def note_body(body: Any) -> None:
-    """Some services take a key as a field of the body, and a login gives one back."""
     is_form = isinstance(body, str) and re.fullmatch(r"\w+=\S*", body)
     fields = dict(parse_qsl(body)) if is_form else body
-    if isinstance(fields, dict):
-        keys = {name: value for name, value in fields.items() if _FIELD.fullmatch(name)}
-        secrets.remember(keys, secret=True)
+    if isinstance(fields, dict | list):
+        known.learn_fields(fields)
 
 
 def note_reply(body: Any, url: str) -> None:
     """All that a store of secrets says counts as one, since any field may hold the key."""
     note_body(body)
     if isinstance(body, dict | list) and _VAULT.search(url):
-        secrets.remember({"": body}, secret=True)
+        known.learn({"vault": body}, declared=True)
 
 
 def _fields(value: Any) -> Any:
@@ -76,18 +76,27 @@ def _is_record(value: Any) -> bool:
     return has_fields and hasattr(value, "__dict__") and not isinstance(value, type)
 
 
-def _mask(value: Any, depth: int) -> Any:
-    if isinstance(value, str):
-        return secrets.redact(value)
-    if isinstance(value, bytes):
-        return secrets.redact(value.decode("latin-1")).encode("latin-1")
-    if depth > 50:
+def _changed(value: Any, change: Callable[[str, str], str], field: str = "", depth: int = 0) -> Any:
+    """What holds nothing to change stays the same object, and the rest is copied."""
+    if isinstance(value, str | bytes):
+        new = map_text(value, lambda text: change(text, field))
+        return value if new == value else new
+    if depth > 50 or not (isinstance(value, dict | list | tuple | set) or _is_record(value)):
+        return value
+    if isinstance(value, list | tuple | set):
+        items = [_changed(item, change, "", depth + 1) for item in value]
+        if all(map(operator.is_, items, value)):
+            return value
+        return type(value)(items) if type(value) in (tuple, set) else items
+    old = value if isinstance(value, dict) else vars(value)
+    fields = {
+        _changed(key, change, "", depth + 1): _changed(item, change, str(key), depth + 1)
+        for key, item in old.items()
+    }
+    if fields.keys() == old.keys() and all(map(operator.is_, fields.values(), old.values())):
         return value
     if isinstance(value, dict):
-        return {key: _mask(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_mask(item, depth + 1) for item in value]
-    if _is_record(value):
-        value = copy.copy(value)
-        vars(value).update(_mask(vars(value), depth + 1))
+        return fields
+    value = copy.copy(value)
+    vars(value).update(fields)
     return value

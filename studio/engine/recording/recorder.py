@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
+import re
 import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from ...core.secrets import HIDDEN, looks_random, places_in
 from ...core.text import Text
 from ...protocol import wire
 from ...protocol.calls import Blocked, Diverged, Exchange, ExchangeKind, Recorded, Replay
 from ...protocol.events import Event
 from ...protocol.matching import digest_of
 from ..failures import RECORDED_FRAMES, failure
+from ..secrets import known
 from ..storage.serde import Serde
 from ..tasks import current
-from .masking import masked
+from .masking import masked, restored
 from .tool_calls import running_tool
 
 Pack = Callable[[Any], bytes]
@@ -34,6 +38,10 @@ covered: ContextVar[bool] = ContextVar("covered", default=False)
 """It is set inside a call whose own result is recorded, so that its requests need not be."""
 _ALIKE = 32
 """How many equal calls of a tool are searched for the one with the right id."""
+_PLACES = 4
+"""How many secrets of a call are tried both hidden and shown."""
+_GUESSES = 16
+"""How many random words of a call are tried as secrets."""
 _kept: ContextVar[list[CallRequest] | None] = ContextVar("kept", default=None)
 
 
@@ -52,9 +60,28 @@ class CallRequest:
 
     @classmethod
     def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
-        text = masked(json.dumps(request, ensure_ascii=False, default=_as_data, skipkeys=True))
-        request = json.loads(text)
+        text = json.dumps(request, ensure_ascii=False, default=_as_data, skipkeys=True)
+        known.learn_fields([request := json.loads(text)])
+        request = masked(request)
         return cls(kind, name, request, digest_of(kind, request))
+
+    def digests(self) -> Iterator[str]:
+        """Its own, and then those of a recording in which other values counted as secrets."""
+        yield self.digest
+        text = json.dumps(self.request)
+        texts = [text]
+        for place in places_in(text)[:_PLACES]:
+            shown = json.dumps(known.restore(place))[1:-1]
+            texts += [each.replace(place, shown) for each in texts]
+        texts.append(re.sub(r"(?<=[?&]key=)[\w.+-]+", HIDDEN, text))
+        # A shared run also hides a secret where it stood before anything showed it to be one.
+        words = re.findall(r"[\w+/.-]{12,200}=*", re.sub(r"\\.", " ", text))
+        unknown = list(filter(looks_random, dict.fromkeys(words)))[:_GUESSES]
+        texts += [text.replace(word, HIDDEN) for word in unknown]
+        texts.append(functools.reduce(lambda left, word: left.replace(word, HIDDEN), unknown, text))
+        for other in set(texts) - {text}:
+            with contextlib.suppress(ValueError):  # A word may have been part of a number.
+                yield digest_of(self.kind, json.loads(other))
 
 
 class Recorder:
@@ -99,7 +126,8 @@ class Recorder:
     def find(self, asked: CallRequest, call_id: str | None = None) -> Outcome | None:
         """Use up the recorded outcome of this call, first among those of the same node."""
         with self._lock:
-            if not (same := self._by_digest.get(asked.digest)):
+            digests = asked.digests() if self._left else ()
+            if not (same := next(filter(None, map(self._by_digest.get, digests)), None)):
                 return None
             path = _path()
             own = [each for each in same if each.path == path] or same
@@ -108,7 +136,7 @@ class Recorder:
             found = next(by_id, own[0])
             same.remove(found)
             del self._left[found.number]
-        return self._play(asked, found.outcome)
+        return self._play(replace(asked, digest=found.digest), found.outcome)
 
     def _play(self, asked: CallRequest, data: bytes) -> Outcome:
         outcome: Outcome = self._serde.unpack(data)
@@ -117,7 +145,7 @@ class Recorder:
                 asked, wire.decode(outcome["why"]) if "why" in outcome else outcome["lost"]
             )
         self.keep(asked, outcome)
-        return outcome
+        return restored(outcome) if b"[hidden:" in data else outcome
 
     def take(self, asked: CallRequest, call_id: str | None = None) -> Outcome:
         return self.find(asked, call_id) or self.diverge(asked)

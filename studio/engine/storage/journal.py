@@ -9,7 +9,9 @@ from collections.abc import Iterator
 
 from ...protocol import database, wire
 from ...protocol.events import Event
+from ...protocol.secret_places import PlaceFinder
 from ..host_process import Listener
+from ..secrets import known
 
 
 class Journal:
@@ -33,6 +35,7 @@ class Journal:
         self._events: list[tuple[str, int, bytes]] = []
         self._blobs: dict[bytes, bytes] = {}
         self._unsent: list[bytes] | None = None
+        self._places = PlaceFinder(known, thread)
 
     @property
     def is_open(self) -> bool:
@@ -100,6 +103,7 @@ class Journal:
             rows = ((self.thread, *blob) for blob in self._blobs.items())
             self.connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", rows)
         self.connection.executemany(database.ADD_EVENT, self._events)
+        self._places.note(self.connection, [*self._blobs.items(), *(e[1:] for e in self._events)])
         self.connection.commit()
         self._blobs.clear()
         self._events.clear()

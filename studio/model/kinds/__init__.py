@@ -4,6 +4,7 @@ A package of kinds imports this module and nothing else of the product.
 """
 
 from studio.core.hints import did_you_mean
+from studio.core.secrets import is_typed_secret
 from studio.core.text import Text, listed, sentences
 from studio.model.analysis.functions import FunctionFacts, function_facts
 from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
@@ -13,7 +14,6 @@ from studio.model.kinds.common import (
     MESSAGES,
     holds_messages,
     is_pydantic,
-    names_secret,
     passed_keys,
 )
 from studio.model.kinds.declarations import PendingCalls, Rounds, Route, Secret
@@ -62,10 +62,10 @@ __all__ = [
     "holds_messages",
     "identifier",
     "is_pydantic",
+    "is_typed_secret",
     "listed",
     "literal",
     "load_kinds",
-    "names_secret",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",

@@ -138,16 +138,6 @@ def is_pydantic(graph: Graph) -> bool:
     return graph.options.get("state_class") == "pydantic"
 
 
-def names_secret(name: str, value: str | None = None) -> bool:
-    """Whether a header, a parameter or a setting of this name holds a key or a password.
-
-    A name such as `sort_key` is taken for one only if its `value` is long or not known.
-    """
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-    key = "(api)?key" if value is None or len(value) >= 16 else "api[-_]?key"
-    return bool(re.search(rf"(^|[-_])(authorization|{key}|token|secret|password|cookie)$", words))
-
-
 def passed_keys(graph: Graph, side: str) -> set[str]:
     """The keys that a graph takes as `input` or gives as `output`."""
     keys = [key for key in graph.state.values() if not is_context(key)]

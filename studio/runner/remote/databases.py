@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ...core.errors import ErrorCode, StudioError
-from ...engine.secrets import HIDDEN
+from ...core.secrets import HIDDEN
 from ...protocol.addresses import Address
 from .packer import Packer
 

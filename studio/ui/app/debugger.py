@@ -38,6 +38,7 @@ class Debugger(QObject):
         super().__init__(shell)
         self.shell, self._document = shell, shell.workspace.document
         session = self.session = self._document.session()
+        shell.secrets = session.history.secrets
         consent.restore_settings(session)
         rules = self.rules = RunRules(session)
         view = self.view = RunView(rules, shell)

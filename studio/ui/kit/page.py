@@ -8,9 +8,10 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from studio.core.errors import StudioError
+from studio.core.secrets import Secrets
 from studio.ui.kit.commands import Commands
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Choice, Level, Notices
@@ -28,6 +29,8 @@ class Page(QFrame):
         self.commands = Commands(self, self.spawn)
         self.close_hooks: list[Callable[[], Awaitable[object]]] = []
         """These are awaited, last first, before the page goes away."""
+        self.secrets: Callable[[], Secrets] = Secrets
+        """It gives what to hide in text that is copied from this page."""
         self._tasks: set[asyncio.Task[Any]] = set()
 
     def take_focus(self) -> None:
@@ -101,3 +104,11 @@ def page_of(widget: QWidget) -> Page:
     page = top if isinstance(top, Page) else getattr(top, "page", None)
     assert isinstance(page, Page)
     return page
+
+
+def copy_text(widget: QWidget, text: str) -> None:
+    """Put text on the clipboard, without the secrets that the widget's page knows."""
+    owner: QWidget | None = widget
+    while owner is not None and not isinstance(owner, Page):
+        owner = owner.parentWidget()
+    QApplication.clipboard().setText((owner.secrets() if owner else Secrets()).hide(text))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from studio.compiler.module import Module
 from studio.core.errors import ErrorCode, StudioError
@@ -13,6 +13,7 @@ from studio.model.records import Edge, Node
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
+from studio.ui.kit.page import copy_text
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import button, clear, column, frame, label, row, styled
 from studio.ui.workspace.background import Refresher
@@ -34,7 +35,7 @@ class PythonPanel(QWidget):
         self.setFocusProxy(self.view)
         copy = button(
             tr("Copy all"),
-            lambda: QApplication.clipboard().setText(self.view.text()),
+            lambda: copy_text(shell, self.view.text()),
             "flat",
             "copy",
         )

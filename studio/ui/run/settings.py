@@ -13,7 +13,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import SECRET_NAME, holds_secret
+from studio.core.secrets import holds_secret, names_secret
 from studio.debugger.api_keys import ApiKey, environment, save_key
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.breakpoints import condition_problem
@@ -106,7 +106,7 @@ class OptionsForm(QWidget):
 
     def _context_tick(self, name: str, schema: Schema) -> QCheckBox | None:
         is_number = schema.get("type") in ("integer", "number", "boolean")
-        is_key = schema.get("format") == "password" or (SECRET_NAME.search(name) and not is_number)
+        is_key = schema.get("format") == "password" or (names_secret(name) and not is_number)
         return None if is_key else self._tick("context", name)
 
     def _ticked(self, kind: str, values: dict[str, Any]) -> dict[str, Any]:

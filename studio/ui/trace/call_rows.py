@@ -5,14 +5,12 @@ from __future__ import annotations
 import asyncio
 from typing import Any
 
-from PySide6.QtWidgets import QApplication
-
 from studio.core.errors import ErrorCode, suppressed
 from studio.debugger.threads.values import Value, is_message
 from studio.protocol.packing import to_json
 from studio.ui.kit.feed.rows import Caption, Row, RowAction
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.page import Page
+from studio.ui.kit.page import Page, copy_text
 from studio.ui.values.messages import LONG, message_card, text_card
 from studio.ui.values.outline import Outline
 from studio.ui.values.shapes import as_message, whole
@@ -29,7 +27,7 @@ def value_rows(value: Any) -> list[Row]:
 
 def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:
     """A conversation, or a value too large for one card, is read as far as it is unfolded."""
-    copy = RowAction("copy", tr("Copy as JSON"), lambda: page.spawn(_copy(value)))
+    copy = RowAction("copy", tr("Copy as JSON"), lambda: page.spawn(_copy(page, value)))
     heading = Caption(title.upper(), actions=[copy])
     if outline.holds_messages(value):
         return [heading, *outline.messages((title,), value)]
@@ -38,5 +36,7 @@ def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[
     return [heading, *outline.rows((title,), value)]
 
 
-async def _copy(value: Value) -> None:
-    QApplication.clipboard().setText(await asyncio.to_thread(lambda: to_json(value.plain(), 2)))
+async def _copy(page: Page, value: Value) -> None:
+    copy_text(
+        page, await asyncio.to_thread(lambda: to_json(page.secrets().hide_found(value.plain()), 2))
+    )

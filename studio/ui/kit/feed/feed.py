@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QShowEvent,
 )
 from PySide6.QtWidgets import (
-    QApplication,
     QListView,
     QStyle,
     QStyledItemDelegate,
@@ -27,6 +26,7 @@ from PySide6.QtWidgets import (
 from studio.ui.kit.feed.model import FeedModel
 from studio.ui.kit.feed.rows import BUTTON, Caption, Row, RowAction
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.page import copy_text
 from studio.ui.kit.theme import XS, M, S, color, draw_glyph, icon
 from studio.ui.kit.widgets import Menu, ModelIndex, caption, styled, tip
 
@@ -155,9 +155,7 @@ class Feed(QListView):
             return
         row, menu = self.rows[index.row()], Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        copy = RowAction(
-            "copy", tr("Copy what is shown"), lambda: QApplication.clipboard().setText(row.text)
-        )
+        copy = RowAction("copy", tr("Copy what is shown"), lambda: copy_text(self, row.text))
         for action in (*row.actions, copy):
             item = menu.addAction(icon(action.glyph, "muted"), caption(action.title))
             item.triggered.connect(lambda _=False, run=action.run: run())

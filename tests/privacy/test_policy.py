@@ -1,0 +1,91 @@
+"""What counts as a secret, and how it is hidden in text and in packed values."""
+
+import random
+
+import ormsgpack
+import pytest
+
+from studio.core.secrets import Secrets, stand_in
+from studio.debugger.threads.hiding import PackedHider
+
+KEY = "q7Zx41mPk90Lw2Vb"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "hidden"),
+    [
+        ("SHOP_AUTH", "open-sesame", "[hidden:SHOP_AUTH]"),
+        ("DB_PWD", "Tr0ub4dor&3", "[hidden:DB_PWD]"),
+        ("ANYTHING", KEY, "[hidden:ANYTHING]"),
+        ("apiKey", f"Bearer {KEY}", "Bearer [hidden:apiKey]"),
+        ("DB", "postgresql://postgres:postgres@db/x", "postgresql://postgres:[hidden:DB]@db/x"),
+        ("HOOK", f"https://chat.test/services/{KEY}", "https://chat.test/services/[hidden:HOOK]"),
+        (
+            "MAPS",
+            "https://maps.test/?q=1&key=a-b-c-d-e",
+            "https://maps.test/?q=1&key=[hidden:MAPS]",
+        ),
+        ("STORE", f"Name=shop;AccountKey={KEY};Tls=1", "Name=shop;AccountKey=[hidden:STORE];Tls=1"),
+    ],
+)
+def test_a_secret_leaves_its_name_and_comes_back(name, value, hidden):
+    secrets = Secrets({name: value})
+    assert secrets.hide(f"<{value}>") == secrets.hide(f"<{hidden}>") == f"<{hidden}>"
+    assert secrets.restore(hidden) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("MODEL", "claude-3-5-sonnet-20241022"),
+        ("JUDGE", "meta-llama/Meta-Llama-3.1-8B-Instruct"),
+        ("LLM", "Qwen2.5-Coder-32B-Instruct-Q4_K_M.gguf"),
+        ("keyword", "dishwasher"),
+        ("keyword", "dishwasher-tablets"),
+        ("author", "Ursula-Le-Guin"),
+        ("sort_key", "created_at"),
+        ("TOKENIZER", "cl100k_base"),
+        ("user_id", "6f1c2b9e-77aa-4c1d-9b1e-3a5f0c7d8e21"),
+        ("BASE_URL", "https://api.example.test/v1/chat"),
+        ("DB_PASSWORD", "postgres"),
+        ("DB_PASSWORD", "12345678"),
+    ],
+)
+def test_an_ordinary_value_is_left_in_text(name, value):
+    assert Secrets({name: value}).hide(f"Use {value} here.") == f"Use {value} here."
+
+
+def test_a_password_that_is_a_word_is_hidden_only_where_it_is_the_password():
+    data = {"password": "postgres", "engine": "postgres"}
+    hidden = Secrets({"DB_PASS": "postgres"}).hide_data(data)
+    assert hidden == {"password": "[hidden:DB_PASS]", "engine": "postgres"}
+
+
+def test_a_providers_key_is_known_by_its_shape_and_an_example_address_is_left():
+    text = "postgresql://user:password@host and /sk-learn-in-2024-part-one"
+    assert Secrets().hide(f"sk-{KEY} {text}") == f"[hidden] {text}"
+
+
+def test_a_stand_in_is_hidden_as_the_key_that_it_stands_for():
+    address = "redis://:[hidden:CACHE]@host/0"
+    assert Secrets().hide(stand_in("CACHE", address)) == address
+    assert Secrets().alike(stand_in("A_KEY"), "[hidden]")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_hiding_packed_data_equals_hiding_it_unpacked(seed):
+    chance, secrets = random.Random(seed), Secrets({"A": KEY})
+
+    def value(depth):
+        text = "é" * chance.choice([0, 7, 15, 120, 32760]) + chance.choice([KEY, ""])
+        leaves = [text, text.encode(), None, chance.random(), -(7 ** chance.randrange(22)), 2**63]
+        if depth == 0:
+            return chance.choice(leaves)
+        items = [value(depth - 1) for _ in range(chance.choice([1, 3, 20]))]
+        return chance.choice([items, {f"{n}{KEY}": item for n, item in enumerate(items)}])
+
+    data = value(2)
+    packed = ormsgpack.packb(ormsgpack.Ext(1, ormsgpack.packb(data)))
+    hidden = PackedHider(secrets, []).value(packed)
+    read = ormsgpack.unpackb(hidden, ext_hook=lambda code, inner: ormsgpack.unpackb(inner))
+    assert read == secrets.hide_data(data) and KEY.encode() not in hidden
