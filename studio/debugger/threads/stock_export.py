@@ -43,6 +43,7 @@ def _new_database(draft: Path, file: Path) -> Iterator[sqlite3.Connection]:
     """Its failures are explained here, or the run database would be blamed for them."""
     try:
         with contextlib.closing(sqlite3.connect(draft)) as out, out:
+            out.execute("PRAGMA journal_mode = MEMORY")  # A failure would leave a file behind.
             yield out
     except sqlite3.OperationalError as error:
         of_writing = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_CANTOPEN)
