@@ -64,7 +64,9 @@ class Reader:
         made = asyncio.run(
             copy_thread(remote_backend(self.connection), thread, debugger.history, program)
         )
+        options = debugger.options
         debugger.open_thread(made)
+        debugger.session.options = options  # A copy has no config of its own.
         return made
 
 
