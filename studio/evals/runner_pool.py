@@ -18,7 +18,7 @@ _PROCESSES = 4
 
 
 class RunnerPool:
-    """One runner for each program and config, started when it is first needed."""
+    """One runner for each program and config in use, started when it is first needed."""
 
     def __init__(self, runners: Runners) -> None:
         self._runners = runners
@@ -39,8 +39,8 @@ class RunnerPool:
         key = id(program), repr(config) if self._is_factory(program, config) else "", lane
         async with self._loading[key]:
             if (lease := self._leases.get(key)) is None or not lease.runner.alive:
-                self._make_room()
-                self._all.append(lease := self._runners.new_lease(program))
+                if (lease := self._take_idle(key)) is None:
+                    self._all.append(lease := self._runners.new_lease(program))
                 await lease.load(program, config or {}, context)
                 self._leases[key] = lease
         self._users[id(lease)] += 1
@@ -61,12 +61,13 @@ class RunnerPool:
         for lease in self._all:
             lease.runner.kill()
 
-    def _make_room(self) -> None:
-        """A factory needs a runner for each config, and cases may have thousands of those."""
-        idle = [lease for lease in self._leases.values() if not self._users[id(lease)]]
-        for lease in idle[: max(len(idle) - 2 * _PROCESSES, 0)]:
-            self.retire(lease)
-            lease.runner.kill()
+    def _take_idle(self, wanted: tuple[int, str, int]) -> Lease | None:
+        """Cases may have thousands of configs, so a runner goes on from one to the next."""
+        for (program, config, lane), lease in self._leases.items():
+            is_free = lease.runner.alive and not self._users[id(lease)]
+            if is_free and (program, lane) == (wanted[0], wanted[2]):
+                return self._leases.pop((program, config, lane))
+        return None
 
     def _is_factory(self, program: Program, config: dict[str, Any] | None) -> bool:
         """Whether the graph itself may depend on the config."""

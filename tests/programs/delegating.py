@@ -104,7 +104,8 @@ def confirm() -> str:
 
 def researcher(item):
     called = (confirm, {}) if item == "ask" else (price, {"item": item})
-    return agent(called, system_prompt=knob("prompt", "Find it."))
+    # On LangGraph 1.1, an agent's own config would cut it off from the graph that calls it.
+    return agent(called, system_prompt=knob("prompt", "Find it.")).copy({"config": None})
 
 
 @tool
