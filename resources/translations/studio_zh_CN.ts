@@ -100,12 +100,20 @@
             <translation>Python 表达式。用于上下文键和 pydantic 状态。</translation>
         </message>
         <message>
+            <source>A Send</source>
+            <translation>一个 Send</translation>
+        </message>
+        <message>
             <source>A Send goes to a node, and END is not one.</source>
             <translation>Send 必须发往节点，而 END 不是节点。</translation>
         </message>
         <message>
             <source>A Send is made by the routing function. Add it there.</source>
             <translation>Send 由路由函数生成。请在那里添加。</translation>
+        </message>
+        <message>
+            <source>A Send’s payload can be edited, but not deleted.</source>
+            <translation>Send 的载荷可以编辑，但不能删除。</translation>
         </message>
         <message>
             <source>A URL must begin with http://, https:// or postgresql://.</source>
@@ -296,6 +304,10 @@
             <translation>路由必须从其路由器所在的节点出发。</translation>
         </message>
         <message>
+            <source>A router makes that Send again from the edited state. Edit either the state or the Send, or keep the routes (--keep-routes).</source>
+            <translation>路由器会根据编辑后的状态重新生成该 Send。请只编辑状态或只编辑 Send，或者保留路由（--keep-routes）。</translation>
+        </message>
+        <message>
             <source>A rule of “{name}” compares “{key}” with “{value}”. Give {wanted}.</source>
             <translation>“{name}”的一条规则将“{key}”与“{value}”比较。请给出{wanted}。</translation>
         </message>
@@ -322,6 +334,14 @@
         <message>
             <source>A server breaks only before or after a node of the top graph, with no condition. Turn off the other breakpoints.</source>
             <translation>服务器只能在顶层图的节点之前或之后中断，且不能带条件。请关闭其他断点。</translation>
+        </message>
+        <message>
+            <source>A server cannot change the payload of a Send.</source>
+            <translation>服务器无法修改 Send 的载荷。</translation>
+        </message>
+        <message>
+            <source>A server cannot choose the route after “{node}” again for the edited state. Keep the routes (--keep-routes), or edit the step before that node.</source>
+            <translation>服务器无法根据编辑后的状态重新选择“{node}”之后的路由。请保留路由（--keep-routes），或编辑该节点之前的那一步。</translation>
         </message>
         <message>
             <source>A server cannot hold a run in progress. Stop it, or set a breakpoint.</source>
@@ -394,6 +414,10 @@
         <message>
             <source>A tool call</source>
             <translation>工具调用</translation>
+        </message>
+        <message>
+            <source>A value cannot come back</source>
+            <translation>有一个值无法恢复</translation>
         </message>
         <message>
             <source>A value goes through its key's reducer. Text for a conversation is the AI's message.</source>
@@ -636,6 +660,10 @@
             <translation>另一个程序正在占用它。请关闭该程序后重试。</translation>
         </message>
         <message>
+            <source>Another program’s changes were merged with your unsaved edits.</source>
+            <translation>其他程序的修改已与你未保存的编辑合并。</translation>
+        </message>
+        <message>
             <source>Another provider</source>
             <translation>其他提供商</translation>
         </message>
@@ -714,6 +742,10 @@
         <message>
             <source>As its label says</source>
             <translation>依照其标签</translation>
+        </message>
+        <message>
+            <source>As on a LangGraph server, the store that the factory chose is not used.</source>
+            <translation>与 LangGraph 服务器一样，不会使用工厂函数选择的存储。</translation>
         </message>
         <message>
             <source>Ask a person</source>
@@ -1224,6 +1256,10 @@
             <translation>放弃</translation>
         </message>
         <message>
+            <source>Discard what you typed?</source>
+            <translation>要放弃已输入的内容吗？</translation>
+        </message>
+        <message>
             <source>Dismiss</source>
             <translation>关闭提示</translation>
         </message>
@@ -1572,6 +1608,10 @@
             <translation>查找节点…</translation>
         </message>
         <message>
+            <source>Find unsaved edits</source>
+            <translation>查找未保存的编辑</translation>
+        </message>
+        <message>
             <source>Finished</source>
             <translation>已完成</translation>
         </message>
@@ -1606,6 +1646,10 @@
         <message>
             <source>For this long, reuse the result when the node gets the same input. 0 turns it off.</source>
             <translation>在此时长内，输入相同则复用结果。0 表示关闭。</translation>
+        </message>
+        <message>
+            <source>For this run, the factory made a graph that differs from the one shown in: {nodes}.</source>
+            <translation>工厂函数为本次运行生成的图与显示的图在以下方面不同：{nodes}。</translation>
         </message>
         <message>
             <source>Fork and pause</source>
@@ -1662,6 +1706,10 @@
         <message>
             <source>Give an answer.</source>
             <translation>请给出回答。</translation>
+        </message>
+        <message>
+            <source>Give it to `.with_config(…)` on the compiled graph, or to the run.</source>
+            <translation>请把它传给已编译图的 `.with_config(…)`，或传给运行。</translation>
         </message>
         <message>
             <source>Give the case an input.</source>
@@ -1738,6 +1786,14 @@
         <message>
             <source>Hand over when</source>
             <translation>交接条件</translation>
+        </message>
+        <message>
+            <source>Handled error of {tool}</source>
+            <translation>{tool} 的已处理错误</translation>
+        </message>
+        <message>
+            <source>Handled error of {tool}: {error}</source>
+            <translation>{tool} 的已处理错误：{error}</translation>
         </message>
         <message>
             <source>Handoff</source>
@@ -1820,6 +1876,10 @@
             <translation>需要时填写。不会被保存。</translation>
         </message>
         <message>
+            <source>If the graph has its own store, that shows once the graph is loaded.</source>
+            <translation>如果图有自己的存储，加载图之后就会显示。</translation>
+        </message>
+        <message>
             <source>Import cases</source>
             <translation>导入用例</translation>
         </message>
@@ -1834,6 +1894,18 @@
         <message>
             <source>In Python only a route has a label.</source>
             <translation>在 Python 中只有路由才有标签。</translation>
+        </message>
+        <message>
+            <source>In langgraph.json, store.path gives no store.</source>
+            <translation>langgraph.json 中的 store.path 没有给出存储。</translation>
+        </message>
+        <message>
+            <source>In langgraph.json, {key} has a wrong value.</source>
+            <translation>langgraph.json 中 {key} 的值有误。</translation>
+        </message>
+        <message>
+            <source>In langgraph.json, {key} names {path}, which was not found.</source>
+            <translation>langgraph.json 中的 {key} 指向 {path}，但未找到。</translation>
         </message>
         <message>
             <source>In use now</source>
@@ -1912,6 +1984,10 @@
             <translation>它会提问，但编译时设置了 checkpointer=False。在调试器之外，回答会让它从头重新运行。请去掉该参数。</translation>
         </message>
         <message>
+            <source>It asks a question, which only a run of its node can do.</source>
+            <translation>它会提问，而只有运行其节点时才能提问。</translation>
+        </message>
+        <message>
             <source>It assigns to state[{key}], which is lost. Return {{key}: …} instead.</source>
             <translation>它给 state[{key}] 赋值，该值会丢失。请改为返回 {{key}: …}。</translation>
         </message>
@@ -1928,8 +2004,16 @@
             <translation>它调用了 {tools}。</translation>
         </message>
         <message>
+            <source>It came with the input. Give that again, or supply it in an edit.</source>
+            <translation>它来自输入。请再次给出该输入，或通过编辑提供它。</translation>
+        </message>
+        <message>
             <source>It changed “{key}” in place.</source>
             <translation>它就地修改了“{key}”。</translation>
+        </message>
+        <message>
+            <source>It chose {nodes} in its own code, so the edit leaves that route as it was. Run again from this node to have it choose anew.</source>
+            <translation>它在自己的代码中选择了 {nodes}，因此编辑不会改变该路由。从此节点重新运行，可让它重新选择。</translation>
         </message>
         <message>
             <source>It ended as {status}.</source>
@@ -1950,6 +2034,10 @@
         <message>
             <source>It goes to “{node}”, which is not a node, so nothing runs.</source>
             <translation>它跳往“{node}”，但这不是节点，因此不会运行任何内容。</translation>
+        </message>
+        <message>
+            <source>It had finished, but not on the edited values, so its result is dropped.</source>
+            <translation>它已经完成，但用的不是编辑后的值，因此其结果被丢弃。</translation>
         </message>
         <message>
             <source>It had not finished after {n} seconds.</source>
@@ -2020,12 +2108,20 @@
             <translation>它不是在这里创建的。其 Python 代码以你的权限运行，可以读写你的文件并访问网络。此问题只询问一次。</translation>
         </message>
         <message>
+            <source>It was recorded running a graph that it no longer runs.</source>
+            <translation>录制时它运行了一个图，而现在不再运行。</translation>
+        </message>
+        <message>
             <source>It was recorded with another answer to its question.</source>
             <translation>录制时对其问题给出的是另一个回答。</translation>
         </message>
         <message>
             <source>It was {value}</source>
             <translation>实际为 {value}</translation>
+        </message>
+        <message>
+            <source>Its Sends keep their payloads, which can be edited (--edit-send).</source>
+            <translation>它的 Send 保留原有载荷，载荷可以编辑（--edit-send）。</translation>
         </message>
         <message>
             <source>Its graphs are: {graphs}.</source>
@@ -2060,10 +2156,6 @@
             <translation>它的结果未被录制：{type} 无法存储。</translation>
         </message>
         <message>
-            <source>Its routes are chosen already, so {nodes} runs next.</source>
-            <translation>路由已经选定，因此接下来运行 {nodes}。</translation>
-        </message>
-        <message>
             <source>Its settings are kept as they are:</source>
             <translation>其设置会原样保留：</translation>
         </message>
@@ -2084,8 +2176,24 @@
             <translation>JSON Schema</translation>
         </message>
         <message>
+            <source>Keep editing</source>
+            <translation>继续编辑</translation>
+        </message>
+        <message>
+            <source>Keep it in your own settings, outside the project.</source>
+            <translation>保存在你自己的设置中，不放入项目。</translation>
+        </message>
+        <message>
             <source>Keep mine</source>
             <translation>保留我的</translation>
+        </message>
+        <message>
+            <source>Keep the routes</source>
+            <translation>保留路由</translation>
+        </message>
+        <message>
+            <source>Keep the routes (--keep-routes), or run again from that node.</source>
+            <translation>请保留路由（--keep-routes），或从该节点重新运行。</translation>
         </message>
         <message>
             <source>Kept</source>
@@ -2130,6 +2238,10 @@
         <message>
             <source>LangGraph keeps the name “{name}” for itself.</source>
             <translation>名称“{name}”由 LangGraph 保留。</translation>
+        </message>
+        <message>
+            <source>LangGraph reads the state back from its checkpoint here, and that changed {keys}. It runs validators again, and keeps no tuples, time zones or untracked values.</source>
+            <translation>LangGraph 在这里从检查点读回状态，这改变了 {keys}。它会再次运行校验器，且不保留元组、时区和未跟踪的值。</translation>
         </message>
         <message>
             <source>LangGraph server</source>
@@ -2196,6 +2308,10 @@
             <translation>左侧</translation>
         </message>
         <message>
+            <source>Left out, as they cannot be read: {count}</source>
+            <translation>因无法读取而略过：{count}</translation>
+        </message>
+        <message>
             <source>Lets the model read a database. It cannot change it.</source>
             <translation>让模型读取数据库，但不能修改。</translation>
         </message>
@@ -2210,6 +2326,18 @@
         <message>
             <source>Line {line} of the shared code has a syntax error: {error}.</source>
             <translation>共享代码第 {line} 行有语法错误：{error}。</translation>
+        </message>
+        <message>
+            <source>Line {line} of {file} calls input() while it is being imported.</source>
+            <translation>{file} 第 {line} 行在导入时调用了 input()。</translation>
+        </message>
+        <message>
+            <source>Line {line} of {file} runs another graph, and does so at each load.</source>
+            <translation>{file} 第 {line} 行运行了另一个图，且每次加载都会运行。</translation>
+        </message>
+        <message>
+            <source>Line {line} of {file} runs the graph while it is being imported.</source>
+            <translation>{file} 第 {line} 行在导入时运行了这个图。</translation>
         </message>
         <message>
             <source>Line {line}: {cause}.</source>
@@ -2232,6 +2360,10 @@
             <translation>真实调用</translation>
         </message>
         <message>
+            <source>Live tokens</source>
+            <translation>实时词元</translation>
+        </message>
+        <message>
             <source>Load</source>
             <translation>加载</translation>
         </message>
@@ -2242,6 +2374,14 @@
         <message>
             <source>Load theirs</source>
             <translation>载入磁盘版本</translation>
+        </message>
+        <message>
+            <source>Loading cannot stop there, because what follows defines or changes something that the graph uses: {names}.</source>
+            <translation>加载无法在那里停止，因为其后的代码定义或修改了图用到的内容：{names}。</translation>
+        </message>
+        <message>
+            <source>Loading stopped there, and the rest of that file was not run.</source>
+            <translation>加载已在那里停止，该文件的其余部分没有运行。</translation>
         </message>
         <message>
             <source>Loading the graph…</source>
@@ -2292,6 +2432,10 @@
             <translation>即使用例有录制，也进行真实调用。</translation>
         </message>
         <message>
+            <source>Makes model.invoke() stream, as it does behind a chat server. Off, each request is sent as your program wrote it.</source>
+            <translation>让 model.invoke() 以流式方式请求，就像在聊天服务器中那样。关闭时，每个请求都按程序原样发送。</translation>
+        </message>
+        <message>
             <source>Map and reduce</source>
             <translation>映射与归并</translation>
         </message>
@@ -2322,6 +2466,10 @@
         <message>
             <source>Memory</source>
             <translation>记忆</translation>
+        </message>
+        <message>
+            <source>Merge</source>
+            <translation>合并</translation>
         </message>
         <message>
             <source>Message</source>
@@ -2428,6 +2576,10 @@
             <translation>名称</translation>
         </message>
         <message>
+            <source>Name or remove the others.</source>
+            <translation>请为其他的命名，或将其删除。</translation>
+        </message>
+        <message>
             <source>Name the key.</source>
             <translation>请指定键。</translation>
         </message>
@@ -2454,6 +2606,10 @@
         <message>
             <source>New case</source>
             <translation>新建用例</translation>
+        </message>
+        <message>
+            <source>New input was given before an earlier run on this thread had finished, which a case cannot repeat. Run it in a new thread, and save that.</source>
+            <translation>此线程上先前的运行尚未结束就给出了新输入，用例无法重现这种情况。请在新线程中运行后再保存。</translation>
         </message>
         <message>
             <source>New project</source>
@@ -2484,6 +2640,10 @@
             <translation>没有更改。</translation>
         </message>
         <message>
+            <source>No closed window has left edits unsaved.</source>
+            <translation>已关闭的窗口没有留下未保存的编辑。</translation>
+        </message>
+        <message>
             <source>No graph is loaded.</source>
             <translation>尚未加载图。</translation>
         </message>
@@ -2502,6 +2662,10 @@
         <message>
             <source>No limit</source>
             <translation>不限制</translation>
+        </message>
+        <message>
+            <source>No node made this step. Pick a later one.</source>
+            <translation>这一步不是由节点产生的。请选择后面的步骤。</translation>
         </message>
         <message>
             <source>No problems. The graph is checked as you edit.</source>
@@ -2568,6 +2732,10 @@
             <translation>不是真实模型：按你列出的内容回复，无需密钥和网络。</translation>
         </message>
         <message>
+            <source>Not followed in langgraph.json: {keys}.</source>
+            <translation>langgraph.json 中未被采用的项：{keys}。</translation>
+        </message>
+        <message>
             <source>Not run</source>
             <translation>未运行</translation>
         </message>
@@ -2582,6 +2750,10 @@
         <message>
             <source>Nothing comes after END.</source>
             <translation>END 之后不能有任何内容。</translation>
+        </message>
+        <message>
+            <source>Nothing gives the function of {part} its `{name}`. Remove the parameter, or give it a default.</source>
+            <translation>{part}的函数得不到参数 `{name}`。请删除该参数，或给它一个默认值。</translation>
         </message>
         <message>
             <source>Nothing has been run yet.</source>
@@ -2722,6 +2894,10 @@
         <message>
             <source>Open folder…</source>
             <translation>打开文件夹…</translation>
+        </message>
+        <message>
+            <source>Open graph</source>
+            <translation>当前打开的图</translation>
         </message>
         <message>
             <source>Open on the timeline</source>
@@ -3068,6 +3244,14 @@
             <translation>已录制</translation>
         </message>
         <message>
+            <source>Recorded calls not made: {n}.</source>
+            <translation>未发起的已录制调用：{n}。</translation>
+        </message>
+        <message>
+            <source>Recover</source>
+            <translation>恢复</translation>
+        </message>
+        <message>
             <source>Redo</source>
             <translation>重做</translation>
         </message>
@@ -3088,6 +3272,14 @@
             <translation>重新加载</translation>
         </message>
         <message>
+            <source>Remember</source>
+            <translation>记住</translation>
+        </message>
+        <message>
+            <source>Remember {name}</source>
+            <translation>记住 {name}</translation>
+        </message>
+        <message>
             <source>Remembers facts about each user across threads and restarts.</source>
             <translation>跨线程、跨重启记住每位用户的信息。</translation>
         </message>
@@ -3098,6 +3290,10 @@
         <message>
             <source>Remove all</source>
             <translation>全部移除</translation>
+        </message>
+        <message>
+            <source>Remove it.</source>
+            <translation>请将其删除。</translation>
         </message>
         <message>
             <source>Remove the case</source>
@@ -3164,6 +3360,14 @@
             <translation>重复条件</translation>
         </message>
         <message>
+            <source>Replace</source>
+            <translation>替换</translation>
+        </message>
+        <message>
+            <source>Replace {file}?</source>
+            <translation>要替换 {file} 吗？</translation>
+        </message>
+        <message>
             <source>Replay</source>
             <translation>重放</translation>
         </message>
@@ -3180,12 +3384,12 @@
             <translation>重放：没有真实调用</translation>
         </message>
         <message>
-            <source>Replayed with no real call. The state differs in: {keys}.</source>
-            <translation>已重放，没有真实调用。状态中不同的键：{keys}。</translation>
+            <source>Replayed, but not identically.</source>
+            <translation>已回放，但结果不完全相同。</translation>
         </message>
         <message>
-            <source>Replayed with no real call. The state is identical.</source>
-            <translation>已重放，没有真实调用。状态完全相同。</translation>
+            <source>Replayed. The state is identical to the recorded one.</source>
+            <translation>已回放。状态与录制时完全相同。</translation>
         </message>
         <message>
             <source>Replies</source>
@@ -3308,6 +3512,18 @@
             <translation>运行</translation>
         </message>
         <message>
+            <source>Run again from this node</source>
+            <translation>从此节点重新运行</translation>
+        </message>
+        <message>
+            <source>Run again from this step’s node</source>
+            <translation>从这一步的节点重新运行</translation>
+        </message>
+        <message>
+            <source>Run again from “{nodes}”, or supply or delete it in an edit.</source>
+            <translation>请从“{nodes}”重新运行，或通过编辑提供或删除它。</translation>
+        </message>
+        <message>
             <source>Run again with the same input</source>
             <translation>用相同的输入再次运行</translation>
         </message>
@@ -3318,6 +3534,10 @@
         <message>
             <source>Run both</source>
             <translation>两边都运行</translation>
+        </message>
+        <message>
+            <source>Run from “{nodes}”</source>
+            <translation>从“{nodes}”运行</translation>
         </message>
         <message>
             <source>Run in the project's folder, with no shell. “python” is the project's own.</source>
@@ -3450,6 +3670,14 @@
         <message>
             <source>Save as test…</source>
             <translation>保存为测试…</translation>
+        </message>
+        <message>
+            <source>Save as…</source>
+            <translation>另存为…</translation>
+        </message>
+        <message>
+            <source>Save in a folder</source>
+            <translation>保存到文件夹</translation>
         </message>
         <message>
             <source>Save mine</source>
@@ -3604,12 +3832,20 @@
             <translation>发送</translation>
         </message>
         <message>
+            <source>Send edited</source>
+            <translation>已编辑 Send</translation>
+        </message>
+        <message>
             <source>Send it the conversation</source>
             <translation>把对话发送给它</translation>
         </message>
         <message>
             <source>Send only the latest turns that fit, by an estimate. 0 sends them all.</source>
             <translation>按估算只发送放得下的最近几轮。0 表示全部发送。</translation>
+        </message>
+        <message>
+            <source>Send {n} to {node}</source>
+            <translation>发往 {node} 的 Send {n}</translation>
         </message>
         <message>
             <source>Sent</source>
@@ -3704,8 +3940,16 @@
             <translation>从“{first}”开始</translation>
         </message>
         <message>
+            <source>Start it again</source>
+            <translation>重新开始</translation>
+        </message>
+        <message>
             <source>Start it anew</source>
             <translation>从头运行它</translation>
+        </message>
+        <message>
+            <source>Start the node again?</source>
+            <translation>要重新开始该节点吗？</translation>
         </message>
         <message>
             <source>Starting…</source>
@@ -3814,6 +4058,10 @@
         <message>
             <source>Switch to a real model…</source>
             <translation>切换到真实模型…</translation>
+        </message>
+        <message>
+            <source>Switch to another graph</source>
+            <translation>切换到另一个图</translation>
         </message>
         <message>
             <source>System</source>
@@ -3988,6 +4236,10 @@
             <translation>剪贴板中没有可粘贴到这里的内容。</translation>
         </message>
         <message>
+            <source>The code cannot be formatted in the temporary folder: {cause}.</source>
+            <translation>无法在临时文件夹中格式化代码：{cause}。</translation>
+        </message>
+        <message>
             <source>The code does not spell out this model's name, so it cannot be changed.</source>
             <translation>代码没有直接写出此模型的名称，因此无法更改。</translation>
         </message>
@@ -4076,12 +4328,32 @@
             <translation>无法将示例复制到 {folder}：{error}。</translation>
         </message>
         <message>
+            <source>The factory takes a ServerRuntime, which needs a newer langgraph-sdk.</source>
+            <translation>工厂函数接受 ServerRuntime，而这需要更新的 langgraph-sdk。</translation>
+        </message>
+        <message>
+            <source>The file has changed since these edits were made</source>
+            <translation>做出这些编辑之后，文件已发生变化</translation>
+        </message>
+        <message>
             <source>The first {n} are the same</source>
             <translation>前 {n} 项相同</translation>
         </message>
         <message>
+            <source>The folder {folder} was renamed or deleted.</source>
+            <translation>文件夹 {folder} 已被重命名或删除。</translation>
+        </message>
+        <message>
+            <source>The folder {folder} was renamed or deleted. Save the project in another one.</source>
+            <translation>文件夹 {folder} 已被重命名或删除。请把项目保存到另一个文件夹。</translation>
+        </message>
+        <message>
             <source>The function chooses “{key}”, and cannot be changed from here.</source>
             <translation>该函数会选择“{key}”，无法从这里更改。</translation>
+        </message>
+        <message>
+            <source>The function of {part} is given the state. Add a parameter.</source>
+            <translation>{part}的函数会收到状态。请添加一个参数。</translation>
         </message>
         <message>
             <source>The function returned a {type}. Return True or False.</source>
@@ -4090,6 +4362,10 @@
         <message>
             <source>The function works out where it goes, and may choose “{key}”.</source>
             <translation>该函数的去向由计算得出，可能会选择“{key}”。</translation>
+        </message>
+        <message>
+            <source>The graph has changed since the stale results. Run those cases again.</source>
+            <translation>得出这些过时结果之后，图已发生变化。请重新运行这些用例。</translation>
         </message>
         <message>
             <source>The graph has changed since this run</source>
@@ -4102,6 +4378,10 @@
         <message>
             <source>The graph has changed since this run: the subgraph here has no “{gone}” now. Fork before “{node}” to run it again on the new code.</source>
             <translation>此次运行之后图已被更改：这里的子图现在没有“{gone}”。请在“{node}”之前分叉，以便用新代码重新运行它。</translation>
+        </message>
+        <message>
+            <source>The graph has its own store, so store.index and store.ttl do not apply.</source>
+            <translation>图有自己的存储，因此 store.index 和 store.ttl 不适用。</translation>
         </message>
         <message>
             <source>The graph has no nodes yet.</source>
@@ -4126,6 +4406,14 @@
         <message>
             <source>The graph “{graph}” has no output called “{key}”.</source>
             <translation>图“{graph}”没有名为“{key}”的输出。</translation>
+        </message>
+        <message>
+            <source>The graph’s own {store}</source>
+            <translation>图自己的 {store}</translation>
+        </message>
+        <message>
+            <source>The input</source>
+            <translation>输入</translation>
         </message>
         <message>
             <source>The input has no key “{key}”. The keys are: {keys}.</source>
@@ -4236,6 +4524,10 @@
             <translation>位于 {server} 的模型服务器出错：{error}。</translation>
         </message>
         <message>
+            <source>The model's stream broke off before its reply was whole. If this server never sends a finish reason, turn live tokens off.</source>
+            <translation>模型的流在回复完整之前中断了。如果该服务器从不发送结束原因，请关闭实时词元。</translation>
+        </message>
+        <message>
             <source>The module {name} is not installed. If it comes from the package {package}, install it with: uv pip install --python "{python}" {package}</source>
             <translation>模块 {name} 未安装。如果它来自包 {package}，安装命令：uv pip install --python "{python}" {package}</translation>
         </message>
@@ -4262,6 +4554,10 @@
         <message>
             <source>The node runs on the state that it had, up to this call. Nothing is saved.</source>
             <translation>节点在它当时的状态上运行，到这次调用为止。不保存任何内容。</translation>
+        </message>
+        <message>
+            <source>The other version is kept in {folder}.</source>
+            <translation>另一个版本保存在 {folder} 中。</translation>
         </message>
         <message>
             <source>The output is not in one key. Say which key is meant: {keys}.</source>
@@ -4300,6 +4596,10 @@
             <translation>程序的顶层没有模型。请为评判设置 model = "…"。</translation>
         </message>
         <message>
+            <source>The program runs a graph or calls input() while it is being imported.</source>
+            <translation>程序在导入时运行了图，或调用了 input()。</translation>
+        </message>
+        <message>
             <source>The project has no graph called “{graph}”. Choose another for {part}.</source>
             <translation>项目中没有名为“{graph}”的图。请为{part}另选一个。</translation>
         </message>
@@ -4332,12 +4632,20 @@
             <translation>项目的 example_input 不是有效的 JSON：{error}。</translation>
         </message>
         <message>
+            <source>The recorded run ended in another way.</source>
+            <translation>录制的运行以另一种方式结束。</translation>
+        </message>
+        <message>
             <source>The recording does not have it.</source>
             <translation>录制中没有它。</translation>
         </message>
         <message>
             <source>The repair for {name} must be one of: {choices}.</source>
             <translation>{name} 的修复方式必须是以下之一：{choices}。</translation>
+        </message>
+        <message>
+            <source>The replay started the MCP server {command} to list its tools.</source>
+            <translation>回放启动了 MCP 服务器 {command}，以列出其工具。</translation>
         </message>
         <message>
             <source>The replay stopped.</source>
@@ -4352,6 +4660,10 @@
             <translation>“{node}”之后的路由器可能返回 {value}，但这不是它的路由。请添加该路由，或更改返回值。</translation>
         </message>
         <message>
+            <source>The router after “{node}” failed on the edited state, so nothing was forked. {cause}</source>
+            <translation>“{node}”之后的路由器在编辑后的状态上出错，因此没有创建分支。{cause}</translation>
+        </message>
+        <message>
             <source>The router after “{node}” never returns {value}, so its route to “{target}” is never taken. Return it, or remove the route.</source>
             <translation>“{node}”之后的路由器从不返回 {value}，因此通往“{target}”的路由永远不会被走到。请返回它，或删除该路由。</translation>
         </message>
@@ -4362,6 +4674,10 @@
         <message>
             <source>The router of “{name}” has no routes. Draw one, or remove the router.</source>
             <translation>“{name}”的路由器没有路由。请画一条，或删除该路由器。</translation>
+        </message>
+        <message>
+            <source>The routes after “{node}” have changed since this run, so they cannot be chosen again.</source>
+            <translation>本次运行之后，“{node}”之后的路由已改变，因此无法重新选择。</translation>
         </message>
         <message>
             <source>The routing function makes this Send. Change it there.</source>
@@ -4400,6 +4716,18 @@
             <translation>运行可能仍在那里进行。</translation>
         </message>
         <message>
+            <source>The run needs you.</source>
+            <translation>运行正在等你处理。</translation>
+        </message>
+        <message>
+            <source>The run was paused inside a node, and can no longer go on from that line.</source>
+            <translation>运行暂停在某个节点内部，已无法从那一行继续。</translation>
+        </message>
+        <message>
+            <source>The run was paused inside a node, and cannot go on from that line. {repeats}</source>
+            <translation>运行暂停在某个节点内部，无法从那一行继续。{repeats}</translation>
+        </message>
+        <message>
             <source>The selection is entered at different places: {places}.</source>
             <translation>所选内容有多个入口：{places}。</translation>
         </message>
@@ -4430,6 +4758,10 @@
         <message>
             <source>The shared code uses “{name}”, which is not defined. Define or import it.</source>
             <translation>共享代码使用了未定义的“{name}”。请定义或导入它。</translation>
+        </message>
+        <message>
+            <source>The state differs from the recorded one in: {keys}.</source>
+            <translation>状态与录制时的不同之处：{keys}。</translation>
         </message>
         <message>
             <source>The state has no key “{key}”.</source>
@@ -4476,6 +4808,22 @@
             <translation>{where} 处的语句已锁定：{reason}。</translation>
         </message>
         <message>
+            <source>The step before this one was not stored.</source>
+            <translation>这一步之前的那一步没有被存储。</translation>
+        </message>
+        <message>
+            <source>The stored run does not show which node made each Send of this step.</source>
+            <translation>已存储的运行没有记录这一步的各个 Send 来自哪个节点。</translation>
+        </message>
+        <message>
+            <source>The stored run does not show which nodes made this step.</source>
+            <translation>已存储的运行没有记录这一步由哪些节点产生。</translation>
+        </message>
+        <message>
+            <source>The stored run does not show which routes the routers after “{node}” chose.</source>
+            <translation>已存储的运行没有记录“{node}”之后的路由器选择了哪些路由。</translation>
+        </message>
+        <message>
             <source>The subgraph here held a key, which is never stored, and this run lacks it. Fork before “{node}” to run it again.</source>
             <translation>这里的子图含有一个密钥，密钥从不存储，而此次运行没有它。请在“{node}”之前分叉，以便重新运行它。</translation>
         </message>
@@ -4516,12 +4864,24 @@
             <translation>线程“{thread}”属于图“{owner}”。</translation>
         </message>
         <message>
-            <source>The thread “{thread}” belongs to {graph}. Choose another id.</source>
-            <translation>线程“{thread}”属于 {graph}。请另选一个 ID。</translation>
+            <source>The thread “{thread}” belongs to {graph}. Open that graph, or choose another id.</source>
+            <translation>线程“{thread}”属于 {graph}。请打开那个图，或另选一个 id。</translation>
         </message>
         <message>
             <source>The thread “{thread}” is running in another window or command. Stop it there, or use another thread.</source>
             <translation>线程“{thread}”正在另一个窗口或命令中运行。请在那里停止，或使用另一个线程。</translation>
+        </message>
+        <message>
+            <source>The tool {tool} failed in {node}: {error}</source>
+            <translation>工具 {tool} 在 {node} 中出错：{error}</translation>
+        </message>
+        <message>
+            <source>The tool {tool} ran once</source>
+            <translation>工具 {tool} 运行了一次</translation>
+        </message>
+        <message>
+            <source>The tool {tool} ran {n} times</source>
+            <translation>工具 {tool} 运行了 {n} 次</translation>
         </message>
         <message>
             <source>The tool “{name}” has no code, and the shared code has no function of that name. Write one.</source>
@@ -4592,6 +4952,10 @@
             <translation>已有名为“{node}”的节点。请重命名或删除其中一个。</translation>
         </message>
         <message>
+            <source>There is no Send {number} at this step. It has {count}, numbered from 0.</source>
+            <translation>这一步没有 Send {number}。它共有 {count} 个，从 0 开始编号。</translation>
+        </message>
+        <message>
             <source>There is no file or folder {path}.</source>
             <translation>文件或文件夹 {path} 不存在。</translation>
         </message>
@@ -4660,8 +5024,8 @@
             <translation>这些行可能引用了将被删除的节点。请先在代码中修改它们：</translation>
         </message>
         <message>
-            <source>These nodes have already acted outside the graph after this step. A fork does not undo that, and they act again if the new branch reaches them.</source>
-            <translation>这些节点在此步之后已对图以外产生了影响。分叉不会撤销这些影响；若新分支再次到达它们，它们会再执行一次。</translation>
+            <source>These nodes and tools have already run after this step. A fork does not undo what they did outside the graph, and they run again if the new branch reaches them.</source>
+            <translation>这些节点和工具在这一步之后已经运行过。创建分支不会撤销它们在图之外造成的影响，新分支到达它们时还会再次运行。</translation>
         </message>
         <message>
             <source>They are lost if you close without saving.</source>
@@ -4674,6 +5038,10 @@
         <message>
             <source>They diverge after {step}.</source>
             <translation>它们在 {step} 之后分开。</translation>
+        </message>
+        <message>
+            <source>This and {count} more conditions were followed only the way that they go here, so the graph may have other variants.</source>
+            <translation>这个条件和另外 {count} 个条件只按此处的走向读取，因此图可能还有其他变体。</translation>
         </message>
         <message>
             <source>This call also adds other parts. Change it in the code.</source>
@@ -4694,6 +5062,10 @@
         <message>
             <source>This comes after `compile`, so it has no effect. Move it before that call.</source>
             <translation>这一句位于 `compile` 之后，因此不起作用。请将它移到该调用之前。</translation>
+        </message>
+        <message>
+            <source>This copy does not say which version of the file was edited. Review the changes before you save.</source>
+            <translation>这份副本没有记录被编辑的是文件的哪个版本。保存前请先查看修改。</translation>
         </message>
         <message>
             <source>This field cannot be shown: {error}</source>
@@ -4750,6 +5122,10 @@
         <message>
             <source>This may happen twice</source>
             <translation>这可能会执行两次</translation>
+        </message>
+        <message>
+            <source>This memory holds Python objects, which an edit as JSON would lose.</source>
+            <translation>这条记忆含有 Python 对象，以 JSON 编辑会丢失它们。</translation>
         </message>
         <message>
             <source>This needs a project or a Python file, not a URL.</source>
@@ -5000,6 +5376,10 @@
             <translation>有未保存的更改</translation>
         </message>
         <message>
+            <source>Unticked, this step’s routers decide again on the new values. Ticked, the run goes on to {nodes}.</source>
+            <translation>不勾选时，这一步的路由器会根据新值重新决定。勾选时，运行继续前往 {nodes}。</translation>
+        </message>
+        <message>
             <source>Use it for</source>
             <translation>应用于</translation>
         </message>
@@ -5014,6 +5394,10 @@
         <message>
             <source>Use the editor’s Python</source>
             <translation>使用编辑器的 Python</translation>
+        </message>
+        <message>
+            <source>Use the old edits</source>
+            <translation>使用旧的编辑</translation>
         </message>
         <message>
             <source>Use this model</source>
@@ -5216,12 +5600,12 @@
             <translation>打开哪张图？</translation>
         </message>
         <message>
-            <source>While it was loaded, the program made a call ({call}). {why} Record the run again.</source>
-            <translation>程序在加载时进行了一次调用（{call}）。{why} 请重新录制该运行。</translation>
+            <source>While it was loaded, the program</source>
+            <translation>程序在加载时</translation>
         </message>
         <message>
-            <source>While it was loaded, the program tried to connect to {address}. A replay makes only recorded calls.</source>
-            <translation>程序在加载时试图连接 {address}。重放只进行已录制的调用。</translation>
+            <source>While it was loaded, the program made a call ({call}). {why} Record the run again.</source>
+            <translation>程序在加载时进行了一次调用（{call}）。{why} 请重新录制该运行。</translation>
         </message>
         <message>
             <source>Whose memory</source>
@@ -5236,6 +5620,10 @@
             <translation>参数（JSON）</translation>
         </message>
         <message>
+            <source>With another value of `{condition}`, the graph has what is not drawn here: {parts}.</source>
+            <translation>当 `{condition}` 取其他值时，图中还有这里未画出的部分：{parts}。</translation>
+        </message>
+        <message>
             <source>With no rule, it runs every round.</source>
             <translation>没有规则时，每一轮都会运行。</translation>
         </message>
@@ -5246,6 +5634,10 @@
         <message>
             <source>Works out arithmetic. It runs no code.</source>
             <translation>进行算术运算，不执行代码。</translation>
+        </message>
+        <message>
+            <source>Write `{new}=`.</source>
+            <translation>请写 `{new}=`。</translation>
         </message>
         <message>
             <source>Write a message, then press Enter</source>
@@ -5270,6 +5662,14 @@
         <message>
             <source>Yes</source>
             <translation>是</translation>
+        </message>
+        <message>
+            <source>Your edits and the file on disk</source>
+            <translation>你的编辑与磁盘上的文件</translation>
+        </message>
+        <message>
+            <source>Your environment overrides what langgraph.json sets for: {names}.</source>
+            <translation>你的环境变量覆盖了 langgraph.json 对以下变量的设置：{names}。</translation>
         </message>
         <message>
             <source>Your own function returns a route's label, a list of labels, or Sends.</source>
@@ -5308,8 +5708,32 @@
             <translation>这里的 `kind` 不能是“{kind}”。请使用 {allowed}，或省略它。</translation>
         </message>
         <message>
-            <source>`{function}` in {part} is given the state. Add a parameter.</source>
-            <translation>{part}中的 `{function}` 会接收状态。请添加一个参数。</translation>
+            <source>`then` was removed. Add an edge from each target to that node.</source>
+            <translation>`then` 已被移除。请从每个目标向该节点添加一条边。</translation>
+        </message>
+        <message>
+            <source>`{call}` ignores `{name}=`.</source>
+            <translation>`{call}` 会忽略 `{name}=`。</translation>
+        </message>
+        <message>
+            <source>`{call}` is given `{name}` twice. Remove one.</source>
+            <translation>`{call}` 收到了两次 `{name}`。请删除一个。</translation>
+        </message>
+        <message>
+            <source>`{call}` needs `{name}`. Add it.</source>
+            <translation>`{call}` 需要 `{name}`。请添加它。</translation>
+        </message>
+        <message>
+            <source>`{call}` takes at most {most} arguments without a name, and is given {count}.</source>
+            <translation>`{call}` 最多接受 {most} 个位置参数，但收到了 {count} 个。</translation>
+        </message>
+        <message>
+            <source>`{call}` takes no `{name}=`.</source>
+            <translation>`{call}` 不接受 `{name}=`。</translation>
+        </message>
+        <message>
+            <source>`{function}` as “{node}”</source>
+            <translation>作为“{node}”的 `{function}`</translation>
         </message>
         <message>
             <source>`{function}` is the last function in {part}, so it is the one that gets the state. Move it above the function that calls it.</source>
@@ -5436,20 +5860,12 @@
             <translation>表</translation>
         </message>
         <message>
-            <source>a tuple comes back as a list</source>
-            <translation>元组恢复后会变成列表</translation>
-        </message>
-        <message>
             <source>a whole number</source>
             <translation>整数</translation>
         </message>
         <message>
-            <source>a {type} comes back as a {base}</source>
-            <translation>{type} 恢复后会变成 {base}</translation>
-        </message>
-        <message>
-            <source>a {type} is not stored, and is None after a restart</source>
-            <translation>{type} 不会被存储，重启后为 None</translation>
+            <source>a {type} is kept only while the runner lives</source>
+            <translation>{type} 只在运行进程存活期间保留</translation>
         </message>
         <message>
             <source>added</source>
@@ -5522,6 +5938,10 @@
         <message>
             <source>chosen by {model}</source>
             <translation>由 {model} 选择</translation>
+        </message>
+        <message>
+            <source>class</source>
+            <translation>类</translation>
         </message>
         <message>
             <source>cost unknown</source>
@@ -5700,6 +6120,10 @@
             <translation>它的参数要到程序运行时才能确定</translation>
         </message>
         <message>
+            <source>its failed attempts ({count})</source>
+            <translation>它失败的尝试（{count} 次）</translation>
+        </message>
+        <message>
             <source>its own model</source>
             <translation>它自己的模型</translation>
         </message>
@@ -5710,6 +6134,22 @@
         <message>
             <source>its path map is worked out when the program runs</source>
             <translation>它的路径映射要到程序运行时才能确定</translation>
+        </message>
+        <message>
+            <source>its reducer is not run here, so it shows its last snapshot and the changes</source>
+            <translation>这里不会运行它的归并函数，因此显示的是最近的快照和此后的改动</translation>
+        </message>
+        <message>
+            <source>its reducer is not run here, so it shows the items written to it, in order</source>
+            <translation>这里不会运行它的归并函数，因此按顺序显示写入它的各项</translation>
+        </message>
+        <message>
+            <source>its reducer is not run here, so it shows the latest write of each entry</source>
+            <translation>这里不会运行它的归并函数，因此显示每个条目最近一次写入的值</translation>
+        </message>
+        <message>
+            <source>its reducer is not run here, so its messages are combined as add_messages would</source>
+            <translation>这里不会运行它的归并函数，因此它的消息按 add_messages 的方式合并</translation>
         </message>
         <message>
             <source>known heading</source>
@@ -5730,10 +6170,6 @@
         <message>
             <source>message {n} ({role})</source>
             <translation>第 {n} 条消息（{role}）</translation>
-        </message>
-        <message>
-            <source>never written to disk</source>
-            <translation>不会写入磁盘</translation>
         </message>
         <message>
             <source>new</source>
@@ -5774,6 +6210,10 @@
         <message>
             <source>not set</source>
             <translation>未设置</translation>
+        </message>
+        <message>
+            <source>not stored with the run</source>
+            <translation>不随运行存储</translation>
         </message>
         <message>
             <source>nothing changed</source>
@@ -5936,6 +6376,10 @@
             <translation>从“{source}”到“{target}”的边</translation>
         </message>
         <message>
+            <source>the end of the graph that {tool} runs</source>
+            <translation>{tool} 所运行的图的结尾</translation>
+        </message>
+        <message>
             <source>the graph</source>
             <translation>该图</translation>
         </message>
@@ -5956,6 +6400,10 @@
             <translation>模型“{model}”</translation>
         </message>
         <message>
+            <source>the node “{node}”</source>
+            <translation>节点“{node}”</translation>
+        </message>
+        <message>
             <source>the output</source>
             <translation>输出</translation>
         </message>
@@ -5974,6 +6422,10 @@
         <message>
             <source>the tool “{tool}”</source>
             <translation>工具“{tool}”</translation>
+        </message>
+        <message>
+            <source>there are {count} columns, and the limit is {most}</source>
+            <translation>共有 {count} 列，而上限是 {most}</translation>
         </message>
         <message>
             <source>there is already a kind called “{kind}”</source>
@@ -6014,6 +6466,10 @@
         <message>
             <source>tool calls</source>
             <translation>工具调用</translation>
+        </message>
+        <message>
+            <source>tool error</source>
+            <translation>工具错误</translation>
         </message>
         <message>
             <source>top {count} from {folder}</source>
@@ -6060,6 +6516,10 @@
             <translation>等待中</translation>
         </message>
         <message>
+            <source>what the statement at {where} adds</source>
+            <translation>{where} 处的语句所添加的内容</translation>
+        </message>
+        <message>
             <source>which function is called at {where} depends on the run</source>
             <translation>{where} 处调用哪个函数取决于运行情况</translation>
         </message>
@@ -6078,6 +6538,10 @@
         <message>
             <source>{called} needs the argument “{name}”. Give the call as the entry, as in file.py:{called}({name}=…).</source>
             <translation>{called} 需要参数“{name}”。请将调用写成入口，例如 file.py:{called}({name}=…)。</translation>
+        </message>
+        <message>
+            <source>{call} ({count} times)</source>
+            <translation>{call}（{count} 次）</translation>
         </message>
         <message>
             <source>{cause} A subgraph has one way in and one way out, so select more or fewer nodes.</source>
@@ -6102,6 +6566,10 @@
         <message>
             <source>{count} nodes</source>
             <translation>{count} 个节点</translation>
+        </message>
+        <message>
+            <source>{count} other calls</source>
+            <translation>另外 {count} 次调用</translation>
         </message>
         <message>
             <source>{count} problems</source>
@@ -6164,20 +6632,12 @@
             <translation>无法写入 {file}：{cause}。</translation>
         </message>
         <message>
-            <source>{file} cannot be written: {error}</source>
-            <translation>无法写入 {file}：{error}</translation>
-        </message>
-        <message>
             <source>{file} defines no “{entry}”.</source>
             <translation>{file} 没有定义“{entry}”。</translation>
         </message>
         <message>
             <source>{file} does not define “{name}”. Import it first.</source>
             <translation>{file} 没有定义“{name}”。请先导入它。</translation>
-        </message>
-        <message>
-            <source>{file} exists already. Choose another name.</source>
-            <translation>{file} 已存在。请另选一个名称。</translation>
         </message>
         <message>
             <source>{file} has format {found}, and this release reads format {format}. Upgrade StateGraph Studio.</source>
@@ -6194,6 +6654,14 @@
         <message>
             <source>{file} holds a NUL character. Save it as UTF-8 text.</source>
             <translation>{file} 含有 NUL 字符。请将它保存为 UTF-8 文本。</translation>
+        </message>
+        <message>
+            <source>{file} holds too much: the limit is {rows} rows of cases, and {values} cells or values in all. Split it.</source>
+            <translation>{file} 的内容过多：上限是 {rows} 行用例，总共 {values} 个单元格或值。请拆分它。</translation>
+        </message>
+        <message>
+            <source>{file} is another version, and was left as it is. Choose an empty folder.</source>
+            <translation>{file} 是另一个版本，已保持原样。请选择一个空文件夹。</translation>
         </message>
         <message>
             <source>{file} is damaged or incomplete. Ask for it again.</source>
@@ -6228,16 +6696,16 @@
             <translation>{file} 不是 UTF-8 文本。请将它保存为 UTF-8。</translation>
         </message>
         <message>
-            <source>{file} is not UTF-8 text. Save it as “CSV UTF-8”, or as UTF-8 JSON Lines.</source>
-            <translation>{file} 不是 UTF-8 文本。请将它保存为“CSV UTF-8”或 UTF-8 的 JSON Lines。</translation>
-        </message>
-        <message>
             <source>{file} is not a graph.toml, a langgraph.json or a Python file.</source>
             <translation>{file} 不是 graph.toml、langgraph.json 或 Python 文件。</translation>
         </message>
         <message>
             <source>{file} is not a saved run, or was changed on its way as if it were text.</source>
             <translation>{file} 不是保存的运行，或在传输中被当作文本改动过。</translation>
+        </message>
+        <message>
+            <source>{file} is not text. Save it as “CSV UTF-8”, or as JSON Lines.</source>
+            <translation>{file} 不是文本。请将它保存为“CSV UTF-8”或 JSON Lines。</translation>
         </message>
         <message>
             <source>{file} is not text: {old} bytes on disk, {new} in the export.
@@ -6308,6 +6776,10 @@
         <message>
             <source>{file} was not saved: {cause}. The file is unchanged and your edits are still open.</source>
             <translation>{file} 未保存：{cause}。文件未被更改，你的编辑仍保留在窗口中。</translation>
+        </message>
+        <message>
+            <source>{file} was not written by this program, or has been edited since. Choose another name, or add --overwrite.</source>
+            <translation>{file} 不是本程序写出的，或之后被编辑过。请另选一个名称，或加上 --overwrite。</translation>
         </message>
         <message>
             <source>{file} was saved by a newer release. Upgrade StateGraph Studio.</source>
@@ -6410,6 +6882,10 @@
         <message>
             <source>{names} and {last}</source>
             <translation>{names} 和 {last}</translation>
+        </message>
+        <message>
+            <source>{name} ({file}:{line})</source>
+            <translation>{name}（{file}:{line}）</translation>
         </message>
         <message>
             <source>{name} has no part {step} that can be changed.</source>
@@ -6520,12 +6996,24 @@
             <translation>{place} 中有多个图。</translation>
         </message>
         <message>
+            <source>{place} holds a {type}, and that class is gone or no longer fits it.</source>
+            <translation>{place} 中有一个 {type}，而该类已不存在或不再与它匹配。</translation>
+        </message>
+        <message>
+            <source>{place} holds a {type}, which is never stored, and the process that held it has ended.</source>
+            <translation>{place} 中有一个从不存储的 {type}，而持有它的进程已经结束。</translation>
+        </message>
+        <message>
             <source>{place} is not a LangGraph server ({cause}).</source>
             <translation>{place} 不是 LangGraph 服务器（{cause}）。</translation>
         </message>
         <message>
             <source>{place} is not a LangGraph server: it answered {status}.</source>
             <translation>{place} 不是 LangGraph 服务器：它返回了 {status}。</translation>
+        </message>
+        <message>
+            <source>{place} is untracked, and the process that held it has ended.</source>
+            <translation>{place} 未被跟踪，而持有它的进程已经结束。</translation>
         </message>
         <message>
             <source>{place} serves no graph.</source>
@@ -6552,12 +7040,20 @@
             <translation>{python} 的 LangGraph 版本为 {found}，而调试需要 1.0 或更高版本。</translation>
         </message>
         <message>
+            <source>{python} has LangGraph {version}, and a drawn project needs 1.2 or newer.</source>
+            <translation>{python} 的 LangGraph 版本为 {version}，而绘制的项目需要 1.2 或更高版本。</translation>
+        </message>
+        <message>
             <source>{python} is Python {found}, and debugging needs 3.11 or newer.</source>
             <translation>{python} 是 Python {found}，而调试需要 3.11 或更高版本。</translation>
         </message>
         <message>
             <source>{reason}.</source>
             <translation>{reason}。</translation>
+        </message>
+        <message>
+            <source>{result}, stale</source>
+            <translation>{result}，已过时</translation>
         </message>
         <message>
             <source>{sent} sent, {received} received</source>
@@ -6620,6 +7116,14 @@
             <translation>{where}：{cause}请在那里更正。</translation>
         </message>
         <message>
+            <source>{who} called the MCP tool {tool} directly, so its result was not recorded. Call it as a LangChain tool, or go on live.</source>
+            <translation>{who}直接调用了 MCP 工具 {tool}，因此其结果未被录制。请把它作为 LangChain 工具调用，或改用真实调用继续。</translation>
+        </message>
+        <message>
+            <source>{who} called the tool {tool}, whose graph ended with another result.</source>
+            <translation>{who}调用了工具 {tool}，而该工具的图得出了不同的结果。</translation>
+        </message>
+        <message>
             <source>{who} made {call} that differs in {places}.</source>
             <translation>{who}发起的{call}与录制不同：{places}。</translation>
         </message>
@@ -6638,6 +7142,18 @@
         <message>
             <source>{who} tried to connect to {host}. A replay makes only recorded calls.</source>
             <translation>{who} 试图连接 {host}。重放只进行已录制的调用。</translation>
+        </message>
+        <message>
+            <source>{who} tried to remove or rename {file}, which a replayed tool does not do.</source>
+            <translation>{who}试图删除或重命名 {file}，而回放中的工具不会这样做。</translation>
+        </message>
+        <message>
+            <source>{who} tried to start a process ({command}), which a replay does not do. Start it from a tool, whose result is recorded, or go on live.</source>
+            <translation>{who}试图启动进程（{command}），而回放不会这样做。请从工具中启动它（工具的结果会被录制），或改用真实调用继续。</translation>
+        </message>
+        <message>
+            <source>“unedited” looks like {"value": "default.value"}</source>
+            <translation>“unedited”的写法形如 {"value": "default.value"}</translation>
         </message>
         <message>
             <source>“{cell}” has {count} of the header's {total} cells. Remove the line if it is no case, or end it with a “{delimiter}” for each</source>
@@ -6692,6 +7208,10 @@
             <translation>{part}中读取了“{item}”，但只有“{source}”之后的遍历所指向的节点才会得到该项。请将每一项的步骤放入子图。</translation>
         </message>
         <message>
+            <source>“{key}”</source>
+            <translation>“{key}”</translation>
+        </message>
+        <message>
             <source>“{key}” cannot be deleted, because these lines may use it:</source>
             <translation>无法删除“{key}”，因为这些行可能用到它：</translation>
         </message>
@@ -6704,8 +7224,16 @@
             <translation>“{key}”没有归并函数，因此每条新消息都会替换整个对话。请为它设置 add_messages。</translation>
         </message>
         <message>
+            <source>“{key}” is a barrier. Give a list of those that have arrived, out of: {names}.</source>
+            <translation>“{key}”是一个屏障。请给出已到达者的列表，可选：{names}。</translation>
+        </message>
+        <message>
             <source>“{key}” is a number with no unit, not “{text}”</source>
             <translation>“{key}”应为不带单位的数字，而不是“{text}”</translation>
+        </message>
+        <message>
+            <source>“{key}” is a topic. Give it a list.</source>
+            <translation>“{key}”是一个主题。请给它一个列表。</translation>
         </message>
         <message>
             <source>“{key}” is a whole number with no unit, not “{text}”</source>
@@ -6724,8 +7252,12 @@
             <translation>{part}中读取了“{key}”，但它不是状态键。请添加该键，或更正。</translation>
         </message>
         <message>
-            <source>“{key}” is stored as changes, so its value shows once a copy of the thread runs.</source>
-            <translation>“{key}”以增量形式存储，因此要在线程的副本运行后才会显示其值。</translation>
+            <source>“{key}” is stored as changes, and {how}. A copy of the thread has the exact value once it runs.</source>
+            <translation>“{key}”以改动的形式存储，{how}。该线程的副本运行之后即有精确的值。</translation>
+        </message>
+        <message>
+            <source>“{key}” is stored as changes, so its value shows once this copy runs.</source>
+            <translation>“{key}”以改动的形式存储，因此这份副本运行之后才会显示它的值。</translation>
         </message>
         <message>
             <source>“{key}” is true or false, not “{text}”</source>
@@ -6832,6 +7364,10 @@
             <translation>“{name}”在{part}和共享代码中都没有定义。请定义或导入它。</translation>
         </message>
         <message>
+            <source>“{name}” is not defined. Define or import it.</source>
+            <translation>“{name}”未定义。请定义或导入它。</translation>
+        </message>
+        <message>
             <source>“{name}” is reserved. Choose another name.</source>
             <translation>“{name}”是保留名称。请另选一个名称。</translation>
         </message>
@@ -6846,6 +7382,10 @@
         <message>
             <source>“{name}” jumps to “{target}”, which is not a node, so the run would end there. Add the node, or correct it.</source>
             <translation>“{name}”会跳转到“{target}”，但它不是节点，因此运行会在那里结束。请添加该节点，或更正。</translation>
+        </message>
+        <message>
+            <source>“{name}” looks like a key, and keys are not remembered. Untick Remember.</source>
+            <translation>“{name}”看起来像密钥，而密钥不会被记住。请取消勾选“记住”。</translation>
         </message>
         <message>
             <source>“{name}” must be a JSON object</source>
@@ -6908,6 +7448,10 @@
             <translation>“{node}”就地修改了“{key}”，归并函数和已保存的运行都看不到这种修改。请改为返回 {update}。</translation>
         </message>
         <message>
+            <source>“{node}” finds this subgraph only as it runs, so its routers cannot be asked again. Keep the routes (--keep-routes), and edit any Sends as well (--edit-send).</source>
+            <translation>“{node}”在运行时才确定这个子图，因此无法再次询问其路由器。请保留路由（--keep-routes），并一并编辑相关的 Send（--edit-send）。</translation>
+        </message>
+        <message>
             <source>“{node}” has an error route already, so this one is never taken. Remove it.</source>
             <translation>“{node}”已有错误路由，因此这一条永远不会被走到。请将其删除。</translation>
         </message>
@@ -6916,8 +7460,16 @@
             <translation>“{node}”没有自己的函数可复制到这里。</translation>
         </message>
         <message>
+            <source>“{node}” has not run on this branch.</source>
+            <translation>“{node}”没有在这个分支上运行过。</translation>
+        </message>
+        <message>
             <source>“{node}” is given “{key}” and returns it whole, so the items that were already there are added again. Leave it out of the subgraph's inputs.</source>
             <translation>“{node}”接收“{key}”并整个返回，因此原有的项会被再次追加。请不要将它作为子图的输入。</translation>
+        </message>
+        <message>
+            <source>“{node}” keeps its own history, and has begun on the values before the edit. Edit the step before this one.</source>
+            <translation>“{node}”保存着自己的历史，并且已经用编辑之前的值开始运行。请编辑这一步之前的那一步。</translation>
         </message>
         <message>
             <source>“{node}” ran without passing the debugger.</source>
@@ -6946,6 +7498,14 @@
         <message>
             <source>“{node}” was to run next, but there is no such node now.</source>
             <translation>“{node}”本应接着运行，但现在没有这个节点了。</translation>
+        </message>
+        <message>
+            <source>“{node}” would start again, and repeat its code up to there, with {calls}.</source>
+            <translation>“{node}”会重新开始，并重复执行到那里为止的代码，包括{calls}。</translation>
+        </message>
+        <message>
+            <source>“{node}” would start again, and repeat its code up to there.</source>
+            <translation>“{node}”会重新开始，并重复执行到那里为止的代码。</translation>
         </message>
         <message>
             <source>“{node}” {reason}, so a cached result would be wrong. Turn its cache off.</source>
