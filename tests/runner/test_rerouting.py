@@ -8,6 +8,7 @@ import pytest
 from studio.core.errors import StudioError
 from studio.debugger.repeats import execution_of, tools_after
 from studio.debugger.sends import pending_sends
+from studio.debugger.threads.picture import picture_of
 from studio.debugger.threads.trace import Trace
 from studio.protocol.requests import SENDS, StateEdit
 from tests.runner.conftest import shared_debugger
@@ -83,6 +84,18 @@ def test_a_router_runs_again_unless_it_is_known_to_read_no_edited_key(routed, na
     assert edit(routed, step, set_(other=1)) == [*in_doubt, "big"]
 
 
+def test_the_timeline_and_the_picture_show_the_new_route(routed):
+    routed.fresh(name="plain").run({})
+    routed.fork(after(routed, "first"), set_(n=1), "pause")
+    assert routed.held == routed.next == ["small"]
+    routed.open_thread(routed.thread.id)
+    picture = picture_of(routed.moment)
+    assert picture.hops == {(("START",), "first", ""), (("first",), "small", "small")}
+    assert ("big",) not in picture.nodes
+    routed.fork(routed.moment.step, set_(n=9), "pause")
+    assert {hop[1] for hop in picture_of(routed.moment).hops} == {"first", "big"}
+
+
 @pytest.mark.parametrize(("name", "node"), [("at_start", "START"), ("derived", "first")])
 def test_the_entry_and_derived_fields_are_routed_again(routed, name, node):
     routed.fresh(name=name).run({"n": 5})
@@ -154,6 +167,7 @@ def test_a_finished_send_is_kept_only_if_its_payload_is_unchanged(routed, items,
     routed.fork(routed.branch.steps[0], set_(other=1))
     assert sorted(routed.printed.split()) == [f"work:{item}" for item in printed]
     assert routed.values["log"] == list(items)
+    assert picture_of(routed.moment).nodes["work",].count == len(items)
 
 
 def test_a_subgraph_whose_send_changed_starts_afresh(routed):

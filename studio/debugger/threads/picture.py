@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from studio.core.paths import NodePath
 from studio.core.text import Text
 from studio.debugger.threads.moment import FINISHED, Moment
-from studio.debugger.threads.steps import TaskRun
+from studio.debugger.threads.rerouting import UNDONE
+from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import INPUT
 from studio.protocol.events import Event, Failure, TaskEnded
 
@@ -50,9 +52,16 @@ def handled_errors(events: Iterable[Event | None]) -> list[Text]:
     ]
 
 
+def _as_routed(task: TaskRun, step: Step) -> TaskRun:
+    if task.ended is None or (routes := step.routes_of(task)) is task.ended.routes:
+        return task
+    return replace(task, ended=replace(task.ended, routes=routes))
+
+
 def picture_of(moment: Moment) -> Picture:
     """Its time grows with the size of the graph, not with the length of the run."""
     picture = Picture()
+    hops, undone = Counter[Hop](), Counter[NodePath]()
     since = moment.branch.latest(INPUT, moment.index)
     for branch, last in moment.branch.lineage(moment.index):
         for mark, indexes in branch.marks.items():
@@ -60,19 +69,25 @@ def picture_of(moment: Moment) -> Picture:
             if start >= stop or not isinstance(mark, tuple):
                 continue
             if mark[0] == "hop":
-                picture.hops.add(cast(Hop, mark[1:]))
+                hops[cast(Hop, mark[1:])] += stop - start
+            elif mark[:2] == (UNDONE, "hop"):
+                hops[cast(Hop, mark[2:])] -= stop - start
+            elif mark[:2] == (UNDONE, "node"):
+                undone[mark[2]] += stop - start
             elif mark[0] == "node":
                 node, totals = picture.nodes.setdefault(mark[1], NodeRun()), branch.seconds[mark[1]]
                 node.count += stop - start
                 node.seconds += totals[stop] - totals[start]
             elif mark[0] == "handled":
                 picture.nodes.setdefault(mark[1], NodeRun()).handled += indexes[start:stop]
+    picture.hops = set(+hops)
+    for path, count in undone.items():
+        picture.nodes[path].count -= count
+        if not picture.nodes[path].count:
+            del picture.nodes[path]
     live = moment.live
     for step in live or moment.heads.values():
-        made = step
-        while made.saved.source == "fork" and made.parent:
-            made = made.parent
-        picture.latest += made.tasks
+        picture.latest += [_as_routed(task, step) for task in step.made.tasks]
     picture.latest += [task for task in moment.finished_tasks if task.step in live]
     for task in picture.latest:
         node = picture.nodes.setdefault(task.path, NodeRun())

@@ -46,6 +46,7 @@ def test_an_edit_changes_the_route_and_a_node_runs_again(ui, run):
     run.submit("Fork and run", **{"days": "1", "Send 0 to tell": payload})
     assert run.values["log"] == ["wait", "Bo: late"]
     assert ("check", "wait") in run.taken()
+    assert ("check", "refund") not in run.taken()
     assert "in its own code" in run.mark("check").warning
 
     run.pick("check")
