@@ -53,7 +53,7 @@ class Folder:
         try:
             pages = [page.extract_text() for page in pypdf.PdfReader(file).pages]
         except Exception as error:  # a damaged file can make pypdf raise anything
-            raise ValueError(f"it cannot be read as a PDF ({error})") from None
+            raise ValueError(f"it cannot be read as a PDF ({error})") from error
         return [
             {"source": name, "page": number, "text": passage}
             for number, page in enumerate(pages, 1)
