@@ -2361,7 +2361,7 @@
         </message>
         <message>
             <source>Live tokens</source>
-            <translation>实时词元</translation>
+            <translation>实时 token</translation>
         </message>
         <message>
             <source>Load</source>
@@ -4525,7 +4525,7 @@
         </message>
         <message>
             <source>The model's stream broke off before its reply was whole. If this server never sends a finish reason, turn live tokens off.</source>
-            <translation>模型的流在回复完整之前中断了。如果该服务器从不发送结束原因，请关闭实时词元。</translation>
+            <translation>模型的流在回复完整之前中断了。如果该服务器从不发送结束原因，请关闭实时 token。</translation>
         </message>
         <message>
             <source>The module {name} is not installed. If it comes from the package {package}, install it with: uv pip install --python "{python}" {package}</source>
