@@ -109,9 +109,9 @@ def test(
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
         except asyncio.CancelledError:
-            _report(evaluations, outputs, as_json)
+            _report(evaluations, outputs, session.history, as_json)
             raise
-        _report(evaluations, outputs, as_json)
+        _report(evaluations, outputs, session.history, as_json)
         if record:
             _keep_recordings(saved, chosen, evaluations[0], session.history)
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
@@ -149,10 +149,12 @@ def _show(result: Result) -> None:
     sys.stdout.flush()
 
 
-def _report(evaluations: list[Evaluation], outputs: list[Output | None], as_json: bool) -> None:
+def _report(
+    evaluations: list[Evaluation], outputs: list[Output | None], history: History, as_json: bool
+) -> None:
     for output, export in zip(outputs, (exports.as_junit, exports.as_csv), strict=True):
         if output:
-            output.write(export(evaluations))
+            output.write(export(evaluations, history.secrets()))
     if as_json:
         passed = all(r.status == "passed" for each in evaluations for r in each.results)
         runs = [each.as_data() for each in evaluations]

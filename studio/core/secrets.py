@@ -46,7 +46,7 @@ def looks_random(value: str) -> bool:
     if not re.fullmatch(r"[!-~]{12,}", value) or re.match(r"[~.]?/.*/|\w:[\\/]|[\[{]", value):
         return False
     runs = re.findall(r"[A-Za-z0-9]{12,}", value)
-    mixed = any(re.search(r"\d\D+\d|\d{4}", run) and not run.isdigit() for run in runs)
+    mixed = any(re.search(r"\d\D+\d|\d{3}", run) and not run.isdigit() for run in runs)
     return mixed or len(re.findall(r"[a-z][A-Z0-9](?![a-z]{3})", value)) >= 4
 
 
@@ -101,7 +101,8 @@ _SHAPES = {
 }
 _LOGIN = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _FIELD = re.compile(
-    r"(api_?key|(access|secret|private)_key|secret|password|passwd|_token|authorization)$"
+    r"(api_?key|(access|secret|private)_key|secret|password|passwd|authorization)$"
+    r"|(access|refresh|id|auth|api|session|bot)_?token$"
 )
 _WEBHOOK = re.compile(r"//hooks\.|/webhooks?/|/bot\d+:")
 _SECRET_FILE = re.compile(
@@ -135,7 +136,7 @@ def is_secret_field(name: str, value: str) -> bool:
     if not names_secret(name) or re.search(r"\s", value.removeprefix("Bearer ")):
         return False
     words = words_of(name)
-    return bool(_FIELD.search(words)) or (words in ("token", "auth") and looks_random(value))
+    return bool(_FIELD.search(words)) or (words.endswith(("token", "auth")) and looks_random(value))
 
 
 def is_typed_secret(name: str, value: str | None = None) -> bool:

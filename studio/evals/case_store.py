@@ -11,8 +11,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.secrets import Secrets, nameless
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
+from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.run_file import run_bytes
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
@@ -54,6 +56,7 @@ class SavedCases:
         write_cases(self.file, named([case for case in cases if case]))
 
     def add_run(self, case: Case, thread: Thread, branch: Branch, recorded: bool) -> Case:
+        case = _public(case, self._history.secrets())
         return self.add([self.with_recording(case, thread, branch) if recorded else case])[0]
 
     def with_recording(self, case: Case, thread: Thread, branch: Branch) -> Case:
@@ -107,14 +110,33 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
     answers = [answer for turn in recording.turns for answer in turn.answers]
     nodes = Counter(answer.node for answer in answers)
     answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
-    return Case(thread.name.removeprefix("Replay: ") or thread.id, first, rest, answers, expect)
+    name = public_name(thread.name, outcome.secrets).removeprefix("Replay: ")
+    return _public(Case(name or thread.id, first, rest, answers, expect), outcome.secrets)
+
+
+def _public(case: Case, secrets: Secrets) -> Case:
+    """The case with names in place of secrets. Its runs get back those that are set."""
+    secrets.learn(case.context)
+    secrets.learn(case.config)
+    hide = secrets.hide_found
+    return replace(
+        case,
+        input=hide(case.input),
+        then=hide(case.then),
+        context=hide(case.context),
+        config=hide(case.config),
+        answers=[replace(a, value=hide(a.value), question=hide(a.question)) for a in case.answers],
+        expect=[replace(each, value=hide(each.value)) for each in case.expect],
+        name=hide(case.name),
+    )
 
 
 def _expected_value(outcome: RunOutcome, key: str, when: float) -> Expectation:
     """The exact value, unless it holds random ids or the time of the run, which will differ."""
     today = datetime.fromtimestamp(when, UTC).date()
     days = {str(today + timedelta(days)) for days in (-1, 0, 1)}  # It may be in any time zone.
-    text, pattern, end = outcome.text(key), "", 0
+    outcome.secrets.learn_fields([outcome.state])
+    text, pattern, end = nameless(outcome.public(outcome.text(key))), "", 0
     for found in _CHANGING.finditer(text):
         uuid, moment, seconds = found.groups()
         if uuid or (moment[:10] in days if moment else abs(float(seconds) - when) < 86400):

@@ -6,9 +6,11 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from studio.evals.results import Evaluation
+from studio.core.secrets import Secrets
+from studio.evals.results import Evaluation, Result
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 # A spreadsheet would run these as formulas, or turn them into numbers, dates and truth values.
@@ -21,10 +23,10 @@ _NOT_LEFT_ALONE = re.compile(
 _TAGS = {"failed": "failure", "error": "error", "cancelled": "skipped", "pending": "skipped"}
 
 
-def as_junit(evaluations: Sequence[Evaluation]) -> bytes:
+def as_junit(evaluations: Sequence[Evaluation], secrets: Secrets) -> bytes:
     root = Element("testsuites")
     for evaluation in evaluations:
-        label, results = _xml(evaluation.label), evaluation.results
+        label, results = _xml(evaluation.label), _public(evaluation.results, secrets)
         tags = [_TAGS.get(result.status) for result in results]
         suite = SubElement(root, "testsuite", name=label, tests=str(len(results)))
         for attribute, tag in (
@@ -47,7 +49,7 @@ def as_junit(evaluations: Sequence[Evaluation]) -> bytes:
     return data
 
 
-def as_csv(evaluations: Sequence[Evaluation]) -> bytes:
+def as_csv(evaluations: Sequence[Evaluation], secrets: Secrets) -> bytes:
     out = io.StringIO()
     table = csv.writer(out, quoting=csv.QUOTE_ALL)
     table.writerow(
@@ -65,13 +67,21 @@ def as_csv(evaluations: Sequence[Evaluation]) -> bytes:
         ]
     )
     for evaluation in evaluations:
-        for r in evaluation.results:
+        for r in _public(evaluation.results, secrets):
             seconds = None if r.seconds is None else f"{r.seconds:.3f}"
             cost = None if r.cost is None else f"{r.cost:.8f}"
             numbers = [r.attempt, r.status, seconds, r.tokens, cost]
             texts = map(_as_text, (r.output, r.message, r.thread))
             table.writerow([_as_text(evaluation.label), _as_text(r.case), *numbers, *texts])
     return out.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _public(results: Sequence[Result], secrets: Secrets) -> list[Result]:
+    hide = secrets.hide
+    return [
+        replace(r, case=hide(r.case), output=hide(r.output), message=hide(r.message))
+        for r in results
+    ]
 
 
 def _as_text(text: str) -> str:

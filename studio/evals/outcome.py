@@ -10,6 +10,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START
+from studio.core.secrets import HIDDEN, Secrets, map_text, nameless
 from studio.core.text import Text
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch
@@ -91,9 +92,24 @@ class RunOutcome:
         value = self.state if not key and self.output_key is None else self.value(key)
         return value if isinstance(value, str) else to_json(value)
 
+    @cached_property
+    def secrets(self) -> Secrets:
+        return self.thread.secrets()
+
+    def public(self, value: Any) -> Any:
+        """A value of this run as it may be written out. It is hidden before it is cut short."""
+        return self.secrets.hide_found(value)
+
     def check(self, expected: Expectation) -> Score:
         """Check an expectation of a kind that needs no runner."""
-        kind, wanted = expected.kind, expected.value
+        # Only an expectation that keeps the place of a secret is compared with secrets hidden.
+        written = to_json([expected.value, expected.arguments])
+        has_place = HIDDEN in nameless(written.replace("\\", ""))  # A pattern escapes it.
+
+        def seen(value: Any) -> Any:
+            return map_text(self.public(value), nameless) if has_place else value
+
+        kind, wanted = expected.kind, seen(expected.value)
         if kind == "path":
             return Score(
                 _follows(self.path, wanted),
@@ -103,17 +119,20 @@ class RunOutcome:
             status = self.branch.ended.status if self.branch.ended else "paused"
             return Score(status == wanted, Text("It ended as {status}.", status=status))
         if kind == "tool":
-            some = (expected.arguments or {}).items()
-            calls = [given for name, given in self.tools if name == wanted]
+            some = seen(expected.arguments or {}).items()
+            calls = [seen(given) for name, given in self.tools if name == wanted]
             hit = any(
                 not some or (isinstance(g, dict) and all(_same(g.get(k), v) for k, v in some))
                 for g in calls
             )
-            called = ", ".join(f"{name}({to_json(given)})" for name, given in self.tools)
+            called = ", ".join(
+                f"{name}({to_json(self.public(given))})" for name, given in self.tools
+            )
             said = Text("It called {tools}.", tools=called[:300])
             return Score(hit, said if called else Text("It called no tool."))
-        value = self.value(expected.key)
-        text = self.text(expected.key)
+        if has_place:
+            self.secrets.learn_fields([self.state])
+        value, text = seen(self.value(expected.key)), seen(self.text(expected.key))
         if kind == "exact":
             passed = _same(value, wanted)
         elif kind == "pattern":
@@ -126,7 +145,7 @@ class RunOutcome:
                 if isinstance(value, list)
                 else to_json(wanted) in text
             )
-        return Score(passed, Text("It was {value}", value=to_json(value)[:300]))
+        return Score(passed, Text("It was {value}", value=to_json(self.public(value))[:300]))
 
 
 def _is_conversation(value: Any) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.secrets import HIDDEN, nameless
 from studio.debugger.backends.local.runners import Lease
 from studio.debugger.intent import Intent
 from studio.debugger.replay.script import Script
@@ -27,8 +28,8 @@ class Play:
         paths = (len(each.value) for each in case.expect if each.kind == "path")
         self.options = replace(
             options,
-            context=case.context or options.context,
-            config=case.config or options.config,
+            context=_filled(case.context, options.context),
+            config=_filled(case.config, options.config),
             # A run that was taken past the step limit and then saved is no runaway loop.
             max_steps=max([options.max_steps, *(length + 1 for length in paths)]),
         )
@@ -83,3 +84,11 @@ def _as_input(given: Any, info: GraphInfo) -> Any:
         "Say which key the input is for, as in input.KEY. The keys are: {keys}.",
         keys=", ".join(keys),
     )
+
+
+def _filled(own: dict[str, Any] | None, given: dict[str, Any] | None) -> dict[str, Any] | None:
+    """A case's own values, except that those which were hidden come from the run's options."""
+    if not (own and given):
+        return own or given
+    hidden = (name for name, value in own.items() if HIDDEN in nameless(repr(value)))
+    return own | {name: given[name] for name in hidden if name in given}

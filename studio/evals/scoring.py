@@ -64,7 +64,8 @@ class Scorer:
             await asyncio.shield(self._prices)
         totals = Totals.of(outcome.trace.calls)
         result.tokens, result.cost = totals.tokens, totals.cost
-        result.output = outcome.text()[:_OUTPUT]
+        outcome.secrets.learn_fields([outcome.state])
+        result.output = outcome.public(outcome.text())[:_OUTPUT]
 
     async def _check(
         self, expected: Expectation, case: Case, outcome: RunOutcome, program: Program
@@ -99,7 +100,7 @@ def _why_unfinished(outcome: RunOutcome) -> str:
         return Text(
             "{node} asks {question}, and the case has no answer for it.",
             node=path_text(question.path),
-            question=to_json(question.value)[:300],
+            question=to_json(outcome.public(question.value))[:300],
         )
     if ended.reason == "limit":
         return Text("It reached the step limit.")

@@ -6,6 +6,7 @@ from dataclasses import field
 from typing import Any, Literal
 
 from ..core.paths import NodePath
+from ..core.secrets import Secrets, nameless
 from ..core.text import Text
 from .events import Event, Frame, Packed
 from .wire import Message
@@ -162,6 +163,7 @@ def blocked_text(who: str, kind: str, what: str) -> Text | None:
     }.get(kind)
 
 
-def likeness(message: dict[str, Any]) -> str:
+def likeness(message: dict[str, Any], secrets: Secrets | None = None) -> str:
     """What a message has in common with its replay."""
-    return repr([message["type"], message["content"], message.get("tool_call_id")])
+    parts = [message["type"], message["content"], message.get("tool_call_id")]
+    return repr(parts) if secrets is None else nameless(secrets.hide(repr(parts)))

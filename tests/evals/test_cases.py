@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from studio.core.secrets import Secrets
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_run
@@ -252,6 +253,6 @@ def test_exported_text_stays_text(text):
     result = Result(
         text, 1, "t", "passed", message="Plain, with “quotes”\nand 2 lines", output=text
     )
-    data = as_csv([Evaluation("1", "v", 0, results=[result])])
+    data = as_csv([Evaluation("1", "v", 0, results=[result])], Secrets())
     (row,) = csv.DictReader(data.decode("utf-8-sig").splitlines(True))
     assert (row["case"], row["output"], row["message"]) == (f"'{text}", f"'{text}", result.message)

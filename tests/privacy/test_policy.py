@@ -89,3 +89,10 @@ def test_hiding_packed_data_equals_hiding_it_unpacked(seed):
     hidden = PackedHider(secrets, []).value(packed)
     read = ormsgpack.unpackb(hidden, ext_hook=lambda code, inner: ormsgpack.unpackb(inner))
     assert read == secrets.hide_data(data) and KEY.encode() not in hidden
+
+
+def test_a_stored_field_names_a_secret_and_a_list_of_names_does_not():
+    data = {"login": {"api_key": "open-sesame"}, "required": ["api_key", "user_name"]}
+    hider = PackedHider(Secrets(), [(b"blob", ormsgpack.packb(data))])
+    (hidden,) = map(ormsgpack.unpackb, hider.blobs().values())
+    assert hidden == {**data, "login": {"api_key": "[hidden:api_key]"}}

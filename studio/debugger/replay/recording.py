@@ -112,7 +112,8 @@ class Recording:
     def _message_ids(self) -> list[tuple[str, str]]:
         values = self.thread.values(self.end.state if self.end else {}).values()
         messages = (item for value in filter(_is_conversation, values) for item in value.plain())
-        return [(likeness(m), m["id"]) for m in messages if is_message(m) and m.get("id")]
+        secrets = self.thread.secrets()
+        return [(likeness(m, secrets), m["id"]) for m in messages if is_message(m) and m.get("id")]
 
     def _played(self, thread: Thread, moment: Moment) -> Recording:
         """What a replay has done so far. Every turn asks, so it is kept and brought up to date."""

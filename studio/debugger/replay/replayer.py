@@ -12,6 +12,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
+from studio.core.secrets import Secrets
 from studio.core.text import Text, listed, sentences
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.script import Script
@@ -156,7 +157,8 @@ class Replayer:
             thread.values(end.state if end else {})
             for thread, end in zip(threads, ends, strict=True)
         )
-        keys = [key for key in {**old, **new} if not _alike(old.get(key), new.get(key))]
+        secrets = self.session.history.secrets()
+        keys = [key for key in {**old, **new} if not _alike(old.get(key), new.get(key), secrets)]
         return ["output" if key in WHOLE_STATE else key for key in keys]
 
     def unused(self) -> int:
@@ -256,9 +258,9 @@ def _graph_divergence(found: Diverged, end: Any, recording: Recording, who: str)
     return Divergence(found.path, message, list(_changes(old, end, "")))
 
 
-def _alike(old: Value | None, new: Value | None) -> bool:
+def _alike(old: Value | None, new: Value | None, secrets: Secrets) -> bool:
     """Values that are stored alike need not be read."""
-    return old == new or bool(old and new and old.plain() == new.plain())
+    return old == new or bool(old and new and secrets.alike(old.plain(), new.plain()))
 
 
 def _flat(request: dict[str, Any]) -> dict[str, Any]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterable
+from typing import Any
 
-from studio.core.secrets import Secrets, is_secret_field, map_text
+from studio.core.secrets import Secrets, map_text
 from studio.protocol import packing
 
 _REF = re.compile(rb"\xc7\x18%c(.{%d})" % (packing.REF, packing.HASH_SIZE), re.DOTALL)
-_SHORT_FIELD = re.compile(rb"(?=[\xa4-\xbf]([A-Za-z_-]{4,31})([\xa8-\xbf]|\xd9.))", re.DOTALL)
+_FIELD = re.compile(rb"(?i)(key|secret|passw(or)?d|token|auth|authorization)[\xa4-\xbf\xd9\xda]")
+"""How a field that may hold a secret ends, and its text begins."""
 _STR, _BIN, _EXT = (0xD9, 0xDA, 0xDB), (0xC4, 0xC5, 0xC6), (0xC7, 0xC8, 0xC9)
 """MessagePack's codes for lengths of one, two and four bytes."""
 _FIXED_EXT = range(0xD4, 0xD9)
@@ -29,12 +31,8 @@ class PackedHider:
 
     def learn(self, packed: Iterable[bytes]) -> None:
         """Note the values of fields such as `api_key`, which no runner need have seen in use."""
-        for data in packed:
-            for field in _SHORT_FIELD.finditer(data):
-                size = field[2][1] if field[2][1:] else field[2][0] & 0x1F
-                value = data[field.end(2) : field.end(2) + size].decode(errors="replace")
-                if is_secret_field(name := field[1].decode(), value):
-                    self._secrets.learn({name: value}, declared=True)
+        for data in filter(_FIELD.search, packed):
+            self._secrets.learn_fields([_outline(data)])
 
     def blobs(self) -> dict[bytes, bytes]:
         return dict(map(self._blob, self._blobs))
@@ -80,6 +78,23 @@ class PackedHider:
                 renamed = hashlib.blake2b(new, digest_size=packing.HASH_SIZE).digest()
                 self._hidden[digest] = renamed, new
         return self._hidden[digest]
+
+
+def _outline(data: bytes) -> Any:
+    """The lists and dicts of a packed value or event, without what it only refers to."""
+    try:
+        parts = packing.unpack(data, lambda code, inner: code != packing.REF and _outline(inner))
+    except ValueError:  # These bytes are the program's own.
+        return None
+    return _opened(parts)
+
+
+def _opened(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _opened(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_opened, value))
+    return _outline(value) if isinstance(value, bytes) and _FIELD.search(value) else value
 
 
 def _token(data: bytes, at: int) -> tuple[tuple[int, int, int] | None, int, int]:

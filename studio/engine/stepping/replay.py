@@ -16,6 +16,7 @@ from ...protocol.calls import likeness
 from ...protocol.requests import Start
 from ..compat.loop import LoopView
 from ..recording.recorder import Halted
+from ..secrets import known
 from ..tasks import Task, current
 from .run import Run
 
@@ -65,7 +66,7 @@ class ReplayRun(Run):
             if not (isinstance(message, BaseMessage) and _RANDOM.search(message.id or "")):
                 self._settled.add(getattr(message, "id", None))
                 continue
-            recorded = self._ids.get(likeness(vars(message)), [])
+            recorded = self._ids.get(likeness(vars(message), known), [])
             free = next((old for old in recorded if old not in taken), None)
             rest = (repr(value) for value in state if not _is_conversation(value))
             if free and not any(str(message.id) in text for text in rest):

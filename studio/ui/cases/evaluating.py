@@ -76,7 +76,9 @@ class Evaluating(QObject):
                 export = (
                     exports.as_junit if output.file.suffix.lower() == ".xml" else exports.as_csv
                 )
-                await asyncio.to_thread(lambda: output.write(export(self.evaluations)))
+                await asyncio.to_thread(
+                    lambda: output.write(export(self.evaluations, self._session.history.secrets()))
+                )
         except StudioError as error:
             self.problem = str(error)
             self._notify()
