@@ -14,9 +14,6 @@ from tests.support.interpreter import needs
 
 HELD_INSIDE = ("agent", "ask_often", "stream_often", "retry", "async_retry", "error_handler")
 FORKS_BY_DEFAULT = 3
-STARTS_TWICE = pytest.mark.xfail(
-    raises=AssertionError, reason="A node with sync-only middleware is first tried asynchronously."
-)
 COUNTED = ("nodes", "requests", "effects")
 
 
@@ -42,7 +39,7 @@ def plain(bench):
 
 def tried(way, names=SUBJECTS):
     chosen = [
-        pytest.param(subject, id=subject.name, marks=[STARTS_TWICE] if subject.is_sync else [])
+        pytest.param(subject, id=subject.name)
         for subject in map(SUBJECTS.get, names)
         if way not in subject.not_tried
     ]

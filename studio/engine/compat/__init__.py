@@ -4,8 +4,9 @@ between their releases. A name that has gone fails the import, and so the start 
 
 from __future__ import annotations
 
+import contextlib
+import inspect
 import sys
-import traceback
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -77,12 +78,23 @@ def error_handler_of(node: Any) -> str | None:
     return getattr(node, "error_handler_node", None)
 
 
-def lacks_async(error: NotImplementedError) -> bool:
-    """Whether an agent raised it because one of its middleware has only the sync half."""
+def lacks_async(node: Any) -> bool:
+    """Whether it is an agent's model or tools, under a middleware that has only the sync half."""
     module = sys.modules.get("langchain.agents.middleware.types")
     base = vars(module.AgentMiddleware) if module else {}
-    stubs = [base[n].__code__ for n in ("awrap_model_call", "awrap_tool_call") if n in base]
-    return any(frame.f_code in stubs for frame, _ in traceback.walk_tb(error.__traceback__))
+    stubs = [base[name] for name in ("awrap_model_call", "awrap_tool_call") if name in base]
+    # `create_agent` chains the middleware's methods in closures, and keeps no list of them.
+    parts = [getattr(node, name, None) for name in ("afunc", "_awrap_tool_call") if stubs]
+    seen: set[int] = set()
+    for part in parts:
+        if inspect.ismethod(part) and part.__func__ in stubs:
+            return True
+        if inspect.isfunction(part) and id(part) not in seen:
+            seen.add(id(part))
+            for cell in part.__closure__ or ():
+                with contextlib.suppress(ValueError):  # The variable has no value yet.
+                    parts.append(cell.cell_contents)
+    return False
 
 
 def message_text(message: BaseMessage) -> str:

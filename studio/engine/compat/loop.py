@@ -15,7 +15,7 @@ from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import ERROR, INTERRUPT, TASKS, has_timeout, is_call
+from . import ERROR, INTERRUPT, TASKS, has_timeout, is_call, lacks_async
 
 _KEEPING = {"skip_done_tasks": True, "is_replaying": False}
 """The flag, under each name that it has had, with which a loop keeps its finished tasks."""
@@ -48,7 +48,7 @@ class LoopView:
         """If it resumes, the step from which its recursion limit was being counted."""
         self.was_left = False
         """It resumes, though the node that called it had gone on to another call."""
-        self.sync_nodes: dict[str, bool] = {}
+        self._sync_nodes: dict[str, bool] = {}
         self.accounted: set[str] = set()
         """The tasks that have come to the gate, or that had results from an earlier run."""
         self.failed = False
@@ -113,15 +113,17 @@ class LoopView:
         return len(self._loop.tasks) == 1
 
     def is_sync(self, task: PregelExecutableTask) -> bool:
-        """The node and its routers are all plain functions."""
+        """Whether the node and its routers are all plain functions, or can only run as such."""
         if has_timeout(task) or is_call(task):
             return False
-        if task.name not in self.sync_nodes:
+        if task.name not in self._sync_nodes:
             writers = [getattr(writer, "func", None) for writer in task.writers]
             routers = [getattr(getattr(write, "__self__", None), "path", None) for write in writers]
             parts = [self.nodes[task.name].bound, *filter(None, routers)]
-            self.sync_nodes[task.name] = all(map(_is_plain_function, parts))
-        return self.sync_nodes[task.name]
+            self._sync_nodes[task.name] = all(map(_is_plain_function, parts)) or lacks_async(
+                parts[0]
+            )
+        return self._sync_nodes[task.name]
 
     def keep_finished_tasks(self, unless_asked: bool) -> None:
         """Before 1.3, a subgraph that is resumed runs the finished tasks of its superstep again.

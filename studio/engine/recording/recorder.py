@@ -139,7 +139,12 @@ class Recorder:
         return self._play(replace(asked, digest=found.digest), found.outcome)
 
     def _play(self, asked: CallRequest, data: bytes) -> Outcome:
+        known = len(self._serde.objects.missing)
         outcome: Outcome = self._serde.unpack(data)
+        if len(self._serde.objects.missing) > known:
+            self.diverge(
+                asked, Text("Its result holds an object whose class is gone or has changed.")
+            )
         if "lost" in outcome:
             self.diverge(
                 asked, wire.decode(outcome["why"]) if "why" in outcome else outcome["lost"]

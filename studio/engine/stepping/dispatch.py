@@ -7,7 +7,6 @@ import contextvars
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from .. import compat
 from ..host_process import MainThread
 from ..tasks import Task
 
@@ -19,12 +18,7 @@ async def perform(
     main_thread: MainThread | None,
 ) -> Any:
     if not task.loop.is_sync(task.raw):
-        try:
-            return await in_loop()
-        except NotImplementedError as error:
-            if not compat.lacks_async(error) or compat.has_timeout(task.raw):
-                raise
-            task.loop.sync_nodes[task.raw.name] = True
+        return await in_loop()
     return await _in_thread(task, in_thread, main_thread)
 
 
