@@ -6,6 +6,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
+from studio.core.secrets import Secrets
 from studio.ui.kit.dialogs.base import Dialog
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row, RowAction
@@ -115,3 +116,13 @@ def test_only_the_rows_that_changed_are_measured_again(ui, feed, monkeypatch):
     ui.settle()
     assert (measured, changed) == ([99], [(99, 99)])
     assert feed.model().index(99).data(Qt.ItemDataRole.DisplayRole) == "longer"
+
+
+def test_a_copied_row_holds_no_secret(ui, feed):
+    page = ui.window.page
+    page.secrets = lambda: Secrets({"SHOP_AUTH": "marker-123"})
+    feed.window().setParent(page, feed.window().windowFlags())
+    feed.show_rows([card(1, "Sent marker-123.")])
+    feed.setCurrentIndex(feed.model().index(0, 0))
+    QTest.keyClick(feed, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == "Sent [hidden:SHOP_AUTH]."

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QResizeEvent,
@@ -120,6 +121,9 @@ class Feed(QListView):
         if event.key() in _ACTIVATING_KEYS and before.isValid():
             # Qt would also pass Enter on to a dialog's default button, and ignores it on macOS.
             self.activated.emit(before)
+            return
+        if event.matches(QKeySequence.StandardKey.Copy) and before.isValid():
+            copy_text(self, self.rows[before.row()].text)
             return
         super().keyPressEvent(event)
         if self.currentIndex() != before:
