@@ -17,7 +17,8 @@ from urllib.parse import quote, quote_plus, unquote
 # Generated code gets a copy of what stands between this line and the next like it.
 SECRET_NAME = re.compile(
     r"(^|_)(key|auth|authorization|pass|pwd|pat|sk|sig|signature|appid|cookie)(_|\d*$)"
-    r"|(apikey|token|secret|password|passwd|passphrase|credential)(_|\d*$)|(keys|credentials)$"
+    r"|(apikey|token|secret|password|passwd|passphrase|credential)(_|\d*$)"
+    r"|(keys|secrets|passwords|credentials|api_tokens)$"
 )
 PUBLIC_NAME = re.compile(
     r"(^|_)(ids?|uuid|model|deployment|version|commit|sha\d*|md5|hash|etag|match|user|tenant|org"
@@ -307,7 +308,7 @@ class Secrets:
                 self._learn(f"{name}.{key}" if name else str(key), item, inner)
         elif isinstance(value, list | tuple):
             for number, item in enumerate(value):
-                self._learn(f"{name}.{number}", item, declared)
+                self._learn(f"{name}.{number}", item, declared or names_secret(name))
         elif isinstance(value, str):
             stand_ins = list(_OTHER_PLACES[0].finditer(value))
             self._values.update((each[1], each[0]) for each in stand_ins)
