@@ -6,11 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-import studio.ui.window
-
+import studio.ui.app.window
 from studio.documents import copy_example, examples
 
-assert Path(studio.ui.window.__file__).is_relative_to(sys.prefix)
+assert Path(studio.ui.app.window.__file__).is_relative_to(sys.prefix)
 example = next(example for example in examples() if example.title == "Order desk")
 with tempfile.TemporaryDirectory() as scratch:
     project = copy_example(example, Path(scratch)).folder

@@ -94,10 +94,10 @@ class OtherProvider(ResourceKind):
         if part["base_url"]:
             arguments.append(f"base_url={literal(part['base_url'].strip())}")
         if part["base_url"] and not part["key_env"]:
-            arguments.append('api_key="none"')  # or the provider's own key would go there
+            arguments.append('api_key="none"')  # Otherwise the provider's own key would go there.
         if provider in ("openai", "azure_openai"):
             arguments += ["stream_usage=True", "use_responses_api=False"]
-        if provider == "ollama":  # it has names of its own for these, and ignores the usual ones
+        if provider == "ollama":  # It has names of its own for these, and ignores the usual ones.
             arguments.append(f"client_kwargs={literal({'timeout': part['timeout']})}")
             arguments += [f"num_predict={part['max_tokens']}"] if part["max_tokens"] else []
         unsure = [] if provider in _GIVE_REASON else ["gives_reason=False"]

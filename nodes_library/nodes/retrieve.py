@@ -162,6 +162,6 @@ class Retrieve(NodeKind):
             "timeout=60",
             # Ten is the most that some providers take at once.
             f"chunk_size={100 if host_of(part['base_url']) == 'api.openai.com' else 10}",
-            "check_embedding_ctx_length=False",  # the check sends tokens that only OpenAI reads
+            "check_embedding_ctx_length=False",  # The check sends tokens that only OpenAI reads.
         )
         return f"{imported(code, 'langchain_openai', 'OpenAIEmbeddings')}({', '.join(arguments)})"

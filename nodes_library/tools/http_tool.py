@@ -107,7 +107,7 @@ class HttpTool(ToolKind):
         arguments += shared.request_options(part, code)
         name = code.name(identifier(part.name, "tool"))
         lines = [f"def {name}(**values: object) -> str:"]
-        if values:  # nothing validates a call against a plain JSON schema
+        if values:  # Nothing validates a call against a plain JSON schema.
             lines.append(
                 f"    if missing := [n for n in {literal(list(values))} if n not in values]:"
             )

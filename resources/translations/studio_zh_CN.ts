@@ -2152,6 +2152,10 @@
             <translation>它的回复未被读取，或只通过 `raw` 读取，因此未被录制。</translation>
         </message>
         <message>
+            <source>Its result holds an object whose class is gone or has changed.</source>
+            <translation>它的结果中有一个对象，其类已不存在或已改变。</translation>
+        </message>
+        <message>
             <source>Its result was not recorded: a {type} cannot be stored.</source>
             <translation>它的结果未被录制：{type} 无法存储。</translation>
         </message>

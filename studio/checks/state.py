@@ -72,7 +72,7 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
             if key not in adding or name not in inner.state:
                 continue
             if not adds(inner.state[name]) and name in _used(subject, inner, "writes"):
-                continue  # it is replaced inside, so only what is new comes back
+                continue  # It is replaced inside, so only what is new comes back.
             message = Text(
                 "“{node}” is given “{key}” and returns it whole, so the items that were "
                 "already there are added again. Leave it out of the subgraph's inputs.",

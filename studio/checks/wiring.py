@@ -117,7 +117,7 @@ def tools_not_run(subject: Subject) -> Iterator[Problem]:
     for part, calls in callers:
         name, after, running = part.name, paths.after(part.name), runners[calls.runner]
         if after & coded:
-            continue  # the user's own code may run them
+            continue  # The user's own code may run them.
         direct = [nodes[n] for n in paths.names(running & paths.group(subject.graph.nx[name]))]
         if not after & running:
             message = Text(

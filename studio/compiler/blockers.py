@@ -96,7 +96,7 @@ def part_problems(part: Part) -> Iterator[Problem]:
         return
     try:
         problems = list(form_problems(part))
-    except Exception as error:  # a field type may be someone else's too
+    except Exception as error:  # A field type may be someone else's too.
         problems = [kind_failure(part, error)]
     yield from problems
     if isinstance(record, StateKey):
@@ -110,7 +110,7 @@ def part_problems(part: Part) -> Iterator[Problem]:
     if part.kind and not problems:
         try:
             yield from part.kind.problems(part)
-        except Exception as error:  # a fault in someone else's kind must not hide other problems
+        except Exception as error:  # A fault in someone else's kind must not hide other problems.
             yield kind_failure(part, error)
 
 

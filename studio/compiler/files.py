@@ -53,7 +53,8 @@ class Needed:
     def _follow_code(self) -> None:
         names, folder, unread = Names(), self._folder, self._unread
         while unread:
-            for nodes, _ in unread:  # all first, since a path's start may be set in another module
+            for nodes, _ in unread:
+                # All are read first, since a path's start may be set in another module.
                 names.learn(nodes)
                 self._take(_modules(nodes, folder))
             found = [p for nodes, at in unread for p in named_files(nodes, names, [folder, at])]

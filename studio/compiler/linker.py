@@ -121,7 +121,7 @@ class Linker:
     def _settle(self, offered: Mapping[str, str]) -> dict[Import, Origin | None]:
         chunks = [*self.chunks, *self._expressions.values()]
         users = [chunk for chunk in chunks if chunk.tier is not Tier.GENERATED]
-        hidden: dict[str, set[str]] = defaultdict(set)  # the locals around each stand-in
+        hidden: dict[str, set[str]] = defaultdict(set)  # These are the locals around each stand-in.
         for chunk in chunks:
             if chunk.tier is Tier.GENERATED:
                 names = chunk.names

@@ -96,7 +96,7 @@ class Names:
 
     def _of_name(self, name: str) -> list[str]:
         if name not in self._known:
-            self._known[name] = ["*"]  # for a value that is made from itself
+            self._known[name] = ["*"]  # This ends the search for a value that is made from itself.
             found = (pattern for value in self._values[name] for pattern in self.patterns(value))
             self._known[name] = list(dict.fromkeys(found)) or ["*"]
         return self._known[name]
@@ -192,7 +192,7 @@ def _matches(base: Path, pattern: str) -> list[Path]:
     known = next((place for place, part in enumerate(parts) if "*" in part), len(parts))
     if known:
         return _globbed(base, glob.escape("/".join(parts[:known])))
-    if parts[0] == "*":  # under a folder that cannot be read, such as the module's own
+    if parts[0] == "*":  # It lies under a folder that cannot be read, such as the module's own.
         return _matches(base, "/".join(parts[1:]))
     return _globbed(base, str(name))
 

@@ -112,7 +112,7 @@ class Unit:
         self.reaches.update(dict.fromkeys(kind.reaches(part)))
         try:
             action = kind.write(part, self.code(part.graph, part.record))
-        except Exception as error:  # the kind may be someone else's
+        except Exception as error:  # The kind may be someone else's.
             if isinstance(error, StudioError) and error.code is ErrorCode.COMPILE:
                 raise
             raise compile_error([kind_failure(part, error)]) from error
@@ -143,7 +143,7 @@ class Writer:
         return self.linker.name(wanted)
 
     def add(self, source: str, line_origins: Mapping[int, Origin] | None = None) -> None:
-        scan_generated(source)  # a syntax error is then reported against the kind that wrote it
+        scan_generated(source)  # A syntax error is then reported against the kind that wrote it.
         self.linker.add(
             Chunk(source, Tier.GENERATED, self.section, self.origin, line_origins or {})
         )
@@ -182,7 +182,7 @@ class Writer:
         if is_pydantic(self.graph):
             return f"state.{key}"
         if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", unquoted(record.type)):
-            return f"state[{literal(key)}]"  # a reducer starts it as an empty list
+            return f"state[{literal(key)}]"  # A reducer starts it as an empty list.
         value = f"state.get({literal(key)})"
         return value if default == "None" else f"({value} or {default})"
 

@@ -42,7 +42,7 @@ class Output:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[Path]:
-        """For code that writes the file itself."""
+        """This is for code that writes the file itself."""
         self._check()  # The work may have taken long.
         with self._explained():
             yield self.file

@@ -84,7 +84,8 @@ def is_chat(graph: Graph, key: str, annotation: Any) -> bool:
 
 def json_schema(annotation: Any) -> dict[str, Any]:
     adapter = _adapter(annotation)
-    with contextlib.suppress(Exception):  # any class may stand in a state; the form then takes JSON
+    with contextlib.suppress(Exception):
+        # Any class may stand in a state; the form then takes JSON.
         return adapter.json_schema() if adapter else {}
     return {}
 
@@ -160,12 +161,12 @@ def check_input(graph: Graph, given: Any) -> Any:
             )
             raise StudioError(ErrorCode.REQUEST, message)
         if value is None and not reducer_name(graph, key):
-            checked[key] = None  # the usual way to say "not yet", whatever the annotation
+            checked[key] = None  # This is the usual way to say "not yet", whatever the annotation.
         elif is_chat(graph, key, types[key]):
             checked[key] = as_messages(key, value if isinstance(value, list) else [value])
         elif reducer_name(graph, key) in ("", "add"):
             checked[key] = as_type(key, types[key], value)
-        else:  # a reducer of the user's may take something other than what it holds
+        else:  # A reducer of the user's may take something other than what it holds.
             checked[key] = value
     return checked
 
@@ -243,7 +244,7 @@ def type_error(name: str, annotation: Any, error: ValidationError) -> StudioErro
 def _adapter(annotation: Any) -> TypeAdapter[Any] | None:
     try:
         return None if annotation is Any else TypeAdapter(annotation)
-    except Exception:  # pydantic knows nothing of this class
+    except Exception:  # pydantic knows nothing of this class.
         return None
 
 

@@ -47,12 +47,14 @@ class SavedCases:
     def add(self, cases: Sequence[Case]) -> list[Case]:
         """Returns them as they were saved, with names that no other case has."""
         saved = named([*self.read(), *cases])
+        self._history.require_project()
         write_cases(self.file, saved)
         return saved[len(saved) - len(cases) :]
 
     def change(self, changed: dict[str, Case | None]) -> None:
         """Replace or remove cases by name."""
         cases = (changed.get(case.name, case) for case in self.read())
+        self._history.require_project()
         write_cases(self.file, named([case for case in cases if case]))
 
     def add_run(self, case: Case, thread: Thread, branch: Branch, recorded: bool) -> Case:
@@ -65,6 +67,7 @@ class SavedCases:
             stem = re.sub(r"\W+", "-", case.name.casefold()).strip("-")[:40] or "case"
             names = (folder / f"{stem}-{number}{RUN_SUFFIX}" for number in range(1, 10**9))
             file = next(name for name in names if not name.exists())
+        self._history.require_project()
         save_run(self._document, self._history, thread, branch, file)
         return replace(case, recording=file)
 

@@ -46,7 +46,7 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
     inners = _subgraphs(project, records)
     parts = [Part(project, kinds, graph, record) for record in records]
     keys = {key for used in map(Part.usage, parts) for key in (*used.reads, *used.writes)}
-    keys |= words_in([record.settings for record in records])  # code may name a key in any way
+    keys |= words_in([record.settings for record in records])  # Code may name a key in any way.
     keys.update(key for inner in inners for key in inner.state)
     parts += (Part(project, kinds, g, record) for g in inners for record in (*g.nodes, *g.routers))
     resources = {used.record.id: used.record for part in parts for used in part.resources()}

@@ -59,5 +59,5 @@ def either(names: Iterable[str]) -> str:
     listed = list(names)
     if len(listed) < 2:
         return "".join(listed)
-    half = len(listed) // 2  # by halves, so that a long list does not nest deeply
+    half = len(listed) // 2  # It is joined by halves, so that a long list does not nest deeply.
     return Text("{first} or {second}", first=either(listed[:half]), second=either(listed[half:]))

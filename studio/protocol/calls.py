@@ -57,7 +57,7 @@ class CallEnded(
 ):
     id: str
     seconds: float
-    """Without the time spent paused."""
+    """The time spent paused is left out."""
     output: Packed | None
     error: str = ""
     usage: Usage | None = None
@@ -111,7 +111,7 @@ class Diverged(Event, tag="Diverged", fields="path kind name request expected wh
     expected: int = -1
     """The number of the recorded call that stood in its place, if one did."""
     why: str = ""
-    """Set if the call was recorded, but cannot be replayed."""
+    """It is set if the call was recorded, but cannot be replayed."""
 
 
 class Exchange(Message):
@@ -122,7 +122,7 @@ class Exchange(Message):
     kind: ExchangeKind
     digest: str
     outcome: bytes
-    """In LangGraph's own encoding, with no references."""
+    """It is in LangGraph's own encoding, with no references."""
     live_tokens: bool = False
 
 

@@ -29,7 +29,7 @@ class Failure(Message, tag="Failure", fields="message path frames"):
     message: str
     path: NodePath = ()
     frames: list[Frame] = field(default_factory=list)
-    """Outermost first."""
+    """The outermost frame comes first."""
 
 
 class ToolError(Message, tag="ToolError", fields="tool call failure"):
@@ -142,7 +142,7 @@ class TaskEnded(
     id: str
     status: TaskStatus
     seconds: float
-    """Without the time spent paused."""
+    """The time spent paused is left out."""
     writes: dict[str, Packed]
     routes: list[tuple[str, str]]
     """Label and target of each route, goto and Send taken."""
@@ -228,7 +228,7 @@ class Paused(LiveEvent):
     reason: PauseReason
     detail: str
     tasks: list[Held]
-    """In the order that Step takes them."""
+    """They stand in the order in which Step takes them."""
     busy: bool
     """Tasks that started before the pause are still running."""
     moves: int

@@ -33,7 +33,7 @@ class ListThreads(Request[Listing]):
 
     address: Address
     search: str
-    """Part of an id; on a server, a whole one."""
+    """It is part of an id, or on a server a whole one."""
     limit: int
     offset: int
 

@@ -109,7 +109,7 @@ class Load(Request[GraphInfo]):
     """Generated code to run in place of reading `file`."""
     entry: str
     config: dict[str, Any]
-    """For a factory that takes a config."""
+    """A factory that takes a config is given these values."""
     unsaved: dict[str, str] = field(default_factory=dict)
     """By path, texts to import in place of files."""
     recorded: dict[str, list[bytes]] | None = None

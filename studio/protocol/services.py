@@ -69,7 +69,7 @@ class MemoryPage(Message):
 
 
 class ListMemories(Request[MemoryPage]):
-    """Newest first. `text` is looked for in the namespace, the key and the value."""
+    """The newest come first. `text` is looked for in the namespace, the key and the value."""
 
     namespace: tuple[str, ...] = ()
     text: str = ""

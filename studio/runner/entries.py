@@ -29,7 +29,7 @@ def import_module(load: Load, guard: DemoGuard) -> ModuleType:
     parts = load.module.split(".")
     if load.source is None and all(map(str.isidentifier, parts)) and parts[0] not in sys.modules:
         return importlib.import_module(load.module)
-    if load.source is None:  # a name such as `01-basics.py` or `code.py`
+    if load.source is None:  # A name such as `01-basics.py` or `code.py` cannot be imported.
         name = f"user_{load.module.replace('.', '_')}"
         text = load.unsaved.get(load.file)
     else:

@@ -51,7 +51,7 @@ def _end_children() -> None:
     while children := list(filter(_is_child, Path("/proc").glob("[0-9]*"))):
         for child in children:
             _kill(int(child.name))
-        os.wait()  # by now its own children are ours
+        os.wait()  # By now its own children are ours.
 
 
 def _is_child(process: Path) -> bool:

@@ -41,7 +41,7 @@ class Installed:
     def requirement(self, wanted: str) -> str:
         """A range from the installed release up to the next major one."""
         if not (name := re.fullmatch(r"([\w.-]+)(\[.*\])?", wanted)):
-            return wanted  # it has bounds of its own
+            return wanted  # It has bounds of its own.
         if not (version := re.match(r"(\d+)(\.\d+)?", self._versions.get(normal(name[1]), ""))):
             return wanted
         return f"{wanted}>={version[0]},<{int(version[1]) + 1}"

@@ -77,7 +77,7 @@ class Export:
         ]
         files = {path: _digest(data) for path, data in self.package.files.items()}
         for conflict in self.conflicts:
-            if conflict.path in kept:  # it still lacks this version, so the next export asks again
+            if conflict.path in kept:  # It still lacks this version, so the next export asks again.
                 files[conflict.path] = self._exported.get(conflict.path, "")
         record = {"server": self.package.has_server, "files": dict(sorted(files.items()))}
         contents = {

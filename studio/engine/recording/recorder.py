@@ -201,7 +201,7 @@ def raise_recorded(outcome: Outcome) -> None:
     members = {"__str__": lambda self: text, "__repr__": lambda self: shown, "__module__": module}
     error: Any = type(name, (Exception,), members)(text)
     if isinstance(known, type) and issubclass(known, Exception):
-        with contextlib.suppress(TypeError):  # the class is final, or cannot be made empty
+        with contextlib.suppress(TypeError):  # The class is final, or cannot be made empty.
             kind: Any = type(name, (known,), members)
             error = kind.__new__(kind, text)
     vars(error)[RECORDED_FRAMES] = outcome.get("frames", [])

@@ -167,7 +167,7 @@ def _edit(
     if key != edits.INPUT:
         changes[key] = None if value is edits.GONE else saver.serde.pack(value)
         if isinstance(given := values.get(edits.INPUT), dict):
-            given.pop(key, None)  # the pending input would overwrite the edit
+            given.pop(key, None)  # The pending input would overwrite the edit.
     return key
 
 

@@ -92,7 +92,7 @@ class CheckpointRepair:
             self._move(channel, node and BRANCH + node, compat.trigger(self._graph, node))
             return
         if not missing:
-            return  # the choice of a node for its target comes first
+            return  # The choice of a node for its target comes first.
         same = [
             text
             for text, name in joins.items()

@@ -134,7 +134,7 @@ class StepWriter:
     def saving_step(
         self, note: StepNote | None, checkpoint: Checkpoint, new_versions: ChannelVersions
     ) -> Iterator[Checkpoint]:
-        if note is None:  # user code called `update_state` with our saver
+        if note is None:  # User code called `update_state` with our saver.
             with self.journal.transaction():
                 yield checkpoint
             return

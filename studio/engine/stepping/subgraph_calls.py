@@ -17,7 +17,7 @@ _ROUND = 1_000_000
 
 
 class SubgraphCalls:
-    """Those of one task."""
+    """The subgraph calls of one task."""
 
     def __init__(self, scope: str, heads: Iterable[Head], asker: Asker | None) -> None:
         """`asker` is set if the task has just been given an answer."""

@@ -12,7 +12,7 @@ PLAIN_DECORATORS = (
     *("staticmethod", "classmethod", "override", "wraps"),
     *("traceable", "observe", "retry", "on_exception"),
 )
-"""Those of the common libraries, which trace or retry."""
+"""These decorators of common libraries only trace or retry."""
 
 
 def passes_through(wrapper: FunctionNode, names: Collection[str]) -> bool:

@@ -194,7 +194,7 @@ def _supply(part: Part, kinds: Kinds, field: Field) -> str:
         project.place(inner, END, (0, 300))
         project.put(inner, Edge((START,), END))
         for key in part.graph.state.values():
-            if not adds(key):  # a shared list that appends would come back doubled
+            if not adds(key):  # A shared list that appends would come back doubled.
                 context = {k: v for k, v in key.settings.items() if k in ("context", "default")}
                 project.put(inner, replace(key, id=0, settings=context, span=None, locked=""))
         return inner.name

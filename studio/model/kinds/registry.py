@@ -77,7 +77,7 @@ def load_kinds() -> Kinds:
             loaded = entry.load()
             for kind in _defined_in(loaded) if isinstance(loaded, ModuleType) else [loaded]:
                 kinds.add(kind())
-        except Exception as error:  # someone else's package must not keep the editor from starting
+        except Exception as error:  # Someone else's package must not keep the editor from starting.
             kinds.failures.append(
                 Text(
                     "The kinds of “{package}” could not be loaded: {error}.",

@@ -108,13 +108,13 @@ class _Rewrite:
         new = self._wanted.get(old.id)
         if new is None or new.path != old.path:
             return False
-        if old.key_ids:  # the order of its keys matters
+        if old.key_ids:  # The order of its keys matters.
             return _meaning([old]) == _meaning([new])
         return fingerprint(old.values.get(key)) == fingerprint(new.values.get(key))
 
     def _table(self, section: TomlSection, old: TomlTable, new: TomlTable) -> str:
         if isinstance(old.id, int) and _meaning([old]) == _meaning([new]):
-            return section.text  # a record that is as it was
+            return section.text  # The record is as it was.
         header = section.header
         if new.path != old.path:
             header = replace(header, value=_header(new).value)

@@ -27,7 +27,7 @@ def document_commands(shell: Shell, saving: Saving, add_key: Callable[[], object
 
     def undo_or_redo(step: Callable[[], None]) -> None:
         workspace.flush()
-        if workspace.drafts.texts:  # they were typed last, and so are undone first
+        if workspace.drafts.texts:  # They were typed last, and so are undone first.
             workspace.drafts.drop(*workspace.drafts.texts)
             workspace.changed.emit([])
             return

@@ -136,7 +136,7 @@ class Saving(QObject):
     def _edited(self) -> None:
         self._discarding = self._asked = self._moved = False
         self._status.start()
-        if not self.autosave.isActive():  # steady typing must not put the copy off for ever
+        if not self.autosave.isActive():  # Steady typing must not put the copy off for ever.
             self.autosave.start()
 
     def _update_status(self) -> None:

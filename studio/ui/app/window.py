@@ -75,7 +75,7 @@ class Window(QMainWindow):
         else:
             await self._switch(document)
         self.show()
-        self._collector.start()  # a tick that fell due meanwhile would delay the first frame
+        self._collector.start()  # A tick that fell due meanwhile would delay the first frame.
 
     async def open(self, target: Document | Target | Path | str) -> None:
         if not await self._may_leave():

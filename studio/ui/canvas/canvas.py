@@ -160,7 +160,7 @@ class Canvas(EditableDisplay):
         self._space = False
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        if self.decor.usage is not None:  # the key's row may have gone with no leave event
+        if self.decor.usage is not None:  # The key's row may have gone with no leave event.
             self.workspace.highlight_requested.emit("")
 
     def leaveEvent(self, event: QEvent) -> None:

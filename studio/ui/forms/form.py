@@ -197,7 +197,7 @@ def _make_control(binding: Binding, field: Field) -> FieldControl:
         return _CONTROLS.get(widget, typed.LineControl)(binding, field)
     try:
         control: FieldControl = resolve_name(widget)(binding, field)
-    except Exception as error:  # someone else's widget must not take the rest of the form with it
+    except Exception as error:  # Someone else's widget must not take the rest of the form with it.
         return _BrokenControl(binding, field, error)
     return control
 

@@ -66,7 +66,7 @@ class Choice(QComboBox):
         super().focusInEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a field must not change it
+        event.ignore()  # Scrolling past a field must not change it.
 
     def _choose(self, value: Any) -> None:
         if value != self._value:

@@ -35,7 +35,7 @@ class Collector(QTimer):
         self._cpu_times.append(time.thread_time())
         if (
             QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        ):  # it would make a drag stutter
+        ):  # It would make a drag stutter.
             return
         new, _, since_full = gc.get_count()
         # A full collection can take many frames. It waits for an idle window and, as in Python's
@@ -45,4 +45,4 @@ class Collector(QTimer):
             gc.collect()
             self._blocks = sys.getallocatedblocks()
         elif new > _NEW_OBJECTS:
-            gc.collect(1)  # both young generations go, so that neither piles up
+            gc.collect(1)  # Both young generations go, so that neither piles up.

@@ -70,7 +70,7 @@ class Commands(QObject):
         keyboard().interrupt()
         result = self.table[command_id].run()
         if isinstance(result, Coroutine):
-            self._spawn(result)  # it has not started, so there is nothing to refresh
+            self._spawn(result)  # It has not started, so there is nothing to refresh.
         else:
             self.refresh()
 

@@ -59,7 +59,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     result = styled(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role)
     result.setText(text)
     if wrap:
-        result.setMinimumWidth(1)  # one long word must not widen its panel
+        result.setMinimumWidth(1)  # One long word must not widen its panel.
     return result
 
 

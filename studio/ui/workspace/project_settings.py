@@ -32,7 +32,7 @@ def remember_values(target: Target, kind: str, values: dict[str, Any]) -> None:
 
 
 def with_remembered(target: Target, options: Options) -> Options:
-    """For new input only. A stored run may have had other values, and asks for its own."""
+    """Use it for new input only. A stored run may have had other values, and asks for its own."""
     return replace(
         options,
         context=options.context or remembered_values(target, "context") or options.context,

@@ -49,7 +49,7 @@ class Shell(Page):
 
     async def may_run(self) -> bool:
         """Whether the user agrees to this document's code being run."""
-        await self.compile_ahead()  # the question lists what the compiled code reaches
+        await self.compile_ahead()  # The question lists what the compiled code reaches.
         return await self._ask_consent()
 
     async def compile_ahead(self) -> None:
@@ -79,7 +79,7 @@ class Shell(Page):
 
         if self.isVisible():
             resize()
-        else:  # the regions have no true sizes until they are shown
+        else:  # The regions have no true sizes until they are shown.
             QTimer.singleShot(0, self, resize)
 
     def focus_next_region(self) -> None:

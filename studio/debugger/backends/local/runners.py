@@ -86,7 +86,7 @@ class Lease:
                     program.modules([*self.watched, *program.unsaved]),
                 )
             except BaseException:
-                self.runner.kill()  # half of the user's code has run in it
+                self.runner.kill()  # Half of the user's code has run in it.
                 raise
         return self.info
 

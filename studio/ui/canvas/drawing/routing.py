@@ -118,7 +118,7 @@ def line_of(
     lane = route.lane
     for side, (x, _) in ((route.out, start), (route.into, end)):
         if side.dy and abs(lane - x) < 2 * CLEARANCE:
-            lane = x  # a lane that starts almost at its port needs no bend
+            lane = x  # A lane that starts almost at its port needs no bend.
     going = _to_lane(route.out, start, lane, stubs[0])
     coming = _to_lane(route.into, end, lane, stubs[1])
     return list(dict.fromkeys([*going, *reversed(coming)]))
@@ -205,7 +205,7 @@ def _detours(
     beside += [(box.left, box.right) for box in taken if box.top < bottom and top < box.bottom]
     if a != b and abs(a.y - b.y) < (a.height + b.height) / 2:
         middle = (a.x + b.x) / 2
-        beside.append((min(a.x, b.x), max(a.x, b.x)))  # a lane there would be the direct way again
+        beside.append((min(a.x, b.x), max(a.x, b.x)))  # A lane there would be the direct way again.
         if not (request.looped and a.x < b.x) or request.from_above:
             yield RoutePlan(Side.TOP, Side.TOP, middle)
         if not (request.looped and a.x > b.x) and not request.from_above:

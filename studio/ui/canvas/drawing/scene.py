@@ -86,7 +86,7 @@ class Scene:
         for edge_id in edges:
             self._sync_edge(edge_id)
         for card in self.cards.values():
-            card.look = None  # a summary may mention a model, a tool or a subgraph
+            card.look = None  # A summary may mention a model, a tool or a subgraph.
         if self._read_notes() or places or edges:
             self.version += 1
         if places or edges:

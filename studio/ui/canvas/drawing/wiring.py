@@ -214,7 +214,7 @@ def _spread_ports(card: Card) -> Iterator[Wire]:
         if wire.plan:
             if wire.source is card:
                 sides.setdefault(wire.plan.out, {})[wire, 0] = [(wire, 0)]
-            if wire.target is card:  # the arms of a join share one port
+            if wire.target is card:  # The arms of a join share one port.
                 sides.setdefault(wire.plan.into, {}).setdefault(wire.edge.id, []).append((wire, 1))
     for side, ports in sides.items():
         wished = [(0 if len(ends) > 1 else _wish(*ends[0]), ends) for ends in ports.values()]

@@ -21,7 +21,7 @@ from studio.ui.kit.widgets import styled
 _KEY_IN_CODE = re.compile(r"""(?:\bstate(?:\[|\.get\()|\breturn \{(?:.*, *)?)(["'])(\w*)$""")
 _KEY_IN_PROMPT = re.compile(r"(?<!\{)(\{)(\w*)$")
 _POPUP_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
-_jedi_lock = threading.Lock()  # jedi is not safe on several threads at once
+_jedi_lock = threading.Lock()  # jedi is not safe on several threads at once.
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Completion(QObject):
 
 
 def _python_names(code: str, folder: Path | None) -> list[str]:
-    import jedi  # it is slow to import, and most starts never complete a name
+    import jedi  # It is slow to import, and most starts never complete a name.
 
     with _jedi_lock:
         # The project is made here, since jedi would otherwise obey a settings file in the folder.

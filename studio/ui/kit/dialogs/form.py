@@ -135,5 +135,5 @@ class FormDialog(Dialog):
             done, problem = await work(), ""
         except StudioError as error:
             done, problem = False, str(error)
-        if isValid(self):  # it may have been cancelled meanwhile
+        if isValid(self):  # It may have been cancelled meanwhile.
             self.accept() if done else self.complain(problem)

@@ -59,7 +59,7 @@ class Feed(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(24)
-        self.setAutoScroll(False)  # a click on a tall card would move it under the pointer
+        self.setAutoScroll(False)  # A click on a tall card would move it under the pointer.
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.activated.connect(self._activate)
@@ -183,7 +183,7 @@ class Feed(QListView):
         return bar.value(), bar.value() >= bar.maximum() - XS
 
     def _lay_out(self, position: int, at_end: bool) -> None:
-        if not self.isVisible():  # until then it has no true width, and wrapping text is slow
+        if not self.isVisible():  # Until then it has no true width, and wrapping text is slow.
             return
         self.doItemsLayout()
         spare = self.height() - self.contentsSize().height() if self.rests_low else 0

@@ -83,7 +83,7 @@ class FeedModel(QAbstractListModel):
         changed = []
         for number, row in enumerate(rows, start):
             if row == self._items[number].row:
-                self._items[number].row = row  # it looks the same, but has newer callbacks
+                self._items[number].row = row  # It looks the same, but has newer callbacks.
             else:
                 self._items[number] = _MeasuredRow(row)
                 changed.append(number)

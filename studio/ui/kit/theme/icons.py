@@ -32,7 +32,7 @@ def has_glyph(name: str) -> bool:
 @cache
 def _outline(name: str) -> QPainterPath:
     data, codes = _phosphor()
-    face = QRawFont(data, _EM)  # a raw font works only on the thread that made it
+    face = QRawFont(data, _EM)  # A raw font works only on the thread that made it.
     (glyph,) = face.glyphIndexesForString(chr(int(codes.get(name, codes["cube"]), 16)))
     path = face.pathForGlyph(glyph).translated(0, (_EM + face.ascent() - face.descent()) / 2)
     path.setFillRule(Qt.FillRule.WindingFill)

@@ -120,7 +120,7 @@ def _font(wanted: list[str], system: QFont, size: int, weight: int) -> QFont:
     result.setFamilies(
         [
             *filter(QFontDatabase.hasFamily, wanted),
-            QFontInfo(system).family(),  # an alias such as "monospace" would lose to the next
+            QFontInfo(system).family(),  # An alias such as "monospace" would lose to the next.
             *filter(QFontDatabase.hasFamily, _CHINESE),
         ]
     )
