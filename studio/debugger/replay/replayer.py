@@ -72,6 +72,8 @@ class Verdict:
     unused: int
     """How many recorded calls it did not make."""
     ends_alike: bool
+    waits: bool
+    """It has stopped at a question, to which the recording has no answer."""
 
     @property
     def identical(self) -> bool:
@@ -86,6 +88,7 @@ class Verdict:
             keys and Text("The state differs from the recorded one in: {keys}.", keys=keys),
             Text("Recorded calls not made: {n}.", n=self.unused) if self.unused else "",
             "" if self.ends_alike else Text("The recorded run ended in another way."),
+            Text("The recording has no answer to this question.") if self.waits else "",
         )
 
 
@@ -173,7 +176,8 @@ class Replayer:
         old, new = self.recording.branch.ended, self.session.ended
         cut_short = old is None or old.status == "paused"
         alike = cut_short or bool(old and new and old.status == new.status)
-        return Verdict(self.differing_keys(), self.unused(), alike and not self.divergence())
+        waits = bool(new and new.status == "waiting")
+        return Verdict(self.differing_keys(), self.unused(), alike and not self.divergence(), waits)
 
 
 def recording_in(file: Path) -> Recording:

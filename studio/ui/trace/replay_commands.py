@@ -148,8 +148,10 @@ class ReplayCommands(QObject):
             )
             said = sentences(Text("The replay stopped."), differs.message)
             shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
-        elif replayer and ended and ended.status == "done":
-            self._replayer = None
+        elif replayer and ended and (ended.status != "paused" or ended.reason == "static"):
+            # The recording has nothing more to give. After any other pause the replay goes on.
+            if ended.status == "done":
+                self._replayer = None
             verdict = replayer.verdict()
             shell.notify(verdict.text(), "success" if verdict.identical else "warning", key=_NOTICE)
 
