@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -198,10 +197,12 @@ def _keep_recordings(
 
 
 def _latest_results(document: Document, history: History) -> dict[str, dict[str, Any]]:
-    is_stale = functools.cache(Staleness(document, history).is_stale)
+    staleness, latest = Staleness(document, history), Evaluations(history).latest()
+    evaluations = {own.id: own for own in latest.values()}.values()
+    stale = {each.id for each in evaluations if staleness.is_stale(each)}
     return {
-        name: {"status": own.worst().status, "stale": is_stale(own.version)}
-        for name, own in Evaluations(history).latest().items()
+        name: {"status": own.worst().status, "stale": own.id in stale}
+        for name, own in latest.items()
     }
 
 

@@ -23,7 +23,7 @@ from studio.evals.cases import Case, Expectation, cases_file, write_cases, write
 from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
 from studio.protocol.packing import to_json
-from studio.target import RUN_SUFFIX
+from studio.target import RUN_SUFFIX, Outline, Stored
 
 _UUID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
 _MOMENT = r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+\d)?"
@@ -32,13 +32,24 @@ _CHANGING = re.compile(rf"(?<![0-9a-f])(?:({_UUID})|({_MOMENT})|({_SECONDS}))(?!
 
 
 class SavedCases:
-    """Each change reads the file first, so that edits made elsewhere are kept."""
+    """The cases of one graph, in a file that it shares with the other graphs of its program.
+
+    Each change reads the file first, so that edits made elsewhere are kept.
+    """
 
     def __init__(self, document: Document, history: History, file: Path | None = None) -> None:
         self.file = file or cases_file(document.target)
         self._document, self._history = document, history
 
     def read(self, file: Path | None = None) -> list[Case]:
+        cases, target = self._read_all(file), self._document.target
+        stored = {at: _stored(case) for at, case in enumerate(cases) if case.for_graph}
+        asked = list(set(stored.values()))
+        owners = dict(zip(asked, target.owners(asked), strict=True))
+        others = {at for at, each in stored.items() if owners[each] != target.entry}
+        return [case for at, case in enumerate(cases) if at not in others]
+
+    def _read_all(self, file: Path | None = None) -> list[Case]:
         if file is None and not self.file.exists():
             return []
         keys = {name: key.type for name, key in self._document.project.root.state.items()}
@@ -46,14 +57,16 @@ class SavedCases:
 
     def add(self, cases: Sequence[Case]) -> list[Case]:
         """Returns them as they were saved, with names that no other case has."""
-        saved = named([*self.read(), *cases])
+        entry = self._document.target.entry
+        own = (replace(case, for_graph=entry or case.for_graph) for case in cases)
+        saved = named([*self._read_all(), *own])
         self._history.require_project()
         write_cases(self.file, saved)
         return saved[len(saved) - len(cases) :]
 
     def change(self, changed: dict[str, Case | None]) -> None:
         """Replace or remove cases by name."""
-        cases = (changed.get(case.name, case) for case in self.read())
+        cases = (changed.get(case.name, case) for case in self._read_all())
         self._history.require_project()
         write_cases(self.file, named([case for case in cases if case]))
 
@@ -70,6 +83,12 @@ class SavedCases:
         self._history.require_project()
         save_run(self._document, self._history, thread, branch, file)
         return replace(case, recording=file)
+
+
+def _stored(case: Case) -> Stored:
+    """The nodes that a case expects tell its graph, should that be renamed."""
+    paths = (each.value for each in case.expect if each.kind == "path")
+    return Stored(case.for_graph, Outline(frozenset(name for path in paths for name in path)))
 
 
 def save_run(

@@ -120,6 +120,8 @@ class Case:
     notes: str = ""
     comments: dict[str, Any] = field(default_factory=dict)
     """The members of its line whose names begin with #."""
+    for_graph: str = ""
+    """The entry of its graph. A case that names none is for every graph of the file."""
 
     def turns(self) -> list[Turn]:
         answers = list(self.answers)

@@ -13,7 +13,18 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.evals.cases import KINDS, Case, Expectation, answer_of, refuse_unknown
 
-_PARTS = ("name", "input", "then", "answers", "expect", "recording", "context", "config", "notes")
+_PARTS = (
+    "name",
+    "input",
+    "then",
+    "answers",
+    "expect",
+    "recording",
+    "context",
+    "config",
+    "notes",
+    "for_graph",
+)
 _ALSO = {
     "id": "name",
     "inputs": "input",
@@ -104,6 +115,7 @@ class Columns:
             config=parts.get("config"),
             notes=str(parts.get("notes", "")),
             comments={} if as_text else {k: v for k, v in cells if k.startswith("#")},
+            for_graph=str(parts.get("for_graph", "")).strip(),
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:
@@ -184,7 +196,7 @@ def _plain(heading: str) -> str:
 
 
 def _part(part: str, text: str) -> Any:
-    if part in ("name", "notes", "recording"):
+    if part in ("name", "notes", "recording", "for_graph"):
         return text
     if part == "input":
         return _json(text) if re.match(r'\{\s*["}]', text) else text

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import statistics
-from dataclasses import asdict, dataclass, field, is_dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
 from typing import Any, Literal
 
 from studio.core.text import Text
@@ -64,6 +64,8 @@ class Evaluation:
     time: float
     version: str = ""
     results: list[Result] = field(default_factory=list)
+    watched: list[list[str]] = field(default_factory=list)
+    """The path and digest of each file that the runs depended on, and that the version lacks."""
 
     def summary(self) -> Summary:
         judged = [r for r in self.results if r.status not in ("pending", "cancelled")]
@@ -84,15 +86,19 @@ class Evaluation:
     def by_case(self) -> dict[str, Evaluation]:
         cases: dict[str, Evaluation] = {}
         for result in self.results:
-            own = cases.setdefault(
-                result.case, Evaluation(self.id, self.label, self.time, self.version)
-            )
-            own.results.append(result)
+            if result.case not in cases:
+                cases[result.case] = replace(self, results=[])
+            cases[result.case].results.append(result)
         return cases
 
     def as_data(self) -> dict[str, Any]:
-        summary = self.summary()
-        return {**asdict(self), "summary": {**asdict(summary), "score": summary.score}}
+        summary, data = self.summary(), asdict(self)
+        del data["watched"]
+        return {**data, "summary": {**asdict(summary), "score": summary.score}}
+
+
+def case_thread(evaluation_id: str, case: int = 1, attempt: int = 1) -> str:
+    return f"{CASE_THREADS}{evaluation_id}:{case}.{attempt}"
 
 
 def _total(values: list[Any]) -> Any:
@@ -113,7 +119,7 @@ def _revived(data: dict[str, Any]) -> Any:
 
 
 class Evaluations:
-    """The stored evaluations of one graph."""
+    """The stored evaluations of one graph. Each belongs to the graph that has its threads."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -123,7 +129,8 @@ class Evaluations:
 
     def ids(self) -> list[str]:
         """The evaluations' ids, newest first."""
-        return sorted((file.stem for file in self._folder.glob("*.json")), reverse=True)
+        found = sorted((file.stem for file in self._folder.glob("*.json")), reverse=True)
+        return [each for each in found if not self._history.is_foreign(case_thread(each))]
 
     def read(self, evaluation_id: str) -> Evaluation | None:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):

@@ -57,6 +57,10 @@ class RunnerPool:
         """Stop handing out a runner that hangs. It is ended once its other cases are done."""
         self._leases = {key: kept for key, kept in self._leases.items() if kept is not lease}
 
+    def watched(self) -> set[tuple[str, str]]:
+        """Each file that a runner has depended on, with every digest that it was seen to have."""
+        return {each for lease in self._all for each in lease.watched.items()}
+
     def close(self) -> None:
         for lease in self._all:
             lease.runner.kill()

@@ -15,14 +15,14 @@ from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import recording_in
 from studio.debugger.session import Session
-from studio.debugger.threads.history import CASE_THREADS, History
+from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
 from studio.documents import Document
 from studio.evals import prompts
 from studio.evals.cases import Case
 from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
-from studio.evals.results import Evaluation, Evaluations, Result
+from studio.evals.results import Evaluation, Evaluations, Result, case_thread
 from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
@@ -62,13 +62,14 @@ class Evaluator:
         now = time.time()
         self.evaluation = Evaluation(f"{int(now * 1000):011x}{uuid.uuid4().hex[:3]}", label, now)
         self._jobs: list[Job] = [
-            (case, Result(case.name, n + 1, f"{CASE_THREADS}{self.evaluation.id}:{at}.{n + 1}"))
+            (case, Result(case.name, n + 1, case_thread(self.evaluation.id, at, n + 1)))
             for at, case in enumerate(cases, 1)
             for n in range(plan.repeat)
         ]
         self.evaluation.results = [result for _, result in self._jobs]
         self._recordings: dict[Path, Recording | StudioError] = {}
         self._replay_program = self._program
+        self._versioned: list[str] = []
         self._ended: dict[str, str] = {}
         self._interrupted_plays: dict[str, Play] = {}
         self._work: asyncio.Future[None] | None = None
@@ -88,10 +89,20 @@ class Evaluator:
                 raise
         finally:
             self._pool.close()
+            self.evaluation.watched = self._watched()
             for result in self.evaluation.results:
                 result.status = "cancelled" if result.status == "pending" else result.status
             await asyncio.to_thread(self._keep)
         return self.evaluation
+
+    def _watched(self) -> list[list[str]]:
+        """Paths in the folder are relative, so that it can be moved."""
+        target = self._program.target
+        known = {target.file, *(target.folder / name for name in self._versioned)}
+        files = ((Path(file), digest) for file, digest in self._pool.watched())
+        return sorted(
+            [_path_in(target.folder, file), digest] for file, digest in files if file not in known
+        )
 
     def _keep(self) -> None:
         self._history.close_threads(
@@ -154,6 +165,7 @@ class Evaluator:
                 if not self.evaluation.version:
                     self._history.keep_version(lease.version)
                     self.evaluation.version = lease.version.hash
+                    self._versioned = list(lease.version.files)
                 try:
                     if isinstance(recording, StudioError):
                         raise recording
@@ -186,6 +198,10 @@ class Evaluator:
     def _fail(self, result: Result, message: str) -> None:
         result.status, result.message = "error", message
         self._on_result(result)
+
+
+def _path_in(folder: Path, file: Path) -> str:
+    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
 
 
 def _variant(document: Document, history: History, plan: CasePlan) -> tuple[Program, str]:

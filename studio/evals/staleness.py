@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import functools
+import hashlib
+from pathlib import Path
 
 from studio.core.errors import StudioError
 from studio.debugger.threads.history import History
 from studio.documents import Document
 from studio.documents.files import read_if_present
+from studio.evals.results import Evaluation
 from studio.evals.versions import Versions
 
 
@@ -22,8 +25,25 @@ class Staleness:
         if self._version(digest) and self._document.target.is_project:
             self._code(digest)
 
-    def is_stale(self, digest: str) -> bool:
+    def is_stale(self, evaluation: Evaluation) -> bool:
         """Unsaved edits count. In a drawn project only the code does, so a card may be moved."""
+        folder = self._document.target.folder
+        return self._differs(evaluation.version) or any(
+            self._digest(folder / name) != digest for name, digest in evaluation.watched
+        )
+
+    def files(self, evaluation: Evaluation) -> list[Path]:
+        """The files besides the graph's own whose change makes the evaluation stale."""
+        version = self._version(evaluation.version)
+        names = [*(version.files if version else ()), *(name for name, _ in evaluation.watched)]
+        return [self._document.target.folder / name for name in names]
+
+    def _digest(self, file: Path) -> str:
+        edited = {} if self._document.target.is_project else self._document.texts()
+        data = edited[file] if file in edited else read_if_present(file)
+        return "" if data is None else hashlib.sha256(data).hexdigest()
+
+    def _differs(self, digest: str) -> bool:
         document, target = self._document, self._document.target
         if (version := self._version(digest)) is None:
             return True

@@ -149,6 +149,13 @@ class History:
             rows = db.execute(query, {**given, "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
 
+    def is_foreign(self, thread_id: str) -> bool:
+        """Whether the thread belongs to another graph of the target's file."""
+        if not (self._connection or self.file.exists()):
+            return False
+        with self.database() as db:
+            return self._ownership.threads(db, thread_id).get(thread_id, self.owner) != self.owner
+
     def blank(self, thread_id: str) -> Thread:
         thread = Thread(thread_id, "", functools.partial(self._read, thread_id), self.secrets)
         with self._lock:

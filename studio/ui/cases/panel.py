@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QSplitter, QWidget
 
@@ -53,10 +53,12 @@ class CasesPanel(QWidget):
         self._results: dict[str, Evaluation] = {}
         self._staleness = Staleness(shell.workspace.document, self._session.history)
         self._stale: set[str] = set()
-        """The versions among the results that the graph no longer is."""
+        """The ids of the evaluations since which the graph has changed."""
         self._after_edits = QTimer(self, singleShot=True, interval=300)
         self._after_edits.timeout.connect(lambda: self._do(self._mark_stale))
         shell.workspace.changed.connect(self._check_soon)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(self._check_soon)
         self.evaluating.changed.connect(self._check_soon)
         self._unreadable = ""
         self._file_in_use = asyncio.Lock()
@@ -110,7 +112,7 @@ class CasesPanel(QWidget):
         """Show the cases, with the results of the last time that they ran."""
         await self.reload()
         kept, evaluating = Evaluations(self._session.history), self.evaluating
-        if not evaluating.evaluations and (ids := kept.ids()):
+        if not evaluating.evaluations and (ids := await asyncio.to_thread(kept.ids)):
             last = await asyncio.to_thread(kept.read, ids[0])
             if last and not evaluating.evaluations:
                 evaluating.show([last])
@@ -120,15 +122,19 @@ class CasesPanel(QWidget):
             self._after_edits.start()
 
     async def _mark_stale(self) -> None:
-        versions = {own.version for own in self._results.values() if own.version}
-        for version in versions:
+        begun = {own.id: own for own in self._results.values() if own.version}.values()
+        for version in {each.version for each in begun}:
             await asyncio.to_thread(self._staleness.prepare, version)
         await self._shell.compile_ahead()
-        self._stale = set(filter(self._staleness.is_stale, versions))
+        # A file that is saved by replacing it has to be watched anew.
+        files = {str(file) for each in begun for file in self._staleness.files(each)}
+        if unwatched := files - set(self._watcher.files()):
+            self._watcher.addPaths(sorted(unwatched))
+        self._stale = {each.id for each in begun if self._staleness.is_stale(each)}
         self._show_results()
 
     def _is_stale(self, case: Case) -> bool:
-        return (own := self._results.get(case.name)) is not None and own.version in self._stale
+        return (own := self._results.get(case.name)) is not None and own.id in self._stale
 
     def _commands(self) -> list[Command]:
         save, run = partial(self._do, self._save_run), partial(self._do, self._run_all)
