@@ -43,7 +43,11 @@ class QuestionCard(QFrame):
             root = {**root, **schema, "properties": rest}
             root.pop("$ref", None)
         self._deciding = deciding
-        self._form = None if choices and not deciding else SchemaForm(root, tr("Answer"))
+        # A class, whose schema has a title, applies its own defaults. Nothing applies those of a
+        # schema that was written by hand, so they are drafts of the answer.
+        drafts = "title" not in schema
+        needs_form = deciding or not choices
+        self._form = SchemaForm(root, tr("Answer"), drafts=drafts) if needs_form else None
         buttons = row(None)
         if self._form:
             layout.addWidget(self._form)

@@ -77,8 +77,8 @@ class OptionsForm(QWidget):
             form.submitted.connect(self.submitted)
         self.setLayout(layout)
 
-    def apply(self, with_defaults: bool = False) -> None:
-        """Defaults are left out, so that resuming after a restart need not ask for them."""
+    def apply(self, asked_again: bool = False) -> None:
+        """If a stored run has `asked_again` for its context, an empty form means the defaults."""
         context = _named(tr("Context"), self._context)
         config = _named(tr("Config values"), self._config)
         kept = {
@@ -87,13 +87,11 @@ class OptionsForm(QWidget):
         }
         for kind, values in kept.items():
             remember_values(self._session.target, kind, values)
-        if isinstance(self._context, SchemaForm) and not with_defaults:
-            context = dict(
-                item for item in context.items() if item not in self._context.defaults.items()
-            )
+        has_defaults = isinstance(self._context, SchemaForm) and self._context.defaults
+        given = context if context or (asked_again and has_defaults) else None
         session, limit = self._session, self._limit.value()
         session.options = replace(
-            session.options, context=context or None, config=config or None, max_steps=limit
+            session.options, context=given, config=config or None, max_steps=limit
         )
 
     def _tick(self, kind: str, name: str = "") -> QCheckBox:
@@ -136,7 +134,7 @@ async def ask_options(page: Page, session: Session, reason: StudioError) -> bool
     options = OptionsForm(session, session.info.context_schema if session.info else None)
 
     async def apply() -> bool:
-        options.apply(with_defaults=True)
+        options.apply(asked_again=True)
         return True
 
     dialog.form.addWidget(options)

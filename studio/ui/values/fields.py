@@ -16,6 +16,7 @@ from studio.protocol.packing import to_json
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import row
+from studio.ui.values.shapes import clipped
 
 Schema = Mapping[str, Any]
 UNSET: Any = object()
@@ -77,6 +78,7 @@ class ValueField(QWidget):
 
     def __init__(self, name: str, control: QWidget, *others: QWidget) -> None:
         super().__init__()
+        self._control = control
         control.setAccessibleName(name)
         self.setFocusProxy(control)
         layout = row(control, *others)
@@ -93,6 +95,14 @@ class ValueField(QWidget):
 
     def set_value(self, value: Any) -> None:
         raise NotImplementedError
+
+    def show_default(self, default: Any) -> None:
+        """Name the default while the control is empty, without making it the value."""
+        hint = tr("default: {value}", value=clipped(to_json(default), 60))
+        if isinstance(self._control, QComboBox):
+            self._control.setItemText(0, hint)
+        elif isinstance(self._control, Composer):  # A secret's default stays unseen.
+            self._control.setPlaceholderText(hint)
 
 
 class TextField(ValueField):

@@ -38,8 +38,13 @@ class SchemaForm(QWidget):
         name: str,
         notes: dict[str, str] | None = None,
         beside: Callable[[str, Schema], QWidget | None] | None = None,
+        drafts: bool = False,
     ) -> None:
-        """`beside` may give a control for the right end of a property's title."""
+        """`beside` may give a control for the right end of a property's title.
+
+        A default is only a hint: sent as a value, it would go through a reducer, or overwrite
+        what a thread holds. With `drafts`, the defaults are filled in for the user to edit.
+        """
         super().__init__()
         root, schema = schema, resolved(schema, schema)
         self._required = set(schema.get("required", ()))
@@ -64,7 +69,7 @@ class SchemaForm(QWidget):
             layout.addWidget(titled(title, field, ", ".join(filter(None, note)), about, control))
             if part.get("default") is not None:
                 self.defaults[key] = part["default"]
-                field.set_value(part["default"])
+                (field.set_value if drafts else field.show_default)(part["default"])
         fields = [self._single] if self._single else list(self.fields.values())
         for field in fields:
             field.submitted.connect(self.submitted)
@@ -92,10 +97,14 @@ class SchemaForm(QWidget):
         return values
 
     def can_hold(self, value: Any) -> bool:
-        """Whether the controls keep a value as it is. They lose empty texts and older messages."""
+        """Whether the controls keep a value as it is.
+
+        They lose empty texts, older messages, and a `None` that stands in for a default.
+        """
         parts = value.items() if isinstance(value, dict) and not self._single else ()
         return not any(
             part == ""
+            or (part is None and key in self.defaults)
             or (
                 isinstance(self.fields.get(key), MessageField)
                 and isinstance(part, list)
@@ -109,4 +118,4 @@ class SchemaForm(QWidget):
             self._single.set_value(value)
         elif isinstance(value, dict):
             for key, field in self.fields.items():
-                field.set_value(value.get(key, self.defaults.get(key, UNSET)))
+                field.set_value(value.get(key, UNSET))
