@@ -66,6 +66,8 @@ class Evaluation:
     results: list[Result] = field(default_factory=list)
     watched: list[list[str]] = field(default_factory=list)
     """The path and digest of each file that the runs depended on, and that the version lacks."""
+    graph: str = ""
+    """Its owner at the time. Its threads know better, but a case that never began has none."""
 
     def summary(self) -> Summary:
         judged = [r for r in self.results if r.status not in ("pending", "cancelled")]
@@ -93,12 +95,12 @@ class Evaluation:
 
     def as_data(self) -> dict[str, Any]:
         summary, data = self.summary(), asdict(self)
-        del data["watched"]
+        del data["watched"], data["graph"]
         return {**data, "summary": {**asdict(summary), "score": summary.score}}
 
 
-def case_thread(evaluation_id: str, case: int = 1, attempt: int = 1) -> str:
-    return f"{CASE_THREADS}{evaluation_id}:{case}.{attempt}"
+def thread_prefix(evaluation_id: str) -> str:
+    return f"{CASE_THREADS}{evaluation_id}:"
 
 
 def _total(values: list[Any]) -> Any:
@@ -119,7 +121,7 @@ def _revived(data: dict[str, Any]) -> Any:
 
 
 class Evaluations:
-    """The stored evaluations of one graph. Each belongs to the graph that has its threads."""
+    """The stored evaluations of one graph."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -130,7 +132,13 @@ class Evaluations:
     def ids(self) -> list[str]:
         """The evaluations' ids, newest first."""
         found = sorted((file.stem for file in self._folder.glob("*.json")), reverse=True)
-        return [each for each in found if not self._history.is_foreign(case_thread(each))]
+        return list(filter(self._is_own, found))
+
+    def _is_own(self, evaluation_id: str) -> bool:
+        owner = self._history.owner_of(thread_prefix(evaluation_id))
+        if owner is None and (evaluation := self.read(evaluation_id)):
+            owner = evaluation.graph
+        return not owner or owner == self._history.owner
 
     def read(self, evaluation_id: str) -> Evaluation | None:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
@@ -157,5 +165,5 @@ class Evaluations:
         self._history.require_project()
         write_file(self._folder / f"{evaluation.id}.json", data)
         for old in self.ids()[KEPT:]:
-            self._history.delete_all(f"{CASE_THREADS}{old}:")
+            self._history.delete_all(thread_prefix(old))
             (self._folder / f"{old}.json").unlink(missing_ok=True)

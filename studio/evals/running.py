@@ -22,7 +22,7 @@ from studio.evals import prompts
 from studio.evals.cases import Case
 from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
-from studio.evals.results import Evaluation, Evaluations, Result, case_thread
+from studio.evals.results import Evaluation, Evaluations, Result, thread_prefix
 from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.versions import CURRENT, Versions
@@ -61,8 +61,9 @@ class Evaluator:
         self._scorer = Scorer(document, self._pool, plan.concurrency)
         now = time.time()
         self.evaluation = Evaluation(f"{int(now * 1000):011x}{uuid.uuid4().hex[:3]}", label, now)
+        self.evaluation.graph = self._history.owner
         self._jobs: list[Job] = [
-            (case, Result(case.name, n + 1, case_thread(self.evaluation.id, at, n + 1)))
+            (case, Result(case.name, n + 1, f"{thread_prefix(self.evaluation.id)}{at}.{n + 1}"))
             for at, case in enumerate(cases, 1)
             for n in range(plan.repeat)
         ]

@@ -57,6 +57,17 @@ def test_each_graph_of_a_file_has_its_own_cases_and_results(tmp_path):
     assert listed(graph) == {"any": "passed"}
 
 
+def test_a_case_that_never_began_has_its_error_in_one_graph_only(tmp_path):
+    file = write_program(tmp_path, TWO)
+    lost = {"name": "lost", "input": {"n": 1}, "recording": "gone.sgrun"}
+    lines = map(json.dumps, [lost, {"name": "fine", "input": {"n": 1}}])
+    (tmp_path / "agent.cases.jsonl").write_text("\n".join(lines))
+    for options in ([], ["--case", "lost"]):
+        assert sgstudio("test", f"{file}:payer", *options).status == 1
+    assert listed(f"{file}:payer") == {"lost": "error", "fine": "passed"}
+    assert listed(f"{file}:graph") == {"lost": None, "fine": None}
+
+
 def test_a_result_is_stale_while_any_file_that_it_depended_on_differs(tmp_path):
     (folder := tmp_path / "before").mkdir()
     (folder / "template").write_text("Be brief.")

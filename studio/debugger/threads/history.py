@@ -149,12 +149,14 @@ class History:
             rows = db.execute(query, {**given, "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
 
-    def is_foreign(self, thread_id: str) -> bool:
-        """Whether the thread belongs to another graph of the target's file."""
+    def owner_of(self, prefix: str) -> str | None:
+        """The present owner of the threads whose ids begin so, if there are any."""
         if not (self._connection or self.file.exists()):
-            return False
+            return None
         with self.database() as db:
-            return self._ownership.threads(db, thread_id).get(thread_id, self.owner) != self.owner
+            query = "SELECT id, graph FROM threads WHERE id >= ?1 AND id < ?1 || '~' LIMIT 1"
+            row = db.execute(query, (prefix,)).fetchone()
+            return self._ownership.threads(db, row[0]).get(row[0], str(row[1])) if row else None
 
     def blank(self, thread_id: str) -> Thread:
         thread = Thread(thread_id, "", functools.partial(self._read, thread_id), self.secrets)
