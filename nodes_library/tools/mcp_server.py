@@ -33,8 +33,8 @@ with suppress_langchain_beta_warning():
 """
 _QUIET = """\
 def hide_keys_in_errors(tools: list) -> list:
-    for tool in tools:
-        tool.handle_tool_error = lambda error: {without_keys}(str(error))
+    for each in tools:
+        each.handle_tool_error = lambda error: {without_keys}(str(error))
     return tools
 """
 

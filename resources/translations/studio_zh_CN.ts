@@ -4644,6 +4644,10 @@
             <translation>录制中没有它。</translation>
         </message>
         <message>
+            <source>The recording has no answer to this question.</source>
+            <translation>录制中没有这个问题的回答。</translation>
+        </message>
+        <message>
             <source>The repair for {name} must be one of: {choices}.</source>
             <translation>{name} 的修复方式必须是以下之一：{choices}。</translation>
         </message>
@@ -5958,6 +5962,10 @@
         <message>
             <source>default</source>
             <translation>默认值</translation>
+        </message>
+        <message>
+            <source>default: {value}</source>
+            <translation>默认值：{value}</translation>
         </message>
         <message>
             <source>does not contain</source>

@@ -142,7 +142,7 @@ class Driver:
             await self._prepare(needs)
             return await self._act(act)
         except StudioError as error:
-            if error.code == ErrorCode.INTERPRETER and error.values.get("python") != sys.executable:
+            if error.code == ErrorCode.INTERPRETER and self._has_own_python():
                 offer = f"To run it with the editor's own Python, add --python {sys.executable}"
                 return self.report.not_started(error.code, Failure(f"{error} {offer}"))
             if error.code in _NOT_STARTED:
@@ -162,6 +162,9 @@ class Driver:
             raise
         finally:
             await self.session.close()
+
+    def _has_own_python(self) -> bool:
+        return (self.session.runners.python or find_python(self._target)) != sys.executable
 
     async def _act(self, act: Callable[[Driver], Awaitable[int]]) -> int:
         try:

@@ -38,7 +38,7 @@ class ErrorCode(StrEnum):
     UNSUPPORTED = "unsupported"
     """The place where the thread is kept cannot do that."""
     INTERPRETER = "interpreter"
-    """The Python in `python` cannot run graphs, though the editor's own can."""
+    """The chosen Python cannot run the graph, though the editor's own may."""
     MISSING_KEY = "missing-key"
     """An API key that the program needs is not set."""
     LOAD = "load"

@@ -18,7 +18,7 @@ from urllib.parse import quote, quote_plus, unquote
 SECRET_NAME = re.compile(
     r"(^|_)(key|auth|authorization|pass|pwd|pat|sk|sig|signature|appid|cookie)(_|\d*$)"
     r"|(apikey|token|secret|password|passwd|passphrase|credential)(_|\d*$)"
-    r"|(keys|secrets|passwords|credentials|api_tokens)$"
+    r"|(keys|secrets|passwords|credentials|api_tokens)(_\d+)*$"
 )
 PUBLIC_NAME = re.compile(
     r"(^|_)(ids?|uuid|model|deployment|version|commit|sha\d*|md5|hash|etag|match|user|tenant|org"

@@ -1,5 +1,7 @@
 """Programs as people write them for `invoke()` keep their meaning under the debugger."""
 
+from collections import Counter
+
 import pytest
 
 from studio.core.errors import StudioError
@@ -21,6 +23,7 @@ def test_a_stop_inside_the_users_try_block_takes_no_fallback(debug):
     for node in ("careful", "blunt"):
         debugger.release()
         assert debugger.next == [f"{node}/y"]
+        debugger.session.may_restart_node = True
         debugger.go()
     assert (debugger.values["log"], debugger.printed) == (["x", "y"] * 2, "")
 
@@ -39,6 +42,7 @@ def test_task_calls_are_stepped_across_commands_and_count_towards_the_limit(debu
     debugger.run({"n": 3}, "into")
     for _ in range(3):
         debugger.release()
+        debugger.session.may_restart_node = True
         debugger.go("into")
     assert debugger.values["log"] == [0, 2, 4]
     debugger.fresh().options.max_steps = 10
@@ -60,9 +64,11 @@ def test_a_node_may_call_any_of_several_subgraphs(debug, tmp_path):
     assert debugger.next == ["call/y"]
     file = tmp_path / "agent.py"
     file.write_text(file.read_text().replace('"y"', '"z"'))
+    debugger.session.may_restart_node = True
     debugger.go()
     assert "has no “y” now. Fork before “call”" in debugger.ended.error.message
     file.write_text(file.read_text().replace('"z"', '"y"'))
+    debugger.session.may_restart_node = True
     debugger.go()
     assert debugger.values["log"] == ["x", "yes", "y"]
 
@@ -172,6 +178,7 @@ def test_an_answer_outlives_a_pause_inside_its_node(debug):
     debugger.answer("Ada", pace="into")
     assert debugger.held == ["ask/x"]
     debugger.release()
+    debugger.session.may_restart_node = True
     debugger.go()
     assert debugger.values == {"value": "Ada", "log": ["x", "y"]}
 
@@ -210,14 +217,14 @@ def test_a_run_past_its_recursion_limit_resumes_with_a_new_one(shapes):
     assert "GraphRecursionError" in shapes.ended.error.message and shapes.values["n"] == 12
 
 
-def test_what_comes_back_changed_is_reported_and_the_rest_comes_back_whole(debug, tmp_path):
+def test_values_come_back_whole_in_a_new_runner(debug, tmp_path):
     (tmp_path / "later.py").write_text("import enum\nclass Colour(str, enum.Enum): RED = 'red'")
     debugger = debug("""
         from collections import Counter
         def make(state):
             from later import Colour
             return {"value": Counter("aa"), "n": 2**70, "log": [Colour.RED]}
-        def look(state): return {"value": repr([state["n"], state["log"]])}
+        def look(state): return {"value": repr([state["n"], state["log"], state["value"]])}
         graph = chain(make, look).compile()
     """)
     debugger.run({}, "step")
@@ -225,10 +232,8 @@ def test_what_comes_back_changed_is_reported_and_the_rest_comes_back_whole(debug
     debugger.stop()
     debugger.runners.drop_current()
     debugger.go()
-    assert debugger.values["value"] == f"[{2**70}, [<Colour.RED: 'red'>]]"
-    assert [text for *_, text in debugger.notices] == [
-        "In “value”, a Counter comes back as a dict."
-    ]
+    assert debugger.values["value"] == f"[{2**70}, [<Colour.RED: 'red'>], {Counter('aa')!r}]"
+    assert debugger.notices == []
 
 
 def test_input_is_as_free_as_langgraph_lets_it_be_but_an_edit_keeps_its_type(debug):

@@ -124,7 +124,7 @@ def test_every_unanswered_copy_outlives_edits_saves_and_quitting(ui, mouse):
             ui.editor.notices.dismiss(key)
     mouse.connect("START", "END")
     ui.press("Ctrl+S")
-    ui.until(lambda: saved(ui) != ONE)
+    ui.until(lambda: saved(ui) != ONE and not ui.editor.saving.unsaved)
     ui.window.close()
     ui.until(ui.window.closed.is_set)
     ui.start(ui.folder)

@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 import traceback
 from pathlib import Path
 from typing import Any
@@ -95,12 +96,15 @@ class _ScratchFiles:
 
     def __init__(self) -> None:
         self._open = io.open
+        self._lock = threading.RLock()
+        """Tools run on several threads at once."""
         self._copies: dict[Path, Path] = {}
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def open(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
         if running_tool.get() and not isinstance(file, int) and not options.get("opener"):
-            file = self._copy_of(Path(os.fsdecode(file)).absolute(), mode) or file
+            with self._lock:
+                file = self._copy_of(Path(os.fsdecode(file)).absolute(), mode) or file
         return self._open(file, mode, *args, **options)
 
     def _copy_of(self, file: Path, mode: str) -> Path | None:
