@@ -23,7 +23,8 @@ from studio.model.records import (
     StateKey,
 )
 from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
-from studio.source.reader.graph_code import REVEALED
+
+REVEALED = Text("Only a run shows this part, so it cannot be edited here.")
 
 
 def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bool) -> None:

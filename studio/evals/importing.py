@@ -14,8 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.evals.cases import Case
@@ -69,6 +67,8 @@ def _read_text(file: Path) -> str:
             ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
         ) from None
     refuse_too_large(file, size=len(data))
+    import chardet  # It is slow to import, and most starts read no table.
+
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     with contextlib.suppress(UnicodeError):
         if found["encoding"]:

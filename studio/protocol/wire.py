@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 import struct
+from collections.abc import Callable
 from typing import Any, ClassVar, dataclass_transform
 
 import ormsgpack
@@ -19,7 +20,7 @@ _SURROGATE = re.compile(r"\\ud[89a-f]")
 _LENGTH = struct.Struct(">I")
 MAX_FRAME = 1 << 30
 
-_types: dict[str, type[Message]] = {}
+_types: dict[str, Callable[..., Message]] = {}
 
 
 class WireError(ValueError):
@@ -47,7 +48,12 @@ class Message:
         cls._tag, cls._order = tag or f".{cls.__name__}", fields.split() if tag else names
         if sorted(cls._order) != sorted(names) or cls._tag in _types:
             raise TypeError(f"{cls.__name__} needs a tag of its own, and must list each field")
-        _types[cls._tag] = cls
+        # Nearly every class declares its fields in the stored order, and is quickest built so.
+        _types[cls._tag] = cls if cls._order == names else cls._from_stored
+
+    @classmethod
+    def _from_stored(cls, *fields: Any) -> Message:
+        return cls(**dict(zip(cls._order[: len(fields)], fields, strict=True)))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
@@ -135,5 +141,4 @@ def _unwrap(code: int, data: bytes) -> object:
         return tuple(parts)
     if code == _TEXT:
         return Text(parts[0], **parts[1])
-    kind, fields = _types[parts[0]], parts[1:]
-    return kind(**dict(zip(kind._order[: len(fields)], fields, strict=True)))
+    return _types[parts[0]](*parts[1:])

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.records import END, START, TERMINALS
 from studio.source.reader.outcomes import Outcomes
@@ -23,7 +22,6 @@ from studio.source.reader.values import (
 SOURCE = "source"
 """The kind of every hand-written node and router."""
 
-REVEALED = Text("Only a run shows this part, so it cannot be edited here.")
 
 PATH_MAP = ("path_map", "conditional_edge_mapping")
 

@@ -37,7 +37,8 @@ def main(target: Target | str | None) -> int:
     gc.disable()  # The window's `Collector` takes over.
     # Once Qt is loaded, it reads the source of every module that is imported, so the layers below
     # the window go first. Qt itself must wait until its libraries have been checked.
-    importlib.import_module("studio.documents")
+    for layer in ("studio.documents", "studio.evals.running", "studio.compiler.package"):
+        importlib.import_module(layer)
     from studio.ui.app.window import run
 
     run(target)
