@@ -44,7 +44,9 @@ def test_a_shape_that_is_let_go_after_every_step_gives_langgraphs_result(shapes,
         shapes.open_thread(shapes.thread.id)
         if shapes.status in ("done", "error"):
             break
-        shapes.go("into", answers={each.id: reply(each) for each in shapes.moment.questions})
+        # A plain run can be answered only once the tasks beside the question have finished.
+        asked = shapes.moment.questions if shapes.status == "waiting" else []
+        shapes.go("into", answers={each.id: reply(each) for each in asked})
     assert facts(shapes) == expected
 
 
