@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import resources
+from importlib.util import resolve_name
 
 from studio.model.kinds import Action, Code, Part, holds_messages, identifier, literal
 
@@ -15,15 +16,18 @@ QUESTIONS = {"langgraph": "langgraph>=1.3.2,<2"}
 
 
 @cache
-def _helper_source(file: str) -> str:
-    return resources.files(__package__).joinpath("helpers", f"{file}.py").read_text("utf-8")
+def _helper_source(module: str) -> str:
+    file = f"{module.replace('.', '/')}.py"
+    return resources.files(__package__).joinpath("helpers", file).read_text("utf-8")
 
 
-def helper(code: Code, file: str, name: str) -> str:
-    """Copy `helpers/FILE.py` and its own helpers into the module, and return a name in it."""
-    source = _helper_source(file)
-    for line, other, needed in re.findall(r"(?m)^(from \.(\w+) import (\w+)\n)", source):
-        source = re.sub(rf"\b{needed}\b", helper(code, other, needed), source.replace(line, ""))
+def helper(code: Code, module: str, name: str) -> str:
+    """Copy a module of `helpers` and its own helpers into the code, and return a name in it."""
+    source, package = _helper_source(module), f"helpers.{module}".rpartition(".")[0]
+    for line, relative, names in re.findall(r"(?m)^(from (\.[\w.]+) import ([\w, ]+)\n)", source):
+        source, other = source.replace(line, ""), resolve_name(relative, package).partition(".")[2]
+        for needed in names.split(", "):
+            source = re.sub(rf"\b{needed}\b", helper(code, other, needed), source)
     return code.helper(source, name)
 
 

@@ -60,7 +60,9 @@ def tuning(part: Part) -> list[str]:
 def guard(part: Part, code: Code, *options: str) -> str:
     """The argument that makes a reply which was cut short an error."""
     options += ("may_be_cut=True",) if part["max_tokens"] else ()
-    return f"callbacks=[{helper(code, 'whole_replies', 'WholeReplies')}({', '.join(options)})]"
+    return (
+        f"callbacks=[{helper(code, 'models.whole_replies', 'WholeReplies')}({', '.join(options)})]"
+    )
 
 
 def write_model(part: Part, code: Code, maker: str, arguments: list[str]) -> str:

@@ -82,7 +82,7 @@ class Scripted(ResourceKind):
         yield from _unknown_tools(part)
 
     def write(self, part: Part, code: Code) -> str:
-        model = helper(code, "scripted", "ScriptedModel")
+        model = helper(code, "models.scripted", "ScriptedModel")
         name, lines = code.name(identifier(f"{part.name} model")), []
         for row in part.rows("replies"):
             reply = {key: row[key] for key in ("when", "text", "tool") if row[key]}

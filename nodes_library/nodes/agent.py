@@ -84,7 +84,7 @@ class Agent(Chat):
         result, returns = update({output: value}), "dict"
         if part.routes:
             returns = imported(code, "langgraph.types", "Command")
-            result = f"{returns}(update={result}, goto={helper(code, 'handoff', 'handed_to')}(new))"
+            result = f"{returns}(update={result}, goto={helper(code, 'tools.handoff', 'handed_to')}(new))"
         body += [
             f"messages = {shared.conversation(part, code)}",
             f"result = {invoke(agent, update({'messages': 'messages'}), tools.is_async)}",
@@ -96,12 +96,12 @@ class Agent(Chat):
     def _middleware(self, part: Part, code: Code, is_async: bool) -> Iterable[str]:
         module = "langchain.agents.middleware"
 
-        yield f"{helper(code, 'call_limit', 'CallLimit')}({part['max_calls']})"
+        yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
         if part["fallback"]:
             fallback = code.resource("models", part["fallback"]).expression
             yield f"{imported(code, module, 'ModelFallbackMiddleware')}({fallback})"
         if names := needing_approval(part):
-            gate = helper(code, "tool_approval", "ToolApproval")
+            gate = helper(code, "tools.tool_approval", "ToolApproval")
             method = "arun" if is_async else "run"
             guarded = tool_list(part, code, names).expression
             yield f"{imported(code, module, 'wrap_tool_call')}({gate}({guarded}).{method})"
@@ -114,4 +114,4 @@ class Agent(Chat):
             names.add(stem)
             description = jump["description"] or f"Hand the conversation to {jump.label}."
             arguments = f"{literal(name)}, {code.target(jump.target)}, {literal(description)}"
-            yield f"{helper(code, 'handoff', 'handoff_tool')}({arguments})"
+            yield f"{helper(code, 'tools.handoff', 'handoff_tool')}({arguments})"

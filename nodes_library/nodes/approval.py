@@ -87,7 +87,7 @@ class Approval(AskingKind):
             extras.append('comment={"type": "string", "default": ""}')
             values[part["comment"]] = 'answer["comment"]'
         arguments = ", ".join([code.prompt(part["question"]), *extras])
-        ask = helper(code, "approval", "ask_approval")
+        ask = helper(code, "tools.approval", "ask_approval")
         return function(part, code, [f"answer = {ask}({arguments})", f"return {update(values)}"])
 
 

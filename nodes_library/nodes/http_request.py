@@ -91,7 +91,7 @@ class HttpRequest(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         url = part["url"].strip()
-        escape = "" if _whole(url) else f"{helper(code, 'web', 'in_url')}({{}})"
+        escape = "" if _whole(url) else f"{helper(code, 'tools.web', 'in_url')}({{}})"
         arguments = [literal(part["method"]), code.prompt(url, escape)]
         for field in ("headers", "query"):
             if pairs := shared.pairs(part, field, code, code.prompt):
@@ -100,7 +100,7 @@ class HttpRequest(NodeKind):
             body = shared.pairs(part, "body", code, lambda text: _json(text, code))
             arguments.append(f"json={update(body)}")
         arguments += shared.request_options(part, code)
-        call = f"{helper(code, 'web', 'send_request')}({', '.join(arguments)})"
+        call = f"{helper(code, 'tools.web', 'send_request')}({', '.join(arguments)})"
         if not (key := part["output"]):
             return function(part, code, [call, "return {}"])
         is_text = base_type(part, key) == "str"

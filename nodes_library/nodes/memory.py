@@ -76,10 +76,12 @@ class Memory(NodeKind):
     def write(self, part: Part, code: Code) -> Action:
         user, text = code.prompt(part["user"]), code.prompt(part["text"])
         if part["action"] == "save":
-            save = helper(code, "memory", "save_memory")
+            save = helper(code, "retrieval.memory", "save_memory")
             return function(part, code, [f"{save}({user}, {text})", "return {}"])
-        known = f"known = {helper(code, 'memory', 'memories_of')}({user})"
-        found = f"{helper(code, 'recall', 'most_relevant')}(known, {text}, {part['limit']})"
+        known = f"known = {helper(code, 'retrieval.memory', 'memories_of')}({user})"
+        found = (
+            f"{helper(code, 'retrieval.recall', 'most_relevant')}(known, {text}, {part['limit']})"
+        )
         if base_type(part, part["output"]) == "str":
             found = f'"\\n".join({found})'
         body = [known, f"return {update({part['output']: found})}"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
 from nodes_library._writing import function, helper, imported, latest_text, update
-from nodes_library.helpers.folder import Folder
+from nodes_library.helpers.retrieval.folder import Folder
 from studio.model.kinds import (
     Action,
     Code,
@@ -140,20 +140,26 @@ class Retrieve(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         name = code.name(f"{identifier(part.name)}_documents")
-        folder = f"{helper(code, 'folder', 'Folder')}({code.path(part['folder'])}, {part['size']})"
+        folder = f"{helper(code, 'retrieval.folder', 'Folder')}({code.path(part['folder'])}, {part['size']})"
         if part["search"] == "keywords":
-            code.add(f"{name} = {helper(code, 'keyword_search', 'KeywordSearch')}({folder})")
+            code.add(
+                f"{name} = {helper(code, 'retrieval.keyword_search', 'KeywordSearch')}({folder})"
+            )
         else:
             arguments = f"{folder}, {self._embeddings(part, code)}, {literal(part['min_score'])}"
-            code.add(f"{name} = {helper(code, 'vector_search', 'VectorSearch')}({arguments})")
-        retriever = f"{helper(code, 'passages', 'Passages')}(index={name}, limit={part['limit']})"
+            code.add(
+                f"{name} = {helper(code, 'retrieval.vector_search', 'VectorSearch')}({arguments})"
+            )
+        retriever = (
+            f"{helper(code, 'retrieval.passages', 'Passages')}(index={name}, limit={part['limit']})"
+        )
         found = f"{retriever}.find({code.prompt(part['query'])})"
         return function(part, code, [f"return {update({part['output']: found})}"])
 
     def _embeddings(self, part: Part, code: Code) -> str:
         if part["search"] == "local":
             folder = f", {code.path(part['local_folder'])}" if part["local_folder"] else ""
-            local = helper(code, "local_embeddings", "LocalEmbeddings")
+            local = helper(code, "retrieval.local_embeddings", "LocalEmbeddings")
             return f"{local}({literal(part['local_model'])}{folder})"
         arguments = (
             f"model={literal(part['server_model'])}",

@@ -71,7 +71,7 @@ class Tools(NodeKind):
             options.append(f"handle_tool_errors={code.helper(report, 'tool_failed')}")
         body = []
         if names := needing_approval(part):
-            gate = helper(code, "tool_approval", "ToolApproval")
+            gate = helper(code, "tools.tool_approval", "ToolApproval")
             calls = f"{code.read(part['messages'], '[]')}[-1].tool_calls"
             body = [f"approval = {gate}({tool_list(part, code, names).expression}, {calls})"]
             wrap = (

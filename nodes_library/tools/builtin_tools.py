@@ -18,7 +18,7 @@ class Calculator(ToolKind):
         return Text("calculator")
 
     def write(self, part: Part, code: Code) -> str:
-        return self.as_tool(part, code, helper(code, "calculator", "calculate"))
+        return self.as_tool(part, code, helper(code, "tools.calculator", "calculate"))
 
 
 class Time(ToolKind):
@@ -32,7 +32,7 @@ class Time(ToolKind):
         return Text("time")
 
     def write(self, part: Part, code: Code) -> str:
-        return self.as_tool(part, code, helper(code, "clock", "current_time"))
+        return self.as_tool(part, code, helper(code, "tools.clock", "current_time"))
 
 
 class Sqlite(ToolKind):
@@ -54,5 +54,5 @@ class Sqlite(ToolKind):
         return Text("reads {file}", file=part["file"])
 
     def write(self, part: Part, code: Code) -> str:
-        reader = helper(code, "sqlite_reader", "sqlite_reader")
+        reader = helper(code, "tools.sqlite_reader", "sqlite_reader")
         return self.as_tool(part, code, f"{reader}({code.path(part['file'])}, {part['rows']})")

@@ -93,7 +93,7 @@ class HttpTool(ToolKind):
         for row in part.rows("parameters"):
             properties[row["name"]] = {"type": row["type"], "description": row["description"]}
         values = {name: f"values[{literal(name)}]" for name in properties}
-        escape = helper(code, "web", "in_url")
+        escape = helper(code, "tools.web", "in_url")
         url = (literal(p) if isinstance(p, str) else f"{escape}({values[p.key]})" for p in pieces)
         arguments = [literal(part["method"]), " + ".join(url)]
         rest = {name: value for name, value in values.items() if name not in in_url}
@@ -112,7 +112,9 @@ class HttpTool(ToolKind):
                 f"    if missing := [n for n in {literal(list(values))} if n not in values]:"
             )
             lines.append('        return f"Error: give {missing}."')
-        lines.append(f"    return {helper(code, 'web', 'response_text')}({', '.join(arguments)})")
+        lines.append(
+            f"    return {helper(code, 'tools.web', 'response_text')}({', '.join(arguments)})"
+        )
         code.add("\n".join(lines))
         schema = {"type": "object", "properties": properties, "required": list(properties)}
         return self.as_tool(part, code, name, f"args_schema={literal(schema)}")

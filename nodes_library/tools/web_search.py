@@ -83,7 +83,7 @@ class WebSearch(ToolKind):
         code.add(
             f"def {name}(query: str) -> str:\n"
             '    """Search the web. Gives the title, address and an extract of each result."""\n'
-            f"    text = {helper(code, 'web', 'send_request')}({request}, timeout=30)\n"
+            f"    text = {helper(code, 'tools.web', 'send_request')}({request}, timeout=30)\n"
             f"    results = {imported(code, 'json')}.loads(text).{found}[:{limit}]\n"
             f'    parts = ("title", "url", "{text}")\n'
             '    found = ["\\n".join(r.get(part) or "" for part in parts) for r in results]\n'

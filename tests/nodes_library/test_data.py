@@ -7,8 +7,8 @@ import sqlite3
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
-from nodes_library.helpers.folder import Folder
-from nodes_library.helpers.keyword_search import KeywordSearch
+from nodes_library.helpers.retrieval.folder import Folder
+from nodes_library.helpers.retrieval.keyword_search import KeywordSearch
 from tests.support.graphs import Thread, graph_of, project_of
 from tests.support.model_server import ModelServer
 
@@ -181,7 +181,7 @@ class Letters:
 
 def by_meaning(documents, size=800, model=None):
     pytest.importorskip("numpy")
-    from nodes_library.helpers.vector_search import VectorSearch
+    from nodes_library.helpers.retrieval.vector_search import VectorSearch
 
     return VectorSearch(Folder(documents, size), Letters(model), 0)
 

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from nodes_library.helpers.web import send_request
+from nodes_library.helpers.tools.web import send_request
 
 
 class Echo(BaseHTTPRequestHandler):

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import httpx
 
-from .decoding import encoding_of
+from ..decoding import encoding_of
 
 
 def in_url(value: object) -> str:

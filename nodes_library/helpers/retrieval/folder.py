@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from .decoding import encoding_of
+from ..decoding import encoding_of
 
 
 class Folder:
