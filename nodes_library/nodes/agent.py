@@ -84,7 +84,8 @@ class Agent(Chat):
         result, returns = update({output: value}), "dict"
         if part.routes:
             returns = imported(code, "langgraph.types", "Command")
-            result = f"{returns}(update={result}, goto={helper(code, 'tools.handoff', 'handed_to')}(new))"
+            handed_to = helper(code, "tools.handoff", "handed_to")
+            result = f"{returns}(update={result}, goto={handed_to}(new))"
         body += [
             f"messages = {shared.conversation(part, code)}",
             f"result = {invoke(agent, update({'messages': 'messages'}), tools.is_async)}",

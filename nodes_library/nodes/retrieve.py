@@ -140,7 +140,8 @@ class Retrieve(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         name = code.name(f"{identifier(part.name)}_documents")
-        folder = f"{helper(code, 'retrieval.folder', 'Folder')}({code.path(part['folder'])}, {part['size']})"
+        reader = helper(code, "retrieval.folder", "Folder")
+        folder = f"{reader}({code.path(part['folder'])}, {part['size']})"
         if part["search"] == "keywords":
             code.add(
                 f"{name} = {helper(code, 'retrieval.keyword_search', 'KeywordSearch')}({folder})"
