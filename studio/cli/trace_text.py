@@ -9,10 +9,11 @@ from typing import Any
 from studio.cli.text import brief, seconds
 from studio.core.paths import path_text
 from studio.debugger.threads.trace import Span, Totals, Trace
-from studio.debugger.threads.values import is_message, message_text
+from studio.debugger.threads.values import is_message
 from studio.evals.playground import Attempt
 from studio.protocol.events import Frame
 from studio.protocol.packing import to_json
+from studio.protocol.reasoning import split_reasoning
 
 _BAR = 24
 
@@ -99,6 +100,7 @@ def _totals_data(totals: Totals) -> dict[str, Any]:
         "tokens": totals.tokens,
         "input_tokens": totals.input if counted else None,
         "output_tokens": totals.output if counted else None,
+        "reasoning_tokens": totals.reasoning if counted else None,
         "cost": totals.cost,
     }
 
@@ -139,7 +141,10 @@ def _value_lines(value: Any) -> Iterator[str]:
     for item in items:
         if is_message(item):
             calls = (f"{c['name']}({brief(c['args'], 10**6)})" for c in item.get("tool_calls", ()))
-            text = f"{item['type']}: " + " ".join(filter(None, [message_text(item), *calls]))
+            reasoning, said = split_reasoning(item)
+            if reasoning:
+                yield "  reasoning: " + reasoning.replace("\n", "\n    ")
+            text = f"{item['type']}: " + " ".join(filter(None, [said, *calls]))
         else:
             text = item if isinstance(item, str) else to_json(item, 2)
         yield "  " + text.rstrip().replace("\n", "\n    ")

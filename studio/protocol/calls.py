@@ -21,12 +21,14 @@ IMPORT = "import"
 """Stands for the task of a call that the program made while it was loaded."""
 
 
-class Usage(Message, tag="Usage", fields="input output cache_read cache_write"):
+class Usage(Message, tag="Usage", fields="input output cache_read cache_write reasoning"):
     input: int
     output: int
     cache_read: int = 0
     """The part of `input` that the provider had cached."""
     cache_write: int = 0
+    reasoning: int = 0
+    """The part of `output` that the model spent on reasoning, if the server says."""
 
 
 class CallStarted(

@@ -213,6 +213,8 @@ class Tokens(LiveEvent):
     text: str
     done: bool = False
     """The reply is whole."""
+    reasoning: str = ""
+    """What the model thought, which is no part of `text`."""
 
 
 class Held(Message):

@@ -93,6 +93,8 @@ class TaskRun:
     retries: list[Retried] = field(default_factory=list)
     speaking: list[str] = field(default_factory=list)
     """The tokens of a model reply in progress. Once the task has ended, it was cut short."""
+    reasoning: list[str] = field(default_factory=list)
+    """The tokens of that reply's reasoning."""
     reply_is_whole: bool = False
     answered: list[Question] = field(default_factory=list)
     """What it had asked before this run of it."""

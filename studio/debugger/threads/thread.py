@@ -169,7 +169,7 @@ class Thread:
         self._running.pop(event.id, None)
         task.ended, task.end_index, branch.last_index = event, index, index
         if event.status in FINISHED:
-            task.speaking = []
+            task.speaking, task.reasoning = [], []
             self._finished.setdefault(task.namespace, []).append(task)
             branch.marks["node", task.path].append(index)
             for depth in range(len(task.path)) if event.handled else ():
@@ -193,13 +193,16 @@ class Thread:
     def _retried(self, event: e.Retried, index: int) -> None:
         task = self.tasks[event.task]
         task.retries.append(event)
-        task.speaking = []
+        task.speaking, task.reasoning = [], []
 
     def _tokens(self, event: e.Tokens, index: int) -> None:
         if task := self._running.get(event.task):
             if task.reply_is_whole and not event.done:
-                task.speaking = []
-            task.speaking.append(event.text)
+                task.speaking, task.reasoning = [], []
+            if event.text:
+                task.speaking.append(event.text)
+            if event.reasoning:
+                task.reasoning.append(event.reasoning)
             task.reply_is_whole = event.done
 
     def _run_ended(self, event: e.RunEnded, index: int) -> None:

@@ -52,7 +52,7 @@ class Span:
         """A model answered it, through LangChain or through a vendor's own SDK."""
         if self.kind == "http":
             return bool(self.ended and self.ended.model)
-        return self.kind == "model" and self.status == "done"
+        return self.kind == "model" and (self.status == "done" or self.usage is not None)
 
     @cached_property
     def cost(self) -> float | None:
@@ -74,6 +74,8 @@ class Totals:
     calls: int = 0
     input: int = 0
     output: int = 0
+    reasoning: int = 0
+    """The part of `output` that was spent on reasoning."""
     known_cost: float = 0
     uncounted: int = 0
     """The number of calls that reported no tokens."""
@@ -88,6 +90,7 @@ class Totals:
                 totals.calls += 1
                 totals.input += usage.input
                 totals.output += usage.output
+                totals.reasoning += usage.reasoning
                 totals.known_cost += span.cost or 0
                 totals.uncounted += span.usage is None
                 totals.unpriced += span.cost is None

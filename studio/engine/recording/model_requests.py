@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...protocol.calls import Usage
+from .usage import usage_in
 
 _NAMED_IN_BODY = re.compile(
     r"/(completions|responses|embeddings|messages|api/(chat|generate|embed))/?$"
@@ -48,13 +49,6 @@ def read_reply(body: bytes) -> tuple[Usage | None, str]:
     return usage_in(counts), model
 
 
-def usage_in(counts: Any) -> Usage | None:
-    """Token counts in any vendor's form, or `None` if that is not what they are."""
-    with contextlib.suppress(TypeError, ValueError, AttributeError, OverflowError):
-        return _usage(counts)
-    return None
-
-
 def _parts(text: str) -> Iterator[dict[str, Any]]:
     """The objects in JSON, in JSON Lines or in server-sent events."""
     parts = _parsed(text)
@@ -66,27 +60,4 @@ def _parts(text: str) -> Iterator[dict[str, Any]]:
 def _parsed(text: str) -> Any:
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(text)
-    return None
-
-
-def _usage(counts: dict[str, Any]) -> Usage | None:
-    def total(*names: str) -> int:
-        return sum(int(counts.get(name, 0)) for name in names)
-
-    def cached(details: str) -> int:
-        return int((counts.get(details) or {}).get("cached_tokens") or 0)
-
-    if "prompt_tokens" in counts:  # OpenAI's chat completions and embeddings
-        sent, received = total("prompt_tokens"), total("completion_tokens")
-        return Usage(sent, received, cached("prompt_tokens_details"))
-    if "input_tokens" in counts:  # OpenAI's responses, or Anthropic, which counts its cache apart
-        read, written = total("cache_read_input_tokens"), total("cache_creation_input_tokens")
-        sent = total("input_tokens") + read + written
-        return Usage(sent, total("output_tokens"), read + cached("input_tokens_details"), written)
-    if "promptTokenCount" in counts:  # Gemini
-        sent = total("promptTokenCount", "toolUsePromptTokenCount")
-        received = total("candidatesTokenCount", "thoughtsTokenCount")
-        return Usage(sent, received, total("cachedContentTokenCount"))
-    if counts.keys() & {"prompt_eval_count", "eval_count"}:  # Ollama
-        return Usage(total("prompt_eval_count"), total("eval_count"))
     return None

@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
 
 from ...protocol.events import Tokens
+from ...protocol.reasoning import ReplyReader
 from ..batches import Batches
 from ..tasks import current
+
+
+class _LiveReply:
+    def __init__(self, task: str, send: Callable[[Tokens], None]) -> None:
+        self.task = task
+        self._reader = ReplyReader()
+        self._reasoning = Batches(lambda words: send(Tokens(task, "", reasoning=words)))
+        self._text = Batches(lambda words: send(Tokens(task, words)))
+
+    def add(self, chunk: Mapping[str, Any], is_last: bool = False) -> None:
+        reasoning, text = self._reader.read(chunk, is_last)
+        if reasoning:
+            self._reasoning.add(reasoning)
+        if text:
+            self._text.add(text)
+
+    def end(self) -> None:
+        self.add({}, is_last=True)
+        self._reasoning.flush()
+        self._text.flush()
 
 
 class TokenStream(BaseCallbackHandler):
@@ -18,32 +39,24 @@ class TokenStream(BaseCallbackHandler):
 
     def __init__(self, send: Callable[[Tokens], None]) -> None:
         self._send = send
-        self._speaking: dict[UUID, tuple[str, Batches]] = {}
+        self._speaking: dict[UUID, _LiveReply] = {}
 
     def on_chat_model_start(
         self, *args: Any, run_id: UUID, tags: list[str] | None = None, **kwargs: Any
     ) -> None:
         if (task := current.get()) and "nostream" not in (tags or ()):
-            self._speaking[run_id] = (
-                task.id,
-                Batches(lambda text: self._send(Tokens(task.id, text))),
-            )
+            self._speaking[run_id] = _LiveReply(task.id, self._send)
 
     def on_llm_new_token(self, token: Any, *, run_id: UUID, **kwargs: Any) -> None:
-        chunk = kwargs.get("chunk")
-        text = token if isinstance(token, str) else chunk.text if chunk else ""
-        if text and run_id in self._speaking:
-            self._speaking[run_id][1].add(text)
+        if reply := self._speaking.get(run_id):
+            chunk = getattr(kwargs.get("chunk"), "message", None)
+            reply.add({"content": token} if chunk is None else vars(chunk))
 
     def on_llm_end(self, response: Any, *, run_id: UUID, **kwargs: Any) -> None:
-        if task := self._end(run_id):
-            self._send(Tokens(task, "", done=True))
+        if reply := self._speaking.pop(run_id, None):
+            reply.end()
+            self._send(Tokens(reply.task, "", done=True))
 
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
-        self._end(run_id)
-
-    def _end(self, call: UUID) -> str:
-        task, batches = self._speaking.pop(call, ("", None))
-        if batches:
-            batches.flush()
-        return task
+        if reply := self._speaking.pop(run_id, None):
+            reply.end()

@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
@@ -22,10 +23,10 @@ from ..compat import message_text
 from ..failures import failure
 from ..tasks import current
 from .masking import masked, public_url
-from .model_requests import usage_in
 from .recorder import Emit, Recorder
 from .tokens import TokenStream
 from .tool_calls import messages_in, running_tool
+from .usage import usage_in, usage_of
 
 _PRICING_SECONDS = 30
 """How long a model call waits for the editor to price it."""
@@ -40,6 +41,8 @@ class _OpenCall:
     began: float
     first_token: float | None = None
     is_open: bool = True
+    counts: list[Any] = field(default_factory=list)
+    """The token counts of its chunks."""
 
 
 generating: ContextVar[bool] = ContextVar("generating", default=False)
@@ -142,17 +145,27 @@ class Tracer(BaseCallbackHandler):
         self._model_start(serialized, prompts[0], details)
 
     def on_llm_new_token(self, token: Any, *, run_id: UUID, **details: Any) -> None:
-        if (call := self._open.get(run_id)) and call.first_token is None:
+        if (call := self._open.get(run_id)) is None:
+            return
+        if call.first_token is None:
             call.first_token = self._clock.now() - call.began
+        chunk = getattr(details.get("chunk"), "message", None)
+        if counts := getattr(chunk, "usage_metadata", None):
+            call.counts.append(counts)
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **details: Any) -> None:
         reply = next((reply for replies in response.generations for reply in replies), None)
         if (message := getattr(reply, "message", None)) is None:
             counts = (response.llm_output or {}).get("token_usage")
             self.end(run_id, reply and reply.text, usage=usage_in(counts))
-            return
-        model = message.response_metadata.get("model_name", "")
-        self.end(run_id, message, usage=_usage(message), model=str(model))
+        else:
+            self._replied(run_id, message)
+
+    def _replied(self, run_id: UUID, message: Any, error: BaseException | None = None) -> None:
+        usage = usage_of(message, call.counts if (call := self._open.get(run_id)) else [])
+        self.end(
+            run_id, message, error, usage, str(message.response_metadata.get("model_name", ""))
+        )
 
     def on_tool_start(
         self, serialized: Any, input_str: str, *, run_id: UUID, **details: Any
@@ -191,7 +204,11 @@ class Tracer(BaseCallbackHandler):
         self.end(run_id, list(documents))
 
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **details: Any) -> None:
-        self.end(run_id, error=error)
+        # A reply that was refused or cut short has been paid for, and shows what went wrong.
+        if isinstance(message := getattr(error, "raw_message", None), BaseMessage):
+            self._replied(run_id, message, error)
+        else:
+            self.end(run_id, error=error)
 
     on_retriever_error = on_llm_error
 
@@ -246,15 +263,6 @@ class StreamingTracer(Tracer, TokenStream):
 def _failure_of(error: BaseException | None) -> Failure | None:
     fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
     return failure(error) if error and fails else None
-
-
-def _usage(message: Any) -> Usage | None:
-    if not (counts := getattr(message, "usage_metadata", None)):
-        # A structured stream has them only here, if its server repeats the role in each chunk.
-        return usage_in(message.response_metadata.get("token_usage"))
-    cache = counts.get("input_token_details") or {}
-    read, written = cache.get("cache_read") or 0, cache.get("cache_creation") or 0
-    return Usage(counts["input_tokens"], counts["output_tokens"], read, written)
 
 
 class Tracing:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ...core.paths import path_of
 from ...protocol.events import Event, Tokens
 from ...protocol.graphs import GraphInfo
+from ...protocol.reasoning import ReplyReader
 from ...protocol.remote import Contents
 from ...protocol.requests import Head
 from ...protocol.wire import Message
@@ -32,6 +33,7 @@ class Stream:
         """The latest task of each node, by its path as a lasting subgraph's namespace."""
         self._open: dict[str, tuple[str, RemoteTask]] = {}
         self._begun: set[str] = set()
+        self._replies: dict[str, ReplyReader] = {}
         self._held: list[tuple[str, RemoteTask]] = []
         """Ended tasks whose route, or whose real error, the server has yet to tell."""
         for head in heads:
@@ -151,10 +153,10 @@ class Stream:
 
     def _tokens(self, message: Json, about: Json) -> None:
         if message.get("type") == "AIMessageChunk":
-            content = message.get("content") or ""
-            blocks = content if isinstance(content, list) else [content]
-            text = "".join(b.get("text", "") if isinstance(b, dict) else b for b in blocks)
             task = about.get("langgraph_checkpoint_ns", "").rpartition(":")[2]
-            self.add(Tokens(task, text))
-            if message.get("chunk_position") == "last":
+            is_last = message.get("chunk_position") == "last"
+            reasoning, text = self._replies.setdefault(task, ReplyReader()).read(message, is_last)
+            self.add(Tokens(task, text, reasoning=reasoning))
+            if is_last:
+                del self._replies[task]
                 self.add(Tokens(task, "", done=True))

@@ -33,7 +33,24 @@ def usage_text(totals: Totals) -> str:
         return ""
     if totals.uncounted == totals.calls:
         return tr("tokens not reported")
-    return f"{tr('{n} tokens', n=totals.tokens_text())} · {totals.cost_text(tr('cost unknown'))}"
+    parts = [
+        tr("{n} tokens", n=totals.tokens_text()),
+        tr("{n} for reasoning", n=f"{totals.reasoning:,}") if totals.reasoning else "",
+        totals.cost_text(tr("cost unknown")),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _tokens_in_detail(totals: Totals) -> str:
+    sent, received = f"{totals.input:,}", f"{totals.output:,}"
+    if not totals.reasoning:
+        return tr("{sent} sent, {received} received", sent=sent, received=received)
+    return tr(
+        "{sent} sent, {received} received, of which {reasoning} for reasoning",
+        sent=sent,
+        received=received,
+        reasoning=f"{totals.reasoning:,}",
+    )
 
 
 class TraceTotals(QObject):
@@ -103,15 +120,7 @@ class TraceTotals(QObject):
         self._counted, totals = counted, self.of(calls)
         replayed = all(call.ended.replayed for call in calls if call.ended)
         self.tokens.setText(tr("{n} tokens", n=totals.tokens_text()))
-        self.tokens.setToolTip(
-            tip(
-                tr(
-                    "{sent} sent, {received} received",
-                    sent=f"{totals.input:,}",
-                    received=f"{totals.output:,}",
-                )
-            )
-        )
+        self.tokens.setToolTip(tip(_tokens_in_detail(totals)))
         self.cost.setText(tr("replayed") if replayed else totals.cost_text(tr("cost unknown")))
         self.cost.setToolTip(tip(tr("By the provider’s list price. A replay costs nothing.")))
         for part in (self.tokens, self.cost):
