@@ -1,9 +1,17 @@
 """Text as Windows saves it."""
 
+import re
+
 import chardet
 
 
 def encoding_of(data: bytes) -> str | None:
-    """None means that it is no text. With more candidates, short texts are often misread."""
-    known = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp932", "cp1252"]
-    return chardet.detect(data, include_encodings=known, max_bytes=len(data) + 1)["encoding"]
+    """None means that it is no text."""
+    # English lines would outvote the few that tell one encoding from another.
+    telling = re.sub(rb"(?m)^[\t\r -~]*\n", b"", data)
+    return chardet.detect(
+        telling,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(telling) + 1,
+        prefer_superset=True,
+    )["encoding"]

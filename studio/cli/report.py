@@ -13,6 +13,7 @@ from studio.cli.text import brief, seconds, state_lines
 from studio.compiler import Origin
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, path_text
+from studio.core.secrets import Secrets
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
@@ -43,7 +44,8 @@ class Report:
         self._as_json = as_json
         self._notices: list[e.Notice] = []
         self._tool_errors: list[e.ToolError] = []
-        self._mid_line = False
+        self._mid_line, self._held = False, ""
+        self._secrets = Secrets()
 
     def fork_command(self, step: Step) -> str:
         where = ["--thread", self._session.thread.id, "--at", step.id]
@@ -119,8 +121,9 @@ class Report:
         elif trial.error:
             self._failure(trial.error)
         else:
-            lines = [f"{key} = {brief(value)}" for key, value in trial.writes.items()]
-            lines += [f"It asks: {brief(question)}" for question in trial.questions]
+            writes, questions = self._hidden([trial.writes, trial.questions])
+            lines = [f"{key} = {brief(value)}" for key, value in writes.items()]
+            lines += [f"It asks: {brief(question)}" for question in questions]
             print(
                 "\n".join([*lines, f"Next: {', '.join(routes) or 'nothing'}. Nothing was saved."])
             )
@@ -160,8 +163,7 @@ class Report:
     def _progress(self, event: e.Event) -> None:
         tasks = self._session.thread.tasks
         if isinstance(event, e.Tokens) and event.text:
-            print(event.text, end="")
-            self._mid_line = True
+            self._stream(event.text)
         elif isinstance(event, e.Retried):
             self._line(
                 f"↻ {path_text(tasks[event.task].path)}  attempt {event.attempt}: {event.message}"
@@ -175,8 +177,21 @@ class Report:
                 self._line(f"{_GLYPHS[event.status]} {path_text(path)}  {took}{routes}")
 
     def _line(self, text: str) -> None:
-        print(f"\n{text}" if self._mid_line else text)
-        self._mid_line = False
+        print(f"{self._hidden(self._held)}\n{text}" if self._mid_line else text)
+        self._mid_line, self._held = False, ""
+
+    def _stream(self, piece: str) -> None:
+        """The end of the text is held back while it may turn out to be a key."""
+        if not self._mid_line:
+            self._secrets = self._session.history.secrets()
+        text = self._held + piece
+        words = self._secrets.settled(text)
+        print(self._secrets.hide(words), end="")
+        self._mid_line, self._held = True, text[len(words) :]
+
+    def _hidden(self, value: Any) -> Any:
+        """Lines for people end up in logs. The JSON is the run's result, and stays as it is."""
+        return self._session.history.secrets().hide_found(value)
 
     def _summary(self, ended: e.RunEnded, detail: str) -> None:
         thread, moment = self._session.thread, self._session.moment
@@ -190,7 +205,7 @@ class Report:
             self._failure(ended.error)
         for question in moment.questions:
             which = f" --interrupt {question.id}" if len(moment.questions) > 1 else ""
-            print(f"{path_text(question.path)} asks: {brief(question.value, 2000)}")
+            print(f"{path_text(question.path)} asks: {brief(self._hidden(question.value), 2000)}")
             print(f"  Answer with: {again}{which} --answer JSON")
         if ended.status == "done":
             print(f"Done. Thread {thread.id}.")

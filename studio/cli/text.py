@@ -35,15 +35,16 @@ def state_lines(thread: Thread, step: Step | None) -> Iterator[str]:
 
 
 def _value_lines(thread: Thread, step: Step | None) -> Iterator[str]:
+    secrets = thread.secrets()
     for key, value in thread.values(step.state if step else {}).items():
         name = "output" if key == "__end__" else key
         earlier = max(value.length - _MESSAGES, 0)
         last = [item.preview() for _, item in value.items(earlier)] if value.kind is list else []
         if not (last and all(map(is_message, last))):
-            yield f"{name} = {brief(value.preview())}"
+            yield f"{name} = {brief(secrets.hide_found({key: value.preview()})[key])}"
             continue
         yield f"{name}:" + (f" ({earlier} earlier ones are left out)" if earlier else "")
-        for message in last:
+        for message in secrets.hide_found(last):
             calls = (
                 f"{call['name']}({brief(call['args'])})" for call in message.get("tool_calls", ())
             )

@@ -125,7 +125,8 @@ def state(
         else:
             print(*state_lines(found, step), f"Next: {', '.join(upcoming) or 'END'}", sep="\n")
             for number, send in enumerate(sends):
-                print(f"Send {number} to {send.node}: {brief(send.payload.preview())}")
+                payload = found.secrets().hide_found(send.payload.preview())
+                print(f"Send {number} to {send.node}: {brief(payload)}")
 
 
 def compare(
@@ -152,7 +153,7 @@ def compare(
         print(to_json({"diverge_at": shared, "differences": differences, "same": result.same}))
         return
     print(f"They diverge after {(shared or '')[-_SHORT_ID:]}.")
-    for key, (old, new) in differences.items():
+    for key, (old, new) in found.secrets().hide_found(differences).items():
         print(f"{key}\n  - {brief(old)}\n  + {brief(new)}")
 
 

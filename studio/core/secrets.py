@@ -10,6 +10,7 @@ import base64
 import contextlib
 import json
 import re
+import string
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
@@ -270,6 +271,16 @@ class Secrets:
             if start in text:
                 text = shape.sub(HIDDEN, text)
         return _LOGIN.sub(self._hide_login, text)
+
+    def settled(self, text: str) -> str:
+        """The start of a text that is still arriving, up to where a secret may have begun."""
+        words = text.rstrip(string.ascii_letters + string.digits + string.punctuation)
+        for form, _ in self.forms():
+            for start in range(max(len(words) - len(form) + 1, 0), len(words)):
+                if form.startswith(words[start:]):
+                    words = words[:start]
+                    break
+        return words
 
     def hide_parameter(self, name: str, value: str) -> str:
         """In a query even a word is hidden, unless it is a mere `key`, as of a table."""

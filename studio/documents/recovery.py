@@ -10,18 +10,19 @@ import base64
 import contextlib
 import hashlib
 import json
+import os
 import tempfile
 import time
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
 from studio.core.files import write_atomically
-from studio.documents.files import state_folder
+from studio.documents.files import read_if_present, state_folder
 from studio.target import Target
 
 
@@ -53,9 +54,7 @@ class Copies:
     """A target's recovery copies, as one open document sees them."""
 
     def __init__(self, target: Target) -> None:
-        self._key = hashlib.sha256(ascii((str(target.file), target.entry)).encode()).hexdigest()[
-            :24
-        ]
+        self._target, self._key = target, _key_of(target.file, target.entry)
         self._own = state_folder("recovery") / f"{self._key}.{uuid.uuid4().hex[:12]}.json"
         self._lock = _lock_of(self._own)
 
@@ -77,7 +76,8 @@ class Copies:
     ) -> None:
         self._own.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         kept = {"files": _encoded(contents), "drafts": drafts, "bases": _encoded(bases)}
-        write_atomically(self._own, json.dumps(kept).encode())
+        place = {"target": str(self._target.file)}
+        write_atomically(self._own, json.dumps(kept | place).encode())
 
     def discard_own(self) -> None:
         _remove(self._own)
@@ -85,13 +85,30 @@ class Copies:
     def abandoned(self) -> list[Copy]:
         """The copies whose windows have ended, the newest first."""
         found = []
-        for file in self._own.parent.glob(f"{self._key}*.json"):
+        for file in self._own.parent.glob("*.json"):
             with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-                if file != self._own:
+                if file != self._own and (copy := self._read_if_ours(file)):
                     with (lock := _lock_of(file)):  # Its `Timeout` is an `OSError`.
                         _remove(Path(lock.lock_file))
-                        found.append(_read(file))
+                        found.append(copy)
         return sorted(found, key=lambda copy: copy.time, reverse=True)
+
+    def _read_if_ours(self, file: Path) -> Copy | None:
+        """A copy of this target, or of one that has gone and whose saved files are now here."""
+        kept = json.loads(file.read_bytes())
+        if file.name.startswith(self._key):
+            return _copy(file, kept, Path)
+        old, new = Path(kept["target"]), self._target.file
+        if old.exists() or not file.name.startswith(_key_of(old, self._target.entry)):
+            return None
+
+        def moved(name: str) -> Path:
+            return Path(os.path.normpath(new.parent / os.path.relpath(name, old.parent)))
+
+        copy = _copy(file, kept, moved)
+        bases = (copy.bases or {}).items()
+        is_same = bases and all(read_if_present(path) == base for path, base in bases)
+        return copy if is_same and old.name == new.name else None
 
 
 def set_aside(contents: Mapping[Path, bytes]) -> Path:
@@ -109,20 +126,22 @@ def _lock_of(file: Path) -> FileLock:
     return FileLock(file.with_suffix(".lock"), timeout=0, thread_local=False)
 
 
-def _read(file: Path) -> Copy:
-    kept = json.loads(file.read_bytes())
-    bases = _decoded(kept["bases"]) if "bases" in kept else None
+def _key_of(file: Path, entry: str) -> str:
+    return hashlib.sha256(ascii((str(file), entry)).encode()).hexdigest()[:24]
+
+
+def _copy(file: Path, kept: Mapping[str, Any], path: Callable[[str], Path]) -> Copy:
+    def decoded(files: Mapping[str, str]) -> dict[Path, bytes]:
+        return {path(name): base64.b64decode(data) for name, data in files.items()}
+
+    bases = decoded(kept["bases"]) if "bases" in kept else None
     drafts = [Draft(*draft) for draft in kept["drafts"]]
-    return Copy(file, file.stat().st_mtime, _decoded(kept["files"]), drafts, bases)
+    return Copy(file, file.stat().st_mtime, decoded(kept["files"]), drafts, bases)
 
 
 def _encoded(files: Mapping[Path, bytes | None]) -> dict[str, str]:
     present = {path: data for path, data in files.items() if data is not None}
     return {str(path): base64.b64encode(data).decode() for path, data in present.items()}
-
-
-def _decoded(files: Mapping[str, str]) -> dict[Path, bytes]:
-    return {Path(path): base64.b64decode(data) for path, data in files.items()}
 
 
 def _remove(file: Path) -> None:

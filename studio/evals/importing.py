@@ -19,19 +19,9 @@ from studio.core.text import Text
 from studio.evals.cases import Case
 from studio.evals.columns import Columns
 from studio.evals.limits import MOST_BYTES, MOST_CASES, MOST_COLUMNS, refuse_too_large
+from studio.model.decoding import encoding_of
 from studio.model.names import unique_name
 
-# With more candidates, short tables are often misread.
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "gb18030",
-    "cp932",
-    "cp1252",
-]
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 30
 
@@ -67,12 +57,9 @@ def _read_text(file: Path) -> str:
             ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
         ) from None
     refuse_too_large(file, size=len(data))
-    import chardet  # It is slow to import, and most starts read no table.
-
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     with contextlib.suppress(UnicodeError):
-        if found["encoding"]:
-            return data.decode(found["encoding"])
+        if encoding := encoding_of(data):
+            return data.decode(encoding)
     raise StudioError(
         ErrorCode.REQUEST,
         "{file} is not text. Save it as “CSV UTF-8”, or as JSON Lines.",

@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import tomllib
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from studio.model.project_file import parse_project
 from studio.model.project_file.tables import snapshot
 from studio.model.project_file.writer import project_text
 from studio.model.records import Edge, Node
+from studio.target import find_target
 from tests.support.random_edits import meaning
 
 
@@ -160,6 +162,22 @@ def test_unsaved_edits_are_offered_back(open_sample):
     assert document.target.file.read_bytes() == original
     document.save()
     assert open_document(crashed.target, None).recoverable() == []
+
+
+def test_unsaved_edits_follow_a_renamed_folder_but_not_a_copied_one(open_sample):
+    crashed = open_sample()
+    rename(crashed, "write", "draft")
+    crashed.prepare_recovery()()
+    old = crashed.target.folder
+    copied = shutil.copytree(old, old.with_name("copied"))
+    assert open_document(find_target(copied), None).recoverable() == []
+
+    document = open_document(find_target(old.rename(old.with_name("renamed"))), None)
+    (copy,) = document.recoverable()
+    document.restore(copy)
+    document.save()
+    assert "draft" in document.target.file.read_text()
+    assert not old.exists()
 
 
 def test_a_deleted_branch_leaves_no_hidden_edge(open_sample):

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import re
 import shutil
 import string
 import zlib
@@ -127,6 +128,8 @@ def test_no_marker_leaves_and_what_leaves_replays_with_other_keys_or_none(
         live = succeeds("run", file, "--record", "--json", *thread, *project.options()).json
     said = live["values"]["value"][2]
     assert all(key in said for key in project.keys.values()), "the live state is as it was"
+    shown = succeeds("state", file, *thread).out
+    assert "[hidden" in shown and not project.leaks(shown.encode())
 
     # The runner is gone, and the editor has neither its variables nor its options.
     (tmp_path / ".env").unlink()
@@ -164,3 +167,22 @@ def test_a_secret_that_the_state_does_not_hold_is_not_stored_to_be_found(tmp_pat
     succeeds("run", write_program(tmp_path, body), "--context", {"token": "marker-12345"})
     stored = b"".join(file.read_bytes() for file in tmp_path.glob(".sgstudio/runs.*"))
     assert stored and b"marker" not in stored and b"secret_places" not in stored
+
+
+def test_a_key_that_a_model_streams_in_pieces_is_in_no_log_or_recording(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_PASSPHRASE", "Zebra7 Quartz9 Violin3")
+    with ModelServer("It is Zebra7 Quartz9 Violin3, I think.") as server:
+        body = f"""
+            from langchain_openai import ChatOpenAI
+            model = ChatOpenAI(base_url="{server.url}", api_key="none", streaming=True)
+            def ask(state): return {{"value": model.invoke("What is it?").text}}
+            graph = chain(ask).compile()
+        """
+        file = write_program(tmp_path, body)
+        shown = succeeds("run", file, "--record", "--thread", "t").out
+    assert shown.count("It is [hidden:SHOP_PASSPHRASE], I think.") == 2
+    succeeds("share", file, "--thread", "t", "-o", tmp_path / "run.sgrun")
+    written = unpacked(tmp_path / "run.sgrun") + shown.encode()
+    assert not re.search(rb"Zebra7|Quartz9|Violin3", written)
+    replayed = succeeds("replay", file, "--from", tmp_path / "run.sgrun", "--json").json
+    assert replayed["values"]["value"] == "It is Zebra7 Quartz9 Violin3, I think."

@@ -5,6 +5,7 @@ import runpy
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from studio.model.project_file import read_project
 from studio.ui.canvas.drawing.scene import Scene
+from studio.ui.kit.code.editor import CodeEditor
 from tests.support.canvas import arcs, project
 from tests.support.graphs import export_source
 from tests.support.model_server import ModelServer, Reply
@@ -214,6 +216,34 @@ def test_secrets_reach_no_file_clipboard_or_export(ui, mouse, monkeypatch, capfd
     seen += [export_source(ui.workspace.project, ui.workspace.kinds).encode(), run.texts().encode()]
     seen += [file.read_bytes() for file in ui.folder.rglob("*") if file.is_file()]
     assert not any(b"MARKER" in data for data in [*seen, "".join(capfd.readouterr()).encode()])
+
+
+def test_a_key_in_code_stays_off_the_clipboard_and_survives_cut_and_paste(ui, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "MARKER-1234")
+    code = "def call(state):\n    return {'seen': ['MARKER-1234']}\n"
+    ui.open(project({"call": (0, 130)}, [("START", "call"), ("call", "END")]))
+    with ui.workspace.editing("Edit"):
+        graph = ui.workspace.graph
+        ui.workspace.project.put(graph, replace(graph.node("call"), settings={"code": code}))
+    ui.editor.canvas.setFocus()
+    ui.press("Ctrl+A", "Ctrl+X")
+    copied = QApplication.clipboard().text()
+    assert "[hidden:SHOP_TOKEN]" in copied and "MARKER" not in copied
+    ui.press("Ctrl+V")
+    assert ui.workspace.graph.node("call").settings["code"] == code
+
+    QApplication.clipboard().setText(f"{copied} ")  # It stands for a copy from another window.
+    ui.press("Ctrl+V")
+    assert any("[hidden:SHOP_TOKEN]" in text for text in ui.editor.notices.texts)
+
+    view = CodeEditor()
+    view.setParent(ui.editor)
+    view.set_text(code)
+    view.selectAll()
+    for is_read_only in (False, True):
+        view.setReadOnly(is_read_only)
+        view.copy()
+        assert ("MARKER" not in QApplication.clipboard().text()) == is_read_only
 
 
 COMMANDS = ["cut", "copy", "paste", "duplicate", "delete", "group", "subgraph", "column", "row"]

@@ -20,6 +20,7 @@ from ..secrets import known
 from .masking import note_body, note_reply, public_url
 from .model_requests import model_asked, read_reply
 from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
+from .stream_pieces import with_whole_secrets
 from .tracer import Tracer, Tracing
 
 LARGEST = 32 << 20
@@ -89,6 +90,7 @@ class _HttpCall:
         body = decode(b"".join(self._chunks))
         note_reply(_parsed(body[:_TRACED].decode(errors="ignore")), self._asked.name)
         headers = [[k, v] for k, v in response.headers.items() if _is_kept(k)]
+        body = with_whole_secrets(body) if _is_stream(headers) else body
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:
             outcome |= lost(
@@ -173,8 +175,12 @@ def _shown(outcome: Outcome) -> Any:
     return {"status": outcome["status"], "body": body}
 
 
+def _is_stream(headers: list[list[str]]) -> bool:
+    return any("event-stream" in value or "ndjson" in value for _, value in headers)
+
+
 def _pieces(outcome: Outcome) -> Iterator[bytes]:
-    streams = any("event-stream" in value or "ndjson" in value for _, value in outcome["headers"])
+    streams = _is_stream(outcome["headers"])
     yield from outcome["body"].splitlines(keepends=True) if streams else [outcome["body"]]
     raise_recorded(outcome)
 

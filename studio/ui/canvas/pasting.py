@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QApplication
 
+from studio.core.secrets import places_in
 from studio.model import clipboard, edits
 from studio.model.records import Node, Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.page import page_of
+from studio.ui.kit.page import copy_text, page_of
+
+_last_copy: dict[str, str] = {}
+"""The clipboard has no secrets, so the whole copy waits here for a paste in this process."""
 
 
 def copyable(canvas: Canvas) -> list[Node | Note]:
@@ -27,7 +31,10 @@ def _copied(canvas: Canvas) -> str:
 
 
 def copy(canvas: Canvas) -> None:
-    QApplication.clipboard().setText(_copied(canvas))
+    text = _copied(canvas)
+    copy_text(canvas, text)
+    _last_copy.clear()
+    _last_copy[QApplication.clipboard().text()] = text
 
 
 def cut(canvas: Canvas) -> None:
@@ -38,9 +45,14 @@ def cut(canvas: Canvas) -> None:
 
 def paste(canvas: Canvas) -> None:
     workspace, text = canvas.workspace, QApplication.clipboard().text()
-    if _put(canvas, text, canvas.spot()) and (
-        names := clipboard.clashes(workspace.project, workspace.graph, text)
-    ):
+    hidden = [] if text in _last_copy else places_in(text)
+    text = _last_copy.get(text, text)
+    if not _put(canvas, text, canvas.spot()):
+        return
+    if hidden:
+        message = tr("The copy left out keys. Replace these: {names}", names=", ".join(hidden))
+        page_of(canvas).notify(message, "error", key="pasted keys")
+    if names := clipboard.clashes(workspace.project, workspace.graph, text):
         message = tr(
             "This project defines these differently, and the pasted nodes use its own: {names}",
             names=", ".join(names),

@@ -106,9 +106,13 @@ def page_of(widget: QWidget) -> Page:
     return page
 
 
-def copy_text(widget: QWidget, text: str) -> None:
-    """Put text on the clipboard, without the secrets that the widget's page knows."""
+def shown_secrets(widget: QWidget) -> Secrets:
+    """What to hide in text that is copied from the widget's page."""
     owner: QWidget | None = widget
     while owner is not None and not isinstance(owner, Page):
         owner = owner.parentWidget()
-    QApplication.clipboard().setText((owner.secrets() if owner else Secrets()).hide(text))
+    return owner.secrets() if owner else Secrets()
+
+
+def copy_text(widget: QWidget, text: str) -> None:
+    QApplication.clipboard().setText(shown_secrets(widget).hide(text))

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QMimeData, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from studio.ui.kit.code.completion import CodeContext, Completion
 from studio.ui.kit.code.highlighter import Highlighter, utf16_length
+from studio.ui.kit.page import shown_secrets
 from studio.ui.kit.theme import color, font, mono_font, theme, tint
 
 _INDENT = "    "
@@ -78,6 +79,14 @@ class CodeEditor(QPlainTextEdit):
     def text(self) -> str:
         # toPlainText would turn no-break spaces into spaces.
         return self.document().toRawText().replace("\u2029", "\n")
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Text that is being edited is copied as it is, or moving a line would change it."""
+        data = super().createMimeDataFromSelection()
+        if self.isReadOnly():
+            text, data = data.text(), QMimeData()
+            data.setText(shown_secrets(self).hide(text))
+        return data
 
     def set_text(self, text: str) -> None:
         """Show other text. Only the part that differs is replaced, so the view stays put."""

@@ -1,0 +1,19 @@
+"""Text as Windows saves it. The node library has a copy for the code that it writes."""
+
+from __future__ import annotations
+
+import re
+
+
+def encoding_of(data: bytes) -> str | None:
+    """None means that it is no text."""
+    import chardet  # It is slow to import, and most starts read no such file.
+
+    # English lines would outvote the few that tell one encoding from another.
+    telling = re.sub(rb"(?m)^[\t\r -~]*\n", b"", data)
+    return chardet.detect(
+        telling,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(telling) + 1,
+        prefer_superset=True,
+    )["encoding"]
