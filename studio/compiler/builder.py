@@ -57,7 +57,10 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     head = [f"{builder} = {state_graph}({unit.once['schemas', graph.name]})"]
     lines = [*head, *(f"{builder}.{call}" for call, _ in calls)]
     origins = {len(head) + number: origin for number, (_, origin) in enumerate(calls)}
-    code.add("\n".join([*lines, "", f"{compiled} = {builder}.compile({cache})"]), origins)
+    last = f"{compiled} = {builder}.compile({cache})"
+    if graph.name == ROOT and unit.callbacks:
+        last += f".with_config(callbacks=[{', '.join(unit.callbacks)}])"
+    code.add("\n".join([*lines, "", last]), origins)
     return Action(compiled, is_async, is_function=False)
 
 

@@ -95,6 +95,7 @@ class Unit:
         self.secrets: dict[Secret, None] = {}
         self.packages: dict[str, None] = {}
         self.reaches: dict[str, None] = {}
+        self.callbacks: dict[str, None] = {}
 
     def code(self, graph: Graph, record: Record | None = None) -> Writer:
         if record is None:
@@ -186,10 +187,17 @@ class Writer:
         value = f"state.get({literal(key)})"
         return value if default == "None" else f"({value} or {default})"
 
+    def value(self, variable: Variable) -> str:
+        value = self.read(variable.key)
+        if not variable.path:
+            return value
+        pick = self.helper(_copied(prompts.pick), "pick")
+        return f"{pick}({value}, {', '.join(map(literal, variable.path))})"
+
     def prompt(self, text: str, through: str = "") -> str:
         pieces = prompt_pieces(text)
         if len(pieces) == 1 and isinstance(pieces[0], Variable):
-            value = self._value(pieces[0], through)
+            value = self._text(pieces[0], through)
             return f"({value})" if value.endswith('""') else value
         lines: list[list[str | Variable]] = [[]]
         for piece in pieces:
@@ -216,6 +224,9 @@ class Writer:
             unit.once["graphs", name] = unit.write_graph(unit, unit.project.graphs[name])
         action: Action = unit.once["graphs", name]
         return action
+
+    def callback(self, handler: str) -> None:
+        self.unit.callbacks[handler] = None
 
     def without_keys(self) -> str:
         return self.helper(_hiding_source(), "without_keys")
@@ -246,18 +257,14 @@ class Writer:
             self.linker.add(Chunk(source, Tier.GENERATED, Section.STATE))
         return str(unit.once["context"])
 
-    def _value(self, variable: Variable, through: str) -> str:
+    def _text(self, variable: Variable, through: str) -> str:
         key = self.keys[variable.key]
         plain = key.type == "str" and not variable.path
         if plain and not is_context(key):
             # Nothing stops a node from clearing a TypedDict's text with None.
             value = self.read(variable.key) + ("" if is_pydantic(self.graph) else ' or ""')
         else:
-            value = self.read(variable.key)
-            if variable.path:
-                pick = self.helper(_copied(prompts.pick), "pick")
-                value = f"{pick}({value}, {', '.join(map(literal, variable.path))})"
-            value = f"{self.helper(_copied(prompts.as_text), 'as_text')}({value})"
+            value = f"{self.helper(_copied(prompts.as_text), 'as_text')}({self.value(variable)})"
         return through.format(value) if through else value
 
     def _line(self, pieces: list[str | Variable], through: str) -> str:
@@ -265,9 +272,7 @@ class Writer:
             return literal("".join(map(str, pieces)))
         # Python 3.11 allows neither the outer quote nor a backslash inside an f-string's braces.
         parts = (
-            _escaped(p)
-            if isinstance(p, str)
-            else f"{{{self._value(p, through)}}}".replace('"', "'")
+            _escaped(p) if isinstance(p, str) else f"{{{self._text(p, through)}}}".replace('"', "'")
             for p in pieces
         )
         return f'f"{"".join(parts)}"'

@@ -266,9 +266,16 @@ class Field:
 
 
 def shown(fields: tuple[Field, ...], settings: Settings) -> list[Field]:
-    """The fields that apply, given the other settings."""
-    values = {field.key: field.value(settings) for field in fields}
-    return [f for f in fields if not f.shown_if or values.get(f.shown_if[0]) in f.shown_if[1]]
+    """The fields that apply, given the other settings. A hidden field hides those that it rules."""
+    by_key = {field.key: field for field in fields}
+
+    def applies(field: Field) -> bool:
+        if not field.shown_if:
+            return True
+        other = by_key.get(field.shown_if[0])
+        return other is not None and other.value(settings) in field.shown_if[1] and applies(other)
+
+    return list(filter(applies, fields))
 
 
 def function_usage(code: str) -> Usage:

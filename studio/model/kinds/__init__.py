@@ -4,7 +4,7 @@ A package of kinds imports this module and nothing else of the product.
 """
 
 from studio.core.hints import did_you_mean
-from studio.core.secrets import is_typed_secret
+from studio.core.secrets import is_typed_secret, secrets_in
 from studio.core.text import Text, listed, sentences
 from studio.model.analysis.functions import FunctionFacts, function_facts
 from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
@@ -16,7 +16,7 @@ from studio.model.kinds.common import (
     is_pydantic,
     passed_keys,
 )
-from studio.model.kinds.declarations import PendingCalls, Rounds, Route, Secret
+from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.registry import Kinds, load_kinds
@@ -38,6 +38,7 @@ __all__ = [
     "FieldType",
     "Fix",
     "FunctionFacts",
+    "Imported",
     "Kind",
     "Kinds",
     "NodeKind",
@@ -69,5 +70,6 @@ __all__ = [
     "passed_keys",
     "prompt_pieces",
     "render_prompt",
+    "secrets_in",
     "sentences",
 ]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from studio.model.fields import Field
 from studio.model.kinds.code import Action, Code
-from studio.model.kinds.declarations import PendingCalls, Rounds
+from studio.model.kinds.declarations import Imported, PendingCalls, Rounds
 from studio.model.kinds.part import Kind, Part
 from studio.model.records import Edge, EdgeKind, Settings
 
@@ -102,6 +102,13 @@ class ResourceKind(Kind):
     """Whether it stands for a server's tools, whose names only that server knows."""
     presets: ClassVar[Mapping[str, Settings]] = {}
     """Ready settings by title."""
+
+    def read_config(self, config: Any, variables: Mapping[str, str]) -> Iterable[Imported]:
+        """What it finds of its own kind in the JSON with which other programs are set up.
+
+        `variables` are those that are already set, and so must not be given another value.
+        """
+        return ()
 
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from studio.model.kinds.part import Part
+from studio.model.prompts import Variable
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Code(Protocol):
     def read(self, key: str, default: str = "None") -> str:
         """An expression for a state or context value, where `state` is in scope."""
 
+    def value(self, variable: Variable) -> str:
+        """An expression for `{key.field}` as the value itself, where `prompt` gives its text."""
+
     def annotation(self, key: str) -> str:
         """The type of a state key."""
 
@@ -57,6 +61,9 @@ class Code(Protocol):
 
     def subgraph(self, name: str) -> Action:
         """One of the project's graphs, compiled."""
+
+    def callback(self, handler: str) -> None:
+        """Give every run of the whole graph this LangChain callback handler."""
 
     def without_keys(self) -> str:
         """A function that takes keys out of text, for whatever a server or an error says."""

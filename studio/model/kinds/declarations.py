@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from studio.model.records import EdgeKind, Settings
@@ -17,6 +17,16 @@ class Secret:
     host: str
     """Where its value is sent."""
     required: bool = True
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A model or a tool that was read from another program's settings."""
+
+    name: str
+    settings: Settings
+    keys: Mapping[str, str]
+    """The keys that were taken out of its settings, by the variable that now stands for each."""
 
 
 @dataclass(frozen=True)
