@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from studio.cli import cases, copying, graphs, runs, threads, tracing, versions
+from studio.cli import cases, copying, graphs, runs, searching, threads, tracing, versions
 from studio.cli.arguments import GraphName
 from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
@@ -63,6 +63,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "resume": runs.resume,
     "fork": runs.fork,
     "try": runs.try_node,
+    "search": searching.search,
     "replay": tracing.replay,
     "test": cases.test,
     "cases": cases.cases,

@@ -14,16 +14,19 @@ from studio.debugger import api_keys
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
-from studio.model.kinds import Part
+from studio.model.kinds import Kinds, Part
+from studio.model.project import Project
 from studio.protocol.events import Progress
 from studio.protocol.requests import Request
 from studio.protocol.services import (
+    Found,
     Indexed,
     IndexFolder,
     ListTools,
     ModelReached,
     PartCode,
     ReachModel,
+    SearchFolder,
     ToolInfo,
 )
 from studio.target import Target
@@ -39,6 +42,26 @@ async def reach_model(target: Target, profile: Part, key: str = "") -> ModelReac
 
 async def index_folder(target: Target, node: Part, progress: OnProgress = None) -> Indexed:
     return await _ask(target, node, IndexFolder, progress)
+
+
+async def search_folder(
+    target: Target, part: Part, query: str, progress: OnProgress = None
+) -> Found:
+    if not query.strip():
+        raise StudioError(ErrorCode.REQUEST, "The query is empty. Type what to search for.")
+    return await _ask(target, part, lambda code: SearchFolder(code, query), progress)
+
+
+def indexed_parts(project: Project, kinds: Kinds) -> dict[str, Part]:
+    """The parts that have an index, by name. A tool that has a node's name is `tools.NAME`."""
+    parts = {
+        f"{name}/{node.name}" if name else node.name: Part(project, kinds, graph, node)
+        for name, graph in project.graphs.items()
+        for node in graph.nodes
+    }
+    for name, tool in project.resources("tools").items():
+        parts[f"tools.{name}" if name in parts else name] = Part(project, kinds, project.root, tool)
+    return {name: part for name, part in parts.items() if part.kind and part.kind.has_index}
 
 
 async def list_tools(target: Target, tool: Part) -> list[ToolInfo]:

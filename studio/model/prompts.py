@@ -75,4 +75,9 @@ def as_text(value: Any) -> str:
         return str(value["text"])
     if "content" in value and value.get("type") in ("human", "ai", "system", "tool"):
         return f"{value['type']}: {as_text(value['content'])}"
-    return json.dumps(value, ensure_ascii=False, default=str)
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    attachments = ("image", "image_url", "file", "document", "audio", "video", "text-plain")
+    if value.get("type") in attachments and "base64" in text:  # Its bytes are no text.
+        name = value.get("filename") or (value.get("extras") or {}).get("filename")
+        return f"[{name or value['type']}]"
+    return text

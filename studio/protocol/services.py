@@ -39,6 +39,18 @@ class IndexFolder(Request[Indexed]):
     code: PartCode
 
 
+class Found(Message):
+    passages: list[dict[str, Any]]
+    unreadable: list[str]
+
+
+class SearchFolder(Request[Found]):
+    """What a Retrieve node or tool finds for a query. It indexes first, as `IndexFolder` does."""
+
+    code: PartCode
+    query: str
+
+
 class ToolInfo(Message):
     name: str
     description: str

@@ -189,7 +189,7 @@ def by_meaning(documents, size=800, model=None):
 def embedded(documents, **settings):
     search = by_meaning(documents, **settings)
     search.refresh()
-    return len(search.store.embeddings.seen)
+    return len(search.embeddings.seen)
 
 
 def test_another_model_or_size_is_embedded_anew_and_a_renamed_file_is_not(documents):

@@ -2,20 +2,22 @@
 
 import os
 import re
-import textwrap
 from pathlib import Path
 from typing import Any
 
 from ..decoding import encoding_of
+from .splitting import Splitter
+from .suffixes import READABLE
 
 
 class Folder:
-    """The text, Markdown and PDF files under a path."""
+    """The text, Markdown, CSV and PDF files under a path."""
 
-    READABLE = (".txt", ".md", ".markdown", ".rst", ".pdf")
+    VERSION = 2  # Files are read again when this changes, as it must if they are split otherwise.
 
-    def __init__(self, path: Path, size: int) -> None:
-        self.path, self.size = path, size
+    def __init__(self, path: Path, size: int, overlap: int | None = None) -> None:
+        self.path, self.splitter = path, Splitter(size, size // 5 if overlap is None else overlap)
+        self.settings = f"{size}" if overlap is None else f"{size} {overlap}"
 
     def files(self) -> dict[str, str]:
         """Each file's name, with a mark that changes when the file does."""
@@ -30,11 +32,11 @@ class Folder:
                 for entry in (each for each in entries if not each.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False):
                         folders.append((entry.path, f"{prefix}{entry.name}/"))
-                    elif entry.name.lower().endswith(self.READABLE) and entry.is_file():
+                    elif entry.name.lower().endswith(READABLE) and entry.is_file():
                         about = entry.stat()
                         # A copy or an archive may keep a file's time, but cannot set its ctime.
                         mark = f"{about.st_mtime_ns} {about.st_ctime_ns} {about.st_size}"
-                        found[prefix + entry.name] = mark
+                        found[prefix + entry.name] = f"{mark} {self.VERSION}"
         return found
 
     def passages(self, name: str) -> list[dict[str, Any]]:
@@ -44,8 +46,9 @@ class Folder:
         if file.suffix.lower() != ".pdf":
             if not (encoding := encoding_of(file.read_bytes())):
                 raise ValueError("it is not text")
-            text = file.read_text(encoding)
-            return [{"source": name, "text": passage} for passage in self.split(text)]
+            is_table = file.suffix.lower() in (".csv", ".tsv")
+            split = self.splitter.split_csv if is_table else self.splitter.split_text
+            return [{"source": name, "text": text} for text in split(file.read_text(encoding))]
         try:
             import pypdf
         except ImportError:
@@ -57,19 +60,5 @@ class Folder:
         return [
             {"source": name, "page": number, "text": passage}
             for number, page in enumerate(pages, 1)
-            for passage in self.split(page.encode(errors="replace").decode())
+            for passage in self.splitter.split_text(page.encode(errors="replace").decode())
         ]
-
-    def split(self, text: str) -> list[str]:
-        """Paragraphs joined up to the size. A heading starts a new passage."""
-        passages: list[str] = []
-        for paragraph in filter(None, map(str.strip, re.split(r"\n\s*\n", text))):
-            fits = len(paragraph) <= self.size
-            for piece in [paragraph] if fits else textwrap.wrap(paragraph, self.size):
-                last = passages[-1] if passages else ""
-                heading = last.startswith("#") and "\n" not in last
-                if heading or (last and piece[0] != "#" and len(last) + len(piece) < self.size):
-                    passages[-1] += f"\n\n{piece}"
-                else:
-                    passages.append(piece)
-        return passages

@@ -24,7 +24,7 @@ class FolderIndex:
 
     def __init__(self, folder: Folder, method: str) -> None:
         self.folder, self.lock = folder, threading.RLock()
-        name = hashlib.sha256(f"{method} {folder.size}".encode()).hexdigest()[:24]
+        name = hashlib.sha256(f"{method} {folder.settings}".encode()).hexdigest()[:24]
         self.file = folder.path / ".index" / f"{name}.sqlite"
         self.opened: int | None = None
         self.unreadable: dict[tuple[str, str], str] = {}  # the cause, by file and mark

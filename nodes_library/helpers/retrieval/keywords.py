@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import unicodedata
 
 
 class KeywordIndex:
@@ -23,6 +24,8 @@ class KeywordIndex:
 
     def words(self, text: str, singles: bool = True) -> list[str]:
         """Chinese and Japanese have no spaces, so their words are taken to be pairs of letters."""
+        # Full-width letters become plain ones. So would ™, which is no part of its word.
+        text = unicodedata.normalize("NFKC", text.replace("™", " "))
         found = re.findall(rf"[^\W_{self.UNSPACED}]+", text.casefold())
         for run in re.findall(rf"[{self.UNSPACED}]+", text):
             found += [run[place : place + 2] for place in range(len(run) - 1)]

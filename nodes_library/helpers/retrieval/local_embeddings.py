@@ -1,5 +1,6 @@
 """Embeddings made on this machine."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,12 @@ class LocalEmbeddings(Embeddings):
     @cached_property
     def loaded(self) -> Any:
         from fastembed import TextEmbedding
+        from huggingface_hub.constants import HF_HUB_CACHE
 
-        return TextEmbedding(self.model, specific_model_path=self.folder and str(self.folder))
+        if self.folder:
+            return TextEmbedding(self.model, specific_model_path=str(self.folder))
+        # Left to itself, fastembed would use the temporary folder.
+        return TextEmbedding(self.model, os.environ.get("FASTEMBED_CACHE_PATH") or HF_HUB_CACHE)
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [vector.tolist() for vector in self.loaded.passage_embed(texts)]

@@ -4,10 +4,10 @@ import os
 from typing import Any
 
 import numpy
-from langchain_core.vectorstores import InMemoryVectorStore
 
 from .folder import Folder
 from .folder_index import FolderIndex
+from .similarity import NARROW, nearest, unit
 
 
 class VectorSearch(FolderIndex):
@@ -20,38 +20,44 @@ class VectorSearch(FolderIndex):
         if own := getattr(embeddings, "folder", None):  # relative, as the project may move
             source = os.path.relpath(own, folder.path) if own.drive == folder.path.drive else own
         super().__init__(folder, f"{source} {embeddings.model}")
-        self.store, self.least_score = InMemoryVectorStore(embeddings), least_score
+        self.embeddings, self.least_score = embeddings, least_score
 
     def open(self) -> None:
         super().open()
-        self.store.store.clear()
+        self.ids: Any = numpy.empty(0, numpy.int64)
+        self.units: Any = None  # a row for each id
 
     def save(self, marks: dict[str, str], passages: list[dict[str, Any]]) -> None:
+        texts = [passage["text"].translate(NARROW) for passage in passages]
         old = "SELECT text, vector FROM passages WHERE text = ? LIMIT 1"
-        vectors = dict(row for p in passages for row in self.database.execute(old, [p["text"]]))
-        if new := list(dict.fromkeys(p["text"] for p in passages if p["text"] not in vectors)):
-            made = numpy.array(self.store.embeddings.embed_documents(new), numpy.float32)
+        vectors = dict(row for text in texts for row in self.database.execute(old, [text]))
+        if new := list(dict.fromkeys(text for text in texts if text not in vectors)):
+            made = numpy.array(self.embeddings.embed_documents(new), numpy.float32)
             vectors.update(zip(new, map(bytes, made), strict=True))
-        super().save(marks, [{**each, "vector": vectors[each["text"]]} for each in passages])
+        for passage, text in zip(passages, texts, strict=True):
+            passage["vector"] = vectors[text]
+        super().save(marks, passages)
 
     def load(self) -> None:
-        """Bring the store up to date with the database, which other processes write to too."""
-        loaded = self.store.store
-        saved = {str(place) for (place,) in self.database.execute("SELECT id FROM passages")}
-        self.store.delete(list(loaded.keys() - saved))
-        first = min(map(int, saved - loaded.keys()), default=None)
-        new = self.database.execute("SELECT id, vector FROM passages WHERE id >= ?", [first])
-        for place, data in new:
-            vector = numpy.frombuffer(data, numpy.float32)
-            loaded[str(place)] = {"id": str(place), "vector": vector, "text": "", "metadata": {}}
+        """Bring the rows up to date with the database, which other processes write to too."""
+        # No id is used twice, so these two tell whether anything has changed.
+        last = int(self.ids[-1]) if len(self.ids) else 0
+        state = "SELECT (SELECT count(*) FROM passages), (SELECT ifnull(max(id), 0) FROM passages)"
+        if self.database.execute(state).fetchone() == (len(self.ids), last):
+            return
+        ids = numpy.sort([place for (place,) in self.database.execute("SELECT id FROM passages")])
+        blocks = [self.units[numpy.isin(self.ids, ids)]] if len(self.ids) else []
+        new = self.database.execute("SELECT vector FROM passages WHERE id > ? ORDER BY id", [last])
+        while rows := new.fetchmany(1000):
+            blocks.append(unit(numpy.array([numpy.frombuffer(v, numpy.float32) for (v,) in rows])))
+        self.ids, self.units = ids, numpy.concatenate(blocks) if blocks else None
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
         self.prepare()
-        if not query.strip():
-            return []
-        vector = self.store.embeddings.embed_query(query)  # no one else waits for the model
+        vector = self.embeddings.embed_query(query.translate(NARROW))  # no one else waits for it
         with self.held():
             self.load()
-            found = self.store.similarity_search_with_score_by_vector(vector, limit)
-            best = [(int(document.id or 0), score) for document, score in found]
-            return self.results([each for each in best if each[1] >= self.least_score])
+            found = nearest(self.units, vector, limit) if len(self.ids) else []
+            return self.results(
+                [(int(self.ids[row]), score) for row, score in found if score >= self.least_score]
+            )

@@ -38,6 +38,8 @@ class Kind(ABC):
     """`accent`, `purple`, `success`, `warning` or `teal`; empty for that of its category."""
     suffixes: ClassVar[tuple[str, ...]] = ()
     """The endings of the files under its paths that an export takes; empty for all."""
+    has_index: ClassVar[bool] = False
+    """Whether it searches an index that can be built and tried before a run."""
     icon: ClassVar[str] = "cube"
     """A Phosphor icon's name."""
     description: ClassVar[str] = ""

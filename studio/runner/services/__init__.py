@@ -5,6 +5,7 @@ from ...protocol import evals, services
 HANDLERS: dict[type, str] = {
     services.ReachModel: "parts:reach_model",
     services.IndexFolder: "parts:index_folder",
+    services.SearchFolder: "parts:search_folder",
     services.ListTools: "parts:list_tools",
     services.ListMemories: "memories:list_memories",
     services.PutMemory: "memories:put_memory",

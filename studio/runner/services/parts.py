@@ -7,18 +7,21 @@ import os
 import sys
 import time
 from types import ModuleType
+from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
 from ...engine import secrets
 from ...engine.compat import message_text
 from ...protocol.events import Progress
 from ...protocol.services import (
+    Found,
     Indexed,
     IndexFolder,
     ListTools,
     ModelReached,
     PartCode,
     ReachModel,
+    SearchFolder,
     ToolInfo,
 )
 from ..host import Host
@@ -32,11 +35,24 @@ def reach_model(request: ReachModel, host: Host) -> ModelReached:
 
 
 def index_folder(request: IndexFolder, host: Host) -> Indexed:
-    values = reversed(vars(_load(request.code, host)).values())
-    index = next((v for v in values if hasattr(v, "refresh") and hasattr(v, "folder")), None)
-    if index is None:
-        raise StudioError(ErrorCode.REQUEST, "This node has no folder to index.")
-    return Indexed(**index.refresh(lambda *progress: host.send(Progress(*progress))))
+    return _refresh(_retriever(request.code, host), host)
+
+
+def search_folder(request: SearchFolder, host: Host) -> Found:
+    retriever = _retriever(request.code, host)
+    unreadable = _refresh(retriever, host).unreadable
+    return Found(retriever.find(request.query), unreadable)
+
+
+def _retriever(code: PartCode, host: Host) -> Any:
+    for value in reversed(vars(_load(code, host)).values()):
+        if hasattr(getattr(value, "index", None), "refresh"):
+            return value
+    raise StudioError(ErrorCode.REQUEST, "This node has no folder to index.")
+
+
+def _refresh(retriever: Any, host: Host) -> Indexed:
+    return Indexed(**retriever.index.refresh(lambda *progress: host.send(Progress(*progress))))
 
 
 async def list_tools(request: ListTools, host: Host) -> list[ToolInfo]:

@@ -1,22 +1,25 @@
-"""Buttons that have a runner do something for one part: index a folder, or list tools."""
+"""Buttons that have a runner do something for one part: index or search a folder, or list tools."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
+from typing import Any
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
-from studio.debugger.parts import index_folder, list_tools
-from studio.model.kinds import NodeKind, Part, ResourceKind
+from studio.debugger.parts import index_folder, list_tools, search_folder
+from studio.model.kinds import Part, ResourceKind
 from studio.model.records import Node, Resource
 from studio.protocol.events import Progress
 from studio.target import Target
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import Level, banner
-from studio.ui.kit.widgets import ElidedLabel, button, clear, column
+from studio.ui.kit.theme import S
+from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row
 from studio.ui.workspace.shell import Shell
 
 Outcome = tuple[str, Level]
@@ -25,7 +28,8 @@ Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[Outcome]]
 
 def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
     kind = shell.workspace.kinds.of(record)
-    if isinstance(kind, NodeKind) and kind.has_index:
+    if kind and kind.has_index:
+        yield QueryTrial(shell, record)
         yield PartAction(shell, record, tr("Index now"), _index)
     elif isinstance(kind, ResourceKind) and kind.is_server:
         yield PartAction(shell, record, tr("List its tools"), _list_tools)
@@ -34,18 +38,23 @@ def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
 class PartAction(QWidget):
     """A button with a progress bar. If its page is left, it goes on and reports in a notice."""
 
+    glyph = "arrows-clockwise"
+
     def __init__(self, shell: Shell, record: Node | Resource, text: str, work: Work) -> None:
         super().__init__()
         self._shell, self._part, self._work = shell, shell.workspace.part(record), work
         self._task: asyncio.Task[None] | None = None
-        self._start = button(text, self._begin, glyph="arrows-clockwise")
+        self._start = button(text, self._begin, glyph=self.glyph)
         self._cancel = button(tr("Cancel"), lambda: self._task and self._task.cancel())
         self._bar, self._detail, self._outcome = QProgressBar(), ElidedLabel(role="hint"), column()
         self._bar.setAccessibleName(text)
-        self.setLayout(column(self._start, self._bar, self._detail, self._cancel, self._outcome))
+        self._top = row(self._start)
+        self.setLayout(column(self._top, self._bar, self._detail, self._cancel, self._outcome))
         self._show_busy(False)
 
     def _begin(self) -> None:
+        if self._task and not self._task.done():
+            return
         self._shell.workspace.flush()
         self._task = self._shell.spawn(self._run())
 
@@ -84,6 +93,48 @@ class PartAction(QWidget):
             self._shell.notify(text, level)
 
 
+class QueryTrial(PartAction):
+    """A query, and the passages that the part finds for it as its form now stands."""
+
+    glyph = "magnifying-glass"
+
+    def __init__(self, shell: Shell, record: Node | Resource) -> None:
+        super().__init__(shell, record, tr("Search"), self._search)
+        self._query = QLineEdit(placeholderText=tr("Try a query"))
+        self._query.setAccessibleName(tr("Try a query"))
+        self._query.returnPressed.connect(self._begin)
+        self._top.insertWidget(0, self._query, 1)
+        self._passages: list[dict[str, Any]] = []
+
+    async def _search(
+        self, target: Target, part: Part, progress: Callable[[Progress], None]
+    ) -> Outcome:
+        found = await search_folder(target, part, self._query.text(), progress)
+        self._passages = found.passages
+        count = tr("Passages found: {count}", count=len(found.passages))
+        return _with_unreadable(count, "success" if found.passages else "info", found.unreadable)
+
+    def _report(self, text: str, level: Level) -> None:
+        super()._report(text, level)
+        passages, self._passages = self._passages, []
+        for passage in passages if isValid(self) else ():
+            source = passage["source"]
+            if "page" in passage:
+                source = tr("{source}, page {page}", source=source, page=passage["page"])
+            body = label(passage["text"], wrap=True)
+            body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            title = row(ElidedLabel(source, role="hint"), label(str(passage["score"]), "hint"))
+            title.setStretch(0, 1)
+            self._outcome.addWidget(frame(column(title, body, margin=S), "card"))
+
+
+def _with_unreadable(text: str, level: Level, unreadable: list[str]) -> Outcome:
+    if not unreadable:
+        return text, level
+    heading = tr("Left out, as they cannot be read: {count}", count=len(unreadable))
+    return "\n".join([text, heading, *unreadable[:20]]), "warning"
+
+
 async def _index(target: Target, part: Part, progress: Callable[[Progress], None]) -> Outcome:
     done = await index_folder(target, part, progress)
     counts = tr(
@@ -92,10 +143,7 @@ async def _index(target: Target, part: Part, progress: Callable[[Progress], None
         changed=done.changed,
         passages=done.passages,
     )
-    if not done.unreadable:
-        return counts, "success"
-    heading = tr("Left out, as they cannot be read: {count}", count=len(done.unreadable))
-    return "\n".join([counts, heading, *done.unreadable[:20]]), "warning"
+    return _with_unreadable(counts, "success", done.unreadable)
 
 
 async def _list_tools(target: Target, part: Part, progress: Callable[[Progress], None]) -> Outcome:
