@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from nodes_library._writing import imported
+from nodes_library.models._structured import structured
 from studio.model.kinds import (
     MESSAGES,
     Code,
@@ -69,12 +70,6 @@ def latest(messages: list[AnyMessage], tokens: int) -> list[AnyMessage]:
     turns = [place for place, message in enumerate(messages) if message.type == "human"]
     return kept or messages[turns[-1] if turns else 0 :]
 '''
-_QUIET = """\
-import warnings
-
-# The OpenAI client says this of every streamed structured reply, and nothing is wrong.
-warnings.filterwarnings("ignore", r"Pydantic serializer warnings:\\s.*field_name='parsed'")
-"""
 
 
 def is_scripted(profile: Part | None) -> bool:
@@ -129,17 +124,16 @@ def conversation_problems(part: Part) -> Iterator[Problem]:
         yield part.problem("missing-setting", message, field="prompt")
 
 
-def models(part: Part, code: Code, bind: str = "", schema: str = "") -> str:
-    """The part's model and its fallback, each with tools or an output schema bound."""
+def models(part: Part, code: Code, bind: str = "", schema: str = "", is_open: bool = False) -> str:
+    """The part's model and its fallback, each with tools or an output schema bound.
+
+    `is_open` says that the schema may have an open dict or an untyped list.
+    """
 
     def bound(name: str) -> str:
         model, profile = code.resource("models", name).expression, part.resource("models", name)
         if schema:
-            by_tool = profile and profile.settings.get("structured") == "function_calling"
-            method = ', method="function_calling"' if by_tool else ""
-            if not by_tool and not is_scripted(profile):
-                code.helper(_QUIET, "warnings")
-            return f"{model}.with_structured_output({schema}{method})"
+            return structured(profile, code, model, schema, is_open)
         return f"{model}.bind_tools({bind})" if bind else model
 
     first = bound(part["model"])

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from nodes_library import _models as shared
 from nodes_library._writing import choices, function, imported, update
+from nodes_library.models._structured import are_open
 from studio.model.kinds import (
     Action,
     Code,
@@ -91,9 +92,11 @@ class Structured(NodeKind):
         lines = [f"    {key}: {self._annotation(row, code)}" for key, row in rows.items()]
         base = imported(code, "pydantic", "BaseModel")
         code.add("\n".join([f"class {schema}({base}):", *lines]))
+        types = [part.keys[key].type for key, row in rows.items() if not row["choices"]]
+        model = shared.models(part, code, schema=schema, is_open=are_open(types, part.project.code))
         body = [
             f"messages = {shared.conversation(part, code)}",
-            f"answer = {shared.models(part, code, schema=schema)}.invoke(messages)",
+            f"answer = {model}.invoke(messages)",
             *shared.answered(),
             f"return {update({key: f'answer.{key}' for key in rows})}",
         ]
