@@ -9,15 +9,10 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 class Splitter:
     """Keeps paragraphs whole where they fit, and repeats a table's header in each of its parts."""
 
-    BREAKS = (
-        # The end of a sentence or of a list's item. The dot after an item's number is neither.
-        r"[。！？]+[”’」』）]*|(?<!^\d)(?<!\n\d)(?<!\n\d\d)[.!?][\"”’)]*\s+"
-        r"|\n(?= *(?:[-*+]|\d+\.) )",
-        r"\n",
-        r"[；;，、]|[,:]\s",
-        r"\s",
-        "",
-    )
+    # The dot after the number of a list's item ends no sentence.
+    SENTENCE = r"[。！？]+[”’」』）]*|(?<!^\d)(?<!\n\d)(?<!\n\d\d)[.!?][\"”’)]*\s+"
+    ITEM = r"\n(?= *(?:[-*+]|\d+\.) )"
+    BREAKS = (f"{SENTENCE}|{ITEM}", r"\n", r"[；;，、]|[,:]\s", r"\s", "")
     TABLE = re.compile(r"(?m)^((?=.*\|).*\n(?=.*\|)[ \t|:]*-[-| \t:]*\n)((?:(?=.*\|).*\n?)+)")
     RECORD = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|"")*+"|[^\n])+')  # Quotes may hold a new line.
 
