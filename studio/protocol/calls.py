@@ -21,7 +21,9 @@ IMPORT = "import"
 """Stands for the task of a call that the program made while it was loaded."""
 
 
-class Usage(Message, tag="Usage", fields="input output cache_read cache_write reasoning"):
+class Usage(
+    Message, tag="Usage", fields="input output cache_read cache_write reasoning hour_write"
+):
     input: int
     output: int
     cache_read: int = 0
@@ -29,10 +31,23 @@ class Usage(Message, tag="Usage", fields="input output cache_read cache_write re
     cache_write: int = 0
     reasoning: int = 0
     """The part of `output` that the model spent on reasoning, if the server says."""
+    hour_write: int = 0
+    """The part of `cache_write` that is kept for an hour, and so costs more."""
+
+
+class Prices(Message, tag="Prices", fields="input output cache_read cache_write"):
+    """A user's own prices for a model, in US dollars for a million tokens."""
+
+    input: float
+    output: float
+    cache_read: float
+    cache_write: float
 
 
 class CallStarted(
-    Event, tag="CallStarted", fields="id task parent kind name time input settings provider address"
+    Event,
+    tag="CallStarted",
+    fields="id task parent kind name time input settings provider address prices",
 ):
     id: str
     task: str
@@ -48,6 +63,7 @@ class CallStarted(
     provider: str = ""
     address: str = ""
     """A model's base URL, where its client names one. An HTTP request to a model has it too."""
+    prices: Prices | None = None
 
     @property
     def asks_model(self) -> bool:

@@ -1,4 +1,4 @@
-"""What a model call cost, from the table that genai-prices brings. Nothing is fetched."""
+"""What a model call cost, at its own prices or those that genai-prices brings. None is fetched."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import math
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from studio.protocol.calls import CallEnded, CallStarted
+from studio.protocol.calls import CallEnded, CallStarted, Prices, Usage
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation
@@ -22,17 +22,20 @@ def cost_of(started: CallStarted, ended: CallEnded) -> float | None:
     """The cost in US dollars, or `None` if unknown. The first call takes about a second."""
     if ended.usage is None:
         return None
+    if started.prices:
+        return _own_cost(started.prices, ended.usage)
     found = _listed((ended.model, started.name), started.provider, started.address)
     if found is None:
         return None
     # genai_prices takes a second to load, and only costs need it.
-    from genai_prices import Usage
+    import genai_prices
 
-    usage = Usage(
+    usage = genai_prices.Usage(
         input_tokens=ended.usage.input,
         output_tokens=ended.usage.output,
         cache_read_tokens=ended.usage.cache_read,
         cache_write_tokens=ended.usage.cache_write,
+        cache_write_1h_tokens=ended.usage.hour_write,
     )
     when = datetime.fromtimestamp(started.time, UTC)
     try:
@@ -42,15 +45,24 @@ def cost_of(started: CallStarted, ended: CallEnded) -> float | None:
     return float(price.total_price)
 
 
+def _own_cost(prices: Prices, counts: Usage) -> float | None:
+    uncached = counts.input - counts.cache_read - counts.cache_write
+    if uncached < 0:
+        return None
+    cached = counts.cache_read * prices.cache_read + counts.cache_write * prices.cache_write
+    return (uncached * prices.input + cached + counts.output * prices.output) / 1e6
+
+
 @functools.lru_cache(256)
 def _listed(names: tuple[str, ...], provider: str, address: str) -> PriceCalculation | None:
     # genai_prices takes a second to load, and only costs need it.
-    from genai_prices import Usage, calc_price
+    import genai_prices
 
     def find(**where: Any) -> PriceCalculation | None:
         for name in filter(None, names):
             with contextlib.suppress(LookupError, ValueError):
-                return calc_price(Usage(input_tokens=1, output_tokens=1), name, **where)
+                one = genai_prices.Usage(input_tokens=1, output_tokens=1)
+                return genai_prices.calc_price(one, name, **where)
         return None
 
     if not address:

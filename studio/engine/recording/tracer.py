@@ -16,7 +16,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
-from ...protocol.calls import CallEnded, CallKind, CallStarted, Usage
+from ...protocol.calls import CallEnded, CallKind, CallStarted, Prices, Usage
 from ...protocol.events import Failure, Tokens, ToolError
 from ..clock import Clock
 from ..compat import message_text
@@ -26,7 +26,7 @@ from .masking import masked, public_url
 from .recorder import Emit, Recorder
 from .tokens import TokenStream
 from .tool_calls import messages_in, running_tool
-from .usage import usage_in, usage_of
+from .usage import caches_for_hour, prices_in, usage_in, usage_of
 
 _PRICING_SECONDS = 30
 """How long a model call waits for the editor to price it."""
@@ -43,6 +43,7 @@ class _OpenCall:
     is_open: bool = True
     counts: list[Any] = field(default_factory=list)
     """The token counts of its chunks."""
+    caches_for_hour: bool = False
 
 
 generating: ContextVar[bool] = ContextVar("generating", default=False)
@@ -77,6 +78,7 @@ class Tracer(BaseCallbackHandler):
         settings: Any = None,
         provider: str = "",
         address: str = "",
+        prices: Prices | None = None,
     ) -> None:
         task_id = task.id if (task := current.get()) else ""
         outer, now = parent.hex if parent and parent in self._open else "", time.time()
@@ -87,6 +89,7 @@ class Tracer(BaseCallbackHandler):
                 settings=pack(masked(settings)) if settings else None,
                 provider=provider,
                 address=address,
+                prices=prices,
             )
         )
         self._open[call] = _OpenCall(kind, task_id, self._clock.now())
@@ -140,6 +143,9 @@ class Tracer(BaseCallbackHandler):
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **details: Any) -> None:
         self._model_start(serialized, [*messages[0], *self.sequel], details)
+        settings = details.get("invocation_params") or {}
+        if "anthropic" in str(settings.get("_type")):
+            self._open[details["run_id"]].caches_for_hour = caches_for_hour(messages[0], settings)
 
     def on_llm_start(self, serialized: Any, prompts: list[str], **details: Any) -> None:
         self._model_start(serialized, prompts[0], details)
@@ -162,7 +168,9 @@ class Tracer(BaseCallbackHandler):
             self._replied(run_id, message)
 
     def _replied(self, run_id: UUID, message: Any, error: BaseException | None = None) -> None:
-        usage = usage_of(message, call.counts if (call := self._open.get(run_id)) else [])
+        if (call := self._open.get(run_id)) is None:
+            return
+        usage = usage_of(message, call.counts, call.caches_for_hour)
         self.end(
             run_id, message, error, usage, str(message.response_metadata.get("model_name", ""))
         )
@@ -225,6 +233,7 @@ class Tracer(BaseCallbackHandler):
             {k: v for k, v in given.items() if v is not None and k not in _NOT_SETTINGS},
             str(about.get("ls_provider", "")),
             public_url(str(next(filter(None, map(arguments.get, _ADDRESSES)), ""))),
+            prices_in(about),
         )
 
 

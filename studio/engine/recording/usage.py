@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from typing import Any
 
-from ...protocol.calls import Usage
+from ...protocol.calls import Prices, Usage
 
 
 def usage_in(counts: Any) -> Usage | None:
@@ -15,8 +16,29 @@ def usage_in(counts: Any) -> Usage | None:
     return None
 
 
-def usage_of(message: Any, chunks: list[Any]) -> Usage | None:
-    """The tokens of a LangChain reply. `chunks` has the counts that came while it streamed."""
+def prices_in(metadata: dict[str, Any]) -> Prices | None:
+    """The prices that a model was given as `metadata={"token_prices": {"input": 1, ...}}`."""
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+        given = metadata["token_prices"]
+        prices = [float(given["input"]), float(given["output"])]
+        prices += [float(given.get(name, prices[0])) for name in ("cache_read", "cache_write")]
+        return Prices(*prices) if all(0 <= price < math.inf for price in prices) else None
+    return None
+
+
+def caches_for_hour(messages: list[Any], settings: dict[str, Any]) -> bool:
+    """Whether a request to Claude asks for the one-hour cache, which its stream does not say."""
+    blocks = (block for one in messages if isinstance(one.content, list) for block in one.content)
+    holders = (settings, settings.get("model_kwargs"), *(settings.get("tools") or ()), *blocks)
+    marks = (holder.get("cache_control") for holder in holders if isinstance(holder, dict))
+    return any(isinstance(mark, dict) and mark.get("ttl") == "1h" for mark in marks)
+
+
+def usage_of(message: Any, chunks: list[Any], for_hour: bool = False) -> Usage | None:
+    """The tokens of a LangChain reply. `chunks` has the counts that came while it streamed.
+
+    With `for_hour`, cache writes whose lifetime the reply does not give are kept for an hour.
+    """
     counts = getattr(message, "usage_metadata", None)
     # LangChain adds up the chunks. One that counts the whole prompt again is a running count.
     if len(chunks) > 1 and 0 < max(c["input_tokens"] for c in chunks) == chunks[-1]["input_tokens"]:
@@ -31,9 +53,11 @@ def usage_of(message: Any, chunks: list[Any]) -> Usage | None:
         return sum(count or 0 for name, count in details.items() if name.endswith(names))
 
     # Anthropic's client counts cache writes by their lifetime, if the server tells it.
-    written = part("input", "cache_creation") or part("input", "m_input_tokens", "h_input_tokens")
+    untimed = part("input", "cache_creation")
+    written = untimed or part("input", "m_input_tokens", "h_input_tokens")
+    hour = part("input", "1h_input_tokens") or untimed * for_hour
     read, reasoning = part("input", "cache_read"), part("output", "reasoning")
-    usage = Usage(counts["input_tokens"], counts["output_tokens"], read, written, reasoning)
+    usage = Usage(counts["input_tokens"], counts["output_tokens"], read, written, reasoning, hour)
     return _reported(_up_to(counts.get("total_tokens") or 0, usage))
 
 
@@ -67,7 +91,8 @@ def _usage(counts: dict[str, Any]) -> Usage | None:
         sent = total("input_tokens") + read + written
         read, written = read + part("input", "cached"), written + part("input", "cache_write")
         reasoning = part("output", "reasoning") + part("output", "thinking")
-        return Usage(sent, total("output_tokens"), read, written, reasoning)
+        hour = int((counts.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0)
+        return Usage(sent, total("output_tokens"), read, written, reasoning, hour)
     if "promptTokenCount" in counts:  # Gemini
         sent = total("promptTokenCount", "toolUsePromptTokenCount")
         received = total("candidatesTokenCount", "thoughtsTokenCount")
