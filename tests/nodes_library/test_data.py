@@ -1,15 +1,21 @@
 """Retrieval and long-term memory."""
 
+import base64
 import os
+import random
 import shutil
 import sqlite3
 
 import pytest
+from langchain_core.vectorstores import InMemoryVectorStore
+from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
 from nodes_library.helpers.retrieval.folder import Folder
 from nodes_library.helpers.retrieval.keyword_search import KeywordSearch
-from tests.support.graphs import Thread, graph_of, project_of
+from studio.checks import check_project
+from tests.support.cli import sgstudio
+from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, project_of
 from tests.support.model_server import ModelServer
 
 
@@ -69,6 +75,48 @@ def test_keywords_find_english_and_chinese_and_follow_changes(documents):
     (documents / "oven.txt").write_text("The oven. " + "长" * 3000, "utf-8")
     (documents / "tea.MD").unlink()
     assert len(search("oven")[0]["text"]) <= 800 and search("steep") == []
+
+
+def test_an_empty_query_is_reported(documents, caplog):
+    assert retriever(documents.parent)(" \n") == []
+    assert caplog.messages == ["The query is empty, so documents was not searched."]
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("型号ＸＲ２００的说明", "xr200"),
+        ("XR200", "ｘｒ２００"),
+        ("ｴｱｺﾝ", "エアコン"),
+        ("Acme™", "acme"),
+    ],
+)
+def test_letters_are_found_in_any_width(documents, text, query):
+    (documents / "wide.txt").write_text(text, "utf-8")
+    assert retriever(documents.parent)(query)[0]["text"] == text
+
+
+def test_the_form_sets_the_overlap_and_a_csv_file_is_searched(documents):
+    (documents / "long.txt").write_text("".join(f"Line a{n}. " for n in range(9)))
+    (documents / "parts.CSV").write_text("part,price\n" + "".join(f"p{n},1\n" for n in range(99)))
+    plain, lapped = (retriever(documents.parent, f"size = 50\noverlap = {n}") for n in (0, 20))
+    starts = [search("a6")[0]["text"][:7] for search in (plain, lapped, plain)]
+    assert starts == ["Line a5", "Line a6", "Line a5"]
+    assert plain("p77")[0]["text"].startswith("part,price\np")
+    text = "[state]\npassages = { type = 'list' }\n[nodes.a]\nkind = 'retrieve'\nquery = 'x'"
+    (problem,) = check_project(project_of(f"{text}\noverlap = 401", "START", "a"), kinds())
+    assert problem.field == "overlap" and "at most 400" in problem.message
+
+
+def test_a_query_is_tried_from_the_command_line(documents):
+    nodes = "".join(f"[nodes.{name}]\nkind = 'retrieve'\nquery = 'x'\n" for name in "ab")
+    state = "[state]\npassages = { type = 'list' }"
+    (documents.parent / "graph.toml").write_text(f"format = 1\n{state}\n{nodes}")
+    (documents / "bad.txt").write_bytes(bytes(range(256)))
+    found = sgstudio("search", documents.parent, "steep", "--in", "b", "--json")
+    assert [each["source"] for each in found.json] == ["tea.MD"] and "bad.txt" in found.err
+    assert "--in: a, b" in sgstudio("search", documents.parent, "steep").err
+    assert "query is empty" in sgstudio("search", documents.parent, " ", "--in", "a").err
 
 
 def test_a_pdf_passage_has_its_page(documents):
@@ -201,6 +249,41 @@ def test_another_model_or_size_is_embedded_anew_and_a_renamed_file_is_not(docume
     assert sorted(each["source"] for each in found) == ["fridge.txt", "green.md", "sub/空调.txt"]
 
 
+def test_the_vector_search_is_exact_while_files_come_and_go(tmp_path):
+    chance, search = random.Random(1), by_meaning(tmp_path)
+    search.embeddings.embed_query = lambda text: random.Random(text).choices(range(-99, 99), k=8)
+    for turn in range(30):
+        file = tmp_path / f"{chance.randrange(4)}.md"
+        file.write_text("".join(f"# {turn}\n{n}\n\n" for n in range(chance.choice((0, 0, 9)))))
+        texts = [
+            text for f in tmp_path.glob("*.md") for text in f.read_text().split("\n\n") if text
+        ]
+        oracle = InMemoryVectorStore.from_texts(texts, search.embeddings)
+        best = oracle.similarity_search_with_score(f"query {turn}", 5)
+        expected = [(each.page_content, round(score, 3)) for each, score in best if score >= 0]
+        assert [(p["text"], p["score"]) for p in search.search(f"query {turn}", 5)] == expected
+
+
+def test_another_model_of_the_same_name_is_named(documents):
+    (search := by_meaning(documents)).refresh()
+    search.embeddings.embed_query = lambda text: [1, 2]
+    with pytest.raises(ValueError, match=r"gives 2 dimensions, .* have 3"):
+        search.search("tea", 1)
+
+
+def test_an_index_of_release_1_is_split_anew_and_keeps_its_embeddings(documents):
+    (documents / "wide.txt").write_text("ｏｏｏｏ", "utf-8")
+    (search := by_meaning(documents)).refresh()
+    assert search.file.name == "3f4b3b6da1593212b05666a8.sqlite"
+    with search.database as index:
+        index.execute("UPDATE files SET mark = substr(mark, 1, length(mark) - 2)")
+        index.execute("UPDATE passages SET text = 'Cut otherwise' WHERE source = 'fridge.txt'")
+    found = (search := by_meaning(documents)).search("oooo", 9)
+    assert sorted(search.embeddings.seen) == ["oooo", "冰箱不制冷时，请检查门封。"]
+    assert found[0] == {"source": "wide.txt", "text": "ｏｏｏｏ", "score": 1}
+    assert len(found) == 4 and "Cut otherwise" not in str(found)
+
+
 def test_an_index_that_cannot_be_written_to_is_still_used(documents, monkeypatch):
     embedded(documents)
     (index,) = documents.glob(".index/*.sqlite")
@@ -276,3 +359,64 @@ def test_memories_belong_to_one_user_and_outlive_a_restart(tmp_path):
     assert turn("ann", "") == turn("anna@example", "") == turn("%", "") == []
     with pytest.raises(ValueError, match="whose memory"):
         turn("", "x")
+
+
+def rememberer(settings="", folder=None):
+    """A graph that recalls for the user's message, and then saves it."""
+    text = 'kind = "memory"\ntext = "{messages.last.content}"'
+    project = project_of(
+        f"""[state]
+        {MESSAGES}
+        memories = {{ type = "list[str]" }}
+        [nodes.find]
+        {text}
+        {settings}
+        [nodes.save]
+        {text}
+        action = "save"
+        """,
+        *("START", "find", "save"),
+    )
+    return graph_of(project, folder)
+
+
+def test_a_memory_is_found_by_meaning_and_embedded_once():
+    store = InMemoryStore()
+    for text in ("green tea", "black cat"):
+        Thread(rememberer(), store).say(text)
+    with ModelServer() as server:
+        settings = f'search = "server"\nbase_url = "{server.url}"\nmin_score = 0.1\n'
+
+        def recalled(text, more=""):
+            return Thread(rememberer(settings + more), store).say(text)["memories"]
+
+        assert recalled("ｔｅａ") == ["green tea"]
+        assert recalled("tea") == ["ｔｅａ", "green tea"]
+        sent = [request.body["input"] for request in server.requests]
+        assert sent == [["green tea", "black cat"], ["tea"], ["tea"], ["tea"]]
+        assert recalled("") == ["tea", "ｔｅａ", "black cat", "green tea"]
+        assert recalled("cat", 'server_model = "other"') == ["black cat"]
+        assert len(server.requests[-2].body["input"]) == 4
+        for item in store.search(("memories",)):
+            store.delete(item.namespace, item.key)
+        assert recalled("dog") == [] and not store.search(("embeddings",))
+
+
+DATA = base64.b64encode(bytes(range(90))).decode()
+
+
+@pytest.mark.parametrize(
+    ("block", "named"),
+    [
+        ({"type": "image", "base64": DATA, "mime_type": "image/png"}, "[image]"),
+        ({"type": "file", "base64": DATA, "extras": {"filename": "a.pdf"}}, "[a.pdf]"),
+        ({"type": "file", "source_type": "base64", "data": DATA, "filename": "b.pdf"}, "[b.pdf]"),
+        ({"type": "image_url", "image_url": {"url": f"data:;base64,{DATA}"}}, "[image_url]"),
+        ({"type": "text", "text": f"See data:image/png;base64,{DATA}."}, "See [file]."),
+        ({"type": "text", "text": DATA * 9}, "[file]"),
+    ],
+)
+def test_a_memory_holds_no_bytes_of_an_attachment(block, named):
+    thread = Thread(rememberer())
+    thread.say([{"type": "text", "text": "My cat"}, block])
+    assert thread.say("cat")["memories"] == [f"My cat\n{named}"]

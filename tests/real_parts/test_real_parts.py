@@ -12,7 +12,7 @@ import re
 
 import pytest
 
-from tests.nodes_library.test_data import retriever
+from tests.nodes_library.test_data import rememberer, retriever
 from tests.projects.test_examples import copied
 from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, project_of
 
@@ -96,9 +96,10 @@ def test_structured_output_and_a_models_choice(streamed):
 
 
 @pytest.mark.skipif(not os.environ.get("SGSTUDIO_TEST_EMBEDDINGS"), reason="downloads a model")
-def test_local_embeddings_find_by_meaning(tmp_path):
+def test_local_embeddings_find_by_meaning(tmp_path, monkeypatch):
     from huggingface_hub import hf_hub_download
 
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # Its thread would outlive the test.
     model = tmp_path / "model"
     names = (
         "config.json tokenizer.json tokenizer_config.json special_tokens_map.json onnx/model.onnx"
@@ -111,3 +112,8 @@ def test_local_embeddings_find_by_meaning(tmp_path):
     assert search("my food spoils because the cooler is not cold")[0]["source"] == "fridge.md"
     assert "transit bolts" in search("the washer vibrates wildly")[0]["text"]
     assert search("空调漏水")[0]["source"] == "kongtiao.md"
+    thread = Thread(rememberer(f"limit = 1\nsearch = 'local'\nlocal_folder = '{model}'"))
+    for text in ("I cannot eat peanuts", "My daughter plays the violin", "I cycle to work"):
+        thread.say(text)
+    assert thread.say("food allergies")["memories"] == ["I cannot eat peanuts"]
+    assert thread.say("musical children")["memories"] == ["My daughter plays the violin"]

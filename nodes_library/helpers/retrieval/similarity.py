@@ -28,9 +28,9 @@ def nearest(units: Any, query: Sequence[float], limit: int) -> list[tuple[int, f
             f"{units.shape[1]}. Delete them, as another model of this name made them."
         )
     wanted = unit(numpy.array(query, numpy.float64))
-    rough = units @ wanted.astype(numpy.float32)
+    rough = numpy.einsum("ij,j", units, wanted.astype(numpy.float32))
     last = min(limit, len(rough))
-    # The fast product rounds each row in its own way, so close calls are worked out again.
+    # That product is fast but rounded, so the close calls are worked out again.
     rows = numpy.flatnonzero(rough >= numpy.partition(rough, -last)[-last] - 1e-4)
     scores = (units[rows] * wanted).sum(axis=1)
     best = numpy.argsort(scores, kind="stable")[::-1][:limit]

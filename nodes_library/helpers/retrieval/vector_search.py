@@ -1,5 +1,6 @@
 """Retrieval by meaning."""
 
+import heapq
 import os
 from typing import Any
 
@@ -24,8 +25,8 @@ class VectorSearch(FolderIndex):
 
     def open(self) -> None:
         super().open()
-        self.ids: Any = numpy.empty(0, numpy.int64)
-        self.units: Any = None  # a row for each id
+        # Ids with their unit vectors. They are in blocks, so that a change copies few of them.
+        self.blocks: list[tuple[Any, Any]] = []
 
     def save(self, marks: dict[str, str], passages: list[dict[str, Any]]) -> None:
         texts = [passage["text"].translate(NARROW) for passage in passages]
@@ -39,25 +40,33 @@ class VectorSearch(FolderIndex):
         super().save(marks, passages)
 
     def load(self) -> None:
-        """Bring the rows up to date with the database, which other processes write to too."""
-        # No id is used twice, so these two tell whether anything has changed.
-        last = int(self.ids[-1]) if len(self.ids) else 0
-        state = "SELECT (SELECT count(*) FROM passages), (SELECT ifnull(max(id), 0) FROM passages)"
-        if self.database.execute(state).fetchone() == (len(self.ids), last):
-            return
-        ids = numpy.sort([place for (place,) in self.database.execute("SELECT id FROM passages")])
-        blocks = [self.units[numpy.isin(self.ids, ids)]] if len(self.ids) else []
-        new = self.database.execute("SELECT vector FROM passages WHERE id > ? ORDER BY id", [last])
-        while rows := new.fetchmany(1000):
-            blocks.append(unit(numpy.array([numpy.frombuffer(v, numpy.float32) for (v,) in rows])))
-        self.ids, self.units = ids, numpy.concatenate(blocks) if blocks else None
+        """Bring the blocks up to date with the database, which other processes write to too."""
+        last = int(self.blocks[-1][0][-1]) if self.blocks else 0  # No id is used twice.
+        new = self.database.execute(
+            "SELECT id, vector FROM passages WHERE id > ? ORDER BY id", [last]
+        )
+        while rows := new.fetchmany(10_000):
+            ids, vectors = zip(*rows, strict=True)
+            matrix = numpy.array([numpy.frombuffer(each, numpy.float32) for each in vectors])
+            self.blocks.append((numpy.array(ids), unit(matrix)))
+        (count,) = self.database.execute("SELECT count(*) FROM passages").fetchone()
+        if count < sum(len(ids) for ids, _ in self.blocks):
+            saved = numpy.ravel(self.database.execute("SELECT id FROM passages").fetchall())
+            self.blocks = [
+                (ids, units) if kept.all() else (ids[kept], units[kept])
+                for ids, units in self.blocks
+                if (kept := numpy.isin(ids, saved)).any()
+            ]
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
         self.prepare()
         vector = self.embeddings.embed_query(query.translate(NARROW))  # no one else waits for it
         with self.held():
             self.load()
-            found = nearest(self.units, vector, limit) if len(self.ids) else []
-            return self.results(
-                [(int(self.ids[row]), score) for row, score in found if score >= self.least_score]
+            found = (
+                (score, int(ids[row]))
+                for ids, units in self.blocks
+                for row, score in nearest(units, vector, limit)
+                if score >= self.least_score
             )
+            return self.results([(place, score) for score, place in heapq.nlargest(limit, found)])

@@ -26,8 +26,6 @@ class NodeKind(Kind):
     """Whether it waits for a person."""
     counts_rounds: ClassVar[bool] = False
     """Whether it implements `rounds`."""
-    has_index: ClassVar[bool] = False
-    """Whether it searches an index that can be built before a run."""
 
     @property
     def runs_graph(self) -> bool:
