@@ -89,7 +89,7 @@ class FolderIndex:
             with self.database:  # last, so that a renamed file finds its vectors
                 for name in marks.keys() - readable:
                     self.forget(name)
-            (count,) = self.database.execute("SELECT count(*) FROM passages").fetchone()
+            (count,) = self.database.execute("SELECT count(source) FROM passages").fetchone()
             return {
                 "files": len(readable),
                 "changed": len(readable.intersection(changed)),

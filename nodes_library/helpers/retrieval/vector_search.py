@@ -49,7 +49,7 @@ class VectorSearch(FolderIndex):
             ids, vectors = zip(*rows, strict=True)
             matrix = numpy.array([numpy.frombuffer(each, numpy.float32) for each in vectors])
             self.blocks.append((numpy.array(ids), unit(matrix)))
-        (count,) = self.database.execute("SELECT count(*) FROM passages").fetchone()
+        (count,) = self.database.execute("SELECT count(source) FROM passages").fetchone()
         if count < sum(len(ids) for ids, _ in self.blocks):
             saved = numpy.ravel(self.database.execute("SELECT id FROM passages").fetchall())
             self.blocks = [
