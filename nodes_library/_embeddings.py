@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
+from nodes_library._proxy import direct_clients
 from nodes_library._writing import helper, imported
 from studio.model.kinds import Code, Control, Field, Kind, Part, Problem, Secret, literal
 
@@ -114,5 +115,6 @@ def embeddings(part: Part, code: Code) -> str:
         # Ten is the most that some providers take at once.
         f"chunk_size={100 if host_of(part['base_url']) == 'api.openai.com' else 10}",
         "check_embedding_ctx_length=False",  # The check sends tokens that only OpenAI reads.
+        *(f"{name}={client}" for name, client in direct_clients(part["base_url"], code).items()),
     )
     return f"{imported(code, 'langchain_openai', 'OpenAIEmbeddings')}({', '.join(arguments)})"

@@ -32,7 +32,7 @@ def model_problems(client: Client, presets: Iterable[Settings]) -> Iterator[Prob
             name=part.name,
         )
     elif model and client.is_at_vendor and not client.abilities and catalogue(client.catalogue):
-        code = "unknown-model-name"
+        code = "unlisted-model"
         cause = Text(
             "{package} does not list {model}, the model of “{name}”. It is retired, mistyped, or "
             "newer than that package. Test the connection to find out.",
@@ -44,7 +44,7 @@ def model_problems(client: Client, presets: Iterable[Settings]) -> Iterator[Prob
     else:
         return
     current = current_models(client.catalogue)
-    successor = next((preset["model"] for preset in presets if preset["model"] in current), "")
+    successor = next((p["model"] for p in presets if p["model"] in current), "".join(current[:1]))
     fix = part.fix(Text("Use {model}", model=successor), model=successor) if successor else None
     yield part.problem(code, message, severity="warning", field="model", fix=fix)
 

@@ -9,7 +9,7 @@ from typing import Any
 from nodes_library._http import headers_field
 from studio.model.kinds import Control, Field, Part
 
-MODEL_NAME = Field("model", "Model", required=True)
+MODEL_NAME = Field("model", "Model", Control.SUGGESTED, required=True)
 KEY = Field(
     "key_env",
     "Key's variable",
@@ -88,12 +88,13 @@ _OPTIONS = (
     ),
     Field("output_price", "Output price", Control.NUMBER, minimum=0),
     Field(
-        "cached_price",
-        "Cached input price",
+        "cache_read_price",
+        "Cache read price",
         Control.NUMBER,
-        help="If it is empty, cached input costs the same as other input.",
+        help="A cache price that is left empty is the input price.",
         minimum=0,
     ),
+    Field("cache_write_price", "Cache write price", Control.NUMBER, minimum=0),
 )
 OPTIONS = tuple(replace(field, advanced=True) for field in _OPTIONS)
 
@@ -113,5 +114,6 @@ def extra_body(part: Part) -> dict[str, Any] | None:
 
 
 def prices(part: Part) -> dict[str, float]:
-    given = {name: part[f"{name}_price"] for name in ("input", "output", "cached")}
+    names = ("input", "output", "cache_read", "cache_write")
+    given = {name: part[f"{name}_price"] for name in names}
     return {name: price for name, price in given.items() if price is not None}

@@ -12,7 +12,7 @@ from studio.compiler.scan import binding_ends, scan
 from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
 from studio.model.graph import Graph
-from studio.model.kinds import Action, Kinds, Part, Problem, docstring
+from studio.model.kinds import Action, Code, Kinds, Part, Problem, ResourceKind, docstring
 from studio.model.kinds.part import Parts
 from studio.model.project import ROOT, Project
 
@@ -29,8 +29,11 @@ def compile_project(project: Project, kinds: Kinds) -> Module:
     return _finish(unit, project.name)
 
 
-def compile_part(part: Part, name: str = "part") -> Module:
-    """A node, router, model or tool by itself, in a module whose last line calls it `name`."""
+def compile_part(part: Part, name: str = "part", trials: bool = False) -> Module:
+    """A node, router, model or tool by itself, in a module whose last line calls it `name`.
+
+    With `trials`, a model also gets the functions `structured(schema)` and `server_models()`.
+    """
     project = part.project
     parts = [part, *part.resources()]
     _refuse([*shared_problems(project), *(p for each in parts for p in part_problems(each))])
@@ -38,9 +41,18 @@ def compile_part(part: Part, name: str = "part") -> Module:
     graphs += [] if part.graph in graphs else [part.graph]
     unit = _begin(Parts(project, part.kinds), graphs)
     action: Action = unit.write(part)
+    if trials and isinstance(part.kind, ResourceKind):
+        _write_trials(part.kind, part, unit.code(part.graph), action.expression)
     result = unit.linker.name(name)
     unit.code(part.graph).add(f"{result} = {action.expression}")
     return _finish(unit, "")
+
+
+def _write_trials(kind: ResourceKind, part: Part, code: Code, model: str) -> None:
+    structured = kind.structured(part, code, model, "schema")
+    code.add(f"def {code.name('structured')}(schema):\n    return {structured}")
+    if names := kind.server_models(part, model):
+        code.add(f"def {code.name('server_models')}():\n    return {names}")
 
 
 def _refuse(problems: list[Problem]) -> None:

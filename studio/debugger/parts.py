@@ -6,10 +6,12 @@ Each function starts a runner of its own, and raises `StudioError` with a messag
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from studio.compiler import compile_part
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.debugger import api_keys
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
@@ -22,6 +24,7 @@ from studio.protocol.services import (
     Found,
     Indexed,
     IndexFolder,
+    ListModels,
     ListTools,
     ModelReached,
     PartCode,
@@ -36,8 +39,29 @@ OnProgress = Callable[[Progress], None] | None
 
 
 async def reach_model(target: Target, profile: Part, key: str = "") -> ModelReached:
-    """Ask a model for one word. `key` is one that was just typed and is not saved yet."""
+    """Try a reply, a tool call and structured output. Only a failure of the first is raised.
+
+    `key` is one that was just typed and is not saved yet.
+    """
     return await _ask(target, profile, ReachModel, key=key)
+
+
+def findings(reached: ModelReached) -> list[str]:
+    """A sentence for tool calls, and one for structured output."""
+    return [
+        Text("Tool calls failed. {fault}", fault=reached.tool_fault)
+        if reached.tool_fault
+        else Text("Tool calls work."),
+        Text("Structured output failed. {fault}", fault=reached.structured_fault)
+        if reached.structured_fault
+        else Text("Structured output works."),
+    ]
+
+
+async def list_models(target: Target, profile: Part, key: str = "") -> list[str]:
+    """The models that a profile's server has. The profile need not name one yet."""
+    named = replace(profile.record, settings={"model": "any", **profile.settings})
+    return await _ask(target, profile.other(named), ListModels, key=key)
 
 
 async def index_folder(target: Target, node: Part, progress: OnProgress = None) -> Indexed:
@@ -75,8 +99,9 @@ async def _ask(
     progress: OnProgress = None,
     key: str = "",
 ) -> T:
-    module = compile_part(part)
-    typed = {secret.name: key for secret in module.secrets if key}
+    module = compile_part(part, trials=request in (ReachModel, ListModels))
+    # The first is the key itself, and any others are the values of headers.
+    typed = {secret.name: key for secret in module.secrets[:1] if key}
     if missing := api_keys.missing(
         module.secrets, api_keys.environment(target, module.secrets) | typed
     ):
@@ -86,7 +111,8 @@ async def _ask(
             key=missing[0].name,
             host=missing[0].host,
         )
-    program = Program(target, module.source, module.name, [] if typed else module.secrets)
+    saved = [secret for secret in module.secrets if secret.name not in typed]
+    program = Program(target, module.source, module.name, saved)
     session = Session(LocalBackend(target, lambda: program, spare=False))
     try:
         return await session.ask(request(PartCode(module.source, typed)), progress=progress)

@@ -201,6 +201,8 @@ class _Rows(FieldType):
 class _BuiltInTypes(NamedTuple):
     TEXT: FieldType = FieldType()
     LONG_TEXT: FieldType = FieldType()
+    SUGGESTED: FieldType = FieldType()
+    """Text, with a drop-down of the kind's `suggestions`."""
     PROMPT: FieldType = _Prompt()
     """Text in which `{key}` stands for a state value."""
     CODE: FieldType = _Function()

@@ -19,6 +19,15 @@ class PartCode(Message):
 class ModelReached(Message):
     reply: str
     seconds: float
+    tool_fault: str = ""
+    """Why a tool call failed; empty if it worked."""
+    structured_fault: str = ""
+
+
+class ListModels(Request[list[str]]):
+    """The models that a profile's server says it has."""
+
+    code: PartCode
 
 
 class ReachModel(Request[ModelReached]):

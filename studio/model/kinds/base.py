@@ -111,3 +111,16 @@ class ResourceKind(Kind):
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:
         """Define the model or tool, and return its name."""
+
+    def structured(
+        self, part: Part, code: Code, model: str, schema: str, is_open: bool = False
+    ) -> str:
+        """For a model, an expression for a runnable that turns messages into a `schema`.
+
+        `is_open` says that the schema may have an open dict or an untyped list.
+        """
+        return f"{model}.with_structured_output({schema})"
+
+    def server_models(self, part: Part, model: str) -> str:
+        """For a model, an expression for the names that its server lists; empty if it cannot."""
+        return ""

@@ -66,6 +66,10 @@ class Kind(ABC):
         """Mistakes beyond those that follow from the fields. An error stops compiling."""
         return ()
 
+    def suggestions(self, part: Part, field: str) -> Iterable[str]:
+        """The values that a `SUGGESTED` field offers. Any other may be typed."""
+        return ()
+
     def usage(self, part: Part) -> Usage:
         """State keys beyond those that the fields name."""
         return Usage()

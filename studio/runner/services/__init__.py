@@ -3,7 +3,8 @@
 from ...protocol import evals, services
 
 HANDLERS: dict[type, str] = {
-    services.ReachModel: "parts:reach_model",
+    services.ReachModel: "models:reach_model",
+    services.ListModels: "models:list_models",
     services.IndexFolder: "parts:index_folder",
     services.SearchFolder: "parts:search_folder",
     services.ListTools: "parts:list_tools",

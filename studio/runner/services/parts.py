@@ -5,33 +5,22 @@ from __future__ import annotations
 import inspect
 import os
 import sys
-import time
 from types import ModuleType
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
 from ...engine import secrets
-from ...engine.compat import message_text
 from ...protocol.events import Progress
 from ...protocol.services import (
     Found,
     Indexed,
     IndexFolder,
     ListTools,
-    ModelReached,
     PartCode,
-    ReachModel,
     SearchFolder,
     ToolInfo,
 )
 from ..host import Host
-
-
-def reach_model(request: ReachModel, host: Host) -> ModelReached:
-    model = _load(request.code, host).part
-    started = time.monotonic()
-    reply = model.invoke("Reply with the one word OK.")
-    return ModelReached(secrets.redact(message_text(reply)), time.monotonic() - started)
 
 
 def index_folder(request: IndexFolder, host: Host) -> Indexed:
@@ -45,7 +34,7 @@ def search_folder(request: SearchFolder, host: Host) -> Found:
 
 
 def _retriever(code: PartCode, host: Host) -> Any:
-    for value in reversed(vars(_load(code, host)).values()):
+    for value in reversed(vars(load_part(code, host)).values()):
         if hasattr(getattr(value, "index", None), "refresh"):
             return value
     raise StudioError(ErrorCode.REQUEST, "This node has no folder to index.")
@@ -56,12 +45,12 @@ def _refresh(retriever: Any, host: Host) -> Indexed:
 
 
 async def list_tools(request: ListTools, host: Host) -> list[ToolInfo]:
-    part = _load(request.code, host).part
+    part = load_part(request.code, host).part
     tools = await part() if inspect.iscoroutinefunction(part) else [part]
     return [ToolInfo(tool.name, tool.description, tool.args) for tool in tools]
 
 
-def _load(code: PartCode, host: Host) -> ModuleType:
+def load_part(code: PartCode, host: Host) -> ModuleType:
     os.environ.update(code.env)
     secrets.remember(code.env, secret=True)
     module = sys.modules["drawn_part"] = ModuleType("drawn_part")

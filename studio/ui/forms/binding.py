@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ class Binding:
     locked: bool = False
     roomy: bool = False
     """Whether code takes all the height that there is."""
+    suggest: Callable[[str], Iterable[str]] = lambda key: ()
+    """The values that a field offers, by its key."""
 
 
 def bind_record(
@@ -44,6 +46,10 @@ def bind_record(
             editing.set_fields(part(), changed, merge)
             refuse_leaks(before, part())
 
+    def suggest(key: str) -> Iterable[str]:
+        now = part()
+        return now.kind.suggestions(now, key) if now.kind else ()
+
     return Binding(
         workspace,
         graph,
@@ -52,6 +58,7 @@ def bind_record(
         write,
         record.id,
         bool(record.locked),
+        suggest=suggest,
     )
 
 

@@ -42,6 +42,13 @@ class ChoiceControl(FieldControl):
         self.choice.set_value("" if self.value is None else self.value)
 
 
+class SuggestedControl(ChoiceControl):
+    editable = True
+
+    def options(self) -> list[Option]:
+        return [(name, name) for name in self.binding.suggest(self.field.key)]
+
+
 class KeyControl(ChoiceControl):
     """A state key. Typing a new name adds that key."""
 

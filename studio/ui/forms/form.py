@@ -205,6 +205,7 @@ def _make_control(binding: Binding, field: Field) -> FieldControl:
 _CONTROLS: dict[FieldType, type[FieldControl]] = {
     Control.TEXT: typed.LineControl,
     Control.LONG_TEXT: typed.TextControl,
+    Control.SUGGESTED: choices.SuggestedControl,
     Control.PROMPT: typed.PromptControl,
     Control.CODE: typed.CodeControl,
     Control.EXPRESSION: typed.ExpressionControl,

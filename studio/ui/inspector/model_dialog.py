@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import replace
+from textwrap import shorten
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
+from studio.core.text import Text, lines, map_values
 from studio.debugger import api_keys
-from studio.debugger.parts import reach_model
-from studio.model import edits
-from studio.model.kinds import Part, ResourceKind, Secret, editing
+from studio.debugger.parts import findings, list_models, reach_model
+from studio.documents import model_profiles
+from studio.documents.model_profiles import Offer
+from studio.model.kinds import Fix, Part, ResourceKind, Secret
 from studio.model.project import Project
-from studio.model.records import Resource, Settings
+from studio.model.records import Settings
 from studio.ui.forms.binding import Binding, refuse_leaks
+from studio.ui.forms.choices import ChoiceControl
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
 from studio.ui.forms.pieces import labelled
 from studio.ui.kit.dialogs.base import Dialog, answered
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.lists import Entry, EntryList
 from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.theme import XS, L, M
@@ -29,13 +34,6 @@ from studio.ui.kit.widgets import button, clear, column, frame, label, row, scro
 from studio.ui.workspace import looks
 from studio.ui.workspace.overlay import duration
 from studio.ui.workspace.shell import Shell
-
-
-@dataclass(frozen=True)
-class _Offer:
-    title: str
-    kind: ResourceKind
-    settings: Settings
 
 
 async def choose_model(shell: Shell, profile: str = "") -> None:
@@ -50,13 +48,16 @@ async def choose_model(shell: Shell, profile: str = "") -> None:
 
 class _ModelDialog(Dialog):
     def __init__(self, shell: Shell, profile: str) -> None:
-        super().__init__(shell, tr("Choose a model"), width=680)
+        super().__init__(shell, tr("Choose a model"), width=720)
         self._shell, self._workspace = shell, shell.workspace
         self._target = shell.workspace.document.target
         self._in_use = [part.name for part in looks.models_in_use(shell.workspace)]
         self._profile = profile
-        self._offers = self._list_offers()
-        self._offer = self._offers[0]
+        self._offers: list[Offer] = []
+        self._saved: list[Offer] = []
+        self._offer: Offer
+        self._served: list[str] = []
+        """The models that the server said it has."""
         self._secret: Secret | None = None
         self._test: asyncio.Task[None] | None = None
         self._key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
@@ -66,21 +67,22 @@ class _ModelDialog(Dialog):
             column(labelled(tr("API key"), self._key), self._key_note, spacing=XS)
         )
         self._form, self._outcome = column(), column()
-        offers = EntryList(tr("Providers"))
-        offers.setFixedWidth(190)
-        offers.fill(
-            [Entry(offer.title, self.accept, offer.kind.icon, "accent") for offer in self._offers]
-        )
-        offers.currentRowChanged.connect(lambda index: self._show(self._offers[index]))
+        self._list = EntryList(tr("Providers"), 30)
+        self._list.setFixedWidth(190)
+        self._list.currentRowChanged.connect(self._show)
+        self._ask_list = button(tr("List the server’s models"), self._start_listing, "link", "list")
+        self._keep = button(tr("Save for other projects…"), self._start_saving, "link", "star")
+        self._forget = button(tr("Forget"), self._forget_saved, "link", "trash")
+        self._links = frame(row(self._ask_list, self._keep, self._forget, None))
         details = scrolling(frame(column(self._form, self._key_box, None, spacing=M)))
-        details.setFixedHeight(330)
-        self.body.addLayout(row(offers, details, spacing=L))
+        details.setFixedHeight(310)
+        self.body.addLayout(row(self._list, column(details, self._links), spacing=L))
         self._add_profile_choice()
         self.body.addLayout(self._outcome)
         self._try = button(tr("Test the connection"), self._start_test, glyph="lightning")
         self.buttons.insertWidget(0, self._try)
         self.add_buttons(tr("Use this model"))
-        offers.setCurrentRow(0)
+        self._fill_list()
 
     def accept(self) -> None:
         if self._is_complete():
@@ -91,30 +93,10 @@ class _ModelDialog(Dialog):
             self._test.cancel()
 
     async def apply(self) -> None:
-        workspace, project, offer = self._workspace, self._workspace.project, self._offer
+        workspace, names = self._workspace, [self._profile] if self._profile else []
         key, secret = self._key.text().strip(), self._secret
         with workspace.editing("Choose a model"):
-            models = project.resources("models")
-            names = [self._profile] if self._profile else self._in_use or list(models)[:1]
-            for model in (models[name] for name in names):
-                if looks.is_scripted(workspace.part(model)) and not offer.kind.scripted:
-                    # Its replies are the user's work, and the way back.
-                    spare = f"{model.name}_scripted"
-                    editing.add_resource(
-                        project, workspace.kinds, "models", model.kind, spare, model.settings
-                    )
-                settings = offer.settings
-                if offer.kind.scripted and (spare_model := models.get(f"{model.name}_scripted")):
-                    settings = spare_model.settings
-                    if spare_model.name not in self._in_use:
-                        edits.remove(project, project.root, [spare_model])
-                elif offer.kind.scripted and model.kind == offer.kind.id:
-                    continue
-                edits.update(project, project.root, model, kind=offer.kind.id, settings=settings)
-            if not names:
-                editing.add_resource(
-                    project, workspace.kinds, "models", offer.kind.id, "main", offer.settings
-                )
+            model_profiles.switch(workspace.project, workspace.kinds, self._offer, names)
         if key and secret:
             place = await asyncio.to_thread(
                 api_keys.save_key, self._target, secret.name, secret.host, key
@@ -122,28 +104,44 @@ class _ModelDialog(Dialog):
             self._shell.notify(_key_locations()[place], "success")
             workspace.keys_changed.emit()
 
-    def _list_offers(self) -> list[_Offer]:
-        workspace = self._workspace
-        kinds = workspace.kinds.resources["models"].values()
-        offers = [
-            _Offer(title, kind, preset)
-            for kind in kinds
-            for title, preset in kind.presets.items()
-            if not kind.scripted
+    def _fill_list(self, saved_as: str = "") -> None:
+        """List the offers, and show the one that was just saved or else the first."""
+        kinds, fault = self._workspace.kinds, ""
+        try:
+            self._saved = model_profiles.saved(kinds)
+        except StudioError as error:
+            self._saved, fault = [], error.message
+        presets = model_profiles.presets(kinds)
+        other = {"base_url": "http://localhost:8000/v1"}
+        self._offers = [
+            *self._current(),
+            *self._saved,
+            *presets,
+            *(Offer(tr("Another server"), first.kind, other) for first in presets[:1]),
+            *model_profiles.scripted(kinds),
         ]
-        offers += (
-            [_Offer(tr("Another server"), offers[0].kind, {"base_url": "http://localhost:8000/v1"})]
-            if offers
-            else []
-        )
-        offers += [_Offer(tr(kind.title), kind, {}) for kind in kinds if kind.scripted]
-        current = workspace.project.resources("models").get(
-            self._profile or next(iter(self._in_use), "")
-        )
-        kind = workspace.kinds.of(current) if current else None
+        entries = [
+            Entry(
+                translated(offer.title),
+                self.accept,
+                "star" if offer in self._saved else offer.kind.icon,
+                "accent",
+            )
+            for offer in self._offers
+        ]
+        self._list.fill(entries)
+        shown = next((offer for offer in self._saved if offer.title == saved_as), self._offers[0])
+        self._list.setCurrentRow(self._offers.index(shown))
+        if fault:
+            self._report(fault, "error")
+
+    def _current(self) -> list[Offer]:
+        name = self._profile or next(iter(self._in_use), "")
+        current = self._workspace.project.resources("models").get(name)
+        kind = self._workspace.kinds.of(current) if current else None
         if current and isinstance(kind, ResourceKind) and not kind.scripted:
-            offers.insert(0, _Offer(tr("In use now"), kind, current.settings))
-        return offers
+            return [Offer(tr("In use now"), kind, current.settings)]
+        return []
 
     def _add_profile_choice(self) -> None:
         if len(self._in_use) > 1:
@@ -157,18 +155,16 @@ class _ModelDialog(Dialog):
             choice.chosen.connect(lambda name: setattr(self, "_profile", name))
             self.body.addLayout(labelled(tr("Use it for"), choice))
 
-    def _part(self, settings: Settings | None = None) -> Part:
-        """The profile as it is being filled in, in a project of its own."""
-        scratch, offer = Project(), self._offer
-        values = offer.settings if settings is None else settings
-        model = scratch.put(
-            scratch.root, Resource("models", "main", offer.kind.id, settings=values)
-        )
-        return Part(scratch, self._workspace.kinds, scratch.root, model)
+    def _part(self) -> Part:
+        """The profile as it is being filled in."""
+        return self._offer.part(self._workspace.kinds)
 
-    def _show(self, offer: _Offer) -> None:
+    def _show(self, index: int) -> None:
+        if index < 0:
+            return
         self._workspace.flush()
-        self._offer = offer
+        self._offer = offer = self._offers[index]
+        self._served = []
         self._key.clear()
         clear(self._form)
         # Where a preset names the key's variable, only the key itself is asked for.
@@ -184,24 +180,48 @@ class _ModelDialog(Dialog):
             lambda: fields,
             lambda: self._offer.settings,
             self._write,
+            suggest=lambda key: self._served or offer.kind.suggestions(self._part(), key),
         )
-        self._form.addWidget(Form(binding, expanded=False))
+        self._fields = Form(binding, expanded=False)
+        self._form.addWidget(self._fields)
         self._try.setVisible(not offer.kind.scripted)
+        self._links.setVisible(not offer.kind.scripted)
+        self._forget.setVisible(offer in self._saved)
         self._changed()
 
-    def _write(self, changed: Settings, merge: Hashable) -> None:
+    def _write(self, changed: Settings, merge: Hashable = None) -> None:
         settings = {k: v for k, v in {**self._offer.settings, **changed}.items() if v is not None}
-        refuse_leaks(self._part(), self._part(settings))
-        self._offer = replace(self._offer, settings=settings)
+        before, offer = self._part(), replace(self._offer, settings=settings)
+        after = offer.part(self._workspace.kinds)
+        refuse_leaks(before, after)
+        if list(offer.kind.reaches(before)) != list(offer.kind.reaches(after)):
+            self._served = []
+        self._offer = offer
         self._changed()
 
     def _changed(self) -> None:
         self.stop_testing()
-        clear(self._outcome)
+        self._show_problem()
         self._secret = secret = next(iter(self._offer.kind.secrets(self._part())), None)
         self._key_box.setVisible(secret is not None)
         if secret:
             self._shell.spawn(self._look_for_key(secret))
+
+    def _show_problem(self) -> None:
+        """Say at once that the model is deprecated, or that it lacks an option."""
+        clear(self._outcome)
+        part = self._part()
+        problems = () if self._offer.kind.scripted else self._offer.kind.problems(part)
+        if problem := next(iter(problems), None):
+            fix = problem.fix
+            fixes = [button(translated(fix.label), lambda: self._fix(part, fix))] if fix else []
+            self._report(problem.message, problem.severity, *fixes)
+
+    def _fix(self, part: Part, fix: Fix) -> None:
+        fix.apply(part.project)
+        self._offer = replace(self._offer, settings=part.live(part.project).settings)
+        self._fields.refresh()
+        self._changed()
 
     async def _look_for_key(self, secret: Secret) -> None:
         source = await asyncio.to_thread(
@@ -234,31 +254,86 @@ class _ModelDialog(Dialog):
             self._report(faults[0], "error")
         return not faults
 
-    def _report(self, text: str, level: Level) -> None:
+    def _report(self, text: str, level: Level, *controls: QWidget) -> None:
         clear(self._outcome)
-        self._outcome.addWidget(banner(text, level))
+        # A server's error may be pages long, and the dialog has to stay on the screen.
+        brief = map_values(text, lambda words: shorten(words, 300) if len(words) > 300 else words)
+        self._outcome.addWidget(banner(brief, level, *controls))
+        QTimer.singleShot(0, self, self.fit_height)
 
     def _start_test(self) -> None:
-        self.stop_testing()
         if self._is_complete():
-            self._report(tr("Asking the model…"), "info")
-            self._test = self._shell.spawn(self._ask())
+            self._start(self._test_model, tr("Asking the model…"))
 
-    async def _ask(self) -> None:
-        if not await self._shell.may_run():
-            clear(self._outcome)
+    def _start_listing(self) -> None:
+        self._workspace.flush()
+        self._start(self._list_models, tr("Asking the server…"))
+
+    def _start(self, work: Callable[[str], Awaitable[None]], note: str) -> None:
+        async def ask() -> None:
+            if not await self._shell.may_run():
+                self._show_problem()
+                return
+            try:
+                await work(self._key.text().strip())
+            except StudioError as error:
+                self._report(error.message, "error")
+
+        self.stop_testing()
+        self._report(note, "info")
+        self._test = self._shell.spawn(ask())
+
+    async def _test_model(self, key: str) -> None:
+        reached = await reach_model(self._target, self._part(), key)
+        answered_in = Text(
+            "It answered in {time}: {reply}",
+            time=duration(reached.seconds),
+            reply=reached.reply[:80],
+        )
+        has_fault = reached.tool_fault or reached.structured_fault
+        self._report(
+            lines([answered_in, *findings(reached)]), "warning" if has_fault else "success"
+        )
+
+    async def _list_models(self, key: str) -> None:
+        self._served = await list_models(self._target, self._part(), key)
+        if not self._served:
+            self._report(tr("The server lists no models."), "warning")
+            return
+        self._report(tr("The list under “Model” now has the server’s own models."), "success")
+        if isinstance(control := self._fields.go_to("model", 0), ChoiceControl):
+            control.choice.showPopup()
+
+    def _start_saving(self) -> None:
+        if self._is_complete():
+            self._shell.spawn(self._save())
+
+    async def _save(self) -> None:
+        explained = tr("Its settings are offered in every project. The key is not copied.")
+        question = Dialog(self, tr("Save for other projects"), explained)
+        is_saved = self._offers[self._list.currentRow()] in self._saved
+        name = QLineEdit(self._offer.title if is_saved else self._part().summary())
+        name.setAccessibleName(tr("Name"))
+        question.body.addLayout(labelled(tr("Name"), name))
+        question.add_buttons(tr("Save"))
+        if not await answered(question):
             return
         try:
-            reached = await reach_model(self._target, self._part(), self._key.text().strip())
+            model_profiles.save(name.text(), self._part())
         except StudioError as error:
-            self._report(str(error), "error")
+            self._report(error.message, "error")
+            return
+        key = self._key.text()
+        self._fill_list(name.text().strip())
+        self._key.setText(key)
+
+    def _forget_saved(self) -> None:
+        try:
+            model_profiles.forget(self._offer.title)
+        except StudioError as error:
+            self._report(error.message, "error")
         else:
-            text = tr(
-                "It answered in {time}: {reply}",
-                time=duration(reached.seconds),
-                reply=reached.reply[:80],
-            )
-            self._report(text, "success")
+            self._fill_list()
 
 
 def _key_locations() -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from studio.documents import model_profiles
 from studio.model.graph import Graph
 from studio.model.kinds import Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
@@ -88,18 +89,7 @@ def is_scripted(model: Part) -> bool:
 
 
 def models_in_use(workspace: Workspace) -> list[Part]:
-    project, kinds = workspace.project, workspace.kinds
-    every = (*kinds.nodes.values(), *kinds.routers.values())
-    keys = {
-        field.key for kind in every for field in kind.fields if field.control.refers_to == "model"
-    }
-    named = [
-        record.settings[key]
-        for graph in project.graphs.values()
-        for record in (*graph.nodes, *graph.routers)
-        for key in keys & record.settings.keys()
-    ]
-    return [workspace.part(m) for name, m in project.resources("models").items() if name in named]
+    return list(map(workspace.part, model_profiles.in_use(workspace.project, workspace.kinds)))
 
 
 def usage(workspace: Workspace, key: str) -> dict[str, str]:
