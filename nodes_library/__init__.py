@@ -8,6 +8,7 @@ ORDER = (
     "Agent",
     "Structured",
     "Chain",
+    "Summarise",
     "Tools",
     "Retrieve",
     "Memory",

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from nodes_library._writing import imported
+from nodes_library._writing import helper, imported
 from nodes_library.models._structured import structured
 from studio.model.kinds import (
     MESSAGES,
@@ -61,16 +61,6 @@ OUTPUT = Field(
     gives=("str", "list", "messages"),
 )
 
-_TRIM = '''\
-from langchain_core.messages import AnyMessage, trim_messages
-
-def latest(messages: list[AnyMessage], tokens: int) -> list[AnyMessage]:
-    """The latest whole turns that fit, and the current one even if it does not."""
-    kept = trim_messages(messages, max_tokens=tokens, token_counter="approximate", start_on="human")
-    turns = [place for place, message in enumerate(messages) if message.type == "human"]
-    return kept or messages[turns[-1] if turns else 0 :]
-'''
-
 
 def is_scripted(profile: Part | None) -> bool:
     return bool(profile and isinstance(profile.kind, ResourceKind) and profile.kind.scripted)
@@ -92,19 +82,39 @@ def history_key(part: Part) -> str:
 
 def conversation(part: Part, code: Code) -> str:
     """An expression for the messages to send."""
+    return sendable(part, code, gathered(part, code))
+
+
+def gathered(part: Part, code: Code, with_system: bool = True) -> str:
+    """An expression for the instructions, the history and the prompt, as they stand."""
     items = []
-    if part["system"]:
+    if with_system and part["system"]:
         system = imported(code, "langchain_core.messages", "SystemMessage")
         items.append(f"{system}({code.prompt(part['system'])})")
     if key := history_key(part):
         history = code.read(key, "[]")
         if part["history_tokens"]:
-            history = f"{code.helper(_TRIM, 'latest')}({history}, {part['history_tokens']})"
+            history = (
+                f"{helper(code, 'history.trimming', 'latest')}({history}, {part['history_tokens']})"
+            )
         items.append(f"*{history}")
     if part["prompt"]:
         human = imported(code, "langchain_core.messages", "HumanMessage")
         items.append(f"{human}({code.prompt(part['prompt'])})")
     return items[0][1:] if len(items) == 1 and key else f"[{', '.join(items)}]"
+
+
+def asks_server(part: Part) -> bool:
+    """Whether any of its models is a real one. A scripted model takes any conversation."""
+    profiles = (part.resource("models", name) for _, _, (_, name) in part.references("model"))
+    return not all(map(is_scripted, profiles))
+
+
+def sendable(part: Part, code: Code, messages: str) -> str:
+    """An expression for the messages in a form that no server refuses."""
+    if not asks_server(part):
+        return messages
+    return f"{helper(code, 'history.sendable', 'sendable')}({messages})"
 
 
 def conversation_problems(part: Part) -> Iterator[Problem]:

@@ -35,6 +35,11 @@ APPROVAL = Field(
     help="A person approves, edits or refuses each call before it runs.",
 )
 
+_REPORT = """\
+def tool_failed(error: Exception) -> str:
+    return {without_keys}(f"Error: {{error!r}}")
+"""
+
 
 class ToolKind(ResourceKind):
     section = "tools"
@@ -87,6 +92,11 @@ def tool_list(part: Part, code: Code, names: Iterable[str], *more: str) -> ToolL
         any(action.is_async for action in actions),
         any(action.is_function for action in actions),
     )
+
+
+def tool_failed(code: Code) -> str:
+    """A function that words a tool's exception for the model."""
+    return code.helper(_REPORT.format(without_keys=code.without_keys()), "tool_failed")
 
 
 def needing_approval(part: Part) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library import _models as shared
-from nodes_library._writing import function, imported, update
+from nodes_library._writing import function, helper, imported, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -114,6 +114,8 @@ class Chain(NodeKind):
         template = imported(code, "langchain_core.prompts", "ChatPromptTemplate")
         parser = imported(code, "langchain_core.output_parsers", _PARSERS[part["parser"]])
         steps = [f"{template}([{', '.join(messages)}])", shared.models(part, code), f"{parser}()"]
+        if shared.asks_server(part):  # A prompt may be empty once it is filled in.
+            steps.insert(1, helper(code, "history.sendable", "sendable"))
         code.add(f"{chain} = (\n    " + "\n    | ".join(steps) + "\n)")
         result = "str(result)" if part["parser"] == "text" else "result"
         if holds_messages(part.keys[part["output"]]):

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from nodes_library._writing import function, invoke, update
+from nodes_library._middleware import rewrites_history
+from nodes_library._reach import may_use
+from nodes_library._writing import function, helper, invoke, update
+from nodes_library.nodes.agent import Agent
+from nodes_library.nodes.summarise import Summarise
 from studio.model.kinds import (
     Action,
     Code,
     Control,
+    EdgeKind,
     Field,
     FieldType,
     NodeKind,
@@ -18,6 +23,7 @@ from studio.model.kinds import (
     Usage,
     listed,
     literal,
+    merges_messages,
     passed_keys,
     sentences,
 )
@@ -88,8 +94,16 @@ class Subgraph(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         inner = code.subgraph(part["graph"])
+        shortened = {}
+        for key, name in self._shortened(part):
+            changes = helper(code, "history.changes", "changes")
+            shortened[key] = f"{changes}({code.read(key)}, result[{literal(name)}])"
         if not part["inputs"] and not part["outputs"]:
-            return inner
+            if not shortened:
+                return inner
+            body = [f"result = {invoke(inner.expression, 'state', inner.is_async)}"]
+            body.append(f"return result | {update(shortened)}")
+            return function(part, code, body, is_async=inner.is_async)
         given = update({row["inner"]: code.read(row["key"]) for row in part.rows("inputs")})
         taken = {row["key"]: f"result.get({literal(row['inner'])})" for row in part.rows("outputs")}
         # A key that is not set must stay so: `None` would break the reducer on the other side.
@@ -97,10 +111,42 @@ class Subgraph(NodeKind):
         body = [
             f"given = {given}",
             f"result = {invoke(inner.expression, are_set('given'), inner.is_async)} or {{}}",
-            f"taken = {update(taken)}",
+            f"taken = {update(taken | shortened)}",
             f"return {are_set('taken')}",
         ]
         return function(part, code, body, is_async=inner.is_async)
+
+    def _shortened(self, part: Part) -> list[tuple[str, str]]:
+        """The conversations that may come back shorter, by their outer and inner names."""
+        inner, inside = part.project.graphs[part["graph"]], list(_nodes_inside(part, set()))
+        if not any(map(_summarises, inside)) and not may_use("RemoveMessage", inside):
+            return []
+        if any(edge.kind is EdgeKind.SEND for edge in part.graph.edges_to(part.name)):
+            return []  # What a `Send` gives it need not be the parent's conversation.
+        given, taken = self.key_pairs(part, "input"), self.key_pairs(part, "output")
+        if given is None or taken is None:
+            given, taken = ({(k, k) for k in passed_keys(inner, s)} for s in ("input", "output"))
+        return sorted(
+            (key, name)
+            for key, name in given & taken
+            if merges_messages(part.keys.get(key)) and merges_messages(inner.state[name])
+        )
+
+
+def _nodes_inside(part: Part, seen: set[str]) -> Iterator[Part]:
+    """The nodes of the graph that it runs, and of the graphs that those run."""
+    graph = part.project.graphs[part["graph"]]
+    seen.add(graph.name)
+    for node in graph.nodes:
+        yield (inside := Part(part.project, part.kinds, graph, node))
+        if node.kind == Subgraph.id and inside["graph"] in part.project.graphs.keys() - seen:
+            yield from _nodes_inside(inside, seen)
+
+
+def _summarises(part: Part) -> bool:
+    return isinstance(part.kind, Summarise) or (
+        isinstance(part.kind, Agent) and rewrites_history(part)
+    )
 
 
 def _no_such_key(row: Part, graph: str, side: str) -> str:

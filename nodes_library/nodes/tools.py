@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nodes_library._tools import CONVERSATION, TOOLS, needing_approval, tool_list, tools_have_effect
+from nodes_library._reach import may_use
+from nodes_library._tools import (
+    CONVERSATION,
+    TOOLS,
+    needing_approval,
+    tool_failed,
+    tool_list,
+    tools_have_effect,
+)
 from nodes_library._writing import function, helper, imported, invoke
 from studio.model.kinds import (
     Action,
@@ -20,11 +28,6 @@ from studio.model.kinds import (
     holds_messages,
     literal,
 )
-
-_REPORT = """\
-def tool_failed(error: Exception) -> str:
-    return {without_keys}(f"Error: {{error!r}}")
-"""
 
 
 class Tools(NodeKind):
@@ -67,13 +70,14 @@ class Tools(NodeKind):
         if part["messages"] != "messages":
             options.append(f"messages_key={literal(part['messages'])}")
         if part["report_errors"]:
-            report = _REPORT.format(without_keys=code.without_keys())
-            options.append(f"handle_tool_errors={code.helper(report, 'tool_failed')}")
-        body = []
-        if names := needing_approval(part):
+            options.append(f"handle_tool_errors={tool_failed(code)}")
+        body, names, may_ask = [], needing_approval(part), may_use("interrupt", part.resources())
+        if names or may_ask:
+            earlier = f"reversed({code.read(part['messages'], '[]')})"
+            body.append(f'calls = next(m.tool_calls for m in {earlier} if m.type == "ai")')
+        if names:
             gate = helper(code, "tools.tool_approval", "ToolApproval")
-            calls = f"{code.read(part['messages'], '[]')}[-1].tool_calls"
-            body = [f"approval = {gate}({tool_list(part, code, names).expression}, {calls})"]
+            body.append(f"approval = {gate}({tool_list(part, code, names).expression}, calls)")
             wrap = (
                 "awrap_tool_call=approval.arun" if tools.is_async else "wrap_tool_call=approval.run"
             )
@@ -81,7 +85,13 @@ class Tools(NodeKind):
         node = f"{imported(code, 'langgraph.prebuilt', 'ToolNode')}({', '.join(options)})"
         if not body and not tools.is_awaited:
             return Action(node, tools.is_async, is_function=False)
-        body += [f"node = {node}", f"return {invoke('node', 'state', tools.is_async)}"]
+        result = invoke("node", "state", tools.is_async)
+        if may_ask:
+            run = helper(
+                code, "tools.separate_calls", "arun_apart" if tools.is_async else "run_apart"
+            )
+            result = f"{'await ' if tools.is_async else ''}{run}(node, state, calls)"
+        body += [f"node = {node}", f"return {result}"]
         return function(part, code, body, is_async=tools.is_async)
 
 

@@ -55,9 +55,10 @@ class Classify(RouterKind):
         lead = f"{code.prompt(part['system'] + chr(10))} + " if part["system"] else ""
         instructions = lead + literal(f"Choose the one route that fits best.{listed}")
         model = shared.models(part, code, schema=schema)
+        messages = shared.sendable(part, code, "messages")
         body = [
             f'messages = [("system", {instructions}), ("human", {code.prompt(part["prompt"])})]',
-            f'answer = {model}.invoke(messages, {{"tags": ["nostream"]}})',
+            f'answer = {model}.invoke({messages}, {{"tags": ["nostream"]}})',
             *shared.answered(),
             "return answer.route",
         ]

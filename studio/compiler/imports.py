@@ -10,6 +10,13 @@ from studio.compiler.scan import Import
 
 _OFFERED = {
     "typing": "Annotated Any Dict List Literal NotRequired Optional Sequence Set Tuple Union",
+    "langchain.agents.middleware": "AgentMiddleware AgentState ClearToolUsesEdit "
+    "ContextEditingMiddleware FilesystemFileSearchMiddleware HumanInTheLoopMiddleware "
+    "LLMToolEmulator LLMToolSelectorMiddleware ModelCallLimitMiddleware ModelFallbackMiddleware "
+    "ModelRefusalMiddleware ModelRetryMiddleware ModelRouterMiddleware PIIMiddleware "
+    "ProviderToolSearchMiddleware ShellToolMiddleware SummarizationMiddleware TodoListMiddleware "
+    "ToolCallLimitMiddleware ToolErrorMiddleware ToolRetryMiddleware ToolSearchMiddleware "
+    "AutoModeMiddleware",
     "langchain_core.documents": "Document",
     "langchain_core.messages": "AIMessage AnyMessage BaseMessage HumanMessage RemoveMessage "
     "SystemMessage ToolMessage",

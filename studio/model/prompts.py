@@ -63,21 +63,32 @@ def pick(value: Any, *path: str) -> Any:
 
 def as_text(value: Any) -> str:
     """A state value as it reads in a prompt."""
+
+    def is_block(item: Any, *types: str) -> bool:
+        return isinstance(item, dict) and item.get("type") in types
+
+    def without_bytes(item: Any) -> Any:
+        attachments = ("image", "image_url", "file", "document", "audio", "video", "text-plain")
+        if is_block(item, *attachments) and "base64" in str(item):
+            name = item.get("filename") or (item.get("extras") or {}).get("filename")
+            return f"[{name or item['type']}]"
+        if isinstance(item, dict):
+            return {key: without_bytes(each) for key, each in item.items()}
+        if isinstance(item, list | tuple):
+            return list(map(without_bytes, item))
+        return as_text(item) if hasattr(item, "content_blocks") else item
+
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list | tuple):
-        return "\n".join(map(as_text, value))
+        thoughts = ("reasoning", "thinking", "redacted_thinking")
+        return "\n".join(as_text(item) for item in value if not is_block(item, *thoughts))
     if hasattr(value, "model_dump"):
         value = value.model_dump()
-    if not isinstance(value, dict):
-        return str(value)
-    if value.get("type") == "text" and "text" in value:
+    if is_block(value, "text", "text-plain") and "text" in value:
         return str(value["text"])
-    if "content" in value and value.get("type") in ("human", "ai", "system", "tool"):
+    if is_block(value, "human", "ai", "system", "tool") and "content" in value:
         return f"{value['type']}: {as_text(value['content'])}"
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    attachments = ("image", "image_url", "file", "document", "audio", "video", "text-plain")
-    if value.get("type") in attachments and "base64" in text:  # Its bytes are no text.
-        name = value.get("filename") or (value.get("extras") or {}).get("filename")
-        return f"[{name or value['type']}]"
-    return text
+    if isinstance(plain := without_bytes(value), dict):
+        return json.dumps(plain, ensure_ascii=False, default=str)
+    return str(plain)

@@ -221,7 +221,9 @@ def test_each_call_gets_its_own_decision_and_runs_once(kind, streamed):
         for _ in answers:
             values = chat.answer(answers[chat.questions[0].value[-3]])
     results = {m.tool_call_id[-1]: m.text for m in values["messages"] if m.type == "tool"}
-    assert [results[n] for n in "023"] == ["paid 1", "A person refused this call. No.", "paid 30"]
+    edit = 'A person changed this call before it ran. Its arguments were {"amount": 30}.'
+    assert [results[n] for n in "02"] == ["paid 1", "A person refused this call. No."]
+    assert results["3"] == f"{edit}\n\npaid 30"
     assert sorted(sys.modules["drawn_graph"].CALLS, key=str) == [1, 30, "note"]
     assert len(server.requests) == 2
 

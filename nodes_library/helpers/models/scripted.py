@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.language_models.chat_models import generate_from_stream
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall, ToolMessage
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 
@@ -29,6 +29,9 @@ class ScriptedModel(BaseChatModel):
         return self.bind(tool_names=[tool.name for tool in tools])
 
     def with_structured_output(self, schema: Any, **options: Any) -> Runnable[Any, Any]:
+        if isinstance(schema, dict):  # A JSON schema, which is how middleware asks.
+            model = self.bind(answer_keys=list(schema["properties"]))
+            return model | (lambda reply: json.loads(reply.content))
         model = self.bind(answer_keys=list(schema.model_fields))
         return model | (lambda reply: schema.model_validate_json(reply.content))
 
@@ -75,9 +78,12 @@ class ScriptedModel(BaseChatModel):
         special = [turn for turn in turns if "when" in turn[0]]
         chosen = [t for text in prompt for t in special if self._match(t[0]["when"], text)]
         called: Counter[str] = Counter()
+        answered = {m.tool_call_id for m in messages if isinstance(m, ToolMessage)}
         for message in messages:
             if isinstance(message, AIMessage):
-                names = Counter(call["name"] for call in message.tool_calls)
+                names = Counter(
+                    call["name"] for call in message.tool_calls if call["id"] in answered
+                )
                 called = called + names if names else names
         for turn in [*chosen, *usual[: max(len(asked), 1)][-1:]]:
             for reply in turn:

@@ -14,6 +14,7 @@ from studio.model.kinds.common import (
     MESSAGES,
     holds_messages,
     is_pydantic,
+    merges_messages,
     passed_keys,
 )
 from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
@@ -67,6 +68,7 @@ __all__ = [
     "listed",
     "literal",
     "load_kinds",
+    "merges_messages",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",

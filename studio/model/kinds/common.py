@@ -123,7 +123,12 @@ def holds_messages(key: StateKey | None) -> bool:
     listed = r"(list|List|Sequence)\[(\w+\.)*(Any|Base|Human|AI)Message\b"
     if key is None:
         return False
-    return key.reducer.endswith("add_messages") or bool(re.match(listed, unquoted(key.type)))
+    return merges_messages(key) or bool(re.match(listed, unquoted(key.type)))
+
+
+def merges_messages(key: StateKey | None) -> bool:
+    """Whether an update to a key can replace and remove messages."""
+    return bool(key and key.reducer.endswith("add_messages"))
 
 
 def adds(key: StateKey) -> bool:

@@ -5,15 +5,19 @@ THREADS_DATABASE is a postgresql:// URL or a SQLite file. SERVER_TOKEN is the be
 
 import argparse
 import asyncio
+import base64
 import contextlib
+import dataclasses
 import importlib.util
 import ipaddress
 import json
 import logging
+import math
 import os
 import secrets
 import sys
-from collections.abc import AsyncIterator
+from collections import deque
+from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -231,11 +235,39 @@ async def respond(events: AsyncIterator[Json], stream: bool) -> Any:
     async for event in events:
         last = event
     status = last.pop("status") if last.pop("event") == "error" else 200
-    return JSONResponse(jsonable_encoder(last), status)
+    return JSONResponse(as_json(last), status)
 
 
 def as_text(value: Any) -> str:
-    return json.dumps(jsonable_encoder(value))
+    return json.dumps(as_json(value))
+
+
+def as_json(value: Any) -> Any:
+    """Any state as JSON: bytes in base64, and NaN and unknown objects as text."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, str):  # UTF-8 cannot hold half of a surrogate pair.
+        return value.encode(errors="replace").decode()
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, bytes | bytearray):
+        return base64.b64encode(value).decode()
+    if isinstance(value, Mapping):
+        keys = (as_json(key) for key in value)
+        names = (key if isinstance(key, str) else json.dumps(key) for key in keys)
+        return dict(zip(names, map(as_json, value.values()), strict=True))
+    if isinstance(value, list | tuple | set | frozenset | deque):
+        return list(map(as_json, value))
+    if isinstance(value, BaseModel):
+        return as_json(value.model_dump(by_alias=True))
+    if dataclasses.is_dataclass(value):
+        return {each.name: as_json(getattr(value, each.name)) for each in dataclasses.fields(value)}
+    if hasattr(value, "tolist"):  # An array or a number of numpy's.
+        return as_json(value.tolist())
+    try:
+        return as_json(jsonable_encoder(value))
+    except (TypeError, ValueError):
+        return f"<{type(value).__name__}>"
 
 
 def started(thread: str, run: Run, threads: Threads) -> AsyncIterator[Json]:
@@ -276,7 +308,7 @@ async def resume(thread: str, body: Resume, threads: Claimed, stream: bool = Fal
 
 @routes.get("")
 async def state(thread: str, threads: Allowed) -> Any:
-    return jsonable_encoder(described(await threads.state(thread)))
+    return as_json(described(await threads.state(thread)))
 
 
 @routes.get("/history")
@@ -286,7 +318,7 @@ async def history(
     await threads.state(thread)
     bound = config_of(thread, checkpoint_id=before) if before else None
     states = threads.graph.aget_state_history(config_of(thread), limit=limit, before=bound)
-    return jsonable_encoder([{**described(s), "time": s.created_at} async for s in states])
+    return as_json([{**described(s), "time": s.created_at} async for s in states])
 
 
 app = FastAPI(lifespan=lifespan, openapi_url=None)
