@@ -199,7 +199,7 @@ def test_a_setting_of_the_wrong_sort_opens_and_is_kept(ui, mouse, setting):
     assert not ui.workspace.document.modified
 
 
-def test_a_folder_is_indexed_from_its_node(ui):
+def test_a_folder_is_indexed_and_searched_from_its_node(ui):
     (ui.folder / "documents").mkdir()
     (ui.folder / "documents" / "tea.md").write_text("Steep green tea for two minutes.")
     ui.open(ONE)
@@ -207,6 +207,11 @@ def test_a_folder_is_indexed_from_its_node(ui):
     ui.click("Index now")
     ui.click("Trust and run", ui.dialog())
     ui.until(lambda: any(text.startswith("Files: 1,") for text in texts(ui.editor.inspector)))
+    ui.fill("Try a query", " \n")
+    ui.until(lambda: "The query is empty. Type what to search for." in texts(ui.editor.inspector))
+    ui.fill("Try a query", "green\n")
+    ui.until(lambda: "Steep green tea for two minutes." in texts(ui.editor.inspector))
+    assert {"Passages found: 1", "tea.md"} <= set(texts(ui.editor.inspector))
 
 
 def test_a_tool_is_named_after_its_function_and_offered_to_a_script(ui):
