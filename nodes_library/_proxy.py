@@ -20,11 +20,15 @@ def is_loopback(url: str) -> bool:
         return False
 
 
-def direct_clients(url: str, code: Code, sdk: str = "openai") -> dict[str, str]:
-    """The arguments that make a LangChain client on OpenAI's or Anthropic's SDK skip the proxy."""
-    if not is_loopback(url):
+def direct_clients(url: str, code: Code, sdk: str = "openai", **options: str) -> dict[str, str]:
+    """The arguments that make a LangChain client on OpenAI's or Anthropic's SDK skip the proxy.
+
+    `options` are further arguments of its HTTP clients, as expressions.
+    """
+    options |= {"trust_env": "False"} if is_loopback(url) else {}
+    if not (given := ", ".join(f"{name}={value}" for name, value in options.items())):
         return {}
     return {
-        "http_client": f"{imported(code, sdk)}.DefaultHttpxClient(trust_env=False)",
-        "http_async_client": f"{imported(code, sdk)}.DefaultAsyncHttpxClient(trust_env=False)",
+        "http_client": f"{imported(code, sdk)}.DefaultHttpxClient({given})",
+        "http_async_client": f"{imported(code, sdk)}.DefaultAsyncHttpxClient({given})",
     }

@@ -107,6 +107,11 @@ class Client:
         rows = pairs(self.part, "headers", code)
         return {argument: update(rows)} if rows else {}
 
+    def watch(self, code: Code) -> dict[str, str]:
+        """The HTTP client's argument that fails a response which holds no reply."""
+        hooks = helper(code, "models.reply_watch", "reply_watch")
+        return {"event_hooks": f"{hooks}({literal(self.part['timeout'])})"}
+
 
 class AnyProvider(Client):
     _HOSTS: ClassVar = {"groq": "api.groq.com", "mistralai": "api.mistral.ai"}
@@ -179,7 +184,15 @@ class Compatible(Client):
         return {}
 
     def transport(self, code: Code) -> dict[str, str]:
-        return self.headers(code, "default_headers") | direct_clients(self.address, code)
+        direct = direct_clients(self.address, code, **self.watch(code))
+        return self.headers(code, "default_headers") | direct
+
+    def maker(self, code: Code) -> str:
+        if self.uses_responses:
+            return super().maker(code)
+        name = f"Compatible{self.class_name}"
+        mixin = helper(code, "models.compatible_replies", "CompatibleReplies")
+        return code.helper(f"class {name}({mixin}, {super().maker(code)}): ...", name)
 
 
 class OpenAi(Compatible):
@@ -273,6 +286,10 @@ class CompatibleDeepSeek(_Thinking):
         state = "disabled" if self.reasoning == "none" else "enabled"
         return {} if self.reasoning == "default" else {"thinking": {"type": state}}
 
+    def values(self) -> dict[str, Any]:
+        wants_it = self.reasoning != "none" and not self.uses_responses
+        return super().values() | {"needs_reasoning": wants_it or None}
+
 
 class DeepSeek(CompatibleDeepSeek):
     module = "langchain_deepseek"
@@ -338,7 +355,7 @@ class Anthropic(Client):
         }
 
     def transport(self, code: Code) -> dict[str, str]:
-        direct = direct_clients(self.address, code, "anthropic")
+        direct = direct_clients(self.address, code, "anthropic", **self.watch(code))
         return self.headers(code, "default_headers") | direct
 
 
@@ -369,8 +386,8 @@ class Google(Client):
         }
 
     def transport(self, code: Code) -> dict[str, str]:
-        direct = {"client_args": '{"trust_env": False}'} if is_loopback(self.address) else {}
-        return self.headers(code, "additional_headers") | direct
+        options = self.watch(code) | ({"trust_env": "False"} if is_loopback(self.address) else {})
+        return self.headers(code, "additional_headers") | {"client_args": update(options)}
 
 
 class Ollama(Client):
@@ -413,7 +430,7 @@ class Ollama(Client):
         headers = pairs(self.part, "headers", code)
         if variable := self.part["key_env"]:
             headers.setdefault("Authorization", f'"Bearer " + {secret(code, variable)}')
-        options = {"timeout": literal(self.part["timeout"])}
+        options = {"timeout": literal(self.part["timeout"]), **self.watch(code)}
         if headers:
             options["headers"] = update(headers)
         if not self.address or is_loopback(self.address):

@@ -35,7 +35,8 @@ def structured(profile: Part | None, code: Code, model: str, schema: str, is_ope
         case "forced_tool":
             method = ', method="function_calling"'
         case "json_schema" if isinstance(client, Compatible):
-            code.helper(_QUIET, "warnings")
+            if client.uses_responses:
+                code.helper(_QUIET, "warnings")
             method = ""
         case "json_schema":
             method = ', method="json_schema"'

@@ -9,14 +9,16 @@ from typing import Any
 
 from ..core.secrets import nameless
 
-_RULES = "2:"
+_RULES = "3:"
 """A digest begins with this. Change it with the rules, and older recordings are digested anew."""
 
 _CONVERSATIONS = ("messages", "input", "contents", "prompt")
 _SPELLINGS = {"max_completion_tokens": "max_tokens", "max_output_tokens": "max_tokens"}
 _DEFAULTS = {"n": 1, "stream": False, "tool_choice": "auto", "parallel_tool_calls": True}
-_UNHEARD = ("stream_options", "strict", "reasoning_content", "cache_control")
-"""These say how a reply is delivered or checked, or repeat what the model itself sent."""
+_UNHEARD = ("stream_options", "strict", "cache_control")
+"""These say how a reply is delivered or checked."""
+_SENT_BACK = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
+"""In a message or a tool call, these repeat what the model itself sent."""
 
 
 def digest_of(kind: str, request: Any) -> str:
@@ -54,7 +56,7 @@ def _said(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _message(message: dict[str, Any]) -> dict[str, Any]:
-    message = dict(message)
+    message = _without_reasoning(message)
     if message.get("role") == "developer":
         message["role"] = "system"
     if isinstance(blocks := message.get("content"), list) and len(blocks) == 1:
@@ -62,8 +64,14 @@ def _message(message: dict[str, Any]) -> dict[str, Any]:
         if block.keys() <= {"type", "text"} and block.get("type") == "text":
             message["content"] = block.get("text")
     if isinstance(calls := message.get("tool_calls"), list):
-        message["tool_calls"] = [_function(c) if isinstance(c, dict) else c for c in calls]
+        message["tool_calls"] = [
+            _function(_without_reasoning(c)) if isinstance(c, dict) else c for c in calls
+        ]
     return _said(message)
+
+
+def _without_reasoning(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in _SENT_BACK}
 
 
 def _function(item: dict[str, Any]) -> dict[str, Any]:
