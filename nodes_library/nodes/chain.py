@@ -26,11 +26,7 @@ from studio.model.kinds import (
 
 _BUILT = ("source", ("form",))
 _OWN = ("source", ("runnable",))
-_PARSERS = {
-    "text": "StrOutputParser",
-    "json": "JsonOutputParser",
-    "list": "CommaSeparatedListOutputParser",
-}
+_PARSERS = {"text": "StrOutputParser", "list": "CommaSeparatedListOutputParser"}
 
 
 class Chain(NodeKind):
@@ -112,7 +108,10 @@ class Chain(NodeKind):
         roles = (("system", part["system"]), ("human", part["prompt"]))
         messages = [f'("{role}", {_template(text, code, values)})' for role, text in roles if text]
         template = imported(code, "langchain_core.prompts", "ChatPromptTemplate")
-        parser = imported(code, "langchain_core.output_parsers", _PARSERS[part["parser"]])
+        if part["parser"] == "json":
+            parser = helper(code, "models.whole_json", "WholeJsonParser")
+        else:
+            parser = imported(code, "langchain_core.output_parsers", _PARSERS[part["parser"]])
         steps = [f"{template}([{', '.join(messages)}])", shared.models(part, code), f"{parser}()"]
         if shared.asks_server(part):  # A prompt may be empty once it is filled in.
             steps.insert(1, helper(code, "history.sendable", "sendable"))

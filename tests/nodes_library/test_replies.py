@@ -163,7 +163,7 @@ def test_text_may_be_cut_at_the_length_that_was_set(vendor):
 
 
 @both_ways
-@pytest.mark.parametrize("node", [STRUCTURED])
+@pytest.mark.parametrize("node", [STRUCTURED, JSON_CHAIN])
 def test_json_that_broke_off_is_not_completed(node, streamed):
     with ModelServer(Reply('{"out": "12', finish="length"), '{"out": "12') as server:
         chat = thread(server, node, streamed, profile="max_tokens = 200")

@@ -53,9 +53,7 @@ class WholeReplies(BaseCallbackHandler):
             raise NoReplyError(*cause.args) from None
 
     def check(self, reply: AIMessage, is_structured: bool) -> None:
-        if isinstance(reply.content, str) and (preamble := PREAMBLE.match(reply.content)):
-            reply.additional_kwargs.setdefault("reasoning_content", preamble[1] or preamble[2])
-            reply.content = reply.content[preamble.end() :]
+        set_preamble_apart(reply)
         try:
             self.check_ending(reply, self.may_be_cut and not is_structured)
             check_content(reply, is_structured)
@@ -76,6 +74,14 @@ class WholeReplies(BaseCallbackHandler):
             good |= LENGTH_ENDINGS
         if reason and reason.lower() not in good:
             raise ValueError(f"The server cut the model's reply short. Its reason: {reason}.")
+
+
+def set_preamble_apart(reply: AIMessage) -> None:
+    known = reply.additional_kwargs.get("reasoning_content")
+    preamble = PREAMBLE.match(reply.content) if isinstance(reply.content, str) else None
+    if preamble and not (known and preamble[2]):
+        reply.additional_kwargs["reasoning_content"] = known or preamble[1] or preamble[2] or ""
+        reply.content = reply.content[preamble.end() :]
 
 
 def ending_of(reply: AIMessage) -> str:
