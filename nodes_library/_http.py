@@ -34,6 +34,12 @@ SECONDS = Field(
 
 VARIABLE = Field("key_env", "Or the variable", placeholder="MY_API_KEY")
 
+_KEY = re.compile(r"\$\{env:([A-Za-z_]\w*)\}", re.ASCII)
+"""How a text names the variable that holds a key."""
+_TEXTS = ("url", "command", "folder", "value", "json", "text")
+"""The fields in which it may."""
+_TABLES = ("headers", "query", "body", "environment")
+
 _SCHEMES = ("bearer", "basic", "token", "bot")
 """What may stand before a key in a header."""
 
@@ -63,6 +69,18 @@ def headers_field(value: FieldType) -> Field:
     )
 
 
+def with_variables(
+    text: str, code: Code, write: Callable[[str], str] = literal, through: str = ""
+) -> str:
+    """An expression for text with `${env:NAME}` in it. `through` formats each key, as `f({})`."""
+    pieces = (
+        (through or "{}").format(secret(code, piece)) if at % 2 else write(piece)
+        for at, piece in enumerate(_KEY.split(text))
+        if piece
+    )
+    return " + ".join(pieces) or '""'
+
+
 def host_of(url: str) -> str:
     """The host and port of an address; empty if it is not an http or https one."""
     try:
@@ -74,6 +92,7 @@ def host_of(url: str) -> str:
 
 def holds_secret(text: str) -> bool:
     """Whether an address or a command has a password, or a key as a named value."""
+    text = re.sub(r"://[^/\s]*\{\}@", "://", _KEY.sub("{}", text))
     pairs = re.findall(r"(?:[?&]|--)([\w-]+)[= ]([^&\s{][^&\s]*)", text)
     named = any(is_typed_secret(name) and len(value) >= 8 for name, value in pairs)
     return named or bool(re.search(r"://([^/\s]*:[^/\s]+|[^/\s]{20,})@", text))
@@ -113,8 +132,8 @@ def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
 
 
 def header_problems(part: Part) -> Iterator[Problem]:
-    """Mistakes in the rows of the headers, the query and the body."""
-    for row in part.rows("headers"):
+    """Mistakes in the rows of the headers, the query, the body and the environment."""
+    for row in _rows(part, "headers"):
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name := row["name"].strip(), re.ASCII):
             message = Text(
                 "“{name}” cannot name a header of “{node}”. Use letters, digits and -.",
@@ -128,7 +147,8 @@ def header_problems(part: Part) -> Iterator[Problem]:
         is_prefix = value.endswith("=") and row["key_env"]
         is_literal = "{" not in value and not any(scheme.startswith(value) for scheme in _SCHEMES)
         is_header = row.row and row.row[0].key == "headers"
-        if is_typed_secret(name, None if is_header else value) and is_literal and not is_prefix:
+        is_named = is_typed_secret(name, None if is_header else value)
+        if is_literal and not is_prefix and (is_named or holds_secret(value)):
             message = Text(
                 "“{name}” in “{node}” would be saved and exported with its value. "
                 "Put the secret in .env and name its variable.",
@@ -136,13 +156,13 @@ def header_problems(part: Part) -> Iterator[Problem]:
                 node=part.name,
             )
             yield row.problem("secret-in-project", message)
-        if row["key_env"] and "{" in (host_of(part["url"]) or part["url"]):
-            message = Text(
-                "“{name}” would send a key to a host that the run chooses. "
-                "Write the host out in the address, followed by /.",
-                name=part.name,
-            )
-            yield part.problem("secret-to-any-host", message, field="url")
+    if key_variables(part) and "{" in (host_of(part["url"]) or part["url"]):
+        message = Text(
+            "“{name}” would send a key to a host that the run chooses. "
+            "Write the host out in the address, followed by /.",
+            name=part.name,
+        )
+        yield part.problem("secret-to-any-host", message, field="url")
 
 
 def openai_secrets(part: Part) -> list[Secret]:
@@ -163,25 +183,41 @@ def request_options(part: Part, code: Code) -> list[str]:
     return [*clean, f"timeout={literal(part['request_timeout'])}"]
 
 
+def key_variables(part: Part) -> list[str]:
+    """The variables that its rows and its texts name."""
+    texts = (holder[field.key] for holder, field in part.entries if field.key in _TEXTS)
+    named = [name for text in texts for name in _KEY.findall(text)]
+    return list(dict.fromkeys([*named, *filter(None, (row["key_env"] for row in _rows(part)))]))
+
+
 def header_secrets(part: Part) -> list[Secret]:
-    return [Secret(row["key_env"], host_of(part["url"])) for row in _rows(part) if row["key_env"]]
+    return [Secret(name, host_of(part["url"])) for name in key_variables(part)]
 
 
 def pairs(
-    part: Part, field: str, code: Code, text: Callable[[str], str] = literal
+    part: Part,
+    field: str,
+    code: Code,
+    text: Callable[[str], str] = literal,
+    whole: Callable[[str], str] | None = None,
 ) -> dict[str, str]:
-    """The names in the headers, the query or the body, with an expression for each value."""
+    """The names in a table of rows, with an expression for each value.
+
+    `whole` writes a value that holds no key, where that need not be text.
+    """
 
     def value(row: Part) -> str:
         given = row["value"].strip()
         if not row["key_env"]:
-            return text(given)
+            has_key = _KEY.search(given)
+            return with_variables(given, code, text) if has_key else (whole or text)(given)
         key = secret(code, row["key_env"])
-        return f"{text(given if given.endswith('=') else given + ' ')} + {key}" if given else key
+        before = given if given.endswith("=") else f"{given} "
+        return f"{with_variables(before, code, text)} + {key}" if given else key
 
     return {row["name"].strip(): value(row) for row in part.rows(field)}
 
 
-def _rows(part: Part) -> list[Part]:
-    tables = {field.key for _, field in part.entries} & {"headers", "query", "body"}
-    return [row for f in part.fields if f.key in tables for row in part.rows(f.key)]
+def _rows(part: Part, *tables: str) -> list[Part]:
+    shown = (field.key for holder, field in part.entries if holder is part)
+    return [row for key in shown if key in (tables or _TABLES) for row in part.rows(key)]

@@ -2,22 +2,9 @@
 
 from __future__ import annotations
 
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 from nodes_library._writing import imported
+from nodes_library.helpers.loopback import is_loopback
 from studio.model.kinds import Code
-
-
-def is_loopback(url: str) -> bool:
-    """Whether an address is this machine's. Its client is then given `trust_env=False`."""
-    try:
-        host = urlsplit(url.strip()).hostname or ""
-        if host.rpartition(".")[2] == "localhost":
-            return True
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return False
 
 
 def direct_clients(url: str, code: Code, sdk: str = "openai", **options: str) -> dict[str, str]:

@@ -31,7 +31,6 @@ settings.load_profile("seeded")
 THREAD_GRACE_SECONDS = 3
 LASTING_THREADS = (
     "(_enqueue_output)",  # jedi reads from its one helper process until the program ends
-    "asyncio-waitpid",  # the mcp-tools example's stdio server is kept alive after its run
 )
 _fixture_scopes = {}
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from nodes_library import _models as shared
 from nodes_library._tools import TOOLS, tool_list
-from nodes_library._writing import function, invoke, update
+from nodes_library._writing import function, helper, invoke, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -87,8 +87,13 @@ class Chat(NodeKind):
         if bound and (tools.is_awaited or part["fallback"]):
             body, bound = [f"tools = {bound}"], "tools"
         model = shared.models(part, code, bound)
+        messages = shared.conversation(part, code)
+        if tools.is_awaited and shared.asks_server(part):
+            names = filter(None, [part["model"], part["fallback"]])
+            seers = ", ".join(code.resource("models", name).expression for name in names)
+            messages = f"{helper(code, 'tools.images', 'with_tool_images')}({messages}, {seers})"
         body += [
-            f"messages = {shared.conversation(part, code)}",
+            f"messages = {messages}",
             f"reply = {invoke(model, 'messages', tools.is_awaited)}",
             f"return {update({part['output']: reply_value(part, 'reply')})}",
         ]

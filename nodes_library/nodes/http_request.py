@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from nodes_library import _body as body
 from nodes_library import _http as shared
 from nodes_library._writing import function, helper, imported, update
 from studio.model.kinds import (
@@ -21,7 +22,6 @@ from studio.model.kinds import (
     Variable,
     base_type,
     literal,
-    prompt_pieces,
 )
 
 
@@ -42,9 +42,10 @@ class HttpRequest(NodeKind):
             required=True,
         ),
         shared.headers_field(Control.PROMPT),
+        body.FORMAT,
         Field(
             "body",
-            "JSON body",
+            "Fields",
             Control.ROWS,
             (),
             help="A value that is only {key} keeps its type.",
@@ -53,8 +54,9 @@ class HttpRequest(NodeKind):
                 Field("value", "Value", Control.PROMPT, unquoted=True),
                 shared.VARIABLE,
             ),
-            shown_if=("method", ("POST", "PUT", "PATCH", "DELETE")),
+            shown_if=("body_format", ("fields", "form")),
         ),
+        *body.template_fields(Control.PROMPT),
         Field(
             "output",
             "Response goes to",
@@ -76,9 +78,10 @@ class HttpRequest(NodeKind):
         return f"{part['method']} {place}"
 
     def problems(self, part: Part) -> Iterable[Problem]:
-        if not _whole(part["url"]):
+        if not body.whole_variable(part["url"]):
             yield from shared.url_problems(part, "url")
         yield from shared.header_problems(part)
+        yield from body.body_problems(part)
 
     def secrets(self, part: Part) -> Iterable[Secret]:
         return shared.header_secrets(part)
@@ -91,28 +94,41 @@ class HttpRequest(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         url = part["url"].strip()
-        escape = "" if _whole(url) else f"{helper(code, 'tools.web', 'in_url')}({{}})"
-        arguments = [literal(part["method"]), code.prompt(url, escape)]
-        for field in ("headers", "query"):
-            if pairs := shared.pairs(part, field, code, code.prompt):
-                arguments.append(f"{field}={update(pairs)}")
-        if part["body"] and part["method"] != "GET":
-            body = shared.pairs(part, "body", code, lambda text: _json(text, code))
-            arguments.append(f"json={update(body)}")
-        arguments += shared.request_options(part, code)
+        escape = "" if body.whole_variable(url) else f"{helper(code, 'tools.web', 'in_url')}({{}})"
+        address = shared.with_variables(url, code, lambda text: code.prompt(text, escape))
+        options = {
+            "headers": body.body_headers(part) | shared.pairs(part, "headers", code, code.prompt),
+            "query": shared.pairs(part, "query", code, code.prompt),
+        }
+        values = body.Values(lambda variable: _as_json(part, variable, code), code.prompt)
+        arguments = [
+            literal(part["method"]),
+            address,
+            *(f"{name}={update(pairs)}" for name, pairs in options.items() if pairs),
+            *body.body_arguments(part, code, values, _fields(part, code)),
+            *shared.request_options(part, code),
+        ]
         call = f"{helper(code, 'tools.web', 'send_request')}({', '.join(arguments)})"
         if not (key := part["output"]):
             return function(part, code, [call, "return {}"])
-        is_text = base_type(part, key) == "str"
-        value = "text" if is_text else f"{imported(code, 'json')}.loads(text)"
+        value = "text"
+        if (sort := base_type(part, key)) != "str":
+            empty = {"dict": "{}", "list": "[]"}.get(sort, "None")
+            value = f"{helper(code, 'tools.web_json', 'response_data')}(text, if_empty={empty})"
         return function(part, code, [f"text = {call}", f"return {update({key: value})}"])
 
 
-def _whole(text: str) -> Variable | None:
-    pieces = prompt_pieces(text.strip())
-    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], Variable) else None
+def _fields(part: Part, code: Code) -> dict[str, str]:
+    def value(text: str) -> str:
+        variable = body.whole_variable(text)
+        return _as_json(part, variable, code) if variable else code.prompt(text)
+
+    has_fields = body.body_format(part) in ("fields", "form")
+    return shared.pairs(part, "body", code, code.prompt, value) if has_fields else {}
 
 
-def _json(text: str, code: Code) -> str:
-    variable = _whole(text)
-    return code.read(variable.key) if variable and not variable.path else code.prompt(text)
+def _as_json(part: Part, variable: Variable, code: Code) -> str:
+    value = code.value(variable)
+    if not variable.path and part.keys[variable.key].type in ("str", "int", "float", "bool"):
+        return value
+    return f"{imported(code, 'pydantic_core', 'to_jsonable_python')}({value})"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from nodes_library._tools import APPROVAL, DESCRIPTION, ToolKind
 from nodes_library._writing import helper
 from studio.model.kinds import Code, Control, Field, Part, Settings, Text
@@ -30,6 +32,10 @@ class Time(ToolKind):
 
     def summary(self, part: Part) -> str:
         return Text("time")
+
+    def packages(self, part: Part) -> Mapping[str, str]:
+        """Windows has no time zones of its own."""
+        return {**super().packages(part), "zoneinfo": "tzdata>=2022"}
 
     def write(self, part: Part, code: Code) -> str:
         return self.as_tool(part, code, helper(code, "tools.clock", "current_time"))

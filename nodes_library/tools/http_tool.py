@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
+from nodes_library import _body as body
 from nodes_library import _http as shared
 from nodes_library._tools import APPROVAL, DESCRIPTION, ToolKind
-from nodes_library._writing import helper, update
+from nodes_library._writing import helper, imported, update
 from studio.model.kinds import (
     Code,
     Control,
@@ -23,7 +25,16 @@ from studio.model.kinds import (
     prompt_pieces,
 )
 
-_TYPES = (("string", "Text"), ("number", "Number"), ("boolean", "True or false"))
+_TYPES = (
+    ("string", "Text"),
+    ("integer", "Whole number"),
+    ("number", "Number"),
+    ("boolean", "True or false"),
+    ("string[]", "List of texts"),
+    ("number[]", "List of numbers"),
+    ("object", "JSON object"),
+    ("object[]", "List of JSON objects"),
+)
 _COLUMNS = (
     Field("name", "Name", required=True),
     Field("type", "Type", Control.CHOICE, "string", choices=_TYPES),
@@ -51,9 +62,11 @@ class HttpTool(ToolKind):
             "Parameters",
             Control.ROWS,
             (),
-            help="Those not in the address go in the query of a GET, or else in a JSON body.",
+            help="Those not named elsewhere are the fields of the body, or else of the query.",
             columns=_COLUMNS,
         ),
+        body.FORMAT,
+        *body.template_fields(Control.LONG_TEXT),
         shared.headers_field(Control.TEXT),
         shared.query_field(Control.TEXT),
         shared.SECONDS,
@@ -70,6 +83,7 @@ class HttpTool(ToolKind):
         yield from super().problems(part)
         yield from shared.url_problems(part, "url")
         yield from shared.header_problems(part)
+        yield from body.body_problems(part)
         if "{" in shared.host_of(part["url"]):
             message = Text(
                 "The model must not choose the host of “{name}”. Write it out, then /.",
@@ -87,23 +101,39 @@ class HttpTool(ToolKind):
         return bool(part["method"] != "GET")
 
     def write(self, part: Part, code: Code) -> str:
-        pieces = prompt_pieces(part["url"].strip())
-        in_url = [piece.key for piece in pieces if isinstance(piece, Variable)]
-        properties = {name: {"type": "string"} for name in in_url}
+        url = part["url"].strip()
+        pieces = prompt_pieces(f"{url}\n{body.template(part)}")
+        placed = [_name(piece) for piece in pieces if isinstance(piece, Variable)]
+        properties: dict[str, dict[str, Any]] = {name: {"type": "string"} for name in placed}
         for row in part.rows("parameters"):
-            properties[row["name"]] = {"type": row["type"], "description": row["description"]}
+            properties[row["name"]] = {**_schema(row["type"]), "description": row["description"]}
         values = {name: f"values[{literal(name)}]" for name in properties}
-        escape = helper(code, "tools.web", "in_url")
-        url = (literal(p) if isinstance(p, str) else f"{escape}({values[p.key]})" for p in pieces)
-        arguments = [literal(part["method"]), " + ".join(url)]
-        rest = {name: value for name, value in values.items() if name not in in_url}
-        is_get = part["method"] == "GET"
-        options = {
-            "query": {**(rest if is_get else {}), **shared.pairs(part, "query", code)},
-            "json": {} if is_get else rest,
-            "headers": shared.pairs(part, "headers", code),
-        }
-        arguments += (f"{name}={update(pairs)}" for name, pairs in options.items() if pairs)
+
+        def piece_text(piece: str | Variable, through: str) -> str:
+            if isinstance(piece, str):
+                return literal(piece)
+            value = values[_name(piece)]
+            if properties[_name(piece)]["type"] == "string":
+                return (through or "{}").format(f"str({value})")
+            dumped = f"{imported(code, 'json')}.dumps({value}, ensure_ascii=False)"
+            return (through or "{}").format(dumped)
+
+        def text(template: str, through: str) -> str:
+            return " + ".join(piece_text(piece, through) for piece in prompt_pieces(template))
+
+        escape = f"{helper(code, 'tools.web', 'in_url')}({{}})"
+        address = shared.with_variables(url, code, lambda piece: text(piece, escape))
+        rest = {name: value for name, value in values.items() if name not in placed}
+        is_in_body = body.body_format(part) in ("fields", "form")
+        arguments = [literal(part["method"]), address]
+        if query := ({} if is_in_body else rest) | shared.pairs(part, "query", code):
+            is_flat = all("object" not in row["type"] for row in part.rows("parameters"))
+            flatten = "" if is_flat else helper(code, "tools.web_form", "form_fields")
+            arguments.append(f"query={flatten}({update(query)})")
+        if headers := body.body_headers(part) | shared.pairs(part, "headers", code):
+            arguments.append(f"headers={update(headers)}")
+        given = body.Values(lambda variable: values[_name(variable)], text)
+        arguments += body.body_arguments(part, code, given, rest)
         arguments += shared.request_options(part, code)
         name = code.name(identifier(part.name, "tool"))
         lines = [f"def {name}(**values: object) -> str:"]
@@ -113,8 +143,18 @@ class HttpTool(ToolKind):
             )
             lines.append('        return f"Error: give {missing}."')
         lines.append(
-            f"    return {helper(code, 'tools.web', 'response_text')}({', '.join(arguments)})"
+            f"    return {helper(code, 'tools.web_tool', 'response_text')}({', '.join(arguments)})"
         )
         code.add("\n".join(lines))
         schema = {"type": "object", "properties": properties, "required": list(properties)}
         return self.as_tool(part, code, name, f"args_schema={literal(schema)}")
+
+
+def _name(variable: Variable) -> str:
+    return "_".join([variable.key, *variable.path])
+
+
+def _schema(sort: str) -> dict[str, Any]:
+    if sort.endswith("[]"):
+        return {"type": "array", "items": _schema(sort[:-2])}
+    return {"type": sort, "additionalProperties": True} if sort == "object" else {"type": sort}

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import posixpath
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from nodes_library import _http as shared
+from nodes_library._tool_names import handoff_names, tool_users
 from nodes_library._tools import APPROVAL, ToolKind
-from nodes_library._writing import choices, imported, secret, update
+from nodes_library._writing import choices, helper, imported, secret, update
+from nodes_library.tools._mcp_config import servers_in
 from studio.model.kinds import (
     Action,
     Code,
     Control,
     Field,
+    Imported,
+    NodeKind,
     Part,
     Problem,
     Secret,
@@ -24,19 +30,8 @@ from studio.model.kinds import (
 )
 
 _STDIO = ("transport", ("stdio",))
-_HTTP = ("transport", ("http",))
-_ADAPTER = """\
-from langchain_core._api import suppress_langchain_beta_warning
-
-with suppress_langchain_beta_warning():
-    from langchain.mcp import MCPAdapter  # noqa: F401, RUF100
-"""
-_QUIET = """\
-def hide_keys_in_errors(tools: list) -> list:
-    for each in tools:
-        each.handle_tool_error = lambda error: {without_keys}(str(error))
-    return tools
-"""
+_HTTP = ("transport", ("http", "sse"))
+_TRANSPORTS = {"stdio": "StdioTransport", "http": "StreamableHttpTransport", "sse": "SSETransport"}
 
 
 class McpServer(ToolKind):
@@ -51,12 +46,13 @@ class McpServer(ToolKind):
             "Reached by",
             Control.CHOICE,
             "stdio",
-            choices=(("stdio", "A command"), ("http", "HTTP")),
+            choices=(("stdio", "A command"), ("http", "HTTP"), ("sse", "HTTP with SSE (older)")),
         ),
         Field(
             "command",
             "Command",
-            help="Run in the project's folder, with no shell. “python” is the project's own.",
+            help="Run with no shell. “python” is the project's own. "
+            "Write a key as ${env:MY_API_KEY}.",
             placeholder="python server.py",
             required=True,
             shown_if=_STDIO,
@@ -68,6 +64,25 @@ class McpServer(ToolKind):
             placeholder="GITHUB_TOKEN",
             shown_if=_STDIO,
         ),
+        Field(
+            "environment",
+            "Variables to set",
+            Control.ROWS,
+            (),
+            columns=(
+                Field("name", "Name", required=True),
+                Field("value", "Value", unquoted=True),
+                shared.VARIABLE,
+            ),
+            shown_if=_STDIO,
+        ),
+        Field(
+            "folder",
+            "Working folder",
+            help="Leave empty for the project's folder.",
+            shown_if=_STDIO,
+            advanced=True,
+        ),
         Field("url", "Address", required=True, shown_if=_HTTP),
         replace(shared.headers_field(Control.TEXT), shown_if=_HTTP),
         Field("only", "Only these tools", help="Leave empty for all.", placeholder="read, search"),
@@ -78,13 +93,16 @@ class McpServer(ToolKind):
     def starter(self, part: Part) -> Settings:
         return {"command": "python server.py"}
 
+    def read_config(self, config: Any, variables: Mapping[str, str]) -> Iterable[Imported]:
+        return servers_in(config, variables)
+
     def summary(self, part: Part) -> str:
         return next(iter(self.reaches(part)))
 
     def problems(self, part: Part) -> Iterable[Problem]:
-        if part["transport"] == "http":
+        yield from shared.header_problems(part)
+        if part["transport"] != "stdio":
             yield from shared.url_problems(part, "url")
-            yield from shared.header_problems(part)
         elif shared.holds_secret(part["command"]):
             message = Text(
                 "The command of “{name}” holds a key or a password, which would be "
@@ -104,49 +122,79 @@ class McpServer(ToolKind):
             yield part.problem("secret-in-project", message, field="variables")
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        if part["transport"] == "http":
-            return shared.header_secrets(part)
-        return [Secret(name, part["command"]) for name in choices(part["variables"])]
+        passed = choices(part["variables"]) if part["transport"] == "stdio" else []
+        names = dict.fromkeys([*passed, *shared.key_variables(part)])
+        return [Secret(name, self.summary(part)) for name in names]
 
     def reaches(self, part: Part) -> Iterable[str]:
-        return [shared.host_of(part["url"]) if part["transport"] == "http" else part["command"]]
+        return [part["command"] if part["transport"] == "stdio" else shared.host_of(part["url"])]
 
     def packages(self, part: Part) -> Mapping[str, str]:
         return {**super().packages(part), "fastmcp": "langchain[mcp]"}
 
     def files(self, part: Part) -> Iterable[str]:
-        return _words(part) if part["transport"] == "stdio" else ()
+        words = _words(part) if part["transport"] == "stdio" else ()
+        return [posixpath.join(part["folder"], word) for word in words]
 
     def has_effect(self, part: Part) -> bool:
         return True
 
     def write(self, part: Part, code: Code) -> Action:
-        stem = identifier(part.name, "mcp")
-        server, lister = code.name(f"{stem}_server"), code.name(f"{stem}_tools")
-        seconds = literal(part["request_timeout"])
-        arguments = f"{self._transport(part, code)}, timeout={seconds}, init_timeout={seconds}"
-        client = f"{imported(code, 'fastmcp', 'Client')}({arguments})"
-        code.add(f"{server} = {code.helper(_ADAPTER, 'MCPAdapter')}({client})")
-        tools = f"await {server}.list_tools()"
-        if only := choices(part["only"]):
-            tools = f"[tool for tool in {tools} if tool.name in {literal(only)}]"
-        quiet = code.helper(_QUIET.format(without_keys=code.without_keys()), "hide_keys_in_errors")
-        tools = f"{quiet}({tools})"
-        code.add(f"async def {lister}() -> list:\n    return {tools}")
-        return Action(lister, is_async=True)
+        taken, earlier = self._neighbours(part)
+        servers = [code.resource("tools", name).expression for name in earlier]
+        options = {
+            "timeout": literal(part["request_timeout"]),
+            "clean": code.without_keys(),
+            "only": literal(choices(part["only"])),
+            "taken": literal(taken),
+            "after": f"[{', '.join(each.removesuffix('.tools') for each in servers)}]",
+        }
+        arguments = [literal(part.name), f"lambda: {_transport(part, code)}"]
+        arguments += (f"{name}={value}" for name, value in options.items() if value != "[]")
+        server = code.name(f"{identifier(part.name, 'mcp')}_server")
+        kind = helper(code, "tools.mcp_tools", "McpServer")
+        code.add(f"{server} = {kind}({', '.join(arguments)})")
+        code.callback(helper(code, "tools.mcp_sessions", "mcp_sessions"))
+        return Action(f"{server}.tools", is_async=True)
 
-    def _transport(self, part: Part, code: Code) -> str:
-        module = "fastmcp.client.transports"
-        if part["transport"] == "http":
-            headers = update(shared.pairs(part, "headers", code))
-            arguments = f"{literal(part['url'].strip())}, headers={headers}"
-            return f"{imported(code, module, 'StreamableHttpTransport')}({arguments})"
-        program, *words = _words(part)
-        is_python = program in ("python", "python3")
-        command = f"{imported(code, 'sys')}.executable" if is_python else literal(program)
-        env = update({name: secret(code, name) for name in choices(part["variables"])})
-        arguments = f"{command}, {literal(words)}, env={env}, cwd=str({code.path('')})"
-        return f"{imported(code, module, 'StdioTransport')}({arguments})"
+    def _neighbours(self, part: Part) -> tuple[list[str], list[str]]:
+        """The tools, and the earlier servers, that some node uses together with this one.
+
+        A name must mean the same to the model that calls it and to the node that runs the call,
+        so clashes are settled for the whole project.
+        """
+        beside: set[str] = set()
+        taken: list[str] = []
+        for node, names in tool_users(part):
+            beside.update(names)
+            taken += handoff_names(node) if isinstance(node.kind, NodeKind) else ()
+        tools = part.project.resources("tools")
+        taken += (name for name in tools if name in beside and tools[name].kind != self.id)
+        earlier = list(tools)[: list(tools).index(part.name)]
+        servers = [name for name in earlier if name in beside and tools[name].kind == self.id]
+        return list(dict.fromkeys(taken)), servers
+
+
+def _transport(part: Part, code: Code) -> str:
+    transport = imported(code, "fastmcp.client.transports", _TRANSPORTS[part["transport"]])
+    if part["transport"] != "stdio":
+        arguments = [transport, shared.with_variables(part["url"].strip(), code)]
+        if headers := shared.pairs(part, "headers", code):
+            arguments.append(f"headers={update(headers)}")
+        if part["transport"] == "http":  # A screenshot can be over the usual limit of 1 MB.
+            arguments.append("max_sse_event_size=64_000_000")
+        return f"{helper(code, 'tools.mcp_http', 'mcp_over_http')}({', '.join(arguments)})"
+    program, *words = (shared.with_variables(word, code) for word in _words(part))
+    if _words(part)[0] in ("python", "python3"):
+        program = f"{imported(code, 'sys')}.executable"
+    arguments = [program, f"[{', '.join(words)}]"]
+    passed = {name: secret(code, name) for name in choices(part["variables"])}
+    if environment := passed | shared.pairs(part, "environment", code):
+        arguments.append(f"env={update(environment)}")
+    folder = code.path("")
+    if part["folder"].strip():
+        folder += f" / ({shared.with_variables(part['folder'].strip(), code)})"
+    return f"{transport}({', '.join(arguments)}, cwd=str({folder}), keep_alive=False)"
 
 
 def _words(part: Part) -> list[str]:

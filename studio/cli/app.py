@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from studio.cli import cases, copying, graphs, runs, searching, threads, tracing, versions
+from studio.cli import cases, copying, graphs, runs, searching, servers, threads, tracing, versions
 from studio.cli.arguments import GraphName
 from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
@@ -59,6 +59,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "graph": graphs.graph,
     "graphs": graphs.graphs,
     "export": graphs.export,
+    "add-mcp": servers.add_mcp,
     "run": runs.run,
     "resume": runs.resume,
     "fork": runs.fork,

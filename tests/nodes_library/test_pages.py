@@ -37,6 +37,11 @@ def url():
         ("<p>保修 Größe", "utf-8", ""),
         ("<p>保修 Größe", "utf-8-sig", "utf-8"),
         ("<p>Привет", "cp1251", "windows-1251"),
+        ('<meta charset="windows-1251"><p>Привет', "cp1251", ""),
+        ('<META http-equiv=Content-Type content="text/html; charset=Big5">保固', "big5", ""),
+        ('<?xml version="1.0" encoding="euc-kr"?><p>보증', "euc-kr", ""),
+        ('<meta charset="gbk"><p>保修', "utf-8", "utf-8"),
+        ('<meta charset="nonsense"><p>保修 Größe', "utf-8", "base64"),
         ("", "utf-8", ""),
     ],
 )

@@ -1,18 +1,17 @@
 import json
-import socket
 import sqlite3
-import subprocess
 import sys
-import time
+import zoneinfo
 from contextlib import closing
-from pathlib import Path
+from pathlib import PureWindowsPath
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
+from nodes_library.helpers.tools.sqlite_reader import read_only_uri
 from studio.compiler import compile_part
 from studio.model.kinds import Part
-from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, load, project_of
+from tests.support.graphs import graph_of, kinds, load, project_of
 from tests.support.model_server import ModelServer, Reply
 
 AWKWARD = 'a/b?c=d&e#f {x} "q"\n中'
@@ -74,6 +73,56 @@ def test_sqlite_only_reads(tmp_path):
     ):
         assert query.invoke({"sql": sql}).startswith("Error")
     assert file.read_bytes() == before and not other.exists()
+
+
+def test_sqlite_reads_virtual_tables(tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "a.db")) as database:
+        database.executescript(
+            """CREATE TABLE t(tags); INSERT INTO t VALUES ('["x", "y"]');
+            CREATE VIRTUAL TABLE notes USING fts5(body); INSERT INTO notes VALUES ('green tea');
+            CREATE VIRTUAL TABLE boxes USING rtree(id, a, b); INSERT INTO boxes VALUES (7, 0, 2)"""
+        )
+    before = file.read_bytes()
+    query = tool_of('kind = "sqlite"\nfile = "a.db"', tmp_path)
+    for sql, rows in {
+        "SELECT value FROM t, json_each(tags)": [["x"], ["y"]],
+        "SELECT body FROM notes WHERE notes MATCH 'tea' ORDER BY rank": [["green tea"]],
+        "SELECT id FROM boxes WHERE a < 1": [[7]],
+        "SELECT name FROM pragma_table_info('t')": [["tags"]],
+        "PRAGMA table_info(t)": [[0, "tags", "", 0, None, 0]],
+    }.items():
+        assert json.loads(query.invoke({"sql": sql}))["rows"] == rows
+    for sql in (
+        "INSERT INTO notes(notes) VALUES ('rebuild')",
+        "WITH x AS (SELECT 1) UPDATE t SET tags = 1",
+        "CREATE TEMP TABLE u(a)",
+        "PRAGMA journal_mode = WAL",
+        "PRAGMA user_version = 3",
+    ):
+        assert query.invoke({"sql": sql}).startswith("Error")
+    assert file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
+
+
+def test_a_database_on_a_windows_share_has_no_host_in_its_uri():
+    assert read_only_uri(PureWindowsPath(r"\\nas\a b\c.db")) == "file:////nas/a%20b/c.db?mode=ro"
+    assert read_only_uri(PureWindowsPath(r"C:\c.db")) == "file:///C:/c.db?mode=ro"
+
+
+def test_a_machine_with_no_time_zones_is_told_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tzdata", None)
+    zoneinfo.reset_tzpath([])
+    try:
+        with pytest.raises(RuntimeError, match="pip install tzdata"):
+            tool_of('kind = "time"').invoke({"timezone": "Africa/Lome"})
+    finally:
+        zoneinfo.reset_tzpath()
+
+
+def test_searxng_that_refuses_json_says_how_to_allow_it():
+    with ModelServer(Reply(status=403)) as server:
+        search = tool_of(f'kind = "web_search"\nprovider = "searxng"\nurl = "{server.url}"')
+        with pytest.raises(PermissionError, match=r"search\.formats"):
+            search.invoke({"query": "tea"})
 
 
 def http_node(server, settings, state='out = { type = "dict" }'):
@@ -148,43 +197,3 @@ def test_web_search(provider, monkeypatch):
         request.body["query"] if request.body else parse_qs(urlsplit(request.path).query)["q"][0]
     ) == AWKWARD
     assert ("marker" in str(request.headers)) == (provider != "searxng")
-
-
-def test_an_mcp_server_over_http():
-    pytest.importorskip("fastmcp")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    project = project_of(
-        f"""[state]
-        {MESSAGES}
-        [models.main]
-        kind = "scripted"
-        replies = [{{ tool = "in_stock", arguments = '{{"item": "cups"}}' }}]
-        [tools.shop]
-        kind = "mcp"
-        transport = "http"
-        url = "http://127.0.0.1:{port}/mcp"
-        [nodes.chat]
-        kind = "chat"
-        model = "main"
-        tools = ["shop"]
-        [nodes.tools]
-        kind = "tools"
-        """,
-        *("START", "chat", "tools"),
-    )
-    script = f"from stock_server import server; server.run('http', port={port}, show_banner=False)"
-    folder = Path(__file__).parents[2] / "projects" / "mcp-tools"
-    with subprocess.Popen(
-        [sys.executable, "-B", "-c", script], cwd=folder, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            while server.poll() is None:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.05)
-            messages = Thread(graph_of(project), streamed=True).say("Cups?")["messages"]
-            assert messages[-1].text == "40"
-        finally:
-            server.kill()

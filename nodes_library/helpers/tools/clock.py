@@ -1,7 +1,7 @@
 """The time."""
 
 from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 
 def current_time(timezone: str = "") -> str:
@@ -9,6 +9,8 @@ def current_time(timezone: str = "") -> str:
     try:
         zone = ZoneInfo(timezone) if timezone else None
     except (KeyError, ValueError, OSError):
+        if not available_timezones():
+            raise RuntimeError("This machine has no time zones. Run: pip install tzdata") from None
         return f"Error: there is no time zone called {timezone}."
     now = datetime.now(UTC).astimezone(zone)
     return f"{now:%A} {now.isoformat(timespec='seconds')}"

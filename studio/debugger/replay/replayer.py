@@ -280,6 +280,8 @@ def _call_text(kind: str, name: str, request: Any) -> str:
         return Text("a call to the model {model}", model=model)
     if kind == "graph":
         return Text("the end of the graph that {tool} runs", tool=name)
+    if kind == "listing":
+        return Text("a request for the tools of an MCP server")
     if kind == "tool":
         return Text("a call to the tool {tool}", tool=name)
     return Text("a request ({name})", name=name)

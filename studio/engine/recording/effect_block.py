@@ -140,16 +140,3 @@ def _install(patches: Patches) -> None:
 
 
 guards = Patches(_install)
-
-
-def tap_mcp(module: Any, patches: Patches) -> None:
-    """A replay lets an MCP server start, so it must see to it that none of its tools runs."""
-    call_tool = module.ClientSession.call_tool
-
-    @functools.wraps(call_tool)
-    async def guarded(session: Any, name: str, *args: Any, **options: Any) -> Any:
-        if (tracer := Tracing.find()) and tracer.recorder and tracer.recorder.replaying:
-            tracer.recorder.block("mcp", name)
-        return await call_tool(session, name, *args, **options)
-
-    patches.replace(module.ClientSession, "call_tool", guarded)

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from ..compat.patches import Patches
-from . import call_taps, effect_block, http_tap, live_tokens, tool_taps
+from . import call_taps, http_tap, live_tokens, mcp_taps, tool_taps
 
 
 def _tap_models(module: ModuleType, patches: Patches) -> None:
@@ -22,7 +22,8 @@ _TAPS: dict[str, Callable[[ModuleType, Patches], None]] = {
     "httpx2": http_tap.tap_httpx,
     "requests.adapters": http_tap.tap_requests,
     "langchain_core.tools.base": tool_taps.tap_tools,
-    "mcp.client.session": effect_block.tap_mcp,
+    "mcp.client.session": mcp_taps.tap_session,
+    "langchain.mcp.adapter": mcp_taps.tap_adapter,
     "langchain_core.language_models.chat_models": _tap_models,
 }
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -180,13 +181,15 @@ def _unchanging_uri(file: Path) -> Iterator[tuple[str, Callable[[], bool]]]:
     def marks() -> list[tuple[int, int]]:
         return [(s.st_size, s.st_mtime_ns) for s in map(os.stat, filter(Path.exists, (file, log)))]
 
+    # SQLite takes no host, so the server of a Windows share has to be part of the path.
+    uri = re.sub(r"^file://(?!/)", "file:////", file.as_uri())
     before = marks()
     with file.open("rb") as data:
         uses_log = data.read(20)[18:] == b"\2\2"
     if not uses_log or (log.exists() and index.exists()):
-        yield f"{file.as_uri()}?mode=ro&readonly_shm=1", lambda: True
+        yield f"{uri}?mode=ro&readonly_shm=1", lambda: True
     elif not log.exists():
-        yield f"{file.as_uri()}?mode=ro&immutable=1", lambda: marks() == before
+        yield f"{uri}?mode=ro&immutable=1", lambda: marks() == before
     else:
         with tempfile.TemporaryDirectory() as scratch:
             for part in (file, log):

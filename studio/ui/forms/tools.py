@@ -8,13 +8,18 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from studio.documents.document import Capability
 from studio.model.kinds import ResourceKind, editing
 from studio.model.records import Resource
 from studio.ui.forms.choices import ChoiceControl
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Option
+from studio.ui.forms.servers_dialog import ServersDialog
+from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.lists import Entry
+from studio.ui.kit.page import Page, page_of
 from studio.ui.kit.widgets import ElidedLabel, button, check_box, clear, column, frame, label, row
 from studio.ui.workspace import looks
 from studio.ui.workspace.workspace import Workspace
@@ -34,8 +39,18 @@ def pick_resource(
             workspace.record_requested.emit(added, "", 0)
 
     entries = looks.kind_entries(workspace.kinds.resources[section].values(), add, headed=False)
+    if section == "tools" and workspace.document.can(Capability.FORMS):
+        entries.append(_servers_entry(page_of(over), workspace, then))
     title = tr("Add a tool") if section == "tools" else tr("Add a model")
     Picker(over, title, entries, QPoint(over.width() - 340, 24))
+
+
+def _servers_entry(page: Page, workspace: Workspace, then: Callable[[Resource], object]) -> Entry:
+    def ask() -> None:
+        page.spawn(answered(ServersDialog(page, workspace, then)))
+
+    about = tr("Paste the mcpServers JSON that other programs use, or choose its file.")
+    return Entry(tr("MCP servers from JSON"), ask, "brackets-curly", "teal", "", about)
 
 
 class ToolControl(ChoiceControl):
