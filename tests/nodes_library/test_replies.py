@@ -92,7 +92,6 @@ def test_what_is_no_whole_reply_is_an_error_that_says_what_came(vendor):
         (Reply("Half", finish="length"), "(?i)length|max_.*tokens"),
         (Reply(""), "is empty"),
         (Reply("", reasoning="Hm."), "is empty"),
-        (Reply("<think>Hm, so"), "is empty") if vendor in ("", "Ollama") else (Reply(""), "empty"),
         (Reply(raw={"error": {"message": "Out of credit"}}), "Out of credit"),
         (Reply(raw={"code": 1113, "msg": "余额不足"}), "1113"),
         (Reply(raw=PAGE, content_type="text/html"), "but: Sign in Accept the terms"),
@@ -100,6 +99,8 @@ def test_what_is_no_whole_reply_is_an_error_that_says_what_came(vendor):
     ]
     if vendor in ("", "OpenAI", "DeepSeek"):
         cases.append((Reply(refusal="I cannot help."), "refused: I cannot help."))
+    if vendor in ("", "Ollama"):
+        cases.append((Reply("<think>Hm, so"), "is empty"))
     with ModelServer(vendor=vendor) as server:
         thread(server)
         for reply, said in cases:
@@ -260,9 +261,11 @@ def test_streamed_calls_keep_their_arguments_however_they_are_numbered():
         return chunk(tool_calls=[{"index": index, "id": call, "function": function}])
 
     a, b = '{"to": "Mira", "amount": 1}', '{"to": "Olek", "amount": 2}'
+    unnamed = {"index": 0, "id": "a", "function": {}}
     streams = [
         *([piece(n, a, "a"), piece(n, b, "b")] for n in (0, None)),
         *([piece(n, "", "a"), piece(n, a), piece(n, "", "b"), piece(n, b)] for n in (0, None)),
+        [chunk(tool_calls=[unnamed]), piece(0, a, name="pay"), piece(1, b, "b")],
         [piece(0, "", "a"), piece(1, "", "b"), piece(1, b), piece(0, a)],
         [piece(0, a[:5], "a"), piece(0, a[5:], "a"), piece(0, "", "b"), piece(0, b, name="pay")],
     ]
@@ -275,6 +278,21 @@ def test_streamed_calls_keep_their_arguments_however_they_are_numbered():
                 ("a", "pay", a),
                 ("b", "pay", b),
             ]
+
+
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
+def test_a_stream_may_have_blocks_and_end_with_no_delta():
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    end = {"choices": [{"index": 0, "finish_reason": "stop"}]}
+    with ModelServer(Reply(raw=[chunk(content=[thought]), chunk(content="Yes."), end])) as server:
+        reply = thread(server).say("Hi")["messages"][-1]
+    assert split_reasoning(reply.model_dump()) == ("Hm.", reply.text) == ("Hm.", "Yes.")
+
+
+def test_a_prompt_that_gemini_blocks_is_an_error_that_says_why():
+    blocked = Reply(raw=[{"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}])
+    with ModelServer(blocked, vendor="Google") as server, pytest.raises(ValueError, match="PROHIB"):
+        thread(server).say("Hi")
 
 
 @every_vendor

@@ -56,9 +56,10 @@ class CompatibleReplies(BaseChatOpenAI):
         return result
 
     def _convert_chunk_to_generation_chunk(self, chunk: Any, *more: Any) -> Any:
+        choice = (chunk.get("choices") or [{}])[0]
+        choice["delta"] = choice.get("delta") or {}  # A finish reason may come with none.
         if made := super()._convert_chunk_to_generation_chunk(chunk, *more):
-            choice = (chunk.get("choices") or [{}])[0]
-            made.message.additional_kwargs["delta"] = choice.get("delta", {})
+            made.message.additional_kwargs["delta"] = choice["delta"]
         return made
 
     def _stream(
@@ -85,6 +86,7 @@ class CompatibleReply:
         self.kept: dict[str, Any] = {}
         self.calls: list[tuple[int | None, str | None]] = []
         """The server's index and id of each tool call."""
+        self.named: set[int] = set()
         self.usage: Any = None
         self.facts: dict[str, Any] | None = None
         self.start: str | None = ""
@@ -145,14 +147,18 @@ class CompatibleReply:
             and (call == piece["id"] or not (piece["id"] and piece["name"]))
         ]
         if known:
-            piece |= {"index": known[-1], "id": None, "name": None}
+            piece["id"] = None
         else:
             self.calls.append((piece["index"], piece["id"]))
-            piece["index"] = len(self.calls) - 1
+        number = piece["index"] = known[-1] if known else len(self.calls) - 1
+        if number in self.named:
+            piece["name"] = None
+        elif piece["name"]:
+            self.named.add(number)
 
-    def split(self, text: str) -> tuple[str, str]:
+    def split(self, text: Any) -> tuple[str, Any]:
         """A piece of text as reasoning and answer. What may be half a tag is held back."""
-        if self.start is None:
+        if self.start is None or isinstance(text, list):
             return "", text
         start = self.start = self.start + text
         if "<think>".startswith(start.lstrip()):

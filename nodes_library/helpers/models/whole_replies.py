@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, message_chunk_to_message
 from langchain_core.outputs import LLMResult
 
 from .reply_watch import NoReplyError
@@ -59,7 +59,7 @@ class WholeReplies(BaseCallbackHandler):
             check_content(reply, is_structured)
         except (ConnectionError, ValueError) as error:
             # LangChain's own errors carry the reply under this name.
-            error.raw_message = reply  # type: ignore[union-attr]
+            error.raw_message = message_chunk_to_message(reply)  # type: ignore[union-attr]
             raise
 
     def check_ending(self, reply: AIMessage, may_be_cut: bool) -> None:
