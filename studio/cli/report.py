@@ -211,7 +211,7 @@ class Report:
             print(f"Done. Thread {thread.id}.")
         elif ended.status == "paused":
             upcoming = ", ".join(map(path_text, moment.next))
-            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming}.")
+            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming or 'END'}.")
             if repeats := repeated(thread, moment):
                 print(repeats)
             print(f"  Go on with: {again}{' --restart-node' if repeats else ''}")

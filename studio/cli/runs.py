@@ -64,7 +64,7 @@ def resume(
     repair: Repairs = None,
     live: Annotated[bool, Option("--live", help="Leave a paused replay's recording.")] = False,
     restart_node: Annotated[
-        bool, Option("--restart-node", help="Start again a node that was paused inside.")
+        bool, Option("--restart-node", help="Start again a node that was paused or killed.")
     ] = False,
 ) -> int:
     """Carry on a thread that is paused, waiting or failed."""

@@ -48,7 +48,7 @@ class ErrorCode(StrEnum):
     OPTIONS = "options"
     """The run had context or config values, which must be given again."""
     RESTART_NODE = "restart-node"
-    """The run was paused inside a node, which would start again. `repeats` says what had run."""
+    """The run stopped inside a node, which would start again. `repeats` says what had run."""
     MISMATCH = "mismatch"
     """The graph has changed since the stored run. `mismatches` has what must be decided."""
     LOST_VALUE = "lost-value"

@@ -1,4 +1,4 @@
-"""What going on from one of our own pauses would run again, and what it must leave alone."""
+"""What going on after a pause or a kill would run again, and what it must leave alone."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import CallEnded, CallStarted
-from studio.protocol.events import PausedInside, Question
+from studio.protocol.events import Question
 
 _NAMED = 8
 
@@ -21,13 +21,13 @@ def refuse_restart(thread: Thread, moment: Moment, answered: Collection[str]) ->
     if repeats := repeated(thread, moment, answered):
         raise StudioError(
             ErrorCode.RESTART_NODE,
-            "The run was paused inside a node, and cannot go on from that line. {repeats}",
+            "The run stopped inside a node, and cannot go on from that line. {repeats}",
             repeats=repeats,
         )
 
 
 def repeated(thread: Thread, moment: Moment, answered: Collection[str] = ()) -> str:
-    """Names each function that would start again only because we had paused inside it."""
+    """Names each function that would start again only because it was paused or killed inside."""
     ended = moment.branch.ended
     if ended and (ended.status == "error" or ended.reason == "diverged"):
         return ""  # Running the node again is what the user is asking for.
@@ -36,7 +36,7 @@ def repeated(thread: Thread, moment: Moment, answered: Collection[str] = ()) -> 
     tasks = [
         task
         for task in reversed(moment.tasks.values())
-        if _was_paused_inside(thread, task)
+        if (task.ended.repeats if task.ended else task.has_code)
         if not any(path[: len(task.path)] == task.path for path in asking)
     ]
     return lines(_repeats(thread, task) for task in tasks)
@@ -50,13 +50,6 @@ def staying(moment: Moment) -> dict[str, list[Question]]:
     if (ended and ended.status != "paused") or len(asked) != len(moment.waiting):
         return {}  # An answer that has been given is yet to be taken.
     return {task.id: asked for task in waiting if task.ended and not task.ended.inside}
-
-
-def _was_paused_inside(thread: Thread, task: TaskRun) -> bool:
-    if task.ended and (task.ended.repeats or task.status != "stopped"):
-        return task.ended.repeats
-    since = thread.events[task.index : task.end_index]  # Its process was killed.
-    return any(isinstance(event, PausedInside) and task.id in event.tasks for event in since)
 
 
 def _repeats(thread: Thread, task: TaskRun) -> Text:

@@ -170,7 +170,8 @@ class RunRules:
     @property
     def can_continue(self) -> bool:
         """Something is left to run from the shown step, and Stop has not put it aside."""
-        return bool(self.moment and self.moment.live and (self.selected or not self.stopped))
+        is_left = (self.moment and self.moment.live) or (self.session.paused and not self.in_past)
+        return bool(is_left and (self.selected or not self.stopped))
 
     @property
     def can_start(self) -> bool:

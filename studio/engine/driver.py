@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
-import functools
 import sqlite3
 import time
 from collections.abc import Callable
@@ -24,7 +24,6 @@ from .engine import Engine, LoadedGraph
 from .recording.masking import restore_given
 from .stepping import forks
 from .stepping.budget import BudgetGuard
-from .stepping.inside import note_held
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
@@ -51,14 +50,17 @@ async def drive(
     routers = RouterCaller(
         graph, config, context, store, saver, engine.process, traced, bool(start.replay)
     )
-    await forks.begin(start, graph, saver, routers)
+    late_edit = await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
-    run.gate.on_held = functools.partial(note_held, run.journal)
+    run.late_edit = late_edit
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
-    config["configurable"][compat.OBSERVER] = run
-    config["callbacks"] = [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)]
-    config = compat.merge_configs(graph.config, config)  # Before 1.3, ours would replace its own.
+    watching: RunnableConfig = {
+        "configurable": {compat.OBSERVER: run},
+        "callbacks": [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)],
+    }
+    # Before 1.3, our config would replace the graph's own.
+    config = compat.merge_configs(graph.config, config, watching)
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
     seeds.restore(start.position.random or loaded.random)
@@ -72,6 +74,10 @@ async def drive(
                 given, config, context=context, stream_mode=[], durability="sync"
             ):
                 pass
+        if run.done and run.owes_pause:
+            goes_on = await asyncio.wrap_future(run.gate.hold_end())
+            if start.options.exits and not goes_on:
+                run.done, run.gate.drained = False, True
     except compat.DRAINED:
         pass
     except Exception as raised:
@@ -102,6 +108,8 @@ def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:
     if error:
         rejected = compat.is_rejected_answer(error)
         return RunEnded("waiting" if rejected else "error", error=run.blame(error), time=now)
+    if run.late_edit:
+        return RunEnded("error", error=Failure(run.late_edit.missed()), time=now)
     if run.done:
         return RunEnded("done", time=now)
     if drained:

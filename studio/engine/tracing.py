@@ -61,16 +61,15 @@ def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore
 
 @contextlib.contextmanager
 def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
-
-    token = Tracing.here.set(tracer)
-    Tracing.attended = tracer if attended else Tracing.attended
+    token, outer = Tracing.here.set(tracer), Tracing.attended
+    Tracing.attended = tracer if attended else outer
     try:
         with (
             blocked() if tracer.recorder and tracer.recorder.replaying else contextlib.nullcontext()
         ):
             yield
     finally:
-        Tracing.attended = None if attended else Tracing.attended
+        Tracing.attended = outer if attended else Tracing.attended
         Tracing.here.reset(token)
 
 

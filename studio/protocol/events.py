@@ -127,11 +127,19 @@ class StepSaved(
     """The keys that those edits replaced whole."""
 
 
-class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time"):
+class TasksDropped(Event, tag="TasksDropped", fields="tasks"):
+    """It adds to `RunStarted.dropped`, for an edit that was made after its branch had begun."""
+
+    tasks: list[str]
+
+
+class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time has_code"):
     id: str
     namespace: str
     path: NodePath
     time: float
+    has_code: bool = False
+    """It is a function, which starts again after a kill. A compiled graph goes on where it was."""
 
 
 class TaskEnded(
@@ -164,12 +172,6 @@ class Retried(Event, tag="Retried", fields="task attempt message"):
     task: str
     attempt: int
     message: str
-
-
-class PausedInside(Event, tag="PausedInside", fields="tasks"):
-    """The run is being held in the middle of these tasks' functions."""
-
-    tasks: list[str]
 
 
 class RandomSaved(Event, tag="RandomSaved", fields="words gauss"):
@@ -250,6 +252,12 @@ class Watching(LiveEvent):
 
     file: str
     digest: str
+
+
+class DataRead(LiveEvent):
+    """A case has read a file of the user's. If it changes, the result is stale."""
+
+    file: str
 
 
 class Progress(LiveEvent):

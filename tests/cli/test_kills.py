@@ -42,13 +42,14 @@ def test_a_killed_run_resumes_and_repeats_only_what_was_running(tmp_path, seed):
     file = shutil.copy(Path(__file__).parent.parent / "programs" / "long_run.py", tmp_path)
     bodies.touch()
     common = [file, "--thread", "t", "--max-steps", "1000", "--json"]
+    resume = ["resume", *common, "--restart-node"]
 
     def lines():
         return bodies.read_text().splitlines()
 
     for kill in range(KILLS_A_RUN):
         start = len(lines())
-        command = ["resume", *common] if kill else ["run", *common, "--input", '{"n": 0}']
+        command = resume if kill else ["run", *common, "--input", '{"n": 0}']
         client = subprocess.Popen(
             [sys.executable, "-m", "studio.cli", *command], stdout=subprocess.DEVNULL
         )
@@ -61,7 +62,7 @@ def test_a_killed_run_resumes_and_repeats_only_what_was_running(tmp_path, seed):
         client.wait()
         wait_for(lambda: is_gone(runner) and is_gone(child))  # noqa: B023
 
-    result = sgstudio("resume", *common).json
+    result = sgstudio(*resume).json
     assert result["values"]["log"] == [f"{x}{n}" * 100 for n in range(ROUNDS) for x in "abc"]
     ran = Counter(line for line in lines() if not line.startswith("pids"))
     assert len(ran) == 5 * ROUNDS and ran.total() - len(ran) <= 2 * KILLS_A_RUN

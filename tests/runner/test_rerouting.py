@@ -204,14 +204,13 @@ def test_a_send_that_its_router_makes_again_cannot_be_edited_too(routed):
     assert routed.values["log"] == ["y", "b", "c"]
 
 
-def test_a_router_that_cannot_be_reached_is_a_refusal(routed):
+@pytest.mark.parametrize("keep_routes", [False, True])
+def test_a_subgraph_that_its_node_builds_is_edited_like_any_other(routed, keep_routes):
     routed.fresh(name="built_as_it_runs").run({}, until=("outer", "work"))
     routed.go("step")
     routed.go("step")
-    with pytest.raises(StudioError, match="only as it runs"):
-        routed.fork(routed.moment.step, set_(items=["x", "b", "c"]))
-    edits = [*set_(items=["x", "b", "c"]), StateEdit((SENDS, 0, "item"), "x")]
-    routed.fork(routed.moment.step, edits, keep_routes=True)
+    edits = set_(items=["x", "b", "c"]) + [StateEdit((SENDS, 0, "item"), "x")] * keep_routes
+    routed.fork(routed.moment.step, edits, keep_routes=keep_routes)
     assert routed.values["log"] == ["x", "b", "c"] and routed.printed.count("work:b") == 1
 
 

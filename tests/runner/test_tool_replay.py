@@ -9,6 +9,7 @@ import pytest
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.replay.recording import Recording
 from studio.debugger.replay.replayer import Replayer
+from studio.debugger.run_rules import RunRules
 from studio.debugger.threads.picture import picture_of
 from studio.protocol.requests import Breakpoint, Options
 from tests.support.calling import HELLO, Calling
@@ -135,6 +136,25 @@ def test_a_handled_error_shows_and_stops_at_an_error_breakpoint(calling, graph, 
     replayer = calling.replay()
     check(again)
     assert replayer.verdict().identical
+
+
+def test_so_does_one_in_the_last_node(debug, tmp_path):
+    debugger = debug("""
+        from langchain_core.messages import ToolMessage
+        def last(state):
+            return {"log": [ToolMessage("no stock", tool_call_id="1", name="buy", status="error")]}
+        graph = chain(last).compile()
+    """)
+    debugger.fresh(Breakpoint("error")).run({})
+    assert "The tool buy failed" in debugger.paused.detail
+    assert RunRules(debugger.session).primary_label == "Continue"
+    debugger.go()
+    assert debugger.status == "done"
+    thread = tmp_path / "agent.py", "--thread", "t"
+    paused = sgstudio("run", *thread, "--break-on-error")
+    assert "The tool buy failed in last: no stock. Next: END." in paused.out
+    resumed = sgstudio("resume", *thread, "--break-on-error", "--json").json
+    assert resumed["status"] == "done" and len(resumed["values"]["log"]) == 1
 
 
 def test_a_replay_without_its_config_is_refused(calling):

@@ -43,9 +43,9 @@ def begun_tasks(step: Step, moment: Moment) -> list[str]:
 
 def mark_dropped(branch: Branch, dropped: Sequence[str], index: int) -> None:
     before = Moment.at(branch)
-    branch.dropped = set(dropped)
+    branch.dropped |= set(dropped)
     for task in before.tasks.values():
-        if task.ended and before.status[task.id] in FINISHED and task.is_within(branch.dropped):
+        if task.ended and before.status[task.id] in FINISHED and task.is_within(dropped):
             branch.marks[UNDONE, "node", task.path].append(index)
             _mark_hops(branch, task, task.ended.routes, index, UNDONE)
 

@@ -98,6 +98,7 @@ class TaskRun:
     reply_is_whole: bool = False
     answered: list[Question] = field(default_factory=list)
     """What it had asked before this run of it."""
+    has_code: bool = False
 
     @property
     def status(self) -> str:

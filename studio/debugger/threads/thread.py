@@ -68,6 +68,7 @@ class Thread:
         self._running: dict[str, TaskRun] = {}
         self._folds: dict[type, Callable[[Any, int], None]] = {
             e.RunStarted: self._run_started,
+            e.TasksDropped: self._tasks_dropped,
             e.StepSaved: self._step_saved,
             e.TaskStarted: self._task_started,
             e.TaskEnded: self._task_ended,
@@ -111,6 +112,7 @@ class Thread:
         for task in self._running.values():
             failed = error is not None and error.path == task.path
             task.ended = e.TaskEnded(task.id, "failed" if failed else "stopped", 0, {}, [])
+            task.ended.repeats = task.has_code
             task.ended.error, task.end_index = error if failed else None, len(self.events)
         self._running.clear()
         for task_id, text in unfinished.items():
@@ -127,11 +129,21 @@ class Thread:
             self.branches.append(branch)
             rerouting.mark_dropped(branch, event.dropped, index)
         branch.run, branch.ended = event, None
-        moment = Moment.at(branch)
-        self._branch, self._heads, self._finished = branch, dict(moment.heads), {}
-        self._resumed = dict(moment.tasks)
+        self._branch = branch
+        self._resumed = dict(self._take_up().tasks)
+
+    def _tasks_dropped(self, event: e.TasksDropped, index: int) -> None:
+        rerouting.mark_dropped(self._branch, event.tasks, index)
+        standing = self._take_up().tasks
+        self._resumed = {key: task for key, task in self._resumed.items() if key in standing}
+
+    def _take_up(self) -> Moment:
+        """Go on from where the branch stands."""
+        moment = Moment.at(self._branch)
+        self._heads, self._finished = dict(moment.heads), {}
         for task in moment.finished_tasks:
             self._finished.setdefault(task.namespace, []).append(task)
+        return moment
 
     def _step_saved(self, event: e.StepSaved, index: int) -> None:
         branch, namespace = self._branch, event.namespace
@@ -158,6 +170,7 @@ class Thread:
     def _task_started(self, event: e.TaskStarted, index: int) -> None:
         step = self._heads.get(event.namespace)
         task = TaskRun(event.id, event.namespace, event.path, event.time, index, step)
+        task.has_code = event.has_code
         if before := self._resumed.pop(event.id, None):
             task.answered = (before.ended and before.ended.questions) or before.answered
         self.tasks[event.id] = self._running[event.id] = task

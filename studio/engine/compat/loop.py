@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import sys
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, NamedTuple
@@ -11,11 +13,12 @@ from langchain_core.runnables.config import run_in_executor
 from langgraph._internal._constants import CONF
 from langgraph.channels import UntrackedValue
 from langgraph.checkpoint.base import WRITES_IDX_MAP, BaseCheckpointSaver
+from langgraph.pregel import Pregel
 from langgraph.pregel._algo import prepare_next_tasks
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelExecutableTask
 
-from . import ERROR, INTERRUPT, TASKS, has_timeout, is_call, lacks_async
+from . import ERROR, INTERRUPT, TASKS, Graph, has_timeout, is_call, lacks_async
 
 _KEEPING = {"skip_done_tasks": True, "is_replaying": False}
 """The flag, under each name that it has had, with which a loop keeps its finished tasks."""
@@ -64,6 +67,11 @@ class LoopView:
     @property
     def tasks(self) -> list[PregelExecutableTask]:
         return list(getattr(self._loop, "tasks", {}).values())
+
+    def graph(self) -> Graph:
+        """Ask while the loop is being made. It keeps no reference to the graph that makes it."""
+        callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(sys._getframe()))
+        return next(caller for caller in callers if isinstance(caller, Pregel))
 
     def values(self) -> dict[str, Any]:
         channels = self._loop.channels

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextvars
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from langgraph.checkpoint.base import CheckpointTuple
 
 from ...core.errors import ErrorCode, StudioError
-from ...core.paths import path_of
+from ...core.paths import path_of, path_text
 from ...core.text import Text, sentences
 from ...protocol.calls import InputGiven
-from ...protocol.events import RunStarted, StepSaved
+from ...protocol.events import RunStarted, StepSaved, TasksDropped
 from ...protocol.requests import SENDS, Fork, Head, Start, StateEdit
 from ..compat import Graph, channels
 from ..describe import subgraph
@@ -31,7 +34,7 @@ def graph_at(graph: Graph, head: Head) -> Graph | None:
     return found
 
 
-async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller) -> None:
+async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller) -> LateEdit | None:
     """Announce the run. If it is refused, nothing has been written."""
     heads, fork = start.position.heads, start.fork
     if fork:
@@ -46,17 +49,22 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
     given += [f"config.{name}" for name in options.config or ()]
     branch = fork.branch if fork else saver.lineage[0]
     started = RunStarted(branch, start.kind, time.time(), start.version, given)
+    late, rerouted = None, schedule.Rerouted()
     if fork:
         changes = {
-            head.namespace: _change(fork, head, saved, fits.get(head.namespace), graph, saver)
-            for head in heads
+            h.namespace: _change(
+                fork, h, saved[h.namespace], fits.get(h.namespace), graph_at(graph, h), saver
+            )
+            for h in heads
         }
         chosen = next(head for head in heads if head.namespace == fork.namespace)
-        renamed = fit.nodes if (fit := fits.get(fork.namespace)) else {}
-        edited = saved[fork.namespace], changes[fork.namespace]
-        rerouted = await schedule.reroute(
-            graph_at(graph, chosen), fork, chosen, *edited, renamed, routers
-        )
+        inner, edited = graph_at(graph, chosen), (saved[fork.namespace], changes[fork.namespace])
+        if inner is None and schedule.needs_routers(fork, chosen, *edited):
+            late = LateEdit(start, chosen, routers)
+            saved[fork.namespace] = late.saved
+        else:
+            renamed = fit.nodes if (fit := fits.get(fork.namespace)) else {}
+            rerouted = await schedule.reroute(inner, fork, chosen, *edited, renamed, routers)
         schedule.drop(start, set(rerouted.dropped), saver)
         start.pace = "pause" if rerouted.pauses else start.pace
         started.origin, started.cut = fork.origin, fork.cut
@@ -70,15 +78,62 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
                 saver.write(found, set(fork.kept) - (fit.rerun if fit else set()))
                 if head is not chosen and fit and fit.changed:
                     saver.journal.add(_fork_step(head, found, changes[head.namespace], saver))
-            for old, new in rerouted.moved.items():
-                saver.copy_writes(saved[fork.namespace], old, new.id, new.path)
-            # The step that the user chose comes last, so that it is the branch's newest.
-            step = _fork_step(chosen, *edited, saver)
-            step.routes, step.replaced = rerouted.routes, rerouted.replaced
-            for event in (*rerouted.events, step, *rerouted.notices):
-                saver.journal.add(event)
+            if late is None:  # The step that the user chose comes last, as the branch's newest.
+                _announce_edit(chosen, *edited, rerouted, saver)
         _keep_given(start, saver)
         losses.check(start, saved, saver)
+    return late
+
+
+class LateEdit:
+    """An edit in a subgraph that a node builds or picks as it runs, such as a sub-agent.
+
+    Its routers can be reached only when the node calls it again. The branch has no edit until then.
+    """
+
+    def __init__(self, start: Start, head: Head, routers: RouterCaller) -> None:
+        saved = routers.saver.read(head.namespace)
+        assert saved
+        self.head, self.saved = head, saved
+        self._start, self._routers = start, routers
+        self._outside = contextvars.copy_context()
+        """The routers must not run as a part of that node."""
+
+    def make(self, graph: Graph) -> schedule.Rerouted:
+        """Call it before the subgraph reads its checkpoint. If it raises, nothing is written."""
+        fork, head, saved, saver = self._start.fork, self.head, self.saved, self._routers.saver
+        assert fork
+        changes = _change(fork, head, saved, None, graph, saver)
+        deciding = schedule.reroute(graph, fork, head, saved, changes, {}, self._routers)
+        with ThreadPoolExecutor(1) as thread:  # This thread may be running an event loop.
+            rerouted = thread.submit(lambda: self._outside.run(asyncio.run, deciding)).result()
+        schedule.drop(self._start, set(rerouted.dropped), saver)
+        with saver.journal.transaction():
+            saver.journal.add(TasksDropped(rerouted.dropped))
+            saver.write(saved, fork.kept)
+            _announce_edit(head, saved, changes, rerouted, saver)
+        return rerouted
+
+    def missed(self) -> Text:
+        return Text(
+            "“{node}” did not come to that subgraph again, so the edit was not made.",
+            node=path_text(path_of(self.head.namespace)),
+        )
+
+
+def _announce_edit(
+    head: Head,
+    saved: CheckpointTuple,
+    changes: dict[str, bytes | None],
+    rerouted: schedule.Rerouted,
+    saver: Saver,
+) -> None:
+    for old, new in rerouted.moved.items():
+        saver.copy_writes(saved, old, new.id, new.path)
+    step = _fork_step(head, saved, changes, saver)
+    step.routes, step.replaced = rerouted.routes, rerouted.replaced
+    for event in (*rerouted.events, step, *rerouted.notices):
+        saver.journal.add(event)
 
 
 def _keep_given(start: Start, saver: Saver) -> None:
@@ -116,13 +171,12 @@ def _fits(
 def _change(
     fork: Fork,
     head: Head,
-    found: dict[str, CheckpointTuple],
+    saved: CheckpointTuple,
     fit: CheckpointRepair | None,
-    graph: Graph,
+    graph: Graph | None,
     saver: Saver,
 ) -> dict[str, bytes | None]:
     """Give a checkpoint its repairs and edits. Returns the new values of the state's keys."""
-    saved = found[head.namespace]
     checkpoint, chosen = saved.checkpoint, head.namespace == fork.namespace
     changes: dict[str, bytes | None] = {}
     touched = set(fit.moved.values()) - {""} if fit else set()
@@ -134,9 +188,8 @@ def _change(
         renamed = (fit.nodes.get(name, name) for name in head.next)
         head.next = [*filter(None, renamed), *fit.ready]
     if chosen:
-        inner = graph_at(graph, head)
         for edit in (edit for edit in fork.edits if edit.path[0] != SENDS):
-            touched.add(_edit(edit, inner, saved, {**head.state, **changes}, changes, saver))
+            touched.add(_edit(edit, graph, saved, {**head.state, **changes}, changes, saver))
     versions = checkpoint["channel_versions"]
     for channel in touched:
         versions[channel] = saver.get_next_version(max(versions.values()), None)  # type: ignore[arg-type]

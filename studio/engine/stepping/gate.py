@@ -67,7 +67,6 @@ class Gate:
         self.reason: PauseReason = "" if pace == "continue" else "step"
         self.drained = False
         """A task was rejected, so the run stops short."""
-        self.on_held: Callable[[Task], None] = lambda task: None
         self._announce, self._clock = announce, clock
         self._lock = threading.RLock()
         self._may_run: Callable[[Task], bool] = _always if pace == "continue" else _never
@@ -85,6 +84,8 @@ class Gate:
         self._awaited: set[Task] = set()
         """Tasks that must finish, or be held inside, before the run counts as paused."""
         self._stall_timer: threading.Timer | None = None
+        self._end: Future[bool] | None = None
+        """What a run waits on that is paused after its last task."""
 
     def expect(self, tasks: list[Task]) -> None:
         """Note the tasks of a superstep that begins."""
@@ -109,7 +110,7 @@ class Gate:
                 self._upcoming[task.id], self._unannounced = task, True
             task.permit = Future()
             self._set_held(task, True)
-        self._note_held(task)
+            self._announce_if_paused()
 
     def hold(self, task: Task) -> Future[None] | None:
         """Hold a task that is running, unless the run has gone on. Returns its permit."""
@@ -123,9 +124,19 @@ class Gate:
                 self._awaited.discard(task)
                 self._upcoming[task.id], self._unannounced, task.permit = task, True, Future()
                 self._set_held(task, True)
-            permit = task.permit
-        self._note_held(task)
-        return permit
+            self._announce_if_paused()
+            return task.permit
+
+    def hold_end(self) -> Future[bool]:
+        """Pause with no task left to hold. The result says whether the user then went on."""
+        with self._lock:
+            end: Future[bool] = Future()
+            if self._draining:
+                end.set_result(False)
+            else:
+                self._end = end
+                self._announce(Paused(self.reason, self._detail, [], False, self._moves))
+            return end
 
     def leave(self, task: Task) -> None:
         with self._lock:
@@ -156,11 +167,14 @@ class Gate:
     def go(self, pace: Pace, task_id: str) -> None:
         with self._lock:
             self._moves += 1
+            if pace != "pause":
+                self._release_end(True)
             self._move(pace, task_id)
 
     def drain(self) -> None:
         with self._lock:
             self._draining = True
+            self._release_end(False)
             self._clock.thaw()
             if self._stall_timer:
                 self._stall_timer.cancel()
@@ -169,10 +183,10 @@ class Gate:
                 if task.permit and task.permit.set_running_or_notify_cancel():
                     task.permit.set_exception(self._rejection(task))
 
-    def _note_held(self, task: Task) -> None:
-        self.on_held(task)  # It takes the journal's lock, so ours must be free.
-        with self._lock:
-            self._announce_if_paused()
+    def _release_end(self, goes_on: bool) -> None:
+        end, self._end = self._end, None
+        if end and end.set_running_or_notify_cancel():
+            end.set_result(goes_on)
 
     def _rejection(self, task: Task) -> BaseException:
         self.drained = True

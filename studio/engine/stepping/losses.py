@@ -28,11 +28,13 @@ def check(start: Start, saved: dict[str, CheckpointTuple], saver: Saver) -> None
         if _is_our_pause(start, head, saved[head.namespace])
     }
     saver.on_missing = _refuse_in_subgraph
+    due = [head for head in heads if (head.live if head.namespace else _goes_on(start, head))]
     if saver.serde.objects.missing:
-        due = [head for head in heads if (head.live if head.namespace else _goes_on(start, head))]
         refuse(found for head in due for found in _missing(start, head, saver))
     for head in heads:
         if NOTES not in saved[head.namespace].checkpoint:  # It is in LangGraph's own form.
+            if head in due and saver.is_paused(head.namespace):
+                refuse(_untracked(head))
             for key, why in head.lossy.items():
                 message = Text("In “{key}”, {why}.", key=key, why=why)
                 saver.journal.add(Notice(_CODE, path_of(head.namespace), message))
@@ -91,6 +93,16 @@ def _missing(start: Start, head: Head, saver: Saver) -> list[tuple[LostValue, st
     return explained(head.namespace, restored)
 
 
+def _untracked(head: Head) -> list[tuple[LostValue, str]]:
+    """LangGraph's form has no trace of these, so only the step's event tells that they were set."""
+    keys = [key for key in head.lossy if key not in head.state]
+    return [(LostValue(head.namespace, k), _was_untracked(Text("“{key}”", key=k))) for k in keys]
+
+
+def _was_untracked(place: str) -> str:
+    return Text("{place} is untracked, and the process that held it has ended.", place=place)
+
+
 def _refuse_in_subgraph(namespace: str, restored: Restored) -> None:
     """Whether a subgraph that had finished is read again shows only when its node calls it."""
     if namespace:
@@ -116,7 +128,7 @@ def _why(absence: Absence, untracked: bool) -> str:
     elif absence.channel == _INPUT:
         place = Text("The input")
     if untracked:
-        return Text("{place} is untracked, and the process that held it has ended.", place=place)
+        return _was_untracked(place)
     if absence.value.class_is_gone:
         return Text(
             "{place} holds a {type}, and that class is gone or no longer fits it.",

@@ -15,6 +15,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
+from ...core.errors import StudioError
 from ...core.paths import NodePath, path_of, path_text
 from ...core.text import Text
 from ...protocol.events import Failure, Retried, TaskStarted
@@ -28,6 +29,7 @@ from ..storage.saver import Saver
 from ..tasks import Task, Unwind, current, shown
 from . import dispatch, mistakes, repairs, tool_errors
 from .breakpoints import BreakpointChecker
+from .forks import LateEdit
 from .gate import Gate
 from .step_writer import StepNote, StepWriter
 from .subgraph_calls import SubgraphCalls
@@ -51,8 +53,11 @@ class Run:
         self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.own_saver: BaseCheckpointSaver[Any] | None = None
         """The checkpointer that the program was compiled with, in whose place ours stands."""
+        self.late_edit: LateEdit | None = None
         self.done = False
         self.over_budget = False
+        self.owes_pause = False
+        """A tool's handled error has hit a breakpoint, and the user has not gone on since."""
         self.aborted: Failure | None = None
         """Why the run was ended where it could not go on exactly."""
         self.printed = 0
@@ -78,6 +83,7 @@ class Run:
     def go(self, request: Go) -> None:
         self._supersteps.clear()
         self.over_budget &= request.pace == "pause"
+        self.owes_pause &= request.pace == "pause"
         self.breakpoints.until = request.until
         self.gate.go(request.pace, request.task)
 
@@ -128,6 +134,22 @@ class Run:
                         node=path_text(owner.path),
                     ),
                 )
+        if owner and (late := self.late_edit) and late.head is head:
+            self._edit(late, loop, owner)
+
+    def _edit(self, late: LateEdit, loop: LoopView, owner: Task) -> None:
+        try:
+            rerouted = late.make(loop.graph())
+        except StudioError as error:
+            self._refuse(owner, error.message)
+        self.late_edit = None
+        self.writer.edited(late.head, rerouted.dropped)
+        for task in rerouted.dropped:
+            self._entered.discard(task)
+            for head in self._called.pop(task, ()):
+                self._heads.pop(head.namespace, None)
+        if rerouted.pauses:
+            self.gate.halt("step")
 
     def _refuse(self, owner: Task, message: str) -> NoReturn:
         self.aborted = Failure(message, owner.path)
@@ -225,11 +247,13 @@ class Run:
             yield task
             if task.cut_short:
                 raise Unwind
+            if self.late_edit and self.late_edit.head.owner == task.id:
+                self._refuse(task, self.late_edit.missed())
             for notice in mistakes.of_task(task, before):
                 self.writer.notice(notice)
             tool_errors.note_error_messages(task)
             for handled in task.tool_errors[:1]:
-                self._halt_on_error(tool_errors.headline(handled))
+                self.owes_pause |= self._halt_on_error(tool_errors.headline(handled))
         except (SystemExit, KeyboardInterrupt) as stop:
             error = RuntimeError(f"the node raised {stop!r}, which would end the program")
             raise self._failed(task, error.with_traceback(stop.__traceback__)) from None
@@ -286,7 +310,10 @@ class Run:
         self.gate.drain()
 
     def _announce(self, task: Task) -> None:
-        self.journal.add(TaskStarted(task.id, task.loop.namespace, task.path, time.time()))
+        has_code = not (task.is_graph or task.cached or task.raw.name == "__start__")
+        self.journal.add(
+            TaskStarted(task.id, task.loop.namespace, task.path, time.time(), has_code)
+        )
 
     def _task(
         self, raw: PregelExecutableTask, loop: LoopView, graph: NodePath, parent: Task | None

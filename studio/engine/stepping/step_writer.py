@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import functools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -75,6 +75,13 @@ class StepWriter:
         if key not in self._noticed:
             self._noticed.add(key)
             self.journal.add(notice)
+
+    def edited(self, head: Head, dropped: Collection[str]) -> None:
+        """A subgraph's step was edited after the run began, and these tasks start afresh."""
+        for namespace in list(self._steps):
+            if any(task in namespace for task in dropped):
+                del self._steps[namespace], self._states[namespace]
+        self._steps[head.namespace], self._states[head.namespace] = head.step, head.state
 
     def resumed(self, loop: LoopView) -> None:
         """Compare later states with this one as it was read, which may be encoded differently."""

@@ -33,7 +33,7 @@ def hold(value: Any) -> ormsgpack.Ext:
         return value.stored
     token = f"{_PROCESS}{id(value):x}"
     _held[token] = value
-    parts = [*packing.LOST, [token, type(value).__name__, "needed"]]
+    parts = [*packing.LOST, [token, type(value).__name__]]
     return ormsgpack.Ext(packing.POSITIONAL, ormsgpack.packb(parts))
 
 

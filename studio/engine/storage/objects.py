@@ -72,8 +72,6 @@ class ObjectReader:
             return encoding.channel_value(code, parts)
         module, name, value = parts[:3]
         if (module, name) == packing.LOST:
-            if "needed" not in value:  # Release 1 stored it, and its runs go on with a notice.
-                return None
             found = held.find(value[0], absent := Missing(value[1], Ext(code, payload)))
             return self._lack(absent) if found is absent else found
         if (module, name) == packing.BIG_INT:

@@ -41,7 +41,8 @@ _READ_CHECKPOINT = f"SELECT parent_checkpoint_id, checkpoint, metadata FROM chec
 _READ_WRITES = f"SELECT task_id, channel, value FROM writes {_AT} ORDER BY task_path, task_id, idx"
 _ADD_CHECKPOINT = "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?)"
 _ADD_WRITE = f"INSERT OR {{}} INTO writes (thread_id, {_WRITE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-_DROP_WRITES = f"DELETE FROM writes {_AT} AND task_id = ? AND idx >= 0"
+_CLEAR_WRITES = f"DELETE FROM writes {_AT}"
+_DROP_WRITES = f"{_CLEAR_WRITES} AND task_id = ? AND idx >= 0"
 _COPY_WRITES = (
     f"INSERT INTO writes (thread_id, {_WRITE}) SELECT ?, {_WRITE} FROM writes {_AT}"
     " AND task_id = ? AND channel != ?"
@@ -127,6 +128,7 @@ class Saver(BaseCheckpointSaver[str]):
         parent = older["configurable"]["checkpoint_id"] if older else None
         self._insert(namespace, parent, saved.checkpoint, saved.metadata)
         address = source["thread_id"], namespace, source["checkpoint_id"]
+        self._query(_CLEAR_WRITES, (self.lineage[0], *address[1:]))
         for task in {task for task, *_ in saved.pending_writes or () if task in kept}:
             self._query(_COPY_WRITES, (self.lineage[0], *address, task, ERROR))
 

@@ -282,7 +282,7 @@ class RunCommands:
 
 
 async def _may_restart(shell: Shell, reason: StudioError) -> bool:
-    about = tr("The run was paused inside a node, and can no longer go on from that line.")
+    about = tr("The run stopped inside a node, and can no longer go on from that line.")
     dialog = Dialog(shell.window(), tr("Start the node again?"), about)
     dialog.body.addWidget(banner(translated(reason.values["repeats"]), "warning"))
     dialog.add_buttons(tr("Start it again"))

@@ -100,7 +100,7 @@ def _refusal(error: BaseException, path: NodePath) -> StudioError:
     if isinstance(error, GraphBubbleUp):
         cause.message = Text("It asks a question, which only a run of its node can do.")
     message = Text(
-        "The router after “{node}” failed on the edited state, so nothing was forked. {cause}",
+        "The router after “{node}” failed on the edited state, so the edit was not made. {cause}",
         node=path_text(path),
         cause=cause.message,
     )

@@ -17,7 +17,7 @@ from ....core.errors import ErrorCode, StudioError
 from ....core.paths import END, path_of, path_text
 from ....core.text import Text
 from ....protocol.events import Event, Notice, Route, TaskStarted
-from ....protocol.requests import SENDS, EditedStep, Fork, Head, Start, StateEdit
+from ....protocol.requests import SENDS, Fork, Head, Start, StateEdit
 from ... import compat
 from ...compat import BRANCH, TASKS, Graph
 from ...compat.routers import Pending, pending_tasks, settle_deferred, still_deferred
@@ -61,17 +61,14 @@ async def reroute(
     `changes` are the state's new values, and `renamed` the repairs of pending nodes.
     """
     step, saver = fork.edited, caller.saver
-    keys = {str(edit.path[0]) for edit in fork.edits} & changes.keys()
-    changed = {key for key in keys if changes[key] != head.state.get(key)}
-    decides = bool(changed) and not fork.keep_routes and saved.metadata["source"] != "input"
+    changed = _changed(fork, head, changes)
+    decides = _decides(fork, saved, changed)
     sends = [edit for edit in fork.edits if edit.path[0] == SENDS]
     whole = changed.intersection(step.replaced if step else ())
     result = Rerouted(replaced=sorted(whole | ({SENDS} if sends else set())))
     if not (step and (decides or sends)):
         return result
     if graph is None or not hasattr(graph, "builder"):
-        if decides:
-            _check_no_routers(step, head, saved)
         if sends:
             receivers = _receivers(saved)
             old = pending_tasks(receivers, saved)
@@ -124,16 +121,23 @@ def drop(start: Start, tasks: Collection[str], saver: Saver) -> None:
     start.fork.kept = [task for task in start.fork.kept if task not in tasks]
 
 
-def _check_no_routers(step: EditedStep, head: Head, saved: CheckpointTuple) -> None:
-    """A subgraph that a node builds or picks as it runs cannot be reached before it does."""
+def needs_routers(
+    fork: Fork, head: Head, saved: CheckpointTuple, changes: Mapping[str, bytes | None]
+) -> bool:
+    """Whether the stored run shows that the edited step has routers to ask again."""
+    if not (fork.edited and _decides(fork, saved, _changed(fork, head, changes))):
+        return False
     sent = bool(saved.checkpoint["channel_values"].get(TASKS))
-    if any(had_routers(ended) or (sent and ended.routers is None) for _, ended in step.tasks):
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "“{node}” finds this subgraph only as it runs, so its routers cannot be asked again. "
-            "Keep the routes (--keep-routes), and edit any Sends as well (--edit-send).",
-            node=path_text(path_of(head.namespace)),
-        )
+    return any(had_routers(end) or (sent and end.routers is None) for _, end in fork.edited.tasks)
+
+
+def _changed(fork: Fork, head: Head, changes: Mapping[str, bytes | None]) -> set[str]:
+    keys = {str(edit.path[0]) for edit in fork.edits} & changes.keys()
+    return {key for key in keys if changes[key] != head.state.get(key)}
+
+
+def _decides(fork: Fork, saved: CheckpointTuple, changed: set[str]) -> bool:
+    return bool(changed) and not fork.keep_routes and saved.metadata["source"] != "input"
 
 
 def _receivers(saved: CheckpointTuple) -> Graph:
