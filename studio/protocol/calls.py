@@ -14,7 +14,7 @@ from .wire import Message
 CallKind = Literal["model", "tool", "retrieval", "http"]
 ExchangeKind = Literal["model", "tool", "http", "memory", "graph"]
 """`graph` is the end of a graph that a tool ran. Its request holds that graph's output."""
-Blocked = Literal["connection", "process", "file", "mcp"]
+Blocked = Literal["connection", "process", "file", "database", "mcp"]
 """What a replay does not do."""
 
 IMPORT = "import"
@@ -169,6 +169,12 @@ def blocked_text(who: str, kind: str, what: str) -> Text | None:
         ),
         "file": Text(
             "{who} tried to remove or rename {file}, which a replayed tool does not do.",
+            who=who,
+            file=what,
+        ),
+        "database": Text(
+            "{who} tried to change the database {file}, which a replayed tool does not do. "
+            "Open it inside the tool, which then gets a scratch copy, or go on live.",
             who=who,
             file=what,
         ),

@@ -1,17 +1,21 @@
 """Agents whose tools write state, run sub-agents, fail or start processes. They need no server."""
 
+import contextlib
 import multiprocessing
 import operator
 import os
 import platform
+import sqlite3
 import subprocess
 import sys
 import time
+import uuid
 from pathlib import Path
 from typing import Annotated
 
 from langchain.agents import AgentState, create_agent
 from langchain.agents.middleware import wrap_tool_call
+from langchain.tools import ToolRuntime
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -19,7 +23,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import InjectedToolCallId, ToolException, tool
 from langgraph.config import get_config
 from langgraph.graph import START, StateGraph
-from langgraph.prebuilt import ToolNode, tools_condition
+from langgraph.prebuilt import InjectedState, ToolNode, tools_condition
 from langgraph.types import Command, interrupt
 
 HERE = Path(__file__).parent
@@ -27,6 +31,8 @@ HERE = Path(__file__).parent
 
 class State(AgentState, total=False):
     files: Annotated[dict, operator.or_]
+    tier: str
+    note: str
 
 
 def knob(name, default=""):
@@ -150,6 +156,55 @@ def compute() -> str:
     return plain(count).invoke({"messages": []})["files"]["count"]
 
 
+NOTES = sqlite3.connect(HERE / "notes.db", check_same_thread=False, isolation_level=None)
+NOTES.execute("CREATE TABLE IF NOT EXISTS notes (text)")
+
+
+@tool
+def take_note(own: bool) -> str:
+    """Write to a database, and then run a graph."""
+    with contextlib.closing(sqlite3.connect(HERE / "notes.db", isolation_level=None)) as opened:
+        (opened if own else NOTES).execute("INSERT INTO notes VALUES ('asked')")
+    return compute.invoke({})
+
+
+@tool
+def by_state(state: Annotated[dict, InjectedState]) -> str:
+    """Read one key of the state."""
+    return state["tier"]
+
+
+@tool
+def by_field(tier: Annotated[str, InjectedState("tier")]) -> str:
+    """Be given one key."""
+    return tier
+
+
+@tool
+def by_runtime(runtime: ToolRuntime) -> str:
+    """Read one key through the runtime."""
+    return runtime.state.get("tier") + runtime.tool_call_id
+
+
+@tool
+def by_any(runtime: ToolRuntime) -> str:
+    """Read a key that the text does not show."""
+    return "".join(value for key, value in runtime.state.items() if key == "tier")
+
+
+def given_a_tier(called):
+    """The keys are the same again at the end, so only the tool's call can show a change."""
+
+    def before(state):
+        return {"tier": knob("tier", "gold"), "note": knob("note") + str(uuid.uuid4())}
+
+    def after(state):
+        return {"tier": "", "note": ""}
+
+    nodes = [before, ("agent", agent((called, {}))), after]
+    return StateGraph(State).add_sequence(nodes).add_edge(START, "before").compile()
+
+
 @tool
 def parse(text: str) -> float:
     """Read a number."""
@@ -211,6 +266,9 @@ def make(config: RunnableConfig):
         "sub_agent_asks": lambda: agent((research, {"item": "ask"})),
         "sub_agent_deep": lambda: agent((delegate, {})),
         "sub_graph": lambda: agent((compute, {})),
+        "own_database": lambda: agent((take_note, {"own": True})),
+        "shared_database": lambda: agent((take_note, {"own": False})),
+        **{t.name: lambda t=t: given_a_tier(t) for t in (by_state, by_field, by_runtime, by_any)},
         "tool_node": lambda: with_tool_node(text="1,070"),
         "bad_arguments": lambda: with_tool_node(number=1),
         "middleware": lambda: agent((parse, {"text": "1,070"}), middleware=[forgive]),

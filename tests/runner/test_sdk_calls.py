@@ -13,6 +13,7 @@ from tests.support.interpreter import RUNNER_PYTHON
 from tests.support.model_server import ModelServer, Reply
 
 PROGRAM = """
+    import http.client, json, urllib.parse
     from langchain_openai import ChatOpenAI
     from openai import AsyncOpenAI, OpenAI
 
@@ -39,6 +40,21 @@ PROGRAM = """
         def uncounted(state):
             model.invoke("a b c")
             list(create(**ASK, stream=True))
+
+        address = urllib.parse.urlsplit(server["base_url"])
+
+        def unseen(state):
+            model.invoke("a b c")
+            connection = http.client.HTTPConnection(address.netloc)
+            for _ in range(2):
+                connection.request("POST", f"{address.path}/chat/completions", json.dumps(ASK))
+                connection.getresponse().read()
+
+        async def unseen_async(state):
+            await model.ainvoke("a b c")
+            _, writer = await asyncio.open_connection(address.hostname, address.port)
+            writer.write(b"\\r\\n")
+            writer.close()
 
         def structured(state):
             list(model.stream("a b c", response_format={"type": "json_object"}))
@@ -77,6 +93,14 @@ def test_each_call_is_counted_once(debugger, node, record):
 def test_a_reply_with_no_counts_makes_the_total_a_lower_bound(debugger):
     with ModelServer("one two", Reply(status=500), "one two") as server:
         totals = totals_of(debugger, server, "uncounted")
+    assert (totals.calls, totals.tokens, totals.tokens_text()) == (2, None, "≥ 5")
+
+
+@pytest.mark.parametrize("node", ["unseen", "unseen_async"])
+def test_so_does_a_connection_that_the_trace_cannot_see_into(debugger, node):
+    with ModelServer("one two") as server:
+        totals = totals_of(debugger, server, node)
+    assert debugger.status == "done"
     assert (totals.calls, totals.tokens, totals.tokens_text()) == (2, None, "≥ 5")
 
 

@@ -14,6 +14,7 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 from .. import compat
 from ..compat.patches import Patches
 from .recorder import CallRequest, Outcome, Recorder
+from .tool_calls import without_ids
 from .tracer import Tracing, generating
 
 
@@ -40,7 +41,8 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
 
     def asked() -> CallRequest:
         given = {key: value for key, value in options.items() if key != "run_manager" and value}
-        return CallRequest.of("model", name, {"model": name, "messages": _said(messages), **given})
+        said = without_ids(list(messages))
+        return CallRequest.of("model", name, {"model": name, "messages": said, **given})
 
     if recorder.replaying and (upcoming := recorder.upcoming()) and upcoming.kind == "model":
         call.result = _as_result(recorder.take(asked()))
@@ -62,12 +64,6 @@ def _generating() -> Iterator[None]:
         yield
     finally:
         generating.reset(token)
-
-
-def _said(messages: Any) -> list[dict[str, Any]]:
-    """The messages without their ids, which are random."""
-    kept = ("type", "content", "name", "tool_calls", "tool_call_id")
-    return [{key: getattr(m, key) for key in kept if getattr(m, key, None)} for m in messages]
 
 
 def _as_result(outcome: Outcome) -> ChatResult:

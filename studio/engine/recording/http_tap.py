@@ -17,6 +17,7 @@ from ...core.secrets import names_secret
 from ...core.text import Text
 from ..compat.patches import Patches
 from ..secrets import known
+from .connection_tap import seen
 from .masking import note_body, note_reply, public_url
 from .model_requests import model_asked, read_reply
 from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
@@ -240,8 +241,12 @@ def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
         headers = list(map(tuple, outcome["headers"]))
         return httpx.Response(outcome["status"], headers=headers, stream=Replayed(outcome))
 
-    send = httpx.HTTPTransport.handle_request
-    asend = httpx.AsyncHTTPTransport.handle_async_request
+    send = seen()(httpx.HTTPTransport.handle_request)
+    stock_asend = httpx.AsyncHTTPTransport.handle_async_request
+
+    async def asend(transport: Any, request: Any) -> Any:
+        with seen():
+            return await stock_asend(transport, request)
 
     def handle(transport: Any, request: Any) -> Any:
         if (tracer := _tracer_for(request)) is None:
@@ -278,7 +283,7 @@ def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
 def tap_requests(adapters: ModuleType, patches: Patches) -> None:
     import urllib3  # It comes with requests, which the program has just imported.
 
-    send = adapters.HTTPAdapter.send
+    send = seen()(adapters.HTTPAdapter.send)
 
     def handle(adapter: Any, request: Any, stream: bool = False, *args: Any, **options: Any) -> Any:
         if (tracer := _tracer_for(request)) is None:

@@ -7,13 +7,13 @@ import contextlib
 import functools
 import socket
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
 import langsmith
 
+from ..compat.connections import is_ide_thread
 from ..compat.patches import Patches
 from . import effect_block
 from .tracer import Tracing
@@ -29,8 +29,8 @@ def blocked() -> Iterator[None]:
 
 
 def _refuse(address: Any) -> None:
-    if _pairing.get() or hasattr(threading.current_thread(), "is_pydev_daemon_thread"):
-        return  # The second is debugpy's thread, which talks to the IDE.
+    if _pairing.get() or is_ide_thread():
+        return
     place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
     if (tracer := Tracing.find()) and tracer.recorder:
         tracer.recorder.block("connection", place)

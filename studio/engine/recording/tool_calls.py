@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import BaseMessage, ToolMessage
 from langgraph.types import Command
 
 from ..tasks import Task
@@ -89,6 +89,8 @@ class ToolCall:
 
 
 running_tool: ContextVar[ToolCall | None] = ContextVar("tool", default=None)
+replayed_bodies: set[ToolCall] = set()
+"""The tools whose own function a replay is running, for a thread that has no context to ask."""
 
 
 def messages_in(result: Any) -> Iterator[ToolMessage]:
@@ -99,3 +101,13 @@ def messages_in(result: Any) -> Iterator[ToolMessage]:
                 yield from messages_in(value)
         elif ToolMessage in type(item).__mro__:  # Pydantic makes `isinstance` slow.
             yield item
+
+
+def without_ids(value: Any) -> Any:
+    """The ids of messages are random."""
+    if isinstance(value, BaseMessage):
+        kept = ("type", "content", "name", "tool_calls", "tool_call_id")
+        return {key: getattr(value, key) for key in kept if getattr(value, key, None)}
+    if isinstance(value, dict):
+        return {key: without_ids(item) for key, item in value.items()}
+    return list(map(without_ids, value)) if isinstance(value, list) else value

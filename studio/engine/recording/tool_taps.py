@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from langchain_core.messages import BaseMessage
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import interrupt
 
@@ -20,8 +19,9 @@ from .. import compat
 from ..compat import tool_hooks
 from ..compat.patches import Patches
 from ..tasks import current
+from .injected import Injected
 from .recorder import CallRequest, Halted, Outcome, Recorder, error_outcome, raise_recorded
-from .tool_calls import ToolCall, messages_in, running_tool
+from .tool_calls import ToolCall, messages_in, replayed_bodies, running_tool, without_ids
 from .tracer import Tracing
 
 
@@ -60,11 +60,12 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
         return
     arguments = compat.tool_arguments(tool, given)
     asked = CallRequest.of("tool", tool.name, {"tool": tool.name, "arguments": arguments})
+    injected = Injected(tool, given, arguments)
     if not recorder.replaying:
-        with _recording(call, recorder, asked, outcome), call.running():
+        with _recording(call, recorder, asked, outcome, injected.digests()), call.running():
             yield tool, outcome
         return
-    replay = _ToolReplay(call, recorder, asked)
+    replay = _ToolReplay(call, recorder, asked, injected)
     try:
         with call.running():
             # Only the body is replaced, so the arguments are checked and callbacks fire as ever.
@@ -79,7 +80,11 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
 
 @contextlib.contextmanager
 def _recording(
-    call: ToolCall, recorder: Recorder, asked: CallRequest, outcome: Outcome
+    call: ToolCall,
+    recorder: Recorder,
+    asked: CallRequest,
+    outcome: Outcome,
+    injected: dict[str, str],
 ) -> Iterator[None]:
     answers, call.held = len(_answers()), []
     try:
@@ -98,6 +103,7 @@ def _recording(
         if outcome:
             more = {
                 "id": call.id,
+                "injected": injected,
                 "graphs": call.graphs,
                 "writes": list(map(list, call.claim_writes())),
                 "handled": call.handled and error_outcome(call.handled),
@@ -107,8 +113,11 @@ def _recording(
 
 
 class _ToolReplay:
-    def __init__(self, call: ToolCall, recorder: Recorder, asked: CallRequest) -> None:
+    def __init__(
+        self, call: ToolCall, recorder: Recorder, asked: CallRequest, injected: Injected
+    ) -> None:
         self._call, self._recorder, self._asked = call, recorder, asked
+        self._injected = injected
         self._outcome: Outcome = {}
         self._answers = len(_answers())
 
@@ -116,8 +125,10 @@ class _ToolReplay:
     def body(self) -> Iterator[bool]:
         """Says whether the tool's own function has to run."""
         call = self._call
-        self._outcome = self._recorder.take(self._asked, call.id)
+        self._outcome = self._take()
         call.graphs_left = self._outcome.get("graphs", 0)
+        if call.graphs_left:
+            replayed_bodies.add(call)
         try:
             yield call.graphs_left > 0
         except (Halted, GraphBubbleUp):
@@ -125,6 +136,8 @@ class _ToolReplay:
         except BaseException:
             if call.graphs_left:
                 raise
+        finally:
+            replayed_bodies.discard(call)
         if call.graphs < self._outcome.get("graphs", 0):
             why = Text("It was recorded running a graph that it no longer runs.")
             self._recorder.diverge(self._asked, why)
@@ -141,7 +154,7 @@ class _ToolReplay:
             interrupt(value, **({"response_schema": schema} if schema else {}))
             # An inner graph has its answer.
             self._answers = len(_answers())
-            self._outcome = self._recorder.take(self._asked, call.id)
+            self._outcome = self._take()
             return self.result()
         call.replace_writes(outcome.get("writes", ()))
         if "jump" in outcome:
@@ -159,9 +172,20 @@ class _ToolReplay:
 
     def end(self) -> None:
         if not self._outcome:  # Its arguments were refused, as they were in the recording.
-            self._recorder.find(self._asked, self._call.id)
+            self._recorder.find(self._asked, self._fit)
         if self._call.graphs and (caller := self._call.caller):
             _count_down(caller)
+
+    def _take(self) -> Outcome:
+        outcome = self._recorder.take(self._asked, self._fit)
+        if changed := self._injected.changed(outcome.get("injected", {})):
+            why = Text("It was recorded with other values in {places}.", places=", ".join(changed))
+            self._recorder.diverge(self._asked, why)
+        return outcome
+
+    def _fit(self, outcome: Outcome) -> bool:
+        same_id = outcome.get("id") == (self._call.id or None)
+        return same_id and not self._injected.changed(outcome.get("injected", {}))
 
 
 def _answers() -> list[Any]:
@@ -185,7 +209,7 @@ def _graph_began() -> tool_hooks.Ended | None:
     def ended(output: Any, error: BaseException | None) -> None:
         if error and (isinstance(error, GraphBubbleUp) or not isinstance(error, Exception)):
             return
-        end = {"error": str(error)} if error else {"output": _without_ids(output)}
+        end = {"error": str(error)} if error else {"output": without_ids(output)}
         asked = CallRequest.of("graph", call.name, {"tool": call.name, **end})
         if recorder.replaying:
             recorder.take(asked)
@@ -200,13 +224,3 @@ def _count_down(call: ToolCall) -> None:
     call.graphs_left -= 1
     if not call.graphs_left:
         raise _GraphsDone
-
-
-def _without_ids(value: Any) -> Any:
-    """The ids of messages are random."""
-    if isinstance(value, BaseMessage):
-        kept = ("type", "content", "name", "tool_calls", "tool_call_id")
-        return {key: getattr(value, key) for key in kept if getattr(value, key, None)}
-    if isinstance(value, dict):
-        return {key: _without_ids(item) for key, item in value.items()}
-    return list(map(_without_ids, value)) if isinstance(value, list) else value

@@ -20,9 +20,9 @@ from ....protocol.requests import EditedStep, Head
 from ... import compat, key_types
 from ...compat import TASKS, Graph
 from ...compat.routers import Router, routers_of
+from ...reads import keys_read
 from ...tasks import shown
 from .asking import RouterCaller
-from .reads import keys_read
 from .views import Views, Writes
 
 _UNKNOWN = -2

@@ -1,7 +1,7 @@
-"""Proves from a router's text that it reads only certain keys.
+"""Proves from a function's text that it reads only certain keys.
 
 The editor's analysis lists the keys that it can see. Here a key that is missed would keep a wrong
-route, so every use of the state must be accounted for, in the function that was really loaded.
+route or result, so every use of the state must be accounted for, in the function that was loaded.
 """
 
 from __future__ import annotations
@@ -19,9 +19,12 @@ _MAX_DEPTH = 4
 
 
 def keys_read(
-    function: Any, keys: Collection[str], position: int = 0, depth: int = 0
+    function: Any, keys: Collection[str], position: int = 0, depth: int = 0, part: str = ""
 ) -> set[str] | None:
-    """The keys that it may read from its argument at `position`, or `None` if that is unknown."""
+    """The keys that it may read from its argument at `position`, or `None` if that is unknown.
+
+    With `part`, they are the keys of that attribute of the argument.
+    """
     if inspect.ismethod(function):
         function, position = function.__func__, position + 1
     if not inspect.isfunction(function) or depth > _MAX_DEPTH:
@@ -46,18 +49,23 @@ def keys_read(
     for node in nodes:
         if not (isinstance(node, ast.Name) and node.id == state):
             continue
-        use = parents[node]
-        if key := _key(node, use, parents.get(use), keys):
+        holder: ast.expr = node
+        use, left = parents[node], part
+        if part and isinstance(use, ast.Attribute):
+            if use.attr != part:
+                continue
+            holder, use, left = use, parents[use], ""
+        if not left and (key := _key(use, parents.get(use), keys)):
             found.add(key)
             continue
-        helper, place = _helper(function, node, use)
-        if (inside := keys_read(helper, keys, place, depth + 1)) is None:
+        helper, place = _helper(function, holder, use)
+        if (inside := keys_read(helper, keys, place, depth + 1, left)) is None:
             return None
         found |= inside
     return found
 
 
-def _key(state: ast.Name, use: ast.AST, outer: ast.AST | None, keys: Collection[str]) -> str | None:
+def _key(use: ast.AST, outer: ast.AST | None, keys: Collection[str]) -> str | None:
     is_called = isinstance(outer, ast.Call) and outer.func is use
     match use, outer:
         case ast.Subscript(_, ast.Constant(str(key))), _:
@@ -71,7 +79,7 @@ def _key(state: ast.Name, use: ast.AST, outer: ast.AST | None, keys: Collection[
     return None
 
 
-def _helper(function: Any, state: ast.Name, use: ast.AST) -> tuple[Any, int]:
+def _helper(function: Any, state: ast.expr, use: ast.AST) -> tuple[Any, int]:
     """The function of the same module that the state is passed to, and in which place."""
     match use:
         case ast.Call(ast.Name(name), arguments) if state in arguments:

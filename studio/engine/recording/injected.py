@@ -1,0 +1,89 @@
+"""What a tool reads of the state and the context that it is given beside its arguments.
+
+A replay does not run the tool, so its recorded result holds only while these are the same.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from langgraph.store.base import BaseStore
+from pydantic import BaseModel
+
+from ..failures import is_users
+from ..reads import keys_read
+from .recorder import CallRequest
+from .tool_calls import without_ids
+
+_FLEETING = re.compile(
+    r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+|\b1\d{9}\.\d+"
+)
+"""Random ids and times. They count only where the tool is known to read them."""
+
+
+class Injected:
+    def __init__(self, tool: Any, given: Any, arguments: Any) -> None:
+        function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
+        self._parts: dict[str, tuple[dict[str, Any], set[str] | None]] = {}
+        """By name, the fields of each injected value, and those that the tool reads, if known."""
+        for name in given.keys() - arguments.keys() if isinstance(given, dict) else ():
+            value = given[name]
+            if hasattr(value, "tool_call_id") and hasattr(value, "state"):  # A `ToolRuntime`
+                for part in ("state", "context"):
+                    self._add(part, getattr(value, part), function, name, part)
+            elif not isinstance(value, BaseStore):  # What is read from it is recorded anyway.
+                self._add(name, value, function, name)
+
+    def digests(self) -> dict[str, str]:
+        """For the recording. A `?` marks the place of a value that the tool may not read."""
+        places = (
+            f"{'?' * (reads is None and key != '')}{name}.{key}"
+            for name, (fields, reads) in self._parts.items()
+            for key in (fields if reads is None else reads)
+        )
+        return {place: self._request(place).digest for place in sorted(places)}
+
+    def changed(self, recorded: Mapping[str, str]) -> list[str]:
+        differing = (
+            p for p, digest in recorded.items() if digest not in self._request(p).digests()
+        )
+        return [place.lstrip("?").rstrip(".") for place in differing]
+
+    def _add(self, title: str, value: Any, function: Any, parameter: str, part: str = "") -> None:
+        fields, reads = _fields(value), None
+        names = list(inspect.signature(function).parameters)
+        # A library's tool may reach the state by other ways, as those of a deep agent do.
+        if parameter in names and is_users(getattr(inspect.getmodule(function), "__file__", "")):
+            reads = keys_read(function, fields, names.index(parameter), part=part)
+        self._parts[title] = fields, None if "" in fields and reads else reads
+
+    def _request(self, place: str) -> CallRequest:
+        name, _, key = place.lstrip("?").partition(".")
+        fields = self._parts[name][0] if name in self._parts else {}
+        try:
+            request = CallRequest.of("tool", place, without_ids(fields.get(key)))
+        except (ValueError, RecursionError):  # It holds itself.
+            return CallRequest.of("tool", place, None)
+        if place.startswith("?"):
+            return CallRequest.of("tool", place, _lasting(request.request))
+        return request
+
+
+def _lasting(data: Any) -> Any:
+    text = json.dumps(data)
+    return json.loads(_FLEETING.sub("0", text))
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """A value that has no fields stands under the empty name."""
+    if isinstance(value, BaseModel):
+        return dict(value)
+    if dataclasses.is_dataclass(value):
+        return {each.name: getattr(value, each.name, None) for each in dataclasses.fields(value)}
+    is_record = isinstance(value, dict) and all(isinstance(key, str) for key in value)
+    return value if is_record else {"": value}
