@@ -232,16 +232,9 @@ def cases(
         elif thread:
             run = asyncio.run(find_branch(backend, thread, branch))
             recording, options = Recording(*run), RunArguments(graph, context, config).options()
-            case = case_of(*run, recording.is_recorded)
-            case = replace(
-                case, name=name or case.name, context=options.context, config=options.config
-            )
+            case = case_of(*run, recording.is_recorded, options)
+            case = replace(case, name=name or case.name)
             shown = [saved.add_run(case, *run, recording.is_recorded)]
-            try:
-                recording.require_options(options)
-            except StudioError as error:
-                remedy = "Use --context and --config, here or with sgstudio test."
-                print(f"Warning: {error} {remedy}", file=sys.stderr)
         elif remove:
             shown = _chosen(saved, saved.read(), [remove])
             saved.change({remove: None})

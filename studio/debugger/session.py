@@ -60,7 +60,7 @@ class Session:
         self.backend = backend
         self.target, self.history = backend.target, backend.history
         self.options = Options()
-        self._given: dict[str, Options] = {}
+        self.given: dict[str, Options] = {}
         """By thread, the options of its latest run here. Context and config are never stored."""
         self.breakpoints: list[Breakpoint] = []
         self.may_restart_node = False
@@ -157,9 +157,9 @@ class Session:
     async def show_thread(self, thread: Thread, backend: Backend) -> None:
         """Go to a thread that `backend` has read, and watch it if someone else is running it."""
         await self._leave_run()
-        if thread.events and thread.id != self.thread.id and self._given:
+        if thread.events and thread.id != self.thread.id and self.given:
             # One thread's user must never go on with another's context.
-            given = self._given.get(thread.id, Options())
+            given = self.given.get(thread.id, Options())
             self.options = replace(self.options, context=given.context, config=given.config)
         self.thread, self.thread_backend = thread, backend
         self.branch = backend.newest_branch(thread)
@@ -388,7 +388,7 @@ class Session:
                 self.require(ability)
             if intent.kind == "resume" and (moment := self.moment) and not self.may_restart_node:
                 refuse_restart(thread, moment, intent.answers)
-            forks, self._given[thread.id] = start.fork is not None, self.options
+            forks, self.given[thread.id] = start.fork is not None, self.options
             return start
 
         live = self._live = await backend.begin(thread, intent, self.options, plan)

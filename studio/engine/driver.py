@@ -18,7 +18,7 @@ from ..core.text import Text, sentences
 from ..protocol import database
 from ..protocol.events import Failure, RunEnded
 from ..protocol.requests import Options, Start
-from . import compat, key_types, secrets, seeds
+from . import compat, key_types, own_store, secrets, seeds
 from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .recording.masking import restore_given
@@ -50,6 +50,8 @@ async def drive(
     routers = RouterCaller(
         graph, config, context, store, saver, engine.process, traced, bool(start.replay)
     )
+    await own_store.restore(graph.store, start, saver)
+    noting = own_store.noting(graph.store, start, saver)
     late_edit = await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
     run.late_edit = late_edit
@@ -68,7 +70,7 @@ async def drive(
     token = current_run.set(run)
     error = None
     try:
-        with traced(tracer, not start.unattended):
+        with traced(tracer, not start.unattended), noting:
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"

@@ -23,6 +23,7 @@ from studio.evals.cases import Case, Expectation, cases_file, write_cases, write
 from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
 from studio.protocol.packing import to_json
+from studio.protocol.requests import Options
 from studio.target import RUN_SUFFIX, Outline, Stored
 
 _UUID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
@@ -71,6 +72,8 @@ class SavedCases:
         write_cases(self.file, named([case for case in cases if case]))
 
     def add_run(self, case: Case, thread: Thread, branch: Branch, recorded: bool) -> Case:
+        """It is refused without the run's context and config, since it could not pass."""
+        Recording(thread, branch).require_options(Options(case.context, case.config))
         case = _public(case, self._history.secrets())
         return self.add([self.with_recording(case, thread, branch) if recorded else case])[0]
 
@@ -97,7 +100,7 @@ def save_run(
     write_file(file, run_bytes(history, thread, branch, dict(document.project.root.positions)))
 
 
-def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
+def case_of(thread: Thread, branch: Branch, recorded: bool, given: Options | None = None) -> Case:
     """It expects what the run did. A live model's words are expected only if they are recorded."""
     recording, outcome = Recording(thread, branch), RunOutcome(thread, branch)
     if recording.edit:
@@ -133,7 +136,10 @@ def case_of(thread: Thread, branch: Branch, recorded: bool) -> Case:
     nodes = Counter(answer.node for answer in answers)
     answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
     name = public_name(thread.name, outcome.secrets).removeprefix("Replay: ")
-    return _public(Case(name or thread.id, first, rest, answers, expect), outcome.secrets)
+    case = Case(name or thread.id, first, rest, answers, expect)
+    if given:
+        case = replace(case, context=given.context, config=given.config)
+    return _public(case, outcome.secrets)
 
 
 def _public(case: Case, secrets: Secrets) -> Case:

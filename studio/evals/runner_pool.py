@@ -61,6 +61,9 @@ class RunnerPool:
         """Each file that a runner has depended on, with every digest that it was seen to have."""
         return {each for lease in self._all for each in lease.watched.items()}
 
+    def data(self) -> set[str]:
+        return {file for lease in self._all for file in lease.data}
+
     def close(self) -> None:
         for lease in self._all:
             lease.runner.kill()

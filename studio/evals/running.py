@@ -25,6 +25,7 @@ from studio.evals.playing import Play
 from studio.evals.results import Evaluation, Evaluations, Result, thread_prefix
 from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
+from studio.evals.staleness import digest_of
 from studio.evals.versions import CURRENT, Versions
 
 Job = tuple[Case, Result]
@@ -100,7 +101,10 @@ class Evaluator:
         """Paths in the folder are relative, so that it can be moved."""
         target = self._program.target
         known = {target.file, *(target.folder / name for name in self._versioned)}
-        files = ((Path(file), digest) for file, digest in self._pool.watched())
+        files = {(Path(file), digest) for file, digest in self._pool.watched()}
+        # Data is taken as the cases left it, since they may write it too.
+        data = set(map(Path, self._pool.data())) - {file for file, _ in files}
+        files |= {(f, digest_of(f)) for f in data if not f.is_relative_to(self._history.folder)}
         return sorted(
             [_path_in(target.folder, file), digest] for file, digest in files if file not in known
         )

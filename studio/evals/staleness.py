@@ -13,6 +13,8 @@ from studio.documents.files import read_if_present
 from studio.evals.results import Evaluation
 from studio.evals.versions import Versions
 
+_LARGEST_HASHED = 8 << 20
+
 
 class Staleness:
     def __init__(self, document: Document, history: History) -> None:
@@ -40,8 +42,7 @@ class Staleness:
 
     def _digest(self, file: Path) -> str:
         edited = {} if self._document.target.is_project else self._document.texts()
-        data = edited[file] if file in edited else read_if_present(file)
-        return "" if data is None else hashlib.sha256(data).hexdigest()
+        return hashlib.sha256(edited[file]).hexdigest() if file in edited else digest_of(file)
 
     def _differs(self, digest: str) -> bool:
         document, target = self._document, self._document.target
@@ -64,6 +65,18 @@ class Staleness:
             return _code_of(Versions(self._document, self._history).open(digest))
         except StudioError:
             return None
+
+
+def digest_of(file: Path) -> str:
+    """It is empty for a file that is not there. A large one is known by its size and time."""
+    try:
+        if not file.is_file():
+            return ""
+        if (about := file.stat()).st_size > _LARGEST_HASHED:
+            return f"{about.st_size}:{about.st_mtime_ns}"
+        return hashlib.sha256(file.read_bytes()).hexdigest()
+    except OSError:
+        return ""
 
 
 def _code_of(document: Document) -> str | None:

@@ -133,6 +133,13 @@ class TasksDropped(Event, tag="TasksDropped", fields="tasks"):
     tasks: list[str]
 
 
+class MemoryWritten(Event, tag="MemoryWritten", fields="id puts"):
+    """The run has changed the graph's own store, which lives only in its process."""
+
+    id: str
+    puts: Packed
+
+
 class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time has_code"):
     id: str
     namespace: str

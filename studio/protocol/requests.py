@@ -9,7 +9,7 @@ from ..core.errors import ErrorCode, StudioError
 from ..core.paths import NodePath
 from ..core.text import Text
 from .calls import OverBudget, Replay
-from .events import Event, Failure, Packed, Question, RandomSaved, Route, RunEnded, TaskEnded
+from .events import Event, Failure, MemoryWritten, Packed, Question, RandomSaved, Route, RunEnded, TaskEnded
 from .graphs import GraphInfo
 from .loading import ListedGraph
 from .wire import Message
@@ -161,6 +161,7 @@ class Position(Message):
     entered: list[str] = field(default_factory=list)
     """Tasks that were stopped at a task inside them."""
     random: RandomSaved | None = None
+    memories: list[MemoryWritten] = field(default_factory=list)
 
 
 SENDS = "__sends__"

@@ -142,6 +142,7 @@ class Host:
 
     async def _drive(self, loaded: LoadedGraph, start: Start) -> RunEnded:
         if start.unattended:
+            self.sources.testing = True
             if not self._has_case_threads:
                 asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_CASE_THREADS))
                 self._has_case_threads = True

@@ -69,6 +69,7 @@ class Loading:
                 host.graph = await entries.resolve(made, host.exits)
                 host.random = seeds.snapshot()
         host.is_drawn = load.source is not None
+        host.engine.store.like_in_memory = not host.is_drawn  # As under `langgraph dev`.
         secrets.remember(os.environ)  # The program may have fetched keys of its own.
         graph = host.require_graph()
         if first:

@@ -14,7 +14,8 @@ from types import CodeType
 from typing import Any
 
 from ..engine.failures import is_users
-from ..protocol.events import Watching
+from ..engine.tasks import current
+from ..protocol.events import DataRead, Watching
 from .demos.unwinding import stoppable
 
 _LARGEST_WATCHED = 1 << 20
@@ -28,13 +29,16 @@ def compiled(text: str, file: str) -> CodeType:
 
 
 class Sources:
-    def __init__(self, folder: Path, send: Callable[[Watching], None]) -> None:
+    def __init__(self, folder: Path, send: Callable[[Watching | DataRead], None]) -> None:
         self.importing = False
         """Files that are read now, such as prompts, count as code."""
+        self.testing = False
+        """Cases run here, and their results depend on the files that they read."""
         self.unsaved: dict[str, str] = {}
         self._folder = folder
         self._send = send
         self._seen: set[str] = set()
+        self._read: set[str | Path] = set()
         self._thread = threading.get_ident()
 
     def install(self) -> None:
@@ -61,12 +65,26 @@ class Sources:
             self._send(Watching(file, hashlib.sha256(data).hexdigest()))
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if not self.importing or event != "open" or threading.get_ident() != self._thread:
-            return
-        name, _, flags = args
-        if not isinstance(name, str | Path) or flags & (os.O_WRONLY | os.O_RDWR):
-            return
-        file = Path(name).absolute()
+        if event == "open" and (self.importing or self.testing):
+            name, _, flags = args
+            if not isinstance(name, str | Path) or flags & (os.O_WRONLY | os.O_RDWR):
+                return
+            if not self.importing:
+                self._note_data(name)
+            elif threading.get_ident() == self._thread:
+                self._watch_import(Path(name).absolute())
+        elif event == "sqlite3.connect" and self.testing and isinstance(args[0], str | Path):
+            self._note_data(args[0])
+
+    def _note_data(self, name: str | Path) -> None:
+        if current.get() and name not in self._read:
+            self._read.add(name)
+            file = Path(os.path.abspath(name))
+            is_near = file.is_relative_to(self._folder) or not os.path.isabs(name)
+            if is_near and is_users(str(file)):
+                self._send(DataRead(str(file)))
+
+    def _watch_import(self, file: Path) -> None:
         self.importing = False
         try:
             inside = file.is_relative_to(self._folder) and is_users(str(file))

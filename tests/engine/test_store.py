@@ -1,6 +1,7 @@
 """Our store on disk, beside LangGraph's own stores."""
 
 import contextlib
+import datetime
 import sqlite3
 import tempfile
 from pathlib import Path
@@ -48,6 +49,23 @@ def test_it_answers_as_the_in_memory_store_does(puts, namespace, wanted):
         assert ours.list_namespaces(max_depth=2) == sorted(kept)
         gotten = [[item] if (item := s.get(namespace, "k")) else [] for s in (ours, stock)]
         assert contents(gotten[0]) == contents(gotten[1])
+
+
+objects = st.sampled_from([(1, 2), {3: 4}, {"a"}, b"\xff", datetime.date(2026, 1, 2), 1.0, "text"])
+
+
+@given(st.lists(st.tuples(namespaces, st.sampled_from("klm"), objects), max_size=12), objects)
+@settings(max_examples=40)
+def test_for_a_hand_written_program_it_gives_the_same_objects_in_the_same_order(puts, wanted):
+    with contextlib.closing(FileStore(Path(":memory:"))) as ours:
+        ours.like_in_memory, stock = True, InMemoryStore()
+        for store in (ours, stock):
+            for namespace, key, value in puts:
+                store.put(namespace, key, {"value": value})
+        for chosen in (None, {"value": {"$eq": wanted}}):
+            found = (store.search((), filter=chosen, limit=5) for store in (ours, stock))
+            mine, theirs = ([(i.namespace, i.key, repr(i.value)) for i in each] for each in found)
+            assert mine == theirs
 
 
 def test_it_goes_on_with_a_file_of_langgraphs_sqlite_store_and_forgets_what_has_expired(tmp_path):

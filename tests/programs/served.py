@@ -47,6 +47,12 @@ chat = (
     .compile()
 )
 divides = graph("a>b b>c", b=lambda state: {"value": 6 / state["n"]}).compile()
+unlisted = (
+    graph("a>b a>c")
+    .add_node("extra", lambda state: {"log": ["extra"]})
+    .add_conditional_edges("a", lambda state: "extra" if state["n"] > 5 else END)
+    .compile()
+)
 asks_at_join = graph("a>b a>c b+c>d", d=ask("sure?")).compile()
 counts = (
     graph("a", a=count).add_conditional_edges("a", lambda s: "a" if s["n"] < 210 else END).compile()

@@ -172,6 +172,13 @@ def test_an_edit_that_a_router_may_read_is_refused_unless_the_routes_are_kept(at
     assert attached.values == {"n": 1, "log": ["c"]}
 
 
+def test_so_is_one_that_a_router_beside_a_plain_edge_would_answer_otherwise(attached):
+    attached.to("unlisted").run({"n": 0})
+    with pytest.raises(StudioError, match="route after “a”"):
+        attached.fork(attached.before("b"), [StateEdit(("n",), 9)])
+    assert len(attached.stored().branches) == 1
+
+
 def test_an_older_branch_goes_on_as_a_fork(attached):
     attached.to("uneven_join", Breakpoint("before", ("e",))).run({})
     attached.fork(attached.before("a"), pace="pause")

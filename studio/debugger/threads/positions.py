@@ -10,8 +10,8 @@ from studio.core.paths import START
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
-from studio.debugger.threads.thread import RANDOM, RENEWAL, Thread
-from studio.protocol.events import RandomSaved
+from studio.debugger.threads.thread import MEMORY, RANDOM, RENEWAL, Thread
+from studio.protocol.events import MemoryWritten, RandomSaved
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
 
@@ -38,6 +38,9 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
     position = Position(thread.id, lineage, heads, len(thread.events), entered)
     if (index := moment.branch.latest(RANDOM, moment.index)) >= 0:
         position.random = cast(RandomSaved, thread.events[index])
+    parts = moment.branch.lineage(moment.index)
+    written = (at for part, last in parts for at in part.marks.get(MEMORY, ()) if at <= last)
+    position.memories = [cast(MemoryWritten, thread.events[at]) for at in sorted(written)]
     return position
 
 

@@ -19,6 +19,7 @@ INPUT = "input"
 RENEWAL = "renewal"
 """The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
 
+MEMORY = "memory"
 RANDOM = "random"
 """The mark of a point at which the state of a seeded `random` was stored."""
 
@@ -76,6 +77,7 @@ class Thread:
             e.Printed: self._printed,
             e.Retried: self._retried,
             e.RandomSaved: lambda event, index: self._branch.marks[RANDOM].append(index),
+            e.MemoryWritten: lambda event, index: self._branch.marks[MEMORY].append(index),
             e.Tokens: self._tokens,
             e.RunEnded: self._run_ended,
         }

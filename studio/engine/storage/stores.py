@@ -26,10 +26,9 @@ from langgraph.store.base import (
     SearchOp,
 )
 from langgraph.store.memory import InMemoryStore
-from pydantic_core import to_json
 
 from ...protocol import database
-from . import vectors
+from . import store_objects, vectors
 from .vectors import Index, Vectors
 
 ItemT = TypeVar("ItemT", bound=Item)
@@ -45,7 +44,11 @@ _EXPIRY = "strftime('%Y-%m-%d %H:%M:%f', 'now', ttl_minutes || ' minutes')"
 _AT = "prefix = ? AND key = ?"
 _LIVE = f"FROM store WHERE (expires_at IS NULL OR expires_at > {_NOW})"
 _READ = f"SELECT prefix, key, value, created_at, updated_at, ttl_minutes {_LIVE}"
-_PUT = f"INSERT OR REPLACE INTO store VALUES (?, ?, ?, {_NOW}, {_NOW}, NULL, ?)"
+_PUT = (
+    "INSERT OR REPLACE INTO store (rowid, prefix, key, value, created_at, updated_at, ttl_minutes)"
+    f" VALUES ((SELECT rowid FROM store WHERE {_AT} AND ?), ?, ?, ?, {_NOW}, {_NOW}, ?)"
+)
+_NEWEST_FIRST = "updated_at DESC, rowid DESC"
 _RENEW = f"UPDATE store SET expires_at = {_EXPIRY} WHERE {_AT}"
 
 
@@ -61,6 +64,8 @@ class FileStore(BaseStore):
     def __init__(self, file: Path) -> None:
         self.index: Index | None = None
         """With one, a search ranks memories by their likeness to its query."""
+        self.like_in_memory = False
+        """It then gives back objects, and the oldest first, where a database gives the newest."""
         self._embeds_on_put = True
         self._file = file
         self._identity: object = None
@@ -81,6 +86,7 @@ class FileStore(BaseStore):
             return InMemoryStore()
         store = FileStore(Path(":memory:"))
         store.index, store.ttl_config = self.index, self.ttl_config
+        store.like_in_memory = self.like_in_memory
         store._embeds_on_put = not replaying  # A replay's searches come from its recording.
         weakref.finalize(store, (connection := store._connect()).close)
         store._connection = connection
@@ -98,9 +104,10 @@ class FileStore(BaseStore):
             return self._rank(self.index, op, op.query)
         made: Vectors = {}
         if self.index and self._embeds_on_put and isinstance(op, PutOp) and op.value is not None:
-            made = self.index.embed(self.index.texts(json.loads(to_json(op.value)), op.index))
+            value = json.loads(store_objects.as_json(op.value))
+            made = self.index.embed(self.index.texts(value, op.index))
         with self._transaction() as connection:
-            result = _perform(connection, op)
+            result = _perform(connection, op, self.like_in_memory)
             if isinstance(op, PutOp):
                 address = ".".join(op.namespace), op.key
                 vectors.reset(connection, address, None if op.value is None else op.index)
@@ -111,7 +118,8 @@ class FileStore(BaseStore):
     def _rank(self, index: Index, op: SearchOp, query: str) -> list[SearchItem]:
         """Memories that were saved without this index are embedded now, once."""
         with self._transaction() as connection:
-            rows = _matching(connection, op)[::-1]
+            rows = _matching(connection, op, self.like_in_memory)
+            rows = rows if self.like_in_memory else rows[::-1]
             found = [index.read(connection, row[:2], json.loads(row[2])) for row in rows]
         wanted = index.embeddings.embed_query(query)
         made = index.embed([text for _, missing in found for text in missing])
@@ -122,7 +130,7 @@ class FileStore(BaseStore):
                 scored.append((vectors.likeness(wanted, (known | new).values()), row))
             scored.sort(key=lambda pair: math.inf if pair[0] is None else -pair[0])
             return [
-                _item(SearchItem, connection, row, op.refresh_ttl, score=score)
+                _item(SearchItem, connection, row, op.refresh_ttl, self.like_in_memory, score=score)
                 for score, row in scored[op.offset : op.offset + op.limit]
             ]
 
@@ -141,42 +149,49 @@ class FileStore(BaseStore):
         timeout = database.BUSY_SECONDS
         connection = sqlite3.connect(self._file, timeout=timeout, check_same_thread=False)
         database.use_log(connection)
-        connection.executescript(f"{_SCHEMA}; {vectors.SCHEMA}")
+        connection.executescript(f"{_SCHEMA}; {vectors.SCHEMA}; {store_objects.SCHEMA}")
         self._identity = database.identity(self._file)
         return connection
 
 
-def _perform(connection: sqlite3.Connection, op: Op) -> Result:
+def _perform(connection: sqlite3.Connection, op: Op, like_in_memory: bool) -> Result:
     if isinstance(op, ListNamespacesOp):
         prefixes = connection.execute(f"SELECT DISTINCT prefix {_LIVE}")
         markers = [PutOp(tuple(prefix.split(".")), "key", {}) for (prefix,) in prefixes]
         return list(_in_memory(markers, op))
     if isinstance(op, SearchOp):
-        page = _matching(connection, op)[op.offset : op.offset + op.limit]
-        return [_item(SearchItem, connection, row, op.refresh_ttl) for row in page]
+        page = _matching(connection, op, like_in_memory)[op.offset : op.offset + op.limit]
+        return [_item(SearchItem, connection, row, op.refresh_ttl, like_in_memory) for row in page]
     address = ".".join(op.namespace), op.key
     if isinstance(op, GetOp):
         row = connection.execute(f"{_READ} AND {_AT}", address).fetchone()
-        return _item(Item, connection, row, op.refresh_ttl) if row else None
+        return _item(Item, connection, row, op.refresh_ttl, like_in_memory) if row else None
+    text = store_objects.keep(connection, address, op.value)
     if op.value is None:
         connection.execute(f"DELETE FROM store WHERE {_AT}", address)
     else:
-        connection.execute(_PUT, (*address, to_json(op.value), op.ttl))
+        connection.execute(_PUT, (*address, like_in_memory, *address, text, op.ttl))
         connection.execute(_RENEW, address)
     return None
 
 
-def _matching(connection: sqlite3.Connection, op: SearchOp) -> list[Any]:
-    """The rows in a namespace that pass a filter, newest first."""
+def _matching(connection: sqlite3.Connection, op: SearchOp, like_in_memory: bool) -> list[Any]:
+    """The rows in a namespace that pass a filter."""
     # A namespace's parts are joined by dots, and the slash is the character after the dot.
     inside = "(:at = '' OR prefix = :at OR (prefix > :at || '.' AND prefix < :at || '/'))"
-    query = f"{_READ} AND {inside} ORDER BY updated_at DESC, rowid DESC"
+    by_age = "min(rowid) OVER (PARTITION BY prefix), rowid"
+    query = f"{_READ} AND {inside} ORDER BY {by_age if like_in_memory else _NEWEST_FIRST}"
     rows = connection.execute(query, {"at": ".".join(op.namespace_prefix)}).fetchall()
     if op.filter:
-        puts = [PutOp(("rows",), str(n), json.loads(row[2])) for n, row in enumerate(rows)]
+        values = (_value(connection, row, like_in_memory) for row in rows)
+        puts = [PutOp(("rows",), str(n), value) for n, value in enumerate(values)]
         matching = _in_memory(puts, SearchOp((), op.filter, limit=len(rows)))
         rows = [rows[int(item.key)] for item in matching]
     return rows
+
+
+def _value(connection: sqlite3.Connection, row: Any, objects: bool) -> Any:
+    return store_objects.read(connection, row[:2], row[2]) if objects else json.loads(row[2])
 
 
 def _in_memory(puts: list[PutOp], op: Op) -> Any:
@@ -186,15 +201,15 @@ def _in_memory(puts: list[PutOp], op: Op) -> Any:
 
 
 def _item(
-    kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bool, **more: Any
+    kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bool, objects: bool, **more: Any
 ) -> ItemT:
-    prefix, key, value, created, updated, minutes = row
+    prefix, key, _, created, updated, minutes = row
     if renew and minutes is not None:
         connection.execute(_RENEW, (prefix, key))
     return kind(
         namespace=tuple(prefix.split(".")),
         key=key,
-        value=json.loads(value),
+        value=_value(connection, row, objects),
         created_at=datetime.fromisoformat(created).replace(tzinfo=UTC),
         updated_at=datetime.fromisoformat(updated).replace(tzinfo=UTC),
         **more,

@@ -18,7 +18,7 @@ from ...protocol.remote import CancelOnServer, RunOnServer
 from ..host import Host
 from .connection import connected
 from .graphs import Json, assistant, drawing
-from .routes import check_routes, check_sends
+from .routes import check_routes, check_sends, check_unlisted_routers
 from .server_threads import saved_of
 from .streaming import Stream
 from .updating import edited_values, exact_update
@@ -111,6 +111,7 @@ class ServerRunFollower:
             new = edited_values(state["values"], fork.edits, graph)
             check_routes(fork, graph, state["next"])
             update, shown = await exact_update(client, graph_id, graph, state["values"], new)
+            await check_unlisted_routers(client, fork, state, update)
         made = await client.threads.update_state(
             self._thread, None, as_node="__copy__", checkpoint_id=origin
         )

@@ -18,7 +18,7 @@ from studio.debugger import api_keys
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.program import Program, find_python
 from studio.debugger.threads.versions import Version
-from studio.protocol.events import Event, Watching
+from studio.protocol.events import DataRead, Event, Watching
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.loading import ListedGraph, LoadReport
 from studio.protocol.requests import AwaitIde, Configure, Load, Preload, Request
@@ -45,6 +45,8 @@ class Lease:
     report: LoadReport | None = None
     version: Version = field(init=False)
     watched: dict[str, str] = field(default_factory=dict)
+    data: set[str] = field(default_factory=set)
+    """The files that its cases have read."""
     on_events: Callable[[list[Event]], None] = lambda events: None
 
     def is_fresh(self, program: Program) -> bool:
@@ -105,6 +107,7 @@ class Lease:
 
     def receive(self, events: list[Event]) -> None:
         self.watched.update((e.file, e.digest) for e in events if isinstance(e, Watching))
+        self.data.update(e.file for e in events if isinstance(e, DataRead))
         self.report = self.report or next((e for e in events if isinstance(e, LoadReport)), None)
         self.on_events(events)
 
