@@ -9,7 +9,17 @@ from ..core.errors import ErrorCode, StudioError
 from ..core.paths import NodePath
 from ..core.text import Text
 from .calls import OverBudget, Replay
-from .events import Event, Failure, MemoryWritten, Packed, Question, RandomSaved, Route, RunEnded, TaskEnded
+from .events import (
+    Event,
+    Failure,
+    MemoryWritten,
+    Packed,
+    Question,
+    RandomSaved,
+    Route,
+    RunEnded,
+    TaskEnded,
+)
 from .graphs import GraphInfo
 from .loading import ListedGraph
 from .wire import Message

@@ -79,8 +79,8 @@ class Sources:
     def _note_data(self, name: str | Path) -> None:
         if current.get() and name not in self._read:
             self._read.add(name)
-            file = Path(os.path.abspath(name))
-            is_near = file.is_relative_to(self._folder) or not os.path.isabs(name)
+            file = Path(name).absolute()
+            is_near = file.is_relative_to(self._folder) or not Path(name).is_absolute()
             if is_near and is_users(str(file)):
                 self._send(DataRead(str(file)))
 

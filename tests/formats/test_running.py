@@ -150,6 +150,13 @@ def test_a_model_call_that_did_not_end_is_made_again(release, server, thread, as
     assert (said(result), result["next"]) == ([asked, "A new reply."], ["desk/approve"])
 
 
+def test_a_node_that_uses_a_value_that_was_not_stored_fails_and_is_never_given_none(release, keys):
+    agent = release / "written/agent.py"
+    replace_in(agent, "def agent(state):", 'def agent(state):\n    state["lock"] and print("held")')
+    result = call("resume", agent, "--thread", "stopped", status=1)
+    assert "Run again from the node that made it" in result["error"]["message"]
+
+
 def test_a_long_chat_goes_on_from_its_chunks(release):
     result = resume(release / "written/chat.py", "long")
     assert (result["status"], said(result)) == ("done", [f"line {n}" for n in range(96)])

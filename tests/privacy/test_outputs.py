@@ -136,7 +136,7 @@ def test_no_marker_leaves_and_what_leaves_replays_with_other_keys_or_none(
     monkeypatch.delenv(project.names["shell"])
     succeeds("share", file, *thread, "-o", out / "run.sgrun")
     succeeds("threads", file, *thread, "--export", out / "thread.sqlite")
-    succeeds("cases", file, "--from-thread", "t")
+    succeeds("cases", file, "--from-thread", "t", "--context", {}, "--config", {})
     shutil.rmtree(tmp_path / ".sgstudio")
 
     project.new_keys()

@@ -20,6 +20,8 @@ RENEWAL = "renewal"
 """The mark of a point at which LangGraph itself stopped, and so renews the recursion limit."""
 
 MEMORY = "memory"
+"""The mark of a write to the graph's own store."""
+
 RANDOM = "random"
 """The mark of a point at which the state of a seeded `random` was stored."""
 

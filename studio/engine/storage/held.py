@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import uuid
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import ormsgpack
 
+from ...core.errors import ErrorCode, StudioError
 from ...protocol import packing
 
 _PROCESS = uuid.uuid4().hex[:12]
@@ -16,7 +17,7 @@ _held: dict[str, Any] = {}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Missing:
-    """Stands where a value cannot come back. No node is ever given one."""
+    """Stands where a value cannot come back. No run begins with one."""
 
     type: str
     stored: ormsgpack.Ext
@@ -27,13 +28,36 @@ class Missing:
         return f"<{self.type}>"
 
 
+class Unusable(Missing):
+    """Stands for a value that release 1 left out. Its run goes on unless a node uses the value."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        # Libraries ask every value for some attributes, and take only this error for a no.
+        raise AttributeError(str(_lost(self)))
+
+    def _refuse(self, *args: Any, **options: Any) -> NoReturn:
+        raise _lost(self)
+
+    __bool__ = __str__ = __format__ = __call__ = __enter__ = __exit__ = __getitem__ = _refuse
+    __aenter__ = __aexit__ = _refuse
+
+
+def _lost(value: Missing) -> StudioError:
+    return StudioError(
+        ErrorCode.LOST_VALUE,
+        "This uses a {type} that was not stored. Run again from the node that made it, or supply "
+        "it in an edit.",
+        type=value.type,
+    )
+
+
 def hold(value: Any) -> ormsgpack.Ext:
     """What stands on disk for the value. While this process lives, it comes back as itself."""
-    if type(value) is Missing:
+    if isinstance(value, Missing):
         return value.stored
     token = f"{_PROCESS}{id(value):x}"
     _held[token] = value
-    parts = [*packing.LOST, [token, type(value).__name__]]
+    parts = [*packing.LOST, [token, type(value).__name__, "needed"]]
     return ormsgpack.Ext(packing.POSITIONAL, ormsgpack.packb(parts))
 
 

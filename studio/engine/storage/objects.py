@@ -72,6 +72,8 @@ class ObjectReader:
             return encoding.channel_value(code, parts)
         module, name, value = parts[:3]
         if (module, name) == packing.LOST:
+            if "needed" not in value:
+                return held.Unusable(value[1], Ext(code, payload))
             found = held.find(value[0], absent := Missing(value[1], Ext(code, payload)))
             return self._lack(absent) if found is absent else found
         if (module, name) == packing.BIG_INT:

@@ -38,7 +38,9 @@ def keep(
         packed, plain = encoder.dump(value and dict(value)), encoder.dump(json.loads(text))
     connection.execute(f"DELETE {_AT}", address)
     if packed != plain:
-        connection.execute("INSERT INTO store_objects VALUES (?, ?, ?, ?)", (*address, text, packed))
+        connection.execute(
+            "INSERT INTO store_objects VALUES (?, ?, ?, ?)", (*address, text, packed)
+        )
     return text
 
 

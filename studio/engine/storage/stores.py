@@ -201,7 +201,12 @@ def _in_memory(puts: list[PutOp], op: Op) -> Any:
 
 
 def _item(
-    kind: type[ItemT], connection: sqlite3.Connection, row: Any, renew: bool, objects: bool, **more: Any
+    kind: type[ItemT],
+    connection: sqlite3.Connection,
+    row: Any,
+    renew: bool,
+    objects: bool,
+    **more: Any,
 ) -> ItemT:
     prefix, key, _, created, updated, minutes = row
     if renew and minutes is not None:
