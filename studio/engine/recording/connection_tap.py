@@ -34,8 +34,7 @@ def seen() -> Iterator[None]:
         _seeing.reset(token)
 
 
-def tap_sockets(patches: Patches) -> None:
-    connections.watch_sockets(patches, _sending)
+installed = Patches(lambda patches: connections.watch_sockets(patches, _sending))
 
 
 def tap_grpc(module: ModuleType, patches: Patches) -> None:
