@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
@@ -23,7 +22,6 @@ from studio.debugger.threads import positions
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step, TaskRun
-from studio.debugger.threads.stock_export import export_thread
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
 from studio.protocol.events import Event, InputAsked, Paused, Progress, RunEnded, RunStarted
@@ -170,20 +168,6 @@ class Session:
     async def refresh(self) -> None:
         """Read the open thread again."""
         await self.open_thread(self.thread.id, create=True)
-
-    def rename_thread(self, name: str) -> None:
-        self.require(Ability.MANAGE_THREADS)
-        self.history.rename(self.thread.id, name)
-        self.thread.name = name
-
-    async def export_thread(self, file: Path) -> list[str]:
-        """Write the open thread for LangGraph's own SQLite saver. Returns the ids in the file."""
-        self.require(Ability.MANAGE_THREADS)
-        return await asyncio.to_thread(export_thread, self.history, self.thread, file)
-
-    async def delete_thread(self, thread_id: str) -> None:
-        self.require(Ability.MANAGE_THREADS)
-        await asyncio.to_thread(self.history.delete, thread_id)
 
     async def switch_branch(self, branch: Branch) -> None:
         await self._leave_pause()

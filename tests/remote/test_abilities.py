@@ -19,6 +19,7 @@ from tests.support.debugger import write_program
 from tests.support.release import RELEASE_1
 
 SERVER = "http://127.0.0.1:9"
+from studio.debugger.managing import delete_thread, rename_thread
 
 
 async def pause(session):
@@ -26,7 +27,7 @@ async def pause(session):
 
 
 async def rename(session):
-    session.rename_thread("new")
+    rename_thread(session, "new")
 
 
 COMMANDS = [
@@ -37,7 +38,7 @@ COMMANDS = [
     (Ability.TRY_NODE, lambda session: session.try_node(None, "a")),
     (Ability.LOCAL_CODE, lambda session: session.ask(ListGraphs(None))),
     (Ability.MANAGE_THREADS, rename),
-    (Ability.MANAGE_THREADS, lambda session: session.delete_thread("t")),
+    (Ability.MANAGE_THREADS, lambda session: delete_thread(session, "t")),
 ]
 
 

@@ -166,6 +166,7 @@ def server(tmp_path_factory):
         "waits",
         "waits_twice",
         "spins",
+        "unlisted",
     ]
     config = {"dependencies": ["."], "graphs": {name: f"served:{name}" for name in names}}
     (folder / "langgraph.json").write_text(json.dumps(config))

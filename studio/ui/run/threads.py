@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from shiboken6 import isValid
 
 from studio.core.errors import StudioError
+from studio.debugger.managing import delete_thread, export_thread, rename_thread
 from studio.debugger.session import Session
 from studio.debugger.threads.history import ThreadInfo
 from studio.ui.kit.commands import Command
@@ -154,7 +155,7 @@ class ThreadPicker(QPushButton):
         name.selectAll()
         name.setFocus()
         if await answered(dialog):
-            self._session.rename_thread(name.text().strip())
+            rename_thread(self._session, name.text().strip())
             self._retitle()
 
     async def _delete(self) -> None:
@@ -163,7 +164,7 @@ class ThreadPicker(QPushButton):
         text = tr("All its branches and steps are deleted for good.")
         if await ask(self._shell, title, text, {"delete": tr("Delete")}):
             await self._runs.open_thread()
-            await self._session.delete_thread(thread.id)
+            await delete_thread(self._session, thread.id)
 
     async def _export(self) -> None:
         thread, shell = self._session.thread, self._shell
@@ -172,7 +173,7 @@ class ThreadPicker(QPushButton):
         if output := await choose_output(shell, shell.workspace.document, title, name, filters):
             shell.notify(tr("Writing {file}…", file=output.file.name), key="export")
             with output.writing() as file:
-                names = await self._session.export_thread(file)
+                names = await export_thread(self._session, file)
             text = tr("Wrote {file}. Its thread ids: {ids}.", file=file.name, ids=", ".join(names))
             shell.notify(text, "success", key="export")
 
