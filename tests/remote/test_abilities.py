@@ -11,6 +11,7 @@ from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.base import RunningBackend
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.backends.remote.target import remote_target
+from studio.debugger.managing import delete_thread, rename_thread
 from studio.debugger.session import Session
 from studio.protocol.remote import ListGraphs
 from studio.target import find_target
@@ -19,7 +20,6 @@ from tests.support.debugger import write_program
 from tests.support.release import RELEASE_1
 
 SERVER = "http://127.0.0.1:9"
-from studio.debugger.managing import delete_thread, rename_thread
 
 
 async def pause(session):
