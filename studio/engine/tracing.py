@@ -13,7 +13,7 @@ from ..protocol.calls import RecordingBegan
 from ..protocol.events import Event
 from ..protocol.requests import Start
 from .host_process import HostProcess
-from .recording import call_taps
+from .recording import call_taps, connection_tap
 from .recording.import_recorder import ImportRecorder
 from .recording.network_block import blocked
 from .recording.recorder import Pack, Recorder
@@ -64,9 +64,8 @@ def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
     token, outer = Tracing.here.set(tracer), Tracing.attended
     Tracing.attended = tracer if attended else outer
     try:
-        with (
-            blocked() if tracer.recorder and tracer.recorder.replaying else contextlib.nullcontext()
-        ):
+        replaying = tracer.recorder and tracer.recorder.replaying
+        with connection_tap.installed, blocked() if replaying else contextlib.nullcontext():
             yield
     finally:
         Tracing.attended = outer if attended else Tracing.attended
