@@ -1,6 +1,8 @@
 """What a replay does with tools that write state, run sub-agents or fail, and with processes."""
 
+import contextlib
 import os
+import sqlite3
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -75,6 +77,19 @@ def test_so_is_a_change_in_there_that_no_call_shows(calling):
     calling.turn(remove="on")
     assert "tried to remove" in calling.replay().divergence().message
     assert calling.effects == ["compute"]
+
+
+@pytest.mark.parametrize("graph", ["own_database", "shared_database"])
+def test_a_replayed_tool_does_not_write_to_sqlite_again(calling, graph):
+    calling.run(graph, NO_SERVER)
+    with contextlib.closing(sqlite3.connect(calling.folder / "notes.db")) as notes:
+        rows = notes.execute("SELECT * FROM notes").fetchall()
+        replayer = calling.replay()
+        assert rows and notes.execute("SELECT * FROM notes").fetchall() == rows
+    if graph == "own_database":
+        assert replayer.verdict().identical
+    else:
+        assert "tried to change the database" in replayer.divergence().message
 
 
 @pytest.mark.parametrize("graph", ["by_state", "by_field", "by_runtime", "by_any"])

@@ -1,13 +1,15 @@
-"""Keeps a replay from starting a process, and a replayed tool from changing a file."""
+"""Keeps a replay from starting a process, and a replayed tool from changing stored data."""
 
 from __future__ import annotations
 
 import builtins
+import contextlib
 import functools
 import io
 import multiprocessing.process
 import os
 import shutil
+import sqlite3
 import sys
 import tempfile
 import threading
@@ -21,7 +23,8 @@ from ...protocol.events import Notice
 from ..compat.patches import Patches
 from ..failures import is_users
 from ..tasks import current
-from .tool_calls import running_tool
+from .recorder import Halted
+from .tool_calls import replayed_bodies, running_tool
 from .tracer import Tracing
 
 _PROCESSES = {
@@ -39,6 +42,11 @@ _FILE_CHANGES = ("os.remove", "os.rename", "os.rmdir", "shutil.rmtree")
 _HARMLESS = ("platform", "uuid", "ctypes.util", "distro", "langsmith.env", "tempfile", "importlib")
 """These only ask what machine this is, or look after files of their own."""
 _MCP = ("mcp.client.stdio",)
+_SQL_READS = {
+    *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION),
+    *(sqlite3.SQLITE_RECURSIVE, sqlite3.SQLITE_PRAGMA),
+    *(sqlite3.SQLITE_TRANSACTION, sqlite3.SQLITE_SAVEPOINT),
+}
 _OURS = __name__.partition(".")[0]
 
 
@@ -85,6 +93,21 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         _refuse("file", arguments[0])
 
 
+def _in_replayed_tool() -> bool:
+    """An async driver does its work on a thread that knows nothing of the task."""
+    return bool(running_tool.get() or (current.get() is None and replayed_bodies))
+
+
+def _authorize(database: str, action: int, *details: Any) -> int:
+    tracer = Tracing.find()
+    recorder = tracer.recorder if tracer else None
+    if action in _SQL_READS or not (recorder and recorder.replaying and _in_replayed_tool()):
+        return sqlite3.SQLITE_OK
+    with contextlib.suppress(Halted):  # SQLite would swallow it. The task is halted all the same.
+        recorder.block("database", database)
+    return sqlite3.SQLITE_DENY
+
+
 @functools.cache
 def _listen() -> None:
     """An audit hook sees every way to start a process. It cannot be removed, only left idle."""
@@ -95,7 +118,7 @@ class _ScratchFiles:
     """A tool that a replay has to run writes to copies, and reads those from then on."""
 
     def __init__(self) -> None:
-        self._open = io.open
+        self._open, self._connect = io.open, sqlite3.connect
         self._lock = threading.RLock()
         """Tools run on several threads at once."""
         self._copies: dict[Path, Path] = {}
@@ -107,10 +130,40 @@ class _ScratchFiles:
                 file = self._copy_of(Path(os.fsdecode(file)).absolute(), mode) or file
         return self._open(file, mode, *args, **options)
 
+    def connect(self, database: Any, *args: Any, **options: Any) -> Any:
+        """A connection that such a tool did not open itself cannot be given a copy."""
+        name = os.fsdecode(database)
+        is_ours = sys._getframe(1).f_globals.get("__name__", "").startswith(f"{_OURS}.")
+        if is_ours or not guards.active or name in ("", ":memory:"):
+            return self._connect(database, *args, **options)
+        if _in_replayed_tool() and not name.startswith("file:"):
+            with self._lock:
+                return self._connect(
+                    self._copy_of_database(Path(name).absolute()), *args, **options
+                )
+        # SQLite asks only as it prepares a statement, so none may be kept for later.
+        connection = self._connect(database, *args, **{**options, "cached_statements": 0})
+        if "mode=memory" not in name:
+            connection.set_authorizer(functools.partial(_authorize, name))
+        return connection
+
+    def _copy_of_database(self, file: Path) -> Path:
+        if file not in self._copies:
+            copy = self._new_copy(file)
+            if file.is_file():
+                old, new = map(contextlib.closing, map(self._connect, (file, copy)))
+                with old as source, new as target:
+                    source.backup(target)
+            self._copies[file] = copy
+        return self._copies[file]
+
+    def _new_copy(self, file: Path) -> Path:
+        self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        return Path(self._folder.name, f"{len(self._copies)}-{file.name}")
+
     def _copy_of(self, file: Path, mode: str) -> Path | None:
         if file not in self._copies and set(mode) & set("wax+") and guards.active:
-            self._folder = self._folder or tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            copy = Path(self._folder.name, f"{len(self._copies)}-{file.name}")
+            copy = self._new_copy(file)
             if set(mode) & set("ar") and file.is_file():
                 with self._open(file, "rb") as old, self._open(copy, "wb") as new:
                     shutil.copyfileobj(old, new)
@@ -137,6 +190,8 @@ def _install(patches: Patches) -> None:
     patches.on_undo(files.close)
     for module in (builtins, io):
         patches.replace(module, "open", files.open)
+    for module in (sqlite3, sqlite3.dbapi2):
+        patches.replace(module, "connect", files.connect)
 
 
 guards = Patches(_install)

@@ -11,7 +11,7 @@ from ...protocol.calls import IMPORT, Blocked, Replay, blocked_text
 from ..storage.journal import Journal
 from ..storage.serde import Serde
 from .http_tap import LARGEST
-from .recorder import CallRequest, Halted, Outcome, Recorder, lost
+from .recorder import CallRequest, Fits, Halted, Outcome, Recorder, lost
 from .tool_calls import running_tool
 
 
@@ -51,7 +51,7 @@ class ImportRecorder(Recorder):
         self._calls.append((asked, outcome))
         super().keep(asked, outcome)
 
-    def find(self, asked: CallRequest, call_id: str | None = None) -> Outcome | None:
+    def find(self, asked: CallRequest, fits: Fits | None = None) -> Outcome | None:
         """Equal calls get their replies in order, and the last one from then on."""
         if not (left := self._recorded.get(asked.digest)):
             return None

@@ -33,11 +33,13 @@ Emit = Callable[[Callable[[Pack], Event]], None]
 
 Outcome = dict[str, Any]
 """What came of a call. `error` stands for an exception, and `lost` for what could not be kept."""
+Fits = Callable[[Outcome], bool]
+"""It picks, among equal calls, the one that is meant."""
 
 covered: ContextVar[bool] = ContextVar("covered", default=False)
 """It is set inside a call whose own result is recorded, so that its requests need not be."""
 _ALIKE = 32
-"""How many equal calls of a tool are searched for the one with the right id."""
+"""How many equal calls of a tool are searched for the one that fits."""
 _PLACES = 4
 """How many secrets of a call are tried both hidden and shown."""
 _GUESSES = 16
@@ -127,7 +129,7 @@ class Recorder:
         """Whether the recording has such a call, used up or not."""
         return any(digest in self._by_digest for digest in asked.digests())
 
-    def find(self, asked: CallRequest, call_id: str | None = None) -> Outcome | None:
+    def find(self, asked: CallRequest, fits: Fits | None = None) -> Outcome | None:
         """Use up the recorded outcome of this call, first among those of the same node."""
         with self._lock:
             digests = asked.digests() if self._left else ()
@@ -135,9 +137,8 @@ class Recorder:
                 return None
             path = _path()
             own = [each for each in same if each.path == path] or same
-            alike = own[:_ALIKE] if call_id and len(own) > 1 else []
-            by_id = (e for e in alike if self._serde.unpack(e.outcome).get("id") == call_id)
-            found = next(by_id, own[0])
+            alike = own[:_ALIKE] if len(own) > 1 else []
+            found = next((e for e in alike if fits and fits(self._serde.unpack(e.outcome))), own[0])
             same.remove(found)
             del self._left[found.number]
         return self._play(replace(asked, digest=found.digest), found.outcome)
@@ -156,8 +157,8 @@ class Recorder:
         self.keep(asked, outcome)
         return restored(outcome) if b"[hidden:" in data else outcome
 
-    def take(self, asked: CallRequest, call_id: str | None = None) -> Outcome:
-        return self.find(asked, call_id) or self.diverge(asked)
+    def take(self, asked: CallRequest, fits: Fits | None = None) -> Outcome:
+        return self.find(asked, fits) or self.diverge(asked)
 
     def upcoming(self) -> Exchange | None:
         """The call that this node made next when it was recorded."""

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from ..compat.connections import GRPC_MODULES
 from ..compat.patches import Patches
-from . import call_taps, http_tap, live_tokens, mcp_taps, tool_taps
+from . import call_taps, connection_tap, http_tap, live_tokens, mcp_taps, tool_taps
 
 
 def _tap_models(module: ModuleType, patches: Patches) -> None:
@@ -25,6 +26,7 @@ _TAPS: dict[str, Callable[[ModuleType, Patches], None]] = {
     "mcp.client.session": mcp_taps.tap_session,
     "langchain.mcp.adapter": mcp_taps.tap_adapter,
     "langchain_core.language_models.chat_models": _tap_models,
+    **dict.fromkeys(GRPC_MODULES, connection_tap.tap_grpc),
 }
 
 

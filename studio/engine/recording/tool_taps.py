@@ -172,16 +172,20 @@ class _ToolReplay:
 
     def end(self) -> None:
         if not self._outcome:  # Its arguments were refused, as they were in the recording.
-            self._recorder.find(self._asked, self._call.id)
+            self._recorder.find(self._asked, self._fits)
         if self._call.graphs and (caller := self._call.caller):
             _count_down(caller)
 
     def _take(self) -> Outcome:
-        outcome = self._recorder.take(self._asked, self._call.id)
+        outcome = self._recorder.take(self._asked, self._fits)
         if changed := self._injected.changed(outcome.get("injected", {})):
             why = Text("It was recorded with other values in {places}.", places=", ".join(changed))
             self._recorder.diverge(self._asked, why)
         return outcome
+
+    def _fits(self, outcome: Outcome) -> bool:
+        same_id = outcome.get("id") == (self._call.id or None)
+        return same_id and not self._injected.changed(outcome.get("injected", {}))
 
 
 def _answers() -> list[Any]:
