@@ -28,6 +28,7 @@ _COLUMNS = (
     Field("text", "Reply", Control.LONG_TEXT),
     Field("tool", "Or call the tool", Control.TOOL),
     Field("arguments", "With (JSON)", placeholder='{"order_id": "{id}"}'),
+    Field("together", "At once with the call above", Control.FLAG, False),
 )
 
 
@@ -48,7 +49,7 @@ class Scripted(ResourceKind):
             (),
             help="Tool calls and the reply after them make one turn, chosen by its first row's "
             "“when”; turns without one are used in order. {input} is the user's last message, "
-            "{result} the last tool result, and any other {name} what it matched in a “when”.",
+            "{result} what the last calls gave, and any other {name} what it matched in a “when”.",
             required=True,
             columns=_COLUMNS,
         ),
@@ -85,7 +86,7 @@ class Scripted(ResourceKind):
         model = helper(code, "models.scripted", "ScriptedModel")
         name, lines = code.name(identifier(f"{part.name} model")), []
         for row in part.rows("replies"):
-            reply = {key: row[key] for key in ("when", "text", "tool") if row[key]}
+            reply = {key: row[key] for key in ("when", "text", "tool", "together") if row[key]}
             reply.update({"arguments": _arguments(row)} if row["tool"] else {})
             lines.append(f"        {literal(reply)},\n")
         delay = f"    delay={literal(part['delay'])},\n" if part["delay"] else ""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from nodes_library import _middleware as middleware
 from nodes_library import _models as shared
-from nodes_library._tools import TOOLS, needing_approval, tool_list, tools_have_effect
+from nodes_library._agents import MAX_CALLS, RunningAgent, create_agent
+from nodes_library._tools import TOOLS, tool_list, tools_have_effect
 from nodes_library._writing import function, helper, imported, invoke, update
 from nodes_library.nodes.chat import Chat, reply_value
 from studio.model.kinds import (
@@ -19,18 +20,15 @@ from studio.model.kinds import (
     Problem,
     Text,
     holds_messages,
-    identifier,
     listed,
     literal,
     merges_messages,
-    prompt_pieces,
 )
 
 
-class Agent(Chat):
+class Agent(RunningAgent, Chat):
     id = "agent"
     title = "Agent"
-    icon = "robot"
     description = "Calls its tools until it has an answer. A goto edge lets it hand over."
     fields = (
         shared.MODEL,
@@ -40,15 +38,7 @@ class Agent(Chat):
         TOOLS,
         shared.OUTPUT,
         middleware.MIDDLEWARE,
-        Field(
-            "max_calls",
-            "Most model calls",
-            Control.INTEGER,
-            20,
-            help="The node fails if the agent has no answer by then.",
-            minimum=1,
-            advanced=True,
-        ),
+        MAX_CALLS,
         shared.HISTORY_TOKENS,
         shared.FALLBACK,
     )
@@ -66,30 +56,13 @@ class Agent(Chat):
     def pending_calls(self, part: Part) -> None:
         """An agent runs its own calls."""
 
-    def packages(self, part: Part) -> Mapping[str, str]:
-        return {"langchain": "langchain"}
-
-    def waits_for_person(self, part: Part) -> bool:
-        return bool(middleware.rows_of(part, "approval"))
-
     def has_effect(self, part: Part) -> bool:
         return tools_have_effect(part)
 
     def write(self, part: Part, code: Code) -> Action:
         tools = tool_list(part, code, part["tools"], *self._handoffs(part, code))
-        arguments = [code.resource("models", part["model"]).expression, tools.expression]
-        lines = (row["python"] for row in middleware.rows_of(part, "python"))
-        is_fixed = not tools.is_awaited and not any(re.search(r"\bstate\b", x) for x in lines)
-        if middleware.rewrites_history(part) and part["system"]:
-            # Among the messages, the instructions would be summarised with them.
-            arguments.append(f"system_prompt={code.prompt(part['system'])}")
-            is_fixed &= all(isinstance(piece, str) for piece in prompt_pieces(part["system"]))
-        arguments.append(f"middleware=[{', '.join(self._middleware(part, code, tools.is_async))}]")
-        create = f"{imported(code, 'langchain.agents', 'create_agent')}({', '.join(arguments)})"
-        agent, body = "agent", [f"agent = {create}"]
-        if is_fixed:
-            agent, body = code.name(f"{identifier(part.name)}_agent"), []
-            code.add(f"{agent} = {create}")
+        # Among the messages, the instructions would be summarised with them.
+        agent, body = create_agent(part, code, tools, middleware.rewrites_history(part))
         given, new, value = self._exchange(part, code)
         values = {part["output"]: value}
         for row in middleware.rows_of(part, "todos"):
@@ -122,23 +95,6 @@ class Agent(Chat):
             value = f'{changes}({saved}(messages), {saved}(result["messages"]))'
         given = f"{numbered}({shared.gathered(part, code, with_system=False)})"
         return given, f'{added}(messages, result["messages"])', value
-
-    def _middleware(self, part: Part, code: Code, is_async: bool) -> Iterable[str]:
-        """The node's own settings wrap its rows, so that a retry does not ask a person again."""
-        if not middleware.rows_of(part, "model_limit"):
-            yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
-        if part["fallback"] and not middleware.rows_of(part, "fallback"):
-            yield middleware.fallback(code, [part["fallback"]])
-        rows = middleware.rows_of(part, "approval")
-        asked = {name for row in rows for name in row["tools"] or part["tools"]}
-        if names := [name for name in needing_approval(part) if name not in asked]:
-            gate = helper(code, "tools.tool_approval", "ToolApproval")
-            guarded = tool_list(part, code, names).expression
-            method = "arun" if is_async else "run"
-            yield middleware.call(code, "wrap_tool_call", f"{gate}({guarded}).{method}")
-        yield from middleware.write_rows(part, code)
-        if shared.asks_server(part):
-            yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}()"
 
     def _handoffs(self, part: Part, code: Code) -> Iterable[str]:
         names: set[str] = set()

@@ -33,6 +33,7 @@ class _SubgraphKey(FieldType):
     refers_to = "subgraph_key"
 
 
+GRAPH = Field("graph", "Graph", Control.GRAPH, required=True)
 _INNER = Field("inner", "Its key", _SubgraphKey(), required=True)
 
 
@@ -43,7 +44,7 @@ class Subgraph(NodeKind):
     icon = "stack"
     description = "A graph inside a node. Keys of the same name pass in and out."
     fields = (
-        Field("graph", "Graph", Control.GRAPH, required=True),
+        GRAPH,
         Field(
             "inputs",
             "Pass in",
@@ -66,12 +67,7 @@ class Subgraph(NodeKind):
     jump_fields = ()
 
     def summary(self, part: Part) -> str:
-        inner = part.project.graphs.get(part["graph"])
-        if inner is None:
-            return Text("no graph")
-        count = len(inner.nodes)
-        nodes = Text("1 node") if count == 1 else Text("{count} nodes", count=count)
-        return listed([part["graph"], nodes])
+        return graph_summary(part)
 
     def usage(self, part: Part) -> Usage:
         inner = part.project.graphs.get(part["graph"])
@@ -147,6 +143,15 @@ def _summarises(part: Part) -> bool:
     return isinstance(part.kind, Summarise) or (
         isinstance(part.kind, Agent) and rewrites_history(part)
     )
+
+
+def graph_summary(part: Part) -> str:
+    inner = part.project.graphs.get(part["graph"])
+    if inner is None:
+        return Text("no graph")
+    count = len(inner.nodes)
+    nodes = Text("1 node") if count == 1 else Text("{count} nodes", count=count)
+    return listed([part["graph"], nodes])
 
 
 def _no_such_key(row: Part, graph: str, side: str) -> str:

@@ -26,6 +26,7 @@ from studio.model.kinds import (
     Settings,
     Text,
     holds_messages,
+    holds_parts,
     literal,
 )
 
@@ -63,6 +64,9 @@ class Tools(NodeKind):
     def has_effect(self, part: Part) -> bool:
         return tools_have_effect(_completed(part))
 
+    def tools_run(self, part: Part) -> Iterable[tuple[tuple[str, ...], str]]:
+        return ((("call_tool",), name) for name in _completed(part)["tools"])
+
     def write(self, part: Part, code: Code) -> Action:
         part = _completed(part)
         tools = tool_list(part, code, part["tools"])
@@ -71,7 +75,9 @@ class Tools(NodeKind):
             options.append(f"messages_key={literal(part['messages'])}")
         if part["report_errors"]:
             options.append(f"handle_tool_errors={tool_failed(code)}")
-        body, names, may_ask = [], needing_approval(part), may_use("interrupt", part.resources())
+        runs_graphs = any(map(holds_parts, part.resources()))
+        may_ask = runs_graphs or may_use("interrupt", part.resources())
+        body, names = [], needing_approval(part)
         if names or may_ask:
             earlier = f"reversed({code.read(part['messages'], '[]')})"
             body.append(f'calls = next(m.tool_calls for m in {earlier} if m.type == "ai")')
@@ -90,7 +96,9 @@ class Tools(NodeKind):
             run = helper(
                 code, "tools.separate_calls", "arun_apart" if tools.is_async else "run_apart"
             )
-            result = f"{'await ' if tools.is_async else ''}{run}(node, state, calls)"
+            apart = f"{'await ' if tools.is_async else ''}{run}(node, calls)"
+            # A tool's graph is always in a task, so that a breakpoint in it has one path.
+            result = apart if runs_graphs else f"{apart} if len(calls) > 1 else {result}"
         body += [f"node = {node}", f"return {result}"]
         return function(part, code, body, is_async=tools.is_async)
 

@@ -17,19 +17,20 @@ from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import END, START, EdgeKind, Fix, NodeKind, Part, Problem
 from studio.model.kinds.common import is_context
+from studio.model.kinds.nesting import parts_inside
 from studio.model.kinds.part import Parts, is_error_route
 from studio.model.names import name_problem
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router, StateKey
 
 
-def used_graphs(project: Project, start: Graph | None = None) -> list[Graph]:
-    """The root, or `start`, and every graph that runs inside it."""
-    found = [start or project.root]
+def used_graphs(project: Project) -> list[Graph]:
+    """The root, and every graph that runs inside it."""
+    found = [project.root]
     seen = {found[0].name}
     for graph in found:
-        for name in (node.subgraph for node in graph.nodes):
-            if name and name in project.graphs and name not in seen:
+        for name in (name for node in graph.nodes for name in project.graphs_run_by(node)):
+            if name in project.graphs and name not in seen:
                 seen.add(name)
                 found.append(project.graphs[name])
     return found
@@ -138,7 +139,7 @@ def _recursive_graphs(parts: Parts, graphs: list[Graph]) -> Iterator[Problem]:
 def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
     if problem := name_problem(node.name):
         yield part.problem("bad-name", problem)
-    if part["cache"] and (reason := _uncacheable(part, node)):
+    if part["cache"] and (reason := _uncacheable(part)):
         message = Text(
             "“{node}” {reason}, so a cached result would be wrong. Turn its cache off.",
             node=node.name,
@@ -165,15 +166,11 @@ def _node_problems(part: Part, node: Node) -> Iterator[Problem]:
             yield jump.problem("cannot-jump", message, fix=removal(jump, Text("Remove the edge")))
 
 
-def _uncacheable(part: Part, node: Node) -> str:
+def _uncacheable(part: Part) -> str:
     """Why a node cannot be cached, if so. LangGraph's cache goes by the state alone."""
-    inner = part.project.graphs.get(node.subgraph) if node.subgraph else None
-    graphs = used_graphs(part.project, inner) if inner else []
-    inside = (Part(part.project, part.kinds, g, r) for g in graphs for r in (*g.nodes, *g.routers))
-    for each in (part, *inside):
+    for each in (part, *parts_inside(part)):
         code = str(each.settings.get("code", ""))
-        asks = any(p.kind and p.kind.waits_for_person(p) for p in (each, *each.resources()))
-        if asks or "interrupt(" in code:
+        if (each.kind and each.kind.waits_for_person(each)) or "interrupt(" in code:
             return Text("asks a person")
         reads = (each.keys[name] for name in each.usage().reads if name in each.keys)
         if any(map(is_context, reads)) or ".context" in code:

@@ -172,9 +172,10 @@ class Writer:
         text = re.sub(r"\r\n?", "\n", text.strip())
         return self.linker.expression(self._users(f"({text}\n)", origin))
 
-    def annotation(self, key: str) -> str:
-        record = self.keys[key]
-        return self.embed(unquoted(record.type), origin_of(self.graph, record, "type"))
+    def annotation(self, key: str, graph: str | None = None) -> str:
+        home = self.graph if graph is None else self.unit.project.graphs[graph]
+        record = home.state[key]
+        return self.embed(unquoted(record.type), origin_of(home, record, "type"))
 
     def read(self, key: str, default: str = "None") -> str:
         record = self.keys[key]

@@ -11,6 +11,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds, Part
+from studio.model.kinds.nesting import parts_inside
 from studio.model.names import namer, unique_name
 from studio.model.project import Project
 from studio.model.records import (
@@ -48,13 +49,17 @@ def copy(project: Project, kinds: Kinds, graph: Graph, chosen: Iterable[Node | N
     keys = {key for used in map(Part.usage, parts) for key in (*used.reads, *used.writes)}
     keys |= words_in([record.settings for record in records])  # Code may name a key in any way.
     keys.update(key for inner in inners for key in inner.state)
-    parts += (Part(project, kinds, g, record) for g in inners for record in (*g.nodes, *g.routers))
-    resources = {used.record.id: used.record for part in parts for used in part.resources()}
+    used = {each.record.id: each for part in parts for each in parts_inside(part)}
+    resources = [part for part in used.values() if isinstance(part.record, Resource)]
+    keys.update(name for part in resources for *_, (_, name) in part.references("key"))
+    run = (name for part in used.values() for *_, (_, name) in part.references("graph"))
+    tools_own = {name for name in run if name in project.graphs} - {inner.name for inner in inners}
     state = [key for key in graph.all(StateKey) if key.name in keys]
     data: Data = {
         "records": [_plain(record) for record in (*state, *records)],
         "graphs": {inner.name: _whole(inner) for inner in inners},
-        "resources": [_plain(resource) for resource in resources.values()],
+        "resources": [_plain(part.record) for part in resources],
+        "tool_graphs": {name: _whole(project.graphs[name]) for name in sorted(tools_own)},
         "positions": {name: graph.positions.get(name, (0, 0)) for name in names},
     }
     data["code"] = needed_code(project.code, words_in(data))
@@ -99,7 +104,12 @@ def _paste(project: Project, graph: Graph, data: Data, at: Point) -> list[Node |
     for name in data["graphs"]:
         graphs[name] = unique_name(name, project.graphs.__contains__, "_")
         project.set_graph(graphs[name], Graph(graphs[name]))
-    for name, whole in data["graphs"].items():
+    # The graph of a tool is shared, as the tool is.
+    missing = {n: whole for n, whole in data["tool_graphs"].items() if n not in project.graphs}
+    for name in missing:
+        graphs[name] = name
+        project.set_graph(name, Graph(name))
+    for name, whole in (data["graphs"] | missing).items():
         inner = project.graphs[graphs[name]]
         _add(project, inner, whole, graphs, (0, 0))
         for key, value in whole["options"].items():

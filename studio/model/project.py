@@ -52,6 +52,8 @@ class Project:
         self.graphs: dict[str, Graph] = {ROOT: Graph(ROOT)}
         self.revealed: dict[str, Graph] = {}
         """Read-only graphs inside nodes, which only a run could show. They are never saved."""
+        self.tool_graphs: dict[tuple[str, ...], str | None] = {}
+        """The graph of a tool that is shown at a path, where several tools may run theirs."""
         self.listeners: list[Listener] = []
         """Functions that are called after each edit, undo and redo."""
         self.guards: list[Listener] = []
@@ -79,12 +81,25 @@ class Project:
 
     def graph_at(self, path: Sequence[str]) -> Graph | None:
         """The graph inside the subgraph nodes of `path`; the root for an empty path."""
-        graph = self.root
-        for name in path:
-            if (inner := self.inner(graph, name)) is None:
-                return None
-            graph = inner
+        graph: Graph | None = self.root
+        for depth, name in enumerate(path, 1):
+            graph = self.inner(graph, name) if graph else None
+            if graph is None and (shown := self.tool_graphs.get(tuple(path[:depth]))):
+                graph = self.graphs.get(shown)
         return graph
+
+    def graphs_run_by(self, node: Node) -> list[str]:
+        """The names of its subgraph and of those of its tools, and of their tools in turn."""
+        names, settings, seen = [], [node.settings], set()
+        for each in settings:
+            if isinstance(name := each.get("graph"), str) and name:
+                names.append(name)
+            listed = each.get("tools")
+            for tool in map(str, listed) if isinstance(listed, list | tuple) else ():
+                if tool not in seen and (found := self.resources("tools").get(tool)):
+                    seen.add(tool)
+                    settings.append(found.settings)
+        return names
 
     def inner(self, graph: Graph, name: str) -> Graph | None:
         """The graph inside a node, whether it was drawn, read from code or revealed by a run."""

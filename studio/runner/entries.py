@@ -86,7 +86,18 @@ def _top_graphs(names: dict[str, Any]) -> list[str]:
     made = {id(v): name for name, v in names.items() if isinstance(v, Pregel)}
     inner = {id(sub) for name in made.values() for _, sub in names[name].get_subgraphs()}
     top = [name for key, name in made.items() if key not in inner]
+    if len(top) > 1:
+        called = {name for value in names.values() for name in _names_in_tool(value)}
+        top = [name for name in top if name not in called] or top
     return top or [name for name, value in names.items() if isinstance(value, StateGraph)]
+
+
+def _names_in_tool(value: Any) -> list[str]:
+    """The globals that a LangChain tool's function uses; none for any other value."""
+    functions = (inspect.getattr_static(value, name, None) for name in ("func", "coroutine"))
+    return [
+        name for each in functions if inspect.isfunction(each) for name in each.__code__.co_names
+    ]
 
 
 def _builds_graph(value: Any, module: ModuleType) -> bool:

@@ -5,6 +5,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -41,24 +42,25 @@ class ScriptedModel(BaseChatModel):
     def _stream(
         self, messages: list[BaseMessage], *args: Any, **bound: Any
     ) -> Iterator[ChatGenerationChunk]:
-        reply = self._choose(messages, bound.get("tool_names", []), bound.get("answer_keys", []))
+        replies = self._choose(messages, bound.get("tool_names", []), bound.get("answer_keys", []))
         values = self._values(messages)
-        text = reply.get("text", "")
+        text = replies[0].get("text", "")
         if answer := self._as_object(text):
             text = json.dumps(self._fill(answer, values), ensure_ascii=False)
         for word in re.findall(r"\s*\S+|\s+", text if answer else self._fill(text, values)):
             time.sleep(self.delay)
             yield ChatGenerationChunk(message=AIMessageChunk(content=word))
         last = AIMessageChunk(content="", response_metadata={"model_name": self.model_name})
-        if "tool" in reply:
+        for number, reply in enumerate(replies if "tool" in replies[0] else (), len(messages)):
             arguments = self._fill(reply["arguments"], values)
-            call = ToolCall(name=reply["tool"], args=arguments, id=f"call_{len(messages)}")
+            call = ToolCall(name=reply["tool"], args=arguments, id=f"call_{number}")
             last += AIMessageChunk(content="", tool_calls=[call])
         yield ChatGenerationChunk(message=last)
 
     def _choose(
         self, messages: list[BaseMessage], tools: list[str], keys: list[str]
-    ) -> dict[str, Any]:
+    ) -> list[dict[str, Any]]:
+        """The next reply, and the calls that are made at once with it."""
         turns: list[list[dict[str, Any]]] = []
         for reply in self.replies:
             last = turns[-1][-1].get("tool", "") if turns else ""
@@ -86,18 +88,23 @@ class ScriptedModel(BaseChatModel):
                 )
                 called = called + names if names else names
         for turn in [*chosen, *usual[: max(len(asked), 1)][-1:]]:
-            for reply in turn:
+            for place, reply in enumerate(turn, 1):
                 called[reply.get("tool", "")] -= 1
                 if "tool" not in reply or (reply["tool"] in tools and called[reply["tool"]] < 0):
-                    return reply
+                    more = takewhile(lambda each: each.get("together"), turn[place:])
+                    return [reply, *(each for each in more if each.get("tool") in tools)]
         wanted = f"a JSON reply with {keys}" if keys else "a reply"
         raise ValueError(f"The scripted model has nothing to say to {prompt[:1]}. Add {wanted}.")
 
     def _values(self, messages: list[BaseMessage]) -> dict[str, str]:
         values: dict[str, str] = {}
+        results: list[str] = []
         for message in messages:
-            if message.type in ("human", "tool"):
-                values["input" if message.type == "human" else "result"] = message.text
+            results = [*results, message.text] if message.type == "tool" else []
+            if results:
+                values["result"] = "\n".join(results)
+            if message.type == "human":
+                values["input"] = message.text
             for reply in self.replies if message.type in ("human", "system") else ():
                 if "when" in reply and (found := self._match(reply["when"], message.text)):
                     values.update(found.groupdict())

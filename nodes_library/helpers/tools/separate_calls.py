@@ -8,10 +8,8 @@ from langgraph.prebuilt import ToolNode
 from langgraph.types import Command
 
 
-def run_apart(node: ToolNode, state: Any, calls: list[Any]) -> Any:
+def run_apart(node: ToolNode, calls: list[Any]) -> Any:
     """Run each call as a task, so that it gets its own answers and is not repeated once done."""
-    if len(calls) < 2:
-        return node.invoke(state)
 
     @task
     def call_tool(call: Any) -> Any:
@@ -21,10 +19,7 @@ def run_apart(node: ToolNode, state: Any, calls: list[Any]) -> Any:
     return as_commands([each.result() for each in started])
 
 
-async def arun_apart(node: ToolNode, state: Any, calls: list[Any]) -> Any:
-    if len(calls) < 2:
-        return await node.ainvoke(state)
-
+async def arun_apart(node: ToolNode, calls: list[Any]) -> Any:
     @task
     async def call_tool(call: Any) -> Any:
         return await node.ainvoke([call])

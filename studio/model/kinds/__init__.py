@@ -13,18 +13,20 @@ from studio.model.kinds.code import Action, Code
 from studio.model.kinds.common import (
     MESSAGES,
     holds_messages,
+    is_context,
     is_pydantic,
     merges_messages,
     passed_keys,
 )
 from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
+from studio.model.kinds.nesting import holds_parts, parts_inside
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.registry import Kinds, load_kinds
 from studio.model.names import either
 from studio.model.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.python_text import docstring, identifier, literal
-from studio.model.records import END, START, EdgeKind, Settings
+from studio.model.records import END, START, EdgeKind, Settings, StateKey
 
 __all__ = [
     "END",
@@ -53,6 +55,7 @@ __all__ = [
     "RouterKind",
     "Secret",
     "Settings",
+    "StateKey",
     "Text",
     "Usage",
     "Variable",
@@ -62,13 +65,16 @@ __all__ = [
     "either",
     "function_facts",
     "holds_messages",
+    "holds_parts",
     "identifier",
+    "is_context",
     "is_pydantic",
     "is_typed_secret",
     "listed",
     "literal",
     "load_kinds",
     "merges_messages",
+    "parts_inside",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",

@@ -50,8 +50,8 @@ class Code(Protocol):
     def value(self, variable: Variable) -> str:
         """An expression for `{key.field}` as the value itself, where `prompt` gives its text."""
 
-    def annotation(self, key: str) -> str:
-        """The type of a state key."""
+    def annotation(self, key: str, graph: str | None = None) -> str:
+        """The type of a state key of this graph, or of the one that is named."""
 
     def prompt(self, text: str, through: str = "") -> str:
         """An expression for text with `{key}` in it. `through` formats each value, as `f({})`."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Protocol
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import NodePath
 from studio.core.text import Text
 from studio.model import edits
 from studio.model.fields import Field, Reference, Referent, Usage, function_usage, shown
@@ -99,6 +100,10 @@ class Kind(ABC):
 
     def waits_for_person(self, part: Part) -> bool:
         return False
+
+    def tools_run(self, part: Part) -> Iterable[tuple[NodePath, str]]:
+        """The tools that it runs itself, each with the path below it at which that happens."""
+        return ()
 
 
 class KindLookup(Protocol):
@@ -211,10 +216,14 @@ class Part:
         return self.other(found) if found else None
 
     def resources(self) -> Iterator[Part]:
-        """The models and tools that its fields name."""
-        for _, _, (to, name) in self.references(*SECTIONS):
-            if found := self.resource(SECTIONS[to], name):
-                yield found
+        """The models and tools that its fields name, and those that they name in turn."""
+        users, seen = [self], set()
+        for user in users:
+            for _, _, (to, name) in user.references(*SECTIONS):
+                if (to, name) not in seen and (found := self.resource(SECTIONS[to], name)):
+                    seen.add((to, name))
+                    users.append(found)
+                    yield found
 
     @property
     def routes(self) -> list[Part]:

@@ -75,12 +75,11 @@ def rename_resource(project: Project, kinds: KindLookup, resource: Resource, nam
         for graph in project.graphs.values():
             for part in _parts(project, kinds, graph):
                 _rename_in(part, named, name)
-        for model in project.resources("models").values():
-            _rename_in(Part(project, kinds, project.root, model), named, name)
 
 
 def _parts(project: Project, kinds: KindLookup, graph: Graph) -> list[Part]:
-    records = (*graph.nodes, *graph.routers, *graph.edges)
+    """The models and tools count as the root's, whose keys they name."""
+    records = (*graph.nodes, *graph.routers, *graph.edges, *graph.all(Resource))
     return [Part(project, kinds, graph, record) for record in records]
 
 
@@ -142,7 +141,8 @@ def _mentions(
     pattern = re.compile(rf"""(["']){re.escape(old)}\1|\bstate\.{re.escape(old)}\b""")
     tools = [Part(project, kinds, project.root, t) for t in project.resources("tools").values()]
     texts: list[tuple[str, str | None, int, str, str]] = [(ROOT, None, 0, "code", project.code)]
-    for part in (*(p for graph in graphs for p in _parts(project, kinds, graph)), *tools):
+    parts = (part for graph in graphs for part in _parts(project, kinds, graph))
+    for part in (*parts, *(() if project.root in graphs else tools)):
         node = None if isinstance(part.record, Resource) else part.name
         texts += [
             (part.graph.name, node, part.record.id, field.key, holder[field.key])

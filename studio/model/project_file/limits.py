@@ -58,9 +58,10 @@ def excess_in_tables(top: dict[str, Any]) -> str:
 def excess_in_subgraphs(project: Project) -> str:
     if len(project.graphs) <= MAX_SUBGRAPH_DEPTH:
         return ""
-    uses = [(name, x.subgraph) for name, graph in project.graphs.items() for x in graph.nodes]
+    nodes = ((name, node) for name, graph in project.graphs.items() for node in graph.nodes)
+    uses = [(name, inner) for name, node in nodes for inner in project.graphs_run_by(node)]
     # A graph that holds itself is left for the checks.
-    nesting = nx.condensation(nx.DiGraph([use for use in uses if use[1]]))
+    nesting = nx.condensation(nx.DiGraph(uses))
     too_deep = nx.dag_longest_path_length(nesting) > MAX_SUBGRAPH_DEPTH
     return (
         Text("it nests subgraphs more than {limit} deep.", limit=MAX_SUBGRAPH_DEPTH)

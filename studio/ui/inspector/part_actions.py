@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -21,6 +22,7 @@ from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import ElidedLabel, button, clear, column, frame, label, row
 from studio.ui.workspace.shell import Shell
+from studio.ui.workspace.workspace import Workspace
 
 Outcome = tuple[str, Level]
 Work = Callable[[Target, Part, Callable[[Progress], None]], Awaitable[Outcome]]
@@ -31,8 +33,16 @@ def part_actions(shell: Shell, record: Node | Resource) -> Iterator[QWidget]:
     if kind and kind.has_index:
         yield QueryTrial(shell, record)
         yield PartAction(shell, record, tr("Index now"), _index)
+    elif isinstance(record, Resource) and "graph" in shell.workspace.part(record).by_key:
+        open_it = partial(_open_graph, shell.workspace, record)
+        yield button(tr("Open its graph"), open_it, "", "arrow-square-in")
     elif isinstance(kind, ResourceKind) and kind.is_server:
         yield PartAction(shell, record, tr("List its tools"), _list_tools)
+
+
+def _open_graph(workspace: Workspace, tool: Resource) -> None:
+    workspace.flush()
+    workspace.open_graph(workspace.part(tool).live(workspace.project)["graph"])
 
 
 class PartAction(QWidget):

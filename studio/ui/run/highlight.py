@@ -10,6 +10,8 @@ from studio.core.paths import END, START, NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
+from studio.debugger.threads.steps import Step
+from studio.model.kinds.nesting import follow_into_tools
 from studio.model.records import EdgeKind
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
@@ -38,7 +40,8 @@ class RunHighlight(QObject):
         self._workspace, self._session, self._view = workspace, session, view
         self._hop, self._unreported = cache(self._find_hop), cache(self._find_unreported)
         self._drawn = cache(self._find_drawn)
-        self._place: NodePath = ()
+        self._place: NodePath | None = ()
+        self._nodes: list[NodePath] = []
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
         view.changed.connect(self._show)
@@ -58,7 +61,7 @@ class RunHighlight(QObject):
             if not self._dwell.isActive():
                 self._dwell.start()
         else:
-            self._go(self._resting_place(moment))
+            self._go(*self._resting_place(moment))
         picture = picture_of(moment)
         taken, latest = self._edges(picture)
         marks = self._marks(moment, picture)
@@ -129,30 +132,48 @@ class RunHighlight(QObject):
         for known in (self._hop, self._drawn, self._unreported):
             known.cache_clear()
 
-    def _resting_place(self, moment: Moment) -> NodePath:
+    def _resting_place(self, moment: Moment) -> tuple[NodePath, list[NodePath]]:
+        """A graph's path, and those of the nodes in it that the run is at."""
         view = self._view
         if view.selected and view.in_past:
-            return view.selected.path
+            return view.selected.path, _nodes_at(view.selected)
         if (failure := view.failure) and failure.path:
-            return failure.path[:-1]
+            return failure.path[:-1], [failure.path]
         if (paused := self._session.paused) and paused.tasks and not view.selected:
-            return paused.tasks[0].path[:-1]
-        return moment.step.path if moment.step else ()
+            return paused.tasks[0].path[:-1], [paused.tasks[0].path]
+        return (moment.step.path, _nodes_at(moment.step)) if moment.step else ((), [])
 
     def _follow_running(self) -> None:
         view, project = self._view, self._workspace.project
         if view.busy and view.step and not view.selected and not self._workspace.selection:
+            self._enter_tools(nodes := _nodes_at(view.step))
             # The canvas enters an agent node only when the user steps into it.
             graph = project.graph_at(view.step.path)
             if graph and graph.name not in project.revealed:
-                self._go(view.step.path)
+                self._go(view.step.path, nodes)
 
-    def _go(self, place: NodePath) -> None:
+    def _enter_tools(self, nodes: list[NodePath]) -> None:
+        """Only a move of the run chooses again, so the user may look into another tool."""
+        if self.follows and nodes != self._nodes and any(len(node) > 1 for node in nodes):
+            project = self._workspace.project
+            before = dict(project.tool_graphs)
+            follow_into_tools(project, self._workspace.kinds, nodes)
+            if project.tool_graphs != before:
+                self._place = None
+                self._forget_edges()
+        self._nodes = nodes
+
+    def _go(self, place: NodePath, nodes: list[NodePath]) -> None:
+        self._enter_tools(nodes)
         if place != self._place:
             self._place = place
             # Another graph on the canvas would take away the field that is being written in.
             if self.follows and not keyboard().is_writing:
                 self._workspace.open_path(place)
+
+
+def _nodes_at(step: Step) -> list[NodePath]:
+    return [*step.next, *(task.path for task in step.tasks)]
 
 
 def _note(node: NodeRun) -> str:

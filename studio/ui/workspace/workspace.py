@@ -14,6 +14,7 @@ from studio.core.paths import NodePath
 from studio.documents import Capability, Document
 from studio.model.graph import Graph, R
 from studio.model.kinds import Control, NodeKind, Part, Problem, RouterKind
+from studio.model.kinds.nesting import place_graph
 from studio.model.project import Change, Project
 from studio.model.records import TERMINALS, Edge, Node, Record, Resource, Router
 from studio.ui.workspace.drafts import Drafts
@@ -151,9 +152,15 @@ class Workspace(QObject):
                     queue.append(((*path, node.name), inner))
         return None
 
+    def open_graph(self, name: str) -> None:
+        path = self.path_to(name)
+        if path is None and name in self.project.graphs:
+            path = place_graph(self.project, self.kinds, name)
+        self.open_path(path or ())
+
     def go_to(self, graph_name: str, record_id: int, field: str = "", line: int = 0) -> None:
         """Show any record where it is edited. The id 0 shows the project's own settings."""
-        self.open_path(self.path_to(graph_name) or ())
+        self.open_graph(graph_name)
         record = self.graph.get(record_id) or self.project.root.get(record_id)
         if isinstance(record, Router):
             self.select([self.key_of(record.source)])

@@ -1,0 +1,78 @@
+"""Writing `create_agent`, for a node and for a tool."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+
+from nodes_library import _middleware as middleware
+from nodes_library._models import asks_server
+from nodes_library._tools import ToolList, needing_approval, tool_list
+from nodes_library._writing import helper, imported
+from studio.model.kinds import Code, Control, Field, Kind, Part, identifier, prompt_pieces
+
+MAX_CALLS = Field(
+    "max_calls",
+    "Most model calls",
+    Control.INTEGER,
+    20,
+    help="The node fails if the agent has no answer by then.",
+    minimum=1,
+    advanced=True,
+)
+
+
+class RunningAgent(Kind):
+    """A kind whose form has a model, instructions, tools, middleware, a limit and a fallback."""
+
+    icon = "robot"
+
+    def packages(self, part: Part) -> Mapping[str, str]:
+        return {**super().packages(part), "langchain": "langchain"}
+
+    def waits_for_person(self, part: Part) -> bool:
+        return super().waits_for_person(part) or bool(middleware.rows_of(part, "approval"))
+
+    def tools_run(self, part: Part) -> Iterable[tuple[tuple[str, ...], str]]:
+        return ((("tools",), name) for name in part["tools"])
+
+
+def reads_state(part: Part) -> bool:
+    """Whether a line of its own middleware does."""
+    return any(re.search(r"\bstate\b", row["python"]) for row in middleware.rows_of(part, "python"))
+
+
+def create_agent(
+    part: Part, code: Code, tools: ToolList, with_system: bool
+) -> tuple[str, list[str]]:
+    """The agent's name, and the lines that make it anew for each call if it cannot be made once."""
+    arguments = [code.resource("models", part["model"]).expression, tools.expression]
+    is_fixed = not tools.is_awaited and not reads_state(part)
+    if with_system and part["system"]:
+        arguments.append(f"system_prompt={code.prompt(part['system'])}")
+        is_fixed &= all(isinstance(piece, str) for piece in prompt_pieces(part["system"]))
+    arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools.is_async))}]")
+    create = f"{imported(code, 'langchain.agents', 'create_agent')}({', '.join(arguments)})"
+    if not is_fixed:
+        return "agent", [f"agent = {create}"]
+    agent = code.name(f"{identifier(part.name)}_agent")
+    code.add(f"{agent} = {create}")
+    return agent, []
+
+
+def _middleware(part: Part, code: Code, is_async: bool) -> Iterable[str]:
+    """Its own settings wrap its rows, so that a retry does not ask a person again."""
+    if not middleware.rows_of(part, "model_limit"):
+        yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
+    if part["fallback"] and not middleware.rows_of(part, "fallback"):
+        yield middleware.fallback(code, [part["fallback"]])
+    rows = middleware.rows_of(part, "approval")
+    asked = {name for row in rows for name in row["tools"] or part["tools"]}
+    if names := [name for name in needing_approval(part) if name not in asked]:
+        gate = helper(code, "tools.tool_approval", "ToolApproval")
+        guarded = tool_list(part, code, names).expression
+        method = "arun" if is_async else "run"
+        yield middleware.call(code, "wrap_tool_call", f"{gate}({guarded}).{method}")
+    yield from middleware.write_rows(part, code)
+    if asks_server(part):
+        yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}()"
