@@ -47,9 +47,7 @@ class Chat(NodeKind):
         return {"history": "messages"}
 
     def summary(self, part: Part) -> str:
-        count = len(part["tools"])
-        tools = Text("1 tool") if count == 1 else Text("{count} tools", count=count)
-        return listed([shared.model_title(part), tools if count else ""])
+        return model_summary(part)
 
     def usage(self, part: Part) -> Usage:
         return Usage(frozenset(filter(None, [shared.history_key(part)])))
@@ -98,6 +96,12 @@ class Chat(NodeKind):
             f"return {update({part['output']: reply_value(part, 'reply')})}",
         ]
         return function(part, code, body, is_async=tools.is_awaited)
+
+
+def model_summary(part: Part) -> str:
+    count = len(part["tools"])
+    tools = Text("1 tool") if count == 1 else Text("{count} tools", count=count)
+    return listed([shared.model_title(part), tools if count else ""])
 
 
 def _is_called_back(part: Part) -> bool:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from nodes_library._agents import MAX_CALLS, RunningAgent, create_agent, reads_state
 from nodes_library._middleware import MIDDLEWARE, middleware_problems
-from nodes_library._models import FALLBACK, MODEL, SYSTEM, model_title
+from nodes_library._models import FALLBACK, MODEL, SYSTEM
 from nodes_library._tools import APPROVAL, DESCRIPTION, TOOLS, ToolKind, tool_list
 from nodes_library._writing import imported, invoke, update
+from nodes_library.nodes.chat import model_summary
 from nodes_library.tools._functions import (
     context_problems,
     cycle_problems,
@@ -35,7 +36,7 @@ class AgentTool(RunningAgent, ToolKind):
     )
 
     def summary(self, part: Part) -> str:
-        return model_title(part)
+        return model_summary(part)
 
     def has_effect(self, part: Part) -> bool:
         return effect_inside(part)

@@ -38,7 +38,10 @@ def pick_resource(
         if added and workspace.project.root.get(added.id):
             workspace.record_requested.emit(added, "", 0)
 
-    entries = looks.kind_entries(workspace.kinds.resources[section].values(), add, headed=False)
+    kinds = list(workspace.kinds.resources[section].values())
+    if not workspace.document.can(Capability.SUBGRAPHS):
+        kinds = [kind for kind in kinds if all(field.key != "graph" for field in kind.fields)]
+    entries = looks.kind_entries(kinds, add, headed=False)
     if section == "tools" and workspace.document.can(Capability.FORMS):
         entries.append(_servers_entry(page_of(over), workspace, then))
     title = tr("Add a tool") if section == "tools" else tr("Add a model")
