@@ -36,7 +36,6 @@ _PII = (
     ("ip", "IP addresses"),
     ("mac_address", "MAC addresses"),
     ("url", "Web addresses"),
-    ("pattern", "My own pattern"),
 )
 _DECISIONS = {
     "edit": ["approve", "edit", "reject"],
@@ -137,8 +136,8 @@ def _clear_results(row: Part, agent: Part, code: Code) -> str:
 
 
 def _pii(row: Part, agent: Part, code: Code) -> str:
-    is_own = row["pii"] == "pattern"
-    own = [each for each in rows_of(agent, "pii") if each["pii"] == "pattern"]
+    own = rows_of(agent, "pattern")
+    is_own = row in own
     return call(
         code,
         "PIIMiddleware",
@@ -196,6 +195,22 @@ _TOOLS = Field("tools", "Tools", Control.TOOLS, (), placeholder="Leave empty for
 _RETRIES = (
     Field("retries", "Retries", Control.INTEGER, 2, minimum=1),
     Field("wait", "First wait (s)", Control.NUMBER, 1, help="It doubles each time.", minimum=0),
+)
+_HIDING = (
+    Field(
+        "strategy",
+        "When found",
+        Control.CHOICE,
+        "redact",
+        choices=(
+            ("redact", "Replace it"),
+            ("mask", "Show only a part"),
+            ("hash", "Replace it with a hash"),
+            ("block", "Fail"),
+        ),
+    ),
+    Field("in_results", "Also in tool results", Control.FLAG, True),
+    Field("in_replies", "Also in replies", Control.FLAG, False),
 )
 _SORTS = {
     "summarise": _Sort("Summarise the conversation", _summarise, (_MODEL, *SUMMARY_FIELDS)),
@@ -256,25 +271,14 @@ _SORTS = {
     "pii": _Sort(
         "Hide personal data",
         _pii,
-        (
-            Field("pii", "Look for", Control.CHOICE, "email", choices=_PII),
-            Field("pattern", "Pattern", help="A regular expression, for your own pattern."),
-            Field(
-                "strategy",
-                "When found",
-                Control.CHOICE,
-                "redact",
-                choices=(
-                    ("redact", "Replace it"),
-                    ("mask", "Show only a part"),
-                    ("hash", "Replace it with a hash"),
-                    ("block", "Fail"),
-                ),
-            ),
-            Field("in_results", "Also in tool results", Control.FLAG, True),
-            Field("in_replies", "Also in replies", Control.FLAG, False),
-        ),
-        ("pii", "pattern"),
+        (Field("pii", "Look for", Control.CHOICE, "email", choices=_PII), *_HIDING),
+        ("pii",),
+    ),
+    "pattern": _Sort(
+        "Hide what matches a pattern",
+        _pii,
+        (Field("pattern", "Regular expression", required=True), *_HIDING),
+        ("pattern",),
     ),
     "todos": _Sort(
         "Keep a todo list",
@@ -359,7 +363,7 @@ def rows_of(agent: Part, *sorts: str) -> list[Part]:
 
 def rewrites_history(agent: Part) -> bool:
     """Whether its middleware may change or remove the messages that it was given."""
-    return bool(rows_of(agent, "summarise", "pii", "python"))
+    return bool(rows_of(agent, "summarise", "pii", "pattern", "python"))
 
 
 def write_rows(agent: Part, code: Code) -> list[str]:
@@ -386,7 +390,7 @@ def middleware_problems(agent: Part) -> Iterator[Problem]:
             yield row.problem("bad-value", message)
     for row in rows_of(agent, "summarise"):
         yield from summary_problems(row)
-    for row in rows_of(agent, "pii"):
+    for row in rows_of(agent, "pattern"):
         yield from _pattern_problems(row)
     if rows_of(agent, "model_limit") and "max_calls" in agent.settings:
         message = Text("“{name}” limits its model calls twice. Remove one.", name=agent.name)
@@ -395,8 +399,6 @@ def middleware_problems(agent: Part) -> Iterator[Problem]:
 
 
 def _pattern_problems(row: Part) -> Iterator[Problem]:
-    if row["pii"] != "pattern":
-        return
     try:
         is_usable = not re.compile(row["pattern"]).fullmatch("")
     except re.error:

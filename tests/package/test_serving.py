@@ -20,6 +20,7 @@ name = "Desk"
 [state]
 messages = { type = "list[AnyMessage]", reducer = "add_messages" }
 wait_for = { type = "str" }
+odd = { type = "Any" }
 log = { type = "list[str]", reducer = "add" }
 [models.main]
 kind = "scripted"
@@ -44,6 +45,11 @@ def ask(state, runtime: Runtime):
     if (answer := interrupt("Sure?")) == "fail":
         raise ValueError("key sk-12345")
     assert runtime.store.get(("seen",), "pid")
+    if answer == "odd":
+        import datetime
+        picture = HumanMessage("A picture", data=b"\\x89PNG")
+        day = datetime.date(2027, 1, 2)
+        return {"odd": [float("nan"), {1: -float("inf")}, {b"\\xff"}, day, picture]}
     return {"log": [answer]}
 '''
 [[edges]]
@@ -113,6 +119,21 @@ def test_a_stream_has_tokens_updates_and_an_end(http):
     assert (heard[-1][0], heard[-1][1]["status"]) == ("end", "waiting")
     resumed = http.post("b/resume", params={"stream": True}, json={"answer": "yes"})
     assert events(resumed)[-1][1]["status"] == "done"
+
+
+def test_a_state_that_json_cannot_hold_is_served(http):
+    http.post("odd/invoke", json=HELLO)
+    heard = events(http.post("odd/resume", params={"stream": True}, json={"answer": "odd"}))
+    state, newest = http.get("odd").json(), http.get("odd/history").json()[0]
+    for values in (
+        heard[0][1]["update"],
+        heard[-1][1]["values"],
+        state["values"],
+        newest["values"],
+    ):
+        *plain, message = values["odd"]
+        assert plain == ["nan", {"1": "-inf"}, ["/w=="], "2027-01-02"]
+        assert message["data"] == "iVBORw=="
 
 
 def test_wrong_calls_are_refused_and_failures_keep_their_text_in_the_log(http):

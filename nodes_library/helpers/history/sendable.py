@@ -1,6 +1,7 @@
 """The rules of all vendors at once, since a fallback or a gateway may be any of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
@@ -14,7 +15,7 @@ def sendable(messages: Sequence[Any]) -> list[BaseMessage]:
     """The conversation in a form that any model server takes. The saved one is not changed."""
     instructions: list[BaseMessage] = []
     turns: list[BaseMessage] = []
-    for message in filter(says_something, paired(messages)):
+    for message in filter(says_something, with_text_results(paired(messages))):
         if isinstance(message, SystemMessage) and not turns:
             instructions.append(message)
         elif isinstance(message, SystemMessage):
@@ -28,6 +29,19 @@ def sendable(messages: Sequence[Any]) -> list[BaseMessage]:
     if len(instructions) > 1:
         instructions = [SystemMessage("\n\n".join(message.text for message in instructions))]
     return [*instructions, *turns]
+
+
+def with_text_results(messages: Sequence[BaseMessage]) -> Iterator[BaseMessage]:
+    """Most servers take a tool's images and files only as a message after the results."""
+    for are_results, group in groupby(messages, lambda message: message.type == "tool"):
+        files: list[Any] = []
+        for message in group:
+            blocks = message.content_blocks if are_results else []
+            files += (own := [block for block in blocks if block["type"] in ("image", "file")])
+            yield message.model_copy(update={"content": str(message.text)}) if own else message
+        if files:
+            note = {"type": "text", "text": "(Not from the user. The tools above gave these.)"}
+            yield HumanMessage([note, *files])
 
 
 def says_something(message: BaseMessage) -> bool:
