@@ -77,7 +77,10 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
             "interrupt_before_nodes": (),
             "interrupt_after_nodes": "*",
             "config": compat.merge_configs(
-                None if graph is root else root.config, graph.config, {"callbacks": [watcher]}
+                None if graph is root else root.config,
+                graph.config,
+                # The graph's callbacks must not take a trial for its thread's next run.
+                {"callbacks": [watcher], "metadata": {"thread_id": "trial"}},
             ),
         }
     )

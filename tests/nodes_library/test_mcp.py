@@ -62,6 +62,12 @@ def drawn(*tables):
     return project_of("".join([f"[state]\n{MESSAGES}\n", *tables]), "START", "a")
 
 
+def write(folder, tool):
+    start = '[[edges]]\nfrom = "START"\nto = "a"\n'
+    text = f"format = 1\n[state]\n{MESSAGES}\n{BROWSING}{tool}{LOOP}{start}"
+    (folder / "graph.toml").write_text(text)
+
+
 def asking(text):
     return {"messages": [{"role": "user", "content": text}]}
 
@@ -114,6 +120,18 @@ def test_a_session_waits_for_an_answer_but_not_for_ever():
         asyncio.run(run(load(compile_project(project, kinds()).source)))
 
 
+def test_trying_a_node_leaves_a_waiting_session_alone(tmp_path):
+    with McpServer(BROWSER) as server:
+        write(tmp_path, over_http(server, more="approval = true"))
+        with debugger_of(tmp_path) as debugger:
+            debugger.run(asking("read prices"))
+            debugger.answer(True)
+            debugger.try_node(debugger.before("a"), "a")
+            debugger.answer(True)
+            assert debugger.values["messages"][-1]["content"] == "prices"
+        assert (server.opened, server.sessions) == (2, {})
+
+
 def test_a_run_that_fails_or_is_cancelled_closes_its_session():
     async def run(graph):
         with pytest.raises(RecursionError):
@@ -151,14 +169,15 @@ def test_a_graph_that_is_compiled_again_keeps_a_session_for_each_node():
 def test_the_debugger_keeps_one_server_through_steps_and_replays_without_it(tmp_path):
     shutil.copy(Path(__file__).parents[1] / "programs" / "mcp_browser.py", tmp_path)
     tool = '[tools.web]\nkind = "mcp"\ncommand = "python mcp_browser.py"\napproval = true\n'
-    start = '[[edges]]\nfrom = "START"\nto = "a"\n'
-    text = f"format = 1\n[state]\n{MESSAGES}\n{BROWSING}{tool}{LOOP}{start}"
-    (tmp_path / "graph.toml").write_text(text)
+    write(tmp_path, tool)
     with debugger_of(tmp_path) as debugger:
         debugger.session.options = replace(debugger.options, record=True)
         debugger.run(asking("read prices"), "step")
         while debugger.status != "done":
-            debugger.answer(True, pace="step") if debugger.moment.questions else debugger.go("step")
+            if debugger.moment.questions:
+                debugger.answer(True, pace="step")
+            else:
+                debugger.go("step")
         assert debugger.values["messages"][-1]["content"] == "prices"
         (started,) = (tmp_path / "started").read_text().split()
         assert not psutil.pid_exists(int(started))
@@ -190,15 +209,17 @@ def test_every_tool_gets_a_name_of_its_own_that_models_take():
 
 
 def test_any_result_is_text_for_the_model():
+    note = {"uri": "file:///a.txt", "mimeType": "text/plain", "blob": "dGVh"}
     tools = {
         "link": lambda _: [{"type": "resource_link", "uri": "file:///a.pdf", "name": "a"}],
         "sound": lambda _: [{"type": "audio", "data": "AAAA", "mimeType": "audio/wav"}],
         "nothing": lambda _: [],
+        "file": lambda _: [{"type": "resource", "resource": note}],
     }
     with McpServer(tools) as server, calling(*tools) as model:
-        link, sound, nothing = results(drawn(model_at(model), over_http(server), AGENT))
+        link, sound, nothing, file = results(drawn(model_at(model), over_http(server), AGENT))
     assert "file:///a.pdf" in link.content and "audio/wav" in sound.content
-    assert "returned nothing" in nothing.content and not model.refusals
+    assert "returned nothing" in nothing.content and file.content == "tea" and not model.refusals
 
 
 def test_a_mistyped_name_is_reported():

@@ -9,6 +9,7 @@ from langchain_core._api import suppress_langchain_beta_warning
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import ensure_config
 from langgraph.errors import GraphInterrupt
+from langgraph.types import Command
 
 with suppress_langchain_beta_warning():
     from langchain.mcp import MCPAdapter
@@ -45,7 +46,7 @@ class McpRun:
 class McpSessions(BaseCallbackHandler):
     """Gives each run its own sessions, and closes them when it ends.
 
-    A run that stops at a question leaves them to its thread's next run, for `wait_seconds`.
+    A run that stops at a question leaves them to the run that resumes it, for `wait_seconds`.
     """
 
     run_inline = ignore_llm = ignore_chat_model = True
@@ -65,11 +66,12 @@ class McpSessions(BaseCallbackHandler):
             node.add_done_callback(self._end)
         return self._runs[node].sessions, self._listed[node]
 
-    def on_chain_start(self, *_: Any, run_id: Any, **details: Any) -> None:
+    def on_chain_start(self, _: Any, inputs: Any, *, run_id: Any, **details: Any) -> None:
         run = self._runs.get(details.get("parent_run_id"))
         if run is None:
             run = McpRun(run_id, (details.get("metadata") or {}).get("thread_id"))
-            if earlier := self._waiting.pop(run.thread, None):
+            resumes = inputs is None or isinstance(inputs, Command)
+            if resumes and (earlier := self._waiting.pop(run.thread, None)):
                 for name, session in earlier.sessions.items():
                     if session.adapter.client.is_connected():
                         run.sessions[name] = session
@@ -92,14 +94,15 @@ class McpSessions(BaseCallbackHandler):
         run = self._runs.pop(run_id, None)
         if run is None or run.id != run_id:
             return []
-        if run.is_waiting and run.thread and run.sessions and run.thread not in self._waiting:
+        if run.is_waiting and run.thread and run.sessions:
+            self._give_up(self._waiting.get(run.thread))
             self._waiting[run.thread] = run
             asyncio.get_running_loop().call_later(self.wait_seconds, self._give_up, run)
             return []
         return [session.task for session in run.sessions.values() if session.task.cancel()]
 
-    def _give_up(self, run: McpRun) -> None:
-        if self._waiting.get(run.thread) is run:
+    def _give_up(self, run: McpRun | None) -> None:
+        if run and self._waiting.get(run.thread) is run:
             for session in self._waiting.pop(run.thread).sessions.values():
                 session.task.cancel()
 

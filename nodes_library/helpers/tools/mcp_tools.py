@@ -1,5 +1,6 @@
 """An MCP server's tools, under names and with results that every model takes."""
 
+import base64
 import json
 import re
 import zlib
@@ -11,6 +12,15 @@ from fastmcp import Client
 from langchain_core.tools import ToolException
 
 from .mcp_sessions import McpSession, mcp_sessions
+
+
+def block_text(block: dict[str, Any]) -> str:
+    sort = block.get("mime_type") or block["type"]
+    if "url" in block:
+        return f"[Link to {block['url']} ({sort})]"
+    if "base64" in block and (sort.startswith("text/") or sort == "application/json"):
+        return base64.b64decode(block["base64"]).decode(errors="replace")
+    return str(block.get("text", f"[Attachment: {sort}]"))
 
 
 @dataclass
@@ -80,11 +90,7 @@ class McpServer:
                 blocks, artifact = await call(**arguments)
             except NotImplementedError as error:
                 raise ToolException(f"The tool ran, but its result is lost. {error}") from None
-            lines = []
-            for block in blocks:
-                sort = block.get("mime_type") or block["type"]
-                link = f"[Link to {block['url']} ({sort})]" if "url" in block else ""
-                lines.append(block.get("text", link or f"[Attachment: {sort}]"))
+            lines = [block_text(block) for block in blocks]
             if artifact and not any(block.get("text") for block in blocks):
                 lines.append(json.dumps(artifact["structured_content"], ensure_ascii=False))
             if files := [block for block in blocks if "base64" in block]:

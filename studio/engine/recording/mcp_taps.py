@@ -1,4 +1,4 @@
-"""Records the tools that an MCP server lists, so that a replay need not start or reach it."""
+"""Records the tools and the like that an MCP server lists, so that a replay need not start or reach it."""
 
 from __future__ import annotations
 
@@ -16,23 +16,27 @@ from .masking import public_url
 from .recorder import CallRequest, Recorder, covered
 from .tracer import Tracing
 
+_READS = (
+    "list_tools",
+    "list_prompts",
+    "list_resources",
+    "list_resource_templates",
+    "get_prompt",
+    "read_resource",
+)
+
 
 def _recorder() -> Recorder | None:
     return tracer.recorder if (tracer := Tracing.find()) else None
 
 
-def _listing(client: Any) -> CallRequest | None:
-    """Returns `None` for a server that is neither a command nor an address."""
-    transport = getattr(client, "transport", None)
-    if url := getattr(transport, "url", None):
-        server = public_url(str(url))
-    elif command := getattr(transport, "command", None):
+def _server_of(client: Any) -> str:
+    """It is empty for a server that is neither a command nor an address."""
+    transport: Any = getattr(client, "transport", None)
+    if command := getattr(transport, "command", None):
         # The interpreter's path differs from one machine to the next.
-        program = "python" if command == sys.executable else command
-        server = " ".join([program, *client.transport.args])
-    else:
-        return None
-    return CallRequest.of("listing", "MCP", {"server": server})
+        return " ".join(["python" if command == sys.executable else command, *transport.args])
+    return public_url(str(getattr(transport, "url", "")))
 
 
 @contextlib.contextmanager
@@ -46,15 +50,13 @@ def _unrecorded() -> Iterator[None]:
 
 
 def tap_adapter(module: ModuleType, patches: Patches) -> None:
-    """Serves LangChain's `MCPAdapter`. A recording with no list has its server started."""
+    """In a replay, LangChain's `MCPAdapter` connects only for what the recording lacks."""
     adapter, client_class = module.MCPAdapter, importlib.import_module("fastmcp").Client
-    enter, leave, ask = adapter.__aenter__, adapter.__aexit__, client_class.list_tools
-    tool_class = importlib.import_module("mcp.types").Tool
+    enter, leave = adapter.__aenter__, adapter.__aexit__
     connected: WeakKeyDictionary[Any, bool] = WeakKeyDictionary()
 
     async def entered(self: Any) -> Any:
-        recorder, asked = _recorder(), _listing(self.client)
-        if not (recorder and asked) or (recorder.replaying and not recorder.holds(asked)):
+        if not ((recorder := _recorder()) and _server_of(self.client)):
             connected.pop(self.client, None)
             return await enter(self)
         connected[self.client] = not recorder.replaying
@@ -65,31 +67,39 @@ def tap_adapter(module: ModuleType, patches: Patches) -> None:
         if connected.get(self.client, True):
             await leave(self, *error)
 
-    async def listed(client: Any, *args: Any, **options: Any) -> Any:
-        recorder, asked = _recorder(), _listing(client)
-        if not (recorder and asked and client in connected):
-            return await ask(client, *args, **options)
-        if recorder.replaying:
-            return list(map(tool_class.model_validate, recorder.take(asked)["tools"]))
-        with _unrecorded():
-            tools = await ask(client, *args, **options)
-        data = [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]
-        recorder.keep(asked, {"tools": data})
-        return tools
+    async def read(client: Any, name: str, stock: Any, /, *args: Any, **options: Any) -> Any:
+        if not ((recorder := _recorder()) and client in connected):
+            return await stock(client, *args, **options)
+        request = {"server": _server_of(client), "method": name, "arguments": [args, options]}
+        asked = CallRequest.of("listing", name, request)
+        if not recorder.replaying:
+            with _unrecorded():
+                result = await stock(client, *args, **options)
+            recorder.keep(asked, {"result": result})
+            return result
+        if outcome := recorder.find(asked):
+            return outcome["result"]
+        async with client:
+            return await stock(client, *args, **options)
 
     patches.replace(adapter, "__aenter__", entered)
     patches.replace(adapter, "__aexit__", left)
-    patches.replace(client_class, "list_tools", listed)
+    patches.replace(client_class, "call_tool", _blocked(client_class.call_tool))
+    for name in _READS:
+        tapped = functools.partialmethod(read, name, getattr(client_class, name))
+        patches.replace(client_class, name, tapped)
 
 
 def tap_session(module: ModuleType, patches: Patches) -> None:
     """Where a replay lets an MCP server start, it must see to it that none of its tools runs."""
-    call_tool = module.ClientSession.call_tool
+    patches.replace(module.ClientSession, "call_tool", _blocked(module.ClientSession.call_tool))
 
+
+def _blocked(call_tool: Any) -> Any:
     @functools.wraps(call_tool)
-    async def guarded(session: Any, name: str, *args: Any, **options: Any) -> Any:
+    async def guarded(owner: Any, name: str, *args: Any, **options: Any) -> Any:
         if (recorder := _recorder()) and recorder.replaying:
             recorder.block("mcp", name)
-        return await call_tool(session, name, *args, **options)
+        return await call_tool(owner, name, *args, **options)
 
-    patches.replace(module.ClientSession, "call_tool", guarded)
+    return guarded
