@@ -51,7 +51,7 @@ def create_agent(
     if with_system and part["system"]:
         arguments.append(f"system_prompt={code.prompt(part['system'])}")
         is_fixed &= all(isinstance(piece, str) for piece in prompt_pieces(part["system"]))
-    arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools.is_async))}]")
+    arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools))}]")
     create = f"{imported(code, 'langchain.agents', 'create_agent')}({', '.join(arguments)})"
     if not is_fixed:
         return "agent", [f"agent = {create}"]
@@ -60,7 +60,7 @@ def create_agent(
     return agent, []
 
 
-def _middleware(part: Part, code: Code, is_async: bool) -> Iterable[str]:
+def _middleware(part: Part, code: Code, tools: ToolList) -> Iterable[str]:
     """Its own settings wrap its rows, so that a retry does not ask a person again."""
     if not middleware.rows_of(part, "model_limit"):
         yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
@@ -71,8 +71,10 @@ def _middleware(part: Part, code: Code, is_async: bool) -> Iterable[str]:
     if names := [name for name in needing_approval(part) if name not in asked]:
         gate = helper(code, "tools.tool_approval", "ToolApproval")
         guarded = tool_list(part, code, names).expression
-        method = "arun" if is_async else "run"
+        method = "arun" if tools.is_async else "run"
         yield middleware.call(code, "wrap_tool_call", f"{gate}({guarded}).{method}")
     yield from middleware.write_rows(part, code)
     if asks_server(part):
         yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}()"
+        if tools.is_awaited:
+            yield helper(code, "tools.image_requests", "show_tool_images")

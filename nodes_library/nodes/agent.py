@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from nodes_library import _middleware as middleware
 from nodes_library import _models as shared
 from nodes_library._agents import MAX_CALLS, RunningAgent, create_agent
+from nodes_library._tool_names import handoff_names
 from nodes_library._tools import TOOLS, tool_list, tools_have_effect
 from nodes_library._writing import function, helper, imported, invoke, update
 from nodes_library.nodes.chat import Chat, reply_value
@@ -97,11 +98,7 @@ class Agent(RunningAgent, Chat):
         return given, f'{added}(messages, result["messages"])', value
 
     def _handoffs(self, part: Part, code: Code) -> Iterable[str]:
-        names: set[str] = set()
-        for number, jump in enumerate(part.routes, 1):
-            stem = re.sub(r"[^a-z0-9]+", "_", jump.label.lower()).strip("_")[:48]
-            name = f"transfer_to_{stem if stem and stem not in names else number}"
-            names.add(stem)
+        for name, jump in zip(handoff_names(part), part.routes, strict=True):
             description = jump["description"] or f"Hand the conversation to {jump.label}."
             arguments = f"{literal(name)}, {code.target(jump.target)}, {literal(description)}"
             yield f"{helper(code, 'tools.handoff', 'handoff_tool')}({arguments})"

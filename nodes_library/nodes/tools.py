@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library._reach import may_use
+from nodes_library._tool_names import tool_names
 from nodes_library._tools import (
     CONVERSATION,
     TOOLS,
@@ -107,10 +108,5 @@ def _completed(part: Part) -> Part:
     """The node with its tools listed, if it takes them from the models before it."""
     if part["tools"]:
         return part
-    sources = (name for edge in part.graph.edges_to(part.name) for name in edge.sources)
-    before = (part.other(node) for name in sources if (node := part.graph.node(name)))
-    names = [
-        name for each in before if each.kind and each.kind.id == "chat" for name in each["tools"]
-    ]
-    settings: Settings = {**part.settings, "tools": list(dict.fromkeys(names))}
+    settings: Settings = {**part.settings, "tools": tool_names(part)}
     return part.other(replace(part.record, settings=settings))

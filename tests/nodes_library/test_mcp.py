@@ -243,3 +243,40 @@ def test_a_refused_key_is_reported_at_the_start_and_in_a_call(monkeypatch):
             asyncio.run(graph.ainvoke(asking("read a")))
         monkeypatch.setenv("WEB_KEY", "right")
         assert "401" in asyncio.run(graph.ainvoke(asking("read a")))["messages"][-1].text
+
+
+@pytest.mark.parametrize(
+    ("vendor", "provider", "name", "sees"),
+    [
+        ("OpenAI", "openai", "gpt-6-luna", True),
+        ("OpenAI", "openai", "gpt-4.1", True),
+        ("Anthropic", "anthropic", "claude-sonnet-5-5", True),
+        ("Google", "google_genai", "gemini-3.8-flash", True),
+        ("DeepSeek", "deepseek", "deepseek-flash", True),
+        ("Ollama", "ollama", "qwen3", False),
+    ],
+)
+def test_each_vendor_takes_an_image_and_a_link(vendor, provider, name, sees, monkeypatch):
+    monkeypatch.setenv("MODEL_KEY", "k")
+    image = {"type": "image", "data": "iVBORw0KGgo=", "mimeType": "image/png"}
+    link = {"type": "resource_link", "uri": "file:///a.png", "name": "a", "mimeType": "image/png"}
+    tools = {"page.shoot": lambda _: [image], "page/save": lambda _: [link]}
+    calls = Reply(tool="page_shoot", arguments={}, more_calls=[("page_save", {})])
+    for nodes in (AGENT, LOOP):
+        with McpServer(tools) as server, ModelServer(calls, "Done.", vendor=vendor) as model:
+            main = f'[models.main]\nkind = "provider"\nprovider = "{provider}"\nmodel = "{name}"\n'
+            main += f'base_url = "{model.url}"\nkey_env = "MODEL_KEY"\n'
+            shot, _ = results(drawn(main, over_http(server), nodes))
+        assert shot.artifact["attachments"][0]["base64"] == image["data"] and not model.refusals
+        shown = [each.data for turn in model.requests[-1].asked.turns for each in turn.attachments]
+        assert shown == [image["data"]] * sees
+
+
+def test_a_handoff_gives_way_to_a_tool_of_its_name():
+    tools = '[tools.transfer_to_end]\nkind = "calculator"\n'
+    jump = '[[edges]]\nfrom = "a"\nto = "END"\nkind = "goto"\n'
+    nodes = AGENT.replace('["web"]', '["transfer_to_end", "web"]')
+    with McpServer({"transfer_to_1": str}) as server, ModelServer() as model:
+        results(drawn(model_at(model), tools, over_http(server), nodes, jump))
+    names = [tool["name"] for tool in model.requests[0].asked.tools]
+    assert names == ["transfer_to_end", "web_transfer_to_1", "transfer_to_1"]

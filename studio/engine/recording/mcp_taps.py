@@ -1,4 +1,4 @@
-"""Records the tools and the like that an MCP server lists, so that a replay need not start or reach it."""
+"""Records what is read from an MCP server, so that a replay need not start or reach it."""
 
 from __future__ import annotations
 

@@ -125,10 +125,6 @@ class Recorder:
         if (kept := _kept.get()) is not None:
             kept.append(asked)
 
-    def holds(self, asked: CallRequest) -> bool:
-        """Whether the recording has such a call, used up or not."""
-        return any(digest in self._by_digest for digest in asked.digests())
-
     def find(self, asked: CallRequest, fits: Fits | None = None) -> Outcome | None:
         """Use up the recorded outcome of this call, first among those of the same node."""
         with self._lock:
