@@ -5,15 +5,20 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from studio.model.agents import agent_of, is_called
 from studio.model.graph import Graph
 from studio.model.records import TERMINALS, EdgeKind
+from studio.protocol.graphs import AgentInfo
 
 _ARROWS = {EdgeKind.NORMAL: "-->", EdgeKind.JOIN: "==>"}
 
 
 def as_json(graph: Graph) -> dict[str, Any]:
+    """A sub-agent is no node of the graph, so only `agent` lists it."""
+    agent = agent_of(graph)
+    nodes = [node.name for node in graph.nodes if not (agent and is_called(node))]
     return {
-        "nodes": [node.name for node in graph.nodes],
+        "nodes": nodes,
         "edges": [
             {
                 "from": source,
@@ -22,9 +27,25 @@ def as_json(graph: Graph) -> dict[str, Any]:
                 "label": edge.label or None,
             }
             for edge in graph.edges
+            if edge.target in (*TERMINALS, *nodes) or not agent
             for source in edge.sources
         ],
         "unknown_targets": unknown_targets(graph),
+        **({"agent": _agent_data(agent)} if agent else {}),
+    }
+
+
+def _agent_data(agent: AgentInfo) -> dict[str, Any]:
+    """What is not sure is left out, and `unknown` names the fields that a run may add to."""
+    texts = {"model": agent.model, "prompt": agent.prompt}
+    lists = {"tools": agent.tools, "middleware": agent.middleware, "subagents": agent.subagents}
+    return {
+        **{field: None if field in agent.unknown else text for field, text in texts.items()},
+        **{
+            field: [part.name for part in parts if part.is_sure and not part.is_added]
+            for field, parts in lists.items()
+        },
+        "unknown": list(agent.unknown),
     }
 
 
@@ -41,7 +62,7 @@ def as_mermaid(graph: Graph) -> str:
     lines = []
     for name in names:
         node = graph.node(name)
-        shape = "([{}])" if name in TERMINALS else "[[{}]]" if node and node.subgraph else "[{}]"
+        shape = "([{}])" if name in TERMINALS else "[[{}]]" if node and node.inside else "[{}]"
         lines.append(ids[name] + shape.format(_quoted(name)))
     for edge in graph.edges:
         label = f"|{_quoted(edge.label)}|" if edge.label else ""

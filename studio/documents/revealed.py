@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from studio.core.text import Text
 from studio.model.adopt import adopt_graph
+from studio.model.agents import agent_of, card_name, draw_agent, filled_in
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
@@ -31,19 +32,28 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
     """Give each node that holds a graph its picture. `complete` also fills in known graphs."""
     if complete:
         _complete(project, graph, info)
-    for real in info.nodes:
+    for real in _cards(info):
         node = graph.node(real.name)
         if node is None or real.graph is None:
             continue
-        if not node.subgraph:
+        if not node.inside:
             name = revealed_name(graph, node)
             _replace(project, project.revealed.setdefault(name, Graph(name)), real.graph)
         if inner := project.inner(graph, node.name):
             reveal_insides(project, inner, real.graph, complete)
 
 
+def _cards(info: GraphInfo) -> list[NodeInfo]:
+    """The parts that are drawn, and may hold a graph."""
+    if (agent := info.agent) is None:
+        return info.nodes
+    return [replace(each, name=card_name(agent, each.name)) for each in info.subagents]
+
+
 def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[Problem]:
     """The nodes and plain edges that were read from the code, and that the run did not build."""
+    if info.agent or info.functional:
+        return
     built = {_arc(edge) for edge in info.edges}
     real = {node.name: node for node in info.nodes}
     absent: list[tuple[Record, str]] = [
@@ -82,6 +92,9 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     for key in info.keys:
         if key.name not in graph.state:
             project.put(graph, StateKey(key.name, key.type, key.reducer, locked=REVEALED))
+    if info.agent:
+        draw_agent(project, graph, filled_in(agent_of(graph), info.agent), None, REVEALED)
+        return
     for real in info.nodes:
         if graph.node(real.name) is None:
             project.put(graph, _node(real))

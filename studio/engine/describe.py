@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,8 +10,8 @@ from langgraph.pregel import Pregel
 from ..core.paths import END, START
 from ..protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
 from . import compat, key_types
+from .agent_parts import definition, describe_agent
 from .compat import Graph
-from .failures import is_users
 from .tasks import shown
 
 _MAX_DEPTH = 32
@@ -24,7 +23,8 @@ def subgraph(graph: Graph, name: str) -> Graph | None:
     return next((inner for inner in found if isinstance(inner, Pregel)), None)
 
 
-def describe(graph: Graph, depth: int = 0) -> GraphInfo:
+def describe(graph: Graph, within: tuple[object, ...] = ()) -> GraphInfo:
+    """`within` holds the builders of the graphs around it."""
     builder = getattr(graph, "builder", None)
     types = key_types.key_types(graph)
     keys = [
@@ -41,18 +41,24 @@ def describe(graph: Graph, depth: int = 0) -> GraphInfo:
     else:
         edges = [EdgeInfo((a,), b, "normal") for n in names for a, b in ((START, n), (n, END))]
     context, outputs = graph.context_schema, graph.output_channels
+    agent, called = describe_agent(graph)
+    within = (*within, builder)
+    # An agent may hand a task to itself, or to one that hands it back.
+    called = {k: x for k, x in called.items() if getattr(x, "builder", x) not in within}
     return GraphInfo(
         name=graph.get_name(),
-        nodes=[_node(graph, name, depth) for name in names],
+        nodes=[_node(graph, name, within) for name in names],
         edges=edges,
         keys=keys,
-        input_schema=_input_schema(graph, types) if depth == 0 else {},
+        input_schema=_input_schema(graph, types) if len(within) == 1 else {},
         output_keys=[outputs] if isinstance(outputs, str) else list(outputs),
         context_schema=key_types.form_schema(context, key_types.hints(context))
         if context
         else None,
         functional=builder is None,
         unknown_entry=_routes_unknown(graph, "__start__"),
+        agent=agent,
+        subagents=[NodeInfo(name, "", 0, False, describe(x, within)) for name, x in called.items()],
     )
 
 
@@ -64,19 +70,11 @@ def _input_schema(graph: Any, types: dict[str, Any]) -> dict[str, Any]:
     return key_types.form_schema(graph.builder.input_schema, keys, chats)
 
 
-def _node(graph: Graph, name: str, depth: int) -> NodeInfo:
-    inner = subgraph(graph, name) if depth < _MAX_DEPTH else None
-    file, line = _definition(graph.nodes[name].bound)
+def _node(graph: Graph, name: str, within: tuple[object, ...]) -> NodeInfo:
+    inner = subgraph(graph, name) if len(within) <= _MAX_DEPTH else None
+    file, line = definition(graph.nodes[name].bound)
     unknown = _routes_unknown(graph, name)
-    return NodeInfo(name, file, line, unknown, describe(inner, depth + 1) if inner else None)
-
-
-def _definition(runnable: Any) -> tuple[str, int]:
-    function: Any = getattr(runnable, "func", None) or getattr(runnable, "afunc", None)
-    code = getattr(inspect.unwrap(getattr(function, "func", function)), "__code__", None)
-    return (
-        (code.co_filename, code.co_firstlineno) if code and is_users(code.co_filename) else ("", 0)
-    )
+    return NodeInfo(name, file, line, unknown, describe(inner, within) if inner else None)
 
 
 def _routes_unknown(graph: Any, name: str) -> bool:

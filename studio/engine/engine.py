@@ -12,7 +12,7 @@ from ..protocol import database
 from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
 from . import seeds
-from .compat import Graph, encoding, hooks, serving
+from .compat import Graph, agents, encoding, hooks, serving
 from .host_process import HostProcess
 from .recording import taps
 from .recording.import_recorder import ImportRecorder
@@ -46,6 +46,7 @@ class Engine:
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as opening:
             for patches in (
+                agents.installed,
                 hooks.installed,
                 serving.installed,
                 encoding.installed,

@@ -104,8 +104,8 @@ class Project:
     def inner(self, graph: Graph, name: str) -> Graph | None:
         """The graph inside a node, whether it was drawn, read from code or revealed by a run."""
         node = graph.node(name)
-        if node and node.subgraph:
-            return self.graphs.get(node.subgraph)
+        if node and node.inside:
+            return self.graphs.get(node.inside)
         return self.revealed.get(revealed_name(graph, node)) if node else None
 
     def named(self, name: str) -> Graph:

@@ -54,6 +54,11 @@ class Node(Record):
         return name if isinstance(name, str) and name else None
 
     @property
+    def inside(self) -> str | None:
+        """The name of the graph that this node opens into, as a subgraph or an agent does."""
+        return self.subgraph or self.settings.get("inside")
+
+    @property
     def parent_target(self) -> str:
         """The node of the parent graph that this node may jump to; empty for none."""
         return str(self.settings.get("parent") or "")

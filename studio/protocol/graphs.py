@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..core.paths import NodePath
@@ -34,10 +35,55 @@ class NodeInfo(Message, tag="NodeInfo", fields="name file line unknown_targets g
     graph: GraphInfo | None
 
 
+class AgentPart(
+    Message, tag="AgentPart", fields="name file line detail node is_added is_sure asks calls"
+):
+    """A tool or a middleware."""
+
+    name: str
+    file: str = ""
+    """Where it is defined; empty when that is not the user's code."""
+    line: int = 0
+    detail: str = ""
+    """A middleware's arguments, as they are written."""
+    node: str = ""
+    """What the names of a middleware's nodes begin with. Only a loaded agent tells it."""
+    is_added: bool = False
+    """A library or a middleware brings it, so the call that makes the agent does not name it."""
+    is_sure: bool = True
+    """If not, only a run can tell whether the agent has it, or what it is called."""
+    asks: bool = False
+    """A person approves the tool's calls."""
+    calls: tuple[str, ...] = ()
+    """The sub-agents that the tool may run."""
+
+
+class AgentInfo(
+    Message, tag="AgentInfo", fields="maker name model prompt middleware tools subagents unknown"
+):
+    """An agent as its code or the loaded object describes it. Lists are in the order written."""
+
+    maker: str
+    """The function that makes it, such as `create_agent`."""
+    name: str
+    model: str
+    prompt: str
+    middleware: list[AgentPart]
+    tools: list[AgentPart]
+    subagents: list[AgentPart]
+    unknown: tuple[str, ...] = ()
+    """The fields that only a run can tell. A text then holds its code, and a list what is known."""
+
+    @property
+    def model_node(self) -> str:
+        return "agent" if self.maker == "create_react_agent" else "model"
+
+
 class GraphInfo(
     Message,
     tag="GraphInfo",
-    fields="name nodes edges keys input_schema output_keys context_schema functional unknown_entry",
+    fields="name nodes edges keys input_schema output_keys context_schema functional unknown_entry"
+    " agent subagents",
 ):
     """Edges name the terminals `START` and `END`."""
 
@@ -53,6 +99,9 @@ class GraphInfo(
     """An `@entrypoint`: one node, whose tasks show only as they run."""
     unknown_entry: bool = False
     """The router at START declares no targets."""
+    agent: AgentInfo | None = None
+    subagents: Sequence[NodeInfo] = ()
+    """The graphs that an agent's tools may run."""
 
     def graph_at(self, path: NodePath) -> GraphInfo | None:
         if not path:

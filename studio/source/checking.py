@@ -7,7 +7,7 @@ from dataclasses import replace
 from studio.checks import check_project
 from studio.core.text import Text
 from studio.model.kinds import Kinds, Problem
-from studio.model.project import Project
+from studio.model.project import ROOT, Project
 from studio.source.callees import callees
 from studio.source.lint import lint
 from studio.source.reader.reading import Reading
@@ -18,7 +18,7 @@ _NEED_ALL_EDGES = ("no-entry", "unreachable", "endless-cycle", "stuck-join", "ru
 
 def check_program(reading: Reading, project: Project, kinds: Kinds) -> list[Problem]:
     problems = [*lint(reading), *hidden_variants(reading)]
-    if not reading.graph_codes and not project.root.nodes:
+    if not project.root.nodes and ROOT not in reading.graph_codes:
         entry = reading.target.entry
         message = Text(
             "“{entry}” has no builder that can be read. Run it to see its graph.", entry=entry

@@ -4,6 +4,7 @@ import pytest
 
 from studio.core.errors import StudioError
 from studio.documents import new_project, open_document
+from studio.engine.compat import agents
 from studio.engine.describe import describe
 from studio.model import edits
 from studio.model.kinds.editing import add_node_of_kind
@@ -36,7 +37,8 @@ def flow(number): return number
 
 
 def reveal(document):
-    document.reveal(describe(load(document)))
+    with agents.installed:
+        document.reveal(describe(load(document)))
 
 
 def test_a_run_adds_what_was_unknown_as_read_only(tmp_path):
@@ -62,7 +64,7 @@ def test_a_run_adds_what_was_unknown_as_read_only(tmp_path):
 @pytest.mark.parametrize(("entry", "node"), [("agent", "model"), ("flow", "flow")])
 def test_a_graph_without_a_builder_gets_its_picture(tmp_path, entry, node):
     document = open_text(tmp_path, PROGRAM, entry)
-    assert [problem.code for problem in document.problems()] == ["needs-run"]
+    assert not document.problems()
     reveal(document)
     assert f"START > {node}" in arrows(document.project.root)
     assert not document.problems()

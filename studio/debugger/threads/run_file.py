@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -154,9 +155,11 @@ def as_database(file: Path, graph: str) -> sqlite3.Connection:
     return db
 
 
-def _without_files(shape: GraphInfo) -> GraphInfo:
-    nodes = [
-        replace(node, file="", line=0, graph=node.graph and _without_files(node.graph))
-        for node in shape.nodes
-    ]
-    return replace(shape, nodes=nodes)
+def _without_files(record: Any) -> Any:
+    """A shape, or a part of one, that names no file of this machine."""
+    if isinstance(record, list):
+        return list(map(_without_files, record))
+    if not isinstance(record, wire.Message):
+        return record
+    fields = {name: _without_files(value) for name, value in vars(record).items()}
+    return type(record)(**fields | ({"file": "", "line": 0} if "file" in fields else {}))

@@ -47,12 +47,16 @@ _COMPUTED = Text("a name in it is worked out when the program runs")
 
 class GraphAssembler:
     def __init__(
-        self, project: Project, graph_code: GraphCode, assemble: Callable[[Compiled], GraphCode]
+        self,
+        project: Project,
+        graph_code: GraphCode,
+        assemble: Callable[[Compiled], GraphCode],
+        draw_agent: Callable[[StaticValue, str], Settings],
     ) -> None:
         self._project = project
         self._code = graph_code
         self._graph: Graph = graph_code.graph
-        self._assemble_inner = assemble
+        self._assemble_inner, self._draw_agent = assemble, draw_agent
         self._with_unknown_targets: set[str] = set()
         self._has_unknown_nodes = False
         self._plain_edges: set[tuple[tuple[str, ...], str]] = set()
@@ -112,6 +116,8 @@ class GraphAssembler:
         if compiled := as_graph(action.value):
             inner = self._code.inner[name] = self._assemble_inner(compiled)
             settings = {**settings, "graph": inner.graph.name}
+        else:
+            settings = {**settings, **self._draw_agent(action.value, name)}
         if constant_of(call.arguments.value(None, "defer")) is True:
             settings = {**settings, "defer": True}
         locked = self._lock(call) if call.uncertainty else ""

@@ -51,7 +51,7 @@ def _decorate(
         if by.name in _BINDINGS and isinstance(function := resolved(value), Function):
             return replace(function, binds=_BINDINGS[by.name])
         # Where a node goes is read through any library's decorator, since few change that.
-        return value if by.name in PLAIN_DECORATORS else _altered(value)
+        return value if by.name in PLAIN_DECORATORS else _altered(value, decorator)
     result = resolved(objects.call(scope.reader, decorator, Arguments([PlacedValue(value)]), place))
     inner = resolved(value)
     if not isinstance(result, Function):
@@ -63,9 +63,10 @@ def _decorate(
     )
 
 
-def _altered(value: StaticValue) -> StaticValue:
-    function = if_resolved(value)
-    return replace(function, is_altered=True) if isinstance(function, Function) else value
+def _altered(value: StaticValue, *marks: StaticValue) -> StaticValue:
+    if not isinstance(function := if_resolved(value), Function):
+        return value
+    return replace(function, is_altered=True, marks=(*function.marks, *marks))
 
 
 def bind_imports(scope: Scope, node: ast.Import | ast.ImportFrom) -> None:

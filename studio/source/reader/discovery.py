@@ -12,10 +12,11 @@ from pathlib import Path
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import Definition
+from studio.source.reader import agents
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.interpreter import Interpreter
-from studio.source.reader.objects import as_function, call
+from studio.source.reader.objects import AGENTS, TEAMS, as_function, call
 from studio.source.reader.scope import Class, Function, Instance, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -25,6 +26,7 @@ from studio.source.reader.values import (
     BuilderCall,
     Compiled,
     Const,
+    ExternalResult,
     PlacedValue,
     StaticValue,
     if_resolved,
@@ -35,10 +37,7 @@ from studio.source.reader.values import (
 from studio.source.text import Place, SourceFile
 
 MAIN = "__main__"
-PREBUILT = (
-    *("create_agent", "create_react_agent", "create_deep_agent"),
-    *("create_supervisor", "create_swarm", "entrypoint"),
-)
+PREBUILT = (*AGENTS, *TEAMS, "entrypoint")
 GRAPH_WORDS = ("StateGraph", "MessageGraph", "add_node", "add_edge", *PREBUILT)
 
 
@@ -50,7 +49,8 @@ class FoundGraph:
     returned: bool = True
     """Whether the entry gives the graph, and does not merely build it on the way."""
     compiled: bool = False
-    prebuilt: bool = False
+    prebuilt: tuple[ExternalResult, ...] = ()
+    """The calls of a library, one of which makes the graph."""
     is_part: bool = False
     """Whether it is a node of another graph of the file, or is called by one."""
     is_made_on_import: bool = False
@@ -87,9 +87,10 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     before = len(reader.builders)
     value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
     possible = options(value)
-    prebuilt = any(made_by(option, *PREBUILT) for option in possible)
+    prebuilt = tuple(filter(None, (made_by(option, *PREBUILT) for option in possible)))
     if prebuilt or any(isinstance(option, Builder | Compiled) for option in possible):
         compiled = any(isinstance(option, Compiled) for option in possible)
+        compiled |= any(each.is_compiled for each in prebuilt)
         return FoundGraph(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
     built = [b for b in reader.builders[before:] if b.calls[0].call_path or entry == MAIN]
     inner = {nested for builder in built for nested in _nested(builder.calls)}
@@ -123,6 +124,9 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     whole = [
         x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
     ]
+    if len(whole) > 1:
+        used = {_maker(member) for x in whole for member in _members(x)}
+        whole = [x for x in whole if not used & _makers(x)] or whole
     if any(map(_has_unread_nodes, whole)) and len(whole) > 1:
         whole = [x for x in whole if not _is_handed_on(module.file, x.entry)] or whole
     tiers = (
@@ -133,6 +137,26 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     )
     main = next((tier for tier in tiers if tier), found)
     return main, [replace(x, is_part=x not in whole) for x in found if x not in main]
+
+
+def _members(found: FoundGraph) -> Iterator[StaticValue]:
+    """The agents and graphs that are a graph's nodes, or that its agents' tools run."""
+    for each in found.calls:
+        if each.method == "add_node":
+            yield from (resolved(item.value) for item in each.arguments.all()[:2])
+    for made in found.prebuilt:
+        yield from agents.members(made)
+
+
+def _maker(value: StaticValue) -> Place | None:
+    graph = as_graph(value)
+    return (
+        graph.builder.place if graph else value.place if isinstance(value, ExternalResult) else None
+    )
+
+
+def _makers(found: FoundGraph) -> set[Place | None]:
+    return set(map(_maker, [found.graph] if found.graph else found.prebuilt))
 
 
 def _has_unread_nodes(found: FoundGraph) -> bool:
@@ -209,7 +233,8 @@ def _distinct(found: list[FoundGraph]) -> list[FoundGraph]:
     """Keeps the best entry of those that give the same graph."""
     best: dict[object, FoundGraph] = {}
     for each in sorted(found, key=lambda x: (x.compiled, x.entry == "graph")):
-        best[each.graph.builder if each.graph else each.entry] = each
+        made = id(each.prebuilt[0].arguments) if each.prebuilt else each.entry
+        best[each.graph.builder if each.graph else made] = each
     return [each for each in found if each in best.values()]
 
 

@@ -52,7 +52,7 @@ def is_same(module: Scope, one: FoundGraph, other: FoundGraph) -> bool:
     values = [value and resolved(value) for value in (module.find(x.entry) for x in (one, other))]
     are_variables = all(value and not isinstance(value, Function) for value in values)
     if one.graph is None or other.graph is None:
-        return one.prebuilt and are_variables and values[0] is values[1]
+        return bool(one.prebuilt) and are_variables and values[0] is values[1]
     if are_variables:
         return one.graph.builder is other.graph.builder
     if _state_class(one) is not _state_class(other):

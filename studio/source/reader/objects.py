@@ -43,6 +43,8 @@ from studio.source.reader.values import (
 from studio.source.text import Place
 
 MAX_CALL_DEPTH = 16
+AGENTS = ("create_agent", "create_react_agent", "create_deep_agent")
+TEAMS = ("create_supervisor", "create_swarm")
 _PLAIN_BASES = ("object", "ABC", "NamedTuple")
 _RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
@@ -110,6 +112,9 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
             if isinstance(inner, Function) and isinstance(outer, Function):
                 return replace(inner, wrapper=outer, is_altered=not outer.passes_to(inner))
             return inner
+        case ExternalResult() if made_by(callee, "tool"):
+            both = replace(callee.arguments, listed=[*callee.arguments.listed, *given.listed])
+            return replace(callee, arguments=both)
         case Method():
             return _call_method(reader, callee, given, place)
     note_escapes(reader, given, place)
@@ -187,6 +192,10 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
             return builder
         case Compiled() | ExternalResult() if method.name in _SAME_GRAPH:
             return method.owner
+        case ExternalResult() as team if method.name == "compile" and made_by(team, *TEAMS):
+            return replace(team, is_compiled=True)
+        case ExternalResult() | Compiled() if method.name == "as_tool":
+            return ExternalResult(External(method.name), given, place)
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)
         case Const() as text:

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
@@ -23,6 +23,7 @@ from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
 from studio.source.reader.outcomes import Outcomes
+from studio.source.reader.prebuilt import PrebuiltDrawer, only
 from studio.source.reader.scope import Condition
 from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
 from studio.source.text import Place, SourceFile
@@ -42,6 +43,10 @@ class Reading:
     """The code of each graph by its name. It is empty when only a run can show the graph."""
     added: frozenset[tuple[str, str]] = frozenset()
     """The graph and name of each node and key that was just added, which no older code knows."""
+
+    @cached_property
+    def prebuilt(self) -> PrebuiltDrawer:
+        return PrebuiltDrawer(self.project, lambda inner: _add_graph(self, inner).graph.name)
 
     @cached_property
     def related_files(self) -> RelatedFiles:
@@ -137,27 +142,26 @@ def read_program(
             raise StudioError(ErrorCode.DOCUMENT, sentences(missing, remedy))
         reading = Reading(target, reader, resolve(reader, module, entry))
         if reading.found.graph:
-            _add_graph(reading, reading.found.graph)
+            _add_graph(reading, reading.found.graph, ROOT)
+        elif call := only(reading.found.prebuilt):
+            reading.prebuilt.draw(reading.project.root, call)
         return reading
 
 
-def _add_graph(reading: Reading, compiled: Compiled) -> GraphCode:
+def _add_graph(reading: Reading, compiled: Compiled, name: str | None = None) -> GraphCode:
     """Adds a graph. A subgraph takes its variable's or function's name, which renames keep."""
     calls = compiled.builder.calls[: compiled.calls]
     for graph_code in reading.graph_codes.values():
         if graph_code.graph.name != ROOT and signature(graph_code.calls) == signature(calls):
             return graph_code
-    name = (
-        ROOT
-        if not reading.graph_codes
-        else unique_name(_title(compiled), reading.graph_codes.__contains__)
-    )
-    if name != ROOT:
+    if name is None:
+        name = unique_name(_title(compiled), reading.project.graphs.__contains__)
         reading.project.set_graph(name, Graph(name))
     graph_code = reading.graph_codes[name] = GraphCode(
         reading.project.graphs[name], compiled.builder, calls
     )
-    GraphAssembler(reading.project, graph_code, lambda inner: _add_graph(reading, inner)).assemble()
+    add_inner = partial(_add_graph, reading)
+    GraphAssembler(reading.project, graph_code, add_inner, reading.prebuilt.inside).assemble()
     return graph_code
 
 

@@ -198,6 +198,8 @@ class Function(StaticValue):
     """For a decorator's wrapper that keeps its own name, the function that it calls."""
     is_altered: bool = False
     """Whether a decorator may change what it is given, or what it returns."""
+    marks: tuple[StaticValue, ...] = ()
+    """The decorators from installed packages, such as `@tool("search")`."""
 
     @property
     def name(self) -> str:

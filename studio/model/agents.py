@@ -1,0 +1,125 @@
+"""The picture of an agent: a card for its model, one for its tools, and one for each sub-agent.
+
+The nodes of its middleware are rows of the model's card. A sub-agent, like a task of an
+`@entrypoint`, is *called* by a node, and is itself no node of the compiled graph.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+
+from studio.core.text import Text
+from studio.model.graph import Graph
+from studio.model.project import Project
+from studio.model.records import (
+    END,
+    SOURCE_KIND,
+    START,
+    Edge,
+    EdgeKind,
+    Node,
+    Router,
+    SourceSpan,
+    StateKey,
+)
+from studio.protocol.graphs import AgentInfo, AgentPart
+
+TOOLS = "tools"
+MADE_BY_LIBRARY = Text("The library that makes the agent decides this part.")
+
+
+class Role(StrEnum):
+    """What a card stands for. It is the node's setting `role`."""
+
+    MODEL = "model"
+    TOOLS = "tools"
+    SUBAGENT = "subagent"
+    TASK = "task"
+
+
+def agent_of(graph: Graph) -> AgentInfo | None:
+    cards = (graph.node(name) for name in ("model", "agent"))
+    return next((x.settings["agent"] for x in cards if x and "agent" in x.settings), None)
+
+
+def is_called(node: Node | None) -> bool:
+    return bool(node and node.settings.get("role") in (Role.SUBAGENT, Role.TASK))
+
+
+def card_name(agent: AgentInfo, subagent: str) -> str:
+    """A sub-agent may be called what one of the agent's own nodes is."""
+    return f"“{subagent}”" if subagent in (agent.model_node, TOOLS, START, END) else subagent
+
+
+def draw_agent(
+    project: Project, graph: Graph, agent: AgentInfo, span: SourceSpan | None, locked: str
+) -> None:
+    """Put the agent in the graph. What the graph shows of it already is kept, and filled in."""
+    for node in _cards(agent, span):
+        old = graph.node(node.name) or replace(node, locked=locked)
+        project.put(graph, replace(old, settings={**old.settings, **node.settings}))
+    model, drawn = agent.model_node, {(edge.sources, edge.target) for edge in graph.edges}
+    router = next(iter(graph.routers_from(model)), None)
+    router = router or project.put(graph, Router(model, SOURCE_KIND, locked=locked))
+    for edge in _edges(agent, router.id, graph.has(TOOLS)):
+        if (edge.sources, edge.target) not in drawn:
+            project.put(graph, replace(edge, locked=locked))
+    if "messages" not in graph.state:
+        project.put(graph, StateKey("messages", "list[AnyMessage]", "add_messages", locked=locked))
+
+
+def filled_in(read: AgentInfo | None, loaded: AgentInfo) -> AgentInfo:
+    """The loaded agent, with what only the code tells: how each part is written, and where."""
+    if read is None:
+        return loaded
+
+    def parts(written: list[AgentPart], real: list[AgentPart]) -> Iterator[AgentPart]:
+        left = list(written)
+        for part in real:
+            if same := next((each for each in left if each.name == part.name), None):
+                left.remove(same)
+                part = replace(same, node=part.node, is_sure=True, asks=part.asks, calls=part.calls)
+            yield part
+
+    # A tool may make its agent when it is called, and then only the code shows that agent.
+    calls = {tool.name: tool.calls for tool in read.tools}
+    tools = [replace(x, calls=x.calls or calls.get(x.name, ())) for x in loaded.tools]
+    built = {each.name for each in loaded.subagents}
+    return replace(
+        loaded,
+        maker=read.maker,
+        model=loaded.model if "model" in read.unknown else read.model,
+        prompt=loaded.prompt or read.prompt,
+        middleware=list(parts(read.middleware, loaded.middleware)),
+        tools=list(parts(read.tools, tools)),
+        subagents=[
+            *parts(read.subagents, loaded.subagents),
+            *(each for each in read.subagents if each.name not in built and each.is_sure),
+        ],
+    )
+
+
+def _cards(agent: AgentInfo, span: SourceSpan | None) -> Iterator[Node]:
+    roles = {agent.model_node: Role.MODEL}
+    # A middleware may bring tools, but whether it does is for a run to show.
+    if agent.tools or "tools" in agent.unknown or agent.maker == "create_deep_agent":
+        roles[TOOLS] = Role.TOOLS
+    for name, role in roles.items():
+        yield Node(name, SOURCE_KIND, settings={"role": role, "agent": agent}, span=span)
+    for each in agent.subagents:
+        place = SourceSpan(each.file, each.line, each.line) if each.file else span
+        settings = {"role": Role.SUBAGENT}
+        yield Node(card_name(agent, each.name), SOURCE_KIND, settings=settings, span=place)
+
+
+def _edges(agent: AgentInfo, router: int, has_tools: bool) -> Iterator[Edge]:
+    model = agent.model_node
+    yield Edge((START,), model)
+    if has_tools:
+        yield Edge((model,), TOOLS, EdgeKind.CONDITIONAL, Text("tool calls"), router)
+        yield Edge((TOOLS,), model)
+        for each in agent.subagents:
+            yield Edge((TOOLS,), card_name(agent, each.name), EdgeKind.GOTO)
+    yield Edge((model,), END, EdgeKind.CONDITIONAL, Text("answered"), router)
