@@ -145,6 +145,20 @@ def quiz(topic: str): return both.wait()
     assert sorted(line[-1] for line in said(values).split("\n")) == ["0", "1"]
 
 
+@callers
+def test_a_person_approves_a_sub_agent_and_then_its_own_tool(caller):
+    tools = (HELPER + QUIZ).replace(']\nkind = "agent"', ']\napproval = true\nkind = "agent"')
+    tools = tools.replace('graph = "quiz"', 'graph = "quiz"\napproval = true')
+    thread = Thread(graph_of(calling(tools, ("helper", {"task": "tea"}), caller=caller)))
+    thread.say("Go")
+    asked = []
+    for answer in (True, True, "hot"):
+        asked.append(thread.questions[0].value)
+        values = thread.answer(answer)
+    assert asked == ['Call helper with {"task": "tea"}?', 'Call quiz with {"topic": "tea"}?', "tea"]
+    assert said(values) == "ada: tea is hot"
+
+
 def test_a_subgraph_takes_typed_arguments_and_tells_only_its_outputs():
     graph = """[tools.double]
         kind = "subgraph"
