@@ -22,7 +22,7 @@ from pydantic import BaseModel
 from random_values import random_value
 
 LOG = Path(__file__).with_name("probe.log")
-_VARIES = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|chatcmpl-\d+|\b\d{10}\.\d+")
+_VARIES = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|chatcmpl-\w+|\b\d{10}\.\d+")
 
 
 def make(config: RunnableConfig):
