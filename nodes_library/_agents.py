@@ -43,15 +43,18 @@ def reads_state(part: Part) -> bool:
 
 
 def create_agent(
-    part: Part, code: Code, tools: ToolList, with_system: bool
+    part: Part, code: Code, tools: ToolList, with_system: bool, is_chat: bool = False
 ) -> tuple[str, list[str]]:
-    """The agent's name, and the lines that make it anew for each call if it cannot be made once."""
+    """The agent's name, and the lines that make it anew for each call if it cannot be made once.
+
+    `is_chat` says that it is given a saved conversation, and replies there.
+    """
     arguments = [code.resource("models", part["model"]).expression, tools.expression]
     is_fixed = not tools.is_awaited and not reads_state(part)
     if with_system and part["system"]:
         arguments.append(f"system_prompt={code.prompt(part['system'])}")
         is_fixed &= all(isinstance(piece, str) for piece in prompt_pieces(part["system"]))
-    arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools))}]")
+    arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools, is_chat))}]")
     create = f"{imported(code, 'langchain.agents', 'create_agent')}({', '.join(arguments)})"
     if not is_fixed:
         return "agent", [f"agent = {create}"]
@@ -60,7 +63,7 @@ def create_agent(
     return agent, []
 
 
-def _middleware(part: Part, code: Code, tools: ToolList) -> Iterable[str]:
+def _middleware(part: Part, code: Code, tools: ToolList, is_chat: bool) -> Iterable[str]:
     """Its own settings wrap its rows, so that a retry does not ask a person again."""
     if not middleware.rows_of(part, "model_limit"):
         yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
@@ -75,6 +78,7 @@ def _middleware(part: Part, code: Code, tools: ToolList) -> Iterable[str]:
         yield middleware.call(code, "wrap_tool_call", f"{gate}({guarded}).{method}")
     yield from middleware.write_rows(part, code)
     if asks_server(part):
-        yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}()"
+        options = "notes_gaps=True" if is_chat and part["tools"] else ""
+        yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}({options})"
         if tools.is_awaited:
             yield helper(code, "tools.image_requests", "show_tool_images")

@@ -62,8 +62,9 @@ class Agent(RunningAgent, Chat):
 
     def write(self, part: Part, code: Code) -> Action:
         tools = tool_list(part, code, part["tools"], *self._handoffs(part, code))
+        is_chat = not part["prompt"] and part["output"] == shared.history_key(part)
         # Among the messages, the instructions would be summarised with them.
-        agent, body = create_agent(part, code, tools, middleware.rewrites_history(part))
+        agent, body = create_agent(part, code, tools, middleware.rewrites_history(part), is_chat)
         given, new, value = self._exchange(part, code)
         values = {part["output"]: value}
         for row in middleware.rows_of(part, "todos"):
@@ -86,15 +87,20 @@ class Agent(RunningAgent, Chat):
         """Expressions for what the agent is given, what it adds, and what its output key gets."""
         output = part["output"]
         value = "new" if holds_messages(part.keys[output]) else reply_value(part, "new[-1]")
-        if not middleware.rewrites_history(part):
-            return shared.gathered(part, code), 'result["messages"][len(messages) :]', value
+        rewrites, history = middleware.rewrites_history(part), shared.history_key(part)
+        given = shared.gathered(part, code, with_system=not rewrites)
+        if history and shared.asks_server(part) and not part["history_tokens"]:
+            # The agent would answer a broken call itself, and that would pass for a new message.
+            given = f"{helper(code, 'history.pairing', 'paired')}({given})"
+        if not rewrites:
+            return given, 'result["messages"][len(messages) :]', value
         numbered, saved, added = (
             helper(code, "history.unsaved", name) for name in ("numbered", "saved", "added")
         )
-        if output == shared.history_key(part) and merges_messages(part.keys[output]):
+        if output == history and merges_messages(part.keys[output]):
             changes = helper(code, "history.changes", "changes")
             value = f'{changes}({saved}(messages), {saved}(result["messages"]))'
-        given = f"{numbered}({shared.gathered(part, code, with_system=False)})"
+        given = f"{numbered}({given}, {code.read(history, '[]') if history else '[]'})"
         return given, f'{added}(messages, result["messages"])', value
 
     def _handoffs(self, part: Part, code: Code) -> Iterable[str]:

@@ -6,10 +6,11 @@ from typing import Any
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 
-def numbered(messages: Sequence[Any]) -> list[BaseMessage]:
-    """The messages, where those that are not saved have an id that outlasts a pause."""
+def numbered(messages: Sequence[Any], history: Sequence[Any]) -> list[BaseMessage]:
+    """The messages, where those that are not in `history` have an id that outlasts a pause."""
+    known = {getattr(message, "id", None) for message in history} - {None}
     return [
-        message if message.id else message.model_copy(update={"id": f"unsaved-{place}"})
+        message if message.id in known else message.model_copy(update={"id": f"unsaved-{place}"})
         for place, message in enumerate(convert_to_messages(messages))
     ]
 
