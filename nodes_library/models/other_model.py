@@ -20,7 +20,7 @@ class OtherProvider(ServedModel):
     fields = (
         Field("provider", "Provider", required=True, placeholder="anthropic"),
         MODEL_NAME,
-        replace(KEY, placeholder="ANTHROPIC_API_KEY"),
+        replace(KEY, placeholder="MY_API_KEY"),
         Field("base_url", "Address", help="Only if it is not the provider's own.", advanced=True),
         *OPTIONS,
     )

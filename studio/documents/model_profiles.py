@@ -38,12 +38,14 @@ class Offer:
 
 
 def presets(kinds: Kinds) -> list[Offer]:
-    return [
+    """The hosted ones, which need a key, come first."""
+    offers = [
         Offer(title, kind, preset)
         for kind in kinds.resources["models"].values()
         for title, preset in kind.presets.items()
         if not kind.scripted
     ]
+    return sorted(offers, key=lambda offer: not any(offer.kind.secrets(offer.part(kinds))))
 
 
 def scripted(kinds: Kinds) -> list[Offer]:

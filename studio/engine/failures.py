@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import site
 import sys
 import sysconfig
@@ -36,6 +37,7 @@ _DISTRIBUTIONS = {
 }
 RECORDED_FRAMES = "__sgstudio_frames__"
 """A replayed error has under this name the frames in which it was raised when recorded."""
+_MODEL_PATH = re.compile(r"(/api/chat|/v1beta/models|[gG]enerateContent)$")
 _MAX_MESSAGE = 4000
 _MAX_FRAMES = 50
 _MAX_FOLDERS = 5000
@@ -134,19 +136,22 @@ def _own_module(name: str) -> Path | None:
 
 
 def _model_server(error: BaseException) -> str:
-    """Errors of the OpenAI client and its imitators, which often say only "Connection error"."""
+    """Errors of models' clients, which often say only "Connection error"."""
     kinds = {kind.__name__ for kind in type(error).__mro__}
     url = getattr(getattr(error, "request", None), "url", None) if "APIError" in kinds else None
+    if "TransportError" in kinds:  # Ollama's and Google's clients let those of httpx through.
+        url = getattr(vars(error).get("_request"), "url", None)
+        url = url if url and _MODEL_PATH.search(url.path) else None
     if url is None:
         return ""
     server = f"{url.scheme}://{url.netloc.decode()}"
-    if "APITimeoutError" in kinds:
+    if kinds & {"APITimeoutError", "TimeoutException"}:
         return Text(
             "The model server at {server} did not answer in time. "
             "Try again, or raise the model's timeout.",
             server=server,
         )
-    if "APIConnectionError" in kinds:
+    if kinds & {"APIConnectionError", "ConnectError"}:
         return Text(
             "The model server at {server} cannot be reached. "
             "Check that it is running and the base URL is right.",

@@ -1,7 +1,7 @@
 """Switching a project to a real model."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
 
 from tests.support.model_server import ModelServer, Reply
 
@@ -32,6 +32,7 @@ def test_a_model_is_tested_and_used_and_its_key_stays_out_of_the_project(ui, dia
         ui.until(lambda: said(dialog, "401"))
         ui.click("Test the connection", dialog)
         ui.until(lambda: said(dialog, "ready"))
+        assert said(dialog, "Tool calls failed") and said(dialog, "Structured output failed")
     assert server.requests[-1].body["model"] == "small-one"
     assert f"Bearer {KEY}" in server.requests[-1].headers.values()
     ui.click("Use this model", dialog)
@@ -68,3 +69,42 @@ def test_a_key_typed_in_the_wrong_field_is_refused(ui, dialog):
     ui.until(lambda: said(dialog, "not the key itself"))
     ui.click("Use this model", dialog)
     assert KEY not in ui.workspace.document.diff()
+
+
+def listed(box):
+    return [box.itemText(index) for index in range(box.count())]
+
+
+def test_the_model_is_chosen_from_its_package_or_from_the_server(ui, dialog):
+    box = ui.fill("Model", "gpt-4o-mini", dialog)
+    assert "gpt-6-luna" in listed(box) and "gpt-4o" not in listed(box)
+    with ModelServer(models=["mine", "yours"]) as server:
+        ui.fill("Address", server.url, dialog)
+        ui.until(lambda: said(dialog, "is deprecated"))
+        ui.fill("API key", KEY, dialog)
+        ui.click("Use gpt-6-luna", dialog)
+        assert box.currentText() == "gpt-6-luna" and not said(dialog, "is deprecated")
+        ui.fill("Model", "", dialog)
+        ui.click("List the server’s models", dialog)
+        ui.until(lambda: listed(box) == ["", "mine", "yours"])
+    box.hidePopup()
+    dialog.reject()
+
+
+def test_a_saved_model_is_offered_again_until_it_is_forgotten(ui, dialog):
+    ui.fill("Address", "http://127.0.0.1:9/v1", dialog)
+    ui.fill("Model", "small-one", dialog)
+    ui.click("Save for other projects…", dialog)
+    question = ui.until(lambda: dialog.findChild(type(dialog).__base__))
+    ui.fill("Name", "At work", question)
+    ui.click("Save", question)
+    ui.until(lambda: ui.find_all("Forget", within=dialog))
+    dialog.reject()
+    ui.editor.commands.run("model")
+    again = ui.until(lambda: ui.dialog() is not dialog and ui.dialog())
+    offers = ui.find("Providers", within=again)
+    assert offers.currentItem().text() == "At work"
+    assert ui.find("Model", QComboBox, again).currentText() == "small-one"
+    ui.click("Forget", again)
+    assert offers.currentItem().text() == "OpenAI"
+    again.reject()

@@ -48,7 +48,7 @@ async def choose_model(shell: Shell, profile: str = "") -> None:
 
 class _ModelDialog(Dialog):
     def __init__(self, shell: Shell, profile: str) -> None:
-        super().__init__(shell, tr("Choose a model"), width=720)
+        super().__init__(shell, tr("Choose a model"), width=760)
         self._shell, self._workspace = shell, shell.workspace
         self._target = shell.workspace.document.target
         self._in_use = [part.name for part in looks.models_in_use(shell.workspace)]
@@ -209,7 +209,7 @@ class _ModelDialog(Dialog):
 
     def _show_problem(self) -> None:
         """Say at once that the model is deprecated, or that it lacks an option."""
-        clear(self._outcome)
+        self._clear_report()
         part = self._part()
         problems = () if self._offer.kind.scripted else self._offer.kind.problems(part)
         if problem := next(iter(problems), None):
@@ -255,10 +255,13 @@ class _ModelDialog(Dialog):
         return not faults
 
     def _report(self, text: str, level: Level, *controls: QWidget) -> None:
-        clear(self._outcome)
+        self._clear_report()
         # A server's error may be pages long, and the dialog has to stay on the screen.
         brief = map_values(text, lambda words: shorten(words, 300) if len(words) > 300 else words)
         self._outcome.addWidget(banner(brief, level, *controls))
+
+    def _clear_report(self) -> None:
+        clear(self._outcome)
         QTimer.singleShot(0, self, self.fit_height)
 
     def _start_test(self) -> None:
