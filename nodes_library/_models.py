@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from nodes_library._writing import helper, imported
-from nodes_library.models._structured import structured
 from studio.model.kinds import (
     MESSAGES,
     Code,
@@ -142,8 +141,8 @@ def models(part: Part, code: Code, bind: str = "", schema: str = "", is_open: bo
 
     def bound(name: str) -> str:
         model, profile = code.resource("models", name).expression, part.resource("models", name)
-        if schema:
-            return structured(profile, code, model, schema, is_open)
+        if schema and profile and isinstance(profile.kind, ResourceKind):
+            return profile.kind.structured(profile, code, model, schema, is_open)
         return f"{model}.bind_tools({bind})" if bind else model
 
     first = bound(part["model"])

@@ -29,6 +29,8 @@ class Client:
     host: str = ""
     """The vendor's own server."""
     class_name: ClassVar[str] = ""
+    listing: ClassVar[str] = ""
+    """An expression for the server's models, with `{}` for the client. It is never exported."""
     gives_reason: bool = True
     """Whether a whole reply says why it ended, so that one that does not has broken off."""
 
@@ -140,6 +142,7 @@ class Compatible(Client):
 
     module = "langchain_openai"
     class_name = "ChatOpenAI"
+    listing = "[one.id for one in {}.root_client.models.list()]"
 
     @property
     def catalogue(self) -> str:
@@ -232,6 +235,7 @@ class OpenAi(Compatible):
 
 class AzureOpenAi(OpenAi):
     class_name = "AzureChatOpenAI"
+    listing = ""
     host = ""
 
     @property
@@ -302,6 +306,7 @@ class DeepSeek(CompatibleDeepSeek):
 class Anthropic(Client):
     module = "langchain_anthropic"
     class_name = "ChatAnthropic"
+    listing = "[one.id for one in {}._client.models.list()]"
     host = "api.anthropic.com"
 
     def lacks(self) -> Sequence[str]:
@@ -362,6 +367,10 @@ class Anthropic(Client):
 class Google(Client):
     module = "langchain_google_genai"
     class_name = "ChatGoogleGenerativeAI"
+    listing = (
+        '[one.name.removeprefix("models/") for one in {}.client.models.list() '
+        'if "generateContent" in (one.supported_actions or ())]'
+    )
     host = "generativelanguage.googleapis.com"
 
     def lacks(self) -> Sequence[str]:
@@ -393,6 +402,7 @@ class Google(Client):
 class Ollama(Client):
     module = "langchain_ollama"
     class_name = "ChatOllama"
+    listing = "[one.model for one in {}._client.list().models]"
     _OPTIONS = ("num_ctx", "num_gpu", "num_thread", "top_k", "repeat_last_n", "repeat_penalty")
     """What the client can put in a request's `options`, beyond our own settings."""
 

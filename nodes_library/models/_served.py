@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping
 
 from nodes_library._http import host_of, url_problems, variable_problems
 from nodes_library._writing import helper
+from nodes_library.models._catalogue import current_models
 from nodes_library.models._clients import Client
 from nodes_library.models._model_problems import model_problems, option_problems
 from nodes_library.models._options import prices
+from nodes_library.models._structured import structured
 from studio.model.kinds import Code, Part, Problem, ResourceKind, Secret, identifier, literal
 
 
@@ -26,6 +28,9 @@ class ServedModel(ResourceKind):
 
     def summary(self, part: Part) -> str:
         return str(part["model"])
+
+    def suggestions(self, part: Part, field: str) -> Iterable[str]:
+        return current_models(self.client(part).catalogue)
 
     def problems(self, part: Part) -> Iterable[Problem]:
         if part["base_url"] or part.by_key["base_url"].required:
@@ -48,6 +53,14 @@ class ServedModel(ResourceKind):
         own = {client.module: client.module.replace("_", "-")}
         return own if client.class_name else {"langchain": "langchain", **own}
 
+    def structured(
+        self, part: Part, code: Code, model: str, schema: str, is_open: bool = False
+    ) -> str:
+        return structured(self.client(part), code, model, schema, is_open)
+
+    def server_models(self, part: Part, model: str) -> str:
+        return self.client(part).listing.format(model)
+
     def write(self, part: Part, code: Code) -> str:
         client = self.client(part)
         arguments = {"model": literal(client.model)}
@@ -57,7 +70,7 @@ class ServedModel(ResourceKind):
         arguments |= {k: literal(v) for k, v in client.values().items() if v is not None}
         arguments |= client.transport(code)
         if own_prices := prices(part):
-            arguments["metadata"] = literal({"prices": own_prices})
+            arguments["metadata"] = literal({"token_prices": own_prices})
         maker = _checked(client, code, arguments)
         name = code.name(identifier(f"{part.name} model"))
         lines = "".join(f"    {key}={value},\n" for key, value in arguments.items())

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable
 
 from nodes_library._writing import helper
-from nodes_library.models._clients import Compatible
-from nodes_library.models._served import ServedModel
-from studio.model.kinds import Code, Part
+from nodes_library.models._clients import Client, Compatible
+from studio.model.kinds import Code
 
 _QUIET = """\
 import warnings
@@ -21,11 +20,8 @@ _CLOSED = {"str", "int", "float", "bool", "None", "date", "datetime", "time", "U
 _HOLDERS = {"list", "List", "Sequence", "Optional", "Union"}
 
 
-def structured(profile: Part | None, code: Code, model: str, schema: str, is_open: bool) -> str:
+def structured(client: Client, code: Code, model: str, schema: str, is_open: bool) -> str:
     """An expression for a runnable that turns messages into an instance of `schema`."""
-    if not (profile and isinstance(profile.kind, ServedModel)):
-        return f"{model}.with_structured_output({schema})"
-    client = profile.kind.client(profile)
     match client.method(is_open):
         case "offered_tool":
             return f"{helper(code, 'models.offered_tool', 'answering_by_tool')}({model}, {schema})"
