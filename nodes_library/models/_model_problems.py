@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nodes_library.models._catalogue import catalogue, current_models
-from nodes_library.models._clients import Client
+from nodes_library.models._client import Client
 from nodes_library.models._options import extra_body, prices
 from studio.model.kinds import (
     Fix,

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
-from nodes_library._http import host_of, url_problems, variable_problems
+from nodes_library._http import (
+    header_problems,
+    host_of,
+    key_variables,
+    url_problems,
+    variable_problems,
+)
 from nodes_library._writing import helper
 from nodes_library.models._catalogue import current_models
-from nodes_library.models._clients import Client
+from nodes_library.models._client import Client
 from nodes_library.models._model_problems import model_problems, option_problems
 from nodes_library.models._options import prices
 from nodes_library.models._structured import structured
@@ -36,6 +43,8 @@ class ServedModel(ResourceKind):
         if part["base_url"] or part.by_key["base_url"].required:
             yield from url_problems(part, "base_url")
         yield from variable_problems(part)
+        with suppress(KeyError):  # Its last check is of a `url` field, which a model lacks.
+            yield from header_problems(part)
         client = self.client(part)
         yield from model_problems(client, self.presets.values())
         yield from option_problems(client)
@@ -45,12 +54,12 @@ class ServedModel(ResourceKind):
         return [host_of(client.address) or client.host or client.provider]
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        names = [self.key_variable(part), *(row["key_env"] for row in part.rows("headers"))]
+        names = [self.key_variable(part), *key_variables(part)]
         return [Secret(name, host) for host in self.reaches(part) for name in names if name]
 
     def packages(self, part: Part) -> Mapping[str, str]:
         client = self.client(part)
-        own = {client.module: client.module.replace("_", "-")}
+        own = {client.module: client.module.replace("_", "-") + client.releases}
         return own if client.class_name else {"langchain": "langchain", **own}
 
     def structured(

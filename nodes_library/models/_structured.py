@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 
 from nodes_library._writing import helper
-from nodes_library.models._clients import Client, Compatible
+from nodes_library.models._client import Client
+from nodes_library.models._openai_clients import Compatible
 from studio.model.kinds import Code
 
 _QUIET = """\

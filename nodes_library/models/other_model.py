@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from nodes_library.models._clients import Client, client_for
+from nodes_library.models._client import Client
+from nodes_library.models._clients import client_for
 from nodes_library.models._options import KEY, MODEL_NAME, OPTIONS
 from nodes_library.models._served import ServedModel
 from studio.model.kinds import Field, Part, Settings

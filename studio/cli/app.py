@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from studio.cli import cases, copying, graphs, runs, searching, servers, threads, tracing, versions
+from studio.cli import cases, copying, graphs, parts, runs, servers, threads, tracing, versions
 from studio.cli.arguments import GraphName
 from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
@@ -64,7 +64,8 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "resume": runs.resume,
     "fork": runs.fork,
     "try": runs.try_node,
-    "search": searching.search,
+    "search": parts.search,
+    "models": parts.models,
     "replay": tracing.replay,
     "test": cases.test,
     "cases": cases.cases,

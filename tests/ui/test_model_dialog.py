@@ -1,7 +1,7 @@
 """Switching a project to a real model."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLabel
 
 from tests.support.model_server import ModelServer, Reply
 
@@ -95,13 +95,14 @@ def test_a_saved_model_is_offered_again_until_it_is_forgotten(ui, dialog):
     ui.fill("Address", "http://127.0.0.1:9/v1", dialog)
     ui.fill("Model", "small-one", dialog)
     ui.click("Save for other projects…", dialog)
-    question = ui.until(lambda: dialog.findChild(type(dialog).__base__))
+    question = ui.until(lambda: dialog.findChild(QDialog))
     ui.fill("Name", "At work", question)
     ui.click("Save", question)
     ui.until(lambda: ui.find_all("Forget", within=dialog))
     dialog.reject()
+    ui.settle()
     ui.editor.commands.run("model")
-    again = ui.until(lambda: ui.dialog() is not dialog and ui.dialog())
+    again = ui.dialog()
     offers = ui.find("Providers", within=again)
     assert offers.currentItem().text() == "At work"
     assert ui.find("Model", QComboBox, again).currentText() == "small-one"
