@@ -58,8 +58,11 @@ class Injected:
         fields, reads = _fields(value), None
         names = list(inspect.signature(function).parameters)
         # A library's tool may reach the state by other ways, as those of a deep agent do.
-        if parameter in names and is_users(getattr(inspect.getmodule(function), "__file__", "")):
+        code = getattr(function, "__code__", None)
+        if parameter in names and code and is_users(code.co_filename):
             reads = keys_read(function, fields, names.index(parameter), part=part)
+        if reads is None and "" not in fields:
+            fields = {**fields, "*": sorted(fields)}  # It may read a key that is new.
         self._parts[title] = fields, None if "" in fields and reads else reads
 
     def _request(self, place: str) -> CallRequest:
