@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import sys
+from dataclasses import replace
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
@@ -15,9 +16,13 @@ from nodes_library.helpers.history.sendable import YOUR_TURN
 from nodes_library.helpers.history.sendable_requests import NO_REPLY
 from nodes_library.helpers.history.tokens import count_tokens
 from nodes_library.helpers.history.trimming import latest
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.replayer import Replayer
 from studio.model.kinds import render_prompt
-from tests.nodes_library.test_models import LOGGED, TOOL_LOOP, both_ways, sent, thread
-from tests.support.graphs import MESSAGES, Thread, graph_of, kinds, project_of
+from studio.model.project_file.tables import snapshot
+from studio.model.project_file.writer import project_text
+from tests.nodes_library.test_models import LOGGED, TOOL_LOOP, both_ways, project, sent, thread
+from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, kinds, project_of
 from tests.support.model_server import ModelServer, Reply
 
 both_kinds = pytest.mark.parametrize("kind", ["chat", "agent"])
@@ -247,6 +252,25 @@ def test_tools_that_ask_at_once_each_get_their_own_answer(kind, define, sleep, s
     results = [text for role, text in sent(server) if role == "tool"]
     assert results == ["city=Porto after 2", "['note']", "day=Friday after 2"]
     assert sys.modules["drawn_graph"].CALLS == ["note"]
+
+
+def test_questions_that_were_answered_one_by_one_are_replayed(tmp_path):
+    tools = ASKING.format(define="def", sleep="time.sleep")
+    calls = Reply(tool="ask", arguments={"about": "city"}, more_calls=[("ask", {"about": "day"})])
+    with ModelServer(calls, "Ok") as server:
+        made = project(server, with_tools("chat", ["ask"], tools), head='code = "STARTS = []"')
+        (tmp_path / "graph.toml").write_text(project_text(snapshot(made)), "utf-8")
+        with debugger_of(tmp_path) as debugger:
+            debugger.session.options = replace(debugger.options, record=True)
+            debugger.run({"messages": ["Book a trip."]})
+            for _ in range(2):
+                debugger.answer(debugger.moment.questions[0].value.upper())
+            recorded = Recording(debugger.thread, debugger.thread.branches[-1])
+            replayer = Replayer(debugger.session, recorded)
+            debugger.loop.run_until_complete(replayer.start("continue"))
+            assert replayer.verdict().identical
+            results = [m["content"] for m in debugger.values["messages"] if m["type"] == "tool"]
+    assert results == ["city=CITY after 2", "day=DAY after 2"] and len(server.requests) == 2
 
 
 def pdf(pages):

@@ -152,9 +152,12 @@ class _ToolReplay:
         if "question" in outcome:
             value, schema = outcome["question"]
             interrupt(value, **({"response_schema": schema} if schema else {}))
-            # An inner graph has its answer.
-            self._answers = len(_answers())
             self._outcome = self._take()
+            # While a tool beside it was answered first, it was recorded asking again.
+            while not call.graphs and _asks_again(self._outcome, outcome):
+                self._outcome = self._take()
+            if len(self._outcome["answers"]) == len(outcome["answers"]):
+                self._answers = len(_answers())  # An inner graph has its answer.
             return self.result()
         call.replace_writes(outcome.get("writes", ()))
         if "jump" in outcome:
@@ -186,6 +189,10 @@ class _ToolReplay:
     def _fits(self, outcome: Outcome) -> bool:
         same_id = outcome.get("id") == (self._call.id or None)
         return same_id and not self._injected.changed(outcome.get("injected", {}))
+
+
+def _asks_again(outcome: Outcome, earlier: Outcome) -> bool:
+    return all(outcome.get(key) == earlier[key] for key in ("question", "answers"))
 
 
 def _answers() -> list[Any]:
