@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from studio.model.kinds import Imported, Settings, is_typed_secret, secrets_in
 
@@ -30,18 +30,22 @@ class _Server:
     def __init__(self, name: str, known: dict[str, str]) -> None:
         self.name, self.known = name, known
         self.keys: dict[str, str] = {}
+        self.own: set[str] = set()
+        """References to the variables that it is given, which the server itself fills in."""
 
     def settings(self, entry: dict[str, Any]) -> Settings:
         url = entry.get("url") or entry.get("serverUrl") or entry.get("httpUrl")
         if isinstance(command := entry.get("command"), str):
-            given = self._field(entry, "args", list)
+            given, env = self._field(entry, "args", list), self._field(entry, "env", dict)
+            environment = self._rows(env, is_header=False)
+            self.own = {f"${{{name}}}" for name in env}
             # Some programs take a whole command line where the program's name belongs.
             is_line = not given and not re.search(r"[\\/]", command.partition(" ")[0])
             words = [*(command.split() if is_line else [command]), *map(_as_text, given)]
             words = list(map(self._word, ["", *words], words))
             found = {
                 "command": " ".join(map(_quoted, words)),
-                "environment": self._rows(self._field(entry, "env", dict), is_header=False),
+                "environment": environment,
                 "folder": self._word("", self._field(entry, "cwd", str)),
             }
         elif isinstance(url, str):
@@ -87,22 +91,30 @@ class _Server:
             name, value = named.groups()
         if word.startswith("-") and not named:
             return word
-        is_address = "://" in value
         for secret in secrets_in(name.lstrip("-"), _REFERENCE.sub("", value)):
+            if "://" in value:
+                word = self._address(word, secret)
             # The version of a package or an image can look as random as a key.
-            if is_address or is_typed_secret(name.lstrip("-")) or re.fullmatch(r"[\w-]+", secret):
-                spellings = re.findall(r"[^:/@?&=#]+", value) if is_address else []
-                written = next((s for s in spellings if unquote(s) == secret), "")
-                written = written or (secret if secret in word else quote(secret, safe=""))
-                variable = self._variable(name if name and not is_address else "KEY", written)
-                whole = rf"(?<![\w.-]){re.escape(written)}(?![\w.-]|://|:[^/@]*@)"
-                word = re.sub(whole, f"${{env:{variable}}}", word)
+            elif is_typed_secret(name.lstrip("-")) or re.fullmatch(r"[\w-]+", secret):
+                before, _, after = word.rpartition(secret)
+                word = f"{before}${{env:{self._variable(name or 'KEY', secret)}}}{after}"
         return word
+
+    def _address(self, url: str, secret: str) -> str:
+        """The variable holds the key as the address spelt it. A password may equal its user."""
+        password, anywhere = r"(?<=:)[^/\s]+(?=@)", r"(?<=[/=])[^/@?&#]+"
+        for found in (*re.finditer(password, url), *re.finditer(anywhere, url)):
+            if unquote(found[0]) == secret:
+                variable = self._variable("KEY", found[0])
+                return f"{url[: found.start()]}${{env:{variable}}}{url[found.end() :]}"
+        return url
 
     def _references(self, text: str) -> str:
         def spelt(found: re.Match[str]) -> str:
             if found[1] == "workspaceFolder":
                 return "."
+            if found[0] in self.own:
+                return found[0]
             name = found[1] if found[1].isidentifier() else _upper(found[1])
             has_default = found[2] is not None and name not in self.known
             return found[2] if has_default else f"${{env:{name}}}"
@@ -111,7 +123,7 @@ class _Server:
 
     def _variable(self, name: str, key: str) -> str:
         """A variable for the key, named after the server so that it clashes with no other's."""
-        stem, own = _upper(name), _upper(self.name)
+        stem, own = _upper(name), _upper(self.name) or "MCP"
         stem = stem if stem.startswith(own) else f"{own}_{stem}"
         stem = stem if stem[0].isalpha() else f"MCP_{stem.lstrip('_')}"
         if not key or _EXAMPLE.fullmatch(key):

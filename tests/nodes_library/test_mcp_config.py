@@ -21,6 +21,8 @@ SERVERS = {
     "flags": {"command": "run", "args": ["--api-key", "MARK3-abcdefgh", "--token=MARK4-abcdefg"]},
     "bridge": {"command": "bridge", "args": ["--header", "Authorization: Bearer MARK5-abcdefgh"]},
     "docker": {"command": "docker", "args": ["run", "-e", "API_KEY=MARK6-abcdefgh", "a/b:1"]},
+    "same": {"command": "db", "args": ["postgresql://admin:admin@localhost/admin"]},
+    "remote": {"command": "x", "args": ["Auth:${AUTH}"], "env": {"AUTH": "Bearer MARK-abc-123"}},
     "docs": {
         "type": "http",
         "url": "http://localhost/mcp?api_key=MARK7-abcdefgh&v=2",
@@ -53,8 +55,9 @@ def test_a_server_gets_just_what_the_json_said_and_the_project_no_key(add, tmp_p
     done = add({"mcpServers": {**SERVERS, "off": {"command": "x", "disabled": True}}})
     assert done.json["tools"] == list(SERVERS)
     assert "MARK" not in (tmp_path / "graph.toml").read_text() + done.out
+    assert "//admin:${env:SAME_KEY}@localhost/admin" in settings_in(tmp_path)["same"]["command"]
     keys = dotenv_values(tmp_path / ".env")
-    assert len(keys) == 9 and "GITHUB_TOKEN" in keys
+    assert len(keys) == 11 and "GITHUB_TOKEN" in keys
     for name, key in keys.items():
         monkeypatch.setenv(name, key)
     project = read_project(tmp_path / "graph.toml")

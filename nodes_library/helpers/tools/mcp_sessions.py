@@ -19,7 +19,8 @@ class McpSession:
     """A connection that a task of its own holds open, so that it outlives the node that asked."""
 
     def __init__(self, client: Any) -> None:
-        self.adapter: Any = MCPAdapter(client)
+        self.adapter = MCPAdapter(client)
+        self.client: Any = self.adapter.client
         self.opened = asyncio.get_running_loop().create_future()
         self.task = asyncio.create_task(self._hold())
 
@@ -66,14 +67,14 @@ class McpSessions(BaseCallbackHandler):
             node.add_done_callback(self._end)
         return self._runs[node].sessions, self._listed[node]
 
-    def on_chain_start(self, _: Any, inputs: Any, *, run_id: Any, **details: Any) -> None:
+    def on_chain_start(self, serialized: Any, inputs: Any, *, run_id: Any, **details: Any) -> None:
         run = self._runs.get(details.get("parent_run_id"))
         if run is None:
             run = McpRun(run_id, (details.get("metadata") or {}).get("thread_id"))
             resumes = inputs is None or isinstance(inputs, Command)
             if resumes and (earlier := self._waiting.pop(run.thread, None)):
                 for name, session in earlier.sessions.items():
-                    if session.adapter.client.is_connected():
+                    if session.client.is_connected():
                         run.sessions[name] = session
                     else:
                         session.task.cancel()
