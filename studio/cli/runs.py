@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -23,6 +24,7 @@ from studio.core.paths import parse_path
 from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
 from studio.debugger.threads.steps import NOW
+from studio.documents.attaching import chat_keys, read_attachment, refuse_too_many, with_files
 from studio.protocol.requests import SENDS, StateEdit
 
 Repairs = Annotated[
@@ -38,13 +40,22 @@ def run(
     thread: Annotated[
         str | None, Option(metavar="ID", help="A thread to start or to carry on.")
     ] = None,
+    attach: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="An image, a PDF or a text file for the message. Repeatable."),
+    ] = None,
 ) -> int:
     """Run the graph on an input."""
     given = None if input is None else parse_json("--input", input)
+    refuse_too_many(len(attach or ()))
+    files = list(map(read_attachment, attach or ()))
+    refuse_too_many(len(files), files)
 
     async def act(driver: Driver) -> int:
-        await driver.session.open_thread(thread, create=True)
-        return await driver.follow(lambda pace: driver.session.run(given, pace))
+        session = driver.session
+        await session.open_thread(thread, create=True)
+        whole = with_files(given, files, chat_keys(await session.load())) if files else given
+        return await driver.follow(lambda pace: session.run(whole, pace))
 
     return drive(target, how, act)
 

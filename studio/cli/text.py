@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from studio.core.errors import ErrorCode
+from studio.debugger.attachments import StandIns, split_files
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
-from studio.debugger.threads.values import is_message, message_text
+from studio.debugger.threads.values import Value, is_message
 from studio.protocol.packing import to_json
+from studio.protocol.reasoning import split_reasoning
 
 _MESSAGES = 20
 
 
 def brief(value: Any, width: int = 400) -> str:
-    text = to_json(value)
+    text = to_json(StandIns().hide(value))
     return text if len(text) <= width else f"{text[:width]}…"
 
 
@@ -39,14 +41,23 @@ def _value_lines(thread: Thread, step: Step | None) -> Iterator[str]:
     for key, value in thread.values(step.state if step else {}).items():
         name = "output" if key == "__end__" else key
         earlier = max(value.length - _MESSAGES, 0)
-        last = [item.preview() for _, item in value.items(earlier)] if value.kind is list else []
-        if not (last and all(map(is_message, last))):
+        last = [item for _, item in value.items(earlier)] if value.kind is list else []
+        if not (last and all(is_message(item.preview(depth=1)) for item in last)):
             yield f"{name} = {brief(secrets.hide_found({key: value.preview()})[key])}"
             continue
         yield f"{name}:" + (f" ({earlier} earlier ones are left out)" if earlier else "")
-        for message in secrets.hide_found(last):
+        messages = [
+            with_named_files(item.preview(), dict(item.items())["content"]) for item in last
+        ]
+        for message in secrets.hide_found(messages):
             calls = (
                 f"{call['name']}({brief(call['args'])})" for call in message.get("tool_calls", ())
             )
-            said = " ".join(filter(None, [message_text(message), *calls]))
+            said = " ".join(filter(None, [split_reasoning(message).text, *calls]))
             yield f"  {message['type']}: " + said.replace("\n", "\n    ")
+
+
+def with_named_files(message: dict[str, Any], content: Value) -> dict[str, Any]:
+    """A message whose text begins with the name and size of each of its files."""
+    rest, files = split_files(content)
+    return {**message, "content": [*(f"{file} " for file in files), *rest]} if files else message

@@ -6,10 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
-from studio.cli.text import brief, seconds
+from studio.cli.text import brief, seconds, with_named_files
 from studio.core.paths import path_text
+from studio.debugger.attachments import StandIns
 from studio.debugger.threads.trace import Span, Totals, Trace
-from studio.debugger.threads.values import is_message
+from studio.debugger.threads.values import Value, is_message
 from studio.evals.playground import Attempt
 from studio.protocol.events import Frame
 from studio.protocol.packing import to_json
@@ -141,10 +142,13 @@ def _value_lines(value: Any) -> Iterator[str]:
     for item in items:
         if is_message(item):
             calls = (f"{c['name']}({brief(c['args'], 10**6)})" for c in item.get("tool_calls", ()))
-            reasoning, said = split_reasoning(item)
+            reasoning, said = split_reasoning(
+                with_named_files(item, Value.holding(item["content"]))
+            )
             if reasoning:
                 yield "  reasoning: " + reasoning.replace("\n", "\n    ")
             text = f"{item['type']}: " + " ".join(filter(None, [said, *calls]))
         else:
-            text = item if isinstance(item, str) else to_json(item, 2)
+            shown = StandIns().hide(item)
+            text = shown if isinstance(shown, str) else to_json(shown, 2)
         yield "  " + text.rstrip().replace("\n", "\n    ")

@@ -71,7 +71,9 @@ class CallStarted(
 
 
 class CallEnded(
-    Event, tag="CallEnded", fields="id seconds output error usage model first_token replayed frames"
+    Event,
+    tag="CallEnded",
+    fields="id seconds output error usage model first_token replayed frames subject first_word",
 ):
     id: str
     seconds: float
@@ -85,6 +87,10 @@ class CallEnded(
     replayed: bool = False
     frames: list[Frame] = field(default_factory=list)
     """The user's own lines that the error came through, outermost first."""
+    subject: str = ""
+    """The id of a model's reply, or the id that a model gave the call of a tool."""
+    first_word: float | None = None
+    """The seconds until a streamed reply's text began, after any reasoning."""
 
 
 class InputGiven(Event, tag="Given", fields="value question"):

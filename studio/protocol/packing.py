@@ -31,6 +31,13 @@ EXACT = 103
 - the code under which LangGraph would store that data, or `None` if it stores it bare;
 - what else it takes to rebuild it, if anything: a dict, or which of a model's fields were given.
 """
+TEXT = 104
+"""Extension code: a file in base64 that is spelt otherwise than the stored one. It is a list of
+
+- what stands before it, as in a `data:` address;
+- the reference to the stored text;
+- whether it has the letters that are safe in an address.
+"""
 
 SINGLE, POSITIONAL, KEYWORDS, METHOD, PYDANTIC_1, PYDANTIC_2, NUMPY, SNAPSHOT, TRANSCRIPT = range(9)
 """LangGraph's extension codes. Those before `NUMPY` say how a class is given its stored data."""
@@ -43,6 +50,8 @@ LOST = ("sgstudio", "Lost")
 
 BIG_INT = ("sgstudio", "BigInt")
 """The class under which an integer past 64 bits is stored, in hexadecimal."""
+
+_REF_START = bytes([0xC7, HASH_SIZE + 8, REF])
 
 Fetch = Callable[[bytes], bytes]
 ExtHook = Callable[[int, bytes], Any]
@@ -58,12 +67,22 @@ def assemble(data: bytes, fetch: Fetch, other: ExtHook) -> Any:
     def hook(code: int, payload: bytes) -> Any:
         if code == REF:
             return unpack(fetch(payload[:HASH_SIZE]), hook)
+        if code == TEXT:
+            return spelt(*unpack(payload, hook))
         if code not in (LIST, DICT):
-            return other(code, payload)
+            return other(code, payload if code == NUMPY else whole(payload))
         items = [item for chunk in unpack(payload, hook)[1] for item in chunk]
         return items if code == LIST else as_dict(items)
 
+    def whole(payload: bytes) -> bytes:
+        """An object's record, with the long texts that were stored apart from it."""
+        return pack(assemble(payload, fetch, ormsgpack.Ext)) if _REF_START in payload else payload
+
     return unpack(data, hook)
+
+
+def spelt(prefix: str, text: str, is_url_safe: bool) -> str:
+    return prefix + (text.replace("+", "-").replace("/", "_") if is_url_safe else text)
 
 
 def as_dict(pairs: Iterable[Any]) -> dict[Any, Any]:
@@ -106,9 +125,9 @@ def _has_pairs(parts: list[Any]) -> bool:
     return isinstance(parts[-1], dict) and "pairs" in parts[-1]
 
 
-def plain_object(code: int, payload: bytes) -> Any:
+def plain_object(code: int, payload: bytes, inner: ExtHook | None = None) -> Any:
     """A stored object as plain data: a model as a dict, a set as a list."""
-    parts = unpack(payload, plain_object)
+    parts = unpack(payload, inner or plain_object)
     if code == SNAPSHOT:
         return parts
     if code == TRANSCRIPT:

@@ -6,6 +6,7 @@ from typing import Any
 
 from studio.core.secrets import Secrets
 from studio.debugger.threads.steps import Branch
+from studio.protocol.attachments import encoded_type, text_file
 
 _LONGEST = 48
 
@@ -37,9 +38,13 @@ def edited_keys(branch: Branch) -> list[str]:
 
 
 def _first_text(value: Any) -> str:
+    if isinstance(value, dict) and value.get("type") in ("text", "image", "file"):
+        value = {key: part for key, part in value.items() if key not in ("type", "mime_type")}
     if isinstance(value, dict):
         parts = [value["content"]] if "content" in value else list(value.values())
         return next(filter(None, map(_first_text, parts)), "")
     if isinstance(value, list):
         return _first_text(value[-1]) if value else ""
-    return value if isinstance(value, str) else ""
+    if not isinstance(value, str) or encoded_type(value):
+        return ""
+    return file[0] if (file := text_file(value)) else value

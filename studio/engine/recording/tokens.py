@@ -16,7 +16,7 @@ from ..tasks import current
 
 class _LiveReply:
     def __init__(self, task: str, send: Callable[[Tokens], None]) -> None:
-        self.task = task
+        self.task, self.has_text = task, False
         self._reader = ReplyReader()
         self._reasoning = Batches(lambda words: send(Tokens(task, "", reasoning=words)))
         self._text = Batches(lambda words: send(Tokens(task, words)))
@@ -26,6 +26,7 @@ class _LiveReply:
         if reasoning:
             self._reasoning.add(reasoning)
         if text:
+            self.has_text = True
             self._text.add(text)
 
     def end(self) -> None:

@@ -40,6 +40,8 @@ class _OpenCall:
     task: str
     began: float
     first_token: float | None = None
+    first_word: float | None = None
+    subject: str = ""
     is_open: bool = True
     counts: list[Any] = field(default_factory=list)
     """The token counts of its chunks."""
@@ -122,6 +124,8 @@ class Tracer(BaseCallbackHandler):
                 first_token=began.first_token,
                 replayed=bool(self.recorder and self.recorder.replaying),
                 frames=failed.frames if failed else [],
+                subject=began.subject,
+                first_word=began.first_word,
             )
         )
         if priced:
@@ -170,6 +174,7 @@ class Tracer(BaseCallbackHandler):
     def _replied(self, run_id: UUID, message: Any, error: BaseException | None = None) -> None:
         if (call := self._open.get(run_id)) is None:
             return
+        call.subject = str(message.id or "")
         usage = usage_of(message, call.counts, call.caches_for_hour)
         self.end(
             run_id, message, error, usage, str(message.response_metadata.get("model_name", ""))
@@ -200,6 +205,8 @@ class Tracer(BaseCallbackHandler):
             if error is None or error is not call.inner_error:
                 failed.path = call.task.path
                 call.task.tool_errors.append(ToolError(call.name, call.id or "", failed))
+        if (tool := running_tool.get()) and run_id in self._open:
+            self._open[run_id].subject = str(tool.id or "")
         self.end(run_id, output, failed)
 
     def on_retriever_start(
@@ -256,9 +263,12 @@ class StreamingTracer(Tracer, TokenStream):
         Tracer.on_chat_model_start(self, *args, **details)
         TokenStream.on_chat_model_start(self, *args, **details)
 
-    def on_llm_new_token(self, token: Any, **details: Any) -> None:
-        Tracer.on_llm_new_token(self, token, **details)
-        TokenStream.on_llm_new_token(self, token, **details)
+    def on_llm_new_token(self, token: Any, *, run_id: UUID, **details: Any) -> None:
+        Tracer.on_llm_new_token(self, token, run_id=run_id, **details)
+        TokenStream.on_llm_new_token(self, token, run_id=run_id, **details)
+        call, reply = self._open.get(run_id), self._speaking.get(run_id)
+        if call and call.first_word is None and reply and reply.has_text:
+            call.first_word = self._clock.now() - call.began
 
     def on_llm_end(self, response: Any, **details: Any) -> None:
         TokenStream.on_llm_end(self, response, **details)

@@ -7,10 +7,11 @@ import contextlib
 import datetime
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ormsgpack
+from langchain_core.messages import BaseMessage
 from langgraph.types import Send
 from ormsgpack import Ext
 from pydantic import BaseModel
@@ -55,7 +56,9 @@ _DEPTH = 60
 class Encoder:
     """Call it inside `encoding.converting(encoder.convert)`."""
 
-    def __init__(self, comparing: bool = False) -> None:
+    def __init__(self, comparing: bool = False, apart: Callable[[Any], Any] | None = None) -> None:
+        """`apart` may put references in place of the long texts in a message's blocks."""
+        self._apart = apart
         self.left_out = ""
         """The class of an object that was held and not stored, if any."""
         self._comparing = comparing
@@ -144,6 +147,8 @@ class Encoder:
     def _model(self, value: BaseModel, layout: Layout) -> Ext:
         kind, own, given = type(value), FIELDS.__get__(value), GIVEN.__get__(value)
         fields = shown = {name: own[name] for name in layout.names if name in own}
+        if self._apart and type(own.get("content")) is list and isinstance(value, BaseMessage):
+            fields["content"] = self._apart(own["content"])
         details: dict[str, Any] = {}
         if len(own) > len(fields):
             details["attributes"] = {k: v for k, v in own.items() if k not in fields}

@@ -13,6 +13,8 @@ import xxhash
 from langchain_core.messages import BaseMessage
 
 from ...protocol import packing
+from ...protocol.attachments import respelt
+from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
 from ..compat import encoding
 from ..secrets import STAND_IN, conceal, reveal
@@ -24,7 +26,7 @@ from .round_trip import RoundTrip
 _INLINE = 256
 """Bytes up to which a value stays in its parent."""
 _SPLIT = 8192
-"""Bytes from which a list or dict inside a chunk is split in turn."""
+"""Bytes from which a list or dict inside a chunk is split in turn, and a text is kept apart."""
 _HUGE, _TEXTS = 1 << 18, 4
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
@@ -41,7 +43,7 @@ class Packed:
 class Serde:
     def __init__(self, journal: Journal) -> None:
         self.objects = ObjectReader()
-        self._encoder = Encoder()
+        self._encoder = Encoder(apart=self._apart)
         self.lacks_key = False
         """A value that was read held a key that this process does not have."""
         self._concealing = False
@@ -116,14 +118,37 @@ class Serde:
                 return self._chunked(packing.DICT, list(map(list, value.items())), depth)
             parts = [self._leaf(key) + self._pack(item, depth + 1) for key, item in value.items()]
             return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
-        if kind in (str, bytes) and len(value) > _HUGE:
-            return self._huge(value)
-        return self._store(self._leaf(self._encoder.convert(value) if kind is bytearray else value))
+        if kind in (str, bytes) and len(value) > _SPLIT:
+            return self._huge(value) if len(value) > _HUGE else self._text(value)
+        data = self._leaf(self._encoder.convert(value) if kind is bytearray else value)
+        if kind in (list, dict) and len(data) > _SPLIT:
+            data = self._leaf(self._apart(value))
+        return self._store(data)
+
+    def _apart(self, value: Any, depth: int = 0) -> Any:
+        """The same lists and dicts, with references in place of long texts such as attachments."""
+        kind = type(value)
+        if kind is str and _SPLIT < len(value) < MAX_VALUE // 4:
+            return packing.unpack(self._pack(value, 0), ormsgpack.Ext)
+        if kind is list and depth < _DEPTH:
+            return [self._apart(item, depth + 1) for item in value]
+        if kind is dict and depth < _DEPTH:
+            return {key: self._apart(item, depth + 1) for key, item in value.items()}
+        return value
+
+    def _text(self, value: str | bytes) -> bytes:
+        """A file is stored once, however a model's client spells it in a request."""
+        if isinstance(value, bytes) or (found := respelt(value)) is None:
+            return self._store(self._leaf(value))
+        prefix, text, is_url_safe = found
+        stored = self._store(self._leaf(text))
+        parts = b"\x93" + self._leaf(prefix) + stored + ormsgpack.packb(is_url_safe)
+        return ormsgpack.packb(ormsgpack.Ext(packing.TEXT, parts))
 
     def _huge(self, value: str | bytes) -> bytes:
         """These cannot change in place, so the latest few are recognised without being read."""
         key = id(value), self._concealing
-        known = self._texts.pop(key, None) or (value, self._store(self._leaf(value)))
+        known = self._texts.pop(key, None) or (value, self._text(value))
         self._texts[key] = known
         if len(self._texts) > _TEXTS:
             del self._texts[next(iter(self._texts))]

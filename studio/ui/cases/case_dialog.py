@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.attachments import StandIns
 from studio.evals.cases import Case, Expectation, answer_data, answer_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import answered
@@ -111,10 +112,10 @@ class _CaseDialog(FormDialog):
         """For each field of the case, its editor and the function that reads its text."""
         self._rows: dict[int, _ExpectationRow] = {}
         """The rows by their index. An expectation that was never shown has none."""
-        self._count = len(case.expect)
+        self._count, self._files = len(case.expect), StandIns()
         self._name = QLineEdit(case.name)
         self._name.setAccessibleName(tr("Name"))
-        given = _CaseField(tr("Input"), _text(case.input), lines=2)
+        given = _CaseField(tr("Input"), _text(self._files.hide(case.input)), lines=2)
         said = list(map(answer_data, case.answers))
         answers = _CaseField(tr("Answers"), _json(said), '[true, "Ada"]')
         for part in (
@@ -136,7 +137,8 @@ class _CaseDialog(FormDialog):
         changes: dict[str, Any] = {}
         for name, (editor, read) in self._parts.items():
             try:
-                changes |= {name: read(editor.text())} if editor.is_changed else {}
+                if editor.is_changed:
+                    changes[name] = self._files.restore(read(editor.text()))
             except StudioError as error:
                 editor.setFocus()
                 raise StudioError(
@@ -170,7 +172,8 @@ class _CaseDialog(FormDialog):
 
     def _rarer_parts(self) -> QWidget:
         case, example, kept = self._case, '{"user_id": "ada"}', tr("saved with the case")
-        then = _CaseField(tr("Further inputs"), _json(list(case.then)), '["Thanks", {"limit": 3}]')
+        further = _json(self._files.hide(list(case.then)))
+        then = _CaseField(tr("Further inputs"), further, '["Thanks", {"limit": 3}]')
         context = _CaseField(tr("Context"), _json(case.context), example)
         config = _CaseField(tr("Config values"), _json(case.config), example)
         options = row(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import END
+from studio.debugger.attachments import attachment_in, split_files
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.sends import pending_sends
 from studio.debugger.session import Session
@@ -148,7 +149,8 @@ class StateEditor:
     async def edit_message(self, step: Step, path: Path, value: Value | None) -> None:
         dialog = self._dialog(step, tr("Edit {name}", name=path_title(path)))
         parts = dict(value.items()) if value else {}
-        dialog.add(dialog.field((*path, "content"), parts["content"], tr("Content")))
+        for inner, text in _editable(parts["content"]):
+            dialog.add(dialog.field((*path, "content", *inner), text, tr("Content")))
         for index, call in parts["tool_calls"].items() if "tool_calls" in parts else ():
             given = dict(call.items())
             if "args" in given and "name" in given:
@@ -175,6 +177,15 @@ class StateEditor:
 
     def _dialog(self, step: Step, title: str) -> EditDialog:
         return EditDialog(self._shell, self._session, self._view, self._runs, step, title)
+
+
+def _editable(content: Value) -> list[tuple[Path, Value]]:
+    """All of a message's content, or only its texts if it has files."""
+    if not split_files(content)[1]:
+        return [((), content)]
+    blocks = ((at, block) for at, block in content.items() if not attachment_in(block))
+    texts = ((at, dict(block.items()).get("text"), block) for at, block in blocks)
+    return [((at, "text"), text) if text else ((at,), block) for at, text, block in texts]
 
 
 def _choices(annotation: str) -> list[Any]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from studio.core.paths import NodePath
+from studio.debugger.attachments import StandIns
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
-from studio.debugger.threads.values import is_message
+from studio.debugger.threads.values import Value, is_message
 from studio.protocol.requests import Trial
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.feed.feed import Feed
@@ -20,7 +21,7 @@ from studio.ui.run.failures import frame_links
 from studio.ui.run.view import RunView
 from studio.ui.run.words import place, step_title
 from studio.ui.values.fields import as_json, choice_text
-from studio.ui.values.messages import LONG, message_card
+from studio.ui.values.messages import LONG, message_card, read_message
 from studio.ui.values.shapes import clipped
 from studio.ui.workspace.overlay import duration
 from studio.ui.workspace.shell import Shell
@@ -70,9 +71,12 @@ def _rows(trial: Trial) -> list[Row]:
     for key, value in trial.writes.items():
         items = value if isinstance(value, list) else [value]
         if items and all(map(is_message, items)):
-            rows += [replace(message_card(item, LONG), note=key) for item in items[-20:]]
+            messages = filter(None, (read_message(Value.holding(item)) for item in items[-20:]))
+            rows += [replace(message_card(message, None), note=key) for message in messages]
         else:
-            rows.append(CardRow(key, "text", [Block(clipped(as_json(value), LONG), True)]))
+            rows.append(
+                CardRow(key, "text", [Block(clipped(as_json(StandIns().hide(value)), LONG), True)])
+            )
     rows += [
         CardRow(tr("It asks"), "purple", [Block(clipped(choice_text(question), LONG))])
         for question in trial.questions

@@ -15,6 +15,7 @@ from studio.debugger.run_rules import RunRules, comes_to_rest
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.values import Value
+from studio.debugger.timings import Timings
 from studio.protocol.events import Event, Failure, InputAsked, Notice, RunEnded, RunStarted
 from studio.ui.run.notice_index import NoticeIndex
 from studio.ui.workspace.shell import Shell
@@ -48,6 +49,7 @@ class RunView(QObject):
         self.heat: Callable[[], Mapping[NodePath, tuple[float, str]]] = dict
         """Gives each node's place on the heat map, from 0 to 1, with the text for its badge."""
         self.value = lru_cache(64)(self._value)
+        self._timings = lru_cache(4)(lambda branch: Timings(self.session.thread, branch))
         self._thread, self._info = self.session.thread, self.session.info
         self._notices = NoticeIndex()
         self._unpainted = 0
@@ -86,6 +88,18 @@ class RunView(QObject):
     @property
     def failure(self) -> Failure | None:
         return self._rules.failure
+
+    @property
+    def timings(self) -> Timings | None:
+        if (branch := self.branch) is None:
+            return None
+        timings = self._timings(branch)
+        timings.update()
+        return timings
+
+    def thought(self, reply: str) -> float | None:
+        """The seconds that a model thought about the reply with this id."""
+        return timings.thought(reply) if (timings := self.timings) else None
 
     def notices(self) -> list[Notice]:
         """What the runner pointed out in the run that leads to the shown step."""
@@ -130,6 +144,7 @@ class RunView(QObject):
         if session.thread is not self._thread:
             self._thread = session.thread
             self.value.cache_clear()
+            self._timings.cache_clear()
             self._notices = NoticeIndex()
             self.thread_opened.emit()
         if session.info and session.info is not self._info:

@@ -23,7 +23,7 @@ from studio.ui.kit.widgets import ElidedLabel, EmptyState, column, frame, row
 from studio.ui.run.attention import Attention
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.editing import StateEditor
-from studio.ui.run.replies import reply_cards
+from studio.ui.run.replies import reply_rows
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import name_list, place, step_number
 from studio.ui.state.key_history import HistoryDialog
@@ -46,7 +46,7 @@ class StatePanel(Panel):
         self.feed = Feed(tr("State"))
         self.feed.key_hovered.connect(self._workspace.highlight_requested)
         self.attention = Attention(shell, session, view, runs, self)
-        self._outline = Outline(self, self.follow, self._actions)
+        self._outline = Outline(self, self.follow, self._actions, thought=view.thought)
         view.thread_opened.connect(self._outline.pager.clear)
         edit = shell.commands.button("run.edit", "", tr("Edit"))
         head = row(column(self.title, self.subtitle, spacing=2), edit)
@@ -74,7 +74,7 @@ class StatePanel(Panel):
         if step:
             self.title.setText(self._title(step))
             self.subtitle.setText(f"{step_number(step)}, {_changes_text(step)}")
-            replies = reply_cards(self.view)
+            replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
 

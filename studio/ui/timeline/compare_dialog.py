@@ -20,9 +20,9 @@ from studio.ui.kit.theme import M
 from studio.ui.kit.widgets import label, row
 from studio.ui.run.words import branch_name, is_input, step_name, step_title
 from studio.ui.values.feed_dialog import FeedDialog
-from studio.ui.values.messages import message_card, one_line
+from studio.ui.values.messages import message_card, one_line, read_message
 from studio.ui.values.outline import Outline, Path, path_title
-from studio.ui.values.shapes import as_message, count_text
+from studio.ui.values.shapes import count_text
 
 _Index = QModelIndex | QPersistentModelIndex
 
@@ -167,6 +167,6 @@ def _way(steps: list[Step]) -> str:
 
 
 def _item(index: int, item: Value) -> Row:
-    if message := as_message(item):
+    if message := read_message(item):
         return message_card(message)
     return CardRow(f"[{index}]", "muted", [Block(one_line(item), True)])

@@ -11,18 +11,21 @@ from studio.protocol.packing import to_json
 from studio.ui.kit.feed.rows import Caption, Row, RowAction
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page, copy_text
-from studio.ui.values.messages import LONG, message_card, text_card
+from studio.ui.values.messages import message_card, read_message, text_card
 from studio.ui.values.outline import Outline
-from studio.ui.values.shapes import as_message, whole
+from studio.ui.values.shapes import whole
 
 
 def value_rows(value: Any) -> list[Row]:
     """Messages as cards, and anything else as JSON."""
     items = value if isinstance(value, list) and value and all(map(is_message, value)) else [value]
-    return [
-        message_card(item, LONG) if is_message(item) else text_card(tr("Value"), "muted", item)
-        for item in items
-    ]
+    rows: list[Row] = []
+    for item in items:
+        message = read_message(Value.holding(item)) if is_message(item) else None
+        rows.append(
+            message_card(message, None) if message else text_card(tr("Value"), "muted", item)
+        )
+    return rows
 
 
 def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[Row]:
@@ -31,8 +34,10 @@ def stored_rows(page: Page, title: str, value: Value, outline: Outline) -> list[
     heading = Caption(title.upper(), actions=[copy])
     if outline.holds_messages(value):
         return [heading, *outline.messages((title,), value)]
+    if message := outline.message(value):
+        return [heading, *outline.message_rows((title,), message)]
     with suppressed(ErrorCode.TOO_LARGE):
-        return [heading, *value_rows(as_message(value) or whole(value))]
+        return [heading, *value_rows(whole(value))]
     return [heading, *outline.rows((title,), value)]
 
 

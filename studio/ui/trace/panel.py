@@ -198,7 +198,7 @@ class TracePanel(Panel):
         self.feed.verticalScrollBar().setValue(0)
 
     def _new_outline(self) -> Outline:
-        return Outline(self, self._show_details, text_limit=LONG // 3)
+        return Outline(self, self._show_details, text_limit=LONG // 3, thought=self.view.thought)
 
     def _open(self) -> None:
         line, trace = self.table.current, self._totals.trace

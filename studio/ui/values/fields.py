@@ -6,17 +6,21 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.attachments import StandIns
 from studio.debugger.threads.values import message_text
+from studio.documents.attaching import content_of, files_and_rest
 from studio.protocol.packing import to_json
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.widgets import row
+from studio.ui.kit.theme import XS
+from studio.ui.kit.widgets import button, column, row, styled
 from studio.ui.values.shapes import clipped
+from studio.ui.values.tray import Tray, holds_files
 
 Schema = Mapping[str, Any]
 UNSET: Any = object()
@@ -73,13 +77,62 @@ class Composer(CodeEditor):
             self.submitted.emit()
 
 
+class _MessageEditor(Composer):
+    focus_changed = Signal(bool)
+
+    def __init__(self, tray: Tray, lines: tuple[int, int]) -> None:
+        super().__init__(lines=lines)
+        self._tray = tray
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return holds_files(source) or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        (self._tray.take if holds_files(source) else super().insertFromMimeData)(source)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus_changed.emit(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus_changed.emit(False)
+
+
+class MessageBox(QFrame):
+    """The text of a message, under the files that go with it."""
+
+    def __init__(self, hint: str, lines: tuple[int, int], *buttons: QWidget) -> None:
+        super().__init__()
+        self.tray = Tray()
+        self.editor = styled(_MessageEditor(self.tray, lines), "flat")
+        self.editor.setPlaceholderText(hint)
+        self.editor.focus_changed.connect(lambda focused: styled(self, focused, "focused"))
+        attach = button(
+            tr("Attach an image, a PDF or a text file"), self.tray.choose, "icon", "paperclip"
+        )
+        line = row(self.editor, column(None, row(attach, *buttons, spacing=0)), spacing=0)
+        styled(self, "message").setLayout(column(self.tray, line, spacing=0, margin=XS))
+        self.setFocusProxy(self.editor)
+        for target in (self, self.editor.viewport()):
+            self.tray.accept_drops(target)
+
+    def messages(self) -> list[dict[str, Any]]:
+        """A list of one message from the person, or of none if nothing has been given."""
+        if self.tray.is_reading:
+            raise StudioError(ErrorCode.FORM, "A file is still being read.")
+        text, files = self.editor.text(), self.tray.blocks
+        said = text.strip() or files
+        return [{"role": "user", "content": content_of(text, files)}] if said else []
+
+
 class ValueField(QWidget):
     submitted = Signal()
 
     def __init__(self, name: str, control: QWidget, *others: QWidget) -> None:
         super().__init__()
         self._control = control
-        control.setAccessibleName(name)
+        (control.focusProxy() or control).setAccessibleName(name)
         self.setFocusProxy(control)
         layout = row(control, *others)
         layout.setStretch(0, 1)
@@ -101,8 +154,8 @@ class ValueField(QWidget):
         hint = tr("default: {value}", value=clipped(to_json(default), 60))
         if isinstance(self._control, QComboBox):
             self._control.setItemText(0, hint)
-        elif isinstance(self._control, Composer):  # A secret's default stays unseen.
-            self._control.setPlaceholderText(hint)
+        elif isinstance(editor := self._control.focusProxy() or self._control, Composer):
+            editor.setPlaceholderText(hint)  # A secret's default stays unseen.
 
 
 class TextField(ValueField):
@@ -118,17 +171,23 @@ class TextField(ValueField):
         self.editor.set_text("" if value is UNSET or value is None else str(value))
 
 
-class MessageField(TextField):
-    """A text box whose value is a list of one message from the user."""
+class MessageField(ValueField):
+    """A box for text and files, whose value is a list of one message from the user."""
+
+    def __init__(self, name: str, hint: str, lines: tuple[int, int]) -> None:
+        self.box = MessageBox(hint, lines)
+        super().__init__(name, self.box)
+        self.box.editor.submitted.connect(self.submitted)
 
     def value(self) -> Any:
-        text = self.editor.text()
-        return [{"role": "user", "content": text}] if text.strip() else UNSET
+        return self.box.messages() or UNSET
 
     def set_value(self, value: Any) -> None:
         last = value[-1] if isinstance(value, list) and value else value
-        said = isinstance(last, dict) and "content" in last
-        super().set_value(message_text(last) if said else last if isinstance(last, str) else UNSET)
+        content = last.get("content", "") if isinstance(last, dict) else last
+        files, rest = files_and_rest(content if isinstance(content, list | str) else "")
+        self.box.editor.set_text(message_text({"content": rest}))
+        self.box.tray.set_blocks(files)
 
 
 class SecretField(ValueField):
@@ -148,13 +207,14 @@ class JsonField(ValueField):
     def __init__(self, name: str, hint: str = "JSON", lines: tuple[int, int] = (1, 10)) -> None:
         self.editor = Composer("json", lines)
         self.editor.setPlaceholderText(hint)
+        self._files = StandIns()
         super().__init__(name, self.editor)
 
     def value(self) -> Any:
-        return parse_json(self.editor.text())
+        return self._files.restore(parse_json(self.editor.text()))
 
     def set_value(self, value: Any) -> None:
-        self.editor.set_text(as_json(value))
+        self.editor.set_text(as_json(self._files.hide(value)))
 
 
 class NumberField(JsonField):

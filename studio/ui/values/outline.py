@@ -8,13 +8,15 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QWidget
 
-from studio.debugger.threads.values import Excerpt, Value
+from studio.debugger.threads.values import LARGE, Excerpt, Value
 from studio.protocol.packing import to_json
+from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.paging import PAGE, Pager
-from studio.ui.kit.feed.rows import Block, CardRow, KeyRow, Row, RowAction
+from studio.ui.kit.feed.rows import Block, KeyRow, Row, RowAction
 from studio.ui.kit.i18n import tr
-from studio.ui.values.messages import LONG, SHORT, message_card
-from studio.ui.values.shapes import as_message, brief, clipped, count_text, holds_messages
+from studio.ui.values.files import file_chip
+from studio.ui.values.messages import SHORT, Message, message_card, read_message, thought_row
+from studio.ui.values.shapes import brief, clipped, count_text, holds_messages
 
 Path = tuple[str | int, ...]
 """A state key, then indexes and field names."""
@@ -30,12 +32,22 @@ class Outline:
         refresh: Callable[[], None],
         actions: Callable[[Path, Value | None, bool], Sequence[RowAction]] = lambda *_: (),
         text_limit: int = SHORT,
+        thought: Callable[[str], float | None] = lambda _: None,
     ) -> None:
-        """`actions` is given a part's path, its value, and whether it is a message."""
+        """`actions` is given a part's path, its value, and whether it is a message.
+
+        `thought` gives the seconds that the reply with an id was thought about.
+        """
         self._refresh, self._actions, self._text_limit = refresh, actions, text_limit
         self._opened: dict[Path, bool] = {}
         self.pager = Pager(owner, refresh)
-        self._card = lru_cache(512)(_card)
+        self.message = lru_cache(512)(read_message)
+        self._card = lru_cache(512)(partial(message_card, names_files=False))
+        self._chip = lru_cache(128)(lambda file, on_right: file_chip(file, owner, on_right))
+        self._thought = lru_cache(512)(
+            lambda message, seconds: thought_row(message.reasoning, seconds)
+        )
+        self._seconds = thought
         self.holds_messages = lru_cache(64)(holds_messages)
 
     def rows(
@@ -68,26 +80,52 @@ class Outline:
         cards = partial(self._cards, path, value, old, changed)
         return self.pager.rows(path, value.length, cards, from_end=True)
 
+    def message_rows(
+        self, path: Path, message: Message, is_new: bool = False, actions: Sequence[RowAction] = ()
+    ) -> Iterator[Row]:
+        """A message's card, between its reasoning and its files."""
+        opened = self._opened.get(path, False)
+        card = self._card(message, None if opened else self._text_limit)
+        card = replace(card, id=path, actions=actions)
+        if is_new and not card.note:
+            card.note, card.edge = tr("new"), "success"
+        if opened or any(len(block.text) > self._text_limit for block in card.blocks):
+            card.opened, card.click = opened, partial(self._toggle, path, opened)
+        yield from self.thought(path, message)
+        yield card
+        yield from self.chips(path, message)
+
+    def thought(self, path: Path, message: Message) -> Iterator[Row]:
+        if message.reasoning:
+            yield self.fold((*path, "thought"), self._thought(message, self._seconds(message.id)))
+
+    def chips(self, path: Path, message: Message, on_right: bool = False) -> Iterator[Row]:
+        for number, file in enumerate(message.files):
+            yield replace(self._chip(file, on_right), id=(*path, "file", number))
+
+    def fold(self, path: Path, row: Fold) -> Fold:
+        """The row as the user has left it, open or not."""
+        if not row.blocks:
+            return replace(row, id=path)
+        opened = self._opened.get(path, False)
+        return replace(row, id=path, opened=opened, click=partial(self._toggle, path, opened))
+
+    def forget(self) -> None:
+        """What was opened belongs to another thread."""
+        self._opened = {path: is_open for path, is_open in self._opened.items() if len(path) == 1}
+        self.pager.clear()
+
     def _cards(
         self, path: Path, value: Value, old: Value | None, changed: bool, shown: range
     ) -> Iterator[Row]:
         earlier = set(_near(old, shown).values()) if changed else set()
         for index, item in value.items(shown.start, shown.stop):
             at = (*path, index)
-            opened = self._opened.get(at, False)
-            if (card := self._card(item, LONG if opened else self._text_limit)) is None:
+            if message := self.message(item):
+                is_new = changed and item not in earlier
+                yield from self.message_rows(at, message, is_new, self._actions(at, item, True))
+            else:
                 yield from self.rows(at, item)
-                continue
-            new = changed and item not in earlier
-            cut = opened or any(len(block.text) > self._text_limit for block in card.blocks)
-            yield replace(
-                card,
-                id=at,
-                note=tr("new") if new else "",
-                edge="success" if new else "",
-                actions=self._actions(at, item, True),
-                click=partial(self._toggle, at, opened) if cut else None,
-            )
 
     def _items(self, path: Path, value: Value, old: Value | None, changed: bool) -> Iterator[Row]:
         def parts(shown: range) -> Iterator[Row]:
@@ -108,13 +146,13 @@ class Outline:
             row.value, row.old = brief(value), brief(old) if len(sides) > 1 else None
             return
         opened = self._opened.get(path, False)
-        limit = LONG if opened else SHORT // 2
+        limit = LARGE if opened else SHORT // 2
         texts = [_text(side) for side, _ in sides]
         row.blocks = [
             Block(clipped(text, limit), side is None or side.kind not in (str, Excerpt), token)
             for text, (side, token) in zip(texts, sides, strict=True)
         ]
-        if value is not None and value.kind is Excerpt:
+        if value is not None and value.kind is Excerpt and texts[-1].endswith(")"):
             row.value = texts[-1].rpartition("… ")[2].strip("()")
         if opened or any(len(text) > limit for text in texts):
             row.opened, row.click = opened, partial(self._toggle, path, opened)
@@ -136,8 +174,3 @@ def _near(old: Value | None, shown: range) -> dict[str | int, Value]:
 
 def _text(value: Value | None) -> str:
     return value.preview() if value and value.kind in (str, Excerpt) else brief(value)
-
-
-def _card(value: Value, limit: int) -> CardRow | None:
-    message = as_message(value)
-    return message_card(message, limit) if message else None

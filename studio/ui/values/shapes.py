@@ -12,6 +12,12 @@ from studio.ui.kit.i18n import tr
 _BUDGET = 200_000
 """Roughly how many characters an editor is given."""
 _BRIEF = 48
+_KINDS = {
+    **dict.fromkeys(("human", "user"), "human"),
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+    **dict.fromkeys(("ai", "assistant"), "ai"),
+}
 
 
 def whole(value: Value) -> Any:
@@ -58,23 +64,20 @@ def count_text(value: Value) -> str:
 
 
 def holds_messages(value: Value) -> bool:
-    return value.kind is list and any(as_message(item) for _, item in value.items(0, 1))
+    return value.kind is list and any(message_kind(item) for _, item in value.items(0, 1))
 
 
-def as_message(value: Value) -> dict[str, Any] | None:
-    """A chat message as plain data of bounded size, or `None` if the value is no message."""
+def message_kind(value: Value) -> str:
+    """`human`, `system`, `tool` or `ai`. It is empty if the value is no chat message."""
     if value.kind is not dict or not 2 <= value.length <= 24:
-        return None
+        return ""
     parts = dict(value.items())
     if "content" not in parts:
-        return None
-    wanted = ("type", "role", "content", "name", "tool_calls", "status")
-    plain = {key: parts[key].preview() for key in wanted if key in parts}
-    if is_message(plain):
-        return plain
-    role = plain.get("role")
-    kinds = {"user": "human", "assistant": "ai", "system": "system", "tool": "tool"}
-    return {**plain, "type": kinds[role]} if isinstance(role, str) and role in kinds else None
+        return ""
+    names = {key: parts[key].preview() for key in ("type", "role") if key in parts}
+    if is_message({**names, "content": ""}):
+        return _KINDS.get(str(names.get("role") or names["type"]), "ai")
+    return _KINDS.get(str(names.get("role")), "")
 
 
 def clipped(text: str, limit: int) -> str:

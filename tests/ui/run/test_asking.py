@@ -171,12 +171,9 @@ def test_a_chat_with_tool_calls_a_stopped_reply_and_an_input_method(ui, run):
         QApplication.sendEvent(chat.composer, commit)
         ui.press("Return")
         ui.until(lambda: run.status == "Finished")
-        assert [(card.title.partition(" ·")[0], card.text) for card in run.cards(chat.feed)] == [
-            ("Human", "What is 6 * 7? 谢谢"),
-            ("AI, tool call", 'calculator(expression="6 * 7")'),
-            ("Tool", "42"),
-            ("AI", "It is 42."),
-        ]
+        asked, call, answer = chat.feed.rows
+        assert (asked.text, answer.text) == ("What is 6 * 7? 谢谢", "It is 42.")
+        assert (call.title, call.result) == ('calculator(expression="6 * 7")', "42")
 
         ui.type("A story\n")
         ui.until(lambda: run.cards(chat.feed)[-1].text.startswith("Once upon"))

@@ -90,7 +90,7 @@ class Highlighter(QSyntaxHighlighter):
             yield from ((found.start(), found[0], "accent") for found in _VARIABLE.finditer(line))
         elif self._language != "text":
             for start, kind, part in _lexers[self._language].get_tokens_unprocessed(line + "\n"):
-                if token := _token(str(kind)):
+                if token := token_for(kind):
                     yield start, part, token
 
 
@@ -102,12 +102,17 @@ def _left_open(line: str) -> str:
 
 
 def _load_lexer(language: str) -> None:
-    # Pygments is slow to import, and this runs off the window's thread.
+    _lexers[language] = lexer_for(language)
+
+
+def lexer_for(language: str) -> Any:
+    """Call it off the window's thread, since Pygments is slow to import."""
     from pygments.lexers import get_lexer_by_name
 
-    _lexers[language] = get_lexer_by_name(language)
+    return get_lexer_by_name(language)
 
 
 @cache
-def _token(kind: str) -> str:
-    return next((token for prefix, token in _TOKENS if kind.startswith(prefix)), "")
+def token_for(kind: object) -> str:
+    """The theme's colour for one of Pygments' kinds of token, if it has one."""
+    return next((token for prefix, token in _TOKENS if str(kind).startswith(prefix)), "")

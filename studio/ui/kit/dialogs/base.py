@@ -149,6 +149,17 @@ async def choose_path(
     else:
         modes = QFileDialog.FileMode
         dialog.setFileMode(modes.ExistingFile if filters else modes.Directory)
+    return next(iter(await _chosen(dialog)), None)
+
+
+async def choose_paths(parent: QWidget, title: str) -> list[Path]:
+    """Any number of files of any type."""
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return await _chosen(dialog)
+
+
+async def _chosen(dialog: QFileDialog) -> list[Path]:
     # Where the system has no file dialog, Qt's own has black arrows, whatever the theme.
     for tool in dialog.findChildren(QToolButton):
         if glyph := _FILE_DIALOG_ICONS.get(tool.objectName()):
@@ -158,5 +169,5 @@ async def choose_path(
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Type"))
     dialog.resize(820, 480)
     chosen: list[str] = []
-    dialog.fileSelected.connect(chosen.append)
-    return Path(chosen[0]) if await answered(dialog) and chosen else None
+    dialog.filesSelected.connect(chosen.extend)
+    return list(map(Path, chosen)) if await answered(dialog) else []

@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QPersistentModelIndex,
+    QPoint,
+    QPointF,
+    QRectF,
+    QSize,
+    Qt,
+    QTimer,
+    QUrl,
+    Signal,
+)
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QDesktopServices,
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
-    QResizeEvent,
-    QShowEvent,
+    QTextCursor,
 )
 from PySide6.QtWidgets import (
+    QApplication,
     QListView,
     QStyle,
     QStyledItemDelegate,
@@ -24,90 +37,81 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from studio.ui.kit.feed.model import FeedModel
-from studio.ui.kit.feed.rows import BUTTON, Caption, Row, RowAction
+from studio.ui.kit.feed.rows import BUTTON, Caption, More, Row, RowAction
+from studio.ui.kit.feed.selection import END, Place, Selection
+from studio.ui.kit.feed.text import PlacedText
+from studio.ui.kit.feed.view import RowView
 from studio.ui.kit.i18n import tr
-from studio.ui.kit.page import copy_text
-from studio.ui.kit.theme import XS, M, S, color, draw_glyph, icon
+from studio.ui.kit.page import copy_text, shown_secrets
+from studio.ui.kit.theme import XS, M, color, draw_glyph, icon
 from studio.ui.kit.widgets import Menu, ModelIndex, caption, styled, tip
 
-_SCROLL_BAR = 10
-"""Room for the scroll bar is always left, so that text does not wrap anew when it appears."""
 _ACTIVATING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_LEFT = Qt.MouseButton.LeftButton
+_EDGE_SCROLL_MS = 30
 
 
-class Feed(QListView):
+class Feed(RowView):
     key_hovered = Signal(str)
     """Carries the `key` of the row whose name is pointed at, or an empty string."""
 
     def __init__(self, name: str, margin: int = M) -> None:
-        super().__init__()
-        self.rows: Sequence[Row] = ()
-        self.sticks = False
-        """Whether it stays at its end when rows are added, unless the user has scrolled away."""
-        self.rests_low = False
-        """Whether rows that do not fill it stand at its foot."""
+        super().__init__(margin)
         self.pointer = QPoint()
-        self._margin, self._hovered_key = margin, ""
-        self._anchors: dict[Hashable, float] = {}
-        """Where the rows in view stood as a link was clicked, so that what it adds moves none."""
-        self._model = FeedModel(self)
-        self.setModel(self._model)
+        self.selection = Selection(lambda number: self.rows[number].texts(self._width))
+        self._hovered_key = ""
+        self._given: Sequence[Row] = ()
+        self._raw: set[Hashable] = set()
+        """The rows whose Markdown is shown as it was written."""
+        self._pressed: QPoint | None = None
+        """Where the button went down, until it is released or dragged."""
+        self._dragging = QTimer(self, interval=_EDGE_SCROLL_MS)
+        self._dragging.timeout.connect(self._drag)
         self.setItemDelegate(_RowDelegate(self))
         styled(self, "feed").setAccessibleName(name)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.verticalScrollBar().setSingleStep(24)
-        self.setAutoScroll(False)  # A click on a tall card would move it under the pointer.
         self.setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.activated.connect(self._activate)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        """Replace the rows. Those that equal the ones shown are not measured again."""
-        position, at_end = self._position()
-        self.rows = rows
-        if self._model.replace(rows):
-            self._lay_out(position, at_end)
-        self._anchors = {}
+        self._given = rows
+        if self._raw:
+            rows = [(_name(row) in self._raw and row.raw()) or row for row in rows]
+        super().show_rows(rows)
+        self.selection.check()
 
-    def fit(self, width: int, most: int) -> None:
-        """Be as tall as the rows are at about this width, up to a limit, as a dialog needs."""
-        needed = sum(row.height(width - 2 * M - _SCROLL_BAR) + XS for row in self.rows) + S
-        self.setMinimumHeight(min(needed, most))
+    def scroll_on(self) -> None:
+        """Have scrolling to either end follow the link that stands there."""
+        bar = self.verticalScrollBar()
+        bar.actionTriggered.connect(self._follow_end, Qt.ConnectionType.QueuedConnection)
+        bar.sliderReleased.connect(self._follow_end)
 
-    def box_of(self, index: int) -> QRectF:
-        """Where a row is painted in the viewport."""
-        top = self.visualRect(self._model.index(index)).top() + XS
-        return QRectF(self._margin, top, self._width, self._model.height(index, self._width))
-
-    def item_height(self, index: int) -> int:
-        """A row's height with the gap above it, and for the last row the gap below."""
-        is_last = index == self._model.rowCount() - 1
-        return XS + self._model.height(index, self._width) + (S if is_last else 0)
+    def actions_of(self, index: int) -> list[RowAction]:
+        row = self._given[index]
+        if row.raw() is None:
+            return list(row.actions)
+        switch = partial(self._switch_raw, index)
+        look = RowAction("code", tr("Show the raw text"), switch)
+        if _name(row) in self._raw:
+            look = RowAction("text-aa", tr("Show it formatted"), switch)
+        copy = RowAction("copy", tr("Copy the raw text"), lambda: copy_text(self, row.text))
+        return [*row.actions, look, copy]
 
     def buttons_of(self, index: int) -> list[tuple[RowAction, QRectF]]:
-        box, actions = self.box_of(index), self.rows[index].actions
+        box, actions = self.box_of(index), self.actions_of(index)
         left = box.right() - XS - BUTTON * len(actions)
+        if self.rows[index].leans_right:
+            left = box.left()
         top = box.top() + min(3, (box.height() - BUTTON) / 2)
+        top = max(top, min(XS, box.bottom() - BUTTON))  # They stay in view on a tall row.
         return [(a, QRectF(left + n * BUTTON, top, BUTTON, BUTTON)) for n, a in enumerate(actions)]
 
-    def reveal(self, index: int) -> None:
-        """Scroll a row into view. Of one that is too tall, the top is shown."""
-        bar, place = self.verticalScrollBar(), self.visualRect(self._model.index(index))
-        below = place.bottom() + 1 - self.viewport().height()
-        bar.setValue(bar.value() + min(max(below, 0), place.top()))
-
-    def sizeHint(self) -> QSize:
-        usual = super().sizeHint()
-        return QSize(usual.width(), self.minimumHeight() or usual.height())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out(*self._position())
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._lay_out(*self._position())
+    def selectAll(self) -> None:
+        if rows := [n for n, row in enumerate(self.rows) if row.texts(self._width)]:
+            self.selection.anchor = self._place_in(rows[0], 0, 0)
+            self.selection.head = self._place_in(rows[-1], len(self.texts_of(rows[-1])) - 1, END)
+            self.viewport().update()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Qt would make the first row current, and a stray Enter would then activate it."""
@@ -121,35 +125,72 @@ class Feed(QListView):
         if event.key() in _ACTIVATING_KEYS and before.isValid():
             # Qt would also pass Enter on to a dialog's default button, and ignores it on macOS.
             self.activated.emit(before)
-            return
-        if event.matches(QKeySequence.StandardKey.Copy) and before.isValid():
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.selectAll()
+        elif not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            if self.currentIndex() != before:
+                self.selection.clear()
+                self.viewport().update()
+                self.reveal(self.currentIndex().row())
+        elif self.selection:
+            self._copy_selection()
+        elif before.isValid():
             copy_text(self, self.rows[before.row()].text)
-            return
-        super().keyPressEvent(event)
-        if self.currentIndex() != before:
-            self.reveal(self.currentIndex().row())
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        self.pointer = event.position().toPoint()
-        index = self.indexAt(self.pointer)
-        self.update(index)
-        # Only the name counts, since a highlight would flicker while values are being read.
-        on_name = index.isValid() and self.pointer.x() < self._width / 3
-        self._hover(self.rows[index.row()].key if on_name else "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position().toPoint()
-        index, action = self.indexAt(at), self._action_at(at)
+        at = self.pointer = event.position().toPoint()
+        action = self._action_at(at)
         super().mousePressEvent(event)
-        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
-            if action:
-                action.run()
-            else:
-                self._click(self.rows[index.row()])
+        if event.button() != _LEFT:
+            return
+        if action:
+            action.run()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.selection.anchor:
+            self.selection.head = self._place_at(at)
+        else:
+            self._pressed = at
+            self.selection.anchor = self.selection.head = self._place_at(at)
+        self.viewport().update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self.pointer = event.position().toPoint()
+        far = QApplication.startDragDistance() / 2
+        if self._pressed is not None and (at - self._pressed).manhattanLength() > far:
+            self._dragging.start()
+        if self._dragging.isActive():
+            self._drag()
+            return
+        super().mouseMoveEvent(event)
+        index, text = self.indexAt(at), self._text_at(at)
+        self.update(index)
+        shape = Qt.CursorShape.IBeamCursor if text else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if self._link_at(at) else shape)
+        # Only the name counts, since a highlight would flicker while values are being read.
+        on_name = index.isValid() and at.x() < self._width / 3
+        self._hover(self.rows[index.row()].key if on_name else "")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        at, self._pressed = self._pressed, None
+        self._dragging.stop()
+        super().mouseReleaseEvent(event)
+        if at is None or self.selection or not (index := self.indexAt(at)).isValid():
+            return
+        if link := self._link_at(at):
+            QDesktopServices.openUrl(QUrl(link))
+        elif not (self.rows[index.row()].opened and self._text_at(at)):
+            self._click(index.row())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not self._action_at(event.position().toPoint()):
+        at = event.position().toPoint()
+        if (text := self._text_at(at)) and (place := self._place_at(at)):
+            word = QTextCursor(text.section.document)
+            word.setPosition(place.position)
+            word.select(QTextCursor.SelectionType.WordUnderCursor)
+            self.selection.anchor = place._replace(position=word.selectionStart())
+            self.selection.head = place._replace(position=word.selectionEnd())
+            self.viewport().update()
+        elif not self._action_at(at):
             super().mouseDoubleClickEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -157,10 +198,17 @@ class Feed(QListView):
         index = self.currentIndex() if by_key else self.indexAt(event.pos())
         if not index.isValid():
             return
-        row, menu = self.rows[index.row()], Menu(self)
+        row, actions = self.rows[index.row()], self.actions_of(index.row())
+        if len(actions) == len(row.actions):
+            title = tr("Copy what is shown")
+            actions.append(RowAction("copy", title, lambda: copy_text(self, row.text)))
+        if link := self._link_at(event.pos()):
+            actions.append(RowAction("link", tr("Copy the link"), lambda: copy_text(self, link)))
+        if self.selection:
+            actions.insert(0, RowAction("copy", tr("Copy the selection"), self._copy_selection))
+        menu = Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        copy = RowAction("copy", tr("Copy what is shown"), lambda: copy_text(self, row.text))
-        for action in (*row.actions, copy):
+        for action in actions:
             item = menu.addAction(icon(action.glyph, "muted"), caption(action.title))
             item.triggered.connect(lambda _=False, run=action.run: run())
         menu.popup(event.globalPos())
@@ -168,50 +216,75 @@ class Feed(QListView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._hover("")
-        elif isinstance(event, QHelpEvent) and (action := self._action_at(event.pos())):
-            QToolTip.showText(event.globalPos(), tip(action.title), self)
-            return True
+        elif isinstance(event, QHelpEvent):
+            action = self._action_at(event.pos())
+            if text := action.title if action else self._link_at(event.pos()):
+                QToolTip.showText(event.globalPos(), tip(text), self)
+                return True
         return super().viewportEvent(event)
 
-    @property
-    def _width(self) -> int:
-        return self.width() - self._margin - max(self._margin, _SCROLL_BAR)
-
-    def _position(self) -> tuple[int, bool]:
-        """How far it is scrolled, and whether that is the end."""
-        bar = self.verticalScrollBar()
-        return bar.value(), bar.value() >= bar.maximum() - XS
-
-    def _lay_out(self, position: int, at_end: bool) -> None:
-        if not self.isVisible():  # Until then it has no true width, and wrapping text is slow.
-            return
-        self.doItemsLayout()
-        spare = self.height() - self.contentsSize().height() if self.rests_low else 0
-        self.setViewportMargins(0, max(spare, 0) if self.rows else 0, 0, 0)
-        bar = self.verticalScrollBar()
-        kept = next((n for n, row in enumerate(self.rows) if row.id in self._anchors), None)
-        if kept is not None:
-            moved = self.box_of(kept).top() - self._anchors[self.rows[kept].id]
-            bar.setValue(bar.value() + round(moved))
-        else:
-            bar.setValue(bar.maximum() if self.sticks and at_end else position)
-
     def _activate(self, index: ModelIndex) -> None:
-        row = self.rows[index.row()]
-        if row.click:
-            self._click(row)
-        elif row.actions:
-            row.actions[0].run()
+        if self.rows[index.row()].click:
+            self._click(index.row())
+        elif actions := self.actions_of(index.row()):
+            actions[0].run()
 
-    def _click(self, row: Row) -> None:
+    def _click(self, index: int) -> None:
+        row = self.rows[index]
         if row.click and isinstance(row, Caption):
-            view = QRectF(self.viewport().rect())
-            boxes = {
-                one.id: self.box_of(n) for n, one in enumerate(self.rows) if one.id is not None
-            }
-            self._anchors = {key: box.top() for key, box in boxes.items() if box.intersects(view)}
+            self.hold()
+        elif row.click and row.opened is False:
+            self.hold(index)
         if row.click:
             row.click()
+
+    def _follow_end(self) -> None:
+        bar = self.verticalScrollBar()
+        if bar.value() in (0, bar.maximum()) and self.rows and not bar.isSliderDown():
+            index = len(self.rows) - 1 if bar.value() else 0
+            if isinstance(self.rows[index], More):
+                self._click(index)
+
+    def _switch_raw(self, index: int) -> None:
+        self._raw ^= {_name(self._given[index])}
+        self.hold(index)
+        self.show_rows(self._given)
+
+    def _copy_selection(self) -> None:
+        copy_text(self, self.selection.text(lambda row: self.rows[row].text, shown_secrets(self)))
+
+    def _drag(self) -> None:
+        """Select up to the pointer, and scroll while it is past an edge."""
+        y, bar = self.pointer.y(), self.verticalScrollBar()
+        inside = min(max(y, 0), self.viewport().height() - 1)
+        bar.setValue(bar.value() + y - inside)
+        self.selection.head = self._place_at(QPoint(self.pointer.x(), inside))
+        self.viewport().update()
+
+    def _place_at(self, at: QPoint) -> Place | None:
+        """The nearest place in the texts that are in view."""
+
+        def distance(found: tuple[int, int, PlacedText]) -> tuple[float, float]:
+            box, x, y = found[2].box, at.x(), at.y()
+            return max(box.top() - y, y - box.bottom(), 0), max(box.left() - x, x - box.right(), 0)
+
+        texts = [(row, *each) for row in self._in_view() for each in enumerate(self.texts_of(row))]
+        if not texts:
+            return None
+        row, number, text = min(texts, key=distance)
+        return self._place_in(row, number, text.position_at(QPointF(at)))
+
+    def _place_in(self, row: int, number: int, position: int) -> Place:
+        index = QPersistentModelIndex(self._model.index(row))
+        return Place(index, number, position, self.texts_of(row)[number].section.source)
+
+    def _text_at(self, at: QPoint) -> PlacedText | None:
+        index = self.indexAt(at)
+        texts = self.texts_of(index.row()) if index.isValid() and not self._action_at(at) else []
+        return next((text for text in texts if text.box.contains(at)), None)
+
+    def _link_at(self, at: QPoint) -> str:
+        return text.link_at(QPointF(at)) if (text := self._text_at(at)) else ""
 
     def _action_at(self, at: QPoint) -> RowAction | None:
         index = self.indexAt(at)
@@ -224,8 +297,12 @@ class Feed(QListView):
             self.key_hovered.emit(key)
 
 
+def _name(row: Row) -> Hashable:
+    return row.text if row.id is None else row.id
+
+
 class _RowDelegate(QStyledItemDelegate):
-    """Lets each row measure and paint itself, and adds its buttons and the selection's outline."""
+    """Lets each row measure and paint itself, and adds its text, its buttons and the focus."""
 
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
@@ -235,17 +312,21 @@ class _RowDelegate(QStyledItemDelegate):
         return QSize(1, self._feed.item_height(index.row()))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        row, box = self._feed.rows[index.row()], self._feed.box_of(index.row())
+        feed, at = self._feed, index.row()
+        box, view = feed.box_of(at), QRectF(feed.viewport().rect())
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        row.paint(painter, box, hovered)
-        if hovered and row.actions:
-            self._paint_buttons(painter, self._feed.buttons_of(index.row()))
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        feed.rows[at].paint(painter, box, hovered)
+        for number, text in enumerate(feed.texts_of(at)):
+            if text.box.intersects(view):
+                text.paint(painter, feed.selection.within(at, number))
+        if option.state & QStyle.StateFlag.State_HasFocus and not feed.selection:
             painter.setPen(color("accent"))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+        if hovered and (buttons := feed.buttons_of(at)):
+            self._paint_buttons(painter, buttons)
         painter.restore()
 
     def _paint_buttons(self, painter: QPainter, buttons: list[tuple[RowAction, QRectF]]) -> None:

@@ -21,6 +21,8 @@ class _MeasuredRow:
     row: Row
     width: int | None = None
     height: int = 0
+    sizes: list[float] | None = None
+    """The heights of its sections when it was last in view."""
 
 
 class FeedModel(QAbstractListModel):
@@ -37,6 +39,16 @@ class FeedModel(QAbstractListModel):
         if item.width != width:
             item.width, item.height = width, item.row.height(width)
         return item.height
+
+    def lay_out(self, number: int, width: int, top: float, bottom: float) -> bool:
+        """Replace the guesses between two heights of a row. Returns whether its height changed."""
+        item, before = self._items[number], self.height(number, width)
+        for text in item.row.texts(width):
+            if text.box.bottom() >= top and text.box.top() <= bottom:
+                text.lay_out()
+        if (sizes := [text.box.height() for text in item.row.texts(width)]) != item.sizes:
+            item.sizes, item.width = sizes, None
+        return self.height(number, width) != before
 
     def replace(self, rows: Sequence[Row]) -> bool:
         """Tell Qt only of the rows that came, went or changed. Returns whether there were any.
@@ -82,7 +94,7 @@ class FeedModel(QAbstractListModel):
     def _update(self, start: int, rows: Sequence[Row]) -> bool:
         changed = []
         for number, row in enumerate(rows, start):
-            if row == self._items[number].row:
+            if row is self._items[number].row or row == self._items[number].row:
                 self._items[number].row = row  # It looks the same, but has newer callbacks.
             else:
                 self._items[number] = _MeasuredRow(row)

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from studio.ui.kit.dialogs.base import Dialog, answered
-from studio.ui.kit.feed.rows import Caption, Row, RowAction
+from studio.ui.kit.feed.rows import More, Row, RowAction
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
 
@@ -46,12 +46,12 @@ class Pager:
             start = max(shown.start - PAGE, 0)
             title = tr("Show earlier ({n})", n=f"{shown.start:,}")
             earlier = partial(move, start, min(shown.stop, start + _MOST_ROWS))
-            yield Caption(title, click=earlier, actions=actions)
+            yield More(title, click=earlier, actions=actions)
         yield from make(shown)
         if rest := length - shown.stop:
             stop = min(shown.stop + PAGE, length)
             later = partial(move, max(shown.start, stop - _MOST_ROWS), stop)
-            yield Caption(tr("Show more ({n})", n=f"{rest:,}"), click=later, actions=actions)
+            yield More(tr("Show more ({n})", n=f"{rest:,}"), click=later, actions=actions)
 
     def forget(self, key: Hashable) -> None:
         self._stretches.pop(key, None)

@@ -1,16 +1,17 @@
-"""The rows of a `Feed`, which measure and paint themselves. Their text is never markup."""
+"""The rows of a `Feed`, which measure and paint themselves. The feed paints their blocks."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from studio.ui.kit.feed.text import Block as Block
+from studio.ui.kit.feed.text import PlacedText, stacked
 from studio.ui.kit.theme import XS, M, S, color, draw_glyph, font, mix, mono_font
 from studio.ui.kit.widgets import draw_text
 
@@ -24,14 +25,6 @@ class RowAction(NamedTuple):
     run: Callable[[], object]
 
 
-class Block(NamedTuple):
-    """A paragraph of a row."""
-
-    text: str
-    mono: bool = False
-    token: str = "text"
-
-
 @dataclass(kw_only=True)
 class Row:
     """A divider, and the base of the other rows. Rows that look the same are equal.
@@ -39,6 +32,8 @@ class Row:
     A feed keeps a row's height, so a row is not changed once it is shown.
     """
 
+    leans_right: ClassVar[bool] = False
+    """Whether it leaves room on its left, where its buttons then stand."""
     id: Hashable = None
     """Identifies the row from one refresh to the next."""
     click: Callable[[], object] | None = field(default=None, compare=False)
@@ -46,6 +41,8 @@ class Row:
     hint: str = ""
     key: str = ""
     """What `Feed.key_hovered` reports while the row's name is pointed at."""
+    opened: bool | None = None
+    """Whether it is expanded, or `None` if there is nothing inside."""
 
     @property
     def text(self) -> str:
@@ -55,6 +52,14 @@ class Row:
     @property
     def accessible_text(self) -> str:
         return self.text
+
+    def raw(self) -> Row | None:
+        """The same row with its Markdown as it was written, or `None` if it has none."""
+        return None
+
+    def texts(self, width: int) -> list[PlacedText]:
+        """Its texts that can be selected, placed from its top left corner."""
+        return []
 
     def height(self, width: int) -> int:
         return S + 1
@@ -79,10 +84,15 @@ class Caption(Row):
     def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         inner = box.adjusted(M, 0, -M, 0)
         if self.click:
-            _fill(painter, box, color("hover") if hovered else None)
+            draw_patch(painter, box, color("hover") if hovered else None)
             draw_text(painter, inner, self.title, font(12, 500), color("accent"), centred=True)
         else:
             draw_text(painter, inner.translated(0, XS), self.title, font(11, 600), color("muted"))
+
+
+@dataclass
+class More(Caption):
+    """A link to the rest of a long sequence."""
 
 
 @dataclass
@@ -102,19 +112,24 @@ class CardRow(Row):
     def accessible_text(self) -> str:
         return f"{self.title}: {self.text}" if self.blocks else self.title
 
+    def raw(self) -> Row | None:
+        if not any(block.markdown for block in self.blocks):
+            return None
+        return replace(self, blocks=[Block(block.text, True, block.token) for block in self.blocks])
+
+    def texts(self, width: int) -> list[PlacedText]:
+        return stacked(self.blocks, M, LINE - 4, width - 2 * M)
+
     def height(self, width: int) -> int:
-        return LINE + _blocks_height(self.blocks, width - 2 * M) + 2
+        return height_of(self.texts(width), LINE) + 2
 
     def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         box = box.adjusted(0.5, 0.5, -0.5, -2.5)
-        _fill(painter, box, color("card"), mix("card", self.edge, 0.55) if self.edge else None)
+        draw_patch(painter, box, color("card"), mix("card", self.edge, 0.55) if self.edge else None)
         head = QRectF(box.left() + M, box.top(), box.width() - 2 * M, LINE)
         draw_text(painter, head, self.title, font(12, 600), color(self.token))
-        head.setLeft(head.left() + _width(self.title, font(12, 600)) + M)
-        _draw_right(painter, head, self.note, font(11), color(self.edge or "muted"))
-        _draw_blocks(
-            painter, self.blocks, box.left() + M, box.top(), round(box.width()) + 1 - 2 * M
-        )
+        head.setLeft(head.left() + text_width(self.title, font(12, 600)) + M)
+        draw_right(painter, head, self.note, font(11), color(self.edge or "muted"))
 
 
 @dataclass
@@ -127,8 +142,6 @@ class KeyRow(Row):
     writer: str = ""
     changed: bool = False
     depth: int = 0
-    opened: bool | None = None
-    """Whether it is expanded, or `None` if there is nothing inside."""
     blocks: Sequence[Block] = ()
 
     @property
@@ -139,16 +152,22 @@ class KeyRow(Row):
     def accessible_text(self) -> str:
         return f"{self.name}: {self.text}"
 
+    def texts(self, width: int) -> list[PlacedText]:
+        left = M + self.depth * _INDENT
+        return stacked(self.blocks, left, self._line - 4, width - M - left)
+
     def height(self, width: int) -> int:
-        line = LINE - 6 if self.depth else LINE
-        return line + _blocks_height(self.blocks, width - 2 * M - self.depth * _INDENT)
+        return height_of(self.texts(width), self._line)
+
+    @property
+    def _line(self) -> int:
+        return LINE - 6 if self.depth else LINE
 
     def paint(self, painter: QPainter, box: QRectF, hovered: bool) -> None:
         wash = mix("panel", "warning", 0.17 if hovered else 0.12) if self.changed else None
-        _fill(painter, box, wash or (color("hover") if hovered else None))
-        left, height = box.left() + M + self.depth * _INDENT, LINE - 6 if self.depth else LINE
+        draw_patch(painter, box, wash or (color("hover") if hovered else None))
+        left, height = box.left() + M + self.depth * _INDENT, self._line
         line = QRectF(left, box.top(), box.right() - M - left, height)
-        _draw_blocks(painter, self.blocks, left, box.top() + height - LINE, round(line.width()))
         if self.opened is not None:
             caret = QRectF(left - 11, line.center().y() - 4.5, 9, 9)
             glyph = "caret-down-fill" if self.opened else "caret-right-fill"
@@ -156,13 +175,13 @@ class KeyRow(Row):
         line.setRight(line.right() - hovered * BUTTON * len(self.actions))
         name = QRectF(left, line.top(), line.width() * 0.6, height)
         draw_text(painter, name, self.name, mono_font(), color("muted" if self.depth else "text"))
-        line.setLeft(left + min(_width(self.name, mono_font()), name.width()) + S)
+        line.setLeft(left + min(text_width(self.name, mono_font()), name.width()) + S)
         ink = color("success" if self.changed else "muted")
         room = line.width() if self.old is None else max(line.width() * 0.6, 0)
-        _draw_right(painter, line, self.value, mono_font(), ink, room)
+        draw_right(painter, line, self.value, mono_font(), ink, room)
         if self.old is not None:
-            _draw_right(painter, line, "→", font(12), color("muted"))
-            _draw_right(painter, line, self.old, mono_font(), color("danger"))
+            draw_right(painter, line, "→", font(12), color("muted"))
+            draw_right(painter, line, self.old, mono_font(), color("danger"))
         if line.width() > 30:
             draw_text(painter, line, self.writer, font(11), color("muted"))
 
@@ -178,6 +197,17 @@ class Pair(Row):
     def text(self) -> str:
         return "\n".join(side.text for side in (self.left, self.right) if side)
 
+    def raw(self) -> Row | None:
+        left, right = (side and side.raw() for side in (self.left, self.right))
+        if not (left or right):
+            return None
+        return replace(self, left=left or self.left, right=right or self.right)
+
+    def texts(self, width: int) -> list[PlacedText]:
+        half = (width - M) // 2
+        left, right = (side.texts(half) if side else [] for side in (self.left, self.right))
+        return left + [text._replace(box=text.box.translated(width - half, 0)) for text in right]
+
     def height(self, width: int) -> int:
         return max(side.height((width - M) // 2) for side in (self.left, self.right) if side)
 
@@ -188,57 +218,31 @@ class Pair(Row):
                 side.paint(painter, QRectF(left, box.top(), half, side.height(half)), False)
 
 
-def _fill(painter: QPainter, box: QRectF, fill: QColor | None, edge: QColor | None = None) -> None:
+def height_of(texts: Sequence[PlacedText], bare: int) -> int:
+    """The height of a row that ends with these texts, or `bare` if there are none."""
+    return math.ceil(texts[-1].box.bottom()) + S if texts else bare
+
+
+def draw_patch(
+    painter: QPainter, box: QRectF, fill: QColor | None, edge: QColor | None = None
+) -> None:
     if fill:
         painter.setPen(edge or Qt.PenStyle.NoPen)
         painter.setBrush(fill)
         painter.drawRoundedRect(box, 7, 7)
 
 
-def _width(text: str, face: QFont) -> float:
+def text_width(text: str, face: QFont) -> float:
     return QFontMetricsF(face).horizontalAdvance(text) + 1
 
 
-def _draw_right(
+def draw_right(
     painter: QPainter, line: QRectF, text: str, face: QFont, ink: QColor, room: float = math.inf
 ) -> None:
     """Draw at the right end of `line`, which is then shortened by that much."""
-    width = min(_width(text, face), line.width(), room)
+    width = min(text_width(text, face), line.width(), room)
     if text and width > 0:
         draw_text(
             painter, QRectF(line.right() - width, line.top(), width, line.height()), text, face, ink
         )
         line.setRight(line.right() - width - S)
-
-
-@lru_cache(1024)
-def _laid_out(text: str, mono: bool, width: int) -> tuple[QTextLayout, int]:
-    layout = QTextLayout(text.replace("\n", "\u2028"), mono_font() if mono else font())
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.setCacheEnabled(True)
-    layout.beginLayout()
-    height = 0
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(max(width, 40))
-        line.setPosition(QPointF(0, height))
-        height += 18 if mono else 19
-    layout.endLayout()
-    return layout, height
-
-
-def _blocks_height(blocks: Sequence[Block], width: int) -> int:
-    heights = [_laid_out(block.text, block.mono, width)[1] for block in blocks]
-    return sum(heights) + XS * len(heights)
-
-
-def _draw_blocks(
-    painter: QPainter, blocks: Sequence[Block], left: float, top: float, width: int
-) -> None:
-    top += LINE - 3
-    for block in blocks:
-        layout, height = _laid_out(block.text, block.mono, width)
-        painter.setPen(color(block.token))
-        layout.draw(painter, QPointF(left, top))
-        top += height + XS
