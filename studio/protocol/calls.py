@@ -12,8 +12,11 @@ from .events import Event, Frame, Packed
 from .wire import Message
 
 CallKind = Literal["model", "tool", "retrieval", "http"]
-ExchangeKind = Literal["model", "tool", "http", "memory", "graph"]
-"""`graph` is the end of a graph that a tool ran. Its request holds that graph's output."""
+ExchangeKind = Literal["model", "tool", "http", "memory", "graph", "listing"]
+"""`graph` is the end of a graph that a tool ran. Its request holds that graph's output.
+
+`listing` is something that was read from an MCP server, such as its tools.
+"""
 Blocked = Literal["connection", "process", "file", "database", "mcp"]
 """What a replay does not do."""
 
