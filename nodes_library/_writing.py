@@ -37,6 +37,11 @@ def imported(code: Code, module: str, name: str = "") -> str:
     )
 
 
+def subclass(code: Code, name: str, *bases: str) -> str:
+    """Write a class that only joins its bases."""
+    return code.helper(f"class {name}({', '.join(bases)}): ...", name)
+
+
 def function(
     part: Part,
     code: Code,

@@ -8,7 +8,7 @@ from typing import Any
 
 from nodes_library._http import host_of, pairs
 from nodes_library._proxy import direct_clients, is_loopback
-from nodes_library._writing import helper, secret, update
+from nodes_library._writing import helper, secret, subclass, update
 from nodes_library.models._client import EFFORTS, AnyProvider, Client, Method, version_of
 from nodes_library.models._openai_clients import (
     AzureOpenAi,
@@ -82,6 +82,10 @@ class Anthropic(Client):
         direct = direct_clients(self.address, code, "anthropic", **self.watch(code))
         return self.headers(code, "default_headers") | direct
 
+    def maker(self, code: Code) -> str:
+        mixin = helper(code, "models.own_reasoning", "OwnReasoning")
+        return subclass(code, "AnthropicModel", mixin, super().maker(code))
+
 
 class Google(Client):
     module = "langchain_google_genai"
@@ -139,8 +143,11 @@ class Ollama(Client):
 
     def maker(self, code: Code) -> str:
         if self.part["retries"]:
-            return helper(code, "models.retrying_ollama", "RetryingOllama")
-        return super().maker(code)
+            client = helper(code, "models.retrying_ollama", "RetryingOllama")
+        else:
+            client = super().maker(code)
+        mixin = helper(code, "models.own_reasoning", "OwnReasoning")
+        return subclass(code, "OllamaModel", mixin, client)
 
     def key(self, code: Code, variable: str) -> dict[str, str]:
         """This client takes its key as a header."""

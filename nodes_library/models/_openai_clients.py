@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nodes_library._proxy import direct_clients
-from nodes_library._writing import helper
+from nodes_library._writing import helper, subclass
 from nodes_library.models._client import EFFORTS, Client, Method, version_of
 from studio.model.kinds import Code
 
@@ -69,9 +69,8 @@ class Compatible(Client):
     def maker(self, code: Code) -> str:
         if self.uses_responses:
             return super().maker(code)
-        name = f"Compatible{self.class_name}"
         mixin = helper(code, "models.compatible_replies", "CompatibleReplies")
-        return code.helper(f"class {name}({mixin}, {super().maker(code)}): ...", name)
+        return subclass(code, f"Compatible{self.class_name}", mixin, super().maker(code))
 
 
 class OpenAi(Compatible):

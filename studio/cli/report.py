@@ -164,6 +164,9 @@ class Report:
         tasks = self._session.thread.tasks
         if isinstance(event, e.Tokens) and event.text:
             self._stream(event.text)
+        elif isinstance(event, e.Tokens) and event.done and self._mid_line:
+            print(self._hidden(self._held))
+            self._mid_line, self._held = False, ""
         elif isinstance(event, e.Retried):
             self._line(
                 f"↻ {path_text(tasks[event.task].path)}  attempt {event.attempt}: {event.message}"

@@ -247,12 +247,16 @@ def test_a_server_gets_back_the_fields_that_it_sent_and_another_gets_none(stream
     assert spare.requests[0].body["messages"][1] == plain
 
 
-def test_deepseek_takes_over_a_tool_call_of_another_model():
-    first = ModelServer(Reply(tool="pay"), Reply(status=500))
-    with first as server, ModelServer("Done.", vendor="DeepSeek") as spare:
-        other = f'[models.b]\n{PROFILES["DeepSeek"]}\nbase_url = "{spare.url}"'
-        values = thread(server, f'{AGENT}\nfallback = "b"', more=other).say("Pay.")
-    assert values["messages"][-1].text == "Done."
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("", "DeepSeek"), ("Google", "Anthropic"), ("Anthropic", "Ollama"), ("OpenAI", "Ollama")],
+)
+def test_a_fallback_takes_over_another_vendors_tool_call(first, second):
+    failing = ModelServer(Reply(tool="pay", reasoning="I owe her."), Reply(""), vendor=first)
+    with failing as server, ModelServer("Done.", vendor=second) as spare:
+        other = f'[models.b]\n{PROFILES[second]}\nbase_url = "{spare.url}"'
+        chat = thread(server, f'{AGENT}\nfallback = "b"', profile='reasoning = "on"', more=other)
+        assert chat.say("Pay.")["messages"][-1].text == "Done."
 
 
 def test_streamed_calls_keep_their_arguments_however_they_are_numbered():
