@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from nodes_library._http import host_of, pairs
-from nodes_library._proxy import direct_clients, is_loopback
+from nodes_library._proxy import direct_clients
 from nodes_library._writing import helper, secret, subclass, update
+from nodes_library.helpers.loopback import is_loopback
 from nodes_library.models._client import EFFORTS, AnyProvider, Client, Method, version_of
 from nodes_library.models._openai_clients import (
     AzureOpenAi,
