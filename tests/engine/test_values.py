@@ -59,6 +59,7 @@ def test_values_come_back_as_they_were_with_no_call_of_their_classes(serde, jour
         *storable().values(),
         *others(),
         bytearray(1),
+        [b"a", {"b": [bytearray(b"a")]}, (bytearray(300),), held_values.Box(item=bytearray(2))],
         *(nested(rng, 3) for _ in range(60)),
     ]:
         packed = serde.pack(value)

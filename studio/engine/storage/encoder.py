@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import contextlib
 import datetime
+import gc
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -67,10 +68,15 @@ class Encoder:
         self._endless = False
         self._converted = 0
 
-    def dump(self, value: Any) -> bytes:
-        """Raises `TypeError` for a list or dict that holds itself."""
+    def dump(self, value: Any, exact: bool = True) -> bytes:
+        """Raises `TypeError` for a list or dict that holds itself.
+
+        Without `exact`, a `bytearray` may pass for `bytes`, which saves looking for one.
+        """
         try:
-            return ormsgpack.packb(value, default=self.convert, option=_STRICT)
+            data = ormsgpack.packb(value, default=self.convert, option=_STRICT)
+            if not (exact and _may_have_binary(data) and _has_bytearray(value)):
+                return data
         except TypeError:
             pass
         try:
@@ -261,6 +267,21 @@ def is_simple_key(key: Any) -> bool:
     if kind is str:
         return key.isascii() or not _SURROGATE.search(key)
     return kind in SIMPLE_KEYS and (kind is not int or -(2**63) <= key < 2**64)
+
+
+def _may_have_binary(data: bytes) -> bool:
+    """These are the bytes with which binary data begins in MessagePack."""
+    return 0xC4 in data or 0xC5 in data or 0xC6 in data
+
+
+def _has_bytearray(value: Any) -> bool:
+    """MessagePack writes one as `bytes`, and has no option to pass it through."""
+    level = [value]
+    while kinds := set(map(type, level)):
+        if bytearray in kinds or kinds.isdisjoint((list, dict)):
+            break
+        level = gc.get_referents(*(part for part in level if type(part) in (list, dict)))
+    return bytearray in kinds
 
 
 def _attributes(value: Any, layout: Layout) -> dict[str, Any]:

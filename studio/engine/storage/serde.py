@@ -120,7 +120,7 @@ class Serde:
             return self._store(_HEADER.pack(_MAP, len(parts)) + b"".join(parts))
         if kind in (str, bytes) and len(value) > _SPLIT:
             return self._huge(value) if len(value) > _HUGE else self._text(value)
-        data = self._leaf(self._encoder.convert(value) if kind is bytearray else value)
+        data = self._leaf(value)
         if kind in (list, dict) and len(data) > _SPLIT:
             data = self._leaf(self._apart(value))
         return self._store(data)
@@ -163,7 +163,8 @@ class Serde:
 
     def _chunk(self, items: list[Any], depth: int) -> bytes:
         try:
-            whole = self._dump(_message_contents(items) or items)
+            contents = _message_contents(items)
+            whole = self._dump(contents or items, exact=contents is None)
         except TypeError:
             return self._split(items, depth)
         # A full chunk would be written again with every item that its list gains.
@@ -189,8 +190,8 @@ class Serde:
         except TypeError:
             return self._dump(self._encoder.hold(value))
 
-    def _dump(self, value: Any) -> bytes:
-        data = self._encoder.dump(value)
+    def _dump(self, value: Any, exact: bool = True) -> bytes:
+        data = self._encoder.dump(value, exact)
         return conceal(data) if self._concealing else data
 
     def _store(self, data: bytes, inline: int = _INLINE) -> bytes:
