@@ -132,6 +132,18 @@ def variable_problems(part: Part, field: str = "key_env") -> Iterator[Problem]:
 
 
 def header_problems(part: Part) -> Iterator[Problem]:
+    """Mistakes in the rows of a part whose `url` a run may fill in."""
+    yield from row_problems(part)
+    if key_variables(part) and "{" in (host_of(part["url"]) or part["url"]):
+        message = Text(
+            "“{name}” would send a key to a host that the run chooses. "
+            "Write the host out in the address, followed by /.",
+            name=part.name,
+        )
+        yield part.problem("secret-to-any-host", message, field="url")
+
+
+def row_problems(part: Part) -> Iterator[Problem]:
     """Mistakes in the rows of the headers, the query, the body and the environment."""
     for row in _rows(part, "headers"):
         if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name := row["name"].strip(), re.ASCII):
@@ -156,13 +168,6 @@ def header_problems(part: Part) -> Iterator[Problem]:
                 node=part.name,
             )
             yield row.problem("secret-in-project", message)
-    if key_variables(part) and "{" in (host_of(part["url"]) or part["url"]):
-        message = Text(
-            "“{name}” would send a key to a host that the run chooses. "
-            "Write the host out in the address, followed by /.",
-            name=part.name,
-        )
-        yield part.problem("secret-to-any-host", message, field="url")
 
 
 def openai_secrets(part: Part) -> list[Secret]:

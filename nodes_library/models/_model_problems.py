@@ -25,7 +25,7 @@ def model_problems(client: Client, presets: Iterable[Settings]) -> Iterator[Prob
     part, model, package = client.part, client.model, client.catalogue.replace("_", "-")
     if client.abilities.get("status") == "deprecated":
         code = "deprecated-model"
-        message = Text(
+        message: str = Text(
             "{model}, the model of “{name}”, is deprecated and may stop answering. "
             "Choose a current one.",
             model=model,

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 
 from nodes_library._http import (
-    header_problems,
     host_of,
     key_variables,
+    row_problems,
     url_problems,
     variable_problems,
 )
@@ -43,8 +42,7 @@ class ServedModel(ResourceKind):
         if part["base_url"] or part.by_key["base_url"].required:
             yield from url_problems(part, "base_url")
         yield from variable_problems(part)
-        with suppress(KeyError):  # Its last check is of a `url` field, which a model lacks.
-            yield from header_problems(part)
+        yield from row_problems(part)
         client = self.client(part)
         yield from model_problems(client, self.presets.values())
         yield from option_problems(client)
