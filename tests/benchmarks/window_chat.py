@@ -8,13 +8,14 @@ import contextlib
 import shutil
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from studio.ui.kit.feed.rows import More
 from tests.benchmarks.chat_graphs import LONG
 from tests.benchmarks.stopwatch import Stopwatch, program
+from tests.support.files import png
 from tests.support.running import Running
 
 MESSAGES = 2000
@@ -70,6 +71,13 @@ class Bench(Running):
             self.resize()
         self.ui.fill("Message", "Hello")
         with self.timing("Stream a reply"):
+            self.ui.press("Return")
+            self.ui.until(lambda: self.view.busy)
+            self.ui.until(lambda: not self.view.busy)
+        (file := self.ui.folder / "large.png").write_bytes(png(3000))
+        (dropped := QMimeData()).setUrls([QUrl.fromLocalFile(file)])
+        with self.timing("Attach and send an image of 9 MB"):
+            self.parts.chat.box.tray.take(dropped)
             self.ui.press("Return")
             self.ui.until(lambda: self.view.busy)
             self.ui.until(lambda: not self.view.busy)

@@ -10,7 +10,9 @@ import pytest
 from langchain_core.messages import HumanMessage, ToolMessage
 
 from studio.core.errors import StudioError
+from studio.core.secrets import Secrets
 from studio.debugger.attachments import StandIns, split_files
+from studio.debugger.threads.hiding import PackedHider
 from studio.debugger.threads.values import Value
 from studio.documents.attaching import (
     attachment,
@@ -89,6 +91,16 @@ def test_a_file_is_stored_once_however_it_is_held_and_spelt():
         assert shown.plain() == serde.outline(packed)
         assert text[:10] not in str(shown.preview(depth=20))
     assert sum(len(data) > 1000 for data in journal._blobs.values()) == 1
+
+
+def test_a_secret_in_a_text_file_is_hidden_when_the_run_is_shared():
+    serde = Serde(journal := Journal(None, None, "thread", 0))
+    packed = serde.pack([HumanMessage([attachment("a.txt", b"word " * 2000 + b"marker-123")])])
+    hider = PackedHider(Secrets({"SHOP_AUTH": "marker-123"}), journal._blobs.items())
+    blobs = hider.blobs()
+    (message,) = packing.assemble(hider.value(packed), blobs.__getitem__, packing.plain_object)
+    assert "word [hidden:SHOP_AUTH]\n" in message["content"][0]["text"]
+    assert b"marker-123" not in b"".join(blobs.values())
 
 
 def test_a_run_with_a_file_forks_replays_shares_and_saves_as_a_case(tmp_path):

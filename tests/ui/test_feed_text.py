@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from studio.core.secrets import Secrets
+from studio.debugger.threads.values import Value
 from studio.ui.kit.dialogs.base import Dialog
 from studio.ui.kit.feed import markdown
 from studio.ui.kit.feed.background import background
@@ -16,6 +17,7 @@ from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, CardRow
 from studio.ui.kit.feed.selection import END
 from studio.ui.kit.theme import color
+from studio.ui.values.messages import message_card, read_message
 from tests.support.window import LEFT
 
 
@@ -136,6 +138,16 @@ def test_no_part_of_a_secret_is_copied(ui, feed):
     ui.press("Ctrl+A", "Ctrl+C")
     expected = "Sent [hidden:SHOP_AUTH] today\nUse [hidden:PASSWORD] now"
     assert QApplication.clipboard().text() == expected
+
+
+def test_a_folded_message_is_copied_whole_and_is_not_cut_inside_a_secret(ui, feed):
+    text = "Sent marker-123 and then some more."
+    card = message_card(read_message(Value.holding({"type": "ai", "content": text})), 10)
+    feed.show_rows([card])
+    ui.press("Down", "Ctrl+C")
+    assert QApplication.clipboard().text() == "Sent [hidden:SHOP_AUTH] and then some more."
+    ui.press("Ctrl+A", "Ctrl+C")
+    assert QApplication.clipboard().text() == "Sent [hidden:SHOP_AUTH]…"
 
 
 def test_a_long_text_is_laid_out_only_where_it_is_seen_and_scrolls_evenly(ui, feed, monkeypatch):

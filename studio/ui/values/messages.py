@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from studio.protocol.reasoning import REASONING_BLOCKS, split_reasoning
 from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.rows import Block, CardRow
 from studio.ui.kit.i18n import tr
-from studio.ui.values.shapes import clipped, message_kind
+from studio.ui.values.shapes import clipped, message_kind, opening
 
 SHORT, LONG = 600, 12_000
 """How many characters of a text are shown before and after it is clicked."""
@@ -101,14 +101,16 @@ def message_card(message: Message, limit: int | None = SHORT, names_files: bool 
     }.get(message.kind, (tr("AI"), "accent"))
     blocks = [*message.blocks, *(Block(call_text(call), mono=True) for call in message.calls)]
     blocks += [Block(str(file), token="muted") for file in message.files if names_files]
-    if limit:
-        blocks = [Block(clipped(b.text, limit), b.mono, b.token, b.markdown) for b in blocks]
+    whole = ""
+    if limit and any(len(block.text) > limit for block in blocks):
+        whole = "\n".join(block.text for block in blocks)
+        blocks = [replace(block, text=opening(block.text, limit)) for block in blocks]
     if message.calls:
         title = tr("AI, tool call")
     elif message.fault == "failed":
         title, token = tr("Tool, failed"), "danger"
     title = f"{title} · {message.name}" if message.name else title
-    return CardRow(title, token, blocks, *message.note)
+    return CardRow(title, token, blocks, *message.note, whole=whole)
 
 
 def thought_row(reasoning: str, seconds: float | None, is_live: bool = False) -> Fold:
@@ -131,13 +133,13 @@ def call_text(call: Mapping[str, Any]) -> str:
 def text_card(title: str, token: str, value: Any) -> CardRow:
     value = StandIns().hide(value)
     text = value if isinstance(value, str) else to_json(value, 2)
-    return CardRow(title, token, [Block(clipped(text, LONG), mono=not isinstance(value, str))])
+    return CardRow(title, token, [Block(opening(text, LONG), mono=not isinstance(value, str))])
 
 
 def one_line(item: Value) -> str:
     if message := read_message(item):
         card = message_card(message, 160)
-        return f"{card.title}: {card.text}"
+        return f"{card.title}: " + "\n".join(block.text for block in card.blocks)
     return clipped(to_json(item.preview(8, 2)), 300)
 
 

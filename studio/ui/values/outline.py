@@ -16,7 +16,7 @@ from studio.ui.kit.feed.rows import Block, KeyRow, Row, RowAction
 from studio.ui.kit.i18n import tr
 from studio.ui.values.files import file_chip
 from studio.ui.values.messages import SHORT, Message, message_card, read_message, thought_row
-from studio.ui.values.shapes import brief, clipped, count_text, holds_messages
+from studio.ui.values.shapes import brief, count_text, holds_messages, opening
 
 Path = tuple[str | int, ...]
 """A state key, then indexes and field names."""
@@ -89,7 +89,7 @@ class Outline:
         card = replace(card, id=path, actions=actions)
         if is_new and not card.note:
             card.note, card.edge = tr("new"), "success"
-        if opened or any(len(block.text) > self._text_limit for block in card.blocks):
+        if opened or card.whole:
             card.opened, card.click = opened, partial(self._toggle, path, opened)
         yield from self.thought(path, message)
         yield card
@@ -149,7 +149,7 @@ class Outline:
         limit = LARGE if opened else SHORT // 2
         texts = [_text(side) for side, _ in sides]
         row.blocks = [
-            Block(clipped(text, limit), side is None or side.kind not in (str, Excerpt), token)
+            Block(opening(text, limit), side is None or side.kind not in (str, Excerpt), token)
             for text, (side, token) in zip(texts, sides, strict=True)
         ]
         if value is not None and value.kind is Excerpt and texts[-1].endswith(")"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
@@ -82,6 +83,12 @@ def message_kind(value: Value) -> str:
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def opening(text: str, limit: int) -> str:
+    """Like `clipped`, but the last word stays whole, since half a secret would not be hidden."""
+    word = re.match(r"[!-~]*", text[limit : limit + 300])
+    return clipped(text, limit + (word.end() if word else 0))
 
 
 def _too_large() -> StudioError:

@@ -103,10 +103,12 @@ class CardRow(Row):
     note: str = ""
     edge: str = ""
     """The colour of its outline, if it has one."""
+    whole: str = ""
+    """All of its text, if the blocks show only the start."""
 
     @property
     def text(self) -> str:
-        return "\n".join(block.text for block in self.blocks) or self.title
+        return self.whole or "\n".join(block.text for block in self.blocks) or self.title
 
     @property
     def accessible_text(self) -> str:
