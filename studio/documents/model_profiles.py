@@ -87,7 +87,7 @@ def forget(name: str) -> None:
 
 
 def in_use(project: Project, kinds: Kinds) -> list[Resource]:
-    """The profiles that a node or a router names."""
+    """The profiles that a node, a router or a tool names."""
     every = (*kinds.nodes.values(), *kinds.routers.values())
     keys = {
         field.key for kind in every for field in kind.fields if field.control.refers_to == "model"
@@ -95,7 +95,7 @@ def in_use(project: Project, kinds: Kinds) -> list[Resource]:
     named = [
         record.settings[key]
         for graph in project.graphs.values()
-        for record in (*graph.nodes, *graph.routers)
+        for record in (*graph.nodes, *graph.routers, *graph.resources("tools").values())
         for key in keys & record.settings.keys()
     ]
     return [model for name, model in project.resources("models").items() if name in named]

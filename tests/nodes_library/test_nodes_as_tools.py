@@ -1,6 +1,7 @@
 """Retrieve, Memory, an agent and a subgraph as tools, of an Agent and of a Chat and Tools pair."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from langgraph.store.memory import InMemoryStore
@@ -8,11 +9,13 @@ from langgraph.types import Command
 
 from studio.checks import check_project
 from studio.core.paths import path_text
+from studio.documents.model_profiles import in_use
 from studio.model import clipboard
 from studio.model.kinds import Part, editing, renaming
 from studio.model.kinds.nesting import follow_into_tools, place_graph
 from studio.model.project_file import parse_project
 from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, kinds, project_of
+from tests.support.saving import failures, save_as_case
 
 AGENT = """[nodes.lead]
 kind = "agent"
@@ -232,6 +235,7 @@ def test_renaming_and_copying_follow_into_tools():
     for section, name in (("models", "helping"), ("tools", "quiz")):
         renaming.rename_resource(project, kinds(), project.resources(section)[name], f"new_{name}")
     renaming.rename_key(project, kinds(), project.root, "user", "boss")
+    assert [model.name for model in in_use(project, kinds())] == ["main", "new_helping"]
     text = clipboard.copy(project, kinds(), project.root, [project.root.node("lead")])
     other = project_of("")
     for _ in range(2):
@@ -269,3 +273,16 @@ def test_the_debugger_steps_into_a_sub_agent_and_breaks_in_its_subgraph(caller, 
         assert stops[-3:] == [f"{inside.removesuffix('tools')}model", inside, f"{inside}/ask"]
         debugger.answer("hot")
         assert debugger.values["messages"][-1]["content"] == "ada: tea is hot"
+
+
+def test_parallel_questions_that_were_answered_one_by_one_replay_as_a_case(tmp_path):
+    calls = (("helper", {"task": task}) for task in "ab")
+    (tmp_path / "graph.toml").write_text(text_of(HELPER + QUIZ, *calls), "utf-8")
+    with debugger_of(tmp_path) as debugger:
+        debugger.session.options = replace(debugger.options, record=True)
+        debugger.run({"messages": ["Go"]})
+        for _ in "ab":
+            debugger.answer(debugger.moment.questions[0].value.upper())
+        assert debugger.values["messages"][-1]["content"] == "ada: a is A\nada: b is B"
+        save_as_case(debugger, "both")
+    assert failures(tmp_path, 1) == {}

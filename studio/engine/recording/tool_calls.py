@@ -30,6 +30,8 @@ class ToolCall:
         """The error that the tool itself turned into its result."""
         self.inner_error: BaseException | None = None
         """The latest error of a tool that it called."""
+        self.asked_inside = False
+        """Whether one of its graphs stopped at a question."""
         self.graphs = 0
         """How many graphs it has begun. A tool that it calls and that runs some counts as one."""
         self.graphs_left = 0

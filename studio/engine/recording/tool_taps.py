@@ -105,6 +105,7 @@ def _recording(
                 "id": call.id,
                 "injected": injected,
                 "graphs": call.graphs,
+                "asked_inside": call.asked_inside,
                 "writes": list(map(list, call.claim_writes())),
                 "handled": call.handled and error_outcome(call.handled),
             }
@@ -151,7 +152,8 @@ class _ToolReplay:
             self._recorder.diverge(self._asked, why)
         if "question" in outcome:
             value, schema = outcome["question"]
-            interrupt(value, **({"response_schema": schema} if schema else {}))
+            if not outcome.get("asked_inside"):  # That graph has just ended, so it has its answer.
+                interrupt(value, **({"response_schema": schema} if schema else {}))
             self._outcome = self._take()
             # While a tool beside it was answered first, it was recorded asking again.
             while not call.graphs and _asks_again(self._outcome, outcome):
@@ -214,6 +216,7 @@ def _graph_began() -> tool_hooks.Ended | None:
     call.graph_began()
 
     def ended(output: Any, error: BaseException | None) -> None:
+        call.asked_inside |= isinstance(error, GraphInterrupt)
         if error and (isinstance(error, GraphBubbleUp) or not isinstance(error, Exception)):
             return
         end = {"error": str(error)} if error else {"output": without_ids(output)}

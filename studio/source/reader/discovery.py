@@ -125,7 +125,7 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
         x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
     ]
     if len(whole) > 1:
-        used = {_maker(member) for x in whole for member in _members(x)}
+        used = {_maker(member) for x in found for member in _members(x)}
         whole = [x for x in whole if not used & _makers(x)] or whole
     if any(map(_has_unread_nodes, whole)) and len(whole) > 1:
         whole = [x for x in whole if not _is_handed_on(module.file, x.entry)] or whole
