@@ -18,7 +18,7 @@ PROGRAM = """
         model = ChatOpenAI(model="small", stream_usage=True, streaming=True, **server)
 
         def ask(state):
-            reply = model.invoke("Hi")
+            reply = model.with_fallbacks([model]).invoke("Hi")
             return {"value": [reply.content, reply.usage_metadata["input_tokens"]]}
 
         return chain(ask)
@@ -33,8 +33,8 @@ def debugger(tmp_path_factory):
     debugger.shut()
 
 
-def call_of(debugger, reply):
-    with ModelServer(reply) as server:
+def call_of(debugger, *replies):
+    with ModelServer(*replies) as server:
         debugger.fresh().session.options = Options(config={"url": server.url})
         debugger.run({})
     return Trace(debugger.thread, debugger.branch).calls[0]
@@ -57,6 +57,13 @@ def test_running_counts_are_not_added_up_though_the_program_does_so(debugger):
     assert (totals.input, totals.output, totals.reasoning) == (100, 30, 20)
     assert call.usage.cache_read == 64
     assert debugger.values["value"][1] == 400
+
+
+def test_a_fallbacks_reply_does_not_run_on_from_the_one_that_failed(debugger):
+    half = {"choices": [{"index": 0, "delta": {"role": "assistant", "content": "Half"}}]}
+    call_of(debugger, Reply(raw=[half, {"error": {"message": "Busy"}}]), "Whole.")
+    live = [(event.text, event.done) for event in debugger.events if isinstance(event, Tokens)]
+    assert live == [("Half", False), ("", True), ("Whole.", False), ("", True)]
 
 
 def test_zeros_are_no_count(debugger):

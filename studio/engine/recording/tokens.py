@@ -41,11 +41,16 @@ class TokenStream(BaseCallbackHandler):
     def __init__(self, send: Callable[[Tokens], None]) -> None:
         self._send = send
         self._speaking: dict[UUID, _LiveReply] = {}
+        self._broken_off: set[str] = set()
+        """The tasks whose latest reply failed. It stays on show until another model is asked."""
 
     def on_chat_model_start(
         self, *args: Any, run_id: UUID, tags: list[str] | None = None, **kwargs: Any
     ) -> None:
         if (task := current.get()) and "nostream" not in (tags or ()):
+            if task.id in self._broken_off:
+                self._broken_off.discard(task.id)
+                self._send(Tokens(task.id, "", done=True))
             self._speaking[run_id] = _LiveReply(task.id, self._send)
 
     def on_llm_new_token(self, token: Any, *, run_id: UUID, **kwargs: Any) -> None:
@@ -61,3 +66,4 @@ class TokenStream(BaseCallbackHandler):
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
         if reply := self._speaking.pop(run_id, None):
             reply.end()
+            self._broken_off.add(reply.task)
