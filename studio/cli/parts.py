@@ -157,7 +157,12 @@ def _report(
     hosts = list(kind.reaches(part)) if kind else []
     problems = [problem.message for problem in kind.problems(part)] if kind else []
     faults: dict[str, str] = {}
-    report = {"name": part.name, "model": part.summary(), "problems": problems, "faults": faults}
+    report: dict[str, Any] = {
+        "name": part.name,
+        "model": part.summary(),
+        "problems": problems,
+        "faults": faults,
+    }
     say(f"{part.name}: {part.summary()}" + "".join(f" at {host}" for host in hosts))
     for problem in problems:
         say(f"  {problem}")
