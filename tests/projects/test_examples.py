@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import AIMessage
 from langgraph.store.memory import InMemoryStore
 
 from studio.checks import Surroundings, check_project
@@ -128,6 +129,51 @@ def given(turn):
     return {"messages": [{"role": "user", "content": turn}]} if isinstance(turn, str) else turn
 
 
+def text_of(message):
+    return AIMessage(message["content"]).text if isinstance(message, dict) else message.text
+
+
+def outcome(values, expected):
+    """The state with each message as its text, once it is seen to hold what the story expects."""
+    texts = [text_of(message) for message in values.get("messages", [])]
+    values = {**values, "messages": texts, "said": texts[-1] if texts else ""}
+    assert {key: values.get(key) for key in expected} == expected
+    return values
+
+
+def tell(name, graph, streamed=False):
+    """Plays a story in this process, and returns the outcome of each turn."""
+    store, outcomes = InMemoryStore(), []
+    options = {"streamed": streamed, "awaited": name == "mcp-tools"}
+    thread = Thread(graph, store, **options)
+    for turn, expected in STORIES[name]:
+        if turn is NEW_THREAD:
+            thread = Thread(graph, store, **options)
+            continue
+        values = thread.answer(turn.value) if isinstance(turn, Answer) else thread.run(given(turn))
+        outcomes.append(outcome(values, expected))
+    assert not thread.questions
+    return outcomes
+
+
+def tell_in_debugger(name, debugger, **options):
+    outcomes = []
+    for turn, expected in STORIES[name]:
+        if turn is NEW_THREAD:
+            debugger.fresh()
+            continue
+        debugger.session.options = replace(debugger.options, record=True, **options)
+        if isinstance(turn, Answer):
+            debugger.answer(turn.value)
+        else:
+            debugger.run(given(turn))
+        assert debugger.status in ("done", "waiting"), debugger.ended
+        assert debugger.notices == []
+        outcomes.append(outcome(debugger.values, expected))
+    assert debugger.status == "done"
+    return outcomes
+
+
 def test_every_example_has_a_story():
     assert sorted(STORIES) == EXAMPLES
 
@@ -160,16 +206,7 @@ def test_export_tells_the_story(name, tmp_path):
     done = subprocess.run(ruff, capture_output=True, text=True, cwd=file.parent)
     assert done.returncode == 0, done.stdout
 
-    graph, store = load(source, file.parent).graph, InMemoryStore()
-    thread = Thread(graph, store, streamed=name == "mcp-tools")
-    for turn, expected in STORIES[name]:
-        if turn is NEW_THREAD:
-            thread = Thread(graph, store)
-            continue
-        values = thread.answer(turn.value) if isinstance(turn, Answer) else thread.run(given(turn))
-        values = {**values, "said": values["messages"][-1].text if "messages" in values else ""}
-        assert {key: values.get(key) for key in expected} == expected
-    assert not thread.questions
+    tell(name, load(source, file.parent).graph)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -197,21 +234,7 @@ def test_the_mcp_example_loads_without_a_warning(tmp_path):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_debugger_tells_the_story_which_then_passes_as_a_case(name, tmp_path):
     with debugger_of(folder := copied(name, tmp_path)) as debugger:
-        for turn, expected in STORIES[name]:
-            if turn is NEW_THREAD:
-                debugger.fresh()
-                continue
-            debugger.session.options = replace(debugger.options, record=True)
-            if isinstance(turn, Answer):
-                debugger.answer(turn.value)
-            else:
-                debugger.run(given(turn))
-            assert debugger.status in ("done", "waiting"), debugger.ended
-            assert debugger.notices == []
-            values = debugger.values
-            values["said"] = values["messages"][-1]["content"] if "messages" in values else ""
-            assert {key: values.get(key) for key in expected} == expected
-        assert debugger.status == "done"
+        tell_in_debugger(name, debugger)
         save_as_case(debugger, name)
     assert failures(folder, 1) == {}
 

@@ -63,7 +63,7 @@ def debugger_of(folder):
 class Thread:
     """A graph with a checkpointer and a store, on one thread."""
 
-    def __init__(self, graph, store=None, context=None, streamed=False):
+    def __init__(self, graph, store=None, context=None, streamed=False, awaited=False):
         from langgraph.checkpoint.memory import InMemorySaver
         from langgraph.store.memory import InMemoryStore
 
@@ -73,11 +73,14 @@ class Thread:
         self.options = {"config": {"configurable": {"thread_id": "1"}}, "context": context}
         self._loop = asyncio.new_event_loop()
         weakref.finalize(self, self._loop.close)
-        self.streamed, self.questions, self.tokens = streamed, (), []
+        self.streamed, self.awaited = streamed, awaited
+        self.questions, self.tokens = (), []
 
     def run(self, given):
         if self.streamed:
             self._loop.run_until_complete(self._stream(given))
+        elif self.awaited:
+            self._loop.run_until_complete(self.graph.ainvoke(given, **self.options))
         else:
             self.graph.invoke(given, **self.options)
         snapshot = self.graph.get_state(self.options["config"])

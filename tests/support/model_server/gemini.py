@@ -56,9 +56,10 @@ def _add(content, turns):
     results = [part["functionResponse"] for part in content["parts"] if "functionResponse" in part]
     for result in results:
         answers = result.get("id") or result["name"]
-        turns.append(Turn("tool", json.dumps(result["response"]), answers=answers))
-        if list(result["response"]) == ["output"] and isinstance(result["response"]["output"], str):
-            turns[-1].text = result["response"]["output"]
+        said = result["response"]  # A result that is no object is wrapped in one.
+        said = said["output"] if list(said) == ["output"] else said
+        text = said if isinstance(said, str) else json.dumps(said, ensure_ascii=False)
+        turns.append(Turn("tool", text, answers=answers))
     for part in content["parts"]:
         if not turn.calls:
             turn.signature = part.get("thoughtSignature", "")

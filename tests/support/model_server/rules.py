@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import json
 import re
 
 from tests.support.model_server import gemini
@@ -150,6 +151,21 @@ def lm_studio_choices(asked):
     named = isinstance(asked.body.get("tool_choice"), dict)
     require(not named, "Invalid tool_choice type: 'object'. Supported: none, auto, required")
     require(asked.format != "json_object", "'response_format.type' must be 'json_schema' or 'text'")
+
+
+def llama_cpp_continues_one_reply(asked):
+    """What `llama-server` answers. It takes a single last reply as one to go on with."""
+    twice = [turn.role for turn in asked.turns[-2:]] == ["assistant"] * 2
+    require(not twice, "Cannot have 2 or more assistant messages at the end of the list.")
+
+
+def llama_cpp_parses_arguments(asked):
+    """What `llama-server` answers when an earlier call's arguments are not JSON."""
+    for call in (call for turn in asked.turns for call in turn.calls):
+        try:
+            json.loads(call.text)
+        except ValueError:
+            require(False, "Failed to parse tool call arguments as JSON.", 500)
 
 
 def user_speaks_last(asked):

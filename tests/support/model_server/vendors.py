@@ -129,6 +129,16 @@ _VENDORS = (
         reads_only_max_tokens=True,  # lmstudio.ai/docs/developer/openai-compat/chat-completions
     ),
     Vendor(
+        "llama.cpp",
+        (chat,),
+        (
+            rules.takes(*rules.IMAGES),
+            rules.llama_cpp_continues_one_reply,
+            rules.llama_cpp_parses_arguments,
+        ),
+        listed=("local-model",),
+    ),
+    Vendor(
         "Anthropic",
         (anthropic,),
         (
