@@ -77,7 +77,7 @@ def json_is_mentioned(asked):
 
 
 def strict_schemas_are_closed(asked):
-    """OpenAI's and Anthropic's guides to structured outputs; google/adk-java PR 1476."""
+    """OpenAI's and Anthropic's guides to structured outputs; agentscope-java 2548."""
     schemas = [tool["parameters"] for tool in asked.tools if tool.get("strict")]
     for schema in [*schemas, *([asked.schema] if asked.strict else [])]:
         for part in _subschemas(schema):
