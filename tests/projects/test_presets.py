@@ -5,9 +5,12 @@ three examples are tried. `SGSTUDIO_PRESETS=all` tries them all, and the three w
 """
 
 import contextlib
+import functools
 import json
 import os
 import re
+import tempfile
+from pathlib import Path
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
@@ -113,6 +116,13 @@ def take_streamed(servers):
     return streamed
 
 
+@functools.cache
+def scripted_outcomes(name):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
+        folder = copied(name, Path(parent))
+        return tell(name, graph_of(read_project(folder / "graph.toml"), folder))
+
+
 @pytest.fixture(autouse=True)
 def keys(own_home, monkeypatch):
     for _, settings in PRESETS.values():
@@ -132,7 +142,7 @@ def debugger(tmp_path_factory):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_an_example_ends_as_it_does_with_its_script(preset, name, reasoning, debugger, tmp_path):
     folder = copied(name, tmp_path)
-    scripted = tell(name, graph_of(read_project(folder / "graph.toml"), folder), streamed=True)
+    scripted = scripted_outcomes(name)
     with served(folder, preset, reasoning=reasoning) as (project, servers):
         file = export_project(project, kinds(), folder, tmp_path / "out/a.py")
         graph = load(file.read_text("utf-8"), file.parent).graph
@@ -141,6 +151,8 @@ def test_an_example_ends_as_it_does_with_its_script(preset, name, reasoning, deb
             assert tell(name, graph, streamed) == scripted
             assert take_streamed(servers) == on_the_wire
             options = {"config": {"file": str(file)}, "live_tokens": streamed}
+            if name == "long-term-memory":  # The runner's store outlives a test.
+                options["context"] = {"user_id": f"{tmp_path.name}-{streamed}"}
             assert tell_in_debugger(name, debugger.fresh(), **options) == scripted
             assert take_streamed(servers) == on_the_wire
 
