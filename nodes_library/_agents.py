@@ -66,7 +66,7 @@ def create_agent(
 def _middleware(part: Part, code: Code, tools: ToolList, is_chat: bool) -> Iterable[str]:
     """Its own settings wrap its rows, so that a retry does not ask a person again."""
     if not middleware.rows_of(part, "model_limit"):
-        yield f"{helper(code, 'models.call_limit', 'CallLimit')}({part['max_calls']})"
+        yield middleware.model_limit(code, part["max_calls"])
     if part["fallback"] and not middleware.rows_of(part, "fallback"):
         yield middleware.fallback(code, [part["fallback"]])
     rows = middleware.rows_of(part, "approval")

@@ -202,7 +202,7 @@ def test_any_other_is_a_line_of_python_that_sees_the_state():
 def test_an_export_has_langchains_classes_and_nothing_for_rows_that_it_lacks():
     with ModelServer() as server:
         source = export_source(project(server, node(RETRY), head='code = "CALLS = []"'), kinds())
-    assert "ModelRetryMiddleware(" in source
+    assert "ModelRetryMiddleware(" in source and "ModelCallLimitMiddleware(" in source
     assert "def changes" not in source and "def count_tokens" not in source
 
 
