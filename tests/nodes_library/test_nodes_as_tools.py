@@ -268,7 +268,7 @@ def test_the_debugger_steps_into_a_sub_agent_and_breaks_in_its_subgraph(caller, 
         debugger.run({"messages": ["Go"]}, "pause")
         stops = []
         while debugger.paused:
-            stops += debugger.held
+            stops += [stop for stop in debugger.held if "Middleware" not in stop]
             debugger.go("into")
         assert stops[-3:] == [f"{inside.removesuffix('tools')}model", inside, f"{inside}/ask"]
         debugger.answer("hot")

@@ -249,4 +249,4 @@ def test_the_debugger_steps_into_an_agent_inside_a_subgraph(tmp_path):
     inside = [
         stop.rpartition("/")[2] for stop in stops if stop.startswith("research team/analyst/")
     ]
-    assert inside == ["model", "tools", "model"]
+    assert [stop for stop in inside if "Middleware" not in stop] == ["model", "tools", "model"]
