@@ -17,6 +17,7 @@ from studio.checks import Surroundings, check_project
 from studio.compiler.export import export_project
 from studio.model.project_file import read_project
 from studio.model.records import Note
+from tests.support.cli import sgstudio
 from tests.support.graphs import Thread, debugger_of, graph_of, kinds, load
 from tests.support.saving import failures, save_as_case
 
@@ -106,6 +107,22 @@ STORIES = {
         ("my teapot is broken", {"said": "Support here. We will send you a new one today."}),
         ("thanks", {"said": "Support here. Is there anything else?", "active": "support"}),
         ("I want to buy another", {"said": "Sales here. A teapot is $34.", "active": "sales"}),
+    ],
+    "support-agent": [
+        ("I live in Oslo", {"said": "I will remember that."}),
+        (NEW_THREAD, {}),
+        ("What do you know about me?", {"said": "My notes say: Lives in Oslo"}),
+        ("My order A123 arrived broken", {"said": "My order A123 arrived broken"}),
+        (Answer(True), {"said": "I am sorry about that. Order A123 is refunded."}),
+    ],
+    "research-agent": [
+        (
+            "Should we stock 12 teapots?",
+            {
+                "said": "**Findings**\n\nThe notes say: [teapots.md]\nCustomers asked for teapots "
+                "40 times last month.\nAt $34 each, 12 teapots cost $408."
+            },
+        ),
     ],
     "mcp-tools": [
         ("how many teapots are there?", {"said": "We have 7 teapots."}),
@@ -235,8 +252,15 @@ def test_the_mcp_example_loads_without_a_warning(tmp_path):
 def test_debugger_tells_the_story_which_then_passes_as_a_case(name, tmp_path):
     with debugger_of(folder := copied(name, tmp_path)) as debugger:
         tell_in_debugger(name, debugger)
+        (folder / "cases.jsonl").unlink(missing_ok=True)
         save_as_case(debugger, name)
     assert failures(folder, 1) == {}
+
+
+@pytest.mark.parametrize("name", [file.parent.name for file in PROJECTS.glob("*/cases.jsonl")])
+def test_its_own_cases_pass(name, tmp_path):
+    result = sgstudio("test", copied(name, tmp_path), "--concurrency", 1)
+    assert result.status == 0, result.out
 
 
 def test_the_debugger_steps_into_an_agent_inside_a_subgraph(tmp_path):
