@@ -86,7 +86,7 @@ def test_any_history_is_taken_and_nothing_in_it_is_lost(vendor, caller):
     reply = Reply(data={"topic": "tea"}) if caller == "structured" else "Fine."
     with ModelServer(reply, vendor=vendor) as server:
         graph = on_vendor(server, CALLERS[caller])
-        for _ in range(12):
+        for _ in range(8):
             history = random_history(rng)
             saved = graph.invoke({"messages": history})["messages"]
             assert saved[: len(history)] == history

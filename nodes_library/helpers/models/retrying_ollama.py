@@ -1,4 +1,4 @@
-"""Ollama's client never tries again, and fails on the blocks in another vendor's replies."""
+"""Ollama's client never tries again."""
 
 import asyncio
 import itertools
@@ -40,15 +40,6 @@ class RetryingOllama(ChatOllama):
             yield first
             async for piece in pieces:
                 yield piece
-
-    def _convert_messages_to_ollama_messages(self, messages: list[Any]) -> Any:
-        plain = [
-            each.model_copy(update={"content": str(each.text), "response_metadata": {}})
-            if each.type == "ai"
-            else each
-            for each in messages
-        ]
-        return super()._convert_messages_to_ollama_messages(plain)
 
     def _pause(self, attempt: int, error: Exception) -> float:
         """The seconds to wait. It raises the error if another attempt is not due."""
