@@ -35,5 +35,5 @@ def test_the_debugger_streams_it(name, tmp_path):
     with debugger_of(on_llama(name, tmp_path)[0]) as debugger:
         debugger.session.options = replace(debugger.options, max_steps=STEPS)
         debugger.run(given(STORIES[name][0][0]))
-        assert debugger.status in ("done", "waiting"), debugger.ended
+        assert debugger.status in ("done", "waiting"), debugger.ended or debugger.paused
         assert debugger.notices == []
