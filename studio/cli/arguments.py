@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import inspect
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +19,8 @@ from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
 from studio.protocol.requests import Breakpoint, Options, Pace
 from studio.target import Target
+
+_TOOL_BREAKPOINT = re.compile(r"([^\s:]+)(?::([1-9]\d{0,8}))?(?:\s+if\s+(.+))?", re.DOTALL)
 
 TargetText = Annotated[
     str,
@@ -107,6 +110,15 @@ class RunArguments:
     keys: Annotated[
         list[str] | None, _many("--break-on-change", "KEY", "Pause when a key changes.")
     ] = None
+    tools: Annotated[
+        list[str] | None,
+        _many(
+            "--break-tool",
+            "NAME",
+            "Pause before a call of a tool. NAME:3 pauses from its third call on, and "
+            "'NAME if PYTHON' when that is true of its arguments.",
+        ),
+    ] = None
     break_on_error: Annotated[
         bool, Option("--break-on-error", help="Pause at an error that is retried or handled.")
     ] = False
@@ -156,8 +168,20 @@ class RunArguments:
             *(Breakpoint("after", parse_path(node)) for node in self.after or ()),
             *(Breakpoint("condition", condition=text) for text in self.conditions or ()),
             *(Breakpoint("change", key=key) for key in self.keys or ()),
+            *map(_tool_breakpoint, self.tools or ()),
             *([Breakpoint("error")] if self.break_on_error else []),
         ]
+
+
+def _tool_breakpoint(text: str) -> Breakpoint:
+    if not (parts := _TOOL_BREAKPOINT.fullmatch(text.strip())):
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "--break-tool {text} is not NAME, NAME:COUNT or 'NAME if PYTHON'. Calls count from 1.",
+            text=text,
+        )
+    tool, hits, condition = parts.groups("")
+    return Breakpoint("tool", condition=condition, tool=tool, hits=int(hits or 1))
 
 
 def runs_graph(command: Callable[..., int]) -> Callable[..., int]:

@@ -218,10 +218,15 @@ def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
         if problem := point.condition and condition_problem(point.condition):
             raise StudioError(
                 ErrorCode.REQUEST,
-                "--break-if {condition}: {problem}",
+                "{option} {condition}: {problem}",
+                option=f"--break-tool {point.tool} if" if point.tool else "--break-if",
                 condition=point.condition,
                 problem=problem,
             )
+        if point.tool and (tools := info.tool_names()) and point.tool not in tools:
+            # It is no error, since a middleware or another tool may bring the tool.
+            known = ", ".join(tools)
+            print(f"Warning: no agent lists “{point.tool}”. They list: {known}.", file=sys.stderr)
         if point.key and point.key not in (keys := dict.fromkeys(_keys_of(info))):
             raise StudioError(
                 ErrorCode.REQUEST,

@@ -44,6 +44,16 @@ def describe_agent(graph: Graph) -> tuple[AgentInfo | None, dict[str, Graph]]:
     return AgentInfo(made.maker, name, model, prompt, middleware, tools, subagents), inner
 
 
+def subagent_name(tool: Any, graph: Graph) -> str:
+    """The name that `describe_agent` gives a graph that this tool runs."""
+    called = dict(_called_graphs(tool))
+    if (own := graph.get_name()) in called:
+        return own
+    names = [name for name, each in called.items() if each is graph]
+    names += [name for name, each in called.items() if each.nodes == graph.nodes]  # It is a copy.
+    return names[0] if names else tool.name if own == _UNNAMED else own
+
+
 def definition(runnable: Any) -> tuple[str, int]:
     """The file and line of a node's or a tool's function, if that is the user's code."""
     code = getattr(_function(runnable), "__code__", None)

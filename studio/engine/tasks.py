@@ -12,7 +12,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, PregelExecutableTask
 
 from ..core.paths import END, START, NodePath
-from ..protocol.events import ToolError
+from ..protocol.events import ToolError, ToolUse
 from .batches import Lines
 from .compat import HANDLER, is_call
 from .compat.loop import LoopView
@@ -40,6 +40,11 @@ class Task:
     """It began in an earlier run, and stopped at a question or inside a subgraph."""
     hidden: bool = False
     """It is plumbing, such as START, and never waits."""
+    uses: list[ToolUse] = field(default_factory=list)
+    """The calls that it makes as a `ToolNode`."""
+    arguments: list[Any] = field(default_factory=list)
+    """The arguments of each of those."""
+    item: str = ""
     asked: list[Interrupt] = field(default_factory=list)
     permit: Future[None] | None = None
     started: float | None = None

@@ -35,6 +35,7 @@ def tracer_for(
     live_tokens = upcoming[0].live_tokens if upcoming else options.live_tokens
     send = (lambda tokens: None) if start.unattended else process.send
     tracer = StreamingTracer(emit, process.clock, send, live_tokens)
+    tracer.before_tool = run.calling_tool
     if options.has_budget and not (start.unattended or start.replay):
         tracer.unpriced = {}
         tracer.spending = lambda: run.spending() if run.over_budget else None

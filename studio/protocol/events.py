@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import field
 from typing import Any, Literal
 
@@ -63,6 +64,16 @@ class Route(Message, tag="Route", fields="router label target sent"):
     sent: bool
 
 
+class ToolUse(Message, tag="ToolUse", fields="id tool about"):
+    """A call that a model asked for, and that a task of a `ToolNode` makes."""
+
+    id: str
+    """The id that the model gave it."""
+    tool: str
+    about: str = ""
+    """The first words of its main argument."""
+
+
 class Event(Message):
     @property
     def stored(self) -> bool:
@@ -99,7 +110,7 @@ class StepSaved(
     Event,
     tag="StepSaved",
     fields="id checkpoint parent namespace owner number source time ran next"
-    " changes writers lossy input routes replaced",
+    " changes writers lossy input routes replaced subagent tool_call",
 ):
     """A checkpoint is on disk."""
 
@@ -125,6 +136,10 @@ class StepSaved(
     """After edits, the routes of each task whose routers decided again."""
     replaced: list[str] = field(default_factory=list)
     """The keys that those edits replaced whole."""
+    subagent: str = ""
+    """If a tool runs this graph, its name among the agent's `subagents`."""
+    tool_call: str = ""
+    """The id of that tool's call."""
 
 
 class TasksDropped(Event, tag="TasksDropped", fields="tasks"):
@@ -140,13 +155,16 @@ class MemoryWritten(Event, tag="MemoryWritten", fields="id puts"):
     puts: Packed
 
 
-class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time has_code"):
+class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time has_code uses item"):
     id: str
     namespace: str
     path: NodePath
     time: float
     has_code: bool = False
     """It is a function, which starts again after a kill. A compiled graph goes on where it was."""
+    uses: Sequence[ToolUse] = ()
+    item: str = ""
+    """If a Send made it, the first words of what tells it from the other Sends."""
 
 
 class TaskEnded(
@@ -233,6 +251,8 @@ class Held(Message):
     path: NodePath
     nested: bool
     """It can be stepped into."""
+    uses: Sequence[ToolUse] = ()
+    item: str = ""
 
 
 class Paused(LiveEvent):

@@ -103,6 +103,13 @@ class GraphInfo(
     subagents: Sequence[NodeInfo] = ()
     """The graphs that an agent's tools may run."""
 
+    def tool_names(self) -> list[str]:
+        """The tools of its agents, at every depth."""
+        names = [tool.name for tool in self.agent.tools] if self.agent else []
+        for node in (*self.nodes, *self.subagents):
+            names += node.graph.tool_names() if node.graph else ()
+        return list(dict.fromkeys(names))
+
     def graph_at(self, path: NodePath) -> GraphInfo | None:
         if not path:
             return self

@@ -129,14 +129,21 @@ class Load(Request[GraphInfo]):
 
 
 class Breakpoint(Message):
-    kind: Literal["before", "after", "condition", "change", "error"]
+    kind: Literal["before", "after", "condition", "change", "error", "tool"]
     path: NodePath = ()
     """The node, for `before` and `after`."""
     condition: str = ""
-    """A Python expression over `state`; optional on `before` and `after`."""
+    """A Python expression over `state`; optional on `before` and `after`.
+
+    On `tool` it is optional too, and has `args` and each argument by its name.
+    """
     key: str = ""
     """The state key, for `change`."""
     enabled: bool = True
+    tool: str = ""
+    """The tool's name, for `tool`."""
+    hits: int = 1
+    """The first call of that tool to pause at, counted from the run's input."""
 
 
 class Head(Message):
@@ -172,6 +179,10 @@ class Position(Message):
     """Tasks that were stopped at a task inside them."""
     random: RandomSaved | None = None
     memories: list[MemoryWritten] = field(default_factory=list)
+    tool_calls: dict[str, int] = field(default_factory=dict)
+    """How often the finished tasks have called each tool since the last input."""
+    repeated_calls: dict[str, int] = field(default_factory=dict)
+    """For each task that starts again, how many calls of tools its own code had come to."""
 
 
 SENDS = "__sends__"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
@@ -10,7 +11,7 @@ from studio.core.paths import START
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
-from studio.debugger.threads.thread import MEMORY, RANDOM, RENEWAL, Thread
+from studio.debugger.threads.thread import INPUT, MEMORY, RANDOM, RENEWAL, TOOL, Thread
 from studio.protocol.events import MemoryWritten, RandomSaved
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
@@ -41,7 +42,24 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
     parts = moment.branch.lineage(moment.index)
     written = (at for part, last in parts for at in part.marks.get(MEMORY, ()) if at <= last)
     position.memories = [cast(MemoryWritten, thread.events[at]) for at in sorted(written)]
+    position.tool_calls = _tool_calls(moment)
+    # A task that was stopped with no subgraph open stood before one more call.
+    held = set(entered) - {step.saved.owner for step in live}
+    position.repeated_calls = {
+        key: len(task.called) + (key in held)
+        for key, task in moment.tasks.items()
+        if moment.status[key] not in FINISHED
+    }
     return position
+
+
+def _tool_calls(moment: Moment) -> dict[str, int]:
+    since, counts = moment.branch.latest(INPUT, moment.index), Counter[str]()
+    for branch, last in moment.branch.lineage(moment.index):
+        for mark, indexes in branch.marks.items():
+            if isinstance(mark, tuple) and mark[0] == TOOL:
+                counts[mark[1]] += sum(since < index <= last for index in indexes)
+    return counts
 
 
 def step_before(moment: Moment) -> Step | None:

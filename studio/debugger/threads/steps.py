@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from studio.core.paths import NodePath, path_of
@@ -19,6 +19,7 @@ from studio.protocol.events import (
     RunStarted,
     StepSaved,
     TaskEnded,
+    ToolUse,
 )
 
 NOW = sys.maxsize
@@ -39,6 +40,8 @@ class Step:
     tasks: list[TaskRun]
     """The tasks whose writes made it."""
     run: RunStarted
+    owner: TaskRun | None = None
+    """The task that runs its subgraph."""
 
     @property
     def id(self) -> str:
@@ -48,6 +51,23 @@ class Step:
     def path(self) -> NodePath:
         """The subgraph nodes that it lies inside."""
         return path_of(self.saved.namespace)
+
+    @property
+    def subagent(self) -> str:
+        """If a tool runs its graph, the name of that among the calling agent's `subagents`."""
+        return self.made.saved.subagent
+
+    @property
+    def use(self) -> ToolUse | None:
+        """The tool call that runs its graph."""
+        uses = self.owner.uses if self.owner else ()
+        return next((use for use in uses if use.id == self.made.saved.tool_call), None)
+
+    @property
+    def place(self) -> NodePath:
+        """Its `path`, with each sub-agent's name in place of the node whose tool runs it."""
+        outer = self.owner.place if self.owner else self.path
+        return (*outer[:-1], self.subagent) if self.subagent else outer
 
     @property
     def next(self) -> list[NodePath]:
@@ -99,6 +119,17 @@ class TaskRun:
     answered: list[Question] = field(default_factory=list)
     """What it had asked before this run of it."""
     has_code: bool = False
+    uses: Sequence[ToolUse] = ()
+    """The calls that it makes as a `ToolNode`. In an agent, each call is a task."""
+    item: str = ""
+    """If a Send made it, the first words of what tells it from the other Sends."""
+    called: list[str] = field(default_factory=list)
+    """The tools that its own code has called."""
+
+    @property
+    def place(self) -> NodePath:
+        """Its `path`, with each sub-agent's name in place of the node whose tool runs it."""
+        return (*self.step.place, *self.path[len(self.step.path) :]) if self.step else self.path
 
     @property
     def status(self) -> str:

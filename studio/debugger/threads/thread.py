@@ -12,7 +12,7 @@ from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.values import Read, Value
 from studio.protocol import events as e
 from studio.protocol import packing, wire
-from studio.protocol.calls import InputGiven, Replay
+from studio.protocol.calls import CallStarted, InputGiven, Replay
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -21,6 +21,9 @@ RENEWAL = "renewal"
 
 MEMORY = "memory"
 """The mark of a write to the graph's own store."""
+
+TOOL = "tool"
+"""With a tool's name, the mark of a finished call of it."""
 
 RANDOM = "random"
 """The mark of a point at which the state of a seeded `random` was stored."""
@@ -76,6 +79,7 @@ class Thread:
             e.TaskStarted: self._task_started,
             e.TaskEnded: self._task_ended,
             InputGiven: self._given,
+            CallStarted: self._call_started,
             e.Printed: self._printed,
             e.Retried: self._retried,
             e.RandomSaved: lambda event, index: self._branch.marks[RANDOM].append(index),
@@ -158,6 +162,7 @@ class Thread:
         tasks = [] if event.source == "fork" else self._finished.pop(namespace, [])
         assert branch.run
         step = Step(event, index, branch, parent, state, tasks, branch.run)
+        step.owner = self.tasks.get(event.owner)
         self.steps[event.id] = self._heads[namespace] = step
         branch.items.append(step)
         branch.steps.append(step)
@@ -174,7 +179,7 @@ class Thread:
     def _task_started(self, event: e.TaskStarted, index: int) -> None:
         step = self._heads.get(event.namespace)
         task = TaskRun(event.id, event.namespace, event.path, event.time, index, step)
-        task.has_code = event.has_code
+        task.has_code, task.uses, task.item = event.has_code, event.uses, event.item
         if before := self._resumed.pop(event.id, None):
             task.answered = (before.ended and before.ended.questions) or before.answered
         self.tasks[event.id] = self._running[event.id] = task
@@ -189,6 +194,8 @@ class Thread:
             task.speaking, task.reasoning = [], []
             self._finished.setdefault(task.namespace, []).append(task)
             branch.marks["node", task.path].append(index)
+            for tool in (*(use.tool for use in task.uses), *task.called):
+                branch.marks[TOOL, tool].append(index)
             for depth in range(len(task.path)) if event.handled else ():
                 branch.marks["handled", task.path[: depth + 1]].append(index)
             totals = branch.seconds[task.path]
@@ -197,6 +204,11 @@ class Thread:
                 branch.marks["hop", task.path, target, label].append(index)
         elif event.status == "waiting":
             branch.marks[RENEWAL].append(index)
+
+    def _call_started(self, event: CallStarted, index: int) -> None:
+        task = self._running.get(event.task)
+        if task and event.kind == "tool" and (event.parent or not task.uses):
+            task.called.append(event.name)
 
     def _given(self, event: InputGiven, index: int) -> None:
         if event.question:

@@ -12,7 +12,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from langgraph import errors
 from langgraph._internal._config import merge_configs
-from langgraph._internal._constants import CONF, ERROR, INTERRUPT, RESUME, TASKS
+from langgraph._internal._constants import CONF, ERROR, INTERRUPT, PUSH, RESUME, TASKS
 from langgraph.channels import BaseChannel
 from langgraph.pregel import Pregel, _runner
 from langgraph.types import PregelExecutableTask, Send
@@ -42,6 +42,11 @@ def scope(task: PregelExecutableTask) -> str:
 def is_call(task: PregelExecutableTask) -> bool:
     """It is a `@task` function, not a node."""
     return task.path[-1] is True
+
+
+def is_sent(task: PregelExecutableTask) -> bool:
+    """A Send made it."""
+    return task.path[0] == PUSH and not is_call(task)
 
 
 def answers_taken(task: PregelExecutableTask) -> list[Any]:

@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from langchain_core.messages import AIMessage
 from langgraph.graph import StateGraph
 
 from .patches import Patches
@@ -52,6 +53,24 @@ def ingredients(graph: Any) -> Ingredients | None:
 def tools_of(graph: Any) -> list[Any]:
     node = graph.nodes.get("tools")
     return list(getattr(node.bound, "tools_by_name", {}).values()) if node else []
+
+
+def tool_calls(node: Any, given: Any) -> list[Any]:
+    """The calls that a node makes of this input, if it is a `ToolNode`."""
+    fields = getattr(getattr(node, "bound", None), "__dict__", {})
+    while inner := fields.get("runnable") or fields.get("bound"):  # It has fallbacks or a config.
+        fields = getattr(inner, "__dict__", {})
+    if "tools_by_name" not in fields and "_tools_by_name" not in fields:
+        return []
+    if isinstance(given, dict) and given.get("__type") == "tool_call_with_context":
+        return [given["tool_call"]]
+    if not isinstance(given, list):
+        key = fields.get("_messages_key") or fields["messages_key"]
+        given = given.get(key) if isinstance(given, dict) else getattr(given, key, None)
+    elif given and all(isinstance(x, dict) and x.get("type") == "tool_call" for x in given):
+        return given
+    messages = reversed(given) if isinstance(given, list | tuple) else ()
+    return next((each.tool_calls for each in messages if isinstance(each, AIMessage)), [])
 
 
 def model_name(model: Any) -> str:

@@ -45,6 +45,8 @@ class LoopView:
         self.namespace: str = loop.config[CONF].get("checkpoint_ns", "")
         self.stateless = stateless
         """It was compiled to keep no checkpoints, and has them only to be paused."""
+        self.subagent = self.tool_call = ""
+        """If a tool runs it, its name as a sub-agent and the id of that call."""
         self.channels = loop.specs
         self.nodes = loop.nodes
         self.counts_from: int | None = None

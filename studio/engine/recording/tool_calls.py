@@ -23,9 +23,10 @@ _lock = threading.RLock()
 
 class ToolCall:
     def __init__(
-        self, name: str, call_id: str | None, task: Task | None, outer: ToolCall | None
+        self, tool: Any, call_id: str | None, task: Task | None, outer: ToolCall | None
     ) -> None:
-        self.name, self.id, self.task, self.outer = name, call_id, task, outer
+        self.tool, self.id, self.task, self.outer = tool, call_id, task, outer
+        self.name: str = tool.name
         self.handled: Exception | None = None
         """The error that the tool itself turned into its result."""
         self.inner_error: BaseException | None = None

@@ -6,8 +6,10 @@ a change in there must show. That tool runs, on recorded calls, until its last g
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 from collections.abc import Iterator
+from concurrent.futures import Future
 from types import ModuleType
 from typing import Any
 
@@ -33,11 +35,15 @@ def tap_tools(module: ModuleType, patches: Patches) -> None:
     run, arun = module.BaseTool.run, module.BaseTool.arun
 
     def tapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
+        if permit := _permit(tool, tool_input):
+            permit.result()
         with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
             outcome["result"] = run(chosen, tool_input, *args, **options)
         return outcome["result"]
 
     async def atapped(tool: Any, tool_input: Any, *args: Any, **options: Any) -> Any:
+        if permit := _permit(tool, tool_input):
+            await asyncio.wrap_future(permit)
         with _tool_call(tool, tool_input, options.get("tool_call_id")) as (chosen, outcome):
             outcome["result"] = await arun(chosen, tool_input, *args, **options)
         return outcome["result"]
@@ -48,11 +54,19 @@ def tap_tools(module: ModuleType, patches: Patches) -> None:
     tool_hooks.watch_handled_errors(module, patches, _handled)
 
 
+def _permit(tool: Any, given: Any) -> Future[None] | None:
+    """The calls of a `ToolNode` have met their breakpoints before it began."""
+    task, outer, tracer = current.get(), running_tool.get(), Tracing.find()
+    if not (task and tracer) or (task.uses and not (outer and outer.task is task)):
+        return None
+    return tracer.before_tool(tool.name, given)
+
+
 @contextlib.contextmanager
 def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any, Outcome]]:
     """Gives the tool to run, and an outcome to put its result in."""
     recorder = tracer.recorder if (tracer := Tracing.find()) else None
-    call = ToolCall(tool.name, call_id, current.get(), running_tool.get())
+    call = ToolCall(tool, call_id, current.get(), running_tool.get())
     outcome: Outcome = {}
     if recorder is None:
         with call.running():

@@ -66,6 +66,8 @@ class Tracer(BaseCallbackHandler):
         """With a budget, a model call ends only once the editor has priced it."""
         self.spending: Callable[[], Future[None] | None] = lambda: None
         """What a request to a model has to wait for once the budget is spent."""
+        self.before_tool: Callable[[str, Any], Future[None] | None] = lambda name, arguments: None
+        """What a node's own call of a tool has to wait for at a breakpoint."""
         self.sequel: list[Any] = []
         """Messages that the next model call gets after its own."""
         self._open: dict[UUID, _OpenCall] = {}

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import threading
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ...core.paths import NodePath, path_text
 from ...core.text import Text
-from ...protocol.requests import Breakpoint
+from ...protocol.requests import Breakpoint, Start
+from ..tasks import Task
 
 State = Callable[[], Mapping[str, Any]]
 
 
 class BreakpointChecker:
-    def __init__(self, points: Iterable[Breakpoint], names: Mapping[str, Any]) -> None:
-        self.until: NodePath | None = None
+    def __init__(self, start: Start, names: Mapping[str, Any]) -> None:
+        self.until = start.until
         """Where Run to here stops, once."""
         self._names = names
         self._true: set[tuple[str, str]] = set()
-        self.set(points)
+        self._tool_calls = Counter({} if start.kind == "input" else start.position.tool_calls)
+        self._repeated = Counter(start.position.repeated_calls)
+        self._counting = threading.Lock()
+        self.set(start.breakpoints)
 
     def set(self, points: Iterable[Breakpoint]) -> None:
         self._points = [point for point in points if point.enabled]
@@ -27,6 +33,37 @@ class BreakpointChecker:
         if self.until in paths:
             return Text("Reached {node}", node=path_text(self.until or ()))
         return self._at_node("before", paths, state)
+
+    def before_tools(self, tasks: Iterable[Task], leaving_pause: bool) -> tuple[str, Task | None]:
+        """Count the calls that these tasks are about to make. It also gives the task that hit."""
+        hits = [
+            (self._at_tool(use.tool, arguments, task, leaving_pause or task.entered), task)
+            for task in tasks
+            for use, arguments in zip(task.uses, task.arguments, strict=True)
+        ]
+        return next((hit for hit in hits if hit[0]), ("", None))
+
+    def inside_node(self, task: Task, tool: str, arguments: Any) -> str:
+        """A node that starts again passes the calls that it had come to before."""
+        if passes := self._repeated[task.id] > 0:
+            self._repeated[task.id] -= 1
+        return self._at_tool(tool, arguments, task, passes)
+
+    def _at_tool(self, tool: str, arguments: Any, task: Task, passes: bool) -> str:
+        """Count a call. One that `passes` has had its pause in an earlier run."""
+        with self._counting:
+            count = self._tool_calls[tool] = self._tool_calls[tool] + 1
+        for point in () if passes else self._points:
+            if point.kind != "tool" or point.tool != tool or count < point.hits:
+                continue
+            if not point.condition:
+                if point.hits > 1:
+                    return Text("Breakpoint before call {n} of {tool}", n=count, tool=tool)
+                return Text("Breakpoint before {node}", node=tool)
+            named = arguments if isinstance(arguments, dict) else {}
+            if hit := self._test(point.condition, task.loop.values, {"args": arguments, **named}):
+                return Text("Breakpoint before {tool}: {why}", tool=tool, why=hit)
+        return ""
 
     def after(
         self, namespace: str, ran: Collection[NodePath], changed: Collection[str], state: State
@@ -73,10 +110,10 @@ class BreakpointChecker:
             self._true.add(key)
         return hit
 
-    def _test(self, condition: str, state: State) -> str:
+    def _test(self, condition: str, state: State, more: Mapping[str, Any] | None = None) -> str:
         values = state()
         try:
-            true = eval(condition, {**self._names, "state": values})
+            true = eval(condition, {**self._names, "state": values, **(more or {})})
         except (KeyError, IndexError):
             return ""  # The key is not written yet, or is not one of this graph.
         except Exception as error:

@@ -75,6 +75,8 @@ class Gate:
         self._first_move = pace if pace not in ("continue", "pause") else None
         """A run that starts with a step makes it once its first tasks are known."""
         self._detail = ""
+        self._cause: Task | None = None
+        """The task that hit a breakpoint, which Step takes first."""
         self._draining = False
         self._unannounced = False
         self._moves = 0
@@ -147,9 +149,10 @@ class Gate:
             self._unannounced = True
             self._announce_if_paused()
 
-    def halt(self, reason: PauseReason, detail: str = "") -> None:
+    def halt(self, reason: PauseReason, detail: str = "", cause: Task | None = None) -> None:
         """Start no more tasks, and report the pause as soon as one is held."""
         with self._lock:
+            self._cause = cause
             self.reason, self._detail, self._unannounced = reason, detail, True
             self._may_run = _never
             self._awaited.clear()
@@ -240,7 +243,7 @@ class Gate:
         """The deepest come first, so that stepping stays inside a subgraph."""
         shown = (t for t in self._upcoming.values() if not t.hidden or t.id in self._held)
         tasks = (task for task in shown if not task.cached)
-        return sorted(tasks, key=lambda task: (-len(task.path), task.path))
+        return sorted(tasks, key=lambda t: (t is not self._cause, -len(t.path), t.path))
 
     def _announce_if_paused(self) -> None:
         if not self._held or self._draining:
@@ -257,7 +260,7 @@ class Gate:
             self._clock.freeze()
         if self._unannounced:
             self._unannounced = False
-            tasks = [Held(t.id, t.path, t.nested) for t in self._waiting()]
+            tasks = [Held(t.id, t.path, t.nested, t.uses, t.item) for t in self._waiting()]
             self._announce(Paused(self.reason, self._detail, tasks, busy, self._moves))
 
     def _start_stall_timer(self) -> None:

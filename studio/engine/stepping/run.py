@@ -27,7 +27,7 @@ from ..failures import failure
 from ..host_process import HostProcess
 from ..storage.saver import Saver
 from ..tasks import Task, Unwind, current, shown
-from . import dispatch, mistakes, repairs, tool_errors
+from . import dispatch, mistakes, repairs, tool_errors, work
 from .breakpoints import BreakpointChecker
 from .forks import LateEdit
 from .gate import Gate
@@ -48,8 +48,7 @@ class Run:
         # The task that takes an answer is the step.
         pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
         self.gate = Gate(pace, self._give_up if start.unattended else process.send, process.clock)
-        self.breakpoints = BreakpointChecker(start.breakpoints, names)
-        self.breakpoints.until = start.until
+        self.breakpoints = BreakpointChecker(start, names)
         self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.own_saver: BaseCheckpointSaver[Any] | None = None
         """The checkpointer that the program was compiled with, in whose place ours stands."""
@@ -114,6 +113,8 @@ class Run:
 
     def entering(self, loop: LoopView) -> None:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
+        if owner:
+            work.name_subagent(loop, owner)
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)
         elif self.own_saver and not any(map(loop.namespace.startswith, self.saver.stateless)):
@@ -193,6 +194,7 @@ class Run:
             self.breakpoints.resumed(loop.namespace, loop.values)
         owner, graph = current.get(), path_of(loop.namespace)
         tasks = [self._task(raw, loop, graph, owner) for raw in loop.tasks if not raw.writes]
+        work.describe(tasks)
         for task in tasks:
             task.asked = asked.get(task.id, [])
             task.entered = task.id in asked or task.id in self._entered
@@ -306,14 +308,20 @@ class Run:
         """What a model call has to wait for once the budget is spent."""
         return self.gate.hold(task) if (task := current.get()) else None
 
+    def calling_tool(self, name: str, arguments: Any) -> Future[None] | None:
+        """What a call that a node's own code makes has to wait for."""
+        if (task := current.get()) and (hit := self.breakpoints.inside_node(task, name, arguments)):
+            self.gate.halt("breakpoint", hit, task)
+            return self.gate.hold(task)
+        return None
+
     def _give_up(self, paused: object) -> None:
         self.gate.drain()
 
     def _announce(self, task: Task) -> None:
         has_code = not (task.is_graph or task.cached or task.raw.name == "__start__")
-        self.journal.add(
-            TaskStarted(task.id, task.loop.namespace, task.path, time.time(), has_code)
-        )
+        place = task.id, task.loop.namespace, task.path
+        self.journal.add(TaskStarted(*place, time.time(), has_code, task.uses, task.item))
 
     def _task(
         self, raw: PregelExecutableTask, loop: LoopView, graph: NodePath, parent: Task | None
@@ -347,9 +355,10 @@ class Run:
 
     def _check_before(self, loop: LoopView, tasks: list[Task], leaving_pause: bool) -> None:
         paths = {task.path for task in tasks if not task.entered}
-        if not leaving_pause and (hit := self.breakpoints.before(paths, loop.values)):
+        hit, first = self.breakpoints.before_tools(tasks, leaving_pause)
+        if hit or (not leaving_pause and (hit := self.breakpoints.before(paths, loop.values))):
             self.breakpoints.until = None
-            self.gate.halt("breakpoint", hit)
+            self.gate.halt("breakpoint", hit, first)
 
     def _check_gate(self, loop: LoopView) -> None:
         """A LangGraph that ran tasks past our hooks would run through every breakpoint."""

@@ -199,6 +199,8 @@ class StepWriter:
             writers=note.writers,
             lossy=lossy,
             input=self.serde.pack(given) if note.source == "input" else None,
+            subagent=note.loop.subagent,
+            tool_call=note.loop.tool_call,
         )
 
     @contextlib.contextmanager

@@ -67,6 +67,10 @@ class Breakpoints(QObject):
         added = [Breakpoint("before", path) for path in chosen] if others == self.points else []
         self.set([*others, *added])
 
+    def toggle_tool(self, name: str) -> None:
+        others = [point for point in self.points if point.tool != name]
+        self.set([*others, Breakpoint("tool", tool=name)] if others == self.points else others)
+
     async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
         point = point or next((one for one in self.points if path and one.path == path), None)
         if new := await ask_breakpoint(self._shell, point or Breakpoint("before", path)):
@@ -146,6 +150,11 @@ def describe(point: Breakpoint) -> str:
         node = place(point.path)
         before = point.kind == "before"
         where = tr("Before {node}", node=node) if before else tr("After {node}", node=node)
+        return tr("{where}, if", where=where) if point.condition else where
+    if point.kind == "tool":
+        where = tr("Before each call of {tool}", tool=point.tool)
+        if point.hits > 1:
+            where = tr("Before {tool}, from call {n} on", tool=point.tool, n=point.hits)
         return tr("{where}, if", where=where) if point.condition else where
     if point.kind == "change":
         return tr("When {key} changes", key=point.key)
