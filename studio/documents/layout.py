@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from studio.model.cards import CARD, agent_layout, is_crowded
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, TERMINALS, Point
 
-CARD = (220, 60)
 TERMINAL = (90, 36)
 COLUMN, ROW = 270, 130
 QUICK_SIZE = 400
@@ -68,15 +68,22 @@ async def arrange(shape: Shape, patience: float = 20) -> dict[str, Point]:
 
 
 def place_missing(project: Project, graphs: Iterable[Graph] | None = None) -> None:
-    """Give a position to whatever has none, and move nothing that has one."""
+    """Give a position to whatever has none, and move nothing that has one.
+
+    An agent's cards differ in size, so one that gains a card or lacks room is laid out as a whole.
+    """
     for graph in project.graphs.values() if graphs is None else graphs:
         names = (*TERMINALS, *(node.name for node in graph.nodes))
-        if all(name in graph.positions for name in names):
+        is_placed = all(name in graph.positions for name in names)
+        if points := agent_layout(graph):
+            if is_placed and not is_crowded(graph):
+                continue
+        elif is_placed:
             continue
-        shape = shape_of(graph)
-        if graph.positions:
-            points = _beside_neighbours(graph, shape)
+        elif graph.positions:
+            points = _beside_neighbours(graph, shape_of(graph))
         else:
+            shape = shape_of(graph)
             points = _in_rows(shape) if shape.is_big else _with_graphviz(shape)
         for name, point in points.items():
             project.place(graph, name, point)

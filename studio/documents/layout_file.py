@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from studio.model.cards import chosen_positions
 from studio.model.project import Project
 from studio.model.project_file.reader import is_coordinate
 from studio.model.records import Note
@@ -27,7 +28,7 @@ def backup_of(sidecar: Path) -> Path:
 def layout_of(project: Project) -> Layout:
     return {
         name: {
-            "positions": dict(graph.positions),
+            "positions": chosen_positions(graph),
             "notes": [{"text": x.text, "box": x.box, "group": x.group} for x in graph.all(Note)],
         }
         for name, graph in project.graphs.items()

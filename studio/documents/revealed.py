@@ -9,6 +9,7 @@ from dataclasses import replace
 from studio.core.text import Text
 from studio.model.adopt import adopt_graph
 from studio.model.agents import agent_of, card_name, draw_agent, filled_in
+from studio.model.cards import chosen_positions
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
@@ -84,7 +85,7 @@ def is_revealed(record: Record) -> bool:
 def _replace(project: Project, graph: Graph, info: GraphInfo) -> None:
     fresh = Project()
     _complete(fresh, fresh.root, info)
-    fresh.root.positions = {n: at for n, at in graph.positions.items() if fresh.root.has(n)}
+    fresh.root.positions = {n: at for n, at in chosen_positions(graph).items() if fresh.root.has(n)}
     adopt_graph(project, graph, fresh.root, ordered=False)
 
 

@@ -27,7 +27,9 @@ from studio.model.records import (
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 TOOLS = "tools"
-MADE_BY_LIBRARY = Text("The library that makes the agent decides this part.")
+MADE_BY_LIBRARY = Text(
+    "The library decides this part. To change it, change the call that makes the agent."
+)
 
 
 class Role(StrEnum):
@@ -36,6 +38,7 @@ class Role(StrEnum):
     MODEL = "model"
     TOOLS = "tools"
     SUBAGENT = "subagent"
+    ENTRYPOINT = "entrypoint"
     TASK = "task"
 
 
@@ -44,8 +47,20 @@ def agent_of(graph: Graph) -> AgentInfo | None:
     return next((x.settings["agent"] for x in cards if x and "agent" in x.settings), None)
 
 
+def is_prebuilt(graph: Graph) -> bool:
+    """Whether a library makes its nodes and edges."""
+    entries = graph.edges_from(START)
+    return bool(agent_of(graph)) or any(edge.locked == MADE_BY_LIBRARY for edge in entries)
+
+
 def is_called(node: Node | None) -> bool:
     return bool(node and node.settings.get("role") in (Role.SUBAGENT, Role.TASK))
+
+
+def lacks_built_in_tools(agent: AgentInfo) -> bool:
+    """A deep agent has tools for files and more, which only the loaded one lists."""
+    is_loaded = any(each.node for each in agent.middleware)
+    return agent.maker == "create_deep_agent" and not is_loaded
 
 
 def card_name(agent: AgentInfo, subagent: str) -> str:

@@ -6,10 +6,10 @@ from functools import partial
 
 from studio.documents import layout
 from studio.model import edits
+from studio.model.cards import CARD, agent_layout
 from studio.model.records import Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.parts import CARD
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.workspace.shell import Shell
@@ -91,7 +91,7 @@ def _space(canvas: Canvas, axis: int) -> None:
 
 async def _lay_out(shell: Shell, canvas: Canvas) -> None:
     workspace, graph = canvas.workspace, canvas.workspace.graph
-    points = await shell.working(
+    points = agent_layout(graph) or await shell.working(
         tr("Laying out {count} nodes…", count=len(graph.nodes)),
         layout.arrange(layout.shape_of(graph)),
     )

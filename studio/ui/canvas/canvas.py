@@ -117,12 +117,14 @@ class Canvas(EditableDisplay):
         if (
             event.button() != Qt.MouseButton.LeftButton
             or self._hits.dot_at(at)
+            or self._hits.tool_dot_at(at)
             or self._hits.handle_at(at)
         ):
             self.mousePressEvent(event)
             return
         key, card = self._hits.key_at(at), self.scene.card_at(at)
         on_title = card and at[1] < card.box.y and not self.artist.look(card).opens
+        on_title = on_title and not self.decor.is_fixed
         if key is None:
             self.search(at)
         elif on_title or self.scene.label_at(at):
@@ -185,6 +187,9 @@ class Canvas(EditableDisplay):
         if card := self._hits.dot_at(at):
             self.workspace.overlay.breakpoint_clicked.emit((*self.workspace.path, card.name))
             return Gesture(self, at)
+        if tool := self._hits.tool_dot_at(at):
+            self.workspace.overlay.tool_breakpoint_clicked.emit(tool)
+            return Gesture(self, at)
         for note in self.workspace.selected(Note):
             if self._hits.near(self.scene.notes[note.id].grown(-8)[2:], at, 12):
                 return gestures.Resize(self, at, note)
@@ -211,7 +216,8 @@ class Canvas(EditableDisplay):
             card = self.scene.card_at(at, 0 if wire else HANDLE_RADIUS + 4)
             kept = self.decor.hover if self._hits.handle_at(at) else None
             self.set_hover(kept or card or wire)
-        grip = self._hits.end_at(at) or self._hits.handle_at(at) or self._hits.dot_at(at)
+        hits = self._hits
+        grip = hits.end_at(at) or hits.handle_at(at) or hits.dot_at(at) or hits.tool_dot_at(at)
         if not self._space:
             self.setCursor(
                 Qt.CursorShape.PointingHandCursor if grip else Qt.CursorShape.ArrowCursor

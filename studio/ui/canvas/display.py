@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from studio.core.paths import NodePath
+from studio.model.agents import TOOLS, is_prebuilt
 from studio.model.project import Change
 from studio.model.records import Edge, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH, Artist
@@ -26,7 +27,7 @@ _STOPPED = (NodeState.PAUSED, NodeState.WAITING, NodeState.FAILED)
 class Display(Viewport):
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.decor = Decor(editable=True)
+        self.decor = Decor(editable=True, is_fixed=is_prebuilt(workspace.graph))
         super().__init__(self._artist())
         self.setAccessibleName(tr("Graph canvas"))
         self._path = workspace.path
@@ -60,6 +61,7 @@ class Display(Viewport):
             look, mark = self.artist.look(card), self.decor.marks.get(card.name)
             problems = self.workspace.problems_at(card.name)
             lines = [look.title, look.summary, *(problem.message for problem in problems)]
+            lines += [look.prompt, *(f"{row.title}  {row.detail}".strip() for row in look.rows)]
             lines += [mark.message, mark.warning] if mark else []
             lines.append(card.node.locked if card.node else "")
             return "\n".join([*lines[:1], *map(translated, filter(None, lines[1:]))])
@@ -78,7 +80,7 @@ class Display(Viewport):
         if not self.fitted:
             self._views[self._path] = self.area().centre, self.zoom
         self._path, self.decor.hover, self.artist = self.workspace.path, None, self._artist()
-        self.decor.usage = None
+        self.decor.usage, self.decor.is_fixed = None, is_prebuilt(self.workspace.graph)
         if view := self._views.pop(self._path, None):
             self.look_at(*view)
         else:
@@ -87,7 +89,12 @@ class Display(Viewport):
         self._show_run()
 
     def _follow(self, changes: Sequence[Change]) -> None:
+        before = self.scene.frame()
         self.scene.follow(changes)
+        self.decor.is_fixed = is_prebuilt(self.scene.graph)
+        is_moved = all(change.part == "position" for change in changes)
+        if self.fitted and not is_moved and self.scene.frame() != before:
+            self.fit()  # A run has added rows, or a sub-agent.
         if self.decor.hover not in self.scene.grid.boxes:
             self.decor.hover = None
         self.redraw()
@@ -111,9 +118,11 @@ class Display(Viewport):
     def _show_run(self) -> None:
         decor = self.decor
         marks, dots, taken, latest = decor.marks, decor.dots, decor.taken, decor.latest
+        tool_dots = decor.tool_dots
         decor.show_run(self.workspace.overlay, self.workspace.path)
         changed = (marks.items() ^ decor.marks.items()) | (dots.items() ^ decor.dots.items())
         names = {name for name, _ in changed}
+        names.update([TOOLS] if tool_dots != decor.tool_dots else [])
         names.update(step[1] for step in (taken ^ decor.taken) | (latest ^ decor.latest))
         cards = [self.scene.cards[name] for name in names if name in self.scene.cards]
         wires = (wire for card in cards for wire in card.wires if wire.target is card)

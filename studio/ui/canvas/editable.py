@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QPoint
 
+from studio.model.agents import MADE_BY_LIBRARY
 from studio.model.kinds import Kind
 from studio.model.records import END, Edge, Note, Point
 from studio.ui.canvas.display import Display
@@ -30,6 +31,9 @@ class EditableDisplay(Display):
     ) -> None:
         """Offer the kinds of node, to add one at `at`, after `source` or on an edge."""
         self.set_hover(None)
+        if self.decor.is_fixed:
+            self.workspace.refused.emit(MADE_BY_LIBRARY)
+            return
         place = snapped(at or self.place_after(source))
 
         def add(kind: Kind) -> None:

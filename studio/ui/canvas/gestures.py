@@ -9,12 +9,13 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication
 
+from studio.model.cards import CARD
 from studio.model.kinds import Kind, RouterKind
 from studio.model.records import END, START, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH
 from studio.ui.canvas.drawing.card_art import draw_card
 from studio.ui.canvas.drawing.geometry import Box, snapped
-from studio.ui.canvas.drawing.parts import CARD, Card, Wire
+from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.editable import EditableDisplay
 from studio.ui.kit.theme import color, tint
 from studio.ui.workspace.looks import kind_look

@@ -12,12 +12,14 @@ from PySide6.QtCore import QPoint
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Capability
 from studio.model import edits, rewiring, subgraphs
+from studio.model.agents import MADE_BY_LIBRARY
+from studio.model.cards import CARD
 from studio.model.graph import Graph
 from studio.model.kinds import Control, Kind, RouterKind, editing
 from studio.model.records import END, SOURCE_KIND, Edge, EdgeKind, Node, Note, Point, Record
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.parts import CARD, ROW_PITCH
+from studio.ui.canvas.drawing.parts import ROW_PITCH
 from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr
@@ -45,6 +47,9 @@ class Operations:
         self, kind: Kind, at: Point, source: str = "", route: bool = False, onto: Edge | None = None
     ) -> None:
         """Add a node, after `source` or on an edge; or give `source` a router."""
+        if self._view.decor.is_fixed:
+            self._workspace.refused.emit(MADE_BY_LIBRARY)
+            return
         if isinstance(kind, RouterKind):
             if source:
                 self._start_router(source, "", kind)

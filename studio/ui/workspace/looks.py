@@ -7,12 +7,20 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from studio.documents import model_profiles
+from studio.model.agents import Role, agent_of
 from studio.model.graph import Graph
 from studio.model.kinds import Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
-from studio.model.records import SOURCE_KIND, Edge, Record
+from studio.model.records import SOURCE_KIND, Edge, Node, Record
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.lists import Entry
+from studio.ui.workspace.agent_looks import (
+    RowLook,
+    model_summary,
+    prompt_text,
+    row_looks,
+    tool_count,
+)
 from studio.ui.workspace.workspace import Workspace
 
 K = TypeVar("K", bound=Kind)
@@ -27,6 +35,8 @@ class Look(NamedTuple):
     opens: bool = False
     locked: bool = False
     unknown_targets: bool = False
+    prompt: str = ""
+    rows: tuple[RowLook, ...] = ()
 
     @property
     def signs(self) -> list[str]:
@@ -51,8 +61,10 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
     unknown = any(router.unknown_targets for router in graph.routers_from(name))
     if node is None:
         return Look(name, unknown_targets=unknown)
-    kind = record_kind_look(kinds, node)
-    opens = project.inner(graph, name) is not None
+    inner = project.inner(graph, name)
+    if node.kind == SOURCE_KIND and (look := _agent_look(node, inner)):
+        return look._replace(unknown_targets=unknown or node.unknown_targets)
+    kind, opens = record_kind_look(kinds, node), inner is not None
     summary = Part(project, kinds, graph, node).summary()
     summary = translated(summary) or str(node.settings.get("action", ""))
     return Look(
@@ -64,6 +76,28 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
         bool(node.locked),
         unknown or node.unknown_targets,
     )
+
+
+def _agent_look(node: Node, inner: Graph | None) -> Look | None:
+    """The look of an agent, or of a card that a library makes."""
+    name, role, opens = node.name, node.settings.get("role"), inner is not None
+    if agent := node.settings.get("agent"):
+        rows = row_looks(node)
+        if role == Role.TOOLS:
+            return Look(name, tool_count(agent), "wrench", "teal", rows=rows)
+        return Look(
+            name, model_summary(agent), "sparkle", "accent", prompt=prompt_text(agent), rows=rows
+        )
+    held = agent_of(inner) if inner else None
+    if role == Role.TASK:
+        return Look(name, tr("task"), "robot" if held else "function", "success", opens)
+    if role == Role.SUBAGENT:
+        return Look(name, tool_count(held) if held else tr("sub-agent"), "robot", "accent", opens)
+    if held:
+        return Look(name, tr("agent, {tools}", tools=tool_count(held)), "robot", "accent", opens)
+    if role == Role.ENTRYPOINT:
+        return Look(name, "@entrypoint", "play", "success", opens)
+    return None
 
 
 def edge_title(edge: Edge) -> str:

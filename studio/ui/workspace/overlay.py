@@ -21,6 +21,14 @@ class NodeState(StrEnum):
     FAILED = "failed"
 
 
+class RowMark(NamedTuple):
+    """What a run says of a tool or a middleware. With no state, it is a remark."""
+
+    state: NodeState | None
+    text: str
+    help: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class NodeMark:
     state: NodeState | None = None
@@ -34,6 +42,8 @@ class NodeMark:
     """How strongly the card is tinted, from 0 to 1."""
     note: str = ""
     """An extra word for the badge, such as “cached”."""
+    rows: tuple[RowMark | None, ...] = ()
+    """On an agent's card, one item for each row."""
 
 
 class Hop(NamedTuple):
@@ -58,6 +68,7 @@ class RunOverlay(QObject):
     changed = Signal()
     breakpoint_clicked = Signal(object)
     """Carries the `NodePath` whose dot, or the place for one, was clicked."""
+    tool_breakpoint_clicked = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -65,6 +76,7 @@ class RunOverlay(QObject):
         self.taken: frozenset[Hop] = frozenset()
         self.latest: frozenset[Hop] = frozenset()
         self.breakpoints: Mapping[NodePath, Dot] = {}
+        self.tool_breakpoints: Mapping[str, Dot] = {}
 
     def show(
         self,

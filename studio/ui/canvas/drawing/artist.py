@@ -13,7 +13,8 @@ from studio.model.kinds import Kinds
 from studio.model.project import Project
 from studio.model.records import EdgeKind, Note
 from studio.ui.canvas.drawing import card_art
-from studio.ui.canvas.drawing.card_art import HALO, surface
+from studio.ui.canvas.drawing.agent_art import draw_frame
+from studio.ui.canvas.drawing.card_art import HALO, Face, surface
 from studio.ui.canvas.drawing.decor import Decor
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import Card, Wire
@@ -21,6 +22,7 @@ from studio.ui.canvas.drawing.scene import GROUP_TITLE, Scene, stacking
 from studio.ui.canvas.drawing.wiring import grips, label_text
 from studio.ui.kit.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.kit.widgets import draw_text
+from studio.ui.workspace.agent_looks import frame_words
 from studio.ui.workspace.looks import Look, look_of
 
 BADGE_REACH = 100
@@ -49,6 +51,8 @@ class Artist:
         for note in sorted(self.scene.graph.all(Note), key=lambda note: not note.group):
             if self.scene.notes[note.id].grown(2).meets(area):
                 self._paint_note(painter, note)
+        if (frame := self.scene.frame()) and frame.grown(2).meets(area):
+            draw_frame(painter, frame, *frame_words(self.scene.graph))
         if seconds is not None and self.is_far(painter.transform().m11()):
             self.paint_outline(painter)
             return True
@@ -58,7 +62,7 @@ class Artist:
         cards.sort(key=lambda card: card.key in self.decor.selection)
         if seconds is None:
             for card in cards:
-                card_art.draw_card(painter, card.box.rect, *self._face(card))
+                card_art.draw_card(painter, card.box.rect, self._face(card))
         sharp = seconds is None or self._paint_pictures(painter, cards, seconds)
         self._paint_labels(painter, wires)
         self._paint_decor(painter, cards)
@@ -96,9 +100,10 @@ class Artist:
             card.look = look_of(self._project, self._kinds, self.scene.graph, card.name)
         return card.look
 
-    def _face(self, card: Card) -> tuple[Look, str, float]:
+    def _face(self, card: Card) -> Face:
         mark = self.decor.marks.get(card.name)
-        return self.look(card), self.decor.card_token(card), round(mark.heat, 1) if mark else 0
+        heat, rows = (round(mark.heat, 1), mark.rows) if mark else (0, ())
+        return Face(self.look(card), self.decor.card_token(card), heat, rows)
 
     def _paint_pictures(self, painter: QPainter, cards: list[Card], seconds: float) -> bool:
         transform, ratio = painter.transform(), painter.device().devicePixelRatioF()
@@ -166,7 +171,7 @@ class Artist:
             if decor.usage is not None and name not in decor.usage:
                 painter.fillRect(card.box.grown(HALO).rect, tint("canvas", 0.6))
             noted = name in decor.marks or name in decor.problems or name in decor.dots
-            if noted or unknown or card is decor.hover or decor.usage:
+            if noted or unknown or card is decor.hover or decor.usage or decor.tool_dots:
                 card_art.draw_badges(painter, card, decor)
             for purpose, at in decor.handles(card, self.scene.graph).items():
                 active = card is decor.hover or card.key in decor.selection
@@ -183,7 +188,8 @@ class Artist:
         wires = [decor.hover] if isinstance(decor.hover, Wire) else []
         if len(decor.selection) == 1 and isinstance(key := next(iter(decor.selection)), int):
             wires += self.scene.wires.get(key, [])
-        return [wire for wire in wires if wire.path is not None and decor.editable]
+        movable = decor.editable and not decor.is_fixed
+        return [wire for wire in wires if wire.path is not None and movable]
 
     def _paint_note(self, painter: QPainter, note: Note) -> None:
         box, selected = self.scene.notes[note.id], note.id in self.decor.selection
@@ -203,7 +209,7 @@ class Artist:
             draw_glyph(painter, "arrow-down-right-bold", corner, color("accent"))
 
 
-def _picture(card: Card, face: tuple[Look, str, float], zoom: float, ratio: float) -> QPixmap:
+def _picture(card: Card, face: Face, zoom: float, ratio: float) -> QPixmap:
     width, height = card.box.width, card.box.height
     picture = QPixmap(*(math.ceil((side + 2 * HALO) * zoom * ratio) for side in (width, height)))
     picture.setDevicePixelRatio(ratio)
@@ -211,5 +217,5 @@ def _picture(card: Card, face: tuple[Look, str, float], zoom: float, ratio: floa
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(zoom, zoom)
-        card_art.draw_card(painter, QRectF(HALO, HALO, width, height), *face)
+        card_art.draw_card(painter, QRectF(HALO, HALO, width, height), face)
     return picture

@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
+from studio.model.agents import Role
+from studio.model.cards import HEADER, rows_of
 from studio.model.records import Point
-from studio.ui.canvas.drawing.decor import HANDLE_RADIUS, STATE_TOKENS, Decor
+from studio.ui.canvas.drawing.agent_art import draw_body, row_box
+from studio.ui.canvas.drawing.decor import HANDLE_RADIUS, STATE_GLYPHS, STATE_TOKENS, Decor
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import Card
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.kit.widgets import draw_text, draw_tile
 from studio.ui.workspace.looks import Look
-from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, duration
+from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, RowMark, duration
 
 HALO = 5
 """How far a card's own picture reaches beyond its box."""
 _RADIUS = 10
-_STATE_GLYPHS = {
-    NodeState.RUNNING: "spinner-gap-bold",
-    NodeState.DONE: "check-bold",
-    NodeState.NEXT: "arrow-right-bold",
-    NodeState.PAUSED: "pause-fill",
-    NodeState.WAITING: "user-bold",
-    NodeState.FAILED: "x-bold",
-}
 
 
 def surface() -> str:
@@ -33,7 +30,17 @@ def surface() -> str:
     return "card" if theme.dark else "panel"
 
 
-def draw_card(painter: QPainter, box: QRectF, look: Look, border: str, heat: float) -> None:
+class Face(NamedTuple):
+    """All that a card's own picture depends on."""
+
+    look: Look
+    border: str
+    heat: float
+    rows: tuple[RowMark | None, ...]
+
+
+def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
+    look, border, heat, rows = face
     radius = _RADIUS if look.glyph else box.height() / 2
     if border not in ("", "success"):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -56,6 +63,8 @@ def draw_card(painter: QPainter, box: QRectF, look: Look, border: str, heat: flo
     draw_text(painter, title, look.title, font(14, 600), color("text"))
     summary = QRectF(left, box.top() + 32, box.right() - 10 - left, 16)
     draw_text(painter, summary, look.summary, font(11), color("muted"))
+    if look.rows or look.prompt:
+        draw_body(painter, box, look, rows)
 
 
 def draw_pill(painter: QPainter, box: QRectF, text: str, token: str, glyph: str = "") -> None:
@@ -75,7 +84,7 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
     if decor.usage is not None and card.name in decor.usage:
         _draw_badge(painter, (box.right - 10, box.top), decor.usage[card.name], "accent")
     elif mark and mark.state and card.node:
-        token, glyph = STATE_TOKENS[mark.state], _STATE_GLYPHS[mark.state]
+        token, glyph = STATE_TOKENS[mark.state], STATE_GLYPHS[mark.state]
         _draw_badge(painter, (box.right - 10, box.top), mark_text(mark), token, glyph)
     if card.look and card.look.unknown_targets:
         corner = box.x + 140, box.bottom
@@ -87,6 +96,10 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
         _draw_failure(painter, box, translated(mark.message))
     if card.node and (card.name in decor.dots or (card is decor.hover and decor.editable)):
         _draw_dot(painter, dot_spot(box), decor.dots.get(card.name))
+    for tools, at in tool_spots(card):
+        dot = next(filter(None, map(decor.tool_dots.get, tools)), None)
+        if dot or (card is decor.hover and len(tools) == 1):
+            _draw_dot(painter, at, dot)
 
 
 def mark_text(mark: NodeMark) -> str:
@@ -105,7 +118,18 @@ def mark_text(mark: NodeMark) -> str:
 
 
 def dot_spot(box: Box) -> Point:
-    return box.left, box.y
+    return box.left, box.top + HEADER / 2
+
+
+def tool_spots(card: Card) -> list[tuple[list[str], Point]]:
+    """The tools of each row, and the place of its breakpoint."""
+    if card.node is None or card.node.settings.get("role") != Role.TOOLS:
+        return []
+    rows = rows_of(card.node)
+    return [
+        ([tool.name for tool in row], (card.box.left, row_box(card.box, len(rows), index).y))
+        for index, row in enumerate(rows)
+    ]
 
 
 def problem_spot(box: Box) -> Point:

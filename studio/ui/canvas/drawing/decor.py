@@ -21,6 +21,14 @@ STATE_TOKENS = {
     NodeState.WAITING: "purple",
     NodeState.FAILED: "danger",
 }
+STATE_GLYPHS = {
+    NodeState.RUNNING: "spinner-gap-bold",
+    NodeState.DONE: "check-bold",
+    NodeState.NEXT: "arrow-right-bold",
+    NodeState.PAUSED: "pause-fill",
+    NodeState.WAITING: "user-bold",
+    NodeState.FAILED: "x-bold",
+}
 HANDLE_RADIUS = 9
 
 
@@ -31,8 +39,11 @@ class Decor:
     target: Card | Wire | None = None
     """What a drag would land on."""
     editable: bool = False
+    is_fixed: bool = False
+    """A library makes the graph, so no edge can be drawn or moved."""
     marks: Mapping[str, NodeMark] = field(default_factory=dict)
     dots: Mapping[str, Dot] = field(default_factory=dict)
+    tool_dots: Mapping[str, Dot] = field(default_factory=dict)
     taken: frozenset[Step] = frozenset()
     latest: frozenset[Step] = frozenset()
     problems: Mapping[str, str] = field(default_factory=dict)
@@ -43,6 +54,7 @@ class Decor:
     def show_run(self, overlay: RunOverlay, path: NodePath) -> None:
         self.marks = {at[-1]: mark for at, mark in overlay.nodes.items() if at[:-1] == path}
         self.dots = {at[-1]: dot for at, dot in overlay.breakpoints.items() if at[:-1] == path}
+        self.tool_dots = overlay.tool_breakpoints
         self.taken = frozenset(hop[1:] for hop in overlay.taken if hop.path == path)
         self.latest = frozenset(hop[1:] for hop in overlay.latest if hop.path == path)
 
@@ -67,7 +79,7 @@ class Decor:
 
     def handles(self, card: Card, graph: Graph) -> dict[str, Point]:
         """Where to grab a card to draw an `edge` or a `route` from it."""
-        if not self.editable or card.name == END:
+        if not self.editable or self.is_fixed or card.name == END:
             return {}
         active = card is self.hover or self.selection == {card.key}
         if not active and any(wire.source is card for wire in card.wires):

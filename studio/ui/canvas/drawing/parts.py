@@ -11,10 +11,10 @@ from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.routing import RoutePlan
 from studio.ui.workspace.looks import Look
 
-CARD = (220, 60)
 ROW_PITCH = 130
 """How far below a card the next one is placed."""
-TERMINAL = (88, 32)
+FRAME_TITLE = 42
+"""How far the frame of an agent reaches above its cards."""
 
 
 @dataclass(slots=True, eq=False)
@@ -52,6 +52,8 @@ class Wire:
     label: Box | None = None
     order: tuple[float, int, str] = (0, 0, "")
     """Short edges are routed first, so that longer ones go around them."""
+    is_pinned: bool = False
+    """Its ports are at set heights, as at the row of a tool, and are not spread."""
 
     @property
     def is_join(self) -> bool:

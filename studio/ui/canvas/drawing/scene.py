@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Sequence
 
+from studio.model.agents import TOOLS, agent_of
+from studio.model.cards import CARD, TERMINAL, size_of
 from studio.model.graph import Graph
 from studio.model.project import Change
 from studio.model.records import TERMINALS, Edge, Node, Note, Point, Router
 from studio.ui.canvas.drawing.geometry import Box, Grid, distance_to
-from studio.ui.canvas.drawing.parts import CARD, TERMINAL, Card, Wire
+from studio.ui.canvas.drawing.parts import FRAME_TITLE, Card, Wire
 from studio.ui.canvas.drawing.wiring import Wiring
 
 GROUP_TITLE = 32
@@ -44,9 +46,17 @@ class Scene:
     def bounds(self) -> Box:
         """The box around the cards and notes."""
         if self._bounds[0] != self.version:
-            boxes = (*self.grid.boxes.values(), *self.notes.values())
+            boxes = (*self.grid.boxes.values(), *self.notes.values(), *self._frames())
             self._bounds = self.version, Box.around(boxes)
         return self._bounds[1]
+
+    def frame(self) -> Box | None:
+        """The box around an agent's own cards, if the graph is one."""
+        if (agent := agent_of(self.graph)) is None:
+            return None
+        cards = filter(None, map(self.cards.get, (agent.model_node, TOOLS)))
+        box = Box.around(card.box for card in cards)
+        return box.grown(18)._replace(top=box.top - FRAME_TITLE)
 
     def full_bounds(self) -> Box:
         """The box around everything, with the wires that go around the outside."""
@@ -95,9 +105,11 @@ class Scene:
     def shift(self, cards: Collection[Card], dx: float, dy: float) -> None:
         """Show cards somewhere else, while they are dragged. `settle` puts them back."""
         self.version += 1
+        before = self._frames()
         for card in cards:
             card.box = card.box.moved(dx, dy)
             self.grid.put(card, card.box)
+        self.wiring.damage += before + self._frames()
         # Wires do not dodge a card that has none, since it may be dropped on one of them.
         if self.is_small and any(card.wires for card in cards):
             self._loosen(list(self.wiring.wires.boxes))
@@ -153,8 +165,11 @@ class Scene:
                 return x, y
             x, y = x + step[0], y + step[1]
 
+    def _frames(self) -> list[Box]:
+        return [frame] if (frame := self.frame()) else []
+
     def _box(self, name: str) -> Box:
-        size = TERMINAL if name in TERMINALS else CARD
+        size = size_of(node) if (node := self.graph.node(name)) else TERMINAL
         return Box.at(self.graph.positions.get(name, (0, 0)), *size)
 
     def _add_card(self, key: int | str, name: str, node: Node | None) -> Card:
@@ -167,6 +182,8 @@ class Scene:
         card, node = self.cards.get(name), self.graph.node(name)
         if card and self.graph.has(name):
             card.node, card.key = node, node.id if node else name
+            if node and "agent" in node.settings:  # Its rows may have changed places.
+                self._loosen(card.wires)
             return [] if card.box == (box := self._box(name)) else self._move(card, box)
         if card:
             edges.update(wire.edge.id for wire in card.wires)

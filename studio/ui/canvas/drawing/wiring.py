@@ -12,12 +12,14 @@ from operator import attrgetter
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetricsF, QPainterPath
 
+from studio.model.agents import Role, is_called
+from studio.model.cards import HEADER, caller_height
 from studio.model.records import EdgeKind, Point
 from studio.ui.canvas.drawing import routing
 from studio.ui.canvas.drawing.geometry import Box, Grid, crosses
 from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.drawing.routing import RoutePlan, RouteRequest, Side
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import font
 
 LABEL_HEIGHT = 20
@@ -33,8 +35,10 @@ def label_text(wire: Wire) -> str:
     edge = wire.edge
     if wire.is_join:
         return tr("wait for all")
+    if is_called(wire.target.node):
+        return ""
     unnamed = {EdgeKind.GOTO: tr("go to"), EdgeKind.SEND: tr("for each")}
-    return " ".join(edge.label.split()) or unnamed.get(edge.kind, "")
+    return " ".join(translated(edge.label).split()) or unnamed.get(edge.kind, "")
 
 
 @lru_cache(maxsize=4096)
@@ -112,6 +116,9 @@ class Wiring:
 
     def _plan(self, wire: Wire, rough: bool) -> None:
         source, target = wire.source, wire.target
+        wire.is_pinned = _pin(wire)
+        if wire.is_pinned:
+            return
         between = min(source.wires, target.wires, key=len)
         text = wire.edge.label
         request = RouteRequest(
@@ -201,6 +208,25 @@ class Wiring:
         return best
 
 
+def _pin(wire: Wire) -> bool:
+    """Route a wire between an agent's cards, if they stand side by side as they are laid out."""
+    source, target = wire.source.node, wire.target.node
+    if source is None or target is None or "agent" not in source.settings:
+        return False
+    a, b = wire.source.box, wire.target.box
+    is_back = target.settings.get("role") == Role.MODEL
+    if (a.left - b.right if is_back else b.left - a.right) < 30:
+        return False
+    if is_called(target):
+        heights = caller_height(source, target.name), b.height / 2
+    else:
+        # The two ways pass above and below the place of a card's breakpoint.
+        heights = (HEADER - 11,) * 2 if is_back else (18, 18)
+    wire.plan = RoutePlan(Side.LEFT, Side.RIGHT) if is_back else RoutePlan(Side.RIGHT, Side.LEFT)
+    wire.offsets = [heights[0] - a.height / 2, heights[1] - b.height / 2]
+    return True
+
+
 def _wish(wire: Wire, end: int) -> float:
     assert wire.plan
     own, other = (wire.target, wire.source) if end else (wire.source, wire.target)
@@ -211,7 +237,7 @@ def _spread_ports(card: Card) -> Iterator[Wire]:
     """Keep a card's ports apart, in an order that avoids crossings. Yields the wires that moved."""
     sides: dict[Side, dict[Hashable, list[tuple[Wire, int]]]] = {}
     for wire in card.wires:
-        if wire.plan:
+        if wire.plan and not wire.is_pinned:
             if wire.source is card:
                 sides.setdefault(wire.plan.out, {})[wire, 0] = [(wire, 0)]
             if wire.target is card:  # The arms of a join share one port.
