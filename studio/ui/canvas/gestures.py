@@ -13,7 +13,7 @@ from studio.model.cards import CARD
 from studio.model.kinds import Kind, RouterKind
 from studio.model.records import END, START, Note, Point
 from studio.ui.canvas.drawing.artist import BADGE_REACH
-from studio.ui.canvas.drawing.card_art import draw_card
+from studio.ui.canvas.drawing.card_art import Face, draw_card
 from studio.ui.canvas.drawing.geometry import Box, snapped
 from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.editable import EditableDisplay
@@ -203,7 +203,7 @@ class PlaceNode(Gesture):
 
     def paint(self, painter: QPainter) -> None:
         painter.setOpacity(0.45 if self._landing else 0.8)
-        draw_card(painter, self._box().rect, kind_look(self._kind), "accent", 0)
+        draw_card(painter, self._box().rect, Face(kind_look(self._kind), "accent"))
         painter.setOpacity(1)
 
     def finish(self) -> None:

@@ -35,8 +35,8 @@ class Face(NamedTuple):
 
     look: Look
     border: str
-    heat: float
-    rows: tuple[RowMark | None, ...]
+    heat: float = 0
+    rows: tuple[RowMark | None, ...] = ()
 
 
 def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
