@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from studio.documents import Document
+from studio.documents import Capability, Document
+from studio.model.agents import is_prebuilt
 from studio.ui.app import bars
 from studio.ui.app.debugger import Debugger
 from studio.ui.app.document_commands import document_commands
@@ -38,6 +39,10 @@ class Editor(Shell):
         self.evals = Evals(self.debugger)
         # Choosing a first tab shows its region, so the user's layout is restored after that.
         self.restore_layout()
+        if document.can(Capability.LOCAL_CODE) and all(
+            map(is_prebuilt, document.project.graphs.values())
+        ):
+            self.hide_palette()
         self.remote = RemoteView(self)
 
         for failure in document.kinds.failures:

@@ -50,13 +50,7 @@ def make_read_only(shell: Shell) -> None:
             commands.table[name] = replace(command, enabled=lambda: False)
     commands.refresh()
     _hide(shell.top_middle)
-    had_palette = not shell.left.isHidden()
-
-    async def leave() -> None:
-        shell.left.setVisible(had_palette)  # The layout is remembered for the next document.
-
-    shell.left.hide()
-    shell.close_hooks.append(leave)
+    shell.hide_palette()
     shell.top_middle.addWidget(label(tr("A saved run, without its code"), "muted"))
     for region, tabs in (
         (shell.middle, ["python"]),

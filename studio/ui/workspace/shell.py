@@ -57,6 +57,16 @@ class Shell(Page):
         self.workspace.flush()
         await self.working(tr("Compiling…"), self.workspace.document.compile_ahead())
 
+    def hide_palette(self) -> None:
+        """Give its room to a picture that takes no new nodes. The next document has it again."""
+        was_shown = not self.left.isHidden()
+
+        async def leave() -> None:
+            self.left.setVisible(was_shown)
+
+        self.left.hide()
+        self.close_hooks.append(leave)
+
     def restore_layout(self) -> None:
         """Give the regions the sizes and the visibility that the user left them with."""
         self.reset_layout()
