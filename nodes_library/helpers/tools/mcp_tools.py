@@ -43,11 +43,11 @@ class McpServer:
                 taken.update(tool.name for tool in await other.tools())
             tools = await self._offered(sessions)
             own = {tool.name for tool in tools}
-            for tool in tools:
-                tool.name = self._free_name(tool.name, taken, own)
-                taken.add(tool.name)
-                tool.coroutine = self._readable(tool.coroutine)
-                tool.handle_tool_error = self._failure
+            for each in tools:
+                each.name = self._free_name(each.name, taken, own)
+                taken.add(each.name)
+                each.coroutine = self._readable(each.coroutine)
+                each.handle_tool_error = self._failure
             listed[self.name] = tools
         return listed[self.name]
 
