@@ -120,6 +120,14 @@
             <translation>URL 必须以 http://、https:// 或 postgresql:// 开头。</translation>
         </message>
         <message>
+            <source>A bare {name} keeps its type, and one in quotes is text. Write a key as ${env:MY_API_KEY}.</source>
+            <translation>单独的 {name} 保留其类型，加引号则为文本。密钥请写成 ${env:MY_API_KEY}。</translation>
+        </message>
+        <message>
+            <source>A cache price that is left empty is the input price.</source>
+            <translation>缓存价格留空时按输入价格计算。</translation>
+        </message>
+        <message>
             <source>A checkpoint holds an error only as text, so that is what this handler gets.</source>
             <translation>检查点只以文本形式保存错误，因此该处理程序得到的是文本。</translation>
         </message>
@@ -162,6 +170,18 @@
         <message>
             <source>A field holds text that could not be applied, and so cannot be saved:</source>
             <translation>某个字段中的文本未能应用，因此无法保存：</translation>
+        </message>
+        <message>
+            <source>A fifth of the size</source>
+            <translation>长度的五分之一</translation>
+        </message>
+        <message>
+            <source>A file is still being read.</source>
+            <translation>还有文件正在读取。</translation>
+        </message>
+        <message>
+            <source>A form</source>
+            <translation>表单</translation>
         </message>
         <message>
             <source>A graph inside a node. Keys of the same name pass in and out.</source>
@@ -208,6 +228,10 @@
             <translation>标签就是路由函数的返回值。请在那里更改。</translation>
         </message>
         <message>
+            <source>A lead agent gives tasks to two sub-agents at once, and has a third write the report.</source>
+            <translation>主智能体同时把任务交给两个子智能体，再让第三个撰写报告。</translation>
+        </message>
+        <message>
             <source>A list of messages gets the message, and any other key gets its text.</source>
             <translation>消息列表得到整条消息，其他键得到消息的文本。</translation>
         </message>
@@ -218,6 +242,10 @@
         <message>
             <source>A memory needs a key, and a value that is an object, as in {"text": "…"}.</source>
             <translation>一条记忆需要一个键和一个对象值，例如 {"text": "…"}。</translation>
+        </message>
+        <message>
+            <source>A message may have {most} files, of {largest} MB in all.</source>
+            <translation>一条消息最多可带 {most} 个文件，共 {largest} MB。</translation>
         </message>
         <message>
             <source>A model decides which team works next. Each team is a subgraph.</source>
@@ -238,6 +266,10 @@
         <message>
             <source>A name in the file, or a Python expression that makes the graph.</source>
             <translation>文件中的名称，或生成该图的 Python 表达式。</translation>
+        </message>
+        <message>
+            <source>A name, or a context key. The model never chooses it.</source>
+            <translation>一个名称或上下文键。模型不会自行选择。</translation>
         </message>
         <message>
             <source>A new node…</source>
@@ -280,6 +312,10 @@
             <translation>依次执行提示词、模型和解析器，或使用你自己的 Runnable。</translation>
         </message>
         <message>
+            <source>A quote in a value would break the JSON that “{name}” sends as raw text. Send it as JSON.</source>
+            <translation>值中的引号会破坏“{name}”以原始文本发送的 JSON。请改为以 JSON 发送。</translation>
+        </message>
+        <message>
             <source>A regular expression</source>
             <translation>正则表达式</translation>
         </message>
@@ -318,6 +354,14 @@
         <message>
             <source>A run that has spent this much pauses before its next node.</source>
             <translation>运行的花费达到此数后，会在下一个节点之前暂停。</translation>
+        </message>
+        <message>
+            <source>A run will tell the rest</source>
+            <translation>其余内容运行后可知</translation>
+        </message>
+        <message>
+            <source>A run will tell: {code}</source>
+            <translation>运行后可知：{code}</translation>
         </message>
         <message>
             <source>A saved run holds no code, so it can only be looked at. Open its project to run it.</source>
@@ -388,6 +432,14 @@
             <translation>服务器上的线程不能在这里管理。</translation>
         </message>
         <message>
+            <source>A shorter conversation is left as it is.</source>
+            <translation>较短的对话保持不变。</translation>
+        </message>
+        <message>
+            <source>A sub-agent with tools of its own. It sees only its task, and gives its answer.</source>
+            <translation>拥有自己工具的子智能体。它只看到自己的任务，并给出回答。</translation>
+        </message>
+        <message>
             <source>A test of the debugger expected “{expected}”, and saw “{found}”.</source>
             <translation>调试器的自检预期“{expected}”，实际得到“{found}”。</translation>
         </message>
@@ -444,6 +496,10 @@
             <translation>AI，工具调用</translation>
         </message>
         <message>
+            <source>API</source>
+            <translation>API</translation>
+        </message>
+        <message>
             <source>API key</source>
             <translation>API 密钥</translation>
         </message>
@@ -462,6 +518,10 @@
         <message>
             <source>Add</source>
             <translation>添加</translation>
+        </message>
+        <message>
+            <source>Add MCP servers</source>
+            <translation>添加 MCP 服务器</translation>
         </message>
         <message>
             <source>Add a Tools node</source>
@@ -564,6 +624,10 @@
             <translation>添加到{name}</translation>
         </message>
         <message>
+            <source>Added to every request, in the server's own words.</source>
+            <translation>按服务器自己的写法，添加到每个请求中。</translation>
+        </message>
+        <message>
             <source>Address</source>
             <translation>地址</translation>
         </message>
@@ -628,8 +692,32 @@
             <translation>MCP 服务器的全部工具，可通过命令启动或经 HTTP 连接。</translation>
         </message>
         <message>
+            <source>Also edit</source>
+            <translation>还可编辑</translation>
+        </message>
+        <message>
+            <source>Also edit, or answer for the tool</source>
+            <translation>还可编辑，或代替工具作答</translation>
+        </message>
+        <message>
+            <source>Also in replies</source>
+            <translation>也用于回复</translation>
+        </message>
+        <message>
+            <source>Also in tool results</source>
+            <translation>也用于工具结果</translation>
+        </message>
+        <message>
+            <source>Always offer</source>
+            <translation>始终提供</translation>
+        </message>
+        <message>
             <source>Always taken</source>
             <translation>总是经过</translation>
+        </message>
+        <message>
+            <source>An agent that searches the shop's policies, remembers, and asks before it refunds.</source>
+            <translation>一个会检索店铺政策、有记忆、退款前先询问的智能体。</translation>
         </message>
         <message>
             <source>An agent uses the tools of an MCP server, and a person approves the one that changes things.</source>
@@ -688,8 +776,8 @@
             <translation>依据维修手册作答，手册未涵盖的问题转交技术员。</translation>
         </message>
         <message>
-            <source>Anthropic, Google, Mistral and others, each through its LangChain package.</source>
-            <translation>Anthropic、Google、Mistral 等，各自通过其 LangChain 包接入。</translation>
+            <source>Anthropic, Google, DeepSeek, Ollama and others, each through its own package.</source>
+            <translation>Anthropic、Google、DeepSeek、Ollama 等，各自通过专用的包接入。</translation>
         </message>
         <message>
             <source>Applied. Undo takes it back.</source>
@@ -710,6 +798,10 @@
         <message>
             <source>Approval</source>
             <translation>审批</translation>
+        </message>
+        <message>
+            <source>Approve or reject</source>
+            <translation>批准或拒绝</translation>
         </message>
         <message>
             <source>Approved</source>
@@ -748,8 +840,16 @@
             <translation>与 LangGraph 服务器一样，不会使用工厂函数选择的存储。</translation>
         </message>
         <message>
+            <source>As the model does by default</source>
+            <translation>按模型的默认方式</translation>
+        </message>
+        <message>
             <source>Ask a person</source>
             <translation>询问用户</translation>
+        </message>
+        <message>
+            <source>Ask a person first</source>
+            <translation>先询问人工</translation>
         </message>
         <message>
             <source>Asked when the first fails.</source>
@@ -758,6 +858,10 @@
         <message>
             <source>Asking the model…</source>
             <translation>正在询问模型…</translation>
+        </message>
+        <message>
+            <source>Asking the server…</source>
+            <translation>正在询问服务器…</translation>
         </message>
         <message>
             <source>Asks a model once. It answers, or calls tools for a Tools node to run.</source>
@@ -772,8 +876,24 @@
             <translation>并发数</translation>
         </message>
         <message>
+            <source>At once with the call above</source>
+            <translation>与上一个调用同时进行</translation>
+        </message>
+        <message>
+            <source>At the limit</source>
+            <translation>达到上限时</translation>
+        </message>
+        <message>
             <source>Attach</source>
             <translation>连接</translation>
+        </message>
+        <message>
+            <source>Attach an image, a PDF or a text file</source>
+            <translation>附加图片、PDF 或文本文件</translation>
+        </message>
+        <message>
+            <source>Attach files</source>
+            <translation>附加文件</translation>
         </message>
         <message>
             <source>Attach to a server</source>
@@ -796,6 +916,10 @@
             <translation>节点之前</translation>
         </message>
         <message>
+            <source>Before each call of {tool}</source>
+            <translation>每次调用 {tool} 之前</translation>
+        </message>
+        <message>
             <source>Before the run goes on</source>
             <translation>继续运行之前</translation>
         </message>
@@ -806,6 +930,14 @@
         <message>
             <source>Before {node}</source>
             <translation>{node} 之前</translation>
+        </message>
+        <message>
+            <source>Before {tool}, from call {n} on</source>
+            <translation>调用 {tool} 之前，从第 {n} 次起</translation>
+        </message>
+        <message>
+            <source>Body</source>
+            <translation>请求体</translation>
         </message>
         <message>
             <source>Both edges from “{node}” are taken, side by side.</source>
@@ -832,8 +964,16 @@
             <translation>断点：{node} 之后</translation>
         </message>
         <message>
+            <source>Breakpoint before call {n} of {tool}</source>
+            <translation>第 {n} 次调用 {tool} 之前的断点</translation>
+        </message>
+        <message>
             <source>Breakpoint before {node}</source>
             <translation>断点：{node} 之前</translation>
+        </message>
+        <message>
+            <source>Breakpoint before {tool}: {why}</source>
+            <translation>{tool} 之前的断点：{why}</translation>
         </message>
         <message>
             <source>Breakpoints</source>
@@ -868,8 +1008,20 @@
             <translation>缓存（秒）</translation>
         </message>
         <message>
+            <source>Cache read price</source>
+            <translation>缓存读取价格</translation>
+        </message>
+        <message>
+            <source>Cache write price</source>
+            <translation>缓存写入价格</translation>
+        </message>
+        <message>
             <source>Calculator</source>
             <translation>计算器</translation>
+        </message>
+        <message>
+            <source>Call limit</source>
+            <translation>调用上限</translation>
         </message>
         <message>
             <source>Calls a web API with values that the model gives.</source>
@@ -894,6 +1046,10 @@
         <message>
             <source>Cancelled</source>
             <translation>已取消</translation>
+        </message>
+        <message>
+            <source>Card numbers</source>
+            <translation>银行卡号</translation>
         </message>
         <message>
             <source>Carries the nodes on it</source>
@@ -956,6 +1112,10 @@
             <translation>对话</translation>
         </message>
         <message>
+            <source>Chat completions</source>
+            <translation>Chat Completions</translation>
+        </message>
+        <message>
             <source>Chat model</source>
             <translation>对话模型</translation>
         </message>
@@ -1012,8 +1172,24 @@
             <translation>清空</translation>
         </message>
         <message>
+            <source>Clear at (tokens)</source>
+            <translation>清理阈值（token）</translation>
+        </message>
+        <message>
+            <source>Clear old tool results</source>
+            <translation>清理旧的工具结果</translation>
+        </message>
+        <message>
+            <source>Clear “{field}”</source>
+            <translation>清空“{field}”</translation>
+        </message>
+        <message>
             <source>Click the + under START to add the first node, or drag one in from the left.</source>
             <translation>点击 START 下方的 + 添加第一个节点，或从左侧拖入。</translation>
+        </message>
+        <message>
+            <source>Click to pause a run before each call of {tool}.</source>
+            <translation>点击后，运行会在每次调用 {tool} 之前暂停。</translation>
         </message>
         <message>
             <source>Click to pause a run before this node.</source>
@@ -1104,8 +1280,16 @@
             <translation>内容</translation>
         </message>
         <message>
+            <source>Content type</source>
+            <translation>内容类型</translation>
+        </message>
+        <message>
             <source>Context</source>
             <translation>上下文</translation>
+        </message>
+        <message>
+            <source>Context editing</source>
+            <translation>上下文编辑</translation>
         </message>
         <message>
             <source>Continue</source>
@@ -1142,6 +1326,18 @@
         <message>
             <source>Copy into this project</source>
             <translation>复制到此项目</translation>
+        </message>
+        <message>
+            <source>Copy the link</source>
+            <translation>复制链接</translation>
+        </message>
+        <message>
+            <source>Copy the raw text</source>
+            <translation>复制原始文本</translation>
+        </message>
+        <message>
+            <source>Copy the selection</source>
+            <translation>复制所选内容</translation>
         </message>
         <message>
             <source>Copy what is shown</source>
@@ -1268,6 +1464,10 @@
             <translation>不将“{key}”传入“{name}”</translation>
         </message>
         <message>
+            <source>Does</source>
+            <translation>作用</translation>
+        </message>
+        <message>
             <source>Done</source>
             <translation>完成</translation>
         </message>
@@ -1384,6 +1584,10 @@
             <translation>每个示例无需 API 密钥即可运行，打开的是属于你的副本。</translation>
         </message>
         <message>
+            <source>Each wraps those below it.</source>
+            <translation>每一项都包裹其下各项。</translation>
+        </message>
+        <message>
             <source>Each {key} is escaped. An address that is only {key} is used as it is.</source>
             <translation>每个 {key} 都会转义。若地址仅为 {key}，则原样使用。</translation>
         </message>
@@ -1438,6 +1642,10 @@
         <message>
             <source>Edit…</source>
             <translation>编辑…</translation>
+        </message>
+        <message>
+            <source>Email addresses</source>
+            <translation>电子邮件地址</translation>
         </message>
         <message>
             <source>Embedding model</source>
@@ -1556,6 +1764,14 @@
             <translation>导出…</translation>
         </message>
         <message>
+            <source>Extra body (JSON)</source>
+            <translation>附加请求体（JSON）</translation>
+        </message>
+        <message>
+            <source>Fail</source>
+            <translation>报错</translation>
+        </message>
+        <message>
             <source>Fail an attempt that takes longer. 0 sets no limit.</source>
             <translation>单次尝试超过此时长即失败。0 表示不限制。</translation>
         </message>
@@ -1566,6 +1782,14 @@
         <message>
             <source>Failed in {node}</source>
             <translation>在 {node} 失败</translation>
+        </message>
+        <message>
+            <source>Fall back to another model</source>
+            <translation>改用备用模型</translation>
+        </message>
+        <message>
+            <source>Fallback</source>
+            <translation>备用模型</translation>
         </message>
         <message>
             <source>Fallback model</source>
@@ -1582,6 +1806,14 @@
         <message>
             <source>File or URL</source>
             <translation>文件或 URL</translation>
+        </message>
+        <message>
+            <source>File search</source>
+            <translation>文件搜索</translation>
+        </message>
+        <message>
+            <source>Files</source>
+            <translation>文件</translation>
         </message>
         <message>
             <source>Files: {files}, of which new or changed: {changed}. Passages: {passages}.</source>
@@ -1620,6 +1852,10 @@
             <translation>已完成的步骤均已保存。</translation>
         </message>
         <message>
+            <source>First wait (s)</source>
+            <translation>首次等待（秒）</translation>
+        </message>
+        <message>
             <source>Fit the graph</source>
             <translation>显示整张图</translation>
         </message>
@@ -1652,6 +1888,10 @@
             <translation>工厂函数为本次运行生成的图与显示的图在以下方面不同：{nodes}。</translation>
         </message>
         <message>
+            <source>Forget</source>
+            <translation>移除</translation>
+        </message>
+        <message>
             <source>Fork and pause</source>
             <translation>分叉并暂停</translation>
         </message>
@@ -1674,6 +1914,10 @@
         <message>
             <source>From</source>
             <translation>起点</translation>
+        </message>
+        <message>
+            <source>From a file…</source>
+            <translation>从文件导入…</translation>
         </message>
         <message>
             <source>From the project’s .env: {names}</source>
@@ -1716,12 +1960,20 @@
             <translation>请为用例提供输入。</translation>
         </message>
         <message>
+            <source>Give the saved model a name.</source>
+            <translation>请为保存的模型命名。</translation>
+        </message>
+        <message>
             <source>Give this node a name in the code first.</source>
             <translation>请先在代码中为此节点命名。</translation>
         </message>
         <message>
             <source>Give “{key}” the reducer {reducer}</source>
             <translation>为“{key}”设置归并函数 {reducer}</translation>
+        </message>
+        <message>
+            <source>Give “{name}” both an input price and an output price.</source>
+            <translation>请为“{name}”同时填写输入价格和输出价格。</translation>
         </message>
         <message>
             <source>Given with each run and never changed or saved, such as a user's id.</source>
@@ -1784,6 +2036,10 @@
             <translation>HTTP 请求</translation>
         </message>
         <message>
+            <source>HTTP with SSE (older)</source>
+            <translation>HTTP 加 SSE（旧版）</translation>
+        </message>
+        <message>
             <source>Hand over when</source>
             <translation>交接条件</translation>
         </message>
@@ -1832,6 +2088,22 @@
             <translation>高度</translation>
         </message>
         <message>
+            <source>Hide personal data</source>
+            <translation>隐藏个人信息</translation>
+        </message>
+        <message>
+            <source>Hide what matches a pattern</source>
+            <translation>隐藏匹配某个模式的内容</translation>
+        </message>
+        <message>
+            <source>High effort</source>
+            <translation>高强度</translation>
+        </message>
+        <message>
+            <source>Highest effort</source>
+            <translation>最高强度</translation>
+        </message>
+        <message>
             <source>History</source>
             <translation>历史</translation>
         </message>
@@ -1858,6 +2130,10 @@
         <message>
             <source>IN THE RUN</source>
             <translation>运行时</translation>
+        </message>
+        <message>
+            <source>IP addresses</source>
+            <translation>IP 地址</translation>
         </message>
         <message>
             <source>IT WRITES NOTHING</source>
@@ -1894,6 +2170,10 @@
         <message>
             <source>In Python only a route has a label.</source>
             <translation>在 Python 中只有路由才有标签。</translation>
+        </message>
+        <message>
+            <source>In XML and HTML, each value is escaped.</source>
+            <translation>在 XML 和 HTML 中，每个值都会被转义。</translation>
         </message>
         <message>
             <source>In langgraph.json, store.path gives no store.</source>
@@ -1938,6 +2218,10 @@
         <message>
             <source>Input as JSON</source>
             <translation>以 JSON 输入</translation>
+        </message>
+        <message>
+            <source>Input price</source>
+            <translation>输入价格</translation>
         </message>
         <message>
             <source>Insert a node</source>
@@ -2014,6 +2298,10 @@
         <message>
             <source>It chose {nodes} in its own code, so the edit leaves that route as it was. Run again from this node to have it choose anew.</source>
             <translation>它在自己的代码中选择了 {nodes}，因此编辑不会改变该路由。从此节点重新运行，可让它重新选择。</translation>
+        </message>
+        <message>
+            <source>It doubles each time.</source>
+            <translation>每次加倍。</translation>
         </message>
         <message>
             <source>It ended as {status}.</source>
@@ -2116,12 +2404,20 @@
             <translation>录制时对其问题给出的是另一个回答。</translation>
         </message>
         <message>
+            <source>It was recorded with other values in {places}.</source>
+            <translation>录制时 {places} 中的值与现在不同。</translation>
+        </message>
+        <message>
             <source>It was {value}</source>
             <translation>实际为 {value}</translation>
         </message>
         <message>
             <source>Its Sends keep their payloads, which can be edited (--edit-send).</source>
             <translation>它的 Send 保留原有载荷，载荷可以编辑（--edit-send）。</translation>
+        </message>
+        <message>
+            <source>Its arguments could not be read.</source>
+            <translation>无法读取它的参数。</translation>
         </message>
         <message>
             <source>Its graphs are: {graphs}.</source>
@@ -2164,6 +2460,10 @@
             <translation>其设置会原样保留：</translation>
         </message>
         <message>
+            <source>Its settings are offered in every project. The key is not copied.</source>
+            <translation>它的设置可在每个项目中选用。密钥不会被复制。</translation>
+        </message>
+        <message>
             <source>Its type decides the form. A list of messages gets the answer as the user's.</source>
             <translation>键的类型决定表单形式。写入消息列表时，回答成为用户的消息。</translation>
         </message>
@@ -2172,12 +2472,24 @@
             <translation>JSON</translation>
         </message>
         <message>
-            <source>JSON body</source>
-            <translation>JSON 正文</translation>
+            <source>JSON object</source>
+            <translation>JSON 对象</translation>
         </message>
         <message>
             <source>JSON schema</source>
             <translation>JSON Schema</translation>
+        </message>
+        <message>
+            <source>JSON, field by field</source>
+            <translation>JSON，逐个字段填写</translation>
+        </message>
+        <message>
+            <source>JSON, written out</source>
+            <translation>JSON，直接书写</translation>
+        </message>
+        <message>
+            <source>Keep a todo list</source>
+            <translation>维护待办清单</translation>
         </message>
         <message>
             <source>Keep editing</source>
@@ -2190,6 +2502,14 @@
         <message>
             <source>Keep mine</source>
             <translation>保留我的</translation>
+        </message>
+        <message>
+            <source>Keep the latest (tokens)</source>
+            <translation>保留最近的（token）</translation>
+        </message>
+        <message>
+            <source>Keep the middleware's limit</source>
+            <translation>保留中间件的上限</translation>
         </message>
         <message>
             <source>Keep the routes</source>
@@ -2276,6 +2596,10 @@
             <translation>留空则使用 TAVILY_API_KEY 或 BRAVE_API_KEY。</translation>
         </message>
         <message>
+            <source>Leave empty for all the agent's.</source>
+            <translation>留空表示智能体的全部工具。</translation>
+        </message>
+        <message>
             <source>Leave empty for all.</source>
             <translation>留空表示全部。</translation>
         </message>
@@ -2284,8 +2608,20 @@
             <translation>留空则接受任意回答。</translation>
         </message>
         <message>
+            <source>Leave empty for the agent's own.</source>
+            <translation>留空则使用智能体自己的。</translation>
+        </message>
+        <message>
+            <source>Leave empty for the project's folder.</source>
+            <translation>留空则使用项目文件夹。</translation>
+        </message>
+        <message>
             <source>Leave empty for the provider's usual one.</source>
             <translation>留空则使用提供商的默认值。</translation>
+        </message>
+        <message>
+            <source>Leave empty to count all calls.</source>
+            <translation>留空则统计所有调用。</translation>
         </message>
         <message>
             <source>Leave empty to run those of the chat models that lead here.</source>
@@ -2296,8 +2632,8 @@
             <translation>留空则使用共享代码中的同名函数。</translation>
         </message>
         <message>
-            <source>Leave out passages whose cosine similarity is lower.</source>
-            <translation>舍弃余弦相似度低于此值的段落。</translation>
+            <source>Leave out results whose cosine similarity is lower.</source>
+            <translation>排除余弦相似度低于此值的结果。</translation>
         </message>
         <message>
             <source>Leave the subgraph</source>
@@ -2320,8 +2656,24 @@
             <translation>让模型读取数据库，但不能修改。</translation>
         </message>
         <message>
+            <source>Lets the model save a fact about the user, or search those that were saved.</source>
+            <translation>让模型保存关于用户的信息，或搜索已保存的信息。</translation>
+        </message>
+        <message>
+            <source>Lets the model search a folder of text, Markdown, CSV and PDF files.</source>
+            <translation>让模型搜索一个文件夹中的文本、Markdown、CSV 和 PDF 文件。</translation>
+        </message>
+        <message>
             <source>Light theme</source>
             <translation>浅色主题</translation>
+        </message>
+        <message>
+            <source>Limit model calls</source>
+            <translation>限制模型调用</translation>
+        </message>
+        <message>
+            <source>Limit tool calls</source>
+            <translation>限制工具调用</translation>
         </message>
         <message>
             <source>Line {line} of the code in {part} has a syntax error: {error}.</source>
@@ -2358,6 +2710,22 @@
         <message>
             <source>List its tools</source>
             <translation>列出其工具</translation>
+        </message>
+        <message>
+            <source>List of JSON objects</source>
+            <translation>JSON 对象列表</translation>
+        </message>
+        <message>
+            <source>List of numbers</source>
+            <translation>数字列表</translation>
+        </message>
+        <message>
+            <source>List of texts</source>
+            <translation>文本列表</translation>
+        </message>
+        <message>
+            <source>List the server’s models</source>
+            <translation>列出服务器的模型</translation>
         </message>
         <message>
             <source>Live</source>
@@ -2404,6 +2772,10 @@
             <translation>最长回复（token）</translation>
         </message>
         <message>
+            <source>Look for</source>
+            <translation>查找内容</translation>
+        </message>
+        <message>
             <source>Looking back at {step}</source>
             <translation>正在回看 {step}</translation>
         </message>
@@ -2412,8 +2784,24 @@
             <translation>循环</translation>
         </message>
         <message>
+            <source>Low effort</source>
+            <translation>低强度</translation>
+        </message>
+        <message>
+            <source>MAC addresses</source>
+            <translation>MAC 地址</translation>
+        </message>
+        <message>
             <source>MCP server</source>
             <translation>MCP 服务器</translation>
+        </message>
+        <message>
+            <source>MCP servers can be added only to a drawn project.</source>
+            <translation>只能向绘制的项目添加 MCP 服务器。</translation>
+        </message>
+        <message>
+            <source>MCP servers from JSON</source>
+            <translation>从 JSON 导入 MCP 服务器</translation>
         </message>
         <message>
             <source>MCP tools</source>
@@ -2464,6 +2852,10 @@
             <translation>延迟中位数</translation>
         </message>
         <message>
+            <source>Medium effort</source>
+            <translation>中等强度</translation>
+        </message>
+        <message>
             <source>Memories</source>
             <translation>记忆</translation>
         </message>
@@ -2484,12 +2876,24 @@
             <translation>方法</translation>
         </message>
         <message>
+            <source>Middleware</source>
+            <translation>中间件</translation>
+        </message>
+        <message>
+            <source>Minimal effort</source>
+            <translation>最低强度</translation>
+        </message>
+        <message>
             <source>Minimap</source>
             <translation>小地图</translation>
         </message>
         <message>
             <source>Model</source>
             <translation>模型</translation>
+        </message>
+        <message>
+            <source>Model retries</source>
+            <translation>模型重试</translation>
         </message>
         <message>
             <source>Model {side}</source>
@@ -2516,6 +2920,10 @@
             <translation>更多设置</translation>
         </message>
         <message>
+            <source>Most calls</source>
+            <translation>最多调用次数</translation>
+        </message>
+        <message>
             <source>Most model calls</source>
             <translation>模型调用上限</translation>
         </message>
@@ -2530,6 +2938,10 @@
         <message>
             <source>Most rows</source>
             <translation>行数上限</translation>
+        </message>
+        <message>
+            <source>Most tools</source>
+            <translation>最多工具数</translation>
         </message>
         <message>
             <source>Mouse and keyboard</source>
@@ -2666,6 +3078,10 @@
         <message>
             <source>No limit</source>
             <translation>不限制</translation>
+        </message>
+        <message>
+            <source>No model is saved as “{name}”.</source>
+            <translation>没有以“{name}”为名保存的模型。</translation>
         </message>
         <message>
             <source>No node made this step. Pick a later one.</source>
@@ -2812,6 +3228,10 @@
             <translation>较早的线程</translation>
         </message>
         <message>
+            <source>On</source>
+            <translation>开启</translation>
+        </message>
+        <message>
             <source>On a condition…</source>
             <translation>按条件连接…</translation>
         </message>
@@ -2828,12 +3248,20 @@
             <translation>已开启：提示词和状态会发送到 {host}</translation>
         </message>
         <message>
+            <source>Once a conversation is long, replaces its older messages with a summary.</source>
+            <translation>对话变长后，用摘要替换较早的消息。</translation>
+        </message>
+        <message>
             <source>One follows from the other.</source>
             <translation>其中一个是另一个的后续。</translation>
         </message>
         <message>
             <source>One of</source>
             <translation>可选值</translation>
+        </message>
+        <message>
+            <source>One of LangChain's classes, or a name from the shared code.</source>
+            <translation>LangChain 的某个类，或共享代码中的名称。</translation>
         </message>
         <message>
             <source>One of {nodes} changed “{key}” in place.</source>
@@ -2854,6 +3282,14 @@
         <message>
             <source>Only a normal edge can wait for several nodes.</source>
             <translation>只有普通边才能等待多个节点。</translation>
+        </message>
+        <message>
+            <source>Only a real model can be saved for other projects.</source>
+            <translation>只有真实的模型才能保存给其他项目使用。</translation>
+        </message>
+        <message>
+            <source>Only a run can tell whether the agent has it.</source>
+            <translation>智能体是否带有它，只有运行后才知道。</translation>
         </message>
         <message>
             <source>Only a run shows this graph, so it cannot be edited.</source>
@@ -2902,6 +3338,10 @@
         <message>
             <source>Open graph</source>
             <translation>当前打开的图</translation>
+        </message>
+        <message>
+            <source>Open its graph</source>
+            <translation>打开它的图</translation>
         </message>
         <message>
             <source>Open on the timeline</source>
@@ -2972,6 +3412,14 @@
             <translation>输出</translation>
         </message>
         <message>
+            <source>Output price</source>
+            <translation>输出价格</translation>
+        </message>
+        <message>
+            <source>Overlap (letters)</source>
+            <translation>重叠（字符）</translation>
+        </message>
+        <message>
             <source>Overwrite</source>
             <translation>覆盖</translation>
         </message>
@@ -2996,6 +3444,10 @@
             <translation>段落长度（字符）</translation>
         </message>
         <message>
+            <source>Passages found: {count}</source>
+            <translation>找到的段落：{count}</translation>
+        </message>
+        <message>
             <source>Passed</source>
             <translation>通过</translation>
         </message>
@@ -3004,8 +3456,16 @@
             <translation>密码</translation>
         </message>
         <message>
+            <source>Past the limit</source>
+            <translation>超过上限时</translation>
+        </message>
+        <message>
             <source>Paste</source>
             <translation>粘贴</translation>
+        </message>
+        <message>
+            <source>Paste the JSON from a server’s README or from another program. Its keys go to your keyring or to .env, and never into the project.</source>
+            <translation>粘贴服务器 README 或其他程序中的 JSON。其中的密钥会存入密钥环或 .env，绝不会写入项目。</translation>
         </message>
         <message>
             <source>Paste the key</source>
@@ -3014,6 +3474,10 @@
         <message>
             <source>Paste the key.</source>
             <translation>请粘贴密钥。</translation>
+        </message>
+        <message>
+            <source>Paste the mcpServers JSON that other programs use, or choose its file.</source>
+            <translation>粘贴其他程序使用的 mcpServers JSON，或选择它的文件。</translation>
         </message>
         <message>
             <source>Pause</source>
@@ -3058,6 +3522,10 @@
         <message>
             <source>People</source>
             <translation>人工</translation>
+        </message>
+        <message>
+            <source>Personal data</source>
+            <translation>个人信息</translation>
         </message>
         <message>
             <source>Pick a step of this node’s graph on the timeline first.</source>
@@ -3114,6 +3582,10 @@
         <message>
             <source>Prompt</source>
             <translation>提示词</translation>
+        </message>
+        <message>
+            <source>Prompt caching</source>
+            <translation>提示词缓存</translation>
         </message>
         <message>
             <source>Prompt, model and parser</source>
@@ -3176,6 +3648,10 @@
             <translation>退出</translation>
         </message>
         <message>
+            <source>Raw text</source>
+            <translation>原始文本</translation>
+        </message>
+        <message>
             <source>Reached by</source>
             <translation>连接方式</translation>
         </message>
@@ -3224,6 +3700,10 @@
             <translation>就绪</translation>
         </message>
         <message>
+            <source>Reasoning</source>
+            <translation>推理</translation>
+        </message>
+        <message>
             <source>Received</source>
             <translation>接收</translation>
         </message>
@@ -3268,8 +3748,16 @@
             <translation>刷新</translation>
         </message>
         <message>
+            <source>Refuse the call</source>
+            <translation>拒绝该调用</translation>
+        </message>
+        <message>
             <source>Refused</source>
             <translation>已拒绝</translation>
+        </message>
+        <message>
+            <source>Regular expression</source>
+            <translation>正则表达式</translation>
         </message>
         <message>
             <source>Reload</source>
@@ -3286,6 +3774,10 @@
         <message>
             <source>Remembers facts about each user across threads and restarts.</source>
             <translation>跨线程、跨重启记住每位用户的信息。</translation>
+        </message>
+        <message>
+            <source>Remote sub-agents</source>
+            <translation>远程子智能体</translation>
         </message>
         <message>
             <source>Remove</source>
@@ -3318,6 +3810,10 @@
         <message>
             <source>Remove the router</source>
             <translation>移除路由器</translation>
+        </message>
+        <message>
+            <source>Remove {file}</source>
+            <translation>移除 {file}</translation>
         </message>
         <message>
             <source>Remove “{name}”</source>
@@ -3356,6 +3852,10 @@
             <translation>维修知识库</translation>
         </message>
         <message>
+            <source>Repair tool calls</source>
+            <translation>修复工具调用</translation>
+        </message>
+        <message>
             <source>Repeat</source>
             <translation>重复</translation>
         </message>
@@ -3366,6 +3866,14 @@
         <message>
             <source>Replace</source>
             <translation>替换</translation>
+        </message>
+        <message>
+            <source>Replace it</source>
+            <translation>替换</translation>
+        </message>
+        <message>
+            <source>Replace it with a hash</source>
+            <translation>替换为哈希值</translation>
         </message>
         <message>
             <source>Replace {file}?</source>
@@ -3420,6 +3928,10 @@
             <translation>请求超时（秒）</translation>
         </message>
         <message>
+            <source>Research agent</source>
+            <translation>研究智能体</translation>
+        </message>
+        <message>
             <source>Research, write and review</source>
             <translation>调研、写作与审稿</translation>
         </message>
@@ -3430,6 +3942,10 @@
         <message>
             <source>Response goes to</source>
             <translation>响应写入</translation>
+        </message>
+        <message>
+            <source>Responses</source>
+            <translation>Responses</translation>
         </message>
         <message>
             <source>Restore</source>
@@ -3468,6 +3984,10 @@
             <translation>结果写入</translation>
         </message>
         <message>
+            <source>Results to keep</source>
+            <translation>保留的结果数</translation>
+        </message>
+        <message>
             <source>Resume</source>
             <translation>恢复运行</translation>
         </message>
@@ -3490,6 +4010,14 @@
         <message>
             <source>Retry</source>
             <translation>重试</translation>
+        </message>
+        <message>
+            <source>Retry the model</source>
+            <translation>重试模型</translation>
+        </message>
+        <message>
+            <source>Retry tools</source>
+            <translation>重试工具</translation>
         </message>
         <message>
             <source>Review changes…</source>
@@ -3544,10 +4072,6 @@
             <translation>从“{nodes}”运行</translation>
         </message>
         <message>
-            <source>Run in the project's folder, with no shell. “python” is the project's own.</source>
-            <translation>在项目文件夹中运行，不经过 shell。“python”指项目自己的解释器。</translation>
-        </message>
-        <message>
             <source>Run it again</source>
             <translation>重新运行它</translation>
         </message>
@@ -3600,6 +4124,10 @@
             <translation>运行到此处</translation>
         </message>
         <message>
+            <source>Run with no shell. “python” is the project's own. Write a key as ${env:MY_API_KEY}.</source>
+            <translation>不经 shell 运行。“python”指项目自己的解释器。密钥请写成 ${env:MY_API_KEY}。</translation>
+        </message>
+        <message>
             <source>Run {n}</source>
             <translation>第 {n} 次运行</translation>
         </message>
@@ -3634,6 +4162,10 @@
         <message>
             <source>Runs</source>
             <translation>运行次数</translation>
+        </message>
+        <message>
+            <source>Runs a graph. The model fills in its input keys, and is told its output keys.</source>
+            <translation>运行一个图。模型填写它的输入键，并得到它的输出键。</translation>
         </message>
         <message>
             <source>Runs the next node once for each item. Collect results in a key that adds.</source>
@@ -3678,6 +4210,14 @@
         <message>
             <source>Save as…</source>
             <translation>另存为…</translation>
+        </message>
+        <message>
+            <source>Save for other projects</source>
+            <translation>保存给其他项目</translation>
+        </message>
+        <message>
+            <source>Save for other projects…</source>
+            <translation>保存给其他项目…</translation>
         </message>
         <message>
             <source>Save in a folder</source>
@@ -3726,6 +4266,10 @@
         <message>
             <source>Say how the run should go on. It does so on a new branch, and the old one stays.</source>
             <translation>请选择如何继续运行。运行将在新分支上进行，原分支保留。</translation>
+        </message>
+        <message>
+            <source>Say so, and go on</source>
+            <translation>告知后继续</translation>
         </message>
         <message>
             <source>Say which key the input is for, as in input.KEY. The keys are: {keys}.</source>
@@ -3784,8 +4328,8 @@
             <translation>搜索线程…</translation>
         </message>
         <message>
-            <source>Searches a folder of text, Markdown and PDF files, and names its sources.</source>
-            <translation>检索文件夹中的文本、Markdown 和 PDF 文件，并注明来源。</translation>
+            <source>Searches a folder of text, Markdown, CSV and PDF files, and names its sources.</source>
+            <translation>搜索一个文件夹中的文本、Markdown、CSV 和 PDF 文件，并注明来源。</translation>
         </message>
         <message>
             <source>Searches through Tavily, Brave or your own SearXNG.</source>
@@ -3794,6 +4338,10 @@
         <message>
             <source>Seconds per word</source>
             <translation>每个词的秒数</translation>
+        </message>
+        <message>
+            <source>Seed</source>
+            <translation>随机种子</translation>
         </message>
         <message>
             <source>Select a node and press F9, or add a condition to pause on.</source>
@@ -3832,12 +4380,20 @@
             <translation>选择右侧</translation>
         </message>
         <message>
+            <source>Select tools first</source>
+            <translation>先筛选工具</translation>
+        </message>
+        <message>
             <source>Send</source>
             <translation>发送</translation>
         </message>
         <message>
             <source>Send edited</source>
             <translation>已编辑 Send</translation>
+        </message>
+        <message>
+            <source>Send it as JSON</source>
+            <translation>以 JSON 发送</translation>
         </message>
         <message>
             <source>Send it the conversation</source>
@@ -3892,6 +4448,10 @@
             <translation>共享代码</translation>
         </message>
         <message>
+            <source>Shell</source>
+            <translation>Shell</translation>
+        </message>
+        <message>
             <source>Show</source>
             <translation>显示</translation>
         </message>
@@ -3900,8 +4460,16 @@
             <translation>显示更早的（{n}）</translation>
         </message>
         <message>
+            <source>Show it formatted</source>
+            <translation>显示排版后的内容</translation>
+        </message>
+        <message>
             <source>Show more ({n})</source>
             <translation>显示更多（{n}）</translation>
+        </message>
+        <message>
+            <source>Show only a part</source>
+            <translation>只显示一部分</translation>
         </message>
         <message>
             <source>Show the difference</source>
@@ -3920,8 +4488,16 @@
             <translation>显示输出来源</translation>
         </message>
         <message>
+            <source>Show the raw text</source>
+            <translation>显示原始文本</translation>
+        </message>
+        <message>
             <source>Side panels</source>
             <translation>侧边面板</translation>
+        </message>
+        <message>
+            <source>Skills</source>
+            <translation>技能</translation>
         </message>
         <message>
             <source>Something went wrong inside the editor: {error}</source>
@@ -4024,6 +4600,10 @@
             <translation>停止</translation>
         </message>
         <message>
+            <source>Stop at</source>
+            <translation>停止序列</translation>
+        </message>
+        <message>
             <source>Stop the run</source>
             <translation>停止运行</translation>
         </message>
@@ -4048,8 +4628,36 @@
             <translation>结构化输出方式</translation>
         </message>
         <message>
+            <source>Structured output failed. {fault}</source>
+            <translation>结构化输出失败。{fault}</translation>
+        </message>
+        <message>
+            <source>Structured output works.</source>
+            <translation>结构化输出正常。</translation>
+        </message>
+        <message>
+            <source>Sub-agents</source>
+            <translation>子智能体</translation>
+        </message>
+        <message>
             <source>Subgraph</source>
             <translation>子图</translation>
+        </message>
+        <message>
+            <source>Summarise at (tokens)</source>
+            <translation>摘要阈值（token）</translation>
+        </message>
+        <message>
+            <source>Summarise history</source>
+            <translation>摘要历史</translation>
+        </message>
+        <message>
+            <source>Summarise the conversation</source>
+            <translation>为对话生成摘要</translation>
+        </message>
+        <message>
+            <source>Summarize</source>
+            <translation>摘要</translation>
         </message>
         <message>
             <source>Summary, translation and keywords</source>
@@ -4058,6 +4666,10 @@
         <message>
             <source>Supervisor and workers</source>
             <translation>主管与团队</translation>
+        </message>
+        <message>
+            <source>Support agent</source>
+            <translation>客服智能体</translation>
         </message>
         <message>
             <source>Switch to a real model…</source>
@@ -4176,6 +4788,10 @@
             <translation>待判断的文本</translation>
         </message>
         <message>
+            <source>Texts that end a reply, one on each line. \n stands for a line break.</source>
+            <translation>用于结束回复的文本，每行一个。\n 表示换行。</translation>
+        </message>
+        <message>
             <source>That answer does not fit</source>
             <translation>该回答不符合要求</translation>
         </message>
@@ -4186,6 +4802,10 @@
         <message>
             <source>That edge is already there.</source>
             <translation>这条边已存在。</translation>
+        </message>
+        <message>
+            <source>That is not JSON, from line {line}. Check its quotes, commas and brackets.</source>
+            <translation>从第 {line} 行起不是有效的 JSON。请检查引号、逗号和括号。</translation>
         </message>
         <message>
             <source>That is not a Python expression: {error}.</source>
@@ -4224,6 +4844,10 @@
             <translation>API 密钥含有密钥中不会出现的字符。请重新粘贴。</translation>
         </message>
         <message>
+            <source>The JSON names no server. Each needs a command or a url, under mcpServers.</source>
+            <translation>JSON 中没有任何服务器。每个服务器都需在 mcpServers 下给出 command 或 url。</translation>
+        </message>
+        <message>
             <source>The address in “{name}” holds a key or a password, which would be saved and exported. Put it in .env, and name its variable in a header or the query.</source>
             <translation>“{name}”中的地址含有密钥或密码，它会被保存和导出。请将它放入 .env，并在请求头或查询参数中写其变量名。</translation>
         </message>
@@ -4236,12 +4860,20 @@
             <translation>模型“{name}”的第 {number} 条回复的参数不是 JSON 对象。请写成 {"city": "Oslo"} 这样的形式。</translation>
         </message>
         <message>
+            <source>The body of “{name}” is not JSON, from line {line}. Check its quotes, commas and brackets.</source>
+            <translation>“{name}”的请求体从第 {line} 行起不是有效的 JSON。请检查引号、逗号和括号。</translation>
+        </message>
+        <message>
             <source>The clipboard holds nothing that can be pasted here.</source>
             <translation>剪贴板中没有可粘贴到这里的内容。</translation>
         </message>
         <message>
             <source>The code cannot be formatted in the temporary folder: {cause}.</source>
             <translation>无法在临时文件夹中格式化代码：{cause}。</translation>
+        </message>
+        <message>
+            <source>The code does not spell out all of them. Run or load the graph to see the rest.</source>
+            <translation>代码没有写明全部内容。运行或加载该图即可看到其余部分。</translation>
         </message>
         <message>
             <source>The code does not spell out this model's name, so it cannot be changed.</source>
@@ -4296,6 +4928,10 @@
             <translation>“{name}”的各个副本</translation>
         </message>
         <message>
+            <source>The copy left out keys. Replace these: {names}</source>
+            <translation>复制时略去了密钥。请替换这些内容：{names}</translation>
+        </message>
+        <message>
             <source>The cycle through {names} has no way out. Make one of its edges a router's route, with another that leaves it.</source>
             <translation>经过{names}的环没有出口。请将其中一条边改为路由器的路由，并添加另一条离开循环的路由。</translation>
         </message>
@@ -4330,6 +4966,14 @@
         <message>
             <source>The example cannot be copied to {folder}: {error}.</source>
             <translation>无法将示例复制到 {folder}：{error}。</translation>
+        </message>
+        <message>
+            <source>The extra body of “{name}” holds a key, which would be saved and exported. Put it in .env, and name its variable in a header.</source>
+            <translation>“{name}”的附加请求体含有密钥，它会被保存和导出。请把它放入 .env，并在请求头中写出其变量名。</translation>
+        </message>
+        <message>
+            <source>The extra body of “{name}” is not a JSON object. Write it like {"top_k": 40}.</source>
+            <translation>“{name}”的附加请求体不是 JSON 对象。请写成 {"top_k": 40} 这样的形式。</translation>
         </message>
         <message>
             <source>The factory takes a ServerRuntime, which needs a newer langgraph-sdk.</source>
@@ -4416,6 +5060,10 @@
             <translation>图自己的 {store}</translation>
         </message>
         <message>
+            <source>The graph’s store held a {type}, which cannot come back. Run it in a new thread.</source>
+            <translation>图的存储中曾有一个 {type}，它无法恢复。请在新线程中运行。</translation>
+        </message>
+        <message>
             <source>The input</source>
             <translation>输入</translation>
         </message>
@@ -4500,16 +5148,48 @@
             <translation>最小值为 {number}。</translation>
         </message>
         <message>
+            <source>The library decides this part. To change it, change the call that makes the agent.</source>
+            <translation>这一部分由库决定。要修改它，请修改创建该智能体的调用。</translation>
+        </message>
+        <message>
             <source>The limit is reached</source>
             <translation>达到上限</translation>
+        </message>
+        <message>
+            <source>The list goes to</source>
+            <translation>清单写入</translation>
         </message>
         <message>
             <source>The list of messages to send.</source>
             <translation>要发送的消息列表。</translation>
         </message>
         <message>
+            <source>The list under “Model” now has the server’s own models.</source>
+            <translation>“模型”下的列表现在是服务器自己的模型。</translation>
+        </message>
+        <message>
             <source>The map after “{name}” needs a node to run for each item. Draw to one.</source>
             <translation>“{name}”之后的遍历需要一个为每一项运行的节点。请连到一个节点。</translation>
+        </message>
+        <message>
+            <source>The memory “{key}” holds a {type}, which cannot come back. Delete that memory.</source>
+            <translation>记忆“{key}”含有一个无法恢复的 {type}。请删除该记忆。</translation>
+        </message>
+        <message>
+            <source>The middleware of the tool “{name}” cannot see state.</source>
+            <translation>工具“{name}”的中间件看不到状态。</translation>
+        </message>
+        <message>
+            <source>The middleware of “{name}” names “{tool}”, which is not one of its tools.</source>
+            <translation>“{name}”的中间件提到了“{tool}”，但它不是该节点的工具。</translation>
+        </message>
+        <message>
+            <source>The model did not answer in the form that was asked for.</source>
+            <translation>模型没有按要求的格式作答。</translation>
+        </message>
+        <message>
+            <source>The model did not call the tool that it was given.</source>
+            <translation>模型没有调用提供给它的工具。</translation>
         </message>
         <message>
             <source>The model must not choose the host of “{name}”. Write it out, then /.</source>
@@ -4568,12 +5248,24 @@
             <translation>输出不在单个键中。请指明是哪个键：{keys}。</translation>
         </message>
         <message>
+            <source>The overlap of “{name}” can be at most {most}, which is half a passage.</source>
+            <translation>“{name}”的重叠最多为 {most}，即段落长度的一半。</translation>
+        </message>
+        <message>
             <source>The package needs the name {taken}.py itself. Rename the project's.</source>
             <translation>该包自身需要使用名称 {taken}.py。请重命名项目中的那个。</translation>
         </message>
         <message>
             <source>The path was {path}.</source>
             <translation>实际路径为 {path}。</translation>
+        </message>
+        <message>
+            <source>The pattern in “{name}” must be a regular expression that matches some text.</source>
+            <translation>“{name}”中的模式必须是能匹配到文本的正则表达式。</translation>
+        </message>
+        <message>
+            <source>The person may</source>
+            <translation>人工可以</translation>
         </message>
         <message>
             <source>The person may edit</source>
@@ -4636,6 +5328,10 @@
             <translation>项目的 example_input 不是有效的 JSON：{error}。</translation>
         </message>
         <message>
+            <source>The query is empty. Type what to search for.</source>
+            <translation>查询为空。请输入要搜索的内容。</translation>
+        </message>
+        <message>
             <source>The recorded run ended in another way.</source>
             <translation>录制的运行以另一种方式结束。</translation>
         </message>
@@ -4668,8 +5364,8 @@
             <translation>“{node}”之后的路由器可能返回 {value}，但这不是它的路由。请添加该路由，或更改返回值。</translation>
         </message>
         <message>
-            <source>The router after “{node}” failed on the edited state, so nothing was forked. {cause}</source>
-            <translation>“{node}”之后的路由器在编辑后的状态上出错，因此没有创建分支。{cause}</translation>
+            <source>The router after “{node}” failed on the edited state, so the edit was not made. {cause}</source>
+            <translation>“{node}”之后的路由器在编辑后的状态上出错，因此未应用该编辑。{cause}</translation>
         </message>
         <message>
             <source>The router after “{node}” never returns {value}, so its route to “{target}” is never taken. Return it, or remove the route.</source>
@@ -4728,12 +5424,12 @@
             <translation>运行正在等你处理。</translation>
         </message>
         <message>
-            <source>The run was paused inside a node, and can no longer go on from that line.</source>
-            <translation>运行暂停在某个节点内部，已无法从那一行继续。</translation>
+            <source>The run stopped inside a node, and can no longer go on from that line.</source>
+            <translation>运行停在了节点内部，已无法从那一行继续。</translation>
         </message>
         <message>
-            <source>The run was paused inside a node, and cannot go on from that line. {repeats}</source>
-            <translation>运行暂停在某个节点内部，无法从那一行继续。{repeats}</translation>
+            <source>The run stopped inside a node, and cannot go on from that line. {repeats}</source>
+            <translation>运行停在了节点内部，无法从那一行继续。{repeats}</translation>
         </message>
         <message>
             <source>The selection is entered at different places: {places}.</source>
@@ -4750,6 +5446,10 @@
         <message>
             <source>The server did not answer.</source>
             <translation>服务器没有响应。</translation>
+        </message>
+        <message>
+            <source>The server lists no models.</source>
+            <translation>服务器没有列出任何模型。</translation>
         </message>
         <message>
             <source>The server saved no step.</source>
@@ -4840,6 +5540,10 @@
             <translation>系统消息。{key} 表示状态中的值。</translation>
         </message>
         <message>
+            <source>The system message. {key} is a value of the run's context.</source>
+            <translation>系统消息。{key} 是运行上下文中的值。</translation>
+        </message>
+        <message>
             <source>The text with the values of the last run filled in.</source>
             <translation>填入上次运行的值之后的文本。</translation>
         </message>
@@ -4892,8 +5596,28 @@
             <translation>工具 {tool} 运行了 {n} 次</translation>
         </message>
         <message>
+            <source>The tool “{name}” can be called from inside itself. Take it out of the tools that are offered there.</source>
+            <translation>工具“{name}”可能在自身内部被调用。请把它从那里提供的工具中移除。</translation>
+        </message>
+        <message>
+            <source>The tool “{name}” cannot have an argument called “{key}”. Rename that key.</source>
+            <translation>工具“{name}”不能有名为“{key}”的参数。请重命名该键。</translation>
+        </message>
+        <message>
+            <source>The tool “{name}” cannot see the state key “{key}”. Make that a context key, or leave it out.</source>
+            <translation>工具“{name}”看不到状态键“{key}”。请把它设为上下文键，或将其去掉。</translation>
+        </message>
+        <message>
+            <source>The tool “{name}” does not know what to give the graph “{graph}” and what to take from it. Mark its input and output keys.</source>
+            <translation>工具“{name}”不知道该给图“{graph}”什么、又从中取什么。请标出它的输入键和输出键。</translation>
+        </message>
+        <message>
             <source>The tool “{name}” has no code, and the shared code has no function of that name. Write one.</source>
             <translation>工具“{name}”没有代码，共享代码中也没有同名函数。请编写一个。</translation>
+        </message>
+        <message>
+            <source>The top-p of “{name}” must be from 0 to 1.</source>
+            <translation>“{name}”的 top-p 必须在 0 到 1 之间。</translation>
         </message>
         <message>
             <source>The type of “{key}” holds its reducer. Give {reducer} as the reducer.</source>
@@ -5036,6 +5760,10 @@
             <translation>这些节点和工具在这一步之后已经运行过。创建分支不会撤销它们在图之外造成的影响，新分支到达它们时还会再次运行。</translation>
         </message>
         <message>
+            <source>These stay word for word, and the summary replaces the rest.</source>
+            <translation>这些内容原样保留，其余由摘要替代。</translation>
+        </message>
+        <message>
             <source>They are lost if you close without saving.</source>
             <translation>不保存就关闭，更改将会丢失。</translation>
         </message>
@@ -5046,6 +5774,10 @@
         <message>
             <source>They diverge after {step}.</source>
             <translation>它们在 {step} 之后分开。</translation>
+        </message>
+        <message>
+            <source>Thinking…</source>
+            <translation>正在思考…</translation>
         </message>
         <message>
             <source>This and {count} more conditions were followed only the way that they go here, so the graph may have other variants.</source>
@@ -5094,6 +5826,10 @@
         <message>
             <source>This graph was read from Python, without running it. Each edit changes only the statements concerned.</source>
             <translation>此图从 Python 代码读取，未运行代码。每次编辑只改动相关的语句。</translation>
+        </message>
+        <message>
+            <source>This graph’s input has no list of messages to attach a file to.</source>
+            <translation>此图的输入中没有可附加文件的消息列表。</translation>
         </message>
         <message>
             <source>This graph’s input has no list of messages. Press Run instead.</source>
@@ -5164,6 +5900,10 @@
             <translation>以下名称在本项目中的定义不同，粘贴的节点将使用本项目的定义：{names}</translation>
         </message>
         <message>
+            <source>This provider’s models cannot be listed.</source>
+            <translation>无法列出此提供商的模型。</translation>
+        </message>
+        <message>
             <source>This replay’s recording is gone, so going on makes real calls.</source>
             <translation>此次重放的录制已不存在，继续运行将进行真实调用。</translation>
         </message>
@@ -5212,8 +5952,20 @@
             <translation>这个线程就是当前打开的文件。请改为重命名或删除该文件。</translation>
         </message>
         <message>
-            <source>Those not in the address go in the query of a GET, or else in a JSON body.</source>
-            <translation>未出现在地址中的参数，GET 时放入查询串，否则放入 JSON 正文。</translation>
+            <source>This uses a {type} that was not stored. Run again from the node that made it, or supply it in an edit.</source>
+            <translation>这里用到了一个未被存储的 {type}。请从生成它的节点重新运行，或在编辑中提供它。</translation>
+        </message>
+        <message>
+            <source>Those not named elsewhere are the fields of the body, or else of the query.</source>
+            <translation>未在别处用到的参数会成为请求体的字段，否则成为查询参数。</translation>
+        </message>
+        <message>
+            <source>Thought</source>
+            <translation>思考过程</translation>
+        </message>
+        <message>
+            <source>Thought for {n} s</source>
+            <translation>思考了 {n} 秒</translation>
         </message>
         <message>
             <source>Thread</source>
@@ -5256,6 +6008,10 @@
             <translation>要逐行调试节点的代码，请把 IDE 的 Python 调试器（debugpy）附加到 127.0.0.1 的此端口。代码更改后的每次运行都会等待附加。</translation>
         </message>
         <message>
+            <source>To-do list</source>
+            <translation>待办清单</translation>
+        </message>
+        <message>
             <source>Toggle breakpoint</source>
             <translation>切换断点</translation>
         </message>
@@ -5280,8 +6036,36 @@
             <translation>工具调用</translation>
         </message>
         <message>
-            <source>Tool calls and the reply after them make one turn, chosen by its first row's “when”; turns without one are used in order. {input} is the user's last message, {result} the last tool result, and any other {name} what it matched in a “when”.</source>
-            <translation>工具调用及其后的回复构成一轮，由首行的匹配条件选中；没有条件的轮次按顺序使用。{input} 是用户的最后一条消息，{result} 是最后一个工具结果，其他 {name} 是它在匹配条件中匹配到的内容。</translation>
+            <source>Tool calls and the reply after them make one turn, chosen by its first row's “when”; turns without one are used in order. {input} is the user's last message, {result} what the last calls gave, and any other {name} what it matched in a “when”.</source>
+            <translation>工具调用及其后的回复构成一轮，由该轮第一行的“when”选定；没有“when”的轮次按顺序使用。{input} 是用户的最后一条消息，{result} 是上一批调用的结果，其他 {name} 则是它在“when”中匹配到的内容。</translation>
+        </message>
+        <message>
+            <source>Tool calls failed. {fault}</source>
+            <translation>工具调用失败。{fault}</translation>
+        </message>
+        <message>
+            <source>Tool calls work.</source>
+            <translation>工具调用正常。</translation>
+        </message>
+        <message>
+            <source>Tool errors</source>
+            <translation>工具错误</translation>
+        </message>
+        <message>
+            <source>Tool limit</source>
+            <translation>工具上限</translation>
+        </message>
+        <message>
+            <source>Tool retries</source>
+            <translation>工具重试</translation>
+        </message>
+        <message>
+            <source>Tool search</source>
+            <translation>工具搜索</translation>
+        </message>
+        <message>
+            <source>Tool selection</source>
+            <translation>工具筛选</translation>
         </message>
         <message>
             <source>Tool, failed</source>
@@ -5298,6 +6082,10 @@
         <message>
             <source>Top level</source>
             <translation>顶层</translation>
+        </message>
+        <message>
+            <source>Top-p</source>
+            <translation>Top-p</translation>
         </message>
         <message>
             <source>Trace</source>
@@ -5326,6 +6114,10 @@
         <message>
             <source>Try</source>
             <translation>试一试</translation>
+        </message>
+        <message>
+            <source>Try a query</source>
+            <translation>试一条查询</translation>
         </message>
         <message>
             <source>Try earlier</source>
@@ -5412,6 +6204,10 @@
             <translation>使用此模型</translation>
         </message>
         <message>
+            <source>Use {model}</source>
+            <translation>使用 {model}</translation>
+        </message>
+        <message>
             <source>Use “{name}” instead</source>
             <translation>改用“{name}”</translation>
         </message>
@@ -5432,6 +6228,10 @@
             <translation>要传递的环境变量</translation>
         </message>
         <message>
+            <source>Variables to set</source>
+            <translation>要设置的变量</translation>
+        </message>
+        <message>
             <source>Version</source>
             <translation>版本</translation>
         </message>
@@ -5442,6 +6242,10 @@
         <message>
             <source>Versions</source>
             <translation>版本</translation>
+        </message>
+        <message>
+            <source>Very high effort</source>
+            <translation>很高强度</translation>
         </message>
         <message>
             <source>Views</source>
@@ -5504,6 +6308,10 @@
             <translation>瀑布图</translation>
         </message>
         <message>
+            <source>Web addresses</source>
+            <translation>网址</translation>
+        </message>
+        <message>
             <source>Web search</source>
             <translation>网页搜索</translation>
         </message>
@@ -5522,6 +6330,14 @@
         <message>
             <source>What nodes save to the store appears here. It outlasts threads and restarts.</source>
             <translation>节点存入存储的内容会显示在这里，跨线程、跨重启保留。</translation>
+        </message>
+        <message>
+            <source>What the model accepts</source>
+            <translation>模型接受的方式</translation>
+        </message>
+        <message>
+            <source>What the model needs</source>
+            <translation>模型需要的方式</translation>
         </message>
         <message>
             <source>What the person says</source>
@@ -5560,6 +6376,10 @@
             <translation>键变化时</translation>
         </message>
         <message>
+            <source>When found</source>
+            <translation>发现时</translation>
+        </message>
+        <message>
             <source>When the prompt has</source>
             <translation>提示词包含</translation>
         </message>
@@ -5570,6 +6390,10 @@
         <message>
             <source>When {key} changes</source>
             <translation>{key} 变化时</translation>
+        </message>
+        <message>
+            <source>Where a paragraph is cut, the sentences that fit in this many letters are repeated.</source>
+            <translation>段落被切开处，会重复不超过这么多字符的句子。</translation>
         </message>
         <message>
             <source>Where a run begins</source>
@@ -5616,6 +6440,10 @@
             <translation>程序在加载时进行了一次调用（{call}）。{why} 请重新录制该运行。</translation>
         </message>
         <message>
+            <source>Whole number</source>
+            <translation>整数</translation>
+        </message>
+        <message>
             <source>Whose memory</source>
             <translation>谁的记忆</translation>
         </message>
@@ -5638,6 +6466,10 @@
         <message>
             <source>With rows here or below, only the keys listed pass.</source>
             <translation>此处或下方有条目时，只传递列出的键。</translation>
+        </message>
+        <message>
+            <source>Working folder</source>
+            <translation>工作文件夹</translation>
         </message>
         <message>
             <source>Works out arithmetic. It runs no code.</source>
@@ -5690,6 +6522,10 @@
         <message>
             <source>Your own function. The model sees its docstring and its typed parameters.</source>
             <translation>你自己的函数。模型能看到它的文档字符串和带类型的参数。</translation>
+        </message>
+        <message>
+            <source>Your own prices, in US dollars for a million tokens, replace the listed ones.</source>
+            <translation>你自己的价格（每百万 token 的美元数）会取代公布的价格。</translation>
         </message>
         <message>
             <source>Zoom</source>
@@ -5852,8 +6688,16 @@
             <translation>请求（{name}）</translation>
         </message>
         <message>
+            <source>a request for the tools of an MCP server</source>
+            <translation>对 MCP 服务器工具列表的请求</translation>
+        </message>
+        <message>
             <source>a run pauses after this many steps</source>
             <translation>运行到这么多步后暂停</translation>
+        </message>
+        <message>
+            <source>a run will tell its tools</source>
+            <translation>其工具运行后可知</translation>
         </message>
         <message>
             <source>a status is one of {statuses}, not “{value}”</source>
@@ -5876,8 +6720,24 @@
             <translation>{type} 只在运行进程存活期间保留</translation>
         </message>
         <message>
+            <source>above {n} messages</source>
+            <translation>超过 {n} 条消息</translation>
+        </message>
+        <message>
+            <source>above {n} tokens</source>
+            <translation>超过 {n} token</translation>
+        </message>
+        <message>
+            <source>above {share} full</source>
+            <translation>占用超过 {share}</translation>
+        </message>
+        <message>
             <source>added</source>
             <translation>新增</translation>
+        </message>
+        <message>
+            <source>agent, {tools}</source>
+            <translation>智能体，{tools}</translation>
         </message>
         <message>
             <source>an expectation has exactly one of {kinds}</source>
@@ -5896,6 +6756,10 @@
             <translation>另有 {n} 项</translation>
         </message>
         <message>
+            <source>answered</source>
+            <translation>已作答</translation>
+        </message>
+        <message>
             <source>any address in {url}</source>
             <translation>{url} 中的任意地址</translation>
         </message>
@@ -5912,6 +6776,10 @@
             <translation>询问 {key}</translation>
         </message>
         <message>
+            <source>at {count} tokens</source>
+            <translation>达到 {count} token 时</translation>
+        </message>
+        <message>
             <source>beside other input keys, say which key “input” is for: input.KEY</source>
             <translation>有其他输入键时，请说明“input”对应哪个键：input.KEY</translation>
         </message>
@@ -5922,6 +6790,10 @@
         <message>
             <source>branch {n}</source>
             <translation>分支 {n}</translation>
+        </message>
+        <message>
+            <source>built in</source>
+            <translation>内置</translation>
         </message>
         <message>
             <source>by {nodes}</source>
@@ -5954,6 +6826,10 @@
         <message>
             <source>cost unknown</source>
             <translation>费用未知</translation>
+        </message>
+        <message>
+            <source>cut short</source>
+            <translation>被截断</translation>
         </message>
         <message>
             <source>debugpy cannot listen on port {port}: {error}. Choose another.</source>
@@ -5990,6 +6866,10 @@
         <message>
             <source>edited {keys}</source>
             <translation>编辑了 {keys}</translation>
+        </message>
+        <message>
+            <source>empty reply</source>
+            <translation>空回复</translation>
         </message>
         <message>
             <source>every output contains the empty text, so that would test nothing</source>
@@ -6184,6 +7064,10 @@
             <translation>第 {n} 条消息（{role}）</translation>
         </message>
         <message>
+            <source>needs approval</source>
+            <translation>需要批准</translation>
+        </message>
+        <message>
             <source>new</source>
             <translation>新增</translation>
         </message>
@@ -6198,6 +7082,10 @@
         <message>
             <source>no model</source>
             <translation>未选模型</translation>
+        </message>
+        <message>
+            <source>no result</source>
+            <translation>无结果</translation>
         </message>
         <message>
             <source>no row is a header. One column's heading must be one of: {inputs}</source>
@@ -6220,12 +7108,20 @@
             <translation>不</translation>
         </message>
         <message>
+            <source>not run yet</source>
+            <translation>尚未运行</translation>
+        </message>
+        <message>
             <source>not set</source>
             <translation>未设置</translation>
         </message>
         <message>
             <source>not stored with the run</source>
             <translation>不随运行存储</translation>
+        </message>
+        <message>
+            <source>not sure</source>
+            <translation>不确定</translation>
         </message>
         <message>
             <source>nothing changed</source>
@@ -6286,6 +7182,10 @@
         <message>
             <source>reducer</source>
             <translation>归并函数</translation>
+        </message>
+        <message>
+            <source>refused</source>
+            <translation>已拒绝</translation>
         </message>
         <message>
             <source>removed</source>
@@ -6360,12 +7260,20 @@
             <translation>已停止</translation>
         </message>
         <message>
+            <source>sub-agent</source>
+            <translation>子智能体</translation>
+        </message>
+        <message>
             <source>subgraphs</source>
             <translation>个子图</translation>
         </message>
         <message>
             <source>targets unknown</source>
             <translation>去向未知</translation>
+        </message>
+        <message>
+            <source>task</source>
+            <translation>任务</translation>
         </message>
         <message>
             <source>text</source>
@@ -6484,6 +7392,10 @@
             <translation>工具错误</translation>
         </message>
         <message>
+            <source>tools: {n} or more</source>
+            <translation>工具：至少 {n} 个</translation>
+        </message>
+        <message>
             <source>top {count} from {folder}</source>
             <translation>{folder} 中的前 {count} 条</translation>
         </message>
@@ -6510,6 +7422,10 @@
         <message>
             <source>unknown</source>
             <translation>未知</translation>
+        </message>
+        <message>
+            <source>up to {n}</source>
+            <translation>最多 {n}</translation>
         </message>
         <message>
             <source>up to {rounds}, by a rule</source>
@@ -6628,6 +7544,14 @@
             <translation>无法读取 {filename}：{cause}。</translation>
         </message>
         <message>
+            <source>{file} cannot be attached. A PNG, JPEG, GIF, WebP or PDF file may have {largest} MB, and a text file {text} MB.</source>
+            <translation>无法附加 {file}。PNG、JPEG、GIF、WebP 或 PDF 文件最大 {largest} MB，文本文件最大 {text} MB。</translation>
+        </message>
+        <message>
+            <source>{file} cannot be attached. It is not text, nor a PNG, JPEG, GIF, WebP or PDF file.</source>
+            <translation>无法附加 {file}。它既不是文本，也不是 PNG、JPEG、GIF、WebP 或 PDF 文件。</translation>
+        </message>
+        <message>
             <source>{file} cannot be read as Python: {error}.</source>
             <translation>无法将 {file} 作为 Python 读取：{error}。</translation>
         </message>
@@ -6660,6 +7584,10 @@
             <translation>{file} 刚刚被更改。请重新导出。</translation>
         </message>
         <message>
+            <source>{file} has over {most} million pixels. Make it smaller.</source>
+            <translation>{file} 超过 {most} 百万像素。请将它缩小。</translation>
+        </message>
+        <message>
             <source>{file} has several graphs. Name one, as in {file}:{graphs}: {graphs2}.</source>
             <translation>{file} 中有多个图。请指定一个，例如 {file}:{graphs}。可选：{graphs2}。</translation>
         </message>
@@ -6670,6 +7598,10 @@
         <message>
             <source>{file} holds too much: the limit is {rows} rows of cases, and {values} cells or values in all. Split it.</source>
             <translation>{file} 的内容过多：上限是 {rows} 行用例，总共 {values} 个单元格或值。请拆分它。</translation>
+        </message>
+        <message>
+            <source>{file} is a damaged image.</source>
+            <translation>{file} 是已损坏的图片。</translation>
         </message>
         <message>
             <source>{file} is another version, and was left as it is. Choose an empty folder.</source>
@@ -6692,6 +7624,10 @@
             <translation>{file} 已损坏。请重新录制该运行。</translation>
         </message>
         <message>
+            <source>{file} is empty.</source>
+            <translation>{file} 是空的。</translation>
+        </message>
+        <message>
             <source>{file} is larger than {size} MB. Move data to files beside it.</source>
             <translation>{file} 大于 {size} MB。请将数据移到它旁边的文件中。</translation>
         </message>
@@ -6706,6 +7642,10 @@
         <message>
             <source>{file} is not UTF-8 text. Save it as UTF-8.</source>
             <translation>{file} 不是 UTF-8 文本。请将它保存为 UTF-8。</translation>
+        </message>
+        <message>
+            <source>{file} is not a file.</source>
+            <translation>{file} 不是文件。</translation>
         </message>
         <message>
             <source>{file} is not a graph.toml, a langgraph.json or a Python file.</source>
@@ -6744,6 +7684,10 @@
         <message>
             <source>{file} is read-only</source>
             <translation>{file} 是只读的</translation>
+        </message>
+        <message>
+            <source>{file} is too large to hold settings.</source>
+            <translation>{file} 太大，不像是设置文件。</translation>
         </message>
         <message>
             <source>{file} is too long or too deeply nested to be read.</source>
@@ -6880,6 +7824,22 @@
             <translation>{message}</translation>
         </message>
         <message>
+            <source>{model} does not have the reasoning that “{name}” asks for. It has: {choices}.</source>
+            <translation>{model} 没有“{name}”要求的推理方式。它支持：{choices}。</translation>
+        </message>
+        <message>
+            <source>{model} has no use for “{field}” with this reasoning, so “{name}” does not send it. Clear it.</source>
+            <translation>在这种推理方式下 {model} 用不到“{field}”，因此“{name}”不会发送它。请将其清空。</translation>
+        </message>
+        <message>
+            <source>{model} · a run will tell</source>
+            <translation>{model} · 运行后可知</translation>
+        </message>
+        <message>
+            <source>{model}, the model of “{name}”, is deprecated and may stop answering. Choose a current one.</source>
+            <translation>“{name}”的模型 {model} 已弃用，可能会停止响应。请选择当前的模型。</translation>
+        </message>
+        <message>
             <source>{model}: {keys}</source>
             <translation>{model}：{keys}</translation>
         </message>
@@ -6948,6 +7908,18 @@
             <translation>不小于 {least} 的{number}</translation>
         </message>
         <message>
+            <source>{n} a run</source>
+            <translation>每次运行 {n} 次</translation>
+        </message>
+        <message>
+            <source>{n} a thread</source>
+            <translation>每个线程 {n} 次</translation>
+        </message>
+        <message>
+            <source>{n} built in</source>
+            <translation>{n} 个内置</translation>
+        </message>
+        <message>
             <source>{n} cancelled</source>
             <translation>{n} 个已取消</translation>
         </message>
@@ -6956,12 +7928,20 @@
             <translation>{n} 个字段</translation>
         </message>
         <message>
+            <source>{n} for reasoning</source>
+            <translation>{n} 用于推理</translation>
+        </message>
+        <message>
             <source>{n} items</source>
             <translation>{n} 项</translation>
         </message>
         <message>
             <source>{n} keys changed</source>
             <translation>{n} 个键有变化</translation>
+        </message>
+        <message>
+            <source>{n} more</source>
+            <translation>还有 {n} 个</translation>
         </message>
         <message>
             <source>{n} of {all}</source>
@@ -6978,6 +7958,18 @@
         <message>
             <source>{n} tokens</source>
             <translation>{n} 个 token</translation>
+        </message>
+        <message>
+            <source>{n} tools</source>
+            <translation>{n} 个工具</translation>
+        </message>
+        <message>
+            <source>{n} with approval</source>
+            <translation>{n} 个需批准</translation>
+        </message>
+        <message>
+            <source>{package} does not list {model}, the model of “{name}”. It is retired, mistyped, or newer than that package. Test the connection to find out.</source>
+            <translation>{package} 没有列出“{name}”的模型 {model}。它可能已下线、拼写有误，或比该包更新。测试连接即可确认。</translation>
         </message>
         <message>
             <source>{place} cannot be read: {cause}</source>
@@ -7014,6 +8006,10 @@
         <message>
             <source>{place} holds a {type}, which is never stored, and the process that held it has ended.</source>
             <translation>{place} 中有一个从不存储的 {type}，而持有它的进程已经结束。</translation>
+        </message>
+        <message>
+            <source>{place} in the JSON has the wrong type.</source>
+            <translation>JSON 中的 {place} 类型不对。</translation>
         </message>
         <message>
             <source>{place} is not a LangGraph server ({cause}).</source>
@@ -7072,6 +8068,10 @@
             <translation>发送 {sent}，接收 {received}</translation>
         </message>
         <message>
+            <source>{sent} sent, {received} received, of which {reasoning} for reasoning</source>
+            <translation>发送 {sent}，接收 {received}，其中 {reasoning} 用于推理</translation>
+        </message>
+        <message>
             <source>{server} answered {status}: {said}</source>
             <translation>{server} 返回了 {status}：{said}</translation>
         </message>
@@ -7082,6 +8082,10 @@
         <message>
             <source>{server} refused access ({status}). Give its key in {key_name}.</source>
             <translation>{server} 拒绝访问（{status}）。请在 {key_name} 中提供其密钥。</translation>
+        </message>
+        <message>
+            <source>{source}, page {page}</source>
+            <translation>{source}，第 {page} 页</translation>
         </message>
         <message>
             <source>{step} (by {nodes})</source>
@@ -7152,6 +8156,10 @@
             <translation>{who}发起了{call}。</translation>
         </message>
         <message>
+            <source>{who} tried to change the database {file}, which a replayed tool does not do. Open it inside the tool, which then gets a scratch copy, or go on live.</source>
+            <translation>{who} 试图修改数据库 {file}，而回放中的工具不会这样做。请在工具内部打开它（这样会得到一份临时副本），或改为实际运行。</translation>
+        </message>
+        <message>
             <source>{who} tried to connect to {host}. A replay makes only recorded calls.</source>
             <translation>{who} 试图连接 {host}。重放只进行已录制的调用。</translation>
         </message>
@@ -7202,6 +8210,10 @@
         <message>
             <source>“{field}” is empty in {part}. Fill it in.</source>
             <translation>{part}中的“{field}”为空。请填写。</translation>
+        </message>
+        <message>
+            <source>“{field}” of “{name}” cannot be sent to {model}. Clear it.</source>
+            <translation>“{name}”的“{field}”无法发送给 {model}。请将其清空。</translation>
         </message>
         <message>
             <source>“{first}” and {other} both leave “{name}” with no rule, so only the first is ever taken. Give one of them a rule.</source>
@@ -7316,6 +8328,10 @@
             <translation>“{name}”不能用作“{node}”的请求头名称。请使用字母、数字和 -。</translation>
         </message>
         <message>
+            <source>“{name}” cannot remove messages from “{key}”. Give that key the reducer add_messages.</source>
+            <translation>“{name}”无法从“{key}”中移除消息。请为该键设置归并函数 add_messages。</translation>
+        </message>
+        <message>
             <source>“{name}” finds a list of passages. Choose a list key for them.</source>
             <translation>“{name}”找到的是段落列表。请为它们选择一个列表键。</translation>
         </message>
@@ -7336,6 +8352,10 @@
             <translation>“{name}”没有可发送的内容。请编写提示词，或选择一个对话。</translation>
         </message>
         <message>
+            <source>“{name}” has the same middleware twice. Remove one.</source>
+            <translation>“{name}”有两个相同的中间件。请移除一个。</translation>
+        </message>
+        <message>
             <source>“{name}” has tools, and nothing runs the calls that it makes. Add a Tools node behind a Tool calls router, or use an Agent.</source>
             <translation>“{name}”有工具，但没有任何节点执行它发起的调用。请在“工具调用”路由器之后添加工具节点，或改用智能体。</translation>
         </message>
@@ -7350,6 +8370,10 @@
         <message>
             <source>“{name}” in “{node}” would be saved and exported with its value. Put the secret in .env and name its variable.</source>
             <translation>“{node}”中的“{name}”会连同它的值一起被保存和导出。请将机密放入 .env，并填写其变量名。</translation>
+        </message>
+        <message>
+            <source>“{name}” in “{node}” would be saved and exported with its value. Put the secret in .env and write {variable} here.</source>
+            <translation>“{node}”中的“{name}”会连同其值一起被保存和导出。请把密钥放入 .env，并在这里写 {variable}。</translation>
         </message>
         <message>
             <source>“{name}” is context, which {part} cannot change. Choose a state key.</source>
@@ -7394,6 +8418,14 @@
         <message>
             <source>“{name}” jumps to “{target}”, which is not a node, so the run would end there. Add the node, or correct it.</source>
             <translation>“{name}”会跳转到“{target}”，但它不是节点，因此运行会在那里结束。请添加该节点，或更正。</translation>
+        </message>
+        <message>
+            <source>“{name}” keeps as many tokens as it summarises at, so it would summarise every time. Keep fewer.</source>
+            <translation>“{name}”保留的 token 数与摘要阈值相同，因此每次都会生成摘要。请少保留一些。</translation>
+        </message>
+        <message>
+            <source>“{name}” limits its model calls twice. Remove one.</source>
+            <translation>“{name}”两次限制了模型调用。请移除一个。</translation>
         </message>
         <message>
             <source>“{name}” looks like a key, and keys are not remembered. Untick Remember.</source>
@@ -7460,8 +8492,8 @@
             <translation>“{node}”就地修改了“{key}”，归并函数和已保存的运行都看不到这种修改。请改为返回 {update}。</translation>
         </message>
         <message>
-            <source>“{node}” finds this subgraph only as it runs, so its routers cannot be asked again. Keep the routes (--keep-routes), and edit any Sends as well (--edit-send).</source>
-            <translation>“{node}”在运行时才确定这个子图，因此无法再次询问其路由器。请保留路由（--keep-routes），并一并编辑相关的 Send（--edit-send）。</translation>
+            <source>“{node}” did not come to that subgraph again, so the edit was not made.</source>
+            <translation>“{node}”没有再次进入该子图，因此未应用该编辑。</translation>
         </message>
         <message>
             <source>“{node}” has an error route already, so this one is never taken. Remove it.</source>
