@@ -8157,7 +8157,7 @@
         </message>
         <message>
             <source>{who} tried to change the database {file}, which a replayed tool does not do. Open it inside the tool, which then gets a scratch copy, or go on live.</source>
-            <translation>{who} 试图修改数据库 {file}，而回放中的工具不会这样做。请在工具内部打开它（这样会得到一份临时副本），或改为实际运行。</translation>
+            <translation>{who} 试图修改数据库 {file}，而重放中的工具不会这样做。请在工具内部打开它（这样会得到一份临时副本），或改为实际运行。</translation>
         </message>
         <message>
             <source>{who} tried to connect to {host}. A replay makes only recorded calls.</source>
@@ -8165,7 +8165,7 @@
         </message>
         <message>
             <source>{who} tried to remove or rename {file}, which a replayed tool does not do.</source>
-            <translation>{who}试图删除或重命名 {file}，而回放中的工具不会这样做。</translation>
+            <translation>{who}试图删除或重命名 {file}，而重放中的工具不会这样做。</translation>
         </message>
         <message>
             <source>{who} tried to start a process ({command}), which a replay does not do. Start it from a tool, whose result is recorded, or go on live.</source>
