@@ -54,6 +54,9 @@ class Agent(RunningAgent, Chat):
         yield from shared.conversation_problems(part)
         yield from middleware.middleware_problems(part)
 
+    def write_middleware(self, part: Part, code: Code) -> list[str]:
+        return middleware.write_rows(part, code)
+
     def pending_calls(self, part: Part) -> None:
         """An agent runs its own calls."""
 

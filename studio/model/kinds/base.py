@@ -61,6 +61,10 @@ class NodeKind(Kind):
         """
         return None
 
+    def write_middleware(self, part: Part, code: Code) -> list[str]:
+        """An expression for each row of its field `middleware`, for a hand-written agent."""
+        return []
+
     @abstractmethod
     def write(self, part: Part, code: Code) -> Action | str:
         """Write the node. A plain string names a synchronous function."""
