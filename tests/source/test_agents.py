@@ -190,3 +190,189 @@ swarm = create_swarm([ann, bo], default_active_agent="ann").compile()
     swarm = open_text(tmp_path, HEAD + program, "swarm").project
     assert arrows(swarm.root) == {"START ? ann", "START ? Bo B", "ann ~ Bo B"}
     assert names(agent_of(swarm.graph_at(["ann"])).tools) == [("transfer_to_bo_b", False)]
+
+
+def agent_in(tmp_path, program, entry="agent"):
+    return agent_of(open_text(tmp_path, HEAD + program, entry).project.root)
+
+
+def marked(parts):
+    return " ".join(part.name + "?" * (not part.is_sure) for part in parts if not part.is_added)
+
+
+TOOL_LISTS = [
+    ("tools = [lookup] + ([plain] if os.getpid() else []) + [Mail()]", "lookup plain? send_email"),
+    ("tools = [lookup if os.getpid() else plain]", "plain? lookup?"),
+    ("tools = [Mail(), plain] if os.getpid() else [Mail()]", "send_email plain?"),
+    ("tools = [lookup]\ntools.insert(0, plain)", "plain lookup"),
+    ("made = tool(plain)\nmade.name = 'Plain'\ntools = [made]", "Plain"),
+    (
+        "from pydantic import Field\nclass Fax(Mail):\n    name: str = Field(default='fax')\n"
+        "tools = [Fax()]",
+        "fax",
+    ),
+    ("tools = [writer.as_tool(name='write', arg_types={'messages': list})]", "write"),
+]
+
+
+@pytest.mark.filterwarnings("ignore:This API is in beta")
+@pytest.mark.parametrize(("program", "expected"), TOOL_LISTS)
+def test_a_tool_is_sure_only_if_every_run_has_it(tmp_path, program, expected):
+    text = f"{HEAD}{program}\nagent = create_agent(model, tools)\ntools.append(give_back)\n"
+    document = open_text(tmp_path, text, "agent")
+    read, real = agent_of(document.project.root), marked(loaded(document).agent.tools).split()
+    assert marked(read.tools) == expected
+    assert ("tools" in read.unknown) == ("?" in expected)
+    assert {x.name for x in read.tools if x.is_sure} <= set(real) <= {x.name for x in read.tools}
+
+
+FILLED_LATER = """
+REGISTRY = {}
+CACHED = None
+def register(each): REGISTRY[each.name] = each
+def start():
+    global CACHED
+    CACHED = [lookup]
+def registered(): return create_agent(model, [plain, *REGISTRY.values()])
+def cached(): return create_agent(model, CACHED)
+
+class Service:
+    def __init__(self):
+        self.remote, self.own = None, []
+        self.fetched = []
+        self.add_own()
+    def add_own(self): self.own.append(lookup)
+    async def connect(self, client): self.fetched = await client.get_tools()
+    def with_fetched(self): return create_agent(model, self.own + self.fetched)
+    def with_own(self): return create_agent(model, self.own)
+"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "tools", "unknown"),
+    [
+        ("registered", "plain", ("tools",)),
+        ("cached", "", ("tools",)),
+        ("Service().with_fetched()", "lookup", ("tools",)),
+        ("Service().with_own()", "lookup", ()),
+    ],
+)
+def test_a_list_that_other_code_fills_is_not_drawn_as_whole(tmp_path, entry, tools, unknown):
+    agent = agent_in(tmp_path, FILLED_LATER, entry)
+    assert (marked(agent.tools), agent.unknown) == (tools, unknown)
+
+
+def test_optional_middleware_keeps_its_place_and_an_optional_argument_hides_no_other(tmp_path):
+    program = """
+stack = [Audit()]
+if os.getpid():
+    stack.append(ModelCallLimitMiddleware(run_limit=1))
+stack.append(TodoListMiddleware())
+options = {"model": model, "middleware": stack}
+if os.getpid():
+    options["subagents"] = [{"name": "editor", "description": "", "runnable": writer}]
+agent = create_deep_agent(**options)
+"""
+    agent = agent_in(tmp_path, program)
+    assert marked(agent.middleware) == "Audit ModelCallLimitMiddleware? TodoListMiddleware"
+    assert (marked(agent.subagents), agent.unknown) == ("editor?", ("middleware", "subagents"))
+    assert [tool.name for tool in agent.tools if tool.is_added] == ["write_todos", "task"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "field", "text"),
+    [
+        ("os.getenv('MODEL', 'small')", "model", "small or $MODEL"),
+        ("ChatOpenAI(model='big') if os.getpid() else model", "model", "big or small"),
+        ("model, system_prompt='It is {day}.'.format(day=os.name)", "prompt", "It is {day}."),
+        (
+            "model, system_prompt=f'On {os.name}.' + ' Be brief.'",
+            "prompt",
+            "On {os.name}. Be brief.",
+        ),
+        ("model, system_prompt=open('prompt.md').read()", "prompt", "open('prompt.md').read()"),
+    ],
+)
+def test_a_text_that_a_run_finishes_shows_what_is_known(tmp_path, arguments, field, text):
+    agent = agent_in(tmp_path, f"agent = create_agent({arguments})")
+    assert (getattr(agent, field), agent.unknown) == (text, (field,))
+
+
+@pytest.mark.parametrize(
+    "maker",
+    [
+        "from company.agents import create_agent as make",
+        "from langchain_classic.agents import create_react_agent as make",
+        "def create_agent(model, tools): return {}\nmake = create_agent",
+    ],
+)
+def test_another_function_of_a_makers_name_is_no_agent(tmp_path, maker):
+    assert agent_in(tmp_path, f"{maker}\nagent = make(model, [lookup])") is None
+
+
+def test_of_two_ways_to_make_an_agent_only_what_both_have_is_sure(tmp_path):
+    program = """
+def agent():
+    if os.getpid():
+        return create_agent(model, [lookup], system_prompt="Look.")
+    return create_agent(model, [lookup, plain])
+"""
+    agent = agent_in(tmp_path, program)
+    assert (marked(agent.tools), agent.unknown) == ("lookup plain?", ("prompt", "tools"))
+
+
+def test_a_tool_of_a_class_shows_the_agent_that_it_runs(tmp_path):
+    program = """
+def run(graph, text): return graph.invoke(text)
+class Ask(Mail):
+    def _run(self, topic): return self.pass_on(topic)
+    def pass_on(self, topic): return run(writer, topic)
+agent = create_agent(model, [Ask()])
+"""
+    assert marked(agent_in(tmp_path, program).subagents) == "writer"
+
+
+ONLY_IMPORTS = HEAD[: HEAD.index("writer =")]
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "def main():\n    create_agent(model, [lookup]).invoke({})",
+        "def build():\n    return create_agent(model, [lookup]), None\ndef main(): build()",
+        "if __name__ == '__main__':\n    agent = create_agent(model, [lookup])",
+        "class Bot:\n    async def start(self): self.agent = create_agent(model, [lookup])",
+    ],
+)
+def test_an_agent_that_is_not_returned_is_drawn(tmp_path, program):
+    document = open_text(tmp_path, ONLY_IMPORTS + program)
+    assert marked(agent_of(document.project.root).tools) == "lookup"
+    assert not document.reading.found.can_run
+
+
+def test_the_agents_of_one_function_are_cards_that_open(tmp_path):
+    program = """
+def main():
+    first = create_agent(model, [lookup])
+    second = create_agent(model, [plain])
+"""
+    project = open_text(tmp_path, ONLY_IMPORTS + program).project
+    tools = {x.name: marked(agent_of(project.graph_at([x.name])).tools) for x in project.root.nodes}
+    assert tools == {"first": "lookup", "second": "plain"}
+
+
+def test_a_team_may_be_a_member_and_a_tool_may_hand_over_by_itself(tmp_path):
+    program = """
+from langgraph.types import Command
+from langgraph_supervisor import create_supervisor
+from langgraph_swarm import create_swarm
+desk = create_supervisor([writer], model=model).compile(name="desk")
+top = create_supervisor([desk], model=model).compile()
+@tool
+def leave(to: str): return Command(goto=to, graph=Command.PARENT)
+swarm = create_swarm([writer, create_agent(model, [leave], name="ann")], default_active_agent="ann")
+"""
+    top = open_text(tmp_path, HEAD + program, "top").project
+    assert agent_of(top.graph_at(["desk", "writer"])).name == "writer"
+    swarm = open_text(tmp_path, HEAD + program, "swarm").project
+    assert as_json(swarm.root)["unknown_targets"] == ["ann"]

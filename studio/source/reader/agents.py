@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from studio.protocol.graphs import AgentInfo, AgentPart
-from studio.source.reader.agent_parts import (
-    called_graphs,
+from studio.source.reader.agent_parts.calls import called_graphs
+from studio.source.reader.agent_parts.lists import Parts, one_of, read_list
+from studio.source.reader.agent_parts.names import member, middleware_part, tool_part
+from studio.source.reader.agent_parts.texts import (
     graph_name,
-    listed_items,
-    middleware_part,
+    model_text,
+    prompt_text,
     text_of,
-    tool_part,
     written,
 )
-from studio.source.reader.objects import AGENTS, TEAMS
+from studio.source.reader.externals import AGENTS, TEAMS
+from studio.source.reader.scope import Instance, Reader
 from studio.source.reader.values import (
+    UNKNOWN,
     Arguments,
     Collection,
     ExternalResult,
@@ -24,13 +28,21 @@ from studio.source.reader.values import (
     StaticValue,
     constant_of,
     made_by,
+    options,
     resolved,
 )
 
-_MODEL_NAMES = ("model", "model_name", "model_id", "azure_deployment", "deployment_name")
 _PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier")
 _HOOKS = ("pre_model_hook", "post_model_hook")
 _DEEP = "create_deep_agent"
+_LISTS = ("tools", "middleware", "subagents")
+_UNREAD = PlacedValue(UNKNOWN)
+_BROUGHT_TOOLS = {
+    "TodoListMiddleware": ("write_todos",),
+    "FilesystemFileSearchMiddleware": ("glob_search", "grep_search"),
+    "FilesystemMiddleware": ("ls", "read_file", "write_file", "edit_file"),
+    "ShellToolMiddleware": ("shell",),
+}
 
 
 @dataclass
@@ -40,147 +52,161 @@ class AgentCode:
     call: ExternalResult
     """The call that makes it. A sub-agent's dict counts as one, with its entries as arguments."""
     info: AgentInfo
-    subagents: dict[str, StaticValue] = field(default_factory=dict)
+    parts: dict[str, Parts] = field(default_factory=dict)
+    """Its tools, middleware and sub-agents, with their values."""
+
+    @property
+    def subagents(self) -> dict[str, StaticValue]:
+        return {part.name: value for part, value in self.parts["subagents"].found}
 
 
-def read_agent(call: ExternalResult) -> AgentCode:
-    given, maker = call.arguments, call.by.name
-    model, prompt = given.get(0, "model"), given.get(None, *_PROMPTS)
-    texts = {"model": (model, _model_name(model)), "prompt": (prompt, _prompt(prompt))}
-    unknown = [name for name, (item, text) in texts.items() if text is None or _may_be(item, given)]
-    lists = {"tools": given.get(1, "tools"), "middleware": given.get(None, "middleware")}
-    lists |= {"subagents": given.get(None, "subagents")} if maker == _DEEP else {}
-    items = {}
-    for name, item in lists.items():
-        items[name], is_whole = listed_items(item)
-        unknown += [name] * (not is_whole or _may_be(item, given))
-    named, said = (written(item) if text is None else text for item, text in texts.values())
-    info = AgentInfo(maker, text_of(given.get(None, "name")) or "", named, said, [], [], [])
-    code = AgentCode(call, info)
-    unknown += _add_tools(code, items["tools"])
-    unknown += _add_middleware(code, items["middleware"])
-    unknown += _add_subagents(code, items.get("subagents", []))
-    info.unknown = tuple(dict.fromkeys(unknown))
-    return code
+def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
+    """Reads the agent that one of these calls makes. Only what they agree on is sure."""
+    call, ways = calls[-1], [_parts(reader, each) for each in calls]
+    parts = {name: one_of([way[name] for way in ways]) for name in _LISTS}
+    readings = {
+        "model": [model_text(_arguments(x).possible(0, "model")) for x in calls],
+        "prompt": [prompt_text(_arguments(x).possible(None, *_PROMPTS)) for x in calls],
+    }
+    unknown = [name for name, x in readings.items() if len(set(x)) > 1 or not x[0][1]]
+    unknown += [name for name in _LISTS if not parts[name].is_whole]
+    model, prompt = (each[-1][0] for each in readings.values())
+    tools, middleware, subagents = ([part for part, _ in parts[x].found] for x in _LISTS)
+    info = AgentInfo(
+        call.by.name, graph_name(call), model, prompt, middleware, tools, subagents, tuple(unknown)
+    )
+    return AgentCode(call, info, parts)
 
 
-def team_members(call: ExternalResult) -> tuple[dict[str, StaticValue], bool]:
-    """The agents of a supervisor or a swarm by name, and whether those are all."""
-    items, is_whole = listed_items(call.arguments.get(0, "agents"))
-    named = {graph_name(item.value): resolved(item.value) for item, is_sure in items if is_sure}
-    return {name: x for name, x in named.items() if name}, is_whole and "" not in named
+def team_members(reader: Reader, call: ExternalResult) -> Parts:
+    """The agents of a supervisor or a swarm."""
+
+    def named(value: StaticValue) -> AgentPart | None:
+        return AgentPart(name) if (name := graph_name(value)) else None
+
+    return read_list(reader, call.arguments.possible(0, "agents"), named)
 
 
 def supervisor_of(call: ExternalResult) -> ExternalResult:
     """The call by which the library makes a team's supervisor."""
     named = {k: x for k, x in call.arguments.named.items() if k != "agents"}
     by = replace(call.by, path="create_react_agent")
-    return ExternalResult(by, Arguments([], named, call.arguments.open), call.place)
+    return ExternalResult(by, replace(call.arguments, listed=[], named=named), call.place)
 
 
-def members(call: ExternalResult) -> Iterator[StaticValue]:
+def members(reader: Reader, call: ExternalResult) -> Iterator[StaticValue]:
     """The agents and graphs that it holds, or that its tools run."""
     if made_by(call, *TEAMS):
-        yield from team_members(call)[0].values()
+        yield from (value for _, value in team_members(reader, call).found)
     elif made_by(call, *AGENTS):
-        yield from read_agent(call).subagents.values()
+        yield from read_agent(reader, [call]).subagents.values()
 
 
-def _may_be(item: PlacedValue | None, given: Arguments) -> bool:
-    """Whether an argument that is not seen may be in a `**` that cannot be read."""
-    return item is None and given.open
+def _arguments(call: ExternalResult) -> Arguments:
+    """Before 0.1, deepagents took the tools and the prompt first."""
+    given = call.arguments
+    if call.by.name == _DEEP and isinstance(given.value(0), Collection):
+        named = dict(zip(("tools", "instructions"), given.listed, strict=False))
+        return replace(given, listed=[], named=named | given.named)
+    return given
 
 
-def _model_name(item: PlacedValue | None) -> str | None:
-    if item and isinstance(client := resolved(item.value), ExternalResult):
-        name = client.arguments.get(0, *_MODEL_NAMES)
-        is_client = "chat" in client.by.name.lower() or client.by.path.startswith("langchain")
-        return text_of(name) if is_client else None
-    return text_of(item)
+def _parts(reader: Reader, call: ExternalResult) -> dict[str, Parts]:
+    given = _arguments(call)
+    tools = read_list(reader, given.possible(1, "tools"), partial(tool_part, reader))
+    middleware = Parts(_hooks(given))
+    if call.by.name != "create_react_agent":
+        middleware = read_list(reader, given.possible(None, "middleware"), middleware_part)
+    subagents = Parts([])
+    for tool, value in tools.found:
+        tool.calls = tuple(called := called_graphs(value))
+        subagents.found += [(_subagent(k, x, tool.is_sure), x) for k, x in called.items()]
+    described = [given.possible(None, "subagents")] * (call.by.name == _DEEP)
+    approvals = [given.possible(None, "interrupt_on")]
+    for part, value in middleware.found:
+        tools.found += [(x, UNKNOWN) for x in _brought_tools(reader, part, value)]
+        if approval := made_by(value, "HumanInTheLoopMiddleware"):
+            approvals.append(approval.arguments.possible(0, "interrupt_on"))
+        elif delegation := made_by(value, "SubAgentMiddleware"):
+            described.append(delegation.arguments.possible(None, "subagents"))
+    for item in described:
+        more = _described(reader, item, call)
+        subagents = Parts(subagents.found + more.found, subagents.is_whole and more.is_whole)
+        if names := tuple(part.name for part, _ in more.found):
+            tools.found.append((AgentPart("task", is_added=True, calls=names), UNKNOWN))
+    for tool, _ in tools.found:
+        tool.asks = any(_asks(table, tool.name) for table in approvals)
+    return {"tools": _once(tools), "middleware": middleware, "subagents": _once(subagents)}
 
 
-def _prompt(item: PlacedValue | None) -> str | None:
-    if item is None or constant_of(item.value) is None:
-        return ""
-    message = made_by(item.value, "SystemMessage")
-    return text_of(message.arguments.get(0, "content") if message else item)
+def _once(parts: Parts) -> Parts:
+    """An agent has one tool or sub-agent of each name."""
+    found: dict[str, tuple[AgentPart, StaticValue]] = {}
+    for part, value in parts.found:
+        found.setdefault(part.name, (part, value))[0].is_sure |= part.is_sure
+    return Parts(list(found.values()), parts.is_whole)
 
 
-def _add_tools(code: AgentCode, items: list[tuple[PlacedValue, bool]]) -> list[str]:
-    parts = [(item, is_sure, tool_part(item)) for item, is_sure in items]
-    for item, is_sure, part in parts:
-        if part and all(part.name != other.name for other in code.info.tools):
-            called = called_graphs(item.value)
-            part.is_sure, part.calls = part.is_sure and is_sure, tuple(called)
-            code.info.tools.append(part)
-            for name, value in called.items():
-                _add_subagent(code, name, value, is_sure)
-    _mark_approvals(code.info, code.call.arguments.get(None, "interrupt_on"))
-    return ["tools"] * any(not (part and part.is_sure) for _, _, part in parts)
-
-
-def _add_middleware(code: AgentCode, items: list[tuple[PlacedValue, bool]]) -> list[str]:
-    unknown = []
-    for item, is_sure in items:
-        if (part := middleware_part(item)) is None:
-            unknown.append("middleware")
-            continue
-        code.info.middleware.append(replace(part, is_sure=is_sure))
-        if approval := made_by(item.value, "HumanInTheLoopMiddleware"):
-            _mark_approvals(code.info, approval.arguments.get(0, "interrupt_on"))
-        elif delegation := made_by(item.value, "SubAgentMiddleware"):
-            subagents, is_whole = listed_items(delegation.arguments.get(None, "subagents"))
-            unknown += _add_subagents(code, subagents) + ["subagents"] * (not is_whole)
+def _hooks(given: Arguments) -> list[tuple[AgentPart, StaticValue]]:
+    found = []
     for hook in _HOOKS:
-        if (given := code.call.arguments.get(None, hook)) and constant_of(given.value) is not None:
-            part = middleware_part(given) or AgentPart(hook)
-            code.info.middleware.append(replace(part, name=hook, detail=written(given)))
-    return unknown
+        if (item := given.get(None, hook)) and constant_of(item.value) is not None:
+            part = middleware_part(item.value) or AgentPart(hook, is_sure=False)
+            found.append((replace(part, name=hook, detail=written(item)), item.value))
+    return found
 
 
-def _mark_approvals(info: AgentInfo, table: PlacedValue | None) -> None:
-    if table and isinstance(modes := resolved(table.value), Collection):
-        for tool in info.tools:
-            mode = modes.find(tool.name)
-            tool.asks |= bool(mode and constant_of(mode.value) is not False)
+def _brought_tools(reader: Reader, middleware: AgentPart, value: StaticValue) -> list[AgentPart]:
+    if isinstance(value, Instance):
+        own = read_list(reader, PlacedValue(member(value, "tools")), partial(tool_part, reader))
+        parts = [part for part, _ in own.found]
+    else:
+        parts = list(map(AgentPart, _BROUGHT_TOOLS.get(middleware.name, ())))
+    return [replace(x, is_added=True, is_sure=x.is_sure and middleware.is_sure) for x in parts]
 
 
-def _add_subagents(code: AgentCode, items: list[tuple[PlacedValue, bool]]) -> list[str]:
-    """Adds the sub-agents that deepagents takes as dicts, and the tool that runs them."""
-    unknown, before = [], set(code.subagents)
-    for item, is_sure in items:
-        spec = _as_call(item, code.call)
-        if spec is None or not (name := text_of(spec.arguments.get(None, "name"))):
-            unknown.append("subagents")
-        elif runnable := spec.arguments.get(None, "runnable", "graph", "graph_id"):
-            _add_subagent(code, name, resolved(runnable.value), is_sure)
-        else:
-            _add_subagent(code, name, spec, is_sure)
-    if names := tuple(name for name in code.subagents if name not in before):
-        code.info.tools.append(AgentPart("task", is_added=True, calls=names))
-    return unknown
+def _asks(table: PlacedValue, tool: str) -> bool:
+    modes = [x.find(tool) if isinstance(x, Collection) else None for x in options(table.value)]
+    return all(mode and constant_of(mode.value) is not False for mode in modes)
 
 
-def _as_call(item: PlacedValue, parent: ExternalResult) -> ExternalResult | None:
-    """A sub-agent's description as a call of `create_agent`. It inherits the model and tools."""
-    spec = resolved(item.value)
+def _described(reader: Reader, item: PlacedValue, parent: ExternalResult) -> Parts:
+    """The sub-agents that deepagents takes as dicts."""
+
+    def named(value: StaticValue) -> AgentPart | None:
+        spec = _as_call(value, parent)
+        name = spec and text_of(spec.arguments.get(None, "name"))
+        return AgentPart(name) if name else None
+
+    parts, found = read_list(reader, item, named), []
+    for part, value in parts.found:
+        if spec := _as_call(value, parent):
+            runnable = spec.arguments.get(None, "runnable", "graph", "graph_id")
+            agent = resolved(runnable.value) if runnable else spec
+            found.append((_subagent(part.name, agent, part.is_sure), agent))
+    return Parts(found, parts.is_whole)
+
+
+def _as_call(spec: StaticValue, parent: ExternalResult) -> ExternalResult | None:
+    """A sub-agent's description as a call of `create_agent`, with what it inherits."""
     if isinstance(spec, Collection) and spec.kind is dict:
         named = {str(constant_of(x.key.value)): x for x in spec.items if x.key}
-        given, place = Arguments([], named, bool(spec.maybe)), spec.place or item.place
+        given = Arguments([], named, bool(spec.maybe), spec.maybe)
     elif isinstance(spec, ExternalResult) and spec.by.name.endswith("SubAgent"):
-        given, place = spec.arguments, spec.place
+        given = spec.arguments
+    elif isinstance(spec, Instance):  # The user's own `TypedDict`.
+        given = Arguments([], {name: PlacedValue(x) for name, x in spec.attributes.items()})
     else:
         return None
-    outer = parent.arguments
-    inherited = {"model": outer.get(0, "model"), "tools": outer.get(1, "tools")}
-    named = {k: x for k, x in inherited.items() if x and parent.by.name == _DEEP and not given.open}
-    given = replace(given, named=named | given.named)
-    return ExternalResult(replace(parent.by, path="create_agent"), given, place or parent.place)
+    outer, named = _arguments(parent), dict(given.named)
+    for index, name in ((0, "model"), (1, "tools"), (None, "interrupt_on")):
+        if name not in named and constant_of(given.possible(None, name).value) is None:
+            # What `SubAgentMiddleware` lends to its agents differs from release to release.
+            named[name] = outer.possible(index, name) if made_by(parent, _DEEP) else _UNREAD
+    by = replace(parent.by, path="create_agent")
+    return ExternalResult(by, replace(given, named=named), spec.place or parent.place)
 
 
-def _add_subagent(code: AgentCode, name: str, value: StaticValue, is_sure: bool) -> None:
-    if name not in code.subagents:
-        code.subagents[name] = value
-        span = value.place.span if isinstance(value, ExternalResult) else None
-        place = (span.file, span.line) if span else ("", 0)
-        code.info.subagents.append(AgentPart(name, *place, is_sure=is_sure))
+def _subagent(name: str, value: StaticValue, is_sure: bool) -> AgentPart:
+    span = value.place.span if isinstance(value, ExternalResult) else None
+    return AgentPart(name, *((span.file, span.line) if span else ("", 0)), is_sure=is_sure)

@@ -11,8 +11,10 @@ from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, SourceSpan
 from studio.source.code import function_text
+from studio.source.reader.agent_parts.texts import graph_name
 from studio.source.reader.budget import spend
 from studio.source.reader.discovery import as_graph
+from studio.source.reader.externals import MAKERS
 from studio.source.reader.graph_code import (
     PATH_MAP,
     SOURCE,
@@ -320,8 +322,7 @@ def _own_name(action: StaticValue) -> object:
     if graph := as_graph(action):
         given = graph.builder.calls[graph.calls - 1].arguments
         return constant_of(given.value(None, "name")) if "name" in given.named else "LangGraph"
-    agent = made_by(action, "create_agent", "create_react_agent")
-    return constant_of(agent.arguments.value(None, "name")) if agent else UNKNOWN
+    return (made_by(action, *MAKERS) and graph_name(action)) or UNKNOWN
 
 
 def _settings_and_span(

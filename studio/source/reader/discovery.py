@@ -15,8 +15,9 @@ from studio.model.analysis.trees import Definition
 from studio.source.reader import agents
 from studio.source.reader.budget import refill
 from studio.source.reader.expressions import evaluate
+from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import Interpreter
-from studio.source.reader.objects import AGENTS, TEAMS, as_function, call
+from studio.source.reader.objects import as_function, call
 from studio.source.reader.scope import Class, Function, Instance, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -37,8 +38,9 @@ from studio.source.reader.values import (
 from studio.source.text import Place, SourceFile
 
 MAIN = "__main__"
-PREBUILT = (*AGENTS, *TEAMS, "entrypoint")
+PREBUILT = (*MAKERS, "entrypoint")
 GRAPH_WORDS = ("StateGraph", "MessageGraph", "add_node", "add_edge", *PREBUILT)
+_ENTRY = Path("entry")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class FoundGraph:
     """Whether the entry gives the graph, and does not merely build it on the way."""
     compiled: bool = False
     prebuilt: tuple[ExternalResult, ...] = ()
-    """The calls of a library, one of which makes the graph."""
+    """The calls of a library, one of which makes the graph. If none is returned, all are made."""
     is_part: bool = False
     """Whether it is a node of another graph of the file, or is called by one."""
     is_made_on_import: bool = False
@@ -84,19 +86,29 @@ def as_graph(value: StaticValue) -> Compiled | None:
 
 def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     """Finds the graph that an entry gives. In it, `...` stands for unknown arguments."""
-    before = len(reader.builders)
+    before, made_before = len(reader.builders), len(reader.prebuilt)
     value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
     possible = options(value)
     prebuilt = tuple(filter(None, (made_by(option, *PREBUILT) for option in possible)))
     if prebuilt or any(isinstance(option, Builder | Compiled) for option in possible):
         compiled = any(isinstance(option, Compiled) for option in possible)
-        compiled |= any(each.is_compiled for each in prebuilt)
+        compiled |= any(each.compiled_with for each in prebuilt)
         return FoundGraph(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
     built = [b for b in reader.builders[before:] if b.calls[0].call_path or entry == MAIN]
     inner = {nested for builder in built for nested in _nested(builder.calls)}
     outer = [builder for builder in built if builder not in inner]
     if len({builder.place for builder in outer}) == 1:
         return FoundGraph(entry, as_graph(outer[0]), returned=False)
+    # An import that was put off until now may have made agents too.
+    made = [
+        each
+        for each, path in reader.prebuilt[made_before:]
+        if (path[0].place if path else each.place).file.path in (_ENTRY, module.file.path)
+    ]
+    if made and not outer:
+        used = {_maker(member) for each in made for member in agents.members(reader, each)}
+        whole = [each for each in made if each.place not in used] or made
+        return FoundGraph(entry, returned=False, prebuilt=tuple(whole))
     return FoundGraph(entry, returned=not outer)
 
 
@@ -110,12 +122,15 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     found = list(variables)
     named = {x.entry for x in variables}  # An `@entrypoint` is both a function and a graph.
     for factory in (x for x in factories if x.entry not in named):
+        if factory.prebuilt and not factory.returned and _is_shown(reader, factory, found):
+            continue
         places = {call.place for call in factory.calls if call.method != "compile"}
         if not places or not any(places <= {call.place for call in x.calls} for x in found):
             is_made = bool(factory.graph and factory.graph.builder.place in on_import)
             found.append(replace(factory, is_made_on_import=is_made))
-    if not found and (script := resolve(reader, module, MAIN)).graph:
-        found = [script]
+    if not found:
+        script = resolve(reader, module, MAIN)
+        found = [script] if script.graph or script.prebuilt else []
     parts = {builder.place for x in found for builder in _nested(x.calls)}
     whole = [x for x in found if not x.graph or x.graph.builder.place not in parts]
     if not whole:  # One function made both the graph and its parts.
@@ -125,7 +140,7 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
         x for x in whole if not any(_runs(other, x.entry) for other in whole if other is not x)
     ]
     if len(whole) > 1:
-        used = {_maker(member) for x in found for member in _members(x)}
+        used = {_maker(member) for x in found for member in _members(reader, x)}
         whole = [x for x in whole if not used & _makers(x)] or whole
     if any(map(_has_unread_nodes, whole)) and len(whole) > 1:
         whole = [x for x in whole if not _is_handed_on(module.file, x.entry)] or whole
@@ -133,19 +148,28 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
         [x for x in whole if x in variables and (len(x.calls) > 1 or x.compiled)],
         [x for x in whole if len(x.calls) > 1],
         [x for x in whole if x in variables],
+        [x for x in whole if x.returned],
         whole,
     )
     main = next((tier for tier in tiers if tier), found)
     return main, [replace(x, is_part=x not in whole) for x in found if x not in main]
 
 
-def _members(found: FoundGraph) -> Iterator[StaticValue]:
+def _is_shown(reader: Interpreter, user: FoundGraph, found: list[FoundGraph]) -> bool:
+    """Whether a function that returns none of its agents is a node, or makes only found ones."""
+    members = [member for each in found for member in _members(reader, each)]
+    is_node = any(isinstance(x, Function) and x.name == user.entry for x in members)
+    shown = {*map(_maker, members), *(place for each in found for place in _makers(each))}
+    return is_node or _makers(user) <= shown
+
+
+def _members(reader: Interpreter, found: FoundGraph) -> Iterator[StaticValue]:
     """The agents and graphs that are a graph's nodes, or that its agents' tools run."""
     for each in found.calls:
         if each.method == "add_node":
             yield from (resolved(item.value) for item in each.arguments.all()[:2])
     for made in found.prebuilt:
-        yield from agents.members(made)
+        yield from agents.members(reader, made)
 
 
 def _maker(value: StaticValue) -> Place | None:
@@ -184,7 +208,7 @@ def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
     refill()
     statement = None
     with suppressed(ErrorCode.DOCUMENT), suppress(ValueError):
-        file = SourceFile(Path("entry"), f"await ({entry.replace('(...)', '()')}\n)".encode())
+        file = SourceFile(_ENTRY, f"await ({entry.replace('(...)', '()')}\n)".encode())
         (statement,) = file.tree.body
     if not isinstance(statement, ast.Expr):
         raise StudioError(

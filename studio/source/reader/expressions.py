@@ -154,6 +154,9 @@ def make_function(scope: Scope, node: FunctionNode) -> Function:
 
 def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, PlacedValue]:
     """Binds a target, and returns the plain names that were bound."""
+    is_shared = isinstance(target, ast.Attribute) or scope.parent is None or scope.is_class
+    if is_shared and isinstance(held := if_resolved(given.value), Collection):
+        held.holders |= {scope.place(target)}
     match target:
         case ast.Name():
             scope.bind(target.id, given.value)
@@ -245,6 +248,7 @@ def _arguments(scope: Scope, node: ast.Call) -> Arguments:
         if isinstance(argument, ast.Starred):
             items = exact_items(evaluate(scope, argument.value))
             given.open |= items is None
+            given.maybe += [PlacedValue(UNKNOWN)] * (items is None)
         else:
             items = [item(scope, argument)]
         given.listed += items if items and not given.open else []
@@ -255,8 +259,10 @@ def _arguments(scope: Scope, node: ast.Call) -> Arguments:
         elif isinstance(more := resolved(value.value), Collection):
             given.named |= {str(constant_of(x.key.value)): x for x in more.items if x.key}
             given.open |= bool(more.maybe)
+            given.maybe += more.maybe
         else:
             given.open = True
+            given.maybe.append(PlacedValue(UNKNOWN))
     return given
 
 
@@ -319,7 +325,9 @@ def _formatted(scope: Scope, part: ast.expr) -> StaticValue:
 
 def _joined(scope: Scope, node: ast.JoinedStr, parts: list[StaticValue]) -> StaticValue:
     texts = list(map(printed, parts))
-    return operators.computed(lambda *x: "".join(map(str, x)), texts, scope.place(node))
+    result = operators.computed(lambda *x: "".join(map(str, x)), texts, scope.place(node))
+    codes = (ast.unparse(x.value) if isinstance(x, ast.FormattedValue) else "" for x in node.values)
+    return operators.template(list(zip(texts, codes, strict=True))) if result is UNKNOWN else result
 
 
 def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
@@ -412,7 +420,9 @@ def _comprehend(
     loop = loops[0]
     source = resolved(evaluate(scope, loop.iter))
     items = exact_items(source, any_order=True)
-    made.shuffled |= isinstance(source, Collection) and source.shuffled
+    if isinstance(source, Collection):
+        made.shuffled |= source.shuffled
+        made.holders |= source.holders
     for each in [PlacedValue(UNKNOWN)] if items is None else items:
         spend()
         assign(scope, loop.target, each)

@@ -35,6 +35,16 @@ WIRING_METHODS = {
     *("add_node", "add_sequence", "add_edge", "add_conditional_edges"),
     *("set_entry_point", "set_finish_point", "set_conditional_entry_point"),
 }
+AGENTS = ("create_agent", "create_react_agent", "create_deep_agent")
+TEAMS = ("create_supervisor", "create_swarm")
+MAKERS = {
+    "create_agent": "langchain",
+    "create_react_agent": "langgraph",
+    "create_deep_agent": "deepagents",
+    "create_supervisor": "langgraph_supervisor",
+    "create_swarm": "langgraph_swarm",
+}
+"""The package of each maker. Others have functions of the same names, which give no graph."""
 _BUILDERS = ("StateGraph", "MessageGraph", "Graph")
 _REORDERING = ("random.shuffle", "numpy.random.shuffle", "heapq.heap", "bisect.insort")
 _COLLECTIONS: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
@@ -52,6 +62,8 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         builder = Builder(reader.context.uncertainties)
         reader.builders.append(builder)
         return call_builder(reader, builder, callee.name, given, place)
+    if callee.name in MAKERS:
+        return _call_maker(reader, callee, given, place)
     if callee.path in ("map", "filter"):
         note_escapes(reader, given, place)
     if hasattr(builtins, callee.path) or callee.path == "itertools.pairwise":
@@ -82,13 +94,8 @@ def call_builder(
     uncertainty = reader.uncertainty_since(builder.created_under)
     if given.open and method in WIRING_METHODS and not given.listed:
         uncertainty = uncertainty or Text("its arguments are worked out when the program runs")
-    frozen = Arguments(
-        [_frozen(item) for item in given.listed],
-        {name: _frozen(item) for name, item in given.named.items()},
-        given.open,
-    )
     spend(3)
-    call = BuilderCall(method, frozen, place, reader.context.call_path, uncertainty)
+    call = BuilderCall(method, _as_now(given), place, reader.context.call_path, uncertainty)
     if not reader.context.running or not uncertainty:
         builder.calls.append(call)
         reader.log.append((builder, call))
@@ -107,8 +114,23 @@ def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
             )
 
 
+def _call_maker(reader: Reader, maker: External, given: Arguments, place: Place) -> StaticValue:
+    note_escapes(reader, given, place)
+    if maker.path.partition(".")[0] != MAKERS[maker.name]:
+        return UNKNOWN
+    made = ExternalResult(maker, _as_now(given), place)
+    if not reader.context.running:
+        reader.prebuilt.append((made, reader.context.call_path))
+    return made
+
+
+def _as_now(given: Arguments) -> Arguments:
+    """The libraries copy a path map or a list of tools, so later additions do not count."""
+    named = {name: _frozen(item) for name, item in given.named.items()}
+    return replace(given, listed=list(map(_frozen, given.listed)), named=named)
+
+
 def _frozen(item: PlacedValue) -> PlacedValue:
-    """LangGraph copies a path map, so what is added to it afterwards does not count."""
     value = if_resolved(item.value)
     if isinstance(value, Collection):
         spend_on(value.items)

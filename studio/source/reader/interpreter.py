@@ -14,7 +14,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.model.analysis.idioms import parameters
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
-from studio.source.reader.externals import WIRING_METHODS, external
+from studio.source.reader.externals import MAKERS, WIRING_METHODS, external
 from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -31,7 +31,7 @@ from studio.source.reader.values import (
 from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
 from studio.target import Target, package_root
 
-_INSTALLED = {*sys.stdlib_module_names, "langgraph", "langchain", "langchain_core", "pydantic"}
+_INSTALLED = {*sys.stdlib_module_names, *MAKERS.values(), "langchain_core", "pydantic"}
 _LEVELS_ABOVE = 4
 
 
@@ -94,6 +94,7 @@ class Interpreter(Reader):
             )
             return self.invoke(bound, arguments)
         spend(5)
+        self.entered.add(function.node)
         scope = entered(function, arguments)
         if isinstance(function.node, ast.Lambda):
             return evaluate(scope, function.node.body)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
 from studio.source.reader.externals import (
+    TEAMS,
     WIRING_METHODS,
     call_builder,
     call_external,
@@ -32,6 +33,7 @@ from studio.source.reader.values import (
     PathStep,
     PlacedValue,
     StaticValue,
+    Template,
     Uncertainty,
     constant_of,
     either,
@@ -43,8 +45,6 @@ from studio.source.reader.values import (
 from studio.source.text import Place
 
 MAX_CALL_DEPTH = 16
-AGENTS = ("create_agent", "create_react_agent", "create_deep_agent")
-TEAMS = ("create_supervisor", "create_swarm")
 _PLAIN_BASES = ("object", "ABC", "NamedTuple")
 _RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
@@ -70,7 +70,7 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
             return replace(owner, is_member=False)  # Members are read as their values.
         case Compiled() if name == "builder":
             return owner.builder
-        case Builder() | Compiled() | Collection() | Const() | ExternalResult():
+        case Builder() | Compiled() | Collection() | Const() | Template() | ExternalResult():
             return Method(owner, name)
     return UNKNOWN
 
@@ -81,6 +81,8 @@ def set_attribute(reader: Reader, owner: StaticValue, name: str, value: StaticVa
         old = owner.attributes.get(name) or _member(owner.of, name, owner)
         doubtful = old is not None and reader.uncertainty_since(owner.created_under)
         owner.attributes[name] = either([old, value]) if old and doubtful else value
+    elif isinstance(owner, Function | ExternalResult) and name in ("name", "__name__"):
+        reader.renamed[owner] = value
     elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
         old = owner.scope.names.get(name)
         owner.scope.names[name] = (
@@ -193,12 +195,13 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
         case Compiled() | ExternalResult() if method.name in _SAME_GRAPH:
             return method.owner
         case ExternalResult() as team if method.name == "compile" and made_by(team, *TEAMS):
-            return replace(team, is_compiled=True)
+            return replace(team, compiled_with=given)
         case ExternalResult() | Compiled() if method.name == "as_tool":
-            return ExternalResult(External(method.name), given, place)
+            bound = replace(given, listed=[PlacedValue(method.owner), *given.listed])
+            return ExternalResult(External(method.name), bound, place)
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)
-        case Const() as text:
+        case Const() | Template() as text:
             return string_method(text, method.name, given, place)
     note_escapes(reader, given, place)
     return UNKNOWN
@@ -232,7 +235,7 @@ def _instance_attribute(reader: Reader, owner: Instance, name: str, place: Place
 def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> StaticValue:
     if made.is_enum:
         return given.value(0)
-    instance = Instance(made, reader.context.uncertainties)
+    instance = Instance(made, reader.context.uncertainties, place)
     foreign = [base for base in made.lineage() if not isinstance(base, Class)]
     # Such a base may fill the attributes from anywhere, as pydantic's settings do.
     instance.open = any(

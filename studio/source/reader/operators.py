@@ -22,9 +22,11 @@ from studio.source.reader.values import (
     Lazy,
     PlacedValue,
     StaticValue,
+    Template,
     constant_of,
     either,
     exact_items,
+    options,
     resolved,
 )
 from studio.source.text import Place
@@ -42,6 +44,7 @@ _STRING_METHODS = {
     *("removeprefix", "removesuffix", "startswith", "endswith"),
 }
 _HARMLESS = {"index", "count", "union", "difference", "intersection"}
+_LONGEST_TEMPLATE = 20_000
 _UNKNOWN_ITEM = PlacedValue(UNKNOWN)
 
 
@@ -80,7 +83,24 @@ def combine(
             External("Union"), Arguments([PlacedValue(left), PlacedValue(right)]), place
         )
     function = _OPERATORS.get(type(op))
-    return computed(function, [left, right], place) if function else UNKNOWN
+    result = computed(function, [left, right], place) if function else UNKNOWN
+    if result is UNKNOWN and isinstance(op, ast.Add) and (known_text(left) or known_text(right)):
+        return template([(left, "…"), (right, "…")])
+    return result
+
+
+def known_text(value: StaticValue) -> str | None:
+    """What is known of a string. Of several, it is the longest, which has the optional parts."""
+    possible = options(value)
+    texts = [x.text if isinstance(x, Template) else constant_of(x) for x in possible]
+    return max((x for x in texts if isinstance(x, str)), key=len, default=None)
+
+
+def template(parts: list[tuple[StaticValue, str]]) -> Template:
+    """Joins values, each with the code to show for it if it is not known."""
+    texts = ((known_text(value), code) for value, code in parts)
+    joined = "".join(f"{{{code}}}" if text is None else text for text, code in texts)
+    return Template(joined[:_LONGEST_TEMPLATE])
 
 
 def _equal(left: StaticValue, right: StaticValue) -> bool | None:
@@ -118,25 +138,30 @@ def add(collection: Collection, item: PlacedValue, sure: bool = True) -> None:
         collection.items[index] = replace(item, value=value)
     elif len(collection.items) + len(collection.maybe) >= (MAX_KEYS if item.key else MAX_ITEMS):
         collection.maybe = [_UNKNOWN_ITEM]
+    elif sure and key is not UNKNOWN:
+        collection.items.append(item)
     else:
-        (collection.items if sure and key is not UNKNOWN else collection.maybe).append(item)
+        collection.maybe.append(replace(item, after=len(collection.items)))
 
 
 def extend(collection: Collection, more: StaticValue, sure: bool = True) -> None:
-    more = resolved(more)
-    if not isinstance(more, Collection) or (collection.kind is dict and more.kind is not dict):
-        collection.maybe.append(_UNKNOWN_ITEM)
-        return
-    collection.shuffled |= more.shuffled
-    for items, certain in ((list(more.items), sure), (list(more.maybe), False)):
-        for item in items:
+    possible = options(more)
+    for each in possible:
+        if not isinstance(each, Collection) or (collection.kind is dict and each.kind is not dict):
+            add(collection, _UNKNOWN_ITEM, sure=False)
+            continue
+        collection.shuffled |= each.shuffled
+        collection.holders |= each.holders
+        for item, is_there in each.in_order():
+            certain = sure and is_there and len(possible) == 1
             add(collection, item if collection.kind is dict else item.key or item, certain)
 
 
 def forget(collection: Collection) -> None:
     """Marks a collection as uncertain, after a change that the reader does not follow."""
     spend_on(collection.maybe)
-    collection.items, collection.maybe = [], [*collection.items, *collection.maybe, _UNKNOWN_ITEM]
+    held = (replace(item, after=0) for item, _ in collection.in_order())
+    collection.items, collection.maybe = [], [*held, _UNKNOWN_ITEM]
 
 
 def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = None) -> StaticValue:
@@ -151,10 +176,14 @@ def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = N
     return owner.items[index].value if inside else UNKNOWN
 
 
-def string_method(owner: Const, name: str, arguments: Arguments, place: Place) -> StaticValue:
-    if not isinstance(owner.value, str) or name not in _STRING_METHODS or arguments.named:
+def string_method(owner: StaticValue, name: str, arguments: Arguments, place: Place) -> StaticValue:
+    if (text := known_text(owner)) is None:
         return UNKNOWN
-    return computed(getattr(owner.value, name), [item.value for item in arguments.listed], place)
+    if isinstance(owner, Const) and name in _STRING_METHODS and not arguments.named:
+        result = computed(getattr(text, name), [item.value for item in arguments.listed], place)
+        if result is not UNKNOWN:
+            return result
+    return Template(text) if name in ("format", "replace", "strip", "lstrip", "rstrip") else UNKNOWN
 
 
 def collection_method(
@@ -165,6 +194,11 @@ def collection_method(
     match name:
         case "append" | "add":
             add(owner, first, sure)
+        case "insert" if constant_of(first.value) == 0 and (new := given.get(1)):
+            old = replace(owner)
+            owner.items, owner.maybe = [], []
+            add(owner, new, sure)
+            extend(owner, old)
         case "extend" | "update" if not given.named:
             extend(owner, first.value, sure)
         case "get":
@@ -182,7 +216,8 @@ def collection_method(
         case "keys" | "values" | "items":
             spend(len(owner.items) + len(owner.maybe))
             items, maybe = ([_view(x, name) for x in part] for part in (owner.items, owner.maybe))
-            return Collection(list, items, maybe, owner.place, shuffled=owner.shuffled)
+            view = Collection(list, items, maybe, owner.place, shuffled=owner.shuffled)
+            return replace(view, holders=owner.holders)
         case _ if name not in _HARMLESS:
             forget(owner)
     return UNKNOWN

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -11,43 +12,68 @@ from studio.model.names import unique_name
 from studio.model.project import Project
 from studio.model.records import END, SOURCE_KIND, START, Edge, EdgeKind, Node, Router
 from studio.protocol.graphs import AgentPart
-from studio.source.reader.agent_parts import (
-    called_graphs,
-    called_tasks,
-    graph_name,
-    handoff_name,
-    listed_items,
-    text_of,
-)
+from studio.source.reader.agent_parts.calls import called_graphs, called_tasks
+from studio.source.reader.agent_parts.names import function_of, handoff_name
+from studio.source.reader.agent_parts.texts import graph_name, text_of
 from studio.source.reader.agents import AgentCode, read_agent, supervisor_of, team_members
-from studio.source.reader.discovery import PREBUILT, as_graph
-from studio.source.reader.objects import AGENTS
-from studio.source.reader.scope import Function
-from studio.source.reader.values import Compiled, ExternalResult, StaticValue, made_by, options
+from studio.source.reader.discovery import PREBUILT, FoundGraph, as_graph
+from studio.source.reader.externals import AGENTS
+from studio.source.reader.scope import Function, Reader
+from studio.source.reader.values import (
+    Compiled,
+    ExternalResult,
+    StaticValue,
+    either,
+    made_by,
+    options,
+)
 
 _DEPTH = 8
 
 
 class PrebuiltDrawer:
-    def __init__(self, project: Project, add_graph: Callable[[Compiled], str]) -> None:
+    def __init__(
+        self, reader: Reader, project: Project, add_graph: Callable[[Compiled], str]
+    ) -> None:
         """`add_graph` reads a hand-written graph into the project, and gives its name."""
         self.agents: dict[str, AgentCode] = {}
         """The code of each agent, by the name of its graph."""
-        self._project, self._add_graph = project, add_graph
+        self.calls: dict[str, ExternalResult] = {}
+        """The call that makes each agent, team and entrypoint, likewise."""
+        self._reader, self._project, self._add_graph = reader, project, add_graph
         self._open: dict[object, str] = {}
 
     def inside(self, value: StaticValue, title: str) -> dict[str, str]:
         """Draws the agent that a node is, or the one that it runs. It gives the node's settings."""
-        possible = options(value)
-        if not any(made_by(each, *PREBUILT) for each in possible):
-            possible = [x for x in called_graphs(value).values() if made_by(x, *PREBUILT)]
-        made = only([x for x in possible if isinstance(x, ExternalResult)])
-        return self._inside(made, title) if made else {}
+        if not any(made_by(each, *PREBUILT) for each in options(value)):
+            calls = [c for x in called_graphs(value).values() if (c := made_by(x, *PREBUILT))]
+            if len(calls) > 1:
+                self._side_by_side(graph := self._new_graph(title), calls)
+                return {"inside": graph.name}
+            value = either(calls)
+        return self._inside(value, title)
 
-    def draw(self, graph: Graph, call: ExternalResult) -> None:
+    def draw_found(self, found: FoundGraph) -> None:
+        if found.returned or len(found.prebuilt) == 1:
+            self._draw(self._project.root, found.prebuilt)
+        else:
+            self._side_by_side(self._project.root, found.prebuilt)
+
+    def _side_by_side(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
+        """Draws the agents of one function as cards. No edge shows how it uses them."""
+        for call in calls:
+            name = unique_name(graph_name(call) or _variable(call), graph.has)
+            settings = {"role": Role.SUBAGENT, **self._inside(call, name)}
+            self._put(graph, Node(name, SOURCE_KIND, settings=settings, span=call.place.span))
+
+    def _draw(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
+        """One of the calls makes the graph. Only agents can be drawn without knowing which."""
+        call = self.calls[graph.name] = calls[-1]
         graph.options["partial_state"] = True
-        if made_by(call, *AGENTS):
-            self._agent(graph, read_agent(call))
+        if made_by(call, *AGENTS) and all(each.by.name == call.by.name for each in calls):
+            self._agent(graph, read_agent(self._reader, calls))
+        elif len(calls) > 1:
+            self._side_by_side(graph, calls)
         elif made_by(call, "create_supervisor"):
             self._supervisor(graph, call)
         elif made_by(call, "create_swarm"):
@@ -60,13 +86,14 @@ class PrebuiltDrawer:
     def _inside(self, value: StaticValue, title: str) -> dict[str, str]:
         if compiled := as_graph(value):
             return {"inside": self._add_graph(compiled)}
-        call = made_by(value, *PREBUILT)
-        if call is None or len(self._open) > _DEPTH:
+        calls = [call for each in options(value) if (call := made_by(each, *PREBUILT))]
+        if not calls or len(self._open) > _DEPTH:
             return {}
+        call = calls[-1]
         if (name := self._open.get(id(call.arguments))) is None:  # Agents may call each other.
             graph = self._new_graph(graph_name(call) or title)
             name = self._open[id(call.arguments)] = graph.name
-            self.draw(graph, call)
+            self._draw(graph, calls)
             del self._open[id(call.arguments)]
         return {"inside": name}
 
@@ -84,21 +111,28 @@ class PrebuiltDrawer:
             self._put(graph, replace(card, settings={**card.settings, **self._inside(value, name)}))
 
     def _members(self, graph: Graph, call: ExternalResult) -> tuple[dict[str, StaticValue], bool]:
-        agents, is_whole = team_members(call)
+        members = team_members(self._reader, call)
+        agents = {part.name: value for part, value in members.found if part.is_sure}
         for name, value in agents.items():
             span = (value if isinstance(value, ExternalResult) else call).place.span
             self._put(graph, Node(name, SOURCE_KIND, settings=self._inside(value, name), span=span))
-        return agents, is_whole
+        return agents, members.is_whole
 
     def _supervisor(self, graph: Graph, call: ExternalResult) -> None:
         name = text_of(call.arguments.get(None, "supervisor_name")) or "supervisor"
-        inner, code = self._new_graph(name), read_agent(supervisor_of(call))
+        inner, code = self._new_graph(name), read_agent(self._reader, [supervisor_of(call)])
         node = Node(name, SOURCE_KIND, settings={"inside": inner.name}, span=call.place.span)
-        self._put(graph, replace(node, unknown_targets=not team_members(call)[1]))
-        agents, _ = self._members(graph, call)
-        if not _handoffs(call):
+        self._put(
+            graph, replace(node, unknown_targets=not team_members(self._reader, call).is_whole)
+        )
+        agents, is_whole = self._members(graph, call)
+        written, is_sure = _handoffs(code)
+        if not written:  # The library adds tools that hand over, unless the program gives its own.
             prefix = text_of(call.arguments.get(None, "handoff_tool_prefix")) or "transfer_to_"
-            code.info.tools += [AgentPart(handoff_name(x, prefix), is_added=True) for x in agents]
+            names = (handoff_name(agent, prefix) for agent in agents)
+            code.info.tools += [AgentPart(x, is_added=True, is_sure=is_sure) for x in names]
+        if not is_whole and "tools" not in code.info.unknown:
+            code.info.unknown += ("tools",)
         self._agent(inner, code)
         self._put(graph, Edge((START,), name), Edge((name,), END, EdgeKind.GOTO))
         for agent in agents:
@@ -108,9 +142,11 @@ class PrebuiltDrawer:
         agents, is_whole = self._members(graph, call)
         router = Router(START, SOURCE_KIND, not is_whole, locked=MADE_BY_LIBRARY)
         first = self._project.put(graph, router).id
-        for name, value in agents.items():
+        for node in list(graph.nodes):
+            name, code = node.name, self.agents.get(node.inside or "")
+            targets, is_sure = _handoffs(code) if code else ([], False)
+            self._put(graph, replace(node, unknown_targets=not is_sure))
             self._put(graph, Edge((START,), name, EdgeKind.CONDITIONAL, name, first))
-            targets = _handoffs(value) if isinstance(value, ExternalResult) else []
             self._put(graph, *(Edge((name,), x, EdgeKind.GOTO) for x in targets if x in agents))
 
     def _tasks(self, graph: Graph, caller: str, function: Function) -> None:
@@ -126,15 +162,20 @@ class PrebuiltDrawer:
             self._project.put(graph, replace(record, locked=MADE_BY_LIBRARY))
 
 
-def only(calls: Sequence[ExternalResult]) -> ExternalResult | None:
-    """The one call that makes the graph. Where it is one of several, only a run can tell."""
-    return calls[0] if len({each.place for each in calls}) == 1 else None
+def _variable(call: ExternalResult) -> str:
+    """The variable that an agent is assigned to, or else the name of its maker."""
+    match next(call.place.statements()).node:
+        case ast.Assign([target]) | ast.AnnAssign(target):
+            return ast.unparse(target).removeprefix("self.")
+    return call.by.name
 
 
-def _handoffs(agent: ExternalResult) -> list[str]:
-    """The agents to which the libraries' own tools hand over."""
-    position = 1 if made_by(agent, *AGENTS) else None
-    items, _ = listed_items(agent.arguments.get(position, "tools"))
-    tools = (made_by(item.value, "create_handoff_tool") for item, is_sure in items if is_sure)
-    names = (text_of(tool.arguments.get(None, "agent_name")) for tool in tools if tool)
-    return list(dict.fromkeys(filter(None, names)))
+def _handoffs(agent: AgentCode) -> tuple[list[str], bool]:
+    """The agents to which the libraries' own tools hand over, and whether no other tool may."""
+    names, is_whole = [], "tools" not in agent.info.unknown
+    for _, value in agent.parts["tools"].found:
+        if tool := made_by(value, "create_handoff_tool"):
+            names.append(text_of(tool.arguments.get(None, "agent_name")))
+        elif function := function_of(value):
+            is_whole &= "goto" not in function.place.text
+    return list(dict.fromkeys(filter(None, names))), is_whole and None not in names

@@ -23,7 +23,7 @@ from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
 from studio.source.reader.outcomes import Outcomes
-from studio.source.reader.prebuilt import PrebuiltDrawer, only
+from studio.source.reader.prebuilt import PrebuiltDrawer
 from studio.source.reader.scope import Condition
 from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
 from studio.source.text import Place, SourceFile
@@ -46,7 +46,9 @@ class Reading:
 
     @cached_property
     def prebuilt(self) -> PrebuiltDrawer:
-        return PrebuiltDrawer(self.project, lambda inner: _add_graph(self, inner).graph.name)
+        return PrebuiltDrawer(
+            self.reader, self.project, lambda inner: _add_graph(self, inner).graph.name
+        )
 
     @cached_property
     def related_files(self) -> RelatedFiles:
@@ -143,8 +145,8 @@ def read_program(
         reading = Reading(target, reader, resolve(reader, module, entry))
         if reading.found.graph:
             _add_graph(reading, reading.found.graph, ROOT)
-        elif call := only(reading.found.prebuilt):
-            reading.prebuilt.draw(reading.project.root, call)
+        elif reading.found.prebuilt:
+            reading.prebuilt.draw_found(reading.found)
         return reading
 
 

@@ -21,6 +21,7 @@ from studio.source.reader.values import (
     BuilderCall,
     Const,
     External,
+    ExternalResult,
     Lazy,
     PathStep,
     PlacedValue,
@@ -54,6 +55,12 @@ class Reader(ABC):
     def __init__(self) -> None:
         self.context = Context()
         self.builders: list[Builder] = []
+        self.prebuilt: list[tuple[ExternalResult, tuple[PathStep, ...]]] = []
+        """The agents and teams that were made, each with the calls that led to it."""
+        self.entered: set[ast.AST] = set()
+        """The functions that were followed."""
+        self.renamed: dict[StaticValue, StaticValue] = {}
+        """The names that were given to functions and tools after they were made."""
         self.log: list[tuple[Builder, BuilderCall]] = []
         self.bindings: list[tuple[Scope | None, str, StaticValue]] = []
         """Every value that a variable was given. An instance's attribute has no scope."""
@@ -258,6 +265,8 @@ class Class(StaticValue):
 class Instance(StaticValue):
     of: Class
     created_under: Uncertainties
+    place: Place
+    """The call that makes it."""
     attributes: dict[str, StaticValue] = field(default_factory=dict)
     open: bool = False
     """Whether code that cannot be read may have set its attributes."""

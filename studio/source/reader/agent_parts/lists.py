@@ -1,0 +1,113 @@
+"""What a list of tools, middleware or agents holds, and how sure that is."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from studio.model.analysis.trees import Definition
+from studio.protocol.graphs import AgentPart
+from studio.source.reader.scope import Reader
+from studio.source.reader.values import (
+    Collection,
+    Const,
+    PlacedValue,
+    StaticValue,
+    made_by,
+    options,
+)
+from studio.source.text import Place
+
+_CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
+
+
+@dataclass
+class Parts:
+    found: list[tuple[AgentPart, StaticValue]]
+    """Each part with the value that it was read from, in order."""
+    is_whole: bool = True
+    """Whether those are all, and all are sure."""
+
+
+def read_list(
+    reader: Reader, item: PlacedValue, part_of: Callable[[StaticValue], AgentPart | None]
+) -> Parts:
+    """`part_of` names an item, or gives `None` if only a run can."""
+
+    def one(value: StaticValue) -> Parts:
+        part = part_of(value)
+        return Parts([(part, value)], part.is_sure) if part else Parts([], False)
+
+    def whole(value: StaticValue) -> Parts:
+        if node := made_by(value, "ToolNode"):
+            return read_list(reader, node.arguments.possible(0, "tools"), part_of)
+        parts = Parts([], _is_final(reader, value))
+        for each, is_sure in value.in_order() if isinstance(value, Collection) else ():
+            possible = [one(x) for x in options(each.value)]
+            read = one_of(possible if is_sure else [*possible, Parts([])])
+            parts.found += read.found
+            parts.is_whole &= read.is_whole
+        return parts
+
+    return one_of([whole(value) for value in options(item.value)])
+
+
+def one_of(ways: list[Parts]) -> Parts:
+    """Joins what several ways through the code give. Only what all of them have stays sure."""
+    tables = [dict(_numbered(way)) for way in ways]
+    order: list[tuple[str, int]] = []
+    for table in tables:
+        index = 0
+        for key in table:
+            if key not in order:
+                order.insert(index, key)
+            index = order.index(key) + 1
+    found = []
+    for key in order:
+        part, value = next(table[key] for table in tables if key in table)
+        is_sure = all(key in table and table[key][0].is_sure for table in tables)
+        found.append((replace(part, is_sure=is_sure), value))
+    return Parts(found, all(way.is_whole for way in ways) and all(x.is_sure for x, _ in found))
+
+
+def _numbered(parts: Parts) -> Iterator[tuple[tuple[str, int], tuple[AgentPart, StaticValue]]]:
+    """One class of middleware may stand in a list several times."""
+    seen = Counter[str]()
+    for part, value in parts.found:
+        seen[part.name] += 1
+        yield (part.name, seen[part.name]), (part, value)
+
+
+def _is_final(reader: Reader, value: StaticValue) -> bool:
+    """Whether it is a list or `None` that no code has changed out of the reader's sight."""
+    if isinstance(value, Collection) and value.kind is not dict:
+        return not any(_is_changed(reader, holder) for holder in value.holders)
+    if not isinstance(value, Const) or value.value is not None:
+        return False
+    match value.origin and value.origin.parent:
+        case ast.Assign([target]) | ast.AnnAssign(target) if value.origin:
+            return not _is_changed(reader, value.origin.at(target))
+    return True
+
+
+def _is_changed(reader: Reader, holder: Place) -> bool:
+    """Whether a function that was not followed changes the variable or the attribute.
+
+    Any module may call a function that fills a global list, so following it once is not enough.
+    """
+    name, index = getattr(holder.node, "attr", getattr(holder.node, "id", "")), holder.file.index
+    is_global = isinstance(holder.node, ast.Name)
+    for use in map(holder.at, index.named(name) if name else ()):
+        function = next((x.node for x in use.outwards() if isinstance(x.node, Definition)), None)
+        if function is None or (function in reader.entered and not is_global):
+            continue
+        if isinstance(use.node, ast.Name) and not (
+            is_global and not index.is_local(function, name)
+        ):
+            continue
+        stores = any(isinstance(getattr(x, "ctx", None), ast.Store) for x in (use.node, use.parent))
+        if stores or getattr(use.parent, "attr", "") in _CHANGES:
+            return True
+    return False

@@ -1,0 +1,140 @@
+"""Runs programs in their own environment for `survey_agents`, and prints the agents that they make.
+
+Each program runs in a fork, with dummy keys and loopback URLs, until it first runs a graph.
+"""
+
+import asyncio
+import contextlib
+import functools
+import importlib
+import inspect
+import json
+import os
+import re
+import runpy
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
+sys.path.append(str(Path(__file__).parents[2]))
+from studio.engine.agent_parts import describe_agent
+from studio.engine.compat import agents
+
+SECONDS = 90
+LOOPBACK = "http://127.0.0.1:9"
+VENDORS = ("OPENAI", "ANTHROPIC", "GOOGLE", "GROQ", "DEEPSEEK", "TAVILY")
+SLOW_IMPORTS = ("langchain.agents", "langchain_openai", "deepagents")
+
+
+def environment(checkout):
+    found = {f"{x}_API_KEY": "dummy" for x in VENDORS}
+    found |= {f"{x}_{y}": LOOPBACK for x in VENDORS for y in ("BASE_URL", "API_BASE")}
+    for file in checkout.rglob("*.py"):
+        text = "" if ".venv" in file.parts else file.read_text(errors="replace")
+        for name in re.findall(r"(?:getenv\(|environ\.get\(|environ\[)[\"'](\w+)[\"'][)\]]", text):
+            if name.endswith(("KEY", "TOKEN", "MODEL", "DEPLOYMENT")):
+                found[name] = "dummy"
+            elif name.endswith(("URL", "ENDPOINT", "BASE")):
+                found[name] = LOOPBACK
+    return found | {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
+
+
+def lists(graph):
+    agent, _ = describe_agent(graph)
+    if agent is None:
+        return {"nodes": list(graph.builder.nodes)}
+    found = {"model": agent.model, "prompt": agent.prompt}
+    for name in ("tools", "middleware", "subagents"):
+        found[name] = [part.name for part in getattr(agent, name) if not part.is_added]
+    return found
+
+
+def watch(job, made):
+    """Notes the graphs that the job's site makes, and ends the program at its first run."""
+    compile_, create = StateGraph.compile, StateGraph.__init__
+    builders = []
+
+    def creating(builder, *args, **options):
+        stack = ([x.filename, x.lineno] for x in reversed(traceback.extract_stack()))
+        own = (x for x in stack if x[0].startswith(job["checkout"]) and ".venv" not in x[0])
+        builders.extend([builder] * (next(own, None) == job["site"]))
+        create(builder, *args, **options)
+
+    def compiling(builder, *args, **options):
+        graph = compile_(builder, *args, **options)
+        made.extend([graph] * (builder in builders))
+        return graph
+
+    def stop(*args, **options):
+        raise SystemExit("it runs a graph first")
+
+    StateGraph.__init__, StateGraph.compile = creating, compiling
+    Pregel.stream = Pregel.astream = stop
+
+
+def call_entry(job):
+    file = Path(job["file"])
+    root = next(x for x in file.parents if not (x / "__init__.py").exists())
+    sys.path.insert(0, str(root))
+    module = importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts))
+    value = eval(job["entry"] or "None", vars(module))
+    if inspect.isroutine(value):
+        wanted = inspect.signature(value).parameters
+        value = value(**({"config": {"configurable": {}}} if "config" in wanted else {}))
+    if hasattr(value, "__aenter__"):
+        value = value.__aenter__()
+    if inspect.iscoroutine(value):
+        value = asyncio.run(value)
+    if isinstance(value, StateGraph):
+        value.compile()
+
+
+def run(job):
+    os.environ.update(environment(Path(job["checkout"])))
+    os.chdir(job["checkout"])
+    sys.path[:0], sys.argv = job["paths"], [job["file"]]
+    made, errors = [], []
+    watch(job, made)
+    script = functools.partial(runpy.run_path, job["file"], run_name="__main__")
+    for attempt in (functools.partial(call_entry, job), script):
+        try:
+            if not made:
+                attempt()
+        except BaseException as error:
+            errors.append(repr(error)[:200])
+    return {"agents": list(described(job, made)), "error": "; ".join(errors) or "it is not reached"}
+
+
+def described(job, made):
+    for graph in made:
+        agent, inner = describe_agent(graph)
+        is_team = job["maker"] in ("create_supervisor", "create_swarm")
+        if agent is None if is_team else agent and agent.maker == job["maker"]:
+            yield {"": lists(graph)} | {name: lists(each) for name, each in inner.items()}
+
+
+def main():
+    for name in SLOW_IMPORTS:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+    for job in json.load(sys.stdin):
+        answers, answer = os.pipe()
+        if not (child := os.fork()):
+            signal.alarm(SECONDS)
+            for stream in range(3):
+                os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+            with agents.installed, os.fdopen(answer, "w") as output:
+                json.dump(run(job), output)
+            os._exit(0)
+        os.close(answer)
+        with os.fdopen(answers) as output:
+            print(output.read() or json.dumps({"agents": [], "error": "it ended"}), flush=True)
+        os.waitpid(child, 0)
+
+
+if __name__ == "__main__":
+    main()
