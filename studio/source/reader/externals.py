@@ -24,8 +24,10 @@ from studio.source.reader.values import (
     PlacedValue,
     StaticValue,
     constant_of,
+    either,
     exact_items,
     if_resolved,
+    options,
     printed,
 )
 from studio.source.text import Place
@@ -131,11 +133,17 @@ def _as_now(given: Arguments) -> Arguments:
 
 
 def _frozen(item: PlacedValue) -> PlacedValue:
-    value = if_resolved(item.value)
-    if isinstance(value, Collection):
-        spend_on(value.items)
-        return replace(item, value=replace(value, items=[*value.items], maybe=[*value.maybe]))
-    return item
+    possible = options(item.value, if_resolved)
+    if not any(isinstance(value, Collection) for value in possible):
+        return item
+    return replace(item, value=either(map(_copied, possible)))
+
+
+def _copied(value: StaticValue) -> StaticValue:
+    if not isinstance(value, Collection):
+        return value
+    spend_on(value.items)
+    return replace(value, items=[*value.items], maybe=[*value.maybe])
 
 
 def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> StaticValue:
