@@ -232,7 +232,7 @@ def cases(
         elif thread:
             run = asyncio.run(find_branch(backend, thread, branch))
             recording, options = Recording(*run), RunArguments(graph, context, config).options()
-            case = case_of(*run, recording.is_recorded, options)
+            case = case_of(backend.history, *run, recording.is_recorded, options)
             case = replace(case, name=name or case.name)
             shown = [saved.add_run(case, *run, recording.is_recorded)]
         elif remove:

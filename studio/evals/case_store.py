@@ -20,10 +20,11 @@ from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.documents import Document
 from studio.evals.cases import Case, Expectation, cases_file, write_cases, write_file
+from studio.evals.edits import edits_of
 from studio.evals.importing import named, read_cases
 from studio.evals.outcome import RunOutcome
 from studio.protocol.packing import to_json
-from studio.protocol.requests import Options
+from studio.protocol.requests import Options, StateEdit
 from studio.target import RUN_SUFFIX, Outline, Stored
 
 _UUID = r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
@@ -100,13 +101,11 @@ def save_run(
     write_file(file, run_bytes(history, thread, branch, dict(document.project.root.positions)))
 
 
-def case_of(thread: Thread, branch: Branch, recorded: bool, given: Options | None = None) -> Case:
+def case_of(
+    history: History, thread: Thread, branch: Branch, recorded: bool, given: Options | None = None
+) -> Case:
     """It expects what the run did. A live model's words are expected only if they are recorded."""
     recording, outcome = Recording(thread, branch), RunOutcome(thread, branch)
-    if recording.edit:
-        raise StudioError(
-            ErrorCode.REQUEST, "The state was edited on this branch, which a case cannot repeat."
-        )
     if not (branch.ended and recording.turns) or branch.ended.status == "paused":
         raise StudioError(
             ErrorCode.REQUEST, "This run is paused. Let it finish, and then save it as a test."
@@ -136,7 +135,14 @@ def case_of(thread: Thread, branch: Branch, recorded: bool, given: Options | Non
     nodes = Counter(answer.node for answer in answers)
     answers = [a if nodes[a.node] > 1 else replace(a, question=None) for a in answers]
     name = public_name(thread.name, outcome.secrets).removeprefix("Replay: ")
-    case = Case(name or thread.id, first, rest, answers, expect)
+    case = Case(
+        name or thread.id,
+        first,
+        rest,
+        answers,
+        expect,
+        state_edits=edits_of(history, thread, branch),
+    )
     if given:
         case = replace(case, context=given.context, config=given.config)
     return _public(case, outcome.secrets)
@@ -155,8 +161,18 @@ def _public(case: Case, secrets: Secrets) -> Case:
         config=hide(case.config),
         answers=[replace(a, value=hide(a.value), question=hide(a.question)) for a in case.answers],
         expect=[replace(each, value=hide(each.value)) for each in case.expect],
+        state_edits=[
+            replace(e, given=hide(e.given), changes=[_public_change(c, secrets) for c in e.changes])
+            for e in case.state_edits
+        ],
         name=hide(case.name),
     )
+
+
+def _public_change(change: StateEdit, secrets: Secrets) -> StateEdit:
+    field = {change.path[-1]: change.value}  # Its name may be what marks it as a secret.
+    secrets.learn_fields([field])
+    return replace(change, value=next(iter(secrets.hide_found(field).values())))
 
 
 def _expected_value(outcome: RunOutcome, key: str, when: float) -> Expectation:

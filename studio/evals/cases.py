@@ -14,6 +14,7 @@ from studio.core.files import folders_for, write_atomically
 from studio.core.hints import did_you_mean
 from studio.core.text import Text
 from studio.debugger.replay.script import Answer, Turn
+from studio.evals.edits import CaseEdit
 from studio.evals.limits import refuse_too_large
 from studio.model.analysis.trees import parse
 from studio.target import Target
@@ -122,6 +123,7 @@ class Case:
     """The members of its line whose names begin with #."""
     for_graph: str = ""
     """The entry of its graph. A case that names none is for every graph of the file."""
+    state_edits: Sequence[CaseEdit] = ()
 
     def turns(self) -> list[Turn]:
         answers = list(self.answers)
@@ -131,6 +133,7 @@ class Case:
         data = {each.name: getattr(self, each.name) for each in fields(self)}
         data["answers"] = list(map(answer_data, self.answers))
         data["expect"] = [expectation.as_data() for expectation in self.expect]
+        data["state_edits"] = [edit.as_data() for edit in self.state_edits]
         if self.recording:
             inside = self.recording.is_relative_to(folder)
             data["recording"] = (

@@ -12,12 +12,14 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.evals.cases import KINDS, Case, Expectation, answer_of, refuse_unknown
+from studio.evals.edits import CaseEdit
 
 _PARTS = (
     "name",
     "input",
     "then",
     "answers",
+    "state_edits",
     "expect",
     "recording",
     "context",
@@ -116,6 +118,7 @@ class Columns:
             notes=str(parts.get("notes", "")),
             comments={} if as_text else {k: v for k, v in cells if k.startswith("#")},
             for_graph=str(parts.get("for_graph", "")).strip(),
+            state_edits=list(map(CaseEdit.of, _listed(parts.get("state_edits", [])))),
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:

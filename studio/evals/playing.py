@@ -1,4 +1,4 @@
-"""Takes one case through its inputs and answers."""
+"""Takes one case through its inputs, answers and edits."""
 
 from __future__ import annotations
 
@@ -8,16 +8,20 @@ from dataclasses import replace
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import START, path_text
 from studio.core.secrets import HIDDEN, nameless
 from studio.debugger.backends.local.runners import Lease
 from studio.debugger.intent import Intent
 from studio.debugger.replay.script import Script
 from studio.debugger.threads.history import History
 from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.evals.cases import Case
+from studio.evals.edits import INPUT, CaseEdit
+from studio.protocol.events import RunEnded
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Options
+from studio.protocol.requests import Breakpoint, Options, Start
 
 
 class Play:
@@ -36,6 +40,10 @@ class Play:
         self.seconds = 0.0
         self._history = history
         self._script = Script(case.turns())
+        self._edits = case.state_edits
+        self._expects_status = any(each.kind == "status" for each in case.expect)
+        self._forks: dict[int, str] = {}
+        """By the number of an edit, the branch that began with it."""
         self._intent = self._script.next(None, None)
 
     async def finish(self, lease: Lease) -> None:
@@ -45,15 +53,52 @@ class Play:
         try:
             while self._intent:
                 intent = replace(self._intent, input=_as_input(self._intent.input, lease.info))
-                start = intent.plan(thread, next(reversed(thread.branches), None), self.options, [])
+                start = self._plan(intent)
                 start.version, start.unattended = lease.version.hash, True
                 ended = await lease.runner.call(start)
                 self._history.catch_up(thread)
                 branch = thread.branches[-1]
                 branch.ended = ended
-                self._intent = self._script.next(Moment.at(branch), ended)
+                self._intent = self._next(branch, ended)
         finally:
             self.seconds += time.perf_counter() - began
+
+    def _plan(self, intent: Intent) -> Start:
+        """The run stops after each node that an edit may follow, so nothing runs unedited."""
+        branch = next(reversed(self.thread.branches), None)
+        due = self._due(branch)
+        stops = {edit.after for edit in due.values()}
+        points = [Breakpoint("after", (*p[:-1], START) if p[-1] == INPUT else p) for p in stops]
+        start = intent.plan(self.thread, branch, self.options, points)
+        if start.fork and intent.edits:
+            number = next(n for n, edit in due.items() if edit.changes is intent.edits)
+            self._forks[number] = start.fork.branch
+        return start
+
+    def _due(self, branch: Branch | None) -> dict[int, CaseEdit]:
+        """An edit is due again if a fork for another one has left it behind."""
+        lineage = {part.id for part, _ in branch.lineage()} if branch else set()
+        return {n: edit for n, edit in enumerate(self._edits) if self._forks.get(n) not in lineage}
+
+    def _next(self, branch: Branch, ended: RunEnded) -> Intent | None:
+        due = list(self._due(branch).values())
+        reached = [(step, edit) for edit in due if (step := edit.step_in(self.thread, branch))]
+        if reached:
+            step, edit = min(reached, key=lambda found: found[0].made.index)
+            return Intent(
+                "fork", "pause", step=step, edits=edit.changes, keep_routes=edit.keep_routes
+            )
+        if self._edits and ended.reason in ("step", "breakpoint"):
+            return Intent("resume", "continue")
+        intent = self._script.next(Moment.at(branch), ended)
+        would_pass = ended.status == "done" or (self._expects_status and not ended.reason)
+        if due and intent is None and would_pass:
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "The run no longer comes to the step after “{node}” that this case edits.",
+                node=path_text(due[0].after),
+            )
+        return intent
 
     def _recover(self) -> None:
         """Read what a runner that died had saved. Only what it never took is given again."""

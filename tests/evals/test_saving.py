@@ -80,7 +80,7 @@ def test_input_after_a_failure_is_replayed_but_makes_no_case(tmp_path):
         for n in (0, 2):
             debugger.run({"n": n})
         with pytest.raises(StudioError, match="earlier run on this thread"):
-            case_of(debugger.thread, debugger.branch, True)
+            case_of(debugger.history, debugger.thread, debugger.branch, True)
         replayer = Replayer(debugger.session, Recording(debugger.thread, debugger.branch))
         debugger.loop.run_until_complete(replayer.start())
         assert debugger.values["value"] == 0.5 and replayer.verdict().identical

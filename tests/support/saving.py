@@ -10,7 +10,9 @@ from tests.support.graphs import kinds
 
 def save_as_case(debugger, name):
     run = debugger.thread, debugger.branch
-    case = replace(case_of(*run, recorded=True), name=name, config=debugger.options.config)
+    case = replace(
+        case_of(debugger.history, *run, recorded=True), name=name, config=debugger.options.config
+    )
     saved = SavedCases(open_document(debugger.target, kinds()), debugger.history)
     saved.add_run(case, *run, recorded=True)
 

@@ -34,12 +34,14 @@ def restored(value: Any) -> Any:
 
 
 def restore_given(start: Start) -> None:
-    """A case or a recording gives keys by name, in its options, its input and its answers."""
+    """A case or a recording gives keys by name, in its options, input, answers and edits."""
     options = start.options
     for values in (options.context, options.config):
         known.learn(values)
     options.context, options.config = restored((options.context, options.config))
     start.input, start.answers = restored((start.input, start.answers))
+    if start.fork:
+        start.fork.edits = restored(start.fork.edits)
 
 
 def public_url(url: str) -> str:

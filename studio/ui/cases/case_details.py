@@ -8,12 +8,15 @@ from PySide6.QtWidgets import QWidget
 
 from studio.evals.cases import Case
 from studio.evals.results import Result
+from studio.protocol.packing import to_json
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, CardRow, Pair, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, row
+from studio.ui.run.words import place
 from studio.ui.values.messages import text_card
+from studio.ui.values.outline import path_title
 
 Act = Callable[[], object]
 
@@ -54,6 +57,13 @@ def _rows(case: Case, result: Result | None) -> Iterator[Row]:
     output = text_card(tr("Output"), "accent", result.output) if result and result.output else None
     yield Pair(text_card(tr("Input"), "purple", case.input), output)
     yield from (Pair(text_card(tr("Then"), "purple", given), None) for given in case.then[:20])
+    for edit in case.state_edits[:20]:
+        title = tr("Edit after {node}", node=place(edit.after))
+        changes = (
+            f"{path_title(c.path)} ← {tr('not set') if c.delete else to_json(c.value)}"
+            for c in edit.changes
+        )
+        yield text_card(title, "warning", "\n".join(changes))
     if result is None:
         yield from (CardRow(translated(expected.label), "muted") for expected in case.expect)
     else:

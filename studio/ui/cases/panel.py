@@ -310,7 +310,8 @@ class CasesPanel(QWidget):
 
         def read() -> tuple[Case, bool]:
             recorded = Recording(thread, branch).is_recorded
-            return case_of(thread, branch, recorded, self._session.given.get(thread.id)), recorded
+            given = self._session.given.get(thread.id)
+            return case_of(self._session.history, thread, branch, recorded, given), recorded
 
         def save(case: Case, keeps: bool) -> None:
             self.saved.add_run(case, thread, branch, keeps)
