@@ -83,23 +83,6 @@ class Driver:
         await session.release()
         return self.report.result(detail)
 
-    def only_question(self) -> str:
-        moment = self.session.moment
-        questions = (moment.questions or list(moment.answered.values())) if moment else []
-        if not questions:
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "No question is waiting on this thread. Resume it without --answer.",
-            )
-        if len(questions) > 1:
-            listed = ", ".join(f"{q.id} ({path_text(q.path)})" for q in questions)
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "Several questions are waiting. Name one with --interrupt: {listed}.",
-                listed=listed,
-            )
-        return questions[0].id
-
     async def _prepare(self, needs: Ability) -> None:
         """Refuse what the backend lacks before anything runs, and get it ready."""
         session, how = self.session, self._how

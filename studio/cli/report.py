@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
-import shlex
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from studio.cli.text import brief, seconds, state_lines
+from studio.cli.questions import question_data, question_lines
+from studio.cli.text import brief, command_line, seconds, state_lines
 from studio.compiler import Origin
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, path_text
@@ -22,7 +21,6 @@ from studio.protocol.loading import LoadReport
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Trial
 
-_command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 _GLYPHS = {"done": "✓", "cached": "✓", "failed": "✗", "waiting": "?"}
 _PAUSES = {
     "step": "Paused after a step",
@@ -49,7 +47,7 @@ class Report:
 
     def fork_command(self, step: Step) -> str:
         where = ["--thread", self._session.thread.id, "--at", step.id]
-        return _command_line(["sgstudio", "fork", *self.target_words, *where])
+        return command_line(["sgstudio", "fork", *self.target_words, *where])
 
     def events(self, events: list[e.Event]) -> None:
         for event in events:
@@ -78,7 +76,7 @@ class Report:
             words = ["sgstudio", "run", *self.target_words]
             for name, value in values.items():
                 words += [f"--{name}", json.dumps(value, ensure_ascii=False)] if value != {} else []
-            print(f"To make that call: {_command_line(words)}", file=sys.stderr)
+            print(f"To make that call: {command_line(words)}", file=sys.stderr)
 
     def _handled(self, error: e.ToolError) -> None:
         self._tool_errors.append(error)
@@ -139,7 +137,7 @@ class Report:
             "checkpoint": moment.step.id if moment.step else None,
             "values": values,
             "next": list(map(path_text, moment.next)),
-            "interrupts": [_question_data(question) for question in moment.questions],
+            "interrupts": [question_data(question) for question in moment.questions],
             "error": self._failure_data(ended.error) if ended.error else None,
             "warnings": [
                 {"code": n.code, "node": path_text(n.path) or None, "message": n.message}
@@ -202,14 +200,12 @@ class Report:
         self._line("")
         for line in state_lines(thread, moment.root):
             print(line)
-        again = _command_line(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
+        again = command_line(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
         print()
         if ended.error:
             self._failure(ended.error)
-        for question in moment.questions:
-            which = f" --interrupt {question.id}" if len(moment.questions) > 1 else ""
-            print(f"{path_text(question.path)} asks: {brief(self._hidden(question.value), 2000)}")
-            print(f"  Answer with: {again}{which} --answer JSON")
+        for line in question_lines(moment, again, self._hidden):
+            print(line)
         if ended.status == "done":
             print(f"Done. Thread {thread.id}.")
         elif ended.status == "paused":
@@ -240,11 +236,6 @@ class Report:
         origin = self.locate(frame.line)
         owner = f"node {origin.node}" if origin and origin.node else "shared code"
         return f"{owner}, line {origin.line}" if origin and origin.line else "generated code"
-
-
-def _question_data(question: e.Question) -> dict[str, Any]:
-    node = path_text(question.path)
-    return {"id": question.id, "value": question.value, "node": node, "schema": question.schema}
 
 
 def _target_text() -> str:

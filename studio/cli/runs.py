@@ -18,6 +18,7 @@ from studio.cli.arguments import (
     runs_graph,
 )
 from studio.cli.driving import Driver, drive
+from studio.cli.questions import answers_for
 from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
@@ -65,7 +66,10 @@ def resume(
     target: TargetText,
     how: RunArguments,
     thread: ThreadId,
-    answer: Annotated[str | None, json_option("--answer", "The answer to a question.")] = None,
+    answer: Annotated[
+        str | None,
+        json_option("--answer", 'The answer. "approve" or "reject" decides every tool call.'),
+    ] = None,
     interrupt: Annotated[
         str | None, Option(metavar="ID", help="Which of several questions is answered.")
     ] = None,
@@ -98,7 +102,9 @@ def resume(
         if not live:
             stay_in_replay(session)
         session.may_restart_node = restart_node
-        answers = {} if answer is None else {interrupt or driver.only_question(): value}
+        answers = {interrupt: value} if interrupt else {}
+        if answer is not None and not interrupt:
+            answers = answers_for(session.moment, value)
         return await driver.follow(lambda pace: session.go(pace, answers=answers, repairs=repairs))
 
     return drive(target, how, act)

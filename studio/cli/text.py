@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +18,8 @@ from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
 
 _MESSAGES = 20
+
+command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def brief(value: Any, width: int = 400) -> str:

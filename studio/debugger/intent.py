@@ -10,6 +10,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.core.text import Text
 from studio.debugger import restarts
+from studio.debugger.approvals import checked_answer
 from studio.debugger.threads import positions
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.rerouting import begun_tasks
@@ -47,8 +48,9 @@ class Intent:
         waiting = restarts.staying(moment) if moment and goes_on else {}
         position = positions.position_of(thread, moment, waiting)
         start = Start(self.kind, position, "", options, self.pace, points, waiting=waiting)
-        start.until, start.input, start.answers = self.until, self.input, dict(self.answers)
-        start.askers = self._askers(moment) if moment else {}
+        start.until, start.input = self.until, self.input
+        if moment:
+            start.askers, start.answers = self._askers(moment), self._answers(moment)
         start.replay = thread.replaying.rest(thread, moment) if thread.replaying else None
         # New input would drop the pending tasks of the branch that it is given to.
         leaves = self.repairs is not None or (self.kind == "input" and moment and moment.live)
@@ -83,6 +85,10 @@ class Intent:
                 waiting=waiting if askers else Text("None is."),
             )
         return {question: askers[question] for question in self.answers}
+
+    def _answers(self, moment: Moment) -> dict[str, Any]:
+        asked = {q.id: q for q in (*moment.answered.values(), *moment.questions)}
+        return {key: checked_answer(asked[key], value) for key, value in self.answers.items()}
 
 
 def _given(moment: Moment) -> list[str]:

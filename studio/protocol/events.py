@@ -40,7 +40,7 @@ class ToolError(Message, tag="ToolError", fields="tool call failure"):
     failure: Failure
 
 
-class Question(Message, tag="Question", fields="id path value schema earlier"):
+class Question(Message, tag="Question", fields="id path value schema earlier tools"):
     """A pending `interrupt()`."""
 
     id: str
@@ -49,6 +49,8 @@ class Question(Message, tag="Question", fields="id path value schema earlier"):
     schema: dict[str, Any] | None = None
     earlier: int = 0
     """How many questions its task has had answered before it."""
+    tools: dict[str, dict[str, Any]] | None = None
+    """If it asks for approval, the agent's tools, with the schema of each that it asks about."""
 
 
 NO_ROUTER = -1

@@ -5,13 +5,14 @@ import textwrap
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from studio.model import edits
 from studio.target import find_target
 from studio.ui.app.debugger import Debugger
 from studio.ui.kit.feed.rows import CardRow, KeyRow
 from studio.ui.run.consent import trust
+from studio.ui.run.questions.parts import Wording
 from studio.ui.run.words import step_name
 
 LEFT = Qt.MouseButton.LeftButton
@@ -122,9 +123,10 @@ class Running:
         return [row for row in (feed or self.parts.state.feed).rows if isinstance(row, CardRow)]
 
     def texts(self, widget=None):
-        """What the labels that can be seen say."""
-        labels = (widget or self.ui.window).findChildren(QLabel)
-        return "\n".join(label.text() for label in labels if label.isVisible())
+        """What the labels and questions that can be seen say."""
+        parts = (widget or self.ui.window).findChildren(QWidget)
+        said = (part for part in parts if isinstance(part, QLabel | Wording))
+        return "\n".join(part.text() for part in said if part.isVisible())
 
     def act(self, row_id, title, feed=None):
         """Point at a row, and press one of the buttons that then appear."""

@@ -29,6 +29,7 @@ from ..storage.saver import Saver, Writes
 from ..storage.serde import Packed
 from ..tasks import Task, Unwind, shown
 from . import losses, mistakes
+from .approvals import tool_schemas
 
 UNTRACKED = Text("an untracked value is not stored")
 
@@ -270,7 +271,8 @@ class StepWriter:
         value = packing.assemble(packed, self.journal.fetch, packing.plain_object)
         schema = getattr(interrupt, "response_schema", None)
         earlier = len(compat.answers_taken(task.raw))
-        question = Question(interrupt.id, task.path, value, schema, earlier)
+        tools = None if schema else tool_schemas(value, task.loop)
+        question = Question(interrupt.id, task.path, value, schema, earlier, tools)
         self.questions[interrupt.id] = question
         return question
 

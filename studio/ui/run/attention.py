@@ -8,8 +8,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from studio.debugger.approvals import approval_of, asking_agent
 from studio.debugger.session import Session
-from studio.protocol.events import Held
+from studio.debugger.threads.moment import Moment
+from studio.protocol.events import Held, Question
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FittedScrollArea
 from studio.ui.kit.i18n import tr, translated
@@ -19,7 +21,8 @@ from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.failures import FailureCards
-from studio.ui.run.questions import QuestionCard, prompt_card
+from studio.ui.run.questions.approvals import ApprovalCards
+from studio.ui.run.questions.cards import QuestionCard, prompt_card
 from studio.ui.run.view import RunView
 from studio.ui.run.words import place
 from studio.ui.workspace.shell import Shell
@@ -73,7 +76,7 @@ class Attention(FittedScrollArea):
         asked = view.moment.questions
         for question in asked[:_MOST_QUESTIONS]:
             key = (view.moment.branch.id, question.id, repr(question.value))
-            yield key, partial(QuestionCard, question, partial(self._answer, question.id))
+            yield key, partial(self._question, view.moment, question)
         if (rest := len(asked) - _MOST_QUESTIONS) > 0:
             yield rest, partial(label, tr("and {n} more", n=f"{rest:,}"), "hint")
         if (paused := session.paused) and not view.selected:
@@ -83,6 +86,12 @@ class Attention(FittedScrollArea):
                 yield tuple(task.id for task in paused.tasks), partial(self._tasks, paused.tasks)
         elif view.stopped and view.moment.live and not view.moment.questions:
             yield "stopped", self._stopped
+
+    def _question(self, moment: Moment, question: Question) -> QWidget:
+        answer = partial(self._answer, question.id)
+        if approval := approval_of(question):
+            return ApprovalCards(approval, *asking_agent(moment, question), answer)
+        return QuestionCard(question, answer)
 
     def _answer(self, question: str, value: Any) -> None:
         self._shell.spawn(self._runs.answer(question, value))

@@ -44,6 +44,10 @@ class CodeEditor(QPlainTextEdit):
     left = Signal()
     double_clicked = Signal(int)
     """Carries the line's number, from 1."""
+    padding = 15
+    """How much taller than its lines it is, if it grows with them."""
+    hides_secrets = False
+    """Whether it is copied as read-only text is, although it can be edited."""
 
     def __init__(
         self,
@@ -83,7 +87,7 @@ class CodeEditor(QPlainTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         """Text that is being edited is copied as it is, or moving a line would change it."""
         data = super().createMimeDataFromSelection()
-        if self.isReadOnly():
+        if self.isReadOnly() or self.hides_secrets:
             text, data = data.text(), QMimeData()
             data.setText(shown_secrets(self).hide(text))
         return data
@@ -232,7 +236,7 @@ class CodeEditor(QPlainTextEdit):
         if self._lines:
             fewest, most = self._lines
             count = max(fewest, min(most, round(self.document().size().height()) + self._is_block))
-            self.setFixedHeight(math.ceil(count * (metrics.lineSpacing() + 0.7)) + 15)
+            self.setFixedHeight(math.ceil(count * (metrics.lineSpacing() + 0.7)) + self.padding)
 
     def _decorate(self) -> None:
         marks = []

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.session import Session
@@ -15,11 +14,12 @@ from studio.protocol.events import InputAsked, Question
 from studio.protocol.packing import to_json
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import M
-from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled
+from studio.ui.kit.widgets import ElidedLabel, button, column, frame, label, row, styled
+from studio.ui.run.questions.parts import Wording, heading
 from studio.ui.run.words import place
 from studio.ui.values.fields import UNSET, SecretField, TextField, choice_text, choices_of, resolved
 from studio.ui.values.schema_form import SchemaForm
-from studio.ui.values.shapes import clipped
+from studio.ui.values.shapes import clipped, opening
 
 _BUTTONS = 3
 """Up to this many choices are offered as buttons."""
@@ -110,14 +110,8 @@ def _choice_title(choice: Any) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _heading(title: str) -> QLayout:
-    layout = row(Glyph("chat-circle-dots-fill", "purple"), ElidedLabel(title, "field"))
-    layout.setStretch(1, 1)
-    return layout
-
-
-def _wording(value: Any) -> list[QLabel]:
-    """Labels for the question itself and for any data that came with it."""
+def _wording(value: Any) -> list[Wording]:
+    """The question itself, and any data that came with it."""
     said, rest = "", value
     if isinstance(value, str):
         said, rest = value, None
@@ -128,11 +122,9 @@ def _wording(value: Any) -> list[QLabel]:
         details = "\n".join(f"{key}: {choice_text(item)}" for key, item in rest.items())
     else:
         details = "" if rest is None else to_json(rest)
-    labels = [
-        label(clipped(text.strip(), _LONGEST), role, wrap=True)
-        for text, role in ((said, ""), (details, "mono"))
-        if text.strip()
-    ]
-    for one in labels:
-        one.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return labels
+    texts = ((said.strip(), "text"), (details.strip(), "json"))
+    return [Wording(opening(text, _LONGEST), language) for text, language in texts if text]
+
+
+def _heading(title: str) -> QLayout:
+    return heading("chat-circle-dots-fill", ElidedLabel(title, "field"))

@@ -1,0 +1,1 @@
+"""The cards in which a run's questions are answered."""

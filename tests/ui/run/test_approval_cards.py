@@ -1,0 +1,117 @@
+"""A card for each tool call that waits for approval."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from studio.debugger.approvals import PendingCall
+from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.run.questions.approvals import CallCard
+from studio.ui.run.questions.arguments import ArgumentForm
+
+PROGRAM = Path(__file__).parents[2] / "programs" / "approving.py"
+KEY = "sk-proj-" + "Ab3dEf6hIj9lMn2pQr5tUv8x" * 2
+
+
+def ask(run, text="A1", entry="alone", **config):
+    run.open(f"{shutil.copy(PROGRAM, run.ui.folder)}:{entry}")
+    run.session.options = replace(run.session.options, config=config)
+    run.ui.run(run.parts.runs.run({"messages": text}))
+    run.rest()
+
+
+def cards(run):
+    return [card for card in run.ui.window.findChildren(CallCard) if card.isVisible()]
+
+
+def buttons(card):
+    return [button.text() for button in card.findChildren(QPushButton) if button.isVisible()]
+
+
+def test_a_batch_is_sent_when_each_card_is_decided(run):
+    ui = run.ui
+    ask(run)
+    refund, email = cards(run)
+    assert buttons(refund) == ["Respond", "Approve", "Reject"]
+    assert buttons(email) == ["Approve", "Reject"] and "cannot be recalled" in run.texts(email)
+    assert ui.find("text", within=email).isReadOnly()
+
+    ui.fill("amount", "0", refund)
+    run.press("Return")
+    assert "was 999" in run.texts(refund) and refund.decision is None
+    assert refund.width() < run.parts.state.width()
+    run.click("Approve with changes", refund)
+    assert "minimum of 0" in run.texts(refund)
+    ui.fill("amount", "42", refund)
+    run.click("Respond", refund)
+    assert "Write what the model gets" in run.texts(refund)
+    ui.find("Approve with changes", within=refund).setFocus()
+    run.press("Space", "Space", "Return")
+    assert buttons(refund)[-1:] == ["Change"] and email.decision is None
+
+    ui.fill("Note for the model", "Not yet.", email)
+    run.click("Approve", email)
+    assert "no note with an approval" in run.texts(email) and run.status == "Waiting for an answer"
+    run.click("Reject", email)
+    said = run.values["messages"][-1]["content"]
+    assert "refunded 42 of A1 by card" in said and "with reason: Not yet." in said
+
+
+def test_each_sub_agent_has_its_own_cards_and_a_double_click_decides_one(run):
+    ask(run, entry="nested", mode="per_call")
+    shown = {tuple(run.texts(card).splitlines()[:3]): card for card in cards(run)}
+    assert shown.keys() == {
+        ("clerk wants to call", tool, order)
+        for tool in ("refund", "email")
+        for order in ("A1", "B2")
+    }
+    card = shown["clerk wants to call", "refund", "B2"]
+    run.ui.fill("Note for the model", "Paid by hand.", card)
+    run.click("Respond", card)
+    approve = run.ui.find("Approve", within=cards(run)[0])
+    QTest.mouseDClick(approve, Qt.MouseButton.LeftButton)  # Qt's test sends the second half alone.
+    run.rest()
+    for left in (3, 2, 1):
+        assert len(cards(run)) == left
+        run.click("Approve", cards(run)[0])
+    said = run.values["messages"][-1]["content"]
+    assert "Paid by hand." in said and "999 of A1" in said and "999 of B2" not in said
+
+
+def test_what_a_card_shows_is_copied_with_secrets_hidden(run):
+    ask(run, KEY)
+    editors = [one for card in cards(run) for one in card.findChildren(CodeEditor)]
+    holding = [editor for editor in editors if KEY in editor.text()]
+    assert [editor.isReadOnly() for editor in holding] == [False, True]
+    for editor in holding:
+        editor.selectAll()
+        editor.copy()
+        copied = QApplication.clipboard().text()
+        assert "[hidden" in copied and KEY not in copied
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("key"), inner),
+    max_leaves=3,
+)
+
+
+@pytest.mark.usefixtures("qapp")
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(VALUES, st.sampled_from(["", "string", "integer", "number", "boolean", "array", "object"]))
+def test_an_argument_that_is_left_alone_stays_as_the_model_gave_it(value, kind):
+    schema = {"properties": {"kept": {"type": kind} if kind else {}, "spare": {}}}
+    form = ArgumentForm(PendingCall("tool", {"kept": value, "note": "x"}, "", ["edit"], schema))
+    assert not form.is_changed
+    (note,) = (one for one in form.findChildren(CodeEditor) if one.accessibleName() == "note")
+    note.setPlainText("")
+    assert form.is_changed and repr(form.value()) == repr({"kept": value, "note": ""})
+    form.deleteLater()
