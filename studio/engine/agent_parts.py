@@ -63,7 +63,7 @@ def definition(runnable: Any) -> tuple[str, int]:
 
 
 def _function(runnable: Any) -> Any:
-    held = (getattr(runnable, name, None) for name in ("func", "afunc", "coroutine"))
+    held = (getattr(runnable, name, None) for name in ("func", "afunc", "coroutine", "_run"))
     function: Any = next(filter(None, held), runnable if inspect.isfunction(runnable) else None)
     return inspect.unwrap(getattr(function, "func", function))
 

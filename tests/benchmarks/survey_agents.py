@@ -73,8 +73,8 @@ def readings(checkout, file):
 
 def draw(checkout, site):
     for reading in readings(checkout, site.file):
-        for name, call in reading.prebuilt.calls.items():
-            if (call.place.file.path, call.place.line) == (site.file, site.line):
+        for name, calls in reading.prebuilt.calls.items():
+            if any((x.place.file.path, x.place.line) == (site.file, site.line) for x in calls):
                 site.target, site.drawn = reading.target, picture(reading, name)
                 return
 
@@ -86,7 +86,7 @@ def picture(reading, name):
         nodes = {"sure": [x.name for x in graph.nodes], "maybe": [], "is_open": unknown}
         return {"": {"nodes": nodes}}
     inner = {x.name: codes[x.inside] for x in graph.nodes if x.inside in codes}
-    described = {k: x for k, x in inner.items() if not isinstance(x.call.place.node, ast.Call)}
+    described = {k: x for k, x in inner.items() if x.call.by.path == "create_agent"}
     return {k: lists(x.info) for k, x in {"": codes[name], **described}.items()}
 
 

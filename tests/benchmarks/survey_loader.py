@@ -76,6 +76,10 @@ def watch(job, made):
     Pregel.stream = Pregel.astream = stop
 
 
+def is_needed(parameter):
+    return parameter.default is parameter.empty
+
+
 def call_entry(job):
     file = Path(job["file"])
     root = next(x for x in file.parents if not (x / "__init__.py").exists())
@@ -84,7 +88,13 @@ def call_entry(job):
     value = eval(job["entry"] or "None", vars(module))
     if inspect.isroutine(value):
         wanted = inspect.signature(value).parameters
-        value = value(**({"config": {"configurable": {}}} if "config" in wanted else {}))
+        value = value(
+            **(
+                {"config": {"configurable": {}}}
+                if "config" in wanted and is_needed(wanted["config"])
+                else {}
+            )
+        )
     if hasattr(value, "__aenter__"):
         value = value.__aenter__()
     if inspect.iscoroutine(value):

@@ -61,6 +61,7 @@ agent = create_agent(
 """
 DEEP = """
 searcher = {"name": "searcher", "description": "Finds.", "system_prompt": "Find."}
+searcher["middleware"] = [Audit()]
 agent = create_deep_agent(
     model,
     [lookup],
@@ -95,6 +96,11 @@ def test_the_code_tells_what_the_loaded_agent_holds(tmp_path, program):
     assert (read.maker, read.model, read.prompt) == (real.maker, real.model, real.prompt)
     for field in ("tools", "middleware", "subagents"):
         assert names(getattr(read, field)) == names(getattr(real, field)), field
+    for card in info.subagents:
+        if inner := document.project.graph_at([card.name]):
+            written, made = agent_of(inner), card.graph.agent
+            assert names(written.tools) == names(made.tools)
+            assert names(written.middleware) == names(made.middleware)
     assert set(as_json(document.project.root)["nodes"]) <= {node.name for node in info.nodes}
 
     before = arrows(document.project.root)

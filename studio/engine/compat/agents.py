@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import FrameType
@@ -89,7 +90,7 @@ def _install(patches: Patches) -> None:
 
     @functools.wraps(compile_)
     def noting(builder: Any, *args: Any, **options: Any) -> Any:
-        for frame in _callers(inspect.currentframe()):
+        for frame in itertools.islice(_callers(inspect.currentframe()), _WRAPPERS):
             if _function(frame) in _MAKERS and any(x is builder for x in frame.f_locals.values()):
                 _made[builder] = _read(frame)
         return compile_(builder, *args, **options)
@@ -99,8 +100,13 @@ def _install(patches: Patches) -> None:
 
 def _read(frame: FrameType) -> Ingredients:
     own = dict(frame.f_locals)
-    deep = frame.f_back if frame.f_back and _function(frame.f_back) == _DEEP else None
+    outer = next((x for x in _callers(frame) if _function(x) == _DEEP), None)
+    deep = outer if outer is frame.f_back else None
     given = dict(deep.f_locals) if deep else own
+    middleware = given.get("middleware") or ()
+    if outer and not deep:  # It is a sub-agent, whose middleware deepagents has added to.
+        specs = (outer.f_locals, *(outer.f_locals.get("subagents") or ()))
+        middleware = [each for spec in specs for each in spec.get("middleware") or ()]
     tools = given.get("tools") or ()
     tools = tools.tools_by_name.values() if hasattr(tools, "tools_by_name") else tools
     return Ingredients(
@@ -109,15 +115,14 @@ def _read(frame: FrameType) -> Ingredients:
         given.get("system_prompt") or given.get("prompt"),
         list(own.get("middleware") or ()),
         {name: own[name] for name in _HOOKS if own.get(name)},
-        [*tools, *(given.get("middleware") or ())],
+        [*tools, *middleware],
         list(given.get("subagents") or ()),
     )
 
 
 def _callers(frame: FrameType | None) -> Iterator[FrameType]:
-    for _ in range(_WRAPPERS):
-        if frame := frame and frame.f_back:
-            yield frame
+    while frame := frame and frame.f_back:
+        yield frame
 
 
 def _function(frame: FrameType) -> tuple[str, str]:

@@ -38,8 +38,8 @@ class PrebuiltDrawer:
         """`add_graph` reads a hand-written graph into the project, and gives its name."""
         self.agents: dict[str, AgentCode] = {}
         """The code of each agent, by the name of its graph."""
-        self.calls: dict[str, ExternalResult] = {}
-        """The call that makes each agent, team and entrypoint, likewise."""
+        self.calls: dict[str, Sequence[ExternalResult]] = {}
+        """The calls that may make each agent, team and entrypoint, likewise."""
         self._reader, self._project, self._add_graph = reader, project, add_graph
         self._open: dict[object, str] = {}
 
@@ -68,7 +68,7 @@ class PrebuiltDrawer:
 
     def _draw(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
         """One of the calls makes the graph. Only agents can be drawn without knowing which."""
-        call = self.calls[graph.name] = calls[-1]
+        call, self.calls[graph.name] = calls[-1], calls
         graph.options["partial_state"] = True
         if made_by(call, *AGENTS) and all(each.by.name == call.by.name for each in calls):
             self._agent(graph, read_agent(self._reader, calls))
