@@ -102,8 +102,9 @@ def test_a_changed_call_in_one_of_two_parallel_sub_agents(tmp_path):
     assert failures(f"{file}:make", 2) == {}
     assert sgstudio("test", f"{file}:make", "--live").status == 0
 
-    file.write_text(file.read_text().replace('{"item": messages[-1].text}', '{"item": "salt"}'))
-    assert len(failures(f"{file}:make", 2)) == 2
+    file.write_text(file.read_text().replace('prompt": "Buy."', 'prompt": "Haggle."'))
+    failed = failures(f"{file}:make", 2)
+    assert len(failed) == 2 and all("Haggle." in message for message in failed.values())
 
 
 @pytest.mark.parametrize(

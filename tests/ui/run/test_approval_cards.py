@@ -104,7 +104,7 @@ VALUES = st.recursive(
 )
 
 
-@pytest.mark.usefixtures("qapp")
+@pytest.mark.usefixtures("loop")
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(VALUES, st.sampled_from(["", "string", "integer", "number", "boolean", "array", "object"]))
 def test_an_argument_that_is_left_alone_stays_as_the_model_gave_it(value, kind):
