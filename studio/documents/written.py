@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from studio.compiler.module import Module, Origin
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.text import Text
 from studio.debugger.program import Program
 from studio.documents import layout_file
 from studio.documents.document import Capability, Contents, Document
@@ -23,6 +24,7 @@ from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
 from studio.protocol.graphs import GraphInfo
 from studio.source.checking import check_program
+from studio.source.patches.agents.editing import AgentEditor, followed
 from studio.source.reader.reading import Reading, Texts, read_program
 from studio.target import Target
 
@@ -127,6 +129,17 @@ class WrittenDocument(Document):
             named[name] = data.decode("utf-8-sig", errors="replace")
         return named
 
+    @contextmanager
+    def editing_agent(
+        self, graph: str, everywhere: bool = False, merge: Hashable = None
+    ) -> Iterator[AgentEditor]:
+        """What is done with the editor is one undo step, or nothing if any of it is refused."""
+        editor = AgentEditor(self.reading, graph, everywhere)
+        with followed():
+            yield editor
+        with self._adoption(Text("Edit"), merge):
+            self._take(editor.agent.reading)
+
     def read_ahead(self) -> None:
         with suppress(StudioError):  # `reload` raises it again.
             self._ahead = self._read_disk({})
@@ -178,15 +191,21 @@ class WrittenDocument(Document):
         layout = self._layout()
         if data != self._on_disk[self._sidecar]:
             layout |= layout_file.read_layout(data, self.target.entry) or {}
-        self._adopting = True
-        try:
-            with self.project.edit(label):
-                self._show(reading, layout)
-        finally:
-            self._adopting = False
+        with self._adoption(label):
+            self._show(reading, layout)
         # An undo may bring back a file that the program no longer imports.
         earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.texts}
         return {**earlier, **reading.texts, self._sidecar: data}
+
+    @contextmanager
+    def _adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
+        """An edit that brings the picture to the code, and so needs no patch."""
+        self._adopting = True
+        try:
+            with self.project.edit(label, merge):
+                yield
+        finally:
+            self._adopting = False
 
     def _bases(self) -> Mapping[Path, bytes | None]:
         """Nodes that were placed automatically have not been moved, though no file says so."""
@@ -213,7 +232,9 @@ class WrittenDocument(Document):
         # The patcher imports libcst, which is slow to load and is needed only for an edit.
         from studio.source.patches.editing import patch_program
 
-        reading = patch_program(self.reading, self.project, self.kinds, changes)
+        self._take(patch_program(self.reading, self.project, self.kinds, changes))
+
+    def _take(self, reading: Reading) -> None:
         new = {path: read_if_present(path) for path in reading.texts.keys() - self._on_disk}
         self._on_disk = new | self._on_disk
         joined = {x: self._on_disk[x] or b"" for x in reading.texts.keys() - self._texts}

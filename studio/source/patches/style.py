@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 import sys
-from dataclasses import dataclass, field
 
 from studio.compiler.scan import imports_in
 from studio.model.records import END, START, TERMINALS
@@ -37,16 +36,56 @@ def _is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
-@dataclass
-class Style:
-    reading: Reading
-    graph_code: GraphCode
-    file: SourceFile
-    _needed: dict[tuple[str, bool], set[str]] = field(default_factory=dict)
+class Imports:
+    """The imports that new text needs. They go above the file's definitions, and above `uses`."""
+
+    def __init__(self, reading: Reading, file: SourceFile, uses: list[Place]) -> None:
+        self.reading, self.file, self._uses = reading, file, uses
+        self._needed: dict[tuple[str, bool], set[str]] = {}
 
     @property
     def module(self) -> Scope:
         return self.reading.reader.modules[self.file.path]
+
+    def has(self, name: str) -> bool:
+        return self.module.find(name) is not None
+
+    def need(self, module: str, name: str = "", alias: str = "") -> None:
+        """Notes that the file needs `import module` or `from module import name`."""
+        if not self.has(alias or name or module):
+            spelled = (name or module) + (f" as {alias}" if alias else "")
+            self._needed.setdefault((module, bool(name)), set()).add(spelled)
+
+    @property
+    def imports(self) -> Patch:
+        """The imports that the text spelled so far needs, which the caller adds to its patch."""
+        needed = sorted(self._needed.items(), key=lambda item: item[0][::-1])
+        return [x for key, names in needed for x in self._import(*key, ", ".join(sorted(names)))]
+
+    def _import(self, module: str, is_from: bool, names: str) -> Patch:
+        body = [Place(self.file, node) for node in self.file.tree.body]
+        code = [place for place in body if hasattr(place.node, "decorator_list")]
+        code += [place for place in self._uses if place.file is self.file]
+        limit = min((place.line for place in code), default=len(self.file.lines))
+        leading = [x for x in body if x.line <= limit and imports_in(x.node)]
+        for place in leading:
+            is_same = is_from and place.text.startswith(f"from {module} import ")
+            if is_same and "*" not in place.text:
+                return add_element(place, names)
+        line = f"from {module} import {names}\n" if is_from else f"import {names}\n"
+        is_standard = _is_standard(module)
+        alike = [x for x in leading if _is_standard(imports_in(x.node)[0].module) == is_standard]
+        if leading:
+            return [after((alike or leading)[-1], line)]
+        if ast.get_docstring(self.file.tree) is not None:
+            return [after(body[0], f"\n{line}")]
+        return [before(body[0], f"{line}\n")]
+
+
+class Style(Imports):
+    def __init__(self, reading: Reading, graph_code: GraphCode, file: SourceFile) -> None:
+        super().__init__(reading, file, [call.place for call in graph_code.calls])
+        self.graph_code = graph_code
 
     def literal(self, value: object) -> str:
         if not isinstance(value, str):
@@ -70,40 +109,6 @@ class Style:
     def key(self, label: str) -> str:
         """Spells a label as a key of a path map."""
         return self._terminal(END) if label in (END, "__end__") else self.literal(label)
-
-    def has(self, name: str) -> bool:
-        return self.module.find(name) is not None
-
-    def need(self, module: str, name: str = "", alias: str = "") -> None:
-        """Notes that the file needs `import module` or `from module import name`."""
-        if not self.has(alias or name or module):
-            spelled = (name or module) + (f" as {alias}" if alias else "")
-            self._needed.setdefault((module, bool(name)), set()).add(spelled)
-
-    @property
-    def imports(self) -> Patch:
-        """The imports that the text spelled so far needs, which the caller adds to its patch."""
-        needed = sorted(self._needed.items(), key=lambda item: item[0][::-1])
-        return [x for key, names in needed for x in self._import(*key, ", ".join(sorted(names)))]
-
-    def _import(self, module: str, is_from: bool, names: str) -> Patch:
-        body = [Place(self.file, node) for node in self.file.tree.body]
-        code = [place for place in body if hasattr(place.node, "decorator_list")]
-        code += [call.place for call in self.graph_code.calls if call.place.file is self.file]
-        limit = min((place.line for place in code), default=len(self.file.lines))
-        leading = [x for x in body if x.line <= limit and imports_in(x.node)]
-        for place in leading:
-            is_same = is_from and place.text.startswith(f"from {module} import ")
-            if is_same and "*" not in place.text:
-                return add_element(place, names)
-        line = f"from {module} import {names}\n" if is_from else f"import {names}\n"
-        is_standard = _is_standard(module)
-        alike = [x for x in leading if _is_standard(imports_in(x.node)[0].module) == is_standard]
-        if leading:
-            return [after((alike or leading)[-1], line)]
-        if ast.get_docstring(self.file.tree) is not None:
-            return [after(body[0], f"\n{line}")]
-        return [before(body[0], f"{line}\n")]
 
     def _terminal(self, name: str) -> str:
         if name_in(self.module.find(name)) == name:

@@ -32,7 +32,7 @@ from studio.source.reader.values import (
     resolved,
 )
 
-_PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier")
+PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier")
 _HOOKS = ("pre_model_hook", "post_model_hook")
 _DEEP = "create_deep_agent"
 _LISTS = ("tools", "middleware", "subagents")
@@ -54,6 +54,8 @@ class AgentCode:
     info: AgentInfo
     parts: dict[str, Parts] = field(default_factory=dict)
     """Its tools, middleware and sub-agents, with their values."""
+    other_calls: Sequence[ExternalResult] = ()
+    """The calls that make it when the program goes another way."""
 
     @property
     def subagents(self) -> dict[str, StaticValue]:
@@ -65,8 +67,8 @@ def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
     call, ways = calls[-1], [_parts(reader, each) for each in calls]
     parts = {name: one_of([way[name] for way in ways]) for name in _LISTS}
     readings = {
-        "model": [model_text(_arguments(x).possible(0, "model")) for x in calls],
-        "prompt": [prompt_text(_arguments(x).possible(None, *_PROMPTS)) for x in calls],
+        "model": [model_text(arguments_of(x).possible(0, "model")) for x in calls],
+        "prompt": [prompt_text(arguments_of(x).possible(None, *PROMPTS)) for x in calls],
     }
     unknown = [name for name, x in readings.items() if len(set(x)) > 1 or not x[0][1]]
     unknown += [name for name in _LISTS if not parts[name].is_whole]
@@ -75,7 +77,7 @@ def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
     info = AgentInfo(
         call.by.name, graph_name(call), model, prompt, middleware, tools, subagents, tuple(unknown)
     )
-    return AgentCode(call, info, parts)
+    return AgentCode(call, info, parts, calls[:-1])
 
 
 def team_members(reader: Reader, call: ExternalResult) -> Parts:
@@ -102,7 +104,7 @@ def members(reader: Reader, call: ExternalResult) -> Iterator[StaticValue]:
         yield from read_agent(reader, [call]).subagents.values()
 
 
-def _arguments(call: ExternalResult) -> Arguments:
+def arguments_of(call: ExternalResult) -> Arguments:
     """Before 0.1, deepagents took the tools and the prompt first."""
     given = call.arguments
     if call.by.name == _DEEP and isinstance(given.value(0), Collection):
@@ -112,7 +114,7 @@ def _arguments(call: ExternalResult) -> Arguments:
 
 
 def _parts(reader: Reader, call: ExternalResult) -> dict[str, Parts]:
-    given = _arguments(call)
+    given = arguments_of(call)
     tools = read_list(reader, given.possible(1, "tools"), partial(tool_part, reader))
     middleware = Parts(_hooks(given))
     if call.by.name != "create_react_agent":
@@ -198,7 +200,7 @@ def _as_call(spec: StaticValue, parent: ExternalResult) -> ExternalResult | None
         given = Arguments([], {name: PlacedValue(x) for name, x in spec.attributes.items()})
     else:
         return None
-    outer, named = _arguments(parent), dict(given.named)
+    outer, named = arguments_of(parent), dict(given.named)
     for index, name in ((0, "model"), (1, "tools"), (None, "interrupt_on")):
         if name not in named and constant_of(given.possible(None, name).value) is None:
             # What `SubAgentMiddleware` lends to its agents differs from release to release.

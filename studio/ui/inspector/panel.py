@@ -13,6 +13,7 @@ from studio.ui.canvas.operations import Operations
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
 from studio.ui.inspector import pages
+from studio.ui.inspector.agent_page import AGENT_ROLES, agent_page
 from studio.ui.inspector.flow import Flow
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import L, M
@@ -104,6 +105,8 @@ class Inspector(QWidget):
         match record:
             case Resource():
                 return pages.resource_page(shell, record)
+            case Node() if record.settings.get("role") in AGENT_ROLES:
+                return agent_page(shell, record)
             case Node():
                 return pages.node_page(shell, operations, record)
             case Edge():

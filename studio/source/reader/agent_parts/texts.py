@@ -18,7 +18,7 @@ from studio.source.reader.values import (
     resolved,
 )
 
-_MODEL_NAMES = ("model", "model_name", "model_id", "azure_deployment", "deployment_name")
+MODEL_NAMES = ("model", "model_name", "model_id", "azure_deployment", "deployment_name")
 _ENVIRONMENT = ("os.getenv", "os.environ.get", "os.environ")
 _ANY = "…"
 
@@ -77,7 +77,7 @@ def _model_names(value: StaticValue) -> Iterator[tuple[str, bool]]:
             yield from _model_names(each.arguments.possible(0, "default").value)
             yield _ANY, False
         elif "chat" in each.by.name.lower() or each.by.path.startswith("langchain"):
-            names = list(_model_names(each.arguments.possible(0, *_MODEL_NAMES).value))
+            names = list(_model_names(each.arguments.possible(0, *MODEL_NAMES).value))
             yield from names or [(_ANY, False)]
         else:
             yield _ANY, False

@@ -1,0 +1,161 @@
+"""A string literal as the text that a person edits, and that text as a literal again.
+
+Text is handled as *units*: single characters, and placeholders such as `{today}`. Only the
+placeholders that the code already fills are written as code, so any other text stays text.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from studio.source.text import Place
+
+_TOKEN = re.compile(
+    r"""(?:\s|\\\n|#[^\n]*\n)*([a-zA-Z]{0,2})(\"\"\"|'''|"|')((?:\\.|[^\\])*?)\2""", re.DOTALL
+)
+_ESCAPE = r"\\(?:x\w\w|u\w{4}|U\w{8}|N\{.*?\}|[0-7]{1,3}|[\n\\'\"abfnrtv])"
+_BRACES = r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}"
+_LINE = re.compile(r".{1,72}(?:\\n| |$)|.+?(?: |$)")
+
+
+class _Quoting(NamedTuple):
+    prefix: str
+    quote: str
+
+    @property
+    def is_formatted(self) -> bool:
+        return "f" in self.prefix.lower()
+
+    def spell(self, unit: str) -> str:
+        if len(unit) > 1 or (unit in "\n\t" and len(self.quote) == 3):
+            return unit
+        if unit in "{}":
+            return unit * (1 + self.is_formatted)
+        if "r" in self.prefix.lower():
+            return unit
+        if unit == self.quote:
+            return f"\\{unit}"
+        return unit if unit.isprintable() and unit != "\\" else repr(unit)[1:-1]
+
+
+class _Atom(NamedTuple):
+    """A unit, and where it is spelled."""
+
+    unit: str
+    start: int
+    end: int
+    quoting: _Quoting
+
+
+@dataclass(frozen=True)
+class StringLiteral:
+    place: Place
+    format_keys: tuple[str, ...] | None = None
+    """If `.format` is called on it, the keywords of that call."""
+
+    @property
+    def text(self) -> str:
+        return "".join(self._units)
+
+    @property
+    def placeholders(self) -> set[str]:
+        given = (f"{{{key}}}" for key in self.format_keys or ())
+        return {unit for unit in self._units if len(unit) > 1}.union(given)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether its text, written back, is what it is now."""
+        if self.format_keys is not None and isinstance(self.place.node, ast.JoinedStr):
+            return False
+        whole = self._rewritten(self._stored(self.text, ()))
+        return _meaning(whole) == ast.dump(self.place.node)
+
+    def holding(self, text: str, placeholders: Collection[str] = ()) -> str:
+        """The literal for another text. What is unchanged keeps its spelling, where it can."""
+        units = self._stored(text, placeholders)
+        whole, patched = self._rewritten(units), self._patched(units)
+        return patched if _meaning(patched) == _meaning(whole) else whole
+
+    @property
+    def _source(self) -> str:
+        return self.place.text.replace("\r\n", "\n")
+
+    @property
+    def _units(self) -> list[str]:
+        units = [atom.unit for atom in _atoms(self._source) if atom.unit]
+        if self.format_keys is None:
+            return units
+        found = re.findall(f"{_BRACES}|.", "".join(units), re.DOTALL)
+        return [unit[0] if unit in ("{{", "}}") else unit for unit in found]
+
+    def _stored(self, text: str, more: Collection[str]) -> list[str]:
+        is_filled = self.format_keys is not None or isinstance(self.place.node, ast.JoinedStr)
+        known = sorted({*self.placeholders, *more}) if is_filled else []
+        units = re.findall("|".join([*map(re.escape, known), "."]), text, re.DOTALL)
+        if self.format_keys is None:
+            return units
+        return list("".join(unit * 2 if unit in ("{", "}") else unit for unit in units))
+
+    def _rewritten(self, units: list[str]) -> str:
+        quotings = [_Quoting(*token.group(1, 2)) for token in _TOKEN.finditer(self._source)]
+        first = next((each for each in quotings if each.is_formatted), quotings[0])
+        plain = _Quoting("f" * first.is_formatted, first.quote)
+        body = (f"\\{x}" if x == plain.quote[0] else plain.spell(x) for x in units)
+        return plain.prefix + plain.quote + "".join(body) + plain.quote
+
+    def _patched(self, units: list[str]) -> str:
+        source = self._source
+        atoms = [atom for atom in _atoms(source) if atom.unit]
+        if not atoms:
+            return self._rewritten(units)
+        old = [atom.unit for atom in atoms]
+        head = _alike(old, units)
+        tail = _alike(old[head:][::-1], units[head:][::-1])
+        gone = atoms[head : len(atoms) - tail]
+        if gone:
+            start, end, quoting = gone[0].start, gone[-1].end, gone[0].quoting
+        else:
+            beside = atoms[max(head - 1, 0)]
+            start = end = beside.end if head else beside.start
+            quoting = beside.quoting
+        middle = "".join(map(quoting.spell, units[head : len(units) - tail]))
+        if len(quoting.quote) == 1 and "\n" in source and "\\\n" not in source:
+            # It is written as one string to a line, so a long addition is broken up likewise.
+            indent = " " * self.place.node.col_offset
+            indent = self.place.indent if len(self.place.indent) == len(indent) else indent
+            gap = f"{quoting.quote}\n{indent}{quoting.prefix}{quoting.quote}"
+            middle = gap.join(_LINE.findall(middle))
+        return source[:start] + middle + source[end:]
+
+
+def _atoms(source: str) -> Iterator[_Atom]:
+    for token in _TOKEN.finditer(source):
+        quoting = _Quoting(*token.group(1, 2))
+        sorts = [_ESCAPE] * ("r" not in quoting.prefix.lower()) + [_BRACES] * quoting.is_formatted
+        pattern = re.compile("|".join([*sorts, "."]), re.DOTALL)
+        for found in pattern.finditer(source, *token.span(3)):
+            unit = found[0]
+            if unit in ("{{", "}}"):
+                unit = unit[0]
+            elif len(unit) > 1 and unit[0] == "\\":
+                unit = ast.literal_eval(f'"{unit}"')
+            yield _Atom(unit, *found.span(), quoting)
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    """How many units the two begin with alike."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(old), len(new)))
+
+
+def _meaning(source: str) -> str | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.dump(ast.parse(f"({source}\n)", mode="eval").body)
+    except (SyntaxError, ValueError):
+        return None
