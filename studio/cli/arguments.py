@@ -31,6 +31,9 @@ TargetText = Annotated[
 GraphName = Annotated[
     str | None, Option("--graph", metavar="NAME", help="Which of several graphs to use.")
 ]
+ShowMiddleware = Annotated[
+    bool, Option("--middleware", help="Take each node of a middleware as a step of its own.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace a file that this program did not write.")
@@ -128,6 +131,7 @@ class RunArguments:
     task: Annotated[
         str | None, Option(metavar="NODE", help="Step this one of several parallel tasks.")
     ] = None
+    middleware: ShowMiddleware = False
     record: Annotated[bool, Option("--record", help="Keep the replies, for a replay.")] = False
     live_tokens: Annotated[
         bool, Option("--live-tokens", help="Make model.invoke() stream, as a chat server does.")
@@ -160,6 +164,7 @@ class RunArguments:
             *(context, config, self.max_steps, self.record, tokens or 0, cost or 0),
             live_tokens=self.live_tokens,
             exits=True,
+            shows_middleware=self.middleware,
         )
 
     def breakpoints(self) -> list[Breakpoint]:

@@ -11,7 +11,16 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, At, GraphName, Overwrite, TargetText, ThreadId, any_target
+from studio.cli.arguments import (
+    AsJson,
+    At,
+    GraphName,
+    Overwrite,
+    ShowMiddleware,
+    TargetText,
+    ThreadId,
+    any_target,
+)
 from studio.cli.text import brief, state_lines
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
@@ -19,6 +28,7 @@ from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.base import Backend
 from studio.debugger.backends.opening import open_backend
 from studio.debugger.sends import pending_sends
+from studio.debugger.step_names import graph_title, names_of
 from studio.debugger.threads import compare as comparing
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
@@ -66,7 +76,11 @@ def find_step(thread: Thread, wanted: str | None) -> Step:
 
 
 def history(
-    target: TargetText, thread: ThreadId, graph: GraphName = None, as_json: AsJson = False
+    target: TargetText,
+    thread: ThreadId,
+    graph: GraphName = None,
+    middleware: ShowMiddleware = False,
+    as_json: AsJson = False,
 ) -> None:
     """List a thread's checkpoints, oldest first, in all branches and subgraphs."""
     with stored(target, graph) as backend:
@@ -75,16 +89,23 @@ def history(
         print(json.dumps(list(map(_step_data, steps)), ensure_ascii=False))
         return
     branch = None
-    for step in steps:
+    shown = [step for step in steps if middleware or not step.is_idle]
+    # A folded step passes what comes next to the step that stands for it.
+    last = {step.unfolded: step for step in steps if step.is_idle and not middleware}
+    for step in shown:
         if step.branch is not branch:
             branch, origin = step.branch, step.branch.origin
             print(
                 f"Branch {branch.number}" + (f", from {origin.id[-_SHORT_ID:]}" if origin else "")
             )
-        did = ", ".join(dict.fromkeys(step.saved.ran)) or step.saved.source
+        did = ", ".join(dict.fromkeys(names_of(step))) or step.saved.source
+        if step.subagent or (step.owner and step.owner.item):
+            did = f"[{graph_title(step)}] {did}"
         changed = f"  changed {', '.join(step.saved.changes)}" if step.saved.changes else ""
-        upcoming = ", ".join(dict.fromkeys(map(path_text, step.next))) or "END"
+        upcoming = ", ".join(dict.fromkeys(map(path_text, last.get(step, step).next))) or "END"
         print(f"  {step.id[-_SHORT_ID:]}  {'  ' * len(step.path)}{did} → {upcoming}{changed}")
+    if folded := len(steps) - len(shown):
+        print(f"Middleware steps that changed nothing: {folded}. --middleware lists them.")
 
 
 def _step_data(step: Step) -> dict[str, Any]:
@@ -97,6 +118,9 @@ def _step_data(step: Step) -> dict[str, Any]:
         "branch": step.branch.number,
         "source": saved.source,
         "ran": saved.ran,
+        "did": names_of(step),
+        "inside": graph_title(step) if step.path else None,
+        "folded": step.is_idle,
         "changed": {key: saved.writers.get(key, []) for key in saved.changes},
         "time": saved.time,
     }

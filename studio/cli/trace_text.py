@@ -8,22 +8,31 @@ from typing import Any
 
 from studio.cli.text import brief, seconds, with_named_files
 from studio.core.paths import path_text
+from studio.debugger import request_changes
 from studio.debugger.attachments import StandIns
+from studio.debugger.step_names import task_title
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import Value, is_message
 from studio.evals.playground import Attempt
+from studio.protocol.calls import RequestChanged
 from studio.protocol.events import Frame
 from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
 
 _BAR = 24
+_CHANGED_LINES = 4
 
 
-def waterfall(trace: Trace) -> Iterator[str]:
+def waterfall(trace: Trace, shows_middleware: bool) -> Iterator[str]:
     numbers = {call: number for number, call in enumerate(trace.calls, 1)}
 
     def lines(span: Span, run: Span, depth: int) -> Iterator[str]:
+        if span.changed:
+            yield from (f"{'  ' * depth}{line}" for line in _change_lines(trace, span.changed))
+        if span.changed or (span.is_idle and not shows_middleware):
+            return
         name = f"{numbers[span]}. {span.kind} {span.name}" if span in numbers else span.name
+        name = task_title(span.task) if span.task else name
         name = "  " * depth + (f"Run {name}" if span is run else name)
         scale = _BAR / (run.seconds or 1)
         left = min(int(span.start * scale), _BAR - 1)
@@ -44,6 +53,15 @@ def waterfall(trace: Trace) -> Iterator[str]:
     for path, node in trace.by_node(trace.runs).items():
         name = f"  {path_text(path)} ×{node.count}"
         yield f"{name:{39 + _BAR}} {_figures(node.seconds, Totals.of(node.calls))}".rstrip()
+
+
+def _change_lines(trace: Trace, event: RequestChanged) -> Iterator[str]:
+    yield f"{event.middleware} {request_changes.summary(event)}"
+    for change in event.changes:
+        lines = request_changes.difference(trace.thread, change)
+        yield from (f"  {sign} {text[:100]}" for sign, text in lines[:_CHANGED_LINES])
+        if len(lines) > _CHANGED_LINES:
+            yield f"  … {len(lines) - _CHANGED_LINES} more lines"
 
 
 def _figures(duration: float, totals: Totals) -> str:
@@ -76,6 +94,14 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
             | {"frames": _frames_data(each.failure.frames)}
             for each in span.handled
         ]
+    if span.task:
+        data |= {"title": task_title(span.task), "folded": span.is_idle}
+    if span.changed:
+        value = trace.thread.value
+        data["changes"] = {
+            each.part: {"before": value(each.before).plain(), "after": value(each.after).plain()}
+            for each in span.changed.changes
+        }
     if started := span.started:
         ended = span.ended
         parts = {

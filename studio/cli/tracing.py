@@ -9,7 +9,15 @@ from typing import Annotated, Any
 from typer import Option
 
 from studio.cli import trace_text
-from studio.cli.arguments import AsJson, GraphName, Overwrite, RunArguments, TargetText, runs_graph
+from studio.cli.arguments import (
+    AsJson,
+    GraphName,
+    Overwrite,
+    RunArguments,
+    ShowMiddleware,
+    TargetText,
+    runs_graph,
+)
 from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
 from studio.cli.threads import read_thread, stored
@@ -73,6 +81,7 @@ def trace(
     branch: BranchNumber = None,
     call: CallNumber = None,
     graph: GraphName = None,
+    middleware: ShowMiddleware = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a thread's nodes and calls with their time, tokens and cost, or one call in full."""
@@ -86,7 +95,7 @@ def trace(
         elif as_json:
             print(to_json(trace_text.trace_data(found)))
         else:
-            print("\n".join(trace_text.waterfall(found)))
+            print("\n".join(trace_text.waterfall(found, middleware)))
 
 
 @runs_graph

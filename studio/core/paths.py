@@ -10,6 +10,13 @@ NodePath = tuple[str, ...]
 START = "START"
 END = "END"
 
+_HOOKS = (".before_agent", ".before_model", ".after_model", ".after_agent")
+
+
+def is_middleware(node: str) -> bool:
+    """Whether `create_agent` or `create_react_agent` has made this node of a hook."""
+    return node.endswith(_HOOKS) or node in ("pre_model_hook", "post_model_hook")
+
 
 def path_of(namespace: str) -> NodePath:
     """The nodes in a LangGraph namespace such as `outer:ID|1|inner:ID`."""

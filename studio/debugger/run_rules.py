@@ -136,7 +136,8 @@ class RunRules:
         return Move(RunAction.RESUME, pace, until)
 
     def for_step_back(self) -> Move:
-        step = step_before(self.moment) if self.moment and not self.busy else None
+        shown = self.session.options.shows_middleware
+        step = step_before(self.moment, shown) if self.moment and not self.busy else None
         if step is None:
             return Move(RunAction.NOTHING)
         return Move(RunAction.SELECT if self.in_past else RunAction.STEP_BACK, "pause", step=step)

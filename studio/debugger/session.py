@@ -210,7 +210,7 @@ class Session:
         if task:
             self.require(Ability.STEP_ONE_TASK)
         if live and live.paused and not answers and backend.is_fresh(self.thread):
-            live.go(Go(pace, task, until))
+            live.go(Go(pace, task, until, self.options.shows_middleware))
             self._notify([])
             await live.at_rest()
             return
@@ -241,7 +241,8 @@ class Session:
 
     async def step_back(self) -> None:
         """Pause before what ran last, on a new branch."""
-        target = positions.step_before(moment) if (moment := self.moment) else None
+        moment, shown = self.moment, self.options.shows_middleware
+        target = positions.step_before(moment, shown) if moment else None
         if target is None:
             raise StudioError(ErrorCode.REQUEST, "Nothing has run yet on this branch.")
         await self._start(Intent("fork", "pause", step=target, redo_finished=True))

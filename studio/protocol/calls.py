@@ -96,6 +96,31 @@ class CallEnded(
     """The seconds until a streamed reply's text began, after any reasoning."""
 
 
+class Change(Message, tag="Change", fields="part before after"):
+    """Of messages, tools, settings and arguments, it holds only those that differ."""
+
+    part: str
+    """`prompt`, `messages`, `tools`, `model` or `settings`; for a tool, `tool` or `arguments`."""
+    before: Packed
+    after: Packed
+
+
+class RequestChanged(Event, tag="RequestChanged", fields="task middleware time changes"):
+    """A middleware passed on another request than it was given."""
+
+    task: str
+    middleware: str
+    time: float
+    changes: list[Change]
+
+
+class MiddlewareKeys(Event, tag="MiddlewareKeys", fields="namespace keys"):
+    """The keys that an agent's middleware keep for themselves, such as a count of calls."""
+
+    namespace: str
+    keys: list[str]
+
+
 class InputGiven(Event, tag="Given", fields="value question"):
     """The input of a run or the answer to a question, as it was typed."""
 

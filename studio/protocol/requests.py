@@ -240,6 +240,8 @@ class Options(Message):
     """Whether `model.invoke()` is made to stream. In a drawn project it always is."""
     exits: bool = False
     """The run is let go where it pauses, so budgets and errors wait for their node to end."""
+    shows_middleware: bool = False
+    """Each node of a middleware is a step of its own."""
 
     @property
     def has_budget(self) -> bool:
@@ -280,6 +282,7 @@ class Go(Request[None]):
     task: str = ""
     """Which of the held tasks steps; the first by default."""
     until: NodePath | None = None
+    shows_middleware: bool = False
 
 
 class Drain(Request[None]):

@@ -7,6 +7,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import (
     AgentMiddleware,
     HumanInTheLoopMiddleware,
+    ModelCallLimitMiddleware,
     before_model,
     dynamic_prompt,
 )
@@ -100,6 +101,19 @@ class Narrow(AgentMiddleware):
         return handler(request.override(model=model, messages=[*request.messages] * 2))
 
 
+class Cap(AgentMiddleware):
+    """It changes its requests in place."""
+
+    async def awrap_model_call(self, request, handler):
+        request.messages[0].content = request.messages[0].content.upper()
+        return await handler(request)
+
+    async def awrap_tool_call(self, request, handler):
+        if request.tool_call["args"].get("amount", 0) > 100:
+            request.tool_call["args"]["amount"] = 100
+        return await handler(request)
+
+
 def shop(*middleware):
     model = Scripted(rounds=SHOPPING)
     return create_agent(model, [price, refund], system_prompt="Be brief.", middleware=middleware)
@@ -107,6 +121,14 @@ def shop(*middleware):
 
 def idle():
     return shop(Idle(), remind)
+
+
+def limited():
+    return shop(Idle(), remind, ModelCallLimitMiddleware(thread_limit=2))
+
+
+def capped():
+    return shop(Cap())
 
 
 def changing():

@@ -2,6 +2,9 @@
 
 import pytest
 
+from studio.debugger.request_changes import difference
+from studio.debugger.step_names import names_after, names_of, task_title
+from studio.protocol.calls import RequestChanged
 from studio.protocol.requests import Breakpoint
 from tests.runner.conftest import shared_debugger
 from tests.support.interpreter import RUNNER_PYTHON
@@ -94,3 +97,111 @@ def test_calls_are_counted_on_when_a_run_is_taken_up_again(agents, name):
         agents.go()
     assert details == [*["Breakpoint before price"] * 2, "Breakpoint before call 2 of refund"]
     assert agents.status == "done"
+
+
+def stepped(agents, pace="step"):
+    """What was next at each pause of a run that is stepped to its end."""
+    titles = []
+    while agents.paused:
+        titles.append(task_title(agents.paused.tasks[0]))
+        agents.go(pace)
+    assert agents.status == "done"
+    return titles
+
+
+def changes(agents):
+    return [
+        (event.middleware, change.part, difference(agents.thread, change))
+        for event in agents.thread.events
+        if isinstance(event, RequestChanged)
+        for change in event.changes
+    ]
+
+
+def test_step_goes_from_model_call_to_tool_call(agents):
+    agents.fresh(name="idle").run(ASK, "pause")
+    assert stepped(agents) == [
+        *("model", "price: tea", "model", "price: rice", "refund: 5"),
+        *("model", "refund: 500", "model"),
+    ]
+
+
+def test_shown_middleware_is_stepped_node_by_node(agents):
+    agents.fresh(name="idle").options.shows_middleware = True
+    agents.run(ASK, "pause")
+    assert stepped(agents)[:6] == [
+        *("Idle.before_agent", "Idle.before_model", "remind.before_model"),
+        *("model", "Idle.after_model", "price: tea"),
+    ]
+
+
+def test_a_breakpoint_still_holds_a_middleware(agents):
+    agents.fresh(Breakpoint("before", ("Idle.after_model",)), name="idle").run(ASK, "step")
+    assert agents.held == ["Idle.after_model"]
+    agents.go("step")
+    assert (agents.held, agents.printed) == (["tools"], "")
+    agents.release()
+
+
+def test_step_back_undoes_one_step(agents):
+    agents.fresh(name="idle").run(ASK, "step")
+    agents.go("step")
+    assert agents.held == ["model"]
+    agents.step_back()
+    assert task_title(agents.paused.tasks[0]) == "price: tea"
+    agents.step_back()
+    assert agents.held == ["model"]
+    agents.release()
+
+
+@pytest.mark.parametrize("name", DELEGATORS)
+def test_stepping_stays_in_the_subagent_that_it_entered(agents, name):
+    agents.fresh(name=name).run(ASK, "step")
+    first, second = agents.paused.tasks
+    agents.go("into", task=first.id)
+    agents.go("into", task=second.id)
+    assert stepped(agents) == [
+        *("model", "price: rice", "model"),
+        *("model", "price: tea", "model"),
+        "model",
+    ]
+
+
+def test_only_middleware_that_changed_nothing_of_the_agent_is_idle(agents):
+    agents.fresh(name="limited").run(ASK)
+    steps = list(agents.thread.steps.values())[2:]
+    assert [names_of(step) for step in steps if not step.is_idle] == [
+        *(["model"], ["price"], ["remind.before_model"], ["model"], ["price", "refund"]),
+        ["ModelCallLimitMiddleware.before_model"],
+    ]
+
+
+def test_an_approval_is_a_step_and_the_call_that_waits_is_named(agents):
+    agents.fresh(name="approving").run(ASK)
+    assert names_after(agents.thread, agents.moment.root, agents.moment) == ["price"]
+    agents.answer({"decisions": [{"type": "approve"}]}, pace="step")
+    assert agents.held == ["tools"]
+    assert names_of(agents.moment.root.unfolded) == ["HumanInTheLoopMiddleware.after_model"]
+    agents.release()
+
+
+def test_the_trace_has_what_each_middleware_changed(agents):
+    agents.fresh(name="changing").run(ASK)
+    prompt = ("add_customer", "prompt", [("+", "The customer is Ada.")])
+    assert changes(agents)[:5] == [
+        prompt,
+        ("Narrow", "messages", [("+", "human: shop")]),
+        ("Narrow", "tools", [("-", "refund")]),
+        ("Narrow", "model", [("-", "scripted"), ("+", "small")]),
+        prompt,
+    ]
+    assert changes(agents).count(prompt) == 4
+
+
+def test_an_async_middleware_and_one_around_a_tool_are_watched_too(agents):
+    agents.fresh(name="capped").run(ASK)
+    assert agents.printed.split()[-1] == "refund:100"
+    assert changes(agents) == [
+        ("Cap", "messages", [("-", "human: shop"), ("+", "human: SHOP")]),
+        ("Cap", "arguments", [("-", "amount = 500"), ("+", "amount = 100")]),
+    ]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
-from studio.core.paths import START
+from studio.core.paths import START, is_middleware
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
@@ -62,11 +62,13 @@ def _tool_calls(moment: Moment) -> dict[str, int]:
     return counts
 
 
-def step_before(moment: Moment) -> Step | None:
+def step_before(moment: Moment, shows_middleware: bool) -> Step | None:
     """The step from which the task that finished last had started."""
     for branch, last in moment.branch.lineage(moment.index):
         for item in reversed(branch.items[: upto(branch.items, last)]):
             if isinstance(item, TaskRun) and item.status in FINISHED and item.end_index <= last:
+                if is_middleware(item.path[-1]) and not (shows_middleware or item.answered):
+                    continue
                 if item.step and item.path[-1] != START:
                     return item.step
                 if not item.namespace:

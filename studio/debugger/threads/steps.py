@@ -9,6 +9,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from studio.core.paths import NodePath, path_of
+from studio.protocol.calls import RequestChanged
 from studio.protocol.events import (
     Failure,
     Packed,
@@ -42,6 +43,8 @@ class Step:
     run: RunStarted
     owner: TaskRun | None = None
     """The task that runs its subgraph."""
+    is_idle: bool = False
+    """Only middleware made it, which neither asked nor jumped, and changed only its own keys."""
 
     @property
     def id(self) -> str:
@@ -51,6 +54,14 @@ class Step:
     def path(self) -> NodePath:
         """The subgraph nodes that it lies inside."""
         return path_of(self.saved.namespace)
+
+    @property
+    def unfolded(self) -> Step:
+        """This step, or if it is idle, the last one before it that is not."""
+        step = self
+        while step.is_idle and step.parent:
+            step = step.parent
+        return step
 
     @property
     def subagent(self) -> str:
@@ -125,6 +136,10 @@ class TaskRun:
     """If a Send made it, the first words of what tells it from the other Sends."""
     called: list[str] = field(default_factory=list)
     """The tools that its own code has called."""
+    subagents: dict[str, str] = field(default_factory=dict)
+    """By the id of each tool call that has run a sub-agent, its name."""
+    changes: list[RequestChanged] = field(default_factory=list)
+    """What middleware changed in its requests."""
 
     @property
     def place(self) -> NodePath:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol
 
+from studio.core.paths import is_middleware
 from studio.core.secrets import Secrets
 from studio.debugger.threads import rerouting
 from studio.debugger.threads.moment import FINISHED, Moment
@@ -12,7 +13,7 @@ from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.values import Read, Value
 from studio.protocol import events as e
 from studio.protocol import packing, wire
-from studio.protocol.calls import CallStarted, InputGiven, Replay
+from studio.protocol.calls import CallStarted, InputGiven, MiddlewareKeys, Replay, RequestChanged
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -33,6 +34,8 @@ DAMAGE = (wire.WireError, LookupError, AttributeError, TypeError, AssertionError
 
 WHOLE_STATE = ("__root__", "__end__")
 """The keys under which a state that is one value is kept."""
+
+_NO_JUMP = (None, wire.encode(None))
 
 
 class ReplaySource(Protocol):
@@ -72,6 +75,7 @@ class Thread:
         self._finished: dict[str, list[TaskRun]] = {}
         self._resumed: dict[str, TaskRun] = {}
         self._running: dict[str, TaskRun] = {}
+        self._private: dict[str, list[str]] = {}
         self._folds: dict[type, Callable[[Any, int], None]] = {
             e.RunStarted: self._run_started,
             e.TasksDropped: self._tasks_dropped,
@@ -80,6 +84,8 @@ class Thread:
             e.TaskEnded: self._task_ended,
             InputGiven: self._given,
             CallStarted: self._call_started,
+            MiddlewareKeys: lambda event, _: self._private.update({event.namespace: event.keys}),
+            RequestChanged: self._request_changed,
             e.Printed: self._printed,
             e.Retried: self._retried,
             e.RandomSaved: lambda event, index: self._branch.marks[RANDOM].append(index),
@@ -163,6 +169,9 @@ class Thread:
         assert branch.run
         step = Step(event, index, branch, parent, state, tasks, branch.run)
         step.owner = self.tasks.get(event.owner)
+        step.is_idle = _is_idle(step, self._private.get(namespace, ()))
+        if step.owner and event.subagent:
+            step.owner.subagents[event.tool_call] = event.subagent
         self.steps[event.id] = self._heads[namespace] = step
         branch.items.append(step)
         branch.steps.append(step)
@@ -182,6 +191,7 @@ class Thread:
         task.has_code, task.uses, task.item = event.has_code, event.uses, event.item
         if before := self._resumed.pop(event.id, None):
             task.answered = (before.ended and before.ended.questions) or before.answered
+            task.subagents = dict(before.subagents)
         self.tasks[event.id] = self._running[event.id] = task
         self._branch.items.append(task)
         self._branch.last_index = index
@@ -209,6 +219,10 @@ class Thread:
         task = self._running.get(event.task)
         if task and event.kind == "tool" and (event.parent or not task.uses):
             task.called.append(event.name)
+
+    def _request_changed(self, event: RequestChanged, index: int) -> None:
+        if task := self._running.get(event.task):
+            task.changes.append(event)
 
     def _given(self, event: InputGiven, index: int) -> None:
         if event.question:
@@ -239,3 +253,12 @@ class Thread:
         self._branch.ended = event
         if event.reason == "static" or (event.status, event.reason) == ("error", "limit"):
             self._branch.marks[RENEWAL].append(self._branch.last_index)
+
+
+def _is_idle(step: Step, private: Collection[str]) -> bool:
+    saved = step.saved
+    if saved.source != "loop" or not (saved.ran and all(map(is_middleware, saved.ran))):
+        return False
+    if any(task.answered for task in step.tasks) or step.state.get("jump_to") not in _NO_JUMP:
+        return False
+    return all(key in private for key in saved.changes)

@@ -13,7 +13,7 @@ from studio.debugger.threads import prices
 from studio.debugger.threads.steps import NOW, Branch, TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.protocol import events as e
-from studio.protocol.calls import CallEnded, CallStarted, Usage
+from studio.protocol.calls import CallEnded, CallStarted, RequestChanged, Usage
 
 _IDLE = 0.02
 """Seconds with nothing running, from which a run counts as paused."""
@@ -22,7 +22,7 @@ _IDLE = 0.02
 @dataclass(eq=False)
 class Span:
     kind: str
-    """`run`, `node`, `model`, `tool`, `retrieval` or `http`."""
+    """`run`, `node`, `middleware`, `model`, `tool`, `retrieval` or `http`."""
     name: str
     time: float
     index: int
@@ -39,6 +39,11 @@ class Span:
     """The errors of tools that a node finished in spite of."""
     started: CallStarted | None = None
     ended: CallEnded | None = None
+    changed: RequestChanged | None = None
+    task: TaskRun | None = None
+    """A node's latest execution, by which it is named."""
+    is_idle: bool = False
+    """It is a middleware's node that changed nothing, and made no call."""
     task_index: int = -1
     start: float = 0
     """Seconds into its run, without pauses. `Trace.lay_out` sets it."""
@@ -150,6 +155,7 @@ class Trace:
         self._events = Lineage(thread, branch)
         self._open: dict[str, Span] = {}
         self._latest: dict[NodePath, Span] = {}
+        self._nodes: dict[int, Span] = {}
         self.update()
 
     def update(self) -> bool:
@@ -163,6 +169,11 @@ class Trace:
                 self._task_started(event, index)
             elif isinstance(event, CallStarted):
                 self._call_started(event, index)
+            elif isinstance(event, RequestChanged):
+                self._request_changed(event, index)
+            elif isinstance(event, e.StepSaved) and (step := self.thread.steps[event.id]).is_idle:
+                for span in filter(None, (self._nodes.get(task.index) for task in step.tasks)):
+                    span.is_idle = not span.children
             elif isinstance(event, e.TaskEnded | CallEnded):
                 self._ended(event)
         return changed
@@ -217,7 +228,14 @@ class Trace:
         if parent is None or parent.path != event.path[:-1]:
             parent = self._latest.get(event.path[:-1])
         span = Span("node", event.path[-1], event.time, index, event.path, task_index=index)
-        self._latest[event.path] = self._add(event.id, span, parent)
+        span.task = self.thread.tasks[event.id]
+        self._nodes[index] = self._latest[event.path] = self._add(event.id, span, parent)
+
+    def _request_changed(self, event: RequestChanged, index: int) -> None:
+        if node := self._open.get(event.task):
+            span = Span("middleware", event.middleware, event.time, index, node.path, node)
+            span.status, span.changed, span.task_index = "done", event, node.task_index
+            node.children.append(span)
 
     def _call_started(self, event: CallStarted, index: int) -> None:
         parent = self._open.get(event.parent) or self._open.get(event.task)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..compat.connections import GRPC_MODULES
 from ..compat.patches import Patches
-from . import call_taps, connection_tap, http_tap, live_tokens, mcp_taps, tool_taps
+from . import call_taps, connection_tap, http_tap, live_tokens, mcp_taps, request_changes, tool_taps
 
 
 def _tap_models(module: ModuleType, patches: Patches) -> None:
@@ -23,6 +23,7 @@ _TAPS: dict[str, Callable[[ModuleType, Patches], None]] = {
     "httpx2": http_tap.tap_httpx,
     "requests.adapters": http_tap.tap_requests,
     "langchain_core.tools.base": tool_taps.tap_tools,
+    "langchain.agents.factory": request_changes.tap_middleware,
     "mcp.client.session": mcp_taps.tap_session,
     "langchain.mcp.adapter": mcp_taps.tap_adapter,
     "langchain_core.language_models.chat_models": _tap_models,

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 
 from langgraph.errors import GraphInterrupt
 
+from ...core.paths import is_middleware
 from ...protocol.events import Held, Paused, PauseReason
 from ...protocol.requests import Pace
 from ..clock import Clock
@@ -44,7 +45,8 @@ class Gate:
     The gate itself is in one of four states:
 
         open       `_may_run` is `_always`, and nothing is held
-        moving     a step is under way: `_may_run` admits the chosen task and those inside it
+        moving     a step is under way: `_may_run` admits the chosen task and those inside it,
+                   and the middleware on the way to its agent's next model or tool call
         paused     a task is held, and every task in `_awaited` has ended or has one held inside it
         draining   every held or arriving task is rejected, so the run ends; this state is final
 
@@ -67,6 +69,7 @@ class Gate:
         self.reason: PauseReason = "" if pace == "continue" else "step"
         self.drained = False
         """A task was rejected, so the run stops short."""
+        self.shows_middleware = False
         self._announce, self._clock = announce, clock
         self._lock = threading.RLock()
         self._may_run: Callable[[Task], bool] = _always if pace == "continue" else _never
@@ -75,8 +78,8 @@ class Gate:
         self._first_move = pace if pace not in ("continue", "pause") else None
         """A run that starts with a step makes it once its first tasks are known."""
         self._detail = ""
-        self._cause: Task | None = None
-        """The task that hit a breakpoint, which Step takes first."""
+        self._focus: Task | None = None
+        """The task that was stepped last or hit a breakpoint. Step stays with it and its graph."""
         self._draining = False
         self._unannounced = False
         self._moves = 0
@@ -88,6 +91,11 @@ class Gate:
         self._stall_timer: threading.Timer | None = None
         self._end: Future[bool] | None = None
         """What a run waits on that is paused after its last task."""
+
+    def pass_middleware(self) -> None:
+        """Let a run that starts paused go on to its first model or tool call."""
+        if self._may_run is _never:
+            self._may_run = self._is_folded
 
     def expect(self, tasks: list[Task]) -> None:
         """Note the tasks of a superstep that begins."""
@@ -152,7 +160,7 @@ class Gate:
     def halt(self, reason: PauseReason, detail: str = "", cause: Task | None = None) -> None:
         """Start no more tasks, and report the pause as soon as one is held."""
         with self._lock:
-            self._cause = cause
+            self._focus = cause or self._focus
             self.reason, self._detail, self._unannounced = reason, detail, True
             self._may_run = _never
             self._awaited.clear()
@@ -205,15 +213,21 @@ class Gate:
         if pace == "pause" or (pace != "continue" and chosen is None):
             self.halt("step")
             return
-        self._may_run = _always if chosen is None else _rule(pace, chosen)
+        self._may_run = _always if chosen is None else _rule(pace, chosen, self._is_folded)
         self.reason, self._detail = ("" if self._may_run is _always else "step"), ""
         self._awaited = set(filter(self._may_run, (*waiting, *self._running)))
+        self._focus = chosen if self.reason else None
+        if self._focus:  # While another lane is held, this one has yet to come to its next task.
+            self._awaited |= self._running.intersection(self._focus.ancestors())
         self._unannounced = True
         self._clock.thaw()
         for task in [task for task in self._held.values() if self._may_run(task)]:
             self._admit(task)
         if chosen and chosen.id in self._upcoming and self._held:
             self._start_stall_timer()
+
+    def _is_folded(self, task: Task) -> bool:
+        return not self.shows_middleware and is_middleware(task.raw.name)
 
     def _passes(self, task: Task) -> bool:
         # A step includes the node's error handler, which a checkpoint would give only text.
@@ -243,7 +257,11 @@ class Gate:
         """The deepest come first, so that stepping stays inside a subgraph."""
         shown = (t for t in self._upcoming.values() if not t.hidden or t.id in self._held)
         tasks = (task for task in shown if not task.cached)
-        return sorted(tasks, key=lambda t: (t is not self._cause, -len(t.path), t.path))
+        focus = self._focus
+        lane = {focus, focus.parent} - {None} if focus else set()
+        return sorted(
+            tasks, key=lambda t: (t is not focus, t.parent not in lane, -len(t.path), t.path)
+        )
 
     def _announce_if_paused(self) -> None:
         if not self._held or self._draining:
@@ -282,11 +300,16 @@ class Gate:
             self._announce_if_paused()
 
 
-def _rule(pace: Pace, chosen: Task) -> Callable[[Task], bool]:
+def _rule(pace: Pace, chosen: Task, is_folded: Callable[[Task], bool]) -> Callable[[Task], bool]:
     """Which tasks a move lets run."""
+    line = {None, chosen, *chosen.ancestors()}
+
+    def follows(task: Task) -> bool:
+        return task.parent in line and is_folded(task)
+
     if pace == "into":
-        return lambda task: task is chosen
+        return lambda task: task is chosen or follows(task)
     whole = chosen if pace == "step" else chosen.parent
     if pace == "continue" or whole is None or (pace == "out" and whole.hidden):
         return _always
-    return lambda task: task is whole or whole in task.ancestors()
+    return lambda task: task is whole or whole in task.ancestors() or follows(task)

@@ -16,8 +16,9 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
 from ...core.errors import StudioError
-from ...core.paths import NodePath, path_of, path_text
+from ...core.paths import NodePath, is_middleware, path_of, path_text
 from ...core.text import Text
+from ...protocol.calls import MiddlewareKeys
 from ...protocol.events import Failure, Retried, TaskStarted
 from ...protocol.requests import Go, Head, Start
 from .. import compat, seeds
@@ -48,6 +49,9 @@ class Run:
         # The task that takes an answer is the step.
         pace = "pause" if start.answers and start.pace in ("step", "into") else start.pace
         self.gate = Gate(pace, self._give_up if start.unattended else process.send, process.clock)
+        self.gate.shows_middleware = start.options.shows_middleware
+        if start.kind == "input" or start.answers:
+            self.gate.pass_middleware()
         self.breakpoints = BreakpointChecker(start, names)
         self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.own_saver: BaseCheckpointSaver[Any] | None = None
@@ -84,6 +88,7 @@ class Run:
         self.over_budget &= request.pace == "pause"
         self.owes_pause &= request.pace == "pause"
         self.breakpoints.until = request.until
+        self.gate.shows_middleware = request.shows_middleware
         self.gate.go(request.pace, request.task)
 
     def blame(self, error: BaseException) -> Failure:
@@ -115,6 +120,11 @@ class Run:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
         if owner:
             work.name_subagent(loop, owner)
+        if any(map(is_middleware, loop.nodes)):
+            shown = loop.graph().output_channels
+            self.journal.add(
+                MiddlewareKeys(loop.namespace, [k for k in loop.keys if k not in shown])
+            )
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)
         elif self.own_saver and not any(map(loop.namespace.startswith, self.saver.stateless)):

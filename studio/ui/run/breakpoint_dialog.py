@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.breakpoints import condition_problem
+from studio.model.agents import agent_of
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.protocol.requests import Breakpoint
@@ -35,6 +36,7 @@ class _BreakpointDialog(FormDialog):
         for kind, title in (
             ("before", tr("Before a node")),
             ("after", tr("After a node")),
+            ("tool", tr("Before a call of a tool")),
             ("condition", tr("When a condition becomes true")),
             ("change", tr("When a key changes")),
             ("error", tr("On any error")),
@@ -45,14 +47,19 @@ class _BreakpointDialog(FormDialog):
         self._node.setCurrentText(place(point.path))
         self._key.addItems(list({key: 0 for graph in graphs.values() for key in graph.state}))
         self._key.setCurrentText(point.key)
-        hint = 'state["tries"] > 2'
-        self._condition = styled(QLineEdit(point.condition, placeholderText=hint), "mono")
+        self._tool = QComboBox(editable=True)
+        self._tool.addItems(_tool_names(project))
+        self._tool.setCurrentText(point.tool or self._tool.currentText())
+        self._hits = QSpinBox(minimum=1, maximum=1_000_000, value=point.hits)
+        self._condition = styled(QLineEdit(point.condition), "mono")
         self._parts = []
         for title, control, kinds in (
-            (tr("Pause"), self._kind, "before after condition change error"),
+            (tr("Pause"), self._kind, "before after tool condition change error"),
             (tr("Node"), self._node, "before after"),
             (tr("Key"), self._key, "change"),
-            (tr("Condition"), self._condition, "before after condition"),
+            (tr("Tool"), self._tool, "tool"),
+            (tr("From its call number"), self._hits, "tool"),
+            (tr("Condition"), self._condition, "before after tool condition"),
         ):
             control.setAccessibleName(title)
             self._parts.append((titled(title, control), kinds.split()))
@@ -64,6 +71,8 @@ class _BreakpointDialog(FormDialog):
     def _show_parts(self) -> None:
         for part, kinds in self._parts:
             part.setVisible(self._kind.currentData() in kinds)
+        on_tool = self._kind.currentData() == "tool"
+        self._condition.setPlaceholderText("amount > 100" if on_tool else 'state["tries"] > 2')
 
     async def _make(self) -> bool:
         kind, condition = self._kind.currentData(), self._condition.text().strip()
@@ -72,16 +81,26 @@ class _BreakpointDialog(FormDialog):
             if not self._paths:
                 raise StudioError(ErrorCode.FORM, "The graph has no nodes yet.")
             point.path = self._paths[self._node.currentIndex()]
+        if kind == "tool":
+            point.tool, point.hits = self._tool.currentText().strip(), self._hits.value()
+            if not point.tool:
+                raise StudioError(ErrorCode.FORM, "Name the tool.")
         if kind == "change":
             point.key = self._key.currentText()
             if not point.key:
                 raise StudioError(ErrorCode.FORM, "The state has no keys yet.")
-        elif kind == "condition" or (condition and point.path):
+        elif kind == "condition" or (condition and (point.path or point.tool)):
             if problem := condition_problem(condition):
                 raise StudioError(ErrorCode.FORM, problem)
             point.condition = condition
         self.point = point
         return True
+
+
+def _tool_names(project: Project) -> list[str]:
+    agents = filter(None, map(agent_of, project.graphs.values()))
+    written = (tool.name for agent in agents for tool in agent.tools)
+    return list(dict.fromkeys((*project.resources("tools"), *written)))
 
 
 def _graphs(project: Project, graph: Graph, at: NodePath) -> Iterator[tuple[NodePath, Graph]]:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from studio.core.paths import START, NodePath
 from studio.debugger.session import Session
+from studio.debugger.step_names import names_of
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step
 from studio.protocol.remote import Disconnected
@@ -39,14 +40,14 @@ def step_name(step: Step) -> str:
             return tr("state edited")
         return tr("Send edited") if step.saved.replaced else tr("fork")
     if is_input(step):
-        return f"{step.path[-1]} ›" if step.saved.namespace else tr("input")
-    return name_list(step.saved.ran)
+        return f"{step.place[-1]} ›" if step.saved.namespace else tr("input")
+    return name_list(names_of(step))
 
 
 def step_number(step: Step) -> str:
     number = max(step.saved.number, 0)
     if step.saved.namespace:
-        return tr("Step {n} in {graph}", n=number, graph=place(step.path))
+        return tr("Step {n} in {graph}", n=number, graph=place(step.place))
     return tr("Step {n}", n=number)
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
+from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import XS, L, S, icon
 from studio.ui.kit.widgets import EmptyState, button, column, frame, label, row
 from studio.ui.run.view import Panel, RunView
@@ -24,6 +27,7 @@ class TimelinePanel(Panel):
     def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__(shell, view)
         self._session, commands = session, shell.commands
+        session.options = replace(session.options, shows_middleware=recall("middleware", False))
         self.track = Track(commands, session, view)
         self.track.compare_requested.connect(self._compare)
         self._empty = EmptyState(
@@ -52,16 +56,31 @@ class TimelinePanel(Panel):
                 icon="git-diff",
                 enabled=lambda: view.step is not None,
                 context="step",
-            )
+            ),
+            Command(
+                "run.middleware",
+                tr("Show the steps of middleware"),
+                self._toggle_middleware,
+                "run/setup",
+                checked=lambda: session.options.shows_middleware,
+                context="step",
+            ),
         )
         again = commands.button("run.from_step", "icon", tr("Run again from this node"))
         fork = commands.button("run.fork")
         compare = commands.button("run.compare", text=tr("Compare"))
-        self.tools = frame(row(again, fork, compare, spacing=XS))
+        self.middleware = QCheckBox(tr("Middleware"))
+        self.middleware.setToolTip(tr("Show the steps of middleware"))
+        self.middleware.clicked.connect(commands["run.middleware"].trigger)
+        self.middleware.setAccessibleName(tr("Middleware"))
+        self.middleware.hide()
+        self.tools = frame(row(self.middleware, again, fork, compare, spacing=XS))
 
     def refresh(self) -> None:
         track = self.track
         track.refresh()
+        self.middleware.setVisible(track.lanes.has_middleware)
+        self.middleware.setChecked(track.lanes.shows_middleware)
         length = track.lane.end if track.lane else 0
         track.setVisible(length > 0)
         self._empty.setVisible(not length)
@@ -70,6 +89,12 @@ class TimelinePanel(Panel):
         self._place.setFixedWidth(16 * len(str(length)) + 14)  # The slider must not move.
         self.scrubber.setRange(0, max(length - 1, 0))
         self.scrubber.setValue(track.column)
+
+    def _toggle_middleware(self) -> None:
+        options = self._session.options
+        self._session.options = replace(options, shows_middleware=not options.shows_middleware)
+        remember("middleware", not options.shows_middleware)
+        self.view.refresh()
 
     def _on_scrubbed(self) -> None:
         self._stop_playing()

@@ -11,19 +11,30 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QSplitter
 
+from studio.debugger import request_changes
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.session import Session
+from studio.debugger.step_names import task_title
 from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.protocol.events import Frame
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.table import Cell, Column, Table
-from studio.ui.kit.theme import XS, M, S, color, tint
-from studio.ui.kit.widgets import ElidedLabel, EmptyState, Menu, button, column, frame, row
+from studio.ui.kit.theme import XS, M, S, color, font, tint
+from studio.ui.kit.widgets import (
+    ElidedLabel,
+    EmptyState,
+    Menu,
+    button,
+    column,
+    draw_text,
+    frame,
+    row,
+)
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import place, time_text
-from studio.ui.trace.call_rows import stored_rows
+from studio.ui.trace.call_rows import change_rows, stored_rows
 from studio.ui.trace.playground import show_playground
 from studio.ui.trace.totals import TraceTotals, heat_titles, usage_text
 from studio.ui.values.messages import LONG
@@ -33,6 +44,7 @@ from studio.ui.workspace.shell import Shell
 _LOOKS = {
     "run": ("caret-down-fill", "muted"),
     "node": ("square", "success"),
+    "middleware": ("pencil-simple", "warning"),
     "model": ("sparkle", "accent"),
     "tool": ("wrench", "teal"),
     "retrieval": ("books", "purple"),
@@ -110,7 +122,8 @@ class TracePanel(Panel):
         self._empty.setVisible(not (trace and trace.runs))
         moment = self.view.moment
         self._run = trace.run_at(moment.index) if trace and moment else None
-        listed = trace, self._run, len(self._session.thread.events), self._totals.priced
+        events, shown = len(self._session.thread.events), self._session.options.shows_middleware
+        listed = trace, self._run, events, self._totals.priced, shown
         # The rows stay as they are while the user scrubs through one run.
         if listed != self._listed or self.view.busy:
             self._listed = listed
@@ -151,7 +164,7 @@ class TracePanel(Panel):
         return [
             Column(tr("Name"), self._name, 156),
             Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
-            Column(tr("Time"), lambda line: Cell(time_text(line.span.seconds), "muted"), 60, True),
+            Column(tr("Time"), lambda line: Cell(_time(line.span), "muted"), 60, True),
             Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 64, True),
             Column(tr("Cost"), lambda x: Cell(totals(x).cost_text(unknown), "muted"), 80, True),
         ]
@@ -177,7 +190,8 @@ class TracePanel(Panel):
         def inside(span: Span, run: Span, depth: int) -> Iterator[_Line]:
             yield _Line(span, run, depth)
             for child in () if span is run and self._is_folded(run) else span.children:
-                yield from inside(child, run, depth + 1)
+                if not child.is_idle or self._session.options.shows_middleware:
+                    yield from inside(child, run, depth + 1)
 
         for run in trace.runs:
             trace.lay_out(run, time.time())
@@ -230,6 +244,9 @@ class TracePanel(Panel):
         def stored(title: str, packed: bytes) -> list[Row]:
             return stored_rows(self.shell, title, trace.thread.value(packed), self._outline)
 
+        if span.changed:
+            yield from change_rows(trace.thread, span.changed)
+            return
         ended = span.ended
         about = [time_text(span.seconds), usage_text(self._totals.of(list(span.walk())))]
         if ended and ended.replayed:
@@ -261,7 +278,13 @@ class TracePanel(Panel):
 
 
 def _title(span: Span) -> str:
+    if span.task:
+        return task_title(span.task)
     return tr("Run {n}", n=span.name) if span.kind == "run" else span.name
+
+
+def _time(span: Span) -> str:
+    return "" if span.changed else time_text(span.seconds)
 
 
 def _error_card(title: str, token: str, message: str, frames: list[Frame]) -> CardRow:
@@ -272,6 +295,10 @@ def _error_card(title: str, token: str, message: str, frames: list[Frame]) -> Ca
 
 
 def _paint_bar(painter: QPainter, box: QRectF, line: _Line) -> None:
+    if line.span.changed:
+        said = translated(request_changes.summary(line.span.changed))
+        draw_text(painter, box, said, font(12), color("warning"))
+        return
     span, scale = line.span, box.width() / (line.run.seconds or 1)
     token = _STATUS_TOKENS.get(span.status) or _LOOKS[span.kind][1]
     left = min(box.left() + span.start * scale, box.right() - 3)

@@ -1,0 +1,80 @@
+"""Names steps and tasks for what they did: the tool, the sub-agent or the item of a Send."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from studio.core.paths import is_middleware
+from studio.debugger.threads.moment import Moment
+from studio.debugger.threads.steps import Step, TaskRun
+from studio.debugger.threads.thread import Thread
+from studio.debugger.threads.values import Value
+from studio.protocol.events import Held
+
+_RECENT = 64
+"""How many messages from the end are searched for the model's last reply."""
+
+
+def task_title(task: TaskRun | Held) -> str:
+    """Such as `price: tea`, `researcher: refund window` or `write: Origins`."""
+    if len(task.uses) > 1:
+        return ", ".join(task_names(task))
+    about = task.uses[0].about if task.uses else task.item
+    return _titled(task_names(task)[0], about)
+
+
+def task_names(task: TaskRun | Held) -> list[str]:
+    subagents = task.subagents if isinstance(task, TaskRun) else {}
+    return [subagents.get(use.id, use.tool) for use in task.uses] or [task.path[-1]]
+
+
+def graph_title(step: Step) -> str:
+    """The title of the subgraph's run that a step belongs to."""
+    use, item = step.use, step.owner.item if step.owner else ""
+    return _titled(step.place[-1], use.about if use else item)
+
+
+def names_of(step: Step) -> list[str]:
+    """What ran to make a step."""
+    named = [task for task in step.tasks if task.uses or task.item]
+    if len(step.saved.ran) == len(named) == 1 and named[0].item:
+        return [task_title(named[0])]
+    nodes = Counter(step.saved.ran) - Counter(task.path[-1] for task in named)
+    return [*nodes.elements(), *sorted(name for task in named for name in task_names(task))]
+
+
+def names_after(thread: Thread, step: Step, moment: Moment | None = None) -> list[str]:
+    """What runs after a step. The tasks that had finished by `moment` are left out."""
+    tasks = moment.finished_tasks if moment else ()
+    done = [t for t in tasks if t.step and t.step.saved.checkpoint == step.saved.checkpoint]
+    nodes = list((Counter(step.saved.next) - Counter(t.path[-1] for t in done)).elements())
+    leads_to_tools = [n == "tools" or (is_middleware(n) and "after_model" in n) for n in nodes]
+    if nodes and all(leads_to_tools) and "messages" in step.state:
+        answered = {use.id for task in done for use in task.uses}
+        return _open_calls(thread.value(step.state["messages"]), answered) or nodes
+    return nodes
+
+
+def _open_calls(messages: Value, answered: set[str]) -> list[str]:
+    """The tools that the model's last reply calls, and that have not answered."""
+    for _, message in reversed(messages.items(max(messages.length - _RECENT, 0))):
+        fields = _fields(message)
+        if "tool_call_id" not in fields:
+            calls = map(_fields, _values(fields.get("tool_calls")))
+            named = (call for call in calls if "name" in call and "id" in call)
+            return [str(x["name"].plain()) for x in named if x["id"].plain() not in answered]
+        answered.add(str(fields["tool_call_id"].plain()))
+    return []
+
+
+def _fields(value: Value) -> dict[str, Value]:
+    return dict(value.items()) if value.kind is dict else {}
+
+
+def _values(value: Value | None) -> Iterable[Value]:
+    return (item for _, item in value.items()) if value else ()
+
+
+def _titled(name: str, about: str) -> str:
+    return f"{name}: {about}" if about else name
