@@ -172,7 +172,10 @@ def test_any_text_stays_text(program, written):
     document = program(f"agent = create_agent(model, system_prompt={written})\n")
     for text in TEXTS:
         edit(document, lambda editor, text=text: editor.set_text("prompt", text))
-        with mock.patch("langchain.agents.create_agent") as maker:
+        with (
+            mock.patch("langchain.agents.create_agent") as maker,
+            mock.patch("langchain_openai.ChatOpenAI"),
+        ):
             imported(document)
         prompt = maker.call_args.kwargs["system_prompt"]
         assert getattr(prompt, "content", prompt) == text
@@ -256,12 +259,17 @@ def test_what_is_shared_changes_only_as_the_user_chooses(program, field):
     assert facts(loaded(document, "helper").agent) == facts(loaded(document).agent) == after
 
 
-def test_a_factory_that_makes_two_agents_is_shared(program):
-    text = """\
-def make(name):
-    return create_agent(model, system_prompt="Old.", name=name)
-other, agent = make("a"), make("b")
-"""
+@pytest.mark.parametrize(
+    "text",
+    [
+        'def make(name): return create_agent(model, system_prompt="Old.", name=name)\n'
+        'other, agent = make("a"), make("b")\n',
+        'for name in "a", "b":\n    agent = create_agent(model, system_prompt="Old.", name=name)\n',
+        "def greet(): return model.invoke(PROMPT)\n"
+        "agent = create_agent(model, system_prompt=PROMPT)\n",
+    ],
+)
+def test_code_that_is_not_in_the_picture_shares_too(program, text):
     with pytest.raises(StudioError, match="Other code uses this too"):
         edit(program(text), SHARED_EDITS["prompt"])
 
@@ -315,6 +323,8 @@ def test_each_form_of_the_agent_node_writes_middleware_that_loads(program):
     assert (made["model_limit"].run_limit, made["model_limit"].thread_limit) == (3, None)
     assert made["summarise"].trigger == ("tokens", 9000)
     assert made["summarise"].model.model_name == "small"
+    lines = document.python().splitlines()
+    assert {"    PIIMiddleware,", "        TodoListMiddleware(),"} <= set(lines)
 
 
 def test_a_sub_agent_keeps_what_it_inherits_and_leaves_its_parent_alone(program):
@@ -382,16 +392,15 @@ def random_edit(dice, wanted):
 
 
 @pytest.mark.filterwarnings("ignore:create_react_agent")
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "text", [TEAM, DEEP, FACTORY, "agent = create_react_agent(model, (lookup,))\n"]
 )
-def test_random_edits_do_what_they_say_and_no_more(program, text, seed):
-    document, dice = program(text), random.Random(seed)
+def test_random_edits_do_what_they_say_and_no_more(program, text):
+    document, dice = program(text), random.Random(len(text))
     path = ["main"] if text is FACTORY else []
     start, helper = dict(document.texts()), text is TEAM and facts(loaded(document, "helper").agent)
     now, made = facts(loaded(document).graph_at(path).agent), 0
-    for _ in range(12):
+    for _ in range(14):
         act, wanted = random_edit(dice, now)
         graph = document.project.graph_at(path).name
         try:

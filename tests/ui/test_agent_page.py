@@ -88,8 +88,8 @@ def test_middleware_is_added_by_form_and_configured(ui, select):
     ui.click("Edit ModelCallLimitMiddleware")
     ui.fill("run_limit", "12")
     assert "import ModelCallLimitMiddleware, ModelRetryMiddleware\n" in code(ui)
-    assert "[ModelRetryMiddleware(max_retries=4, " in code(ui)
-    assert ", ModelCallLimitMiddleware(run_limit=12)]" in code(ui)
+    assert "[\n        ModelRetryMiddleware(max_retries=4, " in code(ui)
+    assert "ModelCallLimitMiddleware(run_limit=12),\n    ]" in code(ui)
 
 
 def test_tools_are_approved_removed_and_written(ui, select):
@@ -120,7 +120,7 @@ def test_a_sub_agent_is_edited_on_its_card(ui, select):
 def test_a_tool_that_the_library_brings_can_need_approval(ui, select):
     select("deep", "tools")
     ui.click("task needs approval")
-    assert '}], interrupt_on={"task": True})' in code(ui)
+    assert '}],\n    interrupt_on={"task": True},\n)' in code(ui)
     ui.workspace.project.undo()
     assert not ui.find("task needs approval").isChecked()
 

@@ -272,8 +272,10 @@ class ToolList(_List):
 
     def _others(self) -> Iterator[AgentPart | str]:
         yield from super()._others()
-        if heirs := self._edits.outline.tool_heirs:
-            yield tr("These sub-agents use it too: {names}.", names=", ".join(heirs))
+        if names := ", ".join(self._edits.outline.heirs["tools"]):
+            yield tr("These sub-agents have the same tools: {names}.", names=names)
+        if names := ", ".join(self._edits.outline.heirs["interrupt_on"]):
+            yield tr("These sub-agents need the same approvals: {names}.", names=names)
 
 
 def _new_tool(values: Settings, editor: AgentEditor) -> None:

@@ -161,8 +161,8 @@ class _TextField(QWidget):
                 text = tr("The code fills in {names}.", names=", ".join(filled))
                 yield label(text, "hint", wrap=True)
             yield row(link(piece.literal.place), None)
-        if now.heirs:
-            text = tr("These sub-agents use it too: {names}.", names=", ".join(now.heirs))
+        if heirs := self._edits.outline.heirs.get(self._field):
+            text = tr("These sub-agents use it too: {names}.", names=", ".join(heirs))
             yield label(text, "hint", wrap=True)
         if now.sharers:
             yield frame(column(*self._sharing(), spacing=XS, margin=S), "card")

@@ -23,6 +23,7 @@ from studio.source.patches.agents import lists, middleware, tools
 from studio.source.patches.agents.agent import INHERITED, Agent
 from studio.source.patches.agents.names import checked, imports_for
 from studio.source.patches.agents.texts import text_sharers, written_texts
+from studio.source.patches.agents.wrapping import wrapped
 from studio.source.patches.splices import Patch, apply, refusal, swap, swap_lines
 from studio.source.patches.style import quoted
 from studio.source.reader.budget import StepLimitError, limited
@@ -192,7 +193,7 @@ class AgentEditor:
             raise _shared(field, places[:1], others)
         reading = None
         with suppressed(ErrorCode.DOCUMENT):
-            texts = {**before.reading.texts, **apply([patch])}
+            texts = {**before.reading.texts, **apply([list(map(wrapped, patch))])}
             reading = read_program(before.reading.target, texts)
         if (
             reading is None

@@ -84,7 +84,18 @@ def other_uses(reading: Reading, place: Place, is_own: Callable[[Place], bool]) 
         others = [x for use, (leads, more) in uses.items() for x in (more if leads else [use])]
         return any(leads for leads, _ in uses.values()), others
 
-    return [*follow(place, 0)[1], *_other_calls(reading, place)]
+    loops = [x for x in place.outwards() if _repeats(x, place)]
+    return [*follow(place, 0)[1], *_other_calls(reading, place), *loops]
+
+
+def _repeats(loop: Place, place: Place) -> bool:
+    """Whether the place serves each pass of a loop, unlike an item that the loop goes over."""
+    match loop.node:
+        case ast.For(iter=items):
+            return not loop.at(items).holds(place)
+        case ast.ListComp(body) | ast.DictComp(_, body):
+            return loop.at(body).holds(place)
+    return False
 
 
 def _spelled(value: StaticValue) -> Place | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from studio.model.fields import Field
 from studio.source.code import function_text
 from studio.source.patches.agents import lists, middleware, tools
-from studio.source.patches.agents.agent import Agent
+from studio.source.patches.agents.agent import INHERITED, Agent
 from studio.source.patches.agents.editing import followed
 from studio.source.patches.agents.texts import WrittenText, text_sharers, written_texts
 from studio.source.reader.reading import Reading
@@ -22,8 +22,6 @@ class TextOutline:
     argument: Place | None
     """With no pieces, it is what only a run can tell. Without it too, the agent has none yet."""
     sharers: list[Place]
-    heirs: list[str]
-    """The sub-agents that have none of their own, and so take this one."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,8 @@ class Outline:
     texts: dict[str, TextOutline]
     lists: dict[str, list[ItemOutline]]
     """The tools and, if the agent takes any, the middleware."""
-    tool_heirs: list[str]
+    heirs: dict[str, list[str]]
+    """By field, the sub-agents that have none of their own, and so take this agent's."""
     approved: set[str]
     """The tools whose calls a person approves."""
 
@@ -61,13 +60,14 @@ def outline(reading: Reading, graph: str) -> Outline:
             listed["middleware"] = list(_middleware(agent))
         texts = {field: _text(agent, field) for field in ("model", "prompt")}
         calls = dict.fromkeys([agent.place, *(x.place for x in agent.code.other_calls)])
-        return Outline(list(calls), texts, listed, _heirs(agent, "tools"), tools.approved(agent))
+        heirs = {field: _heirs(agent, field) for field in INHERITED}
+        return Outline(list(calls), texts, listed, heirs, tools.approved(agent))
 
 
 def _text(agent: Agent, field: str) -> TextOutline:
     pieces, item = written_texts(agent, field), agent.given(field)
     argument = (item.place or agent.place) if item else None
-    return TextOutline(pieces, argument, text_sharers(agent, field), _heirs(agent, field))
+    return TextOutline(pieces, argument, text_sharers(agent, field))
 
 
 def _heirs(agent: Agent, field: str) -> list[str]:

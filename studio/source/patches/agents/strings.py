@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = r"\\(?:x\w\w|u\w{4}|U\w{8}|N\{.*?\}|[0-7]{1,3}|[\n\\'\"abfnrtv])"
 _BRACES = r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}"
-_LINE = re.compile(r".{1,72}(?:\\n| |$)|.+?(?: |$)")
+_LINE = re.compile(r".{0,72}?\\n|.{1,72}(?: |$)|.+?(?: |$)")
 
 
 class _Quoting(NamedTuple):
