@@ -1,6 +1,8 @@
 import contextlib
+import functools
 import gc
 import os
+import ssl
 import threading
 import time
 
@@ -27,6 +29,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Each model client would read the certificates twice, which is most of what a small test costs.
+ssl.create_default_context = functools.cache(ssl.create_default_context)
 
 THREAD_GRACE_SECONDS = 3
 LASTING_THREADS = (

@@ -21,7 +21,7 @@ from studio.debugger.replay.replayer import Replayer
 from studio.model.kinds import render_prompt
 from studio.model.project_file.tables import snapshot
 from studio.model.project_file.writer import project_text
-from tests.nodes_library.test_models import LOGGED, TOOL_LOOP, both_ways, project, sent, thread
+from tests.nodes_library.test_models import LOGGED, TOOL_LOOP, both_ways, sent, thread
 from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, kinds, project_of
 from tests.support.model_server import ModelServer, Reply
 
@@ -256,21 +256,28 @@ def test_tools_that_ask_at_once_each_get_their_own_answer(kind, define, sleep, s
 
 def test_questions_that_were_answered_one_by_one_are_replayed(tmp_path):
     tools = ASKING.format(define="def", sleep="time.sleep")
-    calls = Reply(tool="ask", arguments={"about": "city"}, more_calls=[("ask", {"about": "day"})])
-    with ModelServer(calls, "Ok") as server:
-        made = project(server, with_tools("chat", ["ask"], tools), head='code = "STARTS = []"')
-        (tmp_path / "graph.toml").write_text(project_text(snapshot(made)), "utf-8")
-        with debugger_of(tmp_path) as debugger:
-            debugger.session.options = replace(debugger.options, record=True)
-            debugger.run({"messages": ["Book a trip."]})
-            for _ in range(2):
-                debugger.answer(debugger.moment.questions[0].value.upper())
-            recorded = Recording(debugger.thread, debugger.thread.branches[-1])
-            replayer = Replayer(debugger.session, recorded)
-            debugger.loop.run_until_complete(replayer.start("continue"))
-            assert replayer.verdict().identical
-            results = [m["content"] for m in debugger.values["messages"] if m["type"] == "tool"]
-    assert results == ["city=CITY after 2", "day=DAY after 2"] and len(server.requests) == 2
+    model = """[models.main]
+        kind = "scripted"
+        replies = [
+            { tool = "ask", arguments = '{"about": "city"}' },
+            { tool = "ask", arguments = '{"about": "day"}', together = true },
+            { text = "Ok" },
+        ]"""
+    node = with_tools("chat", ["ask"], tools)
+    text = f'code = "STARTS = []"\n[state]\n{MESSAGES}\n{model}\n[nodes.a]\nmodel = "main"\n{node}'
+    made = project_of(text, "START", "a")
+    (tmp_path / "graph.toml").write_text(project_text(snapshot(made)), "utf-8")
+    with debugger_of(tmp_path) as debugger:
+        debugger.session.options = replace(debugger.options, record=True)
+        debugger.run({"messages": ["Book a trip."]})
+        for _ in range(2):
+            debugger.answer(debugger.moment.questions[0].value.upper())
+        recorded = Recording(debugger.thread, debugger.thread.branches[-1])
+        replayer = Replayer(debugger.session, recorded)
+        debugger.loop.run_until_complete(replayer.start("continue"))
+        assert replayer.verdict().identical and replayer.unused() == 0
+        results = [m["content"] for m in debugger.values["messages"] if m["type"] == "tool"]
+    assert results == ["city=CITY after 2", "day=DAY after 2"]
 
 
 def pdf(pages):

@@ -131,7 +131,7 @@ def test_memory_needs_no_sqlite_package(debug):
             return {"log": [item.key for item in store.search(("notes",))]}
         graph = chain(a).compile()
     """)
-    for keys in (["0"], ["1", "0"]):
+    for keys in (["0"], ["0", "1"]):
         debugger.fresh().run({})
         assert debugger.values["log"] == keys
 

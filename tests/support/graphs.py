@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import sys
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -78,9 +79,9 @@ class Thread:
 
     def run(self, given):
         if self.streamed:
-            self._loop.run_until_complete(self._stream(given))
+            self._await(self._stream(given))
         elif self.awaited:
-            self._loop.run_until_complete(self.graph.ainvoke(given, **self.options))
+            self._await(self.graph.ainvoke(given, **self.options))
         else:
             self.graph.invoke(given, **self.options)
         snapshot = self.graph.get_state(self.options["config"])
@@ -94,6 +95,14 @@ class Thread:
         from langgraph.types import Command
 
         return self.run(Command(resume={self.questions[0].id: value}))
+
+    def _await(self, coroutine):
+        """Its workers end with it. After an error, only a slow collection would end them."""
+        self._loop.set_default_executor(workers := ThreadPoolExecutor())
+        try:
+            self._loop.run_until_complete(coroutine)
+        finally:
+            workers.shutdown(wait=False)
 
     async def _stream(self, given):
         async for message, _ in self.graph.astream(given, stream_mode="messages", **self.options):
