@@ -17,6 +17,7 @@ from studio.model.kinds import (
     ResourceKind,
     Text,
     holds_messages,
+    literal,
 )
 
 MODEL = Field("model", "Model", Control.MODEL, required=True)
@@ -79,17 +80,18 @@ def history_key(part: Part) -> str:
     return key if holds_messages(part.keys.get(key)) else ""
 
 
-def conversation(part: Part, code: Code) -> str:
-    """An expression for the messages to send."""
-    return sendable(part, code, gathered(part, code))
+def conversation(part: Part, code: Code, note: str = "") -> str:
+    """An expression for the messages to send. `note` is text that follows the instructions."""
+    return sendable(part, code, gathered(part, code, note=note))
 
 
-def gathered(part: Part, code: Code, with_system: bool = True) -> str:
+def gathered(part: Part, code: Code, with_system: bool = True, note: str = "") -> str:
     """An expression for the instructions, the history and the prompt, as they stand."""
-    items = []
-    if with_system and part["system"]:
-        system = imported(code, "langchain_core.messages", "SystemMessage")
-        items.append(f"{system}({code.prompt(part['system'])})")
+    texts = [code.prompt(part["system"])] if with_system and part["system"] else []
+    items = [
+        f"{imported(code, 'langchain_core.messages', 'SystemMessage')}({text})"
+        for text in ([*texts, literal(note)] if note else texts)
+    ]
     if key := history_key(part):
         history = code.read(key, "[]")
         if part["history_tokens"]:

@@ -34,6 +34,8 @@ class Client:
     """An expression for the server's models, with `{}` for the client. It is never exported."""
     gives_reason: bool = True
     """Whether a whole reply says why it ended, so that one that does not has broken off."""
+    shows_schema: ClassVar[bool] = True
+    """Whether the model reads a JSON schema. A local server only makes a grammar of it."""
 
     def __init__(self, part: Part, provider: str) -> None:
         self.part, self.provider = part, provider
@@ -76,6 +78,10 @@ class Client:
         if self.part["structured"] == "auto":
             return None
         return self.by_tool() if self.part["structured"] == "function_calling" else "json_schema"
+
+    def hides_descriptions(self, is_open: bool) -> bool:
+        """Whether the model is not shown what the fields of a structured answer are for."""
+        return not self.shows_schema and self.method(is_open) != self.by_tool()
 
     def by_tool(self) -> Method:
         return "forced_tool" if self.forces_tools() else "offered_tool"

@@ -129,6 +129,7 @@ class Ollama(Client):
     releases = ">=1.2,<2"
     class_name = "ChatOllama"
     listing = "[one.model for one in {}._client.list().models]"
+    shows_schema = False
     _OPTIONS = ("num_ctx", "num_gpu", "num_thread", "top_k", "repeat_last_n", "repeat_penalty")
     """What the client can put in a request's `options`, beyond our own settings."""
 

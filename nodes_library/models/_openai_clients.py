@@ -19,6 +19,7 @@ class Compatible(Client):
     releases = ">=1.8,<2"
     class_name = "ChatOpenAI"
     listing = "[one.id for one in {}.root_client.models.list()]"
+    shows_schema = False
 
     @property
     def catalogue(self) -> str:
@@ -76,6 +77,7 @@ class Compatible(Client):
 class OpenAi(Compatible):
     lists_models = "langchain_openai"
     host = "api.openai.com"
+    shows_schema = True
 
     @property
     def uses_responses(self) -> bool:

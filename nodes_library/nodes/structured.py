@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from nodes_library import _models as shared
 from nodes_library._writing import choices, function, imported, update
+from nodes_library.models._served import ServedModel
 from nodes_library.models._structured import are_open
 from studio.model.kinds import (
     Action,
@@ -93,9 +94,11 @@ class Structured(NodeKind):
         base = imported(code, "pydantic", "BaseModel")
         code.add("\n".join([f"class {schema}({base}):", *lines]))
         types = [part.keys[key].type for key, row in rows.items() if not row["choices"]]
-        model = shared.models(part, code, schema=schema, is_open=are_open(types, part.project.code))
+        is_open = are_open(types, part.project.code)
+        model = shared.models(part, code, schema=schema, is_open=is_open)
+        note = _field_list(rows.values()) if _hides_descriptions(part, is_open) else ""
         body = [
-            f"messages = {shared.conversation(part, code)}",
+            f"messages = {shared.conversation(part, code, note)}",
             f"answer = {model}.invoke(messages)",
             *shared.answered(),
             f"return {update({key: f'answer.{key}' for key in rows})}",
@@ -108,7 +111,25 @@ class Structured(NodeKind):
             annotation = f"{imported(code, 'typing', 'Literal')}{literal(options)}"
             if base_type(row, row["key"]) == "list":
                 annotation = f"list[{annotation}]"
-        if description := row["description"] or row.keys[row["key"]].description:
+        if description := _description(row):
             field = f"{imported(code, 'pydantic', 'Field')}(description={literal(description)})"
             return f"{imported(code, 'typing', 'Annotated')}[{annotation}, {field}]"
         return annotation
+
+
+def _description(row: Part) -> str:
+    return str(row["description"] or row.keys[row["key"]].description)
+
+
+def _hides_descriptions(part: Part, is_open: bool) -> bool:
+    profiles = (part.resource("models", name) for _, _, (_, name) in part.references("model"))
+    return any(
+        profile.kind.client(profile).hides_descriptions(is_open)
+        for profile in profiles
+        if profile and isinstance(profile.kind, ServedModel)
+    )
+
+
+def _field_list(rows: Iterable[Part]) -> str:
+    lines = [f"- {row['key']}: {text}" for row in rows if (text := _description(row))]
+    return "\n".join(["Answer in JSON. What these fields are for:", *lines]) if lines else ""

@@ -255,6 +255,17 @@ def test_structured_output_is_asked_for_in_a_way_that_the_server_takes(title, an
         assert not server.requests[0].asked.strict
 
 
+@pytest.mark.parametrize("title", CLIENTS)
+def test_a_fields_description_is_said_where_the_server_would_not_show_it(title):
+    node = 'kind = "structured"\nsystem = "Be exact."\nprompt = "Hi"\n'
+    node += 'fields = [{ key = "n", description = "Count {these}" }]'
+    with ModelServer(Reply(data={"n": 3}), vendor=title) as server:
+        graph_of(project(profile(title, server), node, 'n = { type = "int" }')).invoke({})
+    said = server.requests[0].asked.turns[0].text
+    assert said.startswith("Be exact.")
+    assert said.endswith("\n- n: Count {these}") == (title in ("LM Studio", "Ollama"))
+
+
 @pytest.mark.parametrize(
     ("annotation", "is_open"),
     [
