@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from studio.core.errors import ErrorCode
+from studio.debugger.agent_state import TODOS, todos_in
 from studio.debugger.attachments import StandIns, split_files
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
@@ -18,6 +19,7 @@ from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
 
 _MESSAGES = 20
+_TICKS = {"completed": "x", "in_progress": ">"}
 
 command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
@@ -45,6 +47,11 @@ def _value_lines(thread: Thread, step: Step | None) -> Iterator[str]:
     secrets = thread.secrets()
     for key, value in thread.values(step.state if step else {}).items():
         name = "output" if key == "__end__" else key
+        if key == TODOS and (todos := todos_in(value)):
+            yield f"{name}:"
+            for todo in todos:
+                yield f"  [{_TICKS.get(todo.status, ' ')}] {secrets.hide_found(todo.text)}"
+            continue
         earlier = max(value.length - _MESSAGES, 0)
         last = [item for _, item in value.items(earlier)] if value.kind is list else []
         if not (last and all(is_message(item.preview(depth=1)) for item in last)):

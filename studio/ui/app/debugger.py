@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -23,8 +24,10 @@ from studio.ui.run.controls import Controls
 from studio.ui.run.highlight import RunHighlight
 from studio.ui.run.threads import ThreadPicker
 from studio.ui.run.view import RunView
+from studio.ui.state.files import FilesPanel
 from studio.ui.state.memory import MemoryPanel
 from studio.ui.state.panel import StatePanel
+from studio.ui.state.todos import TodosPanel
 from studio.ui.timeline.panel import TimelinePanel
 from studio.ui.timeline.run_from import RunFrom
 from studio.ui.workspace.shell import Shell
@@ -61,6 +64,9 @@ class Debugger(QObject):
         listed = BreakpointsPanel(shell, self.breakpoints)
         shell.right.add_tab("state", tr("State"), self.state, 5)
         shell.right.add_tab("chat", tr("Chat"), self.chat, 20)
+        self.todos, self.files = TodosPanel(shell, view), FilesPanel(shell, view)
+        self.todos.add_tab(tr("Todos"), 22)
+        self.files.add_tab(tr("Files"), 24)
         shell.right.add_tab("memory", tr("Memory"), self.memory, 30)
         shell.bottom.add_tab("timeline", tr("Timeline"), self.timeline, 10, self.timeline.tools)
         shell.bottom.add_tab("console", tr("Console"), self.console, 30, self.console.tools)
@@ -73,18 +79,19 @@ class Debugger(QObject):
         shell.close_hooks.append(self._close)
         self.reopening = shell.spawn(self._reopen())
 
-    def _show_run(self) -> None:
+    def _show_run(self, needs_user: bool = False) -> None:
         right = self.shell.right
-        if right.current == "chat" or self._is_writing_beside():
+        is_watched = right.current in ("todos", "files") and not needs_user
+        if right.current == "chat" or is_watched or self._is_writing_beside():
             return
         if right.current != "state" and self._has_focus_beside():
             right.bar.setFocus()  # Qt would pass it to the first button, which may be “Approve”.
         right.show_tab("state")
 
     def _call_attention(self) -> None:
-        self._show_run()
+        self._show_run(needs_user=True)
         if self.shell.right.current not in ("chat", "state"):
-            show = (tr("Show"), self._show_run)
+            show = (tr("Show"), partial(self._show_run, needs_user=True))
             self.shell.notify(tr("The run needs you."), "warning", [show], key="attention")
 
     def _dismiss_call(self) -> None:

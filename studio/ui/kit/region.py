@@ -9,7 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from studio.ui.kit.theme import S
-from studio.ui.kit.widgets import caption, column, frame, row
+from studio.ui.kit.widgets import caption, column, frame, row, styled
+
+_ROOMY = 5
+"""With more tabs than this, they stand closer together."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,19 @@ class Region(QWidget):
         for tab_id in tab_ids:
             self.bar.setTabVisible(self._index(tab_id), False)
 
-    def set_count(self, tab_id: str, count: int) -> None:
+    def set_offered(self, tab_id: str, offered: bool) -> None:
+        """Show or hide a tab that comes and goes. The region widens, so that all can be seen."""
+        if self.bar.isTabVisible(index := self._index(tab_id)) != offered:
+            self.bar.setTabVisible(index, offered)
+            shown = sum(map(self.bar.isTabVisible, range(self.bar.count())))
+            styled(self.bar, shown > _ROOMY, "crowded").setUsesScrollButtons(shown <= _ROOMY)
+
+    def set_count(self, tab_id: str, count: int | str) -> None:
         """Show a number after a tab's title, or none for 0."""
         index = self._index(tab_id)
         title = caption(self._tabs[index].title)
-        self.bar.setTabText(index, f"{title}  {count}" if count else title)
+        if (text := f"{title} {count}" if count else title) != self.bar.tabText(index):
+            self.bar.setTabText(index, text)
 
     def _index(self, tab_id: str) -> int:
         return [tab.id for tab in self._tabs].index(tab_id)

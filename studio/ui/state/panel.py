@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any
 
 from PySide6.QtCore import QTimer
 
 from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START
+from studio.debugger.agent_state import private_keys
 from studio.debugger.session import Session
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
+from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
 from studio.ui.kit.dialogs.base import answered
+from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row, RowAction
 from studio.ui.kit.i18n import tr, translated
@@ -60,6 +65,9 @@ class StatePanel(Panel):
         layout.setStretch(2, 1)
         layout.setStretch(3, 1)
         self.setLayout(layout)
+        self._private_keys = lru_cache(8)(partial(_private_keys, session))
+        self._shows_private = False
+        self._revealed: Step | None = None
         self._sample = lru_cache(64)(_sample)
         self._sampling = QTimer(self, singleShot=True, interval=_SAMPLE_MS)
         self._sampling.timeout.connect(self._share_sample)
@@ -77,6 +85,9 @@ class StatePanel(Panel):
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
+            if step is not self._revealed and not replies:
+                self._revealed = step
+                self._reveal_changes()
 
     def _title(self, step: Step) -> str:
         view = self.view
@@ -91,9 +102,11 @@ class StatePanel(Panel):
         view, saved = self.view, step.saved
         graph = self._workspace.project.graph_at(step.path)
         declared = graph.state if graph else {}
-        plain: list[Row] = []
-        chats: list[Row] = []
-        for key in {**declared, **step.state, **saved.changes}:
+        keys = {**declared, **step.state, **saved.changes}
+        hidden = self._private_keys(step.run.version)
+        private = [key for key in keys if key in hidden or _is_underscored(key)]
+        groups: defaultdict[tuple[bool, bool, bool], list[Row]] = defaultdict(list)
+        for key in keys if self._shows_private else (k for k in keys if k not in private):
             value, changed = view.value_at(step, key), key in saved.changes
             rows = self._outline.rows((key,), value, view.value_at(step.parent, key), changed)
             if isinstance(head := rows[0], KeyRow):
@@ -105,11 +118,32 @@ class StatePanel(Panel):
                     translated(saved.lossy.get(key, "")),
                 ]
                 head.hint = "\n".join(filter(None, hints))
-            if value is not None and self._outline.holds_messages(value):
-                chats += [Row(), *rows]
-            else:
-                plain += rows
-        return plain + chats if plain else chats[1:]
+            is_chat = value is not None and self._outline.holds_messages(value)
+            groups[key in private, not changed, is_chat] += [Row(), *rows] if is_chat else rows
+        if private := [key for key in private if key in step.state or key in saved.changes]:
+            groups[True, False, False].insert(0, self._private_fold(step, private))
+        ordered = [each for _, group in sorted(groups.items()) for each in group]
+        return ordered[1:] if ordered and type(ordered[0]) is Row else ordered
+
+    def _private_fold(self, step: Step, keys: list[str]) -> Row:
+        def toggle() -> None:
+            self._shows_private = not self._shows_private
+            self.follow()
+
+        changed = sum(key in step.saved.changes for key in keys)
+        note = tr("{n} changed", n=changed) if changed else ""
+        title = tr("Private keys ({n})", n=len(keys))
+        return Fold(title, note=note, id="private", opened=self._shows_private, click=toggle)
+
+    def _reveal_changes(self) -> None:
+        """Changed keys come first, but what is new in a conversation is at its end."""
+        rows = self.feed.rows
+        if not (rows and isinstance(first := rows[0], KeyRow) and first.changed):
+            return
+        own = takewhile(lambda each: type(each) is not Row and not _is_key(each), rows[1:])
+        new = [at for at, each in enumerate(own, 1) if _is_marked(each)]
+        for index in (0, *new[-1:], *new[:1]):
+            self.feed.reveal(index)
 
     def _tasks(self, step: Step) -> Iterator[Row]:
         view = self.view
@@ -187,6 +221,25 @@ class StatePanel(Panel):
             with suppressed(ErrorCode.STORAGE):  # `follow` reports an unreadable value.
                 values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
                 self._workspace.set_sample(values)
+
+
+def _private_keys(session: Session, version: str) -> set[str]:
+    """The run's own version tells them, since a thread is shown before any code is loaded."""
+    history = session.history
+    found = history.version(version) if version and history.file.exists() else None
+    return private_keys(found.shape) if found else set()
+
+
+def _is_underscored(key: str) -> bool:
+    return key.startswith("_") and key not in WHOLE_STATE
+
+
+def _is_key(shown: Row) -> bool:
+    return isinstance(shown, KeyRow) and not shown.depth
+
+
+def _is_marked(shown: Row) -> bool:
+    return shown.changed if isinstance(shown, KeyRow) else getattr(shown, "edge", "") == "success"
 
 
 def _sample(value: Value) -> Any:

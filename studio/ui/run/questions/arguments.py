@@ -14,7 +14,7 @@ from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.form import Collapsible
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S, mono_font
-from studio.ui.kit.widgets import ElidedLabel, column, row, styled, tip
+from studio.ui.kit.widgets import ElidedLabel, column, label, row, styled, tip
 from studio.ui.run.questions.parts import Wording
 from studio.ui.values.fields import (
     UNSET,
@@ -99,10 +99,11 @@ class _Argument(QWidget):
         self._first = self._typed()
         self._keeps_empty = isinstance(given, str) and "default" not in schema
         old = tr("not set") if given is UNSET else " ".join(choice_text(given).split()) or '""'
-        self._was = ElidedLabel(tr("was {value}", value=clipped(old, 200)), "was")
+        was, is_short = tr("was {value}", value=clipped(old, 200)), len(old) <= _BESIDE
+        self._was = label(was, "was") if is_short else ElidedLabel(was, "was")
         self._was.setToolTip(tip(clipped(old, 2000)))
         self._was.hide()
-        self.setLayout((row if len(old) <= _BESIDE else column)(self._field, self._was))
+        self.setLayout((row if is_short else column)(self._field, self._was))
         self.setFocusProxy(self._field)
         for editor in self._field.findChildren(CodeEditor):
             editor.hides_secrets = True
