@@ -1,6 +1,6 @@
-"""The questions of `HumanInTheLoopMiddleware`, and the answers that it can take.
+"""Questions that ask for tool calls to be approved, and the answers that they can take.
 
-In `batched` mode it checks an answer only after that has been saved, so we check it first.
+A batched `HumanInTheLoopMiddleware` checks an answer only once that is saved, so we check first.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
@@ -54,6 +54,8 @@ class Approval:
     """Its answer is a list of decisions. In `per_call` mode it is one decision."""
     tools: Sequence[str] = ()
     """The tools that an edit may call instead; empty if they are not known."""
+    notes_approvals: ClassVar[bool] = False
+    """Whether a `message` reaches the model with any decision."""
 
     def answer(self, decisions: Sequence[Decision]) -> Any:
         return {"decisions": list(decisions)} if self.is_batch else decisions[0]
@@ -130,14 +132,45 @@ class Approval:
                 )
 
 
+class _DrawnApproval(Approval):
+    notes_approvals = True
+
+    def answer(self, decisions: Sequence[Decision]) -> Any:
+        (decision,) = decisions
+        answer = {"approved": decision["type"] != "reject"}
+        if "edited_action" in decision:
+            answer["arguments"] = decision["edited_action"]["args"]
+        return answer | ({"comment": decision["message"]} if "message" in decision else {})
+
+    def checked(self, answer: Any) -> Any:
+        """The tool's own code reads the rest, and asks again if it cannot."""
+        if isinstance(answer, dict) and "arguments" in answer:
+            call = self.calls[0]
+            if not isinstance(answer["arguments"], dict):
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "An edit looks like {example}.",
+                    example=to_json(self.example()),
+                )
+            _check_arguments(call, answer["arguments"])
+        return answer
+
+    def check(self, call: PendingCall, decision: Decision) -> None:
+        self.checked(self.answer([decision]))
+
+
 def approval_of(question: Question) -> Approval | None:
     """What the question asks to have approved, or `None` if it is of another kind."""
-    if not (asked := asked_calls(question.value)):
+    if (found := asked_calls(question.value, question.schema)) is None:
         return None
-    if "review_configs" not in question.value:
+    (form, asked), tools = found, question.tools or {}
+    if form == "drawn":
+        call = _call(asked[0], ["approve", "edit", "reject"], tools.get(asked[0]["name"], {}))
+        return _DrawnApproval([call], False)
+    if form == "per_call":
         allowed, schema = _per_call(question.schema or {})
         return Approval([_call(asked[0], allowed, schema)], False) if allowed else None
-    configs, tools, calls = question.value["review_configs"], question.tools or {}, []
+    configs, calls = question.value["review_configs"], []
     for at, action in enumerate(asked):
         # LangChain gives a config for each call, and its documents show one for each tool.
         own = (c for c in (*configs[at:], *configs) if c.get("action_name") == action["name"])

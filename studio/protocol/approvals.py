@@ -1,21 +1,28 @@
-"""Recognises a question that `HumanInTheLoopMiddleware` asks, in either of its modes."""
+"""Recognises a question that asks for tool calls to be approved."""
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from typing import Any, Literal
+
+Form = Literal["batched", "per_call", "drawn"]
+"""A mode of `HumanInTheLoopMiddleware`, or the question of a drawn tool with `approval = true`."""
 
 
-def asked_calls(question: Any) -> list[dict[str, Any]]:
-    """The calls that it asks about, each with `name` and `args`. Any other question has none."""
-    match question:
-        case {"type": "tool_approval", **rest} if "review_configs" not in rest:
-            calls = [question]
-        case {"action_requests": list(calls), "review_configs": list(configs)}:
-            if not all(isinstance(config, dict) for config in configs):
-                return []
-        case _:
-            return []
-    return calls if all(map(_is_call, calls)) else []
+def asked_calls(question: Any, schema: Any) -> tuple[Form, list[dict[str, Any]]] | None:
+    """Each call has `name` and `args`. A question of any other kind gives `None`."""
+    match question, schema:
+        case {"action_requests": [_, *_] as calls, "review_configs": list(configs)}, _:
+            if all(map(_is_call, calls)) and all(isinstance(each, dict) for each in configs):
+                return "batched", list(calls)
+        case {"type": "tool_approval"}, _ if _is_call(question):
+            return "per_call", [question]
+        case str(), {"properties": {"approved": _, "arguments": {"default": dict(args)}}}:
+            if "comment" in schema["properties"] and (
+                said := re.match(r"Call (\S+) with", question)
+            ):
+                return "drawn", [{"name": said[1], "args": args}]
+    return None
 
 
 def _is_call(call: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Adds to a batched approval what its question leaves out: the schemas of the tools."""
+"""Adds to an approval what its question leaves out: the schemas of the tools."""
 
 from __future__ import annotations
 
@@ -11,10 +11,12 @@ from ..compat.loop import LoopView
 from ..recording.masking import masked
 
 
-def tool_schemas(question: Any, loop: LoopView) -> dict[str, dict[str, Any]] | None:
+def tool_schemas(question: Any, schema: Any, loop: LoopView) -> dict[str, dict[str, Any]] | None:
     """Each of the agent's tools by name. Only those that are asked about have their schema."""
-    if not (asked := {call["name"] for call in asked_calls(question)}):
+    found = asked_calls(question, schema)
+    if found is None or found[0] == "per_call":  # In that mode, the answer's schema has it.
         return None
+    asked = {call["name"] for call in found[1]}
     return {t.name: masked(_schema(t)) if t.name in asked else {} for t in agents.tools_of(loop)}
 
 

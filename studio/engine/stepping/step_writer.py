@@ -271,7 +271,7 @@ class StepWriter:
         value = packing.assemble(packed, self.journal.fetch, packing.plain_object)
         schema = getattr(interrupt, "response_schema", None)
         earlier = len(compat.answers_taken(task.raw))
-        tools = None if schema else tool_schemas(value, task.loop)
+        tools = tool_schemas(value, schema, task.loop)
         question = Question(interrupt.id, task.path, value, schema, earlier, tools)
         self.questions[interrupt.id] = question
         return question

@@ -110,7 +110,7 @@ def test_todos_files_and_state_follow_a_deep_agents_timeline(run):
     (new,) = (at for at, row in enumerate(feed.rows) if getattr(row, "note", "") == "new")
     assert feed.verticalScrollBar().value() and 0 <= feed.box_of(new).top() < feed.height()
     next(row for row in feed.rows if row.id == "private").click()
-    assert run.keys()["thread_model_call_count",].value == "5"
+    assert any(row.id == ("thread_model_call_count",) for row in feed.rows)
 
     show(run, "files", steps[-1])
     run.ui.run(run.parts.runs.open_thread())

@@ -18,6 +18,29 @@ from studio.ui.run.questions.arguments import ArgumentForm
 
 PROGRAM = Path(__file__).parents[2] / "programs" / "approving.py"
 KEY = "sk-proj-" + "Ab3dEf6hIj9lMn2pQr5tUv8x" * 2
+DRAWN = """
+    format = 1
+    name = "Refunds"
+    edges = [{ from = "START", to = "clerk" }, { from = "clerk", to = "END" }]
+    [state]
+    messages = { type = "list[AnyMessage]", reducer = "add_messages" }
+    [models.main]
+    kind = "scripted"
+    replies = [{ tool = "refund", arguments = '{"amount": 999}' }, { text = "{result}" }]
+    [tools.refund]
+    kind = "python"
+    approval = ASKS
+    code = '''
+    def refund(amount: int) -> str:
+        "Refund."
+        return f"refunded {amount}"
+    '''
+    [nodes.clerk]
+    kind = "agent"
+    model = "main"
+    history = "messages"
+    tools = ["refund"]
+"""
 
 
 def ask(run, text="A1", entry="alone", **config):
@@ -83,6 +106,23 @@ def test_each_sub_agent_has_its_own_cards_and_a_double_click_decides_one(run):
         run.click("Approve", cards(run)[0])
     said = run.values["messages"][-1]["content"]
     assert "Paid by hand." in said and "999 of A1" in said and "999 of B2" not in said
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_drawn_agent_has_the_same_card(run, own):
+    middleware = '    middleware = [{ kind = "approval", decisions = "edit" }]'
+    run.open_toml(DRAWN.replace("ASKS", str(own).lower()) + ("" if own else middleware))
+    run.start(messages="Go")
+    (card,) = cards(run)
+    run.ui.fill("amount", "lots", card)
+    run.click("Approve with changes", card)
+    assert "“lots” is not a whole number" in run.texts(card)
+    run.ui.fill("amount", "42", card)
+    if own:
+        run.ui.fill("Note for the model", "The cap is 42.", card)
+    run.click("Approve with changes", card)
+    said = run.values["messages"][-1]["content"]
+    assert "refunded 42" in said and ("The cap is 42." in said) == own
 
 
 def test_what_a_card_shows_is_copied_with_secrets_hidden(run):

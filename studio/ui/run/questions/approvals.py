@@ -69,7 +69,7 @@ class CallCard(QFrame):
             layout.addWidget(Wording(opening(call.description, _LONGEST_DESCRIPTION)))
         self.form = ArgumentForm(call)
         self.form.changed.connect(self._name_approval)
-        self._note = TextField(tr("Note for the model"), _note_hint(call), (1, 4))
+        self._note = TextField(tr("Note for the model"), _note_hint(approval, call), (1, 4))
         note, self._error = row(self._note), label("", "bad", wrap=True)
         self._inputs = frame(column(self.form, note))
         self._note.setVisible(bool({"reject", "respond"} & set(call.allowed)))
@@ -112,15 +112,13 @@ class CallCard(QFrame):
         note = "" if self._note.value() is UNSET else self._note.value().strip()
         if kind == "respond" and not note:
             raise StudioError(ErrorCode.FORM, "Write what the model gets as the tool’s result.")
-        if kind != "approve":
-            return {"type": kind, "message": note} if note else {"type": kind}
-        if note:
+        if kind == "approve" and note and not self._approval.notes_approvals:
             raise StudioError(
                 ErrorCode.FORM, "The model gets no note with an approval. Clear it to approve."
             )
-        if self.form.is_changed or "approve" not in self._call.allowed:
-            return self._call.edited(self.form.value())
-        return {"type": "approve"}
+        edits = kind == "approve" and (self.form.is_changed or kind not in self._call.allowed)
+        decision = self._call.edited(self.form.value()) if edits else {"type": kind}
+        return {**decision, "message": note} if note else decision
 
     def _name_approval(self) -> None:
         text = tr("Approve with changes") if self.form.is_changed else tr("Approve")
@@ -155,7 +153,7 @@ def _button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBu
     return made
 
 
-def _note_hint(call: PendingCall) -> str:
-    if "respond" not in call.allowed:
+def _note_hint(approval: Approval, call: PendingCall) -> str:
+    if "respond" not in call.allowed and not approval.notes_approvals:
         return tr("A note for the model, if you reject")
     return tr("A note for the model") if "reject" in call.allowed else tr("The tool’s result")
