@@ -187,11 +187,12 @@ def approval_of(question: Question) -> Approval | None:
 def asking_agent(moment: Moment, question: Question) -> tuple[str, str]:
     """The sub-agent that asks, and the start of its task. Both are empty for the top agent."""
     step = next(task.step for task, asked in moment.waiting if asked.id == question.id)
-    if step is None:
-        return path_text(question.path[:-1]), ""
-    if step.use:
+    if step and step.use:
         return step.subagent or step.use.tool, step.use.about
-    return path_text(step.place), step.owner.item if step.owner else ""
+    place = step.place if step else question.path[:-1]
+    if place[-1:] == ("tools",):  # A server does not tell which one a tool has called.
+        return Text("A sub-agent"), ""
+    return path_text(place), step.owner.item if step and step.owner else ""
 
 
 def checked_answer(question: Question, answer: Any) -> Any:
