@@ -81,6 +81,11 @@ def decode(data: bytes) -> Any:
         raise WireError(str(error)) from None
 
 
+def cut_before(message: Message, field: str) -> Any:
+    """What encodes as the message did before it had this field, so that a hash stays the same."""
+    return _record(message, message._order[: message._order.index(field)])
+
+
 def frame(data: bytes) -> bytes:
     return _LENGTH.pack(len(data)) + data
 
@@ -107,10 +112,14 @@ class Frames:
         return frames
 
 
+def _record(message: Message, names: list[str]) -> object:
+    fields = [getattr(message, name) for name in names]
+    return ormsgpack.Ext(_MESSAGE, encode([message._tag, *fields]))
+
+
 def _wrap(value: Any) -> object:
     if isinstance(value, Message):
-        fields = [getattr(value, name) for name in value._order]
-        return ormsgpack.Ext(_MESSAGE, encode([value._tag, *fields]))
+        return _record(value, value._order)
     if isinstance(value, tuple):
         return ormsgpack.Ext(_TUPLE, encode(list(value)))
     if isinstance(value, Text):

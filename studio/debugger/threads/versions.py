@@ -7,6 +7,7 @@ import functools
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from studio.core.paths import parse_path
 from studio.debugger.threads.thread import Thread
@@ -32,10 +33,10 @@ class Version:
         return cls(digest.hexdigest()[:16], text, shape, files)
 
 
-def _wiring(shape: GraphInfo) -> GraphInfo:
+def _wiring(shape: GraphInfo) -> Any:
     """A prompt may hold the time of day, which does not make the code another version."""
     nodes = [replace(node, graph=node.graph and _wiring(node.graph)) for node in shape.nodes]
-    return replace(shape, nodes=nodes, agent=None, subagents=())
+    return wire.cut_before(replace(shape, nodes=nodes), "agent")
 
 
 def mark_described(
