@@ -1,11 +1,13 @@
 """Each example ends with every preset as it does with its scripted model.
 
 The vendor's real package talks to a strict server, which plays the example's script. By default
-three examples are tried. `SGSTUDIO_PRESETS=all` tries them all, and the three with reasoning on.
+three examples share the four ways of running. `SGSTUDIO_PRESETS=all` tries every example in every
+way, and the three with reasoning on.
 """
 
 import contextlib
 import functools
+import itertools
 import json
 import os
 import re
@@ -108,6 +110,14 @@ def served(folder, preset, **options):
     assert [refusal for server in servers for refusal in server.refusals] == []
 
 
+def ways(preset, name):
+    """Pairs of whether the debugger runs it, and whether it is streamed."""
+    every = list(itertools.product((False, True), repeat=2))
+    if WHOLE_TABLE:
+        return every
+    return every[(list(PRESETS).index(preset) + SAMPLE.index(name)) % len(SAMPLE) :: len(SAMPLE)]
+
+
 def take_streamed(servers):
     """Whether each request since the last look asked for a stream."""
     streamed = {request.asked.stream for server in servers for request in server.requests}
@@ -145,16 +155,17 @@ def test_an_example_ends_as_it_does_with_its_script(preset, name, reasoning, deb
     scripted = scripted_outcomes(name)
     with served(folder, preset, reasoning=reasoning) as (project, servers):
         file = export_project(project, kinds(), folder, tmp_path / "out/a.py")
-        graph = load(file.read_text("utf-8"), file.parent).graph
-        for streamed in (False, True):
-            on_the_wire = {streamed or preset == "Ollama"}  # Its client always asks for a stream.
-            assert tell(name, graph, streamed) == scripted
-            assert take_streamed(servers) == on_the_wire
+        for is_debugged, streamed in ways(preset, name):
             options = {"config": {"file": str(file)}, "live_tokens": streamed}
             if name == "long-term-memory":  # The runner's store outlives a test.
                 options["context"] = {"user_id": f"{tmp_path.name}-{streamed}"}
-            assert tell_in_debugger(name, debugger.fresh(), **options) == scripted
-            assert take_streamed(servers) == on_the_wire
+            if is_debugged:
+                told = tell_in_debugger(name, debugger.fresh(), **options)
+            else:
+                told = tell(name, load(file.read_text("utf-8"), file.parent).graph, streamed)
+            assert told == scripted
+            # Ollama's client always asks for a stream.
+            assert take_streamed(servers) == {streamed or preset == "Ollama"}
 
 
 @pytest.mark.skipif(not WHOLE_TABLE, reason="starts two runners for each preset")
