@@ -23,6 +23,7 @@ from studio.debugger.backends.opening import open_backend
 from studio.debugger.breakpoints import condition_problem
 from studio.debugger.program import Program, find_python
 from studio.debugger.session import Session
+from studio.debugger.step_names import held_place
 from studio.documents.locating import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
@@ -69,7 +70,9 @@ class Driver:
             _check_breakpoints(session.breakpoints, await session.load())
         await begin("pause" if how.task else how.pace)
         if how.task and session.paused:
-            held = {path_text(task.path): task.id for task in reversed(session.paused.tasks)}
+            tasks = session.paused.tasks[::-1]
+            held = {path_text(task.path): task.id for task in tasks}
+            held |= {path_text(held_place(session.thread, task)): task.id for task in tasks}
             if how.task not in held:
                 await session.release()
                 raise StudioError(

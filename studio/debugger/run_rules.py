@@ -85,14 +85,14 @@ class RunRules:
 
     def select(self, step: Step | None) -> None:
         """Show a step. Going to the end of the session's branch follows the run again."""
-        branch = self.session.branch
-        self.selected = None if branch and step is branch.head else step
+        self.selected = None if step is self.followed else step
         self.update()
 
     async def enter_shown_branch(self) -> None:
         """Call this before a command, so that it acts on the branch whose end is shown."""
         if self.branch and self.branch is not self.session.branch and not self.in_past:
             await self.session.switch_branch(self.branch)
+        if not self.in_past:
             self.selected = None
         self.stopped = False
 
@@ -106,7 +106,20 @@ class RunRules:
 
     @property
     def step(self) -> Step | None:
-        return self.selected or (self.moment.step if self.moment else None)
+        return self.selected or self._held_at or (self.moment.step if self.moment else None)
+
+    @property
+    def followed(self) -> Step | None:
+        """The step at which the session's branch stands."""
+        return self._held_at or (self.session.branch.head if self.session.branch else None)
+
+    @property
+    def _held_at(self) -> Step | None:
+        """Of several subgraphs that are paused, the step of the one that Step would move."""
+        paused = self.session.paused
+        namespace = paused.tasks[0].namespace if paused and paused.tasks else ""
+        moment = self.session.moment if namespace else None
+        return moment.heads.get(namespace) if moment else None
 
     @property
     def in_past(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from studio.core.paths import is_middleware
+from studio.core.paths import NodePath, is_middleware
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import Thread
@@ -33,6 +33,13 @@ def graph_title(step: Step) -> str:
     """The title of the subgraph's run that a step belongs to."""
     use, item = step.use, step.owner.item if step.owner else ""
     return _titled(step.place[-1], use.about if use else item)
+
+
+def held_place(thread: Thread, task: Held) -> NodePath:
+    """The titles that lead to a waiting task, which tell it from its twins in other lanes."""
+    owner = thread.tasks.get(task.namespace.rpartition(":")[2].partition("|")[0])
+    outer = (*owner.place[:-1], task_title(owner)) if owner else task.path[:-1]
+    return (*outer, task_title(task)) if len(outer) + 1 == len(task.path) else task.path
 
 
 def names_of(step: Step) -> list[str]:

@@ -255,6 +255,7 @@ class Held(Message):
     """It can be stepped into."""
     uses: Sequence[ToolUse] = ()
     item: str = ""
+    namespace: str = ""
 
 
 class Paused(LiveEvent):

@@ -3,7 +3,8 @@
 import pytest
 
 from studio.debugger.request_changes import difference
-from studio.debugger.step_names import names_after, names_of, task_title
+from studio.debugger.run_rules import RunRules
+from studio.debugger.step_names import held_place, names_after, names_of, task_title
 from studio.protocol.calls import RequestChanged
 from studio.protocol.requests import Breakpoint
 from tests.runner.conftest import shared_debugger
@@ -82,6 +83,10 @@ def test_a_tool_breakpoint_reaches_into_one_of_two_subagents(agents, name):
     first = agents.paused.tasks[0]
     assert (first.path, first.uses[0].about) == (("tools", "tools"), "rice")
     assert "price:rice" not in agents.printed
+    assert held_place(agents.thread, first) == ("researcher: rice", "price: rice")
+    rules = RunRules(agents.session)
+    assert rules.step.use.about == "rice"
+    rules.close()
     agents.go()
     assert (agents.status, agents.printed.count("price:rice")) == ("done", 1)
 

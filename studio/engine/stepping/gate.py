@@ -278,7 +278,10 @@ class Gate:
             self._clock.freeze()
         if self._unannounced:
             self._unannounced = False
-            tasks = [Held(t.id, t.path, t.nested, t.uses, t.item) for t in self._waiting()]
+            tasks = [
+                Held(t.id, t.path, t.nested, t.uses, t.item, t.loop.namespace)
+                for t in self._waiting()
+            ]
             self._announce(Paused(self.reason, self._detail, tasks, busy, self._moves))
 
     def _start_stall_timer(self) -> None:

@@ -16,9 +16,8 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
 from ...core.errors import StudioError
-from ...core.paths import NodePath, is_middleware, path_of, path_text
+from ...core.paths import NodePath, path_of, path_text
 from ...core.text import Text
-from ...protocol.calls import MiddlewareKeys
 from ...protocol.events import Failure, Retried, TaskStarted
 from ...protocol.requests import Go, Head, Start
 from .. import compat, seeds
@@ -118,13 +117,7 @@ class Run:
 
     def entering(self, loop: LoopView) -> None:
         head, owner = self._heads.pop(loop.namespace, None), current.get()
-        if owner:
-            work.name_subagent(loop, owner)
-        if any(map(is_middleware, loop.nodes)):
-            shown = loop.graph().output_channels
-            self.journal.add(
-                MiddlewareKeys(loop.namespace, [k for k in loop.keys if k not in shown])
-            )
+        work.describe_graph(loop, owner, self.journal.add)
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)
         elif self.own_saver and not any(map(loop.namespace.startswith, self.saver.stateless)):

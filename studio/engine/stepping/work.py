@@ -5,14 +5,16 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 
+from ...core.paths import is_middleware
 from ...core.secrets import names_secret
-from ...protocol.events import ToolUse
+from ...protocol.calls import MiddlewareKeys
+from ...protocol.events import Event, ToolUse
 from ..agent_parts import subagent_name
 from ..compat import agents, is_sent, message_text
 from ..compat.loop import LoopView
@@ -42,9 +44,12 @@ def describe(tasks: Sequence[Task]) -> None:
             task.item = item
 
 
-def name_subagent(loop: LoopView, owner: Task) -> None:
-    """If a tool runs this graph, note that call, and what the tool's agent calls the graph."""
-    if (call := running_tool.get()) and call.task is owner:
+def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], None]) -> None:
+    """Note the keys of a graph's middleware, and the tool call that runs it as a sub-agent."""
+    if any(map(is_middleware, loop.nodes)):
+        shown = loop.graph().output_channels
+        add(MiddlewareKeys(loop.namespace, [key for key in loop.keys if key not in shown]))
+    if owner and (call := running_tool.get()) and call.task is owner:
         loop.subagent = subagent_name(call.tool, loop.graph())
         while call.caller:
             call = call.caller

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from studio.debugger.approvals import approval_of, asking_agent
 from studio.debugger.session import Session
+from studio.debugger.step_names import held_place
 from studio.debugger.threads.moment import Moment
 from studio.protocol.events import Held, Question
 from studio.protocol.requests import Pace
@@ -99,9 +100,10 @@ class Attention(FittedScrollArea):
     def _tasks(self, tasks: list[Held]) -> QWidget:
         layout = column(label(tr("Which goes next?"), "strong"), spacing=0)
         layout.setContentsMargins(M, S, XS, XS)
+        names = [place(held_place(self._session.thread, task)) for task in tasks]
         for number, task in enumerate(tasks[:_MOST], 1):
-            twins = sum(other.path == task.path for other in tasks) > 1
-            name = f"{place(task.path)} #{number}" if twins else place(task.path)
+            name = names[number - 1]
+            name = f"{name} #{number}" if names.count(name) > 1 else name
             line = row(ElidedLabel(name), spacing=0)
             line.setStretch(0, 1)
             if task.nested:

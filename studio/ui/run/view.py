@@ -74,6 +74,10 @@ class RunView(QObject):
         return self._rules.step
 
     @property
+    def followed(self) -> Step | None:
+        return self._rules.followed
+
+    @property
     def in_past(self) -> bool:
         return self._rules.in_past
 

@@ -120,7 +120,8 @@ class Lane:
             joined = self.rows[row][-1].joins if row < len(self.rows) else None
             return row == len(self.rows) or bool(joined and joined.slot <= start)
 
-        row = next(filter(is_free, count(parent.row + 1)))
+        above = parent.open[-1] if parent.open else parent
+        row = next(filter(is_free, count(above.row + 1)))
         strand = Strand(start, title, parent, row, caller)
         if row == len(self.rows):
             self.rows.append([])

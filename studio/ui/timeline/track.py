@@ -70,7 +70,8 @@ class Track(QAbstractScrollArea):
             self.lanes, self.lane, self._shown = Lanes(thread, shows_middleware), None, None
             self._upcoming.cache_clear()
         self.lanes.catch_up()
-        step = view.selected or (view.branch.head if view.branch else None)
+        step = view.step if self._session.paused else view.selected
+        step = step or (view.branch.head if view.branch else None)
         if step and view.branch:
             self.column, home = self.lanes.columns[step], self.lanes.lanes[view.branch]
             if not (view.selected and self.lane and self.lane.reach().get(home, 0) > self.column):
@@ -86,9 +87,10 @@ class Track(QAbstractScrollArea):
         lane = self.lane = lane or self.lane
         if lane and lane.end:
             step = lane.at(max(0, min(column, lane.end - 1)))
-            head = step.branch.head
-            if head and head.is_idle and self.lanes.columns.get(head) == self.lanes.columns[step]:
-                step = head  # From a step before its end, a branch would be forked.
+            # From the step before the folded ones at its end, a branch would be forked.
+            for end in filter(None, (step.branch.head, self.view.followed)):
+                if end.is_idle and self.lanes.spots.get(end) == self.lanes.spots[step]:
+                    step = end
             if step is not self._shown:
                 self.view.select(step)
             self.viewport().update()
