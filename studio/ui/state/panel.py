@@ -14,6 +14,7 @@ from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START
 from studio.debugger.agent_state import private_keys
 from studio.debugger.session import Session
+from studio.debugger.step_names import task_names
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import WHOLE_STATE
@@ -81,7 +82,7 @@ class StatePanel(Panel):
         self._empty.setVisible(step is None)
         if step:
             self.title.setText(self._title(step))
-            self.subtitle.setText(f"{step_number(step)}, {_changes_text(step)}")
+            self.subtitle.setText(f"{step_number(step)}, {_changes_text(self._unfolded(step))}")
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
@@ -89,17 +90,25 @@ class StatePanel(Panel):
                 self._revealed = step
                 self._reveal_changes()
 
+    def _unfolded(self, step: Step) -> Step:
+        """The step whose changes are shown. Those of folded middleware would hide the model's."""
+        return step if self._session.options.shows_middleware else step.unfolded
+
     def _title(self, step: Step) -> str:
         view = self.view
         if view.busy and not view.selected and (running := self._session.thread.running):
             return tr("Running {nodes}", nodes=name_list(task.path[-1] for task in running))
+        if (paused := self._session.paused) and paused.tasks and not view.selected:
+            held = (name for task in paused.tasks for name in task_names(task))
+            return tr("Before {nodes}", nodes=name_list(held))
         pending = view.moment.next if view.moment and not view.in_past else step.next
         if names := name_list(path[-1] for path in pending):
             return tr("Before {nodes}", nodes=names)
         return tr("End of {graph}", graph=place(step.path)) if step.path else tr("Final state")
 
     def _keys(self, step: Step) -> list[Row]:
-        view, saved = self.view, step.saved
+        view, made = self.view, self._unfolded(step)
+        saved = made.saved
         graph = self._workspace.project.graph_at(step.path)
         declared = graph.state if graph else {}
         keys = {**declared, **step.state, **saved.changes}
@@ -108,9 +117,9 @@ class StatePanel(Panel):
         groups: defaultdict[tuple[bool, bool, bool], list[Row]] = defaultdict(list)
         for key in keys if self._shows_private else (k for k in keys if k not in private):
             value, changed = view.value_at(step, key), key in saved.changes
-            rows = self._outline.rows((key,), value, view.value_at(step.parent, key), changed)
+            rows = self._outline.rows((key,), value, view.value_at(made.parent, key), changed)
             if isinstance(head := rows[0], KeyRow):
-                head.writer = _writer(step, key) if changed else ""
+                head.writer = _writer(made, key) if changed else ""
                 about = [declared[key].type, declared[key].reducer] if key in declared else []
                 hints = [
                     ", ".join(filter(None, about)),
@@ -154,14 +163,15 @@ class StatePanel(Panel):
                 title, "warning", [Block(translated(notice.message))], notice.code, click=reveal
             )
         current = list(view.moment.tasks.values()) if view.moment and not view.in_past else []
+        made = self._unfolded(step).tasks
         groups = (
             (tr("SINCE THIS STEP"), [t for t in reversed(current) if t.index > step.index]),
-            (tr("WHAT MADE THIS STEP"), step.tasks),
+            (tr("WHAT MADE THIS STEP"), made),
         )
         for title, tasks in groups:
             if shown := [task for task in tasks if task.path[-1] != START][:_TASKS_SHOWN]:
                 yield Caption(title)
-                yield from (self._task_card(task, tasks is not step.tasks) for task in shown)
+                yield from (self._task_card(task, tasks is not made) for task in shown)
 
     def _task_card(self, task: TaskRun, with_writes: bool) -> CardRow:
         ended = task.ended

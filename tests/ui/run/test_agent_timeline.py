@@ -102,3 +102,6 @@ def test_idle_middleware_is_folded_and_a_tool_takes_a_breakpoint(ui, run):
     ui.run(run.session.open_thread())
     ask(ui, run)
     assert run.status == "Breakpoint before refund: amount > 100 is true"
+    run.view.come_forward()
+    assert run.parts.state.title.text() == "Before refund"
+    assert run.parts.state.subtitle.text().endswith("1 key changed")
