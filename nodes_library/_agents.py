@@ -79,6 +79,8 @@ def _middleware(part: Part, code: Code, tools: ToolList, is_chat: bool) -> Itera
     yield from middleware.write_rows(part, code)
     if asks_server(part):
         options = "notes_gaps=True" if is_chat and part["tools"] else ""
+        if part.settings.get("prompt") and part.settings.get("history"):
+            options = "has_prompt=True"
         yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}({options})"
         if tools.is_awaited:
             yield helper(code, "tools.image_requests", "show_tool_images")

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from nodes_library._writing import helper, imported
+from nodes_library._writing import helper, imported, invoke
 from studio.model.kinds import (
     MESSAGES,
     Code,
@@ -116,6 +116,17 @@ def sendable(part: Part, code: Code, messages: str) -> str:
     if not asks_server(part):
         return messages
     return f"{helper(code, 'history.sendable', 'sendable')}({messages})"
+
+
+def asking(part: Part, code: Code, model: str, is_async: bool = False) -> str:
+    """An expression for a model's answer to `messages`."""
+    if not ((key := history_key(part)) and asks_server(part)):
+        return invoke(model, "messages", is_async)
+    ask = helper(code, "history.refused_files", "aask_readable" if is_async else "ask_readable")
+    saved = code.read(key, "[]")
+    if is_async:
+        return f"await {ask}({model}.ainvoke, messages, {saved})"
+    return f"{ask}({model}.invoke, messages, {saved})"
 
 
 def conversation_problems(part: Part) -> Iterator[Problem]:

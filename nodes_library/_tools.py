@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from nodes_library._writing import QUESTIONS, imported
+from nodes_library._writing import QUESTIONS, helper, imported
 from studio.model.kinds import (
     MESSAGES,
     Code,
@@ -62,6 +62,20 @@ class ToolKind(ResourceKind):
             options = (f"description={literal(part['description'])}", *options)
         tool = imported(code, "langchain_core.tools", "tool")
         code.add(f"{name} = {tool}({', '.join([literal(part.name), *options])})({function})")
+        return name
+
+    def as_reporting_tool(self, part: Part, code: Code, function: str, schema: str = "") -> str:
+        """As `as_tool`, and the model gets a `ToolException` as the result of a failed call."""
+        name = code.name(f"{identifier(part.name, 'tool')}_tool")
+        options = [function, f"name={literal(part.name)}", "handle_tool_error=True"]
+        if part["description"]:
+            options.append(f"description={literal(part['description'])}")
+        if schema:
+            options.append(f"args_schema={schema}")
+            maker = helper(code, "tools.schema_tool", "SchemaTool")
+        else:
+            maker = imported(code, "langchain_core.tools", "StructuredTool")
+        code.add(f"{name} = {maker}.from_function({', '.join(options)})")
         return name
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from nodes_library import _models as shared
 from nodes_library._tools import TOOLS, tool_list
-from nodes_library._writing import function, helper, invoke, update
+from nodes_library._writing import function, helper, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -92,7 +92,7 @@ class Chat(NodeKind):
             messages = f"{helper(code, 'tools.images', 'with_tool_images')}({messages}, {seers})"
         body += [
             f"messages = {messages}",
-            f"reply = {invoke(model, 'messages', tools.is_awaited)}",
+            f"reply = {shared.asking(part, code, model, tools.is_awaited)}",
             f"return {update({part['output']: reply_value(part, 'reply')})}",
         ]
         return function(part, code, body, is_async=tools.is_awaited)

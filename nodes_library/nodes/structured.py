@@ -99,7 +99,7 @@ class Structured(NodeKind):
         note = _field_list(rows.values()) if _hides_descriptions(part, is_open) else ""
         body = [
             f"messages = {shared.conversation(part, code, note)}",
-            f"answer = {model}.invoke(messages)",
+            f"answer = {shared.asking(part, code, model)}",
             *shared.answered(),
             f"return {update({key: f'answer.{key}' for key in rows})}",
         ]

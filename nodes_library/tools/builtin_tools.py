@@ -20,7 +20,7 @@ class Calculator(ToolKind):
         return Text("calculator")
 
     def write(self, part: Part, code: Code) -> str:
-        return self.as_tool(part, code, helper(code, "tools.calculator", "calculate"))
+        return self.as_reporting_tool(part, code, helper(code, "tools.calculator", "calculate"))
 
 
 class Time(ToolKind):
@@ -38,7 +38,7 @@ class Time(ToolKind):
         return {**super().packages(part), "zoneinfo": "tzdata>=2022"}
 
     def write(self, part: Part, code: Code) -> str:
-        return self.as_tool(part, code, helper(code, "tools.clock", "current_time"))
+        return self.as_reporting_tool(part, code, helper(code, "tools.clock", "current_time"))
 
 
 class Sqlite(ToolKind):
@@ -61,4 +61,6 @@ class Sqlite(ToolKind):
 
     def write(self, part: Part, code: Code) -> str:
         reader = helper(code, "tools.sqlite_reader", "sqlite_reader")
-        return self.as_tool(part, code, f"{reader}({code.path(part['file'])}, {part['rows']})")
+        return self.as_reporting_tool(
+            part, code, f"{reader}({code.path(part['file'])}, {part['rows']})"
+        )

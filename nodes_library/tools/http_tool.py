@@ -35,6 +35,13 @@ _TYPES = (
     ("object", "JSON object"),
     ("object[]", "List of JSON objects"),
 )
+_ANNOTATIONS = {
+    "string": "str",
+    "integer": "int",
+    "number": "int | float",
+    "boolean": "bool",
+    "object": "dict",
+}
 _COLUMNS = (
     Field("name", "Name", required=True),
     Field("type", "Type", Control.CHOICE, "string", choices=_TYPES),
@@ -136,22 +143,26 @@ class HttpTool(ToolKind):
         arguments += body.body_arguments(part, code, given, rest)
         arguments += shared.request_options(part, code)
         name = code.name(identifier(part.name, "tool"))
-        lines = [f"def {name}(**values: object) -> str:"]
-        if values:  # Nothing validates a call against a plain JSON schema.
-            lines.append(
-                f"    if missing := [n for n in {literal(list(values))} if n not in values]:"
-            )
-            lines.append('        return f"Error: give {missing}."')
+        types = update({key: _annotation(schema) for key, schema in properties.items()})
+        lines = [
+            f"def {name}(**values: object) -> str:",
+            f"    values = {helper(code, 'tools.web_tool', 'checked_arguments')}(values, {types})",
+        ]
         lines.append(
             f"    return {helper(code, 'tools.web_tool', 'response_text')}({', '.join(arguments)})"
         )
         code.add("\n".join(lines))
         schema = {"type": "object", "properties": properties, "required": list(properties)}
-        return self.as_tool(part, code, name, f"args_schema={literal(schema)}")
+        return self.as_reporting_tool(part, code, name, literal(schema))
 
 
 def _name(variable: Variable) -> str:
     return "_".join([variable.key, *variable.path])
+
+
+def _annotation(schema: dict[str, Any]) -> str:
+    items = schema.get("items")
+    return f"list[{_annotation(items)}]" if items else _ANNOTATIONS[schema["type"]]
 
 
 def _schema(sort: str) -> dict[str, Any]:

@@ -57,6 +57,15 @@ class PythonTool(ToolKind):
                 name=part.name,
             )
             yield part.problem("no-function", message, field="code")
+        source = part["code"].strip() or part.project.code
+        if "config" in _facts(part).parameters and "RunnableConfig" not in source:
+            # LangChain offers it to the model, and then drops the value.
+            message = Text(
+                "The tool “{name}” cannot have an argument called “config”. "
+                "Rename it, or give it the type RunnableConfig.",
+                name=part.name,
+            )
+            yield part.problem("bad-name", message, field="code")
 
     def write(self, part: Part, code: Code) -> Action:
         facts = _facts(part)

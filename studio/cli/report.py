@@ -83,7 +83,7 @@ class Report:
         sys.stdout.flush()
         where, failure = path_text(error.failure.path), error.failure
         print(f"Handled in {where}: {error.tool} failed: {failure.message}", file=sys.stderr)
-        for frame in failure.frames:
+        for frame in self._own_frames(failure):
             print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
 
     def result(self, detail: str) -> int:
@@ -221,17 +221,24 @@ class Report:
         sys.stdout.flush()
         where = f" in {path_text(failure.path)}" if failure.path else ""
         print(f"Error{where}: {failure.message}", file=sys.stderr)
-        for frame in failure.frames:
+        for frame in self._own_frames(failure):
             print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
 
     def _failure_data(self, failure: e.Failure) -> dict[str, Any]:
-        places = [self._place(frame) for frame in failure.frames]
+        places = [self._place(frame) for frame in self._own_frames(failure)]
         node = path_text(failure.path) or None
         return {"node": node, "message": failure.message, "frames": places}
 
-    def _place(self, frame: e.Frame) -> str:
+    def _own_frames(self, failure: e.Failure) -> list[e.Frame]:
+        """Without those in the generated helpers, which belong to no part of the drawing."""
+        return [f for f in failure.frames if not self._is_generated(f) or self.locate(f.line)]
+
+    def _is_generated(self, frame: e.Frame) -> bool:
         program = self._session.program
-        if not (program and program.source is not None and frame.file == str(program.file)):
+        return bool(program and program.source is not None and frame.file == str(program.file))
+
+    def _place(self, frame: e.Frame) -> str:
+        if not self._is_generated(frame):
             return f"{frame.file}:{frame.line}"
         origin = self.locate(frame.line)
         owner = f"node {origin.node}" if origin and origin.node else "shared code"

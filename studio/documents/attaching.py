@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import io
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ LARGEST_TEXT = 1_000_000
 LARGEST_MESSAGE = 20_000_000
 """In base64 it still fits in a request that is recorded."""
 MOST_FILES = 10
+MOST_PIXELS = 50_000_000
 
 ContentBlock = dict[str, Any]
 
@@ -37,7 +40,9 @@ def read_attachment(file: Path) -> ContentBlock:
 
 def attachment(name: str, data: bytes) -> ContentBlock:
     """The content decides what a file is, not its name."""
-    if media_type(data) and len(data) <= LARGEST_FILE:
+    if (mime := media_type(data)) and len(data) <= LARGEST_FILE:
+        if mime.startswith("image/"):
+            _check_image(name, data)
         return file_block(name, data)
     if len(data) > LARGEST_TEXT:
         raise StudioError(
@@ -58,6 +63,30 @@ def attachment(name: str, data: bytes) -> ContentBlock:
         "{file} cannot be attached. It is not text, nor a PNG, JPEG, GIF, WebP or PDF file.",
         file=name,
     )
+
+
+def _check_image(name: str, data: bytes) -> None:
+    from PIL import Image  # Most starts attach nothing.
+
+    try:
+        quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
+        with quiet, Image.open(io.BytesIO(data)) as image:
+            refuse_huge_image(name, image.width * image.height)
+            image.load()
+    except Image.DecompressionBombError:
+        refuse_huge_image(name, MOST_PIXELS + 1)
+    except (OSError, SyntaxError, ValueError):  # Pillow raises each of these for bad data.
+        raise StudioError(ErrorCode.REQUEST, "{file} is a damaged image.", file=name) from None
+
+
+def refuse_huge_image(name: str, pixels: int) -> None:
+    if pixels > MOST_PIXELS:
+        raise StudioError(
+            ErrorCode.TOO_LARGE,
+            "{file} has over {most} million pixels. Make it smaller.",
+            file=name,
+            most=MOST_PIXELS // 10**6,
+        )
 
 
 def refuse_too_many(count: int, blocks: Sequence[ContentBlock] = ()) -> None:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import sqlite3
 import sys
@@ -7,11 +8,14 @@ from pathlib import PureWindowsPath
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
+from langchain_core.messages import AIMessage
 
 from nodes_library.helpers.tools.sqlite_reader import read_only_uri
 from studio.compiler import compile_part
+from studio.core.errors import StudioError
 from studio.model.kinds import Part
-from tests.support.graphs import graph_of, kinds, load, project_of
+from tests.support.graphs import MESSAGES, graph_of, kinds, load, project_of
+from tests.support.mcp_server import McpServer
 from tests.support.model_server import ModelServer, Reply
 
 AWKWARD = 'a/b?c=d&e#f {x} "q"\n中'
@@ -197,3 +201,63 @@ def test_web_search(provider, monkeypatch):
         request.body["query"] if request.body else parse_qs(urlsplit(request.path).query)["q"][0]
     ) == AWKWARD
     assert ("marker" in str(request.headers)) == (provider != "searxng")
+
+
+def result_of(settings, arguments, folder=None):
+    """The message that a Tools node gives for one call."""
+    node = '[nodes.a]\nkind = "tools"\ntools = ["it"]'
+    project = project_of(f"[state]\n{MESSAGES}\n[tools.it]\n{settings}\n{node}", "START", "a")
+    call = AIMessage("", tool_calls=[{"name": "it", "args": arguments, "id": "1"}])
+    return asyncio.run(graph_of(project, folder).ainvoke({"messages": [call]}))["messages"][-1]
+
+
+def posting(server, **types):
+    rows = ", ".join(f'{{ name = "{name}", type = "{sort}" }}' for name, sort in types.items())
+    return (
+        f'kind = "http"\ndescription = "Order."\nmethod = "POST"\nurl = "{server.url}/orders"\n'
+        f"parameters = [{rows}]"
+    )
+
+
+def test_a_call_that_fails_is_marked_as_failed(tmp_path):
+    (tmp_path / "a.db").touch()
+    with ModelServer(Reply(status=404)) as server:
+        for settings, arguments in [
+            ('kind = "calculator"', {"expression": "1 / 0"}),
+            ('kind = "time"', {"timezone": "Nowhere"}),
+            ('kind = "sqlite"\nfile = "a.db"', {"sql": "SELECT * FROM nothing"}),
+            (posting(server, n="integer"), {"n": 1}),
+        ]:
+            result = result_of(settings, arguments, tmp_path)
+            assert (result.status, result.text[:7]) == ("error", "Error: ")
+    assert result_of('kind = "calculator"', {"expression": "1"}).status == "success"
+
+
+def test_the_http_tool_sends_each_value_as_its_type_or_sends_nothing():
+    with ModelServer("Done.") as server:
+        tool = posting(server, n="integer", paid="boolean", sizes="number[]", note="string")
+        good = {"n": "3", "paid": "false", "sizes": [1, "2.5"], "note": 7}
+        for bad in ({"n": 2.5}, {"paid": "perhaps"}, {"sizes": "1"}, {"note": None}, {"more": 1}):
+            result = result_of(tool, good | bad)
+            assert result.status == "error" and next(iter(bad)) in result.text
+        assert result_of(tool, good).text == "Done."
+    (request,) = server.requests
+    assert json.dumps(request.body) == '{"n": 3, "paid": false, "sizes": [1, 2.5], "note": "7"}'
+
+
+def test_arguments_may_have_the_names_of_langchains_own():
+    pytest.importorskip("fastmcp")
+    given = dict.fromkeys(["config", "run_manager", "callbacks", "self", "args", "kwargs"], "x")
+    with ModelServer("Done.") as server:
+        result_of(posting(server, **dict.fromkeys(given, "string")), given)
+    assert [request.body for request in server.requests] == [given]
+    with McpServer({"it": lambda session, **arguments: json.dumps(arguments)}) as server:
+        result = result_of(f'kind = "mcp"\ntransport = "http"\nurl = "{server.url}"', given)
+    assert json.loads(result.text) == given
+
+
+def test_a_python_tool_whose_config_would_be_dropped_is_refused():
+    with pytest.raises(StudioError, match="argument called “config”"):
+        tool_of('kind = "python"\ncode = "def it(config: str = str()): return config"')
+    own = tool_of('kind = "python"\ncode = "def it(config: RunnableConfig): return 1"')
+    assert own.invoke({}) == 1

@@ -175,3 +175,14 @@ def test_cutting_loses_nothing_and_a_growing_text_keeps_its_sections():
         whole, early = (list(markdown.cut(t, True)) for t in (text, text[: len(text) // 2]))
         assert whole[: max(len(early) - 2, 0)] == early[:-2]
         assert max(len(part) for part, _ in whole) < 7000
+
+
+def test_a_table_loses_no_cell_and_chinese_can_be_bold(feed):
+    texts = {
+        "| A | B |\n|-|-|\n| `x|y` | 2 |": "A\tB\nx|y\t2",
+        "A | B\n-|-\n1 | a \\| b | 3": "A\tB\n1\ta | b | 3",
+        "> | A | B |\n> |-|-|\n> | 1 | 2 | 3 |": "A\tB\n1\t2 | 3",
+        "**注意：**水温，叫**“龙井”**的茶，2 ** 3": "注意：水温，叫“龙井”的茶，2 ** 3",
+    }
+    feed.show_texts(*texts)
+    assert [shown(feed, row).strip() for row in range(len(texts))] == list(texts.values())

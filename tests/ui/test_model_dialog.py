@@ -109,3 +109,16 @@ def test_a_saved_model_is_offered_again_until_it_is_forgotten(ui, dialog):
     ui.click("Forget", again)
     assert offers.currentItem().text() == "OpenAI"
     again.reject()
+
+
+def test_a_number_that_cannot_be_read_is_not_dropped(ui, dialog):
+    ui.fill("Address", "http://127.0.0.1:9/v1", dialog)
+    ui.click("More settings", dialog)
+    ui.fill("Longest reply (tokens)", "4,000", dialog)
+    ui.fill("Retries", "3", dialog)
+    ui.click("Use this model", dialog)
+    ui.until(lambda: said(dialog, "Longest reply (tokens): Type a whole number."))
+    ui.fill("Longest reply (tokens)", "4000", dialog)
+    ui.click("Use this model", dialog)
+    ui.until(lambda: ui.workspace.project.resources("models")["main"].kind == "openai")
+    assert ui.workspace.project.resources("models")["main"].settings["max_tokens"] == 4000

@@ -67,6 +67,8 @@ class WholeReplies(BaseCallbackHandler):
         refusals = (block.get("refusal") for block in reply.content_blocks)
         if refusal := next(filter(None, refusals), reply.additional_kwargs.get("refusal")):
             raise ValueError(f"The model refused: {refusal}")
+        if reason == "refusal":
+            raise ValueError(f"The model's reply is a refusal. {reply.text:.200}".strip())
         if self.gives_reason and not reason:
             raise ConnectionError("The model's reply broke off before its end. Try again.")
         good = GOOD_ENDINGS | CALL_ENDINGS

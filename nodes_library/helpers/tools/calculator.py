@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from langchain_core.tools import ToolException
+
 
 def calculate(expression: str) -> str:
     """Work out arithmetic such as (2 + 3) * 4 ** 2.
@@ -50,10 +52,10 @@ def calculate(expression: str) -> str:
         raise ValueError(f"{ast.unparse(node)} is not arithmetic")
 
     if len(expression) > 1000:
-        return "Error: the expression is longer than 1000 characters."
+        raise ToolException("Error: the expression is longer than 1000 characters.")
     written = expression.strip().replace("^", "**").replace("×", "*").replace("÷", "/")
     try:
         result = value(ast.parse(written, mode="eval").body)
         return f"{result:.15g}" if isinstance(result, float) else str(result)
     except (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError) as error:
-        return f"Error: {error}."
+        raise ToolException(f"Error: {error}.") from None

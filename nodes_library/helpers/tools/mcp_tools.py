@@ -12,6 +12,7 @@ from fastmcp import Client
 from langchain_core.tools import ToolException
 
 from .mcp_sessions import McpSession, mcp_sessions
+from .schema_tool import SchemaTool
 
 
 def block_text(block: dict[str, Any]) -> str:
@@ -41,7 +42,7 @@ class McpServer:
             taken = set(self.taken)
             for other in self.after:
                 taken.update(tool.name for tool in await other.tools())
-            tools = await self._offered(sessions)
+            tools = [SchemaTool(**dict(each)) for each in await self._offered(sessions)]
             own = {tool.name for tool in tools}
             for each in tools:
                 each.name = self._free_name(each.name, taken, own)
@@ -82,7 +83,7 @@ class McpServer:
         return f"mcp_{longer[-51:]}_{zlib.crc32(f'{self.name} {name}'.encode()):08x}"
 
     @staticmethod
-    def _readable(call: Callable[..., Any]) -> Callable[..., Any]:
+    def _readable(call: Any) -> Callable[..., Any]:
         """Most vendors take only text as a tool's result, so files go in its artifact."""
 
         async def run(**arguments: Any) -> tuple[str, dict[str, Any] | None]:

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path, PurePath
 
+from langchain_core.tools import ToolException
+
 
 def read_only_uri(file: PurePath) -> str:
     """SQLite takes no host, so the server of a Windows share has to be part of the path."""
@@ -51,7 +53,8 @@ def sqlite_reader(file: Path, most_rows: int) -> Callable[..., str]:
                 cursor = database.execute(sql, parameters or [])
                 rows = cursor.fetchmany(most_rows + 1)
             except sqlite3.Error as error:
-                return f"Error: {error}. Only one SELECT, of up to 10 seconds, is allowed."
+                allowed = "Only one SELECT, of up to 10 seconds, is allowed."
+                raise ToolException(f"Error: {error}. {allowed}") from None
             columns = [column[0] for column in cursor.description or ()]
         found = {"columns": columns, "rows": rows[:most_rows], "more": len(rows) > most_rows}
         return json.dumps(found, ensure_ascii=False, default=lambda blob: f"<{len(blob)} bytes>")

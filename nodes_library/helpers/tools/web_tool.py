@@ -3,8 +3,25 @@
 from typing import Any
 
 import httpx
+from langchain_core.tools import ToolException
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from .web import send_request
+
+
+def checked_arguments(values: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
+    """The values, each of its type. LangChain checks no call against a plain JSON schema."""
+    if missing := [name for name in types if name not in values]:
+        raise ToolException(f"Error: give {missing}.")
+    if unknown := [name for name in values if name not in types]:
+        raise ToolException(f"Error: this tool takes {list(types)}, and not {unknown}.")
+    checked, config = {}, ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+    for name, wanted in types.items():
+        try:
+            checked[name] = TypeAdapter(wanted, config=config).validate_python(values[name])
+        except ValidationError as error:
+            raise ToolException(f"Error: {name} is wrong. {error.errors()[-1]['msg']}.") from None
+    return checked
 
 
 def response_text(method: str, url: str, **options: Any) -> str:
@@ -12,7 +29,7 @@ def response_text(method: str, url: str, **options: Any) -> str:
     try:
         text = send_request(method, url, **options)
     except httpx.HTTPStatusError as error:
-        return f"Error: {error}"
+        raise ToolException(f"Error: {error}") from None
     if len(text) > 20_000:
         return f"{text[:20_000]}\n[The rest is left out.]"
     return text or "The request succeeded, and the response is empty."

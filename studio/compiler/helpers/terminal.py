@@ -21,10 +21,15 @@ def run_in_terminal(compiled: Any, file: str) -> None:
         except ValueError:
             return text
 
+    def plain(value: Any) -> Any:
+        """Of a model's reply, what it says: not its reasoning or its calls."""
+        if getattr(value, "type", None) != "ai":
+            return getattr(value, "content", str(value))
+        files = [block for block in value.content_blocks if {"base64", "url"} & block.keys()]
+        return [value.text, *files] if files else value.text
+
     def shown(value: Any) -> str:
-        return json.dumps(
-            value, ensure_ascii=False, indent=2, default=lambda v: getattr(v, "content", str(v))
-        )
+        return json.dumps(value, ensure_ascii=False, indent=2, default=plain)
 
     def answer(question: Any) -> Any:
         text = question.value if isinstance(question.value, str) else shown(question.value)

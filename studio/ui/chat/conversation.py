@@ -41,7 +41,7 @@ class Conversation:
                 yield from self._outline.rows(at, items[index])
             elif message.kind == "human":
                 if message.blocks:
-                    yield Bubble(tr("Human"), "text", message.blocks, id=at)
+                    yield Bubble(tr("Human"), "text", _as_typed(message), id=at)
                 yield from self._outline.chips(at, message, on_right=True)
             elif message.kind == "ai":
                 results = _results(read, index + 1)
@@ -93,6 +93,12 @@ class Conversation:
             row = _with_outcome(Fold(message.name or tr("Tool")), message.text, bool(message.fault))
         yield self._outline.fold(at, row)
         yield from self._outline.chips(at, message)
+
+
+@lru_cache(512)
+def _as_typed(message: Message) -> list[Block]:
+    """Markdown would hide the stars and backslashes that the model is sent."""
+    return [replace(block, markdown=False) for block in message.blocks]
 
 
 def _results(read: Mapping[int, Message | None], start: int) -> dict[int, Message]:

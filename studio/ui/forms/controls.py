@@ -33,7 +33,8 @@ class FieldControl(QWidget):
             self.heading.insertWidget(1, Glyph("question", "faint", 13))
         self._notes = column(spacing=XS)
         self._problems: list[Problem] = []
-        self._refusal = ""
+        self.refusal = ""
+        """Why what is typed here was not saved."""
         self._shown: object = ("", [])
         self.input = self.build()
         self.input.setAccessibleName(self.input.accessibleName() or self.name)
@@ -80,19 +81,27 @@ class FieldControl(QWidget):
         self.refresh()
 
     def refuse(self, reason: str) -> None:
-        self._refusal = reason
+        self.refusal = reason
         self.show_problems(self._problems)
 
     def show_problems(self, problems: list[Problem]) -> None:
         self._problems = problems
-        if self._shown == (self._refusal, problems):
+        if self._shown == (self.refusal, problems):
             return
-        self._shown = self._refusal, problems
+        self._shown = self.refusal, problems
         clear(self._notes)
-        if self._refusal:
-            self._notes.addWidget(label(translated(self._refusal), "bad", wrap=True))
+        if self.refusal:
+            self._notes.addWidget(label(translated(self.refusal), "bad", wrap=True))
         for problem in problems:
             role = "bad" if problem.severity == "error" else "caution"
             self._notes.addWidget(label(translated(problem.message), role, wrap=True))
             if problem.fix:
                 self._notes.addLayout(row(fix_button(self.workspace, problem.fix), None))
+
+
+def unsaved_field(dialog: QWidget) -> str:
+    """Names the first field whose text was refused, since it may be scrolled out of sight."""
+    for control in dialog.findChildren(FieldControl):
+        if control.refusal and control.isVisible():
+            return tr("{field}: {fault}", field=control.name, fault=translated(control.refusal))
+    return ""

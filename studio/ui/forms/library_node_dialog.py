@@ -15,6 +15,7 @@ from studio.model.kinds import Kind, editing
 from studio.model.project import Project
 from studio.model.records import Node, Point, Resource, Settings, StateKey
 from studio.ui.forms import pieces
+from studio.ui.forms.controls import unsaved_field
 from studio.ui.forms.form import record_form
 from studio.ui.forms.inputs import Choice
 from studio.ui.kit.dialogs.form import FormDialog
@@ -62,6 +63,9 @@ class LibraryNodeDialog(FormDialog):
 
     def accept(self) -> None:
         self._draft.flush()
+        if fault := unsaved_field(self):
+            self.complain(fault)
+            return
         try:
             self._add(self)
         except StudioError as error:

@@ -22,6 +22,7 @@ from studio.model.project import Project
 from studio.model.records import Settings
 from studio.ui.forms.binding import Binding, refuse_leaks
 from studio.ui.forms.choices import ChoiceControl
+from studio.ui.forms.controls import unsaved_field
 from studio.ui.forms.form import Form
 from studio.ui.forms.inputs import Choice
 from studio.ui.forms.pieces import labelled
@@ -247,6 +248,7 @@ class _ModelDialog(Dialog):
             if f.required and not part[f.key]
         ]
         faults = [
+            *filter(None, [unsaved_field(self)]),
             *missing,
             *(p.message for p in self._offer.kind.problems(part) if p.severity == "error"),
         ]

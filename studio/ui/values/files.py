@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.attachments import Attachment
+from studio.documents.attaching import refuse_huge_image
 from studio.protocol.attachments import decoded, media_type, text_file
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.feed.background import background
@@ -20,7 +21,6 @@ from studio.ui.kit.feed.rows import Block, CardRow
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
 
-MOST_PIXELS = 50_000_000
 _GLYPHS = {"image": "image", "text": "file-text", "file": "file"}
 
 
@@ -46,13 +46,7 @@ def picture(file: Attachment, most: QSize) -> QImage:
     reader.setAutoDetectImageFormat(False)
     reader.setAutoTransform(True)
     size = reader.size()
-    if size.width() * size.height() > MOST_PIXELS:
-        raise StudioError(
-            ErrorCode.TOO_LARGE,
-            "{file} has over {most} million pixels. Make it smaller.",
-            file=file.name,
-            most=MOST_PIXELS // 10**6,
-        )
+    refuse_huge_image(file.name, size.width() * size.height())
     fitted = size.scaled(size.boundedTo(most), Qt.AspectRatioMode.KeepAspectRatio)
     reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
     if (image := reader.read()).isNull():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, QRectF, Qt
 from PySide6.QtGui import QDropEvent, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -24,7 +24,7 @@ from studio.ui.kit.notices import banner
 from studio.ui.kit.page import page_of
 from studio.ui.kit.theme import XS
 from studio.ui.kit.widgets import button, clear, column, frame, row
-from studio.ui.values.files import file_chip, picture
+from studio.ui.values.files import file_chip
 
 _TALLEST = 170
 
@@ -100,7 +100,7 @@ class Tray(FittedScrollArea):
         try:
             refuse_too_many(len(self.blocks) + len(readers))
             for read in readers:
-                block = await asyncio.to_thread(_checked, read)
+                block = await asyncio.to_thread(read)
                 refuse_too_many(0, [*self.blocks, *added, block])
                 added.append(block)
         except StudioError as refused:
@@ -140,14 +140,6 @@ class _Entry(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._chip.paint(painter, QRectF(0, 0, self._remove.x(), self.height()), False)
-
-
-def _checked(read: Callable[[], ContentBlock]) -> ContentBlock:
-    """An image that a model refuses would be sent again with every later message."""
-    block = read()
-    if (file := attachment_in(Value.holding(block))) and file.kind == "image":
-        picture(file, QSize(1, 1))
-    return block
 
 
 def _as_png(image: QImage) -> ContentBlock:

@@ -14,6 +14,8 @@ from studio.ui.kit.theme import color, mono_font
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 CELL_PADDING, CODE_PADDING = 5, 8
@@ -22,6 +24,8 @@ _SECTION = 1200
 _LINE = re.compile(r"[^\n]{0,2000}\n|[^\n]{1,2000}(?:\Z| )|[^\n]{2000}")
 _FENCE = re.compile(r"\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\-\s]+")
+_CELL = re.compile(r"((?:\\.|`[^`]*`|[^|])*)\|")
+_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
 _MOST_CELLS = 800
 _MOST_BRACKETS = 300
 _SAFE_LINK = re.compile(r"(?i)https?://|mailto:")
@@ -94,9 +98,47 @@ def _parser() -> MarkdownIt:
     # Prompts are often indented, and a chat's line breaks are meant.
     parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": 16}).disable("code")
     parser.validateLink = is_safe_link  # type: ignore[assignment,method-assign]
+    parser.core.ruler.after("block", "whole_rows", _whole_rows)
+    parser.inline.ruler.before("emphasis", "east_asian_emphasis", _east_asian_emphasis)
     for rule in (_fence, _heading_open, _heading_close, _image, _table_open, _text):
         parser.add_render_rule(rule.__name__.lstrip("_"), rule)
     return parser
+
+
+def _whole_rows(state: StateCore) -> None:
+    """Markdown drops the cells that a row has beyond its header's, as after a `|` in code."""
+    lines = state.src.split("\n")
+    line, cells = "", list["Token"]()
+    for token in state.tokens:
+        if token.type == "tr_open" and token.map:
+            line, cells = lines[token.map[0]].lstrip("> \t").rstrip(), []
+        elif token.type == "inline":
+            cells.append(token)
+        elif token.type == "tr_close":
+            inside = re.sub(r"^\||(?<!\\)\|$", "", line)
+            if len(re.findall(r"(?<!\\)\|", inside)) >= len(cells):
+                texts, last = _CELL.findall(f"{inside} |"), len(cells) - 1
+                texts += [""] * last
+                texts[last] = "|".join(texts[last:]).rstrip("|")
+                for cell, text in zip(cells, texts, strict=False):
+                    cell.content = text.replace("\\|", "|").strip()
+
+
+def _east_asian_emphasis(state: StateInline, silent: bool) -> bool:
+    """Markdown wants a space beside `**注意：**`, and these languages write none."""
+    start = state.pos
+    if silent or state.src[start] != "*":
+        return False
+    end = len(state.src) - len(state.src[start:].lstrip("*"))
+    before, after = state.src[start - 1 : start], state.src[end : end + 1]
+    if end - start < 2 or not _EAST_ASIAN.search(before + after):
+        return False
+    from markdown_it.rules_inline import emphasis
+
+    emphasis.tokenize(state, silent)
+    for mark in state.delimiters[start - end :]:
+        mark.open, mark.close = bool(after.strip()), bool(before.strip())
+    return True
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:
