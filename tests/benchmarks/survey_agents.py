@@ -9,8 +9,10 @@ first run of a graph, in a network namespace of their own. Use copies that you h
 
 import argparse
 import ast
+import fnmatch
 import hashlib
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -21,6 +23,7 @@ from pathlib import Path
 
 from studio.core.errors import StudioError
 from studio.source.reader.discovery import PREBUILT
+from studio.source.reader.externals import MAKERS
 from studio.source.reader.reading import found_in, read_program
 from studio.target import find_target, listed_graphs
 
@@ -39,17 +42,26 @@ class Site:
     """The agent under the empty name, and the sub-agents that it describes under theirs."""
 
 
+def files(checkout, pattern):
+    """It passes over hidden folders, as a `.venv` is large."""
+    for folder, inner, names in os.walk(checkout):
+        inner[:] = [name for name in inner if not name.startswith(".")]
+        yield from (Path(folder, name) for name in fnmatch.filter(names, pattern))
+
+
 def sites(checkout):
-    for file in sorted(checkout.rglob("*.py")):
-        if re.search(r"\btests?\b|test_|_test|\.venv", file.relative_to(checkout).as_posix()):
+    for file in sorted(files(checkout, "*.py")):
+        if re.search(r"\btests?\b|test_|_test", file.relative_to(checkout).as_posix()):
             continue
         with suppress(SyntaxError, ValueError):
-            nodes = list(ast.walk(ast.parse(file.read_bytes())))
+            data = file.read_bytes()
+            is_named = any(name.encode() in data for name in PREBUILT)
+            nodes = list(ast.walk(ast.parse(data))) if is_named else []
             makers = {
                 alias.asname or alias.name: alias.name
                 for node in nodes
                 if isinstance(node, ast.ImportFrom)
-                and re.match(r"langchain\.agents|langgraph|deepagents", node.module or "")
+                and (node.module or "").partition(".")[0] in MAKERS.values()
                 for alias in node.names
                 if alias.name in PREBUILT
                 and (node.module, alias.name) != ("langchain.agents", "create_react_agent")
@@ -61,7 +73,7 @@ def sites(checkout):
 
 def readings(checkout, file):
     """What a user can open: the graphs of each `langgraph.json`, then those of the file."""
-    configs = (x for x in checkout.rglob("langgraph.json") if x.parent in file.parents)
+    configs = (x for x in files(checkout, "langgraph.json") if x.parent in file.parents)
     targets = [target for config in configs for target in listed_graphs(config)]
     with suppress(StudioError):
         own = find_target(file)
@@ -103,15 +115,20 @@ def lists(agent):
 def load(python, jobs):
     """The agents that each job's program makes at its site."""
     with tempfile.TemporaryDirectory() as home:
-        done = subprocess.run(
-            ["unshare", "-n", python, "-I", "-B", LOADER],
-            input=json.dumps(jobs),
-            env={"HOME": home, "PATH": "/usr/bin:/bin"},
-            stdout=subprocess.PIPE,
-            text=True,
-            check=True,
-        )
-    return [json.loads(line) for line in done.stdout.splitlines()]
+        (listed := Path(home, "jobs.json")).write_text(json.dumps(jobs))
+        command = ["unshare", "-n", python, "-I", LOADER, listed]
+        environment = {"HOME": home, "PATH": "/usr/bin:/bin"}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as loader:
+            for _ in jobs:
+                line = loader.stdout.readline()
+                yield json.loads(line) if line else {"agents": [], "error": "the loader failed"}
+
+
+def variables(checkout):
+    """The environment variables that the program reads without a default."""
+    pattern = r"(?:getenv\(|environ\.get\(|environ\[)[\"'](\w+)[\"'][)\]]"
+    texts = (file.read_text(errors="replace") for file in files(checkout, "*.py"))
+    return sorted({name for text in texts for name in re.findall(pattern, text)})
 
 
 def job(checkout, site):
@@ -121,6 +138,7 @@ def job(checkout, site):
         "checkout": str(checkout),
         "site": [str(site.file), site.line],
         "maker": site.maker,
+        "variables": variables(checkout),
         "file": str(target.file),
         "entry": target.entry,
         "paths": list(map(str, [*paths, checkout, checkout / "src"])),

@@ -10,7 +10,6 @@ import importlib
 import inspect
 import json
 import os
-import re
 import runpy
 import signal
 import sys
@@ -26,20 +25,18 @@ from studio.engine.compat import agents
 
 SECONDS = 90
 LOOPBACK = "http://127.0.0.1:9"
-VENDORS = ("OPENAI", "ANTHROPIC", "GOOGLE", "GROQ", "DEEPSEEK", "TAVILY")
+VENDORS = ("OPENAI", "ANTHROPIC", "GOOGLE", "GROQ", "DEEPSEEK", "TAVILY", "XAI")
 SLOW_IMPORTS = ("langchain.agents", "langchain_openai", "deepagents")
 
 
-def environment(checkout):
+def environment(variables):
     found = {f"{x}_API_KEY": "dummy" for x in VENDORS}
     found |= {f"{x}_{y}": LOOPBACK for x in VENDORS for y in ("BASE_URL", "API_BASE")}
-    for file in checkout.rglob("*.py"):
-        text = "" if ".venv" in file.parts else file.read_text(errors="replace")
-        for name in re.findall(r"(?:getenv\(|environ\.get\(|environ\[)[\"'](\w+)[\"'][)\]]", text):
-            if name.endswith(("KEY", "TOKEN", "MODEL", "DEPLOYMENT")):
-                found[name] = "dummy"
-            elif name.endswith(("URL", "ENDPOINT", "BASE")):
-                found[name] = LOOPBACK
+    for name in variables:
+        if name.endswith(("KEY", "TOKEN", "MODEL", "DEPLOYMENT")):
+            found[name] = "dummy"
+        elif name.endswith(("URL", "ENDPOINT", "BASE")):
+            found[name] = LOOPBACK
     return found | {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 
 
@@ -104,7 +101,7 @@ def call_entry(job):
 
 
 def run(job):
-    os.environ.update(environment(Path(job["checkout"])))
+    os.environ.update(environment(job["variables"]))
     os.chdir(job["checkout"])
     sys.path[:0], sys.argv = job["paths"], [job["file"]]
     made, errors = [], []
@@ -131,7 +128,7 @@ def main():
     for name in SLOW_IMPORTS:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-    for job in json.load(sys.stdin):
+    for job in json.loads(Path(sys.argv[1]).read_text()):
         answers, answer = os.pipe()
         if not (child := os.fork()):
             signal.alarm(SECONDS)

@@ -316,6 +316,11 @@ def test_another_function_of_a_makers_name_is_no_agent(tmp_path, maker):
     assert agent_in(tmp_path, f"{maker}\nagent = make(model, [lookup])") is None
 
 
+def test_a_maker_may_be_imported_through_deepagents(tmp_path):
+    program = "from deepagents.graph import create_agent\nagent = create_agent(model, [lookup])"
+    assert marked(agent_in(tmp_path, program).tools) == "lookup"
+
+
 def test_of_two_ways_to_make_an_agent_only_what_both_have_is_sure(tmp_path):
     program = """
 def agent():
@@ -336,6 +341,20 @@ class Ask(Mail):
 agent = create_agent(model, [Ask()])
 """
     assert marked(agent_in(tmp_path, program).subagents) == "writer"
+
+
+def test_a_tool_sees_the_agents_of_the_function_that_made_it(tmp_path):
+    program = """
+def agent():
+    if os.getpid():
+        helpers = {"artist": create_agent(model, [plain])}
+        @tool
+        def delegate(to: str):
+            chosen = helpers[to]
+            return chosen.invoke({})
+        return create_agent(model, [delegate])
+"""
+    assert marked(agent_in(tmp_path, program).subagents) == "artist"
 
 
 ONLY_IMPORTS = HEAD[: HEAD.index("writer =")]

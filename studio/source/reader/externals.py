@@ -118,7 +118,8 @@ def note_escapes(reader: Reader, given: Arguments, place: Place) -> None:
 
 def _call_maker(reader: Reader, maker: External, given: Arguments, place: Place) -> StaticValue:
     note_escapes(reader, given, place)
-    if maker.path.partition(".")[0] != MAKERS[maker.name]:
+    # deepagents passes on what it imports from the others.
+    if maker.path.partition(".")[0] not in (MAKERS[maker.name], "deepagents"):
         return UNKNOWN
     made = ExternalResult(maker, _as_now(given), place)
     if not reader.context.running:

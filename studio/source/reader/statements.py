@@ -176,6 +176,7 @@ def _follow_branches(
     reader, names = scope.reader, scope.names
     outer = reader.context.uncertainties
     exits, results = [], []
+    left_behind: dict[str, StaticValue] = {}
     lasting: list[Uncertainty] = []
     for way in ways:
         spend(3)
@@ -188,10 +189,14 @@ def _follow_branches(
             lasting.append(Uncertainty(uncertainty.reason, leaves))
         if leaves not in (ast.Return, ast.Raise):
             results.append(scope.names)
+        elif leaves is ast.Return:
+            left_behind |= scope.names
     scope.names = names
     changed = {key for result in results for key, x in result.items() if names.get(key) is not x}
     for key in changed:
         names[key] = either(result[key] for result in results if key in result)
+    # A closure that was made on a way that returns still sees that way's variables.
+    names |= {key: value for key, value in left_behind.items() if key not in names}
     reader.context = reader.context._replace(uncertainties=(*outer, *lasting))
     if None in exits:
         return None

@@ -63,8 +63,12 @@ def _is_graph(value: StaticValue) -> bool:
 
 
 def _receivers(scope: Scope, node: ast.expr) -> Iterator[tuple[str, StaticValue]]:
-    table = resolved(evaluate(scope, node.value)) if isinstance(node, ast.Subscript) else None
-    items = table.items if isinstance(table, Collection) else []
+    """What a call may run. One that the function takes from a table is named by its key."""
+    picks = (x.value for x in ast.walk(scope.node or node) if isinstance(x, ast.Subscript))
+    tables = (
+        resolved(evaluate(scope, x)) for x in picks if isinstance(x, ast.Name | ast.Attribute)
+    )
+    items = [item for x in tables if isinstance(x, Collection) for item in x.items]
     keys = {resolved(x.value): text_of(x.key) for x in items}
     variable = re.sub(r"\W.*", "", ast.unparse(node).removeprefix("self."), flags=re.DOTALL)
     for each in options(evaluate(scope, node)):
