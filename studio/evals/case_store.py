@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.secrets import Secrets, nameless
+from studio.core.secrets import Secrets, nameless, places_in
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
 from studio.debugger.threads.naming import public_name
@@ -59,6 +59,10 @@ class SavedCases:
 
     def add(self, cases: Sequence[Case]) -> list[Case]:
         """Returns them as they were saved, with names that no other case has."""
+        self._refuse_secrets(cases)
+        return self._append(cases)
+
+    def _append(self, cases: Sequence[Case]) -> list[Case]:
         entry = self._document.target.entry
         own = (replace(case, for_graph=entry or case.for_graph) for case in cases)
         saved = named([*self._read_all(), *own])
@@ -68,7 +72,10 @@ class SavedCases:
 
     def change(self, changed: dict[str, Case | None]) -> None:
         """Replace or remove cases by name."""
-        cases = (changed.get(case.name, case) for case in self._read_all())
+        before = self._read_all()
+        edited = [case for case in changed.values() if case]
+        self._refuse_secrets(edited, [case for case in before if case.name in changed])
+        cases = (changed.get(case.name, case) for case in before)
         self._history.require_project()
         write_cases(self.file, named([case for case in cases if case]))
 
@@ -76,7 +83,7 @@ class SavedCases:
         """It is refused without the run's context and config, since it could not pass."""
         Recording(thread, branch).require_options(Options(case.context, case.config))
         case = _public(case, self._history.secrets())
-        return self.add([self.with_recording(case, thread, branch) if recorded else case])[0]
+        return self._append([self.with_recording(case, thread, branch) if recorded else case])[0]
 
     def with_recording(self, case: Case, thread: Thread, branch: Branch) -> Case:
         file, folder = case.recording, self.file.parent / "recordings"
@@ -87,6 +94,33 @@ class SavedCases:
         self._history.require_project()
         save_run(self._document, self._history, thread, branch, file)
         return replace(case, recording=file)
+
+    def _refuse_secrets(self, cases: Sequence[Case], saved: Sequence[Case] = ()) -> None:
+        """Hiding could make different rows alike. What `saved` holds is in the file already."""
+        known = self._history.secrets()
+        written = {place for case in saved for place in _secrets_of(case, known)}
+        for case in cases:
+            if places := sorted(_secrets_of(case, known) - written):
+                raise StudioError(
+                    ErrorCode.CASE,
+                    "The case “{case}” holds a key or a password, which does not belong in {file}. "
+                    "Write {place} for it, and give its value in .env, the context or the config. "
+                    "Nothing was saved.",
+                    case=case.name,
+                    file=self.file.name,
+                    place=places[0],
+                )
+
+
+def _secrets_of(case: Case, known: Secrets) -> set[str]:
+    """The place that each secret in it would leave."""
+    own = Secrets(case.context)
+    own.learn(case.config)
+    found = {f"[hidden:{name}]" for name in own.names.values()}
+    text = to_json(replace(case, recording=None).as_data(Path()))
+    if (hidden := known.hide(text)) != text:
+        found |= {*places_in(hidden)} - {*places_in(text)} or {"[hidden:NAME]"}
+    return found
 
 
 def _stored(case: Case) -> Stored:
