@@ -53,7 +53,8 @@ def _hiding_source() -> str:
     """Generated code needs nothing of ours, so it gets a copy of the rules that it goes by."""
     policy = resources.files("studio.core").joinpath("secrets.py").read_text("utf-8")
     rules = policy.partition("# Generated code gets a copy")[2].partition("\n")[2]
-    imports = "import json\nimport re\nfrom urllib.parse import quote, quote_plus, unquote\n\n"
+    imports = "import html\nimport json\nimport re\n"
+    imports += "from urllib.parse import quote, quote_plus, unquote\n\n"
     copy = imports + rules.partition("# The copy ends here.")[0]
     return re.sub(r"\nfrom studio.*\n\n", lambda line: copy, helper_source("hiding"))
 

@@ -8,6 +8,7 @@ compare as equal.
 
 import base64
 import contextlib
+import html
 import json
 import re
 import string
@@ -70,10 +71,15 @@ def secrets_in(name: str, value: str, declared: bool = False) -> list[str]:
 
 
 def spellings(secret: str) -> list[str]:
-    """A secret as it stands in text, in an address, in JSON and in Python's own output."""
-    text = secret.encode(errors="replace").decode()
-    quoted = [quote(text), quote(text, safe=""), quote_plus(text)]
-    return list(dict.fromkeys([secret, *quoted, json.dumps(secret)[1:-1], repr(secret)[1:-1]]))
+    """A secret as it stands in text, in an address, in JSON, in HTML and in Python's own output."""
+    data = secret.encode(errors="replace")
+    found = [secret, quote(data), quote(data, safe=""), quote_plus(data)]
+    for text in (secret, data.decode("latin-1")):  # Servers read a header as Latin-1.
+        escaped, plain = json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]
+        as_php = escaped.replace("/", "\\/")
+        as_go = re.sub("[&<>]", lambda sign: f"\\u{ord(sign[0]):04x}", plain)
+        found += [text, escaped, plain, as_php, as_go, html.escape(text), repr(text)[1:-1]]
+    return list(dict.fromkeys(found))
 
 
 # The copy ends here.
@@ -200,9 +206,12 @@ class Secrets:
         if len(secret) < 4 or "[hidden" in secret:
             return
         name = _plain_name(name)
-        if secret not in self.names:
-            self.names[secret], self._values[name] = name, secret
-        self._values.setdefault(name, secret)
+        if self.names.setdefault(secret, name) == name or name not in self._values:
+            self._values[name] = secret
+
+    def recall(self, name: str, secret: str) -> None:
+        """Hide a secret of an earlier run. It may be out of date, so it is never put back."""
+        self.names.setdefault(secret, name)
 
     def learn(self, values: Mapping[Any, Any] | None, declared: bool = False) -> None:
         """Note the secrets among variables, or among config or context values."""
@@ -264,9 +273,7 @@ class Secrets:
             return _place(self.names[text])
         for pattern in _OTHER_PLACES:
             text = pattern.sub(r"[hidden:\1]", text)
-        for form, name in self.forms():
-            if form in text:
-                text = text.replace(form, _place(name))
+        text = self._hide_known(text)
         for start, shape in _SHAPES.items():
             if start in text:
                 text = shape.sub(HIDDEN, text)
@@ -275,12 +282,13 @@ class Secrets:
     def settled(self, text: str) -> str:
         """The start of a text that is still arriving, up to where a secret may have begun."""
         words = text.rstrip(string.ascii_letters + string.digits + string.punctuation)
-        for form, _ in self.forms():
-            for start in range(max(len(words) - len(form) + 1, 0), len(words)):
-                if form.startswith(words[start:]):
-                    words = words[:start]
-                    break
-        return words
+        return words[: self._secret_begun(words)]
+
+    def hide_arriving(self, text: str) -> tuple[str, str]:
+        """Such a text without the known secrets: what can be shown, and what must wait for more."""
+        text = self._hide_known(text)
+        cut = self._secret_begun(text)
+        return text[:cut], text[cut:]
 
     def hide_parameter(self, name: str, value: str) -> str:
         """In a query even a word is hidden, unless it is a mere `key`, as of a table."""
@@ -311,6 +319,22 @@ class Secrets:
     def restore(self, text: str) -> str:
         """Put back the secrets whose names are known here."""
         return _PLACE.sub(lambda place: self._values.get(place[1], place[0]), text)
+
+    def _hide_known(self, text: str) -> str:
+        for form, name in self.forms():
+            if form in text:
+                text = text.replace(form, _place(name))
+        return text
+
+    def _secret_begun(self, text: str) -> int:
+        """Where the text ends in the start of a known secret, or else its length."""
+        cut = len(text)
+        for form, _ in self.forms():
+            start = text.find(form[0], max(len(text) - len(form) + 1, 0), cut)
+            while start >= 0 and not form.startswith(text[start:]):
+                start = text.find(form[0], start + 1, cut)
+            cut = cut if start < 0 else start
+        return cut
 
     def _learn(self, name: str, value: Any, declared: bool) -> None:
         if isinstance(value, Mapping):

@@ -11,11 +11,13 @@ from typing import Any, Self
 from ..protocol import database
 from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
+from ..protocol.secret_places import stored_secrets
 from . import seeds
 from .compat import Graph, agents, encoding, hooks, serving
 from .host_process import HostProcess
 from .recording import taps
 from .recording.import_recorder import ImportRecorder
+from .secrets import known
 from .storage.journal import Journal
 from .storage.saver import Saver
 from .storage.stores import FileStore
@@ -66,6 +68,10 @@ class Engine:
         """The events of a `quiet` saver are only stored."""
         listener = None if quiet else self.process.listener
         journal = Journal(self._connected(), listener, position.thread, position.events)
+        if position.events:  # Another runner may have met a secret that the state holds.
+            with Journal.lock:
+                for name, secret in stored_secrets(journal.connection, position.thread):
+                    known.recall(name, secret)
         return Saver(journal, position)
 
     def _connected(self) -> sqlite3.Connection:

@@ -1,4 +1,4 @@
-"""Where in the stored threads a secret lies, so that the editor can hide what only a runner met.
+"""Where in the stored threads a secret lies, so that any process can hide what one runner met.
 
 State is stored as it is, since a run must resume with it. When it holds a secret, the runner notes
 the secret's name and one place. Neither the value nor a hash of it is stored for this purpose.
@@ -60,8 +60,8 @@ class PlaceFinder:
                 db.execute("INSERT OR IGNORE INTO secret_places VALUES (?, ?, ?, ?, ?)", row)
 
 
-def stored_secrets(db: sqlite3.Connection) -> Iterator[tuple[str, str]]:
-    """The name and value of each secret that a stored thread is known to hold."""
+def stored_secrets(db: sqlite3.Connection, thread: str | None = None) -> Iterator[tuple[str, str]]:
+    """The name and value of each secret that this stored thread, or any, is known to hold."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'secret_places'").fetchone():
         return
     for table, key in _TABLES.items():
@@ -69,5 +69,6 @@ def stored_secrets(db: sqlite3.Connection) -> Iterator[tuple[str, str]]:
             SELECT DISTINCT name, substr(data, start, size) FROM secret_places AS p
             CROSS JOIN {table} AS t ON t.thread = p.thread AND t.{key} = p.place
         """
-        for name, value in db.execute(query).fetchall():
+        rows = db.execute(f"{query} WHERE p.thread = ?", (thread,)) if thread else db.execute(query)
+        for name, value in rows.fetchall():
             yield name, value.decode(errors="replace")

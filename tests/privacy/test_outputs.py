@@ -186,3 +186,69 @@ def test_a_key_that_a_model_streams_in_pieces_is_in_no_log_or_recording(tmp_path
     assert not re.search(rb"Zebra7|Quartz9|Violin3", written)
     replayed = succeeds("replay", file, "--from", tmp_path / "run.sgrun", "--json").json
     assert replayed["values"]["value"] == "It is Zebra7 Quartz9 Violin3, I think."
+
+
+def test_a_key_from_a_reply_stays_hidden_in_each_later_command_and_its_run_replays(tmp_path):
+    key = "q7Zx41mPk90Lw2Vb"
+    with ModelServer(json.dumps({"access_token": key})) as server:
+        body = f"""
+            import httpx
+            def login(state):
+                return {{"value": httpx.post("{server.url}/in", json={{}}).json()["access_token"]}}
+            def send(state):
+                print("using", state["value"])
+                httpx.post("{server.url}/send", json={{"note": state["value"]}})
+            graph = chain(login, send).compile()
+        """
+        file, thread = write_program(tmp_path, body), ("--thread", "t")
+        paused = succeeds("run", file, *thread, "--record", "--step", "--json").json
+        tried = succeeds("try", file, "send", *thread, "--at", paused["checkpoint"]).out
+        resumed = succeeds("resume", file, *thread).out
+    assert "using [hidden:access_token]" in tried and "using [hidden:access_token]" in resumed
+    traced = succeeds("trace", file, *thread, "--call", "2").out
+    assert '"note": "[hidden:access_token]"' in traced
+    replayed = succeeds("replay", file, *thread)
+    assert "is identical" in replayed.out + replayed.err
+
+
+def test_streamed_keys_of_the_context_or_recognised_only_later_do_not_leave(tmp_path):
+    given, later = "Zebra7 Quartz9 Violin3", "Walrus4 Cobalt2 Fiddle8"
+    with ModelServer(f"It is {given} or {later}, says Z") as server:
+        body = f"""
+            from langchain_openai import ChatOpenAI
+            model = ChatOpenAI(base_url="{server.url}", api_key="none", streaming=True)
+            def ask(state): return {{"n": len(model.invoke("What is it?").text)}}
+            graph = chain(ask).compile()
+        """
+        file, context = write_program(tmp_path, body), ("--context", {"password": given})
+        shown = succeeds("run", file, "--record", "--thread", "t", *context).out
+    assert f"It is [hidden:password] or {later}, says Z\n" in shown
+    (tmp_path / ".env").write_text(f"SHOP_PASSPHRASE={later}\n")
+    succeeds("share", file, "--thread", "t", "-o", tmp_path / "run.sgrun")
+    assert not re.search(rb"Zebra7|Quartz9|Walrus4|Cobalt2", unpacked(tmp_path / "run.sgrun"))
+    replayed = succeeds("replay", file, "--from", tmp_path / "run.sgrun", *context)
+    assert "is identical" in replayed.out + replayed.err
+
+
+@pytest.mark.parametrize(
+    ("case", "place"),
+    [
+        ({"input": {"value": "It is Größe#2025."}}, "[hidden:DB_PASSWORD]"),
+        ({"answers": ["Größe#2025"]}, "[hidden:DB_PASSWORD]"),
+        ({"expect": [{"contains": "Größe#2025"}]}, "[hidden:DB_PASSWORD]"),
+        ({"context": {"password": "geheim"}}, "[hidden:password]"),
+        ({"config": {"smtp": {"token": "Lenz#2026"}}}, "[hidden:smtp.token]"),
+        ({"notes": "sk-" + "a1" * 12}, "[hidden:NAME]"),
+    ],
+)
+def test_a_case_with_a_secret_is_not_imported(case, place, tmp_path):
+    file = write_program(tmp_path, "def a(state): return {}\ngraph = chain(a).compile()")
+    (tmp_path / ".env").write_text("DB_PASSWORD=Größe#2025\n", "utf-8")
+    table, saved = tmp_path / "table.jsonl", tmp_path / "agent.cases.jsonl"
+    table.write_text(json.dumps({"name": "mine", "input": {"n": 1}, **case}))
+    refused = sgstudio("cases", file, "--import", table)
+    assert refused.status == 2 and "“mine”" in refused.err and place in refused.err
+    assert not saved.exists()
+    table.write_text(json.dumps({"input": {"value": place}, "context": {"password": place}}))
+    succeeds("cases", file, "--import", table)
+    assert place in saved.read_text()

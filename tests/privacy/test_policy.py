@@ -96,3 +96,38 @@ def test_a_stored_field_names_a_secret_and_a_list_of_names_does_not():
     hider = PackedHider(Secrets(), [(b"blob", ormsgpack.packb(data))])
     (hidden,) = map(ormsgpack.unpackb, hider.blobs().values())
     assert hidden == {**data, "login": {"api_key": "[hidden:api_key]"}}
+
+
+@pytest.mark.parametrize(
+    "echoed",
+    [
+        "Gr\xc3\xb6\xc3\x9fe&Co/2026",
+        r"Gr\u00c3\u00b6\u00c3\u009fe&Co/2026",
+        r"Gr\u00f6\u00dfe&Co\/2026",
+        r"Größe\u0026Co/2026",
+        "Größe&amp;Co/2026",
+    ],
+)
+def test_a_secret_is_recognised_as_servers_repeat_it(echoed):
+    secrets = Secrets({"SHOP_AUTH": "Größe&Co/2026"})
+    assert secrets.hide(f"Wrong: {echoed}.") == "Wrong: [hidden:SHOP_AUTH]."
+
+
+def test_only_the_value_that_was_given_last_is_put_back():
+    secrets = Secrets()
+    for value in ("first-2026", "second-2026", "first-2026"):
+        secrets.learn({"password": value})
+    secrets.recall("password", "oldest-2025")
+    assert secrets.restore(secrets.hide("oldest-2025")) == "first-2026"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_text_that_arrives_in_any_pieces_is_hidden_as_the_whole_is(seed):
+    chance, keys = random.Random(seed), {"A_KEY": "ab1 ab2 a", "B_KEY": "密码-ab1-2026"}
+    secrets, shown, held = Secrets(keys), "", ""
+    left = whole = "".join(chance.choices([*keys.values(), "a", "ab1 ", "密", ". "], k=30))
+    while left:
+        size = chance.randint(1, 12)
+        words, held = secrets.hide_arriving(held + left[:size])
+        shown, left = shown + words, left[size:]
+    assert shown + held == secrets.hide(whole)

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from studio.core.secrets import Secrets, map_text
+from studio.core.secrets import Secrets
 from studio.protocol import packing
+from studio.protocol.stream_pieces import EVENTS, with_whole_secrets
 
 _REF = re.compile(rb"\xc7\x18%c(.{%d})" % (packing.REF, packing.HASH_SIZE), re.DOTALL)
 _FIELD = re.compile(rb"(?i)(key|secret|passw(or)?d|token|auth|authorization)[\xa4-\xbf\xd9\xda]")
@@ -40,20 +41,20 @@ class PackedHider:
     def value(self, data: bytes, is_event: bool = False) -> bytes:
         """In an event, bytes are packed values in turn."""
         held = (digest for digest in _REF.findall(data) if digest in self._blobs)
-        if not self._secrets.may_be_in(data) and all(self._blob(d)[0] == d for d in held):
+        may_hold = self._secrets.may_be_in(data) or EVENTS.search(data)
+        if not may_hold and all(self._blob(d)[0] == d for d in held):
             return data
         parts, at, field = [], 0, ""
         while at < len(data):
             codes, start, end = _token(data, at)
             old = new = data[start:end]
             if codes is _STR:
-                text = old.decode(errors="surrogateescape")
-                new = self._secrets.hide(text, field).encode(errors="surrogateescape")
+                new = self._text(old, field)
             elif codes is _BIN:
-                new = self.value(old) if is_event else map_text(old, self._secrets.hide)
+                new = self.value(old) if is_event else self._text(old)
             elif codes is _EXT:
                 new = self._extension(data[start - 1], old, is_event)
-            field = text if codes is _STR and len(text) < 64 else ""
+            field = old.decode(errors="replace") if codes is _STR and len(old) < 64 else ""
             if codes is None or new == old:
                 parts.append(data[at:end])
             else:
@@ -62,6 +63,13 @@ class PackedHider:
                 parts += [bytes([codes[width]]), len(new).to_bytes(1 << width), kind, new]
             at = end
         return b"".join(parts)
+
+    def _text(self, data: bytes, field: str = "") -> bytes:
+        """A model may have streamed a secret before anything showed it to be one."""
+        if EVENTS.search(data):
+            data = with_whole_secrets(data, self._secrets.hide)
+        hidden = self._secrets.hide(data.decode(errors="surrogateescape"), field)
+        return hidden.encode(errors="surrogateescape")
 
     def _extension(self, code: int, payload: bytes, is_event: bool) -> bytes:
         if code == packing.REF and (old := payload[: packing.HASH_SIZE]) in self._blobs:

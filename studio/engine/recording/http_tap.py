@@ -15,13 +15,13 @@ from typing import Any
 
 from ...core.secrets import names_secret
 from ...core.text import Text
+from ...protocol.stream_pieces import with_whole_secrets
 from ..compat.patches import Patches
 from ..secrets import known
 from .connection_tap import seen
 from .masking import note_body, note_reply, public_url
 from .model_requests import model_asked, read_reply
 from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
-from .stream_pieces import with_whole_secrets
 from .tracer import Tracer, Tracing
 
 LARGEST = 32 << 20
@@ -91,7 +91,7 @@ class _HttpCall:
         body = decode(b"".join(self._chunks))
         note_reply(_parsed(body[:_TRACED].decode(errors="ignore")), self._asked.name)
         headers = [[k, v] for k, v in response.headers.items() if _is_kept(k)]
-        body = with_whole_secrets(body) if _is_stream(headers) else body
+        body = with_whole_secrets(body, known.hide) if _is_stream(headers) else body
         outcome = {"status": response.status_code, "headers": headers, "body": body}
         if self._size > LARGEST:
             outcome |= lost(

@@ -11,15 +11,35 @@ from langchain_core.callbacks import BaseCallbackHandler
 from ...protocol.events import Tokens
 from ...protocol.reasoning import ReplyReader
 from ..batches import Batches
+from ..secrets import known
 from ..tasks import current
+
+
+class _Words(Batches):
+    """Only the runner knows a key of the context or a header before the state holds it."""
+
+    def __init__(self, send: Callable[[str], None]) -> None:
+        super().__init__(self._hide)
+        self._send_words, self._held = send, ""
+
+    def end(self) -> None:
+        with self._lock:
+            self.flush()
+            if self._held:
+                self._send_words(self._held)
+
+    def _hide(self, text: str) -> None:
+        words, self._held = known.hide_arriving(self._held + text)
+        if words:
+            self._send_words(words)
 
 
 class _LiveReply:
     def __init__(self, task: str, send: Callable[[Tokens], None]) -> None:
         self.task, self.has_text = task, False
         self._reader = ReplyReader()
-        self._reasoning = Batches(lambda words: send(Tokens(task, "", reasoning=words)))
-        self._text = Batches(lambda words: send(Tokens(task, words)))
+        self._reasoning = _Words(lambda words: send(Tokens(task, "", reasoning=words)))
+        self._text = _Words(lambda words: send(Tokens(task, words)))
 
     def add(self, chunk: Mapping[str, Any], is_last: bool = False) -> None:
         reasoning, text = self._reader.read(chunk, is_last)
@@ -31,8 +51,8 @@ class _LiveReply:
 
     def end(self) -> None:
         self.add({}, is_last=True)
-        self._reasoning.flush()
-        self._text.flush()
+        self._reasoning.end()
+        self._text.end()
 
 
 class TokenStream(BaseCallbackHandler):

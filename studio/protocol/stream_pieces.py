@@ -5,19 +5,20 @@ from __future__ import annotations
 import contextlib
 import itertools
 import json
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..secrets import redact
-
+EVENTS = re.compile(rb"data: ?\{|\}\r?\n\{")
+"""Data in which this is not found is no stream of JSON events."""
 _LONGEST = 4096
 """Characters on each side of a cut in which a secret is looked for."""
 _NAMES_PART = ("index", "item_id")
 """The fields by which an event says which of a reply's parts it continues."""
 
 
-def with_whole_secrets(body: bytes) -> bytes:
+def with_whole_secrets(body: bytes, redact: Callable[[str], str]) -> bytes:
     """The same stream of JSON events, with each secret moved into the piece that begins it."""
     lines = body.splitlines(keepends=True)
     events = {}
@@ -29,7 +30,7 @@ def with_whole_secrets(body: bytes) -> bytes:
         for path, holder in _texts(event, ()):
             parts[path].append((number, holder))
     for (*_, field), places in parts.items():
-        pieces = _rejoined([holder[field] for _, holder in places])
+        pieces = _rejoined([holder[field] for _, holder in places], redact)
         for (number, holder), piece in zip(places, pieces, strict=True):
             if holder[field] != piece:
                 holder[field] = piece
@@ -52,7 +53,7 @@ def _texts(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...],
                 yield from _texts(item, (*path, field))
 
 
-def _rejoined(pieces: list[str]) -> list[str]:
+def _rejoined(pieces: list[str], redact: Callable[[str], str]) -> list[str]:
     whole = "".join(pieces)
     if redact(whole) == whole:
         return pieces
