@@ -12,7 +12,7 @@ import html
 import json
 import re
 import string
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
@@ -284,10 +284,13 @@ class Secrets:
         words = text.rstrip(string.ascii_letters + string.digits + string.punctuation)
         return words[: self._secret_begun(words)]
 
-    def hide_arriving(self, text: str) -> tuple[str, str]:
-        """Such a text without the known secrets: what can be shown, and what must wait for more."""
+    def hide_arriving(self, text: str, ignored: Container[str] = ()) -> tuple[str, str]:
+        """Such a text without the known secrets: what can be shown, and what must wait for more.
+
+        Nothing waits for the secrets whose names are `ignored`.
+        """
         text = self._hide_known(text)
-        cut = self._secret_begun(text)
+        cut = self._secret_begun(text, ignored)
         return text[:cut], text[cut:]
 
     def hide_parameter(self, name: str, value: str) -> str:
@@ -326,10 +329,12 @@ class Secrets:
                 text = text.replace(form, _place(name))
         return text
 
-    def _secret_begun(self, text: str) -> int:
+    def _secret_begun(self, text: str, ignored: Container[str] = ()) -> int:
         """Where the text ends in the start of a known secret, or else its length."""
         cut = len(text)
-        for form, _ in self.forms():
+        for form, name in self.forms():
+            if name.partition(".")[0] in ignored:
+                continue
             start = text.find(form[0], max(len(text) - len(form) + 1, 0), cut)
             while start >= 0 and not form.startswith(text[start:]):
                 start = text.find(form[0], start + 1, cut)

@@ -23,6 +23,11 @@ def remember(values: Mapping[Any, Any] | None, secret: bool = False) -> None:
     known.learn(values, declared=secret)
 
 
+def redact_arriving(text: str) -> tuple[str, str]:
+    """The editor has the inherited variables too, so a streamed reply does not wait for them."""
+    return known.hide_arriving(text, _INHERITED)
+
+
 def may_be_key(name: str, text: str) -> bool:
     """Whether a text is a key or holds one, to judge by its name and by the keys that are known."""
     return names_secret(name) or has_login(text) or redact(text) != text

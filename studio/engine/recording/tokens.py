@@ -11,7 +11,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from ...protocol.events import Tokens
 from ...protocol.reasoning import ReplyReader
 from ..batches import Batches
-from ..secrets import known
+from ..secrets import redact_arriving
 from ..tasks import current
 
 
@@ -20,18 +20,24 @@ class _Words(Batches):
 
     def __init__(self, send: Callable[[str], None]) -> None:
         super().__init__(self._hide)
-        self._send_words, self._held = send, ""
+        self._send_words, self._held = send, list[str]()
 
     def end(self) -> None:
         with self._lock:
             self.flush()
-            if self._held:
-                self._send_words(self._held)
+            self._release(keep=0)
 
     def _hide(self, text: str) -> None:
-        words, self._held = known.hide_arriving(self._held + text)
-        if words:
-            self._send_words(words)
+        self._held.append(text)
+        words, begun = redact_arriving(whole := "".join(self._held))
+        if words + begun != whole:
+            self._held = list(filter(None, [words, begun]))
+        self._release(keep=len(begun))
+
+    def _release(self, keep: int) -> None:
+        """Send the pieces as they came, except those that have the last `keep` characters."""
+        while self._held and sum(map(len, self._held[1:])) >= keep:
+            self._send_words(self._held.pop(0))
 
 
 class _LiveReply:
