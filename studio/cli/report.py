@@ -11,10 +11,11 @@ from studio.cli.questions import question_data, question_lines
 from studio.cli.text import brief, command_line, seconds, state_lines
 from studio.compiler import Origin
 from studio.core.errors import ErrorCode
-from studio.core.paths import START, path_text
+from studio.core.paths import START, is_middleware, path_text
 from studio.core.secrets import Secrets
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
+from studio.debugger.step_names import task_title
 from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport
@@ -170,12 +171,14 @@ class Report:
                 f"↻ {path_text(tasks[event.task].path)}  attempt {event.attempt}: {event.message}"
             )
         elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
-            path = tasks[event.id].path
-            if path[-1] != START:
+            task = tasks[event.id]
+            is_quiet = is_middleware(task.path[-1]) and event.status == "done" and not event.writes
+            if task.path[-1] != START and (self._session.options.shows_middleware or not is_quiet):
                 timed = seconds(event.seconds) if event.seconds else ""  # A server gives no times.
                 took = "cached" if event.status == "cached" else timed
                 routes = "".join(f"  → {label}" for label, _ in event.routes if label)
-                self._line(f"{_GLYPHS[event.status]} {path_text(path)}  {took}{routes}")
+                did = f" ({self._hidden(task_title(task))})" if task.uses or task.item else ""
+                self._line(f"{_GLYPHS[event.status]} {path_text(task.place)}{did}  {took}{routes}")
 
     def _line(self, text: str) -> None:
         print(f"{self._hidden(self._held)}\n{text}" if self._mid_line else text)
