@@ -19,7 +19,7 @@ _NEEDS: dict[Ability, tuple[str, ...]] = {
     Ability.OTHER_THREADS: ("thread.new", "thread.find"),
     Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete"),
 }
-_ONLY_LOOK = ("run.compare", "run.follow")
+_ONLY_LOOK = ("run.compare", "run.middleware", "run.follow")
 """Every other command whose id begins with `run.` needs `Ability.RUN`."""
 
 
@@ -39,7 +39,8 @@ def blocked(rules: RunRules, commands: Iterable[str], shown: NodePath) -> dict[s
 def _acting_inside(rules: RunRules, shown: NodePath) -> tuple[str, ...]:
     """The commands that would act inside a subgraph, given what is shown."""
     names = ["run.fork", "run.edit"] if rules.step and rules.step.path else []
-    earlier = step_before(rules.moment) if rules.moment and not rules.in_past else None
+    moment, shows_middleware = rules.moment, rules.session.options.shows_middleware
+    earlier = step_before(moment, shows_middleware) if moment and not rules.in_past else None
     names += ["run.back"] if earlier and earlier.path else []
     names += ["run.break", "run.until"] if shown else []
     return tuple(names)
