@@ -32,7 +32,10 @@ class FileTree(QTreeWidget):
     picked = Signal()
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, uniformRowHeights=True, indentation=L)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(L)
         self.setAccessibleName(tr("Files"))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -43,8 +43,8 @@ class FilesPanel(AgentTab):
         self._name = ElidedLabel("", "mono")
         self.sides = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.sides.setAccessibleName(tr("What is shown of the file"))
-        for title in (tr("Contents"), tr("Changes")):
-            self.sides.addTab(title)
+        for side in (tr("Contents"), tr("Changes")):
+            self.sides.addTab(side)
         self.sides.setCurrentIndex(_CHANGES)
         self._wanted = _CHANGES
         """The side that the user chose last. A file with no change shows its contents."""
