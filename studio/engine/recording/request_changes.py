@@ -64,7 +64,8 @@ def _differences(before: Parts, after: Parts) -> Iterator[_Difference]:
             yield part, old[1], new[1]
         elif isinstance(old, dict):
             keys = [key for key in {**old, **new} if not _same(old.get(key), new.get(key))]
-            yield part, *({k: _plain(x[k]) for k in keys if k in x} for x in (old, new))
+            was, now = ({k: _plain(x[k]) for k in keys if k in x} for x in (old, new))
+            yield part, was, now
         else:
             yield part, old, new
 
