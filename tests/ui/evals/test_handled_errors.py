@@ -37,7 +37,7 @@ def test_it_shows_on_the_canvas_the_timeline_and_the_trace(run):
     assert mark.note == "tool error" and "parse: ValueError" in mark.warning
     run.pick("model")
     assert not run.mark("tools").warning
-    run.pick("tools")
+    run.pick("parse")
     assert run.mark("tools").warning
 
     ui.until(lambda: hasattr(ui.editor, "evals"))
