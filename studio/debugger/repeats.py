@@ -15,19 +15,27 @@ from studio.protocol.events import RunStarted
 
 
 def execution_of(branch: Branch, path: NodePath, index: int = NOW) -> TaskRun:
-    """The node's last execution on a branch up to an event, or else its first one after that."""
+    """The node's last execution on a branch up to an event, or else its first one after that.
+
+    `path` may also be its place. That of a sub-agent gives the call of the tool that ran it.
+    """
     tasks = [
         item
         for part, last in branch.lineage()
         for item in reversed(part.items)
         if isinstance(item, TaskRun) and item.index <= last and item.step
     ]
-    if found := [task for task in tasks if task.path == path and path[-1] != START]:
+    if found := [task for task in tasks if path in _names(task) and path[-1] != START]:
         return next((task for task in found if task.index <= index), found[-1])
     node = path_text(path)
     message = Text("“{node}” has not run on this branch.", node=node)
     hint = did_you_mean(node, {path_text(task.path) for task in tasks} - {node})
     raise StudioError(ErrorCode.REQUEST, sentences(message, hint))
+
+
+def _names(task: TaskRun) -> list[NodePath]:
+    place = task.place
+    return [task.path, place, *((*place[:-1], name) for name in task.subagents.values())]
 
 
 def maker_of(step: Step) -> TaskRun | None:

@@ -18,6 +18,7 @@ from studio.core.text import Text
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.program import Program
 from studio.debugger.session import Session
+from studio.debugger.threads.versions import Version
 from studio.documents import merging, moving, recovery
 from studio.documents.files import changed_since, read_if_present
 from studio.model.kinds import Kinds, Problem
@@ -131,6 +132,9 @@ class Document(ABC):
     @abstractmethod
     def reveal(self, info: GraphInfo) -> None:
         """Add, read-only, what the really loaded graph has and the picture lacks."""
+
+    def recall(self, version: Version) -> None:  # noqa: B027
+        """Fill in its agents from a stored run, as far as that still holds for the code."""
 
     def save(self, overwrite: bool = False) -> None:
         self.prepare_save(overwrite)()

@@ -15,6 +15,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.api_keys import key_source
 from studio.debugger.program import Program
+from studio.debugger.threads.versions import Version
 from studio.documents.build import Build
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
@@ -127,6 +128,10 @@ class DrawnDocument(Document):
         with self.project.aside():
             reveal_insides(self.project, self.project.root, info, complete=False)
             place_missing(self.project, self.project.revealed.values())
+
+    def recall(self, version: Version) -> None:
+        if version.text == self.texts()[self.target.file].decode():
+            self.reveal(version.shape)
 
     def read_ahead(self) -> None:
         with contextlib.suppress(StudioError):  # `reload` raises it again.

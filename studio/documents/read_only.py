@@ -19,7 +19,7 @@ from studio.debugger.session import Session
 from studio.debugger.threads.run_file import read_run
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
-from studio.documents.revealed import reveal_insides
+from studio.documents.revealed import drawn_names, reveal_insides
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
 from studio.model.project_file.reader import is_coordinate
@@ -68,7 +68,7 @@ class ReadOnlyDocument(Document):
     def reveal(self, info: GraphInfo) -> None:
         project, root = self.project, self.project.root
         with project.aside():
-            if {node.name for node in root.nodes} != {node.name for node in info.nodes}:
+            if {node.name for node in root.nodes} != drawn_names(info):
                 for record in reversed(root.records().values()):
                     project.drop(root, record)
                 for name in list(root.positions):

@@ -8,7 +8,16 @@ from dataclasses import replace
 
 from studio.core.text import Text
 from studio.model.adopt import adopt_graph
-from studio.model.agents import agent_of, card_name, draw_agent, filled_in
+from studio.model.agents import (
+    MADE_BY_LIBRARY,
+    Role,
+    agent_by_nodes,
+    agent_of,
+    card_name,
+    draw_agent,
+    filled_in,
+    recalled,
+)
 from studio.model.cards import chosen_positions
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
@@ -37,11 +46,50 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
         node = graph.node(real.name)
         if node is None or real.graph is None:
             continue
-        if not node.inside:
+        if not node.inside and (own := _graph_of_tool(project, info, real.name)):
+            project.put(graph, replace(node, settings={**node.settings, "inside": own}))
+        elif not node.inside:
             name = revealed_name(graph, node)
             _replace(project, project.revealed.setdefault(name, Graph(name)), real.graph)
         if inner := project.inner(graph, node.name):
             reveal_insides(project, inner, real.graph, complete)
+
+
+def recall_agents(project: Project, graph: Graph, before: Project, info: GraphInfo) -> None:
+    """Fill in the agents from a run of the code that `before` was read from."""
+    read, old = agent_of(graph), before.graphs.get(graph.name)
+    if info.agent and read and old and (was := agent_of(old)):
+        agent = recalled(read, was, info.agent)
+    else:  # The code may show nothing of an agent that a run does.
+        agent = info.agent if old and not (old.nodes or graph.nodes) else None
+    if agent and agent != read:
+        draw_agent(project, graph, agent, None, MADE_BY_LIBRARY)
+        model = graph.node(agent.model_node)
+        assert model
+        project.put(graph, replace(model, settings={**model.settings, "is_recalled": True}))
+    for real in _cards(info):
+        if real.graph and (inner := project.inner(graph, real.name)):
+            recall_agents(project, inner, before, real.graph)
+
+
+def has_agents(info: GraphInfo) -> bool:
+    return bool(info.agent) or any(node.graph and has_agents(node.graph) for node in info.nodes)
+
+
+def drawn_names(info: GraphInfo) -> set[str]:
+    """The cards that its picture has."""
+    project = Project()
+    _complete(project, project.root, info)
+    return {node.name for node in project.root.nodes}
+
+
+def _graph_of_tool(project: Project, info: GraphInfo, card: str) -> str:
+    """The project's own graph that a sub-agent's card stands for, if it is one."""
+    tools = project.resources("tools")
+    for part in info.agent.tools if info.agent else ():
+        if part.calls == (card,) and part.name in tools:
+            return str(tools[part.name].settings.get("graph", ""))
+    return ""
 
 
 def _cards(info: GraphInfo) -> list[NodeInfo]:
@@ -53,7 +101,7 @@ def _cards(info: GraphInfo) -> list[NodeInfo]:
 
 def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[Problem]:
     """The nodes and plain edges that were read from the code, and that the run did not build."""
-    if info.agent or info.functional:
+    if info.agent or info.functional or agent_of(graph):
         return
     built = {_arc(edge) for edge in info.edges}
     real = {node.name: node for node in info.nodes}
@@ -96,9 +144,17 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     if info.agent:
         draw_agent(project, graph, filled_in(agent_of(graph), info.agent), None, REVEALED)
         return
+    # One that the code shows needs no guess, and one that the user has built is no agent.
+    read, names = agent_of(graph), [node.name for node in info.nodes]
+    if read and read.maker and read.model_node in names:
+        return
+    if agent := agent_by_nodes(info.name, names) if read or not graph.nodes else None:
+        draw_agent(project, graph, agent, None, REVEALED)
+        return
     for real in info.nodes:
         if graph.node(real.name) is None:
-            project.put(graph, _node(real))
+            role = {"role": Role.ENTRYPOINT} if info.functional else {}
+            project.put(graph, replace(_node(real), settings=role))
     for node in graph.nodes:
         absent = all(real.name != node.name for real in info.nodes)
         if node.locked and absent and not graph.edges_at(node.name):

@@ -12,13 +12,14 @@ from studio.compiler.module import Module, Origin
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.program import Program
+from studio.debugger.threads.versions import Version
 from studio.documents import layout_file
 from studio.documents.document import Capability, Contents, Document
 from studio.documents.files import read_if_present
 from studio.documents.layout import place_missing
 from studio.documents.locating import chosen_graph, settled
 from studio.documents.merging import conflict, flaws
-from studio.documents.revealed import disagreements, is_revealed, reveal_insides
+from studio.documents.revealed import disagreements, is_revealed, recall_agents, reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
@@ -53,6 +54,8 @@ class WrittenDocument(Document):
         """The files that only a patch led to, as they were before. An undo brings them back."""
         self._recent: deque[Reading] = deque(maxlen=4)
         """The latest readings are kept, so that the usual undo and redo need no new one."""
+        self._ran: tuple[Project, GraphInfo] | None = None
+        """The picture of the code that was last loaded, and the graph that it made."""
         self._reading = self._read({})
         self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
         layout = layout_file.read_layout(self._on_disk[self._sidecar], target.entry)
@@ -145,13 +148,31 @@ class WrittenDocument(Document):
             self._ahead = self._read_disk({})
 
     def reveal(self, info: GraphInfo) -> None:
-        was_saved = not self.modified
-        with self.project.aside():
+        self._ran = self.reading.project, info
+        with self._aside():
             self._show(self.reading, self._layout(), info)
             reveal_insides(self.project, self.project.root, info, complete=False)
-            place_missing(self.project, self.project.revealed.values())
             self._revealed_for = self._texts
             self._differing = list(disagreements(self.project, self.project.root, info))
+
+    def recall(self, version: Version) -> None:
+        texts = {self.target.folder / name: text.encode() for name, text in version.files.items()}
+        texts = {x: data for x, data in texts.items() if x in self._texts}
+        texts[self.target.file] = version.text.encode()
+        is_same = texts.items() <= self._texts.items()
+        self._ran = (self.reading if is_same else self._read(texts)).project, version.shape
+        with self._aside():
+            self._show(self.reading, self._layout())
+            if is_same:
+                reveal_insides(self.project, self.project.root, version.shape, complete=False)
+
+    @contextmanager
+    def _aside(self) -> Iterator[None]:
+        """What a run adds to the picture is nothing to save."""
+        was_saved = not self.modified
+        with self.project.aside():
+            yield
+            place_missing(self.project, self.project.revealed.values())
             self._saved = self._snapshot() if was_saved else self._saved
 
     @property
@@ -254,6 +275,8 @@ class WrittenDocument(Document):
         fresh = copy_of(reading.project)()
         if info:
             reveal_insides(fresh, fresh.root, info, complete=True)
+        elif self._ran:
+            recall_agents(fresh, fresh.root, *self._ran)
         layout_file.apply_layout(fresh, layout)
         for name, graph in fresh.graphs.items():
             graph_code = reading.graph_codes.get(name)

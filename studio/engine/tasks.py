@@ -74,6 +74,14 @@ class Task:
         return self.raw.id
 
     @property
+    def place(self) -> NodePath:
+        """Its `path`, with each sub-agent's name in place of the node whose tool runs it."""
+        owner = next((task for task in self.ancestors() if task.loop is not self.loop), None)
+        outer = owner.place if owner else ()
+        outer = (*outer[:-1], self.loop.subagent) if self.loop.subagent else outer
+        return (*outer, *self.path[len(outer) :])
+
+    @property
     def nested(self) -> bool:
         return bool(self.raw.subgraphs) or self.is_graph
 

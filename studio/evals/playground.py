@@ -18,6 +18,8 @@ from studio.debugger.threads.values import is_message, message_text
 from studio.documents import Document
 from studio.evals import prompts
 from studio.evals.versions import CURRENT, Versions
+from studio.model.agents import is_prebuilt
+from studio.model.places import locate
 from studio.model.project import Project
 from studio.protocol import packing
 from studio.protocol.calls import CallEnded, CallStarted, likeness
@@ -92,7 +94,8 @@ class Playground:
     def _feeds(self, slot: prompts.Slot, span: Span) -> bool:
         if isinstance(slot, prompts.Setting):
             project = self._document.project
-            places = ((project.graph_at(span.path[:n]), name) for n, name in enumerate(span.path))
+            path = _pictured_path(project, span)
+            places = ((project.graph_at(path[:n]), name) for n, name in enumerate(path))
             return any(g and (g.name, name) == (slot.graph, slot.node) for g, name in places)
         assert isinstance(slot, prompts.Literal)
         if slot.is_model:
@@ -114,7 +117,7 @@ def _request(project: Project, trace: Trace, call: Span, options: Options) -> Tr
     first call, which is then given what the agent had said and done since."""
     thread, node, first = trace.thread, _node_of(call), call
     outer = node
-    while len(outer.path) > 1 and not _is_pictured(project, outer.path[:-1]):
+    while len(outer.path) > 1 and not _is_in_own_graph(project, outer):
         outer = _node_of(outer)
     sequel = None
     if outer is not node:
@@ -139,9 +142,15 @@ def _node_of(span: Span) -> Span:
     return span
 
 
-def _is_pictured(project: Project, path: NodePath) -> bool:
-    graph = project.graph_at(path)
-    return graph is not None and graph.name not in project.revealed
+def _pictured_path(project: Project, span: Span) -> NodePath:
+    task = (span if span.kind == "node" else _node_of(span)).task
+    return locate(project, task.path, task.place) if task else span.path
+
+
+def _is_in_own_graph(project: Project, node: Span) -> bool:
+    """Whether the user drew or wrote the graph around a node."""
+    graph = project.graph_at(_pictured_path(project, node)[:-1])
+    return graph is not None and graph.name not in project.revealed and not is_prebuilt(graph)
 
 
 def _model_calls(trace: Trace, node: Span) -> list[Span]:

@@ -6,10 +6,11 @@ The nodes of its middleware are rows of the model's card. A sub-agent, like a ta
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
+from studio.core.paths import is_middleware
 from studio.core.text import Text
 from studio.model.graph import Graph
 from studio.model.project import Project
@@ -27,8 +28,9 @@ from studio.model.records import (
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 TOOLS = "tools"
+_TEXTS, _LISTS = ("model", "prompt"), ("tools", "middleware", "subagents")
 MADE_BY_LIBRARY = Text(
-    "The library decides this part. To change it, change the call that makes the agent."
+    "The library decides this part. To change an agent, edit its node or the code that makes it."
 )
 
 
@@ -114,6 +116,40 @@ def filled_in(read: AgentInfo | None, loaded: AgentInfo) -> AgentInfo:
             *(each for each in read.subagents if each.name not in built and each.is_sure),
         ],
     )
+
+
+def recalled(read: AgentInfo, before: AgentInfo, loaded: AgentInfo) -> AgentInfo:
+    """What a run told of the code as it was `before`, as far as the code still says the same."""
+
+    def written(agent: AgentInfo, field: str) -> object:
+        value = getattr(agent, field)
+        parts = value if isinstance(value, str) else [replace(x, file="", line=0) for x in value]
+        return agent.maker, parts, field in agent.unknown
+
+    filled = filled_in(read, loaded)
+    same = {field for field in (*_TEXTS, *_LISTS) if written(read, field) == written(before, field)}
+    same -= set() if "middleware" in same else set(_LISTS)  # It brings tools and sub-agents.
+    kept = {field: getattr(filled, field) for field in same}
+    for field in set(_LISTS) - same if "middleware" in same else ():
+        parts = getattr(read, field)
+        added = [x for x in getattr(filled, field) if x.is_added and not _is_among(x, parts)]
+        kept[field] = [*parts, *added]
+    return replace(read, **kept, unknown=tuple(x for x in read.unknown if x not in same))
+
+
+def agent_by_nodes(name: str, nodes: Sequence[str]) -> AgentInfo | None:
+    """A server tells only of nodes. Those of middleware show that `create_agent` made them."""
+    hooks = [node for node in nodes if is_middleware(node) and "." in node]
+    if not hooks or set(nodes) - {*hooks, TOOLS} != {"model"}:
+        return None
+    owners = dict.fromkeys(node.rpartition(".")[0] for node in hooks)
+    middleware = [AgentPart(owner.partition("[")[0], node=owner) for owner in owners]
+    unknown = ("model", "prompt", "middleware", *[TOOLS] * (TOOLS in nodes))
+    return AgentInfo("", name, "", "", middleware, [], [], unknown)
+
+
+def _is_among(part: AgentPart, parts: list[AgentPart]) -> bool:
+    return any(part.name == other.name for other in parts)
 
 
 def _cards(agent: AgentInfo, span: SourceSpan | None) -> Iterator[Node]:

@@ -34,19 +34,21 @@ def rows_of(node: Node) -> list[Row]:
         parts = tuple(group)
         rows += [parts] if is_plain and len(parts) > _LONGEST_UNFOLDED else zip(parts)
     if len(rows) > _MOST_ROWS:
-        # Tools have no order of their own, so those that matter most may stay in sight.
-        ranked = sorted(rows, key=lambda row: not _matters(row[0]))
+        # Unlike middleware, tools have no order, so those that matter most stay in sight.
+        ranked = sorted(rows, key=lambda row: field == "tools" and not _matters(row[0]))
         hidden = {id(row) for row in ranked[_MOST_ROWS - 1 :]}
         rest = tuple(part for row in rows if id(row) in hidden for part in row)
         rows = [*(row for row in rows if id(row) not in hidden), rest]
     is_open = field in agent.unknown or (field == "tools" and lacks_built_in_tools(agent))
-    return rows + [()] * is_open
+    return rows + [()] * (is_open and bool(agent.maker))  # No run of a server tells more.
 
 
 def size_of(node: Node) -> tuple[int, int]:
     role = node.settings.get("role")
     if role not in _WIDTHS:
         return CARD
+    if role == Role.SUBAGENT:  # Its name is all that it shows, so that should fit.
+        return min(max(_WIDTHS[role], 90 + 10 * len(node.name)), 300), HEADER
     rows = len(rows_of(node))
     return _WIDTHS[role], rows_top(node) + (rows * ROW + PADDING if rows else -PADDING)
 
@@ -74,9 +76,9 @@ def agent_layout(graph: Graph) -> dict[str, Point] | None:
     points = {
         START: (-50 - TERMINAL[0] / 2, height / 2),
         model.name: (width / 2, height / 2),
-        END: (width / 2, height + 90),
+        END: (width / 2, max(size_of(node)[1] for node in graph.nodes) + 80),
     }
-    left, called = width + 100, [node.name for node in graph.nodes if is_called(node)]
+    left, called = width + 100, {x.name: x for x in graph.nodes if is_called(x)}
     wishes = dict.fromkeys(called, HEADER / 2)
     if tools := graph.node(TOOLS):
         width, height = size_of(tools)
@@ -86,7 +88,7 @@ def agent_layout(graph: Graph) -> dict[str, Point] | None:
         first = sum(wishes.values()) / len(called) - (len(called) - 1) * _SUBAGENT_PITCH / 2
         for index, name in enumerate(sorted(called, key=wishes.__getitem__)):
             y = max(first, 0) + index * _SUBAGENT_PITCH
-            points[name] = left + _WIDTHS[Role.SUBAGENT] / 2, y
+            points[name] = left + size_of(called[name])[0] / 2, y
     return {name: (round(x), round(y)) for name, (x, y) in points.items()}
 
 

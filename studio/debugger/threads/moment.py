@@ -86,6 +86,11 @@ class Moment:
     @property
     def next(self) -> list[NodePath]:
         """The nodes that have yet to finish. A subgraph in progress gives its own."""
+        return [path for path, _ in self.next_places]
+
+    @property
+    def next_places(self) -> list[tuple[NodePath, NodePath]]:
+        """The path and the place of each of those."""
         live = self.live
         covered = Counter((task.namespace, task.path) for task in self.finished_tasks)
         for step in live:
@@ -94,7 +99,8 @@ class Moment:
                 namespace = outer.namespace if outer else _outer(step.saved.namespace)
                 covered[namespace, step.path] += 1
         pending = Counter((step.saved.namespace, path) for step in live for path in step.next)
-        return sorted(path for _, path in (pending - covered).elements())
+        left = (pending - covered).elements()
+        return sorted((path, (*self.heads[at].place, path[-1])) for at, path in left)
 
     @property
     def waiting(self) -> list[tuple[TaskRun, Question]]:
@@ -117,6 +123,12 @@ class Moment:
         """The last question of each task that then failed or was stopped, by task."""
         cut = (task for task in self.tasks.values() if self.status[task.id] in _CUT_SHORT)
         return {task.id: task.answered[-1] for task in cut if task.answered}
+
+    def place_of(self, path: NodePath) -> NodePath:
+        """Sub-agents share their paths, so it is the one that failed, or else the newest."""
+        tasks = [task for task in self.tasks.values() if task.path == path]
+        failed = [task for task in tasks if self.status[task.id] == "failed"]
+        return next((task.place for task in (*failed, *tasks)), path)
 
     def is_in_progress(self, step: Step) -> bool:
         """Whether the run stands at this step, with its superstep open and no subgraph."""

@@ -46,7 +46,7 @@ def mark_dropped(branch: Branch, dropped: Sequence[str], index: int) -> None:
     branch.dropped |= set(dropped)
     for task in before.tasks.values():
         if task.ended and before.status[task.id] in FINISHED and task.is_within(dropped):
-            branch.marks[UNDONE, "node", task.path].append(index)
+            branch.marks[UNDONE, "node", task.path, task.place].append(index)
             _mark_hops(branch, task, task.ended.routes, index, UNDONE)
 
 
@@ -62,4 +62,4 @@ def _mark_hops(
     branch: Branch, task: TaskRun, routes: list[tuple[str, str]], index: int, *prefix: str
 ) -> None:
     for label, target in routes:
-        branch.marks[*prefix, "hop", task.path, target, label].append(index)
+        branch.marks[*prefix, "hop", task.path, task.place, target, label].append(index)

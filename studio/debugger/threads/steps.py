@@ -185,10 +185,10 @@ class Branch:
     last_index: int = -1
     marks: defaultdict[Hashable, list[int]] = field(default_factory=lambda: defaultdict(list))
     """Event numbers by what happened, so that any moment is found by bisection."""
-    seconds: defaultdict[NodePath, list[float]] = field(
+    seconds: defaultdict[tuple[NodePath, NodePath], list[float]] = field(
         default_factory=lambda: defaultdict(lambda: [0.0])
     )
-    """The running total of each node's seconds, in step with its marks."""
+    """The running total of each node's seconds, by path and place, in step with its marks."""
 
     @property
     def head(self) -> Step | None:

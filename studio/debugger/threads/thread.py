@@ -203,15 +203,16 @@ class Thread:
         if event.status in FINISHED:
             task.speaking, task.reasoning = [], []
             self._finished.setdefault(task.namespace, []).append(task)
-            branch.marks["node", task.path].append(index)
+            path, place = task.path, task.place
+            branch.marks["node", path, place].append(index)
             for tool in (*(use.tool for use in task.uses), *task.called):
                 branch.marks[TOOL, tool].append(index)
-            for depth in range(len(task.path)) if event.handled else ():
-                branch.marks["handled", task.path[: depth + 1]].append(index)
-            totals = branch.seconds[task.path]
+            for depth in range(1, len(path) + 1) if event.handled else ():
+                branch.marks["handled", path[:depth], place[:depth]].append(index)
+            totals = branch.seconds[path, place]
             totals.append(totals[-1] + event.seconds)
             for label, target in event.routes:
-                branch.marks["hop", task.path, target, label].append(index)
+                branch.marks["hop", path, place, target, label].append(index)
         elif event.status == "waiting":
             branch.marks[RENEWAL].append(index)
 

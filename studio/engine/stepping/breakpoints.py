@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from ...core.paths import NodePath, path_text
+from ...core.paths import NodePath, path_of, path_text
 from ...core.text import Text
 from ...protocol.requests import Breakpoint, Start
 from ..tasks import Task
@@ -23,6 +23,8 @@ class BreakpointChecker:
         self._true: set[tuple[str, str]] = set()
         self._tool_calls = Counter({} if start.kind == "input" else start.position.tool_calls)
         self._repeated = Counter(start.position.repeated_calls)
+        self._places: dict[str, NodePath] = {}
+        """By namespace, the place of each graph that is a sub-agent or lies in one."""
         self._counting = threading.Lock()
         self.set(start.breakpoints)
 
@@ -34,14 +36,26 @@ class BreakpointChecker:
             return Text("Reached {node}", node=path_text(self.until or ()))
         return self._at_node("before", paths, state)
 
-    def before_tools(self, tasks: Iterable[Task], leaving_pause: bool) -> tuple[str, Task | None]:
-        """Count the calls that these tasks are about to make. It also gives the task that hit."""
+    def before_tools(self, tasks: Sequence[Task], leaving_pause: bool) -> tuple[str, Task | None]:
+        """Count the calls that these tasks are about to make. It also gives the task that hit.
+
+        A breakpoint that names the sub-agent which a tool runs is tested here too.
+        """
         hits = [
             (self._at_tool(use.tool, arguments, task, leaving_pause or task.entered), task)
             for task in tasks
             for use, arguments in zip(task.uses, task.arguments, strict=True)
         ]
+        hits += [(self._in_subagent(task, leaving_pause), task) for task in tasks]
         return next((hit for hit in hits if hit[0]), ("", None))
+
+    def _in_subagent(self, task: Task, leaving_pause: bool) -> str:
+        if (place := task.place) == task.path:
+            return ""
+        self._places[task.loop.namespace] = place[: len(path_of(task.loop.namespace))]
+        # A sub-agent's own breakpoint is at its START.
+        place = place[:-1] if task.hidden and task.loop.subagent else place
+        return "" if leaving_pause or task.entered else self.before([place], task.loop.values)
 
     def inside_node(self, task: Task, tool: str, arguments: Any) -> str:
         """A node that starts again passes the calls that it had come to before."""
@@ -68,6 +82,8 @@ class BreakpointChecker:
     def after(
         self, namespace: str, ran: Collection[NodePath], changed: Collection[str], state: State
     ) -> str:
+        if place := self._places.get(namespace):
+            ran = [*ran, *((*place, path[-1]) for path in ran)]
         """It is asked when a superstep's writes have been applied."""
         hits = [self._at_node("after", ran, state)]
         for point in self._points:

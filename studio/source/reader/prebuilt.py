@@ -79,7 +79,8 @@ class PrebuiltDrawer:
         elif made_by(call, "create_swarm"):
             self._swarm(graph, call)
         elif isinstance(function := call.arguments.value(0), Function):
-            self._put(graph, Node(function.name, SOURCE_KIND, span=function.place.span))
+            span, role = function.place.span, {"role": Role.ENTRYPOINT}
+            self._put(graph, Node(function.name, SOURCE_KIND, settings=role, span=span))
             self._put(graph, Edge((START,), function.name), Edge((function.name,), END))
             self._tasks(graph, function.name, function)
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.debugger.breakpoints import condition_problem
-from studio.model.agents import agent_of
+from studio.model.agents import Role, agent_of
 from studio.model.graph import Graph
+from studio.model.places import places_of
 from studio.model.project import Project
 from studio.protocol.requests import Breakpoint
 from studio.ui.kit.dialogs.base import answered
@@ -31,7 +32,14 @@ class _BreakpointDialog(FormDialog):
         super().__init__(shell, tr("Breakpoint"), width=460)
         self.point, project = point, shell.workspace.project
         graphs = dict(_graphs(project, project.root, ()))
-        self._paths = [(*at, node.name) for at, graph in graphs.items() for node in graph.nodes]
+        nodes = {(*at, node.name): node for at, graph in graphs.items() for node in graph.nodes}
+        roles = {
+            at: node.settings.get("role")
+            for card, node in nodes.items()
+            for at in places_of(project, card)
+        }
+        self._paths = list(dict.fromkeys(filter(None, [*roles, point.path])))
+        self._subagents = {at for at, role in roles.items() if role == Role.SUBAGENT}
         self._kind, self._node, self._key = QComboBox(), QComboBox(), QComboBox()
         for kind, title in (
             ("before", tr("Before a node")),
@@ -81,6 +89,10 @@ class _BreakpointDialog(FormDialog):
             if not self._paths:
                 raise StudioError(ErrorCode.FORM, "The graph has no nodes yet.")
             point.path = self._paths[self._node.currentIndex()]
+            if kind == "after" and point.path in self._subagents:
+                raise StudioError(
+                    ErrorCode.FORM, "To pause after a sub-agent, choose the tools that run it."
+                )
         if kind == "tool":
             point.tool, point.hits = self._tool.currentText().strip(), self._hits.value()
             if not point.tool:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from studio.core.paths import NodePath
 from studio.debugger import breakpoints
 from studio.debugger.session import Session
+from studio.model.places import cards_of, places_of
 from studio.model.project import Change
 from studio.model.records import StateKey
 from studio.protocol.requests import Breakpoint
@@ -43,8 +44,10 @@ class Breakpoints(QObject):
         self._shell, self._session, self._workspace = shell, session, shell.workspace
         self._apply(breakpoints.load(self._workspace.document.target))
         self._workspace.overlay.breakpoint_clicked.connect(lambda path: self.toggle([path]))
+        self._workspace.overlay.tool_breakpoint_clicked.connect(self.toggle_tool)
         self._workspace.node_renamed.connect(self._follow_node)
         self._workspace.changed.connect(self._follow_keys)
+        self._workspace.changed.connect(self._draw)  # A load may show a sub-agent's cards.
         # Renamed breakpoints are written only when the rename itself is saved.
         self._workspace.saved.connect(lambda: self.set(self.points))
 
@@ -62,29 +65,37 @@ class Breakpoints(QObject):
         self.set([point for point in (*points, None if old else new) if point])
 
     def toggle(self, paths: Sequence[NodePath]) -> None:
-        chosen = dict.fromkeys(map(tuple, paths))
-        others = [point for point in self.points if point.path not in chosen]
-        added = [Breakpoint("before", path) for path in chosen] if others == self.points else []
-        self.set([*others, *added])
+        """Set or remove the breakpoints of these cards."""
+        chosen, project = dict.fromkeys(map(tuple, paths)), self._workspace.project
+        others = [point for point in self.points if chosen.keys().isdisjoint(self._cards(point))]
+        added = [Breakpoint("before", at) for card in chosen for at in places_of(project, card)]
+        self.set([*others, *added] if others == self.points else others)
 
     def toggle_tool(self, name: str) -> None:
         others = [point for point in self.points if point.tool != name]
         self.set([*others, Breakpoint("tool", tool=name)] if others == self.points else others)
 
     async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
-        point = point or next((one for one in self.points if path and one.path == path), None)
-        if new := await ask_breakpoint(self._shell, point or Breakpoint("before", path)):
+        point = point or next((one for one in self.points if path in self._cards(one)), None)
+        fresh = Breakpoint("before", places_of(self._workspace.project, path)[0])
+        if new := await ask_breakpoint(self._shell, point or fresh):
             self.put(point, new)
 
     def _apply(self, points: Sequence[Breakpoint]) -> None:
         self._session.set_breakpoints(points)
-        dots = {
-            point.path: _dot(point)
-            for point in sorted(points, key=lambda point: point.enabled)
-            if point.path
-        }
-        self._workspace.overlay.set_breakpoints(dots)
+        self._draw()
         self.changed.emit()
+
+    def _cards(self, point: Breakpoint) -> list[NodePath]:
+        return cards_of(self._workspace.project, point.path) if point.path else []
+
+    def _draw(self) -> None:
+        points = sorted(self.points, key=lambda point: point.enabled)
+        cards = {card: _dot(point) for point in points for card in self._cards(point)}
+        tools = {point.tool: _dot(point) for point in points if point.tool}
+        overlay = self._workspace.overlay
+        if (cards, tools) != (overlay.breakpoints, overlay.tool_breakpoints):
+            overlay.set_breakpoints(cards, tools)
 
     def _follow_node(self, graph_name: str, old: str, new: str) -> None:
         points, project = self.points, self._workspace.project
@@ -164,4 +175,5 @@ def describe(point: Breakpoint) -> str:
 def _dot(point: Breakpoint) -> Dot:
     if not point.enabled:
         return Dot.DISABLED
-    return Dot.CONDITIONAL if point.condition or point.kind == "after" else Dot.PLAIN
+    is_plain = not point.condition and point.kind != "after" and point.hits == 1
+    return Dot.PLAIN if is_plain else Dot.CONDITIONAL

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 
 from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
+from studio.model.places import places_of
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import S, icon
@@ -181,7 +182,7 @@ class Controls(QObject):
                 tr("Run to here"),
                 "Ctrl+F10",
                 "arrow-line-right",
-                lambda: runs.proceed(until=chosen()[0]),
+                lambda: runs.proceed(until=places_of(self._workspace.project, chosen()[0])[0]),
                 lambda: one() and rules.can_start,
             ),
             on_node(

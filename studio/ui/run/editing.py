@@ -18,6 +18,7 @@ from studio.debugger.sends import pending_sends
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value
+from studio.model.places import graph_of
 from studio.protocol.packing import to_json
 from studio.protocol.requests import SENDS, Pace, StateEdit
 from studio.ui.kit.dialogs.base import answered
@@ -172,7 +173,7 @@ class StateEditor:
         return fields
 
     def _types(self, step: Step) -> dict[str, str]:
-        graph = self._shell.workspace.project.graph_at(step.path)
+        graph = graph_of(self._shell.workspace.project, step.path, step.place)
         return {name: key.type for name, key in graph.state.items()} if graph else {}
 
     def _dialog(self, step: Step, title: str) -> EditDialog:

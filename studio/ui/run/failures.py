@@ -19,6 +19,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import Step
 from studio.documents import Capability, Document
 from studio.model.kinds.problems import Problem
+from studio.model.places import card_at, locate
 from studio.protocol.events import Failure, Frame
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import failure_of
@@ -56,12 +57,13 @@ class FailureCards:
             again = button(tr("Reconnect"), partial(shell.commands.run, "remote.refresh"))
             layout.addLayout(row(None, again))
             return frame(layout, "warning")
-        node = place(failure.path)
+        at = moment.place_of(failure.path) if moment else failure.path
+        node = place(at)
         title = tr("{node} failed", node=node) if failure.path else tr("The run failed")
         layout = _layout(title, failure.message, *frame_links(shell, failure))
         buttons = row(None)
         if failure.path:
-            reveal = partial(_open_node, shell, failure)
+            reveal = partial(_open_node, shell, failure.path, at)
             buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
         if moment and (step := _before_subgraph(moment, failure.path)):
             anew = self._button(tr("Start it anew"), partial(runs.fork, step))
@@ -190,8 +192,9 @@ def _missing_key(document: Document) -> api_keys.ApiKey | None:
     return None
 
 
-def _open_node(shell: Shell, failure: Failure) -> None:
-    shell.workspace.reveal(failure.path)
+def _open_node(shell: Shell, path: NodePath, at: NodePath) -> None:
+    project = shell.workspace.project
+    shell.workspace.reveal(card_at(project, locate(project, path, at)))
     shell.right.show_tab("inspector")
 
 

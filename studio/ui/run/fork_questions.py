@@ -12,6 +12,7 @@ from studio.debugger.repeats import branches_through, tools_after
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
 from studio.model.kinds import Part
+from studio.model.places import locate
 from studio.protocol.requests import Mismatch
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.dialogs.form import FormDialog
@@ -24,13 +25,13 @@ from studio.ui.run.words import place
 from studio.ui.workspace.shell import Shell
 
 
-def ran_after(thread: Thread, step: Step) -> set[NodePath]:
-    """The nodes that finished after a step, on any branch that passes through it."""
+def ran_after(thread: Thread, step: Step) -> set[tuple[NodePath, NodePath]]:
+    """The path and place of the nodes that finished after a step, on any branch through it."""
     return {
-        path
+        node
         for branch in branches_through(thread, step)
-        for path in branch.seconds
-        if branch.marks["node", path][-1] > step.index
+        for node in branch.seconds
+        if branch.marks["node", *node][-1] > step.index
     }
 
 
@@ -38,7 +39,7 @@ async def may_repeat(shell: Shell, thread: Thread, step: Step) -> bool:
     """Whether to fork at a step. The user is asked if tools or side effects came after it."""
     workspace, effects = shell.workspace, []
     project = workspace.project
-    for path in sorted(ran_after(thread, step)):
+    for path in sorted({locate(project, *node) for node in ran_after(thread, step)}):
         graph = project.graph_at(path[:-1])
         if graph and (node := graph.node(path[-1])):
             part = Part(project, workspace.kinds, graph, node)

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from studio.core.errors import StudioError
 from studio.core.paths import END, START, NodePath
 from studio.debugger.session import Session
+from studio.debugger.tallies import Tallies
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
-from studio.debugger.threads.steps import Step
+from studio.debugger.threads.steps import Step, TaskRun
+from studio.documents import Capability
+from studio.documents.revealed import has_agents
+from studio.model.agents import agent_of
 from studio.model.kinds.nesting import follow_into_tools
-from studio.model.records import EdgeKind
+from studio.model.places import card_at, locate
+from studio.model.project import Change
+from studio.model.records import EdgeKind, Node
+from studio.protocol.events import Held
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.preferences import recall, remember
+from studio.ui.run.agent_marks import AgentMarks
 from studio.ui.run.view import RunView
 from studio.ui.workspace.overlay import Hop, NodeMark, NodeState
 from studio.ui.workspace.workspace import Workspace
@@ -40,16 +51,35 @@ class RunHighlight(QObject):
         self._workspace, self._session, self._view = workspace, session, view
         self._hop, self._unreported = cache(self._find_hop), cache(self._find_unreported)
         self._drawn = cache(self._find_drawn)
+        self._locate = cache(partial(locate, workspace.project))
+        self._tallies = lru_cache(4)(lambda branch: Tallies(session.thread, branch))
         self._place: NodePath | None = ()
         self._nodes: list[NodePath] = []
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
         view.changed.connect(self._show)
+        view.thread_opened.connect(self._tallies.cache_clear)
+        view.thread_opened.connect(self._recall_agents)
         workspace.changed.connect(self._forget_edges)
+        workspace.changed.connect(self._show_on_new_rows)
 
     def toggle_following(self) -> None:
         self.follows = not self.follows
         remember("follow", self.follows)
+
+    def _recall_agents(self) -> None:
+        """Until the graph is loaded, a stored run tells what the code does not."""
+        session, document = self._session, self._workspace.document
+        run = session.branch.run if session.branch else None
+        if run and session.info is None and document.can(Capability.LOCAL_CODE):
+            with suppress(StudioError):  # The panels report a damaged database.
+                if (version := session.history.version(run.version)) and has_agents(version.shape):
+                    document.recall(version)
+
+    def _show_on_new_rows(self, changes: Sequence[Change]) -> None:
+        records = (change.new for change in changes if isinstance(change.new, Node))
+        if any("agent" in node.settings for node in records) and self._workspace.overlay.nodes:
+            self._show()
 
     def _show(self) -> None:
         moment, overlay = self._view.moment, self._workspace.overlay
@@ -62,16 +92,17 @@ class RunHighlight(QObject):
                 self._dwell.start()
         else:
             self._go(*self._resting_place(moment))
-        picture = picture_of(moment)
+        picture = picture_of(moment, self._locate)
         taken, latest = self._edges(picture)
         marks = self._marks(moment, picture)
+        taken |= {hop for hop in map(self._call, picture.calls) if hop}
         marks |= {(*hop.path, END): NodeMark(NodeState.DONE) for hop in taken if hop.target == END}
         overlay.show(marks, taken, latest)
 
     def _edges(self, picture: Picture) -> tuple[set[Hop], set[Hop]]:
         """The edges taken so far, and the edges that led to this moment."""
         taken = {self._hop(*hop) for hop in picture.hops}
-        recent = [(task.path, task.ended.routes) for task in picture.latest if task.ended]
+        recent = [(self._of(task), task.ended.routes) for task in picture.latest if task.ended]
         latest = {self._hop(path, to, label) for path, routes in recent for label, to in routes}
         # A node that jumped elsewhere did not end the run, although it has an edge to END.
         went_on = {hop[0] for hop in picture.hops} - {path for path, went in recent if not went}
@@ -84,14 +115,23 @@ class RunHighlight(QObject):
                     latest.update([hop] if path in paths else [])
         return taken, latest
 
+    def _call(self, call: tuple[NodePath, NodePath]) -> Hop | None:
+        """The edge to a task or a sub-agent that ran, from the card beside it that called it."""
+        (*graph, caller), called = call
+        is_beside = len(called) > len(graph) and called[len(graph)] != caller
+        return Hop(tuple(graph), caller, called[len(graph)]) if is_beside else None
+
+    def _of(self, part: TaskRun | Step) -> NodePath:
+        return self._locate(part.path, part.place)
+
     def _marks(self, moment: Moment, picture: Picture) -> dict[NodePath, NodeMark]:
         view, warnings = self._view, dict[NodePath, str]()
         for notice in view.notices():
-            earlier = warnings.get(notice.path, "")
-            warnings[notice.path] = f"{earlier}\n{translated(notice.message)}".strip()
+            earlier = warnings.get(at := self._named(notice.path), "")
+            warnings[at] = f"{earlier}\n{translated(notice.message)}".strip()
         paused = not (view.in_past or view.stopped) and (view.selected or not view.busy)
         if (failure := view.failure) and failure.path:
-            node = picture.nodes.setdefault(failure.path, NodeRun())
+            node = picture.nodes.setdefault(self._named(failure.path), NodeRun())
             node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
         marks, heat, events = {}, view.heat(), self._session.thread.events
         for path, node in picture.nodes.items():
@@ -109,9 +149,31 @@ class RunHighlight(QObject):
                 warmth,
                 amount or _note(node),
             )
+        waiting = self._session.paused.tasks if self._session.paused and not view.selected else ()
+        held = [(self._held_at(task, moment), use.tool) for task in waiting for use in task.uses]
+        assert view.branch
+        totals = self._tallies(view.branch).at(moment)
+        AgentMarks(self._workspace.project, self._locate, marks, bool(paused)).add(
+            moment, totals, held
+        )
         return marks
 
+    def _held_at(self, task: Held, moment: Moment) -> NodePath:
+        """Sub-agents share their paths. The task that Step would move is in the shown one."""
+        paused, shown = self._session.paused, self._view.step
+        steps = [shown] if shown and paused and task is paused.tasks[0] else moment.live
+        places = {step.place for step in steps if task.path in step.next}
+        place = (*places.pop(), task.path[-1]) if len(places) == 1 else task.path
+        return self._locate(task.path, place)
+
+    def _named(self, path: NodePath) -> NodePath:
+        """The node that a failure or a notice names."""
+        moment = self._view.moment
+        return self._locate(path, moment.place_of(path) if moment else path)
+
     def _find_hop(self, source: NodePath, target: str, label: str) -> Hop:
+        project = self._workspace.project
+        source, target = card_at(project, source), card_at(project, (*source[:-1], target))[-1]
         drawn = (target, label) in self._drawn(source)
         return Hop(source[:-1], source[-1], target, label if drawn else None)
 
@@ -122,6 +184,9 @@ class RunHighlight(QObject):
     def _find_unreported(self, source: NodePath) -> list[Hop]:
         """A node's joins and plain edges to END, for which a run sends no event."""
         graph = self._workspace.project.graph_at(source[:-1])
+        if graph and (agent := agent_of(graph)):
+            is_model = card_at(self._workspace.project, source)[-1] == agent.model_node
+            return [Hop(source[:-1], agent.model_node, END)] * is_model
         return [
             Hop(source[:-1], source[-1], edge.target, edge.label)
             for edge in (graph.edges_from(source[-1]) if graph else ())
@@ -129,28 +194,32 @@ class RunHighlight(QObject):
         ]
 
     def _forget_edges(self) -> None:
-        for known in (self._hop, self._drawn, self._unreported):
+        for known in (self._hop, self._drawn, self._unreported, self._locate):
             known.cache_clear()
 
     def _resting_place(self, moment: Moment) -> tuple[NodePath, list[NodePath]]:
-        """A graph's path, and those of the nodes in it that the run is at."""
+        """The picture's path to a graph, and LangGraph's paths of the nodes that the run is at."""
         view = self._view
         if view.selected and view.in_past:
-            return view.selected.path, _nodes_at(view.selected)
+            return self._of(view.selected), _nodes_at(view.selected)
         if (failure := view.failure) and failure.path:
-            return failure.path[:-1], [failure.path]
+            return self._named(failure.path)[:-1], [failure.path]
         if (paused := self._session.paused) and paused.tasks and not view.selected:
-            return paused.tasks[0].path[:-1], [paused.tasks[0].path]
-        return (moment.step.path, _nodes_at(moment.step)) if moment.step else ((), [])
+            held = paused.tasks[0]
+            return self._held_at(held, moment)[:-1], [held.path]
+        return (self._of(moment.step), _nodes_at(moment.step)) if moment.step else ((), [])
 
     def _follow_running(self) -> None:
         view, project = self._view, self._workspace.project
         if view.busy and view.step and not view.selected and not self._workspace.selection:
             self._enter_tools(nodes := _nodes_at(view.step))
             # The canvas enters an agent node only when the user steps into it.
-            graph = project.graph_at(view.step.path)
-            if graph and graph.name not in project.revealed:
-                self._go(view.step.path, nodes)
+            graph = project.graph_at(place := self._of(view.step))
+            # Between sub-agents that run side by side, it would jump to and fro.
+            live = view.moment.live if view.moment else ()
+            beside = {x.place for x in live if x.path == view.step.path} - {view.step.place}
+            if graph and graph.name not in project.revealed and not beside:
+                self._go(place, nodes)
 
     def _enter_tools(self, nodes: list[NodePath]) -> None:
         """Only a move of the run chooses again, so the user may look into another tool."""

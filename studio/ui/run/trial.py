@@ -10,6 +10,9 @@ from studio.debugger.attachments import StandIns
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.values import Value, is_message
+from studio.model.agents import is_called
+from studio.model.places import locate
+from studio.model.project import Project
 from studio.protocol.requests import Trial
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.feed.feed import Feed
@@ -27,16 +30,22 @@ from studio.ui.workspace.overlay import duration
 from studio.ui.workspace.shell import Shell
 
 
-def state_for(view: RunView, path: NodePath) -> Step | None:
+def state_for(view: RunView, project: Project, path: NodePath) -> Step | None:
     """The shown step, or the one around it that belongs to the node's graph."""
     heads = view.moment.heads.values() if view.moment else ()
-    return next((step for step in (view.step, *heads) if step and step.path == path[:-1]), None)
+    steps = filter(None, (view.step, *heads))
+    return next((x for x in steps if locate(project, x.path, x.place) == path[:-1]), None)
 
 
 async def run_alone(
     shell: Shell, session: Session, view: RunView, runs: RunCommands, path: NodePath
 ) -> None:
-    if (step := state_for(view, path)) is None:
+    project = shell.workspace.project
+    if (graph := project.graph_at(path[:-1])) and is_called(graph.node(path[-1])):
+        text = tr("“{node}” runs only when it is called. Run its caller alone.", node=path[-1])
+        shell.notify(text, key="run")
+        return
+    if (step := state_for(view, project, path)) is None:
         shell.notify(tr("Pick a step of this node’s graph on the timeline first."), key="run")
         return
     retry = partial(run_alone, shell, session, view, runs, path)

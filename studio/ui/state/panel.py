@@ -19,6 +19,7 @@ from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
+from studio.model.places import graph_of
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.feed import Feed
@@ -109,7 +110,7 @@ class StatePanel(Panel):
     def _keys(self, step: Step) -> list[Row]:
         view, made = self.view, self._unfolded(step)
         saved = made.saved
-        graph = self._workspace.project.graph_at(step.path)
+        graph = graph_of(self._workspace.project, step.path, step.place)
         declared = graph.state if graph else {}
         keys = {**declared, **step.state, **saved.changes}
         hidden = self._private_keys(step.run.version)

@@ -35,8 +35,8 @@ def row_looks(node: Node) -> tuple[RowLook, ...]:
 
 
 def model_summary(agent: AgentInfo) -> str:
-    if "model" in agent.unknown:
-        return tr("{model} · a run will tell", model=agent.model or "?")
+    if "model" in agent.unknown and agent.maker:
+        return tr("A run will tell: {code}", code=agent.model or "…")
     return " ".join(agent.model.split())
 
 
@@ -46,10 +46,16 @@ def prompt_text(agent: AgentInfo) -> str:
 
 
 def tool_count(agent: AgentInfo) -> str:
-    count = sum(tool.is_sure for tool in agent.tools)
-    if "tools" in agent.unknown or lacks_built_in_tools(agent):
-        return tr("tools: {n} or more", n=count) if count else tr("a run will tell its tools")
-    return tr("1 tool") if count == 1 else tr("{n} tools", n=count)
+    if not agent.maker:
+        return tr("tools not listed")
+    added = sum(tool.is_added for tool in agent.tools)
+    count = sum(tool.is_sure and not tool.is_added for tool in agent.tools)
+    if "tools" in agent.unknown:
+        return tr("{n} or more tools", n=count) if count else tr("a run will tell its tools")
+    own = tr("1 tool") if count == 1 else tr("{n} tools", n=count)
+    if added and not lacks_built_in_tools(agent):
+        return tr("{own}, {n} built in", own=own, n=added) if count else tr("{n} built in", n=added)
+    return own
 
 
 def frame_words(graph: Graph) -> tuple[str, str]:
@@ -57,8 +63,12 @@ def frame_words(graph: Graph) -> tuple[str, str]:
     agent = agent_of(graph)
     model = agent and graph.node(agent.model_node)
     assert agent and model
-    place = model.span and f"{PurePath(model.span.file).name}:{model.span.line}"
-    return agent.name, " · ".join(filter(None, (agent.maker, place)))
+    place = f"{PurePath(model.span.file).name}:{model.span.line}" if model.span else ""
+    if model.settings.get("is_recalled"):
+        age = tr("partly from an earlier run")
+    else:
+        age = "" if place or not agent.maker else tr("as it was loaded")
+    return agent.name, " · ".join(filter(None, (agent.maker or "create_agent", place, age)))
 
 
 def _row_look(row: Row, is_tool: bool) -> RowLook:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from studio.documents import model_profiles
-from studio.model.agents import Role, agent_of
+from studio.model.agents import MADE_BY_LIBRARY, Role, agent_of
 from studio.model.graph import Graph
 from studio.model.kinds import Kind, Kinds, Part, ResourceKind
 from studio.model.project import Project
@@ -73,7 +73,7 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
         "stack" if opens and node.kind == SOURCE_KIND else kind.glyph,
         kind.token,
         opens,
-        bool(node.locked),
+        node.locked not in ("", MADE_BY_LIBRARY),
         unknown or node.unknown_targets,
     )
 
@@ -90,7 +90,7 @@ def _agent_look(node: Node, inner: Graph | None) -> Look | None:
         )
     held = agent_of(inner) if inner else None
     if role == Role.TASK:
-        return Look(name, tr("task"), "robot" if held else "function", "success", opens)
+        return Look(name, tr("task"), "robot" if held else "code", "success", opens)
     if role == Role.SUBAGENT:
         return Look(name, tool_count(held) if held else tr("sub-agent"), "robot", "accent", opens)
     if held:

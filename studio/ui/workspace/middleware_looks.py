@@ -28,11 +28,12 @@ _TITLES = {
     "Skills": (Text("Skills"), "books"),
     "SubAgent": (Text("Sub-agents"), "robot"),
     "Summarization": (Text("Summarize"), "scissors"),
-    "TodoList": (Text("To-do list"), "list-checks"),
+    "TodoList": (Text("To-do list"), "check-square"),
     "ToolCallLimit": (Text("Tool limit"), "gauge"),
     "ToolError": (Text("Tool errors"), "warning"),
     "ToolRetry": (Text("Tool retries"), "arrows-clockwise"),
     "ToolSearch": (Text("Tool search"), "magnifying-glass"),
+    "UnsupportedContent": (Text("Unsupported content"), "file-x"),
 }
 
 
@@ -70,7 +71,8 @@ def middleware_detail(part: AgentPart) -> str:
 
 
 def _kind(part: AgentPart) -> str:
-    return part.name.removesuffix("Middleware")
+    name = part.name.removesuffix("Middleware").lstrip("_")
+    return name.removeprefix("DeepAgents").removeprefix("Lazy")
 
 
 def _literals(arguments: str) -> dict[int | str, Any]:
@@ -81,7 +83,8 @@ def _literals(arguments: str) -> dict[int | str, Any]:
     except (SyntaxError, ValueError):  # A shared run may hold anything.
         return found
     if isinstance(call, ast.Call):
-        for key, value in (*enumerate(call.args), *((x.arg or "", x.value) for x in call.keywords)):
+        given: dict[int | str, ast.expr] = {x.arg or "": x.value for x in call.keywords}
+        for key, value in (given | dict(enumerate(call.args))).items():
             with contextlib.suppress(ValueError, TypeError):
                 found[key] = ast.literal_eval(value)
     return found

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from studio.core.paths import NodePath
+from studio.ui.kit.i18n import tr
 
 
 class NodeState(StrEnum):
@@ -91,9 +92,22 @@ class RunOverlay(QObject):
     def clear(self) -> None:
         self.show({})
 
-    def set_breakpoints(self, breakpoints: Mapping[NodePath, Dot]) -> None:
-        self.breakpoints = dict(breakpoints)
+    def set_breakpoints(
+        self, cards: Mapping[NodePath, Dot], tools: Mapping[str, Dot] | None = None
+    ) -> None:
+        self.breakpoints, self.tool_breakpoints = dict(cards), dict(tools or {})
         self.changed.emit()
+
+
+def state_word(state: NodeState) -> str:
+    return {
+        NodeState.RUNNING: tr("running"),
+        NodeState.DONE: tr("done"),
+        NodeState.NEXT: tr("next"),
+        NodeState.PAUSED: tr("paused"),
+        NodeState.WAITING: tr("waiting"),
+        NodeState.FAILED: tr("failed"),
+    }[state]
 
 
 def duration(seconds: float) -> str:

@@ -19,4 +19,5 @@ def test_a_tool_s_graph_opens_takes_a_breakpoint_and_is_followed_into(ui, run):
     open_graph("poll")
     ui.run(run.parts.runs.run({"messages": ["Go"]}))
     ui.until(lambda: run.session.paused and workspace.graph.name == "quiz")
-    assert run.marks()["lead/tools/ask"] == "paused"
+    assert run.mark(*workspace.path, "ask").state == "paused"
+    assert "ask" in ui.editor.canvas.decor.dots

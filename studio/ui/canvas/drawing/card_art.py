@@ -18,7 +18,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import color, draw_glyph, font, mix, theme, tint
 from studio.ui.kit.widgets import draw_text, draw_tile
 from studio.ui.workspace.looks import Look
-from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, RowMark, duration
+from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, RowMark, duration, state_word
 
 HALO = 5
 """How far a card's own picture reaches beyond its box."""
@@ -103,16 +103,9 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
 
 
 def mark_text(mark: NodeMark) -> str:
-    words = {
-        NodeState.RUNNING: tr("running"),
-        NodeState.NEXT: tr("next"),
-        NodeState.PAUSED: tr("paused"),
-        NodeState.WAITING: tr("waiting"),
-        NodeState.FAILED: tr("failed"),
-    }
     count = f"{mark.count}×" if mark.count > 1 else ""
-    if mark.state in words:
-        return "  ".join(filter(None, (words[mark.state], count, translated(mark.note))))
+    if mark.state and mark.state is not NodeState.DONE:
+        return "  ".join(filter(None, (state_word(mark.state), count, translated(mark.note))))
     took = "" if mark.seconds is None else duration(mark.seconds)
     return "  ".join(filter(None, (count, took, translated(mark.note)))) or tr("done")
 

@@ -1,0 +1,102 @@
+"""An agent's cards in the window, with a real run on them."""
+
+import shutil
+from pathlib import Path
+
+from studio.model.agents import MADE_BY_LIBRARY
+from studio.ui.canvas.drawing.card_art import dot_spot, tool_spots
+from tests.support.canvas import Pointer
+
+PROGRAM = Path(__file__).parents[2] / "programs" / "support_agent.py"
+ASK = {"messages": ["My teapot is broken."]}
+
+
+def open_support(run):
+    run.open(f"{shutil.copy(PROGRAM, run.ui.folder)}:support")
+    return run.ui.editor.canvas
+
+
+def rows(canvas, card):
+    """What each row of a card says, with the state that the run gives it."""
+    looks, mark = canvas.artist.look(canvas.scene.cards[card]).rows, canvas.decor.marks.get(card)
+    marks = (mark and mark.rows) or [None] * len(looks)
+    return {
+        look.title: (str(said.state or said.text) if said else look.detail)
+        for look, said in zip(looks, marks, strict=True)
+    }
+
+
+def go(run, coroutine):
+    run.ui.run(coroutine)
+    run.rest()
+
+
+def test_a_run_is_shown_on_the_cards_and_followed_into_one_of_two_sub_agents(ui, run):
+    canvas, pointer, workspace = open_support(run), Pointer(ui), ui.workspace
+    tools = canvas.scene.cards["tools"]
+    pointer.click(next(at for names, at in tool_spots(tools) if names == ["refund"]))
+    pointer.double_click("writer")
+    pointer.click(dot_spot(canvas.scene.cards["tools"].box))
+    assert [(x.tool, x.path) for x in run.session.breakpoints] == [
+        ("refund", ()),
+        ("", ("writer", "tools")),
+    ]
+    ui.click("Top level")
+
+    go(run, run.parts.runs.run(ASK))
+    assert workspace.path == ("writer",) and rows(canvas, "tools") == {"spell": "paused"}
+    assert (run.mark("writer", "model").count, run.marks()["writer/tools"]) == (1, "paused")
+
+    go(run, run.parts.runs.proceed())
+    assert workspace.path == () and run.marks()["tools"] == "waiting"
+    assert rows(canvas, "tools") == {
+        "lookup_order": "failed",
+        "research": "done",
+        "write": "done",
+        "refund": "waiting",
+    }
+    assert rows(canvas, "model") == {
+        "Summarize": "above 8,000 tokens",
+        "Call limit": "20 a run",
+        "audit": "",
+        "add_customer": "changed the prompt",
+        "Tool retries": "up to 0",
+        "Approval": "waiting",
+    }
+    model, writer = run.mark("model"), run.mark("writer")
+    assert (model.state, model.count, model.note) == ("done", 3, "1,260 tokens")
+    assert (writer.state, writer.count, writer.note) == ("done", 1, "840 tokens")
+    assert run.mark("researcher", "model").count == run.mark("writer", "model").count == 2
+    edges = {(hop.source, hop.target) for hop in workspace.overlay.taken if not hop.path}
+    assert edges - {("model", "model")} == {
+        *(("START", "model"), ("model", "tools"), ("tools", "model")),
+        *(("tools", "writer"), ("tools", "researcher")),
+    }
+
+    question = run.view.moment.questions[0].id
+    go(run, run.parts.runs.answer(question, {"decisions": [{"type": "approve"}]}))
+    assert rows(canvas, "tools")["refund"] == "paused"
+    go(run, run.parts.runs.proceed())
+    assert rows(canvas, "tools")["refund"] == "done" and run.marks()["END"] == "done"
+
+    # The first call of the model is as it was then, and knows nothing of later tools.
+    run.view.select(next(x for x in run.session.thread.steps.values() if x.saved.ran == ["model"]))
+    assert run.mark("model").note in ("", "420 tokens") and "writer" not in run.marks()
+    assert rows(canvas, "tools")["lookup_order"] == ""
+
+
+def test_a_gesture_that_cannot_work_says_where_to_make_the_change(ui, run):
+    canvas, pointer, refused = open_support(run), Pointer(ui), []
+    ui.workspace.refused.connect(refused.append)
+    assert not ui.editor.left.isVisible() and canvas.zoom > 0.85
+    assert not any(canvas.artist.look(card).locked for card in canvas.scene.cards.values())
+    pointer.click("model")
+    assert not canvas.decor.handles(canvas.scene.cards["model"], ui.workspace.graph)
+    ui.press("Delete")
+    tools = canvas.scene.cards["tools"].box
+    pointer.double_click((tools.x, tools.bottom + 110))
+    assert refused == [MADE_BY_LIBRARY] * 2 and not ui.workspace.document.modified
+
+    frame = canvas.scene.frame()
+    pointer.drag("tools", (tools.x, tools.y + 150))
+    assert canvas.scene.frame().bottom > frame.bottom
