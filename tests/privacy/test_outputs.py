@@ -252,3 +252,16 @@ def test_a_case_with_a_secret_is_not_imported(case, place, tmp_path):
     table.write_text(json.dumps({"input": {"value": place}, "context": {"password": place}}))
     succeeds("cases", file, "--import", table)
     assert place in saved.read_text()
+
+
+def test_a_live_case_does_not_run_with_a_name_in_place_of_its_key(tmp_path):
+    body = """
+        def use(state, runtime): return {"n": len(runtime.context["token"])}
+        graph = chain(use).compile()
+    """
+    file = write_program(tmp_path, body)
+    case = {"name": "a", "input": {}, "context": {"token": "[hidden:token]"}}
+    (tmp_path / "agent.cases.jsonl").write_text(json.dumps(case))
+    refused = sgstudio("test", file)
+    assert refused.status == 1 and "real value of [hidden:token]" in refused.out
+    succeeds("test", file, "--context", {"token": "marker-12345"})

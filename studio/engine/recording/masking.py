@@ -12,7 +12,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import ormsgpack
 
-from ...core.secrets import map_text, names_secret
+from ...core.errors import ErrorCode, StudioError
+from ...core.secrets import map_text, names_secret, places_in
 from ...protocol.requests import Start
 from ..secrets import known
 
@@ -42,6 +43,14 @@ def restore_given(start: Start) -> None:
     start.input, start.answers = restored((start.input, start.answers))
     if start.fork:
         start.fork.edits = restored(start.fork.edits)
+    given = options.context, options.config, start.input, start.answers
+    if not start.replay and (lacking := places_in(repr(given))):
+        raise StudioError(
+            ErrorCode.CASE,
+            "A live run needs the real value of {names}. Set it as a variable, or give it in "
+            "the context or config.",
+            names=", ".join(lacking),
+        )
 
 
 def public_url(url: str) -> str:
