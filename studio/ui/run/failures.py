@@ -117,21 +117,32 @@ class FailureCards:
 def frame_links(shell: Shell, failure: Failure) -> Iterator[QPushButton]:
     """Links to the user's own lines, innermost first."""
     module = _module(shell.workspace.document) if failure.frames else None
-    for item in reversed(failure.frames[-_MOST:]):
+    frames = [item for item in failure.frames if not _is_in_helper(item, module)]
+    for item in reversed(frames[-_MOST:]):
         file, origin = Path(item.file), None
         if module and file.name == f"{module.name}.py":
-            origin = module.locate(item.line)
-            # The project may have been edited since the error.
-            if not (
-                origin and module.source.split("\n")[item.line - 1].strip() == item.text.strip()
-            ):
+            if not _is_current(item, module):
                 yield _link(item.function, item.text, None)
                 continue
+            origin = module.locate(item.line)
         if origin and origin.field:
             title = tr("{name}, line {n}", name=origin.node or item.function, n=origin.line)
         else:
             title = tr("{name}, line {n}", name=tr("Python") if origin else file.name, n=item.line)
         yield _link(title, item.text.strip(), partial(_open_line, shell, item, origin))
+
+
+def _is_current(item: Frame, module: Module) -> bool:
+    """The project may have been edited since the error."""
+    lines = module.source.split("\n")[item.line - 1 : item.line]
+    return [line.strip() for line in lines] == [item.text.strip()]
+
+
+def _is_in_helper(item: Frame, module: Module | None) -> bool:
+    """The generated helpers belong to no part of the drawing."""
+    if not (module and Path(item.file).name == f"{module.name}.py"):
+        return False
+    return _is_current(item, module) and module.locate(item.line) is None
 
 
 def _before_subgraph(moment: Moment, path: NodePath) -> Step | None:

@@ -2,10 +2,10 @@
 
 import sys
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QPushButton
 
 from tests.support.canvas import project
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, Reply
 
 CHAIN = """
     format = 1
@@ -186,6 +186,17 @@ def test_a_renamed_pending_node_is_repaired_and_branches_are_compared(ui, run):
         "DIFFERENT",
         "5\n2",
     ]
+
+
+def test_a_refusal_shows_the_line_of_its_node_and_none_of_the_helpers(ui, run):
+    with ModelServer(Reply(refusal="I cannot.")) as server:
+        run.open_toml(REMOTE.format(url=server.url).replace('key_env = "SHOP_KEY"', ""))
+        ui.press("F5")
+        ui.until(lambda: ui.find_all("Step through"))
+        run.submit("Run", messages="One teapot")
+    assert "The model refused: I cannot." in run.texts()
+    links = [b for b in ui.window.findChildren(QPushButton) if b.layout() and b.isVisible()]
+    assert [link.accessibleName().partition(",")[0] for link in links] == ["Python"]
 
 
 def test_a_project_from_elsewhere_a_missing_key_and_a_repeated_post(ui, run):
