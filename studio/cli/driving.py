@@ -220,12 +220,17 @@ def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
                 key=point.key,
                 keys=", ".join(keys),
             )
+        for depth, name in enumerate(point.path[1:-1], 1):
+            outer = info.graph_at(point.path[:depth])
+            if outer and name not in (names := [node.name for node in outer.parts]):
+                # It is no error, since a tool may make a sub-agent as it runs.
+                print(f"Warning: “{name}” is not among {', '.join(names)}.", file=sys.stderr)
         graph = info.graph_at(point.path[:-1]) if point.path else None
-        names = [node.name for node in graph.nodes] if graph else []
+        names = [node.name for node in graph.parts] if graph else []
         # Tasks, and subgraphs that a node builds as it runs, are not known beforehand.
-        outer_known = not point.path or any(node.name == point.path[0] for node in info.nodes)
+        outer_known = not point.path or any(node.name == point.path[0] for node in info.parts)
         if (graph and point.path[-1] not in names) or not outer_known:
-            listed = ", ".join(names or [node.name for node in info.nodes])
+            listed = ", ".join(names or [node.name for node in info.parts])
             raise StudioError(
                 ErrorCode.REQUEST,
                 "There is no node “{node}”. The nodes are: {listed}.",

@@ -33,7 +33,7 @@ from studio.model.records import (
     SourceSpan,
     StateKey,
 )
-from studio.protocol.graphs import EdgeInfo, GraphInfo, NodeInfo
+from studio.protocol.graphs import AgentInfo, EdgeInfo, GraphInfo, NodeInfo
 
 REVEALED = Text("Only a run shows this part, so it cannot be edited here.")
 
@@ -58,6 +58,7 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
 def recall_agents(project: Project, graph: Graph, before: Project, info: GraphInfo) -> None:
     """Fill in the agents from a run of the code that `before` was read from."""
     read, old = agent_of(graph), before.graphs.get(graph.name)
+    agent: AgentInfo | None
     if info.agent and read and old and (was := agent_of(old)):
         agent = recalled(read, was, info.agent)
     else:  # The code may show nothing of an agent that a run does.

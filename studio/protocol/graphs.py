@@ -110,8 +110,12 @@ class GraphInfo(
             names += node.graph.tool_names() if node.graph else ()
         return list(dict.fromkeys(names))
 
+    @property
+    def parts(self) -> list[NodeInfo]:
+        return [*self.nodes, *self.subagents]
+
     def graph_at(self, path: NodePath) -> GraphInfo | None:
         if not path:
             return self
-        inner = next((node.graph for node in self.nodes if node.name == path[0]), None)
+        inner = next((node.graph for node in self.parts if node.name == path[0]), None)
         return inner and inner.graph_at(path[1:])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from studio.core.paths import NodePath, is_middleware
@@ -160,7 +160,7 @@ class AgentMarks:
         return replace(mark, rows=tuple(self._row_mark(card, row) for row in rows_of(node)))
 
     def _row_mark(self, card: NodePath, row: Row) -> RowMark | None:
-        known = self._work.get(card, {})
+        known: Mapping[str, _Work] = self._work.get(card, {})
         if not (done := {_name(x): known[_name(x)] for x in row if _name(x) in known}):
             return None
         works = done.values()

@@ -54,7 +54,8 @@ class Scene:
         """The box around an agent's own cards, if the graph is one."""
         if (agent := agent_of(self.graph)) is None:
             return None
-        cards = filter(None, map(self.cards.get, (agent.model_node, TOOLS)))
+        if not (cards := [*filter(None, map(self.cards.get, (agent.model_node, TOOLS)))]):
+            return None
         box = Box.around(card.box for card in cards)
         return box.grown(18)._replace(top=box.top - FRAME_TITLE)
 
