@@ -220,6 +220,10 @@
             <translation>密钥或密码不会以未加密方式发送到 {server}。请使用 https。</translation>
         </message>
         <message>
+            <source>A key was renamed or removed during this run, which a case cannot repeat. Run it again on the new code, and save that.</source>
+            <translation>本次运行中有键被重命名或删除，用例无法重现这一点。请在新代码上重新运行，再保存。</translation>
+        </message>
+        <message>
             <source>A key's name is made of letters, digits and _, and starts with a letter.</source>
             <translation>键名由字母、数字和 _ 组成，并以字母开头。</translation>
         </message>
@@ -240,6 +244,10 @@
             <translation>逗号分隔的列表</translation>
         </message>
         <message>
+            <source>A live run needs the real value of {names}. Set it as a variable, or give it in the context or config.</source>
+            <translation>实际运行需要 {names} 的真实值。请把它设为环境变量，或在上下文或配置中给出。</translation>
+        </message>
+        <message>
             <source>A memory needs a key, and a value that is an object, as in {"text": "…"}.</source>
             <translation>一条记忆需要一个键和一个对象值，例如 {"text": "…"}。</translation>
         </message>
@@ -256,6 +264,10 @@
             <translation>由模型评判</translation>
         </message>
         <message>
+            <source>A model needs a name.</source>
+            <translation>模型需要一个名称。</translation>
+        </message>
+        <message>
             <source>A model reads the text and picks a route by its label and description.</source>
             <translation>模型阅读文本，按标签和描述选择一条路由。</translation>
         </message>
@@ -270,6 +282,10 @@
         <message>
             <source>A name, or a context key. The model never chooses it.</source>
             <translation>一个名称或上下文键。模型不会自行选择。</translation>
+        </message>
+        <message>
+            <source>A new @tool function</source>
+            <translation>新的 @tool 函数</translation>
         </message>
         <message>
             <source>A new node…</source>
@@ -290,6 +306,14 @@
         <message>
             <source>A node's name cannot hold “{character}”.</source>
             <translation>节点名称不能包含“{character}”。</translation>
+        </message>
+        <message>
+            <source>A note for the model</source>
+            <translation>给模型的备注</translation>
+        </message>
+        <message>
+            <source>A note for the model, if you reject</source>
+            <translation>给模型的备注（拒绝时）</translation>
         </message>
         <message>
             <source>A person approves, edits or refuses each call before it runs.</source>
@@ -350,6 +374,10 @@
         <message>
             <source>A run is in progress. Pause or stop it first.</source>
             <translation>有运行正在进行。请先暂停或停止。</translation>
+        </message>
+        <message>
+            <source>A run may make the agent with another:</source>
+            <translation>运行时可能用另一个来创建该智能体：</translation>
         </message>
         <message>
             <source>A run that has spent this much pauses before its next node.</source>
@@ -436,6 +464,10 @@
             <translation>较短的对话保持不变。</translation>
         </message>
         <message>
+            <source>A sub-agent</source>
+            <translation>一个子智能体</translation>
+        </message>
+        <message>
             <source>A sub-agent with tools of its own. It sees only its task, and gives its answer.</source>
             <translation>拥有自己工具的子智能体。它只看到自己的任务，并给出回答。</translation>
         </message>
@@ -466,6 +498,10 @@
         <message>
             <source>A tool call</source>
             <translation>工具调用</translation>
+        </message>
+        <message>
+            <source>A tool's name has English letters, digits and _, and no digit first.</source>
+            <translation>工具名称只能包含英文字母、数字和 _，且不能以数字开头。</translation>
         </message>
         <message>
             <source>A value cannot come back</source>
@@ -582,6 +618,10 @@
         <message>
             <source>Add it.</source>
             <translation>请添加。</translation>
+        </message>
+        <message>
+            <source>Add middleware</source>
+            <translation>添加中间件</translation>
         </message>
         <message>
             <source>Add the key {name}</source>
@@ -724,6 +764,10 @@
             <translation>智能体使用 MCP 服务器的工具，会修改数据的工具需人工批准。</translation>
         </message>
         <message>
+            <source>An approval is answered with "approve", "reject" or JSON such as {example}.</source>
+            <translation>审批的回答应为 "approve"、"reject"，或 {example} 这样的 JSON。</translation>
+        </message>
+        <message>
             <source>An assertion failed.</source>
             <translation>断言失败。</translation>
         </message>
@@ -734,6 +778,10 @@
         <message>
             <source>An edit in “{name}” would be added to “{key}” instead of replacing it. Choose a key with no reducer.</source>
             <translation>在“{name}”中所做的编辑会追加到“{key}”，而不是替换它。请选择没有归并函数的键。</translation>
+        </message>
+        <message>
+            <source>An edit looks like {example}.</source>
+            <translation>编辑的写法形如 {example}。</translation>
         </message>
         <message>
             <source>An expression over state. With a key above, both must hold.</source>
@@ -800,8 +848,24 @@
             <translation>审批</translation>
         </message>
         <message>
+            <source>Approval needs an agent that takes middleware.</source>
+            <translation>审批需要支持中间件的智能体。</translation>
+        </message>
+        <message>
+            <source>Approve</source>
+            <translation>批准</translation>
+        </message>
+        <message>
             <source>Approve or reject</source>
             <translation>批准或拒绝</translation>
+        </message>
+        <message>
+            <source>Approve the rest</source>
+            <translation>批准其余的</translation>
+        </message>
+        <message>
+            <source>Approve with changes</source>
+            <translation>修改后批准</translation>
         </message>
         <message>
             <source>Approved</source>
@@ -810,6 +874,10 @@
         <message>
             <source>Approved or refused</source>
             <translation>批准或拒绝</translation>
+        </message>
+        <message>
+            <source>Approved with changes</source>
+            <translation>已修改并批准</translation>
         </message>
         <message>
             <source>Arguments of {tool}</source>
@@ -910,6 +978,10 @@
         <message>
             <source>Back to the latest step</source>
             <translation>回到最新一步</translation>
+        </message>
+        <message>
+            <source>Before a call of a tool</source>
+            <translation>调用工具之前</translation>
         </message>
         <message>
             <source>Before a node</source>
@@ -1072,6 +1144,14 @@
             <translation>链</translation>
         </message>
         <message>
+            <source>Change</source>
+            <translation>变更</translation>
+        </message>
+        <message>
+            <source>Change it for all</source>
+            <translation>全部修改</translation>
+        </message>
+        <message>
             <source>Change it there first:</source>
             <translation>请先在那里修改：</translation>
         </message>
@@ -1086,6 +1166,10 @@
         <message>
             <source>Change this jump in the code.</source>
             <translation>请在代码中更改此跳转。</translation>
+        </message>
+        <message>
+            <source>Changed {part}</source>
+            <translation>修改了{part}</translation>
         </message>
         <message>
             <source>Changed: {keys}</source>
@@ -1282,6 +1366,10 @@
         <message>
             <source>Content type</source>
             <translation>内容类型</translation>
+        </message>
+        <message>
+            <source>Contents</source>
+            <translation>内容</translation>
         </message>
         <message>
             <source>Context</source>
@@ -1608,6 +1696,10 @@
             <translation>编辑记忆</translation>
         </message>
         <message>
+            <source>Edit after {node}</source>
+            <translation>{node} 之后的编辑</translation>
+        </message>
+        <message>
             <source>Edit the case</source>
             <translation>编辑用例</translation>
         </message>
@@ -1832,6 +1924,10 @@
             <translation>最终状态</translation>
         </message>
         <message>
+            <source>Find a file</source>
+            <translation>查找文件</translation>
+        </message>
+        <message>
             <source>Find a node</source>
             <translation>查找节点</translation>
         </message>
@@ -1920,6 +2016,10 @@
             <translation>从文件导入…</translation>
         </message>
         <message>
+            <source>From its call number</source>
+            <translation>从第几次调用起</translation>
+        </message>
+        <message>
             <source>From the project’s .env: {names}</source>
             <translation>来自项目的 .env：{names}</translation>
         </message>
@@ -1948,12 +2048,20 @@
             <translation>请填写命名空间和键。</translation>
         </message>
         <message>
+            <source>Give a value, or take it out of the Python below.</source>
+            <translation>请填写一个值，或把它从下面的 Python 中删去。</translation>
+        </message>
+        <message>
             <source>Give an answer.</source>
             <translation>请给出回答。</translation>
         </message>
         <message>
             <source>Give it to `.with_config(…)` on the compiled graph, or to the run.</source>
             <translation>请把它传给已编译图的 `.with_config(…)`，或传给运行。</translation>
+        </message>
+        <message>
+            <source>Give one decision for each call, in this order: {tools}. The answer has {count}.</source>
+            <translation>请按此顺序为每个调用给出一个决定：{tools}。回答中有 {count} 个。</translation>
         </message>
         <message>
             <source>Give the case an input.</source>
@@ -1994,6 +2102,10 @@
         <message>
             <source>Go to</source>
             <translation>转到</translation>
+        </message>
+        <message>
+            <source>Go to its last change</source>
+            <translation>转到它最近一次变更</translation>
         </message>
         <message>
             <source>Go to the next problem</source>
@@ -2292,6 +2404,10 @@
             <translation>它来自输入。请再次给出该输入，或通过编辑提供它。</translation>
         </message>
         <message>
+            <source>It cannot be copied into this agent's call. Do that in the code:</source>
+            <translation>无法把它复制到这个智能体的调用中。请在代码中完成：</translation>
+        </message>
+        <message>
             <source>It changed “{key}” in place.</source>
             <translation>它就地修改了“{key}”。</translation>
         </message>
@@ -2348,12 +2464,24 @@
             <translation>它正在限制请求，或配额已用完。</translation>
         </message>
         <message>
+            <source>It is not text.</source>
+            <translation>它不是文本。</translation>
+        </message>
+        <message>
             <source>It is sent only to {host}, and never saved in the project file.</source>
             <translation>密钥只发送给 {host}，绝不会存入项目文件。</translation>
         </message>
         <message>
             <source>It is taken out of {file}.</source>
             <translation>它将从 {file} 中移除。</translation>
+        </message>
+        <message>
+            <source>It is too large to compare, or is not text.</source>
+            <translation>它太大而无法比较，或者不是文本。</translation>
+        </message>
+        <message>
+            <source>It is used when {variable} is not set.</source>
+            <translation>未设置 {variable} 时使用它。</translation>
         </message>
         <message>
             <source>It is written into your file as Python, which you then edit as code.</source>
@@ -2976,6 +3104,10 @@
             <translation>移动时不吸附</translation>
         </message>
         <message>
+            <source>Move {name} up</source>
+            <translation>上移 {name}</translation>
+        </message>
+        <message>
             <source>My agent</source>
             <translation>我的智能体</translation>
         </message>
@@ -2998,6 +3130,14 @@
         <message>
             <source>Name the key.</source>
             <translation>请指定键。</translation>
+        </message>
+        <message>
+            <source>Name the model that it should use.</source>
+            <translation>请填写它应使用的模型。</translation>
+        </message>
+        <message>
+            <source>Name the tool.</source>
+            <translation>请填写工具名称。</translation>
         </message>
         <message>
             <source>Name the version</source>
@@ -3080,6 +3220,10 @@
             <translation>不限制</translation>
         </message>
         <message>
+            <source>No line has changed.</source>
+            <translation>没有任何行发生变化。</translation>
+        </message>
+        <message>
             <source>No model is saved as “{name}”.</source>
             <translation>没有以“{name}”为名保存的模型。</translation>
         </message>
@@ -3144,6 +3288,10 @@
             <translation>未指定。代码可以读取你的环境变量。</translation>
         </message>
         <message>
+            <source>None yet</source>
+            <translation>暂无</translation>
+        </message>
+        <message>
             <source>None yet.</source>
             <translation>暂无。</translation>
         </message>
@@ -3162,6 +3310,10 @@
         <message>
             <source>Note</source>
             <translation>便签</translation>
+        </message>
+        <message>
+            <source>Note for the model</source>
+            <translation>给模型的备注</translation>
         </message>
         <message>
             <source>Notes</source>
@@ -3256,6 +3408,10 @@
             <translation>其中一个是另一个的后续。</translation>
         </message>
         <message>
+            <source>One line of Python</source>
+            <translation>一行 Python</translation>
+        </message>
+        <message>
             <source>One of</source>
             <translation>可选值</translation>
         </message>
@@ -3288,6 +3444,18 @@
             <translation>只有真实的模型才能保存给其他项目使用。</translation>
         </message>
         <message>
+            <source>Only a run can tell the whole list.</source>
+            <translation>完整列表只有运行后才知道。</translation>
+        </message>
+        <message>
+            <source>Only a run can tell this text.</source>
+            <translation>这段文本只有运行后才知道。</translation>
+        </message>
+        <message>
+            <source>Only a run can tell what this call is given.</source>
+            <translation>这个调用得到什么参数，只有运行后才知道。</translation>
+        </message>
+        <message>
             <source>Only a run can tell whether the agent has it.</source>
             <translation>智能体是否带有它，只有运行后才知道。</translation>
         </message>
@@ -3306,6 +3474,10 @@
         <message>
             <source>Only these tools</source>
             <translation>仅限这些工具</translation>
+        </message>
+        <message>
+            <source>Only this agent</source>
+            <translation>仅此智能体</translation>
         </message>
         <message>
             <source>Only this part's function can be edited here. The rest is in the code.</source>
@@ -3398,6 +3570,10 @@
         <message>
             <source>Order desk</source>
             <translation>订单服务台</translation>
+        </message>
+        <message>
+            <source>Other code uses this too:</source>
+            <translation>其他代码也用到了它：</translation>
         </message>
         <message>
             <source>Otherwise an exception in a tool fails this node.</source>
@@ -3558,6 +3734,10 @@
         <message>
             <source>Preview</source>
             <translation>预览</translation>
+        </message>
+        <message>
+            <source>Private keys ({n})</source>
+            <translation>私有键（{n}）</translation>
         </message>
         <message>
             <source>Problems</source>
@@ -3760,6 +3940,14 @@
             <translation>正则表达式</translation>
         </message>
         <message>
+            <source>Reject</source>
+            <translation>拒绝</translation>
+        </message>
+        <message>
+            <source>Rejected</source>
+            <translation>已拒绝</translation>
+        </message>
+        <message>
             <source>Reload</source>
             <translation>重新加载</translation>
         </message>
@@ -3814,6 +4002,10 @@
         <message>
             <source>Remove {file}</source>
             <translation>移除 {file}</translation>
+        </message>
+        <message>
+            <source>Remove {name}</source>
+            <translation>移除 {name}</translation>
         </message>
         <message>
             <source>Remove “{name}”</source>
@@ -3938,6 +4130,14 @@
         <message>
             <source>Reset the panels</source>
             <translation>重置面板</translation>
+        </message>
+        <message>
+            <source>Respond</source>
+            <translation>代为回答</translation>
+        </message>
+        <message>
+            <source>Responded</source>
+            <translation>已代为回答</translation>
         </message>
         <message>
             <source>Response goes to</source>
@@ -4492,6 +4692,10 @@
             <translation>显示原始文本</translation>
         </message>
         <message>
+            <source>Show the steps of middleware</source>
+            <translation>显示中间件的步骤</translation>
+        </message>
+        <message>
             <source>Side panels</source>
             <translation>侧边面板</translation>
         </message>
@@ -4636,6 +4840,10 @@
             <translation>结构化输出正常。</translation>
         </message>
         <message>
+            <source>Sub-agent</source>
+            <translation>子智能体</translation>
+        </message>
+        <message>
             <source>Sub-agents</source>
             <translation>子智能体</translation>
         </message>
@@ -4686,6 +4894,10 @@
         <message>
             <source>System language</source>
             <translation>跟随系统语言</translation>
+        </message>
+        <message>
+            <source>System prompt</source>
+            <translation>系统提示词</translation>
         </message>
         <message>
             <source>System theme</source>
@@ -4752,6 +4964,10 @@
             <translation>Tavily</translation>
         </message>
         <message>
+            <source>TavilySearch(max_results=3)</source>
+            <translation>TavilySearch(max_results=3)</translation>
+        </message>
+        <message>
             <source>Te&amp;st</source>
             <translation>测试(&amp;S)</translation>
         </message>
@@ -4808,6 +5024,10 @@
             <translation>从第 {line} 行起不是有效的 JSON。请检查引号、逗号和括号。</translation>
         </message>
         <message>
+            <source>That is not Python: {cause}.</source>
+            <translation>这不是有效的 Python：{cause}。</translation>
+        </message>
+        <message>
             <source>That is not a Python expression: {error}.</source>
             <translation>这不是 Python 表达式：{error}。</translation>
         </message>
@@ -4856,12 +5076,44 @@
             <translation>“{name}”中的地址必须以 http:// 或 https:// 加主机名开头。</translation>
         </message>
         <message>
+            <source>The agent has no files at this step.</source>
+            <translation>智能体在这一步没有文件。</translation>
+        </message>
+        <message>
+            <source>The agent has no todos at this step.</source>
+            <translation>智能体在这一步没有待办事项。</translation>
+        </message>
+        <message>
+            <source>The agent has that already.</source>
+            <translation>智能体已经有它了。</translation>
+        </message>
+        <message>
+            <source>The agent wants to call</source>
+            <translation>智能体想要调用</translation>
+        </message>
+        <message>
+            <source>The agent's model</source>
+            <translation>智能体的模型</translation>
+        </message>
+        <message>
+            <source>The agent's tools</source>
+            <translation>智能体的工具</translation>
+        </message>
+        <message>
             <source>The arguments of reply {number} of the model “{name}” are not a JSON object. Write them like {"city": "Oslo"}.</source>
             <translation>模型“{name}”的第 {number} 条回复的参数不是 JSON 对象。请写成 {"city": "Oslo"} 这样的形式。</translation>
         </message>
         <message>
             <source>The body of “{name}” is not JSON, from line {line}. Check its quotes, commas and brackets.</source>
             <translation>“{name}”的请求体从第 {line} 行起不是有效的 JSON。请检查引号、逗号和括号。</translation>
+        </message>
+        <message>
+            <source>The call cannot be changed to “{name}”, only to: {tools}.</source>
+            <translation>该调用不能改为“{name}”，只能改为：{tools}。</translation>
+        </message>
+        <message>
+            <source>The case “{case}” holds a key or a password, which does not belong in {file}. Write {place} for it, and give its value in .env, the context or the config. Nothing was saved.</source>
+            <translation>用例“{case}”含有密钥或密码，不应写入 {file}。请用 {place} 代替它，并在 .env、上下文或配置中给出它的值。未保存任何内容。</translation>
         </message>
         <message>
             <source>The clipboard holds nothing that can be pasted here.</source>
@@ -4878,6 +5130,10 @@
         <message>
             <source>The code does not spell out this model's name, so it cannot be changed.</source>
             <translation>代码没有直接写出此模型的名称，因此无法更改。</translation>
+        </message>
+        <message>
+            <source>The code fills in {names}.</source>
+            <translation>代码会填入 {names}。</translation>
         </message>
         <message>
             <source>The code in {part} defines no function. End it with a `def`.</source>
@@ -4952,6 +5208,10 @@
             <translation>从“{source}”到“{target}”的边提到了“{name}”，但它不是节点。请更正名称，或删除这条边。</translation>
         </message>
         <message>
+            <source>The edit is in one of several calls of “{node}” that ran at once on the same input, which a case cannot tell apart.</source>
+            <translation>该编辑位于“{node}”以相同输入同时进行的多个调用之一，用例无法区分它们。</translation>
+        </message>
+        <message>
             <source>The editor’s own</source>
             <translation>编辑器自带的</translation>
         </message>
@@ -4978,6 +5238,10 @@
         <message>
             <source>The factory takes a ServerRuntime, which needs a newer langgraph-sdk.</source>
             <translation>工厂函数接受 ServerRuntime，而这需要更新的 langgraph-sdk。</translation>
+        </message>
+        <message>
+            <source>The file already uses “{name}”.</source>
+            <translation>该文件已经使用了“{name}”。</translation>
         </message>
         <message>
             <source>The file has changed since these edits were made</source>
@@ -5148,8 +5412,12 @@
             <translation>最小值为 {number}。</translation>
         </message>
         <message>
-            <source>The library decides this part. To change it, change the call that makes the agent.</source>
-            <translation>这一部分由库决定。要修改它，请修改创建该智能体的调用。</translation>
+            <source>The library decides this part. To change an agent, edit its node or the code that makes it.</source>
+            <translation>这一部分由库决定。要修改智能体，请编辑它的节点或创建它的代码。</translation>
+        </message>
+        <message>
+            <source>The library's default</source>
+            <translation>库的默认值</translation>
         </message>
         <message>
             <source>The limit is reached</source>
@@ -5158,6 +5426,10 @@
         <message>
             <source>The list goes to</source>
             <translation>清单写入</translation>
+        </message>
+        <message>
+            <source>The list has no such item.</source>
+            <translation>列表中没有这一项。</translation>
         </message>
         <message>
             <source>The list of messages to send.</source>
@@ -5190,6 +5462,10 @@
         <message>
             <source>The model did not call the tool that it was given.</source>
             <translation>模型没有调用提供给它的工具。</translation>
+        </message>
+        <message>
+            <source>The model gets no note with an approval. Clear it to approve.</source>
+            <translation>批准时模型不会收到备注。请清空备注后再批准。</translation>
         </message>
         <message>
             <source>The model must not choose the host of “{name}”. Write it out, then /.</source>
@@ -5290,6 +5566,10 @@
         <message>
             <source>The program has no model at its top level. Give the judge a model = "…".</source>
             <translation>程序的顶层没有模型。请为评判设置 model = "…"。</translation>
+        </message>
+        <message>
+            <source>The program has no tool “{name}”.</source>
+            <translation>程序中没有工具“{name}”。</translation>
         </message>
         <message>
             <source>The program runs a graph or calls input() while it is being imported.</source>
@@ -5424,6 +5704,10 @@
             <translation>运行正在等你处理。</translation>
         </message>
         <message>
+            <source>The run no longer comes to the step after “{node}” that this case edits.</source>
+            <translation>运行已不会到达此用例所编辑的“{node}”之后的步骤。</translation>
+        </message>
+        <message>
             <source>The run stopped inside a node, and can no longer go on from that line.</source>
             <translation>运行停在了节点内部，已无法从那一行继续。</translation>
         </message>
@@ -5504,10 +5788,6 @@
             <translation>此次运行中编辑过状态，因此只有它自己的线程才能重放。</translation>
         </message>
         <message>
-            <source>The state was edited on this branch, which a case cannot repeat.</source>
-            <translation>此分支上编辑过状态，用例无法重现这一点。</translation>
-        </message>
-        <message>
             <source>The state's class is not in this project's files.</source>
             <translation>状态的类不在此项目的文件中。</translation>
         </message>
@@ -5584,6 +5864,10 @@
             <translation>线程“{thread}”正在另一个窗口或命令中运行。请在那里停止，或使用另一个线程。</translation>
         </message>
         <message>
+            <source>The tool does not run, and the note is its result.</source>
+            <translation>工具不会运行，备注就是它的结果。</translation>
+        </message>
+        <message>
             <source>The tool {tool} failed in {node}: {error}</source>
             <translation>工具 {tool} 在 {node} 中出错：{error}</translation>
         </message>
@@ -5598,6 +5882,10 @@
         <message>
             <source>The tool “{name}” can be called from inside itself. Take it out of the tools that are offered there.</source>
             <translation>工具“{name}”可能在自身内部被调用。请把它从那里提供的工具中移除。</translation>
+        </message>
+        <message>
+            <source>The tool “{name}” cannot have an argument called “config”. Rename it, or give it the type RunnableConfig.</source>
+            <translation>工具“{name}”不能有名为“config”的参数。请重命名它，或把它的类型标为 RunnableConfig。</translation>
         </message>
         <message>
             <source>The tool “{name}” cannot have an argument called “{key}”. Rename that key.</source>
@@ -5616,8 +5904,16 @@
             <translation>工具“{name}”没有代码，共享代码中也没有同名函数。请编写一个。</translation>
         </message>
         <message>
+            <source>The tool’s result</source>
+            <translation>工具的结果</translation>
+        </message>
+        <message>
             <source>The top-p of “{name}” must be from 0 to 1.</source>
             <translation>“{name}”的 top-p 必须在 0 到 1 之间。</translation>
+        </message>
+        <message>
+            <source>The two files would import each other.</source>
+            <translation>这两个文件会互相导入。</translation>
         </message>
         <message>
             <source>The type of “{key}” holds its reducer. Give {reducer} as the reducer.</source>
@@ -5764,6 +6060,22 @@
             <translation>这些内容原样保留，其余由摘要替代。</translation>
         </message>
         <message>
+            <source>These sub-agents have the same tools: {names}.</source>
+            <translation>这些子智能体使用相同的工具：{names}。</translation>
+        </message>
+        <message>
+            <source>These sub-agents need the same approvals: {names}.</source>
+            <translation>这些子智能体需要相同的审批：{names}。</translation>
+        </message>
+        <message>
+            <source>These sub-agents use it too: {names}.</source>
+            <translation>这些子智能体也用到了它：{names}。</translation>
+        </message>
+        <message>
+            <source>These two are written in different lists.</source>
+            <translation>这两项写在不同的列表中。</translation>
+        </message>
+        <message>
             <source>They are lost if you close without saving.</source>
             <translation>不保存就关闭，更改将会丢失。</translation>
         </message>
@@ -5778,6 +6090,10 @@
         <message>
             <source>Thinking…</source>
             <translation>正在思考…</translation>
+        </message>
+        <message>
+            <source>This agent takes no middleware.</source>
+            <translation>这个智能体不支持中间件。</translation>
         </message>
         <message>
             <source>This and {count} more conditions were followed only the way that they go here, so the graph may have other variants.</source>
@@ -5886,6 +6202,10 @@
         <message>
             <source>This node is added by code that can only be followed by running it.</source>
             <translation>添加此节点的代码只有运行才能跟踪。</translation>
+        </message>
+        <message>
+            <source>This page edits the call at:</source>
+            <translation>本页编辑的是此处的调用：</translation>
         </message>
         <message>
             <source>This part has no function of its own in the project's files.</source>
@@ -6004,12 +6324,20 @@
             <translation>要修改消息，请在“状态”面板中指向它并点击铅笔图标。</translation>
         </message>
         <message>
+            <source>To pause after a sub-agent, choose the tools that run it.</source>
+            <translation>要在子智能体之后暂停，请选择运行它的工具节点。</translation>
+        </message>
+        <message>
             <source>To step through a node’s own lines, attach your IDE’s Python debugger (debugpy) to this port on 127.0.0.1. Each run of changed code waits until it has.</source>
             <translation>要逐行调试节点的代码，请把 IDE 的 Python 调试器（debugpy）附加到 127.0.0.1 的此端口。代码更改后的每次运行都会等待附加。</translation>
         </message>
         <message>
             <source>To-do list</source>
             <translation>待办清单</translation>
+        </message>
+        <message>
+            <source>Todos</source>
+            <translation>待办</translation>
         </message>
         <message>
             <source>Toggle breakpoint</source>
@@ -6176,6 +6504,10 @@
             <translation>有未保存的更改</translation>
         </message>
         <message>
+            <source>Unsupported content</source>
+            <translation>不支持的内容</translation>
+        </message>
+        <message>
             <source>Unticked, this step’s routers decide again on the new values. Ticked, the run goes on to {nodes}.</source>
             <translation>不勾选时，这一步的路由器会根据新值重新决定。勾选时，运行继续前往 {nodes}。</translation>
         </message>
@@ -6320,6 +6652,10 @@
             <translation>“{node}”之后的去向由什么决定？</translation>
         </message>
         <message>
+            <source>What is shown of the file</source>
+            <translation>显示文件的哪些内容</translation>
+        </message>
+        <message>
             <source>What it does</source>
             <translation>它的用途</translation>
         </message>
@@ -6432,6 +6768,10 @@
             <translation>打开哪张图？</translation>
         </message>
         <message>
+            <source>Which tools need approval is worked out in the code.</source>
+            <translation>哪些工具需要批准由代码算出。</translation>
+        </message>
+        <message>
             <source>While it was loaded, the program</source>
             <translation>程序在加载时</translation>
         </message>
@@ -6484,8 +6824,16 @@
             <translation>输入消息后按 Enter</translation>
         </message>
         <message>
+            <source>Write one Python expression.</source>
+            <translation>请写一个 Python 表达式。</translation>
+        </message>
+        <message>
             <source>Write the database as a URL: postgresql://USER@HOST:PORT/NAME.</source>
             <translation>请将数据库写成 URL：postgresql://USER@HOST:PORT/NAME。</translation>
+        </message>
+        <message>
+            <source>Write what the model gets as the tool’s result.</source>
+            <translation>请填写模型将作为工具结果收到的内容。</translation>
         </message>
         <message>
             <source>Writing {file}…</source>
@@ -6740,6 +7088,10 @@
             <translation>智能体，{tools}</translation>
         </message>
         <message>
+            <source>an edit looks like {example}</source>
+            <translation>编辑的写法形如 {example}</translation>
+        </message>
+        <message>
             <source>an expectation has exactly one of {kinds}</source>
             <translation>一条预期必须恰好含有 {kinds} 之一</translation>
         </message>
@@ -6766,6 +7118,10 @@
         <message>
             <source>approved or refused</source>
             <translation>批准或拒绝</translation>
+        </message>
+        <message>
+            <source>as it was loaded</source>
+            <translation>加载时的样子</translation>
         </message>
         <message>
             <source>asks a person</source>
@@ -6814,6 +7170,14 @@
         <message>
             <source>changed in place</source>
             <translation>被原地修改</translation>
+        </message>
+        <message>
+            <source>changed the state</source>
+            <translation>修改了状态</translation>
+        </message>
+        <message>
+            <source>changed {parts}</source>
+            <translation>修改了{parts}</translation>
         </message>
         <message>
             <source>chosen by {model}</source>
@@ -6904,12 +7268,20 @@
             <translation>来自缓存</translation>
         </message>
         <message>
+            <source>from the library</source>
+            <translation>来自库</translation>
+        </message>
+        <message>
             <source>go to</source>
             <translation>跳转</translation>
         </message>
         <message>
             <source>hands over</source>
             <translation>交接</translation>
+        </message>
+        <message>
+            <source>in progress</source>
+            <translation>进行中</translation>
         </message>
         <message>
             <source>input</source>
@@ -7056,6 +7428,14 @@
             <translation>langchain_core.messages 和 langchain_core.documents</translation>
         </message>
         <message>
+            <source>look_up_order</source>
+            <translation>look_up_order</translation>
+        </message>
+        <message>
+            <source>made changes</source>
+            <translation>做了修改</translation>
+        </message>
+        <message>
             <source>median {time}</source>
             <translation>中位数 {time}</translation>
         </message>
@@ -7152,6 +7532,10 @@
             <translation>预期的组成部分</translation>
         </message>
         <message>
+            <source>partly from an earlier run</source>
+            <translation>部分来自较早的运行</translation>
+        </message>
+        <message>
             <source>paused</source>
             <translation>已暂停</translation>
         </message>
@@ -7232,6 +7616,10 @@
             <translation>脚本模型</translation>
         </message>
         <message>
+            <source>seen in a run</source>
+            <translation>运行中所见</translation>
+        </message>
+        <message>
             <source>sets nothing</source>
             <translation>不设置任何值</translation>
         </message>
@@ -7284,6 +7672,10 @@
             <translation>带引号的文本</translation>
         </message>
         <message>
+            <source>the arguments</source>
+            <translation>参数</translation>
+        </message>
+        <message>
             <source>the builder is handed to code that cannot be read</source>
             <translation>构建器被交给了无法读取的代码</translation>
         </message>
@@ -7316,6 +7708,14 @@
             <translation>{where} 处的循环会改变它的列表</translation>
         </message>
         <message>
+            <source>the messages</source>
+            <translation>消息</translation>
+        </message>
+        <message>
+            <source>the model</source>
+            <translation>模型</translation>
+        </message>
+        <message>
             <source>the model “{model}”</source>
             <translation>模型“{model}”</translation>
         </message>
@@ -7332,6 +7732,10 @@
             <translation>父图的节点</translation>
         </message>
         <message>
+            <source>the prompt</source>
+            <translation>提示词</translation>
+        </message>
+        <message>
             <source>the route “{route}” of “{node}”</source>
             <translation>“{node}”的路由“{route}”</translation>
         </message>
@@ -7340,8 +7744,20 @@
             <translation>“{node}”的路由器</translation>
         </message>
         <message>
+            <source>the settings</source>
+            <translation>设置</translation>
+        </message>
+        <message>
+            <source>the tool</source>
+            <translation>工具</translation>
+        </message>
+        <message>
             <source>the tool “{tool}”</source>
             <translation>工具“{tool}”</translation>
+        </message>
+        <message>
+            <source>the tools</source>
+            <translation>工具列表</translation>
         </message>
         <message>
             <source>there are {count} columns, and the limit is {most}</source>
@@ -7372,6 +7788,10 @@
             <translation>时间</translation>
         </message>
         <message>
+            <source>to do</source>
+            <translation>待办</translation>
+        </message>
+        <message>
             <source>to its questions, in order, as JSON</source>
             <translation>按顺序回答它的提问，JSON 格式</translation>
         </message>
@@ -7392,8 +7812,8 @@
             <translation>工具错误</translation>
         </message>
         <message>
-            <source>tools: {n} or more</source>
-            <translation>工具：至少 {n} 个</translation>
+            <source>tools not listed</source>
+            <translation>未列出工具</translation>
         </message>
         <message>
             <source>top {count} from {folder}</source>
@@ -7444,6 +7864,10 @@
             <translation>等待中</translation>
         </message>
         <message>
+            <source>was {value}</source>
+            <translation>原为 {value}</translation>
+        </message>
+        <message>
             <source>what the statement at {where} adds</source>
             <translation>{where} 处的语句所添加的内容</translation>
         </message>
@@ -7462,6 +7886,10 @@
         <message>
             <source>writing…</source>
             <translation>正在输出…</translation>
+        </message>
+        <message>
+            <source>{agent} wants to call</source>
+            <translation>{agent} 想要调用</translation>
         </message>
         <message>
             <source>{called} needs the argument “{name}”. Give the call as the entry, as in file.py:{called}({name}=…).</source>
@@ -7540,6 +7968,14 @@
             <translation>{error} 画布显示的是最后一个正常的版本。</translation>
         </message>
         <message>
+            <source>{error} The question stays open.</source>
+            <translation>{error}该问题仍等待回答。</translation>
+        </message>
+        <message>
+            <source>{field}: {fault}</source>
+            <translation>{field}：{fault}</translation>
+        </message>
+        <message>
             <source>{filename} cannot be read: {cause}.</source>
             <translation>无法读取 {filename}：{cause}。</translation>
         </message>
@@ -7570,6 +8006,10 @@
         <message>
             <source>{file} defines no “{entry}”.</source>
             <translation>{file} 没有定义“{entry}”。</translation>
+        </message>
+        <message>
+            <source>{file} defines no “{name}”.</source>
+            <translation>{file} 没有定义“{name}”。</translation>
         </message>
         <message>
             <source>{file} does not define “{name}”. Import it first.</source>
@@ -7804,6 +8244,10 @@
             <translation>{folder} 不是有效的 Python：{error}。</translation>
         </message>
         <message>
+            <source>{given} is no decision that {tool} allows. Its “type” is one of: {allowed}.</source>
+            <translation>{given} 不是 {tool} 允许的决定。它的“type”应为以下之一：{allowed}。</translation>
+        </message>
+        <message>
             <source>{key} changed</source>
             <translation>{key} 已改变</translation>
         </message>
@@ -7830,10 +8274,6 @@
         <message>
             <source>{model} has no use for “{field}” with this reasoning, so “{name}” does not send it. Clear it.</source>
             <translation>在这种推理方式下 {model} 用不到“{field}”，因此“{name}”不会发送它。请将其清空。</translation>
-        </message>
-        <message>
-            <source>{model} · a run will tell</source>
-            <translation>{model} · 运行后可知</translation>
         </message>
         <message>
             <source>{model}, the model of “{name}”, is deprecated and may stop answering. Choose a current one.</source>
@@ -7870,6 +8310,10 @@
         <message>
             <source>{name} is not a data class of this program, so its values are plain data.</source>
             <translation>{name} 不是此程序的数据类，因此它的值是普通数据。</translation>
+        </message>
+        <message>
+            <source>{name} needs approval</source>
+            <translation>{name} 需要批准</translation>
         </message>
         <message>
             <source>{name}, line {n}</source>
@@ -7924,6 +8368,10 @@
             <translation>{n} 个已取消</translation>
         </message>
         <message>
+            <source>{n} changed</source>
+            <translation>{n} 已改变</translation>
+        </message>
+        <message>
             <source>{n} fields</source>
             <translation>{n} 个字段</translation>
         </message>
@@ -7948,8 +8396,16 @@
             <translation>{n} / {all}</translation>
         </message>
         <message>
+            <source>{n} of {all} failed</source>
+            <translation>{all} 次中 {n} 次失败</translation>
+        </message>
+        <message>
             <source>{n} of {all} passed</source>
             <translation>{all} 个中有 {n} 个通过</translation>
+        </message>
+        <message>
+            <source>{n} or more tools</source>
+            <translation>至少 {n} 个工具</translation>
         </message>
         <message>
             <source>{n} shown</source>
@@ -7966,6 +8422,10 @@
         <message>
             <source>{n} with approval</source>
             <translation>{n} 个需批准</translation>
+        </message>
+        <message>
+            <source>{own}, {n} built in</source>
+            <translation>{own}，{n} 个内置</translation>
         </message>
         <message>
             <source>{package} does not list {model}, the model of “{name}”. It is retired, mistyped, or newer than that package. Test the connection to find out.</source>
@@ -8106,6 +8566,10 @@
         <message>
             <source>{title}: {error}</source>
             <translation>{title}：{error}</translation>
+        </message>
+        <message>
+            <source>{tool} has no argument “{name}”.</source>
+            <translation>{tool} 没有参数“{name}”。</translation>
         </message>
         <message>
             <source>{type} at {place}</source>
@@ -8304,6 +8768,14 @@
             <translation>“{kind}”需要一段文本</translation>
         </message>
         <message>
+            <source>“{kind}” takes a text as “message”.</source>
+            <translation>“{kind}”的“message”应为文本。</translation>
+        </message>
+        <message>
+            <source>“{kind}” would ignore “{name}”.</source>
+            <translation>“{kind}”会忽略“{name}”。</translation>
+        </message>
+        <message>
             <source>“{list}” is not a list. Choose one for the map after “{name}”.</source>
             <translation>“{list}”不是列表。请为“{name}”之后的遍历选择一个。</translation>
         </message>
@@ -8330,6 +8802,10 @@
         <message>
             <source>“{name}” cannot remove messages from “{key}”. Give that key the reducer add_messages.</source>
             <translation>“{name}”无法从“{key}”中移除消息。请为该键设置归并函数 add_messages。</translation>
+        </message>
+        <message>
+            <source>“{name}” exists only inside its function.</source>
+            <translation>“{name}”只存在于它所在的函数内部。</translation>
         </message>
         <message>
             <source>“{name}” finds a list of passages. Choose a list key for them.</source>
@@ -8378,6 +8854,10 @@
         <message>
             <source>“{name}” is context, which {part} cannot change. Choose a state key.</source>
             <translation>“{name}”是上下文，{part}不能更改它。请选择一个状态键。</translation>
+        </message>
+        <message>
+            <source>“{name}” is defined too late. Move it up.</source>
+            <translation>“{name}”定义得太晚。请把它上移。</translation>
         </message>
         <message>
             <source>“{name}” is not a node that can be run alone here.</source>
@@ -8430,6 +8910,10 @@
         <message>
             <source>“{name}” looks like a key, and keys are not remembered. Untick Remember.</source>
             <translation>“{name}”看起来像密钥，而密钥不会被记住。请取消勾选“记住”。</translation>
+        </message>
+        <message>
+            <source>“{name}” means something else here.</source>
+            <translation>“{name}”在这里另有所指。</translation>
         </message>
         <message>
             <source>“{name}” must be a JSON object</source>
@@ -8496,6 +8980,10 @@
             <translation>“{node}”没有再次进入该子图，因此未应用该编辑。</translation>
         </message>
         <message>
+            <source>“{node}” had finished on the values before the edit, which a case cannot repeat. Make the edit before any node of that step has run.</source>
+            <translation>“{node}”已基于编辑前的值运行完毕，用例无法重现这一点。请在该步骤的任何节点运行之前进行编辑。</translation>
+        </message>
+        <message>
             <source>“{node}” has an error route already, so this one is never taken. Remove it.</source>
             <translation>“{node}”已有错误路由，因此这一条永远不会被走到。请将其删除。</translation>
         </message>
@@ -8538,6 +9026,10 @@
         <message>
             <source>“{node}” runs once, when every ticked node has finished.</source>
             <translation>所有勾选的节点都完成后，“{node}”运行一次。</translation>
+        </message>
+        <message>
+            <source>“{node}” runs only when it is called. Run its caller alone.</source>
+            <translation>“{node}”只在被调用时运行。请单独运行它的调用方。</translation>
         </message>
         <message>
             <source>“{node}” was to run next, but there is no such node now.</source>
