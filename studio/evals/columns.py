@@ -118,7 +118,7 @@ class Columns:
             notes=str(parts.get("notes", "")),
             comments={} if as_text else {k: v for k, v in cells if k.startswith("#")},
             for_graph=str(parts.get("for_graph", "")).strip(),
-            state_edits=list(map(CaseEdit.of, _listed(parts.get("state_edits", [])))),
+            state_edits=tuple(map(CaseEdit.of, _listed(parts.get("state_edits", [])))),
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:
