@@ -40,7 +40,7 @@ def describe(tasks: Sequence[Task]) -> None:
         if not calls and is_sent(task.raw):
             sent[task.raw.name].append(task)
     for siblings in sent.values():
-        for task, item in zip(siblings, _items([task.raw.input for task in siblings]), strict=True):
+        for task, item in zip(siblings, _items(list(map(_payload, siblings))), strict=True):
             task.item = item
 
 
@@ -61,6 +61,13 @@ def _gist(arguments: Any) -> str:
     parts = dict(islice(_parts(arguments), _MOST_PARTS))
     told = (parts.get((name,)) for name in ("description", "file_path", "path"))
     return _short(next(filter(None, told), "") or max(parts.values(), key=len, default=""))
+
+
+def _payload(task: Task) -> Any:
+    """What a Send gave, without the untracked values, which must never be stored."""
+    if not isinstance(given := task.raw.input, dict) or not task.loop.untracked:
+        return given
+    return {key: value for key, value in given.items() if key not in task.loop.untracked}
 
 
 def _items(payloads: list[Any]) -> list[str]:
