@@ -5,14 +5,16 @@ from __future__ import annotations
 import bisect
 import time
 
+from studio.debugger.approvals import approval_of
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Lineage
-from studio.protocol.calls import CallEnded, CallStarted
+from studio.protocol.calls import CallEnded, CallStarted, RequestChanged
 
 
 class Timings:
     def __init__(self, thread: Thread, branch: Branch) -> None:
+        self._thread = thread
         self._events = Lineage(thread, branch)
         self._open: dict[str, CallStarted] = {}
         self._replies: dict[str, tuple[int, CallEnded]] = {}
@@ -20,6 +22,9 @@ class Timings:
         self._began: dict[str, float] = {}
         """When each task last asked a model."""
         self._thought: dict[str, float] = {}
+        self._changing: set[str] = set()
+        """The tasks in which a middleware has changed a request."""
+        self._made: dict[str, CallStarted] = {}
 
     def update(self) -> None:
         for index, event in self._events:
@@ -28,11 +33,23 @@ class Timings:
                 if event.kind == "model":
                     self._began[event.task] = event.time
                     self._thought.pop(event.task, None)
+            elif isinstance(event, RequestChanged):
+                self._changing.add(event.task)
             elif isinstance(event, CallEnded) and (call := self._open.pop(event.id, None)):
                 if call.kind == "model":
                     self._replies[event.subject] = index, event
                 elif event.output or event.error:  # A tool that asked a question runs again.
                     self._tools.setdefault(event.subject, []).append((index, event))
+                    if call.task in self._changing or self._was_approved(call.task):
+                        self._made[event.id] = call
+
+    def made(self, ended: CallEnded) -> CallStarted | None:
+        """The call that a tool got, if a middleware or a person may have changed the model's."""
+        return self._made.get(ended.id)
+
+    def _was_approved(self, task: str) -> bool:
+        found = self._thread.tasks.get(task)
+        return bool(found and any(map(approval_of, found.answered)))
 
     def thought(self, reply: str) -> float | None:
         """The seconds until a reply's text began, or until its end if that cannot be told."""

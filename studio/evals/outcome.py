@@ -125,9 +125,9 @@ class RunOutcome:
                 not some or (isinstance(g, dict) and all(_same(g.get(k), v) for k, v in some))
                 for g in calls
             )
-            called = ", ".join(
-                f"{name}({to_json(self.public(given))})" for name, given in self.tools
-            )
+            # The text is cut short, so it keeps to the tool in question if that was called.
+            shown = [call for call in self.tools if call[0] == wanted] or self.tools
+            called = ", ".join(f"{name}({to_json(self.public(given))})" for name, given in shown)
             said = Text("It called {tools}.", tools=called[:300])
             return Score(hit, said if called else Text("It called no tool."))
         if has_place:

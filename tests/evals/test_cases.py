@@ -110,6 +110,15 @@ def test_every_expectation_passes_and_fails(tmp_path):
     assert sgstudio("threads", project, "--json").json == []
 
 
+def test_a_failed_expectation_of_a_tool_shows_the_calls_of_that_tool(tmp_path):
+    file = shutil.copy(Path(__file__).parents[1] / "programs" / "approving.py", tmp_path)
+    expect = [{"tool": "refund", "arguments": {"amount": 1}}]
+    case = {"name": "less", "input": "A1", "answers": ["approve"], "expect": expect}
+    _, found = run_cases(f"{file}:alone", tmp_path, [case])
+    (check,) = found["less"]["checks"]
+    assert check["detail"] == 'It called refund({"order": "A1", "amount": 999}).'
+
+
 def test_one_case_that_goes_wrong_does_not_stop_the_rest(tmp_path):
     file = write_program(tmp_path, ROUGH)
     cases = [{"name": str(n), "n": n, "exact": n * 2} for n in (1, 2, 4, 5, 6, 8, 9)]

@@ -126,3 +126,10 @@ def test_a_copied_row_holds_no_secret(ui, feed):
     feed.setCurrentIndex(feed.model().index(0, 0))
     QTest.keyClick(feed, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text() == "Sent [hidden:SHOP_AUTH]."
+
+
+def test_a_card_still_holds_its_text_after_the_width_changes(feed):
+    feed.show_rows([card(0, "one two three four five six seven eight\n" * 2 + "nine")])
+    for width in (400, 420, 440, 600):
+        feed.setFixedWidth(width)
+        assert feed.box_of(0).bottom() > feed.texts_of(0)[-1].box.bottom()

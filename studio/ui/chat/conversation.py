@@ -69,10 +69,14 @@ class Conversation:
     ) -> Iterator[Row]:
         view, number = self._view, int(at[-1])
         row, call = self._call_row(reply, number, result), reply.calls[number]
-        ended = view.timings.tool(reply.id, str(call.get("id") or "")) if view.timings else None
+        timings = view.timings
+        ended = timings.tool(reply.id, str(call.get("id") or "")) if timings else None
         is_now = is_last and not view.in_past
         if ended and (result or is_now):
             row = replace(row, note=tr("replayed") if ended.replayed else time_text(ended.seconds))
+            if timings and (ran := timings.made(ended)):
+                given = view.session.thread.value(ran.input).plain()
+                row = _as_it_ran(row, call, {"name": ran.name, "args": given})
         if result is None and row.token != "danger":
             if ended and is_now:  # The step that will hold its result is not over, or has failed.
                 row = _with_outcome(row, translated(ended.error), bool(ended.error))
@@ -112,14 +116,30 @@ def _results(read: Mapping[int, Message | None], start: int) -> dict[int, Messag
 def _call_row(reply: Message, number: int, result: Message | None) -> Fold:
     call = reply.calls[number]
     given: Any = call.get("args")
-    blocks = [Block(to_json(given, 2) if isinstance(given, dict) else str(given), True, "muted")]
     title = _first_words(call_text(call))
-    row = Fold(title, blocks if given else [], "circle-dashed", hint=title)
+    row = Fold(title, _arguments(given), "circle-dashed", hint=title)
     if result:
         return _with_outcome(row, result.text, bool(result.fault))
     if not isinstance(given, dict):
         return _with_outcome(row, tr("Its arguments could not be read."), True)
     return row
+
+
+def _arguments(given: Any) -> list[Block]:
+    text = to_json(given, 2) if isinstance(given, dict) else str(given)
+    return [Block(text, True, "muted")] if given else []
+
+
+def _as_it_ran(row: Fold, asked: Mapping[str, Any], ran: Mapping[str, Any]) -> Fold:
+    """The model's message keeps the call that it asked for, even if another one was made."""
+    if all(asked.get(part) == ran[part] for part in ran):
+        return row
+    title = _first_words(call_text(ran))
+    was = tr("The model asked for {call}", call=_first_words(call_text(asked)))
+    outcome = row.blocks[bool(asked.get("args")) :]
+    blocks = [*_arguments(ran["args"]), Block(was, token="warning"), *outcome]
+    note = tr("changed, {time}", time=row.note)
+    return replace(row, title=title, hint=f"{title}\n{was}", blocks=blocks, note=note)
 
 
 def _with_outcome(row: Fold, text: str, failed: bool) -> Fold:

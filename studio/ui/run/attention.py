@@ -12,6 +12,8 @@ from studio.debugger.approvals import approval_of, asking_agent
 from studio.debugger.session import Session
 from studio.debugger.step_names import held_place
 from studio.debugger.threads.moment import Moment
+from studio.model.agents import agent_of
+from studio.model.places import graph_of
 from studio.protocol.events import Held, Question
 from studio.protocol.requests import Pace
 from studio.ui.kit.dialogs.form import FittedScrollArea
@@ -43,15 +45,18 @@ class Attention(FittedScrollArea):
         super().__init__(frame(self._column), lambda: panel.height() * 2 // 3)
         self._shell, self._session, self._view, self._runs = shell, session, view, runs
         self._failures = FailureCards(shell, session, view, runs)
-        self._cards: dict[Hashable, QWidget] = {}
+        self._cards = view.cards
         self._shown: list[Hashable] = []
         self._view.attention_needed.connect(self._offer_focus)
         self.hide()
 
     def refresh(self) -> None:
         wanted = dict(self._wanted())
-        if list(wanted) != self._shown:
+        are_here = all(key in self._cards and self.isAncestorOf(self._cards[key]) for key in wanted)
+        if list(wanted) != self._shown or not are_here:
             self._shown = list(wanted)
+            moving = (c for k, c in self._cards.items() if k in wanted and not self.isAncestorOf(c))
+            focused = next(filter(None, (card.focusWidget() for card in moving)), None)
             for index, (key, make) in enumerate(wanted.items()):
                 card = self._cards[key] = self._cards.get(key) or make()
                 self._column.insertWidget(index, card)
@@ -59,6 +64,8 @@ class Attention(FittedScrollArea):
                 card.setVisible(key in wanted)
             self.setVisible(bool(wanted))
             self.fit()
+            if focused:  # Qt would pass it on, perhaps to a button that decides.
+                focused.setFocus()
         # Answering one question hides the others for a moment; what was typed in them stays.
         if not self._view.busy and not self._view.in_past:
             for key in self._cards.keys() - wanted.keys():
@@ -106,7 +113,7 @@ class Attention(FittedScrollArea):
             name = f"{name} #{number}" if names.count(name) > 1 else name
             line = row(ElidedLabel(name), spacing=0)
             line.setStretch(0, 1)
-            if task.nested:
+            if task.nested or self._runs_subagent(task):
                 into = button(tr("Into"), self._resume_task("into", task), "link")
                 into.setAccessibleName(tr("Step into {node}", node=name))
                 line.addWidget(into)
@@ -117,6 +124,12 @@ class Attention(FittedScrollArea):
         if len(tasks) > _MOST:
             layout.addWidget(label(tr("and {n} more", n=len(tasks) - _MOST), "hint"))
         return frame(layout, "box")
+
+    def _runs_subagent(self, task: Held) -> bool:
+        path = task.path[:-1]
+        graph = graph_of(self._shell.workspace.project, path, path)
+        agent, used = agent_of(graph) if graph else None, {use.tool for use in task.uses}
+        return bool(agent and any(tool.calls and tool.name in used for tool in agent.tools))
 
     def _resume_task(self, pace: Pace, task: Held) -> Callable[[], object]:
         return lambda: self._shell.spawn(self._runs.resume(pace, task.id))

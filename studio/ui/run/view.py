@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -48,6 +48,8 @@ class RunView(QObject):
         """Why the last command could not begin."""
         self.heat: Callable[[], Mapping[NodePath, tuple[float, str]]] = dict
         """Gives each node's place on the heat map, from 0 to 1, with the text for its badge."""
+        self.cards: dict[Hashable, QWidget] = {}
+        """What the run needs from the user. They move to the tab in sight, with what was typed."""
         self.value = lru_cache(64)(self._value)
         self._timings = lru_cache(4)(lambda branch: Timings(self.session.thread, branch))
         self._thread, self._info = self.session.thread, self.session.info

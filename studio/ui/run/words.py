@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from studio.core.paths import START, NodePath
+from studio.core.paths import START, NodePath, is_middleware
+from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
 from studio.debugger.step_names import names_of
 from studio.debugger.threads.naming import edited_keys
-from studio.debugger.threads.steps import Branch, Step
+from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.protocol.remote import Disconnected
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace.overlay import duration
@@ -41,7 +42,13 @@ def step_name(step: Step) -> str:
         return tr("Send edited") if step.saved.replaced else tr("fork")
     if is_input(step):
         return f"{step.place[-1]} ›" if step.saved.namespace else tr("input")
+    if any(map(_was_approval, step.tasks)):
+        return tr("approval")
     return name_list(names_of(step))
+
+
+def _was_approval(task: TaskRun) -> bool:
+    return is_middleware(task.path[-1]) and any(map(approval_of, task.answered))
 
 
 def step_number(step: Step) -> str:

@@ -13,8 +13,10 @@ from PySide6.QtCore import QTimer
 from studio.core.errors import ErrorCode, suppressed
 from studio.core.paths import START
 from studio.debugger.agent_state import private_keys
+from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
 from studio.debugger.step_names import task_names
+from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import WHOLE_STATE
@@ -102,6 +104,8 @@ class StatePanel(Panel):
         if (paused := self._session.paused) and paused.tasks and not view.selected:
             held = (name for task in paused.tasks for name in task_names(task))
             return tr("Before {nodes}", nodes=name_list(held))
+        if view.moment and not view.in_past and (asked := _asked_tools(view.moment)):
+            return tr("Before {nodes}", nodes=name_list(asked))
         pending = view.moment.next if view.moment and not view.in_past else step.next
         if names := name_list(path[-1] for path in pending):
             return tr("Before {nodes}", nodes=names)
@@ -232,6 +236,11 @@ class StatePanel(Panel):
             with suppressed(ErrorCode.STORAGE):  # `follow` reports an unreadable value.
                 values = {key: self._sample(view.value(new)) for key, new in step.state.items()}
                 self._workspace.set_sample(values)
+
+
+def _asked_tools(moment: Moment) -> list[str]:
+    approvals = filter(None, map(approval_of, moment.questions))
+    return [call.tool for approval in approvals for call in approval.calls]
 
 
 def _private_keys(session: Session, version: str) -> set[str]:

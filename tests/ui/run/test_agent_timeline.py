@@ -105,3 +105,11 @@ def test_idle_middleware_is_folded_and_a_tool_takes_a_breakpoint(ui, run):
     run.view.come_forward()
     assert run.parts.state.title.text() == "Before refund"
     assert run.parts.state.subtitle.text().endswith("1 key changed")
+
+
+def test_either_of_two_parallel_subagents_can_be_stepped_into(ui, run):
+    run.open(f"{shutil.copy(PROGRAM, ui.folder)}:delegating")
+    run.start("Step through", messages="shop")
+    run.click("Step")
+    run.click("Step into task: rice")
+    assert run.view.step.use.about == "rice"

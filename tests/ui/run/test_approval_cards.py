@@ -1,5 +1,6 @@
 """A card for each tool call that waits for approval."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from studio.debugger.approvals import PendingCall
 from studio.ui.kit.code.editor import CodeEditor
+from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.run.questions.approvals import CallCard
 from studio.ui.run.questions.arguments import ArgumentForm
 
@@ -123,6 +125,42 @@ def test_a_drawn_agent_has_the_same_card(run, own):
     run.click("Approve with changes", card)
     said = run.values["messages"][-1]["content"]
     assert "refunded 42" in said and ("The cap is 42." in said) == own
+    run.ui.editor.right.show_tab("chat")
+    (call,) = (row for row in run.parts.chat.feed.rows if isinstance(row, Fold))
+    assert call.title == "refund(amount=42)"
+
+
+def test_chat_shows_the_call_that_a_tools_node_made(run):
+    edges = '{ from = "START", to = "clerk" }, { from = "clerk", to = "tools" }'
+    text = re.sub(r"edges = .*", f"edges = [{edges}]", DRAWN).replace('"agent"', '"chat"')
+    run.open_toml(text.replace("ASKS", "true") + '    [nodes.tools]\n    kind = "tools"')
+    run.start(messages="Go")
+    run.ui.editor.right.show_tab("chat")
+    run.ui.fill("amount", "42")
+    run.click("Approve with changes")
+    (call,) = (row for row in run.parts.chat.feed.rows if isinstance(row, Fold))
+    assert call.title == "refund(amount=42)" and "refunded 42" in call.text
+
+
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+def test_a_changed_argument_goes_from_state_to_chat_and_is_shown_as_it_ran(run, mode):
+    ask(run, mode=mode)
+    run.ui.editor.right.show_tab("state")
+    assert run.parts.state.title.text() in ("Before refund, email", "Before email, refund")
+    card = next(card for card in cards(run) if "refund" in card.accessibleName())
+    run.ui.fill("amount", "42", card)
+    (note := run.ui.find("Note for the model", within=card)).setFocus()
+    run.ui.editor.right.show_tab("chat")
+    assert note.hasFocus()
+    assert card in cards(run) and run.parts.chat.isAncestorOf(card)
+    run.click("Approve with changes", card)
+    run.click("Approve", next(card for card in cards(run) if "email" in card.accessibleName()))
+    assert "refunded 42" in run.values["messages"][-1]["content"]
+    refund, email = (row for row in run.parts.chat.feed.rows if isinstance(row, Fold))
+    assert refund.title == 'refund(order="A1", amount=42)' and "changed" in refund.note
+    assert 'asked for refund(order="A1", amount=999)' in refund.text
+    assert "refunded 42" in refund.text and "changed" not in email.note
+    assert ("approval" in run.lanes()[0]) == (mode == "batched")
 
 
 def test_what_a_card_shows_is_copied_with_secrets_hidden(run):

@@ -22,7 +22,7 @@ class _MeasuredRow:
     width: int | None = None
     height: int = 0
     sizes: list[float] | None = None
-    """The heights of its sections when it was last in view."""
+    """The heights of its sections when it was last in view at this width."""
 
 
 class FeedModel(QAbstractListModel):
@@ -37,7 +37,7 @@ class FeedModel(QAbstractListModel):
         """A row's height. It is kept until the row or the width changes, since wrapping is slow."""
         item = self._items[number]
         if item.width != width:
-            item.width, item.height = width, item.row.height(width)
+            item.width, item.height, item.sizes = width, item.row.height(width), None
         return item.height
 
     def lay_out(self, number: int, width: int, top: float, bottom: float) -> bool:
@@ -47,8 +47,8 @@ class FeedModel(QAbstractListModel):
             if text.box.bottom() >= top and text.box.top() <= bottom:
                 text.lay_out()
         if (sizes := [text.box.height() for text in item.row.texts(width)]) != item.sizes:
-            item.sizes, item.width = sizes, None
-        return self.height(number, width) != before
+            item.sizes, item.height = sizes, item.row.height(width)
+        return item.height != before
 
     def replace(self, rows: Sequence[Row]) -> bool:
         """Tell Qt only of the rows that came, went or changed. Returns whether there were any.
