@@ -65,13 +65,15 @@ class StatePanel(Panel):
         self._empty = EmptyState(
             "play-circle", tr("Press Run. The state appears here, step by step, as it changes.")
         )
-        layout = column(self._head, self.attention, self.feed, self._empty, spacing=0)
+        layout = self._layout = column(
+            self._head, self.attention, self.feed, self._empty, spacing=0
+        )
         layout.setStretch(2, 1)
         layout.setStretch(3, 1)
         self.setLayout(layout)
         self._private_keys = lru_cache(8)(partial(_private_keys, session))
         self._shows_private = False
-        self._revealed: Step | None = None
+        self._revealed: tuple[Step, bool] | None = None
         self._sample = lru_cache(64)(_sample)
         self._sampling = QTimer(self, singleShot=True, interval=_SAMPLE_MS)
         self._sampling.timeout.connect(self._share_sample)
@@ -89,8 +91,9 @@ class StatePanel(Panel):
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
             self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
-            if step is not self._revealed and not replies:
-                self._revealed = step
+            if (shown := (step, self.attention.isVisible())) != self._revealed and not replies:
+                self._revealed = shown
+                self._layout.activate()  # The cards above decide how much room the rows have.
                 self._reveal_changes()
 
     def _unfolded(self, step: Step) -> Step:

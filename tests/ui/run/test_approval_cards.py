@@ -163,6 +163,14 @@ def test_a_changed_argument_goes_from_state_to_chat_and_is_shown_as_it_ran(run, 
     assert ("approval" in run.lanes()[0]) == (mode == "batched")
 
 
+def test_state_keeps_the_new_message_in_view_below_the_cards(run):
+    ask(run, "A1\n" * 3)
+    run.ui.settle()
+    feed = run.parts.state.feed
+    new = [row.id for row in feed.rows].index(("messages", 1))
+    assert all(feed.viewport().rect().contains(text.box.toRect()) for text in feed.texts_of(new))
+
+
 def test_what_a_card_shows_is_copied_with_secrets_hidden(run):
     ask(run, KEY)
     editors = [one for card in cards(run) for one in card.findChildren(CodeEditor)]
