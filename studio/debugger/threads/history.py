@@ -261,6 +261,8 @@ class History:
             db.executemany(query, ((thread,) for thread in statuses))
 
     def version(self, digest: str) -> Version | None:
+        if not (self._connection or self.file.exists()):
+            return None
         with self.database() as db:
             row = db.execute(
                 "SELECT text, shape, files FROM versions WHERE hash = ?", (digest,)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -41,7 +42,8 @@ class FileTree(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(1, 76)
         self._files: dict[str, QTreeWidgetItem] = {}
-        self._folders: dict[tuple[str, ...], QTreeWidgetItem] = {(): self.invisibleRootItem()}
+        # PySide never learns when `invisibleRootItem` is deleted, and crashes if it is kept.
+        self._folders: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self._marks: Mapping[str, Change] = {}
         self._icons = {change: icon(*look) for change, look in _MARKS.items()}
         self.currentItemChanged.connect(self.picked)
@@ -84,7 +86,10 @@ class FileTree(QTreeWidget):
         else:
             super().keyPressEvent(event)
 
-    def _folder(self, names: tuple[str, ...], opened: bool) -> QTreeWidgetItem:
+    def _folder(self, names: tuple[str, ...], opened: bool) -> Any:
+        """The folder's item, or the tree for the top."""
+        if not names:
+            return self
         if names not in self._folders:
             item = QTreeWidgetItem(self._folder(names[:-1], opened), [names[-1]])
             item.setIcon(0, icon("folder", "accent"))
@@ -94,10 +99,12 @@ class FileTree(QTreeWidget):
 
     def _remove(self, path: str) -> None:
         item, names = self._files.pop(path), tuple(_parts(path)[:-1])
-        self._folders[names].removeChild(item)
-        while names and not self._folders[names].childCount():
-            self._folders[names[:-1]].removeChild(self._folders.pop(names))
-            names = names[:-1]
+        while names:
+            self._folders[names].removeChild(item)
+            if self._folders[names].childCount():
+                return
+            item, names = self._folders.pop(names), names[:-1]
+        self.takeTopLevelItem(self.indexOfTopLevelItem(item))
 
 
 def _parts(path: str) -> list[str]:
