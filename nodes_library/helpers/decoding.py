@@ -8,7 +8,7 @@ import chardet
 def encoding_of(data: bytes) -> str | None:
     """None means that it is no text."""
     # English lines would outvote the few that tell one encoding from another.
-    telling = re.sub(rb"(?m)^[\t\r -~]*\n", b"", data)
+    telling = re.sub(rb"(?m)^[\t\n\r -~]*\n", b"", data)
     return chardet.detect(
         telling,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

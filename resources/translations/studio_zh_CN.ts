@@ -5456,6 +5456,10 @@
             <translation>“{name}”的中间件提到了“{tool}”，但它不是该节点的工具。</translation>
         </message>
         <message>
+            <source>The model asked for {call}</source>
+            <translation>模型原本请求的是 {call}</translation>
+        </message>
+        <message>
             <source>The model did not answer in the form that was asked for.</source>
             <translation>模型没有按要求的格式作答。</translation>
         </message>
@@ -7116,6 +7120,10 @@
             <translation>{url} 中的任意地址</translation>
         </message>
         <message>
+            <source>approval</source>
+            <translation>审批</translation>
+        </message>
+        <message>
             <source>approved or refused</source>
             <translation>批准或拒绝</translation>
         </message>
@@ -7178,6 +7186,10 @@
         <message>
             <source>changed {parts}</source>
             <translation>修改了{parts}</translation>
+        </message>
+        <message>
+            <source>changed, {time}</source>
+            <translation>已修改，{time}</translation>
         </message>
         <message>
             <source>chosen by {model}</source>

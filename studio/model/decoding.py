@@ -10,7 +10,7 @@ def encoding_of(data: bytes) -> str | None:
     import chardet  # It is slow to import, and most starts read no such file.
 
     # English lines would outvote the few that tell one encoding from another.
-    telling = re.sub(rb"(?m)^[\t\r -~]*\n", b"", data)
+    telling = re.sub(rb"(?m)^[\t\n\r -~]*\n", b"", data)
     return chardet.detect(
         telling,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

@@ -122,7 +122,7 @@ def test_a_database_opens_without_a_project(ui, run, project, database):
     assert sorted(path.name for path in database.parent.glob("production*")) == [database.name]
     ui.click("Copy into a project…")
     chooser = ui.dialog()
-    chooser.fileSelected.emit(str(project))
+    chooser.filesSelected.emit([str(project)])
     chooser.done(chooser.DialogCode.Accepted)
     ui.until(
         lambda: (
