@@ -58,7 +58,12 @@ class Chunk:
         origin = self.line_origins.get(line, self.origin)
         if origin and origin.field and line:
             return Origin(
-                origin.graph, origin.node, origin.field, origin.line + line, origin.record
+                origin.graph,
+                origin.node,
+                origin.field,
+                origin.line + line,
+                origin.record,
+                origin.owner,
             )
         return origin
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import lines
@@ -11,6 +14,8 @@ from studio.model.kinds import Problem, Secret
 
 MODULE_NAME = "drawn_graph"
 """Stored runs find the user's classes by it, so it never changes."""
+
+_DEFINITION = re.compile(r"(?:async def|def|class) (\w+)")
 
 
 class Section(IntEnum):
@@ -41,6 +46,8 @@ class Origin:
     """The line within that field, from 1."""
     record: int = 0
     """The id of the node, router, route, key, model or tool that the line comes from."""
+    owner: tuple[str, str] = ("", "")
+    """The sort and the name of that record, as its id is not saved."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,27 @@ class Module:
     def locate(self, line: int) -> Origin | None:
         """Where a line of `source`, counted from 1, comes from."""
         return self.origins[line - 1] if 0 < line <= len(self.origins) else None
+
+    @cached_property
+    def anchors(self) -> list[tuple[tuple[str, ...], int]]:
+        """For each line, a name and a number that stay the same when other parts are edited.
+
+        The name is the graph, the record's sort and name, its place among its namesakes, and
+        the field. A helper goes by the name of its function or class.
+        """
+        namesakes: defaultdict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
+        counts: Counter[tuple[str, ...]] = Counter()
+        found, helper = [], ""
+        for text, origin in zip(self.source.split("\n"), self.origins, strict=False):
+            if defined := _DEFINITION.match(text):
+                helper = defined[1]
+            origin = origin or Origin("", owner=("helper", helper))
+            records = namesakes[origin.graph, *origin.owner, origin.field]
+            place = records.setdefault(origin.record, len(records))
+            name = (origin.graph, *origin.owner, str(place), origin.field)
+            counts[name] += not text.startswith(("import ", "from "))
+            found.append((name, origin.line or counts[name]))
+        return found
 
     def lines_of(self, graph: str, node: str) -> list[int]:
         """The lines of a node and its routers, rising, without their imports."""

@@ -66,7 +66,10 @@ def _copied(function: Callable[..., Any]) -> str:
 
 
 def origin_of(graph: Graph, record: Record, field: str = "") -> Origin:
-    return Origin(graph.name, node_of(record), field, 1 if field else 0, record.id)
+    node = node_of(record)
+    sort = record.section if isinstance(record, Resource) else type(record).__name__.lower()
+    owner = sort, node or getattr(record, "name", "")
+    return Origin(graph.name, node, field, 1 if field else 0, record.id, owner)
 
 
 def kind_failure(part: Part, error: Exception) -> Problem:

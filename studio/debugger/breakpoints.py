@@ -42,7 +42,8 @@ def _read(target: Target) -> tuple[_ByEntry, _ByEntry]:
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         for item in json.loads(_file(target).read_bytes()):
             entry = str(item.pop("entry", ""))
-            groups.setdefault(entry, []).append(Breakpoint(**{**item, "path": tuple(item["path"])}))
+            item |= {"path": tuple(item["path"]), "anchor": tuple(item.get("anchor", ()))}
+            groups.setdefault(entry, []).append(Breakpoint(**item))
     stored = [
         Stored(entry, Outline(frozenset(point.path[0] for point in points if point.path)))
         for entry, points in groups.items()

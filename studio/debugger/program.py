@@ -8,11 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from studio.core.secrets import stand_in
 from studio.debugger.api_keys import ApiKey, environment
 from studio.debugger.threads.thread import ReplaySource
 from studio.target import Target, package_root
+
+if TYPE_CHECKING:
+    from studio.compiler import Module
 
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
@@ -37,6 +41,8 @@ class Program:
     """In a replay, the keys that get a made-up value if they are not set."""
     recorded: dict[str, list[bytes]] | None = field(default=None, hash=False)
     """In a replay, what came of the calls that it made while it was loaded."""
+    compiled: Module | None = field(default=None, compare=False)
+    """Where the lines of `source` come from."""
 
     @property
     def file(self) -> Path:

@@ -16,6 +16,7 @@ from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.debugger.intent import Intent
+from studio.debugger.lines import located
 from studio.debugger.program import Program
 from studio.debugger.restarts import refuse_restart
 from studio.debugger.threads import positions
@@ -30,6 +31,7 @@ from studio.protocol.remote import Disconnected
 from studio.protocol.requests import (
     Breakpoint,
     Go,
+    LineStep,
     Options,
     Pace,
     Request,
@@ -216,6 +218,16 @@ class Session:
             return
         await self._start(Intent("resume", pace, until, answers=answers or {}, repairs=repairs))
 
+    async def step_line(self, how: LineStep, task: str = "") -> None:
+        """Go to another line, in the code as it was loaded. A held task goes to its first."""
+        if not (self.live and self.paused):
+            raise StudioError(ErrorCode.REQUEST, "Pause the run first, to step through lines.")
+        self.require(Ability.CONDITIONS)
+        live = self.live
+        live.go(Go("step", task, None, self.options.shows_middleware, how))
+        self._notify([])
+        await live.at_rest()
+
     async def fork(
         self,
         step: Step,
@@ -273,7 +285,7 @@ class Session:
     def set_breakpoints(self, breakpoints: Sequence[Breakpoint]) -> None:
         self.breakpoints = list(breakpoints)
         if self.live and self.can(Ability.PAUSE):
-            self.live.set_breakpoints(self.breakpoints)
+            self.live.set_breakpoints(located(self.breakpoints, self.program))
 
     async def set_budget(self, max_tokens: int, max_cost: float) -> None:
         """A paused run stays in place if it can, so that no node has to start again."""

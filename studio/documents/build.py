@@ -42,7 +42,13 @@ class Build:
             if self._program is None:
                 code, text = self.module(), project_text(self._graphs)
                 self._program = Program(
-                    self._target, code.source, code.name, code.secrets, code.imports, text
+                    self._target,
+                    code.source,
+                    code.name,
+                    code.secrets,
+                    code.imports,
+                    text,
+                    compiled=code,
                 )
             return self._program
 

@@ -17,13 +17,15 @@ PauseReason = Literal["", "step", "breakpoint", "static", "limit", "stopped", "d
 TaskStatus = Literal["done", "cached", "failed", "waiting", "stopped"]
 
 
-class Frame(Message, tag="Frame", fields="file line function text"):
-    """One line of the user's own code in a traceback."""
+class Frame(Message, tag="Frame", fields="file line function text locals"):
+    """One line of the user's own code in a traceback, or on the stack of a pause."""
 
     file: str
     line: int
     function: str
     text: str
+    locals: dict[str, str] = field(default_factory=dict)
+    """Each variable as text, cut short and without secrets."""
 
 
 class Failure(Message, tag="Failure", fields="message path frames"):
@@ -201,6 +203,14 @@ class Retried(Event, tag="Retried", fields="task attempt message"):
     message: str
 
 
+class LineReached(Event, tag="LineReached", fields="task file line"):
+    """A task has come to a line breakpoint. If it has to start again, it passes that."""
+
+    task: str
+    file: str
+    line: int
+
+
 class RandomSaved(Event, tag="RandomSaved", fields="words gauss"):
     """The state of Python's `random`, which the program has seeded."""
 
@@ -267,6 +277,10 @@ class Paused(LiveEvent):
     """Tasks that started before the pause are still running."""
     moves: int
     """How many moves the run has had. An older pause has crossed a move on the pipe."""
+    frames: list[Frame] = field(default_factory=list)
+    """For a pause at a line, the stack, outermost frame first. Its task is the first of `tasks`."""
+    blocks_loop: bool = False
+    """The line is on an event loop's thread, so all else on that loop waits too."""
 
 
 class InputAsked(LiveEvent):

@@ -12,6 +12,7 @@ from .calls import OverBudget, Replay
 from .events import (
     Event,
     Failure,
+    LineReached,
     MemoryWritten,
     Packed,
     Question,
@@ -28,6 +29,8 @@ T = TypeVar("T")
 
 Pace = Literal["continue", "pause", "step", "into", "out"]
 """How far a run goes. `pause` stops before the next task."""
+
+LineStep = Literal["over", "into", "out"]
 
 
 class Request(Message, Generic[T]):
@@ -129,13 +132,14 @@ class Load(Request[GraphInfo]):
 
 
 class Breakpoint(Message):
-    kind: Literal["before", "after", "condition", "change", "error", "tool"]
+    kind: Literal["before", "after", "condition", "change", "error", "tool", "line"]
     path: NodePath = ()
     """The node, for `before` and `after`."""
     condition: str = ""
     """A Python expression over `state`; optional on `before` and `after`.
 
-    On `tool` it is optional too, and has `args` and each argument by its name.
+    On `tool` it is optional too, and has `args` and each argument by its name. On `line` it
+    is optional, and has the names of the frame.
     """
     key: str = ""
     """The state key, for `change`."""
@@ -144,6 +148,11 @@ class Breakpoint(Message):
     """The tool's name, for `tool`."""
     hits: int = 1
     """The first call of that tool to pause at, counted from the run's input."""
+    file: str = ""
+    line: int = 0
+    """For `line`, the line of `file`, or that within the `anchor`. It counts from 1."""
+    anchor: tuple[str, ...] = ()
+    """The part of a drawn project that has the line, as in `Module.anchors`."""
 
 
 class Head(Message):
@@ -183,6 +192,8 @@ class Position(Message):
     """How often the finished tasks have called each tool since the last input."""
     repeated_calls: dict[str, int] = field(default_factory=dict)
     """For each task that starts again, how many calls of tools its own code had come to."""
+    repeated_lines: list[LineReached] = field(default_factory=list)
+    """The line breakpoints that such tasks had come to."""
 
 
 SENDS = "__sends__"
@@ -283,6 +294,8 @@ class Go(Request[None]):
     """Which of the held tasks steps; the first by default."""
     until: NodePath | None = None
     shows_middleware: bool = False
+    lines: LineStep | None = None
+    """With the pace `step`, the task pauses again at a line, if it comes to one."""
 
 
 class Drain(Request[None]):

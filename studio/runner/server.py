@@ -11,14 +11,13 @@ import importlib
 import inspect
 import sqlite3
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import Any, NoReturn
 
 from ..core.errors import ErrorCode, StudioError
+from ..engine.commands import command_for
 from ..engine.failures import failure
 from ..engine.recording.recorder import Halted
-from ..engine.stepping.budget import priced
-from ..engine.stepping.run import Run
 from ..engine.trial import try_node
 from ..protocol import database, requests, wire
 from ..protocol.events import Failure
@@ -56,7 +55,7 @@ class Server:
         request, host = call.request, self._host
         if isinstance(request, requests.Typed):
             host.console.typed(request.text)
-        elif command := _command(request):
+        elif command := command_for(request):
             host.command(command)
             self._loop.call_soon_threadsafe(int)  # Its timers may have thawed.
         else:
@@ -117,19 +116,6 @@ class Server:
         if inspect.iscoroutinefunction(handler):
             return await handler(request, host)
         return await asyncio.to_thread(handler, request, host)
-
-
-def _command(request: requests.Request[Any]) -> Callable[[Run], None] | None:
-    """What a request does to the run in progress. These get no reply."""
-    if isinstance(request, requests.Go):
-        return lambda run: run.go(request)
-    if isinstance(request, requests.Drain):
-        return lambda run: run.gate.drain()
-    if isinstance(request, requests.SetBreakpoints):
-        return lambda run: run.breakpoints.set(request.breakpoints)
-    if isinstance(request, requests.Priced):
-        return lambda run: priced(run, request)
-    return None
 
 
 def _preload(modules: list[str]) -> None:

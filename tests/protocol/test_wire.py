@@ -75,14 +75,15 @@ def test_a_stored_record_outlives_a_new_name_and_order_of_its_class(monkeypatch)
     data = wire.encode(events.Frame("a.py", 3, "f", "pass"))
     monkeypatch.delitem(wire._types, "Frame")
 
-    class Line(wire.Message, tag="Frame", fields="path number function text column"):
+    class Line(wire.Message, tag="Frame", fields="path number function text names column"):
         text: str
         function: str
         number: int
         path: str
+        names: dict
         column: int = 0
 
-    assert wire.decode(data) == Line("pass", "f", 3, "a.py")
+    assert wire.decode(data) == Line("pass", "f", 3, "a.py", {})
 
 
 def test_a_message_keeps_its_template_and_its_values_stay_text():

@@ -15,6 +15,7 @@ from studio.debugger.backends.local.runner import Runner
 from studio.debugger.backends.local.runners import Lease, Runners
 from studio.debugger.backends.local_run import LocalRun
 from studio.debugger.intent import Intent
+from studio.debugger.lines import located
 from studio.debugger.program import Program
 from studio.debugger.threads.naming import thread_name
 from studio.debugger.threads.thread import Thread
@@ -64,6 +65,7 @@ class LocalBackend(RunningBackend):
             start = plan()
             mark_described(start.position, thread, self.history.version)
             lease = await self._lease(thread, options)
+            start.breakpoints = located(start.breakpoints, self.program)
             start.version = lease.version.hash
             self.history.open_run(thread, thread_name(intent.input), lease.version)
             run = LocalRun(

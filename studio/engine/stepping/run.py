@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import Future
 from contextvars import ContextVar
 from typing import Any, NoReturn
-from weakref import WeakKeyDictionary
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import PregelExecutableTask, RetryPolicy
 
-from ...core.errors import StudioError
 from ...core.paths import NodePath, path_of, path_text
 from ...core.text import Text
 from ...protocol.events import Failure, Retried, TaskStarted
-from ...protocol.requests import Go, Head, Start
+from ...protocol.requests import Breakpoint, Go, Start
 from .. import compat, seeds
 from ..compat import releases
 from ..compat.loop import LoopView, SubgraphCall
@@ -27,12 +25,12 @@ from ..failures import failure
 from ..host_process import HostProcess
 from ..storage.saver import Saver
 from ..tasks import Task, Unwind, current, shown
-from . import dispatch, mistakes, repairs, tool_errors, work
+from . import dispatch, mistakes, tool_errors, work
 from .breakpoints import BreakpointChecker
 from .forks import LateEdit
 from .gate import Gate
+from .resuming import Resumption
 from .step_writer import StepNote, StepWriter
-from .subgraph_calls import SubgraphCalls
 
 _HANDLERS = (compat.HANDLER, compat.DEFAULT_HANDLER)
 
@@ -67,15 +65,9 @@ class Run:
         self.unattended = start.unattended
         self._start = start
         self._process = process
-        self._heads = {head.namespace: head for head in start.position.heads}
-        self._entered = {*(head.owner for head in start.position.heads), *start.position.entered}
-        self._called: defaultdict[str, list[Head]] = defaultdict(list)
-        for head in start.position.heads:
-            self._called[head.owner].append(head)
-        self._askers = {asker.task: asker for asker in start.askers.values()}
+        self._resumption = Resumption(start, saver, self._refuse)
         self._tasks: dict[str, Task] = {}
         self._scopes: dict[str, Task] = {}
-        self._subgraphs: WeakKeyDictionary[Task, SubgraphCalls] = WeakKeyDictionary()
         self._begun: set[str] = set()
         """Namespaces whose loop has started a superstep."""
         self._supersteps: Counter[str] = Counter()
@@ -90,6 +82,9 @@ class Run:
         self.gate.shows_middleware = request.shows_middleware
         self.gate.go(request.pace, request.task)
 
+    def set_breakpoints(self, points: list[Breakpoint]) -> None:
+        self.breakpoints.set(points)
+
     def blame(self, error: BaseException) -> Failure:
         """The innermost node that an error came from."""
         return failure(
@@ -99,61 +94,21 @@ class Run:
     def number_call(self, call: SubgraphCall) -> int:
         if (owner := self._scopes.get(call.scope)) is None:  # The subgraph keeps its own history.
             return call.turn
-        with self.saver.serde.concealing(call.stateless):
-            calls = self._subgraphs[owner] = self._subgraphs.get(owner) or SubgraphCalls(
-                call.scope, self._called.pop(owner.id, ()), self._askers.get(owner.id)
-            )
-            number = calls.number(call, self.saver.serde)
-        if calls.mixed_up:
-            self._refuse(
-                owner,
-                Text(
-                    "This node calls subgraphs at once, and they began in another order "
-                    "than before. Fork before “{node}” to run it again.",
-                    node=path_text(owner.path),
-                ),
-            )
-        return number
+        return self._resumption.number_call(call, owner)
 
     def entering(self, loop: LoopView) -> None:
-        head, owner = self._heads.pop(loop.namespace, None), current.get()
+        owner = current.get()
         work.describe_graph(loop, owner, self.journal.add)
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)
         elif self.own_saver and not any(map(loop.namespace.startswith, self.saver.stateless)):
             loop.draw_like(self.own_saver, seeds.is_seeded)
-        if head:
-            loop.counts_from = head.counts_from
-            loop.keep_finished_tasks(unless_asked=bool(self._start.answers))
-        if owner and head and head.live:
-            calls = self._subgraphs.get(owner)
-            loop.was_left = owner.loop.was_left or bool(calls and calls.was_left(head))
-            if gone := repairs.lacks(loop, head):
-                self._refuse(
-                    owner,
-                    Text(
-                        "The graph has changed since this run: the subgraph here has no "
-                        "“{gone}” now. Fork before “{node}” to run it again on the new code.",
-                        gone=gone,
-                        node=path_text(owner.path),
-                    ),
-                )
+        head = self._resumption.take_up(loop, owner)
         if owner and (late := self.late_edit) and late.head is head:
-            self._edit(late, loop, owner)
-
-    def _edit(self, late: LateEdit, loop: LoopView, owner: Task) -> None:
-        try:
-            rerouted = late.make(loop.graph())
-        except StudioError as error:
-            self._refuse(owner, error.message)
-        self.late_edit = None
-        self.writer.edited(late.head, rerouted.dropped)
-        for task in rerouted.dropped:
-            self._entered.discard(task)
-            for head in self._called.pop(task, ()):
-                self._heads.pop(head.namespace, None)
-        if rerouted.pauses:
-            self.gate.halt("step")
+            pauses = self._resumption.edit(late, loop, owner, self.writer)
+            self.late_edit = None
+            if pauses:
+                self.gate.halt("step")
 
     def _refuse(self, owner: Task, message: str) -> NoReturn:
         self.aborted = Failure(message, owner.path)
@@ -172,15 +127,7 @@ class Run:
             raise Unwind
 
     def superstep(self, loop: LoopView, more: bool) -> None:
-        if loop.stateless and self.saver.serde.lacks_key and (owner := current.get()):
-            self._refuse(
-                owner,
-                Text(
-                    "The subgraph here held a key, which is never stored, and this run "
-                    "lacks it. Fork before “{node}” to run it again.",
-                    node=path_text(owner.path),
-                ),
-            )
+        self._resumption.check_keys(loop, current.get())
         if not more:
             self.done = loop.done and not loop.namespace
             self._begun.discard(loop.namespace)
@@ -191,7 +138,7 @@ class Run:
         self._begun.add(loop.namespace)
         asked = loop.asked() if resumes else {}
         if resumes:
-            self._entered |= loop.caught()
+            self._resumption.entered |= loop.caught()
             self.saver.forget(loop.namespace, loop.repeated())
             self.writer.resumed(loop)
             self.breakpoints.resumed(loop.namespace, loop.values)
@@ -200,7 +147,7 @@ class Run:
         work.describe(tasks)
         for task in tasks:
             task.asked = asked.get(task.id, [])
-            task.entered = task.id in asked or task.id in self._entered
+            task.entered = task.id in asked or task.id in self._resumption.entered
             if task.raw.name.startswith(_HANDLERS):
                 self.writer.notice(mistakes.handler_resumed(task.path))
         at_start = resumes and (owner is None or owner.entered)
@@ -300,7 +247,7 @@ class Run:
             task.tool_errors.clear()
             self.journal.add(Retried(task.id, task.attempt, failure(error).message))
             # A task that was let go of at this pause counts its attempts afresh, and passes.
-            breaks = task.id not in self._entered and self._break_on(task, error)
+            breaks = task.id not in self._resumption.entered and self._break_on(task, error)
             task.must_wait = breaks and not self._start.options.exits
 
     def attempting(self, task: Task) -> Future[None] | None:
@@ -346,7 +293,7 @@ class Run:
             return task
         task = self._task(raw, caller.loop, caller.path, caller)
         task.asked = caller.loop.asked().get(task.id, [])
-        task.entered = bool(task.asked) or task.id in self._entered
+        task.entered = bool(task.asked) or task.id in self._resumption.entered
         # The first calls of a resumed entrypoint are where the run was paused.
         leaving = self._start.kind == "resume" and not self._start.answers and not self._any_ended
         if not caller.calls:  # Calls that overlap count as one step, like a superstep's tasks.
