@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
+import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,10 +14,12 @@ from typing import Any, NamedTuple
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.text import Text, sentences
+from studio.protocol.database import RUNS_FILE
 
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
 RUN_SUFFIX = ".sgrun"
+DATA_FOLDER = ".sgstudio"
 
 
 class Outline(NamedTuple):
@@ -82,7 +86,36 @@ class Target:
     @property
     def data_folder(self) -> Path:
         chosen = os.environ.get("SGSTUDIO_DATA")
-        return Path(chosen).resolve() if chosen else self.folder / ".sgstudio"
+        return Path(chosen).resolve() if chosen else self.folder / DATA_FOLDER
+
+
+@dataclass(frozen=True)
+class DataFolder(Target):
+    """All the threads in a data folder, of any graph. Its `file` is that folder."""
+
+    @classmethod
+    def at(cls, path: Path) -> DataFolder:
+        return cls(path, path.parent if path.name == DATA_FOLDER else path)
+
+    @property
+    def data_folder(self) -> Path:
+        return self.file
+
+
+def is_data_folder(path: Path) -> bool:
+    """A folder that holds code as well, as with `SGSTUDIO_DATA=.`, stands for the code."""
+    if path.name == DATA_FOLDER:
+        return path.is_dir()
+    code = (PROJECT_FILE, CONFIG_FILE, "*.py")
+    if not (path / RUNS_FILE).is_file() or any(any(path.glob(name)) for name in code):
+        return False
+    # Someone else's database may have the same name, and must not get our tables.
+    address = f"{(path / RUNS_FILE).resolve().as_uri()}?mode=ro"
+    try:
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as db:
+            return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = 'blobs'").fetchone())
+    except sqlite3.Error:
+        return True  # Opening it says what is wrong.
 
 
 def find_target(text: str | Path, graph: str | None = None) -> Target:
@@ -91,6 +124,8 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         raise StudioError(ErrorCode.TARGET, "This needs a project or a Python file, not a URL.")
     named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
     path = Path(named[1] if named else text).expanduser().resolve()
+    if is_data_folder(path):
+        return DataFolder.at(path)
     if path.is_dir():
         found = [path / name for name in (PROJECT_FILE, CONFIG_FILE) if (path / name).is_file()]
         if not found:

@@ -18,24 +18,31 @@ from studio.cli.text import error_json
 from studio.compiler.export import export_project
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.backends.data_folder import DataFolderBackend
 from studio.debugger.backends.opening import remote_backend
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.backends.remote.target import RemoteTarget, remote_target
 from studio.documents import Document, locate, open_document, pictures
 from studio.documents.locating import Choice, graphs_beside
 from studio.documents.outputs import Output
-from studio.documents.read_only import open_remote
+from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
-from studio.target import Target
+from studio.target import DataFolder, Target
 
 
 def open_target(target: Target) -> Document:
     return open_document(target, load_kinds())
 
 
+def _open_graph(text: str, graph: str | None = None) -> Document:
+    if isinstance(target := locate(text, graph), DataFolder):
+        raise StudioError(ErrorCode.UNSUPPORTED, DataFolderBackend.missing[Ability.GRAPH])
+    return open_target(target)
+
+
 def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) -> int:
     """List problems. Exit 1 if one is an error."""
-    document = open_target(locate(target, graph))
+    document = _open_graph(target, graph)
     problems = document.problems()
     if as_json:
         print(json.dumps([_problem_data(problem) for problem in problems], ensure_ascii=False))
@@ -54,7 +61,7 @@ def check(target: TargetText, graph: GraphName = None, as_json: AsJson = False) 
 def graphs(target: TargetText, as_json: AsJson = False) -> None:
     """List the graphs of a folder or file, and mark the one that is used when none is named."""
     try:
-        document = open_target(locate(target))
+        document = _open_graph(target)
         choices = graphs_beside(document.target) or [Choice(document.title, document.target)]
         listed = {choice.name: choice.is_open(document.target) for choice in choices}
     except StudioError as error:
@@ -104,7 +111,7 @@ def graph(
     ending = output.suffix.lower().lstrip(".") if output else "json" if as_json else ""
     chosen = format or (ending if ending in ("json", "svg", "png") else "mermaid")
     remote = remote_target(target, graph)
-    document = _served(remote) if remote else open_target(locate(target, graph))
+    document = _served(remote) if remote else _open_graph(target, graph)
     if output is None and chosen == "png":
         raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     root, file = document.project.root, Output(output, document, overwrite) if output else None

@@ -222,7 +222,7 @@ def threads(
         return
     for info in listed:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(info.updated))
-        print(f"{info.id}  {when}  {info.status:7}  {info.name}")
+        print(f"{info.id}  {when}  {info.status:7}  {info.name}  {info.graph}".rstrip())
     if not listed:
         print("No threads.")
 

@@ -55,6 +55,8 @@ class Document(ABC):
 
     project: Project
     capabilities: ClassVar[Capability]
+    why_no_edits: Text | None = None
+    """If it has a reason, its nodes can be moved and no more."""
 
     def __init__(self, target: Target, kinds: Kinds) -> None:
         self.target = target

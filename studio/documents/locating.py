@@ -26,6 +26,7 @@ from studio.target import (
     Target,
     ambiguous,
     find_target,
+    is_data_folder,
     listed_graphs,
     listed_in_file,
 )
@@ -52,7 +53,7 @@ def locate(text: str | Path, graph: str | None = None) -> Target:
     A Python file's entry stays empty if it has several graphs, or if only a run can find it.
     """
     path = Path(text).expanduser()
-    if path.is_dir():
+    if path.is_dir() and not is_data_folder(path):
         target = replace(_in_folder(path, graph), found_in=path.resolve())
     elif path.name == CONFIG_FILE and path.is_file():
         target = replace(_in_folder(path.parent, graph, path), found_in=path.parent.resolve())

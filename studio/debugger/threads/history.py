@@ -22,16 +22,25 @@ from studio.core.secrets import Secrets
 from studio.core.text import Text
 from studio.debugger.api_keys import read_env_file
 from studio.debugger.threads.carrying import carry
-from studio.debugger.threads.ownership import Ownership
+from studio.debugger.threads.ownership import Ownership, file_of
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.debugger.threads.versions import Version
 from studio.protocol import database, wire
 from studio.protocol.secret_places import stored_secrets
-from studio.target import Target
+from studio.target import DataFolder, Target
 
 CASE_THREADS = "test:"
 """How the ids of the threads that cases make begin. Only a search lists them."""
 _OWN_VERSIONS = "(graph = :graph OR graph || hash IN (SELECT value FROM json_each(:others)))"
+_LISTED = """
+    FROM threads WHERE (:any OR graph = :graph OR id IN (SELECT value FROM json_each(:others)))
+    AND (:text != '' OR instr(id, :cases) != 1)
+    AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
+        instr(lower(name || ' ' || id || iif(:any, ' ' || graph, '')), lower(:text))
+        OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
+        OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,8 @@ class ThreadInfo:
     """How its last run ended: `done`, `paused`, `waiting` or `error`."""
     created: float
     updated: float
+    graph: str = ""
+    """In a data folder, the `file:entry` that it ran on."""
 
 
 class History:
@@ -57,6 +68,7 @@ class History:
         """The target's file, as the database names it."""
         self.owner = self._ownership.graph
         """The file and the entry, under which new threads and versions are stored."""
+        self._has_any_graph = isinstance(target, DataFolder)
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
         self._target, self._secrets = target, Secrets()
@@ -131,23 +143,21 @@ class History:
         """List the newest first. `search` looks in names and ids, and by exact case in values."""
         if not (self._connection or self.file.exists()):
             return []
-        query = """
-            SELECT id, name, status, created, updated FROM threads
-            WHERE (graph = :graph OR id IN (SELECT value FROM json_each(:others)))
-            AND (:text != '' OR instr(id, :cases) != 1)
-            AND EXISTS (SELECT 1 FROM events WHERE thread = id) AND (
-                instr(lower(name || ' ' || id), lower(:text))
-                OR EXISTS (SELECT 1 FROM events WHERE thread = id AND instr(data, :bytes))
-                OR EXISTS (SELECT 1 FROM blobs WHERE thread = id AND instr(data, :bytes))
-            ) ORDER BY updated DESC LIMIT :limit OFFSET :offset
+        query = f"""
+            SELECT id, name, status, created, updated, iif(:any, graph, '') {_LISTED}
+            ORDER BY updated DESC LIMIT :limit OFFSET :offset
         """
-        given = {"graph": self.owner, "text": search, "bytes": search.encode(errors="replace")}
-        given["cases"] = "\0" if self._unpack else CASE_THREADS
         with self.database() as db:
-            owners = self._ownership.threads(db).items()
-            given["others"] = json.dumps([each for each, owner in owners if owner == self.owner])
-            rows = db.execute(query, {**given, "limit": limit, "offset": offset})
+            rows = db.execute(query, {**self._listed(db, search), "limit": limit, "offset": offset})
             return [ThreadInfo(*row) for row in rows]
+
+    def count(self, search: str = "") -> int:
+        if not (self._connection or self.file.exists()):
+            return 0
+        with self.database() as db:
+            return int(
+                db.execute(f"SELECT count(*) {_LISTED}", self._listed(db, search)).fetchone()[0]
+            )
 
     def owner_of(self, prefix: str) -> str | None:
         """The present owner of the threads whose ids begin so, if there are any."""
@@ -195,7 +205,7 @@ class History:
             owner = row and self._ownership.threads(db, thread.id).get(thread.id, row[0])
         if thread.events and row is None:
             raise StudioError(ErrorCode.REQUEST, "This thread has been deleted. Start a new one.")
-        if rows and row and owner != self.owner:
+        if rows and row and owner != self.owner and not self._has_any_graph:
             raise StudioError(
                 ErrorCode.REQUEST,
                 "The thread “{thread}” belongs to {graph}. Open that graph, or choose another id.",
@@ -264,10 +274,15 @@ class History:
         if not (self._connection or self.file.exists()):
             return None
         with self.database() as db:
-            row = db.execute(
-                "SELECT text, shape, files FROM versions WHERE hash = ?", (digest,)
-            ).fetchone()
-        return Version(digest, row[0], *map(wire.decode, row[1:])) if row else None
+            query = "SELECT text, shape, files, graph FROM versions WHERE hash = ?"
+            if not (row := db.execute(query, (digest,)).fetchone()):
+                return None
+        text, shape, files, graph = row
+        try:
+            return Version(digest, text, wire.decode(shape), wire.decode(files), file_of(graph))
+        except DAMAGE as error:
+            cause = sqlite3.DatabaseError(f"version {digest}: {error!r}")
+            raise database.explain(self.file, cause) from None
 
     def close_run(self, thread: Thread, status: str) -> None:
         """Store the events that the runner did not."""
@@ -333,6 +348,17 @@ class History:
             if self._connection:
                 self._connection.close()
                 self._connection = None
+
+    def _listed(self, db: sqlite3.Connection, search: str) -> dict[str, object]:
+        owners = self._ownership.threads(db).items()
+        return {
+            "any": self._has_any_graph,
+            "graph": self.owner,
+            "others": json.dumps([each for each, owner in owners if owner == self.owner]),
+            "cases": "\0" if self._unpack else CASE_THREADS,
+            "text": search,
+            "bytes": search.encode(errors="replace"),
+        }
 
     def _own_versions(self, db: sqlite3.Connection) -> dict[str, str]:
         others = [graph + digest for graph, digest in self._ownership.versions(db)]

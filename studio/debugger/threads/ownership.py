@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import sqlite3
 from collections.abc import Collection
 
@@ -52,6 +53,11 @@ class Ownership:
 
     def _named(self, entry: str) -> str:
         return f"{self.source}:{entry}" if entry else self.source
+
+
+def file_of(graph: str) -> str:
+    """The file in a row's `graph`. A colon may also follow a drive's letter, or be in the entry."""
+    return re.split(r"(?<=..):", graph, maxsplit=1)[0]
 
 
 def _version(first_event: bytes | None) -> str:

@@ -24,6 +24,8 @@ class Version:
     shape: GraphInfo
     files: dict[str, str]
     """The user's other modules, by their path in the target's folder."""
+    file: str = ""
+    """The path there of the file that `text` is from. Only a stored version knows it."""
 
     @classmethod
     def of(

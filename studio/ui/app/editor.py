@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from studio.documents import Capability, Document
 from studio.model.agents import is_prebuilt
+from studio.target import DataFolder
 from studio.ui.app import bars
 from studio.ui.app.debugger import Debugger
 from studio.ui.app.document_commands import document_commands
@@ -15,6 +16,7 @@ from studio.ui.inspector.panel import Inspector
 from studio.ui.inspector.state_keys import KeysPanel
 from studio.ui.panels.problems import ProblemsPanel
 from studio.ui.panels.python import PythonPanel
+from studio.ui.remote.recorded import RecordedView
 from studio.ui.remote.view import RemoteView
 from studio.ui.run import consent
 from studio.ui.workspace.shell import Shell
@@ -44,6 +46,9 @@ class Editor(Shell):
         ):
             self.hide_palette()
         self.remote = RemoteView(self)
+        if isinstance(document.target, DataFolder):
+            debugger = self.debugger
+            self.recorded = RecordedView(self, debugger.view, debugger.runs, self.canvas.fit)
 
         for failure in document.kinds.failures:
             self.notify(failure, "error")

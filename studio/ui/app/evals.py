@@ -31,6 +31,7 @@ class Evals(QObject):
             self.versions = VersionsPanel(shell, session, view)
             shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
+        if session.can(Ability.MANAGE_THREADS):
             sharing.add_share_command(shell, rules)
         self.trace = TracePanel(shell, session, view, self.totals)
         run_from = debugger.run_from

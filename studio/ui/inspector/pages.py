@@ -129,7 +129,11 @@ def selection_page(shell: Shell) -> Iterator[Part]:
 def project_page(shell: Shell) -> Iterator[Part]:
     workspace, document = shell.workspace, shell.workspace.document
     root = workspace.project.root
-    look = Look(tr("Select a node or an edge to edit it"), "", "tree-structure", "accent")
+    if document.why_no_edits:
+        hint = tr("Select a node or an edge to see it")
+    else:
+        hint = tr("Select a node or an edge to edit it")
+    look = Look(hint, "", "tree-structure", "accent")
     yield header(
         look,
         ElidedLabel(tr("Project") if document.can(Capability.FORMS) else document.target.file.name),
@@ -137,6 +141,9 @@ def project_page(shell: Shell) -> Iterator[Part]:
     yield pieces.problem_list(
         workspace, lambda: pieces.unplaced(workspace, 0) if root.nodes else []
     )
+    if reason := document.why_no_edits:
+        yield label(translated(reason), "muted", wrap=True)
+        return
     if not document.can(Capability.FORMS):
         text = tr(
             "This graph was read from Python, without running it. "

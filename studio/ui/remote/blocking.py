@@ -17,9 +17,9 @@ _NEEDS: dict[Ability, tuple[str, ...]] = {
     Ability.CONDITIONS: ("run.condition",),
     Ability.TRY_NODE: ("run.alone",),
     Ability.OTHER_THREADS: ("thread.new", "thread.find"),
-    Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete"),
+    Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete", "run.share"),
 }
-_ONLY_LOOK = ("run.compare", "run.middleware", "run.follow")
+_ONLY_LOOK = ("run.compare", "run.middleware", "run.follow", "run.share")
 """Every other command whose id begins with `run.` needs `Ability.RUN`."""
 
 

@@ -1,19 +1,20 @@
-"""The threads of a database or a server, a page at a time."""
+"""The threads of a database, a server or a data folder, a page at a time."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from studio.core.errors import StudioError
-from studio.debugger.backends.remote.connection import RemoteConnection
+from studio.debugger.backends.remote.connection import ThreadPage
 from studio.debugger.threads.history import ThreadInfo
+from studio.protocol.addresses import Address
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry, EntryList, SearchBox
 from studio.ui.kit.notices import banner
@@ -34,8 +35,28 @@ from studio.ui.kit.widgets import (
 from studio.ui.run.threads import look, when
 
 PAGE = 50
+WIDTH = 270
 _Index = QModelIndex | QPersistentModelIndex
 Act = Callable[[], Coroutine[Any, Any, None]]
+ReadPage = Callable[[str, int, int], Awaitable[ThreadPage]]
+"""It takes the text to search for, a limit and an offset."""
+
+
+class Heading(NamedTuple):
+    glyph: str
+    title: str
+    place: str
+    about: str
+    close: str
+    search: str
+
+
+def heading_of(address: Address) -> Heading:
+    if address.kind == "server":
+        words = tr("LangGraph server"), tr("Detach"), tr("A thread’s id")
+        return Heading("cloud", address.title, address.place, *words)
+    words = tr("Read-only"), tr("Close the database"), tr("Search ids")
+    return Heading("database", address.title, address.place, *words)
 
 
 class ThreadList(QWidget):
@@ -43,28 +64,25 @@ class ThreadList(QWidget):
     listed = Signal(object)
     """Emitted with the first page, when nothing is searched for."""
 
-    def __init__(self, page: Page, connection: RemoteConnection, refresh: Act, close: Act) -> None:
+    def __init__(
+        self, page: Page, heading: Heading, read: ReadPage, refresh: Act, close: Act
+    ) -> None:
         super().__init__()
-        self._page, self._connection = page, connection
+        self._page, self._read_page = page, read
         self._offset = 0
         self._reading: asyncio.Task[None] | None = None
         self._current = ""
-        address = connection.address
-        is_server = address.kind == "server"
-        title = ElidedLabel(address.title, "strong")
-        title.setToolTip(tip(address.place))
-        about = ElidedLabel(tr("LangGraph server") if is_server else tr("Read-only"), "hint")
-        glyph = Glyph("cloud" if is_server else "database", "accent", 28, tile=True)
-        shut = tr("Detach") if is_server else tr("Close the database")
+        title = ElidedLabel(heading.title, "strong")
+        title.setToolTip(tip(heading.place))
+        about = ElidedLabel(heading.about, "hint")
+        glyph = Glyph(heading.glyph, "accent", 28, tile=True)
         head = row(glyph, column(title, about, spacing=0))
         head.setStretch(1, 1)
-        head.addWidget(button(shut, partial(page.call, close), "icon", "x"))
+        head.addWidget(button(heading.close, partial(page.call, close), "icon", "x"))
         self.entries = EntryList(tr("Threads"))
         self.entries.setItemDelegate(_TwoLines(self.entries))
         self.entries.currentRowChanged.connect(self._moved)
-        self.search = SearchBox(
-            tr("A thread’s id") if is_server else tr("Search ids"), self.entries
-        )
+        self.search = SearchBox(heading.search, self.entries)
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(lambda: self.read(0))
         self.search.textChanged.connect(lambda: self._typing.start())
@@ -102,7 +120,7 @@ class ThreadList(QWidget):
         self.count.setText(tr("Reading…"))
         clear(self._problem)
         try:
-            found = await self._connection.threads(search, PAGE, offset)
+            found = await self._read_page(search, PAGE, offset)
         except StudioError as error:
             self.count.setText("")
             self._problem.addWidget(banner(str(error), "error"))
@@ -128,7 +146,7 @@ class ThreadList(QWidget):
 def _entry(info: ThreadInfo) -> Entry:
     looks = {"running": ("play-circle", "accent"), "": ("question", "muted")}
     glyph, token = looks.get(info.status) or look(info)
-    parts = [when(info.updated) if info.updated else "", info.id if info.name else ""]
+    parts = [when(info.updated) if info.updated else "", info.graph or (info.name and info.id)]
     detail, about = " · ".join(filter(None, parts)), f"{info.name}\n{info.id}".strip()
     return Entry(info.name or info.id, lambda: None, glyph, token, detail, about, info.id)
 

@@ -24,15 +24,13 @@ from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import button, tip
 from studio.ui.remote.blocking import blocked
-from studio.ui.remote.thread_list import ThreadList
+from studio.ui.remote.thread_list import WIDTH, ThreadList, heading_of
 from studio.ui.remote.window import DocumentWindow
 from studio.ui.run.attention import Attention
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.workspace import recent
 from studio.ui.workspace.shell import Shell
-
-_WIDTH = 270
 
 
 class EditorParts(Protocol):
@@ -93,7 +91,8 @@ class RemoteView(QObject):
             self._hidden = shell.left.findChildren(QWidget, options=direct)
             self._left_width = shell.left.width()
         self._backend = backend
-        self.threads = ThreadList(shell, backend.connection, self.refresh, self.close)
+        heading, read = heading_of(backend.address), backend.connection.threads
+        self.threads = ThreadList(shell, heading, read, self.refresh, self.close)
         self.threads.chosen.connect(self._choose)
         self.threads.listed.connect(self._listed)
         if Ability.COPY_THREADS not in backend.missing:
@@ -106,7 +105,7 @@ class RemoteView(QObject):
         assert layout
         layout.addWidget(self.threads)
         shell.left.show()
-        shell.resize_left(max(self._left_width, _WIDTH))
+        shell.resize_left(max(self._left_width, WIDTH))
         self.threads.read()
         self._follow()
 

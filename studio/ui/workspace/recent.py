@@ -27,7 +27,7 @@ class Recent:
 
 def listed() -> list[Recent]:
     entries = (Recent(**entry) for entry in json.loads(recall("recent", "[]")))
-    return [entry for entry in entries if Path(entry.file).is_file()]
+    return [entry for entry in entries if Path(entry.file).exists()]
 
 
 def add(document: Document) -> None:

@@ -44,7 +44,7 @@ class ReadOnlyDocument(Document):
         first = backend()
         super().__init__(first.target, kinds)
         self._backend, self._title = backend, title
-        self._why_no_edits = first.missing[Ability.LOCAL_CODE]
+        self.why_no_edits = first.missing[Ability.LOCAL_CODE]
         self.project = Project()
         self.project.guards.append(self._allow_only_moves)
         self._saved = _EmptySnapshot()
@@ -66,15 +66,19 @@ class ReadOnlyDocument(Document):
         return Program(self.target, "")
 
     def reveal(self, info: GraphInfo) -> None:
+        with self.project.aside():
+            self._draw(info)
+
+    def _draw(self, info: GraphInfo, anew: bool = False) -> None:
+        """With `anew`, nothing but their places is kept of nodes that are there already."""
         project, root = self.project, self.project.root
-        with project.aside():
-            if {node.name for node in root.nodes} != drawn_names(info):
-                for record in reversed(root.records().values()):
-                    project.drop(root, record)
-                for name in list(root.positions):
-                    project.place(root, name, None)
-            reveal_insides(project, root, info, complete=True)
-            place_missing(project, [root, *project.revealed.values()])
+        is_other = {node.name for node in root.nodes} != drawn_names(info)
+        for record in reversed(root.records().values()) if anew or is_other else ():
+            project.drop(root, record)
+        for name in list(root.positions) if is_other else ():
+            project.place(root, name, None)
+        reveal_insides(project, root, info, complete=True)
+        place_missing(project, [root, *project.revealed.values()])
 
     def _snapshot(self) -> _EmptySnapshot:
         return _EmptySnapshot()
@@ -83,8 +87,8 @@ class ReadOnlyDocument(Document):
         return {}
 
     def _allow_only_moves(self, changes: Sequence[Change]) -> None:
-        if any(change.part != "position" for change in changes):
-            raise StudioError(ErrorCode.EDIT, self._why_no_edits)
+        if self.why_no_edits and any(change.part != "position" for change in changes):
+            raise StudioError(ErrorCode.EDIT, self.why_no_edits)
 
 
 async def open_remote(connection: RemoteConnection, kinds: Kinds) -> Document:

@@ -1,0 +1,1 @@
+"""Documents whose picture cannot be edited."""

@@ -1,0 +1,106 @@
+"""Shows a data folder: all its threads, each on the picture of the version that ran."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import cast
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
+
+from studio.core.errors import StudioError
+from studio.debugger.backends.data_folder import DataFolderBackend
+from studio.debugger.threads.history import ThreadInfo
+from studio.ui.kit.commands import Command
+from studio.ui.kit.i18n import tr
+from studio.ui.remote.thread_list import WIDTH, Heading, ThreadList
+from studio.ui.remote.window import DocumentWindow
+from studio.ui.run.commands import RunCommands
+from studio.ui.run.view import RunView
+from studio.ui.workspace.shell import Shell
+
+
+class RecordedView(QObject):
+    def __init__(
+        self, shell: Shell, view: RunView, runs: RunCommands, fit_canvas: Callable[[], None]
+    ) -> None:
+        super().__init__(shell)
+        self._shell, self._view, self._runs, self._fit_canvas = shell, view, runs, fit_canvas
+        self._session = view.session
+        self._drawn = ""
+        """The hash of the version on the canvas."""
+        self._opening: asyncio.Task[None] | None = None
+        document, commands = shell.workspace.document, shell.commands
+        place, shut = str(document.target.data_folder), tr("Close the data folder")
+        heading = Heading(
+            "database", document.title, place, tr("Recorded threads"), shut, tr("Search threads")
+        )
+        backend = cast(DataFolderBackend, self._session.backend)
+        self.threads = ThreadList(shell, heading, backend.page, self.refresh, self._close)
+        self.threads.chosen.connect(self._choose)
+        self.threads.listed.connect(self._listed)
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        for widget in shell.left.findChildren(QWidget, options=direct):
+            widget.hide()
+        layout = shell.left.layout()
+        assert layout
+        layout.addWidget(self.threads)
+        shell.left.show()
+        shell.resize_left(WIDTH)
+        shell.right.hide_tabs(["memory"])
+        shell.bottom.hide_tabs(["problems"])
+        shell.right.show_tab("state")
+        commands.add(Command("remote.refresh", tr("Refresh"), self.refresh, "thread/threads"))
+        commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
+        view.changed.connect(self._draw)
+        view.thread_opened.connect(self._follow)
+        shell.close_hooks.append(self._stop)
+        self.threads.read()
+
+    async def refresh(self) -> None:
+        """A program may still be adding to the folder."""
+        self.threads.read()
+        if self._session.thread.events and not self._session.live:
+            await self._runs.open_thread(self._session.thread.id)
+
+    def _draw(self) -> None:
+        view = self._view
+        run = view.selected.run if view.selected else view.branch and view.branch.run
+        if not run or run.version == self._drawn:
+            return
+        self._drawn = run.version
+        try:
+            version = self._session.history.version(run.version)
+        except StudioError as error:
+            self._shell.notify(str(error), "error", key="storage")
+            return
+        if version:
+            self._session.backend.info = version.shape
+            self._shell.workspace.document.recall(version)
+            view.refresh()
+            self._fit_canvas()
+
+    def _follow(self) -> None:
+        self.threads.mark(self._session.thread.id)
+        self.threads.read()  # The thread that was left may have been deleted.
+
+    def _listed(self, threads: list[ThreadInfo]) -> None:
+        if threads and not (self._opening or self._session.thread.events):
+            self._choose(threads[0].id)
+
+    def _choose(self, thread_id: str) -> None:
+        if self._opening:
+            self._opening.cancel()
+        self._opening = self._shell.spawn(self._runs.open_thread(thread_id))
+
+    def _search(self) -> None:
+        self._shell.left.show()
+        self.threads.setFocus()
+
+    async def _close(self) -> None:
+        await cast(DocumentWindow, self._shell.window()).close_document()
+
+    async def _stop(self) -> None:
+        self.threads.stop()

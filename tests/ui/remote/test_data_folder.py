@@ -1,0 +1,83 @@
+"""A data folder as a target, on the command line and in the window."""
+
+import sqlite3
+
+import pytest
+
+from tests.support.cli import sgstudio
+
+PROGRAM = """\
+from pathlib import Path
+from typing import TypedDict
+
+from langgraph.graph import START, StateGraph
+
+Path(__file__).with_name("imported").touch()
+
+
+class State(TypedDict):
+    n: int
+
+
+def NAME(state):
+    return {"n": state["n"] SUM}
+
+
+graph = StateGraph(State).add_node(NAME).add_edge(START, "NAME").compile()
+"""
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """The threads of two programs, whose files are gone."""
+    folder = tmp_path_factory.mktemp("programs")
+    for name, sum_ in (("add", "+ 1"), ("double", "* 2")):
+        file = folder / f"{name}.py"
+        file.write_text(PROGRAM.replace("NAME", name).replace("SUM", sum_))
+        assert sgstudio("run", file, "--input", {"n": 5}, "--thread", name).status == 0
+        file.unlink()
+    (folder / "imported").unlink()
+    return folder / ".sgstudio"
+
+
+def test_commands_read_the_threads_of_every_graph(data, tmp_path, monkeypatch):
+    monkeypatch.setenv("SGSTUDIO_DATA", str(tmp_path / "other"))
+    listed = sgstudio("threads", data, "--json").json
+    assert [each["graph"] for each in listed] == ["double.py:graph", "add.py:graph"]
+    assert [x["id"] for x in sgstudio("threads", data, "--search", "add.py", "--json").json] == [
+        "add"
+    ]
+    assert sgstudio("state", data, "--thread", "add", "--json").json["values"] == {"n": 6}
+    assert sgstudio("history", data, "--thread", "double", "--json").json[-1]["ran"] == ["double"]
+    assert "double" in sgstudio("trace", data).out
+    assert sgstudio("share", data, "--thread", "add", "-o", tmp_path / "a.sgrun").status == 0
+    assert sgstudio("state", tmp_path / "a.sgrun", "--thread", "add", "--json").json["values"] == {
+        "n": 6
+    }
+    assert "only read" in sgstudio("resume", data, "--thread", "add").err
+    assert "Name the graph’s file" in sgstudio("check", data).err
+
+
+def test_a_database_of_the_same_name_is_left_alone(tmp_path):
+    sqlite3.connect(file := tmp_path / "runs.sqlite").execute(
+        "CREATE TABLE mine (x)"
+    ).connection.close()
+    before = file.read_bytes()
+    assert sgstudio("threads", tmp_path).status == 2
+    assert file.read_bytes() == before and not (tmp_path / ".gitignore").exists()
+
+
+def test_the_window_draws_each_thread_from_its_stored_version(ui, data):
+    editor = ui.start(data)
+    graph, threads = ui.workspace.project.root, editor.recorded.threads
+    ui.until(lambda: graph.node("double") and len(threads.entries.entries) == 2)
+    assert "* 2}" in graph.node("double").settings["code"]
+    threads.entries.setCurrentRow(1)
+    ui.until(lambda: graph.node("add"))
+    assert [node.name for node in graph.nodes] == ["add"]
+    assert ("add",) in ui.workspace.overlay.nodes
+    assert ui.workspace.document.module().lines_of(graph.name, "add") == [13, 14]
+    editor.middle.show_tab("python")
+    ui.until(lambda: "+ 1}" in editor.python.view.text())
+    assert editor.commands["run.share"].isEnabled() and not editor.commands["run.go"].isEnabled()
+    assert not (data.parent / "imported").exists() and not ui.workspace.document.modified
