@@ -3,12 +3,16 @@ import functools
 import gc
 import os
 import ssl
+import subprocess
+import sys
 import threading
 import time
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from studio.debugger.backends.local import runner
+from tests.support.forked_runners import forking_subprocess
 from tests.support.home import FOLDER_VARIABLES
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -31,6 +35,9 @@ settings.load_profile("seeded")
 
 # Each model client would read the certificates twice, which is most of what a small test costs.
 ssl.create_default_context = functools.cache(ssl.create_default_context)
+
+if sys.platform == "linux" and not os.environ.get("SGSTUDIO_COLD"):
+    runner.subprocess = forking_subprocess()
 
 THREAD_GRACE_SECONDS = 3
 LASTING_THREADS = (
@@ -93,3 +100,9 @@ def own_home(no_leaked_threads, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
     for name in ("OPENAI_API_KEY", "SGSTUDIO_DATA"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def cold_runners(request, monkeypatch):
+    if request.node.get_closest_marker("cold"):
+        monkeypatch.setattr(runner, "subprocess", subprocess)
