@@ -19,6 +19,10 @@ def main() -> None:
         from studio.ui.app import launch
 
         sys.exit(launch.main(arguments[0] if arguments else None))
+    if arguments[:2] == ["exec", "--"] and arguments[2:]:
+        from studio.cli.programs.command import execute  # It needs no other command.
+
+        sys.exit(execute(arguments[2:]))
     with early_runner.started_for(arguments):
         # The runner imports LangGraph while this process imports the commands.
         from studio.cli.app import invoke

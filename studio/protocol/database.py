@@ -47,15 +47,17 @@ CREATE TABLE IF NOT EXISTS writes (
 """
 
 ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
+ADD_BLOB = "INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)"
 
 
 class TooLargeError(sqlite3.DataError):
     """A value is past `MAX_VALUE`. Like a full disk, it ends the run and loses no saved step."""
 
 
-def connect(file: Path, upgrade: bool = False) -> sqlite3.Connection:
+def connect(file: Path, upgrade: bool = False, patience: float | None = None) -> sqlite3.Connection:
     """A file of an older format is read as it is. Whoever adds runs to it asks for `upgrade`."""
-    connection = sqlite3.connect(file, timeout=BUSY_SECONDS, check_same_thread=False)
+    patience = BUSY_SECONDS if patience is None else patience
+    connection = sqlite3.connect(file, timeout=patience, check_same_thread=False)
     try:
         (found,) = connection.execute("PRAGMA user_version").fetchone()
         if found > FORMAT:
@@ -72,13 +74,19 @@ def connect(file: Path, upgrade: bool = False) -> sqlite3.Connection:
         connection.execute("PRAGMA wal_autocheckpoint = 4000")  # Each one waits for the disk.
         if not found:
             connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-            use_log(connection)
+            use_log(connection, patience)
         if not found or (upgrade and found < FORMAT):
             _make_tables(connection)
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def make_folder(folder: Path) -> None:
+    if not (ignore := folder / ".gitignore").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        ignore.write_text("*\n")
 
 
 def identity(file: Path) -> tuple[int, int] | None:
@@ -98,9 +106,9 @@ def _make_tables(connection: sqlite3.Connection) -> None:
         connection.execute(f"PRAGMA user_version = {FORMAT}")
 
 
-def use_log(connection: sqlite3.Connection) -> None:
+def use_log(connection: sqlite3.Connection, patience: float = BUSY_SECONDS) -> None:
     """Turn on the write-ahead log. SQLite does not wait for a lock here, so this does."""
-    deadline = time.monotonic() + BUSY_SECONDS
+    deadline = time.monotonic() + patience
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -109,6 +117,18 @@ def use_log(connection: sqlite3.Connection) -> None:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
+
+
+def delete_thread(connection: sqlite3.Connection, thread: str) -> None:
+    """Delete a thread with all its branches."""
+    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    for table in tables & {"checkpoints", "writes"}:
+        # A branch's id is the thread's, a tilde and twelve hexadecimal digits.
+        where = "thread_id > ?1 || '~' AND thread_id < ?1 || '~g'"
+        where += " AND length(thread_id) = length(?1) + 13"
+        connection.execute(f"DELETE FROM {table} WHERE {where}", (thread,))
+    for table, column in (("events", "thread"), ("blobs", "thread"), ("threads", "id")):
+        connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
 
 
 def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: int = -1) -> bytes:

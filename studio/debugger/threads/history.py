@@ -134,10 +134,9 @@ class History:
         return self._secrets
 
     def make_folder(self) -> None:
-        if not (ignore := self.folder / ".gitignore").exists():
+        if not (self.folder / ".gitignore").exists():
             self.require_project()
-            self.folder.mkdir(parents=True, exist_ok=True)
-            ignore.write_text("*\n")
+            database.make_folder(self.folder)
 
     def threads(self, search: str = "", limit: int = 200, offset: int = 0) -> list[ThreadInfo]:
         """List the newest first. `search` looks in names and ids, and by exact case in values."""
@@ -301,14 +300,7 @@ class History:
     def delete(self, thread_id: str) -> None:
         """Delete a thread with all its branches, and give its space back."""
         with contextlib.closing(self.claim(thread_id)), self.database() as db:
-            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-            for table in tables & {"checkpoints", "writes"}:
-                # A branch's id is the thread's, a tilde and twelve hexadecimal digits.
-                where = "thread_id > ?1 || '~' AND thread_id < ?1 || '~g'"
-                where += " AND length(thread_id) = length(?1) + 13"
-                db.execute(f"DELETE FROM {table} WHERE {where}", (thread_id,))
-            for table, column in (("events", "thread"), ("blobs", "thread"), ("threads", "id")):
-                db.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread_id,))
+            database.delete_thread(db, thread_id)
             db.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def delete_all(self, prefix: str) -> None:

@@ -144,8 +144,8 @@ class _Attempts:
             yield chunk
 
 
-def _with_held_attempts(
-    task: PregelExecutableTask, policies: Sequence[Any], observer: Observer, execution: Execution
+def with_held_attempts(
+    task: PregelExecutableTask, policies: Sequence[Any], observer: Any, execution: Execution
 ) -> PregelExecutableTask:
     if not (task.retry_policy or any(policies)):
         return task
@@ -183,7 +183,7 @@ async def _arun(stock: Stock, task: PregelExecutableTask, *args: Any, **options:
             await execution.loop.wait(future)
         observer.begin(execution)
         options = _fresh(task, execution, options)
-        task = _with_held_attempts(task, args, observer, execution)
+        task = with_held_attempts(task, args, observer, execution)
         in_loop = functools.partial(stock, task, *args, **options)
         shared = {"configurable": options.get("configurable")}  # The sync twin takes no other.
         in_thread = functools.partial(_retry.run_with_retry, task, *args, **shared)
@@ -199,7 +199,7 @@ def _run(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -
             future.result()
         observer.begin(execution)
         options = _fresh(task, execution, options)
-        task = _with_held_attempts(task, args, observer, execution)
+        task = with_held_attempts(task, args, observer, execution)
         execution.result = stock(task, *args, **options)
         return execution.result
 

@@ -15,6 +15,11 @@ _PROCESS = uuid.uuid4().hex[:12]
 _held: dict[str, Any] = {}
 
 
+class Holding:
+    is_on = True
+    """A program that is only recorded holds nothing, or its files and clients would stay open."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Missing:
     """Stands where a value cannot come back. No run begins with one."""
@@ -56,7 +61,8 @@ def hold(value: Any) -> ormsgpack.Ext:
     if isinstance(value, Missing):
         return value.stored
     token = f"{_PROCESS}{id(value):x}"
-    _held[token] = value
+    if Holding.is_on:
+        _held[token] = value
     parts = [*packing.LOST, [token, type(value).__name__, "needed"]]
     return ormsgpack.Ext(packing.POSITIONAL, ormsgpack.packb(parts))
 

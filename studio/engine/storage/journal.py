@@ -101,7 +101,7 @@ class Journal:
     def _commit(self) -> None:
         if self._blobs:
             rows = ((self.thread, *blob) for blob in self._blobs.items())
-            self.connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", rows)
+            self.connection.executemany(database.ADD_BLOB, rows)
         self.connection.executemany(database.ADD_EVENT, self._events)
         self._places.note(self.connection, [*self._blobs.items(), *(e[1:] for e in self._events)])
         self.connection.commit()

@@ -58,6 +58,11 @@ class Serde:
         """The class of an object in the value packed last that only this process can give back."""
         return self._encoder.left_out
 
+    def forget_stored(self) -> None:
+        """Hand the journal every part of the next values, although it has had some before."""
+        for known in (self._stored, self._chunks, self._texts):
+            known.clear()
+
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         return packing.TYPE, self.pack(obj)
 

@@ -1,0 +1,138 @@
+"""Ties a graph that a program runs to the code that built it."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import inspect
+import linecache
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
+from ...protocol import wire
+from ...protocol.graphs import GraphInfo
+from ..compat import Graph
+from ..compat.patches import Patches
+from ..describe import describe
+from ..failures import is_users
+
+
+class _Origin(NamedTuple):
+    """The user's code that compiled a graph."""
+
+    file: str
+    function: str
+    names: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    graph: str
+    """The `file:entry` under which its threads are stored."""
+    name: str
+    hash: str
+    text: str
+    shape: bytes
+    files: bytes
+    names: dict[str, Any]
+    """The globals of its module."""
+
+
+_origins: WeakKeyDictionary[Any, _Origin] = WeakKeyDictionary()
+_sources: WeakKeyDictionary[Any, Source] = WeakKeyDictionary()
+
+
+def note_builders(patches: Patches) -> None:
+    stock = StateGraph.compile
+
+    @functools.wraps(stock)
+    def compile_(builder: Any, *args: Any, **options: Any) -> Any:
+        _origins[builder] = _origin(sys._getframe(1))
+        return stock(builder, *args, **options)
+
+    patches.replace(StateGraph, "compile", compile_)
+
+
+def _origin(frame: FrameType | None) -> _Origin:
+    while frame and not _is_users_frame(frame):
+        frame = frame.f_back
+    if frame is None:
+        return _Origin("", "", {})
+    return _Origin(frame.f_code.co_filename, frame.f_code.co_qualname, frame.f_globals)
+
+
+def _is_users_frame(frame: FrameType) -> bool:
+    return is_users(file := frame.f_code.co_filename) or file in ("<string>", "<stdin>")
+
+
+def source_of(graph: Graph, folder: Path) -> Source:
+    """Call it from the code that runs the graph."""
+    key = getattr(graph, "builder", graph)
+    if (source := _sources.get(key)) is None:
+        source = _sources[key] = _source(graph, _origins.get(key), folder)
+    return source
+
+
+def _source(graph: Graph, origin: _Origin | None, folder: Path) -> Source:
+    shape = describe(graph)
+    origin = origin or _defined(shape) or _origin(inspect.currentframe())
+    file, text = _shown(origin.file, folder), _text(origin.file)
+    others = {_shown(each, folder): _text(each) for each in _files(shape) if each != origin.file}
+    files = {name: others[name] for name in sorted(others) if not Path(name).is_absolute()}
+    digest = hashlib.sha256(
+        wire.encode([text, wire.cut_before(shape, "agent"), files])
+    ).hexdigest()[:16]
+    entry = _entry(graph, origin)
+    name = f"{file}:{entry}" if entry else file
+    packed = wire.encode(shape), wire.encode(files)
+    return Source(name, shape.name, digest, text, *packed, origin.names)
+
+
+def _defined(shape: GraphInfo) -> _Origin | None:
+    """An `@entrypoint` has no builder, and is its function."""
+    files = {node.file for node in shape.nodes if node.file}
+    for module in list(sys.modules.values()) if files else ():
+        names = object.__getattribute__(module, "__dict__") if inspect.ismodule(module) else {}
+        if names.get("__file__") in files:
+            return _Origin(names["__file__"], "", names)
+    return None
+
+
+def _entry(graph: Graph, origin: _Origin) -> str:
+    """The graph's name in its module, or else that of the function which makes it."""
+    builder = getattr(graph, "builder", None)
+    graphs = [(k, v) for k, v in list(origin.names.items()) if issubclass(type(v), Pregel)]
+    named = [name for name, each in graphs if each is graph]
+    named += [name for name, each in graphs if builder and getattr(each, "builder", 0) is builder]
+    return named[0] if named else origin.function if origin.function.isidentifier() else ""
+
+
+def _files(shape: GraphInfo) -> Iterator[str]:
+    parts = [*shape.agent.tools, *shape.agent.middleware] if shape.agent else []
+    yield from (part.file for part in (*shape.nodes, *parts) if part.file)
+    for node in shape.parts:
+        yield from _files(node.graph) if node.graph else ()
+
+
+def _shown(file: str, folder: Path) -> str:
+    if not file or file.startswith("<"):
+        return file or "<unknown>"
+    path = Path(file).resolve()
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
+@functools.lru_cache(maxsize=256)
+def _text(file: str) -> str:
+    """It is read once, since the program goes on with the code that it has imported."""
+    try:
+        return Path(file).read_bytes().decode(errors="replace")
+    except OSError:
+        return "".join(linecache.getlines(file))  # A notebook's cell is only there.

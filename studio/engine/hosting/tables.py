@@ -1,0 +1,60 @@
+"""What the run database notes of the threads that programs ran, and how old ones are pruned."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from ...protocol import database
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS hosted (
+    thread TEXT PRIMARY KEY, own_id TEXT NOT NULL, name TEXT NOT NULL, folder TEXT NOT NULL,
+    python TEXT NOT NULL, events INTEGER NOT NULL, size INTEGER NOT NULL, kept INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS hosted_by_own_id ON hosted (own_id);
+CREATE TABLE IF NOT EXISTS hosted_versions (
+    thread TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (thread, hash)
+) WITHOUT ROWID;
+CREATE TRIGGER IF NOT EXISTS hosted_go AFTER DELETE ON threads BEGIN
+    DELETE FROM hosted WHERE thread = old.id;
+    DELETE FROM hosted_versions WHERE thread = old.id;
+END;
+"""
+"""`name` and `events` are as the program left them. A thread that differs has been used since."""
+
+PUT_THREAD = (
+    "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)"
+    " ON CONFLICT (id) DO UPDATE SET status = excluded.status, updated = excluded.updated"
+)
+PUT_HOSTED = (
+    "INSERT INTO hosted VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (thread) DO UPDATE"
+    " SET events = excluded.events, size = size + excluded.size, kept = max(kept, excluded.kept)"
+)
+ADD_VERSION = "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)"
+USE_VERSION = "INSERT OR IGNORE INTO hosted_versions VALUES (?, ?)"
+COUNT_EVENTS = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
+
+_PRUNABLE = """
+    SELECT id, size FROM hosted JOIN threads ON id = thread
+    WHERE NOT kept AND hosted.name = threads.name
+    AND NOT EXISTS (SELECT 1 FROM events WHERE thread = id AND number >= hosted.events)
+    ORDER BY updated DESC
+"""
+
+
+def prune(db: sqlite3.Connection, limit: int) -> None:
+    """Delete the oldest threads that only programs have touched, down to `limit` bytes."""
+    if db.execute("SELECT total(size) FROM hosted WHERE NOT kept").fetchone()[0] <= limit:
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        total, versions = 0, set()
+        for place, (thread, size) in enumerate(db.execute(_PRUNABLE).fetchall()):
+            total += size
+            if total > limit and place:
+                used = db.execute("SELECT hash FROM hosted_versions WHERE thread = ?", (thread,))
+                versions.update(used.fetchall())
+                database.delete_thread(db, thread)
+        versions.difference_update(db.execute("SELECT DISTINCT hash FROM hosted_versions"))
+        db.executemany("DELETE FROM versions WHERE hash = ? AND name = ''", versions)
+    db.executescript("PRAGMA incremental_vacuum")
