@@ -64,6 +64,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "resume": runs.resume,
     "fork": runs.fork,
     "try": runs.try_node,
+    "eval": runs.evaluate,
     "search": parts.search,
     "models": parts.models,
     "replay": tracing.replay,

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from studio.cli.arguments import (
+    AsJson,
     At,
+    GraphName,
     RunArguments,
     TargetText,
     ThreadId,
@@ -19,13 +22,18 @@ from studio.cli.arguments import (
 )
 from studio.cli.driving import Driver, drive
 from studio.cli.questions import answers_for
+from studio.cli.text import error_json
 from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
+from studio.debugger.backends.abilities import Ability
+from studio.debugger.evaluating import Evaluation
 from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
+from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.steps import NOW
 from studio.documents.attaching import chat_keys, read_attachment, refuse_too_many, with_files
+from studio.protocol.packing import to_json
 from studio.protocol.requests import SENDS, StateEdit
 
 Repairs = Annotated[
@@ -198,3 +206,38 @@ def try_node(
         return driver.report.trial(await driver.session.try_node(step, parse_path(node)[-1]))
 
     return drive(target, how, act)
+
+
+def evaluate(
+    target: TargetText,
+    expression: Annotated[
+        str, Argument(metavar="EXPRESSION", help="Python over `state`, with the program's names.")
+    ],
+    thread: ThreadId,
+    at: At = None,
+    graph: GraphName = None,
+    context: Annotated[str | None, json_option("--context", "For a graph's factory.")] = None,
+    config: Annotated[str | None, json_option("--config", "For a graph's factory.")] = None,
+    python: Annotated[
+        str | None, Option(metavar="PATH", help="The interpreter that loads the program.")
+    ] = None,
+    as_json: AsJson = False,
+) -> int:
+    """Evaluate Python on the state at a checkpoint; by default the top graph's latest."""
+    how = RunArguments(graph=graph, context=context, config=config, python=python, as_json=as_json)
+
+    async def act(driver: Driver) -> int:
+        session = driver.session
+        await session.open_thread(thread)
+        step = find_step(session.thread, at) if at else Moment.at(session.thread.branches[-1]).root
+        result = await Evaluation(session, expression, step).result(plain=as_json)
+        print(result.printed, end="", file=sys.stderr)
+        if result.error and as_json:
+            print(error_json(ErrorCode.EXPRESSION, result.error.message))
+        if result.error:
+            print(f"Error: {result.error.message}", file=sys.stderr)
+            return 1
+        print(to_json({"value": result.plain, "type": result.type}) if as_json else result.text)
+        return 0
+
+    return drive(target, how, act, Ability.LOCAL_CODE)

@@ -53,6 +53,8 @@ class ErrorCode(StrEnum):
     """The graph has changed since the stored run. `mismatches` has what must be decided."""
     LOST_VALUE = "lost-value"
     """The values in `lost` cannot come back. A run from `step`, if there is one, remakes them."""
+    EXPRESSION = "expression"
+    """What the user typed to evaluate is not an expression, or raised an error."""
     STORAGE = "storage"
     """Runs cannot be read or saved."""
     RUNNER_ENDED = "runner-ended"

@@ -70,15 +70,20 @@ def assemble(data: bytes, fetch: Fetch, other: ExtHook) -> Any:
         if code == TEXT:
             return spelt(*unpack(payload, hook))
         if code not in (LIST, DICT):
-            return other(code, payload if code == NUMPY else whole(payload))
+            return other(code, payload if code == NUMPY else record(payload))
         items = [item for chunk in unpack(payload, hook)[1] for item in chunk]
         return items if code == LIST else as_dict(items)
 
-    def whole(payload: bytes) -> bytes:
+    def record(payload: bytes) -> bytes:
         """An object's record, with the long texts that were stored apart from it."""
-        return pack(assemble(payload, fetch, ormsgpack.Ext)) if _REF_START in payload else payload
+        return whole(payload, fetch) if _REF_START in payload else payload
 
     return unpack(data, hook)
+
+
+def whole(data: bytes, fetch: Fetch) -> bytes:
+    """The same packed value, with no references."""
+    return pack(assemble(data, fetch, ormsgpack.Ext))
 
 
 def spelt(prefix: str, text: str, is_url_safe: bool) -> str:

@@ -17,6 +17,7 @@ from typing import Any
 
 from ..core.text import Text, sentences
 from ..engine.batches import Lines
+from ..engine.evaluation.evaluator import Output
 from ..engine.failures import is_users
 from ..engine.secrets import redact
 from ..engine.stepping.run import Run, current_run
@@ -56,6 +57,8 @@ class Console:
         task = current.get()
         if self._pipe.forked:
             os.write(fd, text.encode(errors="backslashreplace"))
+        elif output := Output.here.get():
+            output.write(text)
         elif task is None or fd == 2:
             self._emit(task, text, stderr=fd == 2)
         else:
@@ -83,6 +86,8 @@ class Console:
             self.on_import(_asked_on_import(secret))
         if (run := current_run.get()) and run.unattended:
             raise EOFError("a case has nobody to type for it")
+        if Output.here.get():
+            raise EOFError("an expression cannot ask for input")
         task = current.get()
         flush_output()
         if task and task.output:

@@ -20,6 +20,7 @@ from ..engine import secrets
 from ..engine.compat import Graph, releases
 from ..engine.driver import drive
 from ..engine.engine import Engine, LoadedGraph
+from ..engine.evaluation.evaluator import Evaluator
 from ..engine.failures import failure
 from ..engine.host_process import HostProcess, MainThread
 from ..engine.recording.import_recorder import ImportRecorder
@@ -27,9 +28,10 @@ from ..engine.recording.tracer import Tracer, Tracing
 from ..engine.stepping.run import Run
 from ..engine.storage.stores import ScratchStore
 from ..engine.tracing import traced
+from ..protocol.evaluation import EvaluationRequest
 from ..protocol.events import RandomSaved, RunEnded
 from ..protocol.loading import LoadReport
-from ..protocol.requests import Configure, Options, Start
+from ..protocol.requests import Configure, Options, Reply, Start
 from .console import Console, flush_output
 from .pipe import Pipe
 from .serving import Served, with_values
@@ -61,6 +63,7 @@ class Host:
         self._engine: Engine | None = None
         self._run: Run | None = None
         """The one attended run, which takes commands. Any number of others run beside it."""
+        self._evaluator = Evaluator()
         self._has_case_threads = False
         self._generator = asyncio.Lock()
         """The runs of a program that seeds `random` take turns, as there is one generator."""
@@ -152,6 +155,12 @@ class Host:
             return await drive(self.engine, loaded, start, self._started)
         finally:
             self._run = None
+
+    def evaluate(self, request: EvaluationRequest, call_id: int) -> None:
+        names = vars(self.module) if self.graph else {}
+        self._evaluator.answer(
+            request, names, self._run, lambda result: self.send(Reply(call_id, result))
+        )
 
     def expect_run(self) -> None:
         self._early.clear()

@@ -20,6 +20,7 @@ from ..engine.failures import failure
 from ..engine.recording.recorder import Halted
 from ..engine.trial import try_node
 from ..protocol import database, requests, wire
+from ..protocol.evaluation import EvaluationRequest
 from ..protocol.events import Failure
 from ..protocol.requests import Envelope, Refusal, Reply
 from . import ide, remote, services
@@ -55,6 +56,8 @@ class Server:
         request, host = call.request, self._host
         if isinstance(request, requests.Typed):
             host.console.typed(request.text)
+        elif isinstance(request, EvaluationRequest):
+            self._variables.copy().run(host.evaluate, request, call.id)
         elif command := command_for(request):
             host.command(command)
             self._loop.call_soon_threadsafe(int)  # Its timers may have thawed.

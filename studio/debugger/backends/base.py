@@ -12,6 +12,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.live import LiveRun
+from studio.debugger.backends.local.runner import Runner
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.intent import Intent
 from studio.debugger.program import Program
@@ -55,6 +56,12 @@ class Backend(ABC):
         """What the runner that has the code told of loading it. `None` if none has it."""
         lease = self.runners.current
         return lease.report if lease and lease.runner.alive else None
+
+    @property
+    def process(self) -> Runner | None:
+        """The process that has the code loaded, in which expressions are evaluated."""
+        lease = self.runners.current
+        return lease.runner if lease and lease.info and lease.runner.alive else None
 
     def require(self, ability: Ability) -> None:
         if reason := self.missing.get(ability):

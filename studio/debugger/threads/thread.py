@@ -105,6 +105,10 @@ class Thread:
         """A value with no references, which another thread's runner can read."""
         return packing.as_stock(packed, lambda digest: self._read(digest, -1))
 
+    def whole(self, packed: bytes) -> bytes:
+        """Like `stock`, with each object exactly as it was stored."""
+        return packing.whole(packed, lambda digest: self._read(digest, -1))
+
     def values(self, state: Mapping[str, bytes]) -> dict[str, Value]:
         return {key: self.value(packed) for key, packed in state.items()}
 

@@ -1,0 +1,110 @@
+"""A value as text and as plain data, without its secrets."""
+
+from __future__ import annotations
+
+import dataclasses
+import datetime
+import enum
+import itertools
+import pprint
+import uuid
+from collections import deque
+from collections.abc import ItemsView, KeysView, Mapping, ValuesView
+from pathlib import PurePath
+from typing import Any
+
+from pydantic import BaseModel, SecretStr
+
+from ...core.secrets import Secrets
+from ..secrets import known
+
+MAX_TEXT = 100_000
+_MAX_SEARCHED = 200_000
+_DEPTH = 40
+
+
+class Hider:
+    """Hides what the process knows to be secret, and the values of fields such as `api_key`."""
+
+    def __init__(self) -> None:
+        self._found = Secrets()
+
+    def learn(self, value: Any) -> None:
+        """`state["api_key"]` gives a bare text, which only its source shows to be a secret."""
+        seen: set[int] = set()
+        waiting = [value]
+        for item in waiting:
+            if id(item) not in seen:
+                seen.add(id(item))
+                if isinstance(item, SecretStr):
+                    self._found.add("secret", item.get_secret_value())
+                elif fields := _fields(item):
+                    texts = {k: v for k, v in fields.items() if isinstance(v, str)}
+                    self._found.learn_fields(texts)
+                    waiting += (part for part in fields.values() if not _is_scalar(part))
+                elif isinstance(item, list | tuple):
+                    waiting += itertools.filterfalse(_is_scalar, item)
+            if len(seen) > _MAX_SEARCHED:
+                break
+
+    def text(self, text: str) -> str:
+        hidden = self._found.hide(known.hide(text))
+        return hidden if len(hidden) <= MAX_TEXT else f"{hidden[:MAX_TEXT]}…"
+
+    def shown(self, value: Any) -> str:
+        text = self.text(whole := repr(value))
+        # The pretty form cuts long texts into lines, and a secret with them.
+        if len(text) <= 100 or isinstance(value, str | bytes) or text != whole:
+            return text
+        return pprint.pformat(value, width=100, sort_dicts=False)
+
+    def plain(self, value: Any) -> Any:
+        return self._found.hide_data(known.hide_data(_plain(value, ())))
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, str | bytes | int | float)
+
+
+def _fields(value: Any) -> Mapping[Any, Any] | None:
+    if isinstance(value, dict):
+        return dict(value)
+    if isinstance(value, BaseModel):
+        return {**vars(value), **(value.model_extra or {})}
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {each.name: getattr(value, each.name, None) for each in dataclasses.fields(value)}
+    return None
+
+
+def _plain(value: Any, outer: tuple[int, ...]) -> Any:
+    """Models are dicts and sets are lists, as `sgstudio state` has them. The rest is its `repr`."""
+    if isinstance(value, enum.Enum):
+        return _plain(value.value, outer)
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int):
+        return int(value) if value.bit_length() < 64 else str(value)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, str | PurePath | uuid.UUID):
+        return str(value).encode(errors="replace").decode()
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if id(value) in outer or len(outer) > _DEPTH:
+        return "…"
+    inner = (*outer, id(value))
+    if (fields := _fields(value)) is not None:
+        return {_key(key): _plain(part, inner) for key, part in fields.items()}
+    if isinstance(value, set | frozenset):
+        return sorted((_plain(item, inner) for item in value), key=_order)
+    if isinstance(value, list | tuple | deque | KeysView | ValuesView | ItemsView):
+        return [_plain(item, inner) for item in value]
+    return repr(value)
+
+
+def _key(key: Any) -> str:
+    return found if isinstance(found := _plain(key, ()), str) else repr(key)
+
+
+def _order(item: Any) -> tuple[float, str]:
+    return (item, "") if isinstance(item, int | float) else (0, repr(item))

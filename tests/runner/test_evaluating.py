@@ -1,0 +1,183 @@
+"""Expressions over a step's state, in a real runner."""
+
+import asyncio
+
+import pytest
+
+from studio.core.errors import ErrorCode, StudioError
+from studio.debugger import evaluating
+from studio.debugger.evaluating import Evaluation
+from studio.protocol.requests import Breakpoint
+from tests.support.cli import sgstudio
+from tests.support.debugger import Debugger, write_program
+from tests.support.interpreter import RUNNER_PYTHON
+
+KEY = "q7Lm2Xv9Rt4Zb8Nc3Kd6"
+PROGRAM = f"""
+    import threading
+
+    FREED = []
+
+    @dataclass
+    class Order:
+        items: list
+        api_key: str
+
+    class Basket:
+        def __init__(self):
+            self.items, self.fill = ["tea"], lambda: None
+
+        def __del__(self):
+            FREED.append(self.items)
+
+    def first(state):
+        order = Order(list(range(100)), "{KEY}")
+        value = {{"order": order, "basket": Basket(), "lock": threading.Lock(), "text": "a" * 9999}}
+        return {{"n": 3, "value": value}}
+
+    def second(state):
+        value = state["value"]
+        return {{"log": [len(value["order"].items), value["basket"].items, len(FREED)]}}
+
+    def double(number):
+        print("doubling")
+        return 2 * number
+
+    async def later(number):
+        await asyncio.sleep(0)
+        return number
+
+    graph = chain(first, second).compile()
+"""
+UNTOUCHED = [100, ["tea"], 0]
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    file = write_program(tmp_path_factory.mktemp("program"), PROGRAM)
+    debugger = Debugger(f"{file}:graph", RUNNER_PYTHON)
+    yield debugger
+    debugger.shut()
+
+
+@pytest.fixture
+def paused(program):
+    program.fresh(Breakpoint("before", ("second",))).run({})
+    return program
+
+
+def evaluate(debugger, code, step=None):
+    evaluation = Evaluation(debugger.session, code, step or debugger.moment.root)
+    return debugger.loop.run_until_complete(evaluation.result(plain=True))
+
+
+def test_it_has_the_real_objects_of_any_step_and_the_names_of_the_program(paused):
+    assert evaluate(paused, "isinstance(state['value']['order'], Order)").plain is True
+    assert evaluate(paused, "[state['n'] + k for k in range(2)]").text == "[3, 4]"
+    assert evaluate(paused, "len(state['value']['text'])").plain == 9999
+    assert evaluate(paused, "import math; math.factorial(await later(state['n']))").plain == 6
+    assert evaluate(paused, "'n' in state", paused.before("first")).plain is False
+    odd = evaluate(paused, "a = [{3, 10}, 2**70, {(1, 2): b'x'}]; a.append(a); a")
+    assert odd.plain == [[3, 10], str(2**70), {"(1, 2)": "b'x'"}, "…"]
+
+
+def test_it_changes_neither_the_stored_step_nor_the_paused_run(paused):
+    events = len(paused.thread.events)
+    result = evaluate(
+        paused,
+        "import gc; v = state.pop('value'); v['order'].items.clear(); v['basket'].items.clear()\n"
+        "lock = v['lock']; del v; gc.collect(); second = None; double(2), lock",
+    )
+    assert (result.text, result.printed) == ("(4, <lock>)", "doubling\n")
+    assert evaluate(paused, "state['value']['basket'].items").plain == ["tea"]
+    assert len(paused.thread.events) == events and not paused.printed
+    paused.go()
+    assert paused.values["log"] == UNTOUCHED
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("state[", "That is not a Python expression"),
+        ("", "End with an expression"),
+        ("state['n'] = 1", "End with an expression"),
+        ("state['count']", "KeyError: 'count' The state has: "),
+        ("n", 'write state["n"]'),
+        ("state.n", 'write state["n"]'),
+        ("sys.exit(3)", "SystemExit: 3"),
+        ("input()", "cannot ask for input"),
+        ("int(state['value']['order'].api_key)", "[hidden:api_key]"),
+    ],
+)
+def test_an_error_names_its_cause(paused, code, said):
+    assert said in evaluate(paused, code).error.message
+    assert paused.paused
+
+
+@pytest.mark.parametrize("code", ["state", "state['value']['order'].api_key", "print(state)"])
+def test_secrets_are_hidden(paused, code):
+    result = repr(evaluate(paused, code))
+    assert KEY not in result and "[hidden:api_key]" in result
+
+
+def cancel(debugger, code, tmp_path):
+    """Cancel an expression once it has begun, and return the task that awaits its result."""
+    begun = tmp_path / "begun"
+    code = f"open({str(begun)!r}, 'w').close()\n{code}"
+    evaluation = Evaluation(debugger.session, code, debugger.moment.root)
+    task = debugger.begin(evaluation.result())
+    debugger.until(begun.exists)
+    debugger.loop.run_until_complete(evaluation.cancel())
+    debugger.loop.run_until_complete(asyncio.wait([task]))
+    return task
+
+
+@pytest.mark.parametrize("code", ["while True: pass\n0", "threading.Event().wait()"])
+def test_a_cancelled_expression_leaves_the_run_as_it_was(paused, code, tmp_path):
+    assert cancel(paused, code, tmp_path).result().error.message == "Cancelled."
+    live = paused.live
+    paused.go()
+    assert live.over and paused.values["log"] == UNTOUCHED
+
+
+def test_a_call_that_cannot_be_interrupted_costs_the_process_only_if_no_run_is_in_it(
+    paused, monkeypatch
+):
+    monkeypatch.setattr(evaluating, "_PATIENCE", 0.2)
+    session, code = paused.session, "import itertools; sum(itertools.repeat(0))"
+
+    async def give_up():
+        evaluation = Evaluation(session, code, None)
+        task = asyncio.ensure_future(evaluation.result())
+        probe = Evaluation(session, "0", None)
+        while (await asyncio.wait([asyncio.ensure_future(probe.result())], timeout=0.5))[0]:
+            pass
+        with pytest.raises(StudioError, match="cannot interrupt"):
+            await evaluation.cancel()
+        assert session.paused
+        await session.stop()
+        with pytest.raises(StudioError) as ended:
+            await task
+        assert ended.value.code == ErrorCode.STOPPED
+
+    paused.loop.run_until_complete(give_up())
+    assert evaluate(paused, "state['n']").plain == 3
+
+
+def test_the_command(paused):
+    paused.go()
+    target, thread = paused.target.file, paused.thread.id
+    database = paused.history.file
+    stored = len(paused.history.load(thread).events), database.stat().st_size
+    at = paused.before("second").id[-8:]
+    result = sgstudio(
+        "eval", target, "double(state['n'])", "--thread", thread, "--at", at, "--json"
+    )
+    assert (result.status, result.json, result.err) == (
+        0,
+        {"value": 6, "type": "int"},
+        "doubling\n",
+    )
+    failed = sgstudio("eval", target, "1 / 0", "--thread", thread, "--json")
+    assert failed.status == 1 and "ZeroDivisionError" in failed.json["error"]["message"]
+    assert (len(paused.history.load(thread).events), database.stat().st_size) == stored
