@@ -68,9 +68,10 @@ async def drive(
     seeds.restore(start.position.random or loaded.random)
     started(run)
     token = current_run.set(run)
+    lines = contextlib.nullcontext() if start.unattended else run.lines.attached()
     error = None
     try:
-        with traced(tracer, not start.unattended), noting:
+        with traced(tracer, not start.unattended), noting, lines:
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"

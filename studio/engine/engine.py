@@ -13,7 +13,7 @@ from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
 from ..protocol.secret_places import stored_secrets
 from . import seeds
-from .compat import Graph, agents, encoding, hooks, serving
+from .compat import Graph, agents, encoding, hooks, serving, timeouts
 from .host_process import HostProcess
 from .recording import taps
 from .recording.import_recorder import ImportRecorder
@@ -56,6 +56,8 @@ class Engine:
                 seeds.installed,
             ):
                 opening.enter_context(patches)
+            if self.process.is_runner:
+                opening.enter_context(timeouts.timed_by(self.process.clock.now))
             opening.callback(self.store.close)
             self._open = opening.pop_all()
         return self

@@ -16,6 +16,8 @@ from ..core.paths import NodePath
 from ..core.text import Text, map_values, sentences
 from ..protocol.events import Failure, Frame
 from .secrets import redact
+from .tasks import Task
+from .variables import locals_of
 
 _LIBRARIES = tuple(
     {
@@ -39,7 +41,7 @@ RECORDED_FRAMES = "__sgstudio_frames__"
 """A replayed error has under this name the frames in which it was raised when recorded."""
 _MODEL_PATH = re.compile(r"(/api/chat|/v1beta/models|[gG]enerateContent)$")
 _MAX_MESSAGE = 4000
-_MAX_FRAMES = 50
+MAX_FRAMES = 50
 _MAX_FOLDERS = 5000
 _ROOT_MARKS = (".git", "pyproject.toml", "langgraph.json")
 
@@ -48,18 +50,25 @@ def is_users(file: str) -> bool:
     return not file.startswith(_LIBRARIES) and "site-packages" not in file
 
 
-def failure(error: BaseException, path: NodePath = ()) -> Failure:
+def failure(error: BaseException, path: NodePath = (), task: Task | None = None) -> Failure:
+    """With the task that it was raised in, the frames have their locals."""
     stack = traceback.extract_tb(error.__traceback__)
     frames = [
         Frame(entry.filename, entry.lineno or 0, entry.name, redact(entry.line or ""))
         for entry in stack
         if is_users(entry.filename)
     ]
+    live = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    live = [frame for frame in live if is_users(frame.f_code.co_filename)]
     recorded = [Frame(*entry) for entry in vars(error).get(RECORDED_FRAMES, ())]
-    frames += recorded[len(frames) :] if frames == recorded[: len(frames)] else recorded
+    rest = recorded[len(frames) :] if frames == recorded[: len(frames)] else recorded
+    kept = locals_of(live[-MAX_FRAMES:], task) if task else []
+    for frame, variables in zip(reversed(frames), reversed(kept), strict=False):
+        frame.locals = variables
+    frames += rest
     if isinstance(error, SyntaxError) and error.filename:
         frames.append(Frame(error.filename, error.lineno or 0, "", (error.text or "").strip()))
-    return Failure(map_values(_describe(error), _public), path, frames[-_MAX_FRAMES:])
+    return Failure(map_values(_describe(error), _public), path, frames[-MAX_FRAMES:])
 
 
 def _public(text: str) -> str:

@@ -54,5 +54,10 @@ class HostProcess:
     flush_output: Callable[[], None] = lambda: None
     """It is called as each task ends, so that what the task printed is still its own."""
 
+    @property
+    def is_runner(self) -> bool:
+        """The process is ours, and not a program of the user's with other work to do."""
+        return self.main_thread is not None
+
     def send(self, message: wire.Message) -> None:
         self.listener([wire.encode(message)])

@@ -57,6 +57,7 @@ class Task:
     routers: list[list[tuple[str, str]]] = field(default_factory=list)
     """The labels and targets that each of its routers chose. A Send has no label."""
     tool_errors: list[ToolError] = field(default_factory=list)
+    failed_inside: list[Task] = field(default_factory=list)
     has_children: bool = False
     cut_short: bool = False
     """It, or a task inside it, was turned away, so what it returns is not its result."""

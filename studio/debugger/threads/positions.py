@@ -12,7 +12,7 @@ from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
 from studio.debugger.threads.thread import INPUT, MEMORY, RANDOM, RENEWAL, TOOL, Thread
-from studio.protocol.events import MemoryWritten, RandomSaved
+from studio.protocol.events import LineReached, MemoryWritten, RandomSaved
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
 
@@ -50,6 +50,13 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
         for key, task in moment.tasks.items()
         if moment.status[key] not in FINISHED
     }
+    position.repeated_lines = [
+        event
+        for task in moment.tasks.values()
+        if task.ended and task.ended.repeats
+        for event in thread.events[task.index : task.end_index]
+        if isinstance(event, LineReached) and event.task == task.id
+    ]
     return position
 
 

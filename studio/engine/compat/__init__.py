@@ -12,7 +12,15 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from langgraph import errors
 from langgraph._internal._config import merge_configs
-from langgraph._internal._constants import CONF, ERROR, INTERRUPT, PUSH, RESUME, TASKS
+from langgraph._internal._constants import (
+    CONF,
+    CONFIG_KEY_RUNTIME,
+    ERROR,
+    INTERRUPT,
+    PUSH,
+    RESUME,
+    TASKS,
+)
 from langgraph.channels import BaseChannel
 from langgraph.pregel import Pregel, _runner
 from langgraph.types import PregelExecutableTask, Send
@@ -25,11 +33,14 @@ DRAINED: tuple[type[Exception], ...] = tuple(filter(None, [getattr(errors, "Grap
 """What a graph raises when it is asked to stop early. LangGraph has it since 1.2."""
 
 
+RUNTIME = CONFIG_KEY_RUNTIME
 OBSERVER = "__sgstudio"
 BRANCH = "branch:to:"
 JOIN = "join:"
 HANDLER = "__error_handler__"
 DEFAULT_HANDLER = "__default_error_handler__"
+TASK_RUNNERS = ("run_with_retry", "arun_with_retry")
+"""The functions at the bottom of a task's stack."""
 GENERATE = ("_generate_with_cache", "_agenerate_with_cache")
 """The methods of a chat model through which each whole reply passes."""
 
@@ -37,6 +48,14 @@ GENERATE = ("_generate_with_cache", "_agenerate_with_cache")
 def scope(task: PregelExecutableTask) -> str:
     """The namespace under which a task's subgraphs run."""
     return str(task.config[CONF]["checkpoint_ns"])
+
+
+def given_values(task: PregelExecutableTask) -> tuple[Any, list[Any]]:
+    """The context of a task's run, and the config values that its caller gave."""
+    settings = task.config[CONF]
+    own = ("__", "checkpoint_", "thread_id")
+    values = [value for name, value in settings.items() if not name.startswith(own)]
+    return getattr(settings.get(RUNTIME), "context", None), values
 
 
 def is_call(task: PregelExecutableTask) -> bool:

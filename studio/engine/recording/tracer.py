@@ -283,7 +283,7 @@ class StreamingTracer(Tracer, TokenStream):
 
 def _failure_of(error: BaseException | None) -> Failure | None:
     fails = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
-    return failure(error) if error and fails else None
+    return failure(error, task=current.get()) if error and fails else None
 
 
 class Tracing:

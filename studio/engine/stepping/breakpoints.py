@@ -127,14 +127,16 @@ class BreakpointChecker:
         return hit
 
     def _test(self, condition: str, state: State, more: Mapping[str, Any] | None = None) -> str:
-        values = state()
-        try:
-            true = eval(condition, {**self._names, "state": values, **(more or {})})
-        except (KeyError, IndexError):
-            return ""  # The key is not written yet, or is not one of this graph.
-        except Exception as error:
-            said = f"{type(error).__name__}: {error}"
-            return Text(
-                "The condition {condition} failed: {error}", condition=condition, error=said
-            )
-        return Text("{condition} is true", condition=condition) if true else ""
+        return tested(condition, {**self._names, "state": state(), **(more or {})})
+
+
+def tested(condition: str, names: dict[str, Any]) -> str:
+    """Why a run pauses for this condition, or nothing if it goes on."""
+    try:
+        true = eval(condition, names)
+    except (KeyError, IndexError):
+        return ""  # The key is not written yet, or is not one of this graph.
+    except Exception as error:
+        said = f"{type(error).__name__}: {error}"
+        return Text("The condition {condition} failed: {error}", condition=condition, error=said)
+    return Text("{condition} is true", condition=condition) if true else ""

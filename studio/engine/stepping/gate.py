@@ -8,11 +8,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 
 from langgraph.errors import GraphInterrupt
 
 from ...core.paths import is_middleware
-from ...protocol.events import Held, Paused, PauseReason
+from ...protocol.events import Frame, Held, Paused, PauseReason
 from ...protocol.requests import Pace
 from ..clock import Clock
 from ..compat import is_call
@@ -28,6 +29,15 @@ def _always(task: Task) -> bool:
 
 def _never(task: Task) -> bool:
     return False
+
+
+@dataclass
+class LinePause:
+    task: Task | None
+    """There is none between tasks, as in a reducer."""
+    frames: list[Frame]
+    blocks_loop: bool
+    permit: Future[None] = field(default_factory=Future)
 
 
 class Gate:
@@ -53,6 +63,7 @@ class Gate:
     `go` leads to open or moving, `halt` to moving with nothing admitted, and `drain` to draining.
     `halt_between_nodes` leads to moving, with only what is inside a begun node admitted.
     Paused is never set, only noticed, by `_announce_if_paused` after each change.
+    The exception is `pause_at_line`. Its task stays running, and the next move or `drain` frees it.
 
     Invariants:
 
@@ -60,7 +71,7 @@ class Gate:
       may drain the gate. No task's code runs under it.
     - `task.held_inside` counts the held tasks below a task. Only `_set_held` changes it or `_held`.
     - A permit is resolved once: with a result by `_admit`, or with an exception by `drain`.
-    - The clock is frozen only while the gate is paused and no task is busy.
+    - The clock is frozen only at a line, or while the gate is paused and no task is busy.
     - A pause is announced once for each change that the user could see. It carries `_moves`, so
       that the editor can tell a pause that was overtaken by its next move.
     """
@@ -89,6 +100,7 @@ class Gate:
         self._awaited: set[Task] = set()
         """Tasks that must finish, or be held inside, before the run counts as paused."""
         self._stall_timer: threading.Timer | None = None
+        self._line: LinePause | None = None
         self._end: Future[bool] | None = None
         """What a run waits on that is paused after its last task."""
 
@@ -137,6 +149,20 @@ class Gate:
             self._announce_if_paused()
             return task.permit
 
+    def pause_at_line(self, line: LinePause, reason: PauseReason, detail: str) -> None:
+        """Report the pause at once, as the other tasks may be unable to come to rest."""
+        with self._lock:
+            self._line, self._first_move = line, None
+            if self._draining:
+                self._release_line()
+            else:
+                self.halt(reason, detail, line.task)
+
+    def chosen(self, task_id: str) -> Task | None:
+        """The task that a step would move."""
+        with self._lock:
+            return self._upcoming.get(task_id) or next(iter(self._waiting()), None)
+
     def hold_end(self) -> Future[bool]:
         """Pause with no task left to hold. The result says whether the user then went on."""
         with self._lock:
@@ -178,14 +204,17 @@ class Gate:
     def go(self, pace: Pace, task_id: str) -> None:
         with self._lock:
             self._moves += 1
+            chosen = self.chosen(task_id)
             if pace != "pause":
                 self._release_end(True)
-            self._move(pace, task_id)
+                self._release_line()
+            self._move(pace, chosen)
 
     def drain(self) -> None:
         with self._lock:
             self._draining = True
             self._release_end(False)
+            self._release_line()
             self._clock.thaw()
             if self._stall_timer:
                 self._stall_timer.cancel()
@@ -199,6 +228,20 @@ class Gate:
         if end and end.set_running_or_notify_cancel():
             end.set_result(goes_on)
 
+    def _release_line(self) -> None:
+        line, self._line = self._line, None
+        if line is None:
+            return
+        self._clock.thaw()
+        if self._draining and line.task:
+            line.permit.set_exception(self._rejection(line.task))
+        else:
+            line.permit.set_result(None)
+
+    def _thaw(self) -> None:
+        if self._line is None:
+            self._clock.thaw()
+
     def _rejection(self, task: Task) -> BaseException:
         self.drained = True
         for ancestor in task.ancestors():
@@ -207,20 +250,18 @@ class Gate:
         # A bare interrupt records nothing, and lets the task's siblings finish.
         return Unwind() if is_call(task.raw) or task.cut_short else GraphInterrupt()
 
-    def _move(self, pace: Pace, task_id: str = "") -> None:
-        waiting = self._waiting()
-        chosen = self._upcoming.get(task_id) or next(iter(waiting), None)
+    def _move(self, pace: Pace, chosen: Task | None) -> None:
         if pace == "pause" or (pace != "continue" and chosen is None):
             self.halt("step")
             return
         self._may_run = _always if chosen is None else _rule(pace, chosen, self._is_folded)
         self.reason, self._detail = ("" if self._may_run is _always else "step"), ""
-        self._awaited = set(filter(self._may_run, (*waiting, *self._running)))
+        self._awaited = set(filter(self._may_run, (*self._waiting(), *self._running)))
         self._focus = chosen if self.reason else None
         if self._focus:  # While another lane is held, this one has yet to come to its next task.
             self._awaited |= self._running.intersection(self._focus.ancestors())
         self._unannounced = True
-        self._clock.thaw()
+        self._thaw()
         for task in [task for task in self._held.values() if self._may_run(task)]:
             self._admit(task)
         if chosen and chosen.id in self._upcoming and self._held:
@@ -237,7 +278,7 @@ class Gate:
         self._set_held(task, False)
         self._upcoming.pop(task.id, None)
         self._running.add(task)
-        self._clock.thaw()
+        self._thaw()
         if self._may_run is not _always:
             self._awaited.add(task)
         if task.permit and task.permit.set_running_or_notify_cancel():
@@ -256,14 +297,21 @@ class Gate:
     def _waiting(self) -> list[Task]:
         """The deepest come first, so that stepping stays inside a subgraph."""
         shown = (t for t in self._upcoming.values() if not t.hidden or t.id in self._held)
-        tasks = (task for task in shown if not task.cached)
+        at_line = self._line.task if self._line else None
+        tasks = (task for task in shown if not task.cached and task is not at_line)
         focus = self._focus
         lane = {focus, focus.parent} - {None} if focus else set()
-        return sorted(
+        ordered = sorted(
             tasks, key=lambda t: (t is not focus, t.parent not in lane, -len(t.path), t.path)
         )
+        return [at_line, *ordered] if at_line else ordered
 
     def _announce_if_paused(self) -> None:
+        if line := self._line:
+            self._clock.freeze()
+            own = {line.task, *line.task.ancestors()} if line.task else set()
+            self._announce_once(any(not task.held_inside for task in self._running - own))
+            return
         if not self._held or self._draining:
             return
         if any(not task.held_inside and not task.cached for task in self._awaited):
@@ -271,18 +319,24 @@ class Gate:
         if pace := self._first_move:
             self._first_move = None
             if self.reason == "step":
-                self._move(pace)
+                self._move(pace, self.chosen(""))
                 return
         busy = any(not task.held_inside for task in self._running)
         if not busy:
             self._clock.freeze()
-        if self._unannounced:
-            self._unannounced = False
-            tasks = [
-                Held(t.id, t.path, t.nested, t.uses, t.item, t.loop.namespace)
-                for t in self._waiting()
-            ]
-            self._announce(Paused(self.reason, self._detail, tasks, busy, self._moves))
+        self._announce_once(busy)
+
+    def _announce_once(self, busy: bool) -> None:
+        if not self._unannounced:
+            return
+        self._unannounced = False
+        tasks = [
+            Held(t.id, t.path, t.nested, t.uses, t.item, t.loop.namespace) for t in self._waiting()
+        ]
+        paused = Paused(self.reason, self._detail, tasks, busy, self._moves)
+        if self._line:
+            paused.frames, paused.blocks_loop = self._line.frames, self._line.blocks_loop
+        self._announce(paused)
 
     def _start_stall_timer(self) -> None:
         if self._stall_timer:
@@ -299,7 +353,7 @@ class Gate:
             queued = {t for t in self._awaited if t.id in self._upcoming and not t.cached}
             self._awaited -= queued | {task for task in self._awaited if task.entered}
             if any(not task.entered for task in queued):
-                self._move("step", next(iter(self._held)))
+                self._move("step", next(iter(self._held.values())))
             self._announce_if_paused()
 
 

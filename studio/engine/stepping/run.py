@@ -29,6 +29,7 @@ from . import dispatch, mistakes, tool_errors, work
 from .breakpoints import BreakpointChecker
 from .forks import LateEdit
 from .gate import Gate
+from .lines.debugger import LineDebugger
 from .resuming import Resumption
 from .step_writer import StepNote, StepWriter
 
@@ -50,6 +51,7 @@ class Run:
         if start.kind == "input" or start.answers:
             self.gate.pass_middleware()
         self.breakpoints = BreakpointChecker(start, names)
+        self.lines = LineDebugger(start, self.gate, process, self.journal.add)
         self.writer = StepWriter(saver, start.position.heads, self._ended, self._saved)
         self.own_saver: BaseCheckpointSaver[Any] | None = None
         """The checkpointer that the program was compiled with, in whose place ours stands."""
@@ -72,7 +74,7 @@ class Run:
         """Namespaces whose loop has started a superstep."""
         self._supersteps: Counter[str] = Counter()
         self._any_ended = False
-        self._failures: list[tuple[BaseException, NodePath]] = []
+        self._failures: list[tuple[BaseException, Task]] = []
 
     def go(self, request: Go) -> None:
         self._supersteps.clear()
@@ -80,16 +82,17 @@ class Run:
         self.owes_pause &= request.pace == "pause"
         self.breakpoints.until = request.until
         self.gate.shows_middleware = request.shows_middleware
+        self.lines.go(request)
         self.gate.go(request.pace, request.task)
 
     def set_breakpoints(self, points: list[Breakpoint]) -> None:
         self.breakpoints.set(points)
+        self.lines.set(points)
 
     def blame(self, error: BaseException) -> Failure:
         """The innermost node that an error came from."""
-        return failure(
-            error, next((path for raised, path in self._failures if raised is error), ())
-        )
+        task = next((task for raised, task in self._failures if raised is error), None)
+        return failure(error, task.path if task else (), task)
 
     def number_call(self, call: SubgraphCall) -> int:
         if (owner := self._scopes.get(call.scope)) is None:  # The subgraph keeps its own history.
@@ -196,7 +199,8 @@ class Run:
                 self.writer.questions |= {each.id: each for each in self._start.waiting[task.id]}
                 raise GraphInterrupt(task.asked)
             self.gate.arrive(task)
-            yield task
+            with self.lines.running(task):
+                yield task
             if task.cut_short:
                 raise Unwind
             if self.late_edit and self.late_edit.head.owner == task.id:
@@ -354,7 +358,9 @@ class Run:
                 task.raw.writes.append((compat.RESUME, taken))
             task.loop.failed |= fails
         if fails:
-            self._failures.append((error, task.path))
+            self._failures.append((error, task))
+            for ancestor in task.ancestors():
+                ancestor.failed_inside.append(task)
             self._break_on(task, error)
         return error
 

@@ -247,7 +247,7 @@ class StepWriter:
             routes += mistakes.jumps_to_end(task.result)
         rejected = status == "waiting" and not isinstance(task.error, GraphInterrupt)
         error = (
-            failure(task.error, task.path)
+            failure(task.error, task.path, task)
             if task.error and (rejected or status == "failed")
             else None
         )
