@@ -22,7 +22,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from ..core.secrets import HIDDEN, Secrets, is_typed_secret, names_secret
+from ..core.secrets import HIDDEN, Secrets, has_login, is_typed_secret, names_secret
 from . import compat
 from .secrets import redact
 from .tasks import Task
@@ -135,10 +135,12 @@ class _Writer:
             yield from self._inside(value, name, depth - 1)
 
     def _string(self, text: str, name: str) -> str:
-        if redact(text) == text and text and is_typed_secret(name, text):
+        if (hidden := redact(text)) == text and text and is_typed_secret(name, text):
             self._found.add(name, text)
             return repr(f"[hidden:{name}]" if name.isidentifier() else HIDDEN)
-        return repr(redact(text))
+        if has_login(hidden):
+            self._found.learn_address(hidden)
+        return repr(hidden)
 
     def _inside(self, value: Any, name: str, depth: int) -> Iterator[str]:
         kind = type(value)

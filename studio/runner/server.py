@@ -10,6 +10,7 @@ import functools
 import importlib
 import inspect
 import sqlite3
+import sys
 import threading
 from collections.abc import AsyncIterator
 from typing import Any, NoReturn
@@ -32,6 +33,7 @@ from .pipe import Pipe
 def serve(out: int) -> NoReturn:
     """Answer the editor's requests on this descriptor, until the editor has gone."""
     faulthandler.enable()
+    sys.breakpointhook = lambda *args, **options: None  # Outside a run, pdb would have no terminal.
     pipe = Pipe(out)
     host = Host(pipe)
     threading.Thread(target=pipe.listen, args=[Server(host).receive], daemon=True).start()

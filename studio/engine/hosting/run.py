@@ -108,6 +108,7 @@ class HostedRun(Run):
 
     def release(self) -> None:
         """Let it run to its end, whatever held it."""
+        self.lines.detach()
         self.set_breakpoints([])
         self.go(Go("continue"))
 
@@ -215,8 +216,7 @@ class HostedRun(Run):
             for handled in task.tool_errors[:1]:
                 self._halt_on_error(tool_errors.headline(handled))
         elif isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
-            self._failures.append((error, task.path))
-            self._break_on(task, error)
+            self._note_failure(task, error)
         if task.parent and compat.is_call(task.raw):
             task.parent.calls -= 1
         if task.started is None:
@@ -310,7 +310,7 @@ class _Execution:
         if task:
             self._before = mistakes.fields_of(self._raw.input)
             tracers = Tracing.here.set(run.tracer), handler.set(run.tracer)
-            self._tokens = [current.set(task), running.set(run), *tracers]
+            self._tokens = [current.set(task), running.set(run), run.lines.enter(task), *tracers]
         return task
 
     def __exit__(

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import Future
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from typing import Any, NoReturn
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -87,7 +87,7 @@ class Run:
 
     def set_breakpoints(self, points: list[Breakpoint]) -> None:
         self.breakpoints.set(points)
-        self.lines.set(points)
+        self.lines.set_breakpoints(points)
 
     def blame(self, error: BaseException) -> Failure:
         """The innermost node that an error came from."""
@@ -193,14 +193,14 @@ class Run:
     def arrive(self, raw: PregelExecutableTask) -> Iterator[Task]:
         task = self._tasks.get(raw.id) or self._unexpected(raw)
         task.loop.accounted.add(raw.id)
-        before, token = mistakes.fields_of(raw.input), current.set(task)
+        before = mistakes.fields_of(raw.input)
+        tokens: list[Token[Any]] = [current.set(task), self.lines.enter(task)]
         try:
             if task.asked and task.id in self._start.waiting:
                 self.writer.questions |= {each.id: each for each in self._start.waiting[task.id]}
                 raise GraphInterrupt(task.asked)
             self.gate.arrive(task)
-            with self.lines.running(task):
-                yield task
+            yield task
             if task.cut_short:
                 raise Unwind
             if self.late_edit and self.late_edit.head.owner == task.id:
@@ -225,7 +225,8 @@ class Run:
             self._process.flush_output()
             if task.output:
                 task.output.end_line()
-            current.reset(token)
+            for token in tokens:
+                token.var.reset(token)
             if task.started is None:
                 self._ended(task)
             else:
@@ -344,6 +345,7 @@ class Run:
     def _ended(self, task: Task) -> None:
         self._any_ended = True
         self._tasks.pop(task.id, None)
+        self.lines.leave(task)
         self.gate.leave(task)
 
     def _failed(self, task: Task, error: BaseException) -> BaseException:
@@ -358,11 +360,14 @@ class Run:
                 task.raw.writes.append((compat.RESUME, taken))
             task.loop.failed |= fails
         if fails:
-            self._failures.append((error, task))
-            for ancestor in task.ancestors():
-                ancestor.failed_inside.append(task)
-            self._break_on(task, error)
+            self._note_failure(task, error)
         return error
+
+    def _note_failure(self, task: Task, error: BaseException) -> None:
+        self._failures.append((error, task))
+        for ancestor in task.ancestors():
+            ancestor.failed_inside.append(task)
+        self._break_on(task, error)
 
     def _break_on(self, task: Task, error: BaseException) -> bool:
         node, kind = path_text(task.path), type(error).__name__

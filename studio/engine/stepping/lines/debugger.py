@@ -13,7 +13,7 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
@@ -71,6 +71,8 @@ class LineDebugger:
             (each.task, each.file, each.line) for each in start.position.repeated_lines
         )
         self._is_attached = False
+        self._pid = os.getpid()
+        self._refused: set[tuple[str, int]] = set()
         self._turn = threading.Condition()
         self._stop: _Stop | None = None
         self._step: Step | None = None
@@ -85,7 +87,7 @@ class LineDebugger:
         _breakpoint_hook.__enter__()
         if self._process.is_runner:
             LineDebugger.of_process = self
-        self.set(self._given)
+        self.set_breakpoints(self._given)
 
     def detach(self) -> None:
         if not self._is_attached:
@@ -107,19 +109,17 @@ class LineDebugger:
             self.detach()
             _debugger.reset(token)
 
-    @contextlib.contextmanager
-    def running(self, task: Task) -> Iterator[None]:
-        token = _debugger.set(self)
+    def enter(self, task: Task) -> Token[LineDebugger | None]:
+        """A task has arrived. The caller resets the token when the task ends."""
         self._tasks[task] = None
-        try:
-            yield
-        finally:
-            del self._tasks[task]
-            _debugger.reset(token)
-            if (step := self._step) and step.task is task:
-                self._take(Step(task.parent, "out", None) if task.parent else None)
+        return _debugger.set(self)
 
-    def set(self, points: Iterable[Breakpoint]) -> None:
+    def leave(self, task: Task) -> None:
+        self._tasks.pop(task, None)
+        if (step := self._step) and step.task is task:
+            self._take(Step(task.parent, "out", None) if task.parent else None)
+
+    def set_breakpoints(self, points: Iterable[Breakpoint]) -> None:
         self._given = list(points)
         placed: defaultdict[Place, list[Breakpoint]] = defaultdict(list)
         for point in self._given if self._is_attached else ():
@@ -127,7 +127,9 @@ class LineDebugger:
                 try:
                     placed[_place_of(point)].append(point)
                 except StudioError as error:
-                    self._add(Notice("line", (), error.message))
+                    if (point.file, point.line) not in self._refused:
+                        self._refused.add((point.file, point.line))
+                        self._add(Notice("line", (), error.message))
         self._points = dict(placed)
         self._watch()
 
@@ -210,6 +212,8 @@ class LineDebugger:
         still_holds: Callable[[], bool],
     ) -> None:
         """`hit` names the breakpoint. It is empty at the end of a step."""
+        if os.getpid() != self._pid:  # Nobody could let a forked child go on.
+            return
         on_loop = asyncio._get_running_loop() is not None
         stop = _Stop(task, _stack(frame))
         with self._turn:
