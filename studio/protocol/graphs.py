@@ -52,8 +52,8 @@ class AgentPart(
     """A library or a middleware brings it, so the call that makes the agent does not name it."""
     is_sure: bool = True
     """If not, only a run can tell whether the agent has it, or what it is called."""
-    asks: bool = False
-    """A person approves the tool's calls."""
+    asks: bool | None = False
+    """A person approves the tool's calls. `None` means that only a run can tell."""
     calls: tuple[str, ...] = ()
     """The sub-agents that the tool may run."""
 

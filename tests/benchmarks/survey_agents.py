@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.survey_agents CHECKOUT... [--each N] [--python PYTHON]
 
-An agent is a call of a maker, outside tests. `--each` takes that many from a checkout, by a hash of
-their places. With `--python`, or a `.venv` in the checkout, THE PROGRAMS ARE RUN as far as their
+An agent is a call of a maker or an `@entrypoint`, outside tests. `--each` takes that many from a
+checkout, by a hash of their places, and its first supervisor, swarm and entrypoint besides.
+With `--python`, or a `.venv` in the checkout, THE PROGRAMS ARE RUN as far as their
 first run of a graph, in a network namespace of their own. Use copies that you have looked at.
 """
 
@@ -19,11 +20,12 @@ import tempfile
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from studio.core.errors import StudioError
-from studio.source.reader.discovery import PREBUILT
-from studio.source.reader.externals import MAKERS
+from studio.source.reader.discovery import PREBUILT, lacks_arguments
+from studio.source.reader.externals import MAKERS, TEAMS
 from studio.source.reader.reading import found_in, read_program
 from studio.target import find_target, listed_graphs
 
@@ -49,10 +51,14 @@ def files(checkout, pattern):
         yield from (Path(folder, name) for name in fnmatch.filter(names, pattern))
 
 
-def sites(checkout):
+def programs(checkout):
     for file in sorted(files(checkout, "*.py")):
-        if re.search(r"\btests?\b|test_|_test", file.relative_to(checkout).as_posix()):
-            continue
+        if not re.search(r"\btests?\b|test_|_test", file.relative_to(checkout).as_posix()):
+            yield file
+
+
+def sites(checkout):
+    for file in programs(checkout):
         with suppress(SyntaxError, ValueError):
             data = file.read_bytes()
             is_named = any(name.encode() in data for name in PREBUILT)
@@ -71,24 +77,42 @@ def sites(checkout):
                     yield Site(file, node.lineno, makers[node.func.id])
 
 
+def sample(checkout, each):
+    def rank(site):
+        return hashlib.sha1(f"{site.file.relative_to(checkout)}:{site.line}".encode()).digest()
+
+    ranked = sorted(sites(checkout), key=rank)
+    rare = {x.maker: x for x in reversed(ranked) if x.maker in (*TEAMS, "entrypoint")}
+    return ranked[:each] + [x for x in rare.values() if x not in ranked[:each]]
+
+
 def readings(checkout, file):
-    """What a user can open: the graphs of each `langgraph.json`, then those of the file."""
+    """What a user can open: each `langgraph.json`, the file, and the files that import it."""
     configs = (x for x in files(checkout, "langgraph.json") if x.parent in file.parents)
     targets = [target for config in configs for target in listed_graphs(config)]
-    with suppress(StudioError):
-        own = find_target(file)
-        targets += [replace(own, entry=x.entry) for found in found_in(own) for x in found]
-    for target in targets:
+    imports = re.compile(rf"^ *(from|import) .*\b{re.escape(file.stem)}\b", re.MULTILINE)
+    users = (x for x in programs(checkout) if imports.search(x.read_text(errors="replace")))
+    for target in chain(targets, *map(entries, (file, *users))):
         with suppress(StudioError):
             yield read_program(target, {})
 
 
+def entries(file):
+    with suppress(StudioError):
+        own = find_target(file)
+        yield from (replace(own, entry=x.entry) for found in found_in(own) for x in found)
+
+
 def draw(checkout, site):
+    """Takes the first picture of the site. One from a factory without its arguments comes last."""
     for reading in readings(checkout, site.file):
+        is_given = not lacks_arguments(reading.reader.modules[reading.target.file], reading.found)
         for name, calls in reading.prebuilt.calls.items():
             if any((x.place.file.path, x.place.line) == (site.file, site.line) for x in calls):
-                site.target, site.drawn = reading.target, picture(reading, name)
-                return
+                if is_given or not site.drawn:
+                    site.target, site.drawn = reading.target, picture(reading, name)
+                if is_given:
+                    return
 
 
 def picture(reading, name):
@@ -170,7 +194,7 @@ def verdict(site, made):
     """A site in a loop or a factory makes several agents, and the picture shows one of them."""
     if not site.drawn:
         return "not drawn", []
-    if not made["agents"]:
+    if not made["agents"]:  # An entrypoint never is, since only its code tells its tasks.
         return "not loaded", [made["error"], json.dumps(site.drawn, ensure_ascii=False)]
     found = min((list(differences(site.drawn, real)) for real in made["agents"]), key=len)
     kinds = {kind for kind, _ in found}
@@ -184,12 +208,8 @@ def main():
     parser.add_argument("--python", type=Path)
     options, by_python, total = parser.parse_args(), {}, Counter()
     for checkout in options.checkouts:
-
-        def rank(site, checkout=checkout):
-            return hashlib.sha1(f"{site.file.relative_to(checkout)}:{site.line}".encode()).digest()
-
         own = checkout / ".venv/bin/python"
-        for site in sorted(sites(checkout), key=rank)[: options.each]:
+        for site in sample(checkout, options.each):
             draw(checkout, site)
             by_python.setdefault(own if own.exists() else options.python, []).append(
                 (checkout, site)

@@ -6,6 +6,7 @@ from studio.documents.pictures import as_json
 from studio.engine.compat import agents
 from studio.engine.describe import describe
 from studio.model.agents import agent_of
+from studio.source.reader.reading import found_in, read_program
 from tests.support.written import arrows, load, open_text
 
 HEAD = """
@@ -218,6 +219,33 @@ TOOL_LISTS = [
         "fax",
     ),
     ("tools = [writer.as_tool(name='write', arg_types={'messages': list})]", "write"),
+    (
+        "known = {x.name: x for x in [lookup, give_back, Mail()]}\n"
+        "tools = [known[name] for name in ('refund', 'send_email')]",
+        "refund send_email",
+    ),
+    ("tools = [x for x in [Mail(), lookup, None] if x and x.name != 'lookup']", "send_email"),
+    ("tools = [x for x in [tool(plain), None] if x is not None]", "plain"),
+    ("tools = [lookup, plain]\ntools.remove(plain)\ntools.insert(1, Mail())", "lookup send_email"),
+    ("from itertools import chain\ntools = [*filter(None, chain([lookup], [None]))]", "lookup"),
+    ("from copy import copy\nold = [lookup]\ntools = copy(old)\nold.append(plain)", "lookup"),
+    ("tools = lookup\ntools = [plain] if isinstance('a', str) else [tools]", "plain"),
+    (
+        "class Fax(Mail):\n    def __init__(self): super().__init__(name='fax')\ntools = [Fax()]",
+        "fax",
+    ),
+    (
+        "from pydantic import BaseModel, Field\nclass Options(BaseModel):\n"
+        "    mails: bool = Field(default=True)\n    more: list = Field(default_factory=list)\n"
+        "given = Options()\ntools = given.more + ([Mail()] if given.mails else [plain])",
+        "send_email",
+    ),
+    (
+        "from pydantic import BaseModel, field_validator\nclass Options(BaseModel):\n"
+        "    mails: bool\n    turned = field_validator('mails')(lambda value: not value)\n"
+        "tools = [Mail()] if Options(mails=True).mails else [plain]",
+        "plain? send_email?",
+    ),
 ]
 
 
@@ -401,3 +429,138 @@ swarm = create_swarm([writer, create_agent(model, [leave], name="ann")], default
     assert agent_of(top.graph_at(["desk", "writer"])).name == "writer"
     swarm = open_text(tmp_path, HEAD + program, "swarm").project
     assert as_json(swarm.root)["unknown_targets"] == ["ann"]
+
+
+def test_the_default_of_a_setting_is_not_sure(tmp_path):
+    program = """
+from pydantic_settings import BaseSettings
+class Settings(BaseSettings):
+    enabled: list[str] = ["lookup"]
+agent = create_agent(model, [{"lookup": lookup}[x] for x in Settings().enabled])
+"""
+    agent = agent_in(tmp_path, program)
+    assert (marked(agent.tools), agent.unknown) == ("lookup?", ("tools",))
+
+
+@pytest.mark.parametrize(
+    ("toolkit", "count"),
+    [
+        ("SQLDatabaseToolkit(db=db, llm=model)", 4),
+        ("FileManagementToolkit(root_dir='.')", 7),
+        ("FileManagementToolkit(selected_tools=os.listdir())", 0),
+    ],
+)
+def test_a_toolkit_is_listed_if_its_tools_are_always_the_same(tmp_path, toolkit, count):
+    imports = "from langchain_community import agent_toolkits as kits\n"
+    agent = agent_in(tmp_path, f"{imports}agent = create_agent(model, kits.{toolkit}.get_tools())")
+    assert (sum(x.is_sure for x in agent.tools), bool(agent.unknown)) == (count, not count)
+
+
+@pytest.mark.parametrize(
+    ("table", "asks"),
+    [
+        ("{x.name: True for x in [lookup]}", [True, False]),
+        ("dict.fromkeys(os.environ['ASK'].split(), True)", [None, None]),
+        ("{'lookup': bool(os.getpid()), 'plain': {'allowed_decisions': ['edit']}}", [None, True]),
+        ("{'lookup': True} if os.getpid() else {}", [None, False]),
+    ],
+)
+def test_an_approval_that_only_a_run_can_tell_is_not_drawn_as_a_fact(
+    tmp_path, monkeypatch, table, asks
+):
+    monkeypatch.setenv("ASK", "lookup")
+    program = f"agent = create_deep_agent(model, [lookup, plain], interrupt_on={table})"
+    document = open_text(tmp_path, HEAD + program, "agent")
+    assert [x.asks for x in agent_of(document.project.root).tools] == asks
+    document.reveal(loaded(document))
+    real = dict(names(agent_of(document.project.root).tools))
+    assert real == {"lookup": True, "plain": asks[1] is True}
+
+
+SUBAGENTS = """
+import asyncio
+from langchain_core.tools import Tool
+class Desk:
+    def __init__(self): self.clerk = create_agent(model, [plain])
+    def answer(self, text): return self.clerk.invoke(text)
+desk, cached = Desk(), None
+def made_once():
+    global cached
+    if cached is None:
+        cached = create_agent(model, [plain])
+    return cached
+def run(*, graph): return graph.invoke({})
+"""
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        ("lambda text: desk.answer(text)", "clerk"),
+        ("lambda text: made_once().invoke(text)", "cached"),
+        ("lambda text: run(graph=writer)", "writer"),
+        ("lambda text: asyncio.to_thread(writer.invoke, text)", "writer"),
+        ("writer.invoke", "writer"),
+    ],
+)
+def test_a_tool_shows_its_agent_however_it_reaches_it(tmp_path, function, name):
+    program = f"{SUBAGENTS}agent = create_agent(model, [Tool('ask', {function}, 'Ask.')])"
+    agent = agent_in(tmp_path, program)
+    assert (marked(agent.tools), marked(agent.subagents)) == ("ask", name)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "agent = create_agent(model, [lookup])\nagent = create_agent(model, [plain])",
+        "agent = create_agent(model, [plain])\n"
+        "if __name__ == '__main__':\n    other = create_agent(model, [lookup])",
+        "def make(tools): return create_agent(model, tools)\ndef main(): make([lookup]).invoke({})",
+        "def main():\n    def make(ask): return create_agent(model, [lookup])\n    os.run(make)",
+    ],
+)
+def test_every_agent_of_a_file_has_an_entry_that_shows_it(tmp_path, program):
+    target = open_text(tmp_path, ONLY_IMPORTS + program, "model").target
+    entries = [each.entry for found in found_in(target) for each in found]
+    graphs = (
+        x
+        for entry in entries
+        for x in read_program(target.with_entry(entry), {}).project.graphs.values()
+    )
+    assert "lookup" in [marked(agent.tools) for x in graphs if (agent := agent_of(x))]
+
+
+def test_an_entrypoint_shows_the_tasks_that_it_picks_and_the_agents_that_it_runs(tmp_path):
+    program = """
+@task
+def poem(topic): ...
+def story(topic): ...
+tell = task(story)
+def flow(topic):
+    chosen = poem if topic else tell
+    return writer.invoke(chosen(topic).result())
+app = entrypoint()(flow)
+"""
+    project = open_text(tmp_path, HEAD + program, "app").project
+    assert arrows(project.root) == {
+        *("START > flow", "flow > END", "flow ~ poem", "flow ~ story", "flow ~ writer")
+    }
+
+
+def test_a_swarm_follows_names_and_handoffs_that_the_program_works_out(tmp_path):
+    program = """
+from langgraph.types import Command
+from langgraph_swarm import create_handoff_tool, create_swarm
+def handoff(name):
+    @tool(f"to_{name}")
+    def leave(): return Command(goto=name, graph=Command.PARENT)
+    return leave
+@entrypoint()
+def flow(state): ...
+ann = create_agent(model, [handoff("flow"), create_handoff_tool(agent_name=writer.name)])
+ann.name = "ann"
+swarm = create_swarm([ann, writer, flow], default_active_agent="ann")
+"""
+    graph = open_text(tmp_path, HEAD + program, "swarm").project.root
+    assert {"ann ~ flow", "ann ~ writer"} <= arrows(graph)
+    assert not graph.node("ann").unknown_targets

@@ -4,32 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from studio.protocol.graphs import AgentInfo, AgentPart
 from studio.source.reader.agent_parts.calls import called_graphs
 from studio.source.reader.agent_parts.lists import Parts, one_of, read_list
 from studio.source.reader.agent_parts.names import member, middleware_part, tool_part
 from studio.source.reader.agent_parts.texts import (
-    graph_name,
     model_text,
     prompt_text,
-    text_of,
     written,
 )
 from studio.source.reader.externals import AGENTS, TEAMS
+from studio.source.reader.naming import name_of, text_of
 from studio.source.reader.scope import Instance, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
     Collection,
+    Const,
     ExternalResult,
     PlacedValue,
     StaticValue,
     constant_of,
+    either,
     made_by,
     options,
     resolved,
+    truth,
 )
 
 PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier")
@@ -65,17 +66,21 @@ class AgentCode:
 def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
     """Reads the agent that one of these calls makes. Only what they agree on is sure."""
     call, ways = calls[-1], [_parts(reader, each) for each in calls]
-    parts = {name: one_of([way[name] for way in ways]) for name in _LISTS}
+    parts = {name: one_of([way[name] for way, _ in ways]) for name in _LISTS}
     readings = {
         "model": [model_text(arguments_of(x).possible(0, "model")) for x in calls],
         "prompt": [prompt_text(arguments_of(x).possible(None, *PROMPTS)) for x in calls],
     }
     unknown = [name for name, x in readings.items() if len(set(x)) > 1 or not x[0][1]]
     unknown += [name for name in _LISTS if not parts[name].is_whole]
+    for tool, _ in parts["tools"].found:
+        answers = {_asks(tables, tool.name) for _, tables in ways}
+        tool.asks = answers.pop() if len(answers) == 1 else None
     model, prompt = (each[-1][0] for each in readings.values())
     tools, middleware, subagents = ([part for part, _ in parts[x].found] for x in _LISTS)
+    title = name_of(call) or ""
     info = AgentInfo(
-        call.by.name, graph_name(call), model, prompt, middleware, tools, subagents, tuple(unknown)
+        call.by.name, title, model, prompt, middleware, tools, subagents, tuple(unknown)
     )
     return AgentCode(call, info, parts, calls[:-1])
 
@@ -84,7 +89,7 @@ def team_members(reader: Reader, call: ExternalResult) -> Parts:
     """The agents of a supervisor or a swarm."""
 
     def named(value: StaticValue) -> AgentPart | None:
-        return AgentPart(name) if (name := graph_name(value)) else None
+        return AgentPart(name) if (name := name_of(value)) else None
 
     return read_list(reader, call.arguments.possible(0, "agents"), named)
 
@@ -113,9 +118,10 @@ def arguments_of(call: ExternalResult) -> Arguments:
     return given
 
 
-def _parts(reader: Reader, call: ExternalResult) -> dict[str, Parts]:
+def _parts(reader: Reader, call: ExternalResult) -> tuple[dict[str, Parts], list[StaticValue]]:
+    """Its lists, and its tables of the tools that need approval."""
     given = arguments_of(call)
-    tools = read_list(reader, given.possible(1, "tools"), partial(tool_part, reader))
+    tools = read_list(reader, given.possible(1, "tools"), tool_part)
     middleware = Parts(_hooks(given))
     if call.by.name != "create_react_agent":
         middleware = read_list(reader, given.possible(None, "middleware"), middleware_part)
@@ -124,11 +130,12 @@ def _parts(reader: Reader, call: ExternalResult) -> dict[str, Parts]:
         tool.calls = tuple(called := called_graphs(value))
         subagents.found += [(_subagent(k, x, tool.is_sure), x) for k, x in called.items()]
     described = [given.possible(None, "subagents")] * (call.by.name == _DEEP)
-    approvals = [given.possible(None, "interrupt_on")]
+    approvals = [given.possible(None, "interrupt_on").value]
     for part, value in middleware.found:
         tools.found += [(x, UNKNOWN) for x in _brought_tools(reader, part, value)]
         if approval := made_by(value, "HumanInTheLoopMiddleware"):
-            approvals.append(approval.arguments.possible(0, "interrupt_on"))
+            table = approval.arguments.possible(0, "interrupt_on").value
+            approvals.append(table if part.is_sure else either([table, Const(None)]))
         elif delegation := made_by(value, "SubAgentMiddleware"):
             described.append(delegation.arguments.possible(None, "subagents"))
     for item in described:
@@ -136,9 +143,8 @@ def _parts(reader: Reader, call: ExternalResult) -> dict[str, Parts]:
         subagents = Parts(subagents.found + more.found, subagents.is_whole and more.is_whole)
         if names := tuple(part.name for part, _ in more.found):
             tools.found.append((AgentPart("task", is_added=True, calls=names), UNKNOWN))
-    for tool, _ in tools.found:
-        tool.asks = any(_asks(table, tool.name) for table in approvals)
-    return {"tools": _once(tools), "middleware": middleware, "subagents": _once(subagents)}
+    parts = {"tools": _once(tools), "middleware": middleware, "subagents": _once(subagents)}
+    return parts, approvals
 
 
 def _once(parts: Parts) -> Parts:
@@ -160,16 +166,27 @@ def _hooks(given: Arguments) -> list[tuple[AgentPart, StaticValue]]:
 
 def _brought_tools(reader: Reader, middleware: AgentPart, value: StaticValue) -> list[AgentPart]:
     if isinstance(value, Instance):
-        own = read_list(reader, PlacedValue(member(value, "tools")), partial(tool_part, reader))
+        own = read_list(reader, PlacedValue(member(value, "tools")), tool_part)
         parts = [part for part, _ in own.found]
     else:
         parts = list(map(AgentPart, _BROUGHT_TOOLS.get(middleware.name, ())))
     return [replace(x, is_added=True, is_sure=x.is_sure and middleware.is_sure) for x in parts]
 
 
-def _asks(table: PlacedValue, tool: str) -> bool:
-    modes = [x.find(tool) if isinstance(x, Collection) else None for x in options(table.value)]
-    return all(mode and constant_of(mode.value) is not False for mode in modes)
+def _asks(tables: list[StaticValue], tool: str) -> bool | None:
+    """Whether a person approves the tool's calls, or `None` if only a run can tell."""
+    answers = [{x for each in options(table) for x in _modes(each, tool)} for table in tables]
+    return True if {True} in answers else False if all(x == {False} for x in answers) else None
+
+
+def _modes(table: StaticValue, tool: str) -> Iterator[bool | None]:
+    if not isinstance(table, Collection):
+        yield truth(table) if isinstance(table, Const) else None
+        return
+    rows = [x for x in table.maybe if not x.key or constant_of(x.key.value) in (tool, UNKNOWN)]
+    for row in (table.find(tool) or PlacedValue(Const(False)), *rows):
+        for mode in options(row.value):
+            yield True if made_by(mode, "InterruptOnConfig") else truth(mode)
 
 
 def _described(reader: Reader, item: PlacedValue, parent: ExternalResult) -> Parts:

@@ -11,7 +11,6 @@ from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, Router, Settings, SourceSpan
 from studio.source.code import function_text
-from studio.source.reader.agent_parts.texts import graph_name
 from studio.source.reader.budget import spend
 from studio.source.reader.discovery import as_graph
 from studio.source.reader.externals import MAKERS
@@ -24,6 +23,7 @@ from studio.source.reader.graph_code import (
     RouterCode,
     name_in,
 )
+from studio.source.reader.naming import name_of
 from studio.source.reader.outcomes import Outcomes, node_outcomes, router_outcomes
 from studio.source.reader.scope import Function
 from studio.source.reader.state import input_class, read_state
@@ -320,9 +320,11 @@ def _own_name(action: StaticValue) -> object:
             else "tools"
         )
     if graph := as_graph(action):
+        if graph.renamed:
+            return constant_of(graph.renamed)
         given = graph.builder.calls[graph.calls - 1].arguments
         return constant_of(given.value(None, "name")) if "name" in given.named else "LangGraph"
-    return (made_by(action, *MAKERS) and graph_name(action)) or UNKNOWN
+    return (made_by(action, *MAKERS) and name_of(action)) or UNKNOWN
 
 
 def _settings_and_span(

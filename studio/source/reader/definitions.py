@@ -47,7 +47,7 @@ def _decorate(
     by = decorator.by if isinstance(decorator, ExternalResult) else decorator
     if isinstance(by, External) and by.name != "wraps":
         if by.name == "entrypoint":
-            return ExternalResult(by, Arguments([PlacedValue(value)]), place)
+            return objects.entrypoint(scope.reader, by, value, place)
         if by.name in _BINDINGS and isinstance(function := resolved(value), Function):
             return replace(function, binds=_BINDINGS[by.name])
         # Where a node goes is read through any library's decorator, since few change that.
@@ -87,4 +87,6 @@ def _starred(module: StaticValue, name: str) -> StaticValue | None:
     module = resolved(module)
     if isinstance(module, External) and module.path.startswith("langgraph.graph"):
         return external(f"{module.path}.{name}") if name in ("StateGraph", "START", "END") else None
+    if isinstance(module, External) and module.path == "langchain.agents.middleware":
+        return external(f"{module.path}.{name}") if name.endswith("Middleware") else None
     return module.scope.find(name) if isinstance(module, ModuleValue) else None

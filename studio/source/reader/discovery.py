@@ -13,7 +13,7 @@ from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import Definition
 from studio.source.reader import agents
-from studio.source.reader.budget import refill
+from studio.source.reader.budget import StepLimitError, refill
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import Interpreter
@@ -28,6 +28,7 @@ from studio.source.reader.values import (
     Compiled,
     Const,
     ExternalResult,
+    PathStep,
     PlacedValue,
     StaticValue,
     if_resolved,
@@ -87,6 +88,7 @@ def as_graph(value: StaticValue) -> Compiled | None:
 def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     """Finds the graph that an entry gives. In it, `...` stands for unknown arguments."""
     before, made_before = len(reader.builders), len(reader.prebuilt)
+    bound_before = len(reader.bindings)
     value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
     possible = options(value)
     prebuilt = tuple(filter(None, (made_by(option, *PREBUILT) for option in possible)))
@@ -100,11 +102,9 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     if len({builder.place for builder in outer}) == 1:
         return FoundGraph(entry, as_graph(outer[0]), returned=False)
     # An import that was put off until now may have made agents too.
-    made = [
-        each
-        for each, path in reader.prebuilt[made_before:]
-        if (path[0].place if path else each.place).file.path in (_ENTRY, module.file.path)
-    ]
+    made = [each for each, path in reader.prebuilt[made_before:] if _stands_in(module, each, path)]
+    if not made and not outer and (handed := _handed_on(reader, bound_before)):
+        return FoundGraph(entry, returned=False, prebuilt=handed)
     if made and not outer:
         used = {_maker(member) for each in made for member in agents.members(reader, each)}
         whole = [each for each in made if each.place not in used] or made
@@ -112,17 +112,29 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     return FoundGraph(entry, returned=not outer)
 
 
+def _handed_on(reader: Interpreter, since: int) -> tuple[ExternalResult, ...]:
+    """The agents of the inner functions that were defined since then, which other code calls."""
+    before = len(reader.prebuilt)
+    for scope, _, value in reader.bindings[since:]:
+        if isinstance(value, Function) and value.node not in reader.entered:
+            is_inner = value.scope is scope and isinstance(scope.node, Definition)
+            if is_inner and any(name in value.place.text for name in MAKERS):
+                call(reader, value, Arguments(open=True), value.place)
+    return tuple(each for each, _ in reader.prebuilt[before:])
+
+
 def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and those that are a part of one or merely could be built."""
     variables = _distinct([resolve(reader, module, name) for name in _variables(module)])
     on_import = {builder.place for builder in reader.builders}
+    made_on_import = [x.place for x, path in reader.prebuilt if _stands_in(module, x, path)]
     factories = [resolve(reader, module, entry) for entry in _factories(module)]
     factories = [x for x in factories if x.prebuilt or len(x.calls) > 1 or x.compiled]
     factories.sort(key=_rank, reverse=True)
     found = list(variables)
     named = {x.entry for x in variables}  # An `@entrypoint` is both a function and a graph.
     for factory in (x for x in factories if x.entry not in named):
-        if factory.prebuilt and not factory.returned and _is_shown(reader, factory, found):
+        if factory.prebuilt and not factory.returned and _is_shown(reader, module, factory, found):
             continue
         places = {call.place for call in factory.calls if call.method != "compile"}
         if not places or not any(places <= {call.place for call in x.calls} for x in found):
@@ -152,15 +164,49 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
         whole,
     )
     main = next((tier for tier in tiers if tier), found)
-    return main, [replace(x, is_part=x not in whole) for x in found if x not in main]
+    others = [replace(x, is_part=x not in whole) for x in found if x not in main]
+    # A variable that is assigned again loses its agent, and so does one under `__main__`.
+    if found and found[0].entry != MAIN and _may_lose_agents(module, made_on_import, found):
+        others += _script(reader, module, found)
+    return main, others
 
 
-def _is_shown(reader: Interpreter, user: FoundGraph, found: list[FoundGraph]) -> bool:
+def _stands_in(module: Scope, made: ExternalResult, path: tuple[PathStep, ...]) -> bool:
+    return (path[0].place if path else made.place).file.path in (_ENTRY, module.file.path)
+
+
+def _may_lose_agents(module: Scope, made: list[Place], found: list[FoundGraph]) -> bool:
+    blocks = (x for x in module.file.tree.body if isinstance(x, ast.If))
+    is_guarded = any(name in module.place(x).text for x in blocks for name in PREBUILT)
+    return is_guarded or not set(made) <= {place for each in found for place in _makers(each)}
+
+
+def _script(reader: Interpreter, module: Scope, found: list[FoundGraph]) -> list[FoundGraph]:
+    """The file as a script, if it then makes agents that no entry gives."""
+    refill()
+    with suppress(StepLimitError):  # A long demo must not keep the other graphs from opening.
+        script = resolve(reader, module, MAIN)
+        if script.prebuilt and not _is_shown(reader, module, script, found):
+            return [script]
+    return []
+
+
+def _is_shown(
+    reader: Interpreter, module: Scope, user: FoundGraph, found: list[FoundGraph]
+) -> bool:
     """Whether a function that returns none of its agents is a node, or makes only found ones."""
     members = [member for each in found for member in _members(reader, each)]
     is_node = any(isinstance(x, Function) and x.name == user.entry for x in members)
-    shown = {*map(_maker, members), *(place for each in found for place in _makers(each))}
+    # A factory that lacks its arguments shows less than the function that gives them.
+    called = (each for each in found if not lacks_arguments(module, each))
+    shown = {*map(_maker, members), *(place for each in called for place in _makers(each))}
     return is_node or _makers(user) <= shown
+
+
+def lacks_arguments(module: Scope, found: FoundGraph) -> bool:
+    function = module.names.get(found.entry)
+    is_open = isinstance(function, Function) and len(function.parameters) > len(function.defaults)
+    return is_open or "(...)" in found.entry
 
 
 def _members(reader: Interpreter, found: FoundGraph) -> Iterator[StaticValue]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
-from studio.source.reader.operators import add, computed, extend, forget, item_of
+from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
 from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
 from studio.source.reader.values import (
     UNKNOWN,
@@ -29,6 +29,8 @@ from studio.source.reader.values import (
     if_resolved,
     options,
     printed,
+    resolved,
+    truth,
 )
 from studio.source.text import Place
 
@@ -68,7 +70,7 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         return _call_maker(reader, callee, given, place)
     if callee.path in ("map", "filter"):
         note_escapes(reader, given, place)
-    if hasattr(builtins, callee.path) or callee.path == "itertools.pairwise":
+    if hasattr(builtins, callee.path) or callee.path in ("itertools.pairwise", "itertools.chain"):
         return _built_in(reader, callee.name, given, place)
     if callee.path.startswith(_REORDERING) and isinstance(changed := given.value(0), Collection):
         forget(changed)
@@ -84,6 +86,10 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
             return replace(
                 function, given=listed, given_by_name=function.given_by_name | given.named
             )
+        case "copy" | "deepcopy" if isinstance(held := given.value(0), Collection) and _is_flat(
+            held
+        ):
+            return collection_method(reader, held, "copy", Arguments())
         case "choice" if isinstance(choices := given.value(0), Collection):
             return item_of(choices, UNKNOWN)
     note_escapes(reader, given, place)
@@ -121,10 +127,17 @@ def _call_maker(reader: Reader, maker: External, given: Arguments, place: Place)
     # deepagents passes on what it imports from the others.
     if maker.path.partition(".")[0] not in (MAKERS[maker.name], "deepagents"):
         return UNKNOWN
+    # A list that was put off is read now, before anything is added to it for the next agent.
+    for item in (given.get(1, "tools"), given.get(None, "middleware")):
+        options(item.value if item and not reader.context.running else UNKNOWN)
     made = ExternalResult(maker, _as_now(given), place)
     if not reader.context.running:
         reader.prebuilt.append((made, reader.context.call_path))
     return made
+
+
+def _is_flat(collection: Collection) -> bool:
+    return not any(isinstance(resolved(x.value), Collection) for x, _ in collection.in_order())
 
 
 def _as_now(given: Arguments) -> Arguments:
@@ -149,8 +162,9 @@ def _copied(value: StaticValue) -> StaticValue:
 
 def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> StaticValue:
     values = [item.value for item in given.listed]
-    if name in _COLLECTIONS:
-        made = Collection(_COLLECTIONS[name], [], created_under=reader.context.uncertainties)
+    if name in _COLLECTIONS or name == "chain":
+        made = Collection(_COLLECTIONS.get(name, list), [], once=name == "chain")
+        made.created_under = reader.context.uncertainties
         for value in values:
             extend(made, value)
         for key, each in given.named.items():
@@ -159,6 +173,14 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
     if name == "str" and len(values) == 1:
         value = printed(values[0])
         return value if isinstance(constant_of(value), str) else computed(str, [value], place)
+    if name == "filter" and len(values) == 2 and constant_of(values[0]) is None:
+        kept = Collection(list, [], once=True)
+        for each in exact_items(values[1]) or [PlacedValue(UNKNOWN)]:
+            if (holds := truth(each.value)) is not False:
+                add(kept, each, bool(holds))
+        return kept
+    if name == "isinstance" and len(values) == 2:
+        return _is_instance(resolved(values[0]), resolved(values[1]))
     if name == "setattr" and isinstance(owner := given.value(0), Instance):
         owner.open = True
     if name == "range" and isinstance(
@@ -169,6 +191,18 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
             return Collection(list, [PlacedValue(Const(number)) for number in numbers])
     elif name in ("len", "reversed", "sorted", "zip", "enumerate", "pairwise") and values:
         return _over_sequences(name, values, given)
+    return UNKNOWN
+
+
+def _is_instance(value: StaticValue, kind: StaticValue) -> StaticValue:
+    """It is known for plain values and Python's own types."""
+    wanted = (_COLLECTIONS | {"str": str}).get(kind.path) if isinstance(kind, External) else None
+    if wanted and isinstance(value, Const) and value.value is None:
+        return Const(False)
+    if wanted and isinstance(value, Const) and not value.is_member:
+        return Const(isinstance(value.value, wanted))
+    if wanted and isinstance(value, Collection) and value.place and not value.once:
+        return Const(value.kind is wanted)
     return UNKNOWN
 
 

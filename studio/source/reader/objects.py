@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import itertools
+import re
 from dataclasses import replace
 
 from studio.core.text import Text
@@ -16,6 +17,7 @@ from studio.source.reader.externals import (
     external,
     note_escapes,
 )
+from studio.source.reader.naming import mark_of, name_of, toolkit_tools
 from studio.source.reader.operators import collection_method, string_method
 from studio.source.reader.scope import Class, Function, Instance, ModuleValue, Reader
 from studio.source.reader.values import (
@@ -45,7 +47,10 @@ from studio.source.reader.values import (
 from studio.source.text import Place
 
 MAX_CALL_DEPTH = 16
-_PLAIN_BASES = ("object", "ABC", "NamedTuple")
+_PLAIN_BASES = ("object", "ABC", "NamedTuple", "AgentMiddleware")
+_MODELS = ("BaseModel", "BaseTool")
+_HOOKS = re.compile(r"validat|post_init|alias|model_config|class Config:")
+"""What lets a pydantic model hold other values than it was given."""
 _RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
 
@@ -65,7 +70,9 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
         case Class():
             return _member(owner, name, None) or UNKNOWN
         case Function() if name == "__name__":
-            return Const(owner.name, place)
+            return owner.renamed or Const(owner.name, place)
+        case Function() | Compiled() | ExternalResult() if name == "name" and _is_named(owner):
+            return Const(text) if (text := name_of(owner)) else UNKNOWN
         case Const() if name == "value":
             return replace(owner, is_member=False)  # Members are read as their values.
         case Compiled() if name == "builder":
@@ -81,8 +88,8 @@ def set_attribute(reader: Reader, owner: StaticValue, name: str, value: StaticVa
         old = owner.attributes.get(name) or _member(owner.of, name, owner)
         doubtful = old is not None and reader.uncertainty_since(owner.created_under)
         owner.attributes[name] = either([old, value]) if old and doubtful else value
-    elif isinstance(owner, Function | ExternalResult) and name in ("name", "__name__"):
-        reader.renamed[owner] = value
+    elif isinstance(owner, Function | Compiled | ExternalResult) and name in ("name", "__name__"):
+        owner.renamed = value
     elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
         old = owner.scope.names.get(name)
         owner.scope.names[name] = (
@@ -114,13 +121,22 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
             if isinstance(inner, Function) and isinstance(outer, Function):
                 return replace(inner, wrapper=outer, is_altered=not outer.passes_to(inner))
             return inner
-        case ExternalResult() if made_by(callee, "tool"):
+        case ExternalResult() if made_by(callee, "tool", "task"):
             both = replace(callee.arguments, listed=[*callee.arguments.listed, *given.listed])
             return replace(callee, arguments=both)
+        case ExternalResult() if made_by(callee, "entrypoint") and not callee.arguments.listed:
+            return entrypoint(reader, callee.by, given.value(0), place)
         case Method():
             return _call_method(reader, callee, given, place)
     note_escapes(reader, given, place)
     return UNKNOWN
+
+
+def entrypoint(reader: Reader, by: External, function: StaticValue, place: Place) -> StaticValue:
+    made = ExternalResult(by, Arguments([PlacedValue(function)]), place)
+    if not reader.context.running:
+        reader.prebuilt.append((made, reader.context.call_path))
+    return made
 
 
 def as_function(value: StaticValue) -> Function | None:
@@ -136,13 +152,18 @@ def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
     classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
     later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
     members = (_member(base, name, owner) for base in later if name in base.scope.names)
-    return next(filter(None, members), UNKNOWN)
+    is_tool = name == "__init__" and any(is_external(x, "BaseTool") for x in owner.of.lineage())
+    return next(filter(None, members), Method(owner, name) if is_tool else UNKNOWN)
 
 
 def deferred(place: Place) -> Uncertainty:
     return Uncertainty(
         Text("the code at {where} runs only when something asks for its result", where=place.where)
     )
+
+
+def _is_named(value: StaticValue) -> bool:
+    return bool(mark_of(value, "tool") if isinstance(value, Function) else value.truth())
 
 
 def _call_function(
@@ -199,6 +220,10 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
         case ExternalResult() | Compiled() if method.name == "as_tool":
             bound = replace(given, listed=[PlacedValue(method.owner), *given.listed])
             return ExternalResult(External(method.name), bound, place)
+        case ExternalResult() as toolkit if method.name == "get_tools":
+            return toolkit_tools(reader, toolkit, place)
+        case Instance() as tool:  # The `__init__` of `BaseTool` sets the fields that it is given.
+            tool.attributes |= {name: item.value for name, item in given.named.items()}
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)
         case Const() | Template() as text:
@@ -237,10 +262,11 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> S
         return given.value(0)
     instance = Instance(made, reader.context.uncertainties, place)
     foreign = [base for base in made.lineage() if not isinstance(base, Class)]
-    # Such a base may fill the attributes from anywhere, as pydantic's settings do.
-    instance.open = any(
-        not is_external(base, *_PLAIN_BASES) and not made_by(base, "Generic") for base in foreign
-    )
+    own = (base.scope.region.text for base in made.lineage() if isinstance(base, Class))
+    has_hooks = any(is_external(x, *_MODELS) for x in foreign) and any(map(_HOOKS.search, own))
+    plain = _PLAIN_BASES if has_hooks else (*_PLAIN_BASES, *_MODELS)
+    # Another base may fill the attributes from anywhere, as pydantic's settings do.
+    instance.open = any(not is_external(x, *plain) and not made_by(x, "Generic") for x in foreign)
     if start := _member(made, "__init__", instance):
         call(reader, start, given, place)
         return instance
@@ -256,6 +282,21 @@ def _construct(reader: Reader, made: Class, given: Arguments, place: Place) -> S
     reader.followed.add(place.node)
     reader.bindings += ((None, name, value) for name, value in instance.attributes.items())
     instance.open |= given.open
+    is_filled = given.open or any(is_external(base, "BaseSettings") for base in foreign)
+    for name in (x for x in fields if x not in passed):
+        if default := _default(reader, made, name, place):
+            instance.attributes[name] = either([default, *[UNKNOWN] * is_filled])
     if finish := _member(made, "__post_init__", instance):
         call(reader, finish, Arguments(), place)
     return instance
+
+
+def _default(reader: Reader, owner: Class, name: str, place: Place) -> StaticValue | None:
+    """What a field holds when it is not given, if that is a collection or stands in `Field`."""
+    found = _member(owner, name, None) or UNKNOWN
+    if not (field := made_by(found, "Field", "field")):
+        return found if isinstance(found, Collection) else None
+    if factory := field.arguments.get(None, "default_factory"):
+        return reader.later(lambda: call(reader, factory.value, Arguments(), place))
+    default = field.arguments.get(0, "default")
+    return default.value if default and constant_of(default.value) is not ... else UNKNOWN

@@ -20,6 +20,7 @@ from studio.source.reader.values import (
     External,
     ExternalResult,
     Lazy,
+    Method,
     PlacedValue,
     StaticValue,
     Template,
@@ -115,7 +116,8 @@ def _equal(left: StaticValue, right: StaticValue) -> bool | None:
 
 def _identical(left: StaticValue, right: StaticValue) -> bool | None:
     if not isinstance(left, Const):
-        vague = left is UNKNOWN or isinstance(left, Either | External | ExternalResult | Lazy)
+        vague = left is UNKNOWN or isinstance(left, Either | External | Lazy | Method)
+        vague |= isinstance(left, ExternalResult) and not left.truth()
         return False if constant_of(right) is None and not vague else None
     if not isinstance(right, Const):
         return None
@@ -199,6 +201,10 @@ def collection_method(
             owner.items, owner.maybe = [], []
             add(owner, new, sure)
             extend(owner, old)
+        case "insert" if sure and not owner.maybe and (new := given.get(1)) and _is_index(first):
+            owner.items.insert(constant_of(first.value), new)
+        case "remove" if sure and (index := _position(owner, first.value)) is not None:
+            del owner.items[index]
         case "extend" | "update" if not given.named:
             extend(owner, first.value, sure)
         case "get":
@@ -221,6 +227,18 @@ def collection_method(
         case _ if name not in _HARMLESS:
             forget(owner)
     return UNKNOWN
+
+
+def _position(owner: Collection, value: StaticValue) -> int | None:
+    """Where an object first stands in a list that is known. A constant may equal another one."""
+    spend_on(owner.items)
+    held = [resolved(item.value) for item in owner.items]
+    is_known = not (owner.maybe or UNKNOWN in held or isinstance(resolved(value), Const))
+    return held.index(resolved(value)) if is_known and resolved(value) in held else None
+
+
+def _is_index(item: PlacedValue) -> bool:
+    return isinstance(index := constant_of(item.value), int) and abs(index) <= MAX_ITEMS
 
 
 def _view(item: PlacedValue, name: str) -> PlacedValue:

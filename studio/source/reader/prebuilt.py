@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -13,11 +12,12 @@ from studio.model.project import Project
 from studio.model.records import END, SOURCE_KIND, START, Edge, EdgeKind, Node, Router
 from studio.protocol.graphs import AgentPart
 from studio.source.reader.agent_parts.calls import called_graphs, called_tasks
-from studio.source.reader.agent_parts.names import function_of, handoff_name
-from studio.source.reader.agent_parts.texts import graph_name, text_of
+from studio.source.reader.agent_parts.names import function_of
 from studio.source.reader.agents import AgentCode, read_agent, supervisor_of, team_members
 from studio.source.reader.discovery import PREBUILT, FoundGraph, as_graph
 from studio.source.reader.externals import AGENTS
+from studio.source.reader.naming import handoff_name, name_of, text_of, variable_of
+from studio.source.reader.outcomes import node_outcomes
 from studio.source.reader.scope import Function, Reader
 from studio.source.reader.values import (
     Compiled,
@@ -46,7 +46,8 @@ class PrebuiltDrawer:
     def inside(self, value: StaticValue, title: str) -> dict[str, str]:
         """Draws the agent that a node is, or the one that it runs. It gives the node's settings."""
         if not any(made_by(each, *PREBUILT) for each in options(value)):
-            calls = [c for x in called_graphs(value).values() if (c := made_by(x, *PREBUILT))]
+            called = called_graphs(value).values()
+            calls = [call for each in called if (call := made_by(each, *PREBUILT))]
             if len(calls) > 1:
                 self._side_by_side(graph := self._new_graph(title), calls)
                 return {"inside": graph.name}
@@ -62,7 +63,7 @@ class PrebuiltDrawer:
     def _side_by_side(self, graph: Graph, calls: Sequence[ExternalResult]) -> None:
         """Draws the agents of one function as cards. No edge shows how it uses them."""
         for call in calls:
-            name = unique_name(graph_name(call) or _variable(call), graph.has)
+            name = unique_name(name_of(call) or variable_of(call) or call.by.name, graph.has)
             settings = {"role": Role.SUBAGENT, **self._inside(call, name)}
             self._put(graph, Node(name, SOURCE_KIND, settings=settings, span=call.place.span))
 
@@ -83,6 +84,11 @@ class PrebuiltDrawer:
             self._put(graph, Node(function.name, SOURCE_KIND, settings=role, span=span))
             self._put(graph, Edge((START,), function.name), Edge((function.name,), END))
             self._tasks(graph, function.name, function)
+            for name, inner in called_graphs(function).items():
+                if not graph.has(name):
+                    settings = {"role": Role.SUBAGENT, **self._inside(inner, name)}
+                    self._put(graph, Node(name, SOURCE_KIND, settings=settings, span=span))
+                    self._put(graph, Edge((function.name,), name, EdgeKind.GOTO))
 
     def _inside(self, value: StaticValue, title: str) -> dict[str, str]:
         if compiled := as_graph(value):
@@ -92,7 +98,7 @@ class PrebuiltDrawer:
             return {}
         call = calls[-1]
         if (name := self._open.get(id(call.arguments))) is None:  # Agents may call each other.
-            graph = self._new_graph(graph_name(call) or title)
+            graph = self._new_graph(name_of(call) or title)
             name = self._open[id(call.arguments)] = graph.name
             self._draw(graph, calls)
             del self._open[id(call.arguments)]
@@ -127,7 +133,7 @@ class PrebuiltDrawer:
             graph, replace(node, unknown_targets=not team_members(self._reader, call).is_whole)
         )
         agents, is_whole = self._members(graph, call)
-        written, is_sure = _handoffs(code)
+        written, is_sure = _handoffs(code, by_library=True)
         if not written:  # The library adds tools that hand over, unless the program gives its own.
             prefix = text_of(call.arguments.get(None, "handoff_tool_prefix")) or "transfer_to_"
             names = (handoff_name(agent, prefix) for agent in agents)
@@ -163,20 +169,14 @@ class PrebuiltDrawer:
             self._project.put(graph, replace(record, locked=MADE_BY_LIBRARY))
 
 
-def _variable(call: ExternalResult) -> str:
-    """The variable that an agent is assigned to, or else the name of its maker."""
-    match next(call.place.statements()).node:
-        case ast.Assign([target]) | ast.AnnAssign(target):
-            return ast.unparse(target).removeprefix("self.")
-    return call.by.name
-
-
-def _handoffs(agent: AgentCode) -> tuple[list[str], bool]:
-    """The agents to which the libraries' own tools hand over, and whether no other tool may."""
+def _handoffs(agent: AgentCode, by_library: bool = False) -> tuple[list[str], bool]:
+    """The agents to which its tools, or only the libraries' own, hand over, and if that is all."""
     names, is_whole = [], "tools" not in agent.info.unknown
     for _, value in agent.parts["tools"].found:
         if tool := made_by(value, "create_handoff_tool"):
             names.append(text_of(tool.arguments.get(None, "agent_name")))
-        elif function := function_of(value):
-            is_whole &= "goto" not in function.place.text
+        elif (function := function_of(value)) and "goto" in function.place.text:
+            jumps = node_outcomes(function, jumps=True)
+            is_whole &= not (by_library or jumps.unknown)
+            names += [x.name.value for x in jumps.returned if x.parent and not by_library]
     return list(dict.fromkeys(filter(None, names))), is_whole and None not in names

@@ -59,8 +59,6 @@ class Reader(ABC):
         """The agents and teams that were made, each with the calls that led to it."""
         self.entered: set[ast.AST] = set()
         """The functions that were followed."""
-        self.renamed: dict[StaticValue, StaticValue] = {}
-        """The names that were given to functions and tools after they were made."""
         self.log: list[tuple[Builder, BuilderCall]] = []
         self.bindings: list[tuple[Scope | None, str, StaticValue]] = []
         """Every value that a variable was given. An instance's attribute has no scope."""
@@ -188,6 +186,8 @@ class Scope:
         elif not self.reader.context.running:
             sure = not self.reader.context.uncertainties
             outer.names[name] = value if sure else either([outer.names[name], value])
+        else:  # Only this call sees it, as nothing tells which other code runs after it.
+            self.names[name] = either([outer.names[name], value, UNKNOWN])
 
 
 @dataclass(eq=False)
@@ -207,6 +207,8 @@ class Function(StaticValue):
     """Whether a decorator may change what it is given, or what it returns."""
     marks: tuple[StaticValue, ...] = ()
     """The decorators from installed packages, such as `@tool("search")`."""
+    renamed: StaticValue | None = None
+    """The name that it was given after it was made."""
 
     @property
     def name(self) -> str:
@@ -270,6 +272,15 @@ class Instance(StaticValue):
     attributes: dict[str, StaticValue] = field(default_factory=dict)
     open: bool = False
     """Whether code that cannot be read may have set its attributes."""
+
+    def truth(self) -> bool | None:
+        for base in self.of.lineage():
+            if isinstance(base, Class):
+                if base.scope.names.keys() & {"__bool__", "__len__"}:
+                    return None
+            elif not is_external(base, "ABC", "AgentMiddleware", "BaseTool"):
+                return None
+        return True
 
 
 @dataclass(eq=False)

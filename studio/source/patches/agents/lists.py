@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import dataclass
-from functools import partial
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -57,7 +56,7 @@ class Entry:
 
 def entries(agent: Agent, field: str) -> list[Entry]:
     """All that the list may hold, in order."""
-    item, read = _unwrapped(agent, field), partial(tool_part, agent.reading.reader)
+    item, read = _unwrapped(agent, field), tool_part
     held: dict[StaticValue, PlacedValue] = {}
     for listed in options(item.value) if item else ():
         for each, _ in listed.in_order() if isinstance(listed, Collection) else ():

@@ -15,7 +15,7 @@ from studio.model.records import Node, Settings
 from studio.source.patches.agents import lists
 from studio.source.patches.agents.agent import Agent
 from studio.source.patches.agents.origins import origin
-from studio.source.reader.agent_parts.texts import text_of
+from studio.source.reader.naming import text_of
 from studio.source.reader.values import ExternalResult, resolved
 from studio.source.text import Place
 

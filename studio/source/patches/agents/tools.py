@@ -15,7 +15,7 @@ from studio.source.patches.agents.agent import Agent
 from studio.source.patches.agents.names import imports_for
 from studio.source.patches.splices import Patch, add_element, before, refusal, remove_element, swap
 from studio.source.reader.agent_parts.names import function_of
-from studio.source.reader.agent_parts.texts import text_of
+from studio.source.reader.naming import text_of
 from studio.source.reader.reading import Reading
 from studio.source.reader.values import (
     Collection,

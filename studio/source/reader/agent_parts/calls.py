@@ -9,11 +9,19 @@ from dataclasses import replace
 from itertools import takewhile
 
 from studio.core.text import Text
-from studio.source.reader.agent_parts.names import function_of, mark_of, marked_name
-from studio.source.reader.agent_parts.texts import graph_name, text_of
+from studio.source.reader.agent_parts.names import function_of
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import entered
+from studio.source.reader.naming import (
+    WRAPPERS,
+    held_function,
+    mark_of,
+    marked_name,
+    name_of,
+    text_of,
+    variable_of,
+)
 from studio.source.reader.scope import Context, Function, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -21,6 +29,7 @@ from studio.source.reader.values import (
     Arguments,
     Collection,
     Compiled,
+    Method,
     PlacedValue,
     StaticValue,
     Uncertainty,
@@ -30,6 +39,7 @@ from studio.source.reader.values import (
 )
 
 _RUNS = re.compile(r"a?(invoke|stream|stream_events|batch)")
+_MAY_RUN = re.compile(r"agent|graph|workflow", re.IGNORECASE)
 _DEPTH = 3
 
 
@@ -37,12 +47,18 @@ def called_graphs(value: StaticValue) -> dict[str, StaticValue]:
     """The agents and graphs that a tool or a node runs, by their names or else their variables."""
     if tool := made_by(value, "as_tool"):
         graph = tool.arguments.value(0)
-        name = graph_name(graph) or text_of(tool.arguments.get(None, "name"))
+        name = name_of(graph) or text_of(tool.arguments.get(None, "name"))
         return {name: graph} if name and _is_graph(graph) else {}
     found: dict[str, StaticValue] = {}
+    if tool := made_by(value, *WRAPPERS):  # As in `Tool(func=agent.invoke)`.
+        for bound in (resolved(item.value) for item in tool.arguments.all()):
+            if isinstance(bound, Method) and _is_graph(bound.owner):
+                found[name_of(bound.owner) or name_of(tool) or bound.name] = bound.owner
     for scope, call in _calls(function_of(value), _RUNS):
-        if isinstance(call.func, ast.Attribute) and _RUNS.fullmatch(call.func.attr):
-            for name, each in _receivers(scope, call.func.value):
+        # A method may also be handed on, as in `asyncio.to_thread(agent.invoke, state)`.
+        methods = (x for x in (call.func, *call.args) if isinstance(x, ast.Attribute))
+        for method in (x for x in methods if _RUNS.fullmatch(x.attr)):
+            for name, each in _receivers(scope, method.value):
                 if _is_graph(each):
                     found.setdefault(name, each)
     return found
@@ -50,16 +66,19 @@ def called_graphs(value: StaticValue) -> dict[str, StaticValue]:
 
 def called_tasks(function: Function) -> dict[str, Function]:
     """The `@task` functions that an entrypoint or a task calls."""
-    callees = (resolved(evaluate(scope, call.func)) for scope, call in _calls(function, None))
-    return {
-        marked_name(each, "task", None, "name") or each.name: each
-        for each in callees
-        if isinstance(each, Function) and mark_of(each, "task")
-    }
+    found = {}
+    for scope, call in _calls(function, None):
+        handed_on = (x for x in call.args if isinstance(x, ast.Name))
+        for each in (y for x in (call.func, *handed_on) for y in options(evaluate(scope, x))):
+            if isinstance(each, Function) and mark_of(each, "task"):
+                found[marked_name(each, "task", None, "name") or each.name] = each
+            elif (made := made_by(each, "task")) and (task := held_function(made)):
+                found[text_of(made.arguments.get(None, "name")) or task.name] = task
+    return found
 
 
 def _is_graph(value: StaticValue) -> bool:
-    return isinstance(value, Compiled) or bool(made_by(value, *MAKERS))
+    return isinstance(value, Compiled) or bool(made_by(value, *MAKERS, "entrypoint"))
 
 
 def _receivers(scope: Scope, node: ast.expr) -> Iterator[tuple[str, StaticValue]]:
@@ -72,7 +91,8 @@ def _receivers(scope: Scope, node: ast.expr) -> Iterator[tuple[str, StaticValue]
     keys = {resolved(x.value): text_of(x.key) for x in items}
     variable = re.sub(r"\W.*", "", ast.unparse(node).removeprefix("self."), flags=re.DOTALL)
     for each in options(evaluate(scope, node)):
-        yield keys.get(each) or graph_name(each) or variable, each
+        assigned = variable_of(each) if isinstance(node, ast.Call) else None
+        yield keys.get(each) or name_of(each) or assigned or variable, each
 
 
 def _calls(
@@ -80,9 +100,12 @@ def _calls(
 ) -> Iterator[tuple[Scope, ast.Call]]:
     """The calls in a function and in the plain functions that it calls, each with its variables.
 
-    A function whose file lacks `sign` is not followed, as most tools run no graph.
+    As most tools run no graph, a function is followed only if its file has `sign`, or if it speaks
+    of an agent.
     """
-    if function is None or depth > _DEPTH or (sign and not sign.search(function.scope.file.text)):
+    if function is None or depth > _DEPTH:
+        return
+    if sign and not (sign.search(function.scope.file.text) or _MAY_RUN.search(function.place.text)):
         return
     running = Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
     calls = [node for node in ast.walk(function.node) if isinstance(node, ast.Call)]
@@ -98,13 +121,16 @@ def _calls(
 
 
 def _helper(scope: Scope, call: ast.Call) -> Function | None:
-    """The function, or the method of the same object, that a call runs. It gets the arguments."""
-    owner = call.func.value if isinstance(call.func, ast.Attribute) else None
-    if not isinstance(call.func, ast.Name) and getattr(owner, "id", "") != "self":
-        return None
+    """The function, or the method, that a call runs. It gets the arguments."""
     inner = resolved(evaluate(scope, call.func))
     if not isinstance(inner, Function):
         return None
     names = takewhile(lambda x: not isinstance(x, ast.Starred), call.args)
-    given = (PlacedValue(evaluate(scope, x) if isinstance(x, ast.Name) else UNKNOWN) for x in names)
-    return replace(inner, given=(*inner.given, *given))
+    named = {x.arg: _argument(scope, x.value) for x in call.keywords if x.arg}
+    given = (*inner.given, *(_argument(scope, x) for x in names))
+    return replace(inner, given=given, given_by_name=inner.given_by_name | named)
+
+
+def _argument(scope: Scope, node: ast.expr) -> PlacedValue:
+    is_plain = isinstance(node, ast.Name | ast.Attribute | ast.Constant)
+    return PlacedValue(evaluate(scope, node) if is_plain else UNKNOWN)

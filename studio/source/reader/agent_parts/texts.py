@@ -1,13 +1,13 @@
-"""The name of an agent's model, its prompt, and the names that are given to things."""
+"""The name of an agent's model, and its prompt."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
 
+from studio.source.reader.naming import text_of
 from studio.source.reader.operators import known_text
 from studio.source.reader.values import (
-    Compiled,
     Const,
     ExternalResult,
     PlacedValue,
@@ -15,7 +15,6 @@ from studio.source.reader.values import (
     constant_of,
     made_by,
     options,
-    resolved,
 )
 
 MODEL_NAMES = ("model", "model_name", "model_id", "azure_deployment", "deployment_name")
@@ -23,23 +22,8 @@ _ENVIRONMENT = ("os.getenv", "os.environ.get", "os.environ")
 _ANY = "…"
 
 
-def text_of(item: PlacedValue | None) -> str | None:
-    value = constant_of(item.value) if item else None
-    return value if isinstance(value, str) else None
-
-
 def written(item: PlacedValue | None) -> str:
     return " ".join(item.place.text.split()) if item and item.place else ""
-
-
-def graph_name(value: StaticValue) -> str:
-    """The name that an agent or a graph was given; empty for none."""
-    match value := resolved(value):
-        case ExternalResult():
-            return text_of((value.compiled_with or value.arguments).get(None, "name")) or ""
-        case Compiled():
-            return text_of(value.builder.calls[value.calls - 1].arguments.get(None, "name")) or ""
-    return ""
 
 
 def model_text(item: PlacedValue) -> tuple[str, bool]:
