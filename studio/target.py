@@ -19,6 +19,7 @@ from studio.protocol.database import RUNS_FILE
 PROJECT_FILE = "graph.toml"
 CONFIG_FILE = "langgraph.json"
 RUN_SUFFIX = ".sgrun"
+NOTEBOOK_SUFFIX = ".ipynb"
 DATA_FOLDER = ".sgstudio"
 
 
@@ -122,7 +123,11 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
     """Resolve a TARGET argument. `graph` picks one of several graphs. Runs no user code."""
     if is_url(text):  # A URL may hold a password, so the message does not repeat it.
         raise StudioError(ErrorCode.TARGET, "This needs a project or a Python file, not a URL.")
-    named = None if Path(text).exists() else re.fullmatch(r"(.+?\.py):(.*)", str(text), re.DOTALL)
+    named = (
+        None
+        if Path(text).exists()
+        else re.fullmatch(r"(.+?\.(?:py|ipynb)):(.*)", str(text), re.DOTALL)
+    )
     path = Path(named[1] if named else text).expanduser().resolve()
     if is_data_folder(path):
         return DataFolder.at(path)
@@ -146,11 +151,11 @@ def find_target(text: str | Path, graph: str | None = None) -> Target:
         return Target(path, path.parent)
     if path.suffix.lower() == ".json":
         return _from_config(path, graph)
-    if path.suffix.lower() == ".py":
+    if path.suffix.lower() in (".py", NOTEBOOK_SUFFIX):
         return _from_file(path, named[2].strip() if named else graph or "")
     raise StudioError(
         ErrorCode.TARGET,
-        "{file} is not a graph.toml, a langgraph.json or a Python file.",
+        "{file} is not a graph.toml, a langgraph.json, a Python file or a notebook.",
         file=path.name,
     )
 
@@ -183,6 +188,10 @@ def ambiguous(place: str, graphs: list[str], wanted: str | None) -> StudioError:
     return StudioError(ErrorCode.AMBIGUOUS_TARGET, sentences(problem, remedy), choices=graphs)
 
 
+def is_notebook(file: str | Path) -> bool:
+    return Path(file).suffix.lower() == NOTEBOOK_SUFFIX
+
+
 def is_url(text: str | Path) -> bool:
     return bool(re.match(r"\s*[\w+]+://", str(text)))
 
@@ -198,7 +207,7 @@ def _project_folder(file: Path) -> Path:
 
 
 def _from_file(file: Path, entry: str) -> Target:
-    target = Target(file, _project_folder(file), entry)
+    target = Target(file, file.parent if is_notebook(file) else _project_folder(file), entry)
     if (root := _project_root(file)) is None:
         return target
     config: dict[str, Any] = {}

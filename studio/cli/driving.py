@@ -28,7 +28,7 @@ from studio.documents.locating import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
-from studio.target import Target
+from studio.target import Target, is_notebook
 
 _NOT_STARTED = (
     ErrorCode.COMPILE,
@@ -167,6 +167,8 @@ class Driver:
         return self._loaded
 
     def _first_program(self) -> Program:
+        if is_notebook(self._target.file):
+            return open_target(self._target).program()
         if not self._target.is_project:
             if not self._target.entry:
                 with suppressed(ErrorCode.DOCUMENT):  # An import may find what cannot be read.

@@ -34,4 +34,4 @@ def _is_one_path(arguments: list[str]) -> bool:
     """Whether the arguments name a project or a program, and cannot be a command."""
     first = arguments[0]
     plain = len(arguments) == 1 and not first.isalpha() and not first.startswith("-")
-    return plain and os.path.exists(first) and Path(first).suffix in ("", ".toml", ".py")  # noqa: PTH110
+    return plain and os.path.exists(first) and Path(first).suffix in ("", ".toml", ".py", ".ipynb")  # noqa: PTH110

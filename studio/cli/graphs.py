@@ -27,6 +27,7 @@ from studio.documents.locating import Choice, graphs_beside
 from studio.documents.outputs import Output
 from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
+from studio.notebooks.cells import cell_line, line_name
 from studio.target import DataFolder, Target
 
 
@@ -79,12 +80,15 @@ def problem_node(problem: Problem) -> str | None:
 
 
 def problem_text(problem: Problem, file: Path) -> str:
-    place = f"{_near(Path(problem.span.file))}:{problem.span.line}" if problem.span else _near(file)
+    span = problem.span
+    place = f"{_near(Path(span.file))}:{line_name(span.file, span.line)}" if span else _near(file)
     node = f" {problem_node(problem)}:" if problem.node else ""
     return f"{place}: {problem.severity} [{problem.code}]{node} {problem.message}"
 
 
 def _problem_data(problem: Problem) -> dict[str, Any]:
+    span = problem.span
+    in_cell = span and cell_line(span.file, span.line)
     return {
         "code": problem.code,
         "severity": problem.severity,
@@ -92,6 +96,7 @@ def _problem_data(problem: Problem) -> dict[str, Any]:
         "message": problem.message,
         "file": problem.span.file if problem.span else None,
         "line": problem.span.line if problem.span else problem.line or None,
+        **(dict(zip(("cell", "line"), in_cell, strict=True)) if in_cell else {}),
     }
 
 

@@ -13,11 +13,14 @@ from typing import TYPE_CHECKING
 from studio.core.secrets import stand_in
 from studio.debugger.api_keys import ApiKey, environment
 from studio.debugger.threads.thread import ReplaySource
-from studio.target import Target, package_root
+from studio.notebooks.script import script_of
+from studio.target import Target, is_notebook, package_root
 
 if TYPE_CHECKING:
     from studio.compiler import Module
 
+NOTEBOOK_MODULE = "__notebook__"
+"""Stored threads know a notebook's classes by it, whatever the file is called."""
 _ENVIRONMENTS = (".venv", "venv")
 _INTERPRETERS = ("bin/python", "Scripts/python.exe")
 
@@ -55,6 +58,8 @@ class Program:
     def module(self) -> str:
         if self.source is not None:
             return self.module_name
+        if is_notebook(self.file):
+            return NOTEBOOK_MODULE
         parts = self.file.with_suffix("").relative_to(self._root).parts
         return ".".join(part for part in parts if part != "__init__")
 
@@ -79,6 +84,8 @@ class Program:
 
     def _read(self, file: Path) -> str:
         unsaved = self.unsaved.get(str(file))
+        if unsaved is None and is_notebook(file):
+            return script_of(file, self.target.entry).text
         return file.read_bytes().decode(errors="replace") if unsaved is None else unsaved
 
     def env(self) -> dict[str, str]:
@@ -100,7 +107,8 @@ class Program:
     @property
     def _root(self) -> Path:
         """Where the module is imported from: above its package, with or without `__init__.py`."""
-        root = self.target.folder if self.source is not None else package_root(self.file)
+        is_loose = self.source is not None or is_notebook(self.file)
+        root = self.target.folder if is_loose else package_root(self.file)
         above = [path for path in self.target.import_paths if root.is_relative_to(path)]
         nearest = max(above, key=lambda path: len(path.parts), default=root)
         return nearest if all(p.isidentifier() for p in root.relative_to(nearest).parts) else root

@@ -9,11 +9,12 @@ from studio.documents.document import Capability, Document
 from studio.documents.drawn import DrawnDocument
 from studio.documents.locating import locate
 from studio.documents.read_only.codeless import open_shared_run
+from studio.documents.read_only.notebook import NotebookDocument
 from studio.documents.read_only.recorded import RecordedDocument
 from studio.documents.starters import Example, copy_example, examples, new_project
 from studio.documents.written import WrittenDocument
 from studio.model.kinds import Kinds
-from studio.target import DataFolder, Target
+from studio.target import DataFolder, Target, is_notebook
 
 __all__ = [
     "Capability",
@@ -33,4 +34,6 @@ def open_document(target: Target, kinds: Kinds) -> Document:
         return RecordedDocument(partial(DataFolderBackend, target), target.folder.name, kinds)
     if target.is_shared_run:
         return open_shared_run(target, kinds)
+    if is_notebook(target.file):
+        return NotebookDocument(target, kinds)
     return (DrawnDocument if target.is_project else WrittenDocument)(target, kinds)

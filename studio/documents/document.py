@@ -69,6 +69,10 @@ class Document(ABC):
     def can(self, capability: Capability) -> bool:
         return capability in self.capabilities
 
+    def require_editable(self) -> None:
+        if self.why_no_edits:
+            raise StudioError(ErrorCode.EDIT, self.why_no_edits)
+
     @property
     def title(self) -> str:
         return self.project.name or self.target.folder.name

@@ -27,6 +27,7 @@ from studio.target import (
     ambiguous,
     find_target,
     is_data_folder,
+    is_notebook,
     listed_graphs,
     listed_in_file,
 )
@@ -44,6 +45,8 @@ class Choice:
     def is_open(self, target: Target) -> bool:
         if target.file != self.target.file or target.entry == self.target.entry:
             return target.file == self.target.file
+        if is_notebook(target.file):
+            return False
         return identity.owners(self.target, [Stored(target.entry)]) == [self.target.entry]
 
 
@@ -64,11 +67,13 @@ def locate(text: str | Path, graph: str | None = None) -> Target:
 
 def settled(target: Target) -> Target:
     """The one target that all spellings of a graph come to, which knows what is stored for it."""
-    if target.file.suffix.lower() != ".py":
+    if not _is_python(target.file):
         return target
     with suppressed(ErrorCode.DOCUMENT, ErrorCode.AMBIGUOUS_TARGET):
         if not target.entry and (found := chosen_graph(target)).is_sure:
             target = target.with_entry(found.entry)
+    if is_notebook(target.file):  # Each of its graphs is read from a text of its own.
+        return target
     return replace(_as_listed(target), find_owners=identity.owners)
 
 
@@ -85,7 +90,7 @@ def graphs_beside(target: Target) -> list[Choice]:
     if folder := target.found_in:
         with suppressed(ErrorCode.TARGET):
             return graphs_of(folder)
-    return list(_in_file(target, "")) if target.file.suffix.lower() == ".py" else []
+    return list(_in_file(target, "")) if _is_python(target.file) else []
 
 
 def graphs_of(folder: Path) -> list[Choice]:
@@ -99,6 +104,10 @@ def graphs_of(folder: Path) -> list[Choice]:
         if b"lang" in data and any(word.encode() in data for word in GRAPH_WORDS):
             others += _in_file(find_target(file), file.relative_to(folder).as_posix())
     return [*named, *(x for x in others if not any(x.is_open(each.target) for each in named))]
+
+
+def _is_python(file: Path) -> bool:
+    return file.suffix.lower() == ".py" or is_notebook(file)
 
 
 def _in_file(target: Target, name: str) -> Iterator[Choice]:

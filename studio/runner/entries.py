@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import ast
+import asyncio
 import contextlib
 import importlib
 import inspect
+import linecache
 import re
 import sys
 from pathlib import Path
@@ -42,6 +45,18 @@ def import_module(load: Load, guard: DemoGuard) -> ModuleType:
         code = compiled(text, load.file)
     with guard.importing(module):
         exec(code, vars(module))
+    return module
+
+
+def run_notebook(load: Load, loop: asyncio.AbstractEventLoop) -> ModuleType:
+    """The editor has left its demos out. What it awaits belongs to the loop that runs the graph."""
+    sys.argv = [load.file]
+    module = sys.modules[load.module] = ModuleType(load.module)
+    module.__file__, text = load.file, load.unsaved[load.file]
+    linecache.cache[load.file] = (len(text), None, text.splitlines(True), load.file)
+    code = compile(text, load.file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    if awaiting := eval(code, vars(module)):
+        asyncio.run_coroutine_threadsafe(awaiting, loop).result()
     return module
 
 

@@ -35,6 +35,7 @@ from .serving import Served
 
 class Loading:
     _guard: DemoGuard
+    _loop: asyncio.AbstractEventLoop
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -46,7 +47,7 @@ class Loading:
         """The state of `random` between the import and the factory's call."""
 
     async def load(self, load: Load, call_id: int) -> GraphInfo:
-        host = self._host
+        host, self._loop = self._host, asyncio.get_running_loop()
         tracer = Tracer(lambda make: None, host.process.clock)
         if first := self._factory is None:
             host.open_engine()
@@ -117,7 +118,10 @@ class Loading:
         if self._factory is None:
             host.sources.unsaved.update(load.unsaved)
             with self._guard.watching():
-                host.module = entries.import_module(load, self._guard)
+                if load.file.lower().endswith(".ipynb"):
+                    host.module = entries.run_notebook(load, self._loop)
+                else:
+                    host.module = entries.import_module(load, self._guard)
                 if load.listing:
                     self._follow(load.listing)
             entry = entries.find_entry(host.module, load.entry, self._guard.graph)

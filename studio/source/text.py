@@ -17,6 +17,7 @@ from typing import Any
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.records import SourceSpan
+from studio.notebooks.cells import line_name
 from studio.source.index import Index, first_line
 from studio.source.parsing import Pieces, parse_pieces
 
@@ -45,7 +46,7 @@ class SourceFile:
             self.text = data.decode(self.encoding)
             self._pieces: Pieces = parse_pieces(self.text, earlier._pieces if earlier else {})
         except SyntaxError as error:
-            where = Text("{file}, line {line}", file=path, line=error.lineno)
+            where = Text("{file}, line {line}", file=path, line=line_name(path, error.lineno or 0))
             raise StudioError(
                 ErrorCode.DOCUMENT,
                 "{where}: {cause} Correct it there.",
@@ -146,7 +147,7 @@ class Place:
 
     @property
     def where(self) -> str:
-        return f"{self.file.path.name}:{self.span.line}"
+        return f"{self.file.path.name}:{line_name(self.file.path, self.span.line)}"
 
     @property
     def parent(self) -> ast.AST:

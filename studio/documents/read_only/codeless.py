@@ -87,8 +87,8 @@ class ReadOnlyDocument(Document):
         return {}
 
     def _allow_only_moves(self, changes: Sequence[Change]) -> None:
-        if self.why_no_edits and any(change.part != "position" for change in changes):
-            raise StudioError(ErrorCode.EDIT, self.why_no_edits)
+        if any(change.part != "position" for change in changes):
+            self.require_editable()
 
 
 async def open_remote(connection: RemoteConnection, kinds: Kinds) -> Document:

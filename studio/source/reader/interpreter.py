@@ -12,6 +12,7 @@ from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.model.analysis.idioms import parameters
+from studio.notebooks.script import script_of
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS, WIRING_METHODS, external
@@ -29,7 +30,7 @@ from studio.source.reader.values import (
     resolved,
 )
 from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
-from studio.target import Target, package_root
+from studio.target import Target, is_notebook, package_root
 
 _INSTALLED = {*sys.stdlib_module_names, *MAKERS.values(), "langchain_core", "pydantic"}
 _LEVELS_ABOVE = 4
@@ -42,7 +43,7 @@ class Interpreter(Reader):
         self.from_disk: dict[Path, bytes] = {}
         self.unreadable: dict[Path, str] = {}
         self.modules: dict[Path, Scope] = {}
-        self.given = texts
+        self.given, self._entry = texts, target.entry
         self._roots = list(dict.fromkeys(_import_roots(target)))
         self._roots_by_package: dict[str, list[Path]] = {}
 
@@ -53,7 +54,9 @@ class Interpreter(Reader):
     def module(self, path: Path, uncertainties: Uncertainties = ()) -> Scope:
         if path not in self.modules:
             try:
-                if path not in self.given:
+                if path not in self.given and is_notebook(path):
+                    self.from_disk[path] = script_of(path, self._entry).text.encode()
+                elif path not in self.given:
                     check_size(path, path.stat().st_size)
                     self.from_disk[path] = path.read_bytes()
             except OSError as error:

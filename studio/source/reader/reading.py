@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from studio.model.analysis.trees import Definition
 from studio.model.graph import Graph
 from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
+from studio.notebooks.script import older_graphs
 from studio.source.files import RelatedFiles
 from studio.source.reader.assembler import GraphAssembler
 from studio.source.reader.budget import StepLimitError, limited
@@ -27,7 +28,7 @@ from studio.source.reader.prebuilt import PrebuiltDrawer
 from studio.source.reader.scope import Condition
 from studio.source.reader.values import BuilderCall, Compiled, PlacedValue, constant_of
 from studio.source.text import Place, SourceFile
-from studio.target import Target
+from studio.target import Target, is_notebook
 
 Texts = Mapping[Path, bytes]
 
@@ -95,8 +96,10 @@ class Reading:
 
 def found_in(target: Target) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and its other ones."""
-    with reader_of(target, {}) as reader:
-        return discover(reader, reader.module(target.file))
+    with reader_of(replace(target, entry=""), {}) as reader:
+        main, others = discover(reader, reader.module(target.file))
+    older = older_graphs(target.file) if is_notebook(target.file) else []
+    return main, [*others, *map(FoundGraph, older)]
 
 
 def main_graph(target: Target) -> FoundGraph:

@@ -115,7 +115,7 @@ async def _new(window: MainWindow) -> None:
 
 
 async def _open(window: MainWindow) -> None:
-    filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py *.sgrun)"
+    filters = tr("Projects and programs") + " (graph.toml langgraph.json *.py *.ipynb *.sgrun)"
     if path := await choose_path(window.page, tr("Open"), _nearby(window), filters):
         await window.open(path)
 

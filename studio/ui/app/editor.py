@@ -41,8 +41,8 @@ class Editor(Shell):
         self.evals = Evals(self.debugger)
         # Choosing a first tab shows its region, so the user's layout is restored after that.
         self.restore_layout()
-        if document.can(Capability.LOCAL_CODE) and all(
-            map(is_prebuilt, document.project.graphs.values())
+        if document.can(Capability.LOCAL_CODE) and (
+            document.why_no_edits or all(map(is_prebuilt, document.project.graphs.values()))
         ):
             self.hide_palette()
         self.remote = RemoteView(self)

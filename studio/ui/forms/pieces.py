@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
 
 from studio.model.kinds import Problem
 from studio.model.records import Record
+from studio.notebooks.cells import place_text
 from studio.ui.forms.inputs import NameEdit
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
@@ -131,7 +132,7 @@ def origin(record: Record) -> list[Part]:
     if span := record.span:
         # This opens the folder, since some systems run a Python file that is opened.
         folder = QUrl.fromLocalFile(Path(span.file).parent)
-        text = tr("{file}, line {line}", file=Path(span.file).name, line=span.line)
+        text = translated(place_text(span.file, span.line))
         show = button(
             tr("Show the folder"), lambda: QDesktopServices.openUrl(folder), "icon", "folder-open"
         )

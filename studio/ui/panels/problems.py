@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from studio.model.kinds import Problem
+from studio.notebooks.cells import line_name
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import LEVELS
@@ -108,7 +109,9 @@ class _ProblemLine(QFrame):
         self._open = partial(_go_to, workspace, problem)
         where = " / ".join(filter(None, (problem.graph, problem.node)))
         if problem.span and not where:
-            where = f"{Path(problem.span.file).name}:{problem.span.line}"
+            where = (
+                f"{Path(problem.span.file).name}:{line_name(problem.span.file, problem.span.line)}"
+            )
         place = ElidedLabel(where or tr("Project"), "strong")
         place.setFixedWidth(120)
         message = translated(problem.message)

@@ -1,0 +1,24 @@
+"""A notebook in the window."""
+
+import pytest
+
+from studio.core.errors import StudioError
+from studio.model import edits
+from tests.support.notebooks import TUTORIAL, write_notebook
+
+
+def test_it_follows_the_file_and_never_writes_it(ui):
+    book = write_notebook(ui.folder / "book.ipynb", *TUTORIAL)
+    editor = ui.start(book)
+    document, project = ui.workspace.document, ui.workspace.project
+    assert [node.name for node in project.root.nodes] == ["add", "divide"]
+    with pytest.raises(StudioError, match="edited in Jupyter"), project.edit("Edit"):
+        edits.update(project, project.root, project.root.node("add"), None, name="other")
+    more = "builder.add_node('third', add)\nbuilder.add_edge('divide', 'third')"
+    saved = write_notebook(book, *TUTORIAL[:6], more, *TUTORIAL[6:]).read_bytes()
+    ui.until(lambda: project.root.node("third"))
+    assert not document.modified and not document.changed_on_disk()
+    with project.edit("Move"):
+        project.place(project.root, "add", (7, 7))
+    assert ui.run(editor.saving.save())
+    assert book.read_bytes() == saved and book.with_suffix(".layout.json").exists()
