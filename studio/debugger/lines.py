@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.statements import Statements
 from studio.debugger.program import Program
+from studio.notebooks.script import script_of
 from studio.protocol.requests import Breakpoint
+from studio.target import is_notebook
 
 if TYPE_CHECKING:
     from studio.compiler import Module
@@ -24,6 +26,8 @@ def in_file(file: Path, line: int, condition: str = "", text: str | None = None)
             "{file} is part of a library. A run pauses only in your own code.",
             file=file,
         )
+    if text is None and is_notebook(file):
+        text = script_of(file, "").text
     try:
         text = file.read_bytes().decode(errors="replace") if text is None else text
     except OSError as error:

@@ -114,6 +114,7 @@ class Versions:
     def restore(self, wanted: str, prompt: str | None = None) -> None:
         """Restore it as one undo step. What stood there is kept as a version first."""
         document, title = self._document, self.find(wanted).title
+        document.require_editable()
         if prompt is None:
             texts = self._texts(wanted)
             self._keep_current()

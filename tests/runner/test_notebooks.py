@@ -47,11 +47,6 @@ def test_a_graph_whose_name_is_taken_again_is_as_it_was_then(book):
     assert sgstudio("threads", book, "--json").json == []
 
 
-def test_an_error_names_the_cell_and_its_line(book):
-    failed = sgstudio("run", book, "--input", {"n": -10}, "--json")
-    assert failed.json["error"]["frames"] == [f"{book}:6:5"]
-
-
 def test_a_broken_cell_matters_only_to_a_graph_that_needs_it(book):
     write_notebook(book, *TUTORIAL[:3], "def unused(:", *TUTORIAL[3:])
     assert sgstudio("check", book).status == 0

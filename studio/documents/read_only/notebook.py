@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
@@ -49,6 +50,11 @@ class NotebookDocument(WrittenDocument):
             raise StudioError(ErrorCode.DOCUMENT, self._obstacle[1])
         program, file = super().program(), self.target.file
         return replace(program, unsaved={**program.unsaved, str(file): self._texts[file].decode()})
+
+    def editing_agent(
+        self, graph: str, everywhere: bool = False, merge: Hashable = None
+    ) -> NoReturn:
+        raise StudioError(ErrorCode.EDIT, _READ_ONLY)
 
     def _read(self, texts: Texts) -> Reading:
         if self.target.file not in texts:
