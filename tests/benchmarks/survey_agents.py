@@ -186,6 +186,8 @@ def differences(drawn, real):
                 yield "false", f"{where}: {wrong} are not among {loaded}"
             if missing:
                 yield "marked" if read["is_open"] else "false", f"{where}: {missing} are not shown"
+            elif read["is_open"]:
+                yield "marked", f"{where}: all of {loaded} are shown, but not as sure"
             if name == "middleware" and not (wrong or missing or read["maybe"]) and shown != loaded:
                 yield "false", f"{where}: the order is {loaded}"
 

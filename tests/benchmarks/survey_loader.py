@@ -56,9 +56,8 @@ def watch(job, made):
     builders = []
 
     def creating(builder, *args, **options):
-        stack = ([x.filename, x.lineno] for x in reversed(traceback.extract_stack()))
-        own = (x for x in stack if x[0].startswith(job["checkout"]) and ".venv" not in x[0])
-        builders.extend([builder] * (next(own, None) == job["site"]))
+        stack = ([x.filename, x.lineno] for x in traceback.extract_stack())
+        builders.extend([builder] * (job["site"] in stack))
         create(builder, *args, **options)
 
     def compiling(builder, *args, **options):
