@@ -559,8 +559,11 @@ def handoff(name):
 def flow(state): ...
 ann = create_agent(model, [handoff("flow"), create_handoff_tool(agent_name=writer.name)])
 ann.name = "ann"
-swarm = create_swarm([ann, writer, flow], default_active_agent="ann")
+class Own(StateGraph):
+    @property
+    def name(self): return "own"
+swarm = create_swarm([ann, writer, flow, Own()], default_active_agent="ann")
 """
     graph = open_text(tmp_path, HEAD + program, "swarm").project.root
-    assert {"ann ~ flow", "ann ~ writer"} <= arrows(graph)
+    assert {"ann ~ flow", "ann ~ writer", "START ? own"} <= arrows(graph)
     assert not graph.node("ann").unknown_targets

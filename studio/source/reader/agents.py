@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from studio.protocol.graphs import AgentInfo, AgentPart
 from studio.source.reader.agent_parts.calls import called_graphs
 from studio.source.reader.agent_parts.lists import Parts, one_of, read_list
-from studio.source.reader.agent_parts.names import member, middleware_part, tool_part
+from studio.source.reader.agent_parts.names import member, member_part, middleware_part, tool_part
 from studio.source.reader.agent_parts.texts import (
     model_text,
     prompt_text,
@@ -87,11 +87,7 @@ def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
 
 def team_members(reader: Reader, call: ExternalResult) -> Parts:
     """The agents of a supervisor or a swarm."""
-
-    def named(value: StaticValue) -> AgentPart | None:
-        return AgentPart(name) if (name := name_of(value)) else None
-
-    return read_list(reader, call.arguments.possible(0, "agents"), named)
+    return read_list(reader, call.arguments.possible(0, "agents"), member_part)
 
 
 def supervisor_of(call: ExternalResult) -> ExternalResult:

@@ -42,6 +42,12 @@ def tool_part(value: StaticValue) -> AgentPart | None:
     return None
 
 
+def member_part(value: StaticValue) -> AgentPart | None:
+    """An agent of a team. The libraries take any object that has a name."""
+    name = _field_text(member(value, "name")) if isinstance(value, Instance) else name_of(value)
+    return AgentPart(name) if name else None
+
+
 def middleware_part(value: StaticValue) -> AgentPart | None:
     match value := resolved(value):
         case Function():
