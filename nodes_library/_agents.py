@@ -5,11 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from nodes_library import _middleware as middleware
-from nodes_library._models import asks_server
+from nodes_library._middleware import writing as middleware
+from nodes_library._middleware.cards import shown_class, shown_row
+from nodes_library._middleware.form import rows_of
+from nodes_library._models import asks_server, model_title
 from nodes_library._tools import ToolList, needing_approval, tool_list
 from nodes_library._writing import helper, imported
-from studio.model.kinds import Code, Control, Field, Kind, Part, identifier, prompt_pieces
+from studio.model.kinds import (
+    AgentInfo,
+    AgentPart,
+    Code,
+    Control,
+    Field,
+    Kind,
+    Part,
+    identifier,
+    prompt_pieces,
+)
 
 MAX_CALLS = Field(
     "max_calls",
@@ -31,15 +43,23 @@ class RunningAgent(Kind):
         return {**super().packages(part), "langchain": "langchain"}
 
     def waits_for_person(self, part: Part) -> bool:
-        return super().waits_for_person(part) or bool(middleware.rows_of(part, "approval"))
+        return super().waits_for_person(part) or bool(rows_of(part, "approval"))
 
     def tools_run(self, part: Part) -> Iterable[tuple[tuple[str, ...], str]]:
         return ((("tools",), name) for name in part["tools"])
 
+    def agent(self, part: Part) -> AgentInfo:
+        asked = {*_asked_by_rows(part), *needing_approval(part)}
+        tools = [AgentPart(name, asks=name in asked) for name in dict.fromkeys(part["tools"])]
+        if rows_of(part, "todos"):
+            tools.append(AgentPart("write_todos", is_added=True))
+        model, shown = model_title(part), list(_shown_middleware(part))
+        return AgentInfo("create_agent", part.name, model, part["system"], shown, tools, [])
+
 
 def reads_state(part: Part) -> bool:
     """Whether a line of its own middleware does."""
-    return any(re.search(r"\bstate\b", row["python"]) for row in middleware.rows_of(part, "python"))
+    return any(re.search(r"\bstate\b", row["python"]) for row in rows_of(part, "python"))
 
 
 def create_agent(
@@ -65,17 +85,17 @@ def create_agent(
 
 def _middleware(part: Part, code: Code, tools: ToolList, is_chat: bool) -> Iterable[str]:
     """Its own settings wrap its rows, so that a retry does not ask a person again."""
-    if not middleware.rows_of(part, "model_limit"):
+    if not rows_of(part, "model_limit"):
         yield middleware.model_limit(code, part["max_calls"])
-    if part["fallback"] and not middleware.rows_of(part, "fallback"):
+    if part["fallback"] and not rows_of(part, "fallback"):
         yield middleware.fallback(code, [part["fallback"]])
-    rows = middleware.rows_of(part, "approval")
-    asked = {name for row in rows for name in row["tools"] or part["tools"]}
-    if names := [name for name in needing_approval(part) if name not in asked]:
+    if names := _asked_by_gate(part):
         gate = helper(code, "tools.tool_approval", "ToolApproval")
         guarded = tool_list(part, code, names).expression
         method = "arun" if tools.is_async else "run"
-        yield middleware.call(code, "wrap_tool_call", f"{gate}({guarded}).{method}")
+        yield middleware.call(
+            code, "wrap_tool_call", f"{gate}({guarded}).{method}", 'name="ToolApproval"'
+        )
     yield from middleware.write_rows(part, code)
     if asks_server(part):
         options = "notes_gaps=True" if is_chat and part["tools"] else ""
@@ -84,3 +104,25 @@ def _middleware(part: Part, code: Code, tools: ToolList, is_chat: bool) -> Itera
         yield f"{helper(code, 'history.sendable_requests', 'SendableRequests')}({options})"
         if tools.is_awaited:
             yield helper(code, "tools.image_requests", "show_tool_images")
+
+
+def _shown_middleware(part: Part) -> Iterable[AgentPart]:
+    """What `_middleware` writes, in its order."""
+    fallbacks = rows_of(part, "fallback")
+    if not rows_of(part, "model_limit"):
+        yield shown_class("model_limit", {"limit": part["max_calls"]})
+    if part["fallback"] and not fallbacks:
+        yield shown_class("fallback", part)
+    if _asked_by_gate(part):
+        yield AgentPart("ToolApproval", is_added=True)
+    yield from (shown_row(row, part) for row in part.rows("middleware") if row not in fallbacks[1:])
+    if asks_server(part):
+        yield AgentPart("SendableRequests", is_added=True)
+
+
+def _asked_by_rows(part: Part) -> set[str]:
+    return {name for row in rows_of(part, "approval") for name in row["tools"] or part["tools"]}
+
+
+def _asked_by_gate(part: Part) -> list[str]:
+    return [name for name in needing_approval(part) if name not in _asked_by_rows(part)]

@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nodes_library import _middleware as middleware
 from nodes_library import _models as shared
 from nodes_library._agents import MAX_CALLS, RunningAgent, create_agent
+from nodes_library._middleware.form import MIDDLEWARE, rewrites_history, rows_of
+from nodes_library._middleware.problems import middleware_problems
+from nodes_library._middleware.writing import write_rows
 from nodes_library._tool_names import handoff_names
 from nodes_library._tools import TOOLS, tool_list, tools_have_effect
 from nodes_library._writing import function, helper, imported, invoke, update
 from nodes_library.nodes.chat import Chat, reply_value
 from studio.model.kinds import (
     Action,
+    AgentInfo,
+    AgentPart,
     Code,
     Control,
     Field,
@@ -38,7 +42,7 @@ class Agent(RunningAgent, Chat):
         shared.PROMPT,
         TOOLS,
         shared.OUTPUT,
-        middleware.MIDDLEWARE,
+        MIDDLEWARE,
         MAX_CALLS,
         shared.HISTORY_TOKENS,
         shared.FALLBACK,
@@ -52,10 +56,15 @@ class Agent(RunningAgent, Chat):
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from shared.conversation_problems(part)
-        yield from middleware.middleware_problems(part)
+        yield from middleware_problems(part)
 
     def write_middleware(self, part: Part, code: Code) -> list[str]:
-        return middleware.write_rows(part, code)
+        return write_rows(part, code)
+
+    def agent(self, part: Part) -> AgentInfo:
+        agent = super().agent(part)
+        agent.tools += map(AgentPart, handoff_names(part))
+        return agent
 
     def pending_calls(self, part: Part) -> None:
         """An agent runs its own calls."""
@@ -67,10 +76,10 @@ class Agent(RunningAgent, Chat):
         tools = tool_list(part, code, part["tools"], *self._handoffs(part, code))
         is_chat = not part["prompt"] and part["output"] == shared.history_key(part)
         # Among the messages, the instructions would be summarised with them.
-        agent, body = create_agent(part, code, tools, middleware.rewrites_history(part), is_chat)
+        agent, body = create_agent(part, code, tools, rewrites_history(part), is_chat)
         given, new, value = self._exchange(part, code)
         values = {part["output"]: value}
-        for row in middleware.rows_of(part, "todos"):
+        for row in rows_of(part, "todos"):
             if row["todos"]:
                 values[row["todos"]] = f'result.get("todos", {code.read(row["todos"], "[]")})'
         result, returns = update(values), "dict"
@@ -90,7 +99,7 @@ class Agent(RunningAgent, Chat):
         """Expressions for what the agent is given, what it adds, and what its output key gets."""
         output = part["output"]
         value = "new" if holds_messages(part.keys[output]) else reply_value(part, "new[-1]")
-        rewrites, history = middleware.rewrites_history(part), shared.history_key(part)
+        rewrites, history = rewrites_history(part), shared.history_key(part)
         given = shared.gathered(part, code, with_system=not rewrites)
         if history and shared.asks_server(part) and not part["history_tokens"]:
             # The agent would answer a broken call itself, and that would pass for a new message.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from nodes_library._middleware import rewrites_history
+from nodes_library._middleware.form import rewrites_history
 from nodes_library._reach import may_use
 from nodes_library._writing import function, helper, invoke, update
 from nodes_library.nodes.agent import Agent

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from nodes_library import _models as shared
-from nodes_library._middleware import SUMMARY_FIELDS, summariser, summary_problems
+from nodes_library._middleware.form import SUMMARY_FIELDS
+from nodes_library._middleware.problems import summary_problems
+from nodes_library._middleware.writing import summariser
 from nodes_library._tools import CONVERSATION
 from nodes_library._writing import function, helper, imported, update
 from studio.model.kinds import (

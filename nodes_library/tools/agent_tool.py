@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library._agents import MAX_CALLS, RunningAgent, create_agent, reads_state
-from nodes_library._middleware import MIDDLEWARE, middleware_problems
+from nodes_library._middleware.form import MIDDLEWARE
+from nodes_library._middleware.problems import middleware_problems
 from nodes_library._models import FALLBACK, MODEL, SYSTEM
 from nodes_library._tools import APPROVAL, DESCRIPTION, TOOLS, ToolKind, tool_list
 from nodes_library._writing import imported, invoke, update
@@ -17,7 +18,7 @@ from nodes_library.tools._functions import (
     effect_inside,
     tool_function,
 )
-from studio.model.kinds import Action, Code, Part, Problem, Text
+from studio.model.kinds import Action, Code, Part, Problem, Text, literal
 
 
 class AgentTool(RunningAgent, ToolKind):
@@ -53,6 +54,8 @@ class AgentTool(RunningAgent, ToolKind):
     def write(self, part: Part, code: Code) -> Action:
         tools = tool_list(part, code, part["tools"])
         agent, body = create_agent(part, code, tools, with_system=True)
+        # `create_agent(name=...)` would also name each message, which some servers refuse.
+        (body.append if body else code.add)(f"{agent}.name = {literal(part.name)}")
         human = imported(code, "langchain_core.messages", "HumanMessage")
         body += [
             f"result = {invoke(agent, update({'messages': f'[{human}(task)]'}), tools.is_async)}",

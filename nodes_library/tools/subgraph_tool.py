@@ -62,6 +62,7 @@ class SubgraphTool(ToolKind):
 
     def write(self, part: Part, code: Code) -> Action:
         inner, inputs = code.subgraph(part["graph"]), _passed(part, "input")
+        code.add(f"{inner.expression}.name = {literal(part['graph'])}")
         given = update({key.name: _given(key, code) for key in inputs})
         body = [
             f"result = {invoke(inner.expression, given, inner.is_async)} or {{}}",

@@ -45,7 +45,8 @@ def question_lines(moment: Moment, resume: str, hidden: Callable[[Any], Any]) ->
             yield from _for_all([approval], again)
             yield f"  Or decide in full: {again} {_option(approval.example())}"
         else:
-            yield f"{path_text(question.path)} asks: {brief(hidden(question.value), _LONGEST)}"
+            asker = path_text(moment.place_of_question(question))
+            yield f"{asker} asks: {brief(hidden(question.value), _LONGEST)}"
             yield f"  Answer with: {again} --answer JSON"
     if len(approvals) == len(questions) > 1 and (lines := list(_for_all(approvals, resume))):
         yield from ("For all of these calls:", *lines)

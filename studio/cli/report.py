@@ -11,7 +11,7 @@ from studio.cli.questions import question_data, question_lines
 from studio.cli.text import brief, command_line, seconds, state_lines
 from studio.compiler import Origin
 from studio.core.errors import ErrorCode
-from studio.core.paths import START, is_middleware, path_text
+from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
@@ -44,13 +44,15 @@ class Report:
         self._notices: list[e.Notice] = []
         self._tool_errors: list[e.ToolError] = []
         self._mid_line, self._held = False, ""
-        self._secrets = Secrets()
+        self._known_secrets: Secrets | None = None
 
     def fork_command(self, step: Step) -> str:
         where = ["--thread", self._session.thread.id, "--at", step.id]
         return command_line(["sgstudio", "fork", *self.target_words, *where])
 
     def events(self, events: list[e.Event]) -> None:
+        if any(event.stored for event in events):  # A runner may have stored a secret with them.
+            self._known_secrets = None
         for event in events:
             if isinstance(event, e.Printed):
                 to_error = event.stderr or self._as_json
@@ -64,7 +66,7 @@ class Report:
             elif not self._as_json:
                 self._progress(event)
             for handled in event.handled if isinstance(event, e.TaskEnded) else ():
-                self._handled(handled)
+                self._handled(handled, self._session.thread.tasks[event.id].place)
         sys.stdout.flush()
 
     def _loaded(self, report: LoadReport) -> None:
@@ -79,10 +81,10 @@ class Report:
                 words += [f"--{name}", json.dumps(value, ensure_ascii=False)] if value != {} else []
             print(f"To make that call: {command_line(words)}", file=sys.stderr)
 
-    def _handled(self, error: e.ToolError) -> None:
+    def _handled(self, error: e.ToolError, place: NodePath) -> None:
         self._tool_errors.append(error)
         sys.stdout.flush()
-        where, failure = path_text(error.failure.path), error.failure
+        where, failure = path_text(place), error.failure
         print(f"Handled in {where}: {error.tool} failed: {failure.message}", file=sys.stderr)
         for frame in self._own_frames(failure):
             print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
@@ -163,12 +165,11 @@ class Report:
         tasks = self._session.thread.tasks
         if isinstance(event, e.Tokens) and event.text:
             self._stream(event.text)
-        elif isinstance(event, e.Tokens) and event.done and self._mid_line:
-            print(self._hidden(self._held))
-            self._mid_line, self._held = False, ""
+        elif isinstance(event, e.Tokens) and event.done:
+            self._end_stream()
         elif isinstance(event, e.Retried):
             self._line(
-                f"↻ {path_text(tasks[event.task].path)}  attempt {event.attempt}: {event.message}"
+                f"↻ {path_text(tasks[event.task].place)}  attempt {event.attempt}: {event.message}"
             )
         elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
             task = tasks[event.id]
@@ -181,21 +182,30 @@ class Report:
                 self._line(f"{_GLYPHS[event.status]} {path_text(task.place)}{did}  {took}{routes}")
 
     def _line(self, text: str) -> None:
-        print(f"{self._hidden(self._held)}\n{text}" if self._mid_line else text)
-        self._mid_line, self._held = False, ""
+        self._end_stream()
+        print(text)
 
     def _stream(self, piece: str) -> None:
         """The end of the text is held back while it may turn out to be a key."""
-        if not self._mid_line:
-            self._secrets = self._session.history.secrets()
         text = self._held + piece
         words = self._secrets.settled(text)
         print(self._secrets.hide(words), end="")
         self._mid_line, self._held = True, text[len(words) :]
 
+    def _end_stream(self) -> None:
+        if self._mid_line:
+            print(self._hidden(self._held))
+        self._mid_line, self._held = False, ""
+
+    @property
+    def _secrets(self) -> Secrets:
+        if self._known_secrets is None:
+            self._known_secrets = self._session.history.secrets()
+        return self._known_secrets
+
     def _hidden(self, value: Any) -> Any:
         """Lines for people end up in logs. The JSON is the run's result, and stays as it is."""
-        return self._session.history.secrets().hide_found(value)
+        return self._secrets.hide_found(value)
 
     def _summary(self, ended: e.RunEnded, detail: str) -> None:
         thread, moment = self._session.thread, self._session.moment

@@ -34,7 +34,7 @@ from studio.debugger.threads.trace import Span, Trace
 from studio.documents import locate
 from studio.documents.outputs import Output
 from studio.evals.case_store import save_run
-from studio.evals.playground import Playground
+from studio.evals.playground import Playground, Reach
 from studio.protocol.packing import to_json
 from studio.protocol.requests import Pace
 from studio.target import RUN_SUFFIX
@@ -188,6 +188,10 @@ def playground(
     ] = None,
     model: Annotated[str | None, Option(metavar="NAME", help="Another model.")] = None,
     apply: Annotated[bool, Option("--apply", help="Save the change. Nothing is tried.")] = False,
+    shared: Annotated[
+        Reach | None,
+        Option(help="Apply a text that other code uses for all, or to this agent's own copy."),
+    ] = None,
 ) -> int:
     """Try a model call again with another prompt or model. With neither, list its prompts."""
     texts = dict(map(_prompt, prompt or ()))
@@ -198,7 +202,15 @@ def playground(
         ground = Playground(document, session, found, _find_call(found, call))
         data: dict[str, Any] = {"prompts": ground.prompts, "model": ground.model}
         if apply:
-            ground.apply(texts, model)
+            try:
+                ground.apply(texts, model, shared)
+            except StudioError as error:
+                if "own" not in error.values:
+                    raise
+                choices = "--shared all" + " or --shared own" * error.values["own"]
+                raise StudioError(
+                    error.code, "{error}\nTo go on, add {choices}.", error=error, choices=choices
+                ) from None
             document.save()
             data["applied"], lines = True, ["Applied and saved."]
         elif texts or model:

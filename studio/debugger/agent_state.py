@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from studio.debugger.threads.steps import Step
+from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import LARGE, Excerpt, Value
 from studio.protocol.graphs import GraphInfo
 
 TODOS, FILES = "todos", "files"
 _MOST_TODOS = 1000
+_MOST_CALLS = 64
 _MOST_COMPARED = 5000
 """How many lines of a file are compared, since that may take their square in time."""
 
@@ -28,6 +31,24 @@ class Todo(NamedTuple):
 class Contents(NamedTuple):
     text: str
     kind: Literal["text", "excerpt", "binary"] = "text"
+
+
+def named_parts(thread: Thread, step: Step) -> tuple[str, list[str]]:
+    """The model that made a step of an agent, or the tools that did, as its messages name them."""
+    if "messages" not in step.state or not {"model", "tools"} & {*step.saved.ran}:
+        return "", []
+    messages, tools = thread.value(step.state["messages"]), list[str]()
+    for _, message in reversed(messages.items(max(messages.length - _MOST_CALLS, 0))):
+        match message.preview():
+            case {"type": "tool", "status": "error"}:
+                pass  # There may be no such tool.
+            case {"type": "tool", "name": str(name)}:
+                tools.insert(0, name)
+            case {"response_metadata": {"model_name": str(name)} | {"model": str(name)}}:
+                return name, tools
+            case _:
+                break
+    return "", tools
 
 
 def todos_in(value: Value) -> list[Todo]:

@@ -63,6 +63,12 @@ def names_after(thread: Thread, step: Step, moment: Moment | None = None) -> lis
     return nodes
 
 
+def folded(names: Iterable[str]) -> list[str]:
+    """Upcoming nodes, with the model's call in place of the middleware that stands before it."""
+    leading = ("model" if x.endswith((".before_agent", ".before_model")) else x for x in names)
+    return [name for name in leading if not is_middleware(name)]
+
+
 def _open_calls(messages: Value, answered: set[str]) -> list[str]:
     """The tools that the model's last reply calls, and that have not answered."""
     for _, message in reversed(messages.items(max(messages.length - _RECENT, 0))):

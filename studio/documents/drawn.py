@@ -21,6 +21,7 @@ from studio.documents.document import Capability, Contents, Document
 from studio.documents.layout import place_missing
 from studio.documents.revealed import reveal_insides
 from studio.model.adopt import adopt, copy_of
+from studio.model.agent_pictures import AgentPictures
 from studio.model.kinds import Kinds, Part, Problem, Secret
 from studio.model.project import Change, Project
 from studio.model.project_file import parse_project, read_text
@@ -60,6 +61,7 @@ class DrawnDocument(Document):
         self._ahead: dict[str, Project] = {}
         text, self.project = self._read(None)
         place_missing(self.project)
+        AgentPictures(self.project, kinds, place_missing)
         self._opened = [Original(text, snapshot(self.project))]
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()

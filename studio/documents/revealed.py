@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from studio.core.text import Text
-from studio.model.adopt import adopt_graph
+from studio.documents.layout import place_missing
+from studio.model.adopt import redraw
 from studio.model.agents import (
     MADE_BY_LIBRARY,
     Role,
@@ -16,9 +17,11 @@ from studio.model.agents import (
     card_name,
     draw_agent,
     filled_in,
+    form_of,
     recalled,
+    with_loaded,
+    with_named,
 )
-from studio.model.cards import chosen_positions
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
@@ -46,11 +49,14 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
         node = graph.node(real.name)
         if node is None or real.graph is None:
             continue
-        if not node.inside and (own := _graph_of_tool(project, info, real.name)):
-            project.put(graph, replace(node, settings={**node.settings, "inside": own}))
+        inner = project.inner(graph, node.name)
+        if inner and form_of(inner):
+            if (drawn := agent_of(inner)) and real.graph.agent:
+                draw_agent(project, inner, with_loaded(drawn, real.graph.agent), None, REVEALED)
         elif not node.inside:
-            name = revealed_name(graph, node)
-            _replace(project, project.revealed.setdefault(name, Graph(name)), real.graph)
+            name, fresh = revealed_name(graph, node), Project()
+            _complete(fresh, fresh.root, real.graph)
+            redraw(project, project.revealed.setdefault(name, Graph(name)), fresh.root)
         if inner := project.inner(graph, node.name):
             reveal_insides(project, inner, real.graph, complete)
 
@@ -73,6 +79,13 @@ def recall_agents(project: Project, graph: Graph, before: Project, info: GraphIn
             recall_agents(project, inner, before, real.graph)
 
 
+def reveal_named(project: Project, graph: Graph, model: str, tools: list[str]) -> None:
+    if (agent := agent_of(graph)) and (named := with_named(agent, model, tools)) != agent:
+        with project.aside():
+            draw_agent(project, graph, named, None, REVEALED)
+            place_missing(project, [graph])
+
+
 def has_agents(info: GraphInfo) -> bool:
     return bool(info.agent) or any(node.graph and has_agents(node.graph) for node in info.nodes)
 
@@ -82,15 +95,6 @@ def drawn_names(info: GraphInfo) -> set[str]:
     project = Project()
     _complete(project, project.root, info)
     return {node.name for node in project.root.nodes}
-
-
-def _graph_of_tool(project: Project, info: GraphInfo, card: str) -> str:
-    """The project's own graph that a sub-agent's card stands for, if it is one."""
-    tools = project.resources("tools")
-    for part in info.agent.tools if info.agent else ():
-        if part.calls == (card,) and part.name in tools:
-            return str(tools[part.name].settings.get("graph", ""))
-    return ""
 
 
 def _cards(info: GraphInfo) -> list[NodeInfo]:
@@ -129,13 +133,6 @@ def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[P
 
 def is_revealed(record: Record) -> bool:
     return record.locked is REVEALED
-
-
-def _replace(project: Project, graph: Graph, info: GraphInfo) -> None:
-    fresh = Project()
-    _complete(fresh, fresh.root, info)
-    fresh.root.positions = {n: at for n, at in chosen_positions(graph).items() if fresh.root.has(n)}
-    adopt_graph(project, graph, fresh.root, ordered=False)
 
 
 def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:

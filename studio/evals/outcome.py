@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
+from collections.abc import Container
 from functools import cached_property
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.paths import START
+from studio.core.paths import START, is_middleware
 from studio.core.secrets import HIDDEN, Secrets, map_text, nameless
 from studio.core.text import Text
 from studio.debugger.threads.moment import Moment
@@ -37,9 +38,16 @@ class RunOutcome:
 
     @cached_property
     def path(self) -> list[str]:
-        """The top graph's nodes in the order that they finished; parallel ones by name."""
+        return self._path_with(())
+
+    def _path_with(self, middleware: Container[str]) -> list[str]:
+        """The top graph's nodes in the order that they finished; parallel ones by name.
+
+        The nodes of an agent's middleware are left out, apart from these.
+        """
         steps = (step for step in self.branch.path_to() if not step.saved.namespace)
-        return [name for step in steps for name in sorted(step.saved.ran) if name != START]
+        names = (name for step in steps for name in sorted(step.saved.ran) if name != START)
+        return [name for name in names if name in middleware or not is_middleware(name)]
 
     @cached_property
     def tools(self) -> list[tuple[str, Any]]:
@@ -111,10 +119,9 @@ class RunOutcome:
 
         kind, wanted = expected.kind, seen(expected.value)
         if kind == "path":
-            return Score(
-                _follows(self.path, wanted),
-                Text("The path was {path}.", path=" → ".join(self.path)),
-            )
+            path = self._path_with(wanted)
+            said = Text("The path was {path}.", path=" → ".join(path))
+            return Score(_follows(path, wanted), said)
         if kind == "status":
             status = self.branch.ended.status if self.branch.ended else "paused"
             return Score(status == wanted, Text("It ended as {status}.", status=status))

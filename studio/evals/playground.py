@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
@@ -16,14 +16,20 @@ from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.trace import Span, Trace
 from studio.debugger.threads.values import is_message, message_text
 from studio.documents import Document
+from studio.documents.written import WrittenDocument
 from studio.evals import prompts
+from studio.evals.sharing import Sharing
 from studio.evals.versions import CURRENT, Versions
-from studio.model.agents import is_prebuilt
+from studio.model.agents import form_of, is_prebuilt
 from studio.model.places import locate
 from studio.model.project import Project
 from studio.protocol import packing
 from studio.protocol.calls import CallEnded, CallStarted, likeness
 from studio.protocol.requests import Options, Trial, TryNode
+from studio.source.patches.splices import refusal
+
+Reach = Literal["all", "own"]
+"""Whom a change to a shared text is for: all who use it, or the agent that made the call."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,11 @@ class Playground:
         """The texts that went into the call, by name."""
         self.labels = {s.name: s.label for s in own_slots if isinstance(s, prompts.Setting)}
         """The inspector's labels of the prompts that are fields of a form."""
+        self._slots = {slot.name: slot for slot in own_slots}
         self._models = [slot for slot in own_slots if slot.is_model]
+        self._card = _pictured_path(document.project, span)
+        if sharing := self._sharing():
+            self._models = sharing.own_models(self._models)
 
     @property
     def model(self) -> str | None:
@@ -63,7 +73,7 @@ class Playground:
     async def attempt(self, texts: Mapping[str, str], model: str | None = None) -> Attempt:
         """Run the node up to the end of this call, and no further. Nothing is saved."""
         variant, session = self._versions.open(CURRENT), self._session
-        self._fill(variant, texts, model)
+        self._fill(variant, self._wanted(texts, model))
         program = variant.program()
         lease = session.runners.new_lease(program)
         try:
@@ -72,10 +82,33 @@ class Playground:
         finally:
             lease.runner.kill()
 
-    def apply(self, texts: Mapping[str, str], model: str | None = None) -> None:
-        self._fill(self._document, texts, model)
+    def apply(
+        self, texts: Mapping[str, str], model: str | None = None, reach: Reach | None = None
+    ) -> None:
+        """With no `reach`, a change to what other code uses is refused. The error's `own` says
+        whether the agent could have a copy."""
+        wanted, sharing = self._wanted(texts, model), self._sharing()
+        changed = {
+            self._slots[x]: text for x, text in wanted.items() if text != self._slots[x].text
+        }
+        if sharing and reach != "all" and (others := sharing.others(changed)):
+            if reach == "own":
+                sharing.change_own(changed)
+                return
+            error = refusal(Text("Other code uses this too:"), others)
+            error.values.update(own=sharing.can_change_own(changed))
+            raise error
+        self._fill(self._document, wanted)
 
-    def _fill(self, document: Document, texts: Mapping[str, str], model: str | None) -> None:
+    def _sharing(self) -> Sharing | None:
+        """In a drawn project, each prompt is a field of one part."""
+        document = self._document
+        return Sharing(document, self._card) if isinstance(document, WrittenDocument) else None
+
+    def _fill(self, document: Document, wanted: Mapping[str, str]) -> None:
+        prompts.fill(document, wanted, Text("Apply prompt"), self._versions.modules())
+
+    def _wanted(self, texts: Mapping[str, str], model: str | None) -> dict[str, str]:
         if unknown := texts.keys() - self.prompts.keys():
             raise StudioError(
                 ErrorCode.REQUEST,
@@ -88,13 +121,14 @@ class Playground:
                 ErrorCode.REQUEST,
                 "The code does not spell out this model's name, so it cannot be changed.",
             )
-        models = {slot.name: model for slot in self._models if model}
-        prompts.fill(document, {**texts, **models}, Text("Apply prompt"), self._versions.modules())
+        return {**texts, **{slot.name: model for slot in self._models if model}}
 
     def _feeds(self, slot: prompts.Slot, span: Span) -> bool:
         if isinstance(slot, prompts.Setting):
             project = self._document.project
             path = _pictured_path(project, span)
+            if (picture := project.graph_at(path[:-1])) and (form := form_of(picture)):
+                return slot.record == form
             places = ((project.graph_at(path[:n]), name) for n, name in enumerate(path))
             return any(g and (g.name, name) == (slot.graph, slot.node) for g, name in places)
         assert isinstance(slot, prompts.Literal)
@@ -115,10 +149,10 @@ class Playground:
 def _request(project: Project, trace: Trace, call: Span, options: Options) -> TryNode:
     """An agent gets its prompt from the node around it. So that node runs as far as the agent's
     first call, which is then given what the agent had said and done since."""
-    thread, node, first = trace.thread, _node_of(call), call
+    thread, node, first = trace.thread, call.node, call
     outer = node
-    while len(outer.path) > 1 and not _is_in_own_graph(project, outer):
-        outer = _node_of(outer)
+    while outer.parent and len(outer.path) > 1 and not _is_in_own_graph(project, outer):
+        outer = outer.parent.node
     sequel = None
     if outer is not node:
         first = next(each for each in _model_calls(trace, outer) if each.path == call.path)
@@ -136,15 +170,8 @@ def _request(project: Project, trace: Trace, call: Span, options: Options) -> Tr
     return TryNode(position, task.step.saved.namespace, node.name, options, replies, sequel)
 
 
-def _node_of(span: Span) -> Span:
-    while span.parent and (span := span.parent).kind != "node":
-        pass
-    return span
-
-
 def _pictured_path(project: Project, span: Span) -> NodePath:
-    task = (span if span.kind == "node" else _node_of(span)).task
-    return locate(project, task.path, task.place) if task else span.path
+    return locate(project, span.path, span.place)
 
 
 def _is_in_own_graph(project: Project, node: Span) -> bool:

@@ -99,10 +99,11 @@ def fill(
 
 
 def _settings(document: Document, graph: Graph) -> Iterator[Setting]:
-    records: list[Node | Router] = [*graph.nodes, *graph.routers]
-    for record in records:
-        node = record.name if isinstance(record, Node) else record.source
-        owner = f"{graph.name}/{node}".lstrip("/") + ("" if isinstance(record, Node) else ".router")
+    records: list[Node | Router | Resource] = [*graph.nodes, *graph.routers]
+    for record in (*records, *graph.resources("tools").values()):
+        node = record.source if isinstance(record, Router) else record.name
+        within = "tools" if isinstance(record, Resource) else graph.name
+        owner = f"{within}/{node}".lstrip("/") + ".router" * isinstance(record, Router)
         fields = kind.fields if (kind := document.kinds.of(record)) else ()
         calls_model = any(field.control is Control.MODEL for field in fields)
         for field in fields if calls_model else ():

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from studio.model.cards import chosen_positions
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
@@ -53,6 +54,12 @@ def adopt_graph(project: Project, graph: Graph, fresh: Graph, ordered: bool) -> 
         project.place(graph, name, fresh.positions.get(name))
     for key in {**graph.options, **fresh.options}:
         project.set_option(graph, key, fresh.options.get(key))
+
+
+def redraw(project: Project, graph: Graph, fresh: Graph) -> None:
+    """Make a picture the same as `fresh`. Its cards stay where the user has put them."""
+    fresh.positions = {name: at for name, at in chosen_positions(graph).items() if fresh.has(name)}
+    adopt_graph(project, graph, fresh, ordered=False)
 
 
 def _match(graph: Graph, fresh: Graph, ordered: bool) -> dict[int, int]:

@@ -49,6 +49,11 @@ def agent_of(graph: Graph) -> AgentInfo | None:
     return next((x.settings["agent"] for x in cards if x and "agent" in x.settings), None)
 
 
+def form_of(graph: Graph) -> int:
+    """The id of the node or tool whose form describes this picture; 0 if none does."""
+    return int(model.settings.get("form", 0)) if (model := graph.node("model")) else 0
+
+
 def is_prebuilt(graph: Graph) -> bool:
     """Whether a library makes its nodes and edges."""
     entries = graph.edges_from(START)
@@ -118,6 +123,15 @@ def filled_in(read: AgentInfo | None, loaded: AgentInfo) -> AgentInfo:
     )
 
 
+def with_loaded(drawn: AgentInfo, loaded: AgentInfo) -> AgentInfo:
+    """A drawn agent, with the tools and sub-agents that its own Python brings."""
+    real = {tool.name: tool for tool in loaded.tools}
+    tools = [replace(x, calls=x.calls or real.get(x.name, x).calls) for x in drawn.tools]
+    tools += [x for x in loaded.tools if x.is_added and not _is_among(x, tools)]
+    called = dict.fromkeys(name for tool in tools for name in tool.calls)
+    return replace(drawn, tools=tools, subagents=list(map(AgentPart, called)))
+
+
 def recalled(read: AgentInfo, before: AgentInfo, loaded: AgentInfo) -> AgentInfo:
     """What a run told of the code as it was `before`, as far as the code still says the same."""
 
@@ -146,6 +160,13 @@ def agent_by_nodes(name: str, nodes: Sequence[str]) -> AgentInfo | None:
     middleware = [AgentPart(owner.partition("[")[0], node=owner) for owner in owners]
     unknown = ("model", "prompt", "middleware", *[TOOLS] * (TOOLS in nodes))
     return AgentInfo("", name, "", "", middleware, [], [], unknown)
+
+
+def with_named(agent: AgentInfo, model: str, tools: Sequence[str]) -> AgentInfo:
+    """An agent on a server, with the model and the tools that a thread has named."""
+    known = {tool.name for tool in agent.tools}
+    more = [AgentPart(name) for name in dict.fromkeys(tools) if name not in known]
+    return replace(agent, model=model or agent.model, tools=[*agent.tools, *more])
 
 
 def _is_among(part: AgentPart, parts: list[AgentPart]) -> bool:

@@ -43,7 +43,7 @@ class Edit:
 Listener = Callable[[Sequence[Change]], None]
 
 
-def revealed_name(graph: Graph, node: Node) -> str:
+def revealed_name(graph: Graph, node: Node | Resource) -> str:
     return f"{graph.name}/{node.id}"
 
 
@@ -51,7 +51,7 @@ class Project:
     def __init__(self, first_id: int = 1) -> None:
         self.graphs: dict[str, Graph] = {ROOT: Graph(ROOT)}
         self.revealed: dict[str, Graph] = {}
-        """Read-only graphs inside nodes, which only a run could show. They are never saved."""
+        """Read-only graphs inside nodes, which follow from a run or a form. They are not saved."""
         self.tool_graphs: dict[tuple[str, ...], str | None] = {}
         """The graph of a tool that is shown at a path, where several tools may run theirs."""
         self.listeners: list[Listener] = []
@@ -105,8 +105,9 @@ class Project:
         """The graph inside a node, whether it was drawn, read from code or revealed by a run."""
         node = graph.node(name)
         if node and node.inside:
-            return self.graphs.get(node.inside)
-        return self.revealed.get(revealed_name(graph, node)) if node else None
+            return self.graphs.get(node.inside) or self.revealed.get(node.inside)
+        shown = self.revealed.get(revealed_name(graph, node)) if node else None
+        return shown if shown and shown.nodes else None
 
     def named(self, name: str) -> Graph:
         """The graph that a `Change` names."""

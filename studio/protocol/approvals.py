@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Form = Literal["batched", "per_call", "drawn"]
 """A mode of `HumanInTheLoopMiddleware`, or the question of a drawn tool with `approval = true`."""
+_REFUSING = ("false", "no", "n", "refuse", "refused", "reject")
 
 
 def asked_calls(question: Any, schema: Any) -> tuple[Form, list[dict[str, Any]]] | None:
@@ -23,6 +24,16 @@ def asked_calls(question: Any, schema: Any) -> tuple[Form, list[dict[str, Any]]]
             ):
                 return "drawn", [{"name": said[1], "args": args}]
     return None
+
+
+def refusals_in(answer: Any) -> int:
+    """How many calls an answer refuses, in any of the forms."""
+    match answer:
+        case {"decisions": list(decisions)}:
+            return sum(map(refusals_in, decisions))
+        case {"type": word} | {"approved": word}:
+            return refusals_in(word)
+    return isinstance(answer, str | bool) and str(answer).strip().lower() in _REFUSING
 
 
 def _is_call(call: Any) -> bool:

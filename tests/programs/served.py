@@ -4,6 +4,7 @@ import asyncio
 import os
 
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.graph import END, START, MessagesState, StateGraph
 from shapes import SHAPES, ask, count, graph
 
@@ -16,6 +17,25 @@ def compiled(name):
 async def talk(state):
     model = GenericFakeChatModel(messages=iter([f"You said {state['messages'][-1].content}"]))
     return {"messages": [await model.ainvoke(state["messages"])]}
+
+
+def shop_agent():
+    """The nodes of a `create_agent` with middleware. The server's environment has no LangChain."""
+    calls = [{"name": name, "args": {}, "id": name} for name in ("price", "lost")]
+    reply = AIMessage("", tool_calls=calls, response_metadata={"model_name": "small"})
+    results = [
+        ToolMessage("4", name="price", tool_call_id="price"),
+        ToolMessage("No such tool.", name="lost", tool_call_id="lost", status="error"),
+    ]
+    nodes = [
+        ("Audit.before_model", lambda state: {}),
+        ("model", lambda state: {"messages": [reply]}),
+        ("tools", lambda state: {"messages": results}),
+    ]
+    return StateGraph(MessagesState).add_sequence(nodes).add_edge(START, nodes[0][0]).compile()
+
+
+shop = shop_agent()
 
 
 async def wait(state):

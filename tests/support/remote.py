@@ -167,6 +167,7 @@ def server(tmp_path_factory):
         "waits_twice",
         "spins",
         "unlisted",
+        "shop",
     ]
     config = {"dependencies": ["."], "graphs": {name: f"served:{name}" for name in names}}
     (folder / "langgraph.json").write_text(json.dumps(config))

@@ -130,6 +130,10 @@ class Moment:
         failed = [task for task in tasks if self.status[task.id] == "failed"]
         return next((task.place for task in (*failed, *tasks)), path)
 
+    def place_of_question(self, question: Question) -> NodePath:
+        asking = (task for task, asked in self.waiting if asked.id == question.id)
+        return next((task.place for task in asking if task.path == question.path), question.path)
+
     def is_in_progress(self, step: Step) -> bool:
         """Whether the run stands at this step, with its superstep open and no subgraph."""
         live, outer = self.live, step.saved.namespace

@@ -49,6 +49,16 @@ class Span:
     """Seconds into its run, without pauses. `Trace.lay_out` sets it."""
 
     @property
+    def node(self) -> Span:
+        """Itself if it is a node, or else the node that it happened in."""
+        return self.parent.node if self.parent and self.kind != "node" else self
+
+    @property
+    def place(self) -> NodePath:
+        """Its `path`, with each sub-agent's name in place of the node whose tool runs it."""
+        return task.place if (task := self.node.task) else self.path
+
+    @property
     def usage(self) -> Usage | None:
         return self.ended.usage if self.ended else None
 
@@ -123,6 +133,7 @@ class Totals:
 
 @dataclass
 class NodeTotals:
+    path: NodePath
     count: int = 0
     seconds: float = 0
     calls: list[Span] = field(default_factory=list)
@@ -187,16 +198,26 @@ class Trace:
         return found if isinstance(found, TaskRun) else None
 
     def by_node(self, runs: Iterable[Span], index: int = NOW) -> dict[NodePath, NodeTotals]:
-        """A subgraph's node counts the calls inside it too."""
+        """By place. A subgraph's node counts the calls inside it too, and so does a sub-agent."""
         nodes: dict[NodePath, NodeTotals] = {}
+
+        def totals(path: NodePath, place: NodePath) -> NodeTotals:
+            return nodes.setdefault(place, NodeTotals(path))
+
         for span in (span for run in runs for span in run.walk() if span.index <= index):
             if span.kind == "node":
-                node = nodes.setdefault(span.path, NodeTotals())
-                node.count += span.status in ("done", "cached")
-                node.seconds += span.seconds
+                called = span.task.subagents.values() if span.task else ()
+                # The time of a task that makes several calls is not that of any one of them.
+                is_alone = span.task and len(span.task.uses) == 1
+                for name in (span.name, *called):
+                    node = totals(span.path, (*span.place[:-1], name))
+                    node.count += span.status in ("done", "cached")
+                    node.seconds += span.seconds if is_alone or name == span.name else 0
             elif span.started and span.started.asks_model:
-                for depth in range(len(span.path)):
-                    nodes.setdefault(span.path[: depth + 1], NodeTotals()).calls.append(span)
+                path, place = span.path, span.place
+                for depth, names in enumerate(zip(path, place, strict=True)):
+                    for name in dict.fromkeys(names):
+                        totals(path[: depth + 1], (*place[:depth], name)).calls.append(span)
         return nodes
 
     def lay_out(self, run: Span, now: float = 0) -> None:

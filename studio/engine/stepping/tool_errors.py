@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from langchain_core.messages import ToolMessage
+
 from ...core.paths import path_text
 from ...core.text import Text
+from ...protocol.approvals import refusals_in
 from ...protocol.events import Failure, ToolError
-from ..compat import message_text
+from ..compat import answers_taken, message_text
 from ..recording.masking import masked
 from ..recording.tool_calls import messages_in
 from ..tasks import Task
@@ -25,10 +28,27 @@ def note_error_messages(task: Task) -> None:
         return
     known = {error.call for error in task.tool_errors}
     known.update(m.tool_call_id for value in _values(task.raw.input) for m in messages_in(value))
-    for message in failed:
-        if message.tool_call_id not in known:
-            failure = Failure(masked(message_text(message))[:_LONGEST], task.path)
-            task.tool_errors.append(ToolError(message.name or "", message.tool_call_id, failure))
+    if task.has_children or task.nested:
+        known.update(_calls_written(task))
+    for message in _unrefused(task, [m for m in failed if m.tool_call_id not in known]):
+        failure = Failure(masked(message_text(message))[:_LONGEST], task.path)
+        task.tool_errors.append(ToolError(message.name or "", message.tool_call_id, failure))
+
+
+def _calls_written(task: Task) -> set[str]:
+    """A node hands on the messages of an agent that it ran, whose own tasks have reported."""
+    lists = (value for _, value in task.raw.writes if isinstance(value, list))
+    return {call["id"] for items in lists for m in items for call in getattr(m, "tool_calls", ())}
+
+
+def _unrefused(task: Task, failed: list[ToolMessage]) -> list[ToolMessage]:
+    """A person's refusal also reaches the model as an error, and is none.
+
+    An answer does not name its call, so the tools that the last question names are taken first.
+    """
+    asked = str([question.value for question in task.asked])
+    ordered = sorted(failed, key=lambda message: str(message.name) not in asked)
+    return ordered[sum(map(refusals_in, answers_taken(task.raw))) :]
 
 
 def headline(error: ToolError) -> Text:

@@ -27,12 +27,15 @@ from studio.model.names import either
 from studio.model.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.python_text import docstring, identifier, literal
 from studio.model.records import END, START, EdgeKind, Settings, StateKey
+from studio.protocol.graphs import AgentInfo, AgentPart
 
 __all__ = [
     "END",
     "MESSAGES",
     "START",
     "Action",
+    "AgentInfo",
+    "AgentPart",
     "Code",
     "Control",
     "EdgeKind",

@@ -23,6 +23,7 @@ from studio.model.kinds.declarations import Route, Secret
 from studio.model.kinds.problems import Fix, Problem, Severity
 from studio.model.project import Project
 from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
+from studio.protocol.graphs import AgentInfo
 
 SECTIONS: dict[Referent, str] = {"model": "models", "tool": "tools"}
 """The table of the project file for each sort of resource."""
@@ -104,6 +105,10 @@ class Kind(ABC):
     def tools_run(self, part: Part) -> Iterable[tuple[NodePath, str]]:
         """The tools that it runs itself, each with the path below it at which that happens."""
         return ()
+
+    def agent(self, part: Part) -> AgentInfo | None:
+        """The agent that it runs, for the picture inside it. Sub-agents follow from its tools."""
+        return None
 
 
 class KindLookup(Protocol):

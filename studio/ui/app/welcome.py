@@ -114,7 +114,7 @@ class Welcome(Page):
         tile.setToolTip(tip(tr(example.description)))
         about = label(tr(example.description), "hint", wrap=True)
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        about.setFixedHeight(3 * about.fontMetrics().lineSpacing())
+        about.setMinimumHeight(3 * about.fontMetrics().lineSpacing())
         words = column(label(tr(example.title), "strong", wrap=True), about, spacing=XS, margin=M)
         tile.setLayout(column(_Thumbnail(example, self._kinds), words, spacing=0, margin=1))
         tile.setStyleSheet("QPushButton { min-height: 250px }")

@@ -116,13 +116,21 @@ def _results(read: Mapping[int, Message | None], start: int) -> dict[int, Messag
 def _call_row(reply: Message, number: int, result: Message | None) -> Fold:
     call = reply.calls[number]
     given: Any = call.get("args")
-    title = _first_words(call_text(call))
+    title = _title(call)
     row = Fold(title, _arguments(given), "circle-dashed", hint=title)
     if result:
         return _with_outcome(row, result.text, bool(result.fault))
     if not isinstance(given, dict):
         return _with_outcome(row, tr("Its arguments could not be read."), True)
     return row
+
+
+def _title(call: Mapping[str, Any]) -> str:
+    """A deep agent reaches all its sub-agents through one tool, whose name tells nothing."""
+    match call:
+        case {"name": "task", "args": {"subagent_type": str(name), "description": str(about)}}:
+            return _first_words(f"{name}: {about}")
+    return _first_words(call_text(call))
 
 
 def _arguments(given: Any) -> list[Block]:
@@ -134,7 +142,7 @@ def _as_it_ran(row: Fold, asked: Mapping[str, Any], ran: Mapping[str, Any]) -> F
     """The model's message keeps the call that it asked for, even if another one was made."""
     if all(asked.get(part) == ran[part] for part in ran):
         return row
-    title = _first_words(call_text(ran))
+    title = _title(ran)
     was = tr("The model asked for {call}", call=_first_words(call_text(asked)))
     outcome = row.blocks[bool(asked.get("args")) :]
     blocks = [*_arguments(ran["args"]), Block(was, token="warning"), *outcome]

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from studio.documents.written import WrittenDocument
-from studio.model.agents import TOOLS, Role, agent_of
+from studio.model.agents import TOOLS, Role, agent_of, form_of
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
 from studio.model.records import Node, Settings
@@ -60,6 +60,10 @@ def agent_page(shell: Shell, card: Node) -> Iterator[Part]:
             yield ToolList(edits)
         if role != Role.TOOLS and "middleware" in edits.outline.lists:
             yield MiddlewareList(edits)
+    elif form := form_of(graph):
+        edit = partial(workspace.go_to, graph.name.rpartition("/")[0], form)
+        yield button(tr("Edit this agent"), edit, "", "pencil-simple")
+        yield from _read_only(info, role)
     else:
         yield label(tr("Only a run shows this graph, so it cannot be edited."), "hint", wrap=True)
         yield from _read_only(info, role)

@@ -108,7 +108,7 @@ class ConsolePanel(Panel):
 
     def _path(self, task_id: str) -> NodePath:
         task = self._session.thread.tasks.get(task_id)
-        return task.path if task else ()
+        return task.place if task else ()
 
     def _read_thread(self) -> None:
         self._clear()

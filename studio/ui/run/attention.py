@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from studio.debugger.approvals import approval_of, asking_agent
 from studio.debugger.session import Session
-from studio.debugger.step_names import held_place
+from studio.debugger.step_names import folded, held_place
 from studio.debugger.threads.moment import Moment
 from studio.model.agents import agent_of
 from studio.model.places import graph_of
@@ -99,15 +99,20 @@ class Attention(FittedScrollArea):
         answer = partial(self._answer, question.id)
         if approval := approval_of(question):
             return ApprovalCards(approval, *asking_agent(moment, question), answer)
-        return QuestionCard(question, answer)
+        return QuestionCard(question, moment.place_of_question(question), answer)
 
     def _answer(self, question: str, value: Any) -> None:
         self._shell.spawn(self._runs.answer(question, value))
 
+    def _held_name(self, task: Held) -> str:
+        *outer, name = held_place(self._session.thread, task)
+        shown = [] if self._session.options.shows_middleware else folded([name])
+        return place((*outer, *(shown or [name])))
+
     def _tasks(self, tasks: list[Held]) -> QWidget:
         layout = column(label(tr("Which goes next?"), "strong"), spacing=0)
         layout.setContentsMargins(M, S, XS, XS)
-        names = [place(held_place(self._session.thread, task)) for task in tasks]
+        names = [self._held_name(task) for task in tasks]
         for number, task in enumerate(tasks[:_MOST], 1):
             name = names[number - 1]
             name = f"{name} #{number}" if names.count(name) > 1 else name

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from PySide6.QtCore import QObject, QTimer
 
 from studio.core.errors import StudioError
 from studio.core.paths import END, START, NodePath
+from studio.debugger.agent_state import named_parts
 from studio.debugger.session import Session
 from studio.debugger.tallies import Tallies
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.documents import Capability
-from studio.documents.revealed import has_agents
+from studio.documents.revealed import has_agents, reveal_named
 from studio.model.agents import agent_of
 from studio.model.kinds.nesting import follow_into_tools
 from studio.model.places import card_at, locate
@@ -40,6 +42,7 @@ _STATES = {
     "waiting": NodeState.WAITING,
     "failed": NodeState.FAILED,
 }
+_NAMING_STEPS = 100
 _DWELL_MS = 300
 """How long a run must stay in a subgraph before the canvas goes after it."""
 
@@ -57,6 +60,7 @@ class RunHighlight(QObject):
         self._nodes: list[NodePath] = []
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
+        view.changed.connect(self._name_parts)
         view.changed.connect(self._show)
         view.thread_opened.connect(self._tallies.cache_clear)
         view.thread_opened.connect(self._recall_agents)
@@ -75,6 +79,16 @@ class RunHighlight(QObject):
             with suppress(StudioError):  # The panels report a damaged database.
                 if (version := session.history.version(run.version)) and has_agents(version.shape):
                     document.recall(version)
+
+    def _name_parts(self) -> None:
+        """A server tells nothing of an agent's model and tools, but its messages do."""
+        project, branch = self._workspace.project, self._view.branch
+        if branch is None or self._view.busy or self._workspace.document.can(Capability.LOCAL_CODE):
+            return
+        for step in branch.path_to()[-_NAMING_STEPS:]:
+            graph = project.graph_at(step.path)
+            if graph and (agent := agent_of(graph)) and not agent.maker:
+                reveal_named(project, graph, *named_parts(self._session.thread, step))
 
     def _show_on_new_rows(self, changes: Sequence[Change]) -> None:
         records = (change.new for change in changes if isinstance(change.new, Node))
@@ -133,10 +147,9 @@ class RunHighlight(QObject):
         if (failure := view.failure) and failure.path:
             node = picture.nodes.setdefault(self._named(failure.path), NodeRun())
             node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
-        marks, heat, events = {}, view.heat(), self._session.thread.events
+        marks, events = {}, self._session.thread.events
         for path, node in picture.nodes.items():
             state = _STATES[node.status]
-            warmth, amount = heat.get(path, (0, ""))
             handled = handled_errors(events[index] for index in sorted(node.handled)[-3:])[-3:]
             if path[-1] == START and state is not NodeState.FAILED:
                 state = NodeState.DONE
@@ -146,8 +159,7 @@ class RunHighlight(QObject):
                 node.seconds if node.status == "done" and node.seconds else None,
                 translated(node.error.message) if node.error else "",
                 "\n".join([warnings.get(path, ""), *map(translated, handled)]).strip(),
-                warmth,
-                amount or _note(node),
+                note=_note(node),
             )
         waiting = self._session.paused.tasks if self._session.paused and not view.selected else ()
         held = [(self._held_at(task, moment), use.tool) for task in waiting for use in task.uses]
@@ -156,6 +168,9 @@ class RunHighlight(QObject):
         AgentMarks(self._workspace.project, self._locate, marks, bool(paused)).add(
             moment, totals, held
         )
+        for path, (warmth, amount) in view.heat().items():
+            if mark := marks.get(path):
+                marks[path] = replace(mark, heat=warmth, note=amount or mark.note)
         return marks
 
     def _held_at(self, task: Held, moment: Moment) -> NodePath:
@@ -213,12 +228,12 @@ class RunHighlight(QObject):
         view, project = self._view, self._workspace.project
         if view.busy and view.step and not view.selected and not self._workspace.selection:
             self._enter_tools(nodes := _nodes_at(view.step))
-            # The canvas enters an agent node only when the user steps into it.
             graph = project.graph_at(place := self._of(view.step))
             # Between sub-agents that run side by side, it would jump to and fro.
             live = view.moment.live if view.moment else ()
             beside = {x.place for x in live if x.path == view.step.path} - {view.step.place}
-            if graph and graph.name not in project.revealed and not beside:
+            # Any other graph that a node's code runs is entered only by stepping into it.
+            if graph and (agent_of(graph) or graph.name not in project.revealed) and not beside:
                 self._go(place, nodes)
 
     def _enter_tools(self, nodes: list[NodePath]) -> None:

@@ -34,7 +34,7 @@ def reply_rows(view: RunView, outline: Outline, card: type[CardRow] = CardRow) -
                 "running": (tr("writing…"), "accent"),
                 "failed": (tr("failed"), "danger"),
             }.get(task.status, (tr("unfinished"), "warning"))
-            title, blocks = f"{tr('AI')} · {place(task.path)}", [Block(text, markdown=True)]
+            title, blocks = f"{tr('AI')} · {place(task.place)}", [Block(text, markdown=True)]
             yield card(title, "accent", blocks, note, edge, id=(task.id, "reply"))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any
@@ -11,17 +11,17 @@ from typing import Any
 from PySide6.QtCore import QTimer
 
 from studio.core.errors import ErrorCode, suppressed
-from studio.core.paths import START
+from studio.core.paths import START, is_middleware
 from studio.debugger.agent_state import private_keys
 from studio.debugger.approvals import approval_of
 from studio.debugger.session import Session
-from studio.debugger.step_names import task_names
+from studio.debugger.step_names import folded, names_after, task_names
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
-from studio.model.places import graph_of
+from studio.model.places import card_at, graph_of, locate
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.feed import Feed
@@ -34,7 +34,7 @@ from studio.ui.run.commands import RunCommands
 from studio.ui.run.editing import StateEditor
 from studio.ui.run.replies import reply_rows
 from studio.ui.run.view import Panel, RunView
-from studio.ui.run.words import name_list, place, step_number
+from studio.ui.run.words import name_list, place, step_name, step_number
 from studio.ui.state.key_history import HistoryDialog
 from studio.ui.values.messages import SHORT
 from studio.ui.values.outline import Outline, Path
@@ -103,16 +103,27 @@ class StatePanel(Panel):
     def _title(self, step: Step) -> str:
         view = self.view
         if view.busy and not view.selected and (running := self._session.thread.running):
-            return tr("Running {nodes}", nodes=name_list(task.path[-1] for task in running))
+            names = self._without_folded(name for task in running for name in task_names(task))
+            return tr("Running {nodes}", nodes=name_list(names)) if names else tr("Running")
         if (paused := self._session.paused) and paused.tasks and not view.selected:
             held = (name for task in paused.tasks for name in task_names(task))
-            return tr("Before {nodes}", nodes=name_list(held))
+            return self._before(step, list(held))
         if view.moment and not view.in_past and (asked := _asked_tools(view.moment)):
             return tr("Before {nodes}", nodes=name_list(asked))
         pending = view.moment.next if view.moment and not view.in_past else step.next
-        if names := name_list(path[-1] for path in pending):
-            return tr("Before {nodes}", nodes=names)
-        return tr("End of {graph}", graph=place(step.path)) if step.path else tr("Final state")
+        if not pending:
+            return tr("End of {graph}", graph=place(step.place)) if step.path else tr("Final state")
+        if pending == step.next:
+            return self._before(step, names_after(self._session.thread, step))
+        return self._before(step, [path[-1] for path in pending])
+
+    def _before(self, step: Step, upcoming: list[str]) -> str:
+        if names := self._without_folded(upcoming):
+            return tr("Before {nodes}", nodes=name_list(names))
+        return tr("After {nodes}", nodes=step_name(step.unfolded))
+
+    def _without_folded(self, names: Iterable[str]) -> list[str]:
+        return list(names) if self._session.options.shows_middleware else folded(names)
 
     def _keys(self, step: Step) -> list[Row]:
         view, made = self.view, self._unfolded(step)
@@ -171,6 +182,8 @@ class StatePanel(Panel):
                 title, "warning", [Block(translated(notice.message))], notice.code, click=reveal
             )
         current = list(view.moment.tasks.values()) if view.moment and not view.in_past else []
+        if not self._session.options.shows_middleware:
+            current = [t for t in current if t.status != "done" or not is_middleware(t.path[-1])]
         made = self._unfolded(step).tasks
         groups = (
             (tr("SINCE THIS STEP"), [t for t in reversed(current) if t.index > step.index]),
@@ -207,8 +220,10 @@ class StatePanel(Panel):
             "stopped": tr("stopped"),
         }[task.status]
         token = "danger" if task.status == "failed" else "text"
-        reveal = partial(self._workspace.reveal, task.path)
-        return CardRow(place(task.path), token, blocks, note, id=task.id, click=reveal)
+        project = self._workspace.project
+        card = card_at(project, locate(project, task.path, task.place))
+        reveal = partial(self._workspace.reveal, card)
+        return CardRow(place(task.place), token, blocks, note, id=task.id, click=reveal)
 
     def _actions(self, path: Path, value: Value | None, is_message: bool) -> list[RowAction]:
         editor, step, spawn = self._editor, self.view.step, self.shell.spawn

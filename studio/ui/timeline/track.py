@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTi
 
 from studio.core.errors import StudioError
 from studio.debugger.session import Session
-from studio.debugger.step_names import graph_title, names_after, task_title
+from studio.debugger.step_names import folded, graph_title, names_after, task_title
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import handled_errors
 from studio.debugger.threads.steps import Step
@@ -215,6 +215,8 @@ class Track(QAbstractScrollArea):
             if not running:  # Reading the messages at every step would slow a run.
                 with contextlib.suppress(StudioError):  # The State tab reports a lost value.
                     found = names_after(self.lanes.thread, step, moment)
+                    if not self.lanes.shows_middleware:
+                        found = folded(found) or found
             names[strand] = name_list(found)
         return names
 

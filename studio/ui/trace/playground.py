@@ -11,9 +11,9 @@ from studio.core.errors import StudioError
 from studio.debugger.session import Session
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Trace
-from studio.evals.playground import Attempt, Playground
+from studio.evals.playground import Attempt, Playground, Reach
 from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.dialogs.base import Dialog, answered
+from studio.ui.kit.dialogs.base import Dialog, answered, ask
 from studio.ui.kit.dialogs.form import titled
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Caption, Pair, Row
@@ -33,7 +33,7 @@ class PlaygroundDialog(Dialog):
     def __init__(self, shell: Shell, session: Session, ground: Playground) -> None:
         span = ground.original.span
         about = tr("The node runs on the state that it had, up to this call. Nothing is saved.")
-        title = tr("Playground: {node}", node=place(span.path))
+        title = tr("Playground: {node}", node=place(span.place))
         super().__init__(shell, title, about, min(1040, shell.width() - 80))
         self._shell, self._session, self._ground = shell, session, ground
         self._attempt: Attempt | None = None
@@ -93,14 +93,24 @@ class PlaygroundDialog(Dialog):
         self._try.setEnabled(True)
         self._show()
 
-    def _apply(self) -> None:
+    def _apply(self, reach: Reach | None = None) -> None:
         try:
-            self._ground.apply(*self._changes())
+            self._ground.apply(*self._changes(), reach)
         except StudioError as error:
-            self._attempt, self._note = None, translated(error)
-            self._show()
+            if "own" in error.values:
+                self._shell.spawn(self._choose_reach(error))
+            else:
+                self._attempt, self._note = None, translated(error)
+                self._show()
         else:
             self.accept()
+
+    async def _choose_reach(self, shared: StudioError) -> None:
+        choices = {"all": tr("Change it for all")}
+        if shared.values["own"]:
+            choices["own"] = tr("Only this agent")
+        if chosen := await ask(self, tr("This text is shared"), translated(shared), choices):
+            self._apply("all" if chosen == "all" else "own")
 
     def _show(self) -> None:
         waiting: list[Row] = [text_card(tr("No reply"), "muted", self._note)]

@@ -11,6 +11,7 @@ from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads import prices
 from studio.debugger.threads.trace import Span, Totals, Trace
+from studio.model.places import locate
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import label, tip
@@ -56,7 +57,7 @@ def _tokens_in_detail(totals: Totals) -> str:
 class TraceTotals(QObject):
     def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__(view)
-        self.heat = ""
+        self.heat, self._project = "", shell.workspace.project
         self._shell, self._view = shell, view
         self._trace = lru_cache(4)(lambda branch: Trace(session.thread, branch))
         self.priced = self._pricing = False
@@ -131,8 +132,8 @@ class TraceTotals(QObject):
         if not (trace and moment and (run := trace.run_at(moment.index))):
             return {}
         measured: dict[NodePath, tuple[float, str]] = {}
-        for path, node in trace.by_node([run], moment.index).items():
-            totals = self.of(node.calls)
+        for place, node in trace.by_node([run], moment.index).items():
+            path, totals = locate(self._project, node.path, place), self.of(node.calls)
             if self.heat == "time":
                 measured[path] = node.seconds, ""
             elif self.heat == "tokens":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from typing import NamedTuple
 
-from studio.model.agents import Role, agent_of, lacks_built_in_tools
+from studio.model.agents import Role, agent_of, form_of, lacks_built_in_tools
 from studio.model.cards import Row, rows_of
 from studio.model.graph import Graph
 from studio.model.records import Node
@@ -46,7 +46,7 @@ def prompt_text(agent: AgentInfo) -> str:
 
 
 def tool_count(agent: AgentInfo) -> str:
-    if not agent.maker:
+    if not (agent.maker or agent.tools):
         return tr("tools not listed")
     added = sum(tool.is_added for tool in agent.tools)
     count = sum(tool.is_sure and not tool.is_added for tool in agent.tools)
@@ -67,7 +67,7 @@ def frame_words(graph: Graph) -> tuple[str, str]:
     if model.settings.get("is_recalled"):
         age = tr("partly from an earlier run")
     else:
-        age = "" if place or not agent.maker else tr("as it was loaded")
+        age = "" if place or form_of(graph) or not agent.maker else tr("as it was loaded")
     return agent.name, " · ".join(filter(None, (agent.maker or "create_agent", place, age)))
 
 

@@ -91,6 +91,8 @@ def _agent_look(node: Node, inner: Graph | None) -> Look | None:
     held = agent_of(inner) if inner else None
     if role == Role.TASK:
         return Look(name, tr("task"), "robot" if held else "code", "success", opens)
+    if role == Role.SUBAGENT and inner and not held:
+        return Look(name, tr("subgraph"), "stack", "accent", opens)
     if role == Role.SUBAGENT:
         return Look(name, tool_count(held) if held else tr("sub-agent"), "robot", "accent", opens)
     if held:

@@ -58,6 +58,8 @@ def middleware_detail(part: AgentPart) -> str:
         case "ModelCallLimit" | "ToolCallLimit", _:
             run, thread = given.get("run_limit"), given.get("thread_limit")
             limit = Text("{n} a run", n=run) if run else thread and Text("{n} a thread", n=thread)
+            if "limit" in given:  # A drawn agent's limits count for one run of its node.
+                limit = Text("up to {n}", n=given["limit"])
             return listed([str(given.get("tool_name") or ""), limit or ""])
         case "ModelRetry" | "ToolRetry", {"max_retries": int(n)}:
             return Text("up to {n}", n=n)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 from studio.core.errors import StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.documents import Capability, examples
+from studio.model.agents import agent_of
 from studio.ui.kit.dialogs.base import Dialog
 from tests.support.cli import sgstudio
 from tests.support.remote import PASSWORD, Wire, free_port, multiply
@@ -184,6 +185,14 @@ def test_a_server_is_drawn_run_broken_answered_and_forked(ui, run, server):
     assert (len(run.lanes()), run.values["n"]) == (2, 5)
     ui.until(lambda: listing(ui).entries.current())
     assert listing(ui).entries.current().value == run.session.thread.id
+
+
+def test_a_server_s_agent_shows_the_model_and_tools_that_its_messages_name(ui, run, server):
+    attach(ui, run, server.url, "shop")
+    assert not agent_of(ui.workspace.project.root).tools
+    run.start(messages="My teapot is broken.")
+    agent = agent_of(ui.workspace.project.root)
+    assert agent.model == "small" and [tool.name for tool in agent.tools] == ["price"]
 
 
 def test_a_lost_connection_is_shown_and_mended(ui, run, server, tmp_path):

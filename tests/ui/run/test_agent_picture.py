@@ -8,6 +8,7 @@ from studio.ui.canvas.drawing.card_art import dot_spot, tool_spots
 from tests.support.canvas import Pointer
 
 PROGRAM = Path(__file__).parents[2] / "programs" / "support_agent.py"
+PROJECTS = Path(__file__).parents[3] / "projects"
 ASK = {"messages": ["My teapot is broken."]}
 
 
@@ -100,3 +101,25 @@ def test_a_gesture_that_cannot_work_says_where_to_make_the_change(ui, run):
     frame = canvas.scene.frame()
     pointer.drag("tools", (tools.x, tools.y + 150))
     assert canvas.scene.frame().bottom > frame.bottom
+
+
+def test_a_drawn_agent_opens_at_once_and_is_followed_into_a_sub_agent(ui, run):
+    run.open(str(shutil.copytree(PROJECTS / "research-agent", ui.folder / "research")))
+    canvas, pointer, workspace = ui.editor.canvas, Pointer(ui), ui.workspace
+    pointer.double_click("lead")
+    assert rows(canvas, "model") == {"Call limit": "up to 20"}
+    pointer.double_click("analyst")
+    pointer.click(dot_spot(canvas.scene.cards["tools"].box))
+    pointer.click("model")
+    ui.click("Edit this agent")
+    assert workspace.path == ()
+
+    workspace.select([])
+    go(run, run.parts.runs.run({"messages": ["Should we stock 12 teapots?"]}))
+    assert workspace.path == ("lead", "analyst")
+    assert rows(canvas, "tools") == {"calculator": "paused"}
+    go(run, run.parts.runs.proceed())
+    ui.until(lambda: hasattr(ui.editor, "evals"))
+    run.command("heat.time")
+    ui.until(lambda: run.mark("lead", "writer", "model").heat > 0)
+    assert run.mark("lead", "writer").heat > run.mark("lead", "writer", "model").heat

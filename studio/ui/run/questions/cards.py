@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.protocol.events import InputAsked, Question
 from studio.protocol.packing import to_json
@@ -27,10 +28,12 @@ _LONGEST = 3000
 
 
 class QuestionCard(QFrame):
-    def __init__(self, question: Question, answer: Callable[[Any], object]) -> None:
+    def __init__(
+        self, question: Question, asker: NodePath, answer: Callable[[Any], object]
+    ) -> None:
         super().__init__()
         self.question, self._answer = question, answer
-        title = tr("{node} asks", node=place(question.path))
+        title = tr("{node} asks", node=place(asker))
         self.setAccessibleName(title)
         self._error = label("", "bad", wrap=True)
         layout = column(_heading(title), *_wording(question.value), margin=M)
@@ -79,7 +82,7 @@ class QuestionCard(QFrame):
 
 def prompt_card(session: Session, prompt: InputAsked) -> QWidget:
     task = session.thread.tasks.get(prompt.task)
-    title = tr("{node} calls input()", node=place(task.path)) if task else "input()"
+    title = tr("{node} calls input()", node=place(task.place)) if task else "input()"
     field = SecretField(tr("Typed input")) if prompt.secret else TextField(tr("Typed input"))
 
     def send() -> None:
