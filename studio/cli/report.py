@@ -65,8 +65,9 @@ class Report:
                 self._loaded(event)
             elif not self._as_json:
                 self._progress(event)
-            for handled in event.handled if isinstance(event, e.TaskEnded) else ():
-                self._handled(handled, self._session.thread.tasks[event.id].place)
+            if isinstance(event, e.TaskEnded):
+                for handled in event.handled:
+                    self._handled(handled, self._session.thread.tasks[event.id].place)
         sys.stdout.flush()
 
     def _loaded(self, report: LoadReport) -> None:
