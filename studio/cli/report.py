@@ -13,9 +13,10 @@ from studio.compiler import Origin
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
+from studio.debugger.agent_state import private_keys
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
-from studio.debugger.step_names import task_title
+from studio.debugger.step_names import folded, task_title
 from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport
@@ -174,13 +175,23 @@ class Report:
             )
         elif isinstance(event, e.TaskEnded) and event.status in _GLYPHS:
             task = tasks[event.id]
-            is_quiet = is_middleware(task.path[-1]) and event.status == "done" and not event.writes
-            if task.path[-1] != START and (self._session.options.shows_middleware or not is_quiet):
+            if task.path[-1] != START and not self._is_folded(task.path[-1], event):
                 timed = seconds(event.seconds) if event.seconds else ""  # A server gives no times.
                 took = "cached" if event.status == "cached" else timed
-                routes = "".join(f"  → {label}" for label, _ in event.routes if label)
+                labels = [label for label, _ in event.routes if label]
+                labels = labels if self._session.options.shows_middleware else folded(labels)
+                routes = "".join(f"  → {label}" for label in labels)
                 did = f" ({self._hidden(task_title(task))})" if task.uses or task.item else ""
                 self._line(f"{_GLYPHS[event.status]} {path_text(task.place)}{did}  {took}{routes}")
+
+    def _is_folded(self, node: str, ended: e.TaskEnded) -> bool:
+        """Whether it is a middleware's node that wrote only keys of its own."""
+        info = self._session.info
+        if self._session.options.shows_middleware or not is_middleware(node):
+            return False
+        private = private_keys(info) if info else set()
+        jumped = "jump_to" in ended.writes
+        return ended.status == "done" and not jumped and ended.writes.keys() <= private
 
     def _line(self, text: str) -> None:
         self._end_stream()

@@ -68,6 +68,12 @@ def test_refusals_are_counted_in_every_form(answer, count):
     assert refusals_in(answer) == count
 
 
+def test_the_terminal_folds_middleware_that_only_counts(tmp_path):
+    (file := tmp_path / "agent.py").write_text(AGENT)
+    steps = sgstudio("run", f"{file}:limited", "--input", {"messages": ["pay"]}).out
+    assert "✓ tools (pay)" in steps and "Middleware" not in steps
+
+
 def test_a_path_has_only_the_middleware_that_it_names(tmp_path):
     (file := tmp_path / "agent.py").write_text(AGENT)
     before = "ModelCallLimitMiddleware.before_model"
