@@ -51,17 +51,6 @@ def generated_lines(point: Breakpoint, module: Module) -> list[int]:
     return [number for number, anchor in enumerate(module.anchors, 1) if anchor == wanted]
 
 
-def renamed(points: Iterable[Breakpoint], graph: str, old: str, new: str) -> list[Breakpoint]:
-    """Follow a node of this graph, with its routers, to its new name."""
-    owners = [(graph, sort, old) for sort in ("node", "router", "edge")]
-    return [
-        replace(point, anchor=(*point.anchor[:2], new, *point.anchor[3:]))
-        if point.anchor[:3] in owners
-        else point
-        for point in points
-    ]
-
-
 def located(points: Iterable[Breakpoint], program: Program | None) -> list[Breakpoint]:
     """The breakpoints as a runner takes them, each line with its file."""
     found = []

@@ -2,6 +2,7 @@
 
 import asyncio
 import operator
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,9 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 from langgraph.channels import UntrackedValue
+from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Send
@@ -211,6 +214,33 @@ def divide(top, bottom):
     return top / bottom
 
 
+def is_traced(state):
+    return {"n": int(sys.gettrace() is not None)}  # traced
+
+
+@task
+def halve(number):
+    return number // 2  # halve
+
+
+@entrypoint()
+def functional(state):
+    half = halve(8).result()  # task
+    return {"n": half}  # halved
+
+
+def agent():
+    from langchain.agents import create_agent
+    from langchain.agents.middleware import wrap_model_call
+
+    @wrap_model_call
+    def polite(request, handler):
+        reply = handler(request)  # middleware
+        return reply or None  # replied
+
+    return create_agent(GenericFakeChatModel(messages=iter(["Hello"])), middleware=[polite])
+
+
 def make(config):
     shapes = {
         "plain": plain,
@@ -221,6 +251,8 @@ def make(config):
         "fails": lambda: chain(opens, fails),
     }
     shape = config["configurable"].get("shape", "plain")
+    if shape in ("agent", "functional"):
+        return agent() if shape == "agent" else functional
     return (shapes[shape]() if shape in shapes else chain(globals()[shape])).compile()
 
 

@@ -100,6 +100,26 @@ def test_it_pauses_wherever_a_node_leads(d, shape, mark, held):
     assert d.status == "done"
 
 
+def test_it_steps_in_middleware_past_the_library(d):
+    needs(1, 2)
+    d.fresh(at(d, "middleware"), shape="agent").run({"messages": ["Hi"]})
+    assert (where(d), d.held) == ("middleware", ["model"])
+    assert walk(d, "into") == ["replied"] and "content='Hello'" in local(d, "reply")
+
+
+def test_it_steps_through_an_entrypoint_and_its_tasks(d):
+    start(d, "functional", "task")
+    assert walk(d, "into", "out", "over") == ["halve", "halved", "done"]
+
+
+def test_nothing_is_traced_without_a_line_breakpoint(d):
+    start(d, "is_traced", "traced")
+    d.go()
+    assert d.values["n"] == 1
+    start(d, "is_traced")
+    assert d.values["n"] == 0
+
+
 def test_it_pauses_in_a_reducer(d):
     start(d, "plain", "reducer")
     assert (where(d), local(d, "new"), d.held) == ("reducer", "[1]", [])

@@ -225,6 +225,7 @@ class Run:
             self._process.flush_output()
             if task.output:
                 task.output.end_line()
+            self.lines.leave(task)
             for token in tokens:
                 token.var.reset(token)
             if task.started is None:
@@ -345,7 +346,6 @@ class Run:
     def _ended(self, task: Task) -> None:
         self._any_ended = True
         self._tasks.pop(task.id, None)
-        self.lines.leave(task)
         self.gate.leave(task)
 
     def _failed(self, task: Task, error: BaseException) -> BaseException:

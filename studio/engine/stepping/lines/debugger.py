@@ -20,6 +20,7 @@ from types import FrameType
 from typing import Any, ClassVar, TypeVar
 
 from ....core.errors import ErrorCode, StudioError
+from ....core.statements import Statements
 from ....core.text import Text
 from ....protocol.events import Event, Frame, LineReached, Notice
 from ....protocol.requests import Breakpoint, Go, Start
@@ -279,13 +280,8 @@ def _refresh(frame: FrameType) -> None:
 
 def _place_of(point: Breakpoint) -> Place:
     file = real_path(point.file)
-    if not is_users(file):
-        raise StudioError(
-            ErrorCode.REQUEST,
-            "{file} is part of a library. A run pauses only in your own code.",
-            file=point.file,
-        )
-    return file, statements_of(point.file).place(point.line, Path(file).name)
+    statements = statements_of(point.file) if is_users(file) else Statements("")
+    return file, statements.place(point.line, Path(file).name)
 
 
 def _hit(points: Iterable[Breakpoint], frame: FrameType, place: Place) -> str:

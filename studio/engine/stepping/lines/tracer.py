@@ -81,29 +81,28 @@ class _CallTracer:
         self._listener = listener
         self._takes_all = None in wanted.values()
         self._places = {place for places in wanted.values() for place in places or ()}
-        self._files: dict[str, Statements | None] = {}
-        self._functions: dict[tuple[str, CodeType], bool] = {}
+        self._taken: dict[tuple[str, int, str], Statements | None] = {}
 
     def trace(self, frame: FrameType, event: str, argument: Any) -> Any:
-        file = frame.f_code.co_filename
-        if file not in self._files:
-            self._files[file] = statements_of(file) if self._takes_file(file) else None
-        if (statements := self._files[file]) is None:
-            return None
-        if (key := (file, frame.f_code)) not in self._functions:
-            self._functions[key] = self._takes_function(frame.f_code)
-        if not self._functions[key] or _is_part_of_caller(frame, statements):
+        code = frame.f_code
+        key = code.co_filename, code.co_firstlineno, code.co_name  # Code is slow to hash.
+        try:
+            statements = self._taken[key]
+        except KeyError:
+            statements = statements_of(code.co_filename) if self._takes(code) else None
+            self._taken[key] = statements
+        if statements is None or _is_part_of_caller(frame, statements):
             return None
         return _FrameTracer(frame, statements, self._listener).trace
 
-    def _takes_file(self, file: str) -> bool:
-        return is_users(file) and (self._takes_all or real_path(file) in dict(self._places))
-
-    def _takes_function(self, code: CodeType) -> bool:
+    def _takes(self, code: CodeType) -> bool:
+        if not has_statements(code):
+            return False
         file = real_path(code.co_filename)
-        lines = range(code.co_firstlineno, max(line or 0 for *_, line in code.co_lines()) + 1)
-        has_place = any(at == file and line in lines for at, line in self._places)
-        return has_statements(code) and (self._takes_all or has_place)
+        lines = range(
+            code.co_firstlineno, max((n or 0 for *_, n in code.co_lines()), default=0) + 1
+        )
+        return self._takes_all or any(at == file and line in lines for at, line in self._places)
 
 
 def _is_part_of_caller(frame: FrameType, statements: Statements) -> bool:
