@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, map_values
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.backends.local.runner import Runner
+from studio.debugger.backends.live import Peer
 from studio.debugger.session import Session
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import WHOLE_STATE
@@ -34,7 +34,7 @@ def why_not_evaluate(session: Session) -> Text | None:
     return None if loaded_process(session) else session.why_not(Ability.LOCAL_CODE)
 
 
-def loaded_process(session: Session) -> Runner | None:
+def loaded_process(session: Session) -> Peer | None:
     """The process that has the program's code now, so that evaluating there imports nothing."""
     if session.live and session.can(Ability.PAUSE):
         return session.live.runner
@@ -47,7 +47,7 @@ class Evaluation:
     def __init__(self, session: Session, code: str, scope: Scope) -> None:
         self._session, self._thread, self._scope = session, session.thread, scope
         self._request = Evaluate(uuid.uuid4().hex, code)
-        self._process: Runner | None = None
+        self._process: Peer | None = None
         self._cancelled = False
 
     async def result(self, load: bool = True, plain: bool = False) -> Evaluated:

@@ -79,7 +79,7 @@ class Session:
 
     def why_not(self, ability: Ability) -> Text | None:
         """The reason that this cannot be done here, or `None` if it can."""
-        return self._backend_for(ability).missing.get(ability)
+        return self._backend_for(ability).why_not(ability)
 
     def can(self, ability: Ability) -> bool:
         return self.why_not(ability) is None
@@ -163,8 +163,9 @@ class Session:
             self.options = replace(self.options, context=given.context, config=given.config)
         self.thread, self.thread_backend = thread, backend
         self.branch = backend.newest_branch(thread)
-        if run := backend.opened(thread):
-            self._live, self._watching = run, asyncio.ensure_future(self._watch(run))
+        self._live = run = backend.opened(thread)
+        if run and not run.is_ours:
+            self._watching = asyncio.ensure_future(self._watch(run))
         self._notify([])
 
     async def refresh(self) -> None:
@@ -267,6 +268,7 @@ class Session:
     async def stop(self) -> None:
         """End the run at once, with any process that it started. It can be resumed."""
         if self.live:
+            self.require(Ability.STOP)
             await self.live.stop()
         elif self.backend.loading:
             self.runners.drop_current()
@@ -344,12 +346,9 @@ class Session:
         await self.release()
 
     async def _leave_run(self) -> None:
-        """Stop our own run. Someone else's goes on, and is no longer watched."""
         if self._watching and self._watching is not asyncio.current_task():
             self._watching.cancel()
-        if self.live and not self.live.is_ours:
-            await self.live.kill()
-        await self.stop()
+        await (self.live.leave() if self.live else self.stop())
 
     async def _watch(self, run: LiveRun) -> None:
         await run.at_rest()
@@ -383,7 +382,8 @@ class Session:
             start, taken = backend.plan(intent, thread, self.branch, self.options, self.breakpoints)
             for ability in needed_for(start, taken.step):
                 self.require(ability)
-            if intent.kind == "resume" and (moment := self.moment) and not self.may_restart_node:
+            goes_on = self.may_restart_node or (self.branch and backend.holds(self.branch))
+            if intent.kind == "resume" and (moment := self.moment) and not goes_on:
                 refuse_restart(thread, moment, intent.answers)
             forks, self.given[thread.id] = start.fork is not None, self.options
             return start

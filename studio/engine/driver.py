@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import sqlite3
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.errors import GraphRecursionError
+from langgraph.store.base import BaseStore
 
 from ..core.errors import ErrorCode, StudioError
 from ..core.hints import did_you_mean
@@ -27,7 +29,7 @@ from .stepping.budget import BudgetGuard
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
-from .tracing import store_for, traced, tracer_for
+from .tracing import recorded, store_for, traced, tracer_for
 
 _OURS = {"thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"}
 
@@ -42,13 +44,13 @@ async def drive(
     graph = loaded.graph
     if start.replay or start.unattended:
         restore_given(start)
-    config = config_for(start.position.thread, start.options)
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
-    context = context_for(graph, start.options)
+    config, context, store = _surroundings(engine, loaded, start)
     saver = engine.saver(start.position, quiet=start.unattended)
-    store = store_for(start, graph.store, engine.store)
+    # In a program, the calls of threads that have no context are not this run's.
+    tracing = functools.partial(traced, attended=False) if loaded.given else traced
     routers = RouterCaller(
-        graph, config, context, store, saver, engine.process, traced, bool(start.replay)
+        graph, config, context, store, saver, engine.process, tracing, bool(start.replay)
     )
     await own_store.restore(graph.store, start, saver)
     noting = own_store.noting(graph.store, start, saver)
@@ -65,13 +67,14 @@ async def drive(
     config = compat.merge_configs(graph.config, config, watching)
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
-    seeds.restore(start.position.random or loaded.random)
+    if not loaded.given:  # A program goes on drawing from the same generator.
+        seeds.restore(start.position.random or loaded.random)
     started(run)
     token = current_run.set(run)
     lines = contextlib.nullcontext() if start.unattended else run.lines.attached()
     error = None
     try:
-        with traced(tracer, not start.unattended), noting, lines:
+        with traced(tracer, not (start.unattended or loaded.given)), noting, lines:
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"
@@ -100,6 +103,19 @@ async def drive(
         failed = Failure(str(database.explain(engine.runs_file, broken)))
         return RunEnded("error", error=failed, time=time.time())
     return ended
+
+
+def _surroundings(
+    engine: Engine, loaded: LoadedGraph, start: Start
+) -> tuple[RunnableConfig, Any, BaseStore | None]:
+    """The run's config, context and store."""
+    graph, thread = loaded.graph, start.position.thread
+    if given := loaded.given:
+        values = {"thread_id": thread, **given.config["configurable"]}
+        store = given.store and recorded(given.store, start)
+        return {**given.config, "configurable": values}, given.context, store
+    config, context = config_for(thread, start.options), context_for(graph, start.options)
+    return config, context, store_for(start, graph.store, engine.store)
 
 
 def _outcome(run: Run, error: Exception | None, drained: bool) -> RunEnded:

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from langchain_core.runnables import RunnableConfig
+from langgraph.store.base import BaseStore
+
 from ..protocol import database
 from ..protocol.events import RandomSaved
 from ..protocol.requests import Position
@@ -24,6 +27,15 @@ from .storage.stores import FileStore
 
 
 @dataclass(frozen=True)
+class Given:
+    """What a program gave a run of its own. A fork inside the program runs with the same."""
+
+    config: RunnableConfig
+    context: Any
+    store: BaseStore | None
+
+
+@dataclass(frozen=True)
 class LoadedGraph:
     graph: Graph
     names: dict[str, Any] = field(default_factory=dict)
@@ -32,6 +44,7 @@ class LoadedGraph:
     """The calls that its program made while it was imported."""
     random: RandomSaved | None = None
     """The state in which its program left `random`, if it seeded that."""
+    given: Given | None = None
 
 
 class Engine:

@@ -19,6 +19,8 @@ Listener = Callable[[Sequence[bytes]], None]
 class MainThread(Executor):
     """Where the user's modules are imported and lone sync nodes run, as in a script."""
 
+    is_runner = True
+
     def __init__(self) -> None:
         self.busy = False
         self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = queue.SimpleQueue()
@@ -31,16 +33,19 @@ class MainThread(Executor):
 
     def serve(self) -> NoReturn:
         while True:
-            future, job = self._jobs.get()
-            if not future.set_running_or_notify_cancel():
-                self.busy = False
-                continue
-            try:
-                outcome = functools.partial(future.set_result, job())
-            except BaseException as error:
-                outcome = functools.partial(future.set_exception, error)
+            report = work_on(*self._jobs.get())
             self.busy = False
-            outcome()
+            report()
+
+
+def work_on(future: Future[Any], job: Callable[[], Any]) -> Callable[[], None]:
+    """Do the job. The result resolves its future, which waits until the thread counts as free."""
+    if not future.set_running_or_notify_cancel():
+        return lambda: None
+    try:
+        return functools.partial(future.set_result, job())
+    except BaseException as error:
+        return functools.partial(future.set_exception, error)
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class HostProcess:
     @property
     def is_runner(self) -> bool:
         """The process is ours, and not a program of the user's with other work to do."""
-        return self.main_thread is not None
+        return self.main_thread is not None and self.main_thread.is_runner
 
     def send(self, message: wire.Message) -> None:
         self.listener([wire.encode(message)])

@@ -30,7 +30,6 @@ def tracer_for(
 ) -> Tracer:
     options, saver, journal = start.options, run.saver, run.journal
     emit = functools.partial(_emit, saver)
-    recorded = options.record or start.replay is not None
     upcoming = start.replay.exchanges[:1] if start.replay else []
     live_tokens = upcoming[0].live_tokens if upcoming else options.live_tokens
     send = (lambda tokens: None) if start.unattended else process.send
@@ -39,7 +38,7 @@ def tracer_for(
     if options.has_budget and not (start.unattended or start.replay):
         tracer.unpriced = {}
         tracer.spending = lambda: run.spending() if run.over_budget else None
-    if recorded:
+    if options.record or start.replay is not None:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
         keys = key_variables()
@@ -57,6 +56,10 @@ def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore
         store = ours.blank(replaying=start.replay is not None)
     else:
         store = ScratchStore(ours) if start.replay else ours
+    return recorded(store, start)
+
+
+def recorded(store: BaseStore, start: Start) -> BaseStore:
     return call_taps.RecordedStore(store) if start.options.record or start.replay else store
 
 

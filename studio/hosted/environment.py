@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,9 @@ class Settings:
     """Whether the replies to calls are kept for a replay."""
     megabytes: float = KEPT_MEGABYTES
     """The size to which old runs are pruned."""
+    window: str = ""
+    """The address at which a window listens."""
+    keep_alive: Sequence[str] = ()
 
     @classmethod
     def at(cls, folder: Path, **choices: Any) -> Settings:

@@ -16,6 +16,10 @@ def start() -> Program:
     program = Program(Path(settings.data_folder), Path(settings.folder), limit, settings.record)
     program.open()
     atexit.register(_finish, program)
+    if settings.window:
+        from .attached.start import attach  # A program with no window has no use for it.
+
+        attach(program, settings)
     return program
 
 

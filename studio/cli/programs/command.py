@@ -7,14 +7,25 @@ import shutil
 import signal
 import subprocess
 import sys
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.hosted.environment import KEPT_MEGABYTES, Settings
 
 NOT_FOUND, CANNOT_RUN = 127, 126
+
+
+class Moment(StrEnum):
+    EXIT = "exit"
+    FAILURE = "failure"
+
+
+def _many(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{text} It needs --window.")
 
 
 def execute(
@@ -25,9 +36,36 @@ def execute(
     keep_mb: Annotated[
         float, typer.Option("--keep-mb", min=0, help="Prune old recorded runs to this size.")
     ] = KEPT_MEGABYTES,
+    window: Annotated[
+        bool, typer.Option("--window", help="Open the window, and show its runs as they start.")
+    ] = False,
+    before: Annotated[list[str] | None, _many("--break", "NODE", "Pause before a node.")] = None,
+    tools: Annotated[
+        list[str] | None, _many("--break-tool", "NAME", "Pause before a call of a tool.")
+    ] = None,
+    lines: Annotated[
+        list[str] | None, _many("--break-line", "FILE:LINE", "Pause before a line.")
+    ] = None,
+    keep_alive: Annotated[
+        list[Moment] | None,
+        _many("--keep-alive", "exit|failure", "Wait at its exit, or at a failed test, for forks."),
+    ] = None,
 ) -> int:
     """Run a command, and record every graph that it or its Python children run."""
-    settings = Settings.at(Path.cwd(), record=record, megabytes=keep_mb)
+    waits, address = [moment.value for moment in keep_alive or ()], ""
+    if window:
+        from studio.cli.programs.window import open_window  # It would slow any other start.
+
+        address = open_window(command, waits, before, tools, lines)
+    elif before or tools or lines or waits:
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "{option} needs --window, or nothing could let the program go on.",
+            option="--keep-alive" if waits else "--break",
+        )
+    settings = Settings.at(
+        Path.cwd(), record=record, megabytes=keep_mb, window=address, keep_alive=waits
+    )
     return become(command, settings.environment(os.environ))
 
 

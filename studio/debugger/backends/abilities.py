@@ -18,6 +18,10 @@ class Ability(Enum):
     """The graph's code is on this machine, so it can be edited, tested and asked questions."""
     RUN = auto()
     """It starts, resumes and forks runs."""
+    NEW_INPUT = auto()
+    """It starts a run from input that the user gives."""
+    STOP = auto()
+    """It ends the run that is in progress."""
     PAUSE = auto()
     """It holds a run in progress, and takes commands while the run goes on."""
     STEP_ONE_TASK = auto()
@@ -44,6 +48,8 @@ class Ability(Enum):
 
 def needed_for(start: Start, step: Step | None) -> Iterator[Ability]:
     """What a run needs beyond `RUN`. `step` is the step that it forks from."""
+    if start.kind == "input":
+        yield Ability.NEW_INPUT
     if start.pace in ("into", "out") or (step and step.path) or len(start.until or ()) > 1:
         yield Ability.INSIDE_SUBGRAPHS
     for point in start.breakpoints:

@@ -11,8 +11,7 @@ from typing import ClassVar
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.backends.live import LiveRun
-from studio.debugger.backends.local.runner import Runner
+from studio.debugger.backends.live import LiveRun, Peer
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.intent import Intent
 from studio.debugger.program import Program
@@ -58,14 +57,21 @@ class Backend(ABC):
         return lease.report if lease and lease.runner.alive else None
 
     @property
-    def process(self) -> Runner | None:
+    def process(self) -> Peer | None:
         """The process that has the code loaded, in which expressions are evaluated."""
         lease = self.runners.current
         return lease.runner if lease and lease.info and lease.runner.alive else None
 
+    def why_not(self, ability: Ability) -> Text | None:
+        return self.missing.get(ability)
+
     def require(self, ability: Ability) -> None:
-        if reason := self.missing.get(ability):
+        if reason := self.why_not(ability):
             raise StudioError(ErrorCode.UNSUPPORTED, reason)
+
+    def holds(self, branch: Branch) -> bool:
+        """Whether a run is still held on a branch that is stored as paused."""
+        return False
 
     def blank(self, thread_id: str | None = None) -> Thread:
         return self.history.blank(thread_id or uuid.uuid4().hex[:8])

@@ -5,11 +5,21 @@ from __future__ import annotations
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
 
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads.thread import Thread
 from studio.protocol.events import Event, InputAsked, Paused, RunEnded, RunStarted
-from studio.protocol.requests import Breakpoint, Drain, Go, Options, SetBreakpoints, Typed
+from studio.protocol.requests import Breakpoint, Drain, Go, Options, Request, SetBreakpoints, Typed
+
+T = TypeVar("T")
+
+
+class Peer(Protocol):
+    """What takes a run's requests: a runner, or a program of the user's."""
+
+    def send(self, request: Request[Any]) -> int: ...
+    async def call(self, request: Request[T]) -> T: ...
 
 
 class LiveRun(ABC):
@@ -19,7 +29,7 @@ class LiveRun(ABC):
     """This is false for a run that someone else started, which is only watched."""
 
     def __init__(
-        self, runner: Runner, thread: Thread, on_events: Callable[[list[Event]], None]
+        self, runner: Peer, thread: Thread, on_events: Callable[[list[Event]], None]
     ) -> None:
         self.runner = runner
         self.thread = thread
@@ -65,11 +75,9 @@ class LiveRun(ABC):
     async def stop(self) -> None:
         """End the run now, whatever its nodes are doing."""
 
-    async def kill(self) -> None:
-        """End the runner. A run that it only listens to goes on where it is."""
-        if not self.over:
-            self.runner.kill()
-            await asyncio.wait([self._task])
+    @abstractmethod
+    async def leave(self) -> None:
+        """Stop our own run. Someone else's goes on, and is no longer followed."""
 
     def receive(self, events: list[Event]) -> None:
         self._fold(events)
@@ -118,3 +126,18 @@ class LiveRun(ABC):
     def _began(self) -> bool:
         first = self.thread.events[self._first_event : self._first_event + 1]
         return any(isinstance(event, RunStarted) for event in first)
+
+
+class RunnerRun(LiveRun):
+    """A run whose events come from a runner."""
+
+    runner: Runner
+
+    async def leave(self) -> None:
+        await (self.stop() if self.is_ours else self.kill())
+
+    async def kill(self) -> None:
+        """End the runner. A run that it only listens to goes on where it is."""
+        if not self.over:
+            self.runner.kill()
+            await asyncio.wait([self._task])

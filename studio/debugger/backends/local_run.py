@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, sentences
-from studio.debugger.backends.live import LiveRun
+from studio.debugger.backends.live import RunnerRun
 from studio.debugger.backends.local.budget import Budget
 from studio.debugger.backends.local.runner import Runner
 from studio.debugger.threads.history import History
@@ -23,7 +23,7 @@ _GRACE = 0.4
 """Seconds that Stop gives a paused run to end by itself, which keeps its runner."""
 
 
-class LocalRun(LiveRun):
+class LocalRun(RunnerRun):
     def __init__(
         self,
         runner: Runner,

@@ -10,8 +10,9 @@ import contextlib
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
+from langchain_core.runnables import RunnableConfig
 from langgraph._internal._constants import CONF, CONFIG_KEY_READ, CONFIG_KEY_RUNTIME, NULL_TASK_ID
 from langgraph._internal._typing import MISSING
 from langgraph.checkpoint.base import Checkpoint
@@ -30,6 +31,7 @@ from .patches import Patches
 Write = tuple[str, Any]
 _HANDLED = "__error_source_node__"
 """Beside a task's error, it says that a handler takes over."""
+_GIVEN = ("tags", "metadata", "recursion_limit", "max_concurrency")
 _GRAPH = "__sgstudio_graph"
 
 
@@ -41,6 +43,7 @@ class Watcher(Protocol):
     def ticked(self, loop: WatchedLoop, more: bool) -> None: ...
     def wrote(self, loop: WatchedLoop, task_id: str, writes: Sequence[Write]) -> None: ...
     def arrive(self, task: PregelExecutableTask) -> contextlib.AbstractContextManager[Any]: ...
+    def wait(self, permit: Future[None]) -> None: ...
     def begin(self, execution: Any) -> None: ...
     def attempting(self, execution: Any) -> Future[None] | None: ...
     def retrying(self, policy: RetryPolicy, error: Exception) -> None: ...
@@ -129,6 +132,17 @@ class WatchedLoop(LoopView):
         """The `configurable` values that the program gave."""
         values = self._loop.config[CONF].items()
         return {key: v for key, v in values if not str(key).startswith(("__", "checkpoint_"))}
+
+    @property
+    def given_config(self) -> RunnableConfig:
+        """The config with which a fork runs. The program's callbacks hear only of its own run."""
+        config: Any = self._loop.config
+        kept = {key: config[key] for key in _GIVEN if key in config}
+        return cast(RunnableConfig, {**kept, CONF: self.config})
+
+    @property
+    def is_async(self) -> bool:
+        return isinstance(self._loop, AsyncPregelLoop)
 
     @property
     def context(self) -> Any:
@@ -325,7 +339,7 @@ def _watch_tasks(program: Program, wrap: Wrap) -> None:
                 if execution is None:
                     return _stock(task, *args, **options)
                 if execution.permit:
-                    execution.permit.result()
+                    view.watcher.wait(execution.permit)
                 view.watcher.begin(execution)
                 task = with_held_attempts(task, args, view.watcher, execution)
                 execution.result = _stock(task, *args, **options)

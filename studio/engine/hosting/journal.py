@@ -10,7 +10,7 @@ from time import time
 from typing import Any, Self, cast
 
 from ...protocol import database
-from ...protocol.events import Event
+from ...protocol.events import Event, PauseReason, RunEnded, RunStarted, TaskEnded, TaskStarted
 from ..host_process import Listener
 from ..storage.journal import Journal
 from . import tables
@@ -57,6 +57,9 @@ class HostedJournal(Journal):
         self._listener = listener
         super().__init__(connection, listener and self.tell, thread.id, thread.events)
         self.status = "paused"
+        self._started: RunStarted
+        self._running: dict[str, TaskStarted] = {}
+        self._kept_back: list[Event] | None = None
         self._version: list[Statement] = []
         self._thread, self._writer, self._folder, self._is_alone = thread, writer, folder, is_alone
         if not thread.events:  # There is nothing older to search for the secrets known so far.
@@ -64,13 +67,42 @@ class HostedJournal(Journal):
 
     def add(self, event: Event) -> None:
         with self.lock:
+            if self._kept_back is not None:
+                self._kept_back.append(event)
+                return
             super().add(event)
             if event.stored and not self._closed:
                 self._thread.apply(event)
+            if isinstance(event, TaskStarted):
+                self._running[event.id] = event
+            elif isinstance(event, TaskEnded):
+                self._running.pop(event.id, None)
+            elif isinstance(event, RunStarted):
+                self._started = event
+
+    def set_aside(self, reason: PauseReason) -> None:
+        """Store the run as paused, and keep back what follows, while a fork adds to the thread."""
+        with self.transaction():
+            self.add(RunEnded("paused", reason, time=time()))
+        first = self._started
+        resumed = RunStarted(first.branch, "resume", time(), first.version, first.given)
+        self._kept_back = [resumed, *self._running.values()]
+
+    def take_up(self) -> None:
+        """Go on after the events that the thread has by now, even if the run has ended since."""
+        with self.lock:
+            kept, self._kept_back = self._kept_back or [], None
+            self._count, was_closed, self._closed = self._thread.events, self._closed, False
+            try:
+                with self.transaction():
+                    for event in kept:
+                        self.add(event)
+            finally:
+                self._closed = was_closed
 
     def tell(self, events: Sequence[bytes]) -> None:
         """The listener hears nothing before the values that it may ask for are on disk."""
-        if self._listener and events:
+        if self._listener and events and self._kept_back is None:
             then = functools.partial(self._listener, events)
             self._writer.add(Batch(self._thread, then=then), at_once=True)
 

@@ -33,6 +33,7 @@ from ..storage.saver import Saver
 from ..tasks import Task, current, shown
 from ..tracing import tracer_for
 from .journal import HostedJournal
+from .own_thread import OwnThread
 from .sources import Source
 from .steps import HostedSteps
 from .threads import RecordedThread, StoredStep, new_id
@@ -195,6 +196,9 @@ class HostedRun(Run):
     @guarded
     def wrote(self, loop: WatchedLoop, task_id: str, writes: Sequence[Write]) -> None:
         self.writer.save_result(loop, task_id, writes)
+
+    def wait(self, permit: Future[None]) -> None:
+        OwnThread.current().wait(permit)
 
     def arrive(self, raw: PregelExecutableTask) -> _Execution:  # type: ignore[override]
         return _Execution(self, raw)

@@ -19,6 +19,11 @@ class Holding:
     is_on = True
     """A program that is only recorded holds nothing, or its files and clients would stay open."""
 
+    @classmethod
+    def stop(cls) -> None:
+        cls.is_on = False
+        _held.clear()
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Missing:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from studio.documents import Capability, Document
+from studio.documents.read_only.attached import AttachedDocument
 from studio.model.agents import is_prebuilt
 from studio.target import DataFolder
 from studio.ui.app import bars
@@ -16,6 +17,7 @@ from studio.ui.inspector.panel import Inspector
 from studio.ui.inspector.state_keys import KeysPanel
 from studio.ui.panels.problems import ProblemsPanel
 from studio.ui.panels.python import PythonPanel
+from studio.ui.remote.attached import AttachedView
 from studio.ui.remote.recorded import RecordedView
 from studio.ui.remote.view import RemoteView
 from studio.ui.run import consent
@@ -49,6 +51,8 @@ class Editor(Shell):
         if isinstance(document.target, DataFolder):
             debugger = self.debugger
             self.recorded = RecordedView(self, debugger.view, debugger.runs, self.canvas.fit)
+        if isinstance(document, AttachedDocument):
+            self.program = AttachedView(self.debugger, self.recorded.threads)
 
         for failure in document.kinds.failures:
             self.notify(failure, "error")

@@ -8,7 +8,11 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Callable
+from typing import Any
 
+from studio.protocol import wire
+from studio.protocol.attached import Launch
 from studio.target import Target
 
 _PACKAGES = {
@@ -29,7 +33,9 @@ _X11_PACKAGES = {
 }
 
 
-def main(target: Target | str | None) -> int:
+def main(
+    target: Target | Launch | str | None, shown: Callable[[Any], None] = lambda window: None
+) -> int:
     """Run the window until it is closed. Returns the exit status."""
     if problem := missing_libraries() or _missing_display():
         print(problem, file=sys.stderr)
@@ -41,8 +47,25 @@ def main(target: Target | str | None) -> int:
         importlib.import_module(layer)
     from studio.ui.app.window import run
 
-    run(target)
+    run(target, shown)
     return 0
+
+
+def attend() -> int:
+    """Run the window for `sgstudio exec`, which waits to be told where it listens."""
+
+    def shown(window: Any) -> None:
+        if window.editor is None:
+            print(*window.page.notices.texts, flush=True)
+            window.closed.set()
+            return
+        address = window.editor.workspace.document.processes.listener.address
+        os.write(1, b"\0" + os.fsencode(address))
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+
+    return main(wire.decode(sys.stdin.buffer.read()), shown)
 
 
 def missing_libraries(display: bool = True) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import signal
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,7 +18,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document, locate, open_document
+from studio.documents.read_only.attached import AttachedDocument
 from studio.model.kinds import Kinds, load_kinds
+from studio.protocol.attached import Launch
 from studio.target import Target
 from studio.ui import remote
 from studio.ui.app.app_commands import app_commands
@@ -32,6 +35,7 @@ from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.theme import icon, theme
 from studio.ui.remote.connecting import read_remote
+from studio.ui.remote.debug_command import may_leave_command
 from studio.ui.workspace import recent
 
 PRODUCT = "StateGraph Studio"
@@ -65,10 +69,13 @@ class Window(QMainWindow):
     def editor(self) -> Editor | None:
         return self.page if isinstance(self.page, Editor) else None
 
-    async def start(self, target: Target | str | None) -> None:
+    async def start(self, target: Target | Launch | str | None) -> None:
         """Show the first page. If the target cannot be opened, the welcome screen says why."""
         try:
-            document = await self._read(target) if target else None
+            if isinstance(target, Launch):
+                document: Document | None = AttachedDocument(target, self.kinds)
+            else:
+                document = await self._read(target) if target else None
         except StudioError as error:
             await self._switch(None)
             self.page.notify(str(error), "error")
@@ -108,7 +115,7 @@ class Window(QMainWindow):
         if await self._may_leave():
             remember("geometry", self.saveGeometry())
             self.hide()
-            await self.page.shut_down()
+            await self._leave_for(None)
             self.closed.set()
 
     def report_fault(
@@ -131,7 +138,10 @@ class Window(QMainWindow):
             self.page.spawn(self.quit())
 
     async def _may_leave(self) -> bool:
-        return self.editor is None or await self.editor.saving.may_close()
+        if (editor := self.editor) is None:
+            return True
+        document = editor.workspace.document
+        return await editor.saving.may_close() and await may_leave_command(editor, document)
 
     async def _read(self, named: Target | Path | str) -> Document | None:
         """Returns `None` if the target holds several graphs and the user chose none."""
@@ -156,8 +166,14 @@ class Window(QMainWindow):
                 return await self._read(named.with_entry(chosen))
             return await self._read(locate(named, chosen))
 
-    async def _switch(self, document: Document | None) -> None:
+    async def _leave_for(self, document: Document | None) -> None:
+        old = self.editor.workspace.document if self.editor else None
         await self.page.shut_down()
+        if isinstance(old, AttachedDocument) and old is not document:
+            old.close()
+
+    async def _switch(self, document: Document | None) -> None:
+        await self._leave_for(document)
         if document:
             if not remote.is_remote(document.target):
                 recent.add(document)
@@ -185,7 +201,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{title} – {PRODUCT}")
 
 
-def run(target: Target | str | None) -> None:
+def run(target: Target | Launch | str | None, shown: Callable[[Window], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice it inside Qt's loop
     app = QApplication(sys.argv[:1])
     app.setApplicationName(PRODUCT)
@@ -194,10 +210,12 @@ def run(target: Target | str | None) -> None:
     # Each call from Qt into Python waits this long for a busy background thread.
     sys.setswitchinterval(0.0005)
     with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(app)) as runner:
-        runner.run(_run_window(target))
+        runner.run(_run_window(target, shown))
 
 
-async def _run_window(target: Target | str | None) -> None:
+async def _run_window(
+    target: Target | Launch | str | None, shown: Callable[[Window], None]
+) -> None:
     # qasync's own pool starts ten threads at once.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
     window = Window()
@@ -205,5 +223,6 @@ async def _run_window(target: Target | str | None) -> None:
         # Its title bar would push the status bar off the screen.
         window.setWindowState(Qt.WindowState.WindowMaximized)
     await window.start(target)
+    shown(window)
     sys.excepthook = window.report_fault
     await window.closed.wait()

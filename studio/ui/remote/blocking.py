@@ -12,6 +12,8 @@ from studio.ui.kit.i18n import translated
 
 _NEEDS: dict[Ability, tuple[str, ...]] = {
     Ability.LOCAL_CODE: ("save", "diff", "folder", "add-key", "run.ide"),
+    Ability.NEW_INPUT: ("run.new", "run.again", "run.load", "run.settings"),
+    Ability.STOP: ("run.stop",),
     Ability.PAUSE: ("run.pause",),
     Ability.INSIDE_SUBGRAPHS: ("run.into", "run.out"),
     Ability.CONDITIONS: ("run.condition",),
@@ -27,6 +29,10 @@ def blocked(rules: RunRules, commands: Iterable[str], shown: NodePath) -> dict[s
     """The commands that cannot work here, with the reasons. `shown` is the canvas's subgraph."""
     needs = {**_NEEDS}
     needs[Ability.RUN] = tuple(c for c in commands if c.startswith("run.") and c not in _ONLY_LOOK)
+    if not rules.can_continue:
+        needs[Ability.NEW_INPUT] += ("run.go", "run.step", "run.into", "run.until")
+    if rules.session.can(Ability.CONDITIONS):  # A program's breakpoints wait for its next run.
+        needs[Ability.RUN] = tuple(set(needs[Ability.RUN]) - {"run.break", "run.condition"})
     if not rules.session.can(Ability.INSIDE_SUBGRAPHS):
         needs[Ability.INSIDE_SUBGRAPHS] += _acting_inside(rules, shown)
     reasons: dict[str, str] = {}

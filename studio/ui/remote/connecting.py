@@ -24,9 +24,9 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import Page
 from studio.ui.kit.preferences import recall, remember
 from studio.ui.kit.widgets import button, frame, row
+from studio.ui.remote.debug_command import debug_command
 from studio.ui.remote.view import RemoteView
 from studio.ui.remote.window import DocumentWindow
-from studio.ui.run.consent import trust
 
 
 class AddressDialog(FormDialog):
@@ -126,6 +126,13 @@ def commands(window: DocumentWindow) -> list[Command]:
     return [
         Command("database", tr("Open a database…"), database, "file/open", "", "database"),
         Command("attach", tr("Attach to a server…"), server, "file/open", "", "cloud"),
+        Command(
+            "debug-command",
+            tr("Debug a command…"),
+            partial(debug_command, window),
+            "file/open",
+            icon="terminal-window",
+        ),
     ]
 
 
@@ -176,5 +183,4 @@ async def _document(window: DocumentWindow, connection: RemoteConnection) -> Doc
     except StudioError:
         connection.close()
         raise
-    trust(document.target)  # None of its code runs here.
     return document

@@ -65,6 +65,8 @@ class RemoteView(QObject):
         self._left_width = 0
         self._view.thread_opened.connect(self._follow)
         self._shell.close_hooks.append(self._close_list)
+        if not self.has_code:
+            self._view.changed.connect(self._block)
         if session.backend.address:
             self._take_over(cast(RemoteBackend, session.backend))
         self._block()
@@ -143,7 +145,6 @@ class RemoteView(QObject):
         shell.right.show_tab("state")
         commands.add(Command("remote.refresh", tr("Refresh"), self.refresh, "thread/threads"))
         commands.table["thread.find"] = replace(commands.table["thread.find"], run=self._search)
-        self._view.changed.connect(self._block)
         self._view.heard.connect(self._on_events)
         shell.workspace.path_changed.connect(self._block)
         self.browse(backend)

@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 from studio.debugger.api_keys import read_env_file
+from studio.debugger.backends.abilities import Ability
 from studio.debugger.program import find_python
 from studio.debugger.session import Session
 from studio.documents import Capability, Document
@@ -55,7 +56,7 @@ def set_interpreter(session: Session, python: str) -> None:
 async def ask_trust(shell: Shell, session: Session) -> bool:
     """Whether the project's code may run. The user is asked once for each project."""
     document = shell.workspace.document
-    if is_trusted(document.target):
+    if is_trusted(document.target) or not session.can(Ability.LOCAL_CODE):
         return True
     listed = _facts(document, interpreter(session))
     dialog = FormDialog(

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, sentences
-from studio.debugger.backends.live import LiveRun
+from studio.debugger.backends.live import RunnerRun
 from studio.debugger.backends.remote.connection import RemoteConnection
 from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.thread import Thread
@@ -20,7 +20,7 @@ _GRACE = 5
 """Seconds that Stop waits for the server, before it only stops listening."""
 
 
-class ServerRun(LiveRun):
+class ServerRun(RunnerRun):
     def __init__(
         self,
         connection: RemoteConnection,

@@ -34,7 +34,7 @@ class RouterCaller:
     root: Graph
     config: RunnableConfig
     context: Any
-    store: BaseStore
+    store: BaseStore | None
     saver: Saver
     process: HostProcess
     traced: Callable[[Tracer], contextlib.AbstractContextManager[None]]

@@ -1,0 +1,1 @@
+"""The window's side of a program that runs under `sgstudio exec`."""
