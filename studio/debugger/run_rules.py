@@ -26,6 +26,8 @@ class RunAction(Enum):
     """There is nothing to go on with, so a new run needs its input."""
     RESUME = auto()
     """Go on from the end of the shown branch."""
+    STEP_LINE = auto()
+    """Go to another line, since the run is paused at one."""
     FORK = auto()
     """Run on from `step` as a new branch."""
     WAIT_FOR_ANSWER = auto()
@@ -127,6 +129,11 @@ class RunRules:
         return self.selected is not None and self.selected is not self.selected.branch.head
 
     @property
+    def at_line(self) -> bool:
+        """The run is paused inside a node, and no other step has been chosen."""
+        return bool(self.session.paused and self.session.paused.frames and not self.selected)
+
+    @property
     def busy(self) -> bool:
         return self.starting or self.compiling or self.session.phase in ("loading", "running")
 
@@ -144,7 +151,9 @@ class RunRules:
             return Move(RunAction.ASK_INPUT, pace if pace == "continue" else "pause", until)
         if self.in_past:
             return Move(RunAction.FORK, pace, until, self.selected)
-        if self._only_questions_remain():
+        if self.at_line and pace != "continue" and until is None:
+            return Move(RunAction.STEP_LINE, pace)
+        if not self.at_line and self._only_questions_remain():
             return Move(RunAction.WAIT_FOR_ANSWER)
         return Move(RunAction.RESUME, pace, until)
 
@@ -217,7 +226,7 @@ class RunRules:
             return False
         step, paused = self.step, self.session.paused
         held_inside = paused and any(len(task.path) > 1 for task in paused.tasks)
-        return bool((step and step.path) or held_inside)
+        return bool((step and step.path) or held_inside or self.at_line)
 
     @property
     def can_run_again(self) -> bool:

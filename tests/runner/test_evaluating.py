@@ -6,7 +6,8 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import evaluating
-from studio.debugger.evaluating import Evaluation
+from studio.debugger.evaluating import Evaluation, PausedFrame
+from studio.debugger.lines import in_file
 from studio.protocol.requests import Breakpoint
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger, write_program
@@ -25,7 +26,7 @@ PROGRAM = f"""
 
     class Basket:
         def __init__(self):
-            self.items, self.fill = ["tea"], lambda: None
+            self.items, self.fill, self.password = ["tea"], lambda: None, "hunter"
 
         def __del__(self):
             FREED.append(self.items)
@@ -35,9 +36,10 @@ PROGRAM = f"""
         value = {{"order": order, "basket": Basket(), "lock": threading.Lock(), "text": "a" * 9999}}
         return {{"n": 3, "value": value}}
 
-    def second(state):
+    async def second(state):
         value = state["value"]
-        return {{"log": [len(value["order"].items), value["basket"].items, len(FREED)]}}
+        log = [len(value["order"].items), value["basket"].items, len(FREED)]
+        return {{"log": log, "n": double(state["n"])}}
 
     def double(number):
         print("doubling")
@@ -118,6 +120,25 @@ def test_an_error_names_its_cause(paused, code, said):
 def test_secrets_are_hidden(paused, code):
     result = repr(evaluate(paused, code))
     assert KEY not in result and "[hidden:api_key]" in result
+
+
+def test_a_short_password_in_any_object_is_hidden(paused):
+    assert evaluate(paused, "state['value']['basket'].password").plain == "[hidden:password]"
+
+
+def test_a_paused_frame_has_its_own_variables_even_while_it_blocks_the_loop(program):
+    file = program.target.file
+    line = file.read_text().split("\n").index("    return 2 * number") + 1
+    program.fresh(in_file(file, line)).run({})
+    assert program.paused.blocks_loop
+    assert evaluate(program, "[number + k for k in range(2)]", PausedFrame(0)).plain == [3, 4]
+    assert evaluate(program, "number = 5; double(number)", PausedFrame(0)).plain == 10
+    assert evaluate(program, "len(value), number", PausedFrame(1)).error.message.startswith("Name")
+    assert evaluate(program, "len(value)", PausedFrame(1)).plain == 4
+    assert "no longer paused" in evaluate(program, "0", PausedFrame(2)).error.message
+    assert evaluate(program, "state['n']").plain == 3
+    program.go()
+    assert program.values["n"] == 6
 
 
 def cancel(debugger, code, tmp_path):

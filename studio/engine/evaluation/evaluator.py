@@ -7,9 +7,11 @@ import asyncio
 import contextlib
 import ctypes
 import inspect
+import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar, copy_context
+from types import FrameType
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
@@ -97,11 +99,11 @@ def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> E
         if request.frame is None:
             own = {"state": copy_of(request.state)}
         else:
-            raise StudioError(ErrorCode.REQUEST, "The run is no longer paused in that frame.")
+            names, own = _names_in(run, request.frame)
         # In one dict, comprehensions and lambdas see the locals, and assignments reach nobody.
         scope = {**names, **own}
-        hider.learn(own)
-        hider.learn({name: value for name, value in names.items() if isinstance(value, str)})
+        used = set(re.findall(r"\w+", request.code))
+        hider.learn({k: v for k, v in scope.items() if k in used or isinstance(v, str)})
         value = _run(request.code, scope)
         hider.learn(value)
         result.text, result.type = hider.shown(value), type(value).__name__
@@ -115,6 +117,17 @@ def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> E
         result.error.message = map_values(said, hider.text)
     result.printed = hider.text(output.text)
     return result
+
+
+def _names_in(run: Run | None, depth: int) -> tuple[Mapping[str, Any], dict[str, Any]]:
+    """A paused frame's globals and locals."""
+
+    def read(frames: Sequence[FrameType]) -> list[tuple[Mapping[str, Any], dict[str, Any]]]:
+        return [(frame.f_globals, dict(frame.f_locals)) for frame in frames[::-1][depth:][:1]]
+
+    if not (found := run and run.lines.call(read).result()):
+        raise StudioError(ErrorCode.REQUEST, "The run is no longer paused in that frame.")
+    return found[0]
 
 
 def _run(code: str, scope: dict[str, Any]) -> Any:

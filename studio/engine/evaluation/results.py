@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import datetime
 import enum
+import functools
 import itertools
 import pprint
 import uuid
 from collections import deque
 from collections.abc import ItemsView, KeysView, Mapping, ValuesView
 from pathlib import PurePath
+from types import FunctionType, ModuleType
 from typing import Any
 
 from pydantic import BaseModel, SecretStr
 
-from ...core.secrets import Secrets
+from ...core.secrets import Secrets, is_typed_secret, names_secret
 from ..secrets import known
 
 MAX_TEXT = 100_000
 _MAX_SEARCHED = 200_000
+_SEARCHED_DEPTH = 8
 _DEPTH = 40
+_LEAVES = (type(None), bytes, int, float, type, ModuleType, FunctionType)
+_may_name_secret = functools.lru_cache(1024)(names_secret)
 
 
 class Hider:
@@ -31,39 +37,48 @@ class Hider:
 
     def learn(self, value: Any) -> None:
         """`state["api_key"]` gives a bare text, which only its source shows to be a secret."""
-        seen: set[int] = set()
-        waiting = [value]
-        for item in waiting:
-            if id(item) not in seen:
-                seen.add(id(item))
-                if isinstance(item, SecretStr):
-                    self._found.add("secret", item.get_secret_value())
-                elif fields := _fields(item):
-                    texts = {k: v for k, v in fields.items() if isinstance(v, str)}
-                    self._found.learn_fields(texts)
-                    waiting += (part for part in fields.values() if not _is_scalar(part))
-                elif isinstance(item, list | tuple):
-                    waiting += itertools.filterfalse(_is_scalar, item)
-            if len(seen) > _MAX_SEARCHED:
-                break
+        seen, level = {id(value)}, [value]
+        for _ in range(_SEARCHED_DEPTH):
+            inner = []
+            for name, part in itertools.chain.from_iterable(map(_parts, level)):
+                if isinstance(part, SecretStr):
+                    self._found.add(name or "secret", part.get_secret_value())
+                elif isinstance(part, str):
+                    if name and _may_name_secret(name) and is_typed_secret(name, part):
+                        self._found.add(name, part)
+                elif id(part) not in seen and not isinstance(part, _LEAVES):
+                    seen.add(id(part))
+                    inner.append(part)
+            level = inner[: max(_MAX_SEARCHED - len(seen) + len(inner), 0)]
 
     def text(self, text: str) -> str:
         hidden = self._found.hide(known.hide(text))
         return hidden if len(hidden) <= MAX_TEXT else f"{hidden[:MAX_TEXT]}…"
 
     def shown(self, value: Any) -> str:
-        text = self.text(whole := repr(value))
+        text = self.text(whole := repr(self._alone(value)))
         # The pretty form cuts long texts into lines, and a secret with them.
         if len(text) <= 100 or isinstance(value, str | bytes) or text != whole:
             return text
         return pprint.pformat(value, width=100, sort_dicts=False)
 
     def plain(self, value: Any) -> Any:
-        return self._found.hide_data(known.hide_data(_plain(value, ())))
+        return self._found.hide_data(known.hide_data(_plain(self._alone(value), ())))
+
+    def _alone(self, value: Any) -> Any:
+        """A password that is an ordinary word is hidden only where it is the whole value."""
+        name = self._found.names.get(value) if isinstance(value, str) else None
+        return f"[hidden:{name}]" if name else value
 
 
-def _is_scalar(value: Any) -> bool:
-    return value is None or isinstance(value, str | bytes | int | float)
+def _parts(value: Any) -> list[tuple[str, Any]]:
+    """What a value holds, each with its name if it has one."""
+    with contextlib.suppress(Exception):  # It may have no attributes, or be changing.
+        if isinstance(value, list | tuple):
+            return [("", item) for item in value]
+        fields = _fields(value) or vars(value)
+        return [(key if isinstance(key, str) else "", part) for key, part in fields.items()]
+    return []
 
 
 def _fields(value: Any) -> Mapping[Any, Any] | None:

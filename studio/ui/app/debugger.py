@@ -14,6 +14,7 @@ from studio.debugger.program import Program
 from studio.debugger.run_rules import RunRules
 from studio.documents import Capability
 from studio.ui.chat.panel import ChatPanel
+from studio.ui.code.debugging import LineDebugging
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.panels.console import ConsolePanel
@@ -71,6 +72,7 @@ class Debugger(QObject):
         shell.bottom.add_tab("timeline", tr("Timeline"), self.timeline, 10, self.timeline.tools)
         shell.bottom.add_tab("console", tr("Console"), self.console, 30, self.console.tools)
         shell.bottom.add_tab("breakpoints", tr("Breakpoints"), listed, 40, listed.tools)
+        self.lines = LineDebugging(shell, view, runs, self.breakpoints)
         shell.bottom.show_tab("timeline")
         self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
@@ -81,7 +83,7 @@ class Debugger(QObject):
 
     def _show_run(self, needs_user: bool = False) -> None:
         right = self.shell.right
-        is_watched = right.current in ("todos", "files") and not needs_user
+        is_watched = right.current in ("todos", "files", "stack") and not needs_user
         if right.current == "chat" or is_watched or self._is_writing_beside():
             return
         if right.current != "state" and self._has_focus_beside():

@@ -32,10 +32,16 @@ class Binding:
 
 
 def bind_record(
-    workspace: Workspace, record: Record, fields: Sequence[Field] | None = None
+    workspace: Workspace,
+    record: Record,
+    fields: Sequence[Field] | None = None,
+    graph: Graph | None = None,
 ) -> Binding:
-    """A record's settings, with its kind's fields unless others are given."""
-    graph = workspace.part(record).graph
+    """A record's settings, with its kind's fields unless others are given.
+
+    `graph` is the one that has the record, if that is not on the canvas.
+    """
+    graph = workspace.part(record, graph).graph
 
     def part() -> Part:
         return workspace.part(graph.get(record.id) or record, graph)

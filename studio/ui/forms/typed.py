@@ -21,6 +21,7 @@ from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
 from studio.ui.kit.widgets import button, label, tip
+from studio.ui.workspace.sources import CodeField
 
 _TYPING_MS = 250
 
@@ -210,7 +211,11 @@ class CodeControl(TextControl):
     def build(self) -> QWidget:
         if not self.binding.roomy:
             self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
-        return super().build()
+        editor, binding = super().build(), self.binding
+        if binding.record is not None:
+            source = CodeField(binding.graph.name, binding.record, self.field.key)
+            self.workspace.code_shown.emit(editor, source)
+        return editor
 
     def _expand(self) -> None:
         self.flush()

@@ -17,8 +17,6 @@ from studio.source.patches.agents.editing import AgentEditor, followed
 from studio.source.patches.agents.outline import Outline, outline
 from studio.source.text import Place
 from studio.ui.forms.binding import Binding
-from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Choice
 from studio.ui.kit.widgets import button
@@ -113,19 +111,7 @@ class AgentEdits:
             self.workspace.refused.emit(str(error))
 
     def _show(self, place: Place) -> None:
-        if place.file.path == self.document.target.file:
-            self.workspace.line_requested.emit(place.line)
-            return
-        dialog, view = Dialog(self.shell, place.file.path.name), CodeEditor()
-        view.setAccessibleName(place.file.path.name)
-        view.setReadOnly(True)
-        view.set_text(place.file.text)
-        dialog.body.addWidget(view, 1)
-        dialog.add_buttons(tr("Done"), cancel=False)
-        dialog.resize(min(900, self.shell.width() - 80), min(560, self.shell.height() - 60))
-        view.mark_lines([place.line])
-        view.go_to(place.line)
-        self.shell.spawn(answered(dialog))
+        self.workspace.file_requested.emit(place.file.path, place.line)
 
 
 def _dismiss(shell: Shell, changes: object) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -76,6 +76,11 @@ class Region(QWidget):
             self.bar.setTabVisible(index, offered)
             shown = sum(map(self.bar.isTabVisible, range(self.bar.count())))
             styled(self.bar, shown > _ROOMY, "crowded").setUsesScrollButtons(shown <= _ROOMY)
+
+    def set_title(self, tab_id: str, title: str) -> None:
+        index = self._index(tab_id)
+        self._tabs[index] = replace(self._tabs[index], title=title)
+        self.set_count(tab_id, 0)
 
     def set_count(self, tab_id: str, count: int | str) -> None:
         """Show a number after a tab's title, or none for 0."""

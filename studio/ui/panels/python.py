@@ -77,6 +77,7 @@ class PythonPanel(QWidget):
             return
         first, self._module = self._module is None, result
         self.view.set_text(result.source)
+        self._workspace.listed.emit(self.view, result)
         self._mark_selection(scroll=first)
         if self._line:
             self._show_line(self._line)
@@ -97,8 +98,8 @@ class PythonPanel(QWidget):
     def _show_line(self, line: int) -> None:
         self._shell.middle.show_tab("python")
         self._line = 0 if self.compiler.is_current else line
-        self.view.mark_lines([line])
-        self.view.go_to(line)
+        self.view.mark_lines([] if line == self.view.margin.arrow[0] else [line])
+        self.view.reveal(line)
 
     def _edit_line(self, line: int) -> None:
         if origin := self._module and self._module.locate(line):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
@@ -18,13 +19,32 @@ from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog, titled
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.widgets import styled
-from studio.ui.run.words import place
+from studio.ui.run.words import line_title, place
 from studio.ui.workspace.shell import Shell
 
 
 async def ask_breakpoint(shell: Shell, point: Breakpoint) -> Breakpoint | None:
-    dialog = _BreakpointDialog(shell, point)
+    dialog = (_LineDialog if point.kind == "line" else _BreakpointDialog)(shell, point)
     return dialog.point if await answered(dialog) else None
+
+
+class _LineDialog(FormDialog):
+    def __init__(self, shell: Shell, point: Breakpoint) -> None:
+        super().__init__(shell, tr("Breakpoint at {line}", line=line_title(point)), width=460)
+        self.point = point
+        self._condition = styled(QLineEdit(point.condition, placeholderText="total > 100"), "mono")
+        self._condition.setAccessibleName(title := tr("Condition"))
+        about = tr("It has the function’s variables. Leave it empty to pause every time.")
+        self.form.addWidget(titled(title, self._condition, help_text=about))
+        self.offer(tr("Set"), self._make)
+        self._condition.setFocus()
+
+    async def _make(self) -> bool:
+        condition = self._condition.text().strip()
+        if problem := condition and condition_problem(condition):
+            raise StudioError(ErrorCode.FORM, problem)
+        self.point = replace(self.point, condition=condition)
+        return True
 
 
 class _BreakpointDialog(FormDialog):

@@ -31,18 +31,21 @@ from studio.ui.kit.widgets import (
     scrolling,
 )
 from studio.ui.run.breakpoint_dialog import ask_breakpoint
-from studio.ui.run.words import place
+from studio.ui.run.words import line_title, place
 from studio.ui.workspace.overlay import Dot
 from studio.ui.workspace.shell import Shell
 
 
 class Breakpoints(QObject):
     changed = Signal()
+    stored = Signal()
+    show_requested = Signal(object)
+    """Carries a breakpoint whose line should be shown."""
 
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__(shell)
         self._shell, self._session, self._workspace = shell, session, shell.workspace
-        self._apply(breakpoints.load(self._workspace.document.target))
+        self.apply(breakpoints.load(self._workspace.document.target))
         self._workspace.overlay.breakpoint_clicked.connect(lambda path: self.toggle([path]))
         self._workspace.overlay.tool_breakpoint_clicked.connect(self.toggle_tool)
         self._workspace.node_renamed.connect(self._follow_node)
@@ -56,8 +59,9 @@ class Breakpoints(QObject):
         return self._session.breakpoints
 
     def set(self, points: Sequence[Breakpoint]) -> None:
-        self._apply(points)
+        self.apply(points)
         breakpoints.save(self._workspace.document.target, points)
+        self.stored.emit()
 
     def put(self, old: Breakpoint | None, new: Breakpoint | None) -> None:
         """Add a breakpoint (without `old`), change it, or remove it (without `new`)."""
@@ -75,13 +79,16 @@ class Breakpoints(QObject):
         others = [point for point in self.points if point.tool != name]
         self.set([*others, Breakpoint("tool", tool=name)] if others == self.points else others)
 
-    async def edit(self, point: Breakpoint | None = None, path: NodePath = ()) -> None:
+    async def edit(
+        self, point: Breakpoint | None = None, path: NodePath = (), fresh: Breakpoint | None = None
+    ) -> None:
         point = point or next((one for one in self.points if path in self._cards(one)), None)
-        fresh = Breakpoint("before", places_of(self._workspace.project, path)[0])
+        fresh = fresh or Breakpoint("before", places_of(self._workspace.project, path)[0])
         if new := await ask_breakpoint(self._shell, point or fresh):
             self.put(point, new)
 
-    def _apply(self, points: Sequence[Breakpoint]) -> None:
+    def apply(self, points: Sequence[Breakpoint]) -> None:
+        """Use these without storing them, as after an edit that is not saved yet."""
         self._session.set_breakpoints(points)
         self._draw()
         self.changed.emit()
@@ -103,7 +110,7 @@ class Breakpoints(QObject):
             for depth in (depth for depth, name in enumerate(path) if name == old):
                 if (graph := project.graph_at(path[:depth])) and graph.name == graph_name:
                     points = breakpoints.renamed(points, path[: depth + 1], (*path[:depth], new))
-        self._apply(points)
+        self.apply(points)
 
     def _follow_keys(self, changes: Sequence[Change]) -> None:
         names = {
@@ -112,7 +119,7 @@ class Breakpoints(QObject):
             if isinstance(change.old, StateKey) and isinstance(change.new, StateKey)
         }
         if names:
-            self._apply([replace(p, key=names.get(p.key, p.key)) for p in self.points])
+            self.apply([replace(p, key=names.get(p.key, p.key)) for p in self.points])
 
 
 class BreakpointsPanel(QWidget):
@@ -124,7 +131,8 @@ class BreakpointsPanel(QWidget):
         listing.setContentsMargins(L, XS, S, XS)
         self._list = scrolling(frame(listing))
         self._empty = EmptyState(
-            "circle-dashed", tr("Select a node and press F9, or add a condition to pause on.")
+            "circle-dashed",
+            tr("Select a node and press F9, click beside a line of code, or add a condition."),
         )
         self.setLayout(column(self._list, self._empty, spacing=0))
         add = button(tr("Add…"), lambda: page.spawn(points.edit()), "flat", "plus")
@@ -153,6 +161,9 @@ class BreakpointsPanel(QWidget):
         name = ElidedLabel(title, "" if point.enabled else "muted")
         layout = row(enabled, name, ElidedLabel(point.condition, "mono"), edit, remove, spacing=XS)
         layout.setStretch(2, 1)
+        if point.kind == "line":
+            show = partial(points.show_requested.emit, point)
+            layout.insertWidget(3, button(tr("Show the line"), show, "icon", "code"))
         return frame(layout)
 
 
@@ -166,6 +177,9 @@ def describe(point: Breakpoint) -> str:
         where = tr("Before each call of {tool}", tool=point.tool)
         if point.hits > 1:
             where = tr("Before {tool}, from call {n} on", tool=point.tool, n=point.hits)
+        return tr("{where}, if", where=where) if point.condition else where
+    if point.kind == "line":
+        where = tr("At {line}", line=line_title(point))
         return tr("{where}, if", where=where) if point.condition else where
     if point.kind == "change":
         return tr("When {key} changes", key=point.key)

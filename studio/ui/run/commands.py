@@ -13,7 +13,7 @@ from studio.debugger.run_rules import RunAction, RunRules
 from studio.debugger.threads.steps import Step
 from studio.protocol.events import Event, RunStarted
 from studio.protocol.graphs import GraphInfo
-from studio.protocol.requests import Pace, StateEdit
+from studio.protocol.requests import LineStep, Pace, StateEdit
 from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
@@ -53,6 +53,8 @@ class RunCommands:
             await self.ask_input(move.pace, move.until)
         elif move.action is RunAction.RESUME:
             await self.resume(move.pace, until=move.until)
+        elif move.action is RunAction.STEP_LINE:
+            await self.step_line(move.pace if move.pace in ("into", "out") else "over")
         elif move.action is RunAction.WAIT_FOR_ANSWER:
             self._shell.notify(tr("The run is waiting for an answer."), key="run")
             self._view.attention_needed.emit()
@@ -132,6 +134,10 @@ class RunCommands:
         return await self.start(
             lambda fixes: self._session.go(pace, task=task, until=until, repairs=fixes)
         )
+
+    async def step_line(self, how: LineStep) -> bool:
+        self._rules.note_pace("step")
+        return await self.start(lambda fixes: self._session.step_line(how))
 
     async def answer(self, question: str, value: Any) -> bool:
         pace = self._rules.answer_pace

@@ -23,8 +23,6 @@ from studio.model.places import card_at, locate
 from studio.protocol.events import Failure, Frame
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import failure_of
-from studio.ui.kit.code.editor import CodeEditor
-from studio.ui.kit.dialogs.base import Dialog, answered
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, M, S
 from studio.ui.kit.widgets import ElidedLabel, Glyph, button, column, frame, label, row, styled, tip
@@ -62,6 +60,9 @@ class FailureCards:
         title = tr("{node} failed", node=node) if failure.path else tr("The run failed")
         layout = _layout(title, failure.message, *frame_links(shell, failure))
         buttons = row(None)
+        if any(item.locals for item in failure.frames):
+            stack = partial(shell.right.show_tab, "stack")
+            buttons.addWidget(button(tr("Variables"), stack, "flat"))
         if failure.path:
             reveal = partial(_open_node, shell, failure.path, at)
             buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
@@ -215,20 +216,5 @@ def _open_line(shell: Shell, item: Frame, origin: Origin | None) -> None:
         workspace.go_to(origin.graph, origin.record, origin.field, origin.line)
     elif origin or Path(item.file) == workspace.document.target.file:
         workspace.line_requested.emit(item.line)
-    elif Path(item.file).is_file():
-        shell.spawn(_show_file(shell, item))
     else:
-        shell.notify(tr("There is no file {file} now.", file=item.file), "warning")
-
-
-async def _show_file(shell: Shell, item: Frame) -> None:
-    text = Path(item.file).read_text(encoding="utf-8", errors="replace")
-    dialog = Dialog(shell, Path(item.file).name, item.file, width=760)
-    editor = CodeEditor("python", (22, 22))
-    editor.set_text(text)
-    editor.setReadOnly(True)
-    editor.mark_lines(range(item.line, item.line + 1))
-    editor.go_to(item.line)
-    dialog.body.addWidget(editor)
-    dialog.add_buttons(tr("Close"), cancel=False)
-    await answered(dialog)
+        workspace.file_requested.emit(Path(item.file), item.line)

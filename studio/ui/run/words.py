@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import PurePath
 
 from studio.core.paths import START, NodePath, is_middleware
 from studio.debugger.approvals import approval_of
@@ -13,6 +14,7 @@ from studio.debugger.step_names import names_of
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.protocol.remote import Disconnected
+from studio.protocol.requests import Breakpoint
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace.overlay import duration
 
@@ -21,6 +23,17 @@ _LISTED = 12
 
 def place(path: NodePath) -> str:
     return " / ".join(path)
+
+
+def line_title(point: Breakpoint) -> str:
+    """A line, by its file or by the part of a drawn project that has it."""
+    name = PurePath(point.file).name
+    if point.anchor:
+        _, sort, name, _, field = point.anchor
+        if sort == "router":
+            name = tr("router after {node}", node=name)
+        name = name or (tr("shared code") if field else tr("Python"))
+    return tr("{name}, line {n}", name=name, n=point.line)
 
 
 def name_list(names: Iterable[str]) -> str:

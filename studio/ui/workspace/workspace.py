@@ -41,6 +41,12 @@ class Workspace(QObject):
     """A record, or `None`, should be opened for editing, at this field and line if given."""
     line_requested = Signal(int)
     """The Python tab should show this line."""
+    file_requested = Signal(object, int)
+    """This line of the file at this path should be shown."""
+    code_shown = Signal(object, object)
+    """A `CodeEditor` now shows this `Source`, so its margin can take breakpoints."""
+    listed = Signal(object, object)
+    """The Python tab's editor now shows this `Module`."""
     highlight_requested = Signal(str)
     """The canvas should show who reads and writes this state key; nobody if it is empty."""
     sample_changed = Signal()

@@ -12,18 +12,17 @@ from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
     QResizeEvent,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from studio.ui.kit.code.completion import CodeContext, Completion
 from studio.ui.kit.code.highlighter import Highlighter, utf16_length
+from studio.ui.kit.code.margin import DOTS_WIDTH, Margin
 from studio.ui.kit.page import shown_secrets
 from studio.ui.kit.theme import color, font, mono_font, theme, tint
 
@@ -64,8 +63,8 @@ class CodeEditor(QPlainTextEdit):
         self._text = ""
         self.setFont(font() if prose else mono_font())
         self.setTabChangesFocus(not self._is_block)
-        self._gutter = _Gutter(self)
-        self._gutter.setVisible(self._is_block)
+        self.margin = Margin(self, self.visible_blocks)
+        self.margin.setVisible(self._is_block)
         if self._is_block:
             self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
             self.setTabStopDistance(self.fontMetrics().horizontalAdvance(_INDENT))
@@ -73,7 +72,7 @@ class CodeEditor(QPlainTextEdit):
         self.completion = Completion(self, language, around) if around else None
         self.document().contentsChange.connect(self._contents_changed)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self.updateRequest.connect(self._gutter.refresh)
+        self.updateRequest.connect(self.margin.refresh)
         self.verticalScrollBar().valueChanged.connect(self._colour_view)
         self.textChanged.connect(self._announce)
         theme.changed.connect(self._decorate)
@@ -117,6 +116,24 @@ class CodeEditor(QPlainTextEdit):
         block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)
         self.setTextCursor(QTextCursor(block))
         self.centerCursor()
+
+    def reveal(self, line: int) -> None:
+        """Like `go_to`, but the view stays put if it has the line and its neighbours."""
+        top = self.verticalScrollBar().value()
+        self.go_to(line)
+        if top < line < top + self.viewport().height() // self.fontMetrics().lineSpacing() - 2:
+            self.verticalScrollBar().setValue(top)
+
+    def offer_breakpoints(self) -> None:
+        self.margin.takes_clicks = True
+        self.margin.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._fit()
+
+    def point_at(self, line: int, token: str) -> None:
+        """Give a line an arrow and a tint in this colour, or none for 0."""
+        self.margin.arrow = line, token
+        self.margin.refresh()
+        self._decorate()
 
     def mark_lines(self, lines: Sequence[int]) -> None:
         """Tint these lines, counted from 1."""
@@ -230,9 +247,10 @@ class CodeEditor(QPlainTextEdit):
         metrics = self.fontMetrics()
         if self._is_block:
             width = metrics.horizontalAdvance("0" * max(2, len(str(self.blockCount())))) + 12
+            width += DOTS_WIDTH * self.margin.takes_clicks
             self.setViewportMargins(width, 0, 0, 0)
             inner = self.contentsRect()
-            self._gutter.setGeometry(inner.left(), inner.top(), width, inner.height())
+            self.margin.setGeometry(inner.left(), inner.top(), width, inner.height())
         if self._lines:
             fewest, most = self._lines
             count = max(fewest, min(most, round(self.document().size().height()) + self._is_block))
@@ -240,9 +258,12 @@ class CodeEditor(QPlainTextEdit):
 
     def _decorate(self) -> None:
         marks = []
-        for line in self._marked:
+        tints = dict.fromkeys(self._marked, tint("accent", 0.13))
+        if (arrow := self.margin.arrow)[0]:
+            tints[arrow[0]] = tint(arrow[1], 0.2)
+        for line, colour in tints.items():
             marks.append(self._selection(line))
-            marks[-1].format.setBackground(tint("accent", 0.13))
+            marks[-1].format.setBackground(colour)
             marks[-1].format.setProperty(QTextFormat.Property.FullWidthSelection, True)
         if self._error_line:
             marks.append(self._selection(self._error_line))
@@ -261,20 +282,3 @@ class CodeEditor(QPlainTextEdit):
 
 def _shared_start(a: str, b: str) -> int:
     return bisect_left(range(1, min(len(a), len(b)) + 1), True, key=lambda n: a[:n] != b[:n])
-
-
-class _Gutter(QWidget):
-    def __init__(self, editor: CodeEditor) -> None:
-        super().__init__(editor)
-        self._editor = editor
-
-    def refresh(self) -> None:
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setFont(mono_font())
-            painter.setPen(color("faint"))
-            for block, box in self._editor.visible_blocks():
-                place = QRectF(0, box.top(), self.width() - 6, box.height())
-                painter.drawText(place, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))

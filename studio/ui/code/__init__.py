@@ -1,0 +1,1 @@
+"""Debugging lines in the window: margins, files, the stack, and evaluating."""

@@ -1,0 +1,236 @@
+"""Leads from a line that the user sees to the line that runs, and back."""
+
+from __future__ import annotations
+
+import io
+import tokenize
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from studio.compiler.module import Module
+from studio.compiler.writer import origin_of
+from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.debugger import lines
+from studio.debugger.program import Program
+from studio.documents import Capability, Document
+from studio.documents.read_only.recorded import RecordedDocument
+from studio.documents.written import WrittenDocument
+from studio.model.project import ROOT
+from studio.model.records import Node, Record, Router
+from studio.protocol.events import Frame
+from studio.protocol.requests import Breakpoint
+from studio.source.text import check_size
+from studio.ui.code.following import outline
+from studio.ui.workspace.sources import CodeField, Listing, Source
+
+Anchor = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Spot:
+    source: Source
+    line: int
+
+
+def encoding_of(data: bytes) -> str:
+    return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+
+
+class Places:
+    """In a drawn project a line belongs to an anchor, and otherwise to a file."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._project = document, document.project
+        self.is_drawn = document.can(Capability.GENERATED_CODE)
+        self.listed: Module | None = None
+        """What the Python tab shows, which is older than the project if that does not compile."""
+
+    def is_in_document(self, file: Path) -> bool:
+        """Whether the file is saved with the document, and so may have unsaved edits."""
+        return not self.is_drawn and file in self._document.texts()
+
+    def data_of(self, file: Path) -> bytes:
+        if self.is_in_document(file):
+            return self._document.texts()[file]
+        try:
+            if not file.is_file():
+                raise StudioError(ErrorCode.DOCUMENT, "There is no file {file} now.", file=file)
+            check_size(file, file.stat().st_size)
+            return file.read_bytes()
+        except OSError as error:
+            raise StudioError(
+                ErrorCode.DOCUMENT,
+                "{file} cannot be read: {error}.",
+                file=file,
+                error=error.strerror,
+            ) from None
+
+    def text_of(self, file: Path) -> str:
+        data = self.data_of(file)
+        try:
+            text = data.decode(encoding_of(data))
+        except (SyntaxError, ValueError, LookupError):
+            text = "\0"
+        if "\0" in text:
+            raise StudioError(ErrorCode.DOCUMENT, "{file} is not a text file.", file=file.name)
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def text_with(self, point: Breakpoint) -> str | None:
+        """The user's own text in which the breakpoint counts its line, if there is one now."""
+        if not point.anchor:
+            with suppressed(ErrorCode.DOCUMENT):
+                return self.text_of(Path(point.file))
+        elif field := self._field_at(point.anchor):
+            record = self._record(field)
+            text = record.settings.get(field.key) if record else self._project.code
+            return text if isinstance(text, str) else None
+        return None
+
+    def breakpoint_at(self, spot: Spot) -> Breakpoint:
+        """Raises `StudioError` for a line that no run comes to."""
+        source = spot.source
+        if self.is_drawn and not isinstance(source, Path):
+            module = self._document.module()
+            if isinstance(source, Listing):
+                return lines.in_module(self.listed or module, spot.line)
+            if numbers := lines.generated_lines(self._anchored(source, spot.line), module):
+                with suppressed(ErrorCode.REQUEST):
+                    return lines.in_module(module, numbers[0])
+        elif found := self._stretch(source):
+            file, span = found
+            if spot.line <= len(span):
+                return lines.in_file(file, span[spot.line - 1], text=self.text_of(file))
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "A run never comes to this line. Choose a line of code inside a function.",
+        )
+
+    def lines_in(self, source: Source, point: Breakpoint) -> list[int]:
+        """Where a source shows a breakpoint."""
+        if self.is_drawn and isinstance(source, Listing):
+            return lines.generated_lines(point, self.listed) if self.listed else []
+        if self.is_drawn and isinstance(source, CodeField):
+            return [point.line] if self._anchored(source, 0).anchor == point.anchor else []
+        file, span = self._stretch(source) or (None, range(0))
+        is_here = file and point.line in span and Path(point.file) == file.resolve()
+        return [span.index(point.line) + 1] if is_here else []
+
+    def spot_of(self, point: Breakpoint) -> Spot | None:
+        """Where the user wrote the line, or else where the Python tab has it."""
+        if not point.anchor:
+            file = Path(point.file)
+            is_listed = not self.is_drawn and file == self._document.target.file
+            return Spot(Listing() if is_listed else file, point.line)
+        if self.text_with(point) is not None and (field := self._field_at(point.anchor)):
+            return Spot(field, point.line)
+        numbers = lines.generated_lines(point, module) if (module := self._module()) else []
+        return Spot(Listing(), numbers[0]) if numbers else None
+
+    def line_of(self, frame: Frame, ran: Program | None) -> Breakpoint | None:
+        """A frame's line as a breakpoint would name it now, or `None` if that line is gone."""
+        point, file = Breakpoint("line", file=frame.file, line=frame.line), Path(frame.file)
+        if self.is_drawn and not file.is_file():
+            modules = filter(None, (ran and ran.compiled, self._module()))
+            module = next((m for m in modules if _has(m.source, frame.line, frame)), None)
+            if module is None:
+                return None
+            anchor, line = module.anchors[frame.line - 1]
+            point = Breakpoint("line", anchor=anchor, line=line)
+            if self.text_with(point) is None:
+                return point
+        else:
+            point.file = str(file.resolve())
+        text = self.text_with(point) or ""
+        numbers = sorted(range(1, text.count("\n") + 2), key=lambda n: abs(n - point.line))
+        texts = text.split("\n")
+        point.line = next((n for n in numbers if _is_line(texts[n - 1], frame, n, point)), 0)
+        return point if point.line else None
+
+    def _module(self) -> Module | None:
+        with suppressed(ErrorCode.COMPILE):
+            return self._document.module()
+        return None
+
+    def _record(self, field: CodeField) -> Record | None:
+        graph = self._project.revealed.get(field.graph) or self._project.graphs.get(field.graph)
+        return graph.get(field.record) if graph else None
+
+    def _namesakes(self, graph_name: str, owner: Anchor) -> Iterator[Record]:
+        if graph := self._project.graphs.get(graph_name):
+            records = sorted(graph.records().items())
+            yield from (each for _, each in records if origin_of(graph, each).owner == owner)
+
+    def _anchored(self, field: CodeField, line: int) -> Breakpoint:
+        owner, place = ("", ""), 0
+        if record := self._record(field):
+            owner = origin_of(self._project.graphs[field.graph], record).owner
+            having = self._namesakes(field.graph, owner)
+            place = sum(field.key in each.settings for each in having if each.id < record.id)
+        return Breakpoint("line", anchor=(field.graph, *owner, str(place), field.key), line=line)
+
+    def _field_at(self, anchor: Anchor) -> CodeField | None:
+        if anchor == (ROOT, "", "", "0", "code"):
+            return CodeField(ROOT, 0, "code")
+        graph, key = anchor[0], anchor[-1]
+        having = (each for each in self._namesakes(graph, anchor[1:3]) if key in each.settings)
+        found = (each for place, each in enumerate(having) if str(place) == anchor[3])
+        return next((CodeField(graph, each.id, key) for each in found), None)
+
+    def _stretch(self, source: Source) -> tuple[Path, range] | None:
+        """The file that a source shows, and which of its lines."""
+        document, everything = self._document, range(1, 1 << 30)
+        if isinstance(source, Path):
+            return source, everything
+        if isinstance(document, RecordedDocument):
+            return self._recorded_stretch(document, source)
+        if isinstance(source, Listing):
+            file = document.target.file
+            return (file, everything) if file.suffix == ".py" else None
+        record = self._record(source)
+        if not isinstance(document, WrittenDocument) or not isinstance(record, Node | Router):
+            return None
+        if (read := document.reading.graph_codes.get(source.graph)) is None:
+            return None
+        if isinstance(record, Node):
+            outcomes = [read.nodes[record.name].outcomes] if record.name in read.nodes else []
+        else:
+            same = (each.id for each in read.graph.routers if each.settings == record.settings)
+            outcomes = [read.routers[each].outcomes for each in same if each in read.routers]
+        if not (outcomes and (function := outcomes[0].function)):
+            return None
+        span = function.place.span
+        return function.place.file.path, range(span.line, span.end_line + 1)
+
+    def _recorded_stretch(
+        self, document: RecordedDocument, source: CodeField | Listing
+    ) -> tuple[Path, range] | None:
+        """Stored code stands for its file only while that still has the same lines."""
+        folder = document.target.folder
+        if isinstance(source, CodeField) and (record := self._record(source)) and record.span:
+            file, first, text = folder / record.span.file, record.span.line, record.settings["code"]
+        elif isinstance(source, Listing) and document.version:
+            file, first, text = folder / document.version.file, 1, document.version.text
+        else:
+            return None
+        with suppressed(ErrorCode.DOCUMENT):
+            stored = outline(text.rstrip())
+            if outline(self.text_of(file))[first - 1 :][: len(stored)] == stored:
+                return file, range(first, first + len(stored))
+        return None
+
+
+def _has(text: str, number: int, frame: Frame) -> bool:
+    return any(_says(line, frame) for line in text.split("\n")[number - 1 : number])
+
+
+def _says(line: str, frame: Frame) -> bool:
+    """A frame's text has its secrets hidden, so only what comes before the first one counts."""
+    start, hidden, _ = frame.text.strip().partition("[hidden")
+    return line.strip().startswith(start) if hidden else line.strip() == start
+
+
+def _is_line(line: str, frame: Frame, number: int, point: Breakpoint) -> bool:
+    """An expression of a form is only a part of the generated line."""
+    is_part = bool(point.anchor and number == point.line and line.strip())
+    return _says(line, frame) or (is_part and line.strip() in frame.text)
