@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShortcut, QTextCharFormat, QTextCursor, QTextOption
@@ -14,6 +13,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.evaluating import Evaluation, PausedFrame, Scope, loaded_process
 from studio.debugger.session import Session
+from studio.notebooks.cells import place_text
 from studio.protocol.events import Frame
 from studio.ui.code.stack import variable_columns
 from studio.ui.code.watches import Watches, recall_expressions, remember_expressions
@@ -83,7 +83,7 @@ class EvaluatePanel(Panel):
         parts = QSplitter(handleWidth=1, childrenCollapsible=False)
         parts.addWidget(self._box_side())
         parts.addWidget(self._watch_side())
-        parts.setSizes([460, 330])
+        parts.setSizes([420, 370])
         self.setLayout(column(parts))
         self.setFocusProxy(self.box)
         self.scope = ElidedLabel("", "hint")
@@ -115,7 +115,7 @@ class EvaluatePanel(Panel):
         return frame(layout)
 
     def _watch_side(self) -> QWidget:
-        self.table = Table(tr("Watches"), variable_columns(tr("Watch"), 170))
+        self.table = Table(tr("Watches"), variable_columns(tr("Watch"), 140))
         self.table.setMinimumHeight(24)
         self.table.chosen.connect(self._show_watch_buttons)
         self.table.opened.connect(lambda: self.table.current and self.ask(self.table.current.name))
@@ -166,7 +166,9 @@ class EvaluatePanel(Panel):
             result = await evaluation.result()
             self._say("muted", result.printed.removesuffix("\n"))
             if error := result.error:
-                lines = (f"  {Path(f.file).name}:{f.line}  {f.text}" for f in error.frames)
+                lines = (
+                    f"  {translated(place_text(f.file, f.line))}: {f.text}" for f in error.frames
+                )
                 self._say("danger", "\n".join([translated(error.message), *lines]))
             self._say("text", result.text)
         except StudioError as refusal:

@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QLineEdit
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import write_atomically
 from studio.core.text import Text
-from studio.ui.code.places import Places, encoding_of
+from studio.target import is_notebook
+from studio.ui.code.places import Places, encoding_of, is_code
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog
@@ -40,7 +41,7 @@ _EDITORS = (
 
 
 def language_of(file: Path) -> str:
-    return {".py": "python", ".json": "json"}.get(file.suffix, "text")
+    return "python" if is_code(file) else "json" if file.suffix == ".json" else "text"
 
 
 async def pick_file(shell: Shell, folder: Path, show: Callable[[Path], object]) -> None:
@@ -49,9 +50,9 @@ async def pick_file(shell: Shell, folder: Path, show: Callable[[Path], object]) 
         Entry(
             file.relative_to(folder).as_posix(),
             partial(show, file),
-            "file-code" if file.suffix == ".py" else "file-text",
+            "file-code" if is_code(file) else "file-text",
         )
-        for file in sorted(files, key=lambda file: file.suffix != ".py")
+        for file in sorted(files, key=lambda file: not is_code(file))
     ]
     Picker(shell, tr("Open a file of the project"), entries)
 
@@ -66,6 +67,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 async def edit_here(shell: Shell, places: Places, file: Path, line: int) -> bool:
     """A file of the open program changes as any edit does. Another is written at once."""
+    if is_notebook(file):
+        raise StudioError(ErrorCode.EDIT, "A notebook is edited in Jupyter, or in your own editor.")
     before, is_ours = places.data_of(file), places.is_in_document(file)
     dialog = FormDialog(shell, file.name, width=min(900, shell.width() - 80))
     editor = CodeEditor(language_of(file))

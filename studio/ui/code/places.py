@@ -18,9 +18,11 @@ from studio.documents.read_only.recorded import RecordedDocument
 from studio.documents.written import WrittenDocument
 from studio.model.project import ROOT
 from studio.model.records import Node, Record, Router
+from studio.notebooks.script import script_of
 from studio.protocol.events import Frame
 from studio.protocol.requests import Breakpoint
 from studio.source.text import check_size
+from studio.target import is_notebook
 from studio.ui.code.following import outline
 from studio.ui.workspace.sources import CodeField, Listing, Source
 
@@ -31,6 +33,10 @@ Anchor = tuple[str, ...]
 class Spot:
     source: Source
     line: int
+
+
+def is_code(file: Path) -> bool:
+    return file.suffix == ".py" or is_notebook(file)
 
 
 def encoding_of(data: bytes) -> str:
@@ -67,6 +73,8 @@ class Places:
             ) from None
 
     def text_of(self, file: Path) -> str:
+        if is_notebook(file):
+            return script_of(file, "").text
         data = self.data_of(file)
         try:
             text = data.decode(encoding_of(data))
@@ -186,7 +194,7 @@ class Places:
             return self._recorded_stretch(document, source)
         if isinstance(source, Listing):
             file = document.target.file
-            return (file, everything) if file.suffix == ".py" else None
+            return (file, everything) if is_code(file) else None
         record = self._record(source)
         if not isinstance(document, WrittenDocument) or not isinstance(record, Node | Router):
             return None

@@ -12,7 +12,7 @@ from studio.model.fields import Control, Field
 from studio.model.records import Router
 from studio.ui.code import files
 from studio.ui.code.line_points import LineFollower
-from studio.ui.code.places import Places, Spot
+from studio.ui.code.places import Places, Spot, is_code
 from studio.ui.forms.binding import Binding, bind_options, bind_record
 from studio.ui.forms.form import Form
 from studio.ui.kit.code.editor import CodeEditor
@@ -44,8 +44,12 @@ class SourcePanel(QWidget):
         self._workspace.changed.connect(self._reread)
 
     def show_spot(self, spot: Spot) -> None:
-        """Bring a line into view, and leave the focus where it is."""
-        source = spot.source
+        """Bring a line into view, without putting the cursor there."""
+        source, middle = spot.source, self._shell.middle
+        if middle.isAncestorOf(self.window().focusWidget() or self.window()) and not (
+            source == self.source and middle.current == "source"
+        ):
+            middle.bar.setFocus()  # Qt would pass it to the code, where a stray key is an edit.
         if isinstance(source, Listing):
             self._workspace.line_requested.emit(spot.line)
             return
@@ -55,8 +59,8 @@ class SourcePanel(QWidget):
         except StudioError as error:
             self._shell.notify(str(error), "warning", key="source")
             return
-        self._shell.middle.set_offered("source", True)
-        self._shell.middle.show_tab("source")
+        middle.set_offered("source", True)
+        middle.show_tab("source")
         if self.editor and spot.line:
             self.editor.reveal(spot.line)
 
@@ -76,7 +80,7 @@ class SourcePanel(QWidget):
         editor.double_clicked.connect(lambda: self._edit(False))
         self._follower.watch(file)
         self._put(file, file.name, editor, editor)
-        if file.suffix == ".py":
+        if is_code(file):
             self._workspace.code_shown.emit(editor, file)
 
     def _open_field(self, source: CodeField) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import PurePath
 
 from studio.core.paths import START, NodePath, is_middleware
 from studio.debugger.approvals import approval_of
@@ -13,6 +12,7 @@ from studio.debugger.session import Session
 from studio.debugger.step_names import names_of
 from studio.debugger.threads.naming import edited_keys
 from studio.debugger.threads.steps import Branch, Step, TaskRun
+from studio.notebooks.cells import place_text
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import Breakpoint
 from studio.ui.kit.i18n import tr, translated
@@ -27,12 +27,12 @@ def place(path: NodePath) -> str:
 
 def line_title(point: Breakpoint) -> str:
     """A line, by its file or by the part of a drawn project that has it."""
-    name = PurePath(point.file).name
-    if point.anchor:
-        _, sort, name, _, field = point.anchor
-        if sort == "router":
-            name = tr("router after {node}", node=name)
-        name = name or (tr("shared code") if field else tr("Python"))
+    if not point.anchor:
+        return translated(place_text(point.file, point.line))
+    _, sort, name, _, field = point.anchor
+    if sort == "router":
+        name = tr("router after {node}", node=name)
+    name = name or (tr("shared code") if field else tr("Python"))
     return tr("{name}, line {n}", name=name, n=point.line)
 
 
