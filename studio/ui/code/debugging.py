@@ -86,7 +86,7 @@ class LineDebugging(QObject):
     def _paused_frame(self) -> tuple[PausedFrame, Frame] | None:
         paused, frame = self._session.paused, self.stack.chosen_frame
         if paused and frame and paused is self._stopped_at():
-            return PausedFrame(self.stack.depth), frame
+            return PausedFrame(self.stack.level), frame
         return None
 
     def _stopped_at(self) -> Paused | Failure | None:
@@ -143,7 +143,7 @@ class LineDebugging(QObject):
         """Point at the chosen frame's line, wherever edits have moved it."""
         stop, frame = self._shown, self.stack.chosen_frame
         line = self._line_of(frame) if self.stack.isEnabled() else None
-        self._margins.point_at(line, "accent" if self.stack.depth else self._token)
+        self._margins.point_at(line, "accent" if self.stack.level else self._token)
         notes: list[tuple[str, Level]] = []
         if isinstance(stop, Failure):
             notes.append((translated(stop.message), "error"))

@@ -118,7 +118,7 @@ class EvaluatePanel(Panel):
         self.table = Table(tr("Watches"), variable_columns(tr("Watch"), 140))
         self.table.setMinimumHeight(24)
         self.table.chosen.connect(self._show_watch_buttons)
-        self.table.opened.connect(lambda: self.table.current and self.ask(self.table.current.name))
+        self.table.opened.connect(self._open_watch)
         context = Qt.ShortcutContext.WidgetShortcut
         QShortcut(Qt.Key.Key_Delete, self.table, self._remove_watch, context=context)
         again = button(tr("Evaluate the watches"), self._ask_watches, "icon", "arrow-clockwise")
@@ -194,6 +194,10 @@ class EvaluatePanel(Panel):
         if code := self.box.take() or next(reversed(self.box.history), ""):
             self.watches.set([*self.watches.expressions, code])
             self._ask_watches()
+
+    def _open_watch(self) -> None:
+        if chosen := self.table.current:
+            self.ask(chosen.name)
 
     def _remove_watch(self) -> None:
         if chosen := self.table.current:

@@ -90,7 +90,7 @@ class LineFollower(QObject):
                 self.follow()
 
     def _follow_names(self, changes: Sequence[Change]) -> None:
-        names = {}
+        names: dict[tuple[str, ...], tuple[str, ...]] = {}
         for change in changes:
             graph = self._project.graphs.get(change.graph)
             if graph and change.part == "record" and change.old and change.new:

@@ -73,7 +73,7 @@ class Places:
             ) from None
 
     def text_of(self, file: Path) -> str:
-        if is_notebook(file):
+        if is_notebook(file) and not self.is_in_document(file):
             return script_of(file, "").text
         data = self.data_of(file)
         try:
@@ -139,7 +139,7 @@ class Places:
         """A frame's line as a breakpoint would name it now, or `None` if that line is gone."""
         point, file = Breakpoint("line", file=frame.file, line=frame.line), Path(frame.file)
         if self.is_drawn and not file.is_file():
-            modules = filter(None, (ran and ran.compiled, self._module()))
+            modules = filter(None, (ran.compiled if ran else None, self._module()))
             module = next((m for m in modules if _has(m.source, frame.line, frame)), None)
             if module is None:
                 return None

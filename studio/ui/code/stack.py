@@ -91,13 +91,13 @@ class StackPanel(QWidget):
         self.setLayout(layout)
 
     @property
-    def depth(self) -> int:
+    def level(self) -> int:
         """The chosen frame, counted from the innermost."""
         return max(self.frames.currentIndex().row(), 0)
 
     @property
     def chosen_frame(self) -> Frame | None:
-        return self.frames.rows[self.depth].frame if self.frames.rows else None
+        return self.frames.rows[self.level].frame if self.frames.rows else None
 
     def show_frames(self, rows: Sequence[StackRow], compare: bool) -> None:
         """With `compare`, the values that differ from those of the last pause stand out."""
@@ -126,7 +126,7 @@ class StackPanel(QWidget):
     def _show_variables(self) -> None:
         rows = []
         if frame := self.chosen_frame:
-            height = len(self.frames.rows) - 1 - self.depth
+            height = len(self.frames.rows) - 1 - self.level
             before = self._before.get(_identity(frame, height), frame.locals)
             rows = [
                 Variable(name, text, "text" if before.get(name) == text else "warning")
