@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from studio.compiler.module import Module
 from studio.debugger.evaluating import PausedFrame
@@ -25,9 +25,12 @@ from studio.ui.kit.notices import Level
 from studio.ui.run.breakpoints import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
-from studio.ui.run.words import line_title
+from studio.ui.values.shapes import clipped
 from studio.ui.workspace.shell import Shell
 from studio.ui.workspace.sources import CodeField, Listing
+
+_LINGER_MS = 1500
+"""How long the stack stays once the run goes on, so that it does not flicker at each step."""
 
 
 class LineDebugging(QObject):
@@ -36,8 +39,10 @@ class LineDebugging(QObject):
         self._shell, self._view, self._session = shell, view, view.session
         workspace = self._workspace = shell.workspace
         self._shown: Paused | Failure | None = None
-        self._came_from = ""
-        """The view that a pause took the user away from."""
+        self._came_from = "", ""
+        """The view and the side panel that a pause took the user away from."""
+        self._lingering = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._lingering.timeout.connect(lambda: self._show(self._stopped_at()))
         places = self._places = Places(workspace.document)
         self._margins = Margins(shell, points, places)
         follower = LineFollower(workspace, points, places)
@@ -53,8 +58,7 @@ class LineDebugging(QObject):
         self.stack.variable_opened.connect(self._open_variable)
         view.changed.connect(self._follow)
         points.show_requested.connect(self._show_line)
-        follower.files_changed.connect(self._mark)
-        workspace.changed.connect(self._mark)
+        follower.texts_changed.connect(self._mark)
         workspace.listed.connect(self._listed)
         workspace.file_requested.connect(self._show_file)
 
@@ -84,9 +88,9 @@ class LineDebugging(QObject):
         ]
 
     def _paused_frame(self) -> tuple[PausedFrame, Frame] | None:
-        paused, frame = self._session.paused, self.stack.chosen_frame
-        if paused and frame and paused is self._stopped_at():
-            return PausedFrame(self.stack.level), frame
+        paused, chosen = self._session.paused, self.stack.chosen_row
+        if paused and chosen and paused is self._stopped_at():
+            return PausedFrame(self.stack.level), chosen.frame
         return None
 
     def _stopped_at(self) -> Paused | Failure | None:
@@ -95,72 +99,69 @@ class LineDebugging(QObject):
         return found if found and found.frames else None
 
     def _follow(self) -> None:
-        stop, before, shell = self._stopped_at(), self._shown, self._shell
-        if stop is None and self._view.busy:  # The stack stays, or it would flicker at each step.
-            if before and self.stack.isEnabled():
-                self.stack.setEnabled(False)
+        stop = self._stopped_at()
+        if stop is None and self._shown and self._view.busy:
+            if not self._lingering.isActive():
+                self._lingering.start()
                 self._margins.point_at(None)
-            return
-        if stop is before and self.stack.isEnabled():
-            return
+        elif stop is not self._shown or self._lingering.isActive():
+            self._show(stop)
+
+    def _show(self, stop: Paused | Failure | None) -> None:
+        shell, was_paused = self._shell, isinstance(self._shown, Paused)
+        self._lingering.stop()
         self._shown = stop
-        self.stack.setEnabled(True)
-        self._fill(compare=isinstance(before, Paused) and isinstance(stop, Paused))
+        rows = [
+            StackRow(frame, self._places.line_of(frame, self._session.program), "")
+            for frame in reversed(stop.frames if stop else ())
+        ]
+        rows[:1] = [row._replace(token=self._token) for row in rows[:1]]
+        self.stack.show_frames(rows, compare=was_paused and isinstance(stop, Paused))
         if stop is None and shell.right.current == "stack":
-            shell.right.show_tab("state")
+            shell.right.show_tab(self._came_from[1] or "state")
         shell.right.set_offered("stack", stop is not None)
-        shell.commands.refresh()
-        if isinstance(stop, Paused) and not self._is_writing():
-            if not isinstance(before, Paused):
-                self._came_from = shell.middle.current
+        self._mark()
+        if not isinstance(stop, Paused):
+            if self._came_from[0] == "graph" and not self._is_writing():
+                shell.middle.show_tab("graph")
+            self._came_from = "", ""
+        elif not self._is_writing():
+            if not was_paused:
+                beside = "chat" if shell.right.current == "chat" else ""
+                self._came_from = shell.middle.current, beside
                 shell.right.show_tab("stack")
             self._show_frame()
-            return
-        if not isinstance(stop, Paused):
-            if self._came_from == "graph" and not self._is_writing():
-                shell.middle.show_tab("graph")
-            self._came_from = ""
-        self._mark()
 
     def _is_writing(self) -> bool:
         return keyboard().is_writing and not self.evaluate.box.hasFocus()
-
-    def _fill(self, compare: bool) -> None:
-        rows = []
-        for depth, frame in enumerate(reversed(self._shown.frames if self._shown else ())):
-            line = self._line_of(frame) or Breakpoint("line", file=frame.file, line=frame.line)
-            rows.append(StackRow(frame, line_title(line), "" if depth else self._token))
-        self.stack.show_frames(rows, compare)
 
     @property
     def _token(self) -> str:
         return "warning" if isinstance(self._shown, Paused) else "danger"
 
-    def _line_of(self, frame: Frame | None) -> Breakpoint | None:
-        return self._places.line_of(frame, self._session.program) if frame else None
+    def _chosen_line(self) -> Breakpoint | None:
+        chosen = self.stack.chosen_row
+        return self._places.moved(chosen.line, chosen.frame) if chosen else None
 
     def _mark(self) -> None:
         """Point at the chosen frame's line, wherever edits have moved it."""
-        stop, frame = self._shown, self.stack.chosen_frame
-        line = self._line_of(frame) if self.stack.isEnabled() else None
+        stop, chosen, line = self._shown, self.stack.chosen_row, self._chosen_line()
         self._margins.point_at(line, "accent" if self.stack.level else self._token)
         notes: list[tuple[str, Level]] = []
         if isinstance(stop, Failure):
-            notes.append((translated(stop.message), "error"))
+            notes.append((clipped(translated(stop.message), 200), "error"))
         elif stop and stop.blocks_loop:
             text = tr("This pause blocks the event loop. Everything else on that loop waits too.")
             notes.append((text, "warning"))
-        if frame and not line:
-            notes.append(
-                (tr("This line has changed since it ran: {code}", code=frame.text), "info")
-            )
+        if chosen and not line:
+            text = tr("The code no longer has this line: {code}", code=chosen.frame.text)
+            notes.append((text, "info"))
         self.stack.show_notes(notes)
-        self.stack.edit.setEnabled(line is not None)
-        self.stack.outside.setVisible(bool(line and line.file))
+        self.stack.outside.setVisible(bool(chosen and chosen.line.file))
 
     def _show_frame(self) -> None:
         self._mark()
-        if line := self._line_of(self.stack.chosen_frame):
+        if line := self._chosen_line():
             self._show_line(line)
         self.evaluate.follow()
 
@@ -182,8 +183,9 @@ class LineDebugging(QObject):
         self._margins.attach(editor, Listing())
 
     def _edit(self, outside: bool) -> None:
-        if (line := self._line_of(self.stack.chosen_frame)) is None:
+        if (chosen := self.stack.chosen_row) is None:
             return
+        line = self._chosen_line() or chosen.line
         spot = self._places.spot_of(line)
         if line.file:
             self._shell.spawn(self.source.edit(Path(line.file), line.line, outside))

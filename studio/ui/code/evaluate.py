@@ -143,7 +143,9 @@ class EvaluatePanel(Panel):
     def refresh(self) -> None:
         scope, title = self._scope()
         self.scope.setText(title)
-        if not self.view.busy:
+        if self.view.busy and not self.view.selected:
+            self.watches.fade()
+        else:
             paused = self._session.paused
             self.watches.follow(scope, paused.moves if paused and paused.frames else None)
 

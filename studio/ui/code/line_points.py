@@ -27,7 +27,8 @@ _SETTLE_MS = 150
 class LineFollower(QObject):
     """Outlines are remembered with the breakpoints, so edits between sessions are followed too."""
 
-    files_changed = Signal()
+    texts_changed = Signal()
+    """The project or a watched file has been edited, and the breakpoints have followed."""
 
     def __init__(self, workspace: Workspace, points: Breakpoints, places: Places) -> None:
         super().__init__(points)
@@ -40,7 +41,7 @@ class LineFollower(QObject):
         self._watcher = QFileSystemWatcher(self)
         self._watched: set[str] = set()
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self._reread)
+        self._settling.timeout.connect(self.reread)
         self._watcher.fileChanged.connect(lambda: self._settling.start())
         workspace.changed.connect(self._edited)
         workspace.flush_requested.connect(self.follow)  # A run may begin before the watcher tells.
@@ -77,17 +78,17 @@ class LineFollower(QObject):
                 ]
             )
 
-    def _reread(self) -> None:
+    def reread(self) -> None:
         for file in list(self._watched):
             self.watch(Path(file))
         self.follow()
-        self.files_changed.emit()
+        self.texts_changed.emit()
 
     def _edited(self, changes: Sequence[Change]) -> None:
-        if any(point.kind == "line" for point in self._points.points):
-            self._follow_names(changes)
-            if not all(change.part == "position" for change in changes):
-                self.follow()
+        if not changes or any(change.part != "position" for change in changes):
+            self._follow_names(changes if self._points.points else ())
+            self.follow()
+            self.texts_changed.emit()
 
     def _follow_names(self, changes: Sequence[Change]) -> None:
         names: dict[tuple[str, ...], tuple[str, ...]] = {}

@@ -26,7 +26,6 @@ class Margins(QObject):
         self._sources: dict[CodeEditor, Source] = {}
         self._pointed: tuple[Breakpoint | None, str] = None, ""
         points.changed.connect(self.draw)
-        shell.workspace.changed.connect(self.draw)
         shell.workspace.code_shown.connect(self.attach)
 
     def attach(self, editor: CodeEditor, source: Source) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import os
 import tokenize
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from studio.compiler.module import Module
@@ -16,6 +17,9 @@ from studio.debugger.program import Program
 from studio.documents import Capability, Document
 from studio.documents.read_only.recorded import RecordedDocument
 from studio.documents.written import WrittenDocument
+from studio.model.fields import Control
+from studio.model.kinds import Part
+from studio.model.kinds.editing import form_fields
 from studio.model.project import ROOT
 from studio.model.records import Node, Record, Router
 from studio.notebooks.script import script_of
@@ -130,30 +134,29 @@ class Places:
             file = Path(point.file)
             is_listed = not self.is_drawn and file == self._document.target.file
             return Spot(Listing() if is_listed else file, point.line)
-        if self.text_with(point) is not None and (field := self._field_at(point.anchor)):
+        if field := self._field_at(point.anchor):
             return Spot(field, point.line)
         numbers = lines.generated_lines(point, module) if (module := self._module()) else []
         return Spot(Listing(), numbers[0]) if numbers else None
 
-    def line_of(self, frame: Frame, ran: Program | None) -> Breakpoint | None:
-        """A frame's line as a breakpoint would name it now, or `None` if that line is gone."""
-        point, file = Breakpoint("line", file=frame.file, line=frame.line), Path(frame.file)
+    def line_of(self, frame: Frame, ran: Program | None) -> Breakpoint:
+        """A frame's line as it ran, named as a breakpoint would name it."""
+        file = Path(frame.file)
         if self.is_drawn and not file.is_file():
-            modules = filter(None, (ran.compiled if ran else None, self._module()))
-            module = next((m for m in modules if _has(m.source, frame.line, frame)), None)
-            if module is None:
-                return None
-            anchor, line = module.anchors[frame.line - 1]
-            point = Breakpoint("line", anchor=anchor, line=line)
-            if self.text_with(point) is None:
-                return point
-        else:
-            point.file = str(file.resolve())
-        text = self.text_with(point) or ""
-        numbers = sorted(range(1, text.count("\n") + 2), key=lambda n: abs(n - point.line))
-        texts = text.split("\n")
-        point.line = next((n for n in numbers if _is_line(texts[n - 1], frame, n, point)), 0)
-        return point if point.line else None
+            module = ran.compiled if ran else None
+            module = module if _has(module, frame) else self._module()
+            if module and _has(module, frame):
+                anchor, line = module.anchors[frame.line - 1]
+                return Breakpoint("line", anchor=anchor, line=line)
+        return Breakpoint("line", file=os.path.realpath(file), line=frame.line)
+
+    def moved(self, line: Breakpoint, frame: Frame) -> Breakpoint | None:
+        """Where edits have left that line, or `None` if they have changed it."""
+        if (text := self.text_with(line)) is None:
+            return line if line.anchor else None
+        numbers = [n for n, each in enumerate(text.split("\n"), 1) if _says(each, frame)]
+        nearest = min(numbers, key=lambda n: abs(n - line.line), default=0)
+        return replace(line, line=nearest) if nearest else None
 
     def _module(self) -> Module | None:
         with suppressed(ErrorCode.COMPILE):
@@ -178,12 +181,17 @@ class Places:
         return Breakpoint("line", anchor=(field.graph, *owner, str(place), field.key), line=line)
 
     def _field_at(self, anchor: Anchor) -> CodeField | None:
+        """An expression in a form is only a part of a generated line, and has no margin."""
         if anchor == (ROOT, "", "", "0", "code"):
             return CodeField(ROOT, 0, "code")
         graph, key = anchor[0], anchor[-1]
         having = (each for each in self._namesakes(graph, anchor[1:3]) if key in each.settings)
         found = (each for place, each in enumerate(having) if str(place) == anchor[3])
-        return next((CodeField(graph, each.id, key) for each in found), None)
+        if (record := next(found, None)) is None:
+            return None
+        part = Part(self._project, self._document.kinds, self._project.graphs[graph], record)
+        is_block = any(f.key == key and f.control is Control.CODE for f in form_fields(part))
+        return CodeField(graph, record.id, key) if is_block else None
 
     def _stretch(self, source: Source) -> tuple[Path, range] | None:
         """The file that a source shows, and which of its lines."""
@@ -228,17 +236,12 @@ class Places:
         return None
 
 
-def _has(text: str, number: int, frame: Frame) -> bool:
-    return any(_says(line, frame) for line in text.split("\n")[number - 1 : number])
+def _has(module: Module | None, frame: Frame) -> bool:
+    texts = module.source.split("\n") if module else []
+    return any(_says(text, frame) for text in texts[frame.line - 1 : frame.line])
 
 
 def _says(line: str, frame: Frame) -> bool:
     """A frame's text has its secrets hidden, so only what comes before the first one counts."""
     start, hidden, _ = frame.text.strip().partition("[hidden")
     return line.strip().startswith(start) if hidden else line.strip() == start
-
-
-def _is_line(line: str, frame: Frame, number: int, point: Breakpoint) -> bool:
-    """An expression of a form is only a part of the generated line."""
-    is_part = bool(point.anchor and number == point.line and line.strip())
-    return _says(line, frame) or (is_part and line.strip() in frame.text)

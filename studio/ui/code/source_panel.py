@@ -40,8 +40,7 @@ class SourcePanel(QWidget):
         close = button(tr("Close the tab"), self._close, "icon", "x")
         shell.middle.add_tab("source", tr("Source"), self, 25, frame(row(self._for_file, close)))
         shell.middle.set_offered("source", False)
-        follower.files_changed.connect(self._reread)
-        self._workspace.changed.connect(self._reread)
+        follower.texts_changed.connect(self._reread)
 
     def show_spot(self, spot: Spot) -> None:
         """Bring a line into view, without putting the cursor there."""
@@ -68,8 +67,7 @@ class SourcePanel(QWidget):
         if outside:
             await files.edit_outside(self._shell, file, line)
         elif await files.edit_here(self._shell, self._places, file, line):
-            self._follower.follow()
-            self._reread()
+            self._follower.reread()
 
     def _open_file(self, file: Path) -> None:
         text = self._places.text_of(file)

@@ -11,12 +11,14 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from studio.protocol.events import Frame
+from studio.protocol.requests import Breakpoint
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Level, banner
 from studio.ui.kit.table import ROW, Cell, Column, Table
 from studio.ui.kit.theme import XS, M, S, color, mono_font
 from studio.ui.kit.widgets import button, clear, column, draw_text, label, row
+from studio.ui.run.words import line_title
 
 _FRAMES_SHOWN = 5
 
@@ -43,7 +45,7 @@ def _code_column(title: str, cell: Callable[[Variable], Cell], width: int) -> Co
 
 class StackRow(NamedTuple):
     frame: Frame
-    place: str
+    line: Breakpoint
     token: str
     """The colour of the innermost frame's arrow. The others have none."""
 
@@ -62,7 +64,7 @@ class StackPanel(QWidget):
             tr("Frames"),
             [
                 Column(tr("Function"), _function_cell),
-                Column(tr("Place"), lambda each: Cell(each.place, "muted"), right=True),
+                Column(tr("Place"), lambda each: Cell(line_title(each.line), "muted"), right=True),
             ],
         )
         self.frames.horizontalHeader().hide()
@@ -96,8 +98,8 @@ class StackPanel(QWidget):
         return max(self.frames.currentIndex().row(), 0)
 
     @property
-    def chosen_frame(self) -> Frame | None:
-        return self.frames.rows[self.level].frame if self.frames.rows else None
+    def chosen_row(self) -> StackRow | None:
+        return self.frames.rows[self.level] if self.frames.rows else None
 
     def show_frames(self, rows: Sequence[StackRow], compare: bool) -> None:
         """With `compare`, the values that differ from those of the last pause stand out."""
@@ -125,8 +127,8 @@ class StackPanel(QWidget):
 
     def _show_variables(self) -> None:
         rows = []
-        if frame := self.chosen_frame:
-            height = len(self.frames.rows) - 1 - self.level
+        if chosen := self.chosen_row:
+            frame, height = chosen.frame, len(self.frames.rows) - 1 - self.level
             before = self._before.get(_identity(frame, height), frame.locals)
             rows = [
                 Variable(name, text, "text" if before.get(name) == text else "warning")

@@ -64,18 +64,26 @@ class Watches(QObject):
 
     def expire(self, even_slow: bool = False) -> None:
         """Have the next `follow` evaluate them again."""
-        self._shown = None
+        self.fade()
         if even_slow:
             self._slow.clear()
+
+    def fade(self) -> None:
+        """The run has moved on, and the values must not pass for those of where it is now."""
+        if self._shown:
+            self._shown = None
+            if self._work:
+                self._work.cancel()
+            self._values = {c: shown._replace(token="faint") for c, shown in self._values.items()}
+            self.changed.emit()
 
     def follow(self, scope: Scope, moment: Hashable) -> None:
         """`moment` tells one pause from the next in the same frame."""
         process = loaded_process(self._session)
         if (shown := (scope, moment, process)) == self._shown:
             return
+        self.fade()
         self._shown = shown
-        if self._work:
-            self._work.cancel()
         if process and scope and self.expressions:
             self._work = self._shell.spawn(self._evaluate_all(scope))
         else:
@@ -89,9 +97,6 @@ class Watches(QObject):
 
     async def _evaluate(self, code: str, scope: Scope) -> None:
         evaluation, before = Evaluation(self._session, code, scope), self._values.get(code)
-        if before:  # The value of another step must not pass for this one's.
-            self._values[code] = before._replace(token="faint")
-            self.changed.emit()
         try:
             result = await asyncio.wait_for(evaluation.result(load=False), PATIENCE)
         except asyncio.CancelledError:

@@ -3,17 +3,25 @@
 import random
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from studio.documents import open_document
+from studio.model.kinds import load_kinds
+from studio.protocol.requests import Breakpoint
+from studio.target import find_target
 from studio.ui.code import watches
 from studio.ui.code.following import moves, outline
+from studio.ui.code.places import Places, Spot
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.preferences import remember
 from studio.ui.run.breakpoints import describe
+from studio.ui.workspace.sources import CodeField
 
+PROJECTS = Path(__file__).parents[3] / "projects"
 PRICES = """\
 def price(item):
     cost = {"tea": 3, "pot": 34}[item]
@@ -294,3 +302,19 @@ def test_a_line_is_found_again_after_random_edits(seed):
 
 def test_an_edited_line_keeps_its_breakpoint_and_a_deleted_one_loses_it():
     assert moves(outline("a\nb\nc\nd"), outline("x\na\nb + 1\nc")) == {1: 2, 2: 3, 3: 4}
+
+
+@pytest.mark.parametrize("name", ["order-desk", "supervisor"])
+def test_every_line_of_a_code_field_leads_to_its_generated_line_and_back(name):
+    document = open_document(find_target(PROJECTS / name), load_kinds())
+    places, module, checked = Places(document), document.module(), 0
+    for number, (anchor, line) in enumerate(module.anchors, 1):
+        point = Breakpoint("line", anchor=anchor, line=line)
+        spot, origin = places.spot_of(point), module.locate(number)
+        if isinstance(spot.source, CodeField):
+            assert spot == Spot(CodeField(origin.graph, origin.record, origin.field), origin.line)
+            assert places.lines_in(spot.source, point) == [line]
+            written = places.text_with(point).split("\n")[line - 1]
+            assert written.strip() in module.source.split("\n")[number - 1]
+            checked += 1
+    assert checked
