@@ -132,7 +132,7 @@ def test_a_paused_frame_has_its_own_variables_even_while_it_blocks_the_loop(prog
     program.fresh(in_file(file, line)).run({})
     assert program.paused.blocks_loop
     assert evaluate(program, "[number + k for k in range(2)]", PausedFrame(0)).plain == [3, 4]
-    assert evaluate(program, "number = 5; 2 * number", PausedFrame(0)).plain == 10
+    assert evaluate(program, "number = 5; breakpoint(); double(number)", PausedFrame(0)).plain == 10
     assert evaluate(program, "len(value), number", PausedFrame(1)).error.message.startswith("Name")
     assert evaluate(program, "len(value)", PausedFrame(1)).plain == 4
     assert "no longer paused" in evaluate(program, "0", PausedFrame(2)).error.message

@@ -21,6 +21,7 @@ from ...protocol.events import Failure
 from ..clock import Clock
 from ..failures import failure
 from ..recording.tracer import Tracer, Tracing
+from ..stepping.lines.debugger import never_pauses
 from ..stepping.run import Run
 from .copies import copy_of
 from .results import MAX_TEXT, Hider
@@ -93,6 +94,7 @@ class Evaluator:
 def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> Evaluated:
     Output.here.set(output := Output())
     Tracing.here.set(Tracer(lambda make: None, Clock()))  # Its calls are not the run's.
+    never_pauses.set(True)
     hider, result = Hider(), Evaluated()
     own: dict[str, Any] = {}
     try:

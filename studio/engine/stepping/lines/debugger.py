@@ -38,6 +38,8 @@ from .tracer import Place, Tracer, real_path, statements_of
 T = TypeVar("T")
 
 _debugger: ContextVar[LineDebugger | None] = ContextVar("lines", default=None)
+never_pauses: ContextVar[bool] = ContextVar("never_pauses", default=False)
+"""It is set for code that is not the run's, such as an expression that the user evaluates."""
 
 
 @dataclass
@@ -306,7 +308,7 @@ def _described(frames: list[FrameType], last_line: int) -> list[Frame]:
 
 
 def _listener() -> LineDebugger | None:
-    debugger = _debugger.get() or LineDebugger.of_process
+    debugger = None if never_pauses.get() else _debugger.get() or LineDebugger.of_process
     return debugger if debugger and debugger._is_attached else None
 
 
@@ -315,6 +317,8 @@ def _install(patches: Patches) -> None:
 
     def hook(*args: Any, **options: Any) -> Any:
         caller, debugger = sys._getframe(1), _listener()
+        if never_pauses.get():
+            return None
         if debugger is None or os.environ.get("PYTHONBREAKPOINT") == "0":
             return stock(*args, **options)
         if is_users(caller.f_code.co_filename):
