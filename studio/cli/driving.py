@@ -28,7 +28,7 @@ from studio.documents.locating import chosen_graph
 from studio.protocol.events import Event, Failure, InputAsked
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Pace, failure_of
-from studio.target import Target, is_notebook
+from studio.target import DataFolder, Target, is_notebook
 
 _NOT_STARTED = (
     ErrorCode.COMPILE,
@@ -89,6 +89,12 @@ class Driver:
     async def _prepare(self, needs: Ability) -> None:
         """Refuse what the backend lacks before anything runs, and get it ready."""
         session, how = self.session, self._how
+        if isinstance(self._target, DataFolder):
+            raise StudioError(
+                ErrorCode.UNSUPPORTED,
+                "A data folder is only read. Name the thread’s own target, which sgstudio threads "
+                "lists, or give it another with sgstudio copy.",
+            )
         if not session.can(Ability.RUN) and session.can(Ability.COPY_THREADS):
             reason = session.why_not(Ability.RUN)
             raise StudioError(ErrorCode.UNSUPPORTED, "{reason} See sgstudio copy.", reason=reason)

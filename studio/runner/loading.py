@@ -20,6 +20,7 @@ from ..engine.compat import releases
 from ..engine.describe import describe
 from ..engine.recording.import_recorder import ImportRecorder
 from ..engine.recording.tracer import Tracer, Tracing
+from ..engine.storage import classes
 from ..engine.tracing import traced
 from ..protocol.events import Failure, RandomSaved
 from ..protocol.graphs import GraphInfo
@@ -122,6 +123,7 @@ class Loading:
                     host.module = entries.run_notebook(load, self._loop)
                 else:
                     host.module = entries.import_module(load, self._guard)
+                classes.loaded_as["__main__"] = host.module.__name__
                 if load.listing:
                     self._follow(load.listing)
             entry = entries.find_entry(host.module, load.entry, self._guard.graph)

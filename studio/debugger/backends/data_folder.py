@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import ClassVar
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.base import Backend
 from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.remote.connection import ThreadPage
+from studio.debugger.threads.carrying import carry
+from studio.debugger.threads.ownership import file_of, graph_of, require_arguments
 from studio.debugger.threads.thread import Thread
+from studio.protocol import database
 
-_NO_CODE = Text("A data folder is only read. Copy the thread to a target to run it.")
+_NO_CODE = Text("A data folder is only read. Open the thread on its code to run it.")
 _ABLE = (Ability.OTHER_THREADS, Ability.MANAGE_THREADS)
 
 
@@ -29,6 +36,41 @@ class DataFolderBackend(Backend):
 
         history = self.history
         return await asyncio.to_thread(read)
+
+    def target_of(self, thread: Thread) -> str:
+        """The `file:entry` that the thread ran on, with the file's whole path."""
+        with self.history.database() as db:
+            graph, folder = graph_of(db, thread.id), self.target.folder
+            if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'hosted'").fetchone():
+                row = db.execute(
+                    "SELECT folder FROM hosted WHERE thread = ?", (thread.id,)
+                ).fetchone()
+                # The folder may have been moved, or copied from another machine.
+                folder = Path(row[0]) if row and not (folder / file_of(graph)).exists() else folder
+        return f"{folder / file_of(graph)}{graph.removeprefix(file_of(graph))}"
+
+    def hand_over(self, thread: Thread, local: Backend) -> None:
+        """Make the thread a target's own. It is copied if that keeps its threads elsewhere."""
+        local.require(Ability.LOCAL_CODE)
+        source, history = self.history, local.history
+        with source.database() as db:
+            graph = graph_of(db, thread.id)
+        entry = local.target.entry
+        if entry.removesuffix("()") == graph.rpartition(":")[2].removesuffix("(...)"):
+            require_arguments(graph, entry)
+        with contextlib.closing(history.claim(thread.id)), history.database() as db:
+            if database.identity(history.file) != database.identity(source.file):
+                if graph_of(db, thread.id):
+                    raise StudioError(
+                        ErrorCode.REQUEST,
+                        "{folder} has the thread “{thread}” already. Use it there, or delete it.",
+                        folder=history.folder,
+                        thread=thread.id,
+                    )
+                with source.database() as old:
+                    carry(thread, old, db)
+            query = "UPDATE threads SET graph = ?, updated = ? WHERE id = ?"
+            db.execute(query, (history.owner, time.time(), thread.id))
 
     def opened(self, thread: Thread) -> LiveRun | None:
         branch = self.newest_branch(thread)

@@ -18,6 +18,7 @@ from studio.debugger.intent import Intent
 from studio.debugger.lines import located
 from studio.debugger.program import Program
 from studio.debugger.threads.naming import thread_name
+from studio.debugger.threads.ownership import graph_of, require_arguments
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
 from studio.protocol.events import Event
@@ -62,6 +63,8 @@ class LocalBackend(RunningBackend):
         with contextlib.ExitStack() as claim:
             claim.callback(self.history.claim(thread.id).close)
             self.history.catch_up(thread)
+            with self.history.database() as db:
+                require_arguments(graph_of(db, thread.id), self.target.entry)
             start = plan()
             mark_described(start.position, thread, self.history.version)
             lease = await self._lease(thread, options)

@@ -7,6 +7,7 @@ import re
 import sqlite3
 from collections.abc import Collection
 
+from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.threads.thread import DAMAGE
 from studio.protocol import wire
 from studio.target import Outline, Stored, Target
@@ -53,6 +54,23 @@ class Ownership:
 
     def _named(self, entry: str) -> str:
         return f"{self.source}:{entry}" if entry else self.source
+
+
+def graph_of(db: sqlite3.Connection, thread_id: str) -> str:
+    row = db.execute("SELECT graph FROM threads WHERE id = ?", (thread_id,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def require_arguments(graph: str, entry: str) -> None:
+    """A factory that is called with its defaults would silently make another graph."""
+    if graph.endswith("(...)") and not re.search(r"\((?!\.\.\.\)|\))", entry):
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The program made this thread’s graph with {call}, whose arguments are not stored. "
+            "Write them in place of the dots in the target, as in {example}.",
+            call=graph.rpartition(":")[2],
+            example=graph.replace("(...)", "(name=…)"),
+        )
 
 
 def file_of(graph: str) -> str:

@@ -44,6 +44,9 @@ _BASES = (
 _SERIALIZERS = ("serialization", "computed_fields", "root_model", "serialize_by_alias")
 _EXCLUDING = ("serialization_exclude", "serialization_exclude_if")
 
+loaded_as: dict[str, str] = {}
+"""The modules that have another name here. What a program ran as `__main__`, a runner imports."""
+
 
 @dataclasses.dataclass(frozen=True)
 class Layout:
@@ -110,7 +113,7 @@ def callable_class(module: str, name: str) -> Any:
     """The class that LangGraph's reader would call, if it is one that holds data."""
     if is_standard(module, name):
         return getattr(importlib.import_module(_MOVED.get(module, module)), name)
-    found = _names_in(module).get(name)
+    found = _names_in(loaded_as.get(module, module)).get(name)
     holds_data = isinstance(found, type) and (
         dataclasses.is_dataclass(found)
         or issubclass(found, enum.Enum | set | frozenset | collections.deque)
@@ -121,7 +124,7 @@ def callable_class(module: str, name: str) -> Any:
 
 def classes_named(module: str, name: str) -> list[type]:
     """The classes with this qualified name, newest first. A function makes one at each call."""
-    first, *inner = name.split(".")
+    module, (first, *inner) = loaded_as.get(module, module), name.split(".")
     found = _names_in(module).get(first)
     for part in inner:
         found = vars(found).get(part) if isinstance(found, type) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QObject, Qt
@@ -15,6 +16,7 @@ from studio.debugger.backends.data_folder import DataFolderBackend
 from studio.debugger.threads.history import ThreadInfo
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
+from studio.ui.remote.adopting import open_on_target
 from studio.ui.remote.thread_list import WIDTH, Heading, ThreadList
 from studio.ui.remote.window import DocumentWindow
 from studio.ui.run.commands import RunCommands
@@ -41,6 +43,17 @@ class RecordedView(QObject):
         self.threads = ThreadList(shell, heading, backend.page, self.refresh, self._close)
         self.threads.chosen.connect(self._choose)
         self.threads.listed.connect(self._listed)
+        go_on = partial(open_on_target, shell, backend)
+        commands.add(
+            Command(
+                "thread.adopt",
+                tr("Open on its code…"),
+                lambda: go_on(self._session.thread),
+                "thread/threads",
+                enabled=lambda: bool(self._session.thread.events) and not self._session.live,
+            )
+        )
+        self.threads.actions_column.addWidget(commands.button("thread.adopt", ""))
         direct = Qt.FindChildOption.FindDirectChildrenOnly
         for widget in shell.left.findChildren(QWidget, options=direct):
             widget.hide()

@@ -1,8 +1,12 @@
 """A data folder as a target, on the command line and in the window."""
 
+import shutil
 import sqlite3
+import subprocess
+import sys
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from tests.support.cli import sgstudio
 
@@ -81,3 +85,74 @@ def test_the_window_draws_each_thread_from_its_stored_version(ui, data):
     ui.until(lambda: "+ 1}" in editor.python.view.text())
     assert editor.commands["run.share"].isEnabled() and not editor.commands["run.go"].isEnabled()
     assert not (data.parent / "imported").exists() and not ui.workspace.document.modified
+
+
+SCRIPT = """\
+from dataclasses import dataclass
+from typing import TypedDict
+
+from langgraph.graph import START, StateGraph
+
+
+@dataclass
+class Price:
+    cents: int
+
+
+class State(TypedDict):
+    price: Price
+
+
+def build(factor=1):
+    def scale(state):
+        return {"price": Price(state["price"].cents * factor)}
+
+    return StateGraph(State).add_node(scale).add_edge(START, "scale").compile()
+
+
+if __name__ == "__main__":
+    build().invoke({"price": Price(5)})
+"""
+
+
+@pytest.fixture(scope="module")
+def ended(tmp_path_factory):
+    """The folder of a script that has run under `exec`."""
+    folder = tmp_path_factory.mktemp("ended")
+    (folder / "shop.py").write_text(SCRIPT)
+    command = [sys.executable, "-m", "studio.cli", "exec", "--", sys.executable, "shop.py"]
+    subprocess.run(command, cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture
+def shop(ended, tmp_path):
+    return shutil.copytree(ended, tmp_path / "shop")
+
+
+def test_a_recorded_thread_is_forked_and_saved_as_a_case_on_any_target(shop, tmp_path):
+    data, other = shop / ".sgstudio", tmp_path / "other.py"
+    thread = ("--thread", sgstudio("threads", data, "--json").json[-1]["id"])
+    fork = ("--from-node", "scale", *thread, "--json")
+    other.write_text(SCRIPT.replace("* factor", "+ 1"))
+    assert sgstudio("copy", data, other, *thread).status == 0
+    assert sgstudio("fork", other, *fork).json["values"] == {"price": {"cents": 6}}
+    assert "already" in sgstudio("copy", data, other, *thread).err
+    assert sgstudio("fork", shop / "shop.py", *fork).json["values"] == {"price": {"cents": 5}}
+    saved = sgstudio("cases", shop / "shop.py", "--from-thread", thread[1], "--branch", 1)
+    assert saved.status == 0, saved
+    assert (tested := sgstudio("test", shop / "shop.py")).status == 0, tested
+
+
+def test_the_window_opens_a_recorded_thread_on_its_code(ui, shop):
+    editor = ui.start(shop / ".sgstudio")
+    thread = ui.until(
+        lambda: editor.debugger.session.thread.events and editor.debugger.session.thread
+    )
+    ui.click("Open on its code…")
+    dialog = ui.dialog()
+    assert ui.find("Target", QLineEdit, dialog).text().startswith(f"{shop / 'shop.py'}:build")
+    ui.fill("Target", f"{shop / 'shop.py'}:build(3)", dialog)
+    ui.click("Open", dialog)
+    ui.until(lambda: ui.editor is not editor and ui.editor.debugger.session.thread.id == thread.id)
+    assert ui.editor.commands["run.go"].isEnabled()
