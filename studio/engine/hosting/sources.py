@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
@@ -31,6 +32,8 @@ class _Origin(NamedTuple):
     file: str
     function: str
     names: dict[str, Any]
+    has_arguments: bool = False
+    """The function was given more than a checkpointer, so its defaults may make another graph."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,21 @@ def _origin(frame: FrameType | None) -> _Origin:
         frame = frame.f_back
     if frame is None:
         return _Origin("", "", {})
-    return _Origin(frame.f_code.co_filename, frame.f_code.co_qualname, frame.f_globals)
+    code = frame.f_code
+    return _Origin(code.co_filename, code.co_qualname, frame.f_globals, _has_arguments(frame))
+
+
+def _has_arguments(frame: FrameType) -> bool:
+    given = inspect.getargvalues(frame)
+    function = frame.f_globals.get(frame.f_code.co_name)
+    known = inspect.signature(function).parameters if inspect.isfunction(function) else {}
+    values = ((name, given.locals.get(name)) for name in given.args)
+    return any(given.locals.get(name or "") for name in (given.varargs, given.keywords)) or any(
+        not isinstance(value, BaseCheckpointSaver)
+        and value is not (known[name].default if name in known else None)
+        for name, value in values
+        if name != "checkpointer"
+    )
 
 
 def _is_users_frame(frame: FrameType) -> bool:
@@ -112,6 +129,8 @@ def _entry(graph: Graph, origin: _Origin) -> str:
     graphs = [(k, v) for k, v in list(origin.names.items()) if issubclass(type(v), Pregel)]
     named = [name for name, each in graphs if each is graph]
     named += [name for name, each in graphs if builder and getattr(each, "builder", 0) is builder]
+    if origin.has_arguments and not named:
+        return f"{origin.function.partition('.')[0]}(...)"
     return named[0] if named else origin.function if origin.function.isidentifier() else ""
 
 

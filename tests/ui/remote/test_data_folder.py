@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from tests.support.cli import sgstudio
 
@@ -112,6 +112,7 @@ def build(factor=1):
 
 if __name__ == "__main__":
     build().invoke({"price": Price(5)})
+    build(3).invoke({"price": Price(5)})
 """
 
 
@@ -144,6 +145,16 @@ def test_a_recorded_thread_is_forked_and_saved_as_a_case_on_any_target(shop, tmp
     assert (tested := sgstudio("test", shop / "shop.py")).status == 0, tested
 
 
+def test_a_factory_is_never_called_with_its_defaults_in_place_of_lost_arguments(shop):
+    data, file = shop / ".sgstudio", shop / "shop.py"
+    listed = sgstudio("threads", data, "--json").json[0]
+    assert listed["graph"] == "shop.py:build(...)"
+    fork = ("--from-node", "scale", "--thread", listed["id"], "--json")
+    assert "arguments are not stored" in sgstudio("fork", file, *fork).err
+    assert "arguments are not stored" in sgstudio("copy", data, file, *fork[2:]).err
+    assert sgstudio("fork", f"{file}:build(3)", *fork).json["values"] == {"price": {"cents": 15}}
+
+
 def test_the_window_opens_a_recorded_thread_on_its_code(ui, shop):
     editor = ui.start(shop / ".sgstudio")
     thread = ui.until(
@@ -151,7 +162,9 @@ def test_the_window_opens_a_recorded_thread_on_its_code(ui, shop):
     )
     ui.click("Open on its code…")
     dialog = ui.dialog()
-    assert ui.find("Target", QLineEdit, dialog).text().startswith(f"{shop / 'shop.py'}:build")
+    assert ui.find("Target", QLineEdit, dialog).text() == f"{shop / 'shop.py'}:build(...)"
+    ui.click("Open", dialog)
+    ui.until(lambda: any("needs arguments" in x.text() for x in dialog.findChildren(QLabel)))
     ui.fill("Target", f"{shop / 'shop.py'}:build(3)", dialog)
     ui.click("Open", dialog)
     ui.until(lambda: ui.editor is not editor and ui.editor.debugger.session.thread.id == thread.id)
