@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
 import json
 import re
@@ -35,6 +36,11 @@ class Cell:
     tags: tuple[str, ...]
     statements: list[ast.stmt]
     error: SyntaxError | None = None
+    """Why this Python refuses it. It has statements all the same if a newer one takes it."""
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(self.error) and not self.statements
 
 
 def read_cells(file: Path) -> list[Cell]:
@@ -147,13 +153,22 @@ def _parse(lines: list[str]) -> tuple[list[ast.stmt], SyntaxError | None]:
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
             if (python := _as_python(lines[at])) is None:
-                return [], error
+                return _parse_newer(lines, error)
             while lines[at].endswith("\\") and at + 1 < len(lines):
                 lines[at], python, at = python, f"# {lines[at + 1]}", at + 1
             lines[at] = python
         except (ValueError, RecursionError, MemoryError):
             return [], SyntaxError("it is too deeply nested, or is not text")
     return [], SyntaxError("it has too many magics")
+
+
+def _parse_newer(lines: list[str], error: SyntaxError) -> tuple[list[ast.stmt], SyntaxError]:
+    """The notebook's Python may be newer than the editor's."""
+    from studio.model.newer_syntax import without_newer_syntax  # It loads libcst, which is slow.
+
+    with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(without_newer_syntax(["\n".join(lines)])).body, error
+    return [], error
 
 
 def _as_python(line: str) -> str | None:

@@ -42,7 +42,7 @@ def script_of(file: Path, entry: str) -> Script:
         ) from None
     older = book.older_graphs().get(entry)
     names = {older.graph_name} if older else _names_in(entry) & book.binders.keys()
-    broken = [each for each in book.statements if each.cell.error]
+    broken = [each for each in book.statements if each.cell.is_broken]
     if names:
         kept = book.needed_for(names, older)
         broken = [each for each in broken if each in kept]
@@ -108,7 +108,7 @@ class _Book:
             if each.effects.is_setting and each.line < end and each not in kept:
                 more = self._closure([each], end, barred | kept)
                 # What a prompt would have set comes from the environment or `.env`.
-                if not any(x.effects.asks or x.effects.runs or x.cell.error for x in more):
+                if not any(x.effects.asks or x.effects.runs or x.cell.is_broken for x in more):
                     kept |= more
         return kept
 

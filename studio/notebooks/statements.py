@@ -80,7 +80,7 @@ def _follow_calls(effects: Effects, functions: dict[str, Effects]) -> None:
 
 
 def _of_cell(cell: Cell) -> Iterator[Statement]:
-    if cell.error:  # It stands for whatever it seems to define, so that a graph cannot miss it.
+    if cell.is_broken:  # It stands for whatever it seems to define, so that a graph cannot miss it.
         names = set(_BROKEN_NAME.findall("\n".join(cell.lines)))
         last = cell.above + len(cell.lines)
         yield Statement(cell, cell.above + 1, last, Effects(shares=names), is_certain=False)
@@ -104,6 +104,9 @@ def _of_block(
             blocks = []  # A body on the line of its head cannot be left out alone.
         is_compound = isinstance(node, ast.If | ast.Try | ast.For | ast.While | ast.Match)
         effects, end = effects_of(heads if blocks else group), group[-1].end_lineno or line
+        if cell.error:  # Newer syntax was masked, and with it the names that it reads.
+            text = "\n".join(cell.lines[line - cell.above - 1 : end - cell.above])
+            effects.reads_later.update(re.findall(r"\w+", text))
         sure = is_certain and not is_compound
         yield (made := Statement(cell, line, end, effects, node, parent, sure))
         for each in blocks:

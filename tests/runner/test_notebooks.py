@@ -133,6 +133,11 @@ def test_the_script_gives_what_running_every_cell_gives(tmp_path, seed):
     assert values_of(tmp_path, *sources)["result"] == plain["result"]
 
 
+def test_syntax_of_a_newer_python_is_read(book):
+    write_notebook(book, "a = 1", "b = 2", 'def f():\n  return f"{"x" * a}"', "result = f")
+    assert "\na = 1\n" in (text := script_of(book, "result").text) and "\n# b = 2\n" in text
+
+
 def test_every_line_keeps_its_place(book):
     text = script_of(book, "graph").text
     compile(text, "book", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
