@@ -567,3 +567,26 @@ swarm = create_swarm([ann, writer, flow, Own()], default_active_agent="ann")
     graph = open_text(tmp_path, HEAD + program, "swarm").project.root
     assert {"ann ~ flow", "ann ~ writer", "START ? own"} <= arrows(graph)
     assert not graph.node("ann").unknown_targets
+
+
+def test_a_team_of_graphs_that_a_function_keeps_is_drawn_as_the_team(tmp_path):
+    program = """
+from langchain_core.runnables import RunnableConfig
+from langgraph_supervisor import create_supervisor
+def member(config):
+    b = StateGraph(MessagesState).add_node("work", plain).add_edge(START, "work")
+    return b.compile(name=config.get("configurable", {}).get("name"))
+def main():
+    members = [member(RunnableConfig(configurable={"name": x})) for x in ("ann", "bo")]
+    create_supervisor(members, model=model).compile().invoke({})
+"""
+    project = open_text(tmp_path, ONLY_IMPORTS + program, "main").project
+    assert {node.name for node in project.root.nodes} == {"supervisor", "ann", "bo"}
+    assert project.graph_at(["bo"]).has("work")
+
+
+def test_a_project_may_be_called_what_a_library_for_teams_is(tmp_path):
+    (tmp_path / "langgraph_swarm").mkdir()
+    (tmp_path / "langgraph_swarm/tools.py").write_text("def rate(): ...")
+    program = "from langgraph_swarm.tools import rate\nagent = create_agent(model, [rate])"
+    assert marked(agent_in(tmp_path, program).tools) == "rate"

@@ -98,17 +98,15 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
         return FoundGraph(entry, None if prebuilt else as_graph(value), True, compiled, prebuilt)
     built = [b for b in reader.builders[before:] if b.calls[0].call_path or entry == MAIN]
     inner = {nested for builder in built for nested in _nested(builder.calls)}
-    outer = [builder for builder in built if builder not in inner]
-    if len({builder.place for builder in outer}) == 1:
-        return FoundGraph(entry, as_graph(outer[0]), returned=False)
     # An import that was put off until now may have made agents too.
     made = [each for each, path in reader.prebuilt[made_before:] if _stands_in(module, each, path)]
-    if not made and not outer and (handed := _handed_on(reader, bound_before)):
-        return FoundGraph(entry, returned=False, prebuilt=handed)
-    if made and not outer:
-        used = {_maker(member) for each in made for member in agents.members(reader, each)}
-        whole = [each for each in made if each.place not in used] or made
-        return FoundGraph(entry, returned=False, prebuilt=tuple(whole))
+    used = {_maker(member) for each in made for member in agents.members(reader, each)}
+    outer = [builder for builder in built if builder not in inner and builder.place not in used]
+    if len({builder.place for builder in outer}) == 1:
+        return FoundGraph(entry, as_graph(outer[0]), returned=False)
+    whole = tuple(each for each in made if each.place not in used) or tuple(made)
+    if not outer and (whole := whole or _handed_on(reader, bound_before)):
+        return FoundGraph(entry, returned=False, prebuilt=whole)
     return FoundGraph(entry, returned=not outer)
 
 

@@ -79,6 +79,8 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
             return given.listed[1].value
         case "RunnableLambda" | "RunnableCallable" if given.listed:
             return given.listed[0].value
+        case "RunnableConfig":
+            return _built_in(reader, "dict", given, place)
         case "run" if callee.path == "asyncio.run":
             return given.value(0)
         case "partial" if isinstance(function := given.value(0), Function):

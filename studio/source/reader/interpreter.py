@@ -15,7 +15,7 @@ from studio.model.analysis.idioms import parameters
 from studio.notebooks.script import script_of
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
-from studio.source.reader.externals import MAKERS, WIRING_METHODS, external
+from studio.source.reader.externals import MAKERS, TEAMS, WIRING_METHODS, external
 from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
@@ -33,6 +33,9 @@ from studio.source.text import MAX_BYTES, SourceFile, check_size, source_file
 from studio.target import Target, is_notebook, package_root
 
 _INSTALLED = {*sys.stdlib_module_names, *MAKERS.values(), "langchain_core", "pydantic"}
+_NEVER_OWN = _INSTALLED - {MAKERS[name] for name in TEAMS}
+"""A project may be called what a library for teams is, so only that one's functions are known."""
+_TEAM_NAMES = ("", *TEAMS, "create_handoff_tool", "create_forward_message_tool")
 _LEVELS_ABOVE = 4
 
 
@@ -79,7 +82,8 @@ class Interpreter(Reader):
         if level:
             roots = list(file.path.parents)[level - 1 : level]
         else:
-            roots = [] if parts[0] in _INSTALLED else self._roots_with(parts[0])
+            is_installed = parts[0] in (_INSTALLED if name in _TEAM_NAMES else _NEVER_OWN)
+            roots = [] if is_installed else self._roots_with(parts[0])
         for root in roots:
             spend(10)
             inner = _module_file(root.joinpath(*parts, name)) if name else None

@@ -85,7 +85,7 @@ def _row_look(row: Row, is_tool: bool) -> RowLook:
     is_added = all(part.is_added for part in row)
     title = tr("{n} built in", n=len(row)) if is_added else tr("{n} more", n=len(row))
     look = RowLook(title, "dots-three", is_aside=True, help=", ".join(names))
-    if asking := sum(part.asks for part in row):
+    if asking := sum(bool(part.asks) for part in row):
         return look._replace(detail=tr("{n} with approval", n=asking), token="purple")
     return look
 
@@ -94,6 +94,9 @@ def _tool_look(tool: AgentPart) -> RowLook:
     look = RowLook(tool.name, "robot" if tool.calls else "code", is_name=True, help=tool.name)
     if tool.asks:
         return look._replace(glyph="user-circle", detail=tr("needs approval"), token="purple")
+    if tool.asks is None:
+        why = tr("Only a run can tell whether its calls need approval.")
+        return look._replace(detail=tr("may need approval"), help=why)
     return look._replace(detail=tr("built in") if tool.is_added and not tool.calls else "")
 
 
