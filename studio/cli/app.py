@@ -12,6 +12,7 @@ import typer
 
 from studio.cli import cases, copying, graphs, parts, runs, servers, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.cli.programs import command as programs
 from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.hints import did_you_mean
@@ -67,6 +68,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "eval": runs.evaluate,
     "search": parts.search,
     "models": parts.models,
+    "exec": programs.execute,
     "replay": tracing.replay,
     "test": cases.test,
     "cases": cases.cases,
@@ -87,7 +89,8 @@ def invoke(arguments: list[str]) -> int:
     first = arguments[0]
     opens = first not in COMMANDS and not first.startswith("-")
     for name, command in COMMANDS.items():
-        app.command(name)(command)
+        # What follows the first word of a program's command is that command's own.
+        app.command(name, context_settings={"allow_interspersed_args": name != "exec"})(command)
     try:
         if opens and not Path(first).exists() and first.isalpha():
             hint = did_you_mean(first, COMMANDS) or "See sgstudio --help."
@@ -109,7 +112,7 @@ def invoke(arguments: list[str]) -> int:
 
 
 def _fail(code: ErrorCode, message: str, arguments: list[str]) -> int:
-    if "--json" in arguments:
+    if "--json" in arguments and arguments[0] != "exec":
         print(error_json(code, message))
     print(f"Error: {message}", file=sys.stderr)
     return WRONG_CALL

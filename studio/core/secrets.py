@@ -8,6 +8,7 @@ compare as equal.
 
 import base64
 import contextlib
+import functools
 import html
 import json
 import re
@@ -83,6 +84,8 @@ def spellings(secret: str) -> list[str]:
 
 
 # The copy ends here.
+
+_spelt = functools.lru_cache(1024)(spellings)
 
 HIDDEN = "[hidden]"
 """It stands for a secret that has no name, and for every secret that the first release hid."""
@@ -213,6 +216,13 @@ class Secrets:
         """Hide a secret of an earlier run. It may be out of date, so it is never put back."""
         self.names.setdefault(secret, name)
 
+    def forget(self, secrets: Iterable[str]) -> None:
+        gone = set(secrets)
+        self.names = {
+            secret: name for secret, name in list(self.names.items()) if secret not in gone
+        }
+        self._sorted = -1
+
     def learn(self, values: Mapping[Any, Any] | None, declared: bool = False) -> None:
         """Note the secrets among variables, or among config or context values."""
         for name, value in (values or {}).items():
@@ -254,7 +264,7 @@ class Secrets:
         """Each spelling that is replaced wherever it stands, with its name, longest first."""
         if self._sorted != len(self.names):
             known = list(self.names.items())
-            forms = [(f, name) for s, name in known if not is_ordinary(s) for f in spellings(s)]
+            forms = [(f, name) for s, name in known if not is_ordinary(s) for f in _spelt(s)]
             self._forms = sorted(forms, key=lambda each: len(each[0]), reverse=True)
             self._sorted = len(known)
         return self._forms

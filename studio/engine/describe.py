@@ -65,7 +65,8 @@ def describe(graph: Graph, within: tuple[object, ...] = ()) -> GraphInfo:
 def _input_schema(graph: Any, types: dict[str, Any]) -> dict[str, Any]:
     keys = key_types.input_keys(graph)
     if keys is None:
-        return key_types.json_schema(graph.channels["__start__"].ValueType)
+        given = graph.channels.get("__start__")  # A bare `Pregel` names its own input channels.
+        return key_types.json_schema(given.ValueType) if given else {}
     chats = [key for key in keys if key_types.is_chat(graph, key, types[key])]
     return key_types.form_schema(graph.builder.input_schema, keys, chats)
 

@@ -48,6 +48,10 @@ CREATE TABLE IF NOT EXISTS writes (
 
 ADD_EVENT = "INSERT INTO events VALUES (?, ?, ?)"
 ADD_BLOB = "INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)"
+VERSION_TEXT = """iif(typeof(text) = 'text', text, coalesce(
+    (SELECT CAST(data AS TEXT) FROM blobs WHERE thread = '' AND blobs.hash = text), ''
+))"""
+"""A file of tests has many graphs, so their versions share its text as a blob of no thread."""
 
 
 class TooLargeError(sqlite3.DataError):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..core.paths import NodePath
-from .wire import Message
+from .wire import Message, cut_before
 
 
 class KeyInfo(Message, tag="KeyInfo", fields="name type reducer"):
@@ -102,6 +103,11 @@ class GraphInfo(
     agent: AgentInfo | None = None
     subagents: Sequence[NodeInfo] = ()
     """The graphs that an agent's tools may run."""
+
+    def wiring(self) -> Any:
+        """What tells versions apart. A prompt may hold the time of day, so it does not count."""
+        nodes = [replace(node, graph=node.graph and node.graph.wiring()) for node in self.nodes]
+        return cut_before(replace(self, nodes=nodes), "agent")
 
     def tool_names(self) -> list[str]:
         """The tools of its agents, at every depth."""

@@ -17,6 +17,7 @@ def carry(thread: Thread, old: sqlite3.Connection, new: sqlite3.Connection) -> N
         wanted += [(table, "thread_id", branch.id) for table in ("checkpoints", "writes")]
     versions = {step.run.version for step in thread.steps.values()}
     wanted += [("versions", "hash", version) for version in versions]
+    wanted.append(("blobs", "thread", ""))  # These are the texts that versions share.
     tables = {name for (name,) in old.execute("SELECT name FROM sqlite_master")}
     for table, column, key in wanted:
         if table in tables:

@@ -273,7 +273,8 @@ class History:
         if not (self._connection or self.file.exists()):
             return None
         with self.database() as db:
-            query = "SELECT text, shape, files, graph FROM versions WHERE hash = ?"
+            parts = f"{database.VERSION_TEXT}, shape, files, graph"
+            query = f"SELECT {parts} FROM versions WHERE hash = ?"
             if not (row := db.execute(query, (digest,)).fetchone()):
                 return None
         text, shape, files, graph = row

@@ -6,8 +6,7 @@ import difflib
 import functools
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from studio.core.paths import parse_path
 from studio.debugger.threads.thread import Thread
@@ -31,14 +30,8 @@ class Version:
     def of(
         cls, text: str, shape: GraphInfo, digests: Iterable[str], files: dict[str, str]
     ) -> Version:
-        digest = hashlib.sha256(wire.encode([text, _wiring(shape), sorted(digests), files]))
+        digest = hashlib.sha256(wire.encode([text, shape.wiring(), sorted(digests), files]))
         return cls(digest.hexdigest()[:16], text, shape, files)
-
-
-def _wiring(shape: GraphInfo) -> Any:
-    """A prompt may hold the time of day, which does not make the code another version."""
-    nodes = [replace(node, graph=node.graph and _wiring(node.graph)) for node in shape.nodes]
-    return wire.cut_before(replace(shape, nodes=nodes), "agent")
 
 
 def mark_described(

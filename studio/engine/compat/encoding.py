@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import ormsgpack
@@ -55,15 +55,22 @@ def _install(patches: Patches) -> None:
 installed = Patches(_install)
 
 
-@contextlib.contextmanager
-def converting(convert: Callable[[Any], Any]) -> Iterator[None]:
-    """Within it, `stock_object` calls `convert` for the objects inside the one that it is given."""
-    before, _packing.convert = _packing.convert, convert
-    try:
-        with installed:
-            yield
-    finally:
-        _packing.convert = before
+class converting:
+    """Within it, `stock_object` calls `convert` for the objects inside the one that it is given.
+
+    It is entered for every value that is stored, and a class is quicker than a generator.
+    """
+
+    def __init__(self, convert: Callable[[Any], Any]) -> None:
+        self._convert = convert
+
+    def __enter__(self) -> None:
+        installed.__enter__()
+        self._before, _packing.convert = _packing.convert, self._convert
+
+    def __exit__(self, *raised: object) -> None:
+        _packing.convert = self._before
+        installed.__exit__()
 
 
 def stock_bytes(value: Any, hold: Callable[[Any], Any]) -> bytes:

@@ -23,14 +23,15 @@ from .. import secrets
 from ..compat import agents, encoding, watching
 from ..compat.patches import Patches
 from ..compat.watching import WatchedLoop
+from ..evaluation.evaluator import Output
 from ..failures import failure
 from ..recording import connection_tap, taps
-from ..stepping.mistakes import fields_of
 from ..storage import held
 from ..storage.journal import Journal
 from . import sources
 from .journal import HostedJournal
 from .run import HostedRun, Plan, handler, running
+from .secret_keeper import SecretKeeper
 from .sources import Source
 from .threads import RecordedThread, stored_thread
 from .writer import Writer
@@ -65,7 +66,7 @@ class Program:
         self._limit, self._record = limit, record
         self.writer = Writer(data_folder / database.RUNS_FILE, limit, self._failed)
         self._threads: OrderedDict[str, RecordedThread] = OrderedDict()
-        self._variables: dict[str, str] = {}
+        self._secrets = SecretKeeper()
         self._forking = contextlib.ExitStack()
 
     def open(self) -> None:
@@ -98,9 +99,11 @@ class Program:
         return running.get()
 
     def begin(self, loop: WatchedLoop) -> HostedRun | None:
+        if Output.here.get():  # An expression of the debugger's has invoked it.
+            return None
         thread = None
         try:
-            self._learn_secrets(loop)
+            self._secrets.learn(loop)
             source = sources.source_of(loop.graph(), self.folder)
             thread = self._thread_for(loop, source)
             plan = Plan(Options(max_steps=sys.maxsize, record=self._record))
@@ -109,6 +112,7 @@ class Program:
                 thread, self.writer, plan.listener, str(self.folder), self._is_alone
             )
             journal.use_version(source)
+            journal.statements.execute(database.ADD_BLOB, ("", source.text, source.content))
             run = thread.user = HostedRun(loop, thread, source, journal, plan, self._over)
             self.runs.add(run)
             self.follower.started(run)
@@ -136,13 +140,6 @@ class Program:
 
     def _is_alone(self) -> bool:
         return len(self.runs) < 2
-
-    def _learn_secrets(self, loop: WatchedLoop) -> None:
-        if (variables := dict(os.environ)) != self._variables:
-            secrets.remember(dict(variables.items() - self._variables.items()))
-            self._variables = variables
-        secrets.remember(loop.config)
-        secrets.remember(fields_of(loop.context))
 
     def _thread_for(self, loop: WatchedLoop, source: Source) -> RecordedThread:
         own_id = _as_text(loop.config.get("thread_id", ""))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -36,13 +37,20 @@ class _Origin(NamedTuple):
     """The function was given more than a checkpointer, so its defaults may make another graph."""
 
 
+class _Text(NamedTuple):
+    digest: bytes
+    data: bytes
+
+
 @dataclass(frozen=True)
 class Source:
     graph: str
     """The `file:entry` under which its threads are stored."""
     name: str
     hash: str
-    text: str
+    text: bytes
+    """The hash of `content`."""
+    content: bytes
     shape: bytes
     files: bytes
     names: dict[str, Any]
@@ -58,7 +66,9 @@ def note_builders(patches: Patches) -> None:
 
     @functools.wraps(stock)
     def compile_(builder: Any, *args: Any, **options: Any) -> Any:
-        _origins[builder] = _origin(sys._getframe(1))
+        with contextlib.suppress(TypeError):  # A subclass may have made it unhashable.
+            _origins[builder] = _origin(sys._getframe(1))
+            _sources.pop(builder, None)  # It may have been added to since it was last compiled.
         return stock(builder, *args, **options)
 
     patches.replace(StateGraph, "compile", compile_)
@@ -102,15 +112,14 @@ def _source(graph: Graph, origin: _Origin | None, folder: Path) -> Source:
     shape = describe(graph)
     origin = origin or _defined(shape) or _origin(inspect.currentframe())
     file, text = _shown(origin.file, folder), _text(origin.file)
-    others = {_shown(each, folder): _text(each) for each in _files(shape) if each != origin.file}
-    files = {name: others[name] for name in sorted(others) if not Path(name).is_absolute()}
-    digest = hashlib.sha256(
-        wire.encode([text, wire.cut_before(shape, "agent"), files])
-    ).hexdigest()[:16]
+    others = {_shown(each, folder): _text(each) for each in set(_files(shape)) - {origin.file}}
+    inside = (name for name in sorted(others) if not Path(name).is_absolute())
+    files = {name: others[name].data.decode() for name in inside}
+    digest = hashlib.sha256(wire.encode([text.digest, shape.wiring(), files])).hexdigest()[:16]
     entry = _entry(graph, origin)
     name = f"{file}:{entry}" if entry else file
     packed = wire.encode(shape), wire.encode(files)
-    return Source(name, shape.name, digest, text, *packed, origin.names)
+    return Source(name, shape.name, digest, *text, *packed, origin.names)
 
 
 def _defined(shape: GraphInfo) -> _Origin | None:
@@ -141,6 +150,7 @@ def _files(shape: GraphInfo) -> Iterator[str]:
         yield from _files(node.graph) if node.graph else ()
 
 
+@functools.lru_cache(maxsize=256)
 def _shown(file: str, folder: Path) -> str:
     if not file or file.startswith("<"):
         return file or "<unknown>"
@@ -149,9 +159,11 @@ def _shown(file: str, folder: Path) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _text(file: str) -> str:
+def _text(file: str) -> _Text:
     """It is read once, since the program goes on with the code that it has imported."""
     try:
-        return Path(file).read_bytes().decode(errors="replace")
+        text = Path(file).read_bytes().decode(errors="replace")
     except OSError:
-        return "".join(linecache.getlines(file))  # A notebook's cell is only there.
+        text = "".join(linecache.getlines(file))  # A notebook's cell is only there.
+    data = text.encode(errors="replace")
+    return _Text(hashlib.sha256(data).digest(), data)

@@ -2,26 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
+import ormsgpack
 from langgraph.checkpoint.base import Checkpoint, CheckpointMetadata
 from langgraph.types import Interrupt
 
 from ...protocol.events import Question, StepSaved
+from ...protocol.requests import Position
 from ..compat import OBSERVER
 from ..compat.watching import WatchedLoop, Write, standing
 from ..stepping.step_writer import StepNote, StepWriter
 from ..storage import restoring
+from ..storage.journal import Journal
 from ..storage.saver import Saver
+from ..storage.serde import Packed, Serde
 from ..tasks import Task
 from .threads import RecordedThread, StoredStep, new_id
+
+_NONE = ormsgpack.packb(None)
+_PLAIN = {"v", "id", "ts", "channel_versions", "versions_seen", "updated_channels"}
+
+
+class HostedSerde(Serde):
+    """A step's event and its rows hold the same values, and here they are packed once."""
+
+    def __init__(self, journal: Journal) -> None:
+        super().__init__(journal)
+        self.packed: dict[int, tuple[Any, bytes, str]] | None = None
+        """What has been packed while none of the program's code could change it."""
+
+    def pack(self, value: Any) -> bytes:
+        with self._journal.lock:
+            if value is None:
+                self._encoder.left_out = ""
+                return _NONE
+            if self.packed is None:
+                return super().pack(value)
+            if (known := self.packed.get(id(value))) is None:
+                known = self.packed[id(value)] = value, super().pack(value), self.left_out
+            self._encoder.left_out = known[2]
+            return known[1]
+
+    def close(self) -> None:
+        del self._encoder  # The two refer to each other.
+
+
+class HostedSaver(Saver):
+    serde: HostedSerde
+
+    def __init__(self, journal: Journal, position: Position) -> None:
+        super().__init__(journal, position, HostedSerde(journal))
+
+    def _insert(
+        self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
+    ) -> None:
+        """Only a checkpoint's values need our encoder. The rest is plain data."""
+        parts: Any = {**checkpoint}
+        parts |= {key: Packed(ormsgpack.packb(parts[key])) for key in _PLAIN & parts.keys()}
+        if (given := parts["channel_values"].get("__start__")) is not None:
+            start = Packed(self.serde.pack(given))
+            parts["channel_values"] = {**parts["channel_values"], "__start__": start}
+        super()._insert(namespace, parent, parts, about)
 
 
 class HostedSteps(StepWriter):
     def __init__(
         self,
-        saver: Saver,
+        saver: HostedSaver,
         thread: RecordedThread,
         ended: Callable[[Task], None],
         saved: Callable[[StepNote, list[str]], None],
@@ -41,15 +90,28 @@ class HostedSteps(StepWriter):
         if parent == checkpoint["id"]:
             address["checkpoint_id"] = loop.loaded_parent or None
         metadata = cast(CheckpointMetadata, {**note.metadata, OBSERVER: note})
-        self._saver.put(
-            {"configurable": address}, checkpoint, metadata, dict.fromkeys(loop.updated, 0)
-        )
+        updated = dict.fromkeys(loop.updated, 0)
+        self._at_once(self._saver.put, {"configurable": address}, checkpoint, metadata, updated)
 
     def save_result(self, loop: WatchedLoop, task_id: str, writes: Sequence[Write]) -> None:
         untracked = loop.untracked
         kept = [(key, restoring.as_stored(key, v, untracked)) for key, v in standing(writes)]
         address = {"checkpoint_ns": loop.namespace, "checkpoint_id": loop.checkpoint_id}
-        self._saver.put_writes({"configurable": address}, kept, task_id, loop.path_of(task_id))
+        config, path = {"configurable": address}, loop.path_of(task_id)
+        self._at_once(self._saver.put_writes, config, kept, task_id, path)
+
+    def _at_once(self, save: Callable[..., object], *arguments: Any) -> None:
+        serde = self._saver.serde
+        serde.packed = {}
+        try:
+            save(*arguments)
+        finally:
+            serde.packed = None
+
+    def close(self) -> None:
+        """Break the cycles between a run's parts, which would keep the collector busy."""
+        self._saver.serde.close()
+        del self._saver.writer, self._ended, self._saved
 
     def _step_saved(self, note: StepNote, checkpoint: Checkpoint, *packed: Any) -> StepSaved:
         event = super()._step_saved(note, checkpoint, *packed)

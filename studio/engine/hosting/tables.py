@@ -57,4 +57,7 @@ def prune(db: sqlite3.Connection, limit: int) -> None:
                 database.delete_thread(db, thread)
         versions.difference_update(db.execute("SELECT DISTINCT hash FROM hosted_versions"))
         db.executemany("DELETE FROM versions WHERE hash = ? AND name = ''", versions)
+        db.execute(
+            "DELETE FROM blobs WHERE thread = '' AND hash NOT IN (SELECT text FROM versions)"
+        )
     db.executescript("PRAGMA incremental_vacuum")

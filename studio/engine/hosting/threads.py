@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from dataclasses import dataclass, field
+from time import time_ns
 from typing import Any, NamedTuple
 
 from ...protocol import wire
@@ -25,13 +26,18 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
+def _thread_id() -> str:
+    """It begins with the time, so that new rows lie together and a commit writes few pages."""
+    return f"{time_ns() // 1_000_000:x}{new_id()[:7]}"
+
+
 @dataclass(eq=False)
 class RecordedThread:
     own_id: str
     """The `thread_id` that the program gave it."""
     name: str
     graph: str
-    id: str = field(default_factory=new_id)
+    id: str = field(default_factory=_thread_id)
     events: int = 0
     is_kept: bool = False
     """Someone has added to it who is not a program, so it is never pruned."""

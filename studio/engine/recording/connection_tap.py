@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import uuid
 from collections.abc import Iterator
 from contextvars import ContextVar
 from types import ModuleType
 from typing import Any
+from uuid import uuid4  # A test may replace `uuid.uuid4`, and count its calls.
 from weakref import WeakKeyDictionary, WeakSet
 
 from ..compat import connections
@@ -52,6 +52,6 @@ def _sending(connection: Any, place: str) -> None:
     if place not in places and not tracer.is_inside_model():
         places.add(place)
         # It stands in the trace as a reply with no counts, which makes each total a lower bound.
-        call = uuid.uuid4()
+        call = uuid4()
         tracer.start(call, tracer.innermost(), "http", f"CONNECT {place}", None, address=place)
         tracer.end(call, _UNSEEN, model=place)

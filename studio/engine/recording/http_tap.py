@@ -7,11 +7,11 @@ import contextlib
 import io
 import json
 import re
-import uuid
 from collections.abc import AsyncIterator, Iterator, Mapping
 from concurrent.futures import Future
 from types import ModuleType
 from typing import Any
+from uuid import uuid4  # A test may replace `uuid.uuid4`, and count its calls.
 
 from ...core.secrets import names_secret
 from ...core.text import Text
@@ -35,7 +35,7 @@ class _HttpCall:
     """One request, from its start until its reply has been read."""
 
     def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
-        self._tracer, self._id = tracer, uuid.uuid4()
+        self._tracer, self._id = tracer, uuid4()
         self.recorder = None if covered.get() else tracer.recorder
         self.replaying = bool(self.recorder and self.recorder.replaying)
         self._chunks: list[bytes] = []

@@ -241,6 +241,8 @@ class Encoder:
             return self._record(kind, int(value.utcoffset(None).total_seconds()), None)
         if isinstance(value, BaseException):
             return self._held_with(value, secrets.redact(repr(value)))
+        if hasattr(kind, "__getattr__") and not hasattr(kind, "model_dump"):
+            return self.hold(value)  # LangGraph would call methods that a mock or a proxy makes up.
         stock = encoding.stock_object(value)
         if kind is re.Pattern or is_standard(kind.__module__, kind.__name__):
             return stock

@@ -73,9 +73,9 @@ class Saver(BaseCheckpointSaver[str]):
     serde: Serde
     writer: EventWriter
 
-    def __init__(self, journal: Journal, position: Position) -> None:
+    def __init__(self, journal: Journal, position: Position, serde: Serde | None = None) -> None:
         # The base class would wrap the serializer, in a way that differs between releases.
-        self.serde = Serde(journal)
+        self.serde = serde or Serde(journal)
         self.journal = journal
         self.lineage = position.lineage
         self.latest = {head.namespace: head.checkpoint for head in position.heads}

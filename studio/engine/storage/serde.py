@@ -191,6 +191,8 @@ class Serde:
 
     def _leaf(self, value: Any) -> bytes:
         try:
+            if type(value) is str and value.isascii() and not self._concealing:
+                return ormsgpack.packb(value)
             return self._dump(value)
         except TypeError:
             return self._dump(self._encoder.hold(value))
