@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import functools
 import sqlite3
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +24,7 @@ from ..protocol.requests import Options, Start
 from . import compat, key_types, own_store, secrets, seeds
 from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
+from .failures import failure
 from .recording.masking import restore_given
 from .stepping import forks
 from .stepping.budget import BudgetGuard
@@ -173,7 +175,19 @@ def context_for(graph: Graph, options: Options) -> Any:
             "The graph needs a context value for: {missing}.",
             missing=", ".join(missing),
         )
-    return {
-        name: v if v is None else key_types.as_type(name, types[name], v)
-        for name, v in (given or {}).items()
-    }
+    return {name: _context_value(schema, name, types[name], v) for name, v in given.items()}
+
+
+def _context_value(schema: Any, name: str, kind: Any, given: Any) -> Any:
+    """JSON cannot hold a connection or a client, so `{"$python": …}` makes one."""
+    if not (isinstance(given, dict) and given.keys() == {"$python"}):
+        return given if given is None else key_types.as_type(name, kind, given)
+    try:
+        return eval(given["$python"], dict(vars(sys.modules[schema.__module__])))
+    except Exception as error:
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "The context value “{name}” could not be made. {error}",
+            name=name,
+            error=failure(error).message,
+        ) from None

@@ -21,7 +21,7 @@ from studio.ui.forms.form import Form
 from studio.ui.forms.pieces import Live, header, labelled, section
 from studio.ui.inspector.agent_edits import AgentEdits
 from studio.ui.inspector.agent_lists import MiddlewareList, ToolList
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import XS, S
 from studio.ui.kit.widgets import ElidedLabel, Part, button, column, frame, label, row
 from studio.ui.workspace.looks import Look
@@ -51,6 +51,9 @@ def agent_page(shell: Shell, card: Node) -> Iterator[Part]:
     document, info = workspace.document, agent_of(graph) if graph else None
     if graph is None or info is None:
         yield from pieces.origin(card)
+    elif document.why_no_edits:
+        yield label(translated(document.why_no_edits), "hint", wrap=True)
+        yield from _read_only(info, role)
     elif isinstance(document, WrittenDocument) and graph.name in document.reading.prebuilt.agents:
         edits = AgentEdits(shell, document, graph.name, card.id)
         yield Live(workspace, lambda: edits.outline.calls, partial(_other_ways, edits), XS)

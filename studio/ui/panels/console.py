@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 from studio.core.paths import NodePath
 from studio.debugger.session import Session
 from studio.debugger.threads.picture import handled_errors
+from studio.notebooks.cells import line_name
 from studio.protocol.events import Event, Notice, Printed, Retried, RunEnded, TaskEnded
 from studio.protocol.loading import LoadReport
 from studio.ui.kit.i18n import tr, translated
@@ -101,7 +102,10 @@ class ConsolePanel(Panel):
             text = "".join(f"{translated(said)}\n" for said in handled_errors([event]))
             return ConsoleEntry(self._path(event.id), "warning", text)
         if isinstance(event, RunEnded) and (error := event.error):
-            lines = [f"  {f.file}:{f.line} in {f.function}\n    {f.text}\n" for f in error.frames]
+            lines = [
+                f"  {f.file}:{line_name(f.file, f.line)} in {f.function}\n    {f.text}\n"
+                for f in error.frames
+            ]
             lines.append(f"{translated(error.message)}\n")
             return ConsoleEntry(error.path, "danger", "".join(lines))
         return None

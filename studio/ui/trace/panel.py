@@ -16,6 +16,7 @@ from studio.debugger.backends.abilities import Ability
 from studio.debugger.session import Session
 from studio.debugger.step_names import task_title
 from studio.debugger.threads.trace import Span, Totals, Trace
+from studio.notebooks.cells import line_name
 from studio.protocol.events import Frame
 from studio.ui.kit.feed.feed import Feed
 from studio.ui.kit.feed.rows import Block, Caption, CardRow, KeyRow, Row
@@ -289,7 +290,10 @@ def _time(span: Span) -> str:
 
 def _error_card(title: str, token: str, message: str, frames: list[Frame]) -> CardRow:
     """The error, over the user's own lines that it came through, innermost first."""
-    lines = (f"{Path(f.file).name}:{f.line} {f.function}\n  {f.text}" for f in reversed(frames))
+    lines = (
+        f"{Path(f.file).name}:{line_name(f.file, f.line)} {f.function}\n  {f.text}"
+        for f in reversed(frames)
+    )
     blocks = [Block(translated(message)), *(Block(line, True, "muted") for line in lines)]
     return CardRow(title, token, blocks)
 
