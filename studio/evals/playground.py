@@ -87,6 +87,7 @@ class Playground:
     ) -> None:
         """With no `reach`, a change to what other code uses is refused. The error's `own` says
         whether the agent could have a copy."""
+        self._document.require_editable()
         wanted, sharing = self._wanted(texts, model), self._sharing()
         changed = {
             self._slots[x]: text for x, text in wanted.items() if text != self._slots[x].text

@@ -4,6 +4,7 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.protocol.requests import Options
+from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger, write_program
 
 PROGRAM = """
@@ -38,3 +39,20 @@ def test_each_thread_keeps_its_user_and_asks_again_after_a_restart(tmp_path):
         assert debugger.values["log"] == ["a", "bob", "a", "nobody"]
     finally:
         debugger.shut()
+
+
+def test_a_context_value_that_json_cannot_hold_is_made_by_python(tmp_path):
+    (file := tmp_path / "rates.py").write_text(
+        "import dataclasses, queue, typing\n"
+        "from langgraph.graph import StateGraph\n"
+        "@dataclasses.dataclass\n"
+        "class Clients:\n"
+        "    jobs: queue.Queue\n"
+        "def size(state, runtime):\n"
+        "    return {'n': runtime.context.jobs.maxsize}\n"
+        "State = typing.TypedDict('State', {'n': int})\n"
+        "graph = StateGraph(State, Clients).add_node(size).set_entry_point('size').compile()\n"
+    )
+    run = ("run", file, "--input", {"n": 0}, "--json", "--context")
+    assert sgstudio(*run, {"jobs": {"$python": "queue.Queue(3)"}}).json["values"] == {"n": 3}
+    assert "could not be made. NameError" in sgstudio(*run, {"jobs": {"$python": "q"}}).err

@@ -276,7 +276,7 @@ def faulty():
 
 
 def full():
-    import resource  # noqa: PLC0415
+    import resource
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, resource.RLIM_INFINITY))
     print(graph.invoke({"thing": os.urandom(5_000_000)}, on("too large"))["log"])

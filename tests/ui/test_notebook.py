@@ -22,3 +22,10 @@ def test_it_follows_the_file_and_never_writes_it(ui):
         project.place(project.root, "add", (7, 7))
     assert ui.run(editor.saving.save())
     assert book.read_bytes() == saved and book.with_suffix(".layout.json").exists()
+
+
+def test_it_runs_and_a_failure_names_its_cell(ui):
+    editor = ui.start(write_notebook(ui.folder / "book.ipynb", *TUTORIAL))
+    ui.run(editor.debugger.session.run({"n": -10}))
+    editor.right.show_tab("state")
+    assert ui.find("book.ipynb, cell 6, line 5")

@@ -39,7 +39,9 @@ class PythonPanel(QWidget):
             "flat",
             "copy",
         )
-        tools = frame(row(label(tr("Double-click a line to edit it"), "hint"), copy))
+        is_editable = not self._workspace.document.why_no_edits
+        hint = tr("Double-click a line to edit it") if is_editable else ""
+        tools = frame(row(label(hint, "hint"), copy))
         shell.middle.add_tab("python", tr("Python"), self, 20, tools)
         self.compiler = Refresher(shell, self._prepare, self._show, self.isVisible)
         self.compiler.request()

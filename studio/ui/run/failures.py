@@ -20,6 +20,7 @@ from studio.debugger.threads.steps import Step
 from studio.documents import Capability, Document
 from studio.model.kinds.problems import Problem
 from studio.model.places import card_at, locate
+from studio.notebooks.cells import place_text
 from studio.protocol.events import Failure, Frame
 from studio.protocol.remote import Disconnected
 from studio.protocol.requests import failure_of
@@ -128,8 +129,10 @@ def frame_links(shell: Shell, failure: Failure) -> Iterator[QPushButton]:
             origin = module.locate(item.line)
         if origin and origin.field:
             title = tr("{name}, line {n}", name=origin.node or item.function, n=origin.line)
+        elif origin:
+            title = tr("{name}, line {n}", name=tr("Python"), n=item.line)
         else:
-            title = tr("{name}, line {n}", name=tr("Python") if origin else file.name, n=item.line)
+            title = translated(place_text(file, item.line))
         yield _link(title, item.text.strip(), partial(_open_line, shell, item, origin))
 
 

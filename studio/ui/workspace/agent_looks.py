@@ -9,6 +9,7 @@ from studio.model.agents import Role, agent_of, form_of, lacks_built_in_tools
 from studio.model.cards import Row, rows_of
 from studio.model.graph import Graph
 from studio.model.records import Node
+from studio.notebooks.cells import line_name
 from studio.protocol.graphs import AgentInfo, AgentPart
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace.middleware_looks import middleware_detail, middleware_title
@@ -63,7 +64,8 @@ def frame_words(graph: Graph) -> tuple[str, str]:
     agent = agent_of(graph)
     model = agent and graph.node(agent.model_node)
     assert agent and model
-    place = f"{PurePath(model.span.file).name}:{model.span.line}" if model.span else ""
+    span = model.span
+    place = f"{PurePath(span.file).name}:{line_name(span.file, span.line)}" if span else ""
     if model.settings.get("is_recalled"):
         age = tr("partly from an earlier run")
     else:
