@@ -30,10 +30,6 @@ Scope = Step | PausedFrame | None
 """What an expression is evaluated on. With `None`, the state is empty."""
 
 
-def why_not_evaluate(session: Session) -> Text | None:
-    return None if loaded_process(session) else session.why_not(Ability.LOCAL_CODE)
-
-
 def loaded_process(session: Session) -> Peer | None:
     """The process that has the program's code now, so that evaluating there imports nothing."""
     if session.live and session.can(Ability.PAUSE):
@@ -63,7 +59,8 @@ class Evaluation:
         if self._cancelled:
             raise StudioError(ErrorCode.STOPPED, "Cancelled.")
         if (process := loaded_process(session)) is None:
-            reason = why_not_evaluate(session) or Text("The program is not loaded yet.")
+            reason = session.why_not(Ability.RUN) or session.why_not(Ability.LOCAL_CODE)
+            reason = reason or Text("The program is not loaded yet.")
             raise StudioError(ErrorCode.UNSUPPORTED, reason)
         self._process = process
         try:

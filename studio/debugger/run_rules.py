@@ -223,7 +223,7 @@ class RunRules:
     @property
     def can_step_out(self) -> bool:
         if not self.can_use_step:
-            return False
+            return self.at_line
         step, paused = self.step, self.session.paused
         held_inside = paused and any(len(task.path) > 1 for task in paused.tasks)
         return bool((step and step.path) or held_inside or self.at_line)

@@ -103,7 +103,7 @@ def test_it_changes_neither_the_stored_step_nor_the_paused_run(paused):
         ("state[", "That is not a Python expression"),
         ("", "End with an expression"),
         ("state['n'] = 1", "End with an expression"),
-        ("state['count']", "KeyError: 'count' The state has: "),
+        ("state['count']", "KeyError: 'count'\nThe state has: "),
         ("n", 'write state["n"]'),
         ("state.n", 'write state["n"]'),
         ("sys.exit(3)", "SystemExit: 3"),

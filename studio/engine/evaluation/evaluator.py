@@ -6,6 +6,7 @@ import ast
 import asyncio
 import contextlib
 import ctypes
+import functools
 import inspect
 import re
 import threading
@@ -15,7 +16,7 @@ from types import FrameType
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
-from ...core.text import Text, map_values, sentences
+from ...core.text import Text, lines, map_values
 from ...protocol.evaluation import CancelEvaluation, Evaluate, Evaluated, EvaluationRequest
 from ...protocol.events import Failure
 from ..clock import Clock
@@ -41,6 +42,9 @@ class Output:
     def write(self, text: str) -> None:
         if len(self.text) <= 2 * MAX_TEXT:
             self.text += text
+
+    def flush(self) -> None:
+        """`print` may ask for this, and nothing is buffered."""
 
 
 class _Cancelled(BaseException):
@@ -103,7 +107,7 @@ def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> E
         else:
             names, own = _names_in(run, request.frame)
         # In one dict, comprehensions and lambdas see the locals, and assignments reach nobody.
-        scope = {**names, **own}
+        scope = {"print": functools.partial(print, file=output), **names, **own}
         used = set(re.findall(r"\w+", request.code))
         hider.learn({k: v for k, v in scope.items() if k in used or isinstance(v, str)})
         value = _run(request.code, scope)
@@ -115,7 +119,7 @@ def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> E
     except BaseException as error:
         result = Evaluated(error=failure(error))
         assert result.error
-        said = sentences(result.error.message, _hint(error, own.get("state")))
+        said = lines([result.error.message, _hint(error, own.get("state"))])
         result.error.message = map_values(said, hider.text)
     result.printed = hider.text(output.text)
     return result

@@ -153,7 +153,7 @@ class LineDebugging(QObject):
         elif stop and stop.blocks_loop:
             text = tr("This pause blocks the event loop. Everything else on that loop waits too.")
             notes.append((text, "warning"))
-        if chosen and not line:
+        if chosen and chosen.frame.text and not line:
             text = tr("The code no longer has this line: {code}", code=chosen.frame.text)
             notes.append((text, "info"))
         self.stack.show_notes(notes)

@@ -76,6 +76,7 @@ class Region(QWidget):
             self.bar.setTabVisible(index, offered)
             shown = sum(map(self.bar.isTabVisible, range(self.bar.count())))
             styled(self.bar, shown > _ROOMY, "crowded").setUsesScrollButtons(shown <= _ROOMY)
+            self.bar.updateGeometry()
 
     def set_title(self, tab_id: str, title: str) -> None:
         index = self._index(tab_id)
