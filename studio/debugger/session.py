@@ -162,8 +162,8 @@ class Session:
             given = self.given.get(thread.id, Options())
             self.options = replace(self.options, context=given.context, config=given.config)
         self.thread, self.thread_backend = thread, backend
-        self.branch = backend.newest_branch(thread)
         self._live = run = backend.opened(thread)
+        self.branch = backend.newest_branch(thread)
         if run and not run.is_ours:
             self._watching = asyncio.ensure_future(self._watch(run))
         self._notify([])

@@ -16,7 +16,7 @@ from studio.debugger import lines
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.attached.backend import AttachedBackend
 from studio.debugger.backends.attached.processes import Processes
-from studio.debugger.evaluating import Evaluation
+from studio.debugger.evaluating import Evaluation, PausedFrame
 from studio.debugger.session import Session
 from studio.hosted.environment import Settings
 from studio.protocol.attached import OnThread
@@ -161,7 +161,7 @@ async def test_a_pause_holds_only_its_own_run(shared):
     assert await shared.ask("free", n=7) == 14
     page = await shared.backend.page("", 2, 0)
     assert {info.name: info.status for info in page.threads} == {"held": "paused", "free": "done"}
-    with pytest.raises(StudioError, match="The program is waiting"):
+    with pytest.raises(StudioError, match="Only a fork"):
         await session.stop()
     await session.go("step")
     assert [task.path for task in session.paused.tasks] == [("price",)]
@@ -203,8 +203,7 @@ async def test_a_fork_has_the_real_context_and_writes_nothing_of_the_programs(sh
 
     assert await shared.ask("forked", n=4) == 8
     await shared.open_last()
-    first = session.thread.branches[0]
-    assert first.id == own.id and session.thread.plain(first.head)["n"] == 8
+    assert session.branch.id == own.id and shared.state["n"] == 8
     assert not session.can(Ability.NEW_INPUT)
 
 
@@ -272,6 +271,7 @@ async def test_a_line_in_a_coroutine_says_that_it_blocks_the_loop(shared):
     await shared.break_at(lines.in_file(PROGRAM, LINE))
     await shared.pause("line", n=3)
     assert session.paused.blocks_loop and session.paused.frames[-1].line == LINE
+    assert (await Evaluation(session, "state['n'] + 1", PausedFrame(0)).result()).text == "4"
     with pytest.raises(StudioError, match="blocks the event loop"):
         await session.fork(shared.before("price"))
     await session.step_line("over")

@@ -88,6 +88,8 @@ class Welcome(Page):
             button(tr("Open a project or Python file…"), partial(run, "open"), "", "folder-open")
         )
         layout.addWidget(button(tr("Attach to a server…"), partial(run, "attach"), "", "cloud"))
+        debug = partial(run, "debug-command")
+        layout.addWidget(button(tr("Debug a command…"), debug, "", "terminal-window"))
         layout.addSpacing(S)
         if entries := recent.listed()[:6]:
             layout.addWidget(label(tr("Recent").upper(), "heading"))

@@ -58,7 +58,7 @@ class AttachedView(QObject):
         self._follows = True
         """New runs are shown as they start, until the user picks an older one."""
         self._unseen: dict[HostedThread, None] = {}
-        """The threads that have paused, and have not been shown since."""
+        """The threads that wait for the user, and have not been shown since."""
         self._opening = False
         self._following = QTimer(self, singleShot=True)
         self._following.timeout.connect(lambda: shell.spawn(self._follow()))
@@ -217,7 +217,7 @@ class AttachedView(QObject):
 
     def _changed(self, threads: list[HostedThread]) -> None:
         for thread in threads:
-            if thread.paused:
+            if thread.awaits_user:
                 self._unseen[thread] = None
             if thread.is_new:
                 thread.is_new, self._newest = False, thread.id
@@ -225,6 +225,8 @@ class AttachedView(QObject):
             self._following.start(_FOLLOW_MS)
         if not self._listing.isActive():
             self._listing.start()
+        if any(thread.id == self._session.thread.id for thread in threads):
+            self._view.refresh_soon()  # What can be done with it may have changed.
         self._describe()
 
     async def _follow(self) -> None:
@@ -245,12 +247,12 @@ class AttachedView(QObject):
         """A pause takes the user from a thread that is at rest, but never from one in use."""
         session, shown = self._session, self._session.thread.id
         hosted = self._processes.threads.get(shown)
-        self._unseen = {one: None for one in self._unseen if one.paused and one is not hosted}
+        self._unseen = {one: None for one in self._unseen if one.awaits_user and one is not hosted}
         if session.paused or (session.live and self._rules.stepping):
             return None
         if hosted and not session.live and hosted.count > len(session.thread.events):
             return None if self._view.selected and not hosted.paused else shown
-        if self._view.selected or (hosted and hosted.aside):
+        if self._view.selected or (hosted and (hosted.aside or hosted.awaits_user)):
             return None
         if self._unseen:
             return next(iter(self._unseen)).id

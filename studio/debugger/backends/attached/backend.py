@@ -21,7 +21,7 @@ from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
-from studio.protocol.events import RunEnded
+from studio.protocol.events import RunEnded, RunStarted
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Start
 from studio.target import Target
@@ -29,7 +29,8 @@ from studio.target import Target
 _ITS_OWN = Text("This code runs in your program, which starts its own runs.")
 _NO_RUN_YET = Text("The program has not started a run yet.")
 _GONE = Text("The process that ran this thread no longer has it. Copy it to a target to run it.")
-_NOT_OURS_TO_STOP = Text("The program is waiting for this run. Continue it, or stop the program.")
+_ONLY_FORKS_STOP = Text("Only a fork can be stopped, as the program waits for its own runs.")
+_IN_USE = Text("The program is running this thread.")
 
 
 class AttachedBackend(DataFolderBackend, RunningBackend):
@@ -53,10 +54,14 @@ class AttachedBackend(DataFolderBackend, RunningBackend):
         return self.processes.threads.get(self._open)
 
     def why_not(self, ability: Ability) -> Text | None:
-        if (hosted := self.process) is None and ability is Ability.RUN:
+        hosted = self.process
+        began = hosted and hosted.began
+        if ability is Ability.RUN and hosted is None:
             return _GONE if self._open else _NO_RUN_YET
-        if ability is Ability.STOP and hosted and hosted.began and not hosted.began.is_fork:
-            return _NOT_OURS_TO_STOP
+        if ability is Ability.STOP and not (began and began.is_fork):
+            return _ONLY_FORKS_STOP
+        if ability is Ability.MANAGE_THREADS and hosted and (began or hosted.aside):
+            return _IN_USE
         return super().why_not(ability)
 
     def holds(self, branch: Branch) -> bool:
@@ -68,6 +73,12 @@ class AttachedBackend(DataFolderBackend, RunningBackend):
     async def page(self, search: str, limit: int, offset: int) -> ThreadPage:
         page = await super().page(search, limit, offset)
         return replace(page, threads=list(map(self._as_it_is_now, page.threads)))
+
+    def newest_branch(self, thread: Thread) -> Branch | None:
+        """The program goes on with its own branch, whatever has been forked from it since."""
+        started = (e.branch for e in reversed(thread.events) if isinstance(e, RunStarted))
+        last = next(started, None)
+        return next((branch for branch in thread.branches if branch.id == last), None)
 
     def opened(self, thread: Thread) -> LiveRun | None:
         self.history.catch_up(thread)  # Its run may have ended since it was read.
@@ -117,7 +128,7 @@ class AttachedBackend(DataFolderBackend, RunningBackend):
         hosted = self.process
         assert hosted
         if hosted.began:
-            raise StudioError(ErrorCode.REQUEST, "The program is running this thread.")
+            raise StudioError(ErrorCode.REQUEST, _IN_USE)
         self.history.catch_up(thread)
         start, others = plan(), self.processes.threads.values()
         if start.fork and any(one.process is hosted.process and one.blocks_loop for one in others):

@@ -36,6 +36,8 @@ class Process:
         self.channel = Channel(connection, lambda message: receive(self, message))
         self.kept_alive = ""
         """Why it waits to be let go, if it does."""
+        self.last: HostedThread | None = None
+        """The thread on which it began a run last."""
         self._ids = itertools.count(1)
         self._calls: dict[int, asyncio.Future[Any]] = {}
         self._gone = False
@@ -64,7 +66,7 @@ class Process:
             answer.set_result(reply.result)
 
     def end(self) -> None:
-        self._gone = True
+        self._gone, self.kept_alive = True, ""
         for call in list(self._calls):
             self.answer(Reply(call, Refusal.of(_ended())))
 
@@ -94,6 +96,11 @@ class HostedThread:
     @property
     def is_held(self) -> bool:
         return bool(self.paused or self.aside)
+
+    @property
+    def awaits_user(self) -> bool:
+        """It is paused, or its process is kept alive for it."""
+        return bool(self.paused or (self.process.kept_alive and self.process.last is self))
 
     @property
     def blocks_loop(self) -> bool:
@@ -214,7 +221,7 @@ class Processes:
     def _note(self, process: Process, message: Any) -> list[HostedThread]:
         if isinstance(message, KeptAlive):
             process.kept_alive = message.reason
-            return []
+            return [process.last] if process.last else []
         if message is None:
             with self._lock:
                 self.connected.remove(process)
@@ -225,6 +232,7 @@ class Processes:
         if isinstance(message, RunBegan):
             thread = self.threads[message.thread] = thread or HostedThread(message.thread, process)
             thread.process = process  # Another worker of a server may have had the last turn.
+            process.last = thread
             thread.begin(message)
         elif thread is None or thread.process is not process:
             return []
