@@ -181,6 +181,7 @@ class AttachedView(QObject):
         assert command
         self._follows = True
         self._show_output(f"$ {self._shell.secrets().hide(command.line)}\n")
+        self._shell.commands.refresh()
         self._describe()
         await command.follow(self._show_output)
         self._describe()
