@@ -15,6 +15,7 @@ _RUNS = re.compile(
     r"|check_output|getoutput|run_line_magic|run_cell_magic|launch"
 )
 """Methods that ask a model, run a tool or a graph, start a program or call a drawing service."""
+_REQUESTS = re.compile(r"(requests|httpx)\.(get|post|put|patch|delete|request)|\w+\.urlopen")
 _ASKS = ("input", "getpass")
 _SETTINGS = (
     *("load_dotenv", "chdir", "putenv", "makedirs", "seed", "setlocale", "set_llm_cache"),
@@ -147,6 +148,7 @@ class _Reader(ast.NodeVisitor):
         self.generic_visit(node)
         found, name, owner = self.found, last_name(node.func), root_of(node.func)
         found.asks |= name in _ASKS or owner == "userdata"
+        found.runs |= bool(_REQUESTS.fullmatch(f"{owner}.{name}"))
         found.is_setting |= name in _SETTINGS
         if not isinstance(node.func, ast.Attribute):
             found.calls.add(name)

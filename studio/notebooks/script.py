@@ -19,8 +19,9 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.notebooks.cells import RUN_TAG, SKIP_TAG, Cell, place_text, read_cells
 from studio.notebooks.effects import effects_of, is_display
-from studio.notebooks.statements import Statement, is_main_guard, statements_of
+from studio.notebooks.statements import Statement, is_main_guard, statements_of, with_calls_followed
 
+MAX_STATEMENTS = 2_000
 _WIRING = re.compile(r"\.(add_(node|edge|conditional_edges|sequence)|set_\w+_point)")
 
 
@@ -34,12 +35,7 @@ class Script:
 def script_of(file: Path, entry: str) -> Script:
     """With no entry, or one that the notebook lacks, all is kept. That text is only for reading."""
     cells = read_cells(file)
-    try:
-        book = _Book(statements_of(cells))
-    except RecursionError:
-        raise StudioError(
-            ErrorCode.DOCUMENT, "{file} is too long or too deeply nested to be read.", file=file
-        ) from None
+    book = _book_of(file, cells)
     older = book.older_graphs().get(entry)
     names = {older.graph_name} if older else _names_in(entry) & book.binders.keys()
     broken = [each for each in book.statements if each.cell.is_broken]
@@ -65,7 +61,20 @@ def script_of(file: Path, entry: str) -> Script:
 
 def older_graphs(file: Path) -> list[str]:
     """The entries of the graphs whose names a later cell takes for something else."""
-    return list(_Book(statements_of(read_cells(file))).older_graphs())
+    return list(_book_of(file, read_cells(file)).older_graphs())
+
+
+def _book_of(file: Path, cells: list[Cell]) -> _Book:
+    with contextlib.suppress(RecursionError):
+        if len(statements := statements_of(cells)) <= MAX_STATEMENTS:
+            return _Book(with_calls_followed(statements))
+    raise StudioError(
+        ErrorCode.DOCUMENT,
+        "{file} has over {most} statements outside functions, or is too deeply nested. "
+        "Move some to a module.",
+        file=file,
+        most=f"{MAX_STATEMENTS:,}",
+    )
 
 
 class _Book:
@@ -167,8 +176,9 @@ def _runs_unasked(statement: Statement) -> bool:
 
 def _refusal(file: Path, statement: Statement) -> Text:
     return Text(
-        "{where} runs a model, a tool, a graph or a command, and makes or changes something that "
-        "the graph uses. Tag the cell “{run}” to run it at each load, or “{skip}” to leave it out.",
+        "{where} runs a model, a tool, a graph, a command or a request, and makes or changes "
+        "something that the graph uses. Tag the cell “{run}” to run it at each load, or “{skip}” "
+        "to leave it out.",
         where=place_text(file, statement.line),
         run=RUN_TAG,
         skip=SKIP_TAG,

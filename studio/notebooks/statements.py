@@ -44,8 +44,11 @@ def is_main_guard(node: ast.AST | None) -> bool:
 
 
 def statements_of(cells: Sequence[Cell]) -> list[Statement]:
-    """The effects of each include those of the notebook's functions that it calls."""
-    found = [each for cell in cells if SKIP_TAG not in cell.tags for each in _of_cell(cell)]
+    return [each for cell in cells if SKIP_TAG not in cell.tags for each in _of_cell(cell)]
+
+
+def with_calls_followed(found: list[Statement]) -> list[Statement]:
+    """Adds to the effects of each those of the notebook's functions that it calls."""
     functions: dict[str, Effects] = {}
     imported: set[str] = set()
     aliases: dict[str, set[str]] = {}

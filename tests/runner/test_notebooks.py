@@ -138,6 +138,13 @@ def test_syntax_of_a_newer_python_is_read(book):
     assert "\na = 1\n" in (text := script_of(book, "result").text) and "\n# b = 2\n" in text
 
 
+def test_a_request_is_not_made_unasked_and_a_long_notebook_is_refused(book):
+    write_notebook(book, "import requests\nrates = requests.get(URL).json()", "graph = rates")
+    assert "cell 1, line 2 runs" in script_of(book, "graph").obstacle[1]
+    with pytest.raises(StudioError, match="over 2,000 statements"):
+        script_of(write_notebook(book, "a = 1\n" * 2001), "a")
+
+
 def test_every_line_keeps_its_place(book):
     text = script_of(book, "graph").text
     compile(text, "book", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
