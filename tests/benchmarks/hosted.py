@@ -42,7 +42,9 @@ def start():
     both = dict(os.environ), Settings.at(Path.cwd()).environment(os.environ)
     times = [[timed([sys.executable, "-c", "pass"], env=x) for x in both] for _ in range(100)]
     for at, unit in enumerate(("ms", "ms of CPU")):
-        medians = (statistics.median(x[at] for x in side) * 1000 for side in zip(*times, strict=True))
+        medians = (
+            statistics.median(x[at] for x in side) * 1000 for side in zip(*times, strict=True)
+        )
         row(f"A Python child starts, {unit}", *medians, "1.2x")
 
 

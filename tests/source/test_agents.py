@@ -211,6 +211,10 @@ TOOL_LISTS = [
     ("tools = [lookup] + ([plain] if os.getpid() else []) + [Mail()]", "lookup plain? send_email"),
     ("tools = [lookup if os.getpid() else plain]", "plain? lookup?"),
     ("tools = [Mail(), plain] if os.getpid() else [Mail()]", "send_email plain?"),
+    (
+        "one = [lookup] if os.getpid() else []\ntools = one + ([] if one else [plain])",
+        "lookup? plain?",
+    ),
     ("tools = [lookup]\ntools.insert(0, plain)", "plain lookup"),
     ("made = tool(plain)\nmade.name = 'Plain'\ntools = [made]", "Plain"),
     (
@@ -590,3 +594,14 @@ def test_a_project_may_be_called_what_a_library_for_teams_is(tmp_path):
     (tmp_path / "langgraph_swarm/tools.py").write_text("def rate(): ...")
     program = "from langgraph_swarm.tools import rate\nagent = create_agent(model, [rate])"
     assert marked(agent_in(tmp_path, program).tools) == "rate"
+
+
+@pytest.mark.parametrize(
+    ("table", "tools"), [("{ desk = 'src/parts' }", "rate"), ("{ desk = 3 }", ""), ("[", "")]
+)
+def test_a_package_is_found_under_the_name_that_it_is_installed_by(tmp_path, table, tools):
+    (tmp_path / "pyproject.toml").write_text(f"[tool.setuptools]\npackage-dir = {table}")
+    (tmp_path / "src/parts").mkdir(parents=True)
+    (tmp_path / "src/parts/tools.py").write_text("def rate(): ...")
+    agent = agent_in(tmp_path, "from desk.tools import rate\nagent = create_agent(model, [rate])")
+    assert (marked(agent.tools), "tools" in agent.unknown) == (tools, not tools)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
+import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -48,6 +49,7 @@ class Interpreter(Reader):
         self.modules: dict[Path, Scope] = {}
         self.given, self._entry = texts, target.entry
         self._roots = list(dict.fromkeys(_import_roots(target)))
+        self._packages = _renamed_packages(self._roots)
         self._roots_by_package: dict[str, list[Path]] = {}
 
     @property
@@ -81,6 +83,8 @@ class Interpreter(Reader):
         parts = module.split(".") if module else []
         if level:
             roots = list(file.path.parents)[level - 1 : level]
+        elif folder := self._packages.get(parts[0]):
+            roots, parts = [folder], parts[1:]
         else:
             is_installed = parts[0] in (_INSTALLED if name in _TEAM_NAMES else _NEVER_OWN)
             roots = [] if is_installed else self._roots_with(parts[0])
@@ -165,6 +169,17 @@ def _import_roots(target: Target) -> Iterator[Path]:
         yield from (folder, folder / "src")
         if (folder / ".git").exists():
             break
+
+
+def _renamed_packages(roots: list[Path]) -> dict[str, Path]:
+    """The packages that setuptools installs under another name than that of their folder."""
+    found: dict[str, Path] = {}
+    for root in roots:
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))
+            folders = project["tool"]["setuptools"]["package-dir"].items()
+            found |= {name: root / x for name, x in folders if name not in {*_INSTALLED, *found}}
+    return found
 
 
 def entered(function: Function, arguments: Arguments) -> Scope:

@@ -73,7 +73,7 @@ def combine(
     if isinstance(op, ast.Is | ast.IsNot | ast.Eq | ast.NotEq):
         holds = (_equal if isinstance(op, ast.Eq | ast.NotEq) else _identical)(left, right)
         return UNKNOWN if holds is None else Const(holds == isinstance(op, ast.Is | ast.Eq))
-    collections = [side for side in (left, right) if isinstance(side, Collection)]
+    collections = [x for side in (left, right) for x in options(side) if isinstance(x, Collection)]
     if collections and isinstance(op, ast.Add | ast.BitOr):
         joined = Collection(collections[0].kind, [], created_under=reader.context.uncertainties)
         for side in (left, right):
