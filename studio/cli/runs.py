@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -230,7 +232,10 @@ def evaluate(
         session = driver.session
         await session.open_thread(thread)
         step = find_step(session.thread, at) if at else Moment.at(session.thread.branches[-1]).root
-        result = await Evaluation(session, expression, step).result(plain=as_json)
+        try:
+            result = await Evaluation(session, expression, step).result(plain=as_json)
+        except asyncio.CancelledError:  # After Ctrl+C, there is no run to report on.
+            return 128 + signal.SIGINT
         print(result.printed, end="", file=sys.stderr)
         if result.error and as_json:
             print(error_json(ErrorCode.EXPRESSION, result.error.message))

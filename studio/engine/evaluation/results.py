@@ -34,10 +34,11 @@ class Hider:
 
     def __init__(self) -> None:
         self._found = Secrets()
+        self._seen: dict[int, Any] = {}
 
     def learn(self, value: Any) -> None:
         """`state["api_key"]` gives a bare text, which only its source shows to be a secret."""
-        seen, level = {id(value)}, [value]
+        seen, level = self._seen, [value]
         for _ in range(_SEARCHED_DEPTH):
             inner = []
             for name, part in itertools.chain.from_iterable(map(_parts, level)):
@@ -47,7 +48,7 @@ class Hider:
                     if name and _may_name_secret(name) and is_typed_secret(name, part):
                         self._found.add(name, part)
                 elif id(part) not in seen and not isinstance(part, _LEAVES):
-                    seen.add(id(part))
+                    seen[id(part)] = part
                     inner.append(part)
             level = inner[: max(_MAX_SEARCHED - len(seen) + len(inner), 0)]
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from studio.compiler.module import Module
 from studio.debugger.evaluating import PausedFrame
@@ -22,6 +24,7 @@ from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.notices import Level
+from studio.ui.kit.widgets import W, column, frame
 from studio.ui.run.breakpoints import Breakpoints
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
@@ -37,6 +40,7 @@ class LineDebugging(QObject):
     def __init__(self, shell: Shell, view: RunView, runs: RunCommands, points: Breakpoints) -> None:
         super().__init__(shell)
         self._shell, self._view, self._session = shell, view, view.session
+        self._runs = runs
         workspace = self._workspace = shell.workspace
         self._shown: Paused | Failure | None = None
         self._came_from = "", ""
@@ -47,20 +51,37 @@ class LineDebugging(QObject):
         self._margins = Margins(shell, points, places)
         follower = LineFollower(workspace, points, places)
         self.source = SourcePanel(shell, places, follower)
-        self.stack = StackPanel()
-        self.evaluate = EvaluatePanel(shell, view, runs, self._paused_frame)
-        shell.right.add_tab("stack", tr("Stack"), self.stack, 6)
+        # The two panels are made on first use, so as not to slow the window's start.
+        self._stack_page, self._evaluate_page, self._tools = (frame(column()) for _ in range(3))
+        shell.right.add_tab("stack", tr("Stack"), self._stack_page, 6)
         shell.right.set_offered("stack", False)
-        shell.bottom.add_tab("evaluate", tr("Evaluate"), self.evaluate, 35, self.evaluate.tools)
+        shell.bottom.add_tab("evaluate", tr("Evaluate"), self._evaluate_page, 35, self._tools)
+        shell.bottom.current_changed.connect(self._tab_changed)
         shell.commands.add(*self._commands(runs))
-        self.stack.chosen.connect(self._show_frame)
-        self.stack.edit_requested.connect(self._edit)
-        self.stack.variable_opened.connect(self._open_variable)
         view.changed.connect(self._follow)
         points.show_requested.connect(self._show_line)
         follower.texts_changed.connect(self._mark)
         workspace.listed.connect(self._listed)
         workspace.file_requested.connect(self._show_file)
+
+    @cached_property
+    def stack(self) -> StackPanel:
+        panel = _put(StackPanel(), self._stack_page)
+        panel.chosen.connect(self._show_frame)
+        panel.edit_requested.connect(self._edit)
+        panel.variable_opened.connect(self._open_variable)
+        return panel
+
+    @cached_property
+    def evaluate(self) -> EvaluatePanel:
+        panel = EvaluatePanel(self._shell, self._view, self._runs, self._paused_frame)
+        _put(panel.tools, self._tools)
+        self._evaluate_page.setFocusProxy(panel)
+        return _put(panel, self._evaluate_page)
+
+    def _tab_changed(self, tab_id: str) -> None:
+        if tab_id == "evaluate":
+            self._shell.bottom.setFocusProxy(self.evaluate)
 
     def _commands(self, runs: RunCommands) -> list[Command]:
         shell, folder = self._shell, self._workspace.document.target.folder
@@ -88,8 +109,8 @@ class LineDebugging(QObject):
         ]
 
     def _paused_frame(self) -> tuple[PausedFrame, Frame] | None:
-        paused, chosen = self._session.paused, self.stack.chosen_row
-        if paused and chosen and paused is self._stopped_at():
+        paused = self._session.paused
+        if paused and paused is self._stopped_at() and (chosen := self.stack.chosen_row):
             return PausedFrame(self.stack.level), chosen.frame
         return None
 
@@ -112,8 +133,8 @@ class LineDebugging(QObject):
         self._lingering.stop()
         self._shown = stop
         rows = [
-            StackRow(frame, self._places.line_of(frame, self._session.program), "")
-            for frame in reversed(stop.frames if stop else ())
+            StackRow(each, self._places.line_of(each, self._session.program), "")
+            for each in reversed(stop.frames if stop else ())
         ]
         rows[:1] = [row._replace(token=self._token) for row in rows[:1]]
         self.stack.show_frames(rows, compare=was_paused and isinstance(stop, Paused))
@@ -145,12 +166,15 @@ class LineDebugging(QObject):
 
     def _mark(self) -> None:
         """Point at the chosen frame's line, wherever edits have moved it."""
-        stop, chosen, line = self._shown, self.stack.chosen_row, self._chosen_line()
+        if (stop := self._shown) is None:
+            self._margins.point_at(None)
+            return
+        chosen, line = self.stack.chosen_row, self._chosen_line()
         self._margins.point_at(line, "accent" if self.stack.level else self._token)
         notes: list[tuple[str, Level]] = []
         if isinstance(stop, Failure):
             notes.append((clipped(translated(stop.message), 200), "error"))
-        elif stop and stop.blocks_loop:
+        elif stop.blocks_loop:
             text = tr("This pause blocks the event loop. Everything else on that loop waits too.")
             notes.append((text, "warning"))
         if chosen and chosen.frame.text and not line:
@@ -201,3 +225,10 @@ class LineDebugging(QObject):
     def _open_variable(self, name: str) -> None:
         if self._paused_frame():
             self.evaluate.ask(name)
+
+
+def _put(part: W, page: QWidget) -> W:
+    layout = page.layout()
+    assert layout
+    layout.addWidget(part)
+    return part

@@ -142,6 +142,8 @@ class Places:
     def line_of(self, frame: Frame, ran: Program | None) -> Breakpoint:
         """A frame's line as it ran, named as a breakpoint would name it."""
         file = Path(frame.file)
+        if file.drive.startswith("\\\\") and file.drive != self._document.target.folder.drive:
+            file = Path(file.name)  # A stored run must not make Windows contact a file server.
         if self.is_drawn and not file.is_file():
             module = ran.compiled if ran else None
             module = module if _has(module, frame) else self._module()

@@ -60,10 +60,10 @@ class FailureCards:
         node = place(at)
         title = tr("{node} failed", node=node) if failure.path else tr("The run failed")
         layout = _layout(title, failure.message, *frame_links(shell, failure))
-        buttons = row(None)
         if any(item.locals for item in failure.frames):
             stack = partial(shell.right.show_tab, "stack")
-            buttons.addWidget(button(tr("Variables"), stack, "flat"))
+            layout.addLayout(row(button(tr("Variables"), stack, "small"), None))
+        buttons = row(None)
         if failure.path:
             reveal = partial(_open_node, shell, failure.path, at)
             buttons.addWidget(button(tr("Show the node"), reveal, "flat"))
