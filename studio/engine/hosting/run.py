@@ -321,6 +321,7 @@ class _Execution:
         self, kind: Any, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         if self._task:
+            self._run.lines.leave(self._task)
             self._run.finish(self._task, self._before, error)
         # A coroutine that is collected before its end is closed in another context.
         for token in () if kind is GeneratorExit else self._tokens:

@@ -301,7 +301,8 @@ def _hit(points: Iterable[Breakpoint], frame: FrameType, place: Place) -> str:
 def _described(frames: list[FrameType], last_line: int) -> list[Frame]:
     described = []
     for frame, variables in zip(frames, locals_of(frames, None), strict=True):
-        file, line = frame.f_code.co_filename, last_line if frame is frames[-1] else frame.f_lineno
+        file = frame.f_code.co_filename
+        line = last_line if frame is frames[-1] else frame.f_lineno or 0
         text = redact(linecache.getline(file, line).strip())
         described.append(Frame(file, line, frame.f_code.co_name, text, variables))
     return described

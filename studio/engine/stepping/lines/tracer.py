@@ -15,7 +15,7 @@ from typing import Any, Protocol
 
 from ....core.statements import Statements
 from ...failures import is_users
-from .threads import trace_all_threads
+from .threads import AllThreads
 
 Place = tuple[str, int]
 """A file's real path, and the first line of a statement in it."""
@@ -49,22 +49,20 @@ class Tracer:
         self._listener = listener
         self._lock = threading.RLock()
         self._wanted: dict[object, Collection[Place] | None] = {}
-        self._earlier: Any = None
-        """What traced the threads before, such as a tool that measures coverage."""
+        self._threads = AllThreads()
 
     def watch(self, owner: object, places: Collection[Place] | None) -> None:
         """Say which statements the owner needs to hear of. `None` is all of them."""
         with self._lock:
             if places is None or places:
-                self._earlier = self._earlier if self._wanted else threading.gettrace()
                 self._wanted[owner] = places
             elif self._wanted.pop(owner, False) is False:
                 return
             if not self._wanted:
-                trace_all_threads(self._earlier)
+                self._threads.stop()
                 return
             on_call = _CallTracer(dict(self._wanted), self._listener)
-            trace_all_threads(on_call.trace)
+            self._threads.trace(on_call.trace)
             for top in sys._current_frames().values():
                 for frame, _ in traceback.walk_stack(top):
                     frame.f_trace = on_call.trace(frame, "call", None) or frame.f_trace
@@ -122,7 +120,7 @@ class _FrameTracer:
         self._statements, self._listener = statements, listener
         self._file = real_path(frame.f_code.co_filename)
         has_begun = frame.f_lineno != frame.f_code.co_firstlineno
-        self._before = frame.f_lineno if has_begun else 0
+        self._before = (frame.f_lineno or 0) if has_begun else 0
         self._raised_at = -1
 
     def trace(self, frame: FrameType, event: str, argument: Any) -> Any:
