@@ -159,6 +159,7 @@ async def test_a_pause_holds_only_its_own_run(shared):
     await shared.break_at(Breakpoint("before", ("load",), "state['n'] == 5"), record=True)
     await shared.pause("held", n=5)
     assert await shared.ask("free", n=7) == 14
+    await until(lambda: sum(bool(one.began) for one in shared.processes.threads.values()) == 1)
     page = await shared.backend.page("", 2, 0)
     assert {info.name: info.status for info in page.threads} == {"held": "paused", "free": "done"}
     with pytest.raises(StudioError, match="Only a fork"):
