@@ -41,6 +41,8 @@ async def price(state, runtime: Runtime[Clients], config):
     total = state["n"] * state["rate"]  # the line
     if total < 0:
         total = interrupt("How much?")
+    if total == 1000:
+        await asyncio.Event().wait()
     if total == 26:
         await graph.aupdate_state({"configurable": {"thread_id": "other"}}, {"n": 0}, "price")
     await runtime.store.aput(("prices",), "given", {"n": total})

@@ -242,6 +242,23 @@ async def test_the_program_may_cancel_a_run_that_is_being_forked(shared):
 
 
 @awaited
+async def test_stop_ends_a_fork_inside_its_node_and_not_the_program(shared):
+    session = shared.session
+    await shared.break_at()
+    await shared.ask("stopped")
+    await shared.open_last()
+    fork = asyncio.ensure_future(session.fork(shared.before("price"), [StateEdit(("n",), 500)]))
+    await until(lambda: session.thread.running)
+    await session.stop()
+    await fork
+    assert session.ended.status == "paused" and shared.agrees_with_disk()
+    with pytest.raises(StudioError) as refused:
+        await session.go()
+    assert refused.value.code == ErrorCode.RESTART_NODE
+    assert await shared.ask("stopped") == 2
+
+
+@awaited
 async def test_an_answer_from_the_window_is_a_fork(shared):
     session = shared.session
     await shared.break_at()

@@ -109,7 +109,7 @@ class Fork:
         """A sync node that has begun runs on in its thread."""
         self._cancelled = True
         if run := self.run:
-            run.gate.drain()
+            run.gate.abort()
         if task := self._task:
             with contextlib.suppress(RuntimeError):  # Its loop may have closed.
                 task.get_loop().call_soon_threadsafe(task.cancel)

@@ -223,6 +223,13 @@ class Gate:
                 if task.permit and task.permit.set_running_or_notify_cancel():
                     task.permit.set_exception(self._rejection(task))
 
+    def abort(self) -> None:
+        """Drain, for a run whose tasks are about to be cancelled in the middle of their code."""
+        with self._lock:
+            for task in self._running:
+                task.cut_short = self.drained = True
+            self.drain()
+
     def _release_end(self, goes_on: bool) -> None:
         end, self._end = self._end, None
         if end and end.set_running_or_notify_cancel():

@@ -148,7 +148,9 @@ def _entry(info: ThreadInfo) -> Entry:
     glyph, token = looks.get(info.status) or look(info)
     parts = [when(info.updated) if info.updated else "", info.graph or (info.name and info.id)]
     detail, about = " · ".join(filter(None, parts)), f"{info.name}\n{info.id}".strip()
-    return Entry(info.name or info.id, lambda: None, glyph, token, detail, about, info.id)
+    # The tests of one file would all begin with its path.
+    title = (info.graph and info.name.partition(".py::")[2]) or info.name or info.id
+    return Entry(title, lambda: None, glyph, token, detail, about, info.id)
 
 
 class _TwoLines(QStyledItemDelegate):

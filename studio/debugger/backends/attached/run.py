@@ -20,7 +20,7 @@ LOOP_IS_BLOCKED = Text(
     "A paused line blocks the event loop, on which a fork would run. Step out of its node first."
 )
 _GRACE = 3
-"""Seconds that Stop waits for a fork. A sync node cannot be ended without its program."""
+"""Seconds that Stop waits for a fork, which cannot be killed without its program."""
 
 
 class ProgramRun(LiveRun):
@@ -61,7 +61,7 @@ class ProgramRun(LiveRun):
         if not self.over:
             raise StudioError(
                 ErrorCode.REQUEST,
-                "The fork stops when its node returns. Ending that sooner would end the program.",
+                "The fork’s event loop is blocked, so it stops only when that goes on.",
             )
 
     async def leave(self) -> None:

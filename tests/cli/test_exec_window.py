@@ -1,0 +1,61 @@
+"""`sgstudio exec --window`, with the window in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from studio.debugger.threads.history import History
+from studio.target import DataFolder
+from tests.support.cli import sgstudio
+
+PROGRAM = Path(__file__).parents[1] / "programs" / "attached.py"
+EXEC = [sys.executable, "-m", "studio.cli", "exec", "--window"]
+
+
+@pytest.mark.parametrize("option", [["--break", "price"], ["--keep-alive", "exit"]])
+def test_nothing_waits_without_a_window(option):
+    result = sgstudio("exec", *option, "--", "no-such-command")
+    assert result.status == 2 and f"{option[0]} needs --window" in result.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_the_command_does_not_start_if_the_window_cannot(tmp_path):
+    env = {**os.environ, "QT_QPA_PLATFORM": "xcb", "DISPLAY": ""}
+    done = subprocess.run(
+        [*EXEC, "--", "touch", "ran"], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 2 and "The window did not open" in done.stderr
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_paused_run_goes_on_when_the_window_is_killed(tmp_path, tmp_path_factory):
+    command = [*EXEC, "--break", "price", "--", sys.executable, PROGRAM]
+    env = {**os.environ, "TMPDIR": str(tmp_path_factory.mktemp("t"))}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    history = History(DataFolder.at(tmp_path / ".sgstudio"))
+
+    def is_before_price():
+        threads = [history.load(info.id) for info in history.threads()]
+        return any("price" in step.saved.next for one in threads for step in one.steps.values())
+
+    with subprocess.Popen(command, cwd=tmp_path, env=env, text=True, **pipes) as program:
+        try:
+            program.stdin.write('{"name": "one", "n": 4}\n')
+            program.stdin.flush()
+            while not is_before_price():
+                assert program.poll() is None, program.stderr.read()
+                time.sleep(0.05)
+            assert [info.status for info in history.threads()] == ["paused"]
+        finally:
+            for process in psutil.process_iter(["cwd", "cmdline"]):
+                if process.info["cwd"] == str(tmp_path) and "attend" in process.info["cmdline"][-1]:
+                    process.kill()
+        out, err = program.communicate()
+    history.close()
+    assert (program.returncode, json.loads(out), err) == (0, ["one", 8], "")
