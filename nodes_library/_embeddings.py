@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from nodes_library._http import host_of, openai_key, openai_secrets, url_problems, variable_problems
 from nodes_library._proxy import direct_clients
-from nodes_library._writing import helper, imported
+from nodes_library._writing import helper, imported, settable, variable_for
 from studio.model.kinds import Code, Control, Field, Kind, Part, Problem, Secret, literal
 
 _LOCAL = ("search", ("local",))
@@ -71,7 +72,8 @@ class Searching(Kind):
             yield from variable_problems(part)
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        return openai_secrets(part) if method(part) == "server" else ()
+        keys = openai_secrets(part) if method(part) == "server" else ()
+        return [replace(key, moved_by=variable_for(part, "EMBEDDING_URL")) for key in keys]
 
     def reaches(self, part: Part) -> Iterable[str]:
         if method(part) == "server":
@@ -95,11 +97,17 @@ def method(part: Part) -> str:
     return str(part["search"]) if any(field.key == "search" for _, field in part.entries) else ""
 
 
-def model_name(part: Part) -> str:
-    """It differs for models whose embeddings cannot be compared."""
+def model_name(part: Part, code: Code) -> str:
+    """An expression that differs for models whose embeddings cannot be compared."""
     if method(part) == "local":
-        return f"{part['local_folder']} {part['local_model']}".strip()
-    return f"{part['base_url'].strip()} {part['server_model']}"
+        return literal(f"{part['local_folder']} {part['local_model']}".strip())
+    return f'" ".join([{", ".join(_served(part, code))}])'
+
+
+def _served(part: Part, code: Code) -> tuple[str, str]:
+    """Expressions for the server's address, and for its model."""
+    address = settable(part, code, "EMBEDDING_URL", part["base_url"].strip())
+    return address, settable(part, code, "EMBEDDING_MODEL", part["server_model"])
 
 
 def embeddings(part: Part, code: Code) -> str:
@@ -107,9 +115,10 @@ def embeddings(part: Part, code: Code) -> str:
         folder = f", {code.path(part['local_folder'])}" if part["local_folder"] else ""
         local = helper(code, "retrieval.local_embeddings", "LocalEmbeddings")
         return f"{local}({literal(part['local_model'])}{folder})"
+    address, model = _served(part, code)
     arguments = (
-        f"model={literal(part['server_model'])}",
-        f"base_url={literal(part['base_url'].strip())}",
+        f"model={model}",
+        f"base_url={address}",
         f"api_key={openai_key(part, code)}",
         "timeout=60",
         # Ten is the most that some providers take at once.

@@ -61,6 +61,6 @@ def recalling(part: Part, code: Code, user: str, text: str) -> str:
         return f"{relevant}({known}, {text}, {part['limit']})"
     name = code.name(f"{identifier(part.name)}_memories")
     recall = helper(code, "retrieval.recall_by_meaning", "RecallByMeaning")
-    options = f"model={literal(model_name(part))}, least_score={literal(part['min_score'])}"
+    options = f"model={model_name(part, code)}, least_score={literal(part['min_score'])}"
     code.add(f"{name} = {recall}({embeddings(part, code)}, {options})")
     return f"{name}.search({user}, {text}, {part['limit']})"

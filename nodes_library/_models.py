@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from nodes_library._writing import helper, imported, invoke
+from nodes_library._writing import bare, helper, imported, invoke
 from studio.model.kinds import (
     MESSAGES,
     Code,
@@ -17,7 +17,6 @@ from studio.model.kinds import (
     ResourceKind,
     Text,
     holds_messages,
-    literal,
 )
 
 MODEL = Field("model", "Model", Control.MODEL, required=True)
@@ -89,8 +88,8 @@ def gathered(part: Part, code: Code, with_system: bool = True, note: str = "") -
     """An expression for the instructions, the history and the prompt, as they stand."""
     texts = [code.prompt(part["system"])] if with_system and part["system"] else []
     items = [
-        f"{imported(code, 'langchain_core.messages', 'SystemMessage')}({text})"
-        for text in ([*texts, literal(note)] if note else texts)
+        f"{imported(code, 'langchain_core.messages', 'SystemMessage')}({bare(text)})"
+        for text in ([*texts, code.text(note)] if note else texts)
     ]
     if key := history_key(part):
         history = code.read(key, "[]")
@@ -101,7 +100,7 @@ def gathered(part: Part, code: Code, with_system: bool = True, note: str = "") -
         items.append(f"*{history}")
     if part["prompt"]:
         human = imported(code, "langchain_core.messages", "HumanMessage")
-        items.append(f"{human}({code.prompt(part['prompt'])})")
+        items.append(f"{human}({bare(code.prompt(part['prompt']))})")
     return items[0][1:] if len(items) == 1 and key else f"[{', '.join(items)}]"
 
 

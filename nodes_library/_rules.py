@@ -141,5 +141,7 @@ def _built(part: Part, code: Code) -> str:
         return f"len({read} or []) {operator} {literal(value)}"
     if isinstance(value, bool) and operator in ("==", "!="):
         return read if value == (operator == "==") else f"not {read}"
+    if value and operator in ("==", "!="):  # An unset key differs from it, as an empty one does.
+        return f"{read} {operator} {literal(value)}"
     empty = '""' if isinstance(value, str) else "0"
     return f"({read} or {empty}) {operator} {literal(value)}"

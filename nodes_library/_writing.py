@@ -9,10 +9,12 @@ from functools import cache
 from importlib import resources
 from importlib.util import resolve_name
 
-from studio.model.kinds import Action, Code, Part, holds_messages, identifier, literal
+from studio.model.kinds import END, Action, Code, Part, holds_messages, identifier, literal
 
 QUESTIONS = {"langgraph": "langgraph>=1.3.2,<2"}
 """What code that asks a person needs, for the `response_schema` of `interrupt`."""
+_BRACKETED = re.compile(r"""\((state\.get\("\w+"\) or [^()]+|\n( +f?["'].*\n)+ +)\)""")
+"""What `Code` puts in brackets: a key with its default, and a text of several lines."""
 
 
 @cache
@@ -52,14 +54,34 @@ def function(
     is_async: bool = False,
 ) -> Action:
     """Write a function of the state, named after the part's node."""
-    name = code.name(prefix + identifier(part.name))
+    name, (*steps, last) = code.name(prefix + identifier(part.name)), body
+    returns_once = not any(line.lstrip().startswith("return") for line in steps)
+    if returns_once and re.fullmatch(r"return \{.*\}", last, re.DOTALL):
+        entries = [last[len("return {") : -1], *(f"{literal(k)}: 0" for k in code.take_resets())]
+        last = f"return {{{', '.join(filter(None, entries))}}}"
     head = f"{'async ' if is_async else ''}def {name}(state: {code.state}) -> {returns}:"
-    code.add("\n".join([head, *(f"    {line}" for line in body)]))
+    code.add("\n".join([head, *(f"    {line}" for line in (*steps, last))]))
     return Action(name, is_async)
 
 
-def router(part: Part, code: Code, body: Iterable[str], returns: str = "str") -> Action:
-    return function(part, code, body, returns=returns, prefix="route_")
+def router(part: Part, code: Code, body: Iterable[str], returns: str = "") -> Action:
+    """Write a router, which by default returns one of its routes' labels."""
+    return function(part, code, body, returns=returns or labels(code, part.routes), prefix="route_")
+
+
+def labels(code: Code, routes: Iterable[Part]) -> str:
+    """The type of these routes' labels."""
+    names = dict.fromkeys("__end__" if route.label == END else route.label for route in routes)
+    return one_of(code, names) if names else "str"
+
+
+def one_of(code: Code, texts: Iterable[str]) -> str:
+    return f"{imported(code, 'typing', 'Literal')}{literal(list(texts))}"
+
+
+def bare(expression: str) -> str:
+    """An expression without the brackets around it, for use as an argument or an item."""
+    return expression[1:-1] if _BRACKETED.fullmatch(expression) else expression
 
 
 def invoke(runnable: str, argument: str, is_async: bool) -> str:
@@ -67,11 +89,25 @@ def invoke(runnable: str, argument: str, is_async: bool) -> str:
 
 
 def update(values: dict[str, str]) -> str:
-    return "{" + ", ".join(f"{literal(key)}: {value}" for key, value in values.items()) + "}"
+    plain = {key: value if "\n" in value else bare(value) for key, value in values.items()}
+    return "{" + ", ".join(f"{literal(key)}: {value}" for key, value in plain.items()) + "}"
 
 
 def secret(code: Code, variable: str) -> str:
     return f"{imported(code, 'os')}.environ[{literal(variable)}]"
+
+
+def variable_for(part: Part, setting: str) -> str:
+    """The environment variable that replaces a setting, such as GRAPH_MAIN_MODEL."""
+    # The prefix keeps other programs' variables out. A shell takes only ASCII in a name.
+    letters = (x if x.isascii() else f"U{ord(x):X}" for x in identifier(part.name))
+    return f"GRAPH_{''.join(letters)}_{setting}".upper()
+
+
+def settable(part: Part, code: Code, setting: str, value: str) -> str:
+    """An expression for a value of the form's, unless the environment has another."""
+    variable = literal(variable_for(part, setting))
+    return f"{imported(code, 'os')}.getenv({variable}) or {literal(value)}"
 
 
 def choices(text: str) -> list[str]:

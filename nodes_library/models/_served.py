@@ -12,7 +12,7 @@ from nodes_library._http import (
     url_problems,
     variable_problems,
 )
-from nodes_library._writing import helper
+from nodes_library._writing import helper, settable, variable_for
 from nodes_library.models._catalogue import current_models
 from nodes_library.models._client import Client
 from nodes_library.models._model_problems import model_problems, option_problems
@@ -53,7 +53,9 @@ class ServedModel(ResourceKind):
 
     def secrets(self, part: Part) -> Iterable[Secret]:
         names = [self.key_variable(part), *key_variables(part)]
-        return [Secret(name, host) for host in self.reaches(part) for name in names if name]
+        moved_by = variable_for(part, "URL") if part["base_url"].strip() else ""
+        hosts = self.reaches(part)
+        return [Secret(name, host, moved_by=moved_by) for host in hosts for name in names if name]
 
     def packages(self, part: Part) -> Mapping[str, str]:
         client = self.client(part)
@@ -70,9 +72,9 @@ class ServedModel(ResourceKind):
 
     def write(self, part: Part, code: Code) -> str:
         client = self.client(part)
-        arguments = {"model": literal(client.model)}
+        arguments = {"model": settable(part, code, "MODEL", client.model)}
         if client.address:
-            arguments["base_url"] = literal(client.address)
+            arguments["base_url"] = settable(part, code, "URL", client.address)
         arguments |= client.key(code, self.key_variable(part))
         arguments |= {k: literal(v) for k, v in client.values().items() if v is not None}
         arguments |= client.transport(code)

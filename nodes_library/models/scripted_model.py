@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from nodes_library._writing import helper
+from nodes_library._writing import helper, update
 from studio.model.kinds import (
     Code,
     Control,
@@ -86,9 +86,10 @@ class Scripted(ResourceKind):
         model = helper(code, "models.scripted", "ScriptedModel")
         name, lines = code.name(identifier(f"{part.name} model")), []
         for row in part.rows("replies"):
-            reply = {key: row[key] for key in ("when", "text", "tool", "together") if row[key]}
-            reply.update({"arguments": _arguments(row)} if row["tool"] else {})
-            lines.append(f"        {literal(reply)},\n")
+            reply = {k: literal(row[k]) for k in ("when", "text", "tool", "together") if row[k]}
+            reply.update({"text": code.text(row["text"])} if row["text"] else {})
+            reply.update({"arguments": literal(_arguments(row))} if row["tool"] else {})
+            lines.append(f"        {update(reply)},\n")
         delay = f"    delay={literal(part['delay'])},\n" if part["delay"] else ""
         code.add(f"{name} = {model}(\n    replies=[\n{''.join(lines)}    ],\n{delay})")
         return name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
-from nodes_library._writing import function, helper, router, update
+from nodes_library._writing import bare, function, helper, router, update
 from nodes_library.nodes.ask import AskingKind, answer_schema
 from studio.model.kinds import (
     END,
@@ -86,7 +86,7 @@ class Approval(AskingKind):
         if part["comment"]:
             extras.append('comment={"type": "string", "default": ""}')
             values[part["comment"]] = 'answer["comment"]'
-        arguments = ", ".join([code.prompt(part["question"]), *extras])
+        arguments = ", ".join([bare(code.prompt(part["question"])), *extras])
         ask = helper(code, "tools.approval", "ask_approval")
         return function(part, code, [f"answer = {ask}({arguments})", f"return {update(values)}"])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nodes_library._writing import QUESTIONS, choices, function, imported, typed, update
+from nodes_library._writing import QUESTIONS, bare, choices, function, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -89,7 +89,7 @@ class Ask(AskingKind):
         schema = {**answer_schema(part, key), **({"enum": options} if options else {})}
         form = f", response_schema={literal(schema)}" if schema else ""
         interrupt = imported(code, "langgraph.types", "interrupt")
-        ask = f"{interrupt}({code.prompt(part['question'])}{form})"
+        ask = f"{interrupt}({bare(code.prompt(part['question']))}{form})"
         body, value = [f"answer = {ask}"], "answer"
         if options:
             body = ["answer = None", f"while answer not in {literal(options)}:", f"    {body[0]}"]

@@ -20,7 +20,6 @@ from studio.model.kinds import (
     base_type,
     holds_messages,
     identifier,
-    literal,
     prompt_pieces,
 )
 
@@ -112,10 +111,11 @@ class Chain(NodeKind):
             parser = helper(code, "models.whole_json", "WholeJsonParser")
         else:
             parser = imported(code, "langchain_core.output_parsers", _PARSERS[part["parser"]])
-        steps = [f"{template}([{', '.join(messages)}])", shared.models(part, code), f"{parser}()"]
+        prompt = code.name(f"{identifier(part.name)}_prompt")
+        steps = [prompt, shared.models(part, code), f"{parser}()"]
         if shared.asks_server(part):  # A prompt may be empty once it is filled in.
             steps.insert(1, helper(code, "history.sendable", "sendable"))
-        code.add(f"{chain} = (\n    " + "\n    | ".join(steps) + "\n)")
+        code.add(f"{prompt} = {template}([{', '.join(messages)}])\n{chain} = {' | '.join(steps)}")
         result = "str(result)" if part["parser"] == "text" else "result"
         if holds_messages(part.keys[part["output"]]):
             result = f"[{imported(code, 'langchain_core.messages', 'AIMessage')}(str(result))]"
@@ -135,4 +135,4 @@ def _template(text: str, code: Code, values: dict[str, str]) -> str:
             name = "__".join([piece.key, *piece.path])
             values[name] = code.prompt(f"{{{'.'.join([piece.key, *piece.path])}}}")
             written += f"{{{name}}}"
-    return literal(written)
+    return code.text(written)

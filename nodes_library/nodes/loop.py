@@ -39,7 +39,7 @@ class Loop(NodeKind):
             "Count rounds in",
             Control.STATE_KEY,
             "rounds",
-            help="It goes back to 0 when the loop ends, so the next run gets all its rounds.",
+            help="It starts at 0 whenever the loop is entered, so the loop gets all its rounds.",
             required=True,
             access="both",
             key_type="int",
@@ -81,20 +81,27 @@ class Loop(NodeKind):
 
     def write(self, part: Part, code: Code) -> Action:
         command, routes = imported(code, "langgraph.types", "Command"), outcomes(part)
+        targets = {name: code.target(route.target) for name, route in routes.items()}
+        zeros = dict.fromkeys(code.take_resets(), "0")
 
-        def jump(outcome: str, rounds: str = "0") -> str:
-            target = code.target(routes.get(outcome, routes["done"]).target)
-            return f"return {command}(goto={target}, update={update({part['counter']: rounds})})"
+        def jump(outcome: str, count: str = "0") -> str:
+            counts = update({part["counter"]: count, **zeros})
+            return f"return {command}(goto={targets[outcome]}, update={counts})"
 
-        rounds = f"({code.read(part['counter'])} or 0) + 1"
-        again = [f"if {rounds} < {part['limit']}:", f"    {jump('again', rounds)}", jump("gave_up")]
-        if has_rule(part):
-            again = [
-                f"if {condition(part, code)}:",
-                *(f"    {line}" for line in again),
-                jump("done"),
-            ]
-        return function(part, code, again, returns=command)
+        # A condition in Python may use a name of the shared code's, which a local must not hide.
+        rounds = code.name("rounds") if part["when"].strip() else "rounds"
+        body = [f"{rounds} = ({code.read(part['counter'])} or 0) + 1"]
+        goes_on, end = f"{rounds} < {part['limit']}", "gave_up" if "gave_up" in routes else "done"
+        if not has_rule(part):
+            body += [f"if {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+        elif targets[end] == targets["done"]:
+            rule = condition(part, code)
+            rule = rule if part["key"] else f"({rule})"
+            body += [f"if {rule} and {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+        else:
+            again = [f"if {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
+            body += [f"if {condition(part, code)}:", *(f"    {x}" for x in again), jump("done")]
+        return function(part, code, body, returns=command)
 
 
 def _free_counter(part: Part) -> str:

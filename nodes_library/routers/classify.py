@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nodes_library import _models as shared
-from nodes_library._writing import imported, latest_text, router
+from nodes_library._writing import bare, imported, latest_text, one_of, router
 from studio.model.kinds import (
     Action,
     Code,
@@ -47,22 +47,27 @@ class Classify(RouterKind):
 
     def write(self, part: Part, code: Code) -> Action:
         schema, routes = code.name("Choice"), part.routes
-        options = f"{imported(code, 'typing', 'Literal')}{literal([r.label for r in routes])}"
+        options = one_of(code, (route.label for route in routes))
         code.add(
             f"class {schema}({imported(code, 'pydantic', 'BaseModel')}):\n    route: {options}"
         )
         listed = "".join(f"\n- {r.label}: {r['description']}".removesuffix(": ") for r in routes)
-        lead = f"{code.prompt(part['system'] + chr(10))} + " if part["system"] else ""
-        instructions = lead + literal(f"Choose the one route that fits best.{listed}")
-        model = shared.models(part, code, schema=schema)
-        messages = shared.sendable(part, code, "messages")
+        task = f"Choose the one route that fits best.{listed}"
+        system = code.prompt(part["system"] + "\n" * bool(part["system"]), then=task)
+        texts = {"SystemMessage": system, "HumanMessage": code.prompt(part["prompt"])}
+        messages = (
+            f"{imported(code, 'langchain_core.messages', role)}({bare(text)})"
+            for role, text in texts.items()
+        )
+        sent = shared.sendable(part, code, "messages")
         body = [
-            f'messages = [("system", {instructions}), ("human", {code.prompt(part["prompt"])})]',
-            f'answer = {model}.invoke({messages}, {{"tags": ["nostream"]}})',
+            f"messages = [{', '.join(messages)}]",
+            f"chooser = {shared.models(part, code, schema=schema)}",
+            f'answer = chooser.invoke({sent}, {{"tags": ["nostream"]}})',
             *shared.answered(),
             "return answer.route",
         ]
-        return router(part, code, body)
+        return router(part, code, body, options)
 
     def route_key(self, part: Part, route: Part, code: Code) -> str:
         return literal(route.label)

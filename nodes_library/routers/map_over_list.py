@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._writing import imported, router, update
+from nodes_library._writing import bare, imported, labels, router, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -90,12 +90,13 @@ class MapOverList(RouterKind):
         given = f"{{**state, {changed[1:]}"
         if is_pydantic(part.graph):
             given = f"state.model_copy(update={changed})"
-        lists = (f"[{send}({literal(r.target)}, {given}) for item in {items}]" for r in sends)
-        body = [f"return {' + '.join(lists)}"]
+        lists = (f"[{send}({literal(r.target)}, {given}) for item in items]" for r in sends)
+        body, returns = [f"items = {bare(items)}", f"return {' + '.join(lists)}"], send
         if empty:
-            labels = ", ".join(code.target(route.label) for route in empty)
-            body[:0] = [f"if not {items}:", f"    return [{labels}]"]
-        return router(part, code, body, returns="list")
+            taken = ", ".join(code.target(route.label) for route in empty)
+            body[1:1] = ["if not items:", f"    return [{taken}]"]
+            returns += f" | {labels(code, empty)}"
+        return router(part, code, body, returns=f"list[{returns}]")
 
 
 def _split(part: Part) -> tuple[list[Part], list[Part]]:

@@ -45,6 +45,5 @@ class ToolCalls(RouterKind):
     def write(self, part: Part, code: Code) -> Action:
         labels = {name: code.target(route.label) for name, route in outcomes(part).items()}
         calls = f'getattr({code.read(part["messages"], "[]")}[-1], "tool_calls", None)'
-        return router(
-            part, code, [f"return {labels['tool_calls']} if {calls} else {labels['answered']}"]
-        )
+        called, answered = labels["tool_calls"], labels["answered"]
+        return router(part, code, [f"if {calls}:", f"    return {called}", f"return {answered}"])

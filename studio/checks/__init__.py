@@ -17,6 +17,7 @@ _GRAPH_RULES = (
     flow.no_entry,
     flow.unreachable,
     flow.endless_cycles,
+    flow.unlimited_loops,
     flow.stuck_joins,
     flow.repeated_runs,
     flow.parallel_writes,

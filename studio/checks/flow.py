@@ -13,6 +13,7 @@ from studio.checks.paths import Paths, without_ways_back
 from studio.checks.steps import explore, takes_one
 from studio.checks.subject import Subject, code_of
 from studio.compiler.blockers import entry_problems
+from studio.compiler.loops import bodies, loops_of, ways_in
 from studio.compiler.state_keys import change_key
 from studio.core.text import Text
 from studio.model import edits
@@ -69,6 +70,31 @@ def endless_cycles(subject: Subject) -> Iterator[Problem]:
             )
             first = min(parts, key=lambda part: part.record.id)
             yield first.problem("endless-cycle", message, severity="warning")
+
+
+def unlimited_loops(subject: Subject) -> Iterator[Problem]:
+    graph = subject.graph
+    loops = loops_of(subject.parts, graph)
+    inside = bodies(graph, loops)
+    for loop in loops:
+        name, body = loop.part.name, inside[loop.part.name]
+        # A way back has a limit if it asks a person, or is the round of a loop around this one.
+        people = [each for each, part in subject.nodes.items() if _asks(part)]
+        rounds = [(x.part.name, x.again) for x in loops if name in inside[x.part.name]]
+        arcs = nx.DiGraph(graph.nx.edges())
+        arcs.remove_nodes_from([name, *people])
+        arcs.remove_edges_from(rounds)
+        cycles = _cycles(arcs)
+        for source, edge in ways_in(graph, loop, body):
+            if any({source, edge.target} <= cycle for cycle in cycles):
+                message = Text(
+                    "A run can leave the rounds of “{name}” and come back through “{source}”, "
+                    "which starts their count again, so that cycle has no limit. "
+                    "Put a second Loop on the way back, with a key of its own.",
+                    name=name,
+                    source=source,
+                )
+                yield loop.part.problem("unlimited-cycle", message, severity="warning")
 
 
 def stuck_joins(subject: Subject) -> Iterator[Problem]:
@@ -223,10 +249,13 @@ def _may_stop(part: Part) -> bool:
     """Whether a person, an error route or a jump to the parent can end a cycle at this node."""
     node = part.record
     leaves = isinstance(node, Node) and (node.subgraph or node.parent_target)
-    asks = part.kind and part.kind.waits_for_person(part)
-    coded = re.search(r"\b(interrupt|input)\(|\bPARENT\b", code_of(part))
     fails = any(map(is_error_route, part.graph.edges_from(part.name)))
-    return bool(leaves or asks or coded or fails)
+    return bool(leaves or fails or _asks(part) or re.search(r"\bPARENT\b", code_of(part)))
+
+
+def _asks(part: Part) -> bool:
+    coded = re.search(r"\b(interrupt|input)\(", code_of(part))
+    return bool(coded or (part.kind and part.kind.waits_for_person(part)))
 
 
 def _split(part: Part, join: Edge) -> Fix:

@@ -15,7 +15,7 @@ from studio.checks import Problem
 from studio.cli.arguments import AsJson, GraphName, Overwrite, TargetText
 from studio.cli.packaging import export_package
 from studio.cli.text import error_json
-from studio.compiler.export import export_project
+from studio.compiler.export import export_project, helpers_file
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.backends.data_folder import DataFolderBackend
@@ -157,6 +157,10 @@ def export(
     server: Annotated[
         bool | None, Option(help="Add a small HTTP server to the package. As last time by default.")
     ] = None,
+    documents: Annotated[
+        bool | None,
+        Option(help="Copy outside folders of documents into the package. As last time by default."),
+    ] = None,
     edited: Annotated[
         Literal["keep", "overwrite"] | None,
         Option(help="What to do with a package's files that were edited by hand. Asks by default."),
@@ -175,15 +179,16 @@ def export(
     document = open_target(found)
     try:
         if output.suffix != ".py":
-            export_package(
-                document, output, server, edited or ("overwrite" if overwrite else None), as_json
-            )
+            edited = edited or ("overwrite" if overwrite else None)
+            export_package(document, output, server, documents, edited, as_json)
             return 0
-        if server or edited:
+        if server or documents or edited:
             raise StudioError(
-                ErrorCode.REQUEST, "--server and --edited are for a package. Give -o a folder."
+                ErrorCode.REQUEST,
+                "--server, --documents and --edited are for a package. Give -o a folder.",
             )
-        with Output(output, document, overwrite).writing() as file:
+        main, helpers = (Output(x, document, overwrite) for x in (output, helpers_file(output)))
+        with main.writing() as file, helpers.writing():
             written = export_project(document.project, document.kinds, found.folder, file)
     except StudioError as error:
         if error.code != ErrorCode.COMPILE:
@@ -200,5 +205,6 @@ def export(
             output=output,
             cause=error.strerror or error,
         ) from None
-    print(json.dumps({"path": str(written)}) if as_json else f"Wrote {written}.")
+    paths = {"path": str(written), "helpers": str(helpers.file)}
+    print(json.dumps(paths) if as_json else f"Wrote {written}, and {helpers.file.name} beside it.")
     return 0

@@ -6,17 +6,30 @@ import json
 import sys
 from pathlib import Path
 
-from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.compiler.files import outside_documents
+from studio.compiler.package import Conflict, Export, Extras, build_package, last_extras
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document
 from studio.documents.outputs import refuse_own_file
+from studio.evals.case_store import cases_to_ship
 
 
 def export_package(
-    document: Document, folder: Path, server: bool | None, edited: str | None, as_json: bool
+    document: Document,
+    folder: Path,
+    server: bool | None,
+    documents: bool | None,
+    edited: str | None,
+    as_json: bool,
 ) -> None:
-    wanted = had_server(folder) if server is None else server
-    package = build_package(document.project, document.kinds, document.target.folder, wanted)
+    parts, last = (document.project, document.kinds, document.target.folder), last_extras(folder)
+    extras = Extras(
+        last.server if server is None else server,
+        last.documents if documents is None else documents,
+    )
+    package = build_package(*parts, extras, cases_to_ship(document))
+    if not extras.documents and outside_documents(*parts):
+        package.notes.append("Add --documents to take the folders of documents along.")
     export = Export(package, folder)
     chosen = [conflict.path for conflict in export.conflicts if _overwrites(conflict, edited)]
     if export.conflicts and edited is None and not sys.stdin.isatty():

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from studio.compiler.blockers import blockers, part_problems, shared_problems, used_graphs
 from studio.compiler.builder import write_graph
-from studio.compiler.linker import Chunk, Tier
+from studio.compiler.imports import Line, import_block
+from studio.compiler.linker import Chunk, Linked, Tier
 from studio.compiler.module import Module, Origin, Section, compile_error
 from studio.compiler.scan import binding_ends, scan
 from studio.compiler.state import write_context, write_state
 from studio.compiler.writer import Unit, helper_source
+from studio.core.paths import HELPERS_MODULE
 from studio.model.graph import Graph
 from studio.model.kinds import Action, Code, Kinds, Part, Problem, ResourceKind, docstring
 from studio.model.kinds.part import Parts
 from studio.model.project import ROOT, Project
 
+_ABOUT_HELPERS = "Ready-made parts that the graph uses. Keep this file beside it."
 
-def compile_project(project: Project, kinds: Kinds) -> Module:
-    """The project as a module. Raises `StudioError` if a problem leaves no right code to write."""
+
+def compile_project(
+    project: Project, kinds: Kinds, inline: bool = False, moved: Mapping[str, str] | None = None
+) -> Module:
+    """The project as a module. Raises `StudioError` if a problem leaves no right code to write.
+
+    Ready-made parts go in a second module, unless they are wanted `inline`.
+    `moved` gives other paths for some that forms name.
+    """
     parts = Parts(project, kinds)
     _refuse(list(blockers(parts)))
     unit = _begin(parts, used_graphs(project))
+    unit.moved = moved or {}
     write_graph(unit, project.root)
     code = unit.code(project.root)
     main = code.helper(helper_source("terminal"), "run_in_terminal")
     code.add(f'if __name__ == "__main__":\n    {main}(graph, __file__)')
-    return _finish(unit, project.name)
+    return _finish(unit, project.name, "" if inline else HELPERS_MODULE)
 
 
 def compile_part(part: Part, name: str = "part", trials: bool = False) -> Module:
@@ -45,7 +57,7 @@ def compile_part(part: Part, name: str = "part", trials: bool = False) -> Module
         _write_trials(part.kind, part, unit.code(part.graph), action.expression)
     result = unit.linker.name(name)
     unit.code(part.graph).add(f"{result} = {action.expression}")
-    return _finish(unit, "")
+    return _finish(unit)
 
 
 def _write_trials(kind: ResourceKind, part: Part, code: Code, model: str) -> None:
@@ -86,24 +98,36 @@ def _states_place(shared: str, graphs: list[Graph]) -> int:
     return max((ends.get(word, 0) for word in words), default=0)
 
 
-def _finish(unit: Unit, title: str) -> Module:
+def _finish(unit: Unit, title: str = "", helpers: str = "") -> Module:
     unit.list_key_variables()
     offered = {"State": unit.states[ROOT], "Context": unit.context}
-    lines, body = unit.linker.link(
-        {name: stand_in for name, stand_in in offered.items() if stand_in}
+    main, apart = unit.linker.link(
+        {name: stand_in for name, stand_in in offered.items() if stand_in}, helpers
     )
-    if title.strip():
-        lines[:0] = [(docstring(title.strip()), None), ("", None)]
-    pieces = []
-    for section, piece in body:
-        lines += [("", None), ("", None), *piece]
-        pieces.append((section, range(len(lines) - len(piece), len(lines))))
+    lines, pieces = _laid_out(main, title.strip(), helpers)
     return Module(
-        "".join(f"{text}\n" for text, _ in lines),
+        _text(lines),
         secrets=tuple(unit.secrets),
         imports=tuple(sorted(unit.linker.libraries)),
         packages=tuple(unit.packages),
         reaches=tuple(unit.reaches),
         origins=tuple(origin for _, origin in lines),
         pieces=tuple(pieces),
+        helpers=_text(_laid_out(apart, _ABOUT_HELPERS)[0]) if helpers else "",
     )
+
+
+def _laid_out(
+    module: Linked, title: str, own: str = ""
+) -> tuple[list[Line], list[tuple[Section, range]]]:
+    lines, pieces = import_block(module.imports, own), []
+    if title:
+        lines[:0] = [(docstring(title), None), ("", None)]
+    for section, piece in module.pieces:
+        lines += [("", None), ("", None), *piece]
+        pieces.append((section, range(len(lines) - len(piece), len(lines))))
+    return lines, pieces
+
+
+def _text(lines: list[Line]) -> str:
+    return "".join(f"{text}\n" for text, _ in lines)

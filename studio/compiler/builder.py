@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from studio.compiler.loops import resets
+from studio.compiler.loops import Exit, resets
 from studio.compiler.module import Origin
-from studio.compiler.state import is_attribute
 from studio.compiler.writer import Unit, Writer, helper_source, origin_of
+from studio.core.paths import RESET
 from studio.model.graph import Graph
 from studio.model.kinds import (
     START,
@@ -31,24 +31,27 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     calls: list[tuple[str, Origin]] = []
     is_async = False
     nodes = [unit.parts.of(graph, node) for node in graph.nodes]
-    zeroed = resets(graph, unit.loops[graph.name])
+    zeroed, start = resets(graph, unit.loops[graph.name]), START
+    if counters := zeroed.get(Exit(START)):
+        # START can write nothing of its own, so its edges leave from a node that does.
+        start = RESET
+        calls.append((f"add_node({literal(RESET)}, {_reset(code, counters)})", Origin(graph.name)))
     for part in nodes:
+        unit.resets[part.record.id] = zeroed.get(Exit(part.name), [])
         action = unit.write(part)
         is_async |= action.is_async
-        call = _add_node(unit, part, action, zeroed.get(part.name, []))
+        call = _add_node(unit, part, action, zeroed.get(Exit(part.name, on_error=True), []))
         calls.append((call, origin_of(graph, part.record)))
+    if start == RESET:
+        calls.append((_add_edge(code, Edge((START,), RESET), START), Origin(graph.name)))
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
-            calls.append((_add_edge(code, edge), Origin(graph.name, record=edge.id)))
-    # Resets come before the routers, so that those see the new counts.
-    for name, counters in zeroed.items():
-        call = f"add_conditional_edges({_source(code, name)}, {_reset(code, counters)}, [])"
-        calls.append((call, Origin(graph.name)))
+            calls.append((_add_edge(code, edge, start), Origin(graph.name, record=edge.id)))
     for router in graph.routers:
         part = unit.parts.of(graph, router)
         action = unit.write(part)
         is_async |= action.is_async
-        calls.append((_add_routes(code, part, action), origin_of(graph, router)))
+        calls.append((_add_routes(code, part, action, start), origin_of(graph, router)))
     cache = ""
     if any(part["cache"] for part in nodes):
         store = code.helper("from langgraph.cache.memory import InMemoryCache", "InMemoryCache")
@@ -64,9 +67,12 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     return Action(compiled, is_async, is_function=False)
 
 
-def _add_node(unit: Unit, part: Part, action: Action, counters: list[str]) -> str:
+def _add_node(unit: Unit, part: Part, action: Action, on_error: list[str]) -> str:
     code = unit.code(part.graph, part.record)
     expression, options = action.expression, []
+    if counters := code.take_resets():  # The node's own code has not done it.
+        resetting = code.helper(helper_source("resetting"), "resetting")
+        expression = f"{resetting}({', '.join([expression, *map(literal, counters)])})"
     if part["defer"]:
         options.append("defer=True")
     if part["retries"]:
@@ -86,7 +92,7 @@ def _add_node(unit: Unit, part: Part, action: Action, counters: list[str]) -> st
     jumps = part.routes
     if route := error_route(part.graph, part.name):
         jumps = [*jumps, part.other(route)]
-        options.append(f"error_handler={_error_handler(code, jumps[-1], counters)}")
+        options.append(f"error_handler={_error_handler(code, jumps[-1], on_error)}")
     if jumps:
         targets = {jump.target: jump.label for jump in reversed(jumps)}
         if all(target == label for target, label in targets.items()):
@@ -105,7 +111,7 @@ def _as_function(code: Writer, part: Part, runnable: str) -> str:
 
 
 def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
-    """Write an error route. It resets the counts that its node's normal edge would have."""
+    """Write an error route. It resets the counts of the loops that it leads into."""
     name = code.name(f"{identifier(route.name)}_failed")
     values = dict.fromkeys(counters, "0")
     if key := route["error_key"]:
@@ -125,40 +131,30 @@ def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
 
 
 def _reset(code: Writer, counters: list[str]) -> str:
-    """Reset counts in an edge's function, since LangGraph runs nothing else as part of START."""
-    key = "reset", code.graph.name, *counters
-    if key not in code.unit.once:
-        stem = identifier(counters[0]) if len(counters) == 1 else "counts"
-        code.unit.once[key] = name = code.name(f"reset_{stem}")
-        zeros = ", ".join(
-            f"{each}=0" if is_attribute(each) else f"**{literal({each: 0})}" for each in counters
-        )
-        code.add(
-            "from langgraph.pregel import NodeBuilder\n"
-            f"def {name}(state: {code.state}) -> list:\n"
-            '    """Give a loop all its rounds, however it was last left. Takes no route."""\n'
-            f"    NodeBuilder().write_to({zeros}).build().node.invoke(state)\n"
-            "    return []"
-        )
-    return str(code.unit.once[key])
+    name = code.name(f"reset_{identifier(counters[0]) if len(counters) == 1 else 'counts'}")
+    zeros = literal(dict.fromkeys(counters, 0))
+    code.add(f"def {name}(state: {code.state}) -> dict:\n    return {zeros}")
+    return name
 
 
-def _source(code: Writer, name: str) -> str:
+def _source(code: Writer, name: str, start: str) -> str:
+    name = start if name == START else name
     if name == START:
         return code.helper("from langgraph.graph import START", "START")
     return literal(name)
 
 
-def _add_edge(code: Writer, edge: Edge) -> str:
+def _add_edge(code: Writer, edge: Edge, start: str) -> str:
     # LangGraph names a join by its sources in order, so a stored run needs that order to be fixed.
-    sources = ", ".join(_source(code, name) for name in sorted(edge.sources))
-    start = f"[{sources}]" if len(edge.sources) > 1 else sources
-    return f"add_edge({start}, {code.target(edge.target)})"
+    sources = ", ".join(_source(code, name, start) for name in sorted(edge.sources))
+    sources = f"[{sources}]" if len(edge.sources) > 1 else sources
+    return f"add_edge({sources}, {code.target(edge.target)})"
 
 
-def _add_routes(code: Writer, part: Part, action: Action) -> str:
+def _add_routes(code: Writer, part: Part, action: Action, start: str) -> str:
     kind = part.kind
     assert isinstance(kind, RouterKind)
     pairs = (f"{kind.route_key(part, r, code)}: {code.target(r.target)}" for r in part.routes)
-    arguments = f"{_source(code, part.name)}, {action.expression}, {{{', '.join(pairs)}}}"
+    source = _source(code, part.name, start)
+    arguments = f"{source}, {action.expression}, {{{', '.join(pairs)}}}"
     return f"add_conditional_edges({arguments})"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -15,7 +16,8 @@ from studio.compiler.files import Needed
 from studio.compiler.privacy import env_values, refuse_secrets
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import folders_for, write_together
-from studio.model.kinds import Kinds
+from studio.core.paths import HELPERS_MODULE
+from studio.model.kinds import Kinds, identifier
 from studio.model.project import Project
 
 
@@ -40,14 +42,21 @@ def formatted(sources: Mapping[str, str], package: str = "") -> dict[str, str]:
         ) from None
 
 
+def helpers_file(file: Path) -> Path:
+    """Where the ready-made parts of an export to `file` go."""
+    return file.with_name(f"{identifier(file.stem, 'graph')}_helpers.py")
+
+
 def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> Path:
-    """Write the module to `file`, beside the files of `folder` that it needs.
+    """Write the module to `file`, beside its helpers and the files of `folder` that it needs.
 
     Returns the module's path. A needed file that is already there and differs is not replaced.
     A comment at the module's top names each that stays behind.
     """
+    helpers = helpers_file(file)
     module = compile_project(project, kinds)
-    source = formatted({"graph.py": module.source})["graph.py"]
+    source = re.sub(rf"(?m)^from {HELPERS_MODULE} ", f"from {helpers.stem} ", module.source)
+    texts = formatted({file.name: source, helpers.name: module.helpers}, helpers.stem)
     try:
         needed = Needed(project, kinds, module, folder)
     except OSError as error:
@@ -57,24 +66,28 @@ def export_project(project: Project, kinds: Kinds, folder: Path, file: Path) -> 
             file=error.filename,
             cause=error.strerror,
         ) from None
-    if file.resolve() in ((folder / name).resolve() for name in needed.files):
-        raise StudioError(
-            ErrorCode.EXPORT,
-            "{file} is one of the project's own files. Choose another name.",
-            file=file.name,
-        )
+    for name in texts:
+        if file.with_name(name).resolve() in ((folder / own).resolve() for own in needed.files):
+            raise StudioError(
+                ErrorCode.EXPORT,
+                "{file} is one of the project's own files. Choose another name.",
+                file=name,
+            )
     copies: dict[str, bytes] = {}
     if file.parent.resolve() != folder.resolve():
         copies = needed.files
-        source = "".join(f"# {' '.join(note.split())}\n" for note in needed.notes) + source
-    refuse_secrets({**copies, file.name: source.encode()}, module.secrets, env_values(folder))
+        notes = "".join(f"# {' '.join(note.split())}\n" for note in needed.notes)
+        texts[file.name] = notes + texts[file.name]
+    written = {name: text.encode() for name, text in texts.items()}
+    refuse_secrets(copies | written, module.secrets, env_values(folder))
     try:
         missing = _missing(copies, file.parent)
         contents = {file.parent / name: copies[name] for name in missing}
+        contents[helpers] = written[helpers.name]
         if file.exists() and not file.is_file():  # It may be a pipe, such as /dev/stdout.
-            file.write_bytes(source.encode())
+            file.write_bytes(written[file.name])
         else:
-            contents[file] = source.encode()
+            contents[file] = written[file.name]
         with folders_for(contents):
             write_together(contents)
         for name in missing:

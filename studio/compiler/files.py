@@ -7,37 +7,50 @@ import re
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
 from studio.compiler.blockers import used_graphs
-from studio.compiler.module import Module, Section
+from studio.compiler.module import Module
 from studio.compiler.paths import Names, named_files
 from studio.compiler.privacy import why_private
+from studio.core.paths import HELPERS_MODULE
 from studio.core.text import Text
 from studio.model.analysis.trees import called, nodes_in
 from studio.model.kinds import Kinds
 from studio.model.kinds.part import Parts
+from studio.model.names import unique_name
 from studio.model.project import Project
 from studio.model.syntax import parse_module
 
-_HERE = re.compile(r"^(\w+) = Path\w*\(__file__\)\.parent$")
+_HERE = re.compile(r"(?m)^(\w+) = Path\w*\(__file__\)\.parent$")
 _BESIDE_A_DATABASE = re.compile(r"-(wal|shm|journal)$")
 
 
 class Needed:
     """The files that a project's forms name, and all that its code imports or opens."""
 
-    def __init__(self, project: Project, kinds: Kinds, module: Module, folder: Path) -> None:
+    def __init__(
+        self,
+        project: Project,
+        kinds: Kinds,
+        module: Module,
+        folder: Path,
+        moved: Mapping[str, str] | None = None,
+    ) -> None:
+        """`moved` has the outside folders to take along, each with its path in the export."""
         self.files: dict[str, bytes] = {}
         """Contents by path in `folder`."""
         self._notes: dict[str, None] = {}
         self._folder = folder
         self._unread = [(_own_nodes(module), folder)]
         for path, suffixes in dict.fromkeys(_form_paths(project, kinds)):
-            named = folder / path.replace("\\", "/")
-            if named.exists() and not named.resolve().is_relative_to(folder.resolve()):
+            named = _named(folder, path)
+            if moved and path in moved:
+                self._take_along(named.resolve(), moved[path], suffixes)
+                continue
+            if _is_outside(named, folder):
                 note = Text(
                     "{file} is outside the project, so it is not included.", file=named.resolve()
                 )
@@ -68,10 +81,14 @@ class Needed:
                 self._leave(inside.as_posix(), Text("it is hidden"))
             for file in _files_at(self._folder, path):
                 if file.name.lower().endswith(suffixes or ""):
-                    self._take_file(file)
+                    self._take_file(file, file.relative_to(self._folder).as_posix())
 
-    def _take_file(self, file: Path) -> None:
-        name = file.relative_to(self._folder).as_posix()
+    def _take_along(self, outside: Path, place: str, suffixes: tuple[str, ...]) -> None:
+        for file in _files_at(outside, outside):
+            if file.name.lower().endswith(suffixes or ""):
+                self._take_file(file, f"{place}/{file.relative_to(outside).as_posix()}")
+
+    def _take_file(self, file: Path, name: str) -> None:
         if name in self.files or name == "graph.toml" or _BESIDE_A_DATABASE.search(name):
             return
         data = _read(file)
@@ -84,6 +101,29 @@ class Needed:
 
     def _leave(self, name: str, why: str) -> None:
         self._notes[Text("{file} is left out, as {reason}.", file=name, reason=why)] = None
+
+
+def outside_documents(project: Project, kinds: Kinds, folder: Path) -> dict[str, str]:
+    """The folders of documents outside the project, each with a free path for it inside."""
+    places: dict[Path, str] = {}
+    found: dict[str, str] = {}
+
+    def is_taken(place: str) -> bool:
+        return place in places.values() or (folder / place).exists()
+
+    for path, suffixes in _form_paths(project, kinds):
+        if suffixes and (named := _named(folder, path)).is_dir() and _is_outside(named, folder):
+            wanted = f"documents/{named.resolve().name.lstrip('.') or 'all'}"
+            found[path] = places.setdefault(named.resolve(), unique_name(wanted, is_taken, "-"))
+    return found
+
+
+def _named(folder: Path, path: str) -> Path:
+    return folder / path.replace("\\", "/")
+
+
+def _is_outside(path: Path, folder: Path) -> bool:
+    return path.exists() and not path.resolve().is_relative_to(folder.resolve())
 
 
 def imported(nodes: list[ast.AST]) -> set[str]:
@@ -140,12 +180,8 @@ def _read(file: Path) -> bytes:
 
 
 def _own_nodes(module: Module) -> list[ast.AST]:
-    """The module's syntax nodes, without its helpers and the paths that forms put there."""
-    lines, here = module.source.split("\n"), []
-    for span in (span for section, span in module.pieces if section is Section.SUPPORT):
-        here += _HERE.findall(lines[span.start])
-        lines[span.start : span.stop] = [""] * len(span)
-    nodes = nodes_in(parse_module("\n".join(lines)))
+    """The module's syntax nodes, without the paths that forms put there."""
+    nodes, here = nodes_in(parse_module(module.source)), _HERE.findall(module.helpers)
     joins = (n for n in nodes if isinstance(n, ast.BinOp) and getattr(n.left, "id", "") in here)
     written = {node for join in joins for node in (join, join.right)}
     return [node for node in nodes if node not in written]
@@ -159,7 +195,7 @@ def _nodes(source: bytes) -> list[ast.AST]:
 
 
 def _modules(nodes: list[ast.AST], folder: Path) -> Iterator[Path]:
-    for top in sorted({name.partition(".")[0] for name in imported(nodes)}):
+    for top in sorted({name.partition(".")[0] for name in imported(nodes)} - {HELPERS_MODULE}):
         for path in (folder / f"{top}.py", folder / top):
             if any(file.suffix == ".py" for file in _files_at(folder, path)):
                 yield path

@@ -36,11 +36,12 @@ def is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
-def import_block(imports: Mapping[Import, Origin | None]) -> list[Line]:
-    """The imports in the usual three groups, one statement for each module."""
+def import_block(imports: Mapping[Import, Origin | None], own: str = "") -> list[Line]:
+    """The imports in the usual groups, one statement for each module. `own` goes last."""
     statements: dict[tuple[int, bool, str, str], list[Import]] = {}
     for item in imports:
         group = 0 if item.module == "__future__" else 1 if is_standard(item.module) else 2
+        group += item.module == own
         apart = item.alias or ("*" if item.name == "*" else "")
         statements.setdefault((group, bool(item.name), item.module, apart), []).append(item)
     lines: list[Line] = []

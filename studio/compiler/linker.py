@@ -13,12 +13,12 @@ import keyword
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 
-from studio.compiler.imports import KNOWN, Line, import_block, is_standard
+from studio.compiler.imports import KNOWN, Line, is_standard
 from studio.compiler.module import Origin, Section
 from studio.compiler.scan import Import, Scan, scan
 from studio.model.analysis.trees import CACHE_SIZE, nodes_in
@@ -68,6 +68,14 @@ class Chunk:
         return origin
 
 
+@dataclass
+class Linked:
+    """One module, with its names settled."""
+
+    imports: dict[Import, Origin | None] = field(default_factory=dict)
+    pieces: list[tuple[Section, list[Line]]] = field(default_factory=list)
+
+
 def scan_generated(text: str) -> Scan:
     """Scan with all stand-ins made alike, so that most parts of a kind share one cached scan."""
     return scan(_STAND_IN.sub(f"{_PREFIX}_0_", text))
@@ -105,19 +113,51 @@ class Linker:
         self._expressions[stand_in := self._stand_in()] = chunk
         return stand_in
 
-    def link(
-        self, offered: Mapping[str, str]
-    ) -> tuple[list[Line], list[tuple[Section, list[Line]]]]:
-        """The imports and the pieces. The user's code may use the generated names in `offered`."""
-        imports = self._settle(offered)
+    def link(self, offered: Mapping[str, str], helpers: str = "") -> tuple[Linked, Linked]:
+        """The main module, and the module of ready-made parts if `helpers` gives that a name.
+
+        The user's code may use the generated names in `offered`.
+        """
+        main, apart = Linked(self._settle(offered)), Linked()
         keep = any("sys.path" in c.text for c in self.chunks if c.tier is not Tier.GENERATED)
-        pieces = []
+        ready = self._ready_made() if helpers else set()
+        provided: dict[Import, Origin | None] = {}
         for chunk in self.chunks:
             # A changed search path must come before the imports that rely on it.
             hoist = chunk.tier is not Tier.USER or not keep
+            imports: dict[Import, Origin | None] = {}
+            home = apart if chunk in ready else main
             if lines := self._lines(chunk, imports, hoist):
-                pieces.append((chunk.section, lines))
-        return import_block(imports), pieces
+                home.pieces.append((chunk.section, lines))
+            if lines or home is main:
+                home.imports |= {i: home.imports.get(i) or origin for i, origin in imports.items()}
+            if home is apart:
+                own = (name for name, meaning in chunk.names.bound.items() if not meaning)
+                provided |= imports | {Import(helpers, chunk.renames.get(n, n)): None for n in own}
+        others = [chunk for chunk in self.chunks if chunk not in ready]
+        for home, chunks in ((apart, ready), (main, [*others, *self._expressions.values()])):
+            used = self._used(chunks) if provided else set()
+            for item in provided:
+                if item.bound in used and (home is main or item.module != helpers):
+                    home.imports.setdefault(item, None)
+        return main, apart
+
+    def _ready_made(self) -> set[Chunk]:
+        """The helpers that need nothing of the graph's, and so can be in a module of their own."""
+        found: set[Chunk] = set()
+        for chunk in (chunk for chunk in self.chunks if chunk.section is Section.SUPPORT):
+            needed = map(self._defined.get, _STAND_IN.findall(chunk.text))
+            if all(definer and definer[0] in found for definer in needed):
+                found.add(chunk)
+        return found
+
+    def _used(self, chunks: Iterable[Chunk]) -> set[str]:
+        """The global names that these chunks use and do not define."""
+        names: set[str] = set()
+        for chunk in chunks:
+            names.update(self._final.get(name, name) for name in _STAND_IN.findall(chunk.text))
+            names.update(chunk.renames.get(name, name) for name in chunk.names.free)
+        return names
 
     def _stand_in(self) -> str:
         self._count += 1

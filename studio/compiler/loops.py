@@ -1,12 +1,11 @@
-"""Where the counts of loops start again.
+"""The bodies of loops, and the ways into them, on which their counts start again.
 
 A loop's own node sees only the ends that it chooses. Another route, an error or new input leaves
-its count behind, so counts are also reset on the way in.
+its count behind, so the count is reset by whatever leads into the body from outside.
 """
 
 from __future__ import annotations
 
-import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -15,8 +14,9 @@ import networkx as nx
 
 from studio.core.text import Text
 from studio.model.graph import Graph
-from studio.model.kinds import START, NodeKind, Part, Problem
-from studio.model.kinds.part import Parts
+from studio.model.kinds import NodeKind, Part, Problem
+from studio.model.kinds.part import Parts, is_error_route
+from studio.model.records import Edge
 
 _Neighbours = Callable[[str], Iterable[str]]
 
@@ -25,6 +25,13 @@ class CountedLoop(NamedTuple):
     part: Part
     counter: str
     again: str
+
+
+class Exit(NamedTuple):
+    """How a node, or START, is left: by its error route, or in any other way."""
+
+    node: str
+    on_error: bool = False
 
 
 def loops_of(parts: Parts, graph: Graph) -> list[CountedLoop]:
@@ -36,18 +43,34 @@ def loops_of(parts: Parts, graph: Graph) -> list[CountedLoop]:
     ]
 
 
-def resets(graph: Graph, loops: list[CountedLoop]) -> dict[str, list[str]]:
-    """The counters to reset after START, and after each node that leads back into a loop."""
-    found: dict[str, list[str]] = defaultdict(list)
-    cycles = nx.strongly_connected_components(graph.nx) if loops else ()
-    cycle_of = {name: names for names in cycles for name in names}
-    agains = {(loop.part.name, loop.again) for loop in loops}
-    for loop in loops:
-        for name in (START, *_ways_back(graph, loop, cycle_of[loop.part.name], agains)):
-            node = graph.node(name)
-            if not node or loop.counter not in loop.part.other(node).usage().writes:
-                found[name].append(loop.counter)
-    return {name: sorted(set(counters)) for name, counters in found.items()}
+def bodies(graph: Graph, loops: list[CountedLoop]) -> dict[str, set[str]]:
+    """Each loop's body, by the name of its node."""
+    own = {loop.part.name: _body(graph, loop) for loop in loops}
+    # The rounds of a loop within this one, or beside it, are no way out of this one.
+    return {
+        name: body.union(*(other for other in own.values() if other & body and name not in other))
+        for name, body in own.items()
+    }
+
+
+def ways_in(graph: Graph, loop: CountedLoop, body: set[str]) -> Iterator[tuple[str, Edge]]:
+    """The edges into a body from outside, each with the source that is to reset the count."""
+    for edge in graph.edges:
+        if edge.target in body and body.isdisjoint(edge.sources):
+            plain = [node for node in map(graph.node, edge.sources) if node and not node.subgraph]
+            # A node that sets the count itself has the last word.
+            if not any(loop.counter in loop.part.other(node).usage().writes for node in plain):
+                # A join waits for all its sources, so one of them is enough.
+                yield min((node.name for node in plain), default=min(edge.sources)), edge
+
+
+def resets(graph: Graph, loops: list[CountedLoop]) -> dict[Exit, list[str]]:
+    """The counters to set to 0 at each exit that leads into a loop."""
+    found: dict[Exit, set[str]] = defaultdict(set)
+    for loop, body in zip(loops, bodies(graph, loops).values(), strict=True):
+        for source, edge in ways_in(graph, loop, body):
+            found[Exit(source, is_error_route(edge))].add(loop.counter)
+    return {way: sorted(counters) for way, counters in found.items()}
 
 
 def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]:
@@ -72,25 +95,30 @@ def shared_counters(graph: Graph, loops: list[CountedLoop]) -> Iterator[Problem]
                 yield inner.problem("shared-counter", message, field="counter")
 
 
-def _ways_back(
-    graph: Graph, loop: CountedLoop, cycle: set[str], agains: set[tuple[str, str]]
-) -> set[str]:
-    """The nodes by which a run that has left the loop early comes back into it.
+def _body(graph: Graph, loop: CountedLoop) -> set[str]:
+    """The nodes on the paths from the target of “again” to the loop's own node."""
+    name, first, arcs = loop.part.name, loop.again, graph.nx
+    if first not in arcs:
+        return {name}
+    ahead = _reach(arcs.successors, [first], [name])
+    passed = _passed(nx.DiGraph((a, b) for a in ahead for b in arcs[a]), first, name)
+    # If the test comes first, what follows the loop leads back to it, and would pass for a round.
+    after = _reach(arcs.successors, set(arcs[name]) - {first}, {name, *passed})
+    for nodes in (ahead - after, ahead):
+        body = _reach(_inside(arcs.predecessors, {name, *nodes}), [name], [first]) | {first}
+        body &= {name, *_reach(_inside(arcs.successors, body), [first], [name])}
+        if not body.isdisjoint(arcs.predecessors(name)):
+            break
+    return body | _tool_trips(graph, loop, ahead - body - after, body)
 
-    They lie where its own ends lead too, so a reset there never cuts a round's count short.
-    """
-    name, onward = loop.part.name, _inside(graph.nx.successors, cycle)
-    ends = set(onward(name)) - {loop.again}
-    ahead = _reach(onward, [loop.again], [name]) if ends and loop.again in cycle else set()
-    arcs = [(a, b) for a in ahead for b in onward(a) if (a, b) not in agains]
-    rounds = nx.DiGraph(arcs)
-    in_round = _round(rounds, loop.again, name)
-    # If the test comes first, the ways back lead to it as well, and would pass for a round.
-    rounds.remove_nodes_from(_reach(onward, ends, {name, *_passed(rounds, loop.again, name)}))
-    in_round = _round(rounds, loop.again, name) or in_round
-    if not in_round or ahead <= in_round:
-        return set()
-    return {each for each in _reach(onward, ends, in_round) & ahead if in_round & {*onward(each)}}
+
+def _tool_trips(graph: Graph, loop: CountedLoop, others: set[str], body: set[str]) -> set[str]:
+    """The ways out to a node that runs tools and back, which are part of a model's one turn."""
+    onward, back = _inside(graph.nx.successors, others), _inside(graph.nx.predecessors, others)
+    returning = _reach(back, (each for name in body for each in back(name)), ())
+    kinds = {node.name: loop.part.other(node).kind for node in map(graph.node, returning) if node}
+    runners = [n for n, kind in kinds.items() if isinstance(kind, NodeKind) and kind.runs_tools]
+    return returning & (_reach(onward, runners, ()) | _reach(back, runners, ()))
 
 
 def _passed(graph: nx.DiGraph[str], first: str, last: str) -> list[str]:
@@ -101,17 +129,6 @@ def _passed(graph: nx.DiGraph[str], first: str, last: str) -> list[str]:
     while passed[-1] != first:
         passed.append(before[passed[-1]])
     return passed
-
-
-def _round(graph: nx.DiGraph[str], first: str, last: str) -> set[str]:
-    """The nodes on the way from `first` to `last`, without those that only lead back along it."""
-    passed = _passed(graph, first, last)
-    found = set(passed)
-    always = frozenset(passed)
-    for end, start in itertools.pairwise(passed):
-        ahead = _reach(graph.successors, graph.successors(start), always)
-        found |= ahead & _reach(graph.predecessors, graph.predecessors(end), always)
-    return found
 
 
 def _inside(neighbours: _Neighbours, names: set[str]) -> _Neighbours:

@@ -65,6 +65,8 @@ class Module:
     """The origin of each line."""
     pieces: tuple[tuple[Section, range], ...] = field(default=(), repr=False)
     """All that follows the imports, by lines counted from 0."""
+    helpers: str = field(default="", repr=False)
+    """The source of the module of ready-made parts, from which `source` imports."""
 
     def locate(self, line: int) -> Origin | None:
         """Where a line of `source`, counted from 1, comes from."""

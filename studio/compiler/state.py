@@ -15,9 +15,9 @@ from studio.model.project import ROOT
 from studio.model.records import StateKey
 
 _EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False", "list": "[]", "dict": "{}"}
-_LATEST = '''\
-def latest(old: int, new: int) -> int:
-    """A loop's count may be given and reset in one step."""
+_LAST_COUNT = '''\
+def last_count(old: int, new: int) -> int:
+    """Several nodes may reset a loop's count in one step."""
     return new
 '''
 
@@ -94,7 +94,7 @@ def _annotated(code: Writer, key: StateKey, annotation: str = "") -> str:
     if not key.reducer and key.name not in code.unit.counters[code.graph.name]:
         return annotation
     if not key.reducer:
-        reducer = code.helper(_LATEST, "latest")
+        reducer = code.helper(_LAST_COUNT, "last_count")
     elif key.reducer == "add":
         reducer = code.helper("import operator", "operator") + ".add"
     else:

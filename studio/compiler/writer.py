@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -13,6 +13,7 @@ from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
 from studio.compiler.loops import loops_of
 from studio.compiler.module import Origin, Section, compile_error
 from studio.compiler.scan import scan
+from studio.compiler.strings import Inserted, text_source
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model import prompts
@@ -93,6 +94,10 @@ class Unit:
         self.linker = Linker()
         self.loops = {graph.name: loops_of(parts, graph) for graph in graphs}
         self.counters = {name: {x.counter for x in each} for name, each in self.loops.items()}
+        self.resets: dict[int, list[str]] = {}
+        """By a node's id, the counts that it is to reset, until code that does so is written."""
+        self.moved: Mapping[str, str] = {}
+        """Paths in forms, each with the one that is written in its place."""
         self.states: dict[str, str] = {}
         self.context = ""
         self.once: dict[object, Any] = {}
@@ -199,21 +204,15 @@ class Writer:
         pick = self.helper(_copied(prompts.pick), "pick")
         return f"{pick}({value}, {', '.join(map(literal, variable.path))})"
 
-    def prompt(self, text: str, through: str = "") -> str:
-        pieces = prompt_pieces(text)
+    def prompt(self, text: str, through: str = "", then: str = "") -> str:
+        pieces = [*prompt_pieces(text), *filter(None, [then])]
         if len(pieces) == 1 and isinstance(pieces[0], Variable):
             value = self._text(pieces[0], through)
             return f"({value})" if value.endswith('""') else value
-        lines: list[list[str | Variable]] = [[]]
-        for piece in pieces:
-            for part in re.findall(r".*\n+|.+", piece) if isinstance(piece, str) else [piece]:
-                lines[-1].append(part)
-                if isinstance(part, str) and part.endswith("\n"):
-                    lines.append([])
-        written = [self._line(line, through) for line in lines if line] or ['""']
-        if len(written) == 1:
-            return written[0]
-        return "(\n" + "".join(f"        {line}\n" for line in written) + "    )"
+        return self._lines(pieces, through)
+
+    def text(self, text: str) -> str:
+        return self._lines([text], "")
 
     def resource(self, section: str, name: str) -> Action:
         unit = self.unit
@@ -230,6 +229,9 @@ class Writer:
         action: Action = unit.once["graphs", name]
         return action
 
+    def take_resets(self) -> list[str]:
+        return self.unit.resets.pop(self.origin.record, [])
+
     def callback(self, handler: str) -> None:
         self.unit.callbacks[handler] = None
 
@@ -243,7 +245,7 @@ class Writer:
 
     def path(self, relative: str) -> str:
         here = self.helper("from pathlib import Path\n\nHERE = Path(__file__).parent", "HERE")
-        portable = relative.replace("\\", "/")
+        portable = self.unit.moved.get(relative, relative).replace("\\", "/")
         return here if portable in ("", ".") else f"{here} / {literal(portable)}"
 
     def _users(self, text: str, origin: Origin | None) -> Chunk:
@@ -272,17 +274,8 @@ class Writer:
             value = f"{self.helper(_copied(prompts.as_text), 'as_text')}({self.value(variable)})"
         return through.format(value) if through else value
 
-    def _line(self, pieces: list[str | Variable], through: str) -> str:
-        if all(isinstance(piece, str) for piece in pieces):
-            return literal("".join(map(str, pieces)))
-        # Python 3.11 allows neither the outer quote nor a backslash inside an f-string's braces.
-        parts = (
-            _escaped(p) if isinstance(p, str) else f"{{{self._text(p, through)}}}".replace('"', "'")
-            for p in pieces
+    def _lines(self, pieces: Iterable[str | Variable], through: str) -> str:
+        return text_source(
+            piece if isinstance(piece, str) else Inserted(self._text(piece, through))
+            for piece in pieces
         )
-        return f'f"{"".join(parts)}"'
-
-
-def _escaped(text: str) -> str:
-    special = {'"': '\\"', "'": "'", "{": "{{", "}": "}}"}
-    return "".join(special.get(letter) or repr(letter)[1:-1] for letter in text)

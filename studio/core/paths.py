@@ -9,13 +9,18 @@ NodePath = tuple[str, ...]
 
 START = "START"
 END = "END"
+RESET = "__reset__"
+"""The node that sets counts to 0 where START leads straight into a drawn loop."""
+
+HELPERS_MODULE = "drawn_graph_helpers"
+"""Where a drawn project's code finds its ready-made parts when the editor runs it."""
 
 _HOOKS = (".before_agent", ".before_model", ".after_model", ".after_agent")
 
 
 def is_middleware(node: str) -> bool:
-    """Whether `create_agent` or `create_react_agent` has made this node of a hook."""
-    return node.endswith(_HOOKS) or node in ("pre_model_hook", "post_model_hook")
+    """Whether this node is a hook, as `create_agent` and `create_react_agent` make, or `RESET`."""
+    return node.endswith(_HOOKS) or node in ("pre_model_hook", "post_model_hook", RESET)
 
 
 def path_of(namespace: str) -> NodePath:

@@ -25,13 +25,17 @@ class ApiKey(Protocol):
     def host(self) -> str: ...
     @property
     def required(self) -> bool: ...
+    @property
+    def moved_by(self) -> str: ...
 
 
 def environment(target: Target, secrets: Sequence[ApiKey] = ()) -> dict[str, str]:
     """The variables that a runner needs beyond this process's own."""
     found = {**read_env_file(target), **target.env}
     env = {name: value for name, value in found.items() if not os.environ.get(name)}
-    for name in {secret.name for secret in secrets}:
+    # A key in the keyring is for the host that it was saved for, and goes to no other.
+    moved = {s.name for s in secrets if env.get(s.moved_by) or os.environ.get(s.moved_by)}
+    for name in {secret.name for secret in secrets} - moved:
         if not os.environ.get(name) and not env.get(name):
             # One variable serves every host that reads it, so each must have this same key.
             saved = {saved_key(name, secret.host) for secret in secrets if secret.name == name}

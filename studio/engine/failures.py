@@ -12,7 +12,7 @@ import traceback
 from pathlib import Path
 
 from ..core.errors import StudioError
-from ..core.paths import NodePath
+from ..core.paths import HELPERS_MODULE, NodePath
 from ..core.text import Text, map_values, sentences
 from ..protocol.events import Failure, Frame
 from .secrets import redact
@@ -47,6 +47,9 @@ _ROOT_MARKS = (".git", "pyproject.toml", "langgraph.json")
 
 
 def is_users(file: str) -> bool:
+    """A drawn project's ready-made parts count as a library."""
+    if file.endswith(f"{HELPERS_MODULE}.py"):
+        return False
     return not file.startswith(_LIBRARIES) and "site-packages" not in file
 
 

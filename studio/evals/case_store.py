@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.secrets import Secrets, nameless, places_in
@@ -110,6 +111,12 @@ class SavedCases:
                     file=self.file.name,
                     place=places[0],
                 )
+
+
+def cases_to_ship(document: Document) -> list[dict[str, Any]]:
+    """The cases as a package takes them. Only the editor can replay their recordings."""
+    cases = SavedCases(document, History(document.target)).read()
+    return [replace(case, recording=None).as_data(document.target.folder) for case in cases]
 
 
 def _secrets_of(case: Case, known: Secrets) -> set[str]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-import unicodedata
 from collections.abc import Container
 from functools import cached_property
 from typing import Any
 
+from studio.core.comparing import contains, follows, same
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import START, is_middleware
 from studio.core.secrets import HIDDEN, Secrets, map_text, nameless
@@ -21,9 +21,6 @@ from studio.debugger.threads.values import is_message, message_text
 from studio.evals.cases import Expectation
 from studio.protocol.evals import Score
 from studio.protocol.packing import to_json
-
-ANY = "..."
-"""In an expected path, this stands for any number of nodes."""
 
 
 class RunOutcome:
@@ -121,7 +118,7 @@ class RunOutcome:
         if kind == "path":
             path = self._path_with(wanted)
             said = Text("The path was {path}.", path=" → ".join(path))
-            return Score(_follows(path, wanted), said)
+            return Score(follows(path, wanted), said)
         if kind == "status":
             status = self.branch.ended.status if self.branch.ended else "paused"
             return Score(status == wanted, Text("It ended as {status}.", status=status))
@@ -144,14 +141,8 @@ class RunOutcome:
             passed = _same(value, wanted)
         elif kind == "pattern":
             passed = bool(re.search(wanted, text))
-        elif isinstance(wanted, str):
-            passed = _composed(wanted).casefold() in _composed(text).casefold()
         else:
-            passed = (
-                any(_same(item, wanted) for item in value)
-                if isinstance(value, list)
-                else to_json(wanted) in text
-            )
+            passed = contains(_as_saved(value), text, wanted)
         return Score(passed, Text("It was {value}", value=to_json(self.public(value))[:300]))
 
 
@@ -159,30 +150,10 @@ def _is_conversation(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and is_message(value[-1])
 
 
-def _composed(text: str) -> str:
-    """Some keyboards and files write an accent as a character of its own."""
-    return unicodedata.normalize("NFC", text)
-
-
 def _same(actual: Any, wanted: Any) -> bool:
-    actual = json.loads(to_json(actual))  # Bytes, for one, are saved as their text.
-    if isinstance(wanted, str) and isinstance(actual, str):
-        return _composed(actual).strip() == _composed(wanted).strip()
-    if isinstance(wanted, str):  # A table's cell is text, whatever it stands for.
-        try:
-            wanted = json.loads(wanted.lower() if isinstance(actual, bool) else wanted)
-        except ValueError:
-            return False
-    if isinstance(actual, str) and type(wanted) in (int, float):
-        return actual.strip() == to_json(wanted)
-    return isinstance(actual, bool) == isinstance(wanted, bool) and actual == wanted
+    return same(_as_saved(actual), wanted)
 
 
-def _follows(path: list[str], wanted: list[str]) -> bool:
-    reached = {0}
-    for name in wanted:
-        if name in (ANY, "…", "*"):
-            reached = set(range(min(reached, default=len(path) + 1), len(path) + 1))
-        elif name not in ("START", "END"):
-            reached = {at + 1 for at in reached if path[at : at + 1] == [name]}
-    return len(path) in reached
+def _as_saved(value: Any) -> Any:
+    """Bytes, for one, are saved as their text."""
+    return json.loads(to_json(value))

@@ -12,7 +12,7 @@ from itertools import islice
 
 import networkx as nx
 
-from studio.core.paths import NodePath, is_middleware
+from studio.core.paths import RESET, NodePath, is_middleware
 from studio.model.agents import TOOLS, Role, agent_of, card_name
 from studio.model.graph import Graph
 from studio.model.project import Project
@@ -37,6 +37,8 @@ def locate(project: Project, path: NodePath, place: NodePath) -> NodePath:
 
 def card_at(project: Project, located: NodePath) -> NodePath:
     """The card that shows a node which `locate` has found."""
+    if located[-1] == RESET:
+        return (*located[:-1], START)
     graph = project.graph_at(located[:-1]) if is_middleware(located[-1]) else None
     if graph and not graph.has(located[-1]) and (agent := agent_of(graph)):
         return (*located[:-1], agent.model_node)

@@ -8,11 +8,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from ..core.paths import HELPERS_MODULE
 from ..engine.failures import is_users
 from ..engine.tasks import current
 from ..protocol.events import DataRead, Watching
@@ -46,7 +48,10 @@ class Sources:
 
         def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
             # Cached bytecode is matched by size and whole seconds, so a quick edit can be missed.
-            if not is_users(file := loader.path):
+            file = loader.path
+            if fullname == HELPERS_MODULE and file in self.unsaved:
+                return compiled(self.unsaved[file], file)
+            if not is_users(file):
                 return stock(loader, fullname)
             if (text := self.unsaved.get(os.path.realpath(file))) is not None:
                 return compiled(text, file)
@@ -58,6 +63,14 @@ class Sources:
         # Every finder ends at this loader, that of an editable install too.
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
         sys.addaudithook(self._audit)
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        """A drawn project's helpers come with its code, and are in no file."""
+        for file in self.unsaved if name == HELPERS_MODULE else ():
+            if Path(file).stem == name:
+                return spec_from_file_location(name, file)
+        return None
 
     def watch(self, file: str, data: bytes) -> None:
         if file not in self._seen:

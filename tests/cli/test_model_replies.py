@@ -38,6 +38,6 @@ def test_a_refusal_is_quoted_with_no_frame_of_the_helpers(tmp_path):
 def test_an_export_prints_a_reply_without_its_reasoning(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["graph.py", "Hi"])
     with ModelServer(Reply("Hello.", reasoning="They greet me."), vendor="Anthropic") as server:
-        module = load(compile_project(parse_project(chat_on(server)), kinds()).source, tmp_path)
+        module = load(compile_project(parse_project(chat_on(server)), kinds()), tmp_path)
         module.run_in_terminal(module.graph, module.__file__)
     assert json.loads(capsys.readouterr().out) == {"messages": ["Hi", "Hello."]}

@@ -57,6 +57,17 @@ def test_the_projects_own_files_are_never_overwritten(project, tmp_path, name):
     assert (project / name).read_bytes() == before
 
 
+def test_the_helpers_of_an_export_follow_the_same_rule(project, tmp_path):
+    def export(*more):
+        return sgstudio("export", project, "-o", tmp_path / "my-agent.py", *more)
+
+    (helpers := tmp_path / "my_agent_helpers.py").write_text("mine")
+    assert export().status == 2 and list(tmp_path.iterdir()) == [helpers]
+    assert export("--overwrite").status == 0 and export().status == 0
+    helpers.write_text(edited := helpers.read_text("utf-8") + "# edited", "utf-8")
+    assert export().status == 2 and helpers.read_text("utf-8") == edited
+
+
 def test_a_package_takes_the_same_option(project, tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert sgstudio("export", project, "-o", tmp_path).status == 2

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -11,13 +12,24 @@ from hypothesis import strategies as st
 
 from studio.compiler import compile_project
 from studio.compiler.export import export_project
+from studio.compiler.strings import Inserted, text_source
 from studio.core.errors import StudioError
+from studio.documents import examples
 from studio.model import edits
 from studio.model.kinds import render_prompt
 from studio.model.names import name_problem
 from studio.model.project_file import read_project
 from studio.model.records import Edge, EdgeKind, Node, Router
-from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kinds, load, project_of
+from tests.support.graphs import (
+    MESSAGES,
+    Thread,
+    export_source,
+    graph_of,
+    kinds,
+    load,
+    load_export,
+    project_of,
+)
 
 REVIEW_LOOP = Path(__file__).parent / "review-loop.toml"
 LOG = '[state]\nlog = { type = "list", reducer = "add" }\n'
@@ -120,7 +132,7 @@ def test_lines_lead_back_to_fields():
     )
     module = compile_project(project, kinds())
     with pytest.raises(ZeroDivisionError) as caught:
-        load(module.source).graph.invoke({})
+        load(module).graph.invoke({})
     frames = [f for f in traceback.extract_tb(caught.tb) if f.filename == "<generated>"]
     places = [module.locate(frame.lineno) for frame in frames]
     assert [(p.node, p.field, p.line) for p in places] == [("n0", "code", 5), (None, "code", 3)]
@@ -138,7 +150,7 @@ def test_a_rule_may_span_lines_and_is_found_by_them():
         "routes = [{ label = 'big', to = 'END', when = '''state['n'] > 1  # large\nand 1 / 0''' }]"
     )
     module = compile_project(project, kinds())
-    graph = load(module.source).graph
+    graph = load(module).graph
     with pytest.raises(ValueError, match="No route of “START” applies") as caught:
         graph.invoke({"n": 0})
     assert caught.typename == "NoRouteError"
@@ -234,6 +246,7 @@ def test_export_takes_the_modules_it_imports_and_no_secret(tmp_path):
     assert sorted(p.name for p in out.rglob("*") if p.is_file()) == [
         "en.txt",
         "graph.py",
+        "graph_helpers.py",
         "prices.py",
         "tax.py",
     ]
@@ -338,7 +351,7 @@ def test_the_terminal_checks_its_input_and_answers_and_gives_the_default_context
 
 def test_postponed_annotations_get_their_imports():
     code = "from __future__ import annotations\ndef a(s: State, runtime: Runtime) -> Any: ..."
-    hints = typing.get_type_hints(load(compile_project(chain(code), kinds()).source).a)
+    hints = typing.get_type_hints(load(compile_project(chain(code), kinds())).a)
     assert [hint.__name__ for hint in hints.values()] == ["State", "Runtime", "Any"]
 
 
@@ -377,14 +390,12 @@ def test_an_error_is_added_to_a_list():
 def test_a_quoted_type_gets_its_import(annotation, wanted, state_class):
     key = f"k = {{ type = {json.dumps(annotation)}, default = '1' }}"
     project = chain(state=f'state_class = "{state_class}"\n[state]\n{key}')
-    assert (
-        typing.get_type_hints(load(compile_project(project, kinds()).source).State)["k"] == wanted
-    )
+    assert typing.get_type_hints(load(compile_project(project, kinds())).State)["k"] == wanted
 
 
 def test_quoted_annotations_in_code_get_their_imports():
     code = "def a(s: 'State', runtime: 'Runtime') -> list['Document']: ..."
-    hints = typing.get_type_hints(load(compile_project(chain(code), kinds()).source).a)
+    hints = typing.get_type_hints(load(compile_project(chain(code), kinds())).a)
     assert [hint.__name__ for hint in hints.values()] == ["State", "Runtime", "list"]
 
 
@@ -392,3 +403,22 @@ def test_a_renamed_function_keeps_texts_and_attributes_of_its_name():
     code = "def pop(x): return x\ndef a(s): return {{'log': [pop({}), {}]}}"
     codes = code.format(1, "'pop'"), code.format(2, "[3].pop()"), code.format(4, "f'{pop(5)}'")
     assert log_of(*codes, code.format(6, "'pop'")) == [1, "pop", 2, 3, 4, "5", 6, "pop"]
+
+
+def test_the_terminal_shows_the_draft_that_it_asks_about(tmp_path, monkeypatch, capsys):
+    folder = next(each.folder for each in examples() if each.folder.name == "article-approval")
+    project = read_project(folder / "graph.toml")
+    module = load_export(export_project(project, kinds(), folder, tmp_path / "agent.py"))
+    monkeypatch.setattr(sys, "argv", ["agent.py", '{"topic": "tea"}'])
+    monkeypatch.setattr(sys, "stdin", io.StringIO('{"approved": true, "value": "Mine."}\n'))
+    module.run_in_terminal(module.graph, module.__file__)
+    asked, result = capsys.readouterr().out.split("\n> ")
+    assert "draft:\nA scripted first draft about tea." in asked
+    assert json.loads(result)["published"] == "Mine."
+
+
+@given(st.lists(st.text() | st.sampled_from(["word " * 30, "茶" * 80, "x" * 200, "\n", None])))
+def test_a_long_text_is_cut_into_literals_that_say_the_same(pieces):
+    source = text_source(Inserted('d["k"]') if piece is None else piece for piece in pieces)
+    wanted = "".join("v" if piece is None else piece for piece in pieces)
+    assert eval(source, {"d": {"k": "v"}}) == wanted

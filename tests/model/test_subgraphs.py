@@ -28,7 +28,9 @@ def test_every_selection_is_refused_or_runs_the_same_nodes_in_order(tmp_path):
         except StudioError:
             continue
         accepted.append("".join(names))
-        (tmp_path / "m.py").write_text(compile_project(made, kinds).source, encoding="utf-8")
+        (tmp_path / "m.py").write_text(
+            compile_project(made, kinds, inline=True).source, encoding="utf-8"
+        )
         graph = runpy.run_path(str(tmp_path / "m.py"))["graph"]
         updates = graph.stream(
             {"seen": []}, {"recursion_limit": 20}, stream_mode="updates", subgraphs=True

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.support.graphs import Thread, debugger_of, graph_of, project_of
+from studio.checks import check_project
+from tests.support.cli import sgstudio
+from tests.support.graphs import MESSAGES, Thread, debugger_of, graph_of, kinds, project_of
 
 STATE = """[{0}state]
 log = {{ type = "list[str]" }}
@@ -89,19 +91,101 @@ def test_a_cycle_around_a_loop_gives_it_all_its_rounds():
     assert log(thread, "gl") == "w0 w1 w0 w1 w2"
 
 
+TOOLS = '[nodes.tools]\nkind = "tools"\ntools = ["clock"]\n[tools.clock]\nkind = "time"\n'
+
+
+def unlimited(text, first="work"):
+    text = text.replace('interrupt(\\"?\\")', "pass")  # With that, `work` would ask a person.
+    problems = check_project(project_of(STATE.format("") + text, "START", first), kinds())
+    return [problem.node for problem in problems if problem.code == "unlimited-cycle"]
+
+
+def python(name, to, body="return None", start="def"):
+    code = f"{start} {name}(state): {body}"
+    return f'[nodes.{name}]\nkind = "python"\ncode = "{code}"\n' + jump(name, to)
+
+
+INNER = '[nodes.plan]\nkind = "subgraph"\ngraph = "g"\n[graphs.g.nodes.a]\nkind = "set_state"\n'
+INNER += STATE.format("graphs.g.") + jump("START", "a", graph="graphs.g.") + jump("plan", "work")
+
+
+@pytest.mark.parametrize("first", ["plan", "work"])
+@pytest.mark.parametrize(
+    "plan",
+    [
+        idle("plan", "work"),
+        python("plan", "work"),
+        python("plan", "work", "return {'turns': 1}", "async def"),
+        python("plan", "work", "return Command(update={'turns': 1})"),
+        python("plan", "work").replace("code =", "timeout = 30\ncode ="),
+        INNER,
+    ],
+    ids=["form", "python", "async", "command", "timeout", "subgraph"],
+)
+def test_a_way_back_from_outside_the_body_gives_all_rounds_and_is_flagged(plan, first):
+    text = work("plan") + plan + loop("loop", "work", "END")
+    assert log(thread_of(text, first, awaited=True), "gl") == "w0 w1 w0 w1 w2"
+    assert unlimited(text, first) == ["loop"]
+
+
+def test_a_second_loop_limits_the_way_back():
+    outer = loop("outer", "plan", "END", "turns", 2)
+    text = work("outer") + idle("plan", "work") + loop("loop", "work", "END") + outer
+    assert log(thread_of(text, "plan"), "glglgl") == "w0 w1 w0 w1"
+    assert unlimited(text, "plan") == []
+
+
+def test_a_person_limits_the_way_back():
+    text = work("ask") + python("ask", "work", "interrupt('?')") + loop("loop", "work", "END")
+    assert unlimited(text) == []
+
+
 @pytest.mark.parametrize(
     ("text", "plan", "wanted"),
     [
-        (work("tools") + idle("tools", "work") + loop("loop", "work", "END"), "gl", "w0 w1 w1 w2"),
+        (work("fix") + idle("fix", "work") + loop("loop", "start", "END"), "gl", "w0 w1 w1 w2"),
         (
             work("other") + loop("loop", "work", "END") + loop("other", "work", "END", "turns"),
             "glgl",
             "w0 w1 w1 w2 w2",
         ),
+        (
+            work("inner")
+            + loop("inner", "fix", "loop", "turns")
+            + idle("fix", "work")
+            + loop("loop", "work", "END"),
+            "gl",
+            "w0 w1 w1 w2",
+        ),
     ],
 )
 def test_a_detour_within_a_round_keeps_the_count(text, plan, wanted):
-    assert log(thread_of(text), plan) == wanted
+    text += idle("start", "work")
+    assert log(thread_of(text, "start"), plan) == wanted
+    assert unlimited(text, "start") == []
+
+
+def test_a_models_tool_calls_are_part_of_its_round():
+    text = f"""[state]
+        {MESSAGES}
+        rounds = {{ type = "int" }}
+        [nodes.work]
+        kind = "python"
+        code = '''
+def work(state):
+    if state["messages"][-1].type == "tool":
+        return Command(update={{"messages": [AIMessage("Done")]}}, goto="loop")
+    call = {{"name": "clock", "args": {{}}, "id": str(len(state["messages"]))}}
+    return Command(update={{"messages": [AIMessage("", tool_calls=[call])]}}, goto="tools")
+'''
+    """
+    text += TOOLS + jump("work", "loop", "on") + jump("work", "tools", "call")
+    project = project_of(
+        text + jump("tools", "work") + loop("loop", "work", "END"), "START", "work"
+    )
+    said = Thread(graph_of(project)).say("Hi")["messages"]
+    assert [message.text for message in said].count("Done") == 3
+    assert "unlimited-cycle" not in [problem.code for problem in check_project(project, kinds())]
 
 
 def test_a_subgraph_counts_for_itself():
@@ -123,18 +207,21 @@ def test_a_pydantic_state_and_a_counter_that_is_no_python_name():
     for head, key in (('state_class = "pydantic"', "n"), ("", "my count")):
         project = project_of(f'{head}\n[state]\n"{key}" = {{ type = "int" }}\n{text.format(key)}')
         steps = graph_of(project).stream({key: 7})
-        assert [step["loop"][key] for step in steps] == [1, 0]
+        assert [step["loop"][key] for step in steps if "loop" in step] == [1, 0]
 
 
-def test_the_debugger_shows_no_step_for_the_reset(tmp_path):
+def test_neither_a_step_nor_a_path_stops_at_the_reset(tmp_path):
     text = f"format = 1\n{STATE.format('')}{PLAIN}{jump('START', 'work')}"
     (tmp_path / "graph.toml").write_text(text)
     with debugger_of(tmp_path) as debugger:
         debugger.run({"plan": "gl"})
-        debugger.run({"log": []})
-        assert debugger.values["log"] == ["w0", "w1", "w2"]
-        nodes = {"/".join(path) for step in debugger.branch.steps for path in step.next}
-        assert nodes == {"START", "work", "loop"} and not debugger.notices
+        debugger.run({"log": []}, "pause")
+        assert debugger.held == ["work"]
+        debugger.go("continue")
+        assert debugger.values["log"] == ["w0", "w1", "w2"] and not debugger.notices
+    case = {"input": {"plan": "gl"}, "expect": [{"path": ["work", "loop", "work"]}]}
+    (tmp_path / "cases.jsonl").write_text(json.dumps(case))
+    assert sgstudio("test", tmp_path).status == 0
 
 
 @pytest.mark.parametrize("first", ["ask", "loop"])

@@ -117,7 +117,7 @@ def test_a_session_waits_for_an_answer_but_not_for_ever():
 
     with McpServer(BROWSER) as server:
         project = drawn(BROWSING, over_http(server, more="approval = true"), AGENT)
-        asyncio.run(run(load(compile_project(project, kinds()).source)))
+        asyncio.run(run(load(compile_project(project, kinds()))))
 
 
 def test_trying_a_node_leaves_a_waiting_session_alone(tmp_path):

@@ -18,7 +18,7 @@ from studio.compiler.export import export_project
 from studio.model.project_file import read_project
 from studio.model.records import Note
 from tests.support.cli import sgstudio
-from tests.support.graphs import Thread, debugger_of, graph_of, kinds, load
+from tests.support.graphs import Thread, debugger_of, graph_of, kinds, load_export
 from tests.support.saving import failures, save_as_case
 
 PROJECTS = Path(__file__).parents[2] / "projects"
@@ -223,7 +223,7 @@ def test_export_tells_the_story(name, tmp_path):
     done = subprocess.run(ruff, capture_output=True, text=True, cwd=file.parent)
     assert done.returncode == 0, done.stdout
 
-    tell(name, load(source, file.parent).graph)
+    tell(name, load_export(file).graph)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -26,7 +26,7 @@ from studio.model.project_file.tables import snapshot
 from studio.model.project_file.writer import project_text
 from tests.projects.test_examples import EXAMPLES, copied, tell, tell_in_debugger
 from tests.support.debugger import Debugger, write_program
-from tests.support.graphs import debugger_of, graph_of, kinds, load
+from tests.support.graphs import debugger_of, graph_of, kinds, load_export
 from tests.support.model_server import ModelServer, Reply
 from tests.support.saving import failures, save_as_case
 
@@ -41,12 +41,15 @@ PRESETS = {
     for name, settings in kind.presets.items()
 }
 EXPORTS = """
-    import functools, runpy
+    import functools, os, runpy, sys
 
     load = functools.cache(runpy.run_path)
 
     def make(config):
-        return load(config["configurable"]["file"])["graph"]
+        file = config["configurable"]["file"]
+        sys.path.insert(0, os.path.dirname(file))
+        sys.modules.pop("a_helpers", None)
+        return load(file)["graph"]
 """
 
 
@@ -162,7 +165,7 @@ def test_an_example_ends_as_it_does_with_its_script(preset, name, reasoning, deb
             if is_debugged:
                 told = tell_in_debugger(name, debugger.fresh(), **options)
             else:
-                told = tell(name, load(file.read_text("utf-8"), file.parent).graph, streamed)
+                told = tell(name, load_export(file).graph, streamed)
             assert told == scripted
             # Ollama's client always asks for a stream.
             assert take_streamed(servers) == {streamed or preset == "Ollama"}

@@ -16,7 +16,7 @@ from studio.compiler.export import export_project
 from tests.projects.test_examples import EXAMPLES, STORIES, copied, given
 from tests.projects.test_presets import use_preset
 from tests.real_parts.test_real_parts import URL, needs_server
-from tests.support.graphs import Thread, debugger_of, kinds, load
+from tests.support.graphs import Thread, debugger_of, kinds, load_export
 
 pytestmark = [needs_server, pytest.mark.parametrize("name", EXAMPLES)]
 ENDLESS = {
@@ -42,7 +42,7 @@ def on_llama(name, tmp_path):
 def test_an_export_runs_to_its_end_a_question_or_its_limit(name, tmp_path):
     folder, project = on_llama(name, tmp_path)
     file = export_project(project, kinds(), folder, tmp_path / "out/a.py")
-    thread = Thread(load(file.read_text("utf-8"), file.parent).graph, awaited=name == "mcp-tools")
+    thread = Thread(load_export(file).graph, awaited=name == "mcp-tools")
     thread.options["config"]["recursion_limit"] = steps(name)
     with pytest.raises(ENDLESS[name]) if name in ENDLESS else contextlib.nullcontext():
         assert thread.run(given(STORIES[name][0][0]))

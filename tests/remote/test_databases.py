@@ -343,6 +343,7 @@ to = "price"
 def test_a_deployed_projects_own_classes_come_back_as_themselves(tmp_path, file, monkeypatch):
     (tmp_path / "graph.toml").write_text(PROJECT)
     assert sgstudio("export", tmp_path, "-o", tmp_path / "out" / "shop.py").status == 0
+    monkeypatch.syspath_prepend(tmp_path / "out")
     spec = importlib.util.spec_from_file_location("deployed.graph", tmp_path / "out" / "shop.py")
     monkeypatch.setitem(sys.modules, spec.name, module := importlib.util.module_from_spec(spec))
     spec.loader.exec_module(module)

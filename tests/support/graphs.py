@@ -10,8 +10,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from studio.compiler import compile_project
-from studio.compiler.export import formatted
+from studio.compiler import Module, compile_project
+from studio.compiler.export import formatted, helpers_file
+from studio.core.paths import HELPERS_MODULE
 from studio.debugger.backends.local_backend import LocalBackend
 from studio.model.kinds import load_kinds
 from studio.model.project_file import parse_project
@@ -27,19 +28,34 @@ def project_of(text, *path):
     return parse_project(f"format = 1\n{text}\n{edges}")
 
 
-def load(source, folder=None):
-    module = sys.modules["drawn_graph"] = ModuleType("drawn_graph")
+def _run(name, source, folder):
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str((folder or Path.cwd()) / "graph.py")
     exec(compile(source, "<generated>", "exec", dont_inherit=True), vars(module))
     return module
 
 
+def load(code, folder=None):
+    """Run a compiled `Module` with its helpers, or the source of one that has none."""
+    if isinstance(code, Module):
+        _run(HELPERS_MODULE, code.helpers, folder)
+    return _run("drawn_graph", getattr(code, "source", code), folder)
+
+
+def load_export(file):
+    helpers = helpers_file(file)
+    _run(helpers.stem, helpers.read_text("utf-8"), file.parent)
+    return load(file.read_text("utf-8"), file.parent)
+
+
 def export_source(project, kinds):
-    return formatted({"graph.py": compile_project(project, kinds).source})["graph.py"]
+    """As it is exported, but in one file."""
+    source = compile_project(project, kinds, inline=True).source
+    return formatted({"graph.py": source})["graph.py"]
 
 
 def graph_of(project, folder=None):
-    return load(compile_project(project, kinds()).source, folder).graph
+    return load(compile_project(project, kinds()), folder).graph
 
 
 @contextlib.contextmanager

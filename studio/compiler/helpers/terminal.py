@@ -35,7 +35,17 @@ def run_in_terminal(compiled: Any, file: str) -> None:
         text = question.value if isinstance(question.value, str) else shown(question.value)
         schema = getattr(question, "response_schema", None) or {}
         options = f" {schema['enum']}" if "enum" in schema else ""
-        wanted = schema.get("type")
+        wanted, fields = schema.get("type"), schema.get("properties", {})
+        # What is to be approved or edited comes with the form, as its defaults.
+        for name, part in {"suggestion": schema, **fields}.items():
+            if (draft := part.get("default")) not in (None, ""):
+                draft = draft if isinstance(draft, str) else shown(draft)
+                print(f"{part.get('title', name)}:\n{draft}\n")
+        if "approved" in fields:
+            form = ", ".join(f'"{name}": ...' for name in fields if name != "approved")
+            options = f'\nAnswer yes or no, or with any of {{"approved": true, {form}}}'
+        elif wanted == "boolean":
+            options = " (yes or no)"
         sorts = {"boolean": "bool", "integer": "int", "number": "int float", "array": "list"}
         while True:
             typed = input(f"{text}{options}\n> ")

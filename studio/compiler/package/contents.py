@@ -6,16 +6,16 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from studio.compiler import privacy
 from studio.compiler.assembly import compile_project
 from studio.compiler.export import formatted
-from studio.compiler.files import Needed
+from studio.compiler.files import Needed, outside_documents
 from studio.compiler.imports import is_standard
 from studio.compiler.module import Section
 from studio.compiler.package import splitting, texts
@@ -36,20 +36,34 @@ from {} import {}  # noqa: F401
 """
 
 
+@dataclass(frozen=True)
+class Extras:
+    """What a package takes on request. The next export to its folder starts from the same."""
+
+    server: bool = False
+    documents: bool = False
+    """Whether it takes the folders of documents that are outside the project."""
+
+
 @dataclass
 class Package:
     name: str
-    has_server: bool
+    extras: Extras
     files: dict[str, bytes] = field(default_factory=dict)
     """Contents by path from the package's top folder, with forward slashes."""
     notes: list[str] = field(default_factory=list)
     """What its owner has yet to see to."""
 
 
-def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = False) -> Package:
-    """Build a package without running any of the project. Raises `StudioError`."""
+def build_package(
+    project: Project, kinds: Kinds, folder: Path, extras: Extras, cases: Sequence[Any] = ()
+) -> Package:
+    """Build a package without running any of the project. Raises `StudioError`.
+
+    `cases` are as in the lines of a file of cases.
+    """
     try:
-        return _build(project, kinds, folder, server)
+        return _build(project, kinds, folder, extras, cases)
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
@@ -59,12 +73,15 @@ def build_package(project: Project, kinds: Kinds, folder: Path, server: bool = F
         ) from None
 
 
-def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Package:
-    module, installed = compile_project(project, kinds), Installed(folder)
-    needed = Needed(project, kinds, module, folder)
+def _build(
+    project: Project, kinds: Kinds, folder: Path, extras: Extras, cases: Sequence[Any]
+) -> Package:
+    moved = outside_documents(project, kinds, folder) if extras.documents else {}
+    module, installed = compile_project(project, kinds, moved=moved), Installed(folder)
+    needed = Needed(project, kinds, module, folder, moved)
     files = needed.files
     own = _own_modules(files, installed)
-    package = Package(_name(project, folder, installed, own), server, notes=needed.notes)
+    package = Package(_name(project, folder, installed, own), extras, notes=needed.notes)
     title = " ".join(project.name.split()) or package.name
     sections = splitting.split(module, title, package.name, splitting.module_names(own))
     ours = {section: PackagedSource(text, folder) for section, text in sections.items()}
@@ -95,12 +112,13 @@ def _build(project: Project, kinds: Kinds, folder: Path, server: bool) -> Packag
         description=" ".join(str(project.root.options.get("description", "")).split()),
         requirements=installed.requirements({*filter(None, providers.values()), *module.packages}),
         unknown=unknown,
-        extras={"server": _SERVER, "postgres": _POSTGRES} if server else {},
+        extras={"server": _SERVER, "postgres": _POSTGRES} if extras.server else {},
         secrets=module.secrets,
         variables=sorted(env.keys() | _variables(sources)),
         nodes=[node.name for node in project.root.nodes],
         example=_example(project),
-        is_offline=not module.secrets and not any(map(_is_host, module.reaches)),
+        services=list(filter(_is_host, module.reaches)),
+        cases=cases,
     )
     made = code | texts.files(facts)
     python = {path: text for path, text in made.items() if path.endswith(".py")}
@@ -166,10 +184,10 @@ def _code(
     written = (*map(str.encode, code.values()), *package.files.values())
     if any(f"{name}.{paths} import located".encode() in data for data in written):
         tops = sorted({file.partition("/")[0] for file in files})
-        code[paths] = _template("paths.py").replace("= []", f"= {tops!r}", 1)
+        code[paths] = texts.template("paths.py").replace("= []", f"= {tops!r}", 1)
     code["__init__"] = _INIT.format(name, names[Section.SHARED]) if Section.SHARED in ours else ""
-    if package.has_server:
-        code["server"] = _template("server.py").replace("your_package", name)
+    if package.extras.server:
+        code["server"] = texts.template("server.py").replace("your_package", name)
     for taken in own & code.keys():
         raise StudioError(
             ErrorCode.EXPORT,
@@ -193,10 +211,6 @@ def _reached(
             reached[name] = _source(folder, name, files[name])
             tops += (found.partition(".")[0] for found in reached[name].imported)
     return reached
-
-
-def _template(name: str) -> str:
-    return resources.files(__package__).joinpath("templates", name).read_text("utf-8")
 
 
 def _name(project: Project, folder: Path, installed: Installed, own: set[str]) -> str:

@@ -7,17 +7,17 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from studio.compiler.imports import import_block
 from studio.compiler.module import Module, Section
 from studio.compiler.scan import Import, Scan, declared_global, scan
+from studio.core.paths import HELPERS_MODULE
 from studio.model.analysis.trees import Definition, nodes_in
 from studio.model.kinds import docstring
 from studio.model.syntax import parse_module
 
 _ABOUT = {
-    Section.SUPPORT: "Ready-made parts that the other modules use.",
     Section.SHARED: "Code that the whole graph shares. Saved threads find its classes here.",
     Section.STATE: "The state and the context.",
     Section.MODELS: "The models.",
@@ -46,12 +46,15 @@ def split(
 ) -> dict[Section, str]:
     lines = module.source.split("\n")
     texts = ((section, "\n".join(lines[span.start : span.stop])) for section, span in module.pieces)
-    pieces = [_Piece(section, text, scan(text)) for section, text in texts]
+    # A helper that needs the graph's own code moves down from the nodes to wherever it is used.
+    pieces = [_Piece(section or Section.NODES, text, scan(text)) for section, text in texts]
     imports = [item for item, _ in scan("\n".join(lines[: module.pieces[0][1].start])).leading]
+    support = f"{package}.{names[Section.SUPPORT]}"
+    imports = [replace(i, module=support) if i.module == HELPERS_MODULE else i for i in imports]
     definers: dict[str, list[_Piece]] = defaultdict(list)
     at_the_top = {(item.bound, item.meaning) for item in imports}
     for piece in pieces:
-        # A repeated import must not draw the user's code in among the ready-made parts.
+        # A repeated import is no definition.
         for name, _ in piece.names.bound.items() - at_the_top:
             definers[name].append(piece)
     _settle(pieces, definers, any(item.name == "*" for item in imports))
@@ -59,8 +62,8 @@ def split(
     # An import that no name stands for is there for what it does, and comes first as it did.
     future = [item for item in imports if item.module == "__future__"]
     effects = [item for item in imports if item.bound not in used and item not in future]
-    sources = {}
-    for section in Section:
+    sources = {Section.SUPPORT: module.helpers}
+    for section in list(Section)[1:]:
         own = [piece for piece in pieces if piece.section is section]
         bound = {name for piece in own for name in piece.names.bound}
         free = {name for piece in own for name in piece.names.free} - bound

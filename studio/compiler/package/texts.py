@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import inspect
 import json
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import resources
+from typing import Any
 
 import tomlkit
 
+from studio.core import comparing
 from studio.model.kinds import Secret
 
 _IGNORED = ".env .venv/ __pycache__/ *.egg-info/ build/ dist/ .langgraph_api/ **/.index/"
+_ABOUT_CASES = """
+Each line of `tests/cases.jsonl` is a test. One that would call a real model or service is skipped
+unless `LIVE_TESTS=1` and its keys are set. `pytest` says what each skipped test needs.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,13 @@ class Facts:
     """Other environment variables that the project sets or reads."""
     nodes: list[str]
     example: object
-    is_offline: bool
+    services: list[str]
+    """The hosts that a run contacts, and the commands that it starts."""
+    cases: Sequence[Any]
+
+
+def template(name: str) -> str:
+    return resources.files(__package__).joinpath("templates", name).read_text("utf-8")
 
 
 def files(facts: Facts) -> dict[str, str]:
@@ -43,6 +58,22 @@ def files(facts: Facts) -> dict[str, str]:
         ".dockerignore": ignored,
         "README.md": _readme(facts),
         "tests/test_smoke.py": _smoke_test(facts),
+        **(_case_tests(facts) if facts.cases else {}),
+    }
+
+
+def _case_tests(facts: Facts) -> dict[str, str]:
+    keys = sorted({secret.name for secret in facts.secrets if secret.required})
+    source = template("test_cases.py").replace("your_package", facts.name, 1)
+    for name, values in (("KEYS", keys), ("SERVICES", facts.services)):
+        source = source.replace(f"\n{name}: list[str] = []", f"\n{name} = {values!r}", 1)
+    # The tests need nothing of ours, so they get a copy of the rules that they go by.
+    rules = (comparing.same, comparing.contains, comparing.follows, comparing.composed)
+    source = re.sub(r"from studio.*\n", lambda line: "import unicodedata\n", source, count=1)
+    lines = (json.dumps(case, ensure_ascii=False) + "\n" for case in facts.cases)
+    return {
+        "tests/test_cases.py": "\n\n".join([source, *map(inspect.getsource, rules)]),
+        "tests/cases.jsonl": "".join(lines).encode(errors="backslashreplace").decode(),
     }
 
 
@@ -67,7 +98,10 @@ def _pyproject(facts: Facts) -> str:
         "exclude-package-data": {facts.name: ["graph.sqlite*", "**/__pycache__/*"]},
     }
     build = {"requires": ["setuptools>=77"], "build-backend": "setuptools.build_meta"}
-    tool = {"setuptools": setuptools, "pytest": {"ini_options": {"pythonpath": ["."]}}}
+    tool = {
+        "setuptools": setuptools,
+        "pytest": {"ini_options": {"pythonpath": ["."], "addopts": "-rs"}},
+    }
     return tomlkit.dumps({"build-system": build, "project": project, "tool": tool})
 
 
@@ -108,7 +142,7 @@ uv run --extra test pytest
 ```
 
 Or `pip install -e ".[test]"`, and set the variables of `.env.example` yourself.
-
+{_ABOUT_CASES * bool(facts.cases)}
 ## Serve with LangGraph's server
 
 ```sh
@@ -157,7 +191,7 @@ for name in {keys!r}:
 def test_the_graph_has_its_nodes():
     assert set(NODES) <= set(graph.nodes)
 """
-    if facts.example is None or not facts.is_offline:
+    if facts.example is None or facts.secrets or facts.services:
         head = f"import os\n{stand_ins}\n" if keys else ""
         late = "  # noqa: E402" if keys else ""
         about = '"""It calls no model and no service."""'

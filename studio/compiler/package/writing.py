@@ -6,11 +6,11 @@ import difflib
 import hashlib
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from studio.compiler.package.contents import Package
+from studio.compiler.package.contents import Extras, Package
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import folders_for, write_together
 from studio.core.text import Text
@@ -79,7 +79,7 @@ class Export:
         for conflict in self.conflicts:
             if conflict.path in kept:  # It still lacks this version, so the next export asks again.
                 files[conflict.path] = self._exported.get(conflict.path, "")
-        record = {"server": self.package.has_server, "files": dict(sorted(files.items()))}
+        record = {**asdict(self.package.extras), "files": dict(sorted(files.items()))}
         contents = {
             self.destination / path: data
             for path, data in self.package.files.items()
@@ -131,9 +131,10 @@ class Export:
                 folder.rmdir()
 
 
-def had_server(destination: Path) -> bool:
-    """Whether the last export to this folder had the HTTP server."""
-    return bool(_record(destination).get("server"))
+def last_extras(destination: Path) -> Extras:
+    """What the last export to this folder took."""
+    record = _record(destination)
+    return Extras(bool(record.get("server")), bool(record.get("documents")))
 
 
 def _record(destination: Path) -> dict[str, Any]:

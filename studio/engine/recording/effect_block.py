@@ -17,6 +17,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from ...core.paths import HELPERS_MODULE
 from ...core.text import Text
 from ...protocol.calls import Blocked
 from ...protocol.events import Notice
@@ -73,7 +74,8 @@ def _library_callers() -> list[str]:
     modules = []
     for frame, _ in traceback.walk_stack(sys._getframe()):
         module = frame.f_globals.get("__name__", "")
-        if module != __name__ and (is_users(frame.f_code.co_filename) or module.startswith(_OURS)):
+        is_programs = is_users(frame.f_code.co_filename) or module == HELPERS_MODULE
+        if module != __name__ and (is_programs or module.startswith(_OURS)):
             break
         modules.append(module)
     return modules

@@ -26,6 +26,8 @@ class NodeKind(Kind):
     """Whether it waits for a person."""
     counts_rounds: ClassVar[bool] = False
     """Whether it implements `rounds`."""
+    runs_tools: ClassVar[bool] = False
+    """Whether it runs the tools that a model has called, which begins no new round of a loop."""
 
     @property
     def runs_graph(self) -> bool:

@@ -53,14 +53,26 @@ class Code(Protocol):
     def annotation(self, key: str, graph: str | None = None) -> str:
         """The type of a state key of this graph, or of the one that is named."""
 
-    def prompt(self, text: str, through: str = "") -> str:
-        """An expression for text with `{key}` in it. `through` formats each value, as `f({})`."""
+    def prompt(self, text: str, through: str = "", then: str = "") -> str:
+        """An expression for text with `{key}` in it. `through` formats each value, as `f({})`.
+
+        `then` is plain text to follow it.
+        """
+
+    def text(self, text: str) -> str:
+        """An expression for plain text, on several lines if it is long."""
 
     def resource(self, section: str, name: str) -> Action:
         """A model or a tool of the project's."""
 
     def subgraph(self, name: str) -> Action:
         """One of the project's graphs, compiled."""
+
+    def take_resets(self) -> list[str]:
+        """The counts of the loops that this node leads into. Whoever asks must set them to 0.
+
+        A node that does not ask is wrapped in a function that does it.
+        """
 
     def callback(self, handler: str) -> None:
         """Give every run of the whole graph this LangChain callback handler."""

@@ -17,6 +17,8 @@ class Secret:
     host: str
     """Where its value is sent."""
     required: bool = True
+    moved_by: str = ""
+    """A variable that, if it is set, sends the value to another address."""
 
 
 @dataclass(frozen=True)

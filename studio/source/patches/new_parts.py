@@ -88,7 +88,8 @@ def _compiled(graph_code: GraphCode, project: Project, kinds: Kinds, part: Node 
             "Here, count in a Python node and set the count to 0 before the first round.",
         )
     try:
-        return compile_project(_project_of_part(graph_code, project, part), kinds).source
+        alone = _project_of_part(graph_code, project, part)
+        return compile_project(alone, kinds, inline=True).source
     except StudioError as error:
         if error.code is not ErrorCode.COMPILE:
             raise

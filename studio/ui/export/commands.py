@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import asyncio
+from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from studio.compiler.export import export_project
-from studio.documents.outputs import Output
+from studio.compiler.export import export_project, helpers_file
+from studio.core.errors import StudioError
+from studio.documents.outputs import Output, refuse_own_file
 from studio.documents.pictures import as_mermaid
 from studio.model.adopt import copy_of
 from studio.model.kinds import identifier
 from studio.ui.export.package_dialog import export_package
 from studio.ui.export.picture import picture_of
+from studio.ui.kit.dialogs.base import ask
 from studio.ui.kit.i18n import tr
 from studio.ui.workspace.outputs import choose_output
 from studio.ui.workspace.shell import Shell
@@ -28,9 +31,11 @@ async def python(shell: Shell, as_folder: bool) -> None:
         await export_package(shell)
     elif output := await _ask(shell, "py", "Python"):
         copy, folder = copy_of(workspace.project), document.target.folder
-        with output.writing() as path:
+        if not (helpers := await _beside(shell, helpers_file(output.file))):
+            return
+        with helpers.writing(), output.writing() as path:
             await asyncio.to_thread(lambda: export_project(copy(), workspace.kinds, folder, path))
-        _announce(shell, output)
+        _announce(shell, output, helpers)
 
 
 async def picture(shell: Shell, suffix: str) -> None:
@@ -59,8 +64,23 @@ async def _ask(shell: Shell, suffix: str, sort: str) -> Output | None:
     return await choose_output(shell, document, tr("Export"), name, f"{sort} (*.{suffix})")
 
 
-def _announce(shell: Shell, output: Output) -> None:
+async def _beside(shell: Shell, file: Path) -> Output | None:
+    """The file dialog has asked about the main file only."""
+    document = shell.workspace.document
+    refuse_own_file(file, document)
+    try:
+        return Output(file, document)
+    except StudioError:
+        question = tr("Replace {file}?", file=file.name)
+        why = tr("It was not written by an export, or has been edited since.")
+        agreed = await ask(shell, question, why, {"replace": tr("Replace")})
+        return Output(file, document, overwrite=True) if agreed else None
+
+
+def _announce(shell: Shell, output: Output, helpers: Output | None = None) -> None:
     folder = QUrl.fromLocalFile(output.file.parent)
     show = (tr("Show the folder"), lambda: QDesktopServices.openUrl(folder))
     text = tr("Exported to {file}", file=output.file)
+    if helpers:
+        text = tr("Exported to {file}, with {helpers}", file=output.file, helpers=helpers.file.name)
     shell.notify(text, "success", [show], "export", fleeting=True)

@@ -10,10 +10,12 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from studio.compiler.package import Conflict, Export, build_package, had_server
+from studio.compiler.files import outside_documents
+from studio.compiler.package import Conflict, Export, Extras, build_package, last_extras
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import lines
 from studio.documents.outputs import refuse_own_file
+from studio.evals.case_store import cases_to_ship
 from studio.model.adopt import copy_of
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import Dialog, answered, choose_path
@@ -29,8 +31,8 @@ from studio.ui.workspace.shell import Shell
 class PackageDialog(FormDialog):
     def __init__(self, shell: Shell) -> None:
         text = tr(
-            "Plain LangGraph with its dependencies, your files, a smoke test and langgraph.json "
-            "for LangGraph’s server. Keys and runs stay here."
+            "Plain LangGraph with its dependencies, your files, your cases as tests, and "
+            "langgraph.json for LangGraph’s server. Keys and runs stay here."
         )
         super().__init__(shell, tr("Export as a package"), text, 560)
         self._workspace, target = shell.workspace, shell.workspace.document.target
@@ -43,15 +45,32 @@ class PackageDialog(FormDialog):
         self.form.addWidget(titled(tr("Folder"), frame(row(self._folder, browse))))
         self._server = QCheckBox(tr("Add a small HTTP server"))
         self._server.setAccessibleName(self._server.text())
-        self._server.setChecked(had_server(Path(start)))
         about = tr("FastAPI, with invoke, stream, resume and history, on SQLite or PostgreSQL.")
         self.form.addLayout(column(self._server, label(about, "hint", wrap=True), spacing=XS))
+        self._documents = QCheckBox(tr("Take the documents along"))
+        self._documents.setAccessibleName(self._documents.text())
+        if outside := outside_documents(
+            shell.workspace.project, shell.workspace.kinds, target.folder
+        ):
+            about = tr("Copies {folders}, from outside the project.", folders=", ".join(outside))
+            self.form.addLayout(
+                column(self._documents, label(about, "hint", wrap=True), spacing=XS)
+            )
+        else:
+            self._documents.setParent(self)
+            self._documents.hide()
+        self._recall(Path(start))
         self.offer(tr("Export"), self._prepare).setFocus()
 
     async def _browse(self) -> None:
         if chosen := await choose_path(self, tr("Folder"), self._chosen().parent):
             self._folder.setText(str(chosen))
-            self._server.setChecked(self._server.isChecked() or had_server(chosen))
+            self._recall(chosen)
+
+    def _recall(self, destination: Path) -> None:
+        last = last_extras(destination)
+        self._server.setChecked(self._server.isChecked() or last.server)
+        self._documents.setChecked(self._documents.isChecked() or last.documents)
 
     def _chosen(self) -> Path:
         beside = self._workspace.document.target.folder.parent
@@ -60,10 +79,14 @@ class PackageDialog(FormDialog):
     async def _prepare(self) -> bool:
         if not self._folder.text().strip():
             raise StudioError(ErrorCode.FORM, "Choose a folder.")
-        workspace, destination, server = self._workspace, self._chosen(), self._server.isChecked()
+        workspace, destination = self._workspace, self._chosen()
+        extras = Extras(self._server.isChecked(), self._documents.isChecked())
+        cases = cases_to_ship(workspace.document)
         copy, folder = copy_of(workspace.project), workspace.document.target.folder
         self.export = await asyncio.to_thread(
-            lambda: Export(build_package(copy(), workspace.kinds, folder, server), destination)
+            lambda: Export(
+                build_package(copy(), workspace.kinds, folder, extras, cases), destination
+            )
         )
         remember(self._preference, str(destination))
         return True

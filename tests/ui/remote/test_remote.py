@@ -1,7 +1,6 @@
 """Databases, servers and the package export, through the real window."""
 
 import asyncio
-import runpy
 import shutil
 
 import pytest
@@ -14,6 +13,7 @@ from studio.documents import Capability, examples
 from studio.model.agents import agent_of
 from studio.ui.kit.dialogs.base import Dialog
 from tests.support.cli import sgstudio
+from tests.support.graphs import load_export
 from tests.support.remote import PASSWORD, Wire, free_port, multiply
 
 ORDER_DESK = next(example.folder for example in examples() if example.folder.name == "order-desk")
@@ -43,7 +43,7 @@ def database(project, tmp_path):
     file = tmp_path / "production.sqlite"
     sgstudio("export", project, "-o", tmp_path / "deployed.py")
     with Awaitable.from_conn_string(str(file)) as saver:
-        graph = runpy.run_path(str(tmp_path / "deployed.py"))["builder"].compile(saver)
+        graph = load_export(tmp_path / "deployed.py").builder.compile(saver)
         work = graph.ainvoke(ASKED, {"configurable": {"thread_id": "live"}}, durability="sync")
         loop = asyncio.SelectorEventLoop()
         loop.run_until_complete(work)

@@ -1,10 +1,9 @@
 """The main job from the welcome screen to an export, with the mouse, keys and the real runner."""
 
-import runpy
-
 from PySide6.QtWidgets import QComboBox
 
 from tests.support.canvas import arcs
+from tests.support.graphs import load_export
 
 
 def from_welcome(ui, run, button):
@@ -101,9 +100,9 @@ def test_draw_run_step_rewind_and_export(ui, run, mouse):
     ui.until(lambda: "builder.add_conditional_edges" in ui.editor.python.view.text())
     ui.press("Ctrl+E")
     ui.dialog().accept()
-    exported = ui.until(lambda: list(folder.parent.rglob("doubler*.py")))[0]
+    exported = ui.until(lambda: sorted(folder.parent.rglob("doubler.py")))[0]
     ui.until(lambda: ui.editor.notices.texts)
-    result = runpy.run_path(str(exported))["graph"].invoke({"n": 1})
+    result = load_export(exported).graph.invoke({"n": 1})
     assert (result["n"], result["log"]) == (run.values["n"], run.values["log"])
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import HELPERS_MODULE
 from studio.core.text import lines
 from studio.debugger import api_keys
 from studio.debugger.backends.local.runner import Runner
@@ -53,7 +54,7 @@ class Lease:
         """Its code, keys and files are still the user's latest."""
         mine = self.program
         same = (mine.source, mine.target) == (program.source, program.target)
-        same &= (mine.unsaved, mine.recorded) == (program.unsaved, program.recorded)
+        same &= (_texts(mine), mine.recorded) == (_texts(program), program.recorded)
         return (
             self.runner.alive
             and (same or self.info is None)
@@ -75,7 +76,7 @@ class Lease:
             load = Load(
                 str(program.file), program.module, program.source, program.target.entry, config
             )
-            load.unsaved, load.recorded = dict(program.unsaved), program.recorded
+            load.unsaved, load.recorded = _texts(program), program.recorded
             load.listing, load.context = _listing(program.target), context
             try:
                 if self.ide_port and self.info is None:
@@ -222,6 +223,13 @@ def _listing(target: Target) -> ListedGraph | None:
         name for name, value in listed.items() if (os.environ.get(name) or value) != value
     ]
     return ListedGraph(str(target.config_file), target.graph_id, overridden)
+
+
+def _texts(program: Program) -> dict[str, str]:
+    """What the runner imports in place of files, by path."""
+    if not program.compiled:
+        return dict(program.unsaved)
+    return {str(program.file.with_stem(HELPERS_MODULE)): program.compiled.helpers}
 
 
 def _key_names(program: Program) -> list[str]:
