@@ -7,6 +7,7 @@ from studio.engine.compat import agents
 from studio.engine.describe import describe
 from studio.model.agents import agent_of
 from studio.source.reader.reading import found_in, read_program
+from studio.ui.workspace.agent_looks import row_looks
 from tests.support.written import arrows, load, open_text
 
 HEAD = """
@@ -476,6 +477,8 @@ def test_an_approval_that_only_a_run_can_tell_is_not_drawn_as_a_fact(
     program = f"agent = create_deep_agent(model, [lookup, plain], interrupt_on={table})"
     document = open_text(tmp_path, HEAD + program, "agent")
     assert [x.asks for x in agent_of(document.project.root).tools] == asks
+    rows = row_looks(document.project.root.node("tools"))
+    assert [x.detail == "may need approval" for x in rows[:2]] == [x is None for x in asks]
     document.reveal(loaded(document))
     real = dict(names(agent_of(document.project.root).tools))
     assert real == {"lookup": True, "plain": asks[1] is True}
@@ -605,3 +608,13 @@ def test_a_package_is_found_under_the_name_that_it_is_installed_by(tmp_path, tab
     (tmp_path / "src/parts/tools.py").write_text("def rate(): ...")
     agent = agent_in(tmp_path, "from desk.tools import rate\nagent = create_agent(model, [rate])")
     assert (marked(agent.tools), "tools" in agent.unknown) == (tools, not tools)
+
+
+def test_a_tool_shows_an_agent_that_another_file_runs(tmp_path):
+    (tmp_path / "clerk.py").write_text(
+        "from langchain.agents import create_agent\nclerk = create_agent('small')\n"
+        "def run_agent(text): return clerk.invoke(text)"
+    )
+    (tmp_path / "asking.py").write_text("import clerk\ndef ask(text): return clerk.run_agent(text)")
+    program = "from asking import ask\nagent = create_agent(model, [ask])"
+    assert marked(agent_in(tmp_path, program).subagents) == "clerk"

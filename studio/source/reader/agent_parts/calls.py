@@ -39,7 +39,8 @@ from studio.source.reader.values import (
 )
 
 _RUNS = re.compile(r"a?(invoke|stream|stream_events|batch)")
-_MAY_RUN = re.compile(r"agent|graph|workflow", re.IGNORECASE)
+_RUN_SIGN = re.compile(rf"\.{_RUNS.pattern}\b")
+_MAY_RUN = re.compile(r"agent|graph(?!ql)|workflow", re.IGNORECASE)
 _DEPTH = 3
 
 
@@ -54,7 +55,7 @@ def called_graphs(value: StaticValue) -> dict[str, StaticValue]:
         for bound in (resolved(item.value) for item in tool.arguments.all()):
             if isinstance(bound, Method) and _is_graph(bound.owner):
                 found[name_of(bound.owner) or name_of(tool) or bound.name] = bound.owner
-    for scope, call in _calls(function_of(value), _RUNS):
+    for scope, call in _calls(function_of(value), _RUN_SIGN):
         # A method may also be handed on, as in `asyncio.to_thread(agent.invoke, state)`.
         methods = (x for x in (call.func, *call.args) if isinstance(x, ast.Attribute))
         for method in (x for x in methods if _RUNS.fullmatch(x.attr)):
@@ -100,15 +101,17 @@ def _calls(
 ) -> Iterator[tuple[Scope, ast.Call]]:
     """The calls in a function and in the plain functions that it calls, each with its variables.
 
-    As most tools run no graph, a function is followed only if its file has `sign`, or if it speaks
+    Most tools run no graph. So in a file that lacks `sign`, a call counts only if its name speaks
     of an agent.
     """
     if function is None or depth > _DEPTH:
         return
-    if sign and not (sign.search(function.scope.file.text) or _MAY_RUN.search(function.place.text)):
-        return
     running = Context((Uncertainty(Text("it happens while the graph runs")),), running=True)
     calls = [node for node in ast.walk(function.node) if isinstance(node, ast.Call)]
+    if sign and not sign.search(function.scope.file.text):
+        calls = [x for x in calls if _MAY_RUN.search(function.scope.place(x.func).text)]
+    if not calls:
+        return
     with function.scope.reader.within(running):
         scope = entered(function, Arguments(open=True))
         if not isinstance(function.node, ast.Lambda):
