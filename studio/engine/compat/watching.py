@@ -62,6 +62,8 @@ class WatchedLoop(LoopView):
     """A loop that has read its checkpoint from the program's own checkpointer, if it has one."""
 
     watcher: Watcher
+    noted: str
+    """The id of the last checkpoint that the watcher was told of."""
 
     def __init__(self, loop: PregelLoop, outer: WatchedLoop | None) -> None:
         self._graph: Graph = getattr(loop, _GRAPH)
@@ -84,11 +86,6 @@ class WatchedLoop(LoopView):
 
     def graph(self) -> Graph:
         return self._graph
-
-    def close(self) -> None:
-        """Let go of all that is the program's."""
-        for name in ("_loop", "_graph", "input", "checkpointer", "store", "finished", "owner"):
-            setattr(self, name, None)
 
     def path_of(self, task_id: str) -> str:
         """The text by which a checkpointer puts the writes of tasks in order."""
@@ -201,7 +198,7 @@ class WatchedLoop(LoopView):
 
 def _spellings(versions: set[Any]) -> dict[Any, str]:
     """Each checkpointer has its own kind of version, and only their order counts."""
-    return {version: f"{rank:032}" for rank, version in enumerate(sorted(versions), 1)}
+    return {version: str(rank).zfill(32) for rank, version in enumerate(sorted(versions), 1)}
 
 
 def standing(writes: Sequence[Write]) -> Sequence[Write]:
@@ -266,6 +263,7 @@ def _watch_start(program: Program, wrap: Wrap) -> None:
             _unseen(error)
             raise
         if view and (watcher := outer.watcher if outer else program.begin(view)):
+            view.noted = view.checkpoint_id
             view.watcher, _loops[id(loop.channels)] = watcher, view
             watcher.opened(view, loop.config[CONF].get("__pregel_task_id", "") if outer else "")
         return updated
@@ -314,11 +312,13 @@ def _watch_steps(program: Program, wrap: Wrap) -> None:
         return more
 
     @wrap(PregelLoop, "_put_checkpoint")
-    def put_checkpoint(loop: PregelLoop, metadata: Any, *, _stock: Any) -> None:
-        is_new = metadata is not loop.checkpoint_metadata  # The last one is put again at the exit.
-        _stock(loop, metadata)
-        if is_new and (view := _loops.get(id(loop.channels))):
+    def put_checkpoint(loop: PregelLoop, *args: Any, _stock: Any, **options: Any) -> Any:
+        result = _stock(loop, *args, **options)
+        # With the durability `exit`, the last one is put again.
+        if (view := _loops.get(id(loop.channels))) and view.checkpoint_id != view.noted:
             view.watcher.stepped(view)
+            view.noted = view.checkpoint_id
+        return result
 
     @wrap(PregelLoop, "put_writes")
     def put_writes(
@@ -369,22 +369,21 @@ def _watch_tasks(program: Program, wrap: Wrap) -> None:
 
 def _watch_choices(program: Program, wrap: Wrap) -> None:
     @wrap(_retry, "_should_retry_on")
-    def should_retry_on(policy: RetryPolicy, error: Exception, *, _stock: Any) -> Any:
-        if (retries := _stock(policy, error)) and (watcher := program.running()):
-            watcher.retrying(policy, error)
+    def should_retry_on(*args: Any, _stock: Any, **options: Any) -> Any:
+        if (retries := _stock(*args, **options)) and (watcher := program.running()):
+            watcher.retrying(*args)
         return retries
 
     @wrap(BranchSpec, "_finish")
-    def finish(
-        branch: BranchSpec, writer: Any, input: Any, result: Any, config: Any, *, _stock: Any
-    ) -> Any:
+    def finish(*args: Any, _stock: Any, **options: Any) -> Any:
         try:
-            finished = _stock(branch, writer, input, result, config)
+            finished = _stock(*args, **options)
         except BaseException as error:
             _unseen(error)
             raise
-        if view := _loop_of(config):
-            with contextlib.suppress(Exception):  # A label may refuse to become text.
+        with contextlib.suppress(Exception):  # A label may refuse to become text.
+            branch, _, _, result, config = args
+            if view := _loop_of(config):
                 taken = [
                     ("", x.node) if isinstance(x, Send) else (str(x), str(_end(branch, x)))
                     for x in (result if isinstance(result, list | tuple) else [result])

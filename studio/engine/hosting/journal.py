@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import functools
 import sqlite3
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from time import time
 from typing import Any, Self, cast
 
@@ -13,13 +12,12 @@ from ...protocol import database
 from ...protocol.events import Event, PauseReason, RunEnded, RunStarted, TaskEnded, TaskStarted
 from ..host_process import Listener
 from ..storage.journal import Journal
-from . import tables
 from .sources import Source
 from .threads import RecordedThread
 from .writer import Batch, Statement, Writer
 
-_ROW = 64
-"""About the bytes that a row takes beside its values."""
+_ROW = 150
+"""About the bytes that a row takes beside its data, with its index."""
 
 
 class Statements:
@@ -49,7 +47,7 @@ class HostedJournal(Journal):
         thread: RecordedThread,
         writer: Writer,
         listener: Listener | None,
-        folder: str,
+        source: Source,
         is_alone: Callable[[], bool],
     ) -> None:
         self.statements = Statements()
@@ -60,8 +58,8 @@ class HostedJournal(Journal):
         self._started: RunStarted
         self._running: dict[str, TaskStarted] = {}
         self._kept_back: list[Event] | None = None
-        self._version: list[Statement] = []
-        self._thread, self._writer, self._folder, self._is_alone = thread, writer, folder, is_alone
+        self._source: Source | None = source
+        self._thread, self._writer, self._is_alone = thread, writer, is_alone
         if not thread.events:  # There is nothing older to search for the secrets known so far.
             thread.places.note(connection, ())
 
@@ -110,40 +108,21 @@ class HostedJournal(Journal):
     def count(self) -> int:
         return self._count
 
-    def use_version(self, source: Source) -> None:
-        packed = source.shape, source.files
-        row = source.hash, source.graph, "", time(), source.text, *packed
-        self._version = [
-            (tables.ADD_VERSION, row),
-            (tables.USE_VERSION, (self.thread, source.hash)),
-        ]
-
     def abandon(self) -> None:
         """Take no more events, and store none that are left."""
         self._closed = True
 
     def _commit(self) -> None:
-        thread, statements, now = self._thread, self.statements.noted, time()
+        thread, statements = self._thread, self.statements.noted
         if thread.fault:
             raise thread.fault
+        written = [*self._blobs.items(), *[event[1:] for event in self._events]]
+        size = sum([_ROW + len(row[-1]) + len(row[-2] or "") for _, row in statements])
+        size += sum([_ROW + len(data) for _, data in written])
         statements += [(database.ADD_BLOB, (thread.id, *blob)) for blob in self._blobs.items()]
         statements += [(database.ADD_EVENT, event) for event in self._events]
-        size = _size(statements)
-        statements += self._version
-        self._version = []
-        about = thread.own_id, thread.name, self._folder, sys.executable
-        statements += [
-            (tables.PUT_THREAD, (thread.id, thread.graph, thread.name, self.status, now, now)),
-            (tables.PUT_HOSTED, (thread.id, *about, thread.events, size, thread.is_kept)),
-        ]
-        written = [*self._blobs.items(), *(event[1:] for event in self._events)]
         self.statements.rollback()
         self._blobs, self._events = {}, []
-        self._writer.add(Batch(thread, statements, written, size), self._is_alone())
-
-
-def _size(statements: Iterable[Statement]) -> int:
-    return sum(
-        _ROW + sum(len(value) for value in values if type(value) is bytes)
-        for _, values in statements
-    )
+        batch = Batch(thread, statements, written, size, self.status, thread.events, self._source)
+        self._source = None
+        self._writer.add(batch, self._is_alone())

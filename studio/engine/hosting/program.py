@@ -64,7 +64,7 @@ class Program:
         self.problem = ""
         """The first reason for which something was not recorded."""
         self._limit, self._record = limit, record
-        self.writer = Writer(data_folder / database.RUNS_FILE, limit, self._failed)
+        self.writer = Writer(data_folder / database.RUNS_FILE, folder, limit, self._failed)
         self._threads: OrderedDict[str, RecordedThread] = OrderedDict()
         self._secrets = SecretKeeper()
         self._forking = contextlib.ExitStack()
@@ -92,7 +92,7 @@ class Program:
     def close(self) -> None:
         """Store what is left, as the process is about to end."""
         for run in list(self.runs):
-            run.closed(run.loop, None)
+            run.close()
         self.writer.close()
 
     def running(self) -> HostedRun | None:
@@ -108,11 +108,7 @@ class Program:
             thread = self._thread_for(loop, source)
             plan = Plan(Options(max_steps=sys.maxsize, record=self._record))
             self.follower.starting(thread, loop, plan)
-            journal = HostedJournal(
-                thread, self.writer, plan.listener, str(self.folder), self._is_alone
-            )
-            journal.use_version(source)
-            journal.statements.execute(database.ADD_BLOB, ("", source.text, source.content))
+            journal = HostedJournal(thread, self.writer, plan.listener, source, self._is_alone)
             run = thread.user = HostedRun(loop, thread, source, journal, plan, self._over)
             self.runs.add(run)
             self.follower.started(run)
@@ -149,7 +145,7 @@ class Program:
         if loop.loaded and (found := self._find(loop, new)):
             # A program may answer a question from inside its loop over the stream that asked it.
             if isinstance(open_run := found.user, HostedRun) and open_run.is_waiting:
-                open_run.closed(open_run.loop, None)
+                open_run.close()
             thread = found
         with Journal.lock:
             thread = self._threads.get(thread.id, thread)
@@ -214,7 +210,7 @@ class Program:
             run.over = True
         self.runs, self.problem, self.follower = set(), "", Follower()
         self._threads.clear()
-        self.writer = Writer(self.writer.file, self._limit, self._failed)
+        self.writer = Writer(self.writer.file, self.folder, self._limit, self._failed)
 
 
 def _as_text(value: Any) -> str:

@@ -22,7 +22,7 @@ from ..tasks import Task
 from .threads import RecordedThread, StoredStep, new_id
 
 _NONE = ormsgpack.packb(None)
-_PLAIN = {"v", "id", "ts", "channel_versions", "versions_seen", "updated_channels"}
+_PLAIN = {"v", "channel_versions", "versions_seen", "updated_channels"}
 
 
 class HostedSerde(Serde):

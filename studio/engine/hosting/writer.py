@@ -5,16 +5,18 @@ from __future__ import annotations
 import _thread
 import contextlib
 import sqlite3
+import sys
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 from typing import Any
 
 from ...protocol import database
 from . import tables
+from .sources import Source
 from .threads import RecordedThread
 
 Statement = tuple[str, Sequence[Any]]
@@ -39,6 +41,11 @@ class Batch:
     written: Sequence[tuple[bytes | int, bytes]] = ()
     """Its blobs and events, which may hold a secret."""
     size: int = 0
+    status: str = ""
+    events: int = 0
+    """How many events the thread has with it."""
+    source: Source | None = None
+    """It comes with a run's first batch."""
     then: Callable[[], None] | None = None
     """It is called once this batch and all before it are committed."""
 
@@ -50,8 +57,12 @@ class Writer:
     count its threads. `_lock` guards the connection. No one waits for it without a limit.
     """
 
-    def __init__(self, file: Path, limit: int, failed: Callable[[Exception], None]) -> None:
-        self.file = file
+    def __init__(
+        self, file: Path, folder: Path, limit: int, failed: Callable[[Exception], None]
+    ) -> None:
+        self.file, self._folder = file, str(folder)
+        self._counted: set[object] = set()
+        """The versions and texts whose size a thread has been charged with."""
         self._limit, self._failed = limit, failed
         self._connection: sqlite3.Connection | None = None
         self._identity: object = None
@@ -180,11 +191,33 @@ class Writer:
     def _store(self, db: sqlite3.Connection, batches: list[Batch]) -> None:
         sound = [batch for batch in batches if not batch.thread.fault]
         with db:
-            for query, values in _joined([each for batch in sound for each in batch.statements]):
+            statements = [each for batch in sound for each in batch.statements]
+            for query, values in _joined([*statements, *self._summaries(sound)]):
                 db.execute(query, values)
             for batch in sound:
                 batch.thread.places.note(db, batch.written)
         self._remove(batches)
+
+    def _summaries(self, batches: list[Batch]) -> Iterator[Statement]:
+        """The rows of the threads and the versions. Pruning may have deleted those of a version."""
+        now, sizes = time(), Counter[RecordedThread]()
+        sources = {}
+        for batch in batches:
+            sizes[batch.thread] += batch.size
+            if source := batch.source:
+                sources[source.hash, source.graph] = source
+                yield tables.USE_VERSION, (batch.thread.id, source.hash)
+                parts = {source.hash: source.shape + source.files, source.text: source.content}
+                sizes[batch.thread] += sum(len(parts[key]) for key in parts.keys() - self._counted)
+                self._counted.update(parts)
+        for each in sources.values():
+            row = each.hash, each.graph, "", now, each.text, each.shape, each.files
+            yield tables.ADD_VERSION, row
+            yield database.ADD_BLOB, ("", each.text, each.content)
+        for thread, last in {batch.thread: batch for batch in batches if batch.status}.items():
+            yield tables.PUT_THREAD, (thread.id, thread.graph, thread.name, last.status, now, now)
+            about = thread.id, thread.own_id, thread.name, self._folder, sys.executable
+            yield tables.PUT_HOSTED, (*about, last.events, sizes[thread], thread.is_kept)
 
     def _drop(self, batches: list[Batch], error: Exception) -> None:
         """The rest of their threads would have a gap before it, so it is dropped too."""
