@@ -32,6 +32,7 @@ Write = tuple[str, Any]
 _HANDLED = "__error_source_node__"
 """Beside a task's error, it says that a handler takes over."""
 _GIVEN = ("tags", "metadata", "recursion_limit", "max_concurrency")
+_ADDRESS = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
 _GRAPH = "__sgstudio_graph"
 
 
@@ -128,7 +129,7 @@ class WatchedLoop(LoopView):
     def config(self) -> dict[str, Any]:
         """The `configurable` values that the program gave."""
         values = self._loop.config[CONF].items()
-        return {key: v for key, v in values if not str(key).startswith(("__", "checkpoint_"))}
+        return {key: v for key, v in values if key not in _ADDRESS and str(key)[:2] != "__"}
 
     @property
     def given_config(self) -> RunnableConfig:

@@ -73,6 +73,8 @@ class HostedJournal(Journal):
                 self._thread.apply(event)
             if isinstance(event, TaskStarted):
                 self._running[event.id] = event
+                if event.has_code and self._is_alone():  # Its code may end the process.
+                    self._writer.flush(0)
             elif isinstance(event, TaskEnded):
                 self._running.pop(event.id, None)
             elif isinstance(event, RunStarted):
@@ -123,6 +125,7 @@ class HostedJournal(Journal):
         statements += [(database.ADD_EVENT, event) for event in self._events]
         self.statements.rollback()
         self._blobs, self._events = {}, []
-        batch = Batch(thread, statements, written, size, self.status, thread.events, self._source)
+        summary = self.status, thread.events, thread.is_open
+        batch = Batch(thread, statements, written, size, summary, self._source)
         self._source = None
-        self._writer.add(batch, self._is_alone())
+        self._writer.add(batch, at_once=False)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
+import sys
 
 from ...protocol import database
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS hosted (
     thread TEXT PRIMARY KEY, own_id TEXT NOT NULL, name TEXT NOT NULL, folder TEXT NOT NULL,
-    python TEXT NOT NULL, events INTEGER NOT NULL, size INTEGER NOT NULL, kept INTEGER NOT NULL
+    python TEXT NOT NULL, events INTEGER NOT NULL, size INTEGER NOT NULL, kept INTEGER NOT NULL,
+    process INTEGER NOT NULL
 );
 CREATE INDEX IF NOT EXISTS hosted_by_own_id ON hosted (own_id);
 CREATE TABLE IF NOT EXISTS hosted_versions (
@@ -20,26 +23,41 @@ CREATE TRIGGER IF NOT EXISTS hosted_go AFTER DELETE ON threads BEGIN
     DELETE FROM hosted_versions WHERE thread = old.id;
 END;
 """
-"""`name` and `events` are as the program left them. A thread that differs has been used since."""
+"""`name` and `events` are as the program left them. A thread that differs has been used since.
+
+`process` is the id of the one that is running the thread, or 0.
+"""
 
 PUT_THREAD = (
     "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)"
     " ON CONFLICT (id) DO UPDATE SET status = excluded.status, updated = excluded.updated"
 )
 PUT_HOSTED = (
-    "INSERT INTO hosted VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (thread) DO UPDATE"
-    " SET events = excluded.events, size = size + excluded.size, kept = max(kept, excluded.kept)"
+    "INSERT INTO hosted VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (thread) DO UPDATE"
+    " SET events = excluded.events, size = size + excluded.size, kept = max(kept, excluded.kept),"
+    " process = excluded.process"
 )
 ADD_VERSION = "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)"
 USE_VERSION = "INSERT OR IGNORE INTO hosted_versions VALUES (?, ?)"
+COUNT_THREADS = "SELECT count(*) FROM threads WHERE id IN (SELECT value FROM json_each(?))"
 COUNT_EVENTS = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
 
 _PRUNABLE = """
-    SELECT id, size FROM hosted JOIN threads ON id = thread
+    SELECT id, size, process FROM hosted JOIN threads ON id = thread
     WHERE NOT kept AND hosted.name = threads.name
     AND NOT EXISTS (SELECT 1 FROM events WHERE thread = id AND number >= hosted.events)
     ORDER BY updated DESC
 """
+
+
+def is_alive(process: int) -> bool:
+    if not process or sys.platform == "win32":  # There, the call below would end it.
+        return process == os.getpid()
+    try:
+        os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
 
 
 def prune(db: sqlite3.Connection, limit: int) -> None:
@@ -49,9 +67,9 @@ def prune(db: sqlite3.Connection, limit: int) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         total, versions = 0, set()
-        for place, (thread, size) in enumerate(db.execute(_PRUNABLE).fetchall()):
+        for place, (thread, size, process) in enumerate(db.execute(_PRUNABLE).fetchall()):
             total += size
-            if total > limit and place:
+            if total > limit and place and not is_alive(process):
                 used = db.execute("SELECT hash FROM hosted_versions WHERE thread = ?", (thread,))
                 versions.update(used.fetchall())
                 database.delete_thread(db, thread)

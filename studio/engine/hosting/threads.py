@@ -9,7 +9,7 @@ from time import time_ns
 from typing import Any, NamedTuple
 
 from ...protocol import wire
-from ...protocol.events import Event, RunStarted, StepSaved
+from ...protocol.events import Event, RunEnded, RunStarted, StepSaved
 from ...protocol.secret_places import PlaceFinder, stored_secrets
 from ..secrets import known
 from . import tables
@@ -39,6 +39,9 @@ class RecordedThread:
     graph: str
     id: str = field(default_factory=_thread_id)
     events: int = 0
+    is_open: bool = False
+    """Its last run has not ended."""
+    is_stored: bool = False
     is_kept: bool = False
     """Someone has added to it who is not a program, so it is never pruned."""
     user: Any = None
@@ -63,7 +66,9 @@ class RecordedThread:
 
     def apply(self, event: Event) -> None:
         if isinstance(event, RunStarted):
-            self._branch = event.branch
+            self._branch, self.is_open = event.branch, True
+        elif isinstance(event, RunEnded):
+            self.is_open = False
         elif isinstance(event, StepSaved):
             step = StoredStep(event, self._branch, self.events)
             self.steps[event.id] = self.heads[self._branch, event.namespace] = step
@@ -82,18 +87,24 @@ class RecordedThread:
         return {key: value for key, value in found.items() if value is not None}
 
     def catch_up(self, db: sqlite3.Connection) -> bool:
-        """Read what others have added. Returns whether the thread is still there."""
+        """Read what others have added. Returns whether the thread is still there, and is free."""
         (count,) = db.execute(tables.COUNT_EVENTS, (self.id,)).fetchone()
-        was_ahead = count < self.events
-        if count > self.events:
-            query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
-            for (data,) in db.execute(query, (self.id, self.events)).fetchall():
-                self.apply(wire.decode(data))
-            for name, secret in stored_secrets(db, self.id):
-                known.recall(name, secret)
-            row = db.execute("SELECT events FROM hosted WHERE thread = ?", (self.id,)).fetchone()
-            self.is_kept |= row != (self.events,)
-        return bool(count) and not was_ahead
+        if count <= self.events:
+            return 0 < count == self.events and not self._is_taken(db)
+        query = "SELECT data FROM events WHERE thread = ? AND number >= ? ORDER BY number"
+        for (data,) in db.execute(query, (self.id, self.events)).fetchall():
+            self.apply(wire.decode(data))
+        for name, secret in stored_secrets(db, self.id):
+            known.recall(name, secret)
+        self.is_stored = True
+        return not self._is_taken(db)
+
+    def _is_taken(self, db: sqlite3.Connection) -> bool:
+        """A run that has no end is another process's, unless that process was killed."""
+        query = "SELECT events, process FROM hosted WHERE thread = ?"
+        events, process = db.execute(query, (self.id,)).fetchone() or (0, 0)
+        self.is_kept |= events != self.events
+        return self.is_open and (events != self.events or tables.is_alive(process))
 
 
 def stored_thread(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import _thread
 import contextlib
+import json
+import os
 import sqlite3
 import sys
 import threading
@@ -14,6 +16,7 @@ from pathlib import Path
 from time import monotonic, time
 from typing import Any
 
+from ...core.errors import ErrorCode, StudioError
 from ...protocol import database
 from . import tables
 from .sources import Source
@@ -41,9 +44,8 @@ class Batch:
     written: Sequence[tuple[bytes | int, bytes]] = ()
     """Its blobs and events, which may hold a secret."""
     size: int = 0
-    status: str = ""
-    events: int = 0
-    """How many events the thread has with it."""
+    summary: tuple[str, int, bool] | None = None
+    """With it, the thread's status, its number of events, and whether its run goes on."""
     source: Source | None = None
     """It comes with a run's first batch."""
     then: Callable[[], None] | None = None
@@ -76,8 +78,10 @@ class Writer:
         self._pruned_at = -limit
 
     def add(self, batch: Batch, at_once: bool) -> None:
-        if self._added - self._removed > _BACKLOG and self._locked:
-            raise self._locked
+        if self._added - self._removed > _BACKLOG:
+            self.flush()
+            if self._locked:
+                raise self._locked
         self._added += batch.size
         self._batches.append(batch)
         if at_once:
@@ -177,11 +181,15 @@ class Writer:
         try:
             self._store(db, batches)
         except sqlite3.IntegrityError:
-            # Another process has added to one of these threads, which is no loss to the others.
+            # What has befallen one of these threads is no loss to the others.
             for batch in batches:
                 try:
                     self._store(db, [batch])
-                except sqlite3.IntegrityError as error:
+                except sqlite3.IntegrityError:
+                    error = StudioError(
+                        ErrorCode.STORAGE,
+                        "Something else added to a thread, or deleted it, while it was running.",
+                    )
                     self._drop([batch], error)
         self._locked = None
         if self._removed - self._pruned_at >= self._limit / _PRUNINGS:
@@ -189,14 +197,24 @@ class Writer:
             self._pruned_at = self._removed
 
     def _store(self, db: sqlite3.Connection, batches: list[Batch]) -> None:
-        sound = [batch for batch in batches if not batch.thread.fault]
+        sound = [batch for batch in batches if batch.summary and not batch.thread.fault]
+        if sound:
+            self._write(db, sound)
+        self._remove(batches)
+
+    def _write(self, db: sqlite3.Connection, sound: list[Batch]) -> None:
+        older = {batch.thread.id for batch in sound if batch.thread.is_stored}
         with db:
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute(tables.COUNT_THREADS, (json.dumps([*older]),)).fetchone()[0] < len(older):
+                raise sqlite3.IntegrityError
             statements = [each for batch in sound for each in batch.statements]
             for query, values in _joined([*statements, *self._summaries(sound)]):
                 db.execute(query, values)
             for batch in sound:
                 batch.thread.places.note(db, batch.written)
-        self._remove(batches)
+        for batch in sound:
+            batch.thread.is_stored = True
 
     def _summaries(self, batches: list[Batch]) -> Iterator[Statement]:
         """The rows of the threads and the versions. Pruning may have deleted those of a version."""
@@ -214,10 +232,12 @@ class Writer:
             row = each.hash, each.graph, "", now, each.text, each.shape, each.files
             yield tables.ADD_VERSION, row
             yield database.ADD_BLOB, ("", each.text, each.content)
-        for thread, last in {batch.thread: batch for batch in batches if batch.status}.items():
-            yield tables.PUT_THREAD, (thread.id, thread.graph, thread.name, last.status, now, now)
+        latest = {batch.thread: batch.summary for batch in batches if batch.summary}
+        for thread, (status, events, is_open) in latest.items():
+            yield tables.PUT_THREAD, (thread.id, thread.graph, thread.name, status, now, now)
             about = thread.id, thread.own_id, thread.name, self._folder, sys.executable
-            yield tables.PUT_HOSTED, (*about, last.events, sizes[thread], thread.is_kept)
+            process = os.getpid() if is_open else 0
+            yield tables.PUT_HOSTED, (*about, events, sizes[thread], thread.is_kept, process)
 
     def _drop(self, batches: list[Batch], error: Exception) -> None:
         """The rest of their threads would have a gap before it, so it is dropped too."""
