@@ -45,6 +45,9 @@ class HostedSerde(Serde):
             self._encoder.left_out = known[2]
             return known[1]
 
+    def concealing(self, on: bool) -> Any:
+        return self._journal.lock if on == self._concealing else super().concealing(on)
+
     def close(self) -> None:
         del self._encoder  # The two refer to each other.
 
