@@ -43,7 +43,8 @@ def record(folder):
         def run(shape):
             print(json.dumps(["shapes", {"shape": shape}, "async"]), file=program.stdin, flush=True)
             result = json.loads(program.stdout.readline())
-            with closing(sqlite3.connect(folder / ".sgstudio" / "runs.sqlite")) as db:
+            with closing(sqlite3.connect(folder / ".sgstudio" / "runs.sqlite")) as db, db:
+                db.execute("UPDATE threads SET graph = 'shapes.py:make'")  # It is one factory.
                 return db.execute("SELECT max(thread) FROM hosted").fetchone()[0], result
 
         yield run
