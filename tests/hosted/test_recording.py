@@ -46,10 +46,10 @@ class Runs:
         self.history = History(DataFolder.at(folder / ".sgstudio"))
 
     def names(self):
-        return sorted(each.name for each in self.history.threads())
+        return sorted(each.name for each in self.history.threads(limit=1000))
 
     def all(self, name):
-        found = (each for each in self.history.threads() if each.name == name)
+        found = (each for each in self.history.threads(name) if each.name == name)
         return [self.history.load(each.id) for each in found]
 
     def __getitem__(self, name):
@@ -247,18 +247,21 @@ def test_a_later_process_goes_on_and_prunes_only_what_no_one_has_touched(
 @posix
 def test_no_fault_fails_the_program_and_it_is_told_of_once(fresh, tmp_path):
     play(tmp_path, "lasting_turn")
-    ended = play(tmp_path, "lasting_turn", "locked", "full", "faulty")
+    ended = play(tmp_path, "lasting_turn", "locked", "full", "faulty", "deleted", "many_keys")
     assert ended.returncode == 7
     assert ended.stdout.splitlines() == [
         "['first', 'first', 'first']",
         "['first', 'second after 1']",
         "{'log': ['first', 'second after 1']}",
+        "True",
     ]
     (said,) = ended.stderr.splitlines()
     assert said.startswith("sgstudio exec did not record every run.")
     assert "The disk is full" in said
     assert log(fresh["lasting"]).count("turn") == 2
     assert {ending(fresh[name]) for name in ("locked 0", "locked 2", "after")} == {("done", "")}
+    assert "deleted" not in fresh.names()
+    assert fresh["keys"].branches[0].ended.error.message == "ValueError: [hidden:token]"
     assert log(fresh["faulty"]) == ["first"]
     assert "ZeroDivisionError: ours" in events(fresh["faulty"], Notice)[0].message
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from studio.core.errors import StudioError
 from studio.hosted.environment import Settings
 from studio.protocol.requests import Options
 from tests.programs.shapes import SHAPES, SINCE
@@ -81,6 +82,10 @@ def test_a_shape_is_stored_as_by_the_ordinary_engine_and_forks_to_its_result(
     assert (status == "error") == bool(result["error"])
     assert outline(debugger.thread) == ordinary
     steps = [step for step in debugger.thread.steps.values() if step.saved.next]
+    if shape == "untracked_value":
+        with pytest.raises(StudioError, match="“scratch” is untracked"):
+            debugger.fork(steps[-1])
+        return
     for step in steps if EVERY_STEP and shape not in FAILING else [steps[len(steps) // 2]]:
         debugger.fork(step)
         finish(debugger)

@@ -5,6 +5,7 @@ Each argument names a scene. With none, it plays those whose output must not dep
 
 import asyncio
 import contextlib
+import contextvars
 import dataclasses
 import gc
 import multiprocessing
@@ -262,6 +263,26 @@ def locked():
     with contextlib.closing(sqlite3.connect(file)) as db:
         db.execute("BEGIN IMMEDIATE")
         print([graph.invoke({}, on(f"locked {number}"))["log"][0] for number in range(3)])
+
+
+def deleted():
+    def delete(state):
+        with contextlib.closing(sqlite3.connect(Path(".sgstudio", "runs.sqlite"))) as db, db:
+            db.execute("DELETE FROM threads WHERE name = 'deleted'")
+
+    line(first, delete, second).invoke({}, on("deleted"))
+
+
+def many_keys():
+    def leak(state):
+        for number in range(150):  # With no config of the node's, these are runs of their own.
+            config = {"configurable": {"api_key": f"{KEY}-{number}"}}
+            contextvars.Context().run(graph.invoke, {}, config)
+        raise ValueError(f"{KEY}-outer")
+
+    with contextlib.suppress(ValueError):
+        line(leak).invoke({}, {"configurable": {"thread_id": "keys", "token": f"{KEY}-outer"}})
+    print(len(sys.modules["_sgstudio.engine.secrets"].known.names) < 100)
 
 
 def faulty():
