@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
@@ -63,7 +64,8 @@ class HostedSaver(Saver):
     ) -> None:
         """Only a checkpoint's values need our encoder. The rest is plain data."""
         parts: Any = {**checkpoint}
-        parts |= {key: Packed(ormsgpack.packb(parts[key])) for key in _PLAIN & parts.keys()}
+        with contextlib.suppress(TypeError):  # The names of nodes may be members of an enum.
+            parts |= {key: Packed(ormsgpack.packb(parts[key])) for key in _PLAIN & parts.keys()}
         if (given := parts["channel_values"].get("__start__")) is not None:
             start = Packed(self.serde.pack(given))
             parts["channel_values"] = {**parts["channel_values"], "__start__": start}
