@@ -66,7 +66,7 @@ def note_builders(patches: Patches) -> None:
 
     @functools.wraps(stock)
     def compile_(builder: Any, *args: Any, **options: Any) -> Any:
-        with contextlib.suppress(TypeError):  # A subclass may have made it unhashable.
+        with contextlib.suppress(Exception):  # The graph is then tied to the code that runs it.
             _origins[builder] = _origin(sys._getframe(1))
             _sources.pop(builder, None)  # It may have been added to since it was last compiled.
         return stock(builder, *args, **options)
