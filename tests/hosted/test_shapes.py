@@ -21,7 +21,7 @@ from tests.support.debugger import Debugger
 from tests.support.interpreter import RUNNER_PYTHON, needs
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
-EVERY_STEP = os.environ.get("SGSTUDIO_ORACLE") == "all"
+WHOLE_TABLE = os.environ.get("SGSTUDIO_ORACLE") == "all"
 FAILING = ("runaway_loop", "node_timeout", "write_conflict")
 
 
@@ -67,7 +67,7 @@ def outline(thread):
     return Counter(map(line, thread.steps.values()))
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", SHAPES if WHOLE_TABLE else [*SHAPES][::3])
 def test_a_shape_is_stored_as_by_the_ordinary_engine_and_forks_to_its_result(
     record, debugger, shape
 ):
@@ -86,7 +86,7 @@ def test_a_shape_is_stored_as_by_the_ordinary_engine_and_forks_to_its_result(
         with pytest.raises(StudioError, match="“scratch” is untracked"):
             debugger.fork(steps[-1])
         return
-    for step in steps if EVERY_STEP and shape not in FAILING else [steps[len(steps) // 2]]:
+    for step in steps if WHOLE_TABLE and shape not in FAILING else [steps[len(steps) // 2]]:
         debugger.fork(step)
         finish(debugger)
         assert (debugger.status, debugger.values) == (status, values), step.next

@@ -94,7 +94,7 @@ def questions():
     asking.invoke({"log": []}, on("answered"))
     print(asking.invoke(Command(resume="tea"), on("answered")))
     asking.invoke({"log": []}, on("waiting"))
-    for chunk in asking.stream({"log": []}, on("in the stream")):
+    for chunk in asking.stream({"log": []}, on("in the stream"), durability="sync"):
         if "__interrupt__" in chunk:
             print(asking.invoke(Command(resume="milk"), on("in the stream")))
     asking.invoke({"log": []}, on("updated"))

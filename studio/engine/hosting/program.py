@@ -146,7 +146,8 @@ class Program:
             # A program may answer a question from inside its loop over the stream that asked it.
             if isinstance(open_run := found.user, HostedRun) and open_run.is_waiting:
                 open_run.close()
-            thread = found
+            # Its own checkpointer saves in the background, and may not have them yet.
+            thread, loop.questions = found, loop.questions or found.questions
         with Journal.lock:
             thread = self._threads.get(thread.id, thread)
             if thread.user or thread.fault:

@@ -29,13 +29,12 @@ from ..recording.tracer import Tracer, Tracing
 from ..stepping import mistakes, tool_errors, work
 from ..stepping.run import Run
 from ..stepping.step_writer import StepNote
-from ..storage.saver import Saver
 from ..tasks import Task, current, shown
 from ..tracing import tracer_for
 from .journal import HostedJournal
 from .own_thread import OwnThread
 from .sources import Source
-from .steps import HostedSteps
+from .steps import HostedSaver, HostedSteps
 from .threads import RecordedThread, StoredStep, new_id
 
 P = ParamSpec("P")
@@ -77,6 +76,7 @@ def guarded(
 class HostedRun(Run):
     """The `watching.Watcher` of a run. Its gate must never be drained: `release` lets it go."""
 
+    saver: HostedSaver
     writer: HostedSteps
     journal: HostedJournal
 
@@ -94,10 +94,10 @@ class HostedRun(Run):
         position = Position(thread.id, [], [], thread.events)
         start = Start("input", position, source.hash, plan.options, plan.pace, plan.breakpoints)
         process = HostProcess(journal.tell)
-        super().__init__(start, Saver(journal, position), process, source.names)
+        super().__init__(start, HostedSaver(journal, position), process, source.names)
         self.writer = HostedSteps(self.saver, thread, self._ended, self._saved)
         self.tracer: Tracer | None = None
-        self._over = over
+        self._over, self._is_heard = over, plan.listener is not None
         self._unsaved: dict[WatchedLoop, tuple[StepNote, Checkpoint]] = {}
         """The last step of each loop, until the next superstep shows what follows it."""
 
@@ -248,6 +248,11 @@ class HostedRun(Run):
             self.writer.flush()
             self._end(self._outcome(error))
 
+    @guarded
+    def close(self) -> None:
+        """End the record of a run that the program has left open."""
+        self.closed(self.loop, None)
+
     def _outcome(self, error: BaseException | None) -> RunEnded:
         if self.loop.status == "out_of_steps":
             limit = GraphRecursionError(
@@ -287,14 +292,20 @@ class HostedRun(Run):
         self.stop(ended, fault)
 
     def stop(self, ended: RunEnded, fault: Exception | None) -> None:
-        self.over = True
+        with self.journal.lock:
+            if self.over:
+                return
+            self.over = True
         self.journal.abandon()
-        self.release()
+        if self._is_heard:
+            self.release()
         self._over(self, ended, fault)
         # What the program has let go of must not wait for the collector of cycles.
         for held in (self._tasks, self._scopes, self._failures, self._unsaved):
             held.clear()
-        self.loop.close()
+        self.writer.close()
+        del self.loop, self._resumption
+        self.tracer = None
 
     @property
     def _first(self) -> int:
@@ -323,6 +334,7 @@ class _Execution:
         if self._task:
             self._run.lines.leave(self._task)
             self._run.finish(self._task, self._before, error)
+            del self._task  # A traceback holds this, and the task holds the error.
         # A coroutine that is collected before its end is closed in another context.
         for token in () if kind is GeneratorExit else self._tokens:
             token.var.reset(token)

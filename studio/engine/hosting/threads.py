@@ -9,7 +9,7 @@ from time import time_ns
 from typing import Any, NamedTuple
 
 from ...protocol import wire
-from ...protocol.events import Event, RunEnded, RunStarted, StepSaved
+from ...protocol.events import Event, RunEnded, RunStarted, StepSaved, TaskEnded
 from ...protocol.secret_places import PlaceFinder, stored_secrets
 from ..secrets import known
 from . import tables
@@ -57,6 +57,8 @@ class RecordedThread:
     """The newest step of each branch and namespace."""
     ends: dict[str, int] = field(default_factory=dict)
     """The number of each branch's last event."""
+    questions: list[str] = field(default_factory=list)
+    """Those that its last run put."""
     last_step: StoredStep | None = None
     """The newest step of the top graph that a program made."""
     _branch: str = ""
@@ -67,6 +69,9 @@ class RecordedThread:
     def apply(self, event: Event) -> None:
         if isinstance(event, RunStarted):
             self._branch, self.is_open = event.branch, True
+            self.questions = []
+        elif isinstance(event, TaskEnded):
+            self.questions += [question.id for question in event.questions]
         elif isinstance(event, RunEnded):
             self.is_open = False
         elif isinstance(event, StepSaved):
