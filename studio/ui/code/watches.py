@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -48,7 +48,7 @@ class Watches(QObject):
         self.expressions = recall_expressions(session, "watches")
         self._values: dict[str, Variable] = {}
         self._slow: set[str] = set()
-        self._shown: Hashable = None
+        self._shown: tuple[object, ...] | None = None
         self._work: asyncio.Task[None] | None = None
 
     @property
@@ -77,7 +77,7 @@ class Watches(QObject):
             self._values = {c: shown._replace(token="faint") for c, shown in self._values.items()}
             self.changed.emit()
 
-    def follow(self, scope: Scope, moment: Hashable) -> None:
+    def follow(self, scope: Scope, moment: int | None) -> None:
         """`moment` tells one pause from the next in the same frame."""
         process = loaded_process(self._session)
         if (shown := (scope, moment, process)) == self._shown:
