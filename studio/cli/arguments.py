@@ -122,6 +122,14 @@ class RunArguments:
             "'NAME if PYTHON' when that is true of its arguments.",
         ),
     ] = None
+    lines: Annotated[
+        list[str] | None,
+        _many(
+            "--break-line",
+            "FILE:LINE",
+            "Pause before a line, or with 'FILE:LINE if PYTHON' when that is true of its frame.",
+        ),
+    ] = None
     break_on_error: Annotated[
         bool, Option("--break-on-error", help="Pause at an error that is retried or handled.")
     ] = False

@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
 from studio.cli.graphs import open_target, problem_node
+from studio.cli.lines.breakpoints import line_breakpoint
 from studio.cli.report import Report
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
@@ -66,6 +67,9 @@ class Driver:
     async def follow(self, begin: Callable[[Pace], Awaitable[None]]) -> int:
         """Run until the graph is at rest, let go of it there, and report."""
         session, how = self.session, self._how
+        if how.lines:
+            session.require(Ability.LOCAL_CODE)
+            session.breakpoints += [line_breakpoint(each, self._program()) for each in how.lines]
         if session.breakpoints:
             _check_breakpoints(session.breakpoints, await session.load())
         await begin("pause" if how.task else how.pace)
@@ -82,9 +86,9 @@ class Driver:
                     held=", ".join(held),
                 )
             await session.go(how.pace, task=held[how.task])
-        detail = session.paused.detail if session.paused else ""
+        paused = session.paused
         await session.release()
-        return self.report.result(detail)
+        return self.report.result(paused)
 
     async def _prepare(self, needs: Ability) -> None:
         """Refuse what the backend lacks before anything runs, and get it ready."""
@@ -150,7 +154,7 @@ class Driver:
         except asyncio.CancelledError:
             await self.session.stop()
             if self.session.thread.events:
-                self.report.result("")
+                self.report.result()
             raise
         finally:
             await self.session.close()
@@ -190,7 +194,6 @@ class Driver:
             node = problem_node(error.values["problems"][0])
             failure = Failure(str(error), parse_path(node) if node else ())
             raise StudioError(ErrorCode.LOAD, error.message, failure=failure) from None
-        self.report.locate = document.module().locate
         return program
 
     def _answer_input(self, events: list[Event]) -> None:
@@ -210,10 +213,11 @@ class Driver:
 def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:
     for point in points:
         if problem := point.condition and condition_problem(point.condition):
+            option = "--break-line if" if point.kind == "line" else "--break-if"
             raise StudioError(
                 ErrorCode.REQUEST,
                 "{option} {condition}: {problem}",
-                option=f"--break-tool {point.tool} if" if point.tool else "--break-if",
+                option=f"--break-tool {point.tool} if" if point.tool else option,
                 condition=point.condition,
                 problem=problem,
             )

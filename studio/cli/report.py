@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable
 from typing import Any
 
+from studio.cli.lines.frames import frames_data, locals_lines, own_frames, stack_lines
 from studio.cli.questions import question_data, question_lines
 from studio.cli.text import brief, command_line, seconds, state_lines
-from studio.compiler import Origin
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
@@ -36,7 +35,6 @@ _PAUSES = {
 
 class Report:
     def __init__(self, session: Session, as_json: bool) -> None:
-        self.locate: Callable[[int], Origin | None] = lambda line: None
         self.target_words = [_target_text()]
         self.more: dict[str, Any] = {}
         """What a command adds to its JSON."""
@@ -88,16 +86,21 @@ class Report:
         sys.stdout.flush()
         where, failure = path_text(place), error.failure
         print(f"Handled in {where}: {error.tool} failed: {failure.message}", file=sys.stderr)
-        for frame in self._own_frames(failure):
-            print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
+        for line in stack_lines(self._own_frames(failure), self._session.program):
+            print(line, file=sys.stderr)
 
-    def result(self, detail: str) -> int:
+    def result(self, paused: e.Paused | None = None) -> int:
+        """`paused` is the pause at which the run was let go."""
         ended = self._session.ended
         assert ended
+        detail, frames = (paused.detail, paused.frames) if paused else ("", [])
         if self._as_json:
-            print(to_json(self._data(ended) | ({"detail": detail} if detail else {}) | self.more))
+            data = self._data(ended) | ({"detail": detail} if detail else {})
+            if frames:
+                data["frames"] = frames_data(frames, self._session.program)
+            print(to_json(data | self.more))
         else:
-            self._summary(ended, detail)
+            self._summary(ended, detail, frames)
         return int(ended.error is not None)
 
     def say(self, *lines: str) -> None:
@@ -219,7 +222,7 @@ class Report:
         """Lines for people end up in logs. The JSON is the run's result, and stays as it is."""
         return self._secrets.hide_found(value)
 
-    def _summary(self, ended: e.RunEnded, detail: str) -> None:
+    def _summary(self, ended: e.RunEnded, detail: str, frames: list[e.Frame]) -> None:
         thread, moment = self._session.thread, self._session.moment
         assert moment
         self._line("")
@@ -229,6 +232,8 @@ class Report:
         print()
         if ended.error:
             self._failure(ended.error)
+        for line in (*stack_lines(frames, self._session.program), *locals_lines(frames)):
+            print(line)
         for line in question_lines(moment, again, self._hidden):
             print(line)
         if ended.status == "done":
@@ -246,28 +251,17 @@ class Report:
         sys.stdout.flush()
         where = f" in {path_text(failure.path)}" if failure.path else ""
         print(f"Error{where}: {failure.message}", file=sys.stderr)
-        for frame in self._own_frames(failure):
-            print(f"  {self._place(frame)}: {frame.text}", file=sys.stderr)
+        frames = self._own_frames(failure)
+        for line in (*stack_lines(frames, self._session.program), *locals_lines(frames)):
+            print(line, file=sys.stderr)
 
     def _failure_data(self, failure: e.Failure) -> dict[str, Any]:
-        places = [self._place(frame) for frame in self._own_frames(failure)]
+        frames = frames_data(self._own_frames(failure), self._session.program)
         node = path_text(failure.path) or None
-        return {"node": node, "message": failure.message, "frames": places}
+        return {"node": node, "message": failure.message, "frames": frames}
 
     def _own_frames(self, failure: e.Failure) -> list[e.Frame]:
-        """Without those in the generated helpers, which belong to no part of the drawing."""
-        return [f for f in failure.frames if not self._is_generated(f) or self.locate(f.line)]
-
-    def _is_generated(self, frame: e.Frame) -> bool:
-        program = self._session.program
-        return bool(program and program.source is not None and frame.file == str(program.file))
-
-    def _place(self, frame: e.Frame) -> str:
-        if not self._is_generated(frame):
-            return f"{frame.file}:{frame.line}"
-        origin = self.locate(frame.line)
-        owner = f"node {origin.node}" if origin and origin.node else "shared code"
-        return f"{owner}, line {origin.line}" if origin and origin.line else "generated code"
+        return own_frames(failure.frames, self._session.program)
 
 
 def _target_text() -> str:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
+from studio.cli.lines.frames import frames_data
 from studio.cli.text import brief, seconds, with_named_files
 from studio.core.paths import path_text
 from studio.debugger import request_changes
@@ -15,7 +16,6 @@ from studio.debugger.threads.trace import Span, Totals, Trace
 from studio.debugger.threads.values import Value, is_message
 from studio.evals.playground import Attempt
 from studio.protocol.calls import RequestChanged
-from studio.protocol.events import Frame
 from studio.protocol.packing import to_json
 from studio.protocol.reasoning import split_reasoning
 
@@ -87,11 +87,11 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
     }
     data |= {"status": span.status, "start": span.start, "seconds": span.seconds}
     data |= {"error": span.error or None, **_totals_data(span.totals())}
-    data["frames"] = _frames_data(span.frames)
+    data["frames"] = frames_data(span.frames)
     if span.handled:
         data["handled"] = [
             {"tool": each.tool, "message": each.failure.message}
-            | {"frames": _frames_data(each.failure.frames)}
+            | {"frames": frames_data(each.failure.frames)}
             for each in span.handled
         ]
     if span.task:
@@ -117,10 +117,6 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
     return {**data, "children": [span_data(trace, child) for child in span.children]}
 
 
-def _frames_data(frames: list[Frame]) -> list[str]:
-    return [f"{frame.file}:{frame.line}: {frame.text}" for frame in frames]
-
-
 def _totals_data(totals: Totals) -> dict[str, Any]:
     counted = totals.tokens is not None
     return {
@@ -140,7 +136,9 @@ def call_lines(call: dict[str, Any]) -> Iterator[str]:
             yield from _value_lines(call[key])
     if call["error"]:
         yield f"\nError: {call['error']}"
-        yield from (f"  {frame}" for frame in call["frames"])
+        for frame in reversed(call["frames"]):
+            yield f"  {frame['place']}: {frame['text']}"
+            yield from (f"    {name} = {text}" for name, text in frame["locals"].items())
 
 
 def attempt_data(attempt: Attempt) -> dict[str, Any]:

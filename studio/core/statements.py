@@ -66,13 +66,13 @@ class Statements:
 def _head(node: _Statement) -> range:
     """The lines of a statement, without those of its block."""
     if isinstance(node, ast.match_case):
-        first, last = node.pattern.lineno, node.pattern.end_lineno
+        first, last = node.pattern.lineno, node.pattern.end_lineno or 0
     else:
         first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        last = node.end_lineno
+        last = node.end_lineno or 0
     if inner := next(_inner(node), None):
         last = _head(inner).start - 1
-    return range(first, max(first, last or 0) + 1)
+    return range(first, max(first, last) + 1)
 
 
 def _inner(node: ast.AST) -> Iterator[_Statement]:

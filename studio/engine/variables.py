@@ -43,7 +43,13 @@ _PLAIN = (
     *(datetime.date, datetime.timedelta, pathlib.PosixPath, pathlib.WindowsPath),
     *(types.FunctionType, types.GeneratorType, types.CoroutineType),
 )
-_BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
+_BRACKETS: dict[Any, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    set: ("{", "}"),
+    frozenset: ("{", "}"),
+    deque: ("[", "]"),
+}
 
 
 def shown(value: Any, name: str = "") -> str:
@@ -155,7 +161,7 @@ class _Writer:
             yield from _joined(f"{kind.__name__}(", parts, ")") if parts else [f"<{kind.__name__}>"]
             return
         if base is dict:
-            opening, closing = "{}"
+            opening, closing = "{", "}"
             items = list(islice(dict.items(value), _MOST_ITEMS + 1))
             parts = [self._item(key, item, depth) for key, item in items]
         else:

@@ -103,6 +103,12 @@ def fanned(node):
     )
 
 
+def mixed():
+    builder = StateGraph(State).add_node(waits).add_node(works).add_node(calls_graph)
+    sends = [Send(node, {"n": n}) for n in (0, 2) for node in builder.nodes]
+    return builder.add_conditional_edges(START, lambda _: sends)
+
+
 @tool
 def price(item: str) -> int:
     """The price of an item."""
@@ -244,6 +250,7 @@ def agent():
 def make(config):
     shapes = {
         "plain": plain,
+        "mixed": mixed,
         "async": lambda: fanned(waits),
         "parallel": lambda: fanned(works),
         "tools": lambda: chain(asks, ToolNode([price]), schema=MessagesState),

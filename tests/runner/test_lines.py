@@ -1,5 +1,6 @@
 """Pausing and stepping at the lines of a node."""
 
+import random
 import time
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import lines
+from studio.protocol.events import LineReached
 from studio.protocol.requests import Breakpoint
 from tests.runner.conftest import PROGRAMS, shared_debugger
 from tests.support.interpreter import needs
@@ -155,6 +157,19 @@ def test_parallel_tasks_pause_in_turn_and_do_not_take_over_a_step(d):
         seen.append(local(d, "item"))
         d.go()
     assert (sorted(seen), d.values["log"]) == (["0", "2", "3"], [0, 20, 30])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_steps_meet_every_breakpoint_and_give_the_result_of_a_straight_run(d, seed):
+    choices = random.Random(seed)
+    start(d, "mixed", "works", "await")
+    while d.paused:
+        if choices.random() < 0.7:
+            d.step_line(choices.choice(["over", "into", "out"]))
+        else:
+            d.go(choices.choice(["continue", "step", "into"]))
+    assert d.values["log"] == [1, 0, 10, 2, 20, 10]
+    assert sum(isinstance(event, LineReached) for event in d.events) == 5
 
 
 def test_tasks_that_wait_for_their_turn_pass_a_breakpoint_that_was_removed(d):

@@ -30,7 +30,7 @@ class Step(bdb.Bdb):
             self.set_until(frame, sys.maxsize)
 
     def waits_for(self, task: Task | None) -> bool:
-        return task is self.task or (task is not None and self.task in task.ancestors())
+        return self.task in (task, *(task.ancestors() if task else ()))
 
     def ends_at(self, frame: FrameType, task: Task | None) -> bool:
         is_ours = self.waits_for(task) if self._enters_tasks else task is self.task

@@ -1,0 +1,1 @@
+"""Breakpoints at lines, and frames, on the command line."""
