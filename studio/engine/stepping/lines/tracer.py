@@ -38,7 +38,8 @@ def statements_of(file: str) -> Statements:
 
 def has_statements(code: CodeType) -> bool:
     """A comprehension is a part of its statement, also where it has a frame of its own."""
-    return is_users(code.co_filename) and code.co_name not in _COMPREHENSIONS
+    file = code.co_filename
+    return is_users(file) and code.co_name not in _COMPREHENSIONS and bool(linecache.getlines(file))
 
 
 class Tracer:
