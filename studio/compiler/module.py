@@ -81,7 +81,8 @@ class Module:
         """
         namesakes: defaultdict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
         counts: Counter[tuple[str, ...]] = Counter()
-        found, helper = [], ""
+        found: list[tuple[tuple[str, ...], int]] = []
+        helper = ""
         for text, origin in zip(self.source.split("\n"), self.origins, strict=False):
             if defined := _DEFINITION.match(text):
                 helper = defined[1]

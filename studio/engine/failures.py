@@ -55,7 +55,7 @@ def is_users(file: str) -> bool:
 
 def failure(error: BaseException, path: NodePath = (), task: Task | None = None) -> Failure:
     """With the task that it was raised in, the frames have their locals."""
-    stack = traceback.extract_tb(error.__traceback__)
+    stack = traceback.extract_tb(error.__traceback__, sys.maxsize)
     frames = [
         Frame(entry.filename, entry.lineno or 0, entry.name, redact(entry.line or ""))
         for entry in stack

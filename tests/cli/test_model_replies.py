@@ -32,7 +32,7 @@ def test_a_refusal_is_quoted_with_no_frame_of_the_helpers(tmp_path):
         (tmp_path / "graph.toml").write_text(chat_on(server))
         error = sgstudio("run", tmp_path, "--input", {"messages": "Hi"}, "--json").json["error"]
     assert error["message"].endswith("is a refusal. I cannot.")
-    assert error["frames"] == ["generated code"]
+    assert [frame["place"] for frame in error["frames"]] == ["generated code"]
 
 
 def test_an_export_prints_a_reply_without_its_reasoning(tmp_path, monkeypatch, capsys):

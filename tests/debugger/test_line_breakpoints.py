@@ -64,8 +64,6 @@ def test_in_a_drawn_project_it_stays_with_its_field_when_other_parts_change(tmp_
     line = before.source.splitlines().index('    return {"text": said}') + 1
     point = lines.in_module(before.compiled, line)
     node = '[nodes.new]\nkind = "python"\ncode = "def new(state):\\n    return {}"\n'
-        '[nodes.new]\nkind = "python"\ncode = "def new(state):\\n    return {}"\n\n[nodes.first]'
-    )
     edited = DRAWN.replace("[nodes.first]", f"{node}[nodes.first]").replace('"a"}', '\n\n"a"}')
     after = program(edited + '[[edges]]\nfrom = "first"\nto = "new"\n')
     (placed,) = lines.located([point], after)
