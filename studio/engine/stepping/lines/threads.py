@@ -34,7 +34,7 @@ class AllThreads:
         patches.on_undo(lambda: threading.settrace(earlier))
         if sys.version_info < (3, 12):
             # Python 3.11 would kill a new thread that sets its trace function while another does.
-            threading.settrace(None)  # type: ignore[arg-type]
+            threading.settrace(None)
             stock = threading.Thread._bootstrap_inner  # type: ignore[attr-defined]
 
             def begin(thread: threading.Thread) -> None:
