@@ -75,7 +75,9 @@ def test_it_installs_passes_its_test_and_gives_the_debuggers_result(example, tmp
     assert outcome(json.loads(ran)) == outcome(debugged)
 
     call("uv", "pip", "install", "--python", venv, f"{out}[test]", "langgraph-cli[inmem]")
-    assert "2 passed" in call(scripts / "python", "-m", "pytest", cwd=out)
+    cases = example.folder / "cases.jsonl"
+    count = 2 + (len(cases.read_bytes().splitlines()) if cases.exists() else 0)
+    assert f"{count} passed" in call(scripts / "python", "-m", "pytest", cwd=out)
     with langgraph_dev(out, scripts / "langgraph") as server:
         served = sgstudio("run", server.ready().url, "--input", given, "--json").json
     assert served["error"] is None

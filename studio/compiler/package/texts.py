@@ -68,11 +68,11 @@ def _case_tests(facts: Facts) -> dict[str, str]:
     for name, values in (("KEYS", keys), ("SERVICES", facts.services)):
         source = source.replace(f"\n{name}: list[str] = []", f"\n{name} = {values!r}", 1)
     # The tests need nothing of ours, so they get a copy of the rules that they go by.
-    rules = (comparing.same, comparing.contains, comparing.follows, comparing.composed)
+    rules = [rule for _, rule in inspect.getmembers(comparing, inspect.isfunction)]
     source = re.sub(r"from studio.*\n", lambda line: "import unicodedata\n", source, count=1)
     lines = (json.dumps(case, ensure_ascii=False) + "\n" for case in facts.cases)
     return {
-        "tests/test_cases.py": "\n\n".join([source, *map(inspect.getsource, rules)]),
+        "tests/test_cases.py": "\n\n".join([source, *(inspect.getsource(rule) for rule in rules)]),
         "tests/cases.jsonl": "".join(lines).encode(errors="backslashreplace").decode(),
     }
 

@@ -15,7 +15,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.notices import banner
 from studio.ui.kit.page import copy_text
 from studio.ui.kit.theme import S
-from studio.ui.kit.widgets import button, clear, column, frame, label, row, styled
+from studio.ui.kit.widgets import button, check_box, clear, column, frame, label, row, styled
 from studio.ui.workspace.background import Refresher
 from studio.ui.workspace.shell import Shell
 
@@ -31,17 +31,26 @@ class PythonPanel(QWidget):
         self.view.setReadOnly(True)
         self.view.setAccessibleName(tr("Python code"))
         self.view.double_clicked.connect(self._edit_line)
-        self.setLayout(column(self._banner, self.view, spacing=0))
-        self.setFocusProxy(self.view)
+        self.helpers = styled(CodeEditor(), "page")
+        self.helpers.setReadOnly(True)
+        self.helpers.setAccessibleName(tr("Helpers’ code"))
+        self._switch = check_box(tr("Show the helpers"), self._show_helpers)
+        self._switch.setToolTip(tr("The second file, with the ready-made parts that this imports"))
+        self.setLayout(column(self._banner, self.view, self.helpers, spacing=0))
         copy = button(
             tr("Copy all"),
-            lambda: copy_text(shell, self.view.text()),
+            lambda: copy_text(
+                shell, (self.helpers if self._switch.isChecked() else self.view).text()
+            ),
             "flat",
             "copy",
         )
         is_editable = not self._workspace.document.why_no_edits
         hint = tr("Double-click a line to edit it") if is_editable else ""
-        tools = frame(row(label(hint, "hint"), copy))
+        self._hint = label(hint, "hint")
+        tools = frame(row(self._hint, self._switch, copy))
+        self._switch.hide()
+        self._show_helpers(False)
         shell.middle.add_tab("python", tr("Python"), self, 20, tools)
         self.compiler = Refresher(shell, self._prepare, self._show, self.isVisible)
         self.compiler.request()
@@ -80,9 +89,20 @@ class PythonPanel(QWidget):
         first, self._module = self._module is None, result
         self.view.set_text(result.source)
         self._workspace.listed.emit(self.view, result)
+        self._switch.setVisible(bool(result.helpers))
+        self._show_helpers(self._switch.isChecked() and bool(result.helpers))
         self._mark_selection(scroll=first)
         if self._line:
             self._show_line(self._line)
+
+    def _show_helpers(self, shown: bool) -> None:
+        if shown and self._module:
+            self.helpers.set_text(self._module.helpers)
+        self._switch.setChecked(shown)
+        self.helpers.setVisible(shown)
+        self.view.setVisible(not shown)
+        self._hint.setVisible(not shown)
+        self.setFocusProxy(self.helpers if shown else self.view)
 
     def _mark_selection(self, scroll: bool = True) -> None:
         if self._module is None or not self.isVisible():
@@ -99,6 +119,7 @@ class PythonPanel(QWidget):
 
     def _show_line(self, line: int) -> None:
         self._shell.middle.show_tab("python")
+        self._show_helpers(False)
         self._line = 0 if self.compiler.is_current else line
         self.view.mark_lines([] if line == self.view.margin.arrow[0] else [line])
         self.view.reveal(line)

@@ -191,7 +191,7 @@ def passes(code: str, state: dict[str, Any]) -> bool:
         if f"{PACKAGE}.{module.name}" in sys.modules:
             names |= vars(sys.modules[f"{PACKAGE}.{module.name}"])
     exec(code, names)  # noqa: S102, RUF100
-    last = ast.parse(code).body[-1]
+    last: Any = ast.parse(code).body[-1]
     function = eval(ast.unparse(last), names) if isinstance(last, ast.Expr) else names[last.name]
     try:
         result = function(state)
