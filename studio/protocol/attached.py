@@ -23,7 +23,7 @@ class Connection(Protocol):
     """The part of a connection of `multiprocessing` that does not pickle."""
 
     def send_bytes(self, buf: bytes) -> None: ...
-    def recv_bytes(self, maxlength: int | None = None) -> bytes: ...
+    def recv_bytes(self) -> bytes: ...
     def close(self) -> None: ...
 
 
@@ -44,7 +44,7 @@ class Channel:
 
     def send(self, message: Message) -> None:
         if self._is_open:
-            self._outbox.put(wire.encode(message))
+            self._outbox.put(wire.frame(wire.encode(message)))
 
     def close(self) -> None:
         """Say goodbye with an empty message, after all that has been sent."""
@@ -57,15 +57,21 @@ class Channel:
 
     def _write(self) -> None:
         with contextlib.suppress(OSError):
-            while data := self._outbox.get():
-                self._connection.send_bytes(data)
-            self._connection.send_bytes(b"")
+            while True:
+                # All that waits goes in one write, as each takes the interpreter from the program.
+                waiting = [self._outbox.get() for _ in range(self._outbox.qsize() or 1)]
+                if data := b"".join(waiting):
+                    self._connection.send_bytes(data)
+                if not all(waiting):
+                    self._connection.send_bytes(b"")
+                    return
 
     def _read(self) -> None:
         try:
             with contextlib.suppress(OSError, EOFError, wire.WireError):
-                while data := self._connection.recv_bytes(wire.MAX_FRAME):
-                    self._receive(wire.decode(data))
+                while data := self._connection.recv_bytes():
+                    for frame in wire.Frames().feed(data):
+                        self._receive(wire.decode(frame))
         finally:
             self.close()
             self._receive(None)

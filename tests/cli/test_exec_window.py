@@ -24,6 +24,14 @@ def test_nothing_waits_without_a_window(option):
     assert result.status == 2 and f"{option[0]} needs --window" in result.err
 
 
+@pytest.mark.parametrize(
+    "line, cause", [("nowhere.py:3", "cannot be read"), (f"{PROGRAM}:40 if (", "not a Python")]
+)
+def test_a_wrong_breakpoint_is_refused_before_anything_starts(line, cause):
+    result = sgstudio("exec", "--window", "--break-line", line, "--", "no-such-command")
+    assert result.status == 2 and cause in result.err
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
 def test_the_command_does_not_start_if_the_window_cannot(tmp_path):
     env = {**os.environ, "QT_QPA_PLATFORM": "xcb", "DISPLAY": ""}

@@ -10,9 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from studio.cli.arguments import RunArguments
+from studio.cli.lines.breakpoints import line_breakpoint
 from studio.core.errors import ErrorCode, StudioError
+from studio.debugger.breakpoints import condition_problem
+from studio.debugger.program import Program
 from studio.protocol import wire
 from studio.protocol.attached import Launch
+from studio.target import Target
 
 _WINDOW = "import sys; from studio.ui.app.launch import attend; sys.exit(attend())"
 _DETACH = "import subprocess, sys; subprocess.Popen(sys.argv[1:], creationflags={flags})"
@@ -29,6 +33,16 @@ def open_window(
 ) -> str:
     """Returns the address at which it listens, once it has its breakpoints."""
     points = RunArguments(before=before, tools=tools).breakpoints()
+    here = Program(Target(Path.cwd(), Path.cwd()))
+    points += [line_breakpoint(each, here) for each in lines or ()]
+    for point in points:
+        if problem := point.condition and condition_problem(point.condition):
+            raise StudioError(
+                ErrorCode.REQUEST,
+                "{condition}: {problem}",
+                condition=point.condition,
+                problem=problem,
+            )
     launch = Launch(shlex.join(command), str(Path.cwd()), keep_alive, points, by_window=False)
     python: Sequence[str] = sys.executable, "-P", "-c"
     with subprocess.Popen(

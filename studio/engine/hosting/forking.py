@@ -17,7 +17,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 from ...core.errors import ErrorCode, StudioError
 from ...core.text import Text
 from ...protocol import database
-from ...protocol.events import Event, Failure, Notice, RunEnded
+from ...protocol.events import Failure, Notice, RunEnded
 from ...protocol.requests import Position, Start
 from ..compat.watching import WatchedLoop
 from ..driver import drive
@@ -74,8 +74,9 @@ class Fork:
         thread = None if origin.is_async else origin.thread
         self._engine = Engine(data_folder, HostProcess(listener, main_thread=thread))
         self._task: asyncio.Task[None] | None = None
-        self._cancelled = False
-        self._notices: list[Event] = []
+        self._lock = threading.Lock()
+        self._early: list[Callable[[Run], None]] = []
+        """Commands that overtook the start of the run."""
 
     def begin(self, over: Callable[[Exception | None], None]) -> None:
         """`over` is called at its end, with the reason if it never began."""
@@ -92,7 +93,8 @@ class Fork:
                 over(refusal)
 
         if loop is None or loop.is_closed():
-            self._notices = [Notice("new-loop", (), _NEW_LOOP)] if loop else []
+            if loop:
+                self.command(lambda fork: fork.journal.add(Notice("new-loop", (), _NEW_LOOP)))
             work = functools.partial(context.run, asyncio.run, run())
             threading.Thread(target=work, name="sgstudio-fork", daemon=True).start()
         elif loop.is_running():
@@ -105,11 +107,16 @@ class Fork:
                 "The program is not running this run’s event loop now, so a fork cannot use it.",
             )
 
+    def command(self, command: Callable[[Run], None]) -> None:
+        with self._lock:
+            if self.run:
+                command(self.run)
+            else:
+                self._early.append(command)
+
     def cancel(self) -> None:
         """A sync node that has begun runs on in its thread."""
-        self._cancelled = True
-        if run := self.run:
-            run.gate.abort()
+        self.command(lambda run: run.gate.abort())
         if task := self._task:
             with contextlib.suppress(RuntimeError):  # Its loop may have closed.
                 task.get_loop().call_soon_threadsafe(task.cancel)
@@ -138,11 +145,10 @@ class Fork:
             self._store_end(ended)
 
     def _started(self, run: Run) -> None:
-        self.run = run
-        for notice in self._notices:
-            run.journal.add(notice)
-        if self._cancelled:
-            run.gate.drain()
+        with self._lock:
+            self.run = run
+            for command in self._early:
+                command(run)
 
     def _end_of_thread(self) -> Position:
         position = Position(self._start.position.thread, [], [], 0)

@@ -81,9 +81,8 @@ class AttachedThread:
             self.let_go()
         elif isinstance(request, Cancel):
             self.cancel_fork()
-        elif self._fork:
-            if (run := self.run) and (command := command_for(request)):
-                command(run)
+        elif (fork := self._fork) and (command := command_for(request)):
+            fork.command(command)
         elif isinstance(request, Drain):
             self._set_aside()
         elif isinstance(request, Go):
@@ -145,7 +144,8 @@ class AttachedThread:
         """It follows the run's events, which wait for their commit."""
         then = functools.partial(self._send, message)
         with contextlib.suppress(Exception):  # The database has been locked for too long.
-            self._program.writer.add(Batch(run.thread, then=then), at_once=True)
+            is_alone = len(self._program.runs) < 2
+            self._program.writer.add(Batch(run.thread, then=then), at_once=is_alone)
 
     def _start(self, start: Start, answer: Answer) -> None:
         own = self.own

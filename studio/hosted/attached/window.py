@@ -107,6 +107,7 @@ class Window(Follower):
         """The process is about to end, so its forks store that they were stopped."""
         self._end_forks()
         if self._channel:
+            self._program.close()  # The window hears of the last events as they are stored.
             self._channel.close()
             self._channel.wait(_FORK_GRACE)
 
@@ -169,8 +170,8 @@ class Window(Follower):
             self._reply(call_id, error and Refusal(ErrorCode.REQUEST, failure(error)))
 
     def _stop_waiting(self) -> None:
+        self._end_forks()  # The program may be about to close their clients.
         if not self._let_go.done():
-            self._end_forks()  # The program is about to close their clients.
             self._let_go.set_result(None)
 
     def _end_forks(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Protocol, cast
 
 from PySide6.QtCore import QObject, QTimer
@@ -26,6 +27,7 @@ from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
 from studio.ui.workspace.shell import Shell
 
+_MOST_NOTICES = 4
 _OUTPUT_KEPT = 200_000
 _FOLLOW_MS, _LIST_MS = 30, 250
 """A test suite starts many runs in a second, and only the last of them need be drawn."""
@@ -272,7 +274,7 @@ class AttachedView(QObject):
         for text, name, act in notices:
             layout = column(label(text, wrap=True), spacing=XS, margin=S)
             if act:
-                layout.addWidget(button(name, lambda act=act: self._shell.call(act)))
+                layout.addWidget(button(name, partial(self._shell.call, act)))
             self._notices.addWidget(frame(layout, "warning"))
 
     def _status(self) -> str:
@@ -299,7 +301,7 @@ class AttachedView(QObject):
             notices.append((said, tr("Continue all"), self._continue_all))
         for reason in dict.fromkeys(one.kept_alive for one in self._processes.kept_alive):
             notices.append((translated(reason), tr("Let it go on"), self._processes.let_go))
-        return notices[:4]
+        return notices[:_MOST_NOTICES]
 
     async def _close(self) -> None:
         self._processes.listeners.remove(self._changed)
