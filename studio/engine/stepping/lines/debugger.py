@@ -169,7 +169,7 @@ class LineDebugger:
         if not (step or points) or self._is_paused_here():
             return
         task = self._task()
-        hit = _hit(points, frame, place)
+        hit = _hit(points, frame)
         hit = hit if hit and self._is_new(task, place) else ""
         ends = step is not None and step.ends_at(frame, task)
 
@@ -286,9 +286,9 @@ def _place_of(point: Breakpoint) -> Place:
     return file, statements.place(point.line, Path(file).name)
 
 
-def _hit(points: Iterable[Breakpoint], frame: FrameType, place: Place) -> str:
+def _hit(points: Iterable[Breakpoint], frame: FrameType) -> str:
     for point in points:
-        at = Text("Breakpoint at {file}:{line}", file=Path(place[0]).name, line=place[1])
+        at = Text("Breakpoint in {function}", function=frame.f_code.co_name)
         if not point.condition:
             return at
         why = tested(point.condition, {**frame.f_globals, **frame.f_locals})
