@@ -57,10 +57,14 @@ class AttachedView(QObject):
         self._processes = document.processes
         self._newest = ""
         """The thread whose run began last."""
+        self._has_news = False
+        """That run began after the window last went to a thread."""
         self._follows = True
         """New runs are shown as they start, until the user picks an older one."""
         self._unseen: dict[HostedThread, None] = {}
         """The threads that wait for the user, and have not been shown since."""
+        self._read_for = "", 0
+        """A thread is read again only once for each length, as a full disk may have less of it."""
         self._opening = False
         self._following = QTimer(self, singleShot=True)
         self._following.timeout.connect(lambda: shell.spawn(self._follow()))
@@ -223,7 +227,7 @@ class AttachedView(QObject):
             if thread.awaits_user:
                 self._unseen[thread] = None
             if thread.is_new:
-                thread.is_new, self._newest = False, thread.id
+                thread.is_new, self._newest, self._has_news = False, thread.id, True
         if not self._following.isActive():
             self._following.start(_FOLLOW_MS)
         if not self._listing.isActive():
@@ -236,7 +240,7 @@ class AttachedView(QObject):
         if self._opening or self._rules.starting or QApplication.activeModalWidget():
             self._following.start(_LIST_MS)
         elif thread_id := self._next_to_show():
-            self._opening = True
+            self._opening, self._has_news = True, False
             try:
                 await self._session.open_thread(thread_id, create=True)
             finally:
@@ -253,14 +257,18 @@ class AttachedView(QObject):
         self._unseen = {one: None for one in self._unseen if one.awaits_user and one is not hosted}
         if session.paused or (session.live and self._rules.stepping):
             return None
-        if hosted and not session.live and hosted.count > len(session.thread.events):
-            return None if self._view.selected and not hosted.paused else shown
+        is_behind = hosted and not session.live and hosted.count > len(session.thread.events)
+        if hosted and is_behind and self._read_for != (shown, hosted.count):
+            if self._view.selected and not hosted.paused:
+                return None
+            self._read_for = shown, hosted.count
+            return shown
         if self._view.selected or (hosted and (hosted.aside or hosted.awaits_user)):
             return None
         if self._unseen:
             return next(iter(self._unseen)).id
         is_busy = session.live or (hosted and session.branch and session.branch.id in hosted.forks)
-        follows = self._follows and not is_busy and self._newest != shown
+        follows = self._follows and self._has_news and not is_busy and self._newest != shown
         return self._newest if follows else None
 
     def _describe(self) -> None:
@@ -290,7 +298,8 @@ class AttachedView(QObject):
     def _waiting_for(self) -> list[Notice]:
         notices: list[Notice] = []
         hosted = self._processes.threads.get(self._session.thread.id)
-        if any(one.blocks_loop for one in self._held()):
+        is_in_stack = hosted and hosted.paused and hosted.paused.blocks_loop
+        if not is_in_stack and any(one.blocks_loop for one in self._held()):
             said = tr("A pause blocks the program’s event loop, so its other work waits too.")
             notices.append((said, "", None))
         if hosted and hosted.aside:

@@ -28,7 +28,7 @@ from studio.target import Target
 
 _ITS_OWN = Text("This code runs in your program, which starts its own runs.")
 _NO_RUN_YET = Text("The program has not started a run yet.")
-_GONE = Text("The process that ran this thread no longer has it. Copy it to a target to run it.")
+_GONE = Text("The process that ran this thread no longer has it. Open it on its code to run it.")
 _ONLY_FORKS_STOP = Text("Only a fork can be stopped, as the program waits for its own runs.")
 _IN_USE = Text("The program is running this thread.")
 
