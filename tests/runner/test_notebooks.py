@@ -167,3 +167,10 @@ def test_bad_files_are_refused(book, data, words):
         file.write(data) if data else file.truncate(cells.MAX_FILE + 1)
     with pytest.raises(StudioError, match=words):
         open_document(locate(book), load_kinds())
+
+
+def test_errors_and_line_breakpoints_name_the_cell_and_its_line(book):
+    run = ("run", book, "--input", {"n": -10})
+    assert f"{book}:6:5" in sgstudio(*run).err
+    paused = sgstudio(*run, "--break-line", f"{book}:6:5")
+    assert f"{book}:6:5" in paused.out + paused.err and "ZeroDivision" not in paused.err
