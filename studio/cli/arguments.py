@@ -25,7 +25,8 @@ _TOOL_BREAKPOINT = re.compile(r"([^\s:]+)(?::([1-9]\d{0,8}))?(?:\s+if\s+(.+))?",
 TargetText = Annotated[
     str,
     Argument(
-        metavar="TARGET", help="A project folder, graph.toml, file.py:name, book.ipynb or langgraph.json."
+        metavar="TARGET",
+        help="A project folder, graph.toml, file.py:name, book.ipynb or langgraph.json.",
     ),
 ]
 GraphName = Annotated[

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.statements import Statements
 from studio.debugger.program import Program
+from studio.notebooks.cells import place_text
 from studio.notebooks.script import script_of
 from studio.protocol.requests import Breakpoint
 from studio.target import is_notebook
@@ -34,7 +35,16 @@ def in_file(file: Path, line: int, condition: str = "", text: str | None = None)
         raise StudioError(
             ErrorCode.REQUEST, "{file} cannot be read: {error}.", file=file, error=error.strerror
         ) from None
-    line = Statements(text).place(line, file.name)
+    try:
+        line = Statements(text).place(line, file.name)
+    except StudioError:
+        if not is_notebook(file):
+            raise
+        raise StudioError(
+            ErrorCode.REQUEST,
+            "A run never comes to {where}. Choose a line of code inside a function.",
+            where=place_text(file, line),
+        ) from None
     return Breakpoint("line", condition=condition, file=str(file.resolve()), line=line)
 
 

@@ -174,3 +174,4 @@ def test_errors_and_line_breakpoints_name_the_cell_and_its_line(book):
     assert f"{book}:6:5" in sgstudio(*run).err
     paused = sgstudio(*run, "--break-line", f"{book}:6:5")
     assert f"{book}:6:5" in paused.out + paused.err and "ZeroDivision" not in paused.err
+    assert "cell 6, line 1." in sgstudio(*run, "--break-line", f"{book}:6:1").err
