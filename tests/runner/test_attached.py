@@ -328,7 +328,9 @@ async def test_a_program_is_kept_alive_at_its_exit(debug):
     session = debugged.session
     assert await debugged.ask("last", n=3) == 6
     debugged.program.stdin.close()
-    await until(lambda: debugged.processes.kept_alive)
+    (process,) = await until(lambda: debugged.processes.kept_alive)
+    if "needs 3.12.3" in process.kept_alive:
+        pytest.skip(process.kept_alive)
     await debugged.open_last()
     await session.fork(debugged.before("price"), [StateEdit(("rate",), 5)])
     assert debugged.state["n"] == 15

@@ -15,9 +15,16 @@ CurrentWindow = Callable[[], Window]
 
 
 def at_exit(window: CurrentWindow) -> None:
+    reason = Text("The program is kept alive at its exit.")
+    if (3, 12) <= sys.version_info < (3, 12, 3):
+        reason = Text(
+            "The program is at its exit, where its Python starts no thread. A fork there needs "
+            "3.12.3 or newer."
+        )
+
     def wait() -> None:
         with contextlib.suppress(KeyboardInterrupt):
-            window().keep_alive(Text("The program is kept alive at its exit."))
+            window().keep_alive(reason)
 
     # By the time of `atexit`, no thread pool takes work. These are called before, last first.
     threading._register_atexit(wait)  # type: ignore[attr-defined]
