@@ -37,11 +37,12 @@ def locate(project: Project, path: NodePath, place: NodePath) -> NodePath:
 
 def card_at(project: Project, located: NodePath) -> NodePath:
     """The card that shows a node which `locate` has found."""
-    if located[-1] == RESET:
-        return (*located[:-1], START)
     graph = project.graph_at(located[:-1]) if is_middleware(located[-1]) else None
-    if graph and not graph.has(located[-1]) and (agent := agent_of(graph)):
-        return (*located[:-1], agent.model_node)
+    if graph and not graph.has(located[-1]):
+        if located[-1] == RESET:
+            return (*located[:-1], START)
+        if agent := agent_of(graph):
+            return (*located[:-1], agent.model_node)
     return located
 
 

@@ -239,3 +239,14 @@ def test_a_way_back_that_takes_its_error_route():
     failed = jump("ask", "work", "failed") + "on_error = true\n"
     thread = thread_of(work("ask") + loop("loop", "work", "ask") + ask + failed)
     assert log(thread, "gl") == "w0 w1 w0 w1 w2"
+
+
+def test_a_subgraph_that_resets_the_count_is_still_stepped_into(tmp_path):
+    text = work("END") + INNER + loop("loop", "work", "END") + jump("START", "plan")
+    (tmp_path / "graph.toml").write_text(f"format = 1\n{STATE.format('')}{text}")
+    with debugger_of(tmp_path) as debugger:
+        debugger.run({"rounds": 2}, "pause")
+        debugger.go("into")
+        assert debugger.held == ["plan/a"]
+        debugger.go("continue")
+        assert debugger.values["log"] == ["w0", "w1", "w2"] and not debugger.notices
