@@ -55,19 +55,16 @@ def _start() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         _refuse("It needs Python 3.11 or newer, and this is " + sys.version.split()[0] + ".")
         return
-    try:
-        importlib.import_module(".start", __package__).start()
-    except Exception as error:
-        _refuse(_explain(error))
-
-
-def _explain(error: Exception) -> str:
     version = "?"
     with contextlib.suppress(Exception):
         version = importlib.import_module("importlib.metadata").version("langgraph")
     if version.startswith("0."):
-        return "It needs LangGraph 1.0 or newer, and this is " + version + "."
-    return "It does not work with LangGraph " + version + " (" + repr(error) + ")."
+        _refuse("It needs LangGraph 1.0 or newer, and this is " + version + ".")
+        return
+    try:
+        importlib.import_module(".start", __package__).start()
+    except Exception as error:
+        _refuse("It does not work with LangGraph " + version + " (" + repr(error) + ").")
 
 
 def _refuse(why: str) -> None:

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypedDict
 from unittest import mock
 
-import httpx
+import requests
 from langchain_core.language_models import FakeListChatModel
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -107,7 +107,7 @@ def travel():
     chat.invoke({"log": []}, on("travel"))
     before = next(x for x in chat.get_state_history(on("travel")) if x.next == ("second",))
     print(chat.invoke(None, before.config))
-    print(chat.invoke(None, chat.update_state(before.config, {"log": ["edit"]})))
+    print("edited", chat.invoke(None, chat.update_state(before.config, {"log": ["edit"]}))["log"])
     held = line(first, second, checkpointer=InMemorySaver(), interrupt_before=["second"])
     print(held.invoke({"log": []}, on("static")), held.invoke(None, on("static")))
 
@@ -216,7 +216,7 @@ def calls():
     @tool
     def fetch(path: str) -> str:
         """Fetch a page."""
-        return httpx.get(f"{os.environ['SERVER']}/{path}", headers={"x-api-key": KEY}).text
+        return requests.get(f"{os.environ['SERVER']}/{path}", headers={"x-api-key": KEY}).text
 
     def call(state):
         said = FakeListChatModel(responses=["Hello."]).invoke(f"My key is {KEY}").content
