@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 import functools
 import json
@@ -83,6 +84,15 @@ def is_chat(graph: Graph, key: str, annotation: Any) -> bool:
 
 
 def json_schema(annotation: Any) -> dict[str, Any]:
+    """A program may build a graph for each request, so schemas are kept."""
+    try:
+        return copy.deepcopy(_kept_schema(annotation))
+    except TypeError:  # The annotation has no hash.
+        return _kept_schema.__wrapped__(annotation)
+
+
+@functools.lru_cache(256)
+def _kept_schema(annotation: Any) -> dict[str, Any]:
     adapter = _adapter(annotation)
     with contextlib.suppress(Exception):
         # Any class may stand in a state; the form then takes JSON.

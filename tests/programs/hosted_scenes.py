@@ -8,6 +8,7 @@ import contextlib
 import contextvars
 import dataclasses
 import gc
+import importlib.util
 import multiprocessing
 import operator
 import os
@@ -23,7 +24,6 @@ from pathlib import Path
 from typing import Annotated, Any, TypedDict
 from unittest import mock
 
-import requests
 from langchain_core.language_models import FakeListChatModel
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -32,6 +32,8 @@ from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command, RetryPolicy, Send, interrupt
 
+HTTP = importlib.import_module(next(filter(importlib.util.find_spec, ["httpx", "httpx2"])))
+"""Each release of LangGraph brings one of these."""
 KEY = "k3y-0f-The-Tenant-9z8y7x6w"
 
 
@@ -216,7 +218,7 @@ def calls():
     @tool
     def fetch(path: str) -> str:
         """Fetch a page."""
-        return requests.get(f"{os.environ['SERVER']}/{path}", headers={"x-api-key": KEY}).text
+        return HTTP.get(f"{os.environ['SERVER']}/{path}", headers={"x-api-key": KEY}).text
 
     def call(state):
         said = FakeListChatModel(responses=["Hello."]).invoke(f"My key is {KEY}").content
