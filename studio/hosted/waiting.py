@@ -7,6 +7,7 @@ import atexit
 import contextlib
 import importlib
 import sys
+from typing import Any
 
 from .report import say
 
@@ -19,7 +20,7 @@ class _ImportWatcher:
     def __init__(self) -> None:
         self._depth = 0
 
-    def find_spec(self, name, path=None, target=None):  # type: ignore[no-untyped-def]
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if self._depth or name.partition(".")[0] not in _PACKAGES:
             return None
         finders = [x for x in sys.meta_path if x is not self and hasattr(x, "find_spec")]
@@ -28,10 +29,10 @@ class _ImportWatcher:
             self._follow(spec.loader)
         return spec
 
-    def _follow(self, loader):  # type: ignore[no-untyped-def]
+    def _follow(self, loader: Any) -> None:
         run = loader.exec_module
 
-        def run_and_start(module):  # type: ignore[no-untyped-def]
+        def run_and_start(module: Any) -> None:
             vars(loader).pop("exec_module", None)
             self._depth += 1
             try:

@@ -216,7 +216,7 @@ _loops: dict[int, WatchedLoop] = {}
 
 def _loop_of(config: Mapping[str, Any]) -> WatchedLoop | None:
     """The loop of the task that has this config."""
-    given = getattr(config.get(CONF, {}).get(CONFIG_KEY_READ), "args", ())
+    given: Any = getattr(config.get(CONF, {}).get(CONFIG_KEY_READ), "args", ())
     return _loops.get(id(given[1])) if len(given) > 1 else None
 
 

@@ -118,7 +118,7 @@ class HostedJournal(Journal):
         thread, statements = self._thread, self.statements.noted
         if thread.fault:
             raise thread.fault
-        written = [*self._blobs.items(), *[event[1:] for event in self._events]]
+        written: list[Any] = [*self._blobs.items(), *[event[1:] for event in self._events]]
         size = sum([_ROW + len(row[-1]) + len(row[-2] or "") for _, row in statements])
         size += sum([_ROW + len(data) for _, data in written])
         statements += [(database.ADD_BLOB, (thread.id, *blob)) for blob in self._blobs.items()]

@@ -144,7 +144,7 @@ def _entry(graph: Graph, origin: _Origin) -> str:
 
 
 def _files(shape: GraphInfo) -> Iterator[str]:
-    parts = [*shape.agent.tools, *shape.agent.middleware] if shape.agent else []
+    parts: list[Any] = [*shape.agent.tools, *shape.agent.middleware] if shape.agent else []
     yield from (part.file for part in (*shape.nodes, *parts) if part.file)
     for node in shape.parts:
         yield from _files(node.graph) if node.graph else ()

@@ -11,7 +11,7 @@ _ALIAS = "_sgstudio"
 
 
 class _LangGraphFinder:
-    def find_spec(self, name, path=None, target=None):  # type: ignore[no-untyped-def]
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
         if name.partition(".")[0] not in ("langgraph", "langchain"):
             return None
         sys.meta_path.remove(self)
@@ -39,5 +39,5 @@ def _chain() -> None:
         sys.modules.setdefault(__name__, ours)
 
 
-sys.meta_path.insert(0, _LangGraphFinder())
+sys.meta_path.insert(0, _LangGraphFinder())  # type: ignore[arg-type]
 _chain()
