@@ -14,7 +14,7 @@ class _LangGraphFinder:
     def find_spec(self, name: str, path: object = None, target: object = None) -> object:
         if name.partition(".")[0] not in ("langgraph", "langchain"):
             return None
-        sys.meta_path.remove(self)
+        sys.meta_path.remove(self)  # type: ignore[arg-type]
         if _ALIAS in sys.modules or "SGSTUDIO_EXEC" not in os.environ:  # It is our own runner.
             return None
         package = sys.modules[_ALIAS] = type(sys)(_ALIAS)
