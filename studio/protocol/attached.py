@@ -10,6 +10,8 @@ from __future__ import annotations
 
 import contextlib
 import queue
+import signal
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -56,6 +58,8 @@ class Channel:
         self._writer.join(seconds)
 
     def _write(self) -> None:
+        if sys.platform != "win32":  # A program may have set this signal to end it.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
         with contextlib.suppress(OSError):
             while True:
                 # All that waits goes in one write, as each takes the interpreter from the program.
