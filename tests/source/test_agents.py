@@ -132,7 +132,7 @@ def test_a_file_opens_at_the_agent_that_uses_the_others(tmp_path):
 
 def test_a_run_fills_in_what_the_code_cannot_tell(tmp_path):
     program = """
-tools = [lookup] + [x for x in [give_back] if os.getpid()] + list(map(tool, [plain]))
+tools = [lookup] + [x for x in [give_back] if os.getpid()] + eval("[plain]")
 agent = create_deep_agent(model, tools, system_prompt="It is {}.".format(os.name))
 """
     document = open_text(tmp_path, HEAD + program, "agent")
@@ -618,3 +618,46 @@ def test_a_tool_shows_an_agent_that_another_file_runs(tmp_path):
     (tmp_path / "asking.py").write_text("import clerk\ndef ask(text): return clerk.run_agent(text)")
     program = "from asking import ask\nagent = create_agent(model, [ask])"
     assert marked(agent_in(tmp_path, program).subagents) == "clerk"
+
+
+@pytest.mark.parametrize(
+    "tools",
+    [
+        "sum([[lookup], [], [give_back, plain]], [])",
+        "sum(GROUPS.values(), start=[Mail()])",
+        "list(map(tool, [plain]))",
+        "[*map(lambda name: GROUPS[name][0], ['pay', 'ask'])]",
+        "list(chain.from_iterable(GROUPS.values()))",
+    ],
+)
+def test_lists_that_are_joined_or_mapped_are_read_whole(tmp_path, tools):
+    groups = "from itertools import chain\nGROUPS = {'ask': [lookup], 'pay': [give_back]}\n"
+    document = open_text(tmp_path, f"{HEAD}{groups}agent = create_agent(model, {tools})", "agent")
+    read = agent_of(document.project.root)
+    assert not read.unknown and names(read.tools) == names(loaded(document).agent.tools)
+
+
+@pytest.mark.parametrize(
+    ("tools", "shown", "unknown"),
+    [
+        ("load_tools(['llm-math', 'ddg-search'], model)", "Calculator duckduckgo_search", ()),
+        ("load_tools(['arxiv', 'requests_all'])", "arxiv", ("tools",)),
+        ("load_tools(os.environ['TOOLS'].split())", "", ("tools",)),
+        ("sum([[lookup], os.found()], [])", "lookup", ("tools",)),
+        ("list(map(os.wrap, [lookup]))", "", ("tools",)),
+        ("list(map(tool, os.found()))", "", ("tools",)),
+    ],
+)
+def test_a_list_from_a_library_is_whole_only_if_each_part_is_known(tmp_path, tools, shown, unknown):
+    loading = "from langchain_community.agent_toolkits.load_tools import load_tools\n"
+    agent = agent_in(tmp_path, f"{loading}agent = create_agent(model, {tools})")
+    assert (marked(agent.tools), agent.unknown) == (shown, unknown)
+
+
+def test_a_package_may_be_imported_as_a_script_beside_it_would(tmp_path):
+    (folder := tmp_path / "desk/agents").mkdir(parents=True)
+    for package in (folder, folder.parent):
+        (package / "__init__.py").touch()
+    (folder / "rates.py").write_text("def rate(): ...")
+    program = "from agents.rates import rate\nagent = create_agent(model, [rate])"
+    assert marked(agent_in(folder, program).tools) == "rate"

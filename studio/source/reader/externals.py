@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.naming import loaded_tools
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
 from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
 from studio.source.reader.values import (
@@ -70,6 +71,10 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         return _call_maker(reader, callee, given, place)
     if callee.path in ("map", "filter"):
         note_escapes(reader, given, place)
+    if callee.path == "itertools.chain.from_iterable" and (lists := exact_items(given.value(0))):
+        return _built_in(reader, "chain", Arguments(lists), place)
+    if callee.path.startswith("langchain") and callee.name == "load_tools":
+        return loaded_tools(reader, given, place)
     if hasattr(builtins, callee.path) or callee.path in ("itertools.pairwise", "itertools.chain"):
         return _built_in(reader, callee.name, given, place)
     if callee.path.startswith(_REORDERING) and isinstance(changed := given.value(0), Collection):
@@ -172,6 +177,11 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
         for key, each in given.named.items():
             add(made, replace(each, key=PlacedValue(Const(key))))
         return UNKNOWN if given.open else made
+    if name == "sum" and isinstance(start := given.value(1, "start"), Collection):
+        lists = exact_items(given.value(0))
+        if lists is not None and start.kind in (list, tuple):
+            joined = Arguments([PlacedValue(start), *lists])
+            return _built_in(reader, start.kind.__name__, joined, place)
     if name == "str" and len(values) == 1:
         value = printed(values[0])
         return value if isinstance(constant_of(value), str) else computed(str, [value], place)

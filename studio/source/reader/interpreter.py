@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
@@ -50,6 +51,7 @@ class Interpreter(Reader):
         self.given, self._entry = texts, target.entry
         self._roots = list(dict.fromkeys(_import_roots(target)))
         self._packages = _renamed_packages(self._roots)
+        self._inner_packages = _inner_packages(target.file)
         self._roots_by_package: dict[str, list[Path]] = {}
 
     @property
@@ -88,6 +90,8 @@ class Interpreter(Reader):
         else:
             is_installed = parts[0] in (_INSTALLED if name in _TEAM_NAMES else _NEVER_OWN)
             roots = [] if is_installed else self._roots_with(parts[0])
+            if not is_installed and len(parts) > 1 and parts[0] in self._inner_packages:
+                roots = [*roots, self._inner_packages[parts[0]]]
         for root in roots:
             spend(10)
             inner = _module_file(root.joinpath(*parts, name)) if name else None
@@ -169,6 +173,12 @@ def _import_roots(target: Target) -> Iterator[Path]:
         yield from (folder, folder / "src")
         if (folder / ".git").exists():
             break
+
+
+def _inner_packages(file: Path) -> dict[str, Path]:
+    """The packages around a file, which a script beside one of them imports by its bare name."""
+    inside = takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents)
+    return {folder.name: folder.parent for folder in inside}
 
 
 def _renamed_packages(roots: list[Path]) -> dict[str, Path]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from studio.source.reader.operators import add
 from studio.source.reader.scope import Function, Reader
 from studio.source.reader.values import (
     UNKNOWN,
@@ -65,6 +66,20 @@ _TOOL_NAMES = {
     "create_search_memory_tool": "search_memory",
 }
 """The names that common classes and functions give their tools."""
+_LOADED_TOOLS = {
+    "arxiv": "arxiv",
+    "ddg-search": "duckduckgo_search",
+    "google-serper": "google_serper",
+    "human": "human",
+    "llm-math": "Calculator",
+    "openweathermap-api": "open_weather_map",
+    "pubmed": "pub_med",
+    "serpapi": "Search",
+    "terminal": "terminal",
+    "wikipedia": "wikipedia",
+    "wolfram-alpha": "wolfram_alpha",
+}
+"""The name of the tool that `load_tools` gives for each key."""
 
 
 def text_of(item: PlacedValue | None) -> str | None:
@@ -128,6 +143,21 @@ def toolkit_tools(reader: Reader, toolkit: ExternalResult, place: Place) -> Stat
     package = toolkit.by.path.partition(".")[0]
     tools = (ExternalResult(External(f"{package}.{x}"), Arguments(), place) for x in classes)
     return Collection(list, [*map(PlacedValue, tools)], created_under=reader.context.uncertainties)
+
+
+def loaded_tools(reader: Reader, given: Arguments, place: Place) -> StaticValue:
+    """What `load_tools` gives. A key that is not known here may stand for several tools."""
+    tools = Collection(list, [], created_under=reader.context.uncertainties)
+    keys = given.value(0, "tool_names")
+    if not isinstance(keys, Collection):
+        return UNKNOWN
+    tools.holders = keys.holders
+    for key, is_sure in keys.in_order():
+        name = _LOADED_TOOLS.get(text_of(key) or "")
+        named = Arguments([PlacedValue(Const(name))])
+        tool = ExternalResult(External("langchain_core.tools.Tool"), named, place)
+        add(tools, PlacedValue(tool if name else UNKNOWN), is_sure and bool(name))
+    return tools
 
 
 def _made_name(call: ExternalResult) -> str | None:

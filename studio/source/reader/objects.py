@@ -39,6 +39,7 @@ from studio.source.reader.values import (
     Uncertainty,
     constant_of,
     either,
+    exact_items,
     is_external,
     made_by,
     options,
@@ -112,6 +113,8 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := constant_of(given.value(1)), str):
             return attribute(reader, given.value(0), name, place)
+        case External("map") if mapped := _mapped(reader, given, place):
+            return mapped
         case External():
             return call_external(reader, callee, given, place)
         case ExternalResult() if callee.by.name == "StateGraph":
@@ -178,6 +181,18 @@ def _call_function(
     with reader.within(uncertainties=(*reader.context.uncertainties, deferred(place))):
         result = reader.invoke(function, given)
     return Collection(list, [], [PlacedValue(result)], once=True) if generates else result
+
+
+def _mapped(reader: Reader, given: Arguments, place: Place) -> Collection | None:
+    """What `map` gives for a function and one list that is known."""
+    if len(given.listed) != 2 or not isinstance(given.value(0), Function | Class | External):
+        return None
+    if (items := exact_items(given.value(1))) is None:
+        return None
+    with reader.within(uncertainties=(*reader.context.uncertainties, deferred(place))):
+        results = [call(reader, given.value(0), Arguments([item]), place) for item in items]
+    holders = source.holders if isinstance(source := given.value(1), Collection) else frozenset()
+    return Collection(list, list(map(PlacedValue, results)), once=True, holders=holders)
 
 
 def _is_generator(function: Function) -> bool:
