@@ -25,9 +25,11 @@ def test_nothing_waits_without_a_window(option):
 
 
 @pytest.mark.parametrize(
-    "line, cause", [("nowhere.py:3", "cannot be read"), (f"{PROGRAM}:40 if (", "not a Python")]
+    "line, cause", [("nowhere.py:3", "cannot be read"), ("app.py:2 if (", "not a Python")]
 )
-def test_a_wrong_breakpoint_is_refused_before_anything_starts(line, cause):
+def test_a_wrong_breakpoint_is_refused_before_anything_starts(line, cause, tmp_path, monkeypatch):
+    (tmp_path / "app.py").write_text("def node(state):\n    return state\n")
+    monkeypatch.chdir(tmp_path)
     result = sgstudio("exec", "--window", "--break-line", line, "--", "no-such-command")
     assert result.status == 2 and cause in result.err
 

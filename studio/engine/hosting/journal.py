@@ -104,7 +104,7 @@ class HostedJournal(Journal):
         """The listener hears nothing before the values that it may ask for are on disk."""
         if self._listener and events and self._kept_back is None:
             then = functools.partial(self._listener, events)
-            self._writer.add(Batch(self._thread, then=then), at_once=True)
+            self._writer.add(Batch(self._thread, then=then), at_once=self._is_alone())
 
     @property
     def count(self) -> int:
