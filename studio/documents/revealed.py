@@ -18,6 +18,7 @@ from studio.model.agents import (
     draw_agent,
     filled_in,
     form_of,
+    is_called,
     recalled,
     with_loaded,
     with_named,
@@ -139,6 +140,8 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     for key in info.keys:
         if key.name not in graph.state:
             project.put(graph, StateKey(key.name, key.type, key.reducer, locked=REVEALED))
+    if info.agent and not agent_of(graph) and any(map(is_called, graph.nodes)):
+        return  # Its function runs several agents, and this is only one of them.
     if info.agent:
         draw_agent(project, graph, filled_in(agent_of(graph), info.agent), None, REVEALED)
         return

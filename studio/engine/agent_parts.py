@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -51,7 +52,25 @@ def subagent_name(tool: Any, graph: Graph) -> str:
         return own
     names = [name for name, each in called.items() if each is graph]
     names += [name for name, each in called.items() if each.nodes == graph.nodes]  # It is a copy.
-    return names[0] if names else tool.name if own == _UNNAMED else own
+    if names:
+        return names[0]
+    return (_variable(graph) or tool.name) if own == _UNNAMED else own
+
+
+def _variable(graph: Graph) -> str:
+    """What the user's code that now runs the graph calls it, which is its name in the picture."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    frame = next((each for each in frames if is_users(each.f_code.co_filename)), None)
+    if frame is None:
+        return ""
+    fields = getattr(frame.f_locals.get("self"), "__dict__", {})
+    tables = (frame.f_locals, fields, frame.f_globals)
+    return next((name for x in tables for name, value in list(x.items()) if value is graph), "")
+
+
+def graphs_of(tool: Any) -> list[Graph]:
+    """The graphs that `describe_agent` finds behind a tool."""
+    return [graph for _, graph in _called_graphs(tool)]
 
 
 def definition(runnable: Any) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from ..core.paths import NodePath
 from ..core.secrets import Secrets, nameless
 from ..core.text import Text
 from .events import Event, Frame, Packed
+from .graphs import GraphInfo
 from .wire import Message
 
 CallKind = Literal["model", "tool", "retrieval", "http"]
@@ -119,6 +120,13 @@ class MiddlewareKeys(Event, tag="MiddlewareKeys", fields="namespace keys"):
 
     namespace: str
     keys: list[str]
+
+
+class AgentBuilt(Event, tag="AgentBuilt", fields="namespace shape"):
+    """An agent that a node or a tool runs, and that the loaded graph does not hold."""
+
+    namespace: str
+    shape: GraphInfo
 
 
 class InputGiven(Event, tag="Given", fields="value question"):

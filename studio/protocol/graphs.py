@@ -109,6 +109,11 @@ class GraphInfo(
         nodes = [replace(node, graph=node.graph and node.graph.wiring()) for node in self.nodes]
         return cut_before(replace(self, nodes=nodes), "agent")
 
+    def makeup(self) -> list[Any]:
+        """What tells agents apart, at every depth, as most have the same nodes."""
+        inner = [node.graph.makeup() for node in self.parts if node.graph]
+        return [self.agent and replace(self.agent, prompt=""), *inner]
+
     def tool_names(self) -> list[str]:
         """The tools of its agents, at every depth."""
         names = [tool.name for tool in self.agent.tools] if self.agent else []

@@ -16,7 +16,7 @@ from tests.source.test_agents import HEAD, SUPPORT, loaded
 from tests.support.written import open_text
 
 PARTLY_KNOWN = """
-tools = [lookup] + list(map(tool, [plain]))
+tools = [lookup] + eval("[plain]")
 agent = create_deep_agent(model, tools, system_prompt="Plan.")
 """
 TASKS = """

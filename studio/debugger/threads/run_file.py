@@ -10,13 +10,14 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.hiding import PackedHider
 from studio.debugger.threads.history import History
 from studio.debugger.threads.naming import public_name
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import DAMAGE, Thread
 from studio.protocol import database, packing, wire
-from studio.protocol.calls import Recorded
+from studio.protocol.calls import AgentBuilt, Recorded
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.matching import digest_of
 
@@ -54,7 +55,9 @@ def run_bytes(
     with history.database() as db:
         blobs = db.execute("SELECT hash, data FROM blobs WHERE thread = ?", (thread.id,)).fetchall()
     status = branch.ended.status if branch.ended else "paused"
-    secrets, events = history.secrets(), list(map(wire.encode, thread.events))
+    shape = with_built_agents(version.shape, version.hash, thread)
+    told = (_without_files(x) if isinstance(x, AgentBuilt) else x for x in thread.events)
+    secrets, events = history.secrets(), list(map(wire.encode, told))
     hider = PackedHider(secrets, blobs)
     hider.learn(events)
     hidden = hider.blobs()
@@ -63,7 +66,7 @@ def run_bytes(
         *(thread.id, public_name(thread.name, secrets), status, branch.run.time, branch.number),
         events=events,
         blobs=list(hidden.items()),
-        shape=wire.decode(hider.value(wire.encode(_without_files(version.shape)))),
+        shape=wire.decode(hider.value(wire.encode(_without_files(shape)))),
         positions=positions,
     )
     if len(data := wire.encode(run)) > LARGEST:

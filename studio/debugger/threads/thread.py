@@ -13,7 +13,15 @@ from studio.debugger.threads.steps import Branch, Step, TaskRun
 from studio.debugger.threads.values import Read, Value
 from studio.protocol import events as e
 from studio.protocol import packing, wire
-from studio.protocol.calls import CallStarted, InputGiven, MiddlewareKeys, Replay, RequestChanged
+from studio.protocol.calls import (
+    AgentBuilt,
+    CallStarted,
+    InputGiven,
+    MiddlewareKeys,
+    Replay,
+    RequestChanged,
+)
+from studio.protocol.graphs import GraphInfo
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -67,6 +75,8 @@ class Thread:
         """The latest run of each task."""
         self.lasting: set[str] = set()
         """Namespaces of subgraphs that keep their own history from call to call."""
+        self.built: list[tuple[Step, GraphInfo]] = []
+        """Each agent that a node or a tool made as it ran, with its first step."""
         self.replaying: ReplaySource | None = None
         """While this is set, its runs make no calls and take their results from here."""
         self._read = read
@@ -76,6 +86,7 @@ class Thread:
         self._resumed: dict[str, TaskRun] = {}
         self._running: dict[str, TaskRun] = {}
         self._private: dict[str, list[str]] = {}
+        self._built: dict[str, GraphInfo] = {}
         self._folds: dict[type, Callable[[Any, int], None]] = {
             e.RunStarted: self._run_started,
             e.TasksDropped: self._tasks_dropped,
@@ -85,6 +96,7 @@ class Thread:
             InputGiven: self._given,
             CallStarted: self._call_started,
             MiddlewareKeys: lambda event, _: self._private.update({event.namespace: event.keys}),
+            AgentBuilt: lambda event, _: self._built.update({event.namespace: event.shape}),
             RequestChanged: self._request_changed,
             e.Printed: self._printed,
             e.Retried: self._retried,
@@ -174,6 +186,8 @@ class Thread:
         step = Step(event, index, branch, parent, state, tasks, branch.run)
         step.owner = self.tasks.get(event.owner)
         step.is_idle = _is_idle(step, self._private.get(namespace, ()))
+        if shape := self._built.pop(namespace, None):
+            self.built.append((step, shape))
         if step.owner and event.subagent:
             step.owner.subagents[event.tool_call] = event.subagent
         self.steps[event.id] = self._heads[namespace] = step

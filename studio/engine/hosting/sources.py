@@ -115,7 +115,8 @@ def _source(graph: Graph, origin: _Origin | None, folder: Path) -> Source:
     others = {_shown(each, folder): _text(each) for each in set(_files(shape)) - {origin.file}}
     inside = (name for name in sorted(others) if not Path(name).is_absolute())
     files = {name: others[name].data.decode() for name in inside}
-    digest = hashlib.sha256(wire.encode([text.digest, shape.wiring(), files])).hexdigest()[:16]
+    parts = [text.digest, shape.wiring(), shape.makeup(), files]
+    digest = hashlib.sha256(wire.encode(parts)).hexdigest()[:16]
     entry = _entry(graph, origin)
     name = f"{file}:{entry}" if entry else file
     packed = wire.encode(shape), wire.encode(files)

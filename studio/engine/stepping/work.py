@@ -13,11 +13,12 @@ from langchain_core.messages import BaseMessage
 
 from ...core.paths import is_middleware
 from ...core.secrets import names_secret
-from ...protocol.calls import MiddlewareKeys
+from ...protocol.calls import AgentBuilt, MiddlewareKeys
 from ...protocol.events import Event, ToolUse
-from ..agent_parts import subagent_name
+from ..agent_parts import graphs_of, subagent_name
 from ..compat import agents, is_sent, message_text
 from ..compat.loop import LoopView
+from ..describe import describe as describe_shape
 from ..recording.tool_calls import running_tool
 from ..secrets import redact
 from ..tasks import Task
@@ -45,15 +46,21 @@ def describe(tasks: Sequence[Task]) -> None:
 
 
 def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], None]) -> None:
-    """Note the keys of a graph's middleware, and the tool call that runs it as a sub-agent."""
+    """Note the keys of a graph's middleware, the tool call that runs it, and a new agent."""
     if any(map(is_middleware, loop.nodes)):
         shown = loop.graph().output_channels
         add(MiddlewareKeys(loop.namespace, [key for key in loop.keys if key not in shown]))
-    if owner and (call := running_tool.get()) and call.task is owner:
-        loop.subagent = subagent_name(call.tool, loop.graph())
+    if owner is None or owner.is_graph:
+        return
+    graph, known = loop.graph(), owner.raw.subgraphs[:1]
+    if (call := running_tool.get()) and call.task is owner:
+        loop.subagent, known = subagent_name(call.tool, graph), graphs_of(call.tool)
         while call.caller:
             call = call.caller
         loop.tool_call = call.id or ""
+    made = agents.ingredients(graph)
+    if made and all(agents.ingredients(each) is not made for each in known):
+        add(AgentBuilt(loop.namespace, describe_shape(graph, within=(owner.loop,))))
 
 
 def _gist(arguments: Any) -> str:

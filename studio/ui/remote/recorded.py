@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QWidget
 
 from studio.core.errors import StudioError
 from studio.debugger.backends.data_folder import DataFolderBackend
+from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.history import ThreadInfo
+from studio.protocol.graphs import GraphInfo
 from studio.ui.kit.commands import Command
 from studio.ui.kit.i18n import tr
 from studio.ui.remote.adopting import open_on_target
@@ -31,7 +33,8 @@ class RecordedView(QObject):
         super().__init__(shell)
         self._shell, self._view, self._runs, self._fit_canvas = shell, view, runs, fit_canvas
         self._session = view.session
-        self._drawn = ""
+        self._drawn = "", "", 0
+        self._shape: GraphInfo | None = None
         """The hash of the version on the canvas."""
         self._opening: asyncio.Task[None] | None = None
         document, commands = shell.workspace.document, shell.commands
@@ -81,17 +84,21 @@ class RecordedView(QObject):
     def _draw(self) -> None:
         view = self._view
         run = view.selected.run if view.selected else view.branch and view.branch.run
-        if not run or run.version == self._drawn:
+        thread, before = self._session.thread, self._drawn
+        if not run or (drawn := (run.version, thread.id, len(thread.built))) == before:
             return
-        self._drawn = run.version
+        self._drawn = drawn
         try:
             version = self._session.history.version(run.version)
         except StudioError as error:
             self._shell.notify(str(error), "error", key="storage")
             return
-        if version:
-            self._session.backend.info = version.shape
-            self._shell.workspace.document.recall(version)
+        if version is None:
+            return
+        shape = with_built_agents(version.shape, run.version, thread)
+        if run.version != before[0] or shape != self._shape:
+            self._session.backend.info = self._shape = shape
+            self._shell.workspace.document.recall(replace(version, shape=shape))
             view.refresh()
             self._fit_canvas()
 

@@ -14,6 +14,7 @@ from studio.core.paths import END, START, NodePath
 from studio.debugger.agent_state import named_parts
 from studio.debugger.session import Session
 from studio.debugger.tallies import Tallies
+from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
 from studio.debugger.threads.steps import Step, TaskRun
@@ -24,7 +25,8 @@ from studio.model.kinds.nesting import follow_into_tools
 from studio.model.places import card_at, locate
 from studio.model.project import Change
 from studio.model.records import EdgeKind, Node
-from studio.protocol.events import Held
+from studio.protocol.events import Event, Held, RunStarted
+from studio.protocol.graphs import GraphInfo
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.keyboard import keyboard
 from studio.ui.kit.preferences import recall, remember
@@ -58,8 +60,14 @@ class RunHighlight(QObject):
         self._tallies = lru_cache(4)(lambda branch: Tallies(session.thread, branch))
         self._place: NodePath | None = ()
         self._nodes: list[NodePath] = []
+        self._running = ""
+        """The version of the graph, while a run of it goes on."""
+        self._revealed: tuple[int, GraphInfo | None] = 0, None
+        """How many of the agents that it built have been looked at, and the shape with them."""
         self._dwell = QTimer(self, singleShot=True, interval=_DWELL_MS)
         self._dwell.timeout.connect(self._follow_running)
+        view.heard.connect(self._note_version)
+        view.changed.connect(self._reveal_built_agents)
         view.changed.connect(self._name_parts)
         view.changed.connect(self._show)
         view.thread_opened.connect(self._tallies.cache_clear)
@@ -77,8 +85,26 @@ class RunHighlight(QObject):
         run = session.branch.run if session.branch else None
         if run and session.info is None and document.can(Capability.LOCAL_CODE):
             with suppress(StudioError):  # The panels report a damaged database.
-                if (version := session.history.version(run.version)) and has_agents(version.shape):
-                    document.recall(version)
+                if version := session.history.version(run.version):
+                    shape = with_built_agents(version.shape, run.version, session.thread)
+                    if has_agents(shape):
+                        document.recall(replace(version, shape=shape))
+
+    def _note_version(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, RunStarted):
+                self._running, self._revealed = event.version, (0, self._session.info)
+
+    def _reveal_built_agents(self) -> None:
+        """An agent that a node makes is in no loaded graph, so the run has to show it."""
+        thread, info, (count, shown) = self._session.thread, self._session.info, self._revealed
+        if info and self._running and len(thread.built) > count:
+            shape = with_built_agents(info, self._running, thread)
+            self._revealed = len(thread.built), shape
+            if shape != shown:
+                self._workspace.document.reveal(shape)
+        if not self._view.busy:
+            self._running = ""
 
     def _name_parts(self) -> None:
         """A server tells nothing of an agent's model and tools, but its messages do."""

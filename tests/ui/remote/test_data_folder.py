@@ -1,13 +1,17 @@
 """A data folder as a target, on the command line and in the window."""
 
+import os
 import shutil
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from studio.hosted.environment import Settings
+from studio.model.agents import agent_of
 from tests.support.cli import sgstudio
 
 PROGRAM = """\
@@ -85,6 +89,26 @@ def test_the_window_draws_each_thread_from_its_stored_version(ui, data):
     ui.until(lambda: "+ 1}" in editor.python.view.text())
     assert editor.commands["run.share"].isEnabled() and not editor.commands["run.go"].isEnabled()
     assert not (data.parent / "imported").exists() and not ui.workspace.document.modified
+
+
+def test_each_recorded_agent_is_drawn_whole_wherever_it_was_made(ui, tmp_path):
+    for name in ("built_agents.py", "support_agent.py"):
+        shutil.copy(Path(__file__).parents[2] / "programs" / name, tmp_path)
+    variables = Settings(str(tmp_path), str(tmp_path / ".sgstudio")).environment(os.environ)
+    subprocess.run([sys.executable, "built_agents.py"], cwd=tmp_path, env=variables, check=True)
+    entries = ui.start(tmp_path / ".sgstudio").recorded.threads.entries
+
+    def tools(*path):
+        graph = ui.workspace.project.graph_at(path)
+        agent = graph and agent_of(graph)
+        return agent and [tool.name for tool in agent.tools]
+
+    ui.until(lambda: len(entries.entries) == 4 and tools("desk") == ["ask_clerk", "stock"])
+    assert tools("desk", "clerk") == ["search"]
+    for row, names in enumerate((["search"], ["spell"], ["ask_clerk", "stock"]), 1):
+        entries.setCurrentRow(row)
+        ui.until(lambda names=names: tools() == names)
+    assert tools("clerk") == ["search"]
 
 
 SCRIPT = """\

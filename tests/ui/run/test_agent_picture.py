@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from studio.model.agents import MADE_BY_LIBRARY
+from studio.model.agents import MADE_BY_LIBRARY, agent_of
 from studio.ui.canvas.drawing.card_art import dot_spot, tool_spots
 from tests.support.canvas import Pointer
 
@@ -123,3 +123,25 @@ def test_a_drawn_agent_opens_at_once_and_is_followed_into_a_sub_agent(ui, run):
     run.command("heat.time")
     ui.until(lambda: run.mark("lead", "writer", "model").heat > 0)
     assert run.mark("lead", "writer").heat > run.mark("lead", "writer", "model").heat
+
+
+def tools_at(project, *path):
+    agent = agent_of(project.graph_at(path))
+    return [tool.name for tool in agent.tools], "tools" in agent.unknown
+
+
+def test_a_run_fills_in_the_agents_that_a_node_and_a_tool_make(ui, run):
+    shutil.copy(PROGRAM, ui.folder)
+    file = shutil.copy(PROGRAM.with_name("built_agents.py"), ui.folder)
+    run.open(f"{file}:graph")
+    assert tools_at(ui.workspace.project, "desk") == (["ask_clerk"], True)
+    assert tools_at(ui.workspace.project, "desk", "clerk") == ([], True)
+
+    go(run, run.parts.runs.run(ASK))
+    for _ in ("after the run", "after reopening"):
+        project = ui.workspace.project
+        assert tools_at(project, "desk") == (["ask_clerk", "stock"], False)
+        assert [x.name for x in agent_of(project.graph_at(["desk"])).subagents] == ["clerk"]
+        assert tools_at(project, "desk", "clerk") == (["search"], False)
+        assert run.mark("desk", "clerk", "model").count == 1
+        run.open(f"{file}:graph")
