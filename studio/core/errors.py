@@ -23,6 +23,8 @@ class ErrorCode(StrEnum):
     """Saving would overwrite what another program wrote."""
     EDIT = "edit"
     """An edit was refused, and nothing changed."""
+    DOUBTFUL = "doubtful"
+    """An edit waits for the user to decide the lines in `doubts`, and nothing changed."""
     FORM = "form"
     """What was typed cannot be used."""
     COMPILE = "compile"

@@ -20,12 +20,15 @@ from studio.documents.layout import place_missing
 from studio.documents.locating import chosen_graph, settled
 from studio.documents.merging import conflict, flaws
 from studio.documents.revealed import disagreements, is_revealed, recall_agents, reveal_insides
+from studio.model import edits
 from studio.model.adopt import adopt, copy_of
+from studio.model.graph import Graph
 from studio.model.kinds import Kinds, Problem
 from studio.model.project import Change, Project
 from studio.protocol.graphs import GraphInfo
 from studio.source.checking import check_program
 from studio.source.patches.agents.editing import AgentEditor, followed
+from studio.source.patches.key_doubts import Doubt
 from studio.source.reader.reading import Reading, Texts, read_program
 from studio.target import Target
 
@@ -49,6 +52,7 @@ class WrittenDocument(Document):
         self.project = Project()
         self._sidecar = layout_file.sidecar_of(target.file)
         self._adopting = False
+        self._answers: Mapping[Doubt, bool] = {}
         self._ahead: Reading | None = None
         self._joined: dict[Path, bytes] = {}
         """The files that only a patch led to, as they were before. An undo brings them back."""
@@ -142,6 +146,15 @@ class WrittenDocument(Document):
             yield editor
         with self._adoption(Text("Edit"), merge):
             self._take(editor.agent.reading)
+
+    def rename_key(self, graph: Graph, old: str, new: str, answers: Mapping[Doubt, bool]) -> None:
+        """Rename a key in the code. The error `DOUBTFUL` has the lines that need an answer."""
+        self._answers = answers
+        try:
+            with self.project.edit("Rename key"):
+                edits.update(self.project, graph, graph.state[old], name=new)
+        finally:
+            self._answers = {}
 
     def read_ahead(self) -> None:
         with suppress(StudioError):  # `reload` raises it again.
@@ -253,7 +266,7 @@ class WrittenDocument(Document):
         # The patcher imports libcst, which is slow to load and is needed only for an edit.
         from studio.source.patches.editing import patch_program
 
-        self._take(patch_program(self.reading, self.project, self.kinds, changes))
+        self._take(patch_program(self.reading, self.project, self.kinds, changes, self._answers))
 
     def _take(self, reading: Reading) -> None:
         new = {path: read_if_present(path) for path in reading.texts.keys() - self._on_disk}

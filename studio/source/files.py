@@ -16,6 +16,8 @@ from studio.source.text import MAX_BYTES, SourceFile, source_file
 MAX_RELATED_FILES = 5_000
 _SKIPPED = {"node_modules", "site-packages", "__pycache__", "venv", "build", "dist", "tests"}
 _IMPORT = re.compile(r"^[ \t]*(?:from [\w. ]+)?import (?:\([^)]*\)|.*)", re.MULTILINE)
+_FROM_LIBRARY = re.compile(r"\s*from (langgraph|langchain|langchain_core)[. ]")
+"""An import from `langgraph.graph` says nothing about a file called graph.py."""
 
 
 def walk(folder: Path) -> Iterator[str]:
@@ -56,6 +58,15 @@ class RelatedFiles:
                 with suppressed(ErrorCode.DOCUMENT):
                     yield source_file(path, data)
 
+    def is_needed(self, file: SourceFile) -> bool:
+        """Whether the program imports a file, rather than the other way round."""
+        return file.path in self._read or _module_name(file.path) in self._imports
+
+    def imports(self, file: SourceFile, others: Collection[SourceFile], name: str) -> bool:
+        """Whether a file imports one of the others, or anything called `name`."""
+        names = {name, *(_module_name(other.path) for other in others)}
+        return not _imported(file.text).isdisjoint(names)
+
     def _belongs(self, path: Path, text: str) -> bool:
         read = map(_module_name, self._read)
         return _module_name(path) in self._imports or not _imported(text).isdisjoint(read)
@@ -70,4 +81,5 @@ def _module_name(path: Path) -> str:
 
 
 def _imported(text: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+    own = (line for line in _IMPORT.findall(text) if not _FROM_LIBRARY.match(line))
+    return set(re.findall(r"\w+", " ".join(own)))

@@ -40,7 +40,11 @@ Pair = tuple[Record | None, Record | None]
 
 
 def patch_program(
-    reading: Reading, project: Project, kinds: Kinds, changes: Sequence[Change]
+    reading: Reading,
+    project: Project,
+    kinds: Kinds,
+    changes: Sequence[Change],
+    answers: state_keys.Answers,
 ) -> Reading:
     """Patches the program to match the edited `project`, or raises `StudioError`."""
     give_routes(project, kinds, list(changes))
@@ -49,7 +53,7 @@ def patch_program(
         return reading
     try:
         with limited():
-            return _carry_out(_Patcher(reading, project, kinds), changes, edited)
+            return _carry_out(_Patcher(reading, project, kinds, answers), changes, edited)
     except (StepLimitError, RecursionError):
         raise StudioError(
             ErrorCode.EDIT, "The code is too involved to follow. Make the change there."
@@ -100,11 +104,14 @@ def _net_changes(changes: Sequence[Change]) -> dict[str, list[Pair]]:
 
 
 class _Patcher:
-    def __init__(self, reading: Reading, project: Project, kinds: Kinds) -> None:
+    def __init__(
+        self, reading: Reading, project: Project, kinds: Kinds, answers: state_keys.Answers
+    ) -> None:
         self.reading = replace(reading)  # The copy looks at the related files afresh.
         self._before = reading
         self._project = project
         self._kinds = kinds
+        self._answers = answers
         self._touched: list[Place] = []
 
     def rewire(self, name: str, pairs: list[Pair]) -> None:
@@ -216,7 +223,9 @@ class _Patcher:
             for step in (replace(new, name=old.name), new):
                 if step != old:
                     reading, graph_code = self.reading, self.reading.graph_codes[name]
-                    self._apply([state_keys.change_key(reading, graph_code, old, step)])
+                    self._apply(
+                        [state_keys.change_key(reading, graph_code, old, step, self._answers)]
+                    )
                     self._keep_new(name, added_key(old.name), added_key(step.name))
                     old = step
         elif isinstance(old, StateKey):

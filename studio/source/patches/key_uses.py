@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studio.model.analysis.trees import called
+from studio.source.patches.key_doubts import Bystanders
 from studio.source.patches.key_flow import KeyFlow
 from studio.source.patches.variables import (
-    PythonVariable,
     function_around,
     is_shared,
     occurrences,
     reads,
     variable_at,
+    variable_of,
 )
 from studio.source.reader.discovery import PREBUILT, as_graph
 from studio.source.reader.expressions import evaluate
@@ -34,7 +35,16 @@ class KeyUses:
     declared: list[Place]
     """The annotations that declare the key."""
     sure: list[Place]
-    doubtful: list[Place]
+    fixed: list[Place]
+    """Where a library knows the key by its name."""
+    possible: list[Place]
+    """Where the name is spelled on what may or may not be the state."""
+    unseen: list[Place]
+    """Where the state leaves the code that can be followed, or shares it with something else."""
+
+    @property
+    def doubtful(self) -> list[Place]:
+        return [*self.fixed, *self.possible, *self.unseen]
 
 
 def sharing(reading: Reading, graph_code: GraphCode, key: str) -> list[GraphCode]:
@@ -62,9 +72,9 @@ def key_uses(reading: Reading, graph_code: GraphCode, key: str) -> KeyUses:
     )
     classes = {node for each in graph_codes for node in each.schema.classes}
     flow = KeyFlow(key, classes)
-    doubtful = [x.builder.place for x in graph_codes if _is_locked(x, key)]
+    fixed = [x.builder.place for x in graph_codes if _is_locked(x, key)]
     for each in graph_codes:
-        doubtful += _follow_parts(flow, each, key)
+        fixed += _follow_parts(flow, each, key)
     word = re.escape(key)
     files = list(reading.related_files.having([key], rf"{word}\b(?<=[.{{'\"]{word})|{word}=(?!=)"))
     runs = [run for file in files for run in _runs(reading, graph_codes, file)]
@@ -74,18 +84,49 @@ def key_uses(reading: Reading, graph_code: GraphCode, key: str) -> KeyUses:
     spelled = [place for file in files for place in _spellings(file, key, graph_codes)]
     names = {x.at(name) for x in declared for name in getattr(x.parent, "keys", ())}
     alone = not _serves_other_builders(reading, graph_codes, classes)
-    doubtful += [
+    for call in _constructions(reading, spelled, classes) if alone else ():
+        flow.made(call, reading.reader.module(call.file.path))
+    bystanders = Bystanders(reading, flow, {*reading.wiring_files, *(x.file for x in declared)})
+    losing = {function_around(place) for place in flow.lost}
+    followed = flow.entered.keys() - losing if alone else set()
+    possible = [
         place
         for place in spelled
         if place not in flow.uses and place not in names
-        if not (alone and function_around(place) in flow.entered)
+        if function_around(place) not in followed and place not in bystanders
     ]
-    doubtful += _used_elsewhere(reading, flow, graph_codes)
+    unseen = list(_used_elsewhere(reading, flow, graph_codes))
     # Code that cannot be read, such as a stored prompt, may know any key but one that is just new.
     is_new = (graph_code.graph.name, added_key(key)) in reading.added
-    if not (is_new and names.issuperset(spelled) and not flow.uses):
-        doubtful += flow.lost
-    return KeyUses(declared, list(flow.uses), doubtful)
+    if flow.lost and not (is_new and names.issuperset(spelled) and not flow.uses):
+        unseen += (place for place in flow.lost if place not in possible)
+        possible += (place for file in files for place in _templates(file, key))
+    return KeyUses(declared, list(flow.uses), fixed, possible, unseen)
+
+
+def template_field(key: str) -> re.Pattern[str]:
+    """Matches the key's name where a template such as "About {topic}" has it."""
+    return re.compile(rf"(?<=\{{){re.escape(key)}(?=[}}.\[!:])")
+
+
+def _templates(file: SourceFile, key: str) -> Iterator[Place]:
+    """The plain strings that a state which is out of sight may be filled into."""
+    for place in (Place(file, node) for node in ast.walk(file.tree)):
+        is_text = isinstance(place.node, ast.Constant) and isinstance(place.node.value, str)
+        is_plain = is_text and not isinstance(place.parent, ast.JoinedStr | ast.Expr)
+        if is_plain and template_field(key).search(place.text):
+            yield place
+
+
+def _constructions(
+    reading: Reading, spelled: list[Place], classes: set[ast.ClassDef]
+) -> Iterator[Place]:
+    """The calls of the state's own class that have one of these keywords."""
+    for call in (x.at(x.parent) for x in spelled if isinstance(x.node, ast.keyword)):
+        if isinstance(call.node.func, ast.Name):
+            made = resolved(evaluate(reading.reader.module(call.file.path), call.node.func))
+            if isinstance(made, Class) and made.node in classes:
+                yield call
 
 
 def _is_locked(graph_code: GraphCode, key: str) -> bool:
@@ -173,7 +214,7 @@ def _used_elsewhere(
         roles, parts = flow.entered[function].values(), by_place[function]
         if parts and not any(roles):
             yield from [function] * is_shared(reading, parts[0], parts)
-        elif (variable := _variable_of(function)) is None:
+        elif (variable := variable_of(function)) is None:
             yield function
         else:
             others = [x for x in reads(reading, variable) if not all(x in role for role in roles)]
@@ -190,14 +231,3 @@ def _depending(flow: KeyFlow) -> Iterator[Place]:
                 seen.add(function)
                 places += (call for role in flow.entered[function].values() for call in role)
                 yield function
-
-
-def _variable_of(function: Place) -> PythonVariable | None:
-    match function.node, function.parent:
-        case ast.Lambda(), ast.Assign([target]):
-            return variable_at(function.at(target))
-        case ast.Lambda(), _:
-            return None
-        case node, ast.ClassDef():
-            return PythonVariable(node.name)
-    return PythonVariable(function.node.name, function.at(function.file.tree))

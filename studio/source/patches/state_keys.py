@@ -6,13 +6,14 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model.records import StateKey
 from studio.model.syntax import parse_expression
-from studio.source.patches.key_uses import key_uses, sharing
+from studio.source.patches.key_doubts import Doubt
+from studio.source.patches.key_uses import KeyUses, key_uses, sharing, template_field
 from studio.source.patches.splices import (
     Patch,
     Splice,
@@ -40,6 +41,9 @@ _MODULE_OF = {
 }
 _EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False"}
 
+Answers = Mapping[Doubt, bool]
+"""The doubts that the user has settled, each with whether its spelling is to be renamed."""
+
 
 def add_key(reading: Reading, graph_code: GraphCode, key: StateKey) -> Patch:
     creation = graph_code.calls[0]
@@ -65,14 +69,16 @@ def add_key(reading: Reading, graph_code: GraphCode, key: StateKey) -> Patch:
     raise refusal(Text("The state's class is not in this project's files."), [creation.place])
 
 
-def change_key(reading: Reading, graph_code: GraphCode, old: StateKey, new: StateKey) -> Patch:
+def change_key(
+    reading: Reading, graph_code: GraphCode, old: StateKey, new: StateKey, answers: Answers
+) -> Patch:
     """Changes the type and the reducer if they differ, and else the name."""
     if (new.description, new.settings) != (old.description, old.settings):
         raise StudioError(
             ErrorCode.EDIT, "A hand-written key has a name, a type and a reducer, and nothing else."
         )
     if (new.type, new.reducer) == (old.type, old.reducer):
-        return _rename(reading, graph_code, old.name, new.name)
+        return _rename(reading, graph_code, old.name, new.name, answers)
     patch: Patch = []
     styles: dict[SourceFile, Style] = {}
     for place in graph_code.schema.places[old.name]:
@@ -112,18 +118,32 @@ def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
     return [swap(annotation, text), *change]
 
 
-def _rename(reading: Reading, graph_code: GraphCode, old: str, new: str) -> Patch:
+def _rename(reading: Reading, graph_code: GraphCode, old: str, new: str, answers: Answers) -> Patch:
     if any(new in each.schema.keys for each in sharing(reading, graph_code, old)):
         raise StudioError(ErrorCode.EDIT, "There is already a key called “{key}”.", key=new)
     uses = key_uses(reading, graph_code, old)
-    if uses.doubtful:
-        problem = Text(
-            "“{name}” cannot be renamed, because these lines may depend on its name:", name=old
-        )
-        raise refusal(problem, uses.doubtful)
+    if uses.fixed:
+        problem = Text("“{name}” cannot be renamed, because these lines need that name:", name=old)
+        raise refusal(problem, uses.fixed)
     if uses.sure and (taken := key_uses(reading, graph_code, new).sure):
         raise refusal(Text("These lines already use “{key}” as a key:", key=new), taken)
-    return [_respelled(place, old, new) for place in (*map(_name_of, uses.declared), *uses.sure)]
+    doubts = _doubts(uses)
+    if undecided := [place for doubt, place in doubts.items() if doubt not in answers]:
+        problem = Text("These lines may depend on the name “{name}”:", name=old)
+        message = refusal(problem, undecided).message
+        raise StudioError(ErrorCode.DOUBTFUL, message, doubts=sorted(doubts))
+    chosen = [place for doubt, place in doubts.items() if doubt.spelling and answers[doubt]]
+    for place in chosen:
+        reading.reader.module(place.file.path)  # Only a file that has been read can be patched.
+    places = (*map(_name_of, uses.declared), *uses.sure, *chosen)
+    return [_respelled(place, old, new) for place in places]
+
+
+def _doubts(uses: KeyUses) -> dict[Doubt, Place]:
+    """A line on which the state goes out of sight is asked about once."""
+    unseen = {(place.file, place.span.line): place for place in uses.unseen}.values()
+    spelled = {Doubt.at(place, True): place for place in uses.possible}
+    return spelled | {Doubt.at(place, False): place for place in unseen}
 
 
 def _name_of(annotation: Place) -> Place:
@@ -134,6 +154,9 @@ def _name_of(annotation: Place) -> Place:
 
 
 def _respelled(place: Place, old: str, new: str) -> Splice:
+    if isinstance(place.node, ast.Constant) and place.node.value != old:
+        _check_name(new)
+        return swap(place, template_field(old).sub(new, place.text))
     if not isinstance(place.node, ast.Name | ast.Attribute | ast.keyword):
         return swap(place, quoted(new, place.text))
     _check_name(new)

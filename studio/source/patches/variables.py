@@ -44,6 +44,17 @@ def variable_at(place: Place) -> PythonVariable | None:
     return None
 
 
+def variable_of(function: Place) -> PythonVariable | None:
+    match function.node, function.parent:
+        case ast.Lambda(), ast.Assign([target]):
+            return variable_at(function.at(target))
+        case ast.Lambda(), _:
+            return None
+        case node, ast.ClassDef():
+            return PythonVariable(node.name)
+    return PythonVariable(function.node.name, function.at(function.file.tree))
+
+
 def occurrences(name: str, region: Place) -> list[Place]:
     """Where a variable of a function or a module is read or set, in its own file."""
     nodes = region.file.index.near(name, within=region.node)
