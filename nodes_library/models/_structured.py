@@ -56,8 +56,8 @@ def are_open(annotations: Iterable[str], shared_code: str) -> bool:
         match node:
             case ast.BinOp(left, _, right):
                 return is_closed(left) and is_closed(right)
-            case ast.Tuple(items):
-                return all(map(is_closed, items))
+            case ast.Tuple(items) | ast.Dict(values=items):
+                return bool(items) and all(map(is_closed, items))
             case ast.Subscript(slice=ast.Tuple([first, *_])) if name == "Annotated":
                 return is_closed(first)
             case ast.Subscript(slice=inner):

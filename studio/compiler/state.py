@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import keyword
 import re
-import unicodedata
 
+from studio.compiler.classes import is_attribute
 from studio.compiler.writer import Unit, Writer, origin_of
 from studio.model.analysis.trees import unquoted
 from studio.model.graph import Graph
@@ -13,6 +12,7 @@ from studio.model.kinds import identifier, literal
 from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.project import ROOT
 from studio.model.records import StateKey
+from studio.model.schemas.types import brief_type
 
 _EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False", "list": "[]", "dict": "{}"}
 _LAST_COUNT = '''\
@@ -20,12 +20,6 @@ def last_count(old: int, new: int) -> int:
     """Several nodes may reset a loop's count in one step."""
     return new
 '''
-
-
-def is_attribute(name: str) -> bool:
-    """Whether a class can have a field called exactly `name`."""
-    same = unicodedata.normalize("NFKC", name) == name
-    return name.isidentifier() and same and not keyword.iskeyword(name) and name[:2] != "__"
 
 
 def write_context(unit: Unit, graphs: list[Graph]) -> None:
@@ -112,14 +106,15 @@ def _model_field(code: Writer, key: StateKey) -> str:
 
 def _default_text(key: StateKey) -> str:
     given = str(key.settings.get("default", "")).strip()
-    sort = unquoted(key.type)
+    sort = brief_type(unquoted(key.type))
     return given or ("None" if "|" in sort else _EMPTY.get(sort.split("[")[0], "None"))
 
 
 def _defaulted(code: Writer, key: StateKey) -> tuple[str, str]:
     annotation, default = code.annotation(key.name), _default_text(key)
-    if default == "None" and not re.search(r"\b(None|Optional)\b|^Any$", key.type):
-        annotation = code.embed(f"{unquoted(key.type)} | None", origin_of(code.graph, key, "type"))
+    if default == "None" and not re.search(r"\b(None|Optional)\b|^Any$", brief_type(key.type)):
+        optional = f"{unquoted(key.type)} | None"
+        annotation = code.type(optional, key.name, origin_of(code.graph, key, "type"))
     return annotation, code.embed(default, origin_of(code.graph, key, "default"))
 
 

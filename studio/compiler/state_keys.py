@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
+from studio.compiler.classes import is_attribute
 from studio.compiler.scan import expression_error, scan
-from studio.compiler.state import is_attribute
 from studio.core.text import Text, sentences
 from studio.model import edits
 from studio.model.analysis.trees import unquoted

@@ -5,10 +5,11 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from importlib import resources
 from typing import Any
 
+from studio.compiler.classes import ClassWriter, has_objects
 from studio.compiler.linker import Chunk, Linker, Tier, scan_generated
 from studio.compiler.loops import loops_of
 from studio.compiler.module import Origin, Section, compile_error
@@ -35,6 +36,7 @@ from studio.model.kinds.common import is_context, is_pydantic
 from studio.model.kinds.part import Parts, node_of
 from studio.model.project import ROOT
 from studio.model.records import Record, Resource
+from studio.model.schemas.types import brief_type, type_tree
 
 _CONTEXT = """\
 from langgraph.runtime import get_runtime
@@ -184,15 +186,27 @@ class Writer:
     def annotation(self, key: str, graph: str | None = None) -> str:
         home = self.graph if graph is None else self.unit.project.graphs[graph]
         record = home.state[key]
-        return self.embed(unquoted(record.type), origin_of(home, record, "type"))
+        return self.type(unquoted(record.type), key, origin_of(home, record, "type"))
+
+    def type(self, annotation: str, name: str, origin: Origin | None = None) -> str:
+        tree = type_tree(annotation)
+        if tree is None or not has_objects(tree):
+            return self.embed(annotation, origin)
+        code = self.unit.state_code(self.graph)
+        classes = ClassWriter(code, partial(self.embed, origin=origin), self.unit.once)
+        return classes.annotation(tree, name)
 
     def read(self, key: str, default: str = "None") -> str:
+        if key not in self.keys:
+            root, *path = key.split(".")
+            value = self.value(Variable(root, tuple(path)))
+            return value if default == "None" else f"({value} or {default})"
         record = self.keys[key]
         if is_context(record):
             return f"{self._context()}().{key}"
         if is_pydantic(self.graph):
             return f"state.{key}"
-        if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", unquoted(record.type)):
+        if record.reducer and re.fullmatch(r"list(\[[^|]*\])?", brief_type(unquoted(record.type))):
             return f"state[{literal(key)}]"  # A reducer starts it as an empty list.
         value = f"state.get({literal(key)})"
         return value if default == "None" else f"({value} or {default})"

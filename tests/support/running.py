@@ -5,7 +5,7 @@ import textwrap
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
 
 from studio.model import edits
 from studio.target import find_target
@@ -77,6 +77,10 @@ class Running:
     def submit(self, button, **fields):
         dialog = self.ui.dialog()
         for name, text in fields.items():
+            if not self.ui.find_all(name, within=dialog):
+                for other in dialog.findChildren(QPushButton):
+                    if other.text().startswith("Other keys") and not other.isChecked():
+                        self.ui.click(other)
             self.ui.fill(name, text, dialog)
         closed = []
         dialog.finished.connect(closed.append)

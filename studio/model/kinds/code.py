@@ -45,13 +45,16 @@ class Code(Protocol):
         """A name that the project's shared code defines."""
 
     def read(self, key: str, default: str = "None") -> str:
-        """An expression for a state or context value, where `state` is in scope."""
+        """An expression for a state or context value, or `key.field`, where `state` is in scope."""
 
     def value(self, variable: Variable) -> str:
         """An expression for `{key.field}` as the value itself, where `prompt` gives its text."""
 
     def annotation(self, key: str, graph: str | None = None) -> str:
         """The type of a state key of this graph, or of the one that is named."""
+
+    def type(self, annotation: str, name: str) -> str:
+        """A type from the schema editor. Its objects become classes, named after `name`."""
 
     def prompt(self, text: str, through: str = "", then: str = "") -> str:
         """An expression for text with `{key}` in it. `through` formats each value, as `f({})`.

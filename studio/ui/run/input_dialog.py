@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QCheckBox
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.debugger.session import Session
 from studio.debugger.threads.thread import Thread
+from studio.model.kinds.key_roles import own_keys
+from studio.model.kinds.part import Parts
 from studio.model.project import Project
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.loading import DemoCall
@@ -27,6 +29,7 @@ from studio.ui.workspace.shell import Shell
 
 Submit = Callable[[Any, Pace, bool], Awaitable[bool]]
 """Starts a run from an input and a pace, on a new thread or not. `True` closes the dialog."""
+_NESTING = 3
 
 
 class InputDialog(FormDialog):
@@ -44,12 +47,14 @@ class InputDialog(FormDialog):
         super().__init__(shell, tr("Run {title}", title=workspace.document.title))
         self._submit_input = submit
         types = {key.name: key.type for key in info.keys}
-        self.inputs = SchemaForm(info.input_schema, tr("Input"), types)
+        project = workspace.project
+        own = own_keys(Parts(project, workspace.kinds), project.root)
+        folded = own - set(info.input_schema.get("required", ()))
+        schema = _described(info.input_schema, project)
+        self.inputs = SchemaForm(schema, tr("Input"), types, folded=folded, nesting=_NESTING)
         report = session.backend.report
         demo = report.demo if report and not last_input else None
-        given = (
-            last_input[0] if last_input else _first_input(session.thread, workspace.project, demo)
-        )
+        given = last_input[0] if last_input else _first_input(session.thread, project, demo)
         for note in report.notes if report else ():
             self.form.addWidget(banner(note, "info"))
         self.inputs.set_value(given)
@@ -91,7 +96,9 @@ class InputDialog(FormDialog):
             if to_json:
                 self._json.set_value(self.inputs.value(complete=False))
             else:
-                self.inputs.set_value(self._json.value())
+                if not self.inputs.can_nest(given := self._json.value()):
+                    raise StudioError(ErrorCode.FORM, "The form would lose a part of this input.")
+                self.inputs.set_value(given)
         except StudioError as error:
             self.complain(str(error))
             return
@@ -100,6 +107,16 @@ class InputDialog(FormDialog):
         self._json.setVisible(to_json)
         self._switch.setText(tr("As a form") if to_json else tr("As JSON"))
         (self._json if to_json else self.inputs).setFocus()
+
+
+def _described(schema: dict[str, Any], project: Project) -> dict[str, Any]:
+    """The schema with the keys' descriptions, which a `TypedDict` has only as comments."""
+    said = {name: key.description for name, key in project.root.state.items() if key.description}
+    properties = {
+        name: {"description": said[name], **part} if name in said else part
+        for name, part in schema.get("properties", {}).items()
+    }
+    return {**schema, "properties": properties} if properties else schema
 
 
 def _first_input(thread: Thread, project: Project, demo: DemoCall | None) -> Any:

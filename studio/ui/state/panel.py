@@ -22,6 +22,7 @@ from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import WHOLE_STATE
 from studio.debugger.threads.values import Value
 from studio.model.places import card_at, graph_of, locate
+from studio.model.schemas.types import brief_type
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.feed.chat_rows import Fold
 from studio.ui.kit.feed.feed import Feed
@@ -36,6 +37,7 @@ from studio.ui.run.replies import reply_rows
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import name_list, place, step_name, step_number
 from studio.ui.state.key_history import HistoryDialog
+from studio.ui.state.result import result_keys
 from studio.ui.values.messages import SHORT
 from studio.ui.values.outline import Outline, Path
 from studio.ui.values.shapes import brief, clipped, whole
@@ -72,6 +74,8 @@ class StatePanel(Panel):
         layout.setStretch(3, 1)
         self.setLayout(layout)
         self._private_keys = lru_cache(8)(partial(_private_keys, session))
+        self._result = lru_cache(1)(self._find_result)
+        self._workspace.changed.connect(self._forget_result)
         self._shows_private = False
         self._revealed: tuple[Step, bool] | None = None
         self._sample = lru_cache(64)(_sample)
@@ -90,7 +94,8 @@ class StatePanel(Panel):
             self.subtitle.setText(f"{step_number(step)}, {_changes_text(self._unfolded(step))}")
             replies = list(reply_rows(self.view, self._outline))
             self.feed.sticks = bool(replies)
-            self.feed.show_rows([*self._keys(step), *replies, *self._tasks(step)])
+            result = self._result(step) if self._is_finished(step) else []
+            self.feed.show_rows([*self._keys(step, result), *replies, *self._tasks(step)])
             if (shown := (step, self.attention.isVisible())) != self._revealed and not replies:
                 self._revealed = shown
                 self._layout.activate()  # The cards above decide how much room the rows have.
@@ -125,21 +130,38 @@ class StatePanel(Panel):
     def _without_folded(self, names: Iterable[str]) -> list[str]:
         return list(names) if self._session.options.shows_middleware else folded(names)
 
-    def _keys(self, step: Step) -> list[Row]:
+    def _is_finished(self, step: Step) -> bool:
+        return not (step.path or step.next or self.view.busy or self.view.failure)
+
+    def _find_result(self, step: Step) -> list[str]:
+        return result_keys(self._workspace, self.view, step, partial(self._is_private, step))
+
+    def _forget_result(self) -> None:
+        self._result.cache_clear()
+
+    def _is_private(self, step: Step, key: str) -> bool:
+        return key in self._private_keys(step.run.version) or _is_underscored(key)
+
+    def _keys(self, step: Step, result: list[str]) -> list[Row]:
         view, made = self.view, self._unfolded(step)
         saved = made.saved
         graph = graph_of(self._workspace.project, step.path, step.place)
         declared = graph.state if graph else {}
         keys = {**declared, **step.state, **saved.changes}
-        hidden = self._private_keys(step.run.version)
-        private = [key for key in keys if key in hidden or _is_underscored(key)]
+        private = [key for key in keys if self._is_private(step, key)]
+        first: list[list[Row]] = [[], []]
         groups: defaultdict[tuple[bool, bool, bool], list[Row]] = defaultdict(list)
         for key in keys if self._shows_private else (k for k in keys if k not in private):
             value, changed = view.value_at(step, key), key in saved.changes
-            rows = self._outline.rows((key,), value, view.value_at(made.parent, key), changed)
+            old = view.value_at(made.parent, key)
+            rows = self._outline.rows((key,), value, old, changed, unfolded=key in result)
             if isinstance(head := rows[0], KeyRow):
                 head.writer = _writer(made, key) if changed else ""
-                about = [declared[key].type, declared[key].reducer] if key in declared else []
+                about = (
+                    [brief_type(declared[key].type), declared[key].reducer]
+                    if key in declared
+                    else []
+                )
                 hints = [
                     ", ".join(filter(None, about)),
                     head.writer,
@@ -147,11 +169,17 @@ class StatePanel(Panel):
                 ]
                 head.hint = "\n".join(filter(None, hints))
             is_chat = value is not None and self._outline.holds_messages(value)
-            groups[key in private, not changed, is_chat] += [Row(), *rows] if is_chat else rows
+            if key in result:
+                first[is_chat] += rows
+            else:
+                groups[key in private, not changed, is_chat] += [Row(), *rows] if is_chat else rows
         if private := [key for key in private if key in step.state or key in saved.changes]:
             groups[True, False, False].insert(0, self._private_fold(step, private))
         ordered = [each for _, group in sorted(groups.items()) for each in group]
-        return ordered[1:] if ordered and type(ordered[0]) is Row else ordered
+        ordered = ordered[1:] if ordered and type(ordered[0]) is Row else ordered
+        if (leading := [*first[0], *first[1]]) and any(map(_is_key, ordered)):
+            return [Caption(tr("RESULT")), *leading, Caption(tr("OTHER KEYS")), *ordered]
+        return [*leading, *ordered]
 
     def _private_fold(self, step: Step, keys: list[str]) -> Row:
         def toggle() -> None:
@@ -166,10 +194,15 @@ class StatePanel(Panel):
     def _reveal_changes(self) -> None:
         """Changed keys come first, but what is new in a conversation is at its end."""
         rows = self.feed.rows
-        if not (rows and isinstance(first := rows[0], KeyRow) and first.changed):
+        is_result = bool(rows) and isinstance(rows[0], Caption)
+        start = 2 if is_result else 1
+        first = next(iter(rows[start - 1 :]), None)
+        if not (isinstance(first, KeyRow) and (first.changed or is_result)):
             return
-        own = takewhile(lambda each: type(each) is not Row and not _is_key(each), rows[1:])
-        new = [at for at, each in enumerate(own, 1) if _is_marked(each)]
+        own = list(takewhile(_belongs_to_key, rows[start:]))
+        new = [at for at, each in enumerate(own, start) if _is_marked(each)]
+        if is_result and not new:
+            new = [at for at, each in enumerate(own, start) if isinstance(each, CardRow)][-1:]
         for index in (0, *new[-1:], *new[:1]):
             self.feed.reveal(index)
 
@@ -274,6 +307,11 @@ def _is_underscored(key: str) -> bool:
 
 def _is_key(shown: Row) -> bool:
     return isinstance(shown, KeyRow) and not shown.depth
+
+
+def _belongs_to_key(shown: Row) -> bool:
+    is_heading = isinstance(shown, Caption) and not shown.click
+    return type(shown) is not Row and not _is_key(shown) and not is_heading
 
 
 def _is_marked(shown: Row) -> bool:

@@ -23,6 +23,8 @@ Path = tuple[str | int, ...]
 
 _INLINE = 22
 """The longest text that stands on its key's line."""
+_UNFOLDED_ITEMS, _UNFOLDED_TEXT = 10, 5000
+"""The most that is unfolded before the user asks."""
 
 
 class Outline:
@@ -51,8 +53,14 @@ class Outline:
         self.holds_messages = lru_cache(64)(holds_messages)
 
     def rows(
-        self, path: Path, value: Value | None, old: Value | None = None, changed: bool = False
+        self,
+        path: Path,
+        value: Value | None,
+        old: Value | None = None,
+        changed: bool = False,
+        unfolded: bool = False,
     ) -> list[Row]:
+        """If `unfolded`, the value and the objects in it start open, and a text is shown whole."""
         name = f"[{path[-1]}]" if isinstance(path[-1], int) else str(path[-1])
         if len(path) == 1:  # These are LangGraph's names for a state that has no keys.
             name = {"__end__": tr("result"), "__root__": tr("state")}.get(name, name)
@@ -60,10 +68,10 @@ class Outline:
         head.key = "" if head.depth else name
         head.actions = self._actions(path, value, False)
         if value is None or value.kind not in (list, dict) or not value.length:
-            self._fill_single(head, path, value, old)
+            self._fill_single(head, path, value, old, unfolded)
             return [head]
         chat = len(path) == 1 and self.holds_messages(value)
-        head.opened = self._opened.get(path, chat or (changed and len(path) == 1))
+        head.opened = self._opened.get(path, chat or unfolded or (changed and len(path) == 1))
         head.click = partial(self._toggle, path, head.opened)
         head.value = count_text(value) if head.opened else brief(value)
         if changed and old is not None and not (head.opened and old.length == value.length):
@@ -71,7 +79,8 @@ class Outline:
         if not head.opened:
             return [head]
         before = old if old is not None and old.kind is value.kind else None
-        inside = self.messages if chat else self._items
+        is_small = len(path) < 3 and value.length <= _UNFOLDED_ITEMS
+        inside = self.messages if chat else partial(self._items, unfolded=unfolded and is_small)
         return [head, *inside(path, value, before, changed)]
 
     def messages(
@@ -127,27 +136,32 @@ class Outline:
             else:
                 yield from self.rows(at, item)
 
-    def _items(self, path: Path, value: Value, old: Value | None, changed: bool) -> Iterator[Row]:
+    def _items(
+        self, path: Path, value: Value, old: Value | None, changed: bool, unfolded: bool
+    ) -> Iterator[Row]:
         def parts(shown: range) -> Iterator[Row]:
             before = _near(old, shown) if changed else {}
             for key, item in value.items(shown.start, shown.stop):
                 was = before.get(key)
                 differs = changed and old is not None and was != item
-                yield from self.rows((*path, key), item, was, differs)
+                yield from self.rows((*path, key), item, was, differs, unfolded)
 
         # What was added to a long list is at its end.
         grew = changed and old is not None and value.kind is list and value.length > old.length
         return self.pager.rows(path, value.length, parts, from_end=grew)
 
-    def _fill_single(self, row: KeyRow, path: Path, value: Value | None, old: Value | None) -> None:
+    def _fill_single(
+        self, row: KeyRow, path: Path, value: Value | None, old: Value | None, unfolded: bool
+    ) -> None:
         replaced = row.changed and old is not None
         sides = [(old, "danger"), (value, "success")] if replaced else [(value, "text")]
-        if all(len(brief(side)) <= _INLINE for side, _ in sides):
+        is_prose = unfolded and len(path) == 1 and value is not None and value.kind is str
+        if not is_prose and all(len(brief(side)) <= _INLINE for side, _ in sides):
             row.value, row.old = brief(value), brief(old) if len(sides) > 1 else None
             return
-        opened = self._opened.get(path, False)
-        limit = LARGE if opened else SHORT // 2
         texts = [_text(side) for side, _ in sides]
+        opened = self._opened.get(path, is_prose and SHORT // 2 < len(texts[-1]) <= _UNFOLDED_TEXT)
+        limit = LARGE if opened else SHORT // 2
         row.blocks = [
             Block(opening(text, limit), side is None or side.kind not in (str, Excerpt), token)
             for text, (side, token) in zip(texts, sides, strict=True)

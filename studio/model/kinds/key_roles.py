@@ -1,0 +1,54 @@
+"""What a graph's keys are for, as far as its forms and its code tell."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from studio.model.graph import Graph
+from studio.model.kinds.base import NodeKind, RouterKind
+from studio.model.kinds.common import holds_messages
+from studio.model.kinds.part import Parts
+from studio.model.records import Edge
+
+
+def own_keys(parts: Parts, graph: Graph) -> set[str]:
+    """The keys that are no inputs: the graph sets them itself, or is known not to use them."""
+    if any(key.settings.get("input") is True for key in graph.state.values()):
+        return set()
+    readers, writers = defaultdict(set), defaultdict(set)
+    counted: set[str] = set()
+    is_known = True
+    for record in (*graph.nodes, *graph.routers, *graph.edges):
+        part = parts.of(graph, record)
+        usage, kind = part.usage(), part.kind
+        for name in usage.reads:
+            readers[name].add(record.id)
+        for name in usage.writes:
+            writers[name].add(record.id)
+        if isinstance(kind, RouterKind):
+            counted.add(kind.item_key(part))
+        elif isinstance(kind, NodeKind) and kind.counts_rounds:
+            counted |= usage.writes
+        # Code and tools may read what no form names.
+        if part.python_entries() or part.references("tool") or not (kind or type(record) is Edge):
+            is_known = False
+    own = set()
+    for name, key in graph.state.items():
+        if holds_messages(key) or not writers[name]:
+            is_input = bool(readers[name]) or not is_known
+        else:  # A node that changes a value in place needs one to start from.
+            is_input = writers[name] <= readers[name]
+        if name in counted or not is_input:
+            own.add(name)
+    return own
+
+
+def deciding_keys(parts: Parts, graph: Graph) -> set[str]:
+    """The keys, other than conversations, by which routes are chosen."""
+    nodes = (parts.of(graph, node) for node in graph.nodes)
+    deciders = [parts.of(graph, router) for router in graph.routers]
+    deciders += (
+        part for part in nodes if isinstance(part.kind, NodeKind) and part.kind.counts_rounds
+    )
+    read = {name for part in deciders for name in part.usage().reads}
+    return {name for name in read if not holds_messages(graph.state.get(name))}

@@ -1,0 +1,1 @@
+"""Descriptions of data: what the schema editor shows, and what follows from it."""
