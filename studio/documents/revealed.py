@@ -101,7 +101,7 @@ def drawn_names(info: GraphInfo) -> set[str]:
 def _cards(info: GraphInfo) -> list[NodeInfo]:
     """The parts that are drawn, and may hold a graph."""
     if (agent := info.agent) is None:
-        return info.nodes
+        return info.parts
     return [replace(each, name=card_name(agent, each.name)) for each in info.subagents]
 
 

@@ -6,6 +6,7 @@ from fastmcp import FastMCP
 from langchain.agents import create_agent
 from langchain.mcp import MCPAdapter
 from langchain_core.tools import tool
+from langgraph.func import entrypoint, task
 from langgraph.graph import START, MessagesState, StateGraph
 from support_agent import ChatScript, search, spell
 
@@ -33,6 +34,16 @@ async def desk(state):
 
 
 graph = StateGraph(MessagesState).add_node(desk).add_edge(START, "desk").compile()
+
+
+@task
+def draft(text):
+    return create_agent(ChatScript(model="small", turns=[]), eval("[spell]")).invoke(text)
+
+
+@entrypoint()
+def essay(text: dict):
+    return draft(text).result()
 
 
 async def main():

@@ -196,7 +196,9 @@ swarm = create_swarm([ann, bo], default_active_agent="ann").compile()
     tools = agent_of(led.graph_at(["supervisor"])).tools
     assert [tool.name for tool in tools] == ["transfer_to_ann", "transfer_to_bo_b"]
     swarm = open_text(tmp_path, HEAD + program, "swarm").project
-    assert arrows(swarm.root) == {"START ? ann", "START ? Bo B", "ann ~ Bo B"}
+    assert arrows(swarm.root) == {
+        *("START ? ann", "START ? Bo B", "ann ~ Bo B", "ann ~ END", "Bo B ~ END")
+    }
     assert names(agent_of(swarm.graph_at(["ann"])).tools) == [("transfer_to_bo_b", False)]
 
 
@@ -661,3 +663,45 @@ def test_a_package_may_be_imported_as_a_script_beside_it_would(tmp_path):
     (folder / "rates.py").write_text("def rate(): ...")
     program = "from agents.rates import rate\nagent = create_agent(model, [rate])"
     assert marked(agent_in(folder, program).tools) == "rate"
+
+
+OPTIONAL = """
+def for_user(user, tools=None, name="desk"): return create_agent(model, tools or [], name=name)
+def alone(tools=None): return create_agent(model, tools or [lookup])
+class Desk:
+    def __init__(self, llm, store=None):
+        self.agent = create_agent(llm, [lookup, plain] if store else [lookup])
+
+class Registry:
+    def __init__(self): self.skills = {}
+    def register(self, skill): self.skills[skill.name] = skill
+    def tools(self):
+        found = []
+        for name in list(self.skills.keys()):
+            found.append(self.skills[name].tool)
+        return found
+def with_skills():
+    os.discover(registry := Registry())
+    return create_agent(model, registry.tools())
+
+def by_name():
+    made = [x if isinstance(x, BaseTool) else tool(x) for x in (give_back, plain)]
+    table = {x.name: x for x in made}
+    return create_agent(model, [table["plain"], table["refund"]])
+"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "tools", "is_open"),
+    [
+        ("for_user", "", True),
+        ("for_user('ann')", "", False),
+        ("alone", "lookup", False),
+        ("Desk(...).agent", "lookup plain?", True),
+        ("with_skills", "", True),
+        ("by_name", "plain refund", False),
+    ],
+)
+def test_what_a_caller_may_add_is_marked(tmp_path, entry, tools, is_open):
+    agent = agent_in(tmp_path, OPTIONAL, entry)
+    assert (marked(agent.tools), "tools" in agent.unknown) == (tools, is_open)

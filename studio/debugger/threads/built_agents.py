@@ -28,6 +28,9 @@ def _put(shape: GraphInfo, place: NodePath, agent: GraphInfo, step: Step) -> Gra
     name, rest = place[0], place[1:]
     if not rest and step.subagent:
         return _with_subagent(shape, name, agent, step.use.tool if step.use else "")
+    if shape.functional and rest and not step.subagent:  # A task's card stands beside its caller.
+        task = NodeInfo(place[-1], "", 0, False, agent)
+        return replace(shape, subagents=[*shape.subagents, task])
 
     def filled(node: NodeInfo) -> NodeInfo:
         if node.name != name:

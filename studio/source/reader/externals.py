@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
-from studio.source.reader.naming import loaded_tools
+from studio.source.reader.naming import loaded_tools, mark_of
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
 from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
 from studio.source.reader.values import (
@@ -28,6 +28,7 @@ from studio.source.reader.values import (
     either,
     exact_items,
     if_resolved,
+    is_external,
     options,
     printed,
     resolved,
@@ -207,7 +208,10 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
 
 
 def _is_instance(value: StaticValue, kind: StaticValue) -> StaticValue:
-    """It is known for plain values and Python's own types."""
+    """It is known for plain values and Python's own types, and for whether a function is a tool."""
+    if is_external(kind, "BaseTool") and isinstance(value, Function):
+        is_plain = not getattr(value.node, "decorator_list", None)
+        return Const(not is_plain) if is_plain or mark_of(value, "tool") else UNKNOWN
     wanted = (_COLLECTIONS | {"str": str}).get(kind.path) if isinstance(kind, External) else None
     if wanted and isinstance(value, Const) and value.value is None:
         return Const(False)

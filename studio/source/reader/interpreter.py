@@ -28,6 +28,7 @@ from studio.source.reader.values import (
     PlacedValue,
     StaticValue,
     Uncertainties,
+    constant_of,
     either,
     resolved,
 )
@@ -48,6 +49,8 @@ class Interpreter(Reader):
         self.from_disk: dict[Path, bytes] = {}
         self.unreadable: dict[Path, str] = {}
         self.modules: dict[Path, Scope] = {}
+        self.lacks_arguments = False
+        """The entry cannot be called as it stands, so its caller may fill in any `None`."""
         self.given, self._entry = texts, target.entry
         self._roots = list(dict.fromkeys(_import_roots(target)))
         self._packages = _renamed_packages(self._roots)
@@ -109,6 +112,8 @@ class Interpreter(Reader):
             )
             return self.invoke(bound, arguments)
         spend(5)
+        if self.lacks_arguments and self._is_called_by_entry():
+            function = replace(function, defaults=_opened(function.defaults))
         self.entered.add(function.node)
         scope = entered(function, arguments)
         if isinstance(function.node, ast.Lambda):
@@ -117,6 +122,10 @@ class Interpreter(Reader):
             if follow(scope, function.node.body) is None and not scope.results:
                 return Const(None)
             return either(scope.results)
+
+    def _is_called_by_entry(self) -> bool:
+        calls = self.context.call_path
+        return len(calls) == 1 and calls[0].place.file.path not in self.modules
 
     def _wires_on_import(self, path: Path) -> bool:
         """Imports are put off, except of a file that may add to another file's builder."""
@@ -157,6 +166,10 @@ class Interpreter(Reader):
                 raise
             self.unreadable[path] = error.message
             return UNKNOWN
+
+
+def _opened(defaults: dict[str, StaticValue]) -> dict[str, StaticValue]:
+    return {k: either([x, UNKNOWN]) if constant_of(x) is None else x for k, x in defaults.items()}
 
 
 def _module_file(stem: Path) -> Path | None:

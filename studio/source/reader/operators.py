@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from studio.model.analysis.trees import Definition
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.scope import MAX_ITEMS, MAX_KEYS, MAX_TEXT, Reader
 from studio.source.reader.values import (
@@ -45,6 +46,7 @@ _STRING_METHODS = {
     *("removeprefix", "removesuffix", "startswith", "endswith"),
 }
 _HARMLESS = {"index", "count", "union", "difference", "intersection"}
+_CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
 _LONGEST_TEMPLATE = 20_000
 _UNKNOWN_ITEM = PlacedValue(UNKNOWN)
 
@@ -164,6 +166,33 @@ def forget(collection: Collection) -> None:
     spend_on(collection.maybe)
     held = (replace(item, after=0) for item, _ in collection.in_order())
     collection.items, collection.maybe = [], [*held, _UNKNOWN_ITEM]
+
+
+def is_changed_elsewhere(reader: Reader, value: StaticValue) -> bool:
+    """Whether it is a collection that code out of the reader's sight may have changed."""
+    holders = value.holders if isinstance(value, Collection) else ()
+    return any(is_changed(reader, holder) for holder in holders)
+
+
+def is_changed(reader: Reader, holder: Place) -> bool:
+    """Whether a function that was not followed changes the variable or the attribute.
+
+    Any module may call a function that fills a global list, so following it once is not enough.
+    """
+    name, index = getattr(holder.node, "attr", getattr(holder.node, "id", "")), holder.file.index
+    is_global = isinstance(holder.node, ast.Name)
+    for use in map(holder.at, index.named(name) if name else ()):
+        function = next((x.node for x in use.outwards() if isinstance(x.node, Definition)), None)
+        if function is None or (function in reader.entered and not is_global):
+            continue
+        if isinstance(use.node, ast.Name) and not (
+            is_global and not index.is_local(function, name)
+        ):
+            continue
+        stores = any(isinstance(getattr(x, "ctx", None), ast.Store) for x in (use.node, use.parent))
+        if stores or getattr(use.parent, "attr", "") in _CHANGES:
+            return True
+    return False
 
 
 def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = None) -> StaticValue:

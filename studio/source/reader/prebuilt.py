@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from studio.core.text import Text
 from studio.model.agents import MADE_BY_LIBRARY, Role, card_name, draw_agent
 from studio.model.graph import Graph
 from studio.model.names import unique_name
@@ -141,7 +142,7 @@ class PrebuiltDrawer:
         if not is_whole and "tools" not in code.info.unknown:
             code.info.unknown += ("tools",)
         self._agent(inner, code)
-        self._put(graph, Edge((START,), name), Edge((name,), END, EdgeKind.GOTO))
+        self._put(graph, Edge((START,), name), _answer(name))
         for agent in agents:
             self._put(graph, Edge((name,), agent, EdgeKind.GOTO), Edge((agent,), name))
 
@@ -155,6 +156,7 @@ class PrebuiltDrawer:
             self._put(graph, replace(node, unknown_targets=not is_sure))
             self._put(graph, Edge((START,), name, EdgeKind.CONDITIONAL, name, first))
             self._put(graph, *(Edge((name,), x, EdgeKind.GOTO) for x in targets if x in agents))
+            self._put(graph, _answer(name))
 
     def _tasks(self, graph: Graph, caller: str, function: Function) -> None:
         for name, task in called_tasks(function).items():
@@ -167,6 +169,11 @@ class PrebuiltDrawer:
     def _put(self, graph: Graph, *records: Node | Edge) -> None:
         for record in records:
             self._project.put(graph, replace(record, locked=MADE_BY_LIBRARY))
+
+
+def _answer(agent: str) -> Edge:
+    """A team's run ends when this agent hands over to no one."""
+    return Edge((agent,), END, EdgeKind.GOTO, Text("answered"))
 
 
 def _handoffs(agent: AgentCode, by_library: bool = False) -> tuple[list[str], bool]:

@@ -19,7 +19,7 @@ from studio.notebooks.script import older_graphs
 from studio.source.files import RelatedFiles
 from studio.source.reader.assembler import GraphAssembler
 from studio.source.reader.budget import StepLimitError, limited
-from studio.source.reader.discovery import MAIN, FoundGraph, discover, resolve
+from studio.source.reader.discovery import MAIN, FoundGraph, discover, lacks_arguments, resolve
 from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
@@ -132,8 +132,16 @@ def read_program(
     target: Target, texts: Texts, turned: Mapping[Condition, bool] | None = None
 ) -> Reading:
     """Reads the graph that the target's entry names. `texts` stand in for files on disk."""
+    reading = _read(target, texts, turned or {}, is_open=False)
+    module = reading.reader.modules[target.file]
+    if reading.found.prebuilt and lacks_arguments(module, reading.found):
+        return _read(target, texts, turned or {}, is_open=True)  # As in `Desk(llm, tools=None)`.
+    return reading
+
+
+def _read(target: Target, texts: Texts, turned: Mapping[Condition, bool], is_open: bool) -> Reading:
     with reader_of(target, texts) as reader:
-        reader.turned = turned or {}
+        reader.turned, reader.lacks_arguments = turned, is_open
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:

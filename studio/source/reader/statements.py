@@ -248,7 +248,10 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
     over = node.test if isinstance(node, ast.While) else node.iter
     source = UNKNOWN if isinstance(node, ast.While) else evaluate(scope, over)
     items = exact_items(source, any_order=all(isinstance(x, ast.Expr) for x in node.body))
-    if items == [] and scope.reader.way_taken(scope.place(over), False):
+    if items == [] and (
+        operators.is_changed_elsewhere(reader, resolved(source))
+        or reader.way_taken(scope.place(over), False)
+    ):
         items = None
     leaves: Exit = None
     if items is None:

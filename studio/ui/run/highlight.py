@@ -20,7 +20,7 @@ from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, pi
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.documents import Capability
 from studio.documents.revealed import has_agents, reveal_named
-from studio.model.agents import agent_of
+from studio.model.agents import Role, agent_of, is_prebuilt
 from studio.model.kinds.nesting import follow_into_tools
 from studio.model.places import card_at, locate
 from studio.model.project import Change
@@ -103,7 +103,7 @@ class RunHighlight(QObject):
             self._revealed = len(thread.built), shape
             if shape != shown:
                 self._workspace.document.reveal(shape)
-        if not self._view.busy:
+        if not (self._view.busy or self._session.live):
             self._running = ""
 
     def _name_parts(self) -> None:
@@ -137,6 +137,9 @@ class RunHighlight(QObject):
         marks = self._marks(moment, picture)
         taken |= {hop for hop in map(self._call, picture.calls) if hop}
         marks |= {(*hop.path, END): NodeMark(NodeState.DONE) for hop in taken if hop.target == END}
+        for path in (path for path in picture.nodes if self._role(path) == Role.ENTRYPOINT):
+            taken.add(Hop(path[:-1], START, path[-1]))
+            marks[(*path[:-1], START)] = NodeMark(NodeState.DONE)
         overlay.show(marks, taken, latest)
 
     def _edges(self, picture: Picture) -> tuple[set[Hop], set[Hop]]:
@@ -173,6 +176,10 @@ class RunHighlight(QObject):
         if (failure := view.failure) and failure.path:
             node = picture.nodes.setdefault(self._named(failure.path), NodeRun())
             node.status, node.error = "waiting" if node.status == "waiting" else "failed", failure
+        waiting = self._session.paused.tasks if self._session.paused and not view.selected else ()
+        for at in (self._held_at(task, moment) for task in waiting):
+            if self._role(at) == Role.TASK:  # No step lists a task as next.
+                picture.nodes.setdefault(at, NodeRun()).status = "next"
         marks, events = {}, self._session.thread.events
         for path, node in picture.nodes.items():
             state = _STATES[node.status]
@@ -187,7 +194,6 @@ class RunHighlight(QObject):
                 "\n".join([warnings.get(path, ""), *map(translated, handled)]).strip(),
                 note=_note(node),
             )
-        waiting = self._session.paused.tasks if self._session.paused and not view.selected else ()
         held = [(self._held_at(task, moment), use.tool) for task in waiting for use in task.uses]
         assert view.branch
         totals = self._tallies(view.branch).at(moment)
@@ -228,11 +234,18 @@ class RunHighlight(QObject):
         if graph and (agent := agent_of(graph)):
             is_model = card_at(self._workspace.project, source)[-1] == agent.model_node
             return [Hop(source[:-1], agent.model_node, END)] * is_model
+        if graph is None:
+            return []
         return [
             Hop(source[:-1], source[-1], edge.target, edge.label)
-            for edge in (graph.edges_from(source[-1]) if graph else ())
-            if edge.kind is EdgeKind.JOIN or (edge.kind is EdgeKind.NORMAL and edge.target == END)
+            for edge in graph.edges_from(source[-1])
+            if edge.kind is EdgeKind.JOIN
+            or (edge.target == END and (edge.kind is EdgeKind.NORMAL or is_prebuilt(graph)))
         ]
+
+    def _role(self, path: NodePath) -> object:
+        graph = self._workspace.project.graph_at(path[:-1])
+        return node.settings.get("role") if graph and (node := graph.node(path[-1])) else None
 
     def _forget_edges(self) -> None:
         for known in (self._hop, self._drawn, self._unreported, self._locate):

@@ -145,3 +145,15 @@ def test_a_run_fills_in_the_agents_that_a_node_and_a_tool_make(ui, run):
         assert tools_at(project, "desk", "clerk") == (["search"], False)
         assert run.mark("desk", "clerk", "model").count == 1
         run.open(f"{file}:graph")
+
+
+def test_a_task_shows_that_it_is_paused_and_its_agent_is_filled_in(ui, run):
+    shutil.copy(PROGRAM, ui.folder)
+    run.open(f"{shutil.copy(PROGRAM.with_name('built_agents.py'), ui.folder)}:essay")
+    assert tools_at(ui.workspace.project, "draft") == ([], True)
+    run.parts.breakpoints.toggle([("essay", "draft")])
+    go(run, run.parts.runs.run(ASK))
+    assert run.marks() == {"START": "done", "essay": "running", "draft": "paused"}
+    go(run, run.parts.runs.proceed())
+    assert tools_at(ui.workspace.project, "draft") == (["spell"], False)
+    assert {("START", "essay"), ("essay", "draft"), ("essay", "END")} <= run.taken()

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from studio.model.analysis.trees import Definition
 from studio.protocol.graphs import AgentPart
+from studio.source.reader.operators import is_changed, is_changed_elsewhere
 from studio.source.reader.scope import Reader
 from studio.source.reader.values import (
     Collection,
@@ -18,9 +18,6 @@ from studio.source.reader.values import (
     made_by,
     options,
 )
-from studio.source.text import Place
-
-_CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
 
 
 @dataclass
@@ -83,31 +80,10 @@ def _numbered(parts: Parts) -> Iterator[tuple[tuple[str, int], tuple[AgentPart, 
 def _is_final(reader: Reader, value: StaticValue) -> bool:
     """Whether it is a list or `None` that no code has changed out of the reader's sight."""
     if isinstance(value, Collection) and value.kind is not dict:
-        return not any(_is_changed(reader, holder) for holder in value.holders)
+        return not is_changed_elsewhere(reader, value)
     if not isinstance(value, Const) or value.value is not None:
         return False
     match value.origin and value.origin.parent:
         case ast.Assign([target]) | ast.AnnAssign(target) if value.origin:
-            return not _is_changed(reader, value.origin.at(target))
+            return not is_changed(reader, value.origin.at(target))
     return True
-
-
-def _is_changed(reader: Reader, holder: Place) -> bool:
-    """Whether a function that was not followed changes the variable or the attribute.
-
-    Any module may call a function that fills a global list, so following it once is not enough.
-    """
-    name, index = getattr(holder.node, "attr", getattr(holder.node, "id", "")), holder.file.index
-    is_global = isinstance(holder.node, ast.Name)
-    for use in map(holder.at, index.named(name) if name else ()):
-        function = next((x.node for x in use.outwards() if isinstance(x.node, Definition)), None)
-        if function is None or (function in reader.entered and not is_global):
-            continue
-        if isinstance(use.node, ast.Name) and not (
-            is_global and not index.is_local(function, name)
-        ):
-            continue
-        stores = any(isinstance(getattr(x, "ctx", None), ast.Store) for x in (use.node, use.parent))
-        if stores or getattr(use.parent, "attr", "") in _CHANGES:
-            return True
-    return False
