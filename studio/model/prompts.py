@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from studio.model.schemas.types import renamed_path
+
 _PATH = r"[^\W\d]\w*(?:\.\w+)*"
 _VARIABLE = re.compile(rf"\{{(\{{{_PATH}\}})\}}|\{{({_PATH})\}}")
 
@@ -31,11 +33,10 @@ def prompt_keys(text: str) -> list[str]:
 
 
 def rename_variable(text: str, old: str, new: str) -> str:
-    def renamed(found: re.Match[str]) -> str:
-        key, dot, path = (found[2] or "").partition(".")
-        return f"{{{new}{dot}{path}}}" if key == old else found[0]
-
-    return _VARIABLE.sub(renamed, text)
+    """The text once the key `old`, or the field at that path, is called `new`."""
+    return _VARIABLE.sub(
+        lambda found: f"{{{renamed_path(found[2], old, new)}}}" if found[2] else found[0], text
+    )
 
 
 def render_prompt(text: str, values: Mapping[str, Any]) -> str:

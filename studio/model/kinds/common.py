@@ -7,6 +7,7 @@ from studio.model.analysis.trees import unquoted
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
 from studio.model.records import StateKey
+from studio.model.schemas.types import field_paths, parse_schema
 
 ON_ERROR = "on_error"
 """The setting that makes a goto edge a node's error route."""
@@ -104,17 +105,6 @@ GRAPH_FIELDS = (
 )
 """The fields of a graph, whose values are kept in `Graph.options`."""
 
-KEY_TYPES = (
-    "str",
-    "int",
-    "float",
-    "bool",
-    "list[str]",
-    "list[dict]",
-    "dict",
-    "list[AnyMessage]",
-    "Any",
-)
 MESSAGES = "list[AnyMessage]"
 
 
@@ -149,6 +139,15 @@ def passed_keys(graph: Graph, side: str) -> set[str]:
     return {key.name for key in [key for key in keys if key.settings.get(side) is True] or keys}
 
 
+def key_paths(graph: Graph) -> list[str]:
+    """Each key, followed by the fields inside it as `key.field`."""
+    return [
+        path
+        for name, key in graph.state.items()
+        for path in (name, *field_paths(name, parse_schema(key.type)))
+    ]
+
+
 @lru_cache(maxsize=1024)
 def annotation_base(annotation: str) -> str:
     bare = re.sub(
@@ -156,5 +155,9 @@ def annotation_base(annotation: str) -> str:
     )
     if re.match(r"Literal\[\s*-?\d", bare):
         return "int"
+    if re.match(r"Literal\[\s*['\"]", bare):
+        return "str"
+    if bare.startswith("{"):
+        return "dict"
     name = re.split(r"[|\[\],]", bare)[0].strip().lower()
     return {"sequence": "list", "mapping": "dict"}.get(name, name)

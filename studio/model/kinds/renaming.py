@@ -15,6 +15,7 @@ from studio.model.kinds.base import NodeKind
 from studio.model.kinds.part import SECTIONS, KindLookup, Part
 from studio.model.project import ROOT, Project
 from studio.model.records import Resource, Settings
+from studio.model.schemas.types import Renamed
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,16 @@ def rename_key(
                 _rename_in(part, Reference("key", old), new)
         _rename_in_mappings(project, kinds, graphs, old, new)
     return list(_mentions(project, kinds, graphs, old))
+
+
+def follow_key(
+    project: Project, kinds: KindLookup, graph: Graph, key: str, renamed: Renamed
+) -> None:
+    """Bring the parts that name a key in step with its new name, fields or type."""
+    for each in _sharing(project, kinds, graph, key):
+        for path, name in renamed.items():
+            for part in _parts(project, kinds, each) if path[1:] else ():
+                _rename_in(part, Reference("key", ".".join(path)), name)
 
 
 def rename_resource(project: Project, kinds: KindLookup, resource: Resource, name: str) -> None:

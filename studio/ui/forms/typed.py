@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.model.fields import Field
-from studio.model.kinds import Problem, render_prompt
+from studio.model.graph import Graph
+from studio.model.kinds import Problem, holds_messages, render_prompt
+from studio.model.kinds.common import key_paths
+from studio.model.prompts import prompt_keys
+from studio.model.schemas.examples import example
+from studio.model.schemas.types import Schema, parse_schema
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import SharedUndo
@@ -20,10 +27,13 @@ from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import choose_path
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.page import page_of
-from studio.ui.kit.widgets import button, label, tip
+from studio.ui.kit.theme import XS, M
+from studio.ui.kit.widgets import button, column, frame, label, row, tip
 from studio.ui.workspace.sources import CodeField
 
 _TYPING_MS = 250
+_SHOWN_INLINE, _SHOWN_BESIDE = 2000, 200_000
+"""How many characters of the preview are shown."""
 
 
 class _Typed(FieldControl):
@@ -171,7 +181,9 @@ class TextControl(_Typed):
         project = self.workspace.project
         shared = (lambda: project.code) if binding.record != 0 else str
         around = CodeContext(
-            lambda: binding.graph.state, shared, self.workspace.document.target.folder
+            lambda: key_paths(binding.graph) if language == "prompt" else binding.graph.state,
+            shared,
+            self.workspace.document.target.folder,
         )
         self.editor = CodeEditor(
             language, None if binding.roomy else self.lines, None if language == "text" else around
@@ -198,6 +210,13 @@ class TextControl(_Typed):
         super().show_problems(problems)
         self.editor.mark_error(next((p.line for p in problems if p.severity == "error"), 0))
 
+    def add_expand_button(self) -> None:
+        self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
+
+    def _expand(self) -> None:
+        self.flush()
+        self.expand_requested.emit()
+
 
 class ExpressionControl(TextControl):
     language = "python"
@@ -210,16 +229,12 @@ class CodeControl(TextControl):
 
     def build(self) -> QWidget:
         if not self.binding.roomy:
-            self.heading.addWidget(button(tr("Expand"), self._expand, "small"))
+            self.add_expand_button()
         editor, binding = super().build(), self.binding
         if binding.record is not None:
             source = CodeField(binding.graph.name, binding.record, self.field.key)
             self.workspace.code_shown.emit(editor, source)
         return editor
-
-    def _expand(self) -> None:
-        self.flush()
-        self.expand_requested.emit()
 
 
 class PromptControl(TextControl):
@@ -227,25 +242,79 @@ class PromptControl(TextControl):
 
     def build(self) -> QWidget:
         self.lines = (1 if self.binding.record is None else 2, 12)
-        self._preview = label("", "preview", wrap=True)
-        self._preview.hide()
-        self._toggle = button(tr("Preview"), self._show_preview, "small")
-        self._toggle.setCheckable(True)
-        self._toggle.setToolTip(tip(tr("The text with the values of the last run filled in.")))
-        self.heading.addWidget(self._toggle)
+        self._source = label("", "hint", wrap=True)
+        parts = self._beside() if self.binding.roomy else self._beneath()
+        self.editor.setAccessibleName(self.name)
+        self.editor.edited.connect(self._show_preview)
         self.workspace.sample_changed.connect(self._show_preview)
-        return super().build()
+        parts.setFocusProxy(self.editor)
+        return parts
 
     def refresh(self) -> None:
         super().refresh()
         self._show_preview()
 
+    def _beside(self) -> QWidget:
+        self.has_heading = False
+        self._large = QPlainTextEdit(readOnly=True)
+        self._large.setAccessibleName(tr("Preview"))
+        hint = label(tr("Type { to put in a key of the state."), "hint", wrap=True)
+        halves = row(
+            column(self.heading, super().build(), hint, spacing=XS),
+            column(label(tr("Preview"), "field"), self._large, self._source, spacing=XS),
+            spacing=M,
+        )
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        return frame(halves)
+
+    def _beneath(self) -> QWidget:
+        self._small = label("", "preview", wrap=True)
+        self._preview = frame(column(self._small, self._source, spacing=XS))
+        self._toggle = button(tr("Preview"), self._show_preview, "small")
+        self._toggle.setCheckable(True)
+        self._toggle.setToolTip(tip(tr("The text with its values filled in.")))
+        self.heading.addWidget(self._toggle)
+        self.add_expand_button()
+        return frame(column(super().build(), self._preview, spacing=XS))
+
     def _show_preview(self) -> None:
-        if self._preview.parent() is None and (layout := self.layout()):
-            layout.addWidget(self._preview)
-        sample, text = self.workspace.sample, str(self.value or "")
+        text = self.text()
+        if self.binding.roomy:
+            place = self._large.verticalScrollBar().value()
+            self._large.setPlainText(self._filled(text)[:_SHOWN_BESIDE])
+            self._large.verticalScrollBar().setValue(place)
+            return
         self._toggle.setVisible("{" in text)
         self._preview.setVisible("{" in text and self._toggle.isChecked())
         if self._toggle.isChecked():
-            empty = tr("Run the graph once to see this filled in with real values.")
-            self._preview.setText(render_prompt(text, sample)[:2000] if sample else empty)
+            self._small.setText(self._filled(text)[:_SHOWN_INLINE])
+
+    def _filled(self, text: str) -> str:
+        """The text with its values. It also says where they are from."""
+        keys, sample = prompt_keys(text), self.workspace.sample
+        missing = [key for key in keys if key not in sample]
+        if not missing:
+            self._source.setText(tr("The values are those of the shown step.") if keys else "")
+        elif missing == keys:
+            self._source.setText(tr("The values are examples."))
+        else:
+            said = tr("The shown step lacks {keys}, so examples stand in.", keys=", ".join(missing))
+            self._source.setText(said)
+        return render_prompt(text, {**_examples(self.binding.graph, missing), **sample})
+
+
+def _examples(graph: Graph, keys: list[str]) -> dict[str, Any]:
+    """A value for each key: the one in the graph's example input, or else one of its type."""
+    given: dict[str, Any] = {}
+    with suppress(ValueError, TypeError, RecursionError):
+        given = dict(json.loads(str(graph.options.get("example_input", ""))))
+    values: dict[str, Any] = {}
+    for name in keys:
+        if (key := graph.state.get(name)) is None:
+            values[name] = f"{{{name}}}"
+        elif holds_messages(key):
+            values[name] = example(Schema("AnyMessage", is_list=True), name, "‹{}›")
+        else:
+            values[name] = given.get(name, example(parse_schema(key.type), name, "‹{}›"))
+    return values

@@ -14,13 +14,15 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from studio.documents import Capability
 from studio.model import edits
 from studio.model.fields import Control, Field
-from studio.model.kinds import common, renaming
+from studio.model.kinds import renaming, schema_edits
 from studio.model.records import Settings, StateKey
+from studio.model.schemas.types import Renamed, Schema, brief_type, parse_schema
 from studio.ui.forms import pieces
 from studio.ui.forms.binding import bind_record
 from studio.ui.forms.form import Form
-from studio.ui.forms.inputs import Choice, NameEdit
+from studio.ui.forms.inputs import Choice
 from studio.ui.forms.pieces import labelled
+from studio.ui.forms.schema_editor import Scope, TypeEditor
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import ElidedLabel, Part, button, clear, column, frame, row, styled
@@ -58,7 +60,7 @@ class KeyCard(QFrame):
         self._summary.setLayout(line)
         self._summary.clicked.connect(self.expand)
         self._details = column()
-        self._choices: dict[str, Choice] = {}
+        self._reducer: Choice | None = None
         problems = pieces.problem_list(
             self._workspace, lambda: [p for p in self._workspace.problems if p.record == key.id]
         )
@@ -69,16 +71,15 @@ class KeyCard(QFrame):
     def expand(self, shown: bool) -> None:
         self._workspace.flush()
         self._summary.setChecked(shown)
-        self._choices = {}
+        self._reducer = None
         clear(self._details)
         if shown:
             self._details.addWidget(frame(column(*self._editors(), spacing=S, margin=10)))
             self._refresh()
 
     def focus_name(self) -> None:
-        edit = self.findChildren(NameEdit)[-1]
-        edit.setFocus()
-        edit.selectAll()
+        self._name_edit.setFocus()
+        self._name_edit.selectAll()
 
     def highlight(self, on: bool) -> None:
         self._workspace.highlight_requested.emit(self.key.name if on else "")
@@ -97,32 +98,33 @@ class KeyCard(QFrame):
     def _refresh(self) -> None:
         key = self._now()
         self._name.setText(key.name)
-        self._type.setText(", ".join(filter(None, (key.type, key.reducer))))
+        self._type.setText(", ".join(filter(None, (brief_type(key.type), key.reducer))))
         self._summary.setAccessibleName(key.name)
-        for attribute, choice in self._choices.items():
-            choice.set_value(getattr(key, attribute))
+        if self._reducer:
+            self._reducer.set_value(key.reducer)
 
     def _editors(self) -> Iterator[Part]:
         key = self.key
         yield from pieces.origin(key)
-        name = pieces.name_edit(
+        name = self._name_edit = pieces.name_edit(
             self._workspace, tr("Key name"), lambda: self._now().name, self._rename
         )
         name.setReadOnly(bool(key.locked))
-        kind = Choice(
-            tr("Type"), lambda: [(text, text) for text in common.KEY_TYPES], editable=True
+        is_drawn = self._workspace.document.can(Capability.FORMS)
+        scope = Scope(self._workspace, bool(key.locked), has_fields=is_drawn, is_key=True)
+        types = TypeEditor(
+            scope, lambda: parse_schema(self._now().type), self._retype, takes_python=True
         )
-        self._choices = {"type": kind, "reducer": Choice(tr("A new value"), self._reducers)}
-        for attribute, choice in self._choices.items():
-            choice.setEnabled(not key.locked)
-            choice.chosen.connect(partial(self._set, attribute))
-        self._workspace.flush_requested.connect(kind.finish_typing)
-        types = row(labelled(tr("Name"), name), labelled(tr("Type"), kind))
-        types.setStretch(0, 1)
-        types.setStretch(1, 1)
-        yield types
-        yield labelled(tr("A new value"), self._choices["reducer"])
-        if self._workspace.document.can(Capability.FORMS):
+        self._reducer = Choice(tr("A new value"), self._reducers)
+        self._reducer.setEnabled(not key.locked)
+        self._reducer.chosen.connect(self._set_reducer)
+        line = row(labelled(tr("Name"), name), labelled(tr("Type"), types.choice))
+        line.setStretch(0, 1)
+        line.setStretch(1, 1)
+        yield frame(column(line, types, types.optional, spacing=S))
+        types.refresh()
+        yield labelled(tr("A new value"), self._reducer)
+        if is_drawn:
             yield self._form()
         yield row(None, button(tr("Delete the key"), self._remove, "small", "trash"))
 
@@ -159,13 +161,15 @@ class KeyCard(QFrame):
             S,
         )
 
-    def _set(self, attribute: str, value: str) -> None:
-        changed = {attribute: value}
-        if value == common.MESSAGES and not self.key.reducer:
-            changed["reducer"] = "add_messages"
-        if value or attribute == "reducer":
-            with self._workspace.editing():
-                edits.update(self._project, self._graph, self.key, None, **changed)
+    def _retype(self, schema: Schema, renamed: Renamed) -> None:
+        key = self._now()
+        with self._workspace.editing():
+            part = self._workspace.part(key, self._graph)
+            schema_edits.set_key_type(part, key.name, schema.annotation, renamed)
+
+    def _set_reducer(self, reducer: str) -> None:
+        with self._workspace.editing():
+            edits.update(self._project, self._graph, self.key, None, reducer=reducer)
         self._refresh()
 
     def _rename(self, name: str) -> None:

@@ -19,7 +19,7 @@ from studio.ui.kit.theme import mono_font
 from studio.ui.kit.widgets import styled
 
 _KEY_IN_CODE = re.compile(r"""(?:\bstate(?:\[|\.get\()|\breturn \{(?:.*, *)?)(["'])(\w*)$""")
-_KEY_IN_PROMPT = re.compile(r"(?<!\{)(\{)(\w*)$")
+_KEY_IN_PROMPT = re.compile(r"(?<!\{)(\{)([\w.]*)$")
 _POPUP_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Escape)
 _jedi_lock = threading.Lock()  # jedi is not safe on several threads at once.
 

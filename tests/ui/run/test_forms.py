@@ -1,0 +1,104 @@
+"""The schema editor, the large prompt editor, the Run form's inputs and a run's result."""
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
+
+from studio.ui.kit.feed.rows import Caption, KeyRow
+
+REVIEW = """
+format = 1
+edges = [{ from = "START", to = "write" }, { from = "write", to = "judge" }]
+
+[state]
+order = { type = '{"who": {"name": str}, "lines": list[{"sku": str, "count": int | None}]}' }
+draft = { type = "str" }
+score = { type = "int" }
+remark = { type = "str" }
+
+[nodes.write]
+kind = "set_state"
+values = [{ key = "draft", value = "Dear {order.who.name}: {order.lines.last.sku}. {remark}" }]
+
+[nodes.judge]
+kind = "set_state"
+values = [{ key = "score", value = "9" }, { key = "remark", value = "Not bad: {draft}" }]
+
+[[routers]]
+from = "judge"
+kind = "rules"
+routes = [{ key = "score", operator = "<", value = "5", to = "write" }, { to = "END" }]
+"""
+
+
+def add(ui, kind):
+    ui.editor.canvas.operations.add(ui.workspace.kinds.nodes[kind], (300, 200))
+    ui.find("Node name")
+    return lambda: ui.workspace.graph.nodes[-1].settings
+
+
+def in_order(ui, name, kind):
+    return sorted(ui.find_all(name, kind), key=lambda x: x.mapToGlobal(x.rect().topLeft()).y())
+
+
+def choose(ui, place, text, name="Type"):
+    box = ui.until(lambda: in_order(ui, name, QComboBox))[place]
+    box.showPopup()
+    box.hidePopup()
+    box.activated.emit(box.findText(text))
+    ui.settle()
+
+
+def test_a_keys_fields_are_edited_and_prompts_follow(ui):
+    ui.open(REVIEW)
+    ui.editor.commands.run("show.keys")
+    ui.click("order")
+    in_order(ui, "Field name", QLineEdit)[3].setFocus()
+    ui.press("Ctrl+A")
+    ui.type("size\n")
+    choose(ui, 4, "Choice")
+    ui.type("S, M\n")
+    graph = ui.workspace.graph
+    assert 'list[{"size": Literal["S", "M"], "count": int | None}]' in graph.state["order"].type
+    assert "{order.lines.last.size}" in graph.node("write").settings["values"][0]["value"]
+
+
+def test_a_prompt_opens_large_beside_its_preview(ui):
+    ui.open(REVIEW)
+    settings = add(ui, "chat")
+    ui.click("Expand", ui.find("Prompt", QPlainTextEdit).parentWidget().parentWidget())
+    dialog = ui.dialog()
+    ui.type("To {order.wh")
+    ui.press("Down", "Return")
+    ui.type(" at {score} ")
+    preview = ui.find("Preview", QPlainTextEdit, dialog)
+    assert preview.toPlainText() == "To ‹name› at 1 "
+    ui.workspace.set_sample({"order": {"who": {"name": "<b>Ada"}}})
+    assert preview.toPlainText() == "To <b>Ada at 1 "
+    ui.click("Done", dialog)
+    assert settings()["prompt"] == "To {order.who.name} at {score} "
+
+
+def test_the_form_asks_for_the_inputs_and_the_result_comes_first(ui, run):
+    run.open_toml(REVIEW)
+    ui.press("Ctrl+F5")
+    dialog = ui.dialog()
+    assert not any(ui.find_all(key, within=dialog) for key in ("draft", "score", "remark"))
+    ui.click("Add to lines", dialog)
+    ui.type("tea")
+    ui.click("Run", dialog)
+    assert "order: who: name: It needs a value" in ui.until(lambda: dialog.error)
+    ui.click("Other keys (3)", dialog)
+    run.submit("Run", name="Ada", remark="Soon.")
+    assert run.values["order"] == {"who": {"name": "Ada"}, "lines": [{"sku": "tea"}]}
+    run.command("show.state")
+    title, result, rest = run.parts.state.feed.rows[:3]
+    assert isinstance(result, KeyRow) and isinstance(rest, Caption)
+    assert (title.title, result.key) == ("RESULT", "draft")
+    assert [block.text for block in result.blocks] == ["Dear Ada: tea. Soon."]
+
+    ui.press("Ctrl+F5")  # What is sent again is in sight.
+    dialog = ui.dialog()
+    assert [ui.find(x, QPlainTextEdit, dialog).text() for x in ("sku", "remark")] == [
+        "tea",
+        "Soon.",
+    ]
+    ui.click("Cancel", dialog)
