@@ -1,8 +1,12 @@
-"""A condition made of a key, an operator and a value, or written in Python."""
+"""A rule: conditions of a key, an operator and a value, joined by and and or, or in Python."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
 
 from nodes_library._writing import typed
 from studio.model.kinds import (
@@ -10,15 +14,23 @@ from studio.model.kinds import (
     Control,
     Field,
     Part,
-    Problem,
     Text,
     base_type,
+    declared_choices,
+    default_label,
     holds_messages,
     literal,
 )
 
-_COMPARED = ("==", "!=", ">", ">=", "<", "<=")
-_SEARCHED = ("contains", "lacks")
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": eq,
+    "!=": ne,
+    ">": gt,
+    ">=": ge,
+    "<": lt,
+    "<=": le,
+}
+SEARCHES = ("contains", "lacks")
 _OPERATORS = (
     ("==", "is"),
     ("!=", "is not"),
@@ -32,21 +44,36 @@ _OPERATORS = (
     ("false", "is false or empty"),
 )
 
-RULE_FIELDS = (
+_CONDITION = (
     Field("key", "Key", Control.STATE_KEY),
     Field("operator", "Operator", Control.CHOICE, "==", choices=_OPERATORS),
     Field(
         "value",
         "Value",
         help="Text is searched whatever its case. A list is compared by its length.",
-        shown_if=("operator", (*_COMPARED, *_SEARCHED)),
+        shown_if=("operator", (*COMPARISONS, *SEARCHES)),
         unquoted=True,
+        value_of="key",
+    ),
+)
+_JOIN = Field(
+    "join", "Join", Control.CHOICE, "and", choices=(("and", "and also"), ("or", "or else"))
+)
+RULE_FIELDS = (
+    *_CONDITION,
+    Field(
+        "more",
+        "More conditions",
+        Control.ROWS,
+        (),
+        help="As in Python, “and” joins more tightly than “or”.",
+        columns=(_JOIN, replace(_CONDITION[0], required=True), *_CONDITION[1:]),
     ),
     Field(
         "when",
         "Python condition",
         Control.EXPRESSION,
-        help="An expression over state. With a key above, both must hold.",
+        help="An expression over state. It must hold as well as the conditions above.",
         placeholder='len(state["draft"]) < 100',
     ),
 )
@@ -59,45 +86,55 @@ class NoRouteError(ValueError):
 
 
 def has_rule(part: Part) -> bool:
-    return bool(part["key"] or part["when"].strip())
+    return bool(part["key"] or part["more"] or part["when"].strip())
 
 
-def condition(part: Part, code: Code) -> str:
+def alternatives(part: Part) -> list[list[Part]]:
+    """The rule's conditions in groups. It holds if all those of any one group do."""
+    groups = [[part]] if part["key"] else []
+    for row in part.rows("more"):
+        if row["join"] == "or" or not groups:
+            groups.append([])
+        groups[-1].append(row)
+    return groups
+
+
+def condition(part: Part, code: Code, in_and: bool = False) -> str:
+    """The rule in Python. With `in_and`, it is bracketed so that it can stand beside an `and`."""
     written = code.expression(part, "when") if part["when"].strip() else ""
-    if not part["key"]:
-        return written
-    return f"{_built(part, code)} and ({written})" if written else _built(part, code)
+    if not (groups := alternatives(part)):
+        return f"({written})" if in_and else written
+    joined = [" and ".join(_built(test, code) for test in group) for group in groups]
+    built = joined[0]
+    if len(groups) > 1:
+        built = " or ".join(f"({x})" if g[1:] else x for x, g in zip(joined, groups, strict=True))
+        built = f"({built})" if written or in_and else built
+    return f"{built} and ({written})" if written else built
 
 
-def rule_problems(part: Part) -> Iterator[Problem]:
-    if part["key"] in part.keys and part["operator"] in _COMPARED and _value(part) is None:
-        is_flag = base_type(part, part["key"]) == "bool"
-        wanted = Text("true or false") if is_flag else Text("a number")
-        message = Text(
-            "A rule of “{name}” compares “{key}” with “{value}”. Give {wanted}.",
-            name=part.name,
-            key=part["key"],
-            value=part["value"],
-            wanted=wanted,
-        )
-        yield part.problem("bad-rule", message, field="value")
+def rule_text(part: Part) -> str:
+    """The rule in a few words."""
+    groups, written = alternatives(part), " ".join(part["when"].split())
+    if not (groups and written):
+        return words(groups) or written
+    built = _bracketed(words(groups)) if groups[1:] else words(groups)
+    return _and(built, f"({written})")
 
 
-def ordering_problems(part: Part, has_default: bool = False) -> Iterator[Problem]:
-    for route in part.routes:
-        yield from rule_problems(route)
-    defaults = [route for route in part.routes if not has_rule(route)]
-    if len(defaults) > 1 or (defaults and has_default):
-        first, last = defaults[0].label, defaults[-1]
-        other = Text("the parent's node") if len(defaults) == 1 else f"“{last.label}”"
-        message = Text(
-            "“{first}” and {other} both leave “{name}” with no rule, so only the first "
-            "is ever taken. Give one of them a rule.",
-            first=first,
-            other=other,
-            name=part.name,
-        )
-        yield last.problem("dead-route", message, severity="warning", field="key")
+def rule_route_text(route: Part) -> str:
+    """A route's rule, after its label if the user has chosen one."""
+    if not has_rule(route):
+        return ""
+    if route.label in (route.target, default_label(route.target)):
+        return rule_text(route)
+    return Text("{label}: {rule}", label=route.label, rule=rule_text(route))
+
+
+def words(groups: list[list[Part]]) -> str:
+    joined = [reduce(_and, map(_test_words, group)) for group in groups]
+    if len(groups) < 2:
+        return next(iter(joined), "")
+    return reduce(_or, (_bracketed(x) if g[1:] else x for x, g in zip(joined, groups, strict=True)))
 
 
 def choose(part: Part, code: Code, result: Callable[[Part], str], otherwise: str = "") -> list[str]:
@@ -112,8 +149,19 @@ def choose(part: Part, code: Code, result: Callable[[Part], str], otherwise: str
     return [*lines, f"raise {code.helper(_NO_ROUTE, 'NoRouteError')}({literal(message)})"]
 
 
-def _value(part: Part) -> str | float | bool | None:
-    sort = base_type(part, part["key"])
+def sort_of(test: Part) -> str:
+    """The base type of a condition's key. One with texts as its choices is text."""
+    sort = base_type(test, test["key"])
+    return "str" if sort == "literal" and declared_choices(test.keys[test["key"]].type) else sort
+
+
+def is_collection(test: Part) -> bool:
+    return sort_of(test) in ("list", "dict", "set")
+
+
+def compared_value(part: Part) -> str | float | bool | None:
+    """What a condition compares its key with; `None` if the text cannot be such a value."""
+    sort = sort_of(part)
     ordered = part["operator"] not in ("==", "!=")
     if sort in ("list", "dict") or (ordered and sort not in ("str", "bool")):
         sort = "float"
@@ -123,20 +171,49 @@ def _value(part: Part) -> str | float | bool | None:
     return typed(part["value"], sort)
 
 
+def _and(first: str, second: str) -> str:
+    return Text("{first} and {second}", first=first, second=second)
+
+
+def _or(first: str, second: str) -> str:
+    return Text("{first} or {second}", first=first, second=second)
+
+
+def _bracketed(text: str) -> str:
+    return Text("({text})", text=text)
+
+
+def _test_words(test: Part) -> str:
+    key, operator, value = test["key"] or "?", test["operator"], test["value"] or "“”"
+    if operator in COMPARISONS and sort_of(test) in ("list", "dict"):
+        key = Text("length of {key}", key=key)
+    worded = {
+        "==": Text("{key} is {value}", key=key, value=value),
+        "!=": Text("{key} is not {value}", key=key, value=value),
+        "contains": Text("{key} contains {value}", key=key, value=value),
+        "lacks": Text("{key} lacks {value}", key=key, value=value),
+        "true": key if sort_of(test) == "bool" else Text("{key} is not empty", key=key),
+        "false": Text("not {key}", key=key)
+        if sort_of(test) == "bool"
+        else Text("{key} is empty", key=key),
+    }
+    return worded.get(operator) or Text("{key} {sign} {value}", key=key, sign=operator, value=value)
+
+
 def _built(part: Part, code: Code) -> str:
     key, operator = part["key"], part["operator"]
-    sort, read = base_type(part, key), code.read(key)
+    sort, read = sort_of(part), code.read(key)
     if operator in ("true", "false"):
         return read if operator == "true" else f"not {read}"
-    if operator in _SEARCHED:
+    if operator in SEARCHES:
         inside = "in" if operator == "contains" else "not in"
-        if sort in ("list", "dict", "set") and not holds_messages(part.keys[key]):
+        if is_collection(part) and not holds_messages(part.keys[key]):
             return f"{literal(part['value'])} {inside} map(str, {read} or [])"
         text = f'str({read} or "")'
         if holds_messages(part.keys[key]):
             text = f'"".join(message.text for message in {code.read(key, "[]")}[-1:])'
         return f"{literal(part['value'].casefold())} {inside} {text}.casefold()"
-    value = _value(part)
+    value = compared_value(part)
     if sort in ("list", "dict"):
         return f"len({read} or []) {operator} {literal(value)}"
     if isinstance(value, bool) and operator in ("==", "!="):

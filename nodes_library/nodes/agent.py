@@ -35,6 +35,7 @@ class Agent(RunningAgent, Chat):
     id = "agent"
     title = "Agent"
     description = "Calls its tools until it has an answer. A goto edge lets it hand over."
+    keywords = "react assistant bot 智能体 代理 助手"
     fields = (
         shared.MODEL,
         shared.SYSTEM,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._outcomes import outcome_field, outcome_problems, outcomes
+from nodes_library._outcomes import WithOutcomes, outcome, outcome_field, outcome_problems, outcomes
 from nodes_library._writing import bare, function, helper, router, update
 from nodes_library.nodes.ask import AskingKind, answer_schema
 from studio.model.kinds import (
@@ -24,12 +24,15 @@ from studio.model.kinds import (
     literal,
 )
 
+_ROUTES = (outcome("approved", Text("Approved")), outcome("refused", Text("Refused"), END))
+
 
 class Approval(AskingKind):
     id = "approval"
     title = "Approval"
     icon = "user-circle"
     description = "Pauses until a person approves, edits or refuses."
+    keywords = "human hitl review confirm interrupt 审批 批准 审核 人工 确认"
     fields = (
         Field("question", "Question", Control.PROMPT, required=True),
         Field(
@@ -91,16 +94,15 @@ class Approval(AskingKind):
         return function(part, code, [f"answer = {ask}({arguments})", f"return {update(values)}"])
 
 
-class Approved(RouterKind):
+class Approved(WithOutcomes, RouterKind):
     id = "approved"
     title = "Approved or refused"
     icon = "check-circle"
     description = "Follows the decision of an Approval node."
-    route_fields = (outcome_field(approved="Approved", refused="Refused"),)
+    route_fields = (outcome_field(_ROUTES),)
 
     def routes(self, part: Part) -> Iterable[Route]:
-        yield Route("approved", {"outcome": "approved"})
-        yield Route("refused", {"outcome": "refused"}, END)
+        return _ROUTES
 
     def summary(self, part: Part) -> str:
         return Text("approved or refused")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from nodes_library._writing import QUESTIONS, bare, choices, function, imported, typed, update
@@ -51,6 +51,7 @@ class Ask(AskingKind):
     title = "Ask a person"
     icon = "chat-circle-dots"
     description = "Pauses the run with a question, and saves the answer."
+    keywords = "human input question user interrupt 询问 提问 输入 人工"
     fields = (
         Field("question", "Question", Control.PROMPT, required=True),
         Field(
@@ -71,6 +72,10 @@ class Ask(AskingKind):
 
     def summary(self, part: Part) -> str:
         return Text("asks for {key}", key=part["output"])
+
+    def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
+        is_text = base_type(part, part["output"]) == "str"
+        return {part["output"]: choices(part["choices"])} if is_text else {}
 
     def problems(self, part: Part) -> Iterable[Problem]:
         sort = base_type(part, part["output"])

@@ -35,6 +35,7 @@ class Chain(NodeKind):
     color = "accent"
     icon = "link"
     description = "A prompt, a model and a parser in a row, or a Runnable of your own."
+    keywords = "lcel runnable pipeline template 链 管道 模板"
     fields = (
         Field(
             "source",

@@ -32,6 +32,7 @@ class Chat(NodeKind):
     color = "accent"
     icon = "sparkle"
     description = "Asks a model once. It answers, or calls tools for a Tools node to run."
+    keywords = "llm gpt ai prompt generate write answer 大模型 模型 对话 聊天 提示词 生成"
     fields: ClassVar[tuple[Field, ...]] = (
         shared.MODEL,
         shared.SYSTEM,

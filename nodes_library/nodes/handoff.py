@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nodes_library._rules import RULE_FIELDS, choose, ordering_problems
+from nodes_library._rule_checks import ordering_problems
+from nodes_library._rules import RULE_FIELDS, choose, rule_route_text
 from nodes_library._writing import function, imported
 from nodes_library.nodes.set_state import VALUES, SetState, values
 from studio.model.kinds import Action, Code, Field, Part, Problem, Settings, Text, either, literal
@@ -15,6 +16,7 @@ class Handoff(SetState):
     title = "Handoff"
     icon = "arrow-bend-down-right"
     description = "Sets keys and jumps to another node, here or in the parent graph."
+    keywords = "goto jump transfer command delegate 跳转 转交 移交"
     fields = (
         VALUES,
         Field(
@@ -28,6 +30,9 @@ class Handoff(SetState):
 
     def starter(self, part: Part) -> Settings:
         return {}
+
+    def route_text(self, part: Part, route: Part) -> str:
+        return rule_route_text(route)
 
     def summary(self, part: Part) -> str:
         targets = [jump.target for jump in part.routes] + [part["parent"]]

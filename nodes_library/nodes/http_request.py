@@ -31,6 +31,7 @@ class HttpRequest(NodeKind):
     category = "Tools and data"
     icon = "globe"
     description = "Calls a web API. A status of 400 or more fails the node."
+    keywords = "api rest get post fetch webhook url web 请求 接口 网络"
     fields = (
         shared.METHOD,
         Field(

@@ -20,6 +20,7 @@ class Memory(Remembering, NodeKind):
     title = "Memory"
     category = "Tools and data"
     description = "Saves a fact about a user, or finds those that bear on a question."
+    keywords = "remember recall store save 记忆 记住"
     fields = (
         ACTION,
         USER,

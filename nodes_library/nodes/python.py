@@ -21,6 +21,7 @@ class Python(NodeKind):
     color = "success"
     icon = "code"
     description = "Your own function. It gets the state and returns the keys to change."
+    keywords = "code function script custom 代码 函数 脚本"
     fields = (
         Field(
             "code",

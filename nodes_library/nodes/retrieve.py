@@ -25,6 +25,9 @@ class Retrieve(SearchingDocuments, NodeKind):
     title = "Retrieve"
     category = "Tools and data"
     description = "Searches a folder of text, Markdown, CSV and PDF files, and names its sources."
+    keywords = (
+        "rag search documents knowledge vector embeddings pdf lookup 检索 知识库 文档 搜索 向量"
+    )
     fields = (
         FOLDER,
         Field("query", "Search for", Control.PROMPT, required=True),

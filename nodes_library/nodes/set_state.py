@@ -44,6 +44,7 @@ class SetState(NodeKind):
     color = "success"
     icon = "pencil-simple"
     description = "Sets keys to text, numbers or expressions."
+    keywords = "assign variable constant update 赋值 变量 设置"
     fields: ClassVar[tuple[Field, ...]] = (VALUES,)
 
     def starter(self, part: Part) -> Settings:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from nodes_library import _models as shared
 from nodes_library._writing import choices, function, imported, update
@@ -39,6 +39,7 @@ class Structured(NodeKind):
     color = "accent"
     icon = "brackets-curly"
     description = "Has a model fill in state keys, and checks each against its type."
+    keywords = "json extract schema parse fields pydantic 结构化 提取 抽取"
     fields = (
         shared.MODEL,
         shared.SYSTEM,
@@ -68,6 +69,9 @@ class Structured(NodeKind):
 
     def usage(self, part: Part) -> Usage:
         return Usage(frozenset(filter(None, [shared.history_key(part)])))
+
+    def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
+        return {row["key"]: choices(row["choices"]) for row in part.rows("fields")}
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from shared.conversation_problems(part)

@@ -43,6 +43,7 @@ class Subgraph(NodeKind):
     color = "success"
     icon = "stack"
     description = "A graph inside a node. Keys of the same name pass in and out."
+    keywords = "nested group subflow workflow 子图 子流程 嵌套"
     fields = (
         GRAPH,
         Field(

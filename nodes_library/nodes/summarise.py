@@ -30,6 +30,7 @@ class Summarise(NodeKind):
     color = "accent"
     icon = "note"
     description = "Once a conversation is long, replaces its older messages with a summary."
+    keywords = "summarize summary compress trim shorten 总结 摘要 压缩"
     fields = (shared.MODEL, replace(CONVERSATION, access="both"), *SUMMARY_FIELDS)
 
     def summary(self, part: Part) -> str:

@@ -38,6 +38,7 @@ class Tools(NodeKind):
     category = "Tools and data"
     icon = "wrench"
     description = "Runs the tools that a chat model has just called."
+    keywords = "toolnode mcp execute 工具 执行"
     runs_tools = True
     fields = (
         replace(TOOLS, placeholder="Leave empty to run those of the chat models that lead here."),

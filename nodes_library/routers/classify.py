@@ -8,6 +8,7 @@ from dataclasses import replace
 from nodes_library import _models as shared
 from nodes_library._writing import bare, imported, latest_text, one_of, router
 from studio.model.kinds import (
+    END,
     Action,
     Code,
     Control,
@@ -26,6 +27,7 @@ class Classify(RouterKind):
     title = "Model's choice"
     icon = "traffic-sign"
     description = "A model reads the text and picks a route by its label and description."
+    keywords = "llm classify intent triage category router 分类 意图 分流 路由"
     fields = (
         shared.MODEL,
         Field("prompt", "Text to judge", Control.PROMPT, required=True),
@@ -40,7 +42,7 @@ class Classify(RouterKind):
 
     def routes(self, part: Part) -> Iterable[Route]:
         if not part.routes:
-            yield Route("other", {"description": "No other route fits."})
+            yield Route("other", {"description": "No other route fits."}, END)
 
     def summary(self, part: Part) -> str:
         return Text("chosen by {model}", model=shared.model_title(part))

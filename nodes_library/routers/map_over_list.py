@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from nodes_library._writing import bare, imported, labels, router, update
 from studio.model.kinds import (
+    END,
     Action,
     Code,
     Control,
@@ -21,7 +23,11 @@ from studio.model.kinds import (
     holds_messages,
     is_pydantic,
     literal,
+    unique_name,
 )
+
+_EACH = Route("each", title=Text("For each item"))
+_NONE = Route("none", kind=EdgeKind.CONDITIONAL, title=Text("The list is empty"))
 
 
 class MapOverList(RouterKind):
@@ -31,6 +37,7 @@ class MapOverList(RouterKind):
     color = "success"
     icon = "git-fork"
     description = "Runs the next node once for each item. Collect results in a key that adds."
+    keywords = "for each foreach parallel batch fan out fanout router 遍历 并行 批量 映射 路由"
     fields = (
         Field("list", "List", Control.STATE_KEY, "items", required=True, key_type="list[str]"),
         Field(
@@ -41,6 +48,14 @@ class MapOverList(RouterKind):
             required=True,
             key_type="str",
         ),
+        Field(
+            "concurrency",
+            "Most at once",
+            Control.INTEGER,
+            help="The other items wait their turn. It also limits the graph's other parallel work.",
+            placeholder="No limit",
+            minimum=1,
+        ),
     )
     route_kind = EdgeKind.SEND
 
@@ -49,11 +64,29 @@ class MapOverList(RouterKind):
         return {"list": next((k.name for k in keys if base_type(part, k.name) == "list"), None)}
 
     def routes(self, part: Part) -> Iterable[Route]:
-        kinds = {getattr(route.record, "kind", None) for route in part.routes}
-        if EdgeKind.SEND not in kinds:
-            yield Route("each")
-        if EdgeKind.CONDITIONAL not in kinds:
-            yield Route("none", kind=EdgeKind.CONDITIONAL)
+        sends, empty = _split(part)
+        return [route for route, drawn in ((_EACH, sends), (_NONE, empty)) if not drawn]
+
+    def routes_to(self, part: Part, target: str) -> Sequence[Route]:
+        sends, empty = _split(part)
+        if target != END and not sends:
+            return [_EACH]
+        # A route that is drawn already keeps its own label, and is then led to the new target.
+        none = replace(_NONE, label=empty[0].label) if empty else _NONE
+        if target == END:
+            return [none]
+        taken = {route.label for route in part.routes}
+        return [none, replace(_EACH, label=unique_name(target, taken.__contains__))]
+
+    def route_text(self, part: Part, route: Part) -> str:
+        usual = _EACH if _is_send(route) else _NONE
+        if route.label in (usual.label, route.target):
+            return usual.label
+        return f"{usual.label}: {route.label}"
+
+    def concurrency(self, part: Part) -> int | None:
+        limit: int | None = part["concurrency"]
+        return limit
 
     def summary(self, part: Part) -> str:
         return Text("each {item} in {list}", item=part["item"], list=part["list"])
@@ -99,8 +132,12 @@ class MapOverList(RouterKind):
         return router(part, code, body, returns=f"list[{returns}]")
 
 
+def _is_send(route: Part) -> bool:
+    return getattr(route.record, "kind", None) is EdgeKind.SEND
+
+
 def _split(part: Part) -> tuple[list[Part], list[Part]]:
     """The routes taken for each item, and those taken when there is none."""
     routes = part.routes
-    sends = [route for route in routes if getattr(route.record, "kind", None) is EdgeKind.SEND]
+    sends = list(filter(_is_send, routes))
     return sends, [route for route in routes if route not in sends]

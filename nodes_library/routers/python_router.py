@@ -26,6 +26,7 @@ class PythonRouter(RouterKind):
     title = "Python function"
     icon = "code"
     description = "Your own function returns a route's label, a list of labels, or Sends."
+    keywords = "code if router 代码 函数 路由"
     fields = (Field("code", "Code", Control.CODE, required=True),)
 
     def starter(self, part: Part) -> Settings:

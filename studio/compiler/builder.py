@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from studio.compiler.loops import Exit, resets
 from studio.compiler.module import Origin
 from studio.compiler.writer import Unit, Writer, helper_source, origin_of
@@ -16,6 +18,7 @@ from studio.model.kinds import (
     base_type,
     identifier,
     literal,
+    parts_inside,
 )
 from studio.model.kinds.editing import error_route
 from studio.model.project import ROOT
@@ -61,10 +64,31 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     lines = [*head, *(f"{builder}.{call}" for call, _ in calls)]
     origins = {len(head) + number: origin for number, (_, origin) in enumerate(calls)}
     last = f"{compiled} = {builder}.compile({cache})"
+    config = []
     if graph.name == ROOT and unit.callbacks:
-        last += f".with_config(callbacks=[{', '.join(unit.callbacks)}])"
+        config.append(f"callbacks=[{', '.join(unit.callbacks)}]")
+    if limit := _concurrency(unit, graph):
+        config.append(f"max_concurrency={limit}")
+    if config:
+        last += f".with_config({', '.join(config)})"
     code.add("\n".join([*lines, "", last]), origins)
     return Action(compiled, is_async, is_function=False)
+
+
+def _concurrency(unit: Unit, graph: Graph) -> int | None:
+    """The lowest limit of the graph's routers, if they set any.
+
+    LangGraph puts a graph's limit in place of those of the graphs inside it, so they count too.
+    """
+    if not (limits := _limits(unit.parts.of(graph, router) for router in graph.routers)):
+        return None
+    inside = (part for node in graph.nodes for part in parts_inside(unit.parts.of(graph, node)))
+    return min(limits + _limits(inside))
+
+
+def _limits(parts: Iterable[Part]) -> list[int]:
+    limits = (part.kind.concurrency(part) for part in parts if isinstance(part.kind, RouterKind))
+    return list(filter(None, limits))
 
 
 def _add_node(unit: Unit, part: Part, action: Action, on_error: list[str]) -> str:

@@ -259,6 +259,8 @@ class Field:
 
     unquoted: bool = False
     """Whether the file may give a text field's value as a bare number, true or false."""
+    value_of: str = ""
+    """For a value of a state key, the field that names the key. Its choices are then offered."""
 
     def value(self, settings: Settings) -> Any:
         return settings.get(self.key, self.default)

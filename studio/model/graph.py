@@ -10,6 +10,7 @@ from networkx import MultiDiGraph
 from studio.model.records import (
     TERMINALS,
     Edge,
+    EdgeKind,
     Node,
     Note,
     Point,
@@ -106,6 +107,12 @@ class Graph:
 
     def routes(self, router: Router) -> list[Edge]:
         return [edge for edge in self.edges_from(router.source) if edge.router == router.id]
+
+    def owner(self, edge: Edge) -> Record | None:
+        """What chooses to take an edge: a route's router, or the node that a goto leaves."""
+        if edge.router:
+            return self.get(edge.router)
+        return self.node(edge.sources[0]) if edge.kind is EdgeKind.GOTO else None
 
     def store(self, record_id: int, record: Record | None) -> None:
         """Replace, add or remove one record. Only `Project` and its copies call this."""

@@ -14,6 +14,9 @@ TERMINALS = (START, END)
 SOURCE_KIND = "source"
 """What stands in place of a kind in nodes and routers that were read from hand-written Python."""
 
+OUTCOME = "outcome"
+"""The setting of a route that stands for a fixed result, such as `approved`."""
+
 Settings = Mapping[str, Any]
 """Values that TOML can hold. They are never changed in place."""
 
@@ -81,6 +84,19 @@ class Edge(Record):
     label: str = ""
     router: int | None = None
     """The id of the router that this edge is a route of."""
+
+    @property
+    def outcome(self) -> str:
+        """Its setting `outcome`, or else the one that its label names."""
+        return str(self.settings.get(OUTCOME) or outcome_named(self.label or self.target))
+
+
+def outcome_named(label: str) -> str:
+    return label.lower().replace(" ", "_")
+
+
+def outcome_label(outcome: str) -> str:
+    return outcome.replace("_", " ")
 
 
 @dataclass(frozen=True, slots=True)

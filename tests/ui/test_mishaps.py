@@ -275,7 +275,7 @@ def test_after_random_editing_the_canvas_equals_the_model_and_undo_restores_the_
             workspace.select(map(workspace.key_of, dice.sample(names, dice.randint(1, 2))))
             editor.commands[dice.choice(COMMANDS)].trigger()
         ui.settle()
-        assert picture(canvas.scene) == picture(Scene(workspace.graph))
+        assert picture(canvas.scene) == picture(Scene(workspace.graph, canvas.scene.text_of))
     ui.run(editor.saving.save())
     assert meaning(read_project(ui.folder / "graph.toml")) == meaning(workspace.project)
     while workspace.project.done:

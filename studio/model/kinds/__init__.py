@@ -9,6 +9,7 @@ from studio.core.text import Text, listed, sentences
 from studio.model.analysis.functions import FunctionFacts, function_facts
 from studio.model.fields import Control, Field, FieldProblem, FieldType, Reference, Usage
 from studio.model.kinds.base import NodeKind, ResourceKind, RouterKind
+from studio.model.kinds.choices import declared_choices, only_choices
 from studio.model.kinds.code import Action, Code
 from studio.model.kinds.common import (
     MESSAGES,
@@ -23,15 +24,26 @@ from studio.model.kinds.nesting import holds_parts, parts_inside
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.registry import Kinds, load_kinds
-from studio.model.names import either
+from studio.model.kinds.routes import default_label, set_outcome
+from studio.model.names import either, unique_name
 from studio.model.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.python_text import docstring, identifier, literal
-from studio.model.records import END, START, EdgeKind, Settings, StateKey
+from studio.model.records import (
+    END,
+    OUTCOME,
+    START,
+    EdgeKind,
+    Settings,
+    StateKey,
+    outcome_label,
+    outcome_named,
+)
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 __all__ = [
     "END",
     "MESSAGES",
+    "OUTCOME",
     "START",
     "Action",
     "AgentInfo",
@@ -63,6 +75,8 @@ __all__ = [
     "Usage",
     "Variable",
     "base_type",
+    "declared_choices",
+    "default_label",
     "did_you_mean",
     "docstring",
     "either",
@@ -77,10 +91,15 @@ __all__ = [
     "literal",
     "load_kinds",
     "merges_messages",
+    "only_choices",
+    "outcome_label",
+    "outcome_named",
     "parts_inside",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",
     "secrets_in",
     "sentences",
+    "set_outcome",
+    "unique_name",
 ]

@@ -88,6 +88,10 @@ class RouterKind(Kind):
         """The key in which each of its `Send`s carries an item, which no later node sees."""
         return ""
 
+    def concurrency(self, part: Part) -> int | None:
+        """The most tasks that may run at once in its graph, if it sets a limit."""
+        return None
+
     def route_key(self, part: Part, route: Part, code: Code) -> str:
         """The expression that its function returns to take `route`."""
         return code.target(route.label)

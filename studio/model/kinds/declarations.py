@@ -41,6 +41,8 @@ class Route:
     """Where it leads at first; empty to wait until the user draws it."""
     kind: EdgeKind | None = None
     """Its kind of edge, if that differs from the router's other routes."""
+    title: str = ""
+    """When it is taken, for the question that a drawn edge may raise."""
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,18 @@ from studio.model import edits
 from studio.model.analysis.functions import function_facts
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
-from studio.model.kinds.base import NodeKind
+from studio.model.kinds.base import NodeKind, RouterKind
 from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
 from studio.model.kinds.declarations import Route
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
 from studio.model.kinds.renaming import rename_resource
+from studio.model.kinds.routes import chooser, default_label, likeliest, set_outcome
 from studio.model.names import unique_name
 from studio.model.project import Project
 from studio.model.records import (
     END,
+    OUTCOME,
     START,
     Edge,
     EdgeKind,
@@ -46,43 +48,61 @@ def add_node_of_kind(
 def start_router(
     project: Project, kinds: Kinds, graph: Graph, source: str, kind: str, target: str = ""
 ) -> Router:
-    """Add a router with its default routes. Its first route leads to `target`, or else to END."""
+    """Add a router with a route to `target`, or else to END, and its default routes."""
     with project.edit("Add router"):
-        router = edits.add_router(project, graph, Router(source, kind))
-        router = _start(project, kinds, graph, router)
+        router = new_router(project, kinds, graph, source, kind)
         add_route(project, kinds, graph, router, target or END)
-        for route in _unused_routes(Part(project, kinds, graph, router)):
-            if route.target:
-                _add_route(project, kinds, graph, router, route, route.target)
+        add_default_routes(Part(project, kinds, graph, router))
         return router
 
 
-def add_route(project: Project, kinds: Kinds, graph: Graph, router: Router, target: str) -> Edge:
-    """Add the next route that the router expects, or one named after its target."""
+def new_router(project: Project, kinds: Kinds, graph: Graph, source: str, kind: str) -> Router:
+    """Add a router that has no routes yet."""
+    with project.edit("Add router"):
+        return _start(project, kinds, graph, edits.add_router(project, graph, Router(source, kind)))
+
+
+def add_default_routes(part: Part) -> None:
+    """Draw the routes that are still missing and have a usual target."""
+    for route in list(part.kind.routes(part)) if part.kind else ():
+        if route.target and not part.drawn(route):
+            _draw(part, route, route.target)
+
+
+def add_route(
+    project: Project,
+    kinds: Kinds,
+    graph: Graph,
+    router: Router,
+    target: str,
+    route: Route | None = None,
+) -> Edge:
+    """Draw `route`, or else the one that the target suggests, or a new one named after it."""
     part = Part(project, kinds, graph, router)
-    labels = {route.label for route in part.routes}
-    named = Route(unique_name("done" if target == END else target, labels.__contains__))
+    taken = {each.label for each in part.routes}
+    named = Route(unique_name(default_label(target), taken.__contains__))
     with project.edit("Add route"):
-        route = next(iter(_unused_routes(part)), named)
-        return _add_route(project, kinds, graph, router, route, target)
+        return _draw(part, route or likeliest(part, target) or named, target)
 
 
-def connect_nodes(project: Project, kinds: Kinds, graph: Graph, source: str, target: str) -> Edge:
+def connect_nodes(
+    project: Project,
+    kinds: Kinds,
+    graph: Graph,
+    source: str,
+    target: str,
+    route: Route | None = None,
+) -> Edge:
     """The edge that a drag between two nodes means: a route, a goto or a normal edge."""
-    node = graph.node(source)
-    kind = kinds.nodes.get(node.kind) if node else None
-    routers = [router for router in graph.routers_from(source) if kinds.of(router)]
+    part = chooser(project, kinds, graph, source)
     with project.edit("Connect"):
-        if routers:
-            return add_route(project, kinds, graph, routers[0], target)
-        if kind and kind.router:
-            router = edits.add_router(project, graph, Router(source, kind.router))
-            return add_route(project, kinds, graph, _start(project, kinds, graph, router), target)
-        if node and kind and kind.always_jumps:
-            route = next(iter(_unused_routes(Part(project, kinds, graph, node))), Route(""))
-            jump = Edge((source,), target, EdgeKind.GOTO, route.label, settings=route.settings)
-            return edits.connect(project, graph, jump)
-        return edits.connect(project, graph, Edge((source,), target))
+        if part is None:
+            return edits.connect(project, graph, Edge((source,), target))
+        if not isinstance(router := part.record, Router):
+            return _draw(part, route or likeliest(part, target) or Route(""), target)
+        if not router.id:
+            router = new_router(project, kinds, graph, source, router.kind)
+        return add_route(project, kinds, graph, router, target, route)
 
 
 def add_resource(
@@ -138,6 +158,8 @@ def set_fields(part: Part, changed: Settings, merge: Hashable = None) -> None:
     with project.edit("Edit", merge):
         if ON_ERROR in settings and isinstance(part.record, Node):
             set_error_route(project, graph, part.name, settings.pop(ON_ERROR) or "")
+        if OUTCOME in settings and isinstance(part.record, Edge) and OUTCOME in part.by_key:
+            set_outcome(part.live(project), settings.pop(OUTCOME) or "")
         before = {field for _, field in part.live(project).entries}
         after = part.other(edits.configure(project, graph, part.record, settings))
         _add_keys(after, skip=before)
@@ -210,26 +232,15 @@ def _add_keys(part: Part, skip: set[Field]) -> None:
             add_key(part.project, part.graph, name, field.key_type)
 
 
-def _unused_routes(router: Part) -> list[Route]:
-    if not router.kind:
-        return []
-    routes = router.routes
-    return [
-        wanted
-        for wanted in router.kind.routes(router)
-        if not any(
-            route.label == wanted.label or (wanted.settings and route.settings == wanted.settings)
-            for route in routes
-        )
-    ]
-
-
-def _add_route(
-    project: Project, kinds: Kinds, graph: Graph, router: Router, route: Route, target: str
-) -> Edge:
-    kind = kinds.routers.get(router.kind)
-    sort = route.kind or (kind.route_kind if kind else EdgeKind.CONDITIONAL)
-    edge = Edge((router.source,), target, sort, route.label, router.id, settings=route.settings)
+def _draw(part: Part, route: Route, target: str) -> Edge:
+    """Add a route of a router or of a jumping node. One that is there already is led elsewhere."""
+    project, graph = part.project, part.graph
+    if there := part.drawn(route):
+        return edits.connect(project, graph, replace(there, target=target))
+    edge = Edge((part.name,), target, EdgeKind.GOTO, route.label, settings=route.settings)
+    if isinstance(part.record, Router):
+        usual = part.kind.route_kind if isinstance(part.kind, RouterKind) else EdgeKind.CONDITIONAL
+        edge = replace(edge, kind=route.kind or usual, router=part.record.id)
     edge = edits.connect(project, graph, edge)
-    _add_keys(Part(project, kinds, graph, edge), skip=set())
+    _add_keys(part.other(edge), skip=set())
     return edge

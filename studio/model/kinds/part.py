@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Protocol
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
@@ -22,8 +22,20 @@ from studio.model.kinds.common import (
 from studio.model.kinds.declarations import Route, Secret
 from studio.model.kinds.problems import Fix, Problem, Severity
 from studio.model.project import Project
-from studio.model.records import Edge, EdgeKind, Node, Record, Resource, Router, Settings, StateKey
+from studio.model.records import (
+    OUTCOME,
+    Edge,
+    EdgeKind,
+    Node,
+    Record,
+    Resource,
+    Router,
+    Settings,
+    StateKey,
+)
 from studio.protocol.graphs import AgentInfo
+
+T = TypeVar("T")
 
 SECTIONS: dict[Referent, str] = {"model": "models", "tool": "tools"}
 """The table of the project file for each sort of resource."""
@@ -45,6 +57,8 @@ class Kind(ABC):
     icon: ClassVar[str] = "cube"
     """A Phosphor icon's name."""
     description: ClassVar[str] = ""
+    keywords: ClassVar[str] = ""
+    """Everyday words that find it in a search, in any language, with spaces between them."""
     fields: ClassVar[tuple[Field, ...]] = ()
 
     @property
@@ -77,8 +91,21 @@ class Kind(ABC):
         return Usage()
 
     def routes(self, part: Part) -> Iterable[Route]:
-        """The routes that it expects. Each edge that the user draws becomes the next one."""
+        """The routes that it expects."""
         return ()
+
+    def routes_to(self, part: Part, target: str) -> Sequence[Route]:
+        """Which of them an edge to `target` can be, likeliest first. Of several, the user picks."""
+        free = [route for route in self.routes(part) if not part.drawn(route)]
+        return [route for route in free if route.label == target] or free
+
+    def route_text(self, part: Part, route: Part) -> str:
+        """What the canvas writes on one of its routes, if that is more than the label."""
+        return ""
+
+    def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
+        """The keys to which it gives only one of a few values, each with those."""
+        return {}
 
     def secrets(self, part: Part) -> Iterable[Secret]:
         return ()
@@ -242,6 +269,19 @@ class Part:
             self._routes = list(map(self.other, edges))
         return self._routes
 
+    def drawn(self, wanted: Route) -> Edge | None:
+        """The edge that stands for a route that its kind expects, if there is one."""
+        edges = (route.record for route in self.routes if isinstance(route.record, Edge))
+        if outcome := wanted.settings.get(OUTCOME):
+            return next((edge for edge in edges if edge.outcome == outcome), None)
+        return next((e for e in edges if (e.label or e.target) == wanted.label), None)
+
+    def once(self, name: str, find: Callable[[], T]) -> T:
+        """A fact about its whole graph, which a check or a compile works out only once."""
+        facts, key = self._parts.facts if self._parts else {}, (self.graph.name, name)
+        fact: T = facts[key] if key in facts else facts.setdefault(key, find())
+        return fact
+
     @property
     def target(self) -> str:
         return self.record.target if isinstance(self.record, Edge) else ""
@@ -321,11 +361,9 @@ class Part:
         return _form(KEY_FIELDS if isinstance(self.record, StateKey) else ())
 
     def _edge_fields(self, edge: Edge) -> tuple[Field, ...]:
-        if edge.kind is not EdgeKind.GOTO and not edge.router:
-            return ()
         if is_error_route(edge):
             return ERROR_ROUTE_FIELDS
-        owner = self.graph.get(edge.router) if edge.router else self.graph.node(self.name)
+        owner = self.graph.owner(edge)
         kind = self.kinds.of(owner) if owner else None
         return kind.edge_fields(edge) if kind else ()
 
@@ -335,6 +373,7 @@ class Parts:
 
     def __init__(self, project: Project, kinds: KindLookup) -> None:
         self.project, self.kinds = project, kinds
+        self.facts: dict[tuple[str, str], Any] = {}
         self._made: dict[tuple[str, int], Part] = {}
 
     def of(self, graph: Graph, record: Record) -> Part:

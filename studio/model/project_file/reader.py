@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -15,7 +16,18 @@ from studio.model.names import either, name_problem
 from studio.model.project import ROOT, Project
 from studio.model.project_file import limits
 from studio.model.project_file.limits import MAX_BYTES
-from studio.model.records import Edge, EdgeKind, Node, Note, Resource, Router, StateKey
+from studio.model.records import (
+    OUTCOME,
+    Edge,
+    EdgeKind,
+    Node,
+    Note,
+    Resource,
+    Router,
+    StateKey,
+    outcome_label,
+    outcome_named,
+)
 
 FORMAT = 1
 MAX_COORDINATE = 10_000_000
@@ -202,6 +214,7 @@ def _read_graph(project: Project, graph: Graph, table: _Table) -> None:
         router = project.put(graph, Router(source, kind, settings=entry.rest))
         for route in routes:
             project.put(graph, _route(route, router))
+    _correct_labels(project, graph)
     for note in table.listed("notes"):
         box = note.numbers("box", "[left, top, width, height]")
         text, group = note.take("text", str, ""), note.take("group", bool, False)
@@ -214,6 +227,16 @@ def _read_graph(project: Project, graph: Graph, table: _Table) -> None:
     table.peek("name", str, "")
     table.peek("code", str, "")
     graph.options.update(table.rest)
+
+
+def _correct_labels(project: Project, graph: Graph) -> None:
+    """The outcome decides when a route is taken, so a label that names another one gives way."""
+    edges = graph.edges
+    outcomes = {(edge.sources, edge.router, edge.outcome) for edge in edges if edge.label}
+    for edge in (edge for edge in edges if edge.settings.get(OUTCOME)):
+        named = outcome_named(edge.label)
+        if named != edge.outcome and (edge.sources, edge.router, named) in outcomes:
+            project.put(graph, replace(edge, label=outcome_label(edge.outcome)))
 
 
 def _edge(table: _Table) -> Edge:

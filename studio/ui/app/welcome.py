@@ -18,7 +18,6 @@ from studio.target import PROJECT_FILE, Target
 from studio.ui.canvas.drawing.artist import Artist
 from studio.ui.canvas.drawing.decor import Decor
 from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.scene import Scene
 from studio.ui.forms.pieces import item
 from studio.ui.kit.i18n import tr
 from studio.ui.kit.notices import Notices
@@ -156,7 +155,7 @@ class _Thumbnail(QWidget):
     def _load(self) -> None:
         project = read_project(self._example.folder / PROJECT_FILE)
         place_missing(project)
-        self._artist = Artist(Scene(project.root), Decor(), project, self._kinds)
+        self._artist = Artist(project.root, Decor(), project, self._kinds)
         self._artist.scene.route(None)
         self.update()
 

@@ -14,7 +14,6 @@ from studio.ui.canvas.drawing.artist import BADGE_REACH, Artist
 from studio.ui.canvas.drawing.decor import Decor
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import Card, Wire
-from studio.ui.canvas.drawing.scene import Scene
 from studio.ui.canvas.drawing.viewport import Viewport
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace import looks
@@ -68,13 +67,20 @@ class Display(Viewport):
         record = self.workspace.graph.get(int(key))
         if isinstance(record, Edge):
             return "\n".join(
-                filter(None, (looks.edge_title(record), record.label, translated(record.locked)))
+                filter(
+                    None,
+                    (
+                        looks.edge_title(record),
+                        translated(self.scene.text_of(record)),
+                        translated(record.locked),
+                    ),
+                )
             )
         return record.text if isinstance(record, Note) else ""
 
     def _artist(self) -> Artist:
         workspace = self.workspace
-        return Artist(Scene(workspace.graph), self.decor, workspace.project, workspace.kinds)
+        return Artist(workspace.graph, self.decor, workspace.project, workspace.kinds)
 
     def _show_graph(self) -> None:
         if not self.fitted:

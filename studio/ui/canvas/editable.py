@@ -29,7 +29,7 @@ class EditableDisplay(Display):
     def search(
         self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None
     ) -> None:
-        """Offer the kinds of node, to add one at `at`, after `source` or on an edge."""
+        """Offer the kinds of node and router, to add one at `at`, after `source` or on an edge."""
         self.set_hover(None)
         if self.decor.is_fixed:
             self.workspace.refused.emit(MADE_BY_LIBRARY)
@@ -39,11 +39,12 @@ class EditableDisplay(Display):
         def add(kind: Kind) -> None:
             self.operations.add(kind, place, source, route, onto)
 
+        kinds: list[Kind] = [*self.workspace.node_kinds(), *self.workspace.router_kinds()]
         corner = self.to_view(place).toPoint() - QPoint(170, 40)
         Picker(
             self,
             tr("Add a node"),
-            looks.kind_entries(self.workspace.node_kinds(), add),
+            looks.kind_entries(kinds, add),
             corner,
         )
 

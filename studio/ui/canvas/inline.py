@@ -49,7 +49,7 @@ def edit_in_place(canvas: EditableDisplay, key: int | str) -> None:
             tr("Label"),
             record.label,
             line,
-            lambda text: operations.update(record, label=text),
+            lambda text: operations.set_label(record, text),
         )
     elif isinstance(record, Note):
         line.moveTopLeft(place.topLeft())

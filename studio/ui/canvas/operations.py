@@ -9,24 +9,35 @@ from typing import Any
 
 from PySide6.QtCore import QPoint
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import StudioError
 from studio.documents import Capability
 from studio.model import edits, rewiring, subgraphs
 from studio.model.agents import MADE_BY_LIBRARY
 from studio.model.cards import CARD
 from studio.model.graph import Graph
-from studio.model.kinds import Control, Kind, RouterKind, editing
-from studio.model.records import END, SOURCE_KIND, Edge, EdgeKind, Node, Note, Point, Record
+from studio.model.kinds import Control, Kind, Part, Route, RouterKind, editing
+from studio.model.kinds.routes import chooser, likeliest, meanings, set_label
+from studio.model.records import (
+    END,
+    SOURCE_KIND,
+    START,
+    Edge,
+    EdgeKind,
+    Node,
+    Note,
+    Point,
+    Record,
+    Router,
+)
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.parts import ROW_PITCH
 from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 from studio.ui.kit.dialogs.picker import Picker
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
+from studio.ui.kit.lists import Entry
 from studio.ui.workspace import looks
 from studio.ui.workspace.shell import Shell
-
-_DEFAULT_ROUTE = "otherwise"
 
 
 class Operations:
@@ -51,10 +62,14 @@ class Operations:
             self._workspace.refused.emit(MADE_BY_LIBRARY)
             return
         if isinstance(kind, RouterKind):
-            if source:
+            if source := source or (onto.sources[0] if onto else ""):
                 self._start_router(source, "", kind)
             else:
-                self._workspace.refused.emit(tr("Drop a router on the node that it comes after."))
+                names = (START, *(node.name for node in self._graph.nodes))
+                entries = [
+                    Entry(name, partial(self._start_router, name, "", kind)) for name in names
+                ]
+                Picker(self._view, tr("After which node?"), entries)
             return
         place = partial(self._place, at, source, route, onto)
         graph, project = self._graph, self._project
@@ -73,26 +88,49 @@ class Operations:
     def _place(
         self, at: Point, source: str, route: bool, onto: Edge | None, make: Callable[[], Node]
     ) -> None:
-        asks = route and self._needs_router(source)
+        needs_router = route and self._needs_router(source)
+        if source and not needs_router:
+            ending = (e for e in self._plain_edges(source) if e.target == END and not e.locked)
+            onto = next(ending, None)
         with self._project.edit("Add node"):
             name = make().name
+            if source:
+                self._keep_end_below(at)
+            asks = not onto and len(meanings(self._chooser(source), name)) > 1
             if onto:
                 self._insert(name, onto)
-            elif source:
-                self._keep_end_below(at)
-                if not asks:
-                    self._connect(source, name)
+            elif source and not needs_router and not asks:
+                self._lead_to_new(source, name, None)
         self._workspace.reveal((*self._workspace.path, name))
-        if asks:
+        if needs_router:
             self._ask_router(source, name)
+        elif asks:
+
+            def lead(chosen: Route | None) -> None:
+                with self._editing("Connect"):
+                    self._lead_to_new(source, name, chosen)
+
+            self._decide(self._chooser(source), name, lead)
+
+    def _lead_to_new(self, source: str, name: str, route: Route | None) -> None:
+        """Draw an edge to a new node. If that route is drawn already, the node goes on it."""
+        part = self._chooser(source)
+        route = route or (likeliest(part, name) if part else None)
+        if route and part and (there := part.drawn(route)):
+            self._insert(name, there)
+        else:
+            self._connect(source, name, route)
 
     def link(self, source: str, target: str, route: bool) -> None:
         if route and self._needs_router(source):
             self._ask_router(source, target)
-            return
+        else:
+            self._decide(self._chooser(source), target, partial(self._link, source, target))
+
+    def _link(self, source: str, target: str, route: Route | None) -> None:
         edge = None
         with self._editing("Connect"):
-            edge = self._connect(source, target)
+            edge = self._connect(source, target, route)
         if edge and edge.router:
             self._workspace.select([edge.id])
         elif edge and len(self._plain_edges(source)) == 2:
@@ -103,15 +141,24 @@ class Operations:
                 fleeting=True,
             )
 
-    def make_conditional(self, edge: Edge) -> None:
+    def make_conditional(self, *edges: Edge) -> None:
+        """Turn normal edges of one node into routes, one after another."""
+        edge, *rest = edges
         source = edge.sources[0]
+
+        def convert(route: Route | None) -> None:
+            made = None
+            with self._editing("Connect"):
+                edits.remove(self._project, self._graph, [edge])
+                made = self._connect(source, edge.target, route)
+            self._workspace.select([(made or edge).id])
+            if rest:
+                self.make_conditional(*rest)
+
         if self._needs_router(source):
             self._ask_router(source, edge.target)
-            return
-        with self._editing("Connect"):
-            edits.remove(self._project, self._graph, [edge])
-            edge = self._connect(source, edge.target)
-        self._workspace.select([edge.id])
+        else:
+            self._decide(self._chooser(source), edge.target, convert)
 
     def join(self, source: str, edge: Edge) -> None:
         with self._editing("Connect"):
@@ -130,6 +177,10 @@ class Operations:
     def rename(self, node: Node, name: str) -> None:
         with self._editing("Rename node"):
             edits.rename_node(self._project, self._graph, node, name)
+
+    def set_label(self, edge: Edge, label: str) -> None:
+        with self._editing():
+            set_label(self._workspace.part(edge), label)
 
     def update(self, record: Record, **fields: Any) -> None:
         with self._editing():
@@ -169,25 +220,36 @@ class Operations:
         if node and graph.get(node.id):
             self._workspace.select([node.id])
 
-    def _connect(self, source: str, target: str) -> Edge:
-        for router in self._graph.routers_from(source):
+    def _connect(self, source: str, target: str, route: Route | None = None) -> Edge:
+        project, kinds, graph = self._project, self._kinds, self._graph
+        for router in graph.routers_from(source):
             if router.kind == SOURCE_KIND:
-                return editing.add_route(self._project, self._kinds, self._graph, router, target)
-        if spare := self._spare_route(source):
-            return edits.connect(self._project, self._graph, replace(spare, target=target))
-        return editing.connect_nodes(self._project, self._kinds, self._graph, source, target)
+                return editing.add_route(project, kinds, graph, router, target)
+        return editing.connect_nodes(project, kinds, graph, source, target, route)
 
-    def _spare_route(self, source: str) -> Edge | None:
-        """A route that still leads to END, if the router already has every route that it can."""
-        for router in self._graph.routers_from(source):
-            part, routes = self._workspace.part(router), self._graph.routes(router)
-            expected = list(part.kind.routes(part)) if isinstance(part.kind, RouterKind) else []
-            if len(expected) == len(routes):
-                unset = [
-                    route.settings for route in expected if route.target == END and route.settings
-                ]
-                return next((r for r in routes if r.target == END and r.settings in unset), None)
-        return None
+    def _chooser(self, source: str) -> Part | None:
+        return chooser(self._project, self._kinds, self._graph, source)
+
+    def _decide(self, part: Part | None, target: str, draw: Callable[[Route | None], None]) -> None:
+        """Draw an edge, after asking what it means if its place does not tell."""
+        routes = meanings(part, target)
+        if part is None or len(routes) < 2:
+            draw(None)
+            return
+        entries = []
+        for route in routes:
+            there = part.drawn(route)
+            now = tr("now to {node}", node=there.target) if there else ""
+            title = translated(route.title) or route.label
+            entries.append(
+                Entry(title, partial(draw, route), "git-branch", "warning", now, value=route.label)
+            )
+        self._ask(part.name, tr("When does the run go to “{node}”?", node=target), entries)
+
+    def _ask(self, source: str, question: str, entries: list[Entry]) -> None:
+        card = self._view.scene.cards.get(source)
+        below = self._view.rect_of(card.box).bottomLeft() if card else QPoint()
+        Picker(self._view, question, entries, below + QPoint(-60, 16))
 
     def _plain_edges(self, source: str) -> list[Edge]:
         return [edge for edge in self._graph.edges_from(source) if edge.kind is EdgeKind.NORMAL]
@@ -206,42 +268,52 @@ class Operations:
             start(kinds[0])
             return
         entries = looks.kind_entries(kinds, start, headed=False)
-        question = tr("What decides where “{node}” leads?", node=source)
-        card = self._view.scene.cards.get(source)
-        below = self._view.rect_of(card.box).bottomLeft() if card else QPoint()
-        Picker(self._view, question, entries, below + QPoint(-60, 16))
+        self._ask(source, tr("What decides where “{node}” leads?", node=source), entries)
 
     def _start_router(self, source: str, target: str, kind: RouterKind) -> None:
         """The edges that leave `source` become routes, or they would be taken as well."""
+        if self._graph.routers_from(source):
+            self._workspace.refused.emit(tr("“{node}” already has a router.", node=source))
+            return
+        draft = self._workspace.part(Router(source, kind.id), self._graph)
+        old = [edge.target for edge in self._plain_edges(source) if edge.target != target]
+        targets = [target, *old] if target else old or [END]
+        if _has_default(draft):  # It is the way that the run went until now.
+            default = END if target == END or not old else old[0]
+            targets = [default, *(each for each in targets if each != default)]
+        else:
+            targets.sort(key=lambda each: len(meanings(draft, each)) > 1)
+        self._decide(draft, targets[0], partial(self._add_router, source, kind, targets))
+
+    def _add_router(
+        self, source: str, kind: RouterKind, targets: list[str], first: Route | None
+    ) -> None:
         project, kinds, graph = self._project, self._kinds, self._graph
-        plain = self._plain_edges(source)
-        targets = list(dict.fromkeys(filter(None, [target, *(edge.target for edge in plain)])))
-        first = None
+        routes, unclear = [], []
         with self._editing("Add router"):
-            if graph.routers_from(source):
-                raise StudioError(ErrorCode.EDIT, "“{node}” already has a router.", node=source)
-            edits.remove(project, graph, plain)
-            router = editing.start_router(
-                project, kinds, graph, source, kind.id, next(iter(targets), "")
-            )
-            first, *ready = graph.routes(router)
-            if target not in ("", END) and first.label == _DEFAULT_ROUTE:
-                # The drawn route gets the condition, and the old edge becomes the default.
-                usual = targets.pop() if targets[1:] else END
-                edits.connect(project, graph, replace(first, target=usual))
-                drawn = editing.add_route(project, kinds, graph, router, target)
-                edits.reorder_routes(project, graph, [drawn, replace(first, target=usual)])
-            for other in targets[1:]:
-                if ready:
-                    edits.connect(project, graph, replace(ready.pop(), target=other))
+            edits.remove(project, graph, self._plain_edges(source))
+            router = editing.new_router(project, kinds, graph, source, kind.id)
+            part = self._workspace.part(router, graph)
+            has_default = _has_default(part)
+            editing.add_route(project, kinds, graph, router, targets[0], first)
+            for target in targets[1:]:
+                if len(meanings(part, target)) > 1:
+                    unclear.append(edits.connect(project, graph, Edge((source,), target)))
                 else:
-                    editing.add_route(project, kinds, graph, router, other)
-        if first:
-            self._workspace.select([first.id])
+                    editing.add_route(project, kinds, graph, router, target)
+            editing.add_default_routes(part)
+            routes = graph.routes(router)
+            if has_default:
+                edits.reorder_routes(project, graph, [*routes[1:], routes[0]])
+        self._workspace.select(route.id for route in routes[:1])
+        if unclear:
+            self.make_conditional(*unclear)
 
     def _insert(self, name: str, edge: Edge) -> None:
         edits.connect(self._project, self._graph, replace(edge, target=name))
         self._connect(name, edge.target)
+        if part := self._chooser(name):
+            editing.add_default_routes(part)
         positions = self._graph.positions
         (x, y), above = positions[name], max(positions[source][1] for source in edge.sources)
         crowded = self._view.scene.grid.meeting(Box.at((x, y), *CARD).grown(24))
@@ -255,3 +327,10 @@ class Operations:
         x, y = self._graph.positions[END]
         if y < at[1] + ROW_PITCH - 20:
             edits.move(self._project, self._graph, {END: (x, at[1] + ROW_PITCH)})
+
+
+def _has_default(router: Part) -> bool:
+    """Whether a new router begins with the route that is taken when no other is."""
+    return (
+        router.kind is not None and next((r.target for r in router.kind.routes(router)), "") == END
+    )

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from studio.model.kinds import Kind, RouterKind
-from studio.model.records import END, START
+from studio.model.records import END, START, EdgeKind
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import snapped
 from studio.ui.kit.i18n import tr
@@ -84,11 +84,13 @@ class Palette(EntryList):
             entry.choose()
 
     def _add(self, kind: Kind) -> None:
-        """Add a node after the selected one if that leads nowhere yet, or else in a free place."""
+        """Add a node after the selected one if the run ends there, or else in a free place."""
         canvas, workspace = self._canvas, self._shell.workspace
         names = workspace.selected_names() if workspace.graph.nodes else [START]
         source = names[0] if len(names) == 1 and names != [END] else ""
-        if source and workspace.graph.edges_from(source) and not isinstance(kind, RouterKind):
+        edges = workspace.graph.edges_from(source)
+        goes_on = any(edge.target != END or edge.kind is not EdgeKind.NORMAL for edge in edges)
+        if goes_on and not isinstance(kind, RouterKind):
             source = ""
         at = canvas.place_after(source) if source else canvas.scene.free_place(canvas.area().centre)
         self.search.clear()

@@ -13,7 +13,6 @@ from studio.model.kinds import Kinds
 from studio.model.project import Project
 from studio.ui.canvas.drawing.artist import Artist
 from studio.ui.canvas.drawing.decor import Decor
-from studio.ui.canvas.drawing.scene import Scene
 from studio.ui.kit.theme import color, theme
 
 _MARGIN = 32
@@ -31,7 +30,7 @@ def render_picture(project: Project, kinds: Kinds, format: str) -> bytes:
 
 def picture_of(project: Project, kinds: Kinds, graph: Graph, format: str) -> bytes:
     """The contents of a `png` or `svg` file. It may be called on any thread."""
-    artist = Artist(Scene(graph), Decor(), project, kinds)
+    artist = Artist(graph, Decor(), project, kinds)
     artist.scene.route(None)
     box = artist.scene.full_bounds().grown(_MARGIN)
     data = QBuffer()

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from studio.model.kinds import editing
+from studio.model.kinds import Control, Field, editing
+from studio.model.kinds.choices import declared_choices, offered_choices
+from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Choice, Option
 from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import button, check_box
+
+
+def with_key_choices(binding: Binding, field: Field) -> Field:
+    """A field for a value of a state key, as a drop-down if that key has choices."""
+    key = (
+        binding.graph.state.get(str(binding.read().get(field.value_of))) if field.value_of else None
+    )
+    if key is None:
+        return field
+    values = offered_choices(binding.workspace.part(key, binding.graph), key.name)
+    # A key whose type is wider than what its nodes write may be given anything as input.
+    control = Control.CHOICE if declared_choices(key.type) else Control.SUGGESTED
+    options = tuple((str(value), str(value)) for value in values)
+    return replace(field, control=control, choices=options) if options else field
 
 
 class FlagControl(FieldControl):
@@ -46,7 +63,7 @@ class SuggestedControl(ChoiceControl):
     editable = True
 
     def options(self) -> list[Option]:
-        return [(name, name) for name in self.binding.suggest(self.field.key)]
+        return [*self.field.choices, *((x, x) for x in self.binding.suggest(self.field.key))]
 
 
 class KeyControl(ChoiceControl):

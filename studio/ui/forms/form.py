@@ -43,7 +43,8 @@ class Form(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        fields = self._fields = shown(tuple(self.binding.fields()), self.binding.read())
+        listed = shown(tuple(self.binding.fields()), self.binding.read())
+        fields = self._fields = [choices.with_key_choices(self.binding, f) for f in listed]
         expanded = self._more.isChecked()
         self._more.setVisible(any(field.advanced for field in fields))
         self._more.setIcon(icon("caret-down" if expanded else "caret-right", "muted"))

@@ -12,13 +12,14 @@ from studio.model import edits, rewiring
 from studio.model.fields import Control, Field
 from studio.model.kinds import Problem
 from studio.model.kinds.part import is_error_route
-from studio.model.records import END, START, Edge, EdgeKind, Record, Router, Settings
+from studio.model.kinds.routes import route_text, set_label
+from studio.model.records import END, OUTCOME, START, Edge, EdgeKind, Record, Router, Settings
 from studio.ui.canvas.operations import Operations
 from studio.ui.forms.binding import bind_record
 from studio.ui.forms.form import Form, record_form
 from studio.ui.forms.inputs import Choice, Option
 from studio.ui.forms.pieces import Live, header, labelled, origin, problem_list, section, unplaced
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.widgets import (
     ElidedLabel,
     Glyph,
@@ -50,7 +51,7 @@ class Flow:
         """The section of a node's page about what follows it."""
 
         def shape() -> object:
-            edges = [(e.id, e.target, e.label, e.kind) for e in self._graph.edges_from(name)]
+            edges = [(e.id, e.target, self._text(e), e.kind) for e in self._graph.edges_from(name)]
             return edges, [
                 (r.id, r.kind, r.unknown_targets) for r in self._graph.routers_from(name)
             ]
@@ -83,7 +84,7 @@ class Flow:
             yield section(tr("All routes"))
             yield Live(
                 self._workspace,
-                lambda: [(e.id, e.label, e.target) for e in self._graph.routes(router)],
+                lambda: [(e.id, self._text(e), e.target) for e in self._graph.routes(router)],
                 lambda: [self._route_list(router)],
             )
             yield from self._router_settings(router)
@@ -91,6 +92,9 @@ class Flow:
     def _now(self, edge: Edge) -> Edge:
         current = self._graph.get(edge.id)
         return current if isinstance(current, Edge) else edge
+
+    def _text(self, edge: Edge) -> str:
+        return translated(route_text(self._project, self._workspace.kinds, self._graph, edge))
 
     def _problems(self, edge: Edge) -> list[Problem]:
         """The problems of an edge, of its router and of that router's other routes."""
@@ -136,7 +140,7 @@ class Flow:
         return frame(column(*lines, spacing=4))
 
     def _edge_line(self, edge: Edge, earlier: Edge | None = None) -> QWidget:
-        text = f"{edge.label}  →  {edge.target}" if edge.label else f"→  {edge.target}"
+        text = f"{self._text(edge)}  →  {edge.target}".lstrip()
         line = button("", partial(self._workspace.select, [edge.id]), "item")
         line.setAccessibleName(text)
         current = edge.id in self._workspace.selection
@@ -157,9 +161,14 @@ class Flow:
             return Form(binding)
         name = Field("label", "Label", Control.TEXT, "")
 
+        def read() -> Settings:
+            now = self._now(edge)
+            return {**binding.read(), name.key: now.label, OUTCOME: now.outcome}
+
         def write(changed: Settings, merge: Hashable) -> None:
             if name.key in changed:
-                edits.update(self._project, self._graph, edge, merge, label=changed[name.key] or "")
+                route = self._workspace.part(self._now(edge))
+                set_label(route, changed[name.key] or "", merge)
             else:
                 binding.write(changed, merge)
 
@@ -167,7 +176,7 @@ class Flow:
             replace(
                 binding,
                 fields=lambda: (name, *binding.fields()),
-                read=lambda: {**binding.read(), name.key: self._now(edge).label},
+                read=read,
                 write=write,
             )
         )

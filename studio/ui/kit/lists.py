@@ -34,6 +34,8 @@ class Entry:
     """Its tooltip, which is also searched."""
     value: object = None
     """What it stands for. A string is also searched, and any other object by its `id`."""
+    keywords: tuple[str, ...] = ()
+    """Other words for it, in lower case."""
 
 
 def matching(entries: Iterable[Entry], query: str) -> list[Entry]:
@@ -42,14 +44,24 @@ def matching(entries: Iterable[Entry], query: str) -> list[Entry]:
     if not words:
         return list(entries)
 
-    def rank(entry: Entry) -> tuple[bool, bool, bool]:
+    def is_keyword(entry: Entry, word: str) -> bool:
+        # Chinese has no spaces, so one typed word may hold a keyword and more.
+        return any(k == word or (not k.isascii() and k in word) for k in entry.keywords)
+
+    def rank(entry: Entry) -> tuple[bool, ...]:
         title, phrase = entry.title.casefold(), " ".join(words)
-        return title != phrase, not title.startswith(phrase), not all(w in title for w in words)
+        return (
+            title != phrase,
+            not title.startswith(phrase),
+            not all(is_keyword(entry, word) for word in words),
+            not all(word in title for word in words),
+        )
 
     def matches(entry: Entry) -> bool:
         name = getattr(entry.value, "id", entry.value) or ""
-        text = f"{entry.title} {entry.detail} {entry.help} {name}".casefold()
-        return entry.choose is not None and all(word in text for word in words)
+        text = f"{entry.title} {entry.detail} {entry.help} {name} {' '.join(entry.keywords)}"
+        found = (word in text.casefold() or is_keyword(entry, word) for word in words)
+        return entry.choose is not None and all(found)
 
     return sorted(filter(matches, entries), key=rank)
 

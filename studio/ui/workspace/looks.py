@@ -113,8 +113,9 @@ def kind_entries(
     categories: dict[str, list[Entry]] = {}
     for kind in kinds:
         look = kind_look(kind)
+        words = (*kind.keywords.casefold().split(), kind.title.casefold())
         entry = Entry(
-            look.title, partial(choose, kind), look.glyph, look.token, "", look.summary, kind
+            look.title, partial(choose, kind), look.glyph, look.token, "", look.summary, kind, words
         )
         categories.setdefault(kind.category, [Entry(tr(kind.category))] * headed).append(entry)
     return [entry for entries in categories.values() for entry in entries]

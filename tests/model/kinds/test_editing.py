@@ -185,7 +185,7 @@ def test_the_code_of_every_kind_together_passes_ruff():
         node = editing.add_node_of_kind(project, kinds(), project.root, kind)
         editing.set_fields(part_of(project, node), {**options, "cache": 5 * (kind == "chain")})
         connect(project, "START", node.name)
-        for target in ("chat model", "END") if kind in ("loop", "approval") else ():
+        for target in (node.name, "END") if kind in ("loop", "approval") else ():
             connect(project, node.name, target)
     for kind in kinds().routers.keys() - {"approved"}:
         editing.start_router(project, kinds(), project.root, "python", kind, "agent")

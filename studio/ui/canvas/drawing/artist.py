@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Hashable
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
+from studio.model.graph import Graph
 from studio.model.kinds import Kinds
+from studio.model.kinds.routes import route_text
 from studio.model.project import Project
 from studio.model.records import EdgeKind, Note
 from studio.ui.canvas.drawing import card_art
@@ -33,8 +36,9 @@ _SPARE_PICTURES = 300
 
 
 class Artist:
-    def __init__(self, scene: Scene, decor: Decor, project: Project, kinds: Kinds) -> None:
-        self.scene, self.decor, self._project, self._kinds = scene, decor, project, kinds
+    def __init__(self, graph: Graph, decor: Decor, project: Project, kinds: Kinds) -> None:
+        self.scene = Scene(graph, partial(route_text, project, kinds, graph))
+        self.decor, self._project, self._kinds = decor, project, kinds
         self._pictures: dict[Card, tuple[Hashable, QPixmap]] = {}
         self._outline: tuple[int, list[QLineF], list[QRectF]] = (-1, [], [])
 

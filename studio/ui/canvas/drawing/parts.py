@@ -42,6 +42,8 @@ class Wire:
     edge: Edge
     source: Card
     target: Card
+    text: str
+    """The edge's label, and when it is taken."""
     plan: RoutePlan | None = None
     """The route, or `None` until it has been routed for where its cards now stand."""
     offsets: list[float] = field(default_factory=lambda: [0, 0])

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import attrgetter
 
 from studio.model.agents import TOOLS, agent_of
 from studio.model.cards import CARD, TERMINAL, size_of
@@ -21,8 +22,8 @@ _FEW_PLACES = 40
 
 
 class Scene:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, text_of: Callable[[Edge], str] = attrgetter("label")) -> None:
+        self.graph, self.text_of = graph, text_of
         self.cards: dict[str, Card] = {}
         self.grid: Grid[Card] = Grid()
         self.wiring = Wiring(self.grid)
@@ -183,6 +184,8 @@ class Scene:
         card, node = self.cards.get(name), self.graph.node(name)
         if card and self.graph.has(name):
             card.node, card.key = node, node.id if node else name
+            # The words on a goto may come from its node's settings.
+            edges.update(w.edge.id for w in card.wires if w.text != self.text_of(w.edge))
             if node and "agent" in node.settings:  # Its rows may have changed places.
                 self._loosen(card.wires)
             return [] if card.box == (box := self._box(name)) else self._move(card, box)
@@ -224,7 +227,7 @@ class Scene:
         wires = self.wires[edge.id] = []
         for name in edge.sources:
             if target and (source := self.cards.get(name)):
-                wires.append(wire := Wire(edge, source, target))
+                wires.append(wire := Wire(edge, source, target, self.text_of(edge)))
                 source.wires[wire] = target.wires[wire] = None
                 self.wiring.loosen(wire)
 

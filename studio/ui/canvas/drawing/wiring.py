@@ -23,7 +23,7 @@ from studio.ui.kit.i18n import tr, translated
 from studio.ui.kit.theme import font
 
 LABEL_HEIGHT = 20
-_LABEL_WIDTH = 190
+_LABEL_WIDTH = 280
 _HEAD = 8
 _JUNCTION = 26
 """How far above its target the arms of a join meet."""
@@ -38,7 +38,7 @@ def label_text(wire: Wire) -> str:
     if is_called(wire.target.node):
         return ""
     unnamed = {EdgeKind.GOTO: tr("go to"), EdgeKind.SEND: tr("for each")}
-    return " ".join(translated(edge.label).split()) or unnamed.get(edge.kind, "")
+    return " ".join(translated(wire.text).split()) or unnamed.get(edge.kind, "")
 
 
 @lru_cache(maxsize=4096)
@@ -120,7 +120,7 @@ class Wiring:
         if wire.is_pinned:
             return
         between = min(source.wires, target.wires, key=len)
-        text = wire.edge.label
+        text = translated(wire.text)
         request = RouteRequest(
             source.box,
             target.box._replace(top=target.box.top - _JUNCTION) if wire.is_join else target.box,
@@ -175,9 +175,7 @@ class Wiring:
 
     def _place_label(self, wire: Wire, rough: bool) -> None:
         bounds = self.wires.boxes[wire]
-        if (wire.edge.label or wire.edge.kind is not EdgeKind.NORMAL) and (
-            text := label_text(wire)
-        ):
+        if (wire.text or wire.edge.kind is not EdgeKind.NORMAL) and (text := label_text(wire)):
             width = _label_width(text)
             if wire.is_join:
                 x, y = wire.line[-1]
