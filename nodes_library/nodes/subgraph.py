@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from nodes_library._middleware.form import rewrites_history
-from nodes_library._reach import may_use
-from nodes_library._writing import function, helper, invoke, update
+from nodes_library._writing import bare, function, helper, invoke, update
 from nodes_library.nodes.agent import Agent
 from nodes_library.nodes.summarise import Summarise
 from studio.model.kinds import (
+    ADDED_FROM,
+    START,
     Action,
     Code,
     Control,
@@ -21,8 +22,12 @@ from studio.model.kinds import (
     Problem,
     Text,
     Usage,
+    adds_up,
+    base_type,
+    keys_written_inside,
     listed,
     literal,
+    may_use,
     merges_messages,
     passed_keys,
     sentences,
@@ -74,8 +79,8 @@ class Subgraph(NodeKind):
         inner = part.project.graphs.get(part["graph"])
         if not inner or part["inputs"] or part["outputs"]:
             return Usage()
-        sides = (passed_keys(inner, side) & part.keys.keys() for side in ("input", "output"))
-        return Usage(*map(frozenset, sides))
+        given, taken = (passed_keys(inner, side) & part.keys.keys() for side in ("input", "output"))
+        return Usage(frozenset(given), frozenset(keys_written_inside(part, taken)))
 
     def key_pairs(self, part: Part, side: str) -> set[tuple[str, str]] | None:
         if not part["inputs"] and not part["outputs"]:
@@ -88,19 +93,28 @@ class Subgraph(NodeKind):
             for row in part.rows(f"{side}s"):
                 if row["inner"] not in passed_keys(inner, side):
                     yield row.problem("unknown-key", _no_such_key(row, inner.name, side))
+        if _is_sent_by_code(part) and _removes(_nodes_of(part, inner.name, set())):
+            for key, name in _round_trips(part):
+                if merges_messages(part.keys.get(key)) and name in inner.state:
+                    message = Text(
+                        "Messages that “{name}” removes stay in “{key}”, because a Send in code "
+                        "gives it its input. Remove them in a node after it.",
+                        name=part.name,
+                        key=key,
+                    )
+                    yield part.problem("messages-kept", message, severity="warning")
 
     def write(self, part: Part, code: Code) -> Action:
         inner = code.subgraph(part["graph"])
-        shortened = {}
-        for key, name in self._shortened(part):
-            changes = helper(code, "history.changes", "changes")
-            shortened[key] = f"{changes}({code.read(key)}, result[{literal(name)}])"
+        news = {} if _is_sent_by_code(part) else _news(part, code)
         if not part["inputs"] and not part["outputs"]:
-            if not shortened:
+            if not news:
                 return inner
-            body = [f"result = {invoke(inner.expression, 'state', inner.is_async)}"]
-            body.append(f"return result | {update(shortened)}")
-            return function(part, code, body, is_async=inner.is_async)
+            body = [f"result = {invoke(inner.expression, 'state', inner.is_async)} or {{}}"]
+            for key, value in news.items():
+                name = literal(key)
+                body.append(f"result[{name}] = {value}" if value else f"result.pop({name}, None)")
+            return function(part, code, [*body, "return result"], is_async=inner.is_async)
         given = update({row["inner"]: code.read(row["key"]) for row in part.rows("inputs")})
         taken = {row["key"]: f"result.get({literal(row['inner'])})" for row in part.rows("outputs")}
         # A key that is not set must stay so: `None` would break the reducer on the other side.
@@ -108,36 +122,85 @@ class Subgraph(NodeKind):
         body = [
             f"given = {given}",
             f"result = {invoke(inner.expression, are_set('given'), inner.is_async)} or {{}}",
-            f"taken = {update(taken | shortened)}",
+            f"taken = {update({key: value for key, value in (taken | news).items() if value})}",
             f"return {are_set('taken')}",
         ]
         return function(part, code, body, is_async=inner.is_async)
 
-    def _shortened(self, part: Part) -> list[tuple[str, str]]:
-        """The conversations that may come back shorter, by their outer and inner names."""
-        inner, inside = part.project.graphs[part["graph"]], list(_nodes_inside(part, set()))
-        if not any(map(_summarises, inside)) and not may_use("RemoveMessage", inside):
-            return []
-        if any(edge.kind is EdgeKind.SEND for edge in part.graph.edges_to(part.name)):
-            return []  # What a `Send` gives it need not be the parent's conversation.
-        given, taken = self.key_pairs(part, "input"), self.key_pairs(part, "output")
-        if given is None or taken is None:
-            given, taken = ({(k, k) for k in passed_keys(inner, s)} for s in ("input", "output"))
-        return sorted(
-            (key, name)
-            for key, name in given & taken
-            if merges_messages(part.keys.get(key)) and merges_messages(inner.state[name])
-        )
+
+def _round_trips(part: Part) -> list[tuple[str, str]]:
+    """The keys that go in and come back, by their outer and inner names."""
+    assert isinstance(part.kind, Subgraph)
+    inner = part.project.graphs[part["graph"]]
+    given, taken = part.kind.key_pairs(part, "input"), part.kind.key_pairs(part, "output")
+    if given is None or taken is None:
+        given, taken = ({(k, k) for k in passed_keys(inner, s)} for s in ("input", "output"))
+    return sorted((key, name) for key, name in given & taken if key in part.keys)
 
 
-def _nodes_inside(part: Part, seen: set[str]) -> Iterator[Part]:
-    """The nodes of the graph that it runs, and of the graphs that those run."""
-    graph = part.project.graphs[part["graph"]]
-    seen.add(graph.name)
+def _news(part: Part, code: Code) -> dict[str, str]:
+    """An expression for what is new in each key that must not come back whole; empty if nothing.
+
+    A subgraph returns its whole state. The parent would add the old items again, keep removed
+    messages, and take a key that was only read for a second write in a parallel step.
+    """
+    inner, has_branches = part.project.graphs[part["graph"]], _has_branches(part)
+    written = keys_written_inside(part, inner.state)
+    removes = _removes(_nodes_of(part, part.graph.name if has_branches else inner.name, set()))
+    news = {}
+    for key, name in _round_trips(part):
+        outer, own, sort = part.keys[key], inner.state[name], base_type(part, key)
+        if name not in written:
+            if has_branches or (outer.reducer and not merges_messages(outer)):
+                news[key] = ""
+        elif adds_up(outer) and adds_up(own):
+            before = code.read(key, empty := ADDED_FROM[sort])
+            after = f"result.get({literal(name)}, {empty})"
+            news[key] = f"{after} - {before}" if empty == "0" else f"{after}[len({bare(before)}):]"
+        elif removes and merges_messages(outer) and merges_messages(own):
+            changes = helper(code, "history.changes", "changes")
+            news[key] = f"{changes}({code.read(key)}, result[{literal(name)}])"
+    return news
+
+
+def _has_branches(part: Part) -> bool:
+    """Whether its graph may run several nodes in one step."""
+    graph = part.graph
+    for name in (START, *(node.name for node in graph.nodes)):
+        edges = graph.edges_from(name)
+        if any(edge.kind is EdgeKind.SEND for edge in edges):
+            return True
+        choices = [graph.owner(edge) or edge for edge in edges]
+        if len({each.id for each in choices}) > 1:
+            return True
+        if len(edges) > 1 and "code" in choices[0].settings:
+            return True
+    return False
+
+
+def _is_sent_by_code(part: Part) -> bool:
+    """Whether a `Send` of the user's gives it an input, which need not be the parent's state."""
+    for edge in part.graph.edges_to(part.name):
+        owner = part.graph.owner(edge) or part.graph.node(edge.sources[0])
+        source = str(owner.settings.get("code", "")) if owner else ""
+        if source and (edge.kind is EdgeKind.SEND or "Send(" in source):
+            return True
+    return False
+
+
+def _removes(parts: Iterable[Part]) -> bool:
+    parts = list(parts)
+    return any(map(_summarises, parts)) or may_use("RemoveMessage", parts)
+
+
+def _nodes_of(part: Part, name: str, seen: set[str]) -> Iterator[Part]:
+    """The nodes of a graph, and of the graphs that those run."""
+    graph = part.project.graphs[name]
+    seen.add(name)
     for node in graph.nodes:
         yield (inside := Part(part.project, part.kinds, graph, node))
         if node.kind == Subgraph.id and inside["graph"] in part.project.graphs.keys() - seen:
-            yield from _nodes_inside(inside, seen)
+            yield from _nodes_of(part, inside["graph"], seen)
 
 
 def _summarises(part: Part) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nodes_library._reach import may_use
 from nodes_library._tool_names import tool_names
 from nodes_library._tools import (
     CONVERSATION,
@@ -29,6 +28,7 @@ from studio.model.kinds import (
     holds_messages,
     holds_parts,
     literal,
+    may_use,
 )
 
 

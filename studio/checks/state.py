@@ -8,11 +8,9 @@ from studio.checks.flow import set_reducer
 from studio.checks.functions import doubling, node_functions
 from studio.checks.subject import Subject, code_of
 from studio.core.text import Text
-from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds import (
     EdgeKind,
-    Fix,
     NodeKind,
     Part,
     Problem,
@@ -22,7 +20,7 @@ from studio.model.kinds import (
 )
 from studio.model.kinds.base import Side
 from studio.model.kinds.common import adds, is_context, is_pydantic
-from studio.model.project import Project
+from studio.model.kinds.key_usage import adds_up
 
 
 def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
@@ -71,17 +69,18 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
         for key, name in sorted(_passed(part, inner, "input") & _passed(part, inner, "output")):
             if key not in adding or name not in inner.state:
                 continue
-            if not adds(inner.state[name]) and name in _used(subject, inner, "writes"):
+            is_written = name in _written(subject, inner)
+            if not adds(inner.state[name]) and is_written:
                 continue  # It is replaced inside, so only what is new comes back.
+            if not subject.is_hand_written and (adds_up(subject.keys[key]) or not is_written):
+                continue  # The generated node hands back only what is new.
             message = Text(
                 "“{node}” is given “{key}” and returns it whole, so the items that were "
                 "already there are added again. Leave it out of the subgraph's inputs.",
                 node=node.name,
                 key=key,
             )
-            can_fix = not subject.is_hand_written and _key_pairs(part, "input") is None
-            fix = _not_an_input(subject, part, inner, key) if can_fix else None
-            yield part.problem("doubled-items", message, severity="warning", fix=fix)
+            yield part.problem("doubled-items", message, severity="warning")
 
 
 def doubled_by_expression(subject: Subject) -> Iterator[Problem]:
@@ -123,19 +122,6 @@ def _gets_own_input(subject: Subject, name: str) -> bool:
     return is_sent or not edges or any("Send(" in code_of(part) for part in senders)
 
 
-def _used(subject: Subject, graph: Graph, how: str) -> set[str]:
+def _written(subject: Subject, graph: Graph) -> set[str]:
     parts = (subject.parts.of(graph, r) for r in (*graph.nodes, *graph.routers))
-    return {key for part in parts for key in getattr(part.usage(), how)}
-
-
-def _not_an_input(subject: Subject, part: Part, inner: Graph, key: str) -> Fix | None:
-    others = passed_keys(inner, "input") - {key}
-    if not others or key in _used(subject, inner, "reads"):
-        return None
-
-    def change(project: Project) -> None:
-        graph = project.graphs[inner.name]
-        for name, record in graph.state.items():
-            edits.configure(project, graph, record, {"input": name in others or None})
-
-    return Fix(Text("Do not pass “{key}” into “{name}”", key=key, name=part.name), change)
+    return {key for part in parts for key in part.usage().writes}

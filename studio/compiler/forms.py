@@ -20,7 +20,7 @@ from studio.model.kinds import (
     holds_messages,
 )
 from studio.model.kinds.common import adds, is_context
-from studio.model.kinds.editing import add_key
+from studio.model.kinds.editing import add_key, add_key_for
 from studio.model.kinds.part import SECTIONS
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router
@@ -70,6 +70,14 @@ def new_key_fix(part: Part, name: str, annotation: str = "") -> Fix:
         # A rule would compare a `str` as text, and fail on a number.
         otherwise = "Any" if isinstance(part.record, Edge) else "str"
         add_key(project, graph, name, annotation or next(written, otherwise))
+
+    return Fix(Text("Add the key “{name}”", name=name), add)
+
+
+def _field_key_fix(part: Part, field: Field, name: str) -> Fix:
+    def add(project: Project) -> None:
+        user = part.live(project)
+        add_key_for(project, user.graph, name, field, user)
 
     return Fix(Text("Add the key “{name}”", name=name), add)
 
@@ -188,7 +196,7 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
             key=name,
         )
         message = with_hint(sentences(message, field.control.unknown_key_remedy(name)), name, state)
-        fix = new_key_fix(part, name, field.key_type)
+        fix = _field_key_fix(part, field, name) if field.key_type else new_key_fix(part, name)
         yield part.problem("unknown-key", message, field=field.key, fix=fix)
     elif field.access != "read" and is_context(state[name]):
         message = Text(

@@ -23,6 +23,7 @@ from studio.documents.revealed import reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.agent_pictures import AgentPictures
 from studio.model.kinds import Kinds, Part, Problem, Secret
+from studio.model.kinds.key_upkeep import keep_keys
 from studio.model.project import Change, Project
 from studio.model.project_file import parse_project, read_text
 from studio.model.project_file.limits import MAX_NODES
@@ -66,7 +67,11 @@ class DrawnDocument(Document):
         self._on_disk = {target.file: text.encode()}
         self._saved = self._snapshot()
         self._latest: Build | None = None
-        self.project.guards.append(self._refuse_too_many)
+        self._is_loading = False
+        self.project.guards += self._refuse_too_many, self._keep_keys
+        if not self.project.root.nodes and list(self.project.root.state) == ["messages"]:
+            key = self.project.root.state["messages"]  # A new project starts with this one.
+            self.project.starter_keys[key.id] = key
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -149,6 +154,10 @@ class DrawnDocument(Document):
                 limit=f"{MAX_NODES:,}",
             )
 
+    def _keep_keys(self, changes: Sequence[Change]) -> None:
+        if not self._is_loading:
+            keep_keys(self.project, self.kinds, changes)
+
     def _has_key(self, secret: Secret) -> bool:
         return bool(key_source(self.target, secret.name, secret.host))
 
@@ -162,8 +171,12 @@ class DrawnDocument(Document):
             known = self.project.graphs[name].positions
             graph.positions = {n: at for n, at in known.items() if graph.has(n)} | graph.positions
         place_missing(fresh)
-        with self.project.edit(label):
-            adopt(self.project, fresh)
+        self._is_loading = True
+        try:
+            with self.project.edit(label):
+                adopt(self.project, fresh)
+        finally:
+            self._is_loading = False
         if not unsaved:
             self._opened = [Original(text, snapshot(self.project))]
         return {self.target.file: text.encode()}

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.model.graph import Graph, R
-from studio.model.records import Node, Point, Record, Resource
+from studio.model.records import Node, Point, Record, Resource, StateKey
 
 ROOT = ""
 """The name of the top-level graph."""
@@ -54,10 +54,12 @@ class Project:
         """Read-only graphs inside nodes, which follow from a run or a form. They are not saved."""
         self.tool_graphs: dict[tuple[str, ...], str | None] = {}
         """The graph of a tool that is shown at a path, where several tools may run theirs."""
+        self.starter_keys: dict[int, StateKey] = {}
+        """The keys that the editor added by itself, as it added them. They are not saved."""
         self.listeners: list[Listener] = []
         """Functions that are called after each edit, undo and redo."""
         self.guards: list[Listener] = []
-        """Functions that are asked before an edit is kept. One refuses by raising `StudioError`."""
+        """Functions that are asked before an edit is kept. One may add to it, or refuse it."""
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
         self._ids = itertools.count(first_id)

@@ -9,6 +9,9 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.model import edits
 from studio.model.graph import Graph
+from studio.model.kinds.key_upkeep import shared_copy
+from studio.model.kinds.key_usage import keys_needed
+from studio.model.kinds.part import KindLookup, Part
 from studio.model.names import unique_name
 from studio.model.project import Project
 from studio.model.records import END, START, Edge, EdgeKind, Node, StateKey
@@ -18,13 +21,13 @@ _ROW = 120
 
 def extract(
     project: Project,
+    kinds: KindLookup,
     graph: Graph,
     names: Collection[str],
-    keys: Collection[str],
     kind: str,
     wanted: str,
 ) -> Node:
-    """Move nodes into a new graph with the state `keys`, run by a node of `kind` instead."""
+    """Move nodes into a new graph with their state keys, run by a node of `kind` instead."""
     inside = set(names)
     edges = [edge for edge in graph.edges if inside & {*edge.sources, edge.target}]
     arriving = [edge for edge in edges if not inside & set(edge.sources)]
@@ -36,13 +39,14 @@ def extract(
         inner = Graph(unique_name(wanted, project.graphs.__contains__))
         project.set_graph(inner.name, inner)
         project.set_option(inner, "state_class", graph.options.get("state_class"))
-        for key in graph.all(StateKey):
-            if key.name in keys:
-                kept = {
-                    name: key.settings[name] for name in key.settings.keys() - {"input", "output"}
-                }
-                project.put(inner, replace(key, id=0, span=None, settings=kept))
         nodes = [node for node in graph.nodes if node.name in inside]
+        routers = [router for router in graph.routers if router.source in inside]
+        parts = (Part(project, kinds, graph, record) for record in (*nodes, *routers))
+        used = {name for part in parts for name in keys_needed(part, graph.state)}
+        for key in graph.all(StateKey):
+            if key.name in used:
+                copy = project.put(inner, shared_copy(key))
+                project.starter_keys[copy.id] = copy
         _copy_into(project, graph, inner, nodes, [edge for edge in edges if edge not in arriving])
         for target in dict.fromkeys(edge.target for edge in arriving):
             project.put(inner, Edge((START,), target))

@@ -56,6 +56,16 @@ def made(text, state=STATE):
     return project_of(state + text, "START", "a")
 
 
+REMOVER = "from langchain_core.messages import RemoveMessage"
+KEPT = (
+    node("subgraph", 'graph = "g"')
+    + coded("a", "return [Send('a', {})] * state['n']", "a")
+    + f"[graphs.g.state]\n{MESSAGES}\n"
+    + py("x", f"{REMOVER}\n    return {{'messages': [RemoveMessage('1')]}}").replace(
+        "[nodes", "[graphs.g.nodes"
+    )
+    + '[[graphs.g.edges]]\nfrom = "START"\nto = "x"\n'
+)
 BCD = py("a") + py("b") + py("c") + py("d")
 UNEVEN = edge("a", "b") + edge("a", "d") + edge("b", "c") + edge("c", "d")
 FORK = edge("a", "b") + edge("a", "d")
@@ -149,12 +159,6 @@ MISTAKES = [
         "doubled-items",
         "a",
         False,
-        inner().replace('graph = "g"', f'graph = "g"\ninputs = {LOG}\noutputs = {LOG}'),
-    ),
-    (
-        "doubled-items",
-        "a",
-        False,
         node("set_state", "values = [{ key = 'log', expression = 'state[\"log\"] + [1]' }]"),
     ),
     ("helper-last", "a", False, py("a", "return {'n': g(1)}\ndef g(x): return x * 2")),
@@ -242,7 +246,13 @@ MISTAKES = [
     ("doubled-items", "a", False, py("a", "return state")),
     ("doubled-items", "a", False, py("a", "return {**state, 'n': 1}")),
     ("doubled-items", "a", False, py("a", "return {'log': state['log'] + ['x']}")),
-    ("doubled-items", "a", True, inner()),
+    (
+        "doubled-items",
+        "a",
+        False,
+        'x = { type = "Any", reducer = "add" }\n' + inner().replace("log", "x"),
+    ),
+    ("messages-kept", "a", False, KEPT),
     ("swallowed-interrupt", "a", False, py("a", ASKING.format("Exception", "pass"))),
     ("missing-target", "a", False, py("a", "return Command(goto='nowhere')")),
     ("missing-target", "a", False, py("a") + coded("a", "return [Send('nowhere', {})]", "END")),
@@ -369,6 +379,8 @@ CORRECT = [
     + py("b", "return {'log': [state['own']]}")
     + coded("a", "return [Send('b', {'own': 1})]", "b"),
     inner(", input = true"),
+    inner(),
+    inner().replace('graph = "g"', f'graph = "g"\ninputs = {LOG}\noutputs = {LOG}'),
 ]
 
 
@@ -405,10 +417,9 @@ def test_fixes_of_the_whole_graph(code, project):
     assert check_project(project, kinds()) == []
 
 
-def test_a_list_shared_with_a_subgraph_doubles_until_it_is_fixed():
-    project = made(inner())
-    assert graph_of(project).invoke({"log": ["old"]})["log"] == ["old", "old", "inner"]
-    check_project(project, kinds())[0].fix.apply(project)
+@pytest.mark.parametrize("rows", ["", f"inputs = {LOG}\noutputs = {LOG}"])
+def test_a_list_shared_with_a_subgraph_is_not_doubled(rows):
+    project = made(inner().replace('graph = "g"', f'graph = "g"\n{rows}'))
     assert graph_of(project).invoke({"log": ["old"]})["log"] == ["old", "inner"]
 
 

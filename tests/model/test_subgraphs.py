@@ -16,7 +16,7 @@ DIAMOND = project(dict.fromkeys("abcde", (0, 0)), EDGES)
 
 def extracted(names):
     made = parse_project(DIAMOND)
-    subgraphs.extract(made, made.root, names, made.root.state, "subgraph", "inner")
+    subgraphs.extract(made, load_kinds(), made.root, names, "subgraph", "inner")
     return made
 
 

@@ -20,9 +20,11 @@ from studio.model.kinds.common import (
     passed_keys,
 )
 from studio.model.kinds.declarations import Imported, PendingCalls, Rounds, Route, Secret
+from studio.model.kinds.key_usage import ADDED_FROM, adds_up, keys_written_inside
 from studio.model.kinds.nesting import holds_parts, parts_inside
 from studio.model.kinds.part import Kind, Part, base_type
 from studio.model.kinds.problems import Fix, Problem
+from studio.model.kinds.reach import may_use
 from studio.model.kinds.registry import Kinds, load_kinds
 from studio.model.kinds.routes import default_label, set_outcome
 from studio.model.names import either, unique_name
@@ -41,6 +43,7 @@ from studio.model.records import (
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 __all__ = [
+    "ADDED_FROM",
     "END",
     "MESSAGES",
     "OUTCOME",
@@ -74,6 +77,7 @@ __all__ = [
     "Text",
     "Usage",
     "Variable",
+    "adds_up",
     "base_type",
     "declared_choices",
     "default_label",
@@ -87,9 +91,11 @@ __all__ = [
     "is_context",
     "is_pydantic",
     "is_typed_secret",
+    "keys_written_inside",
     "listed",
     "literal",
     "load_kinds",
+    "may_use",
     "merges_messages",
     "only_choices",
     "outcome_label",

@@ -13,7 +13,7 @@ from studio.model.analysis.functions import function_facts
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph, R
 from studio.model.kinds.base import NodeKind, RouterKind
-from studio.model.kinds.common import MESSAGES, ON_ERROR, adds
+from studio.model.kinds.common import MESSAGES, ON_ERROR
 from studio.model.kinds.declarations import Route
 from studio.model.kinds.part import Part, is_error_route
 from studio.model.kinds.registry import Kinds
@@ -134,6 +134,23 @@ def add_key(project: Project, graph: Graph, name: str, annotation: str = "str") 
         return project.put(graph, StateKey(name, annotation, reducer))
 
 
+def add_key_for(
+    project: Project, graph: Graph, name: str, field: Field, user: Part | None
+) -> StateKey:
+    """Add a key of the type that its use in a part's field implies."""
+    annotation, reducer = field.key_type or "str", ""
+    calls = user and isinstance(user.kind, NodeKind) and user.kind.pending_calls(user)
+    if annotation == MESSAGES and "str" in field.gives and name != field.default and not calls:
+        annotation = "str"  # A reply is kept as a message only in a conversation.
+    edges = graph.edges_to(user.name) if user and isinstance(user.record, Node) else ()
+    is_mapped = any(edge.kind is EdgeKind.SEND for edge in edges)
+    if is_mapped and field.access == "write" and annotation == "str":
+        annotation, reducer = "list[str]", "add"  # Each item's result is kept.
+    with project.edit("Add key"):
+        key = add_key(project, graph, name, annotation)
+        return edits.update(project, graph, key, reducer=reducer or key.reducer)
+
+
 def form_fields(part: Part) -> tuple[Field, ...]:
     """The inspector's form for a record. Save its changes with `set_fields`."""
     if not isinstance(part.record, Node) or not isinstance(part.kind, NodeKind):
@@ -215,10 +232,8 @@ def _supply(part: Part, kinds: Kinds, field: Field) -> str:
         project.place(inner, START, (0, 0))
         project.place(inner, END, (0, 300))
         project.put(inner, Edge((START,), END))
-        for key in part.graph.state.values():
-            if not adds(key):  # A shared list that appends would come back doubled.
-                context = {k: v for k, v in key.settings.items() if k in ("context", "default")}
-                project.put(inner, replace(key, id=0, settings=context, span=None, locked=""))
+        if isinstance(part.record, Resource):
+            add_key(project, inner, "messages", MESSAGES)  # A tool is asked, and answers, in it.
         return inner.name
     if models := project.resources("models"):
         return next(iter(models))
@@ -229,7 +244,8 @@ def _supply(part: Part, kinds: Kinds, field: Field) -> str:
 def _add_keys(part: Part, skip: set[Field]) -> None:
     for _, field, (_, name) in part.references("key"):
         if field.key_type and field not in skip and name not in part.graph.state:
-            add_key(part.project, part.graph, name, field.key_type)
+            key = add_key_for(part.project, part.graph, name, field, part)
+            part.project.starter_keys[key.id] = key
 
 
 def _draw(part: Part, route: Route, target: str) -> Edge:

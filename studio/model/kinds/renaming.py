@@ -11,7 +11,8 @@ from studio.core.text import Text
 from studio.model import edits
 from studio.model.fields import Reference
 from studio.model.graph import Graph
-from studio.model.kinds.base import NodeKind
+from studio.model.kinds.key_upkeep import Nesting
+from studio.model.kinds.key_usage import graph_parts
 from studio.model.kinds.part import SECTIONS, KindLookup, Part
 from studio.model.project import ROOT, Project
 from studio.model.records import Resource, Settings
@@ -45,14 +46,14 @@ def rename_key(
             ErrorCode.EDIT,
             "A key's name is made of letters, digits and _, and starts with a letter.",
         )
-    graphs = _sharing(project, kinds, graph, old)
+    graphs = Nesting(project, kinds).sharing(graph, old)
     if any(new in each.state for each in graphs):
         raise StudioError(ErrorCode.EDIT, "There is already a key called “{name}”.", name=new)
 
     with project.edit("Rename key"):
         for each in graphs:
             edits.update(project, each, each.state[old], name=new)
-            for part in _parts(project, kinds, each):
+            for part in graph_parts(project, kinds, each):
                 _rename_in(part, Reference("key", old), new)
         _rename_in_mappings(project, kinds, graphs, old, new)
     return list(_mentions(project, kinds, graphs, old))
@@ -62,9 +63,9 @@ def follow_key(
     project: Project, kinds: KindLookup, graph: Graph, key: str, renamed: Renamed
 ) -> None:
     """Bring the parts that name a key in step with its new name, fields or type."""
-    for each in _sharing(project, kinds, graph, key):
+    for each in Nesting(project, kinds).sharing(graph, key):
         for path, name in renamed.items():
-            for part in _parts(project, kinds, each) if path[1:] else ():
+            for part in graph_parts(project, kinds, each) if path[1:] else ():
                 _rename_in(part, Reference("key", ".".join(path)), name)
 
 
@@ -84,14 +85,8 @@ def rename_resource(project: Project, kinds: KindLookup, resource: Resource, nam
     with project.edit("Rename"):
         edits.update(project, project.root, resource, name=name)
         for graph in project.graphs.values():
-            for part in _parts(project, kinds, graph):
+            for part in graph_parts(project, kinds, graph):
                 _rename_in(part, named, name)
-
-
-def _parts(project: Project, kinds: KindLookup, graph: Graph) -> list[Part]:
-    """The models and tools count as the root's, whose keys they name."""
-    records = (*graph.nodes, *graph.routers, *graph.edges, *graph.all(Resource))
-    return [Part(project, kinds, graph, record) for record in records]
 
 
 def _rename_in(part: Part, old: Reference, new: str) -> None:
@@ -114,28 +109,6 @@ def _renamed_settings(part: Part, old: Reference, new: str) -> Settings:
     return changed
 
 
-def _passes_by_name(node: Part) -> bool:
-    return not isinstance(node.kind, NodeKind) or node.kind.key_pairs(node, "input") is None
-
-
-def _sharing(project: Project, kinds: KindLookup, graph: Graph, key: str) -> list[Graph]:
-    """`graph`, and the parents and subgraphs that pass this key to it and back by name."""
-    pairs = [
-        (outer, project.graphs[node.subgraph])
-        for outer in project.graphs.values()
-        for node in outer.nodes
-        if node.subgraph in project.graphs and node.subgraph
-        if _passes_by_name(Part(project, kinds, outer, node))
-    ]
-    found = [graph]
-    for each in found:
-        linked = (other for pair in pairs if each in pair for other in pair)
-        found += [
-            other for other in dict.fromkeys(linked) if key in other.state and other not in found
-        ]
-    return found
-
-
 def _rename_in_mappings(
     project: Project, kinds: KindLookup, graphs: list[Graph], old: str, new: str
 ) -> None:
@@ -152,7 +125,7 @@ def _mentions(
     pattern = re.compile(rf"""(["']){re.escape(old)}\1|\bstate\.{re.escape(old)}\b""")
     tools = [Part(project, kinds, project.root, t) for t in project.resources("tools").values()]
     texts: list[tuple[str, str | None, int, str, str]] = [(ROOT, None, 0, "code", project.code)]
-    parts = (part for graph in graphs for part in _parts(project, kinds, graph))
+    parts = (part for graph in graphs for part in graph_parts(project, kinds, graph))
     for part in (*parts, *(() if project.root in graphs else tools)):
         node = None if isinstance(part.record, Resource) else part.name
         texts += [

@@ -119,6 +119,8 @@ def _retype(style: Style, place: Place, old: StateKey, new: StateKey) -> Patch:
 
 
 def _rename(reading: Reading, graph_code: GraphCode, old: str, new: str, answers: Answers) -> Patch:
+    if not new.strip():
+        raise StudioError(ErrorCode.EDIT, "Name the key.")
     if any(new in each.schema.keys for each in sharing(reading, graph_code, old)):
         raise StudioError(ErrorCode.EDIT, "There is already a key called “{key}”.", key=new)
     uses = key_uses(reading, graph_code, old)

@@ -209,14 +209,11 @@ class Operations:
     def extract(self) -> None:
         kind, nodes, graph = self.subgraph_kind, self._workspace.selected(Node), self._graph
         assert kind is not None
-        records = [*nodes, *(router for node in nodes for router in graph.routers_from(node.name))]
-        usages = [self._workspace.part(record).usage() for record in records]
-        used = {key for usage in usages for key in usage.reads | usage.writes}
-        # Code may use any key unseen; but a shared list that appends would come back doubled.
-        keys = used | {name for name, key in graph.state.items() if key.reducer != "add"}
         names, node = [node.name for node in nodes], None
         with self._editing("Make subgraph"):
-            node = subgraphs.extract(self._project, graph, names, keys, kind.id, kind.title.lower())
+            node = subgraphs.extract(
+                self._project, self._workspace.kinds, graph, names, kind.id, kind.title.lower()
+            )
         if node and graph.get(node.id):
             self._workspace.select([node.id])
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from studio.documents import Capability
 from studio.model.kinds import Control, Field, editing
 from studio.model.kinds.choices import declared_choices, offered_choices
+from studio.model.kinds.key_upkeep import Nesting
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
 from studio.ui.forms.inputs import Choice, Option
@@ -67,12 +69,15 @@ class SuggestedControl(ChoiceControl):
 
 
 class KeyControl(ChoiceControl):
-    """A state key. Typing a new name adds that key."""
+    """A state key. Typing a new name adds that key, as does choosing a parent's or a subgraph's."""
 
     editable = True
 
     def options(self) -> list[Option]:
-        return [(name, name) for name in self.binding.graph.state]
+        workspace, graph = self.workspace, self.binding.graph
+        is_drawn = workspace.document.can(Capability.FORMS)
+        shared = Nesting(workspace.project, workspace.kinds).offered(graph) if is_drawn else {}
+        return [(name, name) for name in {**graph.state, **shared}]
 
     def build(self) -> QWidget:
         widget = super().build()
@@ -84,7 +89,9 @@ class KeyControl(ChoiceControl):
         graph = self.binding.graph
         with self.workspace.editing():
             if value.isidentifier() and value not in graph.state and self.field.access != "read":
-                editing.add_key(self.workspace.project, graph, value, self.field.key_type or "str")
+                record = graph.get(self.binding.record or 0)
+                user = self.workspace.part(record, graph) if record else None
+                editing.add_key_for(self.workspace.project, graph, value, self.field, user)
             self.commit(value)
         self.refresh()
 

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from studio.model.kinds import Part
+from studio.model.kinds.part import Part
 
 _IMPORT = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
 _LIBRARIES = {*sys.stdlib_module_names, "langchain_core", "langgraph", "pydantic"}
