@@ -46,6 +46,8 @@ class Values(NamedTuple):
     value: Callable[[Variable], str]
     text: Callable[[str, str], str]
     """It takes what `Code.prompt` takes."""
+    table: Callable[[dict[str, str]], str] = update
+    """It joins the expressions of a body's fields into one."""
 
 
 def template_fields(control: FieldType) -> tuple[Field, ...]:
@@ -132,7 +134,7 @@ def body_arguments(part: Part, code: Code, values: Values, fields: dict[str, str
     if sort == "json":
         data = _expression(_parsed(part["json"]), code, values)
     elif sort and fields:
-        data = update(fields)
+        data = values.table(fields)
     else:
         return []
     if sort == "form":

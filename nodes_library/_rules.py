@@ -16,7 +16,6 @@ from studio.model.kinds import (
     Part,
     Text,
     base_type,
-    declared_choices,
     default_label,
     holds_messages,
     literal,
@@ -45,7 +44,7 @@ _OPERATORS = (
 )
 
 _CONDITION = (
-    Field("key", "Key", Control.STATE_KEY),
+    Field("key", "Key", Control.KEY_OR_FIELD),
     Field("operator", "Operator", Control.CHOICE, "==", choices=_OPERATORS),
     Field(
         "value",
@@ -151,8 +150,7 @@ def choose(part: Part, code: Code, result: Callable[[Part], str], otherwise: str
 
 def sort_of(test: Part) -> str:
     """The base type of a condition's key. One with texts as its choices is text."""
-    sort = base_type(test, test["key"])
-    return "str" if sort == "literal" and declared_choices(test.keys[test["key"]].type) else sort
+    return base_type(test, test["key"])
 
 
 def is_collection(test: Part) -> bool:

@@ -110,12 +110,6 @@ def settable(part: Part, code: Code, setting: str, value: str) -> str:
     return f"{imported(code, 'os')}.getenv({variable}) or {literal(value)}"
 
 
-def choices(text: str) -> list[str]:
-    """The items of a list as people type it."""
-    items = (item.strip() for item in text.replace("，", ",").replace("\n", ",").split(","))
-    return list(dict.fromkeys(filter(None, items)))
-
-
 def typed(text: str, sort: str) -> str | float | bool | None:
     """What text in a form means for a key of that base type; `None` if it cannot be one."""
     if sort == "bool":

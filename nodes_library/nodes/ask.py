@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from nodes_library._writing import QUESTIONS, bare, choices, function, imported, typed, update
+from nodes_library._writing import QUESTIONS, bare, function, imported, typed, update
 from studio.model.kinds import (
     Action,
     Code,
@@ -18,7 +18,10 @@ from studio.model.kinds import (
     Text,
     base_type,
     holds_messages,
+    json_schema,
     literal,
+    parse_schema,
+    split_choices,
 )
 
 _JSON_TYPES = {
@@ -33,6 +36,9 @@ _JSON_TYPES = {
 
 def answer_schema(part: Part, key: str) -> dict[str, Any]:
     """A JSON schema from which the form for a value of `key` is built."""
+    schema = parse_schema(part.keys[key].type)
+    if schema.fields or schema.choices:
+        return json_schema(schema)
     sort = "str" if holds_messages(part.keys[key]) else base_type(part, key)
     return {"type": _JSON_TYPES[sort]} if sort in _JSON_TYPES else {}
 
@@ -75,7 +81,7 @@ class Ask(AskingKind):
 
     def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
         is_text = base_type(part, part["output"]) == "str"
-        return {part["output"]: choices(part["choices"])} if is_text else {}
+        return {part["output"]: split_choices(part["choices"])} if is_text else {}
 
     def problems(self, part: Part) -> Iterable[Problem]:
         sort = base_type(part, part["output"])
@@ -104,4 +110,4 @@ class Ask(AskingKind):
 
 
 def _options(part: Part) -> list[object]:
-    return [typed(text, base_type(part, part["output"])) for text in choices(part["choices"])]
+    return [typed(text, base_type(part, part["output"])) for text in split_choices(part["choices"])]

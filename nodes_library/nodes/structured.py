@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from nodes_library import _models as shared
-from nodes_library._writing import choices, function, imported, update
+from nodes_library._scripts import fit_replies
+from nodes_library._writing import function, imported, update
 from nodes_library.models._served import ServedModel
 from nodes_library.models._structured import are_open
 from studio.model.kinds import (
@@ -17,12 +18,16 @@ from studio.model.kinds import (
     NodeKind,
     Part,
     Problem,
+    Renamed,
+    Schema,
     Settings,
     Text,
     Usage,
     base_type,
     identifier,
     literal,
+    parse_schema,
+    split_choices,
 )
 
 _COLUMNS = (
@@ -48,9 +53,9 @@ class Structured(NodeKind):
         Field(
             "fields",
             "Fields",
-            Control.ROWS,
+            Control.KEY_FIELDS,
             (),
-            help="Each has the type of its state key.",
+            help="Each is a key of the state.",
             required=True,
             columns=_COLUMNS,
         ),
@@ -59,7 +64,6 @@ class Structured(NodeKind):
     )
 
     def starter(self, part: Part) -> Settings:
-        shared.script_reply(part, {"topic": "a scripted topic"})
         field = {"key": "topic", "description": "What the conversation is about"}
         return {"history": "messages", "fields": [field]}
 
@@ -71,7 +75,10 @@ class Structured(NodeKind):
         return Usage(frozenset(filter(None, [shared.history_key(part)])))
 
     def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
-        return {row["key"]: choices(row["choices"]) for row in part.rows("fields")}
+        return {row["key"]: split_choices(row["choices"]) for row in part.rows("fields")}
+
+    def follow_keys(self, part: Part, renamed: Renamed) -> None:
+        fit_replies(part, renamed)
 
     def problems(self, part: Part) -> Iterable[Problem]:
         yield from shared.conversation_problems(part)
@@ -111,7 +118,7 @@ class Structured(NodeKind):
 
     def _annotation(self, row: Part, code: Code) -> str:
         annotation = code.annotation(row["key"])
-        if options := choices(row["choices"]):
+        if options := split_choices(row["choices"]):
             annotation = f"{imported(code, 'typing', 'Literal')}{literal(options)}"
             if base_type(row, row["key"]) == "list":
                 annotation = f"list[{annotation}]"
@@ -135,5 +142,18 @@ def _hides_descriptions(part: Part, is_open: bool) -> bool:
 
 
 def _field_list(rows: Iterable[Part]) -> str:
-    lines = [f"- {row['key']}: {text}" for row in rows if (text := _description(row))]
+    lines = [
+        line
+        for row in rows
+        for line in _described(
+            row["key"], _description(row), parse_schema(row.keys[row["key"]].type)
+        )
+    ]
     return "\n".join(["Answer in JSON. What these fields are for:", *lines]) if lines else ""
+
+
+def _described(path: str, description: str, schema: Schema) -> Iterator[str]:
+    if description:
+        yield f"- {path}: {description}"
+    for field in schema.fields:
+        yield from _described(f"{path}.{field.name}", field.description, field.schema)

@@ -13,16 +13,22 @@ from studio.model.kinds import (
     Control,
     EdgeKind,
     Field,
+    Fix,
     Part,
     Problem,
+    Renamed,
     Route,
     RouterKind,
     Settings,
     Text,
     base_type,
     holds_messages,
+    is_position,
     is_pydantic,
+    key_paths,
     literal,
+    parse_schema,
+    set_key_type,
     unique_name,
 )
 
@@ -39,7 +45,7 @@ class MapOverList(RouterKind):
     description = "Runs the next node once for each item. Collect results in a key that adds."
     keywords = "for each foreach parallel batch fan out fanout router 遍历 并行 批量 映射 路由"
     fields = (
-        Field("list", "List", Control.STATE_KEY, "items", required=True, key_type="list[str]"),
+        Field("list", "List", Control.KEY_OR_FIELD, "items", required=True, key_type="list[str]"),
         Field(
             "item",
             "Each gets its item in",
@@ -60,7 +66,8 @@ class MapOverList(RouterKind):
     route_kind = EdgeKind.SEND
 
     def starter(self, part: Part) -> Settings:
-        keys = (key for key in part.keys.values() if not holds_messages(key) and not key.reducer)
+        keys = (part.keys[path] for path in key_paths(part.graph))
+        keys = (key for key in keys if not holds_messages(key) and not key.reducer)
         return {"list": next((k.name for k in keys if base_type(part, k.name) == "list"), None)}
 
     def routes(self, part: Part) -> Iterable[Route]:
@@ -94,6 +101,16 @@ class MapOverList(RouterKind):
     def item_key(self, part: Part) -> str:
         return str(part["item"])
 
+    def follow_keys(self, part: Part, renamed: Renamed) -> None:
+        if annotation := _unfollowed_type(part):
+            holder = tuple(step for step in part["list"].split(".") if not is_position(step))
+            inside = {
+                path[len(holder) :]: name
+                for path, name in renamed.items()
+                if path[: len(holder)] == holder != path
+            }
+            set_key_type(part, part["item"], annotation, inside)
+
     def problems(self, part: Part) -> Iterable[Problem]:
         if base_type(part, part["list"]) in ("str", "int", "float", "bool"):
             message = Text(
@@ -108,6 +125,14 @@ class MapOverList(RouterKind):
                 item=part["item"],
             )
             yield part.problem("context-written", message, field="item")
+        if _unfollowed_type(part):
+            message = Text(
+                "“{item}” does not have the type of an item of “{list}”.",
+                item=part["item"],
+                list=part["list"],
+            )
+            fix = Fix(Text("Give it that type"), lambda p: self.follow_keys(part.live(p), {}))
+            yield part.problem("wrong-key-type", message, severity="warning", field="item", fix=fix)
         sends, _ = _split(part)
         if not sends or any(not part.graph.node(route.target) for route in sends):
             message = Text(
@@ -130,6 +155,16 @@ class MapOverList(RouterKind):
             body[1:1] = ["if not items:", f"    return [{taken}]"]
             returns += f" | {labels(code, empty)}"
         return router(part, code, body, returns=f"list[{returns}]")
+
+
+def _unfollowed_type(part: Part) -> str:
+    """The type of the list's items, if they or the item's key have fields, and the two differ."""
+    whole, key = part.keys.get(part["list"]), part.graph.state.get(part["item"])
+    if not (whole and key) or key.name == part["list"].partition(".")[0]:
+        return ""
+    listed, own = parse_schema(whole.type), parse_schema(key.type)
+    differs = listed.is_list and (listed.fields or own.fields) and listed.item != own
+    return listed.item.annotation if differs else ""
 
 
 def _is_send(route: Part) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from nodes_library import _http as shared
 from nodes_library._tool_names import handoff_names, tool_users
 from nodes_library._tools import APPROVAL, ToolKind
-from nodes_library._writing import choices, helper, imported, secret, update
+from nodes_library._writing import helper, imported, secret, update
 from nodes_library.tools._mcp_config import servers_in
 from studio.model.kinds import (
     Action,
@@ -27,6 +27,7 @@ from studio.model.kinds import (
     Text,
     identifier,
     literal,
+    split_choices,
 )
 
 _STDIO = ("transport", ("stdio",))
@@ -115,14 +116,14 @@ class McpServer(ToolKind):
                 "The command of “{name}” has a quote that is not closed. Close it.", name=part.name
             )
             yield part.problem("bad-setting", message, field="command")
-        elif not all(map(shared.is_variable, choices(part["variables"]))):
+        elif not all(map(shared.is_variable, split_choices(part["variables"]))):
             message = Text(
                 "“{name}” passes variables on by name. Put their values in .env.", name=part.name
             )
             yield part.problem("secret-in-project", message, field="variables")
 
     def secrets(self, part: Part) -> Iterable[Secret]:
-        passed = choices(part["variables"]) if part["transport"] == "stdio" else []
+        passed = split_choices(part["variables"]) if part["transport"] == "stdio" else []
         names = dict.fromkeys([*passed, *shared.key_variables(part)])
         return [Secret(name, self.summary(part)) for name in names]
 
@@ -145,7 +146,7 @@ class McpServer(ToolKind):
         options = {
             "timeout": literal(part["request_timeout"]),
             "clean": code.without_keys(),
-            "only": literal(choices(part["only"])),
+            "only": literal(split_choices(part["only"])),
             "taken": literal(taken),
             "after": f"[{', '.join(each.removesuffix('.tools') for each in servers)}]",
         }
@@ -188,7 +189,7 @@ def _transport(part: Part, code: Code) -> str:
     if _words(part)[0] in ("python", "python3"):
         program = f"{imported(code, 'sys')}.executable"
     arguments = [program, f"[{', '.join(words)}]"]
-    passed = {name: secret(code, name) for name in choices(part["variables"])}
+    passed = {name: secret(code, name) for name in split_choices(part["variables"])}
     if environment := passed | shared.pairs(part, "environment", code):
         arguments.append(f"env={update(environment)}")
     folder = code.path("")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from studio.compiler.scan import expression_error, syntax_error
 from studio.core.hints import did_you_mean
@@ -11,19 +11,23 @@ from studio.core.secrets import is_typed_secret
 from studio.core.text import Text, sentences
 from studio.model.fields import Referent
 from studio.model.kinds import (
+    Control,
     Field,
     Fix,
     Part,
     Problem,
+    Variable,
     base_type,
     function_facts,
     holds_messages,
+    prompt_pieces,
 )
 from studio.model.kinds.common import adds, is_context
 from studio.model.kinds.editing import add_key, add_key_for
 from studio.model.kinds.part import SECTIONS
 from studio.model.project import Project
 from studio.model.records import Edge, Node, Resource, Router
+from studio.model.schemas.types import brief_type, parse_schema, schema_at
 
 _GIVEN = {
     "str": Text("text"),
@@ -131,6 +135,10 @@ def _value_problems(part: Part, field: Field) -> Iterator[Problem]:
             yield from _key_problems(part, field, name)
         elif message := _unknown(part, to, name):
             yield part.problem(f"unknown-{to}", message, field=field.key)
+    if control is Control.PROMPT:
+        for piece in prompt_pieces(value):
+            if isinstance(piece, Variable) and piece.key in part.graph.state:
+                yield from _field_problems(part, field, piece.key, piece.path)
     for own in control.problems(field, value, called(part)):
         yield part.problem(own.code, own.message, severity=own.severity, field=field.key)
 
@@ -187,8 +195,11 @@ def _python_problems(part: Part, field: Field) -> Iterator[Problem]:
 
 
 def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
-    state = part.keys
-    if name not in state:
+    state = part.keys if field.control is Control.KEY_OR_FIELD else part.graph.state
+    root, *path = name.split(".")
+    if name not in state and (wrong := [*_field_problems(part, field, root, path)]):
+        yield from wrong
+    elif name not in state:
         message: str = Text(
             "“{field}” in {part} names “{key}”, which is not a state key.",
             field=Text(field.label),
@@ -212,10 +223,32 @@ def _key_problems(part: Part, field: Field, name: str) -> Iterator[Problem]:
             field=Text(field.label),
             part=called(part),
             name=name,
-            type=state[name].type,
+            type=brief_type(state[name].type),
             value=_GIVEN[field.gives[0]],
         )
         yield part.problem("wrong-key-type", message, field=field.key)
+
+
+def _field_problems(part: Part, field: Field, key: str, path: Sequence[str]) -> Iterator[Problem]:
+    """A path that leaves what the key's type describes, and so could never have a value."""
+    schema = parse_schema(part.keys[key].type) if key in part.keys else None
+    for place, step in enumerate(path):
+        if not (schema and schema.fields):
+            return
+        if (inner := schema_at(schema, [step])) is None:
+            holder = ".".join([key, *path[:place]])
+            cause = Text(
+                "“{field}” in {part} names “{name}”, which is not a field of “{key}”.",
+                field=Text(field.label),
+                part=called(part),
+                name=step,
+                key=holder,
+            )
+            remedy: str = did_you_mean(step, [each.name for each in schema.fields])
+            if schema.is_list:
+                remedy = Text("That is a list, so name an item: {path}.", path=f"{holder}.0.{step}")
+            yield part.problem("unknown-field", sentences(cause, remedy), field=field.key)
+        schema = inner
 
 
 def _can_hold(part: Part, name: str, sorts: tuple[str, ...]) -> bool:

@@ -11,9 +11,13 @@ from studio.model.analysis.functions import expression_reads, function_facts
 from studio.model.prompts import prompt_keys, rename_variable
 from studio.model.python_text import rename_in_expression
 from studio.model.records import Settings
+from studio.model.schemas.types import renamed_path
 
-Referent = Literal["key", "subgraph_key", "model", "tool", "graph", "path"]
-"""What a name in a field can stand for. A `subgraph_key` is a key of the graph in a node."""
+Referent = Literal["key", "field", "subgraph_key", "model", "tool", "graph", "path"]
+"""What a name in a field can stand for. A `subgraph_key` is a key of the graph in a node.
+
+A `field` lies inside a key, as `key.field`. It is only ever renamed, and the new name is its own.
+"""
 
 
 class Reference(NamedTuple):
@@ -95,6 +99,15 @@ class _Name(FieldType):
         self.refers_to = refers_to
 
 
+class _KeyOrField(FieldType):
+    refers_to = "key"
+
+    def renamed(self, value: Any, old: Reference, new: str) -> Any:
+        if old == ("key", value):
+            return new
+        return renamed_path(value, old.name, new) if old.to in ("key", "field") else value
+
+
 class _AnyTool(FieldType):
     """A server may offer a tool that the project does not list, so the name need not exist."""
 
@@ -107,7 +120,7 @@ class _Prompt(FieldType):
         return [Reference("key", name) for name in prompt_keys(value)]
 
     def renamed(self, value: Any, old: Reference, new: str) -> Any:
-        is_affected = old.to == "key" and isinstance(value, str)
+        is_affected = old.to in ("key", "field") and isinstance(value, str)
         return rename_variable(value, old.name, new) if is_affected else value
 
     def unknown_key_remedy(self, name: str) -> str:
@@ -215,6 +228,8 @@ class _BuiltInTypes(NamedTuple):
     PATH: FieldType = _Name("path")
     """A file or folder, relative to the project."""
     STATE_KEY: FieldType = _Name("key")
+    KEY_OR_FIELD: FieldType = _KeyOrField()
+    """A state key to read, or `key.field` for a field that its type describes."""
     MODEL: FieldType = _Name("model")
     """The name of a model profile."""
     TOOL: FieldType = _AnyTool()
@@ -225,6 +240,10 @@ class _BuiltInTypes(NamedTuple):
     """The name of one of the project's subgraphs."""
     ROWS: FieldType = _Rows()
     """A list of tables, each with the fields in `columns`."""
+    KEY_FIELDS: FieldType = _Rows()
+    """Rows with a `key`, a `description` and `choices`, which the schema editor shows."""
+    PARAMETERS: FieldType = _Rows()
+    """Rows with a `name`, a `type` and a `description`, which the schema editor shows."""
 
 
 Control = _BuiltInTypes()

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from studio.compiler import compile_part
+from studio.core.errors import StudioError
 from studio.model.kinds import Part
 from tests.support.graphs import graph_of, kinds, load, project_of
 
@@ -204,3 +205,26 @@ def test_only_other_machines_are_reached_through_the_proxy(shop, monkeypatch):
     send(f"{shop.url}/near")
     send("http://shop.invalid/far")
     assert shop.seen == [("POST", "/near"), ("POST", "http://shop.invalid/far")]
+
+
+NESTED = """parameters = [
+    { name = "lines", type = 'list[{"sku": Literal["a", "b"], "count": int, "note": str | None}]' },
+    { name = "coupon", type = "str | None" },
+]"""
+
+
+def test_a_tools_nested_parameters_are_checked_and_an_optional_one_is_left_out(shop):
+    said = json.loads(call(shop.url, NESTED, lines=[{"sku": "a", "count": "3"}]))
+    assert said["body"] == {"lines": [{"sku": "a", "count": 3}]}
+    assert json.loads(call(shop.url, NESTED, lines=[], coupon="X"))["body"]["coupon"] == "X"
+    assert "lines.0.sku is wrong" in call(shop.url, NESTED, lines=[{"sku": "c", "count": 1}])
+    assert len(shop.seen) == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "annotation", "cause"),
+    [("", "exit()", "no type that JSON has"), ("/{id}", "int | None", "cannot be optional")],
+)
+def test_a_parameter_that_cannot_be_sent_is_refused(shop, path, annotation, cause):
+    with pytest.raises(StudioError, match=cause):
+        call(shop.url + path, f'parameters = [{{ name = "id", type = "{annotation}" }}]', id=1)

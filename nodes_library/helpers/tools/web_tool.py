@@ -18,9 +18,13 @@ def checked_arguments(values: dict[str, Any], types: dict[str, Any]) -> dict[str
     checked, config = {}, ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
     for name, wanted in types.items():
         try:
-            checked[name] = TypeAdapter(wanted, config=config).validate_python(values[name])
+            # An adapter takes a config for a class only if something holds that class.
+            adapter = TypeAdapter(list[wanted], config=config)  # type: ignore[valid-type]
+            (checked[name],) = adapter.validate_python([values[name]])
         except ValidationError as error:
-            raise ToolException(f"Error: {name} is wrong. {error.errors()[-1]['msg']}.") from None
+            cause = error.errors()[-1]
+            place = ".".join(map(str, [name, *cause["loc"][1:]]))
+            raise ToolException(f"Error: {place} is wrong. {cause['msg']}.") from None
     return checked
 
 

@@ -16,6 +16,7 @@ from studio.model.kinds.common import (
     holds_messages,
     is_context,
     is_pydantic,
+    key_paths,
     merges_messages,
     passed_keys,
 )
@@ -27,6 +28,7 @@ from studio.model.kinds.problems import Fix, Problem
 from studio.model.kinds.reach import may_use
 from studio.model.kinds.registry import Kinds, load_kinds
 from studio.model.kinds.routes import default_label, set_outcome
+from studio.model.kinds.schema_edits import key_fields, set_key_type
 from studio.model.names import either, unique_name
 from studio.model.prompts import Variable, prompt_pieces, render_prompt
 from studio.model.python_text import docstring, identifier, literal
@@ -40,11 +42,25 @@ from studio.model.records import (
     outcome_label,
     outcome_named,
 )
+from studio.model.schemas.examples import fitted_fields
+from studio.model.schemas.parameters import parameter_fields
+from studio.model.schemas.types import (
+    JSON_TYPES,
+    Renamed,
+    Schema,
+    SchemaField,
+    is_position,
+    json_schema,
+    parse_schema,
+    split_choices,
+    type_tree,
+)
 from studio.protocol.graphs import AgentInfo, AgentPart
 
 __all__ = [
     "ADDED_FROM",
     "END",
+    "JSON_TYPES",
     "MESSAGES",
     "OUTCOME",
     "START",
@@ -67,10 +83,13 @@ __all__ = [
     "PendingCalls",
     "Problem",
     "Reference",
+    "Renamed",
     "ResourceKind",
     "Rounds",
     "Route",
     "RouterKind",
+    "Schema",
+    "SchemaField",
     "Secret",
     "Settings",
     "StateKey",
@@ -84,13 +103,18 @@ __all__ = [
     "did_you_mean",
     "docstring",
     "either",
+    "fitted_fields",
     "function_facts",
     "holds_messages",
     "holds_parts",
     "identifier",
     "is_context",
+    "is_position",
     "is_pydantic",
     "is_typed_secret",
+    "json_schema",
+    "key_fields",
+    "key_paths",
     "keys_written_inside",
     "listed",
     "literal",
@@ -100,12 +124,17 @@ __all__ = [
     "only_choices",
     "outcome_label",
     "outcome_named",
+    "parameter_fields",
+    "parse_schema",
     "parts_inside",
     "passed_keys",
     "prompt_pieces",
     "render_prompt",
     "secrets_in",
     "sentences",
+    "set_key_type",
     "set_outcome",
+    "split_choices",
+    "type_tree",
     "unique_name",
 ]

@@ -1,13 +1,14 @@
 """Fields that do not depend on a kind."""
 
 import re
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from studio.model.analysis.trees import unquoted
 from studio.model.fields import Control, Field
 from studio.model.graph import Graph
 from studio.model.records import StateKey
-from studio.model.schemas.types import field_paths, parse_schema
+from studio.model.schemas.types import field_paths, parse_schema, schema_at
 
 ON_ERROR = "on_error"
 """The setting that makes a goto edge a node's error route."""
@@ -146,6 +147,27 @@ def key_paths(graph: Graph) -> list[str]:
         for name, key in graph.state.items()
         for path in (name, *field_paths(name, parse_schema(key.type)))
     ]
+
+
+class KeysAndFields(Mapping[str, StateKey]):
+    """A graph's keys. A field that a key's type describes is found too, as `key.field`."""
+
+    def __init__(self, keys: Mapping[str, StateKey]) -> None:
+        self._keys = keys
+
+    def __getitem__(self, name: str) -> StateKey:
+        if (key := self._keys.get(name)) is not None:
+            return key
+        root, *path = name.split(".")
+        if schema := schema_at(parse_schema(self._keys[root].type), path):
+            return StateKey(name, schema.annotation)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
 
 @lru_cache(maxsize=1024)

@@ -180,6 +180,9 @@ def set_fields(part: Part, changed: Settings, merge: Hashable = None) -> None:
         before = {field for _, field in part.live(project).entries}
         after = part.other(edits.configure(project, graph, part.record, settings))
         _add_keys(after, skip=before)
+        named = (after.by_key[key].control.refers_to for key in settings if key in after.by_key)
+        if after.kind and {"key", "model"}.intersection(named):
+            after.kind.follow_keys(after.live(project), {})
         if "code" in settings:
             _name_after_function(part, after)
 
@@ -220,6 +223,8 @@ def _start(project: Project, kinds: Kinds, graph: Graph, record: R) -> R:
     if part.kind:
         record = edits.configure(project, graph, record, part.kind.starter(part.other(record)))
     _add_keys(part.other(record), skip=set())
+    if part.kind:
+        part.kind.follow_keys(part.other(record), {})
     return record
 
 

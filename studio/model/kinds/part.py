@@ -10,13 +10,14 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath
 from studio.core.text import Text
 from studio.model import edits
-from studio.model.fields import Field, Reference, Referent, Usage, function_usage, shown
+from studio.model.fields import Control, Field, Reference, Referent, Usage, function_usage, shown
 from studio.model.graph import Graph
 from studio.model.kinds.common import (
     ERROR_ROUTE_FIELDS,
     KEY_FIELDS,
     NODE_OPTIONS,
     ON_ERROR,
+    KeysAndFields,
     annotation_base,
 )
 from studio.model.kinds.declarations import Route, Secret
@@ -33,6 +34,7 @@ from studio.model.records import (
     Settings,
     StateKey,
 )
+from studio.model.schemas.types import Renamed
 from studio.protocol.graphs import AgentInfo
 
 T = TypeVar("T")
@@ -106,6 +108,10 @@ class Kind(ABC):
     def choices(self, part: Part) -> Mapping[str, Sequence[str]]:
         """The keys to which it gives only one of a few values, each with those."""
         return {}
+
+    def follow_keys(self, part: Part, renamed: Renamed) -> None:
+        """Edit what depends on the names and types of its keys, after those have changed."""
+        return
 
     def secrets(self, part: Part) -> Iterable[Secret]:
         return ()
@@ -197,8 +203,8 @@ class Part:
 
     @property
     def keys(self) -> Mapping[str, StateKey]:
-        """Its graph's state and context keys."""
-        return self.graph.state
+        """Its graph's state and context keys, in which `key.field` can be looked up too."""
+        return KeysAndFields(self.graph.state)
 
     def __getitem__(self, key: str) -> Any:
         """A setting, or its field's default if it is absent or of the wrong sort."""
@@ -226,12 +232,17 @@ class Part:
         """What it names of these sorts, each with the part or row and the field that name it."""
         if self._references is None:
             self._references = [
-                (holder, field, reference)
+                (holder, field, self._whole_key(field, reference))
                 for holder, field in self.entries
                 if (value := holder[field.key])
                 for reference in field.control.references(field, value)
             ]
         return [found for found in self._references if found[2].to in to]
+
+    def _whole_key(self, field: Field, reference: Reference) -> Reference:
+        if field.control is not Control.KEY_OR_FIELD or reference.name in self.graph.state:
+            return reference
+        return Reference("key", reference.name.partition(".")[0])
 
     def python_entries(self) -> list[tuple[Part, Field]]:
         """The entries that hold Python and are not empty."""
@@ -304,6 +315,8 @@ class Part:
             usage = function_usage(code)
         for holder, field in self.entries:
             if (value := holder[field.key]) and (used := field.control.usage(field, value)):
+                if field.control is Control.KEY_OR_FIELD:
+                    used = Usage(frozenset([self._whole_key(field, Reference("key", value)).name]))
                 usage |= used
         for route in self.routes if isinstance(self.record, Router | Node) else ():
             usage |= route.usage()

@@ -56,6 +56,7 @@ def rename_key(
             for part in graph_parts(project, kinds, each):
                 _rename_in(part, Reference("key", old), new)
         _rename_in_mappings(project, kinds, graphs, old, new)
+        follow_key(project, kinds, graph, new, {(old,): new})
     return list(_mentions(project, kinds, graphs, old))
 
 
@@ -66,7 +67,10 @@ def follow_key(
     for each in Nesting(project, kinds).sharing(graph, key):
         for path, name in renamed.items():
             for part in graph_parts(project, kinds, each) if path[1:] else ():
-                _rename_in(part, Reference("key", ".".join(path)), name)
+                _rename_in(part, Reference("field", ".".join(path)), name)
+        for part in graph_parts(project, kinds, each):
+            if part.kind and any(name == key for _, _, (_, name) in part.references("key")):
+                part.kind.follow_keys(part, renamed)
 
 
 def rename_resource(project: Project, kinds: KindLookup, resource: Resource, name: str) -> None:

@@ -84,3 +84,36 @@ def example(schema: Schema, name: str, wording: str) -> Any:
     if schema.python.startswith(("list", "dict")):
         return [] if schema.python.startswith("list") else {}
     return _EXAMPLES.get(schema.sort, wording.format(name))
+
+
+def fitted(value: Any, schema: Schema, name: str, wording: str) -> Any:
+    """The value, with an example in place of each part that does not have its type."""
+    if schema.sort in ("python", "Any", "AnyMessage") and not schema.is_list:
+        return value
+    if value is None and schema.is_optional:
+        return None
+    if schema.is_list:
+        if isinstance(value, list):
+            return [fitted(item, schema.item, name, wording) for item in value]
+    elif schema.fields:
+        if isinstance(value, dict):
+            return value | fitted_fields(value, schema.fields, wording)
+    elif schema.choices:
+        if value in schema.choices or (isinstance(value, str) and "{" in value):
+            return value
+    elif type(value).__name__ == schema.sort or (schema.sort, type(value)) == ("float", int):
+        return value
+    elif isinstance(value, str) and value.startswith("{") and schema.sort != "dict":
+        return value  # A scripted model fills this in.
+    return example(schema, name, wording)
+
+
+def fitted_fields(
+    values: dict[str, Any], fields: Sequence[SchemaField], wording: str
+) -> dict[str, Any]:
+    return {
+        field.name: fitted(values[field.name], field.schema, field.name, wording)
+        if field.name in values
+        else example(field.schema, field.name, wording)
+        for field in fields
+    }

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from studio.documents import Capability
 from studio.model.kinds import Control, Field, editing
 from studio.model.kinds.choices import declared_choices, offered_choices
+from studio.model.kinds.common import KeysAndFields, key_paths
 from studio.model.kinds.key_upkeep import Nesting
 from studio.ui.forms.binding import Binding
 from studio.ui.forms.controls import FieldControl
@@ -21,7 +22,9 @@ from studio.ui.kit.widgets import button, check_box
 def with_key_choices(binding: Binding, field: Field) -> Field:
     """A field for a value of a state key, as a drop-down if that key has choices."""
     key = (
-        binding.graph.state.get(str(binding.read().get(field.value_of))) if field.value_of else None
+        KeysAndFields(binding.graph.state).get(str(binding.read().get(field.value_of)))
+        if field.value_of
+        else None
     )
     if key is None:
         return field
@@ -94,6 +97,12 @@ class KeyControl(ChoiceControl):
                 editing.add_key_for(self.workspace.project, graph, value, self.field, user)
             self.commit(value)
         self.refresh()
+
+
+class KeyOrFieldControl(KeyControl):
+    def options(self) -> list[Option]:
+        own = [(path, path) for path in key_paths(self.binding.graph)]
+        return list(dict.fromkeys([*own, *super().options()]))
 
 
 class GraphControl(ChoiceControl):

@@ -16,6 +16,7 @@ from studio.model.records import SOURCE_KIND, Record, Settings
 from studio.ui.forms import choices, typed
 from studio.ui.forms.binding import Binding, bind_record
 from studio.ui.forms.controls import FieldControl
+from studio.ui.forms.schemas import KeyFieldsControl, ParametersControl
 from studio.ui.forms.tools import ToolControl, ToolsControl
 from studio.ui.kit.dialogs.base import Dialog
 from studio.ui.kit.i18n import tr
@@ -93,7 +94,7 @@ class Form(QWidget):
 
 
 class CodeDialog(Dialog):
-    """A code field at full size. It edits the document as the inspector does."""
+    """Code or a prompt at full size. It edits the document as the inspector does."""
 
     def __init__(self, parent: QWidget, binding: Binding, field: Field) -> None:
         record = binding.graph.get(binding.record or 0)
@@ -102,7 +103,10 @@ class CodeDialog(Dialog):
         form = Form(replace(binding, fields=lambda: [field], roomy=True))
         self.body.addWidget(form, 1)
         self.add_buttons(tr("Done"), cancel=False)
-        self.resize(min(900, parent.width() - 80), parent.height() - 100)
+        self.resize(
+            min(1100 if field.control is Control.PROMPT else 900, parent.width() - 80),
+            parent.height() - 100,
+        )
         self.finished.connect(binding.workspace.flush)
         form.go_to(field.key, 0)
 
@@ -221,4 +225,7 @@ _CONTROLS: dict[FieldType, type[FieldControl]] = {
     Control.TOOLS: ToolsControl,
     Control.GRAPH: choices.GraphControl,
     Control.ROWS: RowsControl,
+    Control.KEY_OR_FIELD: choices.KeyOrFieldControl,
+    Control.KEY_FIELDS: KeyFieldsControl,
+    Control.PARAMETERS: ParametersControl,
 }

@@ -1,9 +1,12 @@
 """The schema editor, the large prompt editor, the Run form's inputs and a run's result."""
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit
 
+from studio.model.kinds import editing
 from studio.ui.kit.feed.rows import Caption, KeyRow
+from tests.support.canvas import project
 
+ONE = project({"a": (0, 130)}, [("START", "a"), ("a", "END")])
 REVIEW = """
 format = 1
 edges = [{ from = "START", to = "write" }, { from = "write", to = "judge" }]
@@ -45,6 +48,59 @@ def choose(ui, place, text, name="Type"):
     box.hidePopup()
     box.activated.emit(box.findText(text))
     ui.settle()
+
+
+def test_nested_output_is_described_with_no_python(ui):
+    ui.open(ONE)
+    settings, state = add(ui, "structured"), lambda: ui.workspace.graph.state
+    ui.fill("Field name", "people\n")
+    choose(ui, 0, "List of objects")
+    ui.click(in_order(ui, "Add a field", QAbstractButton)[0])
+    ui.type("role\n")
+    choose(ui, 1, "Choice")
+    ui.type('cook, "host, guest"\n')
+    ui.click(in_order(ui, "Optional", QAbstractButton)[1])
+    assert state()["people"].type == 'list[{"role": Literal["cook", "host, guest"] | None}]'
+    assert "topic" not in state() and settings()["fields"][0]["key"] == "people"
+    ui.click("Undo")
+    assert not in_order(ui, "Optional", QAbstractButton)[1].isChecked()
+
+    ui.click(in_order(ui, "From JSON…", QAbstractButton)[-1])
+    dialog = ui.dialog()
+    editor = ui.find("JSON example", within=dialog)
+    editor.set_text("[1]")
+    ui.click("Use its fields", dialog)
+    assert "Paste an object" in ui.until(lambda: dialog.error)
+    editor.set_text('{"people": [{"role": "cook", "age": 3}], "Due date": null}')
+    ui.click("Use its fields", dialog)
+    ui.until(lambda: "due_date" in state())
+    assert state()["people"].type == 'list[{"role": Literal["cook", "host, guest"], "age": int}]'
+    assert state()["due_date"].type == "str | None"
+
+
+def test_a_tools_address_follows_a_renamed_parameter(ui):
+    tool = '[tools.find]\nkind = "http"\ndescription = "Finds."\nurl = "http://localhost/{id}"\n'
+    ui.open(f'{ONE}\n{tool}parameters = [{{ name = "id", type = "integer" }}]')
+    ui.workspace.go_to("", ui.workspace.project.resources("tools")["find"].id, "parameters", 0)
+    assert ui.find("Type", QComboBox).currentText() == "Whole number"
+    ui.fill("Field name", "order\n")
+    settings = ui.workspace.project.resources("tools")["find"].settings
+    assert settings["parameters"] == [{"name": "order", "type": "integer"}]
+    assert settings["url"] == "http://localhost/{order}"
+
+
+def test_a_rule_and_a_map_offer_fields_and_the_item_takes_its_type(ui):
+    ui.open(REVIEW.replace('"name": str', '"name": Literal["Ada", "Bo"]'))
+    workspace, graph = ui.workspace, ui.workspace.graph
+    workspace.go_to("", graph.routes(graph.routers[0])[0].id, "key", 0)
+    choose(ui, 0, "order.who.name", "Key")
+    choose(ui, 0, "Bo", "Value")
+    assert graph.routes(graph.routers[0])[0].settings["value"] == "Bo"
+    router = editing.start_router(
+        workspace.project, workspace.kinds, graph, "write", "map", "judge"
+    )
+    assert router.settings["list"] == "order.lines"
+    assert graph.state["item"].type == '{"sku": str, "count": int | None}'
 
 
 def test_a_keys_fields_are_edited_and_prompts_follow(ui):
