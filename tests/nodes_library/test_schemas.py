@@ -274,3 +274,15 @@ def test_an_example_does_not_change_the_type_of_another_key():
     with pytest.raises(StudioError, match="already a key called “packed”"):
         set_fields(project, "read", schema_of_example('{"new": 1, "packed": 2}').fields)
     assert "new" not in project.root.state
+
+
+def test_a_subgraphs_reply_follows_a_field_that_is_renamed_in_its_parent():
+    inner = DESK.partition("[nodes.split]")[0].replace("[state]", "[graphs.in.state]")
+    inner = inner.replace("[nodes.read]", "[graphs.in.nodes.read]")
+    inner += '[[graphs.in.edges]]\nfrom = "START"\nto = "read"\n'
+    outer = f"state.order.type = '{ORDER}'\nnodes.a = {{ kind = 'subgraph', graph = 'in' }}"
+    project = project_of(outer + inner, START, "a")
+    changed = ORDER.replace("tier", "rank")
+    schema_edits.set_key_type(node(project, "a"), "order", changed, {("tier",): "rank"})
+    assert replies(project) == [{"order": {"rank": "gold", "lines": GIVEN["lines"]}}]
+    assert graph_of(project).invoke({})["order"]["rank"] == "gold"

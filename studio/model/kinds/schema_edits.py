@@ -10,6 +10,7 @@ from studio.model import edits
 from studio.model.graph import Graph
 from studio.model.kinds.common import MESSAGES, annotation_base, holds_messages
 from studio.model.kinds.editing import add_key, set_fields
+from studio.model.kinds.key_upkeep import Nesting
 from studio.model.kinds.part import Part
 from studio.model.kinds.renaming import follow_key, rename_key
 from studio.model.python_text import identifier
@@ -26,7 +27,10 @@ def set_key_type(part: Part, name: str, annotation: str, renamed: Renamed) -> No
     elif reducer == "add_messages" and not parse_schema(annotation).python:
         reducer = reducer if holds_messages(replace(key, type=annotation, reducer="")) else ""
     with part.project.edit("Edit"):
-        edits.update(part.project, part.graph, key, type=annotation, reducer=reducer)
+        # The parts of a graph that shares the key must see its new type when they follow.
+        for graph in Nesting(part.project, part.kinds).sharing(part.graph, name):
+            if ((own := graph.state[name]).type, own.reducer) == (key.type, key.reducer):
+                edits.update(part.project, graph, own, type=annotation, reducer=reducer)
         paths = {(name, *path): new for path, new in renamed.items()}
         follow_key(part.project, part.kinds, part.graph, name, paths)
 
@@ -52,6 +56,7 @@ def set_key_fields(part: Part, table: str, fields: Sequence[SchemaField], rename
     rows = {row["key"]: row.settings for row in part.rows(table)}
     shown = {field.name: field for field in key_fields(graph, rows.values())}
     moved = {new: path[0] for path, new in renamed.items() if len(path) == 1}
+    lasting = {key.id for key in graph.state.values() if project.starter_keys.get(key.id) != key}
     with project.edit("Edit"):
         written, retyped = [], []
         for field in fields:
@@ -81,6 +86,10 @@ def set_key_fields(part: Part, table: str, fields: Sequence[SchemaField], rename
             inside = {path[1:]: new for path, new in renamed.items() if path[0] == field.name}
             set_key_type(part, field.name, field.schema.annotation, inside)
         now = {row.get("key") for row in written}
+        # A key that was made for a field goes again when that field does.
+        for key in graph.state.values():
+            if key.name in now and key.id not in lasting:
+                project.starter_keys[key.id] = key
         gone: dict[tuple[str, ...], str] = {(name,): "" for name in rows.keys() - now}
         gone |= {(was,): name for name, was in moved.items() if name in now}
         if part.kind:

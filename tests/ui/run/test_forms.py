@@ -76,6 +76,8 @@ def test_nested_output_is_described_with_no_python(ui):
     ui.until(lambda: "due_date" in state())
     assert state()["people"].type == 'list[{"role": Literal["cook", "host, guest"], "age": int}]'
     assert state()["due_date"].type == "str | None"
+    ui.click(in_order(ui, "Remove the field", QAbstractButton)[-1])
+    assert "due_date" not in state()
 
 
 def test_a_tools_address_follows_a_renamed_parameter(ui):
