@@ -149,7 +149,7 @@ def choose(part: Part, code: Code, result: Callable[[Part], str], otherwise: str
 
 
 def sort_of(test: Part) -> str:
-    """The base type of a condition's key. One with texts as its choices is text."""
+    """The base type of a condition's key."""
     return base_type(test, test["key"])
 
 

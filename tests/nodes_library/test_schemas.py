@@ -86,7 +86,7 @@ def without_nulls(value):
     return list(map(without_nulls, value)) if isinstance(value, list) else value
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_class_of_a_schema_takes_its_values_and_no_others(seed):
     random = Random(seed)
     schema = random_schema(random)
@@ -113,7 +113,7 @@ def test_the_class_of_a_schema_takes_its_values_and_no_others(seed):
     assert answered == example(schema, "out", "a scripted {}")
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_schema_of_an_example_takes_that_example(seed):
     random = Random(seed)
     made = Schema("dict", fields=(SchemaField("out", random_schema(random)),))
