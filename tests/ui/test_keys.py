@@ -86,6 +86,21 @@ def test_a_reply_is_text_and_the_starter_key_goes_with_its_last_use(ui, mouse, f
     assert list(fresh.state) == ["messages", "result", "draft"]
 
 
+def test_the_first_conversation_goes_with_its_last_use_unless_a_file_says_otherwise(
+    ui, mouse, fresh
+):
+    document = ui.workspace.document
+    empty = document.target.file.read_text()
+    add(ui, mouse, "Chat model", (0, 120))
+    ui.press("Delete")
+    assert not fresh.state
+    ui.workspace.project.undo()
+    document.save()
+    document.target.file.write_text(empty)
+    document.reload()
+    assert (fresh.nodes, list(fresh.state)) == ([], ["messages"])
+
+
 def test_a_starter_key_that_the_user_changed_stays(ui, mouse, fresh):
     name = add(ui, mouse, "Set state", (0, 120))
     open_key(ui, "status")
