@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import math
 import re
 from collections.abc import Iterable
@@ -56,7 +57,9 @@ def function(
     """Write a function of the state, named after the part's node."""
     name, (*steps, last) = code.name(prefix + identifier(part.name)), body
     returns_once = not any(line.lstrip().startswith("return") for line in steps)
-    if returns_once and re.fullmatch(r"return \{.*\}", last, re.DOTALL):
+    returned = re.fullmatch(r"return (\{.*\})", last, re.DOTALL) if returns_once else None
+    # A comprehension has no room for more entries.
+    if returned and isinstance(ast.parse(returned[1], mode="eval").body, ast.Dict):
         entries = [last[len("return {") : -1], *(f"{literal(k)}: 0" for k in code.take_resets())]
         last = f"return {{{', '.join(filter(None, entries))}}}"
     head = f"{'async ' if is_async else ''}def {name}(state: {code.state}) -> {returns}:"

@@ -140,3 +140,16 @@ def test_a_new_key_collects_the_replies_of_a_map(kind, field, declared):
     part = Part(project, kinds(), project.root, node)
     key = editing.add_key_for(project, project.root, "notes", part.by_key[field], part)
     assert (key.type, key.reducer) == declared
+
+
+@pytest.mark.parametrize("rows", [None, [{"key": "log", "inner": "log"}]])
+def test_subgraphs_before_a_loop_and_in_it(rows):
+    project = drawn({name: f'{{"log": ["{name}"]}}' for name in "ab"}, [("START", "a"), ("a", "b")])
+    graph = project.root
+    loop = editing.add_node_of_kind(project, kinds(), graph, "loop").name
+    for source, target in (("b", loop), (loop, "b"), (loop, "END")):
+        editing.connect_nodes(project, kinds(), graph, source, target)
+    for name in "ab":
+        node = subgraphs.extract(project, kinds(), graph, [name], "subgraph", "inner")
+        Part(project, kinds(), graph, node).configure(inputs=rows, outputs=rows)
+    assert graph_of(project).invoke({"log": ["old"]})["log"] == ["old", "a", "b", "b", "b"]

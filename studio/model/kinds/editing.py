@@ -144,8 +144,8 @@ def add_key_for(
         annotation = "str"  # A reply is kept as a message only in a conversation.
     edges = graph.edges_to(user.name) if user and isinstance(user.record, Node) else ()
     is_mapped = any(edge.kind is EdgeKind.SEND for edge in edges)
-    if is_mapped and field.access == "write" and annotation == "str":
-        annotation, reducer = "list[str]", "add"  # Each item's result is kept.
+    if is_mapped and annotation == "str" and "list" in field.gives:
+        annotation, reducer = "list[str]", "add"  # Each item's reply is kept.
     with project.edit("Add key"):
         key = add_key(project, graph, name, annotation)
         return edits.update(project, graph, key, reducer=reducer or key.reducer)
