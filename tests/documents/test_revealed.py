@@ -9,6 +9,7 @@ from studio.engine.describe import describe
 from studio.model import edits
 from studio.model.kinds.editing import add_node_of_kind
 from studio.model.records import Edge
+from tests.support import graphs
 from tests.support.written import arrows, kinds, load, open_program, open_text
 
 PROGRAM = """
@@ -84,9 +85,7 @@ def test_a_drawn_agent_opens_and_is_never_saved(tmp_path):
     agent = add_node_of_kind(project, kinds(), project.root, "agent", (0, 200))
     edits.connect(project, project.root, Edge(("START",), agent.name))
     document.save()
-    module = {"__name__": __name__}
-    exec(document.python(), module)
-    document.reveal(describe(module["graph"]))
+    document.reveal(describe(graphs.load(document.module()).graph))
     inside = project.graph_at([agent.name])
     assert inside.edges_to("model")
     edits.move(project, inside, {"model": (9, 9)})
