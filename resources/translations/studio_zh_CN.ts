@@ -56,6 +56,10 @@
             <translation>（无）</translation>
         </message>
         <message>
+            <source>({text})</source>
+            <translation>({text})</translation>
+        </message>
+        <message>
             <source>1 field</source>
             <translation>1 个字段</translation>
         </message>
@@ -148,6 +152,14 @@
             <translation>能记住本线程内容的对话，并按模型的容量裁剪。</translation>
         </message>
         <message>
+            <source>A data folder holds threads of any graph. Name the graph’s file.</source>
+            <translation>数据文件夹可存放任何图的线程。请指定图所在的文件。</translation>
+        </message>
+        <message>
+            <source>A data folder is only read. Open the thread on its code to run it.</source>
+            <translation>数据文件夹是只读的。要运行线程，请基于其代码打开。</translation>
+        </message>
+        <message>
             <source>A database holds threads, and no graph. Name the project or a server.</source>
             <translation>数据库只保存线程，不含图。请指定项目或服务器。</translation>
         </message>
@@ -176,8 +188,16 @@
             <translation>长度的五分之一</translation>
         </message>
         <message>
+            <source>A file and the graph’s name, or the call that makes it, as in flow.py:build(2).</source>
+            <translation>文件和图的名称，或创建图的调用，例如 flow.py:build(2)。</translation>
+        </message>
+        <message>
             <source>A file is still being read.</source>
             <translation>还有文件正在读取。</translation>
+        </message>
+        <message>
+            <source>A fork runs inside your program, with this run’s own context. Its database connections, models and tools are the real ones, and what they do is not undone. Nothing is written to the program’s checkpointer or store, and the program does not get the fork’s result.</source>
+            <translation>分叉在你的程序内运行，使用本次运行自己的上下文。其数据库连接、模型和工具都是真实的，所做的操作不会撤销。不会向程序的检查点存储器或存储写入任何内容，程序也不会得到分叉的结果。</translation>
         </message>
         <message>
             <source>A form</source>
@@ -316,6 +336,22 @@
             <translation>给模型的备注（拒绝时）</translation>
         </message>
         <message>
+            <source>A notebook is edited in Jupyter, or in your own editor.</source>
+            <translation>请在 Jupyter 或你自己的编辑器中编辑笔记本。</translation>
+        </message>
+        <message>
+            <source>A notebook is edited in Jupyter, which would overwrite any change made here. The picture follows each time you save it there.</source>
+            <translation>请在 Jupyter 中编辑笔记本，它会覆盖在此所做的更改。每次在那里保存，图都会随之更新。</translation>
+        </message>
+        <message>
+            <source>A pause blocks the program’s event loop, so its other work waits too.</source>
+            <translation>暂停会阻塞程序的事件循环，程序的其他工作也会等待。</translation>
+        </message>
+        <message>
+            <source>A paused line blocks the event loop, on which a fork would run. Step out of its node first.</source>
+            <translation>暂停的代码行阻塞了分叉所需的事件循环。请先步出其节点。</translation>
+        </message>
+        <message>
             <source>A person approves, edits or refuses each call before it runs.</source>
             <translation>每次调用前由人工批准、修改或拒绝。</translation>
         </message>
@@ -338,6 +374,10 @@
         <message>
             <source>A quote in a value would break the JSON that “{name}” sends as raw text. Send it as JSON.</source>
             <translation>值中的引号会破坏“{name}”以原始文本发送的 JSON。请改为以 JSON 发送。</translation>
+        </message>
+        <message>
+            <source>A quote in the command is not closed.</source>
+            <translation>命令中有引号未闭合。</translation>
         </message>
         <message>
             <source>A regular expression</source>
@@ -372,12 +412,32 @@
             <translation>“{name}”的一条规则将“{key}”与“{value}”比较。请给出{wanted}。</translation>
         </message>
         <message>
+            <source>A rule of “{name}” looks for “{value}” in “{key}”, which can only be {choices}.</source>
+            <translation>“{name}”的一条规则在“{key}”中查找“{value}”，但该键只能是 {choices}。</translation>
+        </message>
+        <message>
+            <source>A run can leave the rounds of “{name}” and come back through “{source}”, which starts their count again, so that cycle has no limit. Put a second Loop on the way back, with a key of its own.</source>
+            <translation>运行可能离开“{name}”的各轮，再经“{source}”返回并重新计数，因此该环路没有上限。请在返回路径上再放一个循环，并给它单独的键。</translation>
+        </message>
+        <message>
             <source>A run is in progress. Pause or stop it first.</source>
             <translation>有运行正在进行。请先暂停或停止。</translation>
         </message>
         <message>
             <source>A run may make the agent with another:</source>
             <translation>运行时可能用另一个来创建该智能体：</translation>
+        </message>
+        <message>
+            <source>A run never comes to line {line} of {file}. Choose a line of code inside a function.</source>
+            <translation>运行不会到达 {file} 第 {line} 行。请选择函数内的代码行。</translation>
+        </message>
+        <message>
+            <source>A run never comes to this line. Choose a line of code inside a function.</source>
+            <translation>运行不会到达此行。请选择函数内的代码行。</translation>
+        </message>
+        <message>
+            <source>A run never comes to {where}. Choose a line of code inside a function.</source>
+            <translation>运行不会到达 {where}。请选择函数内的代码行。</translation>
         </message>
         <message>
             <source>A run that has spent this much pauses before its next node.</source>
@@ -458,6 +518,10 @@
         <message>
             <source>A server’s threads are not managed from here.</source>
             <translation>服务器上的线程不能在这里管理。</translation>
+        </message>
+        <message>
+            <source>A shell runs it, with the editor’s environment.</source>
+            <translation>由 shell 运行，使用编辑器的环境。</translation>
         </message>
         <message>
             <source>A shorter conversation is left as it is.</source>
@@ -566,6 +630,10 @@
         <message>
             <source>Add a conditional route to…</source>
             <translation>添加条件路由到…</translation>
+        </message>
+        <message>
+            <source>Add a field</source>
+            <translation>添加字段</translation>
         </message>
         <message>
             <source>Add a key</source>
@@ -684,6 +752,14 @@
             <translation>在超时、限流或服务器出错之后。</translation>
         </message>
         <message>
+            <source>After which node?</source>
+            <translation>在哪个节点之后？</translation>
+        </message>
+        <message>
+            <source>After {nodes}</source>
+            <translation>{nodes} 之后</translation>
+        </message>
+        <message>
             <source>After {node}</source>
             <translation>{node} 之后</translation>
         </message>
@@ -784,12 +860,16 @@
             <translation>编辑的写法形如 {example}。</translation>
         </message>
         <message>
-            <source>An expression over state. With a key above, both must hold.</source>
-            <translation>关于 state 的表达式。若上方选了键，则两者须同时成立。</translation>
+            <source>An expression over state. It must hold as well as the conditions above.</source>
+            <translation>关于 state 的表达式。它须与上面的条件同时成立。</translation>
         </message>
         <message>
             <source>An expression, usually a name from the shared code.</source>
             <translation>表达式，通常是共享代码中的名称。</translation>
+        </message>
+        <message>
+            <source>Another program has changed {file} since you began. Copy your text, and open the file again.</source>
+            <translation>你开始编辑后，另一个程序更改了 {file}。请复制你的文本，然后重新打开文件。</translation>
         </message>
         <message>
             <source>Another program is holding it. Close that program and try again.</source>
@@ -826,6 +906,10 @@
         <message>
             <source>Anthropic, Google, DeepSeek, Ollama and others, each through its own package.</source>
             <translation>Anthropic、Google、DeepSeek、Ollama 等，各自通过专用的包接入。</translation>
+        </message>
+        <message>
+            <source>Anything</source>
+            <translation>任意类型</translation>
         </message>
         <message>
             <source>Applied. Undo takes it back.</source>
@@ -896,6 +980,10 @@
             <translation>以表单编辑</translation>
         </message>
         <message>
+            <source>As in Python, “and” joins more tightly than “or”.</source>
+            <translation>与 Python 一样，“且”的优先级高于“或”。</translation>
+        </message>
+        <message>
             <source>As it is now</source>
             <translation>当前版本</translation>
         </message>
@@ -940,6 +1028,14 @@
             <translation>有长期记忆的助手</translation>
         </message>
         <message>
+            <source>At a failed pytest test</source>
+            <translation>pytest 测试失败时</translation>
+        </message>
+        <message>
+            <source>At its exit</source>
+            <translation>程序退出时</translation>
+        </message>
+        <message>
             <source>At once</source>
             <translation>并发数</translation>
         </message>
@@ -950,6 +1046,10 @@
         <message>
             <source>At the limit</source>
             <translation>达到上限时</translation>
+        </message>
+        <message>
+            <source>At {line}</source>
+            <translation>在 {line}</translation>
         </message>
         <message>
             <source>Attach</source>
@@ -1036,6 +1136,10 @@
             <translation>断点：{node} 之后</translation>
         </message>
         <message>
+            <source>Breakpoint at {line}</source>
+            <translation>{line} 处的断点</translation>
+        </message>
+        <message>
             <source>Breakpoint before call {n} of {tool}</source>
             <translation>第 {n} 次调用 {tool} 之前的断点</translation>
         </message>
@@ -1046,6 +1150,10 @@
         <message>
             <source>Breakpoint before {tool}: {why}</source>
             <translation>{tool} 之前的断点：{why}</translation>
+        </message>
+        <message>
+            <source>Breakpoint in {function}</source>
+            <translation>{function} 中的断点</translation>
         </message>
         <message>
             <source>Breakpoints</source>
@@ -1118,6 +1226,14 @@
         <message>
             <source>Cancelled</source>
             <translation>已取消</translation>
+        </message>
+        <message>
+            <source>Cancelled after {n} seconds.</source>
+            <translation>已在 {n} 秒后取消。</translation>
+        </message>
+        <message>
+            <source>Cancelled.</source>
+            <translation>已取消。</translation>
         </message>
         <message>
             <source>Card numbers</source>
@@ -1224,6 +1340,14 @@
             <translation>对照来源检查自己的回答，不合格就换个说法重新检索。</translation>
         </message>
         <message>
+            <source>Choice</source>
+            <translation>选项</translation>
+        </message>
+        <message>
+            <source>Choices</source>
+            <translation>可选值</translation>
+        </message>
+        <message>
             <source>Choose a folder.</source>
             <translation>请选择文件夹。</translation>
         </message>
@@ -1248,8 +1372,16 @@
             <translation>请用 --graph 选择一个：{graphs}。</translation>
         </message>
         <message>
+            <source>Choose one.</source>
+            <translation>请选择一项。</translation>
+        </message>
+        <message>
             <source>Choose or type a key</source>
             <translation>选择或输入键名</translation>
+        </message>
+        <message>
+            <source>Choose the editor…</source>
+            <translation>选择编辑器…</translation>
         </message>
         <message>
             <source>Clear</source>
@@ -1280,6 +1412,10 @@
             <translation>点击后，运行将在此节点之前暂停。</translation>
         </message>
         <message>
+            <source>Click to pause at a line (F9). Right-click for a condition (Shift+F9).</source>
+            <translation>单击可在某行暂停 (F9)。右键单击可设置条件 (Shift+F9)。</translation>
+        </message>
+        <message>
             <source>Close</source>
             <translation>关闭</translation>
         </message>
@@ -1288,8 +1424,16 @@
             <translation>关闭项目</translation>
         </message>
         <message>
+            <source>Close the data folder</source>
+            <translation>关闭数据文件夹</translation>
+        </message>
+        <message>
             <source>Close the database</source>
             <translation>关闭数据库</translation>
+        </message>
+        <message>
+            <source>Close the tab</source>
+            <translation>关闭标签页</translation>
         </message>
         <message>
             <source>Close without the text that was refused?</source>
@@ -1384,12 +1528,24 @@
             <translation>继续</translation>
         </message>
         <message>
+            <source>Continue all</source>
+            <translation>全部继续</translation>
+        </message>
+        <message>
+            <source>Continue all paused runs</source>
+            <translation>继续所有已暂停的运行</translation>
+        </message>
+        <message>
             <source>Conversation</source>
             <translation>对话记录</translation>
         </message>
         <message>
             <source>Copied. Steps and forks now run this project’s code.</source>
             <translation>已复制。单步和分叉现在会运行此项目的代码。</translation>
+        </message>
+        <message>
+            <source>Copies {folders}, from outside the project.</source>
+            <translation>将从项目之外复制 {folders}。</translation>
         </message>
         <message>
             <source>Copy</source>
@@ -1472,6 +1628,18 @@
             <translation>数据库</translation>
         </message>
         <message>
+            <source>Debug</source>
+            <translation>调试</translation>
+        </message>
+        <message>
+            <source>Debug a command</source>
+            <translation>调试命令</translation>
+        </message>
+        <message>
+            <source>Debug a command…</source>
+            <translation>调试命令…</translation>
+        </message>
+        <message>
             <source>Decision goes to</source>
             <translation>决定写入</translation>
         </message>
@@ -1546,10 +1714,6 @@
         <message>
             <source>Dismiss</source>
             <translation>关闭提示</translation>
-        </message>
-        <message>
-            <source>Do not pass “{key}” into “{name}”</source>
-            <translation>不将“{key}”传入“{name}”</translation>
         </message>
         <message>
             <source>Does</source>
@@ -1628,10 +1792,6 @@
             <translation>画出这条边</translation>
         </message>
         <message>
-            <source>Drop a router on the node that it comes after.</source>
-            <translation>请把路由器拖到它前面的那个节点上。</translation>
-        </message>
-        <message>
             <source>Drop an edge on another edge</source>
             <translation>把一条边拖到另一条边上</translation>
         </message>
@@ -1652,12 +1812,16 @@
             <translation>每一项写入</translation>
         </message>
         <message>
+            <source>Each graph that it runs appears here, and pauses at your breakpoints.</source>
+            <translation>它运行的每个图都会显示在这里，并在你的断点处暂停。</translation>
+        </message>
+        <message>
             <source>Each has its source, text and score, and the page of a PDF.</source>
             <translation>每条结果含来源、文本和得分，PDF 还含页码。</translation>
         </message>
         <message>
-            <source>Each has the type of its state key.</source>
-            <translation>各字段的类型与其状态键相同。</translation>
+            <source>Each is a key of the state.</source>
+            <translation>每一项都是状态的一个键。</translation>
         </message>
         <message>
             <source>Each name has memories of its own.</source>
@@ -1716,6 +1880,10 @@
             <translation>编辑状态…</translation>
         </message>
         <message>
+            <source>Edit this agent</source>
+            <translation>编辑此智能体</translation>
+        </message>
+        <message>
             <source>Edit this message…</source>
             <translation>编辑此消息…</translation>
         </message>
@@ -1756,6 +1924,10 @@
             <translation>在“{label}”时结束运行</translation>
         </message>
         <message>
+            <source>End with an expression. An assignment or an import lasts only for the lines after it, and changes no variable of the program.</source>
+            <translation>请以表达式结尾。赋值或导入只对其后的行有效，不会更改程序的任何变量。</translation>
+        </message>
+        <message>
             <source>Ends a round: goes back while its rule holds, up to a limit.</source>
             <translation>结束一轮：规则成立时返回重做，直到达到上限。</translation>
         </message>
@@ -1772,6 +1944,18 @@
             <translation>错误</translation>
         </message>
         <message>
+            <source>Evaluate</source>
+            <translation>求值</translation>
+        </message>
+        <message>
+            <source>Evaluate it for every step that is shown (Ctrl+Enter)</source>
+            <translation>对显示的每一步求值 (Ctrl+Enter)</translation>
+        </message>
+        <message>
+            <source>Evaluate the watches</source>
+            <translation>对监视项求值</translation>
+        </message>
+        <message>
             <source>Every model of the project</source>
             <translation>项目中的所有模型</translation>
         </message>
@@ -1780,12 +1964,20 @@
             <translation>运行的每一步都会显示在这里。选择一步即可回到那时。</translation>
         </message>
         <message>
+            <source>Every sure use of the key is renamed. Decide each of these lines.</source>
+            <translation>所有确定用到该键的地方都会重命名。以下各行请逐一决定。</translation>
+        </message>
+        <message>
             <source>Every thread forgets it, for good.</source>
             <translation>所有线程都将永久忘记它。</translation>
         </message>
         <message>
             <source>Examples</source>
             <translation>示例</translation>
+        </message>
+        <message>
+            <source>Exited with status {status}</source>
+            <translation>已退出，状态码 {status}</translation>
         </message>
         <message>
             <source>Expand</source>
@@ -1848,12 +2040,20 @@
             <translation>已导出到 {file}</translation>
         </message>
         <message>
+            <source>Exported to {file}, with {helpers}</source>
+            <translation>已导出到 {file}，附带 {helpers}</translation>
+        </message>
+        <message>
             <source>Exporting…</source>
             <translation>正在导出…</translation>
         </message>
         <message>
             <source>Export…</source>
             <translation>导出…</translation>
+        </message>
+        <message>
+            <source>Expression</source>
+            <translation>表达式</translation>
         </message>
         <message>
             <source>Extra body (JSON)</source>
@@ -1892,8 +2092,16 @@
             <translation>基于 FastAPI，提供 invoke、stream、resume 和 history，使用 SQLite 或 PostgreSQL。</translation>
         </message>
         <message>
+            <source>Field name</source>
+            <translation>字段名</translation>
+        </message>
+        <message>
             <source>Fields</source>
             <translation>字段</translation>
+        </message>
+        <message>
+            <source>Fields from an example</source>
+            <translation>从示例生成字段</translation>
         </message>
         <message>
             <source>File or URL</source>
@@ -1976,6 +2184,14 @@
             <translation>按“审批”节点的决定选择路由。</translation>
         </message>
         <message>
+            <source>For each item</source>
+            <translation>对每一项</translation>
+        </message>
+        <message>
+            <source>For the key of the state, write state["{key}"].</source>
+            <translation>要使用状态的键，请写 state["{key}"]。</translation>
+        </message>
+        <message>
             <source>For this long, reuse the result when the node gets the same input. 0 turns it off.</source>
             <translation>在此时长内，输入相同则复用结果。0 表示关闭。</translation>
         </message>
@@ -2008,8 +2224,20 @@
             <translation>在此分叉</translation>
         </message>
         <message>
+            <source>Fork in the program</source>
+            <translation>在程序中分叉</translation>
+        </message>
+        <message>
+            <source>Frames</source>
+            <translation>栈帧</translation>
+        </message>
+        <message>
             <source>From</source>
             <translation>起点</translation>
+        </message>
+        <message>
+            <source>From JSON…</source>
+            <translation>从 JSON 生成…</translation>
         </message>
         <message>
             <source>From a file…</source>
@@ -2026,6 +2254,10 @@
         <message>
             <source>From {node} to…</source>
             <translation>从 {node} 连到…</translation>
+        </message>
+        <message>
+            <source>Function</source>
+            <translation>函数</translation>
         </message>
         <message>
             <source>Further inputs</source>
@@ -2054,6 +2286,10 @@
         <message>
             <source>Give an answer.</source>
             <translation>请给出回答。</translation>
+        </message>
+        <message>
+            <source>Give it that type</source>
+            <translation>设为该类型</translation>
         </message>
         <message>
             <source>Give it to `.with_config(…)` on the compiled graph, or to the run.</source>
@@ -2090,6 +2326,10 @@
         <message>
             <source>Go</source>
             <translation>转到</translation>
+        </message>
+        <message>
+            <source>Go back to it</source>
+            <translation>返回该运行</translation>
         </message>
         <message>
             <source>Go on live</source>
@@ -2200,6 +2440,10 @@
             <translation>高度</translation>
         </message>
         <message>
+            <source>Helpers’ code</source>
+            <translation>辅助代码</translation>
+        </message>
+        <message>
             <source>Hide personal data</source>
             <translation>隐藏个人信息</translation>
         </message>
@@ -2268,6 +2512,10 @@
             <translation>如果图有自己的存储，加载图之后就会显示。</translation>
         </message>
         <message>
+            <source>If you leave it, it goes on with all its runs, and its output is no longer shown.</source>
+            <translation>若保持运行，它会继续执行所有运行，但不再显示其输出。</translation>
+        </message>
+        <message>
             <source>Import cases</source>
             <translation>导入用例</translation>
         </message>
@@ -2310,6 +2558,10 @@
         <message>
             <source>In {file}, “{entry}” builds the graph but does not give it back. Return the graph from a function, or keep it in a variable of the module.</source>
             <translation>在 {file} 中，“{entry}”构建了图，但没有返回它。请从函数返回该图，或将它保存在模块变量中。</translation>
+        </message>
+        <message>
+            <source>In {function}</source>
+            <translation>在 {function} 中</translation>
         </message>
         <message>
             <source>In {node}: {error}</source>
@@ -2362,6 +2614,10 @@
         <message>
             <source>Is exactly</source>
             <translation>完全等于</translation>
+        </message>
+        <message>
+            <source>Is this the state's key?</source>
+            <translation>这是状态的键吗？</translation>
         </message>
         <message>
             <source>It answered</source>
@@ -2428,10 +2684,6 @@
             <translation>它在五分钟内没有回应。</translation>
         </message>
         <message>
-            <source>It goes back to 0 when the loop ends, so the next run gets all its rounds.</source>
-            <translation>循环结束时归零，因此下次运行仍有完整的轮数。</translation>
-        </message>
-        <message>
             <source>It goes in {folder}</source>
             <translation>将保存在 {folder}</translation>
         </message>
@@ -2446,6 +2698,10 @@
         <message>
             <source>It had not finished after {n} seconds.</source>
             <translation>它在 {n} 秒后仍未完成。</translation>
+        </message>
+        <message>
+            <source>It has the function’s variables. Leave it empty to pause every time.</source>
+            <translation>可使用函数的变量。留空则每次都暂停。</translation>
         </message>
         <message>
             <source>It holds no graph.</source>
@@ -2472,6 +2728,10 @@
             <translation>密钥只发送给 {host}，绝不会存入项目文件。</translation>
         </message>
         <message>
+            <source>It is set only in {nodes}. Lead through there first, or choose another key.</source>
+            <translation>它只在 {nodes} 中设置。请先经过那里，或选择其他键。</translation>
+        </message>
+        <message>
             <source>It is taken out of {file}.</source>
             <translation>它将从 {file} 中移除。</translation>
         </message>
@@ -2486,6 +2746,10 @@
         <message>
             <source>It is written into your file as Python, which you then edit as code.</source>
             <translation>它会以 Python 代码写入你的文件，之后按代码编辑。</translation>
+        </message>
+        <message>
+            <source>It may have no value.</source>
+            <translation>可以没有值。</translation>
         </message>
         <message>
             <source>It needs a name.</source>
@@ -2512,6 +2776,10 @@
             <translation>它返回了“{key}”，但这不是状态键，因此该值被丢弃。</translation>
         </message>
         <message>
+            <source>It starts at 0 whenever the loop is entered, so the loop gets all its rounds.</source>
+            <translation>每次进入循环时都从 0 开始，因此循环能用满所有轮数。</translation>
+        </message>
+        <message>
             <source>It stopped before its end.</source>
             <translation>它在结束前停止了。</translation>
         </message>
@@ -2522,6 +2790,10 @@
         <message>
             <source>It was not made here. Its Python runs with your rights: it can read and change your files and use the network. You are asked only once.</source>
             <translation>它不是在这里创建的。其 Python 代码以你的权限运行，可以读写你的文件并访问网络。此问题只询问一次。</translation>
+        </message>
+        <message>
+            <source>It was not written by an export, or has been edited since.</source>
+            <translation>它不是由导出生成的，或在导出后被编辑过。</translation>
         </message>
         <message>
             <source>It was recorded running a graph that it no longer runs.</source>
@@ -2546,6 +2818,14 @@
         <message>
             <source>Its arguments could not be read.</source>
             <translation>无法读取它的参数。</translation>
+        </message>
+        <message>
+            <source>Its clients are real</source>
+            <translation>其客户端是真实的</translation>
+        </message>
+        <message>
+            <source>Its fields replace those that are here. A null makes a field optional.</source>
+            <translation>其字段将替换现有字段。值为 null 的字段将设为可选。</translation>
         </message>
         <message>
             <source>Its graphs are: {graphs}.</source>
@@ -2600,8 +2880,8 @@
             <translation>JSON</translation>
         </message>
         <message>
-            <source>JSON object</source>
-            <translation>JSON 对象</translation>
+            <source>JSON example</source>
+            <translation>JSON 示例</translation>
         </message>
         <message>
             <source>JSON schema</source>
@@ -2616,12 +2896,20 @@
             <translation>JSON，直接书写</translation>
         </message>
         <message>
+            <source>Join</source>
+            <translation>连接方式</translation>
+        </message>
+        <message>
             <source>Keep a todo list</source>
             <translation>维护待办清单</translation>
         </message>
         <message>
             <source>Keep editing</source>
             <translation>继续编辑</translation>
+        </message>
+        <message>
+            <source>Keep it alive, so that its runs can be forked</source>
+            <translation>保持程序存活，以便分叉其运行</translation>
         </message>
         <message>
             <source>Keep it in your own settings, outside the project.</source>
@@ -2720,6 +3008,14 @@
             <translation>最低相似度</translation>
         </message>
         <message>
+            <source>Leave</source>
+            <translation>保留</translation>
+        </message>
+        <message>
+            <source>Leave all</source>
+            <translation>全部保留</translation>
+        </message>
+        <message>
             <source>Leave empty for TAVILY_API_KEY or BRAVE_API_KEY.</source>
             <translation>留空则使用 TAVILY_API_KEY 或 BRAVE_API_KEY。</translation>
         </message>
@@ -2760,6 +3056,10 @@
             <translation>留空则使用共享代码中的同名函数。</translation>
         </message>
         <message>
+            <source>Leave it running</source>
+            <translation>保持运行</translation>
+        </message>
+        <message>
             <source>Leave out results whose cosine similarity is lower.</source>
             <translation>排除余弦相似度低于此值的结果。</translation>
         </message>
@@ -2778,6 +3078,14 @@
         <message>
             <source>Left out, as they cannot be read: {count}</source>
             <translation>因无法读取而略过：{count}</translation>
+        </message>
+        <message>
+            <source>Let it go on</source>
+            <translation>让它继续</translation>
+        </message>
+        <message>
+            <source>Let the program go on</source>
+            <translation>让程序继续</translation>
         </message>
         <message>
             <source>Lets the model read a database. It cannot change it.</source>
@@ -2840,16 +3148,24 @@
             <translation>列出其工具</translation>
         </message>
         <message>
-            <source>List of JSON objects</source>
-            <translation>JSON 对象列表</translation>
+            <source>List of choices</source>
+            <translation>选项列表</translation>
         </message>
         <message>
             <source>List of numbers</source>
             <translation>数字列表</translation>
         </message>
         <message>
+            <source>List of objects</source>
+            <translation>对象列表</translation>
+        </message>
+        <message>
             <source>List of texts</source>
             <translation>文本列表</translation>
+        </message>
+        <message>
+            <source>List of whole numbers</source>
+            <translation>整数列表</translation>
         </message>
         <message>
             <source>List the server’s models</source>
@@ -2952,6 +3268,10 @@
             <translation>即使用例有录制，也进行真实调用。</translation>
         </message>
         <message>
+            <source>Make “{key}” an input</source>
+            <translation>将“{key}”设为输入</translation>
+        </message>
+        <message>
             <source>Makes model.invoke() stream, as it does behind a chat server. Off, each request is sent as your program wrote it.</source>
             <translation>让 model.invoke() 以流式方式请求，就像在聊天服务器中那样。关闭时，每个请求都按程序原样发送。</translation>
         </message>
@@ -3000,6 +3320,14 @@
             <translation>消息</translation>
         </message>
         <message>
+            <source>Messages</source>
+            <translation>消息</translation>
+        </message>
+        <message>
+            <source>Messages that “{name}” removes stay in “{key}”, because a Send in code gives it its input. Remove them in a node after it.</source>
+            <translation>“{name}”移除的消息仍会留在“{key}”中，因为其输入来自代码中的 Send。请在其后的节点中移除这些消息。</translation>
+        </message>
+        <message>
             <source>Method</source>
             <translation>方法</translation>
         </message>
@@ -3044,8 +3372,16 @@
             <translation>ModuleNotFoundError：已安装的 {top} 中没有模块 {name}。</translation>
         </message>
         <message>
+            <source>More conditions</source>
+            <translation>更多条件</translation>
+        </message>
+        <message>
             <source>More settings</source>
             <translation>更多设置</translation>
+        </message>
+        <message>
+            <source>Most at once</source>
+            <translation>并发上限</translation>
         </message>
         <message>
             <source>Most calls</source>
@@ -3236,6 +3572,10 @@
             <translation>没有问题。编辑时会自动检查。</translation>
         </message>
         <message>
+            <source>No process is connected</source>
+            <translation>没有已连接的进程</translation>
+        </message>
+        <message>
             <source>No question with the id “{question}” is waiting. {waiting}</source>
             <translation>没有 ID 为“{question}”的问题在等待。{waiting}</translation>
         </message>
@@ -3248,12 +3588,20 @@
             <translation>没有回复</translation>
         </message>
         <message>
+            <source>No step yet</source>
+            <translation>尚无步骤</translation>
+        </message>
+        <message>
             <source>No text in the code went into this call.</source>
             <translation>这次调用没有用到代码中的文本。</translation>
         </message>
         <message>
             <source>No threads</source>
             <translation>没有线程</translation>
+        </message>
+        <message>
+            <source>No variables were kept for this frame.</source>
+            <translation>未保留此栈帧的变量。</translation>
         </message>
         <message>
             <source>Node</source>
@@ -3280,6 +3628,10 @@
             <translation>表单中没有</translation>
         </message>
         <message>
+            <source>None is affected</source>
+            <translation>均不受影响</translation>
+        </message>
+        <message>
             <source>None is.</source>
             <translation>一个也没有。</translation>
         </message>
@@ -3298,6 +3650,14 @@
         <message>
             <source>Not a real model: it gives the replies that you list, with no key or network.</source>
             <translation>不是真实模型：按你列出的内容回复，无需密钥和网络。</translation>
+        </message>
+        <message>
+            <source>Not affected</source>
+            <translation>不受影响</translation>
+        </message>
+        <message>
+            <source>Not evaluated yet</source>
+            <translation>尚未求值</translation>
         </message>
         <message>
             <source>Not followed in langgraph.json: {keys}.</source>
@@ -3372,6 +3732,14 @@
             <translation>数字</translation>
         </message>
         <message>
+            <source>OTHER KEYS</source>
+            <translation>其他键</translation>
+        </message>
+        <message>
+            <source>Object</source>
+            <translation>对象</translation>
+        </message>
+        <message>
             <source>Off</source>
             <translation>关闭</translation>
         </message>
@@ -3428,6 +3796,10 @@
             <translation>模型调用工具时走一条路由，直接作答时走另一条。</translation>
         </message>
         <message>
+            <source>Only a fork can be stopped, as the program waits for its own runs.</source>
+            <translation>只能停止分叉，因为程序在等待它自己的运行。</translation>
+        </message>
+        <message>
             <source>Only a join can start at several nodes.</source>
             <translation>只有汇合才能从多个节点出发。</translation>
         </message>
@@ -3454,6 +3826,10 @@
         <message>
             <source>Only a run can tell what this call is given.</source>
             <translation>这个调用得到什么参数，只有运行后才知道。</translation>
+        </message>
+        <message>
+            <source>Only a run can tell whether its calls need approval.</source>
+            <translation>只有运行后才能知道其调用是否需要批准。</translation>
         </message>
         <message>
             <source>Only a run can tell whether the agent has it.</source>
@@ -3496,6 +3872,14 @@
             <translation>打开数据库…</translation>
         </message>
         <message>
+            <source>Open a file of the project</source>
+            <translation>打开项目文件</translation>
+        </message>
+        <message>
+            <source>Open a file of the project…</source>
+            <translation>打开项目文件…</translation>
+        </message>
+        <message>
             <source>Open a project or Python file…</source>
             <translation>打开项目或 Python 文件…</translation>
         </message>
@@ -3512,8 +3896,16 @@
             <translation>当前打开的图</translation>
         </message>
         <message>
+            <source>Open in my editor</source>
+            <translation>在我的编辑器中打开</translation>
+        </message>
+        <message>
             <source>Open its graph</source>
             <translation>打开它的图</translation>
+        </message>
+        <message>
+            <source>Open on its code…</source>
+            <translation>基于代码打开…</translation>
         </message>
         <message>
             <source>Open on the timeline</source>
@@ -3522,6 +3914,10 @@
         <message>
             <source>Open the graph inside</source>
             <translation>打开其中的图</translation>
+        </message>
+        <message>
+            <source>Open the thread on its code</source>
+            <translation>基于代码打开线程</translation>
         </message>
         <message>
             <source>OpenAI, or any server that speaks its API.</source>
@@ -3546,6 +3942,10 @@
         <message>
             <source>Operator</source>
             <translation>运算符</translation>
+        </message>
+        <message>
+            <source>Optional</source>
+            <translation>可选</translation>
         </message>
         <message>
             <source>Options</source>
@@ -3574,6 +3974,14 @@
         <message>
             <source>Other code uses this too:</source>
             <translation>其他代码也用到了它：</translation>
+        </message>
+        <message>
+            <source>Other keys ({n})</source>
+            <translation>其他键（{n}）</translation>
+        </message>
+        <message>
+            <source>Other runs that are paused: {n}</source>
+            <translation>其他已暂停的运行：{n}</translation>
         </message>
         <message>
             <source>Otherwise an exception in a tool fails this node.</source>
@@ -3640,6 +4048,14 @@
             <translation>粘贴</translation>
         </message>
         <message>
+            <source>Paste an example, and get its fields.</source>
+            <translation>粘贴示例即可生成字段。</translation>
+        </message>
+        <message>
+            <source>Paste an object with fields, or a list of them.</source>
+            <translation>请粘贴带字段的对象，或此类对象的列表。</translation>
+        </message>
+        <message>
             <source>Paste the JSON from a server’s README or from another program. Its keys go to your keyring or to .env, and never into the project.</source>
             <translation>粘贴服务器 README 或其他程序中的 JSON。其中的密钥会存入密钥环或 .env，绝不会写入项目。</translation>
         </message>
@@ -3658,6 +4074,10 @@
         <message>
             <source>Pause</source>
             <translation>暂停</translation>
+        </message>
+        <message>
+            <source>Pause the run first, to step through lines.</source>
+            <translation>要逐行调试，请先暂停运行。</translation>
         </message>
         <message>
             <source>Paused</source>
@@ -3708,8 +4128,12 @@
             <translation>请先在时间线上选择此节点所在图的某一步。</translation>
         </message>
         <message>
-            <source>Plain LangGraph with its dependencies, your files, a smoke test and langgraph.json for LangGraph’s server. Keys and runs stay here.</source>
-            <translation>纯 LangGraph 代码及其依赖、你的文件、冒烟测试，以及供 LangGraph 服务器使用的 langgraph.json。密钥和运行记录不会导出。</translation>
+            <source>Place</source>
+            <translation>位置</translation>
+        </message>
+        <message>
+            <source>Plain LangGraph with its dependencies, your files, your cases as tests, and langgraph.json for LangGraph’s server. Keys and runs stay here.</source>
+            <translation>纯 LangGraph 代码及其依赖、你的文件、由用例生成的测试，以及供 LangGraph 服务器使用的 langgraph.json。密钥和运行记录留在本地。</translation>
         </message>
         <message>
             <source>Playground</source>
@@ -3742,6 +4166,10 @@
         <message>
             <source>Problems</source>
             <translation>问题</translation>
+        </message>
+        <message>
+            <source>Processes connected: {n}</source>
+            <translation>已连接的进程：{n}</translation>
         </message>
         <message>
             <source>Progress</source>
@@ -3788,6 +4216,14 @@
             <translation>请将该部分放到 `if __name__ == "__main__":` 之下。</translation>
         </message>
         <message>
+            <source>Put this code right first.</source>
+            <translation>请先修正此代码。</translation>
+        </message>
+        <message>
+            <source>Put this right first: {problem}</source>
+            <translation>请先修正：{problem}</translation>
+        </message>
+        <message>
             <source>Put this statement on a line of its own first.</source>
             <translation>请先让这条语句独占一行。</translation>
         </message>
@@ -3826,6 +4262,10 @@
         <message>
             <source>Quit</source>
             <translation>退出</translation>
+        </message>
+        <message>
+            <source>RESULT</source>
+            <translation>结果</translation>
         </message>
         <message>
             <source>Raw text</source>
@@ -3912,6 +4352,10 @@
             <translation>未发起的已录制调用：{n}。</translation>
         </message>
         <message>
+            <source>Recorded threads</source>
+            <translation>已记录的线程</translation>
+        </message>
+        <message>
             <source>Recover</source>
             <translation>恢复</translation>
         </message>
@@ -3992,12 +4436,20 @@
             <translation>删除这条边</translation>
         </message>
         <message>
+            <source>Remove the field</source>
+            <translation>移除字段</translation>
+        </message>
+        <message>
             <source>Remove the normal edge</source>
             <translation>删除普通边</translation>
         </message>
         <message>
             <source>Remove the router</source>
             <translation>移除路由器</translation>
+        </message>
+        <message>
+            <source>Remove the watch</source>
+            <translation>移除监视</translation>
         </message>
         <message>
             <source>Remove {file}</source>
@@ -4020,6 +4472,14 @@
             <translation>重命名</translation>
         </message>
         <message>
+            <source>Rename all</source>
+            <translation>全部重命名</translation>
+        </message>
+        <message>
+            <source>Rename the key</source>
+            <translation>重命名键</translation>
+        </message>
+        <message>
             <source>Rename the key.</source>
             <translation>请重命名该键。</translation>
         </message>
@@ -4030,6 +4490,10 @@
         <message>
             <source>Rename thread…</source>
             <translation>重命名线程…</translation>
+        </message>
+        <message>
+            <source>Rename “{old}” to “{new}”</source>
+            <translation>将“{old}”重命名为“{new}”</translation>
         </message>
         <message>
             <source>Rename…</source>
@@ -4228,6 +4692,10 @@
             <translation>右侧</translation>
         </message>
         <message>
+            <source>Router after {node}</source>
+            <translation>{node} 之后的路由器</translation>
+        </message>
+        <message>
             <source>Routers</source>
             <translation>路由器</translation>
         </message>
@@ -4304,8 +4772,8 @@
             <translation>运行用例</translation>
         </message>
         <message>
-            <source>Run the graph once to see this filled in with real values.</source>
-            <translation>先运行一次，即可看到填入真实值后的效果。</translation>
+            <source>Run the command again</source>
+            <translation>重新运行命令</translation>
         </message>
         <message>
             <source>Run the graph to see its model and tool calls, with time, tokens and cost.</source>
@@ -4524,6 +4992,10 @@
             <translation>搜索节点</translation>
         </message>
         <message>
+            <source>Search threads</source>
+            <translation>搜索线程</translation>
+        </message>
+        <message>
             <source>Search threads…</source>
             <translation>搜索线程…</translation>
         </message>
@@ -4544,12 +5016,16 @@
             <translation>随机种子</translation>
         </message>
         <message>
-            <source>Select a node and press F9, or add a condition to pause on.</source>
-            <translation>选择节点后按 F9，或添加一个暂停条件。</translation>
+            <source>Select a node and press F9, click beside a line of code, or add a condition.</source>
+            <translation>选择节点后按 F9、单击代码行旁边，或添加条件。</translation>
         </message>
         <message>
             <source>Select a node or an edge to edit it</source>
             <translation>选择节点或边即可编辑</translation>
+        </message>
+        <message>
+            <source>Select a node or an edge to see it</source>
+            <translation>选择节点或边以查看</translation>
         </message>
         <message>
             <source>Select above</source>
@@ -4620,6 +5096,10 @@
             <translation>设置</translation>
         </message>
         <message>
+            <source>Set it in an earlier node, or choose another key.</source>
+            <translation>请在更早的节点中设置它，或选择其他键。</translation>
+        </message>
+        <message>
             <source>Set it in the environment, or add the line {key}=… to {file}.</source>
             <translation>请在环境变量中设置它，或在 {file} 中添加一行 {key}=…。</translation>
         </message>
@@ -4680,6 +5160,14 @@
             <translation>打开所在文件夹</translation>
         </message>
         <message>
+            <source>Show the helpers</source>
+            <translation>显示辅助代码</translation>
+        </message>
+        <message>
+            <source>Show the line</source>
+            <translation>显示该行</translation>
+        </message>
+        <message>
             <source>Show the node</source>
             <translation>显示该节点</translation>
         </message>
@@ -4704,8 +5192,16 @@
             <translation>技能</translation>
         </message>
         <message>
+            <source>Something else added to a thread, or deleted it, while it was running.</source>
+            <translation>线程运行期间，有其他操作向它添加了内容或删除了它。</translation>
+        </message>
+        <message>
             <source>Something went wrong inside the editor: {error}</source>
             <translation>编辑器内部出错：{error}</translation>
+        </message>
+        <message>
+            <source>Source</source>
+            <translation>源代码</translation>
         </message>
         <message>
             <source>Space evenly across</source>
@@ -4718,6 +5214,10 @@
         <message>
             <source>Splits a text, works on every piece in parallel, and combines the results.</source>
             <translation>拆分文本，并行处理每一段，再合并结果。</translation>
+        </message>
+        <message>
+            <source>Stack</source>
+            <translation>调用栈</translation>
         </message>
         <message>
             <source>Start at “{first}”</source>
@@ -4768,6 +5268,10 @@
             <translation>步入</translation>
         </message>
         <message>
+            <source>Step into the node’s code</source>
+            <translation>步入节点代码</translation>
+        </message>
+        <message>
             <source>Step into {node}</source>
             <translation>步入 {node}</translation>
         </message>
@@ -4806,6 +5310,14 @@
         <message>
             <source>Stop at</source>
             <translation>停止序列</translation>
+        </message>
+        <message>
+            <source>Stop it</source>
+            <translation>停止</translation>
+        </message>
+        <message>
+            <source>Stop the command</source>
+            <translation>停止命令</translation>
         </message>
         <message>
             <source>Stop the run</source>
@@ -4880,6 +5392,10 @@
             <translation>客服智能体</translation>
         </message>
         <message>
+            <source>Swap the two routes</source>
+            <translation>交换两条路由</translation>
+        </message>
+        <message>
             <source>Switch to a real model…</source>
             <translation>切换到真实模型…</translation>
         </message>
@@ -4928,6 +5444,10 @@
             <translation>改为节点跳转时经过</translation>
         </message>
         <message>
+            <source>Take the documents along</source>
+            <translation>包含文档</translation>
+        </message>
+        <message>
             <source>Take when</source>
             <translation>经过条件</translation>
         </message>
@@ -4958,6 +5478,10 @@
         <message>
             <source>Talk to the graph. Each message runs it once, on the same thread.</source>
             <translation>与图对话。每条消息都在同一线程上运行一次。</translation>
+        </message>
+        <message>
+            <source>Target</source>
+            <translation>目标</translation>
         </message>
         <message>
             <source>Tavily</source>
@@ -5020,6 +5544,10 @@
             <translation>这条边已存在。</translation>
         </message>
         <message>
+            <source>That is a list, so name an item: {path}.</source>
+            <translation>这是列表，请指定其中一项：{path}。</translation>
+        </message>
+        <message>
             <source>That is not JSON, from line {line}. Check its quotes, commas and brackets.</source>
             <translation>从第 {line} 行起不是有效的 JSON。请检查引号、逗号和括号。</translation>
         </message>
@@ -5034,6 +5562,10 @@
         <message>
             <source>That key is taken in this namespace.</source>
             <translation>此命名空间中已有该键。</translation>
+        </message>
+        <message>
+            <source>That line is gone.</source>
+            <translation>该行已不存在。</translation>
         </message>
         <message>
             <source>That name is spelled where it cannot be patched.</source>
@@ -5076,6 +5608,10 @@
             <translation>“{name}”中的地址必须以 http:// 或 https:// 加主机名开头。</translation>
         </message>
         <message>
+            <source>The address of “{name}” needs “{parameter}”, so that cannot be optional.</source>
+            <translation>“{name}”的地址需要“{parameter}”，因此它不能设为可选。</translation>
+        </message>
+        <message>
             <source>The agent has no files at this step.</source>
             <translation>智能体在这一步没有文件。</translation>
         </message>
@@ -5114,6 +5650,10 @@
         <message>
             <source>The case “{case}” holds a key or a password, which does not belong in {file}. Write {place} for it, and give its value in .env, the context or the config. Nothing was saved.</source>
             <translation>用例“{case}”含有密钥或密码，不应写入 {file}。请用 {place} 代替它，并在 .env、上下文或配置中给出它的值。未保存任何内容。</translation>
+        </message>
+        <message>
+            <source>The choices, with commas between them.</source>
+            <translation>可选值，用逗号分隔。</translation>
         </message>
         <message>
             <source>The clipboard holds nothing that can be pasted here.</source>
@@ -5156,12 +5696,28 @@
             <translation>代码必须以一个接收状态的函数或其名称结尾。</translation>
         </message>
         <message>
+            <source>The code no longer has this line: {code}</source>
+            <translation>代码中已没有此行：{code}</translation>
+        </message>
+        <message>
+            <source>The command cannot be started in {folder}: {cause}.</source>
+            <translation>无法在 {folder} 中启动命令：{cause}。</translation>
+        </message>
+        <message>
+            <source>The command is still running</source>
+            <translation>命令仍在运行</translation>
+        </message>
+        <message>
             <source>The command of “{name}” has a quote that is not closed. Close it.</source>
             <translation>“{name}”的命令中有未闭合的引号。请将其闭合。</translation>
         </message>
         <message>
             <source>The command of “{name}” holds a key or a password, which would be saved and exported. Put it in .env, and pass its variable on.</source>
             <translation>“{name}”的命令含有密钥或密码，它会被保存和导出。请将它放入 .env，并传递其变量。</translation>
+        </message>
+        <message>
+            <source>The command that opens a file at a line. It is used for all projects.</source>
+            <translation>用于打开文件并定位到某行的命令。适用于所有项目。</translation>
         </message>
         <message>
             <source>The condition {condition} failed: {error}</source>
@@ -5178,6 +5734,10 @@
         <message>
             <source>The context has no “{name}”.</source>
             <translation>上下文中没有“{name}”。</translation>
+        </message>
+        <message>
+            <source>The context value “{name}” could not be made. {error}</source>
+            <translation>无法创建上下文值“{name}”。{error}</translation>
         </message>
         <message>
             <source>The copies of “{name}”</source>
@@ -5228,6 +5788,22 @@
             <translation>无法将示例复制到 {folder}：{error}。</translation>
         </message>
         <message>
+            <source>The example has more than {most} fields. Keep those that you need.</source>
+            <translation>示例的字段超过 {most} 个。请只保留需要的字段。</translation>
+        </message>
+        <message>
+            <source>The example is nested more than {most} deep.</source>
+            <translation>示例的嵌套超过 {most} 层。</translation>
+        </message>
+        <message>
+            <source>The example is over 1 MB. Paste a part of it.</source>
+            <translation>示例超过 1 MB。请只粘贴一部分。</translation>
+        </message>
+        <message>
+            <source>The expression is inside one long call that Python cannot interrupt. Wait for it, or stop the run. Finished steps are saved.</source>
+            <translation>表达式正在执行一个 Python 无法中断的耗时调用。请等待，或停止运行。已完成的步骤已保存。</translation>
+        </message>
+        <message>
             <source>The extra body of “{name}” holds a key, which would be saved and exported. Put it in .env, and name its variable in a header.</source>
             <translation>“{name}”的附加请求体含有密钥，它会被保存和导出。请把它放入 .env，并在请求头中写出其变量名。</translation>
         </message>
@@ -5258,6 +5834,14 @@
         <message>
             <source>The folder {folder} was renamed or deleted. Save the project in another one.</source>
             <translation>文件夹 {folder} 已被重命名或删除。请把项目保存到另一个文件夹。</translation>
+        </message>
+        <message>
+            <source>The fork’s event loop is blocked, so it stops only when that goes on.</source>
+            <translation>分叉的事件循环被阻塞，要等它恢复后才能停止。</translation>
+        </message>
+        <message>
+            <source>The form would lose a part of this input.</source>
+            <translation>表单会丢失此输入的部分内容。</translation>
         </message>
         <message>
             <source>The function chooses “{key}”, and cannot be changed from here.</source>
@@ -5432,6 +6016,10 @@
             <translation>列表中没有这一项。</translation>
         </message>
         <message>
+            <source>The list is empty</source>
+            <translation>列表为空</translation>
+        </message>
+        <message>
             <source>The list of messages to send.</source>
             <translation>要发送的消息列表。</translation>
         </message>
@@ -5520,6 +6108,10 @@
             <translation>节点在它当时的状态上运行，到这次调用为止。不保存任何内容。</translation>
         </message>
         <message>
+            <source>The other items wait their turn. It also limits the graph's other parallel work.</source>
+            <translation>其余项会排队等待。这也会限制图的其他并行工作。</translation>
+        </message>
+        <message>
             <source>The other version is kept in {folder}.</source>
             <translation>另一个版本保存在 {folder} 中。</translation>
         </message>
@@ -5534,6 +6126,10 @@
         <message>
             <source>The package needs the name {taken}.py itself. Rename the project's.</source>
             <translation>该包自身需要使用名称 {taken}.py。请重命名项目中的那个。</translation>
+        </message>
+        <message>
+            <source>The parameter “{parameter}” of “{name}” has no type that JSON has. Choose one.</source>
+            <translation>“{name}”的参数“{parameter}”没有 JSON 支持的类型。请选择一个。</translation>
         </message>
         <message>
             <source>The path was {path}.</source>
@@ -5556,6 +6152,10 @@
             <translation>进程已退出，状态码为 {status}。</translation>
         </message>
         <message>
+            <source>The process that ran this thread no longer has it. Open it on its code to run it.</source>
+            <translation>运行过此线程的进程已不再持有它。要运行它，请基于其代码打开。</translation>
+        </message>
+        <message>
             <source>The process was ended by a signal: {name}.</source>
             <translation>进程被信号终止：{name}。</translation>
         </message>
@@ -5568,6 +6168,14 @@
             <translation>程序在被导入时调用了 {call}。</translation>
         </message>
         <message>
+            <source>The program ended, or stopped recording. Finished steps are saved.</source>
+            <translation>程序已结束或已停止记录。已完成的步骤已保存。</translation>
+        </message>
+        <message>
+            <source>The program has ended.</source>
+            <translation>程序已结束。</translation>
+        </message>
+        <message>
             <source>The program has no model at its top level. Give the judge a model = "…".</source>
             <translation>程序的顶层没有模型。请为评判设置 model = "…"。</translation>
         </message>
@@ -5576,8 +6184,52 @@
             <translation>程序中没有工具“{name}”。</translation>
         </message>
         <message>
+            <source>The program has not started a run yet.</source>
+            <translation>程序尚未开始任何运行。</translation>
+        </message>
+        <message>
+            <source>The program has run this thread again.</source>
+            <translation>程序已再次运行此线程。</translation>
+        </message>
+        <message>
+            <source>The program is at its exit, where its Python starts no thread. A fork there needs 3.12.3 or newer.</source>
+            <translation>程序正在退出，此时其 Python 无法启动系统线程。在此分叉需要 3.12.3 或更高版本。</translation>
+        </message>
+        <message>
+            <source>The program is kept alive at its exit.</source>
+            <translation>程序在退出时被保持存活。</translation>
+        </message>
+        <message>
+            <source>The program is kept alive, as {test} failed.</source>
+            <translation>由于 {test} 失败，程序被保持存活。</translation>
+        </message>
+        <message>
+            <source>The program is not loaded yet.</source>
+            <translation>程序尚未加载。</translation>
+        </message>
+        <message>
+            <source>The program is not running this run’s event loop now, so a fork cannot use it.</source>
+            <translation>程序当前未执行此运行的事件循环，因此分叉无法使用它。</translation>
+        </message>
+        <message>
+            <source>The program is running this thread.</source>
+            <translation>程序正在运行此线程。</translation>
+        </message>
+        <message>
+            <source>The program made this thread’s graph with {call}, whose arguments are not stored. Write them in place of the dots in the target, as in {example}.</source>
+            <translation>程序用 {call} 创建了此线程的图，但其参数未保存。请用参数替换目标中的省略号，例如 {example}。</translation>
+        </message>
+        <message>
+            <source>The program no longer has this thread.</source>
+            <translation>程序已不再持有此线程。</translation>
+        </message>
+        <message>
             <source>The program runs a graph or calls input() while it is being imported.</source>
             <translation>程序在导入时运行了图，或调用了 input()。</translation>
+        </message>
+        <message>
+            <source>The program’s own run is still paused.</source>
+            <translation>程序自己的运行仍处于暂停状态。</translation>
         </message>
         <message>
             <source>The project has no graph called “{graph}”. Choose another for {part}.</source>
@@ -5640,6 +6292,10 @@
             <translation>重放已停止。</translation>
         </message>
         <message>
+            <source>The rest of this run was not recorded. {why}</source>
+            <translation>此运行的其余部分未被记录。{why}</translation>
+        </message>
+        <message>
             <source>The route “{label}” of “{name}” would never be taken. Choose when to take it, or remove it.</source>
             <translation>“{name}”的路由“{label}”永远不会被走到。请设定何时走这条路由，或将其删除。</translation>
         </message>
@@ -5692,6 +6348,14 @@
             <translation>{file} 中的运行未被录制。</translation>
         </message>
         <message>
+            <source>The run is no longer paused in that frame.</source>
+            <translation>运行已不再暂停于该栈帧。</translation>
+        </message>
+        <message>
+            <source>The run is not paused at a line.</source>
+            <translation>运行未暂停在代码行上。</translation>
+        </message>
+        <message>
             <source>The run is out of sight</source>
             <translation>已看不到这次运行</translation>
         </message>
@@ -5718,6 +6382,14 @@
         <message>
             <source>The run stopped inside a node, and cannot go on from that line. {repeats}</source>
             <translation>运行停在了节点内部，无法从那一行继续。{repeats}</translation>
+        </message>
+        <message>
+            <source>The run’s event loop has closed, so this fork is on a new one. Clients that belong to the old one may fail.</source>
+            <translation>该运行的事件循环已关闭，因此此分叉使用新的事件循环。属于旧循环的客户端可能会出错。</translation>
+        </message>
+        <message>
+            <source>The second file, with the ready-made parts that this imports</source>
+            <translation>第二个文件，包含此代码导入的现成部件</translation>
         </message>
         <message>
             <source>The selection is entered at different places: {places}.</source>
@@ -5756,6 +6428,10 @@
             <translation>共享代码使用了未定义的“{name}”。请定义或导入它。</translation>
         </message>
         <message>
+            <source>The shown step lacks {keys}, so examples stand in.</source>
+            <translation>所示步骤缺少 {keys}，因此以示例值代替。</translation>
+        </message>
+        <message>
             <source>The state differs from the recorded one in: {keys}.</source>
             <translation>状态与录制时的不同之处：{keys}。</translation>
         </message>
@@ -5772,8 +6448,16 @@
             <translation>状态中没有“{path}”。</translation>
         </message>
         <message>
+            <source>The state has: {keys}.</source>
+            <translation>状态包含：{keys}。</translation>
+        </message>
+        <message>
             <source>The state is a {type}, so in {part} write {code}.</source>
             <translation>状态是 {type}，因此在{part}中应写 {code}。</translation>
+        </message>
+        <message>
+            <source>The state is larger than {size} MB, so nothing can be evaluated on it.</source>
+            <translation>状态超过 {size} MB，无法对其求值。</translation>
         </message>
         <message>
             <source>The state is what nodes pass along. Point at a key to see who reads and writes it.</source>
@@ -5828,8 +6512,8 @@
             <translation>系统消息。{key} 是运行上下文中的值。</translation>
         </message>
         <message>
-            <source>The text with the values of the last run filled in.</source>
-            <translation>填入上次运行的值之后的文本。</translation>
+            <source>The text with its values filled in.</source>
+            <translation>填入值后的文本。</translation>
         </message>
         <message>
             <source>The thread has checkpoints of format {found}, from an old LangGraph. Only format {format} is read.</source>
@@ -5932,6 +6616,18 @@
             <translation>值必须是 JSON 对象。</translation>
         </message>
         <message>
+            <source>The values are examples.</source>
+            <translation>这些值是示例。</translation>
+        </message>
+        <message>
+            <source>The values are those of the shown step.</source>
+            <translation>这些值来自所示步骤。</translation>
+        </message>
+        <message>
+            <source>The window cannot listen at {address}: {cause}. Set TMPDIR to another folder.</source>
+            <translation>窗口无法监听 {address}：{cause}。请将 TMPDIR 设为其他文件夹。</translation>
+        </message>
+        <message>
             <source>The {setting} of the key “{key}” is not Python: “{text}”. Correct it.</source>
             <translation>键“{key}”的 {setting} 不是 Python：“{text}”。请更正。</translation>
         </message>
@@ -5968,8 +6664,16 @@
             <translation>有多个版本“{version}”。</translation>
         </message>
         <message>
+            <source>There is already a field called “{name}”.</source>
+            <translation>已有名为“{name}”的字段。</translation>
+        </message>
+        <message>
             <source>There is already a key called “{key}”.</source>
             <translation>已有名为“{key}”的键。</translation>
+        </message>
+        <message>
+            <source>There is already a key called “{name}”, of another type. Rename one of them.</source>
+            <translation>已有名为“{name}”的键，但类型不同。请重命名其中一个。</translation>
         </message>
         <message>
             <source>There is already a key called “{name}”.</source>
@@ -5996,6 +6700,10 @@
             <translation>文件 {file} 已不存在。</translation>
         </message>
         <message>
+            <source>There is no folder “{folder}”.</source>
+            <translation>文件夹“{folder}”不存在。</translation>
+        </message>
+        <message>
             <source>There is no model “{model}”. The models are: {models}.</source>
             <translation>没有模型“{model}”。模型有：{models}。</translation>
         </message>
@@ -6014,6 +6722,10 @@
         <message>
             <source>There is no program at {path}.</source>
             <translation>{path} 处没有程序。</translation>
+        </message>
+        <message>
+            <source>There is no program {program}.</source>
+            <translation>找不到程序 {program}。</translation>
         </message>
         <message>
             <source>There is no prompt “{prompt}”. The prompts are: {prompts}.</source>
@@ -6036,6 +6748,10 @@
             <translation>{part}要读取的“{name}”不存在。请添加它，或更正。</translation>
         </message>
         <message>
+            <source>There it can be forked, resumed or saved as a test, without the program. Its context is not stored, and is asked for when it is needed.</source>
+            <translation>打开后，无需原程序即可分叉、恢复或保存为测试。其上下文未保存，需要时会询问你。</translation>
+        </message>
+        <message>
             <source>These are the same step.</source>
             <translation>这是同一步。</translation>
         </message>
@@ -6050,6 +6766,10 @@
         <message>
             <source>These lines cannot be patched. Make the change in the code:</source>
             <translation>这些行无法自动修改。请在代码中修改：</translation>
+        </message>
+        <message>
+            <source>These lines may depend on the name “{name}”:</source>
+            <translation>以下各行可能依赖名称“{name}”：</translation>
         </message>
         <message>
             <source>These lines may name a node that would be gone. Change them in the code first:</source>
@@ -6120,6 +6840,10 @@
             <translation>此调用没有提示词“{prompt}”。它的提示词有：{prompts}。</translation>
         </message>
         <message>
+            <source>This code runs in your program, which starts its own runs.</source>
+            <translation>此代码在你的程序中执行，运行由程序自行启动。</translation>
+        </message>
+        <message>
             <source>This comes after `compile`, so it has no effect. Move it before that call.</source>
             <translation>这一句位于 `compile` 之后，因此不起作用。请将它移到该调用之前。</translation>
         </message>
@@ -6156,6 +6880,10 @@
             <translation>此图的输入中没有消息列表。请改用“运行”。</translation>
         </message>
         <message>
+            <source>This helper is generated, so it cannot be edited.</source>
+            <translation>此辅助代码是自动生成的，无法编辑。</translation>
+        </message>
+        <message>
             <source>This is StateGraph Studio's own run database. Open its project instead.</source>
             <translation>这是 StateGraph Studio 自己的运行数据库。请改为打开它的项目。</translation>
         </message>
@@ -6164,8 +6892,16 @@
             <translation>这不是 JSON（{error}）。示例：{example}</translation>
         </message>
         <message>
+            <source>This is not JSON: {error}.</source>
+            <translation>这不是 JSON：{error}。</translation>
+        </message>
+        <message>
             <source>This is not written as a list that can be changed.</source>
             <translation>这里没有写成可更改的列表。</translation>
+        </message>
+        <message>
+            <source>This is the code as it was when the thread ran.</source>
+            <translation>这是线程运行时的代码。</translation>
         </message>
         <message>
             <source>This key</source>
@@ -6216,6 +6952,10 @@
             <translation>此部分在项目文件中没有自己的函数。</translation>
         </message>
         <message>
+            <source>This pause blocks the event loop. Everything else on that loop waits too.</source>
+            <translation>此暂停会阻塞事件循环。该循环上的其他任务也会等待。</translation>
+        </message>
+        <message>
             <source>This picture was read from the code. Import the file to see the real graph.</source>
             <translation>此图是从代码中读出的。导入文件即可看到真实的图。</translation>
         </message>
@@ -6264,6 +7004,10 @@
             <translation>此语句已锁定，原因：{reason}。运行该图即可看到它添加的内容。</translation>
         </message>
         <message>
+            <source>This text is shared</source>
+            <translation>此文本是共用的</translation>
+        </message>
+        <message>
             <source>This thread has been deleted. Start a new one.</source>
             <translation>此线程已被删除。请新建一个。</translation>
         </message>
@@ -6278,6 +7022,10 @@
         <message>
             <source>This uses a {type} that was not stored. Run again from the node that made it, or supply it in an edit.</source>
             <translation>这里用到了一个未被存储的 {type}。请从生成它的节点重新运行，或在编辑中提供它。</translation>
+        </message>
+        <message>
+            <source>This writes to the program’s checkpointer, which a fork must not.</source>
+            <translation>此操作会写入程序的检查点存储器，分叉不允许这样做。</translation>
         </message>
         <message>
             <source>Those not named elsewhere are the fields of the body, or else of the query.</source>
@@ -6468,8 +7216,16 @@
             <translation>关闭缓存</translation>
         </message>
         <message>
+            <source>Two of the fields would have the same key.</source>
+            <translation>有两个字段的键会相同。</translation>
+        </message>
+        <message>
             <source>Type</source>
             <translation>类型</translation>
+        </message>
+        <message>
+            <source>Type Python below. It has a copy of the step’s state, and the program’s names.</source>
+            <translation>在下方输入 Python。可使用该步骤状态的副本和程序中的名称。</translation>
         </message>
         <message>
             <source>Type a number, such as 0.5.</source>
@@ -6484,8 +7240,16 @@
             <translation>{name} 的类型</translation>
         </message>
         <message>
+            <source>Type the command that starts your program.</source>
+            <translation>输入启动程序的命令。</translation>
+        </message>
+        <message>
             <source>Type to search</source>
             <translation>输入以搜索</translation>
+        </message>
+        <message>
+            <source>Type { to put in a key of the state.</source>
+            <translation>输入 { 可插入状态的键。</translation>
         </message>
         <message>
             <source>Typed input</source>
@@ -6516,8 +7280,16 @@
             <translation>不勾选时，这一步的路由器会根据新值重新决定。勾选时，运行继续前往 {nodes}。</translation>
         </message>
         <message>
+            <source>Use it</source>
+            <translation>使用</translation>
+        </message>
+        <message>
             <source>Use it for</source>
             <translation>应用于</translation>
+        </message>
+        <message>
+            <source>Use its fields</source>
+            <translation>使用其字段</translation>
         </message>
         <message>
             <source>Use separate edges</source>
@@ -6558,6 +7330,14 @@
         <message>
             <source>Values</source>
             <translation>值</translation>
+        </message>
+        <message>
+            <source>Variable</source>
+            <translation>变量</translation>
+        </message>
+        <message>
+            <source>Variables</source>
+            <translation>变量</translation>
         </message>
         <message>
             <source>Variables to pass on</source>
@@ -6632,12 +7412,24 @@
             <translation>等待回答</translation>
         </message>
         <message>
+            <source>Waiting for its first run</source>
+            <translation>正在等待首次运行</translation>
+        </message>
+        <message>
             <source>Waiting for you to type</source>
             <translation>等待你输入</translation>
         </message>
         <message>
             <source>Waits for all of its sources</source>
             <translation>等待所有起点完成</translation>
+        </message>
+        <message>
+            <source>Watch</source>
+            <translation>监视</translation>
+        </message>
+        <message>
+            <source>Watches</source>
+            <translation>监视</translation>
         </message>
         <message>
             <source>Waterfall</source>
@@ -6656,12 +7448,20 @@
             <translation>“{node}”之后的去向由什么决定？</translation>
         </message>
         <message>
+            <source>What happens here cannot be followed. If it needs the old name, cancel.</source>
+            <translation>无法分析此处的行为。如果它需要旧名称，请取消。</translation>
+        </message>
+        <message>
             <source>What is shown of the file</source>
             <translation>显示文件的哪些内容</translation>
         </message>
         <message>
             <source>What it does</source>
             <translation>它的用途</translation>
+        </message>
+        <message>
+            <source>What it holds</source>
+            <translation>内容说明</translation>
         </message>
         <message>
             <source>What must be true of the output</source>
@@ -6714,6 +7514,10 @@
         <message>
             <source>When a key changes</source>
             <translation>键变化时</translation>
+        </message>
+        <message>
+            <source>When does the run go to “{node}”?</source>
+            <translation>运行何时转到“{node}”？</translation>
         </message>
         <message>
             <source>When found</source>
@@ -6824,6 +7628,10 @@
             <translation>请写 `{new}=`。</translation>
         </message>
         <message>
+            <source>Write a class for it, and give its name here.</source>
+            <translation>请为它编写一个类，并在此填写类名。</translation>
+        </message>
+        <message>
             <source>Write a message, then press Enter</source>
             <translation>输入消息后按 Enter</translation>
         </message>
@@ -6840,6 +7648,10 @@
             <translation>请填写模型将作为工具结果收到的内容。</translation>
         </message>
         <message>
+            <source>Write {place} where the file's name goes.</source>
+            <translation>请在文件名的位置写上 {place}。</translation>
+        </message>
+        <message>
             <source>Writing {file}…</source>
             <translation>正在写入 {file}…</translation>
         </message>
@@ -6854,6 +7666,14 @@
         <message>
             <source>Yes</source>
             <translation>是</translation>
+        </message>
+        <message>
+            <source>Your editor</source>
+            <translation>你的编辑器</translation>
+        </message>
+        <message>
+            <source>Your editor…</source>
+            <translation>你的编辑器…</translation>
         </message>
         <message>
             <source>Your edits and the file on disk</source>
@@ -7108,6 +7928,10 @@
             <translation>未跟踪的值不会被存储</translation>
         </message>
         <message>
+            <source>and also</source>
+            <translation>并且</translation>
+        </message>
+        <message>
             <source>and {n} more</source>
             <translation>另有 {n} 项</translation>
         </message>
@@ -7154,6 +7978,10 @@
         <message>
             <source>branch {n}</source>
             <translation>分支 {n}</translation>
+        </message>
+        <message>
+            <source>breakpoint() in {function}</source>
+            <translation>{function} 中的 breakpoint()</translation>
         </message>
         <message>
             <source>built in</source>
@@ -7440,12 +8268,20 @@
             <translation>langchain_core.messages 和 langchain_core.documents</translation>
         </message>
         <message>
+            <source>length of {key}</source>
+            <translation>{key} 的长度</translation>
+        </message>
+        <message>
             <source>look_up_order</source>
             <translation>look_up_order</translation>
         </message>
         <message>
             <source>made changes</source>
             <translation>做了修改</translation>
+        </message>
+        <message>
+            <source>may need approval</source>
+            <translation>可能需要批准</translation>
         </message>
         <message>
             <source>median {time}</source>
@@ -7516,6 +8352,10 @@
             <translation>不确定</translation>
         </message>
         <message>
+            <source>not {key}</source>
+            <translation>非 {key}</translation>
+        </message>
+        <message>
             <source>nothing changed</source>
             <translation>没有变化</translation>
         </message>
@@ -7524,12 +8364,20 @@
             <translation>现在</translation>
         </message>
         <message>
+            <source>now to {node}</source>
+            <translation>当前通向 {node}</translation>
+        </message>
+        <message>
             <source>on the same thread, in order, as JSON</source>
             <translation>在同一线程上，按顺序，JSON 格式</translation>
         </message>
         <message>
             <source>one of {choices}</source>
             <translation>{choices} 之一</translation>
+        </message>
+        <message>
+            <source>or else</source>
+            <translation>或者</translation>
         </message>
         <message>
             <source>order of the routes of {node}</source>
@@ -7604,6 +8452,10 @@
             <translation>结果</translation>
         </message>
         <message>
+            <source>router after {node}</source>
+            <translation>{node} 之后的路由器</translation>
+        </message>
+        <message>
             <source>router of {node}</source>
             <translation>{node} 的路由器</translation>
         </message>
@@ -7662,6 +8514,10 @@
         <message>
             <source>sub-agent</source>
             <translation>子智能体</translation>
+        </message>
+        <message>
+            <source>subgraph</source>
+            <translation>子图</translation>
         </message>
         <message>
             <source>subgraphs</source>
@@ -7904,6 +8760,10 @@
             <translation>{agent} 想要调用</translation>
         </message>
         <message>
+            <source>{breakpoint}: {why}</source>
+            <translation>{breakpoint}：{why}</translation>
+        </message>
+        <message>
             <source>{called} needs the argument “{name}”. Give the call as the entry, as in file.py:{called}({name}=…).</source>
             <translation>{called} 需要参数“{name}”。请将调用写成入口，例如 file.py:{called}({name}=…)。</translation>
         </message>
@@ -8036,8 +8896,20 @@
             <translation>{file} 刚刚被更改。请重新导出。</translation>
         </message>
         <message>
+            <source>{file} has no code at cell {cell}, line {line}. Text cells count too.</source>
+            <translation>{file} 的单元格 {cell} 第 {line} 行没有代码。文本单元格也计入编号。</translation>
+        </message>
+        <message>
+            <source>{file} has over {most} lines of code. Move some to a module.</source>
+            <translation>{file} 的代码超过 {most} 行。请将一部分移到模块中。</translation>
+        </message>
+        <message>
             <source>{file} has over {most} million pixels. Make it smaller.</source>
             <translation>{file} 超过 {most} 百万像素。请将它缩小。</translation>
+        </message>
+        <message>
+            <source>{file} has over {most} statements outside functions, or is too deeply nested. Move some to a module.</source>
+            <translation>{file} 在函数之外的语句超过 {most} 条，或嵌套过深。请将一部分移到模块中。</translation>
         </message>
         <message>
             <source>{file} has several graphs. Name one, as in {file}:{graphs}: {graphs2}.</source>
@@ -8080,6 +8952,14 @@
             <translation>{file} 是空的。</translation>
         </message>
         <message>
+            <source>{file} is in {language}, not Python.</source>
+            <translation>{file} 使用的是 {language}，不是 Python。</translation>
+        </message>
+        <message>
+            <source>{file} is larger than {size} MB. Clear its outputs.</source>
+            <translation>{file} 超过 {size} MB。请清除其输出。</translation>
+        </message>
+        <message>
             <source>{file} is larger than {size} MB. Move data to files beside it.</source>
             <translation>{file} 大于 {size} MB。请将数据移到它旁边的文件中。</translation>
         </message>
@@ -8100,12 +8980,20 @@
             <translation>{file} 不是文件。</translation>
         </message>
         <message>
-            <source>{file} is not a graph.toml, a langgraph.json or a Python file.</source>
-            <translation>{file} 不是 graph.toml、langgraph.json 或 Python 文件。</translation>
+            <source>{file} is not a graph.toml, a langgraph.json, a Python file or a notebook.</source>
+            <translation>{file} 不是 graph.toml、langgraph.json、Python 文件或笔记本。</translation>
+        </message>
+        <message>
+            <source>{file} is not a notebook of format 4 ({error}). Open it in Jupyter and save it.</source>
+            <translation>{file} 不是格式版本为 4 的笔记本（{error}）。请在 Jupyter 中打开并保存。</translation>
         </message>
         <message>
             <source>{file} is not a saved run, or was changed on its way as if it were text.</source>
             <translation>{file} 不是保存的运行，或在传输中被当作文本改动过。</translation>
+        </message>
+        <message>
+            <source>{file} is not a text file.</source>
+            <translation>{file} 不是文本文件。</translation>
         </message>
         <message>
             <source>{file} is not text. Save it as “CSV UTF-8”, or as JSON Lines.</source>
@@ -8132,6 +9020,10 @@
         <message>
             <source>{file} is over {largest} MB. Split it.</source>
             <translation>{file} 超过 {largest} MB。请将其拆分。</translation>
+        </message>
+        <message>
+            <source>{file} is part of a library. A run pauses only in your own code.</source>
+            <translation>{file} 属于某个库。运行只会在你自己的代码中暂停。</translation>
         </message>
         <message>
             <source>{file} is read-only</source>
@@ -8182,6 +9074,10 @@
             <translation>{file} 已被手动编辑</translation>
         </message>
         <message>
+            <source>{file} was not saved: {cause}.</source>
+            <translation>{file} 未保存：{cause}。</translation>
+        </message>
+        <message>
             <source>{file} was not saved: {cause}. The file is unchanged and your edits are still open.</source>
             <translation>{file} 未保存：{cause}。文件未被更改，你的编辑仍保留在窗口中。</translation>
         </message>
@@ -8202,6 +9098,10 @@
             <translation>{file} 会包含 {name} 的值。请将它从项目中移除，并用 os.environ["{name}"] 读取。没有写入任何内容。</translation>
         </message>
         <message>
+            <source>{file}, cell {cell}, line {line}</source>
+            <translation>{file}，单元格 {cell}，第 {line} 行</translation>
+        </message>
+        <message>
             <source>{file}, in {place}: {problem}</source>
             <translation>{file}，{place}：{problem}</translation>
         </message>
@@ -8218,6 +9118,10 @@
 {second}</source>
             <translation>{first}
 {second}</translation>
+        </message>
+        <message>
+            <source>{first} and {second}</source>
+            <translation>{first} 且 {second}</translation>
         </message>
         <message>
             <source>{first} or {second}</source>
@@ -8238,6 +9142,10 @@
         <message>
             <source>{folder} already holds a project. Open it, or choose another folder.</source>
             <translation>{folder} 中已有项目。请打开它，或另选一个文件夹。</translation>
+        </message>
+        <message>
+            <source>{folder} has the thread “{thread}” already. Use it there, or delete it.</source>
+            <translation>{folder} 中已有线程“{thread}”。请在那里使用它，或将其删除。</translation>
         </message>
         <message>
             <source>{folder} holds neither graph.toml nor langgraph.json. Name a Python file, as in agent.py:graph.</source>
@@ -8264,16 +9172,52 @@
             <translation>{key} 已改变</translation>
         </message>
         <message>
+            <source>{key} contains {value}</source>
+            <translation>{key} 包含 {value}</translation>
+        </message>
+        <message>
+            <source>{key} is empty</source>
+            <translation>{key} 为空</translation>
+        </message>
+        <message>
+            <source>{key} is not empty</source>
+            <translation>{key} 不为空</translation>
+        </message>
+        <message>
             <source>{key} is not set. Give the key for {host}.</source>
             <translation>{key} 未设置。请提供 {host} 的密钥。</translation>
+        </message>
+        <message>
+            <source>{key} is not {value}</source>
+            <translation>{key} 不是 {value}</translation>
+        </message>
+        <message>
+            <source>{key} is {value}</source>
+            <translation>{key} 是 {value}</translation>
+        </message>
+        <message>
+            <source>{key} lacks {value}</source>
+            <translation>{key} 不包含 {value}</translation>
         </message>
         <message>
             <source>{key} number {number}</source>
             <translation>第 {number} 个 {key}</translation>
         </message>
         <message>
+            <source>{key} {sign} {value}</source>
+            <translation>{key} {sign} {value}</translation>
+        </message>
+        <message>
             <source>{key}: {error}</source>
             <translation>{key}：{error}</translation>
+        </message>
+        <message>
+            <source>{label} if {rule}</source>
+            <translation>若 {rule} 则 {label}</translation>
+        </message>
+        <message>
+            <source>{label}: {rule}</source>
+            <translation>{label}：{rule}</translation>
         </message>
         <message>
             <source>{message}</source>
@@ -8500,12 +9444,24 @@
             <translation>{place} 没有提供任何图。</translation>
         </message>
         <message>
+            <source>{place}, column {column}</source>
+            <translation>{place}，第 {column} 列</translation>
+        </message>
+        <message>
             <source>{place}: {problem}</source>
             <translation>{place}：{problem}</translation>
         </message>
         <message>
             <source>{place}: {problem}.</source>
             <translation>{place}：{problem}。</translation>
+        </message>
+        <message>
+            <source>{program} could not be started.</source>
+            <translation>无法启动 {program}。</translation>
+        </message>
+        <message>
+            <source>{prompt} cannot be copied for this call alone. Do that in the code.</source>
+            <translation>无法仅为此调用复制 {prompt}。请在代码中操作。</translation>
         </message>
         <message>
             <source>{prompt} is an f-string. Write a brace that is only text as {{ or }}.</source>
@@ -8526,6 +9482,10 @@
         <message>
             <source>{python} is Python {found}, and debugging needs 3.11 or newer.</source>
             <translation>{python} 是 Python {found}，而调试需要 3.11 或更高版本。</translation>
+        </message>
+        <message>
+            <source>{reason}</source>
+            <translation>{reason}</translation>
         </message>
         <message>
             <source>{reason}.</source>
@@ -8600,6 +9560,10 @@
             <translation>{version} 没有提示词“{prompt}”。它的提示词有：{prompts}。</translation>
         </message>
         <message>
+            <source>{where} runs a model, a tool, a graph, a command or a request, and makes or changes something that the graph uses. Tag the cell “{run}” to run it at each load, or “{skip}” to leave it out.</source>
+            <translation>{where} 会运行模型、工具、图、命令或请求，并创建或更改图所用的内容。给单元格加上“{run}”标签可在每次加载时运行它，加上“{skip}”则跳过。</translation>
+        </message>
+        <message>
             <source>{where}, if</source>
             <translation>{where}，条件为</translation>
         </message>
@@ -8648,6 +9612,10 @@
             <translation>{who}试图启动进程（{command}），而回放不会这样做。请从工具中启动它（工具的结果会被录制），或改用真实调用继续。</translation>
         </message>
         <message>
+            <source>“again” leads from “{name}” to “{target}”, and nothing leads back from there, so no round is repeated. Lead it to the first node of a round.</source>
+            <translation>“again”从“{name}”通向“{target}”，但从那里没有返回的路径，因此不会重复任何一轮。请将它连到一轮的第一个节点。</translation>
+        </message>
+        <message>
             <source>“unedited” looks like {"value": "default.value"}</source>
             <translation>“unedited”的写法形如 {"value": "default.value"}</translation>
         </message>
@@ -8680,8 +9648,16 @@
             <translation>{part}中的“{field}”提到了“{key}”，但它不是状态键。</translation>
         </message>
         <message>
+            <source>“{field}” in {part} names “{name}”, which is not a field of “{key}”.</source>
+            <translation>{part} 中的“{field}”引用了“{name}”，但它不是“{key}”的字段。</translation>
+        </message>
+        <message>
             <source>“{field}” in {part} names “{name}”, whose type {type} cannot hold {value}. Change the type, or choose another key.</source>
             <translation>{part}中的“{field}”提到了“{name}”，其类型 {type} 无法容纳 {value}。请更改类型，或另选一个键。</translation>
+        </message>
+        <message>
+            <source>“{field}” in {part} reads “{key}”, which nothing can have set by then.</source>
+            <translation>{part} 中的“{field}”读取“{key}”，但此时它不可能已被设置。</translation>
         </message>
         <message>
             <source>“{field}” is empty in {part}. Fill it in.</source>
@@ -8698,6 +9674,10 @@
         <message>
             <source>“{inner}” runs within the rounds of “{name}” and resets their count in “{counter}”, so they never end. Give each loop a key of its own.</source>
             <translation>“{inner}”在“{name}”的各轮中运行，并重置“{counter}”中的计数，因此循环永不结束。请给每个循环各自的键。</translation>
+        </message>
+        <message>
+            <source>“{item}” does not have the type of an item of “{list}”.</source>
+            <translation>“{item}”的类型与“{list}”中的项不符。</translation>
         </message>
         <message>
             <source>“{item}” is context, so it cannot take an item. Choose a state key.</source>
@@ -8788,6 +9768,10 @@
             <translation>“{kind}”会忽略“{name}”。</translation>
         </message>
         <message>
+            <source>“{label}” names another outcome. To change when the route is taken, choose it under “Take when”.</source>
+            <translation>“{label}”是另一个结果的名称。要更改何时经过此路由，请在“经过条件”下选择它。</translation>
+        </message>
+        <message>
             <source>“{list}” is not a list. Choose one for the map after “{name}”.</source>
             <translation>“{list}”不是列表。请为“{name}”之后的遍历选择一个。</translation>
         </message>
@@ -8802,6 +9786,10 @@
         <message>
             <source>“{name}” cannot be renamed, because these lines may depend on its name:</source>
             <translation>无法重命名“{name}”，因为这些行可能依赖它的名称：</translation>
+        </message>
+        <message>
+            <source>“{name}” cannot be renamed, because these lines need that name:</source>
+            <translation>无法重命名“{name}”，因为以下各行需要该名称：</translation>
         </message>
         <message>
             <source>“{name}” cannot count in a key that has a reducer. Choose another.</source>
@@ -8824,6 +9812,10 @@
             <translation>“{name}”找到的是段落列表。请为它们选择一个列表键。</translation>
         </message>
         <message>
+            <source>“{name}” goes to “{tools}” when it has called no tool, and not when it has.</source>
+            <translation>“{name}”在未调用工具时转到“{tools}”，调用了工具时反而不转。</translation>
+        </message>
+        <message>
             <source>“{name}” hands over to nothing. Draw an edge from it.</source>
             <translation>“{name}”没有交接对象。请从它画一条边。</translation>
         </message>
@@ -8834,6 +9826,10 @@
         <message>
             <source>“{name}” has no route for “{label}”. Draw one.</source>
             <translation>“{name}”没有对应“{label}”的路由。请画一条。</translation>
+        </message>
+        <message>
+            <source>“{name}” has no rule, so it always reaches its limit and never takes “{label}”. Give it a rule, or remove its route for the limit.</source>
+            <translation>“{name}”没有规则，因此总会达到上限，永远不会走“{label}”。请为它添加规则，或移除达到上限时的路由。</translation>
         </message>
         <message>
             <source>“{name}” has nothing to send. Write a prompt, or choose a conversation.</source>
@@ -8942,6 +9938,10 @@
         <message>
             <source>“{name}” never runs, as no path leads to it. Connect it, or remove it.</source>
             <translation>“{name}”永远不会运行，因为没有路径通向它。请连接它，或将其删除。</translation>
+        </message>
+        <message>
+            <source>“{name}” never takes the route for “{rule}”, because the one for “{earlier}” is tried first. Try it earlier, or change a rule.</source>
+            <translation>“{name}”永远不会走“{rule}”的路由，因为会先尝试“{earlier}”的路由。请将它提前，或更改规则。</translation>
         </message>
         <message>
             <source>“{name}” of an expectation must be a {type}</source>
@@ -9058,6 +10058,10 @@
         <message>
             <source>“{node}” {reason}, so a cached result would be wrong. Turn its cache off.</source>
             <translation>“{node}”{reason}，因此缓存的结果会是错的。请关闭它的缓存。</translation>
+        </message>
+        <message>
+            <source>“{rule}” can never hold, in a rule of “{name}”. Correct it.</source>
+            <translation>“{name}”的规则中，“{rule}”永远不成立。请更正。</translation>
         </message>
         <message>
             <source>“{setting}” in {part} must be {wanted}.</source>
