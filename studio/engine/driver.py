@@ -26,7 +26,7 @@ from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .failures import failure
 from .recording.masking import restore_given
-from .stepping import forks
+from .stepping import forks, unrecorded
 from .stepping.budget import BudgetGuard
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
@@ -56,7 +56,9 @@ async def drive(
     )
     await own_store.restore(graph.store, start, saver)
     noting = own_store.noting(graph.store, start, saver)
-    late_edit = await forks.begin(start, graph, saver, routers)
+    stand_in = None if loaded.given else graph.store or engine.store
+    with unrecorded.refusing_reads(stand_in, start):
+        late_edit = await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
     run.late_edit = late_edit
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
@@ -74,9 +76,10 @@ async def drive(
     started(run)
     token = current_run.set(run)
     lines = contextlib.nullcontext() if start.unattended else run.lines.attached()
+    reads = unrecorded.refusing_reads(stand_in, start)
     error = None
     try:
-        with traced(tracer, not (start.unattended or loaded.given)), noting, lines:
+        with traced(tracer, not (start.unattended or loaded.given)), noting, reads, lines:
             # With the default durability, a step may be saved wrongly or not at all.
             async for _ in graph.astream(
                 given, config, context=context, stream_mode=[], durability="sync"
@@ -117,6 +120,7 @@ def _surroundings(
         store = given.store and recorded(given.store, start)
         return {**given.config, "configurable": values}, given.context, store
     config, context = config_for(thread, start.options), context_for(graph, start.options)
+    unrecorded.require_context(start, graph.context_schema, context)
     return config, context, store_for(start, graph.store, engine.store)
 
 

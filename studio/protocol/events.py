@@ -93,7 +93,9 @@ class LiveEvent(Event):
 
 
 class RunStarted(
-    Event, tag="RunStarted", fields="branch kind time version given origin cut dropped"
+    Event,
+    tag="RunStarted",
+    fields="branch kind time version given origin cut dropped chosen_context had_store",
 ):
     branch: str
     kind: Literal["input", "resume", "fork"]
@@ -108,6 +110,10 @@ class RunStarted(
     """For a new branch, the number of the last event that it shares with the origin's."""
     dropped: list[str] = field(default_factory=list)
     """For a new branch, the tasks that had begun at that step and do not carry over."""
+    chosen_context: list[str] | None = None
+    """Only for a program's own run, the context's fields that did not have their defaults."""
+    had_store: bool = False
+    """It is a program's own run with a store, whose contents are not recorded."""
 
 
 class StepSaved(

@@ -194,6 +194,9 @@ class Position(Message):
     """For each task that starts again, how many calls of tools its own code had come to."""
     repeated_lines: list[LineReached] = field(default_factory=list)
     """The line breakpoints that such tasks had come to."""
+    chosen_context: list[str] = field(default_factory=list)
+    had_store: bool = False
+    """These two are as in the `RunStarted` of the last run that a program made."""
 
 
 SENDS = "__sends__"

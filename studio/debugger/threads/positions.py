@@ -11,8 +11,8 @@ from studio.core.paths import START, is_middleware
 from studio.debugger.threads.moment import FINISHED, Moment
 from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
-from studio.debugger.threads.thread import INPUT, MEMORY, RANDOM, RENEWAL, TOOL, Thread
-from studio.protocol.events import LineReached, MemoryWritten, RandomSaved
+from studio.debugger.threads.thread import INPUT, MEMORY, PROGRAM, RANDOM, RENEWAL, TOOL, Thread
+from studio.protocol.events import LineReached, MemoryWritten, RandomSaved, RunStarted
 from studio.protocol.requests import Fork, Head, Position, StateEdit
 
 
@@ -39,6 +39,9 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
     position = Position(thread.id, lineage, heads, len(thread.events), entered)
     if (index := moment.branch.latest(RANDOM, moment.index)) >= 0:
         position.random = cast(RandomSaved, thread.events[index])
+    if (index := moment.branch.latest(PROGRAM, moment.index)) >= 0:
+        run = cast(RunStarted, thread.events[index])
+        position.chosen_context, position.had_store = run.chosen_context or [], run.had_store
     parts = moment.branch.lineage(moment.index)
     written = (at for part, last in parts for at in part.marks.get(MEMORY, ()) if at <= last)
     position.memories = [cast(MemoryWritten, thread.events[at]) for at in sorted(written)]

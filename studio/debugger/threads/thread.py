@@ -31,6 +31,9 @@ RENEWAL = "renewal"
 MEMORY = "memory"
 """The mark of a write to the graph's own store."""
 
+PROGRAM = "program"
+"""The mark of the start of a run that a program made by itself."""
+
 TOOL = "tool"
 """With a tool's name, the mark of a finished call of it."""
 
@@ -158,6 +161,8 @@ class Thread:
             branch = Branch(event.branch, len(self.branches) + 1, origin, event.cut, whole)
             self.branches.append(branch)
             rerouting.mark_dropped(branch, event.dropped, index)
+        if event.chosen_context is not None:
+            branch.marks[PROGRAM].append(index)
         branch.run, branch.ended = event, None
         self._branch = branch
         self._resumed = dict(self._take_up().tasks)

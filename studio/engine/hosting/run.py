@@ -29,6 +29,7 @@ from ..recording.tracer import Tracer, Tracing
 from ..stepping import mistakes, tool_errors, work
 from ..stepping.run import Run
 from ..stepping.step_writer import StepNote
+from ..stepping.unrecorded import chosen_fields
 from ..tasks import Task, current, shown
 from ..tracing import tracer_for
 from .journal import HostedJournal
@@ -137,6 +138,8 @@ class HostedRun(Run):
         given += [f"config.{name}" for name in loop.config if name != "thread_id"]
         kind: Any = "input" if loop.takes_input else "resume"
         started = RunStarted(f"{thread.id}~{new_id()}", kind, time(), self.source.hash, given)
+        started.chosen_context = chosen_fields(loop.context)
+        started.had_store = loop.store is not None
         if last:
             is_head = last is thread.heads.get((last.branch, ""))
             if is_head and (goes_on or loop.takes_input):

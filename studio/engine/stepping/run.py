@@ -67,7 +67,7 @@ class Run:
         self.unattended = start.unattended
         self._start = start
         self._process = process
-        self._resumption = Resumption(start, saver, self._refuse)
+        self._resumption = Resumption(start, saver, self.refuse)
         self._tasks: dict[str, Task] = {}
         self._scopes: dict[str, Task] = {}
         self._begun: set[str] = set()
@@ -113,7 +113,8 @@ class Run:
             if pauses:
                 self.gate.halt("step")
 
-    def _refuse(self, owner: Task, message: str) -> NoReturn:
+    def refuse(self, owner: Task, message: str) -> NoReturn:
+        """End the run from inside a task, whatever that task catches."""
         self.aborted = Failure(message, owner.path)
         self.gate.drain()
         for task in (owner, *owner.ancestors()):
@@ -204,7 +205,7 @@ class Run:
             if task.cut_short:
                 raise Unwind
             if self.late_edit and self.late_edit.head.owner == task.id:
-                self._refuse(task, self.late_edit.missed())
+                self.refuse(task, self.late_edit.missed())
             for notice in mistakes.of_task(task, before):
                 self.writer.notice(notice)
             tool_errors.note_error_messages(task)
