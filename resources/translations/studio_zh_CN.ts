@@ -6968,6 +6968,10 @@
             <translation>无法列出此提供商的模型。</translation>
         </message>
         <message>
+            <source>This reads the store, and what the program had in its store was not recorded. Fork while the program lives (sgstudio exec --window), fork from a later step, or run the input in a new thread.</source>
+            <translation>此处读取了存储，但程序存储中的内容未被记录。请在程序运行期间分叉（sgstudio exec --window）、从更晚的步骤分叉，或在新线程中运行该输入。</translation>
+        </message>
+        <message>
             <source>This replay’s recording is gone, so going on makes real calls.</source>
             <translation>此次重放的录制已不存在，继续运行将进行真实调用。</translation>
         </message>
