@@ -192,7 +192,7 @@ def _keep_recordings(
     for case in chosen:
         if case.name in threads:
             thread = history.load(threads[case.name])
-            changed[case.name] = saved.with_recording(case, thread, thread.branches[-1])
+            changed[case.name] = saved.with_recording(case, thread, thread.newest_branch)
     saved.change(changed)
 
 

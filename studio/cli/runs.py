@@ -161,7 +161,7 @@ def fork(
         await session.open_thread(thread)
         step = find_step(session.thread, at)
         if from_node:
-            branch, index = (step.branch, step.index) if at else (session.thread.branches[-1], NOW)
+            branch, index = (step.branch, step.index) if at else (session.thread.newest_branch, NOW)
             task = execution_of(branch, parse_path(from_node), index)
             return await driver.follow(lambda pace: session.run_from(task, edits, pace, repairs))
         return await driver.follow(
@@ -231,7 +231,7 @@ def evaluate(
     async def act(driver: Driver) -> int:
         session = driver.session
         await session.open_thread(thread)
-        step = find_step(session.thread, at) if at else Moment.at(session.thread.branches[-1]).root
+        step = find_step(session.thread, at) if at else Moment.at(session.thread.newest_branch).root
         try:
             result = await Evaluation(session, expression, step).result(plain=as_json)
         except asyncio.CancelledError:  # After Ctrl+C, there is no run to report on.

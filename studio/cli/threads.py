@@ -60,7 +60,7 @@ async def read_thread(backend: Backend, thread_id: str) -> Thread:
 
 def find_step(thread: Thread, wanted: str | None) -> Step:
     """The step with this id, or whose id ends so. With none, where the newest branch stands."""
-    if wanted is None and (step := Moment.at(thread.branches[-1]).step):
+    if wanted is None and (step := Moment.at(thread.newest_branch).step):
         return step
     found = [step for key, step in thread.steps.items() if wanted and key.endswith(wanted)]
     if len(found) != 1:
@@ -136,7 +136,7 @@ def state(
     """Print the state at a checkpoint; by default the top graph's latest."""
     with stored(target, graph) as backend:
         found = asyncio.run(read_thread(backend, thread))
-        now = Moment.at(found.branches[-1])
+        now = Moment.at(found.newest_branch)
         step = find_step(found, at) if at else now.root
         upcoming = list(map(path_text, step.next if at and step else now.next))
         sends = pending_sends(backend.history, found, step) if step else []

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from studio.documents import open_document
 from tests.support.random_edits import meaning, random_edit
+from tests.support.written import kinds
 
 
 def windows(data):
@@ -24,7 +25,7 @@ def test_saving_keeps_the_model_and_undoing_restores_the_bytes(open_sample, samp
     edited = meaning(project)
     document.save()
     saved = file.read_bytes()
-    assert meaning(open_document(document.target, None).project) == edited
+    assert meaning(open_document(document.target, kinds()).project) == edited
 
     while project.done:
         project.undo()
@@ -43,7 +44,7 @@ def test_saving_keeps_the_model_and_undoing_restores_the_bytes(open_sample, samp
 def test_a_reload_takes_any_outside_edit_and_can_be_undone(open_sample, data):
     ours = open_sample("commented")
     before = meaning(ours.project)
-    theirs = open_document(ours.target, None)
+    theirs = open_document(ours.target, kinds())
     for _ in range(data.draw(st.integers(1, 8))):
         random_edit(theirs.project, data.draw)
     theirs.save()
@@ -54,7 +55,7 @@ def test_a_reload_takes_any_outside_edit_and_can_be_undone(open_sample, data):
     for _ in range(3):
         random_edit(ours.project, data.draw)
     ours.save()
-    assert meaning(open_document(ours.target, None).project) == meaning(ours.project)
+    assert meaning(open_document(ours.target, kinds()).project) == meaning(ours.project)
     while ours.project.done:
         ours.project.undo()
     assert meaning(ours.project) == before

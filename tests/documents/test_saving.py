@@ -15,6 +15,7 @@ from studio.model.project_file.writer import project_text
 from studio.model.records import Edge, Node
 from studio.target import find_target
 from tests.support.random_edits import meaning
+from tests.support.written import kinds
 
 
 def rename(document, old, new):
@@ -154,14 +155,14 @@ def test_unsaved_edits_are_offered_back(open_sample):
     rename(crashed, "write", "draft")
     crashed.prepare_recovery()()
 
-    document = open_document(crashed.target, None)
+    document = open_document(crashed.target, kinds())
     (copy,) = document.recoverable()
     document.restore(copy)
     assert meaning(document.project) == meaning(crashed.project)
     assert document.modified
     assert document.target.file.read_bytes() == original
     document.save()
-    assert open_document(crashed.target, None).recoverable() == []
+    assert open_document(crashed.target, kinds()).recoverable() == []
 
 
 def test_unsaved_edits_follow_a_renamed_folder_but_not_a_copied_one(open_sample):
@@ -170,9 +171,9 @@ def test_unsaved_edits_follow_a_renamed_folder_but_not_a_copied_one(open_sample)
     crashed.prepare_recovery()()
     old = crashed.target.folder
     copied = shutil.copytree(old, old.with_name("copied"))
-    assert open_document(find_target(copied), None).recoverable() == []
+    assert open_document(find_target(copied), kinds()).recoverable() == []
 
-    document = open_document(find_target(old.rename(old.with_name("renamed"))), None)
+    document = open_document(find_target(old.rename(old.with_name("renamed"))), kinds())
     (copy,) = document.recoverable()
     document.restore(copy)
     document.save()
@@ -195,7 +196,7 @@ def test_a_deleted_branch_leaves_no_hidden_edge(open_sample):
 
 def test_a_new_project_ignores_its_secrets_and_replaces_nothing(tmp_path):
     target = new_project(tmp_path / "desk", 'The "desk" 审核')
-    assert open_document(target, None).title == 'The "desk" 审核'
+    assert open_document(target, kinds()).title == 'The "desk" 审核'
     assert ".env" in (target.folder / ".gitignore").read_text().split()
     with pytest.raises(StudioError, match="already holds"):
         new_project(target.folder)
@@ -205,4 +206,4 @@ def test_each_copy_of_an_example_gets_its_own_folder(tmp_path):
     example = examples()[0]
     first, second = copy_example(example, tmp_path), copy_example(example, tmp_path)
     assert first.folder != second.folder
-    assert open_document(second, None).title == example.title
+    assert open_document(second, kinds()).title == example.title

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import lines
 from studio.debugger.backends.abilities import Ability
@@ -226,6 +227,8 @@ async def test_a_paused_run_stays_held_while_it_is_forked(shared, kind):
     assert await shared.result() == [f"aside {kind}", 6]
     heads = [session.thread.plain(branch.head)["n"] for branch in session.thread.branches]
     assert heads == [6, 15] and own.ended.status == "done" and shared.agrees_with_disk()
+    stored = shared.backend.history.load(session.thread.id)
+    assert stored.plain(find_step(stored, None))["n"] == 6
 
 
 @awaited

@@ -29,7 +29,7 @@ def test_a_model_is_tested_and_used_and_its_key_stays_out_of_the_project(ui, dia
         ui.fill("Model", "small-one", dialog)
         ui.fill("API key", KEY, dialog)
         ui.click("Test the connection", dialog)
-        ui.until(lambda: said(dialog, "401"))
+        ui.until(lambda: said(dialog, "401") and dialog._try.isEnabled())
         ui.click("Test the connection", dialog)
         ui.until(lambda: said(dialog, "ready"))
         assert said(dialog, "Tool calls failed") and said(dialog, "Structured output failed")

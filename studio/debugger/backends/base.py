@@ -91,7 +91,7 @@ class Backend(ABC):
         return self.history.threads(limit=limit)
 
     def newest_branch(self, thread: Thread) -> Branch | None:
-        return next(reversed(thread.branches), None)
+        return thread.newest_branch if thread.branches else None
 
     def opened(self, thread: Thread) -> LiveRun | None:
         """A thread is now shown. Returns the run to watch, if someone else is running it."""

@@ -113,6 +113,11 @@ class Thread:
     def running(self) -> list[TaskRun]:
         return list(self._running.values())
 
+    @property
+    def newest_branch(self) -> Branch:
+        """The one that ran last. A program goes on with its own, whatever was forked from it."""
+        return self._branch
+
     def value(self, packed: bytes) -> Value:
         return Value.of(packed, self._read)
 

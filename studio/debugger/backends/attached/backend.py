@@ -21,7 +21,7 @@ from studio.debugger.threads.history import ThreadInfo
 from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.versions import mark_described
-from studio.protocol.events import RunEnded, RunStarted
+from studio.protocol.events import RunEnded
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.requests import Breakpoint, Options, Start
 from studio.target import Target
@@ -73,12 +73,6 @@ class AttachedBackend(DataFolderBackend, RunningBackend):
     async def page(self, search: str, limit: int, offset: int) -> ThreadPage:
         page = await super().page(search, limit, offset)
         return replace(page, threads=list(map(self._as_it_is_now, page.threads)))
-
-    def newest_branch(self, thread: Thread) -> Branch | None:
-        """The program goes on with its own branch, whatever has been forked from it since."""
-        started = (e.branch for e in reversed(thread.events) if isinstance(e, RunStarted))
-        last = next(started, None)
-        return next((branch for branch in thread.branches if branch.id == last), None)
 
     def opened(self, thread: Thread) -> LiveRun | None:
         self.history.catch_up(thread)  # Its run may have ended since it was read.
