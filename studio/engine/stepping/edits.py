@@ -16,6 +16,7 @@ from ...core.text import Text, sentences
 from ...protocol.requests import StateEdit
 from .. import key_types
 from ..compat import Graph
+from .typed_edits import with_types_of
 
 INPUT = "__start__"
 GONE: Any = object()
@@ -49,7 +50,7 @@ def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
         return key_types.as_messages(key, edit.value)
     if annotation is Any:
         return _like(key, old, edit.value)
-    return key_types.as_type(key, annotation, edit.value)
+    return with_types_of(old, key_types.as_type(key, annotation, edit.value))
 
 
 def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any:
@@ -132,4 +133,4 @@ def _like(name: str, old: Any, value: Any) -> Any:
         return key_types.as_type(name, type(old), value)
     if _is_named(old):
         return key_types.as_type(name, type(old), value)
-    return tuple(value) if type(old) is tuple and isinstance(value, list) else value
+    return with_types_of(old, value)

@@ -24,7 +24,7 @@ class _SecurityAttributes(ctypes.Structure):
     )
 
 
-class OwnerPipeListener(connection.PipeListener):  # type: ignore[name-defined]
+class OwnerPipeListener(connection.PipeListener):  # type: ignore[name-defined, misc]
     def __init__(self, address: str) -> None:
         descriptor = wintypes.LPVOID()
         parse = ctypes.windll.advapi32.ConvertStringSecurityDescriptorToSecurityDescriptorW
