@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import interrupt
@@ -62,6 +62,8 @@ def query(state, runtime: Runtime[Clients]):
 def chain(*nodes, **options):
     builder = StateGraph(State, context_schema=Clients).add_sequence(nodes)
     first = nodes[0][0] if isinstance(nodes[0], tuple) else nodes[0].__name__
+    # An edit of the rate asks this router again.
+    builder.add_conditional_edges(first, lambda state: END if state.get("rate") else [])
     return builder.add_edge(START, first).compile(**options)
 
 

@@ -187,6 +187,7 @@ async def test_a_fork_has_the_real_context_and_writes_nothing_of_the_programs(sh
     kept = await shared.ask("forked", kind="kept")
     await shared.open_last()
     own, edit = session.branch, [StateEdit(("rate",), 10)]
+    threads = {each.id for each in session.recent_threads(100)}
     shared.agrees = False
     with pytest.raises(StudioError) as refused:
         await session.fork(shared.before("price"), edit)
@@ -207,6 +208,7 @@ async def test_a_fork_has_the_real_context_and_writes_nothing_of_the_programs(sh
     await shared.open_last()
     assert session.branch.id == own.id and shared.state["n"] == 8
     assert not session.can(Ability.NEW_INPUT)
+    assert {each.id for each in session.recent_threads(100)} == threads
 
 
 @pytest.mark.parametrize("kind", ["graph", "nested"])

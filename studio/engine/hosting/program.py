@@ -32,6 +32,7 @@ from . import sources
 from .journal import HostedJournal
 from .run import HostedRun, Plan, handler, running
 from .secret_keeper import SecretKeeper
+from .shielding import shield
 from .sources import Source
 from .threads import RecordedThread, stored_thread
 from .writer import Writer
@@ -99,7 +100,7 @@ class Program:
         return running.get()
 
     def begin(self, loop: WatchedLoop) -> HostedRun | None:
-        if Output.here.get():  # An expression of the debugger's has invoked it.
+        if Output.here.get() or shield.get():  # An expression or a fork has invoked it.
             return None
         thread = None
         try:
