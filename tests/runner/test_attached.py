@@ -198,6 +198,7 @@ async def test_a_fork_has_the_real_context_and_writes_nothing_of_the_programs(sh
     assert shared.state["seen"] == ["forked", "request of forked", True, 30]
     assert await shared.ask("forked", kind="kept") == kept
     assert session.branch.run.given == ["context.db", "context.loop"]
+    assert session.history.version(session.branch.run.version).shape.nodes
 
     await session.fork(shared.before("price"), [StateEdit(("n",), 13)])
     assert "the program’s checkpointer" in session.ended.error.message

@@ -114,6 +114,8 @@ class AttachedBackend(DataFolderBackend, RunningBackend):
         hosted, start = self._planned(thread, plan)  # The program has gone on meanwhile.
         if start.fork:
             hosted.forks.add(start.fork.branch)
+        if latest := thread.newest_branch.run:  # A fork runs the code that the program last ran.
+            start.version = latest.version
         mark_described(start.position, thread, self.history.version)
         return ProgramRun(hosted, thread, self.on_events, start)
 
