@@ -136,7 +136,8 @@ class Writer:
         if seconds is None:
             seconds = 0 if self._locked else PATIENCE
         deadline = monotonic() + seconds
-        if not self._lock.acquire(timeout=seconds):
+        # Our own thread may be committing older batches, and would leave the newest behind.
+        if not self._lock.acquire(timeout=seconds if self._locked else PATIENCE):
             raise TimeoutError
         try:
             yield self._connect(max(deadline - monotonic(), 0))
