@@ -129,6 +129,15 @@ class AgentBuilt(Event, tag="AgentBuilt", fields="namespace shape"):
     shape: GraphInfo
 
 
+class PinUsed(Event, tag="PinUsed", fields="task tool call"):
+    """A pin stood in for a task, or for a call of that tool within it."""
+
+    task: str
+    tool: str = ""
+    call: str = ""
+    """The id of the call in the trace."""
+
+
 class InputGiven(Event, tag="Given", fields="value question"):
     """The input of a run or the answer to a question, as it was typed."""
 
@@ -184,6 +193,7 @@ class Exchange(Message):
     outcome: bytes
     """It is in LangGraph's own encoding, with no references."""
     live_tokens: bool = False
+    name: str = ""
 
 
 class Replay(Message):

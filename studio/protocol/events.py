@@ -7,6 +7,7 @@ from dataclasses import field
 from typing import Any, Literal
 
 from ..core.paths import NodePath
+from .pins import Pin
 from .wire import Message
 
 Packed = bytes
@@ -95,7 +96,7 @@ class LiveEvent(Event):
 class RunStarted(
     Event,
     tag="RunStarted",
-    fields="branch kind time version given origin cut dropped chosen_context had_store",
+    fields="branch kind time version given origin cut dropped chosen_context had_store pins",
 ):
     branch: str
     kind: Literal["input", "resume", "fork"]
@@ -114,6 +115,7 @@ class RunStarted(
     """Only for a program's own run, the context's fields that did not have their defaults."""
     had_store: bool = False
     """It is a program's own run with a store, whose contents are not recorded."""
+    pins: Sequence[Pin] = ()
 
 
 class StepSaved(

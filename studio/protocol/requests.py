@@ -23,6 +23,7 @@ from .events import (
 )
 from .graphs import GraphInfo
 from .loading import ListedGraph
+from .pins import Pin
 from .wire import Message
 
 T = TypeVar("T")
@@ -256,6 +257,8 @@ class Options(Message):
     """The run is let go where it pauses, so budgets and errors wait for their node to end."""
     shows_middleware: bool = False
     """Each node of a middleware is a step of its own."""
+    pins: list[Pin] = field(default_factory=list)
+    """A run also keeps the pins of the run that it goes on from."""
 
     @property
     def has_budget(self) -> bool:
