@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from studio.cli.lines.frames import frames_data
@@ -21,6 +21,8 @@ from studio.protocol.reasoning import split_reasoning
 
 _BAR = 24
 _CHANGED_LINES = 4
+_REPEATED = 32
+"""From how many messages on a stretch that an earlier call was sent is not written again."""
 
 
 def waterfall(trace: Trace, shows_middleware: bool) -> Iterator[str]:
@@ -74,12 +76,52 @@ def trace_data(trace: Trace) -> dict[str, Any]:
         | _totals_data(Totals.of(node.calls))
         for path, node in trace.by_node(trace.runs).items()
     ]
-    runs = [span_data(trace, run) for run in trace.runs]
+    earlier = _earlier_calls(trace)
+    runs = [span_data(trace, run, earlier) for run in trace.runs]
     totals = _totals_data(Totals.of(trace.calls))
     return {"thread": trace.thread.id, "runs": runs, "nodes": nodes, **totals}
 
 
-def span_data(trace: Trace, span: Span) -> dict[str, Any]:
+def _earlier_calls(trace: Trace) -> dict[Span, Span]:
+    """For each model call, the one whose conversation it most likely carries on."""
+    latest: dict[object, Span] = {}
+    earlier = {}
+    for call in trace.calls:
+        if call.kind == "model":
+            graph = task.namespace if (task := call.node.task) else ""
+            if before := latest.get((graph, call.place)) or latest.get(call.place):
+                earlier[call] = before
+            latest[graph, call.place] = latest[call.place] = call
+    return earlier
+
+
+def _sent(trace: Trace, call: Span) -> Value:
+    return trace.thread.value(call.started.input) if call.started else Value.holding(None)
+
+
+def _number(trace: Trace, call: Span) -> int:
+    return bisect_right(trace.calls, call.index, key=lambda each: each.index)
+
+
+def _input_data(trace: Trace, call: Span, earlier: Span | None) -> Any:
+    """The messages that an earlier call was sent too are named, and not written again."""
+    sent = _sent(trace, call)
+    if not earlier or sent.kind is not list or (before := _sent(trace, earlier)).kind is not list:
+        return sent.plain()
+    for start in (0, 1):  # The system prompt may be made anew for each call.
+        if (stop := sent.shared_start(before, start)) >= start + _REPEATED:
+            same = {
+                "type": "earlier",
+                "call": _number(trace, earlier),
+                "start": start,
+                "stop": stop,
+            }
+            first, rest = ([m.plain() for _, m in sent.items(*at)] for at in ((0, start), (stop,)))
+            return [*first, same, *rest]
+    return sent.plain()
+
+
+def span_data(trace: Trace, span: Span, earlier: Mapping[Span, Span]) -> dict[str, Any]:
     data: dict[str, Any] = {
         "kind": span.kind,
         "name": span.name,
@@ -104,17 +146,13 @@ def span_data(trace: Trace, span: Span) -> dict[str, Any]:
         }
     if started := span.started:
         ended = span.ended
-        parts = {
-            "input": started.input,
-            "settings": started.settings,
-            "output": ended and ended.output,
-        }
+        data["input"] = _input_data(trace, span, earlier.get(span))
+        parts = {"settings": started.settings, "output": ended and ended.output}
         data |= {
             key: packed and trace.thread.value(packed).plain() for key, packed in parts.items()
         }
-        number = bisect_right(trace.calls, span.index, key=lambda call: call.index)
-        data |= {"call": number, "replayed": bool(ended and ended.replayed)}
-    return {**data, "children": [span_data(trace, child) for child in span.children]}
+        data |= {"call": _number(trace, span), "replayed": bool(ended and ended.replayed)}
+    return {**data, "children": [span_data(trace, child, earlier) for child in span.children]}
 
 
 def _totals_data(totals: Totals) -> dict[str, Any]:

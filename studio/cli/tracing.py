@@ -90,7 +90,7 @@ def trace(
         for run in found.runs:
             found.lay_out(run)
         if call:
-            data = trace_text.span_data(found, _find_call(found, call))
+            data = trace_text.span_data(found, _find_call(found, call), {})
             print(to_json(data) if as_json else "\n".join(trace_text.call_lines(data)))
         elif as_json:
             print(to_json(trace_text.trace_data(found)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sqlite3
 import time
 from pathlib import Path
@@ -17,6 +18,7 @@ BUSY_SECONDS = 30
 MAX_VALUE = 256_000_000
 """Bytes in one text or object. A list or dict may hold any number of them."""
 
+_LONG_LOG = 4_000_000
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS threads (
     id TEXT PRIMARY KEY, graph TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,
@@ -121,6 +123,13 @@ def use_log(connection: sqlite3.Connection, patience: float = BUSY_SECONDS) -> N
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
+
+
+def empty_long_log(connection: sqlite3.Connection, file: Path) -> None:
+    """SQLite leaves this to the last connection, and that is often one of a killed runner."""
+    with contextlib.suppress(OSError, sqlite3.Error):
+        if Path(f"{file}-wal").stat().st_size > _LONG_LOG:
+            connection.executescript("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def delete_thread(connection: sqlite3.Connection, thread: str) -> None:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 from typing import Any
 
-from ..core.secrets import nameless
+import ormsgpack
+import xxhash
 
-_RULES = "3:"
+from ..core.secrets import map_text, nameless
+
+_RULES = "4:"
 """A digest begins with this. Change it with the rules, and older recordings are digested anew."""
 
 _CONVERSATIONS = ("messages", "input", "contents", "prompt")
@@ -22,9 +24,17 @@ _SENT_BACK = ("reasoning_content", "reasoning", "reasoning_details", "extra_cont
 
 
 def digest_of(kind: str, request: Any) -> str:
-    content = model_content(request) if kind == "http" else None
-    canonical = nameless(json.dumps([kind, content or request], sort_keys=True))
-    return _RULES + hashlib.blake2b(canonical.encode(), digest_size=16).hexdigest()
+    content = (model_content(request) if kind == "http" else None) or request
+    if b"[hidden:" in (canonical := _canonical([kind, content])):
+        canonical = _canonical([kind, map_text(content, nameless)])
+    return _RULES + xxhash.xxh3_128_hexdigest(canonical)
+
+
+def _canonical(data: Any) -> bytes:
+    try:
+        return ormsgpack.packb(data, option=ormsgpack.OPT_SORT_KEYS)
+    except TypeError:  # MessagePack has no huge integers, and no halves of characters.
+        return json.dumps(data, sort_keys=True).encode()
 
 
 def is_current(digest: str) -> bool:

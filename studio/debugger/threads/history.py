@@ -339,6 +339,7 @@ class History:
     def close(self) -> None:
         with self._lock:
             if self._connection:
+                database.empty_long_log(self._connection, self.file)
                 self._connection.close()
                 self._connection = None
 

@@ -14,7 +14,6 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 from .. import compat
 from ..compat.patches import Patches
 from .recorder import CallRequest, Outcome, Recorder
-from .tool_calls import without_ids
 from .tracer import Tracing, generating
 
 
@@ -41,8 +40,7 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
 
     def asked() -> CallRequest:
         given = {key: value for key, value in options.items() if key != "run_manager" and value}
-        said = without_ids(list(messages))
-        return CallRequest.of("model", name, {"model": name, "messages": said, **given})
+        return CallRequest.of("model", name, {"model": name, "messages": list(messages), **given})
 
     if recorder.replaying and (upcoming := recorder.upcoming()) and upcoming.kind == "model":
         call.result = _as_result(recorder.take(asked()))

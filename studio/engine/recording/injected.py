@@ -18,7 +18,6 @@ from pydantic import BaseModel
 from ..failures import is_users
 from ..reads import keys_read
 from .recorder import CallRequest
-from .tool_calls import without_ids
 
 _FLEETING = re.compile(
     r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+|\b1\d{9}\.\d+"
@@ -69,7 +68,7 @@ class Injected:
         name, _, key = place.lstrip("?").partition(".")
         fields = self._parts[name][0] if name in self._parts else {}
         try:
-            request = CallRequest.of("tool", place, without_ids(fields.get(key)))
+            request = CallRequest.of("tool", place, fields.get(key))
         except (ValueError, RecursionError):  # It holds itself.
             return CallRequest.of("tool", place, None)
         if place.startswith("?"):

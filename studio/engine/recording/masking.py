@@ -16,12 +16,22 @@ from ...core.errors import ErrorCode, StudioError
 from ...core.secrets import map_text, names_secret, places_in
 from ...protocol.requests import Start
 from ..secrets import known
+from ..storage.chunks import Remembered, by_chunks
 
 _VAULT = re.compile(r"[/.](secrets?|vault)[/.]|/secrets$")
 
 
 def masked(value: Any) -> Any:
-    """The value itself if it holds no key, so that it is stored once with the state's copy."""
+    """What holds no key stays as it is, so that it is stored once with the state's copy."""
+    return by_chunks(value, _masked, lambda chunk: chunk if _is_clean(chunk) else _masked(chunk))
+
+
+@Remembered
+def _is_clean(chunk: list[Any]) -> bool:
+    return _masked(chunk) is chunk
+
+
+def _masked(value: Any) -> Any:
     try:
         flat = ormsgpack.packb(value, default=_fields, option=ormsgpack.OPT_NON_STR_KEYS)
     except TypeError:

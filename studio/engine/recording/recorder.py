@@ -22,10 +22,11 @@ from ...protocol.events import Event
 from ...protocol.matching import digest_of
 from ..failures import RECORDED_FRAMES, failure
 from ..secrets import known
+from ..storage.chunks import Remembered, by_chunks
 from ..storage.serde import Serde
 from ..tasks import current
 from .masking import masked, restored
-from .tool_calls import running_tool
+from .tool_calls import running_tool, without_ids
 
 Pack = Callable[[Any], bytes]
 Emit = Callable[[Callable[[Pack], Event]], None]
@@ -62,9 +63,7 @@ class CallRequest:
 
     @classmethod
     def of(cls, kind: ExchangeKind, name: str, request: Any) -> CallRequest:
-        text = json.dumps(request, ensure_ascii=False, default=_as_data, skipkeys=True)
-        known.learn_fields([request := json.loads(text)])
-        request = masked(request)
+        request = masked(by_chunks(request, _as_json, _chunk_as_json))
         return cls(kind, name, request, digest_of(kind, request))
 
     def digests(self) -> Iterator[str]:
@@ -211,6 +210,16 @@ def raise_recorded(outcome: Outcome) -> None:
 
 def _path() -> tuple[str, ...]:
     return task.path if (task := current.get()) else ()
+
+
+def _as_json(request: Any) -> Any:
+    """A plain copy. The secrets that its fields name are known from now on."""
+    text = json.dumps(without_ids(request), ensure_ascii=False, default=_as_data, skipkeys=True)
+    known.learn_fields([copy := json.loads(text)])
+    return copy
+
+
+_chunk_as_json = Remembered(_as_json)
 
 
 def _as_data(value: Any) -> Any:

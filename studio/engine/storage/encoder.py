@@ -40,7 +40,7 @@ FIELDS, EXTRA, PRIVATE, GIVEN = (
         "__pydantic_fields_set__",
     )
 )
-_STRICT = (
+STRICT = (
     ormsgpack.OPT_PASSTHROUGH_DATACLASS
     | ormsgpack.OPT_PASSTHROUGH_DATETIME
     | ormsgpack.OPT_PASSTHROUGH_ENUM
@@ -74,7 +74,7 @@ class Encoder:
         Without `exact`, a `bytearray` may pass for `bytes`, which saves looking for one.
         """
         try:
-            data = ormsgpack.packb(value, default=self.convert, option=_STRICT)
+            data = ormsgpack.packb(value, default=self.convert, option=STRICT)
             if not (exact and _may_have_binary(data) and _has_bytearray(value)):
                 return data
         except TypeError:
@@ -83,7 +83,7 @@ class Encoder:
             tamed = self._tamed(value)
         except RecursionError:
             raise TypeError("The value holds itself.") from None
-        options = _STRICT | ormsgpack.OPT_NON_STR_KEYS
+        options = STRICT | ormsgpack.OPT_NON_STR_KEYS
         return ormsgpack.packb(tamed, default=self.convert, option=options)
 
     def convert(self, value: Any) -> Any:

@@ -18,7 +18,8 @@ from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
 from ..compat import encoding
 from ..secrets import STAND_IN, conceal, reveal
-from .encoder import EXTRA, FIELDS, PRIVATE, Encoder, is_simple_key
+from .chunks import chunks_of, message_contents
+from .encoder import Encoder, is_simple_key
 from .journal import Journal
 from .objects import ObjectReader
 from .round_trip import RoundTrip
@@ -160,7 +161,7 @@ class Serde:
         return known[1]
 
     def _chunked(self, code: int, items: list[Any], depth: int) -> bytes:
-        chunks = [self._chunk(items[at : at + CHUNK], depth) for at in range(0, len(items), CHUNK)]
+        chunks = [self._chunk(chunk, depth) for chunk in chunks_of(items)]
         if len(chunks) == 1:
             return chunks[0]
         header = b"\x92" + ormsgpack.packb(len(items)) + struct.pack(">BI", 0xDD, len(chunks))
@@ -168,7 +169,7 @@ class Serde:
 
     def _chunk(self, items: list[Any], depth: int) -> bytes:
         try:
-            contents = _message_contents(items)
+            contents = message_contents(items)
             whole = self._dump(contents or items, exact=contents is None)
         except TypeError:
             return self._split(items, depth)
@@ -209,16 +210,3 @@ class Serde:
             self._stored.add(digest)
             self._journal.keep(digest, data)
         return ormsgpack.packb(ormsgpack.Ext(packing.REF, digest + len(data).to_bytes(8)))
-
-
-def _message_contents(items: list[Any]) -> list[Any] | None:
-    """Data that differs whenever these messages do, and packs ten times faster than they do."""
-    if not isinstance(items[0], BaseMessage):
-        return None
-    kinds: list[Any] = list(map(type, items))
-    try:
-        private = any(kind.__private_attributes__ for kind in set(kinds))
-        slots = (FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA)
-        return [*(list(map(slot.__get__, items)) for slot in slots), list(map(id, kinds))]
-    except (AttributeError, TypeError):
-        return None

@@ -1,0 +1,53 @@
+"""The old parts of a conversation are worked on once, with the result of working on the whole."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from langchain_core.messages import AIMessage
+
+from studio.engine.recording import masking, recorder
+from studio.engine.recording.recorder import CallRequest
+from studio.engine.secrets import known
+
+KEY = "zq81Xv27LmP4aa90Tt"
+leaves = st.sampled_from([None, 1, 1.0, True, 2**70, "", "task-1", f"a {KEY}", "\ud800"])
+long_lists = st.builds(lambda items, times: items * times, st.lists(leaves), st.integers(0, 40))
+requests = st.recursive(
+    leaves | long_lists, lambda inner: st.dictionaries(st.sampled_from(["a", KEY, 3]), inner)
+)
+
+
+@pytest.fixture(autouse=True)
+def forgotten():
+    yield
+    known.forget([KEY])
+
+
+def conversation():
+    return [AIMessage(f"reply {n}", additional_kwargs={"n": [1]}) for n in range(70)]
+
+
+@given(requests)
+@settings(max_examples=100)
+def test_a_request_is_as_if_it_were_taken_whole(request):
+    known.add("SHOP_KEY", KEY)
+    whole = masking._masked(recorder._as_json(request))
+    assert repr(CallRequest.of("model", "m", request).request) == repr(whole)
+    assert KEY not in repr(whole)
+
+
+def test_a_secret_that_is_met_later_is_hidden_in_old_messages():
+    messages = conversation()
+    messages[3].content = f"The key is {KEY}."
+    assert KEY in repr((masking.masked(messages), CallRequest.of("model", "m", messages)))
+    known.add("SHOP_KEY", KEY)
+    assert KEY not in repr((masking.masked(messages), CallRequest.of("model", "m", messages)))
+
+
+def test_an_old_message_that_is_changed_in_place_makes_another_request():
+    messages = conversation()
+    messages[3].content = [{"type": "text", "text": "a", "n": 1}]
+    first = CallRequest.of("model", "m", messages)
+    messages[3].content[0]["n"] = True
+    assert CallRequest.of("model", "m", messages).digest != first.digest
+    assert repr(first.request[3]["content"][0]["n"]) == "1"
