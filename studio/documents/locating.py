@@ -7,7 +7,7 @@ The graph that is meant when none is named is the drawn project, or else the one
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from studio.debugger.threads.history import History
 from studio.documents.files import read_if_present
 from studio.source.files import walk
 from studio.source.reader import identity
+from studio.source.reader.chains.finding import CHAIN_WORDS
 from studio.source.reader.discovery import GRAPH_WORDS, FoundGraph
 from studio.source.reader.reading import found_in, main_graph
 from studio.target import (
@@ -94,16 +95,26 @@ def graphs_beside(target: Target) -> list[Choice]:
 
 
 def graphs_of(folder: Path) -> list[Choice]:
-    """The drawn project, then the graphs that `langgraph.json` lists, then all the others."""
+    """The drawn project, then the graphs that `langgraph.json` lists, then all the others.
+
+    Chains are listed only where there is no graph.
+    """
     named = [Choice(each.graph_id, each) for each in listed_graphs(folder / CONFIG_FILE)]
     if (folder / PROJECT_FILE).is_file():
         named.insert(0, Choice(PROJECT_FILE, find_target(folder / PROJECT_FILE)))
-    others: list[Choice] = []
+    others = list(_in_files(folder, lambda text: any(word in text for word in GRAPH_WORDS)))
+    if not named and not others:
+        others = list(
+            _in_files(folder, lambda text: "langchain" in text and CHAIN_WORDS.search(text))
+        )
+    return [*named, *(x for x in others if not any(x.is_open(each.target) for each in named))]
+
+
+def _in_files(folder: Path, may_hold_one: Callable[[str], object]) -> Iterator[Choice]:
     for file in _python_files(folder):
         data = read_if_present(file) or b""
-        if b"lang" in data and any(word.encode() in data for word in GRAPH_WORDS):
-            others += _in_file(find_target(file), file.relative_to(folder).as_posix())
-    return [*named, *(x for x in others if not any(x.is_open(each.target) for each in named))]
+        if b"lang" in data and may_hold_one(data.decode(errors="replace")):
+            yield from _in_file(find_target(file), file.relative_to(folder).as_posix())
 
 
 def _is_python(file: Path) -> bool:

@@ -23,6 +23,7 @@ from studio.model.agents import (
     with_loaded,
     with_named,
 )
+from studio.model.chains import step_node
 from studio.model.graph import Graph
 from studio.model.kinds import Problem
 from studio.model.project import Project, revealed_name
@@ -137,6 +138,8 @@ def is_revealed(record: Record) -> bool:
 
 
 def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
+    if info.steps:
+        _complete_chain(project, graph, info)
     for key in info.keys:
         if key.name not in graph.state:
             project.put(graph, StateKey(key.name, key.type, key.reducer, locked=REVEALED))
@@ -174,6 +177,26 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     for router in graph.routers:
         if router.unknown_targets and router.source not in unknown and graph.routes(router):
             project.put(graph, replace(router, unknown_targets=False))
+
+
+def _complete_chain(project: Project, graph: Graph, info: GraphInfo) -> None:
+    """A step that only a run can tell may have another name, or may turn out to be several."""
+    read = sorted(graph.nodes, key=lambda node: node.id)
+    if not all("step" in node.settings for node in read):
+        return
+    if [node.name for node in read] != [node.name for node in info.nodes]:
+        for record in (*graph.edges, *graph.routers, *read, *graph.state.values()):
+            project.drop(graph, record)
+        graph.positions.clear()
+    for n, (real, (form, text)) in enumerate(zip(info.nodes, info.steps, strict=True)):
+        node = step_node(real.name, form, text, _node(real).span)
+        if len(read) == len(info.nodes):
+            text, span = read[n].settings["action"], node.span or read[n].span
+            node = step_node(real.name, form, text, span)
+        if old := graph.node(real.name):
+            project.put(graph, replace(node, id=old.id))
+        else:
+            project.put(graph, replace(node, locked=REVEALED))
 
 
 def _arc(edge: Edge | EdgeInfo) -> tuple[frozenset[str], str, bool]:

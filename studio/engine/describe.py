@@ -11,6 +11,7 @@ from ..core.paths import END, START
 from ..protocol.graphs import EdgeInfo, GraphInfo, KeyInfo, NodeInfo
 from . import compat, key_types
 from .agent_parts import definition, describe_agent
+from .chains.graph import chain_of
 from .compat import Graph
 from .tasks import shown
 
@@ -59,10 +60,13 @@ def describe(graph: Graph, within: tuple[object, ...] = ()) -> GraphInfo:
         unknown_entry=_routes_unknown(graph, "__start__"),
         agent=agent,
         subagents=[NodeInfo(name, "", 0, False, describe(x, within)) for name, x in called.items()],
+        steps=chain.summaries() if (chain := chain_of(graph)) else (),
     )
 
 
 def _input_schema(graph: Any, types: dict[str, Any]) -> dict[str, Any]:
+    if chain := chain_of(graph):
+        return chain.form_schema()
     keys = key_types.input_keys(graph)
     if keys is None:
         given = graph.channels.get("__start__")  # A bare `Pregel` names its own input channels.
@@ -73,7 +77,8 @@ def _input_schema(graph: Any, types: dict[str, Any]) -> dict[str, Any]:
 
 def _node(graph: Graph, name: str, within: tuple[object, ...]) -> NodeInfo:
     inner = subgraph(graph, name) if len(within) <= _MAX_DEPTH else None
-    file, line = definition(graph.nodes[name].bound)
+    chain = chain_of(graph)
+    file, line = definition(chain.runnables[name] if chain else graph.nodes[name].bound)
     unknown = _routes_unknown(graph, name)
     return NodeInfo(name, file, line, unknown, describe(inner, within) if inner else None)
 

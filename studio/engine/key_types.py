@@ -21,6 +21,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ..core.errors import ErrorCode, StudioError
 from ..core.hints import did_you_mean
 from ..core.text import Text, sentences
+from .chains.graph import chain_of
 from .compat import Graph
 
 _type_hints = functools.lru_cache(256)(typing.get_type_hints)
@@ -144,7 +145,7 @@ def _declared(schema: Any) -> list[tuple[str, Any, str | None]]:
 
 def input_keys(graph: Graph) -> list[str] | None:
     """`None` when the graph takes one value of any shape."""
-    builder = getattr(graph, "builder", None)
+    builder = None if chain_of(graph) else getattr(graph, "builder", None)
     keys = builder.schemas[builder.input_schema] if builder else ["__root__"]
     return None if "__root__" in keys else [key for key in keys if key in builder.channels]  # type: ignore[union-attr]
 

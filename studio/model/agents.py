@@ -12,6 +12,7 @@ from enum import StrEnum
 
 from studio.core.paths import is_middleware
 from studio.core.text import Text
+from studio.model.chains import IN_CHAIN
 from studio.model.graph import Graph
 from studio.model.project import Project
 from studio.model.records import (
@@ -57,7 +58,9 @@ def form_of(graph: Graph) -> int:
 def is_prebuilt(graph: Graph) -> bool:
     """Whether a library makes its nodes and edges."""
     entries = graph.edges_from(START)
-    return bool(agent_of(graph)) or any(edge.locked == MADE_BY_LIBRARY for edge in entries)
+    return bool(agent_of(graph)) or any(
+        edge.locked in (MADE_BY_LIBRARY, IN_CHAIN) for edge in entries
+    )
 
 
 def is_called(node: Node | None) -> bool:

@@ -84,7 +84,7 @@ class GraphInfo(
     Message,
     tag="GraphInfo",
     fields="name nodes edges keys input_schema output_keys context_schema functional unknown_entry"
-    " agent subagents",
+    " agent subagents steps",
 ):
     """Edges name the terminals `START` and `END`."""
 
@@ -103,6 +103,8 @@ class GraphInfo(
     agent: AgentInfo | None = None
     subagents: Sequence[NodeInfo] = ()
     """The graphs that an agent's tools may run."""
+    steps: Sequence[tuple[str, str]] = ()
+    """For each node of a chain, its `Form` and what it holds. A graph has none."""
 
     def wiring(self) -> Any:
         """What tells versions apart. A prompt may hold the time of day, so it does not count."""

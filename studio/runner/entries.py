@@ -14,12 +14,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from langchain_core.runnables import Runnable
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from ..core.errors import ErrorCode, StudioError
 from ..core.hints import did_you_mean
 from ..core.text import Text, sentences
+from ..engine.chains.graph import chain_graph
 from ..engine.compat import Graph, serving
 from ..protocol.requests import Load
 from .demos.guard import DemoGuard
@@ -123,7 +125,7 @@ def _builds_graph(value: Any, module: ModuleType) -> bool:
 
 
 def is_factory(entry: Any) -> bool:
-    return callable(entry) and not isinstance(entry, Pregel | StateGraph)
+    return callable(entry) and not isinstance(entry, Runnable | StateGraph)
 
 
 def factory_arguments(factory: Any, config: Any, store: Any) -> dict[str, Any]:
@@ -190,11 +192,13 @@ async def resolve(made: Any, exits: contextlib.AsyncExitStack) -> Graph:
     made = await entered(made, exits)
     if isinstance(made, StateGraph):
         made = made.compile()
+    if isinstance(made, Runnable) and not isinstance(made, Pregel):
+        made = chain_graph(made)
     if not isinstance(made, Pregel):
         raise StudioError(
             ErrorCode.ENTRY,
-            "The entry is a {type}, not a graph. Name a compiled graph, a StateGraph, or a "
-            "function that returns one.",
+            "The entry is a {type}, not a graph. Name a compiled graph, a StateGraph, a chain, "
+            "or a function that returns one.",
             type=type(made).__name__,
         )
     return made

@@ -21,7 +21,9 @@ from langgraph._internal._constants import (
     RESUME,
     TASKS,
 )
+from langgraph._internal._runnable import RunnableCallable
 from langgraph.channels import BaseChannel
+from langgraph.constants import START
 from langgraph.pregel import Pregel, _runner
 from langgraph.types import PregelExecutableTask, Send
 
@@ -88,6 +90,12 @@ def target_of(channel: str, value: Any) -> str | None:
 def trigger(graph: Any, node: str) -> Any:
     """The value in a node's branch channel that makes it run next."""
     return (None, True) if node and graph.builder.nodes[node].defer else None
+
+
+def take_input_as(graph: Graph, key: str) -> None:
+    """Make a compiled graph take any one value as its input, and put it in that key."""
+    wrap = RunnableCallable(lambda given: {key: given}, trace=False, recurse=False)
+    graph.nodes[START] = graph.nodes[START].copy({"bound": wrap})
 
 
 def has_timeout(task: PregelExecutableTask) -> bool:

@@ -27,7 +27,7 @@ from ...engine.compat.patches import Patches
 from ...engine.failures import failure, is_users
 from ...protocol.events import Failure, Frame
 from ...protocol.loading import DemoCall
-from . import syntax, unwinding
+from . import chains, syntax, unwinding
 from .changes import Change, changes_after
 from .offer import offer
 from .targets import Likeness, Search, same
@@ -156,19 +156,28 @@ class DemoGuard:
                         self.graph, self.demo = graph, offer(graph, given, config, context)
                     raise
             if all(at != place for _, at in self._let_run):
+                where = {"line": top.f_lineno, "file": _name(top)}
                 self.notes.append(
                     Text(
                         "Line {line} of {file} runs another graph, and does so at each load.",
-                        line=top.f_lineno,
-                        file=_name(top),
+                        **where,
+                    )
+                    if isinstance(graph, Pregel)
+                    else Text(
+                        "Line {line} of {file} runs another chain, and does so at each load.",
+                        **where,
                     )
                 )
             self._let_run.append((graph, place))
 
+    def _running_chain(self, chain: Any, given: Any, config: Any) -> None:
+        if self._entry:  # Only a graph is looked for without a name.
+            self._running(chain, given, config, None)
+
     def _likeness(self, graph: Graph, current: _Import, frames: list[FrameType]) -> Likeness:
         makers = {code for made, codes in self._made if same(made, graph) for code in codes}
         likeness = Search(self._target, self._entry, frames).likeness(graph, makers)
-        if likeness or vars(current.module) is self._target:
+        if likeness or vars(current.module) is self._target or not isinstance(graph, Pregel):
             return likeness
         # The importer takes this very graph, and may be about to make it a part of the target.
         names = vars(current.module)
@@ -238,6 +247,7 @@ class DemoGuard:
                 self._running(graph, first, config, more.get("context"))
             return batch(graph, inputs, config, **more)
 
+        chains.watch(patches, self._running_chain)
         patches.replace(SourceFileLoader, "exec_module", exec_module)
         wrappers = {"__init__": made, "stream": streamed, "astream": astreamed, "batch": batched}
         for name, wrapper in wrappers.items():

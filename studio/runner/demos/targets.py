@@ -14,6 +14,7 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
+from ...engine.chains.parts import members
 from ...engine.compat import Graph
 from ...engine.failures import is_users
 from . import syntax
@@ -143,6 +144,8 @@ class Search:
 
 
 def _holds(graph: Graph, value: Any) -> bool:
+    if not isinstance(graph, Pregel):
+        return any(part is value for part in members(graph))
     parts = (graph, *(inner for _, inner in graph.get_subgraphs(recurse=True)))
     return any(same(part, value) for part in parts)
 
@@ -166,8 +169,8 @@ def _bound_by(statement: ast.stmt) -> list[str]:
 
 
 def _codes(value: Any) -> list[CodeType]:
-    members = vars(value).values() if isinstance(value, type) else [value]
-    functions = (inspect.unwrap(each) for each in members if isinstance(each, FunctionType))
+    held = vars(value).values() if isinstance(value, type) else [value]
+    functions = (inspect.unwrap(each) for each in held if isinstance(each, FunctionType))
     return [each.__code__ for each in functions if isinstance(each, FunctionType)]
 
 

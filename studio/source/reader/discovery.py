@@ -14,6 +14,8 @@ from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import Definition
 from studio.source.reader import agents
 from studio.source.reader.budget import StepLimitError, refill
+from studio.source.reader.chains import finding
+from studio.source.reader.chains.parts import Read, is_chain
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import Interpreter
@@ -58,6 +60,7 @@ class FoundGraph:
     """Whether it is a node of another graph of the file, or is called by one."""
     is_made_on_import: bool = False
     """Whether it is a factory whose graph the file keeps in some way that cannot be read."""
+    chain: Read | None = None
 
     @property
     def can_run(self) -> bool:
@@ -90,6 +93,8 @@ def resolve(reader: Interpreter, module: Scope, entry: str) -> FoundGraph:
     before, made_before = len(reader.builders), len(reader.prebuilt)
     bound_before = len(reader.bindings)
     value = _run_as_script(module) if entry == MAIN else _evaluate_entry(module, entry)
+    if reader.reads_chains:
+        return FoundGraph(entry, chain=finding.named_chain(value))
     possible = options(value)
     prebuilt = tuple(filter(None, (made_by(option, *PREBUILT) for option in possible)))
     if prebuilt or any(isinstance(option, Builder | Compiled) for option in possible):
@@ -167,6 +172,23 @@ def discover(reader: Interpreter, module: Scope) -> tuple[list[FoundGraph], list
     if found and found[0].entry != MAIN and _may_lose_agents(module, made_on_import, found):
         others += _script(reader, module, found)
     return main, others
+
+
+def discover_chains(
+    reader: Interpreter, module: Scope
+) -> tuple[list[FoundGraph], list[FoundGraph]]:
+    """The file's main chains, and those that are a part of one."""
+    assigned = set(_assigned(module.file.tree))
+    held = (x for x in list(module.names) if x in assigned)
+    variables = [x for x in held if isinstance(resolved(module.names[x]), ExternalResult)]
+    for entries in (variables, finding.chain_factories(module)):
+        every = (resolve(reader, module, entry) for entry in entries)
+        if found := {x.chain.origin.value: x for x in every if x.chain and is_chain(x.chain)}:
+            used = {node for value in found for node in finding.made_from(value)}
+            inner = [x for value, x in found.items() if (at := _maker(value)) and at.node in used]
+            main = [x for x in found.values() if x not in inner] or inner
+            return main, [replace(x, is_part=True) for x in inner if x not in main]
+    return [], []
 
 
 def _stands_in(module: Scope, made: ExternalResult, path: tuple[PathStep, ...]) -> bool:
@@ -260,7 +282,7 @@ def _evaluate_entry(module: Scope, entry: str) -> StaticValue:
         )
     scope = Scope(module.reader, file, module)
     value = resolved(evaluate(scope, statement.value))
-    if isinstance(value, Function):
+    if isinstance(value, Function) and not finding.is_step_function(value):
         spec = value.node.args
         configs = [x.arg for x in (*spec.args, *spec.kwonlyargs) if _is_config(x)]
         given = Arguments(named=dict.fromkeys(configs, PlacedValue(UNKNOWN)))

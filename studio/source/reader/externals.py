@@ -51,6 +51,15 @@ MAKERS = {
     "create_swarm": "langgraph_swarm",
 }
 """The package of each maker. Others have functions of the same names, which give no graph."""
+WRAPPING_METHODS = {
+    *("bind", "bind_tools", "map", "partial", "with_retry", "with_fallbacks", "with_listeners"),
+    *("configurable_fields", "configurable_alternatives", "with_config", "with_types"),
+}
+CHAIN_METHODS = {
+    *("pipe", "assign", "pick", "with_structured_output", "as_retriever"),
+    *WRAPPING_METHODS,
+}
+"""The methods that give a Runnable. Their result is a call of `.name` with the owner first."""
 _BUILDERS = ("StateGraph", "MessageGraph", "Graph")
 _REORDERING = ("random.shuffle", "numpy.random.shuffle", "heapq.heap", "bisect.insort")
 _COLLECTIONS: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
@@ -83,7 +92,7 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
     match callee.name:
         case "cast" if len(given.listed) == 2:
             return given.listed[1].value
-        case "RunnableLambda" | "RunnableCallable" if given.listed:
+        case "RunnableLambda" | "RunnableCallable" if given.listed and not reader.reads_chains:
             return given.listed[0].value
         case "RunnableConfig":
             return _built_in(reader, "dict", given, place)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
 from studio.source.reader.externals import (
+    CHAIN_METHODS,
     TEAMS,
     WIRING_METHODS,
     call_builder,
@@ -58,6 +59,8 @@ _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
 
 def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> StaticValue:
     match owner := resolved(owner):
+        case _ if reader.reads_chains and name in CHAIN_METHODS and _may_be_runnable(owner, name):
+            return Method(owner, name)
         case Either():
             present = (option for option in options(owner) if constant_of(option) is not None)
             return either(attribute(reader, option, name, place) for option in present)
@@ -165,6 +168,12 @@ def deferred(place: Place) -> Uncertainty:
     )
 
 
+def _may_be_runnable(owner: StaticValue, method: str) -> bool:
+    if isinstance(owner, Instance):
+        return _member(owner.of, method, owner) is None
+    return not isinstance(owner, External | ModuleValue | Class)
+
+
 def _is_named(value: StaticValue) -> bool:
     return bool(mark_of(value, "tool") if isinstance(value, Function) else value.truth())
 
@@ -223,6 +232,10 @@ def _call_any(reader: Reader, callee: Either, given: Arguments, place: Place) ->
 
 def _call_method(reader: Reader, method: Method, given: Arguments, place: Place) -> StaticValue:
     match method.owner:
+        case owner if reader.reads_chains and method.name in CHAIN_METHODS:
+            at = place.at(getattr(getattr(place.node, "func", None), "value", place.node))
+            bound = replace(given, listed=[PlacedValue(owner, at), *given.listed])
+            return ExternalResult(External(f".{method.name}"), bound, place)
         case Builder() as builder if method.name in (*WIRING_METHODS, "compile"):
             return call_builder(reader, builder, method.name, given, place)
         case Builder() as builder if method.name in ("validate", "set_node_defaults"):

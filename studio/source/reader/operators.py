@@ -76,6 +76,9 @@ def combine(
         holds = (_equal if isinstance(op, ast.Eq | ast.NotEq) else _identical)(left, right)
         return UNKNOWN if holds is None else Const(holds == isinstance(op, ast.Is | ast.Eq))
     collections = [x for side in (left, right) for x in options(side) if isinstance(x, Collection)]
+    is_merge = all(isinstance(side, Collection) for side in (left, right))
+    if reader.reads_chains and isinstance(op, ast.BitOr) and not is_merge:
+        return _piped(left, right, place)
     if collections and isinstance(op, ast.Add | ast.BitOr):
         joined = Collection(collections[0].kind, [], created_under=reader.context.uncertainties)
         for side in (left, right):
@@ -90,6 +93,15 @@ def combine(
     if result is UNKNOWN and isinstance(op, ast.Add) and (known_text(left) or known_text(right)):
         return template([(left, "…"), (right, "…")])
     return result
+
+
+def _piped(left: StaticValue, right: StaticValue, place: Place) -> ExternalResult:
+    node = place.node
+    at = (
+        (place.at(node.left), place.at(node.right)) if isinstance(node, ast.BinOp) else (place,) * 2
+    )
+    sides = Arguments(list(map(PlacedValue, (left, right), at)))
+    return ExternalResult(External(".pipe"), sides, place)
 
 
 def known_text(value: StaticValue) -> str | None:

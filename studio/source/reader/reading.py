@@ -19,7 +19,15 @@ from studio.notebooks.script import older_graphs
 from studio.source.files import RelatedFiles
 from studio.source.reader.assembler import GraphAssembler
 from studio.source.reader.budget import StepLimitError, limited
-from studio.source.reader.discovery import MAIN, FoundGraph, discover, lacks_arguments, resolve
+from studio.source.reader.chains.drawing import draw_chain
+from studio.source.reader.discovery import (
+    MAIN,
+    FoundGraph,
+    discover,
+    discover_chains,
+    lacks_arguments,
+    resolve,
+)
 from studio.source.reader.graph_code import GraphCode
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function
@@ -96,10 +104,20 @@ class Reading:
 
 def found_in(target: Target) -> tuple[list[FoundGraph], list[FoundGraph]]:
     """The file's main graphs, and its other ones."""
-    with reader_of(replace(target, entry=""), {}) as reader:
-        main, others = discover(reader, reader.module(target.file))
+    main, others = _discovered(replace(target, entry=""), {})
     older = older_graphs(target.file) if is_notebook(target.file) else []
     return main, [*others, *map(FoundGraph, older)]
+
+
+def _discovered(target: Target, texts: Texts) -> tuple[list[FoundGraph], list[FoundGraph]]:
+    """A file's chains count only if it has no graph, whose nodes would be their users."""
+    with reader_of(target, texts) as reader:
+        found = discover(reader, reader.module(target.file))
+    if any(found):
+        return found
+    with reader_of(target, texts) as reader:
+        reader.reads_chains = True
+        return discover_chains(reader, reader.module(target.file))
 
 
 def main_graph(target: Target) -> FoundGraph:
@@ -136,7 +154,20 @@ def read_program(
     module = reading.reader.modules[target.file]
     if reading.found.prebuilt and lacks_arguments(module, reading.found):
         return _read(target, texts, turned or {}, is_open=True)  # As in `Desk(llm, tools=None)`.
-    return reading
+    if reading.found.graph or reading.found.prebuilt:
+        return reading
+    return _read_chain(target, texts) or reading
+
+
+def _read_chain(target: Target, texts: Texts) -> Reading | None:
+    with reader_of(target, texts) as reader:
+        reader.reads_chains = True
+        found = resolve(reader, reader.module(target.file), target.entry)
+        if found.chain is None:
+            return None
+        reading = Reading(target, reader, found)
+        draw_chain(reading.project, found.chain)
+        return reading
 
 
 def _read(target: Target, texts: Texts, turned: Mapping[Condition, bool], is_open: bool) -> Reading:
@@ -145,7 +176,7 @@ def _read(target: Target, texts: Texts, turned: Mapping[Condition, bool], is_ope
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:
-            choices = ", ".join(found.entry for x in discover(reader, module) for found in x)
+            choices = ", ".join(found.entry for x in _discovered(target, texts) for found in x)
             missing = Text("{file} defines no “{entry}”.", file=target.file, entry=entry)
             remedy = (
                 Text("Its graphs are: {graphs}.", graphs=choices)

@@ -54,6 +54,8 @@ class Reader(ABC):
 
     def __init__(self) -> None:
         self.context = Context()
+        self.reads_chains = False
+        """Whether `|` and the methods of a Runnable make chains, where no graph was found."""
         self.builders: list[Builder] = []
         self.prebuilt: list[tuple[ExternalResult, tuple[PathStep, ...]]] = []
         """The agents and teams that were made, each with the calls that led to it."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from studio.core.chains import Form
 from studio.documents import model_profiles
 from studio.model.agents import MADE_BY_LIBRARY, Role, agent_of
 from studio.model.graph import Graph
@@ -24,6 +25,19 @@ from studio.ui.workspace.agent_looks import (
 from studio.ui.workspace.workspace import Workspace
 
 K = TypeVar("K", bound=Kind)
+_STEP_LOOKS = {
+    Form.PROMPT: ("text-aa", "accent"),
+    Form.MODEL: ("sparkle", "accent"),
+    Form.PARSER: ("brackets-curly", "teal"),
+    Form.RETRIEVER: ("magnifying-glass", "teal"),
+    Form.PARALLEL: ("git-merge", "muted"),
+    Form.ASSIGN: ("git-merge", "muted"),
+    Form.RELAY: ("arrow-down", "muted"),
+    Form.BRANCH: ("git-fork", "warning"),
+    Form.CHAIN: ("link", "accent"),
+    Form.UNKNOWN: ("question", "muted"),
+}
+"""The glyph and the colour of a chain's steps."""
 
 
 class Look(NamedTuple):
@@ -64,6 +78,10 @@ def look_of(project: Project, kinds: Kinds, graph: Graph, name: str) -> Look:
     inner = project.inner(graph, name)
     if node.kind == SOURCE_KIND and (look := _agent_look(node, inner)):
         return look._replace(unknown_targets=unknown or node.unknown_targets)
+    if form := node.settings.get("step"):
+        is_unknown = form == Form.UNKNOWN
+        text = tr("Known after a run") if is_unknown else node.settings["action"]
+        return Look(name, text, *_STEP_LOOKS.get(form, ("code", "success")), inner is not None)
     kind, opens = record_kind_look(kinds, node), inner is not None
     summary = Part(project, kinds, graph, node).summary()
     summary = translated(summary) or str(node.settings.get("action", ""))

@@ -237,7 +237,11 @@ def _unusable(python: str, greeting: bytes) -> StudioError | None:
             python=python,
             found=found,
         ),
-        "no-langgraph": Text("{python} does not have LangGraph.", python=python),
+        "no-langgraph": Text(
+            "{python} does not have LangGraph. The debugger needs it, also for a chain: "
+            "install the package langgraph there.",
+            python=python,
+        ),
         "old-langgraph": Text(
             "{python} has LangGraph {found}, and debugging needs 1.0 or newer.",
             python=python,

@@ -1,0 +1,1 @@
+"""Makes a graph of any Runnable."""

@@ -1,0 +1,1 @@
+"""Reads an LCEL chain from its source."""
