@@ -17,6 +17,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.remote.target import remote_target
 from studio.documents import locate
+from studio.protocol.pins import LIVE_MODELS, Pin, failing
 from studio.protocol.requests import Breakpoint, Options, Pace
 from studio.target import Target
 
@@ -98,6 +99,31 @@ def _many(name: str, metavar: str, help: str) -> Any:
     return Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
 
 
+_Names = list[str] | None
+Pinned = Annotated[
+    _Names, _many("--pin", "NAME=JSON", "That tool or node gives this result, and does not run.")
+]
+Failing = Annotated[
+    _Names,
+    _many(
+        "--fail",
+        "NAME",
+        "That tool or node raises, and does not run. NAME=429, NAME=timeout and "
+        "'NAME=ValueError: text' say how.",
+    ),
+]
+Unpinned = Annotated[_Names, _many("--unpin", "NAME", "Take away a pin of the thread or case.")]
+PinnedLive = Annotated[
+    _Names, _many("--pin-live", "NAME", "In a replay, that tool or node runs for real.")
+]
+PinnedRecorded = Annotated[
+    _Names, _many("--pin-recorded", "NAME", "It stays recorded, also inside what is live.")
+]
+LiveModels = Annotated[
+    bool, Option("--live-models", help="Ask the models. All else comes from the recording.")
+]
+
+
 @dataclasses.dataclass
 class RunArguments:
     """The options of every command that runs a graph."""
@@ -159,6 +185,10 @@ class RunArguments:
         Option(min=1, max=65535, metavar="PORT", help="Wait for an IDE to attach on loopback."),
     ] = None
     as_json: AsJson = False
+    pinned: Pinned = None
+    failing: Failing = None
+    unpinned: Unpinned = None
+    pinned_live: PinnedLive = None
 
     @property
     def pace(self) -> Pace:
@@ -174,7 +204,24 @@ class RunArguments:
             live_tokens=self.live_tokens,
             exits=True,
             shows_middleware=self.middleware,
+            pins=self._pins(),
         )
+
+    def _pins(self) -> list[Pin]:
+        pins = [
+            *(Pin(name, "off") for name in self.unpinned or ()),
+            *(Pin(name, "live") for name in self.pinned_live or ()),
+            *(failing(*text.split("=", 1)) for text in self.failing or ()),
+            *map(_value_pin, self.pinned or ()),
+        ]
+        for pin in pins:
+            if not pin.name or sum(other.path == pin.path for other in pins) > 1:
+                raise StudioError(
+                    ErrorCode.REQUEST,
+                    "Each pin needs a name of its own, which “{name}” is not.",
+                    name=pin.name,
+                )
+        return pins
 
     def breakpoints(self) -> list[Breakpoint]:
         return [
@@ -185,6 +232,17 @@ class RunArguments:
             *map(_tool_breakpoint, self.tools or ()),
             *([Breakpoint("error")] if self.break_on_error else []),
         ]
+
+
+def _value_pin(text: str) -> Pin:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise StudioError(ErrorCode.REQUEST, "--pin {text} is not NAME=JSON.", text=text)
+    return Pin(name, "value", parse_json(f"--pin {name}", value))
+
+
+def replay_pins(live_models: bool, recorded: list[str] | None) -> list[Pin]:
+    return [LIVE_MODELS] * live_models + [Pin(name, "recorded") for name in recorded or ()]
 
 
 def _tool_breakpoint(text: str) -> Breakpoint:

@@ -6,12 +6,27 @@ import asyncio
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from studio.cli.arguments import AsJson, GraphName, Overwrite, RunArguments, TargetText, json_option
+from studio.cli.arguments import (
+    AsJson,
+    Failing,
+    GraphName,
+    LiveModels,
+    Overwrite,
+    Pinned,
+    PinnedLive,
+    PinnedRecorded,
+    RunArguments,
+    TargetText,
+    Unpinned,
+    json_option,
+    replay_pins,
+)
 from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
 from studio.cli.text import seconds
@@ -19,6 +34,7 @@ from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.pins import pins_line
 from studio.debugger.program import Program
 from studio.debugger.replay.recording import Recording
 from studio.debugger.threads.history import History
@@ -32,6 +48,7 @@ from studio.evals.results import Evaluation, Evaluations, Result
 from studio.evals.running import CasePlan, Evaluator
 from studio.evals.staleness import Staleness
 from studio.protocol.packing import to_json
+from studio.protocol.pins import Pin, merged
 
 _GLYPHS = {"passed": "✓", "failed": "✗", "error": "!"}
 _STALE = ", stale: the graph has changed since"
@@ -64,6 +81,12 @@ def test(
     live_tokens: Annotated[
         bool, Option("--live-tokens", help="Make model.invoke() stream in cases that run live.")
     ] = False,
+    live_models: LiveModels = False,
+    pinned: Pinned = None,
+    failing: Failing = None,
+    unpinned: Unpinned = None,
+    pinned_live: PinnedLive = None,
+    recorded: PinnedRecorded = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     table: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write the results.")
@@ -77,6 +100,10 @@ def test(
     as_json: AsJson = False,
 ) -> int:
     """Run cases. Exit 1 if one fails."""
+    if live_models and (live or record):
+        raise StudioError(
+            ErrorCode.REQUEST, "--live-models keeps the recordings that --live and --record leave."
+        )
 
     async def act(driver: Driver) -> int:
         # The runner imports the model's library while this process reads the cases.
@@ -84,6 +111,11 @@ def test(
         session, document = driver.session, open_target(driver.session.target)
         saved = SavedCases(document, session.history, file)
         chosen = _chosen(saved, saved.read(file), only or [])
+        session.options.pins += replay_pins(live_models, recorded)
+        hide = session.history.secrets().hide_found
+        given = [replace(pin, value=hide(pin.value)) for pin in session.options.pins]
+        pins = {case.name: merged(case.pins, given) for case in chosen}
+        show = _quiet if as_json else partial(_show, pins)
         plans = [
             CasePlan(each, other, concurrency, repeat, timeout, live, record)
             for each in version or ["current"]
@@ -104,7 +136,7 @@ def test(
         evaluations: list[Evaluation] = []
         try:
             for plan in plans:
-                evaluator = Evaluator(document, session, chosen, plan, _quiet if as_json else _show)
+                evaluator = Evaluator(document, session, chosen, plan, show)
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
         except asyncio.CancelledError:
@@ -116,7 +148,8 @@ def test(
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
-    how.live_tokens = live_tokens
+    how.live_tokens, how.pinned, how.failing = live_tokens, pinned, failing
+    how.unpinned, how.pinned_live = unpinned, pinned_live
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 
@@ -139,10 +172,12 @@ def _quiet(result: Result) -> None:
     pass
 
 
-def _show(result: Result) -> None:
+def _show(pins: dict[str, list[Pin]], result: Result) -> None:
     again = f" [{result.attempt}]" * (result.attempt > 1)
     took = "" if result.seconds is None else f"  {seconds(result.seconds)}"
     print(f"{_GLYPHS[result.status]} {result.case}{again}{took}{'  replayed' * result.replayed}")
+    if own := pins[result.case]:
+        print(f"    {pins_line(own)}")
     if result.message:
         print("    " + f"{result.message}\nThread {result.thread}".replace("\n", "\n    "))
     sys.stdout.flush()
@@ -192,7 +227,9 @@ def _keep_recordings(
     for case in chosen:
         if case.name in threads:
             thread = history.load(threads[case.name])
-            changed[case.name] = saved.with_recording(case, thread, thread.newest_branch)
+            branch = thread.newest_branch
+            pinned = replace(case, pins=Recording(thread, branch).pins)  # It has no call of theirs.
+            changed[case.name] = saved.with_recording(pinned, thread, branch)
     saved.change(changed)
 
 
@@ -250,6 +287,8 @@ def cases(
         result = results.get(case.name)
         fared = f"  {result['status']}{_STALE * result['stale']}" if result else ""
         print(case.name + "  (recorded)" * bool(case.recording) + fared)
+        if case.pins:
+            print(f"  {pins_line(case.pins)}")
         for expected in case.expect:
             print(f"  {expected.label}")
     done = " removed" if remove else " added" if file or thread else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from studio.cli.lines.frames import frames_data, locals_lines, own_frames, stack_lines
@@ -13,6 +14,8 @@ from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
 from studio.debugger.agent_state import private_keys
+from studio.debugger.pins import pins_line
+from studio.debugger.replay.replayer import lacking_tool
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
 from studio.debugger.step_names import folded, task_title
@@ -20,6 +23,7 @@ from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport
 from studio.protocol.packing import to_json
+from studio.protocol.pins import Pin
 from studio.protocol.requests import Trial
 
 _GLYPHS = {"done": "✓", "cached": "✓", "failed": "✗", "waiting": "?"}
@@ -42,6 +46,7 @@ class Report:
         self._as_json = as_json
         self._notices: list[e.Notice] = []
         self._tool_errors: list[e.ToolError] = []
+        self._pins: Sequence[Pin] = ()
         self._mid_line, self._held = False, ""
         self._known_secrets: Secrets | None = None
 
@@ -157,6 +162,8 @@ class Report:
                 {"tool": each.tool, **self._failure_data(each.failure)}
                 for each in self._tool_errors
             ]
+        if pins := moment.branch.run and moment.branch.run.pins:
+            data["pins"] = [vars(pin) for pin in pins]
         if ended.status == "paused":
             data["reason"] = ended.reason
             if repeats := repeated(session.thread, moment):
@@ -168,7 +175,10 @@ class Report:
 
     def _progress(self, event: e.Event) -> None:
         tasks = self._session.thread.tasks
-        if isinstance(event, e.Tokens) and event.text:
+        if isinstance(event, e.RunStarted) and event.pins and event.pins != self._pins:
+            self._pins = event.pins
+            self._line(pins_line(event.pins))
+        elif isinstance(event, e.Tokens) and event.text:
             self._stream(event.text)
         elif isinstance(event, e.Tokens) and event.done:
             self._end_stream()
@@ -185,6 +195,7 @@ class Report:
                 labels = labels if self._session.options.shows_middleware else folded(labels)
                 routes = "".join(f"  → {label}" for label in labels)
                 did = f" ({self._hidden(task_title(task))})" if task.uses or task.item else ""
+                took = "pinned" if task.pinned else took
                 self._line(f"{_GLYPHS[event.status]} {path_text(task.place)}{did}  {took}{routes}")
 
     def _is_folded(self, node: str, ended: e.TaskEnded) -> bool:
@@ -244,6 +255,8 @@ class Report:
             if repeats := repeated(thread, moment):
                 print(repeats)
             print(f"  Go on with: {again}{' --restart-node' if repeats else ''}")
+            if ended.reason == "diverged" and (tool := lacking_tool(thread)):
+                print(f"  To stay in the replay, add --pin {tool}=JSON or --pin-live {tool}.")
         elif ended.status == "error":
             print(f"  After a fix, go on with: {again}")
 

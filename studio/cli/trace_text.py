@@ -43,6 +43,7 @@ def waterfall(trace: Trace, shows_middleware: bool) -> Iterator[str]:
         if failed := ", ".join(dict.fromkeys(each.tool for each in span.handled)):
             said = f"handled errors of {failed}"
         said = said or ("replayed" if span.ended and span.ended.replayed else "")
+        said = f"pinned  {said.removeprefix('replayed')}" if span.is_pinned else said
         figures = _figures(span.seconds, span.totals())
         yield f"{name[:38]:38} {bar:{_BAR}} {figures}  {said}".rstrip()
         for child in span.children:
@@ -130,6 +131,8 @@ def span_data(trace: Trace, span: Span, earlier: Mapping[Span, Span]) -> dict[st
     data |= {"status": span.status, "start": span.start, "seconds": span.seconds}
     data |= {"error": span.error or None, **_totals_data(span.totals())}
     data["frames"] = frames_data(span.frames)
+    if span.is_pinned:
+        data["pinned"] = True
     if span.handled:
         data["handled"] = [
             {"tool": each.tool, "message": each.failure.message}

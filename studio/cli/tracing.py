@@ -12,10 +12,13 @@ from studio.cli import trace_text
 from studio.cli.arguments import (
     AsJson,
     GraphName,
+    LiveModels,
     Overwrite,
+    PinnedRecorded,
     RunArguments,
     ShowMiddleware,
     TargetText,
+    replay_pins,
     runs_graph,
 )
 from studio.cli.driving import Driver, drive
@@ -108,6 +111,8 @@ def replay(
         Path | None, Option("--from", metavar="FILE.sgrun", help="A saved run, not a thread.")
     ] = None,
     live: Annotated[bool, Option("--live", help="Go on live from the first difference.")] = False,
+    live_models: LiveModels = False,
+    recorded: PinnedRecorded = None,
 ) -> int:
     """Run the current graph on a run's recorded replies. Exit 1 unless it is identical."""
 
@@ -116,6 +121,7 @@ def replay(
             recording = recording_in(file)
         else:
             recording = Recording(*await find_branch(driver.session.backend, thread, branch))
+        driver.session.options.pins += replay_pins(live_models, recorded)
         replayer, failed = Replayer(driver.session, recording), False
 
         async def begin(pace: Pace) -> None:
@@ -135,7 +141,7 @@ def replay(
             elif not driver.session.live:
                 verdict = replayer.verdict()
                 driver.report.say(verdict.text())
-                failed = not verdict.identical
+                failed = not verdict.is_good
 
         return await driver.follow(begin) or int(failed or "error" in driver.report.more)
 

@@ -17,6 +17,8 @@ from studio.debugger.threads.rerouting import begun_tasks
 from studio.debugger.threads.steps import Branch, Step
 from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import RecordingBegan
+from studio.protocol.events import RunStarted
+from studio.protocol.pins import Pin, merged
 from studio.protocol.requests import Asker, Breakpoint, Options, Pace, Start, StateEdit
 
 
@@ -44,6 +46,8 @@ class Intent:
             _check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # Half a recording could not be replayed.
+        run = self.step.run if self.step else moment and moment.branch.run
+        options = replace(options, pins=pins_for(thread, run or None, options))
         goes_on = self.kind == "resume" and not self.answers and self.repairs is None
         waiting = restarts.staying(moment) if moment and goes_on else {}
         position = positions.position_of(thread, moment, waiting)
@@ -89,6 +93,13 @@ class Intent:
     def _answers(self, moment: Moment) -> dict[str, Any]:
         asked = {q.id: q for q in (*moment.answered.values(), *moment.questions)}
         return {key: checked_answer(asked[key], value) for key, value in self.answers.items()}
+
+
+def pins_for(thread: Thread, run: RunStarted | None, options: Options) -> list[Pin]:
+    """A run keeps the pins of the one that it goes on from, or else real code would run unasked."""
+    recording = thread.replaying
+    kept = run.pins if run else recording.pins if recording else ()
+    return [pin for pin in merged(kept, options.pins) if recording or pin.replaces]
 
 
 def _given(moment: Moment) -> list[str]:

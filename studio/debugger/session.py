@@ -15,7 +15,7 @@ from studio.debugger.backends.base import Backend, RunningBackend
 from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.local_backend import LocalBackend
-from studio.debugger.intent import Intent
+from studio.debugger.intent import Intent, pins_for
 from studio.debugger.lines import located
 from studio.debugger.program import Program
 from studio.debugger.restarts import refuse_restart
@@ -300,9 +300,8 @@ class Session:
         self.require(Ability.TRY_NODE)
         position = positions.position_of(self.thread, Moment.of(step))
         mark_described(position, self.thread, self.history.version)
-        return await self.ask(
-            TryNode(position, step.saved.namespace, node, self.options), load=True
-        )
+        options = replace(self.options, pins=pins_for(self.thread, step.run, self.options))
+        return await self.ask(TryNode(position, step.saved.namespace, node, options), load=True)
 
     async def ask(
         self,

@@ -25,9 +25,10 @@ from . import compat, key_types, own_store, secrets, seeds
 from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .failures import failure
-from .recording.masking import restore_given
+from .recording.masking import restore_given, restored
 from .stepping import forks, unrecorded
 from .stepping.budget import BudgetGuard
+from .stepping.pins import names as pin_names
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
@@ -46,6 +47,8 @@ async def drive(
     graph = loaded.graph
     if start.replay or start.unattended:
         restore_given(start)
+    start.options.pins = restored(start.options.pins)
+    pin_names.check(start.options.pins, graph, loaded.names)
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
     config, context, store = _surroundings(engine, loaded, start)
     saver = engine.saver(start.position, quiet=start.unattended)
@@ -63,6 +66,7 @@ async def drive(
     run.late_edit = late_edit
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
+    tracer.pins, tracer.names = start.options.pins, loaded.names
     watching: RunnableConfig = {
         "configurable": {compat.OBSERVER: run},
         "callbacks": [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)],
@@ -71,6 +75,8 @@ async def drive(
     config = compat.merge_configs(graph.config, config, watching)
     # Recompiling the builder would lose the graph's name, static interrupts and config.
     graph = graph.copy({"checkpointer": saver, "store": store, "config": None})
+    if any(pin.replaces for pin in start.options.pins):
+        graph.cache = None  # It would answer in a pin's place, and keep what a pin gave.
     if not loaded.given:  # A program goes on drawing from the same generator.
         seeds.restore(start.position.random or loaded.random)
     started(run)

@@ -35,12 +35,14 @@ def tracer_for(
     send = (lambda tokens: None) if start.unattended else process.send
     tracer = StreamingTracer(emit, process.clock, send, live_tokens)
     tracer.before_tool = run.calling_tool
-    if options.has_budget and not (start.unattended or start.replay):
+    spends = not start.replay or any(pin.kind == "live" for pin in options.pins)
+    if options.has_budget and spends and not start.unattended:
         tracer.unpriced = {}
         tracer.spending = lambda: run.spending() if run.over_budget else None
     if options.record or start.replay is not None:
         halt = run.halt if isinstance(run, ReplayRun) else run.gate.drain
         tracer.recorder = Recorder(emit, saver.serde, start.replay, halt)
+        tracer.recorder.is_live = tracer.is_live
         keys = key_variables()
         journal.add(RecordingBegan(keys, start.replay.source if start.replay else "", live_tokens))
         if imported:
@@ -68,7 +70,7 @@ def traced(tracer: Tracer, attended: bool = True) -> Iterator[None]:
     token, outer = Tracing.here.set(tracer), Tracing.attended
     Tracing.attended = tracer if attended else outer
     try:
-        replaying = tracer.recorder and tracer.recorder.replaying
+        replaying = tracer.recorder and tracer.recorder.is_replay
         with connection_tap.installed, blocked() if replaying else contextlib.nullcontext():
             yield
     finally:

@@ -15,10 +15,11 @@ from langgraph.checkpoint.base import CheckpointTuple, empty_checkpoint
 from langgraph.errors import ParentCommand
 
 from ..core.errors import ErrorCode, StudioError
-from ..core.paths import path_of
+from ..core.paths import path_of, path_text
 from ..protocol import packing, wire
 from ..protocol.calls import CallEnded, CallStarted
 from ..protocol.events import Event, Printed
+from ..protocol.pins import UNCHECKED, Pin
 from ..protocol.requests import Head, Position, Start, Trial, TryNode
 from . import compat, key_types
 from .compat import Graph
@@ -100,6 +101,7 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
         options = dataclasses.replace(
             request.options, max_steps=sys.maxsize, record=False, max_tokens=0, max_cost=0
         )
+        options.pins = _pins_within(request)
         start = Start("resume", position, "", options, "continue", [])
         trial, began = Trial({}, [], 0, None, []), time.perf_counter()
         with contextlib.suppress(Halted):
@@ -111,6 +113,19 @@ async def try_node(engine: Engine, root: Graph, request: TryNode) -> Trial:
     if trial.error:
         trial.error.path = (*path_of(request.namespace), *(trial.error.path or [request.node]))
     return trial
+
+
+def _pins_within(request: TryNode) -> list[Pin]:
+    """The node's graph runs as the top one, so a name loses the part that leads there."""
+    outer = {"", *path_of(request.namespace)}
+    pins = [
+        Pin(path_text(pin.path[cut:]) + UNCHECKED, pin.kind, pin.value)
+        for pin in request.options.pins
+        for cut in range(len(pin.path))
+        if pin.replaces and not set(pin.path[:cut]) - outer
+    ]
+    # The playground is after the model's own reply.
+    return [pin for pin in pins if not (request.replies and pin.names((request.node,)))]
 
 
 def _before_node(

@@ -114,8 +114,11 @@ class SavedCases:
 
 
 def cases_to_ship(document: Document) -> list[dict[str, Any]]:
-    """The cases as a package takes them. Only the editor can replay their recordings."""
-    cases = SavedCases(document, History(document.target)).read()
+    """The cases as a package takes them. Only the editor can replay their recordings.
+
+    One with pins is left out, since the package would run what they stand in for.
+    """
+    cases = [c for c in SavedCases(document, History(document.target)).read() if not c.pins]
     return [replace(case, recording=None).as_data(document.target.folder) for case in cases]
 
 
@@ -183,6 +186,7 @@ def case_of(
         answers,
         expect,
         state_edits=edits_of(history, thread, branch),
+        pins=recording.pins,
     )
     if given:
         case = replace(case, context=given.context, config=given.config)
@@ -206,6 +210,7 @@ def _public(case: Case, secrets: Secrets) -> Case:
             replace(e, given=hide(e.given), changes=[_public_change(c, secrets) for c in e.changes])
             for e in case.state_edits
         ],
+        pins=[replace(pin, value=hide(pin.value)) for pin in case.pins],
         name=hide(case.name),
     )
 

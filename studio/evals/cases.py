@@ -17,6 +17,7 @@ from studio.debugger.replay.script import Answer, Turn
 from studio.evals.edits import CaseEdit
 from studio.evals.limits import refuse_too_large
 from studio.model.analysis.trees import parse
+from studio.protocol.pins import Pin, failing
 from studio.target import Target
 
 KINDS = ("exact", "contains", "pattern", "path", "tool", "python", "judge", "status")
@@ -124,6 +125,7 @@ class Case:
     for_graph: str = ""
     """The entry of its graph. A case that names none is for every graph of the file."""
     state_edits: Sequence[CaseEdit] = ()
+    pins: Sequence[Pin] = ()
 
     def turns(self) -> list[Turn]:
         answers = list(self.answers)
@@ -134,6 +136,7 @@ class Case:
         data["answers"] = list(map(answer_data, self.answers))
         data["expect"] = [expectation.as_data() for expectation in self.expect]
         data["state_edits"] = [edit.as_data() for edit in self.state_edits]
+        data["pins"] = [{"name": pin.name, pin.kind: pin.value} for pin in self.pins]
         if self.recording:
             inside = self.recording.is_relative_to(folder)
             data["recording"] = (
@@ -159,6 +162,18 @@ def answer_data(answer: Answer) -> Any:
     asked = {} if answer.question is None else {"question": answer.question}
     unedited = {"unedited": dict(answer.unedited)} if answer.unedited else {}
     return {"node": answer.node, **asked, "answer": answer.value, **unedited}
+
+
+def pin_of(data: Any) -> Pin:
+    match data:
+        case {"name": str(name), "value": value, **rest} if name and not rest:
+            return Pin(name, "value", value)
+        case {"name": str(name), "fail": str() | int() as how, **rest} if name and not rest:
+            return failing(name, "" if how is True else str(how))
+    raise StudioError(
+        ErrorCode.CASE,
+        'a pin looks like {"name": "search", "value": "…"} or {"name": "search", "fail": 429}',
+    )
 
 
 def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
-from studio.evals.cases import KINDS, Case, Expectation, answer_of, refuse_unknown
+from studio.evals.cases import KINDS, Case, Expectation, answer_of, pin_of, refuse_unknown
 from studio.evals.edits import CaseEdit
 
 _PARTS = (
@@ -20,6 +20,7 @@ _PARTS = (
     "then",
     "answers",
     "state_edits",
+    "pins",
     "expect",
     "recording",
     "context",
@@ -119,6 +120,7 @@ class Columns:
             comments={} if as_text else {k: v for k, v in cells if k.startswith("#")},
             for_graph=str(parts.get("for_graph", "")).strip(),
             state_edits=tuple(map(CaseEdit.of, _listed(parts.get("state_edits", [])))),
+            pins=tuple(map(pin_of, _listed(parts.get("pins", [])))),
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:

@@ -34,6 +34,7 @@ class Play:
             options,
             context=_filled(case.context, options.context),
             config=_filled(case.config, options.config),
+            pins=[*case.pins, *options.pins],
             # A run that was taken past the step limit and then saved is no runaway loop.
             max_steps=max([options.max_steps, *(length + 1 for length in paths)]),
         )

@@ -27,6 +27,7 @@ from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.staleness import digest_of
 from studio.evals.versions import CURRENT, Versions
+from studio.protocol.pins import LIVE_MODELS
 
 Job = tuple[Case, Result]
 
@@ -140,11 +141,13 @@ class Evaluator:
             raise error from None
 
     async def _read_recordings(self) -> None:
-        live = self._plan.live or self._plan.record or self._plan.model
+        plan = self._plan
+        live = (plan.live or plan.record or plan.model) and LIVE_MODELS not in self._options.pins
         for case, _ in () if live else self._jobs:
             if case.recording and case.recording not in self._recordings:
                 try:
-                    self._recordings[case.recording] = recording_in(case.recording)
+                    recording = self._recordings[case.recording] = recording_in(case.recording)
+                    recording.pins = []  # Those of the case count, which the user can see.
                 except StudioError as error:
                     self._recordings[case.recording] = error
                 await asyncio.sleep(0)
@@ -176,6 +179,12 @@ class Evaluator:
                         raise recording
                     if recording:
                         recording.require_options(play.options)
+                    elif LIVE_MODELS in self._options.pins:
+                        raise StudioError(
+                            ErrorCode.CASE,
+                            "It has no recording, so its tools would run for real. "
+                            "Record it first.",
+                        )
                     play.thread.replaying, result.replayed = recording, bool(recording)
                     async with asyncio.timeout(self._plan.timeout):
                         await play.finish(lease)

@@ -203,6 +203,8 @@ class Replay(Message):
     """Those that have not been used yet."""
     message_ids: list[tuple[str, str]] = field(default_factory=list)
     """The `likeness` and id of each message in the recorded state."""
+    graph_tools: list[str] = field(default_factory=list)
+    """The tools that were recorded running a graph."""
 
 
 def blocked_text(who: str, kind: str, what: str) -> Text | None:

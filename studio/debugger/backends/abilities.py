@@ -58,6 +58,8 @@ def needed_for(start: Start, step: Step | None) -> Iterator[Ability]:
             yield Ability.CONDITIONS
     if start.options.record or start.options.has_budget:
         yield Ability.MODEL_CALLS
+    if start.options.pins:
+        yield Ability.LOCAL_CODE
     if start.fork and start.fork.edits and start.pace == "pause":
         yield Ability.EDIT_AND_PAUSE
     if start.fork and start.answers:

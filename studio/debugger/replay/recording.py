@@ -25,6 +25,7 @@ from studio.protocol.calls import (
     Replay,
     likeness,
 )
+from studio.protocol.pins import Pin
 from studio.protocol.requests import Options
 
 
@@ -45,6 +46,8 @@ class Recording:
         self.is_recorded = self._live_tokens = False
         self.given: set[str] = set()
         """The context and config values that it had, as in `context.user`."""
+        self.pins: list[Pin] = []
+        """What stood in for nodes and tools, which a replay needs again."""
         self._loads: list[dict[str, list[bytes]]] = [{}]
         self.edit: Step | None = None
         """The last step at which the state was edited by hand."""
@@ -66,7 +69,8 @@ class Recording:
             used[exchange.digest] -= 1
             if used[exchange.digest] < 0:
                 left.append(exchange)
-        return Replay(self.source, left, self._message_ids)
+        tools = [call.event.name for call in self.calls if call.event.kind == "graph"]
+        return Replay(self.source, left, self._message_ids, list(dict.fromkeys(tools)))
 
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""
@@ -162,6 +166,7 @@ class Recording:
                 turn.resumes += 1
             self._static = False
             self.given.update(event.given)
+            self.pins = [pin for pin in event.pins if pin.replaces]
         elif isinstance(event, e.StepSaved) and event.source == "loop" and not event.namespace:
             self._unfinished = False
         elif isinstance(event, e.StepSaved) and event.source == "fork":

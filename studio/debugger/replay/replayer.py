@@ -74,6 +74,12 @@ class Verdict:
     ends_alike: bool
     waits: bool
     """It has stopped at a question, to which the recording has no answer."""
+    is_varied: bool = False
+    """It has other pins than the recorded run, and so is not meant to be identical."""
+
+    @property
+    def is_good(self) -> bool:
+        return self.ends_alike if self.is_varied else self.identical
 
     @property
     def identical(self) -> bool:
@@ -84,7 +90,9 @@ class Verdict:
             return Text("Replayed. The state is identical to the recorded one.")
         keys = ", ".join(self.keys)
         return sentences(
-            Text("Replayed, but not identically."),
+            Text("Replayed with those pins.")
+            if self.is_varied
+            else Text("Replayed, but not identically."),
             keys and Text("The state differs from the recorded one in: {keys}.", keys=keys),
             Text("Recorded calls not made: {n}.", n=self.unused) if self.unused else "",
             "" if self.ends_alike else Text("The recorded run ended in another way."),
@@ -177,7 +185,10 @@ class Replayer:
         cut_short = old is None or old.status == "paused"
         alike = cut_short or bool(old and new and old.status == new.status)
         waits = bool(new and new.status == "waiting")
-        return Verdict(self.differing_keys(), self.unused(), alike and not self.divergence(), waits)
+        run = self.session.branch and self.session.branch.run
+        varied = bool(run and list(run.pins) != self.recording.pins)
+        alike = alike and not self.divergence()
+        return Verdict(self.differing_keys(), self.unused(), alike, waits, varied)
 
 
 def recording_in(file: Path) -> Recording:
@@ -190,9 +201,14 @@ def recording_in(file: Path) -> Recording:
 
 
 def stay_in_replay(session: Session) -> Recording | None:
-    """A replay that was paused and opened again goes on as one, unless it found a difference."""
+    """A replay that was paused and opened again goes on as one, unless it found a difference.
+
+    New pins answer that difference, so with them it goes on as a replay too.
+    """
     thread, branch, ended = session.thread, session.branch, session.ended
-    if branch is None or (ended and (ended.status == "done" or ended.reason == "diverged")):
+    if branch is None or (ended and ended.status == "done"):
+        return None
+    if ended and ended.reason == "diverged" and not session.options.pins:
         return None
     began = next((e for e in reversed(thread.events) if isinstance(e, RecordingBegan)), None)
     if began and began.replay.endswith(RUN_SUFFIX):
@@ -209,14 +225,23 @@ def replayed_by(thread: Thread) -> Recording | None:
     return thread.replaying if isinstance(thread.replaying, Recording) else None
 
 
-def divergence(thread: Thread, recording: Recording) -> Divergence | None:
-    """Why the thread's latest run stopped, if it was for a difference."""
+def lacking_tool(thread: Thread) -> str:
+    """The tool at whose call the thread's latest run stopped, for want of a recorded result."""
+    return found.name if (found := _diverged(thread)) and found.kind == "tool" else ""
+
+
+def _diverged(thread: Thread) -> Diverged | None:
     found = None
     for event in reversed(thread.events):
         found = event if isinstance(event, Diverged) else found
         if isinstance(event, RunStarted):
             break
-    if found is None:
+    return found
+
+
+def divergence(thread: Thread, recording: Recording) -> Divergence | None:
+    """Why the thread's latest run stopped, if it was for a difference."""
+    if (found := _diverged(thread)) is None:
         return None
     who = Text("“{node}”", node=path_text(found.path))
     who = who if found.path else Text("A thread that a node started")
@@ -231,6 +256,8 @@ def divergence(thread: Thread, recording: Recording) -> Divergence | None:
         message = sentences(Text("{who} made {call}.", who=who, call=call), found.why)
     elif found.expected < 0:
         message = Text("{who} made {call}, which the recording does not have.", who=who, call=call)
+        if found.kind == "tool":
+            changes = [CallDifference("arguments", _text(None), _text(request["arguments"]))]
     else:
         event = recording.calls[found.expected].event
         old = recording.thread.value(event.request).plain()

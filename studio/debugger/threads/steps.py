@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from studio.core.paths import NodePath, path_of
-from studio.protocol.calls import RequestChanged
+from studio.protocol.calls import PinUsed, RequestChanged
 from studio.protocol.events import (
     Failure,
     Packed,
@@ -140,6 +140,8 @@ class TaskRun:
     """By the id of each tool call that has run a sub-agent, its name."""
     changes: list[RequestChanged] = field(default_factory=list)
     """What middleware changed in its requests."""
+    pinned: list[PinUsed] = field(default_factory=list)
+    """Where pins stood in for it, or for its tools."""
 
     @property
     def place(self) -> NodePath:

@@ -18,10 +18,12 @@ from studio.protocol.calls import (
     CallStarted,
     InputGiven,
     MiddlewareKeys,
+    PinUsed,
     Replay,
     RequestChanged,
 )
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.pins import Pin
 
 INPUT = "input"
 """The mark of a step at which the top graph took input."""
@@ -54,6 +56,7 @@ class ReplaySource(Protocol):
 
     keys: set[str]
     """The names of the API keys that the recorded run had."""
+    pins: list[Pin]
 
     @property
     def imported(self) -> dict[str, list[bytes]]: ...
@@ -101,6 +104,7 @@ class Thread:
             MiddlewareKeys: lambda event, _: self._private.update({event.namespace: event.keys}),
             AgentBuilt: lambda event, _: self._built.update({event.namespace: event.shape}),
             RequestChanged: self._request_changed,
+            PinUsed: self._pin_used,
             e.Printed: self._printed,
             e.Retried: self._retried,
             e.RandomSaved: lambda event, index: self._branch.marks[RANDOM].append(index),
@@ -252,6 +256,10 @@ class Thread:
     def _request_changed(self, event: RequestChanged, index: int) -> None:
         if task := self._running.get(event.task):
             task.changes.append(event)
+
+    def _pin_used(self, event: PinUsed, index: int) -> None:
+        if task := self._running.get(event.task):
+            task.pinned.append(event)
 
     def _given(self, event: InputGiven, index: int) -> None:
         if event.question:

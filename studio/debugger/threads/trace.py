@@ -59,6 +59,11 @@ class Span:
         return task.place if (task := self.node.task) else self.path
 
     @property
+    def is_pinned(self) -> bool:
+        task, call = self.node.task, self.started.id if self.started else ""
+        return bool(task and not self.changed and any(use.call == call for use in task.pinned))
+
+    @property
     def usage(self) -> Usage | None:
         return self.ended.usage if self.ended else None
 

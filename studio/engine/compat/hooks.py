@@ -25,6 +25,7 @@ from langgraph.types import PregelExecutableTask, RetryPolicy, Send
 from . import OBSERVER
 from .loop import LoopView, SubgraphCall
 from .patches import Patches
+from .stand_ins import with_stand_in
 
 Stock = Callable[..., Any]
 """LangGraph's own function, in whose place a wrapper stands."""
@@ -48,6 +49,7 @@ class Observer(Protocol):
     def superstep(self, loop: LoopView, more: bool) -> None: ...
     def arrive(self, task: PregelExecutableTask) -> contextlib.AbstractContextManager[Any]: ...
     def begin(self, execution: Any) -> None: ...
+    def stand_in(self, execution: Any) -> Any: ...
     def perform(self, execution: Any, in_loop: Any, in_thread: Any) -> Awaitable[Any]: ...
     def attempting(self, execution: Any) -> Future[None] | None: ...
     def retrying(self, policy: RetryPolicy, error: Exception) -> None: ...
@@ -183,6 +185,7 @@ async def _arun(stock: Stock, task: PregelExecutableTask, *args: Any, **options:
             await execution.loop.wait(future)
         observer.begin(execution)
         options = _fresh(task, execution, options)
+        task = with_stand_in(task, observer.stand_in(execution))
         task = with_held_attempts(task, args, observer, execution)
         in_loop = functools.partial(stock, task, *args, **options)
         shared = {"configurable": options.get("configurable")}  # The sync twin takes no other.
@@ -199,6 +202,7 @@ def _run(stock: Stock, task: PregelExecutableTask, *args: Any, **options: Any) -
             future.result()
         observer.begin(execution)
         options = _fresh(task, execution, options)
+        task = with_stand_in(task, observer.stand_in(execution))
         task = with_held_attempts(task, args, observer, execution)
         execution.result = stock(task, *args, **options)
         return execution.result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 
 from .. import compat
 from ..compat.patches import Patches
+from .pins import faults
 from .recorder import CallRequest, Outcome, Recorder
 from .tracer import Tracing, generating
 
@@ -42,13 +44,14 @@ def _model_call(model: Any, messages: Any, options: dict[str, Any]) -> Iterator[
         given = {key: value for key, value in options.items() if key != "run_manager" and value}
         return CallRequest.of("model", name, {"model": name, "messages": list(messages), **given})
 
-    if recorder.replaying and (upcoming := recorder.upcoming()) and upcoming.kind == "model":
+    replays = recorder.replays(is_model=True)
+    if replays and (upcoming := recorder.upcoming()) and upcoming.kind == "model":
         call.result = _as_result(recorder.take(asked()))
     with recorder.watching() as exchanges:
         replayed = call.result is not None
         yield call
     if call.result and not replayed and not exchanges:
-        if recorder.replaying:
+        if replays:
             call.result = _as_result(recorder.take(asked()))
         else:
             replies = [[each.message, each.generation_info] for each in call.result.generations]
@@ -73,11 +76,15 @@ def tap_models(module: ModuleType, patches: Patches) -> None:
     generate, agenerate = (getattr(module.BaseChatModel, name) for name in compat.GENERATE)
 
     def tapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
+        if (fault := faults.of_model.get()) and fault.strikes(model):
+            faults.fail(fault.how, model, {})
         with _model_call(model, messages, options) as call, _generating():
             call.result = call.result or generate(model, call.messages, *args, **options)
         return call.result
 
     async def atapped(model: Any, messages: Any, *args: Any, **options: Any) -> Any:
+        if (fault := faults.of_model.get()) and fault.strikes(model):
+            await asyncio.to_thread(faults.fail, fault.how, model, {})
         with _model_call(model, messages, options) as call, _generating():
             call.result = call.result or await agenerate(model, call.messages, *args, **options)
         return call.result

@@ -51,6 +51,12 @@ _SQL_READS = {
 _OURS = __name__.partition(".")[0]
 
 
+def is_live() -> bool:
+    """Whether the running code is one that a pin lets act for real in a replay."""
+    recorder = tracer.recorder if (tracer := Tracing.find()) else None
+    return bool(recorder and recorder.is_replay and not recorder.replaying)
+
+
 def _refuse(kind: Blocked, what: Any) -> None:
     recorder = tracer.recorder if (tracer := Tracing.find()) else None
     callers = _library_callers()
@@ -97,7 +103,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _in_replayed_tool() -> bool:
     """An async driver does its work on a thread that knows nothing of the task."""
-    return bool(running_tool.get() or (current.get() is None and replayed_bodies))
+    in_tool = running_tool.get() or (current.get() is None and replayed_bodies)
+    return bool(in_tool) and not is_live()
 
 
 def _authorize(database: str, action: int, *details: Any) -> int:
@@ -127,7 +134,8 @@ class _ScratchFiles:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def open(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-        if running_tool.get() and not isinstance(file, int) and not options.get("opener"):
+        is_replayed = running_tool.get() and not is_live()
+        if is_replayed and not isinstance(file, int) and not options.get("opener"):
             with self._lock:
                 file = self._copy_of(Path(os.fsdecode(file)).absolute(), mode) or file
         return self._open(file, mode, *args, **options)

@@ -21,8 +21,9 @@ from ..secrets import known
 from .connection_tap import seen
 from .masking import note_body, note_reply, public_url
 from .model_requests import model_asked, read_reply
+from .pins import faults
 from .recorder import CallRequest, Outcome, covered, error_outcome, lost, raise_recorded
-from .tracer import Tracer, Tracing
+from .tracer import Tracer, Tracing, generating
 
 LARGEST = 32 << 20
 """Bytes of one body up to which it is recorded."""
@@ -37,7 +38,6 @@ class _HttpCall:
     def __init__(self, tracer: Tracer, request: Any, body: bytes | None) -> None:
         self._tracer, self._id = tracer, uuid4()
         self.recorder = None if covered.get() else tracer.recorder
-        self.replaying = bool(self.recorder and self.recorder.replaying)
         self._chunks: list[bytes] = []
         self._size, self._ended = 0, False
         known.learn_headers(request.headers.items())
@@ -50,6 +50,7 @@ class _HttpCall:
             name, address = self._asked.name, url.partition("?")[0] if self._model else ""
             parent = tracer.innermost()
             tracer.start(self._id, parent, "http", name, self._asked.request, address=address)
+        self.replaying = bool(self.recorder and self.recorder.replays(bool(self._model)))
         self._limit = LARGEST if self.recorder or self._model else _TRACED
 
     def permit(self, is_async: bool = False) -> Future[None] | None:
@@ -73,11 +74,15 @@ class _HttpCall:
 
     @contextlib.contextmanager
     def sending(self) -> Iterator[None]:
+        # A replay with live models lets only their requests open a connection.
+        token = generating.set(generating.get() or bool(self._model))
         try:
             yield
         except BaseException as error:
             self._end({}, error)
             raise
+        finally:
+            generating.reset(token)
 
     def add(self, chunk: bytes) -> bytes:
         if self._size <= self._limit:
@@ -249,6 +254,8 @@ def tap_httpx(httpx: ModuleType, patches: Patches) -> None:
             return await stock_asend(transport, request)
 
     def handle(transport: Any, request: Any) -> Any:
+        if how := faults.at_transport.get():
+            return faults.response(httpx, request, how)
         if (tracer := _tracer_for(request)) is None:
             return send(transport, request)
         whole = tracer.recorder or isinstance(request.stream, httpx.ByteStream)

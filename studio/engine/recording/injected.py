@@ -30,6 +30,7 @@ class Injected:
         function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
         self._parts: dict[str, tuple[dict[str, Any], set[str] | None]] = {}
         """By name, the fields of each injected value, and those that the tool reads, if known."""
+        self._overlooked: tuple[str, ...] = ()
         for name in given.keys() - arguments.keys() if isinstance(given, dict) else ():
             value = given[name]
             if hasattr(value, "tool_call_id") and hasattr(value, "state"):  # A `ToolRuntime`
@@ -47,10 +48,13 @@ class Injected:
         )
         return {place: self._request(place).digest for place in sorted(places)}
 
+    def overlook_conversation(self) -> None:
+        """A live model always changes it, so it counts only where the tool is known to read it."""
+        self._overlooked = tuple(f"?{name}.messages" for name in self._parts)
+
     def changed(self, recorded: Mapping[str, str]) -> list[str]:
-        differing = (
-            p for p, digest in recorded.items() if digest not in self._request(p).digests()
-        )
+        places = (place for place in recorded if place not in self._overlooked)
+        differing = (p for p in places if recorded[p] not in self._request(p).digests())
         return [place.lstrip("?").rstrip(".") for place in differing]
 
     def _add(self, title: str, value: Any, function: Any, parameter: str, part: str = "") -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import functools
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -29,7 +28,7 @@ def blocked() -> Iterator[None]:
 
 
 def _refuse(address: Any) -> None:
-    if _pairing.get() or is_ide_thread():
+    if _pairing.get() or is_ide_thread() or effect_block.is_live():
         return
     place = ":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address)
     if (tracer := Tracing.find()) and tracer.recorder:
@@ -55,15 +54,18 @@ def _install(patches: Patches) -> None:
         finally:
             _pairing.reset(token)
 
-    def lookup(loop: Any, host: Any, port: Any, *args: Any, **options: Any) -> Any:
+    def lookup(host: Any, port: Any, *args: Any, **options: Any) -> Any:
         return (host.decode() if isinstance(host, bytes) else host), port
+
+    async def getaddrinfo(loop: Any, *args: Any, **options: Any) -> Any:
+        """An event loop's own looks names up on a thread that knows nothing of the task."""
+        return await asyncio.to_thread(socket.getaddrinfo, *args, **options)
 
     for name in ("connect", "connect_ex", "sendto"):
         guard(socket.socket, name, lambda *args: args[-1])
     guard(socket.socket, "sendall", lambda opened, *args: opened.getpeername())
-    guard(socket, "getaddrinfo", functools.partial(lookup, None))
-    # An event loop looks names up on a thread that knows nothing of the task.
-    guard(asyncio.BaseEventLoop, "getaddrinfo", lookup)
+    guard(socket, "getaddrinfo", lookup)
+    patches.replace(asyncio.BaseEventLoop, "getaddrinfo", getaddrinfo)
     if sys.platform == "win32":  # Its event loop does without the socket's methods.
         guard(asyncio.IocpProactor, "connect", lambda *args: args[-1])
         guard(asyncio.IocpProactor, "sendto", lambda *args, addr=None: addr or args[-1])

@@ -89,13 +89,24 @@ class Recorder:
     def __init__(
         self, emit: Emit, serde: Serde, replay: Replay | None, halt: Callable[[], None]
     ) -> None:
-        self.replaying = replay is not None
+        self.is_replay = replay is not None
+        self.is_live: Callable[[bool], bool] = lambda is_model: False
+        """Whether a pin has the replay make the present call for real."""
+        self.graph_tools = replay.graph_tools if replay else []
         self._emit, self._serde, self._halt = emit, serde, halt
         self._lock = threading.Lock()
         self._left = {each.number: each for each in replay.exchanges} if replay else {}
         self._by_digest: defaultdict[str, list[Exchange]] = defaultdict(list)
         for each in self._left.values():
             self._by_digest[each.digest].append(each)
+
+    @property
+    def replaying(self) -> bool:
+        return self.replays(is_model=False)
+
+    def replays(self, is_model: bool) -> bool:
+        """Whether a call that the running code makes takes its result from the recording."""
+        return self.is_replay and not self.is_live(is_model)
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[list[CallRequest]]:
@@ -193,19 +204,22 @@ def error_outcome(error: BaseException) -> Outcome:
 
 
 def raise_recorded(outcome: Outcome) -> None:
-    """Raise an error of the recorded class and text. Nothing is imported or initialised."""
-    if "error" not in outcome:
-        return
-    module, name, text, shown = map(str, outcome["error"])
+    if "error" in outcome:
+        error = stand_in_error(*map(str, outcome["error"]))
+        vars(error)[RECORDED_FRAMES] = outcome.get("frames", [])
+        raise error
+
+
+def stand_in_error(module: str, name: str, text: str, shown: str) -> Exception:
+    """An error of this class and text. Nothing is imported or initialised."""
     known = vars(sys.modules[module]).get(name) if module in sys.modules else None
     members = {"__str__": lambda self: text, "__repr__": lambda self: shown, "__module__": module}
-    error: Any = type(name, (Exception,), members)(text)
+    error: Exception = type(name, (Exception,), members)(text)
     if isinstance(known, type) and issubclass(known, Exception):
         with contextlib.suppress(TypeError):  # The class is final, or cannot be made empty.
             kind: Any = type(name, (known,), members)
             error = kind.__new__(kind, text)
-    vars(error)[RECORDED_FRAMES] = outcome.get("frames", [])
-    raise error
+    return error
 
 
 def _path() -> tuple[str, ...]:

@@ -39,6 +39,9 @@ class ToolCall:
         """In a replay, how many of them have yet to end."""
         self.held: list[Callable[[], None]] | None = None
         """These record the calls that it made, which a replay needs only if it runs a graph."""
+        self.is_pinned = False
+        self.runs_whole = False
+        """A replay lets it run to its end, as pins may change what its graphs give."""
         self._earlier = {id(write): write for write in self._writes()}
 
     @property

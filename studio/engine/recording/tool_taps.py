@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import copy
+import functools
 from collections.abc import Iterator
 from concurrent.futures import Future
 from types import ModuleType
@@ -17,11 +19,14 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 from langgraph.types import interrupt
 
 from ...core.text import Text
+from ...protocol.pins import LIVE_MODELS, Pin, pin_at
 from .. import compat
 from ..compat import tool_hooks
 from ..compat.patches import Patches
 from ..tasks import current
 from .injected import Injected
+from .pins import faults
+from .pins.scopes import paths_of
 from .recorder import CallRequest, Halted, Outcome, Recorder, error_outcome, raise_recorded
 from .tool_calls import ToolCall, messages_in, replayed_bodies, running_tool, without_ids
 from .tracer import Tracing
@@ -68,17 +73,29 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
     recorder = tracer.recorder if (tracer := Tracing.find()) else None
     call = ToolCall(tool, call_id, current.get(), running_tool.get())
     outcome: Outcome = {}
-    if recorder is None:
+    if tracer and (pin := pin_at(tracer.pins, *paths_of(call))) and pin.replaces:
+        call.is_pinned = True
+        result = functools.partial(_pinned_result, pin, tool, tracer.names)
+        with call.running():
+            yield tool_hooks.with_stand_in(tool, _left_out, result), outcome
+        return
+    if tracer is None or recorder is None:
         with call.running():
             yield tool, outcome
         return
     arguments = compat.tool_arguments(tool, given)
     asked = CallRequest.of("tool", tool.name, {"tool": tool.name, "arguments": arguments})
     injected = Injected(tool, given, arguments)
-    if not recorder.replaying:
-        with _recording(call, recorder, asked, outcome, injected.digests()), call.running():
+    with call.running():
+        replays = recorder.replaying
+    call.runs_whole = replays and bool(tracer.pins) and tool.name in recorder.graph_tools
+    if call.runs_whole or not replays:
+        body = _guarded(call) if replays else contextlib.nullcontext()
+        with _recording(call, recorder, asked, outcome, injected.digests()), call.running(), body:
             yield tool, outcome
         return
+    if LIVE_MODELS in tracer.pins:
+        injected.overlook_conversation()
     replay = _ToolReplay(call, recorder, asked, injected)
     try:
         with call.running():
@@ -90,6 +107,25 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
         replay.end()
         raise
     replay.end()
+
+
+def _left_out() -> contextlib.AbstractContextManager[bool]:
+    return contextlib.nullcontext(False)
+
+
+def _pinned_result(pin: Pin, tool: Any, names: dict[str, Any]) -> Any:
+    if pin.kind == "fail":
+        faults.fail(pin.value, tool, names)
+    return copy.deepcopy(pin.value)
+
+
+@contextlib.contextmanager
+def _guarded(call: ToolCall) -> Iterator[None]:
+    replayed_bodies.add(call)
+    try:
+        yield
+    finally:
+        replayed_bodies.discard(call)
 
 
 @contextlib.contextmanager
@@ -235,7 +271,7 @@ def _graph_began() -> tool_hooks.Ended | None:
             return
         end = {"error": str(error)} if error else {"output": without_ids(output)}
         asked = CallRequest.of("graph", call.name, {"tool": call.name, **end})
-        if recorder.replaying:
+        if recorder.replaying and not call.runs_whole:
             recorder.take(asked)
             _count_down(call)
         else:

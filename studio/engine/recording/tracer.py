@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -16,13 +16,15 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import LLMResult
 from langgraph.errors import GraphBubbleUp
 
-from ...protocol.calls import CallEnded, CallKind, CallStarted, Prices, Usage
+from ...protocol.calls import CallEnded, CallKind, CallStarted, PinUsed, Prices, Usage
 from ...protocol.events import Failure, Tokens, ToolError
+from ...protocol.pins import Pin
 from ..clock import Clock
 from ..compat import message_text
 from ..failures import failure
 from ..tasks import current
 from .masking import masked, public_url
+from .pins.scopes import is_live
 from .recorder import Emit, Recorder
 from .tokens import TokenStream
 from .tool_calls import messages_in, running_tool
@@ -70,7 +72,17 @@ class Tracer(BaseCallbackHandler):
         """What a node's own call of a tool has to wait for at a breakpoint."""
         self.sequel: list[Any] = []
         """Messages that the next model call gets after its own."""
+        self.pins: Sequence[Pin] = ()
+        self.names: dict[str, Any] = {}
+        """The program's globals, among which a pin may name an error."""
         self._open: dict[UUID, _OpenCall] = {}
+
+    def is_live(self, is_model: bool) -> bool:
+        """Whether a pin has a replay make this call for real."""
+        if not self.pins:
+            return False
+        # A thread with no context may be anybody's, so it is never taken for a model's.
+        return is_live(self.pins, is_model or bool(current.get() and self.is_inside_model()))
 
     def start(
         self,
@@ -112,8 +124,8 @@ class Tracer(BaseCallbackHandler):
             return
         began.is_open, seconds = False, self._clock.now() - began.began
         failed = error if isinstance(error, Failure) else _failure_of(error)
-        priced = None
-        if (began.kind == "model" or model) and self.unpriced is not None:
+        priced, is_model = None, began.kind == "model" or bool(model)
+        if is_model and self.unpriced is not None:
             priced = self.unpriced[call.hex] = threading.Event()
         self.emit(
             lambda pack: CallEnded(
@@ -124,7 +136,7 @@ class Tracer(BaseCallbackHandler):
                 usage=usage,
                 model=model,
                 first_token=began.first_token,
-                replayed=bool(self.recorder and self.recorder.replaying),
+                replayed=bool(self.recorder and self.recorder.replays(is_model)),
                 frames=failed.frames if failed else [],
                 subject=began.subject,
                 first_word=began.first_word,
@@ -209,6 +221,9 @@ class Tracer(BaseCallbackHandler):
                 call.task.tool_errors.append(ToolError(call.name, call.id or "", failed))
         if (tool := running_tool.get()) and run_id in self._open:
             self._open[run_id].subject = str(tool.id or "")
+            if tool.is_pinned:
+                task_id = self._open[run_id].task
+                self.emit(lambda pack: PinUsed(task_id, tool.name, run_id.hex))
         self.end(run_id, output, failed)
 
     def on_retriever_start(

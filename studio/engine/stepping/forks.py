@@ -48,7 +48,9 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
     given = [f"context.{name}" for name in options.context or ()]
     given += [f"config.{name}" for name in options.config or ()]
     branch = fork.branch if fork else saver.lineage[0]
-    started = RunStarted(branch, start.kind, time.time(), start.version, given)
+    started = RunStarted(
+        branch, start.kind, time.time(), start.version, given, pins=masked(options.pins)
+    )
     late, rerouted = None, schedule.Rerouted()
     if fork:
         changes = {

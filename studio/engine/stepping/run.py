@@ -30,6 +30,7 @@ from .breakpoints import BreakpointChecker
 from .forks import LateEdit
 from .gate import Gate
 from .lines.debugger import LineDebugger
+from .pins.nodes import NodePins
 from .resuming import Resumption
 from .step_writer import StepNote, StepWriter
 
@@ -65,6 +66,8 @@ class Run:
         self.printed = 0
         """How many characters its nodes have printed."""
         self.unattended = start.unattended
+        self._pins = NodePins(start.options.pins, names, self.journal.add, self.refuse)
+        self.stand_in = self._pins.stand_in
         self._start = start
         self._process = process
         self._resumption = Resumption(start, saver, self.refuse)
@@ -101,6 +104,7 @@ class Run:
 
     def entering(self, loop: LoopView) -> None:
         owner = current.get()
+        self._pins.entering(loop)
         work.describe_graph(loop, owner, self.journal.add)
         if loop.stateless:
             self.saver.stateless.add(loop.namespace)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtWidgets import QWidget
 
+from studio.debugger.pins import describe
 from studio.evals.cases import Case
 from studio.evals.results import Result
 from studio.protocol.packing import to_json
@@ -64,6 +65,9 @@ def _rows(case: Case, result: Result | None) -> Iterator[Row]:
             for c in edit.changes
         )
         yield text_card(title, "warning", "\n".join(changes))
+    if case.pins:
+        pins = "\n".join(translated(describe(pin)) for pin in case.pins[:50])
+        yield text_card(tr("Pinned"), "warning", pins)
     if result is None:
         yield from (CardRow(translated(expected.label), "muted") for expected in case.expect)
     else:
