@@ -1,7 +1,9 @@
-"""The sizes of cards, the rows of an agent's, and where an agent's cards stand."""
+"""The sizes of cards, the direction in which they follow each other, and an agent's cards."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from itertools import combinations, groupby
 
 from studio.model.agents import TOOLS, Role, agent_of, card_name, is_called, lacks_built_in_tools
@@ -21,6 +23,47 @@ _WIDTHS = {Role.MODEL: 270, Role.TOOLS: 240, Role.SUBAGENT: 190}
 _MOST_ROWS = 9
 _LONGEST_UNFOLDED = 2
 _SUBAGENT_PITCH = 80
+FAN = 7
+"""This many nodes that share a neighbour are a fan, which may stand in several lines."""
+
+
+class Flow(Enum):
+    """The direction in which a graph is drawn. Its positions tell, so it is not stored."""
+
+    DOWN = (1, 130, 270)
+    ACROSS = (0, 300, 90)
+
+    def __init__(self, axis: int, pitch: int, spacing: int) -> None:
+        self.axis = axis
+        self.pitch = pitch
+        """How far a card stands from the one before it."""
+        self.spacing = spacing
+        """How far a card stands from the one beside it."""
+
+    def point(self, ahead: float, aside: float = 0) -> Point:
+        return (aside, ahead) if self.axis else (ahead, aside)
+
+    def moved(self, point: Point, ahead: float, aside: float = 0) -> Point:
+        dx, dy = self.point(ahead, aside)
+        return point[0] + dx, point[1] + dy
+
+
+def flow_of(graph: Graph) -> Flow:
+    """An agent's cards have ports of their own, and END stands under its model."""
+    if agent_of(graph):
+        return Flow.DOWN
+    arcs = ((source, edge.target) for edge in graph.edges for source in edge.sources)
+    return flow_among(graph.positions, arcs)
+
+
+def flow_among(points: Mapping[str, Point], arcs: Iterable[tuple[str, str]]) -> Flow:
+    """Across if more of the arcs lead to the right than lead down."""
+    right = down = 0
+    for source, target in ((START, END), *arcs):
+        if (a := points.get(source)) and (b := points.get(target)):
+            right += b[0] - a[0] > CARD[0] / 2
+            down += b[1] - a[1] > CARD[1] / 2
+    return Flow.ACROSS if right > down else Flow.DOWN
 
 
 def rows_of(node: Node) -> list[Row]:

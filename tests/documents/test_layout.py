@@ -3,9 +3,11 @@ import itertools
 
 import pytest
 
-from studio.documents.layout import CARD, Shape, arrange
+from studio.documents.layout import arrange
 from studio.documents.pictures import as_json, as_mermaid
+from studio.documents.ranking import Shape
 from studio.model import edits
+from studio.model.cards import CARD, Flow, flow_among
 
 
 def assert_apart(points):
@@ -31,10 +33,12 @@ def test_only_missing_positions_are_placed(open_sample):
 
 
 @pytest.mark.parametrize("patience", [60, 0.001])
-def test_a_big_graph_is_arranged_with_or_without_patience(patience):
+@pytest.mark.parametrize("flow", Flow)
+def test_a_big_graph_is_arranged_with_or_without_patience(patience, flow):
     names = ["START", *(f'<{number}>"\\N' for number in range(300)), "END"]
     arcs = [(names[index // 3], name, "<b>") for index, name in enumerate(names) if index]
-    points = asyncio.run(arrange(Shape(names, arcs), patience))
+    points = asyncio.run(arrange(Shape(names, arcs), patience, flow))
+    assert flow_among(points, (arc[:2] for arc in arcs)) is flow
     assert set(points) == set(names)
     assert_apart(points)
 

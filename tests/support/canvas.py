@@ -42,10 +42,10 @@ class Pointer:
         return self.ui.editor.canvas
 
     def handle(self, name, route=False):
-        box = self.canvas.scene.cards[name].box
+        card = self.canvas.scene.cards[name]
         beside = route and not self.ui.workspace.graph.routers_from(name)
         self.move(name)
-        return box.x + 26 * beside, box.bottom
+        return card.flow.moved(card.outlet, 0, 26 * beside)
 
     def wire(self, source, target, share=0.5):
         self.canvas.scene.route(None)

@@ -166,7 +166,7 @@ def test_the_search_knows_routers_and_everyday_words(ui, mouse, graph):
         "大模型": "Chat model",
         "知识库": "Retrieve",
     }
-    mouse.double_click((-300, 100))
+    mouse.double_click((-240, 100))
     search, palette = ui.focused(), ui.editor.node_palette
     for word, title in wanted.items():
         search.setText(word)

@@ -1,14 +1,17 @@
 """Edges keep clear of nodes, of each other and of each other's labels."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from studio.documents import examples
-from studio.documents.layout import place_missing
+from studio.documents.layout import place_missing, shape_of
+from studio.documents.ranking import best_layout
 from studio.model import edits
+from studio.model.cards import Flow
 from studio.model.project import Project
 from studio.model.project_file import read_project
 from studio.model.records import Edge, EdgeKind, Node
@@ -19,7 +22,7 @@ from studio.ui.canvas.drawing.wiring import along
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def drawn(places, pairs):
+def drawn(places, pairs, flow=Flow.DOWN):
     project = Project()
     for name, at in {"START": (-2000, 0), "END": (-2000, 100), **places}.items():
         project.place(project.root, name, at)
@@ -28,7 +31,8 @@ def drawn(places, pairs):
     for source, target, *label in pairs:
         kind = EdgeKind.GOTO if label else EdgeKind.NORMAL
         project.put(project.root, Edge((source,), target, kind, *label))
-    scene = Scene(project.root)
+    with patch("studio.ui.canvas.drawing.scene.flow_of", return_value=flow):
+        scene = Scene(project.root)
     project.listeners.append(scene.follow)
     return project, scene
 
@@ -58,12 +62,33 @@ def covered_labels(scene):
 
 
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.folder.name)
-def test_every_example_is_drawn_cleanly(example):
+@pytest.mark.parametrize("flow", [None, *Flow])
+def test_every_example_is_drawn_cleanly(example, flow):
     project = read_project(example.folder / "graph.toml")
     place_missing(project)
     for graph in project.graphs.values():
+        if flow:
+            edits.move(project, graph, best_layout(shape_of(graph), flow))
         scene = Scene(graph)
+        assert flow in (None, scene.flow)
         assert covered_cards(scene) == [] and covered_labels(scene) == []
+
+
+@pytest.mark.parametrize("flow", Flow)
+@pytest.mark.parametrize("count", [3, 7, 12, 19, 23])
+@pytest.mark.parametrize("kind", ["chain", "fan", "routes", "supervisor"])
+def test_long_and_wide_graphs_are_drawn_cleanly(kind, count, flow):
+    names = [f"n{index}" for index in range(count)]
+    label = ["case"] if kind in ("routes", "supervisor") else []
+    out = [("START", "a"), *(("a", name, *label) for name in names)]
+    pairs = {
+        "chain": list(pairwise(["START", "a", *names, "END"])),
+        "supervisor": [*out, *((name, "a") for name in names), ("a", "END")],
+    }.get(kind, [*out, *((name, "END") for name in names)])
+    project, scene = drawn(dict.fromkeys(["a", *names], (0, 0)), pairs)
+    edits.move(project, project.root, best_layout(shape_of(project.root), flow))
+    assert scene.flow is flow
+    assert covered_cards(scene) == [] and covered_labels(scene) == []
 
 
 CELLS = st.lists(
@@ -72,20 +97,22 @@ CELLS = st.lists(
 
 
 @settings(max_examples=150)
-@given(CELLS, st.data())
-def test_no_edge_runs_through_a_node(cells, data):
+@given(CELLS, st.sampled_from(Flow), st.data())
+def test_no_edge_runs_through_a_node(cells, flow, data):
     places = {f"n{index}": (x * 300, y * 140) for index, (x, y) in enumerate(cells)}
     name = st.sampled_from(sorted(places))
     pairs = data.draw(st.lists(st.tuples(name, name), min_size=1, max_size=8, unique=True))
-    assert covered_cards(drawn(places, pairs)[1]) == []
+    assert covered_cards(drawn(places, pairs, flow)[1]) == []
 
 
 @pytest.mark.parametrize("x", [-400, -240, -120, 0, 60, 180, 270, 500])
 @pytest.mark.parametrize("y", [0, 100, 260])
-def test_the_two_directions_of_a_loop_never_overlap(x, y):
+@pytest.mark.parametrize("flow", Flow)
+def test_the_two_directions_of_a_loop_never_overlap(x, y, flow):
     if y == 0 and abs(x) < 260:
         x += 600
-    _, scene = drawn({"a": (0, 0), "b": (x, y)}, [("a", "b", "there"), ("b", "a", "and back")])
+    pairs = [("a", "b", "there"), ("b", "a", "and back")]
+    _, scene = drawn({"a": (0, 0), "b": (x, y)}, pairs, flow)
     there, back = wires_of(scene)
     assert sum(distance_to(there.line, point) < 4 for point in samples(back)) <= 3  # a crossing
     assert covered_cards(scene) == [] and covered_labels(scene) == []

@@ -74,6 +74,7 @@ class Debugger(QObject):
         shell.bottom.add_tab("breakpoints", tr("Breakpoints"), listed, 40, listed.tools)
         self.lines = LineDebugging(shell, view, runs, self.breakpoints)
         shell.bottom.show_tab("timeline")
+        view.changed.connect(self._make_room_for_run)
         self._warming = QTimer(self, singleShot=True, interval=WARM_MS)
         self._warming.timeout.connect(lambda: shell.spawn(self._warm()))
         if session.can(Ability.LOCAL_CODE):
@@ -89,6 +90,10 @@ class Debugger(QObject):
         if right.current != "state" and self._has_focus_beside():
             right.bar.setFocus()  # Qt would pass it to the first button, which may be “Approve”.
         right.show_tab("state")
+
+    def _make_room_for_run(self) -> None:
+        if self.view.busy or self.view.step:
+            self.shell.bottom.unfold()
 
     def _call_attention(self) -> None:
         self._show_run(needs_user=True)

@@ -47,6 +47,8 @@ class Editor(Shell):
             document.why_no_edits or all(map(is_prebuilt, document.project.graphs.values()))
         ):
             self.hide_palette()
+        if document.can(Capability.LOCAL_CODE):
+            self.fold_bottom()
         self.remote = RemoteView(self)
         if isinstance(document.target, DataFolder):
             debugger = self.debugger

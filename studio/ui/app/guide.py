@@ -18,7 +18,7 @@ class Guide(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         gestures = [
             (tr("Add a node"), tr("Drag from the palette, or double-click the canvas")),
-            (tr("Draw an edge"), tr("Drag from the + under a node")),
+            (tr("Draw an edge"), tr("Drag from the + on a node")),
             (tr("Draw a conditional route"), tr("Drag from the branch sign beside the +")),
             (tr("Wait for several nodes"), tr("Drop an edge on another edge")),
             (tr("Insert a node"), tr("Drop it on an edge")),

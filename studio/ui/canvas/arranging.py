@@ -6,12 +6,13 @@ from functools import partial
 
 from studio.documents import layout
 from studio.model import edits
-from studio.model.cards import CARD, agent_layout
+from studio.model.agents import agent_of
+from studio.model.cards import CARD, Flow, agent_layout
 from studio.model.records import Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.kit.commands import Command
-from studio.ui.kit.i18n import tr
+from studio.ui.kit.i18n import tr, translated
 from studio.ui.workspace.shell import Shell
 
 
@@ -30,6 +31,21 @@ def commands(shell: Shell, canvas: Canvas) -> list[Command]:
             "Ctrl+L",
             "tree-structure",
             context="canvas",
+        ),
+        *(
+            Command(
+                f"layout-{flow.name.lower()}",
+                title,
+                partial(_lay_out, shell, canvas, flow),
+                "graph/arrange",
+                icon=icon,
+                enabled=lambda: agent_of(canvas.workspace.graph) is None,
+                context="canvas",
+            )
+            for flow, title, icon in (
+                (Flow.DOWN, tr("Lay out top to bottom"), "arrow-down"),
+                (Flow.ACROSS, tr("Lay out left to right"), "arrow-right"),
+            )
         ),
         command(
             "column",
@@ -89,18 +105,19 @@ def _space(canvas: Canvas, axis: int) -> None:
     _set(canvas, axis, {name: first + index * step for index, (_, name) in enumerate(ordered)})
 
 
-async def _lay_out(shell: Shell, canvas: Canvas) -> None:
+async def _lay_out(shell: Shell, canvas: Canvas, flow: Flow | None = None) -> None:
     workspace, graph = canvas.workspace, canvas.workspace.graph
+    text_of = canvas.scene.text_of
     points = agent_layout(graph) or await shell.working(
         tr("Laying out {count} nodes…", count=len(graph.nodes)),
-        layout.arrange(layout.shape_of(graph)),
+        layout.arrange(layout.shape_of(graph, lambda edge: translated(text_of(edge))), flow=flow),
     )
     if graph is workspace.graph:
         points = {name: point for name, point in points.items() if graph.has(name)}
         with workspace.editing("Lay out"):
             _carry_notes(canvas, points)
             edits.move(workspace.project, graph, points)
-        canvas.fit()
+        canvas.fit_legibly()
 
 
 def _carry_notes(canvas: Canvas, points: dict[str, Point]) -> None:

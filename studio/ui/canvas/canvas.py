@@ -76,6 +76,9 @@ class Canvas(EditableDisplay):
             record = workspace.graph.get(key) if isinstance(key, int) else None
             workspace.record_requested.emit(record, "*", 0)
 
+    def is_held(self) -> bool:
+        return self._gesture is not None
+
     def paint_over(self, painter: QPainter) -> None:
         if self._gesture and self._gesture.dragged:
             self._gesture.paint(painter)

@@ -90,7 +90,7 @@ class Display(Viewport):
         if view := self._views.pop(self._path, None):
             self.look_at(*view)
         else:
-            self.fit()
+            self.fit_legibly()
         self._show_problems()
         self._show_run()
 

@@ -9,7 +9,7 @@ from studio.model.kinds import Kind
 from studio.model.records import END, Edge, Note, Point
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box, snapped
-from studio.ui.canvas.drawing.parts import ROW_PITCH, Card, Wire
+from studio.ui.canvas.drawing.parts import Card, Wire
 from studio.ui.canvas.operations import Operations
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr
@@ -23,8 +23,9 @@ class EditableDisplay(Display):
         self.operations = Operations(shell, self)
 
     def place_after(self, name: str) -> Point:
-        box = self.scene.cards[name].box
-        return self.scene.free_place((box.x, box.y + ROW_PITCH), ignored=END)
+        flow = self.scene.flow
+        ahead = flow.moved(self.scene.cards[name].box.centre, flow.pitch)
+        return self.scene.free_place(ahead, flow.point(0, flow.spacing - 10), ignored=END)
 
     def search(
         self, at: Point | None, source: str = "", route: bool = False, onto: Edge | None = None

@@ -253,15 +253,15 @@ class _LineDrag(Gesture):
         self.canvas.update()
 
     def paint(self, painter: QPainter) -> None:
-        (x0, y0), (x1, y1) = self.anchor, self.at
-        pull = max(30, abs(y1 - y0) / 2)
-        path = QPainterPath(QPointF(x0, y0))
-        path.cubicTo(x0, y0 + pull, x1, y1 - pull, x1, y1)
+        flow = self.scene.flow
+        pull = max(30, abs(self.at[flow.axis] - self.anchor[flow.axis]) / 2)
+        path = QPainterPath(QPointF(*self.anchor))
+        path.cubicTo(*flow.moved(self.anchor, pull), *flow.moved(self.at, -pull), *self.at)
         style = Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
         painter.strokePath(path, QPen(color("accent"), 2, style))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color("accent"))
-        painter.drawEllipse(QPointF(x1, y1), 4, 4)
+        painter.drawEllipse(QPointF(*self.at), 4, 4)
 
 
 class Connect(_LineDrag):
@@ -270,7 +270,7 @@ class Connect(_LineDrag):
     def __init__(self, canvas: EditableDisplay, start: Point, source: Card, route: bool) -> None:
         super().__init__(canvas, start)
         self._source, self.dashed = source, route
-        self.anchor = source.box.x, source.box.bottom
+        self.anchor = source.outlet
         self._left_home = False
 
     def find_landing(self) -> Card | Wire | None:
@@ -294,7 +294,8 @@ class Connect(_LineDrag):
         elif not self.dragged:
             self.canvas.search(None, source, self.dashed)
         elif not self.scene.card_at(self.at, 6):
-            self.canvas.search((self.at[0], self.at[1] + 30), source, self.dashed)
+            flow = self.scene.flow
+            self.canvas.search(flow.moved(self.at, CARD[flow.axis] / 2), source, self.dashed)
 
 
 class Reconnect(_LineDrag):

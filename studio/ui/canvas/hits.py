@@ -47,7 +47,7 @@ class Hits:
 
     def dot_at(self, at: Point) -> Card | None:
         card = self._view.scene.card_at(at, 10)
-        return card if card and card.node and self.near(dot_spot(card.box), at, 7) else None
+        return card if card and card.node and self.near(dot_spot(card), at, 7) else None
 
     def tool_dot_at(self, at: Point) -> str:
         """The tool whose breakpoint, or the place for one, is at a point."""

@@ -40,7 +40,7 @@ class Minimap(QWidget):
         shown = self._placing.mapRect(self._canvas.area().rect) & inside
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
-            if not self._canvas.fitted:
+            if not self._canvas.shows_all:
                 painter.setPen(QPen(tint("accent", 0.8), 1))
                 painter.setBrush(tint("accent", 0.08))
                 painter.drawRect(shown)

@@ -31,7 +31,6 @@ from studio.model.records import (
 )
 from studio.ui.canvas.display import Display
 from studio.ui.canvas.drawing.geometry import Box
-from studio.ui.canvas.drawing.parts import ROW_PITCH
 from studio.ui.forms.library_node_dialog import LibraryNodeDialog
 from studio.ui.kit.dialogs.picker import Picker
 from studio.ui.kit.i18n import tr, translated
@@ -95,7 +94,7 @@ class Operations:
         with self._project.edit("Add node"):
             name = make().name
             if source:
-                self._keep_end_below(at)
+                self._keep_end_last(at)
             asks = not onto and len(meanings(self._chooser(source), name)) > 1
             if onto:
                 self._insert(name, onto)
@@ -311,19 +310,20 @@ class Operations:
         self._connect(name, edge.target)
         if part := self._chooser(name):
             editing.add_default_routes(part)
-        positions = self._graph.positions
-        (x, y), above = positions[name], max(positions[source][1] for source in edge.sources)
-        crowded = self._view.scene.grid.meeting(Box.at((x, y), *CARD).grown(24))
-        if positions[edge.target][1] > above and any(card.name != name for card in crowded):
-            y = above + ROW_PITCH
-            push = max(0, y + ROW_PITCH - positions[edge.target][1])
-            lower = {n: (at[0], at[1] + push) for n, at in positions.items() if at[1] > above}
-            edits.move(self._project, self._graph, lower | {name: (x, y)})
+        positions, flow = self._graph.positions, self._view.scene.flow
+        ahead = {other: at[flow.axis] for other, at in positions.items()}
+        before = max(ahead[source] for source in edge.sources)
+        crowded = self._view.scene.grid.meeting(Box.at(positions[name], *CARD).grown(24))
+        if ahead[edge.target] > before and any(card.name != name for card in crowded):
+            push = max(0, before + 2 * flow.pitch - ahead[edge.target])
+            later = {n: flow.moved(at, push) for n, at in positions.items() if ahead[n] > before}
+            later[name] = flow.moved(positions[name], before + flow.pitch - ahead[name])
+            edits.move(self._project, self._graph, later)
 
-    def _keep_end_below(self, at: Point) -> None:
-        x, y = self._graph.positions[END]
-        if y < at[1] + ROW_PITCH - 20:
-            edits.move(self._project, self._graph, {END: (x, at[1] + ROW_PITCH)})
+    def _keep_end_last(self, at: Point) -> None:
+        end, flow = self._graph.positions[END], self._view.scene.flow
+        if (lack := at[flow.axis] + flow.pitch - end[flow.axis]) > 20:
+            edits.move(self._project, self._graph, {END: flow.moved(end, lack)})
 
 
 def _has_default(router: Part) -> bool:

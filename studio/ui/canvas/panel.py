@@ -73,7 +73,7 @@ class CanvasPanel(QWidget):
         canvas, minimap = self.canvas, self.minimap
         minimap.move(self.width() - minimap.width() - M, self.height() - minimap.height() - M)
         # With the whole graph in view it tells nothing, so then it gives way to a node.
-        covers = canvas.fitted and canvas.scene.grid.meeting(canvas.area(minimap.geometry()))
+        covers = canvas.shows_all and canvas.scene.grid.meeting(canvas.area(minimap.geometry()))
         minimap.setVisible(self._wants_minimap and not covers)
 
     def _show_menu(self, context: str, at: QPoint) -> None:
@@ -99,11 +99,9 @@ class CanvasPanel(QWidget):
         cards = self.canvas.scene.cards
         text = ""
         if len(cards) <= 2:
-            text = tr(
-                "Click the + under START to add the first node, or drag one in from the left."
-            )
+            text = tr("Click the + on START to add the first node, or drag one in from the left.")
         elif not cards[START].wires and len(cards) < 6:
-            text = tr("Drag from the + under a node to the one that comes next.")
+            text = tr("Drag from the + on a node to the one that comes next.")
         middle = len(cards) <= 2
         left, top = (
             ((self.width() - 260) // 2, self.height() // 2 - 40)

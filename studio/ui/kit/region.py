@@ -6,7 +6,7 @@ from bisect import bisect
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from studio.ui.kit.theme import S
 from studio.ui.kit.widgets import caption, column, frame, row, styled
@@ -27,6 +27,7 @@ class _Tab:
 class Region(QWidget):
     current_changed = Signal(str)
     tab_added = Signal(str, str)
+    unfolded = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -35,6 +36,7 @@ class Region(QWidget):
         self.bar.setAccessibleName(name)
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bar.currentChanged.connect(self._switch)
+        self.bar.tabBarClicked.connect(self.unfold)
         self.setFocusProxy(self.bar)
         self._stack = QStackedWidget()
         self._strip = row(self.bar, None)
@@ -63,8 +65,26 @@ class Region(QWidget):
         return self._tabs[self._index(tab_id)].widget
 
     def show_tab(self, tab_id: str) -> None:
+        self.unfold()
         self.bar.setCurrentIndex(self._index(tab_id))
         self.show()
+
+    @property
+    def is_folded(self) -> bool:
+        return self._stack.isHidden()
+
+    def fold(self) -> None:
+        """Show only the tabs, until one of them is asked for."""
+        self._stack.hide()
+        self.setFocusProxy(self.bar)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def unfold(self) -> None:
+        if self.is_folded:
+            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+            self.unfolded.emit()
+            self._stack.show()
+            self._switch(self.bar.currentIndex())
 
     def hide_tabs(self, tab_ids: list[str]) -> None:
         for tab_id in tab_ids:
@@ -95,6 +115,7 @@ class Region(QWidget):
 
     def _switch(self, index: int) -> None:
         current = self._tabs[index]
+        self.unfold()
         self._stack.setCurrentWidget(current.widget)
         self.setFocusProxy(current.widget.focusProxy() or self.bar)
         for tab in self._tabs:

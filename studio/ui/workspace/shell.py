@@ -37,6 +37,8 @@ class Shell(Page):
         self.middle.current_changed.connect(self._place_notices)
         self._rows = _splitter(Qt.Orientation.Vertical, 0, self.middle, self.bottom)
         self._columns = _splitter(Qt.Orientation.Horizontal, 1, self.left, self._rows, self.right)
+        self._unfolded_rows = self._rows.saveState()
+        self.bottom.unfolded.connect(lambda: self._rows.restoreState(self._unfolded_rows))
         self.setLayout(column(self._top_bar(), self._columns, self._status_bar(), spacing=0))
         for region in (self.middle, self.right, self.bottom):
             region.tab_added.connect(partial(self._add_tab_command, region))
@@ -76,7 +78,14 @@ class Shell(Page):
             if recall(f"{name}-hidden", False):
                 part.hide()
 
+    def fold_bottom(self) -> None:
+        """Give the canvas the room of the bottom panels, until they have something to show."""
+        self._unfolded_rows = self._rows.saveState()
+        self.bottom.fold()
+        self._rows.setSizes([sum(self._rows.sizes()), 1])
+
     def reset_layout(self) -> None:
+        self.bottom.unfold()
         self._columns.setSizes([208, 790, 368])
         self._rows.setSizes([470, 180])
         for part in (self.left, self.right, self.bottom):
@@ -133,7 +142,7 @@ class Shell(Page):
 
     async def _close(self) -> None:
         remember("columns", self._columns.saveState())
-        remember("rows", self._rows.saveState())
+        remember("rows", self._unfolded_rows if self.bottom.is_folded else self._rows.saveState())
         for name, part in self._sides().items():
             remember(f"{name}-hidden", part.isHidden())
         self.workspace.close()

@@ -37,7 +37,7 @@ def test_a_run_is_shown_on_the_cards_and_followed_into_one_of_two_sub_agents(ui,
     tools = canvas.scene.cards["tools"]
     pointer.click(next(at for names, at in tool_spots(tools) if names == ["refund"]))
     pointer.double_click("writer")
-    pointer.click(dot_spot(canvas.scene.cards["tools"].box))
+    pointer.click(dot_spot(canvas.scene.cards["tools"]))
     assert [(x.tool, x.path) for x in run.session.breakpoints] == [
         ("refund", ()),
         ("", ("writer", "tools")),
@@ -109,7 +109,7 @@ def test_a_drawn_agent_opens_at_once_and_is_followed_into_a_sub_agent(ui, run):
     pointer.double_click("lead")
     assert rows(canvas, "model") == {"Call limit": "up to 20"}
     pointer.double_click("analyst")
-    pointer.click(dot_spot(canvas.scene.cards["tools"].box))
+    pointer.click(dot_spot(canvas.scene.cards["tools"]))
     pointer.click("model")
     ui.click("Edit this agent")
     assert workspace.path == ()

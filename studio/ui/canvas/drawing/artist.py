@@ -10,6 +10,7 @@ from functools import partial
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
+from studio.model.cards import Flow
 from studio.model.graph import Graph
 from studio.model.kinds import Kinds
 from studio.model.kinds.routes import route_text
@@ -77,9 +78,15 @@ class Artist:
         scene, decor = self.scene, self.decor
         if self._outline[0] != scene.version:
             ends = ((wire.source.box, wire.target.box) for wire in scene.wiring.wires.boxes)
+            is_down = scene.flow is Flow.DOWN
             self._outline = (
                 scene.version,
-                [QLineF((a[0] + a[2]) / 2, a[3], (b[0] + b[2]) / 2, b[1]) for a, b in ends],
+                [
+                    QLineF((a[0] + a[2]) / 2, a[3], (b[0] + b[2]) / 2, b[1])
+                    if is_down
+                    else QLineF(a[2], a.y, b[0], b.y)
+                    for a, b in ends
+                ],
                 [box.rect for box in scene.grid.boxes.values()],
             )
         painter.setRenderHint(
@@ -104,19 +111,20 @@ class Artist:
             card.look = look_of(self._project, self._kinds, self.scene.graph, card.name)
         return card.look
 
-    def _face(self, card: Card) -> Face:
+    def _face(self, card: Card, name_size: int = 0) -> Face:
         mark = self.decor.marks.get(card.name)
         heat, rows = (round(mark.heat, 1), mark.rows) if mark else (0, ())
-        return Face(self.look(card), self.decor.card_token(card), heat, rows)
+        return Face(self.look(card), self.decor.card_token(card), heat, rows, name_size)
 
     def _paint_pictures(self, painter: QPainter, cards: list[Card], seconds: float) -> bool:
         transform, ratio = painter.transform(), painter.device().devicePixelRatioF()
         zoom, dx, dy = transform.m11(), transform.dx(), transform.dy()
         deadline, sharp = time.perf_counter() + seconds, True
+        size = card_art.name_size(zoom)
         painter.resetTransform()
         for card in cards:
             in_time = time.perf_counter() < deadline
-            face = self._face(card) if in_time or card.look else None
+            face = self._face(card, size) if in_time or card.look else None
             wanted = (face, zoom, ratio, theme.dark)
             made, picture = self._pictures.get(card, (None, None))
             if face and made != wanted and in_time:

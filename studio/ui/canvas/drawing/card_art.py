@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from studio.model.agents import Role
-from studio.model.cards import HEADER, rows_of
+from studio.model.cards import HEADER, Flow, rows_of
 from studio.model.records import Point
 from studio.ui.canvas.drawing.agent_art import draw_body, row_box
 from studio.ui.canvas.drawing.decor import HANDLE_RADIUS, STATE_GLYPHS, STATE_TOKENS, Decor
@@ -23,6 +26,11 @@ from studio.ui.workspace.overlay import Dot, NodeMark, NodeState, RowMark, durat
 HALO = 5
 """How far a card's own picture reaches beyond its box."""
 _RADIUS = 10
+_DETAILED_ZOOM = 0.8
+_LEGIBLE = 11.5
+"""The size of a name on the screen, in pixels, when the canvas is zoomed out."""
+_LARGEST_NAME, _LINE, _INSET = 38, 27, 11
+_WORD_END = re.compile(r"[ _.-]+(?=.)|(?<=[a-z])(?=[A-Z])")
 
 
 def surface() -> str:
@@ -37,10 +45,12 @@ class Face(NamedTuple):
     border: str
     heat: float = 0
     rows: tuple[RowMark | None, ...] = ()
+    name_size: int = 0
+    """The size of the name if it is all that the card has room for, as from far away."""
 
 
 def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
-    look, border, heat, rows = face
+    look, border, heat, rows, size = face
     radius = _RADIUS if look.glyph else box.height() / 2
     if border not in ("", "success"):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -51,7 +61,13 @@ def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
     painter.setBrush(mix(surface(), "danger", heat * 0.38))
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
     if not look.glyph:
-        draw_text(painter, box, look.title, font(11, 700), color("text"), centred=True)
+        small = font(min(max(11, size * 3 // 4), 21), 700)
+        draw_text(painter, box, look.title, small, color("text"), centred=True)
+        return
+    if look.rows or look.prompt:
+        draw_body(painter, box, look, rows)
+    if size:
+        _draw_name(painter, QRectF(box.left(), box.top(), box.width(), HEADER), look, size)
         return
     draw_tile(painter, look.glyph, QRectF(box.left() + 12, box.top() + 13, 34, 34), look.token)
     right = box.right() - 10
@@ -60,11 +76,46 @@ def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
         draw_glyph(painter, glyph, QRectF(right + 2, box.top() + 14, 14, 14), color("muted"))
     left = box.left() + 56
     title = QRectF(left, box.top() + 11, right - left, 20)
-    draw_text(painter, title, look.title, font(14, 600), color("text"))
+    is_long = QFontMetricsF(font(14, 600)).horizontalAdvance(look.title) > title.width()
+    draw_text(painter, title, look.title, font(12 if is_long else 14, 600), color("text"))
     summary = QRectF(left, box.top() + 32, box.right() - 10 - left, 16)
     draw_text(painter, summary, look.summary, font(11), color("muted"))
-    if look.rows or look.prompt:
-        draw_body(painter, box, look, rows)
+
+
+def name_size(zoom: float) -> int:
+    """The size that keeps a name legible at a zoom, or 0 if the whole card can be read."""
+    return 0 if zoom >= _DETAILED_ZOOM else min(math.ceil(_LEGIBLE / zoom), _LARGEST_NAME)
+
+
+@lru_cache(maxsize=4096)
+def fitted_name(name: str, card_width: float, size: int) -> tuple[int, tuple[str, ...]]:
+    """The largest size up to `size` at which a name fits a card, and its one or two lines."""
+
+    def largest(lines: tuple[str, ...]) -> int:
+        widest = max(map(QFontMetricsF(font(size, 600)).horizontalAdvance, lines))
+        fitting = int(size * (card_width - 2 * _INSET - 4) / max(widest, 1))
+        return min(size, fitting, _LARGEST_NAME if len(lines) == 1 else _LINE)
+
+    breaks = [found.end() for found in _WORD_END.finditer(name[:80])]
+    lines = max([(name,), *((name[:at].rstrip(), name[at:]) for at in breaks)], key=largest)
+    # A name that is very long is cut short instead of being made small.
+    return max(largest(lines), min(size, 20)), lines
+
+
+def _draw_name(painter: QPainter, box: QRectF, look: Look, wanted: int) -> None:
+    """The name, with the icon if there is room for both, or else with a stripe of its colour."""
+    size, lines = fitted_name(look.title, box.width(), wanted)
+    face, area = font(size, 600), box.adjusted(56, 0, -6, 0)
+    if max(map(QFontMetricsF(face).horizontalAdvance, lines)) <= area.width():
+        draw_tile(painter, look.glyph, QRectF(box.left() + 12, box.top() + 13, 34, 34), look.token)
+    else:
+        area = box.adjusted(_INSET + 4, 0, 2 - _INSET, 0)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(look.token))
+        painter.drawRoundedRect(QRectF(box.left() + 3, box.top() + 12, 4, HEADER - 24), 2, 2)
+    for index, line in enumerate(lines):
+        dy = (index - (len(lines) - 1) / 2) * min(size * 1.15, _LINE)
+        draw_text(painter, area.translated(0, dy), line, face, color("text"))
 
 
 def draw_pill(painter: QPainter, box: QRectF, text: str, token: str, glyph: str = "") -> None:
@@ -95,7 +146,7 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
     if mark and mark.message:
         _draw_failure(painter, box, translated(mark.message))
     if card.node and (card.name in decor.dots or (card is decor.hover and decor.editable)):
-        _draw_dot(painter, dot_spot(box), decor.dots.get(card.name))
+        _draw_dot(painter, dot_spot(card), decor.dots.get(card.name))
     for tools, at in tool_spots(card):
         dot = next(filter(None, map(decor.tool_dots.get, tools)), None)
         if dot or (card is decor.hover and len(tools) == 1):
@@ -110,8 +161,10 @@ def mark_text(mark: NodeMark) -> str:
     return "  ".join(filter(None, (count, took, translated(mark.note)))) or tr("done")
 
 
-def dot_spot(box: Box) -> Point:
-    return box.left, box.top + HEADER / 2
+def dot_spot(card: Card) -> Point:
+    """The place of a breakpoint, which is clear of the edges that arrive."""
+    box = card.box
+    return (box.left, box.top + HEADER / 2) if card.flow is Flow.DOWN else (box.left + 29, box.top)
 
 
 def tool_spots(card: Card) -> list[tuple[list[str], Point]]:

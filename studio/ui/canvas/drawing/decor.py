@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from studio.core.paths import NodePath
+from studio.model.cards import Flow
 from studio.model.graph import Graph
 from studio.model.records import END, Point
 from studio.ui.canvas.drawing.parts import Card, Wire
@@ -84,10 +85,11 @@ class Decor:
         active = card is self.hover or self.selection == {card.key}
         if not active and any(wire.source is card for wire in card.wires):
             return {}
-        x, y = card.box.x, card.box.bottom
+        at = card.outlet
         if graph.routers_from(card.name):
-            return {"route": (x, y)}
-        return {"edge": (x, y), "route": (x + 26, y)} if active else {"edge": (x, y)}
+            return {"route": at}
+        beside = card.flow.moved(at, 0, 26 if card.flow is Flow.DOWN else 22)
+        return {"edge": at, "route": beside} if active else {"edge": at}
 
 
 def _among(wire: Wire, steps: frozenset[Step]) -> bool:

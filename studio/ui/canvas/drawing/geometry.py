@@ -67,6 +67,11 @@ class Box(NamedTuple):
         left, top, right, bottom = self
         return QRectF(left, top, right - left, bottom - top)
 
+    @property
+    def flipped(self) -> Box:
+        """The box with x and y exchanged."""
+        return Box(self[1], self[0], self[3], self[2])
+
     def grown(self, by: float) -> Box:
         left, top, right, bottom = self
         return Box(left - by, top - by, right + by, bottom + by)

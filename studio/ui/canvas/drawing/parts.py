@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from PySide6.QtGui import QPainterPath
 
+from studio.model.cards import Flow
 from studio.model.records import Edge, Node, Point
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.routing import RoutePlan
 from studio.ui.workspace.looks import Look
 
-ROW_PITCH = 130
-"""How far below a card the next one is placed."""
 FRAME_TITLE = 42
 """How far the frame of an agent reaches above its cards."""
 
@@ -24,10 +23,17 @@ class Card:
     node: Node | None
     """The card's node, or `None` for START and END."""
     box: Box
+    flow: Flow
     wires: dict[Wire, None] = field(default_factory=dict)
     """The wires that meet the card. A dict serves as a set that keeps its order."""
     look: Look | None = None
     """The card's look, which is filled in when it is first drawn."""
+
+    @property
+    def outlet(self) -> Point:
+        """Where the flow leaves it."""
+        box = self.box
+        return (box.x, box.bottom) if self.flow is Flow.DOWN else (box.right, box.y)
 
     @property
     def is_hub(self) -> bool:

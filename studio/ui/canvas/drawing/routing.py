@@ -1,4 +1,7 @@
-"""Which way an edge goes: a curve where the way is free, else along a lane between the cards."""
+"""Which way an edge goes: a curve where the way is free, else along a lane between the cards.
+
+All of it is for a flow that runs down. For one that runs across, x and y are exchanged.
+"""
 
 from __future__ import annotations
 
@@ -37,6 +40,8 @@ class RoutePlan(NamedTuple):
     into: Side
     lane: float | None = None
     """The x of its upright run, for an edge that goes around."""
+    is_comb: bool = False
+    """Whether it shares its lane, and its port at the fan's handle, with the rest of a fan."""
 
 
 class RouteRequest(NamedTuple):
@@ -50,6 +55,8 @@ class RouteRequest(NamedTuple):
     """Whether it must arrive at the top, as the edges of a join do."""
     room: float = 0
     """Half the width of its label."""
+    comb: RoutePlan | None = None
+    """Its way as a tooth of a comb, if it belongs to a fan that stands in several lines."""
 
 
 Obstacles = Callable[[Box], list[Box]]
@@ -58,6 +65,10 @@ Obstacles = Callable[[Box], list[Box]]
 def plan(request: RouteRequest, cards: Obstacles, lanes: Obstacles) -> RoutePlan:
     """`cards` and `lanes` give the other cards, and other edges' lanes, that meet an area."""
     a, b = request.source, request.target
+    if request.comb and not request.twin:
+        way = line_of(request.comb, *_ports(request.comb, a, b))
+        if not any(crosses(way, box.grown(4)) for box in cards(Box.through(way).grown(4))):
+            return request.comb
     if not request.twin and a != b:
         near = [box.grown(CLEARANCE) for box in cards(Box.around((a, b)).grown(CLEARANCE))]
         for curve in _curves(request):
@@ -67,6 +78,14 @@ def plan(request: RouteRequest, cards: Obstacles, lanes: Obstacles) -> RoutePlan
             if not any(crosses(line, box) for box in near if line):
                 return curve
     return _detour(request, cards, lanes)
+
+
+def comb(handle: Box, tooth: Box, outwards: bool, is_labelled: bool) -> RoutePlan:
+    """The way between the card that a fan shares and one of the fan's own."""
+    if outwards:
+        return RoutePlan(Side.BOTTOM, Side.TOP if is_labelled else Side.LEFT, tooth.left - 32, True)
+    into = Side.TOP if handle.y > tooth.y else Side.BOTTOM
+    return RoutePlan(Side.RIGHT, into, tooth.right + 26, True)
 
 
 def sketch(request: RouteRequest) -> RoutePlan:
@@ -117,7 +136,7 @@ def line_of(
         ]
     lane = route.lane
     for side, (x, _) in ((route.out, start), (route.into, end)):
-        if side.dy and abs(lane - x) < 2 * CLEARANCE:
+        if side.dy and abs(lane - x) < 2 * CLEARANCE and not route.is_comb:
             lane = x  # A lane that starts almost at its port needs no bend.
     going = _to_lane(route.out, start, lane, stubs[0])
     coming = _to_lane(route.into, end, lane, stubs[1])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import attrgetter
 
 from studio.model.agents import TOOLS, agent_of
-from studio.model.cards import CARD, TERMINAL, size_of
+from studio.model.cards import CARD, TERMINAL, flow_of, size_of
 from studio.model.graph import Graph
 from studio.model.project import Change
 from studio.model.records import TERMINALS, Edge, Node, Note, Point, Router
@@ -24,6 +24,7 @@ _FEW_PLACES = 40
 class Scene:
     def __init__(self, graph: Graph, text_of: Callable[[Edge], str] = attrgetter("label")) -> None:
         self.graph, self.text_of = graph, text_of
+        self.flow = flow_of(graph)
         self.cards: dict[str, Card] = {}
         self.grid: Grid[Card] = Grid()
         self.wiring = Wiring(self.grid)
@@ -62,7 +63,7 @@ class Scene:
 
     def full_bounds(self) -> Box:
         """The box around everything, with the wires that go around the outside."""
-        if self.is_small:
+        if len(self.wiring.wires.boxes) <= 2 * _SMALL:
             self.route(None)
         return Box.around((self.bounds(), *self.wiring.wires.boxes.values()))
 
@@ -103,6 +104,7 @@ class Scene:
             self.version += 1
         if places or edges:
             self._reroute(places)
+            self._read_flow()
 
     def shift(self, cards: Collection[Card], dx: float, dy: float) -> None:
         """Show cards somewhere else, while they are dragged. `settle` puts them back."""
@@ -167,6 +169,13 @@ class Scene:
                 return x, y
             x, y = x + step[0], y + step[1]
 
+    def _read_flow(self) -> None:
+        if (flow := flow_of(self.graph)) is not self.flow:
+            self.flow = flow
+            for card in self.cards.values():
+                card.flow = flow
+            self._loosen(list(self.wiring.wires.boxes))
+
     def _frames(self) -> list[Box]:
         return [frame] if (frame := self.frame()) else []
 
@@ -175,7 +184,7 @@ class Scene:
         return Box.at(self.graph.positions.get(name, (0, 0)), *size)
 
     def _add_card(self, key: int | str, name: str, node: Node | None) -> Card:
-        card = self.cards[name] = Card(key, name, node, self._box(name))
+        card = self.cards[name] = Card(key, name, node, self._box(name), self.flow)
         self.grid.put(card, card.box)
         return card
 

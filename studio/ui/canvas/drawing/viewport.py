@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from studio.model.records import Point
+from studio.model.records import START, Point
 from studio.ui.canvas.drawing.artist import Artist
 from studio.ui.canvas.drawing.geometry import Box
 from studio.ui.canvas.drawing.scene import Scene
@@ -36,6 +36,7 @@ _DOT_PITCH = 24
 _ROUTING_SECONDS = 0.0025
 _DRAWING_SECONDS = 0.003
 _FIT_MARGIN = 24
+_LEGIBLE_ZOOM = 0.33
 
 
 class Viewport(QWidget):
@@ -49,7 +50,7 @@ class Viewport(QWidget):
         self.rough = False
         """Whether cards are being dragged, so that their wires get quick routes for now."""
         self.fitted = True
-        """Whether it keeps the whole graph in sight, as it does until the user moves the view."""
+        """Whether it fits the graph to its size, as it does until the user moves the view."""
         self._x = self._y = 0
         self._frame, self._stale = QPixmap(), QRegion()
         self._unfinished = QTimer(self, singleShot=True, interval=12)
@@ -101,9 +102,30 @@ class Viewport(QWidget):
         self.moved.emit()
 
     def fit(self) -> None:
-        box = self.scene.full_bounds()
+        """Show the whole graph, however small that makes it."""
+        self._fit(MIN_ZOOM)
+
+    def fit_legibly(self) -> None:
+        """Show the whole graph if its names can then be read, or else its beginning.
+
+        A graph of very many nodes is shown whole, since any one part would tell little.
+        """
+        self._fit(MIN_ZOOM if self.artist.is_far(MIN_ZOOM) else _LEGIBLE_ZOOM)
+
+    @property
+    def shows_all(self) -> bool:
+        return self.fitted and Box.around((self.scene.bounds(), self.area())) == self.area()
+
+    def _fit(self, least: float) -> None:
+        box, start = self.scene.full_bounds(), self.scene.cards[START].box.centre
         room = self.rect().adjusted(_FIT_MARGIN, _FIT_MARGIN, -_FIT_MARGIN, -_FIT_MARGIN)
-        self.look_at(box.centre, min(1, room.width() / box.width, room.height() / box.height))
+        zoom = max(least, min(1, room.width() / box.width, room.height() / box.height))
+
+        def middle(axis: int, length: int) -> float:
+            spare = max(0, box[axis + 2] - box[axis] - length / zoom) / 2
+            return max(box.centre[axis] - spare, min(box.centre[axis] + spare, start[axis]))
+
+        self.look_at((middle(0, room.width()), middle(1, room.height())), zoom)
         self.fitted = True
         self.moved.emit()
 
@@ -130,6 +152,10 @@ class Viewport(QWidget):
         self._stale += rect
         self.update(rect)
 
+    def is_held(self) -> bool:
+        """Whether the user is dragging something, under which the view must not move."""
+        return False
+
     def paint_over(self, painter: QPainter) -> None:
         """A subclass draws on top of the scene here, in the scene's coordinates."""
 
@@ -148,8 +174,8 @@ class Viewport(QWidget):
             self.paint_over(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.fitted:
-            self.fit()
+        if self.fitted and not self.is_held():
+            self.fit_legibly()
         self.moved.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Hashable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFontMetricsF, QPainterPath
+from PySide6.QtGui import QFontMetricsF, QPainterPath, QTransform
 
 from studio.model.agents import Role, is_called
-from studio.model.cards import HEADER, caller_height
+from studio.model.cards import FAN, HEADER, Flow, caller_height
 from studio.model.records import EdgeKind, Point
 from studio.ui.canvas.drawing import routing
 from studio.ui.canvas.drawing.geometry import Box, Grid, crosses
@@ -25,9 +26,11 @@ from studio.ui.kit.theme import font
 LABEL_HEIGHT = 20
 _LABEL_WIDTH = 280
 _HEAD = 8
-_JUNCTION = 26
-"""How far above its target the arms of a join meet."""
+_NECK = 16
+"""How far before its target the label of a join ends, at which the arms meet."""
 _RADIUS = 22
+_LARGEST_COMB = 150
+_FLIP, _FLIPPED = QTransform(0, 1, 1, 0, 0, 0), attrgetter("flipped")
 _ORDER = attrgetter("order")
 
 
@@ -52,6 +55,7 @@ class Wiring:
         self.wires: Grid[Wire] = Grid()
         self.labels: Grid[Wire] = Grid()
         self._lanes: Grid[Wire] = Grid()
+        """Like plans, lanes are kept as for a flow that runs down."""
         self.damage: list[Box] = []
         """Where the picture has changed, for the view to collect."""
 
@@ -91,7 +95,7 @@ class Wiring:
         deadline = time.perf_counter() + max(seconds / 2, len(loose) * 3e-6)
         planned = []
         for wire in loose:
-            self._plan(wire, rough or wire.at_hub)
+            self._plan(wire, rough)
             planned.append(wire)
             if time.perf_counter() > deadline:
                 break
@@ -120,31 +124,36 @@ class Wiring:
         if wire.is_pinned:
             return
         between = min(source.wires, target.wires, key=len)
-        text = translated(wire.text)
+        text, turn = translated(wire.text), _turning(wire)
+        a, b = turn(source.box), turn(target.box)
         request = RouteRequest(
-            source.box,
-            target.box._replace(top=target.box.top - _JUNCTION) if wire.is_join else target.box,
+            a,
+            b._replace(top=b.top - _NECK - _label_size(wire)[1] * 0.75) if wire.is_join else b,
             looped=any(w.source is target and w.target is source for w in between),
             twin=any(
                 w.source is source and w.target is target and w.edge.id < wire.edge.id
                 for w in between
             ),
             from_above=wire.is_join,
-            room=_label_width(text) / 2 if text else 0,
+            room=_label_size(wire)[0] / 2 if text else 0,
+            comb=None if rough else _comb(wire),
         )
 
         def cards(area: Box) -> list[Box]:
-            near = self._cards.meeting(area)
-            return [card.box for card in near if card is not source and card is not target]
+            near = self._cards.meeting(turn(area))
+            return [turn(card.box) for card in near if card is not source and card is not target]
 
         def lanes(area: Box) -> list[Box]:
             return [self._lanes.boxes[w] for w in self._lanes.meeting(area)]
 
+        rough = rough or (wire.at_hub and not request.comb)
         wire.plan = routing.sketch(request) if rough else routing.plan(request, cards, lanes)
         if rough:
             wire.offsets = [_wish(wire, 0), 0 if wire.is_join else _wish(wire, 1)]
         elif (lane := wire.plan.lane) is not None:
-            top, bottom = sorted((source.box.y, target.box.y))
+            if wire.at_hub:  # Its ports are not spread.
+                wire.offsets = [0, 22 * (wire.plan.into is Side.BOTTOM)]
+            top, bottom = sorted((a.y, b.y))
             room = max(4, request.room - 14)
             self._lanes.put(wire, Box(lane - room, top - 8, lane + room, bottom + 8))
 
@@ -152,15 +161,17 @@ class Wiring:
         assert wire.plan
         if wire.path:
             self.damage.append(self.wires.boxes[wire])
-        plan = wire.plan
-        start = plan.out.port(wire.source.box, wire.offsets[0])
-        tip = plan.into.port(wire.target.box, wire.offsets[1])
+        plan, turn = wire.plan, _turning(wire)
+        start = plan.out.port(turn(wire.source.box), wire.offsets[0])
+        tip = plan.into.port(turn(wire.target.box), wire.offsets[1])
         dx, dy = plan.into.dx, plan.into.dy
-        back = _JUNCTION + LABEL_HEIGHT / 2 if wire.is_join else _HEAD
+        back = _NECK + _label_size(wire)[1] if wire.is_join else _HEAD
         end = (tip[0] + dx * back, tip[1] + dy * back)
         # Of the wires that turn the same way, the outermost turns first, so that none cross.
         turns = [math.copysign(0.15, (plan.lane or 0) - x) for x in (start[0], end[0])]
         stubs = (24 - turns[0] * wire.offsets[0], 18 - turns[1] * wire.offsets[1])
+        if plan.is_comb:  # The way back to a fan's handle passes below the way out.
+            stubs = 20, 30 if plan.into is Side.BOTTOM else 18
         line = routing.line_of(plan, start, end, (stubs[0], 8 if wire.is_join else stubs[1]))
         wire.path = _curve(plan, start, end) if plan.lane is None else _rounded(line)
         neck = (tip[0] + dx * _HEAD, tip[1] + dy * _HEAD)
@@ -169,6 +180,9 @@ class Wiring:
         for wing in (4.5, -4.5):
             wire.head.lineTo(neck[0] + dx + dy * wing, neck[1] + dy + dx * wing)
         wire.line = [*line, tip]
+        if wire.source.flow is Flow.ACROSS:
+            wire.path, wire.head = _FLIP.map(wire.path), _FLIP.map(wire.head)
+            wire.line = [(y, x) for x, y in wire.line]
         wire.label = None
         self.labels.drop(wire)
         self.wires.put(wire, Box.through(wire.line).grown(8))
@@ -178,8 +192,8 @@ class Wiring:
         if (wire.text or wire.edge.kind is not EdgeKind.NORMAL) and (text := label_text(wire)):
             width = _label_width(text)
             if wire.is_join:
-                x, y = wire.line[-1]
-                wire.label = Box.at((x, y - _JUNCTION), width, LABEL_HEIGHT)
+                at = wire.source.flow.moved(wire.line[-1], -_NECK - _label_size(wire)[1] / 2)
+                wire.label = Box.at(at, width, LABEL_HEIGHT)
             else:
                 places = (Box.at(at, width, LABEL_HEIGHT) for at in _label_places(wire, width))
                 wire.label = next(places) if rough else self._freest(wire, places)
@@ -206,6 +220,41 @@ class Wiring:
         return best
 
 
+def _turning(wire: Wire) -> Callable[[Box], Box]:
+    """What takes a box from the canvas to where the flow runs down, and back again."""
+    return _FLIPPED if wire.source.flow is Flow.ACROSS else _same
+
+
+def _same(box: Box) -> Box:
+    return box
+
+
+def _label_size(wire: Wire) -> Point:
+    """The size of a wire's label, across the flow and along it."""
+    width = _label_width(label_text(wire))
+    return (width, LABEL_HEIGHT) if wire.source.flow is Flow.DOWN else (LABEL_HEIGHT, width)
+
+
+def _comb(wire: Wire) -> RoutePlan | None:
+    """The wire's way if it leads to or from a fan in which most cards stand behind another."""
+    turn = _turning(wire)
+    for handle, tooth in ((wire.source, wire.target), (wire.target, wire.source)):
+        if not FAN <= len(handle.wires) <= _LARGEST_COMB:
+            continue
+        outwards, a, b = handle is wire.source, turn(handle.box), turn(tooth.box)
+        fan = {
+            w.target if outwards else w.source
+            for w in handle.wires
+            if (w.source is handle) == outwards
+        }
+        lines = Counter(round(turn(card.box).x) for card in fan)
+        is_wrapped = len(fan) >= FAN and 1 < len(lines) <= len(fan) * 2 / 3
+        is_clear = b.top - a.bottom > 40 or (not outwards and a.top - b.bottom > 40)
+        if is_wrapped and is_clear and tooth.node:
+            return routing.comb(a, b, outwards, bool(label_text(wire)))
+    return None
+
+
 def _pin(wire: Wire) -> bool:
     """Route a wire between an agent's cards, if they stand side by side as they are laid out."""
     source, target = wire.source.node, wire.target.node
@@ -228,7 +277,8 @@ def _pin(wire: Wire) -> bool:
 def _wish(wire: Wire, end: int) -> float:
     assert wire.plan
     own, other = (wire.target, wire.source) if end else (wire.source, wire.target)
-    return routing.wish(wire.plan, not end, own.box, other.box)
+    turn = _turning(wire)
+    return routing.wish(wire.plan, not end, turn(own.box), turn(other.box))
 
 
 def _spread_ports(card: Card) -> Iterator[Wire]:
@@ -236,14 +286,19 @@ def _spread_ports(card: Card) -> Iterator[Wire]:
     sides: dict[Side, dict[Hashable, list[tuple[Wire, int]]]] = {}
     for wire in card.wires:
         if wire.plan and not wire.is_pinned:
+            is_comb, edge = wire.plan.is_comb, wire.edge
+            # The teeth of a comb share one port, and so do the arms of a join.
             if wire.source is card:
-                sides.setdefault(wire.plan.out, {})[wire, 0] = [(wire, 0)]
-            if wire.target is card:  # The arms of a join share one port.
-                sides.setdefault(wire.plan.into, {}).setdefault(wire.edge.id, []).append((wire, 1))
+                port: Hashable = "out" if is_comb else (wire, 0)
+                sides.setdefault(wire.plan.out, {}).setdefault(port, []).append((wire, 0))
+            if wire.target is card:
+                port = "in" if is_comb and not wire.is_join else edge.id
+                sides.setdefault(wire.plan.into, {}).setdefault(port, []).append((wire, 1))
+    box = card.box if card.flow is Flow.DOWN else card.box.flipped
     for side, ports in sides.items():
         wished = [(0 if len(ends) > 1 else _wish(*ends[0]), ends) for ends in ports.values()]
         wished.sort(key=lambda pair: (pair[0], pair[1][0][0].edge.id))
-        limit = card.box.width / 2 - 16 if side.dy else card.box.height / 2 - 12
+        limit = (box.width if side.dy else box.height) / 2 - 12
         offsets = _apart([wish for wish, _ in wished], 22 if side.dy else 18, limit, not side.dy)
         for offset, (_, ends) in zip(offsets, wished, strict=True):
             for wire, end in ends:
@@ -299,12 +354,14 @@ def along(line: list[Point], share: float) -> Point:
 def grips(wire: Wire) -> tuple[Point, Point]:
     """Where its tail and its head are held. The tail's grip keeps clear of a card's handle."""
     assert wire.plan
-    x, y = wire.line[0]
-    return (x + wire.plan.out.dx * 13, y + wire.plan.out.dy * 13), wire.line[-1]
+    out = wire.plan.out
+    return wire.source.flow.moved(wire.line[0], out.dy * 13, out.dx * 13), wire.line[-1]
 
 
 def _label_places(wire: Wire, width: float) -> Iterator[Point]:
     """The places to try for a label: on the wire from its middle outwards, then beside it."""
+    if wire.plan and wire.plan.is_comb:  # Only the tooth is its own.
+        yield along(wire.line[-4:-2] if wire.plan.out is Side.BOTTOM else wire.line[:2], 0.5)
     spots = []
     for share in (0.47, 0.38, 0.57, 0.3, 0.66, 0.22, 0.75, 0.14, 0.85):
         spots.append(along(wire.line, share))
