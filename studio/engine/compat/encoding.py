@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ormsgpack
@@ -31,7 +31,6 @@ class _Packing(threading.local):
 
 
 _packing = _Packing()
-stock_object = _msgpack_default
 
 
 def _default(value: Any) -> Any:
@@ -55,22 +54,20 @@ def _install(patches: Patches) -> None:
 installed = Patches(_install)
 
 
-class converting:
-    """Within it, `stock_object` calls `convert` for the objects inside the one that it is given.
+@contextlib.contextmanager
+def _converting(convert: Callable[[Any], Any]) -> Iterator[None]:
+    with installed:
+        before, _packing.convert = _packing.convert, convert
+        try:
+            yield
+        finally:
+            _packing.convert = before
 
-    It is entered for every value that is stored, and a class is quicker than a generator.
-    """
 
-    def __init__(self, convert: Callable[[Any], Any]) -> None:
-        self._convert = convert
-
-    def __enter__(self) -> None:
-        installed.__enter__()
-        self._before, _packing.convert = _packing.convert, self._convert
-
-    def __exit__(self, *raised: object) -> None:
-        _packing.convert = self._before
-        installed.__exit__()
+def stock_object(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """LangGraph's record of an object. It calls `convert` for the objects inside that one."""
+    with _converting(convert):
+        return _msgpack_default(value)
 
 
 def stock_bytes(value: Any, hold: Callable[[Any], Any]) -> bytes:
@@ -82,7 +79,7 @@ def stock_bytes(value: Any, hold: Callable[[Any], Any]) -> bytes:
                 return _msgpack_default(part)
         return hold(part)
 
-    with converting(convert):
+    with _converting(convert):
         return ormsgpack.packb(value, default=convert, option=_option)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from time import time
 from typing import Any, Self, cast
@@ -54,6 +55,8 @@ class HostedJournal(Journal):
         connection = cast(sqlite3.Connection, self.statements)
         self._listener = listener
         super().__init__(connection, listener and self.tell, thread.id, thread.events)
+        if listener is None:  # No fork can add to its thread, so it need wait for no other run.
+            self.lock = threading.RLock()
         self.status = "paused"
         self._started: RunStarted
         self._running: dict[str, TaskStarted] = {}

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import ormsgpack
@@ -23,7 +22,6 @@ from ..tasks import Task
 from .threads import RecordedThread, StoredStep, new_id
 
 _NONE = ormsgpack.packb(None)
-_PLAIN = {"v", "channel_versions", "versions_seen", "updated_channels"}
 
 
 class HostedSerde(Serde):
@@ -36,15 +34,21 @@ class HostedSerde(Serde):
 
     def pack(self, value: Any) -> bytes:
         with self._journal.lock:
-            if value is None:
-                self._encoder.left_out = ""
-                return _NONE
-            if self.packed is None:
+            if value is None or self.packed is None:
                 return super().pack(value)
             if (known := self.packed.get(id(value))) is None:
                 known = self.packed[id(value)] = value, super().pack(value), self.left_out
             self._encoder.left_out = known[2]
             return known[1]
+
+    def pack_checkpoint(self, checkpoint: Checkpoint) -> bytes:
+        """Only its values need our encoder. The rest is plain data, which one call packs."""
+        rest: dict[str, Any] = {**checkpoint}
+        values = rest.pop("channel_values")
+        if (given := values.get("__start__")) is not None:
+            values = {**values, "__start__": Packed(self.pack(given))}
+        start = ormsgpack.packb({**rest, "channel_values": None}).removesuffix(_NONE)
+        return self._store(start + self._pack(values, 1))
 
     def concealing(self, on: bool) -> Any:
         return self._journal.lock if on == self._concealing else super().concealing(on)
@@ -59,17 +63,11 @@ class HostedSaver(Saver):
     def __init__(self, journal: Journal, position: Position) -> None:
         super().__init__(journal, position, HostedSerde(journal))
 
-    def _insert(
-        self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
-    ) -> None:
-        """Only a checkpoint's values need our encoder. The rest is plain data."""
-        parts: Any = {**checkpoint}
-        with contextlib.suppress(TypeError):  # The names of nodes may be members of an enum.
-            parts |= {key: Packed(ormsgpack.packb(parts[key])) for key in _PLAIN & parts.keys()}
-        if (given := parts["channel_values"].get("__start__")) is not None:
-            start = Packed(self.serde.pack(given))
-            parts["channel_values"] = {**parts["channel_values"], "__start__": start}
-        super()._insert(namespace, parent, parts, about)
+    def _pack(self, checkpoint: Checkpoint) -> bytes:
+        try:
+            return self.serde.pack_checkpoint(checkpoint)
+        except TypeError:  # The names of nodes may be members of an enum.
+            return super()._pack(checkpoint)
 
 
 class HostedSteps(StepWriter):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import random
 import sqlite3
+import sys
 from dataclasses import dataclass, field
 from time import time_ns
 from typing import Any, NamedTuple
@@ -14,6 +16,11 @@ from ...protocol.secret_places import PlaceFinder, stored_secrets
 from ..secrets import known
 from . import tables
 
+_random = random.Random()
+"""To ask the system for each id would hand the interpreter to another thread."""
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_random.seed)
+
 
 class StoredStep(NamedTuple):
     saved: StepSaved
@@ -23,7 +30,7 @@ class StoredStep(NamedTuple):
 
 def new_id() -> str:
     """A program may have replaced `uuid4` or seeded `random`, and counts on what they give."""
-    return os.urandom(6).hex()
+    return _random.randbytes(6).hex()
 
 
 def _thread_id() -> str:

@@ -65,6 +65,8 @@ def restore_given(start: Start) -> None:
 
 def public_url(url: str) -> str:
     """An address without its password, and with the keys in it hidden."""
+    if not url:
+        return url
     known.learn_address(url)
     parts = urlsplit(url)
     pairs = parse_qsl(parts.query, keep_blank_values=True)

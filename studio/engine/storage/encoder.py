@@ -55,8 +55,6 @@ _DEPTH = 60
 
 
 class Encoder:
-    """Call it inside `encoding.converting(encoder.convert)`."""
-
     def __init__(self, comparing: bool = False, apart: Callable[[Any], Any] | None = None) -> None:
         """`apart` may put references in place of the long texts in a message's blocks."""
         self._apart = apart
@@ -230,7 +228,7 @@ class Encoder:
             exact = {"dtype": value.dtype.str, "bytes": value.tobytes()}
             shown = value.item() if value.dtype.kind in "biuf" and value.itemsize <= 8 else None
             return self._record(numpy.generic, str(value) if shown is None else shown, None, exact)
-        return encoding.stock_object(value)
+        return encoding.stock_object(value, self.convert)
 
     def _other(self, value: Any) -> Any:
         kind = type(value)
@@ -243,7 +241,7 @@ class Encoder:
             return self._held_with(value, secrets.redact(repr(value)))
         if hasattr(kind, "__getattr__") and not hasattr(kind, "model_dump"):
             return self.hold(value)  # LangGraph would call methods that a mock or a proxy makes up.
-        stock = encoding.stock_object(value)
+        stock = encoding.stock_object(value, self.convert)
         if kind is re.Pattern or is_standard(kind.__module__, kind.__name__):
             return stock
         return self._held_with(value, stock)

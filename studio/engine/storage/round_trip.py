@@ -63,6 +63,4 @@ class RoundTrip:
 
 
 def _outline(value: Any) -> bytes:
-    encoder = Encoder(comparing=True)
-    with encoding.converting(encoder.convert):
-        return encoder.dump(value)
+    return Encoder(comparing=True).dump(value)

@@ -258,10 +258,13 @@ class Saver(BaseCheckpointSaver[str]):
     def _insert(
         self, namespace: str, parent: str | None, checkpoint: Checkpoint, about: Mapping[str, Any]
     ) -> None:
-        data = self.serde.pack(restoring.without_untracked(checkpoint))
+        data = self._pack(restoring.without_untracked(checkpoint))
         metadata = json.dumps(about).encode()
         row = self.lineage[0], namespace, checkpoint["id"], parent, packing.TYPE, data, metadata
         self._query(_ADD_CHECKPOINT, row)
+
+    def _pack(self, checkpoint: Checkpoint) -> bytes:
+        return self.serde.pack(checkpoint)
 
     def _insert_writes(
         self, address: tuple[str, ...], writes: Sequence[tuple[str, Any]], task: str, path: str

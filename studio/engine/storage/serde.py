@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +17,6 @@ from ...protocol import packing
 from ...protocol.attachments import respelt
 from ...protocol.database import MAX_VALUE
 from ...protocol.packing import CHUNK
-from ..compat import encoding
 from ..secrets import STAND_IN, conceal, reveal
 from .chunks import chunks_of, message_contents
 from .encoder import Encoder, is_simple_key
@@ -32,6 +32,7 @@ _HUGE, _TEXTS = 1 << 18, 4
 _DEPTH = 6
 _HEADER = struct.Struct(">BH")
 _ARRAY, _MAP = 0xDC, 0xDE
+_SCALARS = frozenset({type(None), bool, float})
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,6 @@ class Packed:
 
 class Serde:
     def __init__(self, journal: Journal) -> None:
-        self.objects = ObjectReader()
         self._encoder = Encoder(apart=self._apart)
         self.lacks_key = False
         """A value that was read held a key that this process does not have."""
@@ -53,6 +53,10 @@ class Serde:
         # Keyed by content, not identity, so that a change made in place is never missed.
         self._chunks: dict[tuple[bytes, bool], bytes] = {}
         self._texts: dict[tuple[int, bool], tuple[str | bytes, bytes]] = {}
+
+    @functools.cached_property
+    def objects(self) -> ObjectReader:
+        return ObjectReader()
 
     @property
     def left_out(self) -> str:
@@ -71,7 +75,7 @@ class Serde:
         return self.unpack(data[1])
 
     def pack(self, value: Any) -> bytes:
-        with self._journal.lock, encoding.converting(self._encoder.convert):
+        with self._journal.lock:
             self._encoder.left_out = ""
             return self._pack(value, 0)
 
@@ -117,7 +121,9 @@ class Serde:
         if kind is Packed:
             data: bytes = value.data
             return data
-        if depth < _DEPTH and kind is list and value:
+        if kind in _SCALARS or (kind is list and not value):
+            return ormsgpack.packb(value)
+        if depth < _DEPTH and kind is list:
             return self._chunked(packing.LIST, value, depth)
         if depth < _DEPTH and kind is dict and value and all(map(is_simple_key, value)):
             if len(value) > CHUNK and not any(type(item) is Packed for item in value.values()):

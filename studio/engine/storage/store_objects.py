@@ -11,7 +11,6 @@ from pydantic_core import to_json
 
 from ...core.errors import ErrorCode, StudioError
 from ...protocol import packing
-from ..compat import encoding
 from ..tasks import current
 from .encoder import Encoder
 from .objects import ObjectReader
@@ -34,8 +33,7 @@ def keep(
 ) -> bytes:
     """Returns the JSON for the store's own table."""
     text, encoder = as_json(value), Encoder()
-    with encoding.converting(encoder.convert):
-        packed, plain = encoder.dump(value and dict(value)), encoder.dump(json.loads(text))
+    packed, plain = encoder.dump(value and dict(value)), encoder.dump(json.loads(text))
     connection.execute(f"DELETE {_AT}", address)
     if packed != plain:
         connection.execute(

@@ -5,13 +5,13 @@ from __future__ import annotations
 import asyncio
 import collections
 import contextlib
-import itertools
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.attached.listening import PrivateListener
+from studio.debugger.backends.peer import Peer
 from studio.protocol import wire
 from studio.protocol.attached import (
     Attend,
@@ -26,49 +26,25 @@ from studio.protocol.attached import (
     RunOver,
 )
 from studio.protocol.events import Event, Paused
-from studio.protocol.requests import Breakpoint, Envelope, Go, Options, Refusal, Reply, Request
+from studio.protocol.requests import Breakpoint, Envelope, Go, Options, Reply, Request
 
 T = TypeVar("T")
 
 
-class Process:
+class Process(Peer):
     def __init__(self, connection: Connection, receive: Callable[[Process, Any], None]) -> None:
+        super().__init__()
         self.channel = Channel(connection, lambda message: receive(self, message))
         self.kept_alive = ""
         """Why it waits to be let go, if it does."""
         self.last: HostedThread | None = None
         """The thread on which it began a run last."""
-        self._ids = itertools.count(1)
-        self._calls: dict[int, asyncio.Future[Any]] = {}
-        self._gone = False
 
-    def send(self, request: Request[Any]) -> int:
-        call = Envelope(next(self._ids), request)
-        try:
-            self.channel.send(call)
-        except TypeError:
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "A value is nested too deeply, or holds a whole number past 64 bits.",
-            ) from None
-        return call.id
+    def _post(self, call: Envelope) -> None:
+        self.channel.send(call)
 
-    async def call(self, request: Request[T]) -> T:
-        if self._gone:
-            raise _ended()
-        answer = self._calls[self.send(request)] = asyncio.get_running_loop().create_future()
-        if isinstance(result := await answer, Refusal):
-            raise result.error()
-        return cast(T, result)
-
-    def answer(self, reply: Reply) -> None:
-        if (answer := self._calls.pop(reply.id, None)) and not answer.done():
-            answer.set_result(reply.result)
-
-    def end(self) -> None:
-        self._gone, self.kept_alive = True, ""
-        for call in list(self._calls):
-            self.answer(Reply(call, Refusal.of(_ended())))
+    def _end_error(self) -> StudioError:
+        return StudioError(ErrorCode.RUNNER_ENDED, "The program has ended.")
 
 
 class HostedThread:
@@ -225,7 +201,8 @@ class Processes:
         if message is None:
             with self._lock:
                 self.connected.remove(process)
-            process.end()
+            process.kept_alive = ""
+            process.ended()
             own = [thread for thread in self.threads.values() if thread.process is process]
             return [self._forget(thread) for thread in own]
         thread = self.threads.get(message.thread)
@@ -248,7 +225,3 @@ class Processes:
         thread.follower()
         thread.rest()
         return thread
-
-
-def _ended() -> StudioError:
-    return StudioError(ErrorCode.RUNNER_ENDED, "The program has ended.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import collections
 import contextlib
-import itertools
 import json
 import os
 import queue
@@ -17,13 +16,14 @@ import time
 from collections.abc import Callable, Mapping
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.debugger.backends.peer import Peer
 from studio.protocol import wire
 from studio.protocol.events import Event, Printed
-from studio.protocol.requests import Envelope, Refusal, Reply, Request
+from studio.protocol.requests import Envelope, Reply, Request
 
 T = TypeVar("T")
 
@@ -34,21 +34,19 @@ _BURST_PAUSE = 0.004
 _HIDDEN_AND_SUSPENDED = 0x08000004
 
 
-class Runner:
+class Runner(Peer):
     """Plain threads serve its pipes, so it works under any event loop, and before there is one."""
 
     def __init__(self, python: str, env: Mapping[str, str] | None = None) -> None:
+        super().__init__()
         self.python = python
         self.on_events: Callable[[list[Event]], None] = lambda events: None
         self.killed = False
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._ids = itertools.count(1)
-        self._calls: dict[int, asyncio.Future[Any]] = {}
         self._inbox: collections.deque[wire.Message | None] = collections.deque()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._burst = 0
         self._woken = False
-        self._gone = False
         self._unusable: StudioError | None = None
         self._stderr = ""
         try:
@@ -84,29 +82,14 @@ class Runner:
     def alive(self) -> bool:
         return not self.killed and self._process.returncode is None
 
-    def send(self, request: Request[Any]) -> int:
-        """Send a request without waiting for its answer."""
-        call = Envelope(next(self._ids), request)
-        try:
-            self._burst = 0
-            self._outbox.put(wire.frame(wire.encode(call)))
-        except TypeError:
-            raise StudioError(
-                ErrorCode.REQUEST,
-                "A value is nested too deeply, or holds a whole number past 64 bits.",
-            ) from None
-        return call.id
-
     async def call(self, request: Request[T]) -> T:
         self._loop = asyncio.get_running_loop()
-        if self._gone:
-            raise self._end_error()
-        answer = self._calls[self.send(request)] = self._loop.create_future()
         self._wake()
-        result = await answer
-        if isinstance(result, Refusal):
-            raise result.error()
-        return cast(T, result)
+        return await super().call(request)
+
+    def _post(self, call: Envelope) -> None:
+        self._burst = 0
+        self._outbox.put(wire.frame(wire.encode(call)))
 
     def kill(self) -> None:
         """End the process, with all that it started."""
@@ -199,15 +182,10 @@ class Runner:
             if events:
                 self.on_events(events)
         finally:
-            self._answer(returns)
-
-    def _answer(self, returns: list[Reply]) -> None:
-        for item in returns:
-            if (answer := self._calls.pop(item.id, None)) and not answer.done():
-                answer.set_result(item.result)
-        while self._gone and self._calls:
-            if not (answer := self._calls.popitem()[1]).done():
-                answer.set_exception(self._end_error())
+            for reply in returns:
+                self.answer(reply)
+            if self._gone:
+                self.ended()
 
     def _end_error(self) -> StudioError:
         if self._unusable:
