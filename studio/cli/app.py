@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
+import functools
+import importlib.util
 import sys
 from collections.abc import Callable
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -54,6 +57,29 @@ def _options(
     """
 
 
+def serve_mcp(
+    target: Annotated[
+        str, typer.Argument(help="What tools act on, until one names another.")
+    ] = ".",
+    python: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The interpreter that runs graphs.")
+    ] = None,
+) -> None:
+    """Serve the debugger to a coding agent, over MCP on standard input and output."""
+    if not importlib.util.find_spec("mcp"):
+        raise StudioError(
+            ErrorCode.UNSUPPORTED, 'This needs the extra “mcp”: in a clone, pip install ".[mcp]".'
+        )
+    from studio.cli.mcp.server import serve
+
+    asyncio.run(serve(_parser().commands, invoke, target, python))
+
+
+def skill() -> None:
+    """Print a skill file that teaches a coding agent to debug with these commands."""
+    print((resources.files("studio.cli.mcp") / "SKILL.md").read_text("utf-8"), end="")
+
+
 COMMANDS: dict[str, Callable[..., int | None]] = {
     "open": open_editor,
     "check": graphs.check,
@@ -81,16 +107,23 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "compare": threads.compare,
     "threads": threads.threads,
     "copy": copying.copy,
+    "mcp": serve_mcp,
+    "skill": skill,
 }
 
 
-def invoke(arguments: list[str]) -> int:
+@functools.cache
+def _parser() -> Any:
     app = typer.Typer(add_completion=False, callback=_options, rich_markup_mode=None)
-    first = arguments[0]
-    opens = first not in COMMANDS and not first.startswith("-")
     for name, command in COMMANDS.items():
         # What follows the first word of a program's command is that command's own.
         app.command(name, context_settings={"allow_interspersed_args": name != "exec"})(command)
+    return typer.main.get_command(app)
+
+
+def invoke(arguments: list[str]) -> int:
+    first = arguments[0]
+    opens = first not in COMMANDS and not first.startswith("-")
     try:
         if opens and not Path(first).exists() and first.isalpha():
             hint = did_you_mean(first, COMMANDS) or "See sgstudio --help."
@@ -100,7 +133,9 @@ def invoke(arguments: list[str]) -> int:
                 word=first,
                 hint=hint,
             )
-        status = app(["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False)
+        status = _parser()(
+            ["open"] * opens + arguments, prog_name="sgstudio", standalone_mode=False
+        )
     except typer.TyperException as error:
         message = without_passwords(error.format_message(), arguments)
         return _fail(ErrorCode.REQUEST, message, arguments)
@@ -108,7 +143,7 @@ def invoke(arguments: list[str]) -> int:
         return _fail(error.code, str(error), arguments)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    return status or 0
+    return int(status or 0)
 
 
 def _fail(code: ErrorCode, message: str, arguments: list[str]) -> int:

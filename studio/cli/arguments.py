@@ -13,6 +13,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from studio.cli.states.view import Changes, Keys, StateView
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.remote.target import remote_target
@@ -189,6 +190,11 @@ class RunArguments:
     failing: Failing = None
     unpinned: Unpinned = None
     pinned_live: PinnedLive = None
+    shown_keys: Keys = None
+    changes: Changes = False
+
+    def view(self) -> StateView:
+        return StateView(self.shown_keys or (), self.changes)
 
     @property
     def pace(self) -> Pace:

@@ -10,6 +10,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
+from contextvars import ContextVar
 
 from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
@@ -49,16 +50,16 @@ def drive(
 ) -> int:
     """Carry out a command that runs a graph, and return its exit status."""
     target, options = any_target(named, how.graph), how.options()
-    return Driver(target, how, options).run(act, needs)
+    return new_driver.get()(target, how, options).run(act, needs)
 
 
 class Driver:
     def __init__(self, target: Target, how: RunArguments, options: Options) -> None:
         self._target, self._how = target, how
         self._loaded: Program | None = None
-        self.session = Session(open_backend(target, self._program))
+        self.session = self._open_session()
         self.session.options, self.session.breakpoints = options, how.breakpoints()
-        self.report = Report(self.session, how.as_json)
+        self.report = Report(self.session, how.as_json, how.view())
         self.session.listeners += [self.report.events, self._answer_input]
 
     def run(self, act: Callable[[Driver], Awaitable[int]], needs: Ability) -> int:
@@ -69,16 +70,21 @@ class Driver:
         session, how = self.session, self._how
         if how.lines:
             session.require(Ability.LOCAL_CODE)
-            session.breakpoints += [line_breakpoint(each, self._program()) for each in how.lines]
+            session.breakpoints += [line_breakpoint(each, self.program()) for each in how.lines]
         if session.breakpoints:
             _check_breakpoints(session.breakpoints, await session.load())
+        session.set_breakpoints(session.breakpoints)
+        if how.shown_keys:
+            declared = [key.name for key in (await session.load()).keys]
+            how.view().require_keys(session.thread, declared)
+        self.report.begin()
         await begin("pause" if how.task else how.pace)
         if how.task and session.paused:
             tasks = session.paused.tasks[::-1]
             held = {path_text(task.path): task.id for task in tasks}
             held |= {path_text(held_place(session.thread, task)): task.id for task in tasks}
             if how.task not in held:
-                await session.release()
+                await self._let_go()
                 raise StudioError(
                     ErrorCode.REQUEST,
                     "“{task}” is not next. These are: {held}.",
@@ -87,8 +93,23 @@ class Driver:
                 )
             await session.go(how.pace, task=held[how.task])
         paused = session.paused
-        await session.release()
+        await self._let_go()
         return self.report.result(paused)
+
+    def _open_session(self) -> Session:
+        return Session(open_backend(self._target, self.program))
+
+    def _start_runner(self) -> None:
+        """The runner imports LangGraph while this process reads and compiles the project."""
+        runner = early_runner.take(self._python())
+        self.session.backend.runners = Runners(runner.python, runner)
+        self.session.runners.ide_port = self._how.debugpy
+
+    async def _let_go(self) -> None:
+        await self.session.release()
+
+    async def _close(self) -> None:
+        await self.session.close()
 
     async def _prepare(self, needs: Ability) -> None:
         """Refuse what the backend lacks before anything runs, and get it ready."""
@@ -109,10 +130,7 @@ class Driver:
                 ErrorCode.UNSUPPORTED, "{reason} Use --step without --task.", reason=reason
             )
         if session.can(Ability.LOCAL_CODE):
-            # The runner imports LangGraph while this process reads and compiles the project.
-            runner = early_runner.take(self._python())
-            session.backend.runners = Runners(runner.python, runner)
-            session.runners.ide_port = how.debugpy
+            self._start_runner()
         elif how.python or how.debugpy:
             raise StudioError(
                 ErrorCode.UNSUPPORTED,
@@ -157,7 +175,7 @@ class Driver:
                 self.report.result()
             raise
         finally:
-            await self.session.close()
+            await self._close()
 
     def _has_own_python(self) -> bool:
         return (self.session.runners.python or find_python(self._target)) != sys.executable
@@ -172,7 +190,7 @@ class Driver:
         self._loaded = open_target(self._target).program()
         return await act(self)
 
-    def _program(self) -> Program:
+    def program(self) -> Program:
         self._loaded = self._loaded or self._first_program()
         return self._loaded
 
@@ -208,6 +226,12 @@ class Driver:
         for event in events:
             if isinstance(event, InputAsked):
                 threading.Thread(target=ask, args=[event], daemon=True).start()
+
+
+new_driver: ContextVar[Callable[[Target, RunArguments, Options], Driver]] = ContextVar(
+    "new_driver", default=Driver
+)
+"""A server that keeps its session between commands sets a driver of its own."""
 
 
 def _check_breakpoints(points: list[Breakpoint], info: GraphInfo) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 
 from studio.cli.lines.frames import frames_data, locals_lines, own_frames, stack_lines
 from studio.cli.questions import question_data, question_lines
-from studio.cli.text import brief, command_line, seconds, state_lines
+from studio.cli.states.view import StateView, next_calls, next_line
+from studio.cli.text import brief, command_line, seconds
 from studio.core.errors import ErrorCode
 from studio.core.paths import START, NodePath, is_middleware, path_text
 from studio.core.secrets import Secrets
@@ -18,7 +19,7 @@ from studio.debugger.pins import pins_line
 from studio.debugger.replay.replayer import lacking_tool
 from studio.debugger.restarts import repeated
 from studio.debugger.session import Session
-from studio.debugger.step_names import folded, task_title
+from studio.debugger.step_names import folded, graph_title, task_title
 from studio.debugger.threads.steps import Step
 from studio.protocol import events as e
 from studio.protocol.loading import LoadReport
@@ -38,8 +39,11 @@ _PAUSES = {
 
 
 class Report:
-    def __init__(self, session: Session, as_json: bool) -> None:
+    def __init__(self, session: Session, as_json: bool, view: StateView) -> None:
         self.target_words = [_target_text()]
+        self.names_commands = True
+        """Whether its reader goes on with commands, and not with the tools of a live session."""
+        self._view, self._since = view, 0
         self.more: dict[str, Any] = {}
         """What a command adds to its JSON."""
         self._session = session
@@ -49,6 +53,10 @@ class Report:
         self._pins: Sequence[Pin] = ()
         self._mid_line, self._held = False, ""
         self._known_secrets: Secrets | None = None
+
+    def begin(self) -> None:
+        """Changes count from here."""
+        self._since = len(self._session.thread.events)
 
     def fork_command(self, step: Step) -> str:
         where = ["--thread", self._session.thread.id, "--at", step.id]
@@ -95,8 +103,9 @@ class Report:
             print(line, file=sys.stderr)
 
     def result(self, paused: e.Paused | None = None) -> int:
-        """`paused` is the pause at which the run was let go."""
-        ended = self._session.ended
+        """`paused` is the pause at which the run was let go, or in which it is still held."""
+        session = self._session
+        ended = e.RunEnded("paused", paused.reason) if paused and session.live else session.ended
         assert ended
         detail, frames = (paused.detail, paused.frames) if paused else ("", [])
         if self._as_json:
@@ -143,12 +152,11 @@ class Report:
     def _data(self, ended: e.RunEnded) -> dict[str, Any]:
         session, moment = self._session, self._session.moment
         assert moment and session.info
-        values = session.thread.plain(moment.root)
         data = {
             "status": ended.status,
             "thread": session.thread.id,
             "checkpoint": moment.step.id if moment.step else None,
-            "values": values,
+            **self._view.data(session.thread, moment.root, self._since),
             "next": list(map(path_text, moment.next)),
             "interrupts": [question_data(question) for question in moment.questions],
             "error": self._failure_data(ended.error) if ended.error else None,
@@ -168,9 +176,11 @@ class Report:
             data["reason"] = ended.reason
             if repeats := repeated(session.thread, moment):
                 data["repeats"] = repeats
+            if calls := next_calls(session.thread, moment):
+                data["next_calls"] = calls
         outputs = session.info.output_keys
-        if len(outputs) < len(session.info.keys):
-            data["output"] = {key: values[key] for key in outputs if key in values}
+        if self._view.is_whole and len(outputs) < len(session.info.keys):
+            data["output"] = {key: data["values"][key] for key in outputs if key in data["values"]}
         return data
 
     def _progress(self, event: e.Event) -> None:
@@ -178,7 +188,7 @@ class Report:
         if isinstance(event, e.RunStarted) and event.pins and event.pins != self._pins:
             self._pins = event.pins
             self._line(pins_line(event.pins))
-        elif isinstance(event, e.Tokens) and event.text:
+        elif isinstance(event, e.Tokens) and event.text and not self._view.changes:
             self._stream(event.text)
         elif isinstance(event, e.Tokens) and event.done:
             self._end_stream()
@@ -237,9 +247,13 @@ class Report:
         thread, moment = self._session.thread, self._session.moment
         assert moment
         self._line("")
-        for line in state_lines(thread, moment.root):
+        for line in self._view.lines(thread, moment.root, self._since):
             print(line)
+        inner = moment.step if self._view.changes and moment.step is not moment.root else None
+        if inner and (lines := list(self._view.lines(thread, inner, self._since))):
+            print(f"Inside {self._hidden(graph_title(inner))}:", *lines, sep="\n  ")
         again = command_line(["sgstudio", "resume", *self.target_words, "--thread", thread.id])
+        again = again if self.names_commands else "resume"
         print()
         if ended.error:
             self._failure(ended.error)
@@ -250,8 +264,13 @@ class Report:
         if ended.status == "done":
             print(f"Done. Thread {thread.id}.")
         elif ended.status == "paused":
-            upcoming = ", ".join(map(path_text, moment.next))
-            print(f"{detail or _PAUSES[ended.reason]}. Next: {upcoming or 'END'}.")
+            upcoming = next_line(
+                thread, list(map(path_text, moment.next)), next_calls(thread, moment)
+            )
+            print(f"{detail or _PAUSES[ended.reason]}. {upcoming}.")
+            if self._session.live:
+                print(f"The run is held. Thread {thread.id}.")
+                return
             if repeats := repeated(thread, moment):
                 print(repeats)
             print(f"  Go on with: {again}{' --restart-node' if repeats else ''}")

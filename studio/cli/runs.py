@@ -29,7 +29,7 @@ from studio.cli.threads import find_step
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.abilities import Ability
-from studio.debugger.evaluating import Evaluation
+from studio.debugger.evaluating import Evaluation, PausedFrame
 from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
 from studio.debugger.threads.moment import Moment
@@ -232,8 +232,9 @@ def evaluate(
         session = driver.session
         await session.open_thread(thread)
         step = find_step(session.thread, at) if at else Moment.at(session.thread.newest_branch).root
+        scope = PausedFrame(0) if session.paused and session.paused.frames and not at else step
         try:
-            result = await Evaluation(session, expression, step).result(plain=as_json)
+            result = await Evaluation(session, expression, scope).result(plain=as_json)
         except asyncio.CancelledError:  # After Ctrl+C, there is no run to report on.
             return 128 + signal.SIGINT
         print(result.printed, end="", file=sys.stderr)

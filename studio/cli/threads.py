@@ -21,7 +21,8 @@ from studio.cli.arguments import (
     ThreadId,
     any_target,
 )
-from studio.cli.text import brief, state_lines
+from studio.cli.states.view import Changes, Keys, StateView, next_calls, next_line
+from studio.cli.text import brief
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.backends.abilities import Ability
@@ -130,6 +131,8 @@ def state(
     target: TargetText,
     thread: ThreadId,
     at: At = None,
+    keys: Keys = None,
+    changes: Changes = False,
     graph: GraphName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -140,14 +143,21 @@ def state(
         step = find_step(found, at) if at else now.root
         upcoming = list(map(path_text, step.next if at and step else now.next))
         sends = pending_sends(backend.history, found, step) if step else []
+        view, since = StateView(keys or (), changes), step.unfolded.index if step else 0
+        view.require_keys(found)
+        calls = (
+            next_calls(found, Moment.of(step), [step]) if at and step else next_calls(found, now)
+        )
         if as_json:
-            data = {"values": found.plain(step), "next": upcoming}
+            data = {**view.data(found, step, since), "next": upcoming}
+            if calls:
+                data["next_calls"] = calls
             if step and step.saved.lossy:
                 data["caveats"] = step.saved.lossy
             listed = [{"node": send.node, "payload": send.payload.plain()} for send in sends]
             print(to_json({**data, "sends": listed} if listed else data))
         else:
-            print(*state_lines(found, step), f"Next: {', '.join(upcoming) or 'END'}", sep="\n")
+            print(*view.lines(found, step, since), next_line(found, upcoming, calls), sep="\n")
             for number, send in enumerate(sends):
                 payload = found.secrets().hide_found(send.payload.preview())
                 print(f"Send {number} to {send.node}: {brief(payload)}")

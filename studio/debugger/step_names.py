@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from studio.core.paths import NodePath, is_middleware
 from studio.debugger.threads.moment import Moment
@@ -11,6 +12,8 @@ from studio.debugger.threads.steps import Step, TaskRun
 from studio.debugger.threads.thread import Thread
 from studio.debugger.threads.values import Value
 from studio.protocol.events import Held
+
+Fields = dict[str, Value]
 
 _RECENT = 64
 """How many messages from the end are searched for the model's last reply."""
@@ -53,14 +56,28 @@ def names_of(step: Step) -> list[str]:
 
 def names_after(thread: Thread, step: Step, moment: Moment | None = None) -> list[str]:
     """What runs after a step. The tasks that had finished by `moment` are left out."""
+    nodes, calls = _upcoming(thread, step, moment)
+    return [str(call["name"].plain()) for call in calls] or nodes
+
+
+def calls_after(thread: Thread, step: Step, moment: Moment | None = None) -> list[dict[str, Any]]:
+    """The tool calls that run after a step, each with its `tool`, `args` and `id`."""
+    keys = {"tool": "name", "args": "args", "id": "id"}
+    calls = _upcoming(thread, step, moment)[1]
+    return [
+        {name: call[key].plain() for name, key in keys.items() if key in call} for call in calls
+    ]
+
+
+def _upcoming(thread: Thread, step: Step, moment: Moment | None) -> tuple[list[str], list[Fields]]:
     tasks = moment.finished_tasks if moment else ()
     done = [t for t in tasks if t.step and t.step.saved.checkpoint == step.saved.checkpoint]
     nodes = list((Counter(step.saved.next) - Counter(t.path[-1] for t in done)).elements())
     leads_to_tools = [n == "tools" or (is_middleware(n) and "after_model" in n) for n in nodes]
     if nodes and all(leads_to_tools) and "messages" in step.state:
         answered = {use.id for task in done for use in task.uses}
-        return _open_calls(thread.value(step.state["messages"]), answered) or nodes
-    return nodes
+        return nodes, _open_calls(thread.value(step.state["messages"]), answered)
+    return nodes, []
 
 
 def folded(names: Iterable[str]) -> list[str]:
@@ -69,19 +86,19 @@ def folded(names: Iterable[str]) -> list[str]:
     return [name for name in leading if not is_middleware(name)]
 
 
-def _open_calls(messages: Value, answered: set[str]) -> list[str]:
-    """The tools that the model's last reply calls, and that have not answered."""
+def _open_calls(messages: Value, answered: set[str]) -> list[Fields]:
+    """The calls of the model's last reply that have not been answered."""
     for _, message in reversed(messages.items(max(messages.length - _RECENT, 0))):
         fields = _fields(message)
         if "tool_call_id" not in fields:
             calls = map(_fields, _values(fields.get("tool_calls")))
             named = (call for call in calls if "name" in call and "id" in call)
-            return [str(x["name"].plain()) for x in named if x["id"].plain() not in answered]
+            return [call for call in named if call["id"].plain() not in answered]
         answered.add(str(fields["tool_call_id"].plain()))
     return []
 
 
-def _fields(value: Value) -> dict[str, Value]:
+def _fields(value: Value) -> Fields:
     return dict(value.items()) if value.kind is dict else {}
 
 

@@ -18,6 +18,7 @@ from studio.ui.inspector.state_keys import KeysPanel
 from studio.ui.panels.problems import ProblemsPanel
 from studio.ui.panels.python import PythonPanel
 from studio.ui.remote.attached import AttachedView
+from studio.ui.remote.following import Following
 from studio.ui.remote.recorded import RecordedView
 from studio.ui.remote.view import RemoteView
 from studio.ui.run import consent
@@ -50,6 +51,7 @@ class Editor(Shell):
         if document.can(Capability.LOCAL_CODE):
             self.fold_bottom()
         self.remote = RemoteView(self)
+        self.following = Following(self, self.debugger.view)
         if isinstance(document.target, DataFolder):
             debugger = self.debugger
             self.recorded = RecordedView(self, debugger.view, debugger.runs, self.canvas.fit)

@@ -1,0 +1,1 @@
+"""`sgstudio mcp`: the debugger’s commands as tools for a coding agent."""
