@@ -63,6 +63,7 @@ class Following(QObject):
                 steps = self._session.thread.steps
                 named = (steps[key] for key in steps if key.endswith(look.checkpoint))
                 self._view.select(next(named, None) if look.checkpoint else None)
+                self._view.come_forward()
         finally:
             self._is_opening = False
 
