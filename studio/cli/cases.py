@@ -23,7 +23,6 @@ from studio.cli.arguments import (
     PinnedRecorded,
     RunArguments,
     TargetText,
-    Unpinned,
     json_option,
     replay_pins,
 )
@@ -84,7 +83,6 @@ def test(
     live_models: LiveModels = False,
     pinned: Pinned = None,
     failing: Failing = None,
-    unpinned: Unpinned = None,
     pinned_live: PinnedLive = None,
     recorded: PinnedRecorded = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
@@ -149,7 +147,7 @@ def test(
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)
     how.live_tokens, how.pinned, how.failing = live_tokens, pinned, failing
-    how.unpinned, how.pinned_live = unpinned, pinned_live
+    how.pinned_live = pinned_live
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 

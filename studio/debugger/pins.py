@@ -47,7 +47,7 @@ def pins_line(pins: Iterable[Pin]) -> Text:
 def node_name(place: NodePath, shape: GraphInfo | None) -> str:
     """The name that means this node and no other."""
     graph = shape.graph_at(place[:-1]) if shape else None
-    is_known = graph is not None and any(node.name == place[-1] for node in graph.nodes)
+    is_known = len(place) == 1 or bool(graph and any(n.name == place[-1] for n in graph.nodes))
     is_ambiguous = shape is not None and _occurs_inside(shape, place)
     return "/" * is_ambiguous + path_text(place) + UNCHECKED * (not is_known)
 

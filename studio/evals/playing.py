@@ -21,6 +21,7 @@ from studio.evals.cases import Case
 from studio.evals.edits import INPUT, CaseEdit
 from studio.protocol.events import RunEnded
 from studio.protocol.graphs import GraphInfo
+from studio.protocol.pins import merged
 from studio.protocol.requests import Breakpoint, Options, Start
 
 
@@ -34,7 +35,8 @@ class Play:
             options,
             context=_filled(case.context, options.context),
             config=_filled(case.config, options.config),
-            pins=[*case.pins, *options.pins],
+            # What the user took off a thread stays on a case.
+            pins=merged(case.pins, merged(options.pins)),
             # A run that was taken past the step limit and then saved is no runaway loop.
             max_steps=max([options.max_steps, *(length + 1 for length in paths)]),
         )

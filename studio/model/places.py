@@ -8,6 +8,7 @@ name stands for the node whose tool runs it.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
 import networkx as nx
@@ -70,6 +71,17 @@ def cards_of(project: Project, point: NodePath) -> list[NodePath]:
             place = (*point[:depth], name, *point[depth + 1 :])
             cards.append(card_at(project, locate(project, point, place)))
     return cards
+
+
+def graphs_within(
+    project: Project, graph: Graph, at: NodePath = ()
+) -> Iterator[tuple[NodePath, Graph]]:
+    """A graph and each one inside it, with its path in the picture."""
+    yield at, graph
+    outer = [project.graph_at(at[:depth]) for depth in range(len(at) + 1)]
+    for node in graph.nodes:
+        if (inner := project.inner(graph, node.name)) and inner not in outer:
+            yield from graphs_within(project, inner, (*at, node.name))
 
 
 def _role(graph: Graph, name: str) -> object:

@@ -14,6 +14,7 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.preferences import recall
 from studio.ui.trace import sharing
 from studio.ui.trace.panel import TracePanel
+from studio.ui.trace.pins import Pins
 from studio.ui.trace.replay_commands import ReplayCommands
 from studio.ui.trace.totals import TraceTotals
 
@@ -24,16 +25,18 @@ class Evals(QObject):
         session = debugger.session
         super().__init__(shell)
         self.totals = TraceTotals(shell, session, view)
+        self.pins: Pins | None = None
         if session.can(Ability.LOCAL_CODE):
             session.options = replace(session.options, record=recall("record", True))
-            self.replay_commands = ReplayCommands(shell, rules, view, runs)
+            self.pins = Pins(shell, session, view, self.totals)
+            self.replay_commands = ReplayCommands(shell, rules, view, runs, self.pins)
             self.cases = CasesPanel(shell, rules, view, runs)
             self.versions = VersionsPanel(shell, session, view)
             shell.middle.add_tab("cases", tr("Cases"), self.cases, 40)
             shell.middle.add_tab("versions", tr("Versions"), self.versions, 50)
         if session.can(Ability.MANAGE_THREADS):
             sharing.add_share_command(shell, rules)
-        self.trace = TracePanel(shell, session, view, self.totals)
+        self.trace = TracePanel(shell, session, view, self.totals, self.pins)
         run_from = debugger.run_from
         self.trace.run_from_requested.connect(lambda task: shell.spawn(run_from.task(task)))
         shell.bottom.add_tab("trace", tr("Trace"), self.trace, 20, self.trace.tools)

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.core.paths import NodePath
 from studio.debugger.breakpoints import condition_problem
 from studio.model.agents import Role, agent_of
-from studio.model.graph import Graph
-from studio.model.places import places_of
+from studio.model.places import graphs_within, places_of
 from studio.model.project import Project
 from studio.protocol.requests import Breakpoint
 from studio.ui.kit.dialogs.base import answered
@@ -51,7 +48,7 @@ class _BreakpointDialog(FormDialog):
     def __init__(self, shell: Shell, point: Breakpoint) -> None:
         super().__init__(shell, tr("Breakpoint"), width=460)
         self.point, project = point, shell.workspace.project
-        graphs = dict(_graphs(project, project.root, ()))
+        graphs = dict(graphs_within(project, project.root))
         nodes = {(*at, node.name): node for at, graph in graphs.items() for node in graph.nodes}
         roles = {
             at: node.settings.get("role")
@@ -133,11 +130,3 @@ def _tool_names(project: Project) -> list[str]:
     agents = filter(None, map(agent_of, project.graphs.values()))
     written = (tool.name for agent in agents for tool in agent.tools)
     return list(dict.fromkeys((*project.resources("tools"), *written)))
-
-
-def _graphs(project: Project, graph: Graph, at: NodePath) -> Iterator[tuple[NodePath, Graph]]:
-    yield at, graph
-    outer = [project.graph_at(at[:depth]) for depth in range(len(at) + 1)]
-    for node in graph.nodes:
-        if (inner := project.inner(graph, node.name)) and inner not in outer:
-            yield from _graphs(project, inner, (*at, node.name))

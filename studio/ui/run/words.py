@@ -57,7 +57,8 @@ def step_name(step: Step) -> str:
         return f"{step.place[-1]} ›" if step.saved.namespace else tr("input")
     if any(map(_was_approval, step.tasks)):
         return tr("approval")
-    return name_list(names_of(step))
+    names = name_list(names_of(step))
+    return tr("{names} (pinned)", names=names) if any(t.pinned for t in step.tasks) else names
 
 
 def _was_approval(task: TaskRun) -> bool:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSplitter
 
 from studio.debugger import request_changes
 from studio.debugger.backends.abilities import Ability
+from studio.debugger.pins import has_result
 from studio.debugger.session import Session
 from studio.debugger.step_names import task_title
 from studio.debugger.threads.trace import Span, Totals, Trace
@@ -36,6 +37,7 @@ from studio.ui.kit.widgets import (
 from studio.ui.run.view import Panel, RunView
 from studio.ui.run.words import place, time_text
 from studio.ui.trace.call_rows import change_rows, stored_rows
+from studio.ui.trace.pins import Pins
 from studio.ui.trace.playground import show_playground
 from studio.ui.trace.totals import TraceTotals, heat_titles, usage_text
 from studio.ui.values.messages import LONG
@@ -66,9 +68,11 @@ class TracePanel(Panel):
     run_from_requested = Signal(object)
     """The user wants to run again from this `TaskRun`."""
 
-    def __init__(self, shell: Shell, session: Session, view: RunView, totals: TraceTotals) -> None:
+    def __init__(
+        self, shell: Shell, session: Session, view: RunView, totals: TraceTotals, pins: Pins | None
+    ) -> None:
         super().__init__(shell, view)
-        self._session, self._totals = session, totals
+        self._session, self._totals, self._pins = session, totals, pins
         self._has_code = session.can(Ability.LOCAL_CODE)
         self._folded: dict[Span, bool] = {}
         self._outline = self._new_outline()
@@ -89,7 +93,11 @@ class TracePanel(Panel):
         self._again = button(
             tr("Run again from this node"), self._run_from, "icon", "arrow-clockwise"
         )
-        heading = row(self._title, self._again, self._try)
+        self._pin = button(tr("Pin this result"), self._toggle_pin, "icon", "push-pin")
+        self._unpin = button(tr("Unpin"), self._toggle_pin, "icon", "push-pin-slash")
+        if pins:
+            pins.changed.connect(self._show_details)
+        heading = row(self._title, self._pin, self._unpin, self._again, self._try)
         heading.setStretch(0, 1)
         heading.setContentsMargins(M, XS, S, 0)
         self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -165,7 +173,7 @@ class TracePanel(Panel):
         return [
             Column(tr("Name"), self._name, 156),
             Column("", lambda line: Cell(line.span.status), paint=_paint_bar),
-            Column(tr("Time"), lambda line: Cell(_time(line.span), "muted"), 60, True),
+            Column(tr("Time"), lambda line: _time(line.span), 60, True),
             Column(tr("Tokens"), lambda x: Cell(totals(x).tokens_text(unknown), "muted"), 64, True),
             Column(tr("Cost"), lambda x: Cell(totals(x).cost_text(unknown), "muted"), 80, True),
         ]
@@ -179,6 +187,8 @@ class TracePanel(Panel):
             glyph = "x-circle"
         elif span.handled:
             glyph, token = "warning", "warning"
+        if span.is_pinned and span.status != "failed":
+            glyph, token = "push-pin-fill", "warning"
         ink = "danger" if span.status == "failed" else "text"
         return Cell(
             _title(span), ink, glyph, _STATUS_TOKENS.get(span.status, token), line.depth * 14
@@ -231,11 +241,19 @@ class TracePanel(Panel):
         if line and trace and (task := trace.task_of(line.span)):
             self.run_from_requested.emit(task)
 
+    def _toggle_pin(self) -> None:
+        if self._pins and (line := self.table.current):
+            self.shell.spawn(self._pins.toggle_result(line.span))
+
     def _show_details(self) -> None:
         trace, line = self._totals.trace, self.table.current
         span = line.span if line else self._run
         self._try.setVisible(bool(span and span.kind == "model" and self._has_code))
         self._again.setVisible(bool(span and span.path and self._session.can(Ability.RUN)))
+        can_pin = bool(self._pins and span and span.kind in ("node", "tool"))
+        pin = self._pins.on(span) if self._pins and span and can_pin else None
+        self._unpin.setVisible(has_pin := bool(pin and pin.replaces))
+        self._pin.setVisible(bool(can_pin and span and has_result(span) and not has_pin))
         self._again.setEnabled(not self.view.busy)
         if trace and span:
             self._title.setText(_title(span))
@@ -250,7 +268,9 @@ class TracePanel(Panel):
             return
         ended = span.ended
         about = [time_text(span.seconds), usage_text(self._totals.of(list(span.walk())))]
-        if ended and ended.replayed:
+        if span.is_pinned:
+            about.append(tr("pinned"))
+        elif ended and ended.replayed:
             about.append(tr("replayed"))
         elif ended and ended.first_token is not None:
             about.append(tr("first token {time}", time=time_text(ended.first_token)))
@@ -284,8 +304,10 @@ def _title(span: Span) -> str:
     return tr("Run {n}", n=span.name) if span.kind == "run" else span.name
 
 
-def _time(span: Span) -> str:
-    return "" if span.changed else time_text(span.seconds)
+def _time(span: Span) -> Cell:
+    if span.is_pinned:
+        return Cell(tr("pinned"), "warning")
+    return Cell("" if span.changed else time_text(span.seconds), "muted")
 
 
 def _error_card(title: str, token: str, message: str, frames: list[Frame]) -> CardRow:

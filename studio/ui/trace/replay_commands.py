@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
@@ -15,6 +16,7 @@ from studio.debugger.replay.replayer import (
     Divergence,
     Replayer,
     divergence,
+    lacking_tool,
     replayed_by,
     stay_in_replay,
 )
@@ -30,6 +32,7 @@ from studio.ui.kit.preferences import remember
 from studio.ui.kit.widgets import button, label
 from studio.ui.run.commands import RunCommands
 from studio.ui.run.view import RunView
+from studio.ui.trace.pins import Pins
 from studio.ui.values.messages import text_card
 from studio.ui.workspace.shell import Shell
 
@@ -37,16 +40,19 @@ _NOTICE = "replay"
 
 
 class ReplayCommands(QObject):
-    def __init__(self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands) -> None:
+    def __init__(
+        self, shell: Shell, rules: RunRules, view: RunView, runs: RunCommands, pins: Pins
+    ) -> None:
         super().__init__(shell)
         session = rules.session
         self._shell, self._session, self._view, self._runs = shell, session, view, runs
         self._replayer: Replayer | None = None
-        self._driving = False
-        self._sign = label(tr("Replay: no real calls"), "caution")
+        self._driving, self._pins = False, pins
+        self._sign = label("", "caution")
         self._sign.hide()
         shell.status_left.addWidget(self._sign)
-        view.changed.connect(lambda: self._sign.setVisible(session.thread.replaying is not None))
+        view.changed.connect(self._show_sign)
+        pins.changed.connect(self._show_sign)
         view.heard.connect(self._on_events)
         view.thread_opened.connect(self._thread_opened)
         shell.commands.add(
@@ -97,6 +103,14 @@ class ReplayCommands(QObject):
             lambda fixes: replayer.go_live() if replayer else session.go(repairs=fixes)
         )
 
+    def _show_sign(self) -> None:
+        is_live = any(pin.kind == "live" for pin in self._pins.shown)
+        self._sign.setText(tr("Replay: partly live") if is_live else tr("Replay: no real calls"))
+        self._sign.setVisible(self._session.thread.replaying is not None)
+
+    async def _answer(self, tool: str) -> None:
+        await self._runs.proceed() if await self._pins.ask_tool(tool) else self._report()
+
     def _current(self) -> Replayer | None:
         replayer = self._replayer
         return replayer if replayer and replayer.thread is self._session.thread else None
@@ -143,17 +157,20 @@ class ReplayCommands(QObject):
         self._view.refresh()
         shell.commands.refresh()
         if recording and ended and (differs := divergence(session.thread, recording)):
-            choices = [(tr("Show the difference"), lambda: self._show(differs))] * bool(
-                differs.changes
-            )
+            choices: list[tuple[str, Callable[[], object]]] = []
+            if differs.changes:
+                choices.append((tr("Show the difference"), partial(self._show, differs)))
+            if tool := lacking_tool(session.thread):
+                choices.append((tr("Answer…"), partial(self._answer, tool)))
+            choices.append((tr("Go on live"), self.go_live))  # The difference's dialog has it too.
             said = sentences(Text("The replay stopped."), differs.message)
-            shell.notify(said, "warning", [*choices, (tr("Go on live"), self.go_live)], _NOTICE)
+            shell.notify(said, "warning", choices[:2], _NOTICE)
         elif replayer and ended and (ended.status != "paused" or ended.reason == "static"):
             # The recording has nothing more to give. After any other pause the replay goes on.
             if ended.status == "done":
                 self._replayer = None
             verdict = replayer.verdict()
-            shell.notify(verdict.text(), "success" if verdict.identical else "warning", key=_NOTICE)
+            shell.notify(verdict.text(), "success" if verdict.is_good else "warning", key=_NOTICE)
 
     async def _show(self, differs: Divergence) -> None:
         title = tr("Where the replay differs")

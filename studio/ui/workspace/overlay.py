@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -45,6 +46,23 @@ class NodeMark:
     """An extra word for the badge, such as “cached”."""
     rows: tuple[RowMark | None, ...] = ()
     """On an agent's card, one item for each row."""
+    pin: str = ""
+    """The word for the node's pin."""
+
+
+class CardPins(NamedTuple):
+    """The words for the pin of a node and for those of its rows. No pin is an empty word."""
+
+    node: str
+    rows: tuple[str, ...]
+
+    def on(self, mark: NodeMark) -> NodeMark:
+        """A row that is at work or has failed goes on saying so."""
+        rows = tuple(
+            RowMark(None, word) if word and (not row or row.state is NodeState.DONE) else row
+            for word, row in zip_longest(self.rows, mark.rows)
+        )
+        return replace(mark, pin=self.node, rows=rows)
 
 
 class Hop(NamedTuple):
@@ -78,6 +96,13 @@ class RunOverlay(QObject):
         self.latest: frozenset[Hop] = frozenset()
         self.breakpoints: Mapping[NodePath, Dot] = {}
         self.tool_breakpoints: Mapping[str, Dot] = {}
+        self.pins: Mapping[NodePath, CardPins] = {}
+
+    def marks_in(self, graph: NodePath) -> dict[str, NodeMark]:
+        """By node, what the run and the pins put on the cards of one graph."""
+        marks = {at[-1]: mark for at, mark in self.nodes.items() if at[:-1] == graph}
+        pinned = ((at[-1], pins) for at, pins in self.pins.items() if at[:-1] == graph)
+        return marks | {name: pins.on(marks.get(name, NodeMark())) for name, pins in pinned}
 
     def show(
         self,
@@ -91,6 +116,10 @@ class RunOverlay(QObject):
 
     def clear(self) -> None:
         self.show({})
+
+    def set_pins(self, cards: Mapping[NodePath, CardPins]) -> None:
+        self.pins = cards
+        self.changed.emit()
 
     def set_breakpoints(
         self, cards: Mapping[NodePath, Dot], tools: Mapping[str, Dot] | None = None

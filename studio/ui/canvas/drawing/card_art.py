@@ -137,6 +137,8 @@ def draw_badges(painter: QPainter, card: Card, decor: Decor) -> None:
     elif mark and mark.state and card.node:
         token, glyph = STATE_TOKENS[mark.state], STATE_GLYPHS[mark.state]
         _draw_badge(painter, (box.right - 10, box.top), mark_text(mark), token, glyph)
+    if mark and mark.pin:
+        _draw_badge(painter, (box.right - 10, box.bottom), mark.pin, "warning", "push-pin-fill")
     if card.look and card.look.unknown_targets:
         corner = box.x + 140, box.bottom
         _draw_badge(painter, corner, tr("targets unknown"), "edge", "question-bold")

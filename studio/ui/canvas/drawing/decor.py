@@ -53,7 +53,7 @@ class Decor:
     """What each node does with the state key that is pointed at, if one is."""
 
     def show_run(self, overlay: RunOverlay, path: NodePath) -> None:
-        self.marks = {at[-1]: mark for at, mark in overlay.nodes.items() if at[:-1] == path}
+        self.marks = overlay.marks_in(path)
         self.dots = {at[-1]: dot for at, dot in overlay.breakpoints.items() if at[:-1] == path}
         self.tool_dots = overlay.tool_breakpoints
         self.taken = frozenset(hop[1:] for hop in overlay.taken if hop.path == path)
