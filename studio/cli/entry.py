@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
 from pathlib import Path
+from typing import Any, TextIO
 
 from studio.cli import early_runner
 
@@ -23,11 +25,33 @@ def main() -> None:
         from studio.cli.programs.command import execute  # It needs no other command.
 
         sys.exit(execute(arguments[2:]))
+    sys.stdout, sys.stderr = _outlasting(sys.stdout), _outlasting(sys.stderr)
     with early_runner.started_for(arguments):
         # The runner imports LangGraph while this process imports the commands.
         from studio.cli.app import invoke
 
         sys.exit(invoke(arguments))
+
+
+class _Pipe(io.FileIO):
+    """Drops the output once its reader has gone, as `head` does, so that the command can finish."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+                raise
+            return len(data)
+
+
+def _outlasting(stream: TextIO) -> TextIO:
+    if not stream or stream not in (sys.__stdout__, sys.__stderr__) or stream.isatty():
+        return stream
+    assert isinstance(stream, io.TextIOWrapper)
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    is_prompt = stream.line_buffering or stream.write_through
+    return io.TextIOWrapper(pipe, stream.encoding, stream.errors, line_buffering=is_prompt)
 
 
 def _is_one_path(arguments: list[str]) -> bool:

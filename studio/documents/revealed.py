@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from studio.core.text import Text
@@ -47,7 +47,7 @@ def reveal_insides(project: Project, graph: Graph, info: GraphInfo, complete: bo
     """Give each node that holds a graph its picture. `complete` also fills in known graphs."""
     if complete:
         _complete(project, graph, info)
-    for real in _cards(info):
+    for real in _cards(project, graph, info):
         node = graph.node(real.name)
         if node is None or real.graph is None:
             continue
@@ -76,7 +76,7 @@ def recall_agents(project: Project, graph: Graph, before: Project, info: GraphIn
         model = graph.node(agent.model_node)
         assert model
         project.put(graph, replace(model, settings={**model.settings, "is_recalled": True}))
-    for real in _cards(info):
+    for real in _cards(project, graph, info):
         if real.graph and (inner := project.inner(graph, real.name)):
             recall_agents(project, inner, before, real.graph)
 
@@ -99,11 +99,41 @@ def drawn_names(info: GraphInfo) -> set[str]:
     return {node.name for node in project.root.nodes}
 
 
-def _cards(info: GraphInfo) -> list[NodeInfo]:
+def _cards(project: Project, graph: Graph, info: GraphInfo) -> list[NodeInfo]:
     """The parts that are drawn, and may hold a graph."""
+    if _is_several(info) and not all(map(is_revealed, graph.nodes)):
+        return list(_matched(project, graph, info.subagents))
     if (agent := info.agent) is None:
         return info.parts
     return [replace(each, name=card_name(agent, each.name)) for each in info.subagents]
+
+
+def _is_several(info: GraphInfo) -> bool:
+    """Whether it stands for the agents that one call ran."""
+    return bool(info.subagents) and not info.nodes
+
+
+def _matched(project: Project, graph: Graph, agents: Sequence[NodeInfo]) -> Iterator[NodeInfo]:
+    """The agents under the names of their cards. A run does not know the code's variables."""
+    inner = {node.name: project.inner(graph, node.name) for node in graph.nodes}
+    pairs = [
+        (name, real)
+        for name, picture in inner.items()
+        for real in agents
+        if picture and (read := agent_of(picture)) and real.graph and real.graph.agent
+        if _may_be(read, real.graph.agent)
+    ]
+    for name, real in pairs:
+        if sum(other == name or each is real for other, each in pairs) == 1:
+            yield replace(real, name=name)
+
+
+def _may_be(read: AgentInfo, loaded: AgentInfo) -> bool:
+    written = {tool.name for tool in read.tools if tool.is_sure and not tool.is_added}
+    real = {tool.name for tool in loaded.tools if not tool.is_added}
+    has_tools = written <= real if "tools" in read.unknown else written == real
+    has_prompt = "prompt" in read.unknown or read.prompt in loaded.prompt
+    return has_tools and has_prompt and read.name in ("", loaded.name)
 
 
 def disagreements(project: Project, graph: Graph, info: GraphInfo) -> Iterator[Problem]:
@@ -143,6 +173,10 @@ def _complete(project: Project, graph: Graph, info: GraphInfo) -> None:
     for key in info.keys:
         if key.name not in graph.state:
             project.put(graph, StateKey(key.name, key.type, key.reducer, locked=REVEALED))
+    if _is_several(info):
+        for real in () if graph.nodes else info.subagents:
+            project.put(graph, replace(_node(real), settings={"role": Role.SUBAGENT}))
+        return
     if info.agent and not agent_of(graph) and any(map(is_called, graph.nodes)):
         return  # Its function runs several agents, and this is only one of them.
     if info.agent:

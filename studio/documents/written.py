@@ -61,7 +61,7 @@ class WrittenDocument(Document):
         self._ran: tuple[Project, GraphInfo] | None = None
         """The picture of the code that was last loaded, and the graph that it made."""
         self._reading = self._read({})
-        self._on_disk = {**self._reading.texts, self._sidecar: read_if_present(self._sidecar)}
+        self._on_disk = {**self._reading.files, self._sidecar: read_if_present(self._sidecar)}
         layout = layout_file.read_layout(self._on_disk[self._sidecar], target.entry)
         self._show(self._reading, layout or {})
         self._saved = self._snapshot()
@@ -215,7 +215,7 @@ class WrittenDocument(Document):
 
     def _load(self, label: str, unsaved: Contents) -> dict[Path, bytes | None]:
         ahead, self._ahead = self._ahead, None
-        if unsaved or not ahead or any(read_if_present(x) != ahead.texts[x] for x in ahead.texts):
+        if unsaved or not ahead or any(read_if_present(x) != old for x, old in ahead.files.items()):
             ahead = self._read_disk(unsaved)
         reading = ahead
         for path, message in reading.reader.unreadable.items():
@@ -228,8 +228,8 @@ class WrittenDocument(Document):
         with self._adoption(label):
             self._show(reading, layout)
         # An undo may bring back a file that the program no longer imports.
-        earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.texts}
-        return {**earlier, **reading.texts, self._sidecar: data}
+        earlier = {path: read_if_present(path) for path in self._on_disk.keys() - reading.files}
+        return {**earlier, **reading.files, self._sidecar: data}
 
     @contextmanager
     def _adoption(self, label: str, merge: Hashable = None) -> Iterator[None]:
@@ -269,7 +269,7 @@ class WrittenDocument(Document):
         self._take(patch_program(self.reading, self.project, self.kinds, changes, self._answers))
 
     def _take(self, reading: Reading) -> None:
-        new = {path: read_if_present(path) for path in reading.texts.keys() - self._on_disk}
+        new = {path: read_if_present(path) for path in reading.files.keys() - self._on_disk}
         self._on_disk = new | self._on_disk
         joined = {x: self._on_disk[x] or b"" for x in reading.texts.keys() - self._texts}
         self._joined = self._joined | joined

@@ -37,7 +37,7 @@ class NodeInfo(Message, tag="NodeInfo", fields="name file line unknown_targets g
 
 
 class AgentPart(
-    Message, tag="AgentPart", fields="name file line detail node is_added is_sure asks calls"
+    Message, tag="AgentPart", fields="name file line detail node is_added is_sure asks calls doubt"
 ):
     """A tool or a middleware."""
 
@@ -57,10 +57,14 @@ class AgentPart(
     """A person approves the tool's calls. `None` means that only a run can tell."""
     calls: tuple[str, ...] = ()
     """The sub-agents that the tool may run."""
+    doubt: str = ""
+    """Why it is not sure, if the code tells."""
 
 
 class AgentInfo(
-    Message, tag="AgentInfo", fields="maker name model prompt middleware tools subagents unknown"
+    Message,
+    tag="AgentInfo",
+    fields="maker name model prompt middleware tools subagents unknown servers",
 ):
     """An agent as its code or the loaded object describes it. Lists are in the order written."""
 
@@ -74,6 +78,8 @@ class AgentInfo(
     subagents: list[AgentPart]
     unknown: tuple[str, ...] = ()
     """The fields that only a run can tell. A text then holds its code, and a list what is known."""
+    servers: tuple[str, ...] = ()
+    """The MCP servers whose tools only a run can list. One that the code gives no name is empty."""
 
     @property
     def model_node(self) -> str:

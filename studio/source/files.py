@@ -27,6 +27,16 @@ def walk(folder: Path) -> Iterator[str]:
         yield from (f"{parent}{os.sep}{name}" for name in ("", *sorted(names)))
 
 
+def python_files(folder: Path, texts: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """The texts, and the folder's other Python files."""
+    files = dict(texts)
+    for name in islice(walk(folder), MAX_RELATED_FILES):
+        if name.endswith(".py") and (path := Path(name)) not in texts:
+            with suppress(OSError), path.open("rb") as stream:
+                files[path] = stream.read(MAX_BYTES + 1)
+    return files
+
+
 class RelatedFiles:
     """The files that were read, the files that they import, and the files that import them."""
 
@@ -35,13 +45,10 @@ class RelatedFiles:
     ) -> None:
         """Takes the files that were `read`, with `texts` standing in for those on disk."""
         self._read = read
-        others = {path: data for path, data in texts.items() if path not in read}
-        for name in islice(walk(folder), MAX_RELATED_FILES):
-            if name.endswith(".py") and (path := Path(name)) not in texts:
-                with suppress(OSError), path.open("rb") as stream:
-                    others[path] = stream.read(MAX_BYTES + 1)
         self._others = {
-            path: (data, data.decode(errors="replace")) for path, data in others.items()
+            path: (data, data.decode(errors="replace"))
+            for path, data in python_files(folder, texts).items()
+            if path not in read
         }
 
     def having(

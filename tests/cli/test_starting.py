@@ -33,3 +33,12 @@ def test_cases_of_a_project_that_does_not_compile_fail_with_status_1(tmp_path):
     (tmp_path / "cases.jsonl").write_text('{"input": {}}\n')
     result = sgstudio("test", tmp_path, "--json")
     assert (result.status, result.json["error"]["code"]) == (1, "compile")
+
+
+def test_a_run_whose_output_is_closed_finishes_quietly(tmp_path):
+    file = write_program(tmp_path, 'graph = chain("a", "b").compile()')
+    command = [sys.executable, "-m", "studio.cli", "run", str(file), "--input", "{}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 0)
+    assert [x["status"] for x in sgstudio("threads", file, "--json").json] == ["done"]

@@ -15,6 +15,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import tool
+from langgraph.func import entrypoint
+from langgraph.func import task as as_task
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.types import Send
@@ -203,3 +205,24 @@ def sending():
 
 def make(config):
     return globals()[config["configurable"].get("name", "idle")]()
+
+
+def tasking():
+    @as_task
+    def research(item):
+        return create_agent(Scripted(rounds=RESEARCHING), [price]).invoke({"messages": item})
+
+    @entrypoint()
+    def flow(given: dict):
+        return len([each.result() for each in [research("tea"), research("rice")]])
+
+    return flow
+
+
+def consulting():
+    def consult(state):
+        first = create_agent(Scripted(rounds=[]), eval("[price]"), system_prompt="Quote.")
+        second = create_agent(Scripted(rounds=[]), eval("[refund]"), system_prompt="Pay.")
+        return second.invoke(first.invoke(state))
+
+    return StateGraph(MessagesState).add_node(consult).add_edge(START, "consult").compile()

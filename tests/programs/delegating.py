@@ -14,7 +14,12 @@ from pathlib import Path
 from typing import Annotated
 
 from langchain.agents import AgentState, create_agent
-from langchain.agents.middleware import wrap_tool_call
+from langchain.agents.middleware import (
+    ModelCallLimitMiddleware,
+    TodoListMiddleware,
+    before_model,
+    wrap_tool_call,
+)
 from langchain.tools import InjectedState, ToolRuntime
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, ToolMessage
@@ -254,6 +259,20 @@ def spawn(state):
     return {}
 
 
+class Seen(AgentState):
+    seen: int
+
+
+@before_model(state_schema=Seen)
+def count(state, runtime):
+    return {"seen": len(state["messages"])}
+
+
+def with_more_middleware(name, given, tools, *middleware):
+    more = {"private": [ModelCallLimitMiddleware(run_limit=9)], "public": [count], "": []}
+    return agent((name, given), tools=tools, middleware=[*middleware, *more[knob("more")]])
+
+
 def make(config: RunnableConfig):
     tea, milk = ({"item": item} for item in ("tea", "milk"))
     graphs = {
@@ -274,6 +293,10 @@ def make(config: RunnableConfig):
         "middleware": lambda: agent((parse, {"text": "1,070"}), middleware=[forgive]),
         "own_handler": lambda: agent((refuse, {})),
         "no_such_tool": lambda: agent(("parse", {}), tools=[price]),
+        "own_tool": lambda: with_more_middleware("by_any", {}, [by_any]),
+        "library_tool": lambda: with_more_middleware(
+            "write_todos", {"todos": []}, [price], TodoListMiddleware()
+        ),
         "spawn": lambda: plain(spawn),
     }
     return graphs[config["configurable"]["graph"]]()

@@ -102,6 +102,18 @@ def test_a_change_in_the_state_that_a_tool_reads_is_a_divergence(calling, graph)
     assert calling.replay().divergence().message.endswith("tier.")
 
 
+@pytest.mark.parametrize("graph", ["own_tool", "library_tool"])
+def test_the_keys_of_a_new_middleware_count_only_for_a_tool_that_may_know_them(calling, graph):
+    calling.run(graph, NO_SERVER)
+    messages = [each["content"] for each in calling.live.values["messages"]]
+    calling.turn(more="private")
+    assert calling.replay().divergence() is None
+    assert [each["content"] for each in calling.again.values["messages"]] == messages
+    calling.turn(more="public")
+    differs = calling.replay().divergence()
+    assert differs.message.endswith("state.seen.") if graph == "own_tool" else differs is None
+
+
 def test_a_pause_inside_a_sub_agent_changes_neither_the_recording_nor_the_replay(calling):
     inside = Breakpoint("before", ("tools", "tools"))
     live, again = calling.live.fresh(inside, graph="sub_agent"), calling.again

@@ -8,20 +8,40 @@ from dataclasses import replace
 from studio.core.paths import NodePath
 from studio.debugger.threads.steps import Step
 from studio.debugger.threads.thread import Thread
+from studio.model.names import unique_name
+from studio.protocol.events import RunStarted
 from studio.protocol.graphs import AgentPart, GraphInfo, NodeInfo
 
 
-def with_built_agents(shape: GraphInfo, version: str, thread: Thread) -> GraphInfo:
-    """Each place gets the agent of its latest task, unless that task ran different ones there."""
+def with_built_agents(
+    shape: GraphInfo, version: str, thread: Thread, run: RunStarted | None = None
+) -> GraphInfo:
+    """Each place gets the agent of its latest task, or all that this task ran there.
+
+    A recorded run has its own prompts, which are those of `run` or else of the latest one.
+    """
     by_place: defaultdict[NodePath, list[tuple[Step, GraphInfo]]] = defaultdict(list)
     for step, agent in thread.built:
-        if step.run.version == version:
+        if step.run.version == version and step.place:
             by_place[step.place].append((step, agent))
+        elif step.run.version == version and run in (None, step.run):
+            shape = agent
     for place, built in by_place.items():
-        step, agent = built[-1]
-        if all(each == agent for other, each in built if other.owner is step.owner):
-            shape = _put(shape, place, agent, step)
+        step, agents = built[-1][0], list[GraphInfo]()
+        for other, agent in built:
+            if other.owner is step.owner and agent not in agents:
+                agents.append(agent)
+        shape = _put(shape, place, _side_by_side(agents) if agents[1:] else agents[0], step)
     return shape
+
+
+def _side_by_side(agents: list[GraphInfo]) -> GraphInfo:
+    """A graph with no nodes, and a card for each agent."""
+    cards: dict[str, GraphInfo] = {}
+    for each in agents:
+        cards[unique_name((each.agent and each.agent.name) or "agent", cards.__contains__)] = each
+    subagents = [NodeInfo(name, "", 0, False, each) for name, each in cards.items()]
+    return GraphInfo("", [], [], [], {}, [], None, subagents=subagents)
 
 
 def _put(shape: GraphInfo, place: NodePath, agent: GraphInfo, step: Step) -> GraphInfo:

@@ -51,6 +51,14 @@ def ingredients(graph: Any) -> Ingredients | None:
     return _made.get(builder) if builder else None
 
 
+def hook_keys(graph: Any) -> set[str]:
+    """The state keys that only middleware without tools declares."""
+    keys: dict[bool, set[str]] = {True: set(), False: set()}
+    for each in made.middleware if (made := ingredients(graph)) else ():
+        keys[bool(getattr(each, "tools", ()))].update(each.state_schema.__annotations__)
+    return keys[False] - keys[True]
+
+
 def tools_of(graph: Any) -> list[Any]:
     node = graph.nodes.get("tools")
     return list(getattr(node.bound, "tools_by_name", {}).values()) if node else []

@@ -47,6 +47,10 @@ class LoopView:
         """It was compiled to keep no checkpoints, and has them only to be paused."""
         self.subagent = self.tool_call = ""
         """If a tool runs it, its name as a sub-agent and the id of that call."""
+        self.private_keys: set[str] = set()
+        """The keys that an agent's middleware keeps out of the output."""
+        self.hook_keys: set[str] = set()
+        """The keys that only middleware without tools declares."""
         self.channels = loop.specs
         self.nodes = loop.nodes
         self.counts_from: int | None = None

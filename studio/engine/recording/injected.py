@@ -17,6 +17,7 @@ from pydantic import BaseModel
 
 from ..failures import is_users
 from ..reads import keys_read
+from ..tasks import current
 from .recorder import CallRequest
 
 _FLEETING = re.compile(
@@ -28,6 +29,8 @@ _FLEETING = re.compile(
 class Injected:
     def __init__(self, tool: Any, given: Any, arguments: Any) -> None:
         function = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or tool._run
+        code = getattr(function, "__code__", None)
+        self._is_users = bool(code and is_users(code.co_filename))
         self._parts: dict[str, tuple[dict[str, Any], set[str] | None]] = {}
         """By name, the fields of each injected value, and those that the tool reads, if known."""
         self._overlooked: tuple[str, ...] = ()
@@ -55,14 +58,23 @@ class Injected:
     def changed(self, recorded: Mapping[str, str]) -> list[str]:
         places = (place for place in recorded if place not in self._overlooked)
         differing = (p for p in places if recorded[p] not in self._request(p).digests())
-        return [place.lstrip("?").rstrip(".") for place in differing]
+        named = (self._new(p, recorded) if p.endswith(".*") else [p] for p in differing)
+        return [place.lstrip("?").rstrip(".") for each in named for place in each]
+
+    def _new(self, place: str, recorded: Mapping[str, str]) -> list[str]:
+        """The places of the keys that the recording lacks, and that the tool may read."""
+        name = place.removesuffix(".*")
+        keys = set(self._parts.get(name.lstrip("?"), ({}, None))[0])
+        if name != "?context" and (task := current.get()):
+            # The user's tool may know of a public key, but a library's only of those of its own.
+            keys -= task.loop.private_keys | (set() if self._is_users else task.loop.hook_keys)
+        return sorted({f"{name}.{key}" for key in keys} - recorded.keys())
 
     def _add(self, title: str, value: Any, function: Any, parameter: str, part: str = "") -> None:
         fields, reads = _fields(value), None
         names = list(inspect.signature(function).parameters)
         # A library's tool may reach the state by other ways, as those of a deep agent do.
-        code = getattr(function, "__code__", None)
-        if parameter in names and code and is_users(code.co_filename):
+        if parameter in names and self._is_users:
             reads = keys_read(function, fields, names.index(parameter), part=part)
         if reads is None and "" not in fields:
             fields = {**fields, "*": sorted(fields)}  # It may read a key that is new.

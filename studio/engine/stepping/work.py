@@ -48,8 +48,10 @@ def describe(tasks: Sequence[Task]) -> None:
 def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], None]) -> None:
     """Note the keys of a graph's middleware, the tool call that runs it, and a new agent."""
     if any(map(is_middleware, loop.nodes)):
-        shown = loop.graph().output_channels
-        add(MiddlewareKeys(loop.namespace, [key for key in loop.keys if key not in shown]))
+        agent = loop.graph()
+        private = [key for key in loop.keys if key not in agent.output_channels]
+        loop.private_keys, loop.hook_keys = set(private), agents.hook_keys(agent)
+        add(MiddlewareKeys(loop.namespace, private))
     if owner is None or owner.is_graph:
         return
     graph, known = loop.graph(), owner.raw.subgraphs[:1]

@@ -80,7 +80,15 @@ def read_agent(reader: Reader, calls: Sequence[ExternalResult]) -> AgentCode:
     tools, middleware, subagents = ([part for part, _ in parts[x].found] for x in _LISTS)
     title = name_of(call) or ""
     info = AgentInfo(
-        call.by.name, title, model, prompt, middleware, tools, subagents, tuple(unknown)
+        call.by.name,
+        title,
+        model,
+        prompt,
+        middleware,
+        tools,
+        subagents,
+        tuple(unknown),
+        parts["tools"].servers,
     )
     return AgentCode(call, info, parts, calls[:-1])
 
@@ -148,7 +156,7 @@ def _once(parts: Parts) -> Parts:
     found: dict[str, tuple[AgentPart, StaticValue]] = {}
     for part, value in parts.found:
         found.setdefault(part.name, (part, value))[0].is_sure |= part.is_sure
-    return Parts(list(found.values()), parts.is_whole)
+    return replace(parts, found=list(found.values()))
 
 
 def _hooks(given: Arguments) -> list[tuple[AgentPart, StaticValue]]:

@@ -20,7 +20,7 @@ from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS
 from studio.source.reader.interpreter import Interpreter
 from studio.source.reader.objects import as_function, call
-from studio.source.reader.scope import Class, Function, Instance, Scope
+from studio.source.reader.scope import Class, Function, Instance, Scope, module_scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
     UNKNOWN,
@@ -225,8 +225,19 @@ def _is_shown(
 
 def lacks_arguments(module: Scope, found: FoundGraph) -> bool:
     function = module.names.get(found.entry)
-    is_open = isinstance(function, Function) and len(function.parameters) > len(function.defaults)
-    return is_open or "(...)" in found.entry
+    return "(...)" in found.entry or (isinstance(function, Function) and bool(_required(function)))
+
+
+def needs_caller(module: Scope, found: FoundGraph) -> bool:
+    """Whether only the program itself can make the graph. A run can give a factory its config."""
+    function = module.names.get(found.entry)
+    needs = _required(function) if isinstance(function, Function) else []
+    return not found.can_run or not all(map(_is_config, needs))
+
+
+def _required(function: Function) -> list[ast.arg]:
+    named = (*function.parameters, *function.node.args.kwonlyargs)
+    return [parameter for parameter in named if parameter.arg not in function.defaults]
 
 
 def _members(reader: Interpreter, found: FoundGraph) -> Iterator[StaticValue]:
@@ -295,7 +306,7 @@ def _is_config(parameter: ast.arg) -> bool:
 
 
 def _run_as_script(module: Scope) -> StaticValue:
-    script = Scope(module.reader, module.file, names={"__name__": Const(MAIN)})
+    script = module_scope(module.reader, module.file, MAIN)
     follow(script, module.file.tree.body)
     return Const(None)
 

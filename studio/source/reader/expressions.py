@@ -7,13 +7,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from studio.core.text import Text
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
 from studio.source.reader import objects, operators
 from studio.source.reader.budget import spend, spend_on
-from studio.source.reader.externals import WIRING_METHODS
-from studio.source.reader.scope import Class, Function, Instance, Scope
+from studio.source.reader.externals import WIRING_METHODS, as_now
+from studio.source.reader.scope import Class, Function, Instance, Scope, uncertainty_about
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -21,18 +20,15 @@ from studio.source.reader.values import (
     Collection,
     Const,
     Either,
-    External,
-    ExternalResult,
     Lazy,
     PlacedValue,
+    ServerTools,
     StaticValue,
-    Uncertainty,
     constant_of,
     either,
     exact_items,
     if_resolved,
     options,
-    printed,
     resolved,
     truth,
 )
@@ -66,7 +62,7 @@ def evaluate(scope: Scope, node: ast.expr) -> StaticValue:
             return _subscript(scope, node)
         case ast.JoinedStr():
             parts = [_formatted(scope, part) for part in node.values]
-            return _now_or_later(scope, parts, lambda: _joined(scope, node, parts))
+            return _now_or_later(scope, parts, lambda: operators.joined(scope.place(node), parts))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             a, b, place = evaluate(scope, left), evaluate(scope, right), scope.place(node)
             return _now_or_later(scope, [a, b], lambda: operators.combine(reader, op, a, b, place))
@@ -119,25 +115,12 @@ def decide(scope: Scope, test: ast.expr) -> bool | None:
         return stops_at if stops_at in parts else None if None in parts else not stops_at
     # By the time a node runs, anything but its own variables may have changed.
     spend(len(nodes := list(ast.walk(test))) / 2)
-    if all(_is_own(scope, node) for node in nodes):
+    if all(map(scope.owns, nodes)):
         return truth(evaluate(scope, test))
     for node in nodes:
         if isinstance(node, ast.NamedExpr):
             evaluate(scope, node)
     return None
-
-
-def _is_own(scope: Scope, node: ast.AST) -> bool:
-    if isinstance(node, ast.Name):
-        holder = scope.holder(node.id)
-        return holder is not None and (holder.parent is not None or holder is scope)
-    return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
-
-
-def uncertainty_about(scope: Scope, test: ast.expr) -> Uncertainty:
-    text = " ".join(scope.place(test).text.split())
-    shown = text if len(text) <= 60 else text[:59] + "…"
-    return Uncertainty(Text("it depends on `{condition}`", condition=shown))
 
 
 def item(scope: Scope, node: ast.expr) -> PlacedValue:
@@ -194,6 +177,9 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
         _attribute(scope, node.func, owner) if owner else evaluate(scope, node.func)
     )
     given = _arguments(scope, node)
+    if node in reader.watched:
+        reader.watched[node].append((callee, as_now(given)))
+        return UNKNOWN
     values = [if_resolved(item.value) for item in given.all()]
     put_off = isinstance(callee, Lazy) or (
         reader.context.running and isinstance(callee, Function | Class)
@@ -294,25 +280,10 @@ def _subscript(scope: Scope, node: ast.Subscript) -> StaticValue:
     place, owner = scope.place(node), evaluate(scope, node.value)
     if isinstance(node.slice, ast.Slice):
         ends = (node.slice.lower, node.slice.upper, node.slice.step)
-        bounds = [constant_of(evaluate(scope, end)) if end else None for end in ends]
-        items = exact_items(owner)
-        if items is None or bounds[2] == 0 or not all(isinstance(x, int | None) for x in bounds):
-            return UNKNOWN
-        return Collection(list, items[slice(*bounds)])
+        bounds = [evaluate(scope, end) if end else Const(None) for end in ends]
+        return operators.sliced(owner, bounds)
     key = item(scope, node.slice)
-
-    def pick() -> StaticValue:
-        match value := resolved(owner):
-            case Collection():
-                return operators.item_of(value, scope.reader.key_taken(key))
-            case External():
-                several = isinstance(key.value, Collection) and key.value.kind is tuple
-                return ExternalResult(
-                    value, Arguments(exact_items(key.value) or [] if several else [key]), place
-                )
-        return UNKNOWN
-
-    return _now_or_later(scope, [owner], pick)
+    return _now_or_later(scope, [owner], lambda: operators.picked(scope.reader, owner, key, place))
 
 
 def _formatted(scope: Scope, part: ast.expr) -> StaticValue:
@@ -321,13 +292,6 @@ def _formatted(scope: Scope, part: ast.expr) -> StaticValue:
     return (
         evaluate(scope, part.value) if part.conversion == -1 and not part.format_spec else UNKNOWN
     )
-
-
-def _joined(scope: Scope, node: ast.JoinedStr, parts: list[StaticValue]) -> StaticValue:
-    texts = list(map(printed, parts))
-    result = operators.computed(lambda *x: "".join(map(str, x)), texts, scope.place(node))
-    codes = (ast.unparse(x.value) if isinstance(x, ast.FormattedValue) else "" for x in node.values)
-    return operators.template(list(zip(texts, codes, strict=True))) if result is UNKNOWN else result
 
 
 def _and_or(scope: Scope, node: ast.BoolOp) -> StaticValue:
@@ -423,6 +387,7 @@ def _comprehend(
     if isinstance(source, Collection):
         made.shuffled |= source.shuffled
         made.holders |= source.holders
+        made.maybe += (x for x in source.maybe if isinstance(x.value, ServerTools))
     for each in [PlacedValue(UNKNOWN)] if items is None else items:
         spend()
         assign(scope, loop.target, each)

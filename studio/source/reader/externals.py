@@ -5,10 +5,12 @@ from __future__ import annotations
 import builtins
 import itertools
 from dataclasses import replace
+from pathlib import Path
 
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
-from studio.source.reader.naming import loaded_tools, mark_of
+from studio.source.reader.data.loading import call_on_files
+from studio.source.reader.naming import loaded_tools, mark_of, server_tools
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
 from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
 from studio.source.reader.values import (
@@ -79,6 +81,10 @@ def call_external(reader: Reader, callee: External, given: Arguments, place: Pla
         return call_builder(reader, builder, callee.name, given, place)
     if callee.name in MAKERS:
         return _call_maker(reader, callee, given, place)
+    if data := call_on_files(reader, callee.path, given, place):
+        return data
+    if callee.name == "load_mcp_tools":
+        return server_tools(reader, given.get(None, "server_name"), UNKNOWN)
     if callee.path in ("map", "filter"):
         note_escapes(reader, given, place)
     if callee.path == "itertools.chain.from_iterable" and (lists := exact_items(given.value(0))):
@@ -120,7 +126,7 @@ def call_builder(
     if given.open and method in WIRING_METHODS and not given.listed:
         uncertainty = uncertainty or Text("its arguments are worked out when the program runs")
     spend(3)
-    call = BuilderCall(method, _as_now(given), place, reader.context.call_path, uncertainty)
+    call = BuilderCall(method, as_now(given), place, reader.context.call_path, uncertainty)
     if not reader.context.running or not uncertainty:
         builder.calls.append(call)
         reader.log.append((builder, call))
@@ -147,7 +153,7 @@ def _call_maker(reader: Reader, maker: External, given: Arguments, place: Place)
     # A list that was put off is read now, before anything is added to it for the next agent.
     for item in (given.get(1, "tools"), given.get(None, "middleware")):
         options(item.value if item and not reader.context.running else UNKNOWN)
-    made = ExternalResult(maker, _as_now(given), place)
+    made = ExternalResult(maker, as_now(given), place)
     if not reader.context.running:
         reader.prebuilt.append((made, reader.context.call_path))
     return made
@@ -157,7 +163,7 @@ def _is_flat(collection: Collection) -> bool:
     return not any(isinstance(resolved(x.value), Collection) for x, _ in collection.in_order())
 
 
-def _as_now(given: Arguments) -> Arguments:
+def as_now(given: Arguments) -> Arguments:
     """The libraries copy a path map or a list of tools, so later additions do not count."""
     named = {name: _frozen(item) for name, item in given.named.items()}
     return replace(given, listed=list(map(_frozen, given.listed)), named=named)
@@ -226,7 +232,12 @@ def _is_instance(value: StaticValue, kind: StaticValue) -> StaticValue:
         return Const(False)
     if wanted and isinstance(value, Const) and not value.is_member:
         return Const(isinstance(value.value, wanted))
-    if wanted and isinstance(value, Collection) and value.place and not value.once:
+    if (
+        wanted
+        and isinstance(value, Collection)
+        and (value.place or value.is_data)
+        and not value.once
+    ):
         return Const(value.kind is wanted)
     return UNKNOWN
 
@@ -245,8 +256,8 @@ def _over_sequences(name: str, values: list[StaticValue], given: Arguments) -> S
             return Const(len(items))
         case "reversed":
             return Collection(list, items[::-1], once=True)
-        case "sorted" if not given.named and all(
-            isinstance(constant_of(x.value), str) for x in items
+        case "sorted" if not given.named and any(
+            all(isinstance(constant_of(x.value), kind) for x in items) for kind in (str, Path)
         ):
             return Collection(list, sorted(items, key=lambda item: constant_of(item.value)))
         case "enumerate" if isinstance(start, int):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,10 +15,11 @@ from pathlib import Path
 from studio.core.errors import ErrorCode, StudioError
 from studio.model.analysis.idioms import parameters
 from studio.notebooks.script import script_of
+from studio.source.data_files import DataFiles
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS, TEAMS, WIRING_METHODS, external
-from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope
+from studio.source.reader.scope import Context, Function, ModuleValue, Reader, Scope, module_scope
 from studio.source.reader.statements import follow
 from studio.source.reader.values import (
     UNKNOWN,
@@ -28,7 +29,6 @@ from studio.source.reader.values import (
     PlacedValue,
     StaticValue,
     Uncertainties,
-    constant_of,
     either,
     resolved,
 )
@@ -40,19 +40,21 @@ _NEVER_OWN = _INSTALLED - {MAKERS[name] for name in TEAMS}
 """A project may be called what a library for teams is, so only that one's functions are known."""
 _TEAM_NAMES = ("", *TEAMS, "create_handoff_tool", "create_forward_message_tool")
 _LEVELS_ABOVE = 4
+_PROJECT_MARKS = (".git", "pyproject.toml", "requirements.txt", "langgraph.json")
 
 
 class Interpreter(Reader):
     def __init__(self, target: Target, texts: Mapping[Path, bytes]) -> None:
         """Reads the target's files, with `texts` standing in for those on disk."""
-        super().__init__()
+        self._roots = list(dict.fromkeys(_import_roots(target)))
+        self.root = _project_root(target)
+        super().__init__(DataFiles(self.root, [target.folder, *self._roots]))
         self.from_disk: dict[Path, bytes] = {}
         self.unreadable: dict[Path, str] = {}
         self.modules: dict[Path, Scope] = {}
-        self.lacks_arguments = False
-        """The entry cannot be called as it stands, so its caller may fill in any `None`."""
+        self.fill_in: Callable[[Function, Arguments], Arguments] | None = None
+        """Gives the arguments of what an entry calls, if the entry cannot be run as it stands."""
         self.given, self._entry = texts, target.entry
-        self._roots = list(dict.fromkeys(_import_roots(target)))
         self._packages = _renamed_packages(self._roots)
         self._inner_packages = _inner_packages(target.file)
         self._roots_by_package: dict[str, list[Path]] = {}
@@ -77,9 +79,8 @@ class Interpreter(Reader):
                     cause=error.strerror,
                 ) from None
             data = self.given[path] if path in self.given else self.from_disk[path]
-            scope = self.modules[path] = Scope(self, source_file(path, data))
+            scope = self.modules[path] = module_scope(self, source_file(path, data), path.stem)
             allow_for(data)
-            scope.names["__name__"] = Const(path.stem)
             with self.within(Context(uncertainties)):
                 follow(scope, scope.file.tree.body)
         return self.modules[path]
@@ -112,8 +113,8 @@ class Interpreter(Reader):
             )
             return self.invoke(bound, arguments)
         spend(5)
-        if self.lacks_arguments and self._is_called_by_entry():
-            function = replace(function, defaults=_opened(function.defaults))
+        if self.fill_in and self._is_called_by_entry():
+            arguments = self.fill_in(function, arguments)
         self.entered.add(function.node)
         scope = entered(function, arguments)
         if isinstance(function.node, ast.Lambda):
@@ -168,8 +169,12 @@ class Interpreter(Reader):
             return UNKNOWN
 
 
-def _opened(defaults: dict[str, StaticValue]) -> dict[str, StaticValue]:
-    return {k: either([x, UNKNOWN]) if constant_of(x) is None else x for k, x in defaults.items()}
+def _project_root(target: Target) -> Path:
+    """The nearest folder that is marked as a project's. A home folder may hold many."""
+    root = package_root(target.file)
+    above = takewhile(lambda x: x != Path.home(), (root, *root.parents)[: _LEVELS_ABOVE + 1])
+    marked = (x for x in above if any((x / name).exists() for name in _PROJECT_MARKS))
+    return min(next(marked, root), target.folder, key=lambda folder: len(folder.parts))
 
 
 def _module_file(stem: Path) -> Path | None:
@@ -208,12 +213,12 @@ def _renamed_packages(roots: list[Path]) -> dict[str, Path]:
 def entered(function: Function, arguments: Arguments) -> Scope:
     """The function's scope at the start of a call."""
     scope = function.scope.child(function.node)
-    for name, value in _bound_arguments(function, arguments).items():
+    for name, value in bound_arguments(function, arguments).items():
         scope.bind(name, value)
     return scope
 
 
-def _bound_arguments(function: Function, given: Arguments) -> dict[str, StaticValue]:
+def bound_arguments(function: Function, given: Arguments) -> dict[str, StaticValue]:
     spec = function.node.args
     listed = [*function.given, *given.listed]
     named = function.given_by_name | given.named

@@ -15,6 +15,7 @@ from studio.source.reader.values import (
     External,
     ExternalResult,
     PlacedValue,
+    ServerTools,
     StaticValue,
     constant_of,
     resolved,
@@ -134,8 +135,14 @@ def held_function(call: ExternalResult) -> Function | None:
     return next((each for each in held if isinstance(each, Function)), None)
 
 
-def toolkit_tools(reader: Reader, toolkit: ExternalResult, place: Place) -> StaticValue:
+def toolkit_tools(
+    reader: Reader, toolkit: ExternalResult, given: Arguments, place: Place
+) -> StaticValue:
     """What `get_tools` gives, if the toolkit's tools are always the same."""
+    if toolkit.by.name == "MultiServerMCPClient":
+        return server_tools(
+            reader, given.get(None, "server_name"), toolkit.arguments.value(0, "connections")
+        )
     classes = _TOOLKITS.get(toolkit.by.name)
     chosen = toolkit.arguments.possible(None, "selected_tools").value
     if not classes or constant_of(chosen) is not None:
@@ -143,6 +150,14 @@ def toolkit_tools(reader: Reader, toolkit: ExternalResult, place: Place) -> Stat
     package = toolkit.by.path.partition(".")[0]
     tools = (ExternalResult(External(f"{package}.{x}"), Arguments(), place) for x in classes)
     return Collection(list, [*map(PlacedValue, tools)], created_under=reader.context.uncertainties)
+
+
+def server_tools(reader: Reader, chosen: PlacedValue | None, servers: StaticValue) -> Collection:
+    """The tools of the chosen MCP server or, without a choice, of all in the table."""
+    keys = [x.key for x, _ in servers.in_order()] if isinstance(servers, Collection) else []
+    names = dict.fromkeys(text_of(x) or "" for x in ([chosen] if chosen or not keys else keys))
+    maybe = [PlacedValue(ServerTools(name)) for name in names]
+    return Collection(list, [], [*maybe, PlacedValue(UNKNOWN)], None, reader.context.uncertainties)
 
 
 def loaded_tools(reader: Reader, given: Arguments, place: Place) -> StaticValue:

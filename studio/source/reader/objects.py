@@ -6,9 +6,11 @@ import ast
 import itertools
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
+from studio.source.reader.data.loading import path_attribute, path_method, read_stream
 from studio.source.reader.externals import (
     CHAIN_METHODS,
     TEAMS,
@@ -77,6 +79,8 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
             return owner.renamed or Const(owner.name, place)
         case Function() | Compiled() | ExternalResult() if name == "name" and _is_named(owner):
             return Const(text) if (text := name_of(owner)) else UNKNOWN
+        case Const(Path()):
+            return path_attribute(owner, name)
         case Const() if name == "value":
             return replace(owner, is_member=False)  # Members are read as their values.
         case Compiled() if name == "builder":
@@ -151,6 +155,13 @@ def as_function(value: StaticValue) -> Function | None:
     if isinstance(value, Instance):
         value = resolved(_member(value.of, "__call__", value) or UNKNOWN)
     return value if isinstance(value, Function) else None
+
+
+def method_of(owner: Class | Instance, name: str) -> Function | None:
+    found = (
+        _member(owner, name, None) if isinstance(owner, Class) else _member(owner.of, name, owner)
+    )
+    return found if isinstance(found, Function) else None
 
 
 def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
@@ -249,11 +260,17 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
             bound = replace(given, listed=[PlacedValue(method.owner), *given.listed])
             return ExternalResult(External(method.name), bound, place)
         case ExternalResult() as toolkit if method.name == "get_tools":
-            return toolkit_tools(reader, toolkit, place)
+            return toolkit_tools(reader, toolkit, given, place)
         case Instance() as tool:  # The `__init__` of `BaseTool` sets the fields that it is given.
             tool.attributes |= {name: item.value for name, item in given.named.items()}
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)
+        case Const(Path() as path):
+            return path_method(reader, path, method.name, given, place)
+        case ExternalResult(External("open")) as stream if (
+            method.name == "read" and not given.all()
+        ):
+            return read_stream(reader, stream, place)
         case Const() | Template() as text:
             return string_method(text, method.name, given, place)
     note_escapes(reader, given, place)

@@ -7,6 +7,8 @@ import operator
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from studio.model.analysis.trees import Definition
@@ -29,6 +31,7 @@ from studio.source.reader.values import (
     either,
     exact_items,
     options,
+    printed,
     resolved,
 )
 from studio.source.text import Place
@@ -45,6 +48,7 @@ _STRING_METHODS = {
     *("lower", "upper", "title", "capitalize", "strip", "lstrip", "rstrip", "replace"),
     *("removeprefix", "removesuffix", "startswith", "endswith"),
 }
+_SPLITS = ("split", "rsplit", "partition", "rpartition", "splitlines")
 _HARMLESS = {"index", "count", "union", "difference", "intersection"}
 _CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
 _LONGEST_TEMPLATE = 20_000
@@ -88,7 +92,8 @@ def combine(
         return ExternalResult(
             External("Union"), Arguments([PlacedValue(left), PlacedValue(right)]), place
         )
-    function = _OPERATORS.get(type(op))
+    is_path = isinstance(op, ast.Div) and isinstance(constant_of(left), Path)
+    function = operator.truediv if is_path else _OPERATORS.get(type(op))
     result = computed(function, [left, right], place) if function else UNKNOWN
     if result is UNKNOWN and isinstance(op, ast.Add) and (known_text(left) or known_text(right)):
         return template([(left, "…"), (right, "…")])
@@ -116,6 +121,34 @@ def template(parts: list[tuple[StaticValue, str]]) -> Template:
     texts = ((known_text(value), code) for value, code in parts)
     joined = "".join(f"{{{code}}}" if text is None else text for text, code in texts)
     return Template(joined[:_LONGEST_TEMPLATE])
+
+
+def joined(place: Place, parts: list[StaticValue]) -> StaticValue:
+    """The f-string at that place, given the values of its parts."""
+    texts, nodes = list(map(printed, parts)), place.node.values
+    result = computed(lambda *x: "".join(map(str, x)), texts, place)
+    codes = (ast.unparse(x.value) if isinstance(x, ast.FormattedValue) else "" for x in nodes)
+    return template(list(zip(texts, codes, strict=True))) if result is UNKNOWN else result
+
+
+def sliced(owner: StaticValue, ends: list[StaticValue]) -> StaticValue:
+    bounds = list(map(constant_of, ends))
+    if bounds[2] == 0 or not all(isinstance(x, int | None) for x in bounds):
+        return UNKNOWN
+    items = exact_items(owner)
+    return UNKNOWN if items is None else Collection(list, items[slice(*bounds)])
+
+
+def picked(reader: Reader, owner: StaticValue, key: PlacedValue, place: Place) -> StaticValue:
+    """The value of `owner[key]`."""
+    match value := resolved(owner):
+        case Collection():
+            return item_of(value, reader.key_taken(key))
+        case External():
+            several = isinstance(key.value, Collection) and key.value.kind is tuple
+            given = Arguments(exact_items(key.value) or [] if several else [key])
+            return ExternalResult(value, given, place)
+    return UNKNOWN
 
 
 def _equal(left: StaticValue, right: StaticValue) -> bool | None:
@@ -160,17 +193,37 @@ def add(collection: Collection, item: PlacedValue, sure: bool = True) -> None:
         collection.maybe.append(replace(item, after=len(collection.items)))
 
 
-def extend(collection: Collection, more: StaticValue, sure: bool = True) -> None:
+def extend(collection: Collection, more: StaticValue, doubt: str = "") -> None:
+    """`doubt` says why this may not happen, and is empty if it surely does."""
     possible = options(more)
+    shared = _shared_start(possible)
     for each in possible:
         if not isinstance(each, Collection) or (collection.kind is dict and each.kind is not dict):
             add(collection, _UNKNOWN_ITEM, sure=False)
             continue
         collection.shuffled |= each.shuffled
         collection.holders |= each.holders
-        for item, is_there in each.in_order():
-            certain = sure and is_there and len(possible) == 1
-            add(collection, item if collection.kind is dict else item.key or item, certain)
+        for index, (item, is_there) in enumerate(each.in_order()):
+            if index < shared and each is not possible[0]:
+                continue
+            certain = not doubt and is_there and (len(possible) == 1 or index < shared)
+            new = item if collection.kind is dict else item.key or item
+            why = "" if certain else doubt or doubt_of(each, item)
+            add(collection, replace(new, doubt=why) if why else new, certain)
+
+
+def _shared_start(possible: list[StaticValue]) -> int:
+    """How many items several lists surely begin with alike."""
+    lists = [x.in_order() for x in possible if isinstance(x, Collection) and x.kind is list]
+    if len(possible) == 1 or len(lists) != len(possible):
+        return 0
+    rows = ({(x.value, is_sure) for x, is_sure in row} for row in zip(*lists, strict=False))
+    return len(list(takewhile(lambda row: len(row) == 1 and row.pop()[1], rows)))
+
+
+def doubt_of(collection: Collection, item: PlacedValue) -> str:
+    """Why a run may lack the item: it is added under a condition, or the list is made under one."""
+    return item.doubt or next((x.reason for x in reversed(collection.created_under)), "")
 
 
 def forget(collection: Collection) -> None:
@@ -222,6 +275,11 @@ def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = N
 def string_method(owner: StaticValue, name: str, arguments: Arguments, place: Place) -> StaticValue:
     if (text := known_text(owner)) is None:
         return UNKNOWN
+    if isinstance(owner, Const) and name in _SPLITS and not (arguments.named or arguments.open):
+        values = [item.value for item in arguments.listed]
+        if (pieces := constant_of(computed(getattr(text, name), values, place))) is not UNKNOWN:
+            spend(len(pieces) / 8)
+            return Collection(type(pieces), [PlacedValue(Const(piece)) for piece in pieces])
     if isinstance(owner, Const) and name in _STRING_METHODS and not arguments.named:
         result = computed(getattr(text, name), [item.value for item in arguments.listed], place)
         if result is not UNKNOWN:
@@ -232,11 +290,15 @@ def string_method(owner: StaticValue, name: str, arguments: Arguments, place: Pl
 def collection_method(
     reader: Reader, owner: Collection, name: str, given: Arguments
 ) -> StaticValue:
-    sure = not reader.uncertainty_since(owner.created_under)
-    first = given.get(0) or _UNKNOWN_ITEM
+    doubt = reader.uncertainty_since(owner.created_under)
+    sure, first = not doubt, given.get(0) or _UNKNOWN_ITEM
     match name:
         case "append" | "add":
-            add(owner, first, sure)
+            add(owner, replace(first, doubt=doubt), sure)
+        case "pop" if sure and owner.kind is dict and not owner.maybe and _is_text(first):
+            found = owner.find(constant_of(first.value))
+            owner.items = [item for item in owner.items if item is not found]
+            return found.value if found else given.value(1)
         case "insert" if constant_of(first.value) == 0 and (new := given.get(1)):
             old = replace(owner)
             owner.items, owner.maybe = [], []
@@ -247,7 +309,7 @@ def collection_method(
         case "remove" if sure and (index := _position(owner, first.value)) is not None:
             del owner.items[index]
         case "extend" | "update" if not given.named:
-            extend(owner, first.value, sure)
+            extend(owner, first.value, doubt)
         case "get":
             return item_of(
                 owner, reader.key_taken(first), (given.get(1) or PlacedValue(Const(None))).value
@@ -276,6 +338,10 @@ def _position(owner: Collection, value: StaticValue) -> int | None:
     held = [resolved(item.value) for item in owner.items]
     is_known = not (owner.maybe or UNKNOWN in held or isinstance(resolved(value), Const))
     return held.index(resolved(value)) if is_known and resolved(value) in held else None
+
+
+def _is_text(item: PlacedValue) -> bool:
+    return isinstance(constant_of(item.value), str)
 
 
 def _is_index(item: PlacedValue) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -17,6 +17,7 @@ from studio.model.names import unique_name
 from studio.model.project import ROOT, Project
 from studio.notebooks.script import older_graphs
 from studio.source.files import RelatedFiles
+from studio.source.reader.agent_parts.callers import Callers
 from studio.source.reader.assembler import GraphAssembler
 from studio.source.reader.budget import StepLimitError, limited
 from studio.source.reader.chains.drawing import draw_chain
@@ -26,6 +27,7 @@ from studio.source.reader.discovery import (
     discover,
     discover_chains,
     lacks_arguments,
+    needs_caller,
     resolve,
 )
 from studio.source.reader.graph_code import GraphCode
@@ -67,6 +69,11 @@ class Reading:
     @property
     def texts(self) -> Texts:
         return self.reader.texts
+
+    @property
+    def files(self) -> Texts:
+        """The texts with the data files. Those may hold keys, so no version stores them."""
+        return {**self.reader.data.read, **self.texts}
 
     @property
     def file(self) -> SourceFile:
@@ -150,11 +157,12 @@ def read_program(
     target: Target, texts: Texts, turned: Mapping[Condition, bool] | None = None
 ) -> Reading:
     """Reads the graph that the target's entry names. `texts` stand in for files on disk."""
-    reading = _read(target, texts, turned or {}, is_open=False)
-    module = reading.reader.modules[target.file]
-    if reading.found.prebuilt and lacks_arguments(module, reading.found):
-        return _read(target, texts, turned or {}, is_open=True)  # As in `Desk(llm, tools=None)`.
-    if reading.found.graph or reading.found.prebuilt:
+    reading = _read(target, texts, turned or {})
+    module, found = reading.reader.modules[target.file], reading.found
+    lacks, needs = lacks_arguments(module, found), needs_caller(module, found)
+    if found.prebuilt and target.entry != MAIN and (lacks or needs):
+        return _read(target, texts, turned or {}, partial(Callers, lacks=lacks, are_asked=needs))
+    if found.graph or found.prebuilt:
         return reading
     return _read_chain(target, texts) or reading
 
@@ -170,9 +178,14 @@ def _read_chain(target: Target, texts: Texts) -> Reading | None:
         return reading
 
 
-def _read(target: Target, texts: Texts, turned: Mapping[Condition, bool], is_open: bool) -> Reading:
+def _read(
+    target: Target,
+    texts: Texts,
+    turned: Mapping[Condition, bool],
+    callers: Callable[[Interpreter], Callers] | None = None,
+) -> Reading:
     with reader_of(target, texts) as reader:
-        reader.turned, reader.lacks_arguments = turned, is_open
+        reader.turned, reader.fill_in = turned, callers(reader).fill_in if callers else None
         module, entry = reader.module(target.file), target.entry
         is_name = entry.isidentifier() and entry != MAIN
         if is_name and module.find(entry) is None and not module.stars:

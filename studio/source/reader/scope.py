@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from studio.core.text import Text
 from studio.model.analysis.decorators import passes_through
 from studio.model.analysis.idioms import parameters
 from studio.model.analysis.trees import FunctionNode
+from studio.source.data_files import DataFiles
 from studio.source.reader.budget import spend_on
 from studio.source.reader.values import (
     UNKNOWN,
@@ -27,6 +29,7 @@ from studio.source.reader.values import (
     PlacedValue,
     StaticValue,
     Uncertainties,
+    Uncertainty,
     either,
     if_resolved,
     is_external,
@@ -52,7 +55,8 @@ class Context(NamedTuple):
 class Reader(ABC):
     """Follows a program as Python would, with `UNKNOWN` for all that only a run can tell."""
 
-    def __init__(self) -> None:
+    def __init__(self, data: DataFiles) -> None:
+        self.data = data
         self.context = Context()
         self.reads_chains = False
         """Whether `|` and the methods of a Runnable make chains, where no graph was found."""
@@ -70,6 +74,10 @@ class Reader(ABC):
         """The conditions that were decided while the graph was built, with the ways they went."""
         self.turned: Mapping[Condition, bool] = {}
         """The conditions that are taken to hold or not, whatever their value."""
+        self.succeeded: dict[ast.AST, bool] = {}
+        """Whether each call that leads to a data file was known not to fail, when last followed."""
+        self.watched: dict[ast.AST, list[tuple[StaticValue, Arguments]]] = {}
+        """The calls that are not followed. What they call, and with what, is noted instead."""
 
     def way_taken(self, test: Place, holds: bool) -> bool:
         """Notes the way that a condition goes, and gives the way to follow."""
@@ -162,6 +170,13 @@ class Scope:
             scope = scope.parent
         return scope
 
+    def owns(self, node: ast.AST) -> bool:
+        """Whether a part of an expression reads nothing but the variables of a function."""
+        if isinstance(node, ast.Name):
+            holder = self.holder(node.id)
+            return holder is not None and (holder.parent is not None or holder is self)
+        return not isinstance(node, ast.Attribute | ast.Subscript | ast.Call)
+
     def find(self, name: str) -> StaticValue | None:
         if holder := self.holder(name):
             return holder.names[name]
@@ -190,6 +205,16 @@ class Scope:
             outer.names[name] = value if sure else either([outer.names[name], value])
         else:  # Only this call sees it, as nothing tells which other code runs after it.
             self.names[name] = either([outer.names[name], value, UNKNOWN])
+
+
+def module_scope(reader: Reader, file: SourceFile, name: str) -> Scope:
+    return Scope(reader, file, names={"__name__": Const(name), "__file__": Const(str(file.path))})
+
+
+def uncertainty_about(scope: Scope, test: ast.expr) -> Uncertainty:
+    text = " ".join(scope.place(test).text.split())
+    shown = text if len(text) <= 60 else text[:59] + "…"
+    return Uncertainty(Text("it depends on `{condition}`", condition=shown))
 
 
 @dataclass(eq=False)

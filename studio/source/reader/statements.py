@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,9 +19,8 @@ from studio.source.reader.expressions import (
     evaluate_call,
     item,
     narrow,
-    uncertainty_about,
 )
-from studio.source.reader.scope import Class, Instance, Reader, Scope
+from studio.source.reader.scope import Class, Instance, Reader, Scope, uncertainty_about
 from studio.source.reader.values import (
     UNKNOWN,
     Builder,
@@ -38,6 +38,8 @@ from studio.source.reader.values import (
     is_external,
     resolved,
 )
+
+_REPORT = re.compile(r"print$|_?log(ger|ging)?\.")
 
 Exit = type[ast.stmt] | None
 """How a block surely ends early: `ast.Return`, `Raise`, `Break` or `Continue`."""
@@ -143,7 +145,7 @@ def _augment(scope: Scope, node: ast.AugAssign) -> None:
     old, more = resolved(evaluate(scope, node.target)), evaluate(scope, node.value)
     if isinstance(old, Collection) and old.kind is not tuple:
         if isinstance(node.op, ast.Add | ast.BitOr):
-            operators.extend(old, more, not reader.uncertainty_since(old.created_under))
+            operators.extend(old, more, reader.uncertainty_since(old.created_under))
         else:
             operators.forget(old)
     else:
@@ -233,6 +235,8 @@ def _follow_interruptible(
     bound: list[tuple[str, StaticValue]] = []
 
     def way(block: Sequence[ast.stmt]) -> Exit:
+        if block is not body and _only_loads_data(scope.reader, body):
+            return ast.Raise
         for name, value in bound:
             scope.names[name] = either([scope.names.get(name, value), value])
         start = len(scope.history)
@@ -241,6 +245,17 @@ def _follow_interruptible(
         return leaves
 
     return _follow_blocks(scope, [body, *handlers], uncertainty, way)
+
+
+def _only_loads_data(reader: Reader, block: list[ast.stmt]) -> bool:
+    """Whether a block that was just followed cannot fail, since all its files could be read."""
+    nodes = [node for statement in block for node in ast.walk(statement)]
+    spend(len(nodes) / 8)
+    calls = [x for x in nodes if isinstance(x, ast.Call) and not _REPORT.match(ast.unparse(x.func))]
+    may_fail = any(
+        isinstance(x, ast.Raise | ast.Assert | ast.Import | ast.ImportFrom) for x in nodes
+    )
+    return bool(calls) and not may_fail and all(map(reader.succeeded.get, calls))
 
 
 def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:

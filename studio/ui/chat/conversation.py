@@ -72,14 +72,14 @@ class Conversation:
         timings = view.timings
         ended = timings.tool(reply.id, str(call.get("id") or "")) if timings else None
         is_now = is_last and not view.in_past
-        if ended and (result or is_now):
+        if ended and (result or is_now) and not row.note:
             row = replace(row, note=tr("replayed") if ended.replayed else time_text(ended.seconds))
             if timings and (ran := timings.made(ended)):
                 given = view.session.thread.value(ran.input).plain()
                 row = _as_it_ran(row, call, {"name": ran.name, "args": given})
         if result is None and row.token != "danger":
             if ended and is_now:  # The step that will hold its result is not over, or has failed.
-                row = _with_outcome(row, translated(ended.error), bool(ended.error))
+                row = _with_outcome(row, translated(ended.error), "failed" if ended.error else "")
             elif is_now and view.busy:
                 row = replace(row, glyph="circle-notch", token="accent", note=tr("running"))
             elif is_now and view.moment and view.moment.questions:
@@ -94,7 +94,7 @@ class Conversation:
         """Instructions, or a result whose call is not in sight."""
         row = Fold(tr("System"), message.blocks, result=_first_words(message.text))
         if message.kind == "tool":
-            row = _with_outcome(Fold(message.name or tr("Tool")), message.text, bool(message.fault))
+            row = _with_outcome(Fold(message.name or tr("Tool")), message.text, message.fault)
         yield self._outline.fold(at, row)
         yield from self._outline.chips(at, message)
 
@@ -119,9 +119,9 @@ def _call_row(reply: Message, number: int, result: Message | None) -> Fold:
     title = _title(call)
     row = Fold(title, _arguments(given), "circle-dashed", hint=title)
     if result:
-        return _with_outcome(row, result.text, bool(result.fault))
+        return _with_outcome(row, result.text, result.fault)
     if not isinstance(given, dict):
-        return _with_outcome(row, tr("Its arguments could not be read."), True)
+        return _with_outcome(row, tr("Its arguments could not be read."), "failed")
     return row
 
 
@@ -150,9 +150,12 @@ def _as_it_ran(row: Fold, asked: Mapping[str, Any], ran: Mapping[str, Any]) -> F
     return replace(row, title=title, hint=f"{title}\n{was}", blocks=blocks, note=note)
 
 
-def _with_outcome(row: Fold, text: str, failed: bool) -> Fold:
+def _with_outcome(row: Fold, text: str, fault: str) -> Fold:
+    failed = fault not in ("", "rejected")
     said = [Block(text, True, "danger" if failed else "text")] if text else []
     glyph, token = ("x", "danger") if failed else ("check", "success")
+    if fault == "rejected":  # A person decided so, and nothing went wrong.
+        row, glyph, token = replace(row, note=tr("rejected")), "user-circle", "purple"
     blocks = [*row.blocks, *said]
     return replace(row, blocks=blocks, glyph=glyph, token=token, result=_first_words(text))
 

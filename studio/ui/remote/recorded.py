@@ -33,7 +33,7 @@ class RecordedView(QObject):
         super().__init__(shell)
         self._shell, self._view, self._runs, self._fit_canvas = shell, view, runs, fit_canvas
         self._session = view.session
-        self._drawn = "", "", 0
+        self._drawn = "", 0.0, 0
         self._shape: GraphInfo | None = None
         """The hash of the version on the canvas."""
         self._opening: asyncio.Task[None] | None = None
@@ -85,7 +85,7 @@ class RecordedView(QObject):
         view = self._view
         run = view.selected.run if view.selected else view.branch and view.branch.run
         thread, before = self._session.thread, self._drawn
-        if not run or (drawn := (run.version, thread.id, len(thread.built))) == before:
+        if not run or (drawn := (run.version, run.time, len(thread.built))) == before:
             return
         self._drawn = drawn
         try:
@@ -95,7 +95,7 @@ class RecordedView(QObject):
             return
         if version is None:
             return
-        shape = with_built_agents(version.shape, run.version, thread)
+        shape = with_built_agents(version.shape, run.version, thread, run)
         if run.version != before[0] or shape != self._shape:
             self._session.backend.info = self._shape = shape
             self._shell.workspace.document.recall(replace(version, shape=shape))

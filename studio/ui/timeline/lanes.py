@@ -106,8 +106,12 @@ class Lane:
         key = step.saved.namespace, step.owner.id
         if key not in self.graphs:
             outer, beside = self.strand_of(step.owner.step), step.owner.step
-            if step.subagent or step.owner.item or (beside and len(beside.saved.next) > 1):
-                outer = self.branch_off(outer, graph_title(step), step.owner.namespace)
+            # No step tells which `@task`s run side by side, so each gets a strand.
+            is_task = beside and step.owner.path[len(beside.path) :][1:]
+            is_parallel = is_task or (beside and len(beside.saved.next) > 1)
+            if step.subagent or step.owner.item or is_parallel:
+                caller = beside.saved.namespace if beside else step.owner.namespace
+                outer = self.branch_off(outer, graph_title(step), caller)
                 outer.depth = len(step.path)
             self.graphs[key] = outer
         return self.graphs[key]
@@ -170,7 +174,7 @@ class Lanes:
         if before and last and before.branch is step.branch:
             # LangGraph saves one checkpoint before it applies the input and one after.
             replaces = last.step is before and before.saved.source == "input"
-            if replaces or (step.is_idle and not self.shows_middleware and not strand.open):
+            if not strand.open and (replaces or (step.is_idle and not self.shows_middleware)):
                 self.columns[step], self.spots[step] = self.columns[before], self.spots[before]
                 if replaces:
                     lane.steps[self.columns[step] - lane.start] = step

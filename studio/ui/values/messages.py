@@ -21,6 +21,8 @@ SHORT, LONG = 600, 12_000
 
 _SHOWN_BLOCKS = ("text", "tool_use", "tool_call", "function_call", "refusal", *REASONING_BLOCKS)
 _ENDINGS = ("finish_reason", "stop_reason", "done_reason")
+_REJECTED = "User rejected the tool call"
+"""How `HumanInTheLoopMiddleware` begins its reply, which it gives the status of an error."""
 _REFUSED = {"refusal", "content_filter", "safety", "prohibited_content", "blocklist", "recitation"}
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"}
 
@@ -43,7 +45,7 @@ class Message:
     others: Sequence[str]
     """The types of the blocks that have no look of their own."""
     fault: str
-    """`failed`, `refused` or `cut`, if it did not end well."""
+    """`rejected`, `failed`, `refused` or `cut`, if it did not end well."""
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -76,8 +78,10 @@ def read_message(value: Value) -> Message | None:
     refusal = next(filter(None, (each.get("refusal") for each in (beside, *blocks))), "")
     endings = {str(about.get(name)).lower() for name in _ENDINGS}
     endings.update(str(each.get("reason")) for each in _dicts([about.get("incomplete_details")]))
+    is_error = field("status", str) == "error"
     faults = {
-        "failed": field("status", str) == "error",
+        "rejected": is_error and text.startswith(_REJECTED),
+        "failed": is_error,
         "refused": refusal or endings & _REFUSED,
         "cut": endings & _CUT,
     }
@@ -109,6 +113,8 @@ def message_card(message: Message, limit: int | None = SHORT, names_files: bool 
         title = tr("AI, tool call")
     elif message.fault == "failed":
         title, token = tr("Tool, failed"), "danger"
+    elif message.fault == "rejected":
+        title, token = tr("Tool, rejected"), "purple"
     title = f"{title} · {message.name}" if message.name else title
     return CardRow(title, token, blocks, *message.note, whole=whole)
 

@@ -32,7 +32,9 @@ class RowLook(NamedTuple):
 
 def row_looks(node: Node) -> tuple[RowLook, ...]:
     is_tool = node.settings.get("role") == Role.TOOLS
-    return tuple(_row_look(row, is_tool) for row in rows_of(node))
+    return tuple(
+        _row_look(row, is_tool) if row else _gap_look(node, is_tool) for row in rows_of(node)
+    )
 
 
 def model_summary(agent: AgentInfo) -> str:
@@ -73,14 +75,23 @@ def frame_words(graph: Graph) -> tuple[str, str]:
     return agent.name, " · ".join(filter(None, (agent.maker or "create_agent", place, age)))
 
 
+def _gap_look(node: Node, is_tool: bool) -> RowLook:
+    why = tr("The code does not spell out all of them. Run or load the graph to see the rest.")
+    title, agent = tr("A run will tell the rest"), node.settings["agent"]
+    if is_tool and agent.servers and "tools" in agent.unknown:
+        names = ", ".join(filter(None, agent.servers))
+        title = tr("From MCP: {servers}", servers=names) if names else tr("From an MCP server")
+        why = f"{title}\n{why}"
+    return RowLook(title, "question", is_aside=True, help=why)
+
+
 def _row_look(row: Row, is_tool: bool) -> RowLook:
-    if not row:
-        why = tr("The code does not spell out all of them. Run or load the graph to see the rest.")
-        return RowLook(tr("A run will tell the rest"), "question", is_aside=True, help=why)
     if len(row) == 1:
         look = _tool_look(row[0]) if is_tool else _middleware_look(row[0])
         if not row[0].is_sure:
             why = tr("Only a run can tell whether the agent has it.")
+            if doubt := translated(row[0].doubt):
+                why = tr("Only a run can tell whether the agent has it: {reason}.", reason=doubt)
             return look._replace(detail=tr("not sure"), token="muted", is_aside=True, help=why)
         return look
     names = [part.name for part in row[:_MOST_NAMED]] + ["…"] * (len(row) > _MOST_NAMED)

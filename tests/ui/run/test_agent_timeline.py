@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
+from studio.model.agents import agent_of
 from studio.ui.run.words import step_name
 from tests.support.running import LEFT
 
@@ -113,3 +114,18 @@ def test_either_of_two_parallel_subagents_can_be_stepped_into(ui, run):
     run.click("Step")
     run.click("Step into task: rice")
     assert run.view.step.use.about == "rice"
+
+
+def test_the_agents_of_parallel_tasks_have_a_lane_each(ui, run):
+    track = run_agent(ui, run, "tasking")
+    first, second = (row[0] for row in track.lane.rows[1:])
+    assert [step_name(dot.step) for dot in first.dots][1:] == ["model", "price", "model"]
+    assert len(second.dots) == len(first.dots)
+    assert first.joins == second.joins == track.lane.main.dots[-1]
+
+
+def test_a_run_fills_in_each_of_the_agents_that_one_node_runs(ui, run):
+    run_agent(ui, run, "consulting")
+    project = ui.editor.workspace.project
+    agents = [agent_of(project.graph_at(["consult", name])) for name in ("first", "second")]
+    assert [[tool.name for tool in agent.tools] for agent in agents] == [["price"], ["refund"]]

@@ -87,6 +87,11 @@ def test_a_batch_is_sent_when_each_card_is_decided(run):
     run.click("Reject", email)
     said = run.values["messages"][-1]["content"]
     assert "refunded 42 of A1 by card" in said and "with reason: Not yet." in said
+    run.ui.editor.right.show_tab("chat")
+    calls = [row for row in run.parts.chat.feed.rows if isinstance(row, Fold)]
+    assert [(row.token, row.note) for row in calls if "Not yet." in row.result] == [
+        ("purple", "rejected")
+    ]
 
 
 def test_each_sub_agent_has_its_own_cards_and_a_double_click_decides_one(run):

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from studio.protocol.graphs import AgentPart
-from studio.source.reader.operators import is_changed, is_changed_elsewhere
+from studio.source.reader.operators import doubt_of, is_changed, is_changed_elsewhere
 from studio.source.reader.scope import Reader
 from studio.source.reader.values import (
     Collection,
     Const,
     PlacedValue,
+    ServerTools,
     StaticValue,
     made_by,
     options,
@@ -26,6 +27,8 @@ class Parts:
     """Each part with the value that it was read from, in order."""
     is_whole: bool = True
     """Whether those are all, and all are sure."""
+    servers: tuple[str, ...] = ()
+    """The MCP servers from which more may come."""
 
 
 def read_list(
@@ -41,10 +44,13 @@ def read_list(
         if node := made_by(value, "ToolNode"):
             return read_list(reader, node.arguments.possible(0, "tools"), part_of)
         parts = Parts([], _is_final(reader, value))
-        for each, is_sure in value.in_order() if isinstance(value, Collection) else ():
+        if not isinstance(value, Collection):
+            return parts
+        for each, is_sure in value.in_order():
             possible = [one(x) for x in options(each.value)]
             read = one_of(possible if is_sure else [*possible, Parts([])])
-            parts.found += read.found
+            parts.found += [(replace(x, doubt=doubt_of(value, each)), y) for x, y in read.found]
+            parts.servers += (each.value.server,) if isinstance(each.value, ServerTools) else ()
             parts.is_whole &= read.is_whole
         return parts
 
@@ -65,8 +71,9 @@ def one_of(ways: list[Parts]) -> Parts:
     for key in order:
         part, value = next(table[key] for table in tables if key in table)
         is_sure = all(key in table and table[key][0].is_sure for table in tables)
-        found.append((replace(part, is_sure=is_sure), value))
-    return Parts(found, all(way.is_whole for way in ways) and all(x.is_sure for x, _ in found))
+        found.append((replace(part, is_sure=is_sure, doubt="" if is_sure else part.doubt), value))
+    is_whole = all(way.is_whole for way in ways) and all(x.is_sure for x, _ in found)
+    return Parts(found, is_whole, tuple(dict.fromkeys(x for way in ways for x in way.servers)))
 
 
 def _numbered(parts: Parts) -> Iterator[tuple[tuple[str, int], tuple[AgentPart, StaticValue]]]:

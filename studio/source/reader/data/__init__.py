@@ -1,0 +1,1 @@
+"""Follows a program into the data files that it loads."""
