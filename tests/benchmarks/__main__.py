@@ -82,7 +82,7 @@ def alone(module):
 
 OTHERS = (
     *("launch", "responsiveness", "window_editing", "window_patching", "window_debugging"),
-    *("commands", "shapes", "evals", "remote", "vector_search", "window_chat", "hosted"),
+    *("commands", "shapes", "evals", "remote", "vector_search", "window_chat", "hosted", "agents"),
 )
 PARTS = {"runs": runs, "canvas": canvas, **{name: alone(name) for name in OTHERS}}
 

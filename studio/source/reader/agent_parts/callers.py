@@ -51,7 +51,7 @@ class Callers:
         is_asked = self._are_asked and takes_any and not any(item.place for item in given.all())
         if is_asked and (found := self._found(function)):
             return found
-        if not (self._lacks or (is_asked and list(islice(self._uses(function), 1)))):
+        if not (self._lacks or (is_asked and any(True for _ in self._uses(function)))):
             return given
         # An unknown caller may fill in whatever is empty, as in `Desk(llm, tools=None)`.
         empty = {k: x for k, x in function.defaults.items() if _is_empty(x)}
