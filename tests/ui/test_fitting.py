@@ -50,6 +50,17 @@ def test_the_direction_is_chosen_by_a_command_and_undone_with_it(ui):
     assert canvas.scene.flow is Flow.ACROSS
 
 
+def test_a_note_goes_above_a_graph_that_is_laid_out_across(ui):
+    canvas = ui.open(ACROSS).canvas
+    ui.editor.commands.run("note")
+    ui.press("Escape")
+    ui.editor.commands.run("layout-across")
+    (note,) = canvas.scene.notes
+    cards = canvas.scene.cards.values()
+    ui.until(lambda: canvas.scene.notes[note].bottom < min(card.box.top for card in cards) - 50)
+    assert canvas.scene.notes[note].left <= canvas.scene.cards["START"].box.left
+
+
 def test_the_plus_at_a_nodes_right_adds_the_next_in_its_row(ui):
     canvas, pointer = ui.open(ACROSS).canvas, Pointer(ui)
     assert pointer.handle("b") == (600, 0)

@@ -7,7 +7,7 @@ from functools import partial
 from studio.documents import layout
 from studio.model import edits
 from studio.model.agents import agent_of
-from studio.model.cards import CARD, Flow, agent_layout
+from studio.model.cards import CARD, Flow, agent_layout, flow_among
 from studio.model.records import Note, Point
 from studio.ui.canvas.canvas import Canvas
 from studio.ui.canvas.drawing.geometry import Box
@@ -121,17 +121,25 @@ async def _lay_out(shell: Shell, canvas: Canvas, flow: Flow | None = None) -> No
 
 
 def _carry_notes(canvas: Canvas, points: dict[str, Point]) -> None:
-    """A group follows its nodes, and a note that the graph would cover goes beside it."""
+    """A group follows its nodes, and a note that the graph would cover goes beside it.
+
+    Beside a graph that runs across there is no room, so its notes go above it.
+    """
     scene, workspace = canvas.scene, canvas.workspace
     boxes = {name: Box.at(point, *CARD) for name, point in points.items()}
     whole = Box.around(boxes.values())
-    top = whole.top
+    left, top = whole.left, whole.top
+    arcs = (arc[:2] for arc in layout.shape_of(workspace.graph).arcs)
+    is_across = not agent_of(workspace.graph) and flow_among(points, arcs) is Flow.ACROSS
     for note in workspace.graph.all(Note):
         box = scene.notes[note.id]
         members = [name for name in boxes if box.holds(scene.cards[name].box.centre)]
         if note.group and members:
             box = Box.around(boxes[name] for name in members).grown(24)
             box = box._replace(top=box.top - 20)
+        elif is_across:
+            box = box.moved(left - box.left, whole.top - 70 - box.bottom)
+            left = box.right + 20
         elif any(box.meets(other.grown(20)) for other in boxes.values()):
             box = box.moved(whole.left - 80 - box.right, top - box.top)
             top = box.bottom + 20

@@ -100,7 +100,7 @@ class Pins(QObject):
         def toggle_models() -> object:
             return (self.remove if LIVE_MODELS in self.shown else self.put)(LIVE_MODELS)
 
-        on_node = partial(Command, menu="run/pins", context="node")
+        on_node = partial(Command, menu="test/pins", context="node")
         yield on_node(
             "run.pin_last", tr("Pin its last result"), pin_last, enabled=lambda: bool(last())
         )

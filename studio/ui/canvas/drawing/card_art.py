@@ -66,7 +66,8 @@ def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
         return
     if look.rows or look.prompt:
         draw_body(painter, box, look, rows)
-    if size:
+    # An agent's cards keep their summaries for as long as their rows can be read.
+    if size > (18 if look.rows or look.prompt else 0):
         _draw_name(painter, QRectF(box.left(), box.top(), box.width(), HEADER), look, size)
         return
     draw_tile(painter, look.glyph, QRectF(box.left() + 12, box.top() + 13, 34, 34), look.token)
@@ -76,8 +77,9 @@ def draw_card(painter: QPainter, box: QRectF, face: Face) -> None:
         draw_glyph(painter, glyph, QRectF(right + 2, box.top() + 14, 14, 14), color("muted"))
     left = box.left() + 56
     title = QRectF(left, box.top() + 11, right - left, 20)
-    is_long = QFontMetricsF(font(14, 600)).horizontalAdvance(look.title) > title.width()
-    draw_text(painter, title, look.title, font(12 if is_long else 14, 600), color("text"))
+    size = size or 14
+    is_long = QFontMetricsF(font(size, 600)).horizontalAdvance(look.title) > title.width()
+    draw_text(painter, title, look.title, font(size - 2 * is_long, 600), color("text"))
     summary = QRectF(left, box.top() + 32, box.right() - 10 - left, 16)
     draw_text(painter, summary, look.summary, font(11), color("muted"))
 

@@ -135,7 +135,7 @@ class Wiring:
                 for w in between
             ),
             from_above=wire.is_join,
-            room=_label_size(wire)[0] / 2 if text else 0,
+            room=_label_size(wire, text)[0] / 2 if text else 0,
             comb=None if rough else _comb(wire),
         )
 
@@ -229,9 +229,9 @@ def _same(box: Box) -> Box:
     return box
 
 
-def _label_size(wire: Wire) -> Point:
+def _label_size(wire: Wire, text: str = "") -> Point:
     """The size of a wire's label, across the flow and along it."""
-    width = _label_width(label_text(wire))
+    width = _label_width(text or label_text(wire))
     return (width, LABEL_HEIGHT) if wire.source.flow is Flow.DOWN else (LABEL_HEIGHT, width)
 
 
