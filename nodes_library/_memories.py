@@ -39,6 +39,7 @@ class Remembering(Searching):
     """A kind whose form has `ACTION`, `USER` and `RECALL_FIELDS`."""
 
     icon = "brain"
+    changes_only_store = True
 
     def summary(self, part: Part) -> str:
         if part["action"] == "save":

@@ -15,6 +15,7 @@ import typer
 
 from studio.cli import cases, copying, graphs, parts, runs, servers, threads, tracing, versions
 from studio.cli.arguments import GraphName
+from studio.cli.experiments import commands as experiments
 from studio.cli.programs import command as programs
 from studio.cli.text import error_json
 from studio.core.errors import ErrorCode, StudioError
@@ -90,6 +91,8 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "run": runs.run,
     "resume": runs.resume,
     "fork": runs.fork,
+    "blame": experiments.blame,
+    "experiments": experiments.experiments,
     "try": runs.try_node,
     "eval": runs.evaluate,
     "search": parts.search,

@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 from typer import Argument, Option
 
@@ -119,6 +119,9 @@ PinnedLive = Annotated[
 ]
 PinnedRecorded = Annotated[
     _Names, _many("--pin-recorded", "NAME", "It stays recorded, also inside what is live.")
+]
+AllowEffects = Annotated[
+    _Names, _many("--allow-effects", "NAME", "That node or tool, or “all”, may be repeated.")
 ]
 LiveModels = Annotated[
     bool, Option("--live-models", help="Ask the models. All else comes from the recording.")
@@ -263,23 +266,30 @@ def _tool_breakpoint(text: str) -> Breakpoint:
 
 
 def runs_graph(command: Callable[..., int]) -> Callable[..., int]:
-    """Spread a command's `how: RunArguments` into options."""
-    shared = inspect.get_annotations(RunArguments, eval_str=True)
+    """Spread each parameter that is a data class, such as `how: RunArguments`, into options."""
     own = inspect.signature(command, eval_str=True).parameters
-    parameters = [parameter for name, parameter in own.items() if name != "how"] + [
+    groups: dict[str, Any] = {
+        name: each.annotation
+        for name, each in own.items()
+        if dataclasses.is_dataclass(each.annotation)
+    }
+    shared = {name: get_type_hints(group, include_extras=True) for name, group in groups.items()}
+    parameters = [parameter for name, parameter in own.items() if name not in groups] + [
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
-            default=getattr(RunArguments, name),
+            default=getattr(groups[group], name),
             annotation=annotation,
         )
-        for name, annotation in shared.items()
+        for group, options in shared.items()
+        for name, annotation in options.items()
     ]
 
     @functools.wraps(command)
     def spread(**given: Any) -> int:
-        how = RunArguments(**{name: given.pop(name) for name in shared})
-        return command(how=how, **given)
+        for group, options in shared.items():
+            given[group] = groups[group](**{name: given.pop(name) for name in options})
+        return command(**given)
 
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

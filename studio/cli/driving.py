@@ -16,6 +16,7 @@ from studio.cli import early_runner
 from studio.cli.arguments import RunArguments, any_target
 from studio.cli.graphs import open_target, problem_node
 from studio.cli.lines.breakpoints import line_breakpoint
+from studio.cli.questions import with_option
 from studio.cli.report import Report
 from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.core.paths import parse_path, path_text
@@ -287,6 +288,8 @@ def _with_remedy(error: StudioError) -> StudioError:
         return StudioError(
             error.code, "{error} Use --context and --config; '{}' goes on without.", error=error
         )
+    if error.code == ErrorCode.EFFECTS:
+        return with_option(error)
     if error.code == ErrorCode.RESTART_NODE:
         return StudioError(error.code, "{error} To go on so, add --restart-node.", error=error)
     if not (mismatches := error.values.get("mismatches")):

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
+
+from typer import confirm
 
 from studio.cli.text import brief, command_line
 from studio.core.errors import ErrorCode, StudioError
@@ -83,3 +86,19 @@ def _asker(agent: str, task: str) -> str:
 
 def _option(answer: Any) -> str:
     return command_line(["--answer", to_json(answer)])
+
+
+def agreed(effects: Mapping[str, str]) -> list[str]:
+    """The names that the user allows when asked. Without a terminal, there are none."""
+    if not (effects and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return []
+    for name, does in effects.items():
+        print(f"  {name}: {does or 'hand-written, so it may have an effect'}", file=sys.stderr)
+    return list(effects) if confirm("Run these for real, again and again?", err=True) else []
+
+
+def with_option(refusal: StudioError) -> StudioError:
+    words = [word for name in refusal.values["names"] for word in ("--allow-effects", name)]
+    return StudioError(
+        refusal.code, "{error} To allow it, add {words}", error=refusal, words=command_line(words)
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +24,7 @@ from studio.cli.arguments import (
     runs_graph,
 )
 from studio.cli.driving import Driver, drive
+from studio.cli.experiments.commands import RepeatArguments, repeat
 from studio.cli.questions import answers_for
 from studio.cli.text import error_json
 from studio.cli.threads import find_step
@@ -30,6 +32,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import parse_path
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.evaluating import Evaluation, PausedFrame
+from studio.debugger.intent import Intent
 from studio.debugger.repeats import execution_of
 from studio.debugger.replay.replayer import stay_in_replay
 from studio.debugger.threads.moment import Moment
@@ -124,6 +127,7 @@ def resume(
 def fork(
     target: TargetText,
     how: RunArguments,
+    many: RepeatArguments,
     thread: ThreadId,
     at: Annotated[
         str | None, Option(metavar="CHECKPOINT", help="A checkpoint's id, or its unique end.")
@@ -151,6 +155,7 @@ def fork(
     """Branch off at a checkpoint, or before a node, and run on."""
     if not (at or from_node):
         raise StudioError(ErrorCode.REQUEST, "Say where to fork, with --at or --from-node.")
+    many.check()
     edits = [StateEdit((key,), new) for key, new in (parse_object("--set", values) or {}).items()]
     edits += [_edit(parse_object("--edit", text) or {}) for text in edit or ()]
     edits += [_send_edit(parse_object("--edit-send", text) or {}) for text in edit_send or ()]
@@ -163,6 +168,11 @@ def fork(
         if from_node:
             branch, index = (step.branch, step.index) if at else (session.thread.newest_branch, NOW)
             task = execution_of(branch, parse_path(from_node), index)
+        if many.times:
+            where, keeps = task.step if from_node else step, keep_routes or bool(from_node)
+            intent = Intent("fork", "continue", step=where, edits=edits, repairs=repairs)
+            return await repeat(driver, how, many, replace(intent, keep_routes=keeps))
+        if from_node:
             return await driver.follow(lambda pace: session.run_from(task, edits, pace, repairs))
         return await driver.follow(
             lambda pace: session.fork(step, edits, pace, repairs, keep_routes)

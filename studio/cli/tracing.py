@@ -59,11 +59,18 @@ async def find_branch(
     if thread_id is None and not (latest := await backend.threads(limit=1)):
         raise StudioError(ErrorCode.REQUEST, "Nothing has been run yet.")
     thread = await read_thread(backend, latest[0].id if thread_id is None else thread_id)
+    return thread, branch_of(thread, number)
+
+
+def branch_of(thread: Thread, number: int | None) -> Branch:
+    """By default the last one that no experiment made."""
     if number and number > len(thread.branches):
         raise StudioError(
             ErrorCode.REQUEST, "The thread has {count} branches.", count=len(thread.branches)
         )
-    return thread, thread.branches[(number or 0) - 1]
+    if number:
+        return thread.branches[number - 1]
+    return next(branch for branch in reversed(thread.branches) if not branch.experiment)
 
 
 def _find_call(found: Trace, number: int | None) -> Span:
@@ -200,7 +207,7 @@ def playground(
     ] = None,
 ) -> int:
     """Try a model call again with another prompt or model. With neither, list its prompts."""
-    texts = dict(map(_prompt, prompt or ()))
+    texts = dict(map(parse_prompt, prompt or ()))
 
     async def act(driver: Driver) -> int:
         session, document = driver.session, open_target(driver.session.target)
@@ -232,7 +239,7 @@ def playground(
     return drive(target, how, act, Ability.LOCAL_CODE)
 
 
-def _prompt(given: str) -> tuple[str, str]:
+def parse_prompt(given: str) -> tuple[str, str]:
     name, equals, text = given.partition("=")
     if not equals:
         raise StudioError(

@@ -51,6 +51,8 @@ class ErrorCode(StrEnum):
     """The run had context or config values, which must be given again."""
     RESTART_NODE = "restart-node"
     """The run stopped inside a node, which would start again. `repeats` says what had run."""
+    EFFECTS = "effects"
+    """The nodes and tools in `names` may have an outside effect, and have not been allowed."""
     MISMATCH = "mismatch"
     """The graph has changed since the stored run. `mismatches` has what must be decided."""
     LOST_VALUE = "lost-value"

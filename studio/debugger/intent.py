@@ -35,6 +35,8 @@ class Intent:
     redo_finished: bool = False
     """Whether, at the end of a branch, the parallel tasks that have finished run again."""
     keep_routes: bool = False
+    index: int | None = None
+    """An event after the step. The parallel tasks that had finished by then do not run again."""
 
     def plan(
         self, thread: Thread, branch: Branch | None, options: Options, points: list[Breakpoint]
@@ -68,6 +70,8 @@ class Intent:
     def _moment(self, branch: Branch | None) -> Moment | None:
         if self.step is None:
             return Moment.at(branch) if branch else None
+        if self.index is not None:
+            return Moment.at(self.step.branch, self.index)
         # A step that is still open may be one that the current branch shares with an older one.
         for candidate in () if self.redo_finished else filter(None, (branch, self.step.branch)):
             if (now := Moment.at(candidate)).is_in_progress(self.step):

@@ -75,13 +75,13 @@ def graphs_of(tool: Any) -> list[Graph]:
 
 def definition(runnable: Any) -> tuple[str, int]:
     """The file and line of a node's or a tool's function, if that is the user's code."""
-    code = getattr(_function(runnable), "__code__", None)
+    code = getattr(function_of(runnable), "__code__", None)
     return (
         (code.co_filename, code.co_firstlineno) if code and is_users(code.co_filename) else ("", 0)
     )
 
 
-def _function(runnable: Any) -> Any:
+def function_of(runnable: Any) -> Any:
     held = (getattr(runnable, name, None) for name in ("func", "afunc", "coroutine", "_run"))
     function: Any = next(filter(None, held), runnable if inspect.isfunction(runnable) else None)
     return inspect.unwrap(getattr(function, "func", function))
@@ -102,7 +102,7 @@ def _prompt(prompt: Any) -> str:
 def _called_graphs(tool: Any) -> Iterator[tuple[str, Graph]]:
     """The graphs that a tool's function names, alone or in a table."""
     with contextlib.suppress(TypeError, ValueError):  # It has no function, or an unset variable.
-        found = inspect.getclosurevars(_function(tool))
+        found = inspect.getclosurevars(function_of(tool))
         for variable, value in {**found.globals, **found.nonlocals}.items():
             if isinstance(value, Pregel):
                 yield variable if value.get_name() == _UNNAMED else value.get_name(), value

@@ -9,6 +9,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -26,12 +27,15 @@ from .compat import Graph, serving
 from .engine import Engine, LoadedGraph
 from .failures import failure
 from .recording.masking import restore_given, restored
+from .reruns import isolation
+from .reruns.consent import ConsentGuard
 from .stepping import forks, unrecorded
 from .stepping.budget import BudgetGuard
 from .stepping.pins import names as pin_names
 from .stepping.replay import ReplayRun
 from .stepping.routing.asking import RouterCaller
 from .stepping.run import Run, current_run
+from .storage.saver import Saver
 from .tracing import recorded, store_for, traced, tracer_for
 
 _OURS = {"thread_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map"}
@@ -44,6 +48,21 @@ async def drive(
     started: Callable[[Run], None] = lambda run: None,
 ) -> RunEnded:
     """`started` is given the run before its first task, so that it can be told to go on or stop."""
+    saver = engine.saver(start.position, start.unattended, start.rerun is not None)
+    if start.rerun is None:
+        return await _drive(engine, loaded, start, saver, started)
+    real = loaded.graph.store or engine.store
+    own, notice = await asyncio.to_thread(isolation.copy_of, real, start.rerun, saver)
+    if notice:
+        engine.process.send(notice)
+    with isolation.isolated(real, own):
+        apart = replace(loaded, graph=loaded.graph.copy({"store": own, "cache": None}))
+        return await _drive(engine, apart, start, saver, started)
+
+
+async def _drive(
+    engine: Engine, loaded: LoadedGraph, start: Start, saver: Saver, started: Callable[[Run], None]
+) -> RunEnded:
     graph = loaded.graph
     if start.replay or start.unattended:
         restore_given(start)
@@ -51,14 +70,13 @@ async def drive(
     pin_names.check(start.options.pins, graph, loaded.names)
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
     config, context, store = _surroundings(engine, loaded, start)
-    saver = engine.saver(start.position, quiet=start.unattended)
     # In a program, the calls of threads that have no context are not this run's.
     tracing = functools.partial(traced, attended=False) if loaded.given else traced
     routers = RouterCaller(
         graph, config, context, store, saver, engine.process, tracing, bool(start.replay)
     )
     await own_store.restore(graph.store, start, saver)
-    noting = own_store.noting(graph.store, start, saver)
+    noting = own_store.noting(graph.store or engine.store, start, saver)
     stand_in = None if loaded.given else graph.store or engine.store
     with unrecorded.refusing_reads(stand_in, start):
         late_edit = await forks.begin(start, graph, saver, routers)
@@ -67,8 +85,9 @@ async def drive(
     run.own_saver = graph.checkpointer if not isinstance(graph.checkpointer, bool) else None
     tracer = tracer_for(start, run, engine.process, loaded.imported)
     tracer.pins, tracer.names = start.options.pins, loaded.names
+    guard = start.consent and ConsentGuard(start.consent, run, tracer)
     watching: RunnableConfig = {
-        "configurable": {compat.OBSERVER: run},
+        "configurable": {compat.OBSERVER: run, **(compat.NO_CACHE if start.rerun else {})},
         "callbacks": [tracer] if tracer.unpriced is None else [tracer, BudgetGuard(run)],
     }
     # Before 1.3, our config would replace the graph's own.
@@ -107,6 +126,7 @@ async def drive(
         with contextlib.suppress(sqlite3.Error):  # The journal keeps the error, as `broken`.
             run.writer.flush()
         ended = _outcome(run, error, drained)
+        ended.unallowed = guard.unallowed if guard else ""
         if start.unattended:
             saver.journal.add(ended)
         saver.journal.close()

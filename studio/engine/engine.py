@@ -22,6 +22,7 @@ from .recording import taps
 from .recording.import_recorder import ImportRecorder
 from .secrets import known
 from .storage.journal import Journal
+from .storage.rerun_journal import RerunJournal
 from .storage.saver import Saver
 from .storage.stores import FileStore
 
@@ -79,10 +80,13 @@ class Engine:
         self._connection = None
         self._open.close()
 
-    def saver(self, position: Position, quiet: bool = False) -> Saver:
+    def saver(self, position: Position, quiet: bool = False, rerun: bool = False) -> Saver:
         """The events of a `quiet` saver are only stored."""
-        listener = None if quiet else self.process.listener
-        journal = Journal(self._connected(), listener, position.thread, position.events)
+        listener, connection = None if quiet else self.process.listener, self._connected()
+        if rerun:
+            journal: Journal = RerunJournal(connection, self.process.send, position.thread)
+        else:
+            journal = Journal(connection, listener, position.thread, position.events)
         if position.events:  # Another runner may have met a secret that the state holds.
             with Journal.lock:
                 for name, secret in stored_secrets(journal.connection, position.thread):

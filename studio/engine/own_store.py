@@ -1,25 +1,29 @@
 """Carries what a thread has put in the graph's own `InMemoryStore` over into a new process.
 
 Under plain Python the process would not have ended at a pause, and the memories would be there.
+Of the project's store it notes what a write replaced, so that a rerun can have that back.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import sqlite3
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from langgraph.store.base import BaseStore, Op, PutOp
+from langgraph.store.base import BaseStore, GetOp, Op, PutOp
 from langgraph.store.memory import InMemoryStore
 
 from ..core.errors import ErrorCode, StudioError
-from ..protocol.events import MemoryWritten
+from ..protocol.events import Event, MemoryReplaced, MemoryWritten
 from ..protocol.requests import Start
 from .compat.patches import Patches
 from .storage.saver import Saver
+from .storage.stores import FileStore
+from .tasks import current
 
 _written: WeakKeyDictionary[BaseStore, set[str]] = WeakKeyDictionary()
 """By store, the ids of the writes that it has had."""
@@ -44,20 +48,42 @@ async def restore(store: BaseStore | None, start: Start, saver: Saver) -> None:
 def noting(store: BaseStore | None, start: Start, saver: Saver) -> Patches:
     """The class is patched, since nodes may use the store by its own name."""
 
-    def note(target: BaseStore, ops: list[Op]) -> None:
-        puts = [[op.namespace, op.key, op.value, op.index] for op in ops if isinstance(op, PutOp)]
-        if target is not store or not puts:
-            return
+    def keep(make: Callable[[bytes], Event], value: Any) -> bool:
         journal = saver.journal
         # The journal keeps an error, and ends the run with it.
         with journal.lock, contextlib.suppress(sqlite3.Error):
             if journal.is_open:
                 with journal.transaction():
-                    journal.add(event := MemoryWritten(uuid.uuid4().hex, saver.serde.pack(puts)))
-                _written[target].add(event.id)
+                    journal.add(make(saver.serde.pack(value)))
+                return True
+        return False
+
+    def note(target: BaseStore, ops: list[Op]) -> None:
+        puts = [[op.namespace, op.key, op.value, op.index] for op in ops if isinstance(op, PutOp)]
+        name = uuid.uuid4().hex if target is store and puts else ""
+        if name and keep(functools.partial(MemoryWritten, name), puts):
+            _written[target].add(name)
+
+    def note_replaced(patches: Patches) -> None:
+        batch = FileStore.batch
+
+        def noted(target: FileStore, ops: Iterable[Op]) -> Any:
+            for op in (ops := list(ops)):
+                if target is store and isinstance(op, PutOp) and current.get():
+                    old: Any = batch(target, [GetOp(op.namespace, op.key, False)])[0]
+                    time = old.updated_at.timestamp() if old else 0
+                    make = functools.partial(MemoryReplaced, op.namespace, op.key, updated=time)
+                    keep(make, old and old.value)
+            return batch(target, ops)
+
+        patches.replace(FileStore, "batch", noted)
 
     def install(patches: Patches) -> None:
-        if not isinstance(store, InMemoryStore) or start.replay or start.unattended:
+        if start.replay or start.unattended:
+            return
+        if isinstance(store, FileStore):
+            note_replaced(patches)
+        if not isinstance(store, InMemoryStore):
             return
         batch, abatch = InMemoryStore.batch, InMemoryStore.abatch
 

@@ -27,11 +27,16 @@ class RunOutcome:
     def __init__(self, thread: Thread, branch: Branch) -> None:
         self.thread, self.branch = thread, branch
         self.moment = Moment.at(branch)
-        self.trace = Trace(thread, branch)
+        self.step = self.moment.root
+        """The step whose state is looked at."""
+
+    @cached_property
+    def trace(self) -> Trace:
+        return Trace(self.thread, self.branch)
 
     @cached_property
     def state(self) -> Any:
-        return self.thread.plain(self.moment.root)
+        return self.thread.plain(self.step)
 
     @cached_property
     def path(self) -> list[str]:
@@ -54,14 +59,14 @@ class RunOutcome:
     @cached_property
     def output_key(self) -> str | None:
         """The conversation if the model had the last word in it, else the key written last."""
-        if not isinstance(self.state, dict) or not (root := self.moment.root):
+        if not isinstance(self.state, dict) or not (root := self.step):
             return ""
         if root.state.keys() & WHOLE_STATE:
             return ""
         said: Any = self.state.get("messages")
         if _is_conversation(said) and said[-1]["type"] != "human":
             return "messages"
-        steps = (s for s in reversed(self.branch.path_to()) if not s.saved.namespace)
+        steps = (s for s in reversed(self.branch.path_to(root.index)) if s.path == root.path)
         written = next(
             (s.saved.writers for s in steps if s.saved.writers and START not in s.saved.ran), {}
         )

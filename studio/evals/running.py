@@ -18,7 +18,6 @@ from studio.debugger.session import Session
 from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
 from studio.documents import Document
-from studio.evals import prompts
 from studio.evals.cases import Case
 from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
@@ -58,7 +57,8 @@ class Evaluator:
         self._plan, self._on_result = plan, on_result
         self._history: History = session.history
         self._options = replace(session.options, record=plan.record, max_tokens=0, max_cost=0)
-        self._program, label = _variant(document, self._history, plan)
+        versions = Versions(document, self._history)
+        label, self._program = _label(versions, plan), versions.program(plan.version, plan.model)
         self._pool = RunnerPool(session.runners)
         self._scorer = Scorer(document, self._pool, plan.concurrency)
         now = time.time()
@@ -218,20 +218,7 @@ def _path_in(folder: Path, file: Path) -> str:
     return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
 
 
-def _variant(document: Document, history: History, plan: CasePlan) -> tuple[Program, str]:
-    versions = Versions(document, history)
-    label = CURRENT if plan.version == CURRENT else versions.find(plan.version).title
-    if plan.version != CURRENT or plan.model:
-        document = versions.open(plan.version)
-    if plan.model:
-        modules = versions.modules()
-        slots = [
-            name for name, slot in prompts.slots_of(document, modules).items() if slot.is_model
-        ]
-        if not slots:
-            raise StudioError(
-                ErrorCode.REQUEST, "This graph names no model that could be replaced."
-            )
-        prompts.fill(document, dict.fromkeys(slots, plan.model), "", modules)
-        label = plan.model if plan.version == CURRENT else f"{label}, {plan.model}"
-    return document.program(), label
+def _label(versions: Versions, plan: CasePlan) -> str:
+    if plan.version == CURRENT:
+        return plan.model or CURRENT
+    return ", ".join(filter(None, (versions.find(plan.version).title, plan.model)))

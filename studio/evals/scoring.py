@@ -42,13 +42,12 @@ class Scorer:
             return
         ended = outcome.branch.ended
         if ended and ended.status != "done" and all(e.kind != "status" for e in case.expect):
-            result.status, result.message = "error", _why_unfinished(outcome)
+            result.status, result.message = "error", why_unfinished(outcome)
             return
         broken = False
         for expected in case.expect:
             try:
-                score = await self._check(expected, case, outcome, program)
-                check = Check(expected.label, score.passed != expected.negated, score.detail)
+                check = await self.check(expected, case, outcome, program)
             except StudioError as error:
                 check, broken = Check(expected.label, False, str(error)), True
             result.checks.append(check)
@@ -57,6 +56,13 @@ class Scorer:
             sentences(Text("Expected {outcome}.", outcome=c.label), c.detail) for c in missed
         )
         result.status = "error" if broken else "failed" if missed else "passed"
+
+    async def check(
+        self, expected: Expectation, case: Case, outcome: RunOutcome, program: Program
+    ) -> Check:
+        """It raises `StudioError` if the expectation cannot be checked."""
+        score = await self._check(expected, case, outcome, program)
+        return Check(expected.label, score.passed != expected.negated, score.detail)
 
     async def _measure(self, outcome: RunOutcome, result: Result) -> None:
         if any(call.usage for call in outcome.trace.calls):
@@ -90,7 +96,7 @@ class Scorer:
                 raise StudioError(ErrorCode.REQUEST, "It gave no answer in five minutes.") from None
 
 
-def _why_unfinished(outcome: RunOutcome) -> str:
+def why_unfinished(outcome: RunOutcome) -> str:
     ended = outcome.branch.ended
     assert ended
     if ended.error:

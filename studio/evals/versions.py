@@ -11,6 +11,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text, sentences
+from studio.debugger.program import Program
 from studio.debugger.threads.history import History
 from studio.debugger.threads.versions import Version
 from studio.documents import Document, open_document
@@ -94,6 +95,20 @@ class Versions:
         copy = open_document(original.target, original.kinds)
         copy.replace_texts("", original.texts() if wanted == CURRENT else self._texts(wanted))
         return copy
+
+    def program(self, wanted: str, model: str = "", texts: Mapping[str, str] = {}) -> Program:
+        """A version's code, with this model in place of every model, and with these prompts."""
+        document = self.open(wanted) if wanted != CURRENT or model or texts else self._document
+        if model or texts:
+            modules = self.modules()
+            slots = prompts.slots_of(document, modules).items()
+            models = {name: model for name, slot in slots if model and slot.is_model}
+            if model and not models:
+                raise StudioError(
+                    ErrorCode.REQUEST, "This graph names no model that could be replaced."
+                )
+            prompts.fill(document, {**texts, **models}, "", modules)
+        return document.program()
 
     def modules(self) -> dict[Path, bytes]:
         """The source files of the latest run, as they are on disk now."""

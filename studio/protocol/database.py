@@ -144,6 +144,14 @@ def delete_thread(connection: sqlite3.Connection, thread: str) -> None:
         connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (thread,))
 
 
+def next_event(connection: sqlite3.Connection, thread: str) -> int:
+    """The number of a thread's next event, which no other process can take before the commit."""
+    if not connection.in_transaction:
+        connection.execute("BEGIN IMMEDIATE")
+    query = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
+    return int(connection.execute(query, (thread,)).fetchone()[0])
+
+
 def read_blob(connection: sqlite3.Connection, thread: str, digest: bytes, size: int = -1) -> bytes:
     """A stored value's bytes, or only the first `size` of them."""
     query = "SELECT rowid FROM blobs WHERE thread = ? AND hash = ?"

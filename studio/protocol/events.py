@@ -96,7 +96,8 @@ class LiveEvent(Event):
 class RunStarted(
     Event,
     tag="RunStarted",
-    fields="branch kind time version given origin cut dropped chosen_context had_store pins",
+    fields="branch kind time version given origin cut dropped chosen_context had_store"
+    " pins experiment",
 ):
     branch: str
     kind: Literal["input", "resume", "fork"]
@@ -116,6 +117,8 @@ class RunStarted(
     had_store: bool = False
     """It is a program's own run with a store, whose contents are not recorded."""
     pins: Sequence[Pin] = ()
+    experiment: str = ""
+    """The experiment of which it is a rerun."""
 
 
 class StepSaved(
@@ -165,6 +168,15 @@ class MemoryWritten(Event, tag="MemoryWritten", fields="id puts"):
 
     id: str
     puts: Packed
+
+
+class MemoryReplaced(Event, tag="MemoryReplaced", fields="namespace key value updated"):
+    """What the project's store held before the run wrote there, which a rerun needs back."""
+
+    namespace: tuple[str, ...]
+    key: str
+    value: Packed
+    updated: float
 
 
 class TaskStarted(Event, tag="TaskStarted", fields="id namespace path time has_code uses item"):
@@ -246,13 +258,15 @@ class Notice(Event, tag="Notice", fields="code path message"):
     message: str
 
 
-class RunEnded(Event, tag="RunEnded", fields="status reason error time unfinished"):
+class RunEnded(Event, tag="RunEnded", fields="status reason error time unfinished unallowed"):
     status: RunStatus
     reason: PauseReason = ""
     error: Failure | None = None
     time: float = 0
     unfinished: dict[str, str] = field(default_factory=dict)
     """By task, the text of a model reply that was cut short."""
+    unallowed: str = ""
+    """The node or tool before which it was ended, for want of consent."""
 
 
 class Tokens(LiveEvent):

@@ -6,13 +6,14 @@ from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
 from ..core.errors import ErrorCode, StudioError
-from ..core.paths import NodePath
+from ..core.paths import NodePath, parse_path
 from ..core.text import Text
 from .calls import OverBudget, Replay
 from .events import (
     Event,
     Failure,
     LineReached,
+    MemoryReplaced,
     MemoryWritten,
     Packed,
     Question,
@@ -272,6 +273,30 @@ class Asker(Message):
     """If it is answered anew, how many of its earlier answers still stand."""
 
 
+class Consent(Message):
+    """What a run that nobody watches may repeat."""
+
+    allowed: list[str]
+    """Names or ends of paths, or `all`."""
+    nodes: list[str] | None = None
+    tools: list[str] | None = None
+    """Those that have to be allowed. `None` stands for every tool, or every hand-written node."""
+
+    def allows(self, *paths: NodePath) -> bool:
+        ends = map(parse_path, self.allowed)
+        return any(end == ("all",) or any(p[-len(end) :] == end for p in paths) for end in ends)
+
+
+class Rerun(Message):
+    """It makes a fork one of many that add to a thread at once, and share no store or cache."""
+
+    experiment: str
+    time: float
+    """When the step was saved that it begins at."""
+    replaced: list[MemoryReplaced]
+    """The thread's writes to the project's store since then."""
+
+
 class Start(Request[RunEnded]):
     """Run until the graph ends, fails, asks or is drained."""
 
@@ -292,6 +317,8 @@ class Start(Request[RunEnded]):
     """Who put each question that `answers` has."""
     waiting: dict[str, list[Question]] = field(default_factory=dict)
     """The tasks that stay at their questions without being run, with those that they put."""
+    consent: Consent | None = None
+    rerun: Rerun | None = None
 
 
 class Go(Request[None]):

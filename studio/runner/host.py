@@ -120,7 +120,7 @@ class Host:
             yield LoadedGraph(with_values(graph, options), names, self.imported, self.random)
             return
         attended = start is not None and not start.unattended
-        lasting = attended and not (start and start.replay)
+        lasting = start and (start.rerun or (attended and not start.replay))  # A rerun copies it.
         store = self.engine.store if lasting else ScratchStore(self.engine.store)
         tracer = Tracer(lambda make: None, self.process.clock)
         imported = tracer.recorder = self.imported.for_run()

@@ -49,6 +49,7 @@ class McpServer:
                 taken.add(each.name)
                 each.coroutine = self._readable(each.coroutine)
                 each.handle_tool_error = self._failure
+                each.metadata = {**(each.metadata or {}), "mcp_server": self.name}
             listed[self.name] = tools
         return listed[self.name]
 

@@ -287,8 +287,7 @@ class History:
     def close_run(self, thread: Thread, status: str) -> None:
         """Store the events that the runner did not."""
         with self.database() as db:
-            query = "SELECT coalesce(max(number) + 1, 0) FROM events WHERE thread = ?"
-            (count,) = db.execute(query, (thread.id,)).fetchone()
+            count = database.next_event(db, thread.id)
             rest = enumerate(thread.events[count:], count)
             db.executemany(database.ADD_EVENT, ((thread.id, n, wire.encode(e)) for n, e in rest))
             query = "UPDATE threads SET status = ?, updated = ? WHERE id = ?"

@@ -181,6 +181,8 @@ class Branch:
     items: list[Step | TaskRun] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     """The steps and tasks that it does not share with its origin, at every depth, in order."""
+    experiment: str = ""
+    """The experiment of which it is a rerun. It is empty once the user has gone on with it."""
     run: RunStarted | None = None
     ended: RunEnded | None = None
     """How its latest run ended; `None` while it runs, or if its process was killed."""

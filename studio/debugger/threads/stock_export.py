@@ -23,12 +23,13 @@ def export_thread(history: History, thread: Thread, file: Path) -> list[str]:
     """Returns the thread ids in the file: the thread's own for its newest branch, then the rest."""
     file = file.resolve()
     draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.tmp")
-    names = [f"{thread.id}-branch-{branch.number}" for branch in thread.branches[:-1]] + [thread.id]
+    *older, newest = sorted(thread.branches, key=lambda branch: not branch.experiment)
+    names = [f"{thread.id}-branch-{branch.number}" for branch in older] + [thread.id]
     try:
         with history.database() as source, _new_database(draft, file) as out:
             for table in _BODY:
                 out.execute(_create(source, table))
-            for branch, name in zip(thread.branches, names, strict=True):
+            for branch, name in zip((*older, newest), names, strict=True):
                 _copy_branch(source, out, thread, branch, name)
         for ending in ("-wal", "-shm", "-journal"):  # SQLite would apply them to the new file.
             file.with_name(file.name + ending).unlink(missing_ok=True)

@@ -86,7 +86,7 @@ class Thread:
         self.replaying: ReplaySource | None = None
         """While this is set, its runs make no calls and take their results from here."""
         self._read = read
-        self._branch = Branch("", 0)
+        self._branch = self._newest = Branch("", 0)
         self._heads: dict[str, Step] = {}
         self._finished: dict[str, list[TaskRun]] = {}
         self._resumed: dict[str, TaskRun] = {}
@@ -119,8 +119,8 @@ class Thread:
 
     @property
     def newest_branch(self) -> Branch:
-        """The one that ran last. A program goes on with its own, whatever was forked from it."""
-        return self._branch
+        """The one that ran last, reruns aside. A program goes on with its own after any fork."""
+        return self._newest
 
     def value(self, packed: bytes) -> Value:
         return Value.of(packed, self._read)
@@ -172,8 +172,8 @@ class Thread:
             rerouting.mark_dropped(branch, event.dropped, index)
         if event.chosen_context is not None:
             branch.marks[PROGRAM].append(index)
-        branch.run, branch.ended = event, None
-        self._branch = branch
+        branch.run, branch.ended, branch.experiment = event, None, event.experiment
+        self._branch, self._newest = branch, self._newest if event.experiment else branch
         self._resumed = dict(self._take_up().tasks)
 
     def _tasks_dropped(self, event: e.TasksDropped, index: int) -> None:

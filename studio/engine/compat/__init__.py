@@ -14,6 +14,7 @@ from langgraph import errors
 from langgraph._internal._config import merge_configs
 from langgraph._internal._constants import (
     CONF,
+    CONFIG_KEY_CACHE,
     CONFIG_KEY_RUNTIME,
     ERROR,
     INTERRUPT,
@@ -43,6 +44,8 @@ HANDLER = "__error_handler__"
 DEFAULT_HANDLER = "__default_error_handler__"
 TASK_RUNNERS = ("run_with_retry", "arun_with_retry")
 """The functions at the bottom of a task's stack."""
+NO_CACHE = {CONFIG_KEY_CACHE: None}
+"""Among the `configurable` values, it keeps subgraphs from their own caches too."""
 GENERATE = ("_generate_with_cache", "_agenerate_with_cache")
 """The methods of a chat model through which each whole reply passes."""
 

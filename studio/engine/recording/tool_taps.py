@@ -79,6 +79,8 @@ def _tool_call(tool: Any, given: Any, call_id: str | None) -> Iterator[tuple[Any
         with call.running():
             yield tool_hooks.with_stand_in(tool, _left_out, result), outcome
         return
+    if tracer:
+        tracer.admit_tool(tool)
     if tracer is None or recorder is None:
         with call.running():
             yield tool, outcome

@@ -70,6 +70,8 @@ class Tracer(BaseCallbackHandler):
         """What a request to a model has to wait for once the budget is spent."""
         self.before_tool: Callable[[str, Any], Future[None] | None] = lambda name, arguments: None
         """What a node's own call of a tool has to wait for at a breakpoint."""
+        self.admit_tool: Callable[[Any], None] = lambda tool: None
+        """It ends the run if a tool that is about to run for real must not."""
         self.sequel: list[Any] = []
         """Messages that the next model call gets after its own."""
         self.pins: Sequence[Pin] = ()

@@ -51,6 +51,7 @@ async def begin(start: Start, graph: Graph, saver: Saver, routers: RouterCaller)
     started = RunStarted(
         branch, start.kind, time.time(), start.version, given, pins=masked(options.pins)
     )
+    started.experiment = start.rerun.experiment if start.rerun else ""
     late, rerouted = None, schedule.Rerouted()
     if fork:
         changes = {

@@ -47,20 +47,21 @@ def describe(tasks: Sequence[Task]) -> None:
 
 def describe_graph(loop: LoopView, owner: Task | None, add: Callable[[Event], None]) -> None:
     """Note the keys of a graph's middleware, the tool call that runs it, and a new agent."""
+    graph = loop.graph()
+    made = agents.ingredients(graph)
+    loop.is_agent = made is not None
     if any(map(is_middleware, loop.nodes)):
-        agent = loop.graph()
-        private = [key for key in loop.keys if key not in agent.output_channels]
-        loop.private_keys, loop.hook_keys = set(private), agents.hook_keys(agent)
+        private = [key for key in loop.keys if key not in graph.output_channels]
+        loop.private_keys, loop.hook_keys = set(private), agents.hook_keys(graph)
         add(MiddlewareKeys(loop.namespace, private))
     if owner is None or owner.is_graph:
         return
-    graph, known = loop.graph(), owner.raw.subgraphs[:1]
+    known = owner.raw.subgraphs[:1]
     if (call := running_tool.get()) and call.task is owner:
         loop.subagent, known = subagent_name(call.tool, graph), graphs_of(call.tool)
         while call.caller:
             call = call.caller
         loop.tool_call = call.id or ""
-    made = agents.ingredients(graph)
     if made and all(agents.ingredients(each) is not made for each in known):
         add(AgentBuilt(loop.namespace, describe_shape(graph, within=(owner.loop,))))
 

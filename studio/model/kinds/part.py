@@ -61,6 +61,8 @@ class Kind(ABC):
     description: ClassVar[str] = ""
     keywords: ClassVar[str] = ""
     """Everyday words that find it in a search, in any language, with spaces between them."""
+    changes_only_store: ClassVar[bool] = False
+    """Whether its effect is on the store, of which each case and each rerun has its own."""
     fields: ClassVar[tuple[Field, ...]] = ()
 
     @property

@@ -18,7 +18,7 @@ from ....protocol.calls import PinUsed
 from ....protocol.events import Event
 from ....protocol.pins import GOTO, Pin, pin_at
 from ... import compat, key_types
-from ...compat import Graph, agents, stand_ins
+from ...compat import Graph, stand_ins
 from ...compat.loop import LoopView
 from ...recording.pins import faults
 from ...tasks import Task
@@ -53,8 +53,7 @@ class NodePins:
         return stand_ins.runnable(lambda given: faults.fail(pin.value, own, self._names))
 
     def _is_agents_model(self, task: Task) -> bool:
-        is_agent = agents.ingredients(self._graphs[task.loop]) is not None
-        return is_agent and task.raw.name in ("model", "agent")
+        return task.loop.is_agent and task.raw.name in ("model", "agent")
 
     def _result(self, task: Task, pin: Pin) -> Any:
         graph, value = self._graphs[task.loop], copy.deepcopy(pin.value)

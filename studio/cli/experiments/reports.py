@@ -1,0 +1,135 @@
+"""An experiment's plan and results, as lines for people or as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from studio.cli.text import brief
+from studio.core.paths import path_text
+from studio.debugger.threads.prices import dollars
+from studio.debugger.threads.steps import Branch, TaskRun
+from studio.experiments.planning import Plan
+from studio.experiments.results import Results
+
+_BAR = 10
+_LISTED = 5
+
+
+def plan_text(plan: Plan, with_effects: bool = False) -> str:
+    figures = [f"about {plan.calls:,} model calls"]
+    figures += [f"{plan.tokens:,} tokens"] if plan.tokens else []
+    figures.append("cost unknown" if plan.cost is None else dollars(plan.cost))
+    likely = ", ".join(figures) if plan.calls else "the run made no model call from there"
+    said = [f"Up to {plan.runs} reruns: {likely}. They stop at {plan.max_calls:,} model calls."]
+    if with_effects and plan.effects:
+        said.append(f"To be allowed first: {', '.join(plan.effects)}.")
+    if plan.possible_effects:
+        said.append(f"They stop if one comes to: {', '.join(plan.possible_effects)}.")
+    return "\n".join(said)
+
+
+def data(results: Results) -> dict[str, Any]:
+    began, ended = results.began, results.ended
+    found = {"experiment": began.id, "kind": began.kind, "subject": began.subject}
+    found |= {"thread": results.thread.id}
+    own = _outcomes_data(results) if began.kind == "times" else _blame_data(results)
+    end = (
+        {
+            "stopped": ended.stopped or None,
+            "message": ended.message or None,
+            "unallowed": ended.unallowed,
+            "calls": ended.calls,
+            "tokens": ended.tokens,
+            "cost": ended.cost,
+            "notes": ended.notes,
+        }
+        if ended
+        else {"stopped": "killed"}
+    )
+    return {**found, **own, "runs": len(results.reruns), **end}
+
+
+def _outcomes_data(results: Results) -> dict[str, Any]:
+    outcomes = [
+        {
+            "value": each.value,
+            "count": each.count,
+            "branches": [branch.number for branch in each.branches],
+            "interval": list(each.interval),
+            "error": each.error or None,
+        }
+        for each in results.outcomes()
+    ]
+    return {"checkpoint": results.began.points[0].step, "outcomes": outcomes}
+
+
+def _blame_data(results: Results) -> dict[str, Any]:
+    found = results.deciding()
+
+    def side(task: TaskRun | None, branch: Branch) -> dict[str, Any]:
+        error = results.thread.secrets().hide(task.error.message) if task and task.error else None
+        return {"branch": branch.number, "output": task and results.output_of(task), "error": error}
+
+    steps = [
+        {
+            "checkpoint": rate.step.id,
+            "next": [path_text(rate.point.path)],
+            "passed": rate.passed,
+            "runs": rate.runs,
+            "errors": rate.errors,
+            "interval": list(rate.interval),
+        }
+        for rate in results.rates()
+    ]
+    return {
+        "node": found and path_text(found.point.path),
+        "place": found and path_text(found.point.place),
+        "checkpoint": found and found.step.id,
+        "verdict": results.ended.verdict if results.ended else "unsure",
+        "reason": results.verdict(),
+        "steps": steps,
+        "failed": found and side(found.failed, (found.failed.step or found.step).branch),
+        "passed": found and side(found.passed, found.passed_branch),
+    }
+
+
+def lines(results: Results) -> Iterator[str]:
+    yield from _outcome_lines(results) if results.began.kind == "times" else _blame_lines(results)
+    if ended := results.ended:
+        yield from filter(None, (ended.message, *ended.notes))
+        if ended.calls:
+            cost = "cost unknown" if ended.cost is None else dollars(ended.cost)
+            yield f"{ended.calls:,} model calls, {ended.tokens:,} tokens, {cost}"
+
+
+def _outcome_lines(results: Results) -> Iterator[str]:
+    runs, point = len(results.reruns), results.began.points[0]
+    yield f"{runs} reruns from before {path_text(point.place)}, by {results.began.subject}"
+    for each in results.outcomes():
+        what = f"Error: {each.error}" if each.error else brief(each.value, 200)
+        yield f"  {_share(each.count, runs, each.interval)}  {what}"
+        if numbers := [str(branch.number) for branch in each.branches]:
+            more = ", …" * (len(numbers) > _LISTED)
+            yield f"  {'':{_BAR}}  branch {', '.join(numbers[:_LISTED])}{more}"
+
+
+def _blame_lines(results: Results) -> Iterator[str]:
+    found = results.deciding()
+    yield f"Reruns that met “{results.began.subject}”"
+    for rate in results.rates():
+        where = f"{rate.step.id[-8:]}  before {path_text(rate.point.place)}"
+        errors = f"  (errors: {rate.errors})" * bool(rate.errors)
+        mark = "  ← decided here" * bool(found and found.point is rate.point)
+        yield f"  {_share(rate.passed, rate.runs, rate.interval)}  {where}{errors}{mark}"
+    yield results.verdict()
+    sides = _blame_data(results)
+    for name in ("failed", "passed") if found else ():
+        side = sides[name]
+        yield f"  {name}, branch {side['branch']}: {side['error'] or brief(side['output'], 600)}"
+
+
+def _share(count: int, runs: int, interval: tuple[float, float]) -> str:
+    filled, (low, high) = round(_BAR * count / runs), interval
+    bar = "█" * filled + "░" * (_BAR - filled)
+    return f"{bar}  {f'{count} of {runs}':>10}  {f'{low:.0%}–{high:.0%}':>8}"

@@ -1,0 +1,151 @@
+"""Finds the step that decided a failure, by running on from before and after it."""
+
+from __future__ import annotations
+
+import asyncio
+import bisect
+from dataclasses import dataclass
+
+from studio.core.errors import ErrorCode, StudioError
+from studio.core.paths import START
+from studio.core.text import Text
+from studio.debugger.intent import Intent
+from studio.debugger.replay.recording import Recording
+from studio.debugger.replay.script import Turn
+from studio.debugger.session import Session
+from studio.debugger.threads.moment import FINISHED, Moment
+from studio.debugger.threads.steps import Branch, Step, TaskRun
+from studio.documents import Document
+from studio.evals.cases import Expectation
+from studio.evals.outcome import RunOutcome
+from studio.experiments.experiment import Experiment
+from studio.experiments.planning import Settings
+from studio.experiments.statistics import Search
+from studio.protocol.evals import Point, RerunEnded
+
+RUNS = 100
+MOST_POINTS = 1000
+_ROUND = 4
+"""Reruns that are chosen together. With more, fewer choices could learn from earlier results."""
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """Just before a task did a part of its work."""
+
+    task: TaskRun
+    step: Step
+    index: int
+
+
+class Blame(Experiment):
+    kind = "blame"
+
+    def __init__(
+        self,
+        document: Document,
+        session: Session,
+        branch: Branch,
+        expected: Expectation,
+        runs: int = RUNS,
+        settings: Settings = Settings(),  # noqa: B008 (it is frozen)
+    ) -> None:
+        recording = Recording(session.thread, branch)
+        self._moments = _moments(branch, recording.edit.index if recording.edit else -1)
+        if not self._moments:
+            raise StudioError(ErrorCode.REQUEST, "No node has finished on this branch.")
+        if len(self._moments) > MOST_POINTS:
+            raise StudioError(
+                ErrorCode.TOO_LARGE, "The run has over {most} steps to search.", most=MOST_POINTS
+            )
+        points = list(map(_point, self._moments))
+        super().__init__(document, session, branch, runs, settings, expected.label, points)
+        self._expected, self._turns = expected, recording.turns
+        self._search: Search | None = None
+        self._own_error = ""
+        if recording.edit:
+            self._end.notes.append(Text("The search begins at the last edit of the state."))
+
+    def _repeated(self) -> list[TaskRun]:
+        return self._tasks_after(self._moments[0].index)
+
+    async def _conduct(self) -> None:
+        original = RunOutcome(self._thread, self._branch)
+        self._own_error = self._error_of(original, self._expected)
+        if not self._own_error and await self._passes(self._expected, original):
+            raise StudioError(
+                ErrorCode.REQUEST, "This run meets the expectation, so there is nothing to blame."
+            )
+        search = self._search = await asyncio.to_thread(Search, len(self._moments))
+        while (left := self._runs - self._begun) and search.answer(early=True) is None:
+            seen = len(self.results.reruns)
+            try:
+                await self._each(await asyncio.to_thread(search.next, min(_ROUND, left)), self._try)
+            finally:
+                for rerun in self.results.reruns[seen:]:
+                    search.add(rerun.point, rerun.passed)
+
+    async def _try(self, point: int) -> None:
+        moment = self._moments[point]
+        fork = Intent("fork", "continue", step=moment.step, redo_finished=True, index=moment.index)
+        await self._rerun(point, fork, self._judge, self._turns_after(moment.step))
+
+    def _turns_after(self, step: Step) -> list[Turn]:
+        """The answers and inputs that the run was given later."""
+        before = Recording(self._thread, self._branch, step.index).turns
+        current, *later = self._turns[max(len(before) - 1, 0) :] or [Turn(None)]
+        answers = current.answers[len(before[-1].answers) if before else 0 :]
+        return [Turn(None, answers, current.resumes, current.abandoned), *later]
+
+    async def _judge(self, outcome: RunOutcome, result: RerunEnded) -> None:
+        result.error = self._error_of(outcome, self._expected)
+        result.passed = not result.error and await self._passes(self._expected, outcome)
+
+    def _conclude(self) -> None:
+        answer, reruns = self._search.answer() if self._search else None, self.results.reruns
+        errors = sum(rerun.error not in ("", self._own_error) for rerun in reruns)
+        if isinstance(answer, int):
+            self._end.verdict, self._end.point = "step", answer
+        else:
+            self._end.verdict = "errors" if errors * 2 > len(reruns) else answer or "unsure"
+
+
+def _moments(branch: Branch, since: int) -> list[_Moment]:
+    """One before each task ended, and one before a node's own code called a graph.
+
+    They follow the order in which that happened, so each has all the results of those before it.
+    """
+    failed = [task for task in Moment.at(branch).tasks.values() if task.status == "failed"]
+    causes = {t for t in failed if not any(len(o.path) > len(t.path) for o in failed)}
+    steps, work = branch.path_to(), list[tuple[int, TaskRun]]()
+    for part, last in branch.lineage():
+        for item in part.items:
+            if isinstance(item, TaskRun):
+                if item.end_index <= last and (item.status in FINISHED or item in causes):
+                    work.append((item.end_index, item))
+            elif item.index <= last and item.saved.source == "input" and item.owner:
+                work.append((item.index, item.owner))
+    moments, previous = [], -1
+    for index, task in sorted(work, key=lambda pair: pair[0]):
+        at = bisect.bisect_left(steps, index, key=lambda step: step.index)
+        does_work = task.has_code or task.status == "cached"
+        if (
+            does_work
+            and at
+            and index > since
+            and task.path[-1] != START
+            and not _is_idle(task, steps[at:])
+        ):
+            moments.append(_Moment(task, steps[at - 1], max(steps[at - 1].index, previous)))
+        previous = index
+    return moments
+
+
+def _is_idle(task: TaskRun, later: list[Step]) -> bool:
+    return next((step.is_idle for step in later if task in step.tasks), False)
+
+
+def _point(moment: _Moment) -> Point:
+    task, step = moment.task, moment.step
+    is_inside = task.id in step.saved.namespace
+    return Point((step if is_inside else task.step or step).id, task.path, task.place, task.index)

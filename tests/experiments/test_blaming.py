@@ -1,0 +1,59 @@
+"""Finding the deciding step, through the command line and the real runner."""
+
+import pytest
+
+GOOD = "--expect", {"exact": "good"}, "--allow-effects", "all"
+
+
+@pytest.mark.parametrize(
+    ("entry", "node"),
+    [
+        ("flat", "pick"),
+        ("nested", "sub/pick"),
+        ("called", "calls_inner/pick"),
+        ("before_call", "picks_first"),
+        ("after_call", "picks_last"),
+        ("parallel", "pick"),
+        ("raising", "raises"),
+    ],
+)
+def test_the_node_that_went_wrong_is_blamed(bench, entry, node):
+    run = bench(entry)
+    found = run("blame", *GOOD).json
+    assert found["node"] == node
+    assert "good" in str(found["passed"]["output"]) or found["failed"]["error"]
+    assert "bad" in str(found["failed"]["output"]) or found["failed"]["error"]
+    assert sum(step["runs"] for step in found["steps"]) == found["runs"] < 60
+    assert run("experiments").json == [found]
+
+
+def test_a_subagents_model_is_blamed_and_a_fork_from_there_passes(bench):
+    run = bench("researching", chat=True)
+    found = run("blame", "--expect", {"exact": "good"}, "--allow-effects", "research").json
+    assert (found["node"], found["place"]) == ("tools/model", "researcher/model")
+    forked = run("fork", "--at", found["checkpoint"]).json
+    assert forked["values"]["messages"][-1]["content"] == "good"
+
+
+def test_reruns_get_the_answers_and_the_later_turns_of_the_run(bench):
+    run = bench("asking")
+    run("resume", "--answer", '"yes"')
+    run("run", "--input", {"log": ["more"]})
+    run("resume", "--answer", '"sure"')
+    check = "lambda state: 'bad' not in state['log'] and state['log'][2::4] == ['yes', 'sure']"
+    found = run("blame", "--expect", {"python": check}, "--allow-effects", "all").json
+    first = next(step for step in run("history").json if step["next"] == ["pick"])
+    assert (found["node"], found["checkpoint"]) == ("pick", first["id"])
+
+
+def test_nothing_is_blamed_without_evidence(bench):
+    run = bench("hopeless")
+    for options, verdict in (
+        (GOOD, "start"),
+        ((*GOOD, "--runs", 3), "unsure"),
+        ((*GOOD, "--fail", "tell"), "errors"),
+    ):
+        found = run("blame", *options).json
+        assert (found["node"], found["checkpoint"], found["verdict"]) == (None, None, verdict)
+    assert "meets the expectation" in run("blame", "--expect", {"exact": "bad"}, *GOOD[2:]).err
+    assert run("blame", *GOOD[:2]).json["error"]["code"] == "effects"
