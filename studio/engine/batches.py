@@ -7,11 +7,21 @@ import threading
 import time
 from collections.abc import Callable
 
+from ..protocol.events import Printed
+from .secrets import redact
+
 _SECONDS = 0.03
 _FLOOD = 100
 """Pieces in that time, after which the next ones are joined."""
 _SHORT = 1000
 _LONGEST_LINE = 1 << 16
+_STORED = 1 << 20
+"""How many characters of one run's output are kept with its thread."""
+
+
+def printed(task_id: str, text: str, stderr: bool, total: float) -> Printed:
+    """`total` counts the characters that the run has printed, with these."""
+    return Printed(task_id, redact(text), stderr, kept=total <= _STORED)
 
 
 class Batches:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,6 +13,12 @@ from typing import Any
 
 VARIABLE = "SGSTUDIO_EXEC"
 KEPT_MEGABYTES = 500
+_STARTUP = str(Path(__file__).resolve().with_name("startup"))
+_SHELLS = ("sh", "bash", "dash", "zsh")
+_QUOTED_OR_ASSIGNED = re.compile(
+    r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|((?:^|[;&|(\n])\s*(?:(?:env|export|\w+=[^\s'"]*) +)*"""
+    r"PYTHONPATH=)(?=[^\s;&|])"
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,26 @@ class Settings:
 
     def environment(self, base: Mapping[str, str]) -> dict[str, str]:
         """The variables with which to start the command."""
-        startup = str(Path(__file__).resolve().with_name("startup"))
         others = base["PYTHONPATH"].split(os.pathsep) if base.get("PYTHONPATH") else []
-        paths = os.pathsep.join([startup, *(path for path in others if path != startup)])
+        paths = os.pathsep.join([_STARTUP, *(path for path in others if path != _STARTUP)])
         return {**base, "PYTHONPATH": paths, VARIABLE: json.dumps(asdict(self))}
+
+
+def recorded_line(line: str) -> str:
+    """A POSIX shell's line, with our folder in each `PYTHONPATH` that it sets."""
+    ours = shlex.quote(_STARTUP) + os.pathsep
+    return _QUOTED_OR_ASSIGNED.sub(lambda found: found[0] + (ours if found[1] else ""), line)
+
+
+def recorded_command(command: list[str]) -> list[str]:
+    """The same for a command that is `env`, or a shell with a line."""
+    program, words = Path(command[0]).name, list(command)
+    if program in _SHELLS and words[2:] and re.fullmatch(r"-\w*c", words[1]):
+        words[2] = recorded_line(words[2])
+    for place, word in enumerate(words[1:] if program == "env" else (), 1):
+        if "=" not in word:
+            break
+        if word.startswith("PYTHONPATH="):
+            paths = filter(None, [_STARTUP, word.partition("=")[2]])
+            words[place] = f"PYTHONPATH={os.pathsep.join(paths)}"
+    return words

@@ -9,16 +9,39 @@ travel with the id of their thread.
 from __future__ import annotations
 
 import contextlib
+import os
 import queue
 import signal
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Protocol
 
 from . import wire
 from .requests import Breakpoint, Options, Request
 from .wire import Message
+
+if sys.platform != "win32":
+    import fcntl
+
+    def lock_folder(folder: Path) -> int:
+        """The window does this before it makes its socket. Raises `OSError` if it is locked."""
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            os.close(descriptor)
+            raise
+        return descriptor
+
+    def clear_abandoned(socket: Path) -> None:
+        """Remove a socket with its folder, if its window was killed and so has lost its lock."""
+        with contextlib.suppress(OSError):
+            if socket.is_socket() and socket.stat().st_uid == os.getuid():
+                os.close(lock_folder(socket.parent))
+                socket.unlink()
+                socket.parent.rmdir()
 
 
 class Connection(Protocol):

@@ -7,6 +7,7 @@ import codecs
 import functools
 import getpass
 import io
+import math
 import os
 import queue
 import sys
@@ -16,17 +17,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core.text import Text, sentences
-from ..engine.batches import Lines
+from ..engine.batches import Lines, printed
 from ..engine.evaluation.evaluator import Output
 from ..engine.failures import is_users
-from ..engine.secrets import redact
 from ..engine.stepping.run import Run, current_run
 from ..engine.tasks import Task, current
-from ..protocol.events import Event, Failure, Frame, InputAsked, Printed
+from ..protocol.events import Event, Failure, Frame, InputAsked
 from .pipe import Pipe
-
-_STORED = 1 << 20
-"""How many characters of one run's output are kept with its thread."""
 
 
 class Console:
@@ -74,8 +71,7 @@ class Console:
             return
         if run := current_run.get() or self._attended():
             run.printed += len(text)
-        kept = run is not None and run.printed <= _STORED
-        event = Printed(task.id if task else "", redact(text), stderr, kept)
+        event = printed(task.id if task else "", text, stderr, run.printed if run else math.inf)
         (run.journal.add if run else self._send)(event)
 
     def _ask(self, prompt: str, secret: bool) -> str:

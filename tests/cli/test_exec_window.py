@@ -46,7 +46,8 @@ def test_the_command_does_not_start_if_the_window_cannot(tmp_path):
 
 def test_a_paused_run_goes_on_when_the_window_is_killed(tmp_path, tmp_path_factory):
     command = [*EXEC, "--break", "price", "--", sys.executable, PROGRAM]
-    env = {**os.environ, "TMPDIR": str(tmp_path_factory.mktemp("t"))}
+    temporary = tmp_path_factory.mktemp("t")
+    env = {**os.environ, "TMPDIR": str(temporary)}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     history = History(DataFolder.at(tmp_path / ".sgstudio"))
 
@@ -69,3 +70,4 @@ def test_a_paused_run_goes_on_when_the_window_is_killed(tmp_path, tmp_path_facto
         out, err = program.communicate()
     history.close()
     assert (program.returncode, json.loads(out), err) == (0, ["one", 8], "")
+    assert not list(temporary.glob("*/socket"))

@@ -13,7 +13,7 @@ from langchain_core.embeddings import Embeddings
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.sqlite import SqliteStore
 
-from studio.engine.storage.stores import FileStore
+from studio.engine.storage.stores import FileStore, ScratchStore
 from studio.engine.storage.vectors import Index
 
 namespaces = st.lists(st.sampled_from(["a", "ab", "a%", "中"]), min_size=1, max_size=3).map(tuple)
@@ -128,3 +128,38 @@ def test_a_memory_is_embedded_once_for_each_model(tmp_path):
         store.index = Index(Letters(), "first", ["text"])
         store.put(("m",), "x", {"text": "x"})
     assert [embedded(model) for model in ("first", "first", "second")] == [["y"], [], ["y", "x"]]
+
+
+def by_number(texts):
+    return [[1.0, float(text)] for text in texts]
+
+
+@pytest.mark.parametrize("kind", ["memory", "ranked", "database"])
+@given(puts, puts, filters, st.integers(0, 2), st.integers(1, 4))
+@settings(max_examples=40, deadline=None)
+def test_a_scratch_store_answers_as_if_it_had_written(kind, old, new, wanted, offset, limit):
+    def made():
+        if kind == "database":
+            return FileStore(Path(":memory:"))
+        index = {"embed": by_number, "dims": 2, "fields": ["n"]}
+        return InMemoryStore(index=index if kind == "ranked" else None)
+
+    def page(store):
+        query = "3" if kind == "ranked" else None
+        found = store.search((), query=query, filter=wanted, offset=offset, limit=limit)
+        return [x.score if query else (x.namespace, x.key, x.value) for x in found]
+
+    real, oracle = made(), made()
+    scratch = ScratchStore(real)
+    for stores, writes in (([real, oracle], [x for x in old if x[2]]), ([scratch, oracle], new)):
+        before = contents(real.search((), limit=99))
+        for store in stores:
+            for put in writes:
+                store.put(*put)
+    assert page(scratch) == (pytest.approx(page(oracle)) if kind == "ranked" else page(oracle))
+    assert contents(real.search((), limit=99)) == before
+    if all(value for *_, value in new):
+        paged = {"max_depth": 2, "offset": offset, "limit": limit}
+        assert scratch.list_namespaces(**paged) == oracle.list_namespaces(**paged)
+    for store in (real, oracle) if kind == "database" else ():
+        store.close()

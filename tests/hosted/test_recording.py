@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -14,7 +15,7 @@ import pytest
 from studio.debugger.threads.history import History
 from studio.debugger.threads.moment import Moment
 from studio.protocol.calls import CallStarted, InputGiven, Recorded
-from studio.protocol.events import Notice
+from studio.protocol.events import Notice, Printed, TaskStarted
 from studio.target import DataFolder
 from tests.programs.hosted_scenes import KEY
 from tests.support.cli import sgstudio
@@ -193,6 +194,25 @@ def test_calls_are_traced_and_recorded_without_their_key(runs):
 def test_children_are_recorded_although_they_are_killed(runs):
     for method in ["spawn"] if sys.platform == "win32" else ["spawn", "fork"]:
         assert ending(runs[method]) == ("done", "")
+
+
+def test_what_parallel_nodes_print_is_kept_apart_and_without_its_key(runs):
+    thread = runs["printing"]
+    for task in (x for x in events(thread, TaskStarted) if x.has_code):
+        (name,), own = task.path, [x for x in events(thread, Printed) if x.task == task.id]
+        assert [x.text for x in own if x.stderr] == [f"{name} has [hidden:api_key]\n"]
+        assert [x.text for x in own if not x.stderr] == [f"{name} begins and {name} ends\n", name]
+    assert len(events(thread, Printed)) == 6
+
+
+@posix
+def test_a_child_that_is_given_another_path_is_recorded(fresh, tmp_path):
+    shutil.copy(SCENES, tmp_path / "scenes.py")
+    line = f"echo 'PYTHONPATH=text'; PYTHONPATH=. {shlex.quote(str(PYTHON))} scenes.py other_path"
+    ended = run(tmp_path, "sh", "-c", line)
+    assert (ended.stdout, ended.stderr, fresh.names()) == ("PYTHONPATH=text\n", "", ["other path"])
+    shown = run(tmp_path, "env", "PYTHONPATH=mine", "printenv", "PYTHONPATH").stdout
+    assert shown.endswith("startup:mine\n")
 
 
 @pytest.fixture

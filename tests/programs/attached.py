@@ -49,6 +49,7 @@ async def price(state, runtime: Runtime[Clients], config):
     await runtime.store.aput(("prices",), "given", {"n": total})
     await store.aput(("prices",), "named", {"n": total})
     named = await store.aget(("prices",), "named")
+    assert [x.value["n"] for x in await runtime.store.asearch(("prices",))] == [total] * 2
     is_own = asyncio.get_running_loop() is runtime.context.loop
     seen = [config["configurable"]["thread_id"], request.get(), is_own, named.value["n"]]
     return {"n": total, "seen": seen}

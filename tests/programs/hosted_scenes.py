@@ -15,6 +15,7 @@ import os
 import pickle
 import random
 import sqlite3
+import subprocess
 import sys
 import threading
 import traceback
@@ -236,6 +237,29 @@ def children():
     for method in sorted({"fork", "spawn"}.intersection(multiprocessing.get_all_start_methods())):
         with multiprocessing.get_context(method).Pool(1) as pool:
             print(pool.apply(in_child, [method]))
+
+
+@scene
+def printing():
+    def say(name):
+        async def node(state):
+            print(name, "begins", end="")
+            await asyncio.sleep(0)
+            print(" and", name, "ends")
+            print(name, end="")
+            sys.stderr.write(f"{name} has {KEY}\n")
+
+        return node
+
+    config = {"configurable": {"thread_id": "printing", "api_key": KEY}}
+    builder = StateGraph(State).add_node("a", say("a")).add_node("b", say("b"))
+    asyncio.run(builder.add_edge(START, "a").add_edge(START, "b").compile().ainvoke({}, config))
+    print(sys.stdout is sys.__stdout__, type(sys.stderr))
+
+
+def other_path():
+    code = "import scenes; scenes.in_child('other path')"
+    subprocess.run([sys.executable, "-c", code], env={**os.environ, "PYTHONPATH": "."}, check=True)
 
 
 def lasting_turn():

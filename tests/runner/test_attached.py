@@ -152,6 +152,8 @@ async def test_only_the_user_can_reach_the_channel(shared):
     if sys.platform != "win32":
         socket = Path(shared.processes.listener.address)
         assert socket.is_socket() and stat.S_IMODE(socket.parent.stat().st_mode) == 0o700
+        Processes().close()  # Another window clears only what a dead one has left.
+        assert socket.is_socket()
 
 
 @awaited

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from studio.core.errors import ErrorCode, StudioError
-from studio.hosted.environment import KEPT_MEGABYTES, Settings
+from studio.hosted.environment import KEPT_MEGABYTES, Settings, recorded_command
 
 NOT_FOUND, CANNOT_RUN = 127, 126
 
@@ -66,7 +66,7 @@ def execute(
     settings = Settings.at(
         Path.cwd(), record=record, megabytes=keep_mb, window=address, keep_alive=waits
     )
-    return become(command, settings.environment(os.environ))
+    return become(recorded_command(command), settings.environment(os.environ))
 
 
 def become(command: list[str], variables: dict[str, str]) -> int:

@@ -121,13 +121,14 @@ class HostedJournal(Journal):
         thread, statements = self._thread, self.statements.noted
         if thread.fault:
             raise thread.fault
-        written: list[Any] = [*self._blobs.items(), *[event[1:] for event in self._events]]
+        # A finalizer that prints may add an event at any moment, so these are taken first.
+        blobs, events, self._blobs, self._events = self._blobs, self._events, {}, []
+        written: list[Any] = [*blobs.items(), *[event[1:] for event in events]]
         size = sum([_ROW + len(row[-1]) + len(row[-2] or "") for _, row in statements])
         size += sum([_ROW + len(data) for _, data in written])
-        statements += [(database.ADD_BLOB, (thread.id, *blob)) for blob in self._blobs.items()]
-        statements += [(database.ADD_EVENT, event) for event in self._events]
+        statements += [(database.ADD_BLOB, (thread.id, *blob)) for blob in blobs.items()]
+        statements += [(database.ADD_EVENT, event) for event in events]
         self.statements.rollback()
-        self._blobs, self._events = {}, []
         summary = self.status, thread.events, thread.is_open
         batch = Batch(thread, statements, written, size, summary, self._source)
         self._source = None

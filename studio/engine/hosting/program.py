@@ -26,10 +26,12 @@ from ..compat.watching import WatchedLoop
 from ..evaluation.evaluator import Output
 from ..failures import failure
 from ..recording import connection_tap, taps
+from ..stepping.run import Run, current_run
 from ..storage import held
 from ..storage.journal import Journal
 from . import sources
 from .journal import HostedJournal
+from .prints import tap_streams
 from .run import HostedRun, Plan, handler, running
 from .secret_keeper import SecretKeeper
 from .shielding import shield
@@ -105,6 +107,7 @@ class Program:
         thread = None
         try:
             self._secrets.learn(loop)
+            tap_streams(_printing_run)
             source = sources.source_of(loop.graph(), self.folder)
             thread = self._thread_for(loop, source)
             plan = Plan(Options(max_steps=sys.maxsize, record=self._record))
@@ -213,6 +216,11 @@ class Program:
         self.runs, self.problem, self.follower = set(), "", Follower()
         self._threads.clear()
         self.writer = Writer(self.writer.file, self.folder, self._limit, self._failed)
+
+
+def _printing_run() -> Run | None:
+    """A fork has the variables of the program's own run, so it is looked for first."""
+    return current_run.get() or (run if (run := running.get()) and not run.over else None)
 
 
 def _as_text(value: Any) -> str:

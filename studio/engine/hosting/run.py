@@ -216,6 +216,8 @@ class HostedRun(Run):
     @guarded
     def finish(self, task: Task, before: dict[str, Any], error: BaseException | None) -> None:
         task.error = error
+        if task.output:
+            task.output.end_line()
         if error is None:
             for notice in mistakes.of_task(task, before):
                 self.writer.notice(notice)

@@ -25,7 +25,6 @@ class _Unshielded(BaseStore):
 
     def __init__(self, real: BaseStore) -> None:
         self._real = real
-        self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         token = shield.set(None)
@@ -52,7 +51,7 @@ class Shield:
 
     def __init__(self, store: BaseStore | None, checkpointer: Any) -> None:
         self._store, self._checkpointer = store, checkpointer
-        self.scratch = None if store is None else ScratchStore(_Unshielded(store))
+        self.scratch = None if store is None else ScratchStore(store, _Unshielded(store))
         self.installed = Patches(self._install)
 
     def _install(self, patches: Patches) -> None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import sys
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future
 from dataclasses import replace
 from multiprocessing.connection import Client
+from pathlib import Path
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
@@ -28,6 +30,9 @@ from ...protocol.events import RunEnded
 from ...protocol.requests import Envelope, Refusal, Reply
 from ...protocol.wire import Message
 from .thread import AttachedThread
+
+if sys.platform != "win32":
+    from ...protocol.attached import clear_abandoned
 
 FORKABLE = 200
 """Of this many threads, a process keeps the graph and the context."""
@@ -110,6 +115,8 @@ class Window(Follower):
             self._program.close()  # The window hears of the last events as they are stored.
             self._channel.close()
             self._channel.wait(_FORK_GRACE)
+        if sys.platform != "win32":
+            clear_abandoned(Path(self._address))
 
     def disown(self) -> None:
         """A forked child must not keep its parent's connection open."""

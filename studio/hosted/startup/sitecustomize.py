@@ -8,6 +8,8 @@ import sys
 
 _HERE = os.path.dirname(__file__)  # noqa: PTH120
 _ALIAS = "_sgstudio"
+_VARIABLE = "SGSTUDIO_EXEC"
+_SETTINGS = os.environ.get(_VARIABLE)
 
 
 class _LangGraphFinder:
@@ -15,7 +17,7 @@ class _LangGraphFinder:
         if name.partition(".")[0] not in ("langgraph", "langchain"):
             return None
         sys.meta_path.remove(self)  # type: ignore[arg-type]
-        if _ALIAS in sys.modules or "SGSTUDIO_EXEC" not in os.environ:  # It is our own runner.
+        if _ALIAS in sys.modules or _VARIABLE not in os.environ:  # It is our own runner.
             return None
         package = sys.modules[_ALIAS] = type(sys)(_ALIAS)
         package.__path__ = [os.path.dirname(os.path.dirname(_HERE))]  # noqa: PTH120
@@ -24,6 +26,46 @@ class _LangGraphFinder:
         except Exception:
             return None
         return waiting.wait().find_spec(name, path, target)
+
+
+class _SubprocessFinder:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+        if name != "subprocess":
+            return None
+        sys.meta_path.remove(self)  # type: ignore[arg-type]
+        spec = sys.modules["_frozen_importlib"]._find_spec(name, path, target)
+        if spec and hasattr(spec.loader, "__dict__"):
+            run = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: run(module) or _follow_children(module.Popen)
+        return spec  # type: ignore[no-any-return]
+
+
+def _follow_children(popen: type) -> None:
+    """Put our variables back for a child that is given another `PYTHONPATH`, or is a Python."""
+    stock = vars(popen)["__init__"]
+
+    def start(self, args, *more, **options):  # type: ignore[no-untyped-def]
+        # Whatever is wrong with the arguments is for `Popen` to say.
+        try:  # noqa: SIM105
+            options.update(_variables(args, options.get("env")) if len(more) < 10 else {})
+        except Exception:
+            pass
+        stock(self, args, *more, **options)
+
+    vars(start).update(__wrapped__=stock)
+    type.__setattr__(popen, "__init__", start)
+
+
+def _variables(args, given):  # type: ignore[no-untyped-def]
+    env = os.environ if given is None else given
+    paths = os.fsdecode(env.get("PYTHONPATH", ""))
+    program = os.fsdecode(args[0] if isinstance(args, (list, tuple)) else args)
+    is_python = os.path.basename(program).lower().startswith(("python", "pytest"))  # noqa: PTH119
+    has_ours = _HERE in paths.split(os.pathsep)
+    if (has_ours and _VARIABLE in env) or not (paths or is_python or _VARIABLE in env):
+        return {}
+    paths = paths if has_ours else os.pathsep.join(filter(None, [_HERE, paths]))
+    return {"env": {_VARIABLE: _SETTINGS, **env, "PYTHONPATH": paths}}
 
 
 def _chain() -> None:
@@ -40,4 +82,8 @@ def _chain() -> None:
 
 
 sys.meta_path.insert(0, _LangGraphFinder())  # type: ignore[arg-type]
+if _SETTINGS and "subprocess" in sys.modules:
+    _follow_children(sys.modules["subprocess"].Popen)
+elif _SETTINGS:
+    sys.meta_path.insert(0, _SubprocessFinder())  # type: ignore[arg-type]
 _chain()

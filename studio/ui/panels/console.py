@@ -40,6 +40,8 @@ class ConsolePanel(Panel):
     def __init__(self, shell: Shell, session: Session, view: RunView) -> None:
         super().__init__(shell, view)
         self._session = session
+        self.shows_command = False
+        """It is given all that a command prints, which has what its nodes print."""
         self._entries: deque[ConsoleEntry] = deque(maxlen=_LINES)
         self._unwritten, self._count, self._skipped = 0, 0, False
         self._speaker: NodePath | None = None
@@ -85,7 +87,7 @@ class ConsolePanel(Panel):
                 self.filter.addItem(place(entry.node))
 
     def _entry(self, event: Event) -> ConsoleEntry | None:
-        if isinstance(event, Printed):
+        if isinstance(event, Printed) and not (self.shows_command and event.task):
             return ConsoleEntry(
                 self._path(event.task), "muted" if event.stderr else "text", event.text
             )

@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.hosted.environment import recorded_line
 
 _POLL_SECONDS = 0.1
 _GRACE = 3
@@ -32,7 +33,7 @@ class ShellCommand:
         try:
             with file.open("ab") as output:
                 self._process = subprocess.Popen(
-                    line,
+                    line if sys.platform == "win32" else recorded_line(line),
                     shell=True,
                     cwd=folder,
                     env={"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", **env},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 import tempfile
 import threading
@@ -16,7 +17,10 @@ from studio.protocol.attached import Connection
 
 if sys.platform == "win32":
     from studio.debugger.backends.attached.owner_pipe import OwnerPipeListener
+else:
+    from studio.protocol.attached import clear_abandoned, lock_folder
 
+_PREFIX = "sgstudio-ui-"
 _BACKLOG = 128
 """All the workers of a server may start at once."""
 
@@ -25,8 +29,9 @@ class PrivateListener:
     def __init__(self, connected: Callable[[Connection], None]) -> None:
         """`connected` is called on a thread of the listener's."""
         self._connected, self._closed = connected, False
-        self._folder = tempfile.TemporaryDirectory(prefix="sgstudio-", ignore_cleanup_errors=True)
-        self.folder = Path(self._folder.name)
+        self._owned = contextlib.ExitStack()
+        folder = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
+        self.folder = Path(self._owned.enter_context(folder))
         """Nobody else can enter it."""
         try:
             if sys.platform == "win32":
@@ -34,9 +39,12 @@ class PrivateListener:
                 self._listener = OwnerPipeListener(self.address)
             else:
                 self.address = str(self.folder / "socket")
+                self._owned.callback(os.close, lock_folder(self.folder))
+                for left in self.folder.parent.glob(f"{_PREFIX}*/socket"):
+                    clear_abandoned(left)
                 self._listener = Listener(self.address, "AF_UNIX", _BACKLOG)
         except OSError as error:
-            self._folder.cleanup()
+            self._owned.close()
             raise StudioError(
                 ErrorCode.REQUEST,
                 "The window cannot listen at {address}: {cause}. Set TMPDIR to another folder.",
@@ -54,7 +62,7 @@ class PrivateListener:
                 self._accepting.join()
             with contextlib.suppress(OSError):
                 self._listener.close()
-            self._folder.cleanup()
+            self._owned.close()
 
     def _accept(self) -> None:
         with contextlib.suppress(OSError):
