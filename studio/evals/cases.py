@@ -21,6 +21,8 @@ from studio.protocol.pins import Pin, failing
 from studio.target import Target
 
 KINDS = ("exact", "contains", "pattern", "path", "tool", "python", "judge", "status")
+SCORED = ("python", "judge")
+"""The kinds that can give a score."""
 _STATUSES = ("done", "waiting", "paused", "error")
 
 
@@ -35,9 +37,18 @@ class Expectation:
     """Some of the arguments that the call must have, if the kind is `tool`."""
     model: str = ""
     """The model that judges, if the kind is `judge`."""
+    at_least: float | None = None
+    """With this, it gives a score from 0 to 1, and passes from here."""
 
     def __post_init__(self) -> None:
         kind, value = self.kind, self.value
+        if self.at_least is not None:
+            if kind not in SCORED:
+                raise StudioError(
+                    ErrorCode.CASE, "only “python” and “judge” give a score for “at_least”"
+                )
+            if type(self.at_least) not in (int, float) or not 0 <= self.at_least <= 1:
+                raise StudioError(ErrorCode.CASE, "“at_least” is a number from 0 to 1")
         if kind == "path":
             if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
                 raise StudioError(
@@ -75,12 +86,14 @@ class Expectation:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         text = " ".join(text.split())
         where = f" ({self.key})" if self.key else ""
+        where += "" if self.at_least is None else f" ≥ {self.at_least:g}"
         return f"{'not ' * self.negated}{self.kind}{where}: {text[:80]}{'…' * (len(text) > 80)}"
 
     def as_data(self) -> dict[str, Any]:
         more = {"key": self.key, "not": self.negated, "arguments": self.arguments}
         more["model"] = self.model
-        return {self.kind: self.value, **{name: value for name, value in more.items() if value}}
+        data = {self.kind: self.value, **{name: value for name, value in more.items() if value}}
+        return data if self.at_least is None else {**data, "at_least": self.at_least}
 
     @classmethod
     def of(cls, data: Any) -> Expectation:
@@ -88,7 +101,7 @@ class Expectation:
         if not isinstance(data, dict):
             raise StudioError(ErrorCode.CASE, 'an expectation looks like {"contains": "text"}')
         data = {str(name).lower(): value for name, value in data.items()}
-        refuse_unknown(data, [*KINDS, *types], Text("part of an expectation"))
+        refuse_unknown(data, [*KINDS, *types, "at_least"], Text("part of an expectation"))
         if len(kinds := [name for name in data if name in KINDS]) != 1:
             raise StudioError(
                 ErrorCode.CASE, "an expectation has exactly one of {kinds}", kinds=", ".join(KINDS)
@@ -102,9 +115,8 @@ class Expectation:
                     type=kind.__name__,
                 )
         key, negated = data.get("key", ""), data.get("not", False)
-        return cls(
-            kinds[0], data[kinds[0]], key, negated, data.get("arguments"), data.get("model", "")
-        )
+        more = data.get("arguments"), data.get("model", ""), data.get("at_least")
+        return cls(kinds[0], data[kinds[0]], key, negated, *more)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ class Check:
     label: str
     passed: bool
     detail: str
+    score: float | None = None
+    """From 0 to 1. Higher is better, so that of a negated expectation is turned round."""
 
 
 @dataclass
@@ -39,6 +41,8 @@ class Result:
     cost: float | None = None
     replayed: bool = False
     checks: list[Check] = field(default_factory=list)
+    score: float | None = None
+    """The mean score of its expectations that give one. It is 0 if the run went wrong."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Summary:
     """The median time of a case."""
     tokens: int | None
     cost: float | None
+    mean_score: float | None
 
     @property
     def score(self) -> float | None:
@@ -72,6 +77,7 @@ class Evaluation:
     def summary(self) -> Summary:
         judged = [r for r in self.results if r.status not in ("pending", "cancelled")]
         timed = [result for result in judged if result.seconds is not None]
+        scores = [result.score for result in judged if result.score is not None]
         return Summary(
             passed=sum(result.status == "passed" for result in judged),
             judged=len(judged),
@@ -79,6 +85,7 @@ class Evaluation:
             seconds=statistics.median(r.seconds or 0 for r in timed) if timed else None,
             tokens=_total([result.tokens for result in timed]),
             cost=_total([result.cost for result in timed]),
+            mean_score=statistics.fmean(scores) if scores else None,
         )
 
     def worst(self) -> Result:

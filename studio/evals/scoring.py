@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import statistics
 from functools import cache
 
 from studio.core.errors import ErrorCode, StudioError
@@ -51,6 +52,10 @@ class Scorer:
             except StudioError as error:
                 check, broken = Check(expected.label, False, str(error)), True
             result.checks.append(check)
+        if scores := [check.score for check in result.checks if check.score is not None]:
+            result.score = statistics.fmean(scores)
+        if broken:
+            result.score = None  # A judge that fails says nothing of the run.
         missed = [check for check in result.checks if not check.passed]
         result.message = lines(
             sentences(Text("Expected {outcome}.", outcome=c.label), c.detail) for c in missed
@@ -62,7 +67,8 @@ class Scorer:
     ) -> Check:
         """It raises `StudioError` if the expectation cannot be checked."""
         score = await self._check(expected, case, outcome, program)
-        return Check(expected.label, score.passed != expected.negated, score.detail)
+        value = 1 - score.value if expected.negated and score.value is not None else score.value
+        return Check(expected.label, score.passed != expected.negated, score.detail, value)
 
     async def _measure(self, outcome: RunOutcome, result: Result) -> None:
         if any(call.usage for call in outcome.trace.calls):
@@ -78,11 +84,12 @@ class Scorer:
     ) -> Score:
         if expected.kind == "python":
             position = positions.position_of(outcome.thread, outcome.moment)
-            request: CheckState | Judge = CheckState(position, expected.value)
+            request: CheckState | Judge = CheckState(position, expected.value, expected.at_least)
         elif expected.kind == "judge":
             program, source = self._judge(expected.model)
             given = case.input if isinstance(case.input, str) else to_json(case.input)
-            request = Judge(source, expected.value, given, outcome.text(expected.key))
+            output = outcome.text(expected.key)
+            request = Judge(source, expected.value, given, output, expected.at_least)
         else:
             return outcome.check(expected)
         async with (

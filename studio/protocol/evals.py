@@ -14,6 +14,8 @@ from .wire import Message
 class Score(Message):
     passed: bool
     detail: str = ""
+    value: float | None = None
+    """From 0 to 1, if the request had a threshold."""
 
 
 class CheckState(Request[Score]):
@@ -21,6 +23,7 @@ class CheckState(Request[Score]):
 
     position: Position
     code: str
+    at_least: float | None = None
 
 
 class Judge(Request[Score]):
@@ -29,6 +32,7 @@ class Judge(Request[Score]):
     criterion: str
     input: str
     output: str
+    at_least: float | None = None
 
 
 class Point(Message, tag="Point", fields="step path place task"):

@@ -3,131 +3,107 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.attachments import StandIns
-from studio.evals.cases import Case, Expectation, answer_data, answer_of
-from studio.ui.kit.code.editor import CodeEditor
+from studio.debugger.replay.script import Answer
+from studio.evals.cases import Case, Expectation
+from studio.ui.cases.answer_form import AnswerForm
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import Collapsible, FormDialog, titled
-from studio.ui.kit.i18n import tr, translated
-from studio.ui.kit.theme import XS, M
+from studio.ui.kit.i18n import tr
+from studio.ui.kit.theme import XL, M, S
 from studio.ui.kit.widgets import button, column, frame, row
+from studio.ui.values.expectation_form import ExpectationForm, KeptField
 from studio.ui.values.fields import UNSET, as_object, parse_json
 from studio.ui.workspace.shell import Shell
 
-_WITH_KEY = ("exact", "contains", "pattern", "judge")
-_LONGEST = 20_000
-"""The most characters that an editor is given."""
+T = TypeVar("T")
 
 
-def _kinds() -> dict[str, tuple[str, str]]:
-    """The title of each kind of expectation, and a hint for its value."""
-    return {
-        "contains": (tr("Contains"), tr("A text, in any letter case")),
-        "exact": (tr("Is exactly"), tr("A text, or JSON")),
-        "pattern": (tr("Matches"), tr("A regular expression")),
-        "path": (tr("Takes the path"), "agent > ... > refund"),
-        "tool": (tr("Calls the tool"), tr("Its name")),
-        "python": (tr("Python"), 'lambda state: state["total"] < 100'),
-        "judge": (tr("A model judges"), tr("What must be true of the output")),
-        "status": (tr("Ends as"), "done, waiting, paused, error"),
-    }
+class _Forms(QWidget, Generic[T]):
+    """A form for each item of a list. Those of a long list are made as they are asked for."""
 
-
-class _CaseField(CodeEditor):
-    """Text cannot hold every value exactly, so only what was typed in is read back."""
-
-    def __init__(self, name: str, text: str, hint: str = "", lines: int = 1) -> None:
-        super().__init__("text", (lines, 8))
-        self.setAccessibleName(name)
-        self._too_long = len(text) > _LONGEST
-        self.set_text("" if self._too_long else text)
-        self._shown = self.text()
-        self.set_hint(hint)
-
-    @property
-    def is_changed(self) -> bool:
-        return self.text() != self._shown
-
-    def set_hint(self, hint: str) -> None:
-        too_long = tr("Too large to show. Type a value to replace it.")
-        self.setPlaceholderText(too_long if self._too_long else hint)
-
-
-class _ExpectationRow(QFrame):
-    def __init__(self, expected: Expectation | None, keys: list[str]) -> None:
+    def __init__(
+        self,
+        items: Sequence[T],
+        adding: str,
+        make: Callable[[T | None, QWidget], QWidget],
+        read: Callable[[Any], T],
+    ) -> None:
         super().__init__()
-        self._old = expected
-        self.negated = QCheckBox(tr("not"))
-        self.negated.setChecked(bool(expected and expected.negated))
-        self.kind, self.key = QComboBox(), QComboBox(editable=True)
-        self.key.setFixedWidth(130)
-        self.value = _CaseField(tr("Expected"), _value_text(expected) if expected else "")
-        for kind, (title, _) in _kinds().items():
-            self.kind.addItem(title, kind)
-        self.key.addItems(["", *keys])
-        self.kind.setAccessibleName(tr("Kind"))
-        self.key.setAccessibleName(tr("Key"))
-        if line := self.key.lineEdit():
-            line.setPlaceholderText(tr("the output"))
-        if expected:
-            self.kind.setCurrentIndex(self.kind.findData(expected.kind))
-            self.key.setCurrentText(expected.key)
-        remove = button(tr("Remove"), self.hide, "icon", "x")
-        layout = row(self.negated, self.kind, self.value, self.key, remove, spacing=XS + 2)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
-        self.kind.currentIndexChanged.connect(self._kind_changed)
-        self._kind_changed()
+        self._items, self._make, self._read = items, make, read
+        self._forms: dict[int, QWidget] = {}
+        """By their index. An item that was never shown has none."""
+        self._count = len(items)
+        self._cards = column()
+        if makers := [partial(self._card, *each) for each in enumerate(items)]:
+            self._cards.addWidget(Collapsible(makers, S, at_once=6))
+        add = button(adding, lambda: self.add().setFocus(), "small", "plus")
+        self.setLayout(column(self._cards, row(add, None)))
 
-    def expectation(self) -> Expectation:
-        kind, text, old = self.kind.currentData(), self.value.text(), self._old
-        key = self.key.currentText().strip() if kind in _WITH_KEY else ""
-        value: Any = text if kind in ("exact", "python") else text.strip()
-        if kind == "path":
-            names = text.replace("->", ">").replace("→", ">").split(">")
-            value = [name.strip() for name in names if name.strip()]
-        if not (old and old.kind == kind):
-            return Expectation(kind, value, key, self.negated.isChecked())
-        value = value if self.value.is_changed else old.value
-        return replace(old, value=value, key=key, negated=self.negated.isChecked())
+    def add(self) -> QWidget:
+        self._cards.addWidget(self._card(self._count, None))
+        self._count += 1
+        return self._forms[self._count - 1]
 
-    def _kind_changed(self) -> None:
-        self.value.set_hint(_kinds()[self.kind.currentData()][1])
-        self.key.setVisible(self.kind.currentData() in _WITH_KEY)
+    def values(self) -> list[T]:
+        forms = self._forms
+        return [
+            self._read(forms[at]) if at in forms else self._items[at]
+            for at in range(self._count)
+            if not (at in forms and forms[at].isHidden())
+        ]
+
+    def _card(self, at: int, item: T | None) -> QWidget:
+        remove = button(tr("Remove"), None, "icon", "x")
+        form = self._forms[at] = self._make(item, remove)
+        card = frame(column(form, margin=S), "box")
+        remove.clicked.connect(form.hide)
+        remove.clicked.connect(card.hide)
+        return card
 
 
 class _CaseDialog(FormDialog):
     def __init__(self, shell: Shell, title: str, case: Case) -> None:
-        super().__init__(shell, title, width=720)
-        self._case, self._keys = case, list(shell.workspace.document.project.root.state)
-        self._parts: dict[str, tuple[_CaseField, Callable[[str], Any]]] = {}
+        super().__init__(shell, title, width=min(1080, shell.width() - 80))
+        project = shell.workspace.document.project
+        self._case, self._files = case, StandIns()
+        self._parts: dict[str, tuple[KeptField, Callable[[str], Any]]] = {}
         """For each field of the case, its editor and the function that reads its text."""
-        self._rows: dict[int, _ExpectationRow] = {}
-        """The rows by their index. An expectation that was never shown has none."""
-        self._count, self._files = len(case.expect), StandIns()
         self._name = QLineEdit(case.name)
         self._name.setAccessibleName(tr("Name"))
-        given = _CaseField(tr("Input"), _text(self._files.hide(case.input)), lines=2)
-        said = list(map(answer_data, case.answers))
-        answers = _CaseField(tr("Answers"), _json(said), '[true, "Ada"]')
-        for part in (
+        given = KeptField(tr("Input"), _text(self._files.hide(case.input)), lines=2)
+        answer_form = partial(AnswerForm, [node.name for node in project.root.nodes])
+        self._answers = _Forms[Answer](
+            case.answers, tr("Add an answer"), answer_form, AnswerForm.answer
+        )
+        self._expect = _Forms[Expectation](
+            case.expect,
+            tr("Add an expectation"),
+            partial(ExpectationForm, project),
+            ExpectationForm.expectation,
+        )
+        if not case.name:
+            self._expect.add()
+        left = column(
             titled(tr("Name"), self._name),
             self._part("input", given, self._read_input, tr("a message, or a JSON object")),
-            self._part(
-                "answers", answers, _read_answers, tr("to its questions, in order, as JSON")
-            ),
-            titled(tr("Expectations"), self._expectations()),
+            titled(tr("Answers"), self._answers, tr("to its questions, in order")),
             more := self._rarer_parts(),
-        ):
-            self.form.addWidget(part)
+            None,
+            spacing=M,
+        )
+        sides = row(left, column(titled(tr("Expectations"), self._expect), None), spacing=XL)
+        sides.setStretch(0, 4)
+        sides.setStretch(1, 5)
+        self.form.addLayout(sides)
         more.setVisible(bool(case.then or case.context or case.config or case.notes))
         self.buttons.insertWidget(0, button(tr("Options"), partial(self.toggle, more), "link"))
         self._name.setFocus()
@@ -149,23 +125,12 @@ class _CaseDialog(FormDialog):
                 ) from None
         if changes.get("input", self._case.input) == "":
             raise StudioError(ErrorCode.FORM, "Give the case an input.")
-        try:
-            expect = [
-                self._rows[at].expectation() if at in self._rows else self._case.expect[at]
-                for at in range(self._count)
-                if not (at in self._rows and self._rows[at].isHidden())
-            ]
-        except StudioError as error:
-            # The reason is worded to follow a file's name, so it is made a sentence here.
-            said = translated(error)
-            raise StudioError(
-                ErrorCode.FORM, "{reason}.", reason=said[:1].upper() + said[1:]
-            ) from None
         name = " ".join(self._name.text().split())
-        return replace(self._case, name=name, expect=expect, **changes)
+        answers, expect = self._answers.values(), self._expect.values()
+        return replace(self._case, name=name, answers=answers, expect=expect, **changes)
 
     def _part(
-        self, name: str, editor: _CaseField, read: Callable[[str], Any], note: str = ""
+        self, name: str, editor: KeptField, read: Callable[[str], Any], note: str = ""
     ) -> QWidget:
         self._parts[name] = editor, read
         return titled(editor.accessibleName(), editor, note)
@@ -173,9 +138,9 @@ class _CaseDialog(FormDialog):
     def _rarer_parts(self) -> QWidget:
         case, example, kept = self._case, '{"user_id": "ada"}', tr("saved with the case")
         further = _json(self._files.hide(list(case.then)))
-        then = _CaseField(tr("Further inputs"), further, '["Thanks", {"limit": 3}]')
-        context = _CaseField(tr("Context"), _json(case.context), example)
-        config = _CaseField(tr("Config values"), _json(case.config), example)
+        then = KeptField(tr("Further inputs"), further, '["Thanks", {"limit": 3}]')
+        context = KeptField(tr("Context"), _json(case.context), example)
+        config = KeptField(tr("Config values"), _json(case.config), example)
         options = row(
             self._part("context", context, _read_object, kept),
             self._part("config", config, _read_object, kept),
@@ -184,25 +149,9 @@ class _CaseDialog(FormDialog):
         layout = column(
             self._part("then", then, _read_list, tr("on the same thread, in order, as JSON")),
             options,
-            self._part("notes", _CaseField(tr("Notes"), case.notes), str.strip),
+            self._part("notes", KeptField(tr("Notes"), case.notes), str.strip),
             spacing=M,
         )
-        return frame(layout)
-
-    def _expectations(self) -> QWidget:
-        def make(at: int, expected: Expectation | None) -> QWidget:
-            self._rows[at] = _ExpectationRow(expected, self._keys)
-            return self._rows[at]
-
-        def add() -> None:
-            layout.insertWidget(layout.count() - 1, make(self._count, None))
-            self._count += 1
-
-        layout = column(row(button(tr("Add an expectation"), add, "small", "plus"), None))
-        if makers := [partial(make, *each) for each in enumerate(self._case.expect)]:
-            layout.insertWidget(0, Collapsible(makers, layout.spacing(), at_once=6))
-        if not self._case.name:
-            add()
         return frame(layout)
 
     def _read_input(self, text: str) -> Any:
@@ -218,14 +167,6 @@ def _read_list(text: str) -> list[Any]:
 
 def _read_object(text: str) -> dict[str, Any] | None:
     return as_object(parse_json(text)) or None
-
-
-def _read_answers(text: str) -> list[Any]:
-    return list(map(answer_of, _read_list(text)))
-
-
-def _value_text(expected: Expectation) -> str:
-    return " → ".join(expected.value) if expected.kind == "path" else _text(expected.value)
 
 
 def _text(value: Any) -> str:

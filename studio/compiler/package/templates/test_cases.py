@@ -156,7 +156,7 @@ class Run(BaseCallbackHandler):
             calls = (given for name, given in self.calls if name == expected["tool"])
             return any(all(same(g.get(k), v) for k, v in some) for g in calls), self.calls
         if "python" in expected:
-            return passes(expected["python"], self.state), self.state
+            return passes(expected["python"], self.state, expected.get("at_least")), self.state
         value = self.value(expected.get("key") or self.output_key())
         text = value if isinstance(value, str) else to_json(value)
         if "exact" in expected:
@@ -184,7 +184,7 @@ def answer_to(question: dict[str, Any], answer: dict[str, Any]) -> Any:
     return value
 
 
-def passes(code: str, state: dict[str, Any]) -> bool:
+def passes(code: str, state: dict[str, Any], at_least: float | None) -> bool:
     """The code ends with a function of the state, and sees the names of the graph's modules."""
     names: dict[str, Any] = {}
     for module in pkgutil.iter_modules(importlib.import_module(PACKAGE).__path__):
@@ -198,6 +198,9 @@ def passes(code: str, state: dict[str, Any]) -> bool:
         result = asyncio.run(result) if inspect.iscoroutine(result) else result
     except Exception:  # noqa: BLE001, RUF100
         return False
+    if at_least is not None:
+        assert 0 <= result <= 1, f"{result} is not a score from 0 to 1."
+        return bool(round(result, 9) >= at_least)
     return result is None or result == 1
 
 

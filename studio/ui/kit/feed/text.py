@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QTextBlockFormat,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextOption,
@@ -36,13 +38,21 @@ class Block:
     mono: bool = False
     token: str = "text"
     markdown: bool = False
+    marks: tuple[tuple[int, int], ...] = ()
+    """The stretches of a plain text, in order, that have the colour `mark` behind them."""
+    mark: str = ""
 
     @cached_property
     def sections(self) -> list[Section]:
-        return [
-            _section(text, self.mono, self.markdown, in_code)
-            for text, in_code in markdown.cut(self.text, self.markdown)
-        ]
+        sections, start = [], 0
+        for text, in_code in markdown.cut(self.text, self.markdown):
+            stop = start + len(text)
+            first = bisect_right(self.marks, start, key=lambda mark: mark[1])
+            inside = self.marks[first : bisect_left(self.marks, (stop,))]
+            marks = tuple((max(a, start) - start, min(b, stop) - start) for a, b in inside)
+            sections.append(_section(text, self.mono, self.markdown, in_code, marks, self.mark))
+            start = stop
+        return sections
 
 
 @dataclass(eq=False)
@@ -51,6 +61,8 @@ class Section:
     mono: bool
     is_markdown: bool
     ends_in_code: bool
+    marks: tuple[tuple[int, int], ...] = ()
+    mark: str = ""
 
     def __post_init__(self) -> None:
         self._sizes: dict[int, QSizeF] = {}
@@ -73,7 +85,8 @@ class Section:
 
     @property
     def document(self) -> QTextDocument:
-        return _document(self, self.is_markdown and (theme.dark, background.count))
+        is_coloured = self.is_markdown or bool(self.marks)
+        return _document(self, is_coloured and (theme.dark, background.count))
 
     @property
     def length(self) -> int:
@@ -179,7 +192,7 @@ _section = lru_cache(4096)(Section)
 
 @lru_cache(192)
 def _document(section: Section, look: object) -> QTextDocument:
-    """`look` stands for all else that a section of Markdown depends on."""
+    """`look` stands for all else that a section with colours depends on."""
     document = QTextDocument(undoRedoEnabled=False, documentMargin=0, indentWidth=20)
     document.setDefaultFont(mono_font() if section.mono else font())
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -194,7 +207,13 @@ def _document(section: Section, look: object) -> QTextDocument:
         least = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
         lines.setLineHeight(_LINE - section.mono, least)
         cursor.setBlockFormat(lines)
-        cursor.insertText(section.source.removesuffix("\n"))
+        text, done, marked = section.source.removesuffix("\n"), 0, QTextCharFormat()
+        for start, stop in section.marks:
+            marked.setBackground(tint(section.mark, 0.3))
+            cursor.insertText(text[done:start], QTextCharFormat())
+            cursor.insertText(text[start:stop], marked)
+            done = stop
+        cursor.insertText(text[done:], QTextCharFormat())
     return document
 
 
