@@ -7,11 +7,36 @@ import sys
 from pathlib import Path
 
 from studio.compiler.files import outside_documents
-from studio.compiler.package import Conflict, Export, Extras, build_package, last_extras
+from studio.compiler.package import (
+    Conflict,
+    Export,
+    Extras,
+    Package,
+    build_package,
+    build_service,
+    last_extras,
+)
 from studio.core.errors import ErrorCode, StudioError
 from studio.documents import Document
 from studio.documents.outputs import refuse_own_file
 from studio.evals.case_store import cases_to_ship
+
+
+def _package(
+    document: Document, folder: Path, server: bool | None, documents: bool | None
+) -> Package:
+    if not document.target.is_project:
+        program = document.program()
+        return build_service(document.target, program.module, program.import_paths)
+    parts, last = (document.project, document.kinds, document.target.folder), last_extras(folder)
+    extras = Extras(
+        last.server if server is None else server,
+        last.documents if documents is None else documents,
+    )
+    package = build_package(*parts, extras, cases_to_ship(document))
+    if not extras.documents and outside_documents(*parts):
+        package.notes.append("Add --documents to take the folders of documents along.")
+    return package
 
 
 def export_package(
@@ -22,14 +47,7 @@ def export_package(
     edited: str | None,
     as_json: bool,
 ) -> None:
-    parts, last = (document.project, document.kinds, document.target.folder), last_extras(folder)
-    extras = Extras(
-        last.server if server is None else server,
-        last.documents if documents is None else documents,
-    )
-    package = build_package(*parts, extras, cases_to_ship(document))
-    if not extras.documents and outside_documents(*parts):
-        package.notes.append("Add --documents to take the folders of documents along.")
+    package = _package(document, folder, server, documents)
     export = Export(package, folder)
     chosen = [conflict.path for conflict in export.conflicts if _overwrites(conflict, edited)]
     if export.conflicts and edited is None and not sys.stdin.isatty():

@@ -28,34 +28,19 @@ _HERE = re.compile(r"(?m)^(\w+) = Path\w*\(__file__\)\.parent$")
 _BESIDE_A_DATABASE = re.compile(r"-(wal|shm|journal)$")
 
 
-class Needed:
-    """The files that a project's forms name, and all that its code imports or opens."""
+class Reached:
+    """The files of a folder that some code imports or opens."""
 
-    def __init__(
-        self,
-        project: Project,
-        kinds: Kinds,
-        module: Module,
-        folder: Path,
-        moved: Mapping[str, str] | None = None,
-    ) -> None:
-        """`moved` has the outside folders to take along, each with its path in the export."""
+    def __init__(self, folder: Path, roots: list[Path]) -> None:
+        """`roots` are the folders in it that modules are imported from."""
         self.files: dict[str, bytes] = {}
         """Contents by path in `folder`."""
         self._notes: dict[str, None] = {}
-        self._folder = folder
-        self._unread = [(_own_nodes(module), folder)]
-        for path, suffixes in dict.fromkeys(_form_paths(project, kinds)):
-            named = _named(folder, path)
-            if moved and path in moved:
-                self._take_along(named.resolve(), moved[path], suffixes)
-                continue
-            if _is_outside(named, folder):
-                note = Text(
-                    "{file} is outside the project, so it is not included.", file=named.resolve()
-                )
-                self._notes[note] = None
-            self._take([named], suffixes)
+        self._folder, self._roots = folder, roots
+        self._unread: list[tuple[list[ast.AST], Path]] = []
+
+    def follow_module(self, name: str) -> None:
+        self._unread.append(([ast.Import([ast.alias(name)])], self._folder))
         self._follow_code()
 
     @property
@@ -64,13 +49,13 @@ class Needed:
         return list(self._notes)
 
     def _follow_code(self) -> None:
-        names, folder, unread = Names(), self._folder, self._unread
+        names, roots, unread = Names(), self._roots, self._unread
         while unread:
             for nodes, _ in unread:
                 # All are read first, since a path's start may be set in another module.
                 names.learn(nodes)
-                self._take(_modules(nodes, folder))
-            found = [p for nodes, at in unread for p in named_files(nodes, names, [folder, at])]
+                self._take(path for root in roots for path in _modules(nodes, root))
+            found = [p for nodes, at in unread for p in named_files(nodes, names, [*roots, at])]
             unread.clear()
             self._take(found)
 
@@ -82,11 +67,6 @@ class Needed:
             for file in _files_at(self._folder, path):
                 if file.name.lower().endswith(suffixes or ""):
                     self._take_file(file, file.relative_to(self._folder).as_posix())
-
-    def _take_along(self, outside: Path, place: str, suffixes: tuple[str, ...]) -> None:
-        for file in _files_at(outside, outside):
-            if file.name.lower().endswith(suffixes or ""):
-                self._take_file(file, f"{place}/{file.relative_to(outside).as_posix()}")
 
     def _take_file(self, file: Path, name: str) -> None:
         if name in self.files or name == "graph.toml" or _BESIDE_A_DATABASE.search(name):
@@ -101,6 +81,39 @@ class Needed:
 
     def _leave(self, name: str, why: str) -> None:
         self._notes[Text("{file} is left out, as {reason}.", file=name, reason=why)] = None
+
+
+class Needed(Reached):
+    """The files that a project's forms name, and all that its code imports or opens."""
+
+    def __init__(
+        self,
+        project: Project,
+        kinds: Kinds,
+        module: Module,
+        folder: Path,
+        moved: Mapping[str, str] | None = None,
+    ) -> None:
+        """`moved` has the outside folders to take along, each with its path in the export."""
+        super().__init__(folder, [folder])
+        self._unread.append((_own_nodes(module), folder))
+        for path, suffixes in dict.fromkeys(_form_paths(project, kinds)):
+            named = _named(folder, path)
+            if moved and path in moved:
+                self._take_along(named.resolve(), moved[path], suffixes)
+                continue
+            if _is_outside(named, folder):
+                note = Text(
+                    "{file} is outside the project, so it is not included.", file=named.resolve()
+                )
+                self._notes[note] = None
+            self._take([named], suffixes)
+        self._follow_code()
+
+    def _take_along(self, outside: Path, place: str, suffixes: tuple[str, ...]) -> None:
+        for file in _files_at(outside, outside):
+            if file.name.lower().endswith(suffixes or ""):
+                self._take_file(file, f"{place}/{file.relative_to(outside).as_posix()}")
 
 
 def outside_documents(project: Project, kinds: Kinds, folder: Path) -> dict[str, str]:

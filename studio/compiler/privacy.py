@@ -30,13 +30,17 @@ def why_private(name: str, data: bytes) -> str:
 
 
 def env_values(folder: Path) -> dict[str, str]:
+    return env_file(folder / ".env")
+
+
+def env_file(file: Path) -> dict[str, str]:
     try:
-        values = dotenv_values(folder / ".env", encoding="utf-8-sig")
+        values = dotenv_values(file, encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise StudioError(
             ErrorCode.EXPORT,
             "{file} is not UTF-8 text. Save it as UTF-8.",
-            file=folder / ".env",
+            file=file,
         ) from None
     return {name: value or "" for name, value in values.items()}
 

@@ -162,7 +162,8 @@ def test_an_export_replaces_the_files_in_its_record_without_asking(release, pack
     assert call("export", release / "desk", "-o", package)["kept"] == []
     code = "".join(file.read_text("utf-8") for file in package.glob("order_desk/*.py"))
     assert "Be quick" in code and "Be brief" not in code
-    assert (package / "order_desk/server.py").is_file()
+    assert (package / "order_desk/server/__main__.py").is_file()
+    assert not (package / "order_desk/server.py").exists()
 
 
 def test_an_export_knows_a_hand_edit_from_its_record(release, package):

@@ -1,1 +1,1 @@
-from tests.support.remote import postgres  # noqa: F401
+from tests.support.remote import postgres, redis_url  # noqa: F401

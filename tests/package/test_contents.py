@@ -400,9 +400,9 @@ def test_untouched_files_follow_the_project(shop):
     (shop.out / "tea_shop" / "b.py").write_text("B = 2\n")
     shop.code("def speak(state):\n    return {}")
     assert shop.export("--json").json["kept"] == ["tea_shop/b.py"]
-    assert {"tea_shop/a.py", "tea_shop/server.py"} & shop.files().keys() == {"tea_shop/server.py"}
+    assert "tea_shop/a.py" not in shop.files() and "tea_shop/server/api.py" in shop.files()
     shop.export("--no-server")
-    assert "tea_shop/server.py" not in shop.files()
+    assert not (shop.out / "tea_shop/server").exists()
 
 
 def test_a_record_cannot_make_the_export_touch_other_folders(shop):

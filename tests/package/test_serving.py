@@ -10,9 +10,7 @@ import httpx
 import pytest
 
 from tests.support.cli import sgstudio
-from tests.support.remote import Process
-
-pytest.importorskip("fastapi")
+from tests.support.remote import PASSWORD, Process
 
 PROJECT = """
 format = 1
@@ -74,13 +72,15 @@ def package(tmp_path_factory):
     return folder / "out"
 
 
-def serve(package, **env):
-    command = [sys.executable, "-m", "desk.server"]
+def serve(package, *options, **env):
+    command = [sys.executable, "-m", "desk.server", *options]
     return Process(command, package.parent, PYTHONPATH=str(package), **env)
 
 
 def client(process, **options):
-    return httpx.Client(base_url=f"{process.ready().url}/threads", trust_env=False, **options)
+    return httpx.Client(
+        base_url=f"{process.ready().url}/threads", trust_env=False, timeout=60, **options
+    )
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,7 @@ def http(package):
 
 def events(response):
     blocks = (block.split("\n") for block in response.text.strip().split("\n\n"))
-    return [(name[7:], json.loads(data[6:])) for name, data in blocks]
+    return [(lines[0][7:], json.loads(lines[1][6:])) for lines in blocks if len(lines) == 2]
 
 
 def test_invoke_resume_and_history(http, package):
@@ -153,12 +153,23 @@ def test_without_a_token_web_pages_and_other_hosts_are_kept_out(http):
 
 def test_it_does_not_start_on_another_address_without_a_token(package):
     # Should the guard ever fail, there is still nothing that could bind.
-    script = "import uvicorn; del uvicorn.Server; from desk.server import main; main()"
+    script = "import uvicorn; del uvicorn.run; from desk.server.__main__ import main; main()"
     command = [sys.executable, "-c", script, "--host", "0.0.0.0"]
     env = {**os.environ, "SERVER_TOKEN": ""}
     refused = subprocess.run(command, cwd=package, env=env, capture_output=True, text=True)
     assert refused.returncode == 2
     assert "set SERVER_TOKEN to listen on 0.0.0.0" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "url", ["postgresql://me:{}@127.0.0.1/db", "redis://:{}@127.0.0.1", "x://{}"]
+)
+def test_a_malformed_url_is_refused_without_its_password(package, url):
+    env = {**os.environ, "THREADS_DATABASE": url.format(PASSWORD)}
+    command = [sys.executable, "-m", "desk.server"]
+    refused = subprocess.run(command, cwd=package, env=env, capture_output=True, text=True)
+    assert refused.returncode == 2 and "THREADS_DATABASE" in refused.stderr
+    assert "s3cret" not in refused.stderr
 
 
 def test_two_processes_share_postgres_and_one_outlives_the_other(package, postgres, tmp_path):

@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL cluster, `langgraph dev`, and a connection that can be cut."""
+"""A throwaway PostgreSQL cluster and Redis, `langgraph dev`, and a connection that can be cut."""
 
 import contextlib
 import glob
@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 import psutil
@@ -51,8 +52,6 @@ class Postgres:
         return f"postgresql://studio:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 
     def escaped(self, name):
-        from urllib.parse import quote
-
         return self.url(name).replace(PASSWORD, quote(PASSWORD, safe=""))
 
     def new_database(self):
@@ -90,6 +89,28 @@ def postgres():
             yield Postgres(port)
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    """Valkey, if it is on the path, or else Redis."""
+    import redis
+
+    if not (command := shutil.which("valkey-server") or shutil.which("redis-server")):
+        pytest.skip("Redis is not installed (on Debian: apt-get install redis-server)")
+    port, folder = free_port(), tmp_path_factory.mktemp("redis")
+    options = ["--port", str(port), "--bind", "127.0.0.1", "--save", "", "--requirepass", PASSWORD]
+    url = f"redis://:{quote(PASSWORD, safe='')}@127.0.0.1:{port}"
+    with subprocess.Popen([command, *options], cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with contextlib.suppress(redis.ConnectionError), redis.from_url(url) as client:
+                    client.ping()
+                    break
+                time.sleep(0.02)
+            yield url
+        finally:
+            process.kill()
 
 
 class Process:

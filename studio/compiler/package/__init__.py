@@ -2,5 +2,14 @@
 
 from studio.compiler.package.contents import Extras, Package, build_package
 from studio.compiler.package.writing import Conflict, Export, last_extras
+from studio.compiler.package.written import build_service
 
-__all__ = ["Conflict", "Export", "Extras", "Package", "build_package", "last_extras"]
+__all__ = [
+    "Conflict",
+    "Export",
+    "Extras",
+    "Package",
+    "build_package",
+    "build_service",
+    "last_extras",
+]

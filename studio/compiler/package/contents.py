@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from studio.compiler.export import formatted
 from studio.compiler.files import Needed, outside_documents
 from studio.compiler.imports import is_standard
 from studio.compiler.module import Section
-from studio.compiler.package import splitting, texts
+from studio.compiler.package import server, splitting, texts
 from studio.compiler.package.rehoming import PackagedSource, decoded
 from studio.compiler.package.requirements import Installed
 from studio.core.errors import ErrorCode, StudioError
@@ -27,8 +27,6 @@ from studio.model.kinds import Kinds, identifier
 from studio.model.names import unique_name
 from studio.model.project import Project
 
-_SERVER = ["fastapi>=0.120,<1", "uvicorn>=0.30,<1"]
-_POSTGRES = ["langgraph-checkpoint-postgres>=3,<4", "psycopg[binary,pool]>=3.2,<4"]
 _FOLDERS = ("tests", "test", "build", "dist")
 _INIT = """\
 # First, since it may set up what the other modules need.
@@ -54,6 +52,11 @@ class Package:
     notes: list[str] = field(default_factory=list)
     """What its owner has yet to see to."""
 
+    def add(self, made: dict[str, str]) -> None:
+        """Add the files that we wrote, with their Python formatted."""
+        python = {path: text for path, text in made.items() if path.endswith(".py")}
+        self.files |= {p: t.encode() for p, t in (made | formatted(python, self.name)).items()}
+
 
 def build_package(
     project: Project, kinds: Kinds, folder: Path, extras: Extras, cases: Sequence[Any] = ()
@@ -62,8 +65,14 @@ def build_package(
 
     `cases` are as in the lines of a file of cases.
     """
-    try:
+    with reading_files():
         return _build(project, kinds, folder, extras, cases)
+
+
+@contextmanager
+def reading_files() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise StudioError(
             ErrorCode.EXPORT,
@@ -95,37 +104,35 @@ def _build(
         package.files[f"{package.name}/{name}"] = text.encode(decoded(files[name])[1])
     code = _code(package, ours, own, paths if data else "", files)
 
-    sources = [*users, *modules.values(), *_scripts(data, folder)]
+    sources = [*users, *modules.values(), *scripts(data, folder)]
     imports = _ready_made(ours[Section.SUPPORT], files).union(*(s.imported for s in sources))
-    providers = _providers(imports, {*own, package.name}, installed)
-    tops = {name.partition(".")[0] for name, found in providers.items() if not found}
+    provided = providers(imports, {*own, package.name}, installed)
+    tops = {name.partition(".")[0] for name, found in provided.items() if not found}
     unknown = sorted(tops - {Path(name).stem for name in files if name.endswith(".py")})
-    package.notes += (
-        Text("Add the package that provides “{name}” to pyproject.toml.", name=name)
-        for name in unknown
-    )
+    package.notes += map(unknown_import, unknown)
 
     env = privacy.env_values(folder)
     facts = texts.Facts(
         name=package.name,
         title=title,
         description=" ".join(str(project.root.options.get("description", "")).split()),
-        requirements=installed.requirements({*filter(None, providers.values()), *module.packages}),
+        requirements=installed.requirements({*filter(None, provided.values()), *module.packages}),
         unknown=unknown,
-        extras={"server": _SERVER, "postgres": _POSTGRES} if extras.server else {},
+        extras=server.EXTRAS if extras.server else {},
         secrets=module.secrets,
-        variables=sorted(env.keys() | _variables(sources)),
+        variables=sorted(env.keys() | variables(sources)),
         nodes=[node.name for node in project.root.nodes],
         example=_example(project),
         services=list(filter(_is_host, module.reaches)),
         cases=cases,
     )
-    made = code | texts.files(facts)
-    python = {path: text for path, text in made.items() if path.endswith(".py")}
-    made |= formatted(python, package.name)
-    package.files |= {path: text.encode() for path, text in made.items()}
+    package.add(code | texts.files(facts) | (server.files(package.name) if extras.server else {}))
     privacy.refuse_secrets(package.files, module.secrets, env)
     return package
+
+
+def unknown_import(name: str) -> Text:
+    return Text("Add the package that provides “{name}” to pyproject.toml.", name=name)
 
 
 def _ready_made(support: PackagedSource, files: dict[str, bytes]) -> set[str]:
@@ -134,7 +141,7 @@ def _ready_made(support: PackagedSource, files: dict[str, bytes]) -> set[str]:
     return support.imported if has_pdf else support.imported - {"pypdf"}
 
 
-def _providers(imports: set[str], own: set[str], installed: Installed) -> dict[str, str | None]:
+def providers(imports: set[str], own: set[str], installed: Installed) -> dict[str, str | None]:
     outer = (name for name in imports if not is_standard(name) and name.split(".")[0] not in own)
     return {name: installed.provider(name) for name in outer}
 
@@ -149,7 +156,7 @@ def _own_modules(files: dict[str, bytes], installed: Installed) -> set[str]:
     }
 
 
-def _scripts(files: dict[str, bytes], folder: Path) -> Iterator[PackagedSource]:
+def scripts(files: dict[str, bytes], folder: Path) -> Iterator[PackagedSource]:
     """The Python files that nothing imports. They may be documents, so invalid ones pass."""
     for name in (name for name in files if name.endswith(".py")):
         with suppress(StudioError):
@@ -186,9 +193,7 @@ def _code(
         tops = sorted({file.partition("/")[0] for file in files})
         code[paths] = texts.template("paths.py").replace("= []", f"= {tops!r}", 1)
     code["__init__"] = _INIT.format(name, names[Section.SHARED]) if Section.SHARED in ours else ""
-    if package.extras.server:
-        code["server"] = texts.template("server.py").replace("your_package", name)
-    for taken in own & code.keys():
+    for taken in own & {*code, *["server"] * package.extras.server}:
         raise StudioError(
             ErrorCode.EXPORT,
             "The package needs the name {taken}.py itself. Rename the project's.",
@@ -214,16 +219,21 @@ def _reached(
 
 
 def _name(project: Project, folder: Path, installed: Installed, own: set[str]) -> str:
-    """A distribution's name is ASCII, and a package must not hide one that it imports."""
-    titles = (unicodedata.normalize("NFKD", text) for text in (project.name, folder.name, "agent"))
-    letters = (title.encode("ascii", "ignore").decode() for title in titles)
-    name = identifier(next(text for text in letters if re.search("[A-Za-z]", text)), "agent")
+    """A package must not hide one that it imports."""
+    name = plain_name(project.name, folder.name)
     return (
         f"{name}_agent" if name in own or name in _FOLDERS or installed.has_module(name) else name
     )
 
 
-def _variables(sources: list[PackagedSource]) -> set[str]:
+def plain_name(*titles: str) -> str:
+    """The first title that has letters, in ASCII, as a distribution's name must be."""
+    parted = (unicodedata.normalize("NFKD", text) for text in (*titles, "agent"))
+    letters = (title.encode("ascii", "ignore").decode() for title in parted)
+    return identifier(next(text for text in letters if re.search("[A-Za-z]", text)), "agent")
+
+
+def variables(sources: list[PackagedSource]) -> set[str]:
     reading = re.compile(r"""(?:environ(?:\.get\(|\[)|getenv\()\s*["'](\w+)["']""")
     return {name for source in sources for name in reading.findall(source.text)}
 

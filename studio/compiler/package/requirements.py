@@ -49,11 +49,15 @@ class Installed:
     def requirements(self, names: Iterable[str]) -> list[str]:
         """One requirement for each distribution, in its longest spelling, which has its extras."""
         ordered = sorted(names, key=len)
-        chosen = {normal(re.split(r"[^\w.-]", name)[0]): name for name in ordered}
+        chosen = {distribution_of(name): name for name in ordered}
         return [self.requirement(chosen[key]) for key in sorted(chosen)]
 
     def has_module(self, name: str) -> bool:
         return name in sys.stdlib_module_names or self.provider(name) is not None
+
+
+def distribution_of(requirement: str) -> str:
+    return normal(re.split(r"[^\w.-]", requirement)[0])
 
 
 def normal(name: str) -> str:

@@ -7,12 +7,13 @@ import json
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
 
 import tomlkit
 
+from studio.compiler.package import server
 from studio.core import comparing
 from studio.model.kinds import Secret
 
@@ -27,19 +28,19 @@ unless `LIVE_TESTS=1` and its keys are set. `pytest` says what each skipped test
 class Facts:
     name: str
     title: str
-    description: str
     requirements: list[str]
     unknown: list[str]
     """Imported modules whose distribution is not known."""
     extras: dict[str, list[str]]
-    secrets: Sequence[Secret]
     variables: list[str]
-    """Other environment variables that the project sets or reads."""
-    nodes: list[str]
-    example: object
-    services: list[str]
+    """Other environment variables than `secrets` that the project sets or reads."""
+    description: str = ""
+    secrets: Sequence[Secret] = ()
+    nodes: list[str] = field(default_factory=list)
+    example: object = None
+    services: list[str] = field(default_factory=list)
     """The hosts that a run contacts, and the commands that it starts."""
-    cases: Sequence[Any]
+    cases: Sequence[Any] = ()
 
 
 def template(name: str) -> str:
@@ -49,16 +50,34 @@ def template(name: str) -> str:
 def files(facts: Facts) -> dict[str, str]:
     name = facts.name
     config = {"dependencies": ["."], "graphs": {name: f"./{name}/graph.py:graph"}, "env": ".env"}
-    ignored = "".join(f"{line}\n" for line in (*_IGNORED.split(), f"{name}/graph.sqlite*"))
     return {
-        "pyproject.toml": _pyproject(facts),
+        **_common_files(facts),
         "langgraph.json": json.dumps(config, indent=2) + "\n",
-        ".env.example": _env(facts),
-        ".gitignore": ignored,
-        ".dockerignore": ignored,
         "README.md": _readme(facts),
         "tests/test_smoke.py": _smoke_test(facts),
         **(_case_tests(facts) if facts.cases else {}),
+    }
+
+
+def service_files(facts: Facts) -> dict[str, str]:
+    """For a hand-written graph, whose package is only its server."""
+    readme = f"""\
+# {facts.title}
+
+A LangGraph agent behind an HTTP server. `{facts.name}/project/` is a copy of its code, and
+`{facts.name}/graph.py` names the graph. Copy `.env.example` to `.env` and fill it in.
+
+{server.manual(facts.name, "{}")}"""
+    return {**_common_files(facts), "README.md": readme}
+
+
+def _common_files(facts: Facts) -> dict[str, str]:
+    ignored = "".join(f"{line}\n" for line in (*_IGNORED.split(), f"{facts.name}/graph.sqlite*"))
+    return {
+        "pyproject.toml": _pyproject(facts),
+        ".env.example": _env(facts),
+        ".gitignore": ignored,
+        ".dockerignore": ignored,
     }
 
 
@@ -114,12 +133,7 @@ def _env(facts: Facts) -> str:
     if others := [name for name in facts.variables if name not in keys]:
         lines += ["", "# Other settings of the project.", *(f"# {name}=" for name in others)]
     if facts.extras:
-        lines += [
-            "",
-            "# The HTTP server: a postgresql:// URL or a SQLite file, and its bearer token.",
-            "# THREADS_DATABASE=",
-            "# SERVER_TOKEN=",
-        ]
+        lines.append(server.VARIABLES)
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -150,33 +164,7 @@ uv run --with "langgraph-cli[inmem]" langgraph dev      # on this machine
 uvx --from langgraph-cli langgraph build -t {name.replace("_", "-")}    # an image to deploy
 ```
 """
-    if not facts.extras:
-        return text
-    body = shlex.quote(f'{{"input": {example}}}')
-    return f"""{text}
-## Serve with the small HTTP server
-
-```sh
-uv run --extra server --env-file .env python -m {name}.server
-curl http://127.0.0.1:8000/threads/first/invoke --json {body}
-```
-
-| Request | Body | Gives |
-|---|---|---|
-| `POST /threads/ID/invoke` | `input`, `context` | `status`, `values`, `next` and `interrupts` |
-| `POST /threads/ID/stream` | the same | events `token` and `update`, then `end` or `error` |
-| `POST /threads/ID/resume` | `answer` or `answers` by id, `context` | as `invoke` |
-| `GET /threads/ID` | | as `invoke` |
-| `GET /threads/ID/history?limit=&before=` | | checkpoints, newest first |
-
-With no answer, `resume` retries what failed. With `?stream=true` it sends events.
-
-Threads are kept in `~/.{name}/threads.sqlite`. For several processes or machines, add
-`--extra postgres` and set `THREADS_DATABASE` to a `postgresql://` URL.
-
-It listens on loopback. Any other `--host` needs `SERVER_TOKEN`, which clients send as
-`Authorization: Bearer TOKEN`, and a proxy in front for TLS.
-"""
+    return f"{text}\n{server.manual(name, example)}" if facts.extras else text
 
 
 def _smoke_test(facts: Facts) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from studio.compiler.files import outside_documents
-from studio.compiler.package import Conflict, Export, Extras, build_package, last_extras
+from studio.compiler.package import (
+    Conflict,
+    Export,
+    Extras,
+    Package,
+    build_package,
+    build_service,
+    last_extras,
+)
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import lines
 from studio.documents.outputs import refuse_own_file
@@ -28,13 +37,11 @@ from studio.ui.workspace.project_settings import setting_key
 from studio.ui.workspace.shell import Shell
 
 
-class PackageDialog(FormDialog):
-    def __init__(self, shell: Shell) -> None:
-        text = tr(
-            "Plain LangGraph with its dependencies, your files, your cases as tests, and "
-            "langgraph.json for LangGraph’s server. Keys and runs stay here."
-        )
-        super().__init__(shell, tr("Export as a package"), text, 560)
+class _FolderDialog(FormDialog):
+    """Asks for a folder, and prepares the export to it."""
+
+    def __init__(self, shell: Shell, title: str, text: str) -> None:
+        super().__init__(shell, title, text, 560)
         self._workspace, target = shell.workspace, shell.workspace.document.target
         self._preference = setting_key(target, "package")
         self.export: Export | None = None
@@ -43,9 +50,58 @@ class PackageDialog(FormDialog):
         self._folder.setAccessibleName(tr("Folder"))
         browse = button(tr("Browse…"), lambda: shell.spawn(self._browse()))
         self.form.addWidget(titled(tr("Folder"), frame(row(self._folder, browse))))
+        self.offer(tr("Export"), self._prepare).setFocus()
+
+    def _builder(self) -> Callable[[], Package]:
+        """What builds the package, on another thread."""
+        raise NotImplementedError
+
+    async def _browse(self) -> None:
+        if chosen := await choose_path(self, tr("Folder"), self._chosen().parent):
+            self._folder.setText(str(chosen))
+
+    def _chosen(self) -> Path:
+        beside = self._workspace.document.target.folder.parent
+        return beside / Path(self._folder.text().strip()).expanduser()
+
+    async def _prepare(self) -> bool:
+        if not self._folder.text().strip():
+            raise StudioError(ErrorCode.FORM, "Choose a folder.")
+        build, destination = self._builder(), self._chosen()
+        self.export = await asyncio.to_thread(lambda: Export(build(), destination))
+        remember(self._preference, str(destination))
+        return True
+
+
+class ServerDialog(_FolderDialog):
+    def __init__(self, shell: Shell) -> None:
+        text = tr(
+            "Your code as it is, with its dependencies and an HTTP server that keeps threads in "
+            "SQLite, PostgreSQL, Redis or Valkey. Keys and runs stay here."
+        )
+        super().__init__(shell, tr("Export as a server"), text)
+
+    def _builder(self) -> Callable[[], Package]:
+        document = self._workspace.document
+        if document.modified:
+            raise StudioError(
+                ErrorCode.FORM, "Save your changes first. The saved files are copied."
+            )
+        program = document.program()
+        return partial(build_service, document.target, program.module, program.import_paths)
+
+
+class PackageDialog(_FolderDialog):
+    def __init__(self, shell: Shell) -> None:
+        text = tr(
+            "Plain LangGraph with its dependencies, your files, your cases as tests, and "
+            "langgraph.json for LangGraph’s server. Keys and runs stay here."
+        )
+        super().__init__(shell, tr("Export as a package"), text)
+        target = shell.workspace.document.target
         self._server = QCheckBox(tr("Add a small HTTP server"))
         self._server.setAccessibleName(self._server.text())
-        about = tr("FastAPI, with invoke, stream, resume and history, on SQLite or PostgreSQL.")
+        about = tr("FastAPI, with streams and metrics, on SQLite, PostgreSQL, Redis or Valkey.")
         self.form.addLayout(column(self._server, label(about, "hint", wrap=True), spacing=XS))
         self._documents = QCheckBox(tr("Take the documents along"))
         self._documents.setAccessibleName(self._documents.text())
@@ -59,41 +115,35 @@ class PackageDialog(FormDialog):
         else:
             self._documents.setParent(self)
             self._documents.hide()
-        self._recall(Path(start))
-        self.offer(tr("Export"), self._prepare).setFocus()
+        self._recall()
 
     async def _browse(self) -> None:
-        if chosen := await choose_path(self, tr("Folder"), self._chosen().parent):
-            self._folder.setText(str(chosen))
-            self._recall(chosen)
+        await super()._browse()
+        self._recall()
 
-    def _recall(self, destination: Path) -> None:
-        last = last_extras(destination)
+    def _recall(self) -> None:
+        last = last_extras(self._chosen())
         self._server.setChecked(self._server.isChecked() or last.server)
         self._documents.setChecked(self._documents.isChecked() or last.documents)
 
-    def _chosen(self) -> Path:
-        beside = self._workspace.document.target.folder.parent
-        return beside / Path(self._folder.text().strip()).expanduser()
-
-    async def _prepare(self) -> bool:
-        if not self._folder.text().strip():
-            raise StudioError(ErrorCode.FORM, "Choose a folder.")
-        workspace, destination = self._workspace, self._chosen()
+    def _builder(self) -> Callable[[], Package]:
+        workspace = self._workspace
         extras = Extras(self._server.isChecked(), self._documents.isChecked())
         cases = cases_to_ship(workspace.document)
         copy, folder = copy_of(workspace.project), workspace.document.target.folder
-        self.export = await asyncio.to_thread(
-            lambda: Export(
-                build_package(copy(), workspace.kinds, folder, extras, cases), destination
-            )
-        )
-        remember(self._preference, str(destination))
-        return True
+        return lambda: build_package(copy(), workspace.kinds, folder, extras, cases)
 
 
 async def export_package(shell: Shell) -> None:
-    dialog = PackageDialog(shell)
+    await _export(shell, PackageDialog(shell))
+
+
+async def export_server(shell: Shell) -> None:
+    shell.workspace.flush()
+    await _export(shell, ServerDialog(shell))
+
+
+async def _export(shell: Shell, dialog: _FolderDialog) -> None:
     if not (await answered(dialog) and (export := dialog.export)):
         return
     overwrite = []

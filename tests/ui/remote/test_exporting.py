@@ -36,3 +36,18 @@ def test_the_dialog_offers_to_take_outside_documents(ui, run, tmp_path):
     ui.click("Export", ui.dialog())
     ui.until(lambda: any("Exported to" in text for text in ui.editor.notices.texts))
     assert list(tmp_path.glob("desk-package/*/documents/manuals/fridge.md"))
+
+
+def test_a_hand_written_graph_is_exported_as_a_server(ui, run, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (file := tmp_path / "mine/helper.py").write_text(
+        "from langchain.agents import create_agent\nagent = create_agent('openai:small')\n"
+    )
+    run.open(file)
+    run.command("export-server")
+    ui.click("Export", ui.dialog())
+    ui.until(lambda: any("Exported to" in text for text in ui.editor.notices.texts))
+    package = tmp_path / "mine-package/helper_service"
+    assert (package / "project/helper.py").read_text() == file.read_text()
+    assert "graph = program.agent" in (package / "graph.py").read_text()
+    assert (package / "server/api.py").is_file()
