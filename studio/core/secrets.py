@@ -326,7 +326,8 @@ class Secrets:
 
     def alike(self, one: Any, other: Any) -> bool:
         """Whether plain data is equal but for its secrets, hidden or not."""
-        one, other = map_text(self.hide_found([one, other]), nameless)
+        if one != other:
+            one, other = map_text(self.hide_found([one, other]), nameless)
         return bool(one == other)
 
     def restore(self, text: str) -> str:

@@ -60,9 +60,14 @@ class Sources:
                 return stoppable(data, file)
             return loader.source_to_code(data, file)
 
+        def audit(event: str, args: tuple[Any, ...]) -> None:
+            # Every `id()` in the program comes here, and a method would cost it far more.
+            if event in ("open", "sqlite3.connect"):
+                self._opened(event, args)
+
         # Every finder ends at this loader, that of an editable install too.
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
-        sys.addaudithook(self._audit)
+        sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
@@ -77,7 +82,7 @@ class Sources:
             self._seen.add(file)
             self._send(Watching(file, hashlib.sha256(data).hexdigest()))
 
-    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+    def _opened(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "open" and (self.importing or self.testing):
             name, _, flags = args
             if not isinstance(name, str | Path) or flags & (os.O_WRONLY | os.O_RDWR):

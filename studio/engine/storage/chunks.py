@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
@@ -17,7 +19,7 @@ from .encoder import EXTRA, FIELDS, PRIVATE, STRICT
 
 T = TypeVar("T")
 
-_REMEMBERED = 256
+_REMEMBERED = 1024
 _DEPTH = 3
 """A request holds its conversation no deeper than this."""
 
@@ -32,11 +34,17 @@ def message_contents(items: list[Any]) -> list[Any] | None:
         return None
     kinds: list[Any] = list(map(type, items))
     try:
-        private = any(kind.__private_attributes__ for kind in set(kinds))
-        slots = (FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA)
-        return [*(list(map(slot.__get__, items)) for slot in slots), list(map(id, kinds))]
+        readers = _slot_readers(frozenset(kinds))
+        # A class hashes by its address too, and `id` would call the audit hooks each time.
+        return [list(map(hash, kinds)), *[list(map(read, items)) for read in readers]]
     except (AttributeError, TypeError):
         return None
+
+
+@functools.lru_cache(maxsize=64)
+def _slot_readers(kinds: frozenset[Any]) -> list[Callable[[Any], Any]]:
+    private = any(kind.__private_attributes__ for kind in kinds)
+    return [slot.__get__ for slot in ((FIELDS, EXTRA, PRIVATE) if private else (FIELDS, EXTRA))]
 
 
 def by_chunks(
@@ -49,7 +57,10 @@ def by_chunks(
     if not _has_long_list(value, depth):
         return change(value)
     if type(value) is list:
-        return [item for chunk in chunks_of(value) for item in change_chunk(chunk)]
+        # The last chunk will have grown by the next call, so its items go one by one.
+        end = len(value) - len(value) % CHUNK
+        chunks = [*chunks_of(value[:end]), *([item] for item in value[end:])]
+        return list(itertools.chain.from_iterable(map(change_chunk, chunks)))
     changed: dict[Any, Any] = {}
     for key, item in value.items():
         if _has_long_list(item, depth - 1):
@@ -75,8 +86,6 @@ class Remembered(Generic[T]):
         self._lock = threading.Lock()
 
     def __call__(self, chunk: list[Any]) -> T:
-        if len(chunk) < CHUNK:  # It will have grown by the next call.
-            return self._function(chunk)
         try:
             content = ormsgpack.packb(message_contents(chunk) or chunk, option=STRICT)
         except TypeError:
