@@ -45,17 +45,6 @@ def add_node_of_kind(
         return _start(project, kinds, graph, edits.add_node(project, graph, Node(name, kind), at))
 
 
-def start_router(
-    project: Project, kinds: Kinds, graph: Graph, source: str, kind: str, target: str = ""
-) -> Router:
-    """Add a router with a route to `target`, or else to END, and its default routes."""
-    with project.edit("Add router"):
-        router = new_router(project, kinds, graph, source, kind)
-        add_route(project, kinds, graph, router, target or END)
-        add_default_routes(Part(project, kinds, graph, router))
-        return router
-
-
 def new_router(project: Project, kinds: Kinds, graph: Graph, source: str, kind: str) -> Router:
     """Add a router that has no routes yet."""
     with project.edit("Add router"):

@@ -46,16 +46,6 @@ class Kinds:
         kind.color = kind.color or self._colors.get(kind.category, "teal")
         self._colors.setdefault(kind.category, kind.color)
 
-    @property
-    def function_node(self) -> str:
-        """The id of the kind of node that is nothing but a function of the user's."""
-        return next(kind.id for kind in self.nodes.values() if kind.is_function)
-
-    @property
-    def function_router(self) -> str:
-        """The id of the kind of router that is nothing but a function of the user's."""
-        return next(kind.id for kind in self.routers.values() if kind.is_function)
-
     def of(self, record: Record) -> Kind | None:
         """A record's kind; `None` if it has none or that is not installed."""
         if isinstance(record, Node):

@@ -24,7 +24,6 @@ def test_the_library_declares_what_the_editor_asks_about():
     assert ids(all_.nodes, lambda kind: kind.has_index) == {"retrieve"}
     assert ids(all_.routers, lambda kind: kind.is_ordered) == {"rules"}
     assert ids(all_.resources["tools"], lambda kind: kind.is_server) == {"mcp"}
-    assert all_.function_node == all_.function_router == "python"
 
 
 @pytest.mark.parametrize("name", ["map", "subgraph", "set_state", "rules", "scripted"])

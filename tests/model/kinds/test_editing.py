@@ -19,6 +19,14 @@ from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kind
 from tests.support.model_server import ModelServer
 
 
+def start_router(project, kinds, graph, source, kind, target="END"):
+    with project.edit("Add router"):
+        router = editing.new_router(project, kinds, graph, source, kind)
+        editing.add_route(project, kinds, graph, router, target)
+        editing.add_default_routes(Part(project, kinds, graph, router))
+    return router
+
+
 def fresh():
     return project_of(f"[state]\n{MESSAGES}")
 
@@ -69,7 +77,7 @@ def test_a_new_router_works_at_once(kind):
         for each in (first, "python")
     )
     connect(project, "START", source)
-    editing.start_router(project, kinds(), project.root, source, kind, target)
+    start_router(project, kinds(), project.root, source, kind, target)
     assert check_project(project, kinds()) == []
     assert Thread(graph_of(project)).say("hi")["messages"]
 
@@ -124,7 +132,7 @@ def test_any_settings_give_problems_or_valid_python(data):
         project, kinds(), graph, data.draw(st.sampled_from(list(kinds().nodes)))
     )
     edits.connect(project, graph, Edge(("START",), node.name))
-    router = editing.start_router(
+    router = start_router(
         project, kinds(), graph, node.name, data.draw(st.sampled_from(list(kinds().routers)))
     )
     tool = editing.add_resource(
@@ -188,7 +196,7 @@ def test_the_code_of_every_kind_together_passes_ruff():
         for target in (node.name, "END") if kind in ("loop", "approval") else ():
             connect(project, node.name, target)
     for kind in kinds().routers.keys() - {"approved"}:
-        editing.start_router(project, kinds(), project.root, "python", kind, "agent")
+        start_router(project, kinds(), project.root, "python", kind, "agent")
     ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "-"]
     source = export_source(project, kinds()).encode()
     done = subprocess.run(ruff, input=source, capture_output=True)
