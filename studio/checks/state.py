@@ -19,8 +19,15 @@ from studio.model.kinds import (
     passed_keys,
 )
 from studio.model.kinds.base import Side
-from studio.model.kinds.common import adds, is_context, is_pydantic
+from studio.model.kinds.common import (
+    adds,
+    annotation_base,
+    is_context,
+    is_pydantic,
+    merges_messages,
+)
 from studio.model.kinds.key_usage import adds_up
+from studio.model.records import StateKey
 
 
 def messages_without_reducer(subject: Subject) -> Iterator[Problem]:
@@ -60,7 +67,11 @@ def unused_defaults(subject: Subject) -> Iterator[Problem]:
 
 
 def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
-    adding = {name for name, key in subject.keys.items() if adds(key)}
+    def may_add(key: StateKey) -> bool:
+        is_list = annotation_base(key.type) == "list" and not subject.is_hand_written
+        return adds(key) or (is_list and bool(key.reducer) and not merges_messages(key))
+
+    adding = {name for name, key in subject.keys.items() if may_add(key)}
     for node in subject.graph.nodes if adding else ():
         inner = subject.project.graphs.get(node.subgraph) if node.subgraph else None
         if inner is None or _gets_own_input(subject, node.name):
@@ -70,9 +81,11 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
             if key not in adding or name not in inner.state:
                 continue
             is_written = name in _written(subject, inner)
-            if not adds(inner.state[name]) and is_written:
+            outer, own = subject.keys[key], inner.state[name]
+            if not may_add(own) and is_written:
                 continue  # It is replaced inside, so only what is new comes back.
-            if not subject.is_hand_written and (adds_up(subject.keys[key]) or not is_written):
+            is_cut = not is_written or (adds_up(outer) and adds_up(own))
+            if is_cut and not subject.is_hand_written:
                 continue  # The generated node hands back only what is new.
             message = Text(
                 "“{node}” is given “{key}” and returns it whole, so the items that were "
@@ -80,6 +93,15 @@ def doubled_by_subgraph(subject: Subject) -> Iterator[Problem]:
                 node=node.name,
                 key=key,
             )
+            if not adds(outer):
+                message = Text(
+                    "“{node}” is given “{key}” and returns it whole, so {reducer} gets the old "
+                    "items again. If that appends, use the reducer add, or leave the key out of "
+                    "the subgraph's inputs.",
+                    node=node.name,
+                    key=key,
+                    reducer=outer.reducer,
+                )
             yield part.problem("doubled-items", message, severity="warning")
 
 

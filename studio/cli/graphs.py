@@ -6,6 +6,7 @@ import asyncio
 import json
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -27,6 +28,7 @@ from studio.documents.locating import Choice, graphs_beside
 from studio.documents.outputs import Output
 from studio.documents.read_only.codeless import open_remote
 from studio.model.kinds import load_kinds
+from studio.model.kinds.routes import route_text
 from studio.notebooks.cells import cell_line, line_name
 from studio.target import DataFolder, Target
 
@@ -120,12 +122,13 @@ def graph(
     if output is None and chosen == "png":
         raise StudioError(ErrorCode.REQUEST, "A PNG needs a file. Add -o FILE.png.")
     root, file = document.project.root, Output(output, document, overwrite) if output else None
+    words = partial(route_text, document.project, document.kinds, root)
     if chosen in ("svg", "png"):
         data = _draw(document, chosen)
     elif chosen == "json":
-        data = f"{json.dumps(pictures.as_json(root), ensure_ascii=False)}\n".encode()
+        data = f"{json.dumps(pictures.as_json(root, words), ensure_ascii=False)}\n".encode()
     else:
-        data = f"{pictures.as_mermaid(root).rstrip()}\n".encode()
+        data = f"{pictures.as_mermaid(root, words).rstrip()}\n".encode()
     if file:
         file.write(data)
     else:

@@ -10,7 +10,19 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from .errors import ErrorCode, StudioError
 from .text import Text
+
+
+@contextlib.contextmanager
+def reading(file: Path | str, code: ErrorCode) -> Iterator[None]:
+    """Turn the system's refusal into an error that names the file and the cause."""
+    try:
+        yield
+    except OSError as error:
+        raise StudioError(
+            code, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
+        ) from None
 
 
 def write_atomically(file: Path, data: bytes) -> None:

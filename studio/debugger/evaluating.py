@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import asyncio
 import uuid
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ from studio.debugger.threads.thread import WHOLE_STATE
 from studio.protocol.evaluation import CancelEvaluation, Evaluate, Evaluated
 
 MAX_STATE = 1 << 28
+_UNREAD = b"\xc0"
+"""A packed `None`, for a key that the expression does not read."""
+_BY_OTHER_NAMES = {"eval", "exec", "globals", "locals", "vars"}
 _PATIENCE = 3
 """Seconds that a process gets to answer a cancellation, before it counts as stuck."""
 
@@ -35,6 +39,23 @@ def loaded_process(session: Session) -> Peer | None:
     if session.live and session.can(Ability.PAUSE):
         return session.live.runner
     return None if session.backend.loading else session.backend.process
+
+
+def keys_read(code: str) -> set[object] | None:
+    """The keys that it takes from `state` by name, or `None` if it may see any."""
+    try:
+        nodes = list(ast.walk(ast.parse(code.strip())))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()  # It will not run.
+    keys: dict[ast.AST, object] = {}
+    for node in nodes:
+        match node:
+            case ast.Subscript(ast.Name("state") as name, ast.Constant(key)) | ast.Call(
+                ast.Attribute(ast.Name("state") as name, "get"), [ast.Constant(key), *_]
+            ):
+                keys[name] = key
+    others = {node.id for node in nodes if isinstance(node, ast.Name) and node not in keys}
+    return None if others & {"state", *_BY_OTHER_NAMES} else set(keys.values())
 
 
 class Evaluation:
@@ -62,13 +83,17 @@ class Evaluation:
             reason = session.why_not(Ability.RUN) or session.why_not(Ability.LOCAL_CODE)
             reason = reason or Text("The program is not loaded yet.")
             raise StudioError(ErrorCode.UNSUPPORTED, reason)
-        self._process = process
+        self._process, paused = process, session.paused
         try:
-            return self._hidden(await process.call(request))
+            result = await process.call(request)
         except StudioError:
             if self._cancelled:
                 raise StudioError(ErrorCode.STOPPED, "Cancelled.") from None
             raise
+        if paused and paused is session.paused:
+            for frame, variables in zip(paused.frames, result.variables, strict=False):
+                frame.locals = variables
+        return self._hidden(result)
 
     def abandon(self) -> None:
         """Cancel it without waiting to hear of that."""
@@ -96,9 +121,10 @@ class Evaluation:
             self._session.runners.drop_current()
 
     def _state(self, step: Step) -> dict[str, bytes] | bytes:
-        state, size = {}, 0
+        state, size, read = {}, 0, keys_read(self._request.code)
         for key, packed in step.state.items():
-            state[key] = self._thread.whole(packed)
+            is_read = read is None or key in read or key in WHOLE_STATE
+            state[key] = self._thread.whole(packed) if is_read else _UNREAD
             if (size := size + len(state[key])) > MAX_STATE:
                 raise StudioError(
                     ErrorCode.TOO_LARGE,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.core.statements import Statements
 from studio.debugger.program import Program
 from studio.notebooks.cells import place_text
@@ -29,12 +30,8 @@ def in_file(file: Path, line: int, condition: str = "", text: str | None = None)
         )
     if text is None and is_notebook(file):
         text = script_of(file, "").text
-    try:
+    with reading(file, ErrorCode.REQUEST):
         text = file.read_bytes().decode(errors="replace") if text is None else text
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {error}.", file=file, error=error.strerror
-        ) from None
     try:
         line = Statements(text).place(line, file.name)
     except StudioError:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.debugger.attachments import attachment_in
 from studio.debugger.threads.values import Value
 from studio.model.decoding import encoding_of
@@ -27,15 +28,11 @@ ContentBlock = dict[str, Any]
 
 
 def read_attachment(file: Path) -> ContentBlock:
-    try:
+    with reading(file, ErrorCode.REQUEST):
         if file.exists() and not file.is_file():  # A pipe or a device may never end.
             raise StudioError(ErrorCode.REQUEST, "{file} is not a file.", file=file)
         with file.open("rb") as stream:
             return attachment(file.name, stream.read(LARGEST_FILE + 1))
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
 
 
 def attachment(name: str, data: bytes) -> ContentBlock:

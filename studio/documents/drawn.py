@@ -22,19 +22,16 @@ from studio.documents.layout import place_missing
 from studio.documents.revealed import reveal_insides
 from studio.model.adopt import adopt, copy_of
 from studio.model.agent_pictures import AgentPictures
-from studio.model.kinds import MESSAGES, Kinds, Part, Problem, Secret
+from studio.model.kinds import Kinds, Part, Problem, Secret
 from studio.model.kinds.key_upkeep import keep_keys
 from studio.model.project import Change, Project
 from studio.model.project_file import parse_project, read_text
 from studio.model.project_file.limits import MAX_NODES
 from studio.model.project_file.tables import ProjectSnapshot, snapshot
 from studio.model.project_file.writer import Original, project_text
-from studio.model.records import Node, StateKey
+from studio.model.records import Node
 from studio.protocol.graphs import GraphInfo
 from studio.target import Target
-
-_FIRST_KEY = StateKey("messages", MESSAGES, "add_messages")
-"""What a new project starts with. It is a starter key for as long as it is like this."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +69,6 @@ class DrawnDocument(Document):
         self._latest: Build | None = None
         self._is_loading = False
         self.project.guards += self._refuse_too_many, self._keep_keys
-        if not self.project.root.nodes and (key := self.project.root.state.get("messages")):
-            self.project.starter_keys[key.id] = replace(_FIRST_KEY, id=key.id)
 
     def prepare_problems(self) -> Callable[[], list[Problem]]:
         make_copy = copy_of(self.project)
@@ -179,6 +174,13 @@ class DrawnDocument(Document):
                 adopt(self.project, fresh)
         finally:
             self._is_loading = False
+        for name, graph in fresh.graphs.items():
+            for key in graph.state.values():
+                own = self.project.graphs[name].state[key.name]
+                if key.id in fresh.starter_keys:
+                    self.project.starter_keys[own.id] = own
+                elif self.project.starter_keys.get(own.id) == own:
+                    del self.project.starter_keys[own.id]
         if not unsaved:
             self._opened = [Original(text, snapshot(self.project))]
         return {self.target.file: text.encode()}

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from studio.model.agents import agent_of, is_called
 from studio.model.graph import Graph
-from studio.model.records import TERMINALS, EdgeKind
+from studio.model.records import TERMINALS, Edge, EdgeKind
 from studio.protocol.graphs import AgentInfo
 
 _ARROWS = {EdgeKind.NORMAL: "-->", EdgeKind.JOIN: "==>"}
 
 
-def as_json(graph: Graph) -> dict[str, Any]:
+Wording = Callable[[Edge], str]
+"""Gives the words on an edge, such as a rule's condition."""
+
+
+def _label(edge: Edge) -> str:
+    return edge.label
+
+
+def as_json(graph: Graph, words: Wording = _label) -> dict[str, Any]:
     """A sub-agent is no node of the graph, so only `agent` lists it."""
     agent = agent_of(graph)
     nodes = [node.name for node in graph.nodes if not (agent and is_called(node))]
@@ -25,6 +34,7 @@ def as_json(graph: Graph) -> dict[str, Any]:
                 "to": edge.target,
                 "kind": edge.kind.value,
                 "label": edge.label or None,
+                **({"text": words(edge)} if words(edge) != edge.label else {}),
             }
             for edge in graph.edges
             if edge.target in (*TERMINALS, *nodes) or not agent
@@ -56,7 +66,7 @@ def unknown_targets(graph: Graph) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def as_mermaid(graph: Graph) -> str:
+def as_mermaid(graph: Graph, words: Wording = _label) -> str:
     names = dict.fromkeys([TERMINALS[0], *(node.name for node in graph.nodes), *graph.nx])
     ids = {name: f"n{index}" for index, name in enumerate(names)}
     lines = []
@@ -65,7 +75,7 @@ def as_mermaid(graph: Graph) -> str:
         shape = "([{}])" if name in TERMINALS else "[[{}]]" if node and node.inside else "[{}]"
         lines.append(ids[name] + shape.format(_quoted(name)))
     for edge in graph.edges:
-        label = f"|{_quoted(edge.label)}|" if edge.label else ""
+        label = f"|{_quoted(text)}|" if (text := words(edge)) else ""
         arrow = _ARROWS.get(edge.kind, "-.->") + label
         lines += [f"{ids[source]} {arrow} {ids[edge.target]}" for source in edge.sources]
     for name in unknown_targets(graph):

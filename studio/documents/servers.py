@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.debugger.api_keys import read_env_file, save_key
 from studio.documents.document import Capability, Document
 from studio.model.kinds import Part, Secret, editing
@@ -42,14 +43,10 @@ class Servers:
 
 
 def config_text(file: Path) -> str:
-    try:
+    with reading(file, ErrorCode.REQUEST):
         if file.stat().st_size > _LARGEST:
             raise StudioError(ErrorCode.REQUEST, "{file} is too large to hold settings.", file=file)
         data = file.read_bytes()
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
     return data.decode(json.detect_encoding(data), "replace")
 
 

@@ -19,7 +19,7 @@ format = 1
 name = {name}
 
 [state]
-messages = {{ type = "list[AnyMessage]", reducer = "add_messages" }}
+messages = {{ type = "list[AnyMessage]", reducer = "add_messages", starter = true }}
 
 [layout]
 START = [0, 0]

@@ -26,6 +26,9 @@ _LIBRARIES = tuple(
         site.getusersitepackages(),
         str(Path(__file__).parent.parent),
         "<",
+        # PySide6 has these built in, and runs them at every import.
+        "shibokensupport/",
+        "signature_bootstrap.py",
     }
 )
 _DISTRIBUTIONS = {

@@ -58,6 +58,8 @@ class Task:
     """The labels and targets that each of its routers chose. A Send has no label."""
     tool_errors: list[ToolError] = field(default_factory=list)
     failed_inside: list[Task] = field(default_factory=list)
+    changed_by_user: set[str] = field(default_factory=set)
+    """The keys of the state that an expression has changed while it was paused."""
     has_children: bool = False
     cut_short: bool = False
     """It, or a task inside it, was turned away, so what it returns is not its result."""

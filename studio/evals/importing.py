@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.core.text import Text
 from studio.evals.cases import Case
 from studio.evals.columns import Columns
@@ -49,13 +50,8 @@ def read_cases(file: Path, keys: Keys) -> list[Case]:
 
 
 def _read_text(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
+    with reading(file, ErrorCode.REQUEST), file.open("rb") as stream:
+        data = stream.read(MOST_BYTES + 1)
     refuse_too_large(file, size=len(data))
     with contextlib.suppress(UnicodeError):
         if encoding := encoding_of(data):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import re
+import tokenize
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -17,3 +19,8 @@ def encoding_of(data: bytes) -> str | None:
         max_bytes=len(telling) + 1,
         prefer_superset=True,
     )["encoding"]
+
+
+def declared_encoding(source: bytes) -> str:
+    """The encoding in which Python reads a file of code. It is never guessed."""
+    return tokenize.detect_encoding(io.BytesIO(source).readline)[0]

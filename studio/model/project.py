@@ -55,7 +55,7 @@ class Project:
         self.tool_graphs: dict[tuple[str, ...], str | None] = {}
         """The graph of a tool that is shown at a path, where several tools may run theirs."""
         self.starter_keys: dict[int, StateKey] = {}
-        """The keys that the editor added by itself, as it added them. They are not saved."""
+        """The keys that the editor added by itself, as it added them."""
         self.listeners: list[Listener] = []
         """Functions that are called after each edit, undo and redo."""
         self.guards: list[Listener] = []

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.files import reading
 from studio.core.text import Text
 from studio.target import is_notebook
 
@@ -44,7 +45,7 @@ class Cell:
 
 
 def read_cells(file: Path) -> list[Cell]:
-    try:
+    with reading(file, ErrorCode.DOCUMENT):
         about = file.stat()
         if about.st_size > MAX_FILE:
             raise StudioError(
@@ -54,10 +55,6 @@ def read_cells(file: Path) -> list[Cell]:
                 size=MAX_FILE // 10**6,
             )
         return _read(file, about.st_mtime_ns, about.st_ctime_ns, about.st_size)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.DOCUMENT, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
 
 
 def cell_line(file: str | Path, line: int) -> tuple[int, int] | None:

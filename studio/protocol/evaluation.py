@@ -18,6 +18,8 @@ class Evaluated(Message):
     """The value as plain data, if that was asked for."""
     printed: str = ""
     error: Failure | None = None
+    variables: list[dict[str, str]] = field(default_factory=list)
+    """After one in a paused frame, the variables of every frame, outermost first."""
 
 
 class Evaluate(Request[Evaluated]):

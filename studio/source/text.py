@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import ast
-import io
 import itertools
 import re
-import tokenize
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,6 +14,7 @@ from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
+from studio.model.decoding import declared_encoding
 from studio.model.records import SourceSpan
 from studio.notebooks.cells import line_name
 from studio.source.index import Index, first_line
@@ -42,7 +41,7 @@ class SourceFile:
         self.data = data
         check_size(path, len(data))
         try:
-            self.encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+            self.encoding = declared_encoding(data)
             self.text = data.decode(self.encoding)
             self._pieces: Pieces = parse_pieces(self.text, earlier._pieces if earlier else {})
         except SyntaxError as error:

@@ -471,3 +471,21 @@ def test_a_key_added_for_a_rule_fits_what_is_written_to_it(body, wanted):
     problem = next(p for p in check_project(project, kinds()) if p.code == "unknown-key")
     problem.fix.apply(project)
     assert project.root.state["m"].type == wanted
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "doubles"),
+    [("join", "join", True), ("add", "join", True), ("join", "add", True), ("add", "add", False)],
+)
+def test_a_list_that_a_subgraph_doubles_is_flagged(outer, inner, doubles):
+    project = project_of(
+        f'code = "def join(a, b): return a + b"\n[state]\nlog = {{ type = "list", reducer = "{outer}" }}\n'
+        '[nodes.s]\nkind = "subgraph"\ngraph = "g"\n'
+        f'[graphs.g.state]\nlog = {{ type = "list", reducer = "{inner}" }}\n'
+        + (py("a", "return {'log': [2]}") + edge("START", "a"))
+        .replace("[nodes", "[graphs.g.nodes")
+        .replace("[edges", "[graphs.g.edges"),
+        *("START", "s"),
+    )
+    assert (graph_of(project).invoke({"log": [1]})["log"] != [1, 2]) == doubles
+    assert ("doubled-items" in {each.code for each in check_project(project, kinds())}) == doubles

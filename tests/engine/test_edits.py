@@ -1,5 +1,6 @@
 """An edit typed as JSON keeps the types that JSON cannot show."""
 
+from collections import Counter, deque, namedtuple
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -24,6 +25,7 @@ class State(TypedDict):
 
 
 GRAPH = StateGraph(State).add_node("a", lambda state: {}).set_entry_point("a").compile()
+Point = namedtuple("Point", "x y")
 SIXTY, TEN = Decimal("60.00"), Decimal("10")
 
 
@@ -38,6 +40,16 @@ SIXTY, TEN = Decimal("60.00"), Decimal("10")
         (["items", 0], [SIXTY], "10", [TEN]),
         (["table"], {1: SIXTY, 2: TEN}, {"1": "10", "2": "10", "x": 1}, {1: TEN, 2: TEN, "x": 1}),
         (["anything"], {"on": (date.min,)}, {"on": ["2027-01-02"]}, {"on": (date(2027, 1, 2),)}),
+        (["anything"], {1, 2}, [1, 3], {1, 3}),
+        (["anything"], {1}, [[2]], [[2]]),
+        (["anything"], (1, 2), [1], (1,)),
+        (["anything"], frozenset({SIXTY}), ["10"], frozenset({TEN})),
+        (["anything"], {(1, 2)}, [[3, 4]], {(3, 4)}),
+        (["anything"], deque([1], 2), [1, 2], deque([1, 2], 2)),
+        (["anything"], Counter(a=1), {"a": 2}, Counter(a=2)),
+        (["table"], {"tags": {1}}, {"tags": []}, {"tags": set()}),
+        (["items"], [Point(1, 2)], [{"x": 1, "y": 3}], [Point(1, 3)]),
+        (["items"], [Point(1, 2)], [[1, 3]], [Point(1, 3)]),
         (["anything"], [1, 1.0], [True, "1"], [True, "1"]),
     ],
 )

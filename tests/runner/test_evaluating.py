@@ -6,8 +6,9 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import evaluating
-from studio.debugger.evaluating import Evaluation, PausedFrame
+from studio.debugger.evaluating import Evaluation, PausedFrame, keys_read
 from studio.debugger.lines import in_file
+from studio.protocol.events import Notice
 from studio.protocol.requests import Breakpoint
 from tests.support.cli import sgstudio
 from tests.support.debugger import Debugger, write_program
@@ -15,7 +16,9 @@ from tests.support.interpreter import RUNNER_PYTHON
 
 KEY = "q7Lm2Xv9Rt4Zb8Nc3Kd6"
 PROGRAM = f"""
-    import threading
+    import sqlite3, threading
+    from langgraph.config import get_config
+    from langgraph.types import interrupt
 
     FREED = []
 
@@ -36,6 +39,10 @@ PROGRAM = f"""
         value = {{"order": order, "basket": Basket(), "lock": threading.Lock(), "text": "a" * 9999}}
         return {{"n": 3, "value": value}}
 
+    def first(state, fill=first):
+        db = sqlite3.connect(":memory:")
+        return fill(state)
+
     async def second(state):
         value = state["value"]
         log = [len(value["order"].items), value["basket"].items, len(FREED)]
@@ -44,6 +51,9 @@ PROGRAM = f"""
     def double(number):
         print("doubling")
         return 2 * number
+
+    def other(state):
+        return {{"n": 9}}
 
     async def later(number):
         await asyncio.sleep(0)
@@ -127,9 +137,7 @@ def test_a_short_password_in_any_object_is_hidden(paused):
 
 
 def test_a_paused_frame_has_its_own_variables_even_while_it_blocks_the_loop(program):
-    file = program.target.file
-    line = file.read_text().split("\n").index("    return 2 * number") + 1
-    program.fresh(in_file(file, line)).run({})
+    pause_at(program, "return 2 * number")
     assert program.paused.blocks_loop
     assert evaluate(program, "[number + k for k in range(2)]", PausedFrame(0)).plain == [3, 4]
     assert evaluate(program, "number = 5; breakpoint(); double(number)", PausedFrame(0)).plain == 10
@@ -141,11 +149,75 @@ def test_a_paused_frame_has_its_own_variables_even_while_it_blocks_the_loop(prog
     assert program.values["n"] == 6
 
 
-def cancel(debugger, code, tmp_path):
+def pause_at(program, text):
+    file = program.target.file
+    program.fresh(in_file(file, file.read_text().split("\n").index(f"    {text}") + 1)).run({})
+
+
+def test_a_frame_is_evaluated_on_its_thread_and_in_its_context_but_outside_the_run(program):
+    pause_at(program, "return fill(state)")
+    here, events = PausedFrame(0), len(program.thread.events)
+    assert evaluate(program, "db.execute('select 7').fetchone()", here).plain == [7]
+    node = "get_config()['metadata']['langgraph_node']"
+    assert evaluate(program, node, here).plain == "first"
+    assert evaluate(program, f"await later({node})", here).plain == "first"
+    assert "no part of the run" in evaluate(program, "interrupt('?')", here).error.message
+    assert evaluate(program, "chain(other).compile().invoke({})['n']", here).plain == 9
+    program.go()
+    added = len(program.thread.events) - events
+    pause_at(program, "return fill(state)")
+    program.go()
+    assert len(program.thread.events) - events == added
+
+
+def test_what_an_expression_changes_is_shown_and_is_not_blamed_on_the_node(program):
+    pause_at(program, "return 2 * number")
+    evaluate(program, "state['n'] = 8; value['text'] = 'b'; log.append(7)", PausedFrame(1))
+    assert program.paused.frames[0].locals["log"].endswith("7]")
+    program.go()
+    said = {(e.code, str(e.message)) for e in program.thread.events if isinstance(e, Notice)}
+    assert "mutated-state" not in dict(said)
+    assert {text for code, text in said if code == "expression"} == {
+        f"Your expression changed “{key}”." for key in ("n", "value")
+    }
+
+
+def test_a_cancellation_on_the_paused_thread_never_reaches_the_node(program, tmp_path):
+    pause_at(program, "return 2 * number")
+    endless = cancel(program, "while True: pass\n0", tmp_path, PausedFrame(0))
+    assert endless.result().error.message == "Cancelled."
+
+    async def race():
+        for turn in range(60):
+            evaluation = Evaluation(program.session, "sum(n for n in range(9999))", PausedFrame(0))
+            task = asyncio.ensure_future(evaluation.result())
+            await asyncio.sleep(turn / 10_000)
+            await evaluation.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+    program.loop.run_until_complete(race())
+    program.go()
+    assert program.values["n"] == 6
+
+
+@pytest.mark.parametrize(
+    ("code", "keys"),
+    [
+        ("state['a'][0] + state.get('b', 1)", {"a", "b"}),
+        ("state['a'], len(state)", None),
+        ("[state[k] for k in 'ab']", None),
+        ("eval('state')", None),
+    ],
+)
+def test_only_the_keys_that_are_read_are_copied(code, keys):
+    assert keys_read(code) == keys
+
+
+def cancel(debugger, code, tmp_path, scope=None):
     """Cancel an expression once it has begun, and return the task that awaits its result."""
     begun = tmp_path / "begun"
     code = f"open({str(begun)!r}, 'w').close()\n{code}"
-    evaluation = Evaluation(debugger.session, code, debugger.moment.root)
+    evaluation = Evaluation(debugger.session, code, scope or debugger.moment.root)
     task = debugger.begin(evaluation.result())
     debugger.until(begun.exists)
     debugger.loop.run_until_complete(evaluation.cancel())

@@ -8,6 +8,7 @@ import pytest
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger import lines
+from studio.engine.failures import is_users
 from studio.protocol.events import LineReached
 from studio.protocol.requests import Breakpoint
 from tests.runner.conftest import PROGRAMS, shared_debugger
@@ -251,3 +252,10 @@ def test_a_failure_keeps_its_locals_without_secrets_or_effects(d):
     assert b"Hostile(size=3)" in stored
     for secret in (b"hunter2hunter2", b"wrapped-value", b"untracked-value", b"customer-4711"):
         assert secret not in stored
+
+
+def test_code_that_is_built_into_a_library_is_not_the_users():
+    import PySide6.QtCore  # noqa: F401
+    from shibokensupport import feature  # PySide6 runs it at every import.
+
+    assert is_users(__file__) and not is_users(feature.feature_imported.__code__.co_filename)

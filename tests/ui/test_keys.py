@@ -3,7 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
+from studio.documents import open_document
 from studio.documents.starters import new_project
+from studio.model import edits
 from tests.support.graphs import graph_of
 
 NESTED = """\
@@ -161,3 +163,12 @@ def test_the_user_decides_each_doubtful_line_of_a_renaming(ui, tmp_path):
     ui.until(lambda: "theme" in ui.workspace.graph.state)
     ui.workspace.document.save()
     assert file.read_text() == PROGRAM.replace("topic", "theme", 3)
+
+
+def test_a_starter_key_is_still_one_after_the_project_was_closed(ui, mouse, fresh):
+    name, document = add(ui, mouse, "Set state", (0, 120)), ui.workspace.document
+    document.save()
+    again = open_document(document.target, document.kinds)
+    assert not again.modified and "status" in again.project.root.state
+    edits.remove(again.project, again.project.root, [again.project.root.node(name)])
+    assert list(again.project.root.state) == ["messages"]

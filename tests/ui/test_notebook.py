@@ -12,6 +12,9 @@ def test_it_follows_the_file_and_never_writes_it(ui):
     editor = ui.start(book)
     document, project = ui.workspace.document, ui.workspace.project
     assert [node.name for node in project.root.nodes] == ["add", "divide"]
+    ui.workspace.select([project.root.node("add").id])
+    offered = {action.text() for action in editor.commands.context_menu("node", editor).actions()}
+    assert "Copy" in offered and not offered & {"Connect to…", "Delete", "Rename", "Group"}
     with pytest.raises(StudioError, match="edited in Jupyter"), project.edit("Edit"):
         edits.update(project, project.root, project.root.node("add"), None, name="other")
     more = "builder.add_node('third', add)\nbuilder.add_edge('divide', 'third')"
@@ -29,3 +32,19 @@ def test_it_runs_and_a_failure_names_its_cell(ui):
     ui.run(editor.debugger.session.run({"n": -10}))
     editor.right.show_tab("state")
     assert ui.find("book.ipynb, cell 6, line 5")
+
+
+def test_opening_it_runs_nothing_and_loading_runs_what_the_graph_needs(ui):
+    needed, other = ui.folder / "needed", ui.folder / "other"
+    book = write_notebook(
+        ui.folder / "book.ipynb",
+        f"name = 'a' + str(open({str(needed)!r}, 'w').close())\nopen({str(other)!r}, 'w').close()",
+        "from langgraph.graph import StateGraph\nbuilder = StateGraph(dict)",
+        "builder.add_node('a', lambda state: {'name': name})\nbuilder.set_entry_point('a')",
+        "graph = builder.compile()",
+    )
+    editor = ui.start(book)
+    ui.workspace.document.problems()
+    assert ui.workspace.project.root.node("a") and not needed.exists()
+    ui.run(editor.debugger.session.run({}))
+    assert needed.exists() and not other.exists()

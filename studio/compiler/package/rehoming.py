@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import ast
-import io
 import itertools
 import re
-import tokenize
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from studio.compiler.files import imported, named_modules
 from studio.compiler.paths import relative_paths
 from studio.model.analysis.trees import nodes_in
+from studio.model.decoding import declared_encoding
 from studio.model.names import unique_name
 from studio.model.syntax import parse_expression, parse_module
 
@@ -63,7 +62,7 @@ class PackagedSource:
 
 def decoded(data: bytes) -> tuple[str, str]:
     """Python source as text, with the encoding that it declares."""
-    encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+    encoding = declared_encoding(data)
     return data.decode(encoding), encoding
 
 

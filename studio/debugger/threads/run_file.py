@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from studio.core.errors import ErrorCode, StudioError
+from studio.core.files import reading
 from studio.core.text import Text
 from studio.debugger.threads.built_agents import with_built_agents
 from studio.debugger.threads.hiding import PackedHider
@@ -88,13 +89,8 @@ def _hidden_event(data: bytes, hider: PackedHider, blobs: dict[bytes, bytes]) ->
 
 
 def read_run(file: Path) -> SharedRun:
-    try:
-        with file.open("rb") as stream:
-            magic, format_, packed = stream.readline(80), stream.readline(8), stream.read(LARGEST)
-    except OSError as error:
-        raise StudioError(
-            ErrorCode.REQUEST, "{file} cannot be read: {cause}.", file=file, cause=error.strerror
-        ) from None
+    with reading(file, ErrorCode.REQUEST), file.open("rb") as stream:
+        magic, format_, packed = stream.readline(80), stream.readline(8), stream.read(LARGEST)
     if magic != _MAGIC:
         raise StudioError(
             ErrorCode.REQUEST,

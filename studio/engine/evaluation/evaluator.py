@@ -1,4 +1,4 @@
-"""Runs each expression on a thread of its own, so that a pause never waits for one."""
+"""Runs an expression on the paused thread if it is for a frame, and else on one of its own."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import functools
 import inspect
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar, copy_context
-from types import FrameType
+from types import CodeType
 from typing import Any
 
 from ...core.errors import ErrorCode, StudioError
@@ -22,9 +22,11 @@ from ...protocol.events import Failure
 from ..clock import Clock
 from ..failures import failure
 from ..recording.tracer import Tracer, Tracing
-from ..stepping.lines.debugger import never_pauses
+from ..stepping.lines.debugger import Stop, never_pauses
 from ..stepping.run import Run
+from ..variables import locals_of
 from .copies import copy_of
+from .frames import node_variables, noting_changes
 from .results import MAX_TEXT, Hider
 
 _FILE = "<expression>"
@@ -51,12 +53,59 @@ class _Cancelled(BaseException):
     """It passes through the expression's `except Exception`."""
 
 
+class _Job:
+    """One expression. A cancellation is raised only inside `perform`, never in a node's code."""
+
+    def __init__(self, reply: Callable[[Evaluated], None]) -> None:
+        self._replies = [reply]
+        self._lock = threading.Lock()
+        self._thread = 0
+        self._is_borrowed = self._is_cancelled = False
+
+    def perform(self, work: Callable[[], Evaluated], borrowed: bool = False) -> Evaluated:
+        """A `borrowed` thread is the run's, which cannot go on until the expression has ended."""
+        try:
+            try:
+                with self._lock:
+                    if self._is_cancelled:
+                        raise _Cancelled
+                    self._thread, self._is_borrowed = threading.get_ident(), borrowed
+                return work()
+            finally:
+                with self._lock:
+                    self._thread = 0
+        except _Cancelled:
+            return _cancelled()
+
+    def cancel(self, reply: Callable[[None], None]) -> None:
+        """A thread of our own that waits in a system call is left behind."""
+        with self._lock:
+            if self._thread and not self._is_cancelled:
+                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                interrupt(ctypes.c_ulong(self._thread), ctypes.py_object(_Cancelled))
+            self._is_cancelled = True
+            if self._thread and self._is_borrowed:
+                self._replies.append(lambda result: reply(None))
+                return
+        self.finish(_cancelled())
+        reply(None)
+
+    def finish(self, result: Evaluated) -> None:
+        with self._lock:
+            replies, self._replies = self._replies, []
+        for reply in replies:
+            reply(result)
+
+
+def _cancelled() -> Evaluated:
+    return Evaluated(error=Failure(Text("Cancelled.")))
+
+
 class Evaluator:
     """It never waits, so the thread that reads the requests can call it."""
 
     def __init__(self) -> None:
-        self._running: dict[str, tuple[threading.Thread, Callable[[Evaluated], None]]] = {}
-        self._lock = threading.Lock()
+        self._jobs: dict[str, _Job] = {}
 
     def answer(
         self,
@@ -67,50 +116,71 @@ class Evaluator:
     ) -> None:
         """`names` are the program's globals. `reply` is called once, on any thread."""
         if isinstance(request, CancelEvaluation):
-            self._cancel(request.ticket)
-            reply(None)
+            if found := self._jobs.get(request.ticket):
+                found.cancel(reply)
+            else:
+                reply(None)
             return
+        job = self._jobs[request.ticket] = _Job(reply)
 
         def work() -> None:
-            with contextlib.suppress(_Cancelled):
-                result = _evaluate(request, names, run)
-                with self._lock:
-                    is_wanted = self._running.pop(request.ticket, None)
-                if is_wanted:
-                    reply(result)
+            try:
+                code = _Code(request.code)
+                if request.frame is None:
+                    result = job.perform(lambda: _evaluate(request, code, names, None))
+                else:
+                    result = _in_frame(request, code, run, job)
+            except Exception as error:
+                result = Evaluated(error=failure(error))
+            del self._jobs[request.ticket]
+            job.finish(result)
 
-        thread = threading.Thread(target=copy_context().run, args=[work], daemon=True)
-        with self._lock:
-            self._running[request.ticket] = thread, reply
-            thread.start()
-
-    def _cancel(self, ticket: str) -> None:
-        """A thread that waits in a system call is left behind, and ends when the call returns."""
-        with self._lock:
-            if (found := self._running.pop(ticket, None)) is None:
-                return
-            thread, reply = found
-            interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            interrupt(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Cancelled))
-        reply(Evaluated(error=Failure(Text("Cancelled."))))
+        threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
 
 
-def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> Evaluated:
+def _in_frame(request: Evaluate, code: _Code, run: Run | None, job: _Job) -> Evaluated:
+    gone = StudioError(ErrorCode.REQUEST, "The run is no longer paused in that frame.")
+    if run is None:
+        raise gone
+    context = copy_context()
+
+    def when_paused(stop: Stop) -> Evaluated | Callable[[], Evaluated]:
+        if (depth := request.frame or 0) >= len(stop.frames):
+            raise gone
+        frame = stop.frames[-1 - depth]
+        for variable, value in node_variables().items():
+            context.run(variable.set, value)
+        work = functools.partial(_evaluate, request, code, frame.f_globals, dict(frame.f_locals))
+
+        def evaluate(borrowed: bool = False) -> Evaluated:
+            with noting_changes(run, stop.task, code.tree):
+                return context.run(job.perform, work, borrowed)
+
+        # The pause may block the thread's event loop, on which nothing can be awaited then.
+        return evaluate if code.awaits else evaluate(borrowed=True)
+
+    done = run.lines.call(when_paused).result()
+    result = done() if callable(done) else done
+    with contextlib.suppress(StudioError):  # The run has gone on.
+        result.variables = run.lines.call(lambda stop: locals_of(stop.frames, None)).result()
+    return result
+
+
+def _evaluate(
+    request: Evaluate, code: _Code, names: Mapping[str, Any], own: dict[str, Any] | None
+) -> Evaluated:
+    """`own` are a frame's locals. Without them, it has a copy of the request's state."""
     Output.here.set(output := Output())
     Tracing.here.set(Tracer(lambda make: None, Clock()))  # Its calls are not the run's.
     never_pauses.set(True)
     hider, result = Hider(), Evaluated()
-    own: dict[str, Any] = {}
     try:
-        if request.frame is None:
-            own = {"state": copy_of(request.state)}
-        else:
-            names, own = _names_in(run, request.frame)
+        own = {"state": copy_of(request.state)} if own is None else own
         # In one dict, comprehensions and lambdas see the locals, and assignments reach nobody.
         scope = {"print": functools.partial(print, file=output), **names, **own}
         used = set(re.findall(r"\w+", request.code))
         hider.learn({k: v for k, v in scope.items() if k in used or isinstance(v, str)})
-        value = _run(request.code, scope)
+        value = code.run(scope)
         hider.learn(value)
         result.text, result.type = hider.shown(value), type(value).__name__
         result.plain = hider.plain(value) if request.wants_plain else None
@@ -119,57 +189,53 @@ def _evaluate(request: Evaluate, names: Mapping[str, Any], run: Run | None) -> E
     except BaseException as error:
         result = Evaluated(error=failure(error))
         assert result.error
-        said = lines([result.error.message, _hint(error, own.get("state"))])
+        said = lines([result.error.message, _hint(error, (own or {}).get("state"))])
         result.error.message = map_values(said, hider.text)
     result.printed = hider.text(output.text)
     return result
 
 
-def _names_in(run: Run | None, depth: int) -> tuple[Mapping[str, Any], dict[str, Any]]:
-    """A paused frame's globals and locals."""
-
-    def read(frames: Sequence[FrameType]) -> list[tuple[Mapping[str, Any], dict[str, Any]]]:
-        return [(frame.f_globals, dict(frame.f_locals)) for frame in frames[::-1][depth:][:1]]
-
-    if not (found := run and run.lines.call(read).result()):
-        raise StudioError(ErrorCode.REQUEST, "The run is no longer paused in that frame.")
-    return found[0]
-
-
-def _run(code: str, scope: dict[str, Any]) -> Any:
+class _Code:
     """Statements may come before the expression, and any of them may `await`."""
-    try:
-        *before, last = ast.parse(code.strip(), _FILE).body or [ast.Pass()]
-        if not isinstance(last, ast.Expr):
-            raise StudioError(
-                ErrorCode.EXPRESSION,
-                "End with an expression. An assignment or an import lasts only for the lines "
-                "after it, and changes no variable of the program.",
-            )
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        parts = [
-            compile(ast.Module(before, []), _FILE, "exec", flags, dont_inherit=True),
-            compile(ast.Expression(last.value), _FILE, "eval", flags, dont_inherit=True),
-        ]
-    except (SyntaxError, ValueError) as error:
-        cause = getattr(error, "msg", str(error))
-        raise StudioError(
-            ErrorCode.EXPRESSION, "That is not a Python expression: {error}.", error=cause
-        ) from None
 
-    async def awaiting() -> Any:
-        for part in parts:
+    def __init__(self, text: str) -> None:
+        try:
+            self.tree = ast.parse(text.strip(), _FILE)
+            *before, last = self.tree.body or [ast.Pass()]
+            if not isinstance(last, ast.Expr):
+                raise StudioError(
+                    ErrorCode.EXPRESSION,
+                    "End with an expression. An assignment or an import lasts only for the lines "
+                    "after it, and changes no variable of the program.",
+                )
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            self._parts: list[CodeType] = [
+                compile(ast.Module(before, []), _FILE, "exec", flags, dont_inherit=True),
+                compile(ast.Expression(last.value), _FILE, "eval", flags, dont_inherit=True),
+            ]
+        except (SyntaxError, ValueError) as error:
+            cause = getattr(error, "msg", str(error))
+            raise StudioError(
+                ErrorCode.EXPRESSION, "That is not a Python expression: {error}.", error=cause
+            ) from None
+        self.awaits = any(part.co_flags & inspect.CO_COROUTINE for part in self._parts)
+
+    def run(self, scope: dict[str, Any]) -> Any:
+        if self.awaits:
+            return asyncio.run(self._awaiting(scope))
+        return [eval(part, scope) for part in self._parts][-1]
+
+    async def _awaiting(self, scope: dict[str, Any]) -> Any:
+        for part in self._parts:
             value = eval(part, scope)
             value = await value if part.co_flags & inspect.CO_COROUTINE else value
         return value
 
-    if any(part.co_flags & inspect.CO_COROUTINE for part in parts):
-        return asyncio.run(awaiting())
-    return [eval(part, scope) for part in parts][-1]
-
 
 def _hint(error: BaseException, state: Any) -> str:
     """The remedy for the usual slips with the state's keys."""
+    if isinstance(error, KeyError) and str(error).startswith("'__pregel_"):
+        return Text("An expression is no part of the run, so it cannot ask or start a task.")
     if not isinstance(state, dict):
         return ""
     if isinstance(error, NameError | AttributeError) and error.name in state:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-import enum
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -16,7 +15,7 @@ from ...core.text import Text, sentences
 from ...protocol.requests import StateEdit
 from .. import key_types
 from ..compat import Graph
-from .typed_edits import with_types_of
+from .typed_edits import is_named, with_types_of
 
 INPUT = "__start__"
 GONE: Any = object()
@@ -49,14 +48,14 @@ def edited(graph: Graph | None, state: dict[str, Any], edit: StateEdit) -> Any:
     if chat or (isinstance(old, list) and old and isinstance(old[0], BaseMessage)):
         return key_types.as_messages(key, edit.value)
     if annotation is Any:
-        return _like(key, old, edit.value)
+        return with_types_of(old, edit.value, key)
     return with_types_of(old, key_types.as_type(key, annotation, edit.value))
 
 
 def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any:
     """A copy of `old` with the part at `path` changed."""
     if not path:
-        return _like(name, old, edit.value)
+        return with_types_of(old, edit.value, name)
     step, *rest = path
     is_object = isinstance(old, BaseModel) or dataclasses.is_dataclass(old)
     parts = _parts_of(old)
@@ -70,7 +69,7 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
         if is_object:
             return _with_field(old, parts, str(step), typed=not rest)
         if isinstance(old, tuple):
-            items = map(parts.pop, _parts_of(old)) if _is_named(old) else parts
+            items = map(parts.pop, _parts_of(old)) if is_named(old) else parts
             return tuple.__new__(type(old), items)
         return type(old)(parts) if isinstance(old, set | frozenset) else parts
     except ValidationError as error:
@@ -84,10 +83,6 @@ def _replace(name: str, old: Any, path: list[str | int], edit: StateEdit) -> Any
         ) from None
 
 
-def _is_named(value: Any) -> bool:
-    return isinstance(value, tuple) and hasattr(value, "_fields")
-
-
 def _parts_of(value: Any) -> Any:
     """A copy of its parts that can be changed, named or numbered as the editor shows them."""
     if isinstance(value, BaseModel):
@@ -95,7 +90,7 @@ def _parts_of(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         names = (field.name for field in dataclasses.fields(value))
         return {name: getattr(value, name) for name in names if hasattr(value, name)}
-    if _is_named(value):
+    if is_named(value):
         return value._asdict()
     return list(value) if isinstance(value, tuple | set | frozenset) else copy.copy(value)
 
@@ -115,22 +110,3 @@ def _with_field(old: Any, parts: dict[str, Any], name: str, typed: bool) -> Any:
     new = copy.copy(old)
     object.__setattr__(new, name, value)
     return new
-
-
-def _like(name: str, old: Any, value: Any) -> Any:
-    """JSON data as an object of the class that it replaces."""
-    if isinstance(old, BaseMessage):
-        item = (
-            {"type": old.type, **value}
-            if isinstance(value, dict) and "role" not in value
-            else value
-        )
-        if isinstance(item, str):
-            return old.model_copy(update={"content": item})
-        message = key_types.as_messages(name, [item])[0]
-        return message.model_copy(update={"id": old.id or message.id})
-    if isinstance(old, BaseModel | enum.Enum) or dataclasses.is_dataclass(old):
-        return key_types.as_type(name, type(old), value)
-    if _is_named(old):
-        return key_types.as_type(name, type(old), value)
-    return with_types_of(old, value)

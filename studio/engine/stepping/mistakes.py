@@ -29,7 +29,7 @@ def of_task(task: Task, before: dict[str, Any]) -> Iterator[Notice]:
     loop = task.loop
     if task.hidden or compat.is_call(task.raw) or "__root__" in loop.keys:
         return
-    written = set()
+    written = set(task.changed_by_user)
     for channel, value in task.raw.writes:
         written.add(channel)
         if (target := compat.target_of(channel, value)) and target not in loop.nodes:

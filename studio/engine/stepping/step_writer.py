@@ -68,7 +68,7 @@ class StepWriter:
         self._seeds = SeedKeeper(self.journal.add)
         self._changed = saver.changed
         self._altered: set[tuple[str, str]] = set()
-        """The namespaces and keys that LangGraph's round trip has changed, and no node."""
+        """The namespaces and keys that LangGraph's round trip or the user has changed."""
         saver.writer = self
 
     def notice(self, notice: Notice) -> None:
@@ -83,6 +83,12 @@ class StepWriter:
             if any(task in namespace for task in dropped):
                 del self._steps[namespace], self._states[namespace]
         self._steps[head.namespace], self._states[head.namespace] = head.step, head.state
+
+    def changed_by_user(self, task: Task, key: str) -> None:
+        """An expression has changed a key of the state while the task was paused."""
+        self._altered.add((task.loop.namespace, key))
+        task.changed_by_user.add(key)
+        self.notice(Notice("expression", (), Text("Your expression changed “{key}”.", key=key)))
 
     def resumed(self, loop: LoopView) -> None:
         """Compare later states with this one as it was read, which may be encoded differently."""
@@ -152,10 +158,11 @@ class StepWriter:
             event = self._step_saved(note, checkpoint, state, lossy)
             self._seeds.keep()
             self.journal.add(event)
-            for key in event.changes.keys() - new_versions.keys():
+            for key, packed in event.changes.items():
+                is_unwritten = note.source == "loop" and key not in new_versions
                 if (event.namespace, key) in self._altered:
                     self._altered.remove((event.namespace, key))
-                elif note.source == "loop" and event.changes[key] and key in self._known(note):
+                elif is_unwritten and packed and key in self._known(note):
                     self.notice(mistakes.mutated(path_of(event.namespace), note.ran, key))
             if note.source == "input":
                 self._report_round_trip(note.loop)

@@ -201,7 +201,12 @@ def _read_graph(project: Project, graph: Graph, table: _Table) -> None:
     for name, key in table.named("state"):
         annotation = key.take("type", str)
         reducer, description = key.take("reducer", str, ""), key.take("description", str, "")
-        project.put(graph, StateKey(name, annotation, reducer, description, settings=key.rest))
+        is_starter = key.take("starter", bool, False)
+        put = project.put(
+            graph, StateKey(name, annotation, reducer, description, settings=key.rest)
+        )
+        if is_starter:
+            project.starter_keys[put.id] = put
     for name, node in table.named("nodes"):
         if problem := name_problem(name):
             node.fail(problem)

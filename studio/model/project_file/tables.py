@@ -30,6 +30,8 @@ class GraphSnapshot:
     records: Mapping[int, Record]
     positions: Mapping[str, Point]
     options: Mapping[str, Any]
+    starters: frozenset[str]
+    """The keys that the editor added, and that the user has not changed."""
 
     def all(self, table: type[R]) -> list[R]:
         return [item for _, item in sorted(self.records.items()) if isinstance(item, table)]
@@ -41,7 +43,12 @@ ProjectSnapshot = Mapping[str, GraphSnapshot]
 def snapshot(project: Project, *more: Graph) -> ProjectSnapshot:
     """The project as it is now. Records never change, so shallow copies are enough."""
     return {
-        graph.name: GraphSnapshot(graph.records(), dict(graph.positions), dict(graph.options))
+        graph.name: GraphSnapshot(
+            graph.records(),
+            dict(graph.positions),
+            dict(graph.options),
+            frozenset(k.name for k in graph.state.values() if project.starter_keys.get(k.id) == k),
+        )
         for graph in (*project.graphs.values(), *more)
     }
 
@@ -74,7 +81,7 @@ def _graph_tables(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[TomlTab
     first = {key: graph.options.get(key) for key in ("name", "description")}
     yield TomlTable(at, at, _plain({"format": None if at else FORMAT, **first, **graph.options}))
     if keys := graph.all(StateKey):
-        values = {key.name: _state_key(key) for key in keys}
+        values = {key.name: _state_key(key, key.name in graph.starters) for key in keys}
         yield TomlTable(
             (*at, "state"), (*at, "state"), values, key_ids={k.name: k.id for k in keys}
         )
@@ -104,9 +111,11 @@ def _layout(graph: GraphSnapshot, at: tuple[str, ...]) -> Iterator[TomlTable]:
         yield TomlTable((*at, "layout"), (*at, "layout"), values, key_ids=ids)
 
 
-def _state_key(key: StateKey) -> dict[str, Any]:
+def _state_key(key: StateKey, is_starter: bool) -> dict[str, Any]:
     reducer, description = key.reducer or None, key.description or None
-    return _values(key, type=key.type, reducer=reducer, description=description)
+    return _values(
+        key, type=key.type, reducer=reducer, description=description, starter=is_starter or None
+    )
 
 
 def _edge(edge: Edge) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from studio.documents import Capability
@@ -17,11 +18,19 @@ from studio.ui.kit.i18n import tr
 from studio.ui.kit.lists import Entry
 from studio.ui.workspace.shell import Shell
 
+_ONLY_LOOK = ("copy", "select-all", "next-edge", "extend", "find", "inspect", "up")
+"""Of the commands that edit and build, those that a read-only document has."""
+
 
 def canvas_commands(shell: Shell, canvas: Canvas) -> list[Command]:
+    commands = [*_editing(canvas), *_building(canvas)]
+    if canvas.workspace.document.why_no_edits:
+        commands = [
+            each if each.id in _ONLY_LOOK else replace(each, enabled=lambda: False)
+            for each in commands
+        ]
     return [
-        *_editing(canvas),
-        *_building(canvas),
+        *commands,
         *arranging.commands(shell, canvas),
         *_looking(canvas),
         *navigation.arrows(canvas),

@@ -75,6 +75,7 @@ class LineDebugging(QObject):
     @cached_property
     def evaluate(self) -> EvaluatePanel:
         panel = EvaluatePanel(self._shell, self._view, self._runs, self._paused_frame)
+        panel.evaluated.connect(lambda: self.stack.show_variables())
         _put(panel.tools, self._tools)
         self._evaluate_page.setFocusProxy(panel)
         return _put(panel, self._evaluate_page)

@@ -65,6 +65,9 @@ class _Box(QLineEdit):
 
 
 class EvaluatePanel(Panel):
+    evaluated = Signal()
+    """An expression or a watch has run, and may have changed a paused frame's variables."""
+
     def __init__(
         self,
         shell: Shell,
@@ -80,6 +83,7 @@ class EvaluatePanel(Panel):
         self._last_scope = ""
         self.watches = Watches(shell, self._session)
         self.watches.changed.connect(self._show_watches)
+        self.watches.changed.connect(self.evaluated)
         parts = QSplitter(handleWidth=1, childrenCollapsible=False)
         parts.addWidget(self._box_side())
         parts.addWidget(self._watch_side())
@@ -179,6 +183,7 @@ class EvaluatePanel(Panel):
             waiting.cancel()
             self._running = None
             self._cancel_button.hide()
+        self.evaluated.emit()
         self.watches.expire()  # In a frame, it may have changed what they show.
         self.follow()
 

@@ -17,8 +17,9 @@ from PySide6.QtWidgets import QLineEdit
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.files import write_atomically
 from studio.core.text import Text
+from studio.model.decoding import declared_encoding
 from studio.target import is_notebook
-from studio.ui.code.places import Places, encoding_of, is_code
+from studio.ui.code.places import Places, is_code
 from studio.ui.kit.code.editor import CodeEditor
 from studio.ui.kit.dialogs.base import answered
 from studio.ui.kit.dialogs.form import FormDialog
@@ -87,7 +88,7 @@ async def edit_here(shell: Shell, places: Places, file: Path, line: int) -> bool
             )
         text = editor.text().replace("\n", "\r\n" if b"\r\n" in before else "\n")
         try:
-            data = text.encode(encoding_of(before))
+            data = text.encode(declared_encoding(before))
             if is_ours:
                 shell.workspace.document.replace_texts(Text("Edit"), {file: data})
             else:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import os
-import tokenize
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +15,7 @@ from studio.debugger.program import Program
 from studio.documents import Capability, Document
 from studio.documents.read_only.recorded import RecordedDocument
 from studio.documents.written import WrittenDocument
+from studio.model.decoding import declared_encoding
 from studio.model.fields import Control
 from studio.model.kinds import Part
 from studio.model.kinds.editing import form_fields
@@ -41,10 +40,6 @@ class Spot:
 
 def is_code(file: Path) -> bool:
     return file.suffix == ".py" or is_notebook(file)
-
-
-def encoding_of(data: bytes) -> str:
-    return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
 
 
 class Places:
@@ -81,7 +76,7 @@ class Places:
             return script_of(file, "").text
         data = self.data_of(file)
         try:
-            text = data.decode(encoding_of(data))
+            text = data.decode(declared_encoding(data))
         except (SyntaxError, ValueError, LookupError):
             text = "\0"
         if "\0" in text:

@@ -112,7 +112,7 @@ class StackPanel(QWidget):
         self.frames.selectRow(0)
         self.frames.blockSignals(False)
         self.frames.setFixedHeight(min(len(rows), _FRAMES_SHOWN) * ROW + 2)
-        self._show_variables()
+        self.show_variables()
 
     def show_notes(self, notes: Sequence[tuple[str, Level]]) -> None:
         if notes != self._said:
@@ -122,10 +122,10 @@ class StackPanel(QWidget):
                 self._notes.addWidget(banner(text, level))
 
     def _choose(self) -> None:
-        self._show_variables()
+        self.show_variables()
         self.chosen.emit()
 
-    def _show_variables(self) -> None:
+    def show_variables(self) -> None:
         rows = []
         if chosen := self.chosen_row:
             frame, height = chosen.frame, len(self.frames.rows) - 1 - self.level

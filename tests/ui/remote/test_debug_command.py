@@ -2,11 +2,13 @@
 
 import shlex
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from studio.cli.threads import find_step
 from studio.debugger import breakpoints
 from studio.protocol.requests import Breakpoint
 from studio.target import DataFolder
@@ -103,6 +105,73 @@ def test_a_command_is_paused_stepped_forked_and_left_to_run_on(ui, tmp_path, mon
     ui.until(lambda: command.status is not None)
     assert command.status == 0 and (tmp_path / "finished").exists()
     assert (recall("command/line", ""), Path(recall("command/folder", ""))) == (line, tmp_path)
+
+
+TILL = """\
+from decimal import Decimal
+from typing import TypedDict
+
+from langgraph.graph import StateGraph
+
+
+class State(TypedDict, total=False):
+    prices: dict
+    seen: str
+
+
+def load(state):
+    return {"prices": {1: Decimal("2.50"), 2: {"tea"}}}
+
+
+def bill(state):
+    return {"seen": repr(state["prices"])}
+
+
+builder = StateGraph(State).add_node(load).add_node(bill).set_entry_point("load")
+graph = builder.add_conditional_edges("load", lambda s: "bill" if s["prices"] else [], ["bill"])
+graph.compile().invoke({}, {"configurable": {"thread_id": "till"}})
+"""
+
+
+def test_an_edited_fork_is_kept_beside_the_programs_own_run(ui, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    (tmp_path / "app.py").write_text(TILL)
+    folder = DataFolder.at(tmp_path / ".sgstudio")
+    breakpoints.save(folder, [Breakpoint("before", ("bill",))])
+    ui.start()
+    debug(ui, f"{shlex.quote(sys.executable)} app.py", tmp_path)
+    run = Running(ui)
+    ui.until(lambda: ui.editor and run.session.paused, timeout=60)
+    ui.activate(ui.window)
+    run.rest()
+    ui.editor.commands["run.edit"].trigger()
+    dialog = ui.dialog()
+    field = ui.find("prices", QPlainTextEdit, dialog)
+    field.setPlainText(field.toPlainText().replace("2.50", "3.75").replace("tea", "pot"))
+    ui.click("Fork and run", dialog)
+    ui.until(lambda: ui.dialog() is not dialog)
+    ui.click("Fork in the program", ui.dialog())
+    ui.until(lambda: len(run.session.thread.branches) == 2 and run.session.ended)
+    edited = repr({1: Decimal("3.75"), 2: {"pot"}})
+    assert run.values["seen"] == edited
+
+    run.click("Go back to it")
+    ui.until(lambda: run.session.paused)
+    ui.press("F5")
+    command = ui.workspace.document.command
+    ui.until(lambda: command.status is not None)
+    ui.run(ui.window.close_document())
+    ui.run(ui.window.open(folder))
+    ui.until(lambda: run.session.thread.branches)
+    session = run.session
+    assert [each.name for each in session.recent_threads(9)] == ["till"]
+    assert "2.50" in run.values["seen"]
+    assert "2.50" in session.thread.plain(find_step(session.thread, None))["seen"]
+    ui.run(session.switch_branch(session.thread.branches[1]))
+    ui.until(lambda: run.values["seen"] == edited)
+    ui.settle()
+    assert "repr(" in ui.workspace.graph.node("bill").settings["code"]
+    assert ("load", "bill") in run.taken()
 
 
 def test_a_command_can_be_stopped_and_a_key_in_it_is_not_remembered(ui, tmp_path):

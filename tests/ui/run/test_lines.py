@@ -145,6 +145,8 @@ def test_stepping_through_the_lines_of_two_files(run):
     assert pointed(run) == "return cost" and evaluate(run, "cost * 2") == "6"
     lines.stack.frames.selectRow(1)
     assert pointed(run) == "total += price(item)" and evaluate(run, "total") == "0"
+    assert evaluate(run, "state.update(item='tea')") == "None"
+    assert variables(run)["state"] == "{'item': 'tea'}"
     run.press("Shift+F11")
     assert [row.frame.function for row in lines.stack.frames.rows] == ["bill"]
     click_margin(run, python_tab(run), "total += price")

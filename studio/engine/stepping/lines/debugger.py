@@ -43,7 +43,7 @@ never_pauses: ContextVar[bool] = ContextVar("never_pauses", default=False)
 
 
 @dataclass
-class _Stop:
+class Stop:
     task: Task | None
     frames: list[FrameType]
     thread: int = field(default_factory=threading.get_ident)
@@ -77,7 +77,7 @@ class LineDebugger:
         self._pid = os.getpid()
         self._refused: set[tuple[str, int]] = set()
         self._turn = threading.Condition()
-        self._stop: _Stop | None = None
+        self._stop: Stop | None = None
         self._step: Step | None = None
         self._tasks: dict[Task, None] = {}
         """The tasks that have not ended, in the order in which they arrived."""
@@ -146,22 +146,21 @@ class LineDebugger:
         if request.lines or self._step:
             self._take(Step(task, request.lines, frame) if request.lines else None)
 
-    def call(self, function: Callable[[list[FrameType]], T]) -> Future[T]:
-        """Give the paused frames to a function, on their thread, where it meets no breakpoint."""
+    def call(self, function: Callable[[Stop], T]) -> Future[T]:
+        """Give the pause to a function, on its thread, where it meets no breakpoint."""
         future: Future[T] = Future()
 
         def job() -> None:
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(function(frames))
+                    future.set_result(function(stop))
                 except BaseException as error:
                     future.set_exception(error)
 
         with self._turn:
-            if self._stop is None:
+            if (stop := self._stop) is None:
                 raise StudioError(ErrorCode.REQUEST, "The run is not paused at a line.")
-            frames = self._stop.frames
-            self._stop.jobs.put(job)
+            stop.jobs.put(job)
         return future
 
     def at_statement(self, frame: FrameType, place: Place) -> None:
@@ -218,7 +217,7 @@ class LineDebugger:
         if os.getpid() != self._pid:  # Nobody could let a forked child go on.
             return
         on_loop = asyncio._get_running_loop() is not None
-        stop = _Stop(task, _stack(frame))
+        stop = Stop(task, _stack(frame))
         with self._turn:
             while self._stop or (self._step and not (on_loop or self._step.waits_for(task))):
                 self._turn.wait()
@@ -240,7 +239,7 @@ class LineDebugger:
         finally:
             self._leave(stop)
 
-    def _leave(self, stop: _Stop) -> None:
+    def _leave(self, stop: Stop) -> None:
         with self._turn:
             self._stop = None
             self._turn.notify_all()
