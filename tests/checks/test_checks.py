@@ -479,7 +479,8 @@ def test_a_key_added_for_a_rule_fits_what_is_written_to_it(body, wanted):
 )
 def test_a_list_that_a_subgraph_doubles_is_flagged(outer, inner, doubles):
     project = project_of(
-        f'code = "def join(a, b): return a + b"\n[state]\nlog = {{ type = "list", reducer = "{outer}" }}\n'
+        'code = "def join(a, b): return a + b"\n'
+        f'[state]\nlog = {{ type = "list", reducer = "{outer}" }}\n'
         '[nodes.s]\nkind = "subgraph"\ngraph = "g"\n'
         f'[graphs.g.state]\nlog = {{ type = "list", reducer = "{inner}" }}\n'
         + (py("a", "return {'log': [2]}") + edge("START", "a"))
