@@ -7,7 +7,7 @@ import functools
 import inspect
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -265,7 +265,7 @@ def _tool_breakpoint(text: str) -> Breakpoint:
     return Breakpoint("tool", condition=condition, tool=tool, hits=int(hits or 1))
 
 
-def runs_graph(command: Callable[..., int]) -> Callable[..., int]:
+def runs_graph(command: Callable[..., int], without: Collection[str] = ()) -> Callable[..., int]:
     """Spread each parameter that is a data class, such as `how: RunArguments`, into options."""
     own = inspect.signature(command, eval_str=True).parameters
     groups: dict[str, Any] = {
@@ -274,6 +274,7 @@ def runs_graph(command: Callable[..., int]) -> Callable[..., int]:
         if dataclasses.is_dataclass(each.annotation)
     }
     shared = {name: get_type_hints(group, include_extras=True) for name, group in groups.items()}
+    shared = {group: {n: own[n] for n in own if n not in without} for group, own in shared.items()}
     parameters = [parameter for name, parameter in own.items() if name not in groups] + [
         inspect.Parameter(
             name,

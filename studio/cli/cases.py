@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from studio.cli.arguments import (
+    AllowEffects,
     AsJson,
     Failing,
     GraphName,
@@ -28,6 +29,7 @@ from studio.cli.arguments import (
 )
 from studio.cli.driving import Driver, drive
 from studio.cli.graphs import open_target
+from studio.cli.questions import agreed, refused
 from studio.cli.text import seconds
 from studio.cli.threads import stored
 from studio.cli.tracing import BranchNumber, find_branch
@@ -85,6 +87,7 @@ def test(
     failing: Failing = None,
     pinned_live: PinnedLive = None,
     recorded: PinnedRecorded = None,
+    allow_effects: AllowEffects = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     table: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write the results.")
@@ -132,9 +135,12 @@ def test(
             )
         outputs = [Output(path, document, overwrite) if path else None for path in (junit, table)]
         evaluations: list[Evaluation] = []
+        allowed, unallowed = set(allow_effects or ()), set[str]()
         try:
             for plan in plans:
                 evaluator = Evaluator(document, session, chosen, plan, show)
+                evaluator.allowed, evaluator.unallowed = allowed, unallowed
+                allowed.update(agreed(evaluator.effects()))
                 evaluations.append(evaluator.evaluation)
                 await evaluator.run()
         except asyncio.CancelledError:
@@ -143,6 +149,8 @@ def test(
         _report(evaluations, outputs, session.history, as_json)
         if record:
             _keep_recordings(saved, chosen, evaluations[0], session.history)
+        if unallowed:
+            return refused(sorted(unallowed))
         return int(any(r.status != "passed" for each in evaluations for r in each.results))
 
     how = RunArguments(graph, context, config, max_steps, python=python, as_json=as_json)

@@ -13,6 +13,7 @@ from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import path_text
 from studio.debugger.approvals import FOR_ALL, Approval, approval_of, asking_agent
 from studio.debugger.threads.moment import Moment
+from studio.evals.effects import refusal
 from studio.protocol.events import Question
 from studio.protocol.packing import to_json
 
@@ -97,8 +98,14 @@ def agreed(effects: Mapping[str, str]) -> list[str]:
     return list(effects) if confirm("Run these for real, again and again?", err=True) else []
 
 
-def with_option(refusal: StudioError) -> StudioError:
-    words = [word for name in refusal.values["names"] for word in ("--allow-effects", name)]
+def refused(names: list[str]) -> int:
+    """Say, after the results, at what runs were stopped. It returns the exit status."""
+    print(f"Error: {with_option(refusal(names))}", file=sys.stderr)
+    return 2
+
+
+def with_option(error: StudioError) -> StudioError:
+    words = [word for name in error.values["names"] for word in ("--allow-effects", name)]
     return StudioError(
-        refusal.code, "{error} To allow it, add {words}", error=refusal, words=command_line(words)
+        error.code, "{error} To allow it, add {words}", error=error, words=command_line(words)
     )

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import ast
+import builtins
 from collections.abc import Iterable, Iterator
 
 from studio.core.errors import ErrorCode, StudioError
 from studio.core.text import Text
 from studio.documents import Document
+from studio.model.analysis.trees import nodes_in, parse
 from studio.model.kinds import Part, holds_parts
 from studio.model.records import Node
 from studio.protocol.requests import Consent
+
+_PLAIN = {"state", "context", *vars(builtins)} - {"open", "exec", "eval", "__import__"}
 
 
 def known_effects(document: Document) -> dict[str, str]:
@@ -24,7 +29,7 @@ def consent_for(document: Document, allowed: Iterable[str], only_known: bool = F
     guarded = [
         part
         for part in _parts(document)
-        if _has_known_effect(part) or (not only_known and part.kind and part.kind.is_function)
+        if _has_known_effect(part) or (not only_known and _is_hand_written(part))
     ]
     nodes = [part.name for part in guarded if isinstance(part.record, Node)]
     tools = [part.name for part in guarded if not isinstance(part.record, Node)]
@@ -47,6 +52,19 @@ def _parts(document: Document) -> Iterator[Part]:
             yield from (Part(project, kinds, graph, node) for node in graph.nodes)
         for tool in project.resources("tools").values():
             yield Part(project, kinds, project.root, tool)
+
+
+def _is_hand_written(part: Part) -> bool:
+    """An expression counts only if it names something of the user's, such as a middleware."""
+    sources = (holder[field.key] for holder, field in part.python_entries())
+    return bool(part.kind and part.kind.is_function) or any(map(_names_own_code, sources))
+
+
+def _names_own_code(source: str) -> bool:
+    tree = parse(source.strip())
+    names = [each for each in (nodes_in(tree) if tree else ()) if isinstance(each, ast.Name)]
+    bound = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    return bool({each.id for each in names} - bound - _PLAIN)
 
 
 def _has_known_effect(part: Part) -> bool:

@@ -19,10 +19,11 @@ from studio.debugger.threads.steps import Branch
 from studio.debugger.threads.thread import Thread
 from studio.evals.cases import Case
 from studio.evals.edits import INPUT, CaseEdit
+from studio.evals.effects import refusal
 from studio.protocol.events import RunEnded
 from studio.protocol.graphs import GraphInfo
 from studio.protocol.pins import merged
-from studio.protocol.requests import Breakpoint, Options, Start
+from studio.protocol.requests import Breakpoint, Consent, Options, Start
 
 
 class Play:
@@ -30,6 +31,7 @@ class Play:
 
     def __init__(self, case: Case, thread: Thread, history: History, options: Options) -> None:
         self.thread = thread
+        self.consent: Consent | None = None
         paths = (len(each.value) for each in case.expect if each.kind == "path")
         self.options = replace(
             options,
@@ -58,8 +60,11 @@ class Play:
                 intent = replace(self._intent, input=_as_input(self._intent.input, lease.info))
                 start = self._plan(intent)
                 start.version, start.unattended = lease.version.hash, True
+                start.consent = self.consent
                 ended = await lease.runner.call(start)
                 self._history.catch_up(thread)
+                if ended.unallowed:
+                    raise refusal([ended.unallowed])
                 branch = thread.branches[-1]
                 branch.ended = ended
                 self._intent = self._next(branch, ended)

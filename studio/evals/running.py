@@ -19,6 +19,7 @@ from studio.debugger.threads.history import History
 from studio.debugger.threads.thread import Thread
 from studio.documents import Document
 from studio.evals.cases import Case
+from studio.evals.effects import consent_for, known_effects
 from studio.evals.outcome import RunOutcome
 from studio.evals.playing import Play
 from studio.evals.results import Evaluation, Evaluations, Result, thread_prefix
@@ -26,7 +27,8 @@ from studio.evals.runner_pool import RunnerPool
 from studio.evals.scoring import Scorer
 from studio.evals.staleness import digest_of
 from studio.evals.versions import CURRENT, Versions
-from studio.protocol.pins import LIVE_MODELS
+from studio.protocol.pins import LIVE_MODELS, merged, pin_at
+from studio.protocol.requests import Consent
 
 Job = tuple[Case, Result]
 
@@ -59,6 +61,11 @@ class Evaluator:
         self._options = replace(session.options, record=plan.record, max_tokens=0, max_cost=0)
         versions = Versions(document, self._history)
         label, self._program = _label(versions, plan), versions.program(plan.version, plan.model)
+        self._document = document if plan.version == CURRENT else versions.open(plan.version)
+        self.allowed: set[str] = set()
+        """The nodes and tools with a known effect that a live case may run, or `all`."""
+        self.unallowed: set[str] = set()
+        """Those at which a case was stopped."""
         self._pool = RunnerPool(session.runners)
         self._scorer = Scorer(document, self._pool, plan.concurrency)
         now = time.time()
@@ -77,6 +84,25 @@ class Evaluator:
         self._interrupted_plays: dict[str, Play] = {}
         self._work: asyncio.Future[None] | None = None
         self._cancelled = False
+
+    def effects(self) -> dict[str, str]:
+        """The known effects that a live case could come to, and that are not allowed yet."""
+        live = (case for case, _ in self._jobs if self._is_live or not case.recording)
+        pins = {id(case): merged(case.pins, self._options.pins) for case in live}.values()
+        consent = Consent(list(self.allowed))
+        return {
+            name: does
+            for name, does in known_effects(self._document).items()
+            if not consent.allows((name,))
+            if not all((pin := pin_at(own, (name,))) and pin.replaces for own in pins)
+        }
+
+    @property
+    def _is_live(self) -> bool:
+        plan = self._plan
+        return bool(plan.live or plan.record or plan.model) and (
+            LIVE_MODELS not in self._options.pins
+        )
 
     async def run(self) -> Evaluation:
         """Raises if the graph does not load. Whatever else goes wrong is one case's failure."""
@@ -125,6 +151,7 @@ class Evaluator:
 
     async def _run_all(self) -> None:
         await self._read_recordings()
+        self._consent = consent_for(self._document, self.allowed, only_known=True)
         jobs = iter(self._jobs)
         interrupted: list[Job] = []
         try:
@@ -141,9 +168,7 @@ class Evaluator:
             raise error from None
 
     async def _read_recordings(self) -> None:
-        plan = self._plan
-        live = (plan.live or plan.record or plan.model) and LIVE_MODELS not in self._options.pins
-        for case, _ in () if live else self._jobs:
+        for case, _ in () if self._is_live else self._jobs:
             if case.recording and case.recording not in self._recordings:
                 try:
                     recording = self._recordings[case.recording] = recording_in(case.recording)
@@ -186,9 +211,12 @@ class Evaluator:
                             "Record it first.",
                         )
                     play.thread.replaying, result.replayed = recording, bool(recording)
+                    play.consent = None if recording else self._consent
                     async with asyncio.timeout(self._plan.timeout):
                         await play.finish(lease)
                 except StudioError as error:
+                    if error.code == ErrorCode.EFFECTS:
+                        self.unallowed.update(error.values["names"])
                     alone = min(self._plan.concurrency, len(self._jobs)) == 1
                     if interrupted is None or alone or error.code != ErrorCode.RUNNER_ENDED:
                         self._fail(result, str(error))

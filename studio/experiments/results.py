@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,6 +87,10 @@ class Results:
             rate.errors += bool(rerun.error)
         return [rate for rate in rates if rate.runs]
 
+    def commonest_error(self) -> str:
+        errors = Counter(rerun.error for rerun in self.reruns if rerun.error)
+        return errors.most_common(1)[0][0] if errors else ""
+
     def deciding(self) -> DecidingStep | None:
         if not self.ended or (number := self.ended.point) is None:
             return None
@@ -115,7 +119,10 @@ class Results:
         return {
             "start": Text("It fails from the start, so no step is to blame."),
             "gradual": Text("No one step decides it: the chance of passing falls over several."),
-            "errors": Text("Most reruns ended with an error, so nothing can be told from them."),
+            "errors": Text(
+                "Most reruns ended with an error, so nothing can be told from them. {error}",
+                error=self.commonest_error(),
+            ),
             "unsure": Text("The reruns were too few to tell which step decides it, if one does."),
         }.get(self.ended.verdict if self.ended else "unsure", "")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import dataclasses
 import sys
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -23,20 +24,24 @@ from studio.cli.arguments import (
 from studio.cli.driving import Driver, drive
 from studio.cli.experiments import reports
 from studio.cli.graphs import open_target
-from studio.cli.questions import agreed, with_option
+from studio.cli.questions import agreed, refused
 from studio.cli.threads import read_thread, stored
 from studio.cli.tracing import BranchNumber, branch_of, parse_prompt
 from studio.core.errors import ErrorCode, StudioError
 from studio.debugger.backends.abilities import Ability
 from studio.debugger.intent import Intent
 from studio.evals.cases import Expectation
-from studio.evals.effects import refusal
 from studio.experiments.blaming import RUNS, Blame
 from studio.experiments.experiment import MOST_RUNS, Experiment
 from studio.experiments.planning import Settings
 from studio.experiments.repeating import OUTPUT, Repeat
 from studio.experiments.results import experiments_of
 from studio.protocol.packing import to_json
+
+_OF_ONE_RUN = (
+    *("before", "after", "conditions", "keys", "tools", "lines", "break_on_error", "debugpy"),
+    *("step", "into", "out", "task", "middleware", "pinned_live", "shown_keys", "changes"),
+)
 
 
 @dataclasses.dataclass
@@ -95,7 +100,7 @@ async def repeat(driver: Driver, how: RunArguments, many: RepeatArguments, fork:
     return await _conduct(experiment, how, many)
 
 
-@runs_graph
+@partial(runs_graph, without=_OF_ONE_RUN)
 def blame(
     target: TargetText,
     how: RunArguments,
@@ -170,8 +175,7 @@ async def _conduct(experiment: Experiment, how: RunArguments, many: ExperimentAr
             )
     assert results.ended
     if results.ended.unallowed:
-        print(f"Error: {with_option(refusal(results.ended.unallowed))}", file=sys.stderr)
-        return 2
+        return refused(results.ended.unallowed)
     if not results.reruns:
         raise StudioError(
             ErrorCode.REQUEST,

@@ -30,8 +30,8 @@ _WRONG_CALL = 2
 _INSTRUCTIONS = (
     "Debugs LangGraph agents. Set `breakpoints`, `run`, then `step`, `eval` and `fork`. Tools act "
     "on the target and thread that were used last. A run reports only what changed. Edited code is "
-    "loaded by the next call. `run`, `step`, `resume` and `fork` make real model and tool calls; "
-    "`replay` makes none."
+    "loaded by the next call. `run`, `step`, `resume`, `fork` and `blame` make real model and tool "
+    "calls; `replay` makes none."
 )
 _BREAKPOINTS = "Replace the breakpoints of later calls. With no arguments, clear them."
 _MORE = "Read a page of what the last reply left out."
@@ -95,7 +95,8 @@ class Debugging:
         tool = TOOLS[name]
         place = {"target": values["target"]} if "target" in values else self._place
         place = place | {key: values[key] for key in values.keys() & {"graph"}}
-        given = {**tool.defaults, **self._breakpoints, **place, **values}
+        points = {} if "times" in values else self._breakpoints  # Reruns do not pause.
+        given = {**tool.defaults, **points, **place, **values}
         thread = self._thread if place == self._place else None
         if tool.on_thread and any(each.name == "thread" for each in self._declared[name]):
             thread = given["thread"] = values.get("thread") or thread or await _latest(place)

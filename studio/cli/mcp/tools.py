@@ -52,6 +52,7 @@ TOOLS = {
     "trace": Tool("trace", reads=True),
     "fork": Tool("fork", defaults={**_BRIEF, "record": True}),
     "replay": Tool("replay", defaults=_BRIEF),
+    "blame": Tool("blame"),
     "test": Tool("test", on_thread=False),
 }
 
