@@ -103,7 +103,7 @@ def form_problems(part: Part) -> Iterator[Problem]:
             continue
         if given is not None and not field.accepts(given):
             yield _wrong_sort(holder, field)
-        elif (value := holder[field.key]) and (not isinstance(value, str) or value.strip()):
+        elif _is_filled(field, holder[field.key]):
             yield from _value_problems(holder, field)
         elif field.required:
             message = Text(
@@ -112,6 +112,12 @@ def form_problems(part: Part) -> Iterator[Problem]:
                 part=called(part),
             )
             yield holder.problem("missing-setting", message, field=field.key)
+
+
+def _is_filled(field: Field, value: object) -> bool:
+    """Spaces are no text, but in place of a name they would be looked up as one."""
+    is_text = isinstance(value, str) and not field.control.refers_to
+    return bool(str(value).strip() if is_text else value)
 
 
 def _wrong_sort(part: Part, field: Field) -> Problem:

@@ -167,6 +167,15 @@ def test_any_settings_give_problems_or_valid_python(data):
         assert set(error.values["problems"]) <= set(problems)
 
 
+def test_a_blank_key_in_a_rule_is_an_unknown_key():
+    project = fresh()
+    node = editing.add_node_of_kind(project, kinds(), project.root, "chat")
+    connect(project, "START", node.name)
+    router = start_router(project, kinds(), project.root, node.name, "rules")
+    edits.configure(project, project.root, project.root.routes(router)[0], {"key": " "})
+    assert [problem.code for problem in check_project(project, kinds())] == ["unknown-key"]
+
+
 def test_a_faulty_kind_is_a_problem_on_its_node():
     class Faulty(NodeKind):
         id, title = "faulty", "Faulty"
