@@ -88,10 +88,6 @@ def reveal_named(project: Project, graph: Graph, model: str, tools: list[str]) -
             place_missing(project, [graph])
 
 
-def has_agents(info: GraphInfo) -> bool:
-    return bool(info.agent) or any(node.graph and has_agents(node.graph) for node in info.nodes)
-
-
 def drawn_names(info: GraphInfo) -> set[str]:
     """The cards that its picture has."""
     project = Project()

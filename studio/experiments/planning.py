@@ -78,7 +78,7 @@ def unallowed(
 ) -> Iterator[str]:
     """What these tasks ran that needs the user's word. In doubt it is left to the engine."""
     version_of = functools.cache(history.version)
-    built = {step.place for step, _ in thread.built}
+    built = {step.place for step, _ in thread.built if step.place}
     pins = [pin for pin in pins if pin.replaces]
 
     def is_hand_written(task: TaskRun) -> bool:

@@ -123,7 +123,10 @@ class MiddlewareKeys(Event, tag="MiddlewareKeys", fields="namespace keys"):
 
 
 class AgentBuilt(Event, tag="AgentBuilt", fields="namespace shape"):
-    """An agent that a node or a tool runs, and that the loaded graph does not hold."""
+    """An agent that a node or a tool runs, and that the loaded graph does not hold.
+
+    With no namespace, it is the graph of a recorded run, whose prompts may not be its version's.
+    """
 
     namespace: str
     shape: GraphInfo

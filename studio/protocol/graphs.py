@@ -130,6 +130,10 @@ class GraphInfo(
         return list(dict.fromkeys(names))
 
     @property
+    def has_agents(self) -> bool:
+        return bool(self.agent) or any(x.graph and x.graph.has_agents for x in self.nodes)
+
+    @property
     def parts(self) -> list[NodeInfo]:
         return [*self.nodes, *self.subagents]
 

@@ -1,12 +1,14 @@
 """Runs programs in their own environment for `survey_agents`, and prints the agents that they make.
 
 Each program runs in a fork, with dummy keys and loopback URLs, until it first runs a graph.
+If it stops at a package that the environment lacks, it runs again with a mock in its place.
 """
 
 import asyncio
 import contextlib
 import functools
 import importlib
+import importlib.machinery
 import inspect
 import json
 import os
@@ -15,6 +17,7 @@ import signal
 import sys
 import traceback
 from pathlib import Path
+from unittest.mock import MagicMock
 
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
@@ -38,6 +41,24 @@ def environment(variables):
         elif name.endswith(("URL", "ENDPOINT", "BASE")):
             found[name] = LOOPBACK
     return found | {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
+
+
+class Mocks:
+    """Imports a mock for each module of some packages."""
+
+    def __init__(self, packages):
+        self.packages = packages
+
+    def find_spec(self, name, path, target=None):
+        if name.partition(".")[0] in self.packages:
+            return importlib.machinery.ModuleSpec(name, self, is_package=True)
+        return None
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        module.__getattr__ = functools.partial(getattr, MagicMock())
 
 
 def lists(graph):
@@ -99,11 +120,12 @@ def call_entry(job):
         value.compile()
 
 
-def run(job):
+def run(job, mocked):
+    sys.meta_path.append(Mocks(mocked))
     os.environ.update(environment(job["variables"]))
     os.chdir(job["checkout"])
     sys.path[:0], sys.argv = job["paths"], [job["file"]]
-    made, errors = [], []
+    made, errors, missing = [], [], []
     watch(job, made)
     script = functools.partial(runpy.run_path, job["file"], run_name="__main__")
     for attempt in (functools.partial(call_entry, job), script):
@@ -112,7 +134,10 @@ def run(job):
                 attempt()
         except BaseException as error:
             errors.append(repr(error)[:200])
-    return {"agents": list(described(job, made)), "error": "; ".join(errors) or "it is not reached"}
+            if isinstance(error, ModuleNotFoundError) and (error.name or "").isidentifier():
+                missing.append(error.name)
+    error = "; ".join(errors) or "it is not reached"
+    return {"agents": list(described(job, made)), "error": error, "missing": missing}
 
 
 def described(job, made):
@@ -123,23 +148,31 @@ def described(job, made):
             yield {"": lists(graph)} | {name: lists(each) for name, each in inner.items()}
 
 
+def forked(job, mocked):
+    answers, answer = os.pipe()
+    if not (child := os.fork()):
+        signal.alarm(SECONDS)
+        for stream in range(3):
+            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+        with agents.installed, os.fdopen(answer, "w") as output:
+            json.dump(run(job, mocked), output)
+        os._exit(0)
+    os.close(answer)
+    with os.fdopen(answers) as output:
+        text = output.read()
+    os.waitpid(child, 0)
+    return json.loads(text) if text else {"agents": [], "error": "it ended", "missing": []}
+
+
 def main():
     for name in SLOW_IMPORTS:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
     for job in json.loads(Path(sys.argv[1]).read_text()):
-        answers, answer = os.pipe()
-        if not (child := os.fork()):
-            signal.alarm(SECONDS)
-            for stream in range(3):
-                os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-            with agents.installed, os.fdopen(answer, "w") as output:
-                json.dump(run(job), output)
-            os._exit(0)
-        os.close(answer)
-        with os.fdopen(answers) as output:
-            print(output.read() or json.dumps({"agents": [], "error": "it ended"}), flush=True)
-        os.waitpid(child, 0)
+        mocked = set()
+        while not (made := forked(job, mocked))["agents"] and set(made["missing"]) - mocked:
+            mocked.update(made["missing"])
+        print(json.dumps(made), flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from langgraph.errors import GraphBubbleUp, GraphRecursionError, ParentCommand
 from langgraph.types import PregelExecutableTask
 
 from ...core.text import Text
-from ...protocol.calls import InputGiven
+from ...protocol.calls import AgentBuilt, InputGiven
 from ...protocol.events import Event, Failure, Notice, RunEnded, RunStarted
 from ...protocol.requests import Breakpoint, Go, Options, Pace, Position, Start
 from .. import compat
@@ -152,6 +152,8 @@ class HostedRun(Run):
         self._branch = started.branch
         self.saver.lineage = [started.branch]
         self.journal.add(started)
+        if self.source.prompted:
+            self.journal.add(AgentBuilt("", self.source.prompted))
         for question, value in ({"": loop.input} if loop.takes_input else loop.answers()).items():
             self.journal.add(InputGiven(self.saver.serde.pack(masked(value)), question))
         self.tracer = tracer_for(self._start, self, self._process, None)

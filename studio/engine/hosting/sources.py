@@ -55,6 +55,8 @@ class Source:
     files: bytes
     names: dict[str, Any]
     """The globals of its module."""
+    prompted: GraphInfo | None
+    """The shape, if it has agents. The hash leaves out their prompts, so each run stores them."""
 
 
 _origins: WeakKeyDictionary[Any, _Origin] = WeakKeyDictionary()
@@ -120,7 +122,8 @@ def _source(graph: Graph, origin: _Origin | None, folder: Path) -> Source:
     entry = _entry(graph, origin)
     name = f"{file}:{entry}" if entry else file
     packed = wire.encode(shape), wire.encode(files)
-    return Source(name, shape.name, digest, *text, *packed, origin.names)
+    prompted = shape if shape.has_agents else None
+    return Source(name, shape.name, digest, *text, *packed, origin.names, prompted)
 
 
 def _defined(shape: GraphInfo) -> _Origin | None:

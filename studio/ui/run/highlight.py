@@ -19,7 +19,7 @@ from studio.debugger.threads.moment import Moment
 from studio.debugger.threads.picture import NodeRun, Picture, handled_errors, picture_of
 from studio.debugger.threads.steps import Step, TaskRun
 from studio.documents import Capability
-from studio.documents.revealed import has_agents, reveal_named
+from studio.documents.revealed import reveal_named
 from studio.model.agents import Role, agent_of, is_prebuilt
 from studio.model.kinds.nesting import follow_into_tools
 from studio.model.places import card_at, locate
@@ -87,7 +87,7 @@ class RunHighlight(QObject):
             with suppress(StudioError):  # The panels report a damaged database.
                 if version := session.history.version(run.version):
                     shape = with_built_agents(version.shape, run.version, session.thread)
-                    if has_agents(shape):
+                    if shape.has_agents:
                         document.recall(replace(version, shape=shape))
 
     def _note_version(self, events: list[Event]) -> None:

@@ -193,3 +193,33 @@ def test_the_window_opens_a_recorded_thread_on_its_code(ui, shop):
     ui.click("Open", dialog)
     ui.until(lambda: ui.editor is not editor and ui.editor.debugger.session.thread.id == thread.id)
     assert ui.editor.commands["run.go"].isEnabled()
+
+
+PROMPTED = """
+import os
+from langchain.agents import create_agent
+from langchain_core.language_models import FakeListChatModel
+
+for day in ("Monday", "Tuesday"):
+    prompt = f"It is {day}. {os.environ['SHOP_API_KEY']}"
+    agent = create_agent(FakeListChatModel(responses=["Hi."]), system_prompt=prompt)
+    agent.invoke({"messages": "Hi."})
+"""
+
+
+def test_recorded_runs_of_one_version_each_show_their_own_prompt(ui, tmp_path):
+    (tmp_path / "agent.py").write_text(PROMPTED)
+    variables = Settings(str(tmp_path), str(tmp_path / ".sgstudio")).environment(os.environ)
+    variables["SHOP_API_KEY"] = "k3Jx9QmZ7pLw2Vt8Rb5N"
+    subprocess.run([sys.executable, "agent.py"], cwd=tmp_path, env=variables, check=True)
+    entries = ui.start(tmp_path / ".sgstudio").recorded.threads.entries
+
+    def shows(day):
+        agent = agent_of(ui.workspace.project.root)
+        return agent and agent.prompt == f"It is {day}. [hidden:SHOP_API_KEY]"
+
+    ui.until(lambda: len(entries.entries) == 2 and shows("Tuesday"))
+    version = ui.workspace.document.version.hash
+    entries.setCurrentRow(1)
+    ui.until(lambda: shows("Monday"))
+    assert ui.workspace.document.version.hash == version
