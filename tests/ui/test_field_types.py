@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel
 from studio.model.kinds.renaming import rename_key
 from tests.support.canvas import project
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "nodes.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/contributing/extending.md").read_text(encoding="utf-8")
 KEY_LIST = re.search(r"### Adding a field type.*?```python\n(.*?)```", MANUAL, re.DOTALL)[1]
 KINDS = """
 from studio.model.kinds import NodeKind
