@@ -276,7 +276,7 @@ class Report:
             print(f"  Go on with: {again}{' --restart-node' if repeats else ''}")
             if ended.reason == "diverged" and (tool := lacking_tool(thread)):
                 print(f"  To stay in the replay, add --pin {tool}=JSON or --pin-live {tool}.")
-        elif ended.status == "error":
+        elif ended.status == "error" and not (ended.error and ended.error.is_final):
             print(f"  After a fix, go on with: {again}")
 
     def _failure(self, failure: e.Failure) -> None:

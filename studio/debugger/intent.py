@@ -19,7 +19,16 @@ from studio.debugger.threads.thread import Thread
 from studio.protocol.calls import RecordingBegan
 from studio.protocol.events import RunStarted
 from studio.protocol.pins import Pin, merged
-from studio.protocol.requests import Asker, Breakpoint, Options, Pace, Start, StateEdit
+from studio.protocol.requests import (
+    Asker,
+    Breakpoint,
+    Options,
+    Pace,
+    Start,
+    StateEdit,
+    names_given,
+    require_given,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,7 @@ class Intent:
         if self.kind != "input" and (moment is None or moment.root is None):
             raise StudioError(ErrorCode.REQUEST, "Nothing was saved on this thread. Run it again.")
         if moment:
-            _check_options(self.step.run.given if self.step else _given(moment), options)
+            check_options(self.step.run.given if self.step else _given(moment), options)
         if not options.record and any(isinstance(e, RecordingBegan) for e in thread.events[1:3]):
             options = replace(options, record=True)  # Half a recording could not be replayed.
         run = self.step.run if self.step else moment and moment.branch.run
@@ -110,15 +119,8 @@ def _given(moment: Moment) -> list[str]:
     return moment.branch.run.given if moment.branch.run else []
 
 
-def _check_options(given: list[str], options: Options) -> None:
+def check_options(given: list[str], options: Options) -> None:
     """Context and config are never stored, and a run without them would differ in silence."""
     for kind, values in (("context", options.context), ("config", options.config)):
-        names = [name.partition(".")[2] for name in given if name.startswith(f"{kind}.")]
-        if names and values is None:
-            raise StudioError(
-                ErrorCode.OPTIONS,
-                "This run had the {kind} values {names}, which are never stored. "
-                "Give its {kind} again.",
-                kind=kind,
-                names=", ".join(names),
-            )
+        if values is None:
+            require_given(kind, names_given(kind, given), values)

@@ -15,7 +15,7 @@ from studio.debugger.backends.base import Backend, RunningBackend
 from studio.debugger.backends.live import LiveRun
 from studio.debugger.backends.local.runners import Runners
 from studio.debugger.backends.local_backend import LocalBackend
-from studio.debugger.intent import Intent, pins_for
+from studio.debugger.intent import Intent, check_options, pins_for
 from studio.debugger.lines import located
 from studio.debugger.program import Program
 from studio.debugger.restarts import refuse_restart
@@ -221,9 +221,9 @@ class Session:
 
     async def step_line(self, how: LineStep, task: str = "") -> None:
         """Go to another line, in the code as it was loaded. A held task goes to its first."""
+        self.require(Ability.STEP_LINES)
         if not (self.live and self.paused):
             raise StudioError(ErrorCode.REQUEST, "Pause the run first, to step through lines.")
-        self.require(Ability.CONDITIONS)
         live = self.live
         live.go(Go("step", task, None, self.options.shows_middleware, how))
         self._notify([])
@@ -299,6 +299,8 @@ class Session:
         """Run one node of a step's graph on that step's state. Nothing is saved."""
         self.require(Ability.TRY_NODE)
         position = positions.position_of(self.thread, Moment.of(step))
+        if position.chosen_context or position.chosen_config:  # A program gave them.
+            check_options(step.run.given, self.options)
         mark_described(position, self.thread, self.history.version)
         options = replace(self.options, pins=pins_for(self.thread, step.run, self.options))
         return await self.ask(TryNode(position, step.saved.namespace, node, options), load=True)

@@ -69,7 +69,8 @@ async def _drive(
     start.options.pins = restored(start.options.pins)
     pin_names.check(start.options.pins, graph, loaded.names)
     given = key_types.check_input(graph, start.input) if start.kind == "input" else None
-    config, context, store = _surroundings(engine, loaded, start)
+    config, context, real_store = _surroundings(engine, loaded, start)
+    store = real_store and recorded(real_store, start)
     # In a program, the calls of threads that have no context are not this run's.
     tracing = functools.partial(traced, attended=False) if loaded.given else traced
     routers = RouterCaller(
@@ -77,7 +78,7 @@ async def _drive(
     )
     await own_store.restore(graph.store, start, saver)
     noting = own_store.noting(graph.store or engine.store, start, saver)
-    stand_in = None if loaded.given else graph.store or engine.store
+    stand_in = None if loaded.given else real_store
     with unrecorded.refusing_reads(stand_in, start):
         late_edit = await forks.begin(start, graph, saver, routers)
     run = (ReplayRun if start.replay else Run)(start, saver, engine.process, loaded.names)
@@ -143,10 +144,9 @@ def _surroundings(
     graph, thread = loaded.graph, start.position.thread
     if given := loaded.given:
         values = {"thread_id": thread, **given.config["configurable"]}
-        store = given.store and recorded(given.store, start)
-        return {**given.config, "configurable": values}, given.context, store
+        return {**given.config, "configurable": values}, given.context, given.store
     config, context = config_for(thread, start.options), context_for(graph, start.options)
-    unrecorded.require_context(start, graph.context_schema, context)
+    unrecorded.require_options(start, graph.context_schema, context)
     return config, context, store_for(start, graph.store, engine.store)
 
 

@@ -53,12 +53,10 @@ def tracer_for(
 def store_for(start: Start, own: BaseStore | None, ours: FileStore) -> BaseStore:
     """Cases start with an empty memory of ours, and a replay changes none that lasts."""
     if own:
-        store = ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
-    elif start.unattended:
-        store = ours.blank(replaying=start.replay is not None)
-    else:
-        store = ScratchStore(ours) if start.replay else ours
-    return recorded(store, start)
+        return ScratchStore(own) if start.replay and not isinstance(own, InMemoryStore) else own
+    if start.unattended:
+        return ours.blank(replaying=start.replay is not None)
+    return ScratchStore(ours) if start.replay else ours
 
 
 def recorded(store: BaseStore, start: Start) -> BaseStore:

@@ -187,6 +187,7 @@ def case_of(
         expect,
         state_edits=edits_of(history, thread, branch),
         pins=recording.pins,
+        had_store=recording.had_store,
     )
     if given:
         case = replace(case, context=given.context, config=given.config)

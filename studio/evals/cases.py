@@ -138,6 +138,8 @@ class Case:
     """The entry of its graph. A case that names none is for every graph of the file."""
     state_edits: Sequence[CaseEdit] = ()
     pins: Sequence[Pin] = ()
+    had_store: bool = False
+    """It is a program's run whose store was not recorded, so it stops where it reads one."""
 
     def turns(self) -> list[Turn]:
         answers = list(self.answers)

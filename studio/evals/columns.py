@@ -27,6 +27,7 @@ _PARTS = (
     "config",
     "notes",
     "for_graph",
+    "had_store",
 )
 _ALSO = {
     "id": "name",
@@ -121,6 +122,7 @@ class Columns:
             for_graph=str(parts.get("for_graph", "")).strip(),
             state_edits=tuple(map(CaseEdit.of, _listed(parts.get("state_edits", [])))),
             pins=tuple(map(pin_of, _listed(parts.get("pins", [])))),
+            had_store=bool(parts.get("had_store")),
         )
 
     def _input(self, parts: dict[str, Any], inputs: dict[str, Any]) -> Any:

@@ -45,7 +45,7 @@ class Play:
         self.seconds = 0.0
         self._history = history
         self._script = Script(case.turns())
-        self._edits = case.state_edits
+        self._edits, self._had_store = case.state_edits, case.had_store
         self._expects_status = any(each.kind == "status" for each in case.expect)
         self._forks: dict[int, str] = {}
         """By the number of an edit, the branch that began with it."""
@@ -78,6 +78,7 @@ class Play:
         stops = {edit.after for edit in due.values()}
         points = [Breakpoint("after", (*p[:-1], START) if p[-1] == INPUT else p) for p in stops]
         start = intent.plan(self.thread, branch, self.options, points)
+        start.position.had_store = self._had_store
         if start.fork and intent.edits:
             number = next(n for n, edit in due.items() if edit.changes is intent.edits)
             self._forks[number] = start.fork.branch

@@ -29,11 +29,13 @@ class Frame(Message, tag="Frame", fields="file line function text locals"):
     """Each variable as text, cut short and without secrets."""
 
 
-class Failure(Message, tag="Failure", fields="message path frames"):
+class Failure(Message, tag="Failure", fields="message path frames is_final"):
     message: str
     path: NodePath = ()
     frames: list[Frame] = field(default_factory=list)
     """The outermost frame comes first."""
+    is_final: bool = False
+    """Going on from here would fail in the same way, whatever was mended."""
 
 
 class ToolError(Message, tag="ToolError", fields="tool call failure"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from dataclasses import field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -197,8 +198,9 @@ class Position(Message):
     repeated_lines: list[LineReached] = field(default_factory=list)
     """The line breakpoints that such tasks had come to."""
     chosen_context: list[str] = field(default_factory=list)
+    chosen_config: list[str] = field(default_factory=list)
     had_store: bool = False
-    """These two are as in the `RunStarted` of the last run that a program made."""
+    """These three come from the `RunStarted` of the last run that a program made."""
 
 
 SENDS = "__sends__"
@@ -264,6 +266,23 @@ class Options(Message):
     @property
     def has_budget(self) -> bool:
         return bool(self.max_tokens or self.max_cost)
+
+
+def require_given(kind: str, names: Iterable[str], values: Collection[str] | None) -> None:
+    """Refuse a context or config that lacks one of the values which an earlier run had."""
+    if lacking := [name for name in names if name not in (values or ())]:
+        raise StudioError(
+            ErrorCode.OPTIONS,
+            "This run had the {kind} values {names}, which are never stored. "
+            "Give its {kind} again.",
+            kind=kind,
+            names=", ".join(lacking),
+        )
+
+
+def names_given(kind: str, given: Iterable[str]) -> list[str]:
+    """The names of one kind, out of those like `context.user` and `config.model`."""
+    return [name.partition(".")[2] for name in given if name.startswith(f"{kind}.")]
 
 
 class Asker(Message):

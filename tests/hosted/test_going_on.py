@@ -48,9 +48,10 @@ graph = builder.compile(store=memory)
 
 if __name__ == "__main__":
     memory.put(("prices",), "tea", {"cents": 5})
-    graph.invoke({"n": 0}, context=Context("ada", 3))
+    graph.invoke({"n": 0}, {"configurable": {"shop": "tea", "till": 2}}, context=Context("ada", 3))
 """
 WHOLE = {"user": "ada", "rate": 3}
+CONFIG = {"shop": "tea", "till": 2}
 
 
 @pytest.fixture(scope="module")
@@ -63,15 +64,24 @@ def ended(tmp_path_factory):
 
 
 @pytest.fixture
-def fork(ended, tmp_path):
+def command(ended, tmp_path):
     shop = shutil.copytree(ended, tmp_path / "shop")
     thread = ("--thread", sgstudio("threads", shop / ".sgstudio", "--json").json[0]["id"])
 
-    def fork(node, context, source=SCRIPT):
+    def command(name, *more, context=WHOLE, config=CONFIG, source=SCRIPT):
         (file := shop / "shop.py").write_text(source)
-        given = ("--context", context, "--json")
+        given = ("--context", context) if context else ()
         python = ("--python", RUNNER_PYTHON) if RUNNER_PYTHON else ()
-        return sgstudio("fork", file, *thread, "--from-node", node, *given, *python)
+        return sgstudio(name, file, *more, *thread, *given, "--config", config, *python)
+
+    return command
+
+
+@pytest.fixture
+def fork(command):
+    def fork(node, context, source=SCRIPT, config=CONFIG):
+        more = ("--from-node", node, "--json")
+        return command("fork", *more, context=context, config=config, source=source)
 
     return fork
 
@@ -93,3 +103,21 @@ def test_a_context_given_in_part_is_refused_and_a_whole_one_goes_on(fork):
     assert refused.status == 2 and "context values rate, which" in refused.err, refused
     # The note had its default, and a write to the store needs nothing that was in it.
     assert fork("scale", WHOLE).json["values"] == {"n": 15}
+
+
+def test_a_config_given_in_part_is_refused(fork):
+    refused = fork("scale", WHOLE, config={"shop": "tea"})
+    assert refused.status == 2 and "config values till, which" in refused.err, refused
+
+
+def test_a_saved_case_and_a_trial_stop_too_and_no_resume_is_offered(command, tmp_path):
+    file = tmp_path / "shop" / "shop.py"
+    thread = sgstudio("threads", file.with_name(".sgstudio"), "--json").json[0]["id"]
+    saved = sgstudio("cases", file, "--from-thread", thread, "--context", WHOLE, "--config", CONFIG)
+    assert saved.status == 0, saved
+    tested = sgstudio("test", file)
+    assert tested.status == 1 and "remove “had_store”" in tested.out, tested
+    stopped = command("fork", "--from-node", "recall")
+    assert "reads the store" in stopped.err and "resume" not in stopped.out, stopped
+    assert "context values user" in command("try", "recall", context=None).err
+    assert "reads the store" in command("try", "recall").err

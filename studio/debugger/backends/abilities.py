@@ -30,6 +30,8 @@ class Ability(Enum):
     """It pauses and forks inside a subgraph."""
     CONDITIONS = auto()
     """It has more breakpoints than those before and after a node of the top graph."""
+    STEP_LINES = auto()
+    """It steps through the lines of a node's code."""
     TRY_NODE = auto()
     """It runs one node alone and saves nothing."""
     EDIT_AND_PAUSE = auto()

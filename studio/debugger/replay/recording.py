@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from studio.core.errors import ErrorCode, StudioError
 from studio.core.paths import NodePath, path_text
 from studio.debugger.replay.script import Answer, Turn, unedited
 from studio.debugger.threads.moment import Moment
@@ -26,7 +25,7 @@ from studio.protocol.calls import (
     likeness,
 )
 from studio.protocol.pins import Pin
-from studio.protocol.requests import Options
+from studio.protocol.requests import Options, names_given, require_given
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ class Recording:
         self.is_recorded = self._live_tokens = False
         self.given: set[str] = set()
         """The context and config values that it had, as in `context.user`."""
+        self.had_store = False
+        """A program ran it with a store, whose contents are not recorded."""
         self.pins: list[Pin] = []
         """What stood in for nodes and tools, which a replay needs again."""
         self._loads: list[dict[str, list[bytes]]] = [{}]
@@ -75,15 +76,8 @@ class Recording:
     def require_options(self, options: Options) -> None:
         """Context and config are never stored, and a replay without them would differ."""
         for kind, values in (("context", options.context), ("config", options.config)):
-            names = {n.partition(".")[2] for n in self.given if n.startswith(f"{kind}.")}
-            if values != {} and (lacking := sorted(names - set(values or ()))):
-                raise StudioError(
-                    ErrorCode.OPTIONS,
-                    "This run had the {kind} values {names}, which are never stored. "
-                    "Give its {kind} again.",
-                    kind=kind,
-                    names=", ".join(lacking),
-                )
+            if values != {}:
+                require_given(kind, names_given(kind, sorted(self.given)), values)
 
     def settled(self) -> list[RecordedCall]:
         """Its calls, without those of tasks that will start again when the run goes on."""
@@ -165,7 +159,8 @@ class Recording:
             for turn in self._current() if self._static and event.kind != "input" else ():
                 turn.resumes += 1
             self._static = False
-            self.given.update(event.given)
+            self.given.update(_needed(event))
+            self.had_store |= event.had_store
             self.pins = [pin for pin in event.pins if pin.replaces]
         elif isinstance(event, e.StepSaved) and event.source == "loop" and not event.namespace:
             self._unfinished = False
@@ -203,3 +198,11 @@ class Recording:
 def _is_conversation(value: Value) -> bool:
     last = value.items(value.length - 1) if value.kind is list and value.length else []
     return any(is_message(item.plain()) for _, item in last)
+
+
+def _needed(run: e.RunStarted) -> list[str]:
+    """What a run was given, without the fields that a program left at their defaults."""
+    if run.chosen_context is None:
+        return run.given
+    config = [name for name in run.given if name.startswith("config.")]
+    return [*(f"context.{name}" for name in run.chosen_context), *config]

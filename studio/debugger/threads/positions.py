@@ -13,7 +13,7 @@ from studio.debugger.threads.rerouting import edited_step
 from studio.debugger.threads.steps import Step, TaskRun, upto
 from studio.debugger.threads.thread import INPUT, MEMORY, PROGRAM, RANDOM, RENEWAL, TOOL, Thread
 from studio.protocol.events import LineReached, MemoryWritten, RandomSaved, RunStarted
-from studio.protocol.requests import Fork, Head, Position, StateEdit
+from studio.protocol.requests import Fork, Head, Position, StateEdit, names_given
 
 
 def new_branch_id(thread: Thread) -> str:
@@ -42,6 +42,7 @@ def position_of(thread: Thread, moment: Moment | None, staying: Collection[str] 
     if (index := moment.branch.latest(PROGRAM, moment.index)) >= 0:
         run = cast(RunStarted, thread.events[index])
         position.chosen_context, position.had_store = run.chosen_context or [], run.had_store
+        position.chosen_config = names_given("config", run.given)
     parts = moment.branch.lineage(moment.index)
     written = (at for part, last in parts for at in part.marks.get(MEMORY, ()) if at <= last)
     position.memories = [cast(MemoryWritten, thread.events[at]) for at in sorted(written)]

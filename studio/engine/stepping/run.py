@@ -117,9 +117,9 @@ class Run:
             if pauses:
                 self.gate.halt("step")
 
-    def refuse(self, owner: Task, message: str) -> NoReturn:
+    def refuse(self, owner: Task, message: str, is_final: bool = False) -> NoReturn:
         """End the run from inside a task, whatever that task catches."""
-        self.aborted = Failure(message, owner.path)
+        self.aborted = Failure(message, owner.path, is_final=is_final)
         self.gate.drain()
         for task in (owner, *owner.ancestors()):
             task.cut_short = True

@@ -14,16 +14,16 @@ from pydantic import BaseModel
 
 from ...core.errors import ErrorCode, StudioError
 from ...core.text import Text
-from ...protocol.requests import Start
+from ...protocol.requests import Start, require_given
 from .. import key_types
 from ..compat.patches import Patches
-from ..storage.stores import FileStore
+from ..storage.stores import FileStore, ScratchStore
 from ..tasks import current
 from .mistakes import fields_of
 from .run import current_run
 
-_unfilled: ContextVar[BaseStore | None] = ContextVar("unfilled", default=None)
-"""The store that the run must not read. The user may still browse it meanwhile."""
+_unfilled: ContextVar[tuple[BaseStore | None, str]] = ContextVar("unfilled", default=(None, ""))
+"""The store that the run must not read, and why. The user may still browse it meanwhile."""
 
 
 def chosen_fields(context: Any) -> list[str]:
@@ -44,30 +44,25 @@ def _is_same(value: Any, default: Any) -> bool:
     return is_plain and type(value) is type(default) and value == default
 
 
-def require_context(start: Start, schema: Any, context: dict[str, Any] | None) -> None:
-    """An empty context is the user's word to go on without one."""
-    if not start.options.context:
-        return
-    names = start.position.chosen_context
-    known = names if schema is None else key_types.hints(schema)
-    if lacking := [name for name in names if name in known and name not in (context or ())]:
-        raise StudioError(
-            ErrorCode.OPTIONS,
-            "This run had the {kind} values {names}, which are never stored. "
-            "Give its {kind} again.",
-            kind="context",
-            names=", ".join(lacking),
-        )
+def require_options(start: Start, schema: Any, context: dict[str, Any] | None) -> None:
+    """An empty context or config is the user's word to go on without one."""
+    if start.options.config:
+        require_given("config", start.position.chosen_config, start.options.config)
+    if start.options.context:
+        names = start.position.chosen_context
+        known = names if schema is None else key_types.hints(schema)
+        require_given("context", (name for name in names if name in known), context)
 
 
 @contextlib.contextmanager
 def refusing_reads(store: BaseStore | None, start: Start) -> Iterator[None]:
     """Any other kind of store is a database that the target has chosen, and outlives a program."""
+    store = store.real if isinstance(store, ScratchStore) else store
     is_unfilled = start.position.had_store and isinstance(store, InMemoryStore | FileStore)
     if not is_unfilled or start.replay:
         yield
         return
-    token = _unfilled.set(store)
+    token = _unfilled.set((store, _refusal(start)))
     try:
         with _checked:
             yield
@@ -75,16 +70,25 @@ def refusing_reads(store: BaseStore | None, start: Start) -> Iterator[None]:
         _unfilled.reset(token)
 
 
-def _check(store: BaseStore, ops: list[Op]) -> None:
-    if store is not _unfilled.get() or all(isinstance(op, PutOp) for op in ops):
-        return
-    why = Text(
+def _refusal(start: Start) -> Text:
+    if start.unattended and start.rerun is None:
+        return Text(
+            "This reads the store, and the case was saved from a program whose store was not "
+            "recorded. To run it with the target's own store, remove “had_store” from the case."
+        )
+    return Text(
         "This reads the store, and what the program had in its store was not recorded. "
         "Fork while the program lives (sgstudio exec --window), fork from a later step, "
         "or run the input in a new thread."
     )
+
+
+def _check(store: BaseStore, ops: list[Op]) -> None:
+    unfilled, why = _unfilled.get()
+    if store is not unfilled or all(isinstance(op, PutOp) for op in ops):
+        return
     if (run := current_run.get(None)) and (task := current.get()):
-        run.refuse(task, why)
+        run.refuse(task, why, is_final=True)
     raise StudioError(ErrorCode.UNSUPPORTED, why)  # A router is being asked about an edit.
 
 

@@ -230,7 +230,7 @@ class ScratchStore(BaseStore):
 
     def __init__(self, real: BaseStore, reader: BaseStore | None = None) -> None:
         """With a `reader`, the real store is read through that."""
-        self._real, self._reader, self._own = real, reader or real, InMemoryStore()
+        self.real, self._reader, self._own = real, reader or real, InMemoryStore()
         self.supports_ttl, self.ttl_config = real.supports_ttl, real.ttl_config
         self._puts: list[PutOp] = []
         self._written: dict[Address, PutOp] = {}
@@ -299,16 +299,16 @@ class ScratchStore(BaseStore):
     @property
     def _is_oldest_first(self) -> bool:
         """Databases give the newest first."""
-        real = self._real
+        real = self.real
         return real.like_in_memory if type(real) is FileStore else isinstance(real, InMemoryStore)
 
     def _index(self, op: Op) -> Any:
         """How the real store ranks this search, if a store in memory can do the same."""
         if not (isinstance(op, SearchOp) and op.query):
             return None
-        if isinstance(self._real, FileStore) and (index := self._real.index):
+        if isinstance(self.real, FileStore) and (index := self.real.index):
             return {"embed": index.embeddings, "fields": list(index.fields)}
-        config = getattr(self._real, "index_config", None)
+        config = getattr(self.real, "index_config", None)
         if config and config.get("distance_type", "cosine") != "cosine":
             raise _inexact(Text("It is not known how this store would rank them."))
         return config

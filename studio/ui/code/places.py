@@ -10,6 +10,7 @@ from pathlib import Path
 from studio.compiler.module import Module
 from studio.compiler.writer import origin_of
 from studio.core.errors import ErrorCode, StudioError, suppressed
+from studio.core.files import reading
 from studio.debugger import lines
 from studio.debugger.program import Program
 from studio.documents import Capability, Document
@@ -58,18 +59,11 @@ class Places:
     def data_of(self, file: Path) -> bytes:
         if self.is_in_document(file):
             return self._document.texts()[file]
-        try:
+        with reading(file, ErrorCode.DOCUMENT):
             if not file.is_file():
                 raise StudioError(ErrorCode.DOCUMENT, "There is no file {file} now.", file=file)
             check_size(file, file.stat().st_size)
             return file.read_bytes()
-        except OSError as error:
-            raise StudioError(
-                ErrorCode.DOCUMENT,
-                "{file} cannot be read: {error}.",
-                file=file,
-                error=error.strerror,
-            ) from None
 
     def text_of(self, file: Path) -> str:
         if is_notebook(file) and not self.is_in_document(file):

@@ -17,6 +17,7 @@ _NEEDS: dict[Ability, tuple[str, ...]] = {
     Ability.PAUSE: ("run.pause",),
     Ability.INSIDE_SUBGRAPHS: ("run.into", "run.out"),
     Ability.CONDITIONS: ("run.condition",),
+    Ability.STEP_LINES: ("run.lines",),
     Ability.TRY_NODE: ("run.alone",),
     Ability.OTHER_THREADS: ("thread.new", "thread.find"),
     Ability.MANAGE_THREADS: ("thread.rename", "thread.export", "thread.delete", "run.share"),

@@ -40,6 +40,7 @@ class ServerBackend(RemoteBackend, RunningBackend):
             "A server breaks only before or after a node of the top graph, with no condition. "
             "Turn off the other breakpoints."
         ),
+        Ability.STEP_LINES: Text("A server does not step through the lines of a node."),
         Ability.TRY_NODE: Text("A server cannot run one node alone without saving it."),
         Ability.EDIT_AND_PAUSE: Text("A server applies an exact edit only as it runs on."),
         Ability.ANSWER_ON_FORK: Text(
