@@ -173,10 +173,10 @@ def export(
 ) -> int:
     """Write the project as plain Python that exposes `builder` and `graph`: a file or a package."""
     found = locate(target)
-    if not found.is_project:
+    if not found.is_project and (not server or output.suffix == ".py"):
         raise StudioError(
             ErrorCode.REQUEST,
-            "{file} is plain Python already. Only drawn projects export.",
+            "{file} is plain Python already. To serve it over HTTP, give --server and -o FOLDER.",
             file=found.file.name,
         )
     document = open_target(found)
