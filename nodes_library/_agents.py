@@ -20,6 +20,7 @@ from studio.model.kinds import (
     Kind,
     Part,
     identifier,
+    literal,
     prompt_pieces,
 )
 
@@ -63,7 +64,12 @@ def reads_state(part: Part) -> bool:
 
 
 def create_agent(
-    part: Part, code: Code, tools: ToolList, with_system: bool, is_chat: bool = False
+    part: Part,
+    code: Code,
+    tools: ToolList,
+    with_system: bool,
+    is_chat: bool = False,
+    name: str = "",
 ) -> tuple[str, list[str]]:
     """The agent's name, and the lines that make it anew for each call if it cannot be made once.
 
@@ -76,10 +82,12 @@ def create_agent(
         is_fixed &= all(isinstance(piece, str) for piece in prompt_pieces(part["system"]))
     arguments.append(f"middleware=[{', '.join(_middleware(part, code, tools, is_chat))}]")
     create = f"{imported(code, 'langchain.agents', 'create_agent')}({', '.join(arguments)})"
+    agent = code.name(f"{identifier(part.name)}_agent") if is_fixed else "agent"
+    # `create_agent(name=...)` would also name each message, which some servers refuse.
+    lines = [f"{agent} = {create}", *([f"{agent}.name = {literal(name)}"] if name else [])]
     if not is_fixed:
-        return "agent", [f"agent = {create}"]
-    agent = code.name(f"{identifier(part.name)}_agent")
-    code.add(f"{agent} = {create}")
+        return agent, lines
+    code.add("\n".join(lines))
     return agent, []
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
@@ -124,9 +125,16 @@ def rule_route_text(route: Part) -> str:
     """A route's rule, after its label if the user has chosen one."""
     if not has_rule(route):
         return ""
-    if route.label in (route.target, default_label(route.target)):
-        return rule_text(route)
-    return Text("{label}: {rule}", label=route.label, rule=rule_text(route))
+    label, rule = route.label, rule_text(route)
+    if label in (route.target, default_label(route.target)) or repeats(label, rule):
+        return rule
+    return Text("{label}: {rule}", label=label, rule=rule)
+
+
+def repeats(label: str, rule: str) -> bool:
+    """Whether a label has no word that the rule lacks, as `billing` for `topic is billing`."""
+    said, known = (set(re.findall(r"[^\W_]+", text.casefold())) for text in (label, rule))
+    return bool(said) and said <= known | {"if", "when", "is"}
 
 
 def words(groups: list[list[Part]]) -> str:

@@ -78,6 +78,12 @@ def labels(code: Code, routes: Iterable[Part]) -> str:
     return one_of(code, names) if names else "str"
 
 
+def command_to(code: Code, routes: Iterable[Part]) -> str:
+    """The type of a `Command` that takes one of these routes."""
+    names = dict.fromkeys("__end__" if route.target == END else route.target for route in routes)
+    return f"{imported(code, 'langgraph.types', 'Command')}[{one_of(code, names)}]"
+
+
 def one_of(code: Code, texts: Iterable[str]) -> str:
     return f"{imported(code, 'typing', 'Literal')}{literal(list(texts))}"
 

@@ -79,7 +79,7 @@ class Agent(RunningAgent, Chat):
         # Among the messages, the instructions would be summarised with them.
         agent, body = create_agent(part, code, tools, rewrites_history(part), is_chat)
         given, new, value = self._exchange(part, code)
-        values = {part["output"]: value}
+        values = {part["output"]: new if value == "new" and not part.routes else value}
         for row in rows_of(part, "todos"):
             if row["todos"]:
                 values[row["todos"]] = f'result.get("todos", {code.read(row["todos"], "[]")})'

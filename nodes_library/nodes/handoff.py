@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from nodes_library._rule_checks import ordering_problems
 from nodes_library._rules import RULE_FIELDS, choose, rule_route_text
-from nodes_library._writing import function, imported
+from nodes_library._writing import command_to, function, imported
 from nodes_library.nodes.set_state import VALUES, SetState, values
 from studio.model.kinds import Action, Code, Field, Part, Problem, Settings, Text, either, literal
 
@@ -73,4 +73,7 @@ class Handoff(SetState):
         if part["parent"]:
             otherwise = jump(f"goto={literal(part['parent'])}", f"graph={command}.PARENT")
         body = choose(part, code, lambda r: jump(f"goto={code.target(r.target)}"), otherwise)
-        return function(part, code, body, returns=command)
+        # LangGraph would look for a parent's node in this graph.
+        is_local = part.routes and not part["parent"]
+        returns = command_to(code, part.routes) if is_local else command
+        return function(part, code, body, returns=returns)

@@ -18,8 +18,8 @@ from nodes_library._outcomes import (
     swap_fix,
 )
 from nodes_library._rule_checks import rule_problems
-from nodes_library._rules import RULE_FIELDS, condition, has_rule, rule_text
-from nodes_library._writing import function, imported, update
+from nodes_library._rules import RULE_FIELDS, condition, has_rule, repeats, rule_text
+from nodes_library._writing import command_to, function, imported, update
 from studio.model.kinds import (
     END,
     START,
@@ -91,7 +91,9 @@ class Loop(WithOutcomes, NodeKind):
     def route_text(self, part: Part, route: Part) -> str:
         text = super().route_text(part, route)
         if outcome_of(route) == "again" and has_rule(part):
-            return Text("{label} if {rule}", label=text, rule=rule_text(part))
+            rule = rule_text(part)
+            label = "again" if repeats(route.label, rule) else text
+            return Text("{label} if {rule}", label=label, rule=rule)
         return text
 
     def summary(self, part: Part) -> str:
@@ -136,7 +138,7 @@ class Loop(WithOutcomes, NodeKind):
         else:
             again = [f"if {goes_on}:", f"    {jump('again', rounds)}", jump(end)]
             body += [f"if {condition(part, code)}:", *(f"    {x}" for x in again), jump("done")]
-        return function(part, code, body, returns=command)
+        return function(part, code, body, returns=command_to(code, routes.values()))
 
 
 def _leads_back(part: Part, name: str) -> bool:

@@ -18,7 +18,7 @@ from nodes_library.tools._functions import (
     effect_inside,
     tool_function,
 )
-from studio.model.kinds import Action, Code, Part, Problem, Text, literal
+from studio.model.kinds import Action, Code, Part, Problem, Text
 
 
 class AgentTool(RunningAgent, ToolKind):
@@ -53,9 +53,7 @@ class AgentTool(RunningAgent, ToolKind):
 
     def write(self, part: Part, code: Code) -> Action:
         tools = tool_list(part, code, part["tools"])
-        agent, body = create_agent(part, code, tools, with_system=True)
-        # `create_agent(name=...)` would also name each message, which some servers refuse.
-        (body.append if body else code.add)(f"{agent}.name = {literal(part.name)}")
+        agent, body = create_agent(part, code, tools, with_system=True, name=part.name)
         human = imported(code, "langchain_core.messages", "HumanMessage")
         body += [
             f"result = {invoke(agent, update({'messages': f'[{human}(task)]'}), tools.is_async)}",

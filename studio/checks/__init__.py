@@ -41,6 +41,7 @@ _GRAPH_RULES = (
     wiring.competing_edges,
     wiring.tools_not_run,
     wiring.lost_items,
+    wiring.shared_limits,
     surroundings.missing_keys,
     surroundings.missing_packages,
     surroundings.missing_files,

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from studio.checks.flow import quoted
 from studio.checks.subject import Subject, at_line, code_of, subgraph_of
 from studio.compiler.blockers import removal
+from studio.compiler.builder import limit_of, tightest_router
 from studio.compiler.forms import called, with_hint
 from studio.core.text import Text
 from studio.model import edits
@@ -24,6 +25,7 @@ from studio.model.kinds import (
     Problem,
     RouterKind,
     function_facts,
+    parts_inside,
 )
 from studio.model.kinds.editing import add_node_of_kind, add_route
 from studio.model.kinds.part import is_error_route
@@ -171,6 +173,25 @@ def lost_items(subject: Subject) -> Iterator[Problem]:
                     source=source.name,
                 )
                 yield reader.problem("lost-item", message, severity="warning")
+
+
+def shared_limits(subject: Subject) -> Iterator[Problem]:
+    """LangGraph has one limit on concurrency for a graph and all those inside it."""
+    if not (tightest := tightest_router(subject.parts, subject.graph)):
+        return
+    inside = (part for node in subject.nodes.values() for part in parts_inside(node))
+    for router in (*subject.routers, *filter(limit_of, inside)):
+        is_map = isinstance(router.kind, RouterKind) and router.kind.item_key(router)
+        if is_map and limit_of(router) != limit_of(tightest):
+            message = Text(
+                "The map after “{name}” runs at most {limit} at once, because the limit of the "
+                "map after “{other}” covers it too. Give both that limit, or put each in a "
+                "subgraph of its own.",
+                name=router.name,
+                limit=limit_of(tightest),
+                other=tightest.name,
+            )
+            yield router.problem("shared-limit", message, severity="warning", field="concurrency")
 
 
 def _tools_of(part: Part) -> list[str]:

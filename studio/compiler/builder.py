@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from studio.compiler.loops import Exit, resets
 from studio.compiler.module import Origin
 from studio.compiler.writer import Unit, Writer, helper_source, origin_of
@@ -19,8 +17,10 @@ from studio.model.kinds import (
     identifier,
     literal,
     parts_inside,
+    unique_name,
 )
 from studio.model.kinds.editing import error_route
+from studio.model.kinds.part import Parts
 from studio.model.project import ROOT
 from studio.model.records import Edge
 
@@ -37,16 +37,16 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     zeroed, start = resets(graph, unit.loops[graph.name]), START
     if counters := zeroed.get(Exit(START)):
         # START can write nothing of its own, so its edges leave from a node that does.
-        start = RESET
-        calls.append((f"add_node({literal(RESET)}, {_reset(code, counters)})", Origin(graph.name)))
+        start = unique_name(RESET, graph.has)
+        calls.append((f"add_node({literal(start)}, {_reset(code, counters)})", Origin(graph.name)))
     for part in nodes:
         unit.resets[part.record.id] = zeroed.get(Exit(part.name), [])
         action = unit.write(part)
         is_async |= action.is_async
         call = _add_node(unit, part, action, zeroed.get(Exit(part.name, on_error=True), []))
         calls.append((call, origin_of(graph, part.record)))
-    if start == RESET:
-        calls.append((_add_edge(code, Edge((START,), RESET), START), Origin(graph.name)))
+    if start != START:
+        calls.append((_add_edge(code, Edge((START,), start), START), Origin(graph.name)))
     for edge in graph.edges:
         if edge.kind in (EdgeKind.NORMAL, EdgeKind.JOIN):
             calls.append((_add_edge(code, edge, start), Origin(graph.name, record=edge.id)))
@@ -67,28 +67,29 @@ def write_graph(unit: Unit, graph: Graph) -> Action:
     config = []
     if graph.name == ROOT and unit.callbacks:
         config.append(f"callbacks=[{', '.join(unit.callbacks)}]")
-    if limit := _concurrency(unit, graph):
-        config.append(f"max_concurrency={limit}")
+    if tightest := tightest_router(unit.parts, graph):
+        config.append(f"max_concurrency={limit_of(tightest)}")
     if config:
         last += f".with_config({', '.join(config)})"
     code.add("\n".join([*lines, "", last]), origins)
     return Action(compiled, is_async, is_function=False)
 
 
-def _concurrency(unit: Unit, graph: Graph) -> int | None:
-    """The lowest limit of the graph's routers, if they set any.
+def tightest_router(parts: Parts, graph: Graph) -> Part | None:
+    """The router whose limit on concurrency the graph takes, if any of its own has one.
 
     LangGraph puts a graph's limit in place of those of the graphs inside it, so they count too.
     """
-    if not (limits := _limits(unit.parts.of(graph, router) for router in graph.routers)):
+    own = [parts.of(graph, router) for router in graph.routers]
+    if not any(map(limit_of, own)):
         return None
-    inside = (part for node in graph.nodes for part in parts_inside(unit.parts.of(graph, node)))
-    return min(limits + _limits(inside))
+    inside = (part for node in graph.nodes for part in parts_inside(parts.of(graph, node)))
+    return min(filter(limit_of, (*own, *inside)), key=limit_of)
 
 
-def _limits(parts: Iterable[Part]) -> list[int]:
-    limits = (part.kind.concurrency(part) for part in parts if isinstance(part.kind, RouterKind))
-    return list(filter(None, limits))
+def limit_of(part: Part) -> int:
+    """0 stands for no limit."""
+    return (isinstance(part.kind, RouterKind) and part.kind.concurrency(part)) or 0
 
 
 def _add_node(unit: Unit, part: Part, action: Action, on_error: list[str]) -> str:
@@ -155,9 +156,12 @@ def _error_handler(code: Writer, route: Part, counters: list[str]) -> str:
 
 
 def _reset(code: Writer, counters: list[str]) -> str:
-    name = code.name(f"reset_{identifier(counters[0]) if len(counters) == 1 else 'counts'}")
-    zeros = literal(dict.fromkeys(counters, 0))
-    code.add(f"def {name}(state: {code.state}) -> dict:\n    return {zeros}")
+    name = code.name(RESET)
+    code.add(
+        f"def {name}(state: {code.state}) -> dict:\n"
+        '    """An earlier run on this thread may have stopped in the middle of a loop."""\n'
+        f"    return {literal(dict.fromkeys(counters, 0))}"
+    )
     return name
 
 

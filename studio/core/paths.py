@@ -9,7 +9,7 @@ NodePath = tuple[str, ...]
 
 START = "START"
 END = "END"
-RESET = "__reset__"
+RESET = "reset_loop_counts"
 """The node that sets counts to 0 where START leads straight into a drawn loop."""
 
 HELPERS_MODULE = "drawn_graph_helpers"

@@ -18,7 +18,7 @@ from studio.core.paths import HELPERS_MODULE
 from studio.documents import examples
 from studio.model.kinds import Part, editing, identifier
 from studio.model.project_file import read_project
-from tests.support.graphs import MESSAGES, kinds, project_of
+from tests.support.graphs import MESSAGES, kinds, project_of, start_router
 
 GOLDEN = Path(__file__).with_name("golden")
 
@@ -40,7 +40,7 @@ def with_node(kind):
 def with_router(kind):
     project, part = beginning_with("approval" if kind == "approved" else "chat")
     target = editing.add_node_of_kind(project, kinds(), project.root, "python").name
-    editing.start_router(project, kinds(), project.root, part.name, kind, target)
+    start_router(project, kinds(), project.root, part.name, kind, target)
     return project
 
 

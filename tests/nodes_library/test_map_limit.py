@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.graphs import Thread, debugger_of, graph_of, project_of
+from studio.checks import check_project
+from tests.support.graphs import Thread, debugger_of, graph_of, kinds, project_of
 
 COUNTING = """import asyncio, threading, time
 lock, running, most = threading.Lock(), [], [0]
@@ -65,6 +66,21 @@ def test_a_subgraph_keeps_its_limit_inside_a_wider_one(outer):
         f'routes = [{{ kind = "send", to = "inner" }}]\n{mapping(2, False, "graphs.inner.")}'
     )
     assert max(graph_of(project).invoke({**ITEMS, "jobs": ["one"]})["peaks"]) == 2
+    slowed = [p.graph for p in check_project(project, kinds()) if p.code == "shared-limit"]
+    assert slowed == ([project.root.name] if outer else [])
+
+
+def test_maps_in_subgraphs_of_their_own_keep_their_own_limits():
+    project = project_of(
+        f"code = {json.dumps(COUNTING)}\n[state]\n{STATE}"
+        + "".join(f'[nodes.{name}]\nkind = "subgraph"\ngraph = "{name}"\n' for name in "ab")
+        + mapping(1, False, "graphs.a.")
+        + mapping(3, False, "graphs.b."),
+        *("START", "a", "b"),
+    )
+    peaks = graph_of(project).invoke(ITEMS)["peaks"]
+    assert (max(peaks[:8]), max(peaks[8:])) == (1, 3)
+    assert "shared-limit" not in [problem.code for problem in check_project(project, kinds())]
 
 
 @pytest.mark.parametrize("is_async", [False, True])

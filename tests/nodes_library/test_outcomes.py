@@ -35,6 +35,18 @@ def shown(project, source):
     return {e.target: route_text(project, kinds(), graph, e) for e in graph.edges_from(source)}
 
 
+@pytest.mark.parametrize(
+    ("label", "before"), [("Billing", ""), ("if last == 'billing'", ""), ("money", "money: ")]
+)
+def test_an_edge_shows_its_condition_once(label, before):
+    def words(label):
+        route = f'{{ label = "{label}", key = "last", value = "billing", to = "b" }}'
+        text = f'{STATE}{STEPS}[[routers]]\nfrom = "a"\nkind = "rules"\nroutes = [{route}]'
+        return shown(project_of(text, "START", "a"), "a")["b"]
+
+    assert "billing" in words("b") and words(label) == before + words("b")
+
+
 def after(project, answer):
     thread = Thread(graph_of(project))
     thread.run({})

@@ -13,7 +13,7 @@ from langgraph.types import Send
 from studio.checks import check_project
 from studio.model import subgraphs
 from studio.model.kinds import Part, editing
-from tests.support.graphs import MESSAGES, graph_of, kinds, project_of
+from tests.support.graphs import MESSAGES, graph_of, kinds, project_of, start_router
 
 STATE = f"""[state]
 {MESSAGES}
@@ -136,7 +136,7 @@ def test_a_subgraph_for_each_item(result):
 def test_a_new_key_collects_the_replies_of_a_map(kind, field, declared):
     project = project_of(STATE)
     node = editing.add_node_of_kind(project, kinds(), project.root, kind)
-    editing.start_router(project, kinds(), project.root, "START", "map", node.name)
+    start_router(project, kinds(), project.root, "START", "map", node.name)
     part = Part(project, kinds(), project.root, node)
     key = editing.add_key_for(project, project.root, "notes", part.by_key[field], part)
     assert (key.type, key.reducer) == declared

@@ -10,6 +10,7 @@ from studio.documents import open_document
 from studio.model import edits
 from studio.model.kinds import editing
 from studio.model.records import Edge, Node, Note
+from tests.support.graphs import start_router
 from tests.support.written import arrows, kinds, load, open_program, open_text
 
 
@@ -234,7 +235,7 @@ ROUTERS = [f"router {kind}" for kind in kinds().routers if kind != "approved"]
 def test_every_kind_drops_in(canvas, kind):
     page = canvas("module_level.py")
     if kind in ROUTERS:
-        editing.start_router(page.project, kinds(), page.graph, "write", kind[7:], "archive")
+        start_router(page.project, kinds(), page.graph, "write", kind[7:], "archive")
     else:
         editing.add_node_of_kind(page.project, kinds(), page.graph, kind, name="new")
     page.document.save()

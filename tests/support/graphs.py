@@ -14,11 +14,20 @@ from studio.compiler import Module, compile_project
 from studio.compiler.export import formatted, helpers_file
 from studio.core.paths import HELPERS_MODULE
 from studio.debugger.backends.local_backend import LocalBackend
-from studio.model.kinds import load_kinds
+from studio.model.kinds import Part, editing, load_kinds
 from studio.model.project_file import parse_project
 
 kinds = cache(load_kinds)
 MESSAGES = 'messages = { type = "list[AnyMessage]", reducer = "add_messages" }'
+
+
+def start_router(project, kinds, graph, source, kind, target="END"):
+    """Add a router with a route to `target`, and its default routes."""
+    with project.edit("Add router"):
+        router = editing.new_router(project, kinds, graph, source, kind)
+        editing.add_route(project, kinds, graph, router, target)
+        editing.add_default_routes(Part(project, kinds, graph, router))
+        return router
 
 
 def project_of(text, *path):

@@ -14,6 +14,7 @@ from studio.documents import locate, open_document
 from studio.model import edits
 from studio.model.kinds import editing, load_kinds
 from studio.model.records import Edge, EdgeKind
+from tests.support.graphs import start_router
 
 PROGRAMS = Path(__file__).parents[1] / "source" / "programs"
 kinds = cache(load_kinds)
@@ -129,7 +130,7 @@ def edit_at_random(project, graph, dice):
         case "rewire":
             edits.connect(project, graph, replace(pick(graph.edges), target=target()))
         case "add router":
-            editing.start_router(project, kinds(), graph, node(), "python", target())
+            start_router(project, kinds(), graph, node(), "python", target())
         case "add route":
             editing.add_route(project, kinds(), graph, pick(graph.routers), target())
         case "relabel":

@@ -15,16 +15,16 @@ from studio.model.kinds import Control, Kinds, NodeKind, Part, editing
 from studio.model.kinds.renaming import rename_key, rename_resource
 from studio.model.project_file import parse_project
 from studio.model.records import Edge
-from tests.support.graphs import MESSAGES, Thread, export_source, graph_of, kinds, project_of
+from tests.support.graphs import (
+    MESSAGES,
+    Thread,
+    export_source,
+    graph_of,
+    kinds,
+    project_of,
+    start_router,
+)
 from tests.support.model_server import ModelServer
-
-
-def start_router(project, kinds, graph, source, kind, target="END"):
-    with project.edit("Add router"):
-        router = editing.new_router(project, kinds, graph, source, kind)
-        editing.add_route(project, kinds, graph, router, target)
-        editing.add_default_routes(Part(project, kinds, graph, router))
-    return router
 
 
 def fresh():

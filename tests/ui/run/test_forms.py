@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit
 
-from studio.model.kinds import editing
 from studio.ui.kit.feed.rows import Caption, KeyRow
 from tests.support.canvas import project
+from tests.support.graphs import start_router
 
 ONE = project({"a": (0, 130)}, [("START", "a"), ("a", "END")])
 REVIEW = """
@@ -98,9 +98,7 @@ def test_a_rule_and_a_map_offer_fields_and_the_item_takes_its_type(ui):
     choose(ui, 0, "order.who.name", "Key")
     choose(ui, 0, "Bo", "Value")
     assert graph.routes(graph.routers[0])[0].settings["value"] == "Bo"
-    router = editing.start_router(
-        workspace.project, workspace.kinds, graph, "write", "map", "judge"
-    )
+    router = start_router(workspace.project, workspace.kinds, graph, "write", "map", "judge")
     assert router.settings["list"] == "order.lines"
     assert graph.state["item"].type == '{"sku": str, "count": int | None}'
 

@@ -26,6 +26,7 @@ PACKAGE = "your_package"
 KEYS: list[str] = []
 SERVICES: list[str] = []
 
+UNDRAWN = re.compile(r"__|reset_loop_counts$")
 UNSET = [name for name in KEYS if not os.environ.get(name)]
 LINES = Path(__file__).with_name("cases.jsonl").read_text("utf-8").split("\n")
 CASES = [json.loads(line) for line in LINES if line.strip()]
@@ -122,10 +123,10 @@ class Run(BaseCallbackHandler):
         return taken
 
     def steps(self) -> list[list[Any]]:
-        """The tasks of each finished step, without START and the other internal ones."""
+        """The tasks of each finished step, without those that are not drawn."""
         pairs = itertools.pairwise(self.history)
         done = (step for step, after in pairs if after.metadata["source"] == "loop")
-        return [[task for task in step.tasks if task.name[:2] != "__"] for step in done]
+        return [[task for task in step.tasks if not UNDRAWN.match(task.name)] for step in done]
 
     def output_key(self) -> str:
         """The conversation if the model had the last word in it, else the key written last."""
