@@ -176,3 +176,74 @@ async def agent():
     rows = row_looks(opened(tmp_path, program, {}).project.root.node("tools"))
     assert [row.title for row in rows] == ["lookup", "send_email", "From MCP: weather, maps"]
     assert 'it depends on `os.getenv("MAIL")`' in rows[1].help
+
+
+SETTINGS = """
+class Settings:
+    tools = [plain]
+held, GIVEN = Settings(), eval("{'tools': [lookup]}")
+"""
+TOOL = "from langchain_core.tools import tool\n@tool\ndef more(): 'More.'\n"
+SHELF = f"""{TOOL}
+TOOLS = [more]
+class Registry:
+    def __init__(self): self._tools = {{}}
+    def add(self, each): self._tools[each.name] = each
+    def all(self): return list(self._tools.values())
+registry = Registry()
+registry.add(more)
+def fill(tools): return tools.append(more)
+"""
+
+
+@pytest.mark.parametrize(
+    ("program", "plugin", "tools", "is_whole"),
+    [
+        ("for k, x in GIVEN.items(): setattr(held, k, x)\ntools = held.tools", "", "plain?", False),
+        ("setattr(Settings, 'tools', [lookup])\ntools = held.tools", "", "lookup", True),
+        ("vars(held).update(GIVEN)\ntools = held.tools", "", "plain?", False),
+        ("held.__dict__['tools'] = [lookup]\ntools = held.tools", "", "lookup", True),
+        (
+            "(held if os.getpid() else Settings()).tools = []\ntools = held.tools",
+            "",
+            "plain?",
+            False,
+        ),
+        ("tools = dict(**{'tools': [plain], **GIVEN})['tools']", "", "", False),
+        (
+            "a = {}\na.update(x=[plain])\ntools = a['x'] + a.setdefault('y', [lookup])",
+            "",
+            "plain lookup",
+            True,
+        ),
+        (
+            "tools = [x for x in [lookup, *GIVEN['tools']] if hasattr(x, 'name')]",
+            "",
+            "lookup",
+            False,
+        ),
+        ("tools = [x for x in (Mail(), plain) if isinstance(x, BaseTool)]", "", "send_email", True),
+        ("tools = []\ndone = shelf.fill(tools)", "", "more", True),
+        ("tools = shelf.TOOLS", "TOOLS = []\nTOOLS.append(1)", "more", True),
+        ("tools = shelf.TOOLS", "from shelf import TOOLS\nTOOLS.append(print)", "more", False),
+        ("tools = shelf.TOOLS", "import shelf\nshelf.TOOLS = []", "more", False),
+        ("tools = shelf.registry.all()", "set().add(1)", "more", True),
+        ("tools = shelf.registry.all()", "from shelf import *\nregistry.add(more)", "more", False),
+    ],
+)
+def test_a_list_is_whole_only_if_nothing_unread_may_change_it(
+    tmp_path, program, plugin, tools, is_whole
+):
+    program = f"import shelf, plugin\n{SETTINGS}{program}\nagent = create_agent(model, tools)"
+    files = {"shelf.py": SHELF, "plugin.py": plugin}
+    agent = agent_of(opened(tmp_path, program, files).project.root)
+    assert (marked(agent.tools), "tools" not in agent.unknown) == (tools, is_whole)
+
+
+def test_a_maker_may_be_partial_and_take_its_prompt_by_an_old_name(tmp_path):
+    program = """
+from functools import partial
+agent = partial(create_react_agent, model, messages_modifier="Be brief.")([lookup])
+"""
+    agent = agent_of(opened(tmp_path, program, {}).project.root)
+    assert (agent.prompt, marked(agent.tools), agent.unknown) == ("Be brief.", "lookup", ())

@@ -33,7 +33,7 @@ from studio.source.reader.values import (
     truth,
 )
 
-PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier")
+PROMPTS = ("system_prompt", "prompt", "instructions", "state_modifier", "messages_modifier")
 _HOOKS = ("pre_model_hook", "post_model_hook")
 _DEEP = "create_deep_agent"
 _LISTS = ("tools", "middleware", "subagents")

@@ -21,6 +21,7 @@ from studio.source.reader.values import (
     Const,
     Either,
     Lazy,
+    Method,
     PlacedValue,
     ServerTools,
     StaticValue,
@@ -153,16 +154,25 @@ def assign(scope: Scope, target: ast.expr, given: PlacedValue) -> dict[str, Plac
         case ast.Starred():
             return assign(scope, target.value, given)
         case ast.Attribute():
-            owner = resolved(evaluate(scope, target.value))
+            owner = evaluate(scope, target.value)
             objects.set_attribute(scope.reader, owner, target.attr, given.value)
         case ast.Subscript():
-            if isinstance(owner := resolved(evaluate(scope, target.value)), Collection):
-                if owner.kind is dict:
-                    sure = not scope.reader.uncertainty_since(owner.created_under)
-                    operators.add(owner, replace(given, key=item(scope, target.slice)), sure)
-                else:
-                    operators.forget(owner)
+            _store(scope, target, given)
     return {}
+
+
+def _store(scope: Scope, target: ast.Subscript, given: PlacedValue) -> None:
+    owners = [x for x in options(evaluate(scope, target.value)) if constant_of(x) is not None]
+    for owner in owners:
+        if isinstance(owner, Method) and owner.name == "__dict__":
+            objects.set_by_name(
+                scope.reader, owner.owner, evaluate(scope, target.slice), given.value
+            )
+        elif isinstance(owner, Collection) and owner.kind is dict:
+            sure = len(owners) == 1 and not scope.reader.uncertainty_since(owner.created_under)
+            operators.add(owner, replace(given, key=item(scope, target.slice)), sure)
+        elif isinstance(owner, Collection):
+            operators.forget(owner)
 
 
 def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> StaticValue:
@@ -181,11 +191,10 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
         reader.watched[node].append((callee, as_now(given)))
         return UNKNOWN
     values = [if_resolved(item.value) for item in given.all()]
-    put_off = isinstance(callee, Lazy) or (
-        reader.context.running and isinstance(callee, Function | Class)
-    )
+    is_running = reader.context.running
+    put_off = isinstance(callee, Lazy) or (is_running and isinstance(callee, Function | Class))
     changeable = (Builder, Collection) if for_effect else Builder
-    at_risk = (isinstance(x, changeable) or _is_shared_list(x, place) for x in values)
+    at_risk = (isinstance(x, changeable) or _is_shared_list(x, place, is_running) for x in values)
     if not put_off or any(at_risk):
         return objects.call(reader, callee, given, place)
     result = reader.later(lambda: objects.call(reader, callee, given, place))
@@ -195,11 +204,13 @@ def evaluate_call(scope: Scope, node: ast.Call, for_effect: bool = False) -> Sta
     return result
 
 
-def _is_shared_list(value: StaticValue, call: Place) -> bool:
-    """Whether it is a list of names that outlives the call, which may change it."""
+def _is_shared_list(value: StaticValue, call: Place, is_running: bool) -> bool:
+    """Whether it is a list that outlives the call, which may change it."""
     if not isinstance(value, Collection) or (value.place and call.holds(value.place)):
         return False
-    return value.kind is list and any(isinstance(x.value, Const) for x in value.items[:1])
+    return value.kind is list and (
+        not is_running or any(isinstance(x.value, Const) for x in value.items[:1])
+    )
 
 
 def _now_or_later(
@@ -243,7 +254,7 @@ def _arguments(scope: Scope, node: ast.Call) -> Arguments:
         if keyword.arg:
             given.named[keyword.arg] = value
         elif isinstance(more := resolved(value.value), Collection):
-            given.named |= {str(constant_of(x.key.value)): x for x in more.items if x.key}
+            given.named |= operators.keywords(more)
             given.open |= bool(more.maybe)
             given.maybe += more.maybe
         else:
@@ -388,12 +399,12 @@ def _comprehend(
         made.shuffled |= source.shuffled
         made.holders |= source.holders
         made.maybe += (x for x in source.maybe if isinstance(x.value, ServerTools))
-    for each in [PlacedValue(UNKNOWN)] if items is None else items:
+    for each, is_sure in operators.passes(source) if items is None else ((x, True) for x in items):
         spend()
         assign(scope, loop.target, each)
         tests = {test: decide(scope, test) for test in loop.ifs}
         if False not in tests.values():
-            unsure = [loop.iter] * (items is None) + [t for t in tests if tests[t] is None]
+            unsure = [loop.iter] * (not is_sure) + [t for t in tests if tests[t] is None]
             uncertainties = tuple(uncertainty_about(scope, test) for test in unsure)
             with reader.within(uncertainties=reader.context.uncertainties + uncertainties):
                 _comprehend(scope, node, loops[1:], made)

@@ -10,9 +10,9 @@ from pathlib import Path
 from studio.core.text import Text
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.data.loading import call_on_files
-from studio.source.reader.naming import loaded_tools, mark_of, server_tools
+from studio.source.reader.naming import is_tool, loaded_tools, server_tools
 from studio.source.reader.operators import add, collection_method, computed, extend, forget, item_of
-from studio.source.reader.scope import MAX_ITEMS, Function, Instance, Reader
+from studio.source.reader.scope import MAX_ITEMS, Function, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -209,8 +209,6 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
         return kept
     if name == "isinstance" and len(values) == 2:
         return _is_instance(resolved(values[0]), resolved(values[1]))
-    if name == "setattr" and isinstance(owner := given.value(0), Instance):
-        owner.open = True
     if name == "range" and isinstance(
         numbers := constant_of(computed(range, values, place)), range
     ):
@@ -223,10 +221,9 @@ def _built_in(reader: Reader, name: str, given: Arguments, place: Place) -> Stat
 
 
 def _is_instance(value: StaticValue, kind: StaticValue) -> StaticValue:
-    """It is known for plain values and Python's own types, and for whether a function is a tool."""
-    if is_external(kind, "BaseTool") and isinstance(value, Function):
-        is_plain = not getattr(value.node, "decorator_list", None)
-        return Const(not is_plain) if is_plain or mark_of(value, "tool") else UNKNOWN
+    """It is known for plain values and Python's own types, and for whether something is a tool."""
+    if is_external(kind, "BaseTool"):
+        return UNKNOWN if (holds := is_tool(value)) is None else Const(holds)
     wanted = (_COLLECTIONS | {"str": str}).get(kind.path) if isinstance(kind, External) else None
     if wanted and isinstance(value, Const) and value.value is None:
         return Const(False)

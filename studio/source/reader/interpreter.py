@@ -8,14 +8,15 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
-from studio.core.errors import ErrorCode, StudioError
+from studio.core.errors import ErrorCode, StudioError, suppressed
 from studio.model.analysis.idioms import parameters
 from studio.notebooks.script import script_of
 from studio.source.data_files import DataFiles
+from studio.source.files import python_files
 from studio.source.reader.budget import allow_for, spend
 from studio.source.reader.expressions import evaluate
 from studio.source.reader.externals import MAKERS, TEAMS, WIRING_METHODS, external
@@ -54,7 +55,7 @@ class Interpreter(Reader):
         self.modules: dict[Path, Scope] = {}
         self.fill_in: Callable[[Function, Arguments], Arguments] | None = None
         """Gives the arguments of what an entry calls, if the entry cannot be run as it stands."""
-        self.given, self._entry = texts, target.entry
+        self.given, self._file, self._entry = texts, target.file, target.entry
         self._packages = _renamed_packages(self._roots)
         self._inner_packages = _inner_packages(target.file)
         self._roots_by_package: dict[str, list[Path]] = {}
@@ -123,6 +124,22 @@ class Interpreter(Reader):
             if follow(scope, function.node.body) is None and not scope.results:
                 return Const(None)
             return either(scope.results)
+
+    def files_with(
+        self, word: str, besides: SourceFile | None = None
+    ) -> Iterator[tuple[SourceFile, bool]]:
+        if besides and besides.path == self._file:
+            return  # Most programs are one file, whose folder should not be searched each time.
+        for path, data in self._project_texts.items():
+            if word.encode() in data and not (besides and path == besides.path):
+                with suppressed(ErrorCode.DOCUMENT):
+                    module = self.modules.get(path)
+                    yield module.file if module else source_file(path, data), bool(module)
+
+    @cached_property
+    def _project_texts(self) -> dict[Path, bytes]:
+        files = python_files(self.root, self.texts)
+        return {x: data for x, data in files.items() if not x.name.startswith("test_")}
 
     def _is_called_by_entry(self) -> bool:
         calls = self.context.call_path

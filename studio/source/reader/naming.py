@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from studio.source.reader.operators import add
-from studio.source.reader.scope import Function, Reader
+from studio.source.reader.scope import Function, Instance, Reader
 from studio.source.reader.values import (
     UNKNOWN,
     Arguments,
@@ -18,6 +18,7 @@ from studio.source.reader.values import (
     ServerTools,
     StaticValue,
     constant_of,
+    is_external,
     resolved,
 )
 from studio.source.text import Place
@@ -99,6 +100,19 @@ def name_of(value: StaticValue) -> str | None:
             return text_of(value.builder.calls[value.calls - 1].arguments.get(None, "name"))
         case ExternalResult():
             return _made_name(value)
+    return None
+
+
+def is_tool(value: StaticValue) -> bool | None:
+    """Whether it is a `BaseTool`, or `None` if only a run can tell."""
+    match value:
+        case Function():
+            is_plain = not getattr(value.node, "decorator_list", None)
+            return not is_plain if is_plain or mark_of(value, "tool") else None
+        case Instance():
+            return any(is_external(x, "BaseTool") for x in value.of.lineage()) or None
+        case ExternalResult():
+            return value.by.name in (*WRAPPERS, *_TOOL_NAMES) or None
     return None
 
 

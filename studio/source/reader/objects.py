@@ -10,6 +10,7 @@ from pathlib import Path
 
 from studio.core.text import Text
 from studio.model.analysis.trees import own_nodes
+from studio.source.reader.budget import spend_on
 from studio.source.reader.data.loading import path_attribute, path_method, read_stream
 from studio.source.reader.externals import (
     CHAIN_METHODS,
@@ -20,7 +21,7 @@ from studio.source.reader.externals import (
     external,
     note_escapes,
 )
-from studio.source.reader.naming import mark_of, name_of, toolkit_tools
+from studio.source.reader.naming import is_tool, mark_of, name_of, toolkit_tools
 from studio.source.reader.operators import collection_method, string_method
 from studio.source.reader.scope import Class, Function, Instance, ModuleValue, Reader
 from studio.source.reader.values import (
@@ -34,6 +35,7 @@ from studio.source.reader.values import (
     Either,
     External,
     ExternalResult,
+    Lazy,
     Method,
     PathStep,
     PlacedValue,
@@ -43,6 +45,7 @@ from studio.source.reader.values import (
     constant_of,
     either,
     exact_items,
+    if_resolved,
     is_external,
     made_by,
     options,
@@ -55,6 +58,8 @@ _PLAIN_BASES = ("object", "ABC", "NamedTuple", "AgentMiddleware")
 _MODELS = ("BaseModel", "BaseTool")
 _HOOKS = re.compile(r"validat|post_init|alias|model_config|class Config:")
 """What lets a pydantic model hold other values than it was given."""
+_NAMES = ("name", "__name__")
+_TOOL_MEMBERS = ("name", "description", "invoke", "ainvoke", "run")
 _RUNNERS = ("run", "run_until_complete")
 _SAME_GRAPH = ("with_config", "with_retry", "with_types", "copy")
 
@@ -71,6 +76,10 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
             return found if found else reader.imported(scope.file, 1, name)
         case External(path):
             return external(f"{path}.{name}")
+        case Instance() if name == "__dict__":
+            return Method(owner, name)
+        case Method(Instance() as instance, "__dict__") if name in ("update", "setdefault"):
+            _unsettle(instance)
         case Instance():
             return _instance_attribute(reader, owner, name, place)
         case Class():
@@ -90,19 +99,45 @@ def attribute(reader: Reader, owner: StaticValue, name: str, place: Place) -> St
     return UNKNOWN
 
 
-def set_attribute(reader: Reader, owner: StaticValue, name: str, value: StaticValue) -> None:
+def set_attribute(reader: Reader, target: StaticValue, name: str, value: StaticValue) -> None:
     reader.bindings.append((None, name, value))
-    if isinstance(owner, Instance):
-        old = owner.attributes.get(name) or _member(owner.of, name, owner)
-        doubtful = old is not None and reader.uncertainty_since(owner.created_under)
-        owner.attributes[name] = either([old, value]) if old and doubtful else value
-    elif isinstance(owner, Function | Compiled | ExternalResult) and name in ("name", "__name__"):
-        owner.renamed = value
-    elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
-        old = owner.scope.names.get(name)
-        owner.scope.names[name] = (
-            either([old, value]) if old and reader.context.uncertainties else value
-        )
+    owners = [x for x in options(target) if constant_of(x) is not None]
+    is_one = len(owners) == 1
+    for owner in owners:
+        if isinstance(owner, Instance):
+            old = owner.attributes.get(name) or _member(owner.of, name, owner)
+            is_sure = old is None or (is_one and not reader.uncertainty_since(owner.created_under))
+            owner.attributes[name] = either([old, value]) if old and not is_sure else value
+        elif isinstance(owner, Function | Compiled | ExternalResult) and name in _NAMES:
+            owner.renamed = value if is_one else UNKNOWN
+        elif isinstance(owner, Class | ModuleValue) and not reader.context.running:
+            old, is_sure = owner.scope.names.get(name), is_one and not reader.context.uncertainties
+            owner.scope.names[name] = either([old, value]) if old and not is_sure else value
+
+
+def set_by_name(reader: Reader, owner: StaticValue, name: StaticValue, value: StaticValue) -> None:
+    if isinstance(text := constant_of(name), str):
+        set_attribute(reader, owner, text, value)
+    else:
+        _unsettle(owner)
+
+
+def _unsettle(target: StaticValue) -> None:
+    """Any attribute may have been set. Those that hold data are in doubt, and methods are not."""
+    for owner in options(target):
+        if isinstance(owner, Instance):
+            owner.open = True
+            classes = (x for x in reversed(owner.of.lineage()) if isinstance(x, Class))
+            held = {k: x for each in classes for k, x in each.scope.names.items()}
+            held, names = held | owner.attributes, owner.attributes
+        elif isinstance(owner, Class):
+            held = names = owner.scope.names
+        else:
+            continue
+        spend_on(held)
+        for name, value in list(held.items()):
+            if isinstance(if_resolved(value), Const | Collection | Either | Lazy):
+                names[name] = either([value, UNKNOWN])
 
 
 def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) -> StaticValue:
@@ -120,6 +155,12 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
             return call(reader, method, given, place)
         case External("getattr") if isinstance(name := constant_of(given.value(1)), str):
             return attribute(reader, given.value(0), name, place)
+        case External("setattr" | "object.__setattr__") if len(given.listed) == 3:
+            set_by_name(reader, *(item.value for item in given.listed))
+        case External("vars"):
+            return attribute(reader, given.value(0), "__dict__", place)
+        case External("hasattr" | "callable") if _surely_has(callee.name, given):
+            return Const(True)
         case External("map") if mapped := _mapped(reader, given, place):
             return mapped
         case External():
@@ -136,6 +177,15 @@ def call(reader: Reader, callee: StaticValue, given: Arguments, place: Place) ->
             return replace(callee, arguments=both)
         case ExternalResult() if made_by(callee, "entrypoint") and not callee.arguments.listed:
             return entrypoint(reader, callee.by, given.value(0), place)
+        case ExternalResult() if made_by(callee, "partial") and callee.arguments.listed:
+            first, (function, *listed) = callee.arguments, callee.arguments.listed
+            both = Arguments(
+                [*listed, *given.listed],
+                first.named | given.named,
+                first.open or given.open,
+                first.maybe + given.maybe,
+            )
+            return call(reader, function.value, both, place)
         case Method():
             return _call_method(reader, callee, given, place)
     note_escapes(reader, given, place)
@@ -169,8 +219,8 @@ def inherited(owner: Instance, after: ast.ClassDef, name: str) -> StaticValue:
     classes = [x for x in owner.of.lineage() if isinstance(x, Class)]
     later = list(itertools.dropwhile(lambda x: x.node is not after, classes))[1:]
     members = (_member(base, name, owner) for base in later if name in base.scope.names)
-    is_tool = name == "__init__" and any(is_external(x, "BaseTool") for x in owner.of.lineage())
-    return next(filter(None, members), Method(owner, name) if is_tool else UNKNOWN)
+    starts_tool = name == "__init__" and is_tool(owner)
+    return next(filter(None, members), Method(owner, name) if starts_tool else UNKNOWN)
 
 
 def deferred(place: Place) -> Uncertainty:
@@ -183,6 +233,14 @@ def _may_be_runnable(owner: StaticValue, method: str) -> bool:
     if isinstance(owner, Instance):
         return _member(owner.of, method, owner) is None
     return not isinstance(owner, External | ModuleValue | Class)
+
+
+def _surely_has(test: str, given: Arguments) -> bool:
+    """Programs check what they put in a list of tools."""
+    value = given.value(0)
+    if test == "callable":
+        return isinstance(value, Function) and not (value.is_altered or value.marks)
+    return constant_of(given.value(1)) in _TOOL_MEMBERS and is_tool(value) is True
 
 
 def _is_named(value: StaticValue) -> bool:
@@ -261,7 +319,7 @@ def _call_method(reader: Reader, method: Method, given: Arguments, place: Place)
             return ExternalResult(External(method.name), bound, place)
         case ExternalResult() as toolkit if method.name == "get_tools":
             return toolkit_tools(reader, toolkit, given, place)
-        case Instance() as tool:  # The `__init__` of `BaseTool` sets the fields that it is given.
+        case Instance() as tool if method.name == "__init__":  # `BaseTool` sets its fields.
             tool.attributes |= {name: item.value for name, item in given.named.items()}
         case Collection() as collection:
             return collection_method(reader, collection, method.name, given)

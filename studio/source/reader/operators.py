@@ -11,7 +11,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from studio.model.analysis.trees import Definition
 from studio.source.reader.budget import spend, spend_on
 from studio.source.reader.scope import MAX_ITEMS, MAX_KEYS, MAX_TEXT, Reader
 from studio.source.reader.values import (
@@ -25,6 +24,7 @@ from studio.source.reader.values import (
     Lazy,
     Method,
     PlacedValue,
+    ServerTools,
     StaticValue,
     Template,
     constant_of,
@@ -50,7 +50,6 @@ _STRING_METHODS = {
 }
 _SPLITS = ("split", "rsplit", "partition", "rpartition", "splitlines")
 _HARMLESS = {"index", "count", "union", "difference", "intersection"}
-_CHANGES = ("append", "extend", "insert", "update", "add", "setdefault", "remove", "pop", "clear")
 _LONGEST_TEMPLATE = 20_000
 _UNKNOWN_ITEM = PlacedValue(UNKNOWN)
 
@@ -233,31 +232,24 @@ def forget(collection: Collection) -> None:
     collection.items, collection.maybe = [], [*held, _UNKNOWN_ITEM]
 
 
-def is_changed_elsewhere(reader: Reader, value: StaticValue) -> bool:
-    """Whether it is a collection that code out of the reader's sight may have changed."""
-    holders = value.holders if isinstance(value, Collection) else ()
-    return any(is_changed(reader, holder) for holder in holders)
+def keywords(table: Collection) -> dict[str, PlacedValue]:
+    """The sure entries of a dict. One whose key is not known may have replaced earlier ones."""
+    unknown = [x for x in table.maybe if not x.key or constant_of(x.key.value) is UNKNOWN]
+    spend(len(table.items) * len(unknown) / 8)
+    return {
+        str(constant_of(item.key.value)): replace(
+            item, value=either([item.value, *(x.value for x in unknown if x.after > index)])
+        )
+        for index, item in enumerate(table.items)
+        if item.key
+    }
 
 
-def is_changed(reader: Reader, holder: Place) -> bool:
-    """Whether a function that was not followed changes the variable or the attribute.
-
-    Any module may call a function that fills a global list, so following it once is not enough.
-    """
-    name, index = getattr(holder.node, "attr", getattr(holder.node, "id", "")), holder.file.index
-    is_global = isinstance(holder.node, ast.Name)
-    for use in map(holder.at, index.named(name) if name else ()):
-        function = next((x.node for x in use.outwards() if isinstance(x.node, Definition)), None)
-        if function is None or (function in reader.entered and not is_global):
-            continue
-        if isinstance(use.node, ast.Name) and not (
-            is_global and not index.is_local(function, name)
-        ):
-            continue
-        stores = any(isinstance(getattr(x, "ctx", None), ast.Store) for x in (use.node, use.parent))
-        if stores or getattr(use.parent, "attr", "") in _CHANGES:
-            return True
-    return False
+def passes(source: StaticValue) -> list[tuple[PlacedValue, bool]]:
+    """What a loop gives over a list that is known in part, each with whether it surely does."""
+    if not isinstance(source, Collection) or source.kind not in (list, tuple):
+        return [(_UNKNOWN_ITEM, False)]
+    return [x for x in source.in_order() if not isinstance(x[0].value, ServerTools)]
 
 
 def item_of(owner: Collection, key: StaticValue, default: StaticValue | None = None) -> StaticValue:
@@ -308,8 +300,15 @@ def collection_method(
             owner.items.insert(constant_of(first.value), new)
         case "remove" if sure and (index := _position(owner, first.value)) is not None:
             del owner.items[index]
-        case "extend" | "update" if not given.named:
-            extend(owner, first.value, doubt)
+        case "extend" | "update" if not given.open:
+            for more in given.listed:
+                extend(owner, more.value, doubt)
+            for key, item in given.named.items():
+                add(owner, replace(item, key=PlacedValue(Const(key))), sure)
+        case "setdefault" if not owner.maybe and _is_text(first) and (new := given.get(1)):
+            if not owner.find(constant_of(first.value)):
+                add(owner, replace(new, key=first), sure)
+            return item_of(owner, first.value)
         case "get":
             return item_of(
                 owner, reader.key_taken(first), (given.get(1) or PlacedValue(Const(None))).value

@@ -103,6 +103,12 @@ class Reader(ABC):
         self, file: SourceFile, level: int, module: str, name: str = ""
     ) -> StaticValue: ...
 
+    @abstractmethod
+    def files_with(
+        self, word: str, besides: SourceFile | None = None
+    ) -> Iterator[tuple[SourceFile, bool]]:
+        """The project's files that hold a word, except tests, each with whether it was read."""
+
     @contextmanager
     def within(self, context: Context | None = None, **changes: Any) -> Iterator[None]:
         outer = self.context

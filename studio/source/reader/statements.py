@@ -11,6 +11,7 @@ from functools import partial
 from studio.core.text import Text
 from studio.source.reader import operators
 from studio.source.reader.budget import spend, spend_on
+from studio.source.reader.data.changes import is_changed_elsewhere
 from studio.source.reader.definitions import bind_imports, decorated
 from studio.source.reader.expressions import (
     assign,
@@ -264,8 +265,7 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
     source = UNKNOWN if isinstance(node, ast.While) else evaluate(scope, over)
     items = exact_items(source, any_order=all(isinstance(x, ast.Expr) for x in node.body))
     if items == [] and (
-        operators.is_changed_elsewhere(reader, resolved(source))
-        or reader.way_taken(scope.place(over), False)
+        is_changed_elsewhere(reader, resolved(source)) or reader.way_taken(scope.place(over), False)
     ):
         items = None
     leaves: Exit = None
@@ -274,7 +274,8 @@ def _loop(scope: Scope, node: ast.For | ast.AsyncFor | ast.While) -> Exit:
             spend(0.5)
             if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                 scope.bind(name.id, either([scope.names.get(name.id, UNKNOWN), UNKNOWN]))
-        once = partial(_one_pass, scope, node, PlacedValue(UNKNOWN))
+        held = (x.value for x, _ in operators.passes(resolved(source)))
+        once = partial(_one_pass, scope, node, PlacedValue(either([*held, UNKNOWN])))
         _follow_branches(scope, [once, lambda: None], uncertainty_about(scope, over))
     for each in items or []:
         if (leaves := _one_pass(scope, node, each)) not in (None, ast.Continue):

@@ -6,14 +6,10 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from studio.core.errors import ErrorCode, suppressed
 from studio.model.analysis.trees import Definition
-from studio.source.files import python_files
 from studio.source.reader import objects
 from studio.source.reader.budget import StepLimitError, refill
 from studio.source.reader.expressions import make_function
@@ -33,7 +29,7 @@ from studio.source.reader.values import (
     options,
     resolved,
 )
-from studio.source.text import Place, source_file
+from studio.source.text import Place
 
 _DEPTH = 3
 _MOST_USES = 12
@@ -72,11 +68,6 @@ class Callers:
         reader.entered -= set(ast.walk(function.scope.file.tree)) - entered
         return given
 
-    @cached_property
-    def _texts(self) -> dict[Path, bytes]:
-        files = python_files(self._reader.root, self._reader.texts)
-        return {x: data for x, data in files.items() if not x.name.startswith("test_")}
-
     def _arguments(self, function: Function, depth: int) -> Arguments | None:
         uses = list(islice(self._uses(function), _MOST_USES + 1))
         if depth > _DEPTH or len(uses) > _MOST_USES:
@@ -100,17 +91,14 @@ class Callers:
         owner = function.scope.node
         is_start = isinstance(owner, ast.ClassDef) and function.name == "__init__"
         name = owner.name if isinstance(owner, ast.ClassDef) and is_start else function.name
-        for path in (x for x, data in self._texts.items() if name.encode() in data):
-            with suppressed(ErrorCode.DOCUMENT):
-                module = self._reader.modules.get(path)
-                file = module.file if module else source_file(path, self._texts[path])
-                aliases = (x for x in file.index.near(name) if isinstance(x, ast.alias))
-                yield from (None for x in aliases if x.name == name and x.asname)
-                for use in (Place(file, node) for node in file.index.named(name)):
-                    if isinstance(use.parent, ast.Call) and use.parent.func is use.node:
-                        yield use.at(use.parent)
-                    elif not _is_annotation(use):
-                        yield None
+        for file, _ in self._reader.files_with(name):
+            aliases = (x for x in file.index.near(name) if isinstance(x, ast.alias))
+            yield from (None for x in aliases if x.name == name and x.asname)
+            for use in (Place(file, node) for node in file.index.named(name)):
+                if isinstance(use.parent, ast.Call) and use.parent.func is use.node:
+                    yield use.at(use.parent)
+                elif not _is_annotation(use):
+                    yield None
 
     def _calls(self, call: Place, depth: int) -> list[tuple[StaticValue, Arguments]]:
         """Follows the code around a call, and gives what is called there each time, and how."""

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from studio.protocol.graphs import AgentPart
-from studio.source.reader.operators import doubt_of, is_changed, is_changed_elsewhere
+from studio.source.reader.data.changes import is_changed, is_changed_elsewhere
+from studio.source.reader.operators import doubt_of
 from studio.source.reader.scope import Reader
 from studio.source.reader.values import (
     Collection,

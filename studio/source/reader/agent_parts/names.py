@@ -8,7 +8,7 @@ from dataclasses import replace
 from studio.protocol.graphs import AgentPart
 from studio.source.reader.naming import WRAPPERS, held_function, marked_name, name_of, text_of
 from studio.source.reader.objects import attribute
-from studio.source.reader.scope import Function, Instance
+from studio.source.reader.scope import Class, Function, Instance
 from studio.source.reader.values import (
     UNKNOWN,
     Collection,
@@ -27,6 +27,8 @@ def tool_part(value: StaticValue) -> AgentPart | None:
     match value:
         case Function():
             return _defined(name, value.place)
+        case Class():  # It is taken as a function.
+            return _defined(value.node.name, value.scope.region)
         case Instance():
             return _defined(_field_text(member(value, "name")), value.of.scope.region)
         case Collection() if value.kind is dict:

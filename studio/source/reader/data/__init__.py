@@ -1,1 +1,1 @@
-"""Follows a program into the data files that it loads."""
+"""Values that come from outside the code that is followed: data files, and unread modules."""
